@@ -1,0 +1,1 @@
+"""The checked, typed ruleset that every back end reads. It knows nothing of Python or Markdown."""

@@ -1,0 +1,144 @@
+"""Typed expressions. Two are equal if they mean the same, however they were laid out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from rules_dsl.model.types import Type
+
+Operator = Literal[
+    # Arithmetic on two operands of one type, or scaling by a number.
+    "+", "-", "*", "/", "mod", "negate",
+    "percent_of",  # amount * percent
+    "per_percent",  # amount / percent
+    "shift_up", "shift_down", "steps_between",  # on ladders
+    # Tests. The right side of `in` is a range, a set, a list of ranges or a pool.
+    "is", "is not", "<", "<=", ">", ">=", "in", "not in", "not",
+    # These evaluate their later operands only when they need them.
+    "and", "or", "or else", "if",
+    "range", "open_range", "list",
+    # Functions. `lowest` and `highest` read a range; `min` and `max` have two or more operands.
+    "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice", "explode",
+    # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
+    # `best` and `worst` may have a number of items to add up.
+    "sum", "count", "best", "worst",
+    # A whole number as a percent, as pips or as dice, and a value as a range of one.
+    "percent", "as_code", "as_dice", "as_range",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Const:
+    """A known value. `text` is how the author spelled it, if they did."""
+
+    value: Any
+    type: Type
+    text: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Local:
+    """An input, working value, output or roll. The roll of a called rule is named `step.roll`."""
+
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True)
+class ValueRef:
+    """A use of a `value` declaration."""
+
+    name: str
+    type: Type
+    const: Const = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Op:
+    operator: Operator
+    operands: tuple[Expr, ...]
+    type: Type
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column of a member, of each member of a set or of a row; an output; a code's dice or pips."""
+
+    base: Expr
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call of a table, a rule or bands. Inputs that keep their default are left out."""
+
+    name: str
+    arguments: tuple[tuple[str, Expr], ...]
+    type: Type
+
+
+@dataclass(frozen=True)
+class Template:
+    """Text with inserted values."""
+
+    parts: tuple[str | Expr, ...]
+    type: Type
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """`chance(…)` or `average(…)` in an example or chart. No operand is `chance(refused)`."""
+
+    kind: Literal["chance", "average"]
+    operand: Expr | None
+    type: Type
+
+
+Expr = Const | Local | ValueRef | Op | Field | Call | Template | Statistic
+
+
+def children(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Op():
+            return expr.operands
+        case Field():
+            return (expr.base,)
+        case Call():
+            return tuple(argument for _, argument in expr.arguments)
+        case Template():
+            return tuple(part for part in expr.parts if not isinstance(part, str))
+        case Statistic() if expr.operand:
+            return (expr.operand,)
+        case _:
+            return ()
+
+
+def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    match expr:
+        case Op():
+            return Op(expr.operator, tuple(map(change, expr.operands)), expr.type)
+        case Field():
+            return Field(change(expr.base), expr.name, expr.type)
+        case Call():
+            return Call(expr.name, tuple((n, change(a)) for n, a in expr.arguments), expr.type)
+        case Template():
+            return replace(expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts))
+        case Statistic() if expr.operand:
+            return replace(expr, operand=change(expr.operand))
+        case _:
+            return expr
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """The expression and everything inside it, left to right."""
+    pending = [expr]
+    while pending:
+        yield (current := pending.pop())
+        pending += reversed(children(current))
+
+
+def locals_in(expr: Expr) -> list[str]:
+    return list(dict.fromkeys(part.name for part in walk(expr) if isinstance(part, Local)))

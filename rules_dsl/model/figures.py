@@ -1,0 +1,54 @@
+"""What running a ruleset's examples and charts gave. The sheets print these."""
+
+from fractions import Fraction
+from typing import Any
+
+from rules_dsl.model.ruleset import Chart, Example
+from rules_dsl.model.steps import Expect, Run
+from rules_dsl.records import node
+
+
+@node
+class ChartFigures:
+    """`cells[row][column]`, as `texts` prints them. A refused case is None, printed as a dash.
+
+    If the chart shows a chance, its cells are in percentage points.
+    """
+
+    chart: Chart
+    is_chance: bool
+    cells: tuple[tuple[Any, ...], ...]
+    texts: tuple[tuple[str, ...], ...]
+
+
+@node
+class RunFigures:
+    """Each output of a run that the dice cannot change, as written, or why the run was refused."""
+
+    run: Run
+    outputs: dict[str, str]
+    refusal: str | None
+
+
+@node
+class ExpectFigures:
+    """The `chance` and `average` figures in an expectation, from left to right."""
+
+    expect: Expect
+    statistics: tuple[Fraction | int, ...]
+    texts: tuple[str, ...]
+
+
+@node
+class ExampleFigures:
+    """The figures of an example's lines. With `for` it has many cases, and these are the first's."""
+
+    example: Example
+    cases: int
+    lines: tuple[RunFigures | ExpectFigures, ...]
+
+
+@node
+class Figures:
+    charts: dict[Chart, ChartFigures]
+    examples: dict[Example, ExampleFigures]

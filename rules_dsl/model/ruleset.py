@@ -1,0 +1,252 @@
+"""The declarations of a checked ruleset, in the author's order."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from rules_dsl.model.expressions import Const, Expr
+from rules_dsl.model.steps import Expect, Loop, Run, Step
+from rules_dsl.model.types import Member, Named, Quantity, Record, Type
+from rules_dsl.records import node
+from rules_dsl.runtime import Range
+from rules_dsl.source import Span
+
+Change = Literal["", "added", "replaced", "amended"]
+
+
+@node
+class Note:
+    """A paragraph with its values inserted: as inline Markdown, and as the author would read it.
+
+    `changed` tells that it inserts something that a house rule has changed.
+    """
+
+    markdown: str
+    text: str
+    changed: bool = False
+
+
+@node
+class Heading:
+    """What every declaration has. `name` or `title` is empty where the author gave none.
+
+    `change` tells how it differs from the base of a house ruleset.
+    """
+
+    span: Span
+    name: str
+    title: str
+    notes: tuple[Note, ...]
+    hidden: bool
+    change: Change
+
+
+@node
+class Domain:
+    """The values that an input allows, as ranges, and how the author wrote that."""
+
+    ranges: tuple[Range[Any], ...]
+    text: str
+
+
+@node
+class Input:
+    name: str
+    type: Type
+    domain: Domain | None = None
+    default: Const | None = None
+
+
+@node
+class Column:
+    name: str
+    header: str
+    type: Type
+
+
+@node
+class PrintedCell:
+    """A cell as typed, without bold marks. A formula's text is its value if that is constant.
+
+    `formula` is set where the value depends on the table's inputs, `changed` where a house rule
+    has changed the cell.
+    """
+
+    text: str
+    formula: Expr | None = None
+    changed: bool = False
+
+
+@node
+class Printed:
+    """A table as the author laid it out. `keys` are the columns that pick a row.
+
+    `types` gives each column's type. A grid's first header is `Rows \\ Columns`.
+    """
+
+    headers: tuple[str, ...]
+    types: tuple[Type, ...]
+    keys: tuple[int, ...]
+    rows: tuple[tuple[PrintedCell, ...], ...]
+    is_grid: bool = False
+
+
+@node
+class Key:
+    """What one key cell matches: `ranges` (a single value is a range of one), none, or anything."""
+
+    text: str
+    ranges: tuple[Range[Any], ...] = ()
+    matches_none: bool = False
+    matches_any: bool = False
+
+
+@node
+class Row:
+    """One answer of a table. A grid has one for each of its cells; `otherwise` has no keys."""
+
+    span: Span
+    keys: tuple[Key, ...]
+    cells: tuple[Expr, ...]
+
+
+@node
+class Lookup:
+    """Rows that cover every combination of `keys` exactly once."""
+
+    keys: tuple[Input, ...]
+    rows: tuple[Row, ...]
+    otherwise: Row | None
+
+
+@node
+class Section:
+    head: Heading
+
+
+@node
+class Prose:
+    """A note at the margin."""
+
+    head: Heading
+
+
+@node
+class Ruling:
+    head: Heading
+
+
+@node
+class Measure:
+    head: Heading
+    type: Quantity
+
+
+@node
+class Value:
+    head: Heading
+    const: Const
+
+
+@node
+class NamedSet:
+    """A choice, ladder or bands. `cells[column name][rank]` is a member's value in that column.
+
+    Bands have a `lookup` with one key, whose rows each hold a member.
+    """
+
+    head: Heading
+    kind: Literal["choice", "ladder", "bands"]
+    type: Named
+    members: tuple[Member, ...]
+    columns: tuple[Column, ...]
+    cells: dict[str, tuple[Any, ...]]
+    printed: Printed
+    lookup: Lookup | None
+
+
+@node
+class Table:
+    """`type` is that of the one value column, or a Record of them all."""
+
+    head: Heading
+    inputs: tuple[Input, ...]
+    columns: tuple[Column, ...]
+    type: Type
+    lookup: Lookup
+    printed: Printed
+
+
+@node
+class Rule:
+    """`type.fields` are the outputs and rolls, in order; a called rule's roll is `step.roll`.
+
+    `rolls` gives the type of each name that `rolled` accepts, and `locals` that of every name
+    that a step sets.
+    """
+
+    head: Heading
+    inputs: tuple[Input, ...]
+    steps: tuple[Step, ...]
+    type: Record
+    rolls: dict[str, Type]
+    locals: dict[str, Type]
+
+
+@node
+class Example:
+    head: Heading
+    loops: tuple[Loop, ...]
+    lines: tuple[Run | Expect, ...]
+
+
+@node
+class Chart:
+    head: Heading
+    rows: Loop
+    columns: Loop | None
+    runs: tuple[Run, ...]
+    show: Expr
+    show_span: Span
+
+
+Declaration = Section | Prose | Ruling | Measure | Value | NamedSet | Table | Rule | Example | Chart
+_Kind = TypeVar("_Kind")
+
+
+@node
+class Ruleset:
+    """`name` is the file's stem as an identifier; `base` is the title of the ruleset it extends."""
+
+    name: str
+    head: Heading
+    version: str
+    source: str
+    license: str
+    die: int | None
+    base: str | None
+    declarations: tuple[Declaration, ...]
+
+    @cached_property
+    def by_name(self) -> dict[str, Declaration]:
+        return {item.head.name: item for item in self.declarations if item.head.name}
+
+    def all(self, kind: type[_Kind]) -> list[_Kind]:
+        return [item for item in self.declarations if isinstance(item, kind)]
+
+    def get(self, name: str, kind: type[_Kind]) -> _Kind:
+        found = self.by_name[name]
+        assert isinstance(found, kind)
+        return found
+
+
+def inputs_of(callee: Declaration) -> tuple[Input, ...]:
+    """The inputs of a rule, a table or bands."""
+    if isinstance(callee, Rule | Table):
+        return callee.inputs
+    return callee.lookup.keys if isinstance(callee, NamedSet) and callee.lookup else ()
+
+
+def is_callable(item: Declaration | None) -> bool:
+    return isinstance(item, Rule | Table) or (isinstance(item, NamedSet) and item.kind == "bands")

@@ -1,0 +1,138 @@
+"""The steps of a rule, and the lines of an example or chart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rules_dsl.model.expressions import Call, Expr
+from rules_dsl.model.types import Type
+from rules_dsl.records import node
+from rules_dsl.source import Span
+
+
+@node
+class Let:
+    """`name = value`, or `give name = value`."""
+
+    span: Span
+    name: str
+    value: Expr
+    gives: bool
+
+
+@node
+class Roll:
+    """`roll name = dice` for dice or a code, or `pool name = dice`."""
+
+    span: Span
+    name: str
+    dice: Expr
+    is_pool: bool
+
+
+@node
+class Invoke:
+    """A step whose right side is a rule that rolls, or any rule after `roll`.
+
+    With `stands_in`, the step is `roll name = rule(…)` and `name` is the rule's `total`; otherwise
+    `name` is its whole result. Each roll in `exports` is also set, as the local `name.roll`.
+    """
+
+    span: Span
+    name: str
+    call: Call
+    gives: bool
+    stands_in: bool
+    exports: tuple[str, ...]
+
+
+@node
+class Require:
+    span: Span
+    condition: Expr
+    message: Expr
+
+
+@node
+class Arm:
+    """`if`, `else if`, or `else`, which has no condition."""
+
+    span: Span
+    condition: Expr | None
+    steps: tuple[Step, ...]
+
+
+@node
+class Branch:
+    arms: tuple[Arm, ...]
+
+
+Step = Let | Roll | Invoke | Require | Branch
+
+
+def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
+    """The steps and those in their branches, in the order of the page."""
+    pending = list(reversed(steps))
+    while pending:
+        yield (step := pending.pop())
+        if isinstance(step, Branch):
+            pending += reversed([inner for arm in step.arms for inner in arm.steps])
+
+
+def expressions_of(step: Step) -> list[Expr]:
+    """What the step itself evaluates, without the steps in its branches."""
+    match step:
+        case Let():
+            return [step.value]
+        case Roll():
+            return [step.dice]
+        case Invoke():
+            return [step.call]
+        case Require():
+            return [step.condition, step.message]
+        case Branch():
+            return [arm.condition for arm in step.arms if arm.condition]
+
+
+@node
+class Loop:
+    """`for`, `rows` or `columns`: a name, its values, and how each is written."""
+
+    span: Span
+    name: str
+    type: Type
+    values: tuple[Any, ...]
+    labels: tuple[str, ...]
+
+
+@node
+class Supplied:
+    """One roll on a `rolled` line."""
+
+    span: Span
+    name: str
+    value: Expr
+
+
+@node
+class Run:
+    """A `run` with its `rolled` lines. Later lines read its answer as the local `name`."""
+
+    span: Span
+    name: str
+    call: Call
+    rolled: tuple[Supplied, ...]
+
+
+@node
+class Expect:
+    """`expect condition`, or `expect refused`, which has none.
+
+    `runs` are the runs above it that it can see. `guards` tells that later lines rely on it.
+    """
+
+    span: Span
+    condition: Expr | None
+    runs: tuple[Run, ...]
+    guards: bool = False

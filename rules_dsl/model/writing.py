@@ -1,0 +1,80 @@
+"""How the model's values and names are written for people."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.ruleset import Heading
+from rules_dsl.model.types import PERCENT, Maybe, Quantity, RangeOf, Record, SetOf, Type, present
+from rules_dsl.runtime import Number, Range, round_half_away, written
+
+
+def unit_of(type: Type) -> str:
+    """What follows a number of this type: `%`, ` m`, or nothing."""
+    match type:
+        case Maybe(inner) | RangeOf(inner) | SetOf(inner):
+            return unit_of(inner)
+        case Quantity(units=((unit, _), *_)):
+            return unit if unit == "°" else f" {unit}"
+        case _:
+            return "%" if type is PERCENT else ""
+
+
+def write(value: Any, type: Type) -> str:
+    """An exact value as a rule file would spell it. It may be the model's or an engine's."""
+    record = present(type)
+    if isinstance(record, Record) and isinstance(value, dict):
+        fields = record.fields.items()
+        return ", ".join(f"{spoken(name)} {write(value[name], kind)}" for name, kind in fields)
+    return written(value, unit_of(type))
+
+
+def write_const(const: Const) -> str:
+    return const.text or write(const.value, const.type)
+
+
+def write_range(values: Range[Any], type: Type) -> str:
+    """A range in words, whatever its ends: `5`, `1 to 5`, `more than 10 m but less than 11 m`."""
+    low, high = write(values.low, type), write(values.high, type)
+    if values.low is None:
+        less = f"less than {high}" if values.excludes_high else f"{high} or less"
+        return "anything" if values.high is None else less
+    if values.high is None:
+        return f"more than {low}" if values.excludes_low else f"{low} or more"
+    if values.excludes_low:
+        return f"more than {low} {'but less than' if values.excludes_high else 'up to'} {high}"
+    if values.excludes_high:
+        return f"{low} up to just under {high}"
+    return low if values.low == values.high else f"{low} to {high}"
+
+
+def with_text(values: Range[Any], type: Type) -> Range[Any]:
+    return replace(values, text=write_range(values, type))
+
+
+def write_chance(points: Number, places: int = 0) -> str:
+    """A chance in percentage points, rounded. Only certainty prints as 0% or 100%."""
+    step = Fraction(1, 10**places)
+    rounded = round_half_away(points / step) * step
+    if points > 0 and (rounded == 0 or (places == 0 and points < 1)):
+        return f"<{written(step)}%"
+    if points < 100 and (rounded == 100 or (places == 0 and points > 99)):
+        return f">{written(100 - step)}%"
+    return f"{float(rounded):.{places}f}%"
+
+
+def write_rounded(value: Number, type: Type, places: int = 2) -> str:
+    """A mean or another number that is easier to read than to have exactly."""
+    return write(Fraction(round_half_away(value * 10**places), 10**places), type)
+
+
+def spoken(name: str) -> str:
+    """`missed_by` as `missed by`."""
+    return name.replace("_", " ").replace(".", " ").strip()
+
+
+def title_of(head: Heading) -> str:
+    """The declaration's title, or else its name as one."""
+    words = spoken(head.name)
+    return head.title or words[:1].upper() + words[1:]

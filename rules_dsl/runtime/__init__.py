@@ -1,0 +1,40 @@
+"""What engines need at run time, in the standard library alone.
+
+An engine carries a copy of each definition that it uses (see `backends/python/bundle.py`), so the
+helpers are named as they should read there, with a leading underscore. The compiler uses the same
+code through the names below. Three habits keep a definition fit to copy: two blank lines stand
+around it, imports have the form `from module import name`, and an f-string calls no built-in.
+"""
+
+from rules_dsl.runtime import arithmetic, members, notation, rolling, tables, writing
+from rules_dsl.runtime.dice import Dice, DiceTerm
+from rules_dsl.runtime.values import Code, Number, Range, Refused
+
+clamp = arithmetic._clamp
+divide = arithmetic._divide
+in_any = arithmetic._in_any
+modulo = arithmetic._modulo
+percent_of = arithmetic._percent_of
+round_half_away = arithmetic._round
+simplest = arithmetic._simplest
+
+member_key = members._member_key
+
+NUMBER_PATTERN = notation._NUMBER
+parse_code = notation._parse_code
+parse_dice = notation._parse_dice
+parse_number = notation._parse_number
+plain_typography = notation._plain_typography
+
+MOST_DICE = rolling._MOST_DICE
+MOST_EXPLOSIONS = rolling._MOST_EXPLOSIONS
+explode = rolling._explode
+make_dice = rolling._dice
+
+Box = tables._Box
+cut = tables._cut
+
+json_form = writing._json_form
+written = writing._written
+
+__all__ = ["Code", "Dice", "DiceTerm", "Number", "Range", "Refused"]

@@ -1,0 +1,61 @@
+"""Exact arithmetic, in integers wherever the result allows."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, TypeVar, overload
+
+from rules_dsl.runtime.values import Number, Range, Refused
+
+_T = TypeVar("_T")
+
+
+def _simplest(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _divide(dividend: Number, divisor: Number) -> Number:
+    if not divisor:
+        raise Refused("A number cannot be divided by zero.")
+    quotient, remainder = divmod(dividend, divisor)
+    return Fraction(dividend, divisor) if remainder else quotient
+
+
+@overload
+def _modulo(dividend: int, divisor: int) -> int: ...
+@overload
+def _modulo(dividend: Number, divisor: Number) -> Number: ...
+def _modulo(dividend: Number, divisor: Number) -> Number:
+    if not divisor:
+        raise Refused("A number cannot be divided by zero.")
+    return dividend % divisor
+
+
+def _percent_of(amount: Number, points: Number) -> Number:
+    return _divide(amount * points, 100)
+
+
+def _round(number: Number) -> int:
+    """Halves round away from zero, not to the even neighbour as in Python."""
+    size = (2 * abs(number.numerator) + number.denominator) // (2 * number.denominator)
+    return size if number >= 0 else -size
+
+
+def _clamp(value: _T, low: _T, high: _T) -> _T:
+    ends: tuple[Any, Any] = (low, high)
+    if ends[0] > high:
+        raise Refused(f"Nothing can be both at least {low} and at most {high}.")
+    return low if ends[0] > value else high if ends[1] < value else value
+
+
+def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
+    return any(value in part for part in ranges)
+
+
+def _closed(end: _T | None) -> _T:
+    """An end of a range that the compiler has shown not to be open."""
+    assert end is not None
+    return end
+
+
+def _or_else(value: _T | None, fallback: _T) -> _T:
+    return fallback if value is None else value

@@ -1,0 +1,53 @@
+"""The base classes of a ruleset's named sets."""
+
+from enum import Enum
+from re import sub
+from typing import Any, Self, overload
+from unicodedata import normalize
+
+
+class _Choice(Enum):
+    """A named set. A member's value is its written form."""
+
+    __hash__ = object.__hash__  # Enum's own is written in Python, and slows every lookup
+
+    def __init__(self, written: str) -> None:
+        self._rank = len(self._member_names_)
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class _Ladder(_Choice):
+    """Ordered steps. Adding a number shifts a step, and stops at the ends."""
+
+    def __add__(self, steps: int) -> Self:
+        if not steps:
+            return self
+        names = self._member_names_
+        return type(self)[names[max(0, min(self._rank + steps, len(names) - 1))]]
+
+    @overload
+    def __sub__(self, other: int) -> Self: ...
+    @overload
+    def __sub__(self, other: Self) -> int: ...
+    def __sub__(self, other: Any) -> Any:
+        return self + -other if isinstance(other, int) else self._rank - other._rank
+
+    def __lt__(self, other: Self) -> bool:
+        return self._rank < other._rank
+
+    def __le__(self, other: Self) -> bool:
+        return self._rank <= other._rank
+
+    def __gt__(self, other: Self) -> bool:
+        return self._rank > other._rank
+
+    def __ge__(self, other: Self) -> bool:
+        return self._rank >= other._rank
+
+
+def _member_key(written: str) -> str:
+    """What is left of a member's name without letter case and the marks between its words."""
+    folded = normalize("NFKC", written).casefold().replace("’", "'").strip()
+    return sub(r"(?<=[^\s_‐–—−-])[\s_‐–—−-]+(?=[^\s_‐–—−-])", " ", folded)

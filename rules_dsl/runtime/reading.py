@@ -1,0 +1,109 @@
+"""Inputs, given in an engine's own types or in their written form."""
+
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from rules_dsl.runtime.arithmetic import _T, _simplest
+from rules_dsl.runtime.dice import Dice
+from rules_dsl.runtime.members import _Choice, _member_key
+from rules_dsl.runtime.notation import _parse_code, _parse_dice, _parse_number, _plain_typography
+from rules_dsl.runtime.values import Code, Number, Refused
+from rules_dsl.runtime.writing import _written
+
+
+def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refused:
+    shown = f'"{given}"' if isinstance(given, str) else _written(given, unit)
+    return Refused(f"{name} must be {allowed}, not {shown}.")
+
+
+def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
+    """Whether this spells none. A member that is called None keeps its name."""
+    word = _plain_typography(given).lower() if isinstance(given, str) else None
+    return word in ("", "-", "none") and all(member.value.lower() != word for member in kind)
+
+
+def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
+    if isinstance(given, int | Fraction) and not isinstance(given, bool):
+        return _simplest(given)
+    if isinstance(given, float | Decimal):
+        decimal = Decimal(str(given))
+        return _simplest(Fraction(decimal)) if decimal.is_finite() else None
+    if not isinstance(given, str) or not (parsed := _parse_number(_plain_typography(given))):
+        return None
+    amount, unit = parsed
+    alike = [size for known, size in units.items() if known.casefold() == unit.casefold()]
+    size = units.get(unit, alike[0] if len(alike) == 1 else None) if unit else 1
+    return None if size is None else _simplest(amount * size)
+
+
+def _read_whole(given: object, name: str) -> int:
+    number = _exact(given, {})
+    if not isinstance(number, int):
+        raise _not_allowed(name, given, "a whole number")
+    return number
+
+
+def _read_number(given: object, name: str, units: Mapping[str, Number] | None = None) -> Number:
+    number = _exact(given, units or {})
+    if number is None:
+        raise _not_allowed(name, given, "a number" + (" in " + " or ".join(units) if units else ""))
+    return number
+
+
+def _read_flag(given: object, name: str) -> bool:
+    word = str(given).strip().lower()
+    if word not in ("yes", "true", "no", "false"):
+        raise _not_allowed(name, given, "yes or no")
+    return word in ("yes", "true")
+
+
+def _read_text(given: object, name: str) -> str:
+    if not isinstance(given, str):
+        raise _not_allowed(name, given, "text")
+    return given
+
+
+def _read_code(given: object, name: str) -> Code:
+    if isinstance(given, Code):
+        return given
+    code = _parse_code(_plain_typography(str(given)))
+    if code is None:
+        raise _not_allowed(name, given, "a die code such as 3D or 3D+2")
+    return code
+
+
+def _read_dice(given: object, name: str) -> Dice:
+    dice = given if isinstance(given, Dice) else _parse_dice(_plain_typography(str(given)))
+    if dice is None or any(term.sides == 66 or term.mark == "%" for term in dice.terms):
+        raise _not_allowed(name, given, "dice such as 2d6+1 (d100 for d%, d6*10+d6 for d66)")
+    return dice
+
+
+_Member = TypeVar("_Member", bound=_Choice)
+
+
+def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
+    if isinstance(given, kind):
+        return given
+    if type(given) in (str, int):
+        key = _member_key(str(given))
+        for member in kind:
+            if member.value == given or _member_key(member.value) == key:
+                return member
+    names = [member.value for member in kind]
+    raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
+
+
+def _read_set(given: object, name: str, read: Callable[..., _T], *details: Any) -> tuple[_T, ...]:
+    """Each item once, from a collection or from text with commas between the items."""
+    if isinstance(given, str):
+        text = given.strip().removeprefix("[").removesuffix("]")
+        kind = details[0] if details and isinstance(details[0], type) else ()
+        given = [] if _means_none(text, kind) else text.split(",")
+    elif isinstance(given, Code) or not isinstance(given, Iterable):
+        given = [given]
+    items: dict[Any, None] = dict.fromkeys(read(item, name, *details) for item in given)
+    return tuple(sorted(items, key=lambda item: getattr(item, "_rank", str(item))))

@@ -1,0 +1,62 @@
+"""Refusals, numbers, die codes and ranges."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Generic, NamedTuple, TypeVar
+
+
+class Refused(ValueError):
+    """The rules do not allow this call. The message says why."""
+
+
+Number = int | Fraction
+
+
+class Code(NamedTuple):
+    """A die code such as 3D+2. Pips never carry into dice."""
+
+    dice: int
+    pips: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
+
+    def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
+        return Code(self.dice + other.dice, self.pips + other.pips)
+
+    def __sub__(self, other: "Code") -> "Code":
+        return Code(self.dice - other.dice, self.pips - other.pips)
+
+    def __mul__(self, times: int) -> "Code":  # type: ignore[override]
+        return Code(self.dice * times, self.pips * times)
+
+    def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
+        return self * times
+
+    def __neg__(self) -> "Code":
+        return self * -1
+
+
+_End = TypeVar("_End", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Range(Generic[_End]):
+    """The values from `low` to `high`. None is an open end."""
+
+    low: _End | None
+    high: _End | None
+    text: str = field(default="", compare=False)
+    excludes_low: bool = False
+    excludes_high: bool = False
+
+    def __contains__(self, value: Any) -> bool:
+        low, high = self.low, self.high
+        if low is not None and (value <= low if self.excludes_low else value < low):
+            return False
+        return high is None or bool(value < high if self.excludes_high else value <= high)
+
+    def __str__(self) -> str:
+        if self.text:
+            return self.text
+        return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"

@@ -1,0 +1,46 @@
+"""Values in their written and JSON forms."""
+
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from rules_dsl.runtime.dice import Dice
+from rules_dsl.runtime.values import Range
+
+
+def _written(value: object, unit: str = "") -> str:
+    """A value as a rule file would spell it. `unit` follows each number."""
+    if value is None or isinstance(value, bool):
+        return "none" if value is None else "yes" if value else "no"
+    if isinstance(value, int | Fraction):
+        size = abs(value)
+        places = size.denominator.bit_length()
+        whole, part = divmod(size * 10**places, 10**places)
+        decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
+        digits = decimal if part.denominator == 1 else str(size)
+        return ("-" if value < 0 else "") + digits + unit
+    if isinstance(value, Range) and not value.text:
+        low = _written(value.low, unit)
+        return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
+    if type(value) is tuple:
+        return ", ".join(_written(item, unit) for item in value) or "none"
+    return str(value)
+
+
+def _json_form(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else float(value)
+    if type(value) is tuple:
+        return [_json_form(item) for item in value]
+    return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
+
+
+def _as_dict(outputs: dict[str, Any]) -> dict[str, Any]:
+    """Outputs in JSON form. The parts of an output that has its own are named with a dot."""
+    flat = {}
+    for name, value in outputs.items():
+        if hasattr(value, "as_dict") and not isinstance(value, Enum):
+            flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
+        else:
+            flat[name] = _json_form(value)
+    return flat

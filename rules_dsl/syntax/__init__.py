@@ -1,0 +1,1 @@
+"""From text to tree: `layout` finds lines, `tokens` words, the Lark grammar their structure."""

@@ -1,0 +1,233 @@
+"""Runs the Lark grammar over one line's tokens, and builds tree nodes as it reduces."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Transformer, UnexpectedToken, v_args
+from lark import Token as LarkToken
+
+from rules_dsl import limits
+from rules_dsl.diagnostics import Problems
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.mistakes import explain_surprise
+from rules_dsl.syntax.tokens import Token, scan
+
+_STARTS = ["head", "setting", "step", "scenario", "type", "expression"]
+_BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
+
+
+def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
+    """The node that grammar rule `start` makes of the tokens. Raises Abandon after a mistake."""
+    for token in tokens:
+        if token.fault:
+            raise problems.report(token.fault.code, token.span, *token.fault[1:])
+    parser = _lark().parse_interactive(start=start)
+    state, expected = parser.parser_state, parser.choices
+    index = 0
+    try:
+        for index, token in enumerate(tokens):  # noqa: B007 (the handler reads it)
+            kind = token.kind
+            if kind == "NAME" and _keywords().get(token.text) in expected():
+                kind = _keywords()[token.text]
+            fed = LarkToken(kind, "")
+            fed.value = _leaf(kind, token, problems)
+            state.feed_token(fed)
+        index = len(tokens)
+        node = state.feed_token(LarkToken("$END", ""), True)
+    except UnexpectedToken:
+        span, message, hint = explain_surprise(start, tokens, index, parser.accepts(), line)
+        raise problems.report("syntax", span, message, hint) from None
+    if len(tokens) > limits.CHAIN and _depth(node) > limits.CHAIN:
+        message = f"this line chains more than {limits.CHAIN} operations"
+        raise problems.report("limit", tokens[0].span, message, "Work it out in several steps.")
+    return node
+
+
+def parse_part(start: str, span: Span, problems: Problems) -> Any:
+    """Parse a stretch of a line: a formula cell, a header's type or an inserted expression."""
+    return parse_line(start, scan(span.source, span.start, span.end)[0], span, problems)
+
+
+def parse_text(span: Span, problems: Problems, quote: str = "") -> tuple[str | tree.Expr, ...]:
+    """Split a note, or the inside of quoted text, at each `{expression}`."""
+    parts: list[str | tree.Expr] = []
+    text, at, literal_braces = span.text, 0, 0
+    for found in _BRACES.finditer(text):
+        parts.append(text[at : found.start()])
+        at = found.end()
+        place = Span(span.source, span.start + found.start(), span.start + at)
+        if found[0] == "{{":
+            parts.append("{")
+            literal_braces += 1
+        elif found[0] == "}}":
+            parts.append("}" if literal_braces else "}}")
+            literal_braces = max(literal_braces - 1, 0)
+        elif not found[0].strip("{} "):
+            hint = "Write `{name}` to insert a value, or `{{` for a brace."
+            raise problems.report("syntax", place, "this `{` inserts nothing", hint)
+        else:
+            inside = Span(span.source, place.start + 1, place.end - 1)
+            parts.append(parse_part("expression", inside, problems))
+    parts.append(text[at:])
+    return tuple(p.replace(quote * 2, quote) if isinstance(p, str) else p for p in parts if p)
+
+
+def _leaf(kind: str, token: Token, problems: Problems) -> Any:
+    span = token.span
+    if kind == "ATOM":
+        return tree.Atom(span, token.value)
+    if kind == "MEMBER":
+        return tree.MemberName(span, token.text)
+    if kind == "TEXT":
+        inside = Span(span.source, span.start + 1, span.end - 1)
+        return tree.Text(span, parse_text(inside, problems, quote=token.text[-1]))
+    return tree.Name(span, token.text)
+
+
+def _depth(node: Any) -> int:
+    level, depth = [node], 0
+    while level:
+        depth += 1
+        parts = (p if isinstance(p, tuple) else vars(p).values() for p in level)
+        level = [p for part in parts for p in part if type(p) is tuple or hasattr(p, "__dict__")]
+        depth -= all(type(p) is tuple for p in level)
+    return depth
+
+
+@cache
+def _lark() -> Lark:
+    grammar = Path(__file__).with_name("rules.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", start=_STARTS, transformer=_Build(), cache=True)
+
+
+@cache
+def _keywords() -> dict[str, str]:
+    return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+
+
+def _unwrapped(method: Any, _rule: str, children: list[Any], _meta: Any) -> Any:
+    return method(*[part.value if isinstance(part, LarkToken) else part for part in children])
+
+
+def _declaration(keyword: tree.Name, **parts: Any) -> tree.Declaration:
+    return tree.Declaration(keyword.text, keyword.span, keyword.span, **parts)
+
+
+def _as_member(word: Any) -> Any:
+    return tree.MemberName(word.span, word.plain or "") if isinstance(word, tree.Text) else word
+
+
+@v_args(wrapper=_unwrapped)
+class _Build(Transformer[LarkToken, Any]):
+    """One method for each rule or alias of the grammar. Keywords and marks arrive as Names."""
+
+    def head(self, replaces: Any, hidden: Any, declaration: tree.Declaration) -> tree.Declaration:
+        return replace(declaration, replaces=bool(replaces), hidden=bool(hidden))
+
+    def titled(self, keyword: tree.Name, title: tree.Text) -> tree.Declaration:
+        return _declaration(keyword, title=title)
+
+    def measure(self, keyword: tree.Name, name: tree.Name, units: Any) -> tree.Declaration:
+        return _declaration(keyword, name=name, units=units)
+
+    def value(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Declaration:
+        return _declaration(keyword, name=name, value=value)
+
+    def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.Declaration:
+        table = None
+        if members:
+            header = tree.Header(name.span, name.text.replace("_", " ").capitalize(), name.text, None)
+            rows = tuple((tree.Cell(word.span, _as_member(word).text),) for word in members)
+            table = tree.PipeTable((header,), rows)
+        return _declaration(keyword, name=name, title=title, table=table)
+
+    def bands(self, keyword: Any, name: Any, domain: Any, title: Any) -> tree.Declaration:
+        return _declaration(keyword, name=name, type=domain, title=title)
+
+    def table(self, keyword: Any, name: Any, inputs: Any, type: Any, title: Any) -> tree.Declaration:
+        return _declaration(keyword, name=name, inputs=inputs, type=type, title=title)
+
+    def rule(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.Declaration:
+        return _declaration(keyword, name=name, inputs=inputs, title=title)
+
+    def amend(self, keyword: tree.Name, name: tree.Name) -> tree.Declaration:
+        return _declaration(keyword, name=name)
+
+    def units(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    members = inputs = arguments = units
+
+    def unit(self, name: tree.Name, size: tree.Expr | None) -> tree.Unit:
+        return tree.Unit(tree.Name(name.span, name.text), size)
+
+    def input(self, name: tree.Name, type: Any, default: tree.Expr | None) -> tree.Input:
+        return tree.Input(name, type or tree.TypeName(name.span, name, False, False), default)
+
+    def type(self, set_of: Any, base: tree.Expr, question: Any) -> tree.TypeName:
+        span = (set_of or base).span.through((question or base).span)
+        return tree.TypeName(span, base, bool(set_of), bool(question))
+
+    def setting(self, keyword: tree.Name, value: tree.Expr) -> tree.Setting:
+        return tree.Setting(keyword.span.through(value.span), keyword.text, value)
+
+    def assign(self, keyword: Any, name: tree.Name, value: tree.Expr) -> tree.Assign:
+        span = (keyword or name).span.through(value.span)
+        return tree.Assign(span, keyword.text if keyword else "", name, value)
+
+    def require(self, keyword: tree.Name, condition: tree.Expr, message: tree.Text) -> tree.Require:
+        return tree.Require(keyword.span.through(message.span), condition, message)
+
+    def if_arm(self, otherwise: Any, keyword: tree.Name, condition: tree.Expr) -> tree.Arm:
+        return tree.Arm((otherwise or keyword).span.through(condition.span), condition, ())
+
+    def else_arm(self, keyword: tree.Name) -> tree.Arm:
+        return tree.Arm(keyword.span, None, ())
+
+    def repeat(self, keyword: Any, name: tree.Name, _in: Any, values: tree.Expr) -> tree.Repeat:
+        return tree.Repeat(keyword.span.through(values.span), keyword.text, name, values)
+
+    def directive(self, keyword: Any, value: tree.Expr) -> tree.Directive:
+        return tree.Directive(keyword.span.through(value.span), keyword.text, value)
+
+    def rolled(self, keyword: tree.Name, *rolls: tuple[tree.Name, tree.Expr]) -> tree.Rolled:
+        return tree.Rolled(keyword.span.through(rolls[-1][1].span), rolls)
+
+    def supplied(self, *parts: Any) -> tuple[tree.Name, tree.Expr]:
+        *path, value = parts
+        span = path[0].span.through(path[-1].span)
+        return tree.Name(span, ".".join(name.text for name in path)), value
+
+    def conditional(self, keyword: Any, test: Any, then: Any, _else: Any, other: Any) -> tree.Expr:
+        return tree.Operation(keyword.span.through(other.span), "if", (test, then, other))
+
+    def binary(self, left: tree.Expr, operator: tree.Name, right: tree.Expr) -> tree.Expr:
+        return tree.Operation(left.span.through(right.span), operator.text, (left, right))
+
+    def unary(self, operator: tree.Name, operand: tree.Expr) -> tree.Expr:
+        return tree.Operation(operator.span.through(operand.span), operator.text, (operand,))
+
+    def open_range(self, bound: tree.Expr, plus: tree.Name) -> tree.Expr:
+        return tree.Operation(bound.span.through(plus.span), "open", (bound,))
+
+    def dot(self, base: tree.Expr, part: Any) -> tree.Expr:
+        return tree.Dot(base.span.through(part.span), base, _as_member(part))
+
+    def leaf(self, leaf: tree.Expr) -> tree.Expr:
+        return leaf
+
+    def call(self, name: tree.Name, arguments: Any, closing: tree.Name) -> tree.Expr:
+        return tree.Call(name.span.through(closing.span), name, arguments)
+
+    def group(self, opening: Any, *inside: Any) -> tree.Expr:
+        return tree.Operation(opening.span.through(inside[-1].span), opening.text, inside[:-1])
+
+    list = group
+
+    def argument(self, name: tree.Name | None, value: tree.Expr) -> tree.Argument:
+        return tree.Argument(name, value)

@@ -1,0 +1,171 @@
+"""Puts parsed lines together into declarations.
+
+A syntax error costs only its own declaration, which stays in the tree as `broken`.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from rules_dsl import limits
+from rules_dsl.diagnostics import Abandon, Problems
+from rules_dsl.source import Source, Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import parse_line, parse_text
+from rules_dsl.syntax.layout import Line, margin_lines
+from rules_dsl.syntax.pipes import parse_table
+
+SET_KINDS = ("choice", "ladder", "bands")
+_TABLE_KINDS = (*SET_KINDS, "table", "amend")
+_BODY_LINES = {"ruleset": "setting", "rule": "step", "example": "scenario", "chart": "scenario"}
+
+
+def parse(source: Source, problems: Problems) -> tree.File:
+    declarations = []
+    for is_note, group in groupby(margin_lines(source), lambda line: line.kind == "note"):
+        if is_note:
+            declarations += [
+                tree.Declaration("note", note.span, note.span, notes=(note,))
+                for note in _notes(list(group), problems)
+            ]
+        else:
+            declarations += [_declaration(head, problems) for head in group]
+    return tree.File(source, tuple(declarations))
+
+
+def _declaration(head: Line, problems: Problems) -> tree.Declaration:
+    extent = head.span.through((head.body or [head])[-1].span)
+    notes = _notes([line for line in head.body if line.kind == "note"], problems)
+    before = len(problems)
+    with suppress(Abandon):
+        _check_indentation(head, problems)
+        parsed: tree.Declaration = parse_line("head", head.tokens, head.span, problems)
+        parts = _body(parsed, head, problems)
+        if len(problems) == before:
+            span = head.tokens[0].span.through(head.tokens[-1].span)
+            return replace(parsed, span=span, extent=extent, notes=notes, **parts)
+    words = [token for token in head.tokens if token.text not in ("hidden", "replace")]
+    named = words[:1] if words[1:2] and words[1].kind == "EQUAL" else words[1:2] or words
+    name = None
+    if named and words[0].text != "amend":
+        name = tree.Name(named[0].span, named[0].text.lower().replace(" ", "_"))
+    return tree.Declaration("broken", head.span, extent, name)
+
+
+def _check_indentation(head: Line, problems: Problems) -> None:
+    if head.indent or head.kind == "row":
+        hint = "Start a declaration at the margin, and indent only the lines that belong to it."
+        raise problems.report("syntax", head.span, "this line belongs to no declaration", hint)
+    for line in head.body:
+        if not line.indent:
+            hint = "Indent every row of the table by two spaces."
+            raise problems.report("syntax", line.span, "this table row is at the margin", hint)
+        if len({char == "\t" for char in line.indent + head.body[0].indent}) > 1:
+            message = "this declaration is indented with both tabs and spaces"
+            raise problems.report("syntax", line.span, message, "Use only one of the two.")
+
+
+def _body(head: tree.Declaration, line: Line, problems: Problems) -> dict[str, Any]:
+    kind = head.kind
+    rows = [below.span for below in line.body if below.kind == "row"]
+    code = [below for below in line.body if below.kind == "code"]
+    if head.hidden and kind in ("ruleset", "amend"):
+        raise problems.report("syntax", line.span, f"`{kind}` cannot be hidden", "Remove `hidden`.")
+    if rows and (kind not in _TABLE_KINDS or head.table):
+        hint = "Put it under a `table`, `choice`, `ladder` or `bands` line that lists no members."
+        raise problems.report("syntax", rows[0], f"a table does not fit in this `{kind}`", hint)
+    if code and kind not in _BODY_LINES:
+        hint = "Start a note with `>`, a table row with `|`, and a declaration at the margin."
+        raise problems.report("syntax", code[0].span, f"this line does not fit in a `{kind}`", hint)
+    if kind in _TABLE_KINDS and not head.table:
+        table = parse_table(rows, problems) if rows else None
+        if table is None or not table.rows:
+            hint = "Indent a table below it: a header row, then a row for each case."
+            raise problems.report("syntax", line.span, f"this `{kind}` has no rows", hint)
+        return {"table": table}
+    parsed = []
+    for below in code:
+        with suppress(Abandon):
+            parsed.append(parse_line(_BODY_LINES[kind], below.tokens, below.span, problems))
+    if len(parsed) < len(code):
+        raise Abandon
+    if kind == "rule":
+        return {"steps": _Nesting(code, parsed, problems).rule_body(line.span)}
+    return {"settings" if kind == "ruleset" else "lines": tuple(parsed)}
+
+
+def _notes(lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:
+    """Note lines that follow one another make one paragraph."""
+    paragraphs: list[tree.Text] = []
+    previous = -1
+    for line in lines:
+        words = line.span.text[1:].strip()
+        if not words:
+            continue
+        start = line.span.start + line.span.text.index(words, 1)
+        span = Span(line.span.source, start, start + len(words))
+        with suppress(Abandon):
+            parts = parse_text(span, problems)
+            if span.line == previous + 1:
+                above = paragraphs.pop()
+                span, parts = above.span.through(span), (*above.parts, " ", *parts)
+            paragraphs.append(tree.Text(span, parts))
+            previous = line.span.line
+    return tuple(paragraphs)
+
+
+class _Nesting:
+    """Nests the steps of a rule under their `if` and `else` lines."""
+
+    def __init__(self, lines: list[Line], parsed: list[Any], problems: Problems) -> None:
+        self.pending = [(len(line.indent), node) for line, node in zip(lines, parsed, strict=True)]
+        self.pending.reverse()
+        self.report: Callable[..., Abandon] = problems.report
+
+    def rule_body(self, head: Span) -> tuple[tree.Step, ...]:
+        if not self.pending:
+            hint = "Indent its steps below it, such as `give result = 1`."
+            raise self.report("syntax", head, "this rule has no steps", hint)
+        steps = self._block(self.pending[-1][0], 0, 0)
+        if self.pending:
+            raise self._misaligned()
+        return steps
+
+    def _misaligned(self) -> Abandon:
+        message = "this step does not line up with the steps above it"
+        hint = "Indent the steps of one branch alike. Only `if` and `else` open a deeper level."
+        return self.report("syntax", self.pending[-1][1].span, message, hint)
+
+    def _block(self, indent: int, depth: int, arms_above: int) -> tuple[tree.Step, ...]:
+        steps: list[tree.Step] = []
+        while self.pending and self.pending[-1][0] >= indent:
+            if self.pending[-1][0] > indent:
+                raise self._misaligned()
+            node = self.pending.pop()[1]
+            if not isinstance(node, tree.Arm):
+                steps.append(node)
+                continue
+            arms: tuple[tree.Arm, ...] = ()
+            if node.span.text.startswith("else"):
+                above = steps.pop() if steps else None
+                if not isinstance(above, tree.Branch) or above.arms[-1].condition is None:
+                    hint = "Line it up with its `if`, with no other step between them."
+                    raise self.report("syntax", node.span, "this `else` has no `if`", hint)
+                arms = above.arms
+            body = self._arm_body(node, indent, depth + 1, arms_above + len(arms) + 1)
+            steps.append(tree.Branch((*arms, replace(node, steps=body))))
+        return tuple(steps)
+
+    def _arm_body(self, arm: tree.Arm, indent: int, depth: int, arms: int) -> tuple[tree.Step, ...]:
+        if depth > limits.NESTING:
+            message = f"branches nest more than {limits.NESTING} deep"
+            raise self.report("limit", arm.span, message, "Move the inner ones to their own rule.")
+        if arms > limits.CHAIN:
+            message = f"more than {limits.CHAIN} branches follow one another"
+            raise self.report("limit", arm.span, message, "Put the cases in a `table`.")
+        if not self.pending or self.pending[-1][0] <= indent:
+            hint = "Indent its steps further than this line."
+            raise self.report("syntax", arm.span, "this branch has no steps", hint)
+        return self._block(self.pending[-1][0], depth, arms)

@@ -1,0 +1,116 @@
+"""Reads the rows of a pipe table whole, without the grammar, which keeps long tables quick."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from rules_dsl import limits
+from rules_dsl.diagnostics import Abandon, Problems
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import parse_part
+
+_CELL = re.compile(r"\|((?:[^|\\]+|\\\|?)*+)")
+_RULE_CELL = re.compile(r":?[-–—]+:?")
+_BOLD = re.compile(r"\*\*((?:[^*]|\*(?!\*))+)\*\*")
+
+
+def split_row(row: Span) -> list[tree.Cell]:
+    """The cells of a row, without their padding. The closing pipe is optional."""
+    source, start = row.source, row.start
+    cells = []
+    for found in _CELL.finditer(row.text.rstrip()):
+        padded = found[1]
+        text = padded.strip()
+        at = start + found.start(1) + (padded.index(text) if text else min(len(padded), 1))
+        cells.append(tree.Cell(Span(source, at, at + len(text)), text.replace("\\|", "|")))
+    return cells if padded else cells[:-1]
+
+
+def is_separator(cells: Sequence[tree.Cell], row_number: int) -> bool:
+    """Whether this is the `|---|` line. Below the second row, single dashes are empty cells."""
+    shortest = 1 if row_number == 1 else 3
+    return bool(cells) and all(
+        len(cell.text) >= shortest and _RULE_CELL.fullmatch(cell.text) for cell in cells
+    )
+
+
+def unbolded(text: str) -> str:
+    found = _BOLD.fullmatch(text) if text.startswith("**") else None
+    return found[1].strip() if found else text
+
+
+def column_name(header: str) -> str:
+    """`Gear 3+ DC` is `gear_3_dc`."""
+    letters = normalize("NFKC", header).lower()
+    return "_".join("".join(c if f"a{c}".isidentifier() else " " for c in letters).split())
+
+
+def parse_table(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
+    """Raises Abandon, after reporting every row that is at fault."""
+    if len(rows) > limits.TABLE_ROWS + 2:
+        message = f"this table has more than {limits.TABLE_ROWS:,} rows"
+        raise problems.report("limit", rows[0], message, "Split it into several tables.")
+    before = len(problems)
+    titles = split_row(rows[0])
+    if not any(cell.text for cell in titles) or is_separator(titles, 1):
+        hint = "Begin with a row that names the columns: `| Weapon | Damage |`."
+        raise problems.report("syntax", rows[0], "this table has no header", hint)
+    headers = tuple(_header(cell, number, problems) for number, cell in enumerate(titles, 1))
+    body = []
+    for number, row in enumerate(rows[1:], 1):
+        cells = split_row(row)
+        if is_separator(cells, number) or not any(cell.text for cell in cells):
+            continue
+        if len(cells) != len(headers):
+            _report_width(row, cells, len(headers), problems)
+        elif "=" in row.text:
+            body.append(tuple(map(_with_formula, cells)))
+        else:
+            body.append(tuple(cells))
+    if len(problems) > before:
+        raise Abandon
+    return tree.PipeTable(headers, tuple(body))
+
+
+def parse_formula(cell: tree.Cell, problems: Problems) -> tree.Expr:
+    """The expression after a cell's `=`."""
+    start = cell.span.start + cell.span.text.index("=") + 1
+    formula: tree.Expr = parse_part("expression", cell.span._replace(start=start), problems)
+    return formula
+
+
+def _with_formula(cell: tree.Cell) -> tree.Cell:
+    """Whether `=` starts a formula depends on the column's type, so the checker reports faults."""
+    if cell.text.startswith("="):
+        try:
+            return tree.Cell(cell.span, cell.text, parse_formula(cell, Problems()))
+        except Abandon:
+            pass
+    return cell
+
+
+def _header(cell: tree.Cell, number: int, problems: Problems) -> tree.Header:
+    text, stated = unbolded(cell.text), None
+    title, colon, type_text = text.rpartition(":")
+    if colon and type_text.strip():
+        start = cell.span.start + cell.span.text.rindex(":") + 1
+        stated_span = Span(cell.span.source, start, start + len(type_text))
+        try:
+            stated = parse_part("type", stated_span, Problems())
+        except Abandon:
+            hint = f"After a colon, a header states its type. Add one, as in `{text}: text`."
+            problems.report("syntax", stated_span, f"`{type_text.strip()}` is not a type", hint)
+        text = unbolded(title.strip())
+    return tree.Header(cell.span, text, column_name(text) or f"column_{number}", stated)
+
+
+def _report_width(row: Span, cells: list[tree.Cell], wanted: int, problems: Problems) -> None:
+    message = f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {wanted}"
+    if len(cells) < wanted:
+        problems.report("syntax", row, message, "Add the missing cells, with `–` for an empty one.")
+    elif cells[wanted].text.startswith("#"):
+        problems.report("syntax", cells[wanted].span, message, "Put the comment on its own line.")
+    else:
+        hint = "Remove the extra cell, or write `\\|` for a pipe inside a cell."
+        problems.report("syntax", cells[wanted].span, message, hint)

@@ -1,0 +1,230 @@
+"""Splits one logical line into tokens, named as the terminals of `rules.lark`.
+
+This is written by hand because what a word is depends on its neighbours: a member runs over
+spaces, a word after a number is a unit, and a `+` that touches its bound opens a range. Whatever
+cannot be read becomes a BAD token that holds the message, and scanning goes on to the line's end.
+"""
+
+import re
+from typing import NamedTuple
+from unicodedata import normalize
+
+from rules_dsl import limits
+from rules_dsl.diagnostics import DiagnosticCode
+from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
+from rules_dsl.source import Source, Span
+from rules_dsl.syntax.tree import Amount, Constant
+
+
+class Fault(NamedTuple):
+    code: DiagnosticCode
+    message: str
+    hint: str
+
+
+class Token(NamedTuple):
+    kind: str
+    span: Span
+    text: str
+    value: Constant = None
+    fault: Fault | None = None
+
+
+DECLARATION_WORDS = (
+    *("ruleset", "section", "measure", "value", "choice", "ladder", "bands", "table", "rule"),
+    *("example", "chart", "ruling", "amend", "hidden", "replace"),
+)
+OPERATOR_WORDS = {word: word.upper() for word in ("if", "then", "else", "or", "and", "not", "in")}
+OPERATOR_WORDS |= {"is": "COMPARE", "mod": "TIMES"}
+CONSTANT_WORDS = {"yes": True, "no": False, "none": None}
+
+_PAIRS = {
+    ("or", "else"): "OR_ELSE",
+    ("is", "not"): "COMPARE",
+    ("not", "in"): "COMPARE",
+    ("set", "of"): "SET_OF",
+}
+_MARKS = {
+    **dict.fromkeys(("<", "<=", ">", ">="), "COMPARE"),
+    **{"+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "..": "DOTS", ".": "DOT"},
+    **{"(": "LPAR", ")": "RPAR", "[": "LSQB", "]": "RSQB", ",": "COMMA", ":": "COLON"},
+    **{"=": "EQUAL", "?": "QUESTION", "°": "DEGREE"},
+}
+_FOREIGN_MARKS = {"==": "is", "!=": "is not", "≠": "is not", "<>": "is not", "&&": "and"}
+_FOREIGN_MARKS |= {"||": "or", "!": "not", "%": "mod", "…": "..", "=>": ">=", "=<": "<="}
+
+_SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"
+_DASH = "[-‐‑‒–—−]"
+# Any character that is not ASCII punctuation or ours: \w would leave out combining marks.
+_LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f‐-‧−×÷⁄≤≥≠½¼¾°\u200b\ufeff]"
+_DIGITS = r"[0-9]+(?:\.[0-9]+|[½¼¾])?|[½¼¾]"
+_MODIFIER = rf"(?:(?:\+|{_DASH})[0-9]+(?!{_LETTER}|[%/]|\.[0-9]))*"
+_SCANNER = re.compile(
+    rf"""{_SPACE}*(?:
+      (?P<end>(?:\#[^\n]*)?(?:\n|\Z))
+    | (?P<dice>(?:[0-9]*[dD](?:[0-9]+|%|F)|[0-9]+df)!?(?:[kK][hlHL]?[0-9]*)?(?!{_LETTER}){_MODIFIER})
+    | (?P<code>[0-9]+D(?!{_LETTER}){_MODIFIER})
+    | (?P<number>[0-9]+/[0-9]+(?={_SPACE}*(?:[%°]|{_LETTER}))|{_DIGITS})
+    | (?P<word>{_LETTER}+)
+    | (?P<text>"(?:[^"\n]|"")*+"|[“”](?:[^”\n]|””)*+”|„[^“\n]*“|'[^'\n]*'|‘[^’\n]*’)
+    | (?P<unclosed>["“”„'‘’][^\n]*)
+    | (?P<mark>\.\.|[<>=!]=|<>|=[<>]|&&|\|\||.)
+    )""",
+    re.VERBOSE,
+)
+_UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
+_MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
+_NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATION_WORDS)}) +(?!(?:is|or|and|in) )[\w\"“]")
+_OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
+
+
+def scan(source: Source, start: int, stop: int | None = None) -> tuple[list[Token], int]:
+    """The tokens from `start` to the first line end outside brackets, and where that end is."""
+    text, stop = source.text, len(source.text) if stop is None else stop
+    tokens: list[Token] = []
+    opened: list[int] = []
+    at = start
+    while True:
+        found = _SCANNER.match(text, at, stop)
+        assert found and found.lastgroup
+        group, at = found.lastgroup, found.end()
+        if group == "end":
+            if at < stop and opened and not _NEW_DECLARATION.match(text, at):
+                continue
+            break
+        span = Span(source, found.start(group), at)
+        token = _token(group, span, tokens[-1] if tokens else None, stop)
+        at = token.span.end
+        if tokens and token.kind != "NAME" and (pair := _PAIRS.get((tokens[-1].text, token.text))):
+            first = tokens.pop() if tokens[-1].kind != "NAME" else None
+            if first:
+                token = Token(pair, first.span.through(token.span), f"{first.text} {token.text}")
+        elif token.text == "of" and tokens and tokens[-1].text == "set":
+            token = Token("SET_OF", tokens.pop().span.through(token.span), "set of")
+        elif token.kind in ("LPAR", "LSQB"):
+            opened.append(len(tokens))
+            if len(opened) == limits.NESTING + 1:
+                message = f"brackets nest more than {limits.NESTING} deep"
+                token = _bad(span, message, "Give the inner part a name of its own.", "limit")
+        elif token.kind in ("RPAR", "RSQB") and opened:
+            opened.pop()
+        elif group == "unclosed":
+            opened.clear()
+        tokens.append(token)
+    if opened and not any(token.fault for token in tokens):
+        bracket = tokens[opened[-1]]
+        closing = ")" if bracket.text == "(" else "]"
+        message = f"this `{bracket.text}` is never closed"
+        tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
+    _read_neighbours(tokens)
+    return tokens, at - found["end"].endswith("\n")
+
+
+def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -> Token:
+    return Token("BAD", span, span.text, None, Fault(code, message, hint))
+
+
+def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
+    text = span.text
+    after_dot = previous is not None and previous.kind == "DOT"
+    if group == "word" or (after_dot and group == "dice" and text.isidentifier()):
+        return _word(span, after_dot, stop)
+    if group == "number":
+        return _number(span, stop)
+    if group in ("dice", "code"):
+        plain = plain_typography(text)
+        value: Code | Dice | None = parse_dice(plain) if group == "dice" else parse_code(plain)
+        if value is None:
+            hint = "Dice look like `2d6+1` or `4d6kh3`, and a die code like `3D+2`."
+            return _bad(span, f"`{text}` cannot be rolled", hint, "dice")
+        return Token("ATOM", span, plain, value)
+    if group in ("text", "unclosed"):
+        touches_word = previous and previous.span.end == span.start and previous.text[-1].isalpha()
+        if text[0] in "'’" and touches_word:
+            hint = 'Put a member with an apostrophe in quotes, as in `"Dragon\'s Breath"`.'
+            return _bad(span, "a name cannot hold an apostrophe", hint)
+        if group == "text":
+            return Token("TEXT", span, text)
+        closing = {"“": "”", "„": "“", "‘": "’"}.get(text[0], text[0])
+        return _bad(span, "this quoted text never ends", f"End it with `{closing}` on this line.")
+    mark = {"≤": "<=", "≥": ">="}.get(text) or plain_typography(text)
+    if mark in _MARKS:
+        return Token(_MARKS[mark], span, mark)
+    if mark in _FOREIGN_MARKS:
+        return _bad(span, f"`{mark}` means nothing here", f"Write `{_FOREIGN_MARKS[mark]}`.")
+    if mark == "|":
+        return _bad(span, "a table row must start its line", "Begin the row with `|`.")
+    return _stray(span)
+
+
+def _stray(span: Span) -> Token:
+    shown = f"`{span.text}`" if span.text.isprintable() else f"the character {span.text!a}"
+    return _bad(span, f"{shown} means nothing here", "Remove it, or put it inside quotes.")
+
+
+def _is_capital(word: str) -> bool:
+    return word[0].isupper() or word[0].istitle()
+
+
+def _word(span: Span, after_dot: bool, stop: int) -> Token:
+    word = normalize("NFKC", span.text)
+    if _is_capital(word):
+        end = span.end
+        while more := _MEMBER_GOES_ON.match(span.source.text, end, stop):
+            if more[1] and not (_is_capital(more[1]) or more[1].isdecimal()):
+                break
+            end = more.end()
+        span = span._replace(end=end)
+        return Token("MEMBER", span, " ".join(span.text.split()))
+    if not word.isidentifier():
+        return _stray(span)
+    if not word[0].isalpha():
+        return _bad(span, f"`{word}` does not start with a letter", "Start names with a letter.")
+    if not after_dot and word in CONSTANT_WORDS:
+        return Token("ATOM", span, word, CONSTANT_WORDS[word])
+    return Token("NAME" if after_dot else OPERATOR_WORDS.get(word, "NAME"), span, word)
+
+
+def _number(span: Span, stop: int) -> Token:
+    found = _UNIT.match(span.source.text, span.end, stop)
+    unit = found[1] if found and found[1] not in OPERATOR_WORDS else ""
+    if not unit and "/" in span.text:
+        span = span._replace(end=span.start + span.text.index("/"))
+    digits = span.text
+    if len(digits) > limits.DIGITS:
+        message = f"this number has more than {limits.DIGITS} digits"
+        return _bad(span, message, "Use a smaller number.", "limit")
+    if found and unit:
+        span = span._replace(end=found.end())
+    if unit == "to":
+        return _bad(span, "`to` makes a range only in a table cell", "Write it as in `1..5`.")
+    parsed = parse_number(digits)
+    if parsed is None:
+        return _bad(span, f"`{digits}` divides by zero", "Change the number below the line.")
+    amount = Amount(parsed[0], normalize("NFKC", unit), digits.isdecimal())
+    return Token("ATOM", span, span.text, amount)
+
+
+def _read_neighbours(tokens: list[Token]) -> None:
+    """Settle the marks whose meaning depends on what touches them."""
+    for index in range(1, len(tokens)):
+        before, mark = tokens[index - 1], tokens[index]
+        if mark.text not in "+-," or before.span.end != mark.span.start:
+            continue
+        after = tokens[index + 1] if index + 1 < len(tokens) else None
+        if mark.text == "+":
+            if after is None or after.kind not in _OPERANDS:
+                tokens[index] = mark._replace(kind="OPEN_END")
+            continue
+        if after is None or after.span.start != mark.span.end:
+            continue
+        if not isinstance(before.value, Amount) or not isinstance(after.value, Amount):
+            continue
+        span, left, right = before.span.through(after.span), before.text, after.text
+        if mark.text == "-":
+            hint = f"Write `{left}..{right}` for a range, or `{left} - {right}` to subtract."
+            tokens[index] = _bad(span, f"`{span.text}` could be a range or a subtraction", hint)
+        elif not before.value.unit:
+            one = left + ("" if re.match("[0-9]{3}(?![0-9])", right) else ".") + right
+            hint = f"Write `{one}` for one number, or `{left}, {right}` for two."
+            tokens[index] = _bad(span, f"`{span.text}` could be one number or two", hint)
