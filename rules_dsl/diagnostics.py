@@ -111,7 +111,9 @@ class Problems:
         return len(self._found)
 
     def in_order(self) -> list[Diagnostic]:
-        return sorted(self._found.values(), key=lambda found: (found.file, found.span.start))
+        """A faulty line may be the very one that uses a name, so errors silence the warnings."""
+        found = [d for d in self._found.values() if d.severity == "error" or not self.has_errors]
+        return sorted(found, key=lambda diagnostic: (diagnostic.file, diagnostic.span.start))
 
 
 _SUGGESTIONS_SEARCHED = 300

@@ -22,7 +22,7 @@ Operator = Literal[
     # Functions. `lowest` and `highest` read a range; `min` and `max` have two or more operands.
     "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice", "explode",
     # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
-    # `best` and `worst` may have a number of items to add up.
+    # `best` and `worst` of a pool may have a number of dice to add up.
     "sum", "count", "best", "worst",
     # A whole number as a percent, as pips or as dice, and a value as a range of one.
     "percent", "as_code", "as_dice", "as_range",

@@ -104,7 +104,10 @@ class Key:
 
 @node
 class Row:
-    """One answer of a table. A grid has one for each of its cells; `otherwise` has no keys."""
+    """One answer of a table. A grid has one for each of its cells.
+
+    The `otherwise` row of a table with one key spells out what is left; others have no keys.
+    """
 
     span: Span
     keys: tuple[Key, ...]

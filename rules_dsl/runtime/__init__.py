@@ -17,6 +17,7 @@ modulo = arithmetic._modulo
 percent_of = arithmetic._percent_of
 round_half_away = arithmetic._round
 simplest = arithmetic._simplest
+some = arithmetic._some
 
 member_key = members._member_key
 
@@ -30,6 +31,8 @@ MOST_DICE = rolling._MOST_DICE
 MOST_EXPLOSIONS = rolling._MOST_EXPLOSIONS
 explode = rolling._explode
 make_dice = rolling._dice
+checked_dice = rolling._checked
+pool_term = rolling._pool_term
 
 Box = tables._Box
 cut = tables._cut

@@ -1,6 +1,6 @@
 """Exact arithmetic, in integers wherever the result allows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, TypeVar, overload
 
@@ -57,5 +57,11 @@ def _closed(end: _T | None) -> _T:
     return end
 
 
-def _or_else(value: _T | None, fallback: _T) -> _T:
-    return fallback if value is None else value
+def _or_else(value: _T | None, fallback: Callable[[], _T]) -> _T:
+    return fallback() if value is None else value
+
+
+def _some(items: tuple[_T, ...]) -> tuple[_T, ...]:
+    if not items:
+        raise Refused("An empty set has no highest or lowest.")
+    return items

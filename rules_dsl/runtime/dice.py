@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rules_dsl.runtime.values import Number
+
 
 class DiceTerm(NamedTuple):
     """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
@@ -27,11 +29,11 @@ class Dice:
     """Dice to roll and add up, such as 2d6+1."""
 
     terms: tuple[DiceTerm, ...]
-    modifier: int = 0
+    modifier: Number = 0  # a fraction only beside d%
 
     def __str__(self) -> str:
-        modifier = f"{self.modifier:+}" if self.modifier or not self.terms else ""
-        return ("".join(map(str, self.terms)) + modifier).removeprefix("+")
+        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
+        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
 
     def __add__(self, other: "Dice") -> "Dice":
         return Dice(self.terms + other.terms, self.modifier + other.modifier)

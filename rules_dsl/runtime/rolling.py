@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from random import Random, randint
 
 from rules_dsl.runtime.dice import Dice, DiceTerm
-from rules_dsl.runtime.reading import _not_allowed, _read_whole
-from rules_dsl.runtime.values import Code, Refused
+from rules_dsl.runtime.reading import _not_allowed, _read_number, _read_whole
+from rules_dsl.runtime.values import Code, Number, Refused
 
-Rolled = Mapping[str, int | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[int]]
 
 
 _MOST_DICE = 10_000
@@ -68,17 +68,24 @@ def _supplied(rolled: Rolled, name: str) -> int:
     return total if type(total) is int else _read_whole(total, name)
 
 
-def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    if rolled and name in rolled:
-        total = rolled[name]
-        if isinstance(total, str) and any(term.mark == "%" for term in dice.terms):
-            return _read_whole(total.strip().removesuffix("%"), name)
-        return _supplied(rolled, name)
+def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
     for term in _checked(dice).terms:
         faces = sorted(_faces(term, rng), reverse=term.keep > 0)
         total += term.times * sum(faces[: abs(term.keep) or None])
     return total
+
+
+def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
+    return _supplied(rolled, name) if rolled and name in rolled else int(_total(dice, rng))
+
+
+def _supplied_percent(rolled: Rolled, name: str) -> Number:
+    return _read_number(rolled[name], name, {"%": 1})
+
+
+def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> Number:
+    return _supplied_percent(rolled, name) if rolled and name in rolled else _total(dice, rng)
 
 
 def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Random | None) -> int:

@@ -1,0 +1,48 @@
+"""Spellings with two natural readings. Each is an error whose hint shows both."""
+
+import re
+
+from rules_dsl.check.context import Context
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.runtime import Code, Dice
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+
+_ARITHMETIC = ("+", "-", "*", "/", "mod", "..")
+_MODIFIER = re.compile(r"[-+‐‑‒–—−]")
+
+
+def check_grouping(context: Context, node: tree.Operation) -> None:
+    if node.operator == "or else":
+        for side, operand in enumerate(node.operands):
+            if is_binary(operand, _ARITHMETIC):
+                assert isinstance(operand, tree.Operation)
+                nearest = operand.operands[1 - side].span
+                other = node.operands[1 - side].span
+                tight = other.through(nearest) if side else nearest.through(other)
+                what = f"`or else` beside `{operand.operator}`"
+                raise two_readings(context, node.span, what, tight, operand.span)
+    elif node.operator in ("-", "*"):
+        suspects = node.operands if node.operator == "*" else node.operands[-1:]
+        for operand in suspects:
+            is_dice = isinstance(operand, tree.Atom) and isinstance(operand.value, Code | Dice)
+            if is_dice and (sign := _MODIFIER.search(operand.span.text)):
+                span, at = node.span, operand.span.start + sign.start()
+                is_first = operand is node.operands[0] and len(node.operands) == 2
+                loose = span._replace(start=at + 1) if is_first else span._replace(end=at)
+                what = f"`{operand.span.text}` beside `{node.operator}`"
+                raise two_readings(context, span, what, operand.span, loose)
+
+
+def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
+    return isinstance(node, tree.Operation) and node.operator in operators and len(node.operands) == 2
+
+
+def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:
+    def grouped(part: Span) -> str:
+        text = whole.source.text
+        spelled = f"{text[whole.start : part.start]}({part.text}){text[part.end : whole.end]}"
+        return " ".join(spelled.split())
+
+    hint = f"Write `{grouped(one)}` or `{grouped(other)}`."
+    return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

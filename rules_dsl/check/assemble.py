@@ -1,0 +1,153 @@
+"""Gathers one ruleset from its files: what it includes, and the base that its house rules change."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rules_dsl import limits
+from rules_dsl.check.amend import amended, marked_against
+from rules_dsl.diagnostics import Abandon, Label, Problems, did_you_mean
+from rules_dsl.source import Source, Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.parser import parse
+
+# Opens the file that a `extends` or `include` line names. The same file gives the same Source.
+# Raises Abandon, having reported why it cannot.
+OpenFile = Callable[[tree.Setting, str, Problems], Source]
+
+_INHERITED = ("die", "source", "license")
+
+
+class Assembled(NamedTuple):
+    head: tree.Declaration
+    settings: dict[str, tree.Setting]
+    declarations: list[tree.Declaration]
+    base: tree.Declaration | None
+
+
+@dataclass
+class Assembler:
+    open_file: OpenFile
+    problems: Problems
+
+    def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
+        """Raises Abandon if a file is missing, since every name in it would then be unknown."""
+        head, *own = self._headed(parse(source, self.problems))
+        chain = (*chain, source)
+        settings: dict[str, tree.Setting] = {}
+        included: set[Source] = set()
+        for setting in head.settings:
+            if setting.keyword == "include":
+                part = self._open(setting, chain)
+                own += [] if part in included else self._included(part, setting)
+                included.add(part)
+            elif (first := settings.setdefault(setting.keyword, setting)) is not setting:
+                message = f"`{setting.keyword}` is stated twice"
+                self.problems.report("duplicate", setting.span, message, "Remove one.", also=[Label(first.span)])
+        if "extends" not in settings:
+            return Assembled(head, settings, self._apply([], own, None), None)
+        base = self.ruleset(self._open(settings["extends"], chain), chain)
+        inherited = [_as_inherited(item) for item in base.declarations if item.kind != "example"]
+        settings = {key: base.settings[key] for key in _INHERITED if key in base.settings} | settings
+        return Assembled(head, settings, self._apply(inherited, own, head), base.head)
+
+    def _headed(self, file: tree.File) -> tuple[tree.Declaration, ...]:
+        items = file.declarations
+        heads = [item for item in items if item.kind == "ruleset"]
+        start = items[0].span if items else Span(file.source, 0, 0)
+        if items and items[0].kind == "broken" and not heads:
+            raise Abandon
+        if not heads:
+            hint = 'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
+            raise self.problems.report("syntax", start, "this file has no `ruleset` line", hint)
+        if heads[0] is not items[0] and items[0].kind != "broken":
+            self.problems.report("syntax", heads[0].span, "`ruleset` must come first", "Move it to the top.")
+        for again in heads[1:]:
+            self.problems.report("duplicate", again.span, "a file holds one ruleset", "Give this one its own file.")
+        return heads[0], *(item for item in items if item.kind != "ruleset")
+
+    def _open(self, setting: tree.Setting, chain: tuple[Source, ...]) -> Source:
+        assert isinstance(setting.value, tree.Text)
+        source = self.open_file(setting, setting.value.plain or "", self.problems)
+        if source in chain:
+            circle = " → ".join(part.path for part in (*chain[chain.index(source) :], source))
+            raise self.problems.report("cycle", setting.span, f"these files go in a circle: {circle}", "Remove this line.")
+        if len(chain) > limits.NESTING:
+            message = f"more than {limits.NESTING} rulesets extend one another"
+            raise self.problems.report("limit", setting.span, message, "Merge some of them.")
+        return source
+
+    def _included(self, source: Source, setting: tree.Setting) -> list[tree.Declaration]:
+        items = list(parse(source, self.problems).declarations)
+        for head in (item for item in items if item.kind == "ruleset"):
+            for again in (line for line in head.settings if line.keyword in ("include", "extends")):
+                self._open(again, (setting.span.source, source))
+            message = f"{source.path} is a ruleset of its own, so it cannot be included"
+            raise self.problems.report("file", setting.span, message, "Use `extends`, or remove its `ruleset` line.")
+        return items
+
+    def _apply(self, base: list[tree.Declaration], own: list[tree.Declaration], house: tree.Declaration | None) -> list[tree.Declaration]:
+        merged = list(base)
+        places = {key: number for number, item in enumerate(base) if (key := _key(item))}
+        replaced: dict[str, Span] = {}
+        added: list[tree.Declaration] = []
+        for item in own:
+            key = _key(item)
+            place = places.get(key or "")
+            with suppress(Abandon):
+                if not key or not (item.replaces or item.kind == "amend" or place is not None):
+                    added.append(replace(item, change="added") if house else item)
+                elif place is None:
+                    if item.kind != "amend":
+                        added.append(item)
+                    raise self._missing_target(item, list(places), house is not None)
+                elif item.kind == "amend":
+                    if merged[place].kind != "broken":
+                        merged[place] = amended(merged[place], item, self.problems)
+                elif item.kind == "section" and not item.replaces:
+                    added.append(replace(item, change="added"))
+                else:
+                    self._check_replacement(item, base[place], replaced.setdefault(key, item.span))
+                    merged[place] = replace(marked_against(item, base[place]), change="replaced")
+        return merged + _under_own_section(added, base, house)
+
+    def _check_replacement(self, item: tree.Declaration, old: tree.Declaration, first: Span) -> None:
+        at = (item.name or item).span
+        if first != item.span:
+            raise self.problems.report("duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)])
+        if not item.replaces and item.kind != "broken":
+            hint = "Put `replace` in front to swap it, or choose another name."
+            self.problems.report("duplicate", at, f"the base already has `{at.text}`", hint, also=[Label(old.span)])
+
+    def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
+        verb, at = "amend" if item.kind == "amend" else "replace", (item.name or item.title or item).span
+        if not has_base:
+            hint = 'Name the base under `ruleset`: `extends "base.rules"`.'
+            return self.problems.report("house-rule", at, f"there is no base to {verb} anything in", hint)
+        hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
+        return self.problems.report("unknown-name", at, f"the base has no `{at.text}` to {verb}", hint)
+
+
+def _key(item: tree.Declaration) -> str | None:
+    """What a house rule finds a declaration by: its name, or else its kind and title."""
+    if item.name:
+        return item.name.text
+    return f'{item.kind} "{item.title.span.text[1:-1]}"' if item.title else None
+
+
+def _as_inherited(item: tree.Declaration) -> tree.Declaration:
+    """Marks show what differs from the nearest base, not what that base changed in its own."""
+    table = item.table
+    if table and item.change:
+        table = replace(table, rows=tuple(tuple(replace(c, changed=False) for c in row) for row in table.rows))
+    return replace(item, table=table, change="", inherited=True)
+
+
+def _under_own_section(added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None) -> list[tree.Declaration]:
+    """What a house ruleset adds must not seem part of the base's last section."""
+    first = next((item for item in added if item.kind not in ("example", "measure", "value")), None)
+    if not house or not first or first.kind == "section" or all(item.kind != "section" for item in base):
+        return added
+    title = tree.Text(house.span, ("House rules",))
+    return [tree.Declaration("section", house.span, house.span, title=title, change="added"), *added]

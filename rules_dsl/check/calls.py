@@ -1,0 +1,90 @@
+"""Checks calls of rules, tables and bands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules_dsl.check import functions
+from rules_dsl.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Call, Expr
+from rules_dsl.model.types import BROKEN, Type
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions import Checker
+
+CALLABLE_KINDS = ("rule", "table", "bands")
+
+
+def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
+    context, name = checker.context, node.name.text
+    kind = context.kind_of(name)
+    if kind in CALLABLE_KINDS:
+        call, callee = declared_call(checker, node)
+        if isinstance(callee, model.Rule) and callee.rolls:
+            message = f"`{name}` rolls dice, so its call needs a line of its own"
+            hint = f"Write `result = {name}(…)` in a rule, or `run {name}(…)` in an example."
+            raise checker.report("dice", node.span, message, hint)
+        return call
+    # A value or a choice cannot be called, so it does not get in the way of a built-in.
+    if name in functions.NAMES:
+        return functions.check(checker, node, expected)
+    if kind:
+        hint = "Only a rule, a table or bands can be called. Remove the parentheses."
+        raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
+    known = [*functions.NAMES, *context.names_of(*CALLABLE_KINDS)]
+    hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
+    raise checker.report("unknown-name", node.name.span, f"no rule or table is named `{name}`", hint)
+
+
+def declared_call(
+    checker: Checker, node: tree.Call
+) -> tuple[Call, model.Rule | model.Table | model.NamedSet]:
+    name = node.name.text
+    callee = checker.context.resolve(name, node.name.span, object)
+    assert isinstance(callee, model.Rule | model.Table | model.NamedSet)
+    checker.context.mention(node.name, callee.type)
+    inputs = {given.name: given for given in model.inputs_of(callee)}
+    if isinstance(callee, model.NamedSet) and not inputs:
+        raise Abandon
+    matched = _match(checker, node, inputs)
+    arguments = []
+    for input_name, given in inputs.items():
+        if input_name in matched and given.type is not BROKEN:
+            try:
+                value = checker.typed(matched[input_name], given.type, f"`{input_name}`")
+            except Abandon:
+                continue
+            arguments.append((input_name, value))
+    if len(arguments) < len(matched) or callee.type is BROKEN:
+        raise Abandon
+    return Call(name, tuple(arguments), callee.type), callee
+
+
+def _match(checker: Checker, node: tree.Call, inputs: dict[str, model.Input]) -> dict[str, tree.Expr]:
+    name, names = node.name.text, list(inputs)
+    takes = f"It takes {listing([f'`{n}`' for n in names], most=20) or 'no inputs'}."
+    matched: dict[str, tree.Expr] = {}
+    by_name = False
+    for index, argument in enumerate(node.arguments):
+        at = (argument.name or argument.value).span
+        if argument.name:
+            by_name, target = True, argument.name.text
+            if target not in inputs:
+                hint = did_you_mean(target, names, takes)
+                raise checker.report("unknown-name", at, f"`{name}` has no input `{target}`", hint)
+        elif by_name:
+            message = "an argument without a name follows a named one"
+            raise checker.report("argument", at, message, "Name this one too: `input = …`.")
+        elif index >= len(names):
+            raise checker.report("argument", at, f"this is one argument too many for `{name}`", takes)
+        else:
+            target = names[index]
+        if target in matched:
+            raise checker.report("argument", at, f"`{target}` is given twice", "Remove one of them.")
+        matched[target] = argument.value
+    if missing := [n for n in names if n not in matched and inputs[n].default is None]:
+        message = f"`{name}` also needs {listing([f'`{n}`' for n in missing])}"
+        raise checker.report("argument", node.span, message, f"Add `{missing[0]} = …` to the call.")
+    return matched

@@ -1,0 +1,203 @@
+"""Reads one cell: as the type that is expected there, or as whatever it looks like."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from rules_dsl.check.context import Context
+from rules_dsl.check.conversion import convert, unify
+from rules_dsl.check.literals import literal_const
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.ruleset import Key
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NONE,
+    NUMBER,
+    PERCENT,
+    TEXT,
+    WHOLE,
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    SetOf,
+    Type,
+    describe,
+    is_numeric,
+    is_ordered,
+    present,
+)
+from rules_dsl.model.writing import unit_of
+from rules_dsl.runtime import Code, Range, member_key
+from rules_dsl.source import Span
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
+
+_SAMPLES: dict[Type, str] = {WHOLE: "3", NUMBER: "2.5", PERCENT: "25%", FLAG: "yes", CODE: "3D", DICE: "2d6"}
+_AS_TEXT = "If the column holds text, end its header with `: text`."
+
+
+def infer(context: Context, cell: tree.Cell) -> Const:
+    """The value of a cell in a column with no stated type."""
+    shown, text = unbolded(cell.text), cells.plain(cell.text)
+    if cells.is_empty(text):
+        return Const(None, NONE)
+    strict = cells.must_be_literal(text)
+    value = cells.literal(text)
+    bounds = cells.numeric_range(text) if value is None else None
+    spelled = [value] if bounds is None else [cells.literal(end) for end in bounds[:2] if end]
+    if any(part is None or not _unit_is_known(context, part) for part in spelled):
+        if strict:
+            raise _unreadable(context, cell.span, text, value, None)
+        return Const(shown, TEXT)
+    if bounds:
+        return range_const(context, bounds, None, shown, cell.span)
+    return literal_const(context, value, shown, cell.span)
+
+
+def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
+    """The value of a cell in a column whose type is known. An empty cell is none."""
+    type, text = present(wanted), cells.plain(cell.text)
+    if type is TEXT:
+        is_empty = cells.is_empty(text) and not cell.text.startswith("*")
+        return Const(None, NONE) if is_empty else Const(cell.text, TEXT)
+    item = type.item if isinstance(type, SetOf) else type
+    if not _is_member(context, text, item) and (cells.is_empty(text) or text.lower() == "none"):
+        return Const((), type) if isinstance(wanted, SetOf) else Const(None, NONE)
+    if isinstance(type, SetOf):
+        items = cells.list_items(text.removeprefix("[").removesuffix("]"))
+        values = dict.fromkeys(scalar(context, part, item, cell.span).value for part in items)
+        return Const(tuple(values), type, unbolded(cell.text))
+    return replace(scalar(context, text, type, cell.span), text=unbolded(cell.text))
+
+
+def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
+    if isinstance(wanted, Named):
+        return Const(context.member(text, wanted.name, at), wanted)
+    if wanted is TEXT:
+        return Const(text, TEXT)
+    value = cells.literal(text)
+    if value is None or not _unit_is_known(context, value):
+        raise _unreadable(context, at, text, value, wanted)
+    const = literal_const(context, value, text, at)
+    if const.type is wanted:
+        return const
+    if const.value == 0 and const.type is WHOLE and is_numeric(wanted):
+        return Const(0, wanted, text)  # zero is zero in any unit
+    converted = convert(const, wanted)
+    if not isinstance(converted, Const):
+        message = f"`{text}` is {describe(const.type)}, but this column holds {describe(wanted)}"
+        hint = f"Write it as in `{_sample(wanted)}`."
+        if const.type in (WHOLE, NUMBER) and unit_of(wanted):
+            hint = f"Write `{text}{unit_of(wanted)}`."
+            hint += " For a d100 table, roll `d100` and make the input `1..100`." * (wanted is PERCENT)
+        raise context.report("type", at, message, hint)
+    return converted
+
+
+def range_const(context: Context, bounds: cells.Bounds, item: Type | None, shown: str, at: Span) -> Const:
+    """A range of the given type or, with None, of the type that its ends share."""
+    if item is None:
+        ends = [literal_const(context, cells.literal(end), end, at) for end in bounds[:2] if end]
+        item = unify(ends[0].type, ends[-1].type) or ends[-1].type
+    low, high = (end and scalar(context, end, item, at).value for end in bounds[:2])
+    if low is not None and high is not None and low > high:
+        if not is_numeric(item) or low >= 0:
+            hint = "Put the lower end first. If the table was copied, look for a lost digit."
+            label = f"{bounds.low} is above {bounds.high}"
+            raise context.report("backwards-range", at, f"`{shown}` runs backwards", hint, label)
+        low, high = high, low
+    values: Range[Any] = Range(low, high, shown, bounds.excludes_low, bounds.excludes_high)
+    if item is WHOLE and (bounds.excludes_low or bounds.excludes_high):
+        values = Range(None if low is None else low + 1, None if high is None else high - 1, shown)
+    return Const(values, RangeOf(item, low is None, high is None), shown)
+
+
+def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | None) -> Key:
+    """What a key cell matches. `previous` is the cell above, which decides what `00` means."""
+    shown, text, type = unbolded(cell.text), cells.plain(cell.text), present(wanted)
+    if text.lower() == "any":
+        return Key(shown, matches_any=True)
+    if not text or text.lower() == "otherwise":
+        message = "`otherwise` must fill the last row" if text else "this key cell is empty"
+        hint = "Write `any` to match everything, or list the values that are meant."
+        raise context.report("cell", cell.span, message, hint)
+    after_nines = previous and previous.ranges and previous.ranges[-1].high == 10 ** len(text) - 1
+    if after_nines and re.fullmatch("00+", text):
+        text = "1" + text
+    ranges, matches_none = [], False
+    for part in cells.list_items(shown if type is TEXT else text):
+        if not _is_member(context, part, type) and cells.plain(part).lower() in ("-", "none"):
+            if isinstance(wanted, Maybe):
+                matches_none = True
+                continue
+            if type is not TEXT:
+                message = f"`{part}` matches none, but this input always has a value"
+                hint = "Write `any` to match everything, or add `?` to the input's type."
+                raise context.report("cell", cell.span, message, hint)
+        ranges.append(_key_range(context, part, type, cell.span))
+    return Key(shown, tuple(ranges), matches_none)
+
+
+def _key_range(context: Context, text: str, type: Type, at: Span) -> Range[Any]:
+    bounds = None
+    if isinstance(type, Named):
+        if not _is_member(context, text, type):
+            bounds = _member_range(context, text, type, at)
+    elif is_ordered(type) and not isinstance(cells.literal(text), tree.Amount | Code):
+        bounds = cells.numeric_range(text)
+    if bounds:
+        values: Range[Any] = range_const(context, bounds, type, text, at).value
+        return values
+    value = scalar(context, text, type, at).value
+    return Range(value, value)
+
+
+def _member_range(context: Context, text: str, type: Named, at: Span) -> cells.Bounds | None:
+    readings = cells.range_readings(text)
+    known = [r for r in readings if all(end is None or _is_member(context, end, type) for end in r[:2])]
+    if known and not type.ordered:
+        message = f"`{text}` is a range, but the members of `{type.name}` have no order"
+        raise context.report("type", at, message, "List them with commas, or declare a `ladder`.")
+    # With one end known, or a mark that no member has, the other end is what is misspelled.
+    likely = [r for r in readings if any(end and _is_member(context, end, type) for end in r[:2])]
+    marked = readings if ".." in text or text.endswith("+") else []
+    return next(iter(known or (likely + marked) * type.ordered), None)
+
+
+def _is_member(context: Context, text: str, type: Type) -> bool:
+    return isinstance(type, Named) and member_key(text) in context.members[type.name]
+
+
+def _unit_is_known(context: Context, value: object) -> bool:
+    return not isinstance(value, tree.Amount) or value.unit in ("", "%") or value.unit in context.measure_of_unit
+
+
+def _sample(type: Type) -> str:
+    return f"10{unit_of(type)}" if isinstance(type, Quantity) else _SAMPLES.get(type, "3")
+
+
+def _unreadable(context: Context, at: Span, text: str, value: object, wanted: Type | None) -> Abandon:
+    bounds = cells.numeric_range(text)
+    value = value or (bounds and cells.literal(bounds.high or bounds.low or ""))
+    hint = f"Write it as in `{_sample(wanted)}`." if wanted else f"Write one value. {_AS_TEXT}"
+    if re.fullmatch(r"[+-]?\d[\d.]*[OoIl][\dOoIl]*", text):
+        digits = text.translate(str.maketrans("OoIl", "0011"))
+        if digits[-1] == "0" or text[-1] != "l":
+            return context.report("cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?")
+    if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
+        return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
+    if re.search(r"\d,\d", text):
+        message = f"the comma in `{text}` is neither a thousands mark nor a list"
+        hint = f"Write `{text.replace(',', '.')}` for a decimal, or `{text.replace(',', ', ')}` for a list."
+        return context.report("cell", at, message, hint)
+    if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
+        dice, sign, pips = found.groups()
+        hint = f"Write `= -({dice}{sign}{pips})` or `= (-{dice}) {sign} {pips}`."
+        return context.report("ambiguous", at, f"it is unclear how far the minus in `{text}` reaches", hint)
+    if re.fullmatch(r"\d{1,2}[- ][A-Z][a-z]{2}|\d+[/.-]\d+[/.-]\d+", text):
+        hint = "A spreadsheet may have turned a range into a date. Type the range again."
+    return context.report("cell", at, f"`{text}` is not {describe(wanted) if wanted else 'one value'}", hint)

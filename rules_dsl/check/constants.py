@@ -1,0 +1,149 @@
+"""Folds constant expressions with the runtime's operations. Calls are left to a real engine."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from rules_dsl import limits, runtime
+from rules_dsl.check.context import Context
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Call, Const, Expr, Field, Op, Template, ValueRef
+from rules_dsl.model.types import CODE, Member, Quantity, RangeOf, SetOf, present
+from rules_dsl.model.writing import write, write_const
+from rules_dsl.runtime import Code, Dice, Range, Refused
+from rules_dsl.source import Span
+
+_TOO_LARGE = 10**limits.DIGITS
+
+
+def _matches(value: Any, test: Any) -> bool:
+    if type(test) is tuple:
+        return any(_matches(value, part) for part in test)
+    return value in test if isinstance(test, Range) else bool(value == test)
+
+
+def _same(left: Any, right: Any) -> bool:
+    return bool(set(left) == set(right) if type(left) is type(right) is tuple else left == right)
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "negate": operator.neg},
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    **{"/": runtime.divide, "mod": runtime.modulo, "percent_of": runtime.percent_of},
+    **{"min": min, "max": max, "abs": abs, "clamp": runtime.clamp, "not": operator.not_},
+    **{"floor": math.floor, "ceil": math.ceil, "round": runtime.round_half_away},
+    **{"dice": runtime.make_dice, "explode": runtime.explode, "range": Range},
+    "per_percent": lambda amount, points: runtime.divide(amount * 100, points),
+    "steps_between": lambda high, low: high.rank - low.rank,
+    "is": _same,
+    "is not": lambda left, right: not _same(left, right),
+    "in": _matches,
+    "not in": lambda value, test: not _matches(value, test),
+    "open_range": lambda low: Range(low, None),
+    "list": lambda *items: tuple(dict.fromkeys(items)) if isinstance(items[0], Member) else items,
+    "lowest": lambda values: values.low,
+    "highest": lambda values: values.high,
+    "count": lambda items, *test: sum(not test or _matches(item, test) for item in items),
+    "best": lambda items: max(runtime.some(items)),
+    "worst": lambda items: min(runtime.some(items)),
+    "percent": lambda points: points,
+    "as_code": lambda pips: Code(0, pips),
+    "as_dice": lambda modifier: Dice((), modifier),
+    "as_range": lambda value: Range(value, value),
+}
+
+
+def constant(context: Context, expr: Expr, at: Span) -> Const:
+    """The value of an expression that reads no local name."""
+    if isinstance(expr, Const | ValueRef):
+        return expr if isinstance(expr, Const) else expr.const
+    try:
+        value = _Folder(context, at).value(expr)
+    except Refused as refusal:
+        message = "this has no value: " + str(refusal)[:1].lower() + str(refusal)[1:].rstrip(".")
+        raise context.report("refused", at, message, "Change the numbers that it uses.") from None
+    for number in value if isinstance(value, Code) else [value]:
+        if isinstance(number, runtime.Number):
+            if max(abs(number.numerator), number.denominator) >= _TOO_LARGE:
+                message = f"this comes to a number of more than {limits.DIGITS} digits"
+                raise context.report("limit", at, message, "Use smaller numbers.")
+            value = value if isinstance(value, bool | Code) else runtime.simplest(number)
+    return Const(value, expr.type)
+
+
+
+
+def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) -> Const:
+    """A member's cell. A measure or range keeps its spelling, which has the author's unit."""
+    value = named_set.cells[column.name][member.rank]
+    text = ""
+    if value is not None and isinstance(present(column.type), Quantity | RangeOf):
+        text = named_set.printed.rows[member.rank][named_set.columns.index(column) + 1].text
+    return Const(value, column.type if value is None else present(column.type), text)
+
+
+class _Folder:
+    def __init__(self, context: Context, at: Span) -> None:
+        self.context, self.at = context, at
+
+    def value(self, expr: Expr) -> Any:
+        match expr:
+            case Const():
+                return expr.value
+            case ValueRef():
+                return expr.const.value
+            case Op():
+                return self._operation(expr)
+            case Field():
+                return self._field(self.value(expr.base), expr)
+            case Template():
+                return "".join(p if isinstance(p, str) else self._text(p) for p in expr.parts)
+            case Call():
+                return self._call(expr)
+        raise AssertionError(f"{expr} is not constant")
+
+    def _text(self, expr: Expr) -> str:
+        if isinstance(expr, Const | ValueRef):
+            return write_const(constant(self.context, expr, self.at))
+        return write(self.value(expr), expr.type)
+
+    def _operation(self, expr: Op) -> Any:
+        first, *rest = expr.operands
+        value = self.value(first)
+        match expr.operator:
+            case "and":
+                return value and self.value(rest[0])
+            case "or":
+                return value or self.value(rest[0])
+            case "or else":
+                return self.value(rest[0]) if value is None else value
+            case "if":
+                return self.value(rest[0 if value else 1])
+            case "sum":
+                return sum(value, Code(0) if expr.type is CODE else 0)
+            case "shift_up" | "shift_down":
+                steps = list(self.context.members[value.set].values())
+                by = self.value(rest[0]) * (1 if expr.operator == "shift_up" else -1)
+                return steps[runtime.clamp(value.rank + by, 0, len(steps) - 1)]
+        return _OPERATIONS[expr.operator](value, *map(self.value, rest))
+
+    def _field(self, base: Any, expr: Field) -> Any:
+        if isinstance(base, Member):
+            return self.context.resolve(base.set, self.at, model.NamedSet).cells[expr.name][base.rank]
+        if isinstance(expr.base.type, SetOf):
+            return tuple(self._field(member, expr) for member in base)
+        return getattr(base, expr.name) if isinstance(base, Code) else base[expr.name]
+
+    def _call(self, call: Call) -> Any:
+        arguments = tuple((name, Const(self.value(a), a.type)) for name, a in call.arguments)
+        needed: dict[str, Any] = {}
+        pending = [call.name]
+        while pending:
+            if (name := pending.pop()) not in needed:
+                needed[name] = self.context.resolve(name, self.at, object)
+                pending += sorted(self.context.uses.get(name, ()))
+        if self.context.problems.has_errors:
+            raise Abandon  # an engine is made only of sound declarations
+        return self.context.evaluate(tuple(needed.values()), Call(call.name, arguments, call.type))

@@ -1,0 +1,142 @@
+"""Which types go together, and what to say when they do not."""
+
+from rules_dsl.check.context import Context
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.model.expressions import Const, Expr, Op
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NONE,
+    NOTHING,
+    NUMBER,
+    PERCENT,
+    PERCENT_DICE,
+    POOL,
+    WHOLE,
+    Maybe,
+    Quantity,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    maybe,
+    present,
+)
+from rules_dsl.model.writing import unit_of
+from rules_dsl.runtime import Code, Dice, Range
+from rules_dsl.source import Span
+
+
+def unify(first: Type, second: Type) -> Type | None:
+    """The narrowest type that holds the values of both as they are."""
+    if first == second or second is NOTHING:
+        return first
+    if first is NOTHING:
+        return second
+    if NONE in (first, second):
+        return maybe(second if first is NONE else first)
+    match first, second:
+        case (Maybe(), _) | (_, Maybe()):
+            inner = unify(present(first), present(second))
+            return inner and maybe(inner)
+        case SetOf(one), SetOf(other):
+            item = unify(one, other)
+            return item and SetOf(item)
+        case RangeOf() as low, RangeOf() as high:
+            item = unify(low.item, high.item)
+            return item and RangeOf(item, low.open_low or high.open_low, low.open_high or high.open_high)
+    return NUMBER if {first, second} == {WHOLE, NUMBER} else None
+
+
+def common_type(first: Type, second: Type) -> Type | None:
+    """As `unify`, but a whole number may also become dice, and a value a range of one."""
+    for plain, rich in ((present(first), present(second)), (present(second), present(first))):
+        shared: Type | None = None
+        if plain is WHOLE and rich is DICE:
+            shared = DICE
+        elif isinstance(rich, RangeOf) and not isinstance(plain, RangeOf) and plain is not NONE:
+            shared = unify(RangeOf(plain), rich)
+        if shared:
+            return maybe(shared) if Maybe in (type(first), type(second)) else shared
+    return unify(first, second)
+
+
+def convert(expr: Expr, wanted: Type) -> Expr | None:
+    """The expression as a value of the wanted type, or None if it is not one."""
+    if unify(expr.type, wanted) == wanted:
+        return expr
+    if not isinstance(expr.type, Maybe) and common_type(expr.type, wanted) == wanted:
+        return promote(expr, present(wanted))
+    return None
+
+
+def promote(expr: Expr, wanted: Type) -> Expr:
+    """A number as pips or as dice, or a value as a range of one."""
+    if isinstance(expr, Const):
+        value = expr.value
+        if isinstance(wanted, RangeOf):
+            return Const(Range(value, value, expr.text), wanted, expr.text)
+        return Const(Code(0, value) if wanted is CODE else Dice((), value), wanted, expr.text)
+    if isinstance(wanted, RangeOf):
+        return Op("as_range", (expr,), wanted)
+    return Op("as_code" if wanted is CODE else "as_dice", (expr,), wanted)
+
+
+def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str) -> Expr:
+    """Convert, or report that `role` (such as "a condition") needs another type."""
+    converted = convert(expr, wanted)
+    if converted is not None:
+        return converted
+    if isinstance(expr.type, Maybe) and common_type(expr.type.inner, wanted) == wanted:
+        raise may_be_none(context, at)
+    message = f"{role} must be {describe(wanted)}, but {quoted(at)} is {describe(expr.type)}"
+    raise context.report("type", at, message, advice(expr.type, present(wanted), at))
+
+
+def require_present(context: Context, expr: Expr, at: Span) -> Expr:
+    if isinstance(expr.type, Maybe):
+        raise may_be_none(context, at)
+    return expr
+
+
+def may_be_none(context: Context, at: Span) -> Abandon:
+    name = at.text if len(at.text) < 40 and "\n" not in at.text else "…"
+    hint = f"Test it first with `{name} is not none`, or give a default: `({name} or else …)`."
+    return context.report("type", at, f"{quoted(at)} may be none here", hint)
+
+
+def quoted(at: Span) -> str:
+    return f"`{at.text}`" if len(at.text) <= 40 and "\n" not in at.text else "this"
+
+
+def advice(found: Type, wanted: Type, at: Span) -> str:
+    """The next step for a value of one type where another is needed."""
+    text = at.text if len(at.text) <= 40 and "\n" not in at.text else "…"
+    is_literal = text.lstrip("+-").replace(".", "").isdecimal()
+    if isinstance(found, Record):
+        return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
+    if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
+        return f"Roll it first, in a step of its own: `roll total = {text}`."
+    if found is POOL:
+        return f"Read a pool with `sum({text})`, `count({text}, 5+)` or `highest({text})`."
+    if found is NUMBER and wanted is WHOLE:
+        return "Say how to round it, with `floor(…)`, `ceil(…)` or `round(…)`."
+    if found is PERCENT and wanted in (WHOLE, NUMBER):
+        return f"`d%` gives a percent, and `d100` a whole number. `{text} / 1%` drops the sign."
+    if found in (WHOLE, NUMBER) and wanted is PERCENT:
+        return f"Write `{text}%`." if is_literal else f"Write `percent({text})`."
+    if found in (WHOLE, NUMBER) and isinstance(wanted, Quantity):
+        return f"Give it a unit: `{text}{'' if is_literal else ' * 1'}{unit_of(wanted)}`."
+    if isinstance(found, Quantity) and wanted in (WHOLE, NUMBER):
+        return f"Divide by a unit to get a plain number: `{text} / 1{unit_of(found)}`."
+    if found is WHOLE and wanted is CODE:
+        return f"For that many dice, write `{text}{'' if is_literal else ' * 1'}D`."
+    if {found, wanted} == {CODE, DICE}:
+        return "A die code is written `2D`, and dice `2d6`. Use one notation for both."
+    if wanted is FLAG:
+        return f"Compare it with something, as in `{text} is …` or `{text} > …`."
+    if isinstance(wanted, SetOf) and not isinstance(found, SetOf):
+        return f"Put it in brackets: `[{text}]`."
+    return f"Put {describe(wanted)} here."

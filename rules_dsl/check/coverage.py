@@ -1,0 +1,154 @@
+"""Proves that a table's rows give exactly one answer, and says in values where they do not."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from rules_dsl import limits
+from rules_dsl.check.axes import Axis, Stretch, merged
+from rules_dsl.check.context import Context
+from rules_dsl.check.proof import Region, TooIntricate, prove
+from rules_dsl.diagnostics import Label, listing
+from rules_dsl.model.ruleset import Input, Key
+from rules_dsl.model.types import TEXT, WHOLE, Named, is_numeric, present
+from rules_dsl.model.writing import spoken, write, write_range
+from rules_dsl.runtime import Box
+from rules_dsl.source import Span
+
+_MOST_REPORTED = 20
+_Gap = tuple[tuple[Stretch, ...], ...]
+
+
+class KeyedRow(NamedTuple):
+    """A row's keys with the place of each, and what to call it in a message."""
+
+    keys: tuple[Key, ...]
+    spans: tuple[Span, ...]
+    name: str = ""
+
+    @property
+    def span(self) -> Span:
+        starts, ends = [s.start for s in self.spans], [s.end for s in self.spans]
+        is_one_row = len({s.source for s in self.spans}) == 1
+        return Span(self.spans[0].source, min(starts), max(ends)) if is_one_row else self.spans[0]
+
+
+class Coverage:
+    """`complete` is false if a row could not be read: a gap would then only follow from that."""
+
+    def __init__(
+        self, context: Context, name: str, head: Span, keys: Sequence[Input], rows: Sequence[KeyedRow]
+    ) -> None:
+        self.report, self.name, self.head, self.rows = context.report, name, head, rows
+        self.is_bands = context.declared[name].kind == "bands"
+        self.axes = []
+        for number, given in enumerate(keys):
+            type = present(given.type)
+            members = list(context.members[type.name].values()) if isinstance(type, Named) else []
+            self.axes.append(Axis(given, (row.keys[number] for row in rows), members))
+        self.boxes: list[Box] = []
+
+    def check(self, otherwise: Span | None, complete: bool) -> tuple[Key, ...]:
+        """Report every fault. With one key, give what is left for `otherwise`."""
+        try:
+            self._collect_boxes()
+            findings = prove(self.boxes, [axis.size for axis in self.axes])
+        except TooIntricate:
+            message = f"proving `{self.name}` would take more than {limits.PROOF_STEPS:,} steps"
+            raise self.report("limit", self.head, message, "Split it into tables with fewer keys.") from None
+        for (first, second), region in sorted(findings.overlaps.items())[:_MOST_REPORTED]:
+            self._report_overlap(self.rows[first], self.rows[second], region)
+        if otherwise is None:
+            for gap in self._joined(findings.gaps)[: _MOST_REPORTED * complete]:
+                self._report_gap(gap)
+            return ()
+        if not findings.gaps:
+            message = "the rows above leave nothing for `otherwise`"
+            self.report("unreachable", otherwise, message, "Remove this row.")
+        if len(self.axes) > 1:
+            return ()
+        return (self.axes[0].key((gap[0] for gap in findings.gaps), "otherwise"),)
+
+    def _collect_boxes(self) -> None:
+        for number, row in enumerate(self.rows):
+            sides = [axis.stretches(key) for axis, key in zip(self.axes, row.keys, strict=True)]
+            if len(self.boxes) + prod(map(len, sides)) > limits.PROOF_STEPS // 10:
+                raise TooIntricate
+            self.boxes += [(box, number) for box in product(*sides)]
+            if not all(sides):
+                at = sides.index([])
+                given, text = self.axes[at].input, row.keys[at].text
+                allowed = f"`{given.name}` is always in {given.domain.text}" if given.domain else ""
+                hint = "Remove the row, change this cell, or widen the input's range."
+                self.report("unreachable", row.spans[at], f"`{text}` can never match", hint, allowed)
+
+    def _values(self, gap: _Gap) -> str:
+        """`High Speed with Heroic`. Numbers and flags are named by their key."""
+        parts = []
+        for axis, stretches in zip(self.axes, gap, strict=True):
+            words = listing(axis.words(stretches), "or", most=6)
+            if len(self.axes) > 1 and not isinstance(axis.type, Named):
+                name = spoken(axis.input.name)
+                is_any = words == "anything" or (stretches == ((0, axis.size),) and axis.size > 1)
+                words = f"any {name}" if is_any else f"{name} {words}"
+            parts.append(words)
+        return parts[0] + (" with " + " and ".join(parts[1:]) if parts[1:] else "")
+
+    def _report_overlap(self, first: KeyedRow, second: KeyedRow, region: Region) -> None:
+        values = self._values(tuple((side,) for side in region))
+        hint = "Change one of the two, so that only one answer is left."
+        if any(key.matches_any for key in second.keys) and second is self.rows[-1]:
+            hint = "For a last row that takes only what is left, write `otherwise`."
+        elif second.keys[0].text.lower().startswith("up to"):
+            hint = "Only in `bands` does `up to` start past the row above. Give this row both ends."
+        message = f"`{self.name}` has two answers for {values}"
+        self.report("overlap", second.span, message, hint, "and here", [Label(first.span, "here")])
+
+    def _joined(self, regions: list[Region]) -> list[_Gap]:
+        """Put the pieces of a gap together again, so that one missing row is one message."""
+        gaps: list[_Gap] = [tuple((side,) for side in region) for region in regions[:5000]]
+        for key in reversed(range(len(self.axes))):
+            alike: dict[_Gap, list[Stretch]] = {}
+            for gap in gaps:
+                alike.setdefault((*gap[:key], *gap[key + 1 :]), []).extend(gap[key])
+            together = bool(self.axes[key].listed) or self.axes[key].type is TEXT
+            gaps = [
+                (*rest[:key], side, *rest[key:])
+                for rest, parts in alike.items()
+                for side in ([tuple(merged(parts))] if together else [(p,) for p in merged(parts)])
+            ]
+        return sorted(gaps)
+
+    def _report_gap(self, gap: _Gap) -> None:
+        message = f"nothing in `{self.name}` covers {self._values(gap)}"
+        hint = "Add a row for it, widen one, or end the table with a row of `otherwise`."
+        axis = self.axes[0]
+        if len(self.axes) > 1 or not is_numeric(axis.type):
+            self.report("gap", self.head, message, hint)
+            return
+        (start, stop), missing = gap[0][0], axis.key(gap[0])
+        below = next((self.rows[row] for (side,), row in self.boxes if side[1] == start), None)
+        above = next((self.rows[row] for (side,), row in self.boxes if side[0] == stop), None)
+        nearest = above or below
+        if nearest is None or len(missing.ranges) != 1 or missing.matches_none:
+            self.report("gap", self.head, message, hint)
+            return
+        part = missing.ranges[0]
+        low, high = write(part.low, axis.type), write(part.high, axis.type)
+        label, also = "", []
+        if below and above:
+            other = below.name or f"`{below.keys[0].text}`"
+            also = [Label(below.span)]
+            if axis.type is WHOLE and part.low is not None and part.high is not None:
+                label = f"starts at {part.high + 1}, but {other} ends at {part.low - 1}"
+                hint = f"Start this row at {low}, or end {other} at {high}."
+            else:
+                end = above.keys[0].ranges[0].high
+                spelled = f"> {low}" if end is None else f"up to {write(end, axis.type)}"
+                label = f"starts at {high}, but {other} ends at {low}"
+                hint = f"Values between them count too. Write `{spelled}`"
+                hint += " here." if self.is_bands or end is None else " in `bands`, which starts just past the row above."
+        elif axis.input.domain is None:
+            hint = f"Add a row for {write_range(part, axis.type)}, or limit the input: `{axis.input.name}: 1..20`."
+        self.report("gap", nearest.span, message, hint, label, also)

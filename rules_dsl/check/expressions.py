@@ -1,0 +1,287 @@
+"""Checks an expression: its names and dots here, its operators and calls in the modules beside.
+
+`expected` is the type that the place calls for. It finds members and reads quoted words, and
+nothing more: whoever needs that very type converts the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import assert_never
+
+from rules_dsl.check import calls, operators
+from rules_dsl.check.constants import cell_const, constant
+from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.conversion import quoted, require_present, require_type
+from rules_dsl.check.literals import literal_const
+from rules_dsl.check.scope import Binding, Scope, path_of
+from rules_dsl.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
+from rules_dsl.model.types import (
+    BROKEN,
+    CODE,
+    FLAG,
+    TEXT,
+    WHOLE,
+    Maybe,
+    Member,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    present,
+)
+from rules_dsl.runtime import member_key
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.parser import SET_KINDS
+
+
+class Checker:
+    def __init__(self, context: Context, scope: Scope | None = None) -> None:
+        self.context, self.scope = context, scope or Scope()
+        self.report = context.report
+
+    def knowing(self, paths: frozenset[str]) -> "Checker":
+        return Checker(self.context, self.scope.knowing(paths))
+
+    def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        match node:
+            case tree.Atom():
+                return literal_const(self.context, node.value, node.span.text, node.span)
+            case tree.Name():
+                return self._name(node, expected)
+            case tree.MemberName():
+                return self._member(node.text, node.span, _expected_set(expected))
+            case tree.Text():
+                return self._text(node, expected)
+            case tree.Dot():
+                return self._dot(node, expected)
+            case tree.Operation():
+                return operators.check(self, node, expected)
+            case tree.Call():
+                return calls.check(self, node, expected)
+            case _:
+                assert_never(node)
+
+    def typed(self, node: tree.Expr, wanted: Type, role: str) -> Expr:
+        return require_type(self.context, self.check(node, wanted), wanted, node.span, role)
+
+    def condition(self, node: tree.Expr) -> Expr:
+        return self.typed(node, FLAG, "a condition")
+
+    def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        return require_present(self.context, self.check(node, expected), node.span)
+
+    def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
+        return constant(self.context, self.check(node, expected), node.span)
+
+    def together(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
+        """Check operands of one type: those that speak for themselves tell the rest their set."""
+        checked: dict[int, Expr] = {}
+        failed = False
+        for index in sorted(range(len(nodes)), key=lambda n: needs_context(nodes[n])):
+            if failed and needs_context(nodes[index]):
+                break
+            try:
+                checked[index] = self.check(nodes[index], expected)
+                if _leaf(checked[index].type) is TEXT or _expected_set(checked[index].type):
+                    expected = checked[index].type
+            except Abandon:
+                failed = True
+        if failed:
+            raise Abandon
+        return [checked[index] for index in range(len(nodes))]
+
+    def _narrowed(self, expr: Expr) -> Expr:
+        if expr.type is BROKEN:
+            raise Abandon
+        if isinstance(expr.type, Maybe) and path_of(expr) in self.scope.present:
+            return replace(expr, type=expr.type.inner)
+        return expr
+
+    def _local(self, name: str, binding: Binding, at: Span) -> Expr:
+        self.scope.read.add(name)
+        if binding.partial and not binding.is_output and binding.expr.type is not BROKEN:
+            hint = "Set it in every branch, with an `else`, or use it inside its branch."
+            also = [Label(binding.span, "set here")]
+            raise self.report("unknown-name", at, f"`{name}` is not always set", hint, also=also)
+        expr = self._narrowed(binding.expr)
+        self.context.mentions.append(Mention(at, expr.type, binding.span))
+        return expr
+
+    def _name(self, node: tree.Name, expected: Type | None) -> Expr:
+        name, context = node.text, self.context
+        if binding := self.scope.names.get(name):
+            return self._local(name, binding, node.span)
+        kind = context.kind_of(name)
+        if kind == "value":
+            const = context.resolve(name, node.span, model.Value).const
+            context.mention(node, const.type)
+            return self._narrowed(ValueRef(name, const.type, const))
+        if kind:
+            example = next(iter(context.members.get(name, {}).values()), None)
+            hint = f"Call it with its inputs: `{name}(…)`."
+            if example or kind == "measure":
+                hint = f"Use one of its members, such as `{example}`." if example else "Use an amount."
+                hint += f" To take it as an input, add `{name}` to the inputs."
+            raise self.report("type", node.span, f"`{name}` is a `{kind}`, not a value", hint)
+        known = chain(self.scope.names, context.names_of("value"))
+        hint = did_you_mean(name, known, "Set it on an earlier line, or declare it as a `value`.")
+        if members := context.members_by_key.get(member_key(name)):
+            spelled = members[0].name
+            hint = f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
+        elif name in ("true", "false"):
+            hint = "Write `yes` or `no`."
+        raise self.report("unknown-name", node.span, f"nothing is named `{name}` here", hint)
+
+    def _member(self, written: str, at: Span, set_name: str | None) -> Const:
+        context = self.context
+        found = context.member(written, set_name, at) if set_name else context.unique_member(written, at)
+        type = context.set_type(found.set)
+        context.mentions.append(Mention(at, type, context.member_spans[found], found.set))
+        return Const(found, type)
+
+    def _text(self, node: tree.Text, expected: Type | None) -> Expr:
+        plain = node.plain
+        if plain is None:
+            values = iter(self.each(tree.children(node)))
+            return Template(tuple(p if isinstance(p, str) else next(values) for p in node.parts), TEXT)
+        if set_name := _expected_set(expected):
+            return self._member(plain, node.span, set_name)
+        members = self.context.members_by_key.get(member_key(plain))
+        if members and (expected is None or _leaf(expected) is not TEXT):
+            text = node.span.text
+            hint = f"Write `{members[0].set}.{text}` for the member, or `text({text})` for text."
+            message = f"`{text}` could be text or a member of `{members[0].set}`"
+            raise self.report("ambiguous", node.span, message, hint)
+        return Const(plain, TEXT)
+
+    def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
+        """Check unrelated expressions, reporting the mistakes of all before giving up."""
+        checked = []
+        for node in nodes:
+            try:
+                checked.append(self.check(node))
+            except Abandon:
+                continue
+        if len(checked) < len(nodes):
+            raise Abandon
+        return checked
+
+    def _dot(self, node: tree.Dot, expected: Type | None) -> Expr:
+        if isinstance(node.part, tree.MemberName):
+            return self._selected(node, node.part)
+        parts, root = [node.part], node.base
+        while isinstance(root, tree.Dot) and isinstance(root.part, tree.Name):
+            parts.insert(0, root.part)
+            root = root.base
+        base, span = self._dotted_local(root, parts)
+        while parts:
+            require_present(self.context, base, span)
+            # A called rule's roll has a dot in its own name, so try the longest name first.
+            fields = base.type.fields if isinstance(base.type, Record) else {}
+            length = next((n for n in range(len(parts), 1, -1) if _joined(parts[:n]) in fields), 1)
+            part = tree.Name(parts[0].span.through(parts[length - 1].span), _joined(parts[:length]))
+            base = self._narrowed(self._field(base, span, part))
+            span, parts = span.through(part.span), parts[length:]
+        return base
+
+    def _dotted_local(self, root: tree.Expr, parts: list[tree.Name]) -> tuple[Expr, Span]:
+        """The start of a path. If that is the roll of a called rule, its parts leave the list."""
+        if isinstance(root, tree.Name):
+            whole = self.scope.names.get(root.text)
+            if not (whole and isinstance(whole.expr.type, Record) and not whole.partial):
+                for length in range(len(parts), 0, -1):
+                    name = _joined([root, *parts[:length]])
+                    if binding := self.scope.names.get(name):
+                        span = root.span.through(parts[length - 1].span)
+                        del parts[:length]
+                        return self._local(name, binding, span), span
+        return self.check(root), root.span
+
+    def _selected(self, node: tree.Dot, member: tree.MemberName) -> Expr:
+        base = node.base
+        if isinstance(base, tree.Name) and self.context.kind_of(base.text) in SET_KINDS:
+            self.context.mention(base, None)
+            return self._member(member.text, member.span, base.text)
+        hint = f"Columns are named in lower case: `.{member.text.lower().replace(' ', '_')}`."
+        if isinstance(base, tree.Name) and base.text not in self.scope.names:
+            hint = did_you_mean(base.text, self.context.members, hint)
+        message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
+        raise self.report("unknown-name", node.span, message, hint)
+
+    def _field(self, base: Expr, base_span: Span, part: tree.Name) -> Expr:
+        context, type = self.context, base.type
+        item = type.item if isinstance(type, SetOf) else type
+        member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
+        if member and member.set in context.open_sets:
+            return context.open_sets[member.set](member, part)
+        if isinstance(item, Named):
+            named_set = context.resolve(item.name, part.span, model.NamedSet)
+            columns = {column.name: column for column in named_set.columns}
+            column = columns[self._known(part, list(columns), f"`{item.name}` has no column")]
+            self._mention_part(part, column.type, item.name)
+            if column.type is BROKEN:
+                raise Abandon
+            if member and named_set.cells[column.name][member.rank] is not None:
+                return cell_const(named_set, column, member)
+            return Field(base, part.text, SetOf(column.type) if item is not type else column.type)
+        if isinstance(type, Record):
+            name = self._known(part, list(type.fields), f"`{type.name}` gives nothing named")
+            self._mention_part(part, type.fields[name], type.name)
+            return Field(base, name, type.fields[name])
+        if type is CODE:
+            return Field(base, self._known(part, ["dice", "pips"], "a die code has no"), WHOLE)
+        message = f"{quoted(base_span)} is {describe(type)}, which has no `{part.text}`"
+        hint = f"Remove `.{part.text}`. A table with one value column gives that value itself."
+        raise self.report("type", part.span, message, hint)
+
+    def _known(self, part: tree.Name, names: list[str], complaint: str) -> str:
+        if part.text in names:
+            return part.text
+        others = f"It has {listing([f'`{name}`' for name in names])}." if names else "Add it there."
+        hint = did_you_mean(part.text, names, others)
+        raise self.report("unknown-name", part.span, f"{complaint} `{part.text}`", hint)
+
+    def _mention_part(self, part: tree.Name, type: Type, owner: str) -> None:
+        declared = self.context.declared[owner]
+        headers = declared.table.headers if declared.table else ()
+        place = next((h.span for h in headers if h.name == part.text), declared.span)
+        self.context.mentions.append(Mention(part.span, type, place, owner))
+
+
+def repr_text(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def needs_context(node: tree.Expr) -> bool:
+    """Whether the type expected at this place can decide what the expression means."""
+    match node:
+        case tree.Operation(operator="if"):
+            return all(map(needs_context, node.operands[1:]))
+        case tree.Operation(operator="(" | "[" | ".." | "open"):
+            return all(map(needs_context, node.operands))
+        case tree.Operation(operator="+" | "-"):
+            return needs_context(node.operands[0])
+        case tree.Atom():
+            return node.value is None
+        case _:
+            return isinstance(node, tree.MemberName | tree.Text)
+
+
+def _leaf(type: Type) -> Type:
+    type = present(type)
+    return _leaf(type.item) if isinstance(type, SetOf | RangeOf) else type
+
+
+def _expected_set(expected: Type | None) -> str | None:
+    leaf = expected and _leaf(expected)
+    return leaf.name if isinstance(leaf, Named) else None
+
+
+def _joined(parts: Sequence[tree.Name]) -> str:
+    return ".".join(part.text for part in parts)

@@ -1,0 +1,176 @@
+"""Checks calls of the built-in functions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from rules_dsl.check.conversion import advice, quoted, require_present
+from rules_dsl.check.operators import matching, require_ordered, shared_type
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.model.expressions import Expr, Op, Operator, Statistic, Template
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    NOTHING,
+    NUMBER,
+    PERCENT,
+    POOL,
+    TEXT,
+    WHOLE,
+    RangeOf,
+    SetOf,
+    Type,
+    describe,
+    is_numeric,
+    maybe,
+)
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions import Checker
+
+# The fewest and the most arguments of each function, and a call to show.
+NAMES = {
+    "min": (1, None, "min(a, b)"),
+    "max": (1, None, "max(a, b)"),
+    "abs": (1, 1, "abs(x)"),
+    "floor": (1, 1, "floor(x / 2)"),
+    "ceil": (1, 1, "ceil(x / 2)"),
+    "round": (1, 1, "round(x / 2)"),
+    "clamp": (3, 3, "clamp(x, 1, 6)"),
+    "sum": (1, 1, "sum(hand)"),
+    "count": (1, 2, "count(hand, 5+)"),
+    "lowest": (1, 2, "lowest(hand)"),
+    "highest": (1, 2, "highest(hand, 3)"),
+    "percent": (1, 1, "percent(25)"),
+    "dice": (2, 2, "dice(3, 6)"),
+    "explode": (1, 1, "explode(dice(3, 6))"),
+    "text": (1, 1, 'text("Dive")'),
+    "chance": (1, 1, "chance(total >= 7)"),
+    "average": (1, 1, "average(total)"),
+}
+
+
+def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
+    name = node.name.text
+    fewest, most, usage = NAMES[name]
+    nodes = [argument.value for argument in node.arguments]
+    if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
+        message = f"these arguments do not fit `{name}`"
+        raise checker.report("argument", node.span, message, f"Write it as in `{usage}`.")
+    operator, role = cast(Operator, name), f"what `{name}` takes"
+    match name:
+        case "min" | "max" if len(nodes) == 1:
+            return _extreme(checker, node, name == "max")
+        case "min" | "max" | "clamp":
+            operands = checker.together(nodes, expected)
+            for operand, at in zip(operands, nodes, strict=True):
+                require_present(checker.context, operand, at.span)
+            operands, shared = shared_type(checker, operands, nodes, f"this `{name}`")
+            require_ordered(checker, shared, nodes[0].span)
+            return Op(operator, tuple(operands), shared)
+        case "abs":
+            operand = checker.present(nodes[0])
+            if not is_numeric(operand.type):
+                raise _unsuitable(checker, node, operand, "a number")
+            return Op("abs", (operand,), operand.type)
+        case "floor" | "ceil" | "round":
+            return Op(operator, (checker.typed(nodes[0], NUMBER, role),), WHOLE)
+        case "percent":
+            return Op("percent", (checker.typed(nodes[0], NUMBER, role),), PERCENT)
+        case "dice":
+            return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
+        case "explode":
+            return Op("explode", (checker.typed(nodes[0], DICE, role),), DICE)
+        case "text":
+            is_quoted = isinstance(nodes[0], tree.Text)
+            return checker.check(nodes[0], TEXT) if is_quoted else Template((checker.check(nodes[0]),), TEXT)
+        case "sum":
+            return _sum(checker, node)
+        case "count":
+            return _count(checker, node)
+        case "lowest" | "highest":
+            return _extreme(checker, node, name == "highest")
+        case _:
+            return _statistic(checker, node)
+
+
+def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) -> Abandon:
+    at = node.arguments[0].value.span
+    message = f"`{node.name.text}` needs {needs}, but {quoted(at)} is {describe(operand.type)}"
+    hint = f"Write it as in `{NAMES[node.name.text][2]}`."
+    if "pool" in needs and operand.type in (WHOLE, DICE):
+        hint = "To keep the faces of dice, roll them with `pool`: `pool hand = 5d6`."
+    elif needs == "a number":
+        hint = advice(operand.type, NUMBER, at)
+    return checker.report("type", at, message, hint)
+
+
+def _item_type(collection: Type) -> Type | None:
+    if isinstance(collection, SetOf):
+        return WHOLE if collection.item is NOTHING else collection.item
+    return WHOLE if collection is POOL else None
+
+
+def _sum(checker: Checker, node: tree.Call) -> Expr:
+    items = checker.present(node.arguments[0].value)
+    item = _item_type(items.type)
+    if item is None or not (is_numeric(item) or item is CODE):
+        raise _unsuitable(checker, node, items, "a pool, or a set of numbers without none")
+    return Op("sum", (items,), item)
+
+
+def _count(checker: Checker, node: tree.Call) -> Expr:
+    items = checker.present(node.arguments[0].value)
+    item = _item_type(items.type)
+    if item is None:
+        raise _unsuitable(checker, node, items, "a pool or a set")
+    if len(node.arguments) == 1:
+        return Op("count", (items,), WHOLE)
+    test = checker.present(node.arguments[1].value, item)
+    if isinstance(test.type, RangeOf | SetOf) and maybe(item) == item:
+        raise _unsuitable(checker, node, items, "a set without none")
+    matching(checker, item, test, node.arguments[1].value.span)
+    return Op("count", (items, test), WHOLE)
+
+
+def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
+    values = checker.present(node.arguments[0].value)
+    type, operator = values.type, cast(Operator, "best" if highest else "worst")
+    if len(node.arguments) == 2:
+        if type is not POOL:
+            raise _unsuitable(checker, node, values, "a pool")
+        number = checker.typed(node.arguments[1].value, WHOLE, "the number of dice to keep")
+        return Op(operator, (values, number), WHOLE)
+    if isinstance(type, RangeOf):
+        is_open = type.open_high if highest else type.open_low
+        return Op("highest" if highest else "lowest", (values,), maybe(type.item) if is_open else type.item)
+    item = _item_type(type)
+    if item is None:
+        raise _unsuitable(checker, node, values, "a range, a pool or a set")
+    require_ordered(checker, item, node.arguments[0].value.span)
+    return Op(operator, (values,), item)
+
+
+def is_refused(checker: Checker, node: tree.Expr) -> bool:
+    """Whether this is the word `refused`, with no output or value of that name to hide it."""
+    if not isinstance(node, tree.Name) or node.text != "refused":
+        return False
+    return node.text not in checker.scope.names and checker.context.kind_of(node.text) != "value"
+
+
+def _statistic(checker: Checker, node: tree.Call) -> Expr:
+    name, argument = node.name.text, node.arguments[0].value
+    if not checker.scope.allows_statistics:
+        message = f"`{name}` is worked out over a `run`, and there is none to use here"
+        hint = "Use it in an `expect` or a `show` below a `run`, and not inside another."
+        raise checker.report("dice", node.name.span, message, hint)
+    inner = type(checker)(checker.context, replace(checker.scope, allows_statistics=False))
+    if name == "chance":
+        condition = None if is_refused(checker, argument) else inner.condition(argument)
+        return Statistic("chance", condition, PERCENT)
+    operand = inner.present(argument)
+    if not is_numeric(operand.type):
+        raise _unsuitable(checker, node, operand, "a number")
+    return Statistic("average", operand, NUMBER if operand.type is WHOLE else operand.type)

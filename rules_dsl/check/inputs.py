@@ -1,0 +1,127 @@
+"""Checks stated types, and the inputs of rules and tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from rules_dsl.check.constants import constant
+from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.conversion import quoted
+from rules_dsl.check.expressions import Checker
+from rules_dsl.check.scope import Binding, Scope
+from rules_dsl.diagnostics import Abandon, did_you_mean
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Local
+from rules_dsl.model.types import (
+    BROKEN,
+    NOTHING,
+    Basic,
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    SetOf,
+    Type,
+    describe,
+    is_ordered,
+)
+from rules_dsl.model.writing import write_const
+from rules_dsl.runtime import Range, in_any
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.parser import SET_KINDS
+
+BUILT_IN_TYPES = ("whole", "number", "percent", "flag", "text", "code", "dice")
+
+
+def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domain | None]:
+    type, domain = _base_type(context, node.base)
+    type = SetOf(type) if node.is_set else type
+    return Maybe(type) if node.optional else type, domain
+
+
+def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | None]:
+    if not isinstance(node, tree.Name):
+        return _domain(context, node)
+    name, kind = node.text, context.kind_of(node.text)
+    if kind in (*SET_KINDS, "measure"):
+        type = context.resolve(name, node.span, model.Measure).type if kind == "measure" else context.set_type(name)
+        context.mention(node, type)
+        return type, None
+    if name in BUILT_IN_TYPES and not _holds_domain(context, node, kind):
+        return Basic(name), None
+    if kind == "value":
+        return _domain(context, node)
+    known = [*BUILT_IN_TYPES, *context.names_of(*SET_KINDS, "measure")]
+    hint = "State a type after a colon: `whole`, `number`, `flag`, `text`, a range or a set's name."
+    hint = {"int": "Write `whole`.", "integer": "Write `whole`.", "bool": "Write `flag`.", "string": "Write `text`."}.get(name, hint)
+    raise context.report("unknown-name", node.span, f"no type is named `{name}`", did_you_mean(name, known, hint))
+
+
+def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
+    if kind != "value":
+        return False
+    return isinstance(context.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf)
+
+
+def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
+    if isinstance(node, tree.MemberName) and node.text.lower() in (*BUILT_IN_TYPES, *context.declared):
+        message = f"no type is named `{node.text}`"
+        raise context.report("unknown-name", node.span, message, f"Did you mean `{node.text.lower()}`?")
+    const = Checker(context).constant(node)
+    parts = const.value if isinstance(const.type, SetOf) else (const.value,)
+    type = const.type.item if isinstance(const.type, SetOf) else const.type
+    item = type.item if isinstance(type, RangeOf) else type
+    suitable = is_ordered(item) or isinstance(item, Named)
+    if not isinstance(const.type, RangeOf | SetOf) or item is NOTHING or not suitable:
+        message = f"{quoted(node.span)} is {describe(const.type)}, not a type or a range"
+        hint = "Write a type such as `whole`, or a range such as `1..6`. A default follows `=`."
+        raise context.report("type", node.span, message, hint)
+    if isinstance(item, Quantity):
+        item = context.resolve(item.name, node.span, model.Measure).type
+    ranges = tuple(part if isinstance(part, Range) else Range(part, part) for part in parts)
+    if any(None not in (part.low, part.high) and part.low > part.high for part in ranges):  # type: ignore[operator]
+        message = f"{quoted(node.span)} runs backwards"
+        raise context.report("backwards-range", node.span, message, "Put the lower end first.")
+    return item, model.Domain(ranges, write_const(const))
+
+
+def within(context: Context, const: Const, domain: model.Domain | None, at: Span) -> None:
+    if domain is None or const.value is None:
+        return
+    values: Sequence[Any] = const.value if type(const.value) is tuple else [const.value]
+    if not all(in_any(value, domain.ranges) for value in values):
+        message = f"{write_const(const)} is outside {domain.text}"
+        raise context.report("type", at, message, "Change the value, or widen the range.")
+
+
+def check_inputs(context: Context, nodes: Sequence[tree.Input]) -> tuple[tuple[model.Input, ...], Scope]:
+    """The inputs, and a scope that holds them. One with a mistake has the type BROKEN."""
+    inputs, scope = [], Scope()
+    for node in nodes:
+        name = node.name
+        if first := scope.names.get(name.text):
+            context.duplicate(f"two inputs are named `{name.text}`", name.span, first.span, "Rename one.")
+            continue
+        given = model.Input(name.text, BROKEN, None, Const(None, BROKEN) if node.default else None)
+        try:
+            type, domain = check_type(context, node.type)
+            given = replace(given, type=type, domain=domain)
+            if node.default:
+                checked = Checker(context).typed(node.default, type, f"the default of `{name.text}`")
+                given = replace(given, default=constant(context, checked, node.default.span))
+                assert given.default
+                within(context, given.default, domain, node.default.span)
+        except Abandon:
+            pass
+        inputs.append(given)
+        scope.names[name.text] = Binding(Local(name.text, given.type), name.span)
+        context.mentions.append(Mention(name.span, given.type, name.span))
+    return tuple(inputs), scope
+
+
+def warn_of_unused(context: Context, node: tree.Declaration, used: set[str]) -> None:
+    for given in () if node.inherited else node.inputs:
+        if given.name.text not in used:
+            message = f"nothing uses the input `{given.name.text}`"
+            context.report("unused", given.name.span, message, "Use it, or remove it.")

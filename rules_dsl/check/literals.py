@@ -1,0 +1,55 @@
+"""The type and value of a literal, whether it stands in an expression or in a cell."""
+
+from rules_dsl.check.context import Context
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.types import CODE, DICE, FLAG, NONE, NUMBER, PERCENT, PERCENT_DICE, WHOLE
+from rules_dsl.runtime import MOST_DICE, Code, Dice, Refused, checked_dice, simplest
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+
+
+def literal_const(context: Context, value: tree.Constant, text: str, at: Span) -> Const:
+    match value:
+        case tree.Amount(number, "", whole):
+            return Const(number, WHOLE if whole else NUMBER, text)
+        case tree.Amount(points, "%"):
+            return Const(points, PERCENT, text)
+        case tree.Amount(amount, unit):
+            quantity, size = context.unit(unit, at)
+            return Const(simplest(amount * size), quantity, text)
+        case Code():
+            return Const(value, CODE, text)
+        case Dice():
+            _check_dice(context, value, text, at)
+            is_percent = any(term.mark == "%" for term in value.terms)
+            return Const(value, PERCENT_DICE if is_percent else DICE, text)
+        case _:
+            return Const(value, NONE if value is None else FLAG, text)
+
+
+def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
+    check_dice_count(context, sum(term.number for term in dice.terms), at)
+    for term in dice.terms:
+        if term.sides == 66:
+            message = "`d66` usually means two dice read as digits, not a die with 66 sides"
+            hint = "Write `d6 * 10 + d6` for the digits, or `dice(1, 66)` for the big die."
+            raise context.report("dice", at, message, hint)
+        if term.explodes and term.sides == 1:
+            hint = "Use a die with more sides, or remove the `!`."
+            raise context.report("dice", at, f"`{text}` would explode for ever", hint)
+        if abs(term.keep) > term.number:
+            message = f"`{text}` keeps more dice than it rolls"
+            raise context.report("dice", at, message, f"Keep {term.number} at most.")
+        if term.mark == "%" and (dice.modifier or any(t.mark != "%" for t in dice.terms)):
+            hint = "Add a percent, as in `d% + 10%`, or roll `d100` for a whole number."
+            raise context.report("type", at, "`d%` gives a percent, and adds to percents only", hint)
+    try:
+        checked_dice(dice)
+    except Refused as refusal:
+        raise context.report("dice", at, f"`{text}` cannot be rolled", str(refusal)) from None
+
+
+def check_dice_count(context: Context, count: int, at: Span) -> None:
+    if count > MOST_DICE:
+        message = f"this rolls more than {MOST_DICE:,} dice"
+        raise context.report("limit", at, message, "Roll fewer dice.")

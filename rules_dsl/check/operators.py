@@ -1,0 +1,274 @@
+"""Checks operators, conditionals, ranges and lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from rules_dsl.check.ambiguity import check_grouping, is_binary, two_readings
+from rules_dsl.check.arithmetic import arithmetic
+from rules_dsl.check.constants import constant
+from rules_dsl.check.conversion import advice, common_type, convert, quoted, require_present, unify
+from rules_dsl.check.scope import facts
+from rules_dsl.diagnostics import Abandon
+from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NONE,
+    NOTHING,
+    PERCENT_DICE,
+    POOL,
+    WHOLE,
+    Maybe,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    is_numeric,
+    is_ordered,
+    present,
+)
+from rules_dsl.model.writing import write_const
+from rules_dsl.runtime import Range
+from rules_dsl.source import Span
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions import Checker
+
+_SHIFTS = ("shift_up", "shift_down")
+
+
+def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    check_grouping(checker.context, node)
+    match node.operator, node.operands:
+        case "(", (inner,):
+            return checker.check(inner, expected)
+        case "[", _:
+            return _list(checker, node, expected)
+        case "if", _:
+            return _conditional(checker, node, expected)
+        case "not", (operand,):
+            return Op("not", (checker.condition(operand),), FLAG)
+        case "and" | "or", _:
+            return _logic(checker, node)
+        case "or else", _:
+            return _fallback(checker, node, expected)
+        case ".." | "open", _:
+            return _range(checker, node, expected)
+        case "in" | "not in", _:
+            return _membership(checker, node)
+        case "is" | "is not" | "<" | "<=" | ">" | ">=", _:
+            return _comparison(checker, node)
+        case _, (operand,):
+            return _signed(checker, node, checker.present(operand))
+        case _:
+            return _arithmetic(checker, node, expected)
+
+
+def shared_type(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str) -> tuple[list[Expr], Type]:
+    """Convert expressions to the one type that `what` (such as "a list") needs."""
+    shared = exprs[0].type
+    for expr, node in zip(exprs, nodes, strict=True):
+        wider = common_type(shared, expr.type)
+        if wider is None:
+            message = f"{what} mixes {describe(shared)} with {describe(expr.type)}"
+            hint = advice(present(expr.type), present(shared), node.span)
+            raise checker.report("type", node.span, message, hint)
+        shared = wider
+    converted = [
+        convert(expr, shared) or require_present(checker.context, expr, node.span)
+        for expr, node in zip(exprs, nodes, strict=True)
+    ]
+    return converted, shared
+
+
+def require_ordered(checker: Checker, type: Type, at: Span) -> None:
+    if is_ordered(type):
+        return
+    hint = "Only numbers, die codes and the steps of a ladder are higher or lower."
+    if isinstance(type, Named):
+        hint = f"Test with `is` or `in`, or declare `{type.name}` as a `ladder`."
+    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Record):
+        hint = advice(type, WHOLE, at)
+    raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
+
+
+def _all_present(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
+    for expr, node in zip(exprs, nodes, strict=True):
+        require_present(checker.context, expr, node.span)
+
+
+def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
+    """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
+    assert isinstance(expr, Op)
+    if not all(isinstance(operand, Const) for operand in expr.operands):
+        return expr
+    if expr.operator in ("/", "mod", "per_percent") and cast(Const, expr.operands[1]).value == 0:
+        return expr  # refused only if it is reached
+    const = constant(checker.context, expr, at)
+    is_one_literal = expr.operator in ("negate", "range", "open_range") or " " not in at.text
+    text = at.text if is_one_literal and not any(mark in at.text for mark in '\n(_"') else ""
+    if isinstance(const.value, Range):
+        const = replace(const, value=replace(const.value, text=text))
+    return replace(const, text=text) if not isinstance(expr.type, Named) else const
+
+
+def _signed(checker: Checker, node: tree.Operation, operand: Expr) -> Expr:
+    if not is_numeric(operand.type) and operand.type not in (CODE, DICE, PERCENT_DICE):
+        message = f"{describe(operand.type)} cannot have a sign"
+        raise checker.report("type", node.span, message, f"Remove the `{node.operator}`.")
+    if node.operator == "-":
+        return _folded(checker, Op("negate", (operand,), operand.type), node.span)
+    return replace(operand, text=node.span.text) if isinstance(operand, Const) else operand
+
+
+def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    is_sum = node.operator in ("+", "-")
+    operands = checker.together(node.operands, expected) if is_sum else checker.each(node.operands)
+    _all_present(checker, operands, node.operands)
+    result = arithmetic(checker.context, node, *operands)
+    first, last = node.operands
+    if isinstance(result, Op) and result.operator in _SHIFTS and is_binary(first, ("+", "-")):
+        assert isinstance(first, tree.Operation)
+        if isinstance(operands[0].type, Named):
+            what = "a step stops at the ends of its ladder, so shifting it twice"
+            together = first.operands[1].span.through(last.span)
+            raise two_readings(checker.context, node.span, what, first.span, together)
+    return _folded(checker, result, node.span)
+
+
+def _logic(checker: Checker, node: tree.Operation) -> Expr:
+    first, second = node.operands
+    try:
+        left = checker.condition(first)
+    except Abandon:
+        # What the first test would have narrowed is unknown, unless it tests for no none.
+        if "none" not in first.span.text:
+            with suppress(Abandon):
+                checker.condition(second)
+        raise
+    right = checker.knowing(facts(left)[node.operator == "or"]).condition(second)
+    return Op(cast(Operator, node.operator), (left, right), FLAG)
+
+
+def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    from rules_dsl.check.expressions import needs_context
+
+    condition = checker.condition(node.operands[0])
+    arms = node.operands[1:]
+    checked: dict[int, Expr] = {}
+    for index in sorted((0, 1), key=lambda n: needs_context(arms[n])):
+        checked[index] = checker.knowing(facts(condition)[index]).check(arms[index], expected)
+        expected = expected or checked[index].type
+    converted, shared = shared_type(checker, [checked[0], checked[1]], arms, "this `if`")
+    return Op("if", (condition, *converted), shared)
+
+
+def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    value, default = checker.together(node.operands, expected)
+    if value.type is NONE:
+        return default
+    shared = unify(present(value.type), default.type)
+    if shared is None and (converted := convert(default, present(value.type))):
+        default, shared = converted, converted.type
+    if shared is None:
+        at = node.operands[1].span
+        message = f"the default is {describe(default.type)}, but it stands in for {describe(present(value.type))}"
+        raise checker.report("type", at, message, advice(default.type, present(value.type), at))
+    return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
+
+
+def _range(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    nodes = list(node.operands)
+    if len(nodes) == 2:
+        nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
+    ends = checker.together(nodes, expected)
+    _all_present(checker, ends, nodes)
+    ends, item = shared_type(checker, ends, nodes, "this range")
+    require_ordered(checker, item, nodes[0].span)
+    if len(ends) == 1:
+        return _folded(checker, Op("open_range", tuple(ends), RangeOf(item, open_high=True)), node.span)
+    if all(isinstance(end, Const | ValueRef) for end in ends):
+        low, high = (constant(checker.context, end, node.span) for end in ends)
+        if low.value > high.value:
+            hint = f"Put the lower end first: `{write_const(high)}..{write_const(low)}`."
+            raise checker.report("backwards-range", node.span, f"{quoted(node.span)} runs backwards", hint)
+    return _folded(checker, Op("range", tuple(ends), RangeOf(item)), node.span)
+
+
+def _unit_of(node: tree.Expr) -> str:
+    if isinstance(node, tree.Operation) and node.operator in "+-" and len(node.operands) == 1:
+        return _unit_of(node.operands[0])
+    return node.value.unit if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount) else ""
+
+
+def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
+    """In `1..5 km` the unit covers both ends."""
+    if isinstance(node, tree.Operation) and (node.operator == "/" or len(node.operands) == 1):
+        return replace(node, operands=(_with_unit(node.operands[0], unit), *node.operands[1:]))
+    if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount) and not node.value.unit:
+        return tree.Atom(node.span, replace(node.value, unit=unit))
+    return node
+
+
+def _list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    if not node.operands:
+        return Const((), SetOf(NOTHING))
+    items = checker.together(node.operands, expected)
+    items, item = shared_type(checker, items, node.operands, "this list")
+    listed = Op("list", tuple(items), SetOf(item))
+    if all(isinstance(part, Const) for part in items):
+        return constant(checker.context, listed, node.span)
+    return listed
+
+
+def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
+    """Report unless values of type `item` can be looked for in `test`, or compared with it."""
+    inside = WHOLE if test.type is POOL else test.type
+    inside = inside.item if isinstance(inside, SetOf) else inside
+    inside = inside.item if isinstance(inside, RangeOf) else inside
+    if unify(item, inside) is None:
+        message = f"{describe(item)} is never in {quoted(at)}, which is {describe(test.type)}"
+        raise checker.report("type", at, message, f"Look for {describe(inside)} in it.")
+
+
+def _membership(checker: Checker, node: tree.Operation) -> Expr:
+    item, collection = operands = checker.together(node.operands)
+    _all_present(checker, operands, node.operands)
+    at = node.operands[1].span
+    if collection.type is not POOL and not isinstance(collection.type, SetOf | RangeOf):
+        message = f"`in` needs a range or a list, but {quoted(at)} is {describe(collection.type)}"
+        raise checker.report("type", at, message, "Write `is` to compare two values.")
+    if item.type is NONE:
+        raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
+    matching(checker, item.type, collection, at)
+    return Op(cast(Operator, node.operator), (item, collection), FLAG)
+
+
+def _comparison(checker: Checker, node: tree.Operation) -> Expr:
+    left, right = operands = checker.together(node.operands)
+    is_equality = node.operator.startswith("is")
+    if not is_equality:
+        _all_present(checker, operands, node.operands)
+    types = [SetOf(WHOLE) if is_equality and present(e.type) is POOL else e.type for e in operands]
+    shared = unify(*types)
+    if shared is None:
+        message = f"{describe(left.type)} cannot be compared with {describe(right.type)}"
+        wrong = 1 if isinstance(right, Const) and not isinstance(left.type, Record) and present(left.type) not in (DICE, PERCENT_DICE, POOL) else 0
+        hint = advice(present(operands[wrong].type), present(operands[1 - wrong].type), node.operands[wrong].span)
+        if isinstance(right.type, RangeOf | SetOf):
+            hint = "Write `in` to test for one of several values."
+        raise checker.report("type", node.span, message, hint)
+    if not is_equality:
+        require_ordered(checker, shared, node.operands[0].span)
+    elif isinstance(record := present(shared), Record) and NONE not in types:
+        message = f"two whole answers of `{record.name}` cannot be compared"
+        raise checker.report("type", node.span, message, advice(record, FLAG, node.operands[0].span))
+    return Op(cast(Operator, node.operator), (left, right), FLAG)

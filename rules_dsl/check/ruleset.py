@@ -1,0 +1,163 @@
+"""Checks a whole ruleset: declares every name, checks each declaration, then fills in the prose."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from rules_dsl.check.assemble import Assembled
+from rules_dsl.check.constants import constant
+from rules_dsl.check.context import Context, Evaluate, Mention
+from rules_dsl.check.expressions import Checker
+from rules_dsl.check.measures import check_measure, declare_units
+from rules_dsl.check.rules import check_call_costs, check_rule
+from rules_dsl.check.scenarios import check_chart, check_example
+from rules_dsl.check.sets import check_set, declare_members
+from rules_dsl.check.tables import check_table
+from rules_dsl.diagnostics import Abandon, Problems
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.types import TEXT
+from rules_dsl.model.writing import write_const
+from rules_dsl.runtime import Dice, DiceTerm, member_key
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.parser import SET_KINDS
+
+_MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]<>&~|])")
+_PROSE: dict[str, type[model.Section | model.Ruling | model.Prose]] = {
+    "section": model.Section,
+    "ruling": model.Ruling,
+    "note": model.Prose,
+}
+
+
+class Checked(NamedTuple):
+    """If there were errors, the ruleset lacks the faulty declarations and suits only an editor."""
+
+    ruleset: model.Ruleset
+    mentions: list[Mention]
+
+
+def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Evaluate) -> Checked:
+    context = Context(problems, evaluate, _check_named)
+    _read_die(context, files.settings.get("die"))
+    _declare(context, files.declarations)
+    context.check_all([*context.names_of("measure"), *context.declared])
+    declarations = []
+    for node in files.declarations:
+        with suppress(Abandon):
+            declarations.append(_finish(context, node))
+    head = _heading(context, files.head)
+    version, source, license = (_setting(context, files, key) for key in ("version", "source", "license"))
+    base = _words(context, files.base.title) if files.base else None
+    ruleset = model.Ruleset(name, head, version, source, license, context.die, base, tuple(declarations))
+    _warn_of_unused_values(context)
+    return Checked(ruleset, context.mentions)
+
+
+def _read_die(context: Context, setting: tree.Setting | None) -> None:
+    match setting and setting.value:
+        case None:
+            pass
+        case tree.Atom(value=Dice((term,), 0)) if term == DiceTerm(1, term.sides) and term.sides:
+            context.die = term.sides
+        case other:
+            context.die = 6  # any will do: it spares each roll of a code a second message
+            context.report("dice", other.span, "`die` names one plain die", "Write it as in `die d6`.")
+
+
+def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
+    for node in nodes:
+        first = context.declared.setdefault(node.name.text, node) if node.name else node
+        if first.kind == "broken" and node.name:
+            first = context.declared[node.name.text] = node
+        if node.kind == "broken" or first is not node:
+            context.broken_text += member_key(node.extent.text) + " "
+        if not node.name or node.kind == "broken":
+            continue
+        name = node.name.text
+        if first is not node:
+            assert first.name
+            context.duplicate(f"`{name}` is declared twice", node.name.span, first.name.span, "Rename or remove one.")
+        elif node.kind in SET_KINDS:
+            declare_members(context, name, node)
+        elif node.kind == "measure":
+            declare_units(context, name, node)
+
+
+def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
+    assert node.name
+    head = model.Heading(node.name.span, node.name.text, "", (), node.hidden, node.change)
+    match node.kind:
+        case "measure":
+            return check_measure(context, node, head)
+        case "value":
+            assert node.value
+            return model.Value(head, Checker(context).constant(node.value))
+        case "table":
+            table = check_table(context, node, head)
+            formulas = [cell.formula for row in table.printed.rows for cell in row if cell.formula]
+            check_call_costs(context, head, formulas)
+            return table
+        case "rule":
+            return check_rule(context, node, head)
+        case "broken":
+            raise Abandon
+        case _:
+            return check_set(context, node, head)
+
+
+def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
+    """Titles and notes come last, because they may insert anything that the ruleset declares."""
+    head = _heading(context, node)
+    if node.kind in _PROSE:
+        return _PROSE[node.kind](head)
+    if node.kind in ("example", "chart"):
+        return (check_example if node.kind == "example" else check_chart)(context, node, head)
+    checked = context.done.get(head.name) if context.declared.get(head.name) is node else None
+    if checked is None or node.name is None:
+        raise Abandon
+    context.mention(node.name, checked.const.type if isinstance(checked, model.Value) else None)
+    return replace(checked, head=head)
+
+
+def _heading(context: Context, node: tree.Declaration) -> model.Heading:
+    name = node.name.text if node.name else ""
+    notes = tuple(_note(context, note) for note in node.notes)
+    return model.Heading((node.name or node).span, name, _words(context, node.title), notes, node.hidden, node.change)
+
+
+def _note(context: Context, text: tree.Text) -> model.Note:
+    markdown = plain = ""
+    first_mention = len(context.mentions)
+    for part in text.parts:
+        words = part if isinstance(part, str) else _inserted(context, part)
+        in_code = markdown.count("`") % 2
+        markdown += words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
+        plain += words
+    used = (mention.declaration for mention in context.mentions[first_mention:])
+    return model.Note(markdown, plain, any(context.declared[name].change for name in used if name))
+
+
+def _inserted(context: Context, node: tree.Expr) -> str:
+    try:
+        checked = Checker(context).check(node, TEXT if isinstance(node, tree.Text) else None)
+        return write_const(constant(context, checked, node.span))
+    except Abandon:
+        return "?"
+
+
+def _words(context: Context, text: tree.Expr | None) -> str:
+    return _note(context, text).text if isinstance(text, tree.Text) else ""
+
+
+def _setting(context: Context, files: Assembled, key: str) -> str:
+    return _words(context, files.settings[key].value) if key in files.settings else ""
+
+
+def _warn_of_unused_values(context: Context) -> None:
+    used = set().union(*context.uses.values())
+    for name in context.names_of("value"):
+        node = context.declared[name]
+        if name not in used and not node.inherited and node.name:
+            hint = f"Use it in a rule, or insert it in a note as `{{{name}}}`, or remove it."
+            context.report("unused", node.name.span, f"nothing uses the value `{name}`", hint)

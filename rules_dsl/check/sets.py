@@ -1,0 +1,106 @@
+"""Checks `choice`, `ladder` and `bands`: first the members of all, later each one's columns."""
+
+from contextlib import suppress
+from typing import Any, Literal, cast
+
+from rules_dsl.check.bands import check_bands
+from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
+from rules_dsl.check.context import Context
+from rules_dsl.check.scope import Scope
+from rules_dsl.diagnostics import Abandon, did_you_mean
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.types import BROKEN, Member
+from rules_dsl.runtime import member_key
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
+
+
+def declare_members(context: Context, name: str, node: tree.Declaration) -> None:
+    """Members are known before anything is checked, since any expression may name one."""
+    assert node.table
+    members = context.members[name] = {}
+    for row in node.table.rows:
+        cell = row[0]
+        written = " ".join(unbolded(cell.text).split())
+        key = member_key(written)
+        if first := members.get(key):
+            hint = "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
+            context.duplicate(f"`{name}` has `{first}` twice", cell.span, context.member_spans[first], hint)
+            continue
+        member = members[key] = Member(len(members), name, written)
+        context.member_spans[member] = cell.span
+        context.members_by_key.setdefault(key, []).append(member)
+    for member in members.values():
+        if looks_like := _confusable(member.name, members, node.kind != "choice"):
+            message = f"in a table, the member `{member}` would read as {looks_like}"
+            message = message if member.name else "this row has no name"
+            context.report("cell", context.member_spans[member], message, "Give it another name.")
+
+
+def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
+    text = cells.plain(written)
+    if cells.is_empty(text):
+        return "an empty cell"
+    if text.lower() in ("any", "otherwise"):
+        return f"the keyword `{text.lower()}`"
+    if len(cells.list_items(text)) > 1:
+        return "a list"
+    if not text.isalnum() and cells.literal(text) is None:
+        bounds = cells.numeric_range(text)
+        if ".." in text.strip(".") or (bounds and cells.must_be_literal(text.lstrip("<>=≤≥ "))):
+            return "a range"
+        for reading in cells.range_readings(text) if ordered else ():
+            if all(end is None or member_key(end) in members for end in reading[:2]):
+                return "a range"
+    return ""
+
+
+def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> model.NamedSet:
+    assert node.table
+    name, headers, rows = head.name, node.table.headers, node.table.rows
+    members = tuple(context.members[name].values())
+    distinct_headers(context, headers[1:])
+    if node.kind == "bands" and len(headers) < 2:
+        hint = "Add a second column with a range for each step, or declare a `ladder`."
+        raise context.report("cell", headers[0].span, f"`{name}` has no column of ranges", hint)
+    readers = {
+        header.name: ColumnReader(context, header, [row[number] for row in rows], Scope())
+        for number, header in enumerate(headers)
+        if number > (node.kind == "bands")
+    }
+    finished: list[tuple[model.Column, list[Any]]] = []
+
+    def own_cell(member: Member, column: tree.Name) -> Const:
+        if finished and column.text == finished[0][0].name:
+            return cast(Const, finished[0][1][member.rank])
+        if column.text not in readers:
+            hint = did_you_mean(column.text, readers, "Add a column with this header.")
+            raise context.report("unknown-name", column.span, f"`{name}` has no column `{column.text}`", hint)
+        return cast(Const, readers[column.text].value(member.rank))
+
+    lookup = None
+    context.open_sets[name] = own_cell
+    try:
+        if node.kind == "bands":
+            finished = [(model.Column(headers[1].name, headers[1].text, BROKEN), [Const(None, BROKEN)] * len(rows))]
+            if len(members) == len(rows):
+                with suppress(Abandon):
+                    column, ranges, lookup = check_bands(context, node, members)
+                    finished = [(column, ranges)]
+        finished += [reader.finish() for reader in readers.values()]
+    finally:
+        del context.open_sets[name]
+    type, first_value = context.set_type(name), 1 + (node.kind == "bands")
+    printed = model.Printed(
+        tuple(header.text for header in headers),
+        (type, *(column.type for column, _ in finished)),
+        (0,),
+        tuple(
+            tuple(printed_cell(cell, finished[n - 1][1][at] if n >= first_value else None) for n, cell in enumerate(row))
+            for at, row in enumerate(rows)
+        ),
+    )
+    values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
+    kind = cast(Literal["choice", "ladder", "bands"], node.kind)
+    return model.NamedSet(head, kind, type, members, tuple(column for column, _ in finished), values, printed, lookup)
