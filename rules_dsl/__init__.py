@@ -1,0 +1,18 @@
+"""A compiler for tabletop game rules. These names are public; the modules below are not."""
+
+import os as _os
+import typing as _typing
+
+from rules_dsl.diagnostics import RulesError
+
+if _typing.TYPE_CHECKING:
+    from rules_dsl.library import Game as _Game
+
+__all__ = ["RulesError", "load"]
+
+
+def load(file: str | _os.PathLike[str]) -> "_Game":
+    """Compile a rule file, given by its path or by name. Raises RulesError if it has mistakes."""
+    from rules_dsl import library  # the command starts faster without it
+
+    return library.load(file)

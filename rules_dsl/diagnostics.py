@@ -102,10 +102,13 @@ class Problems:
         also: Iterable[Label] = (),
     ) -> Abandon:
         """Record a mistake. A caller that cannot go on raises what this returns."""
-        diagnostic = Diagnostic(code, span, message, hint, label, tuple(also))
-        self._found.setdefault((span, message), diagnostic)
-        self.has_errors |= diagnostic.severity == "error"
+        self.add(Diagnostic(code, span, message, hint, label, tuple(also)))
         return Abandon()
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        for diagnostic in diagnostics:
+            self._found.setdefault((diagnostic.span, diagnostic.message), diagnostic)
+            self.has_errors |= diagnostic.severity == "error"
 
     def __len__(self) -> int:
         return len(self._found)

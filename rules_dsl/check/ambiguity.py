@@ -35,7 +35,9 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
 
 
 def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
-    return isinstance(node, tree.Operation) and node.operator in operators and len(node.operands) == 2
+    return (
+        isinstance(node, tree.Operation) and node.operator in operators and len(node.operands) == 2
+    )
 
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:

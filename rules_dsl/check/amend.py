@@ -10,7 +10,9 @@ from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
 
 
-def amended(base: tree.Declaration, change: tree.Declaration, problems: Problems) -> tree.Declaration:
+def amended(
+    base: tree.Declaration, change: tree.Declaration, problems: Problems
+) -> tree.Declaration:
     assert change.table and change.name
     if base.table is None:
         message = f"`{change.name.text}` is a `{base.kind}`, which has no rows to amend"
@@ -33,14 +35,20 @@ def amended(base: tree.Declaration, change: tree.Declaration, problems: Problems
             seen.add(identity)
             if is_new:
                 blank = tree.Cell(row[0].span, "")
-                added.append(tuple(replace(given.get(n, blank), changed=True) for n in range(len(rows[0]))))
+                added.append(
+                    tuple(replace(given.get(n, blank), changed=True) for n in range(len(rows[0])))
+                )
             else:
                 old = rows[index[identity]]
                 changes = {n: cell for n, cell in given.items() if n not in keys and cell.text}
-                rows[index[identity]] = tuple(_marked(changes.get(n, cell), cell) for n, cell in enumerate(old))
+                rows[index[identity]] = tuple(
+                    _marked(changes.get(n, cell), cell) for n, cell in enumerate(old)
+                )
     at = len(rows) - is_otherwise([rows[-1][key] for key in keys])
     table = tree.PipeTable(base.table.headers, (*rows[:at], *added, *rows[at:]))
-    return replace(base, table=table, notes=base.notes + change.notes, change=base.change or "amended")
+    return replace(
+        base, table=table, notes=base.notes + change.notes, change=base.change or "amended"
+    )
 
 
 def marked_against(new: tree.Declaration, base: tree.Declaration) -> tree.Declaration:
@@ -49,11 +57,19 @@ def marked_against(new: tree.Declaration, base: tree.Declaration) -> tree.Declar
         return new
     names = [header.name for header in base.table.headers]
     new_keys, base_keys = _keys(new), _keys(base)
-    old_rows = {_identity([row[k] for k in base_keys]): dict(zip(names, row, strict=True)) for row in base.table.rows}
+    old_rows = {
+        _identity([row[k] for k in base_keys]): dict(zip(names, row, strict=True))
+        for row in base.table.rows
+    }
     rows = []
     for row in new.table.rows:
         old = old_rows.get(_identity([row[key] for key in new_keys]), {})
-        rows.append(tuple(_marked(cell, old.get(h.name)) for cell, h in zip(row, new.table.headers, strict=True)))
+        rows.append(
+            tuple(
+                _marked(cell, old.get(h.name))
+                for cell, h in zip(row, new.table.headers, strict=True)
+            )
+        )
     return replace(new, table=tree.PipeTable(new.table.headers, tuple(rows)))
 
 
@@ -64,7 +80,9 @@ def _marked(cell: tree.Cell, old: tree.Cell | None) -> tree.Cell:
 
 def _keys(node: tree.Declaration) -> list[int]:
     assert node.table
-    return list(key_columns(node)) or [0] if node.kind == "table" and not is_grid(node.table) else [0]
+    return (
+        list(key_columns(node)) or [0] if node.kind == "table" and not is_grid(node.table) else [0]
+    )
 
 
 def _identity(key_cells: Sequence[tree.Cell | tree.Header]) -> tuple[object, ...]:
@@ -84,7 +102,9 @@ def _identity(key_cells: Sequence[tree.Cell | tree.Header]) -> tuple[object, ...
     return tuple(frozenset(map(one, cells.list_items(text))) for text in texts)
 
 
-def _places(base: tree.Declaration, headers: Sequence[tree.Header], keys: list[int], problems: Problems) -> list[int]:
+def _places(
+    base: tree.Declaration, headers: Sequence[tree.Header], keys: list[int], problems: Problems
+) -> list[int]:
     """Which of the base's columns each of the amendment's stands for."""
     assert base.table and base.name
     known, name = base.table.headers, base.name.text
@@ -97,10 +117,16 @@ def _places(base: tree.Declaration, headers: Sequence[tree.Header], keys: list[i
             place = 0
         if place is None:
             texts = [h.text for h in known]
-            hint = did_you_mean(header.text, texts, f"It has {listing(texts)}. A new column needs `replace`.")
-            raise problems.report("unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint)
+            hint = did_you_mean(
+                header.text, texts, f"It has {listing(texts)}. A new column needs `replace`."
+            )
+            raise problems.report(
+                "unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint
+            )
         if place in places:
-            raise problems.report("duplicate", header.span, f"`{header.text}` is here twice", "Remove one.")
+            raise problems.report(
+                "duplicate", header.span, f"`{header.text}` is here twice", "Remove one."
+            )
         places.append(place)
     if missing := [f"`{known[key].text}`" for key in keys if key not in places]:
         message = f"without {listing(missing)}, it is unclear which rows of `{name}` change"
@@ -113,16 +139,32 @@ def _without_new(cell: tree.Cell) -> tree.Cell:
     return tree.Cell(cell.span._replace(start=cell.span.start + len(cell.text) - len(text)), text)
 
 
-def _check_row(base: tree.Declaration, cell: tree.Cell, is_new: bool, exists: bool, seen: bool, problems: Problems) -> None:
+def _check_row(
+    base: tree.Declaration,
+    cell: tree.Cell,
+    is_new: bool,
+    exists: bool,
+    seen: bool,
+    problems: Problems,
+) -> None:
     assert base.name and base.table
     name = base.name.text
     if seen:
-        raise problems.report("duplicate", cell.span, "this row is amended twice", "Put both changes in one row.")
+        raise problems.report(
+            "duplicate", cell.span, "this row is amended twice", "Put both changes in one row."
+        )
     if is_new and exists:
-        raise problems.report("duplicate", cell.span, f"`{name}` already has this row", "Remove `new` to change it.")
+        raise problems.report(
+            "duplicate", cell.span, f"`{name}` already has this row", "Remove `new` to change it."
+        )
     if is_new and base.kind in ("ladder", "bands"):
         message = f"a new step needs its place in the order of `{name}`"
-        raise problems.report("house-rule", cell.span, message, f"Write all the steps again, after `replace {base.kind} {name}`.")
+        raise problems.report(
+            "house-rule",
+            cell.span,
+            message,
+            f"Write all the steps again, after `replace {base.kind} {name}`.",
+        )
     if not is_new and not exists:
         hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
         if len(_keys(base)) == 1 and not cells.must_be_literal(cell.text):

@@ -103,7 +103,11 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
     elif node.operator in ("+", "-"):
         wrong = 0 if left in _PLAIN and right not in _PLAIN else 1
         found, wanted = (right, left) if wrong else (left, right)
-        hint = advice(found, _MODIFIERS.get(wanted, wanted) if found is NUMBER else wanted, node.operands[wrong].span)
+        hint = advice(
+            found,
+            _MODIFIERS.get(wanted, wanted) if found is NUMBER else wanted,
+            node.operands[wrong].span,
+        )
     elif left in _MODIFIERS or right in _MODIFIERS:
         hint = "Dice can only be multiplied by a whole number. Roll them first, then use the total."
     else:

@@ -44,12 +44,16 @@ class Assembler:
                 included.add(part)
             elif (first := settings.setdefault(setting.keyword, setting)) is not setting:
                 message = f"`{setting.keyword}` is stated twice"
-                self.problems.report("duplicate", setting.span, message, "Remove one.", also=[Label(first.span)])
+                self.problems.report(
+                    "duplicate", setting.span, message, "Remove one.", also=[Label(first.span)]
+                )
         if "extends" not in settings:
             return Assembled(head, settings, self._apply([], own, None), None)
         base = self.ruleset(self._open(settings["extends"], chain), chain)
         inherited = [_as_inherited(item) for item in base.declarations if item.kind != "example"]
-        settings = {key: base.settings[key] for key in _INHERITED if key in base.settings} | settings
+        settings = {
+            key: base.settings[key] for key in _INHERITED if key in base.settings
+        } | settings
         return Assembled(head, settings, self._apply(inherited, own, head), base.head)
 
     def _headed(self, file: tree.File) -> tuple[tree.Declaration, ...]:
@@ -59,12 +63,18 @@ class Assembler:
         if items and items[0].kind == "broken" and not heads:
             raise Abandon
         if not heads:
-            hint = 'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
+            hint = (
+                'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
+            )
             raise self.problems.report("syntax", start, "this file has no `ruleset` line", hint)
         if heads[0] is not items[0] and items[0].kind != "broken":
-            self.problems.report("syntax", heads[0].span, "`ruleset` must come first", "Move it to the top.")
+            self.problems.report(
+                "syntax", heads[0].span, "`ruleset` must come first", "Move it to the top."
+            )
         for again in heads[1:]:
-            self.problems.report("duplicate", again.span, "a file holds one ruleset", "Give this one its own file.")
+            self.problems.report(
+                "duplicate", again.span, "a file holds one ruleset", "Give this one its own file."
+            )
         return heads[0], *(item for item in items if item.kind != "ruleset")
 
     def _open(self, setting: tree.Setting, chain: tuple[Source, ...]) -> Source:
@@ -72,7 +82,9 @@ class Assembler:
         source = self.open_file(setting, setting.value.plain or "", self.problems)
         if source in chain:
             circle = " → ".join(part.path for part in (*chain[chain.index(source) :], source))
-            raise self.problems.report("cycle", setting.span, f"these files go in a circle: {circle}", "Remove this line.")
+            raise self.problems.report(
+                "cycle", setting.span, f"these files go in a circle: {circle}", "Remove this line."
+            )
         if len(chain) > limits.NESTING:
             message = f"more than {limits.NESTING} rulesets extend one another"
             raise self.problems.report("limit", setting.span, message, "Merge some of them.")
@@ -84,10 +96,17 @@ class Assembler:
             for again in (line for line in head.settings if line.keyword in ("include", "extends")):
                 self._open(again, (setting.span.source, source))
             message = f"{source.path} is a ruleset of its own, so it cannot be included"
-            raise self.problems.report("file", setting.span, message, "Use `extends`, or remove its `ruleset` line.")
+            raise self.problems.report(
+                "file", setting.span, message, "Use `extends`, or remove its `ruleset` line."
+            )
         return items
 
-    def _apply(self, base: list[tree.Declaration], own: list[tree.Declaration], house: tree.Declaration | None) -> list[tree.Declaration]:
+    def _apply(
+        self,
+        base: list[tree.Declaration],
+        own: list[tree.Declaration],
+        house: tree.Declaration | None,
+    ) -> list[tree.Declaration]:
         merged = list(base)
         places = {key: number for number, item in enumerate(base) if (key := _key(item))}
         replaced: dict[str, Span] = {}
@@ -112,21 +131,34 @@ class Assembler:
                     merged[place] = replace(marked_against(item, base[place]), change="replaced")
         return merged + _under_own_section(added, base, house)
 
-    def _check_replacement(self, item: tree.Declaration, old: tree.Declaration, first: Span) -> None:
+    def _check_replacement(
+        self, item: tree.Declaration, old: tree.Declaration, first: Span
+    ) -> None:
         at = (item.name or item).span
         if first != item.span:
-            raise self.problems.report("duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)])
+            raise self.problems.report(
+                "duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)]
+            )
         if not item.replaces and item.kind != "broken":
             hint = "Put `replace` in front to swap it, or choose another name."
-            self.problems.report("duplicate", at, f"the base already has `{at.text}`", hint, also=[Label(old.span)])
+            self.problems.report(
+                "duplicate", at, f"the base already has `{at.text}`", hint, also=[Label(old.span)]
+            )
 
     def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
-        verb, at = "amend" if item.kind == "amend" else "replace", (item.name or item.title or item).span
+        verb, at = (
+            "amend" if item.kind == "amend" else "replace",
+            (item.name or item.title or item).span,
+        )
         if not has_base:
             hint = 'Name the base under `ruleset`: `extends "base.rules"`.'
-            return self.problems.report("house-rule", at, f"there is no base to {verb} anything in", hint)
+            return self.problems.report(
+                "house-rule", at, f"there is no base to {verb} anything in", hint
+            )
         hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
-        return self.problems.report("unknown-name", at, f"the base has no `{at.text}` to {verb}", hint)
+        return self.problems.report(
+            "unknown-name", at, f"the base has no `{at.text}` to {verb}", hint
+        )
 
 
 def _key(item: tree.Declaration) -> str | None:
@@ -140,14 +172,26 @@ def _as_inherited(item: tree.Declaration) -> tree.Declaration:
     """Marks show what differs from the nearest base, not what that base changed in its own."""
     table = item.table
     if table and item.change:
-        table = replace(table, rows=tuple(tuple(replace(c, changed=False) for c in row) for row in table.rows))
+        table = replace(
+            table, rows=tuple(tuple(replace(c, changed=False) for c in row) for row in table.rows)
+        )
     return replace(item, table=table, change="", inherited=True)
 
 
-def _under_own_section(added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None) -> list[tree.Declaration]:
+def _under_own_section(
+    added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None
+) -> list[tree.Declaration]:
     """What a house ruleset adds must not seem part of the base's last section."""
     first = next((item for item in added if item.kind not in ("example", "measure", "value")), None)
-    if not house or not first or first.kind == "section" or all(item.kind != "section" for item in base):
+    if (
+        not house
+        or not first
+        or first.kind == "section"
+        or all(item.kind != "section" for item in base)
+    ):
         return added
     title = tree.Text(house.span, ("House rules",))
-    return [tree.Declaration("section", house.span, house.span, title=title, change="added"), *added]
+    return [
+        tree.Declaration("section", house.span, house.span, title=title, change="added"),
+        *added,
+    ]

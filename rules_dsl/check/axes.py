@@ -36,7 +36,9 @@ class Axis:
 
     def _cuts(self, values: Range[Any]) -> tuple[Any, Any]:
         low = None if values.low is None else self._cut(values.low, after=values.excludes_low)
-        return low, None if values.high is None else self._cut(values.high, not values.excludes_high)
+        return low, None if values.high is None else self._cut(
+            values.high, not values.excludes_high
+        )
 
     def _cut(self, value: Any, after: bool) -> Any:
         """Just after a countable value is the same place as just before the next one."""
@@ -55,7 +57,9 @@ class Axis:
         if key.matches_any:
             return [(0, self.size)]
         kept = self._kept
-        parts = [(bisect_left(kept, a), bisect_left(kept, b)) for a, b in map(self._raw, key.ranges)]
+        parts = [
+            (bisect_left(kept, a), bisect_left(kept, b)) for a, b in map(self._raw, key.ranges)
+        ]
         return merged([*parts, (len(kept), self.size)] if key.matches_none else parts)
 
     def key(self, stretches: Iterable[Stretch], text: str = "") -> Key:
@@ -85,7 +89,9 @@ class Axis:
             if isinstance(self.type, Named) and part.low and part.high:
                 words += [member.name for member in self.listed[part.low.rank : part.high.rank + 1]]
             elif self.type is TEXT:
-                words.append(f'"{part.low}"' if part.low == part.high is not None else "any other text")
+                words.append(
+                    f'"{part.low}"' if part.low == part.high is not None else "any other text"
+                )
             elif self.type is FLAG:
                 words += [write(part.low, FLAG), write(part.high, FLAG)]
             else:

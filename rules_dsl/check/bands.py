@@ -52,9 +52,15 @@ def check_bands(
         for cell, row_keys, member in zip(column, keys, members, strict=True)
     ]
     otherwise = answers.pop() if has_otherwise else None
-    range_type = RangeOf(type, any(r.low is None for r in ranges), any(r.high is None for r in ranges))
+    range_type = RangeOf(
+        type, any(r.low is None for r in ranges), any(r.high is None for r in ranges)
+    )
     values = [Const(part, range_type, part.text) for part in ranges]
-    return model.Column(header.name, header.text, range_type), values, model.Lookup((key,), tuple(answers), otherwise)
+    return (
+        model.Column(header.name, header.text, range_type),
+        values,
+        model.Lookup((key,), tuple(answers), otherwise),
+    )
 
 
 def _key_type(
@@ -74,7 +80,9 @@ def _key_type(
     if shared is None or not is_ordered(shared):
         holds = describe(shared) if shared else "no range"
         hint = "Put ranges such as `1–5` in the second column, or declare a `ladder`."
-        raise context.report("type", header.span, f"the second column of these bands holds {holds}", hint)
+        raise context.report(
+            "type", header.span, f"the second column of these bands holds {holds}", hint
+        )
     return shared, domain
 
 
@@ -99,14 +107,22 @@ def _read_rows(
     return rows, len(rows) == len(column)
 
 
-def _past(context: Context, above: model.Key | None, values: Range[Any], type: Type, cell: tree.Cell) -> Range[Any]:
+def _past(
+    context: Context, above: model.Key | None, values: Range[Any], type: Type, cell: tree.Cell
+) -> Range[Any]:
     """`up to X` starts just past the row above."""
     if above is None:
         raise Abandon
     end = above.ranges[0]
-    if end.high is None or end.high > values.high or (end.high == values.high and not end.excludes_high):
+    if (
+        end.high is None
+        or end.high > values.high
+        or (end.high == values.high and not end.excludes_high)
+    ):
         message = f"`{values.text}` ends before it starts, just past `{above.text}`"
-        raise context.report("backwards-range", cell.span, message, "Let `up to` rows rise down the page.")
+        raise context.report(
+            "backwards-range", cell.span, message, "Let `up to` rows rise down the page."
+        )
     if type is WHOLE:
         return replace(values, low=end.high + 1)
     return replace(values, low=end.high, excludes_low=not end.excludes_high)

@@ -35,7 +35,9 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
     known = [*functions.NAMES, *context.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
-    raise checker.report("unknown-name", node.name.span, f"no rule or table is named `{name}`", hint)
+    raise checker.report(
+        "unknown-name", node.name.span, f"no rule or table is named `{name}`", hint
+    )
 
 
 def declared_call(
@@ -62,7 +64,9 @@ def declared_call(
     return Call(name, tuple(arguments), callee.type), callee
 
 
-def _match(checker: Checker, node: tree.Call, inputs: dict[str, model.Input]) -> dict[str, tree.Expr]:
+def _match(
+    checker: Checker, node: tree.Call, inputs: dict[str, model.Input]
+) -> dict[str, tree.Expr]:
     name, names = node.name.text, list(inputs)
     takes = f"It takes {listing([f'`{n}`' for n in names], most=20) or 'no inputs'}."
     matched: dict[str, tree.Expr] = {}
@@ -78,11 +82,15 @@ def _match(checker: Checker, node: tree.Call, inputs: dict[str, model.Input]) ->
             message = "an argument without a name follows a named one"
             raise checker.report("argument", at, message, "Name this one too: `input = …`.")
         elif index >= len(names):
-            raise checker.report("argument", at, f"this is one argument too many for `{name}`", takes)
+            raise checker.report(
+                "argument", at, f"this is one argument too many for `{name}`", takes
+            )
         else:
             target = names[index]
         if target in matched:
-            raise checker.report("argument", at, f"`{target}` is given twice", "Remove one of them.")
+            raise checker.report(
+                "argument", at, f"`{target}` is given twice", "Remove one of them."
+            )
         matched[target] = argument.value
     if missing := [n for n in names if n not in matched and inputs[n].default is None]:
         message = f"`{name}` also needs {listing([f'`{n}`' for n in missing])}"

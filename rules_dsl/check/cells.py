@@ -36,7 +36,14 @@ from rules_dsl.source import Span
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
 
-_SAMPLES: dict[Type, str] = {WHOLE: "3", NUMBER: "2.5", PERCENT: "25%", FLAG: "yes", CODE: "3D", DICE: "2d6"}
+_SAMPLES: dict[Type, str] = {
+    WHOLE: "3",
+    NUMBER: "2.5",
+    PERCENT: "25%",
+    FLAG: "yes",
+    CODE: "3D",
+    DICE: "2d6",
+}
 _AS_TEXT = "If the column holds text, end its header with `: text`."
 
 
@@ -93,12 +100,16 @@ def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
         hint = f"Write it as in `{_sample(wanted)}`."
         if const.type in (WHOLE, NUMBER) and unit_of(wanted):
             hint = f"Write `{text}{unit_of(wanted)}`."
-            hint += " For a d100 table, roll `d100` and make the input `1..100`." * (wanted is PERCENT)
+            hint += " For a d100 table, roll `d100` and make the input `1..100`." * (
+                wanted is PERCENT
+            )
         raise context.report("type", at, message, hint)
     return converted
 
 
-def range_const(context: Context, bounds: cells.Bounds, item: Type | None, shown: str, at: Span) -> Const:
+def range_const(
+    context: Context, bounds: cells.Bounds, item: Type | None, shown: str, at: Span
+) -> Const:
     """A range of the given type or, with None, of the type that its ends share."""
     if item is None:
         ends = [literal_const(context, cells.literal(end), end, at) for end in bounds[:2] if end]
@@ -158,7 +169,9 @@ def _key_range(context: Context, text: str, type: Type, at: Span) -> Range[Any]:
 
 def _member_range(context: Context, text: str, type: Named, at: Span) -> cells.Bounds | None:
     readings = cells.range_readings(text)
-    known = [r for r in readings if all(end is None or _is_member(context, end, type) for end in r[:2])]
+    known = [
+        r for r in readings if all(end is None or _is_member(context, end, type) for end in r[:2])
+    ]
     if known and not type.ordered:
         message = f"`{text}` is a range, but the members of `{type.name}` have no order"
         raise context.report("type", at, message, "List them with commas, or declare a `ladder`.")
@@ -173,21 +186,29 @@ def _is_member(context: Context, text: str, type: Type) -> bool:
 
 
 def _unit_is_known(context: Context, value: object) -> bool:
-    return not isinstance(value, tree.Amount) or value.unit in ("", "%") or value.unit in context.measure_of_unit
+    return (
+        not isinstance(value, tree.Amount)
+        or value.unit in ("", "%")
+        or value.unit in context.measure_of_unit
+    )
 
 
 def _sample(type: Type) -> str:
     return f"10{unit_of(type)}" if isinstance(type, Quantity) else _SAMPLES.get(type, "3")
 
 
-def _unreadable(context: Context, at: Span, text: str, value: object, wanted: Type | None) -> Abandon:
+def _unreadable(
+    context: Context, at: Span, text: str, value: object, wanted: Type | None
+) -> Abandon:
     bounds = cells.numeric_range(text)
     value = value or (bounds and cells.literal(bounds.high or bounds.low or ""))
     hint = f"Write it as in `{_sample(wanted)}`." if wanted else f"Write one value. {_AS_TEXT}"
     if re.fullmatch(r"[+-]?\d[\d.]*[OoIl][\dOoIl]*", text):
         digits = text.translate(str.maketrans("OoIl", "0011"))
         if digits[-1] == "0" or text[-1] != "l":
-            return context.report("cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?")
+            return context.report(
+                "cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?"
+            )
     if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
         return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
     if re.search(r"\d,\d", text):
@@ -197,7 +218,11 @@ def _unreadable(context: Context, at: Span, text: str, value: object, wanted: Ty
     if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
         dice, sign, pips = found.groups()
         hint = f"Write `= -({dice}{sign}{pips})` or `= (-{dice}) {sign} {pips}`."
-        return context.report("ambiguous", at, f"it is unclear how far the minus in `{text}` reaches", hint)
+        return context.report(
+            "ambiguous", at, f"it is unclear how far the minus in `{text}` reaches", hint
+        )
     if re.fullmatch(r"\d{1,2}[- ][A-Z][a-z]{2}|\d+[/.-]\d+[/.-]\d+", text):
         hint = "A spreadsheet may have turned a range into a date. Type the range again."
-    return context.report("cell", at, f"`{text}` is not {describe(wanted) if wanted else 'one value'}", hint)
+    return context.report(
+        "cell", at, f"`{text}` is not {describe(wanted) if wanted else 'one value'}", hint
+    )

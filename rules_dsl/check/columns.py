@@ -57,7 +57,9 @@ class ColumnReader:
     def value(self, row: int) -> Expr:
         if row in self._reading:
             hint = "Nothing may depend on itself. Put a value in one of the cells."
-            raise self.context.report("cycle", self.cells[row].span, "this cell depends on itself", hint)
+            raise self.context.report(
+                "cycle", self.cells[row].span, "this cell depends on itself", hint
+            )
         if row not in self._read:
             self._reading.add(row)
             try:
@@ -78,7 +80,9 @@ class ColumnReader:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
             if isinstance(record := present(expr.type), Record):
                 hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
-                raise context.report("type", cell.span, "a cell holds one value, not a whole row", hint)
+                raise context.report(
+                    "type", cell.span, "a cell holds one value, not a whole row", hint
+                )
             if locals_in(expr):
                 return expr
             const = constant(context, expr, formula.span)
@@ -97,7 +101,9 @@ class ColumnReader:
         if self.stated is None:
             self._read_none_words(values)
         type = self._shared_type(values)
-        converted = [convert(value, type) if value.type != type else value for value in values.values()]
+        converted = [
+            convert(value, type) if value.type != type else value for value in values.values()
+        ]
         complete = [value for value in converted if value is not None]
         if len(complete) < len(self.cells):
             type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
@@ -106,7 +112,11 @@ class ColumnReader:
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:
         """Among values, the word None is none. Among text, it is text."""
-        words = [r for r, v in values.items() if isinstance(v, Const) and v.type is TEXT and v.value.lower() == "none"]
+        words = [
+            r
+            for r, v in values.items()
+            if isinstance(v, Const) and v.type is TEXT and v.value.lower() == "none"
+        ]
         if sum(value.type is TEXT for value in values.values()) == len(words):
             values.update(dict.fromkeys(words, Const(None, NONE)))
 
@@ -131,7 +141,9 @@ class ColumnReader:
         message = f"`{cell.text}` is {describe(found)}, but the rest of `{header}` holds {describe(shared)}"
         hint = "Write it as the other cells are written."
         if TEXT in (found, shared):
-            hint = f"Change this cell, or make the whole column text with the header `{header}: text`."
+            hint = (
+                f"Change this cell, or make the whole column text with the header `{header}: text`."
+            )
         self.context.report("type", cell.span, message, hint)
 
 

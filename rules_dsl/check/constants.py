@@ -73,8 +73,6 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
     return Const(value, expr.type)
 
 
-
-
 def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) -> Const:
     """A member's cell. A measure or range keeps its spelling, which has the author's unit."""
     value = named_set.cells[column.name][member.rank]
@@ -131,7 +129,9 @@ class _Folder:
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):
-            return self.context.resolve(base.set, self.at, model.NamedSet).cells[expr.name][base.rank]
+            return self.context.resolve(base.set, self.at, model.NamedSet).cells[expr.name][
+                base.rank
+            ]
         if isinstance(expr.base.type, SetOf):
             return tuple(self._field(member, expr) for member in base)
         return getattr(base, expr.name) if isinstance(base, Code) else base[expr.name]

@@ -146,7 +146,9 @@ class Context:
         if key in self.broken_text:
             raise Abandon
         names = (members[0].name for members in self.members_by_key.values())
-        hint = self._member_hint(written, names, "Add it to a set, or put it in quotes if it is text.")
+        hint = self._member_hint(
+            written, names, "Add it to a set, or put it in quotes if it is text."
+        )
         if written.lower() in (*self.declared, "yes", "no", "none"):
             hint = f"Did you mean `{written.lower()}`?"
         elif written in ("True", "False"):

@@ -46,7 +46,9 @@ def unify(first: Type, second: Type) -> Type | None:
             return item and SetOf(item)
         case RangeOf() as low, RangeOf() as high:
             item = unify(low.item, high.item)
-            return item and RangeOf(item, low.open_low or high.open_low, low.open_high or high.open_high)
+            return item and RangeOf(
+                item, low.open_low or high.open_low, low.open_high or high.open_high
+            )
     return NUMBER if {first, second} == {WHOLE, NUMBER} else None
 
 

@@ -38,7 +38,12 @@ class Coverage:
     """`complete` is false if a row could not be read: a gap would then only follow from that."""
 
     def __init__(
-        self, context: Context, name: str, head: Span, keys: Sequence[Input], rows: Sequence[KeyedRow]
+        self,
+        context: Context,
+        name: str,
+        head: Span,
+        keys: Sequence[Input],
+        rows: Sequence[KeyedRow],
     ) -> None:
         self.report, self.name, self.head, self.rows = context.report, name, head, rows
         self.is_bands = context.declared[name].kind == "bands"
@@ -56,7 +61,9 @@ class Coverage:
             findings = prove(self.boxes, [axis.size for axis in self.axes])
         except TooIntricate:
             message = f"proving `{self.name}` would take more than {limits.PROOF_STEPS:,} steps"
-            raise self.report("limit", self.head, message, "Split it into tables with fewer keys.") from None
+            raise self.report(
+                "limit", self.head, message, "Split it into tables with fewer keys."
+            ) from None
         for (first, second), region in sorted(findings.overlaps.items())[:_MOST_REPORTED]:
             self._report_overlap(self.rows[first], self.rows[second], region)
         if otherwise is None:
@@ -81,7 +88,9 @@ class Coverage:
                 given, text = self.axes[at].input, row.keys[at].text
                 allowed = f"`{given.name}` is always in {given.domain.text}" if given.domain else ""
                 hint = "Remove the row, change this cell, or widen the input's range."
-                self.report("unreachable", row.spans[at], f"`{text}` can never match", hint, allowed)
+                self.report(
+                    "unreachable", row.spans[at], f"`{text}` can never match", hint, allowed
+                )
 
     def _values(self, gap: _Gap) -> str:
         """`High Speed with Heroic`. Numbers and flags are named by their key."""
@@ -148,7 +157,11 @@ class Coverage:
                 spelled = f"> {low}" if end is None else f"up to {write(end, axis.type)}"
                 label = f"starts at {high}, but {other} ends at {low}"
                 hint = f"Values between them count too. Write `{spelled}`"
-                hint += " here." if self.is_bands or end is None else " in `bands`, which starts just past the row above."
+                hint += (
+                    " here."
+                    if self.is_bands or end is None
+                    else " in `bands`, which starts just past the row above."
+                )
         elif axis.input.domain is None:
             hint = f"Add a row for {write_range(part, axis.type)}, or limit the input: `{axis.input.name}: 1..20`."
         self.report("gap", nearest.span, message, hint, label, also)

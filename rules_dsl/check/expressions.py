@@ -126,7 +126,9 @@ class Checker:
             example = next(iter(context.members.get(name, {}).values()), None)
             hint = f"Call it with its inputs: `{name}(…)`."
             if example or kind == "measure":
-                hint = f"Use one of its members, such as `{example}`." if example else "Use an amount."
+                hint = (
+                    f"Use one of its members, such as `{example}`." if example else "Use an amount."
+                )
                 hint += f" To take it as an input, add `{name}` to the inputs."
             raise self.report("type", node.span, f"`{name}` is a `{kind}`, not a value", hint)
         known = chain(self.scope.names, context.names_of("value"))
@@ -140,7 +142,11 @@ class Checker:
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         context = self.context
-        found = context.member(written, set_name, at) if set_name else context.unique_member(written, at)
+        found = (
+            context.member(written, set_name, at)
+            if set_name
+            else context.unique_member(written, at)
+        )
         type = context.set_type(found.set)
         context.mentions.append(Mention(at, type, context.member_spans[found], found.set))
         return Const(found, type)
@@ -149,7 +155,9 @@ class Checker:
         plain = node.plain
         if plain is None:
             values = iter(self.each(tree.children(node)))
-            return Template(tuple(p if isinstance(p, str) else next(values) for p in node.parts), TEXT)
+            return Template(
+                tuple(p if isinstance(p, str) else next(values) for p in node.parts), TEXT
+            )
         if set_name := _expected_set(expected):
             return self._member(plain, node.span, set_name)
         members = self.context.members_by_key.get(member_key(plain))

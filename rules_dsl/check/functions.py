@@ -85,7 +85,11 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return Op("explode", (checker.typed(nodes[0], DICE, role),), DICE)
         case "text":
             is_quoted = isinstance(nodes[0], tree.Text)
-            return checker.check(nodes[0], TEXT) if is_quoted else Template((checker.check(nodes[0]),), TEXT)
+            return (
+                checker.check(nodes[0], TEXT)
+                if is_quoted
+                else Template((checker.check(nodes[0]),), TEXT)
+            )
         case "sum":
             return _sum(checker, node)
         case "count":
@@ -145,7 +149,11 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
         return Op(operator, (values, number), WHOLE)
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
-        return Op("highest" if highest else "lowest", (values,), maybe(type.item) if is_open else type.item)
+        return Op(
+            "highest" if highest else "lowest",
+            (values,),
+            maybe(type.item) if is_open else type.item,
+        )
     item = _item_type(type)
     if item is None:
         raise _unsuitable(checker, node, values, "a range, a pool or a set")

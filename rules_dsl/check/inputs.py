@@ -45,7 +45,11 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
         return _domain(context, node)
     name, kind = node.text, context.kind_of(node.text)
     if kind in (*SET_KINDS, "measure"):
-        type = context.resolve(name, node.span, model.Measure).type if kind == "measure" else context.set_type(name)
+        type = (
+            context.resolve(name, node.span, model.Measure).type
+            if kind == "measure"
+            else context.set_type(name)
+        )
         context.mention(node, type)
         return type, None
     if name in BUILT_IN_TYPES and not _holds_domain(context, node, kind):
@@ -54,20 +58,34 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
         return _domain(context, node)
     known = [*BUILT_IN_TYPES, *context.names_of(*SET_KINDS, "measure")]
     hint = "State a type after a colon: `whole`, `number`, `flag`, `text`, a range or a set's name."
-    hint = {"int": "Write `whole`.", "integer": "Write `whole`.", "bool": "Write `flag`.", "string": "Write `text`."}.get(name, hint)
-    raise context.report("unknown-name", node.span, f"no type is named `{name}`", did_you_mean(name, known, hint))
+    hint = {
+        "int": "Write `whole`.",
+        "integer": "Write `whole`.",
+        "bool": "Write `flag`.",
+        "string": "Write `text`.",
+    }.get(name, hint)
+    raise context.report(
+        "unknown-name", node.span, f"no type is named `{name}`", did_you_mean(name, known, hint)
+    )
 
 
 def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
     if kind != "value":
         return False
-    return isinstance(context.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf)
+    return isinstance(
+        context.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf
+    )
 
 
 def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
-    if isinstance(node, tree.MemberName) and node.text.lower() in (*BUILT_IN_TYPES, *context.declared):
+    if isinstance(node, tree.MemberName) and node.text.lower() in (
+        *BUILT_IN_TYPES,
+        *context.declared,
+    ):
         message = f"no type is named `{node.text}`"
-        raise context.report("unknown-name", node.span, message, f"Did you mean `{node.text.lower()}`?")
+        raise context.report(
+            "unknown-name", node.span, message, f"Did you mean `{node.text.lower()}`?"
+        )
     const = Checker(context).constant(node)
     parts = const.value if isinstance(const.type, SetOf) else (const.value,)
     type = const.type.item if isinstance(const.type, SetOf) else const.type
@@ -95,20 +113,26 @@ def within(context: Context, const: Const, domain: model.Domain | None, at: Span
         raise context.report("type", at, message, "Change the value, or widen the range.")
 
 
-def check_inputs(context: Context, nodes: Sequence[tree.Input]) -> tuple[tuple[model.Input, ...], Scope]:
+def check_inputs(
+    context: Context, nodes: Sequence[tree.Input]
+) -> tuple[tuple[model.Input, ...], Scope]:
     """The inputs, and a scope that holds them. One with a mistake has the type BROKEN."""
     inputs, scope = [], Scope()
     for node in nodes:
         name = node.name
         if first := scope.names.get(name.text):
-            context.duplicate(f"two inputs are named `{name.text}`", name.span, first.span, "Rename one.")
+            context.duplicate(
+                f"two inputs are named `{name.text}`", name.span, first.span, "Rename one."
+            )
             continue
         given = model.Input(name.text, BROKEN, None, Const(None, BROKEN) if node.default else None)
         try:
             type, domain = check_type(context, node.type)
             given = replace(given, type=type, domain=domain)
             if node.default:
-                checked = Checker(context).typed(node.default, type, f"the default of `{name.text}`")
+                checked = Checker(context).typed(
+                    node.default, type, f"the default of `{name.text}`"
+                )
                 given = replace(given, default=constant(context, checked, node.default.span))
                 assert given.default
                 within(context, given.default, domain, node.default.span)

@@ -42,7 +42,9 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
             raise context.report("dice", at, message, f"Keep {term.number} at most.")
         if term.mark == "%" and (dice.modifier or any(t.mark != "%" for t in dice.terms)):
             hint = "Add a percent, as in `d% + 10%`, or roll `d100` for a whole number."
-            raise context.report("type", at, "`d%` gives a percent, and adds to percents only", hint)
+            raise context.report(
+                "type", at, "`d%` gives a percent, and adds to percents only", hint
+            )
     try:
         checked_dice(dice)
     except Refused as refusal:

@@ -15,7 +15,9 @@ def declare_units(context: Context, name: str, node: tree.Declaration) -> None:
         text = unit.name.text
         if owner := context.measure_of_unit.get(text):
             first = next(u.name.span for u in context.declared[owner].units if u.name.text == text)
-            context.duplicate(f"the unit `{text}` is declared twice", unit.name.span, first, "Rename one.")
+            context.duplicate(
+                f"the unit `{text}` is declared twice", unit.name.span, first, "Rename one."
+            )
         elif text == "D" or not (text == "°" or text.isidentifier()):
             hint = "Use one word. `D` is taken by die codes."
             context.report("syntax", unit.name.span, f"`{text}` cannot be a unit", hint)
@@ -27,7 +29,9 @@ def check_measure(context: Context, node: tree.Declaration, head: model.Heading)
     first, *others = node.units
     base = first.name.text
     if first.size:
-        hint = "Amounts are kept in the first unit. List it alone, then the others with their sizes."
+        hint = (
+            "Amounts are kept in the first unit. List it alone, then the others with their sizes."
+        )
         raise context.report("syntax", first.size.span, "the first unit has no size", hint)
     unfinished = Quantity(head.name, ((base, 1),))
     nodes = {unit.name.text: unit for unit in others}
@@ -44,7 +48,9 @@ def check_measure(context: Context, node: tree.Declaration, head: model.Heading)
 
     context.open_measures[head.name] = size_of
     try:
-        units = tuple((unit.name.text, size_of(unit.name.text, unit.name.span)[1]) for unit in node.units)
+        units = tuple(
+            (unit.name.text, size_of(unit.name.text, unit.name.span)[1]) for unit in node.units
+        )
     finally:
         del context.open_measures[head.name]
     return model.Measure(head, Quantity(head.name, units))

@@ -72,7 +72,9 @@ def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
             return _arithmetic(checker, node, expected)
 
 
-def shared_type(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str) -> tuple[list[Expr], Type]:
+def shared_type(
+    checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str
+) -> tuple[list[Expr], Type]:
     """Convert expressions to the one type that `what` (such as "a list") needs."""
     shared = exprs[0].type
     for expr, node in zip(exprs, nodes, strict=True):
@@ -194,19 +196,27 @@ def _range(checker: Checker, node: tree.Operation, expected: Type | None) -> Exp
     ends, item = shared_type(checker, ends, nodes, "this range")
     require_ordered(checker, item, nodes[0].span)
     if len(ends) == 1:
-        return _folded(checker, Op("open_range", tuple(ends), RangeOf(item, open_high=True)), node.span)
+        return _folded(
+            checker, Op("open_range", tuple(ends), RangeOf(item, open_high=True)), node.span
+        )
     if all(isinstance(end, Const | ValueRef) for end in ends):
         low, high = (constant(checker.context, end, node.span) for end in ends)
         if low.value > high.value:
             hint = f"Put the lower end first: `{write_const(high)}..{write_const(low)}`."
-            raise checker.report("backwards-range", node.span, f"{quoted(node.span)} runs backwards", hint)
+            raise checker.report(
+                "backwards-range", node.span, f"{quoted(node.span)} runs backwards", hint
+            )
     return _folded(checker, Op("range", tuple(ends), RangeOf(item)), node.span)
 
 
 def _unit_of(node: tree.Expr) -> str:
     if isinstance(node, tree.Operation) and node.operator in "+-" and len(node.operands) == 1:
         return _unit_of(node.operands[0])
-    return node.value.unit if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount) else ""
+    return (
+        node.value.unit
+        if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount)
+        else ""
+    )
 
 
 def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
@@ -261,8 +271,18 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     shared = unify(*types)
     if shared is None:
         message = f"{describe(left.type)} cannot be compared with {describe(right.type)}"
-        wrong = 1 if isinstance(right, Const) and not isinstance(left.type, Record) and present(left.type) not in (DICE, PERCENT_DICE, POOL) else 0
-        hint = advice(present(operands[wrong].type), present(operands[1 - wrong].type), node.operands[wrong].span)
+        wrong = (
+            1
+            if isinstance(right, Const)
+            and not isinstance(left.type, Record)
+            and present(left.type) not in (DICE, PERCENT_DICE, POOL)
+            else 0
+        )
+        hint = advice(
+            present(operands[wrong].type),
+            present(operands[1 - wrong].type),
+            node.operands[wrong].span,
+        )
         if isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
         raise checker.report("type", node.span, message, hint)
@@ -270,5 +290,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         require_ordered(checker, shared, node.operands[0].span)
     elif isinstance(record := present(shared), Record) and NONE not in types:
         message = f"two whole answers of `{record.name}` cannot be compared"
-        raise checker.report("type", node.span, message, advice(record, FLAG, node.operands[0].span))
+        raise checker.report(
+            "type", node.span, message, advice(record, FLAG, node.operands[0].span)
+        )
     return Op(cast(Operator, node.operator), (left, right), FLAG)

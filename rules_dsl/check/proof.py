@@ -49,7 +49,9 @@ def prove(boxes: list[Box], sizes: Sequence[int]) -> Findings:
 
 
 def _covers(sides: Region, region: Region) -> bool:
-    return all(a <= start and stop <= b for (a, b), (start, stop) in zip(sides, region, strict=True))
+    return all(
+        a <= start and stop <= b for (a, b), (start, stop) in zip(sides, region, strict=True)
+    )
 
 
 def _shared(one: Region, other: Region) -> Region:

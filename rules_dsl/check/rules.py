@@ -16,7 +16,17 @@ from rules_dsl.check.scope import Binding, Scope, facts
 from rules_dsl.diagnostics import Abandon, Label
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Local, Op, ValueRef, walk
-from rules_dsl.model.steps import Arm, Branch, Invoke, Let, Require, Roll, Step, all_steps, expressions_of
+from rules_dsl.model.steps import (
+    Arm,
+    Branch,
+    Invoke,
+    Let,
+    Require,
+    Roll,
+    Step,
+    all_steps,
+    expressions_of,
+)
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
@@ -50,7 +60,9 @@ def check_rule(context: Context, node: tree.Declaration, head: model.Heading) ->
     exprs = [expr for step in all_steps(steps) for expr in expressions_of(step)]
     check_call_costs(context, head, exprs)
     if len(body.rolls) > limits.ROLLS:
-        message = f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
+        message = (
+            f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
+        )
         raise context.report("limit", head.span, message, "Roll several dice in one step.")
     return model.Rule(head, inputs, steps, Record(head.name, fields), body.rolls, body.locals)
 
@@ -62,12 +74,20 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
     depth, total = max((d + 1 for d, _ in costs), default=0), sum(n + 1 for _, n in costs)
     context.call_costs[head.name] = depth, total
     if depth > limits.CALL_DEPTH or total > limits.CALLS:
-        excess = f"calls more than {limits.CALL_DEPTH} deep" if total <= limits.CALLS else f"more than {limits.CALLS:,} calls"
-        raise context.report("limit", head.span, f"`{head.name}` makes {excess}", "Do the work in fewer rules.")
+        excess = (
+            f"calls more than {limits.CALL_DEPTH} deep"
+            if total <= limits.CALLS
+            else f"more than {limits.CALLS:,} calls"
+        )
+        raise context.report(
+            "limit", head.span, f"`{head.name}` makes {excess}", "Do the work in fewer rules."
+        )
 
 
 def always_refuses(step: Step) -> bool:
-    return isinstance(step, Require) and isinstance(step.condition, Const) and not step.condition.value
+    return (
+        isinstance(step, Require) and isinstance(step.condition, Const) and not step.condition.value
+    )
 
 
 class _Body:
@@ -79,14 +99,18 @@ class _Body:
         self.working: set[str] = set()
         self.first_set: dict[str, Span] = {}
 
-    def block(self, nodes: Sequence[tree.Step], scope: Scope) -> tuple[tuple[Step, ...], Scope, bool]:
+    def block(
+        self, nodes: Sequence[tree.Step], scope: Scope
+    ) -> tuple[tuple[Step, ...], Scope, bool]:
         """The checked steps, the scope after them, and whether any path gets that far."""
         steps: list[Step] = []
         goes_on = True
         for node in nodes:
             if not goes_on:
                 at = node.arms[0].span if isinstance(node, tree.Branch) else node.span
-                self.report("unreachable", at, "every path is refused before this step", "Remove it.")
+                self.report(
+                    "unreachable", at, "every path is refused before this step", "Remove it."
+                )
                 break
             with suppress(Abandon):
                 if isinstance(node, tree.Assign):
@@ -102,7 +126,9 @@ class _Body:
                     steps.append(branch)
         return tuple(steps), scope, goes_on
 
-    def _condition(self, node: tree.Expr, scope: Scope) -> tuple[Expr, frozenset[str], frozenset[str]]:
+    def _condition(
+        self, node: tree.Expr, scope: Scope
+    ) -> tuple[Expr, frozenset[str], frozenset[str]]:
         try:
             condition = Checker(self.context, scope).condition(node)
         except Abandon:
@@ -165,7 +191,9 @@ class _Body:
         shared = BROKEN if BROKEN in (earlier, type) else unify(earlier, type)
         also = [Label(first, "here")]
         if shared is None:
-            message = f"`{name}` is {describe(type)} in this branch, but {describe(earlier)} in another"
+            message = (
+                f"`{name}` is {describe(type)} in this branch, but {describe(earlier)} in another"
+            )
             self.report("type", at, message, "Give it one type, or use two names.", also=also)
         elif name in (self.working if is_output else self.outputs) and shared is not BROKEN:
             message = f"`{name}` is an output in one branch, and a working value in another"
@@ -198,7 +226,9 @@ class _Body:
             expr = convert(expr, self.locals[name]) or expr
         return Let(node.span, name, expr, bool(node.keyword)), expr.type, {}
 
-    def _invoke(self, node: tree.Assign, call: Call, callee: model.Rule) -> tuple[Step, Type, dict[str, Type]]:
+    def _invoke(
+        self, node: tree.Assign, call: Call, callee: model.Rule
+    ) -> tuple[Step, Type, dict[str, Type]]:
         stands_in, fields = node.keyword == "roll", callee.type.fields
         type = fields.get("total") if stands_in else callee.type
         if type is BROKEN:
@@ -207,8 +237,12 @@ class _Body:
             message = f"`{call.name}` cannot stand in for dice: it must always give a whole `total`"
             hint = f"Give it that output, or call it without `roll`: `{node.name.text} = {call.name}(…)`."
             raise self.report("type", node.value.span, message, hint)
-        exports = {roll: fields[roll] for roll in callee.rolls if not (stands_in and roll == "total")}
-        step = Invoke(node.span, node.name.text, call, bool(node.keyword), stands_in, tuple(exports))
+        exports = {
+            roll: fields[roll] for roll in callee.rolls if not (stands_in and roll == "total")
+        }
+        step = Invoke(
+            node.span, node.name.text, call, bool(node.keyword), stands_in, tuple(exports)
+        )
         return step, type, exports
 
     def _roll(self, node: tree.Assign, dice: Expr) -> tuple[Step, Type, dict[str, Type]]:
@@ -221,7 +255,9 @@ class _Body:
             raise self.report("type", at, message, hint)
         if dice.type is CODE and die is None:
             hint = "Add the line `die d6` under `ruleset`, with the die of your game."
-            raise self.report("dice", at, "this rolls a die code, but the ruleset names no die", hint)
+            raise self.report(
+                "dice", at, "this rolls a die code, but the ruleset names no die", hint
+            )
         if isinstance(dice, Const | ValueRef) and dice.type is CODE:
             check_dice_count(self.context, constant(self.context, dice, at).value.dice, at)
         if is_pool:

@@ -47,9 +47,13 @@ def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Eva
         with suppress(Abandon):
             declarations.append(_finish(context, node))
     head = _heading(context, files.head)
-    version, source, license = (_setting(context, files, key) for key in ("version", "source", "license"))
+    version, source, license = (
+        _setting(context, files, key) for key in ("version", "source", "license")
+    )
     base = _words(context, files.base.title) if files.base else None
-    ruleset = model.Ruleset(name, head, version, source, license, context.die, base, tuple(declarations))
+    ruleset = model.Ruleset(
+        name, head, version, source, license, context.die, base, tuple(declarations)
+    )
     _warn_of_unused_values(context)
     return Checked(ruleset, context.mentions)
 
@@ -62,7 +66,9 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
             context.die = term.sides
         case other:
             context.die = 6  # any will do: it spares each roll of a code a second message
-            context.report("dice", other.span, "`die` names one plain die", "Write it as in `die d6`.")
+            context.report(
+                "dice", other.span, "`die` names one plain die", "Write it as in `die d6`."
+            )
 
 
 def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
@@ -77,7 +83,12 @@ def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
         name = node.name.text
         if first is not node:
             assert first.name
-            context.duplicate(f"`{name}` is declared twice", node.name.span, first.name.span, "Rename or remove one.")
+            context.duplicate(
+                f"`{name}` is declared twice",
+                node.name.span,
+                first.name.span,
+                "Rename or remove one.",
+            )
         elif node.kind in SET_KINDS:
             declare_members(context, name, node)
         elif node.kind == "measure":
@@ -123,7 +134,9 @@ def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:
     name = node.name.text if node.name else ""
     notes = tuple(_note(context, note) for note in node.notes)
-    return model.Heading((node.name or node).span, name, _words(context, node.title), notes, node.hidden, node.change)
+    return model.Heading(
+        (node.name or node).span, name, _words(context, node.title), notes, node.hidden, node.change
+    )
 
 
 def _note(context: Context, text: tree.Text) -> model.Note:
@@ -132,7 +145,9 @@ def _note(context: Context, text: tree.Text) -> model.Note:
     for part in text.parts:
         words = part if isinstance(part, str) else _inserted(context, part)
         in_code = markdown.count("`") % 2
-        markdown += words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
+        markdown += (
+            words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
+        )
         plain += words
     used = (mention.declaration for mention in context.mentions[first_mention:])
     return model.Note(markdown, plain, any(context.declared[name].change for name in used if name))

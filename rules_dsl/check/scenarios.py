@@ -41,7 +41,9 @@ from rules_dsl.syntax import tree
 def check_example(context: Context, node: tree.Declaration, head: model.Heading) -> model.Example:
     scenario = _Scenario(context, node, ("for", "run", "rolled", "expect"))
     if not scenario.lines:
-        raise context.report("example", head.span, "this example tests nothing", "Add an `expect` line.")
+        raise context.report(
+            "example", head.span, "this example tests nothing", "Add an `expect` line."
+        )
     return model.Example(head, tuple(scenario.loops), tuple(scenario.lines))
 
 
@@ -52,10 +54,14 @@ def check_chart(context: Context, node: tree.Declaration, head: model.Heading) -
         message = "a chart has one `rows` line, one `show` line, and at most one `columns` line"
         hint = "Write them as in `rows bonus in 0..5` and `show chance(total >= 10)`."
         raise context.report("chart", head.span, message, hint)
-    loops = dict(zip((k for k in keywords if k in ("rows", "columns")), scenario.loops, strict=True))
+    loops = dict(
+        zip((k for k in keywords if k in ("rows", "columns")), scenario.loops, strict=True)
+    )
     shown = next(line for line in scenario.lines if isinstance(line, Expect))
     assert shown.condition
-    return model.Chart(head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span)
+    return model.Chart(
+        head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span
+    )
 
 
 class _Scenario:
@@ -74,7 +80,12 @@ class _Scenario:
             try:
                 if keyword not in keywords:
                     hint = f"Start it with {listing([f'`{word}`' for word in keywords], 'or')}."
-                    raise self.report("syntax", line.span, f"`{keyword}` does not belong in this `{node.kind}`", hint)
+                    raise self.report(
+                        "syntax",
+                        line.span,
+                        f"`{keyword}` does not belong in this `{node.kind}`",
+                        hint,
+                    )
                 self._line(line)
             except Abandon:
                 sound = False
@@ -96,9 +107,19 @@ class _Scenario:
     def _loop(self, line: tree.Repeat) -> None:
         name = line.name
         if first := self.scope.names.get(name.text):
-            raise self.context.duplicate(f"`{name.text}` already has a value", name.span, first.span, "Use another name.")
+            raise self.context.duplicate(
+                f"`{name.text}` already has a value", name.span, first.span, "Use another name."
+            )
         type, consts = self._values(line.values)
-        self.loops.append(Loop(line.span, name.text, type, tuple(c.value for c in consts), tuple(map(write_const, consts))))
+        self.loops.append(
+            Loop(
+                line.span,
+                name.text,
+                type,
+                tuple(c.value for c in consts),
+                tuple(map(write_const, consts)),
+            )
+        )
         self._limit_cases(prod(len(loop.values) for loop in self.loops), line.values.span)
         self.scope.names[name.text] = Binding(Local(name.text, type), name.span)
         self.context.mentions.append(Mention(name.span, type, name.span))
@@ -106,7 +127,9 @@ class _Scenario:
     def _limit_cases(self, cases: int, at: Span) -> None:
         if cases > limits.CASES:
             message = f"this makes more than {limits.CASES:,} cases"
-            raise self.report("limit", at, message, "List the values that matter, such as the edges.")
+            raise self.report(
+                "limit", at, message, "List the values that matter, such as the edges."
+            )
 
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
@@ -118,19 +141,35 @@ class _Scenario:
         item = const.type.item if isinstance(const.type, SetOf) else const.type
         if isinstance(item, RangeOf):
             ranges = const.value if isinstance(const.type, SetOf) else [const.value]
-            return item.item, [Const(v, item.item) for part in ranges for v in self._listed(part, item.item, node.span)]
+            return item.item, [
+                Const(v, item.item)
+                for part in ranges
+                for v in self._listed(part, item.item, node.span)
+            ]
         if not isinstance(const.type, SetOf) or item is NOTHING:
-            message = f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
+            message = (
+                f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
+            )
             raise self.report("type", node.span, message, "Write a set's name, a range or a list.")
         texts = [""] * len(const.value)
-        if isinstance(node, tree.Operation) and node.operator == "[" and len(node.operands) == len(texts):
-            texts = [constant(context, part, node.span).text for part in checker.together(node.operands)]
-        return item, [Const(value, item, text) for value, text in zip(const.value, texts, strict=True)]
+        if (
+            isinstance(node, tree.Operation)
+            and node.operator == "["
+            and len(node.operands) == len(texts)
+        ):
+            texts = [
+                constant(context, part, node.span).text for part in checker.together(node.operands)
+            ]
+        return item, [
+            Const(value, item, text) for value, text in zip(const.value, texts, strict=True)
+        ]
 
     def _listed(self, values: Range[Any], item: Type, at: Span) -> list[Any]:
         low, high = values.low, values.high
         if isinstance(item, Named):
-            return [member for member in self.context.members[item.name].values() if member in values]
+            return [
+                member for member in self.context.members[item.name].values() if member in values
+            ]
         if low is not None and high is not None:
             if item is WHOLE:
                 self._limit_cases(high - low + 1, at)
@@ -144,21 +183,37 @@ class _Scenario:
 
     def _run(self, line: tree.Directive) -> None:
         node, checker = line.value, Checker(self.context, self.scope)
-        if not isinstance(node, tree.Call) or self.context.kind_of(node.name.text) not in CALLABLE_KINDS:
+        if (
+            not isinstance(node, tree.Call)
+            or self.context.kind_of(node.name.text) not in CALLABLE_KINDS
+        ):
             if isinstance(node, tree.Call):
                 checker.check(node)
-            raise self.report("type", node.span, "`run` needs a call of a rule", "Write it as in `run attack(skill = 3)`.")
+            raise self.report(
+                "type",
+                node.span,
+                "`run` needs a call of a rule",
+                "Write it as in `run attack(skill = 3)`.",
+            )
         call, callee = declared_call(checker, node)
         run = Run(line.span, f"run {len(self.lines) + 1}", call, ())
         answer = Local(run.name, call.type)
-        outputs: dict[str, Field | Local] = {callee.columns[0].name if isinstance(callee, model.Table) else call.name: answer}
+        outputs: dict[str, Field | Local] = {
+            callee.columns[0].name if isinstance(callee, model.Table) else call.name: answer
+        }
         if isinstance(call.type, Record):
             outputs = {name: Field(answer, name, type) for name, type in call.type.fields.items()}
         self._before_run, self.scope = self.scope, self.scope.child()
         for loop in self.loops:
             if loop.name in outputs:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
-                raise self.report("ambiguous", loop.span, message, f"Use another name, such as `each_{loop.name}`.", also=[Label(node.span)])
+                raise self.report(
+                    "ambiguous",
+                    loop.span,
+                    message,
+                    f"Use another name, such as `each_{loop.name}`.",
+                    also=[Label(node.span)],
+                )
         for name, output in outputs.items():
             self.scope.names[name] = Binding(output, callee.head.span)
         self.lines.append(run)
@@ -166,7 +221,12 @@ class _Scenario:
 
     def _rolled(self, line: tree.Rolled) -> None:
         if not self.runs:
-            raise self.report("syntax", line.span, "`rolled` has no `run` above it", "Put it below the `run` that rolls.")
+            raise self.report(
+                "syntax",
+                line.span,
+                "`rolled` has no `run` above it",
+                "Put it below the `run` that rolls.",
+            )
         run = self.runs[-1]
         callee = self.context.done[run.call.name]
         rolls = callee.rolls if isinstance(callee, model.Rule) else {}
@@ -174,11 +234,15 @@ class _Scenario:
         for name, value in line.rolls:
             with suppress(Abandon):
                 if first := next((given for given in run.rolled if given.name == name.text), None):
-                    raise self.context.duplicate(f"`{name.text}` is supplied twice", name.span, first.span, "Remove one.")
+                    raise self.context.duplicate(
+                        f"`{name.text}` is supplied twice", name.span, first.span, "Remove one."
+                    )
                 if name.text not in rolls:
                     hint = f"It rolls {listing([f'`{roll}`' for roll in rolls]) or 'no dice'}."
                     message = f"`{run.call.name}` has no roll named `{name.text}`"
-                    raise self.report("unknown-name", name.span, message, did_you_mean(name.text, rolls, hint))
+                    raise self.report(
+                        "unknown-name", name.span, message, did_you_mean(name.text, rolls, hint)
+                    )
                 expr = Checker(self.context, self._before_run).check(value)
                 wanted = SetOf(WHOLE) if rolls[name.text] is POOL else rolls[name.text]
                 if (expr.type, wanted) not in ((WHOLE, PERCENT), (POOL, SetOf(WHOLE))):
@@ -199,7 +263,12 @@ class _Scenario:
             self.lines.append(Expect(line.span, shown, runs))
         elif is_refused(checker, line.value):
             if not runs:
-                raise self.report("example", line.span, "there is no `run` to be refused", "Put a `run` above this line.")
+                raise self.report(
+                    "example",
+                    line.span,
+                    "there is no `run` to be refused",
+                    "Put a `run` above this line.",
+                )
             self.lines.append(Expect(line.span, None, runs))
             # A refused run has no outputs, and the lines below go on without it.
             self.scope, self.runs = self._before_run, self.runs[:-1]

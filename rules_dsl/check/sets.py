@@ -25,8 +25,12 @@ def declare_members(context: Context, name: str, node: tree.Declaration) -> None
         written = " ".join(unbolded(cell.text).split())
         key = member_key(written)
         if first := members.get(key):
-            hint = "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
-            context.duplicate(f"`{name}` has `{first}` twice", cell.span, context.member_spans[first], hint)
+            hint = (
+                "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
+            )
+            context.duplicate(
+                f"`{name}` has `{first}` twice", cell.span, context.member_spans[first], hint
+            )
             continue
         member = members[key] = Member(len(members), name, written)
         context.member_spans[member] = cell.span
@@ -76,14 +80,21 @@ def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> 
             return cast(Const, finished[0][1][member.rank])
         if column.text not in readers:
             hint = did_you_mean(column.text, readers, "Add a column with this header.")
-            raise context.report("unknown-name", column.span, f"`{name}` has no column `{column.text}`", hint)
+            raise context.report(
+                "unknown-name", column.span, f"`{name}` has no column `{column.text}`", hint
+            )
         return cast(Const, readers[column.text].value(member.rank))
 
     lookup = None
     context.open_sets[name] = own_cell
     try:
         if node.kind == "bands":
-            finished = [(model.Column(headers[1].name, headers[1].text, BROKEN), [Const(None, BROKEN)] * len(rows))]
+            finished = [
+                (
+                    model.Column(headers[1].name, headers[1].text, BROKEN),
+                    [Const(None, BROKEN)] * len(rows),
+                )
+            ]
             if len(members) == len(rows):
                 with suppress(Abandon):
                     column, ranges, lookup = check_bands(context, node, members)
@@ -97,10 +108,15 @@ def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> 
         (type, *(column.type for column, _ in finished)),
         (0,),
         tuple(
-            tuple(printed_cell(cell, finished[n - 1][1][at] if n >= first_value else None) for n, cell in enumerate(row))
+            tuple(
+                printed_cell(cell, finished[n - 1][1][at] if n >= first_value else None)
+                for n, cell in enumerate(row)
+            )
             for at, row in enumerate(rows)
         ),
     )
     values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
     kind = cast(Literal["choice", "ladder", "bands"], node.kind)
-    return model.NamedSet(head, kind, type, members, tuple(column for column, _ in finished), values, printed, lookup)
+    return model.NamedSet(
+        head, kind, type, members, tuple(column for column, _ in finished), values, printed, lookup
+    )

@@ -24,7 +24,9 @@ def check_table(context: Context, node: tree.Declaration, head: model.Heading) -
     columns, lookup, printed = build(context, node, inputs, scope)
     warn_of_unused(context, node, scope.read | {key.name for key in lookup.keys})
     record = Record(head.name, {column.name: column.type for column in columns})
-    return model.Table(head, inputs, columns, record if columns[1:] else columns[0].type, lookup, printed)
+    return model.Table(
+        head, inputs, columns, record if columns[1:] else columns[0].type, lookup, printed
+    )
 
 
 def is_grid(table: tree.PipeTable) -> bool:
@@ -42,7 +44,9 @@ def key_columns(node: tree.Declaration) -> dict[int, str]:
 _Parts = tuple[tuple[model.Column, ...], model.Lookup, model.Printed]
 
 
-def _plain(context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope) -> _Parts:
+def _plain(
+    context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope
+) -> _Parts:
     assert node.table
     headers, rows = node.table.headers, node.table.rows
     distinct_headers(context, headers)
@@ -57,9 +61,13 @@ def _plain(context: Context, node: tree.Declaration, inputs: Sequence[model.Inpu
             columns[number], values[number] = reader.finish()
     if _report_misspelled_key(context, node, keys, scope):
         raise Abandon
-    matched, has_otherwise = check_keys(context, node, list(keys.values()), [[row[n] for n in keys] for row in rows])
+    matched, has_otherwise = check_keys(
+        context, node, list(keys.values()), [[row[n] for n in keys] for row in rows]
+    )
     answers = [
-        model.Row(row[next(iter(keys))].span, row_keys, tuple(column[at] for column in values.values()))
+        model.Row(
+            row[next(iter(keys))].span, row_keys, tuple(column[at] for column in values.values())
+        )
         for at, (row, row_keys) in enumerate(zip(rows, matched, strict=True))
     ]
     otherwise = answers.pop() if has_otherwise else None
@@ -68,11 +76,18 @@ def _plain(context: Context, node: tree.Declaration, inputs: Sequence[model.Inpu
         tuple((keys.get(number) or columns[number]).type for number in range(len(headers))),
         tuple(keys),
         tuple(
-            tuple(printed_cell(cell, None if n in keys else values[n][at]) for n, cell in enumerate(row))
+            tuple(
+                printed_cell(cell, None if n in keys else values[n][at])
+                for n, cell in enumerate(row)
+            )
             for at, row in enumerate(rows)
         ),
     )
-    return tuple(columns.values()), model.Lookup(tuple(keys.values()), tuple(answers), otherwise), printed
+    return (
+        tuple(columns.values()),
+        model.Lookup(tuple(keys.values()), tuple(answers), otherwise),
+        printed,
+    )
 
 
 def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model.Input]) -> None:
@@ -80,13 +95,17 @@ def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model
     headers, name = node.table.headers, node.name.text
     if not keys:
         hint = "Give the table an input, and head a column with the input's name."
-        raise context.report("cell", headers[0].span, f"no column of `{name}` is named after an input", hint)
+        raise context.report(
+            "cell", headers[0].span, f"no column of `{name}` is named after an input", hint
+        )
     if len(keys) == len(headers):
         hint = "Add a column for the answer. A column named after an input is a key."
         raise context.report("cell", headers[-1].span, f"`{name}` has keys, but no answer", hint)
 
 
-def _report_misspelled_key(context: Context, node: tree.Declaration, keys: dict[int, model.Input], scope: Scope) -> bool:
+def _report_misspelled_key(
+    context: Context, node: tree.Declaration, keys: dict[int, model.Input], scope: Scope
+) -> bool:
     """An unused input beside a header that nearly spells it: the overlaps would only follow."""
     assert node.table
     others = {h.name: h for number, h in enumerate(node.table.headers) if number not in keys}
@@ -95,23 +114,31 @@ def _report_misspelled_key(context: Context, node: tree.Declaration, keys: dict[
         for header in others.values():
             if did_you_mean(header.name, [name], ""):
                 message = f"no column is named after the input `{name}`"
-                hint = f"If this column is its key, head it `{name.replace('_', ' ').capitalize()}`."
+                hint = (
+                    f"If this column is its key, head it `{name.replace('_', ' ').capitalize()}`."
+                )
                 context.report("unknown-name", header.span, message, hint)
                 return True
     return False
 
 
-def _grid(context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope) -> _Parts:
+def _grid(
+    context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope
+) -> _Parts:
     assert node.table and node.name
     corner, *headers = node.table.headers
     rows = node.table.rows
     if len(inputs) < 2 or not headers:
         hint = "Give it two inputs and a column for each case, or take the `\\` out of this header."
-        raise context.report("cell", corner.span, "a grid needs an input for its rows and one for its columns", hint)
+        raise context.report(
+            "cell", corner.span, "a grid needs an input for its rows and one for its columns", hint
+        )
     sides = [column_name(side) for side in corner.text.split("\\")]
     if sides == [inputs[1].name, inputs[0].name]:
         hint = f"The first input picks the row. Swap the inputs: `{node.name.text}({sides[0]}, {sides[1]})`."
-        raise context.report("ambiguous", corner.span, "this header and the inputs are in opposite orders", hint)
+        raise context.report(
+            "ambiguous", corner.span, "this header and the inputs are in opposite orders", hint
+        )
     heading = tree.Header(corner.span, node.name.text, "", node.type)
     reader = ColumnReader(context, heading, [cell for row in rows for cell in row[1:]], scope)
     column, values = reader.finish()
@@ -127,8 +154,14 @@ def _grid(context: Context, node: tree.Declaration, inputs: Sequence[model.Input
             printed_row.append(printed_cell(cell, value))
         printed_rows.append(tuple(printed_row))
     types = (inputs[0].type, *[column.type] * len(headers))
-    printed = model.Printed((corner.text, *(top.text for top in tops)), types, (0,), tuple(printed_rows), True)
-    return (replace(column, name=node.name.text),), model.Lookup(tuple(inputs[:2]), tuple(answers), None), printed
+    printed = model.Printed(
+        (corner.text, *(top.text for top in tops)), types, (0,), tuple(printed_rows), True
+    )
+    return (
+        (replace(column, name=node.name.text),),
+        model.Lookup(tuple(inputs[:2]), tuple(answers), None),
+        printed,
+    )
 
 
 def is_otherwise(key_cells: Sequence[tree.Cell]) -> bool:
@@ -137,7 +170,10 @@ def is_otherwise(key_cells: Sequence[tree.Cell]) -> bool:
 
 
 def check_keys(
-    context: Context, node: tree.Declaration, keys: Sequence[model.Input], rows: Sequence[Sequence[tree.Cell]]
+    context: Context,
+    node: tree.Declaration,
+    keys: Sequence[model.Input],
+    rows: Sequence[Sequence[tree.Cell]],
 ) -> tuple[list[tuple[model.Key, ...]], bool]:
     """Read and prove the key cells. Gives each row's keys, and whether the last is `otherwise`."""
     assert node.name
@@ -155,7 +191,9 @@ def check_keys(
                 if is_otherwise(row):
                     break
         read = tuple(key for key in above if key)
-        keyed.append(KeyedRow(read, tuple(cell.span for cell in row)) if len(read) == len(keys) else None)
+        keyed.append(
+            KeyedRow(read, tuple(cell.span for cell in row)) if len(read) == len(keys) else None
+        )
     sound = [row for row in keyed if row]
     otherwise: Span | None = rows[-1][0].span if has_otherwise else None
     coverage = Coverage(context, node.name.text, node.name.span, keys, sound)
@@ -169,5 +207,7 @@ def _can_be_key(context: Context, given: model.Input, at: Span) -> bool:
         return True
     if type is not BROKEN:
         message = f"`{given.name}` is {describe(type)}, which cannot pick a row"
-        context.report("type", at, message, "A key is a member, a number, a die code, a flag or text.")
+        context.report(
+            "type", at, message, "A key is a member, a number, a die code, a flag or text."
+        )
     return False

@@ -125,7 +125,9 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
         case Call():
             return Call(expr.name, tuple((n, change(a)) for n, a in expr.arguments), expr.type)
         case Template():
-            return replace(expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts))
+            return replace(
+                expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts)
+            )
         case Statistic() if expr.operand:
             return replace(expr, operand=change(expr.operand))
         case _:

@@ -112,7 +112,9 @@ def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> t
         return tuple(_faces(term, rng))
     given = rolled[name]
     listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
-    faces = tuple(_read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed]))
+    faces = tuple(
+        _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
+    )
     low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
     extra, highs = len(faces) - term.number, faces.count(high) if term.explodes else 0
     # Every highest face adds a die, except the last face of a die that has hit the limit.

@@ -102,7 +102,9 @@ def _depth(node: Any) -> int:
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("rules.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", start=_STARTS, transformer=_Build(), cache=True)
+    return Lark(
+        grammar, parser="lalr", lexer="basic", start=_STARTS, transformer=_Build(), cache=True
+    )
 
 
 @cache
@@ -141,7 +143,9 @@ class _Build(Transformer[LarkToken, Any]):
     def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.Declaration:
         table = None
         if members:
-            header = tree.Header(name.span, name.text.replace("_", " ").capitalize(), name.text, None)
+            header = tree.Header(
+                name.span, name.text.replace("_", " ").capitalize(), name.text, None
+            )
             rows = tuple((tree.Cell(word.span, _as_member(word).text),) for word in members)
             table = tree.PipeTable((header,), rows)
         return _declaration(keyword, name=name, title=title, table=table)
@@ -149,7 +153,9 @@ class _Build(Transformer[LarkToken, Any]):
     def bands(self, keyword: Any, name: Any, domain: Any, title: Any) -> tree.Declaration:
         return _declaration(keyword, name=name, type=domain, title=title)
 
-    def table(self, keyword: Any, name: Any, inputs: Any, type: Any, title: Any) -> tree.Declaration:
+    def table(
+        self, keyword: Any, name: Any, inputs: Any, type: Any, title: Any
+    ) -> tree.Declaration:
         return _declaration(keyword, name=name, inputs=inputs, type=type, title=title)
 
     def rule(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.Declaration:

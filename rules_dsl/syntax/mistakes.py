@@ -8,7 +8,10 @@ from rules_dsl.syntax.tokens import CONSTANT_WORDS, DECLARATION_WORDS, OPERATOR_
 
 _FIRST_WORDS = {
     "head": ("a declaration", DECLARATION_WORDS),
-    "setting": ("a line under `ruleset`", ("version", "source", "license", "die", "extends", "include")),
+    "setting": (
+        "a line under `ruleset`",
+        ("version", "source", "license", "die", "extends", "include"),
+    ),
     "scenario": ("a line here", ("run", "rolled", "expect", "for", "rows", "columns", "show")),
     "step": ("a step", ("give", "roll", "pool", "require", "if", "else")),
 }
@@ -128,7 +131,7 @@ def _wrong_first_word(start: str, tokens: Sequence[Token]) -> tuple[Span, str, s
     hint = f"Start it with {options}{', or write `name = …`' if start == 'step' else ''}."
     if first.text == "elif":
         hint = "Write `else if`."
-    elif start == "head" and (first.text in _SHAPES or tokens[1:2] and tokens[1].kind == "EQUAL"):
+    elif start == "head" and (first.text in _SHAPES or (tokens[1:2] and tokens[1].kind == "EQUAL")):
         hint = "Indent it if it belongs to the declaration above. A constant starts with `value`."
     elif start != "head" and first.text in DECLARATION_WORDS:
         hint = "Move it to the margin, where declarations start."

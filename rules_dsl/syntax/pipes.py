@@ -106,7 +106,9 @@ def _header(cell: tree.Cell, number: int, problems: Problems) -> tree.Header:
 
 
 def _report_width(row: Span, cells: list[tree.Cell], wanted: int, problems: Problems) -> None:
-    message = f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {wanted}"
+    message = (
+        f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {wanted}"
+    )
     if len(cells) < wanted:
         problems.report("syntax", row, message, "Add the missing cells, with `–` for an empty one.")
     elif cells[wanted].text.startswith("#"):

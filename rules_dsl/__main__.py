@@ -1,0 +1,3 @@
+from rules_dsl.cli import main
+
+main(prog_name="rules")

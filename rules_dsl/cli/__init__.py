@@ -1,0 +1,60 @@
+"""The `rules` command. Each subcommand has a module here, imported only when it is asked for."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from rules_dsl.cli.terminal import show_diagnostics
+from rules_dsl.diagnostics import RulesError
+
+_COMMANDS = (
+    "new",
+    "check",
+    "test",
+    "build",
+    "print",
+    "run",
+    "odds",
+    "diff",
+    "fmt",
+    "import",
+    "lsp",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = "import_table" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"rules_dsl.cli.{module}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RulesError as error:
+            show_diagnostics(error.diagnostics)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rules-dsl")
+def main() -> None:
+    """Compile tabletop game rules into a Python engine and a cheat sheet with exact odds.
+
+    \b
+    Example:
+      rules new my_game
+      rules build
+    """
+    sys.set_int_max_str_digits(0)  # the exact chances of many dice are very long fractions
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

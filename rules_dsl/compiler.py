@@ -1,0 +1,71 @@
+"""The whole pipeline: text to a checked ruleset, that to figures, and both to outputs.
+
+Nothing here touches a file. Later stages are imported when they are reached, because most commands
+stop early and start-up is most of their time.
+"""
+
+from typing import Any, NamedTuple
+
+from rules_dsl.check.assemble import Assembler, OpenFile
+from rules_dsl.check.context import Mention
+from rules_dsl.check.ruleset import check_ruleset
+from rules_dsl.diagnostics import Abandon, Diagnostic, Problems
+from rules_dsl.limits import deep_recursion
+from rules_dsl.model.expressions import Call
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.ruleset import Declaration, Ruleset
+from rules_dsl.source import Source
+
+
+class Analysis(NamedTuple):
+    """What checking found. After an error, `draft` holds the declarations that are sound."""
+
+    diagnostics: list[Diagnostic]
+    draft: Ruleset | None = None
+    mentions: tuple[Mention, ...] = ()
+
+    @property
+    def ruleset(self) -> Ruleset | None:
+        """The whole ruleset, if it has no errors."""
+        return None if any(d.severity == "error" for d in self.diagnostics) else self.draft
+
+
+def check(name: str, source: Source, open_file: OpenFile) -> Analysis:
+    """Find every problem that needs no running."""
+    problems = Problems()
+    try:
+        with deep_recursion():
+            files = Assembler(open_file, problems).ruleset(source)
+            ruleset, mentions = check_ruleset(name, files, problems, _evaluate)
+    except Abandon:
+        return Analysis(problems.in_order())
+    return Analysis(problems.in_order(), ruleset, tuple(mentions))
+
+
+def run_examples(ruleset: Ruleset) -> tuple[Figures, list[Diagnostic]]:
+    """Run the examples and work out the charts. The diagnostics are those that failed."""
+    from rules_dsl.execute.scenarios import run_scenarios
+
+    problems = Problems()
+    with deep_recursion():
+        return run_scenarios(ruleset, problems), problems.in_order()
+
+
+def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
+    """The text of each file that a build writes, by file name."""
+    from rules_dsl.backends.json import ruleset_json
+    from rules_dsl.backends.python.engine import engine_source
+    from rules_dsl.backends.sheet import sheet_files
+
+    with deep_recursion():
+        return {
+            f"{ruleset.name}.py": engine_source(ruleset),
+            **sheet_files(ruleset, figures),
+            f"{ruleset.name}.json": ruleset_json(ruleset),
+        }
+
+
+def _evaluate(declarations: tuple[Declaration, ...], call: Call) -> Any:
+    from rules_dsl.execute.constants import evaluate
+
+    return evaluate(declarations, call)

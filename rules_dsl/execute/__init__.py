@@ -1,0 +1,1 @@
+"""Runs generated Python: calls, examples, charts, odds and explanations."""
