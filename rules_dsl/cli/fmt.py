@@ -1,0 +1,81 @@
+"""`rules fmt`."""
+
+import codecs
+import os
+import shutil
+import tempfile
+from itertools import zip_longest
+from pathlib import Path
+
+import click
+
+from rules_dsl.cli.terminal import counted, paint, paths_argument, show_diagnostics
+from rules_dsl.diagnostics import RulesError
+from rules_dsl.files import file_problem, read_source, rule_files
+from rules_dsl.syntax.formatter import format_source
+
+
+@click.command("fmt")
+@paths_argument
+@click.option("--check", is_flag=True, help="Change nothing, and fail if a file needs formatting.")
+def command(paths: tuple[Path, ...], check: bool) -> None:
+    """Align the tables and indentation of rule files.
+
+    PATH is a rule file or a folder of them, by default rulesets/. Comments, notes and meaning
+    stay as they are, and a file with a syntax error is left untouched.
+
+    \b
+    Example:
+      rules fmt rulesets/my_game.rules
+    """
+    files, untidy, failed = rule_files(paths), 0, 0
+    for path in files:
+        try:
+            untidy += _format(path, check)
+        except RulesError as error:
+            show_diagnostics(error.diagnostics)
+            click.echo(f"Left {path} as it is.")
+            failed += 1
+    if check and untidy:
+        click.echo(f"{paint(counted(untidy, 'file'), 'error')} to format. Run `rules fmt`.")
+    elif not untidy and not failed:
+        click.echo(f"{counted(len(files), 'file')} {paint('already formatted', 'good')}.")
+    raise SystemExit(1 if failed or (check and untidy) else 0)
+
+
+def _format(path: Path, check: bool) -> bool:
+    """Whether the file needed formatting. Its line ends and byte order mark do not count."""
+    source = read_source(path)
+    text = format_source(source)
+    if text == source.text:
+        return False
+    if check:
+        pairs = enumerate(zip_longest(source.lines, text.split("\n")), 1)
+        line = next(number for number, (old, new) in pairs if old != new)
+        line = min(line, len(source.lines))  # the only fault may be a missing last line end
+        click.echo(f"{path}:{line} is not formatted.")
+        return True
+    try:
+        _rewrite(Path(os.path.realpath(path)), text)
+    except OSError as error:
+        message = f"`{path}` cannot be written: {(error.strerror or 'no reason given').lower()}"
+        hint = "Check that you may change the file and its folder."
+        raise RulesError([file_problem(path, message, hint)]) from None
+    click.echo(f"Formatted {path}.")
+    return True
+
+
+def _rewrite(path: Path, text: str) -> None:
+    """Swap the file in one step, saved in the way that its author's editor saves it."""
+    with path.open("r+b") as file:  # a rename alone would replace a read-only file too
+        first_line = file.readline()
+    encoding = "utf-8-sig" if first_line.startswith(codecs.BOM_UTF8) else "utf-8"
+    newline = "\r\n" if first_line.endswith(b"\r\n") else "\n"
+    handle, draft = tempfile.mkstemp(".tmp", ".", path.parent)
+    try:
+        with open(handle, "w", encoding=encoding, newline=newline) as copy:
+            copy.write(text)
+        shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
