@@ -1,0 +1,29 @@
+"""The cheat sheet and the reference.
+
+`cheat_sheet` and `reference` decide what a document says. `markdown`, `html` and `pdf` decide only
+how it looks.
+"""
+
+from collections.abc import Iterable
+
+from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
+from rules_dsl.backends.sheet.html import render_html
+from rules_dsl.backends.sheet.markdown import render_index, render_markdown
+from rules_dsl.backends.sheet.reference import reference
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.ruleset import Ruleset
+
+
+def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
+    """The sheets that a build writes, by file name."""
+    sheet = cheat_sheet(ruleset, figures)
+    return {
+        f"{ruleset.name}.md": render_markdown(sheet),
+        f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
+        f"{ruleset.name}.html": render_html(sheet),
+    }
+
+
+def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
+    """The README of an output folder, from each ruleset's name, title and version."""
+    return render_index(sorted(entries))

@@ -1,0 +1,78 @@
+"""Decides what is on the cheat sheet: all that a GM needs in play, once, in the author's order."""
+
+from rules_dsl.backends.sheet.document import Card, Document
+from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
+from rules_dsl.backends.sheet.steps import rule_steps
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import ValueRef, walk
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.steps import all_steps, expressions_of
+from rules_dsl.model.writing import title_of
+
+
+def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
+    shown: list[model.Declaration] = [
+        item
+        for item in ruleset.declarations
+        if not item.head.hidden and not isinstance(item, model.Example | model.Ruling)
+    ]
+    needed = set(shown) - _needless(ruleset, shown)
+
+    def card_of(item: model.Declaration) -> Card | None:
+        if item not in needed:
+            return None
+        card = plain_card(item, ruleset, figures)
+        if isinstance(item, model.Rule) and not item.head.notes:
+            return card._replace(blocks=(rule_steps(item, ruleset),))
+        return card
+
+    unshown = [title_of(d.head) for d in ruleset.declarations if d.head.hidden and d.head.change]
+    return Document(
+        ruleset.head.title,
+        "Cheat sheet",
+        opening(ruleset, unshown),
+        tuple(sections(ruleset, card_of)),
+        credits(ruleset),
+    )
+
+
+def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[model.Declaration]:
+    """Declarations without notes that tell a GM nothing, or nothing that is not on the sheet."""
+    notes = [note for item in (ruleset, *shown) for note in item.head.notes]
+    inserted = {name for note in notes for name in getattr(note, "inserts", ())}
+    behind_notes = _values_behind_notes(ruleset)
+    keys = {
+        text
+        for table in shown
+        if isinstance(table, model.Table)
+        for text in (*table.printed.headers, *_key_texts(table.printed))
+    }
+
+    def is_needless(item: model.Declaration) -> bool:
+        match item:
+            case model.Measure():
+                return len(item.type.units) == 1
+            case model.Value(head=head):
+                return head.name in inserted or not (head.change or head.name in behind_notes)
+            case model.NamedSet(kind="choice", columns=(), head=head) if not head.title:
+                return not head.change and all(member.name in keys for member in item.members)
+        return False
+
+    return {item for item in shown if not item.head.notes and is_needless(item)}
+
+
+def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
+    """The values in steps that the sheet leaves out. Steps that it prints give their own."""
+    return {
+        part.name
+        for rule in ruleset.all(model.Rule)
+        if rule.head.notes or rule.head.hidden
+        for step in all_steps(rule.steps)
+        for expr in expressions_of(step)
+        for part in walk(expr)
+        if isinstance(part, ValueRef)
+    }
+
+
+def _key_texts(printed: model.Printed) -> list[str]:
+    return [row[key].text for key in printed.keys for row in printed.rows]

@@ -1,0 +1,100 @@
+"""Tells a worked example with its computed results, and says what a chart computes."""
+
+from collections.abc import Iterator, Sequence
+
+from rules_dsl.backends.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
+from rules_dsl.backends.sheet.notes import paragraphs
+from rules_dsl.backends.sheet.steps import full_stop
+from rules_dsl.backends.words import Term, Words, call_words, condition_words, listed, words
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
+from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.steps import Expect, Loop, Run
+from rules_dsl.model.writing import spoken
+
+_MOST_VALUES = 10
+
+
+def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | None) -> Card:
+    # The figures of a repeated example are those of its first case only, and would mislead.
+    lines = figures.lines if figures and figures.cases == 1 else ()
+    runs = {line.run: line for line in lines if isinstance(line, RunFigures)}
+    texts = {line.expect: line.texts for line in lines if isinstance(line, ExpectFigures)}
+    items = [Item(sentence(_loop(loop))) for loop in example.loops]
+    for line in example.lines:
+        if isinstance(line, Run):
+            items.append(Item(sentence([*_run(line, ruleset), "."]), _results(runs.get(line))))
+        elif not _repeats_results(line, runs):
+            items.append(Item(sentence(_expectation(line, ruleset, texts.get(line, ())))))
+    blocks: tuple[Block, ...] = (*paragraphs(example.head.notes), Listing(tuple(items)))
+    return Card(f"Example: {example.head.title}", blocks, in_contents=False)
+
+
+def chart_recipe(chart: Chart, ruleset: Ruleset) -> Paragraph:
+    runs = listed([_run(run, ruleset) for run in chart.runs], "and then")
+    after = [", after ", *runs] if runs else []
+    return Paragraph(sentence(full_stop(["Each cell is ", *words(chart.show, ruleset), *after])))
+
+
+def _loop(loop: Loop) -> Words:
+    labels = [[label] for label in loop.labels]
+    values = listed(labels)
+    if len(labels) > _MOST_VALUES:
+        values = [f"{len(labels):,} values from {loop.labels[0]} to {loop.labels[-1]}"]
+    return ["For each ", Term(spoken(loop.name)), ": ", *values, "."]
+
+
+def _run(run: Run, ruleset: Ruleset) -> Words:
+    rolled = [
+        [*words(roll.value, ruleset), " for ", Term(spoken(roll.name))] for roll in run.rolled
+    ]
+    return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
+
+
+def _results(figures: RunFigures | None) -> tuple[Item, ...]:
+    if figures is None:
+        return ()
+    if figures.refusal is not None:
+        return (Item(sentence([figures.refusal], lead="Not allowed:")),)
+    results: Words = []
+    for name, text in figures.outputs.items():
+        if text != "none":
+            results += [Term(spoken(name)), f" {text}", "; "]
+    return (Item(sentence([*results[:-1], "."], lead="Result:")),) if results else ()
+
+
+def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
+    """Whether an expectation only states results that are printed above it."""
+    figures = runs.get(expect.runs[-1]) if expect.runs else None
+    if figures is None or expect.condition is None:
+        return figures is not None
+    return all(_states_output(part, figures) for part in _conjuncts(expect.condition))
+
+
+def _conjuncts(condition: Expr) -> Iterator[Expr]:
+    if isinstance(condition, Op) and condition.operator == "and":
+        for operand in condition.operands:
+            yield from _conjuncts(operand)
+    else:
+        yield condition
+
+
+def _states_output(test: Expr, figures: RunFigures) -> bool:
+    match test:
+        case Op("is", (output, Const(value=value))) if value is not None:
+            return _states_output(output, figures)
+        case Op("not", (output,)):
+            return _states_output(output, figures)
+        case Field(Local(name=run), name):
+            return run == figures.run.name and name in figures.outputs
+        case Local(name=run):
+            return run == figures.run.name and bool(figures.outputs)
+    return False
+
+
+def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> Words:
+    if expect.condition is None:
+        return ["That is not allowed."]
+    figures = [" (computed: ", *listed([[text] for text in computed]), ")"] if computed else []
+    opening = "Then " if expect.runs else "It holds that "
+    return full_stop([opening, *condition_words(expect.condition, ruleset), *figures])

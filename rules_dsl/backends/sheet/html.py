@@ -1,0 +1,121 @@
+"""Renders a document as one HTML file that needs no script and nothing from the network."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import assert_never
+
+from rules_dsl.backends.sheet.document import (
+    CHANGE_MARK,
+    Block,
+    Card,
+    Cell,
+    Column,
+    Document,
+    Item,
+    Listing,
+    Paragraph,
+    Style,
+    Table,
+    Text,
+    nested,
+)
+from rules_dsl.backends.sheet.frames import fill
+
+_MARK = f'&nbsp;<span class="mark" role="img" aria-label="house rule">{CHANGE_MARK}</span>'
+# In characters: what a column of the page holds, and what a column of text may be squeezed to.
+_NARROW, _SQUEEZED = 62, 18
+_LONG_ROWS = 30
+
+
+def render_html(document: Document) -> str:
+    return fill("sheet.html.j2", document=document, render=_block, shape=_shape, mark=_mark)
+
+
+def _mark(changed: bool) -> str:
+    return _MARK if changed else ""
+
+
+def _shape(card: Card) -> str:
+    """The classes of a card that needs the whole width, or is too long to keep in one piece."""
+    tables = [block for block in card.blocks if isinstance(block, Table)]
+    is_wide = any(_least_width(table) > _NARROW for table in tables)
+    is_long = any(len(table.rows) > _LONG_ROWS for table in tables)
+    return " ".join(["card", *["wide"] * is_wide, *["long"] * is_long])
+
+
+def _least_width(table: Table) -> int:
+    width = 0
+    for number, column in enumerate(table.columns):
+        cells = min(max(len(row[number].text) for row in table.rows), _SQUEEZED)
+        width += max([cells, *map(len, column.header.split())]) + 2
+    return width
+
+
+def _block(block: Block, title: str = "") -> str:
+    match block:
+        case Paragraph():
+            return f"<p>{_text(block.text)}{_mark(block.changed)}</p>"
+        case Listing():
+            return _items(block.items, "ol" if block.numbered else "ul")
+        case Table():
+            return _table(block, title)
+    assert_never(block)
+
+
+def _text(text: Text) -> str:
+    parts: list[str] = []
+    for closing, opening, phrase in nested(text):
+        parts += ("</a>" if style.kind == "link" else f"</{style.kind}>" for style in closing)
+        parts += [*map(_opening, opening), escape(phrase.text)]
+    return "".join(parts)
+
+
+def _opening(style: Style) -> str:
+    return f'<a href="{escape(style.address)}">' if style.kind == "link" else f"<{style.kind}>"
+
+
+def _items(items: Sequence[Item], tag: str) -> str:
+    lines = (f"<li>{_text(i.text)}{_items(i.items, 'ul') if i.items else ''}</li>" for i in items)
+    return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
+
+
+def _table(table: Table, title: str) -> str:
+    """A table too wide for a phone scrolls in its own frame, which the keyboard can reach."""
+    rows = (f"<tr>{''.join(map(_cell, row, table.columns))}</tr>" for row in table.rows)
+    name = f'aria-label="{escape(title)}"'
+    return "\n".join(
+        [
+            f'<div class="frame" role="group" tabindex="0" {name}>',
+            f"<table {name}>",
+            *_head(table),
+            "<tbody>",
+            *rows,
+            "</tbody>\n</table>\n</div>",
+        ]
+    )
+
+
+def _head(table: Table) -> list[str]:
+    def header(column: Column, more: str = "") -> str:
+        return f'<th scope="col" class="{column.align}"{more}>{escape(column.header)}</th>'
+
+    first, *rest = table.columns
+    if not table.across:
+        return [f"<thead><tr>{''.join(map(header, table.columns))}</tr></thead>"]
+    across = (
+        f'<th scope="colgroup" class="across" colspan="{len(rest)}">{escape(table.across)}</th>'
+    )
+    return [
+        f'<colgroup></colgroup><colgroup span="{len(rest)}"></colgroup>',
+        "<thead><tr>" + header(first, ' rowspan="2"') + f"{across}</tr>",
+        f"<tr>{''.join(map(header, rest))}</tr></thead>",
+    ]
+
+
+def _cell(cell: Cell, column: Column) -> str:
+    classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
+    classes += " changed" if cell.changed else ""
+    text = escape(cell.text) + _mark(cell.changed)
+    if column.is_key:
+        return f'<th scope="row" class="{classes}">{text}</th>'
+    return f'<td class="{classes}">{text}</td>'

@@ -1,0 +1,81 @@
+"""What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
+
+from collections.abc import Callable, Iterator
+
+from rules_dsl.backends.sheet.document import CHANGE_MARK, Block, Card, Paragraph, Section, sentence
+from rules_dsl.backends.sheet.notes import paragraphs
+from rules_dsl.backends.sheet.tables import chart_table, printed_table
+from rules_dsl.backends.words import listed, value_words
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.types import TEXT
+from rules_dsl.model.writing import title_of, write
+
+
+def sections(
+    ruleset: model.Ruleset, card_of: Callable[[model.Declaration], Card | None]
+) -> Iterator[Section]:
+    """The author's sections, apart from those that have nothing to show."""
+    groups: list[tuple[model.Heading | None, list[Card]]] = [(None, [])]
+    for item in ruleset.declarations:
+        if isinstance(item, model.Section):
+            groups.append((item.head, []))
+        if (card := card_of(item)) and (card.title or card.blocks):
+            groups[-1][1].append(card)
+    for head, cards in groups:
+        if cards:
+            yield Section(head.title if head else "", tuple(cards), bool(head and head.change))
+
+
+def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
+    """A declaration's title and notes, and its table if it has one."""
+    head = item.head
+    notes, changed = paragraphs(head.notes), bool(head.change)
+    body: tuple[Block, ...] = ()
+    match item:
+        case model.Section():
+            return Card("", notes)
+        case model.Prose():
+            return Card("", tuple(Paragraph(note.text, changed or note.changed) for note in notes))
+        case model.Value() | model.Measure():
+            fact = sentence([_fact(item)], lead=f"{title_of(head)}:")
+            return Card("", (Paragraph(fact, changed), *notes))
+        case model.NamedSet() if not item.columns:
+            body = (_members(item),)
+        case model.NamedSet() | model.Table():
+            body = (printed_table(item.printed, ruleset),)
+        case model.Chart() if item in figures.charts:
+            body = (chart_table(figures.charts[item], ruleset),)
+    return Card(title_of(head), (*notes, *body), changed)
+
+
+def opening(ruleset: model.Ruleset, unshown: list[str]) -> tuple[Paragraph, ...]:
+    """The ruleset's notes and, for house rules, the key to the marks and any `unshown` changes."""
+    notes = paragraphs(ruleset.head.notes)
+    if ruleset.base is None:
+        return notes
+    key = [f"{CHANGE_MARK} marks what differs from “{ruleset.base}”."]
+    if unshown:
+        key += [" The reference also has changes to ", *listed([[f"“{t}”"] for t in unshown]), "."]
+    return (*notes, Paragraph(sentence(key)))
+
+
+def credits(ruleset: model.Ruleset) -> tuple[str, ...]:
+    stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
+    return tuple(label + text for label, text in stated.items() if text)
+
+
+def _fact(item: model.Value | model.Measure) -> str:
+    if isinstance(item, model.Value):
+        return item.const.value if item.const.type is TEXT else value_words(item.const)
+    (first, _), *others = item.type.units
+    return ", ".join(f"1 {unit} = {write(size, item.type)}" for unit, size in others) or first
+
+
+def _members(named_set: model.NamedSet) -> Paragraph:
+    """A set without columns is one line. The steps of a ladder show which way it rises."""
+    names = [
+        f"{member.name} {CHANGE_MARK}" if row[0].changed else member.name
+        for member, row in zip(named_set.members, named_set.printed.rows, strict=True)
+    ]
+    return Paragraph(sentence([(" → " if named_set.type.ordered else ", ").join(names)]))

@@ -1,0 +1,124 @@
+"""Decides what is in the reference: the whole ruleset, hidden parts too, with rules in words."""
+
+from rules_dsl.backends.sheet.document import (
+    DASH,
+    Block,
+    Card,
+    Cell,
+    Column,
+    Document,
+    Paragraph,
+    Section,
+    Table,
+    sentence,
+)
+from rules_dsl.backends.sheet.examples import chart_recipe, example_card
+from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
+from rules_dsl.backends.sheet.steps import rule_steps
+from rules_dsl.backends.words import Term, capitalised, listed, value_words
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.types import (
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    present,
+)
+from rules_dsl.model.writing import spoken, title_of, write_range
+
+_MOST_MEMBERS = 6
+
+
+def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
+    def card_of(item: model.Declaration) -> Card | None:
+        if isinstance(item, model.Ruling):
+            return None
+        if isinstance(item, model.Example):
+            return example_card(item, ruleset, figures.examples.get(item))
+        card = plain_card(item, ruleset, figures)
+        if isinstance(item, model.Rule):
+            return card._replace(blocks=(*card.blocks, *_workings(item, ruleset)))
+        if isinstance(item, model.Chart):
+            return card._replace(blocks=(*card.blocks, chart_recipe(item, ruleset)))
+        return card
+
+    body = list(sections(ruleset, card_of))
+    if rulings := ruleset.all(model.Ruling):
+        cards = (plain_card(item, ruleset, figures)._replace(in_contents=False) for item in rulings)
+        body.append(Section("Rulings", tuple(cards)))
+    title = ruleset.head.title
+    return Document(title, "Reference", opening(ruleset, []), tuple(body), credits(ruleset))
+
+
+def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
+    blocks: list[Block] = [_inputs(rule, ruleset)] if rule.inputs else []
+    blocks.append(rule_steps(rule, ruleset))
+    outputs = [
+        [Term(spoken(name)), f" ({_output_kind(type, name in rule.rolls, ruleset)})"]
+        for name, type in rule.type.fields.items()
+    ]
+    if outputs:
+        blocks.append(Paragraph(sentence([*listed(outputs), "."], lead="Gives")))
+    return blocks
+
+
+def _inputs(rule: model.Rule, ruleset: model.Ruleset) -> Table:
+    columns = [Column("Input", is_key=True), Column("Takes")]
+    has_defaults = any(given.default for given in rule.inputs)
+    rows = []
+    for given in rule.inputs:
+        row = [capitalised(spoken(given.name)), _allowed(given, ruleset)]
+        if has_defaults:
+            row.append(_default(given))
+        rows.append(tuple(map(Cell, row)))
+    return Table((*columns, *[Column("If left out")] * has_defaults), tuple(rows))
+
+
+def _default(given: model.Input) -> str:
+    if given.default is None:
+        return "needed"
+    return DASH if given.default.value in (None, ()) else value_words(given.default)
+
+
+def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
+    type = present(given.type)
+    is_list = isinstance(type, SetOf)
+    item = type.item if isinstance(type, SetOf) else type
+    if given.domain:
+        options = [write_range(part, item) for part in given.domain.ranges]
+    elif isinstance(item, Named):
+        members = ruleset.get(item.name, model.NamedSet).members
+        if len(members) > _MOST_MEMBERS:
+            return _kind(type, ruleset)
+        options = [member.name for member in members]
+    else:
+        return _kind(type, ruleset)
+    text = "".join(listed([[option] for option in options], "and" if is_list else "or"))
+    return f"any of {text}" if is_list else text
+
+
+def _output_kind(type: Type, is_roll: bool, ruleset: model.Ruleset) -> str:
+    kind = "a roll" if is_roll else _kind(present(type), ruleset)
+    return f"{kind}, if any" if isinstance(type, Maybe) else kind
+
+
+def _kind(type: Type, ruleset: model.Ruleset) -> str:
+    match type:
+        case Named() | Record() | SetOf(Named()):
+            name = (type.item if isinstance(type, SetOf) else type).name  # type: ignore[union-attr]
+            title = title_of(ruleset.by_name[name].head)
+            amount = {Named: "one of", Record: "a result of", SetOf: "any of"}[type.__class__]
+            return f"{amount} “{title}”"
+        case SetOf():
+            return "a list"
+        case RangeOf():
+            return "a range"
+        case Quantity(units=((unit, _), *_)):
+            return f"{describe(type)} in {unit}"
+        case _:
+            return describe(type)

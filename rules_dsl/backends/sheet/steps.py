@@ -1,0 +1,30 @@
+"""A rule's steps as a list in plain words, with each branch nested under its condition."""
+
+from collections.abc import Iterator, Sequence
+
+from rules_dsl.backends.sheet.document import Item, Listing, sentence
+from rules_dsl.backends.words import Words, condition_words, step_words
+from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.model.steps import Branch, Step
+
+
+def rule_steps(rule: Rule, ruleset: Ruleset) -> Listing:
+    items = tuple(_items(rule.steps, ruleset))
+    return Listing(items, numbered=len(items) > 1)
+
+
+def full_stop(words: Words) -> Words:
+    return words if "".join(words).endswith((".”", "!”", "?”")) else [*words, "."]
+
+
+def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
+    for step in steps:
+        if not isinstance(step, Branch):
+            yield Item(sentence(full_stop(step_words(step, ruleset))))
+            continue
+        for arm in step.arms:
+            opening = ["Otherwise"]
+            if arm.condition:
+                opening = ["If " if arm is step.arms[0] else "Otherwise, if "]
+                opening += condition_words(arm.condition, ruleset)
+            yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)))

@@ -1,0 +1,397 @@
+"""Puts expressions, steps and types in the plain words of a rulebook.
+
+Sums keep their signs, which anyone can read. Everything else becomes a clause, and a clause inside
+another is bracketed, so a sentence has only the one meaning.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple, assert_never
+
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Statistic,
+    Template,
+    ValueRef,
+)
+from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table
+from rules_dsl.model.steps import Invoke, Let, Require, Roll
+from rules_dsl.model.types import POOL, TEXT, Named, RangeOf, Record, SetOf, Type, present
+from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
+from rules_dsl.runtime import Range
+
+
+class Term(str):
+    """A name that the author gave. The sheets set it in italics, since it may be several words."""
+
+
+Words = list[str]
+PlainStep = Let | Roll | Invoke | Require
+
+
+def phrase(expr: Expr, ruleset: Ruleset) -> str:
+    """`max(target - total, 0)` as `target − total, but at least 0`."""
+    return "".join(words(expr, ruleset))
+
+
+def step_phrase(step: PlainStep, ruleset: Ruleset) -> str:
+    """A step as a sentence, without its full stop."""
+    return "".join(step_words(step, ruleset))
+
+
+def words(expr: Expr, ruleset: Ruleset) -> Words:
+    return _Speaker(ruleset).say(expr).words
+
+
+def condition_words(expr: Expr, ruleset: Ruleset) -> Words:
+    """A flag as a clause that can follow `if`."""
+    return _Speaker(ruleset).test(expr).words
+
+
+def call_words(call: Call, ruleset: Ruleset) -> Words:
+    """What is called, and with what."""
+    return _Speaker(ruleset).called(call)
+
+
+def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
+    speaker = _Speaker(ruleset)
+    if isinstance(step, Require):
+        condition, message = speaker.test(step.condition), speaker.say(step.message)
+        if isinstance(step.condition, Const) and not step.condition.value:
+            return _fill("Not allowed: {}", message.words)
+        return _fill("Allowed only if {}. If not: {}", condition.words, message.words)
+    name: Words = [Term(spoken(step.name))]
+    match step:
+        case Roll():
+            frame = "Roll {} and keep the dice as {}" if step.is_pool else "Roll {} for {}"
+            return _fill(frame, speaker.at(step.dice, _Grip.NOUN), name)
+        case Invoke():
+            frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
+            return _fill(frame, speaker.called(step.call), name)
+        case Let():
+            name = [Term(capitalised(name[0]))]
+            is_test = isinstance(step.value, Op) and step.value.operator in _TESTS
+            frame = "{} is yes if {}, and otherwise no" if is_test else "{} is {}"
+            return _fill(frame, name, speaker.say(step.value).words)
+    assert_never(step)
+
+
+def value_words(const: Const) -> str:
+    """A value in the author's spelling, unless that is code."""
+    return _value(const.value, const.type, write_const(const))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Sequence[Words], last: str = "and") -> Words:
+    """`a, b and c`."""
+    joined: Words = []
+    for number, item in enumerate(items):
+        joined += [f" {last} " if number == len(items) - 1 else ", "] if number else []
+        joined += item
+    return joined
+
+
+def _value(value: object, type: Type, spelled: str = "") -> str:
+    type = present(type)
+    if isinstance(value, Range) and isinstance(type, RangeOf):
+        is_prose = spelled and ".." not in spelled and not spelled.endswith("+")
+        return spelled if is_prose else write_range(value, type.item)
+    if isinstance(value, tuple) and isinstance(type, SetOf):
+        return "".join(listed([[_value(item, type.item)] for item in value])) or "nothing"
+    if type is TEXT and value is not None:
+        return f"“{value}”"
+    text = spelled or write(value, type)
+    return "−" + text[1:] if text.startswith("-") and not isinstance(type, Named) else text
+
+
+def _fill(frame: str, *parts: Words) -> Words:
+    """`str.format` for words, which keeps each Term apart."""
+    first, *rest = frame.split("{")
+    filled = [first]
+    for number, piece in enumerate(rest):
+        place, after = piece.split("}")
+        filled += [*parts[int(place or number)], after]
+    return filled
+
+
+class _Grip(IntEnum):
+    """How firmly a phrase holds together. A looser one inside a firmer one needs brackets."""
+
+    CLAUSE = 0
+    OR = 1
+    AND = 2
+    TEST = 3
+    NOUN = 4
+    SUM = 5
+    PRODUCT = 6
+    WORD = 7
+
+
+class _Said(NamedTuple):
+    words: Words
+    grip: _Grip
+
+
+# For each operator: its frame, the grip of the whole, and the least grip of each operand.
+_FRAMES: dict[str, tuple[str, _Grip, *tuple[_Grip, ...]]] = {
+    "+": ("{} + {}", _Grip.SUM, _Grip.SUM, _Grip.SUM),
+    "-": ("{} − {}", _Grip.SUM, _Grip.SUM, _Grip.PRODUCT),
+    "*": ("{} × {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
+    "/": ("{} ÷ {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
+    "per_percent": ("{} ÷ {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
+    "percent_of": ("{1} of {0}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
+    "negate": ("−{}", _Grip.PRODUCT, _Grip.WORD),
+    "mod": ("the remainder of {} ÷ {}", _Grip.NOUN, _Grip.PRODUCT, _Grip.WORD),
+    "shift_up": ("{} moved up by {}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
+    "shift_down": ("{} moved down by {}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
+    "steps_between": ("the steps from {1} up to {0}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
+    "is": ("{} is {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    "is not": ("{} is not {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    "<": ("{} is below {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    "<=": ("{} is at most {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    ">": ("{} is above {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    ">=": ("{} is at least {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
+    "or else": ("{} if it is given, otherwise {}", _Grip.CLAUSE, _Grip.NOUN, _Grip.NOUN),
+    "range": ("{} to {}", _Grip.NOUN, _Grip.SUM, _Grip.SUM),
+    "open_range": ("{} or more", _Grip.NOUN, _Grip.SUM),
+    "abs": ("{}, without its sign", _Grip.CLAUSE, _Grip.SUM),
+    "floor": ("{}, rounded down", _Grip.CLAUSE, _Grip.SUM),
+    "ceil": ("{}, rounded up", _Grip.CLAUSE, _Grip.SUM),
+    "round": ("{}, rounded to the nearest whole", _Grip.CLAUSE, _Grip.SUM),
+    "clamp": ("{}, but at least {} and at most {}", _Grip.CLAUSE, _Grip.SUM, _Grip.SUM, _Grip.SUM),
+    "lowest": ("the bottom of {}", _Grip.NOUN, _Grip.WORD),
+    "highest": ("the top of {}", _Grip.NOUN, _Grip.WORD),
+    "dice": ("{} dice of {} sides", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
+    "explode": ("{}, exploding", _Grip.CLAUSE, _Grip.NOUN),
+    "sum": ("the sum of {}", _Grip.NOUN, _Grip.WORD),
+    "count": ("the number of {}", _Grip.NOUN, _Grip.WORD),
+    "best": ("the highest of {}", _Grip.NOUN, _Grip.WORD),
+    "worst": ("the lowest of {}", _Grip.NOUN, _Grip.WORD),
+    "percent": ("{} percent", _Grip.NOUN, _Grip.WORD),
+}
+_TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
+_OPPOSITES = {
+    **{"is": "is not", "is not": "is", "in": "not in", "not in": "in"},
+    **{"<": ">=", ">=": "<", ">": "<=", "<=": ">"},
+}
+
+
+class _Speaker(NamedTuple):
+    ruleset: Ruleset
+
+    def at(self, expr: Expr, grip: _Grip) -> Words:
+        return _held(self.say(expr), grip)
+
+    def say(self, expr: Expr) -> _Said:
+        match expr:
+            case Const():
+                return self._constant(expr)
+            case Local():
+                return _Said(
+                    ["the answer" if _is_run(expr) else Term(spoken(expr.name))], _Grip.WORD
+                )
+            case ValueRef():
+                named = _fill("{} ({})", [Term(spoken(expr.name))], [value_words(expr.const)])
+                return _Said(named, _Grip.WORD)
+            case Op():
+                return self._operation(expr)
+            case Field():
+                return self._field(expr)
+            case Call():
+                return _Said(
+                    self._answer(expr), _Grip.NOUN if len(expr.arguments) < 2 else _Grip.CLAUSE
+                )
+            case Template():
+                return _Said(["“", *self._inserted(expr.parts), "”"], _Grip.WORD)
+            case Statistic(kind="average", operand=operand) if operand:
+                return _Said(_fill("the average of {}", self.at(operand, _Grip.WORD)), _Grip.NOUN)
+            case Statistic(operand=operand):
+                event = (
+                    _held(self.test(operand), _Grip.TEST) if operand else ["this is not allowed"]
+                )
+                return _Said(_fill("the chance that {}", event), _Grip.NOUN)
+        assert_never(expr)
+
+    def test(self, expr: Expr, holds: bool = True) -> _Said:
+        """A flag as a statement that it is yes, or that it is no."""
+        if not isinstance(expr, Op) or expr.operator not in _TESTS:
+            answer = ["yes" if holds else "no"]
+            return _Said(_fill("{} is {}", self.at(expr, _Grip.NOUN), answer), _Grip.TEST)
+        operator: str = expr.operator
+        if operator == "not":
+            return self.test(expr.operands[0], not holds)
+        if operator in ("and", "or"):
+            word, grip = ("and", _Grip.AND) if (operator == "and") == holds else ("or", _Grip.OR)
+            # Readers do not know that `and` binds first, so a mix of the two is always bracketed.
+            sides = [self.test(operand, holds) for operand in expr.operands]
+            left, right = (s.words if s.grip is grip else _held(s, _Grip.TEST) for s in sides)
+            return _Said([*left, f" {word} ", *right], grip)
+        operator = operator if holds else _OPPOSITES[operator]
+        left, right = (self.at(operand, _Grip.NOUN) for operand in expr.operands)
+        subject, other = expr.operands
+        if operator in ("in", "not in"):
+            return _Said(self._membership(left, other, operator == "in"), _Grip.TEST)
+        if isinstance(other, Const) and other.value is None:
+            absent = (
+                "there is no {}"
+                if isinstance(subject, Local) or _is_output(subject)
+                else "{} is not given"
+            )
+            return _Said(_fill(absent if operator == "is" else "{} is given", left), _Grip.TEST)
+        return _Said(_fill(_FRAMES[operator][0], left, right), _Grip.TEST)
+
+    def called(self, call: Call) -> Words:
+        callee = self.ruleset.by_name[call.name]
+        title = [f"“{title_of(callee.head)}”"]
+        if not call.arguments:
+            return title
+        return [*title, " with " if isinstance(callee, Rule) else " for ", *self._arguments(call)]
+
+    def _constant(self, const: Const) -> _Said:
+        text = value_words(const)
+        if isinstance(present(const.type), Named) or present(const.type) is TEXT:
+            return _Said([text], _Grip.WORD)
+        if isinstance(present(const.type), RangeOf | SetOf | Record):
+            return _Said([text], _Grip.NOUN)
+        has_modifier = any(sign in text[1:] for sign in "+-−")
+        return _Said([text], _Grip.SUM if has_modifier else _Grip.WORD)
+
+    def _operation(self, expr: Op) -> _Said:
+        if expr.operator in _TESTS:
+            return self.test(expr)
+        match expr.operator, expr.operands:
+            case "as_code" | "as_dice" | "as_range", (operand,):
+                return self.say(operand)
+            case "if", (condition, then, otherwise):
+                is_chain = isinstance(otherwise, Op) and otherwise.operator == "if"
+                rest = self.at(otherwise, _Grip.CLAUSE if is_chain else _Grip.NOUN)
+                parts = self.at(then, _Grip.NOUN), self.test(condition).words, rest
+                return _Said(_fill("{} if {}, otherwise {}", *parts), _Grip.CLAUSE)
+            case "list", items:
+                return _Said(listed([self.at(item, _Grip.SUM) for item in items]), _Grip.NOUN)
+            case "min" | "max", _:
+                return self._extreme(expr)
+            case "count", (items, test):
+                counted = "dice in {} that show {}" if items.type is POOL else "{} that are {}"
+                parts = self.at(items, _Grip.WORD), self._options(test), []
+                return _Said(_fill(f"the number of {counted}", *parts), _Grip.NOUN)
+            case "best" | "worst", (items, number):
+                end = "highest" if expr.operator == "best" else "lowest"
+                parts = self.at(number, _Grip.WORD), [end], self.at(items, _Grip.WORD)
+                return _Said(_fill("the sum of the {} {} dice in {}", *parts), _Grip.NOUN)
+            case "dice", (number, Const(value=sides)):
+                return _Said([*self.at(number, _Grip.WORD), f" × d{sides}"], _Grip.NOUN)
+        frame, grip, *needs = _FRAMES[expr.operator]
+        return _Said(_fill(frame, *map(self.at, expr.operands, needs)), grip)
+
+    def _extreme(self, expr: Op) -> _Said:
+        is_max = expr.operator == "max"
+        bounds = [operand for operand in expr.operands if isinstance(operand, Const | ValueRef)]
+        if len(expr.operands) == 2 and len(bounds) == 1:
+            amount = next(operand for operand in expr.operands if operand is not bounds[0])
+            frame = "{}, but at least {}" if is_max else "{}, but at most {}"
+            parts = self.at(amount, _Grip.NOUN), self.at(bounds[0], _Grip.SUM)
+            return _Said(_fill(frame, *parts), _Grip.CLAUSE)
+        end = ("high" if is_max else "low") + ("er" if len(expr.operands) == 2 else "est")
+        options = listed([self.at(operand, _Grip.SUM) for operand in expr.operands])
+        return _Said([f"the {end} of ", *options], _Grip.CLAUSE)
+
+    def _membership(self, item: Words, among: Expr, holds: bool) -> Words:
+        if isinstance(among, Const | Op):
+            is_list = isinstance(among.type, SetOf)
+            frame = "{} is {}" if holds else "{} is none of {}" if is_list else "{} is outside {}"
+            return _fill(frame, item, self._options(among))
+        place = "within" if isinstance(among.type, RangeOf) else "among"
+        frame = f"{{}} is {place} {{}}" if holds else f"{{}} is not {place} {{}}"
+        return _fill(frame, item, self.at(among, _Grip.NOUN))
+
+    def _options(self, test: Expr) -> Words:
+        """What a value is tested against. A list offers alternatives."""
+        if isinstance(test, Op) and test.operator == "list":
+            return listed([self.at(item, _Grip.SUM) for item in test.operands], "or")
+        if isinstance(test, Const) and isinstance(test.type, SetOf) and test.value:
+            return listed([[_value(item, test.type.item)] for item in test.value], "or")
+        return self.at(test, _Grip.NOUN)
+
+    def _field(self, expr: Field) -> _Said:
+        name: Words = [Term(self._column_name(expr))]
+        if _is_output(expr):
+            return _Said(name, _Grip.WORD)
+        if isinstance(expr.base.type, SetOf):
+            return _Said(_fill("each {} in {}", name, self.at(expr.base, _Grip.WORD)), _Grip.WORD)
+        base = self.say(expr.base)
+        if base.grip is _Grip.WORD and not isinstance(expr.base, ValueRef):
+            return _Said(_fill("{}’s {}", base.words, name), _Grip.WORD)
+        if isinstance(expr.base, Call):
+            return _Said(_fill("the {} of {}", name, base.words), base.grip)
+        return _Said(_fill("the {} of {}", name, _held(base, _Grip.WORD)), _Grip.NOUN)
+
+    def _column_name(self, expr: Field) -> str:
+        """A column goes by its header, which keeps marks and capitals that its name has lost."""
+        type = present(expr.base.type)
+        type = type.item if isinstance(type, SetOf) else type
+        owner = self.ruleset.by_name.get(type.name) if isinstance(type, Named | Record) else None
+        columns = owner.columns if isinstance(owner, NamedSet | Table) else ()
+        header = next((c.header for c in columns if c.name == expr.name), expr.name)
+        header = header.replace("_", " ") if columns else spoken(header)
+        return header.lower() if header[1:] == header[1:].lower() else header
+
+    def _answer(self, call: Call) -> Words:
+        callee = self.ruleset.by_name[call.name]
+        if isinstance(callee, NamedSet):
+            return _fill(
+                "the {} for {}", [spoken(call.name)], self.at(call.arguments[0][1], _Grip.WORD)
+            )
+        return [
+            "the result of " if isinstance(callee, Rule) else "the entry in ",
+            *self.called(call),
+        ]
+
+    def _arguments(self, call: Call) -> Words:
+        arguments = []
+        # Beside `speed Slow`, a bare `terrain` would seem to lack its value.
+        is_mixed = any(isinstance(value, Const) for _, value in call.arguments)
+        for name, value in call.arguments:
+            term: Words = [Term(spoken(name))]
+            said = self.say(value)
+            if said.words == term:
+                arguments.append(["this ", *term] if is_mixed else term)
+            elif isinstance(value, Const):
+                grip = (
+                    _Grip.SUM if isinstance(value.type, SetOf) and value.value[1:] else _Grip.NOUN
+                )
+                arguments.append(_fill("{} {}", term, _held(said, grip)))
+            else:
+                arguments.append(_fill("{} as {}", _held(said, _Grip.SUM), term))
+        return listed(arguments)
+
+    def _inserted(self, parts: Iterable[str | Expr]) -> Words:
+        text: Words = []
+        for part in parts:
+            if isinstance(part, Const | ValueRef):
+                const = part if isinstance(part, Const) else part.const
+                text.append(const.value if const.type is TEXT else value_words(const))
+            else:
+                text += [part] if isinstance(part, str) else ["[", *self.say(part).words, "]"]
+        return text
+
+
+def _held(said: _Said, grip: _Grip) -> Words:
+    return said.words if said.grip >= grip else ["(", *said.words, ")"]
+
+
+def _is_run(expr: Expr) -> bool:
+    """An example's `run` has a name that no author can write."""
+    return isinstance(expr, Local) and " " in expr.name
+
+
+def _is_output(expr: Expr) -> bool:
+    return isinstance(expr, Field) and _is_run(expr.base)
