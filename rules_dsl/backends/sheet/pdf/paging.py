@@ -1,0 +1,198 @@
+"""Deals measured parts onto pages, in their order. Lengths are in points unless they say em.
+
+A page is a stack of bands. A band is one column across the page, or two of nearly equal height.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from rules_dsl.backends.sheet.pdf.paper import Paper
+from rules_dsl.backends.sheet.pdf.parts import CutCard, Part
+
+Column = list[Part]
+Band = list[Column]
+Page = list[Band]
+
+# The space above a part, in em: at the top of a card, and further down.
+_GAP_ABOVE_CARD = {"section": 1.1, "title": 0.85}
+_GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.5, 0.35, 0.12
+_MOST_STRETCH = 1.0
+# Shares of a column's height, past which a card of text, and a table, may be split.
+_TALL_TEXT, _TALL_TABLE = 0.22, 0.5
+_FEWEST_ROWS = 3
+
+
+class Heights(NamedTuple):
+    """Of a part. For a table, `own` is the header and `continued` that with its title repeated."""
+
+    own: float
+    continued: float
+    rows: Sequence[float]
+
+
+class _Slice(NamedTuple):
+    """The least that is placed: a part, or one `row` of a table, the first with the header.
+
+    `at_top` is its height at the top of a column, where it has no gap but may need the header.
+    """
+
+    part: Part
+    row: int | None
+    gap: float
+    height: float
+    at_top: float
+    opens_card: bool = False
+    may_break: bool = False
+
+
+class _Run(NamedTuple):
+    """Slices that stay together."""
+
+    slices: list[_Slice]
+    height: float
+    at_top: float
+
+
+def paginate(
+    cards: Sequence[CutCard], heights: Sequence[Sequence[Heights]], paper: Paper, size: float
+) -> list[Page]:
+    full = paper.column_height - 0.5  # rounding must never push a line over the edge
+    pages: list[Page] = [[]]
+    room = full
+    for is_wide, group in groupby(zip(cards, heights, strict=True), lambda pair: pair[0].is_wide):
+        slices = [s for card, sizes in group for s in _slices(card.parts, sizes, size, full)]
+        runs, start = list(_runs(slices, full)), 0
+        while start < len(runs):
+            gap = runs[start].slices[0].gap if pages[-1] else 0
+            end = start
+            for _ in range(1 if is_wide else 2):
+                end = _filled(runs, end, room - gap)
+            if end == start and pages[-1] and runs[start].at_top <= full:
+                pages.append([])
+                room = full
+                continue
+            # Only a paragraph or a row that is taller than a page is left. Typst breaks it.
+            overflows = end == start
+            taken = runs[start : end + overflows]
+            columns = [taken] if is_wide or overflows else _balanced(taken, room - gap, size)
+            height = max(map(_height, columns))
+            pages[-1].append([_column(column, gap, height, size) for column in columns])
+            room, start = room - gap - height, start + len(taken)
+            if start < len(runs) or overflows:
+                pages.append([])
+                room = full
+    return [page for page in pages if page]
+
+
+def _slices(
+    parts: Sequence[Part], heights: Sequence[Heights], size: float, full: float
+) -> Iterator[_Slice]:
+    is_tall = sum(part.own + sum(part.rows) for part in heights) > full * _TALL_TEXT
+    kinds = [part["kind"] for part in parts]
+    first_table = kinds.index("table") if "table" in kinds else -1
+    for number, (part, measured) in enumerate(zip(parts, heights, strict=True)):
+        above = parts[number - 1] if number else None
+        gap = _gap(part, above) * size
+        # A table stays with its heading, and so with the notes between the two.
+        is_free = (is_tall or part["kind"] == "contents") and number > first_table
+        may_break = above is None or (is_free and not _leads_on(above))
+        if part["kind"] != "table":
+            yield _Slice(part, None, gap, measured.own, measured.own, not above, may_break)
+            continue
+        first = measured.own + measured.rows[0]
+        yield _Slice(part, 0, gap, first, first, not above, may_break)
+        is_long = sum(measured.rows) > full * _TALL_TABLE
+        for row, height in enumerate(measured.rows[1:], 1):
+            is_inside = _FEWEST_ROWS <= row <= len(measured.rows) - _FEWEST_ROWS
+            yield _Slice(
+                part, row, 0, height, measured.continued + height, False, is_long and is_inside
+            )
+
+
+def _gap(part: Part, above: Part | None) -> float:
+    if above is None:
+        return _GAP_ABOVE_CARD.get(part["kind"], _GAP_ABOVE_NOTES)
+    if above["kind"] in ("section", "masthead") or part.get("level") == 1:
+        return _GAP_ABOVE_NOTES
+    if above["kind"] == "title":
+        return _GAP if part["kind"] == "table" else _GAP_IN_LIST
+    is_list = part["kind"] == above["kind"] and part["kind"] in ("item", "contents")
+    return _GAP_IN_LIST if is_list else _GAP
+
+
+def _leads_on(part: Part) -> bool:
+    """Whether a part would be stranded at the foot of a column."""
+    return (
+        part["kind"] in ("section", "title")
+        or part.get("level") == 1
+        or bool(part.get("has_items"))
+    )
+
+
+def _runs(slices: Sequence[_Slice], full: float) -> Iterator[_Run]:
+    """What should stay together but is taller than a column comes apart anywhere."""
+    starts = [number for number, piece in enumerate(slices) if piece.may_break]
+    for start, end in pairwise([*starts, len(slices)]):
+        whole = _run(list(slices[start:end]))
+        if whole.at_top <= full:
+            yield whole
+            continue
+        pending: list[_Slice] = []
+        for piece in whole.slices:
+            if pending and _run([*pending, piece]).at_top > full:
+                yield _run(pending)
+                pending = []
+            pending.append(piece)
+            if not _leads_on(piece.part) or piece is whole.slices[-1]:
+                yield _run(pending)
+                pending = []
+
+
+def _run(slices: list[_Slice]) -> _Run:
+    rest = sum(piece.gap + piece.height for piece in slices[1:])
+    return _Run(slices, slices[0].gap + slices[0].height + rest, slices[0].at_top + rest)
+
+
+def _height(runs: Sequence[_Run]) -> float:
+    return runs[0].at_top + sum(run.height for run in runs[1:]) if runs else 0
+
+
+def _filled(runs: Sequence[_Run], start: int, room: float) -> int:
+    """Where a column that begins at `start` has to end."""
+    for end in range(start, len(runs)):
+        room -= runs[end].at_top if end == start else runs[end].height
+        if room < 0:
+            return end
+    return len(runs)
+
+
+def _balanced(runs: list[_Run], room: float, size: float) -> list[list[_Run]]:
+    """The split with the shortest band, give or take a few lines to keep a card whole."""
+
+    def cost(split: int) -> tuple[bool, float]:
+        height = max(_height(runs[:split]), _height(runs[split:]))
+        first = runs[split].slices[0] if split < len(runs) else None
+        lines = 0 if not first or first.part["kind"] == "section" else 3 if first.opens_card else 5
+        return height > room + 0.01, height + lines * size
+
+    split = min(range(len(runs), 0, -1), key=cost)
+    return [runs[:split], runs[split:]]
+
+
+def _column(runs: Sequence[_Run], top_gap: float, height: float, size: float) -> Column:
+    """The parts to draw. Cards move a little apart if that makes a column as tall as its band."""
+    slices = [piece for run in runs for piece in run.slices]
+    joints = sum(piece.opens_card for piece in slices[1:])
+    stretch = (height - _height(runs)) / joints if joints else 0
+    stretch = stretch if stretch <= _MOST_STRETCH * size else 0
+    column: Column = []
+    for piece in slices:
+        if piece.row and column:
+            column[-1]["rows"].append(piece.part["rows"][piece.row])
+            continue
+        part = piece.part | {"gap": piece.gap + stretch * piece.opens_card if column else top_gap}
+        if piece.row is not None:
+            part |= {"rows": [piece.part["rows"][piece.row]], "continued": piece.row > 0}
+        column.append(part)
+    return column

@@ -1,0 +1,164 @@
+// How each part of a sheet looks. `pdf/parts.py` says what the parts are.
+// No part has space around it: `pdf/paging.py` adds up their heights and sets the gaps.
+
+#let ink = rgb("#16181d")
+#let faint = rgb("#555b66")
+#let accent = rgb("#1f3a56")
+#let house = rgb("#96350f")
+#let head-fill = rgb("#d9e1ea")
+#let stripe = rgb("#f2f1ec")
+#let changed-fill = rgb("#fbe6cf")
+// Each is clearly darker than the last in grey too, and light enough for black figures.
+#let shades = ("#ffffff", "#e3ecf5", "#c5d7e9", "#a4bfdb", "#82a5ca").map(rgb)
+
+#let break-anywhere(it) = it.text.clusters().map(box).join()
+
+#let styled(size, body) = {
+  set text(
+    font: ("Libertinus Serif", "New Computer Modern", "New Computer Modern Math", "DejaVu Sans Mono"),
+    size: size, fill: ink, top-edge: 0.8em, bottom-edge: -0.25em, number-width: "tabular",
+    hyphenate: false, overhang: false,
+  )
+  set par(leading: 0.12em, spacing: 0pt, linebreaks: "optimized")
+  set block(spacing: 0pt)
+  show heading: it => it.body
+  show heading: set text(size: size, weight: "regular")
+  show link: underline.with(offset: 0.15em, stroke: 0.3pt)
+  body
+}
+
+// Running text may hold an address or the like that is longer than a line.
+#let wrapping(body) = {
+  show regex("[\S&&[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{26,}"): break-anywhere
+  body
+}
+
+#let mark(changed, fill: house) = if changed { text(fill: fill, weight: "regular", "\u{a0}◆") }
+
+#let prose(phrases) = wrapping(for (words, styles) in phrases {
+  let is-code = styles.any(style => style.first() == "code")
+  let body = if is-code { raw(words) } else {
+    // An amount keeps its short unit beside it, and a range stays on one line.
+    show regex("\b\d[\d,.]{0,11}( \p{L}{1,3}\b|–\d{1,9})"): box
+    words.replace(regex("\b'\b"), "’")
+  }
+  for (kind, address) in styles.rev() {
+    body = if kind == "strong" { strong(body) }
+      else if kind == "em" { emph(body) }
+      else if kind == "s" { strike(body) }
+      else if kind == "link" { link(address, body) }
+      else { body }
+  }
+  body
+})
+
+#let masthead(part) = block(
+  width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 1.6pt + accent),
+  grid(
+    columns: (1fr, auto), column-gutter: 1.5em, align: bottom,
+    text(size: 1.9em, weight: "bold", fill: accent, wrapping(part.text)),
+    pad(bottom: 0.25em, text(fill: faint, tracking: 0.08em, smallcaps(part.aside))),
+  ),
+)
+
+#let anchored(level, part, body) = [#heading(level: level, body)#label(part.label)]
+
+#let section(part) = block(
+  width: 100%, fill: accent, inset: (x: 0.45em, top: 0.25em, bottom: 0.25em),
+  anchored(1, part, text(size: 1.17em, weight: "bold", fill: white, tracking: 0.04em, {
+    smallcaps(wrapping(part.text))
+    mark(part.changed, fill: white)
+  })),
+)
+
+#let title(part) = anchored(2, part, text(size: 1.11em, weight: "bold", fill: accent, {
+  wrapping(part.text)
+  mark(part.changed)
+}))
+
+#let item(part) = grid(
+  columns: (part.indent * 1em, part.hang * 1em, 1fr),
+  none, text(fill: accent, weight: "bold", part.bullet), prose(part.text),
+)
+
+#let contents(part) = context {
+  let found = query(label(part.label))
+  let line = grid(
+    columns: ((part.level - 1) * 1em, 1fr, 2em),
+    align: (left, left, right + bottom),
+    none,
+    {
+      text(weight: if part.level == 1 { "bold" } else { "regular" }, wrapping(part.text))
+      box(width: 1fr, inset: (left: 0.4em), repeat(text(fill: faint, "."), gap: 0.3em))
+    },
+    for target in found { link(target.location(), box(str(target.location().page()))) },
+  )
+  show underline: it => it.body
+  line
+}
+
+#let cell-text(words, bold) = text(weight: if bold { "semibold" } else { "regular" }, words)
+
+#let within(column, body) = {
+  show regex("\S{2,}"): it => if column.breaks_words { break-anywhere(it) } else { it }
+  body
+}
+
+#let cell(column, (words, changed, shade), fill) = table.cell(
+  fill: if changed { changed-fill } else if shade > 0 { shades.at(shade - 1) } else { fill },
+  {
+    let body = cell-text(words + mark(changed), column.is_key or changed)
+    if column.breaks_words { within(column, body) } else { body }
+  },
+)
+
+#let header(part) = {
+  let heads = part.columns.map(column => table.cell(
+    fill: head-fill, inset: (x: part.padding * 1em),
+    align: bottom + if column.align == "left" { left } else { center },
+    within(column, cell-text(column.header, true)),
+  ))
+  if part.across == "" { return table.header(..heads) }
+  let (first, ..rest) = heads
+  table.header(
+    table.cell(fill: head-fill, rowspan: 2, align: first.align, inset: first.inset, first.body),
+    table.cell(
+      fill: head-fill, colspan: rest.len(), align: center, inset: (x: part.padding * 1em),
+      stroke: (bottom: 0.3pt + accent), emph(wrapping(part.across)),
+    ),
+    ..rest,
+  )
+}
+
+#let rows-table(part, rows, has-header: true) = table(
+  columns: part.columns.map(column => column.width * 1em),
+  align: part.columns.map(column => (left: left, center: center, right: right).at(column.align) + top),
+  inset: part.columns.map(column => (
+    y: 0.17em, left: part.padding * 1em,
+    right: (part.padding + if column.align == "right" { column.indent } else { 0 }) * 1em,
+  )),
+  stroke: none,
+  table.hline(stroke: 0.8pt + accent),
+  ..if has-header { (header(part),) },
+  ..for (number, row) in rows.enumerate() {
+    let is-striped = calc.odd(number) and row.all(((_, _, shade)) => shade == 0)
+    part.columns.zip(row).map(((column, given)) => cell(column, given, if is-striped { stripe }))
+  },
+  table.hline(stroke: 0.5pt + accent),
+)
+
+#let whole-table(part) = {
+  if part.at("continued", default: false) {
+    block(inset: (bottom: 0.3em), text(fill: accent, wrapping[#strong(part.title) _(continued)_]))
+  }
+  rows-table(part, part.rows)
+}
+
+#let paragraph(part) = par(prose(part.text) + mark(part.changed))
+
+#let drawings = (
+  masthead: masthead, section: section, title: title, paragraph: paragraph, item: item,
+  contents: contents, table: whole-table,
+)
+
+#let draw(part) = block(width: 100%, drawings.at(part.kind)(part))

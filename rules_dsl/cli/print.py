@@ -1,0 +1,105 @@
+"""`rules print`."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+import click
+
+from rules_dsl import compiler
+from rules_dsl.cli.terminal import counted, paint, show_diagnostics
+from rules_dsl.diagnostics import RulesError, listing
+from rules_dsl.files import Reader, file_problem, find_ruleset
+from rules_dsl.limits import deep_recursion
+from rules_dsl.model.ruleset import Ruleset
+
+_PAPER_NAMES = {"a4": "A4", "a5": "A5", "letter": "Letter"}
+
+
+@click.command("print")
+@click.argument("file")
+@click.option("--out", type=Path, metavar="F.pdf", help="Where to write it; by default NAME.pdf.")
+@click.option(
+    "--paper",
+    type=click.Choice(list(_PAPER_NAMES), case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of the pages.",
+)
+@click.option("--reference", "whole", is_flag=True, help="Print the reference instead.")
+def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
+    """Make a PDF of the cheat sheet.
+
+    FILE is a rule file, or the name of one in rulesets/ or among those that ship.
+
+    \b
+    Example:
+      rules print my_game --paper letter
+    """
+    from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
+    from rules_dsl.backends.sheet.pdf import render_pdf
+    from rules_dsl.backends.sheet.reference import reference
+
+    analysis = Reader().check(find_ruleset(file))
+    if (ruleset := analysis.ruleset) is None:
+        raise RulesError(analysis.diagnostics)
+    name = f"{ruleset.name}.reference.pdf" if whole else f"{ruleset.name}.pdf"
+    path = (out or Path()) / name if out is None or os.path.isdir(out) else out
+    _require_free(path)
+    figures, failures = compiler.run_examples(ruleset)
+    if failures:
+        raise RulesError([*analysis.diagnostics, *failures])
+    show_diagnostics(analysis.diagnostics)
+    with deep_recursion():
+        printout = render_pdf((reference if whole else cheat_sheet)(ruleset, figures), paper)
+    _write(path, printout.pdf)
+    if printout.missing:
+        _warn_of_boxes(printout.missing, ruleset)
+    pages = counted(printout.pages, f"{_PAPER_NAMES[paper]} page")
+    click.echo(f"Wrote {path}: {pages} in {printout.size:g} pt type.")
+
+
+def _require_free(path: Path) -> None:
+    from rules_dsl.backends.sheet.pdf import is_ours
+
+    try:
+        is_free = not path.exists() or (path.is_file() and is_ours(path.read_bytes()))
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    if not is_free:
+        message = f"`{path}` is there already, and `rules print` did not make it"
+        hint = "Move it away, or choose another name with `--out`."
+        raise RulesError([file_problem(path, message, hint)])
+
+
+def _write(path: Path, pdf: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pdf)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> RulesError:
+    message = f"`{path}` cannot be written: {(error.strerror or 'no reason given').lower()}"
+    hint = "Close it if it is open in a viewer, or choose another place with `--out`."
+    return RulesError([file_problem(path, message, hint)])
+
+
+def _warn_of_boxes(missing: str, ruleset: Ruleset) -> None:
+    names = [
+        f"{character} (U+{ord(character):04X})"
+        if unicodedata.category(character)[0] not in "CZ"
+        else f"U+{ord(character):04X}"
+        for character in missing
+    ]
+    boxes = "it prints as a box" if len(missing) == 1 else "they print as boxes"
+    message = f"no font on this machine has {listing(names, 'or')}, so {boxes}"
+    click.echo(f"{paint('warning', 'warning')}: {message}", err=True)
+    for source in dict.fromkeys(item.head.span.source for item in (ruleset, *ruleset.declarations)):
+        if (at := source.text.find(missing[0])) >= 0:
+            line, column = source.position(at)
+            click.echo(paint("  ┌─ ", "frame") + f"{source.path}:{line}:{column}", err=True)
+            break
+    hint = "Install a font that covers this text, such as one of the Noto fonts, or reword it."
+    click.echo(paint("  = ", "frame") + hint, err=True)
