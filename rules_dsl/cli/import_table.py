@@ -1,0 +1,107 @@
+"""`rules import`."""
+
+from pathlib import Path
+
+import click
+
+from rules_dsl import limits
+from rules_dsl.cli.terminal import counted, paint, show_diagnostics
+from rules_dsl.diagnostics import RulesError
+from rules_dsl.excerpts import visible
+from rules_dsl.files import file_problem
+from rules_dsl.source import Source
+from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
+from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
+from rules_dsl.syntax.pipes import column_name
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_MOST_FAULTS = 20
+
+
+def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is None or is_name(name):
+        return name
+    better = column_name(name) if is_name(column_name(name)) else "wind_speed"
+    raise click.BadParameter(f"`{name}` cannot name a table. Try one such as `{better}`.")
+
+
+@click.command("import")
+@click.argument("file", type=Path, metavar="FILE.csv")
+@click.option(
+    "--name", callback=_checked_name, help="The declaration's name, by default its first header."
+)
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["bands", "ladder", "choice"]),
+    help="By default bands where a column holds ranges, else a choice.",
+)
+@click.option(
+    "--encoding", default="utf-8-sig", help="For a file that is not UTF-8, such as cp1252."
+)
+@click.option(
+    "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark of the numbers."
+)
+@click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    help='How the units of a column compare, as in "length: m, km = 1000 m".',
+)
+def command(
+    file: Path,
+    name: str | None,
+    kind: Kind | None,
+    encoding: str,
+    decimal: DecimalMark | None,
+    measures: tuple[str, ...],
+) -> None:
+    """Print a declaration for a table from a spreadsheet.
+
+    Save the table as CSV or TSV, with a header row and the names in its first column. Then paste
+    what this prints into a rule file.
+
+    \b
+    Example:
+      rules import weapons.csv --name weapon
+    """
+    source = _read(file, encoding)
+    try:
+        imported = import_table(source, Options(name, kind, decimal, measures))
+    except RulesError as error:
+        show_diagnostics(error.diagnostics[:_MOST_FAULTS])
+        if unseen := error.diagnostics[_MOST_FAULTS:]:
+            click.echo(f"… and {counted(len(unseen), 'more fault')}.", err=True)
+        raise SystemExit(1) from None
+    for remark in imported.remarks:
+        click.echo(f"{paint('note', 'warning')}: {visible(remark)}", err=True)
+    click.echo(imported.text, nl=False)
+
+
+def _read(path: Path, encoding: str) -> Source:
+    def refusal(message: str, hint: str) -> RulesError:
+        return RulesError([file_problem(path, message, hint)])
+
+    if path.suffix.lower() in _WORKBOOKS:
+        raise refusal(f"`{path}` is a workbook", "Open it, and save the sheet as CSV UTF-8.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        reason = (error.strerror or "no reason given").lower()
+        raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None
+    if len(data) > limits.FILE_BYTES:
+        message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
+        raise refusal(message, "Split it into several tables.")
+    try:
+        return Source(str(path), data.decode(encoding))
+    except LookupError:
+        message = f"there is no encoding `{encoding}`. Common ones are cp1252 and utf-16."
+        raise click.BadParameter(message, param_hint="'--encoding'") from None
+    except UnicodeError:
+        hint = (
+            "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
+            "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
+        )
+        shown = encoding.removesuffix("-sig").upper()
+        raise refusal(f"this file is not {shown} text", hint) from None

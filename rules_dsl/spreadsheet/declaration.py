@@ -1,0 +1,205 @@
+"""Writes a sheet's table as a declaration, and traces the compiler's faults back to its cells."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Literal, NamedTuple, NoReturn
+
+from rules_dsl import compiler
+from rules_dsl.check.functions import NAMES as FUNCTIONS
+from rules_dsl.check.inputs import BUILT_IN_TYPES
+from rules_dsl.diagnostics import Abandon, Diagnostic, Label, Problems, RulesError, listing
+from rules_dsl.source import Source, Span
+from rules_dsl.spreadsheet import spellings
+from rules_dsl.spreadsheet.columns import (
+    Reading,
+    keep_as_text,
+    read_column,
+    spell_values,
+    units_to_declare,
+)
+from rules_dsl.spreadsheet.records import Cell, Report, read_records
+from rules_dsl.spreadsheet.table import find_table
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.formatter import format_source
+from rules_dsl.syntax.parser import parse
+from rules_dsl.syntax.pipes import column_name, split_row
+
+Kind = Literal["bands", "ladder", "choice"]
+
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?", re.IGNORECASE)
+_HEAD = 'ruleset "Import"\n'
+
+
+class Options(NamedTuple):
+    """What the designer has decided. Each of `measures` is a `measure` line without that word."""
+
+    name: str | None = None
+    kind: Kind | None = None
+    decimal: spellings.DecimalMark | None = None
+    measures: tuple[str, ...] = ()
+
+
+class Imported(NamedTuple):
+    text: str
+    remarks: list[str]
+
+
+def import_table(source: Source, options: Options) -> Imported:
+    """The formatted declaration, which compiles. Raises RulesError with the cells at fault."""
+    report = Report(source)
+    with suppress(Abandon):
+        return Imported(_declaration(report, options), report.remarks)
+    raise RulesError(report.problems.in_order())
+
+
+def _declaration(report: Report, options: Options) -> str:
+    records, separator = read_records(report)
+    table = find_table(records, report)
+    readings = [read_column(column, report) for column in table.columns]
+    report.stop_at_faults()
+    kind, readings = _arranged(readings, options.kind, report)
+    names, *others = readings
+    spell_values(others, separator, options.decimal, report)
+    _check_rows(names, others, report)
+    report.stop_at_faults()
+    name = options.name or _default_name(names, report)
+    lines = _measures(others, kind, name, options, report)
+    for reading in others:
+        keep_as_text(reading, column_name(reading.title) == name, report)
+    lines += _head(kind, name, table.above)
+    lines += [_row([reading.header for reading in readings]), "  |" + "---|" * len(readings)]
+    lines += [_row(texts) for texts in zip(*(reading.texts for reading in readings), strict=True)]
+    text = "\n".join(lines) + "\n"
+    for found in compiler.check("imported", Source("", _HEAD + text), _no_file).diagnostics:
+        _trace(found, readings, kind == "bands" and not options.kind, report)
+    report.stop_at_faults()
+    return format_source(Source(report.source.path, text))
+
+
+def _arranged(
+    readings: list[Reading], kind: Kind | None, report: Report
+) -> tuple[Kind, list[Reading]]:
+    """Bands have their names in the first column and their ranges in the second."""
+    ranges = next((r for r in readings if r.holds_ranges and len(readings) > 1), None)
+    kind = kind or ("bands" if ranges else "choice")
+    if kind != "bands":
+        return kind, readings
+    ranges = ranges or next((r for r in (*readings[1:], readings[0]) if r.holds_values), None)
+    if ranges is None or len(readings) < 2:
+        hint = "Give them a column of names and one of ranges such as `1-5`, or use `--as ladder`."
+        raise report.file_fault("this table has no column that could make bands", hint)
+    names, *rest = (reading for reading in readings if reading is not ranges)
+    return kind, [names, ranges, *rest]
+
+
+def _check_rows(names: Reading, others: list[Reading], report: Report) -> None:
+    """Sheets hold rows that are no members: units, subheadings, footnotes and totals."""
+    bare = []
+    for number, cell in enumerate(names.column.cells):
+        if not cell.text:
+            hint = "Name it, or delete it. A unit goes after each number, as in `10 kg`."
+            report.fault(cell, f"row {cell.row} has nothing under `{names.title}`", hint)
+        elif others and not any(reading.texts[number] for reading in others):
+            bare.append(cell.address)
+    if bare:
+        report.remarks.append(
+            f"Nothing stands beside {listing(bare)}. Delete any that is a heading or a footnote."
+        )
+    last = names.column.cells[-1]
+    if _TOTAL.fullmatch(last.text) and others:
+        if any(_ends_in_sum(reading.texts) for reading in others):
+            hint = "Delete the row. If it is a member, give it a longer name."
+            report.fault(last, f"row {last.row} adds up the rows above it", hint)
+        report.remarks.append(f"`{last.text}` in {last.address} is read as a member.")
+
+
+def _ends_in_sum(texts: list[str]) -> bool:
+    *above, last = (
+        sum(part.value for part in spellings.parts(text) if isinstance(part, tree.Amount))
+        for text in texts
+    )
+    return len(above) > 1 and last != 0 and sum(above) == last
+
+
+def _is_free(name: str) -> bool:
+    return spellings.is_name(name) and name not in (*FUNCTIONS, *BUILT_IN_TYPES)
+
+
+def _default_name(names: Reading, report: Report) -> str:
+    header, stem = column_name(names.title), column_name(PurePath(report.source.path).stem)
+    for name in (stem, header) if header == "name" else (header, stem):
+        if _is_free(name):
+            return name
+    message = f"`{names.title}` does not make a name for the table"
+    raise report.fault(names.column.header, message, "Choose one with `--name`.")
+
+
+def _measures(
+    readings: list[Reading], kind: Kind, name: str, options: Options, report: Report
+) -> list[str]:
+    """A `measure` line for each unit, since a cell can only use one that is declared."""
+    lines = [f"measure {' '.join(m.split()).removeprefix('measure ')}" for m in options.measures]
+    given = parse(Source("", "\n".join(lines)), Problems()).declarations
+    declared = {unit.name.text for measure in given for unit in measure.units}
+    taken = {name, *(measure.name.text for measure in given if measure.name)}
+    for reading in readings:
+        is_key = kind == "bands" and reading is readings[0]
+        for unit in units_to_declare(reading, declared, is_key, report):
+            measure = column_name(reading.title)
+            if measure in taken or not _is_free(measure):
+                measure = f"amount_{reading.column.header.letter.lower()}"
+            lines.append(f"measure {measure}: {unit}")
+            declared.add(unit)
+            taken.add(measure)
+    return [*lines, ""] if lines else []
+
+
+def _head(kind: Kind, name: str, above: list[str]) -> list[str]:
+    """The first line above the header is the title, and the others are kept as comments."""
+    has_title = bool(above) and not re.search(r"^#|[{}]", above[0])
+    title = ' "{}"'.format(above[0].replace('"', '""')) if has_title else ""
+    comments = [f"# {line.removeprefix('# ')}" for line in above[has_title:]]
+    return [*comments, f"{kind} {name}{title}"]
+
+
+def _row(texts: list[str] | tuple[str, ...]) -> str:
+    return "  | " + " | ".join(text.replace("|", "\\|") for text in texts) + " |"
+
+
+def _no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
+    raise AssertionError("an imported table names no other file")
+
+
+def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, report: Report) -> None:
+    cell = _cell_at(found.span, readings)
+    if cell is None:
+        line = found.span.source.lines[found.line - 1]
+        report.file_fault(f"in `{line}`: {found.message}", found.hint, found.code)
+        return
+    hint, names = found.hint, readings[0].column.header
+    if guessed_bands and cell.column == readings[1].column.header.column:
+        hint += " If the column is not for looking up a row, add `--as choice`."
+    elif cell.column == names.column and cell is not names:
+        hint += f" The names come from column {cell.letter}; put another first to use that one."
+    elif found.code == "type" and ": text" not in hint:
+        hint += " If the column is only for reading, end its header with `: text`."
+    others = [(_cell_at(label.span, readings), label.text) for label in found.also]
+    also = tuple(Label(other.span, text) for other, text in others if other)
+    places = listing([other.address for other, _ in others if other] + [cell.address])
+    message = f"cell{'s' * bool(also)} {places}: {found.message}"
+    report.problems.add(replace(found, span=cell.span, message=message, hint=hint, also=also))
+
+
+def _cell_at(span: Span, readings: list[Reading]) -> Cell | None:
+    """The sheet's cell for a place in the declaration, which ends with the table's rows."""
+    lines = span.source.lines
+    row = len(readings[0].texts) - (len(lines) - span.line)  # the line below the header is -1
+    if row < -2:
+        return None
+    start = span.start - span.column + 1
+    written = split_row(Span(span.source, start, start + len(lines[span.line - 1])))
+    number = max(sum(cell.span.start <= span.start for cell in written) - 1, 0)
+    column = readings[number].column
+    return column.cells[row] if row >= 0 else column.header
