@@ -36,6 +36,7 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
     type=click.Choice(["bands", "ladder", "choice"]),
     help="By default bands where a column holds ranges, else a choice.",
 )
+@click.option("--members", metavar="HEADER", help="The column of names, by default the first.")
 @click.option(
     "--encoding", default="utf-8-sig", help="For a file that is not UTF-8, such as cp1252."
 )
@@ -52,6 +53,7 @@ def command(
     file: Path,
     name: str | None,
     kind: Kind | None,
+    members: str | None,
     encoding: str,
     decimal: DecimalMark | None,
     measures: tuple[str, ...],
@@ -67,7 +69,7 @@ def command(
     """
     source = _read(file, encoding)
     try:
-        imported = import_table(source, Options(name, kind, decimal, measures))
+        imported = import_table(source, Options(name, kind, members, decimal, measures))
     except RulesError as error:
         show_diagnostics(error.diagnostics[:_MOST_FAULTS])
         if unseen := error.diagnostics[_MOST_FAULTS:]:

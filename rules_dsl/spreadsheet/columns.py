@@ -137,6 +137,9 @@ def spell_values(
     for reading in readings:
         pairs = zip(reading.values[mark], reading.texts, strict=True)
         reading.texts = [value or text for value, text in pairs]
+        # In a spreadsheet `12.0` is a way to show 12, but in a rule file it is no whole number.
+        if all(re.fullmatch(r"([-+−]?\d+\.0+)?", text) for text in reading.texts):
+            reading.texts = [text.partition(".")[0] for text in reading.texts]
 
 
 def _decimal_mark(

@@ -37,6 +37,7 @@ class Options(NamedTuple):
 
     name: str | None = None
     kind: Kind | None = None
+    members: str | None = None
     decimal: spellings.DecimalMark | None = None
     measures: tuple[str, ...] = ()
 
@@ -59,7 +60,7 @@ def _declaration(report: Report, options: Options) -> str:
     table = find_table(records, report)
     readings = [read_column(column, report) for column in table.columns]
     report.stop_at_faults()
-    kind, readings = _arranged(readings, options.kind, report)
+    kind, readings = _arranged(readings, options, report)
     names, *others = readings
     spell_values(others, separator, options.decimal, report)
     _check_rows(names, others, report)
@@ -79,19 +80,32 @@ def _declaration(report: Report, options: Options) -> str:
 
 
 def _arranged(
-    readings: list[Reading], kind: Kind | None, report: Report
+    readings: list[Reading], options: Options, report: Report
 ) -> tuple[Kind, list[Reading]]:
-    """Bands have their names in the first column and their ranges in the second."""
-    ranges = next((r for r in readings if r.holds_ranges and len(readings) > 1), None)
-    kind = kind or ("bands" if ranges else "choice")
+    """The names go in the first column, and the ranges of bands in the second."""
+    candidates = readings if readings[1:] else []
+    if options.members is not None:
+        names = _column_headed(options.members, readings, report)
+        candidates = [reading for reading in readings if reading is not names]
+        readings = [names, *candidates]
+    ranges = next((reading for reading in candidates if reading.holds_ranges), None)
+    kind = options.kind or ("bands" if ranges else "choice")
     if kind != "bands":
         return kind, readings
-    ranges = ranges or next((r for r in (*readings[1:], readings[0]) if r.holds_values), None)
-    if ranges is None or len(readings) < 2:
+    ranges = ranges or next((reading for reading in candidates if reading.holds_values), None)
+    if ranges is None:
         hint = "Give them a column of names and one of ranges such as `1-5`, or use `--as ladder`."
         raise report.file_fault("this table has no column that could make bands", hint)
     names, *rest = (reading for reading in readings if reading is not ranges)
     return kind, [names, ranges, *rest]
+
+
+def _column_headed(title: str, readings: list[Reading], report: Report) -> Reading:
+    for reading in readings:
+        if column_name(reading.title) == column_name(title):
+            return reading
+    titles = listing([f"`{reading.title}`" for reading in readings], "or")
+    raise report.file_fault(f"no column has the header `{title}`", f"Give `--members` {titles}.")
 
 
 def _check_rows(names: Reading, others: list[Reading], report: Report) -> None:
@@ -182,7 +196,7 @@ def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, repo
     if guessed_bands and cell.column == readings[1].column.header.column:
         hint += " If the column is not for looking up a row, add `--as choice`."
     elif cell.column == names.column and cell is not names:
-        hint += f" The names come from column {cell.letter}; put another first to use that one."
+        hint += f" If the names are not in column {cell.letter}, add `--members HEADER`."
     elif found.code == "type" and ": text" not in hint:
         hint += " If the column is only for reading, end its header with `: text`."
     others = [(_cell_at(label.span, readings), label.text) for label in found.also]

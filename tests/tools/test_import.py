@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -90,6 +91,7 @@ def refusal(result):
         WIND.replace("é", "e\u0301"),
         WIND.replace("1-5", '"=""1-5"""').replace("6-10", "'6-10"),
         WIND.replace("1-5", "１－５"),
+        re.sub(r",(-?\d),", r",\1.0,", WIND),
         WIND.replace("Calm", "---,---,---,---\nCalm"),
         f"```csv\n{WIND}```\n",
         saved([row[1], row[0], *row[2:]] for row in csv.reader(WIND.splitlines())),
@@ -107,6 +109,12 @@ def test_the_kind_and_the_name_can_be_chosen(run):
     assert run(WIND, "--as", "choice").stdout.startswith("choice wind\n")
     assert run("Rank,Roll\nCadet,1\nPilot,2\n", "--as", "bands").stdout.startswith("bands rank\n")
     assert "no column that could make bands" in refusal(run("A,B\nx,y\n", "--as", "bands"))
+
+
+def test_the_names_can_stand_in_any_column(run):
+    sheet = saved([*row[2:], row[1], row[0]] for row in csv.reader(WIND.splitlines()))
+    assert run(sheet, "--members", "wind").stdout == WIND_RULES
+    assert "`Number` or `Wind`" in refusal(run(sheet, "--members", "Gale"))
 
 
 def test_a_header_that_makes_no_name_gives_way_to_the_file(run):
@@ -264,7 +272,7 @@ def test_dates_are_kept_in_a_column_of_text(run):
         ("11-15", "11-1", "cell B4: `11-1` runs backwards"),
         ("6-10", "", "cell B3: this key cell is empty"),
         ("Gusty", "calm", "cells A2 and A4: `wind` has `Calm` twice"),
-        ("Gusty", '"Gusty, wet"', "The names come from column A"),
+        ("Gusty", '"Gusty, wet"', "If the names are not in column A"),
         (",0,", ",n/a,", "cell C3: `n/a` is text"),
         (",0,", ",1O,", "cell C3: `1O`"),
         (",0,", ",#DIV/0!,", "cell C3: `#DIV/0!` is an error in the spreadsheet"),
