@@ -1,0 +1,219 @@
+"""What an editor shows for the word under the cursor, as Markdown."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
+from rules_dsl.lsp import vocabulary
+from rules_dsl.lsp.cells import item_at, trimmed
+from rules_dsl.lsp.document import Block
+from rules_dsl.lsp.lookup import symbol_at
+from rules_dsl.lsp.place import Place
+from rules_dsl.lsp.symbols import Index, Symbol
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, ValueRef
+from rules_dsl.model.steps import Let, Roll, all_steps
+from rules_dsl.model.types import (
+    BROKEN,
+    CODE,
+    NUMBER,
+    PERCENT,
+    Record,
+    Type,
+    describe,
+    present,
+    spelling,
+)
+from rules_dsl.model.writing import write, write_rounded
+from rules_dsl.runtime import Code, Dice, member_key
+from rules_dsl.source import Span
+from rules_dsl.syntax import cells
+from rules_dsl.syntax.tree import Amount
+
+_MARKS = re.compile(r"([\\`*_\[\]<>&~|#$])")
+_MOST_ROWS = 12
+_LONGEST_CODE = 800
+
+
+def hover(place: Place) -> tuple[Span, str] | None:
+    if found := symbol_at(place):
+        return found[0], explain(place.index, found[1])
+    literals: list[tuple[Span, object]] = []
+    if place.sort == "cell":
+        spans = trimmed(place.cell), item_at(place)
+        literals = [(span, cells.literal(cells.plain(span.text))) for span in spans]
+    elif (at := place.token_number()) is not None:
+        literals = [(place.tokens[at].span, place.tokens[at].value)]
+    for span, value in literals:
+        if text := _literal(place.index, span, value):
+            return span, text
+    return None
+
+
+def explain(index: Index, symbol: Symbol) -> str:
+    return "\n\n".join(filter(None, _paragraphs(index, symbol)))
+
+
+def summary(index: Index, symbol: Symbol) -> str:
+    """As much as is quick to say of each of a long list of symbols."""
+    if symbol.role == "declaration" and (item := index.checked.get(symbol.name)):
+        return "\n\n".join(note.markdown for note in item.head.notes)
+    return explain(index, symbol) if symbol.role in ("keyword", "type", "function") else ""
+
+
+def type_of(symbol: Symbol) -> str:
+    """The symbol's type as a file states it, or nothing if a mistake hides it."""
+    type = symbol.type
+    return "" if type is None or present(type) is BROKEN else spelling(type)
+
+
+def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
+    name = symbol.name
+    match symbol.role:
+        case "keyword":
+            return [(vocabulary.KEYWORDS | vocabulary.KEY_WORDS).get(name, "")]
+        case "type":
+            return [vocabulary.TYPES.get(name, "")]
+        case "function":
+            return [_code(FUNCTION_CALLS[name][2]), vocabulary.FUNCTIONS[name]]
+        case "declaration":
+            block = index.block(name)
+            assert block
+            return [_code(_head(block)), *_declaration(index, symbol)]
+        case "member":
+            return _member(index, symbol)
+    stated = f"{name}: {type_of(symbol)}" if type_of(symbol) else name
+    role = f"{'An' if symbol.role[0] in 'io' else 'A'} {symbol.role}"
+    owner = f" of `{symbol.owner}`" if symbol.owner else ""
+    if symbol.role == "column" and not symbol.owner:
+        role = "A part of a die code"
+    return [_code(stated), f"{role}{owner}.", *_part(index, symbol)]
+
+
+def _head(block: Block) -> str:
+    return block.head.tokens[0].span.through(block.head.tokens[-1].span).text
+
+
+def _declaration(index: Index, symbol: Symbol) -> list[str]:
+    item = index.checked.get(symbol.name)
+    if item is None:
+        return []
+    notes = [note.markdown for note in item.head.notes]
+    match item:
+        case model.Value(const=const):
+            what = describe(const.type)
+            worth = f"{what[0].upper()}{what[1:]}: **{_escaped(write(const.value, const.type))}**"
+            return [worth, _odds(index, const.value), *notes]
+        case model.NamedSet():
+            return [*notes, _table(item.printed.headers, item.printed.rows)]
+        case model.Table():
+            gives = [] if isinstance(item.type, Record) else [_gives(type_of(symbol))]
+            return [*notes, *gives, _table(item.printed.headers, item.printed.rows)]
+        case model.Rule():
+            outputs = (f"- `{s.name}`: {type_of(s) or '?'}" for s in index.parts(item.type))
+            return [*notes, "Gives:\n" + "\n".join(outputs) if item.type.fields else ""]
+    return notes
+
+
+def _gives(type: str) -> str:
+    return f"Gives `{type}`." if type else ""
+
+
+def _member(index: Index, symbol: Symbol) -> list[str]:
+    item, title = index.checked.get(symbol.owner), f"**{_escaped(symbol.name)}**"
+    if not isinstance(item, model.NamedSet):
+        return [f"{title}, a member of `{symbol.owner}`"]
+    key = member_key(symbol.name)
+    rank = next(member.rank for member in item.members if member_key(member.name) == key)
+    step = f"step {rank + 1:,} of {len(item.members):,} in" if item.type.ordered else "a member of"
+    rows = [row for row in item.printed.rows if member_key(row[0].text) == key]
+    facts = []
+    for column, cell in zip(item.columns, rows[0][1:] if rows else (), strict=False):
+        odds = _odds(index, item.cells[column.name][rank])
+        odds = odds and f" ({odds[0].lower()}{odds[1:-1]})"
+        facts.append(f"- {_escaped(column.header)}: {_escaped(cell.text) or '–'}{odds}")
+    return [f"{title}, {step} `{symbol.owner}`", "\n".join(facts)]
+
+
+def _part(index: Index, symbol: Symbol) -> list[str]:
+    """What more the owner tells of an input, a step's name or a column."""
+    item = index.checked.get(symbol.owner)
+    if item and symbol.role == "input":
+        given = next((i for i in model.inputs_of(item) if i.name == symbol.name), None)
+        domain, default = (given.domain, given.default) if given else (None, None)
+        facts = [f"It allows {_escaped(domain.text)}."] if domain else []
+        if default and default.type is not BROKEN:
+            written = default.text or write(default.value, default.type)
+            facts.append(f"Its default is {_escaped(written)}.")
+        return [" ".join(facts)]
+    if isinstance(item, model.Rule):
+        steps = [s for s in all_steps(item.steps) if getattr(s, "name", "") == symbol.name]
+        lines = [step.span.text for step in steps if hasattr(step, "span")]
+        return [_code("\n".join(lines)) if lines else "", _odds(index, _fixed_value(steps))]
+    if isinstance(item, model.NamedSet):
+        names = [column.name for column in item.columns]
+        if symbol.name in names:
+            at, printed = names.index(symbol.name) + 1, item.printed
+            rows = [(row[0], row[at]) for row in printed.rows]
+            return [_table((printed.headers[0], printed.headers[at]), rows)]
+    return []
+
+
+def _fixed_value(steps: Sequence[object]) -> Any:
+    """What a name is set to, or rolls, if that is the same on every path."""
+    match steps:
+        case [Roll(dice=Const() as const) | Let(value=Const() as const)]:
+            return const.value
+        case [Roll(dice=ValueRef() as value) | Let(value=ValueRef() as value)]:
+            return value.const.value
+    return None
+
+
+def _literal(index: Index, span: Span, value: object) -> str:
+    if isinstance(value, Dice | Code):
+        what = "dice"
+        if isinstance(value, Code):
+            what = describe(CODE) + (f" of d{index.die}" if index.die else "")
+        return f"**{_escaped(str(value))}**, {what}\n\n{_odds(index, value)}".strip()
+    if isinstance(value, Amount) and (measure := index.measure(value.unit)):
+        size = write(value.value * dict(measure.units)[value.unit], measure)
+        same = "" if value.unit == measure.units[0][0] else f": {_escaped(size)}"
+        return f"**{_escaped(span.text)}**, {describe(measure)}{same}"
+    return ""
+
+
+def _odds(index: Index, value: object) -> str:
+    """The mean and range of dice, and of a code that rolls any."""
+    if not isinstance(value, Dice | Code):
+        return ""
+    if isinstance(value, Code) and (index.die is None or value.dice < 1):
+        return ""
+    from rules_dsl.execute.odds import dice_summary
+
+    figures = dice_summary(value, index.die)
+    if figures is None:
+        return "Too many dice to work out here."
+    is_percent = isinstance(value, Dice) and any(term.mark == "%" for term in value.terms)
+    type: Type = PERCENT if is_percent else NUMBER
+    mean, lowest, highest = (write_rounded(figure, type) for figure in figures)
+    about = "" if (figures[0] * 100).denominator == 1 else "about "
+    return f"Mean {about}{mean}, from {lowest} to {highest}."
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[model.PrintedCell]]) -> str:
+    texts = [headers, *([cell.text for cell in row] for row in rows[:_MOST_ROWS])]
+    lines = [f"| {' | '.join(map(_escaped, row))} |" for row in texts]
+    lines.insert(1, "|---" * len(headers) + "|")
+    more = len(rows) - _MOST_ROWS
+    return "\n".join(lines) + (f"\n\n… and {more:,} more" if more > 0 else "")
+
+
+def _code(text: str) -> str:
+    text = text if len(text) <= _LONGEST_CODE else text[:_LONGEST_CODE] + "…"
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}rules\n{text}\n{fence}"
+
+
+def _escaped(text: str) -> str:
+    return _MARKS.sub(r"\\\1", text)

@@ -1,0 +1,40 @@
+"""A file's declarations under their sections, whether or not they have mistakes."""
+
+from typing import NamedTuple
+
+from rules_dsl.lsp.document import TITLED, Block, Document, unquoted
+from rules_dsl.source import Span
+
+
+class Entry(NamedTuple):
+    """`kind` is the declaration's keyword, `span` its name, and `extent` all of it."""
+
+    name: str
+    kind: str
+    detail: str
+    span: Span
+    extent: Span
+    children: list["Entry"]
+
+
+def outline(document: Document) -> list[Entry]:
+    entries: list[Entry] = []
+    for entry in filter(None, map(_entry, document.blocks)):
+        if entry.kind != "section" and entries and entries[-1].kind == "section":
+            entries[-1].children.append(entry)
+            entries[-1] = entries[-1]._replace(extent=entries[-1].extent.through(entry.extent))
+        else:
+            entries.append(entry)
+    return entries
+
+
+def _entry(block: Block) -> Entry | None:
+    if block.name is None:
+        return None
+    tokens, detail = block.head.tokens, block.kind
+    if block.kind in ("choice", "ladder"):
+        tokens = tokens[: tokens.index(block.name) + 2]
+    if block.kind not in (*TITLED, "value") and tokens[-1].kind == "TEXT":
+        detail += f" · {unquoted(tokens[-1])}"
+    name = unquoted(block.name).strip() or block.kind
+    return Entry(name, block.kind, detail, block.name.span, block.extent, [])
