@@ -1,5 +1,7 @@
 """Decides what is on the cheat sheet: all that a GM needs in play, once, in the author's order."""
 
+import re
+
 from rules_dsl.backends.sheet.document import Card, Document
 from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
@@ -11,11 +13,15 @@ from rules_dsl.model.writing import title_of
 
 
 def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
-    shown: list[model.Declaration] = [
-        item
-        for item in ruleset.declarations
-        if not item.head.hidden and not isinstance(item, model.Example | model.Ruling)
-    ]
+    shown: list[model.Declaration] = []
+    unshown: list[model.Declaration] = []
+    in_hidden_section = False
+    for item in ruleset.declarations:
+        if isinstance(item, model.Section):
+            in_hidden_section = item.head.hidden
+        if isinstance(item, model.Example | model.Ruling):
+            continue
+        (unshown if item.head.hidden or in_hidden_section else shown).append(item)
     needed = set(shown) - _needless(ruleset, shown)
 
     def card_of(item: model.Declaration) -> Card | None:
@@ -26,11 +32,11 @@ def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
             return card._replace(blocks=(rule_steps(item, ruleset),))
         return card
 
-    unshown = [title_of(d.head) for d in ruleset.declarations if d.head.hidden and d.head.change]
+    changes = [title for item in unshown if item.head.change and (title := title_of(item.head))]
     return Document(
         ruleset.head.title,
         "Cheat sheet",
-        opening(ruleset, unshown),
+        opening(ruleset, changes),
         tuple(sections(ruleset, card_of)),
         credits(ruleset),
     )
@@ -48,10 +54,12 @@ def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[mod
         for text in (*table.printed.headers, *_key_texts(table.printed))
     }
 
+    units = _units_in(notes, shown)
+
     def is_needless(item: model.Declaration) -> bool:
         match item:
             case model.Measure():
-                return len(item.type.units) == 1
+                return sum(unit in units for unit, _ in item.type.units) < 2
             case model.Value(head=head):
                 return head.name in inserted or not (head.change or head.name in behind_notes)
             case model.NamedSet(kind="choice", columns=(), head=head) if not head.title:
@@ -72,6 +80,18 @@ def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
         for part in walk(expr)
         if isinstance(part, ValueRef)
     }
+
+
+def _units_in(notes: list[model.Note], shown: list[model.Declaration]) -> set[str]:
+    """The words that follow a number. A GM needs to convert only between units that are printed."""
+    texts = [note.text for note in notes]
+    for item in shown:
+        if isinstance(item, model.NamedSet | model.Table):
+            texts += [
+                *item.printed.headers,
+                *(cell.text for row in item.printed.rows for cell in row),
+            ]
+    return set(re.findall(r"[\d½¼¾] ?([^\W\d]+|°)", "\n".join(texts)))
 
 
 def _key_texts(printed: model.Printed) -> list[str]:

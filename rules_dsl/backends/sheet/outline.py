@@ -1,8 +1,19 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
-from rules_dsl.backends.sheet.document import CHANGE_MARK, Block, Card, Paragraph, Section, sentence
+from rules_dsl.backends.sheet.document import (
+    CHANGE_MARK,
+    Block,
+    Card,
+    Paragraph,
+    Phrase,
+    Section,
+    marked,
+    merged,
+    sentence,
+)
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
 from rules_dsl.backends.words import listed, value_words
@@ -17,11 +28,15 @@ def sections(
 ) -> Iterator[Section]:
     """The author's sections, apart from those that have nothing to show."""
     groups: list[tuple[model.Heading | None, list[Card]]] = [(None, [])]
-    for item in ruleset.declarations:
-        if isinstance(item, model.Section):
-            groups.append((item.head, []))
-        if (card := card_of(item)) and (card.title or card.blocks):
-            groups[-1][1].append(card)
+    for is_fact, group in groupby(ruleset.declarations, _is_bare_fact):
+        if is_fact:
+            groups[-1][1].extend(_on_one_line(filter(None, map(card_of, group))))
+            continue
+        for item in group:
+            if isinstance(item, model.Section):
+                groups.append((item.head, []))
+            if (card := card_of(item)) and (card.title or card.blocks):
+                groups[-1][1].append(card)
     for head, cards in groups:
         if cards:
             yield Section(head.title if head else "", tuple(cards), bool(head and head.change))
@@ -65,6 +80,17 @@ def credits(ruleset: model.Ruleset) -> tuple[str, ...]:
     return tuple(label + text for label, text in stated.items() if text)
 
 
+def _is_bare_fact(item: model.Declaration) -> bool:
+    return isinstance(item, model.Value | model.Measure) and not item.head.notes
+
+
+def _on_one_line(facts: Iterable[Card]) -> list[Card]:
+    phrases: list[Phrase] = []
+    for fact in (block for card in facts for block in card.blocks if isinstance(block, Paragraph)):
+        phrases += [Phrase(" · "), *fact.text, Phrase(marked("", fact.changed))]
+    return [Card("", (Paragraph(merged(phrases[1:])),))] if phrases else []
+
+
 def _fact(item: model.Value | model.Measure) -> str:
     if isinstance(item, model.Value):
         return item.const.value if item.const.type is TEXT else value_words(item.const)
@@ -75,7 +101,7 @@ def _fact(item: model.Value | model.Measure) -> str:
 def _members(named_set: model.NamedSet) -> Paragraph:
     """A set without columns is one line. The steps of a ladder show which way it rises."""
     names = [
-        f"{member.name} {CHANGE_MARK}" if row[0].changed else member.name
+        marked(member.name, row[0].changed)
         for member, row in zip(named_set.members, named_set.printed.rows, strict=True)
     ]
     return Paragraph(sentence([(" → " if named_set.type.ordered else ", ").join(names)]))

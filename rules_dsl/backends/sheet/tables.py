@@ -1,6 +1,7 @@
 """Turns a ruleset's tables and charts into the tables of a document."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from rules_dsl.backends.sheet.document import DASH, Cell, Column, Table
@@ -8,10 +9,11 @@ from rules_dsl.backends.words import capitalised, phrase
 from rules_dsl.model.expressions import Field, Statistic
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
-from rules_dsl.model.types import TEXT, Maybe, Named, SetOf, Type, is_numeric, present
+from rules_dsl.model.types import CODE, TEXT, Maybe, Named, SetOf, Type, is_numeric, present
 from rules_dsl.model.writing import spoken
 
 _SHADES = 5
+_AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")
 _NAME = re.compile(r"[^\W_]+(_[^\W_]+)+")
 
 
@@ -23,8 +25,9 @@ def printed_table(printed: Printed, ruleset: Ruleset) -> Table:
     is_key = [number in printed.keys for number in range(len(headers))]
     columns = []
     for number, (header, type) in enumerate(zip(headers, printed.types, strict=True)):
-        has_formulas = any(row[number].formula for row in printed.rows)
-        align = "left" if has_formulas else _alignment(type, is_key[number])
+        cells = [row[number] for row in printed.rows]
+        align = _alignment(type, is_key[number], (cell.text for cell in cells))
+        align = "left" if any(cell.formula for cell in cells) else align
         is_value = printed.is_grid and number > 0
         columns.append(Column(header if is_value else _header(header), align, is_key[number]))
     may_be_none = [
@@ -43,9 +46,13 @@ def printed_table(printed: Printed, ruleset: Ruleset) -> Table:
 
 def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
     chart = figures.chart
-    key = Column(capitalised(spoken(chart.rows.name)), _alignment(chart.rows.type, True), True)
+    key = Column(
+        capitalised(spoken(chart.rows.name)),
+        _alignment(chart.rows.type, True, chart.rows.labels),
+        True,
+    )
     headers = chart.columns.labels if chart.columns else (_shown(figures, ruleset),)
-    align = _alignment(chart.show.type, False)
+    align = _alignment(chart.show.type, False, (text for row in figures.texts for text in row))
     rows = tuple(
         (
             Cell(label),
@@ -76,12 +83,16 @@ def _header(typed: str) -> str:
     return capitalised(spoken(typed)) if _NAME.fullmatch(typed) and typed.islower() else typed
 
 
-def _alignment(type: Type, is_key: bool) -> Literal["left", "center", "right"]:
-    """Amounts line up on their last digit. Ranges, dice and flags have no such place."""
+def _alignment(
+    type: Type, is_key: bool, texts: Iterable[str]
+) -> Literal["left", "center", "right"]:
+    """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
     type = present(type)
     if type is TEXT or isinstance(type, Named | SetOf):
         return "left"
-    return "right" if is_numeric(type) and not is_key else "center"
+    if is_key or type is CODE:
+        return "right" if all(map(_AMOUNT.fullmatch, texts)) else "center"
+    return "right" if is_numeric(type) else "center"
 
 
 def _shown(figures: ChartFigures, ruleset: Ruleset) -> str:

@@ -5,17 +5,20 @@ So the document is cut into `parts`, which Typst measures; `widths` fits the tab
 deals the parts onto pages; and Typst draws what they decide.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 from rules_dsl.backends.sheet.document import MARKER, Document
 from rules_dsl.backends.sheet.pdf.paging import Page, paginate
 from rules_dsl.backends.sheet.pdf.paper import PAPERS, Paper
-from rules_dsl.backends.sheet.pdf.parts import Cutter, texts_to_measure
+from rules_dsl.backends.sheet.pdf.parts import CutCard, Cutter, texts_to_measure
 from rules_dsl.backends.sheet.pdf.typesetter import Typesetter
 
-_LEAST_SIZE = 9.0
-_LARGER_SIZES = (12.0, 11.5, 11.0, 10.5, 10.0, 9.75, 9.5, 9.25)
-_MOST_PAGES_TO_FILL = 4
+_SIZES = (12.0, 11.5, 11.0, 10.5, 10.0, 9.5, 9.0)
+# A table across the page interrupts the columns. Larger type must gain this many points for each.
+_COST_OF_WIDE = 0.3
+# Trying every size is worth the wait only for a document of a few pages.
+_FEW_PAGES = 4
 
 
 class Printout(NamedTuple):
@@ -30,7 +33,6 @@ class Printout(NamedTuple):
 class _Plan(NamedTuple):
     size: float
     pages: list[Page]
-    wide_cards: int
 
 
 def render_pdf(document: Document, paper_name: str) -> Printout:
@@ -54,20 +56,28 @@ def is_ours(pdf: bytes) -> bool:
 
 
 def _best_plan(document: Document, paper: Paper, typesetter: Typesetter) -> _Plan:
-    """The largest type that costs no more paper than the smallest, and widens no more tables."""
+    """The largest type that takes no more paper than the smallest."""
     widths = typesetter.widths(texts_to_measure(document))
 
-    def plan(size: float) -> _Plan:
-        cutter = Cutter(paper, size, widths)
-        cards = cutter.cut(document)
-        heights = typesetter.heights(cards, size)
-        return _Plan(size, paginate(cards, heights, paper, size), sum(c.is_wide for c in cards))
+    @cache
+    def cards(size: float) -> list[CutCard]:
+        return Cutter(paper, size, widths).cut(document)
 
-    smallest = plan(_LEAST_SIZE)
-    for size in _LARGER_SIZES if len(smallest.pages) <= _MOST_PAGES_TO_FILL else ():
-        larger = plan(size)
-        if len(larger.pages) <= len(smallest.pages) and larger.wide_cards <= smallest.wide_cards:
-            return larger
+    @cache
+    def plan(size: float) -> _Plan:
+        return _Plan(
+            size, paginate(cards(size), typesetter.heights(cards(size), size), paper, size)
+        )
+
+    def merit(size: float) -> float:
+        return size - _COST_OF_WIDE * sum(card.is_wide for card in cards(size))
+
+    smallest = plan(_SIZES[-1])
+    for size in (
+        sorted(_SIZES, key=merit, reverse=True) if len(smallest.pages) <= _FEW_PAGES else ()
+    ):
+        if len(plan(size).pages) <= len(smallest.pages):
+            return plan(size)
     return smallest
 
 

@@ -16,11 +16,12 @@ Page = list[Band]
 
 # The space above a part, in em: at the top of a card, and further down.
 _GAP_ABOVE_CARD = {"section": 1.1, "title": 0.85}
-_GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.5, 0.35, 0.12
+_GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.55, 0.38, 0.12
 _MOST_STRETCH = 1.0
 # Shares of a column's height, past which a card of text, and a table, may be split.
 _TALL_TEXT, _TALL_TABLE = 0.22, 0.5
 _FEWEST_ROWS = 3
+_SPARE = 0.3
 
 
 class Heights(NamedTuple):
@@ -57,17 +58,31 @@ class _Run(NamedTuple):
 def paginate(
     cards: Sequence[CutCard], heights: Sequence[Sequence[Heights]], paper: Paper, size: float
 ) -> list[Page]:
+    """A new page begins with a new section where that costs no paper."""
     full = paper.column_height - 0.5  # rounding must never push a line over the edge
+    stretches = []
+    for is_wide, group in groupby(zip(cards, heights, strict=True), lambda pair: pair[0].is_wide):
+        slices = [
+            piece for card, sizes in group for piece in _slices(card.parts, sizes, size, full)
+        ]
+        stretches.append((is_wide, list(_runs(slices, full))))
+    return min((_pages(stretches, full, size, spare) for spare in (_SPARE * full, 0)), key=len)
+
+
+def _pages(
+    stretches: Sequence[tuple[bool, list[_Run]]], full: float, size: float, spare: float
+) -> list[Page]:
+    """`spare` is how much of a section may move to the next page to join the rest of it."""
     pages: list[Page] = [[]]
     room = full
-    for is_wide, group in groupby(zip(cards, heights, strict=True), lambda pair: pair[0].is_wide):
-        slices = [s for card, sizes in group for s in _slices(card.parts, sizes, size, full)]
-        runs, start = list(_runs(slices, full)), 0
+    for is_wide, runs in stretches:
+        start = 0
         while start < len(runs):
             gap = runs[start].slices[0].gap if pages[-1] else 0
             end = start
             for _ in range(1 if is_wide else 2):
                 end = _filled(runs, end, room - gap)
+            end = _before_section(runs, start, end, spare)
             if end == start and pages[-1] and runs[start].at_top <= full:
                 pages.append([])
                 room = full
@@ -165,6 +180,17 @@ def _filled(runs: Sequence[_Run], start: int, room: float) -> int:
         if room < 0:
             return end
     return len(runs)
+
+
+def _before_section(runs: Sequence[_Run], start: int, end: int, spare: float) -> int:
+    """Where a page ends if the beginning of its last section moves to the next."""
+    for earlier in range(end, start, -1) if end < len(runs) else ():
+        if spare < 0:
+            break
+        if runs[earlier].slices[0].part["kind"] == "section":
+            return earlier
+        spare -= runs[earlier - 1].height
+    return end
 
 
 def _balanced(runs: list[_Run], room: float, size: float) -> list[list[_Run]]:

@@ -12,7 +12,7 @@ class Paper(NamedTuple):
     height: float
     margin: float = 11 * _MM
     foot: float = 16 * _MM
-    gutter: float = 5 * _MM
+    gutter: float = 6 * _MM
 
     @property
     def full_width(self) -> float:

@@ -50,10 +50,14 @@ class Typesetter:
 
     def _undrawable(self, characters: Sequence[str]) -> str:
         """Typst draws a box for a missing character, and says so only when it makes a PDF/A."""
-        lines = "".join(f'#box("\\u{{{ord(character):x}}}")\n' for character in characters)
+        lines = "".join(f'#box("{_code(character)}")\n' for character in characters)
         try:
             typst.compile(lines.encode(), font_paths=self._fonts, pdf_standards="a-2b", timestamp=0)
         except typst.TypstError as error:
-            numbers = re.findall(r"could not be displayed.*\n.*\.typ:(\d+):", error.diagnostic)
-            return "".join(characters[number - 1] for number in sorted({*map(int, numbers)}))
+            named = set(re.findall(r'the text `"(.+?)"` could not be displayed', error.diagnostic))
+            return "".join(c for c in characters if c in named or _code(c) in named)
         return ""
+
+
+def _code(character: str) -> str:
+    return f"\\u{{{ord(character):x}}}"

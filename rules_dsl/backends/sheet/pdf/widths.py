@@ -9,7 +9,7 @@ from rules_dsl.backends.sheet.document import Table, marked
 # The width of a text, by the text and whether it is bold.
 TextWidths = Mapping[tuple[str, bool], float]
 
-PADDING = 0.4
+PADDING = 0.42
 # Text may wrap in a column of this width, and a word that is any wider may be broken.
 _NARROWEST_TEXT = 9.5
 _SLACK = 0.02

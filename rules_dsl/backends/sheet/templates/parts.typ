@@ -39,8 +39,10 @@
   let is-code = styles.any(style => style.first() == "code")
   let body = if is-code { raw(words) } else {
     // An amount keeps its short unit beside it, and a range stays on one line.
-    show regex("\b\d[\d,.]{0,11}( \p{L}{1,3}\b|–\d{1,9})"): box
-    words.replace(regex("\b'\b"), "’")
+    show "◆": set text(fill: house)
+    show regex("\S{0,9}\d–\d\S{0,9}"): box
+    let with-unit = words.replace(regex("\d (\p{L}{1,2}|min)\b"), it => it.text.replace(" ", "\u{a0}"))
+    with-unit.replace(regex("\b'\b"), "’")
   }
   for (kind, address) in styles.rev() {
     body = if kind == "strong" { strong(body) }
@@ -105,6 +107,7 @@
 }
 
 #let cell(column, (words, changed, shade), fill) = table.cell(
+  ..if words == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
   fill: if changed { changed-fill } else if shade > 0 { shades.at(shade - 1) } else { fill },
   {
     let body = cell-text(words + mark(changed), column.is_key or changed)
@@ -134,7 +137,7 @@
   columns: part.columns.map(column => column.width * 1em),
   align: part.columns.map(column => (left: left, center: center, right: right).at(column.align) + top),
   inset: part.columns.map(column => (
-    y: 0.17em, left: part.padding * 1em,
+    y: 0.19em, left: part.padding * 1em,
     right: (part.padding + if column.align == "right" { column.indent } else { 0 }) * 1em,
   )),
   stroke: none,

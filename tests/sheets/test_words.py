@@ -1,0 +1,146 @@
+"""Expressions and steps in plain words."""
+
+import re
+import subprocess
+import sys
+import typing
+
+import pytest
+from reading import EVERY_FILE, loaded
+from support import checked
+
+from rules_dsl.backends.words import phrase, step_phrase
+from rules_dsl.model.expressions import Op, Operator, walk
+from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.steps import Branch, all_steps
+
+GAME = """
+measure length: m
+value head_start = 2
+ladder pace
+  | Pace | Top speed | Gear 3+ DC |
+  | Slow | 1         | 10%        |
+  | Fast | 5         | 20%        |
+bands luck(0+)
+  | Luck | Score |
+  | Bad  | 0-3   |
+  | Good | 4+    |
+table toll(pace, load: 0+) "Road toll"
+  | Pace | Load | Fee | Wait |
+  | any  | any  | 1   | 2    |
+rule throw(skill: code) "Throw"
+  roll total = skill
+rule trial(a: whole, b: whole, top_gear: whole, ok: flag, pace, paces: set of pace,
+           skill: code, spare: whole?, share: percent, far: length)
+  pool hand = 5d6
+"""
+
+PHRASES = {
+    "top_gear + 1": "top gear + 1",
+    "a - (b - 1)": "a − (b − 1)",
+    "(a + b) * 2": "(a + b) × 2",
+    "a / (b * 2)": "a ÷ (b × 2)",
+    "-(a + b)": "−(a + b)",
+    "a mod 3 + 1": "(the remainder of a ÷ 3) + 1",
+    "skill - (1D+2)": "skill − (1D+2)",
+    "skill + a": "skill + a",
+    "2d6 + a": "2d6 + a",
+    "if ok then a else 1..2": "a if ok is yes, otherwise 1 to 2",
+    "far * 50%": "50% of far",
+    "far / share": "far ÷ share",
+    "percent(a)": "a percent",
+    "a + head_start": "a + head start (2)",
+    "max(a - b, 0)": "a − b, but at least 0",
+    "min(10, a)": "a, but at most 10",
+    "max(a, b)": "the higher of a and b",
+    "min(a, b, 3)": "the lowest of a, b and 3",
+    "clamp(a, -1, 6)": "a, but at least −1 and at most 6",
+    "floor(a / 2) + 1": "(a ÷ 2, rounded down) + 1",
+    "ceil(a / 2)": "a ÷ 2, rounded up",
+    "round(a / 2)": "a ÷ 2, rounded to the nearest whole",
+    "abs(a - b)": "a − b, without its sign",
+    "pace + 1": "pace moved up by 1",
+    "pace - a": "pace moved down by a",
+    "Fast - pace": "the steps from pace up to Fast",
+    "pace.top_speed": "pace’s top speed",
+    "pace.gear_3_dc": "pace’s Gear 3+ DC",
+    "sum(paces.top_speed)": "the sum of each top speed in paces",
+    "count(paces)": "the number of paces",
+    "luck(a)": "the luck for a",
+    "lowest(luck(a).score)": "the bottom of (the score of the luck for a)",
+    "highest(a..b)": "the top of (a to b)",
+    "toll(pace, a).fee": "the fee of the entry in “Road toll” for pace and a as load",
+    "toll(Fast, 3).fee": "the fee of the entry in “Road toll” for pace Fast and load 3",
+    "spare or else 0": "spare if it is given, otherwise 0",
+    "spare is none": "there is no spare",
+    "spare is not none": "spare is given",
+    "not ok": "ok is no",
+    "not a < b": "a is at least b",
+    "a <= b or a > 9": "a is at most b or a is above 9",
+    "ok and (a >= 1 or b is 2)": "ok is yes and (a is at least 1 or b is 2)",
+    "ok and a is 1 or b is 2": "(ok is yes and a is 1) or b is 2",
+    "not (ok and a is 1)": "ok is no or a is not 1",
+    "a in 1..5": "a is 1 to 5",
+    "a not in 1..5": "a is outside 1 to 5",
+    "a in b+": "a is b or more",
+    "a in [1, b]": "a is 1 or b",
+    "pace in [Slow, Fast]": "pace is Slow or Fast",
+    "Fast not in paces": "Fast is not among paces",
+    "count(hand, 5+)": "the number of dice in hand that show 5 or more",
+    "highest(hand, 3)": "the sum of the 3 highest dice in hand",
+    "lowest(hand)": "the lowest of hand",
+    "explode(dice(a, 6))": "a × d6, exploding",
+    "dice(a, b)": "a dice of b sides",
+    '"Gear {top_gear} of {head_start}"': "“Gear [top gear] of 2”",
+}
+
+
+@pytest.fixture(scope="module")
+def spoken():
+    steps = "".join(f"  give out_{n} = {code}\n" for n, code in enumerate(PHRASES))
+    ruleset = checked(GAME + steps)
+    values = [step.value for step in ruleset.get("trial", Rule).steps[1:]]
+    return ruleset, dict(zip(PHRASES, values, strict=True))
+
+
+@pytest.mark.parametrize("code", PHRASES)
+def test_an_expression_reads_as_a_rulebook_would_put_it(spoken, code):
+    ruleset, expressions = spoken
+    assert phrase(expressions[code], ruleset) == PHRASES[code]
+
+
+def test_the_phrases_above_cover_every_operator(spoken):
+    used = {p.operator for expr in spoken[1].values() for p in walk(expr) if isinstance(p, Op)}
+    assert used == set(typing.get_args(Operator))
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [
+        ("give missed_by = a - b", "Missed by is a − b"),
+        ("won = a > b", "Won is yes if a is above b, and otherwise no"),
+        ("roll to_hit = skill + 1D", "Roll skill + 1D for to hit"),
+        ("pool more = dice(a, 10)", "Roll a × d10 and keep the dice as more"),
+        ("roll total = throw(skill)", "Roll for total by “Throw” with skill"),
+        ("first = throw(3D)", "Play out “Throw” with skill 3D, and call that first"),
+        ('require a > 0, "Too low."', "Allowed only if a is above 0. If not: “Too low.”"),
+        ('require no, "Never."', "Not allowed: “Never.”"),
+    ],
+)
+def test_a_step_is_a_sentence(code, sentence):
+    ruleset = checked(f"{GAME}  {code}\n")
+    assert step_phrase(ruleset.get("trial", Rule).steps[-1], ruleset) == sentence
+
+
+@pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
+def test_no_step_of_a_real_game_looks_like_code(path):
+    ruleset, _ = loaded(path)
+    for rule in ruleset.all(Rule):
+        for step in all_steps(rule.steps):
+            if not isinstance(step, Branch):
+                assert not re.search(r"[_=*{}]|\w\(|\w\.\w|None", step_phrase(step, ruleset))
+
+
+def test_words_need_none_of_the_sheet_libraries():
+    code = "import sys, rules_dsl.backends.words; print({'jinja2', 'markdown_it'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
