@@ -168,7 +168,7 @@ def _after(place: Place, before: Sequence[Token]) -> list[Offer]:
     if place.wants_type(before):
         built_in = [Symbol("type", name) for name in vocabulary.TYPES]
         types = _named([*index.declarations(*SET_KINDS, "measure"), *built_in])
-        return types + _words(["set of"] if last != "set of" else [])
+        return types + _words(["set of"] if last != "set of" else []) + _any_member(place)
     if place.sort == "head":
         return _in_head(place, before)
     if place.sort == "body":
@@ -189,8 +189,8 @@ def _in_head(place: Place, before: Sequence[Token]) -> list[Offer]:
     among_inputs = opening and place.block and before[opening - 1] is place.block.name
     if among_inputs and words[-1] in ("(", ","):
         return _named(index.declarations(*SET_KINDS, "measure"))
-    is_open = opening is not None or place.kind == "value"
-    return _in_expression(place, before) if "=" in words and is_open else []
+    has_value = "=" in words and (opening is not None or place.kind == "value")
+    return _in_expression(place, before) if has_value or words[-1] in ("..", "[") else []
 
 
 def _in_body(place: Place, before: Sequence[Token]) -> list[Offer]:
@@ -209,8 +209,9 @@ def _in_body(place: Place, before: Sequence[Token]) -> list[Offer]:
     if words[0] == "rolled" and words[-1] in ("rolled", ",") and open_bracket(before) is None:
         return [Offer(f"{s.name} = ", s) for s in place.rolls() if s.name not in words]
     if words[0] in LOOPS and len(words) <= 3:
-        sets = _named(index.declarations(*SET_KINDS, "value"))
-        return [[], _words(["in"]), sets][len(words) - 1]
+        if len(words) < 3:
+            return _words(["in"] if words[1:] else [])
+        return _named(index.declarations(*SET_KINDS, "value")) + _any_member(place)
     refused = _words(["refused"] if words == ["expect"] or words[-2:] == ["chance", "("] else [])
     return _in_expression(place, before) + refused
 
@@ -229,12 +230,9 @@ def _in_expression(place: Place, before: Sequence[Token]) -> list[Offer]:
     names = [*place.names.values()] if place.sort != "head" else []
     names += [*index.declarations("value"), *index.declarations(*CALLABLE), *functions]
     names.sort(key=lambda symbol: not _fits(symbol.type, expected))
-    words = _words(vocabulary.BEFORE_OPERAND)
-    if set_in(expected):
-        members = _named(index.members(set_in(expected)).values())
-        return members + _argument_names(place, before) + _named(names) + words
-    offers = _argument_names(place, before) + _named(names) + words
-    return offers + (_any_member(place) if expected is None else [])
+    offers = _argument_names(place, before) + _named(names) + _words(vocabulary.BEFORE_OPERAND)
+    members = _named(index.members(set_in(expected)).values())
+    return members + offers if members else offers + _any_member(place)
 
 
 def _fits(type: Type | None, expected: Type | None) -> bool:

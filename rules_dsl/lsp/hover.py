@@ -203,8 +203,11 @@ def _odds(index: Index, value: object) -> str:
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[model.PrintedCell]]) -> str:
     texts = [headers, *([cell.text for cell in row] for row in rows[:_MOST_ROWS])]
-    lines = [f"| {' | '.join(map(_escaped, row))} |" for row in texts]
-    lines.insert(1, "|---" * len(headers) + "|")
+    # Editors in a terminal show the table's source, so that is aligned too.
+    columns = [list(map(_escaped, column)) for column in zip(*texts, strict=True)]
+    widths = [max(map(len, column)) for column in columns]
+    lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in zip(*columns, strict=True)]
+    lines.insert(1, "".join(f"|{'-' * (width + 2)}" for width in widths) + "|")
     more = len(rows) - _MOST_ROWS
     return "\n".join(lines) + (f"\n\n… and {more:,} more" if more > 0 else "")
 

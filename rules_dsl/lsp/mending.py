@@ -5,9 +5,9 @@ needs the types of that very rule. Every other line keeps its number and its col
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from rules_dsl.diagnostics import Problems
+from rules_dsl.diagnostics import Diagnostic, Problems
 from rules_dsl.lsp.document import Block, Document, assigned, text_at
 from rules_dsl.source import Source, Span
 from rules_dsl.syntax.layout import Line
@@ -18,17 +18,29 @@ _ROUNDS = 4
 _IDLE_STEP = 'require yes, ""'
 
 
-def mended(source: Source, also_faulty: Iterable[Span] = ()) -> str:
-    faults = list(also_faulty)
+def mended(document: Document, errors: Sequence[Diagnostic]) -> str:
+    """Only the declarations that have errors are parsed again."""
+    text = document.source.text
+    pieces, at = [], 0
+    missing_files = {error.line for error in errors if error.code in ("file", "cycle")}
+    for block in filter(None, dict.fromkeys(document.block_at(e.span.start) for e in errors)):
+        lines = block.extent.text.split("\n")
+        for link in document.links() if block is document.head else ():
+            if link.span.line in missing_files:
+                lines[link.span.line - block.extent.line] = ""
+        pieces += [text[at : block.extent.start], _mended_declaration("\n".join(lines))]
+        at = block.extent.end
+    return "".join(pieces) + text[at:]
+
+
+def _mended_declaration(text: str) -> str:
     for _ in range(_ROUNDS):
-        problems = Problems()
+        source, problems = Source("", text), Problems()
         parse(source, problems)
-        faults += [problem.span for problem in problems.in_order()]
-        text = _with_stand_ins(Document(source), faults)
+        text = _with_stand_ins(Document(source), [found.span for found in problems.in_order()])
         if text == source.text:
             break
-        source, faults = Source(source.path, text), []
-    return source.text
+    return text
 
 
 def _with_stand_ins(document: Document, faults: list[Span]) -> str:
@@ -40,8 +52,7 @@ def _with_stand_ins(document: Document, faults: list[Span]) -> str:
             stand_in = _stand_in_step(document, block, line) if block.kind == "rule" else ""
             is_new = stand_in != line.span.text
             lines[first : first + height + 1] = [line.indent + stand_in * is_new] + [""] * height
-    # Out of place is an error that checking goes on from; missing is not.
-    return "\n".join(lines if document.head else [*lines, 'ruleset ""'])
+    return "\n".join(lines)
 
 
 def _stand_in_step(document: Document, block: Block, line: Line) -> str:

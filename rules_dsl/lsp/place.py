@@ -45,7 +45,7 @@ class Place:
             self._enter_cell()
         elif line.kind in ("note", "comment"):
             self._enter_text(line.span)
-        elif quoted := next((t for t in line.tokens if self._is_in_quotes(t)), None):
+        if quoted := next((token for token in self.tokens if self._is_in_quotes(token)), None):
             self._enter_text(quoted.span._replace(end=quoted.span.end - (quoted.kind == "TEXT")))
 
     def _is_in_quotes(self, token: Token) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from rules_dsl.compiler import Analysis
@@ -79,7 +80,7 @@ class Workspace:
             for problem in own:
                 place = problem.span.start, problem.message
                 found.setdefault(paths[problem.file], {}).setdefault(place, problem)
-            for pointer in self._pointers(check, paths):
+            for pointer in self._pointers(check):
                 found.setdefault(check.root, {})[pointer.span.start, pointer.message] = pointer
         return {path: list(problems.values()) for path, problems in found.items()}
 
@@ -121,29 +122,23 @@ class Workspace:
         return status.st_mtime_ns, status.st_size
 
     def _despite_mistakes(self, check: Check) -> Analysis:
-        errors = [found for found in check.analysis.diagnostics if found.severity == "error"]
         texts = {}
-        for source in {error.span.source for error in errors}:
-            broken_links = [
-                error.span
-                for error in errors
-                if error.span.source is source and error.code == "file" and error.span.text
-            ]
-            if source.text and (text := mended(source, broken_links)) != source.text:
-                texts[resolved(source.path)] = text
+        for path, errors in _errors_by_file(check).items():
+            document = self.document(path)
+            text = mended(document, errors)
+            if path == check.root and document.head is None:
+                text += '\nruleset ""'  # checking goes on if this is out of place, not if missing
+            if text != document.source.text:
+                texts[path] = text
         return Reader(self.texts | texts).check(check.root) if texts else check.analysis
 
-    def _pointers(self, check: Check, paths: dict[str, Path]) -> Iterator[Diagnostic]:
+    def _pointers(self, check: Check) -> Iterator[Diagnostic]:
         """A ruleset must not look sound while a file that it reads stops its build."""
-        errors: dict[Path, list[Diagnostic]] = {}
-        for problem in check.analysis.diagnostics:
-            if problem.severity == "error" and paths[problem.file] != check.root:
-                errors.setdefault(paths[problem.file], []).append(problem)
         links = self.document(check.root).links()
         direct = {self.linked_file(check.root, line): line for line in links}
         base = next((line for line in links if line.tokens[0].text == "extends"), None)
-        for path, found in errors.items():
-            if line := direct.get(path, base):
+        for path, found in _errors_by_file(check).items():
+            if path != check.root and (line := direct.get(path, base)):
                 count = "an error" if len(found) == 1 else f"{len(found):,} errors"
                 yield Diagnostic(
                     "file",
@@ -152,6 +147,12 @@ class Workspace:
                     f"Go to line {found[0].line} of that file.",
                     also=tuple(Label(error.span, error.message) for error in found[:5]),
                 )
+
+
+def _errors_by_file(check: Check) -> dict[Path, list[Diagnostic]]:
+    errors = (found for found in check.analysis.diagnostics if found.severity == "error")
+    by_file = groupby(errors, key=lambda error: error.file)
+    return {resolved(file): list(found) for file, found in by_file}
 
 
 @lru_cache(maxsize=32)

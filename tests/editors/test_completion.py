@@ -45,7 +45,6 @@ def offers(text, *game, **files):
         (RUN + "rolled ‸", ["total = "]),
         (RUN + "expect after.‸", ["lift", "gust"]),
         ('chart "C"\n  ‸', ["rows", "columns", "run", "rolled", "show"]),
-        ('chart "C"\n  rows w in ‸', ["bonus", "wind", "trick"]),
         ('chart "C"\n  rows w in wind\n  show w.‸', ["lift", "gust"]),
         (TABLE + "| ‸", [*WINDS, "any", "otherwise"]),
         (TABLE + "| Calm | Dive, ‸", ["Dive", "Calm", "Kiss the Sky", "any", "otherwise"]),
@@ -78,6 +77,7 @@ def test_exactly(text, wanted):
         (RULE + "give x = ‸", ["wind", "trick", "skill", "pulled", "bonus"]),
         ("rule r(wind = ‸", WINDS),
         ("rule r(a: ‸", ["length", "wind", "trick", "whole"]),
+        ('chart "C"\n  rows w in ‸', ["bonus", "wind", "trick", "wind.Calm"]),
         ("ru‸", ["ruleset", "section"]),
         ("hidden ‸", ["section"]),
     ],
@@ -150,3 +150,8 @@ def test_a_long_list_is_narrowed_by_what_is_typed():
         "Item 99",
         *(f"Item 99{n}" for n in range(10)),
     ]
+
+
+def test_a_half_typed_line_in_an_included_part():
+    main = GAME.replace("die d6", 'die d6\n  include "game"')
+    assert offers(RULE + "give x = pulled.‸", "", main=main) == ["pull", "snaps"]

@@ -26,7 +26,7 @@ HOUSE = 'ruleset "House"\n  extends "base"\n'
         ("2d‸6+1", ["**2d6+1**, dice", "Mean 8, from 3 to 13."]),
         ("1D + 2‸D", ["a die code of d6", "Mean 7, from 2 to 12."]),
         ("| Very G‸usty+", ["step 2 of 3 in `wind`", "- Lift: +2", "- Gust: 2d6+1 (mean 8,"]),
-        ("wind.li‸ft", ["lift: whole", "A column of `wind`.", "| All-Out | +5 |"]),
+        ("wind.li‸ft", ["lift: whole", "A column of `wind`.", "| All-Out    | +5   |"]),
         ("| Pu‸ll", ["pull: whole", "A column of `drag`."]),
         ("= tot‸al +", ["total: whole", "A roll of `fly`.", "roll total = skill + bonus"]),
         ("+ li‸ne", ["line: whole", "An input of `fly`.", "It allows 1..9. Its default is 3."]),

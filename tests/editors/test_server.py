@@ -86,12 +86,15 @@ async def reported(client, uri, codes):
 
 async def test_diagnostics_follow_the_typing(client, tmp_path):
     file = Buffer(client, tmp_path / "game.rules", GAME)
-    await file.problems("unused")
+    await file.problems()
     file.change("skill + bonus", "skill + bonsu")
     (problem,) = await file.problems("unknown-name")
     assert problem.range == file.range("bonsu")
     assert problem.message == "nothing is named `bonsu` here\nDid you mean `bonus`?"
     assert problem.severity == types.DiagnosticSeverity.Error
+    file.change(" + bonsu", "")
+    (problem,) = await file.problems("unused")
+    assert problem.severity == types.DiagnosticSeverity.Warning
 
 
 @pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
