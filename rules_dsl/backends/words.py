@@ -160,7 +160,7 @@ _FRAMES: dict[str, tuple[str, _Grip, *tuple[_Grip, ...]]] = {
     ">": ("{} is above {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
     ">=": ("{} is at least {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
     "or else": ("{} if it is given, otherwise {}", _Grip.CLAUSE, _Grip.NOUN, _Grip.NOUN),
-    "range": ("{} to {}", _Grip.NOUN, _Grip.SUM, _Grip.SUM),
+    "range": ("from {} to {}", _Grip.NOUN, _Grip.SUM, _Grip.SUM),
     "open_range": ("{} or more", _Grip.NOUN, _Grip.SUM),
     "abs": ("{}, without its sign", _Grip.CLAUSE, _Grip.SUM),
     "floor": ("{}, rounded down", _Grip.CLAUSE, _Grip.SUM),
@@ -275,6 +275,9 @@ class _Speaker(NamedTuple):
                 rest = self.at(otherwise, _Grip.CLAUSE if is_chain else _Grip.NOUN)
                 parts = self.at(then, _Grip.NOUN), self.test(condition).words, rest
                 return _Said(_fill("{} if {}, otherwise {}", *parts), _Grip.CLAUSE)
+            case "abs", (Op("-" | "steps_between" as operator, ends),):
+                frame = f"the {'difference' if operator == '-' else 'steps'} between {{}} and {{}}"
+                return _Said(_fill(frame, *(self.at(end, _Grip.SUM) for end in ends)), _Grip.NOUN)
             case "list", items:
                 return _Said(listed([self.at(item, _Grip.SUM) for item in items]), _Grip.NOUN)
             case "min" | "max", _:
@@ -307,7 +310,7 @@ class _Speaker(NamedTuple):
     def _membership(self, item: Words, among: Expr, holds: bool) -> Words:
         if isinstance(among, Const | Op):
             is_list = isinstance(among.type, SetOf)
-            frame = "{} is {}" if holds else "{} is none of {}" if is_list else "{} is outside {}"
+            frame = "{} is {}" if holds else "{} is none of {}" if is_list else "{} is not {}"
             return _fill(frame, item, self._options(among))
         place = "within" if isinstance(among.type, RangeOf) else "among"
         frame = f"{{}} is {place} {{}}" if holds else f"{{}} is not {place} {{}}"
@@ -330,6 +333,8 @@ class _Speaker(NamedTuple):
         base = self.say(expr.base)
         if base.grip is _Grip.WORD and not isinstance(expr.base, ValueRef):
             return _Said(_fill("{}’s {}", base.words, name), _Grip.WORD)
+        if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Record):
+            return _Said(_fill("the {} from {}", name, self.called(expr.base)), base.grip)
         if isinstance(expr.base, Call):
             return _Said(_fill("the {} of {}", name, base.words), base.grip)
         return _Said(_fill("the {} of {}", name, _held(base, _Grip.WORD)), _Grip.NOUN)

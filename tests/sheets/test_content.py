@@ -114,6 +114,11 @@ def test_units_are_converted_only_if_the_sheet_mixes_them():
     assert "Length: 1 hex = 50 m" in sheet(game + " or {1 hex}.").blocks
 
 
+def test_a_conversion_is_given_the_simpler_way_round():
+    page = sheet("measure length: km, m = 1/1000 km, mi = 10/6 km\n> 1 km, or 1 mi.")
+    assert "Length: 1 km = 1000 m, 1 km = 0.6 mi" in page.blocks
+
+
 def test_cells_keep_their_notation_and_formulas_are_in_words():
     (table,) = sheet("""
         measure mass: kg, T = 1000 kg

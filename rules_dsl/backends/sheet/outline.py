@@ -1,6 +1,7 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from itertools import groupby
 
 from rules_dsl.backends.sheet.document import (
@@ -20,7 +21,8 @@ from rules_dsl.backends.words import listed, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
-from rules_dsl.model.writing import title_of, write
+from rules_dsl.model.writing import title_of
+from rules_dsl.runtime import Number, written
 
 
 def sections(
@@ -95,7 +97,15 @@ def _fact(item: model.Value | model.Measure) -> str:
     if isinstance(item, model.Value):
         return item.const.value if item.const.type is TEXT else value_words(item.const)
     (first, _), *others = item.type.units
-    return ", ".join(f"1 {unit} = {write(size, item.type)}" for unit, size in others) or first
+    return ", ".join(_conversion(unit, size, first) for unit, size in others) or first
+
+
+def _conversion(unit: str, size: Number, first: str) -> str:
+    """The simpler way round: `1 kg = 1000 g` and not `1 g = 0.001 kg`."""
+    inverse = 1 / Fraction(size)
+    if inverse.denominator == 1 or ("/" in written(size) and "/" not in written(inverse)):
+        return f"1 {first} = {written(inverse)} {unit}"
+    return f"1 {unit} = {written(size)} {first}"
 
 
 def _members(named_set: model.NamedSet) -> Paragraph:

@@ -31,7 +31,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import spoken, title_of, write_range
 
-_MOST_MEMBERS = 6
+_MOST_MEMBERS = 4
 
 
 def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
@@ -76,13 +76,11 @@ def _inputs(rule: model.Rule, ruleset: model.Ruleset) -> Table:
         if has_defaults:
             row.append(_default(given))
         rows.append(tuple(map(Cell, row)))
-    return Table((*columns, *[Column("If left out")] * has_defaults), tuple(rows))
+    return Table((*columns, *[Column("Default")] * has_defaults), tuple(rows))
 
 
 def _default(given: model.Input) -> str:
-    if given.default is None:
-        return "needed"
-    return DASH if given.default.value in (None, ()) else value_words(given.default)
+    return DASH if given.default is None else value_words(given.default)
 
 
 def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
@@ -93,9 +91,12 @@ def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
         options = [write_range(part, item) for part in given.domain.ranges]
     elif isinstance(item, Named):
         members = ruleset.get(item.name, model.NamedSet).members
-        if len(members) > _MOST_MEMBERS:
-            return _kind(type, ruleset)
         options = [member.name for member in members]
+        if len(members) > _MOST_MEMBERS:
+            if not item.ordered:
+                title = title_of(ruleset.by_name[item.name].head)
+                return f"{'any' if is_list else 'one'} of “{title}”"
+            options = [f"{members[0]} to {members[-1]}"]
     else:
         return _kind(type, ruleset)
     text = "".join(listed([[option] for option in options], "and" if is_list else "or"))
@@ -109,11 +110,12 @@ def _output_kind(type: Type, is_roll: bool, ruleset: model.Ruleset) -> str:
 
 def _kind(type: Type, ruleset: model.Ruleset) -> str:
     match type:
-        case Named() | Record() | SetOf(Named()):
-            name = (type.item if isinstance(type, SetOf) else type).name  # type: ignore[union-attr]
-            title = title_of(ruleset.by_name[name].head)
-            amount = {Named: "one of", Record: "a result of", SetOf: "any of"}[type.__class__]
-            return f"{amount} “{title}”"
+        case Named(name):
+            return f"{'an' if name[0] in 'aeiou' else 'a'} {spoken(name)}"
+        case Record(name):
+            return f"a result of “{title_of(ruleset.by_name[name].head)}”"
+        case SetOf(Named(name)):
+            return f"any of “{title_of(ruleset.by_name[name].head)}”"
         case SetOf():
             return "a list"
         case RangeOf():

@@ -15,6 +15,7 @@ from rules_dsl.backends.sheet.pdf.parts import CutCard, Cutter, texts_to_measure
 from rules_dsl.backends.sheet.pdf.typesetter import Typesetter
 
 _SIZES = (12.0, 11.5, 11.0, 10.5, 10.0, 9.5, 9.0)
+_READING_SIZE = 10.0
 # A table across the page interrupts the columns. Larger type must gain this many points for each.
 _COST_OF_WIDE = 0.3
 # Trying every size is worth the wait only for a document of a few pages.
@@ -56,7 +57,7 @@ def is_ours(pdf: bytes) -> bool:
 
 
 def _best_plan(document: Document, paper: Paper, typesetter: Typesetter) -> _Plan:
-    """The largest type that takes no more paper than the smallest."""
+    """For a cheat sheet, the largest type that takes no more paper than the smallest."""
     widths = typesetter.widths(texts_to_measure(document))
 
     @cache
@@ -72,6 +73,8 @@ def _best_plan(document: Document, paper: Paper, typesetter: Typesetter) -> _Pla
     def merit(size: float) -> float:
         return size - _COST_OF_WIDE * sum(card.is_wide for card in cards(size))
 
+    if document.kind == "Reference":
+        return plan(_READING_SIZE)
     smallest = plan(_SIZES[-1])
     for size in (
         sorted(_SIZES, key=merit, reverse=True) if len(smallest.pages) <= _FEW_PAGES else ()

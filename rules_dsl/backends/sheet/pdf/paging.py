@@ -15,7 +15,7 @@ Band = list[Column]
 Page = list[Band]
 
 # The space above a part, in em: at the top of a card, and further down.
-_GAP_ABOVE_CARD = {"section": 1.1, "title": 0.85}
+_GAP_ABOVE_CARD = {"section": 1.25, "title": 0.95}
 _GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.55, 0.38, 0.12
 _MOST_STRETCH = 1.0
 # Shares of a column's height, past which a card of text, and a table, may be split.
@@ -48,11 +48,12 @@ class _Slice(NamedTuple):
 
 
 class _Run(NamedTuple):
-    """Slices that stay together."""
+    """Slices that stay together. A heading needs room `ahead` for what it introduces."""
 
     slices: list[_Slice]
     height: float
     at_top: float
+    ahead: float = 0
 
 
 def paginate(
@@ -66,6 +67,11 @@ def paginate(
             piece for card, sizes in group for piece in _slices(card.parts, sizes, size, full)
         ]
         stretches.append((is_wide, list(_runs(slices, full))))
+    for (is_wide, runs), (_, following) in pairwise(stretches):
+        kinds = [piece.part["kind"] for piece in runs[-1].slices]
+        if is_wide and kinds[0] == "section" and "title" not in kinds:
+            ahead = max(following[0].height, following[0].at_top) + _GAP_ABOVE_CARD["title"] * size
+            runs[-1] = runs[-1]._replace(ahead=min(ahead, max(full - runs[-1].at_top, 0)))
     return min((_pages(stretches, full, size, spare) for spare in (_SPARE * full, 0)), key=len)
 
 
@@ -177,7 +183,7 @@ def _filled(runs: Sequence[_Run], start: int, room: float) -> int:
     """Where a column that begins at `start` has to end."""
     for end in range(start, len(runs)):
         room -= runs[end].at_top if end == start else runs[end].height
-        if room < 0:
+        if room < runs[end].ahead:
             return end
     return len(runs)
 

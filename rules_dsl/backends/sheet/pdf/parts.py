@@ -10,6 +10,7 @@ from rules_dsl.backends.sheet.document import (
     Item,
     Listing,
     Paragraph,
+    Section,
     Table,
 )
 from rules_dsl.backends.sheet.pdf import widths
@@ -46,25 +47,35 @@ class Cutter(NamedTuple):
     def cut(self, document: Document) -> list[CutCard]:
         masthead: Part = {"kind": "masthead", "text": document.title, "aside": document.kind}
         cut = [self._card([masthead, *map(_paragraph, document.opening)], is_wide=True)]
-        headed: list[tuple[list[Part], Card]] = []
-        contents = [_heading("section", "Contents", False, "contents")]
-        for number, section in enumerate(document.sections):
-            above = []
-            if section.title:
-                above.append(_heading("section", section.title, section.changed, f"s{number}"))
-                contents.append({**above[0], "kind": "contents", "level": 1})
-            for place, card in enumerate(section.cards):
-                if card.title:
-                    above.append(_heading("title", card.title, card.changed, f"s{number}-{place}"))
-                    contents += [{**above[-1], "kind": "contents", "level": 2}] * card.in_contents
-                headed.append((above, card))
-                above = []
         if document.has_contents:
-            cut.append(self._card(contents, is_wide=False))
-        for (above, card), is_wide in zip(headed, self._wide_cards(headed), strict=True):
-            body = [part for block in card.blocks for part in self._block(block, card, is_wide)]
-            cut.append(self._card([*above, *body], is_wide))
+            cut.append(self._card(list(_contents(document)), is_wide=False))
+        wide = [list(map(self._needs_page, section.cards)) for section in document.sections]
+        if len(wide) > 1 and _is_preamble(document.sections[0]) and not document.has_contents:
+            wide[0] = [True] * len(wide[0])
+        for number, section in enumerate(document.sections):
+            is_followed = any(wide[number + 1]) if wide[number + 1 :] else False
+            cut += self._section(section, number, wide[number], cut[-1].is_wide, is_followed)
         return cut
+
+    def _section(
+        self, section: Section, number: int, wide: list[bool], after_wide: bool, before_wide: bool
+    ) -> Iterator[CutCard]:
+        """A heading crosses the page if its section does, with a wide table or in both columns."""
+        above = [_heading("section", section, f"s{number}")] if section.title else []
+        if any(wide):
+            wide = [wide[0] or not section.cards[0].title, *wide[1:]]
+        is_alone = after_wide and before_wide and len(wide) > 1
+        if above and not wide[0] and (any(wide) or is_alone):
+            yield self._card(above, is_wide=True)
+            above, after_wide = [], True
+        beside = [after_wide, *wide, before_wide]
+        for place, card in enumerate(section.cards):
+            # A card between two that cross the page would leave a column empty.
+            is_wide = wide[place] or (beside[place] and beside[place + 2])
+            above += [_heading("title", card, f"s{number}-{place}")] if card.title else []
+            body = [part for block in card.blocks for part in self._block(block, card, is_wide)]
+            yield self._card([*above, *body], is_wide)
+            above = []
 
     def _card(self, parts: list[Part], is_wide: bool) -> CutCard:
         return CutCard(parts, is_wide, self._width(is_wide))
@@ -72,25 +83,9 @@ class Cutter(NamedTuple):
     def _width(self, is_wide: bool) -> float:
         return self.paper.full_width if is_wide else self.paper.column_width
 
-    def _wide_cards(self, headed: Sequence[tuple[list[Part], Card]]) -> list[bool]:
-        """Cards with a wide table, and those that would be left alone in a column beside one."""
-        room = self.paper.column_width / self.size
-        cards = [card for _, card in headed]
-        wide = [
-            any(
-                widths.readable_width(widths.measure(t, self.text_widths)) > room
-                for t in _tables(card)
-            )
-            for card in cards
-        ]
-        for number in reversed(range(len(cards) - 1)):
-            opens_section = (
-                bool(headed[number + 1][0]) and headed[number + 1][0][0]["kind"] == "section"
-            )
-            leads_in = not cards[number].title and not opens_section
-            is_alone = number == 0 or wide[number - 1]
-            wide[number] |= wide[number + 1] and (leads_in or is_alone)
-        return wide
+    def _needs_page(self, card: Card) -> bool:
+        measured = (widths.measure(table, self.text_widths) for table in _tables(card))
+        return any(widths.readable_width(m) * self.size > self.paper.column_width for m in measured)
 
     def _block(self, block: Block, card: Card, is_wide: bool) -> Iterator[Part]:
         match block:
@@ -121,12 +116,27 @@ class Cutter(NamedTuple):
             }
 
 
+def _is_preamble(section: Section) -> bool:
+    """Loose notes above the first heading go with the masthead."""
+    return not section.title and not any(card.title for card in section.cards)
+
+
 def _tables(card: Card) -> list[Table]:
     return [block for block in card.blocks if isinstance(block, Table)]
 
 
-def _heading(kind: str, text: str, changed: bool, label: str) -> Part:
-    return {"kind": kind, "text": text, "changed": changed, "label": label}
+def _heading(kind: str, owner: Section | Card, label: str) -> Part:
+    return {"kind": kind, "text": owner.title, "changed": owner.changed, "label": label}
+
+
+def _contents(document: Document) -> Iterator[Part]:
+    yield _heading("section", Section("Contents", ()), "contents")
+    for number, section in enumerate(document.sections):
+        if section.title:
+            yield _heading("contents", section, f"s{number}") | {"level": 1}
+        for place, card in enumerate(section.cards):
+            if card.title and card.in_contents:
+                yield _heading("contents", card, f"s{number}-{place}") | {"level": 2}
 
 
 def _paragraph(paragraph: Paragraph) -> Part:

@@ -29,6 +29,7 @@ class Fitted(NamedTuple):
 
     width: float
     indent: float
+    wraps: bool
     breaks_words: bool
 
 
@@ -92,7 +93,9 @@ def fit(columns: Sequence[Measured], room: float, is_grid: bool) -> list[Fitted]
     for column, width in zip(columns, widths, strict=True):
         inside = width - 2 * PADDING
         indent = max(inside - column.widest_cell - _SLACK, 0) / 2
-        fitted.append(Fitted(width, indent, column.widest_word > inside))
+        fitted.append(
+            Fitted(width, indent, column.widest_cell > inside, column.widest_word > inside)
+        )
     return fitted
 
 

@@ -9,10 +9,12 @@
   let height(body) = measure(body, width: width * 1pt).height.pt()
   if part.kind != "table" { return (height(draw(part)), 0, ()) }
   let empty = part + (rows: ())
+  let row-height(row) = height(rows-table(empty, (row,), has-header: false))
+  let all-alike = part.columns.all(column => not column.wraps)
   (
     height(draw(empty)),
     height(draw(empty + (continued: true))),
-    part.rows.map(row => height(rows-table(empty, (row,), has-header: false))),
+    if all-alike { (row-height(part.rows.first()),) * part.rows.len() } else { part.rows.map(row-height) },
   )
 }
 

@@ -9,7 +9,7 @@
 #let stripe = rgb("#f2f1ec")
 #let changed-fill = rgb("#fbe6cf")
 // Each is clearly darker than the last in grey too, and light enough for black figures.
-#let shades = ("#ffffff", "#e3ecf5", "#c5d7e9", "#a4bfdb", "#82a5ca").map(rgb)
+#let shades = ("#ffffff", "#e5edf6", "#c9daeb", "#abc5df", "#8daed1").map(rgb)
 
 #let break-anywhere(it) = it.text.clusters().map(box).join()
 
@@ -33,6 +33,8 @@
   body
 }
 
+#let curled(words) = words.replace(regex("\b'\b|s'\B"), it => it.text.replace("'", "’"))
+
 #let mark(changed, fill: house) = if changed { text(fill: fill, weight: "regular", "\u{a0}◆") }
 
 #let prose(phrases) = wrapping(for (words, styles) in phrases {
@@ -42,7 +44,7 @@
     show "◆": set text(fill: house)
     show regex("\S{0,9}\d–\d\S{0,9}"): box
     let with-unit = words.replace(regex("\d (\p{L}{1,2}|min)\b"), it => it.text.replace(" ", "\u{a0}"))
-    with-unit.replace(regex("\b'\b"), "’")
+    curled(with-unit)
   }
   for (kind, address) in styles.rev() {
     body = if kind == "strong" { strong(body) }
@@ -58,7 +60,11 @@
   width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 1.6pt + accent),
   grid(
     columns: (1fr, auto), column-gutter: 1.5em, align: bottom,
-    text(size: 1.9em, weight: "bold", fill: accent, wrapping(part.text)),
+    layout(room => {
+      let sized(size) = text(size: size, weight: "bold", fill: accent, wrapping(part.text))
+      let size = (1.9em, 1.7em, 1.5em).find(size => measure(sized(size)).width <= room.width)
+      sized(if size == none { 1.5em } else { size })
+    }),
     pad(bottom: 0.25em, text(fill: faint, tracking: 0.08em, smallcaps(part.aside))),
   ),
 )
@@ -68,13 +74,13 @@
 #let section(part) = block(
   width: 100%, fill: accent, inset: (x: 0.45em, top: 0.25em, bottom: 0.25em),
   anchored(1, part, text(size: 1.17em, weight: "bold", fill: white, tracking: 0.04em, {
-    smallcaps(wrapping(part.text))
+    smallcaps(wrapping(curled(part.text)))
     mark(part.changed, fill: white)
   })),
 )
 
 #let title(part) = anchored(2, part, text(size: 1.11em, weight: "bold", fill: accent, {
-  wrapping(part.text)
+  wrapping(curled(part.text))
   mark(part.changed)
 }))
 
@@ -90,7 +96,7 @@
     align: (left, left, right + bottom),
     none,
     {
-      text(weight: if part.level == 1 { "bold" } else { "regular" }, wrapping(part.text))
+      text(weight: if part.level == 1 { "bold" } else { "regular" }, wrapping(curled(part.text)))
       box(width: 1fr, inset: (left: 0.4em), repeat(text(fill: faint, "."), gap: 0.3em))
     },
     for target in found { link(target.location(), box(str(target.location().page()))) },
@@ -108,6 +114,7 @@
 
 #let cell(column, (words, changed, shade), fill) = table.cell(
   ..if words == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
+  ..if shade > 0 { (stroke: 0.6pt + white) },
   fill: if changed { changed-fill } else if shade > 0 { shades.at(shade - 1) } else { fill },
   {
     let body = cell-text(words + mark(changed), column.is_key or changed)
