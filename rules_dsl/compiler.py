@@ -4,12 +4,13 @@ Nothing here touches a file. Later stages are imported when they are reached, be
 stop early and start-up is most of their time.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rules_dsl.check.assemble import Assembler, OpenFile
 from rules_dsl.check.context import Mention
 from rules_dsl.check.ruleset import check_ruleset
-from rules_dsl.diagnostics import Abandon, Diagnostic, Problems
+from rules_dsl.diagnostics import Abandon, Diagnostic, Problems, RulesError
 from rules_dsl.limits import deep_recursion
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
@@ -39,16 +40,24 @@ def check(name: str, source: Source, open_file: OpenFile) -> Analysis:
             ruleset, mentions = check_ruleset(name, files, problems, _evaluate)
     except Abandon:
         return Analysis(problems.in_order())
+    except RulesError as error:
+        return Analysis(error.diagnostics)
     return Analysis(problems.in_order(), ruleset, tuple(mentions))
 
 
-def run_examples(ruleset: Ruleset) -> tuple[Figures, list[Diagnostic]]:
+def run_examples(
+    ruleset: Ruleset, progress: Callable[[int], None] | None = None
+) -> tuple[Figures, list[Diagnostic]]:
     """Run the examples and work out the charts. The diagnostics are those that failed."""
+    from rules_dsl.execute.engine import Engine
     from rules_dsl.execute.scenarios import run_scenarios
 
     problems = Problems()
-    with deep_recursion():
-        return run_scenarios(ruleset, problems), problems.in_order()
+    try:
+        with deep_recursion():
+            return run_scenarios(Engine(ruleset), problems, progress), problems.in_order()
+    except RulesError as error:
+        return Figures({}, {}), error.diagnostics
 
 
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:

@@ -18,6 +18,10 @@ SUFFIX = ".rules"
 DEFAULT_FOLDER = Path("rulesets")
 
 
+class NoSuchFile(RulesError):
+    """What was asked for is not there. On a command line, that is the mistake."""
+
+
 def find_ruleset(name: str | os.PathLike[str]) -> Path:
     """A rule file by its path, or by its name here, in `rulesets/` or in the package."""
     given = Path(name)
@@ -30,7 +34,7 @@ def find_ruleset(name: str | os.PathLike[str]) -> Path:
     known = sorted({path.stem for folder in folders for path in folder.glob(f"*{SUFFIX}")})
     hint = f"Give the path of a rule file, or one of these names: {listing(known, 'or')}."
     hint = did_you_mean(given.stem, known, hint if known else "Check the path.")
-    raise RulesError([file_problem(given, f"there is no rule file `{given}`", hint)])
+    raise NoSuchFile([file_problem(given, f"there is no rule file `{given}`", hint)])
 
 
 def rule_files(paths: Iterable[Path]) -> list[Path]:
@@ -44,7 +48,7 @@ def rule_files(paths: Iterable[Path]) -> list[Path]:
         if not inside or not os.path.exists(path):
             message = f"there is no `{path}`" if inside else f"`{path}` holds no {SUFFIX} file"
             hint = "Name a rule file or a folder of them, or start one with `rules new NAME`."
-            raise RulesError([file_problem(path, message, hint)])
+            raise NoSuchFile([file_problem(path, message, hint)])
         for file in inside:
             found.setdefault(_identity(file), file)
     return list(found.values())

@@ -4,19 +4,22 @@ import os
 from collections.abc import Mapping
 from fractions import Fraction
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
-from rules_dsl.diagnostics import RulesError
+from rules_dsl.diagnostics import RulesError, did_you_mean, listing
 from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.odds import output_odds, outputs_of
 from rules_dsl.files import Reader, find_ruleset
-from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.model.ruleset import Rule, Ruleset
+
+_Found = TypeVar("_Found")
 
 
 class Game:
     """A loaded ruleset. `engine` is the module that a build would write."""
 
     def __init__(self, ruleset: Ruleset) -> None:
-        self._engine = Engine(ruleset)
+        self._engine = Engine(ruleset, standalone=True)
         self.engine: ModuleType = self._engine.module
 
     def __repr__(self) -> str:
@@ -34,12 +37,25 @@ class Game:
         Outcomes that the rules refuse are left out, so the chances then sum to less than 1. If all
         are refused, or an input is bad, this raises the engine's `Refused`.
         """
-        from rules_dsl.execute.odds import output_odds
-
-        odds = output_odds(self._engine, rule, output, inputs or {}, rolled or {})
+        engine = self._engine
+        found = self._pick(rule, {r.head.name: r for r in engine.ruleset.all(Rule)}, "rule")
+        names = [given.name for given in found.inputs]
+        spelled = engine.keywords(found.head.name, dict(zip(names, names, strict=True)))
+        spelled |= dict(zip(names, names, strict=True))
+        given = {self._pick(name, spelled, "input"): v for name, v in (inputs or {}).items()}
+        if missing := [i.name for i in found.inputs if i.name not in given and not i.default]:
+            raise engine.refused(f"{rule} also needs {listing(missing)}.")
+        wanted = self._pick(output, outputs_of(found), "output")
+        odds = output_odds(engine, found, wanted, given, rolled or {})
         if not odds.chances:
-            raise self._engine.refused(odds.refusal)
+            raise engine.refused(odds.refusal)
         return odds.chances
+
+    def _pick(self, name: str, known: Mapping[str, _Found], kind: str) -> _Found:
+        if name not in known:
+            hint = did_you_mean(name, known, f"There are: {listing(list(known)) or 'none'}.")
+            raise self._engine.refused(f'There is no {kind} named "{name}". {hint}')
+        return known[name]
 
 
 def load(file: str | os.PathLike[str]) -> Game:

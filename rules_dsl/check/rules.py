@@ -238,7 +238,10 @@ class _Body:
             hint = f"Give it that output, or call it without `roll`: `{node.name.text} = {call.name}(…)`."
             raise self.report("type", node.value.span, message, hint)
         exports = {
-            roll: fields[roll] for roll in callee.rolls if not (stands_in and roll == "total")
+            # Supplying the total skips the call, and its other rolls with it.
+            roll: maybe(fields[roll]) if stands_in else fields[roll]
+            for roll in callee.rolls
+            if not (stands_in and roll == "total")
         }
         step = Invoke(
             node.span, node.name.text, call, bool(node.keyword), stands_in, tuple(exports)

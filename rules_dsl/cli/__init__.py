@@ -40,8 +40,10 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RulesError as error:
+            from rules_dsl.files import NoSuchFile
+
             show_diagnostics(error.diagnostics)
-            ctx.exit(1)
+            ctx.exit(2 if isinstance(error, NoSuchFile) else 1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

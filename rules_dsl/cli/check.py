@@ -13,8 +13,7 @@ from rules_dsl.cli.terminal import (
     show_diagnostics,
     show_json,
 )
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import Reader, rule_files
+from rules_dsl.files import NoSuchFile, Reader, rule_files
 
 
 @click.command("check")
@@ -32,7 +31,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
     try:
         analyses = list(Reader().check_all(rule_files(paths)).values())
         found = once_each(d for analysis in analyses for d in analysis.diagnostics)
-    except RulesError as error:
+    except NoSuchFile as error:
         analyses, found = [], error.diagnostics
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     if as_json:
@@ -43,4 +42,4 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
         warnings = f", {counted(len(found) - errors, 'warning')}" if len(found) > errors else ""
         if analyses:
             click.echo(f"Checked {counted(len(analyses), 'ruleset')}: {verdict}{warnings}.")
-    raise SystemExit(1 if errors else 0)
+    raise SystemExit(2 if not analyses else 1 if errors else 0)

@@ -1,15 +1,20 @@
 """What every command needs of the terminal: results on one stream, diagnostics on the other."""
 
 import os
-from collections.abc import Iterable
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Never
 
 import click
 
 from rules_dsl.diagnostics import Diagnostic
 
+_STEERING = re.compile(r"\x1b(?!\[[0-9]+m)|[\x00-\x08\x0b-\x1a\x1c-\x1f\x7f-\x9f]")
 _MOST_SHOWN = 100
+_STEPS_BEFORE_PROGRESS = 500_000
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
     "warning": {"fg": "yellow", "bold": True},
@@ -26,6 +31,28 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 def paint(text: str, role: str) -> str:
     """`click.echo` takes the colour off again where there is no terminal."""
     return text if os.environ.get("NO_COLOR") else click.style(text, **_STYLES[role])
+
+
+def show(line: str, to_errors: bool = False) -> None:
+    """Print a line that may hold an author's text. Only colours may steer the terminal."""
+    click.echo(_STEERING.sub("\ufffd", line), err=to_errors)
+
+
+def width(text: str) -> int:
+    """How many cells of the terminal the text fills."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(wcswidth(text), 0) or len(text)
+
+
+def show_refusal(message: str, as_json: bool) -> Never:
+    if as_json:
+        show_json({"refused": message})
+    else:
+        show(f"{paint('Refused:', 'error')} {message}", to_errors=True)
+    raise SystemExit(1)
 
 
 def show_json(result: object) -> None:
@@ -52,3 +79,22 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress(subject: str) -> Iterator[Callable[[int], None]]:
+    """Gives a function to tell of the steps taken. Only a terminal shows them, and only long work."""
+    with ExitStack() as stack:
+        shown: list[Any] = []
+
+        def tell(steps: int) -> None:
+            if steps >= _STEPS_BEFORE_PROGRESS and not shown and sys.stderr.isatty():
+                from rich.console import Console
+
+                shown.append(stack.enter_context(Console(stderr=True, markup=False).status("")))
+            for status in shown:
+                from rich.text import Text
+
+                status.update(Text(f"Working out the odds of {subject}: {steps:,} steps so far"))
+
+        yield tell

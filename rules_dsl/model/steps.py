@@ -80,6 +80,13 @@ def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
             pending += reversed([inner for arm in step.arms for inner in arm.steps])
 
 
+def names_set(step: Step) -> list[str]:
+    """The local names that the step itself sets, without the steps in its branches."""
+    if isinstance(step, Invoke):
+        return [step.name, *(f"{step.name}.{roll}" for roll in step.exports)]
+    return [step.name] if isinstance(step, Let | Roll) else []
+
+
 def expressions_of(step: Step) -> list[Expr]:
     """What the step itself evaluates, without the steps in its branches."""
     match step:

@@ -69,6 +69,13 @@ def write_rounded(value: Number, type: Type, places: int = 2) -> str:
     return write(Fraction(round_half_away(value * 10**places), 10**places), type)
 
 
+def write_figure(value: Number, type: Type, is_chance: bool) -> str:
+    """A chance or a mean in an example: exact if that is short, else rounded."""
+    if (value * 100).denominator == 1:
+        return write(value, type)
+    return write_chance(value, 1) if is_chance else write_rounded(value, type)
+
+
 def spoken(name: str) -> str:
     """`missed_by` as `missed by`."""
     return name.replace("_", " ").replace(".", " ").strip()

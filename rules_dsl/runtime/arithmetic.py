@@ -65,3 +65,15 @@ def _some(items: tuple[_T, ...]) -> tuple[_T, ...]:
     if not items:
         raise Refused("An empty set has no highest or lowest.")
     return items
+
+
+def _once_each(*items: _T) -> tuple[_T, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+def _same_items(left: Iterable[object] | None, right: Iterable[object] | None) -> bool:
+    return left is right if left is None or right is None else set(left) == set(right)
+
+
+def _same_faces(left: Iterable[int] | None, right: Iterable[int] | None) -> bool:
+    return left is right if left is None or right is None else sorted(left) == sorted(right)

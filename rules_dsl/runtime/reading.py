@@ -6,15 +6,19 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from rules_dsl.runtime.arithmetic import _T, _simplest
+from rules_dsl.runtime.arithmetic import _simplest
 from rules_dsl.runtime.dice import Dice
 from rules_dsl.runtime.members import _Choice, _member_key
 from rules_dsl.runtime.notation import _parse_code, _parse_dice, _parse_number, _plain_typography
 from rules_dsl.runtime.values import Code, Number, Refused
 from rules_dsl.runtime.writing import _written
 
+_LEFT_OUT: Any = ...  # Python lets no input without a default follow one that has one
+
 
 def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refused:
+    if given is ...:
+        return Refused(f"{name} is missing. It must be {allowed}.")
     shown = f'"{given}"' if isinstance(given, str) else _written(given, unit)
     return Refused(f"{name} must be {allowed}, not {shown}.")
 
@@ -88,16 +92,18 @@ _Member = TypeVar("_Member", bound=_Choice)
 def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     if isinstance(given, kind):
         return given
+    if isinstance(given, str) and given in kind._value2member_map_:
+        return kind(given)
     if type(given) in (str, int):
         key = _member_key(str(given))
         for member in kind:
-            if member.value == given or _member_key(member.value) == key:
+            if _member_key(member.value) == key:
                 return member
     names = [member.value for member in kind]
     raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
 
 
-def _read_set(given: object, name: str, read: Callable[..., _T], *details: Any) -> tuple[_T, ...]:
+def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any) -> tuple[Any, ...]:
     """Each item once, from a collection or from text with commas between the items."""
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")

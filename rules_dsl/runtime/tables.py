@@ -49,11 +49,15 @@ def _cut(boxes: list[_Box], edges: list[list[int]]) -> tuple[int, list[int], lis
 
 
 class _Table(Generic[_T]):
-    """Answers by several keys. A key cell is a value, a Range, a list of those, or ... for any."""
+    """Answers by several keys. A key cell is a value, a Range, a list of those, or ... for any.
 
-    def __init__(self, *rows: tuple[tuple[Any, ...], _T], otherwise: Any = None) -> None:
-        self.answers: list[_T] = [*(answer for _, answer in rows), otherwise]
-        cells = [[cell if isinstance(cell, list) else [cell] for cell in keys] for keys, _ in rows]
+    A last row with ... in place of its keys takes what is left.
+    """
+
+    def __init__(self, rows: Sequence[tuple[Any, _T]]) -> None:
+        self.answers = [answer for _, answer in rows]
+        keyed = [keys for keys, _ in rows if keys is not ...]
+        cells = [[cell if isinstance(cell, list) else [cell] for cell in keys] for keys in keyed]
         self.points = [self._points(column) for column in zip(*cells, strict=True)]
         boxes = [
             (box, number)

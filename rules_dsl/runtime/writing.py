@@ -35,10 +35,11 @@ def _json_form(value: Any) -> Any:
     return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
 
 
-def _as_dict(outputs: dict[str, Any]) -> dict[str, Any]:
+def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
     """Outputs in JSON form. The parts of an output that has its own are named with a dot."""
     flat = {}
-    for name, value in outputs.items():
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
         if hasattr(value, "as_dict") and not isinstance(value, Enum):
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:

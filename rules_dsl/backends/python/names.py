@@ -1,0 +1,158 @@
+"""Allocates every identifier of an engine, so that no word of an author's can break it.
+
+An author's name always keeps its natural spelling if Python allows it. Where it hides something
+that the engine needs (`max`, `Range`, a called rule), it is the engine's use that is renamed, to an
+alias with a leading underscore. No author's name starts with one.
+"""
+
+import keyword
+from collections import Counter
+from collections.abc import Iterable
+from unicodedata import name as character_name
+from unicodedata import normalize
+
+from rules_dsl.backends.python.bundle import PROVIDED
+from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, Value, is_callable
+from rules_dsl.model.types import Record
+from rules_dsl.runtime import member_key
+
+
+def _letters(text: str) -> str:
+    """The text with one `_` for each run of what an identifier cannot hold."""
+    if text.isascii() and text.isidentifier():
+        return text
+    kept = "".join(c if f"a{c}".isidentifier() else " " for c in normalize("NFKC", text))
+    return normalize("NFKC", "_".join(kept.split()))
+
+
+def _claim(wanted: str, taken: set[str], prefix: str = "n_") -> str:
+    name = _letters(wanted)
+    if not name.isidentifier() or name.startswith("_"):
+        name = prefix + name
+    return _unique(name, taken)
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    candidate = f"{name}_" if name in taken or keyword.iskeyword(name) else name
+    if candidate in taken:
+        candidate = f"{name}_{len(taken) if f'{name}_2' in taken else 2}"
+    while candidate in taken:
+        candidate += "_"
+    taken.add(candidate)
+    return candidate
+
+
+def _claim_all(names: Iterable[str], taken: set[str]) -> dict[str, str]:
+    """Names that Python takes as they are go first, so that a changed one never displaces them."""
+    names = list(names)
+    plain = [n for n in names if _letters(n) == n and n not in taken and not keyword.iskeyword(n)]
+    claimed = {name: _claim(name, taken) for name in dict.fromkeys([*plain, *names])}
+    return {name: claimed[name] for name in names}
+
+
+def _camel(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+
+
+def _member_names(named_set: NamedSet, taken: set[str]) -> list[str]:
+    """Members that differ only in punctuation (`A+`, `A*`) have it spelled out."""
+    written = [member.name.replace("'", "").replace("’", "") for member in named_set.members]
+    plain = [_letters(name.upper()).strip("_") for name in written]
+    shared = {name for name, times in Counter(plain).items() if times > 1 or not name}
+    return [
+        _claim(_spelled_out(member.name) if name in shared else name, taken, "N_")
+        for member, name in zip(named_set.members, plain, strict=True)
+    ]
+
+
+def _spelled_out(written: str) -> str:
+    words = (
+        c if f"a{c}".isidentifier() or c == " " else f" {character_name(c, 'MARK')} "
+        for c in member_key(written).replace("-", " minus ").replace("+", " plus ")
+    )
+    return _letters("".join(words).upper()).strip("_")
+
+
+class Names:
+    """The identifiers at the top level of an engine, and those inside its classes."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        taken = {"Refused"}
+        callables = (item.head.name for item in ruleset.declarations if is_callable(item))
+        self.functions = _claim_all(callables, taken)
+        self.classes: dict[str, str] = {}
+        self.members: dict[str, list[str]] = {}
+        self.fields: dict[str, dict[str, str]] = {}
+        for named_set in ruleset.all(NamedSet):
+            name, inside = named_set.head.name, {"name", "value"}
+            self.classes[name] = _claim(_camel(name), taken, "N")
+            self.fields[name] = _claim_all((c.name for c in named_set.columns), inside)
+            self.members[name] = _member_names(named_set, inside)
+        self.values = {
+            value.head.name: _claim(value.head.name.upper(), taken, "N_")
+            for value in ruleset.all(Value)
+        }
+        for item in ruleset.declarations:
+            if isinstance(item, Rule | Table) and isinstance(item.type, Record):
+                ending = "Result" if isinstance(item, Rule) else "Row"
+                self.classes[item.head.name] = _claim(_camel(item.head.name) + ending, taken, "N")
+                self.fields[item.head.name] = _claim_all(item.type.fields, {"as_dict"})
+        self.authored = frozenset(taken - {"Refused"})
+        self._taken = taken | set(PROVIDED)
+        self._private: dict[tuple[str, object], str] = {}
+        # What the generated code has used so far, by the spelling that it has there.
+        self.borrowed: dict[str, str] = {}
+        # The code of what is made last of all, below the helpers, by its name.
+        self.last: dict[str, str] = {}
+
+    def private(self, wanted: str, owner: object = None) -> str:
+        """A name of the engine's own. The same request gives the same name."""
+        if (wanted, owner) not in self._private:
+            name = "_" + (_letters(wanted).strip("_") or "n")
+            self._private[wanted, owner] = _unique(name, self._taken)
+        return self._private[wanted, owner]
+
+    def data(self, declaration: str, ending: str = "") -> str:
+        return self.private(declaration.upper() + ending, (declaration, ending))
+
+    def spelling(self, provided: str) -> str:
+        """What a built-in, an import or a part of the runtime is called at the top level."""
+        return self.private(provided, "provided") if provided in self.authored else provided
+
+
+class Scope:
+    """A function or a class body, whose own names may hide those of the module."""
+
+    def __init__(self, names: Names, local_names: Iterable[str] = ()) -> None:
+        self.names = names
+        self._taken = {"rolled", "rng"}
+        self.locals = _claim_all(local_names, self._taken)
+
+    @classmethod
+    def of_class(cls, names: Names, owner: str) -> "Scope":
+        scope = cls(names)
+        scope._taken = {*names.fields[owner].values(), *names.members.get(owner, ())}
+        return scope
+
+    def add(self, local_names: Iterable[str]) -> None:
+        self.locals |= _claim_all((n for n in local_names if n not in self.locals), self._taken)
+
+    def spare(self, wanted: str) -> str:
+        """A name for a passing use, which hides nothing."""
+        while wanted in self._taken or wanted in self.names.authored:
+            wanted += "_"
+        return wanted
+
+    def provided(self, name: str) -> str:
+        hidden = name in self._taken
+        spelling = self.names.private(name, "provided") if hidden else self.names.spelling(name)
+        self.names.borrowed[spelling] = name
+        return spelling
+
+    def authored(self, identifier: str) -> str:
+        if identifier not in self._taken:
+            return identifier
+        alias = self.names.private(identifier, "authored")
+        self.names.last[alias] = identifier
+        return alias

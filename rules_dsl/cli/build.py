@@ -1,0 +1,102 @@
+"""`rules build`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from rules_dsl import compiler, outputs
+from rules_dsl.backends.sheet import index_markdown
+from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show_diagnostics
+from rules_dsl.compiler import Analysis
+from rules_dsl.files import Reader, file_problem, rule_files
+from rules_dsl.model.ruleset import Ruleset
+
+
+@click.command("build")
+@paths_argument
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="generated",
+    metavar="DIR",
+    help="Where to write, by default generated/.",
+)
+@click.option("--check", is_flag=True, help="Write nothing, and fail if an output is stale.")
+@click.option("--watch", is_flag=True, help="Build again on every save, until Ctrl-C.")
+def command(paths: tuple[Path, ...], out: Path, check: bool, watch: bool) -> None:
+    """Check, run the examples, and write the engine and the sheets.
+
+    PATH is a rule file or a folder of them, by default rulesets/.
+
+    \b
+    Example:
+      rules build rulesets/my_game.rules --out generated
+    """
+    if watch and check:
+        raise click.UsageError("--watch writes the outputs and --check does not. Choose one.")
+    if watch:
+        from rules_dsl.cli.watch import watch as watch_files
+
+        watch_files(paths, out)
+    elif not build_rulesets(Reader().check_all(rule_files(paths)), out, check):
+        raise SystemExit(1)
+
+
+def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = False) -> bool:
+    """Build each ruleset that has no errors, and tell whether all went well."""
+    show_diagnostics(d for analysis in analyses.values() for d in analysis.diagnostics)
+    results = []
+    try:
+        for path, analysis in analyses.items():
+            went_well, verdict = False, "not built, because it has errors"
+            if analysis.ruleset:
+                went_well, verdict = _build(analysis.ruleset, out, check)
+            click.echo(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
+            results.append(went_well)
+        return (not any(results) or _index(out, check)) and all(results)
+    except OSError as error:
+        message = f"`{out}` cannot be used: {(error.strerror or 'no reason given').lower()}"
+        show_diagnostics([file_problem(out, message, "Choose another folder with `--out`.")])
+        return False
+
+
+def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
+    with progress(ruleset.name) as tell:
+        figures, failures = compiler.run_examples(ruleset, tell)
+    if failures:
+        show_diagnostics(failures)
+        return False, "not built, because an example or a chart fails"
+    changed = outputs.stale(compiler.outputs(ruleset, figures), out)
+    if foreign := [path for path in changed if outputs.is_foreign(path)]:
+        message = "`{}` is in the way, and no build wrote it"
+        hint = "Move it, or choose another folder with `--out`."
+        show_diagnostics(file_problem(path, message.format(path), hint) for path in foreign)
+        return False, "not built, because a file is in the way"
+    passed = f"{counted(len(figures.examples), 'example')} passed, " * bool(figures.examples)
+    if not changed:
+        return True, f"{passed}{out} is up to date"
+    if check:
+        _show_stale(list(changed))
+        return False, f"{counted(len(changed), 'output')} out of date"
+    outputs.write(changed)
+    return True, f"{passed}wrote {counted(len(changed), 'file')} to {out}"
+
+
+def _index(out: Path, check: bool) -> bool:
+    """A README.md of the user's own stays, and the folder then has no index."""
+    if outputs.is_foreign(out / outputs.INDEX):
+        return True
+    entries = sorted(outputs.index_entries(out).values())
+    changed = outputs.stale({outputs.INDEX: index_markdown(entries)}, out)
+    if check and changed:
+        _show_stale(list(changed))
+        return False
+    outputs.write(changed)
+    return True
+
+
+def _show_stale(paths: list[Path]) -> None:
+    for path in paths:
+        state = "is stale" if path.exists() else "is missing"
+        click.echo(f"{paint('error', 'error')}: {path} {state}. Run `rules build`.", err=True)

@@ -1,0 +1,127 @@
+"""Reads a call from the command line, for `rules run` and `rules odds`."""
+
+from collections.abc import Iterable, Sequence
+from unicodedata import normalize
+
+import click
+
+from rules_dsl.diagnostics import RulesError, did_you_mean, listing
+from rules_dsl.files import Reader, find_ruleset
+from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, inputs_of, is_callable
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    WHOLE,
+    Named,
+    Quantity,
+    SetOf,
+    Type,
+    present,
+    spelling,
+)
+from rules_dsl.model.writing import write_const
+
+Callee = Rule | Table | NamedSet
+
+_WORDS: dict[Type, str] = {
+    WHOLE: "whole number",
+    FLAG: "yes or no",
+    CODE: "die code such as 3D+1",
+    DICE: "dice such as 2d6",
+}
+
+rolled_option = click.option(
+    "--rolled",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Real dice for a roll: a total, or a pool's faces such as 6,6,2.",
+)
+
+
+def load_ruleset(file: str) -> Ruleset:
+    analysis = Reader().check(find_ruleset(file))
+    if analysis.ruleset is None:
+        raise RulesError(analysis.diagnostics)
+    return analysis.ruleset
+
+
+def callees(ruleset: Ruleset) -> dict[str, Callee]:
+    return {
+        item.head.name: item
+        for item in ruleset.declarations
+        if isinstance(item, Callee) and is_callable(item)
+    }
+
+
+def meant(typed: str, names: Iterable[str]) -> str | None:
+    """The name as declared, whatever its letter case, with hyphens or spaces for underscores."""
+
+    def key(name: str) -> str:
+        return normalize("NFKC", name).casefold().strip().replace("-", "_").replace(" ", "_")
+
+    names = list(names)
+    return typed if typed in names else next((n for n in names if key(n) == key(typed)), None)
+
+
+def pick(typed: str, names: Iterable[str], complaint: str) -> str:
+    """Raises a usage error that starts with `complaint` if no name is meant."""
+    names = list(names)
+    if (name := meant(typed, names)) is None:
+        offer = f"Choose from {listing(names, most=30)}." if names else "There is none."
+        raise click.UsageError(f"{complaint} `{typed}`. {did_you_mean(typed, names, offer)}")
+    return name
+
+
+def find_callee(ruleset: Ruleset, typed: str) -> Callee:
+    known = callees(ruleset)
+    return known[pick(typed, known, f"{ruleset.name} has no rule or table named")]
+
+
+def read_inputs(ruleset: Ruleset, callee: Callee, words: Sequence[str]) -> dict[str, str]:
+    name, taken = callee.head.name, inputs_of(callee)
+    names, inputs = [given.name for given in taken], {}
+    for typed, value in _pairs(words):
+        if (given := pick(typed, names, f"`{name}` has no input")) in inputs:
+            raise click.UsageError(f"`{given}` is given twice. Remove one.")
+        inputs[given] = value
+    if missing := [given for given in taken if given.name not in inputs and not given.default]:
+        lines = [f"  {given.name}=…  {takes(ruleset, given)}" for given in missing]
+        raise click.UsageError("\n".join([f"`{name}` also needs:", *lines]))
+    return inputs
+
+
+def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, str]:
+    """An unknown name is passed on, for the engine to refuse."""
+    if words and not isinstance(callee, Rule):
+        raise click.UsageError(f"`{callee.head.name}` is a table, and rolls no dice.")
+    rolled = {}
+    for typed, value in _pairs(words):
+        name = meant(typed, callee.rolls if isinstance(callee, Rule) else ()) or typed
+        if name in rolled:
+            raise click.UsageError(f"`{name}` is supplied twice. Remove one.")
+        rolled[name] = value
+    return rolled
+
+
+def _pairs(words: Sequence[str]) -> Iterable[tuple[str, str]]:
+    for word in words:
+        name, sign, value = word.partition("=")
+        if not sign or not name:
+            hint = 'Leave no space around the =, and quote a value that has one: "name=Two Words".'
+            raise click.UsageError(f"`{word}` is not name=value. {hint}")
+        yield name, value
+
+
+def takes(ruleset: Ruleset, given: Input) -> str:
+    """What an input takes, in a few words."""
+    type = present(given.type)
+    item = type.item if isinstance(type, SetOf) else type
+    words = _WORDS.get(item, spelling(item))
+    if isinstance(item, Named):
+        words = listing([member.name for member in ruleset.get(item.name, NamedSet).members], "or")
+    elif isinstance(item, Quantity):
+        words = f"{item.name} in {listing([unit for unit, _ in item.units], 'or')}"
+    words = given.domain.text if given.domain else words
+    words = f"any of: {words}" if isinstance(type, SetOf) else words
+    return words + (f" (default {write_const(given.default)})" if given.default else "")

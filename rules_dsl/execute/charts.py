@@ -1,0 +1,59 @@
+"""Works out the cells of a chart."""
+
+from typing import Any
+
+from rules_dsl.diagnostics import Problems
+from rules_dsl.execute.questions import Asker, Line, WasRefused
+from rules_dsl.model.expressions import Const, Expr, Op, Statistic, walk
+from rules_dsl.model.figures import ChartFigures
+from rules_dsl.model.ruleset import Chart
+from rules_dsl.model.types import PERCENT, is_numeric, present
+from rules_dsl.model.writing import write, write_chance, write_rounded
+
+
+def chart_figures(asker: Asker, problems: Problems, chart: Chart) -> ChartFigures:
+    engine, loops = asker.engine, [chart.rows, *filter(None, [chart.columns])]
+    line = Line(asker, chart.show_span, {o.name: o.type for o in loops}, chart.runs, chart.show)
+    down, *across = ([engine.from_model(v, loop.type) for v in loop.values] for loop in loops)
+
+    def cell(*case: Any) -> Any:
+        try:
+            weights = line.question.unrefused([*case, *line.figures(case)]).weights
+        except WasRefused:
+            return None
+        if len(weights) > 1:
+            message = "this depends on how the dice fall, and a cell holds one value"
+            hint = "Show `chance(…)` or `average(…)` of it, or supply the dice with `rolled`."
+            raise problems.report("chart", chart.show_span, message, hint)
+        return engine.to_model(next(iter(weights))[0], chart.show.type)
+
+    cells = tuple(
+        tuple(cell(row, column) for column in across[0]) if across else (cell(row),) for row in down
+    )
+    is_chance = _is_chance(chart.show)
+    texts = tuple(tuple(_text(value, chart.show, is_chance) for value in row) for row in cells)
+    return ChartFigures(chart, is_chance, cells, texts)
+
+
+def _is_chance(shown: Expr) -> bool:
+    """Whether the cells are chances: `chance(…)`, what is left of 100%, or a choice of those."""
+    match shown:
+        case Op("if", (_, *arms)):
+            return any(map(_is_chance, arms)) and all(
+                _is_chance(a) or isinstance(a, Const) for a in arms
+            )
+        case Op("-", (Const(100), taken)):
+            return _is_chance(taken)
+    return isinstance(shown, Statistic) and shown.kind == "chance"
+
+
+def _text(value: Any, shown: Expr, is_chance: bool) -> str:
+    type = present(shown.type)
+    if value is None:
+        return "–"
+    if is_numeric(type) and any(isinstance(part, Statistic) for part in walk(shown)):
+        has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
+        if is_chance or (has_chance and type is PERCENT and 0 <= value <= 100):
+            return write_chance(value)
+        return write_rounded(value, type)
+    return write(value, type)
