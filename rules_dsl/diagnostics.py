@@ -128,7 +128,9 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
 
     spellings = {name.casefold(): name for name in islice(known, _SUGGESTIONS_SEARCHED)}
     close = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.66)
-    return f"Did you mean `{spellings[close[0]]}`?" if close else otherwise
+    # Any two short words are much alike: `ft` is no slip for `T`.
+    is_near = close and (close[0] == word.casefold() or min(len(word), len(close[0])) > 2)
+    return f"Did you mean `{spellings[close[0]]}`?" if is_near else otherwise
 
 
 def listing(words: Sequence[str], last: str = "and", most: int = 12) -> str:

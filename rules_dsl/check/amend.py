@@ -123,6 +123,10 @@ def _places(
             raise problems.report(
                 "unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint
             )
+        if header.type and _stated(header) != _stated(known[place]):
+            message = f"`amend` cannot change the type of `{header.text}`"
+            hint = f"Write the whole of it again, after `replace {base.kind} {name}`."
+            raise problems.report("house-rule", header.span, message, hint)
         if place in places:
             raise problems.report(
                 "duplicate", header.span, f"`{header.text}` is here twice", "Remove one."
@@ -132,6 +136,10 @@ def _places(
         message = f"without {listing(missing)}, it is unclear which rows of `{name}` change"
         raise problems.report("house-rule", headers[0].span, message, "Add each key column.")
     return places
+
+
+def _stated(header: tree.Header) -> list[str]:
+    return header.type.span.text.split() if header.type else []
 
 
 def _without_new(cell: tree.Cell) -> tree.Cell:
@@ -167,6 +175,8 @@ def _check_row(
         )
     if not is_new and not exists:
         hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
-        if len(_keys(base)) == 1 and not cells.must_be_literal(cell.text):
+        if cell.text.startswith("New "):
+            hint = f"To add a row, write `new` in lower case: `new {cell.text[4:]}`."
+        elif len(_keys(base)) == 1 and not cells.must_be_literal(cell.text):
             hint = did_you_mean(cell.text, (row[0].text for row in base.table.rows), hint)
         raise problems.report("unknown-name", cell.span, f"`{name}` has no such row", hint)

@@ -10,10 +10,12 @@ from rules_dsl.model.types import (
     NUMBER,
     PERCENT,
     PERCENT_DICE,
+    POOL,
     TEXT,
     WHOLE,
     Named,
     Quantity,
+    Record,
     Type,
     describe,
     is_numeric,
@@ -94,22 +96,27 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
         "*": f"{first} cannot be multiplied by {second}",
     }.get(node.operator, f"{first} cannot be divided by {second}")
     unordered = [kind for kind in (left, right) if isinstance(kind, Named) and not kind.ordered]
-    if TEXT in (left, right):
+    if left is right is TEXT:
         hint = 'To join text, insert the parts: `"{first} {second}"`.'
+    elif TEXT in (left, right):
+        hint = "If it comes from a table, state its column's type in the header: `Result: whole`."
+    elif isinstance(left, Record) or isinstance(right, Record):
+        side = not isinstance(left, Record)
+        hint = advice((left, right)[side], WHOLE, node.operands[side].span)
     elif unordered:
         hint = f"Read one of its columns with a dot, or make `{unordered[0].name}` a `ladder`."
     elif _is_ladder(left) or _is_ladder(right):
         hint = "A step shifts by a whole number. For its figures, read a column with a dot."
     elif node.operator in ("+", "-"):
-        wrong = 0 if left in _PLAIN and right not in _PLAIN else 1
+        wrong = 0 if left is POOL or (left in _PLAIN and right not in (*_PLAIN, POOL)) else 1
         found, wanted = (right, left) if wrong else (left, right)
         hint = advice(
             found,
-            _MODIFIERS.get(wanted, wanted) if found is NUMBER else wanted,
+            _MODIFIERS.get(wanted, wanted) if found in _PLAIN else wanted,
             node.operands[wrong].span,
         )
     elif left in _MODIFIERS or right in _MODIFIERS:
         hint = "Dice can only be multiplied by a whole number. Roll them first, then use the total."
     else:
-        hint = "Scale by a plain number. Dividing by a unit makes one: `distance / 1 m`."
+        hint = "Scale by a plain number. Dividing an amount by its unit makes one: `d / 1 m`."
     return context.report("type", node.span, message, hint)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl import limits
@@ -30,26 +30,25 @@ class Assembled(NamedTuple):
 class Assembler:
     open_file: OpenFile
     problems: Problems
+    included: set[Source] = field(default_factory=set)
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
         """Raises Abandon if a file is missing, since every name in it would then be unknown."""
         head, *own = self._headed(parse(source, self.problems))
         chain = (*chain, source)
         settings: dict[str, tree.Setting] = {}
-        included: set[Source] = set()
-        for setting in head.settings:
-            if setting.keyword == "include":
-                part = self._open(setting, chain)
-                own += [] if part in included else self._included(part, setting)
-                included.add(part)
-            elif (first := settings.setdefault(setting.keyword, setting)) is not setting:
+        includes = [setting for setting in head.settings if setting.keyword == "include"]
+        for setting in (line for line in head.settings if line.keyword != "include"):
+            if (first := settings.setdefault(setting.keyword, setting)) is not setting:
                 message = f"`{setting.keyword}` is stated twice"
                 self.problems.report(
                     "duplicate", setting.span, message, "Remove one.", also=[Label(first.span)]
                 )
-        if "extends" not in settings:
+        extends = settings.get("extends")
+        base = self.ruleset(self._open(extends, chain), chain) if extends else None
+        own += self._parts(includes, chain)
+        if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
-        base = self.ruleset(self._open(settings["extends"], chain), chain)
         inherited = [_as_inherited(item) for item in base.declarations if item.kind != "example"]
         settings = {
             key: base.settings[key] for key in _INHERITED if key in base.settings
@@ -60,8 +59,12 @@ class Assembler:
         items = file.declarations
         heads = [item for item in items if item.kind == "ruleset"]
         start = items[0].span if items else Span(file.source, 0, 0)
-        if items and items[0].kind == "broken" and not heads:
-            raise Abandon
+        broken = [item for item in items if item.kind == "broken"]
+        if not heads and broken and (broken[0] is items[0] or "ruleset" in broken[0].span.text):
+            text = broken[0].extent.text
+            if not text.startswith("ruleset") or "extend" in text or "include" in text:
+                raise Abandon  # it is unknown which files belong to this one
+            return broken[0], *(item for item in items if item is not broken[0])
         if not heads:
             hint = (
                 'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
@@ -89,6 +92,21 @@ class Assembler:
             message = f"more than {limits.NESTING} rulesets extend one another"
             raise self.problems.report("limit", setting.span, message, "Merge some of them.")
         return source
+
+    def _parts(
+        self, includes: list[tree.Setting], chain: tuple[Source, ...]
+    ) -> list[tree.Declaration]:
+        """What the files declare. One that is named again, or that the base has, adds nothing."""
+        items, found = [], 0
+        for setting in includes:
+            with suppress(Abandon):
+                part = self._open(setting, chain)
+                items += [] if part in self.included else self._included(part, setting)
+                self.included.add(part)
+                found += 1
+        if found < len(includes):
+            raise Abandon
+        return items
 
     def _included(self, source: Source, setting: tree.Setting) -> list[tree.Declaration]:
         items = list(parse(source, self.problems).declarations)
@@ -156,6 +174,8 @@ class Assembler:
                 "house-rule", at, f"there is no base to {verb} anything in", hint
             )
         hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
+        if item.kind == "example":
+            hint = "The base's examples are not inherited. Remove `replace`."
         return self.problems.report(
             "unknown-name", at, f"the base has no `{at.text}` to {verb}", hint
         )

@@ -1,7 +1,6 @@
 """Checks the second column of `bands`, which makes a ladder into a lookup."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -63,20 +62,38 @@ def check_bands(
     )
 
 
+def has_ranges_first(table: tree.PipeTable) -> bool:
+    """Whether these bands are laid out as a `table` is, with the names in the second column."""
+
+    def is_key(cell: tree.Cell) -> bool:
+        text = cells.plain(cell.text)
+        return isinstance(cells.literal(text), tree.Amount) or cells.numeric_range(text) is not None
+
+    return len(table.headers) > 1 and all(
+        is_key(row[0]) and not is_key(row[1]) for row in table.rows
+    )
+
+
 def _key_type(
     context: Context, stated: tree.TypeName | None, column: Sequence[tree.Cell], header: tree.Header
 ) -> tuple[Type, model.Domain | None]:
     shared, domain = check_type(context, stated) if stated else (None, None)
+    is_unreadable = False
     if shared is None or (shared is WHOLE and domain):
         for cell in column:
             text = cells.plain(cell.text)
             bounds = cells.numeric_range(text) if cells.literal(text) is None else None
             for end in filter(None, bounds[:2] if bounds else [text]):
                 if cells.literal(end) is not None and (shared is not WHOLE or not end.isdecimal()):
-                    with suppress(Abandon):
+                    try:
                         type = infer(context, tree.Cell(cell.span, end)).type
-                        is_bare_zero = end == "0" and len(column) > 1
-                        shared = shared if is_bare_zero else unify(shared or type, type) or shared
+                    except Abandon:
+                        is_unreadable = True
+                        continue
+                    is_bare_zero = end == "0" and len(column) > 1
+                    shared = shared if is_bare_zero else unify(shared or type, type) or shared
+    if shared is None and is_unreadable:
+        raise Abandon
     if shared is None or not is_ordered(shared):
         holds = describe(shared) if shared else "no range"
         hint = "Put ranges such as `1–5` in the second column, or declare a `ladder`."

@@ -35,6 +35,8 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
     known = [*functions.NAMES, *context.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
+    if name == "roll":
+        hint = "Every roll is a step with a name: `roll total = 2d6`."
     raise checker.report(
         "unknown-name", node.name.span, f"no rule or table is named `{name}`", hint
     )

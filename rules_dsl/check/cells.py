@@ -45,6 +45,8 @@ _SAMPLES: dict[Type, str] = {
     DICE: "2d6",
 }
 _AS_TEXT = "If the column holds text, end its header with `: text`."
+_ONE_VALUE = f"Write one value, a dash for none, or `=` before a formula. {_AS_TEXT}"
+_KEY_FORMS = "A key is a value, a range (`1–5`, `6+`), a list (`1, 3`), `any` or `otherwise`."
 
 
 def infer(context: Context, cell: tree.Cell) -> Const:
@@ -103,6 +105,8 @@ def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
             hint += " For a d100 table, roll `d100` and make the input `1..100`." * (
                 wanted is PERCENT
             )
+        elif (const.type, wanted) == (WHOLE, CODE):
+            hint = f"Write `{const.value}D` for dice, or `0D{const.value:+}` for pips."
         raise context.report("type", at, message, hint)
     return converted
 
@@ -134,13 +138,18 @@ def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | No
         return Key(shown, matches_any=True)
     if not text or text.lower() == "otherwise":
         message = "`otherwise` must fill the last row" if text else "this key cell is empty"
-        hint = "Write `any` to match everything, or list the values that are meant."
+        hint = (
+            "Move it there, and leave the row's other keys empty."
+            if text
+            else "Write its value out, or `any` to match everything."
+        )
         raise context.report("cell", cell.span, message, hint)
-    after_nines = previous and previous.ranges and previous.ranges[-1].high == 10 ** len(text) - 1
-    if after_nines and re.fullmatch("00+", text):
-        text = "1" + text
-    ranges, matches_none = [], False
+    ranges: list[Range[Any]] = []
+    matches_none = False
     for part in cells.list_items(shown if type is TEXT else text):
+        before = ranges or (previous.ranges if previous else ())
+        if before and re.fullmatch("00+", part) and before[-1].high == 10 ** len(part) - 1:
+            part = "1" + part
         if not _is_member(context, part, type) and cells.plain(part).lower() in ("-", "none"):
             if isinstance(wanted, Maybe):
                 matches_none = True
@@ -163,6 +172,8 @@ def _key_range(context: Context, text: str, type: Type, at: Span) -> Range[Any]:
     if bounds:
         values: Range[Any] = range_const(context, bounds, type, text, at).value
         return values
+    if is_numeric(type) and cells.literal(text) is None:
+        raise _unreadable(context, at, text, None, type, _KEY_FORMS)
     value = scalar(context, text, type, at).value
     return Range(value, value)
 
@@ -198,11 +209,11 @@ def _sample(type: Type) -> str:
 
 
 def _unreadable(
-    context: Context, at: Span, text: str, value: object, wanted: Type | None
+    context: Context, at: Span, text: str, value: object, wanted: Type | None, forms: str = ""
 ) -> Abandon:
     bounds = cells.numeric_range(text)
     value = value or (bounds and cells.literal(bounds.high or bounds.low or ""))
-    hint = f"Write it as in `{_sample(wanted)}`." if wanted else f"Write one value. {_AS_TEXT}"
+    hint = forms or (f"Write it as in `{_sample(wanted)}`." if wanted else _ONE_VALUE)
     if re.fullmatch(r"[+-]?\d[\d.]*[OoIl][\dOoIl]*", text):
         digits = text.translate(str.maketrans("OoIl", "0011"))
         if digits[-1] == "0" or text[-1] != "l":
@@ -210,6 +221,8 @@ def _unreadable(
                 "cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?"
             )
     if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
+        if wanted and not isinstance(wanted, Quantity):
+            return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
     if re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"

@@ -15,7 +15,19 @@ from rules_dsl.check.scope import Scope
 from rules_dsl.diagnostics import Abandon
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
-from rules_dsl.model.types import BROKEN, NONE, TEXT, Record, Type, describe, maybe, present
+from rules_dsl.model.types import (
+    BROKEN,
+    NONE,
+    PERCENT,
+    TEXT,
+    WHOLE,
+    Quantity,
+    Record,
+    Type,
+    describe,
+    maybe,
+    present,
+)
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
@@ -100,6 +112,7 @@ class ColumnReader:
                 values[row] = self.value(row)
         if self.stated is None:
             self._read_none_words(values)
+            self._read_bare_zeros(values)
         type = self._shared_type(values)
         converted = [
             convert(value, type) if value.type != type else value for value in values.values()
@@ -120,12 +133,23 @@ class ColumnReader:
         if sum(value.type is TEXT for value in values.values()) == len(words):
             values.update(dict.fromkeys(words, Const(None, NONE)))
 
+    @staticmethod
+    def _read_bare_zeros(values: dict[int, Expr]) -> None:
+        """Among amounts or percents, 0 needs no unit."""
+        kinds = (present(value.type) for value in values.values())
+        unit = next((kind for kind in kinds if kind is PERCENT or isinstance(kind, Quantity)), None)
+        for row, value in values.items():
+            if unit and isinstance(value, Const) and value.type is WHOLE and value.value == 0:
+                values[row] = replace(value, type=unit)
+
     def _shared_type(self, values: dict[int, Expr]) -> Type:
         counts = Counter(value.type for value in values.values())
         kinds = [type for type in counts if type is not NONE]
 
-        def support(kind: Type) -> int:
-            return sum(counts[other] for other in kinds if common_type(kind, other))
+        def support(kind: Type) -> tuple[int, bool]:
+            return sum(
+                counts[other] for other in kinds if common_type(kind, other)
+            ), kind is not TEXT
 
         shared = self.stated or max(kinds, key=support, default=NONE)
         odd = []

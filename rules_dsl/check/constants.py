@@ -79,7 +79,10 @@ def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) 
     text = ""
     if value is not None and isinstance(present(column.type), Quantity | RangeOf):
         text = named_set.printed.rows[member.rank][named_set.columns.index(column) + 1].text
-    return Const(value, column.type if value is None else present(column.type), text)
+    type = column.type if value is None else present(column.type)
+    if isinstance(type, RangeOf):
+        type = RangeOf(type.item, value.low is None, value.high is None)
+    return Const(value, type, text)
 
 
 class _Folder:

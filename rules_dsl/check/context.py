@@ -1,5 +1,6 @@
 """What the checker knows of a ruleset so far. Declarations are checked when first needed."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,12 +11,15 @@ from rules_dsl.model.types import Member, Named, Quantity, Type
 from rules_dsl.runtime import Number, member_key
 from rules_dsl.source import Span
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.pipes import column_name
 
 # Runs a call with constant arguments in an engine made of the given declarations.
 Evaluate = Callable[[tuple[model.Declaration, ...], Call], Any]
 
 _Kind = TypeVar("_Kind")
 _DEEPEST = 8
+_SEPARATORS = re.compile(r" ?[,/] ?| or | and ")
+_LIKE_DICE = re.compile(r"d$|[dD][0-9]")
 
 
 class Mention(NamedTuple):
@@ -55,6 +59,7 @@ class Context:
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
         self.done: dict[str, model.Declaration | None] = {}
+        self._unknown_units: dict[str, Span] = {}
         self._checking: list[str] = []
         self._waiting: dict[str, None] = {}
 
@@ -127,9 +132,16 @@ class Context:
         if found := self.members[set_name].get(member_key(written)):
             return found
         names = [member.name for member in self.members[set_name].values()]
-        hint = f"Its members are {listing(names)}."
+        table = self.declared[set_name].table
+        hint = f"The members of `{set_name}` are {listing(names)}."
         if elsewhere := self.members_by_key.get(member_key(written)):
             hint = f"`{written}` belongs to `{elsewhere[0].set}`. {hint}"
+        elif table and column_name(written) in (header.name for header in table.headers[1:]):
+            hint = f"Columns are named in lower case: `.{column_name(written)}`."
+        elif (parts := _SEPARATORS.split(written))[1:] and all(
+            member_key(part) in self.members[set_name] for part in parts
+        ):
+            hint = f"List several as `{', '.join(parts)}`, in a key cell or a `set of {set_name}`."
         else:
             hint = self._member_hint(written, names, hint)
         raise self.report("unknown-name", at, f"`{set_name}` has no member `{written}`", hint)
@@ -172,9 +184,15 @@ class Context:
         return quantity, dict(quantity.units)[unit]
 
     def unknown_unit(self, unit: str, at: Span, more_advice: str = "") -> Abandon:
+        if self._unknown_units.setdefault(unit, at) != at:
+            return Abandon()  # one declaration mends every use
         if unit.casefold() in self.broken_text.replace(",", " ").split():
             return Abandon()
-        hint = f"Declare it, as in `measure amount: {unit}`.{more_advice}"
+        if _LIKE_DICE.match(unit):
+            hint = "Dice look like `2d6`, `4d6kh3` or `2d6 * 10`, and a die code like `3D`."
+            return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
+        hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."
+        hint += more_advice
         hint = did_you_mean(unit, self.measure_of_unit, hint)
         return self.report("unknown-name", at, f"no measure has the unit `{unit}`", hint)
 

@@ -13,8 +13,10 @@ from rules_dsl.model.types import (
     PERCENT,
     PERCENT_DICE,
     POOL,
+    TEXT,
     WHOLE,
     Maybe,
+    Named,
     Quantity,
     RangeOf,
     Record,
@@ -23,6 +25,7 @@ from rules_dsl.model.types import (
     describe,
     maybe,
     present,
+    spelling,
 )
 from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range
@@ -94,7 +97,10 @@ def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str
     if isinstance(expr.type, Maybe) and common_type(expr.type.inner, wanted) == wanted:
         raise may_be_none(context, at)
     message = f"{role} must be {describe(wanted)}, but {quoted(at)} is {describe(expr.type)}"
-    raise context.report("type", at, message, advice(expr.type, present(wanted), at))
+    hint = advice(expr.type, present(wanted), at)
+    if expr.type is NONE and wanted is not FLAG:
+        hint = "To allow none, end the type with `?`."
+    raise context.report("type", at, message, hint)
 
 
 def require_present(context: Context, expr: Expr, at: Span) -> Expr:
@@ -117,17 +123,24 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     """The next step for a value of one type where another is needed."""
     text = at.text if len(at.text) <= 40 and "\n" not in at.text else "…"
     is_literal = text.lstrip("+-").replace(".", "").isdecimal()
+    if isinstance(found, Maybe) and wanted is FLAG:
+        return f"To test whether it has a value, write `{text} is not none`."
     if isinstance(found, Record):
         return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
     if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
-        return f"Roll it first, in a step of its own: `roll total = {text}`."
+        name = "result" if text == "total" else "total"
+        return f"Roll it first, in a step of its own: `roll {name} = {text}`."
     if found is POOL:
         return f"Read a pool with `sum({text})`, `count({text}, 5+)` or `highest({text})`."
     if found is NUMBER and wanted is WHOLE:
         return "Say how to round it, with `floor(…)`, `ceil(…)` or `round(…)`."
     if found is PERCENT and wanted in (WHOLE, NUMBER):
-        return f"`d%` gives a percent, and `d100` a whole number. `{text} / 1%` drops the sign."
+        return (
+            f"Write `{text} / 1%` for its points. For a whole number, roll `d100` instead of `d%`."
+        )
     if found in (WHOLE, NUMBER) and wanted is PERCENT:
+        if found is NUMBER:
+            return "Write a percent such as `50%`. `percent(…)` makes 50 into 50%."
         return f"Write `{text}%`." if is_literal else f"Write `percent({text})`."
     if found in (WHOLE, NUMBER) and isinstance(wanted, Quantity):
         return f"Give it a unit: `{text}{'' if is_literal else ' * 1'}{unit_of(wanted)}`."
@@ -137,6 +150,11 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return f"For that many dice, write `{text}{'' if is_literal else ' * 1'}D`."
     if {found, wanted} == {CODE, DICE}:
         return "A die code is written `2D`, and dice `2d6`. Use one notation for both."
+    if (found is TEXT and isinstance(wanted, Named)) or (
+        wanted is TEXT and isinstance(found, Named)
+    ):
+        name = spelling(wanted if found is TEXT else found)
+        return f"A table's column holds members only if its header says so: `Result: {name}`."
     if wanted is FLAG:
         return f"Compare it with something, as in `{text} is …` or `{text} > …`."
     if isinstance(wanted, SetOf) and not isinstance(found, SetOf):

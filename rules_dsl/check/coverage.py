@@ -11,7 +11,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.proof import Region, TooIntricate, prove
 from rules_dsl.diagnostics import Label, listing
 from rules_dsl.model.ruleset import Input, Key
-from rules_dsl.model.types import TEXT, WHOLE, Named, is_numeric, present
+from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, present
 from rules_dsl.model.writing import spoken, write, write_range
 from rules_dsl.runtime import Box
 from rules_dsl.source import Span
@@ -99,8 +99,11 @@ class Coverage:
             words = listing(axis.words(stretches), "or", most=6)
             if len(self.axes) > 1 and not isinstance(axis.type, Named):
                 name = spoken(axis.input.name)
-                is_any = words == "anything" or (stretches == ((0, axis.size),) and axis.size > 1)
-                words = f"any {name}" if is_any else f"{name} {words}"
+                is_any = words in ("anything", "no or yes") or (
+                    stretches == ((0, axis.size),) and axis.size > 1
+                )
+                link = " set to" * (axis.type is FLAG)
+                words = f"any {name}" if is_any else f"{name}{link} {words}"
             parts.append(words)
         return parts[0] + (" with " + " and ".join(parts[1:]) if parts[1:] else "")
 
@@ -156,12 +159,12 @@ class Coverage:
                 end = above.keys[0].ranges[0].high
                 spelled = f"> {low}" if end is None else f"up to {write(end, axis.type)}"
                 label = f"starts at {high}, but {other} ends at {low}"
-                hint = f"Values between them count too. Write `{spelled}`"
-                hint += (
-                    " here."
+                hint = "Values between them count too. " + (
+                    f"Write `{spelled}` here."
                     if self.is_bands or end is None
-                    else " in `bands`, which starts just past the row above."
+                    else f"Use `bands`, where `{spelled}` starts just past the row above."
                 )
         elif axis.input.domain is None:
-            hint = f"Add a row for {write_range(part, axis.type)}, or limit the input: `{axis.input.name}: 1..20`."
+            values = write_range(part, axis.type)
+            hint = f"Add a row for {values}, or give `{axis.input.name}` a range as its type."
         self.report("gap", nearest.span, message, hint, label, also)

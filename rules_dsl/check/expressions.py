@@ -4,6 +4,7 @@
 nothing more: whoever needs that very type converts the result.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -38,6 +39,13 @@ from rules_dsl.runtime import member_key
 from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
+
+_FOREIGN_NAMES = {
+    "true": "Write `yes`.",
+    "false": "Write `no`.",
+    "null": "Write `none`.",
+    "refused": "Write `expect refused` or `chance(refused)`. Any other `expect` fails if refused.",
+}
 
 
 class Checker:
@@ -131,14 +139,26 @@ class Checker:
                 )
                 hint += f" To take it as an input, add `{name}` to the inputs."
             raise self.report("type", node.span, f"`{name}` is a `{kind}`, not a value", hint)
-        known = chain(self.scope.names, context.names_of("value"))
-        hint = did_you_mean(name, known, "Set it on an earlier line, or declare it as a `value`.")
+        message = f"nothing is named `{name}` here"
+        raise self.report("unknown-name", node.span, message, self._name_hint(name))
+
+    def _name_hint(self, name: str) -> str:
+        context = self.context
         if members := context.members_by_key.get(member_key(name)):
             spelled = members[0].name
-            hint = f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
-        elif name in ("true", "false"):
-            hint = "Write `yes` or `no`."
-        raise self.report("unknown-name", node.span, f"nothing is named `{name}` here", hint)
+            return f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
+        if name in _FOREIGN_NAMES:
+            return _FOREIGN_NAMES[name]
+        if name in context.measure_of_unit:
+            return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
+        if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in self.scope.names:
+            return f"Write `dice({dice[1]}, {dice[2]})`."
+        hint = f"Declare it: `value {name} = …`."
+        if self.scope.allows_statistics:
+            hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
+        elif self.scope.names:
+            hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
+        return did_you_mean(name, chain(self.scope.names, context.names_of("value")), hint)
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         context = self.context
@@ -209,6 +229,8 @@ class Checker:
                         span = root.span.through(parts[length - 1].span)
                         del parts[:length]
                         return self._local(name, binding, span), span
+        if isinstance(root, tree.Text) and root.plain is not None:
+            return self._member(root.plain, root.span, None), root.span  # text has no columns
         return self.check(root), root.span
 
     def _selected(self, node: tree.Dot, member: tree.MemberName) -> Expr:

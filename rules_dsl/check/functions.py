@@ -18,6 +18,7 @@ from rules_dsl.model.types import (
     POOL,
     TEXT,
     WHOLE,
+    Maybe,
     RangeOf,
     SetOf,
     Type,
@@ -59,7 +60,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
     if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
         message = f"these arguments do not fit `{name}`"
         raise checker.report("argument", node.span, message, f"Write it as in `{usage}`.")
-    operator, role = cast(Operator, name), f"what `{name}` takes"
+    operator, role = cast(Operator, name), f"the argument of `{name}`"
     match name:
         case "min" | "max" if len(nodes) == 1:
             return _extreme(checker, node, name == "max")
@@ -120,8 +121,12 @@ def _item_type(collection: Type) -> Type | None:
 def _sum(checker: Checker, node: tree.Call) -> Expr:
     items = checker.present(node.arguments[0].value)
     item = _item_type(items.type)
+    if isinstance(item, Maybe):
+        at = node.arguments[0].value.span
+        hint = "Write 0 in place of each dash or empty cell in that column."
+        raise checker.report("type", at, f"{quoted(at)} may hold none, which cannot be added", hint)
     if item is None or not (is_numeric(item) or item is CODE):
-        raise _unsuitable(checker, node, items, "a pool, or a set of numbers without none")
+        raise _unsuitable(checker, node, items, "a pool or a set of numbers")
     return Op("sum", (items,), item)
 
 

@@ -32,6 +32,12 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
 
 BUILT_IN_TYPES = ("whole", "number", "percent", "flag", "text", "code", "dice")
+_FOREIGN_TYPES = {
+    **dict.fromkeys(("int", "integer"), "whole"),
+    **dict.fromkeys(("float", "decimal"), "number"),
+    **dict.fromkeys(("bool", "boolean"), "flag"),
+    **dict.fromkeys(("str", "string"), "text"),
+}
 
 
 def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domain | None]:
@@ -56,17 +62,18 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
         return Basic(name), None
     if kind == "value":
         return _domain(context, node)
-    known = [*BUILT_IN_TYPES, *context.names_of(*SET_KINDS, "measure")]
-    hint = "State a type after a colon: `whole`, `number`, `flag`, `text`, a range or a set's name."
-    hint = {
-        "int": "Write `whole`.",
-        "integer": "Write `whole`.",
-        "bool": "Write `flag`.",
-        "string": "Write `text`.",
-    }.get(name, hint)
-    raise context.report(
-        "unknown-name", node.span, f"no type is named `{name}`", did_you_mean(name, known, hint)
+    raise _unknown_type(context, node)
+
+
+def _unknown_type(context: Context, node: tree.Name | tree.MemberName) -> Abandon:
+    name, known = node.text, [*BUILT_IN_TYPES, *context.names_of(*SET_KINDS, "measure")]
+    hint = "After a colon comes a type: `whole`, `number`, `flag`, `text`, a range or a set's name."
+    hint = (
+        f"Write `{_FOREIGN_TYPES[name]}`."
+        if name in _FOREIGN_TYPES
+        else did_you_mean(name, known, hint)
     )
+    return context.report("unknown-name", node.span, f"no type is named `{name}`", hint)
 
 
 def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
@@ -78,14 +85,10 @@ def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
 
 
 def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
-    if isinstance(node, tree.MemberName) and node.text.lower() in (
-        *BUILT_IN_TYPES,
-        *context.declared,
-    ):
-        message = f"no type is named `{node.text}`"
-        raise context.report(
-            "unknown-name", node.span, message, f"Did you mean `{node.text.lower()}`?"
-        )
+    if isinstance(node, tree.MemberName):
+        raise _unknown_type(context, node)
+    if node.span.text.replace(" ", "") == "yes/no":
+        raise context.report("type", node.span, "`yes/no` is not a type", "Write `flag`.")
     const = Checker(context).constant(node)
     parts = const.value if isinstance(const.type, SetOf) else (const.value,)
     type = const.type.item if isinstance(const.type, SetOf) else const.type
@@ -127,6 +130,7 @@ def check_inputs(
             continue
         given = model.Input(name.text, BROKEN, None, Const(None, BROKEN) if node.default else None)
         try:
+            _check_that_typed(context, node)
             type, domain = check_type(context, node.type)
             given = replace(given, type=type, domain=domain)
             if node.default:
@@ -142,6 +146,15 @@ def check_inputs(
         scope.names[name.text] = Binding(Local(name.text, given.type), name.span)
         context.mentions.append(Mention(name.span, given.type, name.span))
     return tuple(inputs), scope
+
+
+def _check_that_typed(context: Context, node: tree.Input) -> None:
+    name = node.name.text
+    if node.type.base is node.name and name not in BUILT_IN_TYPES and not context.kind_of(name):
+        hint = f"State one, as in `{name}: whole` or `{name}: 1..6`."
+        hint = did_you_mean(name, context.names_of(*SET_KINDS, "measure"), hint)
+        message = f"`{name}` has no type, and no set or measure has its name"
+        raise context.report("unknown-name", node.name.span, message, hint)
 
 
 def warn_of_unused(context: Context, node: tree.Declaration, used: set[str]) -> None:

@@ -148,6 +148,7 @@ def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -
 
 def _logic(checker: Checker, node: tree.Operation) -> Expr:
     first, second = node.operands
+    _check_use_of_or(checker, node)
     try:
         left = checker.condition(first)
     except Abandon:
@@ -158,6 +159,23 @@ def _logic(checker: Checker, node: tree.Operation) -> Expr:
         raise
     right = checker.knowing(facts(left)[node.operator == "or"]).condition(second)
     return Op(cast(Operator, node.operator), (left, right), FLAG)
+
+
+def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
+    """`x is 1 or 2` and `x or 0` are good English, but a plain value is not a condition."""
+    first, second = node.operands
+    is_amount = isinstance(second, tree.Atom) and not isinstance(second.value, bool)
+    if node.operator != "or" or not (is_amount or isinstance(second, tree.MemberName | tree.Text)):
+        return
+    other = second.span.text
+    hint = f"For a default, write `or else {other}`."
+    while isinstance(first, tree.Operation) and first.operator in ("and", "or"):
+        first = first.operands[1]
+    if isinstance(first, tree.Operation) and first.operator in ("is", "is not"):
+        left, right = (operand.span.text for operand in first.operands)
+        hint = f"Write `{left} {'in' if first.operator == 'is' else 'not in'} [{right}, {other}]`."
+    message = f"`or` joins two conditions, and {quoted(second.span)} is not one"
+    raise checker.report("type", second.span, message, hint)
 
 
 def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
@@ -289,7 +307,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     if not is_equality:
         require_ordered(checker, shared, node.operands[0].span)
     elif isinstance(record := present(shared), Record) and NONE not in types:
-        message = f"two whole answers of `{record.name}` cannot be compared"
+        message = f"two full results of `{record.name}` cannot be compared"
         raise checker.report(
             "type", node.span, message, advice(record, FLAG, node.operands[0].span)
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules_dsl.check.assemble import Assembled
+from rules_dsl.check.bands import has_ranges_first
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Evaluate, Mention
 from rules_dsl.check.expressions import Checker
@@ -21,8 +22,11 @@ from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
+from rules_dsl.syntax.pipes import column_name
 
 _MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]<>&~|])")
+# What a faulty line was meant to declare, even if it is indented or its name has spaces.
+_DECLARED = re.compile(r"\b(?:value|measure|choice|ladder|bands|table|rule) ([\w -]{1,80})")
 _PROSE: dict[str, type[model.Section | model.Ruling | model.Prose]] = {
     "section": model.Section,
     "ruling": model.Ruling,
@@ -40,6 +44,8 @@ class Checked(NamedTuple):
 def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Evaluate) -> Checked:
     context = Context(problems, evaluate, _check_named)
     _read_die(context, files.settings.get("die"))
+    if files.head.kind == "broken":
+        context.die = 6  # any will do: it spares each roll of a code a second message
     _declare(context, files.declarations)
     context.check_all([*context.names_of("measure"), *context.declared])
     declarations = []
@@ -73,6 +79,13 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
 
 def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
     for node in nodes:
+        if node.kind == "bands" and node.table and has_ranges_first(node.table):
+            message = (
+                "`bands` name their steps in the first column, and hold the ranges in the second"
+            )
+            hint = "Swap the two columns, or declare a `table`."
+            context.report("cell", node.table.headers[0].span, message, hint)
+            node = replace(node, kind="broken")
         first = context.declared.setdefault(node.name.text, node) if node.name else node
         if first.kind == "broken" and node.name:
             first = context.declared[node.name.text] = node
@@ -93,9 +106,14 @@ def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
             declare_members(context, name, node)
         elif node.kind == "measure":
             declare_units(context, name, node)
+    for node in nodes:
+        for meant in _DECLARED.finditer(node.extent.text) if node.kind == "broken" else ():
+            context.declared.setdefault(column_name(meant[1]), node)
 
 
 def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
+    if node.kind == "broken":
+        raise Abandon
     assert node.name
     head = model.Heading(node.name.span, node.name.text, "", (), node.hidden, node.change)
     match node.kind:
@@ -111,8 +129,6 @@ def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
             return table
         case "rule":
             return check_rule(context, node, head)
-        case "broken":
-            raise Abandon
         case _:
             return check_set(context, node, head)
 

@@ -9,7 +9,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.scope import Scope
-from rules_dsl.diagnostics import Abandon, did_you_mean
+from rules_dsl.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import BROKEN, FLAG, TEXT, Named, Record, describe, is_ordered, present
 from rules_dsl.source import Span
@@ -94,7 +94,10 @@ def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model
     assert node.table and node.name
     headers, name = node.table.headers, node.name.text
     if not keys:
-        hint = "Give the table an input, and head a column with the input's name."
+        hint = f"Give it an input for its first column, as in `table {name}(face: 1..6)`."
+        if node.inputs:
+            names = listing([f"`{given.name.text}`" for given in node.inputs], "or")
+            hint = f"Head each key column with {names}. For a grid, start with `Rows \\ Columns`."
         raise context.report(
             "cell", headers[0].span, f"no column of `{name}` is named after an input", hint
         )
@@ -106,19 +109,18 @@ def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model
 def _report_misspelled_key(
     context: Context, node: tree.Declaration, keys: dict[int, model.Input], scope: Scope
 ) -> bool:
-    """An unused input beside a header that nearly spells it: the overlaps would only follow."""
+    """An unused input whose column seems to have another header: overlaps would only follow."""
     assert node.table
     others = {h.name: h for number, h in enumerate(node.table.headers) if number not in keys}
     used = scope.read | {key.name for key in keys.values()}
-    for name in (given.name.text for given in node.inputs if given.name.text not in used):
-        for header in others.values():
-            if did_you_mean(header.name, [name], ""):
-                message = f"no column is named after the input `{name}`"
-                hint = (
-                    f"If this column is its key, head it `{name.replace('_', ' ').capitalize()}`."
-                )
-                context.report("unknown-name", header.span, message, hint)
-                return True
+    rows = node.table.rows
+    for name in (given.name for given in node.inputs if given.name.text not in used):
+        near = [h.span for h in others.values() if did_you_mean(h.name, [name.text], "")]
+        if near or len({tuple(row[key].text for key in keys) for row in rows}) < len(rows):
+            message = f"no column is named after the input `{name.text}`"
+            hint = f"Head its key column `{name.text.replace('_', ' ').capitalize()}`."
+            context.report("unknown-name", near[0] if near else name.span, message, hint)
+            return True
     return False
 
 

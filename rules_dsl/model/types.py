@@ -130,20 +130,28 @@ _DESCRIPTIONS = {
 
 
 def describe(type: Type) -> str:
-    """The type as part of a sentence: `a whole number`, `a length`, `a member of `wind``."""
+    """The type as part of a sentence: `a whole number`, `a member of `wind``."""
     match type:
         case Basic():
             return _DESCRIPTIONS.get(type, type.value)
         case Quantity():
-            name = type.name.replace("_", " ")
-            return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+            return f"an amount of {type.name.replace('_', ' ')}"
         case Named():
             return f"a {'step' if type.ordered else 'member'} of `{type.name}`"
         case Maybe():
             return f"{describe(type.inner)} or none"
         case Record():
-            return f"a whole answer of `{type.name}`"
+            return f"the full result of `{type.name}`"
         case SetOf(item=Basic.NOTHING):
             return "an empty list"
         case _:
-            return f"a {spelling(type)}"
+            return f"a {'set' if isinstance(type, SetOf) else 'range'} of {_several(type.item)}"
+
+
+def _several(type: Type) -> str:
+    if isinstance(type, Maybe):
+        return f"{_several(type.inner)} or none"
+    first, _, rest = describe(type).removeprefix("an ").removeprefix("a ").partition(" of ")
+    if isinstance(type, Basic):
+        return f"{first}s" if type in (WHOLE, NUMBER, PERCENT, CODE) else describe(type)
+    return f"{first}s of {rest}"

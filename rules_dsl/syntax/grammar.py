@@ -23,14 +23,13 @@ _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
     """The node that grammar rule `start` makes of the tokens. Raises Abandon after a mistake."""
-    for token in tokens:
-        if token.fault:
-            raise problems.report(token.fault.code, token.span, *token.fault[1:])
     parser = _lark().parse_interactive(start=start)
     state, expected = parser.parser_state, parser.choices
     index = 0
     try:
         for index, token in enumerate(tokens):  # noqa: B007 (the handler reads it)
+            if token.fault:
+                raise problems.report(token.fault.code, token.span, *token.fault[1:])
             kind = token.kind
             if kind == "NAME" and _keywords().get(token.text) in expected():
                 kind = _keywords()[token.text]

@@ -6,11 +6,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules_dsl.source import Source, Span
-from rules_dsl.syntax.tokens import Token, scan
+from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token, scan
 
 _INDENT = re.compile(r"(?:[^\S\n]|[\u200b\ufeff])*")
 Kind = Literal["blank", "comment", "note", "row", "code"]
 _KINDS: dict[str, Kind] = {"": "blank", "\n": "blank", "#": "comment", ">": "note", "|": "row"}
+_BODY_WORDS = {
+    "ruleset": ("version", "source", "license", "die", "extends", "include"),
+    "rule": ("give", "roll", "pool", "require", "if", "else"),
+    "example": ("for", "run", "rolled", "expect"),
+    "chart": ("rows", "columns", "run", "rolled", "show"),
+}
 
 
 @dataclass
@@ -44,15 +50,25 @@ def lines(source: Source) -> Iterator[Line]:
 def margin_lines(source: Source) -> list[Line]:
     """The lines at the margin, each with the lines below it as its flat `body`.
 
-    A table row at the margin joins the declaration above, so that it is one mistake, not one a row.
+    A row or a step at the margin joins the declaration above, so that lost indentation is one
+    mistake, not one for each line.
     """
     heads: list[Line] = []
     for line in lines(source):
         if line.kind in ("blank", "comment"):
             continue
-        belongs_above = line.indent or line.kind == "row"
-        if belongs_above and heads and heads[-1].kind != "note":
+        if heads and heads[-1].kind != "note" and _belongs_to(heads[-1], line):
             heads[-1].body.append(line)
         else:
             heads.append(line)
     return heads
+
+
+def _belongs_to(head: Line, line: Line) -> bool:
+    if line.indent or line.kind != "code":
+        return bool(line.indent) or line.kind == "row"
+    first, kinds = line.tokens[0].text, [token.text for token in head.tokens[:3]]
+    if first in DECLARATION_WORDS:
+        return False
+    has_lost_indentation = not head.body[-1].indent if head.body else "rule" in kinds
+    return has_lost_indentation or any(first in _BODY_WORDS.get(kind, ()) for kind in kinds)

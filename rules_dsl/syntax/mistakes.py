@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rules_dsl.diagnostics import did_you_mean, listing
 from rules_dsl.source import Span
-from rules_dsl.syntax.tokens import CONSTANT_WORDS, DECLARATION_WORDS, OPERATOR_WORDS, Token
+from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
+from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token
 
 _FIRST_WORDS = {
     "head": ("a declaration", DECLARATION_WORDS),
@@ -62,91 +63,95 @@ _WANTED = {
     "TEXT": "text in quotes",
     "ATOM": "a die",
 }
+_NO_LOOPS = "A rule has no loops. For many dice, use `pool` with `count`, `sum` or `highest`."
+_FOREIGN_STEPS = {
+    "elif": "Write `else if`.",
+    "otherwise": "Write `else:`.",
+    "return": "Write `give name = …` for each output.",
+    "let": "Write only `name = …`.",
+    "end": "Remove it. A branch ends where its indentation does.",
+    **dict.fromkeys(("for", "while", "repeat"), _NO_LOOPS),
+}
+_OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bound: `5+`."
+_GOING_ON = "To go on over several lines, put the whole expression in parentheses."
 
 
 def explain_surprise(
     start: str, tokens: Sequence[Token], index: int, accepted: set[str], line: Span
-) -> tuple[Span, str, str]:
+) -> Explanation:
     """The place, message and hint for a parse that stopped at `tokens[index]`, or at the end."""
     words = [token.text for token in tokens if token.text not in ("hidden", "replace")]
     shape = _SHAPES.get(words[0]) if words and start in _FIRST_WORDS else None
     example = f" A whole line looks like `{shape}`." if shape else ""
     if index == len(tokens):
         return _ends_early(start, tokens, accepted, line, example)
-    token = tokens[index]
+    token, before = tokens[index], tokens[max(index - 1, 0)]
     if start in _FIRST_WORDS and _starts_wrongly(start, tokens, index):
         return _wrong_first_word(start, tokens)
-    if "NAME" in accepted and "ATOM" not in accepted and (problem := _not_a_name(token)):
-        return token.span, *problem
-    before = tokens[index - 1] if index else token
-    if token.kind == "EQUAL" and before.kind in ("GIVE", "NAME") and index == 1:
-        hint = f"Choose another name, or add one: `{before.text} result = …`."
-        return before.span, f"`{before.text}` starts a step, so it cannot be a name here", hint
-    if token.kind == "EQUAL" and "COMPARE" in accepted:
-        return token.span, "`=` gives a name its value, and cannot compare", "Write `is`."
-    if token.kind in ("COMPARE", "IN") and any(t.kind == "COMPARE" for t in tokens[:index]):
-        hint = "Join two comparisons with `and`, or test a range: `x in 1..5`."
-        return token.span, "one comparison cannot follow another", hint
-    if token.kind == "IF" and "ATOM" in accepted:
-        return token.span, "this `if` needs parentheses", "Write `(if … then … else …)`."
-    if token.kind == "THEN" and "COLON" in accepted:
-        return token.span, "a branch starts with `:`, not `then`", example.strip()
-    if before.kind == "COLON" and start == "step":
-        return token.span, "a branch's steps go below it", "Move this to an indented line."
-    if before.kind == "MEMBER" and token.kind == "NAME":
-        hint = 'Capitalise each word of a member, or quote it: `"Kiss the Tower"`.'
-        return token.span, f"`{token.text}` cannot follow `{before.text}`", hint
+    if slip := known_slip(Stop(start, tokens, index, accepted)):
+        return slip
     if before.kind == "SIGN" and before.text == "+" and token.kind != "TEXT":
         return before.span, "nothing follows this `+`", _OPEN_RANGE
-    hint = f"Here the line needs {_needs(accepted)}.{example}"
-    return token.span, f"`{token.span.text}` does not fit here", hint
-
-
-_OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bound: `5+`."
+    hint = "Remove it." if accepted == {"$END"} else f"Here the line needs {_needs(accepted)}."
+    return token.span, f"`{token.span.text}` does not fit here", hint + example
 
 
 def _ends_early(
     start: str, tokens: Sequence[Token], accepted: set[str], line: Span, example: str
-) -> tuple[Span, str, str]:
+) -> Explanation:
     if not tokens:
         return line, "something is missing here", f"Add {_needs(accepted)}."
-    last = tokens[-1]
+    first, last = tokens[0], tokens[-1]
     if start == "step" and len(tokens) == 1 and not example:
         return _wrong_first_word(start, tokens)
     hint = _OPEN_RANGE if last.text == "+" else f"Add {_needs(accepted)}.{example}"
+    if start == "step" and first.text == "give" and len(tokens) == 2:
+        hint = f"Put `give` in front of the step that sets it: `give {last.text} = …`."
+    elif first.text == "require" and "COMMA" in accepted:
+        hint = f"Add a comma and the message to refuse with.{example}"
+    elif "ATOM" in accepted and last.kind != "EQUAL" and start != "setting":
+        hint = f"{_OPEN_RANGE if last.text == '+' else 'Add what is missing.'} {_GOING_ON}"
     return last.span, f"the line stops short after `{last.span.text}`", hint
 
 
 def _starts_wrongly(start: str, tokens: Sequence[Token], index: int) -> bool:
     first = tokens[0]
     if start != "step" or first.text in _FIRST_WORDS["step"][1]:
-        return index == 0
-    return index < 2 and not (len(tokens) > 1 and tokens[1].kind == "EQUAL" and _not_a_name(first))
+        return index == 0 or (first.kind == "IF" and index == 1 and tokens[1].kind == "EQUAL")
+    return index < 2
 
 
-def _wrong_first_word(start: str, tokens: Sequence[Token]) -> tuple[Span, str, str]:
+def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
     what, words = _FIRST_WORDS[start]
-    first = tokens[0]
+    first, second = tokens[0], tokens[1].text if tokens[1:] else ""
+    if start == "step" and second == "=" and (problem := not_a_name(first)):
+        return problem
     options = listing([f"`{word}`" for word in words], "or", most=20)
     hint = f"Start it with {options}{', or write `name = …`' if start == 'step' else ''}."
-    if first.text == "elif":
-        hint = "Write `else if`."
-    elif start == "head" and (first.text in _SHAPES or (tokens[1:2] and tokens[1].kind == "EQUAL")):
+    is_prose = len(tokens) > 1 and not any(t.kind in ("EQUAL", "COLON", "LPAR") for t in tokens)
+    if first.text + second == "//":
+        hint = "Start a comment with `#`."
+    elif start == "step" and first.text in _FOREIGN_STEPS:
+        hint = _FOREIGN_STEPS[first.text]
+    elif start == "head" and first.text in _FIRST_WORDS["setting"][1]:
+        hint = "Indent it below the `ruleset` line."
+    elif start == "head" and (first.text in _SHAPES or second == "="):
         hint = "Indent it if it belongs to the declaration above. A constant starts with `value`."
     elif start != "head" and first.text in DECLARATION_WORDS:
         hint = "Move it to the margin, where declarations start."
+    elif start == "step" and first.text in _FIRST_WORDS["scenario"][1]:
+        hint = "This belongs in an `example` or a `chart`. A rule calls another with `name = …`."
+    elif first.kind == "MEMBER" and is_prose and tokens[1].kind != "TEXT":
+        hint = "If this is prose, start it with `>` for a note, or with `#` for a comment."
+    elif first.kind in ("SIGN", "TIMES", "AND", "OR", "THEN"):
+        hint = _GOING_ON
+    elif start == "step" and second == "(":
+        hint = f"Give the result a name: `result = {first.text}(…)`."
+    elif start == "step" and second in ("+", "-", "*", "/"):
+        hint = f"A name is set once. Give the result its own: `new_{first.text} = …`."
     else:
         hint = did_you_mean(first.text.split()[0], words, hint)
     return first.span, f"{what} cannot start with `{first.span.text}`", hint
-
-
-def _not_a_name(token: Token) -> tuple[str, str] | None:
-    if token.kind == "MEMBER":
-        name = token.text.lower().replace(" ", "_").replace("-", "_")
-        return f"`{token.text}` starts with a capital, which a name cannot", f"Write `{name}`."
-    if token.text in OPERATOR_WORDS or token.text in CONSTANT_WORDS:
-        return f"`{token.text}` is a word of the language", "Choose another name."
-    return None
 
 
 def _needs(accepted: set[str]) -> str:
@@ -158,5 +163,5 @@ def _needs(accepted: set[str]) -> str:
         wanted = ["`in`"] if accepted == {"IN"} else []
     wanted += [words for kind, words in _WANTED.items() if kind in accepted]
     wanted += ["an operator"] if "SIGN" in accepted and not wanted else []
-    wanted += ["nothing more"] if "$END" in accepted else []
-    return listing(wanted or ["a keyword such as `table` or `rule`"], "or")
+    needs = listing(wanted or ["a keyword such as `table` or `rule`"], "or")
+    return f"{needs}, or to end" if "$END" in accepted else needs

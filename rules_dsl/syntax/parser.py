@@ -16,6 +16,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, margin_lines
 from rules_dsl.syntax.pipes import parse_table
+from rules_dsl.syntax.tokens import DECLARATION_WORDS
 
 SET_KINDS = ("choice", "ladder", "bands")
 _TABLE_KINDS = (*SET_KINDS, "table", "amend")
@@ -60,8 +61,9 @@ def _check_indentation(head: Line, problems: Problems) -> None:
         raise problems.report("syntax", head.span, "this line belongs to no declaration", hint)
     for line in head.body:
         if not line.indent:
-            hint = "Indent every row of the table by two spaces."
-            raise problems.report("syntax", line.span, "this table row is at the margin", hint)
+            what = "table row" if line.kind == "row" else "line"
+            hint = f"Indent it, and each {what} like it, by two spaces."
+            raise problems.report("syntax", line.span, f"this {what} is at the margin", hint)
         if len({char == "\t" for char in line.indent + head.body[0].indent}) > 1:
             message = "this declaration is indented with both tabs and spaces"
             raise problems.report("syntax", line.span, message, "Use only one of the two.")
@@ -78,17 +80,29 @@ def _body(head: tree.Declaration, line: Line, problems: Problems) -> dict[str, A
         raise problems.report("syntax", rows[0], f"a table does not fit in this `{kind}`", hint)
     if code and kind not in _BODY_LINES:
         hint = "Start a note with `>`, a table row with `|`, and a declaration at the margin."
-        raise problems.report("syntax", code[0].span, f"this line does not fit in a `{kind}`", hint)
+        if code[0].tokens[0].text in DECLARATION_WORDS:
+            hint = "Move it to the margin, where declarations start."
+        elif kind in _TABLE_KINDS and "|" in code[0].span.text:
+            hint = "Begin each row of a table with `|`."
+        elif kind in ("choice", "ladder"):
+            hint = "List the members on one line, after a colon, or as the rows of a table."
+        message = f"this line does not fit in this `{kind}`"
+        raise problems.report("syntax", code[0].span, message, hint)
     if kind in _TABLE_KINDS and not head.table:
         table = parse_table(rows, problems) if rows else None
         if table is None or not table.rows:
             hint = "Indent a table below it: a header row, then a row for each case."
             raise problems.report("syntax", line.span, f"this `{kind}` has no rows", hint)
         return {"table": table}
-    parsed = []
+    parsed, faulty = [], None
     for below in code:
-        with suppress(Abandon):
+        if faulty and len(below.indent) > len(faulty.indent):
+            continue  # it goes on from the faulty line
+        try:
             parsed.append(parse_line(_BODY_LINES[kind], below.tokens, below.span, problems))
+            faulty = None
+        except Abandon:
+            faulty = None if below.tokens[0].text in ("if", "else") else below
     if len(parsed) < len(code):
         raise Abandon
     if kind == "rule":

@@ -56,7 +56,9 @@ def parse_table(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
     if not any(cell.text for cell in titles) or is_separator(titles, 1):
         hint = "Begin with a row that names the columns: `| Weapon | Damage |`."
         raise problems.report("syntax", rows[0], "this table has no header", hint)
-    headers = tuple(_header(cell, number, problems) for number, cell in enumerate(titles, 1))
+    # A grid's headers are key cells, where a colon states no type: `2:1`.
+    is_grid = "\\" in titles[0].text
+    headers = tuple(_header(cell, n, not is_grid, problems) for n, cell in enumerate(titles, 1))
     body = []
     for number, row in enumerate(rows[1:], 1):
         cells = split_row(row)
@@ -90,10 +92,10 @@ def _with_formula(cell: tree.Cell) -> tree.Cell:
     return cell
 
 
-def _header(cell: tree.Cell, number: int, problems: Problems) -> tree.Header:
+def _header(cell: tree.Cell, number: int, typed: bool, problems: Problems) -> tree.Header:
     text, stated = unbolded(cell.text), None
     title, colon, type_text = text.rpartition(":")
-    if colon and type_text.strip():
+    if typed and colon and type_text.strip():
         start = cell.span.start + cell.span.text.rindex(":") + 1
         stated_span = Span(cell.span.source, start, start + len(type_text))
         try:

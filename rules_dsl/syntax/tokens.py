@@ -72,6 +72,7 @@ _SCANNER = re.compile(
     )""",
     re.VERBOSE,
 )
+_WORD = re.compile(f"{_LETTER}+")
 _UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
 _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
 _NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATION_WORDS)}) +(?!(?:is|or|and|in) )[\w\"“]")
@@ -127,8 +128,11 @@ def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -
 def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
     text = span.text
     after_dot = previous is not None and previous.kind == "DOT"
-    if group == "word" or (after_dot and group == "dice" and text.isidentifier()):
+    if group == "word":
         return _word(span, after_dot, stop)
+    if after_dot and (column := _WORD.match(span.source.text, span.start, stop)):
+        # A header such as `1st` or `d6` names a column too.
+        return Token("NAME", span._replace(end=column.end()), column[0].lower())
     if group == "number":
         return _number(span, stop)
     if group in ("dice", "code"):
@@ -143,6 +147,14 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
         if text[0] in "'’" and touches_word:
             hint = 'Put a member with an apostrophe in quotes, as in `"Dragon\'s Breath"`.'
             return _bad(span, "a name cannot hold an apostrophe", hint)
+        if (
+            group == "unclosed"
+            and previous
+            and previous.span.end == span.start
+            and isinstance(previous.value, Amount)
+        ):
+            hint = "Declare a unit for it, as in `measure length: inch, ft = 12 inch`."
+            return _bad(span, f"`{text[0]}` cannot be a unit", hint)
         if group == "text":
             return Token("TEXT", span, text)
         closing = {"“": "”", "„": "“", "‘": "’"}.get(text[0], text[0])
@@ -150,6 +162,9 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
     mark = {"≤": "<=", "≥": ">="}.get(text) or plain_typography(text)
     if mark in _MARKS:
         return Token(_MARKS[mark], span, mark)
+    if mark == "!" and previous and isinstance(previous.value, Dice):
+        hint = "One `!` after the sides makes dice explode: `3d6!`, `4d6!kh3`."
+        return _bad(span, "this `!` does not fit these dice", hint, "dice")
     if mark in _FOREIGN_MARKS:
         return _bad(span, f"`{mark}` means nothing here", f"Write `{_FOREIGN_MARKS[mark]}`.")
     if mark == "|":
@@ -226,5 +241,5 @@ def _read_neighbours(tokens: list[Token]) -> None:
             tokens[index] = _bad(span, f"`{span.text}` could be a range or a subtraction", hint)
         elif not before.value.unit:
             one = left + ("" if re.match("[0-9]{3}(?![0-9])", right) else ".") + right
-            hint = f"Write `{one}` for one number, or `{left}, {right}` for two."
+            hint = f"Write `{left}, {right}` for two numbers, or `{one}` for one."
             tokens[index] = _bad(span, f"`{span.text}` could be one number or two", hint)

@@ -44,7 +44,7 @@ def test_hover_in_a_sound_file(marked, parts):
 @pytest.mark.parametrize(
     ("text", "part"),
     [
-        ("value v = 2 k‸m", "a length: 2000 m"),
+        ("value v = 2 k‸m", "an amount of length: 2000 m"),
         ("value v = d‸%", "Mean 50.5%, from 1% to 100%."),
         # The best three of four dice total 15,869 over the 1,296 throws.
         ("value v = 4d‸6kh3", "Mean about 12.24, from 3 to 18."),

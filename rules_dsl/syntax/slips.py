@@ -1,0 +1,184 @@
+"""Recognises the usual slips: habits from rulebooks, dice rollers and programming languages.
+
+Each function looks at the token where parsing stopped and at its neighbours. It gives the place,
+the message and the hint if it knows the slip, and otherwise None.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules_dsl.runtime import Code, Dice
+from rules_dsl.source import Span
+from rules_dsl.syntax.tokens import CONSTANT_WORDS, DECLARATION_WORDS, OPERATOR_WORDS, Token
+from rules_dsl.syntax.tree import Amount
+
+Explanation = tuple[Span, str, str]
+
+_NAMING_WORDS = (*DECLARATION_WORDS, "give", "roll", "pool")
+_OTHER_NAMES = {"in": "inch", "mod": "modifier"}
+_ROUNDED = "Write `floor(a / b)` to divide and round down."
+_MISTAKEN_UNITS = {
+    "%": "For a remainder, write `mod`.",
+    "x": "To multiply, write `*` or `×`.",
+    "div": _ROUNDED,
+    "AND": "Write `and` in lower case.",
+    "OR": "Write `or` in lower case.",
+}
+
+
+class Stop(NamedTuple):
+    """Where the parse of a line stopped, and what could have come there."""
+
+    start: str
+    tokens: Sequence[Token]
+    at: int
+    accepted: set[str]
+
+    def near(self, offset: int) -> Token:
+        """A neighbour. Past either end of the line, it is a blank token."""
+        if 0 <= self.at + offset < len(self.tokens):
+            return self.tokens[self.at + offset]
+        return Token("", self.tokens[self.at].span, "")
+
+
+def known_slip(stop: Stop) -> Explanation | None:
+    slips = (_in_a_declaration, _in_a_name, _in_a_branch, _in_a_roll, _in_a_test, _in_a_formula)
+    return next(filter(None, (slip(stop) for slip in slips)), None)
+
+
+def not_a_name(token: Token) -> Explanation | None:
+    if token.kind == "MEMBER":
+        name = token.text.lower().replace(" ", "_").replace("-", "_")
+        message = f"`{token.text}` starts with a capital, which a name cannot"
+        return token.span, message, f"Write `{name}`."
+    if token.text in OPERATOR_WORDS or token.text in CONSTANT_WORDS:
+        other = f", such as `{_OTHER_NAMES[token.text]}`" if token.text in _OTHER_NAMES else ""
+        return (
+            token.span,
+            f"`{token.text}` is a word of the language",
+            f"Choose another name{other}.",
+        )
+    if isinstance(token.value, Dice) and token.text.isidentifier():
+        return (
+            token.span,
+            f"`{token.text}` is a die, so it cannot be a name",
+            "Choose another name.",
+        )
+    return None
+
+
+def _in_a_declaration(stop: Stop) -> Explanation | None:
+    before, token, first = stop.near(-1), stop.near(0), stop.tokens[0].text
+    if token.kind == "COLON" and token is stop.tokens[-1] and "$END" in stop.accepted:
+        return token.span, "only `if` and `else` lines end with a colon", "Remove the `:`."
+    if stop.start != "head":
+        return None
+    if (before.text, token.text) == ("hidden", "replace"):
+        return token.span, "`replace` comes before `hidden`", "Write `replace hidden`."
+    if before.text == "replace":
+        message = f"`replace` needs the whole declaration of `{token.text}`"
+        return (
+            token.span,
+            message,
+            f"Put its keyword first, as in `replace value {token.text} = …`.",
+        )
+    if first == "amend" and before.text in DECLARATION_WORDS and token.kind == "NAME":
+        return before.span, "`amend` takes only a name", f"Write `amend {token.text}`."
+    if first == "amend" and token.kind == "EQUAL":
+        hint = f"Write `replace value {before.text} = …`."
+        return token.span, "`amend` changes only the rows of a table", hint
+    lists_members = {"MEMBER", "TEXT"} <= stop.accepted and "NAME" not in stop.accepted
+    if lists_members and token.kind in ("NAME", "ATOM"):
+        word = token.span.text
+        capital = f"`{word.capitalize()}`, or " if token.kind == "NAME" else ""
+        return token.span, f"`{word}` is not a capitalised word", f'Write {capital}`"{word}"`.'
+    return None
+
+
+def _in_a_name(stop: Stop) -> Explanation | None:
+    opening, before, token, after = map(stop.near, (-2, -1, 0, 1))
+    wants_name = "NAME" in stop.accepted and "ATOM" not in stop.accepted
+    if wants_name and (problem := not_a_name(token)):
+        return problem
+    if before.kind == "MEMBER" and token.kind == "LPAR":
+        return not_a_name(before)
+    if before.kind == "MEMBER" and token.kind == "NAME":
+        hint = 'Capitalise each word of a member, or quote it: `"Fork in the Road"`.'
+        return token.span, f"`{token.text}` cannot follow `{before.text}`", hint
+    if token.kind == "EQUAL" and before.kind == "NAME" and stop.at == 1 and stop.start == "step":
+        hint = f"Choose another name, or add one: `{before.text} result = …`."
+        return before.span, f"`{before.text}` starts a step, so it cannot be a name here", hint
+    is_input = (
+        stop.start == "head" and opening.kind in ("LPAR", "COMMA") and "COLON" in stop.accepted
+    )
+    second = after if token.text == "-" else token
+    if before.kind == second.kind == "NAME" and (is_input or opening.text in _NAMING_WORDS):
+        span = before.span.through(second.span)
+        return span, "a name is one word", f"Write `{before.text}_{second.text}`."
+    return None
+
+
+def _in_a_branch(stop: Stop) -> Explanation | None:
+    before, token, first = stop.near(-1), stop.near(0), stop.tokens[0].kind
+    if token.kind == "THEN" and first in ("IF", "ELSE") and "COLON" in stop.accepted:
+        hint = "Write `:` in its place, and indent the steps below."
+        return token.span, "a branch starts with `:`, not `then`", hint
+    if before.kind == "COLON" and stop.start == "step":
+        return token.span, "a branch's steps go below it", "Move this to an indented line."
+    if first == "ELSE" and stop.at == 1 and stop.tokens[-1].kind == "COLON":
+        return before.span, "`else` takes no condition", "Write `else if`, or only `else:`."
+    if token.kind == "IF" and "ATOM" in stop.accepted:
+        return token.span, "this `if` needs parentheses", "Write `(if … then … else …)`."
+    if token.kind == "IF":
+        return token.span, "the condition comes first", "Write `if … then … else …`."
+    return None
+
+
+def _in_a_roll(stop: Stop) -> Explanation | None:
+    before, token = stop.near(-1), stop.near(0)
+    if not isinstance(token.value, Dice | Code):
+        return None
+    if before.text in ("roll", "pool"):
+        hint = f"Write `{before.text} result = {token.text}` on a line of its own."
+        return before.span, "every roll is a step with a name", hint
+    if before.kind in ("NAME", "RPAR") and token.text.isidentifier():
+        number = before.text if before.kind == "NAME" else "…"
+        hint = f"For a number of dice that varies, write `dice({number}, {token.text[1:]})`."
+        return token.span, f"`{token.text}` cannot follow `{before.text}`", hint
+    return None
+
+
+def _in_a_test(stop: Stop) -> Explanation | None:
+    before, token = stop.near(-1), stop.near(0)
+    if token.kind == "EQUAL" and stop.accepted & {"$END", "COLON", "THEN", "COMMA", "RPAR"}:
+        return token.span, "`=` gives a name its value, and cannot compare", "Write `is`."
+    if token.kind not in ("COMPARE", "IN"):
+        return None
+    if before.text in ("is", "is not"):
+        span = before.span.through(token.span)
+        opposite = "not in" if token.kind == "IN" else f"not (… {token.text} …)"
+        hint = f"Write `{token.text if before.text == 'is' else opposite}`."
+        return span, f"`{token.text}` needs no `is`", hint
+    if "ATOM" in stop.accepted:
+        hint = "Say what is compared, or write a range such as `5+` or `1..4`."
+        return token.span, f"`{token.text}` has nothing on its left", hint
+    if any(earlier.kind == "COMPARE" for earlier in stop.tokens[: stop.at]):
+        hint = "Join two comparisons with `and`, or test a range: `x in 1..5`."
+        return token.span, "one comparison cannot follow another", hint
+    return None
+
+
+def _in_a_formula(stop: Stop) -> Explanation | None:
+    before, token, after = map(stop.near, (-1, 0, 1))
+    unit = before.value.unit if isinstance(before.value, Amount) else ""
+    if unit in _MISTAKEN_UNITS and token.kind in ("ATOM", "NAME", "MEMBER", "LPAR"):
+        return before.span, f"after a number, `{unit}` is read as a unit", _MISTAKEN_UNITS[unit]
+    if before.text + token.text == "//":
+        hint = f"Start a comment with `#`. {_ROUNDED}"
+        return before.span.through(token.span), "`//` means nothing here", hint
+    if token.kind == "DOT" and "ATOM" in stop.accepted and after.text[:1].isdecimal():
+        return token.span, "a decimal needs a digit before its point", f"Write `0.{after.text}`."
+    is_argument = before.kind == "NAME" and stop.near(-2).kind in ("LPAR", "COMMA")
+    if token.kind == "COLON" and is_argument and "EQUAL" in stop.accepted:
+        return token.span, "an argument is named with `=`", f"Write `{before.text} = …`."
+    return None
