@@ -4,8 +4,10 @@ Sums keep their signs, which anyone can read. Everything else becomes a clause, 
 another is bracketed, so a sentence has only the one meaning.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from rules_dsl.model.expressions import (
@@ -65,7 +67,7 @@ def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
         if isinstance(step.condition, Const) and not step.condition.value:
             return _fill("Not allowed: {}", message.words)
         return _fill("Allowed only if {}. If not: {}", condition.words, message.words)
-    name: Words = [Term(spoken(step.name))]
+    name: Words = [term(step.name, ruleset)]
     match step:
         case Roll():
             frame = "Roll {} and keep the dice as {}" if step.is_pool else "Roll {} for {}"
@@ -79,6 +81,12 @@ def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
             frame = "{} is yes if {}, and otherwise no" if is_test else "{} is {}"
             return _fill(frame, name, speaker.say(step.value).words)
     assert_never(step)
+
+
+def term(name: str, ruleset: Ruleset) -> Term:
+    """A name as words. `base_dc` is `base DC` if the author's prose and headers always write DC."""
+    short = _abbreviations(ruleset)
+    return Term(" ".join(w.upper() if w.upper() in short else w for w in spoken(name).split()))
 
 
 def value_words(const: Const) -> str:
@@ -97,6 +105,16 @@ def listed(items: Sequence[Words], last: str = "and") -> Words:
         joined += [f" {last} " if number == len(items) - 1 else ", "] if number else []
         joined += item
     return joined
+
+
+@lru_cache(maxsize=4)
+def _abbreviations(ruleset: Ruleset) -> set[str]:
+    texts = []
+    for item in (ruleset, *ruleset.declarations):
+        texts += [item.head.title, *(note.text for note in item.head.notes)]
+        texts += item.printed.headers if isinstance(item, NamedSet | Table) else ()
+    written = set(re.findall(r"\w+", " ".join(texts)))
+    return {w for w in written if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in written}
 
 
 def _value(value: object, type: Type, spelled: str = "") -> str:
@@ -196,10 +214,10 @@ class _Speaker(NamedTuple):
                 return self._constant(expr)
             case Local():
                 return _Said(
-                    ["the answer" if _is_run(expr) else Term(spoken(expr.name))], _Grip.WORD
+                    ["the answer" if _is_run(expr) else term(expr.name, self.ruleset)], _Grip.WORD
                 )
             case ValueRef():
-                named = _fill("{} ({})", [Term(spoken(expr.name))], [value_words(expr.const)])
+                named = _fill("{} ({})", [term(expr.name, self.ruleset)], [value_words(expr.const)])
                 return _Said(named, _Grip.WORD)
             case Op():
                 return self._operation(expr)
@@ -345,8 +363,9 @@ class _Speaker(NamedTuple):
         type = type.item if isinstance(type, SetOf) else type
         owner = self.ruleset.by_name.get(type.name) if isinstance(type, Named | Record) else None
         columns = owner.columns if isinstance(owner, NamedSet | Table) else ()
-        header = next((c.header for c in columns if c.name == expr.name), expr.name)
-        header = header.replace("_", " ") if columns else spoken(header)
+        header = next((c.header.replace("_", " ") for c in columns if c.name == expr.name), "")
+        if not header:
+            return term(expr.name, self.ruleset)
         return header.lower() if header[1:] == header[1:].lower() else header
 
     def _answer(self, call: Call) -> Words:
@@ -363,19 +382,19 @@ class _Speaker(NamedTuple):
     def _arguments(self, call: Call) -> Words:
         arguments = []
         # Beside `speed Slow`, a bare `terrain` would seem to lack its value.
-        is_mixed = any(isinstance(value, Const) for _, value in call.arguments)
+        is_mixed = not all(isinstance(v, Local | Field) and v.name == n for n, v in call.arguments)
         for name, value in call.arguments:
-            term: Words = [Term(spoken(name))]
+            label: Words = [term(name, self.ruleset)]
             said = self.say(value)
-            if said.words == term:
-                arguments.append(["this ", *term] if is_mixed else term)
+            if said.words == label:
+                arguments.append(["this ", *label] if is_mixed else label)
             elif isinstance(value, Const):
                 grip = (
                     _Grip.SUM if isinstance(value.type, SetOf) and value.value[1:] else _Grip.NOUN
                 )
-                arguments.append(_fill("{} {}", term, _held(said, grip)))
+                arguments.append(_fill("{} {}", label, _held(said, grip)))
             else:
-                arguments.append(_fill("{} as {}", _held(said, _Grip.SUM), term))
+                arguments.append(_fill("{} as {}", _held(said, _Grip.SUM), label))
         return listed(arguments)
 
     def _inserted(self, parts: Iterable[str | Expr]) -> Words:

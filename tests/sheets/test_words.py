@@ -71,7 +71,7 @@ PHRASES = {
     "luck(a)": "the luck for a",
     "lowest(luck(a).score)": "the bottom of (the score of the luck for a)",
     "highest(a..b)": "the top of (from a to b)",
-    "toll(pace, a).fee": "the fee from “Road toll” for pace and a as load",
+    "toll(pace, a).fee": "the fee from “Road toll” for this pace and a as load",
     "toll(Fast, 3).fee": "the fee from “Road toll” for pace Fast and load 3",
     "spare or else 0": "spare if it is given, otherwise 0",
     "spare is none": "there is no spare",
@@ -141,6 +141,15 @@ def test_no_step_of_a_real_game_looks_like_code(path):
         for step in all_steps(rule.steps):
             if not isinstance(step, Branch):
                 assert not re.search(r"[_=*{}]|\w\(|\w\.\w|None", step_phrase(step, ruleset))
+
+
+def test_a_name_keeps_the_capitals_of_an_abbreviation_that_the_author_uses():
+    ruleset = checked("""
+        > Beat the DC. It is NOT easy, so do not miss.
+        rule r(base_dc: whole, not_so: whole)
+          give dc = base_dc + not_so
+    """)
+    assert step_phrase(ruleset.get("r", Rule).steps[0], ruleset) == "DC is base DC + not so"
 
 
 def test_words_need_none_of_the_sheet_libraries():

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rules_dsl.backends.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.steps import full_stop
-from rules_dsl.backends.words import Term, Words, call_words, condition_words, listed, words
+from rules_dsl.backends.words import Words, call_words, condition_words, listed, term, words
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.writing import spoken
+from rules_dsl.model.types import Record, SetOf
 
 _MOST_VALUES = 10
 
@@ -20,10 +20,12 @@ def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | N
     lines = figures.lines if figures and figures.cases == 1 else ()
     runs = {line.run: line for line in lines if isinstance(line, RunFigures)}
     texts = {line.expect: line.texts for line in lines if isinstance(line, ExpectFigures)}
-    items = [Item(sentence(_loop(loop))) for loop in example.loops]
+    items = [Item(sentence(_loop(loop, ruleset))) for loop in example.loops]
     for line in example.lines:
         if isinstance(line, Run):
-            items.append(Item(sentence([*_run(line, ruleset), "."]), _results(runs.get(line))))
+            items.append(
+                Item(sentence([*_run(line, ruleset), "."]), _results(runs.get(line), ruleset))
+            )
         elif not _repeats_results(line, runs):
             items.append(Item(sentence(_expectation(line, ruleset, texts.get(line, ())))))
     blocks: tuple[Block, ...] = (*paragraphs(example.head.notes), Listing(tuple(items)))
@@ -36,22 +38,24 @@ def chart_recipe(chart: Chart, ruleset: Ruleset) -> Paragraph:
     return Paragraph(sentence(full_stop(["Each cell is ", *words(chart.show, ruleset), *after])))
 
 
-def _loop(loop: Loop) -> Words:
+def _loop(loop: Loop, ruleset: Ruleset) -> Words:
     labels = [[label] for label in loop.labels]
     values = listed(labels)
     if len(labels) > _MOST_VALUES:
         values = [f"{len(labels):,} values from {loop.labels[0]} to {loop.labels[-1]}"]
-    return ["For each ", Term(spoken(loop.name)), ": ", *values, "."]
+    return ["For each ", term(loop.name, ruleset), ": ", *values, "."]
 
 
 def _run(run: Run, ruleset: Ruleset) -> Words:
-    rolled = [
-        [*words(roll.value, ruleset), " for ", Term(spoken(roll.name))] for roll in run.rolled
-    ]
+    rolled = []
+    for roll in run.rolled:
+        fell = words(roll.value, ruleset)
+        fell = ["(", *fell, ")"] if isinstance(roll.value.type, SetOf) else fell
+        rolled.append([*fell, " for ", term(roll.name, ruleset)])
     return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
 
 
-def _results(figures: RunFigures | None) -> tuple[Item, ...]:
+def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
     if figures is None:
         return ()
     if figures.refusal is not None:
@@ -59,8 +63,11 @@ def _results(figures: RunFigures | None) -> tuple[Item, ...]:
     results: Words = []
     for name, text in figures.outputs.items():
         if text != "none":
-            results += [Term(spoken(name)), f" {text}", "; "]
-    return (Item(sentence([*results[:-1], "."], lead="Result:")),) if results else ()
+            results += [term(name, ruleset), f" {text}", "; "]
+    answer = figures.run.call.type
+    is_partial = isinstance(answer, Record) and len(figures.outputs) < len(answer.fields)
+    lead = "However the dice fall:" if is_partial else "Result:"
+    return (Item(sentence([*results[:-1], "."], lead)),) if results else ()
 
 
 def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
@@ -95,6 +102,9 @@ def _states_output(test: Expr, figures: RunFigures) -> bool:
 def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> Words:
     if expect.condition is None:
         return ["That is not allowed."]
-    figures = [" (computed: ", *listed([[text] for text in computed]), ")"] if computed else []
+    said = condition_words(expect.condition, ruleset)
+    is_exact = all(isinstance(t, Op) and t.operator == "is" for t in _conjuncts(expect.condition))
+    is_said = not computed or (is_exact and all(text in said for text in computed))
+    figures = [] if is_said else [" (computed: ", *listed([[text] for text in computed]), ")"]
     opening = "Then " if expect.runs else "It holds that "
-    return full_stop([opening, *condition_words(expect.condition, ruleset), *figures])
+    return full_stop([opening, *said, *figures])

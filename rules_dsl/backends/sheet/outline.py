@@ -17,7 +17,7 @@ from rules_dsl.backends.sheet.document import (
 )
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
-from rules_dsl.backends.words import listed, value_words
+from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
@@ -55,7 +55,7 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
         case model.Prose():
             return Card("", tuple(Paragraph(note.text, changed or note.changed) for note in notes))
         case model.Value() | model.Measure():
-            fact = sentence([_fact(item)], lead=f"{title_of(head)}:")
+            fact = sentence([_fact(item)], lead=f"{capitalised(term(head.name, ruleset))}:")
             return Card("", (Paragraph(fact, changed), *notes))
         case model.NamedSet() if not item.columns:
             body = (_members(item),)

@@ -15,7 +15,7 @@ from rules_dsl.backends.sheet.document import (
 from rules_dsl.backends.sheet.examples import chart_recipe, example_card
 from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
-from rules_dsl.backends.words import Term, capitalised, listed, value_words
+from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import (
@@ -36,7 +36,8 @@ _MOST_MEMBERS = 4
 
 def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
     def card_of(item: model.Declaration) -> Card | None:
-        if isinstance(item, model.Ruling):
+        is_one_unit = isinstance(item, model.Measure) and len(item.type.units) == 1
+        if isinstance(item, model.Ruling) or (is_one_unit and not item.head.notes):
             return None
         if isinstance(item, model.Example):
             return example_card(item, ruleset, figures.examples.get(item))
@@ -59,7 +60,7 @@ def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
     blocks: list[Block] = [_inputs(rule, ruleset)] if rule.inputs else []
     blocks.append(rule_steps(rule, ruleset))
     outputs = [
-        [Term(spoken(name)), f" ({_output_kind(type, name in rule.rolls, ruleset)})"]
+        [term(name, ruleset), f" ({_output_kind(type, name in rule.rolls, ruleset)})"]
         for name, type in rule.type.fields.items()
     ]
     if outputs:
@@ -72,7 +73,7 @@ def _inputs(rule: model.Rule, ruleset: model.Ruleset) -> Table:
     has_defaults = any(given.default for given in rule.inputs)
     rows = []
     for given in rule.inputs:
-        row = [capitalised(spoken(given.name)), _allowed(given, ruleset)]
+        row = [capitalised(term(given.name, ruleset)), _allowed(given, ruleset)]
         if has_defaults:
             row.append(_default(given))
         rows.append(tuple(map(Cell, row)))

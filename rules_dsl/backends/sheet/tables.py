@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from rules_dsl.backends.sheet.document import DASH, Cell, Column, Table
-from rules_dsl.backends.words import capitalised, phrase
+from rules_dsl.backends.words import capitalised, phrase, term
 from rules_dsl.model.expressions import Field, Statistic
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
@@ -47,7 +47,7 @@ def printed_table(printed: Printed, ruleset: Ruleset) -> Table:
 def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
     chart = figures.chart
     key = Column(
-        capitalised(spoken(chart.rows.name)),
+        capitalised(term(chart.rows.name, ruleset)),
         _alignment(chart.rows.type, True, chart.rows.labels),
         True,
     )
@@ -67,7 +67,7 @@ def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
             chart.rows.labels, figures.cells, figures.texts, strict=True
         )
     )
-    across = capitalised(spoken(chart.columns.name)) if chart.columns else ""
+    across = capitalised(term(chart.columns.name, ruleset)) if chart.columns else ""
     return Table((key, *(Column(header, align) for header in headers)), rows, across)
 
 
