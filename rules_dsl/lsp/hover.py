@@ -193,7 +193,7 @@ def _odds(index: Index, value: object) -> str:
 
     figures = dice_summary(value, index.die)
     if figures is None:
-        return "Too many dice to work out here."
+        return "Too large to work out here."
     is_percent = isinstance(value, Dice) and any(term.mark == "%" for term in value.terms)
     type: Type = PERCENT if is_percent else NUMBER
     mean, lowest, highest = (write_rounded(figure, type) for figure in figures)

@@ -45,12 +45,13 @@ def markdown(text: str) -> types.MarkupContent:
 def diagnostic(problem: Diagnostic, positions: Positions) -> types.Diagnostic:
     is_error, severities = problem.severity == "error", types.DiagnosticSeverity
     related = [
-        types.DiagnosticRelatedInformation(positions.location(also.span), also.text or "see here")
-        for also in problem.also
+        types.DiagnosticRelatedInformation(positions.location(span), text or span.text[:80])
+        for span, text in problem.also
     ]
+    label = f" (here: {problem.label})" if problem.label else ""
     return types.Diagnostic(
         range=positions.range(problem.span),
-        message="\n".join(filter(None, (problem.message, problem.label, problem.hint))),
+        message=f"{problem.message}{label}\n{problem.hint}",
         severity=severities.Error if is_error else severities.Warning,
         code=problem.code,
         source="rules",
