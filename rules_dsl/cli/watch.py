@@ -1,0 +1,126 @@
+"""`rules build --watch`: builds again whatever a save affects.
+
+File events only wake the loop. What has changed is then read from the files' own stamps, so it
+does not matter how an editor saves, nor whether an event is lost.
+"""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import watchfiles
+
+from rules_dsl.cli.build import build_rulesets
+from rules_dsl.cli.terminal import paint, show_diagnostics
+from rules_dsl.compiler import Analysis
+from rules_dsl.diagnostics import RulesError
+from rules_dsl.files import DEFAULT_FOLDER, Reader, engine_name, rule_files
+
+_Stamp = tuple[int, ...] | None
+
+_QUIET_MS = 30  # a save may take several steps, which have to be over
+_LONGEST_WAIT_MS = 300
+_IDLE_MS = 500  # network drives send no events
+
+
+def watch(paths: tuple[Path, ...], out: Path) -> None:
+    """Build, and go on until Ctrl-C. Raises RulesError if there is nothing to build at first."""
+    project = _Project(paths or (DEFAULT_FOLDER,), out)
+    try:
+        project.build(rule_files(paths))
+        click.echo(paint("Watching for changes. Press Ctrl-C to stop.", "faint"))
+        while True:
+            with suppress(FileNotFoundError):  # a folder went just before it was to be watched
+                _follow(project)
+    except KeyboardInterrupt:
+        click.echo("\nStopped watching.")
+
+
+class _Project:
+    """For each rule file, the stamps of all that it was last built from."""
+
+    def __init__(self, paths: tuple[Path, ...], out: Path) -> None:
+        self.paths, self.out = paths, out
+        self.stamps: dict[Path, dict[Path, _Stamp]] = {}
+
+    def folders(self) -> set[Path]:
+        files = {file for stamps in self.stamps.values() for file in stamps}
+        places = {Path(os.path.realpath(path)) for path in (*self.paths, *files)}
+        return {next(filter(os.path.isdir, (place, *place.parents))) for place in places}
+
+    def catch_up(self) -> None:
+        files = self._files()
+        gone = [file for file in self.stamps if file not in files]
+        changed = [file for file in files if self._is_stale(file)]
+        if not gone and not changed:
+            return
+        click.echo(paint(f"\n{time.strftime('%H:%M:%S')}", "faint"))
+        for file in gone:
+            del self.stamps[file]
+            click.echo(f"{file}: gone, so its outputs stay as they are")
+        # Two files that would make the same engine clash, and one of them may end the clash.
+        names = {engine_name(file) for file in (*gone, *changed)}
+        self.build([file for file in files if engine_name(file) in names])
+
+    def build(self, files: list[Path]) -> None:
+        try:
+            if analyses := self._checked(files):
+                build_rulesets(analyses, self.out)
+        except RulesError as error:
+            show_diagnostics(error.diagnostics)
+
+    def _files(self) -> list[Path]:
+        """While a file or folder is missing, the others are still built."""
+        present: dict[str, Path] = {}
+        for path in self.paths:
+            with suppress(RulesError):
+                for file in rule_files([path]):
+                    present.setdefault(os.path.realpath(file), file)
+        return list(present.values())
+
+    def _is_stale(self, file: Path) -> bool:
+        return file not in self.stamps or self.stamps[file] != _stamped(self.stamps[file])
+
+    def _checked(self, files: list[Path]) -> dict[Path, Analysis]:
+        """A file is stamped before it is read, or a save in between would go unseen."""
+        sources = {source for file in files for source in self.stamps.get(file, ())}
+        sources |= {*files, *(Path(os.path.realpath(file)) for file in files)}
+        while True:
+            before, reader = _stamped(sources), Reader()
+            analyses = reader.check_all(files)
+            sources = sources.union(*reader.depends_on.values())
+            if len(sources) == len(before):
+                break
+        for file in files:
+            self.stamps[file] = {path: before[path] for path in (file, *reader.depends_on[file])}
+        return analyses
+
+
+def _follow(project: _Project) -> None:
+    """Keep up with the saves, until there are other folders to watch."""
+    folders = project.folders()
+    for _ in watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        recursive=False,
+        step=_QUIET_MS,
+        debounce=_LONGEST_WAIT_MS,
+        rust_timeout=_IDLE_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        project.catch_up()
+        if project.folders() != folders:
+            return
+
+
+def _stamped(paths: Iterable[Path]) -> dict[Path, _Stamp]:
+    stamps: dict[Path, _Stamp] = dict.fromkeys(paths)
+    for path in stamps:
+        with suppress(OSError):
+            status = path.stat()
+            stamps[path] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return stamps
