@@ -8,7 +8,7 @@ from rules_dsl import limits
 from rules_dsl.cli.terminal import counted, paint, show_diagnostics
 from rules_dsl.diagnostics import RulesError
 from rules_dsl.excerpts import visible
-from rules_dsl.files import file_problem
+from rules_dsl.files import NoSuchFile, file_problem
 from rules_dsl.source import Source
 from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
 from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
@@ -89,6 +89,8 @@ def _read(path: Path, encoding: str) -> Source:
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise NoSuchFile([file_problem(path, f"there is no `{path}`", "Check the path.")]) from None
     except OSError as error:
         reason = (error.strerror or "no reason given").lower()
         raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None

@@ -202,7 +202,7 @@ def test_google_sheets_puts_no_quotes_around_a_tsv_cell(run):
         (["−2", "+3", "", "–", "None"], ",", [], [-2, 3, None, None, None]),
         (["1 1/2", "×2"], ",", [], [Fraction(3, 2), 2]),
         (["TRUE", "FALSE"], ",", [], [True, False]),
-        (["10 kg", "2.5kg"], ",", [], [10, Fraction(5, 2)]),
+        (["10 kg", "2.5kg", "0"], ",", [], [10, Fraction(5, 2), 0]),
         (["500 m", "2 km"], ",", ["--measure", "length: m, km = 1000 m"], [500, 2000]),
         (["1 set", "2 set"], ",", [], [1, 2]),
     ],
@@ -334,7 +334,8 @@ def test_another_encoding_must_be_named(run, encoding):
 
 def test_what_is_no_sheet_is_refused(run, tmp_path):
     assert "save the sheet as CSV" in refusal(run(b"PK\3\4", file="wind.xlsx"))
-    assert "no such file" in refusal(rules("import", "gone.csv", cwd=tmp_path))
+    missing = rules("import", "gone.csv", cwd=tmp_path)
+    assert missing.exit_code == 2 and "there is no `gone.csv`" in missing.stderr
     assert "is a directory" in refusal(rules("import", ".", cwd=tmp_path))
     assert run(WIND, "--encoding", "klingon").exit_code == 2
 
