@@ -45,6 +45,17 @@ def check(name: str, source: Source, open_file: OpenFile) -> Analysis:
     return Analysis(problems.in_order(), ruleset, tuple(mentions))
 
 
+def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFile) -> Ruleset:
+    """A sound ruleset, plus those examples of another that it lacks and that still make sense."""
+    problems = Problems()
+    with deep_recursion():
+        own, others = (Assembler(open_file, problems).ruleset(file) for file in (source, other))
+        titles = {d.title.span.text for d in own.declarations if d.kind == "example" and d.title}
+        examples = [d for d in others.declarations if d.kind == "example" and d.title]
+        own.declarations.extend(d for d in examples if d.title and d.title.span.text not in titles)
+        return check_ruleset(name, own, problems, _evaluate).ruleset
+
+
 def run_examples(
     ruleset: Ruleset, progress: Callable[[int], None] | None = None
 ) -> tuple[Figures, list[Diagnostic]]:

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from rules_dsl import compiler, limits
 from rules_dsl.compiler import Analysis
 from rules_dsl.diagnostics import Abandon, Diagnostic, Problems, RulesError, did_you_mean, listing
+from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.resources import shipped
 from rules_dsl.source import Source, Span
 from rules_dsl.syntax import tree
@@ -113,16 +114,20 @@ class Reader:
         # For each file checked, the resolved paths that it read or looked for, its own too.
         self.depends_on: dict[Path, set[Path]] = {}
 
-    def check(self, path: Path) -> Analysis:
+    def check(self, path: Path, as_engine: bool = True) -> Analysis:
         self._wanted = self.depends_on[path] = set()
         try:
             source = self._source(path)
         except RulesError as error:
             return Analysis(error.diagnostics)
         analysis = compiler.check(engine_name(path), source, self._open)
-        if problem := name_problem(path):
+        if as_engine and (problem := name_problem(path)):
             return analysis._replace(diagnostics=[problem, *analysis.diagnostics])
         return analysis
+
+    def with_examples_of(self, path: Path, other: Path) -> Ruleset:
+        sources = self._source(path), self._source(other)
+        return compiler.with_examples_of(engine_name(path), *sources, self._open)
 
     def check_all(self, paths: Iterable[Path]) -> dict[Path, Analysis]:
         """Check rulesets that are built together. A file that one of them includes is left out."""

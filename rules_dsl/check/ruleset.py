@@ -165,8 +165,8 @@ def _note(context: Context, text: tree.Text) -> model.Note:
             words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
         )
         plain += words
-    used = (mention.declaration for mention in context.mentions[first_mention:])
-    return model.Note(markdown, plain, any(context.declared[name].change for name in used if name))
+    used = frozenset(m.declaration for m in context.mentions[first_mention:] if m.declaration)
+    return model.Note(markdown, plain, any(context.declared[name].change for name in used), used)
 
 
 def _inserted(context: Context, node: tree.Expr) -> str:

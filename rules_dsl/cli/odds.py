@@ -1,5 +1,6 @@
 """`rules odds`."""
 
+from collections.abc import Container
 from pathlib import Path
 
 import click
@@ -32,6 +33,7 @@ from rules_dsl.model.writing import title_of, write_chance
 from rules_dsl.outputs import is_foreign, write
 
 _BAR_CELLS = 30
+_MOST_BARS_OF_A_ROLL = 40
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -102,7 +104,7 @@ def command(
     elif to_csv:
         click.echo(as_csv(distributions, refused), nl=False)
     elif refused < 1:
-        _show_all(distributions)
+        _show_all(distributions, () if outputs else callee.rolls)
         if refused:
             show(f"\n{paint('Refused', 'error')} {write_chance(100 * refused, 2)}: {refusal}")
     if refused == 1:
@@ -121,17 +123,24 @@ def _save(path: Path, picture: str) -> None:
         raise RulesError([file_problem(path, message, hint)]) from None
 
 
-def _show_all(distributions: list[Distribution]) -> None:
-    """What the dice cannot change comes first, one line each."""
-    certain = [d for d in distributions if d.chances[0][1] == 1]
-    widest = max((width(d.name) for d in certain), default=0)
-    for settled in certain:
-        gap = " " * (widest - width(settled.name))
-        show(f"{paint(settled.name, 'message')}{gap}  always {rows_of(settled)[0].label}")
-    for number, varied in enumerate(d for d in distributions if d not in certain):
-        if certain or number:
+def _show_all(distributions: list[Distribution], rolls: Container[str]) -> None:
+    """One line each for what the dice cannot change, and for wide rolls that lead to the rest."""
+    varied = [d for d in distributions if d.chances[0][1] < 1]
+    if any(d.name not in rolls for d in varied):
+        varied = [
+            d for d in varied if d.name not in rolls or len(d.chances) <= _MOST_BARS_OF_A_ROLL
+        ]
+    brief = [d for d in distributions if d not in varied]
+    widest = max((width(d.name) for d in brief), default=0)
+    for each in brief:
+        words = f"always {rows_of(each)[0].label}"
+        if each.chances[0][1] < 1:
+            words = each.summary + paint(f"  (--of {each.name} shows every value)", "faint")
+        show(f"{paint(each.name, 'message')}{' ' * (widest - width(each.name))}  {words}")
+    for number, each in enumerate(varied):
+        if brief or number:
             show("")
-        _show_bars(varied)
+        _show_bars(each)
 
 
 def _show_bars(distribution: Distribution) -> None:

@@ -1,6 +1,7 @@
 """`rules run`."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -22,6 +23,7 @@ from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.types import Record, present
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.runtime import json_form
+from rules_dsl.source import Source, Span
 
 
 @click.command("run")
@@ -66,7 +68,7 @@ def command(
     except engine.refusals as refusal:
         answer = refusal
     if explain and explainer.told:
-        _show_steps(explainer.told, to_errors=as_json)
+        _show_steps(explainer.told, ruleset.head.span.source, to_errors=as_json)
     if isinstance(answer, ValueError):
         show_refusal(str(answer), as_json)
     elif as_json:
@@ -94,10 +96,14 @@ def _parts(prefix: str, values: dict[str, Any], record: Record) -> Iterator[tupl
             yield prefix + name, write(values[name], type)
 
 
-def _show_steps(told: Sequence[tuple[int, str, str]], to_errors: bool) -> None:
-    widest = max(width(place) for _, place, _ in told)
-    for depth, place, words in told:
-        margin = paint(" " * (widest - width(place)) + place + " │", "frame")
+def _show_steps(told: Sequence[tuple[int, Span, str]], source: Source, to_errors: bool) -> None:
+    """Each step beside its line. A file is named where the steps pass into it."""
+    widest = max(len(str(at.line)) for _, at, _ in told)
+    for depth, at, words in told:
+        if at.source is not source:
+            source = at.source
+            show(paint(f"{'':{widest + 6}}├─ {Path(source.path).name}", "frame"), to_errors)
+        margin = paint(f"line {at.line:>{widest}} │", "frame")
         show(f"{margin} {'  ' * depth}{words}", to_errors)
     show("", to_errors)
 

@@ -1,6 +1,6 @@
 """Runs an example, and says what was expected and what was found where it fails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -18,6 +18,7 @@ from rules_dsl.model.ruleset import Example, Table
 from rules_dsl.model.steps import Expect, Run
 from rules_dsl.model.types import FLAG, NONE, PERCENT, Maybe, Record, present
 from rules_dsl.model.writing import write, write_figure
+from rules_dsl.runtime import Number
 from rules_dsl.source import Span
 
 _TRIAL_SEEDS = (1, 2, 3)
@@ -64,6 +65,25 @@ class ExampleRunner:
             for line in (self.example.lines if cases else ())
         ]
         return ExampleFigures(self.example, len(cases), tuple(figures))
+
+    def first_case(self) -> Iterator[RunFigures | ExpectFigures]:
+        """The figures of the first case, whether the example passes or not."""
+        case = [self.engine.from_model(loop.values[0], loop.type) for loop in self.example.loops]
+        for line in self.example.lines:
+            if isinstance(line, Run):
+                yield self._run_figures(line, case)
+            elif line.condition:
+                asked = Line(self.asker, line.span, self.inputs, line.runs, line.condition)
+                try:
+                    yield _expect_figures(line, asked, asked.figures(case))
+                    if (
+                        line.guards
+                        and (False,)
+                        in asked.question.unrefused([*case, *asked.figures(case)]).weights
+                    ):
+                        return
+                except WasRefused:
+                    return
 
     def _ask(self, at: Span, runs: Sequence[Run], *wanted: Expr) -> Question:
         return self.asker.question(at, self.inputs, runs, *wanted)
@@ -165,11 +185,7 @@ class ExampleRunner:
                 )
             if line.guards:
                 raise stop
-        texts = (
-            write_figure(f, s.type, s.kind == "chance")
-            for f, s in zip(figures, asked.statistics, strict=True)
-        )
-        return ExpectFigures(line, tuple(figures), tuple(texts))
+        return _expect_figures(line, asked, figures)
 
     def _run_figures(self, run: Run, case: _Case) -> RunFigures:
         """A few throws rule out most of the outputs that vary, and exact odds settle the rest."""
@@ -206,6 +222,12 @@ class ExampleRunner:
             if len(values := {outcome[n] for outcome in weights}) == 1
         }
         return RunFigures(run, outputs, None if weights else refusal)
+
+
+def _expect_figures(line: Expect, asked: Line, figures: Sequence[Number]) -> ExpectFigures:
+    pairs = zip(figures, asked.statistics, strict=True)
+    texts = (write_figure(figure, s.type, s.kind == "chance") for figure, s in pairs)
+    return ExpectFigures(line, tuple(figures), tuple(texts))
 
 
 def _how_often(chance: Fraction) -> str:

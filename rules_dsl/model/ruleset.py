@@ -19,12 +19,14 @@ Change = Literal["", "added", "replaced", "amended"]
 class Note:
     """A paragraph with its values inserted: as inline Markdown, and as the author would read it.
 
-    `changed` tells that it inserts something that a house rule has changed.
+    `inserts` names the declarations that it draws on, and `changed` tells that a house rule has
+    changed one of them.
     """
 
     markdown: str
     text: str
     changed: bool = False
+    inserts: frozenset[str] = frozenset()
 
 
 @node

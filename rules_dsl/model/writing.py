@@ -73,7 +73,9 @@ def write_figure(value: Number, type: Type, is_chance: bool) -> str:
     """A chance or a mean in an example: exact if that is short, else rounded."""
     if (value * 100).denominator == 1:
         return write(value, type)
-    return write_chance(value, 1) if is_chance else write_rounded(value, type)
+    return (
+        write_chance(value, 1 if 1 < value < 99 else 0) if is_chance else write_rounded(value, type)
+    )
 
 
 def spoken(name: str) -> str:

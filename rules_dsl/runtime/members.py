@@ -1,6 +1,7 @@
 """The base classes of a ruleset's named sets."""
 
 from enum import Enum
+from functools import cached_property
 from re import sub
 from typing import Any, Self, overload
 from unicodedata import normalize
@@ -12,7 +13,7 @@ class _Choice(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python, and slows every lookup
 
     def __init__(self, written: str) -> None:
-        self._rank = len(self._member_names_)
+        self._rank = len(type(self))
 
     def __str__(self) -> str:
         return str(self.value)
@@ -21,11 +22,16 @@ class _Choice(Enum):
 class _Ladder(_Choice):
     """Ordered steps. Adding a number shifts a step, and stops at the ends."""
 
+    @cached_property
+    def _steps(self) -> tuple[Self, ...]:
+        first = next(iter(type(self)))
+        return tuple(type(self)) if self is first else first._steps
+
     def __add__(self, steps: int) -> Self:
         if not steps:
             return self
-        names = self._member_names_
-        return type(self)[names[max(0, min(self._rank + steps, len(names) - 1))]]
+        ladder, rank = self._steps, self._rank + steps
+        return ladder[0 if rank < 0 else rank if rank < len(ladder) else -1]
 
     @overload
     def __sub__(self, other: int) -> Self: ...

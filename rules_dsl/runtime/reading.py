@@ -107,7 +107,7 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
     """Each item once, from a collection or from text with commas between the items."""
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
-        kind = details[0] if details and isinstance(details[0], type) else ()
+        kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
     elif isinstance(given, Code) or not isinstance(given, Iterable):
         given = [given]

@@ -13,7 +13,7 @@ def _written(value: object, unit: str = "") -> str:
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
     if isinstance(value, int | Fraction):
-        size = abs(value)
+        size = -value if value < 0 else value
         places = size.denominator.bit_length()
         whole, part = divmod(size * 10**places, 10**places)
         decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")

@@ -6,7 +6,7 @@ from rules_dsl.backends.python.inputs import unit_words
 from rules_dsl.backends.python.layout import Lines
 from rules_dsl.backends.python.literals import annotation, early_annotation, literal, tuple_of
 from rules_dsl.backends.python.names import Names, Scope
-from rules_dsl.backends.python.text import WIDTH, comment, sentence, string
+from rules_dsl.backends.python.text import comment, sentence, string
 from rules_dsl.model.ruleset import Heading, NamedSet
 from rules_dsl.model.types import Record
 from rules_dsl.model.writing import title_of
@@ -48,9 +48,8 @@ def write_columns(out: Lines, names: Names, named_set: NamedSet) -> None:
     type = f"{scope.provided('dict')}[{annotation(scope, named_set.type)}, {row_type}]"
     out.gap()
     with out.block(f"{names.data(named_set.head.name)}: ", type, " = {"):
-        heading = comment("Columns: " + ", ".join(column.header for column in columns))
-        if len(columns) > 1 and len(heading) + 4 <= WIDTH:
-            out.add(heading)
+        if len(columns) > 1:
+            out.remark("Columns: " + ", ".join(column.header for column in columns))
         for member in named_set.members:
             cells = [literal(scope, named_set.cells[c.name][member.rank], c.type) for c in columns]
             row = tuple_of(cells) if len(cells) > 1 else cells[0]

@@ -1,6 +1,7 @@
 """The explain mode: the same engine, which also tells a recorder of each step that it takes.
 
-The recorder is the global `RECORDER`. It is told of a step by the step's place in `places`.
+The recorder is the global `RECORDER`. It is told of a step by the step's place in `places`, and
+of the first operand of an `if`, `and`, `or` or `or else` by the identity of that operation.
 """
 
 from rules_dsl.backends.python.engine import GameWriter
@@ -13,7 +14,7 @@ from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.text import string
 from rules_dsl.model.expressions import Op
 from rules_dsl.model.ruleset import NamedSet, Rule, Table
-from rules_dsl.model.steps import Arm, Branch, Require, Step
+from rules_dsl.model.steps import Arm, Branch, Require, Roll, Step
 
 RECORDER = "__recorder__"
 
@@ -38,10 +39,18 @@ class ExplainingWriter(GameWriter):
 
 class _Printer(Printer):
     def operation(self, expr: Op) -> Python:
-        if expr.operator not in ("shift_up", "shift_down"):
+        if expr.operator not in ("shift_up", "shift_down", "if", "and", "or", "or else"):
             return super().operation(expr)
-        step, by = map(self.text, expr.operands)
-        return Python(f"{RECORDER}.shift({step}, {'-' * (expr.operator == 'shift_down')}({by}))")
+        first, second, *third = (f"({self.text(operand)})" for operand in expr.operands)
+        decided = f"{RECORDER}.decide({id(expr)}, {first})"
+        match expr.operator:
+            case "if":
+                return Python(f"({second} if {decided} else {third[0]})")
+            case "and" | "or":
+                return Python(f"({decided} {expr.operator} {second})")
+            case "or else":
+                return Python(self.apply("_or_else", decided, f"lambda: {second}"))
+        return Python(f"{RECORDER}.shift({first}, {'-' * (expr.operator == 'shift_down')}{second})")
 
 
 class _Lookup(LookupWriter):
@@ -69,14 +78,16 @@ class _Steps(StepWriter):
         if not isinstance(step, Branch):
             self.out.add(f"{RECORDER}.done({self.game.place(step, self.scope)})")
 
+    def branch(self, step: Branch) -> None:
+        self.arms(step)
+
+    def dice(self, step: Roll) -> str:
+        return f"{RECORDER}.throw({super().dice(step)})"
+
     def test(self, arm: Arm) -> str:
         return f"{RECORDER}.test({self.game.place(arm, self.scope)}, {super().test(arm)})"
 
-    def arm(self, arm: Arm) -> None:
-        if not arm.condition:
-            self.out.add(f"{RECORDER}.test({self.game.place(arm, self.scope)}, True)")
-        super().arm(arm)
-
-    def refuse(self, step: Require) -> None:
-        self.out.add(f"{RECORDER}.test({self.game.place(step, self.scope)}, False)")
-        super().refuse(step)
+    def require(self, step: Require) -> None:
+        test = f"{RECORDER}.test({self.game.place(step, self.scope)}, {self.printer.text(step.condition)})"
+        with self.out.block(f"if not {test}"):
+            self.refuse(step)

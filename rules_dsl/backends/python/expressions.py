@@ -70,6 +70,8 @@ def negated(condition: Expr) -> Expr:
     match condition:
         case Op("not", (inner,)):
             return inner
+        case Op("and" | "or" as operator, (left, right)):
+            return Op("or" if operator == "and" else "and", (negated(left), negated(right)), FLAG)
         case Op(operator, operands) if operator in _OPPOSITES:
             return Op(_OPPOSITES[operator], operands, FLAG)  # type: ignore[arg-type]
     return Op("not", (condition,), FLAG)
@@ -264,6 +266,13 @@ class Printer:
             if not holds and values.high is None and not values.excludes_low:
                 return self._compare(item, "<", Const(values.low, item.type))
             test = self._between(item, values)
+        elif (
+            isinstance(collection, Op)
+            and collection.operator == "range"
+            and _is_path(collection.operands[1])
+        ):
+            low, high = (self.text(end, Binds.SUM) for end in collection.operands)
+            test = Python(f"{low} <= {self.text(item, Binds.SUM)} <= {high}", Binds.COMPARISON)
         elif isinstance(collection, Op) and collection.operator == "open_range":
             return self._compare(item, ">=" if holds else "<", collection.operands[0])
         else:

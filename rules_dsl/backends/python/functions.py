@@ -26,6 +26,7 @@ from rules_dsl.model.steps import (
 )
 from rules_dsl.model.types import (
     CODE,
+    FLAG,
     NONE,
     NOTHING,
     PERCENT,
@@ -39,7 +40,6 @@ from rules_dsl.model.types import (
     present,
 )
 
-_ROWS_WITH_LABELS = 100
 # Python's fractions do not turn back into integers by themselves.
 _MAY_COME_OUT_WHOLE = ("+", "-", "*", "mod", "sum")
 
@@ -75,7 +75,9 @@ class LookupWriter:
             takes = ", ".join(annotation(self.module, given.type) for given in self.in_formulas)
             answer_type = f"{self.module.provided('Callable')}[[{takes}], {returns}]"
         data = names.data(name, "" if isinstance(self.item, Table) else "_BANDS")
-        found = write_lookup(out, self.scope, data, self.lookup, self._answer, answer_type)
+        found = write_lookup(
+            out, self.scope, data, self.lookup, self._answer, answer_type, self._legend()
+        )
         found += f"({self.arguments})" if self.in_formulas else ""
         found = self.answered(out, found)
         signature = f"{names.functions[name]}({', '.join(parameters(self.printer, self.inputs))})"
@@ -92,6 +94,12 @@ class LookupWriter:
         """The expression to return. Explanations add to it."""
         return found
 
+    def _legend(self) -> str:
+        if not isinstance(self.item.type, Record):
+            return ""
+        keys = ", ".join(self.scope.locals[key.name] for key in self.lookup.keys)
+        return f"By {keys}: {', '.join(self.scope.names.fields[self.item.head.name].values())}"
+
     def _answer(self, row: Row) -> str:
         scope = self.scope if self.in_formulas else self.module
         cells = [
@@ -100,9 +108,6 @@ class LookupWriter:
         ]
         answer = cells[0]
         if isinstance(record := self.item.type, Record):
-            if len(self.rows) <= _ROWS_WITH_LABELS:
-                labels = scope.names.fields[record.name].values()
-                cells = [f"{label}={cell}" for label, cell in zip(labels, cells, strict=True)]
             answer = f"{annotation(scope, record)}({', '.join(cells)})"
         return f"lambda {self.arguments}: {answer}" if self.in_formulas else answer
 
@@ -139,36 +144,54 @@ class StepWriter:
                     self._invoke(step)
             case Invoke():
                 self._invoke(step)
-            case Require() if always_refuses(step):
-                self.refuse(step)
             case Require():
-                with out.block("if ", printer.text(negated(step.condition))):
-                    self.refuse(step)
+                self.require(step)
             case Branch():
-                for place, arm in enumerate(step.arms):
-                    test = self.test(arm) if arm.condition else ""
-                    with out.block(("elif " if place else "if ") if test else "else", test):
-                        self.arm(arm)
+                self.branch(step)
+
+    def require(self, step: Require) -> None:
+        if always_refuses(step):
+            self.refuse(step)
+            return
+        with self.out.block("if ", self.printer.text(negated(step.condition))):
+            self.refuse(step)
+
+    def branch(self, step: Branch) -> None:
+        match step.arms:
+            case [Arm(condition=applies, steps=[Require() as only])] if applies:
+                fails = Op("and", (applies, negated(only.condition)), FLAG)
+                with self.out.block(
+                    "if ", self.printer.text(applies if always_refuses(only) else fails)
+                ):
+                    self.refuse(only)
+            case _:
+                self.arms(step)
+
+    def arms(self, step: Branch) -> None:
+        for place, arm in enumerate(step.arms):
+            test = self.test(arm) if arm.condition else ""
+            with self.out.block(("elif " if place else "if ") if test else "else", test):
+                self.steps(arm.steps)
+                if not arm.steps:
+                    self.out.add("pass")
 
     def test(self, arm: Arm) -> str:
         assert arm.condition
         return self.printer.text(arm.condition)
 
-    def arm(self, arm: Arm) -> None:
-        self.steps(arm.steps)
-        if not arm.steps:
-            self.out.add("pass")
-
     def refuse(self, step: Require) -> None:
         self.out.add("raise ", self.printer.apply("Refused", step.message))
 
     def roll(self, step: Roll, rng: str) -> str:
-        context = string(step.name), "rolled", rng
+        dice, context = self.dice(step), (string(step.name), "rolled", rng)
         if step.dice.type is CODE:
             sides = str(self.scope.names.ruleset.die)
-            return self.printer.apply("_roll_code", step.dice, sides, *context)
+            return self.printer.apply("_roll_code", dice, sides, *context)
         function = "_roll_percent" if step.dice.type is PERCENT_DICE else "_roll"
-        return self.printer.apply("_pool" if step.is_pool else function, step.dice, *context)
+        return self.printer.apply("_pool" if step.is_pool else function, dice, *context)
+
+    def dice(self, step: Roll) -> str:
+        return self.printer.text(step.dice)
 
     def supplied(self, step: Invoke) -> str:
         assert isinstance(step.call.type, Record)

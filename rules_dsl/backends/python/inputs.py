@@ -76,7 +76,9 @@ def input_notes(scope: Scope, inputs: Sequence[Input]) -> str:
     """What the annotations leave unsaid, for the docstring."""
     lines = []
     for given in inputs:
-        facts = [unit_words(given.type), given.domain and allowed_words(given.domain, given.type)]
+        facts = [unit_words(given.type), given.domain and allowed_words(given.domain, given.type)][
+            ::-1
+        ]
         if any(facts):
             lines.append(f"    {scope.locals[given.name]}: {', '.join(filter(None, facts))}")
     return "\n".join(["Inputs:", *lines]) if lines else ""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from rules_dsl.backends.python.text import WIDTH, docstring
+from rules_dsl.backends.python.text import WIDTH, comment, docstring
 
 _STRING = r'f?"(?:\\.|[^"\\])*"'
 _LOOSEST_FIRST = (
@@ -42,13 +42,18 @@ class Lines:
         else:
             self.lines += _broken("    " * self.depth, head, expression, tail, in_brackets=False)
 
-    def item(self, text: str, comment: str = "") -> None:
+    def item(self, text: str, remark: str = "") -> None:
         """One item of a bracketed list that has a line for each."""
         indent = "    " * self.depth
-        if comment and len(indent) + len(text) + len(comment) + 3 <= WIDTH:
-            self.lines.append(f"{indent}{text},  {comment}")
+        if remark and len(indent) + len(text) + len(remark) + 5 <= WIDTH:
+            self.lines.append(f"{indent}{text},  {comment(remark)}")
         else:
             self.lines += _broken(indent, "", text, ",", in_brackets=True)
+
+    def remark(self, text: str) -> None:
+        """A comment on a line of its own, if there is one and it fits."""
+        if text and 4 * self.depth + len(text) + 2 <= WIDTH:
+            self.add(comment(text))
 
     def docstring(self, paragraphs: Iterable[str]) -> None:
         self.lines += docstring(paragraphs, self.depth)

@@ -9,7 +9,6 @@ from typing import Any
 from rules_dsl.backends.python.layout import Lines
 from rules_dsl.backends.python.literals import annotation, literal, tuple_of
 from rules_dsl.backends.python.names import Scope
-from rules_dsl.backends.python.text import comment
 from rules_dsl.model.ruleset import Input, Key, Lookup, NamedSet, Row
 from rules_dsl.model.types import FLAG, WHOLE, Maybe, Named, is_ordered, present
 from rules_dsl.runtime import Range
@@ -20,7 +19,13 @@ Answer = Callable[[Row], str]
 
 
 def write_lookup(
-    out: Lines, scope: Scope, name: str, lookup: Lookup, answer: Answer, answer_type: str
+    out: Lines,
+    scope: Scope,
+    name: str,
+    lookup: Lookup,
+    answer: Answer,
+    answer_type: str,
+    legend: str = "",
 ) -> str:
     """Write the data, and give the expression that reads it inside the function of `scope`."""
     module, arguments = Scope(scope.names), [scope.locals[key.name] for key in lookup.keys]
@@ -32,6 +37,7 @@ def write_lookup(
         with out.block(
             f"{name}: ", f"{module.provided('dict')}[{key_type}, {answer_type}]", " = {"
         ):
+            out.remark(legend)
             for keys, row in entries:
                 out.item(f"{keys[0] if only else tuple_of(keys)}: {answer(row)}")
         out.add("}")
@@ -43,17 +49,19 @@ def write_lookup(
     if only and is_ordered(only) and not isinstance(only, Named):
         bands = module.provided("_Bands")
         with out.block(f"{name}: ", f"{bands}[{answer_type}]", f" = {bands}("):
+            out.remark(legend)
             _write_bands(out, module, lookup, answer)
         out.add(")")
         return f"{name}[{arguments[0]}]"
     rows = scope.names.private(f"{name}_ROWS", name)
     kind = "{}[{}[{}, ".format(*map(module.provided, ("list", "tuple", "Any")))
     with out.block(f"{rows}: ", f"{kind}{answer_type}]]", " = ["):
+        out.remark(legend)
         for row in lookup.rows:
             cells = (_cell(module, *pair) for pair in zip(lookup.keys, row.keys, strict=True))
             out.item(f"({tuple_of(list(cells))}, {answer(row)})")
         if lookup.otherwise:
-            out.item(f"(..., {answer(lookup.otherwise)})", comment("otherwise"))
+            out.item(f"(..., {answer(lookup.otherwise)})", "otherwise")
     out.add("]")
     scope.names.last[name] = f"{module.provided('_Table')}({rows})"
     return f"{name}[{tuple_of(arguments)[1:-1]}]"
@@ -144,7 +152,7 @@ def _write_bands(out: Lines, scope: Scope, lookup: Lookup, answer: Answer) -> No
     for place, (part, row) in enumerate(parts):
         start = literal(scope, part.low, given.type)
         text = f"({start}, {answer(row)})" if place else answer(row)
-        out.item(text, comment(f"for {row.keys[0].text or 'the rest'}"))
+        out.item(text, f"for {row.keys[0].text or 'the rest'}")
     if past := [literal(scope, part.low, given.type) for part, _ in parts[1:] if part.excludes_low]:
         out.item(f"just_past={tuple_of(past)}")
 

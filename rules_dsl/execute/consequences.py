@@ -1,0 +1,134 @@
+"""What a change of rules does to the figures of the charts and the examples."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any, NamedTuple
+
+from rules_dsl.backends.differences import Change
+from rules_dsl.backends.words import phrase
+from rules_dsl.diagnostics import Abandon, Problems
+from rules_dsl.execute.budget import Budget, TooLarge
+from rules_dsl.execute.charts import chart_figures
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.examples import ExampleRunner
+from rules_dsl.execute.questions import Asker
+from rules_dsl.model.expressions import Statistic, walk
+from rules_dsl.model.figures import RunFigures
+from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.types import Member
+from rules_dsl.model.writing import spoken, write, write_chance
+
+
+class _Figure(NamedTuple):
+    """`finer` is for when a change is too small to show in `text`."""
+
+    exact: Any
+    text: str
+    finer: str = ""
+
+
+_Figures = dict[str, _Figure]
+_VARIES = _Figure(None, "depends on the dice")
+
+
+def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
+    """Charts and examples are matched by their titles."""
+    found, before, after = [], _survey(old), _survey(new)
+    for kind, title in {**after, **before}:
+        was, now = before.get((kind, title)), after.get((kind, title))
+        if was is None or now is None:
+            if kind == "chart" or now is None:
+                found.append(
+                    Change(
+                        kind, title, "", None if was is None else "", None if now is None else ""
+                    )
+                )
+            continue
+        for place in {**now, **was}:
+            one, other = was.get(place), now.get(place)
+            if one and other and one.exact != other.exact:
+                texts = (
+                    (one.finer, other.finer) if one.text == other.text else (one.text, other.text)
+                )
+                found.append(Change(kind, title, place, *texts))
+    return found
+
+
+def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
+    asker, found, seen = Asker(Engine(ruleset)), {}, Counter[tuple[str, str]]()
+    for item in ruleset.declarations:
+        if isinstance(item, Chart | Example):
+            asker.calculation.budget = Budget()
+            kind, title = type(item).__name__.lower(), item.head.title
+            seen[kind, title] += 1
+            figures: _Figures = {}
+            found[kind, f"{title} ({seen[kind, title]})" if seen[kind, title] > 1 else title] = (
+                figures
+            )
+            with suppress(Abandon, TooLarge):
+                figures.update(
+                    _chart(asker, item) if isinstance(item, Chart) else _example(asker, item)
+                )
+    return found
+
+
+def _chart(asker: Asker, chart: Chart) -> Iterator[tuple[str, _Figure]]:
+    figures, loops = (
+        chart_figures(asker, Problems(), chart),
+        filter(None, [chart.rows, chart.columns]),
+    )
+    labels = product(*([f"{spoken(loop.name)} {label}" for label in loop.labels] for loop in loops))
+    cells = (
+        pair
+        for rows in zip(figures.cells, figures.texts, strict=True)
+        for pair in zip(*rows, strict=True)
+    )
+    for place, (value, text) in zip(labels, cells, strict=True):
+        is_chance = figures.is_chance and value is not None
+        finer = _fine_chance(value) if is_chance else write(value, chart.show.type)
+        yield (
+            ", ".join(place),
+            _Figure(value.name if isinstance(value, Member) else value, text, finer),
+        )
+
+
+def _fine_chance(points: Any) -> str:
+    if 0 < points < 1 or 99 < points < 100:
+        rare = min(points, 100 - points)
+        return f"{'all but ' * (points > 99)}1 in {round(100 / rare):,}"
+    return write_chance(points, 2)
+
+
+def _example(asker: Asker, example: Example) -> Iterator[tuple[str, _Figure]]:
+    runner, runs = ExampleRunner(asker, Problems(), example), Counter[str]()
+    for line in runner.first_case() if all(loop.values for loop in example.loops) else ():
+        if isinstance(line, RunFigures):
+            name = line.run.call.name
+            runs[name] += 1
+            run = f"{spoken(name)} {runs[name]}" if runs[name] > 1 else spoken(name)
+            verdict = "refused" if line.refusal else "allowed"
+            yield run, _Figure(verdict, verdict)
+            for output in (
+                () if line.refusal else getattr(line.run.call.type, "fields", line.outputs)
+            ):
+                text = line.outputs.get(output)
+                yield f"{run}, {spoken(output)}", _Figure(text, text) if text else _VARIES
+        elif line.expect.condition:
+            statistics = [
+                part for part in walk(line.expect.condition) if isinstance(part, Statistic)
+            ]
+            for statistic, exact, text in zip(statistics, line.statistics, line.texts, strict=True):
+                finer = (
+                    _fine_chance(exact)
+                    if statistic.kind == "chance"
+                    else write(exact, statistic.type)
+                )
+                yield phrase(statistic, asker.engine.ruleset), _Figure(exact, text, finer)
+    try:
+        runner.run()
+    except Abandon:
+        yield "the example", _Figure(False, "fails")
+    else:
+        yield "the example", _Figure(True, "passes")
