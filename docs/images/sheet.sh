@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 .venv/bin/rules print d6_vehicles --out "$folder/sheet.pdf"
-pdftoppm -png -r 100 -singlefile "$folder/sheet.pdf" docs/images/sheet
+pdftoppm -png -r 90 -singlefile "$folder/sheet.pdf" docs/images/sheet

@@ -7,6 +7,7 @@ another is bracketed, so a sentence has only the one meaning.
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, assert_never
 
@@ -23,9 +24,9 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table
 from rules_dsl.model.steps import Invoke, Let, Require, Roll
-from rules_dsl.model.types import POOL, TEXT, Named, RangeOf, Record, SetOf, Type, present
+from rules_dsl.model.types import PERCENT, POOL, TEXT, Named, RangeOf, Record, SetOf, Type, present
 from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
-from rules_dsl.runtime import Range
+from rules_dsl.runtime import Number, Range
 
 
 class Term(str):
@@ -309,7 +310,11 @@ class _Speaker(NamedTuple):
                 parts = self.at(number, _Grip.WORD), [end], self.at(items, _Grip.WORD)
                 return _Said(_fill("the sum of the {} {} dice in {}", *parts), _Grip.NOUN)
             case "dice", (number, Const(value=sides)):
-                return _Said([*self.at(number, _Grip.WORD), f" × d{sides}"], _Grip.NOUN)
+                if isinstance(number, Const):
+                    return _Said([f"{number.value}d{sides}"], _Grip.WORD)
+                return _Said([f"as many d{sides} as ", *self.at(number, _Grip.WORD)], _Grip.NOUN)
+            case "percent", (Const(value=points),):
+                return _Said([_exact_percent(points)], _Grip.WORD)
         frame, grip, *needs = _FRAMES[expr.operator]
         return _Said(_fill(frame, *map(self.at, expr.operands, needs)), grip)
 
@@ -406,6 +411,12 @@ class _Speaker(NamedTuple):
             else:
                 text += [part] if isinstance(part, str) else ["[", *self.say(part).words, "]"]
         return text
+
+
+def _exact_percent(points: Number) -> str:
+    """`12.5%`, or `1 in 18` where the decimals would never end."""
+    text, share = write(points, PERCENT), Fraction(points, 100)
+    return f"{share.numerator:,} in {share.denominator:,}" if "/" in text else text
 
 
 def _held(said: _Said, grip: _Grip) -> Words:

@@ -102,6 +102,12 @@ def test_a_picture_in_a_note_is_not_fetched():
         assert page.named("a") == [{"href": "https://example.org/map.png"}]
 
 
+def test_a_link_without_words_shows_its_address_and_an_entity_starts_no_line():
+    files = sheets("> See [](https://example.org)&#10;# here")
+    for page in (from_markdown(files["game.md"]), Page(files["game.html"])):
+        assert "See https://example.org # here" in page.blocks
+
+
 def test_an_inserted_value_is_not_markdown():
     files = sheets('value sign = "*Stop* <here>"\n> It says {sign}.')
     for page in (from_markdown(files["game.md"]), Page(files["game.html"])):

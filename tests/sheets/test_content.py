@@ -14,7 +14,7 @@ from reading import (
     sheets,
     squeezed,
 )
-from support import SAMPLES
+from support import RULESETS, SAMPLES
 
 from rules_dsl.backends.sheet import index_markdown
 from rules_dsl.model.ruleset import Chart, NamedSet, Table
@@ -115,8 +115,10 @@ def test_units_are_converted_only_if_the_sheet_mixes_them():
 
 
 def test_a_conversion_is_given_the_simpler_way_round():
-    page = sheet("measure length: km, m = 1/1000 km, mi = 10/6 km\n> 1 km, or 1 mi.")
-    assert "Length: 1 km = 1000 m, 1 km = 0.6 mi" in page.blocks
+    page = sheet(
+        "measure length: km, m = 1/1000 km, hex = 20000 km, mi = 10/6 km\n> 1 km, or 1 mi."
+    )
+    assert "Length: 1 km = 1000 m, 1 hex = 20,000 km, 1 km = 0.6 mi" in page.blocks
 
 
 def test_cells_keep_their_notation_and_formulas_are_in_words():
@@ -132,6 +134,10 @@ def test_cells_keep_their_notation_and_formulas_are_in_words():
         ["1-3", "1,250 T", "5", "–"],
         ["4+", "–", "cargo size ÷ 2, rounded up", "x2"],
     ]
+
+
+def test_a_ruleset_without_a_title_goes_by_its_name():
+    assert sheet('ruleset ""').blocks == ["Game"]
 
 
 def test_a_set_without_columns_is_one_line():
@@ -177,7 +183,14 @@ def test_a_house_ruleset_marks_what_differs_and_nothing_else():
         "◆ marks what differs from “Sky Race”.",
         "Length: 1 km = 1000 m, 1 hex = 50 m · Reckless bonus: 2D ◆",
         *("Throttle ◆", "5D ◆", "Missed the roll by ◆", "1–6 ◆", "7–12 ◆", "13+ ◆"),
+        "Worked out with the house rules. ◆",
     ]
+
+
+def test_only_the_charts_that_a_house_rule_reaches_say_so():
+    blocks = from_markdown(files_of(RULESETS / "d6_wild_die.rules")["d6_wild_die.md"]).blocks
+    titles = [blocks[n - 2] for n, block in enumerate(blocks) if block.startswith("Worked out")]
+    assert titles == ["Chance of a clean move", "Chance of a collision"]
 
 
 def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden():
@@ -191,7 +204,7 @@ def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden()
     house = """
         ruleset "House"
           extends "base"
-        replace value reach = 3
+        replace hidden value reach = 3
         replace hidden rule secret(x: whole) "Morale"
           give y = x + 1
     """

@@ -107,7 +107,7 @@ def test_nothing_runs_off_the_page(paper):
 def test_print_writes_each_paper_size(tmp_path, paper, size):
     (tmp_path / "tiny.rules").write_text('ruleset "Tiny"\n')
     result = rules("print", "tiny", "--paper", paper, cwd=tmp_path)
-    assert result.stdout == f"Wrote tiny.pdf: 1 {paper.capitalize()} page in 12 pt type.\n"
+    assert result.stdout == f"Wrote tiny.pdf: 1 {paper.capitalize()} page in 11 pt type.\n"
     (page,) = pdf_pages((tmp_path / "tiny.pdf").read_bytes())
     assert (round(page.mediabox.width), round(page.mediabox.height)) == size
 

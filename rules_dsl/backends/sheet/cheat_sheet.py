@@ -3,7 +3,7 @@
 import re
 
 from rules_dsl.backends.sheet.document import Card, Document
-from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
+from rules_dsl.backends.sheet.outline import framed, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import ValueRef, walk
@@ -32,20 +32,20 @@ def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
             return card._replace(blocks=(rule_steps(item, ruleset),))
         return card
 
-    changes = [title for item in unshown if item.head.change and (title := title_of(item.head))]
-    return Document(
-        ruleset.head.title,
-        "Cheat sheet",
-        opening(ruleset, changes),
-        tuple(sections(ruleset, card_of)),
-        credits(ruleset),
-    )
+    inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
+    changes = [
+        title_of(item.head)
+        for item in unshown
+        if item.head.change and title_of(item.head)
+        if not (isinstance(item, model.Value) and item.head.name in inserted)
+    ]
+    return framed(ruleset, "Cheat sheet", list(sections(ruleset, card_of)), changes)
 
 
 def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[model.Declaration]:
     """Declarations without notes that tell a GM nothing, or nothing that is not on the sheet."""
-    notes = [note for item in (ruleset, *shown) for note in item.head.notes]
-    inserted = {name for note in notes for name in getattr(note, "inserts", ())}
+    notes = _notes(ruleset, shown)
+    inserted = {name for note in notes for name in note.inserts}
     behind_notes = _values_behind_notes(ruleset)
     keys = {
         text
@@ -67,6 +67,10 @@ def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[mod
         return False
 
     return {item for item in shown if not item.head.notes and is_needless(item)}
+
+
+def _notes(ruleset: model.Ruleset, shown: list[model.Declaration]) -> list[model.Note]:
+    return [note for item in (ruleset, *shown) for note in item.head.notes]
 
 
 def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:

@@ -10,7 +10,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Record, SetOf
+from rules_dsl.model.types import Record, SetOf, present
 
 _MOST_VALUES = 10
 
@@ -65,7 +65,10 @@ def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
         if text != "none":
             results += [term(name, ruleset), f" {text}", "; "]
     answer = figures.run.call.type
-    is_partial = isinstance(answer, Record) and len(figures.outputs) < len(answer.fields)
+    fields = answer.fields.items() if isinstance(answer, Record) else ()
+    is_partial = any(
+        n not in figures.outputs for n, t in fields if not isinstance(present(t), Record)
+    )
     lead = "However the dice fall:" if is_partial else "Result:"
     return (Item(sentence([*results[:-1], "."], lead)),) if results else ()
 

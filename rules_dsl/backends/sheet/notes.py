@@ -23,17 +23,21 @@ def _read(markdown: str) -> Text:
     phrases = []
     # The styles in force at each depth. Bold within bold adds nothing, so each has a few at most.
     depths: list[tuple[Style, ...]] = [()]
-    for token in _parser().parseInline(markdown)[0].children or ():
+    tokens = _parser().parseInline(markdown)[0].children or []
+    for number, token in enumerate(tokens):
         styles = depths[-1]
         if token.nesting > 0:
             style = _STYLES.get(token.type) or Style("link", str(token.attrs["href"]))
             is_new = all(style.kind != other.kind for other in styles)
             depths.append((*styles, style) if is_new else styles)
         elif token.nesting < 0:
+            if tokens[number - 1].type == "link_open":  # it has no words, so it shows its address
+                phrases.append(Phrase(styles[-1].address, styles))
             depths.pop()
         else:
             is_code = token.type == "code_inline"
-            phrases.append(Phrase(token.content, (*styles, Style("code")) if is_code else styles))
+            text = token.content.replace("\n", " ").replace("\r", " ")  # from `&#10;`
+            phrases.append(Phrase(text, (*styles, Style("code")) if is_code else styles))
     return merged(phrases)
 
 

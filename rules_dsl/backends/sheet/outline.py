@@ -1,6 +1,6 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
@@ -8,6 +8,8 @@ from rules_dsl.backends.sheet.document import (
     CHANGE_MARK,
     Block,
     Card,
+    Document,
+    Kind,
     Paragraph,
     Phrase,
     Section,
@@ -15,13 +17,14 @@ from rules_dsl.backends.sheet.document import (
     merged,
     sentence,
 )
+from rules_dsl.backends.sheet.house import affected_charts
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
 from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
-from rules_dsl.model.writing import title_of
+from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.runtime import Number, written
 
 
@@ -41,7 +44,11 @@ def sections(
                 groups[-1][1].append(card)
     for head, cards in groups:
         if cards:
-            yield Section(head.title if head else "", tuple(cards), bool(head and head.change))
+            yield Section(
+                head.title if head else "",
+                tuple(_notes_together(cards)),
+                bool(head and head.change),
+            )
 
 
 def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
@@ -63,10 +70,26 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
             body = (printed_table(item.printed, ruleset),)
         case model.Chart() if item in figures.charts:
             body = (chart_table(figures.charts[item], ruleset),)
+            if item in affected_charts(ruleset):
+                notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
     return Card(title_of(head), (*notes, *body), changed)
 
 
-def opening(ruleset: model.Ruleset, unshown: list[str]) -> tuple[Paragraph, ...]:
+def framed(
+    ruleset: model.Ruleset, kind: Kind, body: list[Section], unshown: Sequence[str] = ()
+) -> Document:
+    """The whole document. Loose notes above the first section join its opening."""
+    opening = _opening(ruleset, unshown)
+    if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
+        loose, *body = body
+        opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
+    title = ruleset.head.title or capitalised(spoken(ruleset.name))
+    stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
+    credits = tuple(label + text for label, text in stated.items() if text)
+    return Document(title, kind, opening, tuple(body), credits)
+
+
+def _opening(ruleset: model.Ruleset, unshown: Sequence[str]) -> tuple[Paragraph, ...]:
     """The ruleset's notes and, for house rules, the key to the marks and any `unshown` changes."""
     notes = paragraphs(ruleset.head.notes)
     if ruleset.base is None:
@@ -77,9 +100,12 @@ def opening(ruleset: model.Ruleset, unshown: list[str]) -> tuple[Paragraph, ...]
     return (*notes, Paragraph(sentence(key)))
 
 
-def credits(ruleset: model.Ruleset) -> tuple[str, ...]:
-    stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
-    return tuple(label + text for label, text in stated.items() if text)
+def _notes_together(cards: list[Card]) -> Iterator[Card]:
+    for has_title, group in groupby(cards, lambda card: bool(card.title)):
+        if has_title:
+            yield from group
+        else:
+            yield Card("", tuple(block for card in group for block in card.blocks))
 
 
 def _is_bare_fact(item: model.Declaration) -> bool:
@@ -104,8 +130,12 @@ def _conversion(unit: str, size: Number, first: str) -> str:
     """The simpler way round: `1 kg = 1000 g` and not `1 g = 0.001 kg`."""
     inverse = 1 / Fraction(size)
     if inverse.denominator == 1 or ("/" in written(size) and "/" not in written(inverse)):
-        return f"1 {first} = {written(inverse)} {unit}"
-    return f"1 {unit} = {written(size)} {first}"
+        return f"1 {first} = {_figure(inverse)} {unit}"
+    return f"1 {unit} = {_figure(size)} {first}"
+
+
+def _figure(size: Number) -> str:
+    return f"{int(size):,}" if size.denominator == 1 and size >= 10_000 else written(size)
 
 
 def _members(named_set: model.NamedSet) -> Paragraph:

@@ -13,7 +13,7 @@ from rules_dsl.backends.sheet.document import (
     sentence,
 )
 from rules_dsl.backends.sheet.examples import chart_recipe, example_card
-from rules_dsl.backends.sheet.outline import credits, opening, plain_card, sections
+from rules_dsl.backends.sheet.outline import framed, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
 from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
@@ -52,8 +52,7 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
     if rulings := ruleset.all(model.Ruling):
         cards = (plain_card(item, ruleset, figures)._replace(in_contents=False) for item in rulings)
         body.append(Section("Rulings", tuple(cards)))
-    title = ruleset.head.title
-    return Document(title, "Reference", opening(ruleset, []), tuple(body), credits(ruleset))
+    return framed(ruleset, "Reference", body)
 
 
 def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
@@ -121,7 +120,7 @@ def _kind(type: Type, ruleset: model.Ruleset) -> str:
             return "a list"
         case RangeOf():
             return "a range"
-        case Quantity(units=((unit, _), *_)):
-            return f"{describe(type)} in {unit}"
+        case Quantity(name, ((unit, _), *_)):
+            return f"{spoken(name)} in {unit}"
         case _:
             return describe(type)

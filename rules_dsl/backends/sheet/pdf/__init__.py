@@ -5,19 +5,16 @@ So the document is cut into `parts`, which Typst measures; `widths` fits the tab
 deals the parts onto pages; and Typst draws what they decide.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 from rules_dsl.backends.sheet.document import MARKER, Document
 from rules_dsl.backends.sheet.pdf.paging import Page, paginate
 from rules_dsl.backends.sheet.pdf.paper import PAPERS, Paper
-from rules_dsl.backends.sheet.pdf.parts import CutCard, Cutter, texts_to_measure
+from rules_dsl.backends.sheet.pdf.parts import Cutter, texts_to_measure
 from rules_dsl.backends.sheet.pdf.typesetter import Typesetter
 
-_SIZES = (12.0, 11.5, 11.0, 10.5, 10.0, 9.5, 9.0)
+_SMALLEST_SIZE, _LARGER_SIZES = 9.0, (9.5, 10.0, 10.5, 11.0)
 _READING_SIZE = 10.0
-# A table across the page interrupts the columns. Larger type must gain this many points for each.
-_COST_OF_WIDE = 0.3
 # Trying every size is worth the wait only for a document of a few pages.
 _FEW_PAGES = 4
 
@@ -34,6 +31,7 @@ class Printout(NamedTuple):
 class _Plan(NamedTuple):
     size: float
     pages: list[Page]
+    wide_cards: int
 
 
 def render_pdf(document: Document, paper_name: str) -> Printout:
@@ -57,31 +55,26 @@ def is_ours(pdf: bytes) -> bool:
 
 
 def _best_plan(document: Document, paper: Paper, typesetter: Typesetter) -> _Plan:
-    """For a cheat sheet, the largest type that takes no more paper than the smallest."""
+    """For a cheat sheet, the best-looking size that takes no more paper than the smallest."""
     widths = typesetter.widths(texts_to_measure(document))
 
-    @cache
-    def cards(size: float) -> list[CutCard]:
-        return Cutter(paper, size, widths).cut(document)
-
-    @cache
     def plan(size: float) -> _Plan:
-        return _Plan(
-            size, paginate(cards(size), typesetter.heights(cards(size), size), paper, size)
-        )
-
-    def merit(size: float) -> float:
-        return size - _COST_OF_WIDE * sum(card.is_wide for card in cards(size))
+        cards = Cutter(paper, size, widths).cut(document)
+        pages = paginate(cards, typesetter.heights(cards, size), paper, size)
+        return _Plan(size, pages, sum(card.is_wide for card in cards))
 
     if document.kind == "Reference":
         return plan(_READING_SIZE)
-    smallest = plan(_SIZES[-1])
-    for size in (
-        sorted(_SIZES, key=merit, reverse=True) if len(smallest.pages) <= _FEW_PAGES else ()
-    ):
-        if len(plan(size).pages) <= len(smallest.pages):
-            return plan(size)
-    return smallest
+    smallest = plan(_SMALLEST_SIZE)
+    larger = map(plan, _LARGER_SIZES) if len(smallest.pages) <= _FEW_PAGES else []
+    return max([smallest, *larger], key=lambda each: (-len(each.pages), _merit(each)))
+
+
+def _merit(plan: _Plan) -> float:
+    """The size of the type, less what each blemish is worth in points of it."""
+    split_sections = sum(page[0][0][0]["kind"] != "section" for page in plan.pages[1:])
+    empty_columns = sum(not column for page in plan.pages for band in page for column in band)
+    return plan.size - 0.15 * plan.wide_cards - 0.6 * split_sections - empty_columns
 
 
 def _characters(part: object) -> set[str]:

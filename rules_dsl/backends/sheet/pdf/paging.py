@@ -17,7 +17,7 @@ Page = list[Band]
 # The space above a part, in em: at the top of a card, and further down.
 _GAP_ABOVE_CARD = {"section": 1.25, "title": 0.95}
 _GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.55, 0.38, 0.12
-_MOST_STRETCH = 1.0
+_MOST_STRETCH = 0.8
 # Shares of a column's height, past which a card of text, and a table, may be split.
 _TALL_TEXT, _TALL_TABLE = 0.22, 0.5
 _FEWEST_ROWS = 3
@@ -67,11 +67,12 @@ def paginate(
             piece for card, sizes in group for piece in _slices(card.parts, sizes, size, full)
         ]
         stretches.append((is_wide, list(_runs(slices, full))))
-    for (is_wide, runs), (_, following) in pairwise(stretches):
-        kinds = [piece.part["kind"] for piece in runs[-1].slices]
-        if is_wide and kinds[0] == "section" and "title" not in kinds:
-            ahead = max(following[0].height, following[0].at_top) + _GAP_ABOVE_CARD["title"] * size
-            runs[-1] = runs[-1]._replace(ahead=min(ahead, max(full - runs[-1].at_top, 0)))
+    places = [(runs, number) for _, runs in stretches for number in range(len(runs))]
+    for (runs, number), (later, following) in pairwise(places):
+        kinds = {piece.part["kind"] for piece in runs[number].slices}
+        if "section" in kinds and kinds <= {"section", "paragraph"}:
+            ahead = min(later[following].height, max(full - runs[number].at_top, 0))
+            runs[number] = runs[number]._replace(ahead=ahead)
     return min((_pages(stretches, full, size, spare) for spare in (_SPARE * full, 0)), key=len)
 
 
@@ -88,22 +89,33 @@ def _pages(
             end = start
             for _ in range(1 if is_wide else 2):
                 end = _filled(runs, end, room - gap)
-            end = _before_section(runs, start, end, spare)
+            end = _before_section(runs, start + (not pages[-1]), end, spare)
             if end == start and pages[-1] and runs[start].at_top <= full:
+                _spread(pages[-1], room, size)
                 pages.append([])
                 room = full
                 continue
             # Only a paragraph or a row that is taller than a page is left. Typst breaks it.
             overflows = end == start
             taken = runs[start : end + overflows]
-            columns = [taken] if is_wide or overflows else _balanced(taken, room - gap, size)
-            height = max(map(_height, columns))
-            pages[-1].append([_column(column, gap, height, size) for column in columns])
-            room, start = room - gap - height, start + len(taken)
+            for columns in [[taken]] if is_wide or overflows else _bands(taken, room - gap, size):
+                gap = columns[0][0].slices[0].gap if pages[-1] else 0
+                height = max(map(_height, columns))
+                pages[-1].append([_column(column, gap, height, size) for column in columns])
+                room -= gap + height
+            start += len(taken)
             if start < len(runs) or overflows:
+                _spread(pages[-1], room, size)
                 pages.append([])
                 room = full
     return [page for page in pages if page]
+
+
+def _spread(page: Page, room: float, size: float) -> None:
+    """Share a little of what is left of a finished page among the gaps between its bands."""
+    loose = [band for above, band in pairwise(page) if above[0][-1]["kind"] != "section"]
+    for column in (column for band in loose for column in band if column):
+        column[0]["gap"] += max(0, min(room / len(loose), _MOST_STRETCH * size))
 
 
 def _slices(
@@ -117,7 +129,8 @@ def _slices(
         gap = _gap(part, above) * size
         # A table stays with its heading, and so with the notes between the two.
         is_free = (is_tall or part["kind"] == "contents") and number > first_table
-        may_break = above is None or (is_free and not _leads_on(above))
+        is_tail = part["kind"] == "paragraph" and kinds[number - 1] in ("table", "item")
+        may_break = above is None or (is_free and not is_tail and not _leads_on(above))
         if part["kind"] != "table":
             yield _Slice(part, None, gap, measured.own, measured.own, not above, may_break)
             continue
@@ -188,15 +201,27 @@ def _filled(runs: Sequence[_Run], start: int, room: float) -> int:
     return len(runs)
 
 
-def _before_section(runs: Sequence[_Run], start: int, end: int, spare: float) -> int:
+def _before_section(runs: Sequence[_Run], earliest: int, end: int, spare: float) -> int:
     """Where a page ends if the beginning of its last section moves to the next."""
-    for earlier in range(end, start, -1) if end < len(runs) else ():
+    for earlier in range(end, earliest - 1, -1) if end < len(runs) else ():
         if spare < 0:
             break
         if runs[earlier].slices[0].part["kind"] == "section":
             return earlier
         spare -= runs[earlier - 1].height
     return end
+
+
+def _bands(runs: list[_Run], room: float, size: float) -> list[list[list[_Run]]]:
+    """Two columns. If one section fills both, its heading goes across them in a band of its own."""
+    heading, *below = runs[0].slices
+    sections = [piece for run in runs for piece in run.slices if piece.part["kind"] == "section"]
+    if below and len(sections) == 1 and sections[0] is heading:
+        left = room - heading.height - below[0].gap
+        columns = _balanced([_run(below), *runs[1:]], left, size)
+        if columns[1] and max(map(_height, columns)) <= left:
+            return [[[_run([heading])]], columns]
+    return [_balanced(runs, room, size)]
 
 
 def _balanced(runs: list[_Run], room: float, size: float) -> list[list[_Run]]:

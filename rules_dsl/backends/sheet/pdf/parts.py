@@ -20,6 +20,8 @@ from rules_dsl.backends.sheet.pdf.paper import Paper
 Part = dict[str, Any]
 
 _DEEPEST_INDENT = 6
+_ROWS_FOR_ONE_COLUMN = 25
+_LEAST_FOR_STEPS = 22  # in em: a narrower column chops the steps of a rule to pieces
 
 
 class CutCard(NamedTuple):
@@ -50,28 +52,30 @@ class Cutter(NamedTuple):
         if document.has_contents:
             cut.append(self._card(list(_contents(document)), is_wide=False))
         wide = [list(map(self._needs_page, section.cards)) for section in document.sections]
-        if len(wide) > 1 and _is_preamble(document.sections[0]) and not document.has_contents:
-            wide[0] = [True] * len(wide[0])
+        if document.kind == "Reference" and self.paper.column_width < _LEAST_FOR_STEPS * self.size:
+            wide = [[True] * len(section.cards) for section in document.sections]
         for number, section in enumerate(document.sections):
-            is_followed = any(wide[number + 1]) if wide[number + 1 :] else False
+            is_followed = any(wide[number + 1]) if wide[number + 1 :] else any(wide[number])
             cut += self._section(section, number, wide[number], cut[-1].is_wide, is_followed)
         return cut
 
     def _section(
         self, section: Section, number: int, wide: list[bool], after_wide: bool, before_wide: bool
     ) -> Iterator[CutCard]:
-        """A heading crosses the page if its section does, with a wide table or in both columns."""
+        """A section that has a wide table has its heading across the page."""
         above = [_heading("section", section, f"s{number}")] if section.title else []
         if any(wide):
-            wide = [wide[0] or not section.cards[0].title, *wide[1:]]
-        is_alone = after_wide and before_wide and len(wide) > 1
-        if above and not wide[0] and (any(wide) or is_alone):
-            yield self._card(above, is_wide=True)
-            above, after_wide = [], True
+            # The first notes cross the page too, unless a lone card needs them beside it.
+            is_needed = wide[1:3] == [False, True]
+            wide = [wide[0] or not (section.cards[0].title or is_needed), *wide[1:]]
+            if above and not wide[0]:
+                yield self._card(above, is_wide=True)
+                above, after_wide = [], True
         beside = [after_wide, *wide, before_wide]
         for place, card in enumerate(section.cards):
-            # A card between two that cross the page would leave a column empty.
-            is_wide = wide[place] or (beside[place] and beside[place + 2])
+            # A short card between two that cross the page would leave a column empty.
+            is_short = sum(len(table.rows) for table in _tables(card)) <= _ROWS_FOR_ONE_COLUMN
+            is_wide = wide[place] or (is_short and beside[place] and beside[place + 2])
             above += [_heading("title", card, f"s{number}-{place}")] if card.title else []
             body = [part for block in card.blocks for part in self._block(block, card, is_wide)]
             yield self._card([*above, *body], is_wide)
@@ -114,11 +118,6 @@ class Cutter(NamedTuple):
                 "columns": columns,
                 "rows": [[row[number] for number in panel] for row in table.rows],
             }
-
-
-def _is_preamble(section: Section) -> bool:
-    """Loose notes above the first heading go with the masthead."""
-    return not section.title and not any(card.title for card in section.cards)
 
 
 def _tables(card: Card) -> list[Table]:

@@ -11,6 +11,13 @@
 // Each is clearly darker than the last in grey too, and light enough for black figures.
 #let shades = ("#ffffff", "#e5edf6", "#c9daeb", "#abc5df", "#8daed1").map(rgb)
 
+// Compiling a pattern is slow, so each is made once.
+#let long-word = regex("[\S&&[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{26,}")
+#let apostrophe = regex("\b'\b|s'\B")
+#let number-range = regex("\S{0,9}\d–\d\S{0,9}")
+#let before-unit = regex("\d (\p{L}{1,2}|min)\b")
+#let any-word = regex("\S{2,}")
+
 #let break-anywhere(it) = it.text.clusters().map(box).join()
 
 #let styled(size, body) = {
@@ -29,11 +36,11 @@
 
 // Running text may hold an address or the like that is longer than a line.
 #let wrapping(body) = {
-  show regex("[\S&&[^\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{26,}"): break-anywhere
+  show long-word: break-anywhere
   body
 }
 
-#let curled(words) = words.replace(regex("\b'\b|s'\B"), it => it.text.replace("'", "’"))
+#let curled(words) = words.replace(apostrophe, it => it.text.replace("'", "’"))
 
 #let mark(changed, fill: house) = if changed { text(fill: fill, weight: "regular", "\u{a0}◆") }
 
@@ -42,8 +49,8 @@
   let body = if is-code { raw(words) } else {
     // An amount keeps its short unit beside it, and a range stays on one line.
     show "◆": set text(fill: house)
-    show regex("\S{0,9}\d–\d\S{0,9}"): box
-    let with-unit = words.replace(regex("\d (\p{L}{1,2}|min)\b"), it => it.text.replace(" ", "\u{a0}"))
+    show number-range: box
+    let with-unit = words.replace(before-unit, it => it.text.replace(" ", "\u{a0}"))
     curled(with-unit)
   }
   for (kind, address) in styles.rev() {
@@ -62,7 +69,7 @@
     columns: (1fr, auto), column-gutter: 1.5em, align: bottom,
     layout(room => {
       let sized(size) = text(size: size, weight: "bold", fill: accent, wrapping(part.text))
-      let size = (1.9em, 1.7em, 1.5em).find(size => measure(sized(size)).width <= room.width)
+      let size = (1.9em, 1.7em, 1.5em, 1.35em).find(size => measure(sized(size)).width <= room.width)
       sized(if size == none { 1.5em } else { size })
     }),
     pad(bottom: 0.25em, text(fill: faint, tracking: 0.08em, smallcaps(part.aside))),
@@ -107,19 +114,15 @@
 
 #let cell-text(words, bold) = text(weight: if bold { "semibold" } else { "regular" }, words)
 
-#let within(column, body) = {
-  show regex("\S{2,}"): it => if column.breaks_words { break-anywhere(it) } else { it }
+#let within(column, body) = if column.breaks_words {
+  show any-word: break-anywhere
   body
-}
+} else { body }
 
 #let cell(column, (words, changed, shade), fill) = table.cell(
   ..if words == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
-  ..if shade > 0 { (stroke: 0.6pt + white) },
   fill: if changed { changed-fill } else if shade > 0 { shades.at(shade - 1) } else { fill },
-  {
-    let body = cell-text(words + mark(changed), column.is_key or changed)
-    if column.breaks_words { within(column, body) } else { body }
-  },
+  within(column, cell-text(words + mark(changed), column.is_key or changed)),
 )
 
 #let header(part) = {
