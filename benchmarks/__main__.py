@@ -1,0 +1,27 @@
+"""`python -m benchmarks`: runs the groups of rows that are named, and prints the table."""
+
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+
+import click
+
+from benchmarks.table import HEADER, machine
+
+GROUPS = ("move", "odds", "startup")
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
+def main(groups: tuple[str, ...]) -> None:
+    """Print the benchmark table in Markdown: all of it, or the groups that are named."""
+    click.echo(HEADER)
+    # A new process for each group, so that none pays for the imports or the garbage of another.
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as processes:
+        for group in groups or GROUPS:
+            for row in processes.submit(import_module(f"benchmarks.{group}").rows).result():
+                click.echo(row.markdown())
+    click.echo(f"\n{machine()}")
+
+
+if __name__ == "__main__":
+    main(prog_name="python -m benchmarks")

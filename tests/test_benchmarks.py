@@ -1,0 +1,88 @@
+"""The benchmark's contenders give the same answers. Nothing here is timed."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+import rules_dsl
+from benchmarks import move, move_by_hand, odds, odds_in_icepool, startup
+from benchmarks.move_by_hand import Code, Difficulty, Failure, Speed
+from benchmarks.table import Row, as_fast, at_most
+from benchmarks.timing import Disagreement, require_same
+
+A_CALL = {"speed": Speed.HIGH_SPEED, "terrain": Difficulty.EASY, "move": 25, "skill": Code(3)}
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return rules_dsl.load("d6_vehicles").engine
+
+
+def test_the_hand_written_move_agrees_with_the_generated_one(engine):
+    calls = move.mixed_calls()
+    answers = [move.answer(engine, call) for call in calls]
+    assert answers == [move.answer(move_by_hand, call) for call in calls]
+    allowed = [answer for answer in answers if answer != move.REFUSED]
+    assert len(calls) / 2 < len(allowed) < len(calls)
+    assert {answer["outcome"][1] for answer in allowed} == {outcome.value for outcome in Failure}
+    assert {answer["distance"][0] for answer in allowed} == {"int", "Fraction", "NoneType"}
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        *({name: []} for name in move.mixed_calls(1)[0] if name != "rolled"),
+        {"move": -1},
+        {"number": 5},
+        {"number": 11},
+        {"maneuver": -1},
+        {"other_actions": -1},
+        {"penalty": Code(-1)},
+        {"wanted": 51},
+        {"rolled": {"totl": 9}},
+        {"rolled": {"total": []}},
+    ],
+    ids=str,
+)
+def test_both_refuse_a_bad_input(engine, fault):
+    call = A_CALL | fault
+    assert move.answer(move_by_hand, call) == move.answer(engine, call) == move.REFUSED
+
+
+def test_both_take_fractions_and_throw_their_own_dice(engine):
+    call = A_CALL | {"move": Fraction(25, 2), "wanted": Fraction(27, 2)}
+    for seed in range(10):
+        by_hand = move.answer(move_by_hand, call | {"rng": Random(seed)})
+        assert by_hand == move.answer(engine, call | {"rng": Random(seed)}) != move.REFUSED
+
+
+@pytest.mark.parametrize("question", odds.QUESTIONS, ids=lambda question: question.name)
+def test_icepool_finds_the_same_odds(question):
+    odds_in_icepool.forget()
+    assert odds.Ours(question).answer() == getattr(odds_in_icepool, question.name)()
+
+
+def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):
+    designer = startup.Designer(tmp_path)
+    designer.recheck()
+    designer.rebuild()
+    assert designer.outputs_follow() == [True] * 5
+
+
+def test_contenders_that_disagree_are_not_timed():
+    with pytest.raises(Disagreement, match="sum: one gives 4, but third gives 5"):
+        require_same("sum", {"one": 4, "other": 4, "third": 5})
+
+
+@pytest.mark.parametrize(
+    ("verdict", "cells"),
+    [
+        (at_most(1.5, 1.5), "1.50× | at most 1.5× | met"),
+        (at_most(12, 9, 12.5), "9.00×, 12.5× | at most 12× | **missed**"),
+        (as_fast(50, 120), "120× as fast | at least 50× as fast | met"),
+        (as_fast(1, 3, 0.5), "3.00×, 0.50× as fast | faster | **missed**"),
+    ],
+)
+def test_a_target_is_met_only_if_every_ratio_meets_it(verdict, cells):
+    assert Row("a", "b", "c", verdict).markdown() == f"| a | b | c | {cells} |"
