@@ -132,7 +132,7 @@ class Reader:
     def check_all(self, paths: Iterable[Path]) -> dict[Path, Analysis]:
         """Check rulesets that are built together. A file that one of them includes is left out."""
         checked = {path: self.check(path) for path in paths}
-        analyses, owners = {}, {}
+        analyses, owners = {}, dict[str, Path]()
         for path, analysis in checked.items():
             if analysis.draft is None and _identity(path) in self._included:
                 continue

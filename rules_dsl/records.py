@@ -1,7 +1,7 @@
 """The decorator for tree nodes that are never compared."""
 
 from dataclasses import dataclass
-from typing import TypeVar, dataclass_transform
+from typing import TypeVar, cast, dataclass_transform
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -13,4 +13,4 @@ def node(cls: _Class) -> _Class:
     The run-time guards of `frozen=True` triple the cost of defining a class and of making an
     instance, which every command and every table cell would pay.
     """
-    return dataclass(eq=False, repr=False)(cls)
+    return cast(_Class, dataclass(eq=False, repr=False)(cls))

@@ -1,11 +1,13 @@
 """Source text in, results out: the few doors through which the tests reach the compiler."""
 
 import contextlib
+import json
 import os
 import textwrap
 from pathlib import Path
 
 from click.testing import CliRunner
+from jsonschema import Draft202012Validator
 
 from rules_dsl import compiler
 from rules_dsl.cli import main
@@ -72,3 +74,8 @@ def rules(*arguments, cwd=ROOT):
     with contextlib.chdir(cwd):
         words = [str(argument) for argument in arguments]
         return CliRunner().invoke(main, words, prog_name="rules", catch_exceptions=False)
+
+
+def schema(name):
+    """A validator for one of the JSON contracts."""
+    return Draft202012Validator(json.loads((ROOT / "schemas" / f"{name}.schema.json").read_bytes()))

@@ -193,8 +193,8 @@ def _sets_compared(before: NamedSet, after: NamedSet) -> Iterator[_Difference]:
         yield from _order_compared("order of steps", list(old), list(new))
     if before.lookup and after.lookup:
         domains = [item.lookup.keys[0].domain for item in (before, after) if item.lookup]
-        was, now = (_Fact(d and _plain(d.ranges), d.text if d else "anything") for d in domains)
-        yield from _compared({"covers": was}, {"covers": now})
+        spans = [_Fact(d and _plain(d.ranges), d.text if d else "anything") for d in domains]
+        yield from _compared({"covers": spans[0]}, {"covers": spans[1]})
 
 
 def _members(named_set: NamedSet) -> dict[str, dict[str, _Fact]]:
@@ -244,7 +244,7 @@ def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[
             marks = [
                 getattr(step, mark, None) for mark in ("name", "gives", "is_pool", "stands_in")
             ]
-            meaning = depth, type(step), *marks, *map(_meaning, expressions_of(step))
+            meaning = depth, type(step).__name__, *marks, *map(_meaning, expressions_of(step))
             is_output = " (an output)" * bool(getattr(step, "gives", False))
             yield step.span.line, _Fact(meaning, step_phrase(step, ruleset) + is_output)
             continue

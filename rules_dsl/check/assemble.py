@@ -1,4 +1,4 @@
-"""Gathers one ruleset from its files: what it includes, and the base that its house rules change."""
+"""Gathers one ruleset from its files: what it includes, and the base that it changes."""
 
 from collections.abc import Callable
 from contextlib import suppress

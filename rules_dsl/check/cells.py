@@ -78,8 +78,9 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
         return Const((), type) if isinstance(wanted, SetOf) else Const(None, NONE)
     if isinstance(type, SetOf):
         items = cells.list_items(text.removeprefix("[").removesuffix("]"))
-        values = dict.fromkeys(scalar(context, part, item, cell.span).value for part in items)
-        return Const(tuple(values), type, unbolded(cell.text))
+        values = [scalar(context, part, item, cell.span).value for part in items]
+        kept = dict.fromkeys(values) if isinstance(item, Named) else values
+        return Const(tuple(kept), type, unbolded(cell.text))
     return replace(scalar(context, text, type, cell.span), text=unbolded(cell.text))
 
 
@@ -118,7 +119,9 @@ def range_const(
     if item is None:
         ends = [literal_const(context, cells.literal(end), end, at) for end in bounds[:2] if end]
         item = unify(ends[0].type, ends[-1].type) or ends[-1].type
-    low, high = (end and scalar(context, end, item, at).value for end in bounds[:2])
+    low: Any
+    high: Any
+    low, high = (scalar(context, end, item, at).value if end else None for end in bounds[:2])
     if low is not None and high is not None and low > high:
         if not is_numeric(item) or low >= 0:
             hint = "Put the lower end first. If the table was copied, look for a lost digit."
@@ -226,7 +229,8 @@ def _unreadable(
         return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
     if re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
-        hint = f"Write `{text.replace(',', '.')}` for a decimal, or `{text.replace(',', ', ')}` for a list."
+        decimal, listed = text.replace(",", "."), text.replace(",", ", ")
+        hint = f"Write `{decimal}` for a decimal, or `{listed}` for a list."
         return context.report("cell", at, message, hint)
     if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
         dice, sign, pips = found.groups()

@@ -152,7 +152,7 @@ class ColumnReader:
             ), kind is not TEXT
 
         shared = self.stated or max(kinds, key=support, default=NONE)
-        odd = []
+        odd: list[Type] = []
         for type in counts:
             wider = common_type(shared, type)
             shared, odd = (wider, odd) if wider else (shared, [*odd, type])
@@ -162,7 +162,8 @@ class ColumnReader:
 
     def _report_odd(self, cell: tree.Cell, found: Type, shared: Type) -> None:
         header = self.header.text
-        message = f"`{cell.text}` is {describe(found)}, but the rest of `{header}` holds {describe(shared)}"
+        rest = f"the rest of `{header}` holds {describe(shared)}"
+        message = f"`{cell.text}` is {describe(found)}, but {rest}"
         hint = "Write it as the other cells are written."
         if TEXT in (found, shared):
             hint = (

@@ -31,6 +31,11 @@ from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range
 from rules_dsl.source import Span
 
+_AS_PERCENT = (
+    "A half is `50%`, or `percent(100 * 1/2)`. "
+    "A percent times a number is a number; to double a percent, write `… * 200%`."
+)
+
 
 def unify(first: Type, second: Type) -> Type | None:
     """The narrowest type that holds the values of both as they are."""
@@ -140,7 +145,7 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         )
     if found in (WHOLE, NUMBER) and wanted is PERCENT:
         if found is NUMBER:
-            return "Write a percent such as `50%`. `percent(…)` makes 50 into 50%."
+            return _AS_PERCENT
         return f"Write `{text}%`." if is_literal else f"Write `percent({text})`."
     if found in (WHOLE, NUMBER) and isinstance(wanted, Quantity):
         return f"Give it a unit: `{text}{'' if is_literal else ' * 1'}{unit_of(wanted)}`."

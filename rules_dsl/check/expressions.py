@@ -43,6 +43,7 @@ from rules_dsl.syntax.parser import SET_KINDS
 _FOREIGN_NAMES = {
     "true": "Write `yes`.",
     "false": "Write `no`.",
+    "flag": "For both cases, write `[yes, no]`.",
     "null": "Write `none`.",
     "refused": "Write `expect refused` or `chance(refused)`. Any other `expect` fails if refused.",
 }
@@ -59,6 +60,7 @@ class Checker:
     def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
         match node:
             case tree.Atom():
+                self._check_product(node)
                 return literal_const(self.context, node.value, node.span.text, node.span)
             case tree.Name():
                 return self._name(node, expected)
@@ -103,6 +105,13 @@ class Checker:
         if failed:
             raise Abandon
         return [checked[index] for index in range(len(nodes))]
+
+    def _check_product(self, node: tree.Atom) -> None:
+        """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
+        word = node.value.unit if isinstance(node.value, tree.Amount) else ""
+        if word in self.scope.names and word not in self.context.measure_of_unit:
+            hint = f"To multiply, write `{node.span.text.removesuffix(word).strip()} * {word}`."
+            raise self.report("unknown-name", node.span, f"`{word}` is a name, not a unit", hint)
 
     def _narrowed(self, expr: Expr) -> Expr:
         if expr.type is BROKEN:

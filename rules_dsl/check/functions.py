@@ -12,6 +12,7 @@ from rules_dsl.model.expressions import Expr, Op, Operator, Statistic, Template
 from rules_dsl.model.types import (
     CODE,
     DICE,
+    FLAG,
     NOTHING,
     NUMBER,
     PERCENT,
@@ -107,6 +108,8 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     hint = f"Write it as in `{NAMES[node.name.text][2]}`."
     if "pool" in needs and operand.type in (WHOLE, DICE):
         hint = "To keep the faces of dice, roll them with `pool`: `pool hand = 5d6`."
+    elif (node.name.text, operand.type) == ("average", FLAG):
+        hint = "For how often it holds, write `chance(…)`."
     elif needs == "a number":
         hint = advice(operand.type, NUMBER, at)
     return checker.report("type", at, message, hint)
@@ -146,7 +149,8 @@ def _count(checker: Checker, node: tree.Call) -> Expr:
 
 def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
     values = checker.present(node.arguments[0].value)
-    type, operator = values.type, cast(Operator, "best" if highest else "worst")
+    type = values.type
+    operator: Operator = "best" if highest else "worst"
     if len(node.arguments) == 2:
         if type is not POOL:
             raise _unsuitable(checker, node, values, "a pool")
@@ -179,7 +183,8 @@ def _statistic(checker: Checker, node: tree.Call) -> Expr:
         message = f"`{name}` is worked out over a `run`, and there is none to use here"
         hint = "Use it in an `expect` or a `show` below a `run`, and not inside another."
         raise checker.report("dice", node.name.span, message, hint)
-    inner = type(checker)(checker.context, replace(checker.scope, allows_statistics=False))
+    scope = replace(checker.scope, allows_statistics=False, present=checker.scope.always_present)
+    inner = type(checker)(checker.context, scope)
     if name == "chance":
         condition = None if is_refused(checker, argument) else inner.condition(argument)
         return Statistic("chance", condition, PERCENT)

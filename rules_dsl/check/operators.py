@@ -20,6 +20,7 @@ from rules_dsl.model.types import (
     FLAG,
     NONE,
     NOTHING,
+    PERCENT,
     PERCENT_DICE,
     POOL,
     WHOLE,
@@ -200,7 +201,8 @@ def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> 
         default, shared = converted, converted.type
     if shared is None:
         at = node.operands[1].span
-        message = f"the default is {describe(default.type)}, but it stands in for {describe(present(value.type))}"
+        wanted = describe(present(value.type))
+        message = f"the default is {describe(default.type)}, but it stands in for {wanted}"
         raise checker.report("type", at, message, advice(default.type, present(value.type), at))
     return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
 
@@ -294,6 +296,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             if isinstance(right, Const)
             and not isinstance(left.type, Record)
             and present(left.type) not in (DICE, PERCENT_DICE, POOL)
+            and right.type is not PERCENT
             else 0
         )
         hint = advice(

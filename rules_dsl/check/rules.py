@@ -208,7 +208,7 @@ class _Body:
             self.context.mentions.append(Mention(at, type, at))
 
     def _value(self, node: tree.Assign, checker: Checker) -> tuple[Step, Type, dict[str, Type]]:
-        """The step, the type of its name, and the types of the rolls that it makes in a called rule."""
+        """The step, the type of its name, and those of the rolls that a called rule makes."""
         name, value = node.name.text, node.value
         while isinstance(value, tree.Operation) and value.operator == "(":
             value = value.operands[0]
@@ -235,7 +235,8 @@ class _Body:
             raise Abandon
         if type is None or (stands_in and type not in (WHOLE, PERCENT)):
             message = f"`{call.name}` cannot stand in for dice: it must always give a whole `total`"
-            hint = f"Give it that output, or call it without `roll`: `{node.name.text} = {call.name}(…)`."
+            plain_call = f"{node.name.text} = {call.name}(…)"
+            hint = f"Give it that output, or call it without `roll`: `{plain_call}`."
             raise self.report("type", node.value.span, message, hint)
         exports = {
             # Supplying the total skips the call, and its other rolls with it.
@@ -269,12 +270,12 @@ class _Body:
         return Roll(node.span, node.name.text, dice, is_pool), type, {}
 
     def _check_pool(self, dice: Expr, at: Span) -> None:
+        added = dice.operands if isinstance(dice, Op) and dice.operator in ("+", "-") else ()
         try:
             if isinstance(dice, Const | ValueRef):
                 pool_term(constant(self.context, dice, at).value)
-            elif isinstance(dice, Op) and dice.operator in ("+", "-"):
-                if any(isinstance(o, Const) and o.value.modifier for o in dice.operands):
-                    raise Refused
+            elif any(isinstance(part, Const) and part.value.modifier for part in added):
+                raise Refused
         except Refused:
             message = "a pool is dice of one kind, with nothing added or dropped"
             hint = "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`."

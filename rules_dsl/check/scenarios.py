@@ -18,6 +18,7 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Field, Local
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
 from rules_dsl.model.types import (
+    BROKEN,
     CODE,
     FLAG,
     NOTHING,
@@ -64,6 +65,12 @@ def check_chart(context: Context, node: tree.Declaration, head: model.Heading) -
     )
 
 
+def _faulty_steps(callee: object) -> list[str]:
+    """The names whose steps have a mistake, so that what they roll and give is unknown."""
+    steps = callee.locals if isinstance(callee, model.Rule) else {}
+    return [name for name, type in steps.items() if type is BROKEN]
+
+
 class _Scenario:
     """Raises Abandon, after checking what it can, if any line has a mistake."""
 
@@ -75,7 +82,7 @@ class _Scenario:
         self.runs: list[Run] = []
         self._before_run = self.scope
         sound = True
-        for line in node.lines:
+        for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Repeat)):
             keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
             try:
                 if keyword not in keywords:
@@ -214,6 +221,7 @@ class _Scenario:
                     f"Use another name, such as `each_{loop.name}`.",
                     also=[Label(node.span)],
                 )
+        outputs |= {name: Local(name, BROKEN) for name in _faulty_steps(callee)}
         for name, output in outputs.items():
             self.scope.names[name] = Binding(output, callee.head.span)
         self.lines.append(run)
@@ -237,6 +245,8 @@ class _Scenario:
                     raise self.context.duplicate(
                         f"`{name.text}` is supplied twice", name.span, first.span, "Remove one."
                     )
+                if name.text.split(".")[0] in _faulty_steps(callee):
+                    continue
                 if name.text not in rolls:
                     hint = f"It rolls {listing([f'`{roll}`' for roll in rolls]) or 'no dice'}."
                     message = f"`{run.call.name}` has no roll named `{name.text}`"
@@ -253,7 +263,8 @@ class _Scenario:
             raise Abandon
 
     def _question(self, line: tree.Directive) -> None:
-        checker = Checker(self.context, replace(self.scope, allows_statistics=bool(self.runs)))
+        scope = replace(self.scope, always_present=self.scope.present)
+        checker = Checker(self.context, replace(scope, allows_statistics=bool(self.runs)))
         runs = tuple(self.runs)
         if line.keyword == "show":
             shown = checker.check(line.value)

@@ -24,6 +24,8 @@ class Scope:
     present: frozenset[str] = frozenset()
     read: set[str] = field(default_factory=set)
     allows_statistics: bool = False
+    # A `chance` or `average` covers every outcome, so only the lines above it narrow what it reads.
+    always_present: frozenset[str] = frozenset()
 
     def knowing(self, paths: frozenset[str]) -> "Scope":
         return replace(self, present=self.present | paths) if paths else self

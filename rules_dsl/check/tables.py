@@ -137,7 +137,8 @@ def _grid(
         )
     sides = [column_name(side) for side in corner.text.split("\\")]
     if sides == [inputs[1].name, inputs[0].name]:
-        hint = f"The first input picks the row. Swap the inputs: `{node.name.text}({sides[0]}, {sides[1]})`."
+        swapped = f"{node.name.text}({sides[0]}, {sides[1]})"
+        hint = f"The first input picks the row. Swap the inputs: `{swapped}`."
         raise context.report(
             "ambiguous", corner.span, "this header and the inputs are in opposite orders", hint
         )

@@ -20,7 +20,7 @@ from rules_dsl.model.types import (
     present,
     spelling,
 )
-from rules_dsl.model.writing import write_const
+from rules_dsl.model.writing import write_const, write_range
 
 Callee = Rule | Table | NamedSet
 
@@ -81,7 +81,8 @@ def find_callee(ruleset: Ruleset, typed: str) -> Callee:
 def read_inputs(ruleset: Ruleset, callee: Callee, words: Sequence[str]) -> dict[str, str]:
     name, taken = callee.head.name, inputs_of(callee)
     names, inputs = [given.name for given in taken], {}
-    for typed, value in _pairs(words):
+    named = {meant(word.partition("=")[0], names) for word in words if "=" in word}
+    for typed, value in _pairs(words, [given for given in names if given not in named]):
         if (given := pick(typed, names, f"`{name}` has no input")) in inputs:
             raise click.UsageError(f"`{given}` is given twice. Remove one.")
         inputs[given] = value
@@ -96,19 +97,22 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, str]:
     if words and not isinstance(callee, Rule):
         raise click.UsageError(f"`{callee.head.name}` is a table, and rolls no dice.")
     rolled = {}
-    for typed, value in _pairs(words):
-        name = meant(typed, callee.rolls if isinstance(callee, Rule) else ()) or typed
+    rolls = list(callee.rolls) if isinstance(callee, Rule) else []
+    for typed, value in _pairs(words, rolls):
+        name = meant(typed, rolls) or typed
         if name in rolled:
             raise click.UsageError(f"`{name}` is supplied twice. Remove one.")
         rolled[name] = value
     return rolled
 
 
-def _pairs(words: Sequence[str]) -> Iterable[tuple[str, str]]:
+def _pairs(words: Sequence[str], lacking: Sequence[str]) -> Iterable[tuple[str, str]]:
     for word in words:
         name, sign, value = word.partition("=")
         if not sign or not name:
             hint = 'Leave no space around the =, and quote a value that has one: "name=Two Words".'
+            if word is words[0] and word and lacking and not meant(word, lacking) and not sign:
+                hint = f"Did you mean `{lacking[0]}={word}`?"
             raise click.UsageError(f"`{word}` is not name=value. {hint}")
         yield name, value
 
@@ -122,6 +126,7 @@ def takes(ruleset: Ruleset, given: Input) -> str:
         words = listing([member.name for member in ruleset.get(item.name, NamedSet).members], "or")
     elif isinstance(item, Quantity):
         words = f"{item.name} in {listing([unit for unit, _ in item.units], 'or')}"
-    words = given.domain.text if given.domain else words
+    if given.domain:
+        words = listing([write_range(part, item) for part in given.domain.ranges], "or")
     words = f"any of: {words}" if isinstance(type, SetOf) else words
     return words + (f" (default {write_const(given.default)})" if given.default else "")

@@ -83,7 +83,7 @@ def counted(number: int, noun: str) -> str:
 
 @contextmanager
 def progress(subject: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to tell of the steps taken. Only a terminal shows them, and only long work."""
+    """Gives a function to tell of the steps taken. A terminal shows them once there are many."""
     with ExitStack() as stack:
         shown: list[Any] = []
 

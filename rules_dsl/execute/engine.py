@@ -48,7 +48,7 @@ class Engine:
                 self._run(f"{game}\n{last_lines(self.names)}")
         self.names.last.clear()
         self.refused: type[ValueError] = self.globals.get("Refused", Refused)
-        # Odds code may borrow a helper that a standalone engine lacks, which refuses in its own way.
+        # Odds code may borrow a helper that a standalone engine lacks, and its Refused.
         self.refusals = (self.refused, Refused)
 
     @cached_property

@@ -52,7 +52,8 @@ class ExampleRunner:
         loops, checks = self.example.loops, self._checks()
         values = [[self.engine.from_model(v, loop.type) for v in loop.values] for loop in loops]
         labels = [[f"`{loop.name}` is {label}" for label in loop.labels] for loop in loops]
-        cases, first = list(product(*values)), {}
+        cases = list(product(*values))
+        first: dict[Run | Expect, Any] = {}
         for case, words in zip(cases, product(*labels), strict=True):
             self.when = f"when {listing(words)}, " if words else ""
             with suppress(Abandon):

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_dsl.backends.python.explain import RECORDER, ExplainingWriter
-from rules_dsl.backends.words import capitalised
+from rules_dsl.backends.words import capitalised, term
 from rules_dsl.diagnostics import listing
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.hindsight import Hindsight
@@ -13,7 +13,7 @@ from rules_dsl.model.expressions import Call, Const, Field
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.steps import Arm, Invoke, Let, Require, Roll
 from rules_dsl.model.types import PERCENT, PERCENT_DICE, WHOLE, Record, Type, present
-from rules_dsl.model.writing import spoken, title_of, write
+from rules_dsl.model.writing import title_of, write
 from rules_dsl.source import Span
 
 _MOST_FACES = 40
@@ -56,7 +56,7 @@ class Explainer:
         rule, known = self._at(place, local_values)
         assert isinstance(rule, Rule)
         given = [
-            f"{spoken(i.name)} {self._write(known.values[i.name], i.type)}"
+            f"{term(i.name, self.ruleset)} {self._write(known.values[i.name], i.type)}"
             for i in rule.inputs
             if not i.default
             or self.engine.to_model(known.values[i.name], i.type) != i.default.value
@@ -89,9 +89,11 @@ class Explainer:
         row = [*table.lookup.rows, table.lookup.otherwise][number]
         assert row
         pairs = zip(inputs_of(table), inputs, strict=True)
-        given = [f"{spoken(i.name)} {self._write(value, i.type)}" for i, value in pairs]
+        given = [f"{term(i.name, self.ruleset)} {self._write(value, i.type)}" for i, value in pairs]
         keys = (
-            "otherwise" if row is table.lookup.otherwise else " | ".join(k.text for k in row.keys)
+            "otherwise"
+            if row is table.lookup.otherwise
+            else " | ".join(k.text.replace("..", " to ") for k in row.keys)
         )
         found = f"the row “{keys}” says {self._write(answer, table.type)}"
         self._tell(row.span, f"Look up {listing(given)} in “{title_of(table.head)}”: {found}")
@@ -120,7 +122,10 @@ class Explainer:
             self._tell_roll(step, known, supplied)
         elif isinstance(step, Invoke) and step.stands_in and step.name in supplied:
             total = known.values[step.name]
-            self._tell(step.span, f"For {spoken(step.name)}, the dice at the table gave {total}")
+            self._tell(
+                step.span,
+                f"For {term(step.name, self.ruleset)}, the dice at the table gave {total}",
+            )
 
     def _tell_value(self, step: Let, known: Hindsight) -> None:
         expr = step.value
@@ -131,7 +136,7 @@ class Explainer:
         how, reasons = known.working(expr, known.values[step.name])
         if known.is_shift(expr):
             how, self._shifts = "; ".join(self._shifts), []
-        words = f"{capitalised(spoken(step.name))} is {value}" + f": {how}" * bool(how)
+        words = f"{capitalised(term(step.name, self.ruleset))} is {value}" + f": {how}" * bool(how)
         self._tell(step.span, words + f", since {listing(reasons)}" * bool(reasons))
 
     def _tell_roll(self, step: Roll, known: Hindsight, supplied: Container[str]) -> None:
@@ -147,7 +152,7 @@ class Explainer:
             outcome = f"the dice show {listing(list(map(str, faces)), most=_MOST_FACES)}"
             outcome += f", which makes {result}" * (not step.is_pool)
         faces.clear()
-        self._tell(step.span, f"Roll {self._dice} for {spoken(step.name)}: {outcome}")
+        self._tell(step.span, f"Roll {self._dice} for {term(step.name, self.ruleset)}: {outcome}")
 
     def _at(self, place: int, local_values: Mapping[str, Any]) -> tuple[Any, Hindsight]:
         step, scope = self._places[place]

@@ -73,7 +73,8 @@ def describe_failure(
             f"expected {name(shown[0])} {_RELATIONS[test.operator]} {right}, but it {verb} {left}"
         )
         if isinstance(shown[0], Const):
-            message = f"expected {left} {_RELATIONS[test.operator]} {name(shown[1])}, which {verb} {right}"
+            relation = _RELATIONS[test.operator]
+            message = f"expected {left} {relation} {name(shown[1])}, which {verb} {right}"
     else:
         facts = [
             f"{name(expr)} {verb} {words(expr, v)}" for expr, v in zip(shown, found, strict=True)
@@ -82,7 +83,7 @@ def describe_failure(
     if len(failing) == len(weights):
         return message, "Mend the rule or the example, whichever is wrong."
     holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
-    hint = "A plain `expect` must hold however the dice fall: supply them with `rolled`, or use `chance(…)`."
+    hint = "It must hold however the dice fall, so supply them with `rolled`, or use `chance(…)`."
     return message, f"It holds with a chance of {write_figure(holds, PERCENT, True)}. {hint}"
 
 

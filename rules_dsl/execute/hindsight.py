@@ -10,7 +10,7 @@ from rules_dsl.model.types import CODE, FLAG, NONE, Named, Record, SetOf, presen
 
 
 class Hindsight(NamedTuple):
-    """`values` has the local names, and `decided` the first operand of each `if`, `and` and `or`."""
+    """`values` has the local names, and `decided` the first operand of each `if`, `and`, `or`."""
 
     engine: Engine
     values: Mapping[str, Any]

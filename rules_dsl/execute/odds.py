@@ -28,7 +28,7 @@ class Odds(NamedTuple):
 
 
 def outputs_of(rule: Rule) -> dict[str, Expr]:
-    """A rule's outputs by their names in `as_dict`, where a row or result is listed by its parts."""
+    """A rule's outputs by their names in `as_dict`, which lists a row or result by its parts."""
     found: dict[str, Expr] = {}
     for name, type in rule.type.fields.items():
         for path, expr in _parts(name, Local(name, type)):

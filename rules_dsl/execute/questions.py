@@ -94,7 +94,7 @@ class Asker:
 
 
 class Line:
-    """An `expect` or a `show`. Its `chance` and `average` figures are found first, and then put in."""
+    """An `expect` or a `show`. Its `chance` and `average` figures are found first."""
 
     def __init__(
         self, asker: Asker, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr

@@ -64,7 +64,7 @@ class Op:
 
 @dataclass(frozen=True)
 class Field:
-    """A column of a member, of each member of a set or of a row; an output; a code's dice or pips."""
+    """A column of a member, of a set's members or of a row; an output; a code's dice or pips."""
 
     base: Expr
     name: str

@@ -41,7 +41,7 @@ class ExpectFigures:
 
 @node
 class ExampleFigures:
-    """The figures of an example's lines. With `for` it has many cases, and these are the first's."""
+    """The figures of an example's lines. Of the many cases of a `for`, these are the first's."""
 
     example: Example
     cases: int

@@ -9,6 +9,9 @@ from rules_dsl.runtime.values import Number, Range, Refused
 _T = TypeVar("_T")
 
 
+_Default = TypeVar("_Default")
+
+
 def _simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
@@ -40,6 +43,20 @@ def _round(number: Number) -> int:
     return size if number >= 0 else -size
 
 
+def _abs(number: Number) -> Number:
+    return number if number >= 0 else -number
+
+
+def _min(*numbers: Number) -> Number:
+    """Unlike `min`, this keeps its type where integers and fractions mix."""
+    return min(numbers)
+
+
+def _max(*numbers: Number) -> Number:
+    """Unlike `max`, this keeps its type where integers and fractions mix."""
+    return max(numbers)
+
+
 def _clamp(value: _T, low: _T, high: _T) -> _T:
     ends: tuple[Any, Any] = (low, high)
     if ends[0] > high:
@@ -57,7 +74,7 @@ def _closed(end: _T | None) -> _T:
     return end
 
 
-def _or_else(value: _T | None, fallback: Callable[[], _T]) -> _T:
+def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Default:
     return fallback() if value is None else value
 
 

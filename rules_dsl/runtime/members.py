@@ -6,6 +6,8 @@ from re import sub
 from typing import Any, Self, overload
 from unicodedata import normalize
 
+from rules_dsl.runtime.notation import _plain_typography
+
 
 class _Choice(Enum):
     """A named set. A member's value is its written form."""
@@ -55,5 +57,5 @@ class _Ladder(_Choice):
 
 def _member_key(written: str) -> str:
     """What is left of a member's name without letter case and the marks between its words."""
-    folded = normalize("NFKC", written).casefold().replace("’", "'").strip()
-    return sub(r"(?<=[^\s_‐–—−-])[\s_‐–—−-]+(?=[^\s_‐–—−-])", " ", folded)
+    folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
+    return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)

@@ -1,7 +1,8 @@
 """Numbers, codes and dice as people write them. Each reader gives None for anything else."""
 
 from fractions import Fraction
-from re import IGNORECASE, finditer, fullmatch, split
+from re import IGNORECASE, finditer, fullmatch, split, sub
+from unicodedata import normalize
 
 from rules_dsl.runtime.arithmetic import _simplest
 from rules_dsl.runtime.dice import Dice, DiceTerm
@@ -16,7 +17,7 @@ def _plain_typography(text: str) -> str:
 
 
 _NUMBER = (
-    r"(?:[0-9]+ )?[0-9]+/0*[1-9][0-9]*|(?:[0-9]+ ?)?[½¼¾]"
+    r"(?:[0-9]+ )?[0-9]+/0*[1-9][0-9]*|(?:[0-9]+ ?)?[¼-¾⅐-⅞]"
     r"|(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
 )
 
@@ -29,13 +30,14 @@ def _parse_number(text: str) -> tuple[Number, str] | None:
     sign, digits, unit = found.groups("")
     if digits.isdecimal():
         return int(sign + digits), unit
-    digits = digits.replace(",", "").replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4")
+    spaced = sub("(?=[¼-¾⅐-⅞])", " ", digits.replace(",", ""))
+    digits = normalize("NFKC", spaced).replace("⁄", "/")
     size = _simplest(sum(map(Fraction, digits.split())))
     return -size if sign == "-" else size, unit
 
 
 def _parse_code(text: str) -> Code | None:
-    """`5D`, `1D+2` or `-3D`. It is unclear how far the minus in `-1D+2` reaches: that is no code."""
+    """`5D`, `1D+2` or `-3D`. `-1D+2` is no code: it is unclear how far its minus reaches."""
     found = fullmatch(r"([+-]?) ?([0-9]{1,9})[Dd](?: ?([+-]) ?([0-9]{1,9}))?", text)
     if not found or (found[1] == "-" and found[3]):
         return None

@@ -104,12 +104,13 @@ def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
 
 
 def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any) -> tuple[Any, ...]:
-    """Each item once, from a collection or from text with commas between the items."""
+    """The items of a collection, or of text with commas. A member counts once."""
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
     elif isinstance(given, Code) or not isinstance(given, Iterable):
         given = [given]
-    items: dict[Any, None] = dict.fromkeys(read(item, name, *details) for item in given)
-    return tuple(sorted(items, key=lambda item: getattr(item, "_rank", str(item))))
+    items: list[Any] = [read(item, name, *details) for item in given]
+    kept = set(items) if items and isinstance(items[0], _Choice) else items
+    return tuple(sorted(kept, key=lambda item: getattr(item, "_rank", str(item))))

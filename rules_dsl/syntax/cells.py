@@ -33,7 +33,7 @@ _OR_LESS = re.compile(r"(.+?)(?: (?:or|and) (?:less|lower|fewer|under|below)|-)"
 _OR_MORE = re.compile(r"(.+?)(?: (?:or|and) (?:more|higher|over|above|up)| ?\+)", re.IGNORECASE)
 _PLUS_THEN_UNIT = re.compile(rf"([+-]?(?:{NUMBER_PATTERN}))\+ ?([^\s0-9+-]+)")
 _BETWEEN = re.compile(r" ?(?:\.\.|…) ?| to | ?- ?", re.IGNORECASE)
-_STARTS_LIKE_NUMBER = re.compile(r"[\d+½¼¾-]|\.\d|\* ?[\d½¼¾]")
+_STARTS_LIKE_NUMBER = re.compile(r"[\d+¼-¾⅐-⅞-]|\.\d|\* ?[\d¼-¾⅐-⅞]")
 _LONGEST_LITERAL = 250
 
 

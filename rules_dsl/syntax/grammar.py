@@ -23,7 +23,7 @@ _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
     """The node that grammar rule `start` makes of the tokens. Raises Abandon after a mistake."""
-    parser = _lark().parse_interactive(start=start)
+    parser: Any = _lark().parse_interactive(start=start)
     state, expected = parser.parser_state, parser.choices
     index = 0
     try:
@@ -88,14 +88,16 @@ def _leaf(kind: str, token: Token, problems: Problems) -> Any:
     return tree.Name(span, token.text)
 
 
-def _depth(node: Any) -> int:
-    level, depth = [node], 0
-    while level:
-        depth += 1
-        parts = (p if isinstance(p, tuple) else vars(p).values() for p in level)
-        level = [p for part in parts for p in part if type(p) is tuple or hasattr(p, "__dict__")]
-        depth -= all(type(p) is tuple for p in level)
-    return depth
+def _depth(root: Any) -> int:
+    """How many operations, dots and calls lie inside one another."""
+    deepest, pending = 0, [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        depth += isinstance(node, tree.Operation | tree.Dot | tree.Call)
+        deepest = max(deepest, depth)
+        parts = node if type(node) is tuple else vars(node).values()
+        pending += [(p, depth) for p in parts if type(p) is tuple or hasattr(p, "__dict__")]
+    return deepest
 
 
 @cache

@@ -89,7 +89,7 @@ def _body(head: tree.Declaration, line: Line, problems: Problems) -> dict[str, A
         message = f"this line does not fit in this `{kind}`"
         raise problems.report("syntax", code[0].span, message, hint)
     if kind in _TABLE_KINDS and not head.table:
-        table = parse_table(rows, problems) if rows else None
+        table = parse_table(rows, kind not in SET_KINDS, problems) if rows else None
         if table is None or not table.rows:
             hint = "Indent a table below it: a header row, then a row for each case."
             raise problems.report("syntax", line.span, f"this `{kind}` has no rows", hint)

@@ -46,7 +46,7 @@ def column_name(header: str) -> str:
     return "_".join("".join(c if f"a{c}".isidentifier() else " " for c in letters).split())
 
 
-def parse_table(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
+def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
     """Raises Abandon, after reporting every row that is at fault."""
     if len(rows) > limits.TABLE_ROWS + 2:
         message = f"this table has more than {limits.TABLE_ROWS:,} rows"
@@ -57,7 +57,7 @@ def parse_table(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
         hint = "Begin with a row that names the columns: `| Weapon | Damage |`."
         raise problems.report("syntax", rows[0], "this table has no header", hint)
     # A grid's headers are key cells, where a colon states no type: `2:1`.
-    is_grid = "\\" in titles[0].text
+    is_grid = may_be_grid and "\\" in titles[0].text
     headers = tuple(_header(cell, n, not is_grid, problems) for n, cell in enumerate(titles, 1))
     body = []
     for number, row in enumerate(rows[1:], 1):

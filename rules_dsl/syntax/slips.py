@@ -15,6 +15,7 @@ from rules_dsl.syntax.tree import Amount
 Explanation = tuple[Span, str, str]
 
 _NAMING_WORDS = (*DECLARATION_WORDS, "give", "roll", "pool")
+_LINKS = ("between", "div", "plus", "minus", "times", "x", "equals", "to")
 _OTHER_NAMES = {"in": "inch", "mod": "modifier"}
 _ROUNDED = "Write `floor(a / b)` to divide and round down."
 _MISTAKEN_UNITS = {
@@ -112,7 +113,9 @@ def _in_a_name(stop: Stop) -> Explanation | None:
         stop.start == "head" and opening.kind in ("LPAR", "COMMA") and "COLON" in stop.accepted
     )
     second = after if token.text == "-" else token
-    if before.kind == second.kind == "NAME" and (is_input or opening.text in _NAMING_WORDS):
+    is_in_formula = "SIGN" in stop.accepted and stop.start != "head" and token is second
+    is_named_here = is_input or is_in_formula or opening.text in _NAMING_WORDS
+    if before.kind == second.kind == "NAME" and is_named_here and second.text not in _LINKS:
         span = before.span.through(second.span)
         return span, "a name is one word", f"Write `{before.text}_{second.text}`."
     return None
@@ -136,6 +139,9 @@ def _in_a_branch(stop: Stop) -> Explanation | None:
 
 def _in_a_roll(stop: Stop) -> Explanation | None:
     before, token = stop.near(-1), stop.near(0)
+    if stop.tokens[0].kind == "NAME" and stop.tokens[0].text == "rolled" and before.kind == "COMMA":
+        hint = "Give a roll its total, and a pool its faces in brackets: `rolled hand = [3, 4]`."
+        return token.span, f"`{token.span.text}` is not the name of a roll", hint
     if not isinstance(token.value, Dice | Code):
         return None
     if before.text in ("roll", "pool"):

@@ -56,13 +56,14 @@ _FOREIGN_MARKS |= {"||": "or", "!": "not", "%": "mod", "…": "..", "=>": ">=", 
 _SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"
 _DASH = "[-‐‑‒–—−]"
 # Any character that is not ASCII punctuation or ours: \w would leave out combining marks.
-_LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f‐-‧−×÷⁄≤≥≠½¼¾°\u200b\ufeff]"
-_DIGITS = r"[0-9]+(?:\.[0-9]+|[½¼¾])?|[½¼¾]"
+_LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f‐-‧−×÷⁄≤≥≠¼-¾⅐-⅞°\u200b\ufeff]"
+_DIGITS = r"[0-9]+(?:\.[0-9]+|[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]"
+_DICE = r"(?:[0-9]*[dD](?:[0-9]+|%|F)|[0-9]+df)!?(?:[kK][hlHL]?[0-9]*)?"
 _MODIFIER = rf"(?:(?:\+|{_DASH})[0-9]+(?!{_LETTER}|[%/]|\.[0-9]))*"
 _SCANNER = re.compile(
     rf"""{_SPACE}*(?:
       (?P<end>(?:\#[^\n]*)?(?:\n|\Z))
-    | (?P<dice>(?:[0-9]*[dD](?:[0-9]+|%|F)|[0-9]+df)!?(?:[kK][hlHL]?[0-9]*)?(?!{_LETTER}){_MODIFIER})
+    | (?P<dice>{_DICE}(?!{_LETTER}){_MODIFIER})
     | (?P<code>[0-9]+D(?!{_LETTER}){_MODIFIER})
     | (?P<number>[0-9]+/[0-9]+(?={_SPACE}*(?:[%°]|{_LETTER}))|{_DIGITS})
     | (?P<word>{_LETTER}+)

@@ -14,8 +14,8 @@ from rules_dsl.model.types import NUMBER, Record
 
 _HOW_TO_CALL = (
     "Each rule and table is a function, and each set an enum. An input takes the engine's own type "
-    "or its written form. A call that the rules do not allow raises Refused. A rule takes real dice "
-    "in `rolled`, by the name of the roll, and throws the others with `rng`."
+    "or its written form. A call that the rules do not allow raises Refused. A rule takes real "
+    "dice in `rolled`, by the name of the roll, and throws the others with `rng`."
 )
 # A rule may test for a member that mypy has ruled out by then. That is harmless.
 _MYPY_SETTING = '# mypy: disable-error-code="comparison-overlap"'
@@ -61,7 +61,7 @@ def _banner(title: str) -> str:
 
 
 class GameWriter:
-    """Writes the game's own part of an engine. Sets and values come first, as the rest uses them."""
+    """Writes the game's own part of an engine. Sets and values go first: the rest uses them."""
 
     def __init__(self, names: Names) -> None:
         self.names, self.ruleset, self.out = names, names.ruleset, Lines()

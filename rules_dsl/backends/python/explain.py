@@ -88,6 +88,6 @@ class _Steps(StepWriter):
         return f"{RECORDER}.test({self.game.place(arm, self.scope)}, {super().test(arm)})"
 
     def require(self, step: Require) -> None:
-        test = f"{RECORDER}.test({self.game.place(step, self.scope)}, {self.printer.text(step.condition)})"
-        with self.out.block(f"if not {test}"):
+        place, condition = self.game.place(step, self.scope), self.printer.text(step.condition)
+        with self.out.block(f"if not {RECORDER}.test({place}, {condition})"):
             self.refuse(step)

@@ -24,6 +24,7 @@ from rules_dsl.model.types import (
     Record,
     SetOf,
     Type,
+    is_numeric,
     present,
 )
 from rules_dsl.model.writing import spoken, unit_of, write_const
@@ -220,8 +221,12 @@ class Printer:
                 return self.apply("sum", self._each(first))
             case "count":
                 return self._count(*expr.operands)
+            case "min" | "max" | "abs" if is_numeric(expr.type) and expr.type is not WHOLE:
+                return self.apply(f"_{expr.operator}", *expr.operands)
             case "best" | "worst" if first.type is not POOL:
                 extreme = "max" if expr.operator == "best" else "min"
+                if is_numeric(expr.type) and expr.type is not WHOLE:
+                    return self.apply(f"_{extreme}", "*" + self.apply("_some", first))
                 return self.apply(extreme, self.apply("_some", first))
         return self.apply(_FUNCTIONS[expr.operator], *expr.operands)
 

@@ -76,11 +76,8 @@ def input_notes(scope: Scope, inputs: Sequence[Input]) -> str:
     """What the annotations leave unsaid, for the docstring."""
     lines = []
     for given in inputs:
-        facts = [unit_words(given.type), given.domain and allowed_words(given.domain, given.type)][
-            ::-1
-        ]
-        if any(facts):
-            lines.append(f"    {scope.locals[given.name]}: {', '.join(filter(None, facts))}")
+        fact = allowed_words(given.domain, given.type) if given.domain else unit_words(given.type)
+        lines += [f"    {scope.locals[given.name]}: {fact}"] if fact else []
     return "\n".join(["Inputs:", *lines]) if lines else ""
 
 

@@ -53,12 +53,15 @@ class Drawer:
         self._draws: dict[str, list[Draw]] = {}
         self._set_otherwise: set[str] = set()
         self._before: dict[Draw, frozenset[str]] = {}
-        self._certain: set[Draw] = set()
+        self._always_called: set[Draw] = set()
         self._made: dict[str, str] = {}
 
     def moves(self, steps: Sequence[Step | Run]) -> list[Move]:
         moves = self._gather(steps, frozenset(self.inputs))
-        self._certain = {move for move in moves if isinstance(move, Draw)}
+        for draw in (move for move in moves if isinstance(move, Draw)):
+            source = draw.source
+            if isinstance(source, Run) or (isinstance(source, Invoke) and not source.stands_in):
+                self._always_called.add(draw)
         return [self._rewrite_move(move) for move in moves]
 
     def _gather(self, steps: Sequence[Step | Run], before: frozenset[str]) -> list[Move]:
@@ -177,18 +180,16 @@ class Drawer:
     def _pushed_down(self, expr: Expr) -> Expr:
         """Let a called rule combine its own outputs, where it can merge their states early."""
         names = locals_in(expr) if isinstance(expr, Op) else []
-        owners = {draw for name in names for draw in self._draws.get(name) or [None]}
-        if len(names) > 1 and len(owners) == 1 and owners <= self._certain:
-            (draw,) = owners
-            is_call = (
-                draw
-                and not isinstance(draw.source, Roll)
-                and not getattr(draw.source, "stands_in", False)
-            )
-            if draw and is_call and self.effects.is_safe(expr, self.declared):
-                name = self._name_for(expr, expr.type)
-                draw.sets[name] = _substituted(expr, draw.sets)
-                return Local(name, expr.type)
+        draw = next(iter(self._draws.get(names[0], ())), None) if names[1:] else None
+        if (
+            draw
+            and draw in self._always_called
+            and all(name in draw.sets for name in names)
+            and self.effects.is_safe(expr, self.declared)
+        ):
+            name = self._name_for(expr, expr.type)
+            draw.sets[name] = _substituted(expr, draw.sets)
+            return Local(name, expr.type)
         return map_children(expr, self._pushed_down)
 
     def _name_for(self, expr: Expr, type: Type) -> str:

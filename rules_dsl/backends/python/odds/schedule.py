@@ -26,7 +26,7 @@ from rules_dsl.model.expressions import (
     locals_in,
     map_children,
 )
-from rules_dsl.model.steps import Let, Require, Roll
+from rules_dsl.model.steps import Invoke, Let, Require, Roll
 from rules_dsl.model.types import WHOLE, Named, Type
 from rules_dsl.source import Span
 
@@ -118,7 +118,10 @@ class Scheduler:
                 arms = (self._arranged(arm, dict(named)) for _, arm in move.arms)
                 return Fork(tuple(zip(tests, arms, strict=True)))
         first, *rest = evaluated(move.source)
-        first = atom(first) if isinstance(move.source, Roll) else map_children(first, atom)
+        if isinstance(move.source, Invoke) and move.source.stands_in:  # skipped if it is supplied
+            first = map_children(first, lambda argument: self._ahead(argument, out, named))
+        else:
+            first = atom(first) if isinstance(move.source, Roll) else map_children(first, atom)
         return Draw(with_expressions(move.source, [first, *map(atom, rest)]), move.sets)
 
     def _atom(self, expr: Expr, out: list[Move], named: dict[str, Local]) -> Expr:

@@ -1,0 +1,226 @@
+"""`rules run` and `rules odds`."""
+
+import csv
+import json
+import os
+import pty
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from support import SAMPLES, rules, schema, whole_file
+
+RACE = SAMPLES / "sky_race.rules"
+LEG = ["leg", "throttle=flat_out", "wind=BREEZY", "pace=100m", "skill=4d"]
+STEADY = ["leg", "throttle=steady", "wind=gusty", "pace=100", "skill=3D"]
+
+
+def as_json(command, *arguments, file=RACE):
+    result = rules(command, file, *arguments, "--json")
+    document = json.loads(result.stdout)
+    schema(command).validate(document)
+    return document
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "game.rules").write_text(whole_file(text), "utf-8")
+        return tmp_path / "game.rules"
+
+    return save
+
+
+def test_run_prints_each_output_with_its_unit():
+    lines = rules("run", RACE, *LEG, "--rolled", "total=6", "--rolled", "hit=9").stdout.splitlines()
+    assert "outcome    Scrape" in lines and "distance   75 m" in lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["stunt-risk", "stunt=kiss the tower", "altitude=2"], 60),
+        (["stunt_risk", "stunt=dive", "altitude=5"], None),
+        (["mishap", "missed-by=7"], "Scrape"),
+        (["pressure", "throttle=idle", "wind=calm"], {"must_roll": False, "shift": 0}),
+        (
+            ["dock", "crew=3", "--rolled", "hands=6,6,2"],
+            {"hands": [6, 6, 2], "perfect": True, "docked": True},
+        ),
+        (
+            ["try_stunt", "stunt=Dive", "altitude=1", "--rolled", "luck=91%"],
+            {"luck": 91, "safe": True},
+        ),
+        (["dock", "crew=9"], {"refused": "crew must be 1 to 8, not 9."}),
+    ],
+)
+def test_run_as_json(arguments, expected):
+    assert as_json("run", *arguments) == expected
+
+
+def test_a_seed_rolls_the_same_dice_with_or_without_the_steps():
+    first = as_json("run", "dock", "crew=8", "--seed", 5)
+    assert first == as_json("run", "dock", "crew=8", "--seed", 5, "--explain")
+    assert first != as_json("run", "dock", "crew=8", "--seed", 6)
+
+
+def test_a_refused_call_exits_1():
+    result = rules("run", RACE, "dock", "crew=9")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "crew must be 1 to 8" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["dok", "crew=1"], "Did you mean `dock`?"),
+        (["dock", "crow=1"], "Did you mean `crew`?"),
+        (["dock"], "crew=…  1 to 8"),
+        (["dock", "3"], "Did you mean `crew=3`?"),
+        (["dock", "crew=1", "crew=2"], "given twice"),
+        (["mishap", "missed_by=1", "--rolled", "a=1"], "rolls no dice"),
+    ],
+)
+def test_a_wrong_command_line_exits_2(arguments, hint):
+    result = rules("run", RACE, *arguments)
+    assert result.exit_code == 2 and hint in result.stderr
+
+
+def test_without_a_rule_run_lists_them_with_their_inputs():
+    listed = rules("run", RACE).stdout
+    assert "leg  Fly one leg (rule)" in listed and "Idle, Steady or Flat-Out" in listed
+
+
+def test_a_shipped_ruleset_is_found_from_any_folder(tmp_path):
+    assert rules("run", "range_vehicles", cwd=tmp_path).exit_code == 0
+    missing = rules("run", "range_vehicle", cwd=tmp_path)
+    assert missing.exit_code == 2 and "Did you mean `range_vehicles`?" in missing.stderr
+
+
+def test_explain_tells_the_row_the_shift_the_dice_and_the_branch():
+    told = rules("run", RACE, *LEG, "--rolled", "total=6", "--seed", 1, "--explain").stdout
+    steps = {int(line[5:7]): line for line in told.splitlines() if line.startswith("line")}
+    assert "the row “Flat-Out | Calm to Gusty” says must roll yes, shift 1" in steps[44]
+    assert "1 step up from Breezy is Gusty" in steps[69]
+    assert "Must roll is yes, so this case applies" in steps[70]
+    assert "Roll 4D for total: the dice at the table gave 6" in steps[73]
+    assert "Missed by is 5: target (11) − total (6)" in steps[74]
+    # random.Random(1) throws these first.
+    assert "Roll 4D+1 for hit: the dice show 2, 5, 1 and 3, which makes 12" in steps[80]
+    assert "_" not in "".join(steps.values())
+
+
+def test_explain_tells_why_a_call_is_refused():
+    result = rules("run", RACE, *LEG[:3], "pace=1km", "skill=4D", "--explain")
+    assert result.exit_code == 1
+    assert "is above longest leg (2 km), which is not allowed" in result.stdout
+
+
+def test_odds_in_the_terminal_have_bars_a_mean_and_at_least():
+    lines = rules("odds", RACE, *STEADY, "--of", "total").stdout.splitlines()
+    assert lines[0] == "total  mean 10.5" and lines[1].split() == ["chance", "at", "least"]
+    assert lines[10].split() == ["11", "12.50%", "50.00%", "█" * 30]
+
+
+def test_a_wide_distribution_is_drawn_in_few_rows(saved):
+    lines = rules("odds", saved("rule r()\n  roll total = 100d6"), "r").stdout.splitlines()
+    assert len(lines) < 70 and lines[2].split()[:2] == ["100", "to"]
+
+
+def test_odds_as_json():
+    odds = as_json("odds", *STEADY, "--of", "outcome")
+    assert odds["outputs"]["outcome"][2] == {
+        "value": "Scrape",
+        "exact": "5/54",
+        "probability": 5 / 54,
+    }
+    assert odds["refused"] == {"exact": "0", "probability": 0}
+    assert list(odds["outputs"]) == ["outcome"]
+
+
+def test_an_output_s_chances_and_refused_sum_to_1(saved):
+    file = saved('rule r()\n  roll face = d4\n  require face > 1, "Too low."')
+    odds = as_json("odds", "r", file=file)
+    assert [row["exact"] for row in odds["outputs"]["face"]] == ["1/4"] * 3
+    assert odds["refused"]["exact"] == "1/4"
+    assert "Refused 25.00%: Too low." in rules("odds", file, "r").stdout
+
+
+def test_odds_of_a_call_that_is_always_refused():
+    assert rules("odds", RACE, "dock", "crew=9").exit_code == 1
+    assert as_json("odds", "dock", "crew=9")["refused"]["exact"] == "1"
+
+
+def test_odds_of_a_called_rule_s_outputs(saved):
+    file = saved("""
+        rule inner()
+          roll hit = d2
+          give twice = 2 * hit
+        rule outer()
+          roll luck = d2
+          if luck is 1:
+            give crash = inner()
+    """)
+    rows = as_json("odds", "outer", file=file)["outputs"]["crash.twice"]
+    assert [(row["value"], row["exact"]) for row in rows] == [(None, "1/2"), (2, "1/4"), (4, "1/4")]
+
+
+AWKWARD = """
+rule r() "A <b> & c"
+  roll face = d2
+  give words = if face is 1 then "=1+1" else "</text>, ""and"" more"
+"""
+
+
+def test_text_stays_text_in_csv(saved):
+    rows = list(csv.reader(rules("odds", saved(AWKWARD), "r", "--csv").stdout.splitlines()))
+    assert rows[:2] == [
+        ["output", "value", "probability", "at_least", "numerator", "denominator"],
+        ["face", "1", "0.5", "1", "1", "2"],
+    ]
+    assert [row[1] for row in rows[3:]] == ['</text>, "and" more', "'=1+1"]
+
+
+def test_text_stays_text_in_svg(saved, tmp_path):
+    assert rules("odds", saved(AWKWARD), "r", "--svg", tmp_path / "odds.svg").exit_code == 0
+    texts = list(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext())
+    assert {"A <b> & c", '</text>, "and" more', "50.00%"} <= set(texts)
+
+
+def test_a_picture_does_not_replace_another_file(saved):
+    file = saved(AWKWARD)
+    assert rules("odds", file, "r", "--svg", file).exit_code == 1
+    assert file.read_text("utf-8").startswith("ruleset")
+
+
+def on_a_terminal(*arguments, **settings):
+    ours, theirs = pty.openpty()
+    environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | {"TERM": "xterm"}
+    command = [sys.executable, "-m", "rules_dsl", *arguments]
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment | settings):
+        os.close(theirs)
+        shown = b""
+        with open(ours, "rb", buffering=0) as screen, pytest.raises(OSError):
+            while chunk := screen.read(4096):
+                shown += chunk
+    return shown.decode()
+
+
+def test_colour_only_on_a_terminal_and_not_with_no_color():
+    assert "\x1b[" in on_a_terminal("check", RACE)
+    assert "\x1b[" not in on_a_terminal("check", RACE, NO_COLOR="1")
+    assert "\x1b[" not in rules("check", RACE).stdout
+
+
+def test_long_work_shows_progress_on_a_terminal(saved):
+    file = saved("rule r()\n  roll a = d900\n  roll b = d900\n  give wins = a > b")
+    assert "steps so far" in on_a_terminal("odds", file, "r", "--of", "wins")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["new", "check", "test", "build", "print", "run", "odds", "diff", "fmt", "import", "lsp"],
+)
+def test_every_command_has_help_with_an_example(command):
+    assert f"rules {command}" in rules(command, "--help").stdout.partition("Example")[2]

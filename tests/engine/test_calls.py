@@ -1,0 +1,132 @@
+"""The generated module, as a programmer meets it."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+from support import SAMPLES, game
+
+import rules_dsl
+
+
+@pytest.fixture(scope="module")
+def race():
+    return rules_dsl.load(SAMPLES / "sky_race.rules").engine
+
+
+def test_a_call_with_real_dice(race):
+    result = race.leg(
+        race.Throttle.FLAT_OUT, "Breezy", pace=100, skill="4D", rolled={"total": 6, "hit": 9}
+    )
+    assert result.outcome is race.Mishap.SCRAPE and str(result.outcome) == "Scrape"
+    assert result.outcome.moved == Fraction(1, 4)
+    assert type(result.distance) is int
+    assert result.as_dict() == {
+        "level": "Gusty",
+        "total": 6,
+        "missed_by": 5,
+        "outcome": "Scrape",
+        "distance": 75,
+        "hit": 9,
+        "damage": 9,
+    }
+
+
+def test_the_same_generator_rolls_the_same_dice(race):
+    dice = Random(7)
+    faces = tuple(dice.randint(1, 6) for _ in range(5))
+    assert race.dock(5, rng=Random(7)).hands == faces
+
+
+@pytest.mark.parametrize(
+    "pace", [100, 100.0, Fraction(100), "100", "100 m", "0.1km", "1/10 KM", "2 hex"]
+)
+def test_a_measure_in_any_form(race, pace):
+    assert race.leg("idle", "calm", pace, "1D").distance == 50
+
+
+def test_a_float_is_the_decimal_that_it_prints_as(race):
+    assert race.leg("Steady", "Calm", 0.1, "1D").distance == Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    "traits", ["Nimble, Old", "old,nimble,old", ["Nimble", "Old"], {"OLD", "nimble"}]
+)
+def test_a_set_in_any_form(race, traits):
+    assert race.leg("Steady", "Gusty", 1, "1D", traits=traits, rolled={"total": 9}).missed_by == 1
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"throttle": "Fast"}, 'throttle must be one of Idle, Steady, Flat-Out, not "Fast".'),
+        ({"throttle": None}, "throttle must be one of Idle, Steady, Flat-Out, not none."),
+        ({"pace": "3 kg"}, 'pace must be a number in m or km or hex, not "3 kg".'),
+        ({"pace": float("nan")}, "pace must be a number in m or km or hex, not nan."),
+        ({"skill": 3}, "skill must be a die code such as 3D or 3D+2, not 3."),
+        ({"number": True}, "number must be a whole number, not yes."),
+        ({"number": 11.5}, "number must be a whole number, not 11.5."),
+        ({"reckless": 1}, "reckless must be yes or no, not 1."),
+        ({"number": 3}, "Gusty wind needs a number in 11–15."),
+        ({"rolled": {"luck": 3}}, 'This rule has no roll named "luck". Its rolls: hit, total.'),
+        ({"rolled": {"total": "six"}}, 'total must be a whole number, not "six".'),
+    ],
+)
+def test_a_refusal_names_the_input_and_what_is_allowed(race, inputs, message):
+    with pytest.raises(race.Refused) as raised:
+        race.leg(**{"throttle": "Steady", "wind": "Gusty", "pace": 1, "skill": "3D"} | inputs)
+    assert str(raised.value) == message and isinstance(raised.value, ValueError)
+
+
+def test_a_member_of_another_set_is_refused(race):
+    with pytest.raises(race.Refused):
+        race.pressure(race.Wind.CALM, race.Wind.CALM)
+
+
+def test_a_roll_that_is_not_reached_is_ignored(race):
+    assert race.leg("Idle", "Calm", 10, "1D", rolled={"total": 3}).total is None
+
+
+@pytest.mark.parametrize("faces", [[6, 6], [6, 6, 7], [1, 2, 3, 4], 12, "6,x,2"])
+def test_the_faces_of_a_pool_are_checked(race, faces):
+    with pytest.raises(race.Refused, match="hands must be"):
+        race.dock(3, rolled={"hands": faces})
+
+
+def test_dice_are_keyword_only(race):
+    with pytest.raises(TypeError):
+        race.dock(3, {"hands": [1, 2, 3]})
+
+
+def test_an_input_without_a_default_may_follow_one_with():
+    engine = game("rule r(a: whole = 1, b: whole)\n  give c = a + b").engine
+    assert engine.r(b=2).c == 3
+    with pytest.raises(engine.Refused, match="b is missing"):
+        engine.r()
+
+
+def test_the_rolls_of_a_called_rule_are_named_through_its_step():
+    engine = game("""
+        rule throw()
+          roll wild = d6
+          give total = wild + 1
+        rule impact()
+          roll hit = d6
+        rule drive()
+          roll total = throw()
+          crash = impact()
+    """).engine
+    rolled = {"total.wild": 4, "crash.hit": 2}
+    assert engine.drive(rolled=rolled).as_dict() == {"total": 5, **rolled}
+    skipped = engine.drive(rolled={"total": 9, "crash.hit": 2})
+    assert (skipped.total, skipped.total_wild, skipped.crash_hit) == (9, None, 2)
+
+
+def test_rows_may_overlap_where_the_input_never_is():
+    engine = game("""
+        table t(a: [1..3, 7..12], b: 0+)
+          | A    | B   | Value |
+          | 1-5  | any | 10    |
+          | 5-12 | any | 20    |
+    """).engine
+    assert [engine.t(a, 0) for a in (1, 3, 7, 12)] == [10, 10, 20, 20]
