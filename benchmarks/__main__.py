@@ -7,7 +7,7 @@ import click
 
 from benchmarks.table import HEADER, machine
 
-GROUPS = ("move", "odds", "startup")
+GROUPS = ("move", "odds", "startup", "scaling", "lookup")
 
 
 @click.command()

@@ -4,9 +4,10 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from support import game
 
 import rules_dsl
-from benchmarks import move, move_by_hand, odds, odds_in_icepool, startup
+from benchmarks import large_files, move, move_by_hand, odds, odds_in_icepool, startup
 from benchmarks.move_by_hand import Code, Difficulty, Failure, Speed
 from benchmarks.table import Row, as_fast, at_most
 from benchmarks.timing import Disagreement, require_same
@@ -68,6 +69,21 @@ def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):
     designer.recheck()
     designer.rebuild()
     assert designer.outputs_follow() == [True] * 5
+
+
+@pytest.mark.parametrize(("keys", "write"), [(1, large_files.one_key), (2, large_files.two_keys)])
+def test_the_made_up_tables_give_their_prizes(keys, write):
+    loot = game(write(20)).engine.loot
+    found = [loot(*large_files.keys_of(row, 20, keys)) for row in range(20)]
+    assert found == list(map(large_files.prize, range(20)))
+
+
+def test_the_made_up_rules_build_and_run(tmp_path):
+    (path := tmp_path / "feats.rules").write_text(large_files.many_rules(3), "utf-8")
+    startup.build(path, tmp_path / "out")
+    feat = rules_dsl.load(path).engine.feat_2
+    assert feat(6, rolled={"die": 6}).reward == 919 + 2
+    assert feat(5, rolled={"die": 6}).reward == 0
 
 
 def test_contenders_that_disagree_are_not_timed():

@@ -1,0 +1,66 @@
+"""Whether ten times the work costs ten times the time and memory in a whole build."""
+
+import resource
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from benchmarks import large_files
+from benchmarks.startup import build
+from benchmarks.table import Row, at_most, duration, figure
+
+_ROUNDS, _WARM_UP_SIZE = 3, 4
+_WORK = (
+    ("{} rows with one key", large_files.one_key, 2_000),
+    ("{} rows with two keys", large_files.two_keys, 2_000),
+    ("{} rules", large_files.many_rules, 100),
+)
+
+
+def _cost(write: Callable[[int], str], size: int) -> tuple[float, float]:
+    """Seconds and megabytes, past those of a tiny build: start-up would flatter the ratio."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "tiny.rules").write_text(write(_WARM_UP_SIZE), "utf-8")
+        build(folder / "tiny.rules", folder / "tiny")
+        (folder / "large.rules").write_text(write(size), "utf-8")
+        peak, start = _peak_megabytes(), process_time()
+        build(folder / "large.rules", folder / "large")
+        return process_time() - start, _peak_megabytes() - peak
+
+
+def _peak_megabytes() -> float:
+    """The system keeps this count anyway, while tracemalloc makes a build several times slower."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def _medians(write: Callable[[int], str], *sizes: int) -> list[tuple[float, float]]:
+    # A peak never falls, so each build needs a new process.
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as processes:
+        turns = [
+            [processes.submit(_cost, write, n).result() for n in sizes] for _ in range(_ROUNDS)
+        ]
+    return [
+        (median(time for time, _ in costs), median(memory for _, memory in costs))
+        for costs in zip(*turns, strict=True)
+    ]
+
+
+def rows() -> list[Row]:
+    found = []
+    for work, write, size in _WORK:
+        (small_time, small_memory), (time, memory) = _medians(write, size, 10 * size)
+        found.append(
+            Row(
+                f"Building {work.format(f'{10 * size:,}')}: time, memory",
+                f"{duration(time)}, {figure(memory)} MB",
+                f"{size:,} of them: {duration(small_time)}, {figure(small_memory)} MB",
+                at_most(12, time / small_time, memory / small_memory),
+            )
+        )
+    return found
