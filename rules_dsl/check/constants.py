@@ -64,6 +64,9 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
     except Refused as refusal:
         message = "this has no value: " + str(refusal)[:1].lower() + str(refusal)[1:].rstrip(".")
         raise context.report("refused", at, message, "Change the numbers that it uses.") from None
+    if _parts(value) > limits.PARTS:
+        message = f"this comes to more than {limits.PARTS:,} characters, items or kinds of dice"
+        raise context.report("limit", at, message, "Build it from fewer parts.")
     for number in value if isinstance(value, Code) else [value]:
         if isinstance(number, runtime.Number):
             if max(abs(number.numerator), number.denominator) >= _TOO_LARGE:
@@ -71,6 +74,12 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
                 raise context.report("limit", at, message, "Use smaller numbers.")
             value = value if isinstance(value, bool | Code) else runtime.simplest(number)
     return Const(value, expr.type)
+
+
+def _parts(value: Any) -> int:
+    if type(value) is tuple:
+        return sum(map(_parts, value))
+    return len(value) if isinstance(value, str) else len(value.terms) if type(value) is Dice else 1
 
 
 def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) -> Const:

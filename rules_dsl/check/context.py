@@ -74,6 +74,15 @@ class Context:
                     del self._waiting[current]
                 except _Postpone as postponed:
                     self._waiting[postponed.args[0]] = None
+                except RecursionError:
+                    self._give_up(current)
+
+    def _give_up(self, name: str) -> None:
+        self.done[name], declared = None, self.declared[name].name
+        assert declared
+        message = f"in `{name}`, too many formula cells wait for one another"
+        hint = "Put the rows in the opposite order, or a plain value in one of the cells."
+        self.report("limit", declared.span, message, hint)
 
     def _check(self, name: str) -> None:
         self._checking.append(name)

@@ -81,7 +81,8 @@ def test_what_a_change_does_to_a_chart(diff):
 
 
 def test_the_base_s_examples_are_tried_on_a_house_ruleset(tmp_path):
-    house = f'ruleset "House"\n  extends "{RACE}"\namend mishap\n  | Mishap | Moved |\n  | Scrape | 1/2 |\n'
+    amendment = "amend mishap\n  | Mishap | Moved |\n  | Scrape | 1/2 |\n"
+    house = f'ruleset "House"\n  extends "{RACE}"\n{amendment}'
     (tmp_path / "house.rules").write_text(house, "utf-8")
     lines = rules("diff", RACE, tmp_path / "house.rules").stdout.splitlines()
     assert lines[:2] == ["bands mishap", "  Scrape, moved: 1/4 → 1/2"]

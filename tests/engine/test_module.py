@@ -7,9 +7,9 @@ import sys
 from random import Random
 
 import pytest
+from odds.random_rules import RuleWriter
 from support import ROOT, SAMPLES, built, checked
 
-from odds.random_rules import RuleWriter
 from rules_dsl.backends.python.bundle import PROVIDED
 from rules_dsl.backends.python.engine import engine_source
 from rules_dsl.backends.python.layout import Lines
@@ -33,7 +33,8 @@ table pick(word: text, far: length?)
   | a         | none, <2 m | 1     | 2     |
   | otherwise |            | 3     | 4     |
 rule everything(
-    grade, traits: set of trait, faces: set of 1..6, n: number, p: percent?, d: dice, c: code, t: text,
+    grade, traits: set of trait, faces: set of 1..6, n: number, p: percent?,
+    d: dice, c: code, t: text,
 )
   pool hand = d
   roll luck = d% + (p or else 0%)

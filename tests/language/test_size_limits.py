@@ -101,9 +101,19 @@ def test_chains_that_python_must_nest(write):
     assert [d.code for d in problems(write(limits.CHAIN))] == ["limit"]
 
 
-def test_a_constant_cannot_grow_without_end():
-    squares = "".join(f"value v{n + 1} = v{n} * v{n}\n" for n in range(60))
-    assert [d.code for d in problems("value v0 = 10\n" + squares)] == ["limit"]
+@pytest.mark.parametrize(
+    ("start", "doubled"), [("10", "V * V"), ('"ab"', '"{V}{V}"'), ("d6", "V + V"), ("1", "[V, V]")]
+)
+def test_a_constant_cannot_grow_without_end(start, doubled):
+    chain = (f"value v{n + 1} = {doubled.replace('V', f'v{n}')}\n" for n in range(60))
+    assert [d.code for d in problems(f"value v0 = {start}\n" + "".join(chain))] == ["limit"]
+
+
+def test_a_long_chain_of_cells():
+    rows = [*(f"Level {n} | = Level {n + 1}.cost + 1" for n in range(2500)), "Level 2500 | 0"]
+    upward = table("ladder level", "Level | Cost", *reversed(rows))
+    assert problems(upward + expecting("Level 0.cost is 2500")) == []
+    assert [d.code for d in problems(table("ladder level", "Level | Cost", *rows))] == ["limit"]
 
 
 def test_a_long_chain_of_constants():
