@@ -7,6 +7,7 @@ from rules_dsl.backends.words import condition_words, phrase
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, Op, ValueRef, map_children
 from rules_dsl.model.types import CODE, FLAG, NONE, Named, Record, SetOf, present
+from rules_dsl.model.writing import spoken
 
 
 class Hindsight(NamedTuple):
@@ -40,6 +41,12 @@ class Hindsight(NamedTuple):
                 if (operator == "and") == holds:
                     return f"{self.fact(left, holds)} and {self.fact(right, holds)}"
                 return self.fact(left if self.decided[id(condition)] == holds else right, holds)
+            case Op("is" | "is not" as operator, (Field(base, column), Const(None))) if (
+                (operator == "is") == holds
+                and isinstance(base.type, Named)
+                and (member := self._read(base))
+            ):
+                return f"{member[1]} has no {spoken(column)}"
             case Op("is" | "is not" as operator, (left, Const() as right)):
                 if (operator == "is") == holds or right.type is NONE:
                     return self._stated(Op(operator, (self._named(left), right), FLAG), holds)

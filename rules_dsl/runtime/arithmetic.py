@@ -78,7 +78,10 @@ def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Defaul
     return fallback() if value is None else value
 
 
-def _some(items: tuple[_T, ...]) -> tuple[_T, ...]:
+_Items = TypeVar("_Items", bound=tuple[Any, ...])
+
+
+def _some(items: _Items) -> _Items:
     if not items:
         raise Refused("An empty set has no highest or lowest.")
     return items
