@@ -33,7 +33,7 @@ class Question(NamedTuple):
     output: str = ""
     inputs: Callable[[Any], dict[str, Any]] = lambda engine: {}
     file: Path = _OWN
-    is_in_mean: bool = True
+    has_target: bool = True
 
 
 def _crash(engine: Any) -> dict[str, Any]:
@@ -58,7 +58,7 @@ QUESTIONS = (
     Question("successes", "8+ in 30d10", "hits"),
     Question("chart", "a chart of 240 cells"),
     # To the peers this is plain 12d20. It shows what it costs to write the rolls as steps.
-    Question("twelve_rolls", "twelve d20 rolls, summed in turn", "total", is_in_mean=False),
+    Question("twelve_rolls", "twelve d20 rolls, summed in turn", "total", has_target=False),
 )
 
 
@@ -117,9 +117,9 @@ def rows() -> list[Row]:
         )
         own = f"{duration(time)} (first call {duration(first)})"
         beside = f"icepool {duration(icepool)}, dyce {duration(dyce)}"
-        verdict = as_fast(1, icepool / time, dyce / time)
+        verdict = as_fast(1, icepool / time, dyce / time) if question.has_target else None
         found.append(Row(f"Odds: {question.work}", own, beside, verdict))
-        if question.is_in_mean:
+        if question.has_target:
             gains.append(icepool / time)
     mean = f"Odds: geometric mean of the first {len(gains)}"
     found.append(Row(mean, "", "icepool", as_fast(5, geometric_mean(gains))))

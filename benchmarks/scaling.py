@@ -13,7 +13,7 @@ from benchmarks import large_files
 from benchmarks.startup import build
 from benchmarks.table import Row, at_most, duration, figure
 
-_ROUNDS, _WARM_UP_SIZE = 3, 4
+_ROUNDS, _WARM_UP_SIZE = 5, 4
 _WORK = (
     ("{} rows with one key", large_files.one_key, 2_000),
     ("{} rows with two keys", large_files.two_keys, 2_000),

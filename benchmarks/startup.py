@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.table import Row, at_most, duration
 from benchmarks.timing import Contender, children_time, medians, require_same
-from rules_dsl.cli.build import build_rulesets
+from rules_dsl.cli import main
 from rules_dsl.files import Reader
 from rules_dsl.resources import shipped
 
@@ -24,9 +24,9 @@ RUN = (
 
 def build(path: Path, out: Path) -> None:
     """What `rules build` does in a process that has started, and `--watch` after each save."""
-    with redirect_stdout(io.StringIO()) as report:
-        went_well = build_rulesets(Reader().check_all([path]), out)
-    assert went_well, report.getvalue()
+    with redirect_stdout(io.StringIO()):
+        status = main(["build", str(path), "--out", str(out)], standalone_mode=False)
+    assert not status
 
 
 class Designer:

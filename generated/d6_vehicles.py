@@ -12,7 +12,7 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 # mypy: disable-error-code="comparison-overlap"
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
@@ -41,17 +41,19 @@ class Code(NamedTuple):
     def __str__(self) -> str:
         return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
 
+    # `tuple.__new__(Code, …)` is `Code(…)` in half the time.
+
     def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
-        return Code(self.dice + other.dice, self.pips + other.pips)
+        return tuple.__new__(Code, (self.dice + other.dice, self.pips + other.pips))
 
     def __sub__(self, other: "Code") -> "Code":
-        return Code(self.dice - other.dice, self.pips - other.pips)
+        return tuple.__new__(Code, (self.dice - other.dice, self.pips - other.pips))
 
     def __mul__(self, times: int) -> "Code":  # type: ignore[override]
-        return Code(self.dice * times, self.pips * times)
+        return tuple.__new__(Code, (self.dice * times, self.pips * times))
 
     def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
-        return self * times
+        return tuple.__new__(Code, (self.dice * times, self.pips * times))
 
     def __neg__(self) -> "Code":
         return self * -1
@@ -752,7 +754,7 @@ def move(
     if rolled and not _MOVE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _MOVE_ROLLS)
 
-    route = terrain_check(speed, terrain)
+    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
     if not route.may_act and other_actions != 0:
         raise Refused(f"{speed} allows no other action.")
     if previous is not None and abs(speed - previous) > SPEED_CHANGE:
@@ -777,7 +779,7 @@ def move(
     outcome = Failure.SPIN if miss is Failure.MINOR_COLLISION and not obstacle else miss
     distance: Number | None = None
     if outcome.moves is not None:
-        distance = _simplest(attempted * outcome.moves)
+        distance = _times(attempted, outcome.moves)
     penalty_now = outcome.penalty_now if outcome.penalty_now is not None else _0D
     penalty_next = outcome.penalty_next if outcome.penalty_next is not None else _0D
     loses_next_move = outcome is Failure.SPIN
@@ -841,14 +843,15 @@ def attempt(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    full = move * speed.move
-    least = _percent_of(full, LEAST_SHARE)
+    full = _times(move, speed.move)
+    if wanted is not None:
+        least = _percent_of(full, LEAST_SHARE)
+        if not least <= wanted <= full:
+            raise Refused(
+                f"{speed} covers {_written(least, ' m')} to {_written(full, ' m')}, not "
+                f"{_written(wanted, ' m')}."
+            )
     chosen = wanted if wanted is not None else full
-    if not least <= chosen <= full:
-        raise Refused(
-            f"{speed} covers {_written(least, ' m')} to {_written(full, ' m')}, not "
-            f"{_written(chosen, ' m')}."
-        )
     distance: Number
     if stunt is None:
         distance = chosen
@@ -919,7 +922,7 @@ def difficulty_number(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    usual = _or_else(level.number.high, lambda: _closed(level.number.low))
+    usual = level.number.high if level.number.high is not None else _closed(level.number.low)
     chosen = number if number is not None else usual
     if chosen not in level.number:
         raise Refused(f"{level} needs a number in {_written(level.number)}, not {chosen}.")
@@ -1006,7 +1009,7 @@ def second_action(
     if rolled and not _SECOND_ACTION_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _SECOND_ACTION_ROLLS)
 
-    route = terrain_check(speed, terrain)
+    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
     if not route.may_act:
         raise Refused(f"{speed} allows no other action.")
     cost = ACTION_COST if route.is_action or maneuver > 0 else _0D
@@ -1334,9 +1337,6 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
-_Default = TypeVar("_Default")
-
-
 def _simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
@@ -1348,6 +1348,13 @@ def _divide(dividend: Number, divisor: Number) -> Number:
     return Fraction(dividend, divisor) if remainder else quotient
 
 
+def _times(left: Number, right: Number) -> Number:
+    """Unlike `*`, this gives an int wherever it can, since fractions are slow."""
+    if type(left) is int and type(right) is int:
+        return left * right
+    return _divide(left.numerator * right.numerator, left.denominator * right.denominator)
+
+
 def _percent_of(amount: Number, points: Number) -> Number:
     return _divide(amount * points, 100)
 
@@ -1356,10 +1363,6 @@ def _closed(end: _T | None) -> _T:
     """An end of a range that the compiler has shown not to be open."""
     assert end is not None
     return end
-
-
-def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Default:
-    return fallback() if value is None else value
 
 
 def _plain_typography(text: str) -> str:
@@ -1542,3 +1545,6 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
 
 
 _move = move
+_TERRAIN_CHECK_ANSWERS = {
+    (speed, terrain): terrain_check(speed, terrain) for speed in Speed for terrain in Difficulty
+}

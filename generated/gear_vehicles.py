@@ -978,7 +978,7 @@ def storage(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    limit = _simplest(
+    limit = (
         _percent_of(size.limit, 100 + CARRIER_BONUS)
         if Property.CARRIER in properties
         else size.limit
@@ -1038,17 +1038,19 @@ class Code(NamedTuple):
     def __str__(self) -> str:
         return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
 
+    # `tuple.__new__(Code, …)` is `Code(…)` in half the time.
+
     def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
-        return Code(self.dice + other.dice, self.pips + other.pips)
+        return tuple.__new__(Code, (self.dice + other.dice, self.pips + other.pips))
 
     def __sub__(self, other: "Code") -> "Code":
-        return Code(self.dice - other.dice, self.pips - other.pips)
+        return tuple.__new__(Code, (self.dice - other.dice, self.pips - other.pips))
 
     def __mul__(self, times: int) -> "Code":  # type: ignore[override]
-        return Code(self.dice * times, self.pips * times)
+        return tuple.__new__(Code, (self.dice * times, self.pips * times))
 
     def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
-        return self * times
+        return tuple.__new__(Code, (self.dice * times, self.pips * times))
 
     def __neg__(self) -> "Code":
         return self * -1

@@ -12,7 +12,7 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 # mypy: disable-error-code="comparison-overlap"
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
@@ -501,7 +501,7 @@ def approach(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    reach = _or_else(action.in_space.distance.high, lambda: distance)
+    reach = action.in_space.distance.high if action.in_space.distance.high is not None else distance
     moves = ceil(_divide(_max(distance - reach, 0), stride.distance))
     return ApproachResult(moves)
 
@@ -561,9 +561,6 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
-_Default = TypeVar("_Default")
-
-
 def _simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
@@ -578,10 +575,6 @@ def _divide(dividend: Number, divisor: Number) -> Number:
 def _max(*numbers: Number) -> Number:
     """Unlike `max`, this keeps its type where integers and fractions mix."""
     return max(numbers)
-
-
-def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Default:
-    return fallback() if value is None else value
 
 
 def _plain_typography(text: str) -> str:

@@ -1,5 +1,6 @@
 """The `rules` command. Each subcommand has a module here, imported only when it is asked for."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -57,6 +58,7 @@ def main() -> None:
       rules build
     """
     sys.set_int_max_str_digits(0)  # the exact chances of many dice are very long fractions
+    gc.set_threshold(50_000)  # trees stay alive, and searching them often slows a large build
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

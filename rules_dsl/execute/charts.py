@@ -18,7 +18,10 @@ def chart_figures(asker: Asker, problems: Problems, chart: Chart) -> ChartFigure
 
     def cell(*case: Any) -> Any:
         try:
-            weights = line.question.unrefused([*case, *line.figures(case)]).weights
+            figures = line.figures(case)
+            if isinstance(chart.show, Statistic):
+                return figures[0]
+            weights = line.question.unrefused([*case, *figures]).weights
         except WasRefused:
             return None
         if len(weights) > 1:
@@ -48,12 +51,14 @@ def _is_chance(shown: Expr) -> bool:
 
 
 def _text(value: Any, shown: Expr, is_chance: bool) -> str:
-    type = present(shown.type)
     if value is None:
         return "–"
+    if is_chance:
+        return write_chance(value)
+    type = present(shown.type)
     if is_numeric(type) and any(isinstance(part, Statistic) for part in walk(shown)):
         has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
-        if is_chance or (has_chance and type is PERCENT and 0 <= value <= 100):
+        if has_chance and type is PERCENT and 0 <= value <= 100:
             return write_chance(value)
         return write_rounded(value, type)
     return write(value, type)

@@ -38,6 +38,21 @@ def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, 
     return tuple(faces if kind == "faces" else value for value, (kind, _) in finished)
 
 
+def count_spread(term: DiceTerm, test: Any, budget: Budget) -> Spread:
+    """One count of dice that do not explode is binomial."""
+    number, sides, low = term.number, term.sides, lowest_face(term)
+    denominator = sides**number
+    budget.spend(sides + 3 * number, denominator)
+    hits = sum(matches(face, test) for face in range(low, low + sides))
+    if hits in (0, sides):
+        return Spread({(number if hits else 0,): 1}, 1)
+    weights, ways = {}, (sides - hits) ** number
+    for count in range(number + 1):
+        weights[(count,)] = ways
+        ways = ways * (number - count) * hits // ((count + 1) * (sides - hits))
+    return Spread(weights, denominator)
+
+
 def pool_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Spread:
     if not statistics:
         return Spread({(): 1}, 1)

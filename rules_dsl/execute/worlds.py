@@ -1,14 +1,16 @@
 """What odds code runs on: every state that the dice can lead to, each with a whole weight."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
+from itertools import accumulate
 from math import gcd, lcm
 from typing import Any
 
 from rules_dsl.execute.budget import Budget
-from rules_dsl.execute.pools import Statistic, pool_spread, read
+from rules_dsl.execute.pools import Statistic, count_spread, pool_spread, read
 from rules_dsl.execute.totals import Spread, added, kept_total, plain_total
-from rules_dsl.runtime import MOST_DICE, Dice, DiceTerm, Refused, checked_dice, pool_term
+from rules_dsl.runtime import MOST_DICE, Dice, DiceTerm, Number, Refused, checked_dice, pool_term
 
 State = tuple[Any, ...]
 _ANYTHING = Spread({None: 1}, 1)
@@ -21,7 +23,8 @@ class Calculation:
         self.refusals, self.budget = refusals, budget
         self.refusal = ""
         self._known: dict[Any, Spread] = {}
-        self._refusal_of: dict[Any, str] = {}
+        self._calls: dict[Any, tuple[Spread, str]] = {}
+        self._running_sums: dict[int, tuple[list[Any], list[int], Spread]] = {}
 
     def refuse(self, reason: object) -> None:
         self.refusal = self.refusal or str(reason)
@@ -48,23 +51,42 @@ class Calculation:
 
     def total(self, dice: Any, die: int | None, is_read: bool = True) -> Spread:
         """The total of dice or, with the sides of the ruleset's die, of a code."""
-        if die is None:
-            terms, modifier = checked_dice(dice).terms, dice.modifier
-        elif dice.dice > MOST_DICE:
-            raise Refused(f"A roll has at most {MOST_DICE:,} dice.")
-        elif dice.dice < 1:
-            terms, modifier = (), max(dice.pips, 0)
-        else:
-            terms, modifier = (DiceTerm(dice.dice, die),), dice.pips
         if not is_read:
+            self._terms(dice, die)
             return _ANYTHING
-        if (key := ("total", terms, modifier)) not in self._known:
+        if (known := self._known.get(key := ("total", dice, die))) is None:
+            terms, modifier = self._terms(dice, die)
             spreads = [self._term(term) for term in terms] or [Spread({0: 1}, 1)]
             weights, denominator = reduce(lambda a, b: added(a, b, self.budget), spreads)
             if modifier:
                 weights = {value + modifier: weight for value, weight in weights.items()}
-            self._known[key] = Spread(weights, denominator)
-        return self._known[key]
+            known = self._known[key] = Spread(weights, denominator)
+        return known
+
+    @staticmethod
+    def _terms(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:
+        """What to throw and what to add. It refuses what the engine would."""
+        if die is None:
+            return checked_dice(dice).terms, dice.modifier
+        if dice.dice > MOST_DICE:
+            raise Refused(f"A roll has at most {MOST_DICE:,} dice.")
+        return (
+            ((DiceTerm(dice.dice, die),), dice.pips) if dice.dice > 0 else ((), max(dice.pips, 0))
+        )
+
+    def compared(self, spread: Spread, operator: str, bound: Any) -> Spread:
+        """Whether a total is `<`, `<=`, `>` or `>=` the bound."""
+        if id(spread) not in self._running_sums:
+            totals = sorted(spread.weights)
+            sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]
+            # The spread is kept too, so that no other can come to have its id.
+            self._running_sums[id(spread)] = totals, sums, spread
+        totals, sums, _ = self._running_sums[id(spread)]
+        low = sums[(bisect_left if operator in ("<", ">=") else bisect_right)(totals, bound)]
+        high, wants_low = sums[-1] - low, operator[0] == "<"
+        if low and high:
+            return Spread({wants_low: low, not wants_low: high}, spread.denominator)
+        return Spread({wants_low == bool(low): 1}, 1)
 
     def _term(self, term: DiceTerm) -> Spread:
         if (
@@ -96,6 +118,8 @@ class Calculation:
                     self._known[key] = self._alone(
                         term._replace(keep=(keep or 1) * (-1) ** (end == "worst"))
                     )
+                case [("count", test)] if not term.explodes:
+                    self._known[key] = count_spread(term, test, self.budget)
                 case _:
                     self._known[key] = pool_spread(term, statistics, self.budget)
         return self._known[key]
@@ -111,18 +135,16 @@ class Calculation:
         self, rule: Callable[..., "Worlds"], rolled: Mapping[str, Any] | None, arguments: State
     ) -> Spread:
         key = rule, arguments, repr(rolled) if rolled else ""
-        if key not in self._known:
+        if (known := self._calls.get(key)) is None:
             earlier, self.refusal = self.refusal, ""
             try:
                 worlds = rule(self, rolled, *arguments)
-                self._refusal_of[key] = self.refusal
+                known = self._calls[key] = worlds.reduced(), self.refusal
             finally:
                 self.refusal = earlier
-            shared = gcd(worlds.denominator, *worlds.weights.values())
-            weights = {state: weight // shared for state, weight in worlds.weights.items()}
-            self._known[key] = Spread(weights, worlds.denominator // shared)
-        self.refuse(self._refusal_of[key])
-        return self._known[key]
+        spread, refusal = known
+        self.refusal = self.refusal or refusal
+        return spread
 
 
 class Worlds:
@@ -134,6 +156,12 @@ class Worlds:
         self, calculation: Calculation, weights: dict[State, int], denominator: int
     ) -> None:
         self.calculation, self.weights, self.denominator = calculation, weights, denominator
+
+    def reduced(self) -> Spread:
+        weights, shared = self.weights, gcd(self.denominator, *self.weights.values())
+        if shared > 1:
+            weights = {state: weight // shared for state, weight in weights.items()}
+        return Spread(weights, self.denominator // shared)
 
     def then(self, step: Callable[..., State]) -> "Worlds":
         calculation = self.calculation
@@ -158,14 +186,16 @@ class Worlds:
         """Let each state draw from its spread. `step` takes the state, then what was drawn."""
         calculation, budget = self.calculation, self.calculation.budget
         drawing = self._each(spread_of)
-        shared = lcm(*{spread.denominator for _, _, spread in drawing})
+        shared, steps = 1, 0
+        for _, _, (spread, outcomes) in drawing:
+            shared, steps = lcm(shared, outcomes), steps + len(spread)
         denominator = self.denominator * shared
-        budget.afford(sum(len(spread.weights) for _, _, spread in drawing), denominator)
+        budget.afford(steps, denominator)
         after: dict[State, int] = {}
-        for state, weight, spread in drawing:
-            budget.spend(len(spread.weights), denominator)
-            weight *= shared // spread.denominator
-            for drawn, ways in spread.weights.items():
+        for state, weight, (spread, outcomes) in drawing:
+            budget.spend(len(spread), denominator)
+            weight *= shared // outcomes
+            for drawn, ways in spread.items():
                 try:
                     key = step(*state, drawn)
                 except calculation.refusals as refusal:
@@ -174,6 +204,14 @@ class Worlds:
                     after[key] = after.get(key, 0) + weight * ways
             budget.hold(len(after))
         return Worlds(calculation, after, denominator)
+
+    def become(self, spread_of: Callable[[], Spread]) -> "Worlds":
+        """A `draw` by states that hold nothing, after which they hold just what was drawn."""
+        for _, weight, (spread, outcomes) in self._each(spread_of):
+            if weight > 1:
+                spread = {state: weight * ways for state, ways in spread.items()}
+            return Worlds(self.calculation, spread, self.denominator * outcomes)
+        return Worlds(self.calculation, {}, self.denominator)
 
     def _each(self, function: Callable[..., Any]) -> list[tuple[State, int, Any]]:
         self.calculation.budget.spend(len(self.weights))

@@ -55,13 +55,13 @@ def with_text(values: Range[Any], type: Type) -> Range[Any]:
 
 def write_chance(points: Number, places: int = 0) -> str:
     """A chance in percentage points, rounded. Only certainty prints as 0% or 100%."""
-    step = Fraction(1, 10**places)
-    rounded = round_half_away(points / step) * step
-    if points > 0 and (rounded == 0 or (places == 0 and points < 1)):
-        return f"<{written(step)}%"
-    if points < 100 and (rounded == 100 or (places == 0 and points > 99)):
-        return f">{written(100 - step)}%"
-    return f"{float(rounded):.{places}f}%"
+    scale, (top, bottom) = 10**places, points.as_integer_ratio()
+    steps = (2 * top * scale + bottom) // (2 * bottom)
+    if top > 0 and (steps == 0 or (places == 0 and top < bottom)):
+        return f"<{1 / scale:.{places}f}%"
+    if top < 100 * bottom and (steps == 100 * scale or (places == 0 and top > 99 * bottom)):
+        return f">{100 - 1 / scale:.{places}f}%"
+    return f"{steps / scale:.{places}f}%"
 
 
 def write_rounded(value: Number, type: Type, places: int = 2) -> str:

@@ -16,11 +16,22 @@ def _simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+def _simplest_or_none(number: Number | None) -> Number | None:
+    return None if number is None else _simplest(number)
+
+
 def _divide(dividend: Number, divisor: Number) -> Number:
     if not divisor:
         raise Refused("A number cannot be divided by zero.")
     quotient, remainder = divmod(dividend, divisor)
     return Fraction(dividend, divisor) if remainder else quotient
+
+
+def _times(left: Number, right: Number) -> Number:
+    """Unlike `*`, this gives an int wherever it can, since fractions are slow."""
+    if type(left) is int and type(right) is int:
+        return left * right
+    return _divide(left.numerator * right.numerator, left.denominator * right.denominator)
 
 
 @overload

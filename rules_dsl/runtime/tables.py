@@ -24,6 +24,21 @@ class _Bands(Generic[_T]):
         return self.answers[bisect_right(self.starts, key)]
 
 
+class _ManyBands(_Bands[_T]):
+    """So many narrow rows that it pays to list the answer for each whole number."""
+
+    def __init__(self, first: _T, *rows: tuple[Any, _T], just_past: Sequence[Any] = ()) -> None:
+        super().__init__(first, *rows, just_past=just_past)
+        self.low: int = self.starts[0]
+        self.high: int = self.starts[-1]
+        self.listed = list(map(super().__getitem__, range(self.low, self.high)))
+
+    def __getitem__(self, key: int) -> _T:
+        if self.low <= key < self.high:
+            return self.listed[key - self.low]
+        return super().__getitem__(key)
+
+
 _Box = tuple[tuple[tuple[int, int], ...], int]  # where a row starts and stops on each key; the row
 
 

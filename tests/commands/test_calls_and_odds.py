@@ -214,7 +214,7 @@ def test_colour_only_on_a_terminal_and_not_with_no_color():
 
 
 def test_long_work_shows_progress_on_a_terminal(saved):
-    file = saved("rule r()\n  roll a = d900\n  roll b = d900\n  give wins = a > b")
+    file = saved("rule r()\n  roll a = d900\n  roll b = d900\n  give wins = a - b > 0")
     assert "steps so far" in on_a_terminal("odds", file, "r", "--of", "wins")
 
 

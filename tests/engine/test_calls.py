@@ -130,3 +130,54 @@ def test_rows_may_overlap_where_the_input_never_is():
           | 5-12 | any | 20    |
     """).engine
     assert [engine.t(a, 0) for a in (1, 3, 7, 12)] == [10, 10, 20, 20]
+
+
+@pytest.mark.parametrize(
+    "answer", ["x * half", "product", "halves", "if x > 0 then halves else none", "max(halves, 0)"]
+)
+def test_a_whole_result_is_an_int_by_whatever_way_it_comes(answer):
+    engine = game(f"""
+        rule f(x: whole, half: number = 1/2)
+          product = x * half
+          halves = x * half + half - half
+          give r = {answer}
+    """).engine
+    assert repr(engine.f(4).r) == "2"
+    assert engine.f(3).r == Fraction(3, 2)
+
+
+SMALL_RULES = """
+    ladder size: Small, Medium, Large
+
+    rule cost(size, is_fine: flag = no)
+      give coins = bulk(size).stones * (if is_fine then 10 else 1)
+
+    rule bulk(bulk: size)
+      give stones = bulk - Small + 1
+
+    rule picky(size)
+      require size is not Large, "Too large."
+      give coins = 1
+
+    rule bill(size, number: whole)
+      give plain = number * cost(size).coins
+      give fine = number * cost(is_fine = yes, size = size).coins
+      give tip = picky(size).coins
+"""
+
+
+def test_small_rules_give_the_same_answers_to_the_rules_that_call_them():
+    engine = game(SMALL_RULES).engine
+    assert engine.bill("Small", 3) == (3, 30, 1)
+    assert engine.bill("Medium", 3) == (6, 60, 1)
+    assert engine.cost("large", "yes").coins == 30
+    with pytest.raises(engine.Refused, match="Too large"):
+        engine.bill("Large", 3)
+
+
+def test_a_table_of_many_narrow_rows():
+    rows = "".join(f"  | {7 * n}–{7 * n + 6} | {n} |\n" for n in range(300))
+    text = f"table t(x: whole)\n  | X | R |\n  | -1 or less | -1 |\n{rows}  | > 2099 | 300 |\n"
+    lookup = game(text).engine.t
+    assert [lookup(x) for x in range(-7, 2107)] == [x // 7 for x in range(-7, 2107)]
+    assert (lookup(-(10**9)), lookup(10**9)) == (-1, 300)

@@ -213,3 +213,17 @@ def test_only_the_chance_of_a_refusal_survives_one():
 def test_a_statistic_is_not_covered_by_a_test_beside_it():
     (problem,) = problems(RISKY + "  run risky(6)\n  expect extra is none or average(extra) > 1")
     assert problem.code == "type"
+
+
+@pytest.mark.parametrize(
+    ("test", "ways"),
+    [
+        *[("total < 7", 15), ("total <= 7", 21), ("total > 9", 6), ("total >= 9", 10)],
+        *[("4 > total", 3), ("4 >= total", 6), ("10 < total", 3), ("10 <= total", 6)],
+        *[("total > 13/2", 21), ("total >= 2", 36), ("total > 12", 0), ("total > total", 0)],
+    ],
+)
+def test_a_total_that_is_only_compared(test, ways):
+    odds = game(f"rule r()\n  roll total = 2d6\n  give holds = {test}").odds("r", "holds")
+    expected = {False: Fraction(36 - ways, 36), True: Fraction(ways, 36)}
+    assert odds == {value: chance for value, chance in expected.items() if chance}

@@ -1,5 +1,6 @@
 """Puts an engine together: the game's sets, values, tables and rules, and the runtime they use."""
 
+from rules_dsl.backends.python.answers import answered_ahead, answers_code
 from rules_dsl.backends.python.bundle import bundle
 from rules_dsl.backends.python.classes import write_columns, write_enum, write_record
 from rules_dsl.backends.python.expressions import Printer
@@ -39,7 +40,7 @@ def whole_engine(writer: "GameWriter") -> str:
 
 
 def last_lines(names: Names) -> str:
-    """Dice, indexed tables, and second names for what a local name hides."""
+    """Dice, indexed tables, answers, and second names for what a local name hides."""
     out = Lines()
     for name, code in names.last.items():
         out.add(f"{name} = ", code)
@@ -70,6 +71,8 @@ class GameWriter:
         self.defined: set[str] = set()
 
     def write(self) -> str:
+        names, ahead = self.names, self.answered_ahead()
+        names.answers = {rule.head.name: names.data(rule.head.name, "_ANSWERS") for rule in ahead}
         self._sets()
         self._values(of_records=False)
         title: str | None = "Tables and rules"
@@ -82,7 +85,12 @@ class GameWriter:
                     title = None
                 self._callable(item)
         self._values(of_records=True)
+        for rule in ahead:
+            names.last[names.answers[rule.head.name]] = answers_code(names, rule)
         return str(self.out).rstrip()
+
+    def answered_ahead(self) -> list[Rule]:
+        return answered_ahead(self.ruleset)
 
     def lookup_writer(self, item: Table | NamedSet, constants: dict[str, str]) -> LookupWriter:
         return LookupWriter(self.names, constants, item)

@@ -29,6 +29,9 @@ class ExplainingWriter(GameWriter):
         self.places.append((item, scope))
         return f"{len(self.places) - 1}, {scope.provided('locals')}()"
 
+    def answered_ahead(self) -> list[Rule]:
+        return []  # every call has steps to tell
+
     def lookup_writer(self, item: Table | NamedSet, constants: dict[str, str]) -> LookupWriter:
         return _Lookup(self.names, constants, item)
 

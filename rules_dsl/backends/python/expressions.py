@@ -8,13 +8,24 @@ from typing import Any, NamedTuple
 from rules_dsl.backends.python.literals import annotation, literal, tuple_of
 from rules_dsl.backends.python.names import Scope
 from rules_dsl.backends.python.text import escaped, string
-from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, Op, Template, ValueRef
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Template,
+    ValueRef,
+    children,
+)
 from rules_dsl.model.ruleset import inputs_of
 from rules_dsl.model.types import (
     CODE,
     DICE,
     FLAG,
     NONE,
+    NUMBER,
     POOL,
     TEXT,
     WHOLE,
@@ -87,9 +98,21 @@ def is_nonzero(expr: Expr) -> bool:
     return const is not None and bool(const.value)
 
 
+def scales_by_fraction(expr: Expr) -> bool:
+    """An amount is mostly whole, but a `number` is there for its fractions."""
+    is_product = isinstance(expr, Op) and expr.operator == "*"
+    return is_product and any(part.type is NUMBER for part in children(expr))
+
+
+def _is_end(expr: Expr) -> bool:
+    return isinstance(expr, Op) and expr.operator in ("lowest", "highest")
+
+
 def _is_path(expr: Expr) -> bool:
     if isinstance(expr, Field):
         return _is_path(expr.base)
+    if _is_end(expr):
+        return _is_path(children(expr)[0])
     return isinstance(expr, Local | ValueRef | Const)
 
 
@@ -141,7 +164,12 @@ class Printer:
         return name
 
     def call(self, call: Call, *extra: str) -> str:
-        inputs = [given.name for given in inputs_of(self.names.ruleset.by_name[call.name])]
+        taken = inputs_of(self.names.ruleset.by_name[call.name])
+        if call.name in self.names.answers and not extra:
+            values = {i.name: i.default for i in taken} | dict(call.arguments)
+            keys = ", ".join(self.text(value) for value in values.values() if value)
+            return f"{self.names.answers[call.name]}[{keys}]"
+        inputs = [given.name for given in taken]
         arguments, keywords = [], None
         for place, (name, value) in enumerate(call.arguments):
             if keywords is None and name != inputs[place]:
@@ -166,6 +194,8 @@ class Printer:
     def operation(self, expr: Op) -> Python:
         operator, operands = expr.operator, expr.operands
         match operator, operands:
+            case "*", (left, right) if scales_by_fraction(expr):
+                return Python(self.apply("_times", left, right))
             case _, (left, right) if operator in _INFIX:
                 return self._infix(left, *_INFIX[operator], right)
             case "is" | "is not", (left, right):
@@ -258,7 +288,7 @@ class Printer:
             return Python(same) if holds else Python(f"not {same}", Binds.NOT)
         # Python warns of `is` beside a number, text or tuple that it can work out in advance.
         tested = left if kinds[1] is NONE else right
-        is_computed = isinstance(tested, Const | Op | Template)
+        is_computed = isinstance(tested, Const | Op | Template) and not _is_end(tested)
         if (NONE in kinds and not is_computed) or isinstance(kinds[0], Named) or kinds[0] is FLAG:
             return self._compare(left, "is" if holds else "is not", right)
         return self._compare(left, "==" if holds else "!=", right)

@@ -1,17 +1,17 @@
 """The function of each table, bands and rule."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rules_dsl.backends.python.classes import described
-from rules_dsl.backends.python.expressions import Printer, known, negated
+from rules_dsl.backends.python.expressions import Printer, known, negated, scales_by_fraction
 from rules_dsl.backends.python.inputs import input_notes, parameters, write_checks
 from rules_dsl.backends.python.layout import Lines
 from rules_dsl.backends.python.literals import annotation, literal
 from rules_dsl.backends.python.lookups import write_lookup
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.text import string
-from rules_dsl.model.expressions import Const, Expr, Op, locals_in, walk
+from rules_dsl.model.expressions import Const, Expr, Local, Op, locals_in
 from rules_dsl.model.ruleset import NamedSet, Row, Rule, Table, inputs_of
 from rules_dsl.model.steps import (
     Arm,
@@ -42,17 +42,25 @@ from rules_dsl.model.types import (
 
 # Python's fractions do not turn back into integers by themselves.
 _MAY_COME_OUT_WHOLE = ("+", "-", "*", "mod", "sum")
+_REDUCING = ("/", "percent_of", "per_percent")
 
 
-def simplest(printer: Printer, expr: Expr) -> str:
+def _may_be_unreduced(expr: Expr, unreduced: Container[str]) -> bool:
+    """Whether it can come out as Fraction(75, 1), given the local names that can."""
+    if not is_numeric(present(expr.type)) or present(expr.type) is WHOLE:
+        return False
+    if isinstance(expr, Op) and expr.operator in _MAY_COME_OUT_WHOLE:
+        return not scales_by_fraction(expr)
+    if isinstance(expr, Op) and expr.operator not in _REDUCING:
+        return any(_may_be_unreduced(part, unreduced) for part in expr.operands)
+    return isinstance(expr, Local) and expr.name in unreduced
+
+
+def simplest(printer: Printer, expr: Expr, unreduced: Container[str] = ()) -> str:
     """The code of a value that leaves the function: 75, never Fraction(75, 1)."""
-    could_be_fraction = is_numeric(expr.type) and expr.type is not WHOLE
-    if could_be_fraction and any(
-        isinstance(part, Op) and part.operator in _MAY_COME_OUT_WHOLE and part.type is not WHOLE
-        for part in walk(expr)
-    ):
-        return printer.apply("_simplest", expr)
-    return printer.text(expr)
+    if not _may_be_unreduced(expr, unreduced):
+        return printer.text(expr)
+    return printer.apply("_simplest_or_none" if isinstance(expr.type, Maybe) else "_simplest", expr)
 
 
 class LookupWriter:
@@ -117,6 +125,7 @@ class StepWriter:
 
     def __init__(self, out: Lines, printer: Printer) -> None:
         self.out, self.printer, self.scope = out, printer, printer.scope
+        self.unreduced: set[str] = set()
 
     def begin(self, rule: Rule) -> None:
         """The inputs are read. Explanations add a line here, and at the end."""
@@ -132,9 +141,13 @@ class StepWriter:
     def step(self, step: Step) -> None:
         out, printer = self.out, self.printer
         match step:
-            case Let():
-                value = simplest(printer, step.value) if step.gives else printer.text(step.value)
+            case Let(gives=True):
+                value = simplest(printer, step.value, self.unreduced)
                 out.add(f"{self.scope.locals[step.name]} = ", value)
+            case Let():
+                if _may_be_unreduced(step.value, self.unreduced):
+                    self.unreduced.add(step.name)
+                out.add(f"{self.scope.locals[step.name]} = ", printer.text(step.value))
             case Roll():
                 out.add(f"{self.scope.locals[step.name]} = ", self.roll(step, "rng"))
             case Invoke() if step.stands_in:

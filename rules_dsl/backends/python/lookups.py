@@ -14,8 +14,10 @@ from rules_dsl.model.types import FLAG, WHOLE, Maybe, Named, is_ordered, present
 from rules_dsl.runtime import Range
 
 _SMALL_DICT = 64
+_MANY_BANDS, _NARROW_BAND = 200, 20
 
 Answer = Callable[[Row], str]
+_Bands = list[tuple[Range[Any], Row]]
 
 
 def write_lookup(
@@ -47,10 +49,11 @@ def write_lookup(
             return f"{name}.get({arguments[0] if only else tuple_of(arguments)}, {rest})"
         return f"{name}[{', '.join(arguments)}]"
     if only and is_ordered(only) and not isinstance(only, Named):
-        bands = module.provided("_Bands")
+        parts = _in_order(lookup)
+        bands = module.provided("_ManyBands" if only is WHOLE and _are_dense(parts) else "_Bands")
         with out.block(f"{name}: ", f"{bands}[{answer_type}]", f" = {bands}("):
             out.remark(legend)
-            _write_bands(out, module, lookup, answer)
+            _write_bands(out, module, lookup.keys[0], parts, answer)
         out.add(")")
         return f"{name}[{arguments[0]}]"
     rows = scope.names.private(f"{name}_ROWS", name)
@@ -144,11 +147,20 @@ def _joined(parts: Sequence[Range[Any]]) -> list[Range[Any]]:
     return joined
 
 
-def _write_bands(out: Lines, scope: Scope, lookup: Lookup, answer: Answer) -> None:
+def _in_order(lookup: Lookup) -> _Bands:
     (given,) = lookup.keys
     rows = [*lookup.rows, *filter(None, [lookup.otherwise])]
     parts = [(part, row) for row in rows for part in _joined(_parts(given, row.keys[0]))]
-    parts.sort(key=lambda pair: _start(pair[0]))
+    return sorted(parts, key=lambda pair: _start(pair[0]))
+
+
+def _are_dense(parts: _Bands) -> bool:
+    starts: list[Any] = [part.low for part, _ in parts[1:]]
+    is_many = len(starts) > _MANY_BANDS and all(type(start) is int for start in starts)
+    return is_many and starts[-1] - starts[0] <= _NARROW_BAND * len(starts)
+
+
+def _write_bands(out: Lines, scope: Scope, given: Input, parts: _Bands, answer: Answer) -> None:
     for place, (part, row) in enumerate(parts):
         start = literal(scope, part.low, given.type)
         text = f"({start}, {answer(row)})" if place else answer(row)

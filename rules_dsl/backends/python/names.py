@@ -105,6 +105,8 @@ class Names:
         self.borrowed: dict[str, str] = {}
         # The code of what is made last of all, below the helpers, by its name.
         self.last: dict[str, str] = {}
+        # The dict of each rule whose answers are worked out on import.
+        self.answers: dict[str, str] = {}
 
     def private(self, wanted: str, owner: object = None) -> str:
         """A name of the engine's own. The same request gives the same name."""

@@ -7,7 +7,7 @@ a pool, and each output of a called rule, becomes a local name of its own that t
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 
-from rules_dsl.backends.python.odds.effects import Effects
+from rules_dsl.backends.python.effects import Effects
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, locals_in, map_children
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Arm, Branch, Invoke, Let, Require, Roll, Run, Step

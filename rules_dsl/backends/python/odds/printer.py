@@ -7,6 +7,7 @@ function from a state to the next, made of the very statements that the plain en
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules_dsl.backends.python.effects import Effects
 from rules_dsl.backends.python.expressions import Printer
 from rules_dsl.backends.python.functions import StepWriter, rule_scope, write_entry
 from rules_dsl.backends.python.inputs import parameters
@@ -14,14 +15,15 @@ from rules_dsl.backends.python.layout import Lines
 from rules_dsl.backends.python.literals import tuple_of
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.odds.draws import OUTER, Draw, Drawer, Fork, Move
-from rules_dsl.backends.python.odds.effects import Effects
 from rules_dsl.backends.python.odds.schedule import Scheduler, contains, reads, sets
 from rules_dsl.backends.python.text import string
-from rules_dsl.model.expressions import Call, Expr, Local, Op, walk
+from rules_dsl.model.expressions import Call, Expr, Local, Op, locals_in, walk
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Arm, Branch, Invoke, Let, Roll, Run, Step
 from rules_dsl.model.types import CODE, Type
 from rules_dsl.source import Span
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Query(NamedTuple):
@@ -151,14 +153,21 @@ class _Body:
         out, state = self.out, self._state(held)
         draw = moves[0] if moves and isinstance(moves[0], Draw) else None
         if draw:
+            spread, names = self._distribution(draw), self._state(list(draw.sets))
+            moves = moves[1:]
+            if test := _only_test(draw, moves, after):
+                bound = self.printer.text(test.bound)
+                spread = f"{self.odds}.compared({spread}, {string(test.operator)}, {bound})"
+                names, moves = self._state([test.name]), moves[1:]
             with out.block(f"def {self.pick}({', '.join(state)})"):
-                out.add(f"return {self._distribution(draw)}")
+                out.add(f"return {spread}")
+            if not held and _only_renames(draw, moves, after):
+                out.add(f"{self.worlds} = {self.worlds}.become({self.pick})")
+                return
         with out.block(f"def {self.step}({', '.join([*state, *[self.drawn] * bool(draw)])})"):
-            if draw and draw.sets:
-                is_total = isinstance(draw.source, Roll) and not draw.source.is_pool
-                names = self._state(list(draw.sets))
-                out.add(f"{names[0] if is_total else tuple_of(names)} = {self.drawn}")
-            for move in moves[bool(draw) :]:
+            if draw and names:
+                out.add(f"{names[0] if _is_total(draw) else tuple_of(names)} = {self.drawn}")
+            for move in moves:
                 for name in self._state(sets(move)) if isinstance(move, Fork) else ():
                     out.add(f"{name} = None")
                 self.steps.step(_as_step(move, self.scope.names.ruleset.head.span))
@@ -223,6 +232,45 @@ class _Body:
             arguments.append(self.printer.text(value))
         function = self.writer.rule(callee, wanted)
         return f"{self.odds}.called({function}, {rolled}, {tuple_of(arguments)})"
+
+
+def _is_total(draw: Draw) -> bool:
+    return isinstance(draw.source, Roll) and not draw.source.is_pool
+
+
+class _Test(NamedTuple):
+    """`name` is whether a total stands in this relation to the bound."""
+
+    name: str
+    operator: str
+    bound: Expr
+
+
+def _only_test(draw: Draw, moves: Sequence[Move], after: Sequence[str]) -> _Test | None:
+    """The comparison that is all that becomes of a total: then it has two outcomes, not many."""
+    if not (_is_total(draw) and draw.sets and moves):
+        return None
+    (total,), first = draw.sets, moves[0]
+    if total in after or any(total in reads(move) for move in moves[1:]):
+        return None
+    match first:
+        case Let(value=Op(operator, (left, right))) if operator in _MIRRORED:
+            for roll, sign, bound in (left, operator, right), (right, _MIRRORED[operator], left):
+                if isinstance(roll, Local) and roll.name == total and total not in locals_in(bound):
+                    return _Test(first.name, sign, bound)
+    return None
+
+
+def _only_renames(draw: Draw, moves: Sequence[Move], after: Sequence[str]) -> bool:
+    """Whether what a called rule gives is the next state as it stands."""
+    if isinstance(draw.source, Roll):
+        return False
+    drawn_as = {name: name for name in draw.sets}
+    for move in moves:
+        if not (isinstance(move, Let) and isinstance(move.value, Local)):
+            return False
+        drawn_as[move.name] = drawn_as.get(move.value.name, "")
+    return [drawn_as.get(name) for name in after] == list(draw.sets)
 
 
 def _end_of_stretch(moves: Sequence[Move], start: int, last_read: dict[str, int]) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
+from rules_dsl.backends.python.effects import Effects
 from rules_dsl.backends.python.odds.draws import (
     OUTER,
     Draw,
@@ -16,7 +17,6 @@ from rules_dsl.backends.python.odds.draws import (
     evaluated,
     with_expressions,
 )
-from rules_dsl.backends.python.odds.effects import Effects
 from rules_dsl.model.expressions import (
     Const,
     Expr,

@@ -4,9 +4,16 @@ from collections.abc import Mapping
 
 from rules_dsl.backends.python.expressions import is_nonzero, known
 from rules_dsl.model.expressions import Call, Expr, Field, Local, Op, ValueRef, walk
-from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
+from rules_dsl.model.ruleset import Declaration, NamedSet, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.steps import Require, all_steps, expressions_of
 from rules_dsl.model.types import Maybe, Named, Record, Type
+
+
+def formulas_of(item: Rule | Table) -> list[Expr]:
+    """All that a call of it may evaluate."""
+    if isinstance(item, Rule):
+        return [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
+    return [cell.formula for row in item.printed.rows for cell in row if cell.formula]
 
 
 class Effects:
@@ -16,6 +23,11 @@ class Effects:
 
     def can_refuse(self, expr: Expr) -> bool:
         return any(map(self._refuses, walk(expr)))
+
+    def callee_refuses(self, name: str) -> bool:
+        if name not in self._refusing:
+            self._refusing[name] = self._ever_refuses(self.ruleset.by_name[name])
+        return self._refusing[name]
 
     def is_safe(self, expr: Expr, declared: Mapping[str, Type]) -> bool:
         """It cannot refuse, and relies on no test that an optional value is there."""
@@ -31,23 +43,17 @@ class Effects:
             case Op("dice" | "explode" | "best" | "worst"):
                 return True
             case Call(name):
-                if name not in self._refusing:
-                    self._refusing[name] = self._callee_refuses(name)
-                return self._refusing[name]
+                return self.callee_refuses(name)
         return False
 
-    def _callee_refuses(self, name: str) -> bool:
-        callee, exprs = self.ruleset.by_name[name], []
+    def _ever_refuses(self, callee: Declaration) -> bool:
         if any(given.domain for given in inputs_of(callee)):
             return True
-        if isinstance(callee, Rule):
-            steps = list(all_steps(callee.steps))
-            if callee.rolls or any(isinstance(step, Require) for step in steps):
-                return True
-            exprs = [expr for step in steps for expr in expressions_of(step)]
-        elif isinstance(callee, Table):
-            exprs = [cell.formula for row in callee.printed.rows for cell in row if cell.formula]
-        return any(map(self.can_refuse, exprs))
+        if isinstance(callee, Rule) and (
+            callee.rolls or any(isinstance(step, Require) for step in all_steps(callee.steps))
+        ):
+            return True
+        return isinstance(callee, Rule | Table) and any(map(self.can_refuse, formulas_of(callee)))
 
     def _is_narrowed(self, expr: Expr, declared: Mapping[str, Type]) -> bool:
         if isinstance(expr.type, Maybe):
