@@ -1,6 +1,10 @@
-"""The decorator for tree nodes that are never compared."""
+"""Dataclasses that mypy holds frozen.
 
-from dataclasses import dataclass
+The run-time guards of `frozen=True` triple the cost of defining a class and of making an instance,
+which every command and every table cell would pay.
+"""
+
+from dataclasses import Field, dataclass, field
 from typing import TypeVar, cast, dataclass_transform
 
 _Class = TypeVar("_Class", bound=type)
@@ -8,9 +12,11 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: _Class) -> _Class:
-    """A dataclass that mypy holds frozen.
-
-    The run-time guards of `frozen=True` triple the cost of defining a class and of making an
-    instance, which every command and every table cell would pay.
-    """
+    """A part of a tree, equal only to itself."""
     return cast(_Class, dataclass(eq=False, repr=False)(cls))
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(Field, field))
+def term(cls: _Class) -> _Class:
+    """An expression or a type, equal to any other with the same parts."""
+    return cast(_Class, dataclass(unsafe_hash=True)(cls))

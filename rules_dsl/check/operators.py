@@ -253,6 +253,9 @@ def _list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
         return Const((), SetOf(NOTHING))
     items = checker.together(node.operands, expected)
     items, item = shared_type(checker, items, node.operands, "this list")
+    if isinstance(record := present(item), Record):
+        hint = f"Pick one part of each with a dot: `.{next(iter(record.fields), '…')}`."
+        raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
     listed = Op("list", tuple(items), SetOf(item))
     if all(isinstance(part, Const) for part in items):
         return constant(checker.context, listed, node.span)

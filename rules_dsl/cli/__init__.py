@@ -1,5 +1,6 @@
 """The `rules` command. Each subcommand has a module here, imported only when it is asked for."""
 
+import atexit
 import gc
 import io
 import sys
@@ -38,6 +39,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Modules and trees stay alive to the end, so searching them for garbage only costs time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except RulesError as error:
@@ -58,7 +62,6 @@ def main() -> None:
       rules build
     """
     sys.set_int_max_str_digits(0)  # the exact chances of many dice are very long fractions
-    gc.set_threshold(50_000)  # trees stay alive, and searching them often slows a large build
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

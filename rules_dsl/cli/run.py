@@ -18,7 +18,7 @@ from rules_dsl.cli.calls import (
     takes,
 )
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal, width
-from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.types import Record, present
 from rules_dsl.model.writing import title_of, write
@@ -57,6 +57,7 @@ def command(
         return
     callee = find_callee(ruleset, rule)
     given, supplied = read_inputs(ruleset, callee, inputs), read_rolled(callee, rolled)
+    ruleset = needed_for(ruleset, callee.head.name)
     if explain:
         from rules_dsl.execute.explain import Explainer
 

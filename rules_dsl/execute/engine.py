@@ -3,17 +3,21 @@
 import sys
 import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from rules_dsl.backends.python.bundle import PROVIDED
+from rules_dsl.backends.python.effects import formulas_of
 from rules_dsl.backends.python.engine import GameWriter, last_lines, whole_engine
+from rules_dsl.backends.python.literals import class_in
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.diagnostics import Diagnostic, RulesError
 from rules_dsl.limits import deep_recursion
-from rules_dsl.model.ruleset import Ruleset, inputs_of
+from rules_dsl.model.expressions import Call, walk
+from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, inputs_of
 from rules_dsl.model.types import Member, Named, RangeOf, Record, SetOf, Type, present
 from rules_dsl.runtime import Range, Refused
 
@@ -128,6 +132,23 @@ class Engine:
             problem = Diagnostic("limit", self.ruleset.head.span, message, hint)
             raise RulesError([problem]) from None
         exec(code, self.globals)
+
+
+def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
+    """The ruleset without the rules and tables that a call of this one cannot reach."""
+    needed: set[str | None] = set()
+    pending = [name, *(class_in(value.const.type) for value in ruleset.all(Value))]
+    while pending:
+        current = pending.pop()
+        item = ruleset.by_name.get(current or "")
+        if current not in needed and isinstance(item, Rule | Table):
+            needed.add(current)
+            for part in (part for expr in formulas_of(item) for part in walk(expr)):
+                pending.append(part.name if isinstance(part, Call) else class_in(part.type))
+    kept = (
+        d for d in ruleset.declarations if d.head.name in needed or not isinstance(d, Rule | Table)
+    )
+    return replace(ruleset, declarations=tuple(kept))
 
 
 def _converted(value: Any, type: Type, convert: Callable[[Any, Type], Any]) -> Any:

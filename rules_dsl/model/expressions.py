@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal
 
 from rules_dsl.model.types import Type
+from rules_dsl.records import term
 
 Operator = Literal[
     # Arithmetic on two operands of one type, or scaling by a number.
@@ -29,7 +30,7 @@ Operator = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
+@term
 class Const:
     """A known value. `text` is how the author spelled it, if they did."""
 
@@ -38,7 +39,7 @@ class Const:
     text: str = field(default="", compare=False)
 
 
-@dataclass(frozen=True)
+@term
 class Local:
     """An input, working value, output or roll. The roll of a called rule is named `step.roll`."""
 
@@ -46,7 +47,7 @@ class Local:
     type: Type
 
 
-@dataclass(frozen=True)
+@term
 class ValueRef:
     """A use of a `value` declaration."""
 
@@ -55,14 +56,14 @@ class ValueRef:
     const: Const = field(compare=False)
 
 
-@dataclass(frozen=True)
+@term
 class Op:
     operator: Operator
     operands: tuple[Expr, ...]
     type: Type
 
 
-@dataclass(frozen=True)
+@term
 class Field:
     """A column of a member, of a set's members or of a row; an output; a code's dice or pips."""
 
@@ -71,7 +72,7 @@ class Field:
     type: Type
 
 
-@dataclass(frozen=True)
+@term
 class Call:
     """A call of a table, a rule or bands. Inputs that keep their default are left out."""
 
@@ -80,7 +81,7 @@ class Call:
     type: Type
 
 
-@dataclass(frozen=True)
+@term
 class Template:
     """Text with inserted values."""
 
@@ -88,7 +89,7 @@ class Template:
     type: Type
 
 
-@dataclass(frozen=True)
+@term
 class Statistic:
     """`chance(…)` or `average(…)` in an example or chart. No operand is `chance(refused)`."""
 

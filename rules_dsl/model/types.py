@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum
 
+from rules_dsl.records import term
 from rules_dsl.runtime import Number
 
 
@@ -23,7 +24,7 @@ class Basic(Enum):
     BROKEN = "broken"  # of something with a reported mistake; never in a finished model
 
 
-@dataclass(frozen=True)
+@term
 class Quantity:
     """The type of a measure. `units` gives each unit's size in the first."""
 
@@ -31,7 +32,7 @@ class Quantity:
     units: tuple[tuple[str, Number], ...] = field(compare=False)
 
 
-@dataclass(frozen=True)
+@term
 class Named:
     """The type of a choice, ladder or bands."""
 
@@ -39,24 +40,24 @@ class Named:
     ordered: bool
 
 
-@dataclass(frozen=True)
+@term
 class RangeOf:
     item: Type
     open_low: bool = False
     open_high: bool = False
 
 
-@dataclass(frozen=True)
+@term
 class SetOf:
     item: Type
 
 
-@dataclass(frozen=True)
+@term
 class Maybe:
     inner: Type
 
 
-@dataclass(frozen=True)
+@term
 class Record:
     """A row of the table, or a result of the rule, of this name."""
 

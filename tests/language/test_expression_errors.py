@@ -2,7 +2,7 @@
 
 import pytest
 from marked import PARTS, block, rejected, table
-from support import checked
+from support import checked, problems
 
 RULE = "rule f(n: whole, skill: code, far: length, wind, trait, a: whole?, b: whole?)"
 
@@ -203,3 +203,16 @@ def test_a_member_is_found_by_the_type_expected(step):
 @pytest.mark.parametrize("expression", ["Calm in «wind»", "count(«wind»)", "«wind».bonus"])
 def test_the_name_of_a_set_is_not_a_value(expression):
     rejected(PARTS + f"value v = {expression}", "type", "`ladder`")
+
+
+def test_a_list_cannot_hold_whole_rows():
+    text = """
+        table t(x: 1..2)
+          | X   | A | B |
+          | any | 1 | 2 |
+        choice c
+          | C | Rows           |
+          | P | = [t(1), t(2)] |
+    """
+    (found,) = problems(text)
+    assert (found.code, found.hint) == ("type", "Pick one part of each with a dot: `.a`.")
