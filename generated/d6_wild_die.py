@@ -382,7 +382,8 @@ class VehicleDamage(_Ladder):
     """Vehicle damage.
 
     Roll the damage, and subtract a roll of the vehicle's **body strength**. Damage of 0D does no
-    harm. The GM applies any caps for scale.
+    harm. The GM applies any caps for scale. These bands are from fan transcriptions; see the
+    rulebook for their effects.
     """
 
     UNDAMAGED = "Undamaged"
@@ -469,7 +470,7 @@ def maneuver_grade(modifier: int | str) -> ManeuverGrade:
 class Stunt(_Choice):
     """Sample maneuvers.
 
-    A Bootlegger Turn covers 50% of the distance. Rotate needs Cruising or slower; some
+    A Bootlegger Turn covers 50% of the distance attempted. Rotate needs Cruising or slower; some
     repulsorlifts can do it too.
     """
 
@@ -493,7 +494,7 @@ _STUNT: dict[Stunt, tuple[Range[int], str]] = {
     # Columns: Modifier, Vehicle and effect
     Stunt.BOOTLEGGER_TURN: (Range(6, 15, "+6 to +15"), "Ground: skid round to face back"),
     Stunt.EXTREME_CLIMB_OR_DIVE: (Range(6, None, "+6 to +20+"), "Flying: 45° or steeper"),
-    Stunt.EXTREME_TURN: (Range(6, 15, "+6 to +15"), "Ground or flying: over 45°"),
+    Stunt.EXTREME_TURN: (Range(6, 15, "+6 to +15"), "Ground, flying: past 45°"),
     Stunt.JUMP: (Range(5, 20, "+5 to +20"), "Ground: by its length and landing"),
     Stunt.LOOP: (Range(15, None, "+15 to +30+"), "Flying: one full loop"),
     Stunt.ROTATE: (Range(5, None, "+5 to +15+"), "Hover: up to 360°, same course"),
@@ -1075,8 +1076,9 @@ def collision(
 ) -> CollisionResult:
     """Collision damage.
 
-    Add the dice for **speed + failure + angle**, to no less than 0D. A fence or bushes may take
-    off 1D, 2D or more; a hard wall takes off nothing. A Stopped vehicle's damage is always 0D.
+    Add the dice for **speed + failure + angle**, to no less than 0D. If the GM names no angle,
+    it adds nothing. A fence or bushes may take off 1D, 2D or more; a hard wall takes off
+    nothing. A Stopped vehicle's damage is always 0D.
 
     Inputs:
         severity: Minor Collision to Major Collision

@@ -86,8 +86,8 @@ Rolled = Mapping[str, Number | str | Iterable[int]]
 class Manoeuvre(_Choice):
     """Manoeuvres.
 
-    A dash needs no check. On a failure the manoeuvre does not happen and the vehicle **stalls**.
-    In gear 1 only the Slight and Sharp Turns are possible, and need no check.
+    With no DC there is no check. On a failure the manoeuvre does not happen and the vehicle
+    **stalls**. In gear 1 only the Slight and Sharp Turns are possible, and need no check.
     """
 
     SLIGHT_TURN = "Slight Turn"
@@ -123,7 +123,7 @@ _MANOEUVRE: dict[Manoeuvre, tuple[Number | None, Number, Number | None, str | No
     Manoeuvre.SLIGHT_TURN: (None, 25, 45, None),
     Manoeuvre.SHARP_TURN: (25, 50, 90, "Down one gear"),
     Manoeuvre.BRAKE: (50, 75, None, "Gear 1, halts at round’s end"),
-    Manoeuvre.SUDDEN_BRAKE: (75, 100, None, "Gear 1, halts at once"),
+    Manoeuvre.SUDDEN_BRAKE: (75, 100, None, "Gear 1, stationary at once"),
     Manoeuvre.DRIFT: (50, 75, 90, "Keeps its gear"),
     Manoeuvre.STUNT: (50, 75, None, "Any stunt"),
     Manoeuvre.WHEELIE: (75, 100, None, "Ramp jumps go ×2"),
@@ -235,18 +235,18 @@ _SIZE: dict[Size, Number] = {
 
 SHIFT_COST: int = 1
 OPEN_BONUS: Number = 25  # in percentage points
-WHEELIE_JUMP: int = 2
+WHEELIE_FACTOR: int = 2
 DRIVER_PENALTY: Number = 50  # in percentage points
 PLAIN_ACTION_DC: Number = 50  # in percentage points
 PASSENGER_PENALTY: Number = 25  # in percentage points
 ROUNDS_TO_HALT: int = 1
 VEHICLE_SHARE: Number = 50  # in percentage points
-FLUNG_FALL: int = 2
+FALL_FACTOR: int = 2
 UNSTABLE_DC: Number = 75  # in percentage points
 CARRIER_BONUS: Number = 50  # in percentage points
 HOVER_HEIGHT: Number = 5  # in m
 HOVER_DESCENT: Number = 1  # in m
-BONUSES: tuple[Number, ...] = (0, 10, 25, 50, 75)  # in percentage points
+CHARTED_BONUSES: tuple[Number, ...] = (0, 10, 25, 50, 75)  # in percentage points
 _LENGTH_UNITS: dict[str, Number] = {"m": 1, "km": 1000}
 _ANGLE_UNITS: dict[str, Number] = {"°": 1}
 _MASS_UNITS: dict[str, Number] = {"kg": 1, "g": Fraction(1, 1000), "T": 1000}
@@ -279,8 +279,8 @@ _GEARS: dict[int, GearsRow] = {
 def gears(gear: int | str) -> GearsRow:
     """Gears.
 
-    For each TP, multiply the vehicle's base movement. A shift up or down costs 1 TP. Some
-    vehicles have fewer gears.
+    Each TP moves the vehicle its base movement, or *pace*, times the multiplier. A shift up or
+    down costs 1 TP. Some vehicles have fewer gears.
 
     Inputs:
         gear: 1 to 5
@@ -450,7 +450,7 @@ def control(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    total = _simplest(bonus + OPEN_BONUS if Property.OPEN in properties else bonus)
+    total = _simplest(bonus + (OPEN_BONUS if Property.OPEN in properties else 0))
     return ControlResult(total)
 
 
@@ -556,7 +556,7 @@ def jump(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    jumped = _simplest(distance * WHEELIE_JUMP if wheelie else distance)
+    jumped = _simplest(distance * WHEELIE_FACTOR if wheelie else distance)
     return JumpResult(jumped)
 
 
@@ -591,9 +591,9 @@ def driver_action(
 ) -> DriverActionResult:
     """The driver's other actions.
 
-    A physical action has **+50% DC**, and failing it does not affect the vehicle. One with no
-    DC, such as using an item, is a Vehicle Control check at **DC 50%**: on a failure it does not
-    happen and the vehicle stalls.
+    On the move, a physical action has **+50% DC**, and failing it does not affect the vehicle.
+    One with no DC, such as using an item, is a Vehicle Control check at **DC 50%**: on a failure
+    it does not happen and the vehicle stalls.
 
     Inputs:
         gear: 1 to 5
@@ -767,8 +767,8 @@ def collision(
 ) -> CollisionResult:
     """Who takes what.
 
-    Work out **fall damage** for the vehicle's current speed. The **target** takes that plus the
-    damage for the vehicle's weight.
+    Work out **fall damage** for the vehicle's current speed. The **target** that it hits takes
+    that plus the damage for the vehicle's weight.
 
     Then subtract the vehicle's damage reduction from the fall damage. The **vehicle** takes 50%
     of what remains, rounded down, and **each occupant** takes the rest.
@@ -853,7 +853,7 @@ def flung_from_open(
     dc = _divide(distance, 1)
     check = _roll_percent(_D_PERCENT, "check", rolled, rng)
     flung = check + bonus < dc
-    fall = _simplest(distance * FLUNG_FALL if flung else 0)
+    fall = _simplest(distance * FALL_FACTOR if flung else 0)
     return FlungFromOpenResult(dc, check, flung, fall)
 
 

@@ -274,7 +274,7 @@ _ACTION: dict[Action, tuple[SpaceRange, SurfaceRange]] = {
 # --- Values ---------------------------------------------------------------------------------------
 
 VEHICLE_FACTOR: int = 10
-GAPS: tuple[int, ...] = (5, 10, 15, 20, 25, 30, 40, 50)
+CHARTED_HEXES: tuple[int, ...] = (5, 10, 15, 20, 25, 30, 40, 50)
 _LENGTH_UNITS: dict[str, Number] = {"km": 1, "hex": 10000, "mi": Fraction(5, 3)}
 
 

@@ -178,7 +178,7 @@ _FRAMES: dict[str, tuple[str, _Grip, *tuple[_Grip, ...]]] = {
     "<=": ("{} is at most {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
     ">": ("{} is above {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
     ">=": ("{} is at least {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    "or else": ("{} if it is given, otherwise {}", _Grip.CLAUSE, _Grip.NOUN, _Grip.NOUN),
+    "or else": ("{}, or {} if there is none", _Grip.CLAUSE, _Grip.NOUN, _Grip.NOUN),
     "range": ("from {} to {}", _Grip.NOUN, _Grip.SUM, _Grip.SUM),
     "open_range": ("{} or more", _Grip.NOUN, _Grip.SUM),
     "abs": ("{}, without its sign", _Grip.CLAUSE, _Grip.SUM),

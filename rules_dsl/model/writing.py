@@ -1,6 +1,5 @@
 """How the model's values and names are written for people."""
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -47,10 +46,6 @@ def write_range(values: Range[Any], type: Type) -> str:
     if values.excludes_high:
         return f"{low} up to just under {high}"
     return low if values.low == values.high else f"{low} to {high}"
-
-
-def with_text(values: Range[Any], type: Type) -> Range[Any]:
-    return replace(values, text=write_range(values, type))
 
 
 def write_chance(points: Number, places: int = 0) -> str:

@@ -76,7 +76,7 @@ PHRASES = {
     "highest(a..b)": "the top of (from a to b)",
     "toll(pace, a).fee": "the fee from “Road toll” for this pace and a as load",
     "toll(Fast, 3).fee": "the fee from “Road toll” for pace Fast and load 3",
-    "spare or else 0": "spare if it is given, otherwise 0",
+    "spare or else 0": "spare, or 0 if there is none",
     "spare is none": "there is no spare",
     "spare is not none": "spare is given",
     "not ok": "ok is no",

@@ -1,7 +1,6 @@
 """Decides what is in the reference: the whole ruleset, hidden parts too, with rules in words."""
 
 from rules_dsl.backends.sheet.document import (
-    DASH,
     Block,
     Card,
     Cell,
@@ -80,7 +79,7 @@ def _inputs(rule: model.Rule, ruleset: model.Ruleset) -> Table:
 
 
 def _default(given: model.Input) -> str:
-    return DASH if given.default is None else value_words(given.default)
+    return "(required)" if given.default is None else value_words(given.default)
 
 
 def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
