@@ -33,8 +33,9 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
 @click.option(
     "--as",
     "kind",
-    type=click.Choice(["bands", "ladder", "choice"]),
-    help="By default bands where a column holds ranges, else a choice.",
+    type=click.Choice(["bands", "ladder", "choice", "table"]),
+    help="By default bands where a column holds ranges, or a table if the rows have no names; "
+    "else a choice.",
 )
 @click.option("--members", metavar="HEADER", help="The column of names, by default the first.")
 @click.option(

@@ -19,6 +19,7 @@ from rules_dsl.spreadsheet.columns import (
     spell_values,
     units_to_declare,
 )
+from rules_dsl.spreadsheet.domain import domain_of, is_d66
 from rules_dsl.spreadsheet.records import Cell, Report, read_records
 from rules_dsl.spreadsheet.table import find_table
 from rules_dsl.syntax import tree
@@ -26,7 +27,7 @@ from rules_dsl.syntax.formatter import format_source
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import column_name, split_row
 
-Kind = Literal["bands", "ladder", "choice"]
+Kind = Literal["bands", "ladder", "choice", "table"]
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?", re.IGNORECASE)
 _HEAD = 'ruleset "Import"\n'
@@ -65,11 +66,11 @@ def _declaration(report: Report, options: Options) -> str:
     spell_values(others, separator, options.decimal, report)
     _check_rows(names, others, report)
     report.stop_at_faults()
-    name = options.name or _default_name(names, report)
+    name = options.name or _default_name(others[0] if kind == "table" else names, report)
     lines = _measures(others, kind, name, options, report)
     for reading in others:
         keep_as_text(reading, column_name(reading.title) == name, report)
-    lines += _head(kind, name, table.above)
+    lines += _head(kind, name + _input(kind, readings), table.above)
     lines += [_row([reading.header for reading in readings]), "  |" + "---|" * len(readings)]
     lines += [_row(texts) for texts in zip(*(reading.texts for reading in readings), strict=True)]
     text = "\n".join(lines) + "\n"
@@ -82,7 +83,7 @@ def _declaration(report: Report, options: Options) -> str:
 def _arranged(
     readings: list[Reading], options: Options, report: Report
 ) -> tuple[Kind, list[Reading]]:
-    """The names go in the first column, and the ranges of bands in the second."""
+    """The names go in the first column and the ranges in the second. A table has no names."""
     candidates = readings if readings[1:] else []
     if options.members is not None:
         names = _column_headed(options.members, readings, report)
@@ -90,13 +91,23 @@ def _arranged(
         readings = [names, *candidates]
     ranges = next((reading for reading in candidates if reading.holds_ranges), None)
     kind = options.kind or ("bands" if ranges else "choice")
-    if kind != "bands":
+    if kind not in ("bands", "table"):
         return kind, readings
     ranges = ranges or next((reading for reading in candidates if reading.holds_values), None)
     if ranges is None:
         hint = "Give them a column of names and one of ranges such as `1-5`, or use `--as ladder`."
-        raise report.file_fault("this table has no column that could make bands", hint)
+        made = "bands" if kind == "bands" else "its key"
+        raise report.file_fault(f"this table has no column that could make {made}", hint)
     names, *rest = (reading for reading in readings if reading is not ranges)
+    # As steps of bands, `+1` and `+2` would look like numbers and not add like them.
+    has_no_names = names.holds_values and not (options.kind or options.members)
+    if kind == "table" or has_no_names:
+        if domain_of(ranges):
+            return "table", [ranges, names, *rest]
+        if kind == "table":
+            message = f"`{ranges.title}` does not hold only whole numbers and their ranges"
+            raise report.fault(ranges.column.header, message, "Leave out `--as table`.")
+        report.remarks.append(f"The cells under `{names.title}` become names, and not numbers.")
     return kind, [names, ranges, *rest]
 
 
@@ -170,6 +181,19 @@ def _measures(
     return [*lines, ""] if lines else []
 
 
+def _input(kind: Kind, readings: list[Reading]) -> str:
+    """What follows the name, in parentheses, where the rows alone do not say what to cover."""
+    if kind == "bands" and is_d66(readings[1]):
+        return f"({domain_of(readings[1])})"
+    if kind != "table":
+        return ""
+    own, *taken = (column_name(reading.title) for reading in readings)
+    name = own if _is_free(own) else "total"
+    while name in taken:
+        name += "_key"
+    return f"({name}: {domain_of(readings[0])})"
+
+
 def _head(kind: Kind, name: str, above: list[str]) -> list[str]:
     """The first line above the header is the title, and the others are kept as comments."""
     has_title = bool(above) and not re.search(r"^#|[{}]", above[0])
@@ -193,7 +217,9 @@ def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, repo
         report.file_fault(f"in `{line}`: {found.message}", found.hint, found.code)
         return
     hint, names = found.hint, readings[0].column.header
-    if guessed_bands and cell.column == readings[1].column.header.column:
+    if found.code == "duplicate" and cell.column == names.column and cell is not names:
+        hint += " For rows that a number looks up and that need no names, add `--as table`."
+    elif guessed_bands and cell.column == readings[1].column.header.column:
         hint += " If the column is not for looking up a row, add `--as choice`."
     elif cell.column == names.column and cell is not names:
         hint += f" If the names are not in column {cell.letter}, add `--members HEADER`."

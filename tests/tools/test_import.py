@@ -7,7 +7,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from support import checked, rules
+from support import checked, game, rules
 
 from rules_dsl import limits
 from rules_dsl.model.ruleset import NamedSet
@@ -378,3 +378,38 @@ def test_any_sheet_gives_a_whole_table_or_a_message(run):
             assert [member.name for member in table.members] == names, rows
             assert sorted(table.printed.headers) == sorted(rows[0]), rows
     assert accepted > 100
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "head", "key", "answer"),
+    [
+        ("Score,Modifier\n8-9,-1\n10-11,+0\n12,+1\n", [], "modifier(score: 8..12)", 9, -1),
+        ("Luck,Gold\n3 or less,0\n4+,5\n", [], "gold(luck: whole)", 4, 5),
+        ("d100,Gold\n01-99,1\n00,9\n", [], "gold(total: 1..100)", 100, 9),
+        (
+            "2d6,Mood\n2-5,Cross\n6,Calm\n7+,Cross\n",
+            ["--as", "table"],
+            "mood(total: 2+)",
+            7,
+            "Cross",
+        ),
+    ],
+)
+def test_ranges_without_names_make_a_table(run, content, options, head, key, answer):
+    printed = run(content, *options).stdout
+    assert printed.startswith(f"table {head}\n")
+    assert getattr(game(printed).engine, head.partition("(")[0])(key) == answer
+
+
+def test_repeated_names_point_to_a_table(run):
+    assert "--as table" in run("2d6,Mood\n2-5,Cross\n6,Calm\n7+,Cross\n").stderr
+
+
+def test_a_d66_table_has_no_gaps_between_its_tens(run):
+    rows = "".join(f"{tens}1-{tens}6,Good {tens}\n" for tens in range(1, 7))
+    assert str(game(run(f"D66,Goods\n{rows}").stdout).engine.goods(43)) == "Good 4"
+
+
+def test_a_fraction_that_may_be_two_numbers_gets_a_note(run):
+    assert "`20/60` is read as a fraction" in run("Arm,Range\nDagger,20/60\n").stderr
+    assert run("Arm,Weight\nDart,1/4\n").stderr == ""
