@@ -5,14 +5,14 @@ import io
 from collections.abc import Sequence
 from fractions import Fraction
 from html import escape
-from itertools import accumulate, groupby
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from rules_dsl.model.types import Type, is_numeric, is_ordered, present
 from rules_dsl.model.writing import write, write_chance, write_rounded
 from rules_dsl.runtime import json_form
 
-_MOST_ROWS = 60
+_SHORT_TAIL, _FEW_ROWS, _MOST_ROWS = 5, 20, 60
 _SLIGHT = Fraction(1, 10_000)
 _FONT = 'font-family="sans-serif" font-size="13"'
 _RIGHT, _FAINT = 'text-anchor="end"', 'fill="#555"'
@@ -59,10 +59,10 @@ def _at_least(distribution: Distribution) -> list[Fraction | None]:
 
 
 def rows_of(distribution: Distribution) -> list[Row]:
-    """A row for each value. Of very many numbers, the thin ends and then neighbours are merged."""
+    """A row for each value. Of many numbers, long thin ends and then neighbours are merged."""
     pairs = zip(distribution.chances, _at_least(distribution), strict=True)
     rows = [Row(write(value, distribution.type), chance, total) for (value, chance), total in pairs]
-    if len(rows) <= _MOST_ROWS or not distribution.is_numeric:
+    if len(rows) <= _FEW_ROWS or not distribution.is_numeric:
         return rows
     first = next(place for place, row in enumerate(rows) if row.at_least is not None)
     whole = rows[first].at_least or 0
@@ -71,20 +71,11 @@ def rows_of(distribution: Distribution) -> list[Row]:
         n for n in range(first, len(rows)) if whole - above[n] + rows[n].chance >= whole * _SLIGHT
     )
     high = next(n for n in reversed(range(len(rows))) if above[n] >= whole * _SLIGHT)
+    low = low if low - first > _SHORT_TAIL else first
+    high = high if len(rows) - 1 - high > _SHORT_TAIL else len(rows) - 1
     size = (high - low) // _MOST_ROWS + 1
-
-    def group(place: int) -> int:
-        return (
-            -2
-            if place < first
-            else -1
-            if place < low
-            else len(rows)
-            if place > high
-            else (place - low) // size
-        )
-
-    return [_merged([rows[n] for n in places]) for _, places in groupby(range(len(rows)), group)]
+    cuts = sorted({0, first, *range(low, high + 1, size), high + 1, len(rows)})
+    return [_merged(rows[start:stop]) for start, stop in pairwise(cuts)]
 
 
 def _merged(rows: Sequence[Row]) -> Row:

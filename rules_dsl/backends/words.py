@@ -71,7 +71,7 @@ def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
     name: Words = [term(step.name, ruleset)]
     match step:
         case Roll():
-            frame = "Roll {} and keep the dice as {}" if step.is_pool else "Roll {} for {}"
+            frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
             return _fill(frame, speaker.at(step.dice, _Grip.NOUN), name)
         case Invoke():
             frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"

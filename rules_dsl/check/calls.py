@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from rules_dsl.check.expressions import Checker
 
 CALLABLE_KINDS = ("rule", "table", "bands")
+_FOREIGN_FUNCTIONS = {
+    "roll": "Every roll is a step with a name: `roll total = 2d6`.",
+    **dict.fromkeys(("rounddown", "int", "trunc"), "To round down, write `floor(x)`."),
+    **dict.fromkeys(("roundup", "ceiling"), "To round up, write `ceil(x)`."),
+    **dict.fromkeys(("lookup", "vlookup"), "Call the table by its name, as in `loot(total)`."),
+}
 
 
 def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
@@ -32,11 +38,12 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         return functions.check(checker, node, expected)
     if kind:
         hint = "Only a rule, a table or bands can be called. Remove the parentheses."
+        if kind != "value":
+            hint += " To look up a row by a number, declare it as `bands` or a `table`."
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
     known = [*functions.NAMES, *context.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
-    if name == "roll":
-        hint = "Every roll is a step with a name: `roll total = 2d6`."
+    hint = _FOREIGN_FUNCTIONS.get(name.replace("_", ""), hint)
     raise checker.report(
         "unknown-name", node.name.span, f"no rule or table is named `{name}`", hint
     )

@@ -31,7 +31,7 @@ from rules_dsl.model.types import (
     present,
 )
 from rules_dsl.model.writing import unit_of
-from rules_dsl.runtime import Code, Range, member_key
+from rules_dsl.runtime import Code, Dice, Range, member_key
 from rules_dsl.source import Span
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
@@ -211,6 +211,21 @@ def _sample(type: Type) -> str:
     return f"10{unit_of(type)}" if isinstance(type, Quantity) else _SAMPLES.get(type, "3")
 
 
+def _respelled(text: str) -> str:
+    """The next step for a cell that is written as rulebooks print it."""
+    if found := re.fullmatch(r"([^\W\d]+|[$€£¥]) ?(\d[\d,.]*)", text):
+        unit = found[1] if found[1].isalpha() else "coins"
+        return f"A unit is a word after its number, as in `{found[2]} {unit}`."
+    if re.fullmatch(r"\d[\d,./ ]*[^\W\d]+\.", text):
+        return f"Leave out the full stop: `{text[:-1]}`. {_AS_TEXT}"
+    if found := re.fullmatch(r"(\d+)D ?[*xX] ?(\d+)", text):
+        return f"To multiply the total, name the die: `{found[1]}d6 × {found[2]}`."
+    first, _, rest = text.partition(" ")
+    if rest.isalpha() and isinstance(cells.literal(first), Dice | Code):
+        return f"Give `{rest}` a column of its own. {_AS_TEXT}"
+    return ""
+
+
 def _unreadable(
     context: Context, at: Span, text: str, value: object, wanted: Type | None, forms: str = ""
 ) -> Abandon:
@@ -227,7 +242,9 @@ def _unreadable(
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
-    if re.search(r"\d,\d", text):
+    if respelled := _respelled(text):
+        hint = respelled
+    elif re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
         decimal, listed = text.replace(",", "."), text.replace(",", ", ")
         hint = f"Write `{decimal}` for a decimal, or `{listed}` for a list."

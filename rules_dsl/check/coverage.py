@@ -1,5 +1,6 @@
 """Proves that a table's rows give exactly one answer, and says in values where they do not."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from math import prod
@@ -17,6 +18,7 @@ from rules_dsl.runtime import Box
 from rules_dsl.source import Span
 
 _MOST_REPORTED = 20
+_NEIGHBOURS = re.compile("2/3|3/4|4/5|5/6|7/8|8/9")
 _Gap = tuple[tuple[Stretch, ...], ...]
 
 
@@ -132,6 +134,11 @@ class Coverage:
             ]
         return sorted(gaps)
 
+    def _is_d66(self) -> bool:
+        """Whether every row of a one-key table starts and ends on two faces of a d6."""
+        ends = (end for row in self.rows for r in row.keys[0].ranges for end in (r.low, r.high))
+        return len(self.rows) > 5 and all(re.fullmatch("[1-6]{2}", str(end)) for end in ends)
+
     def _report_gap(self, gap: _Gap) -> None:
         message = f"nothing in `{self.name}` covers {self._values(gap)}"
         hint = "Add a row for it, widen one, or end the table with a row of `otherwise`."
@@ -155,6 +162,8 @@ class Coverage:
             if axis.type is WHOLE and part.low is not None and part.high is not None:
                 label = f"starts at {part.high + 1}, but {other} ends at {part.low - 1}"
                 hint = f"Start this row at {low}, or end {other} at {high}."
+                if self._is_d66() and part.low % 10 == 7:
+                    hint = "If d66 looks it up, give it the range `[11..16, 21..26, …, 61..66]`."
             else:
                 end = above.keys[0].ranges[0].high
                 spelled = f"> {low}" if end is None else f"up to {write(end, axis.type)}"
@@ -164,6 +173,10 @@ class Coverage:
                     if self.is_bands or end is None
                     else f"Use `bands`, where `{spelled}` starts just past the row above."
                 )
+                if pair := next(
+                    filter(_NEIGHBOURS.fullmatch, (r.keys[0].text for r in (above, below))), ""
+                ):
+                    hint = f"`{pair}` is a fraction. For a range, write `{pair.replace('/', '–')}`."
         elif axis.input.domain is None:
             values = write_range(part, axis.type)
             hint = f"Add a row for {values}, or give `{axis.input.name}` a range as its type."

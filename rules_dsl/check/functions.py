@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, cast
 
 from rules_dsl.check.conversion import advice, quoted, require_present
 from rules_dsl.check.operators import matching, require_ordered, shared_type
-from rules_dsl.diagnostics import Abandon
-from rules_dsl.model.expressions import Expr, Op, Operator, Statistic, Template
+from rules_dsl.diagnostics import Abandon, listing
+from rules_dsl.model.expressions import Expr, Field, Op, Operator, Statistic, Template
+from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -26,6 +27,7 @@ from rules_dsl.model.types import (
     describe,
     is_numeric,
     maybe,
+    spelling,
 )
 from rules_dsl.syntax import tree
 
@@ -127,10 +129,22 @@ def _sum(checker: Checker, node: tree.Call) -> Expr:
     if isinstance(item, Maybe):
         at = node.arguments[0].value.span
         hint = "Write 0 in place of each dash or empty cell in that column."
+        if blank := _blank_members(checker, items):
+            hint = f"Give {listing(blank)} a value in that column, such as 0."
         raise checker.report("type", at, f"{quoted(at)} may hold none, which cannot be added", hint)
     if item is None or not (is_numeric(item) or item is CODE):
         raise _unsuitable(checker, node, items, "a pool or a set of numbers")
     return Op("sum", (items,), item)
+
+
+def _blank_members(checker: Checker, items: Expr) -> list[str]:
+    """Where a column of a set is empty. A house rule may have added the row, far from here."""
+    match items:
+        case Field(base=base, name=column) if isinstance(base.type, SetOf):
+            if isinstance(owner := checker.context.done.get(spelling(base.type.item)), NamedSet):
+                pairs = zip(owner.members, owner.cells[column], strict=True)
+                return [member.name for member, cell in pairs if cell is None]
+    return []
 
 
 def _count(checker: Checker, node: tree.Call) -> Expr:

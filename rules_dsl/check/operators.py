@@ -20,6 +20,7 @@ from rules_dsl.model.types import (
     FLAG,
     NONE,
     NOTHING,
+    NUMBER,
     PERCENT,
     PERCENT_DICE,
     POOL,
@@ -307,7 +308,11 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             present(operands[1 - wrong].type),
             node.operands[wrong].span,
         )
-        if isinstance(right.type, RangeOf | SetOf):
+        if any(isinstance(e, Op) and e.operator == "percent_of" for e in operands) and (
+            {left.type, right.type} == {PERCENT, NUMBER}
+        ):
+            hint = advice(NUMBER, PERCENT, node.span)
+        elif isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
         raise checker.report("type", node.span, message, hint)
     if not is_equality:

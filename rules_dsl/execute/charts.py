@@ -1,5 +1,6 @@
 """Works out the cells of a chart."""
 
+import re
 from typing import Any
 
 from rules_dsl.diagnostics import Problems
@@ -9,6 +10,8 @@ from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
 from rules_dsl.model.types import PERCENT, is_numeric, present
 from rules_dsl.model.writing import write, write_chance, write_rounded
+
+_NUMBER = re.compile(r"^(-?\d+)(?:\.(\d+))?")
 
 
 def chart_figures(asker: Asker, problems: Problems, chart: Chart) -> ChartFigures:
@@ -35,6 +38,8 @@ def chart_figures(asker: Asker, problems: Problems, chart: Chart) -> ChartFigure
     )
     is_chance = _is_chance(chart.show)
     texts = tuple(tuple(_text(value, chart.show, is_chance) for value in row) for row in cells)
+    if is_numeric(present(chart.show.type)) and line.statistics and not is_chance:
+        texts = _with_equal_decimals(texts)
     return ChartFigures(chart, is_chance, cells, texts)
 
 
@@ -62,3 +67,14 @@ def _text(value: Any, shown: Expr, is_chance: bool) -> str:
             return write_chance(value)
         return write_rounded(value, type)
     return write(value, type)
+
+
+def _with_equal_decimals(texts: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    """`3.20` below `6.74`, so that the points line up."""
+    numbers = (_NUMBER.match(text) for row in texts for text in row)
+    places = max((len(number[2] or "") for number in numbers if number), default=0)
+
+    def padded(text: str) -> str:
+        return _NUMBER.sub(lambda n: f"{n[1]}.{n[2] or '':0<{places}}", text)
+
+    return tuple(tuple(map(padded, row)) for row in texts) if places else texts

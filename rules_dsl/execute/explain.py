@@ -165,4 +165,7 @@ class Explainer:
     def _tell(self, at: Span, words: str) -> None:
         if self._shifts:
             words, self._shifts = f"{words} ({'; '.join(self._shifts)})", []
-        self.told.append(Told(self._depth, at, words if words.endswith(".") else f"{words}."))
+        told = Told(self._depth, at, words if words.endswith(".") else f"{words}.")
+        # Each column that is read from a row looks the row up again.
+        if not (words.startswith("Look up") and self.told[-1:] == [told]):
+            self.told.append(told)

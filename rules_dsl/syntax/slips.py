@@ -5,6 +5,7 @@ the message and the hint if it knows the slip, and otherwise None.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rules_dsl.runtime import Code, Dice
@@ -24,6 +25,11 @@ _MISTAKEN_UNITS = {
     "div": _ROUNDED,
     "AND": "Write `and` in lower case.",
     "OR": "Write `or` in lower case.",
+}
+_RULEBOOK_WORDS = {
+    **dict.fromkeys(("keep", "drop"), "Write `4d6kh3` to keep the highest three, or `2d20kl1`."),
+    **dict.fromkeys(("rounded", "round"), "Write `floor(…)` to round down, or `ceil(…)` for up."),
+    **dict.fromkeys(("x", "times"), _MISTAKEN_UNITS["x"]),
 }
 
 
@@ -177,8 +183,16 @@ def _in_a_test(stop: Stop) -> Explanation | None:
 def _in_a_formula(stop: Stop) -> Explanation | None:
     before, token, after = map(stop.near, (-1, 0, 1))
     unit = before.value.unit if isinstance(before.value, Amount) else ""
+    if unit == "rounded":
+        return before.span, "`rounded` means nothing here", _RULEBOOK_WORDS[unit]
     if unit in _MISTAKEN_UNITS and token.kind in ("ATOM", "NAME", "MEMBER", "LPAR"):
         return before.span, f"after a number, `{unit}` is read as a unit", _MISTAKEN_UNITS[unit]
+    if token.kind == "NAME" and token.text in _RULEBOOK_WORDS and "SIGN" in stop.accepted:
+        return token.span, f"`{token.text}` means nothing here", _RULEBOOK_WORDS[token.text]
+    if token.kind == "COMMA" and any(
+        one.kind == "IF" and other.kind == "LPAR" for one, other in pairwise(stop.tokens[: stop.at])
+    ):
+        return token.span, "`if` is not a function", "Write `if … then … else …`."
     if before.text + token.text == "//":
         hint = f"Start a comment with `#`. {_ROUNDED}"
         return before.span.through(token.span), "`//` means nothing here", hint

@@ -77,6 +77,7 @@ _WORD = re.compile(f"{_LETTER}+")
 _UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
 _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
 _NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATION_WORDS)}) +(?!(?:is|or|and|in) )[\w\"“]")
+_ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
 
@@ -166,6 +167,9 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
     if mark == "!" and previous and isinstance(previous.value, Dice):
         hint = "One `!` after the sides makes dice explode: `3d6!`, `4d6!kh3`."
         return _bad(span, "this `!` does not fit these dice", hint, "dice")
+    if mark == "!" and previous and previous.span.end == span.start and previous.kind in _ROLLED:
+        hint = "To explode dice that have a name or a varying number, write `explode(…)`."
+        return _bad(span, "only dice that are written out can take a `!`", hint, "dice")
     if mark in _FOREIGN_MARKS:
         return _bad(span, f"`{mark}` means nothing here", f"Write `{_FOREIGN_MARKS[mark]}`.")
     if mark == "|":

@@ -224,3 +224,9 @@ def test_long_work_shows_progress_on_a_terminal(saved):
 )
 def test_every_command_has_help_with_an_example(command):
     assert f"rules {command}" in rules(command, "--help").stdout.partition("Example")[2]
+
+
+def test_a_long_thin_tail_is_one_row(saved):
+    file = saved("rule r()\n  roll total = d2!")
+    # Totals are odd, each half as likely as the one before, up to 41 and then 42.
+    assert rules("odds", file, "r").stdout.splitlines()[-1].split()[:3] == ["29", "to", "42"]

@@ -79,6 +79,14 @@ RULE = "rule f(x: whole, maybe: whole?, wind)"
         ("roll a = «4d6dl1»", "dice", "`4d6kh3`"),
         ("roll a = 3d6!«!»", "dice", "`3d6!`"),
         ("roll a = «d% + 10»", "type", "`10%`"),
+        ("roll a = dice(x, 6)«!»", "dice", "`explode(…)`"),
+        ("roll a = 4d6 «drop» lowest", "syntax", "`4d6kh3`"),
+        ("roll a = 3d6 «x» 5", "syntax", "`*`"),
+        ("give a = x / «4 rounded» down", "syntax", "`floor(…)`"),
+        ("give a = (x / 4) «rounded» up", "syntax", "`ceil(…)`"),
+        ("give a = «rounddown»(x / 2, 0)", "unknown-name", "`floor(x)`"),
+        ("give a = if(x > 3«,» 1, 0)", "syntax", "`if … then … else …`"),
+        ("give a = «10% <= 45% * x»", "type", "`… * 200%`"),
     ],
 )
 def test_in_a_step(step, code, advice):
@@ -275,8 +283,28 @@ def test_in_an_example(lines, code, advice):
             "type",
             "Remove `.a`",
         ),
-        ("value v = sum(«[Calm, Gusty].toll»)", "type", "Write 0"),
+        ("value v = sum(«[Calm, Gusty].toll»)", "type", "Give Calm a value"),
     ],
 )
 def test_in_a_table(text, code, advice):
     rejected(PARTS + text, code, advice)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "advice"),
+    [
+        ("Weight: mass", "kg20,000", "`20,000 kg`"),
+        ("Weight", "2 kg.", "`2 kg`"),
+        ("Tons", "2D×10", "`2d6 × 10`"),
+        ("Damage", "1d4 piercing", "`piercing` a column of its own"),
+    ],
+)
+def test_a_cell_as_rulebooks_print_it(header, cell, advice):
+    rejected(PARTS + table("choice arm", f"Arm | {header}", f"Axe | «{cell}»"), "cell", advice)
+
+
+def test_gaps_that_come_from_notation():
+    rows = (f"{'«' * (n > 1)}{n}1–{n}6{'»' * (n > 1)} | {n}" for n in range(1, 7))
+    rejected(table("table t(x: 11..66)", "D66 | R", *rows), "gap", "`[11..16, 21..26, …")
+    rows = ("Bad | «1–3»", "Mixed | 4/5", "Good | «6»")
+    rejected(table("bands result", "Result | Die", *rows), "gap", "`4–5`")

@@ -227,3 +227,15 @@ def test_a_total_that_is_only_compared(test, ways):
     odds = game(f"rule r()\n  roll total = 2d6\n  give holds = {test}").odds("r", "holds")
     expected = {False: Fraction(36 - ways, 36), True: Fraction(ways, 36)}
     assert odds == {value: chance for value, chance in expected.items() if chance}
+
+
+def test_the_averages_of_a_chart_have_equal_decimals():
+    sheet = built("""
+        rule r(n: whole)
+          roll total = dice(n, 4)
+        chart "Means"
+          rows n in 1..2
+          run r(n)
+          show average(total)
+    """)["game.md"]
+    assert " 2.5 |" in sheet and " 5.0 |" in sheet

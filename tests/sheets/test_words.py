@@ -125,7 +125,7 @@ def test_the_phrases_above_cover_every_operator(spoken):
         ("give missed_by = a - b", "Missed by is a − b"),
         ("won = a > b", "Won is yes if a is above b, and otherwise no"),
         ("roll to_hit = skill + 1D", "Roll skill + 1D for to hit"),
-        ("pool more = dice(a, 10)", "Roll as many d10 as a and keep the dice as more"),
+        ("pool more = dice(a, 10)", "Roll as many d10 as a, and call the faces more"),
         ("roll total = throw(skill)", "Roll for total by “Throw” with skill"),
         ("first = throw(3D)", "Play out “Throw” with skill 3D, and call that first"),
         ('require a > 0, "Too low."', "Allowed only if a is above 0. If not: “Too low.”"),
