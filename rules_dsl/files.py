@@ -136,11 +136,13 @@ class Reader:
         for path, analysis in checked.items():
             if analysis.draft is None and _identity(path) in self._included:
                 continue
+            analyses[path] = analysis
             if (first := owners.setdefault(engine_name(path), path)) is not path:
                 message = f"this file and `{first}` would both be built as `{engine_name(path)}`"
                 problem = file_problem(path, message, "Rename one of them.")
-                analysis = analysis._replace(diagnostics=[problem, *analysis.diagnostics])
-            analyses[path] = analysis
+                for each in first, path:  # neither may take over the other's outputs
+                    found = [problem, *analyses[each].diagnostics]
+                    analyses[each] = analyses[each]._replace(diagnostics=found)
         return analyses
 
     def _source(self, path: Path) -> Source:

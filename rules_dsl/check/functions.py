@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, quoted, require_present
 from rules_dsl.check.operators import matching, require_ordered, shared_type
 from rules_dsl.diagnostics import Abandon, listing
-from rules_dsl.model.expressions import Expr, Field, Op, Operator, Statistic, Template
+from rules_dsl.model.expressions import Const, Expr, Field, Op, Operator, Statistic, Template
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (
     CODE,
@@ -86,7 +87,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         case "dice":
             return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
         case "explode":
-            return Op("explode", (checker.typed(nodes[0], DICE, role),), DICE)
+            return _exploded(checker, node, checker.typed(nodes[0], DICE, role))
         case "text":
             is_quoted = isinstance(nodes[0], tree.Text)
             return (
@@ -115,6 +116,16 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     elif needs == "a number":
         hint = advice(operand.type, NUMBER, at)
     return checker.report("type", at, message, hint)
+
+
+def _exploded(checker: Checker, node: tree.Call, dice: Expr) -> Expr:
+    match dice:
+        case Op("dice", (_, Const(1))):
+            hint = "It always shows its highest face. Give the die more sides."
+            raise checker.report("dice", node.span, "a d1 cannot explode", hint)
+        case Const():
+            constant(checker.context, Op("explode", (dice,), DICE), node.span)
+    return Op("explode", (dice,), DICE)
 
 
 def _item_type(collection: Type) -> Type | None:

@@ -124,8 +124,7 @@ def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
             return model.Value(head, Checker(context).constant(node.value))
         case "table":
             table = check_table(context, node, head)
-            formulas = [cell.formula for row in table.printed.rows for cell in row if cell.formula]
-            check_call_costs(context, head, formulas)
+            check_call_costs(context, head, model.formulas_of(table))
             return table
         case "rule":
             return check_rule(context, node, head)
@@ -165,8 +164,8 @@ def _note(context: Context, text: tree.Text) -> model.Note:
             words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
         )
         plain += words
-    used = frozenset(m.declaration for m in context.mentions[first_mention:] if m.declaration)
-    return model.Note(markdown, plain, any(context.declared[name].change for name in used), used)
+    used = context.mentioned_since(first_mention)
+    return model.Note(markdown, plain, context.is_house_ruled(used), used)
 
 
 def _inserted(context: Context, node: tree.Expr) -> str:

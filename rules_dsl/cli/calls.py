@@ -102,7 +102,7 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, str]:
         name = meant(typed, rolls) or typed
         if name in rolled:
             raise click.UsageError(f"`{name}` is supplied twice. Remove one.")
-        rolled[name] = value
+        rolled[name] = "100" if value in ("00", "00%") else value  # as percentile dice show it
     return rolled
 
 

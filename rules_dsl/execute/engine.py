@@ -10,14 +10,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.backends.python.effects import formulas_of
 from rules_dsl.backends.python.engine import GameWriter, last_lines, whole_engine
 from rules_dsl.backends.python.literals import class_in
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.diagnostics import Diagnostic, RulesError
 from rules_dsl.limits import deep_recursion
 from rules_dsl.model.expressions import Call, walk
-from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, inputs_of
+from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, formulas_of, inputs_of
 from rules_dsl.model.types import Member, Named, RangeOf, Record, SetOf, Type, present
 from rules_dsl.runtime import Range, Refused
 

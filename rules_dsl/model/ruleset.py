@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from rules_dsl.model.expressions import Const, Expr
-from rules_dsl.model.steps import Expect, Loop, Run, Step
+from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
 from rules_dsl.model.types import Member, Named, Quantity, Record, Type
 from rules_dsl.records import node
 from rules_dsl.runtime import Range
@@ -251,6 +251,14 @@ def inputs_of(callee: Declaration) -> tuple[Input, ...]:
     if isinstance(callee, Rule | Table):
         return callee.inputs
     return callee.lookup.keys if isinstance(callee, NamedSet) and callee.lookup else ()
+
+
+def formulas_of(item: Declaration) -> list[Expr]:
+    """All that a call of a rule or a table may evaluate."""
+    if isinstance(item, Rule):
+        return [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
+    rows = item.printed.rows if isinstance(item, Table) else ()
+    return [cell.formula for row in rows for cell in row if cell.formula]
 
 
 def is_callable(item: Declaration | None) -> bool:

@@ -75,6 +75,11 @@ def _clamp(value: _T, low: _T, high: _T) -> _T:
     return low if ends[0] > value else high if ends[1] < value else value
 
 
+def _clamp_number(value: Number, low: Number, high: Number) -> Number:
+    """Unlike `_clamp`, this keeps its type where integers and fractions mix."""
+    return _clamp(value, low, high)
+
+
 def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
     return any(value in part for part in ranges)
 

@@ -103,6 +103,10 @@ def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
 
 
+def _place_in_set(item: Any) -> Any:
+    return item if isinstance(item, int | Fraction | Code) else getattr(item, "_rank", str(item))
+
+
 def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any) -> tuple[Any, ...]:
     """The items of a collection, or of text with commas. A member counts once."""
     if isinstance(given, str):
@@ -113,4 +117,4 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
         given = [given]
     items: list[Any] = [read(item, name, *details) for item in given]
     kept = set(items) if items and isinstance(items[0], _Choice) else items
-    return tuple(sorted(kept, key=lambda item: getattr(item, "_rank", str(item))))
+    return tuple(sorted(kept, key=_place_in_set))

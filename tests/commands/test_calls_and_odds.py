@@ -230,3 +230,8 @@ def test_a_long_thin_tail_is_one_row(saved):
     file = saved("rule r()\n  roll total = d2!")
     # Totals are odd, each half as likely as the one before, up to 41 and then 42.
     assert rules("odds", file, "r").stdout.splitlines()[-1].split()[:3] == ["29", "to", "42"]
+
+
+def test_double_zero_is_a_hundred(saved):
+    file = saved("rule r()\n  roll luck = d%")
+    assert rules("run", file, "r", "--rolled", "luck=00").stdout == "luck  100%\n"

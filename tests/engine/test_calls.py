@@ -181,3 +181,8 @@ def test_a_table_of_many_narrow_rows():
     lookup = game(text).engine.t
     assert [lookup(x) for x in range(-7, 2107)] == [x // 7 for x in range(-7, 2107)]
     assert (lookup(-(10**9)), lookup(10**9)) == (-1, 300)
+
+
+def test_a_set_of_numbers_comes_back_in_rising_order():
+    engine = game("rule f(s: set of whole)\n  give same = s").engine
+    assert engine.f("10, 2, -1").same == (-1, 2, 10)

@@ -41,6 +41,7 @@ rule everything(
   roll coded = c + sum(traits.code)
   roll burst = explode(dice(count(faces), 6)) + grade.dice
   give a = max(n, 1) + min(sum(traits.count), 2) + abs(n) + (n mod (luck / 1%)) + clamp(n, 0, 1)
+  give clamped = floor(clamp(count(faces), 1/2, 5)) + highest([count(faces), 1/2])
   give b = round(n) + ceil(n) + highest(hand, 2) + lowest(hand) + count(hand, [1..2, 5+])
   give e = hand is [1, 2] or traits is grade.kin or n in [1..2, 4..5] or n not in n..2 * n
   give f = "{n} {p} {grade.span} {pick(t, none)} {first.count} {highest(faces)}"

@@ -239,3 +239,8 @@ def test_the_averages_of_a_chart_have_equal_decimals():
           show average(total)
     """)["game.md"]
     assert " 2.5 |" in sheet and " 5.0 |" in sheet
+
+
+def test_a_statistic_that_is_not_asked_for_costs_nothing():
+    text = "rule r()\n  pool h = 1000d6\n  give sixes = count(h, 6)\n  give top = highest(h, 3)"
+    assert game(text).odds("r", "sixes")[0] == Fraction(5, 6) ** 1000

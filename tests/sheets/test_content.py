@@ -14,7 +14,7 @@ from reading import (
     sheets,
     squeezed,
 )
-from support import RULESETS, SAMPLES
+from support import RULESETS, SAMPLES, built
 
 from rules_dsl.backends.sheet import index_markdown
 from rules_dsl.model.ruleset import Chart, NamedSet, Table
@@ -291,3 +291,18 @@ def test_the_index_links_each_output():
     assert [row[:2] for row in page.tables[0][1:]] == [["Ark", "1.0"], ["Zoo | *Two*", "–"]]
     suffixes = (".md", ".html", ".reference.md", ".py", ".json")
     assert [link["href"] for link in page.named("a")][:5] == [f"ark{end}" for end in suffixes]
+
+
+def test_what_is_worked_out_from_a_house_rule_is_marked_too():
+    base = """
+        ruleset "Base"
+        value oars = 2
+        hidden value pace = oars * 2
+        choice boat
+          > A crew rows {pace} miles.
+          | Boat | Speed  | Crew    |
+          | Raft | = pace | = 1 + 2 |
+    """
+    sheet = built('ruleset "House"\n  extends "base"\nreplace value oars = 5', base=base)["game.md"]
+    assert "A crew rows 10 miles. ◆" in sheet
+    assert "| Raft | 10 ◆ | 3 |" in " ".join(sheet.split())

@@ -148,7 +148,7 @@ def test_files_and_folders_may_come_and_go(watcher):
     watcher.until("a_road.rules: not built")
     (watcher.folder / "rulesets" / "a-road.rules").unlink()
     watcher.until("a-road.rules: gone")
-    watcher.until("a_road.rules: wrote")
+    watcher.until("a_road.rules: generated is up to date")
     assert watcher.due("a_road") == 1
 
     shutil.rmtree(watcher.folder / "rulesets")

@@ -5,11 +5,11 @@ Such a rule takes only members and flags, rolls nothing and never refuses, so it
 
 from math import prod
 
-from rules_dsl.backends.python.effects import Effects, formulas_of
+from rules_dsl.backends.python.effects import Effects
 from rules_dsl.backends.python.literals import annotation, tuple_of
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.model.expressions import Call, walk
-from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table
+from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, formulas_of
 from rules_dsl.model.types import FLAG, Named
 
 _MOST_CALLS = 500  # that one rule's answers may add to an import

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 
 from rules_dsl.backends.python.expressions import is_nonzero, known
 from rules_dsl.model.expressions import Call, Expr, Field, Local, Op, ValueRef, walk
-from rules_dsl.model.ruleset import Declaration, NamedSet, Rule, Ruleset, Table, inputs_of
-from rules_dsl.model.steps import Require, all_steps, expressions_of
+from rules_dsl.model.ruleset import (
+    Declaration,
+    NamedSet,
+    Rule,
+    Ruleset,
+    formulas_of,
+    inputs_of,
+)
+from rules_dsl.model.steps import Require, all_steps
 from rules_dsl.model.types import Maybe, Named, Record, Type
-
-
-def formulas_of(item: Rule | Table) -> list[Expr]:
-    """All that a call of it may evaluate."""
-    if isinstance(item, Rule):
-        return [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
-    return [cell.formula for row in item.printed.rows for cell in row if cell.formula]
 
 
 class Effects:
@@ -53,7 +53,7 @@ class Effects:
             callee.rolls or any(isinstance(step, Require) for step in all_steps(callee.steps))
         ):
             return True
-        return isinstance(callee, Rule | Table) and any(map(self.can_refuse, formulas_of(callee)))
+        return any(map(self.can_refuse, formulas_of(callee)))
 
     def _is_narrowed(self, expr: Expr, declared: Mapping[str, Type]) -> bool:
         if isinstance(expr.type, Maybe):

@@ -253,6 +253,8 @@ class Printer:
                 return self._count(*expr.operands)
             case "min" | "max" | "abs" if is_numeric(expr.type) and expr.type is not WHOLE:
                 return self.apply(f"_{expr.operator}", *expr.operands)
+            case "clamp" if is_numeric(expr.type) and expr.type is not WHOLE:
+                return self.apply("_clamp_number", *expr.operands)
             case "best" | "worst" if first.type is not POOL:
                 extreme = "max" if expr.operator == "best" else "min"
                 if is_numeric(expr.type) and expr.type is not WHOLE:

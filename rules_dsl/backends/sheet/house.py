@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from rules_dsl.model.expressions import Call, Expr, Field, ValueRef, walk
-from rules_dsl.model.ruleset import Chart, Rule, Ruleset, Table
-from rules_dsl.model.steps import all_steps, expressions_of
+from rules_dsl.model.ruleset import Chart, Ruleset, formulas_of
 from rules_dsl.model.types import Named, SetOf, present
 
 
@@ -14,12 +13,7 @@ def affected_charts(ruleset: Ruleset) -> set[Chart]:
     @cache
     def is_affected(name: str) -> bool:
         item = ruleset.by_name[name]
-        inside: list[Expr] = []
-        if isinstance(item, Rule):
-            inside = [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
-        elif isinstance(item, Table):
-            inside = [cell.formula for row in item.printed.rows for cell in row if cell.formula]
-        return bool(item.head.change) or any(map(is_affected, _names_in(inside)))
+        return bool(item.head.change) or any(map(is_affected, _names_in(formulas_of(item))))
 
     return {
         chart

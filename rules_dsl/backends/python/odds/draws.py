@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 
 from rules_dsl.backends.python.effects import Effects
+from rules_dsl.backends.python.expressions import known
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, locals_in, map_children
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Arm, Branch, Invoke, Let, Require, Roll, Run, Step
@@ -151,12 +152,21 @@ class Drawer:
                 if count := self._statistic(Op("count", (pool,), WHOLE)):
                     return Op(expr.operator, (replace(count, type=maybe(WHOLE)), _NOTHING), FLAG)
             case Op(operator, (pool, *_)) if operator in _STATISTICS and pool.type is POOL:
-                if (value := self._statistic(expr)) and operator in ("best", "worst"):
+                if (value := self._statistic(expr)) and self._may_take_no_dice(expr):
                     # None stands for no dice to take, which is refused only if this is reached.
                     refusal = Op(operator, (_NO_DICE,), WHOLE)
                     return Op("or else", (replace(value, type=maybe(WHOLE)), refusal), WHOLE)
                 return value or expr
         return expr
+
+    def _may_take_no_dice(self, statistic: Op) -> bool:
+        if statistic.operator not in ("best", "worst"):
+            return False
+        pool, *numbers = statistic.operands
+        sources = [draw.source for draw in self._drawn_by(pool)]
+        thrown = [known(source.dice) if isinstance(source, Roll) else None for source in sources]
+        has_dice = all(dice and any(term.number for term in dice.value.terms) for dice in thrown)
+        return not (has_dice and all(n and n.value >= 0 for n in map(known, numbers)))
 
     def _statistic(self, expr: Op) -> Local | None:
         pool, *arguments = expr.operands
@@ -169,7 +179,7 @@ class Drawer:
         ):
             return None
         assert isinstance(pool, Local)
-        is_optional = expr.operator in ("best", "worst") or self.declared[pool.name] is not POOL
+        is_optional = self._may_take_no_dice(expr) or self.declared[pool.name] is not POOL
         name = self._name_for(expr, maybe(WHOLE) if is_optional else WHOLE)
         for draw in draws:
             is_own = isinstance(draw.source, Roll)
