@@ -923,10 +923,12 @@ def difficulty_number(
     if rolled:
         raise _unknown_roll(rolled, ())
 
-    usual = level.number.high if level.number.high is not None else _closed(level.number.low)
-    chosen = number if number is not None else usual
-    if chosen not in level.number:
-        raise Refused(f"{level} needs a number in {_written(level.number)}, not {chosen}.")
+    if number is None:
+        chosen = level.number.high if level.number.high is not None else _closed(level.number.low)
+    else:
+        if number not in level.number:
+            raise Refused(f"{level} needs a number in {_written(level.number)}, not {number}.")
+        chosen = number
     return DifficultyNumberResult(chosen)
 
 

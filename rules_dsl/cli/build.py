@@ -55,6 +55,8 @@ def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = F
             click.echo(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
             results.append(went_well)
         return (not any(results) or _index(out, check)) and all(results)
+    except BrokenPipeError:
+        raise  # the reader of our report has gone, as with `| head`; the folder is not at fault
     except OSError as error:
         message = f"`{out}` cannot be used: {(error.strerror or 'no reason given').lower()}"
         show_diagnostics([file_problem(out, message, "Choose another folder with `--out`.")])

@@ -1,7 +1,10 @@
 """`rules build`, `check` and `test`."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -88,6 +91,15 @@ def test_the_index_keeps_rulesets_that_were_built_before(project):
 def test_an_output_folder_that_cannot_be_made(project):
     result = rules("build", "--out", "rulesets/sky_race.rules/out", cwd=project)
     assert result.exit_code == 1 and "--out" in result.stderr
+
+
+def test_a_closed_pipe_is_not_blamed_on_the_output_folder(project):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "rules_dsl", "build"]
+    result = subprocess.run(command, cwd=project, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert result.stderr == b""
 
 
 def test_an_included_file_gets_no_outputs(project):
