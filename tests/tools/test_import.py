@@ -81,7 +81,7 @@ def refusal(result):
         wind(delimiter="\t"),
         wind(quoting=csv.QUOTE_ALL),
         wind(delimiter=";", quoting=csv.QUOTE_ALL),
-        wind(lineterminator=",\n"),
+        wind().replace("\n", ",\n"),
         "sep=;\n" + wind(delimiter=";"),
         "sep=|\r\n" + wind(delimiter="|"),
         "".join(f",{line}\n" for line in WIND.splitlines()),
