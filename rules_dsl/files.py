@@ -38,6 +38,14 @@ def find_ruleset(name: str | os.PathLike[str]) -> Path:
     raise NoSuchFile([file_problem(given, f"there is no rule file `{given}`", hint)])
 
 
+def load_ruleset(name: str | os.PathLike[str]) -> Ruleset:
+    """Find it and check it. Raises RulesError if it has mistakes."""
+    analysis = Reader().check(find_ruleset(name))
+    if analysis.ruleset is None:
+        raise RulesError(analysis.diagnostics)
+    return analysis.ruleset
+
+
 def rule_files(paths: Iterable[Path]) -> list[Path]:
     """The files that are named, and the rule files directly in the folders that are, once each."""
     found: dict[Path, Path] = {}
@@ -76,6 +84,11 @@ def name_problem(path: Path) -> Diagnostic | None:
     return file_problem(path, f"an engine cannot be named `{name}`: {reason}", hint)
 
 
+def reason_for(error: OSError) -> str:
+    """The system's words for why a file cannot be used, to follow a colon."""
+    return (error.strerror or "no reason given").lower()
+
+
 def file_problem(path: Path, message: str, hint: str) -> Diagnostic:
     """A problem with a file as a whole."""
     return Diagnostic("file", Span(Source(str(path), ""), 0, 0), message, hint)
@@ -87,7 +100,7 @@ def read_source(path: Path) -> Source:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
-        message = f"`{path}` cannot be read: {(error.strerror or 'no reason given').lower()}"
+        message = f"`{path}` cannot be read: {reason_for(error)}"
         raise RulesError([file_problem(path, message, "Check the path.")]) from None
     if len(data) > limits.FILE_BYTES:
         message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"

@@ -6,10 +6,10 @@ from fractions import Fraction
 from types import ModuleType
 from typing import Any, TypeVar
 
-from rules_dsl.diagnostics import RulesError, did_you_mean, listing
+from rules_dsl.diagnostics import did_you_mean, listing
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds import output_odds, outputs_of
-from rules_dsl.files import Reader, find_ruleset
+from rules_dsl.files import load_ruleset
 from rules_dsl.model.ruleset import Rule, Ruleset
 
 _Found = TypeVar("_Found")
@@ -59,7 +59,4 @@ class Game:
 
 
 def load(file: str | os.PathLike[str]) -> Game:
-    analysis = Reader().check(find_ruleset(file))
-    if analysis.ruleset is None:
-        raise RulesError(analysis.diagnostics)
-    return Game(analysis.ruleset)
+    return Game(load_ruleset(file))

@@ -10,7 +10,6 @@ from rules_dsl.model.ruleset import (
     Heading,
     Input,
     Key,
-    Lookup,
     Measure,
     NamedSet,
     Row,
@@ -97,14 +96,10 @@ def _set(named_set: NamedSet) -> Json:
         for m in named_set.members
     ]
     if lookup := named_set.lookup:
-        for member, row in zip(members, _all_rows(lookup), strict=True):
+        for member, row in zip(members, lookup.all_rows(), strict=True):
             member["key"] = _key(row.keys[0])
     described = {"kind": named_set.kind, "columns": _columns(named_set.columns)}
     return _heading(named_set.head) | described | {"members": members}
-
-
-def _all_rows(lookup: Lookup) -> list[Row]:
-    return [*lookup.rows, *filter(None, [lookup.otherwise])]
 
 
 def _range(values: Range[Any]) -> Json:

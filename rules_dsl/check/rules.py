@@ -15,7 +15,7 @@ from rules_dsl.check.literals import check_dice_count
 from rules_dsl.check.scope import Binding, Scope, facts
 from rules_dsl.diagnostics import Abandon, Label
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Const, Expr, Local, Op, ValueRef, walk
+from rules_dsl.model.expressions import Call, Const, Expr, Local, Op, ValueRef, calls_in
 from rules_dsl.model.steps import (
     Arm,
     Branch,
@@ -69,8 +69,7 @@ def check_rule(context: Context, node: tree.Declaration, head: model.Heading) ->
 
 def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:
     """Rules that each call the next one twice would not end in a lifetime."""
-    calls = [part.name for expr in exprs for part in walk(expr) if isinstance(part, Call)]
-    costs = [context.call_costs.get(name, (0, 0)) for name in calls]
+    costs = [context.call_costs.get(name, (0, 0)) for name in calls_in(exprs)]
     depth, total = max((d + 1 for d, _ in costs), default=0), sum(n + 1 for _, n in costs)
     context.call_costs[head.name] = depth, total
     if depth > limits.CALL_DEPTH or total > limits.CALLS:

@@ -9,7 +9,7 @@ from rules_dsl import compiler, outputs
 from rules_dsl.backends.sheet import index_markdown
 from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show_diagnostics
 from rules_dsl.compiler import Analysis
-from rules_dsl.files import Reader, file_problem, rule_files
+from rules_dsl.files import Reader, file_problem, reason_for, rule_files
 from rules_dsl.model.ruleset import Ruleset
 
 
@@ -58,7 +58,7 @@ def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = F
     except BrokenPipeError:
         raise  # the reader of our report has gone, as with `| head`; the folder is not at fault
     except OSError as error:
-        message = f"`{out}` cannot be used: {(error.strerror or 'no reason given').lower()}"
+        message = f"`{out}` cannot be used: {reason_for(error)}"
         show_diagnostics([file_problem(out, message, "Choose another folder with `--out`.")])
         return False
 
@@ -89,7 +89,7 @@ def _index(out: Path, check: bool) -> bool:
     """A README.md of the user's own stays, and the folder then has no index."""
     if outputs.is_foreign(out / outputs.INDEX):
         return True
-    entries = sorted(outputs.index_entries(out).values())
+    entries = outputs.index_entries(out).values()
     changed = outputs.stale({outputs.INDEX: index_markdown(entries)}, out)
     if check and changed:
         _show_stale(list(changed))

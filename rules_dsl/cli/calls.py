@@ -5,8 +5,7 @@ from unicodedata import normalize
 
 import click
 
-from rules_dsl.diagnostics import RulesError, did_you_mean, listing
-from rules_dsl.files import Reader, find_ruleset
+from rules_dsl.diagnostics import did_you_mean, listing
 from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, inputs_of, is_callable
 from rules_dsl.model.types import (
     CODE,
@@ -37,13 +36,6 @@ rolled_option = click.option(
     metavar="NAME=VALUE",
     help="Real dice for a roll: a total, or a pool's faces such as 6,6,2.",
 )
-
-
-def load_ruleset(file: str) -> Ruleset:
-    analysis = Reader().check(find_ruleset(file))
-    if analysis.ruleset is None:
-        raise RulesError(analysis.diagnostics)
-    return analysis.ruleset
 
 
 def callees(ruleset: Ruleset) -> dict[str, Callee]:

@@ -11,7 +11,7 @@ import click
 
 from rules_dsl.cli.terminal import counted, paint, paths_argument, show_diagnostics
 from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import file_problem, read_source, rule_files
+from rules_dsl.files import file_problem, read_source, reason_for, rule_files
 from rules_dsl.syntax.formatter import format_source
 
 
@@ -58,7 +58,7 @@ def _format(path: Path, check: bool) -> bool:
     try:
         _rewrite(Path(os.path.realpath(path)), text)
     except OSError as error:
-        message = f"`{path}` cannot be written: {(error.strerror or 'no reason given').lower()}"
+        message = f"`{path}` cannot be written: {reason_for(error)}"
         hint = "Check that you may change the file and its folder."
         raise RulesError([file_problem(path, message, hint)]) from None
     click.echo(f"Formatted {path}.")

@@ -8,7 +8,7 @@ from rules_dsl import limits
 from rules_dsl.cli.terminal import counted, paint, show_diagnostics
 from rules_dsl.diagnostics import RulesError
 from rules_dsl.excerpts import visible
-from rules_dsl.files import NoSuchFile, file_problem
+from rules_dsl.files import NoSuchFile, file_problem, reason_for
 from rules_dsl.source import Source
 from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
 from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
@@ -93,7 +93,7 @@ def _read(path: Path, encoding: str) -> Source:
     except FileNotFoundError:
         raise NoSuchFile([file_problem(path, f"there is no `{path}`", "Check the path.")]) from None
     except OSError as error:
-        reason = (error.strerror or "no reason given").lower()
+        reason = reason_for(error)
         raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None
     if len(data) > limits.FILE_BYTES:
         message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"

@@ -7,7 +7,14 @@ import click
 
 from rules_dsl.cli.terminal import paint
 from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem, name_problem
+from rules_dsl.files import (
+    DEFAULT_FOLDER,
+    SUFFIX,
+    engine_name,
+    file_problem,
+    name_problem,
+    reason_for,
+)
 
 _STARTER = Path(__file__).with_name("starter.rules")
 
@@ -58,6 +65,6 @@ def _write_starter(path: Path) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        message = f"`{error.filename}` cannot be made: {(error.strerror or 'no reason').lower()}"
+        message = f"`{error.filename}` cannot be made: {reason_for(error)}"
         hint = "Choose another name, or work in another folder."
         raise RulesError([file_problem(path, message, hint)]) from None

@@ -8,7 +8,6 @@ import click
 from rules_dsl.backends.odds_formats import Distribution, as_csv, as_document, as_svg, rows_of
 from rules_dsl.cli.calls import (
     find_callee,
-    load_ruleset,
     pick,
     read_inputs,
     read_rolled,
@@ -26,7 +25,7 @@ from rules_dsl.cli.terminal import (
 from rules_dsl.diagnostics import RulesError
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds import Odds, output_odds, outputs_of
-from rules_dsl.files import file_problem
+from rules_dsl.files import file_problem, load_ruleset, reason_for
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import POOL, present
 from rules_dsl.model.writing import title_of, write_chance
@@ -119,7 +118,7 @@ def _save(path: Path, picture: str) -> None:
             raise RulesError([file_problem(path, message, hint)])
         write({path: picture})
     except OSError as error:
-        message = f"`{path}` cannot be written: {(error.strerror or 'no reason given').lower()}"
+        message = f"`{path}` cannot be written: {reason_for(error)}"
         raise RulesError([file_problem(path, message, hint)]) from None
 
 

@@ -9,7 +9,7 @@ import click
 from rules_dsl import compiler
 from rules_dsl.cli.terminal import counted, paint, show_diagnostics
 from rules_dsl.diagnostics import RulesError, listing
-from rules_dsl.files import Reader, file_problem, find_ruleset
+from rules_dsl.files import Reader, file_problem, find_ruleset, reason_for
 from rules_dsl.limits import deep_recursion
 from rules_dsl.model.ruleset import Ruleset
 
@@ -81,7 +81,7 @@ def _write(path: Path, pdf: bytes) -> None:
 
 
 def _unwritable(path: Path, error: OSError) -> RulesError:
-    message = f"`{path}` cannot be written: {(error.strerror or 'no reason given').lower()}"
+    message = f"`{path}` cannot be written: {reason_for(error)}"
     hint = "Close it if it is open in a viewer, or choose another place with `--out`."
     return RulesError([file_problem(path, message, hint)])
 

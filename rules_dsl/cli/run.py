@@ -11,7 +11,6 @@ from rules_dsl.cli.calls import (
     Callee,
     callees,
     find_callee,
-    load_ruleset,
     read_inputs,
     read_rolled,
     rolled_option,
@@ -19,6 +18,7 @@ from rules_dsl.cli.calls import (
 )
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal, width
 from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.files import load_ruleset
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.types import Record, present
 from rules_dsl.model.writing import title_of, write

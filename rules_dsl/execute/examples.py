@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import product
+from math import prod
 from random import Random
 from typing import Any
 
@@ -76,12 +77,10 @@ class ExampleRunner:
             elif line.condition:
                 asked = Line(self.asker, line.span, self.inputs, line.runs, line.condition)
                 try:
-                    yield _expect_figures(line, asked, asked.figures(case))
-                    if (
-                        line.guards
-                        and (False,)
-                        in asked.question.unrefused([*case, *asked.figures(case)]).weights
-                    ):
+                    figures = asked.figures(case)
+                    yield _expect_figures(line, asked, figures)
+                    values = [*case, *figures]
+                    if line.guards and (False,) in asked.question.unrefused(values).weights:
                         return
                 except WasRefused:
                     return
@@ -140,7 +139,7 @@ class ExampleRunner:
             if isinstance(type := fields[given.name], Maybe)
         }
         whole = self._ask(run.span, runs)
-        cases_left = len(list(product(*(loop.values for loop in self.example.loops))))
+        cases_left = prod(len(loop.values) for loop in self.example.loops)
         ever_rolled = set()
 
         def check(case: _Case) -> None:

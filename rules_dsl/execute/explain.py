@@ -86,8 +86,7 @@ class Explainer:
     def row(self, name: str, inputs: tuple[Any, ...], number: int, answer: Any) -> Any:
         table = self.ruleset.by_name[name]
         assert isinstance(table, Table | NamedSet) and table.lookup
-        row = [*table.lookup.rows, table.lookup.otherwise][number]
-        assert row
+        row = table.lookup.all_rows()[number]
         pairs = zip(inputs_of(table), inputs, strict=True)
         given = [f"{term(i.name, self.ruleset)} {self._write(value, i.type)}" for i, value in pairs]
         keys = (
@@ -97,6 +96,8 @@ class Explainer:
         )
         found = f"the row “{keys}” says {self._write(answer, table.type)}"
         self._tell(row.span, f"Look up {listing(given)} in “{title_of(table.head)}”: {found}")
+        if self.told[-2:-1] == self.told[-1:]:  # each column that is read looks the row up again
+            self.told.pop()
         return answer
 
     def test(self, place: int, local_values: Mapping[str, Any], holds: bool) -> bool:
@@ -165,7 +166,4 @@ class Explainer:
     def _tell(self, at: Span, words: str) -> None:
         if self._shifts:
             words, self._shifts = f"{words} ({'; '.join(self._shifts)})", []
-        told = Told(self._depth, at, words if words.endswith(".") else f"{words}.")
-        # Each column that is read from a row looks the row up again.
-        if not (words.startswith("Look up") and self.told[-1:] == [told]):
-            self.told.append(told)
+        self.told.append(Told(self._depth, at, words if words.endswith(".") else f"{words}."))

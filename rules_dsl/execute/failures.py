@@ -9,7 +9,17 @@ from rules_dsl.diagnostics import listing
 from rules_dsl.execute.budget import TooLarge
 from rules_dsl.execute.odds import in_order
 from rules_dsl.execute.questions import Asker, Line
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, ValueRef, children
+from rules_dsl.model.expressions import (
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Statistic,
+    ValueRef,
+    children,
+    conjuncts,
+)
 from rules_dsl.model.steps import Expect
 from rules_dsl.model.types import PERCENT
 from rules_dsl.model.writing import write, write_const, write_figure
@@ -37,8 +47,7 @@ def describe_failure(
     def words(expr: Expr, value: Any) -> str:
         if isinstance(expr, Const):
             return write_const(expr)
-        if isinstance(expr, Local) and expr.name.startswith("figure "):
-            statistic = asked.statistics[int(expr.name.split()[1])]
+        if isinstance(statistic := asked.original(expr), Statistic):
             rounded, exact = (
                 write_figure(value, expr.type, statistic.kind == "chance"),
                 write(value, expr.type),
@@ -49,15 +58,11 @@ def describe_failure(
         return write(asker.engine.to_model(value, expr.type), expr.type)
 
     def name(expr: Expr) -> str:
-        if isinstance(expr, Local) and expr.name.startswith("figure "):
-            return f"the {asked.statistics[int(expr.name.split()[1])].kind}"
-        return (
-            f"`{path}`"
-            if (path := _path(expr))
-            else phrase(asked.original(expr), asker.engine.ruleset)
-        )
+        if isinstance(original := asked.original(expr), Statistic):
+            return f"the {original.kind}"
+        return f"`{path}`" if (path := _path(expr)) else phrase(original, asker.engine.ruleset)
 
-    test = next(part for part in _conjuncts(asked.expr) if (False,) in outcomes(part)[0])
+    test = next(part for part in conjuncts(asked.expr) if (False,) in outcomes(part)[0])
     is_relation = isinstance(test, Op) and test.operator in _RELATIONS
     shown = list(children(test)) if is_relation else _paths(test)
     try:
@@ -85,12 +90,6 @@ def describe_failure(
     holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
     hint = "It must hold however the dice fall, so supply them with `rolled`, or use `chance(…)`."
     return message, f"It holds with a chance of {write_figure(holds, PERCENT, True)}. {hint}"
-
-
-def _conjuncts(condition: Expr) -> list[Expr]:
-    if isinstance(condition, Op) and condition.operator == "and":
-        return [part for operand in condition.operands for part in _conjuncts(operand)]
-    return [condition]
 
 
 def _path(expr: Expr) -> str:

@@ -143,7 +143,7 @@ class Calculation:
             finally:
                 self.refusal = earlier
         spread, refusal = known
-        self.refusal = self.refusal or refusal
+        self.refuse(refusal)
         return spread
 
 

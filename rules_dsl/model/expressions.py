@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, replace
 from typing import Any, Literal
 
@@ -145,3 +145,15 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def locals_in(expr: Expr) -> list[str]:
     return list(dict.fromkeys(part.name for part in walk(expr) if isinstance(part, Local)))
+
+
+def calls_in(exprs: Iterable[Expr]) -> list[str]:
+    """The name of what is called, for each call."""
+    return [part.name for expr in exprs for part in walk(expr) if isinstance(part, Call)]
+
+
+def conjuncts(condition: Expr) -> list[Expr]:
+    """The tests that `and` joins, or else the condition itself."""
+    if isinstance(condition, Op) and condition.operator == "and":
+        return [part for operand in condition.operands for part in conjuncts(operand)]
+    return [condition]

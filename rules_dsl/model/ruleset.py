@@ -124,6 +124,9 @@ class Lookup:
     rows: tuple[Row, ...]
     otherwise: Row | None
 
+    def all_rows(self) -> list[Row]:
+        return [*self.rows, *filter(None, [self.otherwise])]
+
 
 @node
 class Section:

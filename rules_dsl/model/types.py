@@ -101,6 +101,10 @@ def is_numeric(type: Type) -> bool:
     return type in (WHOLE, NUMBER, PERCENT) or isinstance(type, Quantity)
 
 
+def may_be_fraction(type: Type) -> bool:
+    return is_numeric(type) and type is not WHOLE
+
+
 def is_ordered(type: Type) -> bool:
     return is_numeric(type) or type is CODE or (isinstance(type, Named) and type.ordered)
 

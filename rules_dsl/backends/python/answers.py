@@ -8,8 +8,8 @@ from math import prod
 from rules_dsl.backends.python.effects import Effects
 from rules_dsl.backends.python.literals import annotation, tuple_of
 from rules_dsl.backends.python.names import Names, Scope
-from rules_dsl.model.expressions import Call, walk
-from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, formulas_of
+from rules_dsl.model.expressions import calls_in
+from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, formulas_of
 from rules_dsl.model.types import FLAG, Named
 
 _MOST_CALLS = 500  # that one rule's answers may add to an import
@@ -17,8 +17,7 @@ _MOST_CALLS = 500  # that one rule's answers may add to an import
 
 def answered_ahead(ruleset: Ruleset) -> list[Rule]:
     """Each comes after those that it calls."""
-    callers = (item for item in ruleset.declarations if isinstance(item, Rule | Table))
-    calls = {item.head.name: _calls_in(item) for item in callers}
+    calls = {name: calls_in(formulas_of(item)) for name, item in ruleset.by_name.items()}
     called, effects = {name for names in calls.values() for name in names}, Effects(ruleset)
     costs: dict[str, int] = {}
 
@@ -50,8 +49,3 @@ def _cases(ruleset: Ruleset, given: Input) -> int:
     if isinstance(given.type, Named):
         return len(ruleset.get(given.type.name, NamedSet).members)
     return 2 if given.type is FLAG else 0
-
-
-def _calls_in(item: Rule | Table) -> list[str]:
-    parts = (part for expr in formulas_of(item) for part in walk(expr))
-    return [part.name for part in parts if isinstance(part, Call)]

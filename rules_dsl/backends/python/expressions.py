@@ -35,7 +35,7 @@ from rules_dsl.model.types import (
     Record,
     SetOf,
     Type,
-    is_numeric,
+    may_be_fraction,
     present,
 )
 from rules_dsl.model.writing import spoken, unit_of, write_const
@@ -251,13 +251,13 @@ class Printer:
                 return self.apply("sum", self._each(first))
             case "count":
                 return self._count(*expr.operands)
-            case "min" | "max" | "abs" if is_numeric(expr.type) and expr.type is not WHOLE:
+            case "min" | "max" | "abs" if may_be_fraction(expr.type):
                 return self.apply(f"_{expr.operator}", *expr.operands)
-            case "clamp" if is_numeric(expr.type) and expr.type is not WHOLE:
+            case "clamp" if may_be_fraction(expr.type):
                 return self.apply("_clamp_number", *expr.operands)
             case "best" | "worst" if first.type is not POOL:
                 extreme = "max" if expr.operator == "best" else "min"
-                if is_numeric(expr.type) and expr.type is not WHOLE:
+                if may_be_fraction(expr.type):
                     return self.apply(f"_{extreme}", "*" + self.apply("_some", first))
                 return self.apply(extreme, self.apply("_some", first))
         return self.apply(_FUNCTIONS[expr.operator], *expr.operands)

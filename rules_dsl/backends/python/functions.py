@@ -31,12 +31,11 @@ from rules_dsl.model.types import (
     NOTHING,
     PERCENT,
     PERCENT_DICE,
-    WHOLE,
     Maybe,
     Record,
     SetOf,
     Type,
-    is_numeric,
+    may_be_fraction,
     present,
 )
 
@@ -47,7 +46,7 @@ _REDUCING = ("/", "percent_of", "per_percent")
 
 def _may_be_unreduced(expr: Expr, unreduced: Container[str]) -> bool:
     """Whether it can come out as Fraction(75, 1), given the local names that can."""
-    if not is_numeric(present(expr.type)) or present(expr.type) is WHOLE:
+    if not may_be_fraction(present(expr.type)):
         return False
     if isinstance(expr, Op) and expr.operator in _MAY_COME_OUT_WHOLE:
         return not scales_by_fraction(expr)
@@ -71,7 +70,7 @@ class LookupWriter:
         self.item, self.lookup, self.inputs = item, item.lookup, inputs_of(item)
         self.scope = Scope(names, [given.name for given in self.inputs])
         self.printer, self.module = Printer(self.scope, constants), Scope(names)
-        self.rows = [*self.lookup.rows, *filter(None, [self.lookup.otherwise])]
+        self.rows = self.lookup.all_rows()
         read = {name for row in self.rows for cell in row.cells for name in locals_in(cell)}
         self.in_formulas = [given for given in self.inputs if given.name in read]
         self.arguments = ", ".join(self.scope.locals[given.name] for given in self.in_formulas)
@@ -294,7 +293,7 @@ def _declare(writer: StepWriter, rule: Rule, step: Step, declared: set[str]) -> 
     for name in (name for name in times_set if name not in declared):
         declared.add(name)
         type = rule.type.fields.get(name, rule.locals[name])
-        is_fraction = is_numeric(present(type)) and present(type) is not WHOLE
+        is_fraction = may_be_fraction(present(type))
         varies = times_set[name] > 1 and (is_fraction or given_types.get(name, {type}) != {type})
         statement = f"{writer.scope.locals[name]}: {annotation(writer.scope, type)}"
         if name in rule.type.fields and name not in always:

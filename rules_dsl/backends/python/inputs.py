@@ -25,6 +25,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_numeric,
+    may_be_fraction,
     present,
 )
 from rules_dsl.model.writing import unit_of, write_range
@@ -55,7 +56,7 @@ def _accepted(scope: Scope, type: Type) -> str:
             return f"{_accepted(scope, inner)} | None"
         case SetOf(item):
             return f"{scope.provided('Iterable')}[{_accepted(scope, item)}] | {text}"
-    if is_numeric(type) and type is not WHOLE:
+    if may_be_fraction(type):
         return f"{scope.provided('Number')} | {scope.provided('float')} | {text}"
     return text if type is TEXT else f"{annotation(scope, type)} | {text}"
 

@@ -149,7 +149,7 @@ def _joined(parts: Sequence[Range[Any]]) -> list[Range[Any]]:
 
 def _in_order(lookup: Lookup) -> _Bands:
     (given,) = lookup.keys
-    rows = [*lookup.rows, *filter(None, [lookup.otherwise])]
+    rows = lookup.all_rows()
     parts = [(part, row) for row in rows for part in _joined(_parts(given, row.keys[0]))]
     return sorted(parts, key=lambda pair: _start(pair[0]))
 

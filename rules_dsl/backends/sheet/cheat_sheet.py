@@ -8,7 +8,6 @@ from rules_dsl.backends.sheet.steps import rule_steps
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import ValueRef, walk
 from rules_dsl.model.figures import Figures
-from rules_dsl.model.steps import all_steps, expressions_of
 from rules_dsl.model.writing import title_of
 
 
@@ -79,8 +78,7 @@ def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
         part.name
         for rule in ruleset.all(model.Rule)
         if rule.head.notes or rule.head.hidden
-        for step in all_steps(rule.steps)
-        for expr in expressions_of(step)
+        for expr in model.formulas_of(rule)
         for part in walk(expr)
         if isinstance(part, ValueRef)
     }

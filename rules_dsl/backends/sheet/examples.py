@@ -1,12 +1,12 @@
 """Tells a worked example with its computed results, and says what a chart computes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rules_dsl.backends.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.words import Words, call_words, condition_words, listed, term, words
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
@@ -78,15 +78,7 @@ def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
     figures = runs.get(expect.runs[-1]) if expect.runs else None
     if figures is None or expect.condition is None:
         return figures is not None
-    return all(_states_output(part, figures) for part in _conjuncts(expect.condition))
-
-
-def _conjuncts(condition: Expr) -> Iterator[Expr]:
-    if isinstance(condition, Op) and condition.operator == "and":
-        for operand in condition.operands:
-            yield from _conjuncts(operand)
-    else:
-        yield condition
+    return all(_states_output(part, figures) for part in conjuncts(expect.condition))
 
 
 def _states_output(test: Expr, figures: RunFigures) -> bool:
@@ -106,7 +98,7 @@ def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> W
     if expect.condition is None:
         return ["That is not allowed."]
     said = condition_words(expect.condition, ruleset)
-    is_exact = all(isinstance(t, Op) and t.operator == "is" for t in _conjuncts(expect.condition))
+    is_exact = all(isinstance(t, Op) and t.operator == "is" for t in conjuncts(expect.condition))
     is_said = not computed or (is_exact and all(text in said for text in computed))
     figures = [] if is_said else [" (computed: ", *listed([[text] for text in computed]), ")"]
     opening = "Then " if expect.runs else "It holds that "
