@@ -19,7 +19,7 @@ from rules_dsl.spreadsheet.columns import (
     spell_values,
     units_to_declare,
 )
-from rules_dsl.spreadsheet.domain import domain_of, is_d66
+from rules_dsl.spreadsheet.domain import domain_of, is_d66, zero_for_highest
 from rules_dsl.spreadsheet.records import Cell, Report, read_records
 from rules_dsl.spreadsheet.table import find_table
 from rules_dsl.syntax import tree
@@ -66,6 +66,11 @@ def _declaration(report: Report, options: Options) -> str:
     spell_values(others, separator, options.decimal, report)
     _check_rows(names, others, report)
     report.stop_at_faults()
+    for cell, highest in filter(None, map(zero_for_highest, readings)):
+        report.remarks.append(
+            f"The 0 in {cell.address} is read as zero. If it is the die's {highest}, "
+            f"write `{highest}`."
+        )
     name = options.name or _default_name(others[0] if kind == "table" else names, report)
     lines = _measures(others, kind, name, options, report)
     for reading in others:
@@ -198,7 +203,7 @@ def _head(kind: Kind, name: str, above: list[str]) -> list[str]:
     """The first line above the header is the title, and the others are kept as comments."""
     has_title = bool(above) and not re.search(r"^#|[{}]", above[0])
     title = ' "{}"'.format(above[0].replace('"', '""')) if has_title else ""
-    comments = [f"# {line.removeprefix('# ')}" for line in above[has_title:]]
+    comments = [f"# {line.removeprefix('# ')}" for line in (above[1:] if has_title else above)]
     return [*comments, f"{kind} {name}{title}"]
 
 
@@ -217,7 +222,10 @@ def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, repo
         report.file_fault(f"in `{line}`: {found.message}", found.hint, found.code)
         return
     hint, names = found.hint, readings[0].column.header
-    if found.code == "duplicate" and cell.column == names.column and cell is not names:
+    zeros = dict(filter(None, map(zero_for_highest, readings)))
+    if cell in zeros:
+        hint = f"If its 0 is the die's {zeros[cell]}, write `{zeros[cell]}`."
+    elif found.code == "duplicate" and cell.column == names.column and cell is not names:
         hint += " For rows that a number looks up and that need no names, add `--as table`."
     elif guessed_bands and cell.column == readings[1].column.header.column:
         hint += " If the column is not for looking up a row, add `--as choice`."
@@ -228,7 +236,7 @@ def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, repo
     others = [(_cell_at(label.span, readings), label.text) for label in found.also]
     also = tuple(Label(other.span, text) for other, text in others if other)
     places = listing([other.address for other, _ in others if other] + [cell.address])
-    message = f"cell{'s' * bool(also)} {places}: {found.message}"
+    message = f"{'cells' if also else 'cell'} {places}: {found.message}"
     report.problems.add(replace(found, span=cell.span, message=message, hint=hint, also=also))
 
 

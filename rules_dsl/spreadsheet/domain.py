@@ -1,8 +1,11 @@
 """Finds the numbers that a column of ranges is meant to cover."""
 
+import re
+from itertools import pairwise
 from math import inf
 
 from rules_dsl.spreadsheet.columns import Reading
+from rules_dsl.spreadsheet.records import Cell
 from rules_dsl.syntax import cells
 
 
@@ -30,7 +33,25 @@ def _ends(text: str) -> tuple[float, float] | None:
     if bounds.up_to:  # only bands know where such a row starts
         return None
     try:
-        low = -inf if bounds.low is None else int(bounds.low) + bounds.excludes_low
-        return low, inf if bounds.high is None else int(bounds.high) - bounds.excludes_high
+        low = -inf if bounds.low is None else int(bounds.low)
+        high = inf if bounds.high is None else int(bounds.high)
     except ValueError:
         return None
+    return low + 1 if bounds.excludes_low else low, high - 1 if bounds.excludes_high else high
+
+
+def zero_for_highest(reading: Reading) -> tuple[Cell, str] | None:
+    """A zero below the first row, under a die whose highest face shows it, and that face."""
+    die = re.search(r"(?<!\w)1?[dD](10+(?!\w)|%)", reading.title)
+    if die is None:
+        return None
+    highest = "100" if die[1] == "%" else die[1]
+    for above, cell in pairwise(reading.column.cells):
+        zero = re.search(r"(?:^|, |(?<=\d) ?- ?)(0+)$", cells.plain(cell.text))
+        if zero is None:
+            continue
+        ends_range = "-" in zero[0]
+        follows_nines = cells.plain(above.text).endswith("9" * len(zero[1]))
+        if len(zero[1]) == 1 or not (ends_range or follows_nines):  # else `00` is 100 already
+            return cell, highest
+    return None

@@ -73,7 +73,8 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
         for fields in islice(csv.reader(io.StringIO(text), delimiter=separator), _ROWS_SAMPLED):
-            widths[len(fields)] += len(fields) > 1
+            if len(fields) > 1:
+                widths[len(fields)] += 1
     return max(widths.values(), default=0), widths.total()
 
 
@@ -96,6 +97,8 @@ def _split(report: Report, start: int, separator: str, quoted: bool) -> list[lis
                 in_quotes = quoted and source.text.startswith('"', at)
                 end = at + len(field) + (field.count('"') + 2 if in_quotes else 0)
                 words = normalize("NFC", " ".join(field.split()))
+                if in_quotes and _swallows_cells(field, separator, len(fields)):
+                    raise csv.Error("a quote is part of the text")
                 span = Span(source, at, end)
                 cells.append(Cell(words, len(rows) + 1, column, span, "\n" in field.strip()))
                 at = end + 1
@@ -105,6 +108,17 @@ def _split(report: Report, start: int, separator: str, quoted: bool) -> list[lis
             return _split(report, start, separator, quoted=False)
         raise _broken_row(report, len(rows) + 1, at, error) from None
     return rows
+
+
+def _swallows_cells(quoted: str, separator: str, width: int) -> bool:
+    """Whether the quotes round this are ditto or inch marks, which belong to different cells."""
+    first, *others = quoted.split("\n")
+    opens_alone = not first.partition(separator)[0].strip()
+    if separator == "\t" and "\t" in quoted:
+        return opens_alone or bool(others)
+    if not (others and opens_alone):
+        return False
+    return quoted.count(separator) >= width - 1 if width > 1 else not others[-1].strip()
 
 
 def _broken_row(report: Report, row: int, at: int, error: csv.Error) -> Abandon:

@@ -12,6 +12,7 @@ from rules_dsl.spreadsheet.records import Cell, Report
 
 _DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_DITTO_MARKS = ('"', "”", "“", "„", "″", "〃")
 _MOST_ROWS_ABOVE = 20
 _Row = list[Cell]
 
@@ -63,14 +64,20 @@ def _check_characters(rows: list[_Row], report: Report) -> None:
     if report.source.text.count("\0") > len(report.source.text) // 4:
         hint = "Try `--encoding utf-16-le`, or save it again as CSV UTF-8."
         raise report.file_fault("this file is not text in the encoding that it is read with", hint)
-    broken = []
+    broken, dittos = [], []
     for cell in (cell for row in rows for cell in row):
         if found := _CONTROL.search(cell.text):
             message = f"it holds the invisible character U+{ord(found[0]):04X}"
             report.fault(cell, message, "Type the cell again, or check `--encoding`.")
         elif cell.had_line_break:
             broken.append(cell.address)
+        elif cell.text in _DITTO_MARKS:
+            dittos.append(cell.address)
     report.stop_at_faults()
+    if dittos:
+        report.remarks.append(
+            f"A ditto mark stays as typed in {listing(dittos)}. Write out what it stands for."
+        )
     if broken:
         report.remarks.append(f"The lines of {listing(broken)} are joined: a cell is one line.")
 
@@ -78,7 +85,7 @@ def _check_characters(rows: list[_Row], report: Report) -> None:
 def _header_position(rows: list[_Row]) -> int:
     """The header is the first row that is no title, or else the first below a block of details."""
     top = rows[:_MOST_ROWS_ABOVE]
-    counts = [0 if re.match("# .", row[0].text) else len(_filled(row)) for row in top]
+    counts = [0 if _is_comment(top[n:]) else len(_filled(row)) for n, row in enumerate(top)]
     after_blank = [n for n, (a, b) in enumerate(pairwise(top), 1) if b[0].row > a[0].row + 1]
     if sum(count > 1 for count in counts) < min(2, len(top) - 1):  # a list of names
         return 1 if 1 in after_blank and len(rows) > 2 else 0
@@ -88,6 +95,19 @@ def _header_position(rows: list[_Row]) -> int:
         if is_wider and not any(spellings.parts(cell.text) for cell in top[number][1:]):
             return number
     return first
+
+
+def _is_comment(rows: list[_Row]) -> bool:
+    """Whether the first row is one. `#` also means "number", in a header such as `# of dice`."""
+    row, *below = rows
+    if not re.match("# .", row[0].text):
+        return False
+    if not below or len(_filled(row)) < len(_filled(below[0])):
+        return True
+    heads_data = any(
+        _is_data(cell.text, _cell(below[-1], cell.column).text) for cell in _filled(below[0])
+    )
+    return not (heads_data or row[0].text.lower().startswith("# of "))
 
 
 def _check_header(header: _Row, body: list[_Row], report: Report) -> None:

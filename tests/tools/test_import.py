@@ -413,3 +413,77 @@ def test_a_d66_table_has_no_gaps_between_its_tens(run):
 def test_a_fraction_that_may_be_two_numbers_gets_a_note(run):
     assert "`20/60` is read as a fraction" in run("Arm,Range\nDagger,20/60\n").stderr
     assert run("Arm,Weight\nDart,1/4\n").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Axe", "1", '"'], ["Mace", "2", '"']],
+        [["Axe", '"', "one"], ["Mace", '"', "two"]],
+        [["Axe", "1", '"'], ["Club", "3", "Wood"], ["Mace", "2", '"']],
+        [["Axe", "1", '"Old'], ["Mace", "2", 'Head of 6"']],
+        [["Axe", '"', '"'], ["Mace", "Big", "Iron"]],
+    ],
+)
+def test_quotes_in_two_cells_of_a_tsv_swallow_nothing(run, rows):
+    result = run("".join("\t".join(row) + "\n" for row in [["Arm", "Size", "Make"], *rows]))
+    table = table_of(result)
+    assert [member.name for member in table.members] == [row[0] for row in rows]
+    assert list(table.cells["make"]) == [row[2] for row in rows]
+    assert ("ditto mark" in result.stderr) == ('"' in rows[0])
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        'Arm,Size,Make\nAxe,1,"\nMace,2,"\n',
+        'Arm;Size;Make\nAxe;";1\nMace;";2\n',
+        'Arm,Make\nAxe,"\nMace,"',
+    ],
+)
+def test_ditto_marks_that_would_swallow_a_row_of_a_csv_are_refused(run, sheet):
+    assert "row 2 has a quote that does not end where its cell ends" in refusal(run(sheet))
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_cell_may_still_hold_several_lines(run, separator):
+    sheet = column_of("One\ntwo, three", "\nFour\n", delimiter=separator)
+    assert sizes(run(sheet)) == ["One two, three", "Four"]
+
+
+@pytest.mark.parametrize(
+    ("die", "first", "last", "highest"),
+    [
+        ("d10", "1-9", "0", 10),
+        ("1D10", "1-9", "00", 10),
+        ("Roll (d10)", "1-9", "0", 10),
+        ("d100", "01-99", "0", 100),
+        ("d%", "01-99", "0", 100),
+        ("d10", "1-8", "9-0", 10),
+    ],
+)
+@pytest.mark.parametrize("results", [("1", "5"), ("Weed", "Pearl")])
+def test_a_zero_that_may_be_the_highest_face_is_pointed_out(
+    run, die, first, last, highest, results
+):
+    result = run(f"{die},Catch\n{first},{results[0]}\n{last},{results[1]}\n")
+    assert f"the die's {highest}, write `{highest}`" in result.stderr
+
+
+@pytest.mark.parametrize("rows", ["0,1\n1-9,2", "01-99,1\n00,2", "01-90,1\n91-00,2"])
+def test_a_zero_with_one_reading_gets_no_note(run, rows):
+    result = run(f"d100,Gold\n{rows}\n")
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "headers"),
+    [
+        ("# of dice,Odds\n1,Poor\n2,Fair\n", ("# of dice", "Odds")),
+        ("# of legs,Beast\nTwo,Emu\nFour,Ox\n", ("# of legs", "Beast")),
+        ("Herds\n# appearing,Size\nFew,2\nMany,9\n", ("# appearing", "Size")),
+        ("# Draft, unfinished\nBeast,Size\nEmu,2\nOx,9\n", ("Beast", "Size")),
+    ],
+)
+def test_a_number_sign_may_begin_a_header(run, sheet, headers):
+    assert table_of(run(sheet)).printed.headers == headers
