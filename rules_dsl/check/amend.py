@@ -35,47 +35,14 @@ def amended(
             seen.add(identity)
             if is_new:
                 blank = tree.Cell(row[0].span, "")
-                added.append(
-                    tuple(replace(given.get(n, blank), changed=True) for n in range(len(rows[0])))
-                )
+                added.append(tuple(given.get(n, blank) for n in range(len(rows[0]))))
             else:
                 old = rows[index[identity]]
                 changes = {n: cell for n, cell in given.items() if n not in keys and cell.text}
-                rows[index[identity]] = tuple(
-                    _marked(changes.get(n, cell), cell) for n, cell in enumerate(old)
-                )
+                rows[index[identity]] = tuple(changes.get(n, cell) for n, cell in enumerate(old))
     at = len(rows) - is_otherwise([rows[-1][key] for key in keys])
     table = tree.PipeTable(base.table.headers, (*rows[:at], *added, *rows[at:]))
-    return replace(
-        base, table=table, notes=base.notes + change.notes, change=base.change or "amended"
-    )
-
-
-def marked_against(new: tree.Declaration, base: tree.Declaration) -> tree.Declaration:
-    """A replacement, with the cells marked that differ from the base's row of the same keys."""
-    if not new.table or not base.table:
-        return new
-    names = [header.name for header in base.table.headers]
-    new_keys, base_keys = _keys(new), _keys(base)
-    old_rows = {
-        _identity([row[k] for k in base_keys]): dict(zip(names, row, strict=True))
-        for row in base.table.rows
-    }
-    rows = []
-    for row in new.table.rows:
-        old = old_rows.get(_identity([row[key] for key in new_keys]), {})
-        rows.append(
-            tuple(
-                _marked(cell, old.get(h.name))
-                for cell, h in zip(row, new.table.headers, strict=True)
-            )
-        )
-    return replace(new, table=tree.PipeTable(new.table.headers, tuple(rows)))
-
-
-def _marked(cell: tree.Cell, old: tree.Cell | None) -> tree.Cell:
-    is_same = old is not None and (cells.plain(old.text) or "-") == (cells.plain(cell.text) or "-")
-    return replace(cell, changed=not is_same or (old is not None and old.changed))
+    return replace(base, table=table, notes=base.notes + change.notes)
 
 
 def _keys(node: tree.Declaration) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl import limits
-from rules_dsl.check.amend import amended, marked_against
+from rules_dsl.check.amend import amended
 from rules_dsl.diagnostics import Abandon, Label, Problems, did_you_mean
 from rules_dsl.source import Source, Span
 from rules_dsl.syntax import tree
@@ -23,7 +23,7 @@ class Assembled(NamedTuple):
     head: tree.Declaration
     settings: dict[str, tree.Setting]
     declarations: list[tree.Declaration]
-    base: tree.Declaration | None
+    base: "Assembled | None"
 
 
 @dataclass
@@ -49,11 +49,11 @@ class Assembler:
         own += self._parts(includes, chain)
         if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
-        inherited = [_as_inherited(item) for item in base.declarations if item.kind != "example"]
+        inherited = [replace(d, inherited=True) for d in base.declarations if d.kind != "example"]
         settings = {
             key: base.settings[key] for key in _INHERITED if key in base.settings
         } | settings
-        return Assembled(head, settings, self._apply(inherited, own, head), base.head)
+        return Assembled(head, settings, self._apply(inherited, own, head), base)
 
     def _headed(self, file: tree.File) -> tuple[tree.Declaration, ...]:
         items = file.declarations
@@ -134,7 +134,7 @@ class Assembler:
             place = places.get(key or "")
             with suppress(Abandon):
                 if not key or not (item.replaces or item.kind == "amend" or place is not None):
-                    added.append(replace(item, change="added") if house else item)
+                    added.append(item)
                 elif place is None:
                     if item.kind != "amend":
                         added.append(item)
@@ -143,10 +143,10 @@ class Assembler:
                     if merged[place].kind != "broken":
                         merged[place] = amended(merged[place], item, self.problems)
                 elif item.kind == "section" and not item.replaces:
-                    added.append(replace(item, change="added"))
+                    added.append(item)
                 else:
                     self._check_replacement(item, base[place], replaced.setdefault(key, item.span))
-                    merged[place] = replace(marked_against(item, base[place]), change="replaced")
+                    merged[place] = item
         return merged + _under_own_section(added, base, house)
 
     def _check_replacement(
@@ -188,16 +188,6 @@ def _key(item: tree.Declaration) -> str | None:
     return f'{item.kind} "{item.title.span.text[1:-1]}"' if item.title else None
 
 
-def _as_inherited(item: tree.Declaration) -> tree.Declaration:
-    """Marks show what differs from the nearest base, not what that base changed in its own."""
-    table = item.table
-    if table and item.change:
-        table = replace(
-            table, rows=tuple(tuple(replace(c, changed=False) for c in row) for row in table.rows)
-        )
-    return replace(item, table=table, change="", inherited=True)
-
-
 def _under_own_section(
     added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None
 ) -> list[tree.Declaration]:
@@ -212,6 +202,6 @@ def _under_own_section(
         return added
     title = tree.Text(house.span, ("House rules",))
     return [
-        tree.Declaration("section", house.span, house.span, title=title, change="added"),
+        tree.Declaration("section", house.span, house.span, title=title),
         *added,
     ]

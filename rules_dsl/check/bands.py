@@ -43,7 +43,8 @@ def check_bands(
     if has_otherwise:
         descends = len(ranges) > 1 and _start(ranges[-1]) < _start(ranges[0])
         beyond = rest[0].ranges[0 if descends else -1]
-        ranges.append(replace(beyond, text=write_range(beyond, type)))
+        text = ", or ".join(write_range(part, type) for part in rest[0].ranges)
+        ranges.append(replace(beyond, text=text))
         keys.append(rest)
     member_type = context.set_type(node.name.text)
     answers = [

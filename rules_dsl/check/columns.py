@@ -87,10 +87,7 @@ class ColumnReader:
         context, stated = self.context, self.stated
         if cell.text.startswith("=") and not (stated and present(stated) is TEXT):
             formula = cell.formula or parse_formula(cell, context.problems)
-            first_mention = len(context.mentions)
             expr = Checker(context, self.scope).check(formula, stated)
-            if context.is_house_ruled(context.mentioned_since(first_mention)):
-                context.house_ruled_formulas.add(cell.span)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
             if isinstance(record := present(expr.type), Record):
@@ -183,15 +180,14 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
             raise context.duplicate(message, header.span, first.span, "Reword one of the headers.")
 
 
-def printed_cell(context: Context, cell: tree.Cell, value: Expr | None = None) -> model.PrintedCell:
+def printed_cell(cell: tree.Cell, value: Expr | None = None) -> model.PrintedCell:
     """A cell for the sheets. Key cells have no value."""
-    changed = cell.changed or cell.span in context.house_ruled_formulas
     if value is None:
-        return model.PrintedCell(unbolded(cell.text), None, changed)
+        return model.PrintedCell(unbolded(cell.text))
     if not isinstance(value, Const):
-        return model.PrintedCell(cell.text, value, changed)
+        return model.PrintedCell(cell.text, value)
     if value.value is None:
         text = "–" if cell.text.startswith("=") or not cell.text else unbolded(cell.text)
     else:
         text = value.value if value.type is TEXT else value.text or unbolded(cell.text)
-    return model.PrintedCell(text, None, changed)
+    return model.PrintedCell(text)

@@ -52,7 +52,6 @@ class Context:
         self.member_spans: dict[Member, Span] = {}
         self.measure_of_unit: dict[str, str] = {}
         self.mentions: list[Mention] = []
-        self.house_ruled_formulas: set[Span] = set()
         self.uses: dict[str, set[str]] = {}
         # A measure or a set may use its own units or cells while it is being checked.
         self.open_measures: dict[str, Callable[[str, Span], tuple[Quantity, Number]]] = {}
@@ -137,17 +136,6 @@ class Context:
     def mentioned_since(self, first: int) -> frozenset[str]:
         """The declarations that the mentions from this place on belong to."""
         return frozenset(m.declaration for m in self.mentions[first:] if m.declaration)
-
-    def is_house_ruled(self, names: Iterable[str]) -> bool:
-        """Whether a house rule changes one of these, or something that they are made from."""
-        pending, seen = [name for name in names if name not in self._checking], set()
-        while pending:
-            if (name := pending.pop()) not in seen:
-                if self.declared[name].change:
-                    return True
-                seen.add(name)
-                pending += self.uses.get(name, ())
-        return False
 
     def set_type(self, name: str) -> Named:
         self.note_use(name)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from rules_dsl.check.assemble import Assembled
@@ -11,6 +12,7 @@ from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Evaluate, Mention
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.measures import check_measure, declare_units
+from rules_dsl.check.notes import Piece, note_markdown
 from rules_dsl.check.rules import check_call_costs, check_rule
 from rules_dsl.check.scenarios import check_chart, check_example
 from rules_dsl.check.sets import check_set, declare_members
@@ -24,7 +26,6 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name
 
-_MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]<>&~|])")
 # What a faulty line was meant to declare, even if it is indented or its name has spaces.
 _DECLARED = re.compile(r"\b(?:value|measure|choice|ladder|bands|table|rule) ([\w -]{1,80})")
 _PROSE: dict[str, type[model.Section | model.Ruling | model.Prose]] = {
@@ -56,12 +57,18 @@ def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Eva
     version, source, license = (
         _setting(context, files, key) for key in ("version", "source", "license")
     )
-    base = _words(context, files.base.title) if files.base else None
+    base = _words(context, files.base.head.title) if files.base else None
+    check_base = partial(_check_base, name, files.base, evaluate) if files.base else None
     ruleset = model.Ruleset(
-        name, head, version, source, license, context.die, base, tuple(declarations)
+        name, head, version, source, license, context.die, base, tuple(declarations), check_base
     )
     _warn_of_unused_values(context)
     return Checked(ruleset, context.mentions)
+
+
+def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset:
+    """Its mistakes go unreported: the house rules have replaced what is faulty, or been refused."""
+    return check_ruleset(name, base, Problems(), evaluate).ruleset
 
 
 def _read_die(context: Context, setting: tree.Setting | None) -> None:
@@ -115,7 +122,7 @@ def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
     if node.kind == "broken":
         raise Abandon
     assert node.name
-    head = model.Heading(node.name.span, node.name.text, "", (), node.hidden, node.change)
+    head = model.Heading(node.name.span, node.name.text, "", (), node.hidden)
     match node.kind:
         case "measure":
             return check_measure(context, node, head)
@@ -150,22 +157,18 @@ def _heading(context: Context, node: tree.Declaration) -> model.Heading:
     name = node.name.text if node.name else ""
     notes = tuple(_note(context, note) for note in node.notes)
     return model.Heading(
-        (node.name or node).span, name, _words(context, node.title), notes, node.hidden, node.change
+        (node.name or node).span, name, _words(context, node.title), notes, node.hidden
     )
 
 
 def _note(context: Context, text: tree.Text) -> model.Note:
-    markdown = plain = ""
     first_mention = len(context.mentions)
-    for part in text.parts:
-        words = part if isinstance(part, str) else _inserted(context, part)
-        in_code = markdown.count("`") % 2
-        markdown += (
-            words if isinstance(part, str) or in_code else _MARKDOWN_MARKS.sub(r"\\\1", words)
-        )
-        plain += words
-    used = context.mentioned_since(first_mention)
-    return model.Note(markdown, plain, context.is_house_ruled(used), used)
+    pieces = [
+        Piece(part) if isinstance(part, str) else Piece(_inserted(context, part), is_inserted=True)
+        for part in text.parts
+    ]
+    plain = "".join(piece.text for piece in pieces)
+    return model.Note(note_markdown(pieces), plain, context.mentioned_since(first_mention))
 
 
 def _inserted(context: Context, node: tree.Expr) -> str:

@@ -109,7 +109,7 @@ def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> 
         (0,),
         tuple(
             tuple(
-                printed_cell(context, cell, finished[n - 1][1][at] if n >= first_value else None)
+                printed_cell(cell, finished[n - 1][1][at] if n >= first_value else None)
                 for n, cell in enumerate(row)
             )
             for at, row in enumerate(rows)

@@ -77,7 +77,7 @@ def _plain(
         tuple(keys),
         tuple(
             tuple(
-                printed_cell(context, cell, None if n in keys else values[n][at])
+                printed_cell(cell, None if n in keys else values[n][at])
                 for n, cell in enumerate(row)
             )
             for at, row in enumerate(rows)
@@ -150,11 +150,11 @@ def _grid(
     across, _ = check_keys(context, node, inputs[1:2], [[top] for top in tops])
     answers, printed_rows, remaining = [], [], iter(values)
     for row, row_key in zip(rows, down, strict=True):
-        printed_row = [printed_cell(context, row[0])]
+        printed_row = [printed_cell(row[0])]
         for cell, column_key in zip(row[1:], across, strict=True):
             value = next(remaining)
             answers.append(model.Row(cell.span, row_key + column_key, (value,)))
-            printed_row.append(printed_cell(context, cell, value))
+            printed_row.append(printed_cell(cell, value))
         printed_rows.append(tuple(printed_row))
     types = (inputs[0].type, *[column.type] * len(headers))
     printed = model.Printed(

@@ -5,7 +5,8 @@ from itertools import groupby
 
 import click
 
-from rules_dsl.backends.differences import Change, changes
+from rules_dsl.backends.differences import changes
+from rules_dsl.backends.differences.facts import Change, Difference
 from rules_dsl.cli.terminal import json_option, paint, show, show_json
 from rules_dsl.diagnostics import RulesError
 from rules_dsl.execute.consequences import consequences
@@ -38,8 +39,8 @@ def command(old: str, new: str, as_json: bool) -> None:
         changed = changes(before, after)
         moved = consequences(before, reader.with_examples_of(paths[1], paths[0]))
     if as_json:
-        listed = [change._asdict() | {"change": _verb(change)} for change in changed]
-        show_json({"changes": listed, "figures": [change._asdict() for change in moved]})
+        listed = [_json(change) | {"change": _verb(change.difference)} for change in changed]
+        show_json({"changes": listed, "figures": [_json(change) for change in moved]})
         return
     _show(changed)
     if not changed:
@@ -51,21 +52,26 @@ def command(old: str, new: str, as_json: bool) -> None:
         show("\nNo figure of a chart or an example changes.")
 
 
-def _verb(change: Change) -> str:
+def _json(change: Change) -> dict[str, str | None]:
+    place, old, new = change.difference[:3]
+    return {"kind": change.kind, "name": change.name, "place": place, "old": old, "new": new}
+
+
+def _verb(change: Difference) -> str:
     return "added" if change.old is None else "removed" if change.new is None else "changed"
 
 
 def _show(found: Sequence[Change]) -> None:
     for (kind, name), group in groupby(found, key=lambda change: change[:2]):
         title = f'{kind} "{name}"' if kind in ("chart", "example") else f"{kind} {name}".strip()
-        first, *rest = group
+        first, *rest = (change.difference for change in group)
         if first.place:
             show(paint(title, "message"))
         for change in (first, *rest):
             _show_change(f"  {change.place}" if change.place else paint(title, "message"), change)
 
 
-def _show_change(subject: str, change: Change) -> None:
+def _show_change(subject: str, change: Difference) -> None:
     old, new = change.old, change.new
     if old is None or new is None:
         verb = paint(_verb(change), "good" if old is None else "error")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
 
-from rules_dsl.backends.differences import Change
+from rules_dsl.backends.differences.facts import Change, Difference
 from rules_dsl.backends.words import phrase
 from rules_dsl.diagnostics import Abandon, Problems
 from rules_dsl.execute.budget import Budget, TooLarge
@@ -40,11 +40,8 @@ def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
         was, now = before.get((kind, title)), after.get((kind, title))
         if was is None or now is None:
             if kind == "chart" or now is None:
-                found.append(
-                    Change(
-                        kind, title, "", None if was is None else "", None if now is None else ""
-                    )
-                )
+                whole = Difference("", None, "") if was is None else Difference("", "", None)
+                found.append(Change(kind, title, whole))
             continue
         for place in {**now, **was}:
             one, other = was.get(place), now.get(place)
@@ -52,7 +49,7 @@ def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
                 texts = (
                     (one.finer, other.finer) if one.text == other.text else (one.text, other.text)
                 )
-                found.append(Change(kind, title, place, *texts))
+                found.append(Change(kind, title, Difference(place, *texts)))
     return found
 
 
@@ -97,7 +94,8 @@ def _chart(asker: Asker, chart: Chart) -> Iterator[tuple[str, _Figure]]:
 def _fine_chance(points: Any) -> str:
     if 0 < points < 1 or 99 < points < 100:
         rare = min(points, 100 - points)
-        return f"{'all but ' * (points > 99)}1 in {round(100 / rare):,}"
+        one_in = f"1 in {round(100 / rare):,}"
+        return f"all but {one_in}" if points > 99 else one_in
     return write_chance(points, 2)
 
 

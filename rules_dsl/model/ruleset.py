@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -12,36 +13,28 @@ from rules_dsl.records import node
 from rules_dsl.runtime import Range
 from rules_dsl.source import Span
 
-Change = Literal["", "added", "replaced", "amended"]
-
 
 @node
 class Note:
     """A paragraph with its values inserted: as inline Markdown, and as the author would read it.
 
-    `inserts` names the declarations that it draws on, and `changed` tells that a house rule has
-    changed one of them.
+    `inserts` names the declarations that it draws on.
     """
 
     markdown: str
     text: str
-    changed: bool = False
     inserts: frozenset[str] = frozenset()
 
 
 @node
 class Heading:
-    """What every declaration has. `name` or `title` is empty where the author gave none.
-
-    `change` tells how it differs from the base of a house ruleset.
-    """
+    """What every declaration has. `name` or `title` is empty where the author gave none."""
 
     span: Span
     name: str
     title: str
     notes: tuple[Note, ...]
     hidden: bool
-    change: Change
 
 
 @node
@@ -71,13 +64,11 @@ class Column:
 class PrintedCell:
     """A cell as typed, without bold marks. A formula's text is its value if that is constant.
 
-    `formula` is set where the value depends on the table's inputs, `changed` where a house rule
-    has changed the cell.
+    `formula` is set where the value depends on the table's inputs.
     """
 
     text: str
     formula: Expr | None = None
-    changed: bool = False
 
 
 @node
@@ -225,7 +216,10 @@ _Kind = TypeVar("_Kind")
 
 @node
 class Ruleset:
-    """`name` is the file's stem as an identifier; `base` is the title of the ruleset it extends."""
+    """`name` is the file's stem as an identifier; `base` is the title of the ruleset it extends.
+
+    `check_base` gives that ruleset as it is without the house rules. Only sheets need it.
+    """
 
     name: str
     head: Heading
@@ -235,6 +229,7 @@ class Ruleset:
     die: int | None
     base: str | None
     declarations: tuple[Declaration, ...]
+    check_base: Callable[[], Ruleset] | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Declaration]:

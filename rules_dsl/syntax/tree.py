@@ -121,7 +121,6 @@ class Cell:
     span: Span
     text: str
     formula: Expr | None = None
-    changed: bool = False
 
 
 @node
@@ -210,9 +209,6 @@ class Unit:
     size: Expr | None
 
 
-Change = Literal["", "added", "replaced", "amended"]
-
-
 @node
 class Declaration:
     """Any declaration. `kind` is its keyword, and decides which of the parts it can have.
@@ -237,7 +233,6 @@ class Declaration:
     lines: tuple[ScenarioLine, ...] = ()
     settings: tuple[Setting, ...] = ()
     notes: tuple[Text, ...] = ()
-    change: Change = ""
     inherited: bool = False
 
 

@@ -17,6 +17,8 @@ from reading import (
 from support import RULESETS, SAMPLES, built
 
 from rules_dsl.backends.sheet import index_markdown
+from rules_dsl.backends.sheet.document import marked
+from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.model.ruleset import Chart, NamedSet, Table
 
 each_file = pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
@@ -40,7 +42,7 @@ def visible_rows(path):
         elif isinstance(item, NamedSet | Table) and item.columns:
             yield list(item.printed.headers[item.printed.is_grid :])
             for row in item.printed.rows:
-                yield [cell.text + " ◆" * cell.changed for cell in row]
+                yield [marked(cell.text, cell in marks_of(ruleset)) for cell in row]
 
 
 @each_file

@@ -3,6 +3,7 @@
 import re
 
 from rules_dsl.backends.sheet.document import Card, Document
+from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.sheet.outline import framed, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
 from rules_dsl.model import ruleset as model
@@ -28,14 +29,14 @@ def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
             return None
         card = plain_card(item, ruleset, figures)
         if isinstance(item, model.Rule) and not item.head.notes:
-            return card._replace(blocks=(rule_steps(item, ruleset),))
+            return card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
         return card
 
     inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
     changes = [
         title_of(item.head)
         for item in unshown
-        if item.head.change and title_of(item.head)
+        if item in marks_of(ruleset) and title_of(item.head)
         if not (isinstance(item, model.Value) and item.head.name in inserted)
     ]
     return framed(ruleset, "Cheat sheet", list(sections(ruleset, card_of)), changes)
@@ -56,13 +57,15 @@ def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[mod
     units = _units_in(notes, shown)
 
     def is_needless(item: model.Declaration) -> bool:
-        match item:
-            case model.Measure():
-                return sum(unit in units for unit, _ in item.type.units) < 2
-            case model.Value(head=head):
-                return head.name in inserted or not (head.change or head.name in behind_notes)
-            case model.NamedSet(kind="choice", columns=(), head=head) if not head.title:
-                return not head.change and all(member.name in keys for member in item.members)
+        head, is_changed = item.head, item in marks_of(ruleset)
+        if isinstance(item, model.Value):
+            return head.name in inserted or not (is_changed or head.name in behind_notes)
+        if is_changed:
+            return False
+        if isinstance(item, model.Measure):
+            return sum(unit in units for unit, _ in item.type.units) < 2
+        if isinstance(item, model.NamedSet) and item.kind == "choice" and not item.columns:
+            return not head.title and all(member.name in keys for member in item.members)
         return False
 
     return {item for item in shown if not item.head.notes and is_needless(item)}

@@ -41,6 +41,7 @@ class Paragraph(NamedTuple):
 class Item(NamedTuple):
     text: Text
     items: tuple[Item, ...] = ()
+    changed: bool = False
 
 
 class Listing(NamedTuple):

@@ -28,7 +28,7 @@ def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | N
             )
         elif not _repeats_results(line, runs):
             items.append(Item(sentence(_expectation(line, ruleset, texts.get(line, ())))))
-    blocks: tuple[Block, ...] = (*paragraphs(example.head.notes), Listing(tuple(items)))
+    blocks: tuple[Block, ...] = (*paragraphs(example.head.notes, ruleset), Listing(tuple(items)))
     return Card(f"Example: {example.head.title}", blocks, in_contents=False)
 
 

@@ -75,7 +75,10 @@ def _opening(style: Style) -> str:
 
 
 def _items(items: Sequence[Item], tag: str) -> str:
-    lines = (f"<li>{_text(i.text)}{_items(i.items, 'ul') if i.items else ''}</li>" for i in items)
+    lines = []
+    for item in items:
+        inner = _items(item.items, "ul") if item.items else ""
+        lines.append(f"<li>{_text(item.text)}{_mark(item.changed)}{inner}</li>")
     return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
 
 

@@ -97,7 +97,7 @@ def _code(text: str) -> str:
 def _items(items: Sequence[Item], numbered: bool, indent: str) -> Iterator[str]:
     for number, item in enumerate(items, 1):
         bullet = f"{number}. " if numbered else "- "
-        yield indent + bullet + _line(item.text)
+        yield indent + bullet + marked(_line(item.text), item.changed)
         yield from _items(item.items, False, indent + " " * len(bullet))
 
 

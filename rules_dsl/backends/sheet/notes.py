@@ -6,7 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from rules_dsl.backends.sheet.document import Paragraph, Phrase, Style, Text, merged
-from rules_dsl.model.ruleset import Note
+from rules_dsl.backends.sheet.house import marks_of
+from rules_dsl.model.ruleset import Note, Ruleset
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -15,8 +16,8 @@ _STYLES = {"strong_open": Style("strong"), "em_open": Style("em"), "s_open": Sty
 _SAFE_ADDRESS = re.compile(r"(?=.{1,2000}$)(https?://|mailto:|[^:]*$)", re.IGNORECASE)
 
 
-def paragraphs(notes: Iterable[Note]) -> tuple[Paragraph, ...]:
-    return tuple(Paragraph(_read(note.markdown), note.changed) for note in notes)
+def paragraphs(notes: Iterable[Note], ruleset: Ruleset) -> tuple[Paragraph, ...]:
+    return tuple(Paragraph(_read(note.markdown), note in marks_of(ruleset)) for note in notes)
 
 
 def _read(markdown: str) -> Text:

@@ -17,7 +17,7 @@ from rules_dsl.backends.sheet.document import (
     merged,
     sentence,
 )
-from rules_dsl.backends.sheet.house import affected_charts
+from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
 from rules_dsl.backends.words import capitalised, listed, term, value_words
@@ -27,52 +27,62 @@ from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.runtime import Number, written
 
+_MOST_REMARKS = 6
+
 
 def sections(
     ruleset: model.Ruleset, card_of: Callable[[model.Declaration], Card | None]
 ) -> Iterator[Section]:
     """The author's sections, apart from those that have nothing to show."""
-    groups: list[tuple[model.Heading | None, list[Card]]] = [(None, [])]
+    groups: list[tuple[model.Section | None, list[Card]]] = [(None, [])]
     for is_fact, group in groupby(ruleset.declarations, _is_bare_fact):
         if is_fact:
             groups[-1][1].extend(_on_one_line(filter(None, map(card_of, group))))
             continue
         for item in group:
             if isinstance(item, model.Section):
-                groups.append((item.head, []))
+                groups.append((item, []))
             if (card := card_of(item)) and (card.title or card.blocks):
                 groups[-1][1].append(card)
-    for head, cards in groups:
-        if cards:
-            yield Section(
-                head.title if head else "",
-                tuple(_notes_together(cards)),
-                bool(head and head.change),
-            )
+    for section, cards in groups:
+        together = tuple(_notes_together(cards))
+        if together and section:
+            yield Section(section.head.title, together, section in marks_of(ruleset))
+        elif together:
+            yield Section("", together)
 
 
 def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
     """A declaration's title and notes, and its table if it has one."""
-    head = item.head
-    notes, changed = paragraphs(head.notes), bool(head.change)
+    head, marks = item.head, marks_of(ruleset)
+    notes, changed = paragraphs(head.notes, ruleset), item in marks
     body: tuple[Block, ...] = ()
     match item:
-        case model.Section():
+        case model.Section() | model.Prose():
             return Card("", notes)
-        case model.Prose():
-            return Card("", tuple(Paragraph(note.text, changed or note.changed) for note in notes))
         case model.Value() | model.Measure():
             fact = sentence([_fact(item)], lead=f"{capitalised(term(head.name, ruleset))}:")
             return Card("", (Paragraph(fact, changed), *notes))
         case model.NamedSet() if not item.columns:
-            body = (_members(item),)
+            body = (_members(item, ruleset),)
         case model.NamedSet() | model.Table():
             body = (printed_table(item.printed, ruleset),)
         case model.Chart() if item in figures.charts:
             body = (chart_table(figures.charts[item], ruleset),)
-            if item in affected_charts(ruleset):
+            if item in marks.reworked:
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
-    return Card(title_of(head), (*notes, *body), changed)
+        case model.Chart() | model.Rule() | model.Ruling() | model.Example():
+            pass
+    remarks = _remarks(head.name, ruleset) if head.name else ()
+    return Card(title_of(head), (*notes, *body, *remarks), changed)
+
+
+def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
+    """What a house rule has changed that no cell or step shows."""
+    said = list(dict.fromkeys(marks_of(ruleset).remarks.get(name, ())))
+    if len(said) > _MOST_REMARKS:
+        said[_MOST_REMARKS - 1 :] = [f"There are {len(said) - _MOST_REMARKS + 1:,} more changes."]
+    return (Paragraph(sentence([" ".join(said)]), True),) if said else ()
 
 
 def framed(
@@ -91,13 +101,13 @@ def framed(
 
 def _opening(ruleset: model.Ruleset, unshown: Sequence[str]) -> tuple[Paragraph, ...]:
     """The ruleset's notes and, for house rules, the key to the marks and any `unshown` changes."""
-    notes = paragraphs(ruleset.head.notes)
+    notes = paragraphs(ruleset.head.notes, ruleset)
     if ruleset.base is None:
         return notes
     key = [f"{CHANGE_MARK} marks what differs from “{ruleset.base}”."]
     if unshown:
         key += [" The reference also has changes to ", *listed([[f"“{t}”"] for t in unshown]), "."]
-    return (*notes, Paragraph(sentence(key)))
+    return (*notes, Paragraph(sentence(key)), *_remarks("", ruleset))
 
 
 def _notes_together(cards: list[Card]) -> Iterator[Card]:
@@ -138,10 +148,10 @@ def _figure(size: Number) -> str:
     return f"{int(size):,}" if size.denominator == 1 and size >= 10_000 else written(size)
 
 
-def _members(named_set: model.NamedSet) -> Paragraph:
+def _members(named_set: model.NamedSet, ruleset: model.Ruleset) -> Paragraph:
     """A set without columns is one line. The steps of a ladder show which way it rises."""
     names = [
-        marked(member.name, row[0].changed)
+        marked(member.name, row[0] in marks_of(ruleset))
         for member, row in zip(named_set.members, named_set.printed.rows, strict=True)
     ]
     return Paragraph(sentence([(" → " if named_set.type.ordered else ", ").join(names)]))

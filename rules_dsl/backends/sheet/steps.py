@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.backends.sheet.document import Item, Listing, sentence
+from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.words import Words, condition_words, step_words
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.steps import Branch, Step
@@ -18,13 +19,14 @@ def full_stop(words: Words) -> Words:
 
 
 def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
+    marks = marks_of(ruleset)
     for step in steps:
         if not isinstance(step, Branch):
-            yield Item(sentence(full_stop(step_words(step, ruleset))))
+            yield Item(sentence(full_stop(step_words(step, ruleset))), changed=step in marks)
             continue
         for arm in step.arms:
             opening = ["Otherwise"]
             if arm.condition:
                 opening = ["If " if arm is step.arms[0] else "Otherwise, if "]
                 opening += condition_words(arm.condition, ruleset)
-            yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)))
+            yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)), arm in marks)

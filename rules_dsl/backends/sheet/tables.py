@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from rules_dsl.backends.sheet.document import DASH, Cell, Column, Table
+from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.words import capitalised, phrase, term
 from rules_dsl.model.expressions import Field, Statistic
 from rules_dsl.model.figures import ChartFigures
@@ -72,10 +73,11 @@ def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
 
 
 def _cell(cell: PrintedCell, may_be_none: bool, ruleset: Ruleset) -> Cell:
+    changed = cell in marks_of(ruleset)
     if cell.formula:
-        return Cell(phrase(cell.formula, ruleset), cell.changed)
+        return Cell(phrase(cell.formula, ruleset), changed)
     is_none = may_be_none and cell.text.lower() in ("none", "-")
-    return Cell(DASH if is_none else cell.text, cell.changed)
+    return Cell(DASH if is_none else cell.text, changed)
 
 
 def _header(typed: str) -> str:

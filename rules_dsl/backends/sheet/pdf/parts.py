@@ -149,6 +149,7 @@ def _items(items: Sequence[Item], numbered: bool, depth: int, indent: float) -> 
         yield {
             "kind": "item",
             "text": item.text,
+            "changed": item.changed,
             "bullet": f"{number}." if numbered else "–" if depth % 2 else "•",
             "indent": indent,
             "hang": hang,

@@ -93,7 +93,7 @@
 
 #let item(part) = grid(
   columns: (part.indent * 1em, part.hang * 1em, 1fr),
-  none, text(fill: accent, weight: "bold", part.bullet), prose(part.text),
+  none, text(fill: accent, weight: "bold", part.bullet), prose(part.text) + mark(part.changed),
 )
 
 #let contents(part) = context {

@@ -1,0 +1,60 @@
+"""What differs in meaning between two rulesets. Layout, spelling, order and notes do not count.
+
+`rules diff` lists these changes, and the sheets of a house ruleset mark them.
+"""
+
+from collections.abc import Iterator
+
+from rules_dsl.backends.differences.facts import Change, Difference, Fact, compared, meaning
+from rules_dsl.backends.differences.rules import inputs_compared, steps_compared
+from rules_dsl.backends.differences.tables import rows_compared, sets_compared
+from rules_dsl.model.ruleset import Declaration, Measure, NamedSet, Rule, Ruleset, Table, Value
+from rules_dsl.model.writing import write, write_const
+
+
+def changes(old: Ruleset, new: Ruleset) -> list[Change]:
+    found = []
+    if old.die != new.die:
+        was, now = (f"d{ruleset.die}" if ruleset.die else None for ruleset in (old, new))
+        remark = f"The die is a {now} (was a {was})." if was and now else ""
+        found.append(Change("ruleset", "", Difference("die", was, now, remark=remark)))
+    for name in {**new.by_name, **old.by_name}:
+        before, after = old.by_name.get(name), new.by_name.get(name)
+        if before and after and type(before) is type(after):
+            found += [Change(_kind(after), name, d) for d in _differences(before, after, old, new)]
+            continue
+        if before:
+            found.append(Change(_kind(before), name, Difference("", _summary(before), None)))
+        if after:
+            found.append(Change(_kind(after), name, Difference("", None, _summary(after))))
+    return found
+
+
+def _kind(item: Declaration) -> str:
+    return item.kind if isinstance(item, NamedSet) else type(item).__name__.lower()
+
+
+def _summary(item: Declaration) -> str:
+    return write_const(item.const) if isinstance(item, Value) else item.head.title
+
+
+def _differences(
+    before: Declaration, after: Declaration, old: Ruleset, new: Ruleset
+) -> Iterator[Difference]:
+    if isinstance(before, NamedSet) and isinstance(after, NamedSet):
+        yield from sets_compared(before, after)
+    elif isinstance(before, Table) and isinstance(after, Table):
+        yield from inputs_compared(before.inputs, after.inputs)
+        yield from rows_compared(before, after, old, new)
+    elif isinstance(before, Rule) and isinstance(after, Rule):
+        yield from inputs_compared(before.inputs, after.inputs)
+        yield from steps_compared(before, after, old, new)
+    else:
+        assert isinstance(before, Value | Measure) and isinstance(after, Value | Measure)
+        yield from compared(_stated(before), _stated(after))
+
+
+def _stated(item: Value | Measure) -> dict[str, Fact]:
+    if isinstance(item, Value):
+        return {"": Fact(meaning(item.const), write_const(item.const))}
+    return {f"unit {unit}": Fact(size, write(size, item.type)) for unit, size in item.type.units}

@@ -1,0 +1,98 @@
+"""The record of a difference, and what it takes for two things to mean the same."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Statistic,
+    Template,
+    ValueRef,
+    children,
+)
+from rules_dsl.model.ruleset import PrintedCell
+from rules_dsl.model.steps import Arm, Step
+from rules_dsl.model.types import Member
+from rules_dsl.model.writing import unit_of
+from rules_dsl.runtime import Range
+
+Spot = PrintedCell | Step | Arm
+
+
+class Difference(NamedTuple):
+    """`old` is None for what was added, and `new` for what was removed.
+
+    `spots` are the cells and steps of the new version that show it. What none can show, such as a
+    default or a lost row, has a `remark`, which is a sentence for a sheet.
+    """
+
+    place: str
+    old: str | None
+    new: str | None
+    spots: tuple[Spot, ...] = ()
+    remark: str = ""
+
+
+class Change(NamedTuple):
+    """A difference in the declaration of this kind and name."""
+
+    kind: str
+    name: str
+    difference: Difference
+
+
+class Fact(NamedTuple):
+    """Two are the same if their `meaning` is, however their `text` is spelled."""
+
+    meaning: Hashable
+    text: str
+    spots: tuple[Spot, ...] = ()
+
+
+def compared(old: Mapping[str, Fact], new: Mapping[str, Fact]) -> Iterator[Difference]:
+    for place in {**new, **old}:
+        before, after = old.get(place), new.get(place)
+        if not before or not after or before.meaning != after.meaning:
+            yield difference(place, before, after)
+
+
+def difference(place: str, before: Fact | None, after: Fact | None) -> Difference:
+    old = before.text if before else None
+    return (
+        Difference(place, old, after.text, after.spots) if after else Difference(place, old, None)
+    )
+
+
+def value_meaning(value: Any) -> Hashable:
+    """A value without a member's rank, which changes whenever another member is put in."""
+    if isinstance(value, Range):
+        ends = value_meaning(value.low), value_meaning(value.high)
+        return *ends, value.excludes_low, value.excludes_high
+    if isinstance(value, dict):
+        return tuple((name, value_meaning(part)) for name, part in value.items())
+    if type(value) is tuple:
+        return "list", *sorted(map(value_meaning, value), key=repr)
+    return value.name if isinstance(value, Member) else (isinstance(value, bool), value)
+
+
+def meaning(expr: Expr) -> Hashable:
+    label: Hashable
+    match expr:
+        case Const():
+            return value_meaning(expr.value), "" if expr.value is None else unit_of(expr.type)
+        case Template():
+            return tuple(part if isinstance(part, str) else meaning(part) for part in expr.parts)
+        case Op():
+            label = expr.operator
+        case Statistic():
+            label = expr.kind
+        case Call():
+            label = expr.name, *(name for name, _ in expr.arguments)
+        case Local() | ValueRef() | Field():
+            label = expr.name
+    return label, *map(meaning, children(expr))

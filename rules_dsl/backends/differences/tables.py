@@ -1,0 +1,151 @@
+"""What differs between two versions of a table or of a named set."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from rules_dsl.backends.differences.facts import (
+    Difference,
+    Fact,
+    compared,
+    meaning,
+    value_meaning,
+)
+from rules_dsl.backends.words import phrase
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.ruleset import Column, Input, Key, NamedSet, PrintedCell, Row, Ruleset, Table
+from rules_dsl.model.types import present
+from rules_dsl.model.writing import write_const
+
+
+class _Answer(NamedTuple):
+    """A row, or one cell of a grid. `keys` are the printed cells that pick it."""
+
+    label: str
+    keys: tuple[PrintedCell, ...]
+    cells: dict[str, Fact]
+
+    @property
+    def text(self) -> str:
+        return " | ".join(fact.text for fact in self.cells.values())
+
+    @property
+    def meaning(self) -> Hashable:
+        return frozenset((name, fact.meaning) for name, fact in self.cells.items())
+
+    def as_added(self, place: str) -> Difference:
+        cells = (spot for fact in self.cells.values() for spot in fact.spots)
+        return Difference(place, None, self.text, (*self.keys, *cells))
+
+    def as_removed(self, place: str) -> Difference:
+        return Difference(place, self.text, None, remark=f"“{self.label}” is no longer listed.")
+
+
+def rows_compared(before: Table, after: Table, old: Ruleset, new: Ruleset) -> Iterator[Difference]:
+    old_rows, new_rows = _rows(before, old), _rows(after, new)
+    for keys, row in new_rows.items():
+        if keys in old_rows:
+            yield from _cells_compared(old_rows[keys], row, before.columns, len(row.cells) > 1)
+    # A row that keeps its answer under other keys has moved its edges.
+    gone: dict[Hashable, list[_Answer]] = {}
+    for row in (row for keys, row in reversed(old_rows.items()) if keys not in new_rows):
+        gone.setdefault(row.meaning, []).append(row)
+    for row in (row for keys, row in new_rows.items() if keys not in old_rows):
+        added = row.as_added(f"row {row.label}")
+        if gone.get(row.meaning):
+            was = gone[row.meaning].pop().label
+            yield Difference(f"the row for {row.text}", was, row.label, row.keys or added.spots)
+        else:
+            yield added
+    for rows in reversed(gone.values()):
+        yield from (row.as_removed(f"row {row.label}") for row in rows)
+
+
+def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
+    if before.kind != after.kind:
+        yield Difference("kind", before.kind, after.kind)
+    old, new = _members(before), _members(after)
+    for name in {**new, **old}:
+        if name not in old:
+            yield new[name].as_added(name)
+        elif name not in new:
+            yield old[name].as_removed(name)
+        else:
+            yield from _cells_compared(old[name], new[name], before.columns, names_columns=True)
+    if after.type.ordered and is_reordered(list(old), list(new)):
+        remark = f"The order was {' → '.join(old)}."
+        yield Difference("order of steps", ", ".join(old), ", ".join(new), remark=remark)
+    if before.lookup and after.lookup:
+        was, now = _covered(before.lookup.keys[0]), _covered(after.lookup.keys[0])
+        if was.meaning != now.meaning:
+            remark = f"It covers {now.text} instead of {was.text}."
+            yield Difference("covers", was.text, now.text, remark=remark)
+
+
+def is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    shared = set(old) & set(new)
+    return [name for name in old if name in shared] != [name for name in new if name in shared]
+
+
+def _covered(key: Input) -> Fact:
+    if key.domain is None:
+        return Fact(None, "anything")
+    return Fact(value_meaning(key.domain.ranges), key.domain.text)
+
+
+def _cells_compared(
+    old: _Answer, new: _Answer, old_columns: Sequence[Column], names_columns: bool
+) -> Iterator[Difference]:
+    for found in compared(old.cells, new.cells):
+        if found.new is None:
+            for column in (column for column in old_columns if column.name == found.place):
+                found = found._replace(remark=f"The column “{column.header}” is gone.")
+        yield found._replace(place=f"{new.label}, {found.place}" if names_columns else new.label)
+
+
+def _members(named_set: NamedSet) -> dict[str, _Answer]:
+    members = {}
+    for member, printed in zip(named_set.members, named_set.printed.rows, strict=True):
+        cells = {}
+        for column, cell in zip(named_set.columns, printed[1:], strict=True):
+            value = Const(named_set.cells[column.name][member.rank], present(column.type))
+            cells[column.name] = Fact(meaning(value), cell.text, (cell,))
+        members[member.name] = _Answer(member.name, printed[:1], cells)
+    return members
+
+
+def _rows(table: Table, ruleset: Ruleset) -> dict[Hashable, _Answer]:
+    lookup = table.lookup
+    names = [column.name for column in table.columns] if table.columns[1:] else [""]
+    answers: dict[Hashable, _Answer] = {}
+    for row, (keys, printed) in zip(lookup.all_rows(), _printed_cells(table), strict=True):
+        cells = {}
+        for name, value, cell in zip(names, row.cells, printed, strict=True):
+            text = write_const(value) if isinstance(value, Const) else phrase(value, ruleset)
+            cells[name] = Fact(meaning(value), text, (cell,))
+        if row is lookup.otherwise:
+            answers["otherwise"] = _Answer("otherwise", keys, cells)
+        else:
+            label = " | ".join(key.text for key in row.keys)
+            answers[_matched(lookup.keys, row)] = _Answer(label, keys, cells)
+    return answers
+
+
+def _printed_cells(
+    table: Table,
+) -> Iterator[tuple[tuple[PrintedCell, ...], tuple[PrintedCell, ...]]]:
+    """The key cells and the value cells of each answer. In a grid, no key cell is one answer's."""
+    printed = table.printed
+    for row in printed.rows:
+        values = tuple(cell for number, cell in enumerate(row) if number not in printed.keys)
+        if printed.is_grid:
+            yield from (((), (cell,)) for cell in values)
+        else:
+            yield tuple(row[number] for number in printed.keys), values
+
+
+def _matched(inputs: Sequence[Input], row: Row) -> Hashable:
+    def one(given: Input, key: Key) -> Hashable:
+        ranges = frozenset(map(value_meaning, key.ranges))
+        return given.name, ranges, key.matches_none, key.matches_any
+
+    return frozenset(map(one, inputs, row.keys))

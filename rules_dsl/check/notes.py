@@ -1,0 +1,43 @@
+"""Turns a note into inline Markdown in which only what its author meant as markup is markup."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_MARKS = frozenset("\\`*_[]<>&~|")
+# Chinese and Japanese have no spaces, so there a star between two letters does start emphasis.
+_LETTER = r"[^\W\d_\u2e80-\uffff]"
+_STRETCH = re.compile(
+    rf"""
+      (?P<code> (?<!`) (?P<fence>`+) (?!`) .+? (?<!`) (?P=fence) (?!`) | <https?://[^\s<>]*> )
+    | \\.
+    | (?P<address> (?<![^\W_]) (?: https?:// | www\. ) [^\s<>`\\\]]* [^\s<>`\\\]*_~.,:;!?)] )
+    | (?<! [\w)\]%*] ) \* {_LETTER} [^*\d`:\\]* (?<!\s) \* (?![\d*])  # emphasis, as in *Orc*s
+    | (?P<times> (?: (?<=[\d)%]) | (?<={_LETTER}) ) \* (?= [\d(] | {_LETTER} | -\d )
+               | (?<=\d) \*\* (?=\d) )
+    """,
+    re.VERBOSE,
+)
+
+
+class Piece(NamedTuple):
+    text: str
+    is_inserted: bool = False
+
+
+def note_markdown(pieces: Sequence[Piece]) -> str:
+    """Inserted values, times signs as in `2d6*10`, and addresses stay text."""
+    text = "".join(piece.text for piece in pieces)
+    # What is inserted counts as a number, so that it neither opens nor closes anything.
+    typed = "".join("0" * len(p.text) if p.is_inserted else p.text for p in pieces)
+    literal = {at for at, letter in enumerate(text) if letter != typed[at]}
+    for found in _STRETCH.finditer(typed):
+        stretch = range(*found.span())
+        if found["code"]:
+            literal.difference_update(stretch)
+        elif found["address"] or found["times"]:
+            literal.update(at for at in stretch if text[at] in "*_~")
+    return "".join(
+        f"\\{letter}" if at in literal and letter in _MARKS else letter
+        for at, letter in enumerate(text)
+    )
