@@ -59,7 +59,7 @@ def rule_files(paths: Iterable[Path]) -> list[Path]:
             hint = "Name a rule file or a folder of them, or start one with `rules new NAME`."
             raise NoSuchFile([file_problem(path, message, hint)])
         for file in inside:
-            found.setdefault(_identity(file), file)
+            found.setdefault(resolved(file), file)
     return list(found.values())
 
 
@@ -147,7 +147,7 @@ class Reader:
         checked = {path: self.check(path) for path in paths}
         analyses, owners = {}, dict[str, Path]()
         for path, analysis in checked.items():
-            if analysis.draft is None and _identity(path) in self._included:
+            if analysis.draft is None and resolved(path) in self._included:
                 continue
             analyses[path] = analysis
             if (first := owners.setdefault(engine_name(path), path)) is not path:
@@ -159,7 +159,7 @@ class Reader:
         return analyses
 
     def _source(self, path: Path) -> Source:
-        key = _identity(path)
+        key = resolved(path)
         self._wanted.add(key)
         if key not in self._sources:
             text = self._unsaved.get(key)
@@ -171,15 +171,17 @@ class Reader:
         places = [folder / name]
         if not name.endswith(SUFFIX):
             places.insert(0, folder / f"{name}{SUFFIX}")
-            places += [shipped("rulesets") / f"{name}{SUFFIX}"] * (setting.keyword == "extends")
+            if setting.keyword == "extends":
+                places.append(shipped("rulesets") / f"{name}{SUFFIX}")
         for path in places:
-            key = _identity(path)
+            key = resolved(path)
             self._wanted.add(key)
-            is_itself = key == _identity(Path(setting.span.source.path)) and path != places[-1]
+            is_itself = key == resolved(Path(setting.span.source.path)) and path != places[-1]
             if key in self._unsaved or os.path.isfile(path):
                 if is_itself and os.path.isfile(places[-1]):
                     continue  # a house copy of a shipped ruleset may keep its name
-                self._included |= {key} if setting.keyword == "include" else set()
+                if setting.keyword == "include":
+                    self._included.add(key)
                 try:
                     return self._source(Path(os.path.normpath(path)))
                 except RulesError as error:
@@ -191,5 +193,6 @@ class Reader:
         raise problems.report("file", setting.value.span, f"there is no file `{name}`", hint)
 
 
-def _identity(path: Path) -> Path:
+def resolved(path: str | Path) -> Path:
+    """The one name of a file, whatever links lead to it."""
     return Path(os.path.realpath(path))

@@ -2,20 +2,35 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from html import escape
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from rules_dsl.model.types import Type, is_numeric, is_ordered, present
-from rules_dsl.model.writing import write, write_chance, write_rounded
+from rules_dsl.model.types import RangeOf, Type, is_numeric, is_ordered, present
+from rules_dsl.model.writing import write, write_chance, write_range, write_rounded
 from rules_dsl.runtime import json_form
 
 _SHORT_TAIL, _FEW_ROWS, _MOST_ROWS = 5, 20, 60
 _SLIGHT = Fraction(1, 10_000)
 _FONT = 'font-family="sans-serif" font-size="13"'
 _RIGHT, _FAINT = 'text-anchor="end"', 'fill="#555"'
+
+# What a spreadsheet does not keep as text: a formula, a truth value, or digits with only such
+# company as they have in a date, a time or an amount. A plain whole number is safe as a number.
+_MONTH = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    "|sep(tember|t)?|oct(ober)?|nov(ember)?|dec(ember)?"
+)
+_CONVERTED = re.compile(
+    rf"""[=+@-].* | true | false
+    | (?!(0|[1-9][0-9]{{0,14}})$) (?!.*\.\.) (?=.*\d)
+      ([\d\s.,:/%$€£()-]|{_MONTH}|[ap]m|e\+?(?=-?\d))+
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 
 
 class Distribution(NamedTuple):
@@ -32,6 +47,11 @@ class Distribution(NamedTuple):
     @property
     def is_ordered(self) -> bool:
         return is_ordered(present(self.type))
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the dice cannot change it."""
+        return self.chances[0][1] == 1
 
     @property
     def summary(self) -> str:
@@ -104,18 +124,30 @@ def as_csv(distributions: Sequence[Distribution], refused: Fraction) -> str:
         for (value, chance), total in zip(
             distribution.chances, _at_least(distribution), strict=True
         ):
-            is_number = distribution.is_numeric and value is not None
-            cell = json_form(value) if is_number else _csv_text(write(value, distribution.type))
             figures = [json_form(chance), json_form(total), *chance.as_integer_ratio()]
-            table.writerow([distribution.name, cell, *figures])
+            cell = _csv_value(value, distribution.type)
+            table.writerow([_csv_text(distribution.name), cell, *figures])
     if refused:
         table.writerow(["(refused)", "", json_form(refused), "", *refused.as_integer_ratio()])
     return text.getvalue()
 
 
+def _csv_value(value: Any, type: Type) -> Any:
+    kind = present(type)
+    if value is not None and is_numeric(kind):
+        return json_form(value)
+    text = write(value, type)
+    if isinstance(kind, RangeOf) and _is_converted(text):
+        text = write_range(value, kind.item)  # `1 to 5`, since `1-5` would be the fifth of January
+    return _csv_text(text)
+
+
 def _csv_text(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if _is_converted(text) else text
+
+
+def _is_converted(text: str) -> bool:
+    return _CONVERTED.fullmatch(text.strip()) is not None
 
 
 def as_svg(
@@ -135,9 +167,8 @@ def as_svg(
         parts.append(_text(16, y, distribution.name, 'font-weight="bold"'))
         parts.append(_text(28 + 8 * len(distribution.name), y, distribution.summary, _FAINT))
         parts.append(_text(labels + 390, y, "chance", f"{_RIGHT} {_FAINT}"))
-        parts.append(
-            _text(labels + 470, y, "at least" * distribution.is_ordered, f"{_RIGHT} {_FAINT}")
-        )
+        if distribution.is_ordered:
+            parts.append(_text(labels + 470, y, "at least", f"{_RIGHT} {_FAINT}"))
         tallest = max(row.chance for row in rows)
         for row in rows:
             y += 20

@@ -1,16 +1,18 @@
 """The `rules` command. Each subcommand has a module here, imported only when it is asked for."""
 
 import atexit
+import errno
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from rules_dsl.cli.terminal import show_diagnostics
-from rules_dsl.diagnostics import RulesError
+from rules_dsl.cli.terminal import paint, show, show_diagnostics
+from rules_dsl.diagnostics import RulesError, did_you_mean, listing
 
 _COMMANDS = (
     "new",
@@ -25,9 +27,34 @@ _COMMANDS = (
     "import",
     "lsp",
 )
+_CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            # `saving` explains its own failures, so one that names no file is of the output.
+            if error.filename is not None or error.errno not in _CANNOT_PRINT:
+                raise
+            from rules_dsl.files import reason_for
+
+            # Python would try once more as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            message = f"standard output cannot be written: {reason_for(error)}"
+            show(f"{paint('error', 'error')}: {message}. Send it elsewhere.", to_errors=True)
+            raise SystemExit(1) from None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        typed = args[0]
+        if typed not in _COMMANDS and not typed.startswith("-") and not ctx.resilient_parsing:
+            offer = f"Choose from {listing(_COMMANDS, 'or', most=len(_COMMANDS))}."
+            ctx.fail(f"there is no command `{typed}`. {did_you_mean(typed, _COMMANDS, offer)}")
+        return super().resolve_command(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

@@ -1,16 +1,26 @@
 """`rules build`."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import click
 
 from rules_dsl import compiler, outputs
 from rules_dsl.backends.sheet import index_markdown
-from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show_diagnostics
+from rules_dsl.cli.terminal import (
+    counted,
+    paint,
+    paths_argument,
+    progress,
+    show_diagnostics,
+    show_warning,
+)
 from rules_dsl.compiler import Analysis
-from rules_dsl.files import Reader, file_problem, reason_for, rule_files
+from rules_dsl.diagnostics import RulesError, listing
+from rules_dsl.files import DEFAULT_FOLDER, SUFFIX, Reader, engine_name, file_problem, rule_files
 from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.saving import save
 
 
 @click.command("build")
@@ -39,8 +49,12 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, watch: bool) -> Non
         from rules_dsl.cli.watch import watch as watch_files
 
         watch_files(paths, out)
-    elif not build_rulesets(Reader().check_all(rule_files(paths)), out, check):
-        raise SystemExit(1)
+        return
+    files = rule_files(paths)
+    analyses = Reader().check_all(files)
+    went_well = build_rulesets(analyses, out, check)
+    warn_of_leftovers(files, out, parts=[file for file in files if file not in analyses])
+    raise SystemExit(0 if went_well else 1)
 
 
 def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = False) -> bool:
@@ -55,12 +69,26 @@ def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = F
             click.echo(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
             results.append(went_well)
         return (not any(results) or _index(out, check)) and all(results)
-    except BrokenPipeError:
-        raise  # the reader of our report has gone, as with `| head`; the folder is not at fault
-    except OSError as error:
-        message = f"`{out}` cannot be used: {reason_for(error)}"
-        show_diagnostics([file_problem(out, message, "Choose another folder with `--out`.")])
+    except RulesError as error:
+        show_diagnostics(error.diagnostics)
         return False
+
+
+def warn_of_leftovers(files: Collection[Path], out: Path, parts: Collection[Path] = ()) -> None:
+    """Tell of outputs that no rule file near these would make. `parts` are only included.
+
+    It never fails a build, nor deletes anything: the rule file may lie in some other folder.
+    """
+    folders = dict.fromkeys(file.parent for file in files)
+    nearby = [file for folder in (*folders, DEFAULT_FOLDER) for file in folder.glob(f"*{SUFFIX}")]
+    rulesets = {engine_name(file) for file in (*files, *nearby) if file not in parts}
+    for name, left in outputs.leftovers(out, rulesets).items():
+        places = listing([f"`{folder}`" for folder in folders], "or")
+        show_warning(
+            f"`{out}` holds outputs of `{name}`, but {places} has no such ruleset",
+            f"If it was renamed or removed, delete {listing([path.name for path in left])}, "
+            "and build again.",
+        )
 
 
 def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
@@ -69,19 +97,25 @@ def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
     if failures:
         show_diagnostics(failures)
         return False, "not built, because an example or a chart fails"
-    changed = outputs.stale(compiler.outputs(ruleset, figures), out)
+    files = compiler.outputs(ruleset, figures)
+    if check and (fault := outputs.schema_fault(files[f"{ruleset.name}.json"])):
+        return (
+            False,
+            f"its JSON breaks the schema at {fault}. Please report this fault of rules-dsl",
+        )
+    changed = outputs.stale(files, out)
     if foreign := [path for path in changed if outputs.is_foreign(path)]:
         message = "`{}` is in the way, and no build wrote it"
         hint = "Move it, or choose another folder with `--out`."
         show_diagnostics(file_problem(path, message.format(path), hint) for path in foreign)
         return False, "not built, because a file is in the way"
-    passed = f"{counted(len(figures.examples), 'example')} passed, " * bool(figures.examples)
+    passed = f"{counted(len(figures.examples), 'example')} passed, " if figures.examples else ""
     if not changed:
         return True, f"{passed}{out} is up to date"
     if check:
         _show_stale(list(changed))
         return False, f"{counted(len(changed), 'output')} out of date"
-    outputs.write(changed)
+    _save(changed)
     return True, f"{passed}wrote {counted(len(changed), 'file')} to {out}"
 
 
@@ -94,11 +128,16 @@ def _index(out: Path, check: bool) -> bool:
     if check and changed:
         _show_stale(list(changed))
         return False
-    outputs.write(changed)
+    _save(changed)
     return True
+
+
+def _save(files: Mapping[Path, str]) -> None:
+    contents = {path: text.encode() for path, text in files.items()}
+    save(contents, "Choose another folder with `--out`.")
 
 
 def _show_stale(paths: list[Path]) -> None:
     for path in paths:
-        state = "is stale" if path.exists() else "is missing"
+        state = "is stale" if os.path.exists(path) else "is missing"
         click.echo(f"{paint('error', 'error')}: {path} {state}. Run `rules build`.", err=True)

@@ -42,4 +42,6 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
         warnings = f", {counted(len(found) - errors, 'warning')}" if len(found) > errors else ""
         if analyses:
             click.echo(f"Checked {counted(len(analyses), 'ruleset')}: {verdict}{warnings}.")
-    raise SystemExit(2 if not analyses else 1 if errors else 0)
+    if not analyses:
+        raise SystemExit(2)
+    raise SystemExit(1 if errors else 0)

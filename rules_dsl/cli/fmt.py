@@ -1,9 +1,6 @@
 """`rules fmt`."""
 
 import codecs
-import os
-import shutil
-import tempfile
 from itertools import zip_longest
 from pathlib import Path
 
@@ -11,7 +8,8 @@ import click
 
 from rules_dsl.cli.terminal import counted, paint, paths_argument, show_diagnostics
 from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import file_problem, read_source, reason_for, rule_files
+from rules_dsl.files import read_source, rule_files
+from rules_dsl.saving import require_writable, save
 from rules_dsl.syntax.formatter import format_source
 
 
@@ -31,7 +29,8 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
     files, untidy, failed = rule_files(paths), 0, 0
     for path in files:
         try:
-            untidy += _format(path, check)
+            if _format(path, check):
+                untidy += 1
         except RulesError as error:
             show_diagnostics(error.diagnostics)
             click.echo(f"Left {path} as it is.")
@@ -55,27 +54,17 @@ def _format(path: Path, check: bool) -> bool:
         line = min(line, len(source.lines))  # the only fault may be a missing last line end
         click.echo(f"{path}:{line} is not formatted.")
         return True
-    try:
-        _rewrite(Path(os.path.realpath(path)), text)
-    except OSError as error:
-        message = f"`{path}` cannot be written: {reason_for(error)}"
-        hint = "Check that you may change the file and its folder."
-        raise RulesError([file_problem(path, message, hint)]) from None
+    _rewrite(path, text)
     click.echo(f"Formatted {path}.")
     return True
 
 
 def _rewrite(path: Path, text: str) -> None:
-    """Swap the file in one step, saved in the way that its author's editor saves it."""
-    with path.open("r+b") as file:  # a rename alone would replace a read-only file too
+    """Save it in the way that its author's editor does."""
+    hint = "Check that you may change the file and its folder."
+    require_writable(path, hint)
+    with path.open("rb") as file:
         first_line = file.readline()
     encoding = "utf-8-sig" if first_line.startswith(codecs.BOM_UTF8) else "utf-8"
     newline = "\r\n" if first_line.endswith(b"\r\n") else "\n"
-    handle, draft = tempfile.mkstemp(".tmp", ".", path.parent)
-    try:
-        with open(handle, "w", encoding=encoding, newline=newline) as copy:
-            copy.write(text)
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    save({path: text.replace("\n", newline).encode(encoding)}, hint)

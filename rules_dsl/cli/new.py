@@ -7,14 +7,8 @@ import click
 
 from rules_dsl.cli.terminal import paint
 from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import (
-    DEFAULT_FOLDER,
-    SUFFIX,
-    engine_name,
-    file_problem,
-    name_problem,
-    reason_for,
-)
+from rules_dsl.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem, name_problem
+from rules_dsl.saving import save
 
 _STARTER = Path(__file__).with_name("starter.rules")
 
@@ -60,11 +54,4 @@ def _write_starter(path: Path) -> None:
         if engine_name(other) == engine_name(path):
             hint = "Open that file, or choose another name."
             raise RulesError([file_problem(other, f"`{other}` exists already", hint)])
-    try:
-        path.parent.mkdir(exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        message = f"`{error.filename}` cannot be made: {reason_for(error)}"
-        hint = "Choose another name, or work in another folder."
-        raise RulesError([file_problem(path, message, hint)]) from None
+    save({path: text.encode()}, "Choose another name, or work in another folder.")

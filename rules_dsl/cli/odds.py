@@ -1,11 +1,12 @@
 """`rules odds`."""
 
-from collections.abc import Container
+import os
 from pathlib import Path
 
 import click
 
-from rules_dsl.backends.odds_formats import Distribution, as_csv, as_document, as_svg, rows_of
+from rules_dsl.backends.odds_formats import Distribution, as_csv, as_document, as_svg
+from rules_dsl.cli.bars import show_in_full, show_overview
 from rules_dsl.cli.calls import (
     find_callee,
     pick,
@@ -20,20 +21,16 @@ from rules_dsl.cli.terminal import (
     show,
     show_json,
     show_refusal,
-    width,
 )
 from rules_dsl.diagnostics import RulesError
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds import Odds, output_odds, outputs_of
-from rules_dsl.files import file_problem, load_ruleset, reason_for
+from rules_dsl.files import file_problem, load_ruleset
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import POOL, present
 from rules_dsl.model.writing import title_of, write_chance
-from rules_dsl.outputs import is_foreign, write
-
-_BAR_CELLS = 30
-_MOST_BARS_OF_A_ROLL = 40
-_EIGHTHS = " ▏▎▍▌▋▊▉"
+from rules_dsl.outputs import is_picture
+from rules_dsl.saving import save
 
 
 @click.command("odds")
@@ -103,7 +100,10 @@ def command(
     elif to_csv:
         click.echo(as_csv(distributions, refused), nl=False)
     elif refused < 1:
-        _show_all(distributions, () if outputs else callee.rolls)
+        if outputs:
+            show_in_full(distributions)
+        else:
+            show_overview(distributions, callee.rolls)
         if refused:
             show(f"\n{paint('Refused', 'error')} {write_chance(100 * refused, 2)}: {refusal}")
     if refused == 1:
@@ -112,49 +112,7 @@ def command(
 
 def _save(path: Path, picture: str) -> None:
     hint = "Choose another name for `--svg`."
-    try:
-        if is_foreign(path):
-            message = f"`{path}` is in the way, and is not a picture of odds"
-            raise RulesError([file_problem(path, message, hint)])
-        write({path: picture})
-    except OSError as error:
-        message = f"`{path}` cannot be written: {reason_for(error)}"
-        raise RulesError([file_problem(path, message, hint)]) from None
-
-
-def _show_all(distributions: list[Distribution], rolls: Container[str]) -> None:
-    """One line each for what the dice cannot change, and for wide rolls that lead to the rest."""
-    varied = [d for d in distributions if d.chances[0][1] < 1]
-    if any(d.name not in rolls for d in varied):
-        varied = [
-            d for d in varied if d.name not in rolls or len(d.chances) <= _MOST_BARS_OF_A_ROLL
-        ]
-    brief = [d for d in distributions if d not in varied]
-    widest = max((width(d.name) for d in brief), default=0)
-    for each in brief:
-        words = f"always {rows_of(each)[0].label}"
-        if each.chances[0][1] < 1:
-            words = each.summary + paint(f"  (--of {each.name} shows every value)", "faint")
-        show(f"{paint(each.name, 'message')}{' ' * (widest - width(each.name))}  {words}")
-    for number, each in enumerate(varied):
-        if brief or number:
-            show("")
-        _show_bars(each)
-
-
-def _show_bars(distribution: Distribution) -> None:
-    rows = rows_of(distribution)
-    show(paint(distribution.name, "message") + (f"  {m}" if (m := distribution.summary) else ""))
-    widest, tallest = max(width(row.label) for row in rows), max(row.chance for row in rows)
-    heading = f"{'chance':>8}" + f"{'at least':>10}" * distribution.is_ordered
-    show(paint(" " * (widest + 3) + heading, "faint"))
-    for row in rows:
-        whole, part = divmod(round(row.chance / tallest * _BAR_CELLS * 8), 8)
-        bar = ("█" * whole + _EIGHTHS[part]).rstrip()
-        gap = " " * (widest - width(row.label))
-        label = gap + row.label if distribution.is_numeric else row.label + gap
-        at_least = "" if row.at_least is None else write_chance(100 * row.at_least, 2)
-        figures = (
-            f"{write_chance(100 * row.chance, 2):>8}" + f"{at_least:>10}" * distribution.is_ordered
-        )
-        show(f"  {label} {figures}  {paint(bar, 'frame') if bar else ''}".rstrip())
+    if os.path.lexists(path) and not is_picture(path):
+        message = f"`{path}` is in the way, and is not a picture of odds"
+        raise RulesError([file_problem(path, message, hint)])
+    save({path: picture.encode()}, hint)

@@ -7,13 +7,15 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
-from rules_dsl.cli.terminal import counted, paint, show_diagnostics
+from rules_dsl.cli.terminal import counted, show_diagnostics, show_warning
 from rules_dsl.diagnostics import RulesError, listing
-from rules_dsl.files import Reader, file_problem, find_ruleset, reason_for
+from rules_dsl.files import Reader, file_problem, find_ruleset
 from rules_dsl.limits import deep_recursion
 from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.saving import require_writable, save
 
 _PAPER_NAMES = {"a4": "A4", "a5": "A5", "letter": "Letter"}
+_IF_UNWRITABLE = "Close it if it is open in a viewer, or choose another place with `--out`."
 
 
 @click.command("print")
@@ -52,7 +54,7 @@ def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
     show_diagnostics(analysis.diagnostics)
     with deep_recursion():
         printout = render_pdf((reference if whole else cheat_sheet)(ruleset, figures), paper)
-    _write(path, printout.pdf)
+    save({path: printout.pdf}, _IF_UNWRITABLE)
     if printout.missing:
         _warn_of_boxes(printout.missing, ruleset)
     pages = counted(printout.pages, f"{_PAPER_NAMES[paper]} page")
@@ -62,28 +64,12 @@ def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
 def _require_free(path: Path) -> None:
     from rules_dsl.backends.sheet.pdf import is_ours
 
-    try:
-        is_free = not path.exists() or (path.is_file() and is_ours(path.read_bytes()))
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    if not is_free:
+    if os.path.isfile(path):
+        require_writable(path, _IF_UNWRITABLE)
+    if os.path.exists(path) and not (path.is_file() and is_ours(path.read_bytes())):
         message = f"`{path}` is there already, and `rules print` did not make it"
         hint = "Move it away, or choose another name with `--out`."
         raise RulesError([file_problem(path, message, hint)])
-
-
-def _write(path: Path, pdf: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pdf)
-    except OSError as error:
-        raise _unwritable(path, error) from None
-
-
-def _unwritable(path: Path, error: OSError) -> RulesError:
-    message = f"`{path}` cannot be written: {reason_for(error)}"
-    hint = "Close it if it is open in a viewer, or choose another place with `--out`."
-    return RulesError([file_problem(path, message, hint)])
 
 
 def _warn_of_boxes(missing: str, ruleset: Ruleset) -> None:
@@ -95,11 +81,11 @@ def _warn_of_boxes(missing: str, ruleset: Ruleset) -> None:
     ]
     boxes = "it prints as a box" if len(missing) == 1 else "they print as boxes"
     message = f"no font on this machine has {listing(names, 'or')}, so {boxes}"
-    click.echo(f"{paint('warning', 'warning')}: {message}", err=True)
+    place = None
     for source in dict.fromkeys(item.head.span.source for item in (ruleset, *ruleset.declarations)):
         if (at := source.text.find(missing[0])) >= 0:
             line, column = source.position(at)
-            click.echo(paint("  ┌─ ", "frame") + f"{source.path}:{line}:{column}", err=True)
+            place = f"{source.path}:{line}:{column}"
             break
     hint = "Install a font that covers this text, such as one of the Noto fonts, or reword it."
-    click.echo(paint("  = ", "frame") + hint, err=True)
+    show_warning(message, hint, place)

@@ -77,6 +77,14 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
         click.echo(f"… and {len(unseen):,} more. `rules check --json` lists them all.", err=True)
 
 
+def show_warning(message: str, hint: str, place: str | None = None) -> None:
+    """A warning about what a command did or found, rather than about the rules."""
+    show(f"{paint('warning', 'warning')}: {message}", to_errors=True)
+    if place:
+        show(paint("  ┌─ ", "frame") + place, to_errors=True)
+    show(paint("  = ", "frame") + hint, to_errors=True)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

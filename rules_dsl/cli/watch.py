@@ -6,18 +6,18 @@ does not matter how an editor saves, nor whether an event is lost.
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
 import watchfiles
 
-from rules_dsl.cli.build import build_rulesets
+from rules_dsl.cli.build import build_rulesets, warn_of_leftovers
 from rules_dsl.cli.terminal import paint, show_diagnostics
 from rules_dsl.compiler import Analysis
 from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import DEFAULT_FOLDER, Reader, engine_name, rule_files
+from rules_dsl.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files
 
 _Stamp = tuple[int, ...] | None
 
@@ -30,11 +30,15 @@ def watch(paths: tuple[Path, ...], out: Path) -> None:
     """Build, and go on until Ctrl-C. Raises RulesError if there is nothing to build at first."""
     project = _Project(paths or (DEFAULT_FOLDER,), out)
     try:
-        project.build(rule_files(paths))
+        files = rule_files(paths)
+        project.build(files)
+        warn_of_leftovers(files, out)
         click.echo(paint("Watching for changes. Press Ctrl-C to stop.", "faint"))
         while True:
-            with suppress(FileNotFoundError):  # a folder went just before it was to be watched
-                _follow(project)
+            for _ in _wakings(folders := project.folders()):
+                project.catch_up()
+                if project.folders() != folders:
+                    break
     except KeyboardInterrupt:
         click.echo("\nStopped watching.")
 
@@ -48,7 +52,7 @@ class _Project:
 
     def folders(self) -> set[Path]:
         files = {file for stamps in self.stamps.values() for file in stamps}
-        places = {Path(os.path.realpath(path)) for path in (*self.paths, *files)}
+        places = {resolved(path) for path in (*self.paths, *files)}
         return {next(filter(os.path.isdir, (place, *place.parents))) for place in places}
 
     def catch_up(self) -> None:
@@ -64,6 +68,8 @@ class _Project:
         # Two files that would make the same engine clash, and one of them may end the clash.
         names = {engine_name(file) for file in (*gone, *changed)}
         self.build([file for file in files if engine_name(file) in names])
+        if gone and files:
+            warn_of_leftovers(files, self.out)
 
     def build(self, files: list[Path]) -> None:
         try:
@@ -74,11 +80,11 @@ class _Project:
 
     def _files(self) -> list[Path]:
         """While a file or folder is missing, the others are still built."""
-        present: dict[str, Path] = {}
+        present: dict[Path, Path] = {}
         for path in self.paths:
             with suppress(RulesError):
                 for file in rule_files([path]):
-                    present.setdefault(os.path.realpath(file), file)
+                    present.setdefault(resolved(file), file)
         return list(present.values())
 
     def _is_stale(self, file: Path) -> bool:
@@ -87,7 +93,7 @@ class _Project:
     def _checked(self, files: list[Path]) -> dict[Path, Analysis]:
         """A file is stamped before it is read, or a save in between would go unseen."""
         sources = {source for file in files for source in self.stamps.get(file, ())}
-        sources |= {*files, *(Path(os.path.realpath(file)) for file in files)}
+        sources |= {*files, *map(resolved, files)}
         while True:
             before, reader = _stamped(sources), Reader()
             analyses = reader.check_all(files)
@@ -99,22 +105,22 @@ class _Project:
         return analyses
 
 
-def _follow(project: _Project) -> None:
-    """Keep up with the saves, until there are other folders to watch."""
-    folders = project.folders()
-    for _ in watchfiles.watch(
-        *folders,
-        watch_filter=None,
-        recursive=False,
-        step=_QUIET_MS,
-        debounce=_LONGEST_WAIT_MS,
-        rust_timeout=_IDLE_MS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    ):
-        project.catch_up()
-        if project.folders() != folders:
-            return
+def _wakings(folders: Iterable[Path]) -> Iterator[object]:
+    """Yields when something may have changed. If events fail, it does so once, after a pause."""
+    # A folder has just gone, the system has no watches left, or a name is not UTF-8.
+    with suppress(OSError, RuntimeError, UnicodeError):
+        yield from watchfiles.watch(
+            *folders,
+            watch_filter=None,
+            recursive=False,
+            step=_QUIET_MS,
+            debounce=_LONGEST_WAIT_MS,
+            rust_timeout=_IDLE_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+    time.sleep(_IDLE_MS / 1000)
+    yield None
 
 
 def _stamped(paths: Iterable[Path]) -> dict[Path, _Stamp]:

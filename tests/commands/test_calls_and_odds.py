@@ -235,3 +235,72 @@ def test_a_long_thin_tail_is_one_row(saved):
 def test_double_zero_is_a_hundred(saved):
     file = saved("rule r()\n  roll luck = d%")
     assert rules("run", file, "r", "--rolled", "luck=00").stdout == "luck  100%\n"
+
+
+def csv_values(file, output):
+    printed = rules("odds", file, "r", "--of", output, "--csv").stdout
+    return [row["value"] for row in csv.DictReader(printed.splitlines())]
+
+
+def test_a_range_in_csv_is_no_date(saved):
+    file = saved("""
+        choice bow
+          | Bow   | Reach |
+          | Short | 1-5   |
+          | Long  | 6..9  |
+          | Great | 10+   |
+        rule r()
+          roll face = d3
+          held = if face is 1 then Short else if face is 2 then Long else Great
+          give reach = held.reach
+    """)
+    assert sorted(csv_values(file, "reach")) == ["1 to 5", "10+", "6..9"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1-5", "3/4", "1, 2, 3", "March 3", "2 Dec", "1:30 pm", "007", "1e5", "TRUE", "@a"]
+)
+def test_text_that_a_spreadsheet_would_convert_is_marked(saved, text):
+    assert csv_values(saved(f'rule r()\n  give x = "{text}"'), "x") == [f"'{text}"]
+
+
+@pytest.mark.parametrize("text", ["12", "0", "2d6", "3D+1", "May", "3 marbles", "1–5", "Level 2"])
+def test_other_text_is_left_alone(saved, text):
+    assert csv_values(saved(f'rule r()\n  give x = "{text}"'), "x") == [text]
+
+
+def many_outputs(number):
+    gives = "".join(f"  give out{n} = face + {n}\n" for n in range(number))
+    return f"rule r()\n  roll face = d20\n{gives}  give high = face > 15"
+
+
+def test_an_overview_fits_two_screens_and_names_every_output(saved):
+    lines = rules("odds", saved(many_outputs(30)), "r").stdout.splitlines()
+    assert len(lines) <= 70 and "--of" in lines[-1]
+    assert {f"out{n}" for n in range(30)} <= {line.partition(" ")[0] for line in lines}
+    assert "out29  30 to 49, mean 39.5" in lines
+    assert lines[lines.index("high") + 3].split()[:2] == ["yes", "25.00%"]
+
+
+def test_an_overview_of_more_outputs_than_lines_says_so_and_json_and_csv_stay_whole(saved):
+    file = saved(many_outputs(100))
+    lines = rules("odds", file, "r").stdout.splitlines()
+    assert len(lines) == 70 and "34 more outputs" in lines[-1]
+    assert len(as_json("odds", "r", file=file)["outputs"]) == 102
+    assert len(rules("odds", file, "r", "--csv").stdout.splitlines()) == 1 + 101 * 20 + 2
+
+
+def test_many_values_that_are_no_numbers_get_one_line_unless_asked_for(saved):
+    file = saved("rule r()\n  roll face = d200\n  give skill = 1D * face")
+    assert "skill  200 values, none likelier than 1D (0.50%)" in rules("odds", file, "r").stdout
+    assert len(rules("odds", file, "r", "--of", "skill").stdout.splitlines()) == 202
+
+
+def test_a_picture_may_have_any_name_and_replaces_only_a_picture(saved, tmp_path):
+    file = saved(AWKWARD)
+    for _ in range(2):
+        assert rules("odds", file, "r", "--svg", tmp_path / "x.json").exit_code == 0
+    assert ElementTree.parse(tmp_path / "x.json").getroot().tag.endswith("svg")
+    rules("build", file, "--out", tmp_path)
+    for output in ("game.json", "game.html", "game.md"):
+        assert "in the way" in rules("odds", file, "r", "--svg", tmp_path / output).stderr

@@ -1,5 +1,6 @@
 """`rules build --watch`, as a real process. Each step waits for what the process prints."""
 
+import os
 import queue
 import runpy
 import shutil
@@ -170,3 +171,25 @@ def test_a_named_file_is_followed_through_its_link(watcher):
 def test_there_must_be_something_to_watch(tmp_path):
     result = rules("build", "--watch", cwd=tmp_path)
     assert result.exit_code == 2 and "rules new NAME" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such names")
+@pytest.mark.parametrize("folder", ["rulesets", os.fsdecode(b"r\xe8gles")], ids=["file", "folder"])
+def test_a_name_that_is_not_utf_8_does_not_end_the_watch(watcher, folder):
+    watcher.save(f"{folder}/road.rules", toll_road(1))
+    watcher.start(folder)
+    for toll in (2, 3):  # by the second time, events are being watched for certain
+        watcher.save(folder + os.fsdecode(b"/caf\xe9.txt"), "")
+        watcher.save(f"{folder}/road.rules", toll_road(toll))
+        watcher.until("wrote")
+        assert watcher.due("road") == toll
+    watcher.save(folder + os.fsdecode(b"/p\xe9age.rules"), toll_road(4))
+    watcher.until("wrote")
+    assert watcher.due("p_age") == 4
+
+
+def test_a_rename_warns_of_the_old_outputs(watcher):
+    watcher.save("rulesets/road.rules", toll_road(1))
+    watcher.start()
+    (watcher.folder / "rulesets/road.rules").rename(watcher.folder / "rulesets/lane.rules")
+    assert "outputs of `road`" in watcher.until("delete road.")
