@@ -23,4 +23,4 @@ def command() -> None:
 
     if sys.stdin.isatty():
         click.echo("This command is for editors, and now waits for one. Ctrl-D ends it.", err=True)
-    serve()
+    raise SystemExit(serve())

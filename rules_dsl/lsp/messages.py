@@ -1,8 +1,14 @@
 """Puts the features' answers into the protocol's records."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
 from lsprotocol import types
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 from rules_dsl.diagnostics import Diagnostic
+from rules_dsl.lsp.capabilities import Capabilities
 from rules_dsl.lsp.completion import Completion
 from rules_dsl.lsp.hover import summary, type_of
 from rules_dsl.lsp.outline import Entry
@@ -38,36 +44,70 @@ _OUTLINE_KINDS = {
 }
 
 
-def markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(types.MarkupKind.Markdown, text)
+def hover_text(markdown: str, client: Capabilities) -> types.MarkupContent:
+    if client.markdown_in_hovers:
+        return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    return types.MarkupContent(types.MarkupKind.PlainText, _plain(markdown))
 
 
-def diagnostic(problem: Diagnostic, positions: Positions) -> types.Diagnostic:
+def _documentation(markdown: str, client: Capabilities) -> types.MarkupContent | str | None:
+    if not markdown:
+        return None
+    if client.markdown_in_completions:
+        return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    return _plain(markdown)
+
+
+_MARKDOWN = MarkdownIt("js-default")
+_BETWEEN_PARTS = {
+    "root": "\n\n",
+    "tr": " | ",
+    **dict.fromkeys(("table", "thead", "tbody", "bullet_list", "ordered_list", "list_item"), "\n"),
+}
+
+
+def _plain(markdown: str) -> str:
+    def words(node: SyntaxTreeNode) -> str:
+        if node.children or node.is_root or node.is_nested:
+            return _BETWEEN_PARTS.get(node.type, "").join(map(words, node.children))
+        return "\n" if node.type in ("softbreak", "hardbreak") else node.content.rstrip("\n")
+
+    return words(SyntaxTreeNode(_MARKDOWN.parse(markdown)))
+
+
+def diagnostic(problem: Diagnostic, positions: Positions, client: Capabilities) -> types.Diagnostic:
     is_error, severities = problem.severity == "error", types.DiagnosticSeverity
     related = [
         types.DiagnosticRelatedInformation(positions.location(span), text or span.text[:80])
         for span, text in problem.also
     ]
     label = f" (here: {problem.label})" if problem.label else ""
+    message = f"{problem.message}{label}\n{problem.hint}"
+    if not client.related_information:
+        for span, _ in problem.also:
+            message += f"\nSee also line {span.line} of {Path(span.source.path).name}."
+    fades = problem.code == "unused" and types.DiagnosticTag.Unnecessary in client.diagnostic_tags
     return types.Diagnostic(
         range=positions.range(problem.span),
-        message=f"{problem.message}{label}\n{problem.hint}",
+        message=message,
         severity=severities.Error if is_error else severities.Warning,
         code=problem.code,
         source="rules",
-        tags=[types.DiagnosticTag.Unnecessary] if problem.code == "unused" else None,
-        related_information=related or None,
+        tags=[types.DiagnosticTag.Unnecessary] if fades else None,
+        related_information=related if related and client.related_information else None,
     )
 
 
-def completion_list(found: Completion, index: Index, positions: Positions) -> types.CompletionList:
+def completion_list(
+    found: Completion, index: Index, positions: Positions, client: Capabilities
+) -> types.CompletionList:
     typed = positions.range(found.typed)
     items = [
         types.CompletionItem(
             label=text.strip(),
-            kind=_ITEM_KINDS.get(_kind(symbol, index), _Item.Variable),
+            kind=_item_kind(symbol, index, client),
             detail=_detail(symbol, index),
-            documentation=markdown(about) if (about := summary(index, symbol)) else None,
+            documentation=_documentation(summary(index, symbol), client),
             sort_text=f"{number:03}",
             filter_text=symbol.name if symbol.role == "member" else None,
             text_edit=types.TextEdit(typed, text),
@@ -75,6 +115,11 @@ def completion_list(found: Completion, index: Index, positions: Positions) -> ty
         for number, (text, symbol) in enumerate(found.offers)
     ]
     return types.CompletionList(is_incomplete=found.cut_short, items=items)
+
+
+def _item_kind(symbol: Symbol, index: Index, client: Capabilities) -> types.CompletionItemKind:
+    kind = _ITEM_KINDS.get(_kind(symbol, index), _Item.Variable)
+    return kind if kind in client.item_kinds else _Item.Value
 
 
 def _kind(symbol: Symbol, index: Index) -> str:
@@ -87,14 +132,45 @@ def _detail(symbol: Symbol, index: Index) -> str:
     return f"{kind}: {type}" if type and not is_own_type else kind
 
 
-def document_symbol(entry: Entry, positions: Positions) -> types.DocumentSymbol:
+def symbols(
+    entries: Sequence[Entry], positions: Positions, client: Capabilities
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    if client.nested_symbols:
+        return [_nested_symbol(entry, positions, client) for entry in entries]
+    return [
+        types.SymbolInformation(
+            name=entry.name,
+            kind=_outline_kind(entry, client),
+            location=positions.location(entry.extent),
+            container_name=section,
+        )
+        for entry, section in _flattened(entries)
+    ]
+
+
+def _flattened(
+    entries: Sequence[Entry], section: str | None = None
+) -> Iterator[tuple[Entry, str | None]]:
+    for entry in entries:
+        yield entry, section
+        yield from _flattened(entry.children, entry.name)
+
+
+def _outline_kind(entry: Entry, client: Capabilities) -> types.SymbolKind:
+    kind = _OUTLINE_KINDS[entry.kind]
+    return kind if kind in client.symbol_kinds else _Outline.Class
+
+
+def _nested_symbol(
+    entry: Entry, positions: Positions, client: Capabilities
+) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=entry.name,
         detail=entry.detail,
-        kind=_OUTLINE_KINDS[entry.kind],
+        kind=_outline_kind(entry, client),
         range=positions.range(entry.extent),
         selection_range=positions.range(entry.span),
-        children=[document_symbol(child, positions) for child in entry.children],
+        children=[_nested_symbol(child, positions, client) for child in entry.children],
     )
 
 

@@ -6,8 +6,8 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from rules_dsl.files import SUFFIX
-from rules_dsl.lsp.workspace import Workspace, resolved
+from rules_dsl.files import SUFFIX, resolved
+from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.source import Source, Span
 
 _BOM = "\ufeff"

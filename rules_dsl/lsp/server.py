@@ -1,25 +1,30 @@
 """Connects the features to pygls, and decides when files are checked and examples run."""
 
 import asyncio
-from functools import partial
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from threading import Thread
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
 
 from rules_dsl import compiler
 from rules_dsl.diagnostics import Diagnostic, RulesError
+from rules_dsl.files import SUFFIX
 from rules_dsl.limits import deep_recursion
 from rules_dsl.lsp import messages
+from rules_dsl.lsp.capabilities import Capabilities, capabilities_of
 from rules_dsl.lsp.completion import complete
 from rules_dsl.lsp.hover import hover
+from rules_dsl.lsp.lifecycle import Lifecycle, Stage
 from rules_dsl.lsp.lookup import definition
 from rules_dsl.lsp.outline import outline
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.positions import Positions
 from rules_dsl.lsp.workspace import Check, Workspace
-from rules_dsl.model.figures import Figures
+from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.syntax.formatter import format_source
 
 # Keystrokes that come closer together than this many seconds share one check.
@@ -27,21 +32,51 @@ _PAUSE = 0.05
 _MOST_DIAGNOSTICS = 500
 
 
+class _Outdated(BaseException):
+    """Stops examples whose file has changed. No `except Exception` on the way may catch it."""
+
+
 class RulesServer(LanguageServer):
+    protocol: Lifecycle
     positions: Positions
+    client: Capabilities
 
     def __init__(self) -> None:
         # Whole texts, because pygls misplaces a partial change below a U+2028 or a form feed.
-        super().__init__("rules", version("rules-dsl"), types.TextDocumentSyncKind.Full)
+        sync = types.TextDocumentSyncKind.Full
+        super().__init__("rules", version("rules-dsl"), sync, protocol_cls=Lifecycle)
         self.files = Workspace()
-        self._published: dict[Path, list[types.Diagnostic]] = {}
+        # Through links, one file may be open under several URIs. The last one used counts.
+        self._open: dict[str, Path] = {}
+        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._awaited: set[str] = set()
         self._pending: asyncio.TimerHandle | None = None
 
     def take_text(self, uri: str) -> None:
-        path = self.positions.path(uri)
-        self.files.texts[path] = self.workspace.get_text_document(uri).source
+        self._open[uri] = self.positions.path(uri)
+        self.turn_to(uri)
         # An editor may wait for word on its new text, even if that word is the same as before.
-        self._published.pop(path, None)
+        self._awaited.add(uri)
+
+    def turn_to(self, uri: str) -> Path:
+        """The file behind a URI. If that is open, its text stands for the file from now on."""
+        path = self.positions.path(uri)
+        if self._open.pop(uri, None):
+            self._open[uri] = path
+            self.files.texts[path] = self._text(uri)
+        return path
+
+    def close(self, uri: str) -> None:
+        if path := self._open.pop(uri, None):
+            del self.files.texts[path]
+            if others := self._uris_of(path):
+                self.turn_to(others[-1])
+
+    def _uris_of(self, path: Path) -> list[str]:
+        return [uri for uri, file in self._open.items() if file == path]
+
+    def _text(self, uri: str) -> str:
+        return self.workspace.get_text_document(uri).source
 
     def publish_soon(self) -> None:
         if self._pending:
@@ -49,36 +84,60 @@ class RulesServer(LanguageServer):
         self._pending = asyncio.get_running_loop().call_later(_PAUSE, self.publish)
 
     def publish(self) -> None:
-        current = {
-            path: [messages.diagnostic(d, self.positions) for d in found[:_MOST_DIAGNOSTICS]]
-            for path, found in self.files.diagnostics().items()
-        }
-        for path in self._published | current:
-            if (found := current.get(path, [])) != self._published.get(path):
-                uri = self.positions.uri(path)
-                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found))
+        if self.protocol.stage is not Stage.SERVING:
+            return
+        current = self._diagnostics_by_uri()
+        for uri in self._published | current:
+            found = current.get(uri, [])
+            if uri in self._awaited or found != self._published.get(uri):
+                params = types.PublishDiagnosticsParams(uri, found)
+                if self.client.diagnostic_versions and uri in self._open:
+                    params.version = self.workspace.get_text_document(uri).version
+                self.text_document_publish_diagnostics(params)
         self._published = current
+        self._awaited.clear()
+
+    def _diagnostics_by_uri(self) -> dict[str, list[types.Diagnostic]]:
+        current = {}
+        for path, problems in self.files.diagnostics().items():
+            shown = problems[:_MOST_DIAGNOSTICS]
+            found = [messages.diagnostic(problem, self.positions, self.client) for problem in shown]
+            for uri in self._uris_of(path) or [self.positions.uri(path)]:
+                holds_other_text = uri in self._open and self._text(uri) != self.files.texts[path]
+                current[uri] = self._published.get(uri, []) if holds_other_text else found
+        return current
 
     def run_examples(self, uri: str) -> None:
         """Exact odds can take a while, so they run beside the loop. An edit drops the results."""
+        path = self.turn_to(uri)
         self.publish()
-        path, loop = self.positions.path(uri), asyncio.get_running_loop()
         for check in self.files.open_checks():
             if path in check.stamps and check.failed_examples is None and check.analysis.ruleset:
                 check.failed_examples = []
-                running = loop.run_in_executor(None, compiler.run_examples, check.analysis.ruleset)
-                running.add_done_callback(partial(self._examples_ran, check))
+                work = check, check.analysis.ruleset, asyncio.get_running_loop()
+                # Not an executor, for whose threads the process would wait after `exit`.
+                Thread(target=self._run_in_thread, args=work, daemon=True).start()
 
-    def _examples_ran(
-        self, check: Check, ran: asyncio.Future[tuple[Figures, list[Diagnostic]]]
+    def _run_in_thread(
+        self, check: Check, ruleset: Ruleset, loop: asyncio.AbstractEventLoop
     ) -> None:
-        check.failed_examples = ran.result()[1]
+        def stop_if_outdated(steps: int) -> None:
+            if not self.files.is_current(check):
+                raise _Outdated
+
+        with suppress(_Outdated):
+            _, failed = compiler.run_examples(ruleset, stop_if_outdated)
+            with suppress(RuntimeError):  # the loop has ended meanwhile
+                loop.call_soon_threadsafe(self._examples_ran, check, failed)
+
+    def _examples_ran(self, check: Check, failed: list[Diagnostic]) -> None:
+        check.failed_examples = failed
         self.publish_soon()
 
     def place(
         self, params: types.HoverParams | types.DefinitionParams | types.CompletionParams
     ) -> Place:
-        path = self.positions.path(params.text_document.uri)
+        path = self.turn_to(params.text_document.uri)
         document = self.files.document(path)
         offset = self.positions.offset(document.source, params.position)
         return Place(self.files.index(path), document, offset)
@@ -87,17 +146,30 @@ class RulesServer(LanguageServer):
 server = RulesServer()
 
 
-def serve() -> None:
-    """Answer an editor on standard input and output until it leaves."""
+def serve() -> int:
+    """Answer an editor on standard input and output until it leaves. Gives the exit status."""
     # The limit is one for all threads, so it stays raised: neither may lower it under the other.
     with deep_recursion():
         server.start_io()
+    return 0 if server.protocol.stage is Stage.SHUT_DOWN else 1
 
 
 @server.feature(types.INITIALIZE)
 def _initialize(params: types.InitializeParams) -> None:
-    folder = Path(server.workspace.root_path or ".")
+    first_folder = to_fs_path(params.workspace_folders[0].uri) if params.workspace_folders else None
+    folder = Path(first_folder or server.workspace.root_path or ".")
     server.positions = Positions(server.files, server.workspace.position_codec, folder)
+    server.client = capabilities_of(params.capabilities)
+
+
+@server.feature(types.INITIALIZED)
+def _watch_files(params: types.InitializedParams) -> None:
+    """A closed base or part may change on the disk. An editor tells of that only when asked."""
+    if server.client.watches_files:
+        watchers = [types.FileSystemWatcher(f"**/*{SUFFIX}")]
+        options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+        wish = types.Registration("rule-files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([wish]))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -119,7 +191,7 @@ def _saved(params: types.DidSaveTextDocumentParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(params: types.DidCloseTextDocumentParams) -> None:
-    server.files.texts.pop(server.positions.path(params.text_document.uri), None)
+    server.close(params.text_document.uri)
     server.publish_soon()
 
 
@@ -131,7 +203,9 @@ def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(params: types.HoverParams) -> types.Hover | None:
     found = hover(server.place(params))
-    return found and types.Hover(messages.markdown(found[1]), server.positions.range(found[0]))
+    return found and types.Hover(
+        messages.hover_text(found[1], server.client), server.positions.range(found[0])
+    )
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
@@ -149,18 +223,20 @@ def _definition(params: types.DefinitionParams) -> types.Location | None:
 )
 def _completion(params: types.CompletionParams) -> types.CompletionList:
     place = server.place(params)
-    return messages.completion_list(complete(place), place.index, server.positions)
+    return messages.completion_list(complete(place), place.index, server.positions, server.client)
 
 
 @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    document = server.files.document(server.positions.path(params.text_document.uri))
-    return [messages.document_symbol(entry, server.positions) for entry in outline(document)]
+def _outline(
+    params: types.DocumentSymbolParams,
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    document = server.files.document(server.turn_to(params.text_document.uri))
+    return messages.symbols(outline(document), server.positions, server.client)
 
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
 def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
-    path = server.positions.path(params.text_document.uri)
+    path = server.turn_to(params.text_document.uri)
     source = server.files.document(path).source
     try:
         text = format_source(source)

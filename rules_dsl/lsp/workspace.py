@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rules_dsl.compiler import Analysis
 from rules_dsl.diagnostics import Diagnostic, Label, RulesError
-from rules_dsl.files import SUFFIX, Reader, read_source
+from rules_dsl.files import SUFFIX, Reader, read_source, resolved
 from rules_dsl.lsp.document import Document, linked_name
 from rules_dsl.lsp.mending import mended
 from rules_dsl.lsp.symbols import Index
@@ -33,10 +33,6 @@ class Check:
     stamps: dict[Path, _Stamp]
     failed_examples: list[Diagnostic] | None = None  # None until they are run
     index: Index | None = None
-
-
-def resolved(path: str | Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 class Workspace:
@@ -71,6 +67,10 @@ class Workspace:
         self._checks = {check.root: check for check in map(self.check, self.texts)}
         return list(self._checks.values())
 
+    def is_current(self, check: Check) -> bool:
+        """Whether no later check has replaced it. Any thread may ask."""
+        return self._checks.get(check.root) is check
+
     def diagnostics(self) -> dict[Path, list[Diagnostic]]:
         """Every problem of the open rulesets, by the file where it lies, which may be closed."""
         found: dict[Path, dict[tuple[int, str], Diagnostic]] = {path: {} for path in self.texts}
@@ -97,7 +97,8 @@ class Workspace:
         if not (name := linked_name(line).replace("\0", "")):
             return None
         places = [path.parent / f"{name}{SUFFIX}", path.parent / name]
-        places += [shipped("rulesets") / f"{name}{SUFFIX}"] * (line.tokens[0].text == "extends")
+        if line.tokens[0].text == "extends":
+            places.append(shipped("rulesets") / f"{name}{SUFFIX}")
         others = (file for file in map(resolved, places) if file != path)
         return next((file for file in others if file in self.texts or os.path.isfile(file)), None)
 

@@ -2,8 +2,9 @@
 
 import textwrap
 
+from rules_dsl.files import resolved
 from rules_dsl.lsp.place import Place
-from rules_dsl.lsp.workspace import Workspace, resolved
+from rules_dsl.lsp.workspace import Workspace
 
 GAME = """\
 ruleset "Kites"

@@ -19,6 +19,10 @@ HEAD = 'ruleset "T"\n  die d6\n'
 
 @pytest_lsp.fixture(scope="module", config=ClientServerConfig(server_command=COMMAND))
 async def client(lsp_client: LanguageClient):
+    @lsp_client.feature(types.CLIENT_REGISTER_CAPABILITY)
+    def accept(params):
+        return None
+
     capabilities = client_capabilities("visual-studio-code")
     await lsp_client.initialize_session(types.InitializeParams(capabilities))
     yield
@@ -181,6 +185,24 @@ async def test_an_untitled_buffer_can_extend_a_shipped_ruleset(client):
     (problem,) = await file.problems("unknown-name")
     assert problem.range == file.range("lost")
     assert (await file.definition("d6_vehicles")).uri.endswith("/d6_vehicles.rules")
+
+
+async def test_unsaved_text_outlives_the_closing_of_a_link_to_its_file(client, tmp_path):
+    (tmp_path / "base.rules").write_text(HEAD)
+    (tmp_path / "link.rules").symlink_to("base.rules")
+    base = Buffer(client, tmp_path / "base.rules", HEAD + "value top = 3\n> {top} {lost}\n")
+    await base.problems("unknown-name")
+    link = Buffer(client, tmp_path / "link.rules", HEAD + "value (\n")
+    await link.problems("syntax")
+    assert (await base.definition("top")) == types.Location(
+        base.uri, types.Range(types.Position(2, 6), types.Position(2, 9))
+    )
+    link.change("value (", "value ((")
+    client.text_document_did_close(types.DidCloseTextDocumentParams(link.id))
+    await link.problems()
+    await base.problems("unknown-name")
+    house = Buffer(client, tmp_path / "house.rules", 'ruleset "H"\n  extends "base"\n> {top}\n')
+    assert (await house.definition("top")).uri == base.uri
 
 
 async def test_the_outline(client, tmp_path):
