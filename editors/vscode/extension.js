@@ -1,57 +1,127 @@
-// Starts `rules lsp` for rule files, and says what to do if that command is missing.
+// Starts `rules lsp` for rule files, and says what to do if that command is missing or not trusted.
 
 const { execFile } = require("node:child_process");
+const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+// The open folder is no place to start in: programs look for libraries and helpers there.
+const AWAY_FROM_THE_FOLDER = { cwd: os.homedir() };
+
+/** @type {LanguageClient | undefined} */
 let client;
-let watcher;
 let restarting = Promise.resolve();
 
-/** A bare name is left for PATH to find. A path starts from the home folder or the open one. */
-function serverCommand() {
-  const setting = vscode.workspace.getConfiguration("rules").get("path")?.trim() || "rules";
-  if (!/[\\/]/.test(setting)) return setting;
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? os.homedir();
-  return path.resolve(folder, setting.replace(/^~(?=[\\/])/, os.homedir));
+function openFolders() {
+  return (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
 }
 
-function startupError(command) {
-  return new Promise((resolve) => execFile(command, ["--version"], resolve));
+/**
+ * The full path of a command. One with a slash starts from the home folder or the open one.
+ * A bare name is looked up here, since Windows would try the working folder before PATH.
+ * @param {string} setting
+ */
+function locate(setting) {
+  if (/[\\/]/.test(setting)) {
+    return path.resolve(
+      openFolders()[0] ?? os.homedir(),
+      setting.replace(/^~(?=[\\/])/, os.homedir),
+    );
+  }
+  const name = process.platform === "win32" && !path.extname(setting) ? `${setting}.exe` : setting;
+  return (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder))
+    .map((folder) => path.join(folder, name))
+    .find(isProgram);
 }
 
-async function explain(command, error) {
-  const trouble = error.code === "ENOENT" ? "was not found" : "does not start";
+/** @param {string} file */
+function isProgram(file) {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return fs.statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Whether an open folder decides what this command is, by its name or through a link.
+ * @param {string} command
+ */
+function comesFromOpenFolder(command) {
+  /** @param {string} place */
+  const names = (place) => (fs.existsSync(place) ? [place, fs.realpathSync(place)] : [place]);
+  return openFolders()
+    .flatMap(names)
+    .flatMap((folder) => names(command).map((file) => path.relative(folder, file)))
+    .some((route) => route.split(path.sep)[0] !== ".." && !path.isAbsolute(route));
+}
+
+/**
+ * @param {string} command
+ * @returns {Promise<string | undefined>} What is wrong with it, if anything.
+ */
+function troubleWith(command) {
+  return new Promise((resolve) => {
+    execFile(command, ["--version"], AWAY_FROM_THE_FOLDER, (error) => {
+      if (!error) resolve(undefined);
+      else resolve(error.code === "ENOENT" ? "was not found" : "does not start");
+    });
+  });
+}
+
+/**
+ * @param {string} command
+ * @param {string} trouble
+ */
+async function offerTheSetting(command, trouble) {
   const answer = await vscode.window.showWarningMessage(
     `Rule files get colours only, because the command "${command}" ${trouble}. ` +
       "Install rules-dsl, or tell VS Code where its rules command is.",
     "Set the path",
     "Try again",
   );
-  if (answer === "Try again") restart();
+  if (answer === "Try again") await restart();
   if (answer === "Set the path") {
-    vscode.commands.executeCommand("workbench.action.openSettings", "rules.path");
+    await vscode.commands.executeCommand("workbench.action.openSettings", "rules.path");
   }
 }
 
+/** @param {string} command */
+async function askForTrust(command) {
+  const answer = await vscode.window.showWarningMessage(
+    `Rule files get colours only until you trust this folder, because "${command}" comes from it.`,
+    "Manage trust",
+  );
+  if (answer) await vscode.commands.executeCommand("workbench.trust.manage");
+}
+
+/** No message is awaited: it may stay unanswered, and a restart must not wait for it. */
 async function start() {
-  const command = serverCommand();
-  const error = await startupError(command);
-  if (error) {
-    // Not awaited: the message may stay unanswered, and a restart must not wait for it.
-    explain(command, error);
+  const setting = vscode.workspace.getConfiguration("rules").get("path", "").trim() || "rules";
+  const command = locate(setting);
+  if (!command) {
+    void offerTheSetting(setting, "was not found");
+    return;
+  }
+  if (!vscode.workspace.isTrusted && comesFromOpenFolder(command)) {
+    void askForTrust(command);
+    return;
+  }
+  const trouble = await troubleWith(command);
+  if (trouble) {
+    void offerTheSetting(command, trouble);
     return;
   }
   client = new LanguageClient(
     "rules",
     "Rule files",
-    { command, args: ["lsp"] },
-    {
-      documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "rules" })),
-      synchronize: { fileEvents: watcher },
-    },
+    { command, args: ["lsp"], options: AWAY_FROM_THE_FOLDER },
+    { documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "rules" })) },
   );
   await client.start();
 }
@@ -68,13 +138,13 @@ function restart() {
   return restarting;
 }
 
+/** @param {Pick<vscode.ExtensionContext, "subscriptions">} context */
 function activate(context) {
-  watcher = vscode.workspace.createFileSystemWatcher("**/*.rules");
   context.subscriptions.push(
-    watcher,
     vscode.commands.registerCommand("rules.restart", restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("rules.path")) restart();
+      if (change.affectsConfiguration("rules.path")) void restart();
     }),
   );
   return restart();

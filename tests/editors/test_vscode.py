@@ -1,6 +1,7 @@
 """The VS Code extension: it packs, starts the server, and colours as the compiler reads."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -24,9 +25,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def run(program, *arguments, text=None):
+def run(program, *arguments, text=None, cwd=EXTENSION, env=None):
     command = [shutil.which(program), *map(str, arguments)]
-    done = subprocess.run(command, cwd=EXTENSION, input=text, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        command, cwd=cwd, env=env, input=text, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -35,11 +38,30 @@ def run(program, *arguments, text=None):
 def installed():
     """Installs the packages if the lock file has changed. Parallel test runs take turns."""
     fcntl = pytest.importorskip("fcntl")
-    marker = EXTENSION / "node_modules" / ".package-lock.json"
-    with (EXTENSION / "package-lock.json").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not marker.exists() or marker.stat().st_mtime < Path(lock.name).stat().st_mtime:
-            run("npm", "ci")
+    for folder in ROOT, EXTENSION:
+        marker = folder / "node_modules" / ".package-lock.json"
+        with (folder / "package-lock.json").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not marker.exists() or marker.stat().st_mtime < Path(lock.name).stat().st_mtime:
+                run("npm", "ci", cwd=folder)
+
+
+def activate(setting, folder, trust="trusted", path=None):
+    """What the extension does. It works in the open folder, as it may under VS Code."""
+    env = os.environ if path is None else os.environ | {"PATH": path}
+    return json.loads(
+        run("node", HERE / "activate.js", setting, folder, trust, cwd=folder, env=env)
+    )
+
+
+@pytest.fixture
+def program(tmp_path):
+    """A `rules` in the open folder, which leaves a trace if it is ever started."""
+    path = tmp_path / "game" / "rules"
+    path.parent.mkdir()
+    path.write_text(f'#!/bin/sh\n: > "{path}.ran"\n')
+    path.chmod(0o755)
+    return path
 
 
 def tokens(text):
@@ -61,16 +83,50 @@ def test_the_package_holds_what_the_extension_needs(installed, tmp_path):
 
 def test_it_starts_the_command_at_a_path_from_the_open_folder():
     scripts = Path(sys.executable).parent
-    did = json.loads(run("node", HERE / "activate.js", f"{scripts.name}/rules", scripts.parent))
+    did = activate(f"{scripts.name}/rules", scripts.parent)
     assert did["started"] == [[str(scripts / "rules"), "lsp"]]
     assert did["warnings"] == []
 
 
 def test_a_missing_command_gets_a_message_that_leads_to_the_setting(tmp_path):
-    did = json.loads(run("node", HERE / "activate.js", "bin/rules", tmp_path))
+    did = activate("bin/rules", tmp_path)
     assert did["started"] == []
     assert f'"{tmp_path / "bin" / "rules"}" was not found' in did["warnings"][0]
     assert did["commands"] == [["workbench.action.openSettings", "rules.path"]]
+
+
+@pytest.mark.parametrize("setting", ["./rules", "{folder}/rules", "../game/rules", "rules"])
+def test_no_program_in_an_untrusted_folder_is_started(program, setting):
+    folder = program.parent
+    did = activate(setting.format(folder=folder), folder, "untrusted", path=str(folder))
+    assert did["started"] == [] and not program.with_suffix(".ran").exists()
+    assert "trust" in did["warnings"][0]
+    assert did["commands"] == [["workbench.trust.manage"]]
+
+
+def test_it_is_started_once_the_folder_is_trusted(program):
+    assert activate("./rules", program.parent, "later")["started"] == [[str(program), "lsp"]]
+    assert program.with_suffix(".ran").exists()
+
+
+def test_a_bare_name_is_never_taken_from_the_working_folder(program):
+    scripts = Path(sys.executable).parent
+    did = activate("rules", program.parent, "untrusted", os.pathsep.join([".", "", str(scripts)]))
+    assert did["started"] == [[str(scripts / "rules"), "lsp"]]
+    assert not program.with_suffix(".ran").exists()
+
+
+def test_the_extension_is_type_checked_against_the_oldest_vs_code_that_it_allows():
+    manifest, tools = (json.loads((at / "package.json").read_bytes()) for at in (EXTENSION, ROOT))
+    # 1.85 is the first to take "off" for `editor.wordBasedSuggestions`.
+    assert manifest["engines"]["vscode"] == "^1.85.0"
+    assert tools["devDependencies"]["@types/vscode"] == "1.85.0"
+
+
+@pytest.mark.parametrize("folder", [ROOT, EXTENSION], ids=["tools", "extension"])
+def test_a_lock_file_names_no_registry(folder):
+    packages = json.loads((folder / "package-lock.json").read_bytes())["packages"]
+    assert packages and not [name for name, package in packages.items() if "resolved" in package]
 
 
 SCOPES_OF_TOKENS = {

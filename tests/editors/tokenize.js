@@ -2,20 +2,24 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
-const folder = path.join(__dirname, "../../editors/vscode");
-const fromExtension = require("node:module").createRequire(path.join(folder, "package.json"));
-const oniguruma = fromExtension("vscode-oniguruma");
-const textmate = fromExtension("vscode-textmate");
+const oniguruma = require("vscode-oniguruma");
+const textmate = require("vscode-textmate");
+
+/** @param {string} file */
+function readFromExtension(file) {
+  return JSON.parse(fs.readFileSync(path.join(__dirname, "../../editors/vscode", file), "utf8"));
+}
 
 async function main() {
-  const wasm = fs.readFileSync(fromExtension.resolve("vscode-oniguruma/release/onig.wasm"));
+  const wasm = fs.readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"));
   await oniguruma.loadWASM(wasm);
-  const [{ scopeName, path: file }] = fromExtension("./package.json").contributes.grammars;
+  const [{ scopeName, path: file }] = readFromExtension("package.json").contributes.grammars;
   const registry = new textmate.Registry({
     onigLib: Promise.resolve(oniguruma),
-    loadGrammar: async () => fromExtension(file),
+    loadGrammar: async () => readFromExtension(file),
   });
   const grammar = await registry.loadGrammar(scopeName);
+  if (!grammar) throw new Error(`There is no grammar for ${scopeName}.`);
   const found = [];
   let state = textmate.INITIAL;
   for (const [number, line] of fs.readFileSync(0, "utf8").split("\n").entries()) {
