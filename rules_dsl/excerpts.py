@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from wcwidth import wcswidth
-
 from rules_dsl.diagnostics import Diagnostic, Label
+from rules_dsl.width import display_width
 
 # Colours a piece of text by its role: error, warning, frame or message.
 Paint = Callable[[str, str], str]
@@ -40,9 +39,9 @@ def render(diagnostic: Diagnostic, paint: Paint = lambda text, role: text) -> st
                 lines.append(paint(f"{number:>{margin}}│", "frame") + f" {text}".rstrip())
             shown = number, text
             if label is main or label.text:
-                marks = ("^" if label is main else "-") * max(wcswidth(marked), 1)
+                marks = ("^" if label is main else "-") * max(display_width(marked), 1)
                 marker = f"{marks} {visible(label.text)}".rstrip()
-                indent = paint(f"{gutter}│ ", "frame") + " " * wcswidth(before)
+                indent = paint(f"{gutter}│ ", "frame") + " " * display_width(before)
                 lines.append(indent + paint(marker, severity if label is main else "frame"))
     lines.append(paint(f"{gutter}= ", "frame") + visible(diagnostic.hint))
     return "\n".join(lines)

@@ -3,8 +3,9 @@
 from collections.abc import Container, Sequence
 
 from rules_dsl.backends.odds_formats import Distribution, Row, rows_of
-from rules_dsl.cli.terminal import counted, paint, show, width
+from rules_dsl.cli.terminal import counted, paint, show
 from rules_dsl.model.writing import write, write_chance
+from rules_dsl.width import display_width
 
 _MOST_LINES = 70  # two small screens, and enough for the bars of any one number
 _LINES_AROUND_BARS, _LINES_OF_FOOTER = 3, 2
@@ -56,9 +57,9 @@ def _worth_bars(
 
 
 def _show(brief: Sequence[Distribution], drawn: Sequence[Distribution]) -> None:
-    widest = max((width(d.name) for d in brief), default=0)
+    widest = max((display_width(d.name) for d in brief), default=0)
     for each in brief:
-        gap = " " * (widest - width(each.name))
+        gap = " " * (widest - display_width(each.name))
         show(f"{paint(each.name, 'message')}{gap}  {_in_one_line(each)}")
     for number, each in enumerate(drawn):
         if brief or number:
@@ -82,7 +83,7 @@ def _in_one_line(distribution: Distribution) -> str:
 
 def _show_bars(distribution: Distribution) -> None:
     rows = rows_of(distribution)
-    widest, tallest = max(width(row.label) for row in rows), max(row.chance for row in rows)
+    widest, tallest = max(display_width(row.label) for row in rows), max(row.chance for row in rows)
 
     def figures(chance: str, at_least: str) -> str:
         return f"{chance:>8}{at_least:>10}" if distribution.is_ordered else f"{chance:>8}"
@@ -90,7 +91,7 @@ def _show_bars(distribution: Distribution) -> None:
     def line(row: Row) -> str:
         whole, part = divmod(round(row.chance / tallest * _BAR_CELLS * 8), 8)
         bar = ("█" * whole + _EIGHTHS[part]).rstrip()
-        gap = " " * (widest - width(row.label))
+        gap = " " * (widest - display_width(row.label))
         label = gap + row.label if distribution.is_numeric else row.label + gap
         at_least = "" if row.at_least is None else write_chance(100 * row.at_least, 2)
         chances = figures(write_chance(100 * row.chance, 2), at_least)

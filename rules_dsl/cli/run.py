@@ -16,7 +16,7 @@ from rules_dsl.cli.calls import (
     rolled_option,
     takes,
 )
-from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal, width
+from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.files import load_ruleset
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
@@ -24,6 +24,7 @@ from rules_dsl.model.types import Record, present
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.runtime import json_form
 from rules_dsl.source import Source, Span
+from rules_dsl.width import display_width, padded
 
 
 @click.command("run")
@@ -83,10 +84,10 @@ def _show_answer(engine: Engine, callee: Callee, answer: Any) -> None:
         show(write(answer, callee.type))
         return
     lines = dict(_parts("", engine.to_model(answer, callee.type), callee.type))
-    widest = max(map(width, lines), default=0)
+    widest = max(map(display_width, lines), default=0)
     for name, text in lines.items():
         shown = paint(text, "faint") if text == "none" else text
-        show(f"{name}{' ' * (widest - width(name))}  {shown}")
+        show(f"{padded(name, widest)}  {shown}")
 
 
 def _parts(prefix: str, values: dict[str, Any], record: Record) -> Iterator[tuple[str, str]]:
@@ -118,9 +119,9 @@ def _list_callees(ruleset: Ruleset, as_json: bool) -> None:
     for callee in found:
         kind = {Rule: "rule", Table: "table", NamedSet: "bands"}[type(callee)]
         show(f"\n{paint(callee.head.name, 'message')}  {title_of(callee.head)} ({kind})")
-        widest = max((width(given.name) for given in inputs_of(callee)), default=0)
+        widest = max((display_width(given.name) for given in inputs_of(callee)), default=0)
         for given in inputs_of(callee):
-            show(f"  {given.name}{' ' * (widest - width(given.name))}  {takes(ruleset, given)}")
+            show(f"  {padded(given.name, widest)}  {takes(ruleset, given)}")
         if isinstance(callee, Rule) and callee.rolls:
             show(paint(f"  rolls {', '.join(callee.rolls)}", "faint"))
     if not found:

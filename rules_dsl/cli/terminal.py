@@ -38,15 +38,6 @@ def show(line: str, to_errors: bool = False) -> None:
     click.echo(_STEERING.sub("\ufffd", line), err=to_errors)
 
 
-def width(text: str) -> int:
-    """How many cells of the terminal the text fills."""
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(wcswidth(text), 0) or len(text)
-
-
 def show_refusal(message: str, as_json: bool) -> Never:
     if as_json:
         show_json({"refused": message})

@@ -6,14 +6,13 @@ The inside of a line of code stays as typed, because a space can carry meaning t
 
 from collections.abc import Iterator, Sequence
 
-from wcwidth import wcswidth
-
 from rules_dsl import limits
 from rules_dsl.diagnostics import Diagnostic, Problems, RulesError
 from rules_dsl.source import Source, Span
 from rules_dsl.syntax.layout import Line, lines
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import is_separator, split_row
+from rules_dsl.width import display_width, padded
 
 _STEP = 2
 # Deeper than a step, so that the rest of a broken line does not look like the body below it.
@@ -66,7 +65,7 @@ def _block_lines(block: list[Line]) -> Iterator[str]:
                 yield f"{margin}> {text[1:].removeprefix(' ')}".rstrip()
             case "code" if "\n" in text:
                 yield from _broken_line(line, len(margin))
-            case _:
+            case "code" | "comment":
                 yield margin + text
 
 
@@ -115,7 +114,7 @@ def _broken_line(line: Line, margin: int) -> Iterator[str]:
             elif token.kind in ("LPAR", "LSQB"):
                 length = token.span.end - text_start
                 if tokens[-1].span.start < end and indent + length <= _FURTHEST_BRACKET:
-                    opened.append((indent + _width(text[:length]), indent))
+                    opened.append((indent + display_width(text[:length]), indent))
                 else:
                     opened.append((indent + _HANGING, indent))
 
@@ -133,7 +132,7 @@ def _aligned(rows: Sequence[Span]) -> list[str]:
         table.append(texts if any(texts) and number not in separators else [])
     widths = [1] * len(table[0])
     for texts in table:
-        for column, width in enumerate(map(_width, texts)):
+        for column, width in enumerate(map(display_width, texts)):
             if widths[column] < width <= _WIDEST_COLUMN:
                 widths[column] = width
     if len(rows) * sum(width + 3 for width in widths) > limits.FILE_BYTES:
@@ -163,14 +162,9 @@ def _separator(widths: list[int], sides: list[tuple[bool, bool]]) -> str:
 
 def _padded(text: str, width: int, side: tuple[bool, bool]) -> str:
     left, right = side
-    spare = max(width - _width(text), 0)
-    before = 0 if not right else spare // 2 if left else spare
-    return " " * before + text + " " * (spare - before)
-
-
-def _width(text: str) -> int:
-    """How many columns of a terminal the text takes. Control characters have no known width."""
-    return len(text) if text.isascii() or (width := wcswidth(text)) < 0 else width
+    if right:
+        return padded(text, width, "center" if left else "right")
+    return padded(text, width)
 
 
 def _too_large(at: Span) -> RulesError:

@@ -4,7 +4,7 @@ import io
 from functools import cache
 from html.parser import HTMLParser
 
-from markdown_it import MarkdownIt
+from cmarkgfm import Options, github_flavored_markdown_to_html
 from pypdf import PdfReader
 from support import RULESETS, SAMPLES, checked
 
@@ -73,7 +73,7 @@ class Page(HTMLParser):
         self._text += data
 
     def _end_block(self, tag):
-        if tag not in ("strong", "em", "s", "code", "a", "span"):
+        if tag not in ("strong", "em", "s", "del", "code", "a", "span", "bdi"):
             if self._text.strip() and tag != "style":
                 self.blocks.append(" ".join(self._text.split()))
             self._text = ""
@@ -87,8 +87,8 @@ class Page(HTMLParser):
 
 
 def from_markdown(markdown):
-    """As GitHub reads it: with tables, and with any raw HTML let through."""
-    return Page(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown))
+    """As GitHub's own parser reads it, with any raw HTML let through."""
+    return Page(github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_UNSAFE))
 
 
 def pdf_pages(pdf):

@@ -92,6 +92,22 @@ def test_a_wide_table_scrolls_in_its_frame_and_the_page_does_not(visit):
     assert page.title() == "Long" * 30
 
 
+def test_the_corner_stays_above_the_names_of_the_rows_when_a_table_is_swiped(visit):
+    page = visit(sheets(WIDE)["game.html"], PHONE)
+    page.eval_on_selector(".frame", "frame => frame.scrollBy(500, 0)")
+    corner = page.get_by_role("columnheader", name="A", exact=True).bounding_box()
+    across = page.get_by_text("B", exact=True).bounding_box()
+    assert corner["x"] == page.get_by_role("rowheader").bounding_box()["x"] > 0
+    assert corner["x"] + corner["width"] < across["x"] < PHONE["width"]
+
+
+def test_a_phone_sets_no_cell_smaller_than_fourteen_pixels(visit):
+    sizes = visit(html_of(D6), PHONE).eval_on_selector_all(
+        "tbody :is(th, td)", "all => all.map(one => parseFloat(getComputedStyle(one).fontSize))"
+    )
+    assert min(sizes) >= 14
+
+
 def test_a_phone_has_one_column_and_a_desktop_two(visit):
     for size, columns in ((PHONE, 1), (DESKTOP, 2)):
         titles = visit(html_of(D6), size).get_by_role("heading", level=3).all()

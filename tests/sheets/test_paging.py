@@ -1,6 +1,7 @@
 """Random parts of known heights, dealt onto pages: nothing is lost, too tall or stranded."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -21,7 +22,7 @@ def random_card(rng, ids):
     parts += [part("title", 12)]
     parts += [part("paragraph", rng.randint(11, 60)) for _ in range(rng.randint(0, 2))]
     if parts[-1]["kind"] == "title" or rng.random() < 0.6:
-        rows = [next(ids) for _ in range(rng.choice([1, 4, 9, 30, 90]))]
+        rows = [next(ids) for _ in range(rng.choice([1, 4, 9, 22, 30, 90]))]
         parts.append({"kind": "table", "rows": rows})
     return [*heading, CutCard(parts, rng.random() < 0.3, 0)]
 
@@ -56,3 +57,32 @@ def test_pages_hold_every_part_once_in_order_and_strand_no_heading(paper):
             assert all(column[-1]["kind"] != "section" for column in page[-1] if column), seed
             feet = [column[-1]["kind"] for band in page for column in band if column]
             assert "title" not in feet, seed
+
+
+def table_cards(*tables):
+    """A card for each table, from its number of rows and whether it crosses the page."""
+    title = {"kind": "title", "height": 12}
+    return [
+        CutCard([title, {"kind": "table", "rows": [number] * rows}], is_wide, 0)
+        for number, (rows, is_wide) in enumerate(tables)
+    ]
+
+
+def laid_out(cards):
+    return paginate(cards, [list(map(measured, card.parts)) for card in cards], PAPERS["a4"], 9)
+
+
+def rows_in(column):
+    return [len(part["rows"]) for part in column if part["kind"] == "table"]
+
+
+def test_a_lone_table_of_some_length_fills_both_columns():
+    ((_, beside, _),) = laid_out(table_cards((3, True), (28, False), (3, True)))
+    assert list(map(rows_in, beside)) == [[14], [14]]
+
+
+def test_no_piece_of_a_split_table_is_a_sliver():
+    for above, rows in product(range(20, 55), (26, 40, 61, 118)):
+        pages = laid_out(table_cards((above, True), (rows, False), (rows, True)))
+        columns = [column for page in pages for band in page for column in band]
+        assert min(count for column in columns for count in rows_in(column)) >= 6

@@ -51,7 +51,7 @@ def test_a_long_table_repeats_its_header_in_each_column_and_loses_no_row():
 
 
 def test_a_short_table_stays_whole_under_its_heading():
-    sizes = {f"t{letter}": 5 + 3 * n for n, letter in enumerate("abcdefg")}
+    sizes = {f"t{letter}": 7 + n for n, letter in enumerate("abcdefghi")}
     pages = pdf_pages(printout("".join(map(numbered_table, sizes, sizes.values()))).pdf)
     assert len(pages) == 2
     for name, rows in sizes.items():

@@ -82,16 +82,15 @@ def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
 
 
 def _states_output(test: Expr, figures: RunFigures) -> bool:
-    match test:
-        case Op("is", (output, Const(value=value))) if value is not None:
-            return _states_output(output, figures)
-        case Op("not", (output,)):
-            return _states_output(output, figures)
-        case Field(Local(name=run), name):
-            return run == figures.run.name and name in figures.outputs
-        case Local(name=run):
-            return run == figures.run.name and bool(figures.outputs)
-    return False
+    if isinstance(test, Op) and test.operator == "is":
+        output, stated = test.operands
+        is_figure = isinstance(stated, Const) and stated.value is not None
+        return is_figure and _states_output(output, figures)
+    if isinstance(test, Op) and test.operator == "not":
+        return _states_output(test.operands[0], figures)
+    if isinstance(test, Field) and isinstance(test.base, Local):
+        return test.base.name == figures.run.name and test.name in figures.outputs
+    return isinstance(test, Local) and test.name == figures.run.name and bool(figures.outputs)
 
 
 def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> Words:

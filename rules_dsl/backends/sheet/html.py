@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import assert_never
 
+from rules_dsl.backends.sheet.direction import (
+    has_leftward_letters,
+    runs_leftward,
+    split_at_notation,
+)
 from rules_dsl.backends.sheet.document import (
     CHANGE_MARK,
     Block,
@@ -18,6 +22,7 @@ from rules_dsl.backends.sheet.document import (
     Table,
     Text,
     nested,
+    plain,
 )
 from rules_dsl.backends.sheet.frames import fill
 
@@ -28,7 +33,23 @@ _LONG_ROWS = 30
 
 
 def render_html(document: Document) -> str:
-    return fill("sheet.html.j2", document=document, render=_block, shape=_shape, mark=_mark)
+    helpers = {"render": _block, "shape": _shape, "mark": _mark, "dir": _dir, "words": _words}
+    return fill("sheet.html.j2", document=document, **helpers)
+
+
+def _dir(text: str) -> str:
+    """The attribute of an element that holds this text."""
+    return ' dir="rtl"' if runs_leftward(text) else ""
+
+
+def _words(text: str, around: str = "") -> str:
+    """Escaped text, which may be a part of the paragraph `around` it."""
+    if not has_leftward_letters(around or text):
+        return escape(text)
+    return "".join(
+        f"<bdi>{escape(part)}</bdi>" if is_notation else escape(part)
+        for part, is_notation in split_at_notation(text)
+    )
 
 
 def _mark(changed: bool) -> str:
@@ -38,9 +59,12 @@ def _mark(changed: bool) -> str:
 def _shape(card: Card) -> str:
     """The classes of a card that needs the whole width, or is too long to keep in one piece."""
     tables = [block for block in card.blocks if isinstance(block, Table)]
-    is_wide = any(_least_width(table) > _NARROW for table in tables)
-    is_long = any(len(table.rows) > _LONG_ROWS for table in tables)
-    return " ".join(["card", *["wide"] * is_wide, *["long"] * is_long])
+    classes = ["card"]
+    if any(_least_width(table) > _NARROW for table in tables):
+        classes.append("wide")
+    if any(len(table.rows) > _LONG_ROWS for table in tables):
+        classes.append("long")
+    return " ".join(classes)
 
 
 def _least_width(table: Table) -> int:
@@ -54,19 +78,19 @@ def _least_width(table: Table) -> int:
 def _block(block: Block, title: str = "") -> str:
     match block:
         case Paragraph():
-            return f"<p>{_text(block.text)}{_mark(block.changed)}</p>"
+            return f"<p{_dir(plain(block.text))}>{_text(block.text)}{_mark(block.changed)}</p>"
         case Listing():
             return _items(block.items, "ol" if block.numbered else "ul")
         case Table():
             return _table(block, title)
-    assert_never(block)
 
 
 def _text(text: Text) -> str:
     parts: list[str] = []
+    whole = plain(text)
     for closing, opening, phrase in nested(text):
         parts += ("</a>" if style.kind == "link" else f"</{style.kind}>" for style in closing)
-        parts += [*map(_opening, opening), escape(phrase.text)]
+        parts += [*map(_opening, opening), _words(phrase.text, whole)]
     return "".join(parts)
 
 
@@ -100,14 +124,17 @@ def _table(table: Table, title: str) -> str:
 
 def _head(table: Table) -> list[str]:
     def header(column: Column, more: str = "") -> str:
-        return f'<th scope="col" class="{column.align}"{more}>{escape(column.header)}</th>'
+        # The header of the rows' names stays above them when the table is swiped.
+        is_corner = column is table.columns[0] and column.is_key
+        classes = f"{column.align} corner" if is_corner else column.align
+        more += _dir(column.header)
+        return f'<th scope="col" class="{classes}"{more}>{_words(column.header)}</th>'
 
     first, *rest = table.columns
     if not table.across:
         return [f"<thead><tr>{''.join(map(header, table.columns))}</tr></thead>"]
-    across = (
-        f'<th scope="colgroup" class="across" colspan="{len(rest)}">{escape(table.across)}</th>'
-    )
+    label = f"<span>{_words(table.across)}</span>"
+    across = f'<th scope="colgroup" class="across" colspan="{len(rest)}">{label}</th>'
     return [
         f'<colgroup></colgroup><colgroup span="{len(rest)}"></colgroup>',
         "<thead><tr>" + header(first, ' rowspan="2"') + f"{across}</tr>",
@@ -118,7 +145,7 @@ def _head(table: Table) -> list[str]:
 def _cell(cell: Cell, column: Column) -> str:
     classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
     classes += " changed" if cell.changed else ""
-    text = escape(cell.text) + _mark(cell.changed)
+    text = _words(cell.text) + _mark(cell.changed)
     if column.is_key:
-        return f'<th scope="row" class="{classes}">{text}</th>'
-    return f'<td class="{classes}">{text}</td>'
+        return f'<th scope="row" class="{classes}"{_dir(cell.text)}>{text}</th>'
+    return f'<td class="{classes}"{_dir(cell.text)}>{text}</td>'

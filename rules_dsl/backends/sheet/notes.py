@@ -30,10 +30,11 @@ def _read(markdown: str) -> Text:
         if token.nesting > 0:
             style = _STYLES.get(token.type) or Style("link", str(token.attrs["href"]))
             is_new = all(style.kind != other.kind for other in styles)
-            depths.append((*styles, style) if is_new else styles)
+            leads_nowhere = style == Style("link", "")
+            depths.append((*styles, style) if is_new and not leads_nowhere else styles)
         elif token.nesting < 0:
-            if tokens[number - 1].type == "link_open":  # it has no words, so it shows its address
-                phrases.append(Phrase(styles[-1].address, styles))
+            if (opening := tokens[number - 1]).type == "link_open":
+                phrases.append(Phrase(str(opening.attrs["href"]), styles))  # it has no other words
             depths.pop()
         else:
             is_code = token.type == "code_inline"

@@ -18,6 +18,7 @@ from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import (
+    Basic,
     Maybe,
     Named,
     Quantity,
@@ -69,13 +70,15 @@ def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
 def _inputs(rule: model.Rule, ruleset: model.Ruleset) -> Table:
     columns = [Column("Input", is_key=True), Column("Takes")]
     has_defaults = any(given.default for given in rule.inputs)
+    if has_defaults:
+        columns.append(Column("Default"))
     rows = []
     for given in rule.inputs:
         row = [capitalised(term(given.name, ruleset)), _allowed(given, ruleset)]
         if has_defaults:
             row.append(_default(given))
         rows.append(tuple(map(Cell, row)))
-    return Table((*columns, *[Column("Default")] * has_defaults), tuple(rows))
+    return Table(tuple(columns), tuple(rows))
 
 
 def _default(given: model.Input) -> str:
@@ -119,7 +122,7 @@ def _kind(type: Type, ruleset: model.Ruleset) -> str:
             return "a list"
         case RangeOf():
             return "a range"
-        case Quantity(name, ((unit, _), *_)):
-            return f"{spoken(name)} in {unit}"
-        case _:
+        case Quantity():
+            return f"{spoken(type.name)} in {type.units[0][0]}"
+        case Basic() | Maybe():
             return describe(type)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from rules_dsl.backends.sheet.document import DASH, Cell, Column, Table
 from rules_dsl.backends.sheet.house import marks_of
@@ -12,6 +12,7 @@ from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
 from rules_dsl.model.types import CODE, TEXT, Maybe, Named, SetOf, Type, is_numeric, present
 from rules_dsl.model.writing import spoken
+from rules_dsl.width import Alignment
 
 _SHADES = 5
 _AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")
@@ -85,9 +86,7 @@ def _header(typed: str) -> str:
     return capitalised(spoken(typed)) if _NAME.fullmatch(typed) and typed.islower() else typed
 
 
-def _alignment(
-    type: Type, is_key: bool, texts: Iterable[str]
-) -> Literal["left", "center", "right"]:
+def _alignment(type: Type, is_key: bool, texts: Iterable[str]) -> Alignment:
     """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
     type = present(type)
     if type is TEXT or isinstance(type, Named | SetOf):

@@ -4,7 +4,7 @@ A page is a stack of bands. A band is one column across the page, or two of near
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from rules_dsl.backends.sheet.pdf.paper import Paper
@@ -20,7 +20,11 @@ _GAP_ABOVE_NOTES, _GAP, _GAP_IN_LIST = 0.55, 0.38, 0.12
 _MOST_STRETCH = 0.8
 # Shares of a column's height, past which a card of text, and a table, may be split.
 _TALL_TEXT, _TALL_TABLE = 0.22, 0.5
-_FEWEST_ROWS = 3
+# A shorter table is split only to fill a hole of this share, and no piece of any is a sliver.
+_HOLE, _SLIVER = 0.3, 0.12
+_FEWEST_ROWS, _SLIVER_LINES = 3, 12
+# What it costs, in lines, to begin the second column with each of these.
+_COST_OF_CARD, _COST_OF_SPLIT, _COST_OF_SHORT_TABLE = 3, 5, 10
 _SPARE = 0.3
 
 
@@ -45,6 +49,7 @@ class _Slice(NamedTuple):
     at_top: float
     opens_card: bool = False
     may_break: bool = False
+    in_short_table: bool = False
 
 
 class _Run(NamedTuple):
@@ -71,7 +76,7 @@ def paginate(
     for (runs, number), (later, following) in pairwise(places):
         kinds = {piece.part["kind"] for piece in runs[number].slices}
         if "section" in kinds and kinds <= {"section", "paragraph"}:
-            ahead = min(later[following].height, max(full - runs[number].at_top, 0))
+            ahead = min(_height_unsplit(later, following), max(full - runs[number].at_top, 0))
             runs[number] = runs[number]._replace(ahead=ahead)
     return min((_pages(stretches, full, size, spare) for spare in (_SPARE * full, 0)), key=len)
 
@@ -88,8 +93,8 @@ def _pages(
             gap = runs[start].slices[0].gap if pages[-1] else 0
             end = start
             for _ in range(1 if is_wide else 2):
-                end = _filled(runs, end, room - gap)
-            end = _before_section(runs, start + (not pages[-1]), end, spare)
+                end = _filled(runs, end, room - gap, full)
+            end = _before_section(runs, start if pages[-1] else start + 1, end, spare)
             if end == start and pages[-1] and runs[start].at_top <= full:
                 _spread(pages[-1], room, size)
                 pages.append([])
@@ -97,7 +102,7 @@ def _pages(
                 continue
             # Only a paragraph or a row that is taller than a page is left. Typst breaks it.
             overflows = end == start
-            taken = runs[start : end + overflows]
+            taken = runs[start : end + 1 if overflows else end]
             for columns in [[taken]] if is_wide or overflows else _bands(taken, room - gap, size):
                 gap = columns[0][0].slices[0].gap if pages[-1] else 0
                 height = max(map(_height, columns))
@@ -136,12 +141,17 @@ def _slices(
             continue
         first = measured.own + measured.rows[0]
         yield _Slice(part, 0, gap, first, first, not above, may_break)
-        is_long = sum(measured.rows) > full * _TALL_TABLE
-        for row, height in enumerate(measured.rows[1:], 1):
-            is_inside = _FEWEST_ROWS <= row <= len(measured.rows) - _FEWEST_ROWS
-            yield _Slice(
-                part, row, 0, height, measured.continued + height, False, is_long and is_inside
-            )
+        yield from _later_rows(part, measured, full)
+
+
+def _later_rows(table: Part, measured: Heights, full: float) -> Iterator[_Slice]:
+    rows, whole = measured.rows, sum(measured.rows)
+    is_short = whole <= full * _TALL_TABLE
+    for row, (height, above) in enumerate(zip(rows[1:], accumulate(rows), strict=False), 1):
+        is_inside = _FEWEST_ROWS <= row <= len(rows) - _FEWEST_ROWS
+        may_break = is_inside and min(above, whole - above) >= full * _SLIVER
+        at_top = measured.continued + height
+        yield _Slice(table, row, 0, height, at_top, may_break=may_break, in_short_table=is_short)
 
 
 def _gap(part: Part, above: Part | None) -> float:
@@ -192,12 +202,21 @@ def _height(runs: Sequence[_Run]) -> float:
     return runs[0].at_top + sum(run.height for run in runs[1:]) if runs else 0
 
 
-def _filled(runs: Sequence[_Run], start: int, room: float) -> int:
+def _height_unsplit(runs: Sequence[_Run], start: int) -> float:
+    """Of a run and the rest of any short table that it begins."""
+    rest = takewhile(lambda run: run.slices[0].in_short_table, runs[start + 1 :])
+    return runs[start].height + sum(run.height for run in rest)
+
+
+def _filled(runs: Sequence[_Run], start: int, room: float, full: float) -> int:
     """Where a column that begins at `start` has to end."""
+    clean_end, hole = start, room
     for end in range(start, len(runs)):
+        if not runs[end].slices[0].in_short_table:
+            clean_end, hole = end, room
         room -= runs[end].at_top if end == start else runs[end].height
         if room < runs[end].ahead:
-            return end
+            return clean_end if hole <= full * _HOLE else end
     return len(runs)
 
 
@@ -227,14 +246,22 @@ def _bands(runs: list[_Run], room: float, size: float) -> list[list[list[_Run]]]
 def _balanced(runs: list[_Run], room: float, size: float) -> list[list[_Run]]:
     """The split with the shortest band, give or take a few lines to keep a card whole."""
 
-    def cost(split: int) -> tuple[bool, float]:
-        height = max(_height(runs[:split]), _height(runs[split:]))
-        first = runs[split].slices[0] if split < len(runs) else None
-        lines = 0 if not first or first.part["kind"] == "section" else 3 if first.opens_card else 5
-        return height > room + 0.01, height + lines * size
+    def cost(split: int) -> tuple[bool, bool, float]:
+        shorter, height = sorted([_height(runs[:split]), _height(runs[split:])])
+        is_sliver = 0 < shorter < _SLIVER_LINES * size and bool(runs[split].slices[0].row)
+        lines = _cost_of_break(runs[split].slices[0]) if split < len(runs) else 0
+        return height > room + 0.01, is_sliver, height + lines * size
 
     split = min(range(len(runs), 0, -1), key=cost)
     return [runs[:split], runs[split:]]
+
+
+def _cost_of_break(first: _Slice) -> int:
+    if first.part["kind"] == "section":
+        return 0
+    if first.opens_card:
+        return _COST_OF_CARD
+    return _COST_OF_SHORT_TABLE if first.in_short_table else _COST_OF_SPLIT
 
 
 def _column(runs: Sequence[_Run], top_gap: float, height: float, size: float) -> Column:
@@ -248,7 +275,8 @@ def _column(runs: Sequence[_Run], top_gap: float, height: float, size: float) ->
         if piece.row and column:
             column[-1]["rows"].append(piece.part["rows"][piece.row])
             continue
-        part = piece.part | {"gap": piece.gap + stretch * piece.opens_card if column else top_gap}
+        gap = piece.gap + stretch if piece.opens_card else piece.gap
+        part = piece.part | {"gap": gap if column else top_gap}
         if piece.row is not None:
             part |= {"rows": [piece.part["rows"][piece.row]], "continued": piece.row > 0}
         column.append(part)

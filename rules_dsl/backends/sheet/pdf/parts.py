@@ -1,17 +1,25 @@
 """Cuts a document into the parts that Typst measures and draws: headings, paragraphs and rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, assert_never
+from typing import Any, NamedTuple
 
+from rules_dsl.backends.sheet.direction import (
+    has_leftward_letters,
+    runs_leftward,
+    split_at_notation,
+)
 from rules_dsl.backends.sheet.document import (
     Block,
     Card,
+    Cell,
     Document,
     Item,
     Listing,
     Paragraph,
     Section,
     Table,
+    Text,
+    plain,
 )
 from rules_dsl.backends.sheet.pdf import widths
 from rules_dsl.backends.sheet.pdf.paper import Paper
@@ -19,8 +27,9 @@ from rules_dsl.backends.sheet.pdf.paper import Paper
 # What `parts.typ` draws. Each has a `kind`; a table has its `rows`.
 Part = dict[str, Any]
 
+_ISOLATED = "\N{LEFT-TO-RIGHT ISOLATE}{}\N{POP DIRECTIONAL ISOLATE}"
 _DEEPEST_INDENT = 6
-_ROWS_FOR_ONE_COLUMN = 25
+_ROWS_FOR_ONE_COLUMN = 18
 _LEAST_FOR_STEPS = 22  # in em: a narrower column chops the steps of a rule to pieces
 
 
@@ -47,7 +56,7 @@ class Cutter(NamedTuple):
     text_widths: widths.TextWidths
 
     def cut(self, document: Document) -> list[CutCard]:
-        masthead: Part = {"kind": "masthead", "text": document.title, "aside": document.kind}
+        masthead: Part = {"kind": "masthead", "aside": document.kind, **_directed(document.title)}
         cut = [self._card([masthead, *map(_paragraph, document.opening)], is_wide=True)]
         if document.has_contents:
             cut.append(self._card(list(_contents(document)), is_wide=False))
@@ -99,15 +108,15 @@ class Cutter(NamedTuple):
                 yield from _items(block.items, block.numbered, 0, 0)
             case Table():
                 yield from self._table(block, card.title, self._width(is_wide) / self.size)
-            case _:
-                assert_never(block)
 
     def _table(self, table: Table, title: str, room: float) -> Iterator[Part]:
         measured = widths.measure(table, self.text_widths)
         for panel in widths.panels(table, measured, room):
             fitted = widths.fit([measured[n] for n in panel], room, bool(table.across))
             columns = [
-                table.columns[number]._asdict() | column._asdict()
+                table.columns[number]._asdict()
+                | column._asdict()
+                | {"header": _directed(table.columns[number].header)}
                 for number, column in zip(panel, fitted, strict=True)
             ]
             yield {
@@ -116,7 +125,7 @@ class Cutter(NamedTuple):
                 "across": table.across,
                 "padding": widths.PADDING,
                 "columns": columns,
-                "rows": [[row[number] for number in panel] for row in table.rows],
+                "rows": [[_cell(row[number]) for number in panel] for row in table.rows],
             }
 
 
@@ -125,7 +134,27 @@ def _tables(card: Card) -> list[Table]:
 
 
 def _heading(kind: str, owner: Section | Card, label: str) -> Part:
-    return {"kind": kind, "text": owner.title, "changed": owner.changed, "label": label}
+    return {"kind": kind, "changed": owner.changed, "label": label, **_directed(owner.title)}
+
+
+def _cell(cell: Cell) -> Part:
+    return cell._asdict() | _directed(cell.text)
+
+
+def _directed(text: str) -> Part:
+    kept = _notation_kept(text) if has_leftward_letters(text) else text
+    return {"text": kept, "rtl": runs_leftward(text)}
+
+
+def _phrases(text: Text) -> Text:
+    if not has_leftward_letters(plain(text)):
+        return text
+    return tuple(phrase._replace(text=_notation_kept(phrase.text)) for phrase in text)
+
+
+def _notation_kept(text: str) -> str:
+    parts = split_at_notation(text)
+    return "".join(_ISOLATED.format(part) if is_notation else part for part, is_notation in parts)
 
 
 def _contents(document: Document) -> Iterator[Part]:
@@ -139,7 +168,12 @@ def _contents(document: Document) -> Iterator[Part]:
 
 
 def _paragraph(paragraph: Paragraph) -> Part:
-    return {"kind": "paragraph", **paragraph._asdict()}
+    return {
+        "kind": "paragraph",
+        "text": _phrases(paragraph.text),
+        "changed": paragraph.changed,
+        "rtl": runs_leftward(plain(paragraph.text)),
+    }
 
 
 def _items(items: Sequence[Item], numbered: bool, depth: int, indent: float) -> Iterator[Part]:
@@ -148,11 +182,12 @@ def _items(items: Sequence[Item], numbered: bool, depth: int, indent: float) -> 
     for number, item in enumerate(items, 1):
         yield {
             "kind": "item",
-            "text": item.text,
+            "text": _phrases(item.text),
             "changed": item.changed,
             "bullet": f"{number}." if numbered else "–" if depth % 2 else "•",
             "indent": indent,
             "hang": hang,
             "has_items": bool(item.items),
         }
-        yield from _items(item.items, False, depth + 1, indent + hang * (depth < _DEEPEST_INDENT))
+        inner = indent + hang if depth < _DEEPEST_INDENT else indent
+        yield from _items(item.items, False, depth + 1, inner)

@@ -18,7 +18,18 @@
 #let before-unit = regex("\d (\p{L}{1,2}|min)\b")
 #let any-word = regex("\S{2,}")
 
-#let break-anywhere(it) = it.text.clusters().map(box).join()
+#let break-anywhere(words) = words.clusters().map(box).join()
+
+// Sets each match in one way, and what is between in another. A `show` rule would do the same, but
+// Typst gives up on a paragraph in which those match some 500 times.
+#let by-pattern(words, pattern, matched, between: words => words) = {
+  let done = 0
+  for found in words.matches(pattern) {
+    [#between(words.slice(done, found.start))#matched(found.text)]
+    done = found.end
+  }
+  [#between(words.slice(done))]
+}
 
 #let styled(size, body) = {
   set text(
@@ -35,8 +46,10 @@
 }
 
 // Running text may hold an address or the like that is longer than a line.
-#let wrapping(body) = {
-  show long-word: break-anywhere
+#let wrapping(words) = by-pattern(words, long-word, break-anywhere)
+
+#let directed(part, body) = {
+  set text(dir: rtl) if part.at("rtl", default: false)
   body
 }
 
@@ -44,15 +57,19 @@
 
 #let mark(changed, fill: house) = if changed { text(fill: fill, weight: "regular", "\u{a0}◆") }
 
-#let prose(phrases) = wrapping(for (words, styles) in phrases {
+// An amount keeps its short unit beside it, and a range stays on one line.
+#let running(words) = {
+  let with-unit = words.replace(before-unit, it => it.text.replace(" ", "\u{a0}"))
+  let marks(words) = by-pattern(words, "◆", text.with(fill: house))
+  let ranges(words) = by-pattern(words, number-range, box, between: marks)
+  by-pattern(curled(with-unit), long-word, break-anywhere, between: ranges)
+}
+
+#let code(words) = text(font: "DejaVu Sans Mono", size: 0.8em, wrapping(words))
+
+#let prose(phrases) = for (words, styles) in phrases {
   let is-code = styles.any(style => style.first() == "code")
-  let body = if is-code { raw(words) } else {
-    // An amount keeps its short unit beside it, and a range stays on one line.
-    show "◆": set text(fill: house)
-    show number-range: box
-    let with-unit = words.replace(before-unit, it => it.text.replace(" ", "\u{a0}"))
-    curled(with-unit)
-  }
+  let body = if is-code { code(words) } else { running(words) }
   for (kind, address) in styles.rev() {
     body = if kind == "strong" { strong(body) }
       else if kind == "em" { emph(body) }
@@ -61,7 +78,7 @@
       else { body }
   }
   body
-})
+}
 
 #let masthead(part) = block(
   width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 1.6pt + accent),
@@ -93,7 +110,7 @@
 
 #let item(part) = grid(
   columns: (part.indent * 1em, part.hang * 1em, 1fr),
-  none, text(fill: accent, weight: "bold", part.bullet), prose(part.text) + mark(part.changed),
+  none, text(fill: accent, weight: "bold", part.bullet), [#prose(part.text)#mark(part.changed)],
 )
 
 #let contents(part) = context {
@@ -114,22 +131,19 @@
 
 #let cell-text(words, bold) = text(weight: if bold { "semibold" } else { "regular" }, words)
 
-#let within(column, body) = if column.breaks_words {
-  show any-word: break-anywhere
-  body
-} else { body }
+#let within(column, words) = if column.breaks_words { by-pattern(words, any-word, break-anywhere) } else { words }
 
-#let cell(column, (words, changed, shade), fill) = table.cell(
-  ..if words == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
-  fill: if changed { changed-fill } else if shade > 0 { shades.at(shade - 1) } else { fill },
-  within(column, cell-text(words + mark(changed), column.is_key or changed)),
+#let cell(column, given, fill) = table.cell(
+  ..if given.text == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
+  fill: if given.changed { changed-fill } else if given.shade > 0 { shades.at(given.shade - 1) } else { fill },
+  directed(given, cell-text(within(column, given.text) + mark(given.changed), column.is_key or given.changed)),
 )
 
 #let header(part) = {
   let heads = part.columns.map(column => table.cell(
     fill: head-fill, inset: (x: part.padding * 1em),
     align: bottom + if column.align == "left" { left } else { center },
-    within(column, cell-text(column.header, true)),
+    directed(column.header, cell-text(within(column, column.header.text), true)),
   ))
   if part.across == "" { return table.header(..heads) }
   let (first, ..rest) = heads
@@ -154,7 +168,7 @@
   table.hline(stroke: 0.8pt + accent),
   ..if has-header { (header(part),) },
   ..for (number, row) in rows.enumerate() {
-    let is-striped = calc.odd(number) and row.all(((_, _, shade)) => shade == 0)
+    let is-striped = calc.odd(number) and row.all(given => given.shade == 0)
     part.columns.zip(row).map(((column, given)) => cell(column, given, if is-striped { stripe }))
   },
   table.hline(stroke: 0.5pt + accent),
@@ -162,16 +176,19 @@
 
 #let whole-table(part) = {
   if part.at("continued", default: false) {
-    block(inset: (bottom: 0.3em), text(fill: accent, wrapping[#strong(part.title) _(continued)_]))
+    block(inset: (bottom: 0.3em), text(fill: accent, [#strong(wrapping(part.title)) _(continued)_]))
   }
   rows-table(part, part.rows)
 }
 
-#let paragraph(part) = par(prose(part.text) + mark(part.changed))
+#let paragraph(part) = par([#prose(part.text)#mark(part.changed)])
 
 #let drawings = (
   masthead: masthead, section: section, title: title, paragraph: paragraph, item: item,
   contents: contents, table: whole-table,
 )
 
-#let draw(part) = block(width: 100%, drawings.at(part.kind)(part))
+#let draw(part) = {
+  let body = block(width: 100%, drawings.at(part.kind)(part))
+  if part.kind == "contents" { body } else { directed(part, body) }
+}

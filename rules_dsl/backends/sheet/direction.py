@@ -1,0 +1,30 @@
+"""Which way text runs, for sheets that hold Hebrew or Arabic."""
+
+import re
+from collections import Counter
+from unicodedata import bidirectional
+
+# Beside right-to-left words, the 2 of `2d6` would join them and leave the `d6` behind.
+_NOTATION = re.compile(r"((?<![0-9A-Za-z])[0-9]+[A-Za-z](?:[-+−*×/]?[0-9A-Za-z!%])*)")
+
+
+def runs_leftward(text: str) -> bool:
+    """Most letters decide, not the first, since a Hebrew sentence may begin with `2d6`."""
+    leftward, rightward = _letters(text)
+    return leftward > rightward
+
+
+def has_leftward_letters(text: str) -> bool:
+    return _letters(text)[0] > 0
+
+
+def split_at_notation(text: str) -> list[tuple[str, bool]]:
+    """The stretches of the text, and whether each is notation that must read left to right."""
+    return [(part, number % 2 == 1) for number, part in enumerate(_NOTATION.split(text))]
+
+
+def _letters(text: str) -> tuple[int, int]:
+    if text.isascii():
+        return 0, len(text)
+    classes = Counter(map(bidirectional, text))
+    return classes["R"] + classes["AL"], classes["L"]

@@ -1,0 +1,143 @@
+"""Whatever a house rule can change shows on its sheet, and `rules diff` lists it too."""
+
+import pytest
+from reading import from_markdown, pdf_text, printout, sheets
+from support import rules
+
+BASE = """\
+ruleset "Base"
+  die d6
+measure length: m, hex = 5 m
+value oars = 2
+value pace = oars * 2
+ladder wind: Calm, Breeze, Gale
+choice boat
+  | Boat  | Speed  | Crew |
+  | Raft  | = pace | 1    |
+  | Sloop | 9      | 4    |
+table toll(load: 1..9)
+  | Load | Toll          |
+  | 1–4  | 3             |
+  | 5–9  | = load + oars |
+table drift(wind, load: 1..2)
+  | Wind \\ Load | 1 | 2 |
+  | Calm         | 0 | 1 |
+  | Breeze, Gale | 2 | 3 |
+rule row(skill: code, bonus: 0..5 = 1)
+  roll total = skill
+  give far = total + bonus > 6
+rule sail(wind)
+  give fast = wind > Calm
+chart "Rowing"
+  rows skill in [1D, 2D]
+  run row(skill)
+  show chance(far)
+chart "Sailing"
+  rows wind in [Calm, Gale]
+  run sail(wind)
+  show fast
+"""
+REWORKED = "Worked out with the house rules."
+
+
+def row_with(inputs, target=6):
+    steps = f"  roll total = skill\n  give far = total + bonus > {target}"
+    return f"replace rule row(skill: code, {inputs})\n{steps}"
+
+
+CHANGES = {
+    "die": ("  die d8", ["The die is a d8 (was a d6).", REWORKED]),
+    "default": (
+        row_with("bonus: 0..5 = 2"),
+        ["Row", "Bonus is 2 unless stated (was 1).", REWORKED],
+    ),
+    "range": (
+        row_with("bonus: 0..9 = 1"),
+        ["Row", "Bonus takes 0 to 9 (was 0 to 5).", REWORKED],
+    ),
+    "step": (
+        row_with("bonus: 0..5 = 1", target=7),
+        ["Row", "Far is yes if total + bonus is above 7, and otherwise no.", REWORKED],
+    ),
+    "order": (
+        "replace ladder wind: Gale, Breeze, Calm",
+        ["Wind", "The order was Calm → Breeze → Gale.", REWORKED],
+    ),
+    "added row": (
+        "amend boat\n  | Boat | Speed | Crew |\n  | new Ark | 1 | 8 |",
+        ["Boat", "Ark", "1", "8"],
+    ),
+    "lost row": (
+        "replace choice boat\n  | Boat | Speed | Crew |\n  | Raft | 4 | 1 |",
+        ["Boat", "“Sloop” is no longer listed."],
+    ),
+    "lost column": (
+        "replace choice boat\n  | Boat | Speed |\n  | Raft | 4 |\n  | Sloop | 9 |",
+        ["Boat", "The column “Crew” is gone."],
+    ),
+    "moved edge": (
+        "replace table toll(load: 1..9)\n  | Load | Toll |\n  | 1-5 | 3 |\n"
+        "  | 6-9 | = load + oars |",
+        ["Toll", "1-5", "6-9"],
+    ),
+    "grid cell": ("amend drift\n  | Wind \\ Load | 2 |\n  | Calm | 7 |", ["Drift", "7"]),
+    "unit": ("replace measure length: m, hex = 8 m", ["Length: 1 hex = 8 m"]),
+    "derived values": (
+        "replace value oars = 3",
+        ["Oars: 3 ◆ · Pace: 6", "Boat", "6", "load + oars (3)"],
+    ),
+    "respelled": ("replace value oars = 1 + 1\namend toll\n  | Load | Toll |\n  | 1-4 | +3 |", []),
+}
+
+
+def house(change):
+    return f'ruleset "House"\n  extends "base"\n{change}\n'
+
+
+def marked(text):
+    blocks = from_markdown(text).blocks
+    return [block.removesuffix(" ◆") for block in blocks if block.endswith("◆")]
+
+
+@pytest.mark.parametrize(("change", "marks"), CHANGES.values(), ids=CHANGES)
+def test_a_change_is_marked_and_listed_and_nothing_else_is(tmp_path, change, marks):
+    assert marked(sheets(house(change), base=BASE)["game.md"]) == marks
+    (tmp_path / "base.rules").write_text(BASE, encoding="utf-8")
+    (tmp_path / "house.rules").write_text(house(change), encoding="utf-8")
+    listed = rules("diff", "base", "house", cwd=tmp_path)
+    assert listed.exit_code == 0
+    assert ("The rules mean the same." in listed.stdout) == (not marks)
+
+
+def test_a_changed_step_is_marked_on_paper_and_on_a_phone():
+    game = house(CHANGES["step"][0])
+    assert "otherwiseno.◆" in pdf_text(printout(game, base=BASE).pdf)
+    assert sheets(game, base=BASE)["game.html"].count("◆</span></li>") == 1
+
+
+def test_marks_are_against_the_nearest_base():
+    middle = house("replace value oars = 3").replace("House", "Middle")
+    game = 'ruleset "Top"\n  extends "middle"\n> Bring snacks.'
+    assert marked(sheets(game, base=BASE, middle=middle)["game.md"]) == ["Bring snacks."]
+
+
+def test_a_house_rule_may_mend_a_mistake_of_its_base():
+    base = 'ruleset "Base"\nvalue reach = nope\n> Reach is {reach}.'
+    files = sheets(house("replace value reach = 2"), base=base)
+    assert marked(files["game.md"]) == ["Reach is 2."]
+
+
+def test_the_otherwise_step_of_bands_names_all_that_it_holds():
+    game = """
+        bands load(0+)
+          | Load | Weight    |
+          | Fair | 5–9       |
+          | Odd  | otherwise |
+        rule weigh(n: 0+)
+          give range = load(n).weight
+        example "Light"
+          run weigh(3)
+          expect load(3) is Odd
+    """
+    blocks = from_markdown(sheets(game)["game.reference.md"]).blocks
+    assert "Result: range 0 to 4, or 10 or more." in blocks
