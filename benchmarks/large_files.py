@@ -3,29 +3,32 @@
 from collections.abc import Iterable
 from math import isqrt
 
-_WIDTH = 5  # of the range in each key cell
+NARROW, WIDE = 5, 1000  # how many numbers the range in each key cell holds
 
 
 def prize(row: int) -> int:
     return row * 7919 % 1000
 
 
-def one_key(rows: int) -> str:
-    lines = (f"| {_cell(row)} | {prize(row)} |" for row in range(rows))
-    return _table(f"roll: 1..{rows * _WIDTH}", "| Roll | Prize |", lines)
+def one_key(rows: int, width: int = NARROW) -> str:
+    lines = (f"| {_cell(row, width)} | {prize(row)} |" for row in range(rows))
+    return _table(f"roll: 1..{rows * width}", "| Roll | Prize |", lines)
 
 
-def two_keys(rows: int) -> str:
+def two_keys(rows: int, width: int = NARROW) -> str:
     across = _across(rows)
-    lines = (f"| {_cell(n // across)} | {_cell(n % across)} | {prize(n)} |" for n in range(rows))
-    inputs = f"roll: 1..{rows // across * _WIDTH}, level: 1..{across * _WIDTH}"
+    lines = (
+        f"| {_cell(n // across, width)} | {_cell(n % across, width)} | {prize(n)} |"
+        for n in range(rows)
+    )
+    inputs = f"roll: 1..{rows // across * width}, level: 1..{across * width}"
     return _table(inputs, "| Roll | Level | Prize |", lines)
 
 
-def keys_of(row: int, rows: int, keys: int) -> tuple[int, ...]:
+def keys_of(row: int, rows: int, keys: int, width: int = NARROW) -> tuple[int, ...]:
     """Inputs that lie inside this row of a table."""
     places = (row,) if keys == 1 else divmod(row, _across(rows))
-    return tuple(place * _WIDTH + 1 + row % _WIDTH for place in places)
+    return tuple(place * width + 1 + row % width for place in places)
 
 
 def many_rules(count: int) -> str:
@@ -50,8 +53,8 @@ def _across(rows: int) -> int:
     return next(size for size in range(isqrt(rows), 0, -1) if rows % size == 0)
 
 
-def _cell(place: int) -> str:
-    return f"{place * _WIDTH + 1}–{(place + 1) * _WIDTH}"
+def _cell(place: int, width: int) -> str:
+    return f"{place * width + 1}–{(place + 1) * width}"
 
 
 def _table(inputs: str, header: str, lines: Iterable[str]) -> str:

@@ -71,10 +71,11 @@ def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):
     assert designer.outputs_follow() == [True] * 5
 
 
+@pytest.mark.parametrize("width", [large_files.NARROW, large_files.WIDE])
 @pytest.mark.parametrize(("keys", "write"), [(1, large_files.one_key), (2, large_files.two_keys)])
-def test_the_made_up_tables_give_their_prizes(keys, write):
-    loot = game(write(20)).engine.loot
-    found = [loot(*large_files.keys_of(row, 20, keys)) for row in range(20)]
+def test_the_made_up_tables_give_their_prizes(keys, write, width):
+    loot = game(write(20, width)).engine.loot
+    found = [loot(*large_files.keys_of(row, 20, keys, width)) for row in range(20)]
     assert found == list(map(large_files.prize, range(20)))
 
 

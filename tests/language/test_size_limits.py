@@ -1,6 +1,7 @@
 """Each limit: what is just within it builds and runs, and what is past it gets a `limit` error."""
 
 import re
+import sys
 
 import pytest
 from marked import block, example, expecting, table
@@ -60,8 +61,9 @@ def rule_calls(depth):
 
 
 def rolls(count):
-    rule = block("rule f()", *(f"roll a{n} = d6" for n in range(count)))
-    return rule + example("run f()", "expect a0 in 1..6")
+    # Of so many small dice, some fall alike in every trial throw, and those cost seconds of odds.
+    rule = block("rule f()", *(f"roll a{n} = d100" for n in range(count)))
+    return rule + example("run f()", "expect a0 in 1..100")
 
 
 def dice(count):
@@ -158,12 +160,37 @@ def two_keys(side, other):
     return table(f"table t(a: 0..{side - 1}, b: 0..{2 * other - 1})", "A | B | R", *rows)
 
 
-def test_20000_rows_with_one_key():
-    assert built(one_key(20_000) + expecting("t(0) is 0", f"t(59999) is {19_999 % 97}"))
+def lines_run_to_build(text):
+    """A measure of work that, unlike time, is the same on a busy machine."""
+    count = 0
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        assert built(text)
+    finally:
+        sys.settrace(before)
+    return count
 
 
-def test_20000_rows_with_two_keys():
-    assert built(two_keys(200, 100) + expecting("t(199, 0) is 199", "t(3, 199) is -96"))
+@pytest.mark.parametrize(
+    ("small", "large"),
+    [
+        (one_key(250), one_key(1000) + expecting("t(0) is 0", f"t(2999) is {999 % 97}")),
+        (two_keys(25, 10), two_keys(50, 20) + expecting("t(49, 0) is 49", "t(3, 39) is -16")),
+    ],
+    ids=["one key", "two keys"],
+)
+def test_four_times_the_rows_take_four_times_the_work(small, large, monkeypatch):
+    """And 1,000 rows take under half their share of the proof's steps, if 20,000 are to fit."""
+    monkeypatch.setattr(limits, "PROOF_STEPS", limits.PROOF_STEPS // 40)
+    assert built(small + expecting("yes"))  # what is done only once is not counted
+    assert lines_run_to_build(large) < 4.4 * lines_run_to_build(small)
 
 
 @pytest.mark.parametrize(
