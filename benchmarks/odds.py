@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 from benchmarks.odds_terms import BODY_DICE, CHART_DICE, CHART_TARGETS, CRASH_TARGET, Chances
 from benchmarks.table import Row, as_fast, duration
 from benchmarks.timing import Contender, medians, require_same
-from rules_dsl.diagnostics import Problems
+from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.resources import shipped
 from rules_dsl.execute.charts import chart_figures
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.questions import Asker
-from rules_dsl.files import Reader
+from rules_dsl.execute.questions import Workbench
 from rules_dsl.library import Game
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart, Ruleset
-from rules_dsl.resources import shipped
+from rules_dsl.project.files import Reader
 
 _OWN = Path(__file__).with_name("odds.rules")
 _D6 = shipped("rulesets") / "d6_vehicles.rules"
@@ -79,7 +79,7 @@ class Ours:
             self._ask = partial(game.odds, question.name, question.output, inputs)
         else:
             engine, (chart,) = Engine(ruleset), ruleset.all(Chart)
-            self._ask = lambda: chart_figures(Asker(engine), Problems(), chart)
+            self._ask = lambda: chart_figures(Workbench(engine), Problems(), chart)
 
     def ask(self) -> Chances | ChartFigures:
         return self._ask()

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.table import Row, at_most, duration
 from benchmarks.timing import Contender, children_time, medians, require_same
+from rules_dsl.basics.resources import shipped
 from rules_dsl.cli import main
-from rules_dsl.files import Reader
-from rules_dsl.resources import shipped
+from rules_dsl.project.files import Reader
 
 RUN = (
     "run d6_vehicles move speed=high-speed terrain=difficult move=200m skill=5D "

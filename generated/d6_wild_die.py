@@ -6,19 +6,19 @@ Source: Star Wars D6 (REUP), p. 110
 
 Each rule and table is a function, and each set an enum. An input takes the engine's own type or
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
-`rolled`, by the name of the roll, and throws the others with `rng`.
+`rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
+step, read the function above it, whose name starts with an underscore.
 """
 
-# mypy: disable-error-code="comparison-overlap"
-
-from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from math import floor
+from numbers import Integral, Real
 from random import Random, randint
 from re import fullmatch, sub
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
@@ -84,6 +84,53 @@ class Range(Generic[_End]):
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
 
 
+class DiceTerm(NamedTuple):
+    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
+
+    number: int
+    sides: int
+    times: int = 1
+    keep: int = 0
+    explodes: bool = False
+    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+
+    def __str__(self) -> str:
+        size = abs(self.times)
+        number = "" if self.number == 1 and self.mark == "%" else self.number
+        text = f"{number}d{self.mark or self.sides}"
+        text += "!" if self.explodes else ""
+        text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
+        return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """Dice to roll and add up, such as 2d6+1."""
+
+    terms: tuple[DiceTerm, ...]
+    modifier: Number = 0  # a fraction only beside d%
+
+    def __str__(self) -> str:
+        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
+        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
+
+    def __add__(self, other: "Dice") -> "Dice":
+        return Dice(self.terms + other.terms, self.modifier + other.modifier)
+
+    def __sub__(self, other: "Dice") -> "Dice":
+        return self + -other
+
+    def __mul__(self, times: int) -> "Dice":
+        terms = tuple(term._replace(times=term.times * times) for term in self.terms)
+        return Dice(terms, self.modifier * times)
+
+    def __rmul__(self, times: int) -> "Dice":
+        return self * times
+
+    def __neg__(self) -> "Dice":
+        return self * -1
+
+
 class _Choice(Enum):
     """A named set. A member's value is its written form."""
 
@@ -115,37 +162,21 @@ class _Ladder(_Choice):
     @overload
     def __sub__(self, other: Self) -> int: ...
     def __sub__(self, other: Any) -> Any:
-        return self + -other if isinstance(other, int) else self._rank - other._rank
+        if not isinstance(other, _Choice):
+            return self + -other
+        return self._rank - other._rank if type(other) is type(self) else NotImplemented
 
     def __lt__(self, other: Self) -> bool:
-        return self._rank < other._rank
+        return self._rank < other._rank if type(other) is type(self) else NotImplemented
 
     def __le__(self, other: Self) -> bool:
-        return self._rank <= other._rank
+        return self._rank <= other._rank if type(other) is type(self) else NotImplemented
 
     def __gt__(self, other: Self) -> bool:
-        return self._rank > other._rank
+        return self._rank > other._rank if type(other) is type(self) else NotImplemented
 
     def __ge__(self, other: Self) -> bool:
-        return self._rank >= other._rank
-
-
-_T = TypeVar("_T")
-
-
-class _Bands(Generic[_T]):
-    """Answers by one number. Each row holds from its start up to the start of the next."""
-
-    def __init__(self, first: _T, *rows: tuple[Any, _T], just_past: Sequence[Any] = ()) -> None:
-        self.starts = [start for start, _ in rows]
-        self.answers = [first, *(answer for _, answer in rows)]
-        # A row that starts just past a number leaves the number itself to the row before.
-        self.exact = {at: self.answers[bisect_right(self.starts, at) - 1] for at in just_past}
-
-    def __getitem__(self, key: Any) -> _T:
-        if self.exact and key in self.exact:
-            return self.exact[key]
-        return self.answers[bisect_right(self.starts, key)]
+        return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
 Rolled = Mapping[str, Number | str | Iterable[int]]
@@ -170,19 +201,19 @@ class Speed(_Ladder):
 
     @cached_property
     def move(self) -> Number:
-        return _SPEED[self][0]
+        return _SPEED_CELLS[self][0]
 
     @cached_property
     def collision_damage(self) -> Code:
-        return _SPEED[self][1]
+        return _SPEED_CELLS[self][1]
 
     @cached_property
     def body_roll_every(self) -> Number | None:
         """Body roll every, in min."""
-        return _SPEED[self][2]
+        return _SPEED_CELLS[self][2]
 
 
-_SPEED: dict[Speed, tuple[Number, Code, Number | None]] = {
+_SPEED_CELLS: dict[Speed, tuple[Number, Code, Number | None]] = {
     # Columns: Move, Collision damage, Body roll every
     Speed.STOPPED: (0, Code(0), None),
     Speed.CAUTIOUS: (Fraction(1, 2), Code(2), None),
@@ -206,10 +237,10 @@ class Vehicle(_Choice):
 
     @cached_property
     def skill(self) -> str:
-        return _VEHICLE[self]
+        return _VEHICLE_CELLS[self]
 
 
-_VEHICLE: dict[Vehicle, str] = {
+_VEHICLE_CELLS: dict[Vehicle, str] = {
     Vehicle.REPULSORLIFT: "Repulsorlift operation",
     Vehicle.WALKER: "Walker operation",
     Vehicle.WHEELED_OR_TRACKED: "Ground vehicle operation",
@@ -230,14 +261,14 @@ class Difficulty(_Ladder):
 
     @cached_property
     def number(self) -> Range[int]:
-        return _DIFFICULTY[self][0]
+        return _DIFFICULTY_CELLS[self][0]
 
     @cached_property
     def typical_terrain(self) -> str:
-        return _DIFFICULTY[self][1]
+        return _DIFFICULTY_CELLS[self][1]
 
 
-_DIFFICULTY: dict[Difficulty, tuple[Range[int], str]] = {
+_DIFFICULTY_CELLS: dict[Difficulty, tuple[Range[int], str]] = {
     # Columns: Number, Typical terrain
     Difficulty.VERY_EASY: (
         Range(1, 5, "1–5"), "Roads, light traffic; repulsorlift on firm, level ground"
@@ -256,29 +287,6 @@ _DIFFICULTY: dict[Difficulty, tuple[Range[int], str]] = {
     ),
     Difficulty.HEROIC: (Range(31, None, "31+"), "Choking swamp, the inside of a giant drill"),
 }
-
-
-_DIFFICULTY_BANDS: _Bands[Difficulty] = _Bands(
-    Difficulty.VERY_EASY,  # for 1–5
-    (6, Difficulty.EASY),  # for 6–10
-    (11, Difficulty.MODERATE),  # for 11–15
-    (16, Difficulty.DIFFICULT),  # for 16–20
-    (21, Difficulty.VERY_DIFFICULT),  # for 21–30
-    (31, Difficulty.HEROIC),  # for 31+
-)
-
-
-def difficulty(number: int | str) -> Difficulty:
-    """The step of Difficulty that holds this value.
-
-    Inputs:
-        number: 1 or more
-    """
-    if type(number) is not int:
-        number = _read_whole(number, "number")
-    if number < 1:
-        raise _not_allowed("number", number, "1 or more")
-    return _DIFFICULTY_BANDS[number]
 
 
 class Failure(_Ladder):
@@ -302,26 +310,28 @@ class Failure(_Ladder):
 
     @cached_property
     def missed_by(self) -> Range[int]:
-        return _FAILURE[self][0]
+        return _FAILURE_CELLS[self][0]
 
     @cached_property
     def moves(self) -> Number | None:
-        return _FAILURE[self][1]
+        return _FAILURE_CELLS[self][1]
 
     @cached_property
     def penalty_now(self) -> Code | None:
-        return _FAILURE[self][2]
+        return _FAILURE_CELLS[self][2]
 
     @cached_property
     def penalty_next(self) -> Code | None:
-        return _FAILURE[self][3]
+        return _FAILURE_CELLS[self][3]
 
     @cached_property
     def damage(self) -> Code | None:
-        return _FAILURE[self][4]
+        return _FAILURE_CELLS[self][4]
 
 
-_FAILURE: dict[Failure, tuple[Range[int], Number | None, Code | None, Code | None, Code | None]] = {
+_FAILURE_CELLS: dict[
+    Failure, tuple[Range[int], Number | None, Code | None, Code | None, Code | None]
+] = {
     # Columns: Missed by, Moves, Penalty now, Penalty next, Damage
     Failure.SUCCESS: (Range(0, 0, "0"), 1, None, None, None),
     Failure.SLIGHT_SLIP: (Range(1, 3, "1–3"), 1, Code(1), None, None),
@@ -331,30 +341,6 @@ _FAILURE: dict[Failure, tuple[Range[int], Number | None, Code | None, Code | Non
     Failure.COLLISION: (Range(16, 20, "16–20"), None, None, None, Code(0)),
     Failure.MAJOR_COLLISION: (Range(21, None, "21+"), None, None, None, Code(4)),
 }
-
-
-_FAILURE_BANDS: _Bands[Failure] = _Bands(
-    Failure.SUCCESS,  # for 0
-    (1, Failure.SLIGHT_SLIP),  # for 1–3
-    (4, Failure.SLIP),  # for 4–6
-    (7, Failure.SPIN),  # for 7–10
-    (11, Failure.MINOR_COLLISION),  # for 11–15
-    (16, Failure.COLLISION),  # for 16–20
-    (21, Failure.MAJOR_COLLISION),  # for 21+
-)
-
-
-def failure(missed_by: int | str) -> Failure:
-    """The step of Failure that holds this value.
-
-    Inputs:
-        missed_by: 0 or more
-    """
-    if type(missed_by) is not int:
-        missed_by = _read_whole(missed_by, "missed_by")
-    if missed_by < 0:
-        raise _not_allowed("missed_by", missed_by, "0 or more")
-    return _FAILURE_BANDS[missed_by]
 
 
 class Angle(_Choice):
@@ -367,10 +353,10 @@ class Angle(_Choice):
 
     @cached_property
     def damage(self) -> Code:
-        return _ANGLE[self]
+        return _ANGLE_CELLS[self]
 
 
-_ANGLE: dict[Angle, Code] = {
+_ANGLE_CELLS: dict[Angle, Code] = {
     Angle.HEAD_ON: Code(3),
     Angle.T_BONE: Code(0),
     Angle.SIDESWIPE: Code(-3),
@@ -395,10 +381,10 @@ class VehicleDamage(_Ladder):
 
     @cached_property
     def margin(self) -> Range[int]:
-        return _VEHICLE_DAMAGE[self]
+        return _VEHICLE_DAMAGE_CELLS[self]
 
 
-_VEHICLE_DAMAGE: dict[VehicleDamage, Range[int]] = {
+_VEHICLE_DAMAGE_CELLS: dict[VehicleDamage, Range[int]] = {
     VehicleDamage.UNDAMAGED: Range(None, -1, "−1 or less"),
     VehicleDamage.IONIZED: Range(0, 3, "0–3"),
     VehicleDamage.LIGHT: Range(4, 8, "4–8"),
@@ -406,23 +392,6 @@ _VEHICLE_DAMAGE: dict[VehicleDamage, Range[int]] = {
     VehicleDamage.SEVERE: Range(13, 15, "13–15"),
     VehicleDamage.DESTROYED: Range(16, None, "16+"),
 }
-
-
-_VEHICLE_DAMAGE_BANDS: _Bands[VehicleDamage] = _Bands(
-    VehicleDamage.UNDAMAGED,  # for −1 or less
-    (0, VehicleDamage.IONIZED),  # for 0–3
-    (4, VehicleDamage.LIGHT),  # for 4–8
-    (9, VehicleDamage.HEAVY),  # for 9–12
-    (13, VehicleDamage.SEVERE),  # for 13–15
-    (16, VehicleDamage.DESTROYED),  # for 16+
-)
-
-
-def vehicle_damage(margin: int | str) -> VehicleDamage:
-    """The step of VehicleDamage that holds this value."""
-    if type(margin) is not int:
-        margin = _read_whole(margin, "margin")
-    return _VEHICLE_DAMAGE_BANDS[margin]
 
 
 class ManeuverGrade(_Ladder):
@@ -435,36 +404,15 @@ class ManeuverGrade(_Ladder):
 
     @cached_property
     def modifier(self) -> Range[int]:
-        return _MANEUVER_GRADE[self]
+        return _MANEUVER_GRADE_CELLS[self]
 
 
-_MANEUVER_GRADE: dict[ManeuverGrade, Range[int]] = {
+_MANEUVER_GRADE_CELLS: dict[ManeuverGrade, Range[int]] = {
     ManeuverGrade.FAIRLY_EASY: Range(1, 5, "+1 to +5"),
     ManeuverGrade.SOMEWHAT_DIFFICULT: Range(6, 10, "+6 to +10"),
     ManeuverGrade.VERY_DIFFICULT: Range(11, 15, "+11 to +15"),
     ManeuverGrade.ALMOST_IMPOSSIBLE: Range(16, None, "+16+"),
 }
-
-
-_MANEUVER_GRADE_BANDS: _Bands[ManeuverGrade] = _Bands(
-    ManeuverGrade.FAIRLY_EASY,  # for +1 to +5
-    (6, ManeuverGrade.SOMEWHAT_DIFFICULT),  # for +6 to +10
-    (11, ManeuverGrade.VERY_DIFFICULT),  # for +11 to +15
-    (16, ManeuverGrade.ALMOST_IMPOSSIBLE),  # for +16+
-)
-
-
-def maneuver_grade(modifier: int | str) -> ManeuverGrade:
-    """The step of ManeuverGrade that holds this value.
-
-    Inputs:
-        modifier: 1 or more
-    """
-    if type(modifier) is not int:
-        modifier = _read_whole(modifier, "modifier")
-    if modifier < 1:
-        raise _not_allowed("modifier", modifier, "1 or more")
-    return _MANEUVER_GRADE_BANDS[modifier]
 
 
 class Stunt(_Choice):
@@ -483,14 +431,14 @@ class Stunt(_Choice):
 
     @cached_property
     def modifier(self) -> Range[int]:
-        return _STUNT[self][0]
+        return _STUNT_CELLS[self][0]
 
     @cached_property
     def vehicle_and_effect(self) -> str:
-        return _STUNT[self][1]
+        return _STUNT_CELLS[self][1]
 
 
-_STUNT: dict[Stunt, tuple[Range[int], str]] = {
+_STUNT_CELLS: dict[Stunt, tuple[Range[int], str]] = {
     # Columns: Modifier, Vehicle and effect
     Stunt.BOOTLEGGER_TURN: (Range(6, 15, "+6 to +15"), "Ground: skid round to face back"),
     Stunt.EXTREME_CLIMB_OR_DIVE: (Range(6, None, "+6 to +20+"), "Flying: 45° or steeper"),
@@ -510,39 +458,19 @@ class Wear(_Ladder):
 
     @cached_property
     def missed_by(self) -> Range[int]:
-        return _WEAR[self][0]
+        return _WEAR_CELLS[self][0]
 
     @cached_property
     def effect(self) -> str:
-        return _WEAR[self][1]
+        return _WEAR_CELLS[self][1]
 
 
-_WEAR: dict[Wear, tuple[Range[int], str]] = {
+_WEAR_CELLS: dict[Wear, tuple[Range[int], str]] = {
     # Columns: Missed by, Effect
     Wear.HOLDS: (Range(0, 0, "0"), "Drive on"),
     Wear.STRAIN: (Range(1, 10, "1–10"), "Rest for 2 × the time at speed"),
     Wear.BREAKDOWN: (Range(11, None, "11+"), "Moderate repair, 60 min or longer"),
 }
-
-
-_WEAR_BANDS: _Bands[Wear] = _Bands(
-    Wear.HOLDS,  # for 0
-    (1, Wear.STRAIN),  # for 1–10
-    (11, Wear.BREAKDOWN),  # for 11+
-)
-
-
-def wear(missed_by: int | str) -> Wear:
-    """The step of Wear that holds this value.
-
-    Inputs:
-        missed_by: 0 or more
-    """
-    if type(missed_by) is not int:
-        missed_by = _read_whole(missed_by, "missed_by")
-    if missed_by < 0:
-        raise _not_allowed("missed_by", missed_by, "0 or more")
-    return _WEAR_BANDS[missed_by]
 
 
 # --- Values ---------------------------------------------------------------------------------------
@@ -561,6 +489,122 @@ _LENGTH_UNITS: dict[str, Number] = {"m": 1, "km": 1000}
 _TIME_UNITS: dict[str, Number] = {"min": 1, "h": 60}
 
 
+# --- Bands ----------------------------------------------------------------------------------------
+
+
+def difficulty(number: int | str) -> Difficulty:
+    """The step of Terrain that holds this value.
+
+    Inputs:
+        number: 1 or more
+    """
+    if type(number) is not int:
+        number = _read_whole(number, "number")
+    if number < 1:
+        raise _not_allowed("number", number, "1 or more")
+    if number <= 5:
+        return Difficulty.VERY_EASY
+    if number <= 10:
+        return Difficulty.EASY
+    if number <= 15:
+        return Difficulty.MODERATE
+    if number <= 20:
+        return Difficulty.DIFFICULT
+    if number <= 30:
+        return Difficulty.VERY_DIFFICULT
+    return Difficulty.HEROIC
+
+
+def _failure(missed_by: int) -> Failure:
+    if missed_by <= 0:
+        return Failure.SUCCESS
+    if missed_by <= 3:
+        return Failure.SLIGHT_SLIP
+    if missed_by <= 6:
+        return Failure.SLIP
+    if missed_by <= 10:
+        return Failure.SPIN
+    if missed_by <= 15:
+        return Failure.MINOR_COLLISION
+    if missed_by <= 20:
+        return Failure.COLLISION
+    return Failure.MAJOR_COLLISION
+
+
+def failure(missed_by: int | str) -> Failure:
+    """The step of Missed the roll by that holds this value.
+
+    Inputs:
+        missed_by: 0 or more
+    """
+    if type(missed_by) is not int:
+        missed_by = _read_whole(missed_by, "missed_by")
+    if missed_by < 0:
+        raise _not_allowed("missed_by", missed_by, "0 or more")
+    return _failure(missed_by)
+
+
+def _vehicle_damage(margin: int) -> VehicleDamage:
+    if margin <= -1:
+        return VehicleDamage.UNDAMAGED
+    if margin <= 3:
+        return VehicleDamage.IONIZED
+    if margin <= 8:
+        return VehicleDamage.LIGHT
+    if margin <= 12:
+        return VehicleDamage.HEAVY
+    if margin <= 15:
+        return VehicleDamage.SEVERE
+    return VehicleDamage.DESTROYED
+
+
+def vehicle_damage(margin: int | str) -> VehicleDamage:
+    """The step of Vehicle damage that holds this value."""
+    if type(margin) is not int:
+        margin = _read_whole(margin, "margin")
+    return _vehicle_damage(margin)
+
+
+def maneuver_grade(modifier: int | str) -> ManeuverGrade:
+    """The step of Modifiers that holds this value.
+
+    Inputs:
+        modifier: 1 or more
+    """
+    if type(modifier) is not int:
+        modifier = _read_whole(modifier, "modifier")
+    if modifier < 1:
+        raise _not_allowed("modifier", modifier, "1 or more")
+    if modifier <= 5:
+        return ManeuverGrade.FAIRLY_EASY
+    if modifier <= 10:
+        return ManeuverGrade.SOMEWHAT_DIFFICULT
+    if modifier <= 15:
+        return ManeuverGrade.VERY_DIFFICULT
+    return ManeuverGrade.ALMOST_IMPOSSIBLE
+
+
+def _wear(missed_by: int) -> Wear:
+    if missed_by <= 0:
+        return Wear.HOLDS
+    if missed_by <= 10:
+        return Wear.STRAIN
+    return Wear.BREAKDOWN
+
+
+def wear(missed_by: int | str) -> Wear:
+    """The step of Missed the body roll by that holds this value.
+
+    Inputs:
+        missed_by: 0 or more
+    """
+    if type(missed_by) is not int:
+        missed_by = _read_whole(missed_by, "missed_by")
+    if missed_by < 0:
+        raise _not_allowed("missed_by", missed_by, "0 or more")
+    return _wear(missed_by)
+
+
 # --- Moving ---------------------------------------------------------------------------------------
 
 
@@ -576,7 +620,7 @@ class HandlingRow(NamedTuple):
         return _as_dict(self)
 
 
-_HANDLING: dict[tuple[Speed, Difficulty], HandlingRow] = {
+_HANDLING_ROWS: dict[tuple[Speed, Difficulty], HandlingRow] = {
     # By speed, terrain: must_roll, shift, is_action
     (Speed.STOPPED, Difficulty.VERY_EASY): HandlingRow(False, 0, False),
     (Speed.STOPPED, Difficulty.EASY): HandlingRow(False, 0, False),
@@ -611,13 +655,17 @@ _HANDLING: dict[tuple[Speed, Difficulty], HandlingRow] = {
 }
 
 
+def _handling(speed: Speed, terrain: Difficulty) -> HandlingRow:
+    return _HANDLING_ROWS[speed, terrain]
+
+
 def handling(speed: Speed | str, terrain: Difficulty | str) -> HandlingRow:
     """Speed and terrain."""
     if type(speed) is not Speed:
         speed = _read_member(speed, "speed", Speed)
     if type(terrain) is not Difficulty:
         terrain = _read_member(terrain, "terrain", Difficulty)
-    return _HANDLING[speed, terrain]
+    return _handling(speed, terrain)
 
 
 class TerrainCheckResult(NamedTuple):
@@ -634,6 +682,20 @@ class TerrainCheckResult(NamedTuple):
         return _as_dict(self)
 
 
+_ALL_OUT = Speed.ALL_OUT
+
+
+def _terrain_check(speed: Speed, terrain: Difficulty) -> TerrainCheckResult:
+    row = _handling(speed, terrain)
+    harder = _shifted(terrain, row.shift)
+    must_roll = row.must_roll
+    level = harder.level
+    extra = harder.extra
+    is_action = row.is_action
+    may_act = speed is not _ALL_OUT
+    return TerrainCheckResult(must_roll, level, extra, is_action, may_act)
+
+
 def terrain_check(
     speed: Speed | str,
     terrain: Difficulty | str,
@@ -648,15 +710,7 @@ def terrain_check(
         terrain = _read_member(terrain, "terrain", Difficulty)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    row = handling(speed, terrain)
-    harder = shifted(terrain, row.shift)
-    must_roll = row.must_roll
-    level = harder.level
-    extra = harder.extra
-    is_action = row.is_action
-    may_act = speed is not Speed.ALL_OUT
-    return TerrainCheckResult(must_roll, level, extra, is_action, may_act)
+    return _terrain_check(speed, terrain)
 
 
 class MoveResult(NamedTuple):
@@ -682,7 +736,84 @@ class MoveResult(NamedTuple):
 
 
 _0D = Code(0)
+_MINOR_COLLISION = Failure.MINOR_COLLISION
+_SPIN = Failure.SPIN
 _MOVE_ROLLS = frozenset({"total", "total.wild", "total.others"})
+
+
+def _move(
+    speed: Speed,
+    terrain: Difficulty,
+    move: Number,
+    skill: Code,
+    maneuverability: Code,
+    number: int | None,
+    maneuver: int,
+    other_actions: int,
+    penalty: Code,
+    previous: Speed | None,
+    wanted: Number | None,
+    obstacle: bool,
+    stunt: Stunt | None,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> MoveResult:
+    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
+    if not route.may_act and other_actions != 0:
+        raise Refused(f"{speed} allows no other action.")
+    if previous is not None and abs(speed - previous) > SPEED_CHANGE:
+        raise Refused(f"{previous} to {speed} takes more than a round.")
+    attempted = _attempt(speed, move, wanted, maneuver, stunt)
+    level = route.level
+    base = _difficulty_number(level, number)
+    target: int | None = None
+    pilot_dice: Code | None = None
+    total: int | None = None
+    total_wild: int | None = None
+    total_others: tuple[int, ...] | None = None
+    if route.must_roll or maneuver > 0:
+        target = base + route.extra + maneuver
+        pilot_dice = max(
+            Code(
+                skill.dice + maneuverability.dice - other_actions * ACTION_COST.dice - penalty.dice,
+                skill.pips + maneuverability.pips - other_actions * ACTION_COST.pips - penalty.pips,
+            ),
+            _0D,
+        )
+        if rolled and "total" in rolled:
+            total = _supplied(rolled, "total")
+        else:
+            pilot_roll_result = _pilot_roll(pilot_dice, _rolled_in(rolled, "total"), rng)
+            total = pilot_roll_result.total
+            total_wild = pilot_roll_result.wild
+            total_others = pilot_roll_result.others
+        missed_by = max(target - total, 0)
+    else:
+        missed_by = 0
+    miss = _failure(missed_by)
+    outcome = Failure.SPIN if miss is _MINOR_COLLISION and not obstacle else miss
+    distance: Number | None = None
+    if outcome.moves is not None:
+        distance = _times(attempted, outcome.moves)
+    penalty_now = outcome.penalty_now if outcome.penalty_now is not None else _0D
+    penalty_next = outcome.penalty_next if outcome.penalty_next is not None else _0D
+    loses_next_move = outcome is _SPIN
+    is_action = route.is_action or maneuver > 0
+    return MoveResult(
+        level,
+        target,
+        pilot_dice,
+        total,
+        total_wild,
+        total_others,
+        missed_by,
+        outcome,
+        distance,
+        penalty_now,
+        penalty_next,
+        loses_next_move,
+        is_action,
+    )
 
 
 def move(
@@ -756,56 +887,22 @@ def move(
         stunt = None if _means_none(stunt, Stunt) else _read_member(stunt, "stunt", Stunt)
     if rolled and not _MOVE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _MOVE_ROLLS)
-
-    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
-    if not route.may_act and other_actions != 0:
-        raise Refused(f"{speed} allows no other action.")
-    if previous is not None and abs(speed - previous) > SPEED_CHANGE:
-        raise Refused(f"{previous} to {speed} takes more than a round.")
-    attempted = attempt(speed, move, wanted, maneuver, stunt).distance
-    level = route.level
-    base = difficulty_number(level, number).chosen
-    target: int | None = None
-    pilot_dice: Code | None = None
-    total: int | None = None
-    total_wild: int | None = None
-    total_others: tuple[int, ...] | None = None
-    if route.must_roll or maneuver > 0:
-        target = base + route.extra + maneuver
-        pilot_dice = max(skill + maneuverability - other_actions * ACTION_COST - penalty, _0D)
-        if rolled and "total" in rolled:
-            total = _supplied(rolled, "total")
-        else:
-            pilot_roll_result = pilot_roll(pilot_dice, rolled=_rolled_in(rolled, "total"), rng=rng)
-            total = pilot_roll_result.total
-            total_wild = pilot_roll_result.wild
-            total_others = pilot_roll_result.others
-        missed_by = max(target - total, 0)
-    else:
-        missed_by = 0
-    miss = failure(missed_by)
-    outcome = Failure.SPIN if miss is Failure.MINOR_COLLISION and not obstacle else miss
-    distance: Number | None = None
-    if outcome.moves is not None:
-        distance = _times(attempted, outcome.moves)
-    penalty_now = outcome.penalty_now if outcome.penalty_now is not None else _0D
-    penalty_next = outcome.penalty_next if outcome.penalty_next is not None else _0D
-    loses_next_move = outcome is Failure.SPIN
-    is_action = route.is_action or maneuver > 0
-    return MoveResult(
-        level,
-        target,
-        pilot_dice,
-        total,
-        total_wild,
-        total_others,
-        missed_by,
-        outcome,
-        distance,
-        penalty_now,
-        penalty_next,
-        loses_next_move,
-        is_action,
+    return _move(
+        speed,
+        terrain,
+        move,
+        skill,
+        maneuverability,
+        number,
+        maneuver,
+        other_actions,
+        penalty,
+        previous,
+        wanted,
+        obstacle,
+        stunt,
+        rolled,
+        rng,
     )
 
 
@@ -817,6 +914,34 @@ class AttemptResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_ROTATE = Stunt.ROTATE
+_BOOTLEGGER_TURN = Stunt.BOOTLEGGER_TURN
+
+
+def _attempt(
+    speed: Speed, move: Number, wanted: Number | None, maneuver: int, stunt: Stunt | None
+) -> Number:
+    full = _times(move, speed.move)
+    if wanted is not None:
+        least = _percent_of(full, LEAST_SHARE)
+        if not least <= wanted <= full:
+            raise Refused(
+                f"{speed} covers {_written(least, ' m')} to {_written(full, ' m')}, not "
+                f"{_written(wanted, ' m')}."
+            )
+    chosen = wanted if wanted is not None else full
+    distance: Number
+    if stunt is None:
+        distance = chosen
+    else:
+        if maneuver not in stunt.modifier:
+            raise Refused(f"{stunt} needs a maneuver modifier of {_written(stunt.modifier)}.")
+        if stunt is _ROTATE and speed > ROTATE_LIMIT:
+            raise Refused("Rotate needs Cruising or slower.")
+        distance = _percent_of(chosen, BOOTLEGGER_SHARE) if stunt is _BOOTLEGGER_TURN else chosen
+    return distance
 
 
 def attempt(
@@ -852,28 +977,7 @@ def attempt(
         stunt = None if _means_none(stunt, Stunt) else _read_member(stunt, "stunt", Stunt)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    full = _times(move, speed.move)
-    if wanted is not None:
-        least = _percent_of(full, LEAST_SHARE)
-        if not least <= wanted <= full:
-            raise Refused(
-                f"{speed} covers {_written(least, ' m')} to {_written(full, ' m')}, not "
-                f"{_written(wanted, ' m')}."
-            )
-    chosen = wanted if wanted is not None else full
-    distance: Number
-    if stunt is None:
-        distance = chosen
-    else:
-        if maneuver not in stunt.modifier:
-            raise Refused(f"{stunt} needs a maneuver modifier of {_written(stunt.modifier)}.")
-        if stunt is Stunt.ROTATE and speed > ROTATE_LIMIT:
-            raise Refused("Rotate needs Cruising or slower.")
-        distance = (
-            _percent_of(chosen, BOOTLEGGER_SHARE) if stunt is Stunt.BOOTLEGGER_TURN else chosen
-        )
-    return AttemptResult(distance)
+    return AttemptResult(_attempt(speed, move, wanted, maneuver, stunt))
 
 
 class ShiftedResult(NamedTuple):
@@ -885,6 +989,12 @@ class ShiftedResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _shifted(start: Difficulty, steps: int) -> ShiftedResult:
+    level = start + steps
+    extra = max(steps - (Difficulty.HEROIC - start), 0) * PAST_HEROIC
+    return ShiftedResult(level, extra)
 
 
 def shifted(
@@ -901,10 +1011,7 @@ def shifted(
         steps = _read_whole(steps, "steps")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    level = start + steps
-    extra = max(steps - (Difficulty.HEROIC - start), 0) * PAST_HEROIC
-    return ShiftedResult(level, extra)
+    return _shifted(start, steps)
 
 
 class DifficultyNumberResult(NamedTuple):
@@ -915,6 +1022,16 @@ class DifficultyNumberResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _difficulty_number(level: Difficulty, number: int | None) -> int:
+    if number is None:
+        chosen = level.number.high if level.number.high is not None else _closed(level.number.low)
+    else:
+        if number not in level.number:
+            raise Refused(f"{level} needs a number in {_written(level.number)}, not {number}.")
+        chosen = number
+    return chosen
 
 
 def difficulty_number(
@@ -931,14 +1048,7 @@ def difficulty_number(
         number = None if _means_none(number) else _read_whole(number, "number")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    if number is None:
-        chosen = level.number.high if level.number.high is not None else _closed(level.number.low)
-    else:
-        if number not in level.number:
-            raise Refused(f"{level} needs a number in {_written(level.number)}, not {number}.")
-        chosen = number
-    return DifficultyNumberResult(chosen)
+    return DifficultyNumberResult(_difficulty_number(level, number))
 
 
 class PilotRollResult(NamedTuple):
@@ -953,7 +1063,21 @@ class PilotRollResult(NamedTuple):
         return _as_dict(self)
 
 
+_1D6_EXPLODING = Dice((DiceTerm(1, 6, explodes=True),))
 _PILOT_ROLL_ROLLS = frozenset({"wild", "others"})
+
+
+def _pilot_roll(pilot_dice: Code, rolled: Rolled | None, rng: Random | None) -> PilotRollResult:
+    wild: int | None = None
+    others: tuple[int, ...] | None = None
+    if pilot_dice.dice < 1:
+        total = max(pilot_dice.pips, 0)
+    else:
+        wild = _roll(_1D6_EXPLODING, "wild", rolled, rng)
+        others = _pool(_dice(pilot_dice.dice - 1, 6), "others", rolled, rng)
+        best = _best(others) if pilot_dice.dice > 1 else 0
+        total = sum(others) + (-best if wild == 1 else wild) + pilot_dice.pips
+    return PilotRollResult(total, wild, others)
 
 
 def pilot_roll(
@@ -971,17 +1095,7 @@ def pilot_roll(
         pilot_dice = _read_code(pilot_dice, "pilot_dice")
     if rolled and not _PILOT_ROLL_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _PILOT_ROLL_ROLLS)
-
-    wild: int | None = None
-    others: tuple[int, ...] | None = None
-    if pilot_dice.dice < 1:
-        total = max(pilot_dice.pips, 0)
-    else:
-        wild = _roll(_1D6_EXPLODING, "wild", rolled, rng)
-        others = _pool(_dice(pilot_dice.dice - 1, 6), "others", rolled, rng)
-        best = _best(others) if pilot_dice.dice > 1 else 0
-        total = sum(others) + (-best if wild == 1 else wild) + pilot_dice.pips
-    return PilotRollResult(total, wild, others)
+    return _pilot_roll(pilot_dice, rolled, rng)
 
 
 class SecondActionResult(NamedTuple):
@@ -998,6 +1112,34 @@ class SecondActionResult(NamedTuple):
 
 
 _SECOND_ACTION_ROLLS = frozenset({"total", "total.wild", "total.others"})
+
+
+def _second_action(
+    speed: Speed,
+    terrain: Difficulty,
+    skill: Code,
+    maneuver: int,
+    penalty: Code,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> SecondActionResult:
+    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
+    if not route.may_act:
+        raise Refused(f"{speed} allows no other action.")
+    cost = ACTION_COST if route.is_action or maneuver > 0 else _0D
+    action_dice = max(
+        Code(skill.dice - cost.dice - penalty.dice, skill.pips - cost.pips - penalty.pips), _0D
+    )
+    total_wild: int | None = None
+    total_others: tuple[int, ...] | None = None
+    if rolled and "total" in rolled:
+        total = _supplied(rolled, "total")
+    else:
+        pilot_roll_result = _pilot_roll(action_dice, _rolled_in(rolled, "total"), rng)
+        total = pilot_roll_result.total
+        total_wild = pilot_roll_result.wild
+        total_others = pilot_roll_result.others
+    return SecondActionResult(action_dice, total, total_wild, total_others)
 
 
 def second_action(
@@ -1036,22 +1178,7 @@ def second_action(
         raise _not_allowed("penalty", penalty, "0D or more")
     if rolled and not _SECOND_ACTION_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _SECOND_ACTION_ROLLS)
-
-    route = _TERRAIN_CHECK_ANSWERS[speed, terrain]
-    if not route.may_act:
-        raise Refused(f"{speed} allows no other action.")
-    cost = ACTION_COST if route.is_action or maneuver > 0 else _0D
-    action_dice = max(skill - cost - penalty, _0D)
-    total_wild: int | None = None
-    total_others: tuple[int, ...] | None = None
-    if rolled and "total" in rolled:
-        total = _supplied(rolled, "total")
-    else:
-        pilot_roll_result = pilot_roll(action_dice, rolled=_rolled_in(rolled, "total"), rng=rng)
-        total = pilot_roll_result.total
-        total_wild = pilot_roll_result.wild
-        total_others = pilot_roll_result.others
-    return SecondActionResult(action_dice, total, total_wild, total_others)
+    return _second_action(speed, terrain, skill, maneuver, penalty, rolled, rng)
 
 
 # --- Collisions -----------------------------------------------------------------------------------
@@ -1065,6 +1192,24 @@ class CollisionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_STOPPED = Speed.STOPPED
+
+
+def _collision(speed: Speed, severity: Failure, angle: Angle, cushion: Code) -> Code:
+    if speed is _STOPPED:
+        damage = speed.collision_damage
+    else:
+        modifiers = (severity.damage if severity.damage is not None else _0D) + angle.damage
+        damage = max(
+            Code(
+                speed.collision_damage.dice + modifiers.dice - cushion.dice,
+                speed.collision_damage.pips + modifiers.pips - cushion.pips,
+            ),
+            _0D,
+        )
+    return damage
 
 
 def collision(
@@ -1100,13 +1245,7 @@ def collision(
         raise _not_allowed("cushion", cushion, "0D or more")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    if speed is Speed.STOPPED:
-        damage = speed.collision_damage
-    else:
-        modifiers = (severity.damage if severity.damage is not None else _0D) + angle.damage
-        damage = max(speed.collision_damage + modifiers - cushion, _0D)
-    return CollisionResult(damage)
+    return CollisionResult(_collision(speed, severity, angle, cushion))
 
 
 class ImpactResult(NamedTuple):
@@ -1125,6 +1264,14 @@ class ImpactResult(NamedTuple):
 _IMPACT_ROLLS = frozenset({"hit", "resist"})
 
 
+def _impact(damage: Code, body: Code, rolled: Rolled | None, rng: Random | None) -> ImpactResult:
+    hit = _roll_code(damage, 6, "hit", rolled, rng)
+    resist = _roll_code(body, 6, "resist", rolled, rng)
+    margin = hit - resist
+    result = VehicleDamage.UNDAMAGED if damage <= _0D else _vehicle_damage(margin)
+    return ImpactResult(hit, resist, margin, result)
+
+
 def impact(
     damage: Code | str, body: Code | str, *, rolled: Rolled | None = None, rng: Random | None = None
 ) -> ImpactResult:
@@ -1138,12 +1285,7 @@ def impact(
         body = _read_code(body, "body")
     if rolled and not _IMPACT_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _IMPACT_ROLLS)
-
-    hit = _roll_code(damage, 6, "hit", rolled, rng)
-    resist = _roll_code(body, 6, "resist", rolled, rng)
-    margin = hit - resist
-    result = VehicleDamage.UNDAMAGED if damage <= _0D else vehicle_damage(margin)
-    return ImpactResult(hit, resist, margin, result)
+    return _impact(damage, body, rolled, rng)
 
 
 class MoveAndCrashResult(NamedTuple):
@@ -1172,9 +1314,79 @@ class MoveAndCrashResult(NamedTuple):
         )
 
 
+_WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO: tuple[Range[Failure], ...] = (
+    Range(Failure.MINOR_COLLISION, Failure.MAJOR_COLLISION, "Minor Collision..Major Collision"),
+)
 _MOVE_AND_CRASH_ROLLS = frozenset(
     {"driving.total", "driving.total.wild", "driving.total.others", "crash.hit", "crash.resist"}
 )
+
+
+def _move_and_crash(
+    speed: Speed,
+    terrain: Difficulty,
+    move: Number,
+    skill: Code,
+    body: Code,
+    maneuverability: Code,
+    number: int | None,
+    angle: Angle,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> MoveAndCrashResult:
+    driving = _move(
+        speed,
+        terrain,
+        move,
+        skill,
+        maneuverability,
+        number,
+        0,
+        0,
+        _0D,
+        None,
+        None,
+        True,
+        None,
+        _rolled_in(rolled, "driving"),
+        rng,
+    )
+    driving_total = driving.total
+    driving_total_wild = driving.total_wild
+    driving_total_others = driving.total_others
+    outcome = driving.outcome
+    damage: Code | None = None
+    crash_hit: int | None = None
+    crash_resist: int | None = None
+    if outcome >= _MINOR_COLLISION:
+        damage = _collision(
+            speed,
+            _allowed(
+                "severity",
+                outcome,
+                _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO,
+                "Minor Collision to Major Collision",
+                "",
+            ),
+            angle,
+            _0D,
+        )
+        crash = _impact(damage, body, _rolled_in(rolled, "crash"), rng)
+        crash_hit = crash.hit
+        crash_resist = crash.resist
+        result = crash.result
+    else:
+        result = VehicleDamage.UNDAMAGED
+    return MoveAndCrashResult(
+        driving_total,
+        driving_total_wild,
+        driving_total_others,
+        outcome,
+        damage,
+        crash_hit,
+        crash_resist,
+        result,
+    )
 
 
 def move_and_crash(
@@ -1217,41 +1429,8 @@ def move_and_crash(
         angle = _read_member(angle, "angle", Angle)
     if rolled and not _MOVE_AND_CRASH_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _MOVE_AND_CRASH_ROLLS)
-
-    driving = _move(
-        speed,
-        terrain,
-        move,
-        skill,
-        maneuverability,
-        number,
-        rolled=_rolled_in(rolled, "driving"),
-        rng=rng,
-    )
-    driving_total = driving.total
-    driving_total_wild = driving.total_wild
-    driving_total_others = driving.total_others
-    outcome = driving.outcome
-    damage: Code | None = None
-    crash_hit: int | None = None
-    crash_resist: int | None = None
-    if outcome >= Failure.MINOR_COLLISION:
-        damage = collision(speed, outcome, angle).damage
-        crash = impact(damage, body, rolled=_rolled_in(rolled, "crash"), rng=rng)
-        crash_hit = crash.hit
-        crash_resist = crash.resist
-        result = crash.result
-    else:
-        result = VehicleDamage.UNDAMAGED
-    return MoveAndCrashResult(
-        driving_total,
-        driving_total_wild,
-        driving_total_others,
-        outcome,
-        damage,
-        crash_hit,
-        crash_resist,
-        result,
+    return _move_and_crash(
+        speed, terrain, move, skill, body, maneuverability, number, angle, rolled, rng
     )
 
 
@@ -1273,7 +1452,42 @@ class LongDistanceResult(NamedTuple):
         return _as_dict(self)
 
 
+_BREAKDOWN = Wear.BREAKDOWN
+_STRAIN = Wear.STRAIN
 _LONG_DISTANCE_ROLLS = frozenset({"total"})
+
+
+def _long_distance(
+    speed: Speed,
+    elapsed: Number,
+    body: Code,
+    number: int | None,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> LongDistanceResult:
+    interval = speed.body_roll_every
+    rolls_due = 0 if interval is None else floor(_divide(elapsed, interval))
+    level: Difficulty | None = None
+    target: int | None = None
+    total: int | None = None
+    if rolls_due > 0:
+        harder = _shifted(Difficulty.VERY_EASY, rolls_due - 1)
+        level = harder.level
+        target = _difficulty_number(level, number) + harder.extra
+        total = _roll_code(body, 6, "total", rolled, rng)
+        result = _wear(max(target - total, 0))
+    else:
+        result = Wear.HOLDS
+    rest: Number
+    repair: Difficulty | None = None
+    if result is _BREAKDOWN:
+        rest = REPAIR_TIME
+        repair = REPAIR_LEVEL
+    elif result is _STRAIN:
+        rest = _simplest(elapsed * STRAIN_REST)
+    else:
+        rest = 0
+    return LongDistanceResult(level, target, total, result, rest, repair)
 
 
 def long_distance(
@@ -1307,79 +1521,10 @@ def long_distance(
         number = None if _means_none(number) else _read_whole(number, "number")
     if rolled and not _LONG_DISTANCE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _LONG_DISTANCE_ROLLS)
-
-    interval = speed.body_roll_every
-    rolls_due = 0 if interval is None else floor(_divide(elapsed, interval))
-    level: Difficulty | None = None
-    target: int | None = None
-    total: int | None = None
-    if rolls_due > 0:
-        harder = shifted(Difficulty.VERY_EASY, rolls_due - 1)
-        level = harder.level
-        target = difficulty_number(level, number).chosen + harder.extra
-        total = _roll_code(body, 6, "total", rolled, rng)
-        result = wear(max(target - total, 0))
-    else:
-        result = Wear.HOLDS
-    rest: Number
-    repair: Difficulty | None = None
-    if result is Wear.BREAKDOWN:
-        rest = REPAIR_TIME
-        repair = REPAIR_LEVEL
-    elif result is Wear.STRAIN:
-        rest = _simplest(elapsed * STRAIN_REST)
-    else:
-        rest = 0
-    return LongDistanceResult(level, target, total, result, rest, repair)
+    return _long_distance(speed, elapsed, body, number, rolled, rng)
 
 
 # --- Helpers --------------------------------------------------------------------------------------
-
-
-class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
-
-    number: int
-    sides: int
-    times: int = 1
-    keep: int = 0
-    explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
-
-    def __str__(self) -> str:
-        size = abs(self.times)
-        text = f"{self.number}d{self.mark or self.sides}".replace("1d%", "d%", self.number == 1)
-        text += "!" if self.explodes else ""
-        text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
-        return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
-
-
-@dataclass(frozen=True, slots=True)
-class Dice:
-    """Dice to roll and add up, such as 2d6+1."""
-
-    terms: tuple[DiceTerm, ...]
-    modifier: Number = 0  # a fraction only beside d%
-
-    def __str__(self) -> str:
-        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
-        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
-
-    def __add__(self, other: "Dice") -> "Dice":
-        return Dice(self.terms + other.terms, self.modifier + other.modifier)
-
-    def __sub__(self, other: "Dice") -> "Dice":
-        return self + -other
-
-    def __mul__(self, times: int) -> "Dice":
-        terms = tuple(term._replace(times=term.times * times) for term in self.terms)
-        return Dice(terms, self.modifier * times)
-
-    def __rmul__(self, times: int) -> "Dice":
-        return self * times
-
-    def __neg__(self) -> "Dice":
-        return self * -1
 
 
 def _member_key(written: str) -> str:
@@ -1388,8 +1533,15 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
-def _simplest(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
+_T = TypeVar("_T")
+
+
+@overload
+def _simplest(number: Number) -> Number: ...
+@overload
+def _simplest(number: Number | None) -> Number | None: ...
+def _simplest(number: Number | None) -> Number | None:
+    return number.numerator if number is not None and number.denominator == 1 else number
 
 
 def _divide(dividend: Number, divisor: Number) -> Number:
@@ -1408,6 +1560,10 @@ def _times(left: Number, right: Number) -> Number:
 
 def _percent_of(amount: Number, points: Number) -> Number:
     return _divide(amount * points, 100)
+
+
+def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
+    return any(value in part for part in ranges)
 
 
 def _closed(end: _T | None) -> _T:
@@ -1451,7 +1607,7 @@ def _parse_code(text: str) -> Code | None:
     return Code(int(found[1] + found[2]), int(found[3] + found[4]) if found[3] else 0)
 
 
-def _written(value: object, unit: str = "") -> str:
+def _written(value: Any, unit: str = "") -> str:
     """A value as a rule file would spell it. `unit` follows each number."""
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
@@ -1462,7 +1618,7 @@ def _written(value: object, unit: str = "") -> str:
         decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
         digits = decimal if part.denominator == 1 else str(size)
         return ("-" if value < 0 else "") + digits + unit
-    if isinstance(value, Range) and not value.text:
+    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
         low = _written(value.low, unit)
         return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
     if type(value) is tuple:
@@ -1472,10 +1628,11 @@ def _written(value: object, unit: str = "") -> str:
 
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else float(value)
+        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
+        return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
-    return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
+    return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
@@ -1497,6 +1654,13 @@ def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refu
     return Refused(f"{name} must be {allowed}, not {shown}.")
 
 
+def _allowed(name: str, given: _T, ranges: Iterable[Range[object]], words: str, unit: str) -> _T:
+    values: Any = given if type(given) is tuple else [given]
+    if given is not None and not all(_in_any(value, ranges) for value in values):
+        raise _not_allowed(name, given, words, unit)
+    return given
+
+
 def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     """Whether this spells none. A member that is called None keeps its name."""
     word = _plain_typography(given).lower() if isinstance(given, str) else None
@@ -1504,9 +1668,11 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
 
 
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
-    if isinstance(given, int | Fraction) and not isinstance(given, bool):
-        return _simplest(given)
-    if isinstance(given, float | Decimal):
+    if isinstance(given, bool):
+        return None
+    if isinstance(given, Integral | Fraction):
+        return _simplest(given) if isinstance(given, Fraction) else int(given)
+    if isinstance(given, Real | Decimal):
         decimal = Decimal(str(given))
         return _simplest(Fraction(decimal)) if decimal.is_finite() else None
     if not isinstance(given, str) or not (parsed := _parse_number(_plain_typography(given))):
@@ -1553,15 +1719,16 @@ _Member = TypeVar("_Member", bound=_Choice)
 def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     if isinstance(given, kind):
         return given
-    if isinstance(given, str) and given in kind._value2member_map_:
-        return kind(given)
-    if type(given) in (str, int):
+    if isinstance(given, str | Integral) and not isinstance(given, bool):
+        with suppress(ValueError):
+            return kind(str(given))
         key = _member_key(str(given))
         for member in kind:
             if _member_key(member.value) == key:
                 return member
     names = [member.value for member in kind]
-    raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
+    shown = names if len(names) <= 30 else [*names[:30], "…"]
+    raise _not_allowed(name, given, "one of " + ", ".join(shown))
 
 
 _MOST_DICE = 10_000
@@ -1676,8 +1843,6 @@ def _best(faces: tuple[int, ...], number: int = 1) -> int:
     return sum(sorted(faces, reverse=True)[:number])
 
 
-_1D6_EXPLODING = Dice((DiceTerm(1, 6, explodes=True),))
-_move = move
 _TERRAIN_CHECK_ANSWERS = {
-    (speed, terrain): terrain_check(speed, terrain) for speed in Speed for terrain in Difficulty
+    (speed, terrain): _terrain_check(speed, terrain) for speed in Speed for terrain in Difficulty
 }

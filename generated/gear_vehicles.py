@@ -6,18 +6,19 @@ Source: Metanoia Engine rulebook, Vehicles and Transport
 
 Each rule and table is a function, and each set an enum. An input takes the engine's own type or
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
-`rolled`, by the name of the roll, and throws the others with `rng`.
+`rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
+step, read the function above it, whose name starts with an underscore.
 """
 
-# mypy: disable-error-code="comparison-overlap"
-
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from math import floor
+from numbers import Integral, Real
 from random import Random, randint
 from re import fullmatch, sub
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
@@ -29,6 +30,78 @@ class Refused(ValueError):
 
 
 Number = int | Fraction
+
+
+_End = TypeVar("_End", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Range(Generic[_End]):
+    """The values from `low` to `high`. None is an open end."""
+
+    low: _End | None
+    high: _End | None
+    text: str = field(default="", compare=False)
+    excludes_low: bool = False
+    excludes_high: bool = False
+
+    def __contains__(self, value: Any) -> bool:
+        low, high = self.low, self.high
+        if low is not None and (value <= low if self.excludes_low else value < low):
+            return False
+        return high is None or bool(value < high if self.excludes_high else value <= high)
+
+    def __str__(self) -> str:
+        if self.text:
+            return self.text
+        return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
+
+
+class DiceTerm(NamedTuple):
+    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
+
+    number: int
+    sides: int
+    times: int = 1
+    keep: int = 0
+    explodes: bool = False
+    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+
+    def __str__(self) -> str:
+        size = abs(self.times)
+        number = "" if self.number == 1 and self.mark == "%" else self.number
+        text = f"{number}d{self.mark or self.sides}"
+        text += "!" if self.explodes else ""
+        text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
+        return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """Dice to roll and add up, such as 2d6+1."""
+
+    terms: tuple[DiceTerm, ...]
+    modifier: Number = 0  # a fraction only beside d%
+
+    def __str__(self) -> str:
+        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
+        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
+
+    def __add__(self, other: "Dice") -> "Dice":
+        return Dice(self.terms + other.terms, self.modifier + other.modifier)
+
+    def __sub__(self, other: "Dice") -> "Dice":
+        return self + -other
+
+    def __mul__(self, times: int) -> "Dice":
+        terms = tuple(term._replace(times=term.times * times) for term in self.terms)
+        return Dice(terms, self.modifier * times)
+
+    def __rmul__(self, times: int) -> "Dice":
+        return self * times
+
+    def __neg__(self) -> "Dice":
+        return self * -1
 
 
 class _Choice(Enum):
@@ -62,19 +135,21 @@ class _Ladder(_Choice):
     @overload
     def __sub__(self, other: Self) -> int: ...
     def __sub__(self, other: Any) -> Any:
-        return self + -other if isinstance(other, int) else self._rank - other._rank
+        if not isinstance(other, _Choice):
+            return self + -other
+        return self._rank - other._rank if type(other) is type(self) else NotImplemented
 
     def __lt__(self, other: Self) -> bool:
-        return self._rank < other._rank
+        return self._rank < other._rank if type(other) is type(self) else NotImplemented
 
     def __le__(self, other: Self) -> bool:
-        return self._rank <= other._rank
+        return self._rank <= other._rank if type(other) is type(self) else NotImplemented
 
     def __gt__(self, other: Self) -> bool:
-        return self._rank > other._rank
+        return self._rank > other._rank if type(other) is type(self) else NotImplemented
 
     def __ge__(self, other: Self) -> bool:
-        return self._rank >= other._rank
+        return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
 Rolled = Mapping[str, Number | str | Iterable[int]]
@@ -101,24 +176,24 @@ class Manoeuvre(_Choice):
     @cached_property
     def gear_2_dc(self) -> Number | None:
         """Gear 2 DC, in percentage points."""
-        return _MANOEUVRE[self][0]
+        return _MANOEUVRE_CELLS[self][0]
 
     @cached_property
     def gear_3_dc(self) -> Number:
         """Gear 3+ DC, in percentage points."""
-        return _MANOEUVRE[self][1]
+        return _MANOEUVRE_CELLS[self][1]
 
     @cached_property
     def turn(self) -> Number | None:
         """Turn, in °."""
-        return _MANOEUVRE[self][2]
+        return _MANOEUVRE_CELLS[self][2]
 
     @cached_property
     def effect(self) -> str | None:
-        return _MANOEUVRE[self][3]
+        return _MANOEUVRE_CELLS[self][3]
 
 
-_MANOEUVRE: dict[Manoeuvre, tuple[Number | None, Number, Number | None, str | None]] = {
+_MANOEUVRE_CELLS: dict[Manoeuvre, tuple[Number | None, Number, Number | None, str | None]] = {
     # Columns: Gear 2 DC, Gear 3+ DC, Turn, Effect
     Manoeuvre.SLIGHT_TURN: (None, 25, 45, None),
     Manoeuvre.SHARP_TURN: (25, 50, 90, "Down one gear"),
@@ -142,14 +217,14 @@ class Cover(_Choice):
 
     @cached_property
     def can_be_targeted(self) -> bool:
-        return _COVER[self][0]
+        return _COVER_CELLS[self][0]
 
     @cached_property
     def damage_goes_to(self) -> str:
-        return _COVER[self][1]
+        return _COVER_CELLS[self][1]
 
 
-_COVER: dict[Cover, tuple[bool, str]] = {
+_COVER_CELLS: dict[Cover, tuple[bool, str]] = {
     # Columns: Can be targeted, Damage goes to
     Cover.EXPOSED: (True, "The occupant"),
     Cover.PARTIAL_COVER: (True, "The occupant, by the cover rules"),
@@ -172,10 +247,10 @@ class Property(_Choice):
 
     @cached_property
     def effect(self) -> str:
-        return _PROPERTY[self]
+        return _PROPERTY_CELLS[self]
 
 
-_PROPERTY: dict[Property, str] = {
+_PROPERTY_CELLS: dict[Property, str] = {
     Property.FLIGHT: "Moves any way in air; a Space Vehicle also in vacuum",
     Property.HOVERING: "Floats above land: see Hovering",
     Property.SWIMMING: "Moves any way under water",
@@ -215,10 +290,10 @@ class Size(_Ladder):
     @cached_property
     def limit(self) -> Number:
         """Limit, in kg."""
-        return _SIZE[self]
+        return _SIZE_CELLS[self]
 
 
-_SIZE: dict[Size, Number] = {
+_SIZE_CELLS: dict[Size, Number] = {
     Size.NANO: Fraction(1, 100),
     Size.MICRO: Fraction(1, 10),
     Size.TINY: 10,
@@ -266,7 +341,7 @@ class GearsRow(NamedTuple):
         return _as_dict(self)
 
 
-_GEARS: dict[int, GearsRow] = {
+_GEARS_ROWS: dict[int, GearsRow] = {
     # By gear: multiplier, dc_to_enter
     1: GearsRow(1, None),
     2: GearsRow(2, 25),
@@ -274,6 +349,10 @@ _GEARS: dict[int, GearsRow] = {
     4: GearsRow(6, 75),
     5: GearsRow(8, 100),
 }
+
+
+def _gears(gear: int) -> GearsRow:
+    return _GEARS_ROWS[gear]
 
 
 def gears(gear: int | str) -> GearsRow:
@@ -289,7 +368,7 @@ def gears(gear: int | str) -> GearsRow:
         gear = _read_whole(gear, "gear")
     if not 1 <= gear <= 5:
         raise _not_allowed("gear", gear, "1 to 5")
-    return _GEARS[gear]
+    return _gears(gear)
 
 
 class TravelResult(NamedTuple):
@@ -300,6 +379,11 @@ class TravelResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _travel(gear: int, pace: Number) -> Number:
+    distance = _simplest(pace * _gears(gear).multiplier)
+    return distance
 
 
 def travel(
@@ -325,9 +409,7 @@ def travel(
         raise _not_allowed("pace", pace, "0 m or more", " m")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    distance = _simplest(pace * gears(gear).multiplier)
-    return TravelResult(distance)
+    return TravelResult(_travel(gear, pace))
 
 
 class ShiftUpResult(NamedTuple):
@@ -344,7 +426,29 @@ class ShiftUpResult(NamedTuple):
         return _as_dict(self)
 
 
+_WITHIN_1_TO_5: tuple[Range[int], ...] = (Range(1, 5, "1..5"),)
+_D_PERCENT = Dice((DiceTerm(1, 100, mark="%"),))
 _SHIFT_UP_ROLLS = frozenset({"check"})
+
+
+def _shift_up(
+    gear: int,
+    top_gear: int,
+    bonus: Number,
+    properties: tuple[Property, ...],
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> ShiftUpResult:
+    if gear >= top_gear:
+        raise Refused(f"This vehicle has no gear above {top_gear}.")
+    dc = _or_else(
+        _gears(_allowed("gear", gear + 1, _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter, lambda: 0
+    )
+    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    success = check + _control(bonus, _sorted_set(properties)).total >= dc
+    new_gear = gear + 1 if success else max(gear - 1, 1)
+    tp = SHIFT_COST
+    return ShiftUpResult(dc, check, success, new_gear, tp)
 
 
 def shift_up(
@@ -378,15 +482,7 @@ def shift_up(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled and not _SHIFT_UP_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _SHIFT_UP_ROLLS)
-
-    if gear >= top_gear:
-        raise Refused(f"This vehicle has no gear above {top_gear}.")
-    dc = _or_else(gears(gear + 1).dc_to_enter, lambda: 0)
-    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
-    success = check + control(bonus, properties).total >= dc
-    new_gear = gear + 1 if success else max(gear - 1, 1)
-    tp = SHIFT_COST
-    return ShiftUpResult(dc, check, success, new_gear, tp)
+    return _shift_up(gear, top_gear, bonus, properties, rolled, rng)
 
 
 class ShiftDownResult(NamedTuple):
@@ -398,6 +494,14 @@ class ShiftDownResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _shift_down(gear: int) -> ShiftDownResult:
+    if gear <= 1:
+        raise Refused("There is no gear below 1.")
+    new_gear = gear - 1
+    tp = SHIFT_COST
+    return ShiftDownResult(new_gear, tp)
 
 
 def shift_down(
@@ -414,12 +518,7 @@ def shift_down(
         raise _not_allowed("gear", gear, "1 to 5")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    if gear <= 1:
-        raise Refused("There is no gear below 1.")
-    new_gear = gear - 1
-    tp = SHIFT_COST
-    return ShiftDownResult(new_gear, tp)
+    return _shift_down(gear)
 
 
 class ControlResult(NamedTuple):
@@ -430,6 +529,14 @@ class ControlResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_OPEN = Property.OPEN
+
+
+def _control(bonus: Number, properties: tuple[Property, ...]) -> ControlResult:
+    total = _simplest(bonus + (OPEN_BONUS if _OPEN in properties else 0))
+    return ControlResult(total)
 
 
 def control(
@@ -449,9 +556,7 @@ def control(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    total = _simplest(bonus + (OPEN_BONUS if Property.OPEN in properties else 0))
-    return ControlResult(total)
+    return _control(bonus, properties)
 
 
 class PerformResult(NamedTuple):
@@ -469,7 +574,43 @@ class PerformResult(NamedTuple):
         return _as_dict(self)
 
 
+_SLIGHT_TURN = Manoeuvre.SLIGHT_TURN
+_SHARP_TURN = Manoeuvre.SHARP_TURN
+_BRAKE = Manoeuvre.BRAKE
+_SUDDEN_BRAKE = Manoeuvre.SUDDEN_BRAKE
 _PERFORM_ROLLS = frozenset({"check"})
+
+
+def _perform(
+    manoeuvre: Manoeuvre,
+    gear: int,
+    bonus: Number,
+    properties: tuple[Property, ...],
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> PerformResult:
+    if gear <= 1 and manoeuvre not in (_SLIGHT_TURN, _SHARP_TURN):
+        raise Refused(f"{manoeuvre} needs gear 2 or higher.")
+    dc: Number | None = None
+    if gear == 2:
+        dc = manoeuvre.gear_2_dc
+    elif gear >= 3:
+        dc = manoeuvre.gear_3_dc
+    check: Number | None = None
+    if dc is None:
+        success = True
+    else:
+        check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+        success = check + _control(bonus, _sorted_set(properties)).total >= dc
+    if not success or manoeuvre in (_BRAKE, _SUDDEN_BRAKE):
+        new_gear = 1
+    elif manoeuvre is _SHARP_TURN:
+        new_gear = max(gear - 1, 1)
+    else:
+        new_gear = gear
+    turn = (manoeuvre.turn if manoeuvre.turn is not None else 0) if success else 0
+    stalled = not success
+    return PerformResult(dc, success, check, new_gear, turn, stalled)
 
 
 def perform(
@@ -500,29 +641,7 @@ def perform(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled and not _PERFORM_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _PERFORM_ROLLS)
-
-    if gear <= 1 and manoeuvre not in (Manoeuvre.SLIGHT_TURN, Manoeuvre.SHARP_TURN):
-        raise Refused(f"{manoeuvre} needs gear 2 or higher.")
-    dc: Number | None = None
-    if gear == 2:
-        dc = manoeuvre.gear_2_dc
-    elif gear >= 3:
-        dc = manoeuvre.gear_3_dc
-    check: Number | None = None
-    if dc is None:
-        success = True
-    else:
-        check = _roll_percent(_D_PERCENT, "check", rolled, rng)
-        success = check + control(bonus, properties).total >= dc
-    if not success or manoeuvre in (Manoeuvre.BRAKE, Manoeuvre.SUDDEN_BRAKE):
-        new_gear = 1
-    elif manoeuvre is Manoeuvre.SHARP_TURN:
-        new_gear = max(gear - 1, 1)
-    else:
-        new_gear = gear
-    turn = (manoeuvre.turn if manoeuvre.turn is not None else 0) if success else 0
-    stalled = not success
-    return PerformResult(dc, success, check, new_gear, turn, stalled)
+    return _perform(manoeuvre, gear, bonus, properties, rolled, rng)
 
 
 class JumpResult(NamedTuple):
@@ -533,6 +652,11 @@ class JumpResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _jump(distance: Number, wheelie: bool) -> Number:
+    jumped = _simplest(distance * WHEELIE_FACTOR if wheelie else distance)
+    return jumped
 
 
 def jump(
@@ -555,9 +679,7 @@ def jump(
         wheelie = _read_flag(wheelie, "wheelie")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    jumped = _simplest(distance * WHEELIE_FACTOR if wheelie else distance)
-    return JumpResult(jumped)
+    return JumpResult(_jump(distance, wheelie))
 
 
 # --- Aboard ---------------------------------------------------------------------------------------
@@ -578,6 +700,23 @@ class DriverActionResult(NamedTuple):
 
 
 _DRIVER_ACTION_ROLLS = frozenset({"check"})
+
+
+def _driver_action(
+    gear: int,
+    base_dc: Number | None,
+    bonus: Number,
+    properties: tuple[Property, ...],
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> DriverActionResult:
+    dc = _simplest(PLAIN_ACTION_DC if base_dc is None else base_dc + DRIVER_PENALTY)
+    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    added = _control(bonus, _sorted_set(properties)).total if base_dc is None else bonus
+    success = check + added >= dc
+    stalled = base_dc is None and not success
+    new_gear = 1 if stalled else gear
+    return DriverActionResult(dc, check, success, stalled, new_gear)
 
 
 def driver_action(
@@ -613,14 +752,7 @@ def driver_action(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled and not _DRIVER_ACTION_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _DRIVER_ACTION_ROLLS)
-
-    dc = _simplest(PLAIN_ACTION_DC if base_dc is None else base_dc + DRIVER_PENALTY)
-    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
-    added = control(bonus, properties).total if base_dc is None else bonus
-    success = check + added >= dc
-    stalled = base_dc is None and not success
-    new_gear = 1 if stalled else gear
-    return DriverActionResult(dc, check, success, stalled, new_gear)
+    return _driver_action(gear, base_dc, bonus, properties, rolled, rng)
 
 
 class PassengerAttackResult(NamedTuple):
@@ -631,6 +763,11 @@ class PassengerAttackResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _passenger_attack(chance_to_hit: Number, target_outside: bool) -> Number:
+    to_hit = _simplest(chance_to_hit - PASSENGER_PENALTY if target_outside else chance_to_hit)
+    return to_hit
 
 
 def passenger_attack(
@@ -653,9 +790,7 @@ def passenger_attack(
         target_outside = _read_flag(target_outside, "target_outside")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    to_hit = _simplest(chance_to_hit - PASSENGER_PENALTY if target_outside else chance_to_hit)
-    return PassengerAttackResult(to_hit)
+    return PassengerAttackResult(_passenger_attack(chance_to_hit, target_outside))
 
 
 class TakeHitResult(NamedTuple):
@@ -668,6 +803,16 @@ class TakeHitResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_COVERED = Property.COVERED
+
+
+def _take_hit(cover: Cover, area_effect: bool, properties: tuple[Property, ...]) -> TakeHitResult:
+    effective_cover = Cover.FULL_COVER if _COVERED in properties else cover
+    hits_vehicle = area_effect or not effective_cover.can_be_targeted
+    hits_occupant = area_effect or effective_cover.can_be_targeted
+    return TakeHitResult(effective_cover, hits_vehicle, hits_occupant)
 
 
 def take_hit(
@@ -686,11 +831,7 @@ def take_hit(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    effective_cover = Cover.FULL_COVER if Property.COVERED in properties else cover
-    hits_vehicle = area_effect or not effective_cover.can_be_targeted
-    hits_occupant = area_effect or effective_cover.can_be_targeted
-    return TakeHitResult(effective_cover, hits_vehicle, hits_occupant)
+    return _take_hit(cover, area_effect, properties)
 
 
 class LeaveVehicleResult(NamedTuple):
@@ -702,6 +843,14 @@ class LeaveVehicleResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _leave_vehicle(
+    rounds_stationary: int, fall_damage: int, weight_damage: int
+) -> LeaveVehicleResult:
+    safe = rounds_stationary >= ROUNDS_TO_HALT
+    damage = 0 if safe else _collision(fall_damage, weight_damage, 0).target_damage
+    return LeaveVehicleResult(safe, damage)
 
 
 def leave_vehicle(
@@ -736,10 +885,7 @@ def leave_vehicle(
         raise _not_allowed("weight_damage", weight_damage, "0 or more")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    safe = rounds_stationary >= ROUNDS_TO_HALT
-    damage = 0 if safe else collision(fall_damage, weight_damage, 0).target_damage
-    return LeaveVehicleResult(safe, damage)
+    return _leave_vehicle(rounds_stationary, fall_damage, weight_damage)
 
 
 # --- Collisions -----------------------------------------------------------------------------------
@@ -755,6 +901,14 @@ class CollisionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _collision(fall_damage: int, weight_damage: int, reduction: int) -> CollisionResult:
+    target_damage = fall_damage + weight_damage
+    shared = max(fall_damage - reduction, 0)
+    vehicle_damage = floor(_percent_of(shared, VEHICLE_SHARE))
+    occupant_damage = shared - vehicle_damage
+    return CollisionResult(target_damage, vehicle_damage, occupant_damage)
 
 
 def collision(
@@ -792,12 +946,7 @@ def collision(
         raise _not_allowed("reduction", reduction, "0 or more")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    target_damage = fall_damage + weight_damage
-    shared = max(fall_damage - reduction, 0)
-    vehicle_damage = floor(_percent_of(shared, VEHICLE_SHARE))
-    occupant_damage = shared - vehicle_damage
-    return CollisionResult(target_damage, vehicle_damage, occupant_damage)
+    return _collision(fall_damage, weight_damage, reduction)
 
 
 class FlungFromOpenResult(NamedTuple):
@@ -814,6 +963,17 @@ class FlungFromOpenResult(NamedTuple):
 
 
 _FLUNG_FROM_OPEN_ROLLS = frozenset({"check"})
+
+
+def _flung_from_open(
+    gear: int, pace: Number, bonus: Number, rolled: Rolled | None, rng: Random | None
+) -> FlungFromOpenResult:
+    distance = _travel(gear, pace)
+    dc = _divide(distance, 1)
+    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    flung = check + bonus < dc
+    fall = _simplest(distance * FALL_FACTOR if flung else 0)
+    return FlungFromOpenResult(dc, check, flung, fall)
 
 
 def flung_from_open(
@@ -848,13 +1008,7 @@ def flung_from_open(
         bonus = _read_number(bonus, "bonus", {"%": 1})
     if rolled and not _FLUNG_FROM_OPEN_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _FLUNG_FROM_OPEN_ROLLS)
-
-    distance = travel(gear, pace).distance
-    dc = _divide(distance, 1)
-    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
-    flung = check + bonus < dc
-    fall = _simplest(distance * FALL_FACTOR if flung else 0)
-    return FlungFromOpenResult(dc, check, flung, fall)
+    return _flung_from_open(gear, pace, bonus, rolled, rng)
 
 
 class FlungFromUnstableResult(NamedTuple):
@@ -871,6 +1025,16 @@ class FlungFromUnstableResult(NamedTuple):
 
 
 _FLUNG_FROM_UNSTABLE_ROLLS = frozenset({"check"})
+
+
+def _flung_from_unstable(
+    bonus: Number, rolled: Rolled | None, rng: Random | None
+) -> FlungFromUnstableResult:
+    dc = UNSTABLE_DC
+    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    flung = check + bonus < dc
+    prone = flung
+    return FlungFromUnstableResult(dc, check, flung, prone)
 
 
 def flung_from_unstable(
@@ -890,12 +1054,7 @@ def flung_from_unstable(
         bonus = _read_number(bonus, "bonus", {"%": 1})
     if rolled and not _FLUNG_FROM_UNSTABLE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _FLUNG_FROM_UNSTABLE_ROLLS)
-
-    dc = UNSTABLE_DC
-    check = _roll_percent(_D_PERCENT, "check", rolled, rng)
-    flung = check + bonus < dc
-    prone = flung
-    return FlungFromUnstableResult(dc, check, flung, prone)
+    return _flung_from_unstable(bonus, rolled, rng)
 
 
 # --- Vehicles -------------------------------------------------------------------------------------
@@ -910,6 +1069,22 @@ class HoverResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_LAND = Surface.LAND
+_WATER = Surface.WATER
+
+
+def _hover(height: Number, over: Surface, rounds: int) -> HoverResult:
+    new_height: Number
+    if over is _LAND:
+        if height > HOVER_HEIGHT:
+            raise Refused("A vehicle hovers at most 5 m above land.")
+        new_height = height
+    else:
+        new_height = _simplest(_max(height - rounds * HOVER_DESCENT, 0))
+    difficult_terrain = over is _WATER
+    return HoverResult(new_height, difficult_terrain)
 
 
 def hover(
@@ -942,16 +1117,7 @@ def hover(
         raise _not_allowed("rounds", rounds, "0 or more")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    new_height: Number
-    if over is Surface.LAND:
-        if height > HOVER_HEIGHT:
-            raise Refused("A vehicle hovers at most 5 m above land.")
-        new_height = height
-    else:
-        new_height = _simplest(_max(height - rounds * HOVER_DESCENT, 0))
-    difficult_terrain = over is Surface.WATER
-    return HoverResult(new_height, difficult_terrain)
+    return _hover(height, over, rounds)
 
 
 class StorageResult(NamedTuple):
@@ -962,6 +1128,14 @@ class StorageResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_CARRIER = Property.CARRIER
+
+
+def _storage(size: Size, properties: tuple[Property, ...]) -> Number:
+    limit = _percent_of(size.limit, 100 + CARRIER_BONUS) if _CARRIER in properties else size.limit
+    return limit
 
 
 def storage(
@@ -977,13 +1151,7 @@ def storage(
     properties = _read_set(properties, "properties", _read_member, Property)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    limit = (
-        _percent_of(size.limit, 100 + CARRIER_BONUS)
-        if Property.CARRIER in properties
-        else size.limit
-    )
-    return StorageResult(limit)
+    return StorageResult(_storage(size, properties))
 
 
 class StowResult(NamedTuple):
@@ -994,6 +1162,11 @@ class StowResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _stow(size: Size, load: Number, properties: tuple[Property, ...], loose_liquid: bool) -> bool:
+    fits = load <= _storage(size, _sorted_set(properties)) and not loose_liquid
+    return fits
 
 
 def stow(
@@ -1021,110 +1194,10 @@ def stow(
         loose_liquid = _read_flag(loose_liquid, "loose_liquid")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    fits = load <= storage(size, properties).limit and not loose_liquid
-    return StowResult(fits)
+    return StowResult(_stow(size, load, properties, loose_liquid))
 
 
 # --- Helpers --------------------------------------------------------------------------------------
-
-
-class Code(NamedTuple):
-    """A die code such as 3D+2. Pips never carry into dice."""
-
-    dice: int
-    pips: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
-
-    # `tuple.__new__(Code, …)` is `Code(…)` in half the time.
-
-    def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice + other.dice, self.pips + other.pips))
-
-    def __sub__(self, other: "Code") -> "Code":
-        return tuple.__new__(Code, (self.dice - other.dice, self.pips - other.pips))
-
-    def __mul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
-
-    def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
-
-    def __neg__(self) -> "Code":
-        return self * -1
-
-
-_End = TypeVar("_End", covariant=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Range(Generic[_End]):
-    """The values from `low` to `high`. None is an open end."""
-
-    low: _End | None
-    high: _End | None
-    text: str = field(default="", compare=False)
-    excludes_low: bool = False
-    excludes_high: bool = False
-
-    def __contains__(self, value: Any) -> bool:
-        low, high = self.low, self.high
-        if low is not None and (value <= low if self.excludes_low else value < low):
-            return False
-        return high is None or bool(value < high if self.excludes_high else value <= high)
-
-    def __str__(self) -> str:
-        if self.text:
-            return self.text
-        return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
-
-
-class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
-
-    number: int
-    sides: int
-    times: int = 1
-    keep: int = 0
-    explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
-
-    def __str__(self) -> str:
-        size = abs(self.times)
-        text = f"{self.number}d{self.mark or self.sides}".replace("1d%", "d%", self.number == 1)
-        text += "!" if self.explodes else ""
-        text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
-        return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
-
-
-@dataclass(frozen=True, slots=True)
-class Dice:
-    """Dice to roll and add up, such as 2d6+1."""
-
-    terms: tuple[DiceTerm, ...]
-    modifier: Number = 0  # a fraction only beside d%
-
-    def __str__(self) -> str:
-        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
-        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
-
-    def __add__(self, other: "Dice") -> "Dice":
-        return Dice(self.terms + other.terms, self.modifier + other.modifier)
-
-    def __sub__(self, other: "Dice") -> "Dice":
-        return self + -other
-
-    def __mul__(self, times: int) -> "Dice":
-        terms = tuple(term._replace(times=term.times * times) for term in self.terms)
-        return Dice(terms, self.modifier * times)
-
-    def __rmul__(self, times: int) -> "Dice":
-        return self * times
-
-    def __neg__(self) -> "Dice":
-        return self * -1
 
 
 def _member_key(written: str) -> str:
@@ -1139,8 +1212,12 @@ _T = TypeVar("_T")
 _Default = TypeVar("_Default")
 
 
-def _simplest(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
+@overload
+def _simplest(number: Number) -> Number: ...
+@overload
+def _simplest(number: Number | None) -> Number | None: ...
+def _simplest(number: Number | None) -> Number | None:
+    return number.numerator if number is not None and number.denominator == 1 else number
 
 
 def _divide(dividend: Number, divisor: Number) -> Number:
@@ -1159,8 +1236,24 @@ def _max(*numbers: Number) -> Number:
     return max(numbers)
 
 
+def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
+    return any(value in part for part in ranges)
+
+
 def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Default:
     return fallback() if value is None else value
+
+
+def _place_in_set(item: Any) -> Any:
+    return getattr(item, "_rank", str(item) if hasattr(item, "terms") else item)
+
+
+def _sorted_set(items: _T) -> _T:
+    """Members in their declared order and once each, or other values from the lowest."""
+    given: Any = items
+    kept = set(given) if given and hasattr(given[0], "_rank") else given
+    ordered: Any = given and tuple(sorted(kept, key=_place_in_set))
+    return ordered  # type: ignore[no-any-return]
 
 
 def _plain_typography(text: str) -> str:
@@ -1190,7 +1283,7 @@ def _parse_number(text: str) -> tuple[Number, str] | None:
     return -size if sign == "-" else size, unit
 
 
-def _written(value: object, unit: str = "") -> str:
+def _written(value: Any, unit: str = "") -> str:
     """A value as a rule file would spell it. `unit` follows each number."""
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
@@ -1201,7 +1294,7 @@ def _written(value: object, unit: str = "") -> str:
         decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
         digits = decimal if part.denominator == 1 else str(size)
         return ("-" if value < 0 else "") + digits + unit
-    if isinstance(value, Range) and not value.text:
+    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
         low = _written(value.low, unit)
         return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
     if type(value) is tuple:
@@ -1211,10 +1304,11 @@ def _written(value: object, unit: str = "") -> str:
 
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else float(value)
+        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
+        return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
-    return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
+    return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
@@ -1236,6 +1330,13 @@ def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refu
     return Refused(f"{name} must be {allowed}, not {shown}.")
 
 
+def _allowed(name: str, given: _T, ranges: Iterable[Range[object]], words: str, unit: str) -> _T:
+    values: Any = given if type(given) is tuple else [given]
+    if given is not None and not all(_in_any(value, ranges) for value in values):
+        raise _not_allowed(name, given, words, unit)
+    return given
+
+
 def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     """Whether this spells none. A member that is called None keeps its name."""
     word = _plain_typography(given).lower() if isinstance(given, str) else None
@@ -1243,9 +1344,11 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
 
 
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
-    if isinstance(given, int | Fraction) and not isinstance(given, bool):
-        return _simplest(given)
-    if isinstance(given, float | Decimal):
+    if isinstance(given, bool):
+        return None
+    if isinstance(given, Integral | Fraction):
+        return _simplest(given) if isinstance(given, Fraction) else int(given)
+    if isinstance(given, Real | Decimal):
         decimal = Decimal(str(given))
         return _simplest(Fraction(decimal)) if decimal.is_finite() else None
     if not isinstance(given, str) or not (parsed := _parse_number(_plain_typography(given))):
@@ -1283,19 +1386,16 @@ _Member = TypeVar("_Member", bound=_Choice)
 def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     if isinstance(given, kind):
         return given
-    if isinstance(given, str) and given in kind._value2member_map_:
-        return kind(given)
-    if type(given) in (str, int):
+    if isinstance(given, str | Integral) and not isinstance(given, bool):
+        with suppress(ValueError):
+            return kind(str(given))
         key = _member_key(str(given))
         for member in kind:
             if _member_key(member.value) == key:
                 return member
     names = [member.value for member in kind]
-    raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
-
-
-def _place_in_set(item: Any) -> Any:
-    return item if isinstance(item, int | Fraction | Code) else getattr(item, "_rank", str(item))
+    shown = names if len(names) <= 30 else [*names[:30], "…"]
+    raise _not_allowed(name, given, "one of " + ", ".join(shown))
 
 
 def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any) -> tuple[Any, ...]:
@@ -1304,11 +1404,9 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
-    elif isinstance(given, Code) or not isinstance(given, Iterable):
+    elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
-    items: list[Any] = [read(item, name, *details) for item in given]
-    kept = set(items) if items and isinstance(items[0], _Choice) else items
-    return tuple(sorted(kept, key=_place_in_set))
+    return _sorted_set(tuple(read(item, name, *details) for item in given))
 
 
 _MOST_DICE = 10_000
@@ -1364,6 +1462,3 @@ def _supplied_percent(rolled: Rolled, name: str) -> Number:
 
 def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> Number:
     return _supplied_percent(rolled, name) if rolled and name in rolled else _total(dice, rng)
-
-
-_D_PERCENT = Dice((DiceTerm(1, 100, mark="%"),))

@@ -6,19 +6,19 @@ Source: Vehicle Movement and Range, from an unidentified game
 
 Each rule and table is a function, and each set an enum. An input takes the engine's own type or
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
-`rolled`, by the name of the roll, and throws the others with `rng`.
+`rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
+step, read the function above it, whose name starts with an underscore.
 """
 
-# mypy: disable-error-code="comparison-overlap"
-
-from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
+from numbers import Integral, Real
 from random import Random
 from re import fullmatch, sub
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
@@ -88,37 +88,21 @@ class _Ladder(_Choice):
     @overload
     def __sub__(self, other: Self) -> int: ...
     def __sub__(self, other: Any) -> Any:
-        return self + -other if isinstance(other, int) else self._rank - other._rank
+        if not isinstance(other, _Choice):
+            return self + -other
+        return self._rank - other._rank if type(other) is type(self) else NotImplemented
 
     def __lt__(self, other: Self) -> bool:
-        return self._rank < other._rank
+        return self._rank < other._rank if type(other) is type(self) else NotImplemented
 
     def __le__(self, other: Self) -> bool:
-        return self._rank <= other._rank
+        return self._rank <= other._rank if type(other) is type(self) else NotImplemented
 
     def __gt__(self, other: Self) -> bool:
-        return self._rank > other._rank
+        return self._rank > other._rank if type(other) is type(self) else NotImplemented
 
     def __ge__(self, other: Self) -> bool:
-        return self._rank >= other._rank
-
-
-_T = TypeVar("_T")
-
-
-class _Bands(Generic[_T]):
-    """Answers by one number. Each row holds from its start up to the start of the next."""
-
-    def __init__(self, first: _T, *rows: tuple[Any, _T], just_past: Sequence[Any] = ()) -> None:
-        self.starts = [start for start, _ in rows]
-        self.answers = [first, *(answer for _, answer in rows)]
-        # A row that starts just past a number leaves the number itself to the row before.
-        self.exact = {at: self.answers[bisect_right(self.starts, at) - 1] for at in just_past}
-
-    def __getitem__(self, key: Any) -> _T:
-        if self.exact and key in self.exact:
-            return self.exact[key]
-        return self.answers[bisect_right(self.starts, key)]
+        return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
 Rolled = Mapping[str, Number | str | Iterable[int]]
@@ -141,11 +125,11 @@ class Action(_Choice):
 
     @cached_property
     def in_space(self) -> "SpaceRange":
-        return _ACTION[self][0]
+        return _ACTION_CELLS[self][0]
 
     @cached_property
     def on_a_surface(self) -> "SurfaceRange":
-        return _ACTION[self][1]
+        return _ACTION_CELLS[self][1]
 
 
 class SpaceRange(_Ladder):
@@ -161,45 +145,24 @@ class SpaceRange(_Ladder):
     @cached_property
     def distance(self) -> Range[Number]:
         """Distance, in km."""
-        return _SPACE_RANGE[self][0]
+        return _SPACE_RANGE_CELLS[self][0]
 
     @cached_property
     def miles(self) -> Number | None:
         """Miles, in km."""
-        return _SPACE_RANGE[self][1]
+        return _SPACE_RANGE_CELLS[self][1]
 
     @cached_property
     def hexes(self) -> Number | None:
-        return _SPACE_RANGE[self][2]
+        return _SPACE_RANGE_CELLS[self][2]
 
 
-_SPACE_RANGE: dict[SpaceRange, tuple[Range[Number], Number | None, Number | None]] = {
+_SPACE_RANGE_CELLS: dict[SpaceRange, tuple[Range[Number], Number | None, Number | None]] = {
     # Columns: Distance, Miles, Hexes
     SpaceRange.CLOSE: (Range(None, 5000, "up to 5,000 km"), 5000, Fraction(1, 2)),
     SpaceRange.LONG: (Range(5000, 100000, "up to 100,000 km", excludes_low=True), 100000, 10),
     SpaceRange.BEYOND: (Range(100000, None, "> 100,000 km", excludes_low=True), None, None),
 }
-
-
-_SPACE_RANGE_BANDS: _Bands[SpaceRange] = _Bands(
-    SpaceRange.CLOSE,  # for up to 5,000 km
-    (5000, SpaceRange.LONG),  # for up to 100,000 km
-    (100000, SpaceRange.BEYOND),  # for > 100,000 km
-    just_past=(5000, 100000),
-)
-
-
-def space_range(distance: Number | float | str) -> SpaceRange:
-    """The step of SpaceRange that holds this value.
-
-    Inputs:
-        distance: 0 km or more
-    """
-    if type(distance) is not int:
-        distance = _read_number(distance, "distance", _LENGTH_UNITS)
-    if distance < 0:
-        raise _not_allowed("distance", distance, "0 km or more", " km")
-    return _SPACE_RANGE_BANDS[distance]
 
 
 class SurfaceRange(_Ladder):
@@ -242,26 +205,26 @@ class Stride(_Ladder):
     @cached_property
     def distance(self) -> Number:
         """Distance, in km."""
-        return _STRIDE[self][0]
+        return _STRIDE_CELLS[self][0]
 
     @cached_property
     def miles(self) -> Number:
         """Miles, in km."""
-        return _STRIDE[self][1]
+        return _STRIDE_CELLS[self][1]
 
     @cached_property
     def hexes(self) -> int:
-        return _STRIDE[self][2]
+        return _STRIDE_CELLS[self][2]
 
 
-_STRIDE: dict[Stride, tuple[Number, Number, int]] = {
+_STRIDE_CELLS: dict[Stride, tuple[Number, Number, int]] = {
     # Columns: Distance, Miles, Hexes
     Stride.SHORT: (50000, 50000, 5),
     Stride.SIGNIFICANT: (100000, 100000, 10),
 }
 
 
-_ACTION: dict[Action, tuple[SpaceRange, SurfaceRange]] = {
+_ACTION_CELLS: dict[Action, tuple[SpaceRange, SurfaceRange]] = {
     # Columns: In space, On a surface
     Action.DOCK: (SpaceRange.CLOSE, SurfaceRange.MELEE),
     Action.RAM: (SpaceRange.CLOSE, SurfaceRange.MELEE),
@@ -278,6 +241,30 @@ CHARTED_HEXES: tuple[int, ...] = (5, 10, 15, 20, 25, 30, 40, 50)
 _LENGTH_UNITS: dict[str, Number] = {"km": 1, "hex": 10000, "mi": Fraction(5, 3)}
 
 
+# --- Bands ----------------------------------------------------------------------------------------
+
+
+def _space_range(distance: Number) -> SpaceRange:
+    if distance <= 5000:
+        return SpaceRange.CLOSE
+    if distance <= 100000:
+        return SpaceRange.LONG
+    return SpaceRange.BEYOND
+
+
+def space_range(distance: Number | float | str) -> SpaceRange:
+    """The step of Ranges in space that holds this value.
+
+    Inputs:
+        distance: 0 km or more
+    """
+    if type(distance) is not int:
+        distance = _read_number(distance, "distance", _LENGTH_UNITS)
+    if distance < 0:
+        raise _not_allowed("distance", distance, "0 km or more", " km")
+    return _space_range(distance)
+
+
 # --- Range ----------------------------------------------------------------------------------------
 
 
@@ -290,6 +277,12 @@ class SpaceActionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _space_action(action: Action, distance: Number) -> SpaceActionResult:
+    range = _space_range(distance)
+    allowed = range <= action.in_space
+    return SpaceActionResult(range, allowed)
 
 
 def space_action(
@@ -312,10 +305,7 @@ def space_action(
         raise _not_allowed("distance", distance, "0 km or more", " km")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    range = space_range(distance)
-    allowed = range <= action.in_space
-    return SpaceActionResult(range, allowed)
+    return _space_action(action, distance)
 
 
 class SurfaceActionResult(NamedTuple):
@@ -326,6 +316,11 @@ class SurfaceActionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _surface_action(action: Action, range: SurfaceRange) -> bool:
+    allowed = range <= action.on_a_surface
+    return allowed
 
 
 def surface_action(
@@ -342,15 +337,13 @@ def surface_action(
         range = _read_member(range, "range", SurfaceRange)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    allowed = range <= action.on_a_surface
-    return SurfaceActionResult(allowed)
+    return SurfaceActionResult(_surface_action(action, range))
 
 
 # --- Movement -------------------------------------------------------------------------------------
 
 
-_SCALE_OF: dict[tuple[Craft, Setting], Scale | None] = {
+_SCALE_OF_ROWS: dict[tuple[Craft, Setting], Scale | None] = {
     (Craft.STARSHIP, Setting.SPACE): Scale.SPACE_SCALE,
     (Craft.STARSHIP, Setting.SURFACE): Scale.SPACE_SCALE,
     (Craft.SHUTTLE, Setting.SPACE): Scale.SPACE_SCALE,
@@ -362,6 +355,10 @@ _SCALE_OF: dict[tuple[Craft, Setting], Scale | None] = {
 }
 
 
+def _scale_of(craft: Craft, setting: Setting) -> Scale | None:
+    return _SCALE_OF_ROWS[craft, setting]
+
+
 def scale_of(craft: Craft | str, setting: Setting | str) -> Scale | None:
     """Which scale applies.
 
@@ -371,20 +368,24 @@ def scale_of(craft: Craft | str, setting: Setting | str) -> Scale | None:
         craft = _read_member(craft, "craft", Craft)
     if type(setting) is not Setting:
         setting = _read_member(setting, "setting", Setting)
-    return _SCALE_OF[craft, setting]
+    return _scale_of(craft, setting)
 
 
-_SHORT_MOVES: dict[Stride, int] = {
+_SHORT_MOVES_ROWS: dict[Stride, int] = {
     Stride.SHORT: 1,
     Stride.SIGNIFICANT: 2,
 }
+
+
+def _short_moves(stride: Stride) -> int:
+    return _SHORT_MOVES_ROWS[stride]
 
 
 def short_moves(stride: Stride | str) -> int:
     """Short moves in a stride."""
     if type(stride) is not Stride:
         stride = _read_member(stride, "stride", Stride)
-    return _SHORT_MOVES[stride]
+    return _short_moves(stride)
 
 
 class MoveResult(NamedTuple):
@@ -397,6 +398,25 @@ class MoveResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+_SPACE_SCALE = Scale.SPACE_SCALE
+
+
+def _move(craft: Craft, setting: Setting, stride: Stride, push: bool) -> MoveResult:
+    scale = _scale_of(craft, setting)
+    if scale is None:
+        raise Refused(f"A {craft} cannot move in {setting}.")
+    taken = Stride.SIGNIFICANT if push else stride
+    distance: Number | None = None
+    hexes: int | None = None
+    on_foot: int | None = None
+    if scale is _SPACE_SCALE:
+        distance = taken.distance
+        hexes = taken.hexes
+    else:
+        on_foot = _short_moves(taken) * VEHICLE_FACTOR
+    return MoveResult(distance, hexes, on_foot)
 
 
 def move(
@@ -419,20 +439,7 @@ def move(
         push = _read_flag(push, "push")
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    scale = scale_of(craft, setting)
-    if scale is None:
-        raise Refused(f"A {craft} cannot move in {setting}.")
-    taken = Stride.SIGNIFICANT if push else stride
-    distance: Number | None = None
-    hexes: int | None = None
-    on_foot: int | None = None
-    if scale is Scale.SPACE_SCALE:
-        distance = taken.distance
-        hexes = taken.hexes
-    else:
-        on_foot = short_moves(taken) * VEHICLE_FACTOR
-    return MoveResult(distance, hexes, on_foot)
+    return _move(craft, setting, stride, push)
 
 
 class CatchUpResult(NamedTuple):
@@ -443,6 +450,13 @@ class CatchUpResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _catch_up(vehicle_stride: Stride, runner_stride: Stride) -> int:
+    moves = ceil(
+        _divide(_short_moves(vehicle_stride) * VEHICLE_FACTOR, _short_moves(runner_stride))
+    )
+    return moves
 
 
 def catch_up(
@@ -459,9 +473,7 @@ def catch_up(
         runner_stride = _read_member(runner_stride, "runner_stride", Stride)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    moves = ceil(_divide(short_moves(vehicle_stride) * VEHICLE_FACTOR, short_moves(runner_stride)))
-    return CatchUpResult(moves)
+    return CatchUpResult(_catch_up(vehicle_stride, runner_stride))
 
 
 # --- Closing in -----------------------------------------------------------------------------------
@@ -475,6 +487,12 @@ class ApproachResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+
+def _approach(distance: Number, action: Action, stride: Stride) -> int:
+    reach = action.in_space.distance.high if action.in_space.distance.high is not None else distance
+    moves = ceil(_divide(_max(distance - reach, 0), stride.distance))
+    return moves
 
 
 def approach(
@@ -500,59 +518,10 @@ def approach(
         stride = _read_member(stride, "stride", Stride)
     if rolled:
         raise _unknown_roll(rolled, ())
-
-    reach = action.in_space.distance.high if action.in_space.distance.high is not None else distance
-    moves = ceil(_divide(_max(distance - reach, 0), stride.distance))
-    return ApproachResult(moves)
+    return ApproachResult(_approach(distance, action, stride))
 
 
 # --- Helpers --------------------------------------------------------------------------------------
-
-
-class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
-
-    number: int
-    sides: int
-    times: int = 1
-    keep: int = 0
-    explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
-
-    def __str__(self) -> str:
-        size = abs(self.times)
-        text = f"{self.number}d{self.mark or self.sides}".replace("1d%", "d%", self.number == 1)
-        text += "!" if self.explodes else ""
-        text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
-        return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
-
-
-@dataclass(frozen=True, slots=True)
-class Dice:
-    """Dice to roll and add up, such as 2d6+1."""
-
-    terms: tuple[DiceTerm, ...]
-    modifier: Number = 0  # a fraction only beside d%
-
-    def __str__(self) -> str:
-        modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
-        return ("".join(map(str, self.terms)) + modifier.replace("+-", "-")).removeprefix("+")
-
-    def __add__(self, other: "Dice") -> "Dice":
-        return Dice(self.terms + other.terms, self.modifier + other.modifier)
-
-    def __sub__(self, other: "Dice") -> "Dice":
-        return self + -other
-
-    def __mul__(self, times: int) -> "Dice":
-        terms = tuple(term._replace(times=term.times * times) for term in self.terms)
-        return Dice(terms, self.modifier * times)
-
-    def __rmul__(self, times: int) -> "Dice":
-        return self * times
-
-    def __neg__(self) -> "Dice":
-        return self * -1
 
 
 def _member_key(written: str) -> str:
@@ -561,8 +530,12 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
-def _simplest(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
+@overload
+def _simplest(number: Number) -> Number: ...
+@overload
+def _simplest(number: Number | None) -> Number | None: ...
+def _simplest(number: Number | None) -> Number | None:
+    return number.numerator if number is not None and number.denominator == 1 else number
 
 
 def _divide(dividend: Number, divisor: Number) -> Number:
@@ -604,7 +577,7 @@ def _parse_number(text: str) -> tuple[Number, str] | None:
     return -size if sign == "-" else size, unit
 
 
-def _written(value: object, unit: str = "") -> str:
+def _written(value: Any, unit: str = "") -> str:
     """A value as a rule file would spell it. `unit` follows each number."""
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
@@ -615,7 +588,7 @@ def _written(value: object, unit: str = "") -> str:
         decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
         digits = decimal if part.denominator == 1 else str(size)
         return ("-" if value < 0 else "") + digits + unit
-    if isinstance(value, Range) and not value.text:
+    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
         low = _written(value.low, unit)
         return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
     if type(value) is tuple:
@@ -625,10 +598,11 @@ def _written(value: object, unit: str = "") -> str:
 
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else float(value)
+        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
+        return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
-    return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
+    return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
@@ -651,9 +625,11 @@ def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refu
 
 
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
-    if isinstance(given, int | Fraction) and not isinstance(given, bool):
-        return _simplest(given)
-    if isinstance(given, float | Decimal):
+    if isinstance(given, bool):
+        return None
+    if isinstance(given, Integral | Fraction):
+        return _simplest(given) if isinstance(given, Fraction) else int(given)
+    if isinstance(given, Real | Decimal):
         decimal = Decimal(str(given))
         return _simplest(Fraction(decimal)) if decimal.is_finite() else None
     if not isinstance(given, str) or not (parsed := _parse_number(_plain_typography(given))):
@@ -684,15 +660,16 @@ _Member = TypeVar("_Member", bound=_Choice)
 def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     if isinstance(given, kind):
         return given
-    if isinstance(given, str) and given in kind._value2member_map_:
-        return kind(given)
-    if type(given) in (str, int):
+    if isinstance(given, str | Integral) and not isinstance(given, bool):
+        with suppress(ValueError):
+            return kind(str(given))
         key = _member_key(str(given))
         for member in kind:
             if _member_key(member.value) == key:
                 return member
     names = [member.value for member in kind]
-    raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
+    shown = names if len(names) <= 30 else [*names[:30], "…"]
+    raise _not_allowed(name, given, "one of " + ", ".join(shown))
 
 
 def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:

@@ -3,7 +3,7 @@
 import os as _os
 import typing as _typing
 
-from rules_dsl.diagnostics import RulesError
+from rules_dsl.basics.diagnostics import RulesError
 
 if _typing.TYPE_CHECKING:
     from rules_dsl.library import Game as _Game

@@ -7,15 +7,15 @@ stop early and start-up is most of their time.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
+from rules_dsl.basics.limits import deep_recursion
+from rules_dsl.basics.source import Source
 from rules_dsl.check.assemble import Assembler, OpenFile
 from rules_dsl.check.context import Mention
 from rules_dsl.check.ruleset import check_ruleset
-from rules_dsl.diagnostics import Abandon, Diagnostic, Problems, RulesError
-from rules_dsl.limits import deep_recursion
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Declaration, Ruleset
-from rules_dsl.source import Source
 
 
 class Analysis(NamedTuple):
@@ -74,12 +74,13 @@ def run_examples(
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     """The text of each file that a build writes, by file name."""
     from rules_dsl.backends.json import ruleset_json
-    from rules_dsl.backends.python.engine import engine_source
+    from rules_dsl.backends.python.module import python_module
     from rules_dsl.backends.sheet import sheet_files
+    from rules_dsl.lower.ruleset import lower
 
     with deep_recursion():
         return {
-            f"{ruleset.name}.py": engine_source(ruleset),
+            f"{ruleset.name}.py": python_module(lower(ruleset)),
             **sheet_files(ruleset, figures),
             f"{ruleset.name}.json": ruleset_json(ruleset),
         }

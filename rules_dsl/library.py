@@ -6,11 +6,11 @@ from fractions import Fraction
 from types import ModuleType
 from typing import Any, TypeVar
 
-from rules_dsl.diagnostics import did_you_mean, listing
+from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds import output_odds, outputs_of
-from rules_dsl.files import load_ruleset
+from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.project.files import load_ruleset
 
 _Found = TypeVar("_Found")
 
@@ -40,7 +40,7 @@ class Game:
         engine = self._engine
         found = self._pick(rule, {r.head.name: r for r in engine.ruleset.all(Rule)}, "rule")
         names = [given.name for given in found.inputs]
-        spelled = engine.keywords(found.head.name, dict(zip(names, names, strict=True)))
+        spelled = {own: name for name, own in engine.spelled_inputs(found.head.name).items()}
         spelled |= dict(zip(names, names, strict=True))
         given = {self._pick(name, spelled, "input"): v for name, v in (inputs or {}).items()}
         if missing := [i.name for i in found.inputs if i.name not in given and not i.default]:

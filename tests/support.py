@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
 from rules_dsl import compiler
+from rules_dsl.basics.excerpts import render
 from rules_dsl.cli import main
-from rules_dsl.excerpts import render
-from rules_dsl.files import Reader
+from rules_dsl.project.files import Reader
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"

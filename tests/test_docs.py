@@ -25,8 +25,8 @@ from markdown_it import MarkdownIt
 from support import ROOT, rules, whole_file
 
 from rules_dsl import compiler
-from rules_dsl.excerpts import render
-from rules_dsl.files import Reader
+from rules_dsl.basics.excerpts import render
+from rules_dsl.project.files import Reader
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?~#()]")

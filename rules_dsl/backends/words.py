@@ -24,7 +24,7 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table
 from rules_dsl.model.steps import Invoke, Let, Require, Roll
-from rules_dsl.model.types import PERCENT, POOL, TEXT, Named, RangeOf, Record, SetOf, Type, present
+from rules_dsl.model.types import PERCENT, POOL, TEXT, Answer, Named, RangeOf, SetOf, Type, present
 from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
 from rules_dsl.runtime import Number, Range
 
@@ -72,7 +72,7 @@ def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
     match step:
         case Roll():
             frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
-            return _fill(frame, speaker.at(step.dice, _Grip.NOUN), name)
+            return _fill(frame, speaker.at(step.dice, _Binding.NOUN), name)
         case Invoke():
             frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
             return _fill(frame, speaker.called(step.call), name)
@@ -141,7 +141,7 @@ def _fill(frame: str, *parts: Words) -> Words:
     return filled
 
 
-class _Grip(IntEnum):
+class _Binding(IntEnum):
     """How firmly a phrase holds together. A looser one inside a firmer one needs brackets."""
 
     CLAUSE = 0
@@ -156,45 +156,51 @@ class _Grip(IntEnum):
 
 class _Said(NamedTuple):
     words: Words
-    grip: _Grip
+    grip: _Binding
 
 
 # For each operator: its frame, the grip of the whole, and the least grip of each operand.
-_FRAMES: dict[str, tuple[str, _Grip, *tuple[_Grip, ...]]] = {
-    "+": ("{} + {}", _Grip.SUM, _Grip.SUM, _Grip.SUM),
-    "-": ("{} − {}", _Grip.SUM, _Grip.SUM, _Grip.PRODUCT),
-    "*": ("{} × {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
-    "/": ("{} ÷ {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
-    "per_percent": ("{} ÷ {}", _Grip.PRODUCT, _Grip.PRODUCT, _Grip.WORD),
-    "percent_of": ("{1} of {0}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
-    "negate": ("−{}", _Grip.PRODUCT, _Grip.WORD),
-    "mod": ("the remainder of {} ÷ {}", _Grip.NOUN, _Grip.PRODUCT, _Grip.WORD),
-    "shift_up": ("{} moved up by {}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
-    "shift_down": ("{} moved down by {}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
-    "steps_between": ("the steps from {1} up to {0}", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
-    "is": ("{} is {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    "is not": ("{} is not {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    "<": ("{} is below {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    "<=": ("{} is at most {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    ">": ("{} is above {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    ">=": ("{} is at least {}", _Grip.TEST, _Grip.NOUN, _Grip.NOUN),
-    "or else": ("{}, or {} if there is none", _Grip.CLAUSE, _Grip.NOUN, _Grip.NOUN),
-    "range": ("from {} to {}", _Grip.NOUN, _Grip.SUM, _Grip.SUM),
-    "open_range": ("{} or more", _Grip.NOUN, _Grip.SUM),
-    "abs": ("{}, without its sign", _Grip.CLAUSE, _Grip.SUM),
-    "floor": ("{}, rounded down", _Grip.CLAUSE, _Grip.SUM),
-    "ceil": ("{}, rounded up", _Grip.CLAUSE, _Grip.SUM),
-    "round": ("{}, rounded to the nearest whole", _Grip.CLAUSE, _Grip.SUM),
-    "clamp": ("{}, but at least {} and at most {}", _Grip.CLAUSE, _Grip.SUM, _Grip.SUM, _Grip.SUM),
-    "lowest": ("the bottom of {}", _Grip.NOUN, _Grip.WORD),
-    "highest": ("the top of {}", _Grip.NOUN, _Grip.WORD),
-    "dice": ("{} dice of {} sides", _Grip.NOUN, _Grip.WORD, _Grip.WORD),
-    "explode": ("{}, exploding", _Grip.CLAUSE, _Grip.NOUN),
-    "sum": ("the sum of {}", _Grip.NOUN, _Grip.WORD),
-    "count": ("the number of {}", _Grip.NOUN, _Grip.WORD),
-    "best": ("the highest of {}", _Grip.NOUN, _Grip.WORD),
-    "worst": ("the lowest of {}", _Grip.NOUN, _Grip.WORD),
-    "percent": ("{} percent", _Grip.NOUN, _Grip.WORD),
+_FRAMES: dict[str, tuple[str, _Binding, *tuple[_Binding, ...]]] = {
+    "+": ("{} + {}", _Binding.SUM, _Binding.SUM, _Binding.SUM),
+    "-": ("{} − {}", _Binding.SUM, _Binding.SUM, _Binding.PRODUCT),
+    "*": ("{} × {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
+    "/": ("{} ÷ {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
+    "per_percent": ("{} ÷ {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
+    "percent_of": ("{1} of {0}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
+    "negate": ("−{}", _Binding.PRODUCT, _Binding.WORD),
+    "mod": ("the remainder of {} ÷ {}", _Binding.NOUN, _Binding.PRODUCT, _Binding.WORD),
+    "shift_up": ("{} moved up by {}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
+    "shift_down": ("{} moved down by {}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
+    "steps_between": ("the steps from {1} up to {0}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
+    "is": ("{} is {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    "is not": ("{} is not {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    "<": ("{} is below {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    "<=": ("{} is at most {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    ">": ("{} is above {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    ">=": ("{} is at least {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
+    "or else": ("{}, or {} if there is none", _Binding.CLAUSE, _Binding.NOUN, _Binding.NOUN),
+    "range": ("from {} to {}", _Binding.NOUN, _Binding.SUM, _Binding.SUM),
+    "open_range": ("{} or more", _Binding.NOUN, _Binding.SUM),
+    "abs": ("{}, without its sign", _Binding.CLAUSE, _Binding.SUM),
+    "floor": ("{}, rounded down", _Binding.CLAUSE, _Binding.SUM),
+    "ceil": ("{}, rounded up", _Binding.CLAUSE, _Binding.SUM),
+    "round": ("{}, rounded to the nearest whole", _Binding.CLAUSE, _Binding.SUM),
+    "clamp": (
+        "{}, but at least {} and at most {}",
+        _Binding.CLAUSE,
+        _Binding.SUM,
+        _Binding.SUM,
+        _Binding.SUM,
+    ),
+    "lowest": ("the bottom of {}", _Binding.NOUN, _Binding.WORD),
+    "highest": ("the top of {}", _Binding.NOUN, _Binding.WORD),
+    "dice": ("{} dice of {} sides", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
+    "explode": ("{}, exploding", _Binding.CLAUSE, _Binding.NOUN),
+    "sum": ("the sum of {}", _Binding.NOUN, _Binding.WORD),
+    "count": ("the number of {}", _Binding.NOUN, _Binding.WORD),
+    "best": ("the highest of {}", _Binding.NOUN, _Binding.WORD),
+    "worst": ("the lowest of {}", _Binding.NOUN, _Binding.WORD),
+    "percent": ("{} percent", _Binding.NOUN, _Binding.WORD),
 }
 _TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
 _OPPOSITES = {
@@ -206,7 +212,7 @@ _OPPOSITES = {
 class _Speaker(NamedTuple):
     ruleset: Ruleset
 
-    def at(self, expr: Expr, grip: _Grip) -> Words:
+    def at(self, expr: Expr, grip: _Binding) -> Words:
         return _held(self.say(expr), grip)
 
     def say(self, expr: Expr) -> _Said:
@@ -215,57 +221,63 @@ class _Speaker(NamedTuple):
                 return self._constant(expr)
             case Local():
                 return _Said(
-                    ["the answer" if _is_run(expr) else term(expr.name, self.ruleset)], _Grip.WORD
+                    ["the answer" if _is_run(expr) else term(expr.name, self.ruleset)],
+                    _Binding.WORD,
                 )
             case ValueRef():
                 named = _fill("{} ({})", [term(expr.name, self.ruleset)], [value_words(expr.const)])
-                return _Said(named, _Grip.WORD)
+                return _Said(named, _Binding.WORD)
             case Op():
                 return self._operation(expr)
             case Field():
                 return self._field(expr)
             case Call():
                 return _Said(
-                    self._answer(expr), _Grip.NOUN if len(expr.arguments) < 2 else _Grip.CLAUSE
+                    self._answer(expr),
+                    _Binding.NOUN if len(expr.arguments) < 2 else _Binding.CLAUSE,
                 )
             case Template():
-                return _Said(["“", *self._inserted(expr.parts), "”"], _Grip.WORD)
+                return _Said(["“", *self._inserted(expr.parts), "”"], _Binding.WORD)
             case Statistic(kind="average", operand=operand) if operand:
-                return _Said(_fill("the average of {}", self.at(operand, _Grip.WORD)), _Grip.NOUN)
+                return _Said(
+                    _fill("the average of {}", self.at(operand, _Binding.WORD)), _Binding.NOUN
+                )
             case Statistic(operand=operand):
                 event = (
-                    _held(self.test(operand), _Grip.TEST) if operand else ["this is not allowed"]
+                    _held(self.test(operand), _Binding.TEST) if operand else ["this is not allowed"]
                 )
-                return _Said(_fill("the chance that {}", event), _Grip.NOUN)
+                return _Said(_fill("the chance that {}", event), _Binding.NOUN)
         assert_never(expr)
 
     def test(self, expr: Expr, holds: bool = True) -> _Said:
         """A flag as a statement that it is yes, or that it is no."""
         if not isinstance(expr, Op) or expr.operator not in _TESTS:
             answer = ["yes" if holds else "no"]
-            return _Said(_fill("{} is {}", self.at(expr, _Grip.NOUN), answer), _Grip.TEST)
+            return _Said(_fill("{} is {}", self.at(expr, _Binding.NOUN), answer), _Binding.TEST)
         operator: str = expr.operator
         if operator == "not":
             return self.test(expr.operands[0], not holds)
         if operator in ("and", "or"):
-            word, grip = ("and", _Grip.AND) if (operator == "and") == holds else ("or", _Grip.OR)
+            word, grip = (
+                ("and", _Binding.AND) if (operator == "and") == holds else ("or", _Binding.OR)
+            )
             # Readers do not know that `and` binds first, so a mix of the two is always bracketed.
             sides = [self.test(operand, holds) for operand in expr.operands]
-            left, right = (s.words if s.grip is grip else _held(s, _Grip.TEST) for s in sides)
+            left, right = (s.words if s.grip is grip else _held(s, _Binding.TEST) for s in sides)
             return _Said([*left, f" {word} ", *right], grip)
         operator = operator if holds else _OPPOSITES[operator]
-        left, right = (self.at(operand, _Grip.NOUN) for operand in expr.operands)
+        left, right = (self.at(operand, _Binding.NOUN) for operand in expr.operands)
         subject, other = expr.operands
         if operator in ("in", "not in"):
-            return _Said(self._membership(left, other, operator == "in"), _Grip.TEST)
+            return _Said(self._membership(left, other, operator == "in"), _Binding.TEST)
         if isinstance(other, Const) and other.value is None:
             absent = (
                 "there is no {}"
                 if isinstance(subject, Local) or _is_output(subject)
                 else "{} is not given"
             )
-            return _Said(_fill(absent if operator == "is" else "{} is given", left), _Grip.TEST)
-        return _Said(_fill(_FRAMES[operator][0], left, right), _Grip.TEST)
+            return _Said(_fill(absent if operator == "is" else "{} is given", left), _Binding.TEST)
+        return _Said(_fill(_FRAMES[operator][0], left, right), _Binding.TEST)
 
     def called(self, call: Call) -> Words:
         callee = self.ruleset.by_name[call.name]
@@ -277,11 +289,11 @@ class _Speaker(NamedTuple):
     def _constant(self, const: Const) -> _Said:
         text = value_words(const)
         if isinstance(present(const.type), Named) or present(const.type) is TEXT:
-            return _Said([text], _Grip.WORD)
-        if isinstance(present(const.type), RangeOf | SetOf | Record):
-            return _Said([text], _Grip.NOUN)
+            return _Said([text], _Binding.WORD)
+        if isinstance(present(const.type), RangeOf | SetOf | Answer):
+            return _Said([text], _Binding.NOUN)
         has_modifier = any(sign in text[1:] for sign in "+-−")
-        return _Said([text], _Grip.SUM if has_modifier else _Grip.WORD)
+        return _Said([text], _Binding.SUM if has_modifier else _Binding.WORD)
 
     def _operation(self, expr: Op) -> _Said:
         if expr.operator in _TESTS:
@@ -291,30 +303,34 @@ class _Speaker(NamedTuple):
                 return self.say(operand)
             case "if", (condition, then, otherwise):
                 is_chain = isinstance(otherwise, Op) and otherwise.operator == "if"
-                rest = self.at(otherwise, _Grip.CLAUSE if is_chain else _Grip.NOUN)
-                parts = self.at(then, _Grip.NOUN), self.test(condition).words, rest
-                return _Said(_fill("{} if {}, otherwise {}", *parts), _Grip.CLAUSE)
+                rest = self.at(otherwise, _Binding.CLAUSE if is_chain else _Binding.NOUN)
+                parts = self.at(then, _Binding.NOUN), self.test(condition).words, rest
+                return _Said(_fill("{} if {}, otherwise {}", *parts), _Binding.CLAUSE)
             case "abs", (Op("-" | "steps_between" as operator, ends),):
                 frame = f"the {'difference' if operator == '-' else 'steps'} between {{}} and {{}}"
-                return _Said(_fill(frame, *(self.at(end, _Grip.SUM) for end in ends)), _Grip.NOUN)
+                return _Said(
+                    _fill(frame, *(self.at(end, _Binding.SUM) for end in ends)), _Binding.NOUN
+                )
             case "list", items:
-                return _Said(listed([self.at(item, _Grip.SUM) for item in items]), _Grip.NOUN)
+                return _Said(listed([self.at(item, _Binding.SUM) for item in items]), _Binding.NOUN)
             case "min" | "max", _:
                 return self._extreme(expr)
             case "count", (items, test):
                 counted = "dice in {} that show {}" if items.type is POOL else "{} that are {}"
-                parts = self.at(items, _Grip.WORD), self._options(test), []
-                return _Said(_fill(f"the number of {counted}", *parts), _Grip.NOUN)
+                parts = self.at(items, _Binding.WORD), self._options(test), []
+                return _Said(_fill(f"the number of {counted}", *parts), _Binding.NOUN)
             case "best" | "worst", (items, number):
                 end = "highest" if expr.operator == "best" else "lowest"
-                parts = self.at(number, _Grip.WORD), [end], self.at(items, _Grip.WORD)
-                return _Said(_fill("the sum of the {} {} dice in {}", *parts), _Grip.NOUN)
+                parts = self.at(number, _Binding.WORD), [end], self.at(items, _Binding.WORD)
+                return _Said(_fill("the sum of the {} {} dice in {}", *parts), _Binding.NOUN)
             case "dice", (number, Const(value=sides)):
                 if isinstance(number, Const):
-                    return _Said([f"{number.value}d{sides}"], _Grip.WORD)
-                return _Said([f"as many d{sides} as ", *self.at(number, _Grip.WORD)], _Grip.NOUN)
+                    return _Said([f"{number.value}d{sides}"], _Binding.WORD)
+                return _Said(
+                    [f"as many d{sides} as ", *self.at(number, _Binding.WORD)], _Binding.NOUN
+                )
             case "percent", (Const(value=points),):
-                return _Said([_exact_percent(points)], _Grip.WORD)
+                return _Said([_exact_percent(points)], _Binding.WORD)
         frame, grip, *needs = _FRAMES[expr.operator]
         return _Said(_fill(frame, *map(self.at, expr.operands, needs)), grip)
 
@@ -324,11 +340,11 @@ class _Speaker(NamedTuple):
         if len(expr.operands) == 2 and len(bounds) == 1:
             amount = next(operand for operand in expr.operands if operand is not bounds[0])
             frame = "{}, but at least {}" if is_max else "{}, but at most {}"
-            parts = self.at(amount, _Grip.NOUN), self.at(bounds[0], _Grip.SUM)
-            return _Said(_fill(frame, *parts), _Grip.CLAUSE)
+            parts = self.at(amount, _Binding.NOUN), self.at(bounds[0], _Binding.SUM)
+            return _Said(_fill(frame, *parts), _Binding.CLAUSE)
         end = ("high" if is_max else "low") + ("er" if len(expr.operands) == 2 else "est")
-        options = listed([self.at(operand, _Grip.SUM) for operand in expr.operands])
-        return _Said([f"the {end} of ", *options], _Grip.CLAUSE)
+        options = listed([self.at(operand, _Binding.SUM) for operand in expr.operands])
+        return _Said([f"the {end} of ", *options], _Binding.CLAUSE)
 
     def _membership(self, item: Words, among: Expr, holds: bool) -> Words:
         if isinstance(among, Const | Op):
@@ -337,36 +353,38 @@ class _Speaker(NamedTuple):
             return _fill(frame, item, self._options(among))
         place = "within" if isinstance(among.type, RangeOf) else "among"
         frame = f"{{}} is {place} {{}}" if holds else f"{{}} is not {place} {{}}"
-        return _fill(frame, item, self.at(among, _Grip.NOUN))
+        return _fill(frame, item, self.at(among, _Binding.NOUN))
 
     def _options(self, test: Expr) -> Words:
         """What a value is tested against. A list offers alternatives."""
         if isinstance(test, Op) and test.operator == "list":
-            return listed([self.at(item, _Grip.SUM) for item in test.operands], "or")
+            return listed([self.at(item, _Binding.SUM) for item in test.operands], "or")
         if isinstance(test, Const) and isinstance(test.type, SetOf) and test.value:
             return listed([[_value(item, test.type.item)] for item in test.value], "or")
-        return self.at(test, _Grip.NOUN)
+        return self.at(test, _Binding.NOUN)
 
     def _field(self, expr: Field) -> _Said:
         name: Words = [Term(self._column_name(expr))]
         if _is_output(expr):
-            return _Said(name, _Grip.WORD)
+            return _Said(name, _Binding.WORD)
         if isinstance(expr.base.type, SetOf):
-            return _Said(_fill("each {} in {}", name, self.at(expr.base, _Grip.WORD)), _Grip.WORD)
+            return _Said(
+                _fill("each {} in {}", name, self.at(expr.base, _Binding.WORD)), _Binding.WORD
+            )
         base = self.say(expr.base)
-        if base.grip is _Grip.WORD and not isinstance(expr.base, ValueRef):
-            return _Said(_fill("{}’s {}", base.words, name), _Grip.WORD)
-        if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Record):
+        if base.grip is _Binding.WORD and not isinstance(expr.base, ValueRef):
+            return _Said(_fill("{}’s {}", base.words, name), _Binding.WORD)
+        if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Answer):
             return _Said(_fill("the {} from {}", name, self.called(expr.base)), base.grip)
         if isinstance(expr.base, Call):
             return _Said(_fill("the {} of {}", name, base.words), base.grip)
-        return _Said(_fill("the {} of {}", name, _held(base, _Grip.WORD)), _Grip.NOUN)
+        return _Said(_fill("the {} of {}", name, _held(base, _Binding.WORD)), _Binding.NOUN)
 
     def _column_name(self, expr: Field) -> str:
         """A column goes by its header, which keeps marks and capitals that its name has lost."""
         type = present(expr.base.type)
         type = type.item if isinstance(type, SetOf) else type
-        owner = self.ruleset.by_name.get(type.name) if isinstance(type, Named | Record) else None
+        owner = self.ruleset.by_name.get(type.name) if isinstance(type, Named | Answer) else None
         columns = owner.columns if isinstance(owner, NamedSet | Table) else ()
         header = next((c.header.replace("_", " ") for c in columns if c.name == expr.name), "")
         if not header:
@@ -377,7 +395,7 @@ class _Speaker(NamedTuple):
         callee = self.ruleset.by_name[call.name]
         if isinstance(callee, NamedSet):
             return _fill(
-                "the {} for {}", [spoken(call.name)], self.at(call.arguments[0][1], _Grip.WORD)
+                "the {} for {}", [spoken(call.name)], self.at(call.arguments[0][1], _Binding.WORD)
             )
         return [
             "the result of " if isinstance(callee, Rule) else "the entry in ",
@@ -395,11 +413,13 @@ class _Speaker(NamedTuple):
                 arguments.append(["this ", *label] if is_mixed else label)
             elif isinstance(value, Const):
                 grip = (
-                    _Grip.SUM if isinstance(value.type, SetOf) and value.value[1:] else _Grip.NOUN
+                    _Binding.SUM
+                    if isinstance(value.type, SetOf) and value.value[1:]
+                    else _Binding.NOUN
                 )
                 arguments.append(_fill("{} {}", label, _held(said, grip)))
             else:
-                arguments.append(_fill("{} as {}", _held(said, _Grip.SUM), label))
+                arguments.append(_fill("{} as {}", _held(said, _Binding.SUM), label))
         return listed(arguments)
 
     def _inserted(self, parts: Iterable[str | Expr]) -> Words:
@@ -419,7 +439,7 @@ def _exact_percent(points: Number) -> str:
     return f"{share.numerator:,} in {share.denominator:,}" if "/" in text else text
 
 
-def _held(said: _Said, grip: _Grip) -> Words:
+def _held(said: _Said, grip: _Binding) -> Words:
     return said.words if said.grip >= grip else ["(", *said.words, ")"]
 
 

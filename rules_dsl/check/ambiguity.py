@@ -2,10 +2,10 @@
 
 import re
 
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.runtime import Code, Dice
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 
 _ARITHMETIC = ("+", "-", "*", "/", "mod", "..")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
 from rules_dsl.check.tables import is_grid, is_otherwise, key_columns
-from rules_dsl.diagnostics import Abandon, Problems, did_you_mean, listing
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
 

@@ -1,8 +1,8 @@
 """The types of `+`, `-`, `*`, `/` and `mod`."""
 
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import advice, promote, unify
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model.expressions import Expr, Op, Operator
 from rules_dsl.model.types import (
     CODE,
@@ -13,9 +13,9 @@ from rules_dsl.model.types import (
     POOL,
     TEXT,
     WHOLE,
+    Answer,
     Named,
     Quantity,
-    Record,
     Type,
     describe,
     is_numeric,
@@ -100,8 +100,8 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
         hint = 'To join text, insert the parts: `"{first} {second}"`.'
     elif TEXT in (left, right):
         hint = "If it comes from a table, state its column's type in the header: `Result: whole`."
-    elif isinstance(left, Record) or isinstance(right, Record):
-        side = not isinstance(left, Record)
+    elif isinstance(left, Answer) or isinstance(right, Answer):
+        side = not isinstance(left, Answer)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)
     elif unordered:
         hint = f"Read one of its columns with a dot, or make `{unordered[0].name}` a `ladder`."

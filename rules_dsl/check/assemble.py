@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.amend import amended
-from rules_dsl.diagnostics import Abandon, Label, Problems, did_you_mean
-from rules_dsl.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import parse
 

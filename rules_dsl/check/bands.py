@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.cells import infer, read_key
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import unify
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.tables import is_otherwise
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import WHOLE, Member, RangeOf, Type, describe, is_ordered

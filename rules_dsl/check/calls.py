@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.check import functions
-from rules_dsl.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Expr
 from rules_dsl.model.types import BROKEN, Type

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import convert, unify
 from rules_dsl.check.literals import literal_const
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Key
 from rules_dsl.model.types import (
@@ -32,7 +33,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range, member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
 

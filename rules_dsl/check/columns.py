@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.cells import infer, read
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context
@@ -12,7 +13,6 @@ from rules_dsl.check.conversion import common_type, convert, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type, within
 from rules_dsl.check.scope import Scope
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
 from rules_dsl.model.types import (
@@ -21,8 +21,8 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
+    Answer,
     Quantity,
-    Record,
     Type,
     describe,
     maybe,
@@ -90,7 +90,7 @@ class ColumnReader:
             expr = Checker(context, self.scope).check(formula, stated)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
-            if isinstance(record := present(expr.type), Record):
+            if isinstance(record := present(expr.type), Answer):
                 hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
                 raise context.report(
                     "type", cell.span, "a cell holds one value, not a whole row", hint

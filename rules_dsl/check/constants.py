@@ -5,15 +5,16 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from rules_dsl import limits, runtime
+from rules_dsl import runtime
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Field, Op, Template, ValueRef
 from rules_dsl.model.types import CODE, Member, Quantity, RangeOf, SetOf, present
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Dice, Range, Refused
-from rules_dsl.source import Span
 
 _TOO_LARGE = 10**limits.DIGITS
 

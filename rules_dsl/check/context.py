@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from rules_dsl.diagnostics import Abandon, Label, Problems, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const
 from rules_dsl.model.types import Member, Named, Quantity, Type
 from rules_dsl.runtime import Number, member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 

@@ -1,7 +1,8 @@
 """Which types go together, and what to say when they do not."""
 
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model.expressions import Const, Expr, Op
 from rules_dsl.model.types import (
     CODE,
@@ -15,11 +16,11 @@ from rules_dsl.model.types import (
     POOL,
     TEXT,
     WHOLE,
+    Answer,
     Maybe,
     Named,
     Quantity,
     RangeOf,
-    Record,
     SetOf,
     Type,
     describe,
@@ -29,7 +30,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range
-from rules_dsl.source import Span
 
 _AS_PERCENT = (
     "A half is `50%`, or `percent(100 * 1/2)`. "
@@ -130,7 +130,7 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     is_literal = text.lstrip("+-").replace(".", "").isdecimal()
     if isinstance(found, Maybe) and wanted is FLAG:
         return f"To test whether it has a value, write `{text} is not none`."
-    if isinstance(found, Record):
+    if isinstance(found, Answer):
         return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
     if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
         name = "result" if text == "total" else "total"

@@ -6,16 +6,16 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Label, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.check.axes import Axis, Stretch, merged
 from rules_dsl.check.context import Context
 from rules_dsl.check.proof import Region, TooIntricate, prove
-from rules_dsl.diagnostics import Label, listing
 from rules_dsl.model.ruleset import Input, Key
 from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, present
 from rules_dsl.model.writing import spoken, write, write_range
 from rules_dsl.runtime import Box
-from rules_dsl.source import Span
 
 _MOST_REPORTED = 20
 _NEIGHBOURS = re.compile("2/3|3/4|4/5|5/6|7/8|8/9")

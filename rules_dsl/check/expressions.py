@@ -10,13 +10,14 @@ from dataclasses import replace
 from itertools import chain
 from typing import assert_never
 
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.check import calls, operators
 from rules_dsl.check.constants import cell_const, constant
 from rules_dsl.check.context import Context, Mention
 from rules_dsl.check.conversion import quoted, require_present, require_type
 from rules_dsl.check.literals import literal_const
 from rules_dsl.check.scope import Binding, Scope, path_of
-from rules_dsl.diagnostics import Abandon, Label, did_you_mean, listing
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
 from rules_dsl.model.types import (
@@ -25,18 +26,17 @@ from rules_dsl.model.types import (
     FLAG,
     TEXT,
     WHOLE,
+    Answer,
     Maybe,
     Member,
     Named,
     RangeOf,
-    Record,
     SetOf,
     Type,
     describe,
     present,
 )
 from rules_dsl.runtime import member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
 
@@ -220,7 +220,7 @@ class Checker:
         while parts:
             require_present(self.context, base, span)
             # A called rule's roll has a dot in its own name, so try the longest name first.
-            fields = base.type.fields if isinstance(base.type, Record) else {}
+            fields = base.type.fields if isinstance(base.type, Answer) else {}
             length = next((n for n in range(len(parts), 1, -1) if _joined(parts[:n]) in fields), 1)
             part = tree.Name(parts[0].span.through(parts[length - 1].span), _joined(parts[:length]))
             base = self._narrowed(self._field(base, span, part))
@@ -231,7 +231,7 @@ class Checker:
         """The start of a path. If that is the roll of a called rule, its parts leave the list."""
         if isinstance(root, tree.Name):
             whole = self.scope.names.get(root.text)
-            if not (whole and isinstance(whole.expr.type, Record) and not whole.partial):
+            if not (whole and isinstance(whole.expr.type, Answer) and not whole.partial):
                 for length in range(len(parts), 0, -1):
                     name = _joined([root, *parts[:length]])
                     if binding := self.scope.names.get(name):
@@ -269,7 +269,7 @@ class Checker:
             if member and named_set.cells[column.name][member.rank] is not None:
                 return cell_const(named_set, column, member)
             return Field(base, part.text, SetOf(column.type) if item is not type else column.type)
-        if isinstance(type, Record):
+        if isinstance(type, Answer):
             name = self._known(part, list(type.fields), f"`{type.name}` gives nothing named")
             self._mention_part(part, type.fields[name], type.name)
             return Field(base, name, type.fields[name])

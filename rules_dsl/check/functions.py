@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, quoted, require_present
 from rules_dsl.check.operators import matching, require_ordered, shared_type
-from rules_dsl.diagnostics import Abandon, listing
 from rules_dsl.model.expressions import Const, Expr, Field, Op, Operator, Statistic, Template
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.basics.source import Span
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Mention
 from rules_dsl.check.conversion import quoted
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.scope import Binding, Scope
-from rules_dsl.diagnostics import Abandon, did_you_mean
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Local
 from rules_dsl.model.types import (
@@ -27,7 +28,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range, in_any
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import SET_KINDS
 

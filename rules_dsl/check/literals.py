@@ -1,10 +1,10 @@
 """The type and value of a literal, whether it stands in an expression or in a cell."""
 
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import CODE, DICE, FLAG, NONE, NUMBER, PERCENT, PERCENT_DICE, WHOLE
 from rules_dsl.runtime import MOST_DICE, Code, Dice, Refused, checked_dice, simplest
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.source import Span
 from rules_dsl.check.ambiguity import check_grouping, is_binary, two_readings
 from rules_dsl.check.arithmetic import arithmetic
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, common_type, convert, quoted, require_present, unify
 from rules_dsl.check.scope import facts
-from rules_dsl.diagnostics import Abandon
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
 from rules_dsl.model.types import (
     CODE,
@@ -25,10 +26,10 @@ from rules_dsl.model.types import (
     PERCENT_DICE,
     POOL,
     WHOLE,
+    Answer,
     Maybe,
     Named,
     RangeOf,
-    Record,
     SetOf,
     Type,
     describe,
@@ -38,7 +39,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def require_ordered(checker: Checker, type: Type, at: Span) -> None:
     hint = "Only numbers, die codes and the steps of a ladder are higher or lower."
     if isinstance(type, Named):
         hint = f"Test with `is` or `in`, or declare `{type.name}` as a `ladder`."
-    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Record):
+    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Answer):
         hint = advice(type, WHOLE, at)
     raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
 
@@ -254,7 +254,7 @@ def _list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
         return Const((), SetOf(NOTHING))
     items = checker.together(node.operands, expected)
     items, item = shared_type(checker, items, node.operands, "this list")
-    if isinstance(record := present(item), Record):
+    if isinstance(record := present(item), Answer):
         hint = f"Pick one part of each with a dot: `.{next(iter(record.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
     listed = Op("list", tuple(items), SetOf(item))
@@ -298,7 +298,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         wrong = (
             1
             if isinstance(right, Const)
-            and not isinstance(left.type, Record)
+            and not isinstance(left.type, Answer)
             and present(left.type) not in (DICE, PERCENT_DICE, POOL)
             and right.type is not PERCENT
             else 0
@@ -317,7 +317,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         raise checker.report("type", node.span, message, hint)
     if not is_equality:
         require_ordered(checker, shared, node.operands[0].span)
-    elif isinstance(record := present(shared), Record) and NONE not in types:
+    elif isinstance(record := present(shared), Answer) and NONE not in types:
         message = f"two full results of `{record.name}` cannot be compared"
         raise checker.report(
             "type", node.span, message, advice(record, FLAG, node.operands[0].span)

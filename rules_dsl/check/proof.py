@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
 from rules_dsl.check.axes import Stretch
 from rules_dsl.runtime import Box, cut
 

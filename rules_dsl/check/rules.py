@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Label
+from rules_dsl.basics.source import Span
 from rules_dsl.check.calls import declared_call
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Mention
@@ -13,7 +15,6 @@ from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.literals import check_dice_count
 from rules_dsl.check.scope import Binding, Scope, facts
-from rules_dsl.diagnostics import Abandon, Label
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Local, Op, ValueRef, calls_in
 from rules_dsl.model.steps import (
@@ -36,14 +37,13 @@ from rules_dsl.model.types import (
     POOL,
     TEXT,
     WHOLE,
-    Record,
+    Answer,
     Type,
     describe,
     maybe,
     present,
 )
 from rules_dsl.runtime import Refused, pool_term
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 
 
@@ -64,7 +64,7 @@ def check_rule(context: Context, node: tree.Declaration, head: model.Heading) ->
             f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
         )
         raise context.report("limit", head.span, message, "Roll several dice in one step.")
-    return model.Rule(head, inputs, steps, Record(head.name, fields), body.rolls, body.locals)
+    return model.Rule(head, inputs, steps, Answer(head.name, fields), body.rolls, body.locals)
 
 
 def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:

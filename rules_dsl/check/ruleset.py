@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.check.assemble import Assembled
 from rules_dsl.check.bands import has_ranges_first
 from rules_dsl.check.constants import constant
@@ -17,7 +18,6 @@ from rules_dsl.check.rules import check_call_costs, check_rule
 from rules_dsl.check.scenarios import check_chart, check_example
 from rules_dsl.check.sets import check_set, declare_members
 from rules_dsl.check.tables import check_table
-from rules_dsl.diagnostics import Abandon, Problems
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import write_const

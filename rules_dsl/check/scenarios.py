@@ -5,7 +5,9 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.check.calls import CALLABLE_KINDS, declared_call
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Mention
@@ -13,7 +15,6 @@ from rules_dsl.check.conversion import quoted, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.functions import is_refused
 from rules_dsl.check.scope import Binding, Scope, facts
-from rules_dsl.diagnostics import Abandon, Label, did_you_mean, listing
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Field, Local
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -25,9 +26,9 @@ from rules_dsl.model.types import (
     PERCENT,
     POOL,
     WHOLE,
+    Answer,
     Named,
     RangeOf,
-    Record,
     SetOf,
     Type,
     describe,
@@ -35,7 +36,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Range
-from rules_dsl.source import Span
 from rules_dsl.syntax import tree
 
 
@@ -208,7 +208,7 @@ class _Scenario:
         outputs: dict[str, Field | Local] = {
             callee.columns[0].name if isinstance(callee, model.Table) else call.name: answer
         }
-        if isinstance(call.type, Record):
+        if isinstance(call.type, Answer):
             outputs = {name: Field(answer, name, type) for name, type in call.type.fields.items()}
         self._before_run, self.scope = self.scope, self.scope.child()
         for loop in self.loops:
@@ -268,7 +268,7 @@ class _Scenario:
         runs = tuple(self.runs)
         if line.keyword == "show":
             shown = checker.check(line.value)
-            if isinstance(record := present(shown.type), Record):
+            if isinstance(record := present(shown.type), Answer):
                 hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
                 raise self.report("type", line.value.span, "a chart's cell holds one value", hint)
             self.lines.append(Expect(line.span, shown, runs))

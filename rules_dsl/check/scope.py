@@ -4,9 +4,9 @@ from collections import ChainMap
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, ValueRef
 from rules_dsl.model.types import NONE
-from rules_dsl.source import Span
 
 
 class Binding(NamedTuple):

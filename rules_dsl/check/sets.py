@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import Any, Literal, cast
 
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.bands import check_bands
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
 from rules_dsl.check.context import Context
 from rules_dsl.check.scope import Scope
-from rules_dsl.diagnostics import Abandon, did_you_mean
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import BROKEN, Member

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
 from rules_dsl.check.context import Context
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.scope import Scope
-from rules_dsl.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import BROKEN, FLAG, TEXT, Named, Record, describe, is_ordered, present
-from rules_dsl.source import Span
+from rules_dsl.model.types import BROKEN, FLAG, TEXT, Answer, Named, describe, is_ordered, present
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
 
@@ -23,7 +23,7 @@ def check_table(context: Context, node: tree.Declaration, head: model.Heading) -
     build = _grid if is_grid(node.table) else _plain
     columns, lookup, printed = build(context, node, inputs, scope)
     warn_of_unused(context, node, scope.read | {key.name for key in lookup.keys})
-    record = Record(head.name, {column.name: column.type for column in columns})
+    record = Answer(head.name, {column.name: column.type for column in columns})
     return model.Table(
         head, inputs, columns, record if columns[1:] else columns[0].type, lookup, printed
     )

@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
+from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
-from rules_dsl.diagnostics import RulesError, did_you_mean, listing
 
 _COMMANDS = (
     "new",
@@ -38,7 +38,7 @@ class _Commands(click.Group):
             # `saving` explains its own failures, so one that names no file is of the output.
             if error.filename is not None or error.errno not in _CANNOT_PRINT:
                 raise
-            from rules_dsl.files import reason_for
+            from rules_dsl.project.files import reason_for
 
             # Python would try once more as it ends.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -72,7 +72,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RulesError as error:
-            from rules_dsl.files import NoSuchFile
+            from rules_dsl.project.files import NoSuchFile
 
             show_diagnostics(error.diagnostics)
             ctx.exit(2 if isinstance(error, NoSuchFile) else 1)

@@ -3,9 +3,9 @@
 from collections.abc import Container, Sequence
 
 from rules_dsl.backends.odds_formats import Distribution, Row, rows_of
+from rules_dsl.basics.width import display_width
 from rules_dsl.cli.terminal import counted, paint, show
 from rules_dsl.model.writing import write, write_chance
-from rules_dsl.width import display_width
 
 _MOST_LINES = 70  # two small screens, and enough for the bars of any one number
 _LINES_AROUND_BARS, _LINES_OF_FOOTER = 3, 2

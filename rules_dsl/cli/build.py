@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from rules_dsl import compiler, outputs
+from rules_dsl import compiler
 from rules_dsl.backends.sheet import index_markdown
+from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import (
     counted,
     paint,
@@ -17,10 +18,17 @@ from rules_dsl.cli.terminal import (
     show_warning,
 )
 from rules_dsl.compiler import Analysis
-from rules_dsl.diagnostics import RulesError, listing
-from rules_dsl.files import DEFAULT_FOLDER, SUFFIX, Reader, engine_name, file_problem, rule_files
 from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.saving import save
+from rules_dsl.project import outputs
+from rules_dsl.project.files import (
+    DEFAULT_FOLDER,
+    SUFFIX,
+    Reader,
+    engine_name,
+    file_problem,
+    rule_files,
+)
+from rules_dsl.project.saving import save
 
 
 @click.command("build")
@@ -54,7 +62,8 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, watch: bool) -> Non
     analyses = Reader().check_all(files)
     went_well = build_rulesets(analyses, out, check)
     warn_of_leftovers(files, out, parts=[file for file in files if file not in analyses])
-    raise SystemExit(0 if went_well else 1)
+    if not went_well:
+        raise SystemExit(1)
 
 
 def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = False) -> bool:

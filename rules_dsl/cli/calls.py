@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import click
 
-from rules_dsl.diagnostics import did_you_mean, listing
+from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, inputs_of, is_callable
 from rules_dsl.model.types import (
     CODE,

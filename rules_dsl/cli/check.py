@@ -13,7 +13,7 @@ from rules_dsl.cli.terminal import (
     show_diagnostics,
     show_json,
 )
-from rules_dsl.files import NoSuchFile, Reader, rule_files
+from rules_dsl.project.files import NoSuchFile, Reader, rule_files
 
 
 @click.command("check")

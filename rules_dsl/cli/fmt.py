@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.terminal import counted, paint, paths_argument, show_diagnostics
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import read_source, rule_files
-from rules_dsl.saving import require_writable, save
+from rules_dsl.project.files import read_source, rule_files
+from rules_dsl.project.saving import require_writable, save
 from rules_dsl.syntax.formatter import format_source
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.basics.excerpts import visible
+from rules_dsl.basics.source import Source
 from rules_dsl.cli.terminal import counted, paint, show_diagnostics
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.excerpts import visible
-from rules_dsl.files import NoSuchFile, file_problem, reason_for
-from rules_dsl.source import Source
+from rules_dsl.project.files import NoSuchFile, file_problem, reason_for
 from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
 from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
 from rules_dsl.syntax.pipes import column_name

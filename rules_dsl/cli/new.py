@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.terminal import paint
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem, name_problem
-from rules_dsl.saving import save
+from rules_dsl.project.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem, name_problem
+from rules_dsl.project.saving import save
 
 _STARTER = Path(__file__).with_name("starter.rules")
 

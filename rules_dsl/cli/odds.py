@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from rules_dsl.backends.odds_formats import Distribution, as_csv, as_document, as_svg
+from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.bars import show_in_full, show_overview
 from rules_dsl.cli.calls import (
     find_callee,
@@ -22,15 +23,14 @@ from rules_dsl.cli.terminal import (
     show_json,
     show_refusal,
 )
-from rules_dsl.diagnostics import RulesError
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds import Odds, output_odds, outputs_of
-from rules_dsl.files import file_problem, load_ruleset
+from rules_dsl.execute.odds.outputs import Odds, output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import POOL, present
 from rules_dsl.model.writing import title_of, write_chance
-from rules_dsl.outputs import is_picture
-from rules_dsl.saving import save
+from rules_dsl.project.files import file_problem, load_ruleset
+from rules_dsl.project.outputs import is_picture
+from rules_dsl.project.saving import save
 
 
 @click.command("odds")

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
+from rules_dsl.basics.diagnostics import RulesError, listing
+from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.cli.terminal import counted, show_diagnostics, show_warning
-from rules_dsl.diagnostics import RulesError, listing
-from rules_dsl.files import Reader, file_problem, find_ruleset
-from rules_dsl.limits import deep_recursion
 from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.saving import require_writable, save
+from rules_dsl.project.files import Reader, file_problem, find_ruleset
+from rules_dsl.project.saving import require_writable, save
 
 _PAPER_NAMES = {"a4": "A4", "a5": "A5", "letter": "Letter"}
 _IF_UNWRITABLE = "Close it if it is open in a viewer, or choose another place with `--out`."

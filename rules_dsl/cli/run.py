@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.calls import (
     Callee,
     callees,
@@ -18,13 +20,11 @@ from rules_dsl.cli.calls import (
 )
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
-from rules_dsl.files import load_ruleset
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
-from rules_dsl.model.types import Record, present
+from rules_dsl.model.types import Answer, present
 from rules_dsl.model.writing import title_of, write
+from rules_dsl.project.files import load_ruleset
 from rules_dsl.runtime import json_form
-from rules_dsl.source import Source, Span
-from rules_dsl.width import display_width, padded
 
 
 @click.command("run")
@@ -74,13 +74,13 @@ def command(
     if isinstance(answer, ValueError):
         show_refusal(str(answer), as_json)
     elif as_json:
-        show_json(answer.as_dict() if isinstance(callee.type, Record) else json_form(answer))
+        show_json(answer.as_dict() if isinstance(callee.type, Answer) else json_form(answer))
     else:
         _show_answer(engine, callee, answer)
 
 
 def _show_answer(engine: Engine, callee: Callee, answer: Any) -> None:
-    if not isinstance(callee.type, Record):
+    if not isinstance(callee.type, Answer):
         show(write(answer, callee.type))
         return
     lines = dict(_parts("", engine.to_model(answer, callee.type), callee.type))
@@ -90,9 +90,9 @@ def _show_answer(engine: Engine, callee: Callee, answer: Any) -> None:
         show(f"{padded(name, widest)}  {shown}")
 
 
-def _parts(prefix: str, values: dict[str, Any], record: Record) -> Iterator[tuple[str, str]]:
+def _parts(prefix: str, values: dict[str, Any], record: Answer) -> Iterator[tuple[str, str]]:
     for name, type in record.fields.items():
-        if values[name] is not None and isinstance(inner := present(type), Record):
+        if values[name] is not None and isinstance(inner := present(type), Answer):
             yield from _parts(f"{prefix}{name}.", values[name], inner)
         else:
             yield prefix + name, write(values[name], type)

@@ -10,7 +10,7 @@ from typing import Any, Never
 
 import click
 
-from rules_dsl.diagnostics import Diagnostic
+from rules_dsl.basics.diagnostics import Diagnostic
 
 _STEERING = re.compile(r"\x1b(?!\[[0-9]+m)|[\x00-\x08\x0b-\x1a\x1c-\x1f\x7f-\x9f]")
 _MOST_SHOWN = 100
@@ -60,7 +60,7 @@ def once_each(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     if not (found := once_each(diagnostics)):
         return
-    from rules_dsl.excerpts import render
+    from rules_dsl.basics.excerpts import render
 
     for diagnostic in found[:_MOST_SHOWN]:
         click.echo(render(diagnostic, paint) + "\n", err=True)

@@ -6,8 +6,8 @@ import click
 
 from rules_dsl import compiler
 from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show_diagnostics
-from rules_dsl.files import Reader, rule_files
 from rules_dsl.model.ruleset import Example
+from rules_dsl.project.files import Reader, rule_files
 
 
 @click.command("test")

@@ -13,11 +13,11 @@ from pathlib import Path
 import click
 import watchfiles
 
+from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.build import build_rulesets, warn_of_leftovers
 from rules_dsl.cli.terminal import paint, show_diagnostics
 from rules_dsl.compiler import Analysis
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files
+from rules_dsl.project.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files
 
 _Stamp = tuple[int, ...] | None
 

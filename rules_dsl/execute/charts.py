@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from rules_dsl.diagnostics import Problems
-from rules_dsl.execute.questions import Asker, Line, WasRefused
+from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.execute.questions import Line, WasRefused, Workbench
 from rules_dsl.model.expressions import Const, Expr, Op, Statistic, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
@@ -14,9 +14,9 @@ from rules_dsl.model.writing import write, write_chance, write_rounded
 _NUMBER = re.compile(r"^(-?\d+)(?:\.(\d+))?")
 
 
-def chart_figures(asker: Asker, problems: Problems, chart: Chart) -> ChartFigures:
-    engine, loops = asker.engine, [chart.rows, *filter(None, [chart.columns])]
-    line = Line(asker, chart.show_span, {o.name: o.type for o in loops}, chart.runs, chart.show)
+def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFigures:
+    engine, loops = bench.engine, [chart.rows, *filter(None, [chart.columns])]
+    line = Line(bench, chart.show_span, {o.name: o.type for o in loops}, chart.runs, chart.show)
     down, *across = ([engine.from_model(v, loop.type) for v in loop.values] for loop in loops)
 
     def cell(*case: Any) -> Any:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from rules_dsl.backends.differences.facts import Change, Difference
 from rules_dsl.backends.words import phrase
-from rules_dsl.diagnostics import Abandon, Problems
-from rules_dsl.execute.budget import Budget, TooLarge
+from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.chances.budget import Budget, TooLarge
 from rules_dsl.execute.charts import chart_figures
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.examples import ExampleRunner
-from rules_dsl.execute.questions import Asker
+from rules_dsl.execute.questions import Workbench
 from rules_dsl.model.expressions import Statistic, walk
 from rules_dsl.model.figures import RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
@@ -54,10 +54,10 @@ def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
 
 
 def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
-    asker, found, seen = Asker(Engine(ruleset)), {}, Counter[tuple[str, str]]()
+    bench, found, seen = Workbench(Engine(ruleset)), {}, Counter[tuple[str, str]]()
     for item in ruleset.declarations:
         if isinstance(item, Chart | Example):
-            asker.calculation.budget = Budget()
+            bench.calculation.budget = Budget()
             kind, title = type(item).__name__.lower(), item.head.title
             seen[kind, title] += 1
             figures: _Figures = {}
@@ -66,14 +66,14 @@ def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
             )
             with suppress(Abandon, TooLarge):
                 figures.update(
-                    _chart(asker, item) if isinstance(item, Chart) else _example(asker, item)
+                    _chart(bench, item) if isinstance(item, Chart) else _example(bench, item)
                 )
     return found
 
 
-def _chart(asker: Asker, chart: Chart) -> Iterator[tuple[str, _Figure]]:
+def _chart(bench: Workbench, chart: Chart) -> Iterator[tuple[str, _Figure]]:
     figures, loops = (
-        chart_figures(asker, Problems(), chart),
+        chart_figures(bench, Problems(), chart),
         filter(None, [chart.rows, chart.columns]),
     )
     labels = product(*([f"{spoken(loop.name)} {label}" for label in loop.labels] for loop in loops))
@@ -99,8 +99,8 @@ def _fine_chance(points: Any) -> str:
     return write_chance(points, 2)
 
 
-def _example(asker: Asker, example: Example) -> Iterator[tuple[str, _Figure]]:
-    runner, runs = ExampleRunner(asker, Problems(), example), Counter[str]()
+def _example(bench: Workbench, example: Example) -> Iterator[tuple[str, _Figure]]:
+    runner, runs = ExampleRunner(bench, Problems(), example), Counter[str]()
     for line in runner.first_case() if all(loop.values for loop in example.loops) else ():
         if isinstance(line, RunFigures):
             name = line.run.call.name
@@ -123,7 +123,7 @@ def _example(asker: Asker, example: Example) -> Iterator[tuple[str, _Figure]]:
                     if statistic.kind == "chance"
                     else write(exact, statistic.type)
                 )
-                yield phrase(statistic, asker.engine.ruleset), _Figure(exact, text, finer)
+                yield phrase(statistic, bench.engine.ruleset), _Figure(exact, text, finer)
     try:
         runner.run()
     except Abandon:

@@ -1,128 +1,181 @@
 """Loads generated Python, and carries values between an engine and the model."""
 
 import sys
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import Enum
-from functools import cached_property
+from threading import Lock
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.backends.python.engine import GameWriter, last_lines, whole_engine
-from rules_dsl.backends.python.literals import class_in
-from rules_dsl.backends.python.names import Names, Scope
-from rules_dsl.diagnostics import Diagnostic, RulesError
-from rules_dsl.limits import deep_recursion
+from rules_dsl.backends.python.forms import reader_of
+from rules_dsl.backends.python.module import game_alone, standalone_module
+from rules_dsl.backends.python.names import LISTENER, Names, Scope
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.basics.limits import deep_recursion
+from rules_dsl.lower.plan import Parameter
+from rules_dsl.lower.ruleset import Lowering
 from rules_dsl.model.expressions import Call, walk
-from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, formulas_of, inputs_of
-from rules_dsl.model.types import Member, Named, RangeOf, Record, SetOf, Type, present
-from rules_dsl.runtime import Range, Refused
+from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, formulas_of
+from rules_dsl.model.types import (
+    PERCENT,
+    TEXT,
+    Answer,
+    Maybe,
+    Member,
+    Named,
+    Quantity,
+    RangeOf,
+    SetOf,
+    Type,
+    class_in,
+    item_of,
+    present,
+)
+from rules_dsl.runtime import Code, Dice, PastLimit, Range, Refused
 
-if TYPE_CHECKING:
-    from rules_dsl.backends.python.odds.printer import OddsWriter
+_IMPORTING = Lock()
 
 
 class Engine:
     """A ruleset, running.
 
     A `standalone` engine is the very module that a build writes. Otherwise the game's code is the
-    same, but it uses the compiler's own copy of the runtime, which need not be compiled again.
+    same, but it uses the compiler's own copy of the runtime, which need not be compiled again. With
+    a `listener`, the engine tells it of each of the plan's events.
     """
 
     def __init__(
-        self,
-        ruleset: Ruleset,
-        standalone: bool = False,
-        writer: Callable[[Names], GameWriter] = GameWriter,
+        self, ruleset: Ruleset, standalone: bool = False, listener: Callable[..., Any] | None = None
     ) -> None:
-        self.ruleset, self.names = ruleset, Names(ruleset)
-        self.writer, self.module = writer(self.names), ModuleType(ruleset.name)
+        self.ruleset, self.module = ruleset, ModuleType(ruleset.name)
         self.globals = vars(self.module)
         with deep_recursion():
+            self.lowering = Lowering(ruleset, tells=listener is not None)
+            self.plan = self.lowering.plan()
+            self.names = Names(self.plan)
             if standalone:
-                self._run_as_module(whole_engine(self.writer))
-                # Code that is added later must not show in the module.
-                self.globals = dict(self.globals)
+                self._run_as_module(standalone_module(self.names))
             else:
-                game = self.writer.write()
-                self._lend_runtime()
-                self._run(f"{game}\n{last_lines(self.names)}")
-        self.names.last.clear()
-        self.refused: type[ValueError] = self.globals.get("Refused", Refused)
-        # Odds code may borrow a helper that a standalone engine lacks, and its Refused.
+                game = game_alone(self.names)
+                self.globals |= {own: PROVIDED[name] for own, name in self.names.borrowed.items()}
+                self.globals[LISTENER] = listener
+                self._run(game)
+        self.refused: type[ValueError] = self.helper("Refused")
+        # Odds may borrow a helper that a standalone engine lacks, and with it the compiler's class.
         self.refusals = (self.refused, Refused)
+        self.limits: tuple[type[ValueError], ...] = (self.helper("_PastLimit"), PastLimit)
+        # What the odds have planned so far, by question.
+        self.programs: dict[object, Any] = {}
 
-    @cached_property
-    def odds_writer(self) -> "OddsWriter":
-        from rules_dsl.backends.python.odds.printer import OddsWriter
+    def helper(self, name: str) -> Any:
+        """A built-in or a part of the runtime, in the engine's own copy if it has one."""
+        return self.globals.get(self.names.spelling(name), PROVIDED[name])
 
-        return OddsWriter(self.names)
-
-    def define(self, name: str) -> Callable[..., Any]:
-        """Run what the odds writer has written, and give the function of this name."""
-        if code := self.odds_writer.take():
-            self._lend_runtime()
-            self._run(f"{last_lines(self.names)}\n{code}")
-            self.names.last.clear()
-        function: Callable[..., Any] = self.globals[name]
+    def core(self, name: str) -> Callable[..., Any]:
+        function: Callable[..., Any] = self.globals[self.names.core(name)]
         return function
+
+    def class_of(self, name: str) -> Any:
+        return self.globals[self.names.classes[name]]
 
     def call(self, name: str, inputs: Mapping[str, Any], **dice: Any) -> Any:
         """Call a rule, a table or bands. Inputs have their names in the rule file."""
-        return self.globals[self.names.functions[name]](**self.keywords(name, inputs), **dice)
+        spelled = self.spelled_inputs(name)
+        given = {spelled[input_name]: value for input_name, value in inputs.items()}
+        return self.globals[self.names.functions[name]](**given, **dice)
 
-    def keywords(self, name: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
-        taken = inputs_of(self.ruleset.by_name[name])
-        spelled = Scope(self.names, [given.name for given in taken]).locals
-        return {spelled[given]: value for given, value in inputs.items()}
+    def spelled_inputs(self, name: str) -> dict[str, str]:
+        """What Python calls each input."""
+        return Scope(
+            self.names, [given.name for given in self.plan.functions[name].parameters]
+        ).locals
 
-    def part(self, answer: Any, record: Record, name: str) -> Any:
+    def read_inputs(self, name: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Every input in the engine's own types. It refuses what the function's entry would."""
+        return {
+            given.name: self._read(given, inputs) for given in self.plan.functions[name].parameters
+        }
+
+    def _read(self, given: Parameter, inputs: Mapping[str, Any]) -> Any:
+        if given.name in inputs or given.default is None:
+            value = inputs.get(given.name, ...)
+        else:
+            value = self.from_model(given.default.value, given.type)
+        type = present(given.type)
+        item = type.item if isinstance(type, SetOf) else type
+        details: list[Any] = [{"%": 1}] if item is PERCENT else []
+        if isinstance(item, Named | Quantity):
+            details = [self.class_of(item.name) if isinstance(item, Named) else dict(item.units)]
+        if isinstance(given.type, Maybe):
+            members = details if isinstance(item, Named) else []
+            if value is None or (type is not TEXT and self.helper("_means_none")(value, *members)):
+                return None
+        if isinstance(type, SetOf):
+            details.insert(0, self.helper(reader_of(item)))
+        value = self.helper(reader_of(type))(value, given.name, *details)
+        if allowed := given.allowed:
+            ranges = self.from_model(allowed.ranges, SetOf(RangeOf(item)))
+            self.helper("_allowed")(given.name, value, ranges, allowed.words, allowed.unit)
+        return value
+
+    def part(self, answer: Any, type: Answer, name: str) -> Any:
         """A column of a row, or an output of a result."""
-        return getattr(answer, self.names.fields[record.name][name])
+        return getattr(answer, self.names.fields[type.name][name])
 
     def from_model(self, value: Any, type: Type) -> Any:
-        """Codes, dice and ranges stay as they are, so this is not for a standalone engine."""
-        type = present(type)
+        if value is None or isinstance(value, int | str):
+            return value
         if isinstance(value, Member):
-            enum = self.globals[self.names.classes[value.set]]
-            return enum[self.names.members[value.set][value.rank]]
-        if isinstance(value, dict) and isinstance(type, Record):
-            parts = (self.from_model(value[name], kind) for name, kind in type.fields.items())
-            return self.globals[self.names.classes[type.name]](*parts)
-        return _converted(value, type, self.from_model)
+            return self.class_of(value.set)[self.names.members[value.set][value.rank]]
+        if isinstance(value, Code):
+            return self.helper("Code")(*value)
+        if isinstance(value, Dice):
+            terms = tuple([self.helper("DiceTerm")(*term) for term in value.terms])
+            return self.helper("Dice")(terms, value.modifier)
+        if isinstance(value, Range):
+            ends = (self.from_model(end, item_of(type)) for end in (value.low, value.high))
+            return self.helper("Range")(*ends, value.text, value.excludes_low, value.excludes_high)
+        if isinstance(answer := present(type), Answer):
+            parts = (self.from_model(value[name], kind) for name, kind in answer.fields.items())
+            return self.class_of(answer.name)(*parts)
+        if isinstance(value, tuple):
+            return tuple(self.from_model(item, item_of(type)) for item in value)
+        return value
 
     def to_model(self, value: Any, type: Type) -> Any:
+        """Codes and dice stay as they are, so this is not for a standalone engine."""
         type = present(type)
+        if value is None:
+            return None
         if isinstance(value, Enum) and isinstance(type, Named):
             return Member(vars(value)["_rank"], type.name, value.value)
-        if value is not None and isinstance(type, Record):
+        if isinstance(type, Answer):
             return {n: self.to_model(self.part(value, type, n), t) for n, t in type.fields.items()}
-        return _converted(value, type, self.to_model)
-
-    def _lend_runtime(self) -> None:
-        for spelled, name in self.names.borrowed.items():
-            if spelled not in self.globals:
-                own = self.globals.get(self.names.spelling(name), PROVIDED[name])
-                self.globals[spelled] = own
+        if isinstance(type, RangeOf):
+            ends = self.to_model(value.low, type.item), self.to_model(value.high, type.item)
+            return Range(*ends, value.text, value.excludes_low, value.excludes_high)
+        if isinstance(type, SetOf):
+            return tuple(self.to_model(item, type.item) for item in value)
+        return value
 
     def _run_as_module(self, source: str) -> None:
         """`dataclass` looks for the module of a class among those that are imported."""
-        name, before = self.module.__name__, sys.modules.get(self.module.__name__)
-        sys.modules[name] = self.module
-        try:
-            self._run(source)
-        finally:
-            if before:
-                sys.modules[name] = before
-            else:
-                del sys.modules[name]
+        name = self.module.__name__
+        with _IMPORTING:
+            before, sys.modules[name] = sys.modules.get(name), self.module
+            try:
+                self._run(source)
+            finally:
+                if before:
+                    sys.modules[name] = before
+                else:
+                    del sys.modules[name]
 
     def _run(self, source: str) -> None:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                code = compile(source, f"<{self.ruleset.name}>", "exec", dont_inherit=True)
+            code = compile(source, f"<{self.ruleset.name}>", "exec", dont_inherit=True)
         except (SyntaxError, RecursionError, MemoryError) as error:
             if isinstance(error, SyntaxError) and "too many" not in error.msg:
                 raise
@@ -148,12 +201,3 @@ def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
         d for d in ruleset.declarations if d.head.name in needed or not isinstance(d, Rule | Table)
     )
     return replace(ruleset, declarations=tuple(kept))
-
-
-def _converted(value: Any, type: Type, convert: Callable[[Any, Type], Any]) -> Any:
-    if value is not None and isinstance(type, RangeOf):
-        ends = convert(value.low, type.item), convert(value.high, type.item)
-        return Range(*ends, value.text, value.excludes_low, value.excludes_high)
-    if value is not None and isinstance(type, SetOf):
-        return tuple(convert(item, type.item) for item in value)
-    return value

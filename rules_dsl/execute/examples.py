@@ -9,18 +9,18 @@ from math import prod
 from random import Random
 from typing import Any
 
-from rules_dsl.diagnostics import Abandon, Problems, listing
-from rules_dsl.execute.budget import TooLarge
+from rules_dsl.basics.diagnostics import Abandon, Problems, listing
+from rules_dsl.basics.source import Span
+from rules_dsl.chances.budget import TooLarge
 from rules_dsl.execute.failures import describe_failure
-from rules_dsl.execute.questions import Asker, Line, Outcomes, Question, WasRefused
+from rules_dsl.execute.questions import Line, Outcomes, Question, WasRefused, Workbench
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Example, Table
 from rules_dsl.model.steps import Expect, Run
-from rules_dsl.model.types import FLAG, NONE, PERCENT, Maybe, Record, present
+from rules_dsl.model.types import FLAG, NONE, PERCENT, Answer, Maybe, present
 from rules_dsl.model.writing import write, write_figure
 from rules_dsl.runtime import Number
-from rules_dsl.source import Span
 
 _TRIAL_SEEDS = (1, 2, 3)
 
@@ -29,10 +29,10 @@ _Case = Sequence[Any]
 
 
 class ExampleRunner:
-    def __init__(self, asker: Asker, problems: Problems, example: Example) -> None:
-        self.asker, self.engine, self.problems, self.example = (
-            asker,
-            asker.engine,
+    def __init__(self, bench: Workbench, problems: Problems, example: Example) -> None:
+        self.bench, self.engine, self.problems, self.example = (
+            bench,
+            bench.engine,
             problems,
             example,
         )
@@ -75,7 +75,7 @@ class ExampleRunner:
             if isinstance(line, Run):
                 yield self._run_figures(line, case)
             elif line.condition:
-                asked = Line(self.asker, line.span, self.inputs, line.runs, line.condition)
+                asked = Line(self.bench, line.span, self.inputs, line.runs, line.condition)
                 try:
                     figures = asked.figures(case)
                     yield _expect_figures(line, asked, figures)
@@ -86,7 +86,7 @@ class ExampleRunner:
                     return
 
     def _ask(self, at: Span, runs: Sequence[Run], *wanted: Expr) -> Question:
-        return self.asker.question(at, self.inputs, runs, *wanted)
+        return self.bench.question(at, self.inputs, runs, *wanted)
 
     def _checks(self) -> list[tuple[Run | Expect, Callable[[_Case], Any]]]:
         checks: list[tuple[Run | Expect, Callable[[_Case], Any]]] = []
@@ -99,7 +99,7 @@ class ExampleRunner:
                 questions = self._ask(line.span, line.runs[:-1]), self._ask(line.span, line.runs)
                 checks.append((line, partial(self._expect_refused, line, *questions)))
             else:
-                asked = Line(self.asker, line.span, self.inputs, line.runs, line.condition)
+                asked = Line(self.bench, line.span, self.inputs, line.runs, line.condition)
                 checks.append((line, partial(self._expect, line, asked)))
         return checks
 
@@ -128,7 +128,7 @@ class ExampleRunner:
     def _run_check(self, run: Run, is_asked_about: bool) -> Callable[[_Case], None]:
         """Dice that are supplied must be rolled, and a run that no line asks about must succeed."""
         answer, runs = Local(run.name, run.call.type), self.chains[run]
-        fields = answer.type.fields if isinstance(answer.type, Record) else {}
+        fields = answer.type.fields if isinstance(answer.type, Answer) else {}
         rolls = {
             given: self._ask(
                 run.span,
@@ -181,7 +181,7 @@ class ExampleRunner:
             stop = Abandon()
             if line.span not in self.failed:
                 stop = self._fail(
-                    line.span, *describe_failure(self.asker, line, asked, [*case, *figures])
+                    line.span, *describe_failure(self.bench, line, asked, [*case, *figures])
                 )
             if line.guards:
                 raise stop
@@ -193,10 +193,10 @@ class ExampleRunner:
         parts: dict[str, Expr] = {
             callee.columns[0].name if isinstance(callee, Table) else run.call.name: answer
         }
-        if isinstance(answer.type, Record):
+        if isinstance(answer.type, Answer):
             fields = answer.type.fields.items()
             parts = {
-                n: Field(answer, n, t) for n, t in fields if not isinstance(present(t), Record)
+                n: Field(answer, n, t) for n, t in fields if not isinstance(present(t), Answer)
             }
         trial, throws = self._ask(run.span, self.chains[run], *parts.values()), []
         for seed in _TRIAL_SEEDS:

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from rules_dsl.backends.words import phrase
-from rules_dsl.diagnostics import listing
-from rules_dsl.execute.budget import TooLarge
-from rules_dsl.execute.odds import in_order
-from rules_dsl.execute.questions import Asker, Line
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.chances.budget import TooLarge
+from rules_dsl.execute.odds.outputs import in_order
+from rules_dsl.execute.questions import Line, Workbench
 from rules_dsl.model.expressions import (
     Const,
     Expr,
@@ -37,12 +37,12 @@ _RELATIONS = {
 
 
 def describe_failure(
-    asker: Asker, line: Expect, asked: Line, values: Sequence[Any]
+    bench: Workbench, line: Expect, asked: Line, values: Sequence[Any]
 ) -> tuple[str, str]:
     """A message and a hint."""
 
     def outcomes(*wanted: Expr) -> tuple[dict[tuple[Any, ...], int], int]:
-        return asker.question(line.span, asked.inputs, asked.runs, *wanted).outcomes(values)[:2]
+        return bench.question(line.span, asked.inputs, asked.runs, *wanted).outcomes(values)[:2]
 
     def words(expr: Expr, value: Any) -> str:
         if isinstance(expr, Const):
@@ -55,12 +55,12 @@ def describe_failure(
             return (
                 rounded if rounded == exact or len(exact) > 40 else f"{rounded} (exactly {exact})"
             )
-        return write(asker.engine.to_model(value, expr.type), expr.type)
+        return write(bench.engine.to_model(value, expr.type), expr.type)
 
     def name(expr: Expr) -> str:
         if isinstance(original := asked.original(expr), Statistic):
             return f"the {original.kind}"
-        return f"`{path}`" if (path := _path(expr)) else phrase(original, asker.engine.ruleset)
+        return f"`{path}`" if (path := _path(expr)) else phrase(original, bench.engine.ruleset)
 
     test = next(part for part in conjuncts(asked.expr) if (False,) in outcomes(part)[0])
     is_relation = isinstance(test, Op) and test.operator in _RELATIONS

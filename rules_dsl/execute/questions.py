@@ -1,20 +1,24 @@
 """Answers what an example or a chart asks about its runs, for each case of its loops."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, Never
 
-from rules_dsl.backends.python.odds.printer import Query
-from rules_dsl.execute.budget import Budget
+from rules_dsl.basics.source import Span
+from rules_dsl.chances.budget import Budget
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds import mean
-from rules_dsl.execute.worlds import Calculation
+from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.outputs import mean
+from rules_dsl.execute.odds.program import Program
+from rules_dsl.lower.odds import plan_odds
+from rules_dsl.lower.statements import Assign, Play
 from rules_dsl.model.expressions import Expr, Local, Statistic, locals_in, map_children, walk
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import Type
 from rules_dsl.runtime import Number, simplest
-from rules_dsl.source import Span
 
 
 class Outcomes(NamedTuple):
@@ -44,35 +48,54 @@ class _NoDice(Random):
 
 
 _NO_DICE = _NoDice(0)
+_RNG = "the dice"  # no variable has a space in its name
 
 
 class Question:
-    """The plain engine answers it if no die is left to roll, and odds code otherwise."""
+    """Values to find after some runs, given the values of `inputs`.
 
-    def __init__(self, asker: "Asker", query: Query) -> None:
-        self.engine, self.calculation, self.query = asker.engine, asker.calculation, query
-        self._plain: Callable[..., tuple[Any, ...]] | None = None
-        self._odds: Callable[..., Any] | None = None
+    The plain engine answers it if no die is left to roll, and the odds otherwise.
+    """
+
+    def __init__(
+        self,
+        bench: "Workbench",
+        at: Span,
+        inputs: dict[str, Type],
+        runs: Sequence[Run],
+        wanted: Sequence[Expr],
+    ) -> None:
+        self.engine, self.calculation = bench.engine, bench.calculation
+        self.at, self.inputs = at, inputs
+        self._runs, self._wanted = self.engine.lowering.question(inputs, runs, wanted)
+        self._program: Program | None = None
+
+    @cached_property
+    def _plain(self) -> tuple[list[tuple[str, Value]], list[Value]]:
+        runs = [(run.name, _run_plainly(self.engine, run)) for run in self._runs]
+        return runs, [evaluator(self.engine, expr) for expr in self._wanted]
 
     def one_outcome(self, values: Sequence[Any], rng: Random) -> tuple[Any, ...]:
-        self._plain = self._plain or self.engine.define(
-            self.engine.odds_writer.plain_query(self.query)
-        )
-        return self._plain(rng, *values)
+        frame, (runs, wanted) = dict(zip(self.inputs, values, strict=True)), self._plain
+        frame[_RNG] = rng
+        for name, value in runs:
+            frame[name] = value(frame)
+        return tuple([value(frame) for value in wanted])
 
     def outcomes(self, values: Sequence[Any]) -> Outcomes:
         engine, calculation = self.engine, self.calculation
-        calculation.budget.spend(1)
-        if self._odds is None:
+        if self._program is None:
+            calculation.budget.spend(1)
             try:
                 return Outcomes({self.one_outcome(values, _NO_DICE): 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
             except _DiceNeeded:
-                self._odds = engine.define(engine.odds_writer.query(self.query))
+                route = plan_odds(engine.plan, self.at, self.inputs, self._runs, self._wanted)
+                self._program = Program(engine, route)
         calculation.refusal = ""
-        worlds = self._odds(calculation, *values)
-        return Outcomes(worlds.weights, worlds.denominator, calculation.refusal)
+        spread = self._program(calculation, dict(zip(self.inputs, values, strict=True)))
+        return Outcomes(spread.weights, spread.denominator, calculation.refusal)
 
     def unrefused(self, values: Sequence[Any]) -> Outcomes:
         outcomes = self.outcomes(values)
@@ -81,34 +104,47 @@ class Question:
         return outcomes
 
 
-class Asker:
+def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
+    if isinstance(run, Assign):
+        return evaluator(engine, run.value)
+    core, arguments = engine.core(run.call.name), [evaluator(engine, e) for e in run.call.operands]
+    rolled = {name: evaluator(engine, expr) for name, expr in run.rolled.items()}
+
+    def call(frame: Frame) -> Any:
+        given = [argument(frame) for argument in arguments]
+        return core(*given, {name: value(frame) for name, value in rolled.items()}, frame[_RNG])
+
+    return call
+
+
+class Workbench:
     """Makes the questions of one ruleset, which share what has been worked out."""
 
     def __init__(self, engine: Engine) -> None:
-        self.engine, self.calculation = engine, Calculation(engine.refusals, Budget())
+        self.engine, self.calculation = engine, Calculation(Budget())
 
     def question(
         self, at: Span, inputs: dict[str, Type], runs: Sequence[Run], *wanted: Expr
     ) -> Question:
-        return Question(self, Query(at, inputs, tuple(runs), wanted))
+        return Question(self, at, inputs, runs, wanted)
 
 
 class Line:
     """An `expect` or a `show`. Its `chance` and `average` figures are found first."""
 
     def __init__(
-        self, asker: Asker, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr
+        self, bench: Workbench, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr
     ) -> None:
         self.statistics = [part for part in walk(expr) if isinstance(part, Statistic)]
         self._figures = [
-            asker.question(at, inputs, runs, *filter(None, [statistic.operand]))
+            bench.question(at, inputs, runs, *filter(None, [statistic.operand]))
             for statistic in self.statistics
         ]
         self.inputs = inputs | {f"figure {n}": s.type for n, s in enumerate(self.statistics)}
         self.expr = self._with_figures(expr)
         reads_runs = not set(locals_in(self.expr)) <= set(self.inputs)
         self.runs = runs if reads_runs or not self.statistics else ()
-        self.question = asker.question(at, self.inputs, self.runs, self.expr)
+        self.question = bench.question(at, self.inputs, self.runs, self.expr)
 
     def _with_figures(self, expr: Expr) -> Expr:
         if isinstance(expr, Statistic):

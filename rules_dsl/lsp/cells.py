@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from rules_dsl.basics.source import Span
 from rules_dsl.lsp.document import Block, text_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Symbol, header_name, set_in
 from rules_dsl.model import ruleset as model
 from rules_dsl.runtime import member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name, unbolded
 

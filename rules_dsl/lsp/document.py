@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.vocabulary import DECLARATIONS, KEYWORDS
-from rules_dsl.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.layout import Kind, Line
 from rules_dsl.syntax.pipes import is_separator, split_row

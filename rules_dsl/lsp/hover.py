@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from rules_dsl.basics.source import Span
 from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
 from rules_dsl.lsp import vocabulary
 from rules_dsl.lsp.cells import item_at, trimmed
@@ -19,7 +20,7 @@ from rules_dsl.model.types import (
     CODE,
     NUMBER,
     PERCENT,
-    Record,
+    Answer,
     Type,
     describe,
     present,
@@ -27,7 +28,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.tree import Amount
 
@@ -108,7 +108,7 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
         case model.NamedSet():
             return [*notes, _table(item.printed.headers, item.printed.rows)]
         case model.Table():
-            gives = [] if isinstance(item.type, Record) else [_gives(type_of(symbol))]
+            gives = [] if isinstance(item.type, Answer) else [_gives(type_of(symbol))]
             return [*notes, *gives, _table(item.printed.headers, item.printed.rows)]
         case model.Rule():
             outputs = (f"- `{s.name}`: {type_of(s) or '?'}" for s in index.parts(item.type))
@@ -189,7 +189,7 @@ def _odds(index: Index, value: object) -> str:
         return ""
     if isinstance(value, Code) and (index.die is None or value.dice < 1):
         return ""
-    from rules_dsl.execute.odds import dice_summary
+    from rules_dsl.execute.odds.outputs import dice_summary
 
     figures = dice_summary(value, index.die)
     if figures is None:

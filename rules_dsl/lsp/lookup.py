@@ -1,10 +1,10 @@
 """Finds the symbol under the cursor, and where that is defined."""
 
+from rules_dsl.basics.source import Span
 from rules_dsl.lsp.cells import symbol_in_cell
 from rules_dsl.lsp.document import text_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Symbol, set_in
-from rules_dsl.source import Span
 from rules_dsl.syntax.tree import Amount
 
 

@@ -7,9 +7,9 @@ needs the types of that very rule. Every other line keeps its number and its col
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from rules_dsl.diagnostics import Diagnostic, Problems
+from rules_dsl.basics.diagnostics import Diagnostic, Problems
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.document import Block, Document, assigned, text_at
-from rules_dsl.source import Source, Span
 from rules_dsl.syntax.layout import Line
 from rules_dsl.syntax.parser import parse
 

@@ -7,14 +7,14 @@ from lsprotocol import types
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from rules_dsl.diagnostics import Diagnostic
+from rules_dsl.basics.diagnostics import Diagnostic
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.capabilities import Capabilities
 from rules_dsl.lsp.completion import Completion
 from rules_dsl.lsp.hover import summary, type_of
 from rules_dsl.lsp.outline import Entry
 from rules_dsl.lsp.positions import Positions
 from rules_dsl.lsp.symbols import Index, Symbol
-from rules_dsl.source import Source, Span
 
 _Item, _Outline = types.CompletionItemKind, types.SymbolKind
 

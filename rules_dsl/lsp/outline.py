@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from rules_dsl.basics.source import Span
 from rules_dsl.lsp.document import TITLED, Block, Document, unquoted
-from rules_dsl.source import Span
 
 
 class Entry(NamedTuple):

@@ -6,9 +6,9 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from rules_dsl.files import SUFFIX, resolved
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.workspace import Workspace
-from rules_dsl.source import Source, Span
+from rules_dsl.project.files import SUFFIX, resolved
 
 _BOM = "\ufeff"
 

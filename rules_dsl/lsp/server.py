@@ -11,9 +11,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rules_dsl import compiler
-from rules_dsl.diagnostics import Diagnostic, RulesError
-from rules_dsl.files import SUFFIX
-from rules_dsl.limits import deep_recursion
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.lsp import messages
 from rules_dsl.lsp.capabilities import Capabilities, capabilities_of
 from rules_dsl.lsp.completion import complete
@@ -25,6 +24,7 @@ from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.positions import Positions
 from rules_dsl.lsp.workspace import Check, Workspace
 from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.project.files import SUFFIX
 from rules_dsl.syntax.formatter import format_source
 
 # Keystrokes that come closer together than this many seconds share one check.

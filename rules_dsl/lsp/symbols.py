@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Mention
 from rules_dsl.compiler import Analysis
 from rules_dsl.lsp.document import TITLED, Block, Document, assigned
@@ -12,18 +13,17 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import (
     CODE,
     WHOLE,
+    Answer,
     Basic,
     Maybe,
     Named,
     Quantity,
     RangeOf,
-    Record,
     SetOf,
     Type,
     present,
 )
 from rules_dsl.runtime import member_key
-from rules_dsl.source import Span
 from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name, unbolded
 
@@ -185,7 +185,7 @@ class Index:
                     return [Symbol("column", c.name, c.type, name) for c in item.columns]
                 headers = block.headers[1:] if block else []
                 return [Symbol("column", header_name(cell.text), None, name) for cell in headers]
-            case Record(name, fields):
+            case Answer(name, fields):
                 return [Symbol(self._role(name, f), f, fields[f], name) for f in fields]
         is_code = type and present(type) is CODE
         return [Symbol("column", part, WHOLE) for part in ("dice", "pips") if is_code]
@@ -198,7 +198,7 @@ class Index:
     def outputs(self, name: str) -> list[Symbol]:
         """The names that a `run` of this rule, table or bands sets."""
         item = self.checked.get(name)
-        if isinstance(item, model.Rule | model.Table) and isinstance(item.type, Record):
+        if isinstance(item, model.Rule | model.Table) and isinstance(item.type, Answer):
             return self.parts(item.type)
         if isinstance(item, model.Table):
             return [Symbol("column", item.columns[0].name, item.type, name)]

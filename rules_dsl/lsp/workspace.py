@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+from rules_dsl.basics.diagnostics import Diagnostic, Label, RulesError
+from rules_dsl.basics.resources import shipped
+from rules_dsl.basics.source import Source
 from rules_dsl.compiler import Analysis
-from rules_dsl.diagnostics import Diagnostic, Label, RulesError
-from rules_dsl.files import SUFFIX, Reader, read_source, resolved
 from rules_dsl.lsp.document import Document, linked_name
 from rules_dsl.lsp.mending import mended
 from rules_dsl.lsp.symbols import Index
-from rules_dsl.resources import shipped
-from rules_dsl.source import Source
+from rules_dsl.project.files import SUFFIX, Reader, read_source, resolved
 from rules_dsl.syntax.layout import Line
 
 # How far above an included file to look for the ruleset that includes it.

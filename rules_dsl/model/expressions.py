@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, replace
 from typing import Any, Literal
 
+from rules_dsl.basics.nodes import term
 from rules_dsl.model.types import Type
-from rules_dsl.records import term
 
 Operator = Literal[
     # Arithmetic on two operands of one type, or scaling by a number.
@@ -141,6 +141,11 @@ def walk(expr: Expr) -> Iterator[Expr]:
     while pending:
         yield (current := pending.pop())
         pending += reversed(children(current))
+
+
+def known(expr: Expr) -> Const | None:
+    """The value of a literal or of a `value` declaration."""
+    return expr.const if isinstance(expr, ValueRef) else expr if isinstance(expr, Const) else None
 
 
 def locals_in(expr: Expr) -> list[str]:

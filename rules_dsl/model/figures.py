@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
+from rules_dsl.basics.nodes import node
 from rules_dsl.model.ruleset import Chart, Example
 from rules_dsl.model.steps import Expect, Run
-from rules_dsl.records import node
 
 
 @node

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
-from rules_dsl.model.types import Member, Named, Quantity, Record, Type
-from rules_dsl.records import node
+from rules_dsl.model.types import Answer, Member, Named, Quantity, Type
 from rules_dsl.runtime import Range
-from rules_dsl.source import Span
 
 
 @node
@@ -167,7 +167,7 @@ class NamedSet:
 
 @node
 class Table:
-    """`type` is that of the one value column, or a Record of them all."""
+    """`type` is that of the one value column, or a Answer of them all."""
 
     head: Heading
     inputs: tuple[Input, ...]
@@ -188,7 +188,7 @@ class Rule:
     head: Heading
     inputs: tuple[Input, ...]
     steps: tuple[Step, ...]
-    type: Record
+    type: Answer
     rolls: dict[str, Type]
     locals: dict[str, Type]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rules_dsl.model.expressions import Call, Expr
+from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Span
+from rules_dsl.model.expressions import Call, Expr, known
 from rules_dsl.model.types import Type
-from rules_dsl.records import node
-from rules_dsl.source import Span
 
 
 @node
@@ -78,6 +78,12 @@ def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
         yield (step := pending.pop())
         if isinstance(step, Branch):
             pending += reversed([inner for arm in step.arms for inner in arm.steps])
+
+
+def always_refuses(step: Step) -> bool:
+    """Whether this is `require no`, spelled out or through a `value`."""
+    const = known(step.condition) if isinstance(step, Require) else None
+    return const is not None and not const.value
 
 
 def names_set(step: Step) -> list[str]:

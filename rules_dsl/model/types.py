@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum
 
-from rules_dsl.records import term
+from rules_dsl.basics.nodes import term
 from rules_dsl.runtime import Number
 
 
@@ -58,14 +58,14 @@ class Maybe:
 
 
 @term
-class Record:
+class Answer:
     """A row of the table, or a result of the rule, of this name."""
 
     name: str
     fields: dict[str, Type] = field(compare=False)
 
 
-Type = Basic | Quantity | Named | RangeOf | SetOf | Maybe | Record
+Type = Basic | Quantity | Named | RangeOf | SetOf | Maybe | Answer
 
 WHOLE, NUMBER, PERCENT, FLAG = Basic.WHOLE, Basic.NUMBER, Basic.PERCENT, Basic.FLAG
 TEXT, CODE, DICE, PERCENT_DICE = Basic.TEXT, Basic.CODE, Basic.DICE, Basic.PERCENT_DICE
@@ -77,7 +77,7 @@ class Member:
     """A member of a named set.
 
     The model's other values are None, bool, str, int, Fraction, the runtime's Code, Dice and Range,
-    a tuple for a set or pool, and a dict for a Record.
+    a tuple for a set or pool, and a dict for a Answer.
     """
 
     rank: int
@@ -97,12 +97,25 @@ def present(type: Type) -> Type:
     return type.inner if isinstance(type, Maybe) else type
 
 
+def item_of(type: Type) -> Type:
+    """What a set, a range or a pool holds."""
+    type = present(type)
+    return type.item if isinstance(type, SetOf | RangeOf) else WHOLE
+
+
+def class_in(type: Type) -> str | None:
+    """The declaration whose class a value of this type needs."""
+    match type:
+        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
+            return class_in(inner)
+        case Named(name) | Answer(name):
+            return name
+        case Basic() | Quantity():
+            return None
+
+
 def is_numeric(type: Type) -> bool:
     return type in (WHOLE, NUMBER, PERCENT) or isinstance(type, Quantity)
-
-
-def may_be_fraction(type: Type) -> bool:
-    return is_numeric(type) and type is not WHOLE
 
 
 def is_ordered(type: Type) -> bool:
@@ -145,7 +158,7 @@ def describe(type: Type) -> str:
             return f"a {'step' if type.ordered else 'member'} of `{type.name}`"
         case Maybe():
             return f"{describe(type.inner)} or none"
-        case Record():
+        case Answer():
             return f"the full result of `{type.name}`"
         case SetOf(item=Basic.NOTHING):
             return "an empty list"

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
-from rules_dsl.model.types import PERCENT, Maybe, Quantity, RangeOf, Record, SetOf, Type, present
+from rules_dsl.model.types import PERCENT, Answer, Maybe, Quantity, RangeOf, SetOf, Type, present
 from rules_dsl.runtime import Number, Range, round_half_away, written
 
 
@@ -23,7 +23,7 @@ def unit_of(type: Type) -> str:
 def write(value: Any, type: Type) -> str:
     """An exact value as a rule file would spell it. It may be the model's or an engine's."""
     record = present(type)
-    if isinstance(record, Record) and isinstance(value, dict):
+    if isinstance(record, Answer) and isinstance(value, dict):
         fields = record.fields.items()
         return ", ".join(f"{spoken(name)} {write(value[name], kind)}" for name, kind in fields)
     return written(value, unit_of(type))

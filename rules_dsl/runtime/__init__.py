@@ -2,13 +2,15 @@
 
 An engine carries a copy of each definition that it uses (see `backends/python/bundle.py`), so the
 helpers are named as they should read there, with a leading underscore. The compiler uses the same
-code through the names below. Three habits keep a definition fit to copy: two blank lines stand
-around it, imports have the form `from module import name`, and an f-string calls no built-in.
+code through the names below. Two habits keep a definition fit to copy:
+imports have the form `from module import name`, and an f-string calls no built-in.
 """
 
-from rules_dsl.runtime import arithmetic, members, notation, rolling, tables, writing
+from rules_dsl.runtime import arithmetic, items, members, notation, rolling, tables, values, writing
 from rules_dsl.runtime.dice import Dice, DiceTerm
 from rules_dsl.runtime.values import Code, Number, Range, Refused
+
+PastLimit = values._PastLimit
 
 clamp = arithmetic._clamp
 divide = arithmetic._divide
@@ -17,7 +19,10 @@ modulo = arithmetic._modulo
 percent_of = arithmetic._percent_of
 round_half_away = arithmetic._round
 simplest = arithmetic._simplest
-some = arithmetic._some
+MOST_DIGITS = arithmetic._MOST_DIGITS
+
+matches = items._matches
+some = items._some
 
 member_key = members._member_key
 

@@ -1,10 +1,11 @@
 """Exact arithmetic, in integers wherever the result allows."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from typing import Any, TypeVar, overload
 
-from rules_dsl.runtime.values import Number, Range, Refused
+from rules_dsl.runtime.values import Number, Range, Refused, _PastLimit
 
 _T = TypeVar("_T")
 
@@ -12,12 +13,12 @@ _T = TypeVar("_T")
 _Default = TypeVar("_Default")
 
 
-def _simplest(number: Number) -> Number:
-    return number.numerator if number.denominator == 1 else number
-
-
-def _simplest_or_none(number: Number | None) -> Number | None:
-    return None if number is None else _simplest(number)
+@overload
+def _simplest(number: Number) -> Number: ...
+@overload
+def _simplest(number: Number | None) -> Number | None: ...
+def _simplest(number: Number | None) -> Number | None:
+    return number.numerator if number is not None and number.denominator == 1 else number
 
 
 def _divide(dividend: Number, divisor: Number) -> Number:
@@ -94,22 +95,28 @@ def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Defaul
     return fallback() if value is None else value
 
 
-_Items = TypeVar("_Items", bound=tuple[Any, ...])
+_MOST_DIGITS = 4_000
 
 
-def _some(items: _Items) -> _Items:
-    if not items:
-        raise Refused("An empty set has no highest or lowest.")
-    return items
+_MOST_PARTS = 100_000
 
 
-def _once_each(*items: _T) -> tuple[_T, ...]:
-    return tuple(dict.fromkeys(items))
+def _size(value: Any) -> int:
+    """How many characters, items and kinds of dice it has. A number that is too long is refused."""
+    if isinstance(value, int | Fraction):
+        if (
+            max(value.numerator.bit_length(), value.denominator.bit_length())
+            > _MOST_DIGITS * 10 // 3
+        ):
+            raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+    elif isinstance(value, tuple):
+        return sum(map(_size, value)) + 1
+    elif is_dataclass(value):
+        return sum(_size(getattr(value, part.name)) for part in fields(value)) + 1
+    return len(value) if isinstance(value, str) else 0
 
 
-def _same_items(left: Iterable[object] | None, right: Iterable[object] | None) -> bool:
-    return left is right if left is None or right is None else set(left) == set(right)
-
-
-def _same_faces(left: Iterable[int] | None, right: Iterable[int] | None) -> bool:
-    return left is right if left is None or right is None else sorted(left) == sorted(right)
+def _limited(value: _T) -> _T:
+    if _size(value) > _MOST_PARTS:
+        raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    return value

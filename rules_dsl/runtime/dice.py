@@ -18,7 +18,8 @@ class DiceTerm(NamedTuple):
 
     def __str__(self) -> str:
         size = abs(self.times)
-        text = f"{self.number}d{self.mark or self.sides}".replace("1d%", "d%", self.number == 1)
+        number = "" if self.number == 1 and self.mark == "%" else self.number
+        text = f"{number}d{self.mark or self.sides}"
         text += "!" if self.explodes else ""
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")

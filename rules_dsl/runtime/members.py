@@ -40,19 +40,21 @@ class _Ladder(_Choice):
     @overload
     def __sub__(self, other: Self) -> int: ...
     def __sub__(self, other: Any) -> Any:
-        return self + -other if isinstance(other, int) else self._rank - other._rank
+        if not isinstance(other, _Choice):
+            return self + -other
+        return self._rank - other._rank if type(other) is type(self) else NotImplemented
 
     def __lt__(self, other: Self) -> bool:
-        return self._rank < other._rank
+        return self._rank < other._rank if type(other) is type(self) else NotImplemented
 
     def __le__(self, other: Self) -> bool:
-        return self._rank <= other._rank
+        return self._rank <= other._rank if type(other) is type(self) else NotImplemented
 
     def __gt__(self, other: Self) -> bool:
-        return self._rank > other._rank
+        return self._rank > other._rank if type(other) is type(self) else NotImplemented
 
     def __ge__(self, other: Self) -> bool:
-        return self._rank >= other._rank
+        return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
 def _member_key(written: str) -> str:

@@ -1,16 +1,19 @@
 """Inputs, given in an engine's own types or in their written form."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from rules_dsl.runtime.arithmetic import _simplest
+from rules_dsl.runtime.arithmetic import _T, _in_any, _simplest
 from rules_dsl.runtime.dice import Dice
+from rules_dsl.runtime.items import _sorted_set
 from rules_dsl.runtime.members import _Choice, _member_key
 from rules_dsl.runtime.notation import _parse_code, _parse_dice, _parse_number, _plain_typography
-from rules_dsl.runtime.values import Code, Number, Refused
+from rules_dsl.runtime.values import Code, Number, Range, Refused
 from rules_dsl.runtime.writing import _written
 
 _LEFT_OUT: Any = ...  # Python lets no input without a default follow one that has one
@@ -23,6 +26,13 @@ def _not_allowed(name: str, given: object, allowed: str, unit: str = "") -> Refu
     return Refused(f"{name} must be {allowed}, not {shown}.")
 
 
+def _allowed(name: str, given: _T, ranges: Iterable[Range[object]], words: str, unit: str) -> _T:
+    values: Any = given if type(given) is tuple else [given]
+    if given is not None and not all(_in_any(value, ranges) for value in values):
+        raise _not_allowed(name, given, words, unit)
+    return given
+
+
 def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     """Whether this spells none. A member that is called None keeps its name."""
     word = _plain_typography(given).lower() if isinstance(given, str) else None
@@ -30,9 +40,11 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
 
 
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
-    if isinstance(given, int | Fraction) and not isinstance(given, bool):
-        return _simplest(given)
-    if isinstance(given, float | Decimal):
+    if isinstance(given, bool):
+        return None
+    if isinstance(given, Integral | Fraction):
+        return _simplest(given) if isinstance(given, Fraction) else int(given)
+    if isinstance(given, Real | Decimal):
         decimal = Decimal(str(given))
         return _simplest(Fraction(decimal)) if decimal.is_finite() else None
     if not isinstance(given, str) or not (parsed := _parse_number(_plain_typography(given))):
@@ -92,19 +104,16 @@ _Member = TypeVar("_Member", bound=_Choice)
 def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
     if isinstance(given, kind):
         return given
-    if isinstance(given, str) and given in kind._value2member_map_:
-        return kind(given)
-    if type(given) in (str, int):
+    if isinstance(given, str | Integral) and not isinstance(given, bool):
+        with suppress(ValueError):
+            return kind(str(given))
         key = _member_key(str(given))
         for member in kind:
             if _member_key(member.value) == key:
                 return member
     names = [member.value for member in kind]
-    raise _not_allowed(name, given, "one of " + ", ".join(names[:30] + ["…"][: len(names) > 30]))
-
-
-def _place_in_set(item: Any) -> Any:
-    return item if isinstance(item, int | Fraction | Code) else getattr(item, "_rank", str(item))
+    shown = names if len(names) <= 30 else [*names[:30], "…"]
+    raise _not_allowed(name, given, "one of " + ", ".join(shown))
 
 
 def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any) -> tuple[Any, ...]:
@@ -113,8 +122,6 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
-    elif isinstance(given, Code) or not isinstance(given, Iterable):
+    elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
-    items: list[Any] = [read(item, name, *details) for item in given]
-    kept = set(items) if items and isinstance(items[0], _Choice) else items
-    return tuple(sorted(kept, key=_place_in_set))
+    return _sorted_set(tuple(read(item, name, *details) for item in given))

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import product
+from math import prod
 from typing import Any, Generic
 
 from rules_dsl.runtime.arithmetic import _T
@@ -74,15 +75,23 @@ class _Table(Generic[_T]):
         keyed = [keys for keys, _ in rows if keys is not ...]
         cells = [[cell if isinstance(cell, list) else [cell] for cell in keys] for keys in keyed]
         self.points = [self._points(column) for column in zip(*cells, strict=True)]
-        boxes = [
-            (box, number)
-            for number, row in enumerate(cells)
-            for box in product(*([self._stretch(k, p) for p in cell] for k, cell in enumerate(row)))
-        ]
+        boxes: list[_Box] = []
+        # A row that lists many values for several keys would make too many boxes.
+        self.listing: list[tuple[list[list[int]], int]] = []
+        for number, row in enumerate(cells):
+            sides = [[self._stretch(key, part) for part in cell] for key, cell in enumerate(row)]
+            if prod(map(len, sides)) > 10 * sum(map(len, sides)):
+                edges = [sorted(edge for stretch in side for edge in stretch) for side in sides]
+                self.listing.append((edges, number))
+            else:
+                boxes += [(box, number) for box in product(*sides)]
         self.tree = self._branch(boxes, [(-1, 2 * len(points) + 1) for points in self.points])
 
     def __getitem__(self, keys: tuple[Any, ...]) -> _T:
         places = [self._place(key, value) for key, value in enumerate(keys)]
+        for edges, number in self.listing:
+            if all(bisect_right(side, at) % 2 for side, at in zip(edges, places, strict=True)):
+                return self.answers[number]
         node = self.tree
         while len(node) == 3:
             key, cuts, children = node

@@ -9,6 +9,10 @@ class Refused(ValueError):
     """The rules do not allow this call. The message says why."""
 
 
+class _PastLimit(Refused):
+    """The call has run into a limit of the engine, and not into a rule of the game."""
+
+
 Number = int | Fraction
 
 

@@ -4,11 +4,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from rules_dsl.runtime.dice import Dice
-from rules_dsl.runtime.values import Range
 
-
-def _written(value: object, unit: str = "") -> str:
+def _written(value: Any, unit: str = "") -> str:
     """A value as a rule file would spell it. `unit` follows each number."""
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
@@ -19,7 +16,7 @@ def _written(value: object, unit: str = "") -> str:
         decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
         digits = decimal if part.denominator == 1 else str(size)
         return ("-" if value < 0 else "") + digits + unit
-    if isinstance(value, Range) and not value.text:
+    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
         low = _written(value.low, unit)
         return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
     if type(value) is tuple:
@@ -29,10 +26,11 @@ def _written(value: object, unit: str = "") -> str:
 
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
-        return value.numerator if value.denominator == 1 else float(value)
+        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
+        return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
-    return _written(value) if isinstance(value, Enum | tuple | Dice | Range) else value
+    return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:

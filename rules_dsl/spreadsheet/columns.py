@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from math import gcd
 
-from rules_dsl.diagnostics import listing
+from rules_dsl.basics.diagnostics import listing
 from rules_dsl.spreadsheet import spellings
 from rules_dsl.spreadsheet.records import Cell, Report
 from rules_dsl.spreadsheet.spellings import DecimalMark

@@ -7,10 +7,10 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple, NoReturn
 
 from rules_dsl import compiler
+from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Label, Problems, RulesError, listing
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.functions import NAMES as FUNCTIONS
 from rules_dsl.check.inputs import BUILT_IN_TYPES
-from rules_dsl.diagnostics import Abandon, Diagnostic, Label, Problems, RulesError, listing
-from rules_dsl.source import Source, Span
 from rules_dsl.spreadsheet import spellings
 from rules_dsl.spreadsheet.columns import (
     Reading,

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rules_dsl.diagnostics import Abandon, DiagnosticCode, Problems
-from rules_dsl.source import Source, Span
+from rules_dsl.basics.diagnostics import Abandon, DiagnosticCode, Problems
+from rules_dsl.basics.source import Source, Span
 
 # A tie goes to the mark that is rarest inside cells.
 _SEPARATORS = "\t;,"

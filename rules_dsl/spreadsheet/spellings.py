@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Literal
 
-from rules_dsl.source import Source
+from rules_dsl.basics.source import Source
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.tokens import scan
 

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import listing
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import listing
 from rules_dsl.runtime import Dice
 from rules_dsl.spreadsheet import spellings
 from rules_dsl.spreadsheet.records import Cell, Report

@@ -6,13 +6,13 @@ The inside of a line of code stays as typed, because a space can carry meaning t
 
 from collections.abc import Iterator, Sequence
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import Diagnostic, Problems, RulesError
-from rules_dsl.source import Source, Span
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Diagnostic, Problems, RulesError
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.width import display_width, padded
 from rules_dsl.syntax.layout import Line, lines
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import is_separator, split_row
-from rules_dsl.width import display_width, padded
 
 _STEP = 2
 # Deeper than a step, so that the rest of a broken line does not look like the body below it.

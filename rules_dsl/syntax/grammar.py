@@ -10,9 +10,9 @@ from typing import Any
 from lark import Lark, Transformer, UnexpectedToken, v_args
 from lark import Token as LarkToken
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import Problems
-from rules_dsl.source import Span
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.mistakes import explain_surprise
 from rules_dsl.syntax.tokens import Token, scan

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules_dsl.source import Source, Span
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token, scan
 
 _INDENT = re.compile(r"(?:[^\S\n]|[\u200b\ufeff])*")

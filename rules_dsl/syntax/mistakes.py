@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules_dsl.diagnostics import did_you_mean, listing
-from rules_dsl.source import Span
+from rules_dsl.basics.diagnostics import did_you_mean, listing
+from rules_dsl.basics.source import Span
 from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
 from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token
 

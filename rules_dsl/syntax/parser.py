@@ -9,9 +9,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import Abandon, Problems
-from rules_dsl.source import Source, Span
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, margin_lines

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import Abandon, Problems
-from rules_dsl.source import Span
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.basics.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_part
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rules_dsl.basics.source import Span
 from rules_dsl.runtime import Code, Dice
-from rules_dsl.source import Span
 from rules_dsl.syntax.tokens import CONSTANT_WORDS, DECLARATION_WORDS, OPERATOR_WORDS, Token
 from rules_dsl.syntax.tree import Amount
 

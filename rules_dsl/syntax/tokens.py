@@ -9,10 +9,10 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import DiagnosticCode
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import DiagnosticCode
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
-from rules_dsl.source import Source, Span
 from rules_dsl.syntax.tree import Amount, Constant
 
 

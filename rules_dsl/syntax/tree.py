@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Literal
 
-from rules_dsl.records import node
+from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, Number
-from rules_dsl.source import Source, Span
 
 
 @node

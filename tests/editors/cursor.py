@@ -2,9 +2,9 @@
 
 import textwrap
 
-from rules_dsl.files import resolved
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.workspace import Workspace
+from rules_dsl.project.files import resolved
 
 GAME = """\
 ruleset "Kites"

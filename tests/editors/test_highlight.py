@@ -7,7 +7,7 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, Text
 from support import RULESETS, SAMPLES
 
-from rules_dsl.highlight import RulesLexer
+from rules_dsl.lsp.highlight import RulesLexer
 
 SAMPLE = """\
 hidden rule größe(show: whole) "At {top}"  # why

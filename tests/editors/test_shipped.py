@@ -3,12 +3,12 @@
 import pytest
 from support import RULESETS, SAMPLES
 
-from rules_dsl.files import resolved
 from rules_dsl.lsp.completion import complete
 from rules_dsl.lsp.hover import hover
 from rules_dsl.lsp.lookup import definition, symbol_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.workspace import Workspace
+from rules_dsl.project.files import resolved
 from rules_dsl.runtime import member_key
 
 FILES = sorted([*RULESETS.glob("*.rules"), *SAMPLES.glob("*.rules")])

@@ -11,8 +11,8 @@ from odds.random_rules import RuleWriter
 from support import ROOT, SAMPLES, built, checked
 
 from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.backends.python.engine import engine_source
-from rules_dsl.backends.python.layout import Lines
+from rules_dsl.backends.python.module import python_module
+from rules_dsl.lower.ruleset import lower
 
 ENGINES = sorted((ROOT / "generated").glob("*.py"))
 
@@ -64,9 +64,9 @@ rule everything(
 def with_every_name_taken():
     """The same ruleset, where the author has also claimed every name that an engine uses."""
     reserved = {"in", "is", "or", "mod", "not"}
-    lower = [n for n in PROVIDED if n.isalpha() and n.islower() and n not in reserved]
+    plain = [n for n in PROVIDED if n.isalpha() and n.islower() and n not in reserved]
     own = {"max", "min", "abs", "sum", "round", "ceil", "floor"}  # these would hide the language's
-    rules = "".join(f"rule {n}({n}: whole)\n  give {n}_out = {n}\n" for n in lower if n not in own)
+    rules = "".join(f"rule {n}({n}: whole)\n  give {n}_out = {n}\n" for n in plain if n not in own)
     classes = [
         "range",
         "fraction",
@@ -85,7 +85,7 @@ def with_every_name_taken():
 def test_engines_pass_mypy_strict(tmp_path):
     texts = [EVERYTHING, with_every_name_taken(), *(RuleWriter(Random(n)).file() for n in range(8))]
     for number, text in enumerate(texts):
-        (tmp_path / f"engine_{number}.py").write_text(engine_source(checked(text)), "utf-8")
+        (tmp_path / f"engine_{number}.py").write_text(python_module(lower(checked(text))), "utf-8")
     for engine in ENGINES:
         shutil.copy(engine, tmp_path)
     done = subprocess.run(
@@ -101,7 +101,7 @@ def test_engines_pass_mypy_strict(tmp_path):
     "text", [EVERYTHING, with_every_name_taken()], ids=["plain", "names taken"]
 )
 def test_an_engine_works_alone(tmp_path, text):
-    (tmp_path / "alone.py").write_text(engine_source(checked(text)), "utf-8")
+    (tmp_path / "alone.py").write_text(python_module(lower(checked(text))), "utf-8")
     program = (
         "import sys; sys.path.insert(0, '.'); import alone\n"
         "result = alone.everything('low', 'old', [2, 5], 1.5, '5%', '3d6', '1D', 'a')\n"
@@ -165,20 +165,22 @@ def test_builds_give_the_same_bytes_under_any_hash_seed_and_locale(tmp_path):
     assert all(builds[0][engine.name] == engine.read_bytes() for engine in ENGINES)
 
 
+LONG_WORDS = 'a ""quoted"" (word), {{braces}} and {n} if any ' * 9
+
+
 @pytest.mark.parametrize(
-    "code",
+    ("formula", "expected"),
     [
-        " + ".join(["abs(-1000000)"] * 20),
-        "max(" + ", ".join(["(1,)"] * 40) + ")",
-        "(lambda a, b: " + " * ".join(["a"] * 60) + ")(1, 2)",
-        '"' + 'a \\"quoted\\" (word), if any ' * 9 + '"',
-        'f"' + "{1 + 1} and {{braces}} or {'a b'} " * 9 + '"',
-        "[n for n in (" + ", ".join(["12345"] * 30) + ") if n is not None]",
+        (" + ".join(["abs(n - 1000000)"] * 20), 20 * 999_999),
+        ("max(" + ", ".join(["n + 12345"] * 40) + ")", 12346),
+        (" * ".join(["(n + 1)"] * 30), 2**30),
+        (" or ".join(f"n is {number}" for number in range(40)), True),
+        (f'"{LONG_WORDS}"', 'a "quoted" (word), {braces} and 1 if any ' * 9),
+        ("[" + ", ".join(["n + 12345"] * 30) + "]", (12346,) * 30),
     ],
 )
-def test_breaking_a_long_line_keeps_its_meaning(code):
-    out, found = Lines(), {}
-    out.add("value = ", code)
-    exec(str(out), found)
-    assert found["value"] == eval(code)
-    assert max(map(len, out.lines)) <= 100
+def test_breaking_a_long_line_keeps_its_meaning(formula, expected):
+    source, module = built(f"rule long(n: whole)\n  give it = {formula}")["game.py"], {}
+    exec(source, module)
+    assert module["long"](1).it == expected
+    assert max(map(len, source.splitlines())) <= 100

@@ -5,7 +5,7 @@ import textwrap
 
 from support import problems, whole_file
 
-from rules_dsl.excerpts import render
+from rules_dsl.basics.excerpts import render
 
 PARTS = """
 measure length: m, km = 1000 m

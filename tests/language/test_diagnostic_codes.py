@@ -6,8 +6,8 @@ from typing import get_args
 import pytest
 from support import ROOT, problems, whole_file
 
-from rules_dsl.diagnostics import DiagnosticCode
-from rules_dsl.excerpts import render
+from rules_dsl.basics.diagnostics import DiagnosticCode
+from rules_dsl.basics.excerpts import render
 
 CODES = sorted(get_args(DiagnosticCode))
 PAGE = (ROOT / "docs" / "diagnostics.md").read_text("utf-8")

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, SAMPLES, analyse
 
 from rules_dsl import compiler
-from rules_dsl.excerpts import render
+from rules_dsl.basics.excerpts import render
 from rules_dsl.library import Game
 
 SOUND = [SAMPLES / "sky_race.rules", *sorted((ROOT / "tests/inputs/accept").glob("*.rules"))]

@@ -7,7 +7,8 @@ import pytest
 from marked import block, example, expecting, table
 from support import ROOT, built, game, problems, rules
 
-from rules_dsl import limits, runtime
+from rules_dsl import runtime
+from rules_dsl.basics import limits
 
 
 def giving(expression, answer):

@@ -3,6 +3,9 @@
 `record.py` took the answers from that commit. Today's may differ only by having more keys.
 """
 
+import json
+import re
+
 import pytest
 from asking import GAMES, HERE, Built, Program, ask_command, flags, recorded
 from support import ROOT
@@ -80,14 +83,26 @@ def test_the_json_of_a_build(replay):
         assert_kept(replay.then["data"], replay.data)
 
 
+def about_the_game(replay, part):
+    """An engine lacks the class of a kind of value that the game neither takes nor gives."""
+    kinds = {"e.Dice": "dice", "e.Code": "code", "e.Range": "range of"}
+    types = " ".join(re.findall(r'"type": "(.*?)"', json.dumps(replay.then["data"])))
+    unused = [name for name, kind in kinds.items() if kind not in types]
+    return {
+        question: answer
+        for question, answer in replay.then[part].items()
+        if part != "names" or not any(name in question.replace("e, '", "e.") for name in unused)
+    }
+
+
 @pytest.mark.parametrize("part", ["names", "calls"])
 def test_the_generated_module(replay, part):
-    assert_answers_kept(replay.then[part], Program(replay.module))
+    assert_answers_kept(about_the_game(replay, part), Program(replay.module))
 
 
 @pytest.mark.parametrize("part", ["names", "calls", "odds"])
 def test_the_loaded_game(replay, part):
-    assert_answers_kept(replay.then[part], Program(replay.game.engine, replay.game))
+    assert_answers_kept(about_the_game(replay, part), Program(replay.game.engine, replay.game))
 
 
 def test_run_and_odds(replay):

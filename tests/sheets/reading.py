@@ -12,7 +12,7 @@ from rules_dsl import compiler
 from rules_dsl.backends.sheet import sheet_files
 from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
 from rules_dsl.backends.sheet.pdf import render_pdf
-from rules_dsl.files import Reader
+from rules_dsl.project.files import Reader
 
 SHIPPED = sorted(RULESETS.glob("*.rules"))
 EVERY_FILE = [*SHIPPED, *sorted(SAMPLES.glob("*.rules"))]

@@ -3,9 +3,9 @@
 import pytest
 from reading import sheets
 
-from rules_dsl.diagnostics import Diagnostic
-from rules_dsl.excerpts import render
-from rules_dsl.source import Source, Span
+from rules_dsl.basics.diagnostics import Diagnostic
+from rules_dsl.basics.excerpts import render
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax.formatter import format_source
 
 

@@ -8,9 +8,9 @@ from textwrap import dedent
 import pytest
 from support import ROOT, RULESETS, SAMPLES, built, rules
 
-from rules_dsl import limits
-from rules_dsl.diagnostics import RulesError
-from rules_dsl.source import Source
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.basics.source import Source
 from rules_dsl.syntax.formatter import format_source
 
 UNTIDY = "choice fruit\n    |Fruit|Price\n    |Fig|2\n"

@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 from support import checked, game, rules
 
-from rules_dsl import limits
+from rules_dsl.basics import limits
 from rules_dsl.model.ruleset import NamedSet
 
 WIND = """\

@@ -1,1 +1,1 @@
-"""The Python back end: one printer of steps and expressions, in three modes."""
+"""Prints a plan as a Python module. Start at `module.py`."""

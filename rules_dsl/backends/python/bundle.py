@@ -1,17 +1,18 @@
-"""Copies the parts of `runtime/` that an engine uses, and writes its imports."""
+"""Copies the parts of `runtime/` that an engine uses, and lists what those import."""
 
+import ast
 import builtins
 import functools
 import math
-import re
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rules_dsl.runtime import (
     arithmetic,
     dice,
+    items,
     members,
     notation,
     reading,
@@ -22,7 +23,7 @@ from rules_dsl.runtime import (
 )
 
 # In this order, nothing is needed at import before it is defined.
-_MODULES = (values, dice, members, arithmetic, tables, notation, writing, reading, rolling)
+_MODULES = (values, dice, members, arithmetic, items, tables, notation, writing, reading, rolling)
 _GAME_IMPORTS = {"ceil": math, "floor": math, "cached_property": functools, "cast": typing}
 
 # Everything that generated code may use without defining it.
@@ -32,68 +33,110 @@ PROVIDED: dict[str, Any] = {
     **{name: getattr(module, name) for name, module in _GAME_IMPORTS.items()},
 }
 
-_IMPORT = re.compile(r"^from (\S+) import (\([^)]*\)|.*)\n", re.MULTILINE)
-_DEFINED = re.compile(r"^(?:def |class )?(\w+)", re.MULTILINE)
-_WORD_OR_TEXT = re.compile(r'""".*?"""|#[^\n]*|r?f?"(?:\\.|[^"\\])*"|\.?\w+', re.DOTALL)
-
 
 class Bundle(NamedTuple):
     """`above` is what the game's classes and data are made of; `below` is only called later."""
 
-    imports: list[str]
+    imports: dict[str, list[str]]
     above: list[str]
     below: list[str]
 
 
+class _Use(NamedTuple):
+    """A name in a definition: its line, and the byte of that line at which it starts."""
+
+    line: int
+    start: int
+    name: str
+
+
 class _Definition(NamedTuple):
-    text: str
-    uses: frozenset[str]
+    lines: list[bytes]
+    uses: list[_Use]
+    is_function: bool
+
+    def text(self, spelling: Callable[[str], str]) -> str:
+        lines = list(self.lines)
+        for line, start, name in sorted(self.uses, reverse=True):
+            if (spelled := spelling(name)) != name:
+                lines[line] = (
+                    lines[line][:start] + spelled.encode() + lines[line][start + len(name) :]
+                )
+        return b"\n".join(lines).decode()
 
 
 @functools.cache
 def _runtime() -> tuple[dict[str, _Definition], dict[str, str]]:
     """The runtime's definitions, and the module of each name that it imports."""
-    definitions, origins = {}, {name: m.__name__ for name, m in _GAME_IMPORTS.items()}
+    definitions: dict[str, _Definition] = {}
+    origins = {name: module.__name__ for name, module in _GAME_IMPORTS.items()}
     for module in _MODULES:
-        text = Path(str(module.__file__)).read_text(encoding="utf-8").split('"""', 2)[2]
-        for origin, names in _IMPORT.findall(text):
-            if not origin.startswith("rules_dsl"):
-                origins.update(dict.fromkeys(re.findall(r"\w+", names), origin))
-        for block in _IMPORT.sub("", text).strip().split("\n\n\n"):
-            words = {word for part in _WORD_OR_TEXT.findall(block) for word in _words_in(part)}
-            definitions[_DEFINED.findall(block)[0]] = _Definition(block, frozenset(words))
+        source = Path(str(module.__file__)).read_bytes()
+        lines, named = source.splitlines(), dict[str, list[ast.stmt]]()
+        for statement in ast.parse(source).body:
+            if isinstance(statement, ast.ImportFrom):
+                if statement.module and not statement.module.startswith("rules_dsl"):
+                    origins |= {alias.name: statement.module for alias in statement.names}
+            elif name := _name_defined(statement):
+                named.setdefault(name, []).append(statement)  # overloads share a name
+        for name, statements in named.items():
+            first = min(
+                [statements[0].lineno, *(each.lineno for each in _decorators(statements[0]))]
+            )
+            uses = [use for statement in statements for use in _uses(statement, first)]
+            is_function = isinstance(statements[0], ast.FunctionDef)
+            definitions[name] = _Definition(
+                lines[first - 1 : statements[-1].end_lineno], uses, is_function
+            )
     return definitions, origins
 
 
-def _words_in(part: str) -> list[str]:
-    return re.findall(r"\{(\w+)", part) if part.startswith(('f"', 'rf"')) else [part]
+def _name_defined(statement: ast.stmt) -> str:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return statement.name
+    if isinstance(statement, ast.AnnAssign):
+        return ast.unparse(statement.target)
+    return ast.unparse(statement.targets[0]) if isinstance(statement, ast.Assign) else ""
 
 
-def bundle(game: str, borrowed: Mapping[str, str], spelling: Callable[[str], str]) -> Bundle:
-    """`borrowed` gives what the generated code uses, by its spelling there."""
+def _decorators(statement: ast.stmt) -> list[ast.expr]:
+    return statement.decorator_list if isinstance(statement, ast.FunctionDef | ast.ClassDef) else []
+
+
+def _uses(statement: ast.stmt, first_line: int) -> Iterator[_Use]:
+    """Names, the one that is defined included, and annotations that are one name in quotes."""
+    for part in ast.walk(statement):
+        if isinstance(part, ast.Name) and part.id in PROVIDED:
+            yield _Use(part.lineno - first_line, part.col_offset, part.id)
+        elif isinstance(part, ast.ClassDef):
+            yield _Use(part.lineno - first_line, len("class "), part.name)
+        elif isinstance(part, ast.arg | ast.FunctionDef):
+            quoted = part.annotation if isinstance(part, ast.arg) else part.returns
+            if isinstance(quoted, ast.Constant) and isinstance(quoted.value, str):
+                yield _Use(quoted.lineno - first_line, quoted.col_offset + 1, quoted.value)
+
+
+def bundle(borrowed: Mapping[str, str], spelling: Callable[[str], str]) -> Bundle:
+    """`borrowed` gives what the game's code uses, by its spelling there."""
     definitions, origins = _runtime()
     direct = {"Refused", *borrowed.values()}
     used = _closure(direct)
-    classes = [name for name in direct if name in definitions and not _is_function(name)]
-    early = _closure(name for name in classes if re.search(rf"{spelling(name)}\b", game))
-    in_runtime = {word for name in used for word in definitions[name].uses if word in PROVIDED}
-    renamed = {name: spelling(name) for name in sorted(in_runtime) if spelling(name) != name}
+    early = _closure(
+        name for name in direct - {"_Table"} if name in used and not definitions[name].is_function
+    )
+    in_runtime = sorted({use.name for name in used for use in definitions[name].uses})
     spellings = {**{spelling(name): name for name in in_runtime}, **borrowed}
     imported: dict[str, list[str]] = {}
     for spelled, name in sorted(spellings.items(), key=lambda pair: _import_order(*pair)):
         if name in origins or (spelled != name and name not in definitions):
             clause = name if spelled == name else f"{name} as {spelled}"
             imported.setdefault(origins.get(name, "builtins"), []).append(clause)
-    texts = {name: _renamed(d.text, renamed) for name, d in definitions.items() if name in used}
+    texts = {name: each.text(spelling) for name, each in definitions.items() if name in used}
     return Bundle(
-        [f"from {origin} import {', '.join(imported[origin])}" for origin in sorted(imported)],
+        dict(sorted(imported.items())),
         [text for name, text in texts.items() if name in early],
         [text for name, text in texts.items() if name not in early],
     )
-
-
-def _is_function(name: str) -> bool:
-    return _runtime()[0][name].text.startswith(("def ", "@overload"))
 
 
 def _closure(names: Iterable[str]) -> set[str]:
@@ -102,14 +145,9 @@ def _closure(names: Iterable[str]) -> set[str]:
     while pending:
         if (name := pending.pop()) in definitions and name not in found:
             found.add(name)
-            pending += definitions[name].uses
+            pending += [use.name for use in definitions[name].uses]
     return found
 
 
 def _import_order(spelled: str, name: str) -> tuple[int, str, str]:
     return (0 if name.isupper() else 1 if name[0].isupper() else 2), name.lower(), spelled
-
-
-def _renamed(text: str, renamed: Mapping[str, str]) -> str:
-    both = {**renamed, **{f'"{n}"': f'"{new}"' for n, new in renamed.items() if n[0].isupper()}}
-    return _WORD_OR_TEXT.sub(lambda found: both.get(found[0], found[0]), text) if both else text

@@ -4,116 +4,113 @@ from collections.abc import Container, Sequence
 from fractions import Fraction
 from typing import Any
 
+from rules_dsl.backends.layout import Doc, bracketed, chain
 from rules_dsl.backends.python.names import Scope
 from rules_dsl.backends.python.text import string
+from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.model.types import (
-    CODE,
-    DICE,
-    FLAG,
     NONE,
-    NOTHING,
-    PERCENT_DICE,
-    POOL,
-    TEXT,
     WHOLE,
+    Answer,
     Maybe,
     Member,
     Named,
     RangeOf,
-    Record,
-    SetOf,
     Type,
+    class_in,
+    item_of,
     present,
 )
+from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
-
-_CLASSES: dict[Type, str] = {
-    WHOLE: "int",
-    FLAG: "bool",
-    TEXT: "str",
-    CODE: "Code",
-    DICE: "Dice",
-    PERCENT_DICE: "Dice",
-    NOTHING: "Any",
-}
 
 
 def annotation(scope: Scope, type: Type) -> str:
-    match type:
-        case Maybe(inner):
-            return f"{annotation(scope, inner)} | None"
-        case SetOf(item):
-            return f"{scope.provided('tuple')}[{annotation(scope, item)}, ...]"
-        case RangeOf(item):
-            return f"{scope.provided('Range')}[{annotation(scope, item)}]"
-        case Named(name) | Record(name):
-            return scope.authored(scope.names.classes[name])
-    if type is POOL:
-        return annotation(scope, SetOf(WHOLE))
-    return "None" if type is NONE else scope.provided(_CLASSES.get(type, "Number"))
-
-
-def class_in(type: Type) -> str | None:
-    """The declaration whose class a value of this type needs."""
-    match type:
-        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
-            return class_in(inner)
-        case Named(name) | Record(name):
-            return name
-    return None
+    if isinstance(type, Maybe):
+        return f"{annotation(scope, type.inner)} | None"
+    match kind_of(type):
+        case Kind.WHOLE:
+            return scope.provided("int")
+        case Kind.NUMBER:
+            return scope.provided("Number")
+        case Kind.FLAG:
+            return scope.provided("bool")
+        case Kind.TEXT:
+            return scope.provided("str")
+        case Kind.CODE:
+            return scope.provided("Code")
+        case Kind.DICE:
+            return scope.provided("Dice")
+        case Kind.RANGE:
+            return f"{scope.provided('Range')}[{annotation(scope, item_of(type))}]"
+        case Kind.ITEMS:
+            return f"{scope.provided('tuple')}[{annotation(scope, item_of(type))}, ...]"
+        case Kind.MEMBER | Kind.ANSWER:
+            assert isinstance(type, Named | Answer)
+            return scope.authored(scope.names.classes[type.name])
+        case Kind.NOTHING:
+            return "None" if type is NONE else scope.provided("Any")
 
 
 def early_annotation(scope: Scope, type: Type, defined: Container[str]) -> str:
     """An annotation in a class body, in quotes if it names a class that comes later."""
     text, needed = annotation(scope, type), class_in(type)
-    is_there = needed is None or (needed in defined and "_" not in text)
+    is_there = needed is None or (
+        needed in defined and not scope.hides(scope.names.classes[needed])
+    )
     return text if is_there else f'"{text}"'
 
 
-def tuple_of(items: Sequence[str]) -> str:
-    return f"({', '.join(items)}{',' * (len(items) == 1)})"
+def unit_words(type: Type) -> str:
+    """What a plain number of this type counts."""
+    unit = unit_of(type).strip()
+    return "in percentage points" if unit == "%" else f"in {unit}" if unit else ""
 
 
-def literal(scope: Scope, value: Any, type: Type) -> str:
+def called(function: str, *arguments: Doc) -> Doc:
+    return bracketed(f"{function}(", arguments, ")")
+
+
+def tuple_of(items: Sequence[Doc]) -> Doc:
+    return bracketed("(", [chain(items[0], ",")] if len(items) == 1 else items, ")")
+
+
+def literal(scope: Scope, value: Any, type: Type) -> Doc:
     type = present(type)
-    match value:
-        case None | bool() | int():
-            return repr(value)
-        case str():
-            return string(value)
-        case Member():
-            enum = scope.authored(scope.names.classes[value.set])
-            return f"{enum}.{scope.names.members[value.set][value.rank]}"
-        case Fraction(denominator=1):
-            return repr(value.numerator)
-        case Fraction():
-            return f"{scope.provided('Fraction')}({value.numerator}, {value.denominator})"
-        case Code():
-            return f"{scope.provided('Code')}({value.dice}{f', {value.pips}' * bool(value.pips)})"
-        case Dice():
-            terms = tuple_of([_term(scope, term) for term in value.terms])
-            modifier = f", {literal(scope, value.modifier, WHOLE)}" if value.modifier else ""
-            return f"{scope.provided('Dice')}({terms}{modifier})"
-        case Range():
-            return _range(scope, value, type.item if isinstance(type, RangeOf) else type)
-        case dict():
-            assert isinstance(type, Record)
-            fields = [literal(scope, value[name], kind) for name, kind in type.fields.items()]
-            return f"{scope.authored(scope.names.classes[type.name])}({', '.join(fields)})"
-    item = type.item if isinstance(type, SetOf) else WHOLE
-    return tuple_of([literal(scope, part, item) for part in value])
+    if value is None or isinstance(value, int):
+        return repr(value)
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, Member):
+        enum = scope.authored(scope.names.classes[value.set])
+        return f"{enum}.{scope.names.members[value.set][value.rank]}"
+    if isinstance(value, Fraction):
+        top, bottom = value.as_integer_ratio()
+        return repr(top) if bottom == 1 else f"{scope.provided('Fraction')}({top}, {bottom})"
+    if isinstance(value, Code):
+        return called(scope.provided("Code"), *map(repr, value if value.pips else value[:1]))
+    if isinstance(value, Dice):
+        terms = tuple_of([_term(scope, term) for term in value.terms])
+        modifier = [literal(scope, value.modifier, WHOLE)] if value.modifier else []
+        return called(scope.provided("Dice"), terms, *modifier)
+    if isinstance(value, Range):
+        return _range(scope, value, type.item if isinstance(type, RangeOf) else type)
+    if isinstance(type, Answer):
+        fields = (literal(scope, value[name], kind) for name, kind in type.fields.items())
+        return called(annotation(scope, type), *fields)
+    return tuple_of([literal(scope, part, item_of(type)) for part in value])
 
 
-def _term(scope: Scope, term: DiceTerm) -> str:
-    parts = [repr(term.number), repr(term.sides)]
+def _term(scope: Scope, term: DiceTerm) -> Doc:
+    parts: list[Doc] = [repr(term.number), repr(term.sides)]
     for name, usual in DiceTerm._field_defaults.items():
         if (value := getattr(term, name)) != usual:
-            parts.append(f"{name}={literal(scope, value, WHOLE)}")
-    return f"{scope.provided('DiceTerm')}({', '.join(parts)})"
+            parts.append(chain(f"{name}=", literal(scope, value, WHOLE)))
+    return called(scope.provided("DiceTerm"), *parts)
 
 
-def _range(scope: Scope, values: Range[Any], item: Type) -> str:
+def _range(scope: Scope, values: Range[Any], item: Type) -> Doc:
     parts = [literal(scope, values.low, item), literal(scope, values.high, item)]
     parts += [string(values.text)] if values.text else []
     parts += [f"{end}=True" for end in ("excludes_low", "excludes_high") if getattr(values, end)]
-    return f"{scope.provided('Range')}({', '.join(parts)})"
+    return called(scope.provided("Range"), *parts)

@@ -1,180 +1,134 @@
-"""A proved lookup as data: a dict where that is small, else rows that are searched by bisection."""
+"""Prints the data of a lookup: a dict, or rows that the runtime indexes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import product
-from math import prod
 from typing import Any
 
-from rules_dsl.backends.python.layout import Lines
-from rules_dsl.backends.python.literals import annotation, literal, tuple_of
+from rules_dsl.backends.layout import Doc, bracketed, chain
+from rules_dsl.backends.python.expressions import Printer
+from rules_dsl.backends.python.literals import annotation, called, literal, tuple_of
 from rules_dsl.backends.python.names import Scope
-from rules_dsl.model.ruleset import Input, Key, Lookup, NamedSet, Row
-from rules_dsl.model.types import FLAG, WHOLE, Maybe, Named, is_ordered, present
-from rules_dsl.runtime import Range
+from rules_dsl.backends.python.page import PythonPage
+from rules_dsl.lower.operations import Expr, Literal, Primitive, Variable, operands_of
+from rules_dsl.lower.plan import ByRegion, ByStart, ByValue, Lookup
+from rules_dsl.model.types import Answer
 
-_SMALL_DICT = 64
-_MANY_BANDS, _NARROW_BAND = 200, 20
-
-Answer = Callable[[Row], str]
-_Bands = list[tuple[Range[Any], Row]]
+# Gives the code that finds an answer, from that of the keys.
+_Finding = Callable[[Sequence[Doc]], Doc]
 
 
-def write_lookup(
-    out: Lines,
-    scope: Scope,
-    name: str,
-    lookup: Lookup,
-    answer: Answer,
-    answer_type: str,
-    legend: str = "",
-) -> str:
-    """Write the data, and give the expression that reads it inside the function of `scope`."""
-    module, arguments = Scope(scope.names), [scope.locals[key.name] for key in lookup.keys]
-    only = lookup.keys[0].type if len(lookup.keys) == 1 else None
-    out.gap()
-    if (entries := _entries(module, lookup)) is not None:
-        key_type = ", ".join(annotation(module, key.type) for key in lookup.keys)
-        key_type = key_type if only else f"{module.provided('tuple')}[{key_type}]"
-        with out.block(
-            f"{name}: ", f"{module.provided('dict')}[{key_type}, {answer_type}]", " = {"
-        ):
-            out.remark(legend)
-            for keys, row in entries:
-                out.item(f"{keys[0] if only else tuple_of(keys)}: {answer(row)}")
-        out.add("}")
-        if lookup.otherwise:
-            rest = scope.names.private(f"{name}_OTHERWISE", name)
-            out.add(f"{rest}: {answer_type} = ", answer(lookup.otherwise))
-            return f"{name}.get({arguments[0] if only else tuple_of(arguments)}, {rest})"
-        return f"{name}[{', '.join(arguments)}]"
-    if only and is_ordered(only) and not isinstance(only, Named):
-        parts = _in_order(lookup)
-        bands = module.provided("_ManyBands" if only is WHOLE and _are_dense(parts) else "_Bands")
-        with out.block(f"{name}: ", f"{bands}[{answer_type}]", f" = {bands}("):
-            out.remark(legend)
-            _write_bands(out, module, lookup.keys[0], parts, answer)
-        out.add(")")
-        return f"{name}[{arguments[0]}]"
-    rows = scope.names.private(f"{name}_ROWS", name)
-    kind = "{}[{}[{}, ".format(*map(module.provided, ("list", "tuple", "Any")))
-    with out.block(f"{rows}: ", f"{kind}{answer_type}]]", " = ["):
-        out.remark(legend)
-        for row in lookup.rows:
-            cells = (_cell(module, *pair) for pair in zip(lookup.keys, row.keys, strict=True))
-            out.item(f"({tuple_of(list(cells))}, {answer(row)})")
-        if lookup.otherwise:
-            out.item(f"(..., {answer(lookup.otherwise)})", "otherwise")
-    out.add("]")
-    scope.names.last[name] = f"{module.provided('_Table')}({rows})"
-    return f"{name}[{tuple_of(arguments)[1:-1]}]"
+class LookupPrinter:
+    """`printer` is that of the function whose lookup this is."""
 
+    def __init__(self, page: PythonPage, printer: Printer, lookup: Lookup) -> None:
+        self.page, self.printer, self.lookup = page, printer, lookup
+        self.names, self.module = printer.names, Scope(printer.names)
+        self.name = self.names.data(lookup.name, "_ROWS")
+        self.answer_type = annotation(self.module, lookup.type)
+        if lookup.takes:
+            takes = ", ".join(annotation(self.module, given.type) for given in lookup.takes)
+            self.answer_type = f"{self.module.provided('Callable')}[[{takes}], {self.answer_type}]"
 
-def _entries(scope: Scope, lookup: Lookup) -> list[tuple[tuple[str, ...], Row]] | None:
-    """Every combination of keys with its row, unless there are too many to be a good dict."""
-    room = max(_SMALL_DICT, 2 * len(lookup.rows))
-    entries: list[tuple[tuple[str, ...], Row]] = []
-    for row in lookup.rows:
-        choices = []
-        for given, key in zip(lookup.keys, row.keys, strict=True):
-            if (values := _listed(scope, given, key, room)) is None:
-                return None
-            choices.append([literal(scope, value, given.type) for value in values])
-        if (room := room - prod(map(len, choices))) < 0:
-            return None
-        entries += [(keys, row) for keys in product(*choices)]
-    return entries
+    def write(self) -> None:
+        self.page.apart()
+        match rows := self.lookup.rows:
+            case ByValue():
+                find = self._by_value(rows)
+            case ByStart():
+                find = self._by_start(rows)
+            case ByRegion():
+                find = self._by_region(rows)
+        keys = len(self.lookup.keys)
 
+        def reading(operands: Sequence[Doc]) -> Doc:
+            found = find(operands[:keys])
+            return bracketed(chain(found, "("), operands[keys:], ")") if operands[keys:] else found
 
-def _listed(scope: Scope, given: Input, key: Key, most: int) -> list[Any] | None:
-    type, values = present(given.type), []
-    for part in _parts(given, key):
-        if part.low is not None and part.low == part.high:
-            values.append(part.low)
-        elif isinstance(type, Named):
-            members = scope.names.ruleset.get(type.name, NamedSet).members
-            start = 0 if part.low is None else part.low.rank + part.excludes_low
-            stop = len(members) if part.high is None else part.high.rank + 1 - part.excludes_high
-            values += members[start:stop]
-        elif type is FLAG:
-            values += [False, True]
-        elif type is WHOLE and part.low is not None and part.high is not None:
-            # A long run of numbers reads better as one row than as many entries.
-            if part.high - part.low > 2:
-                return None
-            values += [n for n in range(part.low, part.high + 1) if n in part]
+        self.names.readings[self.lookup.name] = reading
+
+    def _indexed(self, keys: Sequence[Doc]) -> Doc:
+        return bracketed(f"{self.name}[", keys, "]")
+
+    def _by_value(self, rows: ByValue) -> _Finding:
+        page, module, keys = self.page, self.module, self.lookup.keys
+
+        def one(parts: Sequence[Doc]) -> Doc:
+            return tuple_of(parts) if parts[1:] else parts[0]
+
+        key_type = ", ".join(annotation(module, key.type) for key in keys)
+        key_type = f"{module.provided('tuple')}[{key_type}]" if keys[1:] else key_type
+        type = bracketed(f"{module.provided('dict')}[", [key_type, self.answer_type], "]")
+        with page.block(f"{self.name}: ", type, " = {"):
+            self._legend()
+            for values, answer in rows.entries:
+                docs = [
+                    literal(module, value, key.type)
+                    for value, key in zip(values, keys, strict=True)
+                ]
+                page.item(chain(one(docs), ": ", self._answer(answer)))
+        page.add("}")
+        if rows.otherwise is None:
+            return self._indexed
+        rest = self.names.data(self.lookup.name, "_OTHERWISE")
+        page.add(f"{rest}: {self.answer_type} = ", self._answer(rows.otherwise, alone=True))
+        return lambda given: called(f"{self.name}.get", one(given), rest)
+
+    def _by_start(self, rows: ByStart) -> _Finding:
+        page, module, (key,) = self.page, self.module, self.lookup.keys
+        bands = module.provided("_ManyBands" if rows.is_dense else "_Bands")
+        with page.block(f"{self.name}: {bands}[{self.answer_type}] = {bands}("):
+            self._legend()
+            for place, (part, answer, text) in enumerate(rows.rows):
+                doc = self._answer(answer)
+                doc = tuple_of([literal(module, part.low, key.type), doc]) if place else doc
+                page.item(doc, f"for {text or 'the rest'}")
+            past = [part.low for part, _, _ in rows.rows[1:] if part.excludes_low]
+            if past:
+                page.item(
+                    chain("just_past=", tuple_of([literal(module, low, key.type) for low in past]))
+                )
+        page.add(")")
+        return self._indexed
+
+    def _by_region(self, rows: ByRegion) -> _Finding:
+        page, module = self.page, self.module
+        kind = "{}[{}[{}, ".format(*map(module.provided, ("list", "tuple", "Any")))
+        with page.block(f"{self.name}: {kind}{self.answer_type}]] = ["):
+            self._legend()
+            for cells, answer in rows.rows:
+                keys = tuple_of(list(map(self._cell, self.lookup.keys, cells)))
+                page.item(tuple_of([keys, self._answer(answer)]))
+            if rows.otherwise:
+                page.item(tuple_of(["...", self._answer(rows.otherwise)]), "otherwise")
+        page.add("]")
+        index = self.names.data(self.lookup.name, "_INDEX")
+        self.names.last[index] = f"{module.provided('_Table')}({self.name})"
+        return lambda given: bracketed(
+            f"{index}[", given if given[1:] else [chain(given[0], ",")], "]"
+        )
+
+    def _cell(self, key: Variable, values: list[Any] | None) -> Doc:
+        if values is None:
+            return "..."
+        docs = [literal(self.module, value, key.type) for value in values]
+        return docs[0] if len(docs) == 1 else bracketed("[", docs, "]")
+
+    def _legend(self) -> None:
+        if isinstance(answer := self.lookup.type, Answer):
+            keys = ", ".join(self.printer.scope.locals[key.name] for key in self.lookup.keys)
+            self.page.remark(f"By {keys}: {', '.join(self.names.fields[answer.name].values())}")
+
+    def _answer(self, answer: Expr, alone: bool = False) -> Doc:
+        takes = self.lookup.takes
+        scope = self.printer.scope if takes else self.module
+
+        def cell(value: Expr, alone: bool = False) -> Doc:
+            if isinstance(value, Literal) and not value.name:
+                return literal(scope, value.value, value.type)
+            return self.printer.alone(value) if alone else self.printer.doc(value)
+
+        if cells := operands_of(answer, Primitive.ANSWER):
+            doc = called(annotation(scope, answer.type), *map(cell, cells))
         else:
-            return None
-        if len(values) > most:
-            return None
-    matches_none = key.matches_none or (key.matches_any and isinstance(given.type, Maybe))
-    return list(dict.fromkeys(values)) + [None] * matches_none
-
-
-def _parts(given: Input, key: Key) -> Sequence[Range[Any]]:
-    """What a cell matches within its input's domain. Outside it, rows are free to overlap."""
-    parts = (Range(None, None),) if key.matches_any else key.ranges
-    if given.domain is None:
-        return parts
-    shared = (_shared(part, allowed) for part in parts for allowed in given.domain.ranges)
-    return [part for part in shared if part]
-
-
-def _start(part: Range[Any]) -> tuple[Any, ...]:
-    return (0,) if part.low is None else (1, part.low, part.excludes_low)
-
-
-def _end(part: Range[Any]) -> tuple[Any, ...]:
-    return (2,) if part.high is None else (1, part.high, not part.excludes_high)
-
-
-def _shared(one: Range[Any], other: Range[Any]) -> Range[Any] | None:
-    first, last = max(one, other, key=_start), min(one, other, key=_end)
-    if _start(first) >= _end(last):
-        return None
-    return Range(first.low, last.high, "", first.excludes_low, last.excludes_high)
-
-
-def _joined(parts: Sequence[Range[Any]]) -> list[Range[Any]]:
-    """The same values, in parts that do not overlap."""
-    joined: list[Range[Any]] = []
-    for part in sorted(parts, key=_start):
-        if joined and _start(part) < _end(joined[-1]):
-            last = max(joined[-1], part, key=_end)
-            joined[-1] = replace(joined[-1], high=last.high, excludes_high=last.excludes_high)
-        else:
-            joined.append(part)
-    return joined
-
-
-def _in_order(lookup: Lookup) -> _Bands:
-    (given,) = lookup.keys
-    rows = lookup.all_rows()
-    parts = [(part, row) for row in rows for part in _joined(_parts(given, row.keys[0]))]
-    return sorted(parts, key=lambda pair: _start(pair[0]))
-
-
-def _are_dense(parts: _Bands) -> bool:
-    starts: list[Any] = [part.low for part, _ in parts[1:]]
-    is_many = len(starts) > _MANY_BANDS and all(type(start) is int for start in starts)
-    return is_many and starts[-1] - starts[0] <= _NARROW_BAND * len(starts)
-
-
-def _write_bands(out: Lines, scope: Scope, given: Input, parts: _Bands, answer: Answer) -> None:
-    for place, (part, row) in enumerate(parts):
-        start = literal(scope, part.low, given.type)
-        text = f"({start}, {answer(row)})" if place else answer(row)
-        out.item(text, f"for {row.keys[0].text or 'the rest'}")
-    if past := [literal(scope, part.low, given.type) for part, _ in parts[1:] if part.excludes_low]:
-        out.item(f"just_past={tuple_of(past)}")
-
-
-def _cell(scope: Scope, given: Input, key: Key) -> str:
-    if key.matches_any:
-        return "..."
-    parts = _joined(_parts(given, key))
-    values = [
-        p.low if p.low is not None and p.low == p.high else replace(p, text="") for p in parts
-    ]
-    texts = [literal(scope, value, given.type) for value in values] + ["None"] * key.matches_none
-    return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
+            doc = cell(answer, alone)
+        arguments = ", ".join(scope.locals[given.name] for given in takes)
+        return chain(f"lambda {arguments}: ", doc) if takes else doc

@@ -7,14 +7,18 @@ alias with a leading underscore. No author's name starts with one.
 
 import keyword
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from unicodedata import name as character_name
 from unicodedata import normalize
 
+from rules_dsl.backends.layout import Doc
 from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, Value, is_callable
-from rules_dsl.model.types import Record
+from rules_dsl.lower.plan import Enumeration, Plan
+from rules_dsl.model.types import Answer, Named, Type, present
 from rules_dsl.runtime import member_key
+
+# The function that a telling engine reports to, which whoever loads it must supply.
+LISTENER = "_tell"
 
 
 def _letters(text: str) -> str:
@@ -54,14 +58,14 @@ def _camel(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
 
 
-def _member_names(named_set: NamedSet, taken: set[str]) -> list[str]:
+def _member_names(enum: Enumeration, taken: set[str]) -> list[str]:
     """Members that differ only in punctuation (`A+`, `A*`) have it spelled out."""
-    written = [member.name.replace("'", "").replace("’", "") for member in named_set.members]
+    written = [member.name.replace("'", "").replace("’", "") for member in enum.members]
     plain = [_letters(name.upper()).strip("_") for name in written]
     shared = {name for name, times in Counter(plain).items() if times > 1 or not name}
     return [
         _claim(_spelled_out(member.name) if name in shared else name, taken, "N_")
-        for member, name in zip(named_set.members, plain, strict=True)
+        for member, name in zip(enum.members, plain, strict=True)
     ]
 
 
@@ -76,37 +80,33 @@ def _spelled_out(written: str) -> str:
 class Names:
     """The identifiers at the top level of an engine, and those inside its classes."""
 
-    def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset = ruleset
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
         taken = {"Refused"}
-        callables = (item.head.name for item in ruleset.declarations if is_callable(item))
-        self.functions = _claim_all(callables, taken)
+        self.functions = _claim_all(plan.functions, taken)
         self.classes: dict[str, str] = {}
         self.members: dict[str, list[str]] = {}
         self.fields: dict[str, dict[str, str]] = {}
-        for named_set in ruleset.all(NamedSet):
-            name, inside = named_set.head.name, {"name", "value"}
+        for enum in plan.enumerations:
+            name, inside = enum.type.name, {"name", "value"}
             self.classes[name] = _claim(_camel(name), taken, "N")
-            self.fields[name] = _claim_all((c.name for c in named_set.columns), inside)
-            self.members[name] = _member_names(named_set, inside)
-        self.values = {
-            value.head.name: _claim(value.head.name.upper(), taken, "N_")
-            for value in ruleset.all(Value)
-        }
-        for item in ruleset.declarations:
-            if isinstance(item, Rule | Table) and isinstance(item.type, Record):
-                ending = "Result" if isinstance(item, Rule) else "Row"
-                self.classes[item.head.name] = _claim(_camel(item.head.name) + ending, taken, "N")
-                self.fields[item.head.name] = _claim_all(item.type.fields, {"as_dict"})
+            self.fields[name] = _claim_all((column.name for column in enum.columns), inside)
+            self.members[name] = _member_names(enum, inside)
+        self.values = {v.name: _claim(v.name.upper(), taken, "N_") for v in plan.constants}
+        for name, function in plan.functions.items():
+            if isinstance(function.type, Answer):
+                ending = "Result" if function.kind == "rule" else "Row"
+                self.classes[name] = _claim(_camel(name) + ending, taken, "N")
+                self.fields[name] = _claim_all(function.type.fields, {"as_dict"})
         self.authored = frozenset(taken - {"Refused"})
-        self._taken = taken | set(PROVIDED)
+        self._taken = taken | set(PROVIDED) | {LISTENER}
         self._private: dict[tuple[str, object], str] = {}
         # What the generated code has used so far, by the spelling that it has there.
         self.borrowed: dict[str, str] = {}
         # The code of what is made last of all, below the helpers, by its name.
-        self.last: dict[str, str] = {}
-        # The dict of each rule whose answers are worked out on import.
-        self.answers: dict[str, str] = {}
+        self.last: dict[str, Doc] = {}
+        # The code that reads each lookup, from that of its operands.
+        self.readings: dict[str, Callable[[Sequence[Doc]], Doc]] = {}
 
     def private(self, wanted: str, owner: object = None) -> str:
         """A name of the engine's own. The same request gives the same name."""
@@ -117,6 +117,13 @@ class Names:
 
     def data(self, declaration: str, ending: str = "") -> str:
         return self.private(declaration.upper() + ending, (declaration, ending))
+
+    def core(self, function: str) -> str:
+        return self.private(function, "core")
+
+    def attribute(self, owner: Type, name: str) -> str:
+        owner = present(owner)
+        return self.fields[owner.name][name] if isinstance(owner, Named | Answer) else name
 
     def spelling(self, provided: str) -> str:
         """What a built-in, an import or a part of the runtime is called at the top level."""
@@ -145,6 +152,9 @@ class Scope:
         while wanted in self._taken or wanted in self.names.authored:
             wanted += "_"
         return wanted
+
+    def hides(self, identifier: str) -> bool:
+        return identifier in self._taken
 
     def provided(self, name: str) -> str:
         hidden = name in self._taken

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-WIDTH = 100
+from rules_dsl.backends.layout import WIDTH
 
 
 def escaped(text: str) -> str:
@@ -23,13 +23,13 @@ def comment(text: str) -> str:
     return "# " + " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
-def docstring(paragraphs: Iterable[str], depth: int) -> list[str]:
+def docstring(paragraphs: Iterable[str], indent: str) -> list[str]:
     """The lines of a docstring. A paragraph's own lines are kept, with their indentation."""
-    indent, lines = "    " * depth, []
+    lines = []
     for paragraph in filter(None, paragraphs):
         for line in paragraph.split("\n"):
             safe = escaped(line).replace('\\"', '"').replace('"""', '\\"\\"\\"')
-            hang = " " * (len(safe) - len(safe.lstrip()) + 2 * safe.lstrip().startswith("- "))
+            hang = " " * (len(safe) - len(safe.lstrip().removeprefix("- ")))
             room = WIDTH - len(indent) - 3
             fits = len(safe) <= room
             lines += [safe] if fits else _wrapped(safe, room, hang)
@@ -47,7 +47,3 @@ def _wrapped(line: str, room: int, hang: str) -> list[str]:
     return textwrap.wrap(
         line, room, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
     )
-
-
-def sentence(text: str) -> str:
-    return f"{text}." if text[-1:].isalnum() or text.endswith(")") else text

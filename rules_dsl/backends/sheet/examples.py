@@ -10,7 +10,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Record, SetOf, present
+from rules_dsl.model.types import Answer, SetOf, present
 
 _MOST_VALUES = 10
 
@@ -65,9 +65,9 @@ def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
         if text != "none":
             results += [term(name, ruleset), f" {text}", "; "]
     answer = figures.run.call.type
-    fields = answer.fields.items() if isinstance(answer, Record) else ()
+    fields = answer.fields.items() if isinstance(answer, Answer) else ()
     is_partial = any(
-        n not in figures.outputs for n, t in fields if not isinstance(present(t), Record)
+        n not in figures.outputs for n, t in fields if not isinstance(present(t), Answer)
     )
     lead = "However the dice fall:" if is_partial else "Result:"
     return (Item(sentence([*results[:-1], "."], lead)),) if results else ()

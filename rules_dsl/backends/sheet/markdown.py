@@ -19,7 +19,7 @@ from rules_dsl.backends.sheet.document import (
 )
 from rules_dsl.backends.sheet.frames import fill
 from rules_dsl.backends.sheet.markdown_text import escape, escape_in_link, styled_line
-from rules_dsl.width import display_width, padded
+from rules_dsl.basics.width import display_width, padded
 
 _WIDEST_PADDING = 64
 _RULE_ENDS = {"left": ("-", "-"), "center": (":", ":"), "right": ("-", ":")}

@@ -18,12 +18,12 @@ from rules_dsl.backends.words import capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import (
+    Answer,
     Basic,
     Maybe,
     Named,
     Quantity,
     RangeOf,
-    Record,
     SetOf,
     Type,
     describe,
@@ -114,7 +114,7 @@ def _kind(type: Type, ruleset: model.Ruleset) -> str:
     match type:
         case Named(name):
             return f"{'an' if name[0] in 'aeiou' else 'a'} {spoken(name)}"
-        case Record(name):
+        case Answer(name):
             return f"a result of “{title_of(ruleset.by_name[name].head)}”"
         case SetOf(Named(name)):
             return f"any of “{title_of(ruleset.by_name[name].head)}”"

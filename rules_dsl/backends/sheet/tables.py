@@ -7,12 +7,12 @@ from typing import Any
 from rules_dsl.backends.sheet.document import DASH, Cell, Column, Table
 from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.words import capitalised, phrase, term
+from rules_dsl.basics.width import Alignment
 from rules_dsl.model.expressions import Field, Statistic
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
 from rules_dsl.model.types import CODE, TEXT, Maybe, Named, SetOf, Type, is_numeric, present
 from rules_dsl.model.writing import spoken
-from rules_dsl.width import Alignment
 
 _SHADES = 5
 _AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")

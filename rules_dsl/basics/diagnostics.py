@@ -1,0 +1,140 @@
+"""The one record of a mistake that the terminal, JSON and the editor all show."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from rules_dsl.basics.source import Span
+
+DiagnosticCode = Literal[
+    "ambiguous",
+    "argument",
+    "backwards-range",
+    "cell",
+    "chart",
+    "cycle",
+    "dice",
+    "duplicate",
+    "example",
+    "file",
+    "gap",
+    "house-rule",
+    "limit",
+    "overlap",
+    "refused",
+    "syntax",
+    "type",
+    "unknown-name",
+    "unreachable",
+    "unused",
+]
+
+
+class Label(NamedTuple):
+    """A second place that a message points at."""
+
+    span: Span
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """What is wrong, where, and what to do next."""
+
+    code: DiagnosticCode
+    span: Span
+    message: str
+    hint: str
+    label: str = ""
+    also: tuple[Label, ...] = ()
+
+    @property
+    def severity(self) -> Literal["error", "warning"]:
+        return "warning" if self.code == "unused" else "error"
+
+    @property
+    def file(self) -> str:
+        return self.span.source.path
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    def as_dict(self) -> dict[str, str | int]:
+        keys = ("file", "line", "column", "severity", "code", "message", "hint")
+        return {key: getattr(self, key) for key in keys}
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.message}. {self.hint}"
+
+
+class RulesError(Exception):
+    """A rule file has mistakes. `diagnostics` lists them."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = list(diagnostics)
+        super().__init__("\n".join(map(str, self.diagnostics)))
+
+
+class Abandon(Exception):
+    """Stops work on one line or cell whose mistake has been reported already."""
+
+
+class Problems:
+    """Collects diagnostics, so that one run can report them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[Span, str], Diagnostic] = {}
+        self.has_errors = False
+
+    def report(
+        self,
+        code: DiagnosticCode,
+        span: Span,
+        message: str,
+        hint: str,
+        label: str = "",
+        also: Iterable[Label] = (),
+    ) -> Abandon:
+        """Record a mistake. A caller that cannot go on raises what this returns."""
+        self.add(Diagnostic(code, span, message, hint, label, tuple(also)))
+        return Abandon()
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        for diagnostic in diagnostics:
+            self._found.setdefault((diagnostic.span, diagnostic.message), diagnostic)
+            self.has_errors |= diagnostic.severity == "error"
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def in_order(self) -> list[Diagnostic]:
+        """A faulty line may be the very one that uses a name, so errors silence the warnings."""
+        found = [d for d in self._found.values() if d.severity == "error" or not self.has_errors]
+        return sorted(found, key=lambda diagnostic: (diagnostic.file, diagnostic.span.start))
+
+
+_SUGGESTIONS_SEARCHED = 300
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
+    """A hint that offers the nearest known word, or `otherwise` if none is near."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in islice(known, _SUGGESTIONS_SEARCHED)}
+    close = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.66)
+    # Any two short words are much alike: `ft` is no slip for `T`.
+    is_near = close and (close[0] == word.casefold() or min(len(word), len(close[0])) > 2)
+    return f"Did you mean `{spellings[close[0]]}`?" if is_near else otherwise
+
+
+def listing(words: Sequence[str], last: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short after `most` words."""
+    if len(words) > most:
+        return f"{', '.join(words[:most])} {last} {len(words) - most:,} more"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

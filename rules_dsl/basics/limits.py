@@ -1,0 +1,53 @@
+"""How much a rule file may ask for. `docs/limits.md` states the same figures."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import TypeVar
+
+FILE_BYTES = 10_000_000
+TABLE_ROWS = 100_000
+PROOF_STEPS = 5_000_000
+NESTING = 64
+CHAIN = 500
+DIGITS = 100
+PARTS = 100_000
+CALL_DEPTH = 200
+CALLS = 100_000
+ROLLS = 2_000
+CASES = 10_000
+ODDS_STATES = 250_000
+ODDS_STEPS = 20_000_000
+
+_FRAMES = 20_000
+_Result = TypeVar("_Result")
+_LOCK = Lock()
+_limits_before: list[int] = []  # one for each walk that is under way, in any thread
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Make room for walking trees as deep as CHAIN, which takes several frames a level.
+
+    The limit is the whole process's, so the last walk to end puts back what the first one found.
+    """
+    with _LOCK:
+        _limits_before.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_limits_before[-1], _FRAMES))
+    try:
+        yield
+    finally:
+        with _LOCK:
+            before = _limits_before.pop()
+            if not _limits_before:
+                sys.setrecursionlimit(before)
+
+
+def with_room(work: Callable[[], _Result]) -> _Result:
+    """Do the work, and touch the process's recursion limit only if it turns out too deep."""
+    try:
+        return work()
+    except RecursionError:
+        with deep_recursion():
+            return work()

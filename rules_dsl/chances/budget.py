@@ -1,0 +1,60 @@
+"""Keeps an odds calculation within its limits, and tells of its progress."""
+
+from collections.abc import Callable, Sequence
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Diagnostic, Label
+from rules_dsl.basics.source import Span
+
+# Is told how many steps have been taken, of ODDS_STEPS at most.
+Progress = Callable[[int], None]
+
+_BITS_PER_STEP = 1024
+_REPORT_EVERY = 100_000
+
+
+class TooLarge(Exception):
+    """The calculation would pass a limit. The message names it."""
+
+    hint = (
+        "Roll fewer or smaller dice, supply some rolls, or ask for less at once. "
+        "Of a pool, ask for a sum, a count or the highest dice rather than every face."
+    )
+    places: Sequence[Label] = ()  # the steps at fault, once they are known
+
+    def diagnostic(self, asked_at: Span | None = None) -> Diagnostic:
+        """It stands at the line that asks, if there is one, and otherwise at the step at fault."""
+        main, *also = [Label(asked_at), *self.places] if asked_at else self.places
+        return Diagnostic("limit", main.span, str(self), self.hint, main.text, tuple(also))
+
+
+class Overgrown(TooLarge):
+    """A value, or the work of a call, has passed a limit of the engine."""
+
+    hint = "Hold the value in a range, with `min(…)` or `clamp(…)`."
+
+    def __init__(self, refusal: str) -> None:
+        super().__init__(refusal[:1].lower() + refusal[1:].rstrip("."))
+
+
+class Budget:
+    def __init__(self, progress: Progress | None = None, most_steps: int | None = None) -> None:
+        self.most_steps = most_steps or limits.ODDS_STEPS
+        self.progress, self.spent, self._reported = progress, 0, 0
+
+    def afford(self, steps: int, scale: int = 1) -> int:
+        """The cost of steps on weights as large as `scale`. Refuses it before any is taken."""
+        cost = steps * (1 + scale.bit_length() // _BITS_PER_STEP)
+        if self.spent + cost > self.most_steps:
+            raise TooLarge(f"these odds take more than {self.most_steps:,} steps")
+        return cost
+
+    def spend(self, steps: int, scale: int = 1) -> None:
+        self.spent += self.afford(steps, scale)
+        if self.progress and self.spent - self._reported >= _REPORT_EVERY:
+            self._reported = self.spent
+            self.progress(self.spent)
+
+    def hold(self, states: int) -> None:
+        if states > limits.ODDS_STATES:
+            raise TooLarge(f"these odds have more than {limits.ODDS_STATES:,} states at once")

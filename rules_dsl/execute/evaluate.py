@@ -1,0 +1,106 @@
+"""Makes a function of a plan's expression, without printing or compiling any code.
+
+Odds and examples ask new questions all the time, and compiling one would cost more than answering
+it. The function does what the printed code would: it goes by the same forms, and calls the engine's
+own runtime and cores. It reads its variables from a frame.
+"""
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter, itemgetter, neg, not_
+from typing import Any
+
+from rules_dsl.backends.python.forms import Helper, Infix, form_of
+from rules_dsl.execute.engine import Engine
+from rules_dsl.lower.operations import Apply, Expr, Literal, Variable
+from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.model.types import Answer, item_of
+
+Frame = dict[str, Any]
+Value = Callable[[Frame], Any]
+
+
+def evaluator(engine: Engine, expr: Expr) -> Value:
+    match expr:
+        case Variable():
+            return itemgetter(expr.name)
+        case Literal():
+            value = engine.from_model(expr.value, expr.type)
+            return lambda frame: value
+        case Apply():
+            return _operation(engine, expr)
+
+
+def _operation(engine: Engine, expr: Apply) -> Value:
+    operands = expr.operands
+    match form := form_of(expr):
+        case Infix():
+            return _applied(engine, form.function, operands)
+        case Helper():
+            return _applied(engine, engine.helper(form.name), operands)
+        case P.PART:
+            part = attrgetter(engine.names.attribute(operands[0].type, expr.name))
+            return _applied(engine, part, operands)
+        case P.CALL:
+            return _applied(engine, engine.core(expr.name), operands)
+        case P.AND:
+            left, right = (evaluator(engine, operand) for operand in operands)
+            return lambda frame: left(frame) and right(frame)
+        case P.OR:
+            left, right = (evaluator(engine, operand) for operand in operands)
+            return lambda frame: left(frame) or right(frame)
+        case P.CHOOSE:
+            test, then, otherwise = (evaluator(engine, operand) for operand in operands)
+            return lambda frame: then(frame) if test(frame) else otherwise(frame)
+        case P.FALLBACK:
+            value, default = (evaluator(engine, operand) for operand in operands)
+            return lambda frame: default(frame) if (found := value(frame)) is None else found
+        case P.NEGATE:
+            return _applied(engine, neg, operands)
+        case P.NOT:
+            return _applied(engine, not_, operands)
+        case P.BETWEEN:
+            return _applied(engine, lambda low, value, high: low <= value <= high, operands)
+        case P.IS_NONE:
+            return _applied(engine, lambda value: value is None, operands)
+        case P.IS_GIVEN:
+            return _applied(engine, lambda value: value is not None, operands)
+        case P.FLAT_DICE:
+            dice = engine.helper("Dice")
+            return _applied(engine, lambda modifier: dice((), modifier), operands)
+        case P.ITEMS:
+            return _applied(engine, lambda *items: items, operands)
+        case P.ANSWER:
+            assert isinstance(expr.type, Answer)
+            return _applied(engine, engine.class_of(expr.type.name), operands)
+        case P.COLUMN:
+            part = attrgetter(engine.names.attribute(item_of(operands[0].type), expr.name))
+            return _applied(engine, lambda items: tuple(map(part, items)), operands)
+        case P.WRITE:
+            written, unit = engine.helper("_written"), expr.name
+            return _applied(engine, lambda value: written(value, unit), operands)
+        case P.JOIN:
+            return _applied(engine, lambda *texts: "".join(texts), operands)
+        case P.ALLOWED:
+            allowed, name = engine.helper("_allowed"), expr.name
+            return _applied(engine, lambda *given: allowed(name, *given), operands)
+        case P.LOOK_UP | P.IS_SUPPLIED | P.TELL:
+            raise AssertionError("only the printed core of a function does this")
+
+
+def _applied(engine: Engine, function: Callable[..., Any], operands: Sequence[Expr]) -> Value:
+    """Most operations are on two variables or a variable and a literal, which need no calls."""
+    if len(operands) == 1:
+        only = evaluator(engine, operands[0])
+        return lambda frame: function(only(frame))
+    if len(operands) != 2:
+        values = [evaluator(engine, operand) for operand in operands]
+        return lambda frame: function(*[value(frame) for value in values])
+    first, second = operands
+    if isinstance(first, Variable) and isinstance(second, Variable):
+        one, other = first.name, second.name
+        return lambda frame: function(frame[one], frame[other])
+    if isinstance(first, Variable) and isinstance(second, Literal):
+        name, known = first.name, engine.from_model(second.value, second.type)
+        return lambda frame: function(frame[name], known)
+    left, right = evaluator(engine, first), evaluator(engine, second)
+    return lambda frame: function(left(frame), right(frame))

@@ -1,0 +1,126 @@
+"""The exact odds of a rule's output."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from enum import Enum
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.basics.limits import with_room
+from rules_dsl.chances.budget import Budget, Progress, TooLarge
+from rules_dsl.chances.throws import Throws
+from rules_dsl.chances.totals import Spread
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.program import program_of
+from rules_dsl.lower.expressions import Expressions
+from rules_dsl.lower.odds.moves import supply_of
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, maybe, present
+from rules_dsl.runtime import Code, Dice, Number, Refused
+
+_BITS_PER_STEP = 256  # reducing a fraction takes time by the square of its length
+
+
+class Odds(NamedTuple):
+    """`chances` and `refused` sum to 1. `refusal` is the message of one refused outcome."""
+
+    chances: dict[Any, Fraction]
+    refused: Fraction
+    refusal: str
+
+
+def outputs_of(rule: Rule) -> dict[str, Expr]:
+    """A rule's outputs by their names in `as_dict`, which lists a row or result by its parts."""
+    found: dict[str, Expr] = {}
+    for name, type in rule.type.fields.items():
+        for path, expr in _parts(name, Local(name, type)):
+            found.setdefault(path, expr)
+    return found
+
+
+def _parts(path: str, whole: Expr) -> Iterable[tuple[str, Expr]]:
+    record = present(whole.type)
+    if not isinstance(record, Answer):
+        yield path, whole
+        return
+    for name, type in record.fields.items():
+        for inner, part in _parts(f"{path}.{name}", Field(replace(whole, type=record), name, type)):
+            if isinstance(whole.type, Maybe):
+                is_there = Op("is not", (whole, Const(None, NONE)), FLAG)
+                part = Op("if", (is_there, part, Const(None, NONE)), maybe(part.type))
+            yield inner, part
+
+
+def output_odds(
+    engine: Engine,
+    rule: Rule,
+    output: Expr,
+    inputs: Mapping[str, Any],
+    rolled: Mapping[str, Any],
+    progress: Progress | None = None,
+) -> Odds:
+    """Raises RulesError past a limit."""
+    name = rule.head.name
+
+    def work() -> Odds:
+        calculation, frame = Calculation(Budget(progress)), engine.read_inputs(name, inputs)
+        if not rule.rolls.keys() >= rolled.keys():
+            raise engine.helper("_unknown_roll")(rolled, rule.rolls)
+        frame |= {supply_of(roll): (_frozen(given),) for roll, given in rolled.items()}
+        wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
+        return _odds(
+            calculation, program_of(engine, name, [wanted], list(rolled))(calculation, frame)
+        )
+
+    try:
+        return with_room(work)
+    except engine.refusals as refusal:
+        return Odds({}, Fraction(1), str(refusal))
+    except TooLarge as excess:
+        raise RulesError([excess.diagnostic(None if excess.places else rule.head.span)]) from None
+
+
+def _frozen(given: Any) -> Any:
+    """Real dice are part of what a called rule is remembered by."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+
+
+def _odds(calculation: Calculation, spread: Spread) -> Odds:
+    weights, denominator = spread.weights, spread.denominator
+    calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
+    ordered = sorted(weights.items(), key=lambda item: in_order(item[0][0]))
+    chances = {value: Fraction(weight, denominator) for (value,), weight in ordered}
+    refused = Fraction(denominator - sum(weights.values()), denominator)
+    return Odds(chances, refused, calculation.refusal)
+
+
+def in_order(value: Any) -> tuple[int, Any]:
+    """A key that sorts the values of one type in that type's order, with none first."""
+    if isinstance(value, int | Fraction | str):
+        return 1, value
+    if isinstance(value, Enum):
+        return 1, vars(value)["_rank"]
+    if isinstance(value, tuple):
+        return 1, [in_order(part) for part in value]
+    if hasattr(value, "low"):
+        return 1, [in_order(value.low), in_order(value.high)]
+    return (0, 0) if value is None else (1, str(value))
+
+
+def mean(weights: Mapping[Any, Number]) -> Fraction:
+    return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
+
+
+def dice_summary(value: Dice | Code, die: int | None) -> tuple[Fraction, Number, Number] | None:
+    """The mean, lowest and highest total, if they can be found at once."""
+    if isinstance(value, Code) and die is None:
+        return None
+    throws = Throws(Budget(most_steps=1_000_000))
+    try:
+        weights = throws.total(value, die if isinstance(value, Code) else None).weights
+    except (TooLarge, Refused):
+        return None
+    return mean(weights), min(weights), max(weights)

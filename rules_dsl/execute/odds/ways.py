@@ -1,0 +1,156 @@
+"""Takes states from one stage of a route to the next. Only what is reached is made ready."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any, Never
+
+from rules_dsl.chances.budget import Overgrown
+from rules_dsl.chances.totals import Spread
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.drawing import Programs, drawing_of, is_total
+from rules_dsl.lower.odds.moves import Draw, Fork, Guard, Let, Move
+from rules_dsl.lower.odds.stages import Path, Stage
+
+State = tuple[Any, ...]
+# The weight of each state that has reached each stage.
+Arrivals = dict[Stage, dict[State, int]]
+
+_Step = tuple[str, Value]  # sets the variable, which has no name if nothing is set
+
+
+class Way:
+    """A path that is ready to follow. If it forks, `choose` gives the way on."""
+
+    __slots__ = ("choose", "stage", "state", "steps")
+
+    def __init__(self, engine: Engine, path: Path) -> None:
+        self.steps = _steps(engine, path.moves)
+        self.stage = path.stage
+        self.state = _state_getter(path.stage.held if path.stage else ())
+        self.choose = _chooser(engine, path) if path.branches else None
+
+    def follow(self, frame: Frame) -> Way:
+        """Take the moves, and give the last way, which leads to a stage."""
+        way = self
+        while True:
+            for name, value in way.steps:
+                frame[name] = value(frame)
+            if way.choose is None:
+                return way
+            way = way.choose(frame)
+
+
+class Departure:
+    """A stage that is ready for states to leave it."""
+
+    def __init__(self, engine: Engine, stage: Stage, programs: Programs) -> None:
+        assert stage.path
+        self.engine, self.stage, self.way = engine, stage, Way(engine, stage.path)
+        self.draw, self.is_total = drawing_of(engine, stage, programs), is_total(stage)
+        # Whether what is drawn is the next state as it stands.
+        target = stage.path.stage
+        self.hands_on = bool(target and target.held == stage.drawn) and not (
+            stage.path.moves or self.is_total
+        )
+
+    def spread(self, calculation: Calculation, frame: Frame, state: State) -> Spread:
+        frame.update(zip(self.stage.held, state, strict=True))
+        try:
+            return self.draw(calculation, frame)
+        except self.engine.refusals as refusal:
+            refuse(self.engine, calculation, refusal)
+            return Spread({}, 1)
+
+    def leave(
+        self,
+        calculation: Calculation,
+        frame: Frame,
+        spread: Spread,
+        weight: int,
+        arrivals: Arrivals,
+    ) -> None:
+        """Follow each outcome of the draw, from the state that is in the frame."""
+        first, names, is_total = self.way, self.stage.drawn, self.is_total
+        total, stage, arrived = names[0] if is_total else "", None, {}
+        for drawn, ways in spread.weights.items():
+            if is_total:
+                frame[total] = drawn
+            else:
+                frame.update(zip(names, drawn))  # noqa: B905 (this loop is the hottest of all)
+            try:
+                way = first
+                while True:
+                    for name, value in way.steps:
+                        frame[name] = value(frame)
+                    if way.choose is None:
+                        break
+                    way = way.choose(frame)
+            except self.engine.refusals as refusal:
+                refuse(self.engine, calculation, refusal)
+                continue
+            if way.stage is not stage:
+                stage = way.stage
+                assert stage
+                arrived = arrivals.setdefault(stage, {})
+            state = way.state(frame)
+            arrived[state] = arrived.get(state, 0) + weight * ways
+
+
+def refuse(engine: Engine, calculation: Calculation, refusal: ValueError) -> None:
+    """A refused state drops out. A limit of the engine is no rule of the game, and has no odds."""
+    if isinstance(refusal, engine.limits):
+        raise Overgrown(str(refusal)) from None
+    calculation.refuse(refusal)
+
+
+def _state_getter(names: Sequence[str]) -> Callable[[Frame], State]:
+    if len(names) == 1:
+        (name,) = names
+        return lambda frame: (frame[name],)
+    return itemgetter(*names) if names else lambda frame: ()
+
+
+def _chooser(engine: Engine, path: Path) -> Callable[[Frame], Way]:
+    tests = [evaluator(engine, test) for test, _ in path.branches if test]
+    ways: list[Way | None] = [None] * len(path.branches)
+
+    def choose(frame: Frame) -> Way:
+        number = 0
+        for test in tests:
+            if test(frame):
+                break
+            number += 1
+        way = ways[number]
+        if way is None:
+            way = ways[number] = Way(engine, path.branches[number][1])
+        return way
+
+    return choose
+
+
+def _steps(engine: Engine, moves: Sequence[Move]) -> list[_Step]:
+    return [_step(engine, move) for move in moves]
+
+
+def _step(engine: Engine, move: Move) -> _Step:
+    match move:
+        case Let():
+            return move.name, evaluator(engine, move.value)
+        case Guard():
+            when = evaluator(engine, move.when)
+
+            def refused(frame: Frame) -> Never:
+                raise engine.refused(evaluator(engine, move.message)(frame))
+
+            return "", lambda frame: when(frame) and refused(frame)
+        case Fork():
+            branches = tuple(
+                (test, Path(tuple(arm), (), None, frozenset())) for test, arm in move.arms
+            )
+            return "", Way(engine, Path((), branches, None, frozenset())).follow
+        case Draw():
+            raise AssertionError("a path has only pure moves")

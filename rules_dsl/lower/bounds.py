@@ -1,0 +1,67 @@
+"""What is known of the range of a value, which spares a call the check of its input."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rules_dsl.lower.operations import Apply, Expr, Literal, Primitive, Variable
+from rules_dsl.model.types import is_numeric, is_ordered, present
+from rules_dsl.runtime import Range, in_any
+
+_ANYTHING: Range[Any] = Range(None, None)
+
+
+class Bounds:
+    """The ranges of one function's variables, over all the paths that set them."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Range[Any]] = {}
+
+    def note(self, name: str, value: Expr | None) -> None:
+        """The variable is set to this, or to something unknown."""
+        found = self._of(value) if value else _ANYTHING
+        self._known[name] = _hull([found, self._known.get(name, found)])
+
+    def note_input(self, name: str, ranges: Sequence[Range[Any]]) -> None:
+        self._known[name] = _hull(ranges)
+
+    def is_within(self, expr: Expr, ranges: Sequence[Range[Any]]) -> bool:
+        if isinstance(expr, Literal):
+            values = expr.value if type(expr.value) is tuple else [expr.value]
+            return all(value is None or in_any(value, ranges) for value in values)
+        found = self._of(expr)
+        return any(
+            (allowed.low is None or (found.low is not None and found.low in allowed))
+            and (allowed.high is None or (found.high is not None and found.high in allowed))
+            for allowed in ranges
+        )
+
+    def _of(self, expr: Expr) -> Range[Any]:
+        if not is_ordered(present(expr.type)):
+            return _ANYTHING
+        match expr:
+            case Literal():
+                return Range(expr.value, expr.value)
+            case Variable():
+                return self._known.get(expr.name, _ANYTHING)
+            case Apply():
+                return self._of_operation(expr)
+
+    def _of_operation(self, expr: Apply) -> Range[Any]:
+        if expr.primitive is Primitive.CHOOSE:
+            return _hull([self._of(arm) for arm in expr.operands[1:]])
+        if expr.primitive in (Primitive.MAX, Primitive.MIN):
+            parts = [self._of(operand) for operand in expr.operands]
+            lows = [part.low for part in parts if part.low is not None]
+            highs = [part.high for part in parts if part.high is not None]
+            if expr.primitive is Primitive.MAX:
+                return Range(max(lows, default=None), _hull(parts).high)
+            return Range(_hull(parts).low, min(highs, default=None))
+        if expr.primitive is Primitive.ABS and is_numeric(expr.type):
+            return Range(0, None)
+        return _ANYTHING
+
+
+def _hull(ranges: Sequence[Range[Any]]) -> Range[Any]:
+    lows: list[Any] = [part.low for part in ranges]
+    highs: list[Any] = [part.high for part in ranges]
+    return Range(None if None in lows else min(lows), None if None in highs else max(highs))

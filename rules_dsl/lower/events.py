@@ -1,0 +1,68 @@
+"""What a telling plan reports as it runs, for `--explain` and the screen.
+
+A TELL names its event by its place in the plan's `events`. A listener gets that number and the
+operands, and hands the first operand back. Events hold the model's steps, to be put in words.
+"""
+
+from rules_dsl.basics.nodes import node
+from rules_dsl.model import steps
+from rules_dsl.model.expressions import Op
+from rules_dsl.model.ruleset import NamedSet, Rule, Table
+
+# Among the names that a roll shows: whether real dice took its place.
+SUPPLIED = "was supplied"
+
+
+@node
+class Entered:
+    """Operands: none, then each input."""
+
+    rule: Rule
+
+
+@node
+class Left:
+    """The rule has its answer. Operands: none."""
+
+
+@node
+class Done:
+    """A step has been taken. Operands: none, then the local names in `shown`."""
+
+    step: steps.Let | steps.Roll | steps.Invoke
+    shown: tuple[str, ...]
+
+
+@node
+class Tested:
+    """Operands: whether the condition holds, then the local names in `shown`."""
+
+    step: steps.Arm | steps.Require
+    shown: tuple[str, ...]
+
+
+@node
+class Decided:
+    """Operands: the first one of an `if`, `and`, `or` or `or else`."""
+
+    operation: Op
+
+
+@node
+class Shifted:
+    """Operands: the step that is reached, the step before, and how far up it was to go."""
+
+
+@node
+class Throwing:
+    """Operands: the dice or the code that the next step is about to roll."""
+
+
+@node
+class LookedUp:
+    """Operands: the answer, the number of its row among all of the lookup's, then each input."""
+
+    table: Table | NamedSet
+
+
+Event = Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp

@@ -1,0 +1,324 @@
+"""Lowers the expressions of one function."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rules_dsl.lower import events
+from rules_dsl.lower.bounds import Bounds
+from rules_dsl.lower.codes import fused
+from rules_dsl.lower.comparisons import equality, is_path, membership
+from rules_dsl.lower.growth import Growth
+from rules_dsl.lower.operations import (
+    NO_VALUE,
+    REFUSES,
+    RELIES,
+    SAFE,
+    Apply,
+    Expr,
+    Kind,
+    Literal,
+    Primitive,
+    Risk,
+    Variable,
+    kind_of,
+    negated,
+    operands_of,
+    test,
+)
+from rules_dsl.lower.plan import Parameter
+from rules_dsl.model import expressions as model
+from rules_dsl.model.types import (
+    NUMBER,
+    POOL,
+    TEXT,
+    WHOLE,
+    Answer,
+    Maybe,
+    Named,
+    RangeOf,
+    SetOf,
+    Type,
+    maybe,
+    present,
+)
+from rules_dsl.model.writing import spoken, unit_of, write_const
+
+if TYPE_CHECKING:
+    from rules_dsl.lower.ruleset import Lowering
+
+P = Primitive
+_MAY_COME_OUT_WHOLE = (P.ADD, P.SUBTRACT, P.MULTIPLY, P.MODULO, P.MODULO_CONSTANT, P.SUM)
+_IN_LOWEST_TERMS = (P.DIVIDE, P.PERCENT_OF, P.SCALE, P.SIMPLEST, P.CALL, P.PART)
+_ARITHMETIC = ("+", "-", "*", "negate", "as_code")
+
+
+class Expressions:
+    """`declared` has the type of each local name, before any test narrows it."""
+
+    def __init__(self, lowering: Lowering, declared: Mapping[str, Type]) -> None:
+        self.lowering, self.declared = lowering, declared
+        self.bounds, self.growth = Bounds(), Growth(lambda name: lowering.function(name).peak)
+        self.unreduced: set[str] = set()
+
+    def value(self, expr: model.Expr, into: str = "") -> Expr:
+        """A whole expression. `into` is the variable that it is assigned to."""
+        return self.growth.limited(self.lowered(expr), into)
+
+    def result(self, expr: model.Expr, into: str = "") -> Expr:
+        """A value that leaves the function: 75, and never the fraction 75/1."""
+        return self.growth.limited(self.simplest(self.lowered(expr)), into)
+
+    def simplest(self, expr: Expr) -> Expr:
+        return Apply(P.SIMPLEST, [expr], expr.type) if self.may_be_unreduced(expr) else expr
+
+    def may_be_unreduced(self, expr: Expr) -> bool:
+        if kind_of(expr.type) is not Kind.NUMBER or isinstance(expr, Literal):
+            return False
+        if isinstance(expr, Variable):
+            return expr.name in self.unreduced
+        if expr.primitive in _MAY_COME_OUT_WHOLE:
+            return True
+        is_reduced = expr.primitive in _IN_LOWEST_TERMS
+        return not is_reduced and any(map(self.may_be_unreduced, expr.operands))
+
+    def variable(self, name: str) -> Variable:
+        return Variable(name, self.declared[name])
+
+    def lowered(self, expr: model.Expr) -> Expr:
+        match expr:
+            case model.Const():
+                return Literal(expr.value, expr.type)
+            case model.ValueRef():
+                risk = RELIES if expr.const.value is None else SAFE
+                return Literal(expr.const.value, expr.type, expr.name, risk)
+            case model.Local():
+                return Variable(expr.name, expr.type, _risk(self.declared[expr.name], expr.type))
+            case model.Field():
+                return self._part(self.lowered(expr.base), expr.name, expr.type)
+            case model.Call():
+                call = self.call(expr)
+                return call if call.type == expr.type else Apply(P.ANSWER, [call], expr.type)
+            case model.Template():
+                return self._text(expr.parts)
+            case model.Op():
+                return fused(self._operation(expr))
+            case model.Statistic():
+                raise AssertionError("a chance or an average is worked out before its line is")
+
+    def call(self, call: model.Call) -> Apply:
+        """The call of a core, which relies on its caller to have checked the inputs."""
+        callee, given = self.lowering.function(call.name), dict(call.arguments)
+        arguments = []
+        for parameter in callee.parameters:
+            if parameter.name in given:
+                arguments.append(self._argument(self.lowered(given[parameter.name]), parameter))
+            else:
+                assert parameter.default
+                arguments.append(_in_order(parameter.default))
+        type = callee.type
+        if callee.is_bare and isinstance(type, Answer):
+            (type,) = type.fields.values()
+        self.lowering.called.add(call.name)
+        return Apply(P.CALL, arguments, type, call.name, REFUSES if callee.can_refuse else SAFE)
+
+    def _argument(self, value: Expr, parameter: Parameter) -> Expr:
+        allowed = parameter.allowed
+        is_known = allowed is None or self.bounds.is_within(value, allowed.ranges)
+        value = _in_order(self.simplest(value))
+        if allowed is None or is_known:
+            return value
+        return within(value, parameter.name, allowed.ranges, allowed.words, allowed.unit)
+
+    def _part(self, base: Expr, name: str, type: Type) -> Expr:
+        if isinstance(base.type, SetOf):
+            return Apply(P.COLUMN, [base], type, name)
+        if len(only := operands_of(base, P.ANSWER)) == 1:
+            return only[0]
+        owner = present(base.type)
+        stated = type
+        if isinstance(owner, Answer):
+            stated = owner.fields[name]
+        elif isinstance(owner, Named):
+            stated = self.lowering.column_type(owner, name)
+        return Apply(P.PART, [base], type, name, _risk(stated, type))
+
+    def _text(self, parts: Sequence[str | model.Expr]) -> Expr:
+        pieces: list[Expr] = []
+        for part in parts:
+            if not isinstance(part, str) and (const := model.known(part)):
+                part = write_const(const)
+            if not isinstance(part, str):
+                pieces.append(self._written(part))
+            elif pieces and isinstance(last := pieces[-1], Literal):
+                pieces[-1] = Literal(last.value + part, TEXT)
+            else:
+                pieces.append(Literal(part, TEXT))
+        if len(pieces) == 1 and isinstance(pieces[0], Literal):
+            return pieces[0]
+        return Apply(P.JOIN, pieces, TEXT)
+
+    def _written(self, expr: model.Expr) -> Expr:
+        answer = present(expr.type)
+        if not isinstance(answer, Answer):
+            value = self.lowered(expr)
+            return value if expr.type is TEXT else Apply(P.WRITE, [value], TEXT, unit_of(expr.type))
+        parts: list[str | model.Expr] = []
+        for name, type in answer.fields.items():
+            label = f", {spoken(name)} " if parts else f"{spoken(name)} "
+            parts += [label, model.Field(replace(expr, type=answer), name, type)]
+        if expr.type == answer:
+            return self._text(parts)
+        is_missing = test(P.IS_NONE, self.lowered(expr))
+        return Apply(P.CHOOSE, [is_missing, Literal("none", TEXT), self._text(parts)], TEXT)
+
+    def _operand(self, expr: model.Expr, outer: model.Op) -> Expr:
+        """Within a sum of codes, only the whole is fused."""
+        if isinstance(expr, model.Op) and outer.operator in _ARITHMETIC:
+            return self._operation(expr)
+        return self.lowered(expr)
+
+    def _operation(self, expr: model.Op) -> Expr:
+        operands, type = [self._operand(operand, expr) for operand in expr.operands], expr.type
+        first, last = operands[0], operands[-1]
+
+        def of(primitive: Primitive, risk: Risk = SAFE) -> Expr:
+            return Apply(primitive, operands, type, risk=risk)
+
+        def deciding(primitive: Primitive) -> Expr:
+            decided = self.lowering.telling(events.Decided(expr), first)
+            return Apply(primitive, [decided, *operands[1:]], type)
+
+        match expr.operator:
+            case "+":
+                return of(P.ADD)
+            case "-":
+                return of(P.SUBTRACT)
+            case "*":
+                # An amount is mostly whole, but a `number` is there for its fractions.
+                return of(P.SCALE if NUMBER in (first.type, last.type) else P.MULTIPLY)
+            case "negate":
+                return of(P.NEGATE)
+            case "/":
+                return of(P.DIVIDE, SAFE if _is_nonzero(last) else REFUSES)
+            case "mod":
+                return of(P.MODULO_CONSTANT) if _is_nonzero(last) else of(P.MODULO, REFUSES)
+            case "percent_of":
+                return of(P.PERCENT_OF)
+            case "per_percent":
+                scaled = Apply(P.MULTIPLY, [first, Literal(100, WHOLE)], first.type)
+                return Apply(
+                    P.DIVIDE, [scaled, last], type, "", SAFE if _is_nonzero(last) else REFUSES
+                )
+            case "shift_up":
+                return self.lowering.telling(events.Shifted(), of(P.SHIFT_UP), first, last)
+            case "shift_down":
+                up = Apply(P.NEGATE, [last], WHOLE)
+                return self.lowering.telling(events.Shifted(), of(P.SHIFT_DOWN), first, up)
+            case "steps_between":
+                return of(P.STEPS_BETWEEN)
+            case "is":
+                return equality(first, last)
+            case "is not":
+                return negated(equality(first, last))
+            case "<":
+                return of(P.LESS)
+            case "<=":
+                return of(P.AT_MOST)
+            case ">":
+                return of(P.MORE)
+            case ">=":
+                return of(P.AT_LEAST)
+            case "in":
+                return membership(first, last)
+            case "not in":
+                return negated(membership(first, last))
+            case "not":
+                return of(P.NOT)
+            case "and":
+                return deciding(P.AND)
+            case "or":
+                return deciding(P.OR)
+            case "if":
+                return deciding(P.CHOOSE)
+            case "or else":
+                if is_path(first) and not isinstance(first, Literal) and not self.lowering.tells:
+                    return Apply(P.CHOOSE, [test(P.IS_GIVEN, first), first, last], type)
+                return deciding(P.FALLBACK)
+            case "range":
+                return of(P.RANGE)
+            case "open_range":
+                return Apply(P.RANGE, [first, NO_VALUE], type)
+            case "as_range":
+                return Apply(P.RANGE, [first, first], type)
+            case "lowest" | "highest":
+                end = Apply(P.PART, operands, maybe(type), expr.operator.removesuffix("est"))
+                return end if isinstance(type, Maybe) else Apply(P.CLOSED, [end], type)
+            case "list":
+                of_members = isinstance(type, SetOf) and isinstance(type.item, Named)
+                return of(P.DISTINCT if of_members else P.ITEMS)
+            case "min":
+                return of(P.MIN)
+            case "max":
+                return of(P.MAX)
+            case "abs":
+                return of(P.ABS)
+            case "floor":
+                quotient = operands_of(first, P.DIVIDE)
+                if quotient and _is_nonzero(quotient[1]):
+                    return Apply(P.DIVIDE_DOWN, quotient, WHOLE)
+                return of(P.FLOOR)
+            case "ceil":
+                return of(P.CEIL)
+            case "round":
+                return of(P.ROUND)
+            case "clamp":
+                low = operands[1]
+                is_sure = (
+                    isinstance(low, Literal)
+                    and isinstance(last, Literal)
+                    and low.value <= last.value
+                )
+                return of(P.CLAMP, SAFE if is_sure else REFUSES)
+            case "dice":
+                return of(P.DICE, REFUSES)
+            case "explode":
+                return of(P.EXPLODE, REFUSES)
+            case "sum":
+                return of(P.SUM)
+            case "count":
+                return of(P.COUNT if operands[1:] else P.LENGTH)
+            case "best":
+                return of(P.BEST if first.type is POOL else P.LARGEST, REFUSES)
+            case "worst":
+                return of(P.WORST if first.type is POOL else P.SMALLEST, REFUSES)
+            case "percent":
+                return first
+            case "as_code":
+                return Apply(P.CODE, [Literal(0, WHOLE), first], type)
+            case "as_dice":
+                return of(P.FLAT_DICE)
+
+
+def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit: str) -> Expr:
+    """The value, or else a refusal of it as the input of this name."""
+    item = present(value.type)
+    listed = Literal(ranges, SetOf(RangeOf(item.item if isinstance(item, SetOf) else item)))
+    operands = [value, listed, Literal(words, TEXT), Literal(unit, TEXT)]
+    return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
+
+
+def _in_order(value: Expr) -> Expr:
+    if kind_of(value.type) is not Kind.ITEMS or (isinstance(value, Literal) and not value.value):
+        return value
+    return Apply(P.SORTED, [value], value.type)
+
+
+def _risk(stated: Type, narrowed: Type) -> Risk:
+    return RELIES if isinstance(stated, Maybe) and not isinstance(narrowed, Maybe) else SAFE
+
+
+def _is_nonzero(expr: Expr) -> bool:
+    return isinstance(expr, Literal) and bool(expr.value)

@@ -1,0 +1,167 @@
+"""Cuts scheduled moves into stages, at each of which equal states merge.
+
+A state holds the variables that the dice have changed and that are still to be read. From a stage,
+each state draws, and then follows a path of pure moves to the next stage.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.odds.moves import Draw, Fork, Guard, Let, Move
+from rules_dsl.lower.operations import Apply, Expr, Primitive, Variable, operands_of
+from rules_dsl.lower.statements import Roll
+from rules_dsl.model.types import POOL
+
+_MIRRORED = {
+    Primitive.LESS: Primitive.MORE,
+    Primitive.AT_MOST: Primitive.AT_LEAST,
+    Primitive.MORE: Primitive.LESS,
+    Primitive.AT_LEAST: Primitive.AT_MOST,
+}
+
+
+class Path(NamedTuple):
+    """Pure moves, and then the first of `branches` whose test holds or, with none, `stage`.
+
+    `needs` are the varying variables that it reads from before.
+    """
+
+    moves: tuple[Move, ...]
+    branches: tuple[tuple[Expr | None, Path], ...]
+    stage: Stage | None
+    needs: frozenset[str]
+
+
+class Comparison(NamedTuple):
+    """All that becomes of a total is this test, so it has two outcomes and not many."""
+
+    relation: Primitive
+    bound: Expr
+
+
+class Stage:
+    """`drawn` names the variables that the draw sets. The last stage of a route has no `path`."""
+
+    __slots__ = ("at", "comparison", "draw", "drawn", "held", "path")
+
+    def __init__(self, at: Span, held: Sequence[str], path: Path | None) -> None:
+        self.at, self.held, self.path = at, tuple(held), path
+        self.draw: Draw | None = None
+        self.drawn: tuple[str, ...] = ()
+        self.comparison: Comparison | None = None
+
+
+class Route(NamedTuple):
+    """A path leads only to later `stages`. The last one holds the wanted values.
+
+    `unasked` gives, for a variable, a step that reads it and is kept only because it can refuse.
+    """
+
+    start: Path
+    stages: list[Stage]
+    unasked: Mapping[str, Span]
+
+
+def route_of(
+    at: Span,
+    moves: Sequence[Move],
+    results: Sequence[str],
+    varying: set[str],
+    unasked: Mapping[str, Span],
+) -> Route:
+    cutter = _Cutter(varying)
+    start = cutter.path(moves, cutter.leading_to(Stage(at, results, None)))
+    return Route(start, cutter.stages[::-1], unasked)
+
+
+class _Cutter:
+    """Works from the last move back to the first."""
+
+    def __init__(self, varying: set[str]) -> None:
+        self.varying = frozenset(varying)
+        self.stages: list[Stage] = []
+
+    def leading_to(self, stage: Stage) -> Path:
+        self.stages.append(stage)
+        return Path((), (), stage, self.varying.intersection(stage.held))
+
+    def path(self, moves: Sequence[Move], after: Path) -> Path:
+        end = len(moves)
+        for place in reversed(range(end)):
+            move = moves[place]
+            if not move.has_draw:
+                continue
+            pure, end = moves[place + 1 : end], place
+            match move:
+                case Draw():
+                    after = self._draw(move, self._merging(pure, after))
+                case Fork():
+                    after = self._fork(move, self._preceded(pure, after))
+                case Let() | Guard():
+                    raise AssertionError("these draw nothing")
+        return self._preceded(moves[:end], after)
+
+    def _preceded(self, pure: Sequence[Move], after: Path) -> Path:
+        if not pure:
+            return after
+        needs = set(after.needs)
+        for move in reversed(pure):
+            needs.difference_update(move.sets)
+            needs.update(move.reads)
+        return Path((*pure, *after.moves), after.branches, after.stage, self.varying & needs)
+
+    def _merging(self, pure: Sequence[Move], after: Path) -> Path:
+        """A stage of its own comes before a lookup, if some states have become equal by then."""
+        for place in range(1, len(pure)):
+            move = pure[place]
+            if isinstance(move, Fork) or (isinstance(move, Let) and _is_call(move.value)):
+                rest = self._preceded(pure[place:], after)
+                read = self.varying.intersection([name for m in pure[:place] for name in m.reads])
+                if not read <= rest.needs:
+                    stage = Stage(move.at, sorted(rest.needs), rest)
+                    return self._preceded(pure[:place], self.leading_to(stage))
+        return self._preceded(pure, after)
+
+    def _fork(self, fork: Fork, after: Path) -> Path:
+        branches = tuple((test, self.path(arm, after)) for test, arm in fork.arms)
+        needs = {name for test, _ in branches if test for name in test.reads}
+        return Path((), branches, None, self.varying & needs.union(*(p.needs for _, p in branches)))
+
+    def _draw(self, draw: Draw, after: Path) -> Path:
+        held = self.varying.intersection(draw.reads) | after.needs.difference(draw.asked)
+        stage = Stage(draw.at, sorted(held), after)
+        stage.draw, stage.drawn = draw, draw.sets
+        first = after.moves[0] if after.moves else None
+        if isinstance(first, Let) and (comparison := _comparison(draw, first.value)):
+            rest = self._preceded(after.moves[1:], self._ending(after))
+            if stage.drawn[0] not in rest.needs:
+                stage.path, stage.drawn, stage.comparison = rest, first.sets, comparison
+        return self.leading_to(stage)
+
+    def _ending(self, path: Path) -> Path:
+        """The path without its moves."""
+        needs = set(path.stage.held if path.stage else ())
+        for test, branch in path.branches:
+            needs.update(branch.needs, test.reads if test else ())
+        return Path((), path.branches, path.stage, self.varying & needs)
+
+
+def _is_call(expr: Expr) -> bool:
+    return isinstance(expr, Apply) and expr.primitive is Primitive.CALL
+
+
+def _comparison(draw: Draw, value: Expr) -> Comparison | None:
+    roll, sides = draw.source, operands_of(value, *_MIRRORED)
+    if not (isinstance(roll, Roll) and roll.type is not POOL and draw.asked and sides):
+        return None
+    assert isinstance(value, Apply)
+    for total, relation, bound in [
+        (sides[0], value.primitive, sides[1]),
+        (sides[1], _MIRRORED[value.primitive], sides[0]),
+    ]:
+        if isinstance(total, Variable) and total.name == roll.name and roll.name not in bound.reads:
+            return Comparison(relation, bound)
+    return None

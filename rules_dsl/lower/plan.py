@@ -1,0 +1,152 @@
+"""A whole plan: an engine's sets, values and functions. A target prints it, and decides nothing.
+
+Names are those of the rule file, and values the model's. `about` holds paragraphs for a reader.
+"""
+
+from __future__ import annotations
+
+from dataclasses import field
+from functools import cached_property
+from typing import Any
+from typing import Literal as OneOf
+
+from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.events import Event
+from rules_dsl.lower.operations import Expr, Literal, Variable
+from rules_dsl.lower.statements import Statement
+from rules_dsl.model.ruleset import Column
+from rules_dsl.model.types import Member, Named, Quantity, Type
+from rules_dsl.runtime import Range
+
+
+@node
+class Enumeration:
+    """A set. `rows` has the cells of each member, in the order of `columns`."""
+
+    about: tuple[str, ...]
+    type: Named
+    members: tuple[Member, ...]
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Any, ...], ...]
+
+
+@node
+class Constant:
+    name: str
+    about: tuple[str, ...]
+    type: Type
+    value: Any
+
+
+@node
+class Allowed:
+    """The ranges that limit an input, with the words and the unit of its refusal.
+
+    `outside` is a quick test of the input, where there is one.
+    """
+
+    ranges: tuple[Range[Any], ...]
+    words: str
+    unit: str
+    outside: Expr | None
+
+
+@node
+class Parameter:
+    name: str
+    type: Type
+    default: Literal | None
+    allowed: Allowed | None
+
+
+@node
+class ByValue:
+    """Every combination of keys, with its answer."""
+
+    entries: list[tuple[tuple[Any, ...], Expr]]
+    otherwise: Expr | None
+
+
+@node
+class ByStart:
+    """Ranges of one key in rising order, each with its answer and its cell as typed.
+
+    They are found by bisection or, if `is_dense`, in a list by whole number.
+    """
+
+    rows: list[tuple[Range[Any], Expr, str]]
+    is_dense: bool
+
+
+@node
+class ByRegion:
+    """Rows of several keys. A cell lists values, ranges and none, or is None to match anything."""
+
+    rows: list[tuple[tuple[list[Any] | None, ...], Expr]]
+    otherwise: Expr | None
+
+
+@node
+class Lookup:
+    """Rows as data. If the answers read variables, each is a function of those in `takes`."""
+
+    name: str
+    keys: tuple[Variable, ...]
+    takes: tuple[Variable, ...]
+    type: Type
+    rows: ByValue | ByStart | ByRegion
+
+
+@node
+class Function:
+    """A rule, a table or bands. Its entry reads and checks `parameters`, and then runs the core.
+
+    `body` is the core, which other cores call with inputs that are known to be sound. If
+    `is_bare`, it returns the only part of `type`, and the entry wraps that. `rolls` has the names
+    that a caller can supply. `peak` is explained in `growth.py`.
+    """
+
+    name: str
+    kind: OneOf["rule", "table", "bands"]
+    at: Span
+    about: tuple[str, ...]
+    parameters: tuple[Parameter, ...]
+    type: Type
+    body: tuple[Statement, ...]
+    variables: dict[str, Type]
+    peak: int
+    can_refuse: bool
+    is_bare: bool = False
+    rolls: dict[str, Type] = field(default_factory=dict)
+    lookups: tuple[Lookup, ...] = ()
+
+
+@node
+class Chapter:
+    title: str
+    functions: tuple[Function, ...]
+
+
+@node
+class Plan:
+    """`called` names the functions whose cores others call.
+
+    Each of `tabulated` takes only members and flags, and may be worked out for all of them when an
+    engine loads; it comes after those that it calls. A plan that tells its steps has `events`.
+    """
+
+    name: str
+    about: tuple[str, ...]
+    die: int | None
+    enumerations: tuple[Enumeration, ...]
+    measures: tuple[Quantity, ...]
+    constants: tuple[Constant, ...]
+    chapters: tuple[Chapter, ...]
+    called: frozenset[str]
+    tabulated: tuple[str, ...]
+    events: list[Event]
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        return {each.name: each for chapter in self.chapters for each in chapter.functions}

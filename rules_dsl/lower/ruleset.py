@@ -1,0 +1,155 @@
+"""Lowers a whole ruleset, and the questions that are put to it later."""
+
+from collections.abc import Sequence
+from math import prod
+
+from rules_dsl.lower.events import Event
+from rules_dsl.lower.expressions import Expressions
+from rules_dsl.lower.functions import described, lower_rule, lower_table
+from rules_dsl.lower.operations import Apply, Expr, Primitive
+from rules_dsl.lower.plan import Chapter, Constant, Enumeration, Function, Parameter, Plan
+from rules_dsl.lower.statements import Assign, Play
+from rules_dsl.model import expressions as model
+from rules_dsl.model.ruleset import (
+    Chart,
+    Example,
+    Measure,
+    NamedSet,
+    Prose,
+    Rule,
+    Ruleset,
+    Ruling,
+    Section,
+    Table,
+    Value,
+    formulas_of,
+)
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import FLAG, Named, Type
+
+_MOST_TABULATED_CALLS = 500  # that one function may add to the loading of an engine
+
+
+def lower(ruleset: Ruleset, tells: bool = False) -> Plan:
+    """With `tells`, the plan also reports each of its steps to a listener."""
+    return Lowering(ruleset, tells).plan()
+
+
+class Lowering:
+    """Lowers each function once, when it is first needed."""
+
+    def __init__(self, ruleset: Ruleset, tells: bool = False) -> None:
+        self.ruleset, self.tells = ruleset, tells
+        self.called: set[str] = set()
+        self._events: list[Event] = []
+        self._functions: dict[str, Function] = {}
+
+    def plan(self) -> Plan:
+        ruleset = self.ruleset
+        enumerations, measures, constants, bands = [], [], [], []
+        chapters: list[tuple[str, list[Function]]] = [("Tables and rules", [])]
+        for item in ruleset.declarations:
+            match item:
+                case Section():
+                    chapters.append((item.head.title, []))
+                case Measure():
+                    measures.append(item.type)
+                case Value():
+                    notes = tuple(note.text for note in item.head.notes)
+                    constants.append(
+                        Constant(item.head.name, notes, item.const.type, item.const.value)
+                    )
+                case NamedSet():
+                    enumerations.append(_enumeration(item))
+                    bands += [self.function(item.head.name)] if item.lookup else []
+                case Table() | Rule():
+                    chapters[-1][1].append(self.function(item.head.name))
+                case Prose() | Ruling() | Example() | Chart():
+                    pass
+        return Plan(
+            ruleset.name,
+            _introduction(ruleset),
+            ruleset.die,
+            tuple(enumerations),
+            tuple(measures),
+            tuple(constants),
+            tuple(
+                Chapter(title, tuple(own)) for title, own in [("Bands", bands), *chapters] if own
+            ),
+            frozenset(self.called),
+            () if self.tells else self._tabulated(),
+            self._events,
+        )
+
+    def function(self, name: str) -> Function:
+        if name not in self._functions:
+            item = self.ruleset.by_name[name]
+            if isinstance(item, Rule):
+                self._functions[name] = lower_rule(self, item)
+            else:
+                assert isinstance(item, Table | NamedSet)
+                self._functions[name] = lower_table(self, item)
+        return self._functions[name]
+
+    def telling(self, event: Event, value: Expr, *more: Expr) -> Expr:
+        """The value, which a telling plan reports on the way."""
+        if not self.tells:
+            return value
+        self._events.append(event)
+        return Apply(Primitive.TELL, [value, *more], value.type, str(len(self._events) - 1))
+
+    def column_type(self, owner: Named, name: str) -> Type:
+        return next(
+            c.type for c in self.ruleset.get(owner.name, NamedSet).columns if c.name == name
+        )
+
+    def question(
+        self, inputs: dict[str, Type], runs: Sequence[Run], wanted: Sequence[model.Expr]
+    ) -> tuple[list[Assign | Play], list[Expr]]:
+        """The runs of an example or a chart, and the values that are wanted after them."""
+        expressions = Expressions(self, inputs | {run.name: run.call.type for run in runs})
+        steps: list[Assign | Play] = []
+        for run in runs:
+            if self.function(run.call.name).rolls:
+                rolled = {given.name: expressions.value(given.value) for given in run.rolled}
+                steps.append(
+                    Play(run.span, run.name, "", expressions.call(run.call), rolled=rolled)
+                )
+            else:
+                steps.append(Assign(run.span, run.name, expressions.value(run.call)))
+        return steps, [expressions.result(expr) for expr in wanted]
+
+    def _tabulated(self) -> tuple[str, ...]:
+        """A rule that takes only members and flags, and never refuses, is really a table."""
+        costs: dict[str, int] = {}
+
+        def cost(name: str) -> int:
+            if name not in costs:
+                callees = model.calls_in(formulas_of(self.ruleset.by_name[name]))
+                costs[name] = 1 + sum(map(cost, callees))
+            return costs[name]
+
+        def qualifies(function: Function) -> bool:
+            if function.kind != "rule" or function.name not in self.called or function.can_refuse:
+                return False
+            cases = prod(map(self._cases, function.parameters))
+            return 1 < cases <= _MOST_TABULATED_CALLS // cost(function.name)
+
+        return tuple(sorted((f.name for f in self._functions.values() if qualifies(f)), key=cost))
+
+    def _cases(self, given: Parameter) -> int:
+        """How many values an input can have, or 0 if they cannot be listed."""
+        if isinstance(given.type, Named) and not given.allowed:
+            return len(self.ruleset.get(given.type.name, NamedSet).members)
+        return 2 if given.type is FLAG else 0
+
+
+def _enumeration(item: NamedSet) -> Enumeration:
+    rows = tuple(tuple(item.cells[c.name][m.rank] for c in item.columns) for m in item.members)
+    return Enumeration(described(item.head), item.type, item.members, item.columns, rows)
+
+
+def _introduction(ruleset: Ruleset) -> tuple[str, ...]:
+    facts = {"Version": ruleset.version, "Source": ruleset.source, "License": ruleset.license}
+    lines = [ruleset.head.title, *(f"{label}: {fact}" for label, fact in facts.items() if fact)]
+    return "\n".join(lines), *(note.text for note in ruleset.head.notes)

@@ -1,0 +1,151 @@
+"""The statements of a plan. `at` is the step of the rule file that one comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import field
+
+from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.operations import Apply, Expr
+from rules_dsl.model.types import Type
+
+
+@node
+class Declare:
+    """Comes before a variable that is set in a deeper block, or more than once.
+
+    Any other variable is set once, in the block that reads it. `varies` tells that the first value
+    to be set may not show the whole type.
+    """
+
+    name: str
+    type: Type
+    starts_as_none: bool
+    varies: bool
+
+
+@node
+class Assign:
+    at: Span
+    name: str
+    value: Expr
+
+
+@node
+class Roll:
+    """Throws dice, or a code with the plan's die, unless the caller has supplied the roll `label`.
+
+    `type` is that of the result: a whole, a percent or a pool.
+    """
+
+    at: Span
+    name: str
+    label: str
+    dice: Expr
+    type: Type
+
+
+@node
+class Play:
+    """Calls a function that rolls, which gets the supplied rolls that start with `label` and a dot.
+
+    The variable `name` gets its answer or, with `stands_in`, the answer's `total`. A supplied
+    `label` then takes the place of the whole call. `exports` names further variables, each with
+    the part of the answer that it gets. Only the run of an example has `rolled` of its own.
+    """
+
+    at: Span
+    name: str
+    label: str
+    call: Apply
+    stands_in: bool = False
+    exports: dict[str, str] = field(default_factory=dict)
+    rolled: dict[str, Expr] = field(default_factory=dict)
+
+
+@node
+class Refuse:
+    """Ends the call with this message if `when` holds, or at once if there is no `when`."""
+
+    at: Span
+    when: Expr | None
+    message: Expr
+
+
+@node
+class Arm:
+    test: Expr | None
+    body: tuple[Statement, ...]
+
+
+@node
+class If:
+    at: Span
+    arms: tuple[Arm, ...]
+
+
+@node
+class Do:
+    """Works out an expression for what it tells."""
+
+    value: Expr
+
+
+@node
+class Return:
+    value: Expr
+
+
+Statement = Declare | Assign | Roll | Play | Refuse | If | Do | Return
+
+
+def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
+    match statement:
+        case If():
+            return [arm.body for arm in statement.arms]
+        case Declare() | Assign() | Roll() | Play() | Refuse() | Do() | Return():
+            return []
+
+
+def all_statements(block: Sequence[Statement]) -> Iterator[Statement]:
+    for statement in block:
+        yield statement
+        for inner in blocks_in(statement):
+            yield from all_statements(inner)
+
+
+def evaluated_by(statement: Statement) -> list[Expr]:
+    """What the statement itself works out, without the blocks in it."""
+    match statement:
+        case Declare():
+            return []
+        case Assign() | Do() | Return():
+            return [statement.value]
+        case Roll():
+            return [statement.dice]
+        case Play():
+            return [statement.call, *statement.rolled.values()]
+        case Refuse():
+            return [statement.when, statement.message] if statement.when else [statement.message]
+        case If():
+            return [arm.test for arm in statement.arms if arm.test]
+
+
+def assigned_by(statement: Statement) -> list[str]:
+    """The variables that the statement itself sets."""
+    match statement:
+        case Assign() | Roll():
+            return [statement.name]
+        case Play():
+            return [statement.name, *statement.exports]
+        case Declare() | Refuse() | If() | Do() | Return():
+            return []
+
+
+def ends_early(block: Sequence[Statement]) -> bool:
+    """Whether no path reaches the end of the block."""
+    last = block[-1] if block else None
+    if isinstance(last, If):
+        return last.arms[-1].test is None and all(ends_early(arm.body) for arm in last.arms)
+    return isinstance(last, Refuse) and last.when is None

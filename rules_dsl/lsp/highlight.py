@@ -1,0 +1,141 @@
+"""Colours rule files for Pygments, with the compiler's own scanner."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from pygments.lexer import Lexer
+from pygments.token import (
+    Comment,
+    Generic,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    Punctuation,
+    String,
+    Text,
+    _TokenType,
+)
+
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.lsp import vocabulary
+from rules_dsl.lsp.document import Document, insertions, is_keyword, text_at, tokens_of
+from rules_dsl.syntax import cells
+from rules_dsl.syntax.pipes import is_separator, split_row
+from rules_dsl.syntax.tokens import Token
+
+_Pieces = Iterator[tuple[Span, _TokenType]]
+_PUNCTUATION = ("(", ")", "[", "]", ",", ":", ".")
+
+
+class RulesLexer(Lexer):
+    """Tabletop game rules. What the compiler cannot read is left plain."""
+
+    name = "Rules"
+    aliases: ClassVar[Any] = ["rules"]
+    filenames: ClassVar[Any] = ["*.rules"]
+    mimetypes: ClassVar[Any] = ["text/x-rules"]
+
+    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
+        # The compiler would drop these two, and with them the offsets would shift.
+        source = Source("", text.replace("\r", " ").replace("\ufeff", "\u200b"))
+        at = 0
+        for span, colour in _pieces(Document(source)):
+            # A faulty stretch, such as `1-5`, overlaps the tokens that it is made of.
+            for end, kind in ((span.start, Text), (span.end, colour)):
+                if end > at:
+                    yield at, kind, text[at:end]
+                    at = end
+        if at < len(text):
+            yield at, Text, text[at:]
+
+
+def _pieces(document: Document) -> _Pieces:
+    row_number = 0
+    for line in document.lines:
+        if line.kind == "row":
+            yield from _row(line.span, row_number)
+            row_number += 1
+        elif line.kind == "note":
+            yield from _text(line.span, String.Doc)
+        elif line.kind == "comment":
+            yield line.span, Comment.Single
+        elif line.kind == "code":
+            row_number = 0
+            yield from _code(line.span, line.tokens, is_line=True)
+
+
+def _code(span: Span, tokens: Sequence[Token], is_line: bool = False) -> _Pieces:
+    at = span.start
+    for number, token in enumerate(tokens):
+        yield from _comments(Span(span.source, at, token.span.start))
+        if token.kind == "TEXT":
+            yield from _text(token.span, String)
+        else:
+            yield token.span, _colour(tokens, number, is_line)
+        at = max(at, token.span.end)
+    yield from _comments(span._replace(start=at))
+
+
+def _comments(gap: Span) -> _Pieces:
+    """Only spaces and comments lie between tokens."""
+    start = gap.start
+    for line in gap.text.split("\n"):
+        if "#" in line:
+            yield Span(gap.source, start + line.index("#"), start + len(line)), Comment.Single
+        start += len(line) + 1
+
+
+def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
+    token, before, after = tokens[at], text_at(tokens, at - 1), text_at(tokens, at + 1)
+    if token.text in _PUNCTUATION:
+        return Punctuation
+    match token.kind:
+        case "NAME" if is_line and is_keyword(tokens, at):
+            return Keyword
+        case "NAME" if is_line and before in vocabulary.DECLARATIONS and is_keyword(tokens, at - 1):
+            return Name.Function
+        case "NAME" if before == ".":
+            return Name.Attribute
+        case "NAME" if after == "(":
+            return Name.Builtin if token.text in vocabulary.FUNCTIONS else Name.Function
+        case "NAME":
+            is_type = before in (":", "set of") and token.text in vocabulary.TYPES
+            return Keyword.Type if is_type else Name
+        case "MEMBER":
+            return Name.Constant
+        case "ATOM":
+            return Keyword.Constant if token.text in ("yes", "no", "none") else Number
+        case "IF" | "THEN" | "ELSE":
+            return Keyword
+        case "BAD":
+            return Text
+    return Operator.Word if token.text[0].isalpha() else Operator
+
+
+def _text(span: Span, colour: _TokenType) -> _Pieces:
+    at = span.start
+    for inside in insertions(span):
+        if span.source.text.startswith("}", inside.end, span.end):
+            yield Span(span.source, at, inside.start - 1), colour
+            yield Span(span.source, inside.start - 1, inside.start), String.Interpol
+            yield from _code(inside, tokens_of(inside))
+            at = inside.end + 1
+            yield Span(span.source, inside.end, at), String.Interpol
+    yield span._replace(start=at), colour
+
+
+def _row(row: Span, number: int) -> _Pieces:
+    found, at = split_row(row), row.start
+    for cell in () if is_separator(found, number) else found:
+        yield Span(row.source, at, cell.span.start), Punctuation
+        plain, at = cells.plain(cell.text), cell.span.end
+        if number == 0:
+            yield cell.span, Generic.Strong
+        elif plain.startswith("="):
+            yield from _code(cell.span, tokens_of(cell.span))
+        elif plain.lower() in ("yes", "no", *vocabulary.KEY_WORDS):
+            yield cell.span, Keyword.Constant
+        elif all(cells.literal(p) or cells.numeric_range(p) for p in cells.list_items(plain)):
+            yield cell.span, Number
+    yield row._replace(start=at), Punctuation

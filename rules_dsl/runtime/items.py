@@ -1,0 +1,70 @@
+"""Sets and lists: making, comparing, counting and picking from them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rules_dsl.runtime.arithmetic import _T
+from rules_dsl.runtime.values import Code, Number, Range, Refused
+
+
+def _once_each(*items: _T) -> tuple[_T, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+def _place_in_set(item: Any) -> Any:
+    return getattr(item, "_rank", str(item) if hasattr(item, "terms") else item)
+
+
+def _sorted_set(items: _T) -> _T:
+    """Members in their declared order and once each, or other values from the lowest."""
+    given: Any = items
+    kept = set(given) if given and hasattr(given[0], "_rank") else given
+    ordered: Any = given and tuple(sorted(kept, key=_place_in_set))
+    return ordered  # type: ignore[no-any-return]
+
+
+def _same_items(left: Iterable[object] | None, right: Iterable[object] | None) -> bool:
+    return left is right if left is None or right is None else set(left) == set(right)
+
+
+def _same_faces(left: Iterable[int] | None, right: Iterable[int] | None) -> bool:
+    return left is right if left is None or right is None else sorted(left) == sorted(right)
+
+
+def _matches(value: object, test: object) -> bool:
+    """`test` is a value, a range, or a tuple of either."""
+    if type(test) is tuple:
+        return any(_matches(value, part) for part in test)
+    return value in test if isinstance(test, Range) else value == test
+
+
+def _count(items: Iterable[object], test: object) -> int:
+    return sum(_matches(item, test) for item in items)
+
+
+def _sum_of_codes(codes: Iterable[Code]) -> Code:
+    return sum(codes, Code(0))
+
+
+def _some(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    if not items:
+        raise Refused("An empty set has no highest or lowest.")
+    return items
+
+
+def _largest(items: tuple[_T, ...]) -> _T:
+    largest: _T = max(_some(items))
+    return largest
+
+
+def _smallest(items: tuple[_T, ...]) -> _T:
+    smallest: _T = min(_some(items))
+    return smallest
+
+
+def _largest_number(numbers: tuple[Number, ...]) -> Number:
+    return _largest(numbers)
+
+
+def _smallest_number(numbers: tuple[Number, ...]) -> Number:
+    return _smallest(numbers)
