@@ -11,11 +11,12 @@ from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesErr
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.basics.source import Source
 from rules_dsl.check.assemble import Assembler, OpenFile
-from rules_dsl.check.context import Mention
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.ruleset import check_ruleset
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Declaration, Ruleset
+from rules_dsl.syntax import tree
 
 
 class Analysis(NamedTuple):
@@ -50,8 +51,10 @@ def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFi
     problems = Problems()
     with deep_recursion():
         own, others = (Assembler(open_file, problems).ruleset(file) for file in (source, other))
-        titles = {d.title.span.text for d in own.declarations if d.kind == "example" and d.title}
-        examples = [d for d in others.declarations if d.kind == "example" and d.title]
+        titles = {
+            d.title.span.text for d in own.declarations if isinstance(d, tree.Example) and d.title
+        }
+        examples = [d for d in others.declarations if isinstance(d, tree.Example) and d.title]
         own.declarations.extend(d for d in examples if d.title and d.title.span.text not in titles)
         return check_ruleset(name, own, problems, _evaluate).ruleset
 

@@ -21,6 +21,7 @@ from rules_dsl.model.expressions import (
     Statistic,
     Template,
     ValueRef,
+    operands_of,
 )
 from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table
 from rules_dsl.model.steps import Invoke, Let, Require, Roll
@@ -156,51 +157,12 @@ class _Binding(IntEnum):
 
 class _Said(NamedTuple):
     words: Words
-    grip: _Binding
+    binding: _Binding
 
 
-# For each operator: its frame, the grip of the whole, and the least grip of each operand.
-_FRAMES: dict[str, tuple[str, _Binding, *tuple[_Binding, ...]]] = {
-    "+": ("{} + {}", _Binding.SUM, _Binding.SUM, _Binding.SUM),
-    "-": ("{} − {}", _Binding.SUM, _Binding.SUM, _Binding.PRODUCT),
-    "*": ("{} × {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
-    "/": ("{} ÷ {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
-    "per_percent": ("{} ÷ {}", _Binding.PRODUCT, _Binding.PRODUCT, _Binding.WORD),
-    "percent_of": ("{1} of {0}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
-    "negate": ("−{}", _Binding.PRODUCT, _Binding.WORD),
-    "mod": ("the remainder of {} ÷ {}", _Binding.NOUN, _Binding.PRODUCT, _Binding.WORD),
-    "shift_up": ("{} moved up by {}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
-    "shift_down": ("{} moved down by {}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
-    "steps_between": ("the steps from {1} up to {0}", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
-    "is": ("{} is {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    "is not": ("{} is not {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    "<": ("{} is below {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    "<=": ("{} is at most {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    ">": ("{} is above {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    ">=": ("{} is at least {}", _Binding.TEST, _Binding.NOUN, _Binding.NOUN),
-    "or else": ("{}, or {} if there is none", _Binding.CLAUSE, _Binding.NOUN, _Binding.NOUN),
-    "range": ("from {} to {}", _Binding.NOUN, _Binding.SUM, _Binding.SUM),
-    "open_range": ("{} or more", _Binding.NOUN, _Binding.SUM),
-    "abs": ("{}, without its sign", _Binding.CLAUSE, _Binding.SUM),
-    "floor": ("{}, rounded down", _Binding.CLAUSE, _Binding.SUM),
-    "ceil": ("{}, rounded up", _Binding.CLAUSE, _Binding.SUM),
-    "round": ("{}, rounded to the nearest whole", _Binding.CLAUSE, _Binding.SUM),
-    "clamp": (
-        "{}, but at least {} and at most {}",
-        _Binding.CLAUSE,
-        _Binding.SUM,
-        _Binding.SUM,
-        _Binding.SUM,
-    ),
-    "lowest": ("the bottom of {}", _Binding.NOUN, _Binding.WORD),
-    "highest": ("the top of {}", _Binding.NOUN, _Binding.WORD),
-    "dice": ("{} dice of {} sides", _Binding.NOUN, _Binding.WORD, _Binding.WORD),
-    "explode": ("{}, exploding", _Binding.CLAUSE, _Binding.NOUN),
-    "sum": ("the sum of {}", _Binding.NOUN, _Binding.WORD),
-    "count": ("the number of {}", _Binding.NOUN, _Binding.WORD),
-    "best": ("the highest of {}", _Binding.NOUN, _Binding.WORD),
-    "worst": ("the lowest of {}", _Binding.NOUN, _Binding.WORD),
-    "percent": ("{} percent", _Binding.NOUN, _Binding.WORD),
+_RELATIONS = {
+    **{"is": "is", "is not": "is not", "<": "is below", "<=": "is at most"},
+    **{">": "is above", ">=": "is at least"},
 }
 _TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
 _OPPOSITES = {
@@ -212,8 +174,8 @@ _OPPOSITES = {
 class _Speaker(NamedTuple):
     ruleset: Ruleset
 
-    def at(self, expr: Expr, grip: _Binding) -> Words:
-        return _held(self.say(expr), grip)
+    def at(self, expr: Expr, binding: _Binding) -> Words:
+        return _held(self.say(expr), binding)
 
     def say(self, expr: Expr) -> _Said:
         match expr:
@@ -258,13 +220,15 @@ class _Speaker(NamedTuple):
         if operator == "not":
             return self.test(expr.operands[0], not holds)
         if operator in ("and", "or"):
-            word, grip = (
+            word, binding = (
                 ("and", _Binding.AND) if (operator == "and") == holds else ("or", _Binding.OR)
             )
             # Readers do not know that `and` binds first, so a mix of the two is always bracketed.
             sides = [self.test(operand, holds) for operand in expr.operands]
-            left, right = (s.words if s.grip is grip else _held(s, _Binding.TEST) for s in sides)
-            return _Said([*left, f" {word} ", *right], grip)
+            left, right = (
+                s.words if s.binding is binding else _held(s, _Binding.TEST) for s in sides
+            )
+            return _Said([*left, f" {word} ", *right], binding)
         operator = operator if holds else _OPPOSITES[operator]
         left, right = (self.at(operand, _Binding.NOUN) for operand in expr.operands)
         subject, other = expr.operands
@@ -277,7 +241,7 @@ class _Speaker(NamedTuple):
                 else "{} is not given"
             )
             return _Said(_fill(absent if operator == "is" else "{} is given", left), _Binding.TEST)
-        return _Said(_fill(_FRAMES[operator][0], left, right), _Binding.TEST)
+        return _Said([*left, f" {_RELATIONS[operator]} ", *right], _Binding.TEST)
 
     def called(self, call: Call) -> Words:
         callee = self.ruleset.by_name[call.name]
@@ -292,47 +256,115 @@ class _Speaker(NamedTuple):
             return _Said([text], _Binding.WORD)
         if isinstance(present(const.type), RangeOf | SetOf | Answer):
             return _Said([text], _Binding.NOUN)
-        has_modifier = any(sign in text[1:] for sign in "+-−")
-        return _Said([text], _Binding.SUM if has_modifier else _Binding.WORD)
+        # A constant keeps its spelling, which may be a sum, a product or a fraction.
+        if any(sign in text[1:] for sign in "+-−–—"):
+            return _Said([text], _Binding.SUM)
+        is_product = any(sign in text for sign in "*×/÷⁄")
+        return _Said([text.replace("*", " × ")], _Binding.PRODUCT if is_product else _Binding.WORD)
 
     def _operation(self, expr: Op) -> _Said:
-        if expr.operator in _TESTS:
-            return self.test(expr)
-        match expr.operator, expr.operands:
-            case "as_code" | "as_dice" | "as_range", (operand,):
-                return self.say(operand)
-            case "if", (condition, then, otherwise):
-                is_chain = isinstance(otherwise, Op) and otherwise.operator == "if"
-                rest = self.at(otherwise, _Binding.CLAUSE if is_chain else _Binding.NOUN)
-                parts = self.at(then, _Binding.NOUN), self.test(condition).words, rest
-                return _Said(_fill("{} if {}, otherwise {}", *parts), _Binding.CLAUSE)
-            case "abs", (Op("-" | "steps_between" as operator, ends),):
-                frame = f"the {'difference' if operator == '-' else 'steps'} between {{}} and {{}}"
-                return _Said(
-                    _fill(frame, *(self.at(end, _Binding.SUM) for end in ends)), _Binding.NOUN
-                )
-            case "list", items:
-                return _Said(listed([self.at(item, _Binding.SUM) for item in items]), _Binding.NOUN)
-            case "min" | "max", _:
+        clause, noun, sum_, product, word = (
+            _Binding.CLAUSE,
+            _Binding.NOUN,
+            _Binding.SUM,
+            _Binding.PRODUCT,
+            _Binding.WORD,
+        )
+        operands, first = expr.operands, expr.operands[0]
+
+        def framed(frame: str, whole: _Binding, *needs: _Binding) -> _Said:
+            """`needs` says how firmly each operand must hold together to go without brackets."""
+            return _Said(_fill(frame, *map(self.at, operands, needs)), whole)
+
+        match expr.operator:
+            case "is" | "is not" | "<" | "<=" | ">" | ">=" | "in" | "not in" | "not" | "and" | "or":
+                return self.test(expr)
+            case "+":
+                return framed("{} + {}", sum_, sum_, sum_)
+            case "-":
+                return framed("{} − {}", sum_, sum_, product)
+            case "*":
+                return framed("{} × {}", product, product, word)
+            case "/" | "per_percent":
+                return framed("{} ÷ {}", product, product, word)
+            case "percent_of":
+                return framed("{1} of {0}", noun, word, word)
+            case "negate":
+                return framed("−{}", product, word)
+            case "mod":
+                return framed("the remainder of {} ÷ {}", noun, product, word)
+            case "shift_up":
+                return framed("{} moved up by {}", noun, word, word)
+            case "shift_down":
+                return framed("{} moved down by {}", noun, word, word)
+            case "steps_between":
+                return framed("the steps from {1} up to {0}", noun, word, word)
+            case "or else":
+                return framed("{}, or {} if there is none", clause, noun, noun)
+            case "range":
+                return framed("from {} to {}", noun, sum_, sum_)
+            case "open_range":
+                return framed("{} or more", noun, sum_)
+            case "as_code" | "as_dice" | "as_range":
+                return self.say(first)
+            case "if":
+                return self._conditional(*operands)
+            case "abs":
+                if ends := operands_of(first, "-", "steps_between"):
+                    gap = "difference" if operands_of(first, "-") else "steps"
+                    sides = (self.at(end, sum_) for end in ends)
+                    return _Said(_fill(f"the {gap} between {{}} and {{}}", *sides), noun)
+                return framed("{}, without its sign", clause, sum_)
+            case "floor":
+                return framed("{}, rounded down", clause, sum_)
+            case "ceil":
+                return framed("{}, rounded up", clause, sum_)
+            case "round":
+                return framed("{}, rounded to the nearest whole", clause, sum_)
+            case "clamp":
+                return framed("{}, but at least {} and at most {}", clause, sum_, sum_, sum_)
+            case "lowest":
+                return framed("the bottom of {}", noun, word)
+            case "highest":
+                return framed("the top of {}", noun, word)
+            case "list":
+                return _Said(listed([self.at(item, sum_) for item in operands]), noun)
+            case "min" | "max":
                 return self._extreme(expr)
-            case "count", (items, test):
-                counted = "dice in {} that show {}" if items.type is POOL else "{} that are {}"
-                parts = self.at(items, _Binding.WORD), self._options(test), []
-                return _Said(_fill(f"the number of {counted}", *parts), _Binding.NOUN)
-            case "best" | "worst", (items, number):
+            case "sum":
+                return framed("the sum of {}", noun, word)
+            case "count":
+                if not operands[1:]:
+                    return framed("the number of {}", noun, word)
+                counted = "dice in {} that show {}" if first.type is POOL else "{} that are {}"
+                parts = self.at(first, word), self._options(operands[1])
+                return _Said(_fill(f"the number of {counted}", *parts), noun)
+            case "best" | "worst":
                 end = "highest" if expr.operator == "best" else "lowest"
-                parts = self.at(number, _Binding.WORD), [end], self.at(items, _Binding.WORD)
-                return _Said(_fill("the sum of the {} {} dice in {}", *parts), _Binding.NOUN)
-            case "dice", (number, Const(value=sides)):
-                if isinstance(number, Const):
-                    return _Said([f"{number.value}d{sides}"], _Binding.WORD)
-                return _Said(
-                    [f"as many d{sides} as ", *self.at(number, _Binding.WORD)], _Binding.NOUN
+                frame = (
+                    f"the sum of the {{1}} {end} dice in {{0}}"
+                    if operands[1:]
+                    else f"the {end} of {{}}"
                 )
-            case "percent", (Const(value=points),):
-                return _Said([_exact_percent(points)], _Binding.WORD)
-        frame, grip, *needs = _FRAMES[expr.operator]
-        return _Said(_fill(frame, *map(self.at, expr.operands, needs)), grip)
+                return framed(frame, noun, word, word)
+            case "dice":
+                if not isinstance(sides_of := operands[1], Const):
+                    return framed("{} dice of {} sides", noun, word, word)
+                if isinstance(first, Const):
+                    return _Said([f"{first.value}d{sides_of.value}"], word)
+                return framed(f"as many d{sides_of.value} as {{}}", noun, word)
+            case "explode":
+                return framed("{}, exploding", clause, noun)
+            case "percent":
+                if isinstance(first, Const):
+                    return _Said([_exact_percent(first.value)], word)
+                return framed("{} percent", noun, word)
+
+    def _conditional(self, condition: Expr, then: Expr, otherwise: Expr) -> _Said:
+        is_chain = bool(operands_of(otherwise, "if"))
+        rest = self.at(otherwise, _Binding.CLAUSE if is_chain else _Binding.NOUN)
+        parts = self.at(then, _Binding.NOUN), self.test(condition).words, rest
+        return _Said(_fill("{} if {}, otherwise {}", *parts), _Binding.CLAUSE)
 
     def _extreme(self, expr: Op) -> _Said:
         is_max = expr.operator == "max"
@@ -372,12 +404,12 @@ class _Speaker(NamedTuple):
                 _fill("each {} in {}", name, self.at(expr.base, _Binding.WORD)), _Binding.WORD
             )
         base = self.say(expr.base)
-        if base.grip is _Binding.WORD and not isinstance(expr.base, ValueRef):
+        if base.binding is _Binding.WORD and not isinstance(expr.base, ValueRef):
             return _Said(_fill("{}’s {}", base.words, name), _Binding.WORD)
         if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Answer):
-            return _Said(_fill("the {} from {}", name, self.called(expr.base)), base.grip)
+            return _Said(_fill("the {} from {}", name, self.called(expr.base)), base.binding)
         if isinstance(expr.base, Call):
-            return _Said(_fill("the {} of {}", name, base.words), base.grip)
+            return _Said(_fill("the {} of {}", name, base.words), base.binding)
         return _Said(_fill("the {} of {}", name, _held(base, _Binding.WORD)), _Binding.NOUN)
 
     def _column_name(self, expr: Field) -> str:
@@ -412,12 +444,12 @@ class _Speaker(NamedTuple):
             if said.words == label:
                 arguments.append(["this ", *label] if is_mixed else label)
             elif isinstance(value, Const):
-                grip = (
+                binding = (
                     _Binding.SUM
                     if isinstance(value.type, SetOf) and value.value[1:]
                     else _Binding.NOUN
                 )
-                arguments.append(_fill("{} {}", label, _held(said, grip)))
+                arguments.append(_fill("{} {}", label, _held(said, binding)))
             else:
                 arguments.append(_fill("{} as {}", _held(said, _Binding.SUM), label))
         return listed(arguments)
@@ -439,8 +471,8 @@ def _exact_percent(points: Number) -> str:
     return f"{share.numerator:,} in {share.denominator:,}" if "/" in text else text
 
 
-def _held(said: _Said, grip: _Binding) -> Words:
-    return said.words if said.grip >= grip else ["(", *said.words, ")"]
+def _held(said: _Said, binding: _Binding) -> Words:
+    return said.words if said.binding >= binding else ["(", *said.words, ")"]
 
 
 def _is_run(expr: Expr) -> bool:

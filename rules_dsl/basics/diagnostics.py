@@ -21,6 +21,7 @@ DiagnosticCode = Literal[
     "gap",
     "house-rule",
     "limit",
+    "misleading",
     "overlap",
     "refused",
     "syntax",
@@ -51,7 +52,7 @@ class Diagnostic:
 
     @property
     def severity(self) -> Literal["error", "warning"]:
-        return "warning" if self.code == "unused" else "error"
+        return "warning" if self.code in ("misleading", "unused") else "error"
 
     @property
     def file(self) -> str:
@@ -90,7 +91,7 @@ class Problems:
 
     def __init__(self) -> None:
         self._found: dict[tuple[Span, str], Diagnostic] = {}
-        self.has_errors = False
+        self._errors = 0
 
     def report(
         self,
@@ -105,13 +106,24 @@ class Problems:
         self.add(Diagnostic(code, span, message, hint, label, tuple(also)))
         return Abandon()
 
+    def duplicate(self, what: str, again: Span, first: Span, hint: str) -> Abandon:
+        return self.report("duplicate", again, what, hint, also=[Label(first, "first here")])
+
     def add(self, *diagnostics: Diagnostic) -> None:
         for diagnostic in diagnostics:
-            self._found.setdefault((diagnostic.span, diagnostic.message), diagnostic)
-            self.has_errors |= diagnostic.severity == "error"
+            if (
+                self._found.setdefault((diagnostic.span, diagnostic.message), diagnostic)
+                is diagnostic
+            ):
+                self._errors += diagnostic.severity == "error"
+
+    @property
+    def has_errors(self) -> bool:
+        return self._errors > 0
 
     def __len__(self) -> int:
-        return len(self._found)
+        """How many errors there are. A warning stops nothing."""
+        return self._errors
 
     def in_order(self) -> list[Diagnostic]:
         """A faulty line may be the very one that uses a name, so errors silence the warnings."""

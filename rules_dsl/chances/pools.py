@@ -126,17 +126,14 @@ def _start(statistic: Statistic) -> Any:
 
 def _update(statistic: Statistic) -> _Update:
     kind, test = statistic
-    match kind:
-        case "faces":
-            return lambda faces, face, number, left: faces + (face,) * number
-        case "sum":
-            return lambda total, face, number, left: total + face * number
-        case "count":
-            return lambda count, face, number, left: (
-                count + number if matches(face, test) else count
-            )
-        case "best":
-            return _keep_best
+    if kind == "faces":
+        return lambda faces, face, number, left: faces + (face,) * number
+    if kind == "sum":
+        return lambda total, face, number, left: total + face * number
+    if kind == "count":
+        return lambda count, face, number, left: count + number if matches(face, test) else count
+    if kind == "best":
+        return _keep_best
     keep = _kept(statistic)
     return lambda total, face, number, left: total + face * max(min(keep - left, number), 0)
 

@@ -3,34 +3,36 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
 from rules_dsl.check.tables import is_grid, is_otherwise, key_columns
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
+
+_Spelling = Literal["member", "text", "value"]
 
 
-def amended(
-    base: tree.Declaration, change: tree.Declaration, problems: Problems
-) -> tree.Declaration:
-    assert change.table and change.name
-    if base.table is None:
+def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> tree.Tabular:
+    if not isinstance(base, tree.Tabular):
         message = f"`{change.name.text}` is a `{base.kind}`, which has no rows to amend"
         hint = f"Write the whole of it again, after `replace {base.kind}`."
         raise problems.report("house-rule", change.name.span, message, hint)
     keys = _keys(base)
     places = _places(base, change.table.headers, keys, problems)
     rows = list(base.table.rows)
-    index = {_identity([row[key] for key in keys]): number for number, row in enumerate(rows)}
+    spellings = _spellings(base, keys)
+    index = {_identity(row, spellings): n for n, row in enumerate(_key_cells(rows, keys))}
     added, seen = [], set()
     for row in change.table.rows:
         with suppress(Abandon):
             given = dict(zip(places, row, strict=True))
-            identity = _identity([given[key] for key in keys])
+            identity = _identity([_as_meant(given[key], rows, key) for key in keys], spellings)
             is_new = row[0].text.startswith("new ") and identity not in index
             if is_new:
                 given[places[0]] = _without_new(row[0])
-                identity = _identity([given[key] for key in keys])
+                identity = _identity([_as_meant(given[key], rows, key) for key in keys], spellings)
             _check_row(base, row[0], is_new, identity in index, identity in seen, problems)
             seen.add(identity)
             if is_new:
@@ -45,41 +47,97 @@ def amended(
     return replace(base, table=table, notes=base.notes + change.notes)
 
 
-def _keys(node: tree.Declaration) -> list[int]:
-    assert node.table
+def _keys(node: tree.Tabular) -> list[int]:
     return (
-        list(key_columns(node)) or [0] if node.kind == "table" and not is_grid(node.table) else [0]
+        list(key_columns(node)) or [0]
+        if isinstance(node, tree.Table) and not is_grid(node.table)
+        else [0]
     )
 
 
-def _identity(key_cells: Sequence[tree.Cell | tree.Header]) -> tuple[object, ...]:
-    """Key cells apart from their spelling, so that `1-5` finds the row `01–05`."""
+def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.Cell]]:
+    """The cells that pick each row, where a `00` after 99 is spelled 100."""
+    found: list[list[tree.Cell]] = []
+    for row in rows:
+        own = [row[key] for key in keys]
+        for place, (cell, above) in enumerate(zip(own, found[-1] if found else (), strict=False)):
+            zeros = cells.plain(cell.text)
+            if (
+                len(zeros) > 1
+                and not zeros.strip("0")
+                and cells.plain(above.text).endswith("9" * len(zeros))
+            ):
+                own[place] = tree.Cell(cell.span, f"1{zeros}")
+        found.append(own)
+    return found
 
-    def one(text: str) -> object:
+
+def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
+    """An amendment's `00` means what it does in the base."""
+    zeros = cells.plain(cell.text)
+    if len(zeros) > 1 and not zeros.strip("0"):
+        for row, (meant,) in zip(rows, _key_cells(rows, [key]), strict=True):
+            if cells.plain(row[key].text) == zeros:
+                return meant
+    return cell
+
+
+def _spellings(node: tree.Tabular, keys: Sequence[int]) -> list[_Spelling]:
+    """How each key tells its values apart."""
+    if not isinstance(node, tree.Table):
+        return ["member"]
+    names = (
+        {0: node.inputs[0].name.text} if is_grid(node.table) and node.inputs else key_columns(node)
+    )
+    return [_spelling(node, names.get(key, "")) for key in keys]
+
+
+def _spelling(node: tree.Table, name: str) -> _Spelling:
+    stated = next((given.type.base for given in node.inputs if given.name.text == name), None)
+    return "text" if isinstance(stated, tree.Name) and stated.text == "text" else "value"
+
+
+def _identity(
+    key_cells: Sequence[tree.Cell | tree.Header], spellings: Sequence[_Spelling]
+) -> tuple[object, ...]:
+    """Key cells as the table reads them: `1-5` finds the row `01–05`, but text only itself."""
+
+    def value_of(text: str) -> object:
         value = cells.literal(text)
         if isinstance(value, tree.Amount):
             return value.value, value.unit
         if value is None and (bounds := cells.numeric_range(text)):
-            return tuple(end and one(end) for end in bounds[:2]), bounds[2:4]
+            return tuple(end and value_of(end) for end in bounds[:2]), bounds[2:4]
         return member_key(text) if value is None else value
 
-    texts = [cells.plain(cell.text) for cell in key_cells]
-    if "otherwise" in map(str.lower, texts):
+    def one(typed: str, spelling: _Spelling) -> object:
+        text = cells.plain(typed)
+        if spelling == "text" and text.lower() != "any":
+            return frozenset(cells.list_items(unbolded(typed)))
+        return (
+            member_key(text)
+            if spelling == "member"
+            else frozenset(map(value_of, cells.list_items(text)))
+        )
+
+    if any(cells.plain(cell.text).lower() == "otherwise" for cell in key_cells):
         return ("otherwise",)
-    return tuple(frozenset(map(one, cells.list_items(text))) for text in texts)
+    return tuple(map(one, (cell.text for cell in key_cells), spellings))
 
 
 def _places(
-    base: tree.Declaration, headers: Sequence[tree.Header], keys: list[int], problems: Problems
+    base: tree.Tabular, headers: Sequence[tree.Header], keys: list[int], problems: Problems
 ) -> list[int]:
     """Which of the base's columns each of the amendment's stands for."""
-    assert base.table and base.name
     known, name = base.table.headers, base.name.text
     grid = is_grid(base.table)
-    index = {_identity([h]) if grid else h.name: number for number, h in enumerate(known)}
+    across: list[_Spelling] = ["value"]
+    if isinstance(base, tree.Table) and base.inputs[1:]:
+        across = [_spelling(base, base.inputs[1].name.text)]
+    index = {_identity([h], across) if grid else h.name: number for number, h in enumerate(known)}
     places: list[int] = []
     for header in headers:
-        place = index.get(_identity([header]) if grid else header.name)
+        place = index.get(_identity([header], across) if grid else header.name)
         if place is None and not places and keys == [0]:
             place = 0
         if place is None:
@@ -115,14 +173,13 @@ def _without_new(cell: tree.Cell) -> tree.Cell:
 
 
 def _check_row(
-    base: tree.Declaration,
+    base: tree.Tabular,
     cell: tree.Cell,
     is_new: bool,
     exists: bool,
     seen: bool,
     problems: Problems,
 ) -> None:
-    assert base.name and base.table
     name = base.name.text
     if seen:
         raise problems.report(

@@ -27,18 +27,15 @@ _MODIFIERS: dict[Type, Type] = {CODE: WHOLE, DICE: WHOLE, PERCENT_DICE: PERCENT}
 
 
 def arithmetic(context: Context, node: tree.Operation, left: Expr, right: Expr) -> Expr:
-    match node.operator:
-        case "+":
-            result = _sum("+", left, right)
-        case "-":
-            result = _sum("-", left, right)
-        case "*":
-            result = _product(left, right) or _product(right, left, swapped=True)
-        case "/":
-            result = _quotient(left, right)
-        case _:
-            shared = unify(left.type, right.type)
-            result = Op("mod", (left, right), shared) if shared and is_numeric(shared) else None
+    if node.operator in ("+", "-"):
+        result = _sum("+" if node.operator == "+" else "-", left, right)
+    elif node.operator == "*":
+        result = _product(left, right) or _product(right, left, swapped=True)
+    elif node.operator == "/":
+        result = _quotient(left, right)
+    else:
+        shared = unify(left.type, right.type)
+        result = Op("mod", (left, right), shared) if shared and is_numeric(shared) else None
     if result is None:
         raise _mismatch(context, node, left.type, right.type)
     return result

@@ -20,7 +20,7 @@ _INHERITED = ("die", "source", "license")
 
 
 class Assembled(NamedTuple):
-    head: tree.Declaration
+    head: tree.Head | tree.Broken
     settings: dict[str, tree.Setting]
     declarations: list[tree.Declaration]
     base: "Assembled | None"
@@ -34,11 +34,12 @@ class Assembler:
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
         """Raises Abandon if a file is missing, since every name in it would then be unknown."""
-        head, *own = self._headed(parse(source, self.problems))
+        head, own = self._headed(parse(source, self.problems))
         chain = (*chain, source)
         settings: dict[str, tree.Setting] = {}
-        includes = [setting for setting in head.settings if setting.keyword == "include"]
-        for setting in (line for line in head.settings if line.keyword != "include"):
+        stated = head.settings if isinstance(head, tree.Head) else ()
+        includes = [setting for setting in stated if setting.keyword == "include"]
+        for setting in (line for line in stated if line.keyword != "include"):
             if (first := settings.setdefault(setting.keyword, setting)) is not setting:
                 message = f"`{setting.keyword}` is stated twice"
                 self.problems.report(
@@ -55,16 +56,16 @@ class Assembler:
         } | settings
         return Assembled(head, settings, self._apply(inherited, own, head), base)
 
-    def _headed(self, file: tree.File) -> tuple[tree.Declaration, ...]:
+    def _headed(self, file: tree.File) -> tuple[tree.Head | tree.Broken, list[tree.Declaration]]:
         items = file.declarations
-        heads = [item for item in items if item.kind == "ruleset"]
+        heads = [item for item in items if isinstance(item, tree.Head)]
         start = items[0].span if items else Span(file.source, 0, 0)
-        broken = [item for item in items if item.kind == "broken"]
+        broken = [item for item in items if isinstance(item, tree.Broken)]
         if not heads and broken and (broken[0] is items[0] or "ruleset" in broken[0].span.text):
             text = broken[0].extent.text
             if not text.startswith("ruleset") or "extend" in text or "include" in text:
                 raise Abandon  # it is unknown which files belong to this one
-            return broken[0], *(item for item in items if item is not broken[0])
+            return broken[0], [item for item in items if item is not broken[0]]
         if not heads:
             hint = (
                 'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
@@ -78,7 +79,7 @@ class Assembler:
             self.problems.report(
                 "duplicate", again.span, "a file holds one ruleset", "Give this one its own file."
             )
-        return heads[0], *(item for item in items if item.kind != "ruleset")
+        return heads[0], [item for item in items if not isinstance(item, tree.Head)]
 
     def _open(self, setting: tree.Setting, chain: tuple[Source, ...]) -> Source:
         assert isinstance(setting.value, tree.Text)
@@ -110,7 +111,7 @@ class Assembler:
 
     def _included(self, source: Source, setting: tree.Setting) -> list[tree.Declaration]:
         items = list(parse(source, self.problems).declarations)
-        for head in (item for item in items if item.kind == "ruleset"):
+        for head in (item for item in items if isinstance(item, tree.Head)):
             for again in (line for line in head.settings if line.keyword in ("include", "extends")):
                 self._open(again, (setting.span.source, source))
             message = f"{source.path} is a ruleset of its own, so it cannot be included"
@@ -139,7 +140,7 @@ class Assembler:
                     if item.kind != "amend":
                         added.append(item)
                     raise self._missing_target(item, list(places), house is not None)
-                elif item.kind == "amend":
+                elif isinstance(item, tree.Amend):
                     if merged[place].kind != "broken":
                         merged[place] = amended(merged[place], item, self.problems)
                 elif item.kind == "section" and not item.replaces:
@@ -152,7 +153,7 @@ class Assembler:
     def _check_replacement(
         self, item: tree.Declaration, old: tree.Declaration, first: Span
     ) -> None:
-        at = (item.name or item).span
+        at = (tree.name_of(item) or item).span
         if first != item.span:
             raise self.problems.report(
                 "duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)]
@@ -166,7 +167,7 @@ class Assembler:
     def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
         verb, at = (
             "amend" if item.kind == "amend" else "replace",
-            (item.name or item.title or item).span,
+            (tree.name_of(item) or item.title or item).span,
         )
         if not has_base:
             hint = 'Name the base under `ruleset`: `extends "base.rules"`.'
@@ -183,8 +184,8 @@ class Assembler:
 
 def _key(item: tree.Declaration) -> str | None:
     """What a house rule finds a declaration by: its name, or else its kind and title."""
-    if item.name:
-        return item.name.text
+    if name := tree.name_of(item):
+        return name.text
     return f'{item.kind} "{item.title.span.text[1:-1]}"' if item.title else None
 
 
@@ -202,6 +203,6 @@ def _under_own_section(
         return added
     title = tree.Text(house.span, ("House rules",))
     return [
-        tree.Declaration("section", house.span, house.span, title=title),
+        tree.Section(span=house.span, extent=house.span, title=title),
         *added,
     ]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
+from rules_dsl.basics import limits
 from rules_dsl.model.ruleset import Input, Key
 from rules_dsl.model.types import CODE, FLAG, TEXT, WHOLE, Maybe, Member, Named, present
 from rules_dsl.model.writing import write, write_range
@@ -32,6 +33,8 @@ class Axis:
             changes[max(start, low)] += 1
             changes[min(stop, high)] -= 1
         self._kept = [n for n, depth in enumerate(accumulate(changes)) if depth > 0]
+        self._rising = self._kept
+        self._moved: list[int] | None = None
         self.size = len(self._kept) + isinstance(given.type, Maybe)
 
     def _cuts(self, values: Range[Any]) -> tuple[Any, Any]:
@@ -56,11 +59,30 @@ class Axis:
         """What a cell covers inside the domain."""
         if key.matches_any:
             return [(0, self.size)]
-        kept = self._kept
+        kept = self._rising
         parts = [
             (bisect_left(kept, a), bisect_left(kept, b)) for a, b in map(self._raw, key.ranges)
         ]
+        if moved := self._moved:
+            parts = [(moved[n], moved[n] + 1) for start, stop in parts for n in range(start, stop)]
         return merged([*parts, (len(kept), self.size)] if key.matches_none else parts)
+
+    def gather_alike(self, keys: Sequence[Key]) -> None:
+        """Number the stretches anew, so that those which the same rows hold lie side by side.
+
+        A cell that lists every odd number is then one stretch, and not thousands.
+        """
+        sides = [[] if key.matches_any else self.stretches(key) for key in keys]
+        if sum(stop - start for side in sides for start, stop in side) > limits.PROOF_STEPS:
+            return
+        holders: list[list[int]] = [[] for _ in range(self.size)]
+        for row, side in enumerate(sides):
+            for start, stop in side:
+                for number in range(start, stop):
+                    holders[number].append(row)
+        order = sorted(range(len(self._rising)), key=holders.__getitem__)
+        self._kept = [self._rising[number] for number in order]
+        self._moved = sorted(range(len(order)), key=order.__getitem__)
 
     def key(self, stretches: Iterable[Stretch], text: str = "") -> Key:
         """The values of these stretches."""
@@ -96,7 +118,7 @@ class Axis:
                 words += [write(part.low, FLAG), write(part.high, FLAG)]
             else:
                 words.append(write_range(part, self.type))
-        return list(dict.fromkeys(words + ["none"] * key.matches_none))
+        return list(dict.fromkeys([*words, "none"] if key.matches_none else words))
 
 
 def merged(stretches: list[Stretch]) -> list[Stretch]:

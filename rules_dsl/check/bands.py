@@ -20,13 +20,12 @@ from rules_dsl.syntax import cells, tree
 
 
 def check_bands(
-    context: Context, node: tree.Declaration, members: Sequence[Member]
+    context: Context, node: tree.NamedSet, members: Sequence[Member]
 ) -> tuple[model.Column, list[Const], model.Lookup]:
-    assert node.table and node.name
     header, column = node.table.headers[1], [row[1] for row in node.table.rows]
     has_otherwise = is_otherwise(column[-1:])
     listed = column[: len(column) - has_otherwise]
-    stated = node.type or header.type
+    stated = node.covers or header.type
     type, domain = _key_type(context, stated, listed, header)
     rows, complete = _read_rows(context, listed, members, type)
     ranges = [row.keys[0].ranges[0] for row in rows]
@@ -46,7 +45,7 @@ def check_bands(
         text = ", or ".join(write_range(part, type) for part in rest[0].ranges)
         ranges.append(replace(beyond, text=text))
         keys.append(rest)
-    member_type = context.set_type(node.name.text)
+    member_type = context.members.type_of(node.name.text)
     answers = [
         model.Row(cell.span, row_keys, (Const(member, member_type),))
         for cell, row_keys, member in zip(column, keys, members, strict=True)

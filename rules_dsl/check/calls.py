@@ -10,11 +10,11 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Expr
 from rules_dsl.model.types import BROKEN, Type
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
 
 if TYPE_CHECKING:
     from rules_dsl.check.expressions import Checker
 
-CALLABLE_KINDS = ("rule", "table", "bands")
 _FOREIGN_FUNCTIONS = {
     "roll": "Every roll is a step with a name: `roll total = 2d6`.",
     **dict.fromkeys(("rounddown", "int", "trunc"), "To round down, write `floor(x)`."),
@@ -25,7 +25,7 @@ _FOREIGN_FUNCTIONS = {
 
 def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
     context, name = checker.context, node.name.text
-    kind = context.kind_of(name)
+    kind = context.declarations.kind_of(name)
     if kind in CALLABLE_KINDS:
         call, callee = declared_call(checker, node)
         if isinstance(callee, model.Rule) and callee.rolls:
@@ -41,7 +41,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         if kind != "value":
             hint += " To look up a row by a number, declare it as `bands` or a `table`."
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
-    known = [*functions.NAMES, *context.names_of(*CALLABLE_KINDS)]
+    known = [*functions.NAMES, *context.declarations.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
     hint = _FOREIGN_FUNCTIONS.get(name.replace("_", ""), hint)
     raise checker.report(
@@ -53,9 +53,9 @@ def declared_call(
     checker: Checker, node: tree.Call
 ) -> tuple[Call, model.Rule | model.Table | model.NamedSet]:
     name = node.name.text
-    callee = checker.context.resolve(name, node.name.span, object)
+    callee = checker.context.declarations.resolve(name, node.name.span, object)
     assert isinstance(callee, model.Rule | model.Table | model.NamedSet)
-    checker.context.mention(node.name, callee.type)
+    checker.context.mentions.of_declaration(node.name, callee.type)
     inputs = {given.name: given for given in model.inputs_of(callee)}
     if isinstance(callee, model.NamedSet) and not inputs:
         raise Abandon

@@ -86,7 +86,7 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
 
 def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
     if isinstance(wanted, Named):
-        return Const(context.member(text, wanted.name, at), wanted)
+        return Const(context.members.find(text, wanted.name, at), wanted)
     if wanted is TEXT:
         return Const(text, TEXT)
     value = cells.literal(text)
@@ -103,9 +103,8 @@ def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
         hint = f"Write it as in `{_sample(wanted)}`."
         if const.type in (WHOLE, NUMBER) and unit_of(wanted):
             hint = f"Write `{text}{unit_of(wanted)}`."
-            hint += " For a d100 table, roll `d100` and make the input `1..100`." * (
-                wanted is PERCENT
-            )
+            if wanted is PERCENT:
+                hint += " For a d100 table, roll `d100` and make the input `1..100`."
         elif (const.type, wanted) == (WHOLE, CODE):
             hint = f"Write `{const.value}D` for dice, or `0D{const.value:+}` for pips."
         raise context.report("type", at, message, hint)
@@ -192,18 +191,18 @@ def _member_range(context: Context, text: str, type: Named, at: Span) -> cells.B
     # With one end known, or a mark that no member has, the other end is what is misspelled.
     likely = [r for r in readings if any(end and _is_member(context, end, type) for end in r[:2])]
     marked = readings if ".." in text or text.endswith("+") else []
-    return next(iter(known or (likely + marked) * type.ordered), None)
+    return next(iter(known or likely + marked), None) if type.ordered else None
 
 
 def _is_member(context: Context, text: str, type: Type) -> bool:
-    return isinstance(type, Named) and member_key(text) in context.members[type.name]
+    return isinstance(type, Named) and member_key(text) in context.members.of[type.name]
 
 
 def _unit_is_known(context: Context, value: object) -> bool:
     return (
         not isinstance(value, tree.Amount)
         or value.unit in ("", "%")
-        or value.unit in context.measure_of_unit
+        or value.unit in context.units.measure_of
     )
 
 
@@ -241,13 +240,15 @@ def _unreadable(
     if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
-        return context.unknown_unit(value.unit, at, "" if wanted else f" {_AS_TEXT}")
+        return context.units.unknown(value.unit, at, "" if wanted else f" {_AS_TEXT}")
     if respelled := _respelled(text):
         hint = respelled
     elif re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
         decimal, listed = text.replace(",", "."), text.replace(",", ", ")
         hint = f"Write `{decimal}` for a decimal, or `{listed}` for a list."
+        if cells.literal(decimal) is None or (wanted is WHOLE and forms):
+            hint = f"For a list, put a space after each comma: `{listed}`."
         return context.report("cell", at, message, hint)
     if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
         dice, sign, pips = found.groups()

@@ -13,6 +13,7 @@ from rules_dsl.check.conversion import common_type, convert, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type, within
 from rules_dsl.check.scope import Scope
+from rules_dsl.check.surprises import warn_of_fraction
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
 from rules_dsl.model.types import (
@@ -50,16 +51,16 @@ class ColumnReader:
         try:
             if header.type:
                 self.stated, self.domain = check_type(context, header.type)
-            elif header.name in context.members and not self._holds_literals():
-                self.stated = context.set_type(header.name)
-            elif header.name in context.declared:
-                context.kind_of(header.name)
+            elif header.name in context.members.of and not self._holds_literals():
+                self.stated = context.members.type_of(header.name)
+            elif header.name in context.declarations.nodes:
+                context.declarations.kind_of(header.name)
         except Abandon:
             self._read = dict.fromkeys(range(len(column)))
 
     def _holds_literals(self) -> bool:
         """A column of numbers is not a column of members, even if its header names a set."""
-        members = self.context.members[self.header.name]
+        members = self.context.members.of[self.header.name]
         texts = [cells.plain(cell.text) for cell in self.cells if not cell.text.startswith("=")]
         return bool(texts) and all(
             (cells.must_be_literal(text) or not text) and member_key(text) not in members
@@ -101,6 +102,8 @@ class ColumnReader:
             const = replace(const, text=write_const(const))
         else:
             const = read(context, cell, stated) if stated else infer(context, cell)
+            if stated is None:
+                warn_of_fraction(context, self.header, cell)
         within(context, const, self.domain, cell.span)
         return const
 
@@ -177,7 +180,9 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
     for header in headers:
         if (first := seen.setdefault(header.name, header)) is not header:
             message = f"two columns are both named `{header.name}`"
-            raise context.duplicate(message, header.span, first.span, "Reword one of the headers.")
+            raise context.problems.duplicate(
+                message, header.span, first.span, "Reword one of the headers."
+            )
 
 
 def printed_cell(cell: tree.Cell, value: Expr | None = None) -> model.PrintedCell:

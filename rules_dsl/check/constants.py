@@ -11,7 +11,17 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Const, Expr, Field, Op, Template, ValueRef
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Statistic,
+    Template,
+    ValueRef,
+)
 from rules_dsl.model.types import CODE, Member, Quantity, RangeOf, SetOf, present
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Dice, Range, Refused
@@ -19,41 +29,97 @@ from rules_dsl.runtime import Code, Dice, Range, Refused
 _TOO_LARGE = 10**limits.DIGITS
 
 
-def _matches(value: Any, test: Any) -> bool:
-    if type(test) is tuple:
-        return any(_matches(value, part) for part in test)
-    return value in test if isinstance(test, Range) else bool(value == test)
-
-
 def _same(left: Any, right: Any) -> bool:
     return bool(set(left) == set(right) if type(left) is type(right) is tuple else left == right)
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "negate": operator.neg},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"/": runtime.divide, "mod": runtime.modulo, "percent_of": runtime.percent_of},
-    **{"min": min, "max": max, "abs": abs, "clamp": runtime.clamp, "not": operator.not_},
-    **{"floor": math.floor, "ceil": math.ceil, "round": runtime.round_half_away},
-    **{"dice": runtime.make_dice, "explode": runtime.explode, "range": Range},
-    "per_percent": lambda amount, points: runtime.divide(amount * 100, points),
-    "steps_between": lambda high, low: high.rank - low.rank,
-    "is": _same,
-    "is not": lambda left, right: not _same(left, right),
-    "in": _matches,
-    "not in": lambda value, test: not _matches(value, test),
-    "open_range": lambda low: Range(low, None),
-    "list": lambda *items: tuple(dict.fromkeys(items)) if isinstance(items[0], Member) else items,
-    "lowest": lambda values: values.low,
-    "highest": lambda values: values.high,
-    "count": lambda items, *test: sum(not test or _matches(item, test) for item in items),
-    "best": lambda items: max(runtime.some(items)),
-    "worst": lambda items: min(runtime.some(items)),
-    "percent": lambda points: points,
-    "as_code": lambda pips: Code(0, pips),
-    "as_dice": lambda modifier: Dice((), modifier),
-    "as_range": lambda value: Range(value, value),
-}
+def _strict(expr: Op) -> Callable[..., Any]:
+    """The function that gives the value of the operation from those of its operands."""
+    match expr.operator:
+        case "+":
+            return operator.add
+        case "-":
+            return operator.sub
+        case "*":
+            return operator.mul
+        case "/":
+            return runtime.divide
+        case "mod":
+            return runtime.modulo
+        case "negate":
+            return operator.neg
+        case "percent_of":
+            return runtime.percent_of
+        case "per_percent":
+            return lambda amount, points: runtime.divide(amount * 100, points)
+        case "steps_between":
+            return lambda high, low: high.rank - low.rank
+        case "is":
+            return _same
+        case "is not":
+            return lambda left, right: not _same(left, right)
+        case "<":
+            return operator.lt
+        case "<=":
+            return operator.le
+        case ">":
+            return operator.gt
+        case ">=":
+            return operator.ge
+        case "in":
+            return runtime.matches
+        case "not in":
+            return lambda value, test: not runtime.matches(value, test)
+        case "not":
+            return operator.not_
+        case "range":
+            return Range
+        case "open_range":
+            return lambda low: Range(low, None)
+        case "as_range":
+            return lambda value: Range(value, value)
+        case "list":
+            return lambda *items: (
+                tuple(dict.fromkeys(items)) if isinstance(items[0], Member) else items
+            )
+        case "min":
+            return min
+        case "max":
+            return max
+        case "abs":
+            return abs
+        case "floor":
+            return math.floor
+        case "ceil":
+            return math.ceil
+        case "round":
+            return runtime.round_half_away
+        case "clamp":
+            return runtime.clamp
+        case "lowest":
+            return lambda values: values.low
+        case "highest":
+            return lambda values: values.high
+        case "dice":
+            return runtime.make_dice
+        case "explode":
+            return runtime.explode
+        case "sum":
+            return lambda items: sum(items, Code(0) if expr.type is CODE else 0)
+        case "count":
+            return lambda items, *test: sum(not test or runtime.matches(i, test) for i in items)
+        case "best":
+            return lambda items: max(runtime.some(items))
+        case "worst":
+            return lambda items: min(runtime.some(items))
+        case "percent":
+            return lambda points: points
+        case "as_code":
+            return lambda pips: Code(0, pips)
+        case "as_dice":
+            return lambda modifier: Dice((), modifier)
+        case "and" | "or" | "or else" | "if" | "shift_up" | "shift_down":
+            raise AssertionError("these need more than the values of their operands")
 
 
 def constant(context: Context, expr: Expr, at: Span) -> Const:
@@ -113,7 +179,8 @@ class _Folder:
                 return "".join(p if isinstance(p, str) else self._text(p) for p in expr.parts)
             case Call():
                 return self._call(expr)
-        raise AssertionError(f"{expr} is not constant")
+            case Local() | Statistic():
+                raise AssertionError(f"{expr} is not constant")
 
     def _text(self, expr: Expr) -> str:
         if isinstance(expr, Const | ValueRef):
@@ -123,28 +190,25 @@ class _Folder:
     def _operation(self, expr: Op) -> Any:
         first, *rest = expr.operands
         value = self.value(first)
-        match expr.operator:
-            case "and":
-                return value and self.value(rest[0])
-            case "or":
-                return value or self.value(rest[0])
-            case "or else":
-                return self.value(rest[0]) if value is None else value
-            case "if":
-                return self.value(rest[0 if value else 1])
-            case "sum":
-                return sum(value, Code(0) if expr.type is CODE else 0)
-            case "shift_up" | "shift_down":
-                steps = list(self.context.members[value.set].values())
-                by = self.value(rest[0]) * (1 if expr.operator == "shift_up" else -1)
-                return steps[runtime.clamp(value.rank + by, 0, len(steps) - 1)]
-        return _OPERATIONS[expr.operator](value, *map(self.value, rest))
+        if expr.operator == "and":
+            return value and self.value(rest[0])
+        if expr.operator == "or":
+            return value or self.value(rest[0])
+        if expr.operator == "or else":
+            return self.value(rest[0]) if value is None else value
+        if expr.operator == "if":
+            return self.value(rest[0 if value else 1])
+        if expr.operator in ("shift_up", "shift_down"):
+            steps, by = list(self.context.members.of[value.set].values()), self.value(rest[0])
+            rank = value.rank + by if expr.operator == "shift_up" else value.rank - by
+            return steps[runtime.clamp(rank, 0, len(steps) - 1)]
+        return _strict(expr)(value, *map(self.value, rest))
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):
-            return self.context.resolve(base.set, self.at, model.NamedSet).cells[expr.name][
-                base.rank
-            ]
+            return self.context.declarations.resolve(base.set, self.at, model.NamedSet).cells[
+                expr.name
+            ][base.rank]
         if isinstance(expr.base.type, SetOf):
             return tuple(self._field(member, expr) for member in base)
         return getattr(base, expr.name) if isinstance(base, Code) else base[expr.name]
@@ -155,8 +219,8 @@ class _Folder:
         pending = [call.name]
         while pending:
             if (name := pending.pop()) not in needed:
-                needed[name] = self.context.resolve(name, self.at, object)
-                pending += sorted(self.context.uses.get(name, ()))
+                needed[name] = self.context.declarations.resolve(name, self.at, object)
+                pending += sorted(self.context.declarations.uses.get(name, ()))
         if self.context.problems.has_errors:
             raise Abandon  # an engine is made only of sound declarations
         return self.context.evaluate(tuple(needed.values()), Call(call.name, arguments, call.type))

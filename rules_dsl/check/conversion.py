@@ -45,18 +45,16 @@ def unify(first: Type, second: Type) -> Type | None:
         return second
     if NONE in (first, second):
         return maybe(second if first is NONE else first)
-    match first, second:
-        case (Maybe(), _) | (_, Maybe()):
-            inner = unify(present(first), present(second))
-            return inner and maybe(inner)
-        case SetOf(one), SetOf(other):
-            item = unify(one, other)
-            return item and SetOf(item)
-        case RangeOf() as low, RangeOf() as high:
-            item = unify(low.item, high.item)
-            return item and RangeOf(
-                item, low.open_low or high.open_low, low.open_high or high.open_high
-            )
+    if isinstance(first, Maybe) or isinstance(second, Maybe):
+        inner = unify(present(first), present(second))
+        return inner and maybe(inner)
+    if isinstance(first, SetOf) and isinstance(second, SetOf):
+        item = unify(first.item, second.item)
+        return item and SetOf(item)
+    if isinstance(first, RangeOf) and isinstance(second, RangeOf):
+        item = unify(first.item, second.item)
+        open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
+        return item and RangeOf(item, open_low, open_high)
     return NUMBER if {first, second} == {WHOLE, NUMBER} else None
 
 

@@ -48,11 +48,13 @@ class Coverage:
         rows: Sequence[KeyedRow],
     ) -> None:
         self.report, self.name, self.head, self.rows = context.report, name, head, rows
-        self.is_bands = context.declared[name].kind == "bands"
+        self.is_bands = context.declarations.nodes[name].kind == "bands"
         self.axes = []
         for number, given in enumerate(keys):
             type = present(given.type)
-            members = list(context.members[type.name].values()) if isinstance(type, Named) else []
+            members = (
+                list(context.members.of[type.name].values()) if isinstance(type, Named) else []
+            )
             self.axes.append(Axis(given, (row.keys[number] for row in rows), members))
         self.boxes: list[Box] = []
 
@@ -69,7 +71,7 @@ class Coverage:
         for (first, second), region in sorted(findings.overlaps.items())[:_MOST_REPORTED]:
             self._report_overlap(self.rows[first], self.rows[second], region)
         if otherwise is None:
-            for gap in self._joined(findings.gaps)[: _MOST_REPORTED * complete]:
+            for gap in self._joined(findings.gaps)[: _MOST_REPORTED if complete else 0]:
                 self._report_gap(gap)
             return ()
         if not findings.gaps:
@@ -80,6 +82,10 @@ class Coverage:
         return (self.axes[0].key((gap[0] for gap in findings.gaps), "otherwise"),)
 
     def _collect_boxes(self) -> None:
+        listed = (prod(len(key.ranges) or 1 for key in row.keys) for row in self.rows)
+        if len(self.axes) > 1 and sum(listed) > limits.PROOF_STEPS // 100 + 4 * len(self.rows):
+            for number, axis in enumerate(self.axes):
+                axis.gather_alike([row.keys[number] for row in self.rows])
         for number, row in enumerate(self.rows):
             sides = [axis.stretches(key) for axis, key in zip(self.axes, row.keys, strict=True)]
             if len(self.boxes) + prod(map(len, sides)) > limits.PROOF_STEPS // 10:
@@ -104,7 +110,7 @@ class Coverage:
                 is_any = words in ("anything", "no or yes") or (
                     stretches == ((0, axis.size),) and axis.size > 1
                 )
-                link = " set to" * (axis.type is FLAG)
+                link = " set to" if axis.type is FLAG else ""
                 words = f"any {name}" if is_any else f"{name}{link} {words}"
             parts.append(words)
         return parts[0] + (" with " + " and ".join(parts[1:]) if parts[1:] else "")

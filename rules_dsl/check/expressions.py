@@ -8,15 +8,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import assert_never
 
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
 from rules_dsl.basics.source import Span
 from rules_dsl.check import calls, operators
 from rules_dsl.check.constants import cell_const, constant
-from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import quoted, require_present, require_type
 from rules_dsl.check.literals import literal_const
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, path_of
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
@@ -38,7 +38,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.parser import SET_KINDS
+from rules_dsl.syntax.vocabulary import SET_KINDS
 
 _FOREIGN_NAMES = {
     "true": "Write `yes`.",
@@ -74,8 +74,6 @@ class Checker:
                 return operators.check(self, node, expected)
             case tree.Call():
                 return calls.check(self, node, expected)
-            case _:
-                assert_never(node)
 
     def typed(self, node: tree.Expr, wanted: Type, role: str) -> Expr:
         return require_type(self.context, self.check(node, wanted), wanted, node.span, role)
@@ -109,7 +107,7 @@ class Checker:
     def _check_product(self, node: tree.Atom) -> None:
         """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
         word = node.value.unit if isinstance(node.value, tree.Amount) else ""
-        if word in self.scope.names and word not in self.context.measure_of_unit:
+        if word in self.scope.names and word not in self.context.units.measure_of:
             hint = f"To multiply, write `{node.span.text.removesuffix(word).strip()} * {word}`."
             raise self.report("unknown-name", node.span, f"`{word}` is a name, not a unit", hint)
 
@@ -134,13 +132,13 @@ class Checker:
         name, context = node.text, self.context
         if binding := self.scope.names.get(name):
             return self._local(name, binding, node.span)
-        kind = context.kind_of(name)
+        kind = context.declarations.kind_of(name)
         if kind == "value":
-            const = context.resolve(name, node.span, model.Value).const
-            context.mention(node, const.type)
+            const = context.declarations.resolve(name, node.span, model.Value).const
+            context.mentions.of_declaration(node, const.type)
             return self._narrowed(ValueRef(name, const.type, const))
         if kind:
-            example = next(iter(context.members.get(name, {}).values()), None)
+            example = next(iter(context.members.of.get(name, {}).values()), None)
             hint = f"Call it with its inputs: `{name}(…)`."
             if example or kind == "measure":
                 hint = (
@@ -153,12 +151,12 @@ class Checker:
 
     def _name_hint(self, name: str) -> str:
         context = self.context
-        if members := context.members_by_key.get(member_key(name)):
+        if members := context.members.by_key.get(member_key(name)):
             spelled = members[0].name
             return f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
         if name in _FOREIGN_NAMES:
             return _FOREIGN_NAMES[name]
-        if name in context.measure_of_unit:
+        if name in context.units.measure_of:
             return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
         if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in self.scope.names:
             return f"Write `dice({dice[1]}, {dice[2]})`."
@@ -167,17 +165,19 @@ class Checker:
             hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
         elif self.scope.names:
             hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
-        return did_you_mean(name, chain(self.scope.names, context.names_of("value")), hint)
+        return did_you_mean(
+            name, chain(self.scope.names, context.declarations.names_of("value")), hint
+        )
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         context = self.context
         found = (
-            context.member(written, set_name, at)
+            context.members.find(written, set_name, at)
             if set_name
-            else context.unique_member(written, at)
+            else context.members.only(written, at)
         )
-        type = context.set_type(found.set)
-        context.mentions.append(Mention(at, type, context.member_spans[found], found.set))
+        type = context.members.type_of(found.set)
+        context.mentions.append(Mention(at, type, context.members.spans[found], found.set))
         return Const(found, type)
 
     def _text(self, node: tree.Text, expected: Type | None) -> Expr:
@@ -189,7 +189,7 @@ class Checker:
             )
         if set_name := _expected_set(expected):
             return self._member(plain, node.span, set_name)
-        members = self.context.members_by_key.get(member_key(plain))
+        members = self.context.members.by_key.get(member_key(plain))
         if members and (expected is None or _leaf(expected) is not TEXT):
             text = node.span.text
             hint = f"Write `{members[0].set}.{text}` for the member, or `text({text})` for text."
@@ -244,12 +244,15 @@ class Checker:
 
     def _selected(self, node: tree.Dot, member: tree.MemberName) -> Expr:
         base = node.base
-        if isinstance(base, tree.Name) and self.context.kind_of(base.text) in SET_KINDS:
-            self.context.mention(base, None)
+        if (
+            isinstance(base, tree.Name)
+            and self.context.declarations.kind_of(base.text) in SET_KINDS
+        ):
+            self.context.mentions.of_declaration(base, None)
             return self._member(member.text, member.span, base.text)
         hint = f"Columns are named in lower case: `.{member.text.lower().replace(' ', '_')}`."
         if isinstance(base, tree.Name) and base.text not in self.scope.names:
-            hint = did_you_mean(base.text, self.context.members, hint)
+            hint = did_you_mean(base.text, self.context.members.of, hint)
         message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
         raise self.report("unknown-name", node.span, message, hint)
 
@@ -257,10 +260,10 @@ class Checker:
         context, type = self.context, base.type
         item = type.item if isinstance(type, SetOf) else type
         member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
-        if member and member.set in context.open_sets:
-            return context.open_sets[member.set](member, part)
+        if member and member.set in context.members.half_done:
+            return context.members.half_done[member.set](member, part)
         if isinstance(item, Named):
-            named_set = context.resolve(item.name, part.span, model.NamedSet)
+            named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
             columns = {column.name: column for column in named_set.columns}
             column = columns[self._known(part, list(columns), f"`{item.name}` has no column")]
             self._mention_part(part, column.type, item.name)
@@ -287,9 +290,11 @@ class Checker:
         raise self.report("unknown-name", part.span, f"{complaint} `{part.text}`", hint)
 
     def _mention_part(self, part: tree.Name, type: Type, owner: str) -> None:
-        declared = self.context.declared[owner]
-        headers = declared.table.headers if declared.table else ()
-        place = next((h.span for h in headers if h.name == part.text), declared.span)
+        declarations = self.context.declarations
+        headers = declarations.headers_of(owner)
+        place = next(
+            (h.span for h in headers if h.name == part.text), declarations.nodes[owner].span
+        )
         self.context.mentions.append(Mention(part.span, type, place, owner))
 
 
@@ -300,16 +305,17 @@ def repr_text(text: str) -> str:
 def needs_context(node: tree.Expr) -> bool:
     """Whether the type expected at this place can decide what the expression means."""
     match node:
-        case tree.Operation(operator="if"):
-            return all(map(needs_context, node.operands[1:]))
-        case tree.Operation(operator="(" | "[" | ".." | "open"):
-            return all(map(needs_context, node.operands))
-        case tree.Operation(operator="+" | "-"):
-            return needs_context(node.operands[0])
+        case tree.Operation():
+            if node.operator in ("(", "[", "..", "open", "if"):
+                values = node.operands[1:] if node.operator == "if" else node.operands
+                return all(map(needs_context, values))
+            return node.operator in ("+", "-") and needs_context(node.operands[0])
         case tree.Atom():
             return node.value is None
-        case _:
-            return isinstance(node, tree.MemberName | tree.Text)
+        case tree.MemberName() | tree.Text():
+            return True
+        case tree.Name() | tree.Dot() | tree.Call():
+            return False
 
 
 def _leaf(type: Type) -> Type:

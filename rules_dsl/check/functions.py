@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, quoted, require_present
 from rules_dsl.check.operators import matching, require_ordered, shared_type
-from rules_dsl.model.expressions import Const, Expr, Field, Op, Operator, Statistic, Template
+from rules_dsl.check.surprises import warn_of_kept_explosions
+from rules_dsl.model.expressions import (
+    Const,
+    Expr,
+    Field,
+    Op,
+    Operator,
+    Statistic,
+    Template,
+    operands_of,
+)
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (
     CODE,
@@ -35,8 +45,13 @@ from rules_dsl.syntax import tree
 if TYPE_CHECKING:
     from rules_dsl.check.expressions import Checker
 
+Function = Literal[
+    "min", "max", "abs", "floor", "ceil", "round", "clamp", "sum", "count", "lowest", "highest",
+    "percent", "dice", "explode", "text", "chance", "average",
+]  # fmt: skip
+
 # The fewest and the most arguments of each function, and a call to show.
-NAMES = {
+NAMES: dict[str, tuple[int, int | None, str]] = {
     "min": (1, None, "min(a, b)"),
     "max": (1, None, "max(a, b)"),
     "abs": (1, 1, "abs(x)"),
@@ -58,7 +73,7 @@ NAMES = {
 
 
 def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
-    name = node.name.text
+    name = cast(Function, node.name.text)
     fewest, most, usage = NAMES[name]
     nodes = [argument.value for argument in node.arguments]
     if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
@@ -101,7 +116,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return _count(checker, node)
         case "lowest" | "highest":
             return _extreme(checker, node, name == "highest")
-        case _:
+        case "chance" | "average":
             return _statistic(checker, node)
 
 
@@ -119,12 +134,13 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
 
 
 def _exploded(checker: Checker, node: tree.Call, dice: Expr) -> Expr:
-    match dice:
-        case Op("dice", (_, Const(1))):
-            hint = "It always shows its highest face. Give the die more sides."
-            raise checker.report("dice", node.span, "a d1 cannot explode", hint)
-        case Const():
-            constant(checker.context, Op("explode", (dice,), DICE), node.span)
+    made = operands_of(dice, "dice")
+    if made and isinstance(made[1], Const) and made[1].value == 1:
+        hint = "It always shows its highest face. Give the die more sides."
+        raise checker.report("dice", node.span, "a d1 cannot explode", hint)
+    if isinstance(dice, Const):
+        exploding = constant(checker.context, Op("explode", (dice,), DICE), node.span)
+        warn_of_kept_explosions(checker.context, exploding.value, node.span)
     return Op("explode", (dice,), DICE)
 
 
@@ -150,11 +166,11 @@ def _sum(checker: Checker, node: tree.Call) -> Expr:
 
 def _blank_members(checker: Checker, items: Expr) -> list[str]:
     """Where a column of a set is empty. A house rule may have added the row, far from here."""
-    match items:
-        case Field(base=base, name=column) if isinstance(base.type, SetOf):
-            if isinstance(owner := checker.context.done.get(spelling(base.type.item)), NamedSet):
-                pairs = zip(owner.members, owner.cells[column], strict=True)
-                return [member.name for member, cell in pairs if cell is None]
+    if isinstance(items, Field) and isinstance(items.base.type, SetOf):
+        owner = checker.context.declarations.checked.get(spelling(items.base.type.item))
+        if isinstance(owner, NamedSet):
+            pairs = zip(owner.members, owner.cells[items.name], strict=True)
+            return [member.name for member, cell in pairs if cell is None]
     return []
 
 
@@ -199,7 +215,10 @@ def is_refused(checker: Checker, node: tree.Expr) -> bool:
     """Whether this is the word `refused`, with no output or value of that name to hide it."""
     if not isinstance(node, tree.Name) or node.text != "refused":
         return False
-    return node.text not in checker.scope.names and checker.context.kind_of(node.text) != "value"
+    return (
+        node.text not in checker.scope.names
+        and checker.context.declarations.kind_of(node.text) != "value"
+    )
 
 
 def _statistic(checker: Checker, node: tree.Call) -> Expr:

@@ -7,9 +7,10 @@ from typing import Any
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.basics.source import Span
 from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import quoted
 from rules_dsl.check.expressions import Checker
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Local
@@ -29,9 +30,8 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range, in_any
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.parser import SET_KINDS
+from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
-BUILT_IN_TYPES = ("whole", "number", "percent", "flag", "text", "code", "dice")
 _FOREIGN_TYPES = {
     **dict.fromkeys(("int", "integer"), "whole"),
     **dict.fromkeys(("float", "decimal"), "number"),
@@ -49,16 +49,16 @@ def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domai
 def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | None]:
     if not isinstance(node, tree.Name):
         return _domain(context, node)
-    name, kind = node.text, context.kind_of(node.text)
+    name, kind = node.text, context.declarations.kind_of(node.text)
     if kind in (*SET_KINDS, "measure"):
         type = (
-            context.resolve(name, node.span, model.Measure).type
+            context.declarations.resolve(name, node.span, model.Measure).type
             if kind == "measure"
-            else context.set_type(name)
+            else context.members.type_of(name)
         )
-        context.mention(node, type)
+        context.mentions.of_declaration(node, type)
         return type, None
-    if name in BUILT_IN_TYPES and not _holds_domain(context, node, kind):
+    if name in TYPES and not _holds_domain(context, node, kind):
         return Basic(name), None
     if kind == "value":
         return _domain(context, node)
@@ -66,7 +66,7 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
 
 
 def _unknown_type(context: Context, node: tree.Name | tree.MemberName) -> Abandon:
-    name, known = node.text, [*BUILT_IN_TYPES, *context.names_of(*SET_KINDS, "measure")]
+    name, known = node.text, [*TYPES, *context.declarations.names_of(*SET_KINDS, "measure")]
     hint = "After a colon comes a type: `whole`, `number`, `flag`, `text`, a range or a set's name."
     hint = (
         f"Write `{_FOREIGN_TYPES[name]}`."
@@ -80,7 +80,7 @@ def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
     if kind != "value":
         return False
     return isinstance(
-        context.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf
+        context.declarations.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf
     )
 
 
@@ -99,7 +99,7 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
         hint = "Write a type such as `whole`, or a range such as `1..6`. A default follows `=`."
         raise context.report("type", node.span, message, hint)
     if isinstance(item, Quantity):
-        item = context.resolve(item.name, node.span, model.Measure).type
+        item = context.declarations.resolve(item.name, node.span, model.Measure).type
     ranges = tuple(part if isinstance(part, Range) else Range(part, part) for part in parts)
     if any(None not in (part.low, part.high) and part.low > part.high for part in ranges):  # type: ignore[operator]
         message = f"{quoted(node.span)} runs backwards"
@@ -124,7 +124,7 @@ def check_inputs(
     for node in nodes:
         name = node.name
         if first := scope.names.get(name.text):
-            context.duplicate(
+            context.problems.duplicate(
                 f"two inputs are named `{name.text}`", name.span, first.span, "Rename one."
             )
             continue
@@ -150,14 +150,14 @@ def check_inputs(
 
 def _check_that_typed(context: Context, node: tree.Input) -> None:
     name = node.name.text
-    if node.type.base is node.name and name not in BUILT_IN_TYPES and not context.kind_of(name):
+    if node.type.base is node.name and name not in TYPES and not context.declarations.kind_of(name):
         hint = f"State one, as in `{name}: whole` or `{name}: 1..6`."
-        hint = did_you_mean(name, context.names_of(*SET_KINDS, "measure"), hint)
+        hint = did_you_mean(name, context.declarations.names_of(*SET_KINDS, "measure"), hint)
         message = f"`{name}` has no type, and no set or measure has its name"
         raise context.report("unknown-name", node.name.span, message, hint)
 
 
-def warn_of_unused(context: Context, node: tree.Declaration, used: set[str]) -> None:
+def warn_of_unused(context: Context, node: tree.Rule | tree.Table, used: set[str]) -> None:
     for given in () if node.inherited else node.inputs:
         if given.name.text not in used:
             message = f"nothing uses the input `{given.name.text}`"

@@ -2,6 +2,7 @@
 
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
+from rules_dsl.check.surprises import warn_of_kept_explosions
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import CODE, DICE, FLAG, NONE, NUMBER, PERCENT, PERCENT_DICE, WHOLE
 from rules_dsl.runtime import MOST_DICE, Code, Dice, Refused, checked_dice, simplest
@@ -10,20 +11,20 @@ from rules_dsl.syntax import tree
 
 def literal_const(context: Context, value: tree.Constant, text: str, at: Span) -> Const:
     match value:
-        case tree.Amount(number, "", whole):
-            return Const(number, WHOLE if whole else NUMBER, text)
-        case tree.Amount(points, "%"):
-            return Const(points, PERCENT, text)
-        case tree.Amount(amount, unit):
-            quantity, size = context.unit(unit, at)
-            return Const(simplest(amount * size), quantity, text)
+        case tree.Amount(unit=""):
+            return Const(value.value, WHOLE if value.whole else NUMBER, text)
+        case tree.Amount(unit="%"):
+            return Const(value.value, PERCENT, text)
+        case tree.Amount():
+            quantity, size = context.units.find(value.unit, at)
+            return Const(simplest(value.value * size), quantity, text)
         case Code():
             return Const(value, CODE, text)
         case Dice():
             _check_dice(context, value, text, at)
             is_percent = any(term.mark == "%" for term in value.terms)
             return Const(value, PERCENT_DICE if is_percent else DICE, text)
-        case _:
+        case bool() | None:
             return Const(value, NONE if value is None else FLAG, text)
 
 
@@ -45,6 +46,7 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
             raise context.report(
                 "type", at, "`d%` gives a percent, and adds to percents only", hint
             )
+    warn_of_kept_explosions(context, dice, at)
     try:
         checked_dice(dice)
     except Refused as refusal:

@@ -10,22 +10,24 @@ from rules_dsl.runtime import Number
 from rules_dsl.syntax import tree
 
 
-def declare_units(context: Context, name: str, node: tree.Declaration) -> None:
+def declare_units(context: Context, name: str, node: tree.Measure) -> None:
     for unit in node.units:
         text = unit.name.text
-        if owner := context.measure_of_unit.get(text):
-            first = next(u.name.span for u in context.declared[owner].units if u.name.text == text)
-            context.duplicate(
+        if owner := context.units.measure_of.get(text):
+            measure = context.declarations.nodes[owner]
+            assert isinstance(measure, tree.Measure)
+            first = next(u.name.span for u in measure.units if u.name.text == text)
+            context.problems.duplicate(
                 f"the unit `{text}` is declared twice", unit.name.span, first, "Rename one."
             )
         elif text == "D" or not (text == "°" or text.isidentifier()):
             hint = "Use one word. `D` is taken by die codes."
             context.report("syntax", unit.name.span, f"`{text}` cannot be a unit", hint)
         else:
-            context.measure_of_unit[text] = name
+            context.units.measure_of[text] = name
 
 
-def check_measure(context: Context, node: tree.Declaration, head: model.Heading) -> model.Measure:
+def check_measure(context: Context, node: tree.Measure, head: model.Heading) -> model.Measure:
     first, *others = node.units
     base = first.name.text
     if first.size:
@@ -46,13 +48,12 @@ def check_measure(context: Context, node: tree.Declaration, head: model.Heading)
             raise context.report("cycle", at, message, f"Give its size in `{base}`.")
         return unfinished, size
 
-    context.open_measures[head.name] = size_of
+    context.units.half_done[head.name] = size_of
     try:
-        units = tuple(
-            (unit.name.text, size_of(unit.name.text, unit.name.span)[1]) for unit in node.units
-        )
+        with context.declarations.half_done():
+            units = tuple((u.name.text, size_of(u.name.text, u.name.span)[1]) for u in node.units)
     finally:
-        del context.open_measures[head.name]
+        del context.units.half_done[head.name]
     return model.Measure(head, Quantity(head.name, units))
 
 

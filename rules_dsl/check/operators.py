@@ -14,6 +14,12 @@ from rules_dsl.check.arithmetic import arithmetic
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, common_type, convert, quoted, require_present, unify
 from rules_dsl.check.scope import facts
+from rules_dsl.check.surprises import (
+    warn_of_missing_text,
+    warn_of_product,
+    warn_of_repeats,
+    warn_of_set_equality,
+)
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
 from rules_dsl.model.types import (
     CODE,
@@ -49,28 +55,28 @@ _SHIFTS = ("shift_up", "shift_down")
 
 def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
     check_grouping(checker.context, node)
-    match node.operator, node.operands:
-        case "(", (inner,):
-            return checker.check(inner, expected)
-        case "[", _:
+    match node.operator:
+        case "(":
+            return checker.check(node.operands[0], expected)
+        case "[":
             return _list(checker, node, expected)
-        case "if", _:
+        case "if":
             return _conditional(checker, node, expected)
-        case "not", (operand,):
-            return Op("not", (checker.condition(operand),), FLAG)
-        case "and" | "or", _:
+        case "not":
+            return Op("not", (checker.condition(node.operands[0]),), FLAG)
+        case "and" | "or":
             return _logic(checker, node)
-        case "or else", _:
+        case "or else":
             return _fallback(checker, node, expected)
-        case ".." | "open", _:
+        case ".." | "open":
             return _range(checker, node, expected)
-        case "in" | "not in", _:
+        case "in" | "not in":
             return _membership(checker, node)
-        case "is" | "is not" | "<" | "<=" | ">" | ">=", _:
+        case "is" | "is not" | "<" | "<=" | ">" | ">=":
             return _comparison(checker, node)
-        case _, (operand,):
-            return _signed(checker, node, checker.present(operand))
-        case _:
+        case "+" | "-" | "*" | "/" | "mod":
+            if len(node.operands) == 1:
+                return _signed(checker, node, checker.present(node.operands[0]))
             return _arithmetic(checker, node, expected)
 
 
@@ -145,6 +151,7 @@ def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -
             what = "a step stops at the ends of its ladder, so shifting it twice"
             together = first.operands[1].span.through(last.span)
             raise two_readings(checker.context, node.span, what, first.span, together)
+    warn_of_product(checker.context, node, operands)
     return _folded(checker, result, node.span)
 
 
@@ -159,7 +166,8 @@ def _logic(checker: Checker, node: tree.Operation) -> Expr:
             with suppress(Abandon):
                 checker.condition(second)
         raise
-    right = checker.knowing(facts(left)[node.operator == "or"]).condition(second)
+    holds, fails = facts(left)
+    right = checker.knowing(fails if node.operator == "or" else holds).condition(second)
     return Op(cast(Operator, node.operator), (left, right), FLAG)
 
 
@@ -258,6 +266,7 @@ def _list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
         hint = f"Pick one part of each with a dot: `.{next(iter(record.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
     listed = Op("list", tuple(items), SetOf(item))
+    warn_of_repeats(checker.context, node, items)
     if all(isinstance(part, Const) for part in items):
         return constant(checker.context, listed, node.span)
     return listed
@@ -283,6 +292,7 @@ def _membership(checker: Checker, node: tree.Operation) -> Expr:
     if item.type is NONE:
         raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
     matching(checker, item.type, collection, at)
+    warn_of_missing_text(checker, node, item, collection)
     return Op(cast(Operator, node.operator), (item, collection), FLAG)
 
 
@@ -315,6 +325,9 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         elif isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
         raise checker.report("type", node.span, message, hint)
+    if is_equality:
+        warn_of_missing_text(checker, node, left, right)
+        warn_of_set_equality(checker.context, node, left, right)
     if not is_equality:
         require_ordered(checker, shared, node.operands[0].span)
     elif isinstance(record := present(shared), Answer) and NONE not in types:

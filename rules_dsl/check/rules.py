@@ -9,12 +9,14 @@ from rules_dsl.basics.diagnostics import Abandon, Label
 from rules_dsl.basics.source import Span
 from rules_dsl.check.calls import declared_call
 from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import convert, quoted, unify
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.literals import check_dice_count
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, facts
+from rules_dsl.check.surprises import possible_texts, warn_of_hidden_value
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Local, Op, ValueRef, calls_in
 from rules_dsl.model.steps import (
@@ -26,6 +28,7 @@ from rules_dsl.model.steps import (
     Roll,
     Step,
     all_steps,
+    always_refuses,
     expressions_of,
 )
 from rules_dsl.model.types import (
@@ -47,7 +50,7 @@ from rules_dsl.runtime import Refused, pool_term
 from rules_dsl.syntax import tree
 
 
-def check_rule(context: Context, node: tree.Declaration, head: model.Heading) -> model.Rule:
+def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.Rule:
     inputs, scope = check_inputs(context, node.inputs)
     body = _Body(context)
     steps, scope, _ = body.block(node.steps, scope)
@@ -83,12 +86,6 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
         )
 
 
-def always_refuses(step: Step) -> bool:
-    return (
-        isinstance(step, Require) and isinstance(step.condition, Const) and not step.condition.value
-    )
-
-
 class _Body:
     def __init__(self, context: Context) -> None:
         self.context, self.report = context, context.report
@@ -119,7 +116,8 @@ class _Body:
                     refusing, scope = scope.knowing(fails), scope.knowing(holds)
                     message = Checker(self.context, refusing).check(node.message, TEXT)
                     steps.append(Require(node.span, condition, message))
-                    goes_on = not always_refuses(steps[-1])
+                    # A `value` may be yes under another house rule, so it ends no path.
+                    goes_on = not (isinstance(condition, Const) and always_refuses(steps[-1]))
                 else:
                     branch, scope, goes_on = self._branch(node, scope)
                     steps.append(branch)
@@ -145,7 +143,8 @@ class _Body:
                 inside, rest = rest.knowing(holds), rest.knowing(fails)
             steps, end, goes_on = self.block(arm.steps, inside.child())
             arms.append(Arm(arm.span, condition, steps))
-            ends += [end] * goes_on
+            if goes_on:
+                ends.append(end)
         if node.arms[-1].condition:
             ends.append(rest.child())
         bound: dict[str, list[Binding]] = {}
@@ -163,7 +162,7 @@ class _Body:
         for binding in bindings:
             type = unify(type, binding.expr.type) or BROKEN
         type = maybe(type) if partial else type
-        return bindings[0]._replace(expr=Local(name, type), partial=partial)
+        return bindings[0]._replace(expr=Local(name, type), partial=partial, texts=None)
 
     def _assign(self, node: tree.Assign, scope: Scope) -> Step:
         name = node.name
@@ -174,10 +173,16 @@ class _Body:
                 self._bind(name.text, BROKEN, name.span, scope, bool(node.keyword))
             raise
         if first := scope.names.get(name.text):
-            message = f"`{name.text}` already has a value" + " on some paths" * first.partial
+            message = (
+                f"`{name.text}` already has a value{' on some paths' if first.partial else ''}"
+            )
             hint = f"A name is set once. Give this one its own, such as `new_{name.text}`."
-            raise self.context.duplicate(message, name.span, first.span, hint)
+            raise self.context.problems.duplicate(message, name.span, first.span, hint)
         self._bind(name.text, type, name.span, scope, bool(node.keyword))
+        warn_of_hidden_value(self.context, name)
+        if isinstance(step, Let):
+            texts = possible_texts(self.context, scope, step.value)
+            scope.names[name.text] = scope.names[name.text]._replace(texts=texts)
         if node.keyword in ("roll", "pool"):
             self.rolls[name.text] = type
         for roll, roll_type in exports.items():
@@ -211,7 +216,10 @@ class _Body:
         name, value = node.name.text, node.value
         while isinstance(value, tree.Operation) and value.operator == "(":
             value = value.operands[0]
-        is_rule = isinstance(value, tree.Call) and self.context.kind_of(value.name.text) == "rule"
+        is_rule = (
+            isinstance(value, tree.Call)
+            and self.context.declarations.kind_of(value.name.text) == "rule"
+        )
         if isinstance(value, tree.Call) and is_rule and node.keyword != "pool":
             call, callee = declared_call(checker, value)
             assert isinstance(callee, model.Rule)

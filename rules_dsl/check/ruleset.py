@@ -10,9 +10,10 @@ from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.check.assemble import Assembled
 from rules_dsl.check.bands import has_ranges_first
 from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context, Evaluate, Mention
+from rules_dsl.check.context import Context, Evaluate
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.measures import check_measure, declare_units
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.notes import Piece, note_markdown
 from rules_dsl.check.rules import check_call_costs, check_rule
 from rules_dsl.check.scenarios import check_chart, check_example
@@ -23,16 +24,11 @@ from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm, member_key
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name
+from rules_dsl.syntax.vocabulary import NAMED_KINDS
 
 # What a faulty line was meant to declare, even if it is indented or its name has spaces.
-_DECLARED = re.compile(r"\b(?:value|measure|choice|ladder|bands|table|rule) ([\w -]{1,80})")
-_PROSE: dict[str, type[model.Section | model.Ruling | model.Prose]] = {
-    "section": model.Section,
-    "ruling": model.Ruling,
-    "note": model.Prose,
-}
+_DECLARED = re.compile(rf"\b(?:{'|'.join(NAMED_KINDS)}) ([\w -]{{1,80}})")
 
 
 class Checked(NamedTuple):
@@ -45,10 +41,12 @@ class Checked(NamedTuple):
 def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Evaluate) -> Checked:
     context = Context(problems, evaluate, _check_named)
     _read_die(context, files.settings.get("die"))
-    if files.head.kind == "broken":
+    if isinstance(files.head, tree.Broken):
         context.die = 6  # any will do: it spares each roll of a code a second message
     _declare(context, files.declarations)
-    context.check_all([*context.names_of("measure"), *context.declared])
+    context.declarations.check_all(
+        [*context.declarations.names_of("measure"), *context.declarations.nodes]
+    )
     declarations = []
     for node in files.declarations:
         with suppress(Abandon):
@@ -72,92 +70,104 @@ def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset
 
 
 def _read_die(context: Context, setting: tree.Setting | None) -> None:
-    match setting and setting.value:
-        case None:
-            pass
-        case tree.Atom(value=Dice((term,), 0)) if term == DiceTerm(1, term.sides) and term.sides:
-            context.die = term.sides
-        case other:
-            context.die = 6  # any will do: it spares each roll of a code a second message
-            context.report(
-                "dice", other.span, "`die` names one plain die", "Write it as in `die d6`."
-            )
+    if setting is None:
+        return
+    die = setting.value.value if isinstance(setting.value, tree.Atom) else None
+    sides = die.terms[0].sides if isinstance(die, Dice) and die.terms else 0
+    context.die = sides or 6  # any will do: it spares each roll of a code a second message
+    if not sides or die != Dice((DiceTerm(1, sides),)):
+        message, hint = "`die` names one plain die", "Write it as in `die d6`."
+        context.report("dice", setting.value.span, message, hint)
 
 
 def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
+    declarations = context.declarations
     for node in nodes:
-        if node.kind == "bands" and node.table and has_ranges_first(node.table):
+        if (
+            isinstance(node, tree.NamedSet)
+            and node.kind == "bands"
+            and has_ranges_first(node.table)
+        ):
             message = (
                 "`bands` name their steps in the first column, and hold the ranges in the second"
             )
             hint = "Swap the two columns, or declare a `table`."
             context.report("cell", node.table.headers[0].span, message, hint)
-            node = replace(node, kind="broken")
-        first = context.declared.setdefault(node.name.text, node) if node.name else node
-        if first.kind == "broken" and node.name:
-            first = context.declared[node.name.text] = node
-        if node.kind == "broken" or first is not node:
-            context.broken_text += member_key(node.extent.text) + " "
-        if not node.name or node.kind == "broken":
+            node = tree.Broken(node.name, span=node.span, extent=node.extent)
+        if not isinstance(node, tree.Named | tree.Broken):
+            continue
+        first = declarations.nodes.setdefault(node.name.text, node) if node.name else node
+        if isinstance(first, tree.Broken) and node.name:
+            first = declarations.nodes[node.name.text] = node
+        if isinstance(node, tree.Broken) or first is not node:
+            declarations.broken_text += member_key(node.extent.text) + " "
+        if isinstance(node, tree.Broken):
             continue
         name = node.name.text
         if first is not node:
-            assert first.name
-            context.duplicate(
-                f"`{name}` is declared twice",
-                node.name.span,
-                first.name.span,
-                "Rename or remove one.",
-            )
-        elif node.kind in SET_KINDS:
+            message, hint = f"`{name}` is declared twice", "Rename or remove one."
+            context.problems.duplicate(message, node.name.span, declarations.place_of(name), hint)
+        elif isinstance(node, tree.NamedSet):
             declare_members(context, name, node)
-        elif node.kind == "measure":
+        elif isinstance(node, tree.Measure):
             declare_units(context, name, node)
     for node in nodes:
-        for meant in _DECLARED.finditer(node.extent.text) if node.kind == "broken" else ():
-            context.declared.setdefault(column_name(meant[1]), node)
+        if isinstance(node, tree.Broken):
+            for meant in _DECLARED.finditer(node.extent.text):
+                declarations.nodes.setdefault(column_name(meant[1]), node)
 
 
-def _check_named(context: Context, node: tree.Declaration) -> model.Declaration:
-    if node.kind == "broken":
-        raise Abandon
-    assert node.name
+def _check_named(context: Context, node: tree.Named) -> model.Declaration:
     head = model.Heading(node.name.span, node.name.text, "", (), node.hidden)
-    match node.kind:
-        case "measure":
+    match node:
+        case tree.Measure():
             return check_measure(context, node, head)
-        case "value":
-            assert node.value
+        case tree.Value():
             return model.Value(head, Checker(context).constant(node.value))
-        case "table":
+        case tree.Table():
             table = check_table(context, node, head)
             check_call_costs(context, head, model.formulas_of(table))
             return table
-        case "rule":
+        case tree.Rule():
             return check_rule(context, node, head)
-        case _:
+        case tree.NamedSet():
             return check_set(context, node, head)
 
 
 def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
     """Titles and notes come last, because they may insert anything that the ruleset declares."""
-    head = _heading(context, node)
-    if node.kind in _PROSE:
-        return _PROSE[node.kind](head)
-    if node.kind in ("example", "chart"):
-        return (check_example if node.kind == "example" else check_chart)(context, node, head)
-    checked = context.done.get(head.name) if context.declared.get(head.name) is node else None
-    if checked is None or node.name is None:
-        raise Abandon
-    context.mention(node.name, checked.const.type if isinstance(checked, model.Value) else None)
-    return replace(checked, head=head)
+    head, declarations = _heading(context, node), context.declarations
+    match node:
+        case tree.Section():
+            return model.Section(head)
+        case tree.Ruling():
+            return model.Ruling(head)
+        case tree.MarginNote():
+            return model.Prose(head)
+        case tree.Example():
+            return check_example(context, node, head)
+        case tree.Chart():
+            return check_chart(context, node, head)
+        case tree.Measure() | tree.Value() | tree.NamedSet() | tree.Table() | tree.Rule():
+            checked = declarations.checked.get(head.name)
+            if checked is None or declarations.nodes[head.name] is not node:
+                raise Abandon
+            type = checked.const.type if isinstance(checked, model.Value) else None
+            context.mentions.of_declaration(node.name, type)
+            return replace(checked, head=head)
+        case tree.Head() | tree.Amend() | tree.Broken():
+            raise Abandon
 
 
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:
-    name = node.name.text if node.name else ""
+    name = tree.name_of(node)
     notes = tuple(_note(context, note) for note in node.notes)
     return model.Heading(
-        (node.name or node).span, name, _words(context, node.title), notes, node.hidden
+        (name or node).span,
+        name.text if name else "",
+        _words(context, node.title),
+        notes,
+        node.hidden,
     )
 
 
@@ -168,7 +178,9 @@ def _note(context: Context, text: tree.Text) -> model.Note:
         for part in text.parts
     ]
     plain = "".join(piece.text for piece in pieces)
-    return model.Note(note_markdown(pieces), plain, context.mentioned_since(first_mention))
+    return model.Note(
+        note_markdown(pieces), plain, context.mentions.declarations_since(first_mention)
+    )
 
 
 def _inserted(context: Context, node: tree.Expr) -> str:
@@ -188,9 +200,9 @@ def _setting(context: Context, files: Assembled, key: str) -> str:
 
 
 def _warn_of_unused_values(context: Context) -> None:
-    used = set().union(*context.uses.values())
-    for name in context.names_of("value"):
-        node = context.declared[name]
+    used = set().union(*context.declarations.uses.values())
+    for name in context.declarations.names_of("value"):
+        node = context.declarations.nodes[name]
         if name not in used and not node.inherited and node.name:
             hint = f"Use it in a rule, or insert it in a note as `{{{name}}}`, or remove it."
             context.report("unused", node.name.span, f"nothing uses the value `{name}`", hint)

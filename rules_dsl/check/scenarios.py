@@ -8,13 +8,15 @@ from typing import Any
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
 from rules_dsl.basics.source import Span
-from rules_dsl.check.calls import CALLABLE_KINDS, declared_call
+from rules_dsl.check.calls import declared_call
 from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context, Mention
+from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import quoted, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.functions import is_refused
+from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, facts
+from rules_dsl.check.surprises import warn_of_total
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Field, Local
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -37,10 +39,11 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Range
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
 
 
-def check_example(context: Context, node: tree.Declaration, head: model.Heading) -> model.Example:
-    scenario = _Scenario(context, node, ("for", "run", "rolled", "expect"))
+def check_example(context: Context, node: tree.Example, head: model.Heading) -> model.Example:
+    scenario = _Scenario(context, node)
     if not scenario.lines:
         raise context.report(
             "example", head.span, "this example tests nothing", "Add an `expect` line."
@@ -48,8 +51,8 @@ def check_example(context: Context, node: tree.Declaration, head: model.Heading)
     return model.Example(head, tuple(scenario.loops), tuple(scenario.lines))
 
 
-def check_chart(context: Context, node: tree.Declaration, head: model.Heading) -> model.Chart:
-    scenario = _Scenario(context, node, ("rows", "columns", "run", "rolled", "show"))
+def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> model.Chart:
+    scenario = _Scenario(context, node)
     keywords = [line.keyword for line in node.lines if not isinstance(line, tree.Rolled)]
     if keywords.count("rows") != 1 or keywords.count("show") != 1 or keywords.count("columns") > 1:
         message = "a chart has one `rows` line, one `show` line, and at most one `columns` line"
@@ -74,7 +77,8 @@ def _faulty_steps(callee: object) -> list[str]:
 class _Scenario:
     """Raises Abandon, after checking what it can, if any line has a mistake."""
 
-    def __init__(self, context: Context, node: tree.Declaration, keywords: tuple[str, ...]) -> None:
+    def __init__(self, context: Context, node: tree.Example | tree.Chart) -> None:
+        keywords = LINE_STARTS[node.kind]
         self.context, self.report = context, context.report
         self.scope = Scope()
         self.loops: list[Loop] = []
@@ -114,7 +118,7 @@ class _Scenario:
     def _loop(self, line: tree.Repeat) -> None:
         name = line.name
         if first := self.scope.names.get(name.text):
-            raise self.context.duplicate(
+            raise self.context.problems.duplicate(
                 f"`{name.text}` already has a value", name.span, first.span, "Use another name."
             )
         type, consts = self._values(line.values)
@@ -140,10 +144,10 @@ class _Scenario:
 
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
-        if isinstance(node, tree.Name) and node.text in context.members:
-            type = context.set_type(node.text)
-            context.mention(node, type)
-            return type, [Const(member, type) for member in context.members[node.text].values()]
+        if isinstance(node, tree.Name) and node.text in context.members.of:
+            type = context.members.type_of(node.text)
+            context.mentions.of_declaration(node, type)
+            return type, [Const(member, type) for member in context.members.of[node.text].values()]
         const = checker.constant(node)
         item = const.type.item if isinstance(const.type, SetOf) else const.type
         if isinstance(item, RangeOf):
@@ -175,7 +179,7 @@ class _Scenario:
         low, high = values.low, values.high
         if isinstance(item, Named):
             return [
-                member for member in self.context.members[item.name].values() if member in values
+                member for member in self.context.members.of[item.name].values() if member in values
             ]
         if low is not None and high is not None:
             if item is WHOLE:
@@ -192,7 +196,7 @@ class _Scenario:
         node, checker = line.value, Checker(self.context, self.scope)
         if (
             not isinstance(node, tree.Call)
-            or self.context.kind_of(node.name.text) not in CALLABLE_KINDS
+            or self.context.declarations.kind_of(node.name.text) not in CALLABLE_KINDS
         ):
             if isinstance(node, tree.Call):
                 checker.check(node)
@@ -236,13 +240,13 @@ class _Scenario:
                 "Put it below the `run` that rolls.",
             )
         run = self.runs[-1]
-        callee = self.context.done[run.call.name]
+        callee = self.context.declarations.checked[run.call.name]
         rolls = callee.rolls if isinstance(callee, model.Rule) else {}
         before = len(self.context.problems)
         for name, value in line.rolls:
             with suppress(Abandon):
                 if first := next((given for given in run.rolled if given.name == name.text), None):
-                    raise self.context.duplicate(
+                    raise self.context.problems.duplicate(
                         f"`{name.text}` is supplied twice", name.span, first.span, "Remove one."
                     )
                 if name.text.split(".")[0] in _faulty_steps(callee):
@@ -257,6 +261,8 @@ class _Scenario:
                 wanted = SetOf(WHOLE) if rolls[name.text] is POOL else rolls[name.text]
                 if (expr.type, wanted) not in ((WHOLE, PERCENT), (POOL, SetOf(WHOLE))):
                     expr = require_type(self.context, expr, wanted, value.span, f"`{name.text}`")
+                if isinstance(expr, Const) and isinstance(callee, model.Rule):
+                    warn_of_total(self.context, callee, name.text, expr.value, value.span)
                 # Lines above this one hold the run too, so it is completed in place.
                 vars(run)["rolled"] += (Supplied(name.span, name.text, expr),)
         if len(self.context.problems) > before:

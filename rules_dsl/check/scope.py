@@ -5,17 +5,32 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, ValueRef
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Statistic,
+    Template,
+    ValueRef,
+    operands_of,
+)
 from rules_dsl.model.types import NONE
 
 
 class Binding(NamedTuple):
-    """`partial` marks a name that only some of the paths to here have set."""
+    """`partial` marks a name that only some of the paths to here have set.
+
+    `texts` are all that it can hold, if it comes from the cells of a table.
+    """
 
     expr: Expr
     span: Span
     partial: bool = False
     is_output: bool = False
+    texts: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,26 +56,26 @@ def path_of(expr: Expr) -> str | None:
             return expr.name
         case ValueRef():
             return f"value {expr.name}"
-        case Field(Const() as member):
-            return f"member {member.type} {member.value}.{expr.name}"
-        case Field() if base := path_of(expr.base):
-            return f"{base}.{expr.name}"
-    return None
+        case Field():
+            if isinstance(expr.base, Const):
+                return f"member {expr.base.type} {expr.base.value}.{expr.name}"
+            return (base := path_of(expr.base)) and f"{base}.{expr.name}"
+        case Const() | Op() | Call() | Template() | Statistic():
+            return None
 
 
 def facts(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:
     """The paths that are not none where the condition holds, and where it fails."""
     nothing: frozenset[str] = frozenset()
-    match condition:
-        case Op("is" | "is not" as operator, (left, right)) if NONE in (left.type, right.type):
-            path = path_of(right if left.type is NONE else left)
-            known = frozenset([path] if path else [])
-            return (nothing, known) if operator == "is" else (known, nothing)
-        case Op("not", (operand,)):
-            return facts(operand)[::-1]
-        case Op("and" | "or" as operator, (left, right)):
-            (left_holds, left_fails), (right_holds, right_fails) = facts(left), facts(right)
-            if operator == "and":
-                return left_holds | right_holds, left_fails & (left_holds | right_fails)
-            return left_holds & (left_fails | right_holds), left_fails | right_fails
+    if (sides := operands_of(condition, "is", "is not")) and NONE in (sides[0].type, sides[1].type):
+        path = path_of(sides[1] if sides[0].type is NONE else sides[0])
+        known = frozenset([path] if path else [])
+        return (nothing, known) if operands_of(condition, "is") else (known, nothing)
+    if inner := operands_of(condition, "not"):
+        return facts(inner[0])[::-1]
+    if sides := operands_of(condition, "and", "or"):
+        (left_holds, left_fails), (right_holds, right_fails) = map(facts, sides)
+        if operands_of(condition, "and"):
+            return left_holds | right_holds, left_fails & (left_holds | right_fails)
+        return left_holds & (left_fails | right_holds), left_fails | right_fails
     return nothing, nothing

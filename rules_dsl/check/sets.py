@@ -1,7 +1,7 @@
 """Checks `choice`, `ladder` and `bands`: first the members of all, later each one's columns."""
 
 from contextlib import suppress
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.bands import check_bands
@@ -16,10 +16,9 @@ from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
 
 
-def declare_members(context: Context, name: str, node: tree.Declaration) -> None:
+def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
     """Members are known before anything is checked, since any expression may name one."""
-    assert node.table
-    members = context.members[name] = {}
+    members = context.members.of[name] = {}
     for row in node.table.rows:
         cell = row[0]
         written = " ".join(unbolded(cell.text).split())
@@ -28,18 +27,18 @@ def declare_members(context: Context, name: str, node: tree.Declaration) -> None
             hint = (
                 "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
             )
-            context.duplicate(
-                f"`{name}` has `{first}` twice", cell.span, context.member_spans[first], hint
+            context.problems.duplicate(
+                f"`{name}` has `{first}` twice", cell.span, context.members.spans[first], hint
             )
             continue
         member = members[key] = Member(len(members), name, written)
-        context.member_spans[member] = cell.span
-        context.members_by_key.setdefault(key, []).append(member)
+        context.members.spans[member] = cell.span
+        context.members.by_key.setdefault(key, []).append(member)
     for member in members.values():
         if looks_like := _confusable(member.name, members, node.kind != "choice"):
             message = f"in a table, the member `{member}` would read as {looks_like}"
             message = message if member.name else "this row has no name"
-            context.report("cell", context.member_spans[member], message, "Give it another name.")
+            context.report("cell", context.members.spans[member], message, "Give it another name.")
 
 
 def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
@@ -60,18 +59,18 @@ def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
     return ""
 
 
-def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> model.NamedSet:
-    assert node.table
+def check_set(context: Context, node: tree.NamedSet, head: model.Heading) -> model.NamedSet:
     name, headers, rows = head.name, node.table.headers, node.table.rows
-    members = tuple(context.members[name].values())
+    members = tuple(context.members.of[name].values())
     distinct_headers(context, headers[1:])
     if node.kind == "bands" and len(headers) < 2:
         hint = "Add a second column with a range for each step, or declare a `ladder`."
         raise context.report("cell", headers[0].span, f"`{name}` has no column of ranges", hint)
+    first_value = 2 if node.kind == "bands" else 1
     readers = {
         header.name: ColumnReader(context, header, [row[number] for row in rows], Scope())
         for number, header in enumerate(headers)
-        if number > (node.kind == "bands")
+        if number >= first_value
     }
     finished: list[tuple[model.Column, list[Any]]] = []
 
@@ -86,23 +85,20 @@ def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> 
         return cast(Const, readers[column.text].value(member.rank))
 
     lookup = None
-    context.open_sets[name] = own_cell
+    context.members.half_done[name] = own_cell
     try:
-        if node.kind == "bands":
-            finished = [
-                (
-                    model.Column(headers[1].name, headers[1].text, BROKEN),
-                    [Const(None, BROKEN)] * len(rows),
-                )
-            ]
-            if len(members) == len(rows):
+        with context.declarations.half_done():
+            if node.kind == "bands":
+                unread = model.Column(headers[1].name, headers[1].text, BROKEN)
+                finished = [(unread, [Const(None, BROKEN)] * len(rows))]
+            if node.kind == "bands" and len(members) == len(rows):
                 with suppress(Abandon):
                     column, ranges, lookup = check_bands(context, node, members)
                     finished = [(column, ranges)]
-        finished += [reader.finish() for reader in readers.values()]
+            finished += [reader.finish() for reader in readers.values()]
     finally:
-        del context.open_sets[name]
-    type, first_value = context.set_type(name), 1 + (node.kind == "bands")
+        del context.members.half_done[name]
+    type = context.members.type_of(name)
     printed = model.Printed(
         tuple(header.text for header in headers),
         (type, *(column.type for column, _ in finished)),
@@ -116,7 +112,13 @@ def check_set(context: Context, node: tree.Declaration, head: model.Heading) -> 
         ),
     )
     values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
-    kind = cast(Literal["choice", "ladder", "bands"], node.kind)
     return model.NamedSet(
-        head, kind, type, members, tuple(column for column, _ in finished), values, printed, lookup
+        head,
+        node.kind,
+        type,
+        members,
+        tuple(column for column, _ in finished),
+        values,
+        printed,
+        lookup,
     )

@@ -17,8 +17,7 @@ from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
 
 
-def check_table(context: Context, node: tree.Declaration, head: model.Heading) -> model.Table:
-    assert node.table
+def check_table(context: Context, node: tree.Table, head: model.Heading) -> model.Table:
     inputs, scope = check_inputs(context, node.inputs)
     build = _grid if is_grid(node.table) else _plain
     columns, lookup, printed = build(context, node, inputs, scope)
@@ -33,9 +32,8 @@ def is_grid(table: tree.PipeTable) -> bool:
     return "\\" in table.headers[0].text
 
 
-def key_columns(node: tree.Declaration) -> dict[int, str]:
+def key_columns(node: tree.Table) -> dict[int, str]:
     """The name of the input for each column that is a key."""
-    assert node.table
     names = {column_name(given.name.text): given.name.text for given in node.inputs}
     keys = {n: names[h.name] for n, h in enumerate(node.table.headers) if h.name in names}
     return keys or ({0: node.inputs[0].name.text} if len(node.inputs) == 1 else {})
@@ -45,9 +43,8 @@ _Parts = tuple[tuple[model.Column, ...], model.Lookup, model.Printed]
 
 
 def _plain(
-    context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope
+    context: Context, node: tree.Table, inputs: Sequence[model.Input], scope: Scope
 ) -> _Parts:
-    assert node.table
     headers, rows = node.table.headers, node.table.rows
     distinct_headers(context, headers)
     by_name = {given.name: given for given in inputs}
@@ -56,7 +53,7 @@ def _plain(
     columns, values = {}, {}
     for number, header in enumerate(headers):
         if number not in keys:
-            stated = replace(header, type=header.type or node.type)
+            stated = replace(header, type=header.type or node.cell_type)
             reader = ColumnReader(context, stated, [row[number] for row in rows], scope)
             columns[number], values[number] = reader.finish()
     if _report_misspelled_key(context, node, keys, scope):
@@ -90,8 +87,7 @@ def _plain(
     )
 
 
-def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model.Input]) -> None:
-    assert node.table and node.name
+def _check_shape(context: Context, node: tree.Table, keys: dict[int, model.Input]) -> None:
     headers, name = node.table.headers, node.name.text
     if not keys:
         hint = f"Give it an input for its first column, as in `table {name}(face: 1..6)`."
@@ -107,10 +103,9 @@ def _check_shape(context: Context, node: tree.Declaration, keys: dict[int, model
 
 
 def _report_misspelled_key(
-    context: Context, node: tree.Declaration, keys: dict[int, model.Input], scope: Scope
+    context: Context, node: tree.Table, keys: dict[int, model.Input], scope: Scope
 ) -> bool:
     """An unused input whose column seems to have another header: overlaps would only follow."""
-    assert node.table
     others = {h.name: h for number, h in enumerate(node.table.headers) if number not in keys}
     used = scope.read | {key.name for key in keys.values()}
     rows = node.table.rows
@@ -125,9 +120,8 @@ def _report_misspelled_key(
 
 
 def _grid(
-    context: Context, node: tree.Declaration, inputs: Sequence[model.Input], scope: Scope
+    context: Context, node: tree.Table, inputs: Sequence[model.Input], scope: Scope
 ) -> _Parts:
-    assert node.table and node.name
     corner, *headers = node.table.headers
     rows = node.table.rows
     if len(inputs) < 2 or not headers:
@@ -142,7 +136,7 @@ def _grid(
         raise context.report(
             "ambiguous", corner.span, "this header and the inputs are in opposite orders", hint
         )
-    heading = tree.Header(corner.span, node.name.text, "", node.type)
+    heading = tree.Header(corner.span, node.name.text, "", node.cell_type)
     reader = ColumnReader(context, heading, [cell for row in rows for cell in row[1:]], scope)
     column, values = reader.finish()
     tops = [tree.Cell(header.span, header.text) for header in headers]
@@ -174,12 +168,11 @@ def is_otherwise(key_cells: Sequence[tree.Cell]) -> bool:
 
 def check_keys(
     context: Context,
-    node: tree.Declaration,
+    node: tree.Table,
     keys: Sequence[model.Input],
     rows: Sequence[Sequence[tree.Cell]],
 ) -> tuple[list[tuple[model.Key, ...]], bool]:
     """Read and prove the key cells. Gives each row's keys, and whether the last is `otherwise`."""
-    assert node.name
     has_otherwise = is_otherwise(rows[-1])
     if not all([_can_be_key(context, given, node.name.span) for given in keys]):  # noqa: C419 (report each)
         return [()] * len(rows), has_otherwise
@@ -201,7 +194,9 @@ def check_keys(
     otherwise: Span | None = rows[-1][0].span if has_otherwise else None
     coverage = Coverage(context, node.name.text, node.name.span, keys, sound)
     rest = coverage.check(otherwise, complete=len(sound) == len(keyed))
-    return [row.keys if row else () for row in keyed] + [rest] * has_otherwise, has_otherwise
+    return [row.keys if row else () for row in keyed] + (
+        [rest] if has_otherwise else []
+    ), has_otherwise
 
 
 def _can_be_key(context: Context, given: model.Input, at: Span) -> bool:

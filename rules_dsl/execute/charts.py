@@ -1,17 +1,15 @@
 """Works out the cells of a chart."""
 
-import re
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.execute.questions import Line, WasRefused, Workbench
-from rules_dsl.model.expressions import Const, Expr, Op, Statistic, walk
+from rules_dsl.model.expressions import Const, Expr, Statistic, operands_of, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
 from rules_dsl.model.types import PERCENT, is_numeric, present
-from rules_dsl.model.writing import write, write_chance, write_rounded
-
-_NUMBER = re.compile(r"^(-?\d+)(?:\.(\d+))?")
+from rules_dsl.model.writing import write, write_chance, write_fixed
+from rules_dsl.runtime import round_half_away
 
 
 def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFigures:
@@ -37,25 +35,29 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
         tuple(cell(row, column) for column in across[0]) if across else (cell(row),) for row in down
     )
     is_chance = _is_chance(chart.show)
-    texts = tuple(tuple(_text(value, chart.show, is_chance) for value in row) for row in cells)
-    if is_numeric(present(chart.show.type)) and line.statistics and not is_chance:
-        texts = _with_equal_decimals(texts)
+    places = (
+        _places(cells)
+        if line.statistics and not is_chance and is_numeric(present(chart.show.type))
+        else 0
+    )
+    texts = tuple(
+        tuple(_text(value, chart.show, is_chance, places) for value in row) for row in cells
+    )
     return ChartFigures(chart, is_chance, cells, texts)
 
 
 def _is_chance(shown: Expr) -> bool:
     """Whether the cells are chances: `chance(…)`, what is left of 100%, or a choice of those."""
-    match shown:
-        case Op("if", (_, *arms)):
-            return any(map(_is_chance, arms)) and all(
-                _is_chance(a) or isinstance(a, Const) for a in arms
-            )
-        case Op("-", (Const(100), taken)):
-            return _is_chance(taken)
+    if arms := operands_of(shown, "if")[1:]:
+        return any(map(_is_chance, arms)) and all(
+            _is_chance(a) or isinstance(a, Const) for a in arms
+        )
+    if sides := operands_of(shown, "-"):
+        return isinstance(sides[0], Const) and sides[0].value == 100 and _is_chance(sides[1])
     return isinstance(shown, Statistic) and shown.kind == "chance"
 
 
-def _text(value: Any, shown: Expr, is_chance: bool) -> str:
+def _text(value: Any, shown: Expr, is_chance: bool, places: int) -> str:
     if value is None:
         return "–"
     if is_chance:
@@ -65,16 +67,11 @@ def _text(value: Any, shown: Expr, is_chance: bool) -> str:
         has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
         if has_chance and type is PERCENT and 0 <= value <= 100:
             return write_chance(value)
-        return write_rounded(value, type)
+        return write_fixed(value, type, places)
     return write(value, type)
 
 
-def _with_equal_decimals(texts: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
-    """`3.20` below `6.74`, so that the points line up."""
-    numbers = (_NUMBER.match(text) for row in texts for text in row)
-    places = max((len(number[2] or "") for number in numbers if number), default=0)
-
-    def padded(text: str) -> str:
-        return _NUMBER.sub(lambda n: f"{n[1]}.{n[2] or '':0<{places}}", text)
-
-    return tuple(tuple(map(padded, row)) for row in texts) if places else texts
+def _places(cells: tuple[tuple[Any, ...], ...]) -> int:
+    """The decimals that the most precise cell needs, so that `3.20` stands below `6.74`."""
+    hundredths = [round_half_away(100 * cell) for row in cells for cell in row if cell is not None]
+    return 2 if any(n % 10 for n in hundredths) else 1 if any(n % 100 for n in hundredths) else 0

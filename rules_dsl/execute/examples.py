@@ -106,7 +106,7 @@ class ExampleRunner:
     def _fail(self, at: Span, message: str, hint: str) -> Abandon:
         if at not in self.failed:
             self.failed.add(at)
-            label = f'in the example "{self.example.head.title}"' * bool(self.example.head.title)
+            label = f'in the example "{title}"' if (title := self.example.head.title) else ""
             self.problems.report("example", at, self.when + message, hint, label)
         return Abandon()
 

@@ -5,7 +5,17 @@ from typing import Any, NamedTuple
 
 from rules_dsl.backends.words import condition_words, phrase
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, Op, ValueRef, map_children
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    ValueRef,
+    map_children,
+    operands_of,
+)
 from rules_dsl.model.types import CODE, FLAG, NONE, Answer, Named, SetOf, present
 from rules_dsl.model.writing import spoken
 
@@ -34,22 +44,21 @@ class Retelling(NamedTuple):
 
     def fact(self, condition: Expr, holds: bool) -> str:
         """What is true, given that the condition holds or that it fails."""
-        match condition:
-            case Op("not", (inner,)):
-                return self.fact(inner, not holds)
-            case Op("and" | "or" as operator, (left, right)):
-                if (operator == "and") == holds:
-                    return f"{self.fact(left, holds)} and {self.fact(right, holds)}"
-                return self.fact(left if self.decided[id(condition)] == holds else right, holds)
-            case Op("is" | "is not" as operator, (Field(base, column), Const(None))) if (
-                (operator == "is") == holds
-                and isinstance(base.type, Named)
-                and (member := self._read(base))
-            ):
-                return f"{member[1]} has no {spoken(column)}"
-            case Op("is" | "is not" as operator, (left, Const() as right)):
-                if (operator == "is") == holds or right.type is NONE:
-                    return self._stated(Op(operator, (self._named(left), right), FLAG), holds)
+        if inner := operands_of(condition, "not"):
+            return self.fact(inner[0], not holds)
+        if sides := operands_of(condition, "and", "or"):
+            if bool(operands_of(condition, "and")) == holds:
+                return f"{self.fact(sides[0], holds)} and {self.fact(sides[1], holds)}"
+            return self.fact(sides[0] if self.decided[id(condition)] == holds else sides[1], holds)
+        if (sides := operands_of(condition, "is", "is not")) and isinstance(sides[1], Const):
+            left, is_same = sides[0], bool(operands_of(condition, "is")) == holds
+            is_cell = isinstance(left, Field) and isinstance(left.base.type, Named)
+            member = self._read(left.base) if isinstance(left, Field) and is_cell else None
+            if isinstance(left, Field) and member and is_same and sides[1].value is None:
+                return f"{member[1]} has no {spoken(left.name)}"
+            if is_same or sides[1].type is NONE:
+                named = Op("is" if is_same else "is not", (self._named(left), sides[1]), FLAG)
+                return self._stated(named, True)
         is_flag = isinstance(condition, Local | Field)
         return self._stated(
             self._named(condition) if is_flag else self._taken(condition, []), holds
@@ -65,27 +74,21 @@ class Retelling(NamedTuple):
         return _bare(taken) if isinstance(taken, ValueRef) else taken
 
     def _taken(self, expr: Expr, reasons: list[str]) -> Expr:
-        match expr:
-            case Op("if", (condition, then, otherwise)) if id(expr) in self.decided:
-                holds = self.decided[id(expr)]
-                reasons.append(self.fact(condition, holds))
-                return self._taken(then if holds else otherwise, reasons)
-            case Op("or else", (value, default)) if id(expr) in self.decided:
-                if self.decided[id(expr)] is not None:
-                    return self._taken(value, reasons)
-                reasons.append(self.fact(Op("is", (value, Const(None, NONE)), FLAG), True))
-                return self._taken(default, reasons)
-            case Op("and" | "or" as operator, (left, _)) if id(expr) in self.decided:
-                if self.decided[id(expr)] == (operator == "or"):
-                    return self._taken(left, reasons)
-            case Local() | Field() if found := self._read(expr):
-                name, value = found
-                const = Const(self.engine.to_model(value, expr.type), expr.type)
-                return (
-                    expr
-                    if isinstance(present(expr.type), Answer)
-                    else ValueRef(name, expr.type, const)
-                )
+        if isinstance(expr, Op) and id(expr) in self.decided:
+            decided, (first, *rest) = self.decided[id(expr)], expr.operands
+            if expr.operator == "if":
+                reasons.append(self.fact(first, decided))
+                return self._taken(rest[0] if decided else rest[1], reasons)
+            if expr.operator == "or else" and decided is None:
+                reasons.append(self.fact(Op("is", (first, Const(None, NONE)), FLAG), True))
+                return self._taken(rest[0], reasons)
+            if expr.operator == "or else" or decided == (expr.operator == "or"):
+                return self._taken(first, reasons)
+        if (found := self._read(expr)) and not isinstance(present(expr.type), Answer):
+            name, value = found
+            return ValueRef(
+                name, expr.type, Const(self.engine.to_model(value, expr.type), expr.type)
+            )
         return map_children(expr, lambda part: self._taken(part, reasons))
 
     def _read(self, path: Expr) -> tuple[str, Any] | None:

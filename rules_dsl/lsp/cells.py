@@ -9,8 +9,8 @@ from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Symbol, header_name, set_in
 from rules_dsl.model import ruleset as model
 from rules_dsl.runtime import member_key
-from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name, unbolded
+from rules_dsl.syntax.vocabulary import SET_KINDS
 
 # What stands between the members of a key cell: `Calm, Breezy`, `Calm..Gusty`, `Calm to Gusty`.
 _BETWEEN = re.compile(r", |\.\.|…|–| to ")

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.lsp import vocabulary
 from rules_dsl.lsp.cells import item_at, purpose
-from rules_dsl.lsp.document import PREFIXES, open_bracket, text_at, tokens_of
+from rules_dsl.lsp.document import open_bracket, text_at, tokens_of
 from rules_dsl.lsp.place import LOOPS, Place
 from rules_dsl.lsp.symbols import CALLABLE, Symbol, header_name, set_in
 from rules_dsl.model.types import FLAG, Type, present
 from rules_dsl.model.writing import spoken
 from rules_dsl.project.files import SUFFIX
 from rules_dsl.runtime import member_key
-from rules_dsl.syntax.parser import SET_KINDS
+from rules_dsl.syntax import vocabulary
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.tokens import Token
+from rules_dsl.syntax.vocabulary import PREFIXES, SET_KINDS
 
 _MOST_OFFERS = 200
 _OPERAND_ENDS = ("NAME", "MEMBER", "TEXT", "ATOM", "RPAR", "RSQB", "OPEN_END")

@@ -8,14 +8,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.lsp.vocabulary import DECLARATIONS, KEYWORDS
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.layout import Kind, Line
 from rules_dsl.syntax.pipes import is_separator, split_row
 from rules_dsl.syntax.tokens import Token, scan
+from rules_dsl.syntax.vocabulary import DECLARATIONS, KEYWORDS, PREFIXES
 
 OPENING, CLOSING = ("(", "["), (")", "]")
-PREFIXES = ("replace", "hidden")
 TITLED = ("ruleset", "section", "example", "chart", "ruling")
 
 _LINE = re.compile(r"((?:[^\S\n]|[\u200b\ufeff])*)(.?).*")
@@ -106,10 +105,8 @@ def line_start(line: Line) -> int:
 
 def linked_name(line: Line) -> str:
     """The file that an `extends` or `include` line names."""
-    match line.tokens:
-        case [Token(text="extends" | "include"), Token(kind="TEXT") as name]:
-            return unquoted(name)
-    return ""
+    is_link = len(line.tokens) == 2 and line.tokens[0].text in ("extends", "include")
+    return unquoted(line.tokens[1]) if is_link and line.tokens[1].kind == "TEXT" else ""
 
 
 def unquoted(token: Token) -> str:

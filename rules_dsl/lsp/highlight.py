@@ -18,9 +18,8 @@ from pygments.token import (
 )
 
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.lsp import vocabulary
 from rules_dsl.lsp.document import Document, insertions, is_keyword, text_at, tokens_of
-from rules_dsl.syntax import cells
+from rules_dsl.syntax import cells, vocabulary
 from rules_dsl.syntax.pipes import is_separator, split_row
 from rules_dsl.syntax.tokens import Token
 
@@ -110,7 +109,8 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
             return Keyword
         case "BAD":
             return Text
-    return Operator.Word if token.text[0].isalpha() else Operator
+        case _:  # the kinds of token are the grammar's, and every other one is an operator
+            return Operator.Word if token.text[0].isalpha() else Operator
 
 
 def _text(span: Span, colour: _TokenType) -> _Pieces:

@@ -6,14 +6,13 @@ from typing import Any
 
 from rules_dsl.basics.source import Span
 from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
-from rules_dsl.lsp import vocabulary
 from rules_dsl.lsp.cells import item_at, trimmed
 from rules_dsl.lsp.document import Block
 from rules_dsl.lsp.lookup import symbol_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Index, Symbol
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Const, ValueRef
+from rules_dsl.model.expressions import known
 from rules_dsl.model.steps import Let, Roll, all_steps
 from rules_dsl.model.types import (
     BROKEN,
@@ -28,7 +27,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
-from rules_dsl.syntax import cells
+from rules_dsl.syntax import cells, vocabulary
 from rules_dsl.syntax.tree import Amount
 
 _MARKS = re.compile(r"([\\`*_\[\]<>&~|#$])")
@@ -83,6 +82,8 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
             return [_code(_head(block)), *_declaration(index, symbol)]
         case "member":
             return _member(index, symbol)
+        case "column" | "input" | "output" | "roll" | "working value" | "loop value" | "file":
+            pass
     stated = f"{name}: {type_of(symbol)}" if type_of(symbol) else name
     role = f"{'An' if symbol.role[0] in 'io' else 'A'} {symbol.role}"
     owner = f" of `{symbol.owner}`" if symbol.owner else ""
@@ -113,7 +114,15 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
         case model.Rule():
             outputs = (f"- `{s.name}`: {type_of(s) or '?'}" for s in index.parts(item.type))
             return [*notes, "Gives:\n" + "\n".join(outputs) if item.type.fields else ""]
-    return notes
+        case (
+            model.Section()
+            | model.Prose()
+            | model.Ruling()
+            | model.Measure()
+            | model.Example()
+            | model.Chart()
+        ):
+            return notes
 
 
 def _gives(type: str) -> str:
@@ -162,12 +171,13 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
 
 def _fixed_value(steps: Sequence[object]) -> Any:
     """What a name is set to, or rolls, if that is the same on every path."""
-    match steps:
-        case [Roll(dice=Const() as const) | Let(value=Const() as const)]:
-            return const.value
-        case [Roll(dice=ValueRef() as value) | Let(value=ValueRef() as value)]:
-            return value.const.value
-    return None
+    only = steps[0] if len(steps) == 1 else None
+    const = (
+        known(only.dice if isinstance(only, Roll) else only.value)
+        if isinstance(only, Roll | Let)
+        else None
+    )
+    return const and const.value
 
 
 def _literal(index: Index, span: Span, value: object) -> str:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Literal
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lsp import vocabulary
 from rules_dsl.lsp.document import (
     Document,
     assigned,
@@ -20,6 +19,7 @@ from rules_dsl.lsp.document import (
 from rules_dsl.lsp.symbols import CALLABLE, Index, Role, Symbol, set_in
 from rules_dsl.model.types import CODE, Type
 from rules_dsl.runtime import Code, member_key
+from rules_dsl.syntax import vocabulary
 from rules_dsl.syntax.layout import Line
 from rules_dsl.syntax.tokens import Token
 

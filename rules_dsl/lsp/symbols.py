@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.context import Mention
+from rules_dsl.check.mentions import Mention
 from rules_dsl.compiler import Analysis
 from rules_dsl.lsp.document import TITLED, Block, Document, assigned
 from rules_dsl.model import ruleset as model
@@ -15,17 +15,16 @@ from rules_dsl.model.types import (
     WHOLE,
     Answer,
     Basic,
-    Maybe,
     Named,
     Quantity,
-    RangeOf,
     SetOf,
     Type,
+    class_in,
     present,
 )
 from rules_dsl.runtime import member_key
-from rules_dsl.syntax.parser import SET_KINDS
 from rules_dsl.syntax.pipes import column_name, unbolded
+from rules_dsl.syntax.vocabulary import SET_KINDS
 
 CALLABLE = ("rule", "table", "bands")
 
@@ -60,12 +59,7 @@ class Symbol(NamedTuple):
 
 def set_in(type: Type | None) -> str:
     """The name of the set whose members a value of this type is written with, if any."""
-    match type:
-        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
-            return set_in(inner)
-        case Named():
-            return type.name
-    return ""
+    return (class_in(type) or "") if type and not isinstance(present(type), Answer) else ""
 
 
 def header_name(text: str) -> str:
@@ -119,13 +113,12 @@ class Index:
         if (block := self.block(name)) is None or block.name is None:
             return None
         type: Type | None = None
-        match item := self.checked.get(name):
-            case model.Value():
-                type = item.const.type
-            case model.Measure() | model.Table() | model.Rule():
-                type = item.type
-            case _ if block.kind in SET_KINDS:
-                type = Named(name, block.kind != "choice")
+        if isinstance(item := self.checked.get(name), model.Value):
+            type = item.const.type
+        elif isinstance(item, model.Measure | model.Table | model.Rule):
+            type = item.type
+        elif block.kind in SET_KINDS:
+            type = Named(name, block.kind != "choice")
         return Symbol("declaration", name, type, span=block.name.span)
 
     def declarations(self, *kinds: str) -> list[Symbol]:
@@ -178,15 +171,19 @@ class Index:
 
     def parts(self, type: Type | None) -> list[Symbol]:
         """What can follow a dot after a value of this type."""
-        match type and present(type):
-            case Named(name) | SetOf(Named(name)):
-                item, block = self.checked.get(name), self.block(name)
-                if isinstance(item, model.NamedSet):
-                    return [Symbol("column", c.name, c.type, name) for c in item.columns]
-                headers = block.headers[1:] if block else []
-                return [Symbol("column", header_name(cell.text), None, name) for cell in headers]
-            case Answer(name, fields):
-                return [Symbol(self._role(name, f), f, fields[f], name) for f in fields]
+        owner = type and present(type)
+        owner = owner.item if isinstance(owner, SetOf) else owner
+        if isinstance(owner, Named):
+            name = owner.name
+            item, block = self.checked.get(name), self.block(name)
+            if isinstance(item, model.NamedSet):
+                return [Symbol("column", c.name, c.type, name) for c in item.columns]
+            headers = block.headers[1:] if block else []
+            return [Symbol("column", header_name(cell.text), None, name) for cell in headers]
+        if isinstance(owner, Answer):
+            return [
+                Symbol(self._role(owner.name, n), n, t, owner.name) for n, t in owner.fields.items()
+            ]
         is_code = type and present(type) is CODE
         return [Symbol("column", part, WHOLE) for part in ("dice", "pips") if is_code]
 

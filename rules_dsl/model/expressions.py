@@ -111,9 +111,9 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return tuple(argument for _, argument in expr.arguments)
         case Template():
             return tuple(part for part in expr.parts if not isinstance(part, str))
-        case Statistic() if expr.operand:
-            return (expr.operand,)
-        case _:
+        case Statistic():
+            return (expr.operand,) if expr.operand else ()
+        case Const() | Local() | ValueRef():
             return ()
 
 
@@ -129,9 +129,9 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return replace(
                 expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts)
             )
-        case Statistic() if expr.operand:
-            return replace(expr, operand=change(expr.operand))
-        case _:
+        case Statistic():
+            return replace(expr, operand=expr.operand and change(expr.operand))
+        case Const() | Local() | ValueRef():
             return expr
 
 
@@ -141,6 +141,11 @@ def walk(expr: Expr) -> Iterator[Expr]:
     while pending:
         yield (current := pending.pop())
         pending += reversed(children(current))
+
+
+def operands_of(expr: Expr, *operators: Operator) -> tuple[Expr, ...]:
+    """The operands, if the expression has one of these operators, and otherwise none."""
+    return expr.operands if isinstance(expr, Op) and expr.operator in operators else ()
 
 
 def known(expr: Expr) -> Const | None:

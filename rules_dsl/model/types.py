@@ -133,7 +133,7 @@ def spelling(type: Type) -> str:
             return f"set of {spelling(type.item)}"
         case Maybe():
             return f"{spelling(type.inner)}?"
-        case _:
+        case Quantity() | Named() | Answer():
             return type.name
 
 
@@ -162,7 +162,7 @@ def describe(type: Type) -> str:
             return f"the full result of `{type.name}`"
         case SetOf(item=Basic.NOTHING):
             return "an empty list"
-        case _:
+        case SetOf() | RangeOf():
             return f"a {'set' if isinstance(type, SetOf) else 'range'} of {_several(type.item)}"
 
 

@@ -5,7 +5,18 @@ from typing import Any
 
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
-from rules_dsl.model.types import PERCENT, Answer, Maybe, Quantity, RangeOf, SetOf, Type, present
+from rules_dsl.model.types import (
+    PERCENT,
+    Answer,
+    Basic,
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    SetOf,
+    Type,
+    present,
+)
 from rules_dsl.runtime import Number, Range, round_half_away, written
 
 
@@ -14,9 +25,10 @@ def unit_of(type: Type) -> str:
     match type:
         case Maybe(inner) | RangeOf(inner) | SetOf(inner):
             return unit_of(inner)
-        case Quantity(units=((unit, _), *_)):
+        case Quantity():
+            unit = type.units[0][0]
             return unit if unit == "°" else f" {unit}"
-        case _:
+        case Basic() | Named() | Answer():
             return "%" if type is PERCENT else ""
 
 
@@ -62,6 +74,14 @@ def write_chance(points: Number, places: int = 0) -> str:
 def write_rounded(value: Number, type: Type, places: int = 2) -> str:
     """A mean or another number that is easier to read than to have exactly."""
     return write(Fraction(round_half_away(value * 10**places), 10**places), type)
+
+
+def write_fixed(value: Number, type: Type, places: int) -> str:
+    """A number with just so many decimals."""
+    steps = round_half_away(value * 10**places)
+    whole, part = divmod(abs(steps), 10**places)
+    digits = f"{whole}.{part:0{places}}" if places else str(whole)
+    return f"{'-' if steps < 0 else ''}{digits}{unit_of(type)}"
 
 
 def write_figure(value: Number, type: Type, is_chance: bool) -> str:

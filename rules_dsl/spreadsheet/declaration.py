@@ -10,7 +10,6 @@ from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Label, Problems, RulesError, listing
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.functions import NAMES as FUNCTIONS
-from rules_dsl.check.inputs import BUILT_IN_TYPES
 from rules_dsl.spreadsheet import spellings
 from rules_dsl.spreadsheet.columns import (
     Reading,
@@ -26,6 +25,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.formatter import format_source
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import column_name, split_row
+from rules_dsl.syntax.vocabulary import TYPES
 
 Kind = Literal["bands", "ladder", "choice", "table"]
 
@@ -154,7 +154,7 @@ def _ends_in_sum(texts: list[str]) -> bool:
 
 
 def _is_free(name: str) -> bool:
-    return spellings.is_name(name) and name not in (*FUNCTIONS, *BUILT_IN_TYPES)
+    return spellings.is_name(name) and name not in (*FUNCTIONS, *TYPES)
 
 
 def _default_name(names: Reading, report: Report) -> str:
@@ -171,9 +171,10 @@ def _measures(
 ) -> list[str]:
     """A `measure` line for each unit, since a cell can only use one that is declared."""
     lines = [f"measure {' '.join(m.split()).removeprefix('measure ')}" for m in options.measures]
-    given = parse(Source("", "\n".join(lines)), Problems()).declarations
+    parsed = parse(Source("", "\n".join(lines)), Problems()).declarations
+    given = [node for node in parsed if isinstance(node, tree.Measure)]
     declared = {unit.name.text for measure in given for unit in measure.units}
-    taken = {name, *(measure.name.text for measure in given if measure.name)}
+    taken = {name, *(measure.name.text for measure in given)}
     for reading in readings:
         is_key = kind == "bands" and reading is readings[0]
         for unit in units_to_declare(reading, declared, is_key, report):

@@ -13,6 +13,7 @@ from rules_dsl.basics.width import display_width, padded
 from rules_dsl.syntax.layout import Line, lines
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import is_separator, split_row
+from rules_dsl.syntax.vocabulary import PREFIXES
 
 _STEP = 2
 # Deeper than a step, so that the rest of a broken line does not look like the body below it.
@@ -72,7 +73,7 @@ def _block_lines(block: list[Line]) -> Iterator[str]:
 def _levels(block: list[Line]) -> list[int]:
     """How many steps each line is indented. Only the steps of a rule nest."""
     head, *body = block
-    words = (token.text for token in head.tokens if token.text not in ("replace", "hidden"))
+    words = (token.text for token in head.tokens if token.text not in PREFIXES)
     nests = next(words, "") == "rule"
     levels = [0] + [1 if line.indent else 0 for line in body]
     widths: list[int] = []  # of the blocks that are open, as typed

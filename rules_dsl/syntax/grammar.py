@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from lark import Lark, Transformer, UnexpectedToken, v_args
 from lark import Token as LarkToken
@@ -18,6 +20,13 @@ from rules_dsl.syntax.mistakes import explain_surprise
 from rules_dsl.syntax.tokens import Token, scan
 
 _STARTS = ["head", "setting", "step", "scenario", "type", "expression"]
+_TITLED: dict[str, type[tree.Head | tree.Section | tree.Example | tree.Chart | tree.Ruling]] = {
+    "ruleset": tree.Head,
+    "section": tree.Section,
+    "example": tree.Example,
+    "chart": tree.Chart,
+    "ruling": tree.Ruling,
+}
 _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 
@@ -102,9 +111,18 @@ def _depth(root: Any) -> int:
 
 @cache
 def _lark() -> Lark:
-    grammar = Path(__file__).with_name("rules.lark").read_text("utf-8")
+    """Lark pickles its tables. They lie with our bytecode, and are trusted just as far as that."""
+    grammar = Path(__file__).with_name("rules.lark")
+    tables = Path(cache_from_source(grammar)).with_suffix(".lark")
+    with suppress(OSError):
+        tables.parent.mkdir(parents=True, exist_ok=True)
     return Lark(
-        grammar, parser="lalr", lexer="basic", start=_STARTS, transformer=_Build(), cache=True
+        grammar.read_text("utf-8"),
+        parser="lalr",
+        lexer="basic",
+        start=_STARTS,
+        transformer=_Build(),
+        cache=str(tables),
     )
 
 
@@ -117,8 +135,14 @@ def _unwrapped(method: Any, _rule: str, children: list[Any], _meta: Any) -> Any:
     return method(*[part.value if isinstance(part, LarkToken) else part for part in children])
 
 
-def _declaration(keyword: tree.Name, **parts: Any) -> tree.Declaration:
-    return tree.Declaration(keyword.text, keyword.span, keyword.span, **parts)
+class _Place(TypedDict):
+    span: Span
+    extent: Span
+
+
+def _at(keyword: tree.Name) -> _Place:
+    """Where a declaration is, until its other lines are known."""
+    return {"span": keyword.span, "extent": keyword.span}
 
 
 def _as_member(word: Any) -> Any:
@@ -133,37 +157,35 @@ class _Build(Transformer[LarkToken, Any]):
         return replace(declaration, replaces=bool(replaces), hidden=bool(hidden))
 
     def titled(self, keyword: tree.Name, title: tree.Text) -> tree.Declaration:
-        return _declaration(keyword, title=title)
+        return _TITLED[keyword.text](title=title, **_at(keyword))
 
-    def measure(self, keyword: tree.Name, name: tree.Name, units: Any) -> tree.Declaration:
-        return _declaration(keyword, name=name, units=units)
+    def measure(self, keyword: tree.Name, name: tree.Name, units: Any) -> tree.Measure:
+        return tree.Measure(name, units, **_at(keyword))
 
-    def value(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Declaration:
-        return _declaration(keyword, name=name, value=value)
+    def value(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Value:
+        return tree.Value(name, value, **_at(keyword))
 
-    def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.Declaration:
-        table = None
+    def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.NamedSet:
+        table = tree.NO_ROWS
         if members:
             header = tree.Header(
                 name.span, name.text.replace("_", " ").capitalize(), name.text, None
             )
             rows = tuple((tree.Cell(word.span, _as_member(word).text),) for word in members)
             table = tree.PipeTable((header,), rows)
-        return _declaration(keyword, name=name, title=title, table=table)
+        return tree.NamedSet(keyword.text, name, table, title=title, **_at(keyword))
 
-    def bands(self, keyword: Any, name: Any, domain: Any, title: Any) -> tree.Declaration:
-        return _declaration(keyword, name=name, type=domain, title=title)
+    def bands(self, keyword: Any, name: Any, covers: Any, title: Any) -> tree.NamedSet:
+        return tree.NamedSet("bands", name, covers=covers, title=title, **_at(keyword))
 
-    def table(
-        self, keyword: Any, name: Any, inputs: Any, type: Any, title: Any
-    ) -> tree.Declaration:
-        return _declaration(keyword, name=name, inputs=inputs, type=type, title=title)
+    def table(self, keyword: Any, name: Any, inputs: Any, type: Any, title: Any) -> tree.Table:
+        return tree.Table(name, inputs, type, title=title, **_at(keyword))
 
-    def rule(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.Declaration:
-        return _declaration(keyword, name=name, inputs=inputs, title=title)
+    def rule(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.Rule:
+        return tree.Rule(name, inputs, title=title, **_at(keyword))
 
-    def amend(self, keyword: tree.Name, name: tree.Name) -> tree.Declaration:
-        return _declaration(keyword, name=name)
+    def amend(self, keyword: tree.Name, name: tree.Name) -> tree.Amend:
+        return tree.Amend(name, **_at(keyword))
 
     def units(self, *items: Any) -> tuple[Any, ...]:
         return items
@@ -213,10 +235,10 @@ class _Build(Transformer[LarkToken, Any]):
     def conditional(self, keyword: Any, test: Any, then: Any, _else: Any, other: Any) -> tree.Expr:
         return tree.Operation(keyword.span.through(other.span), "if", (test, then, other))
 
-    def binary(self, left: tree.Expr, operator: tree.Name, right: tree.Expr) -> tree.Expr:
+    def binary(self, left: tree.Expr, operator: Any, right: tree.Expr) -> tree.Expr:
         return tree.Operation(left.span.through(right.span), operator.text, (left, right))
 
-    def unary(self, operator: tree.Name, operand: tree.Expr) -> tree.Expr:
+    def unary(self, operator: Any, operand: tree.Expr) -> tree.Expr:
         return tree.Operation(operator.span.through(operand.span), operator.text, (operand,))
 
     def open_range(self, bound: tree.Expr, plus: tree.Name) -> tree.Expr:

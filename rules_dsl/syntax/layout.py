@@ -6,17 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token, scan
+from rules_dsl.syntax.tokens import Token, scan
+from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS
 
 _INDENT = re.compile(r"(?:[^\S\n]|[\u200b\ufeff])*")
 Kind = Literal["blank", "comment", "note", "row", "code"]
 _KINDS: dict[str, Kind] = {"": "blank", "\n": "blank", "#": "comment", ">": "note", "|": "row"}
-_BODY_WORDS = {
-    "ruleset": ("version", "source", "license", "die", "extends", "include"),
-    "rule": ("give", "roll", "pool", "require", "if", "else"),
-    "example": ("for", "run", "rolled", "expect"),
-    "chart": ("rows", "columns", "run", "rolled", "show"),
-}
 
 
 @dataclass
@@ -68,7 +63,7 @@ def _belongs_to(head: Line, line: Line) -> bool:
     if line.indent or line.kind != "code":
         return bool(line.indent) or line.kind == "row"
     first, kinds = line.tokens[0].text, [token.text for token in head.tokens[:3]]
-    if first in DECLARATION_WORDS:
+    if first in DECLARATIONS:
         return False
     has_lost_indentation = not head.body[-1].indent if head.body else "rule" in kinds
-    return has_lost_indentation or any(first in _BODY_WORDS.get(kind, ()) for kind in kinds)
+    return has_lost_indentation or any(first in LINE_STARTS.get(kind, ()) for kind in kinds)

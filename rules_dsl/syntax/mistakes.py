@@ -5,50 +5,14 @@ from collections.abc import Sequence
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
-from rules_dsl.syntax.tokens import DECLARATION_WORDS, Token
+from rules_dsl.syntax.tokens import Token
+from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS, PREFIXES, SHAPES
 
 _FIRST_WORDS = {
-    "head": ("a declaration", DECLARATION_WORDS),
-    "setting": (
-        "a line under `ruleset`",
-        ("version", "source", "license", "die", "extends", "include"),
-    ),
-    "scenario": ("a line here", ("run", "rolled", "expect", "for", "rows", "columns", "show")),
-    "step": ("a step", ("give", "roll", "pool", "require", "if", "else")),
-}
-_SHAPES = {
-    "ruleset": 'ruleset "My Game"',
-    "section": 'section "Movement"',
-    "measure": "measure length: m, km = 1000 m",
-    "value": "value top_speed = 5",
-    "choice": "choice weather: Sun, Rain",
-    "ladder": "ladder rank: Novice, Veteran",
-    "bands": 'bands result(0+) "Title"',
-    "table": "table loot(face: 1..6)",
-    "rule": "rule attack(skill: whole, bonus: whole = 0)",
-    "example": 'example "A close call"',
-    "chart": 'chart "Chance to hit"',
-    "ruling": 'ruling "Ties"',
-    "amend": "amend weapon",
-    "version": 'version "1.0"',
-    "source": 'source "My Game, page 12"',
-    "license": 'license "CC BY 4.0"',
-    "die": "die d6",
-    "extends": 'extends "base.rules"',
-    "include": 'include "gear.rules"',
-    "give": "give damage = strength + 2",
-    "roll": "roll total = 2d6 + 1",
-    "pool": "pool hand = 5d6",
-    "require": 'require speed > 0, "The speed must be above 0."',
-    "if": "if total >= 7:",
-    "else": "else:",
-    "run": "run attack(skill = 3)",
-    "rolled": "rolled total = 7",
-    "expect": "expect damage is 4",
-    "for": "for level in 1..5",
-    "rows": "rows level in 1..5",
-    "columns": "columns bonus in [0, 1, 2]",
-    "show": "show chance(total >= 7)",
+    "head": ("a declaration", [*DECLARATIONS]),
+    "setting": ("a line under `ruleset`", [*LINE_STARTS["ruleset"]]),
+    "scenario": ("a line here", [*(LINE_STARTS["example"] | LINE_STARTS["chart"])]),
+    "step": ("a step", [*LINE_STARTS["rule"]]),
 }
 _WANTED = {
     "THEN": "`then`",
@@ -80,8 +44,8 @@ def explain_surprise(
     start: str, tokens: Sequence[Token], index: int, accepted: set[str], line: Span
 ) -> Explanation:
     """The place, message and hint for a parse that stopped at `tokens[index]`, or at the end."""
-    words = [token.text for token in tokens if token.text not in ("hidden", "replace")]
-    shape = _SHAPES.get(words[0]) if words and start in _FIRST_WORDS else None
+    words = [token.text for token in tokens if token.text not in PREFIXES]
+    shape = SHAPES.get(words[0]) if words and start in _FIRST_WORDS else None
     example = f" A whole line looks like `{shape}`." if shape else ""
     if index == len(tokens):
         return _ends_early(start, tokens, accepted, line, example)
@@ -135,9 +99,9 @@ def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
         hint = _FOREIGN_STEPS[first.text]
     elif start == "head" and first.text in _FIRST_WORDS["setting"][1]:
         hint = "Indent it below the `ruleset` line."
-    elif start == "head" and (first.text in _SHAPES or second == "="):
+    elif start == "head" and (first.text in SHAPES or second == "="):
         hint = "Indent it if it belongs to the declaration above. A constant starts with `value`."
-    elif start != "head" and first.text in DECLARATION_WORDS:
+    elif start != "head" and first.text in DECLARATIONS:
         hint = "Move it to the margin, where declarations start."
     elif start == "step" and first.text in _FIRST_WORDS["scenario"][1]:
         hint = "This belongs in an `example` or a `chart`. A rule calls another with `name = …`."

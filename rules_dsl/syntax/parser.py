@@ -16,19 +16,15 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, margin_lines
 from rules_dsl.syntax.pipes import parse_table
-from rules_dsl.syntax.tokens import DECLARATION_WORDS
-
-SET_KINDS = ("choice", "ladder", "bands")
-_TABLE_KINDS = (*SET_KINDS, "table", "amend")
-_BODY_LINES = {"ruleset": "setting", "rule": "step", "example": "scenario", "chart": "scenario"}
+from rules_dsl.syntax.vocabulary import DECLARATIONS, OPENS_A_BLOCK, PREFIXES
 
 
 def parse(source: Source, problems: Problems) -> tree.File:
-    declarations = []
+    declarations: list[tree.Declaration] = []
     for is_note, group in groupby(margin_lines(source), lambda line: line.kind == "note"):
         if is_note:
             declarations += [
-                tree.Declaration("note", note.span, note.span, notes=(note,))
+                tree.MarginNote(span=note.span, extent=note.span, notes=(note,))
                 for note in _notes(list(group), problems)
             ]
         else:
@@ -43,16 +39,16 @@ def _declaration(head: Line, problems: Problems) -> tree.Declaration:
     with suppress(Abandon):
         _check_indentation(head, problems)
         parsed: tree.Declaration = parse_line("head", head.tokens, head.span, problems)
-        parts = _body(parsed, head, problems)
+        parsed = _with_body(parsed, head, problems)
         if len(problems) == before:
             span = head.tokens[0].span.through(head.tokens[-1].span)
-            return replace(parsed, span=span, extent=extent, notes=notes, **parts)
-    words = [token for token in head.tokens if token.text not in ("hidden", "replace")]
+            return replace(parsed, span=span, extent=extent, notes=notes)
+    words = [token for token in head.tokens if token.text not in PREFIXES]
     named = words[:1] if words[1:2] and words[1].kind == "EQUAL" else words[1:2] or words
     name = None
     if named and words[0].text != "amend":
         name = tree.Name(named[0].span, named[0].text.lower().replace(" ", "_"))
-    return tree.Declaration("broken", head.span, extent, name)
+    return tree.Broken(name, span=head.span, extent=extent)
 
 
 def _check_indentation(head: Line, problems: Problems) -> None:
@@ -69,45 +65,91 @@ def _check_indentation(head: Line, problems: Problems) -> None:
             raise problems.report("syntax", line.span, message, "Use only one of the two.")
 
 
-def _body(head: tree.Declaration, line: Line, problems: Problems) -> dict[str, Any]:
-    kind = head.kind
-    rows = [below.span for below in line.body if below.kind == "row"]
-    code = [below for below in line.body if below.kind == "code"]
-    if head.hidden and kind in ("ruleset", "amend"):
-        raise problems.report("syntax", line.span, f"`{kind}` cannot be hidden", "Remove `hidden`.")
-    if rows and (kind not in _TABLE_KINDS or head.table):
-        hint = "Put it under a `table`, `choice`, `ladder` or `bands` line that lists no members."
-        raise problems.report("syntax", rows[0], f"a table does not fit in this `{kind}`", hint)
-    if code and kind not in _BODY_LINES:
+def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.Declaration:
+    if head.hidden and isinstance(head, tree.Head | tree.Amend):
+        message = f"`{head.kind}` cannot be hidden"
+        raise problems.report("syntax", line.span, message, "Remove `hidden`.")
+    body = _Body(head.kind, line, problems)
+    match head:
+        case tree.Head():
+            return replace(head, settings=tuple(body.code("setting")))
+        case tree.Example() | tree.Chart():
+            return replace(head, lines=tuple(body.code("scenario")))
+        case tree.Rule():
+            steps = _Nesting(body.lines, body.code("step"), problems).rule_body(line.span)
+            return replace(head, steps=steps)
+        case tree.NamedSet():
+            if not head.table.rows:
+                return replace(head, table=body.table(may_be_grid=False))
+        case tree.Table() | tree.Amend():
+            return replace(head, table=body.table(may_be_grid=True))
+        case (
+            tree.Section()
+            | tree.Ruling()
+            | tree.MarginNote()
+            | tree.Measure()
+            | tree.Value()
+            | tree.Broken()
+        ):
+            pass
+    body.refuse_rows()
+    body.refuse_code(has_table=isinstance(head, tree.NamedSet))
+    return head
+
+
+class _Body:
+    """The rows and the lines of code below the first line of a declaration."""
+
+    def __init__(self, kind: str, head: Line, problems: Problems) -> None:
+        self.kind, self.head, self.problems, self.report = kind, head, problems, problems.report
+        self.rows = [below.span for below in head.body if below.kind == "row"]
+        self.lines = [below for below in head.body if below.kind == "code"]
+
+    def refuse_rows(self) -> None:
+        if self.rows:
+            hint = (
+                "Put it under a `table`, `choice`, `ladder` or `bands` line that lists no members."
+            )
+            message = f"a table does not fit in this `{self.kind}`"
+            raise self.report("syntax", self.rows[0], message, hint)
+
+    def refuse_code(self, has_table: bool) -> None:
+        if not self.lines:
+            return
+        first = self.lines[0]
         hint = "Start a note with `>`, a table row with `|`, and a declaration at the margin."
-        if code[0].tokens[0].text in DECLARATION_WORDS:
+        if first.tokens[0].text in DECLARATIONS:
             hint = "Move it to the margin, where declarations start."
-        elif kind in _TABLE_KINDS and "|" in code[0].span.text:
+        elif has_table and "|" in first.span.text:
             hint = "Begin each row of a table with `|`."
-        elif kind in ("choice", "ladder"):
+        elif self.kind in ("choice", "ladder"):
             hint = "List the members on one line, after a colon, or as the rows of a table."
-        message = f"this line does not fit in this `{kind}`"
-        raise problems.report("syntax", code[0].span, message, hint)
-    if kind in _TABLE_KINDS and not head.table:
-        table = parse_table(rows, kind not in SET_KINDS, problems) if rows else None
+        raise self.report(
+            "syntax", first.span, f"this line does not fit in this `{self.kind}`", hint
+        )
+
+    def table(self, may_be_grid: bool) -> tree.PipeTable:
+        self.refuse_code(has_table=True)
+        table = parse_table(self.rows, may_be_grid, self.problems) if self.rows else None
         if table is None or not table.rows:
             hint = "Indent a table below it: a header row, then a row for each case."
-            raise problems.report("syntax", line.span, f"this `{kind}` has no rows", hint)
-        return {"table": table}
-    parsed, faulty = [], None
-    for below in code:
-        if faulty and len(below.indent) > len(faulty.indent):
-            continue  # it goes on from the faulty line
-        try:
-            parsed.append(parse_line(_BODY_LINES[kind], below.tokens, below.span, problems))
-            faulty = None
-        except Abandon:
-            faulty = None if below.tokens[0].text in ("if", "else") else below
-    if len(parsed) < len(code):
-        raise Abandon
-    if kind == "rule":
-        return {"steps": _Nesting(code, parsed, problems).rule_body(line.span)}
-    return {"settings" if kind == "ruleset" else "lines": tuple(parsed)}
+            raise self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
+        return table
+
+    def code(self, start: str) -> list[Any]:
+        self.refuse_rows()
+        parsed, faulty = [], None
+        for line in self.lines:
+            if faulty and len(line.indent) > len(faulty.indent):
+                continue  # it goes on from the faulty line
+            try:
+                parsed.append(parse_line(start, line.tokens, line.span, self.problems))
+                faulty = None
+            except Abandon:
+                faulty = None if line.tokens[0].text in OPENS_A_BLOCK else line
+        if len(parsed) < len(self.lines):
+            raise Abandon
+        return parsed
 
 
 def _notes(lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:

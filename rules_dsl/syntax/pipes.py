@@ -108,9 +108,8 @@ def _header(cell: tree.Cell, number: int, typed: bool, problems: Problems) -> tr
 
 
 def _report_width(row: Span, cells: list[tree.Cell], wanted: int, problems: Problems) -> None:
-    message = (
-        f"this row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {wanted}"
-    )
+    found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+    message = f"this row has {found}, but the header has {wanted}"
     if len(cells) < wanted:
         problems.report("syntax", row, message, "Add the missing cells, with `–` for an empty one.")
     elif cells[wanted].text.startswith("#"):

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.runtime import Code, Dice
-from rules_dsl.syntax.tokens import CONSTANT_WORDS, DECLARATION_WORDS, OPERATOR_WORDS, Token
+from rules_dsl.syntax.tokens import CONSTANT_WORDS, OPERATOR_WORDS, Token
 from rules_dsl.syntax.tree import Amount
+from rules_dsl.syntax.vocabulary import DECLARATIONS
 
 Explanation = tuple[Span, str, str]
 
-_NAMING_WORDS = (*DECLARATION_WORDS, "give", "roll", "pool")
+_NAMING_WORDS = (*DECLARATIONS, "give", "roll", "pool")
 _LINKS = ("between", "div", "plus", "minus", "times", "x", "equals", "to")
 _OTHER_NAMES = {"in": "inch", "mod": "modifier"}
 _ROUNDED = "Write `floor(a / b)` to divide and round down."
@@ -89,7 +90,7 @@ def _in_a_declaration(stop: Stop) -> Explanation | None:
             message,
             f"Put its keyword first, as in `replace value {token.text} = …`.",
         )
-    if first == "amend" and before.text in DECLARATION_WORDS and token.kind == "NAME":
+    if first == "amend" and before.text in DECLARATIONS and token.kind == "NAME":
         return before.span, "`amend` takes only a name", f"Write `amend {token.text}`."
     if first == "amend" and token.kind == "EQUAL":
         hint = f"Write `replace value {before.text} = …`."

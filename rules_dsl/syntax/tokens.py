@@ -14,6 +14,7 @@ from rules_dsl.basics.diagnostics import DiagnosticCode
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
 from rules_dsl.syntax.tree import Amount, Constant
+from rules_dsl.syntax.vocabulary import DECLARATIONS
 
 
 class Fault(NamedTuple):
@@ -30,10 +31,6 @@ class Token(NamedTuple):
     fault: Fault | None = None
 
 
-DECLARATION_WORDS = (
-    *("ruleset", "section", "measure", "value", "choice", "ladder", "bands", "table", "rule"),
-    *("example", "chart", "ruling", "amend", "hidden", "replace"),
-)
 OPERATOR_WORDS = {word: word.upper() for word in ("if", "then", "else", "or", "and", "not", "in")}
 OPERATOR_WORDS |= {"is": "COMPARE", "mod": "TIMES"}
 CONSTANT_WORDS = {"yes": True, "no": False, "none": None}
@@ -76,7 +73,7 @@ _SCANNER = re.compile(
 _WORD = re.compile(f"{_LETTER}+")
 _UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
 _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
-_NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATION_WORDS)}) +(?!(?:is|or|and|in) )[\w\"“]")
+_NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:is|or|and|in) )[\w\"“]")
 _ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
@@ -120,7 +117,7 @@ def scan(source: Source, start: int, stop: int | None = None) -> tuple[list[Toke
         message = f"this `{bracket.text}` is never closed"
         tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
     _read_neighbours(tokens)
-    return tokens, at - found["end"].endswith("\n")
+    return tokens, at - 1 if found["end"].endswith("\n") else at
 
 
 def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -> Token:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from dataclasses import KW_ONLY
+from typing import ClassVar, Literal
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
@@ -53,12 +54,18 @@ class Text:
         return "".join(words) if len(words) == len(self.parts) else None
 
 
+Operator = Literal[
+    "(", "[", "if", "not", "and", "or", "or else", "..", "open", "in", "not in",
+    "is", "is not", "<", "<=", ">", ">=", "+", "-", "*", "/", "mod",
+]  # fmt: skip
+
+
 @node
 class Operation:
     """An operator and its operands. `if`, `(`, `[` and `open` (as in `5+`) are operators too."""
 
     span: Span
-    operator: str
+    operator: Operator
     operands: tuple[Expr, ...]
 
 
@@ -95,7 +102,7 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return tuple(argument.value for argument in expr.arguments)
         case Text():
             return tuple(part for part in expr.parts if not isinstance(part, str))
-        case _:
+        case Atom() | Name() | MemberName():
             return ()
 
 
@@ -138,6 +145,9 @@ Row = tuple[Cell, ...]
 class PipeTable:
     headers: tuple[Header, ...]
     rows: tuple[Row, ...]
+
+
+NO_ROWS = PipeTable((), ())  # until the lines below the first have been read
 
 
 @node
@@ -210,30 +220,117 @@ class Unit:
 
 
 @node
-class Declaration:
-    """Any declaration. `kind` is its keyword, and decides which of the parts it can have.
+class _Declared:
+    """`span` is the first line, and `extent` all of them. `kind` is the keyword."""
 
-    Two kinds have no keyword: `note` is a note at the margin, and `broken` stands for a
-    declaration with a syntax error, so that its name is not also reported as unknown.
-    """
-
-    kind: str
+    _: KW_ONLY
     span: Span
     extent: Span
-    name: Name | None = None
     title: Text | None = None
+    notes: tuple[Text, ...] = ()
     hidden: bool = False
     replaces: bool = False
-    inputs: tuple[Input, ...] = ()
-    type: TypeName | None = None
-    value: Expr | None = None
-    units: tuple[Unit, ...] = ()
-    table: PipeTable | None = None
-    steps: tuple[Step, ...] = ()
-    lines: tuple[ScenarioLine, ...] = ()
-    settings: tuple[Setting, ...] = ()
-    notes: tuple[Text, ...] = ()
     inherited: bool = False
+
+
+@node
+class Head(_Declared):
+    """The `ruleset` line with those below it."""
+
+    kind: ClassVar = "ruleset"
+    settings: tuple[Setting, ...] = ()
+
+
+@node
+class Section(_Declared):
+    kind: ClassVar = "section"
+
+
+@node
+class Ruling(_Declared):
+    kind: ClassVar = "ruling"
+
+
+@node
+class MarginNote(_Declared):
+    kind: ClassVar = "note"
+
+
+@node
+class Example(_Declared):
+    kind: ClassVar = "example"
+    lines: tuple[ScenarioLine, ...] = ()
+
+
+@node
+class Chart(_Declared):
+    kind: ClassVar = "chart"
+    lines: tuple[ScenarioLine, ...] = ()
+
+
+@node
+class Measure(_Declared):
+    kind: ClassVar = "measure"
+    name: Name
+    units: tuple[Unit, ...]
+
+
+@node
+class Value(_Declared):
+    kind: ClassVar = "value"
+    name: Name
+    value: Expr
+
+
+@node
+class NamedSet(_Declared):
+    """Members that are listed after a colon are a table of one column. Only bands have `covers`."""
+
+    kind: Literal["choice", "ladder", "bands"]
+    name: Name
+    table: PipeTable = NO_ROWS
+    covers: TypeName | None = None
+
+
+@node
+class Table(_Declared):
+    kind: ClassVar = "table"
+    name: Name
+    inputs: tuple[Input, ...]
+    cell_type: TypeName | None
+    table: PipeTable = NO_ROWS
+
+
+@node
+class Rule(_Declared):
+    kind: ClassVar = "rule"
+    name: Name
+    inputs: tuple[Input, ...]
+    steps: tuple[Step, ...] = ()
+
+
+@node
+class Amend(_Declared):
+    kind: ClassVar = "amend"
+    name: Name
+    table: PipeTable = NO_ROWS
+
+
+@node
+class Broken(_Declared):
+    """A declaration with a syntax error. It stays, so that its name is not reported as unknown."""
+
+    kind: ClassVar = "broken"
+    name: Name | None
+
+
+Named = Measure | Value | NamedSet | Table | Rule
+Tabular = NamedSet | Table
+Declaration = Head | Section | Ruling | MarginNote | Example | Chart | Named | Amend | Broken
+
+
+def name_of(item: Declaration) -> Name | None:
+    return item.name if isinstance(item, Named | Amend | Broken) else None
 
 
 @node

@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, RULESETS, SAMPLES
 
 from rules_dsl.basics.source import Source
-from rules_dsl.lsp import vocabulary
+from rules_dsl.syntax import vocabulary
 from rules_dsl.syntax.layout import lines
 
 HERE = Path(__file__).parent

@@ -4,6 +4,9 @@ import re
 import subprocess
 import sys
 import typing
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
 
 import pytest
 from reading import EVERY_FILE, loaded
@@ -40,6 +43,7 @@ PHRASES = {
     "a - (b - 1)": "a − (b − 1)",
     "(a + b) * 2": "(a + b) × 2",
     "a / (b * 2)": "a ÷ (b × 2)",
+    "a / (2*3)": "a ÷ (2 × 3)",
     "-(a + b)": "−(a + b)",
     "a mod 3 + 1": "(the remainder of a ÷ 3) + 1",
     "skill - (1D+2)": "skill − (1D+2)",
@@ -158,3 +162,32 @@ def test_a_name_keeps_the_capitals_of_an_abbreviation_that_the_author_uses():
 def test_words_need_none_of_the_sheet_libraries():
     code = "import sys, rules_dsl.backends.words; print({'jinja2', 'markdown_it'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def random_sum(random, depth):
+    """Arithmetic as authors type it, with and without spaces. Python reads it too."""
+    if depth == 0:
+        return random.choice(["a", "b", "2", "3", "7"])
+    left, right = (random_sum(random, random.randrange(depth)) for _ in range(2))
+    sign = random.choice("+-*/")
+    space = " " if sign == "-" else random.choice(["", " "])
+    return f"({left}{space}{sign}{space}{right})"
+
+
+def worked_out(text):
+    exact = re.sub(r"\d+(\.\d+)?", lambda number: f"Fraction('{number[0]}')", text)
+    return eval(exact, {"Fraction": Fraction, "a": Fraction(11, 13), "b": Fraction(101, 17)})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_words_of_a_sum_come_to_what_the_sum_does(seed):
+    random, sums = Random(seed), {}
+    while len(sums) < 30:
+        with suppress(ZeroDivisionError):
+            text = random_sum(random, 4)
+            sums[text] = worked_out(text)
+    steps = "".join(f"  give x{n} = {text}\n" for n, text in enumerate(sums))
+    ruleset = checked("rule f(a: number, b: number)\n" + steps)
+    for step, value in zip(ruleset.get("f", Rule).steps, sums.values(), strict=True):
+        said = phrase(step.value, ruleset)
+        assert worked_out(said.translate(str.maketrans("×÷−", "*/-"))) == value, said

@@ -1,4 +1,8 @@
-"""The words that the language itself supplies, each with the sentence that an editor shows."""
+"""The words that the language itself supplies, each with the sentence that an editor shows.
+
+The scanner, the messages, the editor and the Pygments lexer all read these tables. Tests hold the
+grammar, the checker and the TextMate grammar to them.
+"""
 
 DECLARATIONS = {
     "ruleset": "Opens the file, and gives the game its title.",
@@ -56,6 +60,48 @@ LINE_STARTS = {
 
 KEYWORDS = DECLARATIONS | {
     word: sentence for words in LINE_STARTS.values() for word, sentence in words.items()
+}
+
+PREFIXES = ("replace", "hidden")
+SET_KINDS = ("choice", "ladder", "bands")
+CALLABLE_KINDS = ("rule", "table", "bands")
+NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "rule")
+OPENS_A_BLOCK = ("if", "else")
+
+# A whole line that starts with each keyword, for messages.
+SHAPES = {
+    "ruleset": 'ruleset "My Game"',
+    "section": 'section "Movement"',
+    "measure": "measure length: m, km = 1000 m",
+    "value": "value top_speed = 5",
+    "choice": "choice weather: Sun, Rain",
+    "ladder": "ladder rank: Novice, Veteran",
+    "bands": 'bands result(0+) "Title"',
+    "table": "table loot(face: 1..6)",
+    "rule": "rule attack(skill: whole, bonus: whole = 0)",
+    "example": 'example "A close call"',
+    "chart": 'chart "Chance to hit"',
+    "ruling": 'ruling "Ties"',
+    "amend": "amend weapon",
+    "version": 'version "1.0"',
+    "source": 'source "My Game, page 12"',
+    "license": 'license "CC BY 4.0"',
+    "die": "die d6",
+    "extends": 'extends "base.rules"',
+    "include": 'include "gear.rules"',
+    "give": "give damage = strength + 2",
+    "roll": "roll total = 2d6 + 1",
+    "pool": "pool hand = 5d6",
+    "require": 'require speed > 0, "The speed must be above 0."',
+    "if": "if total >= 7:",
+    "else": "else:",
+    "run": "run attack(skill = 3)",
+    "rolled": "rolled total = 7",
+    "expect": "expect damage is 4",
+    "for": "for level in 1..5",
+    "rows": "rows level in 1..5",
+    "columns": "columns bonus in [0, 1, 2]",
+    "show": "show chance(total >= 7)",
 }
 
 BEFORE_OPERAND = ("if", "not", "yes", "no", "none")

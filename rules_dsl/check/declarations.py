@@ -1,0 +1,118 @@
+"""The named declarations of a ruleset. Each is checked when it is first needed, and only once."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rules_dsl.basics.diagnostics import Abandon, Problems, listing
+from rules_dsl.basics.source import Span
+from rules_dsl.model import ruleset as model
+from rules_dsl.syntax import tree
+
+_Kind = TypeVar("_Kind")
+_DEEPEST = 8
+
+
+class _Postpone(Exception):
+    """Unwinds a long chain of declarations, so that its far end can be checked first."""
+
+
+class Declarations:
+    """`checked` has None for one with a mistake, and `uses` what each one has needed.
+
+    `broken_text` is that of all that could not be read, where a missing name may well be.
+    """
+
+    def __init__(
+        self, problems: Problems, check: Callable[[tree.Named], model.Declaration]
+    ) -> None:
+        self.report, self._check_one = problems.report, check
+        self.nodes: dict[str, tree.Named | tree.Broken] = {}
+        self.checked: dict[str, model.Declaration | None] = {}
+        self.uses: dict[str, set[str]] = {}
+        self.broken_text = ""
+        self._checking: list[str] = []
+        self._waiting: dict[str, None] = {}
+        self._half_done = 0
+
+    def check_all(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._waiting[name] = None
+            while self._waiting:
+                current = next(reversed(self._waiting))
+                try:
+                    if current not in self.checked:
+                        self._check(current)
+                    del self._waiting[current]
+                except _Postpone as postponed:
+                    self._waiting[postponed.args[0]] = None
+                except RecursionError:
+                    self._give_up(current)
+
+    def _give_up(self, name: str) -> None:
+        self.checked[name] = None
+        message = f"in `{name}`, too many formula cells wait for one another"
+        hint = "Put the rows in the opposite order, or a plain value in one of the cells."
+        self.report("limit", self.place_of(name), message, hint)
+
+    def _check(self, name: str) -> None:
+        node = self.nodes[name]
+        self._checking.append(name)
+        try:
+            self.checked[name] = None if isinstance(node, tree.Broken) else self._check_one(node)
+        except Abandon:
+            self.checked[name] = None
+        finally:
+            self._checking.pop()
+
+    @contextmanager
+    def half_done(self) -> Iterator[None]:
+        """While others may read a part of a declaration, its checking cannot be put off."""
+        self._half_done += 1
+        try:
+            yield
+        finally:
+            self._half_done -= 1
+
+    def note_use(self, name: str) -> None:
+        self.uses.setdefault(self._checking[-1] if self._checking else "", set()).add(name)
+
+    def resolve(self, name: str, at: Span, kind: type[_Kind]) -> _Kind:
+        """The checked declaration of this name. Raises Abandon if it has a mistake."""
+        self.note_use(name)
+        if name not in self.checked:
+            if name in self._checking or name in self._waiting:
+                raise self._cycle(name, at)
+            if len(self._checking) >= _DEEPEST and not self._half_done:
+                raise _Postpone(name)
+            self._check(name)
+        found = self.checked[name]
+        if found is None:
+            raise Abandon
+        assert isinstance(found, kind)
+        return found
+
+    def _cycle(self, name: str, at: Span) -> Abandon:
+        chain = list(dict.fromkeys([*self._waiting, *self._checking]))
+        others = [f"`{other}`" for other in chain[chain.index(name) + 1 :]]
+        through = f", through {listing(others)}" if others else ""
+        hint = "Nothing may depend on itself, so that every rule ends. Break the circle."
+        return self.report("cycle", at, f"`{name}` depends on itself{through}", hint)
+
+    def kind_of(self, name: str) -> str:
+        """The keyword that declares this name, or nothing. Raises Abandon if it is broken."""
+        node = self.nodes.get(name)
+        if isinstance(node, tree.Broken):
+            raise Abandon
+        return node.kind if node else ""
+
+    def names_of(self, *kinds: str) -> Iterable[str]:
+        return (name for name, item in self.nodes.items() if item.kind in kinds)
+
+    def place_of(self, name: str) -> Span:
+        node = self.nodes[name]
+        return (node.name or node).span
+
+    def headers_of(self, name: str) -> tuple[tree.Header, ...]:
+        node = self.nodes[name]
+        return node.table.headers if isinstance(node, tree.Tabular) else ()

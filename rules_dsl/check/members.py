@@ -1,0 +1,75 @@
+"""The members of every set. They are known before anything is checked."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.source import Span
+from rules_dsl.check.declarations import Declarations
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.types import Member, Named
+from rules_dsl.runtime import member_key
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.pipes import column_name
+
+_SEPARATORS = re.compile(r" ?[,/] ?| or | and ")
+
+
+class Members:
+    """`of` has each set's members, and `by_key` those of all sets, by their `member_key`."""
+
+    def __init__(self, declarations: Declarations) -> None:
+        self.declarations, self.report = declarations, declarations.report
+        self.of: dict[str, dict[str, Member]] = {}
+        self.by_key: dict[str, list[Member]] = {}
+        self.spans: dict[Member, Span] = {}
+        # A set may use its own cells while it is being checked.
+        self.half_done: dict[str, Callable[[Member, tree.Name], Const]] = {}
+
+    def type_of(self, name: str) -> Named:
+        self.declarations.note_use(name)
+        return Named(name, self.declarations.nodes[name].kind in ("ladder", "bands"))
+
+    def find(self, written: str, set_name: str, at: Span) -> Member:
+        if found := self.of[set_name].get(member_key(written)):
+            return found
+        names = [member.name for member in self.of[set_name].values()]
+        headers = self.declarations.headers_of(set_name)
+        hint = f"The members of `{set_name}` are {listing(names)}."
+        if elsewhere := self.by_key.get(member_key(written)):
+            hint = f"`{written}` belongs to `{elsewhere[0].set}`. {hint}"
+        elif column_name(written) in (header.name for header in headers[1:]):
+            hint = f"Columns are named in lower case: `.{column_name(written)}`."
+        elif (parts := _SEPARATORS.split(written))[1:] and all(
+            member_key(part) in self.of[set_name] for part in parts
+        ):
+            hint = f"List several as `{', '.join(parts)}`, in a key cell or a `set of {set_name}`."
+        else:
+            hint = self._hint(written, names, hint)
+        raise self.report("unknown-name", at, f"`{set_name}` has no member `{written}`", hint)
+
+    def only(self, written: str, at: Span) -> Member:
+        """The member of this name, where only one set has it."""
+        key = member_key(written)
+        found = self.by_key.get(key, [])
+        if len(found) == 1:
+            return found[0]
+        if found:
+            sets = listing([f"`{member.set}`" for member in found])
+            hint = f"Write {listing([f'`{m.set}.{at.text}`' for m in found], 'or')}."
+            raise self.report("ambiguous", at, f"`{written}` is a member of {sets}", hint)
+        if key in self.declarations.broken_text:
+            raise Abandon
+        names = (members[0].name for members in self.by_key.values())
+        hint = self._hint(written, names, "Add it to a set, or put it in quotes if it is text.")
+        if written.lower() in (*self.declarations.nodes, "yes", "no", "none"):
+            hint = f"Did you mean `{written.lower()}`?"
+        elif written in ("True", "False"):
+            hint = "Write `yes` or `no`."
+        raise self.report("unknown-name", at, f"no set has a member `{written}`", hint)
+
+    def _hint(self, written: str, names: Iterable[str], otherwise: str) -> str:
+        start, _, rest = written.rpartition("-")
+        if member_key(start) in self.by_key:
+            return f"To shift a step down, put spaces around the minus: `{start} - {rest}`."
+        return did_you_mean(written, names, otherwise)

@@ -1,0 +1,45 @@
+"""The units of every measure. They are known before anything is checked, and their sizes later."""
+
+import re
+from collections.abc import Callable
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.basics.source import Span
+from rules_dsl.check.declarations import Declarations
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.types import Quantity
+from rules_dsl.runtime import Number
+
+_LIKE_DICE = re.compile(r"d$|[dD][0-9]")
+
+
+class Units:
+    def __init__(self, declarations: Declarations) -> None:
+        self.declarations, self.report = declarations, declarations.report
+        self.measure_of: dict[str, str] = {}
+        # A measure may use its own units while it is being checked.
+        self.half_done: dict[str, Callable[[str, Span], tuple[Quantity, Number]]] = {}
+        self._unknown: dict[str, Span] = {}
+
+    def find(self, unit: str, at: Span) -> tuple[Quantity, Number]:
+        """The measure that has this unit, and the unit's size."""
+        name = self.measure_of.get(unit)
+        if name is None:
+            raise self.unknown(unit, at)
+        if name in self.half_done:
+            return self.half_done[name](unit, at)
+        quantity = self.declarations.resolve(name, at, model.Measure).type
+        return quantity, dict(quantity.units)[unit]
+
+    def unknown(self, unit: str, at: Span, more_advice: str = "") -> Abandon:
+        if self._unknown.setdefault(unit, at) != at:
+            return Abandon()  # one declaration mends every use
+        if unit.casefold() in self.declarations.broken_text.replace(",", " ").split():
+            return Abandon()
+        if _LIKE_DICE.match(unit):
+            hint = "Dice look like `2d6`, `4d6kh3` or `2d6 * 10`, and a die code like `3D`."
+            return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
+        hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."
+        hint += more_advice
+        hint = did_you_mean(unit, self.measure_of, hint)
+        return self.report("unknown-name", at, f"no measure has the unit `{unit}`", hint)
