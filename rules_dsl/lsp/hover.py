@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_dsl.basics.source import Span
+from rules_dsl.basics.width import display_width, padded
 from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
 from rules_dsl.lsp.cells import item_at, trimmed
 from rules_dsl.lsp.document import Block
@@ -215,8 +216,8 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[model.PrintedCell]]) 
     texts = [headers, *([cell.text for cell in row] for row in rows[:_MOST_ROWS])]
     # Editors in a terminal show the table's source, so that is aligned too.
     columns = [list(map(_escaped, column)) for column in zip(*texts, strict=True)]
-    widths = [max(map(len, column)) for column in columns]
-    lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in zip(*columns, strict=True)]
+    widths = [max(map(display_width, column)) for column in columns]
+    lines = [f"| {' | '.join(map(padded, row, widths))} |" for row in zip(*columns, strict=True)]
     lines.insert(1, "".join(f"|{'-' * (width + 2)}" for width in widths) + "|")
     more = len(rows) - _MOST_ROWS
     return "\n".join(lines) + (f"\n\n… and {more:,} more" if more > 0 else "")

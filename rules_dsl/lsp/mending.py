@@ -50,8 +50,9 @@ def _with_stand_ins(document: Document, faults: list[Span]) -> str:
         if block and line is not block.head and line.kind in ("code", "row"):
             first, height = line.span.line - 1, line.span.text.count("\n")
             stand_in = _stand_in_step(document, block, line) if block.kind == "rule" else ""
-            is_new = stand_in != line.span.text
-            lines[first : first + height + 1] = [line.indent + stand_in * is_new] + [""] * height
+            if stand_in == line.span.text:
+                stand_in = ""
+            lines[first : first + height + 1] = [line.indent + stand_in] + [""] * height
     return "\n".join(lines)
 
 
