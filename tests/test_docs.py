@@ -2,7 +2,7 @@
 
 What happens to a fence depends on its first line:
 
-    rules                  is checked, and its examples run
+    rules                  is checked without a warning, and its examples run
     rules file=PATH        is saved there first; `append=PATH` adds it to that file
     rules error=CODE       must report that code, and no other
     console                each `$ command` must print the lines below it; `...` skips lines
@@ -62,7 +62,7 @@ def diagnostics_of(text, path):
 
 def follow_rules(text, path, code):
     found = diagnostics_of(text, path)
-    codes = {d.code for d in found if d.severity == "error" or d.code == code}
+    codes = {d.code for d in found}
     report = "\n".join(map(render, found)) or f"nothing reports `{code}`"
     assert codes == ({code} if code else set()), report
 

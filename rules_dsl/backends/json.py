@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from rules_dsl.basics.steering import visible_json
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import (
     Column,
@@ -46,7 +47,7 @@ def ruleset_json(ruleset: Ruleset) -> str:
         "tables": [_table(item) for item in ruleset.all(Table)],
         "rules": [_rule(item) for item in ruleset.all(Rule)],
     }
-    return _laid_out(document, 0) + "\n"
+    return visible_json(_laid_out(document, 0)) + "\n"
 
 
 def model_json(value: Any) -> Any:

@@ -9,6 +9,7 @@ from html import escape
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from rules_dsl.basics.steering import visible
 from rules_dsl.model.types import RangeOf, Type, is_numeric, is_ordered, present
 from rules_dsl.model.writing import write, write_chance, write_range, write_rounded
 from rules_dsl.runtime import json_form
@@ -16,6 +17,7 @@ from rules_dsl.runtime import json_form
 _SHORT_TAIL, _FEW_ROWS, _MOST_ROWS = 5, 20, 60
 _SLIGHT = Fraction(1, 10_000)
 _FONT = 'font-family="sans-serif" font-size="13"'
+_NOT_IN_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 _RIGHT, _FAINT = 'text-anchor="end"', 'fill="#555"'
 
 # What a spreadsheet does not keep as text: a formula, a truth value, or digits with only such
@@ -143,7 +145,7 @@ def _csv_value(value: Any, type: Type) -> Any:
 
 
 def _csv_text(text: str) -> str:
-    return f"'{text}" if _is_converted(text) else text
+    return visible(f"'{text}" if _is_converted(text) else text)
 
 
 def _is_converted(text: str) -> bool:
@@ -201,4 +203,4 @@ def _text(x: int, y: int, words: str, style: str) -> str:
 
 
 def _xml_text(text: str) -> str:
-    return escape("".join(c if c.isprintable() else " " for c in text))
+    return escape(_NOT_IN_XML.sub("\ufffd", visible(text)))

@@ -1,17 +1,16 @@
 """Draws a diagnostic for the terminal: the message, the source lines, markers and the next step."""
 
-import re
 from collections.abc import Callable
 from itertools import groupby
 
 from rules_dsl.basics.diagnostics import Diagnostic, Label
+from rules_dsl.basics.steering import visible
 from rules_dsl.basics.width import display_width
 
 # Colours a piece of text by its role: error, warning, frame or message.
 Paint = Callable[[str, str], str]
 
 _WIDEST = 160
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def render(diagnostic: Diagnostic, paint: Paint = lambda text, role: text) -> str:
@@ -45,11 +44,6 @@ def render(diagnostic: Diagnostic, paint: Paint = lambda text, role: text) -> st
                 lines.append(indent + paint(marker, severity if label is main else "frame"))
     lines.append(paint(f"{gutter}= ", "frame") + visible(diagnostic.hint))
     return "\n".join(lines)
-
-
-def visible(text: str) -> str:
-    """An author's text with nothing in it that would steer the terminal."""
-    return _INVISIBLE.sub("\ufffd", text)
 
 
 def _place(label: Label) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.amend import amended
+from rules_dsl.check.characters import warn_of_steering
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import parse
 
@@ -34,7 +35,7 @@ class Assembler:
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
         """Raises Abandon if a file is missing, since every name in it would then be unknown."""
-        head, own = self._headed(parse(source, self.problems))
+        head, own = self._headed(self._parsed(source))
         chain = (*chain, source)
         settings: dict[str, tree.Setting] = {}
         stated = head.settings if isinstance(head, tree.Head) else ()
@@ -55,6 +56,10 @@ class Assembler:
             key: base.settings[key] for key in _INHERITED if key in base.settings
         } | settings
         return Assembled(head, settings, self._apply(inherited, own, head), base)
+
+    def _parsed(self, source: Source) -> tree.File:
+        warn_of_steering(source, self.problems)
+        return parse(source, self.problems)
 
     def _headed(self, file: tree.File) -> tuple[tree.Head | tree.Broken, list[tree.Declaration]]:
         items = file.declarations
@@ -110,7 +115,7 @@ class Assembler:
         return items
 
     def _included(self, source: Source, setting: tree.Setting) -> list[tree.Declaration]:
-        items = list(parse(source, self.problems).declarations)
+        items = list(self._parsed(source).declarations)
         for head in (item for item in items if isinstance(item, tree.Head)):
             for again in (line for line in head.settings if line.keyword in ("include", "extends")):
                 self._open(again, (setting.span.source, source))

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
+from rules_dsl.basics.steering import STEERING, visible
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 
 _COMMANDS = (
@@ -71,6 +72,10 @@ class _Commands(click.Group):
         atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if STEERING.search(message := error.format_message()):  # it may list an author's names
+                raise click.UsageError(visible(message), error.ctx) from None
+            raise
         except RulesError as error:
             from rules_dsl.project.files import NoSuchFile
 

@@ -14,6 +14,7 @@ from rules_dsl.cli.terminal import (
     paint,
     paths_argument,
     progress,
+    show,
     show_diagnostics,
     show_warning,
 )
@@ -75,7 +76,7 @@ def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = F
             went_well, verdict = False, "not built, because it has errors"
             if analysis.ruleset:
                 went_well, verdict = _build(analysis.ruleset, out, check)
-            click.echo(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
+            show(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
             results.append(went_well)
         return (not any(results) or _index(out, check)) and all(results)
     except RulesError as error:
@@ -149,4 +150,4 @@ def _save(files: Mapping[Path, str]) -> None:
 def _show_stale(paths: list[Path]) -> None:
     for path in paths:
         state = "is stale" if os.path.exists(path) else "is missing"
-        click.echo(f"{paint('error', 'error')}: {path} {state}. Run `rules build`.", err=True)
+        show(f"{paint('error', 'error')}: {path} {state}. Run `rules build`.", to_errors=True)

@@ -1,11 +1,15 @@
 """Reads a call from the command line, for `rules run` and `rules odds`."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 import click
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
+from rules_dsl.cli.terminal import show_warning
+from rules_dsl.model.rolls import impossible_total
 from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, inputs_of, is_callable
 from rules_dsl.model.types import (
     CODE,
@@ -20,9 +24,11 @@ from rules_dsl.model.types import (
     spelling,
 )
 from rules_dsl.model.writing import write_const, write_range
+from rules_dsl.runtime import member_key
 
 Callee = Rule | Table | NamedSet
 
+_WHOLE_TOTAL = re.compile(r"[-+]?[0-9]{1,100}")
 _WORDS: dict[Type, str] = {
     WHOLE: "whole number",
     FLAG: "yes or no",
@@ -96,6 +102,34 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, str]:
             raise click.UsageError(f"`{name}` is supplied twice. Remove one.")
         rolled[name] = "100" if value in ("00", "00%") else value  # as percentile dice show it
     return rolled
+
+
+def warn_of_surprises(
+    ruleset: Ruleset, callee: Callee, inputs: Mapping[str, str], rolled: Mapping[str, str]
+) -> None:
+    """Of what the engine takes, though it is seldom what was meant."""
+    for given in inputs_of(callee):
+        type = present(given.type)
+        if given.name in inputs and isinstance(type, SetOf) and isinstance(type.item, Named):
+            _warn_of_repeats(given.name, inputs[given.name], ruleset.get(type.item.name, NamedSet))
+    if isinstance(callee, Rule):
+        for name, typed in rolled.items():
+            if _WHOLE_TOTAL.fullmatch(figure := typed.strip().removesuffix("%").replace("−", "-")):
+                why = impossible_total(ruleset.by_name, ruleset.die, callee, name, int(figure))
+                if why:
+                    show_warning(why, "It is taken as it stands. Check the figure.")
+
+
+def _warn_of_repeats(name: str, typed: str, named_set: NamedSet) -> None:
+    exact = [member.name for member in named_set.members]
+    by_key = {member_key(member): member for member in exact}
+    items = typed.strip().removeprefix("[").removesuffix("]").split(",")
+    times = Counter(item if item in exact else by_key.get(member_key(item)) for item in items)
+    if repeated := [member for member in exact if times[member] > 1]:
+        show_warning(
+            f"`{name}` is a set, so it counts {listing(repeated)} once",
+            f"To count each, declare the input as `{name}: list of {named_set.head.name}`.",
+        )
 
 
 def _pairs(words: Sequence[str], lacking: Sequence[str]) -> Iterable[tuple[str, str]]:

@@ -10,6 +10,7 @@ from rules_dsl.cli.terminal import (
     once_each,
     paint,
     paths_argument,
+    show,
     show_diagnostics,
     show_json,
 )
@@ -41,7 +42,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
         verdict = paint(counted(errors, "error"), "error") if errors else paint("no errors", "good")
         warnings = f", {counted(len(found) - errors, 'warning')}" if len(found) > errors else ""
         if analyses:
-            click.echo(f"Checked {counted(len(analyses), 'ruleset')}: {verdict}{warnings}.")
+            show(f"Checked {counted(len(analyses), 'ruleset')}: {verdict}{warnings}.")
     if not analyses:
         raise SystemExit(2)
     raise SystemExit(1 if errors else 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.cli.terminal import counted, paint, paths_argument, show_diagnostics
+from rules_dsl.cli.terminal import counted, paint, paths_argument, show, show_diagnostics
 from rules_dsl.project.files import read_source, rule_files
 from rules_dsl.project.saving import require_writable, save
 from rules_dsl.syntax.formatter import format_source
@@ -33,12 +33,12 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
                 untidy += 1
         except RulesError as error:
             show_diagnostics(error.diagnostics)
-            click.echo(f"Left {path} as it is.")
+            show(f"Left {path} as it is.")
             failed += 1
     if check and untidy:
-        click.echo(f"{paint(counted(untidy, 'file'), 'error')} to format. Run `rules fmt`.")
+        show(f"{paint(counted(untidy, 'file'), 'error')} to format. Run `rules fmt`.")
     elif not untidy and not failed:
-        click.echo(f"{counted(len(files), 'file')} {paint('already formatted', 'good')}.")
+        show(f"{counted(len(files), 'file')} {paint('already formatted', 'good')}.")
     raise SystemExit(1 if failed or (check and untidy) else 0)
 
 
@@ -52,10 +52,10 @@ def _format(path: Path, check: bool) -> bool:
         pairs = enumerate(zip_longest(source.lines, text.split("\n")), 1)
         line = next(number for number, (old, new) in pairs if old != new)
         line = min(line, len(source.lines))  # the only fault may be a missing last line end
-        click.echo(f"{path}:{line} is not formatted.")
+        show(f"{path}:{line} is not formatted.")
         return True
     _rewrite(path, text)
-    click.echo(f"Formatted {path}.")
+    show(f"Formatted {path}.")
     return True
 
 

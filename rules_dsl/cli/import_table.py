@@ -1,14 +1,15 @@
 """`rules import`."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.basics.excerpts import visible
 from rules_dsl.basics.source import Source
-from rules_dsl.cli.terminal import counted, paint, show_diagnostics
+from rules_dsl.basics.steering import visible
+from rules_dsl.cli.terminal import counted, paint, show, show_diagnostics
 from rules_dsl.project.files import NoSuchFile, file_problem, reason_for
 from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
 from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
@@ -74,11 +75,12 @@ def command(
     except RulesError as error:
         show_diagnostics(error.diagnostics[:_MOST_FAULTS])
         if unseen := error.diagnostics[_MOST_FAULTS:]:
-            click.echo(f"… and {counted(len(unseen), 'more fault')}.", err=True)
+            show(f"… and {counted(len(unseen), 'more fault')}.", to_errors=True)
         raise SystemExit(1) from None
     for remark in imported.remarks:
-        click.echo(f"{paint('note', 'warning')}: {visible(remark)}", err=True)
-    click.echo(imported.text, nl=False)
+        show(f"{paint('note', 'warning')}: {remark}", to_errors=True)
+    # Into a file the text goes as it is, and `rules check` then warns of such characters.
+    click.echo(visible(imported.text) if sys.stdout.isatty() else imported.text, nl=False)
 
 
 def _read(path: Path, encoding: str) -> Source:

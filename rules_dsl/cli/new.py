@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.cli.terminal import paint
+from rules_dsl.cli.terminal import paint, show
 from rules_dsl.project.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem, name_problem
 from rules_dsl.project.saving import save
 
@@ -41,9 +41,9 @@ def command(name: str) -> None:
         "rules build --watch": "make the sheets on every save",
         f"rules print {typed}": "make a PDF",
     }
-    click.echo(f"{paint('Wrote', 'good')} {path}. Open it in your editor, then try:\n")
+    show(f"{paint('Wrote', 'good')} {path}. Open it in your editor, then try:\n")
     for line, purpose in steps.items():
-        click.echo(f"  {line:<{max(map(len, steps))}}  {paint(f'# {purpose}', 'faint')}")
+        show(f"  {line:<{max(map(len, steps))}}  {paint(f'# {purpose}', 'faint')}")
 
 
 def _write_starter(path: Path) -> None:

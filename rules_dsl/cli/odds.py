@@ -14,6 +14,7 @@ from rules_dsl.cli.calls import (
     read_inputs,
     read_rolled,
     rolled_option,
+    warn_of_surprises,
 )
 from rules_dsl.cli.terminal import (
     json_option,
@@ -74,6 +75,7 @@ def command(
             f"`{rule}` is a table, and has no odds. Look it up with `rules run`."
         )
     given, supplied = read_inputs(ruleset, callee, inputs), read_rolled(callee, rolled)
+    warn_of_surprises(ruleset, callee, given, supplied)
     known = outputs_of(callee)
     # A pool has far more ways to fall than anyone would read, so it is shown only on request.
     names = [pick(name, known, f"`{callee.head.name}` has no output") for name in outputs]

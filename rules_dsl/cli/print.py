@@ -9,7 +9,7 @@ import click
 from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.basics.limits import deep_recursion
-from rules_dsl.cli.terminal import counted, show_diagnostics, show_warning
+from rules_dsl.cli.terminal import counted, show, show_diagnostics, show_warning
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.project.files import Reader, file_problem, find_ruleset
 from rules_dsl.project.saving import require_writable, save
@@ -58,7 +58,7 @@ def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
     if printout.missing:
         _warn_of_boxes(printout.missing, ruleset)
     pages = counted(printout.pages, f"{_PAPER_NAMES[paper]} page")
-    click.echo(f"Wrote {path}: {pages} in {printout.size:g} pt type.")
+    show(f"Wrote {path}: {pages} in {printout.size:g} pt type.")
 
 
 def _require_free(path: Path) -> None:

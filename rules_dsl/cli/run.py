@@ -17,6 +17,7 @@ from rules_dsl.cli.calls import (
     read_rolled,
     rolled_option,
     takes,
+    warn_of_surprises,
 )
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
@@ -58,6 +59,7 @@ def command(
         return
     callee = find_callee(ruleset, rule)
     given, supplied = read_inputs(ruleset, callee, inputs), read_rolled(callee, rolled)
+    warn_of_surprises(ruleset, callee, given, supplied)
     ruleset = needed_for(ruleset, callee.head.name)
     if explain:
         from rules_dsl.execute.explain import Explainer

@@ -1,7 +1,6 @@
 """What every command needs of the terminal: results on one stream, diagnostics on the other."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,8 +10,10 @@ from typing import Any, Never
 import click
 
 from rules_dsl.basics.diagnostics import Diagnostic
+from rules_dsl.basics.steering import visible, visible_json
 
-_STEERING = re.compile(r"\x1b(?!\[[0-9]+m)|[\x00-\x08\x0b-\x1a\x1c-\x1f\x7f-\x9f]")
+# Stands for the escape in our own colours until they are shown. No UTF-8 file or argument holds it.
+_OWN_ESCAPE = "\ud800"
 _MOST_SHOWN = 100
 _STEPS_BEFORE_PROGRESS = 500_000
 _STYLES: dict[str, dict[str, Any]] = {
@@ -29,13 +30,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 
 
 def paint(text: str, role: str) -> str:
-    """`click.echo` takes the colour off again where there is no terminal."""
-    return text if os.environ.get("NO_COLOR") else click.style(text, **_STYLES[role])
+    """Coloured text for `show`, which takes the colour off again where there is no terminal."""
+    if os.environ.get("NO_COLOR"):
+        return text
+    return click.style("{}", **_STYLES[role]).replace("\x1b", _OWN_ESCAPE).format(text)
 
 
 def show(line: str, to_errors: bool = False) -> None:
-    """Print a line that may hold an author's text. Only colours may steer the terminal."""
-    click.echo(_STEERING.sub("\ufffd", line), err=to_errors)
+    """Print a line that may hold an author's text. Only `paint` may steer the terminal."""
+    click.echo(visible(line).replace(_OWN_ESCAPE, "\x1b"), err=to_errors)
 
 
 def show_refusal(message: str, as_json: bool) -> Never:
@@ -49,7 +52,7 @@ def show_refusal(message: str, as_json: bool) -> Never:
 def show_json(result: object) -> None:
     import json
 
-    click.echo(json.dumps(result, ensure_ascii=False, indent=2))
+    click.echo(visible_json(json.dumps(result, ensure_ascii=False, indent=2)))
 
 
 def once_each(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -63,9 +66,9 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     from rules_dsl.basics.excerpts import render
 
     for diagnostic in found[:_MOST_SHOWN]:
-        click.echo(render(diagnostic, paint) + "\n", err=True)
+        show(render(diagnostic, paint) + "\n", to_errors=True)
     if unseen := found[_MOST_SHOWN:]:
-        click.echo(f"… and {len(unseen):,} more. `rules check --json` lists them all.", err=True)
+        show(f"… and {len(unseen):,} more. `rules check --json` lists them all.", to_errors=True)
 
 
 def show_warning(message: str, hint: str, place: str | None = None) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
-from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show_diagnostics
+from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show, show_diagnostics
 from rules_dsl.model.ruleset import Example
 from rules_dsl.project.files import Reader, rule_files
 
@@ -34,6 +34,6 @@ def command(paths: tuple[Path, ...]) -> None:
             verdict = f"{counted(passed, 'example')} passed" if written else "no examples"
             verdict += f", {written - passed:,} failed" if passed < written else ""
             verdict += ", but a chart has a problem" if failures and passed == written else ""
-        click.echo(f"{path}: {paint(verdict, 'error' if failures else 'good')}")
+        show(f"{path}: {paint(verdict, 'error' if failures else 'good')}")
         all_pass &= not failures
     raise SystemExit(0 if all_pass else 1)

@@ -10,12 +10,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import click
 import watchfiles
 
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.build import build_rulesets, warn_of_leftovers
-from rules_dsl.cli.terminal import paint, show_diagnostics
+from rules_dsl.cli.terminal import paint, show, show_diagnostics
 from rules_dsl.compiler import Analysis
 from rules_dsl.project.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files
 
@@ -33,14 +32,14 @@ def watch(paths: tuple[Path, ...], out: Path) -> None:
         files = rule_files(paths)
         project.build(files)
         warn_of_leftovers(files, out)
-        click.echo(paint("Watching for changes. Press Ctrl-C to stop.", "faint"))
+        show(paint("Watching for changes. Press Ctrl-C to stop.", "faint"))
         while True:
             for _ in _wakings(folders := project.folders()):
                 project.catch_up()
                 if project.folders() != folders:
                     break
     except KeyboardInterrupt:
-        click.echo("\nStopped watching.")
+        show("\nStopped watching.")
 
 
 class _Project:
@@ -61,10 +60,10 @@ class _Project:
         changed = [file for file in files if self._is_stale(file)]
         if not gone and not changed:
             return
-        click.echo(paint(f"\n{time.strftime('%H:%M:%S')}", "faint"))
+        show(paint(f"\n{time.strftime('%H:%M:%S')}", "faint"))
         for file in gone:
             del self.stamps[file]
-            click.echo(f"{file}: gone, so its outputs stay as they are")
+            show(f"{file}: gone, so its outputs stay as they are")
         # Two files that would make the same engine clash, and one of them may end the clash.
         names = {engine_name(file) for file in (*gone, *changed)}
         self.build([file for file in files if engine_name(file) in names])

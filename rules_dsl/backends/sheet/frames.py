@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rules_dsl.backends.sheet.document import MARKER, marked
+from rules_dsl.basics.steering import visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -13,7 +14,8 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 def fill(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values, marker=MARKER, marked=marked)
+    frame = _environment().get_template(template)
+    return visible(frame.render(values, marker=MARKER, marked=marked))
 
 
 @cache

@@ -5,13 +5,14 @@ So the document is cut into `parts`, which Typst measures; `widths` fits the tab
 deals the parts onto pages; and Typst draws what they decide.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules_dsl.backends.sheet.document import MARKER, Document
 from rules_dsl.backends.sheet.pdf.paging import Page, paginate
 from rules_dsl.backends.sheet.pdf.paper import PAPERS, Paper
 from rules_dsl.backends.sheet.pdf.parts import Cutter, texts_to_measure
 from rules_dsl.backends.sheet.pdf.typesetter import Typesetter
+from rules_dsl.basics.steering import visible
 
 _SMALLEST_SIZE, _LARGER_SIZES = 9.0, (9.5, 10.0, 10.5, 11.0)
 _READING_SIZE = 10.0
@@ -35,7 +36,7 @@ class _Plan(NamedTuple):
 
 
 def render_pdf(document: Document, paper_name: str) -> Printout:
-    paper = PAPERS[paper_name]
+    document, paper = _made_visible(document), PAPERS[paper_name]
     typesetter = Typesetter(_characters(document))
     plan = _best_plan(document, paper, typesetter)
     pdf, pages = typesetter.draw(
@@ -75,6 +76,13 @@ def _merit(plan: _Plan) -> float:
     split_sections = sum(page[0][0][0]["kind"] != "section" for page in plan.pages[1:])
     empty_columns = sum(not column for page in plan.pages for band in page for column in band)
     return plan.size - 0.15 * plan.wide_cards - 0.6 * split_sections - empty_columns
+
+
+def _made_visible(part: Any) -> Any:
+    if isinstance(part, tuple):
+        parts = map(_made_visible, part)
+        return tuple(parts) if type(part) is tuple else type(part)(*parts)
+    return visible(part) if isinstance(part, str) else part
 
 
 def _characters(part: object) -> set[str]:
