@@ -2,25 +2,34 @@
 
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
 from benchmarks.table import HEADER, machine
 
 GROUPS = ("move", "odds", "startup", "scaling", "lookup")
+# The packages that a group is timed beside, each with the module that it installs.
+PEERS = {"move": {"zen-engine": "zen"}, "odds": {"icepool": "icepool", "dyce": "dyce"}}
 
 
 @click.command()
 @click.argument("groups", nargs=-1, type=click.Choice(GROUPS))
 def main(groups: tuple[str, ...]) -> None:
     """Print the benchmark table in Markdown: all of it, or the groups that are named."""
+    groups = groups or GROUPS
+    peers = {name: module for group in groups for name, module in PEERS.get(group, {}).items()}
+    if missing := [name for name, module in peers.items() if find_spec(module) is None]:
+        raise click.ClickException(
+            f"not installed: {', '.join(missing)}. `make bench` installs every peer."
+        )
     click.echo(HEADER)
     # A new process for each group, so that none pays for the imports or the garbage of another.
     with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as processes:
-        for group in groups or GROUPS:
+        for group in groups:
             for row in processes.submit(import_module(f"benchmarks.{group}").rows).result():
                 click.echo(row.markdown())
-    click.echo(f"\n{machine()}")
+    click.echo(f"\n{machine([*peers, 'lark'])}")
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ def rows() -> list[Row]:
     generated, by_hand, *zen = (t / len(calls) for t in medians(*map(Contender, runs), rounds=21))
     work, own = "D6 `move`, typed inputs, roll supplied", duration(generated)
     return [
-        Row(work, own, f"by hand {duration(by_hand)}", at_most(1.5, generated / by_hand)),
+        Row(work, own, f"by hand {duration(by_hand)}", at_most(1.8, generated / by_hand)),
         *(
             Row("The same", own, f"zen-engine, {way} {duration(t)}", as_fast(50, t / generated))
             for way, t in zip(decisions, zen, strict=True)

@@ -63,14 +63,14 @@ QUESTIONS = (
 
 
 class Ours:
-    """Puts a question to rules-dsl, which keeps generated code between calls but no result."""
+    """Puts a question to rules-dsl, which keeps its plan between calls but no result."""
 
     def __init__(self, question: Question) -> None:
         self.question, self.ruleset = question, _checked(question.file)
         self.load()
 
     def load(self) -> None:
-        """Start again from an engine that has no odds code yet."""
+        """Start again from an engine that has planned no odds yet."""
         question, ruleset = self.question, self.ruleset
         self._ask: Callable[[], Chances | ChartFigures]
         if question.output:
@@ -112,15 +112,15 @@ def rows() -> list[Row]:
         theirs = {n: Contender(getattr(p, question.name), p.forget) for n, p in peers.items()}
         answers = {name: contender.run() for name, contender in theirs.items()}
         require_same(question.work, {"rules-dsl": ours.answer(), **answers})
-        time, first, icepool, dyce = medians(
+        again, first, icepool, dyce = medians(
             Contender(ours.ask), Contender(fresh.ask, fresh.load), *theirs.values(), rounds=11
         )
-        own = f"{duration(time)} (first call {duration(first)})"
+        own = f"{duration(first)} (asked again {duration(again)})"
         beside = f"icepool {duration(icepool)}, dyce {duration(dyce)}"
-        verdict = as_fast(1, icepool / time, dyce / time) if question.has_target else None
+        verdict = as_fast(1, icepool / first, dyce / first) if question.has_target else None
         found.append(Row(f"Odds: {question.work}", own, beside, verdict))
         if question.has_target:
-            gains.append(icepool / time)
+            gains.append(icepool / first)
     mean = f"Odds: geometric mean of the first {len(gains)}"
     found.append(Row(mean, "", "icepool", as_fast(5, geometric_mean(gains))))
     return found + [_loading(file) for file in (_OWN, _D6)]

@@ -3,12 +3,12 @@
 import os
 import platform
 import re
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 HEADER = "| Work | rules-dsl | Beside | Ratio | Target | Verdict |\n|---|---|---|---|---|---|"
-_PEERS = ("icepool", "dyce", "zen-engine", "lark")
 
 
 class Verdict(NamedTuple):
@@ -57,11 +57,11 @@ def _times(ratios: tuple[float, ...]) -> str:
     return ", ".join(f"{figure(ratio)}×" for ratio in ratios)
 
 
-def machine() -> str:
+def machine(packages: Iterable[str]) -> str:
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.+)", cpuinfo.read_text()) if cpuinfo.exists() else None
     return (
         f"Measured on {model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
         f"{platform.system()}, {platform.python_implementation()} {platform.python_version()}, "
-        f"with {', '.join(f'{peer} {version(peer)}' for peer in _PEERS)}."
+        f"with {', '.join(f'{name} {version(name)}' for name in packages)}."
     )

@@ -4,10 +4,12 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 from support import game
 
 import rules_dsl
 from benchmarks import large_files, move, move_by_hand, odds, odds_in_icepool, startup
+from benchmarks.__main__ import PEERS, main
 from benchmarks.move_by_hand import Code, Difficulty, Failure, Speed
 from benchmarks.table import Row, as_fast, at_most
 from benchmarks.timing import Disagreement, require_same
@@ -85,6 +87,13 @@ def test_the_made_up_rules_build_and_run(tmp_path):
     feat = rules_dsl.load(path).engine.feat_2
     assert feat(6, rolled={"die": 6}).reward == 919 + 2
     assert feat(5, rolled={"die": 6}).reward == 0
+
+
+def test_a_missing_peer_is_named_before_anything_is_timed(monkeypatch):
+    monkeypatch.setitem(PEERS, "odds", {"icepool": "icepool", "absent-peer": "absent_peer"})
+    result = CliRunner().invoke(main, ["lookup", "odds"], catch_exceptions=False)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "not installed: absent-peer. `make bench`" in result.stderr
 
 
 def test_contenders_that_disagree_are_not_timed():
