@@ -2,12 +2,17 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-NODE_PACKAGES := node_modules/.package-lock.json editors/vscode/node_modules/.package-lock.json
+PLAYGROUND_PACKAGES := playground/node_modules/.package-lock.json
+NODE_PACKAGES := node_modules/.package-lock.json editors/vscode/node_modules/.package-lock.json \
+	$(PLAYGROUND_PACKAGES)
 
-.PHONY: build test check-js bench clean
+.PHONY: build playground test check-js bench clean
 
 build: $(VENV)/installed
 	$(BIN)/rules build
+
+playground: $(VENV)/installed $(PLAYGROUND_PACKAGES)
+	playground/node_modules/.bin/tsx playground/build.ts $(BIN)/python dist/playground.html
 
 test: $(VENV)/installed check-js
 	$(BIN)/ruff check .
@@ -16,7 +21,7 @@ test: $(VENV)/installed check-js
 	$(BIN)/lint-imports
 	$(BIN)/rules fmt --check
 	$(BIN)/rules build --check
-	$(BIN)/pytest -n auto -ra
+	$(BIN)/pytest -n auto --dist loadgroup -ra
 
 ifeq ($(shell command -v npm),)
 check-js:
@@ -24,9 +29,10 @@ check-js:
 else
 check-js: $(NODE_PACKAGES)
 	npm run --silent check
+	npx tsc --project playground
 endif
 
-bench: $(VENV)/installed
+bench: $(VENV)/installed $(PLAYGROUND_PACKAGES)
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python -m benchmarks
 

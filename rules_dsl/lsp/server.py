@@ -16,6 +16,7 @@ from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.lsp import messages
 from rules_dsl.lsp.capabilities import Capabilities, capabilities_of
 from rules_dsl.lsp.completion import complete
+from rules_dsl.lsp.fixes import quick_fixes
 from rules_dsl.lsp.hover import hover
 from rules_dsl.lsp.lifecycle import Lifecycle, Stage
 from rules_dsl.lsp.lookup import definition
@@ -232,6 +233,23 @@ def _outline(
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     document = server.files.document(server.turn_to(params.text_document.uri))
     return messages.symbols(outline(document), server.positions, server.client)
+
+
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, positions = params.text_document.uri, server.positions
+    path = server.turn_to(uri)
+    marked = [shown.range for shown in params.context.diagnostics]
+    return [
+        types.CodeAction(
+            f"Change to `{text}`",
+            types.CodeActionKind.QuickFix,
+            edit=types.WorkspaceEdit({uri: [types.TextEdit(positions.range(problem.span), text)]}),
+        )
+        for problem in server.files.diagnostics().get(path, [])[:_MOST_DIAGNOSTICS]
+        if positions.range(problem.span) in marked
+        for text in quick_fixes(server.files, path, problem)
+    ]
 
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)

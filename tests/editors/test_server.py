@@ -230,5 +230,14 @@ async def test_formatting_says_why_it_leaves_a_faulty_file(client, tmp_path):
     assert "line 3" in client.messages.pop().message
 
 
+async def test_a_quick_fix_puts_in_the_word_that_the_hint_offers(client, tmp_path):
+    file = Buffer(client, tmp_path / "game.rules", HEAD + "value toll = 2\nvalue b = tol\n")
+    context = types.CodeActionContext(await file.problems("unknown-name"))
+    (fix,) = await client.text_document_code_action_async(
+        types.CodeActionParams(file.id, file.range("tol"), context)
+    )
+    assert list(fix.edit.changes[file.uri]) == [types.TextEdit(file.range("tol"), "toll")]
+
+
 async def test_help_has_an_example():
     assert "Example" in rules("lsp", "--help").stdout

@@ -1,0 +1,95 @@
+"""How long the playground takes to answer a key, beside the same check in native Python."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.startup import Designer
+from benchmarks.table import Row, at_most, duration
+
+_SOURCE = Path(__file__).parent.parent / "playground"
+_ROUNDS = 21
+
+# Seconds from the next key until its letter is in the editor, and until the verdict changes.
+_WATCH = """() => {
+  const changed = (selector) => new Promise((resolve) => {
+    const watched = { childList: true, subtree: true, characterData: true };
+    new MutationObserver((_, self) => (self.disconnect(), resolve(performance.now())))
+      .observe(document.querySelector(selector), watched);
+  });
+  const key = new Promise((resolve) =>
+    addEventListener("keydown", (down) => resolve(down.timeStamp), { once: true, capture: true }));
+  window.times = Promise.all([key, changed("#editor .cm-content"), changed("#verdict")])
+    .then(([start, ...ends]) => ends.map((end) => (end - start) / 1000));
+}"""
+
+
+def build_page(out: Path) -> Path:
+    """What `make playground` does, once the npm packages are installed."""
+    tsx = _SOURCE / "node_modules" / ".bin" / "tsx"
+    subprocess.check_output([tsx, _SOURCE / "build.ts", sys.executable, out])
+    return out
+
+
+def _settle(page: Page) -> None:
+    page.wait_for_selector("#see[aria-busy=false]", timeout=120_000)
+
+
+def _press(page: Page, key: str, verdict: str) -> list[float]:
+    page.evaluate(_WATCH)
+    page.keyboard.press(key)
+    times: list[float] = page.evaluate("window.times")
+    assert page.inner_text("#verdict") == verdict
+    return times
+
+
+def rows() -> list[Row]:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        file, designer = build_page(Path(folder) / "playground.html"), Designer(Path(folder))
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
+        ).new_page(offline=True)
+        start = perf_counter()
+        page.goto(file.as_uri(), wait_until="commit")
+        page.frame_locator("#sheet iframe").locator("h1").wait_for()
+        shown = perf_counter() - start
+        _settle(page)
+        booted = perf_counter() - start
+
+        page.set_input_files("#picker", designer.path)
+        page.get_by_role("button", name=designer.path.name).wait_for()
+        page.click("#editor .cm-content")
+        page.keyboard.press("Control+End")
+        page.keyboard.press("ArrowLeft")
+        letters, keys, native = [], [], []
+        for _ in range(_ROUNDS):
+            _settle(page)
+            designer.edit()
+            start = perf_counter()
+            designer.recheck()
+            native.append(perf_counter() - start)
+            letter, key = _press(page, "7", "No mistakes")
+            letters.append(letter)
+            keys.append(key)
+        size = file.stat().st_size / 1e6
+    key, check = median(keys), median(native)
+    return [
+        Row(
+            "Playground: from a key in `d6_vehicles` to its diagnostics",
+            f"{duration(key)} (first key {duration(keys[0])})",
+            f"native re-check {duration(check)} (first {duration(native[0])})",
+            at_most(3, key / check),
+        ),
+        Row("Playground: from that key to its letter", duration(median(letters))),
+        Row(
+            f"Playground: loading {size:.1f} MB, to the first sheet and to the first build",
+            f"{duration(shown)}, {duration(booted)}",
+        ),
+    ]

@@ -1,0 +1,111 @@
+"""Prints, as JSON, what `build.ts` puts into the page: games, the manual, and the Python to run."""
+
+import json
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from markdown_it import MarkdownIt
+
+from rules_dsl.page.editing import colours
+from rules_dsl.page.requests import Server
+from rules_dsl.page.shapes import Json
+
+ROOT = Path(__file__).parent.parent
+# The manual has these pages first, and then the others, except those about the project itself.
+FIRST_PAGES = ("playground", "language", "cookbook", "sheets", "odds", "diagnostics")
+LEFT_OUT = ("architecture", "editors", "performance", "tutorial")
+# Of each library, the files that the compiler can reach.
+LIBRARIES = {
+    "jinja2": ["*.py"],
+    "lark": ["*.py", "parsers/*.py", "grammars/*"],
+    "markdown_it": ["**/*.py"],
+    "markupsafe": ["*.py"],
+    "mdurl": ["*.py"],
+    "pygments": ["*.py", "filters/*.py"],
+    "wcwidth": ["**/*.py"],
+}
+_TITLE = re.compile(r'^ruleset "(.+)"', re.MULTILINE)
+_BASE = re.compile(r'^\s+extends "(.+?)(?:\.rules)?"', re.MULTILINE)
+
+
+def python_files() -> dict[str, str]:
+    """Where each file lies here, by its path in the page."""
+    found = {}
+    for name, patterns in {**LIBRARIES, "rules_dsl": ["**/*"]}.items():
+        spec = find_spec(name)
+        assert spec and spec.origin, f"{name} is not installed"
+        folder = Path(spec.origin).parent
+        for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
+            if path.is_file() and "__pycache__" not in path.parts:
+                found[path.relative_to(folder.parent).as_posix()] = str(path)
+    return found | {f"rulesets/{path.name}": str(path) for path in _shipped()}
+
+
+def _shipped() -> list[Path]:
+    return sorted((ROOT / "rulesets").glob("*.rules"))
+
+
+def _game(name: str, texts: dict[str, str]) -> Json:
+    """One of these files, with those that it extends."""
+    files = {name: texts[name]}
+    for base in _BASE.findall(texts[name]):
+        files |= _game(f"{base}.rules", texts)["files"] if f"{base}.rules" in texts else {}
+    return {"title": _TITLE.findall(texts[name])[0], "files": files, "open": name}
+
+
+def shipped_games() -> list[Json]:
+    texts = {path.name: path.read_text("utf-8") for path in _shipped()}
+    return [_game(name, texts) for name in texts]
+
+
+def recipes() -> list[Json]:
+    """Each section of the cookbook that has rules, as a game."""
+    texts: dict[str, str] = {}
+    games = []
+    for section in (ROOT / "docs" / "cookbook.md").read_text("utf-8").split("\n## ")[1:]:
+        title = section.partition("\n")[0]
+        name = re.sub(r"\W+", "_", title.lower()) + ".rules"
+        fences = re.findall(r"^```rules(?: (file|append)=(\S+))?\n(.*?)^```", section, re.M | re.S)
+        for action, path, text in fences:
+            name = Path(path).name or name
+            before = "" if action == "file" else texts.get(name, f'ruleset "{title}"\n')
+            texts[name] = text if _TITLE.search(text) else f"{before}\n{text}"
+        if fences:
+            games.append(_game(name, texts) | {"title": title})
+    return games
+
+
+def manual() -> list[Json]:
+    markdown = MarkdownIt("js-default")
+    pages = []
+    others = sorted(path.stem for path in (ROOT / "docs").glob("*.md") if path.stem not in LEFT_OUT)
+    for name in dict.fromkeys([*FIRST_PAGES, *others]):
+        text = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+        text = re.sub(r"^!\[.*\n", "", text, flags=re.MULTILINE)
+        title = text.partition("\n")[0].removeprefix("# ")
+        fences = [token for token in markdown.parse(text) if token.type == "fence"]
+        snippets = [
+            colours(fence.content) for fence in fences if fence.info.split()[:1] == ["rules"]
+        ]
+        html = markdown.render(text)
+        pages.append({"file": f"{name}.md", "title": title, "html": html, "snippets": snippets})
+    return pages
+
+
+def start() -> Json:
+    """The starting game, with the answers that the page shows before Python has booted."""
+    text = Path(__file__).with_name("starter.rules").read_text("utf-8")
+    game = _game("my_game.rules", {"my_game.rules": text})
+    with TemporaryDirectory() as folder:
+        server = Server(folder)
+        return {"game": game} | {
+            kind: json.loads(server.answer(json.dumps(game | {"kind": kind})))["answer"]
+            for kind in ("check", "colours", "build")
+        }
+
+
+if __name__ == "__main__":
+    content = {"start": start(), "games": shipped_games(), "recipes": recipes(), "manual": manual()}
+    print(json.dumps({"content": content, "python": python_files()}))

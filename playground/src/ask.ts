@@ -1,0 +1,276 @@
+// The Odds tab: a form for a rule, and its odds, its graph or one roll.
+
+import { type Compiler, Outdated, Stopped } from "./compiler.ts";
+import { button, type Child, el, fill, words } from "./dom.ts";
+import { bars, graph } from "./graph.ts";
+import type { Field, Figure, Files, Form, Roll } from "./protocol.ts";
+
+const PAUSE = 250;
+
+/** What the designer has picked for one rule. It outlasts a rebuild. */
+interface Picked {
+  inputs: Map<string, string>;
+  output: string;
+  over: string;
+  values: string;
+  each: string;
+}
+
+function picker(options: [value: string, label: string][], value: string, pick: Setter) {
+  const select = el("select", {}, ...options.map(([v, text]) => el("option", { value: v }, text)));
+  select.value = value;
+  select.onchange = () => pick(select.value);
+  return select;
+}
+
+type Setter = (value: string) => void;
+
+function textBox(value: string, pick: Setter): HTMLInputElement {
+  const input = el("input", { value, spellcheck: false, autocapitalize: "off" });
+  input.oninput = () => pick(input.value);
+  return input;
+}
+
+function labelled(label: string, control: HTMLElement, hint = ""): HTMLElement {
+  control.ariaLabel = label;
+  return el("label", {}, el("span", {}, label), control, hint && el("small", {}, hint));
+}
+
+function figures(listed: Figure[]): HTMLElement {
+  const pair = ({ label, text }: Figure) => el("div", {}, el("dt", {}, label), el("dd", {}, text));
+  return el("dl", { className: "figures" }, ...listed.map(pair));
+}
+
+function rolled({ outputs, steps }: Roll): HTMLElement {
+  const told = steps.map(({ depth, words }) => {
+    const step = el("li", {}, words);
+    step.style.marginLeft = `${depth}em`;
+    return step;
+  });
+  return el("section", { className: "roll" }, figures(outputs), el("ul", {}, ...told));
+}
+
+export class Ask {
+  private forms: Form[] = [];
+  private game: Files | undefined;
+  private rule = "";
+  private isStale = true;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private latest = 0;
+  private readonly picks = new Map<string, Picked>();
+  private readonly controls = el("div", { className: "controls" });
+  private readonly roll = el("div", { role: "status" });
+  private readonly answer = el("div", { className: "answer" });
+
+  constructor(
+    private readonly holder: HTMLElement,
+    private readonly runner: Compiler,
+  ) {
+    holder.append(this.controls, this.roll, this.answer);
+  }
+
+  /** `game` is the text that the forms were built from. */
+  update(forms: Form[], game: Files): void {
+    const isSame = this.game && JSON.stringify(forms) === JSON.stringify(this.forms);
+    this.forms = forms;
+    this.game = game;
+    this.isStale = true;
+    if (!isSame) this.layOut();
+    this.wake();
+  }
+
+  clear(): void {
+    this.game = undefined;
+    this.latest++;
+    this.picks.clear();
+    for (const part of [this.controls, this.roll, this.answer]) fill(part);
+  }
+
+  /** Odds are worked out only while they can be seen. */
+  wake(): void {
+    if (this.isStale && this.holder.checkVisibility()) this.work();
+  }
+
+  private get form(): Form | undefined {
+    const chosen = this.forms.find((form) => form.name === this.rule);
+    return chosen ?? this.forms.find((form) => form.rolls) ?? this.forms[0];
+  }
+
+  private picked(form: Form): Picked {
+    const picked = this.picks.get(form.name) ?? {
+      inputs: new Map(),
+      output: "",
+      over: "",
+      values: "",
+      each: "",
+    };
+    this.picks.set(form.name, picked);
+    if (!form.fields.some((field) => field.name === picked.over)) picked.over = "";
+    if (!this.comparable(form, picked).some((field) => field.name === picked.each))
+      picked.each = "";
+    if (!form.outputs.some((output) => output.name === picked.output)) picked.output = "";
+    return picked;
+  }
+
+  /** The inputs that can give a graph a line for each of their values. */
+  private comparable(form: Form, { over }: Picked): Field[] {
+    return form.fields.filter((field) => over && field.name !== over && field.choices.length > 0);
+  }
+
+  private valueOf(form: Form, field: Field): string {
+    const value = this.picked(form).inputs.get(field.name) ?? field.start;
+    return field.choices.length && !field.choices.includes(value) ? field.start : value;
+  }
+
+  /** An input that is left at its default is left out. */
+  private call(form: Form) {
+    const given = form.fields.flatMap((field) => {
+      const value = this.valueOf(form, field).trim();
+      return field.hasDefault && [field.start, ""].includes(value) ? [] : [[field.name, value]];
+    });
+    return { rule: form.name, inputs: Object.fromEntries(given) };
+  }
+
+  private layOut(focus = ""): void {
+    const form = this.form;
+    fill(this.roll);
+    if (!form) {
+      const advice = "There is no `rule` to ask about yet. The recipes under Games have some.";
+      fill(this.controls, el("p", { className: "faint" }, words(advice)));
+      fill(this.answer);
+      return;
+    }
+    const picked = this.picked(form);
+    const rules = picker(
+      this.forms.map((each) => [each.name, each.title]),
+      form.name,
+      (name) => {
+        this.rule = name;
+        this.rearrange("Rule");
+      },
+    );
+    const fields = (hasDefault: boolean) => {
+      const own = form.fields.filter((field) => field.hasDefault === hasDefault);
+      return el("div", { className: "fields" }, ...own.map((field) => this.control(form, field)));
+    };
+    const roll = button(form.rolls ? "Roll once" : "Work it out", () => this.rollOnce(), "primary");
+    const isOpen = Boolean(this.controls.querySelector("details")?.open);
+    fill(
+      this.controls,
+      el("div", { className: "lead" }, labelled("Rule", rules), roll),
+      fields(false),
+      form.fields.some((field) => field.hasDefault) &&
+        el("details", { open: isOpen }, el("summary", {}, "More inputs"), fields(true)),
+      el("div", { className: "fields question" }, ...this.question(form, picked)),
+    );
+    this.controls.querySelector<HTMLElement>(`[aria-label="${focus}"]`)?.focus();
+  }
+
+  private question(form: Form, picked: Picked): Child[] {
+    const outputs = form.outputs.map(({ name, label }): [string, string] => [name, label]);
+    outputs.unshift(["", picked.over ? "the main result" : "everything"]);
+    const show = picker(outputs, picked.output, (name) => {
+      picked.output = name;
+      this.work();
+    });
+    const overs = form.fields.map(({ name, label }): [string, string] => [
+      name,
+      `graph by ${label}`,
+    ]);
+    const draw = picker([["", "bars"], ...overs], picked.over, (name) => {
+      picked.over = name;
+      picked.values = form.fields.find((field) => field.name === name)?.sweep ?? "";
+      this.rearrange("Draw");
+    });
+    const values = textBox(picked.values, (text) => {
+      picked.values = text;
+      this.workSoon();
+    });
+    const over = form.fields.find((field) => field.name === picked.over);
+    const others = this.comparable(form, picked).map(({ name, label }): [string, string] => [
+      name,
+      `each ${label}`,
+    ]);
+    const compare = picker([["", "nothing"], ...others], picked.each, (name) => {
+      picked.each = name;
+      this.rearrange("Compare");
+    });
+    return [
+      labelled("Show", show),
+      labelled("Draw", draw),
+      over?.choices.length === 0 && labelled("Over", values, "as in 0..10, or 2, 4, 8"),
+      others.length > 0 && labelled("Compare", compare),
+    ];
+  }
+
+  private control(form: Form, field: Field): HTMLElement {
+    const picked = this.picked(form);
+    const value = this.valueOf(form, field);
+    const pick = (text: string) => {
+      picked.inputs.set(field.name, text);
+      fill(this.roll);
+      this.workSoon();
+    };
+    const choices = field.choices.map((choice): [string, string] => [choice, choice]);
+    const control = choices.length ? picker(choices, value, pick) : textBox(value, pick);
+    control.disabled = [picked.over, picked.each].includes(field.name);
+    return labelled(field.label, control, choices.length ? "" : field.takes);
+  }
+
+  private rearrange(focus: string): void {
+    this.layOut(focus);
+    this.work();
+  }
+
+  private workSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.work(), PAUSE);
+  }
+
+  private async work(): Promise<void> {
+    const { form, game } = this;
+    if (!form || !game) return;
+    this.isStale = false;
+    const number = ++this.latest;
+    this.runner.dropIfSlow("odds", "sweep");
+    this.answer.ariaBusy = "true";
+    const drawn = await this.draw(form, game).catch((error) => this.excuse(error));
+    if (number !== this.latest) return;
+    this.answer.ariaBusy = "false";
+    fill(this.answer, ...drawn);
+  }
+
+  private async draw(form: Form, game: Files): Promise<Child[]> {
+    const { over, each, output, values } = this.picked(form);
+    const outputs = output ? [output] : form.outputs.map(({ name }) => name);
+    const question = { ...this.call(form), outputs };
+    const axes = [over, each].filter(Boolean).map((name) => {
+      const choices = form.fields.find((field) => field.name === name)?.choices;
+      return { name, values: choices?.length ? choices : values.split(",") };
+    });
+    if (over) return [graph(await this.runner.ask("sweep", game, { ...question, axes }))];
+    const odds = await this.runner.ask("odds", game, question);
+    return [
+      odds.refused && el("p", { className: "complaint" }, odds.refused),
+      ...odds.outputs.map(bars),
+      odds.fixed.length > 0 && el("h3", {}, "Whatever the dice show"),
+      odds.fixed.length > 0 && figures(odds.fixed),
+    ];
+  }
+
+  private async rollOnce(): Promise<void> {
+    const { form, game } = this;
+    if (!form || !game) return;
+    const shown = await this.runner.ask("roll", game, this.call(form)).then(
+      (roll) => [rolled(roll)],
+      (error) => this.excuse(error),
+    );
+    fill(this.roll, ...shown);
+  }
+
+  private excuse(error: Error): Child[] {
+    if (error instanceof Outdated) return [];
+    const again = error instanceof Stopped && button("Try again", () => this.work());
+    return [el("p", { className: "complaint" }, words(error.message)), again];
+  }
+}

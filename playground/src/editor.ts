@@ -1,0 +1,205 @@
+// The CodeMirror editor. All that it knows of the language, it asks of the compiler.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  drawSelection,
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  hoverTooltip,
+  keymap,
+  lineNumbers,
+  type Tooltip,
+} from "@codemirror/view";
+import { type Compiler, orNothing } from "./compiler.ts";
+import { prose } from "./dom.ts";
+import type { Colours, Files, Place } from "./protocol.ts";
+
+export interface Owner {
+  checker: Compiler;
+  files(): Files;
+  typed(text: string): void;
+  pasted(text: string, from: number): void;
+  goTo(place: Place): void;
+}
+
+const fromOutside = Annotation.define<true>();
+const setColours = StateEffect.define<Colours>();
+
+/** Until new colours come, the old ones move with the text. */
+const colouring = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(marks, { effects, changes }) {
+    const colours = effects.find((effect) => effect.is(setColours))?.value as Colours | undefined;
+    if (!colours) return marks.map(changes);
+    return Decoration.set(
+      colours.map(([from, to, classes]) => Decoration.mark({ class: classes }).range(from, to)),
+    );
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+const unbroken = Decoration.line({ class: "row" });
+
+/** Long lines wrap, but a table whose rows wrap cannot be read. */
+const wholeRows = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const rows = [];
+  let start = 0;
+  for (const line of doc.iterLines()) {
+    if (line.trimStart().startsWith("|")) rows.push(unbroken.range(start));
+    start += line.length + 1;
+  }
+  return Decoration.set(rows);
+});
+
+/** The least stretch that must change, so that the cursor and the scroll stay where they are. */
+function difference(old: string, text: string) {
+  const most = Math.min(old.length, text.length);
+  let from = 0;
+  let kept = 0;
+  while (from < most && old[from] === text[from]) from++;
+  while (kept < most - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
+}
+
+export class Editor {
+  private readonly view: EditorView;
+  /** Each file keeps its own cursor and its own undo. */
+  private readonly states = new Map<string, EditorState>();
+  private file = "";
+
+  constructor(
+    parent: HTMLElement,
+    private readonly owner: Owner,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  show(file: string, text: string): void {
+    if (file !== this.file) {
+      this.states.set(this.file, this.view.state);
+      this.view.setState(this.states.get(file) ?? this.newState(text));
+      this.file = file;
+    }
+    const old = this.view.state.doc.toString();
+    if (old === text) return;
+    this.view.dispatch({ changes: difference(old, text), annotations: fromOutside.of(true) });
+  }
+
+  colour(colours: Colours): void {
+    this.view.dispatch({ effects: setColours.of(colours) });
+  }
+
+  mark(diagnostics: Diagnostic[]): void {
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  select({ from, to }: Place): void {
+    const end = this.view.state.doc.length;
+    const selection = { anchor: Math.min(from, end), head: Math.min(to, end) };
+    const effects = EditorView.scrollIntoView(selection.anchor, { y: "center" });
+    this.view.dispatch({ selection, effects });
+    this.focus();
+  }
+
+  replace(from: number, to: number, insert: string): void {
+    const selection = { anchor: from + insert.length };
+    this.view.dispatch({ changes: { from, to, insert }, selection, scrollIntoView: true });
+    this.focus();
+  }
+
+  /** The cursor keeps its line. */
+  rewrite(text: string): void {
+    const { doc, selection } = this.view.state;
+    const lines = text.split("\n").slice(0, doc.lineAt(selection.main.head).number);
+    const changes = difference(doc.toString(), text);
+    this.view.dispatch({ changes, selection: { anchor: lines.join("\n").length } });
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  focus(): void {
+    this.view.focus();
+  }
+
+  private newState(doc: string): EditorState {
+    const extensions = [
+      lineNumbers(),
+      lintGutter(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      history(),
+      drawSelection(),
+      search({ top: true }),
+      colouring,
+      wholeRows,
+      EditorView.lineWrapping,
+      // The list of mistakes opens from below, and must not cover the line that is being typed.
+      EditorView.scrollMargins.of((view) => ({ bottom: view.dom.clientHeight / 4 })),
+      EditorView.contentAttributes.of({ "aria-label": "Rules", class: "rules" }),
+      autocompletion({ override: [(context) => this.complete(context)], icons: false }),
+      hoverTooltip((_, at) => this.hover(at)),
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        { key: "F12", run: () => Boolean(this.goToDefinition()) },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+        indentWithTab,
+      ]),
+      // A dropped file is for the page to open or import, and not for the editor to insert.
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.updateListener.of(({ docChanged, transactions, state, changes }) => {
+        if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
+        this.owner.typed(state.doc.toString());
+        if (transactions.some((t) => t.isUserEvent("input.paste") || t.isUserEvent("input.drop"))) {
+          changes.iterChanges((_from, _to, at, _end, text) => this.owner.pasted(`${text}`, at));
+        }
+      }),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+
+  private async complete(context: CompletionContext): Promise<CompletionResult | null> {
+    if (!context.explicit && !context.matchBefore(/[\p{L}_.{]$/u)) return null;
+    const { checker, files } = this.owner;
+    const found = await orNothing(checker.ask("complete", files(), { at: context.pos }));
+    if (!found) return null;
+    // A word that is complete offers nothing, so that Enter after it starts a line.
+    const typed = context.state.sliceDoc(found.from, found.to);
+    if (!context.explicit && found.offers.some(({ text }) => text.trim() === typed)) return null;
+    const options = found.offers.map(({ text, detail, html }, at) => ({
+      label: text.trim(),
+      apply: text,
+      detail,
+      boost: -at / 3,
+      info: html ? () => prose(html) : undefined,
+    }));
+    return { from: found.from, options };
+  }
+
+  private async hover(at: number): Promise<Tooltip | null> {
+    const found = await orNothing(this.owner.checker.ask("hover", this.owner.files(), { at }));
+    return found && { pos: found.from, end: found.to, create: () => ({ dom: prose(found.html) }) };
+  }
+
+  private async goToDefinition(): Promise<void> {
+    const at = this.view.state.selection.main.head;
+    const found = await orNothing(this.owner.checker.ask("definition", this.owner.files(), { at }));
+    if (found) this.owner.goTo(found);
+  }
+}

@@ -1,0 +1,152 @@
+// What the page asks of `rules_dsl/page/`, and what comes back. Offsets count UTF-16 units.
+
+export interface Files {
+  files: Record<string, string>;
+  open: string;
+}
+
+export interface Game extends Files {
+  title: string;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  from: number;
+  to: number;
+}
+
+export interface Problem extends Place {
+  severity: "error" | "warning";
+  code: string;
+  message: string;
+  label: string;
+  hint: string;
+  also: (Place & { label: string })[];
+}
+
+export type Colours = [from: number, to: number, classes: string][];
+
+export interface Check {
+  problems: Problem[];
+  unlisted: number;
+  outline: (Place & { name: string; kind: string })[];
+}
+
+export interface Field {
+  name: string;
+  label: string;
+  takes: string;
+  choices: string[];
+  start: string;
+  hasDefault: boolean;
+  sweep: string;
+}
+
+export interface Form {
+  name: string;
+  title: string;
+  rolls: boolean;
+  fields: Field[];
+  outputs: { name: string; label: string }[];
+}
+
+export interface Example extends Place {
+  title: string;
+  passed: boolean;
+  text: string;
+  colours: Colours;
+  failures: Problem[];
+}
+
+export interface Build {
+  name: string;
+  title: string;
+  outputs: Record<string, string>;
+  reference: string;
+  failures: Problem[];
+  examples: Example[];
+  forms: Form[];
+}
+
+export interface Figure {
+  label: string;
+  text: string;
+}
+
+export interface Roll {
+  outputs: Figure[];
+  steps: { depth: number; words: string }[];
+}
+
+export interface Bars {
+  label: string;
+  summary: string;
+  rows: { label: string; chance: number; text: string; exact: string; atLeast: string }[];
+}
+
+export interface Sweep {
+  title: string;
+  over: string;
+  along: string[];
+  isChance: boolean;
+  lines: { label: string; points: ({ value: number; text: string } | null)[] }[];
+  note: string;
+}
+
+export interface Brought {
+  text: string;
+  colours: Colours;
+  isRuleset: boolean;
+  notes: string[];
+}
+
+interface Offers extends Place {
+  offers: { text: string; detail: string; html: string }[];
+  cutShort: boolean;
+}
+
+interface Call {
+  rule: string;
+  inputs: Record<string, string>;
+}
+
+/** For each kind of request: what it takes beside the files, and its answer. */
+export interface Requests {
+  check: [object, Check];
+  colours: [object, Colours];
+  fixes: [{ number: number }, string[]];
+  complete: [{ at: number }, Offers];
+  hover: [{ at: number }, (Place & { html: string }) | null];
+  definition: [{ at: number }, Place | null];
+  format: [object, string];
+  build: [object, Build];
+  roll: [Call, Roll];
+  odds: [Call & { outputs: string[] }, { outputs: Bars[]; fixed: Figure[]; refused: string }];
+  sweep: [Call & { axes: { name: string; values: string[] }[]; outputs: string[] }, Sweep];
+  bring: [{ name: string; text: string }, Brought];
+}
+
+export type Assets = Record<"wasm" | "stdlib" | "app", ArrayBuffer>;
+
+export type FromWorker =
+  | { ready: true }
+  | { progress: string }
+  | { answer: unknown }
+  | { declined: string }
+  | { crashed: string };
+
+export interface ManualPage {
+  file: string;
+  title: string;
+  html: string;
+  snippets: Colours[];
+}
+
+/** What `kit.py` puts into the page. */
+export interface Content {
+  start: { game: Game; check: Check; colours: Colours; build: Build };
+  games: Game[];
+  recipes: Game[];
+  manual: ManualPage[];
+}

@@ -1,0 +1,130 @@
+"""What the page must know of a rule to ask about it. Every value is in its written form."""
+
+from rules_dsl.execute.odds.outputs import outputs_of
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    PERCENT,
+    POOL,
+    Maybe,
+    Named,
+    Quantity,
+    SetOf,
+    Type,
+    describe,
+    is_numeric,
+    present,
+)
+from rules_dsl.model.writing import spoken, title_of, unit_of, write, write_const, write_range
+from rules_dsl.page.shapes import Json
+
+# What a field holds at first, and what a graph runs over, where the rule does not limit it.
+_SAMPLES: dict[Type, str] = {CODE: "3D", DICE: "2d6", PERCENT: "50%"}
+_SWEEPS: dict[Type, str] = {
+    CODE: "1D, 2D, 3D, 4D, 5D, 6D",
+    DICE: "1d6, 2d6, 3d6, 4d6",
+    PERCENT: "10%, 30%, 50%, 70%, 90%",
+}
+_FIRST_SWEEP = 10
+
+
+def form_of(ruleset: Ruleset, rule: Rule) -> Json:
+    """What a rule gives comes before the rolls that lead to it."""
+    outputs = sorted(outputs_of(rule).items(), key=lambda pair: pair[0] in rule.rolls)
+    usual = _inputs_of_an_example(ruleset, rule)
+    return {
+        "name": rule.head.name,
+        "title": title_of(rule.head),
+        "rolls": bool(rule.rolls),
+        "fields": [_field(ruleset, given, usual.get(given.name)) for given in rule.inputs],
+        "outputs": [
+            {"name": name, "label": spoken(name)}
+            for name, expr in outputs
+            if present(expr.type) is not POOL
+        ],
+    }
+
+
+def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
+    """The author's own figures make a better start than any that could be made up."""
+    for line in (line for example in ruleset.all(Example) for line in example.lines):
+        if isinstance(line, Run) and line.call.name == rule.head.name:
+            return {
+                name: write(argument.value, argument.type)
+                for name, argument in line.call.arguments
+                if isinstance(argument, Const)
+            }
+    return {}
+
+
+def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:
+    type = present(given.type)
+    choices = _choices(ruleset, given, type)
+    start = choices[len(choices) // 2] if choices else _sample(given, type)
+    if isinstance(given.type, Maybe):
+        start, choices = "none", ["none", *choices] if choices else []
+    return {
+        "name": given.name,
+        "label": spoken(given.name),
+        "takes": _takes(ruleset, given, type),
+        "choices": choices,
+        "start": _default(given, choices) or usual or start,
+        "hasDefault": given.default is not None,
+        "sweep": "" if choices else _sweep(given, type),
+    }
+
+
+def _default(given: Input, choices: list[str]) -> str:
+    if given.default is None:
+        return ""
+    return write(given.default.value, given.type) if choices else write_const(given.default)
+
+
+def _choices(ruleset: Ruleset, given: Input, type: Type) -> list[str]:
+    if type is FLAG:
+        return ["yes", "no"]
+    named = ruleset.by_name.get(type.name) if isinstance(type, Named) else None
+    return [
+        member.name
+        for member in (named.members if isinstance(named, NamedSet) else ())
+        if given.domain is None or any(member in part for part in given.domain.ranges)
+    ]
+
+
+def _takes(ruleset: Ruleset, given: Input, type: Type) -> str:
+    if isinstance(type, SetOf) and (members := _choices(ruleset, given, type.item)):
+        return f"any of: {', '.join(members)}"
+    if given.domain:
+        return ", ".join(write_range(part, type) for part in given.domain.ranges)
+    return describe(type).replace("`", "")
+
+
+def _sample(given: Input, type: Type) -> str:
+    if isinstance(type, SetOf):
+        return "[]"
+    usual = _SAMPLES.get(type, f"1{unit_of(type)}" if is_numeric(type) else "")
+    if given.domain is None:
+        return usual
+    part = given.domain.ranges[0]
+    if isinstance(part.low, int) and isinstance(part.high, int):
+        return write((part.low + part.high) // 2, type)
+    if type in _SAMPLES or (is_numeric(type) and 1 in part):
+        return usual
+    return write(part.high if part.low is None else part.low, type)
+
+
+def _sweep(given: Input, type: Type) -> str:
+    if type in _SWEEPS or not is_numeric(type):
+        return _SWEEPS.get(type, "")
+    part = given.domain.ranges[0] if given.domain else None
+    low = part.low if part and isinstance(part.low, int) else 0
+    high = low + _FIRST_SWEEP
+    if part and isinstance(part.high, int):
+        high = min(part.high, low + 2 * _FIRST_SWEEP)
+    if isinstance(type, Quantity):
+        return ", ".join(write(amount, type) for amount in range(low, high + 1, 2))
+    return f"{low}..{high}"

@@ -1,0 +1,276 @@
+"""The built playground in a real browser, from a file and offline.
+
+Python is slow to boot, so the tests that need it share one tab, each with a game of its own.
+"""
+
+import os
+import re
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import ROOT, RULESETS, rules
+from visitor import Visitor
+
+from benchmarks.playground import build_page
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = [
+    pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on PATH"),
+    pytest.mark.skipif(
+        not (ROOT / "playground" / "node_modules").exists(), reason="needs `npm ci` in playground/"
+    ),
+    pytest.mark.xdist_group("playground"),
+]
+
+SCRIPT = "<img src=x onerror=console.error('ran')></script><script>console.error('ran')</script>"
+HOSTILE = f"""ruleset "{SCRIPT}"
+section "{SCRIPT}"
+> {SCRIPT} ![map](map.png) [tap](javascript:console.error('ran'))
+choice trap "{SCRIPT}"
+  > {SCRIPT} ![map](map.png)
+  | Trap | Says: text |
+  | Pit  | {SCRIPT} |
+rule spring(trap) "{SCRIPT}"
+  roll depth = d2
+  give says = trap.says
+example "{SCRIPT}"
+  expect 1 is 1
+"""
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    return build_page(tmp_path_factory.mktemp("dist") / "playground.html")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
+        )
+
+
+@pytest.fixture(scope="module")
+def shared_tab(browser, file):
+    return Visitor(browser.new_context(offline=True), file)
+
+
+@pytest.fixture
+def visitor(shared_tab):
+    shared_tab.errors.clear()
+    shared_tab.click("Sheet", "tab")
+    yield shared_tab
+    assert shared_tab.outside_requests() == [] and shared_tab.errors == []
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context(offline=True) as fresh:
+        yield fresh
+
+
+def assert_zip_is_the_commands(visitor, folder, name):
+    with zipfile.ZipFile(visitor.download("Everything")) as archive:
+        archive.extractall(folder)
+    assert rules("build", f"rulesets/{name}.rules", "--out", "own", cwd=folder).exit_code == 0
+    ours, theirs = (
+        {path.name: path.read_bytes() for path in (folder / each).glob(f"{name}.*")}
+        for each in ("generated", "own")
+    )
+    assert ours == theirs and {f"{name}.py", f"{name}.html"} <= set(ours)
+
+
+def test_the_file_is_small_enough_and_names_no_path_of_its_builder(file):
+    assert file.stat().st_size < 15_000_000
+    assert str(ROOT) not in file.read_text("utf-8")
+
+
+def test_from_the_first_load_to_a_download(visitor, tmp_path):
+    page = visitor.page
+    visitor.click("Games")
+    visitor.click("The starting game")
+    visitor.sheet_shows("Fitted stone")
+
+    visitor.append("\nvalue hardest = Icy.targt\n> The hardest wall needs {hardest}.\n")
+    visitor.sees("#problems", "wall has no column targt")
+    expect(page.locator(".cm-lintRange-error")).to_have_text("targt")
+    expect(page.locator("#sheet")).to_have_css("opacity", "0.45")
+    visitor.sheet_shows("Fitted stone")
+    visitor.click("Change to target")
+    visitor.sheet_shows("The hardest wall needs 11.")
+    expect(page.locator("#sheet")).to_have_css("opacity", "1")
+
+    visitor.click("Odds", "tab")
+    page.get_by_role("textbox", name="skill").fill("2")
+    visitor.sees(".answer", "yes72.22%")  # 6 or more on 2d6: 26 of 36
+    visitor.click("Roll once")
+    visitor.sees(".roll", "throw")
+    throw, success = page.locator(".roll dd").all_inner_texts()
+    assert 2 <= int(throw) <= 12 and (success == "yes") == (int(throw) >= 6)
+    page.locator("#odds").get_by_label("Draw").select_option("wall")
+    visitor.sees(".graph tbody", "Rough97.22%Smooth72.22%Icy27.78%")
+    visitor.click("Sheet", "tab")
+
+    visitor.paste("\nRope\tLength\nHemp\t15\nSilk\t30\n")
+    visitor.click("Import…")
+    visitor.click("Add to my rules")
+    visitor.sheet_shows("Silk")
+    visitor.drop("boots.csv", "Boots,Grip\nFelt,1\nHobnail,3\n")
+    visitor.click("Add to my rules")
+    visitor.sheet_shows("Hobnail")
+
+    before = visitor.text()
+    page.reload()
+    assert visitor.text() == before and "\t" not in before
+    visitor.sheet_shows("Hobnail")
+    assert_zip_is_the_commands(visitor, tmp_path, "my_game")
+
+
+def test_a_shipped_game_downloads_as_the_command_builds_it(visitor, tmp_path):
+    visitor.click("Games")
+    visitor.click("with the Wild Die")
+    assert_zip_is_the_commands(visitor, tmp_path, "d6_wild_die")
+    name = "d6_wild_die.rules"
+    assert (tmp_path / "rulesets" / name).read_bytes() == (RULESETS / name).read_bytes()
+
+
+def test_completion_hover_colours_and_tidying(visitor):
+    page = visitor.page
+    visitor.start('ruleset "Words"\nchoice sky\n  | Sky | Glare |\n  | Clear | 3 |\n')
+    visitor.go_to_end()
+    page.keyboard.type("value a = Clear.g")
+    page.get_by_role("option", name="glare").click()
+    page.keyboard.insert_text("+2d6")
+    page.locator("#editor .number", has_text="2d6").hover()
+    visitor.sees(".cm-tooltip-hover", "Mean 7")
+    visitor.click("Tidy")
+    visitor.sees("#editor", "| Sky   | Glare |")
+    assert visitor.text().endswith("value a = Clear.glare+2d6\n")
+
+
+def test_house_rules_and_parts_are_files_of_one_game(visitor):
+    visitor.start('ruleset "Base"\nvalue toll = 2\n> The toll is {toll}.\n')
+    for kind, text, shown in [
+        ("New house rules", "replace value toll = 5\n", "The toll is 5."),
+        ("New part", "> Twice that is {2 * toll}.\n", "Twice that is 10."),
+    ]:
+        visitor.page.click("[popovertarget=file-menu]")
+        visitor.click(kind)
+        visitor.page.keyboard.press("Enter")
+        visitor.append(text)
+        visitor.sheet_shows(shown)
+
+
+def test_a_failed_example_is_marked_and_stops_the_download(visitor):
+    visitor.start('ruleset "Sums"\nexample "Wrong"\n  expect 1 + 1 is 3\n')
+    visitor.click("Examples", "tab")
+    visitor.sees(".example.fails", "Wrong")
+    visitor.sees("#problems", "Line 3")
+    visitor.page.click("[popovertarget=downloads]")
+    visitor.click("Everything")
+    visitor.sees("#notice", "There is no build")
+
+
+def test_printing_prints_the_sheet_alone(visitor):
+    visitor.start('ruleset "To print"\n')
+    visitor.sheet_shows("To print")
+    visitor.sheet.evaluate("(body) => { window.print = () => body.append('Printed') }")
+    visitor.click("Print")
+    visitor.sheet_shows("Printed")
+
+
+def test_a_hostile_link_runs_nothing_and_asks_for_nothing(visitor):
+    visitor.start(HOSTILE)
+    visitor.sheet_shows(SCRIPT)
+    visitor.page.locator("#editor .function", has_text="trap").first.hover()
+    visitor.sees(".cm-tooltip-hover", SCRIPT)
+    for tab in "Odds", "Examples", "Reference":
+        visitor.click(tab, "tab")
+        visitor.sees(f"#{tab.lower()}", SCRIPT)
+    visitor.append(f'value a = "{SCRIPT}" + 1')
+    visitor.sees("#verdict", "1 mistake")
+    assert visitor.page.locator("img").count() == visitor.sheet.locator("img").count() == 0
+    assert visitor.sheet.evaluate("() => origin") == "null"
+
+
+def test_long_work_can_be_stopped_and_holds_up_no_diagnostics(visitor):
+    visitor.start('ruleset "Slow"\nrule heap(n: 1..900)\n  roll total = dice(n, 20)\n')
+    visitor.click("Odds", "tab")
+    visitor.page.get_by_role("textbox", name="n", exact=True).fill("2")
+    visitor.sees(".answer", "mean 21")
+    visitor.page.locator("#odds").get_by_label("Draw").select_option("n")
+    visitor.page.get_by_role("textbox", name="Over").fill("100..299")
+    visitor.sees("#activity", re.compile(r"Working out the graph… \d+ s · point \d+ of 200"))
+    visitor.click("Stop")
+    visitor.sees(".answer", "Stopped.")
+    visitor.append("value a = b")
+    visitor.sees("#verdict", "1 mistake")
+
+
+def test_a_crash_restarts_the_compiler_and_loses_nothing(visitor):
+    visitor.start('ruleset "Deep"\n')
+    # How long a sum must be to overflow the stack depends on how far the browser has optimised.
+    visitor.page.workers[0].evaluate("() => { JSON.parse = function deeper() { deeper() } }")
+    visitor.append("> Still here.")
+    visitor.sees("#problems", "has restarted")
+    visitor.append(" And again.")
+    visitor.sheet_shows("Still here. And again.")
+
+
+def test_before_python_boots_there_is_a_sheet_an_editor_and_a_manual(context, file):
+    visitor = Visitor(context, file, boots=False)
+    visitor.sheet_shows("Chance to reach the top")
+    expect(visitor.page.locator("#editor .keyword").first).to_have_text("ruleset")
+    visitor.page.keyboard.type("# early")
+    visitor.sees("#editor", "# early")
+    visitor.sees("#saving", "Saved")
+    visitor.page.get_by_role("tab", name="Sheet").press("ArrowLeft")
+    visitor.click("The rule language", "link")
+    visitor.sees("#manual h1", "The rule language")
+
+
+def test_a_second_tab_follows_and_a_link_overwrites_nothing(context, file):
+    first = Visitor(context, file, boots=False)
+    first.append("# one\n")
+    first.click("Share")
+    link = first.page.get_by_role("textbox", name="Link").input_value()
+    first.click("Cancel")
+    second = Visitor(context, file, boots=False)
+    second.append("# two\n")
+    first.sees("#editor", "# two")
+
+    second.page.goto(link)
+    second.sees("#notice", "a copy of a shared game")
+    second.append("# three\n")
+    assert second.text().endswith("# one\n# three\n")
+    second.page.goto(link[:-40])
+    second.sees("#notice", "damaged")
+    first.page.reload()
+    assert first.text().endswith("# one\n# two\n")
+
+
+def test_a_tab_that_missed_a_change_keeps_both_versions(context, file):
+    visitor = Visitor(context, file, boots=False)
+    visitor.append("# one\n")
+    visitor.page.evaluate(
+        "for (const key of Object.keys(localStorage))"
+        "  localStorage[key] = localStorage[key].replace('# one', '# elsewhere')"
+    )
+    visitor.append("# two\n")
+    visitor.sees("#notice", "Both versions")
+    visitor.click("Games")
+    visitor.page.get_by_role("button", name=re.compile("^My Game")).last.click()
+    assert visitor.text().endswith("# elsewhere\n")
+
+
+def test_the_page_says_so_if_the_browser_stores_nothing(context, file):
+    context.add_init_script(
+        "if (window === top) Object.defineProperty(window, 'localStorage', { get() { throw 0 } })"
+    )
+    visitor = Visitor(context, file, boots=False)
+    visitor.append("# mine\n")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("will not store your work")
+    assert visitor.text().endswith("# mine\n") and visitor.errors == []

@@ -1,0 +1,134 @@
+"""The Python side of the playground, asked as the page asks it."""
+
+import json
+
+import pytest
+from support import RULESETS, whole_file
+
+from playground import kit
+from rules_dsl.page.requests import Server
+
+CLIMB = """
+choice wall: Rough, Smooth
+rule climb(wall, skill: 0..3, wet: flag = no) "Climb"
+  require skill > 0 or not wet, "Too wet."
+  roll throw = 2d6
+  give total = throw + skill
+  give success = total >= 8
+"""
+CALL = {"rule": "climb", "inputs": {"wall": "Rough", "skill": "1"}}
+
+
+def skills(*values):
+    return {"name": "skill", "values": values}
+
+
+@pytest.fixture
+def ask(tmp_path):
+    server = Server(str(tmp_path))
+
+    def answer(kind, game, **details):
+        if isinstance(game, str):
+            game = {"files": {"game.rules": whole_file(game)}, "open": "game.rules"}
+        reply = json.loads(server.answer(json.dumps({**game, "kind": kind, **details})))
+        return reply.get("answer", reply)
+
+    return answer
+
+
+def test_places_count_as_a_browser_does(ask):
+    text = 'ruleset "🎲🎲"\nvalue a = bb\n'
+    (problem,) = ask("check", text)["problems"]
+    assert (problem["from"], problem["to"], problem["line"]) == (25, 27, 2)
+    assert [8, 14, "literal string"] in ask("colours", text)
+    assert ask("hover", text, at=16)["from"] == 15
+
+
+@pytest.mark.parametrize(
+    "line, fixes",
+    [
+        ("value b = tol + 1", ["toll"]),
+        ("value b = true", ["yes"]),
+        ("value b = 1-5", ["1..5", "1 - 5"]),
+        ("value b = 2d6+1 * 10", ["(2d6+1) * 10", "2d6 + 1 * 10"]),
+        ("value b = .5", ["0.5"]),
+        ("value b = 4d6 keep 3", []),  # its hint is only an example
+        ("value b = nothing_like_it", []),
+    ],
+)
+def test_a_fix_is_offered_only_if_it_mends_the_mistake(ask, line, fixes):
+    assert ask("fixes", f"value toll = 2\n{line}", number=0) == fixes
+
+
+def test_a_part_is_checked_with_its_ruleset_and_a_deleted_file_is_gone(ask):
+    files = {"a.rules": 'ruleset "A"\n  include "b.rules"\n', "b.rules": "value x = y\n"}
+    (problem,) = ask("check", {"files": files, "open": "b.rules"})["problems"]
+    assert (problem["file"], problem["code"]) == ("b.rules", "unknown-name")
+    del files["b.rules"]
+    (problem,) = ask("check", {"files": files, "open": "a.rules"})["problems"]
+    assert problem["message"] == "There is no file `b.rules`."
+
+
+def test_a_file_name_cannot_leave_the_folder(ask):
+    reply = ask("check", {"files": {"../a.rules": ""}, "open": "../a.rules"})
+    assert "cannot name a rule file" in reply["declined"]
+
+
+def test_a_failed_example_is_told_apart_and_leaves_no_outputs(ask):
+    build = ask("build", 'example "Right"\n  expect 1 < 2\nexample "Wrong"\n  expect 1 > 2\n')
+    results = [(e["title"], e["passed"], len(e["failures"])) for e in build["examples"]]
+    assert results == [("Right", True, 0), ("Wrong", False, 1)]
+    assert build["outputs"] == {}
+
+
+def test_odds_are_exact(ask):
+    (bars,) = ask("odds", CLIMB, **CALL, outputs=["success"])["outputs"]
+    assert [(row["label"], row["exact"]) for row in bars["rows"]] == [
+        ("no", "5/12"),
+        ("yes", "7/12"),
+    ]
+
+
+def test_a_sweep_gives_chances_or_means_and_skips_what_is_refused(ask):
+    def texts(output, **inputs):
+        call = {"rule": "climb", "inputs": {"wall": "Rough", **inputs}}
+        sweep = ask("sweep", CLIMB, **call, axes=[skills("0..1", " 3")], outputs=[output])
+        return [point and point["text"] for point in sweep["lines"][0]["points"]], sweep["note"]
+
+    assert texts("success") == (["41.67%", "58.33%", "83.33%"], "")  # 15, 21 and 30 of 36
+    assert texts("total", wet="yes") == ([None, "8", "10"], "Refused at 0: Too wet.")
+
+
+def test_a_second_input_gives_a_line_each_and_a_verdict_is_drawn_before_a_number(ask):
+    axes = [skills("0", "3"), {"name": "wet", "values": ["yes", "no"]}]
+    sweep = ask("sweep", CLIMB, **CALL, axes=axes, outputs=["total", "success"])
+    assert sweep["title"] == "Chance of success, by skill and wet"
+    lines = {line["label"]: [p and p["text"] for p in line["points"]] for line in sweep["lines"]}
+    assert lines == {"yes": [None, "83.33%"], "no": ["41.67%", "83.33%"]}
+
+
+@pytest.mark.parametrize("values", [["0..999999999"], ["5..1"], [""]])
+def test_a_sweep_of_too_many_values_or_none_is_declined(ask, values):
+    reply = ask("sweep", CLIMB, **CALL, axes=[skills(*values)], outputs=["total"])
+    assert "1 to 200 values" in reply["declined"]
+
+
+def test_a_bad_input_is_declined_in_the_words_of_the_engine(ask):
+    call = {"rule": "climb", "inputs": {"wall": "Rough", "skill": "9"}}
+    for reply in ask("roll", CLIMB, **call), ask("odds", CLIMB, **call, outputs=["total"]):
+        assert "skill" in reply["declined"].lower() and "9" in reply["declined"]
+
+
+def test_pasted_rule_text_is_not_offered_for_import(ask):
+    text = (RULESETS / "range_vehicles.rules").read_text("utf-8")
+    assert ask("bring", CLIMB, name="", text=text)["text"] == ""
+
+
+@pytest.mark.parametrize("game", kit.recipes() + kit.shipped_games(), ids=lambda game: game["open"])
+def test_each_game_of_the_menu_builds_and_its_forms_start_with_readable_inputs(ask, game):
+    build = ask("build", game)
+    assert build["outputs"] and not build["failures"]
+    for form in build["forms"]:
+        inputs = {f["name"]: f["start"] for f in form["fields"] if not f["hasDefault"]}
+        reply = ask("roll", game, rule=form["name"], inputs=inputs)
+        assert "steps" in reply, (form["name"], inputs, reply)
