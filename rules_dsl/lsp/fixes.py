@@ -8,14 +8,16 @@ from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.project.files import Reader, resolved
 
 # A hint that says more than this gives an example to follow, and no text to put in place.
-_ONE = re.compile(r"(?:Did you mean|Write) `([^`…]+)`(?: here)?[.?]")
+_ONE = re.compile(r"(?:[^`]+\. )?(?:Did you mean|Write) `([^`…]+)`(?: here)?[.?]")
 _EITHER = re.compile(r"Write `([^`…]+)`(?: for [^`]+)?,? or `([^`…]+)`(?: (?:for|to) [^`]+)?\.")
 
 
 def quick_fixes(workspace: Workspace, path: Path, problem: Diagnostic) -> list[str]:
     """Texts for the span of a problem in the ruleset of this file. Each one costs a check."""
     found = _ONE.fullmatch(problem.hint) or _EITHER.fullmatch(problem.hint)
-    offered = found.groups() if found else ()
+    offered = list(found.groups()) if found else []
+    if problem.code == "file":
+        offered = [f'"{name}"' for name in offered]
     return [text for text in offered if _mends(workspace, path, problem, text)]
 
 

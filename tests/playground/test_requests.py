@@ -50,7 +50,7 @@ def test_places_count_as_a_browser_does(ask):
         ("value b = tol + 1", ["toll"]),
         ("value b = true", ["yes"]),
         ("value b = 1-5", ["1..5", "1 - 5"]),
-        ("value b = 2d6+1 * 10", ["(2d6+1) * 10", "2d6 + 1 * 10"]),
+        ("value b = 2d6+1 * 10", ["(2d6+1) * 10", "2d6+(1 * 10)"]),
         ("value b = .5", ["0.5"]),
         ("value b = 4d6 keep 3", []),  # its hint is only an example
         ("value b = nothing_like_it", []),
