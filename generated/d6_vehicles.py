@@ -10,6 +10,7 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 step, read the function above it, whose name starts with an underscore.
 """
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -132,7 +133,7 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
-Rolled = Mapping[str, Number | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[Any]]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -729,7 +730,7 @@ def _move(
             ),
             _0D,
         )
-        if rolled and "total" in rolled:
+        if rolled and _is_supplied(rolled, "total"):
             total = _supplied(rolled, "total")
         else:
             total = _pilot_roll(pilot_dice, None, rng).total
@@ -1057,7 +1058,7 @@ def _second_action(
     action_dice = max(
         Code(skill.dice - cost.dice - penalty.dice, skill.pips - cost.pips - penalty.pips), _0D
     )
-    if rolled and "total" in rolled:
+    if rolled and _is_supplied(rolled, "total"):
         total = _supplied(rolled, "total")
     else:
         total = _pilot_roll(action_dice, None, rng).total
@@ -1537,6 +1538,8 @@ def _json_form(value: Any) -> Any:
         return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
+    if hasattr(value, "_columns"):
+        return value.as_dict()
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
@@ -1545,7 +1548,7 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
     flat = {}
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
-        if hasattr(value, "as_dict") and not isinstance(value, Enum):
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
@@ -1651,13 +1654,23 @@ def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
+def _is_supplied(rolled: Rolled, name: str) -> bool:
+    """A roll that is made many times has a queue of throws, which may have run out."""
+    return name in rolled and (type(rolled[name]) is not deque or bool(rolled[name]))
+
+
+def _take(rolled: Rolled, name: str) -> Any:
+    given: Any = rolled[name]
+    return given.popleft() if type(given) is deque else given
+
+
 def _supplied(rolled: Rolled, name: str) -> int:
-    total = rolled[name]
+    total = _take(rolled, name)
     return total if type(total) is int else _read_whole(total, name)
 
 
 def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    if rolled and name in rolled:
+    if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
     if code.dice < 1:
         return max(code.pips, 0)

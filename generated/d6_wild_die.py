@@ -10,6 +10,7 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 step, read the function above it, whose name starts with an underscore.
 """
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -84,8 +85,19 @@ class Range(Generic[_End]):
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
 
 
+_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+
+
+def _written_faces(faces: _Faces) -> str:
+    runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
+    return f"[{runs}]" if faces[1:] else runs
+
+
 class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
+    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one.
+
+    `drop` is 1 to leave out the worst die and -1 to leave out the best.
+    """
 
     number: int
     sides: int
@@ -93,13 +105,24 @@ class DiceTerm(NamedTuple):
     keep: int = 0
     explodes: bool = False
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    drop: int = 0
+    compounds: bool = False  # an explosion adds to its own die, and is no die of its own
+    explodes_on: _Faces = ()  # if not on the highest face alone
+    rerolls: _Faces = ()
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
-        text += "!" if self.explodes else ""
+        if self.explodes and not self.explodes_on:
+            text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
+        text += f"dl{self.drop}" if self.drop > 0 else f"dh{-self.drop}" if self.drop else ""
+        if self.rerolls:
+            text = "reroll(" + text + ", " + _written_faces(self.rerolls) + ")"
+        if self.explodes_on:
+            call = "compound(" if self.compounds else "explode("
+            text = call + text + ", " + _written_faces(self.explodes_on) + ")"
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
 
 
@@ -179,7 +202,7 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
-Rolled = Mapping[str, Number | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[Any]]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -780,7 +803,7 @@ def _move(
             ),
             _0D,
         )
-        if rolled and "total" in rolled:
+        if rolled and _is_supplied(rolled, "total"):
             total = _supplied(rolled, "total")
         else:
             pilot_roll_result = _pilot_roll(pilot_dice, _rolled_in(rolled, "total"), rng)
@@ -1132,7 +1155,7 @@ def _second_action(
     )
     total_wild: int | None = None
     total_others: tuple[int, ...] | None = None
-    if rolled and "total" in rolled:
+    if rolled and _is_supplied(rolled, "total"):
         total = _supplied(rolled, "total")
     else:
         pilot_roll_result = _pilot_roll(action_dice, _rolled_in(rolled, "total"), rng)
@@ -1527,6 +1550,18 @@ def long_distance(
 # --- Helpers --------------------------------------------------------------------------------------
 
 
+def _among(face: int, faces: _Faces) -> bool:
+    return any(low <= face <= high for low, high in faces)
+
+
+def _lowest_face(term: DiceTerm) -> int:
+    return -1 if term.mark == "F" else 1
+
+
+def _exploding_faces(term: DiceTerm) -> _Faces:
+    return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
+
+
 def _member_key(written: str) -> str:
     """What is left of a member's name without letter case and the marks between its words."""
     folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
@@ -1632,6 +1667,8 @@ def _json_form(value: Any) -> Any:
         return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
+    if hasattr(value, "_columns"):
+        return value.as_dict()
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
@@ -1640,7 +1677,7 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
     flat = {}
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
-        if hasattr(value, "as_dict") and not isinstance(value, Enum):
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
@@ -1749,6 +1786,16 @@ def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
+def _is_supplied(rolled: Rolled, name: str) -> bool:
+    """A roll that is made many times has a queue of throws, which may have run out."""
+    return name in rolled and (type(rolled[name]) is not deque or bool(rolled[name]))
+
+
+def _take(rolled: Rolled, name: str) -> Any:
+    given: Any = rolled[name]
+    return given.popleft() if type(given) is deque else given
+
+
 def _checked(dice: Dice) -> Dice:
     for term in dice.terms:
         if term.number < 0:
@@ -1757,6 +1804,8 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A die cannot have {term.sides} sides.")
         if term.explodes and (term.sides == 1 or term.mark == "F"):
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
+        if term.explodes_on == ((1, term.sides),):
+            raise Refused(f"A d{term.sides} cannot explode on every face.")
     if sum(term.number for term in dice.terms) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
@@ -1767,38 +1816,40 @@ def _dice(number: int, sides: int) -> Dice:
 
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
-    """Throw dice of one kind. Each explosion adds a face."""
-    throw = rng.randint if rng else randint
-    low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
-    faces = []
+    """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    throw, low = rng.randint if rng else randint, _lowest_face(term)
+    high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
-        faces.append(throw(low, high))
-        for _ in range(_MOST_EXPLOSIONS if term.explodes else 0):
-            if faces[-1] != high:
-                break
-            faces.append(throw(low, high))
+        own = [throw(low, high)]
+        if term.rerolls and _among(own[0], term.rerolls):
+            own = [throw(low, high)]
+        while exploding and len(own) <= _MOST_EXPLOSIONS and _among(own[-1], exploding):
+            own.append(throw(low, high))
+        faces += [sum(own)] if term.compounds else own
     return faces
 
 
 def _supplied(rolled: Rolled, name: str) -> int:
-    total = rolled[name]
+    total = _take(rolled, name)
     return total if type(total) is int else _read_whole(total, name)
 
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
     for term in _checked(dice).terms:
-        faces = sorted(_faces(term, rng), reverse=term.keep > 0)
-        total += term.times * sum(faces[: abs(term.keep) or None])
+        faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
+        total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])
     return total
 
 
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    return _supplied(rolled, name) if rolled and name in rolled else int(_total(dice, rng))
+    if rolled and _is_supplied(rolled, name):
+        return _supplied(rolled, name)
+    return int(_total(dice, rng))
 
 
 def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    if rolled and name in rolled:
+    if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
     if code.dice < 1:
         return max(code.pips, 0)
@@ -1810,27 +1861,28 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
 
 def _pool_term(dice: Dice) -> DiceTerm:
     kinds = {term._replace(number=0) for term in _checked(dice).terms}
-    if dice.modifier or len(kinds) != 1 or any(kind.keep or kind.times != 1 for kind in kinds):
+    if dice.modifier or len(kinds) != 1 or any(k.keep or k.drop or k.times != 1 for k in kinds):
         raise Refused(f"A pool is dice of one kind with nothing added or dropped, unlike {dice}.")
     return kinds.pop()._replace(number=sum(term.number for term in dice.terms))
 
 
 def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> tuple[int, ...]:
     term = _pool_term(dice)
-    if not rolled or name not in rolled:
+    if not rolled or not _is_supplied(rolled, name):
         return tuple(_faces(term, rng))
-    given = rolled[name]
+    given = _take(rolled, name)
     listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
     faces = tuple(
         _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
     )
-    low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
-    extra, highs = len(faces) - term.number, faces.count(high) if term.explodes else 0
-    # Every highest face adds a die, except the last face of a die that has hit the limit.
-    stopped = highs - extra
+    low, exploding = _lowest_face(term), () if term.compounds else _exploding_faces(term)
+    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else low + term.sides - 1
+    extra = len(faces) - term.number
+    # Every exploding face adds a die, except the last face of a die that has hit the limit.
+    stopped = sum(_among(face, exploding) for face in faces) - extra
     possible = 0 <= stopped <= term.number and stopped * _MOST_EXPLOSIONS <= extra
     if not possible or extra > term.number * _MOST_EXPLOSIONS:
-        more = f" and one more for each {high}" if term.explodes else ""
+        more = " and one more for each " + _written_faces(exploding) if exploding else ""
         raise _not_allowed(name, faces, f"the faces of {term.number} dice{more}")
     if not all(low <= face <= high for face in faces):
         raise _not_allowed(name, faces, f"faces from {low} to {high}")

@@ -10,6 +10,7 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 step, read the function above it, whose name starts with an underscore.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -57,8 +58,19 @@ class Range(Generic[_End]):
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
 
 
+_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+
+
+def _written_faces(faces: _Faces) -> str:
+    runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
+    return f"[{runs}]" if faces[1:] else runs
+
+
 class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
+    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one.
+
+    `drop` is 1 to leave out the worst die and -1 to leave out the best.
+    """
 
     number: int
     sides: int
@@ -66,13 +78,24 @@ class DiceTerm(NamedTuple):
     keep: int = 0
     explodes: bool = False
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    drop: int = 0
+    compounds: bool = False  # an explosion adds to its own die, and is no die of its own
+    explodes_on: _Faces = ()  # if not on the highest face alone
+    rerolls: _Faces = ()
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
-        text += "!" if self.explodes else ""
+        if self.explodes and not self.explodes_on:
+            text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
+        text += f"dl{self.drop}" if self.drop > 0 else f"dh{-self.drop}" if self.drop else ""
+        if self.rerolls:
+            text = "reroll(" + text + ", " + _written_faces(self.rerolls) + ")"
+        if self.explodes_on:
+            call = "compound(" if self.compounds else "explode("
+            text = call + text + ", " + _written_faces(self.explodes_on) + ")"
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
 
 
@@ -152,7 +175,7 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
-Rolled = Mapping[str, Number | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[Any]]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -1200,6 +1223,18 @@ def stow(
 # --- Helpers --------------------------------------------------------------------------------------
 
 
+def _among(face: int, faces: _Faces) -> bool:
+    return any(low <= face <= high for low, high in faces)
+
+
+def _lowest_face(term: DiceTerm) -> int:
+    return -1 if term.mark == "F" else 1
+
+
+def _exploding_faces(term: DiceTerm) -> _Faces:
+    return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
+
+
 def _member_key(written: str) -> str:
     """What is left of a member's name without letter case and the marks between its words."""
     folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
@@ -1308,6 +1343,8 @@ def _json_form(value: Any) -> Any:
         return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
+    if hasattr(value, "_columns"):
+        return value.as_dict()
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
@@ -1316,7 +1353,7 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
     flat = {}
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
-        if hasattr(value, "as_dict") and not isinstance(value, Enum):
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
@@ -1421,6 +1458,16 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
     return Refused(f'This rule has no roll named "{name}". {rolls}.')
 
 
+def _is_supplied(rolled: Rolled, name: str) -> bool:
+    """A roll that is made many times has a queue of throws, which may have run out."""
+    return name in rolled and (type(rolled[name]) is not deque or bool(rolled[name]))
+
+
+def _take(rolled: Rolled, name: str) -> Any:
+    given: Any = rolled[name]
+    return given.popleft() if type(given) is deque else given
+
+
 def _checked(dice: Dice) -> Dice:
     for term in dice.terms:
         if term.number < 0:
@@ -1429,36 +1476,40 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A die cannot have {term.sides} sides.")
         if term.explodes and (term.sides == 1 or term.mark == "F"):
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
+        if term.explodes_on == ((1, term.sides),):
+            raise Refused(f"A d{term.sides} cannot explode on every face.")
     if sum(term.number for term in dice.terms) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
 
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
-    """Throw dice of one kind. Each explosion adds a face."""
-    throw = rng.randint if rng else randint
-    low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
-    faces = []
+    """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    throw, low = rng.randint if rng else randint, _lowest_face(term)
+    high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
-        faces.append(throw(low, high))
-        for _ in range(_MOST_EXPLOSIONS if term.explodes else 0):
-            if faces[-1] != high:
-                break
-            faces.append(throw(low, high))
+        own = [throw(low, high)]
+        if term.rerolls and _among(own[0], term.rerolls):
+            own = [throw(low, high)]
+        while exploding and len(own) <= _MOST_EXPLOSIONS and _among(own[-1], exploding):
+            own.append(throw(low, high))
+        faces += [sum(own)] if term.compounds else own
     return faces
 
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
     for term in _checked(dice).terms:
-        faces = sorted(_faces(term, rng), reverse=term.keep > 0)
-        total += term.times * sum(faces[: abs(term.keep) or None])
+        faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
+        total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])
     return total
 
 
 def _supplied_percent(rolled: Rolled, name: str) -> Number:
-    return _read_number(rolled[name], name, {"%": 1})
+    return _read_number(_take(rolled, name), name, {"%": 1})
 
 
 def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> Number:
-    return _supplied_percent(rolled, name) if rolled and name in rolled else _total(dice, rng)
+    if rolled and _is_supplied(rolled, name):
+        return _supplied_percent(rolled, name)
+    return _total(dice, rng)

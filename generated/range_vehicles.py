@@ -105,7 +105,7 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
-Rolled = Mapping[str, Number | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[Any]]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -602,6 +602,8 @@ def _json_form(value: Any) -> Any:
         return round(value) if is_whole else float(value)
     if type(value) is tuple:
         return [_json_form(item) for item in value]
+    if hasattr(value, "_columns"):
+        return value.as_dict()
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
@@ -610,7 +612,7 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
     flat = {}
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
-        if hasattr(value, "as_dict") and not isinstance(value, Enum):
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)

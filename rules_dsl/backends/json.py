@@ -19,7 +19,7 @@ from rules_dsl.model.ruleset import (
     Table,
     Value,
 )
-from rules_dsl.model.types import Member, spelling
+from rules_dsl.model.types import Member, StatBlock, spelling
 from rules_dsl.model.writing import title_of
 from rules_dsl.runtime import Range, json_form
 
@@ -54,6 +54,8 @@ def model_json(value: Any) -> Any:
     """The JSON form of one of the model's values."""
     if isinstance(value, dict):
         return {name: model_json(part) for name, part in value.items()}
+    if isinstance(value, StatBlock):
+        return model_json({value.type.name: value.preset, **value.by_column})
     if type(value) is tuple:
         return [model_json(item) for item in value]
     return value.name if isinstance(value, Member) else json_form(value)

@@ -1,4 +1,4 @@
-"""Puts expressions, steps and types in the plain words of a rulebook.
+"""Puts expressions and types in the plain words of a rulebook.
 
 Sums keep their signs, which anyone can read. Everything else becomes a clause, and a clause inside
 another is bracketed, so a sentence has only the one meaning.
@@ -14,18 +14,40 @@ from typing import NamedTuple, assert_never
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
     Op,
+    Pick,
     Statistic,
     Template,
     ValueRef,
     operands_of,
 )
-from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table
-from rules_dsl.model.steps import Invoke, Let, Require, Roll
-from rules_dsl.model.types import PERCENT, POOL, TEXT, Answer, Named, RangeOf, SetOf, Type, present
+from rules_dsl.model.ruleset import (
+    Formula,
+    NamedSet,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+)
+from rules_dsl.model.types import (
+    BRACES,
+    DICE,
+    PERCENT,
+    POOL,
+    TEXT,
+    Answer,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    present,
+)
 from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
 from rules_dsl.runtime import Number, Range
 
@@ -34,18 +56,23 @@ class Term(str):
     """A name that the author gave. The sheets set it in italics, since it may be several words."""
 
 
+class TableName(str):
+    """The title of a random table, with the name that a sheet links it by."""
+
+    name: str
+
+    def __new__(cls, title: str, name: str) -> "TableName":
+        made = super().__new__(cls, title)
+        made.name = name
+        return made
+
+
 Words = list[str]
-PlainStep = Let | Roll | Invoke | Require
 
 
 def phrase(expr: Expr, ruleset: Ruleset) -> str:
     """`max(target - total, 0)` as `target − total, but at least 0`."""
     return "".join(words(expr, ruleset))
-
-
-def step_phrase(step: PlainStep, ruleset: Ruleset) -> str:
-    """A step as a sentence, without its full stop."""
-    return "".join(step_words(step, ruleset))
 
 
 def words(expr: Expr, ruleset: Ruleset) -> Words:
@@ -62,27 +89,14 @@ def call_words(call: Call, ruleset: Ruleset) -> Words:
     return _Speaker(ruleset).called(call)
 
 
-def step_words(step: PlainStep, ruleset: Ruleset) -> Words:
-    speaker = _Speaker(ruleset)
-    if isinstance(step, Require):
-        condition, message = speaker.test(step.condition), speaker.say(step.message)
-        if isinstance(step.condition, Const) and not step.condition.value:
-            return _fill("Not allowed: {}", message.words)
-        return _fill("Allowed only if {}. If not: {}", condition.words, message.words)
-    name: Words = [term(step.name, ruleset)]
-    match step:
-        case Roll():
-            frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
-            return _fill(frame, speaker.at(step.dice, _Binding.NOUN), name)
-        case Invoke():
-            frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
-            return _fill(frame, speaker.called(step.call), name)
-        case Let():
-            name = [Term(capitalised(name[0]))]
-            is_test = isinstance(step.value, Op) and step.value.operator in _TESTS
-            frame = "{} is yes if {}, and otherwise no" if is_test else "{} is {}"
-            return _fill(frame, name, speaker.say(step.value).words)
-    assert_never(step)
+def printed_cell(cell: Expr, ruleset: Ruleset) -> str:
+    """The cell of a random table as a sheet has it."""
+    return write_const(cell) if isinstance(cell, Const) else phrase(cell, ruleset)
+
+
+def noun_words(expr: Expr, ruleset: Ruleset) -> Words:
+    """The expression, in brackets if it is a clause."""
+    return _Speaker(ruleset).at(expr, _Binding.NOUN)
 
 
 def term(name: str, ruleset: Ruleset) -> Term:
@@ -114,7 +128,7 @@ def _abbreviations(ruleset: Ruleset) -> set[str]:
     texts = []
     for item in (ruleset, *ruleset.declarations):
         texts += [item.head.title, *(note.text for note in item.head.notes)]
-        texts += item.printed.headers if isinstance(item, NamedSet | Table) else ()
+        texts += item.printed.headers if isinstance(item, NamedSet | Table | RecordTable) else ()
     written = set(re.findall(r"\w+", " ".join(texts)))
     return {w for w in written if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in written}
 
@@ -132,7 +146,7 @@ def _value(value: object, type: Type, spelled: str = "") -> str:
     return "−" + text[1:] if text.startswith("-") and not isinstance(type, Named) else text
 
 
-def _fill(frame: str, *parts: Words) -> Words:
+def fill(frame: str, *parts: Sequence[str]) -> Words:
     """`str.format` for words, which keeps each Term apart."""
     first, *rest = frame.split("{")
     filled = [first]
@@ -164,7 +178,7 @@ _RELATIONS = {
     **{"is": "is", "is not": "is not", "<": "is below", "<=": "is at most"},
     **{">": "is above", ">=": "is at least"},
 }
-_TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
+TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
 _OPPOSITES = {
     **{"is": "is not", "is not": "is", "in": "not in", "not in": "in"},
     **{"<": ">=", ">=": "<", ">": "<=", "<=": ">"},
@@ -187,7 +201,7 @@ class _Speaker(NamedTuple):
                     _Binding.WORD,
                 )
             case ValueRef():
-                named = _fill("{} ({})", [term(expr.name, self.ruleset)], [value_words(expr.const)])
+                named = fill("{} ({})", [term(expr.name, self.ruleset)], [value_words(expr.const)])
                 return _Said(named, _Binding.WORD)
             case Op():
                 return self._operation(expr)
@@ -198,24 +212,28 @@ class _Speaker(NamedTuple):
                     self._answer(expr),
                     _Binding.NOUN if len(expr.arguments) < 2 else _Binding.CLAUSE,
                 )
+            case Copy():
+                return self._copy(expr)
+            case Pick():
+                return _Said(self._pick(expr), _Binding.WORD)
             case Template():
                 return _Said(["“", *self._inserted(expr.parts), "”"], _Binding.WORD)
             case Statistic(kind="average", operand=operand) if operand:
                 return _Said(
-                    _fill("the average of {}", self.at(operand, _Binding.WORD)), _Binding.NOUN
+                    fill("the average of {}", self.at(operand, _Binding.WORD)), _Binding.NOUN
                 )
             case Statistic(operand=operand):
                 event = (
                     _held(self.test(operand), _Binding.TEST) if operand else ["this is not allowed"]
                 )
-                return _Said(_fill("the chance that {}", event), _Binding.NOUN)
+                return _Said(fill("the chance that {}", event), _Binding.NOUN)
         assert_never(expr)
 
     def test(self, expr: Expr, holds: bool = True) -> _Said:
         """A flag as a statement that it is yes, or that it is no."""
-        if not isinstance(expr, Op) or expr.operator not in _TESTS:
+        if not isinstance(expr, Op) or expr.operator not in TESTS:
             answer = ["yes" if holds else "no"]
-            return _Said(_fill("{} is {}", self.at(expr, _Binding.NOUN), answer), _Binding.TEST)
+            return _Said(fill("{} is {}", self.at(expr, _Binding.NOUN), answer), _Binding.TEST)
         operator: str = expr.operator
         if operator == "not":
             return self.test(expr.operands[0], not holds)
@@ -240,7 +258,7 @@ class _Speaker(NamedTuple):
                 if isinstance(subject, Local) or _is_output(subject)
                 else "{} is not given"
             )
-            return _Said(_fill(absent if operator == "is" else "{} is given", left), _Binding.TEST)
+            return _Said(fill(absent if operator == "is" else "{} is given", left), _Binding.TEST)
         return _Said([*left, f" {_RELATIONS[operator]} ", *right], _Binding.TEST)
 
     def called(self, call: Call) -> Words:
@@ -249,6 +267,33 @@ class _Speaker(NamedTuple):
         if not call.arguments:
             return title
         return [*title, " with " if isinstance(callee, Rule) else " for ", *self._arguments(call)]
+
+    def _copy(self, copy: Copy) -> _Said:
+        assert isinstance(copy.type, Record)
+        name = self.at(copy.base, _Binding.WORD) if copy.base else [spoken(copy.type.name)]
+        changes = []
+        for column, value in copy.changes:
+            header, said = _header_words(copy.type.headers[column]), self.at(value, _Binding.SUM)
+            is_same = "".join(said).lower() == header.lower()
+            changes.append(["this ", Term(header)] if is_same else [Term(header), " ", *said])
+        return _Said(
+            fill("{} with {}", name, listed(changes)) if changes else name, _Binding.CLAUSE
+        )
+
+    def _pick(self, pick: Pick) -> Words:
+        table = self.ruleset.get(pick.name, RandomTable)
+        details = [self._arguments(pick)] if pick.arguments else []
+        first, *others = table.rows.columns
+        if pick.column != first.name:
+            details.insert(0, [next(c.header for c in others if c.name == pick.column)])
+        title: Words = [TableName(title_of(table.head), pick.name)]
+        return fill("{} ({})", title, listed(details)) if details else title
+
+    def _braces(self, part: Expr) -> Words:
+        if isinstance(part, Const):
+            return [write_const(part)]
+        is_rolled = part.type in (DICE, BRACES)
+        return self.say(part).words if is_rolled else ["[", *self.say(part).words, "]"]
 
     def _constant(self, const: Const) -> _Said:
         text = value_words(const)
@@ -274,12 +319,14 @@ class _Speaker(NamedTuple):
 
         def framed(frame: str, whole: _Binding, *needs: _Binding) -> _Said:
             """`needs` says how firmly each operand must hold together to go without brackets."""
-            return _Said(_fill(frame, *map(self.at, operands, needs)), whole)
+            return _Said(fill(frame, *map(self.at, operands, needs)), whole)
 
         match expr.operator:
             case "is" | "is not" | "<" | "<=" | ">" | ">=" | "in" | "not in" | "not" | "and" | "or":
                 return self.test(expr)
             case "+":
+                if isinstance(expr.type, SetOf):
+                    return framed("{}, then {}", noun, noun, noun)
                 return framed("{} + {}", sum_, sum_, sum_)
             case "-":
                 return framed("{} − {}", sum_, sum_, product)
@@ -313,7 +360,7 @@ class _Speaker(NamedTuple):
                 if ends := operands_of(first, "-", "steps_between"):
                     gap = "difference" if operands_of(first, "-") else "steps"
                     sides = (self.at(end, sum_) for end in ends)
-                    return _Said(_fill(f"the {gap} between {{}} and {{}}", *sides), noun)
+                    return _Said(fill(f"the {gap} between {{}} and {{}}", *sides), noun)
                 return framed("{}, without its sign", clause, sum_)
             case "floor":
                 return framed("{}, rounded down", clause, sum_)
@@ -338,7 +385,7 @@ class _Speaker(NamedTuple):
                     return framed("the number of {}", noun, word)
                 counted = "dice in {} that show {}" if first.type is POOL else "{} that are {}"
                 parts = self.at(first, word), self._options(operands[1])
-                return _Said(_fill(f"the number of {counted}", *parts), noun)
+                return _Said(fill(f"the number of {counted}", *parts), noun)
             case "best" | "worst":
                 end = "highest" if expr.operator == "best" else "lowest"
                 frame = (
@@ -353,8 +400,18 @@ class _Speaker(NamedTuple):
                 if isinstance(first, Const):
                     return _Said([f"{first.value}d{sides_of.value}"], word)
                 return framed(f"as many d{sides_of.value} as {{}}", noun, word)
-            case "explode":
-                return framed("{}, exploding", clause, noun)
+            case "explode" | "compound" | "reroll":
+                doing = {"explode": "exploding", "compound": "compounding"}.get(expr.operator)
+                frame = f"{{}}, {doing} on {{}}" if doing else "{}, with each {} thrown again once"
+                if not operands[1:]:
+                    return framed(f"{{}}, {doing}", clause, noun)
+                return _Said(fill(frame, self.at(first, noun), self._options(operands[1])), clause)
+            case "copies":
+                return framed("{} × {}", product, word, word)
+            case "times":
+                return _Said(fill("{} × {}", *map(self._braces, operands)), product)
+            case "braces":
+                return _Said([each for part in operands for each in self._braces(part)], word)
             case "percent":
                 if isinstance(first, Const):
                     return _Said([_exact_percent(first.value)], word)
@@ -364,7 +421,7 @@ class _Speaker(NamedTuple):
         is_chain = bool(operands_of(otherwise, "if"))
         rest = self.at(otherwise, _Binding.CLAUSE if is_chain else _Binding.NOUN)
         parts = self.at(then, _Binding.NOUN), self.test(condition).words, rest
-        return _Said(_fill("{} if {}, otherwise {}", *parts), _Binding.CLAUSE)
+        return _Said(fill("{} if {}, otherwise {}", *parts), _Binding.CLAUSE)
 
     def _extreme(self, expr: Op) -> _Said:
         is_max = expr.operator == "max"
@@ -373,7 +430,7 @@ class _Speaker(NamedTuple):
             amount = next(operand for operand in expr.operands if operand is not bounds[0])
             frame = "{}, but at least {}" if is_max else "{}, but at most {}"
             parts = self.at(amount, _Binding.NOUN), self.at(bounds[0], _Binding.SUM)
-            return _Said(_fill(frame, *parts), _Binding.CLAUSE)
+            return _Said(fill(frame, *parts), _Binding.CLAUSE)
         end = ("high" if is_max else "low") + ("er" if len(expr.operands) == 2 else "est")
         options = listed([self.at(operand, _Binding.SUM) for operand in expr.operands])
         return _Said([f"the {end} of ", *options], _Binding.CLAUSE)
@@ -382,10 +439,10 @@ class _Speaker(NamedTuple):
         if isinstance(among, Const | Op):
             is_list = isinstance(among.type, SetOf)
             frame = "{} is {}" if holds else "{} is none of {}" if is_list else "{} is not {}"
-            return _fill(frame, item, self._options(among))
+            return fill(frame, item, self._options(among))
         place = "within" if isinstance(among.type, RangeOf) else "among"
         frame = f"{{}} is {place} {{}}" if holds else f"{{}} is not {place} {{}}"
-        return _fill(frame, item, self.at(among, _Binding.NOUN))
+        return fill(frame, item, self.at(among, _Binding.NOUN))
 
     def _options(self, test: Expr) -> Words:
         """What a value is tested against. A list offers alternatives."""
@@ -401,40 +458,49 @@ class _Speaker(NamedTuple):
             return _Said(name, _Binding.WORD)
         if isinstance(expr.base.type, SetOf):
             return _Said(
-                _fill("each {} in {}", name, self.at(expr.base, _Binding.WORD)), _Binding.WORD
+                fill("each {} in {}", name, self.at(expr.base, _Binding.WORD)), _Binding.WORD
             )
         base = self.say(expr.base)
         if base.binding is _Binding.WORD and not isinstance(expr.base, ValueRef):
-            return _Said(_fill("{}’s {}", base.words, name), _Binding.WORD)
+            return _Said(fill("{}’s {}", base.words, name), _Binding.WORD)
         if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Answer):
-            return _Said(_fill("the {} from {}", name, self.called(expr.base)), base.binding)
+            return _Said(fill("the {} from {}", name, self.called(expr.base)), base.binding)
         if isinstance(expr.base, Call):
-            return _Said(_fill("the {} of {}", name, base.words), base.binding)
-        return _Said(_fill("the {} of {}", name, _held(base, _Binding.WORD)), _Binding.NOUN)
+            return _Said(fill("the {} of {}", name, base.words), base.binding)
+        return _Said(fill("the {} of {}", name, _held(base, _Binding.WORD)), _Binding.NOUN)
 
     def _column_name(self, expr: Field) -> str:
         """A column goes by its header, which keeps marks and capitals that its name has lost."""
         type = present(expr.base.type)
         type = type.item if isinstance(type, SetOf) else type
-        owner = self.ruleset.by_name.get(type.name) if isinstance(type, Named | Answer) else None
-        columns = owner.columns if isinstance(owner, NamedSet | Table) else ()
-        header = next((c.header.replace("_", " ") for c in columns if c.name == expr.name), "")
+        owner = (
+            self.ruleset.by_name.get(type.name)
+            if isinstance(type, Named | Answer | Record)
+            else None
+        )
+        columns = owner.columns if isinstance(owner, NamedSet | Table | RecordTable) else ()
+        header = next((c.header for c in columns if c.name == expr.name), "")
         if not header:
             return term(expr.name, self.ruleset)
-        return header.lower() if header[1:] == header[1:].lower() else header
+        return _header_words(header)
 
     def _answer(self, call: Call) -> Words:
         callee = self.ruleset.by_name[call.name]
         if isinstance(callee, NamedSet):
-            return _fill(
+            return fill(
                 "the {} for {}", [spoken(call.name)], self.at(call.arguments[0][1], _Binding.WORD)
             )
+        if isinstance(callee, Formula):
+            name: Words = [term(call.name, self.ruleset)]
+            if len(call.arguments) == 1:
+                return fill("the {} for {}", name, self.at(call.arguments[0][1], _Binding.WORD))
+            return fill("the {} for {}", name, self._arguments(call)) if call.arguments else name
         return [
             "the result of " if isinstance(callee, Rule) else "the entry in ",
             *self.called(call),
         ]
 
-    def _arguments(self, call: Call) -> Words:
+    def _arguments(self, call: Call | Pick) -> Words:
         arguments = []
         # Beside `speed Slow`, a bare `terrain` would seem to lack its value.
         is_mixed = not all(isinstance(v, Local | Field) and v.name == n for n, v in call.arguments)
@@ -449,9 +515,9 @@ class _Speaker(NamedTuple):
                     if isinstance(value.type, SetOf) and value.value[1:]
                     else _Binding.NOUN
                 )
-                arguments.append(_fill("{} {}", label, _held(said, binding)))
+                arguments.append(fill("{} {}", label, _held(said, binding)))
             else:
-                arguments.append(_fill("{} as {}", _held(said, _Binding.SUM), label))
+                arguments.append(fill("{} as {}", _held(said, _Binding.SUM), label))
         return listed(arguments)
 
     def _inserted(self, parts: Iterable[str | Expr]) -> Words:
@@ -463,6 +529,11 @@ class _Speaker(NamedTuple):
             else:
                 text += [part] if isinstance(part, str) else ["[", *self.say(part).words, "]"]
         return text
+
+
+def _header_words(header: str) -> str:
+    header = header.replace("_", " ")
+    return header.lower() if header[1:] == header[1:].lower() else header
 
 
 def _exact_percent(points: Number) -> str:

@@ -10,8 +10,8 @@ from math import comb
 from typing import Any
 
 from rules_dsl.chances.budget import Budget
-from rules_dsl.chances.totals import Spread, lowest_face, uniform_sums
-from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm
+from rules_dsl.chances.totals import Spread, uniform_sums
+from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
 
 # `sum`, `count`, `best`, `worst` or `faces`, with the test to count by or the number to keep.
 Statistic = tuple[str, Any]
@@ -29,13 +29,13 @@ def matches(face: int, test: Any) -> bool:
 
 def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, ...]:
     """The statistics of faces that are known."""
-    values, left = tuple(map(_start, statistics)), len(faces)
-    updates = list(map(_update, statistics))
+    values, left = tuple(map(start_of, statistics)), len(faces)
+    updates = list(map(update_of, statistics))
     for face in sorted(faces, reverse=True):
         left -= 1
         values = tuple(step(v, face, 1, left) for step, v in zip(updates, values, strict=True))
-    finished = zip(_finished(values, statistics, len(faces)), statistics, strict=True)
-    return tuple(faces if kind == "faces" else value for value, (kind, _) in finished)
+    pairs = zip(finished(values, statistics, len(faces)), statistics, strict=True)
+    return tuple(faces if kind == "faces" else value for value, (kind, _) in pairs)
 
 
 def count_spread(term: DiceTerm, test: Any, budget: Budget) -> Spread:
@@ -59,10 +59,10 @@ def pool_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget)
     budget.spend(term.sides)
     if any(kind == "faces" for kind, _ in statistics):
         budget.hold(comb(term.number + term.sides - 1, term.number))
-    low, updates = lowest_face(term), list(map(_update, statistics))
+    low, updates = lowest_face(term), list(map(update_of, statistics))
     faces = range(low + term.sides - 1, low - 1, -1)
     denominator = term.sides ** (term.number * (MOST_EXPLOSIONS + 1 if term.explodes else 1))
-    start = tuple(map(_start, statistics))
+    start = tuple(map(start_of, statistics))
     states: _States = {(term.number, start): 1}
     if term.explodes:
         states = {}
@@ -73,18 +73,18 @@ def pool_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget)
             )
             states[key] = states.get(key, 0) + weight
         faces = faces[1:]
-    runs = [list(run) for _, run in groupby(faces, lambda face: _looks(face, statistics))]
+    runs = [list(run) for _, run in groupby(faces, lambda face: looks(face, statistics))]
     for run in runs:
         budget.spend(2 * sum(1 if run is runs[-1] else left + 1 for left, _ in states), denominator)
         states = _dealt(states, updates, run, run is runs[-1], budget)
     weights: dict[Any, int] = {}
     for (_, values), weight in states.items():
-        key = _finished(values, statistics, term.number)
+        key = finished(values, statistics, term.number)
         weights[key] = weights.get(key, 0) + weight
     return Spread(weights, denominator)
 
 
-def _looks(face: int, statistics: Sequence[Statistic]) -> list[int]:
+def looks(face: int, statistics: Sequence[Statistic]) -> list[int]:
     """Faces that look alike to every statistic are dealt together."""
     return [matches(face, test) if kind == "count" else face for kind, test in statistics]
 
@@ -118,13 +118,13 @@ def _kept(statistic: Statistic) -> int:
     return 1 if statistic[1] is None else int(statistic[1])
 
 
-def _start(statistic: Statistic) -> Any:
+def start_of(statistic: Statistic) -> Any:
     if statistic[0] == "best":
         return 0, max(_kept(statistic), 0)
     return () if statistic[0] == "faces" else 0
 
 
-def _update(statistic: Statistic) -> _Update:
+def update_of(statistic: Statistic) -> _Update:
     kind, test = statistic
     if kind == "faces":
         return lambda faces, face, number, left: faces + (face,) * number
@@ -143,11 +143,11 @@ def _keep_best(state: tuple[int, int], face: int, number: int, left: int) -> tup
     return (total + face * number, room - number) if number < room else (total + face * room, 0)
 
 
-def _finished(values: Sequence[Any], statistics: Sequence[Statistic], dice: int) -> tuple[Any, ...]:
+def finished(values: Sequence[Any], statistics: Sequence[Statistic], dice: int) -> tuple[Any, ...]:
     """The best or worst of no dice is None."""
-    finished = list(values)
+    found = list(values)
     for place, statistic in enumerate(statistics):
         if statistic[0] in ("best", "worst"):
             total = values[place][0] if statistic[0] == "best" else values[place]
-            finished[place] = total if dice and _kept(statistic) >= 0 else None
-    return tuple(finished)
+            found[place] = total if dice and _kept(statistic) >= 0 else None
+    return tuple(found)

@@ -1,13 +1,15 @@
 """The spread of one roll: a total, whether it meets a bound, or the statistics of a pool."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate
 from typing import Any
 
 from rules_dsl.chances.budget import Budget
 from rules_dsl.chances.pools import Statistic, count_spread, pool_spread
-from rules_dsl.chances.totals import Spread, added, kept_total, plain_total
+from rules_dsl.chances.totals import Spread, added, joined, kept_total, plain_total
+from rules_dsl.chances.uneven import is_uneven, uneven_pool, uneven_total
 from rules_dsl.runtime import MOST_DICE, Dice, DiceTerm, Number, Refused, checked_dice, pool_term
 
 
@@ -50,29 +52,43 @@ class Throws:
     def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Spread:
         """One statistic alone may have a formula."""
         kind, argument = statistics[0] if len(statistics) == 1 else ("", None)
-        if kind == "count" and not term.explodes:
+        if kind == "count" and not term.explodes and not term.rerolls:
             return count_spread(term, argument, self.budget)
         if kind in ("best", "worst") and term.number and (argument is None or argument > 0):
             term = term._replace(keep=(argument or 1) if kind == "best" else -(argument or 1))
         elif kind != "sum":
-            return pool_spread(term, statistics, self.budget)
+            return self._dealt(term, statistics)
         totals = self._term(term)
         return Spread(
             {(total,): ways for total, ways in totals.weights.items()}, totals.denominator
         )
 
+    def _dealt(self, term: DiceTerm, statistics: Sequence[Statistic]) -> Spread:
+        deal = uneven_pool if is_uneven(term) and statistics else pool_spread
+        return deal(term, statistics, self.budget)
+
     def _term(self, term: DiceTerm) -> Spread:
-        keeps_all = not term.keep or (abs(term.keep) >= term.number and not term.explodes)
-        if keeps_all or not term.number:
-            spread = plain_total(term, self.budget)
-        elif not term.explodes:
+        may_grow = term.explodes and not term.compounds
+        if term.drop and not may_grow:
+            kept = term.number - abs(term.drop)
+            keep = kept if term.drop > 0 else -kept
+            term = term._replace(drop=0, keep=keep, number=term.number if kept > 0 else 0)
+        if not term.number:
+            spread = Spread({0: 1}, 1)
+        elif term.drop:
+            dropped = ("worst" if term.drop > 0 else "best"), abs(term.drop)
+            pool = self._dealt(term, [("sum", None), dropped])
+            parts = [
+                Spread({a - b: ways}, pool.denominator) for (a, b), ways in pool.weights.items()
+            ]
+            spread = joined(parts)
+        elif not term.keep or (abs(term.keep) >= term.number and not may_grow):
+            spread = (uneven_total if is_uneven(term) else plain_total)(term, self.budget)
+        elif not term.explodes and not term.rerolls:
             spread = kept_total(term, self.budget)
         else:
-            kept = ("best" if term.keep > 0 else "worst"), abs(term.keep)
-            pool = pool_spread(term, [kept], self.budget)
-            spread = Spread(
-                {total: ways for (total,), ways in pool.weights.items()}, pool.denominator
-            )
+            pool = self._dealt(term, [("best" if term.keep > 0 else "worst", abs(term.keep))])
+            spread = Spread({n: ways for (n,), ways in pool.weights.items()}, pool.denominator)
         if term.times == 1:
             return spread
         weights = {value * term.times: weight for value, weight in spread.weights.items()}

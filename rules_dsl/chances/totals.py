@@ -5,7 +5,7 @@ from math import comb, gcd, lcm
 from typing import Any, NamedTuple
 
 from rules_dsl.chances.budget import Budget
-from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm
+from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
 
 
 class Spread(NamedTuple):
@@ -33,10 +33,6 @@ def joined(parts: Sequence[Spread]) -> Spread:
         for value, weight in part.weights.items():
             weights[value] = weights.get(value, 0) + weight * scale
     return Spread(weights, denominator)
-
-
-def lowest_face(term: DiceTerm) -> int:
-    return -1 if term.mark == "F" else 1
 
 
 def uniform_sums(number: int, sides: int) -> list[int]:

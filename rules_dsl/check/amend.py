@@ -85,7 +85,7 @@ def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
 def _spellings(node: tree.Tabular, keys: Sequence[int]) -> list[_Spelling]:
     """How each key tells its values apart."""
     if not isinstance(node, tree.Table):
-        return ["member"]
+        return ["value" if isinstance(node, tree.RandomTable) else "member"]
     names = (
         {0: node.inputs[0].name.text} if is_grid(node.table) and node.inputs else key_columns(node)
     )

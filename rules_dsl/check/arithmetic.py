@@ -16,8 +16,11 @@ from rules_dsl.model.types import (
     Answer,
     Named,
     Quantity,
+    Record,
+    SetOf,
     Type,
     describe,
+    is_list,
     is_numeric,
 )
 from rules_dsl.syntax import tree
@@ -59,6 +62,8 @@ def _sum(operator: Operator, left: Expr, right: Expr) -> Expr | None:
     shared = unify(left.type, right.type)
     if shared and (is_numeric(shared) or shared in _MODIFIERS):
         return Op(operator, (left, right), shared)
+    if shared and operator == "+" and is_list(shared):
+        return Op(operator, (left, right), shared)
     return None
 
 
@@ -97,9 +102,11 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
         hint = 'To join text, insert the parts: `"{first} {second}"`.'
     elif TEXT in (left, right):
         hint = "If it comes from a table, state its column's type in the header: `Result: whole`."
-    elif isinstance(left, Answer) or isinstance(right, Answer):
-        side = not isinstance(left, Answer)
+    elif isinstance(left, Answer | Record) or isinstance(right, Answer | Record):
+        side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)
+    elif isinstance(left, SetOf) or isinstance(right, SetOf):
+        hint = "`+` joins a `list of …` with another, as in `pack + [Rope]`. `sum(…)` adds one up."
     elif unordered:
         hint = f"Read one of its columns with a dot, or make `{unordered[0].name}` a `ladder`."
     elif _is_ladder(left) or _is_ladder(right):

@@ -9,6 +9,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import convert, unify
 from rules_dsl.check.literals import literal_const
+from rules_dsl.check.units import REROLL
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Key
 from rules_dsl.model.types import (
@@ -24,14 +25,15 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
     is_numeric,
     is_ordered,
     present,
+    unit_of,
 )
-from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
@@ -56,6 +58,8 @@ def infer(context: Context, cell: tree.Cell) -> Const:
         return Const(None, NONE)
     strict = cells.must_be_literal(text)
     value = cells.literal(text)
+    if isinstance(value, Dice) and cells.is_dice_only_if_stated(text):
+        value = None
     bounds = cells.numeric_range(text) if value is None else None
     spelled = [value] if bounds is None else [cells.literal(end) for end in bounds[:2] if end]
     if any(part is None or not _unit_is_known(context, part) for part in spelled):
@@ -78,15 +82,23 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
         return Const((), type) if isinstance(wanted, SetOf) else Const(None, NONE)
     if isinstance(type, SetOf):
         items = cells.list_items(text.removeprefix("[").removesuffix("]"))
-        values = [scalar(context, part, item, cell.span).value for part in items]
-        kept = dict.fromkeys(values) if isinstance(item, Named) else values
+        values = [value for part in items for value in _items(context, part, type, cell.span)]
+        kept = dict.fromkeys(values) if isinstance(item, Named) and not type.is_list else values
         return Const(tuple(kept), type, unbolded(cell.text))
     return replace(scalar(context, text, type, cell.span), text=unbolded(cell.text))
 
 
+def _items(context: Context, text: str, type: SetOf, at: Span) -> list[Any]:
+    """One item or, for `3 × Torch` in a list, several."""
+    several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if type.is_list else None
+    if several and _is_member(context, several[2], type.item):
+        return [scalar(context, several[2], type.item, at).value] * int(several[1])
+    return [scalar(context, text, type.item, at).value]
+
+
 def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
-    if isinstance(wanted, Named):
-        return Const(context.members.find(text, wanted.name, at), wanted)
+    if isinstance(wanted, Named | Record):
+        return context.members.const(context.members.find(text, wanted.name, at), at)
     if wanted is TEXT:
         return Const(text, TEXT)
     value = cells.literal(text)
@@ -195,7 +207,7 @@ def _member_range(context: Context, text: str, type: Named, at: Span) -> cells.B
 
 
 def _is_member(context: Context, text: str, type: Type) -> bool:
-    return isinstance(type, Named) and member_key(text) in context.members.of[type.name]
+    return isinstance(type, Named | Record) and member_key(text) in context.members.of[type.name]
 
 
 def _unit_is_known(context: Context, value: object) -> bool:
@@ -237,6 +249,8 @@ def _unreadable(
             return context.report(
                 "cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?"
             )
+    if re.fullmatch(r"\d*d\d+!*r[or]?[<>=]*\d*", text):
+        return context.report("dice", at, f"`{text}` cannot be rolled", REROLL)
     if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.cells import infer, read
-from rules_dsl.check.constants import constant
+from rules_dsl.check.constants import constant, within
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import common_type, convert, require_type
 from rules_dsl.check.expressions import Checker
-from rules_dsl.check.inputs import check_type, within
+from rules_dsl.check.inputs import check_type
 from rules_dsl.check.scope import Scope
 from rules_dsl.check.surprises import warn_of_fraction
 from rules_dsl.model import ruleset as model
@@ -52,7 +52,7 @@ class ColumnReader:
             if header.type:
                 self.stated, self.domain = check_type(context, header.type)
             elif header.name in context.members.of and not self._holds_literals():
-                self.stated = context.members.type_of(header.name)
+                self.stated = context.members.value_type(header.name, header.span)
             elif header.name in context.declarations.nodes:
                 context.declarations.kind_of(header.name)
         except Abandon:
@@ -123,7 +123,7 @@ class ColumnReader:
         complete = [value for value in converted if value is not None]
         if len(complete) < len(self.cells):
             type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
-        return model.Column(self.header.name, self.header.text, type), complete
+        return model.Column(self.header.name, self.header.text, type, self.domain), complete
 
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rules_dsl import runtime
@@ -14,30 +14,48 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
     Op,
+    Pick,
     Statistic,
     Template,
     ValueRef,
 )
-from rules_dsl.model.types import CODE, Member, Quantity, RangeOf, SetOf, present
+from rules_dsl.model.types import (
+    CODE,
+    Member,
+    Named,
+    Quantity,
+    RangeOf,
+    Record,
+    SetOf,
+    StatBlock,
+    Type,
+    is_list,
+    item_of,
+    present,
+)
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Dice, Range, Refused
 
 _TOO_LARGE = 10**limits.DIGITS
 
 
-def _same(left: Any, right: Any) -> bool:
-    return bool(set(left) == set(right) if type(left) is type(right) is tuple else left == right)
+def _same(expr: Op, left: Any, right: Any) -> bool:
+    are_sets = type(left) is type(right) is tuple and not any(
+        is_list(e.type) for e in expr.operands
+    )
+    return bool(set(left) == set(right) if are_sets else left == right)
 
 
 def _strict(expr: Op) -> Callable[..., Any]:
     """The function that gives the value of the operation from those of its operands."""
     match expr.operator:
         case "+":
-            return operator.add
+            return runtime.joined_lists if is_list(expr.type) else operator.add
         case "-":
             return operator.sub
         case "*":
@@ -55,9 +73,9 @@ def _strict(expr: Op) -> Callable[..., Any]:
         case "steps_between":
             return lambda high, low: high.rank - low.rank
         case "is":
-            return _same
+            return lambda left, right: _same(expr, left, right)
         case "is not":
-            return lambda left, right: not _same(left, right)
+            return lambda left, right: not _same(expr, left, right)
         case "<":
             return operator.lt
         case "<=":
@@ -79,9 +97,10 @@ def _strict(expr: Op) -> Callable[..., Any]:
         case "as_range":
             return lambda value: Range(value, value)
         case "list":
-            return lambda *items: (
-                tuple(dict.fromkeys(items)) if isinstance(items[0], Member) else items
-            )
+            of_members = isinstance(item_of(expr.type), Named) and not is_list(expr.type)
+            return lambda *items: tuple(dict.fromkeys(items)) if of_members else items
+        case "copies":
+            return runtime.copies
         case "min":
             return min
         case "max":
@@ -104,6 +123,10 @@ def _strict(expr: Op) -> Callable[..., Any]:
             return runtime.make_dice
         case "explode":
             return runtime.explode
+        case "compound":
+            return runtime.compound
+        case "reroll":
+            return runtime.reroll
         case "sum":
             return lambda items: sum(items, Code(0) if expr.type is CODE else 0)
         case "count":
@@ -118,7 +141,7 @@ def _strict(expr: Op) -> Callable[..., Any]:
             return lambda pips: Code(0, pips)
         case "as_dice":
             return lambda modifier: Dice((), modifier)
-        case "and" | "or" | "or else" | "if" | "shift_up" | "shift_down":
+        case "and" | "or" | "or else" | "if" | "shift_up" | "shift_down" | "braces" | "times":
             raise AssertionError("these need more than the values of their operands")
 
 
@@ -143,10 +166,26 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
     return Const(value, expr.type)
 
 
+def within(context: Context, const: Const, domain: model.Domain | None, at: Span) -> None:
+    if domain is None or const.value is None:
+        return
+    values: Sequence[Any] = const.value if type(const.value) is tuple else [const.value]
+    if not all(runtime.in_any(value, domain.ranges) for value in values):
+        message = f"{write_const(const)} is outside {domain.text}"
+        raise context.report("type", at, message, "Change the value, or widen the range.")
+
+
 def _parts(value: Any) -> int:
     if type(value) is tuple:
         return sum(map(_parts, value))
     return len(value) if isinstance(value, str) else len(value.terms) if type(value) is Dice else 1
+
+
+def as_cell(value: Any, type: Type) -> Any:
+    """Records are compared cell by cell, so a set in one is kept in its order."""
+    if value is None or not isinstance(present(type), SetOf) or is_list(type):
+        return value
+    return tuple(sorted(value, key=str if isinstance(next(iter(value), None), Dice) else None))
 
 
 def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) -> Const:
@@ -179,7 +218,9 @@ class _Folder:
                 return "".join(p if isinstance(p, str) else self._text(p) for p in expr.parts)
             case Call():
                 return self._call(expr)
-            case Local() | Statistic():
+            case Copy():
+                return self._copy(expr)
+            case Local() | Pick() | Statistic():
                 raise AssertionError(f"{expr} is not constant")
 
     def _text(self, expr: Expr) -> str:
@@ -209,9 +250,18 @@ class _Folder:
             return self.context.declarations.resolve(base.set, self.at, model.NamedSet).cells[
                 expr.name
             ][base.rank]
+        if isinstance(base, StatBlock):
+            return base.by_column[expr.name]
         if isinstance(expr.base.type, SetOf):
             return tuple(self._field(member, expr) for member in base)
         return getattr(base, expr.name) if isinstance(base, Code) else base[expr.name]
+
+    def _copy(self, expr: Copy) -> StatBlock:
+        assert isinstance(expr.type, Record)
+        base, fields = expr.base and self.value(expr.base), expr.type.fields
+        cells = base.by_column if base else dict.fromkeys(fields)
+        cells |= {name: as_cell(self.value(value), fields[name]) for name, value in expr.changes}
+        return StatBlock(expr.type, base.preset if base else None, tuple(cells.values()))
 
     def _call(self, call: Call) -> Any:
         arguments = tuple((name, Const(self.value(a), a.type)) for name, a in call.arguments)

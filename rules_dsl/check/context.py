@@ -31,3 +31,5 @@ class Context:
         self.die: int | None = None
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
+        # The inputs and the columns of each random table that braces have named.
+        self.random_tables: dict[str, tuple[dict[str, model.Input], list[str]]] = {}

@@ -14,6 +14,7 @@ from rules_dsl.model.types import (
     PERCENT,
     PERCENT_DICE,
     POOL,
+    ROLLED_TEXT,
     TEXT,
     WHOLE,
     Answer,
@@ -21,20 +22,26 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
+    is_list,
+    item_of,
     maybe,
     present,
     spelling,
+    unit_of,
 )
-from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, Range
 
 _AS_PERCENT = (
     "A half is `50%`, or `percent(100 * 1/2)`. "
     "A percent times a number is a number; to double a percent, write `… * 200%`."
 )
+
+
+UNTESTABLE = "Such text can only be given or inserted. Test `total` or another column instead."
 
 
 def unify(first: Type, second: Type) -> Type | None:
@@ -50,11 +57,13 @@ def unify(first: Type, second: Type) -> Type | None:
         return inner and maybe(inner)
     if isinstance(first, SetOf) and isinstance(second, SetOf):
         item = unify(first.item, second.item)
-        return item and SetOf(item)
+        return item and SetOf(item, first.is_list or second.is_list)
     if isinstance(first, RangeOf) and isinstance(second, RangeOf):
         item = unify(first.item, second.item)
         open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
         return item and RangeOf(item, open_low, open_high)
+    if {first, second} == {TEXT, ROLLED_TEXT}:
+        return ROLLED_TEXT
     return NUMBER if {first, second} == {WHOLE, NUMBER} else None
 
 
@@ -128,7 +137,11 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     is_literal = text.lstrip("+-").replace(".", "").isdecimal()
     if isinstance(found, Maybe) and wanted is FLAG:
         return f"To test whether it has a value, write `{text} is not none`."
-    if isinstance(found, Answer):
+    if found is ROLLED_TEXT:
+        return UNTESTABLE
+    if is_list(found) and isinstance(wanted, SetOf) and unify(item_of(found), wanted.item):
+        return f"State `list of {spelling(wanted.item)}` where it goes, so that repeats count."
+    if isinstance(found, Answer | Record):
         return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
     if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
         name = "result" if text == "total" else "total"

@@ -48,7 +48,8 @@ class Coverage:
         rows: Sequence[KeyedRow],
     ) -> None:
         self.report, self.name, self.head, self.rows = context.report, name, head, rows
-        self.is_bands = context.declarations.nodes[name].kind == "bands"
+        kind = context.declarations.nodes[name].kind
+        self.is_bands, self.is_random = kind == "bands", kind == "random"
         self.axes = []
         for number, given in enumerate(keys):
             type = present(given.type)
@@ -96,6 +97,9 @@ class Coverage:
                 given, text = self.axes[at].input, row.keys[at].text
                 allowed = f"`{given.name}` is always in {given.domain.text}" if given.domain else ""
                 hint = "Remove the row, change this cell, or widen the input's range."
+                if self.is_random and given.domain:
+                    allowed = f"the dice give {given.domain.text}"
+                    hint = "Remove the row, change this cell, or change the dice in the header."
                 self.report(
                     "unreachable", row.spans[at], f"`{text}` can never match", hint, allowed
                 )
@@ -149,6 +153,9 @@ class Coverage:
         message = f"nothing in `{self.name}` covers {self._values(gap)}"
         hint = "Add a row for it, widen one, or end the table with a row of `otherwise`."
         axis = self.axes[0]
+        if self.is_random and axis.input.domain:
+            message += f", and its dice give {axis.input.domain.text}"
+            hint = "Add a row for it, widen one, or put the right dice in the first header."
         if len(self.axes) > 1 or not is_numeric(axis.type):
             self.report("gap", self.head, message, hint)
             return

@@ -18,12 +18,14 @@ from rules_dsl.check.conversion import quoted, require_present, require_type
 from rules_dsl.check.literals import literal_const
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, path_of
+from rules_dsl.check.units import REROLL
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
     FLAG,
+    ROLLED_TEXT,
     TEXT,
     WHOLE,
     Answer,
@@ -31,9 +33,12 @@ from rules_dsl.model.types import (
     Member,
     Named,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
+    holds_rolled_text,
+    is_list,
     present,
 )
 from rules_dsl.runtime import member_key
@@ -91,13 +96,14 @@ class Checker:
         """Check operands of one type: those that speak for themselves tell the rest their set."""
         checked: dict[int, Expr] = {}
         failed = False
-        for index in sorted(range(len(nodes)), key=lambda n: needs_context(nodes[n])):
+        for index in sorted(range(len(nodes)), key=lambda n: _dependence(nodes[n])):
             if failed and needs_context(nodes[index]):
                 break
             try:
                 checked[index] = self.check(nodes[index], expected)
-                if _leaf(checked[index].type) is TEXT or _expected_set(checked[index].type):
-                    expected = checked[index].type
+                type = checked[index].type
+                if _leaf(type) is TEXT or _expected_set(type) or is_list(type):
+                    expected = type
             except Abandon:
                 failed = True
         if failed:
@@ -160,6 +166,10 @@ class Checker:
             return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
         if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in self.scope.names:
             return f"Write `dice({dice[1]}, {dice[2]})`."
+        if re.fullmatch(r"d[0-9]+(r|ro|rr)[0-9]*", name):
+            return REROLL
+        if re.fullmatch(r"d[0-9]+d[hl][0-9]*", name):
+            return "To drop dice, say how many are rolled, as in `4d6dl1`."
         hint = f"Declare it: `value {name} = …`."
         if self.scope.allows_statistics:
             hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
@@ -176,17 +186,23 @@ class Checker:
             if set_name
             else context.members.only(written, at)
         )
-        type = context.members.type_of(found.set)
-        context.mentions.append(Mention(at, type, context.members.spans[found], found.set))
-        return Const(found, type)
+        # A record's cell may read another, before the record has a type.
+        is_own = found.set in context.members.half_done
+        const = (
+            Const(found, context.members.type_of(found.set))
+            if is_own
+            else context.members.const(found, at)
+        )
+        context.mentions.append(Mention(at, const.type, context.members.spans[found], found.set))
+        return const
 
     def _text(self, node: tree.Text, expected: Type | None) -> Expr:
         plain = node.plain
         if plain is None:
-            values = iter(self.each(tree.children(node)))
-            return Template(
-                tuple(p if isinstance(p, str) else next(values) for p in node.parts), TEXT
-            )
+            inserted = self.each(tree.children(node))
+            values = iter(inserted)
+            parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
+            return Template(parts, text_with(inserted))
         if set_name := _expected_set(expected):
             return self._member(plain, node.span, set_name)
         members = self.context.members.by_key.get(member_key(plain))
@@ -271,7 +287,14 @@ class Checker:
                 raise Abandon
             if member and named_set.cells[column.name][member.rank] is not None:
                 return cell_const(named_set, column, member)
-            return Field(base, part.text, SetOf(column.type) if item is not type else column.type)
+            several = replace(type, item=column.type) if isinstance(type, SetOf) else None
+            return Field(base, part.text, several or column.type)
+        if isinstance(item, Record):
+            name = self._known(part, list(item.fields), f"`{item.name}` has no column")
+            self._mention_part(part, item.fields[name], item.name)
+            if isinstance(type, SetOf):
+                return Field(base, name, SetOf(item.fields[name], is_list=True))
+            return Field(base, name, item.fields[name])
         if isinstance(type, Answer):
             name = self._known(part, list(type.fields), f"`{type.name}` gives nothing named")
             self._mention_part(part, type.fields[name], type.name)
@@ -298,6 +321,10 @@ class Checker:
         self.context.mentions.append(Mention(part.span, type, place, owner))
 
 
+def text_with(inserted: Sequence[Expr]) -> Type:
+    return ROLLED_TEXT if any(holds_rolled_text(expr.type) for expr in inserted) else TEXT
+
+
 def repr_text(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
@@ -309,6 +336,8 @@ def needs_context(node: tree.Expr) -> bool:
             if node.operator in ("(", "[", "..", "open", "if"):
                 values = node.operands[1:] if node.operator == "if" else node.operands
                 return all(map(needs_context, values))
+            if node.operator == "*":
+                return isinstance(node.operands[1], tree.MemberName | tree.Text)
             return node.operator in ("+", "-") and needs_context(node.operands[0])
         case tree.Atom():
             return node.value is None
@@ -318,14 +347,21 @@ def needs_context(node: tree.Expr) -> bool:
             return False
 
 
+def _dependence(node: tree.Expr) -> int:
+    """What is beside a pair of brackets may tell that it is a list."""
+    if needs_context(node):
+        return 2
+    return 1 if isinstance(node, tree.Operation) and node.operator == "[" else 0
+
+
 def _leaf(type: Type) -> Type:
-    type = present(type)
+    type = TEXT if present(type) is ROLLED_TEXT else present(type)
     return _leaf(type.item) if isinstance(type, SetOf | RangeOf) else type
 
 
 def _expected_set(expected: Type | None) -> str | None:
     leaf = expected and _leaf(expected)
-    return leaf.name if isinstance(leaf, Named) else None
+    return leaf.name if isinstance(leaf, Named | Record) else None
 
 
 def _joined(parts: Sequence[tree.Name]) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, cast
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import advice, quoted, require_present
-from rules_dsl.check.operators import matching, require_ordered, shared_type
+from rules_dsl.check.operators import matching, require_ordered, require_testable, shared_type
 from rules_dsl.check.surprises import warn_of_kept_explosions
 from rules_dsl.model.expressions import (
     Const,
@@ -29,6 +29,7 @@ from rules_dsl.model.types import (
     NUMBER,
     PERCENT,
     POOL,
+    ROLLED_TEXT,
     TEXT,
     WHOLE,
     Maybe,
@@ -36,6 +37,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     describe,
+    holds_rolled_text,
     is_numeric,
     maybe,
     spelling,
@@ -47,7 +49,7 @@ if TYPE_CHECKING:
 
 Function = Literal[
     "min", "max", "abs", "floor", "ceil", "round", "clamp", "sum", "count", "lowest", "highest",
-    "percent", "dice", "explode", "text", "chance", "average",
+    "percent", "dice", "explode", "compound", "reroll", "text", "chance", "average",
 ]  # fmt: skip
 
 # The fewest and the most arguments of each function, and a call to show.
@@ -65,7 +67,9 @@ NAMES: dict[str, tuple[int, int | None, str]] = {
     "highest": (1, 2, "highest(hand, 3)"),
     "percent": (1, 1, "percent(25)"),
     "dice": (2, 2, "dice(3, 6)"),
-    "explode": (1, 1, "explode(dice(3, 6))"),
+    "explode": (1, 2, "explode(dice(3, 10), 9+)"),
+    "compound": (1, 2, "compound(dice(3, 10))"),
+    "reroll": (2, 2, "reroll(2d6, 1..2)"),
     "text": (1, 1, 'text("Dive")'),
     "chance": (1, 1, "chance(total >= 7)"),
     "average": (1, 1, "average(total)"),
@@ -101,15 +105,13 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return Op("percent", (checker.typed(nodes[0], NUMBER, role),), PERCENT)
         case "dice":
             return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
-        case "explode":
-            return _exploded(checker, node, checker.typed(nodes[0], DICE, role))
+        case "explode" | "compound" | "reroll":
+            return _changed_dice(checker, node, operator, checker.typed(nodes[0], DICE, role))
         case "text":
-            is_quoted = isinstance(nodes[0], tree.Text)
-            return (
-                checker.check(nodes[0], TEXT)
-                if is_quoted
-                else Template((checker.check(nodes[0]),), TEXT)
-            )
+            if isinstance(nodes[0], tree.Text):
+                return checker.check(nodes[0], TEXT)
+            value = checker.check(nodes[0])
+            return Template((value,), ROLLED_TEXT if holds_rolled_text(value.type) else TEXT)
         case "sum":
             return _sum(checker, node)
         case "count":
@@ -133,15 +135,29 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     return checker.report("type", at, message, hint)
 
 
-def _exploded(checker: Checker, node: tree.Call, dice: Expr) -> Expr:
+def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, dice: Expr) -> Expr:
     made = operands_of(dice, "dice")
-    if made and isinstance(made[1], Const) and made[1].value == 1:
+    if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
         hint = "It always shows its highest face. Give the die more sides."
         raise checker.report("dice", node.span, "a d1 cannot explode", hint)
-    if isinstance(dice, Const):
-        exploding = constant(checker.context, Op("explode", (dice,), DICE), node.span)
-        warn_of_kept_explosions(checker.context, exploding.value, node.span)
-    return Op("explode", (dice,), DICE)
+    faces = [_faces(checker, argument.value) for argument in node.arguments[1:]]
+    changed = Op(operator, (dice, *faces), DICE)
+    if all(isinstance(operand, Const) for operand in changed.operands):
+        value = constant(checker.context, changed, node.span).value
+        warn_of_kept_explosions(checker.context, value, node.span)
+        if faces and Const(value, DICE) == dice:
+            message = f"these dice have none of the faces {quoted(node.arguments[1].value.span)}"
+            checker.report("misleading", node.span, message, "Name faces that they can show.")
+    return changed
+
+
+def _faces(checker: Checker, node: tree.Expr) -> Expr:
+    faces = checker.present(node)
+    type = faces.type.item if isinstance(faces.type, SetOf) else faces.type
+    if (type.item if isinstance(type, RangeOf) else type) is not WHOLE:
+        message = f"{quoted(node.span)} is {describe(faces.type)}, and not faces of a die"
+        raise checker.report("type", node.span, message, "Write `1`, `1..2`, `9+` or `[1, 3]`.")
+    return faces
 
 
 def _item_type(collection: Type) -> Type | None:
@@ -185,6 +201,7 @@ def _count(checker: Checker, node: tree.Call) -> Expr:
     if isinstance(test.type, RangeOf | SetOf) and maybe(item) == item:
         raise _unsuitable(checker, node, items, "a set without none")
     matching(checker, item, test, node.arguments[1].value.span)
+    require_testable(checker, (items, test), node.span)
     return Op("count", (items, test), WHOLE)
 
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
-from rules_dsl.basics.source import Span
-from rules_dsl.check.constants import constant
+from rules_dsl.check.constants import constant, within
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import quoted
 from rules_dsl.check.expressions import Checker
@@ -17,18 +15,21 @@ from rules_dsl.model.expressions import Const, Local
 from rules_dsl.model.types import (
     BROKEN,
     NOTHING,
+    Answer,
     Basic,
     Maybe,
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
     is_ordered,
+    present,
 )
 from rules_dsl.model.writing import write_const
-from rules_dsl.runtime import Range, in_any
+from rules_dsl.runtime import Range
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
@@ -42,7 +43,10 @@ _FOREIGN_TYPES = {
 
 def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domain | None]:
     type, domain = _base_type(context, node.base)
-    type = SetOf(type) if node.is_set else type
+    if node.several == "set of" and isinstance(type, Record):
+        hint = f"Write `list of {type.name}`."
+        raise context.report("type", node.span, "records make a list, and not a set", hint)
+    type = SetOf(type, node.several == "list of") if node.several else type
     return Maybe(type) if node.optional else type, domain
 
 
@@ -54,7 +58,7 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
         type = (
             context.declarations.resolve(name, node.span, model.Measure).type
             if kind == "measure"
-            else context.members.type_of(name)
+            else context.members.value_type(name, node.span)
         )
         context.mentions.of_declaration(node, type)
         return type, None
@@ -107,13 +111,24 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
     return item, model.Domain(ranges, write_const(const))
 
 
-def within(context: Context, const: Const, domain: model.Domain | None, at: Span) -> None:
-    if domain is None or const.value is None:
-        return
-    values: Sequence[Any] = const.value if type(const.value) is tuple else [const.value]
-    if not all(in_any(value, domain.ranges) for value in values):
-        message = f"{write_const(const)} is outside {domain.text}"
-        raise context.report("type", at, message, "Change the value, or widen the range.")
+def check_value(context: Context, node: tree.Value) -> Const:
+    if node.type is None:
+        return Checker(context).constant(node.value)
+    type, domain = check_type(context, node.type)
+    checked = Checker(context).typed(node.value, type, f"`{node.name.text}`")
+    const = constant(context, checked, node.value.span)
+    within(context, const, domain, node.value.span)
+    return replace(const, type=type)
+
+
+def check_formula(context: Context, node: tree.Formula, head: model.Heading) -> model.Formula:
+    inputs, scope = check_inputs(context, node.inputs)
+    value = Checker(context, scope).check(node.value)
+    if isinstance(answer := present(value.type), Answer):
+        hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
+        raise context.report("type", node.value.span, "a formula gives one value", hint)
+    warn_of_unused(context, node, scope.read)
+    return model.Formula(head, inputs, value)
 
 
 def check_inputs(
@@ -157,7 +172,9 @@ def _check_that_typed(context: Context, node: tree.Input) -> None:
         raise context.report("unknown-name", node.name.span, message, hint)
 
 
-def warn_of_unused(context: Context, node: tree.Rule | tree.Table, used: set[str]) -> None:
+def warn_of_unused(
+    context: Context, node: tree.Rule | tree.Table | tree.Formula | tree.RandomTable, used: set[str]
+) -> None:
     for given in () if node.inherited else node.inputs:
         if given.name.text not in used:
             message = f"nothing uses the input `{given.name.text}`"

@@ -41,6 +41,9 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
         if abs(term.keep) > term.number:
             message = f"`{text}` keeps more dice than it rolls"
             raise context.report("dice", at, message, f"Keep {term.number} at most.")
+        if term.drop and abs(term.drop) >= term.number:
+            message = f"`{text}` drops every die that it rolls"
+            raise context.report("dice", at, message, "Roll more dice, or drop fewer.")
         if term.mark == "%" and (dice.modifier or any(t.mark != "%" for t in dice.terms)):
             hint = "Add a percent, as in `d% + 10%`, or roll `d100` for a whole number."
             raise context.report(

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.types import Member, Named
+from rules_dsl.model.ruleset import RecordTable
+from rules_dsl.model.types import Member, Named, Record
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
@@ -30,13 +32,32 @@ class Members:
         self.declarations.note_use(name)
         return Named(name, self.declarations.nodes[name].kind in ("ladder", "bands"))
 
+    def value_type(self, name: str, at: Span) -> Named | Record:
+        """The type of the set or the record of this name."""
+        if self.declarations.nodes[name].kind == "record":
+            return self.declarations.resolve(name, at, RecordTable).type
+        return self.type_of(name)
+
+    def const(self, member: Member, at: Span) -> Const:
+        """A member, or the record that a preset stands for."""
+        type = self.value_type(member.set, at)
+        return Const(type.preset(member.name) if isinstance(type, Record) else member, type)
+
+    def all_of(self, name: tree.Name) -> tuple[Named | Record, list[Any]]:
+        members = self.of[name.text].values()
+        return self.value_type(name.text, name.span), [
+            self.const(m, name.span).value for m in members
+        ]
+
     def find(self, written: str, set_name: str, at: Span) -> Member:
         if found := self.of[set_name].get(member_key(written)):
             return found
         names = [member.name for member in self.of[set_name].values()]
         headers = self.declarations.headers_of(set_name)
         hint = f"The members of `{set_name}` are {listing(names)}."
-        if elsewhere := self.by_key.get(member_key(written)):
+        if not names:
+            hint = f"It has no presets. Add a row, or give each column: `{set_name}(… = …)`."
+        elif elsewhere := self.by_key.get(member_key(written)):
             hint = f"`{written}` belongs to `{elsewhere[0].set}`. {hint}"
         elif column_name(written) in (header.name for header in headers[1:]):
             hint = f"Columns are named in lower case: `.{column_name(written)}`."

@@ -12,12 +12,19 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.ambiguity import check_grouping, is_binary, two_readings
 from rules_dsl.check.arithmetic import arithmetic
 from rules_dsl.check.constants import constant
-from rules_dsl.check.conversion import advice, common_type, convert, quoted, require_present, unify
+from rules_dsl.check.conversion import (
+    UNTESTABLE,
+    advice,
+    common_type,
+    convert,
+    quoted,
+    require_present,
+    unify,
+)
 from rules_dsl.check.scope import facts
 from rules_dsl.check.surprises import (
     warn_of_missing_text,
     warn_of_product,
-    warn_of_repeats,
     warn_of_set_equality,
 )
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
@@ -26,7 +33,6 @@ from rules_dsl.model.types import (
     DICE,
     FLAG,
     NONE,
-    NOTHING,
     NUMBER,
     PERCENT,
     PERCENT_DICE,
@@ -36,9 +42,11 @@ from rules_dsl.model.types import (
     Maybe,
     Named,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
+    holds_rolled_text,
     is_numeric,
     is_ordered,
     present,
@@ -54,12 +62,16 @@ _SHIFTS = ("shift_up", "shift_down")
 
 
 def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    from rules_dsl.check.lists import check_list
+
     check_grouping(checker.context, node)
     match node.operator:
         case "(":
             return checker.check(node.operands[0], expected)
         case "[":
-            return _list(checker, node, expected)
+            return check_list(checker, node, expected)
+        case "times":
+            raise AssertionError("only the braces of a random table are parsed for this")
         case "if":
             return _conditional(checker, node, expected)
         case "not":
@@ -105,7 +117,7 @@ def require_ordered(checker: Checker, type: Type, at: Span) -> None:
     hint = "Only numbers, die codes and the steps of a ladder are higher or lower."
     if isinstance(type, Named):
         hint = f"Test with `is` or `in`, or declare `{type.name}` as a `ladder`."
-    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Answer):
+    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Answer | Record):
         hint = advice(type, WHOLE, at)
     raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
 
@@ -118,7 +130,7 @@ def _all_present(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.E
 def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
     """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
     assert isinstance(expr, Op)
-    if not all(isinstance(operand, Const) for operand in expr.operands):
+    if isinstance(expr.type, SetOf) or not all(isinstance(o, Const) for o in expr.operands):
         return expr
     if expr.operator in ("/", "mod", "per_percent") and cast(Const, expr.operands[1]).value == 0:
         return expr  # refused only if it is reached
@@ -257,19 +269,12 @@ def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
     return node
 
 
-def _list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
-    if not node.operands:
-        return Const((), SetOf(NOTHING))
-    items = checker.together(node.operands, expected)
-    items, item = shared_type(checker, items, node.operands, "this list")
-    if isinstance(record := present(item), Answer):
-        hint = f"Pick one part of each with a dot: `.{next(iter(record.fields), '…')}`."
-        raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
-    listed = Op("list", tuple(items), SetOf(item))
-    warn_of_repeats(checker.context, node, items)
-    if all(isinstance(part, Const) for part in items):
-        return constant(checker.context, listed, node.span)
-    return listed
+def require_testable(checker: Checker, operands: Sequence[Expr], at: Span) -> None:
+    """The odds follow a random table's rows, and not every text that their braces can give."""
+    if not checker.scope.is_example and any(holds_rolled_text(e.type) for e in operands):
+        raise checker.report(
+            "type", at, "a rule cannot test text that braces have rolled", UNTESTABLE
+        )
 
 
 def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
@@ -292,6 +297,7 @@ def _membership(checker: Checker, node: tree.Operation) -> Expr:
     if item.type is NONE:
         raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
     matching(checker, item.type, collection, at)
+    require_testable(checker, operands, node.span)
     warn_of_missing_text(checker, node, item, collection)
     return Op(cast(Operator, node.operator), (item, collection), FLAG)
 
@@ -325,6 +331,8 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         elif isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
         raise checker.report("type", node.span, message, hint)
+    if NONE not in types:
+        require_testable(checker, operands, node.span)
     if is_equality:
         warn_of_missing_text(checker, node, left, right)
         warn_of_set_equality(checker.context, node, left, right)

@@ -6,26 +6,30 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
 from rules_dsl.check.assemble import Assembled
 from rules_dsl.check.bands import has_ranges_first
+from rules_dsl.check.columns import printed_cell
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Evaluate
 from rules_dsl.check.expressions import Checker
+from rules_dsl.check.finishing import check_that_they_finish
+from rules_dsl.check.inputs import check_formula, check_value
 from rules_dsl.check.measures import check_measure, declare_units
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.notes import Piece, note_markdown
+from rules_dsl.check.random_tables import check_random
 from rules_dsl.check.rules import check_call_costs, check_rule
 from rules_dsl.check.scenarios import check_chart, check_example
 from rules_dsl.check.sets import check_set, declare_members
 from rules_dsl.check.tables import check_table
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import TEXT
-from rules_dsl.model.writing import write_const
+from rules_dsl.model.writing import title_of, write_const
 from rules_dsl.runtime import Dice, DiceTerm, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
-from rules_dsl.syntax.vocabulary import NAMED_KINDS
+from rules_dsl.syntax.vocabulary import NAMED_KINDS, RULE_KINDS
 
 # What a faulty line was meant to declare, even if it is indented or its name has spaces.
 _DECLARED = re.compile(rf"\b(?:{'|'.join(NAMED_KINDS)}) ([\w -]{{1,80}})")
@@ -47,6 +51,8 @@ def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Eva
     context.declarations.check_all(
         [*context.declarations.names_of("measure"), *context.declarations.nodes]
     )
+    with suppress(Abandon):
+        check_that_they_finish(context)
     declarations = []
     for node in files.declarations:
         with suppress(Abandon):
@@ -123,7 +129,15 @@ def _check_named(context: Context, node: tree.Named) -> model.Declaration:
         case tree.Measure():
             return check_measure(context, node, head)
         case tree.Value():
-            return model.Value(head, Checker(context).constant(node.value))
+            return model.Value(head, check_value(context, node))
+        case tree.Formula():
+            formula = check_formula(context, node, head)
+            check_call_costs(context, head, [formula.value])
+            return formula
+        case tree.RandomTable():
+            random = check_random(context, node, head)
+            check_call_costs(context, head, model.formulas_of(random))
+            return random
         case tree.Table():
             table = check_table(context, node, head)
             check_call_costs(context, head, model.formulas_of(table))
@@ -148,15 +162,42 @@ def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
             return check_example(context, node, head)
         case tree.Chart():
             return check_chart(context, node, head)
-        case tree.Measure() | tree.Value() | tree.NamedSet() | tree.Table() | tree.Rule():
+        case tree.Handout():
+            return model.Handout(head, _as_typed(node.table))
+        case tree.Play():
+            return model.Play(head, _played(context, node.rule))
+        case (
+            tree.Measure() | tree.Value() | tree.NamedSet() | tree.Table() | tree.Rule()
+            | tree.Formula() | tree.RandomTable()
+        ):  # fmt: skip
             checked = declarations.checked.get(head.name)
             if checked is None or declarations.nodes[head.name] is not node:
                 raise Abandon
             type = checked.const.type if isinstance(checked, model.Value) else None
             context.mentions.of_declaration(node.name, type)
+            if isinstance(checked, model.RandomTable):
+                own = replace(head, name=checked.rows.head.name, title=title_of(head))
+                checked = replace(checked, rows=replace(checked.rows, head=own))
             return replace(checked, head=head)
         case tree.Head() | tree.Amend() | tree.Broken():
             raise Abandon
+
+
+def _as_typed(table: tree.PipeTable) -> model.Printed:
+    headers = tuple(header.text for header in table.headers)
+    rows = tuple(tuple(map(printed_cell, row)) for row in table.rows)
+    return model.Printed(headers, (TEXT,) * len(headers), (), rows)
+
+
+def _played(context: Context, rule: tree.Name) -> str:
+    declarations, name = context.declarations, rule.text
+    if (kind := declarations.kind_of(name)) not in RULE_KINDS:
+        hint = "Only a `rule` or a `random` table has a form."
+        hint = hint if kind else did_you_mean(name, declarations.names_of(*RULE_KINDS), hint)
+        raise context.report("unknown-name", rule.span, f"no rule is named `{name}`", hint)
+    declarations.resolve(name, rule.span, model.Rule)
+    context.mentions.of_declaration(rule, None)
+    return name
 
 
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:

@@ -18,7 +18,7 @@ from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, facts
 from rules_dsl.check.surprises import warn_of_total
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Const, Field, Local
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
 from rules_dsl.model.types import (
     BROKEN,
@@ -34,6 +34,8 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     describe,
+    is_numeric,
+    item_of,
     present,
 )
 from rules_dsl.model.writing import write, write_const
@@ -63,8 +65,14 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
     )
     shown = next(line for line in scenario.lines if isinstance(line, Expect))
     assert shown.condition
+    is_graph, type = node.kind == "graph", shown.condition.type
+    if is_graph and not is_numeric(present(type)):
+        message = f"a graph draws numbers, but this shows {describe(type)}"
+        raise context.report(
+            "chart", shown.span, message, "Show `chance(…)` of it, or write `chart`."
+        )
     return model.Chart(
-        head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span
+        head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span, is_graph
     )
 
 
@@ -80,13 +88,13 @@ class _Scenario:
     def __init__(self, context: Context, node: tree.Example | tree.Chart) -> None:
         keywords = LINE_STARTS[node.kind]
         self.context, self.report = context, context.report
-        self.scope = Scope()
+        self.scope = Scope(is_example=True)
         self.loops: list[Loop] = []
         self.lines: list[Run | Expect] = []
         self.runs: list[Run] = []
         self._before_run = self.scope
         sound = True
-        for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Repeat)):
+        for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Cases)):
             keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
             try:
                 if keyword not in keywords:
@@ -106,7 +114,7 @@ class _Scenario:
             raise Abandon
 
     def _line(self, line: tree.ScenarioLine) -> None:
-        if isinstance(line, tree.Repeat):
+        if isinstance(line, tree.Cases):
             self._loop(line)
         elif isinstance(line, tree.Rolled):
             self._rolled(line)
@@ -115,7 +123,7 @@ class _Scenario:
         else:
             self._question(line)
 
-    def _loop(self, line: tree.Repeat) -> None:
+    def _loop(self, line: tree.Cases) -> None:
         name = line.name
         if first := self.scope.names.get(name.text):
             raise self.context.problems.duplicate(
@@ -145,9 +153,9 @@ class _Scenario:
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
         if isinstance(node, tree.Name) and node.text in context.members.of:
-            type = context.members.type_of(node.text)
+            type, members = context.members.all_of(node)
             context.mentions.of_declaration(node, type)
-            return type, [Const(member, type) for member in context.members.of[node.text].values()]
+            return type, [Const(member, type) for member in members]
         const = checker.constant(node)
         item = const.type.item if isinstance(const.type, SetOf) else const.type
         if isinstance(item, RangeOf):
@@ -257,16 +265,33 @@ class _Scenario:
                     raise self.report(
                         "unknown-name", name.span, message, did_you_mean(name.text, rolls, hint)
                     )
-                expr = Checker(self.context, self._before_run).check(value)
-                wanted = SetOf(WHOLE) if rolls[name.text] is POOL else rolls[name.text]
-                if (expr.type, wanted) not in ((WHOLE, PERCENT), (POOL, SetOf(WHOLE))):
-                    expr = require_type(self.context, expr, wanted, value.span, f"`{name.text}`")
-                if isinstance(expr, Const) and isinstance(callee, model.Rule):
-                    warn_of_total(self.context, callee, name.text, expr.value, value.span)
+                assert isinstance(callee, model.Rule)
+                expr = self._supplied(callee, name.text, value)
                 # Lines above this one hold the run too, so it is completed in place.
                 vars(run)["rolled"] += (Supplied(name.span, name.text, expr),)
         if len(self.context.problems) > before:
             raise Abandon
+
+    def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
+        """A total or a pool's faces or, if the roll can come again, a list of those."""
+        expr, roll = Checker(self.context, self._before_run).check(node), rule.rolls[name]
+        one = SetOf(WHOLE, is_list=True) if roll is POOL else roll
+        several = SetOf(one, is_list=True)
+        is_several = isinstance(expr.type, SetOf) and (
+            roll is not POOL or isinstance(expr.type.item, SetOf) or expr.type.item is POOL
+        )
+        if is_several and name not in rule.repeated:
+            hint = "Supply one throw. Only a roll in a loop takes a list."
+            raise self.report("type", node.span, f"`{name}` is rolled only once", hint)
+        found = item_of(expr.type) if is_several else expr.type
+        if (found, roll) not in ((WHOLE, PERCENT), (POOL, POOL)):
+            expr = require_type(
+                self.context, expr, several if is_several else one, node.span, f"`{name}`"
+            )
+        if isinstance(expr, Const):
+            for total in expr.value if is_several else [expr.value]:
+                warn_of_total(self.context, rule, name, total, node.span)
+        return Op("list", (expr,), several) if name in rule.repeated and not is_several else expr
 
     def _question(self, line: tree.Directive) -> None:
         scope = replace(self.scope, always_present=self.scope.present)

@@ -1,6 +1,7 @@
 """The local names that an expression can see, and which optional values are known to be there."""
 
 from collections import ChainMap
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,16 +9,26 @@ from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
     Op,
+    Pick,
     Statistic,
     Template,
     ValueRef,
     operands_of,
 )
-from rules_dsl.model.types import NONE
+from rules_dsl.model.types import NONE, Type
+
+
+class Tracking(NamedTuple):
+    """The type of a tracked value, and the ends of the range that holds it."""
+
+    type: Type
+    low: Expr | None
+    high: Expr | None
 
 
 class Binding(NamedTuple):
@@ -31,6 +42,7 @@ class Binding(NamedTuple):
     partial: bool = False
     is_output: bool = False
     texts: frozenset[str] | None = None
+    track: Tracking | None = None
 
 
 @dataclass(frozen=True)
@@ -39,11 +51,18 @@ class Scope:
     present: frozenset[str] = frozenset()
     read: set[str] = field(default_factory=set)
     allows_statistics: bool = False
+    is_example: bool = False
     # A `chance` or `average` covers every outcome, so only the lines above it narrow what it reads.
     always_present: frozenset[str] = frozenset()
 
     def knowing(self, paths: frozenset[str]) -> "Scope":
         return replace(self, present=self.present | paths) if paths else self
+
+    def forgetting(self, names: Iterable[str]) -> "Scope":
+        """What is known once these tracked values may have changed."""
+        changed = {path_of(self.names[name].expr) for name in names if name in self.names}
+        kept = frozenset(path for path in self.present if path.split(".")[0] not in changed)
+        return replace(self, present=kept)
 
     def child(self) -> "Scope":
         return replace(self, names=self.names.new_child())
@@ -60,7 +79,7 @@ def path_of(expr: Expr) -> str | None:
             if isinstance(expr.base, Const):
                 return f"member {expr.base.type} {expr.base.value}.{expr.name}"
             return (base := path_of(expr.base)) and f"{base}.{expr.name}"
-        case Const() | Op() | Call() | Template() | Statistic():
+        case Const() | Op() | Call() | Copy() | Pick() | Template() | Statistic():
             return None
 
 

@@ -1,4 +1,4 @@
-"""Checks `choice`, `ladder` and `bands`: first the members of all, later each one's columns."""
+"""Checks sets and records: first the members of all, later each one's columns."""
 
 from contextlib import suppress
 from typing import Any, cast
@@ -6,11 +6,12 @@ from typing import Any, cast
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.bands import check_bands
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
+from rules_dsl.check.constants import as_cell
 from rules_dsl.check.context import Context
 from rules_dsl.check.scope import Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.types import BROKEN, Member
+from rules_dsl.model.types import BROKEN, NONE, Member, Record, class_in
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
@@ -35,7 +36,7 @@ def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
         context.members.spans[member] = cell.span
         context.members.by_key.setdefault(key, []).append(member)
     for member in members.values():
-        if looks_like := _confusable(member.name, members, node.kind != "choice"):
+        if looks_like := _confusable(member.name, members, node.kind in ("ladder", "bands")):
             message = f"in a table, the member `{member}` would read as {looks_like}"
             message = message if member.name else "this row has no name"
             context.report("cell", context.members.spans[member], message, "Give it another name.")
@@ -59,7 +60,9 @@ def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
     return ""
 
 
-def check_set(context: Context, node: tree.NamedSet, head: model.Heading) -> model.NamedSet:
+def check_set(
+    context: Context, node: tree.NamedSet, head: model.Heading
+) -> model.NamedSet | model.RecordTable:
     name, headers, rows = head.name, node.table.headers, node.table.rows
     members = tuple(context.members.of[name].values())
     distinct_headers(context, headers[1:])
@@ -110,15 +113,43 @@ def check_set(context: Context, node: tree.NamedSet, head: model.Heading) -> mod
             )
             for at, row in enumerate(rows)
         ),
+        is_sideways=node.sideways,
     )
     values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
-    return model.NamedSet(
-        head,
-        node.kind,
-        type,
-        members,
-        tuple(column for column, _ in finished),
-        values,
-        printed,
-        lookup,
+    columns = tuple(column for column, _ in finished)
+    if node.kind == "record":
+        return model.RecordTable(head, _record(context, node, columns, values), columns, printed)
+    return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
+
+
+def _record(
+    context: Context,
+    node: tree.NamedSet,
+    columns: tuple[model.Column, ...],
+    values: dict[str, tuple[Any, ...]],
+) -> Record:
+    name, (first, *headers) = node.name.text, node.table.headers
+    members = context.members.of[name].values()
+    if not columns:
+        hint = "Add a column for each of its figures, or declare a `choice`."
+        raise context.report("cell", first.span, f"`{name}` has no columns beside its names", hint)
+    if len(members) < len(node.table.rows) or any(column.type is BROKEN for column in columns):
+        raise Abandon
+    for column, header in zip(columns, headers, strict=True):
+        if column.name == name:
+            message = f"`{name}` is what a record's preset goes by, so no column can have that name"
+            raise context.report("duplicate", header.span, message, "Reword this header.")
+        if column.type is NONE:
+            message = f"no preset shows what `{header.text}` holds"
+            raise context.report("type", header.span, message, f"State it: `{header.text}: whole`.")
+        if class_in(column.type) == name:
+            message = f"a `{name}` cannot hold another `{name}`"
+            raise context.report(
+                "cycle", header.span, message, "Give that one a record of its own."
+            )
+    return Record(
+        name,
+        {column.name: column.type for column in columns},
+        {column.name: column.header for column in columns},
+        {m.name: tuple(as_cell(values[c.name][m.rank], c.type) for c in columns) for m in members},
     )

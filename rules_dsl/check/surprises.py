@@ -29,6 +29,7 @@ from rules_dsl.model.types import (
     Named,
     SetOf,
     class_in,
+    is_list,
     present,
 )
 from rules_dsl.model.writing import write
@@ -102,7 +103,12 @@ def warn_of_repeats(context: Context, node: tree.Operation, items: Sequence[Expr
 def warn_of_set_equality(context: Context, node: tree.Operation, left: Expr, right: Expr) -> None:
     kinds = [present(side.type) for side in (left, right)]
     items = [kind.item for kind in kinds if isinstance(kind, SetOf)]
-    if len(items) == 2 and not any(isinstance(item, Named) or item is NOTHING for item in items):
+    is_by_item = any(map(is_list, kinds))
+    if (
+        len(items) == 2
+        and not is_by_item
+        and not any(isinstance(item, Named) or item is NOTHING for item in items)
+    ):
         message = "`is` does not count the repeats in a set: `[1, 1, 2] is [1, 2]` is yes"
         hint = "To compare item by item, make one side a `list of …`."
         context.report("misleading", node.span, message, hint)
@@ -110,12 +116,12 @@ def warn_of_set_equality(context: Context, node: tree.Operation, left: Expr, rig
 
 def warn_of_kept_explosions(context: Context, dice: Dice, at: Span) -> None:
     for term in dice.terms:
-        if term.explodes and term.keep > 0:
+        if term.explodes and not term.compounds and term.keep > 0:
             message = (
                 f"each explosion adds a die before the best are kept, so these {term.number} dice "
                 f"never pass {term.keep * term.sides}"
             )
-            compound = f"{term.number}d{term.sides}!!kh{term.keep}"
+            compound = Dice((term._replace(compounds=True, times=1),))
             hint = (
                 f"To add each explosion to its own die, write `{compound}`. To keep single faces, "
                 f"roll a `pool` and read `highest(…, {term.keep})`."

@@ -21,6 +21,7 @@ def check_table(context: Context, node: tree.Table, head: model.Heading) -> mode
     inputs, scope = check_inputs(context, node.inputs)
     build = _grid if is_grid(node.table) else _plain
     columns, lookup, printed = build(context, node, inputs, scope)
+    printed = replace(printed, is_sideways=node.sideways)
     warn_of_unused(context, node, scope.read | {key.name for key in lookup.keys})
     record = Answer(head.name, {column.name: column.type for column in columns})
     return model.Table(
@@ -168,7 +169,7 @@ def is_otherwise(key_cells: Sequence[tree.Cell]) -> bool:
 
 def check_keys(
     context: Context,
-    node: tree.Table,
+    node: tree.Table | tree.RandomTable,
     keys: Sequence[model.Input],
     rows: Sequence[Sequence[tree.Cell]],
 ) -> tuple[list[tuple[model.Key, ...]], bool]:

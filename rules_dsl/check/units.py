@@ -11,6 +11,9 @@ from rules_dsl.model.types import Quantity
 from rules_dsl.runtime import Number
 
 _LIKE_DICE = re.compile(r"d$|[dD][0-9]")
+REROLL = (
+    "Dice rollers disagree about `r`. To throw each 1 or 2 once more, write `reroll(2d6, 1..2)`."
+)
 
 
 class Units:
@@ -38,6 +41,7 @@ class Units:
             return Abandon()
         if _LIKE_DICE.match(unit):
             hint = "Dice look like `2d6`, `4d6kh3` or `2d6 * 10`, and a die code like `3D`."
+            hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else hint
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
         hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."
         hint += more_advice

@@ -10,7 +10,15 @@ import click
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.cli.terminal import show_warning
 from rules_dsl.model.rolls import impossible_total
-from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset, Table, inputs_of, is_callable
+from rules_dsl.model.ruleset import (
+    Callee,
+    Input,
+    NamedSet,
+    Rule,
+    Ruleset,
+    inputs_of,
+    is_callable,
+)
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -25,8 +33,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write_const, write_range
 from rules_dsl.runtime import member_key
-
-Callee = Rule | Table | NamedSet
 
 _WHOLE_TOTAL = re.compile(r"[-+]?[0-9]{1,100}")
 _WORDS: dict[Type, str] = {
@@ -110,7 +116,12 @@ def warn_of_surprises(
     """Of what the engine takes, though it is seldom what was meant."""
     for given in inputs_of(callee):
         type = present(given.type)
-        if given.name in inputs and isinstance(type, SetOf) and isinstance(type.item, Named):
+        if (
+            given.name in inputs
+            and isinstance(type, SetOf)
+            and isinstance(type.item, Named)
+            and not type.is_list
+        ):
             _warn_of_repeats(given.name, inputs[given.name], ruleset.get(type.item.name, NamedSet))
     if isinstance(callee, Rule):
         for name, typed in rolled.items():

@@ -88,7 +88,7 @@ def command(
     with progress(callee.head.name) as tell:
         for name in names:
             found[name] = output_odds(engine, callee, known[name], given, supplied, tell)
-    _, refused, refusal = found[names[0]]
+    refused, refusal = found[names[0]].refused, found[names[0]].refusal
     distributions = [
         Distribution(name, known[name].type, list(odds.chances.items()))
         for name, odds in found.items()

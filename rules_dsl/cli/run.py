@@ -10,7 +10,6 @@ import click
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.calls import (
-    Callee,
     callees,
     find_callee,
     read_inputs,
@@ -21,7 +20,16 @@ from rules_dsl.cli.calls import (
 )
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
-from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
+from rules_dsl.model.ruleset import (
+    Callee,
+    Formula,
+    NamedSet,
+    RandomTable,
+    Rule,
+    Ruleset,
+    Table,
+    inputs_of,
+)
 from rules_dsl.model.types import Answer, present
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.project.files import load_ruleset
@@ -119,7 +127,13 @@ def _list_callees(ruleset: Ruleset, as_json: bool) -> None:
         return
     show(paint(ruleset.head.title, "message"))
     for callee in found:
-        kind = {Rule: "rule", Table: "table", NamedSet: "bands"}[type(callee)]
+        kind = {
+            Rule: "rule",
+            Table: "table",
+            Formula: "formula",
+            RandomTable: "random table",
+            NamedSet: "bands",
+        }[type(callee)]
         show(f"\n{paint(callee.head.name, 'message')}  {title_of(callee.head)} ({kind})")
         widest = max((display_width(given.name) for given in inputs_of(callee)), default=0)
         for given in inputs_of(callee):

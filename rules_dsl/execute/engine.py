@@ -16,8 +16,8 @@ from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.lower.ruleset import Lowering
-from rules_dsl.model.expressions import Call, walk
-from rules_dsl.model.ruleset import Rule, Ruleset, Table, Value, formulas_of
+from rules_dsl.model.expressions import Call, Pick, walk
+from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
 from rules_dsl.model.types import (
     PERCENT,
     TEXT,
@@ -27,7 +27,9 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
+    StatBlock,
     Type,
     class_in,
     item_of,
@@ -106,6 +108,8 @@ class Engine:
         type = present(given.type)
         item = type.item if isinstance(type, SetOf) else type
         details: list[Any] = [{"%": 1}] if item is PERCENT else []
+        if isinstance(item, Record):
+            details = [self.class_of(item.name), self.globals[self.names.maker(item.name)]]
         if isinstance(item, Named | Quantity):
             details = [self.class_of(item.name) if isinstance(item, Named) else dict(item.units)]
         if isinstance(given.type, Maybe):
@@ -129,6 +133,9 @@ class Engine:
             return value
         if isinstance(value, Member):
             return self.class_of(value.set)[self.names.members[value.set][value.rank]]
+        if isinstance(value, StatBlock):
+            cells = map(self.from_model, value.cells, value.type.fields.values())
+            return self.class_of(value.type.name)(value.preset, *cells)
         if isinstance(value, Code):
             return self.helper("Code")(*value)
         if isinstance(value, Dice):
@@ -151,6 +158,9 @@ class Engine:
             return None
         if isinstance(value, Enum) and isinstance(type, Named):
             return Member(vars(value)["_rank"], type.name, value.value)
+        if isinstance(type, Record):
+            preset, *cells = vars(value).values()
+            return StatBlock(type, preset, tuple(map(self.to_model, cells, type.fields.values())))
         if isinstance(type, Answer):
             return {n: self.to_model(self.part(value, type, n), t) for n, t in type.fields.items()}
         if isinstance(type, RangeOf):
@@ -193,11 +203,13 @@ def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
     while pending:
         current = pending.pop()
         item = ruleset.by_name.get(current or "")
-        if current not in needed and isinstance(item, Rule | Table):
+        if current not in needed and isinstance(item, Rule | Table | Formula):
             needed.add(current)
             for part in (part for expr in formulas_of(item) for part in walk(expr)):
-                pending.append(part.name if isinstance(part, Call) else class_in(part.type))
+                pending.append(part.name if isinstance(part, Call | Pick) else class_in(part.type))
     kept = (
-        d for d in ruleset.declarations if d.head.name in needed or not isinstance(d, Rule | Table)
+        d
+        for d in ruleset.declarations
+        if d.head.name in needed or not isinstance(d, Rule | Table | Formula)
     )
     return replace(ruleset, declarations=tuple(kept))

@@ -6,14 +6,16 @@ own runtime and cores. It reads its variables from a frame.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from operator import attrgetter, itemgetter, neg, not_
 from typing import Any
 
 from rules_dsl.backends.python.forms import Helper, Infix, form_of
 from rules_dsl.execute.engine import Engine
-from rules_dsl.lower.operations import Apply, Expr, Literal, Variable
+from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr, Literal, Variable
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.types import Answer, item_of
+from rules_dsl.model.types import Answer, Record, item_of
 
 Frame = dict[str, Any]
 Value = Callable[[Frame], Any]
@@ -22,6 +24,9 @@ Value = Callable[[Frame], Any]
 def evaluator(engine: Engine, expr: Expr) -> Value:
     match expr:
         case Variable():
+            if expr is ALLOWANCE:
+                allowance = engine.helper("_Allowance")
+                return lambda frame: frame.get(expr.name) or allowance()
             return itemgetter(expr.name)
         case Literal():
             value = engine.from_model(expr.value, expr.type)
@@ -83,7 +88,23 @@ def _operation(engine: Engine, expr: Apply) -> Value:
         case P.ALLOWED:
             allowed, name = engine.helper("_allowed"), expr.name
             return _applied(engine, lambda *given: allowed(name, *given), operands)
-        case P.LOOK_UP | P.IS_SUPPLIED | P.TELL:
+        case P.RECORD:
+            assert isinstance(expr.type, Record)
+            return _applied(engine, partial(engine.class_of(expr.type.name), None), operands)
+        case P.CHANGED:
+            fields = [engine.names.attribute(expr.type, name) for name in expr.name.split(",")]
+
+            def changed(base: Any, *cells: Any) -> Any:
+                return replace(base, **dict(zip(fields, cells, strict=True)))
+
+            return _applied(engine, changed, operands)
+        case P.WHOLES:
+            return _applied(engine, lambda low, high: range(low, high + 1), operands)
+        case P.FIRST:
+            return _applied(engine, itemgetter(0), operands)
+        case P.REST:
+            return _applied(engine, itemgetter(slice(1, None)), operands)
+        case P.LOOK_UP | P.IS_SUPPLIED | P.TELL | P.BRACES | P.PICK | P.COUNT_ROUND:
             raise AssertionError("only the printed core of a function does this")
 
 

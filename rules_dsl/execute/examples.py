@@ -136,7 +136,7 @@ class ExampleRunner:
                 Op("is not", (Field(answer, given.name, type), Const(None, NONE)), FLAG),
             )
             for given in run.rolled
-            if isinstance(type := fields[given.name], Maybe)
+            if isinstance(type := fields.get(given.name), Maybe)
         }
         whole = self._ask(run.span, runs)
         cases_left = prod(len(loop.values) for loop in self.example.loops)

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from rules_dsl.backends.words import capitalised, term
+from rules_dsl.backends.words import capitalised, printed_cell, term
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.retelling import Retelling
 from rules_dsl.lower import events
-from rules_dsl.lower.events import SUPPLIED
-from rules_dsl.model.expressions import Call, Const, Field
-from rules_dsl.model.ruleset import NamedSet, Rule, Ruleset, Table, inputs_of
-from rules_dsl.model.steps import Arm, Invoke, Let, Require, Roll
-from rules_dsl.model.types import PERCENT, PERCENT_DICE, WHOLE, Answer, Type, present
+from rules_dsl.model.expressions import Call, Const, Expr, Field
+from rules_dsl.model.ruleset import Column, NamedSet, Rule, Ruleset, Table, inputs_of
+from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
+from rules_dsl.model.types import PERCENT, PERCENT_DICE, WHOLE, Answer, Type, item_of, present
 from rules_dsl.model.writing import title_of, write
 
 _MOST_FACES = 40
@@ -49,6 +48,14 @@ class Explainer:
         self._decided: dict[int, Any] = {}
         self._shifts: list[str] = []
         self._dice: Any = None
+        self._supplied: set[Roll | Invoke] = set()
+        self._change: tuple[Any, str] = (
+            None,
+            "",
+        )  # a tracked value before its range, and how it came
+        self._entered: list[Span] = []
+        self._rounds: list[int] = []  # of each loop that is under way
+        self._in_round: list[bool] = []
 
     def _hear(self, number: int, first: Any, *rest: Any) -> Any:
         match event := self.engine.plan.events[number]:
@@ -56,6 +63,7 @@ class Explainer:
                 self._enter(event.rule, rest)
             case events.Left():
                 self._depth -= 1
+                self._entered.pop()
             case events.Done():
                 self._done(event.step, self._retelling(event.shown, rest))
             case events.Tested():
@@ -68,6 +76,17 @@ class Explainer:
                 self._dice = first
             case events.LookedUp():
                 self._row(event.table, first, rest[0], rest[1:])
+            case events.Supplying():
+                (self._supplied.add if first else self._supplied.discard)(event.step)
+            case events.Changing():
+                self._change = (
+                    first,
+                    self._how(event.step.value, first, self._retelling(event.shown, rest)),
+                )
+            case events.Looping():
+                self._loop(event, rest)
+            case events.BracesRolled():
+                self._braces(event.column, rest[0])
         return first
 
     def _enter(self, rule: Rule, values: Sequence[Any]) -> None:
@@ -79,6 +98,44 @@ class Explainer:
         title = title_of(rule.head)
         self._tell(rule.head.span, f"{title}: {', '.join(given)}" if given else title)
         self._depth += 1
+        self._entered.append(rule.head.span)
+
+    def _loop(self, event: events.Looping, item: Sequence[Any]) -> None:
+        step = event.step
+        if event.moment == "start":
+            self._rounds.append(0)
+            self._in_round.append(False)
+            return
+        self._end_round()
+        if event.moment == "end":
+            self._in_round.pop()
+            rounds = self._rounds.pop()
+            played = (
+                f"after {rounds:,} round{'' if rounds == 1 else 's'}"
+                if rounds
+                else "before its first round"
+            )
+            if isinstance(step, Rounds) or not rounds:
+                self._tell(step.span, f"That ends it, {played}")
+            return
+        self._rounds[-1] += 1
+        title = f"Round {self._rounds[-1]:,}"
+        if isinstance(step, Each):
+            value = self._write(item[0], item_of(step.values.type))
+            title = f"For {term(step.name, self.ruleset)} {value}"
+        self._tell(step.span, title)
+        self._depth, self._in_round[-1] = self._depth + 1, True
+
+    def _end_round(self) -> None:
+        if self._in_round[-1]:
+            self._depth, self._in_round[-1] = self._depth - 1, False
+
+    def _braces(self, column: Column, text: str | None) -> None:
+        self.rng.faces.clear()
+        if text and f" says {text}" not in self.told[-1].words:
+            self._tell(
+                self._entered[-1], f"Rolled out, {term(column.name, self.ruleset)} is “{text}”"
+            )
 
     def _shift(self, after: Any, step: Any, by: int) -> None:
         way = f"{abs(by)} {'step' if abs(by) == 1 else 'steps'} {'up' if by > 0 else 'down'}"
@@ -98,12 +155,30 @@ class Explainer:
             if row is table.lookup.otherwise
             else " | ".join(k.text.replace("..", " to ") for k in row.keys)
         )
+        if isinstance(table, Table) and table.head.name not in self.ruleset.by_name:
+            cells = "; ".join(
+                f"{term(column.name, self.ruleset)} {printed_cell(cell, self.ruleset)}"
+                if place
+                else printed_cell(cell, self.ruleset)
+                for place, (column, cell) in enumerate(zip(table.columns, row.cells, strict=True))
+            )
+            self._tell(row.span, f"In “{title_of(table.head)}”, {inputs[0]} says {cells}")
+            return
         found = f"the row “{keys}” says {self._write(answer, table.type)}"
         self._tell(row.span, f"Look up {listing(given)} in “{title_of(table.head)}”: {found}")
         if self.told[-2:-1] == self.told[-1:]:  # each column that is read looks the row up again
             self.told.pop()
 
-    def _test(self, step: Arm | Require, known: Retelling, holds: bool) -> None:
+    def _test(self, step: Arm | Require | Rounds | Stop, known: Retelling, holds: bool) -> None:
+        if isinstance(step, Rounds | Stop):
+            condition = step.until if isinstance(step, Rounds) else step.condition
+            if isinstance(step, Rounds):
+                self._end_round()
+            if holds:
+                reason = capitalised(known.fact(condition, True)) if condition else ""
+                self._tell(step.span, f"{reason}, so stop" if reason else "Stop")
+            self._shifts.clear()
+            return
         assert step.condition
         fact = capitalised(known.fact(step.condition, holds))
         if isinstance(step, Require) and not holds:
@@ -115,14 +190,16 @@ class Explainer:
             self._tell(step.span, f"{fact}, so this case {'applies' if holds else 'is skipped'}")
         self._shifts.clear()
 
-    def _done(self, step: Let | Roll | Invoke, known: Retelling) -> None:
+    def _done(self, step: Let | Roll | Invoke | Track | Change, known: Retelling) -> None:
         match step:
             case Let():
                 self._tell_value(step, known)
             case Roll():
                 self._tell_roll(step, known)
+            case Track() | Change():
+                self._tell_change(step, known.values[step.name])
             case Invoke():
-                if step.stands_in and known.values[SUPPLIED]:
+                if step in self._supplied:
                     name, total = term(step.name, self.ruleset), known.values[step.name]
                     self._tell(step.span, f"For {name}, the dice at the table gave {total}")
 
@@ -132,18 +209,29 @@ class Explainer:
         if is_told or isinstance(expr, Call) or isinstance(present(expr.type), Answer):
             return
         value = self._write(known.values[step.name], expr.type)
-        how, reasons = known.working(expr, known.values[step.name])
+        how = self._how(expr, known.values[step.name], known)
+        self._tell(step.span, f"{capitalised(term(step.name, self.ruleset))} is {value}{how}")
+
+    def _how(self, expr: Expr, value: Any, known: Retelling) -> str:
+        """What follows a value in its sentence."""
+        how, reasons = known.working(expr, value)
         if known.is_shift(expr):
             how, self._shifts = "; ".join(self._shifts), []
-        words = f"{capitalised(term(step.name, self.ruleset))} is {value}"
-        words += f": {how}" if how else ""
-        self._tell(step.span, f"{words}, since {listing(reasons)}" if reasons else words)
+        return (f": {how}" if how else "") + (f", since {listing(reasons)}" if reasons else "")
+
+    def _tell_change(self, step: Track | Change, value: Any) -> None:
+        (unheld, how), verb = self._change, "starts at" if isinstance(step, Track) else "is now"
+        name = capitalised(term(step.name, self.ruleset))
+        words = f"{name} {verb} {self._write(value, step.value.type)}{how}"
+        if value != unheld:
+            words += f", but it goes no {'lower' if unheld < value else 'higher'}"
+        self._tell(step.span, words)
 
     def _tell_roll(self, step: Roll, known: Retelling) -> None:
         faces, type = self.rng.faces, PERCENT if step.dice.type is PERCENT_DICE else WHOLE
         result = self._write(known.values[step.name], type)
         makes = "" if step.is_pool else f", which makes {result}"
-        if known.values[SUPPLIED]:
+        if step in self._supplied:
             outcome = f"the dice at the table gave {result}"
         elif not faces:
             outcome = f"there are no dice to throw{makes}"

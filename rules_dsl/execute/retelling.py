@@ -16,7 +16,7 @@ from rules_dsl.model.expressions import (
     map_children,
     operands_of,
 )
-from rules_dsl.model.types import CODE, FLAG, NONE, Answer, Named, SetOf, present
+from rules_dsl.model.types import CODE, FLAG, NONE, Answer, Named, Record, SetOf, present
 from rules_dsl.model.writing import spoken
 
 
@@ -102,9 +102,11 @@ class Retelling(NamedTuple):
         base, owner = found[1], path.base.type
         if owner is CODE:
             return f"{path.name} in {base}", getattr(base, path.name)
-        assert isinstance(owner, Named | Answer)
+        assert isinstance(owner, Named | Answer | Record)
         value = getattr(base, self.engine.names.fields[owner.name][path.name])
-        return (f"{base}’s {path.name}" if isinstance(owner, Named) else path.name), value
+        if isinstance(owner, Answer):
+            return path.name, value
+        return f"{base if isinstance(owner, Named) else found[0]}’s {path.name}", value
 
 
 def _bare(named: ValueRef) -> Local:

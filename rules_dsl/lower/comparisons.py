@@ -13,7 +13,7 @@ from rules_dsl.lower.operations import (
     operands_of,
     test,
 )
-from rules_dsl.model.types import FLAG, NONE, POOL, RangeOf, SetOf, present
+from rules_dsl.model.types import FLAG, NONE, POOL, RangeOf, SetOf, is_list, present
 from rules_dsl.runtime import Range
 
 
@@ -36,7 +36,7 @@ def equality(left: Expr, right: Expr) -> Expr:
         )
     if POOL in (present(left.type), present(right.type)):
         return test(Primitive.SAME_FACES, left, right)
-    if kind_of(left.type) is Kind.ITEMS:
+    if kind_of(left.type) is Kind.ITEMS and not (is_list(left.type) or is_list(right.type)):
         return test(Primitive.SAME_SET, left, right)
     if isinstance(left, Literal) and isinstance(right, Literal) and not (left.name or right.name):
         return Literal(left.value == right.value, FLAG)

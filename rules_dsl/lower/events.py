@@ -4,13 +4,12 @@ A TELL names its event by its place in the plan's `events`. A listener gets that
 operands, and hands the first operand back. Events hold the model's steps, to be put in words.
 """
 
+from typing import Literal
+
 from rules_dsl.basics.nodes import node
 from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
-from rules_dsl.model.ruleset import NamedSet, Rule, Table
-
-# Among the names that a roll shows: whether real dice took its place.
-SUPPLIED = "was supplied"
+from rules_dsl.model.ruleset import Column, NamedSet, Rule, Table
 
 
 @node
@@ -29,7 +28,7 @@ class Left:
 class Done:
     """A step has been taken. Operands: none, then the local names in `shown`."""
 
-    step: steps.Let | steps.Roll | steps.Invoke
+    step: steps.Let | steps.Roll | steps.Invoke | steps.Track | steps.Change
     shown: tuple[str, ...]
 
 
@@ -37,7 +36,7 @@ class Done:
 class Tested:
     """Operands: whether the condition holds, then the local names in `shown`."""
 
-    step: steps.Arm | steps.Require
+    step: steps.Arm | steps.Require | steps.Rounds | steps.Stop
     shown: tuple[str, ...]
 
 
@@ -65,4 +64,37 @@ class LookedUp:
     table: Table | NamedSet
 
 
-Event = Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp
+@node
+class Supplying:
+    """Operands: whether real dice are about to take the place of this step's roll."""
+
+    step: steps.Roll | steps.Invoke
+
+
+@node
+class Changing:
+    """Operands: the new value before its range holds it, then the local names in `shown`."""
+
+    step: steps.Track | steps.Change
+    shown: tuple[str, ...]
+
+
+@node
+class Looping:
+    """A loop starts, plays a round or has ended. Operands: none, then the item of a `for` round."""
+
+    step: steps.Rounds | steps.Each
+    moment: Literal["start", "round", "end"]
+
+
+@node
+class BracesRolled:
+    """Operands: none, then the text that has come of this column."""
+
+    column: Column
+
+
+Event = (
+    Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | Supplying
+    | Changing | Looping | BracesRolled
+)  # fmt: skip

@@ -12,7 +12,9 @@ from rules_dsl.lower.codes import fused
 from rules_dsl.lower.comparisons import equality, is_path, membership
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
+    ALLOWANCE,
     NO_VALUE,
+    PICKED,
     REFUSES,
     RELIES,
     SAFE,
@@ -28,23 +30,31 @@ from rules_dsl.lower.operations import (
     operands_of,
     test,
 )
+from rules_dsl.lower.parameters import parameter_of
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.model import expressions as model
+from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.model.types import (
+    BRACES,
+    DICE,
     NUMBER,
     POOL,
+    ROLLED_TEXT,
     TEXT,
     WHOLE,
     Answer,
     Maybe,
     Named,
     RangeOf,
+    Record,
     SetOf,
     Type,
+    is_list,
     maybe,
     present,
+    unit_of,
 )
-from rules_dsl.model.writing import spoken, unit_of, write_const
+from rules_dsl.model.writing import spoken, write_const
 
 if TYPE_CHECKING:
     from rules_dsl.lower.ruleset import Lowering
@@ -59,7 +69,7 @@ class Expressions:
     """`declared` has the type of each local name, before any test narrows it."""
 
     def __init__(self, lowering: Lowering, declared: Mapping[str, Type]) -> None:
-        self.lowering, self.declared = lowering, declared
+        self.lowering, self.declared = lowering, dict(declared)
         self.bounds, self.growth = Bounds(), Growth(lambda name: lowering.function(name).peak)
         self.unreduced: set[str] = set()
 
@@ -101,6 +111,10 @@ class Expressions:
             case model.Call():
                 call = self.call(expr)
                 return call if call.type == expr.type else Apply(P.ANSWER, [call], expr.type)
+            case model.Copy():
+                return self._copy(expr)
+            case model.Pick():
+                return self._pick(expr)
             case model.Template():
                 return self._text(expr.parts)
             case model.Op():
@@ -110,24 +124,68 @@ class Expressions:
 
     def call(self, call: model.Call) -> Apply:
         """The call of a core, which relies on its caller to have checked the inputs."""
-        callee, given = self.lowering.function(call.name), dict(call.arguments)
-        arguments = []
-        for parameter in callee.parameters:
-            if parameter.name in given:
-                arguments.append(self._argument(self.lowered(given[parameter.name]), parameter))
-            else:
-                assert parameter.default
-                arguments.append(_in_order(parameter.default))
+        callee = self.lowering.function(call.name)
+        arguments = self._arguments(callee.parameters, call.arguments)
+        arguments += [ALLOWANCE] if callee.counts else []
         type = callee.type
         if callee.is_bare and isinstance(type, Answer):
             (type,) = type.fields.values()
         self.lowering.called.add(call.name)
         return Apply(P.CALL, arguments, type, call.name, REFUSES if callee.can_refuse else SAFE)
 
+    def _arguments(
+        self, parameters: Sequence[Parameter], given: Sequence[tuple[str, model.Expr]]
+    ) -> list[Expr]:
+        values, arguments = dict(given), []
+        for parameter in parameters:
+            if parameter.name in values:
+                arguments.append(self._argument(self.lowered(values[parameter.name]), parameter))
+            else:
+                assert parameter.default
+                arguments.append(_in_order(parameter.default, parameter.type))
+        return arguments
+
+    def _copy(self, copy: model.Copy) -> Expr:
+        assert isinstance(copy.type, Record)
+        columns = {column.name: column for column in self.lowering.columns(copy.type)}
+        if copy.base is None:
+            return Apply(P.RECORD, self._arguments([*columns.values()], copy.changes), copy.type)
+        changed = [columns[name] for name, _ in copy.changes]
+        operands = [self.lowered(copy.base), *self._arguments(changed, copy.changes)]
+        return Apply(P.CHANGED, operands, copy.type, ",".join(column.name for column in changed))
+
+    def _pick(self, pick: model.Pick) -> Expr:
+        """This goes by the other table's model, since that may be the one being lowered."""
+        table = self.lowering.ruleset.get(pick.name, RandomTable)
+        inputs = list(map(parameter_of, table.inputs))
+        values: dict[str, model.Expr] = {i.name: i.default for i in table.inputs if i.default}
+        dice = self.lowered(model.with_values(table.dice, values | dict(pick.arguments)))
+        arguments = [PICKED, *self._arguments(inputs, pick.arguments)]
+        arguments += [ALLOWANCE] if self.lowering.counts(table.rows) else []
+        self.lowering.called.add(table.rows.head.name)
+        cell: Expr = Apply(P.CALL, arguments, table.rows.type, table.rows.head.name)
+        if isinstance(row := table.rows.type, Answer):
+            cell = Apply(P.PART, [cell], row.fields[pick.column], pick.column)
+        if present(cell.type) not in (TEXT, BRACES):
+            cell = Apply(P.WRITE, [cell], TEXT, unit_of(cell.type))
+        elif isinstance(cell.type, Maybe):
+            nothing = Literal("", TEXT) if cell.type.inner is TEXT else Apply(P.BRACES, [], BRACES)
+            cell = Apply(P.FALLBACK, [cell, nothing], cell.type.inner)
+        return Apply(P.PICK, [dice, cell], BRACES)
+
+    def _braces(self, cell: model.Op) -> Expr:
+        if cell.type is TEXT:
+            return self._text(cell.operands)
+        parts = [
+            self.lowered(part) if part.type in (DICE, BRACES) else self._text([part])
+            for part in cell.operands
+        ]
+        return Apply(P.BRACES, parts, BRACES)
+
     def _argument(self, value: Expr, parameter: Parameter) -> Expr:
         allowed = parameter.allowed
         is_known = allowed is None or self.bounds.is_within(value, allowed.ranges)
-        value = _in_order(self.simplest(value))
+        value = _in_order(self.simplest(value), parameter.type)
         if allowed is None or is_known:
             return value
         return within(value, parameter.name, allowed.ranges, allowed.words, allowed.unit)
@@ -139,7 +197,7 @@ class Expressions:
             return only[0]
         owner = present(base.type)
         stated = type
-        if isinstance(owner, Answer):
+        if isinstance(owner, Answer | Record):
             stated = owner.fields[name]
         elif isinstance(owner, Named):
             stated = self.lowering.column_type(owner, name)
@@ -164,7 +222,8 @@ class Expressions:
         answer = present(expr.type)
         if not isinstance(answer, Answer):
             value = self.lowered(expr)
-            return value if expr.type is TEXT else Apply(P.WRITE, [value], TEXT, unit_of(expr.type))
+            is_text = expr.type in (TEXT, ROLLED_TEXT)
+            return value if is_text else Apply(P.WRITE, [value], TEXT, unit_of(expr.type))
         parts: list[str | model.Expr] = []
         for name, type in answer.fields.items():
             label = f", {spoken(name)} " if parts else f"{spoken(name)} "
@@ -181,6 +240,8 @@ class Expressions:
         return self.lowered(expr)
 
     def _operation(self, expr: model.Op) -> Expr:
+        if expr.operator == "braces":
+            return self._braces(expr)
         operands, type = [self._operand(operand, expr) for operand in expr.operands], expr.type
         first, last = operands[0], operands[-1]
 
@@ -193,7 +254,7 @@ class Expressions:
 
         match expr.operator:
             case "+":
-                return of(P.ADD)
+                return of(P.JOIN_LISTS, REFUSES) if is_list(type) else of(P.ADD)
             case "-":
                 return of(P.SUBTRACT)
             case "*":
@@ -258,7 +319,11 @@ class Expressions:
                 return end if isinstance(type, Maybe) else Apply(P.CLOSED, [end], type)
             case "list":
                 of_members = isinstance(type, SetOf) and isinstance(type.item, Named)
-                return of(P.DISTINCT if of_members else P.ITEMS)
+                return of(P.DISTINCT if of_members and not is_list(type) else P.ITEMS)
+            case "copies":
+                return of(P.COPIES, REFUSES)
+            case "times":
+                return of(P.TIMES)
             case "min":
                 return of(P.MIN)
             case "max":
@@ -286,6 +351,10 @@ class Expressions:
                 return of(P.DICE, REFUSES)
             case "explode":
                 return of(P.EXPLODE, REFUSES)
+            case "compound":
+                return of(P.COMPOUND, REFUSES)
+            case "reroll":
+                return of(P.REROLL)
             case "sum":
                 return of(P.SUM)
             case "count":
@@ -310,8 +379,9 @@ def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit:
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
 
 
-def _in_order(value: Expr) -> Expr:
-    if kind_of(value.type) is not Kind.ITEMS or (isinstance(value, Literal) and not value.value):
+def _in_order(value: Expr, wanted: Type) -> Expr:
+    is_set = kind_of(value.type) is Kind.ITEMS and not is_list(wanted)
+    if not is_set or (isinstance(value, Literal) and not value.value):
         return value
     return Apply(P.SORTED, [value], value.type)
 

@@ -1,39 +1,53 @@
-"""Lowers a rule, a table or bands to a function."""
+"""Lowers whatever can be called to a function."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rules_dsl.basics.diagnostics import listing
 from rules_dsl.lower import events
-from rules_dsl.lower.comparisons import between
-from rules_dsl.lower.expressions import Expressions
+from rules_dsl.lower.expressions import Expressions, within
 from rules_dsl.lower.lookups import lower_lookup
 from rules_dsl.lower.operations import (
+    ALLOWANCE,
     REFUSES,
     Apply,
     Expr,
     Literal,
     Primitive,
-    Variable,
-    negated,
-    test,
 )
-from rules_dsl.lower.plan import Allowed, Function, Parameter
-from rules_dsl.lower.statements import Refuse, Return, Statement, all_statements, evaluated_by
+from rules_dsl.lower.parameters import parameter_of
+from rules_dsl.lower.plan import Function
+from rules_dsl.lower.statements import (
+    Do,
+    Loop,
+    Refuse,
+    Return,
+    Statement,
+    all_statements,
+    evaluated_by,
+)
 from rules_dsl.lower.steps import rule_body
-from rules_dsl.model.ruleset import Domain, Heading, Input, NamedSet, Row, Rule, Table, inputs_of
-from rules_dsl.model.types import WHOLE, Answer, Maybe, RangeOf, SetOf, Type, present
-from rules_dsl.model.writing import title_of, unit_of, write_range
+from rules_dsl.model.ruleset import (
+    Formula,
+    Heading,
+    Input,
+    NamedSet,
+    Row,
+    Rule,
+    Table,
+    inputs_of,
+)
+from rules_dsl.model.types import WHOLE, Answer, Type
+from rules_dsl.model.writing import title_of
 
 if TYPE_CHECKING:
     from rules_dsl.lower.ruleset import Lowering
 
 
 def lower_rule(lowering: Lowering, rule: Rule) -> Function:
-    variables = rule.locals | rule.type.fields
-    expressions = _expressions(lowering, rule.inputs, variables)
+    expressions = _expressions(lowering, rule.inputs, rule.locals | rule.type.fields)
     # A rule that rolls, or may stand in for dice, is played, and a play reads its parts by name.
     is_bare = len(rule.type.fields) == 1 and not rule.rolls and "total" not in rule.type.fields
     body = rule_body(rule, expressions, is_bare)
@@ -42,18 +56,38 @@ def lower_rule(lowering: Lowering, rule: Rule) -> Function:
         "rule",
         rule.head.span,
         described(rule.head),
-        tuple(map(_parameter, rule.inputs)),
+        tuple(map(parameter_of, rule.inputs)),
         rule.type,
         body,
-        variables,
+        expressions.declared,
         expressions.growth.peak,
         can_refuse=bool(rule.rolls) or _can_refuse(body),
         is_bare=is_bare,
         rolls=rule.rolls,
+        repeated=rule.repeated,
+        counts=lowering.counts(rule),
     )
 
 
-def lower_table(lowering: Lowering, table: Table | NamedSet) -> Function:
+def lower_formula(lowering: Lowering, formula: Formula) -> Function:
+    expressions = _expressions(lowering, formula.inputs, {})
+    value = expressions.result(formula.value)
+    return Function(
+        formula.head.name,
+        "formula",
+        formula.head.span,
+        described(formula.head),
+        tuple(map(parameter_of, formula.inputs)),
+        formula.type,
+        (Return(value),),
+        {},
+        expressions.growth.peak,
+        can_refuse=value.risk is REFUSES,
+        counts=lowering.counts(formula),
+    )
+
+
+def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = False) -> Function:
     assert table.lookup
     name, inputs, rows = table.head.name, inputs_of(table), table.lookup.all_rows()
     expressions = _expressions(lowering, inputs, {})
@@ -65,7 +99,8 @@ def lower_table(lowering: Lowering, table: Table | NamedSet) -> Function:
         return Apply(Primitive.ANSWER, cells, table.type) if is_row else cells[0]
 
     answers = {row: answer(row) for row in rows}
-    found, lookups = lower_lookup(lowering.ruleset, name, table.lookup, given, answers, table.type)
+    takes = [*given, ALLOWANCE]
+    found, lookups = lower_lookup(lowering.ruleset, name, table.lookup, takes, answers, table.type)
     if lowering.tells:
         numbers: dict[Row, Expr] = {row: Literal(n, WHOLE) for n, row in enumerate(rows)}
         number, more = lower_lookup(
@@ -75,20 +110,26 @@ def lower_table(lowering: Lowering, table: Table | NamedSet) -> Function:
             lowering.telling(events.LookedUp(table), found, number, *given),
             lookups + more,
         )
-    is_bands = isinstance(table, NamedSet)
+    is_bands, parameters = isinstance(table, NamedSet), list(map(parameter_of, inputs))
+    body: list[Statement] = [Return(found)]
+    if is_random and (totals := parameters[0].allowed):
+        # Real dice may be anything, and come from many places, so the rows check their own total.
+        body.insert(0, Do(within(given[0], given[0].name, totals.ranges, totals.words, "")))
+        parameters[0] = replace(parameters[0], allowed=None)
     return Function(
         name,
-        "bands" if is_bands else "table",
+        "bands" if is_bands else "rows" if is_random else "table",
         table.head.span,
         (f"The step of {title_of(table.head)} that holds this value.",)
         if is_bands
         else described(table.head),
-        tuple(map(_parameter, inputs)),
+        tuple(parameters),
         table.type,
-        (Return(found),),
+        tuple(body),
         {},
         expressions.growth.peak,
-        can_refuse=found.risk is REFUSES,
+        can_refuse=_can_refuse(body),
+        counts=lowering.counts(table),
         lookups=tuple(lookups),
     )
 
@@ -111,24 +152,7 @@ def _expressions(
 
 def _can_refuse(body: Sequence[Statement]) -> bool:
     return any(
-        isinstance(statement, Refuse) or any(e.risk is REFUSES for e in evaluated_by(statement))
+        isinstance(statement, Refuse | Loop)
+        or any(e.risk is REFUSES for e in evaluated_by(statement))
         for statement in all_statements(body)
     )
-
-
-def _parameter(given: Input) -> Parameter:
-    default = Literal(given.default.value, given.type) if given.default else None
-    allowed = allowed_values(given.name, given.type, given.domain) if given.domain else None
-    return Parameter(given.name, given.type, default, allowed)
-
-
-def allowed_values(name: str, stated: Type, domain: Domain) -> Allowed:
-    type = present(stated)
-    item = type.item if isinstance(type, SetOf) else type
-    words = listing([write_range(part, item) for part in domain.ranges], "or", most=30)
-    outside = None
-    if len(domain.ranges) == 1 and item is type:
-        outside = negated(between(Variable(name, item), Literal(domain.ranges[0], RangeOf(item))))
-        if isinstance(stated, Maybe):
-            outside = test(Primitive.AND, test(Primitive.IS_GIVEN, Variable(name, stated)), outside)
-    return Allowed(domain.ranges, words, unit_of(item), outside)

@@ -20,6 +20,7 @@ _SUMS = (Primitive.ADD, Primitive.SUBTRACT)
 _PICKING = frozenset(
     {
         *(Primitive.MIN, Primitive.MAX, Primitive.CLAMP, Primitive.CHOOSE, Primitive.FALLBACK),
+        *(Primitive.JOIN_LISTS, Primitive.COPIES, Primitive.RECORD, Primitive.CHANGED),
         *(Primitive.CODE, Primitive.RANGE, Primitive.ALLOWED, Primitive.TELL, Primitive.ANSWER),
     }
 )
@@ -41,6 +42,10 @@ class Growth:
             self.sizes[into] = max(size, self.sizes.get(into, 0))
         return expr
 
+    def note_changing(self, name: str) -> None:
+        """A loop changes it, so it may be as large as is allowed."""
+        self.sizes[name] = MOST_DIGITS
+
     def limited_arguments(self, call: Apply, into: str) -> Apply:
         """As `limited`, for a call that must stay one."""
         call, size = self._call(call)
@@ -55,6 +60,8 @@ class Growth:
                 size = self.sizes.get(expr.name, EVERYDAY)
                 return expr, 0 if kind_of(expr.type) in _SMALL else size
             case Apply():
+                if expr.primitive is Primitive.PICK:
+                    return expr, EVERYDAY  # rolling it has limits of its own
                 is_call = expr.primitive is Primitive.CALL
                 expr, size = self._call(expr) if is_call else self._operation(expr)
         if kind_of(expr.type) in _SMALL:

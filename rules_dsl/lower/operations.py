@@ -17,6 +17,7 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
     Type,
 )
@@ -78,12 +79,18 @@ class Primitive(Enum):
     CODE = auto()  # dice, pips
     DICE = auto()  # number, sides; refuses what cannot be rolled
     FLAT_DICE = auto()  # a modifier with no dice
-    EXPLODE = auto()
+    EXPLODE = auto()  # dice and perhaps faces: a whole, a range or items of either; may refuse
+    COMPOUND = auto()
+    REROLL = auto()
     ITEMS = auto()
+    COPIES = auto()  # number, item; refuses fewer than none, and a list past the limit
+    JOIN_LISTS = auto()  # refuses a list past the limit
+    RECORD = auto()  # one without a preset, from each of its columns
+    CHANGED = auto()  # a record, and new cells for the columns in `name`, which commas part
     DISTINCT = auto()  # members, each once, in the order of their first mention
     SORTED = auto()  # a set in the order of its type, as an input is read
     ANSWER = auto()  # the parts of a row or a result, in the order of its type
-    PART = auto()  # `name` of a member, an answer, a code (dice, pips) or a range (low, high)
+    PART = auto()  # `name` of a member, answer, record, code (dice, pips) or a range (low, high)
     COLUMN = auto()  # `name` of each of the items
     # Of items or a pool.
     SUM = auto()
@@ -93,6 +100,17 @@ class Primitive(Enum):
     SMALLEST = auto()
     BEST = auto()  # the sum of a pool's highest faces: pool, and how many if not one; refuses none
     WORST = auto()
+    # What a loop goes through. Nothing is between ends that cross.
+    WHOLES = auto()  # low, high
+    STEPS = auto()  # low, high
+    HIGHEST_FIRST = auto()  # a pool
+    # Only the odds take items one by one.
+    FIRST = auto()
+    REST = auto()
+    # The cell of a random table, for a RollBraces to roll.
+    BRACES = auto()  # its parts: text, dice, a PICK or a TIMES
+    PICK = auto()  # dice, and text or BRACES to work out later, with their total as PICKED
+    TIMES = auto()  # a whole or dice, and a PICK
     # Text.
     WRITE = auto()  # as a rule file spells it, with `name` after each number
     JOIN = auto()
@@ -101,7 +119,8 @@ class Primitive(Enum):
     LOOK_UP = auto()  # in the function's lookup `name`: its keys, then what its formulas take
     ALLOWED = auto()  # value, ranges, their words, unit; refuses it as the input `name` if outside
     LIMITED = auto()  # the value, unless it has grown past the limit
-    IS_SUPPLIED = auto()  # whether the caller has supplied the roll `name`
+    COUNT_ROUND = auto()  # in the ALLOWANCE; refuses one too many
+    IS_SUPPLIED = auto()  # whether the caller has real dice left for the roll `name`
     TELL = auto()  # tells the operands to the listener as the event `name`, and gives the first
 
 
@@ -120,6 +139,8 @@ class Kind(Enum):
     RANGE = auto()
     ITEMS = auto()
     ANSWER = auto()
+    RECORD = auto()
+    BRACES = auto()
     NOTHING = auto()
 
 
@@ -139,6 +160,8 @@ def kind_of(type: Type) -> Kind:
             return Kind.ITEMS
         case Answer():
             return Kind.ANSWER
+        case Record():
+            return Kind.RECORD
 
 
 def _basic_kind(type: Basic) -> Kind:
@@ -151,8 +174,10 @@ def _basic_kind(type: Basic) -> Kind:
             return Kind.CODE
         case Basic.NUMBER | Basic.PERCENT:
             return Kind.NUMBER
-        case Basic.TEXT:
+        case Basic.TEXT | Basic.ROLLED_TEXT:
             return Kind.TEXT
+        case Basic.BRACES:
+            return Kind.BRACES
         case Basic.DICE | Basic.PERCENT_DICE:
             return Kind.DICE
         case Basic.POOL:
@@ -225,6 +250,11 @@ class Apply:
 Expr = Literal | Variable | Apply
 
 NO_VALUE = Literal(None, Basic.NONE)
+# What one call has used of its limits. A core that `counts` takes it after its inputs.
+ALLOWANCE = Variable("allowance ", Basic.NOTHING)
+# A PICK sets this for itself, so nothing around it reads it.
+PICKED = Variable("picked ", Basic.WHOLE)
+PICKED.reads = ()
 LAZY = frozenset({Primitive.AND, Primitive.OR, Primitive.CHOOSE, Primitive.FALLBACK})
 
 

@@ -16,7 +16,7 @@ from rules_dsl.lower.events import Event
 from rules_dsl.lower.operations import Expr, Literal, Variable
 from rules_dsl.lower.statements import Statement
 from rules_dsl.model.ruleset import Column
-from rules_dsl.model.types import Member, Named, Quantity, Type
+from rules_dsl.model.types import Member, Named, Quantity, Record, Type
 from rules_dsl.runtime import Range
 
 
@@ -29,6 +29,15 @@ class Enumeration:
     members: tuple[Member, ...]
     columns: tuple[Column, ...]
     rows: tuple[tuple[Any, ...], ...]
+
+
+@node
+class Structure:
+    """A record. Its type has the presets. Each of `columns` is checked as an input would be."""
+
+    about: tuple[str, ...]
+    type: Record
+    columns: tuple[Parameter, ...]
 
 
 @node
@@ -100,15 +109,17 @@ class Lookup:
 
 @node
 class Function:
-    """A rule, a table or bands. Its entry reads and checks `parameters`, and then runs the core.
+    """Something to call. Its entry reads and checks `parameters`, and then runs the core.
 
     `body` is the core, which other cores call with inputs that are known to be sound. If
     `is_bare`, it returns the only part of `type`, and the entry wraps that. `rolls` has the names
-    that a caller can supply. `peak` is explained in `growth.py`.
+    that a caller can supply, and each of `repeated` takes a list of throws, which every roll of
+    that name draws on. If it `counts`, the entry starts an ALLOWANCE. `peak` is explained in
+    `growth.py`. The `rows` of a random table have only a core.
     """
 
     name: str
-    kind: OneOf["rule", "table", "bands"]
+    kind: OneOf["rule", "table", "formula", "bands", "rows"]
     at: Span
     about: tuple[str, ...]
     parameters: tuple[Parameter, ...]
@@ -119,6 +130,8 @@ class Function:
     can_refuse: bool
     is_bare: bool = False
     rolls: dict[str, Type] = field(default_factory=dict)
+    repeated: frozenset[str] = frozenset()
+    counts: bool = False
     lookups: tuple[Lookup, ...] = ()
 
 
@@ -133,13 +146,15 @@ class Plan:
     """`called` names the functions whose cores others call.
 
     Each of `tabulated` takes only members and flags, and may be worked out for all of them when an
-    engine loads; it comes after those that it calls. A plan that tells its steps has `events`.
+    engine loads; it comes after those that it calls, as a structure does after those that it
+    holds. A plan that tells its steps has `events`.
     """
 
     name: str
     about: tuple[str, ...]
     die: int | None
     enumerations: tuple[Enumeration, ...]
+    structures: tuple[Structure, ...]
     measures: tuple[Quantity, ...]
     constants: tuple[Constant, ...]
     chapters: tuple[Chapter, ...]

@@ -1,21 +1,38 @@
 """Lowers a whole ruleset, and the questions that are put to it later."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import prod
 
+from rules_dsl.basics.graphs import connected_parts
 from rules_dsl.lower.events import Event
 from rules_dsl.lower.expressions import Expressions
-from rules_dsl.lower.functions import described, lower_rule, lower_table
+from rules_dsl.lower.functions import described, lower_formula, lower_rule, lower_table
 from rules_dsl.lower.operations import Apply, Expr, Primitive
-from rules_dsl.lower.plan import Chapter, Constant, Enumeration, Function, Parameter, Plan
+from rules_dsl.lower.parameters import parameter_of
+from rules_dsl.lower.plan import (
+    Chapter,
+    Constant,
+    Enumeration,
+    Function,
+    Parameter,
+    Plan,
+    Structure,
+)
 from rules_dsl.lower.statements import Assign, Play
 from rules_dsl.model import expressions as model
 from rules_dsl.model.ruleset import (
     Chart,
+    Declaration,
     Example,
+    Formula,
+    Handout,
+    Input,
     Measure,
     NamedSet,
     Prose,
+    RandomTable,
+    RecordTable,
     Rule,
     Ruleset,
     Ruling,
@@ -24,9 +41,11 @@ from rules_dsl.model.ruleset import (
     Value,
     formulas_of,
 )
-from rules_dsl.model.steps import Run
-from rules_dsl.model.types import FLAG, Named, Type
+from rules_dsl.model.ruleset import Play as ModelPlay
+from rules_dsl.model.steps import Each, Rounds, Run, all_steps
+from rules_dsl.model.types import FLAG, NONE, Maybe, Named, Record, Type, class_in
 
+_NONE = model.Const(None, NONE)
 _MOST_TABULATED_CALLS = 500  # that one function may add to the loading of an engine
 
 
@@ -42,6 +61,8 @@ class Lowering:
         self.ruleset, self.tells = ruleset, tells
         self.called: set[str] = set()
         self._events: list[Event] = []
+        self._counts: dict[str, bool] = {}
+        self._rows = {table.rows.head.name: table.rows for table in ruleset.all(RandomTable)}
         self._functions: dict[str, Function] = {}
 
     def plan(self) -> Plan:
@@ -62,15 +83,28 @@ class Lowering:
                 case NamedSet():
                     enumerations.append(_enumeration(item))
                     bands += [self.function(item.head.name)] if item.lookup else []
-                case Table() | Rule():
+                case RandomTable():
+                    chapters[-1][1].extend(
+                        map(self.function, (item.rows.head.name, item.head.name))
+                    )
+                case Table() | Formula() | Rule():
                     chapters[-1][1].append(self.function(item.head.name))
-                case Prose() | Ruling() | Example() | Chart():
+                case (
+                    RecordTable()
+                    | Prose()
+                    | Ruling()
+                    | Example()
+                    | Chart()
+                    | Handout()
+                    | ModelPlay()
+                ):
                     pass
         return Plan(
             ruleset.name,
             _introduction(ruleset),
             ruleset.die,
             tuple(enumerations),
+            self._structures(),
             tuple(measures),
             tuple(constants),
             tuple(
@@ -83,13 +117,53 @@ class Lowering:
 
     def function(self, name: str) -> Function:
         if name not in self._functions:
-            item = self.ruleset.by_name[name]
+            item = self._rows.get(name) or self.ruleset.by_name[name]
             if isinstance(item, Rule):
                 self._functions[name] = lower_rule(self, item)
+            elif isinstance(item, Formula):
+                self._functions[name] = lower_formula(self, item)
             else:
                 assert isinstance(item, Table | NamedSet)
-                self._functions[name] = lower_table(self, item)
+                self._functions[name] = lower_table(self, item, name in self._rows)
         return self._functions[name]
+
+    def counts(self, item: Declaration) -> bool:
+        """Whether a call of it may play rounds, or roll on tables from braces."""
+        if (name := item.head.name) not in self._counts:
+            steps = all_steps(item.steps if isinstance(item, Rule) else ())
+            self._counts[name] = (
+                (self._tables_count if name in self._rows else self._calls_count(item))
+                or (isinstance(item, RandomTable) and (bool(item.repeated) or self._tables_count))
+                or any(isinstance(step, Rounds | Each) for step in steps)
+            )
+        return self._counts[name]
+
+    def _calls_count(self, item: Declaration) -> bool:
+        return any(self.counts(self.ruleset.by_name[n]) for n in model.calls_in(formulas_of(item)))
+
+    @cached_property
+    def _tables_count(self) -> bool:
+        """Any random table may roll on any other, so if the cells of one count, all do."""
+        return any(map(self._calls_count, self.ruleset.all(RandomTable)))
+
+    def columns(self, record: Record) -> tuple[Parameter, ...]:
+        """As the inputs that make one. A column that may be none can be left out."""
+        return tuple(
+            parameter_of(
+                Input(c.name, c.type, c.domain, _NONE if isinstance(c.type, Maybe) else None)
+            )
+            for c in self.ruleset.get(record.name, RecordTable).columns
+        )
+
+    def _structures(self) -> tuple[Structure, ...]:
+        records = {item.head.name: item for item in self.ruleset.all(RecordTable)}
+
+        def held(name: str) -> list[str]:
+            names = (class_in(column.type) for column in records[name].columns)
+            return [other for other in names if other and other in records]
+
+        ordered = (records[name] for (name,) in connected_parts(records, held))
+        return tuple(Structure(described(r.head), r.type, self.columns(r.type)) for r in ordered)
 
     def telling(self, event: Event, value: Expr, *more: Expr) -> Expr:
         """The value, which a telling plan reports on the way."""

@@ -7,7 +7,8 @@ from dataclasses import field
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.operations import Apply, Expr
+from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr
+from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.model.types import Type
 
 
@@ -27,9 +28,12 @@ class Declare:
 
 @node
 class Assign:
+    """With `is_change`, the variable has a value already."""
+
     at: Span
     name: str
     value: Expr
+    is_change: bool = False
 
 
 @node
@@ -65,6 +69,19 @@ class Play:
 
 
 @node
+class RollBraces:
+    """Rolls a cell to text, and leaves none as it is. Real dice for it are labelled `braces`.
+
+    The odds put the cell as printed in its place: that of `table`, for `total`, in this column.
+    """
+
+    at: Span
+    name: str
+    cell: Expr
+    table: RandomTable
+
+
+@node
 class Refuse:
     """Ends the call with this message if `when` holds, or at once if there is no `when`."""
 
@@ -86,8 +103,30 @@ class If:
 
 
 @node
+class Loop:
+    """Plays its body so many `times`, or with `name` as each of `items`, or else for ever.
+
+    Either is worked out once. What the body declares or first sets ends with each round.
+    """
+
+    at: Span
+    body: tuple[Statement, ...]
+    times: Expr | None = None
+    items: Expr | None = None
+    name: str = ""
+
+
+@node
+class Leave:
+    """Leaves the innermost loop if `when` holds, or at once if there is no `when`."""
+
+    at: Span
+    when: Expr | None
+
+
+@node
 class Do:
-    """Works out an expression for what it tells."""
+    """Works out an expression for what it tells or counts."""
 
     value: Expr
 
@@ -97,14 +136,26 @@ class Return:
     value: Expr
 
 
-Statement = Declare | Assign | Roll | Play | Refuse | If | Do | Return
+Statement = Declare | Assign | Roll | Play | RollBraces | Refuse | If | Loop | Leave | Do | Return
 
 
 def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
     match statement:
         case If():
             return [arm.body for arm in statement.arms]
-        case Declare() | Assign() | Roll() | Play() | Refuse() | Do() | Return():
+        case Loop():
+            return [statement.body]
+        case (
+            Declare()
+            | Assign()
+            | Roll()
+            | Play()
+            | RollBraces()
+            | Refuse()
+            | Leave()
+            | Do()
+            | Return()
+        ):
             return []
 
 
@@ -130,16 +181,22 @@ def evaluated_by(statement: Statement) -> list[Expr]:
             return [statement.when, statement.message] if statement.when else [statement.message]
         case If():
             return [arm.test for arm in statement.arms if arm.test]
+        case RollBraces():
+            return [statement.cell, ALLOWANCE]
+        case Loop():
+            return [*filter(None, [statement.times, statement.items])]
+        case Leave():
+            return [statement.when] if statement.when else []
 
 
 def assigned_by(statement: Statement) -> list[str]:
     """The variables that the statement itself sets."""
     match statement:
-        case Assign() | Roll():
+        case Assign() | Roll() | RollBraces():
             return [statement.name]
         case Play():
             return [statement.name, *statement.exports]
-        case Declare() | Refuse() | If() | Do() | Return():
+        case Declare() | Refuse() | If() | Loop() | Leave() | Do() | Return():
             return []
 
 
@@ -148,4 +205,4 @@ def ends_early(block: Sequence[Statement]) -> bool:
     last = block[-1] if block else None
     if isinstance(last, If):
         return last.arms[-1].test is None and all(ends_early(arm.body) for arm in last.arms)
-    return isinstance(last, Refuse) and last.when is None
+    return isinstance(last, Refuse | Leave) and last.when is None

@@ -1,46 +1,65 @@
 """Lowers the steps of a rule to the body of its core."""
 
-from collections import Counter
 from collections.abc import Sequence
+from operator import ge, le
 
 from rules_dsl.lower import events
+from rules_dsl.lower.comparisons import is_path
+from rules_dsl.lower.declarations import Declarations
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.operations import (
+    ALLOWANCE,
     NO_VALUE,
     Apply,
     Expr,
-    Kind,
+    Literal,
     Primitive,
-    kind_of,
     negated,
+    operands_of,
     test,
 )
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
-    Declare,
     Do,
     If,
+    Leave,
+    Loop,
     Play,
     Refuse,
     Return,
     Roll,
+    RollBraces,
     Statement,
-    all_statements,
-    assigned_by,
     ends_early,
 )
 from rules_dsl.model import steps as model
+from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
-from rules_dsl.model.expressions import locals_in
-from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, NOTHING, Maybe, SetOf, Type, present
+from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
+from rules_dsl.model.types import (
+    BRACES,
+    FLAG,
+    NONE,
+    POOL,
+    WHOLE,
+    Maybe,
+    Named,
+    RangeOf,
+    SetOf,
+    Type,
+    is_list,
+    item_of,
+    present,
+)
+from rules_dsl.runtime import Range
 
 
 def rule_body(rule: Rule, expressions: Expressions, is_bare: bool) -> tuple[Statement, ...]:
     steps = _Steps(rule, expressions)
     inputs = [expressions.variable(given.name) for given in rule.inputs]
     body = steps.told(events.Entered(rule), *inputs) + steps.outermost(rule.steps)
+    body += steps.cells(rule) if isinstance(rule, RandomTable) else []
     if ends_early(body):
         return tuple(body)
     outputs: list[Expr] = [expressions.variable(name) for name in rule.type.fields]
@@ -51,7 +70,13 @@ def rule_body(rule: Rule, expressions: Expressions, is_bare: bool) -> tuple[Stat
 class _Steps:
     def __init__(self, rule: Rule, expressions: Expressions) -> None:
         self.rule, self.expressions, self.lowering = rule, expressions, expressions.lowering
-        self.declared: set[str] = set()
+        self.declarations = Declarations(expressions.declared, rule.type.fields)
+        self.ends: dict[str, list[Expr | None]] = {}
+        steps = list(model.all_steps(rule.steps))
+        loops = (step for step in steps if isinstance(step, model.Rounds | model.Each))
+        in_loops = (inner for loop in loops for inner in model.all_steps(loop.steps))
+        self.changed_in_loops = {step.name for step in in_loops if isinstance(step, model.Change)}
+        self.read = {name for expr in formulas_of(rule) for name in locals_in(expr)}
 
     def told(self, event: events.Event, *operands: Expr) -> list[Statement]:
         return (
@@ -59,11 +84,11 @@ class _Steps:
         )
 
     def outermost(self, steps: Sequence[model.Step]) -> list[Statement]:
-        """Each variable is declared here, just above the step that first sets it."""
+        """The steps of a rule or a round, each below the declarations that it needs."""
         body: list[Statement] = []
         for step in steps:
             statements = self._step(step)
-            body += [*self._declarations(statements), *statements]
+            body += [*self.declarations.needed_by(statements), *statements]
         return body
 
     def _block(self, steps: Sequence[model.Step]) -> tuple[Statement, ...]:
@@ -83,13 +108,26 @@ class _Steps:
                 return self._require(step)
             case model.Branch():
                 return [self._branch(step)]
+            case model.Track():
+                return self._track(step)
+            case model.Change():
+                return self._change(step)
+            case model.Rounds():
+                return self._rounds(step)
+            case model.Each():
+                return self._each(step)
+            case model.Stop():
+                holds = self._test(step, step.condition or Const(True, FLAG))
+                if step.condition:
+                    return [Leave(step.span, holds)]
+                return [*([Do(holds)] if self.lowering.tells else []), Leave(step.span, None)]
 
     def _throwing(self, step: model.Roll | model.Invoke, statement: Statement) -> list[Statement]:
         if not self.lowering.tells:
             return [statement]
-        is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.name)
-        done = events.Done(step, (step.name, events.SUPPLIED))
-        return [statement, *self.told(done, self.expressions.variable(step.name), is_supplied)]
+        is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.label)
+        done = self.told(events.Done(step, (step.name,)), self.expressions.variable(step.name))
+        return [Do(self.lowering.telling(events.Supplying(step), is_supplied)), statement, *done]
 
     def _done(self, step: model.Let) -> list[Statement]:
         if not self.lowering.tells:
@@ -110,16 +148,19 @@ class _Steps:
         dice = self.expressions.value(step.dice, step.name)
         self.expressions.bounds.note(step.name, None)
         dice = self.lowering.telling(events.Throwing(), dice)
-        return Roll(step.span, step.name, step.name, dice, self.rule.rolls[step.name])
+        return Roll(step.span, step.name, step.label, dice, self.rule.rolls[step.label])
 
     def _play(self, step: model.Invoke) -> Play:
         expressions = self.expressions
         call = expressions.growth.limited_arguments(expressions.call(step.call), step.name)
         expressions.bounds.note(step.name, None)
         exports = {f"{step.name}.{roll}": roll for roll in step.exports}
-        return Play(step.span, step.name, step.name, call, step.stands_in, exports)
+        exports = {n: r for n, r in exports.items() if n in self.rule.type.fields or n in self.read}
+        return Play(step.span, step.name, step.label, call, step.stands_in, exports)
 
-    def _test(self, step: model.Arm | model.Require, condition: ModelExpr) -> Expr:
+    def _test(
+        self, step: model.Arm | model.Require | model.Rounds | model.Stop, condition: ModelExpr
+    ) -> Expr:
         holds = self.expressions.value(condition)
         if not self.lowering.tells:
             return holds
@@ -145,36 +186,106 @@ class _Steps:
             return Refuse(only.at, when, only.message)
         return If(step.arms[0].span, tuple(arms))
 
-    def _declarations(self, statements: Sequence[Statement]) -> list[Declare]:
-        inner = list(all_statements(statements))
-        times_set = Counter(name for statement in inner for name in assigned_by(statement))
-        given: dict[str, set[Type]] = {}
-        for statement in inner:
-            if isinstance(statement, Assign):
-                given.setdefault(statement.name, set()).add(statement.value.type)
-        always, first = _always_set(statements), statements[0]
-        is_deeper = isinstance(first, If) or (isinstance(first, Play) and first.stands_in)
-        found = []
-        for name in (name for name in times_set if name not in self.declared):
-            self.declared.add(name)
-            type = self.expressions.declared[name]
-            is_loose = isinstance(type, Maybe | SetOf) or kind_of(type) is Kind.NUMBER
-            differs = times_set[name] > 1 and (is_loose or given.get(name, {type}) != {type})
-            varies = differs or type is NONE or present(type) == SetOf(NOTHING)
-            starts_as_none = name in self.rule.type.fields and name not in always
-            if is_deeper or varies:
-                found.append(Declare(name, type, starts_as_none, varies))
-        return found
+    def _track(self, step: model.Track) -> list[Statement]:
+        """An end of its range gets a variable, unless it is as cheap to read again."""
+        expressions, before, ends = self.expressions, list[Statement](), list[Expr | None]()
+        self.declarations.tracked.add(step.name)
+        for side, end in (("low", step.low), ("high", step.high)):
+            value = expressions.result(end) if end else None
+            if value and not (is_path(value) and self.declarations.tracked.isdisjoint(value.reads)):
+                name = f"{step.name} {side}"
+                expressions.declared[name] = step.type
+                before.append(Assign(step.span, name, value))
+                value = expressions.variable(name)
+            ends.append(value)
+        self.ends[step.name] = ends
+        low, high = (end.value if isinstance(end, Literal) else None for end in ends)
+        expressions.bounds.note_input(
+            step.name, [Range(low, high if ends[0] is None or low is not None else None)]
+        )
+        if step.name in self.changed_in_loops and None in ends:
+            expressions.growth.note_changing(step.name)
+        return [*before, *self._change(step)]
+
+    def _change(self, step: model.Track | model.Change) -> list[Statement]:
+        expressions, shown = self.expressions, tuple(locals_in(step.value))
+        value, type = (
+            expressions.result(step.value, step.name),
+            present(expressions.declared[step.name]),
+        )
+        value = self.lowering.telling(
+            events.Changing(step, shown), value, *map(expressions.variable, shown)
+        )
+        low, high = self.ends[step.name]
+        for primitive, end, within in (Primitive.MIN, high, le), (Primitive.MAX, low, ge):
+            if end and not (
+                isinstance(value, Literal)
+                and isinstance(end, Literal)
+                and within(value.value, end.value)
+            ):
+                value = Apply(primitive, [value, end], type)
+        done = self.told(events.Done(step, (step.name,)), expressions.variable(step.name))
+        return [Assign(step.span, step.name, value, isinstance(step, model.Change)), *done]
+
+    def _rounds(self, step: model.Rounds) -> list[Statement]:
+        times = self.expressions.value(step.times) if step.times else None
+        until = [Leave(step.span, self._test(step, step.until))] if step.until else []
+        return self._loop(step, Loop(step.span, (*until, *self._round(step)), times))
+
+    def _each(self, step: model.Each) -> list[Statement]:
+        expressions = self.expressions
+        items, item = expressions.value(step.values, step.name), item_of(step.values.type)
+        if isinstance(items.type, RangeOf):
+            expressions.bounds.note_input(
+                step.name, [items.value] if isinstance(items, Literal) else [Range(None, None)]
+            )
+            kind = Primitive.WHOLES if item is WHOLE else Primitive.STEPS
+            items = Apply(kind, _ends_of(items, item), SetOf(item, is_list=True))
+        elif items.type is POOL:
+            items = Apply(Primitive.HIGHEST_FIRST, [items], SetOf(WHOLE, is_list=True))
+        elif isinstance(item, Named) and not is_list(items.type):
+            items = Apply(Primitive.SORTED, [items], items.type)
+        body = self._round(step, expressions.variable(step.name))
+        return self._loop(step, Loop(step.span, tuple(body), items=items, name=step.name))
+
+    def _round(self, step: model.Rounds | model.Each, *item: Expr) -> list[Statement]:
+        counted = Do(Apply(Primitive.COUNT_ROUND, [ALLOWANCE], NONE))
+        told = self.told(events.Looping(step, "round"), *item)
+        return [counted, *told, *self.outermost(step.steps)]
+
+    def _loop(self, step: model.Rounds | model.Each, loop: Loop) -> list[Statement]:
+        return [
+            *self.told(events.Looping(step, "start")),
+            loop,
+            *self.told(events.Looping(step, "end")),
+        ]
+
+    def cells(self, table: RandomTable) -> list[Statement]:
+        """Look up the row for the total, and roll its braces from left to right."""
+        expressions, rows, at = self.expressions, table.rows, table.head.span
+        given = tuple((each.name, Local(each.name, each.type)) for each in rows.inputs)
+        row: Expr = expressions.call(Call(rows.head.name, given, rows.type))
+        body: list[Statement] = []
+        if rows.columns[1:]:
+            expressions.declared["row "] = rows.type
+            body.append(Assign(at, "row ", row))
+            row = expressions.variable("row ")
+        for column in rows.columns:
+            cell = (
+                Apply(Primitive.PART, [row], column.type, column.name) if rows.columns[1:] else row
+            )
+            if present(column.type) is BRACES:
+                body.append(RollBraces(at, column.name, cell, table))
+                body += self.told(events.BracesRolled(column), expressions.variable(column.name))
+            else:
+                body.append(Assign(at, column.name, cell))
+        return body
 
 
-def _always_set(block: Sequence[Statement]) -> set[str]:
-    found: set[str] = set()
-    for statement in block:
-        if isinstance(statement, Play) and statement.stands_in:
-            found.add(statement.name)
-        elif not isinstance(statement, If):
-            found.update(assigned_by(statement))
-        elif statement.arms[-1].test is None:
-            ends = [_always_set(arm.body) for arm in statement.arms if not ends_early(arm.body)]
-            found |= set.intersection(*ends) if ends else set()
-    return found
+def _ends_of(values: Expr, item: Type) -> Sequence[Expr]:
+    if isinstance(values, Literal):
+        return Literal(values.value.low, item), Literal(values.value.high, item)
+    ends = (Apply(Primitive.PART, [values], Maybe(item), end) for end in ("low", "high"))
+    return operands_of(values, Primitive.RANGE) or [
+        Apply(Primitive.CLOSED, [e], item) for e in ends
+    ]

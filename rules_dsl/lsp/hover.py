@@ -107,7 +107,11 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
             what = describe(const.type)
             worth = f"{what[0].upper()}{what[1:]}: **{_escaped(write(const.value, const.type))}**"
             return [worth, _odds(index, const.value), *notes]
-        case model.NamedSet():
+        case model.RandomTable():
+            return [*notes, _table(item.rows.printed.headers, item.rows.printed.rows)]
+        case model.Formula():
+            return [*notes, _gives(type_of(symbol))]
+        case model.NamedSet() | model.RecordTable():
             return [*notes, _table(item.printed.headers, item.printed.rows)]
         case model.Table():
             gives = [] if isinstance(item.type, Answer) else [_gives(type_of(symbol))]
@@ -122,6 +126,8 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
             | model.Measure()
             | model.Example()
             | model.Chart()
+            | model.Handout()
+            | model.Play()
         ):
             return notes
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import field, replace
 from typing import Any, Literal
 
@@ -20,8 +20,12 @@ Operator = Literal[
     # These evaluate their later operands only when they need them.
     "and", "or", "or else", "if",
     "range", "open_range", "list",
+    "copies",  # `3 × Torch`, as a list; `+` joins two lists
+    # A cell of a random table, with a part for each stretch of text and each pair of braces.
+    "braces", "times",
     # Functions. `lowest` and `highest` read a range; `min` and `max` have two or more operands.
-    "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice", "explode",
+    "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice",
+    "explode", "compound", "reroll",  # dice, and perhaps faces
     # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
     # `best` and `worst` of a pool may have a number of dice to add up.
     "sum", "count", "best", "worst",
@@ -82,6 +86,25 @@ class Call:
 
 
 @term
+class Copy:
+    """A record with these columns changed or, without a `base`, a new one."""
+
+    base: Expr | None
+    changes: tuple[tuple[str, Expr], ...]
+    type: Type
+
+
+@term
+class Pick:
+    """A roll on a random table from between braces, for one of its columns."""
+
+    name: str
+    column: str
+    arguments: tuple[tuple[str, Expr], ...]
+    type: Type
+
+
+@term
 class Template:
     """Text with inserted values."""
 
@@ -98,7 +121,7 @@ class Statistic:
     type: Type
 
 
-Expr = Const | Local | ValueRef | Op | Field | Call | Template | Statistic
+Expr = Const | Local | ValueRef | Op | Field | Call | Copy | Pick | Template | Statistic
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
@@ -107,8 +130,10 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return expr.operands
         case Field():
             return (expr.base,)
-        case Call():
+        case Call() | Pick():
             return tuple(argument for _, argument in expr.arguments)
+        case Copy():
+            return *filter(None, [expr.base]), *(value for _, value in expr.changes)
         case Template():
             return tuple(part for part in expr.parts if not isinstance(part, str))
         case Statistic():
@@ -123,8 +148,11 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return Op(expr.operator, tuple(map(change, expr.operands)), expr.type)
         case Field():
             return Field(change(expr.base), expr.name, expr.type)
-        case Call():
-            return Call(expr.name, tuple((n, change(a)) for n, a in expr.arguments), expr.type)
+        case Call() | Pick():
+            return replace(expr, arguments=tuple((n, change(a)) for n, a in expr.arguments))
+        case Copy():
+            base = expr.base and change(expr.base)
+            return Copy(base, tuple((n, change(value)) for n, value in expr.changes), expr.type)
         case Template():
             return replace(
                 expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts)
@@ -133,6 +161,13 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return replace(expr, operand=expr.operand and change(expr.operand))
         case Const() | Local() | ValueRef():
             return expr
+
+
+def with_values(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """The expression with these in place of its local names."""
+    if isinstance(expr, Local):
+        return values.get(expr.name, expr)
+    return map_children(expr, lambda part: with_values(part, values))
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

@@ -1,12 +1,16 @@
-"""Which totals a named roll can come to, where that is plain from the rule."""
+"""Which totals a named roll can come to, where that is plain, and which rows they pick."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
+from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
+from rules_dsl.chances.totals import Spread
 from rules_dsl.model.expressions import known
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.ruleset import Key, RandomTable, Row, Rule
 from rules_dsl.model.steps import Invoke, Roll, all_steps
-from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, Number, Range, written
+from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, Number, Range, in_any, written
 
 
 def impossible_total(
@@ -27,10 +31,10 @@ def _spans(
     spans: list[Range[Number] | None] = []
     own, _, inner = name.partition(".")
     for step in all_steps(rule.steps):
-        if isinstance(step, Roll) and step.name == name:
+        if isinstance(step, Roll) and step.label == name:
             dice = known(step.dice)
             spans.append(span_of(dice.value, die) if dice and not step.is_pool else None)
-        elif isinstance(step, Invoke) and step.name == own:
+        elif isinstance(step, Invoke) and step.label == own:
             callee = declared.get(step.call.name)
             is_roll = isinstance(callee, Rule) and (inner or "total") in callee.rolls
             if isinstance(callee, Rule) and is_roll:
@@ -52,8 +56,42 @@ def span_of(dice: Dice | Code, die: int | None) -> Range[Number]:
         low = high = dice.modifier
         for term in dice.terms:
             least, most = (-1, 1) if term.mark == "F" else (1, term.sides)
-            faces = term.number * (MOST_EXPLOSIONS + 1) if term.explodes else term.number
-            kept = abs(term.keep) or faces
-            ends = least * min(kept, term.number) * term.times, most * min(kept, faces) * term.times
+            throws = MOST_EXPLOSIONS + 1 if term.explodes else 1
+            most, faces = (
+                (most * throws, term.number) if term.compounds else (most, term.number * throws)
+            )
+            fewest, kept = (
+                max(min(abs(term.keep) or n, n) - abs(term.drop), 0) for n in (term.number, faces)
+            )
+            ends = least * fewest * term.times, most * kept * term.times
             low, high = low + min(ends), high + max(ends)
     return Range(low, high, f"{dice} gives {written(low)} to {written(high)}")
+
+
+def row_of(table: RandomTable, total: int) -> int:
+    """The number of the row that this total picks."""
+    rows = table.rows.lookup.all_rows()
+    return next(n for n, row in enumerate(rows) if _covers(row, total))
+
+
+def _covers(row: Row, total: int) -> bool:
+    return row.keys[0].matches_any or in_any(total, row.keys[0].ranges)
+
+
+def row_chances(table: RandomTable, spread: Spread) -> list[Fraction]:
+    """The chance of each row, given the spread of the dice."""
+    totals = sorted(spread.weights)
+    sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]
+
+    def weight(key: Key) -> int:
+        places: set[int] = set()
+        for part in (Range(None, None),) if key.matches_any else key.ranges:
+            start = 0 if part.low is None else bisect_left(totals, part.low)
+            stop = len(totals) if part.high is None else bisect_right(totals, part.high)
+            if len(key.ranges) < 2:
+                return sums[stop] - sums[start]
+            places.update(range(start, stop))
+        return sum(sums[place + 1] - sums[place] for place in places)
+
+    rows = table.rows.lookup.all_rows()
+    return [Fraction(weight(row.keys[0]), spread.denominator) for row in rows]

@@ -10,7 +10,7 @@ from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
-from rules_dsl.model.types import Answer, Member, Named, Quantity, Type
+from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type
 from rules_dsl.runtime import Range
 
 
@@ -58,6 +58,7 @@ class Column:
     name: str
     header: str
     type: Type
+    domain: Domain | None = None
 
 
 @node
@@ -75,7 +76,8 @@ class PrintedCell:
 class Printed:
     """A table as the author laid it out. `keys` are the columns that pick a row.
 
-    `types` gives each column's type. A grid's first header is `Rows \\ Columns`.
+    `types` gives each column's type. A grid's first header is `Rows \\ Columns`. A sideways
+    table was typed, and is printed, with these rows as its columns.
     """
 
     headers: tuple[str, ...]
@@ -83,6 +85,7 @@ class Printed:
     keys: tuple[int, ...]
     rows: tuple[tuple[PrintedCell, ...], ...]
     is_grid: bool = False
+    is_sideways: bool = False
 
 
 @node
@@ -166,8 +169,43 @@ class NamedSet:
 
 
 @node
+class RecordTable:
+    """A `record`. Its presets are in its type."""
+
+    head: Heading
+    type: Record
+    columns: tuple[Column, ...]
+    printed: Printed
+
+
+@node
+class Formula:
+    head: Heading
+    inputs: tuple[Input, ...]
+    value: Expr
+
+    @property
+    def type(self) -> Type:
+        return self.value.type
+
+
+@node
+class Handout:
+    head: Heading
+    printed: Printed
+
+
+@node
+class Play:
+    """The place of a form for this rule."""
+
+    head: Heading
+    rule: str
+
+
+@node
 class Table:
-    """`type` is that of the one value column, or a Answer of them all."""
+    """`type` is that of the one value column, or an Answer of them all."""
 
     head: Heading
     inputs: tuple[Input, ...]
@@ -182,7 +220,7 @@ class Rule:
     """`type.fields` are the outputs and rolls, in order; a called rule's roll is `step.roll`.
 
     `rolls` gives the type of each name that `rolled` accepts, and `locals` that of every name
-    that a step sets.
+    that a step sets. A call may make the rolls in `repeated` many times.
     """
 
     head: Heading
@@ -191,6 +229,19 @@ class Rule:
     type: Answer
     rolls: dict[str, Type]
     locals: dict[str, Type]
+    repeated: frozenset[str]
+
+
+@node
+class RandomTable(Rule):
+    """A rule whose one step rolls `total`, and whose other outputs are the cells for that total.
+
+    `rows` takes the total and then the rule's inputs. A table that was typed without keys has
+    the numbers of its rows in a first column all the same.
+    """
+
+    dice: Expr
+    rows: Table
 
 
 @node
@@ -208,9 +259,14 @@ class Chart:
     runs: tuple[Run, ...]
     show: Expr
     show_span: Span
+    is_graph: bool = False
 
 
-Declaration = Section | Prose | Ruling | Measure | Value | NamedSet | Table | Rule | Example | Chart
+Unnamed = Section | Prose | Ruling | Example | Chart | Handout | Play
+Declaration = Unnamed | Measure | Value | NamedSet | RecordTable | Table | Formula | Rule
+# Of the named sets, only bands can be called.
+Callee = Rule | Table | Formula | NamedSet
+TOTAL, BRACES_ROLL = "total", "braces"
 _Kind = TypeVar("_Kind")
 
 
@@ -245,14 +301,18 @@ class Ruleset:
 
 
 def inputs_of(callee: Declaration) -> tuple[Input, ...]:
-    """The inputs of a rule, a table or bands."""
-    if isinstance(callee, Rule | Table):
+    """The inputs of a rule, a table, a formula or bands."""
+    if isinstance(callee, Rule | Table | Formula):
         return callee.inputs
     return callee.lookup.keys if isinstance(callee, NamedSet) and callee.lookup else ()
 
 
 def formulas_of(item: Declaration) -> list[Expr]:
     """All that a call of a rule or a table may evaluate."""
+    if isinstance(item, Formula):
+        return [item.value]
+    if isinstance(item, RandomTable):
+        return [item.dice, *formulas_of(item.rows)]
     if isinstance(item, Rule):
         return [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
     rows = item.printed.rows if isinstance(item, Table) else ()
@@ -260,4 +320,4 @@ def formulas_of(item: Declaration) -> list[Expr]:
 
 
 def is_callable(item: Declaration | None) -> bool:
-    return isinstance(item, Rule | Table) or (isinstance(item, NamedSet) and item.kind == "bands")
+    return isinstance(item, Callee) and (not isinstance(item, NamedSet) or item.kind == "bands")

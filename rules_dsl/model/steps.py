@@ -23,10 +23,14 @@ class Let:
 
 @node
 class Roll:
-    """`roll name = dice` for dice or a code, or `pool name = dice`."""
+    """`roll name = dice` for dice or a code, or `pool name = dice`. `rolled` calls it `label`.
+
+    A label is the name as written. Where two loops use one name, a `name` ends in underscores.
+    """
 
     span: Span
     name: str
+    label: str
     dice: Expr
     is_pool: bool
 
@@ -41,6 +45,7 @@ class Invoke:
 
     span: Span
     name: str
+    label: str
     call: Call
     gives: bool
     stands_in: bool
@@ -68,16 +73,68 @@ class Branch:
     arms: tuple[Arm, ...]
 
 
-Step = Let | Roll | Invoke | Require | Branch
+@node
+class Track:
+    """Starts a value that may change. It is held between `low` and `high`, if it has them."""
+
+    span: Span
+    name: str
+    value: Expr
+    type: Type
+    low: Expr | None
+    high: Expr | None
+
+
+@node
+class Change:
+    """`set name = value`."""
+
+    span: Span
+    name: str
+    value: Expr
+
+
+@node
+class Rounds:
+    """`repeat`. `until` is tested before each round."""
+
+    span: Span
+    times: Expr | None
+    until: Expr | None
+    steps: tuple[Step, ...]
+
+
+@node
+class Each:
+    """`for`. `values` is a list, a set, a pool, or a range with both ends."""
+
+    span: Span
+    name: str
+    values: Expr
+    steps: tuple[Step, ...]
+
+
+@node
+class Stop:
+    span: Span
+    condition: Expr | None
+
+
+Step = Let | Roll | Invoke | Require | Branch | Track | Change | Rounds | Each | Stop
 
 
 def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
-    """The steps and those in their branches, in the order of the page."""
+    """The steps and those in their branches and loops, in the order of the page."""
     pending = list(reversed(steps))
     while pending:
         yield (step := pending.pop())
-        if isinstance(step, Branch):
-            pending += reversed([inner for arm in step.arms for inner in arm.steps])
+        match step:
+            case Branch():
+                pending += reversed([inner for arm in step.arms for inner in arm.steps])
+            case Rounds() | Each():
+                pending += reversed(step.steps)
+            case Let() | Roll() | Invoke() | Require() | Track() | Change() | Stop():
+                pass
 
 
 def always_refuses(step: Step) -> bool:
@@ -86,17 +143,10 @@ def always_refuses(step: Step) -> bool:
     return const is not None and not const.value
 
 
-def names_set(step: Step) -> list[str]:
-    """The local names that the step itself sets, without the steps in its branches."""
-    if isinstance(step, Invoke):
-        return [step.name, *(f"{step.name}.{roll}" for roll in step.exports)]
-    return [step.name] if isinstance(step, Let | Roll) else []
-
-
 def expressions_of(step: Step) -> list[Expr]:
-    """What the step itself evaluates, without the steps in its branches."""
+    """What the step itself evaluates, without the steps inside it."""
     match step:
-        case Let():
+        case Let() | Change():
             return [step.value]
         case Roll():
             return [step.dice]
@@ -106,6 +156,14 @@ def expressions_of(step: Step) -> list[Expr]:
             return [step.condition, step.message]
         case Branch():
             return [arm.condition for arm in step.arms if arm.condition]
+        case Track():
+            return [step.value, *filter(None, [step.low, step.high])]
+        case Rounds():
+            return [*filter(None, [step.times, step.until])]
+        case Each():
+            return [step.values]
+        case Stop():
+            return [step.condition] if step.condition else []
 
 
 @node

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
 from rules_dsl.basics.nodes import term
-from rules_dsl.runtime import Number
+from rules_dsl.runtime import Number, record_words
 
 
 class Basic(Enum):
@@ -15,6 +16,8 @@ class Basic(Enum):
     PERCENT = "percent"
     FLAG = "flag"
     TEXT = "text"
+    ROLLED_TEXT = "rolled text"  # from the braces of a random table, which no rule may test
+    BRACES = "braces"  # such a cell before it is rolled
     CODE = "code"
     DICE = "dice"
     PERCENT_DICE = "percent dice"
@@ -49,7 +52,10 @@ class RangeOf:
 
 @term
 class SetOf:
+    """A set or, with `is_list`, a list, which keeps order and repeats."""
+
     item: Type
+    is_list: bool = False
 
 
 @term
@@ -65,10 +71,24 @@ class Answer:
     fields: dict[str, Type] = field(compare=False)
 
 
-Type = Basic | Quantity | Named | RangeOf | SetOf | Maybe | Answer
+@term
+class Record:
+    """`fields` and `headers` go by column, and `presets` has the cells of each preset."""
+
+    name: str
+    fields: dict[str, Type] = field(compare=False)
+    headers: dict[str, str] = field(compare=False)
+    presets: dict[str, tuple[Any, ...]] = field(compare=False)
+
+    def preset(self, name: str) -> StatBlock:
+        return StatBlock(self, name, self.presets[name])
+
+
+Type = Basic | Quantity | Named | RangeOf | SetOf | Maybe | Answer | Record
 
 WHOLE, NUMBER, PERCENT, FLAG = Basic.WHOLE, Basic.NUMBER, Basic.PERCENT, Basic.FLAG
 TEXT, CODE, DICE, PERCENT_DICE = Basic.TEXT, Basic.CODE, Basic.DICE, Basic.PERCENT_DICE
+ROLLED_TEXT, BRACES = Basic.ROLLED_TEXT, Basic.BRACES
 POOL, NONE, NOTHING, BROKEN = Basic.POOL, Basic.NONE, Basic.NOTHING, Basic.BROKEN
 
 
@@ -77,7 +97,7 @@ class Member:
     """A member of a named set.
 
     The model's other values are None, bool, str, int, Fraction, the runtime's Code, Dice and Range,
-    a tuple for a set or pool, and a dict for a Answer.
+    a tuple for a set, list or pool, a StatBlock for a Record, and a dict for an Answer.
     """
 
     rank: int
@@ -86,6 +106,58 @@ class Member:
 
     def __str__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True)
+class StatBlock:
+    """A value of a record: the name of its preset if it has one, and a cell for each column."""
+
+    type: Record
+    preset: str | None
+    cells: tuple[Any, ...]
+
+    @property
+    def by_column(self) -> dict[str, Any]:
+        return dict(zip(self.type.fields, self.cells, strict=True))
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The cells that are not its preset's."""
+        usual = self.type.preset(self.preset).by_column if self.preset else {}
+        return {n: cell for n, cell in self.by_column.items() if n not in usual or cell != usual[n]}
+
+    def __str__(self) -> str:
+        record = self.type
+        columns = [(n, record.headers[n], unit_of(type)) for n, type in record.fields.items()]
+        usual = record.presets.get(self.preset or "")
+        return record_words(self.preset or record.name, columns, self.cells, usual)
+
+
+def unit_of(type: Type) -> str:
+    """What follows a number of this type: `%`, ` m`, or nothing."""
+    match type:
+        case Maybe(inner) | RangeOf(inner) | SetOf(inner):
+            return unit_of(inner)
+        case Quantity():
+            unit = type.units[0][0]
+            return unit if unit == "°" else f" {unit}"
+        case Basic() | Named() | Answer() | Record():
+            return "%" if type is PERCENT else ""
+
+
+def is_list(type: Type | None) -> bool:
+    type = type and present(type)
+    return isinstance(type, SetOf) and type.is_list
+
+
+def holds_rolled_text(type: Type) -> bool:
+    match type:
+        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
+            return holds_rolled_text(inner)
+        case Answer():
+            return any(map(holds_rolled_text, type.fields.values()))
+        case Basic() | Quantity() | Named() | Record():
+            return type is ROLLED_TEXT
 
 
 def maybe(type: Type) -> Type:
@@ -108,7 +180,7 @@ def class_in(type: Type) -> str | None:
     match type:
         case Maybe(inner) | SetOf(inner) | RangeOf(inner):
             return class_in(inner)
-        case Named(name) | Answer(name):
+        case Named(name) | Answer(name) | Record(name):
             return name
         case Basic() | Quantity():
             return None
@@ -126,14 +198,14 @@ def spelling(type: Type) -> str:
     """The type as a rule file states it."""
     match type:
         case Basic():
-            return type.value
+            return "text" if type in (ROLLED_TEXT, BRACES) else type.value
         case RangeOf():
             return f"range of {spelling(type.item)}"
         case SetOf():
-            return f"set of {spelling(type.item)}"
+            return f"{'list' if type.is_list else 'set'} of {spelling(type.item)}"
         case Maybe():
             return f"{spelling(type.inner)}?"
-        case Quantity() | Named() | Answer():
+        case Quantity() | Named() | Answer() | Record():
             return type.name
 
 
@@ -160,10 +232,14 @@ def describe(type: Type) -> str:
             return f"{describe(type.inner)} or none"
         case Answer():
             return f"the full result of `{type.name}`"
+        case Record():
+            return f"a record of `{type.name}`"
         case SetOf(item=Basic.NOTHING):
             return "an empty list"
-        case SetOf() | RangeOf():
-            return f"a {'set' if isinstance(type, SetOf) else 'range'} of {_several(type.item)}"
+        case SetOf():
+            return f"a {'list' if type.is_list else 'set'} of {_several(type.item)}"
+        case RangeOf():
+            return f"a range of {_several(type.item)}"
 
 
 def _several(type: Type) -> str:

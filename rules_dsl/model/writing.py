@@ -6,30 +6,12 @@ from typing import Any
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
 from rules_dsl.model.types import (
-    PERCENT,
     Answer,
-    Basic,
-    Maybe,
-    Named,
-    Quantity,
-    RangeOf,
-    SetOf,
     Type,
     present,
+    unit_of,
 )
 from rules_dsl.runtime import Number, Range, round_half_away, written
-
-
-def unit_of(type: Type) -> str:
-    """What follows a number of this type: `%`, ` m`, or nothing."""
-    match type:
-        case Maybe(inner) | RangeOf(inner) | SetOf(inner):
-            return unit_of(inner)
-        case Quantity():
-            unit = type.units[0][0]
-            return unit if unit == "°" else f" {unit}"
-        case Basic() | Named() | Answer():
-            return "%" if type is PERCENT else ""
 
 
 def write(value: Any, type: Type) -> str:

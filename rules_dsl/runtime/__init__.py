@@ -6,7 +6,19 @@ code through the names below. Two habits keep a definition fit to copy:
 imports have the form `from module import name`, and an f-string calls no built-in.
 """
 
-from rules_dsl.runtime import arithmetic, items, members, notation, rolling, tables, values, writing
+from rules_dsl.runtime import (
+    arithmetic,
+    dice,
+    items,
+    members,
+    notation,
+    records,
+    rolling,
+    rounds,
+    tables,
+    values,
+    writing,
+)
 from rules_dsl.runtime.dice import Dice, DiceTerm
 from rules_dsl.runtime.values import Code, Number, Range, Refused
 
@@ -21,6 +33,13 @@ round_half_away = arithmetic._round
 simplest = arithmetic._simplest
 MOST_DIGITS = arithmetic._MOST_DIGITS
 
+MOST_ROUNDS = rounds._MOST_ROUNDS
+throws_of = rounds._throws
+
+record_words = records._record_words
+
+joined_lists = items._joined
+copies = items._copies
 matches = items._matches
 some = items._some
 
@@ -35,6 +54,11 @@ plain_typography = notation._plain_typography
 MOST_DICE = rolling._MOST_DICE
 MOST_EXPLOSIONS = rolling._MOST_EXPLOSIONS
 explode = rolling._explode
+compound = rolling._compound
+reroll = rolling._reroll
+among = dice._among
+exploding_faces = dice._exploding_faces
+lowest_face = dice._lowest_face
 make_dice = rolling._dice
 checked_dice = rolling._checked
 pool_term = rolling._pool_term

@@ -1,13 +1,28 @@
 """Dice as a value: what is to be rolled, before it is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules_dsl.runtime.values import Number
 
+_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+
+
+def _among(face: int, faces: _Faces) -> bool:
+    return any(low <= face <= high for low, high in faces)
+
+
+def _written_faces(faces: _Faces) -> str:
+    runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
+    return f"[{runs}]" if faces[1:] else runs
+
 
 class DiceTerm(NamedTuple):
-    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one."""
+    """Dice of one kind. `keep` is 3 for the best three and -1 for the worst one.
+
+    `drop` is 1 to leave out the worst die and -1 to leave out the best.
+    """
 
     number: int
     sides: int
@@ -15,14 +30,46 @@ class DiceTerm(NamedTuple):
     keep: int = 0
     explodes: bool = False
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    drop: int = 0
+    compounds: bool = False  # an explosion adds to its own die, and is no die of its own
+    explodes_on: _Faces = ()  # if not on the highest face alone
+    rerolls: _Faces = ()
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
-        text += "!" if self.explodes else ""
+        if self.explodes and not self.explodes_on:
+            text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
+        text += f"dl{self.drop}" if self.drop > 0 else f"dh{-self.drop}" if self.drop else ""
+        if self.rerolls:
+            text = "reroll(" + text + ", " + _written_faces(self.rerolls) + ")"
+        if self.explodes_on:
+            call = "compound(" if self.compounds else "explode("
+            text = call + text + ", " + _written_faces(self.explodes_on) + ")"
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
+
+
+def _lowest_face(term: DiceTerm) -> int:
+    return -1 if term.mark == "F" else 1
+
+
+def _exploding_faces(term: DiceTerm) -> _Faces:
+    return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
+
+
+def _faces_of(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Faces:
+    """The runs as far as this die has their faces, in order and joined."""
+    first = _lowest_face(term)
+    last, faces = first + term.sides - 1, list[tuple[int, int]]()
+    ends = [(first if a is None else max(a, first), last if b is None else b) for a, b in runs]
+    for low, high in sorted((low, min(high, last)) for low, high in ends if low <= min(high, last)):
+        if faces and low <= faces[-1][1] + 1:
+            faces[-1] = faces[-1][0], max(faces[-1][1], high)
+        else:
+            faces.append((low, high))
+    return tuple(faces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +98,18 @@ class Dice:
 
     def __neg__(self) -> "Dice":
         return self * -1
+
+
+def _changed_dice(dice: Dice, how: str, runs: list[tuple[int | None, int | None]] | None) -> Dice:
+    """The dice after `reroll`, `explode` or `compound`. Without runs, the highest face counts."""
+    terms = []
+    for term in dice.terms:
+        highest = ((term.sides, term.sides),)
+        faces = highest if runs is None else _faces_of(term, runs)
+        if how == "reroll":
+            term = term._replace(rerolls=_faces_of(term, term.rerolls + faces))
+        elif faces:
+            on = () if faces == highest else faces
+            term = term._replace(explodes=True, compounds=how == "compound", explodes_on=on)
+        terms.append(term)
+    return Dice(tuple(terms), dice.modifier)

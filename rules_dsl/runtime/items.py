@@ -4,11 +4,31 @@ from collections.abc import Iterable
 from typing import Any
 
 from rules_dsl.runtime.arithmetic import _T
-from rules_dsl.runtime.values import Code, Number, Range, Refused
+from rules_dsl.runtime.values import Code, Number, Range, Refused, _PastLimit
 
 
 def _once_each(*items: _T) -> tuple[_T, ...]:
     return tuple(dict.fromkeys(items))
+
+
+_MOST_ITEMS = 10_000
+
+
+def _room_for(items: int) -> None:
+    if items > _MOST_ITEMS:
+        raise _PastLimit(f"A list has at most {_MOST_ITEMS:,} items.")
+
+
+def _copies(number: int, item: _T) -> tuple[_T, ...]:
+    if number < 0:
+        raise Refused(f"A list cannot have {number} of something.")
+    _room_for(number)
+    return (item,) * number
+
+
+def _joined(first: tuple[_T, ...], second: tuple[_T, ...]) -> tuple[_T, ...]:
+    _room_for(len(first) + len(second))
+    return first + second
 
 
 def _place_in_set(item: Any) -> Any:

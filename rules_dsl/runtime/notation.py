@@ -1,11 +1,11 @@
 """Numbers, codes and dice as people write them. Each reader gives None for anything else."""
 
 from fractions import Fraction
-from re import IGNORECASE, finditer, fullmatch, split, sub
+from re import finditer, fullmatch, search, split, sub
 from unicodedata import normalize
 
 from rules_dsl.runtime.arithmetic import _simplest
-from rules_dsl.runtime.dice import Dice, DiceTerm
+from rules_dsl.runtime.dice import Dice, DiceTerm, _changed_dice
 from rules_dsl.runtime.values import Code, Number
 
 
@@ -45,22 +45,54 @@ def _parse_code(text: str) -> Code | None:
 
 
 def _parse_dice(text: str) -> Dice | None:
-    """`2d6+1`, `1d8-1d4`, `4d6kh3`, `1d6!`, `4dF`, `d%` or `2d6*10`."""
-    digits = "[0-9]{1,9}"
-    term = rf"({digits})?d({digits}|f|%)(!?)(?:k([hl]?)({digits})?)?(?:[*x]({digits}))?|({digits})"
-    text = "".join(part.strip() for part in split(r"([+*xX-])", text)).replace("+-", "-")
-    if not fullmatch(rf"[+-]?(?:{term})(?:[+-](?:{term}))*", text, IGNORECASE):
+    """`2d6+1`, `1d8-1d4`, `4d6kh3`, `1d6!`, `4dF`, `d%`, `2d6*10` or `reroll(2d6, 1..2)`."""
+    text, calls = text.lower(), list[Dice]()
+    if "@" in text or text.count("(") > 100:
         return None
-    terms, modifier = [], 0
-    for found in finditer(rf"([+-]?)(?:{term})", text.lower()):
-        sign, number, sides, bang, end, kept, times, constant = found.groups()
-        if constant:
-            modifier += int(sign + constant)
-            continue
-        keep = 0 if end is None else int(kept or 1) * (-1 if end == "l" else 1)
-        if end is not None and not keep:
+    # From the inside out, each call is read and leaves `@` and its number behind.
+    while found := search(r"(reroll|explode|compound) ?\( ?([^(),]*)(?:,([^()]*))?\)", text):
+        dice, runs = _parse_sum(found[2], calls), found[3] and _parse_faces(found[3])
+        if dice is None or (not runs and (found[3] is not None or found[1] == "reroll")):
             return None
-        size, mark = {"f": (3, "F"), "%": (100, "%")}.get(sides) or (int(sides), "")
-        scale = int(sign + (times or "1"))
-        terms.append(DiceTerm(int(number or 1), size, scale, keep, bool(bang), mark))
+        text = text[: found.start()] + "@" + str(len(calls)) + " " + text[found.end() :]
+        calls.append(_changed_dice(dice, found[1], runs or None))
+    return _parse_sum(text, calls)
+
+
+def _parse_faces(text: str) -> list[tuple[int | None, int | None]]:
+    """`1`, `1..2`, `9+` or a list of those."""
+    runs: list[tuple[int | None, int | None]] = []
+    for part in text.strip().removeprefix("[").removesuffix("]").split(","):
+        found = fullmatch(r"(-?[0-9]{1,9})(?:\.\.(-?[0-9]{1,9})|(\+))?", part.strip())
+        if not found:
+            return []
+        runs.append((int(found[1]), None if found[3] else int(found[2] or found[1])))
+    return runs
+
+
+def _parse_sum(text: str, calls: list[Dice]) -> Dice | None:
+    digits = "[0-9]{1,9}"
+    die = rf"({digits})?d({digits}|f|%)(!?!?)(?:(k[hl]?|d[hl])({digits})?)?"
+    term = rf"(?:{die}|@({digits}))(?:[*x]({digits}))?|({digits})"
+    text = "".join(part.strip() for part in split(r"([+*x-])", text)).replace("+-", "-")
+    if not fullmatch(rf"[+-]?(?:{term})(?:[+-](?:{term}))*", text):
+        return None
+    terms: list[DiceTerm] = []
+    modifier: Number = 0
+    for found in finditer(rf"([+-]?)(?:{term})", text):
+        sign, number, sides, bangs, end, kept, call, times, constant = found.groups()
+        scale = int(sign + (times or constant or "1"))
+        if constant:
+            modifier += scale
+        elif call:
+            terms += (calls[int(call)] * scale).terms
+            modifier += calls[int(call)].modifier * scale
+        elif end and not int(kept or 1):
+            return None
+        else:
+            size, mark = {"f": (3, "F"), "%": (100, "%")}.get(sides) or (int(sides), "")
+            keep = int(kept or 1) * {"k": 1, "kh": 1, "kl": -1}.get(end, 0)
+            drop = int(kept or 1) * {"dl": 1, "dh": -1}.get(end, 0)
+            marks = bool(bangs), mark, drop, bangs == "!!"
+            terms.append(DiceTerm(int(number or 1), size, scale, keep, *marks))
     return Dice(tuple(terms), modifier)

@@ -1,13 +1,23 @@
 """Rolling dice, taking the caller's real dice instead, and reading a pool."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from random import Random, randint
+from typing import Any
 
-from rules_dsl.runtime.dice import Dice, DiceTerm
+from rules_dsl.runtime.dice import (
+    Dice,
+    DiceTerm,
+    _among,
+    _changed_dice,
+    _exploding_faces,
+    _lowest_face,
+    _written_faces,
+)
 from rules_dsl.runtime.reading import _not_allowed, _read_number, _read_whole
 from rules_dsl.runtime.values import Code, Number, Refused
 
-Rolled = Mapping[str, Number | str | Iterable[int]]
+Rolled = Mapping[str, Number | str | Iterable[Any]]
 
 
 _MOST_DICE = 10_000
@@ -28,6 +38,16 @@ def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
+def _is_supplied(rolled: Rolled, name: str) -> bool:
+    """A roll that is made many times has a queue of throws, which may have run out."""
+    return name in rolled and (type(rolled[name]) is not deque or bool(rolled[name]))
+
+
+def _take(rolled: Rolled, name: str) -> Any:
+    given: Any = rolled[name]
+    return given.popleft() if type(given) is deque else given
+
+
 def _checked(dice: Dice) -> Dice:
     for term in dice.terms:
         if term.number < 0:
@@ -36,6 +56,8 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A die cannot have {term.sides} sides.")
         if term.explodes and (term.sides == 1 or term.mark == "F"):
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
+        if term.explodes_on == ((1, term.sides),):
+            raise Refused(f"A d{term.sides} cannot explode on every face.")
     if sum(term.number for term in dice.terms) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
@@ -45,51 +67,70 @@ def _dice(number: int, sides: int) -> Dice:
     return _checked(Dice((DiceTerm(number, sides),)))
 
 
-def _explode(dice: Dice) -> Dice:
-    return _checked(Dice(tuple(term._replace(explodes=True) for term in dice.terms), dice.modifier))
+def _runs(faces: Any) -> list[tuple[int | None, int | None]]:
+    """A whole, a range or a list of either, as pairs of ends."""
+    if type(faces) is tuple:
+        return [run for part in faces for run in _runs(part)]
+    return [(faces, faces) if isinstance(faces, int) else (faces.low, faces.high)]
+
+
+def _explode(dice: Dice, faces: object = None) -> Dice:
+    return _checked(_changed_dice(dice, "explode", None if faces is None else _runs(faces)))
+
+
+def _compound(dice: Dice, faces: object = None) -> Dice:
+    return _checked(_changed_dice(dice, "compound", None if faces is None else _runs(faces)))
+
+
+def _reroll(dice: Dice, faces: object) -> Dice:
+    return _changed_dice(dice, "reroll", _runs(faces))
 
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
-    """Throw dice of one kind. Each explosion adds a face."""
-    throw = rng.randint if rng else randint
-    low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
-    faces = []
+    """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    throw, low = rng.randint if rng else randint, _lowest_face(term)
+    high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
-        faces.append(throw(low, high))
-        for _ in range(_MOST_EXPLOSIONS if term.explodes else 0):
-            if faces[-1] != high:
-                break
-            faces.append(throw(low, high))
+        own = [throw(low, high)]
+        if term.rerolls and _among(own[0], term.rerolls):
+            own = [throw(low, high)]
+        while exploding and len(own) <= _MOST_EXPLOSIONS and _among(own[-1], exploding):
+            own.append(throw(low, high))
+        faces += [sum(own)] if term.compounds else own
     return faces
 
 
 def _supplied(rolled: Rolled, name: str) -> int:
-    total = rolled[name]
+    total = _take(rolled, name)
     return total if type(total) is int else _read_whole(total, name)
 
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
     for term in _checked(dice).terms:
-        faces = sorted(_faces(term, rng), reverse=term.keep > 0)
-        total += term.times * sum(faces[: abs(term.keep) or None])
+        faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
+        total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])
     return total
 
 
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    return _supplied(rolled, name) if rolled and name in rolled else int(_total(dice, rng))
+    if rolled and _is_supplied(rolled, name):
+        return _supplied(rolled, name)
+    return int(_total(dice, rng))
 
 
 def _supplied_percent(rolled: Rolled, name: str) -> Number:
-    return _read_number(rolled[name], name, {"%": 1})
+    return _read_number(_take(rolled, name), name, {"%": 1})
 
 
 def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> Number:
-    return _supplied_percent(rolled, name) if rolled and name in rolled else _total(dice, rng)
+    if rolled and _is_supplied(rolled, name):
+        return _supplied_percent(rolled, name)
+    return _total(dice, rng)
 
 
 def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Random | None) -> int:
-    if rolled and name in rolled:
+    if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
     if code.dice < 1:
         return max(code.pips, 0)
@@ -101,27 +142,28 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
 
 def _pool_term(dice: Dice) -> DiceTerm:
     kinds = {term._replace(number=0) for term in _checked(dice).terms}
-    if dice.modifier or len(kinds) != 1 or any(kind.keep or kind.times != 1 for kind in kinds):
+    if dice.modifier or len(kinds) != 1 or any(k.keep or k.drop or k.times != 1 for k in kinds):
         raise Refused(f"A pool is dice of one kind with nothing added or dropped, unlike {dice}.")
     return kinds.pop()._replace(number=sum(term.number for term in dice.terms))
 
 
 def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> tuple[int, ...]:
     term = _pool_term(dice)
-    if not rolled or name not in rolled:
+    if not rolled or not _is_supplied(rolled, name):
         return tuple(_faces(term, rng))
-    given = rolled[name]
+    given = _take(rolled, name)
     listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
     faces = tuple(
         _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
     )
-    low, high = (-1, 1) if term.mark == "F" else (1, term.sides)
-    extra, highs = len(faces) - term.number, faces.count(high) if term.explodes else 0
-    # Every highest face adds a die, except the last face of a die that has hit the limit.
-    stopped = highs - extra
+    low, exploding = _lowest_face(term), () if term.compounds else _exploding_faces(term)
+    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else low + term.sides - 1
+    extra = len(faces) - term.number
+    # Every exploding face adds a die, except the last face of a die that has hit the limit.
+    stopped = sum(_among(face, exploding) for face in faces) - extra
     possible = 0 <= stopped <= term.number and stopped * _MOST_EXPLOSIONS <= extra
     if not possible or extra > term.number * _MOST_EXPLOSIONS:
-        more = f" and one more for each {high}" if term.explodes else ""
+        more = " and one more for each " + _written_faces(exploding) if exploding else ""
         raise _not_allowed(name, faces, f"the faces of {term.number} dice{more}")
     if not all(low <= face <= high for face in faces):
         raise _not_allowed(name, faces, f"faces from {low} to {high}")

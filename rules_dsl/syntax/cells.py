@@ -68,6 +68,11 @@ def literal(text: str) -> Amount | Code | Dice | bool | None:
     return None
 
 
+def is_dice_only_if_stated(text: str) -> bool:
+    """Such dice were text before the language knew them, and stay so in a column with no type."""
+    return not must_be_literal(text) and re.search(r"!!|\(|[\d%f!]d[lh]", text.lower()) is not None
+
+
 def range_readings(text: str) -> list[Bounds]:
     """Each way to read a plain cell as a range. A hyphen may also be a sign or join two words."""
     if len(text) > _LONGEST_LITERAL:

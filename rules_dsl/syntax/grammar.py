@@ -17,14 +17,15 @@ from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.mistakes import explain_surprise
-from rules_dsl.syntax.tokens import Token, scan
+from rules_dsl.syntax.tokens import Token, is_assignment, scan
+from rules_dsl.syntax.vocabulary import ALSO_NAMES
 
-_STARTS = ["head", "setting", "step", "scenario", "type", "expression"]
-_TITLED: dict[str, type[tree.Head | tree.Section | tree.Example | tree.Chart | tree.Ruling]] = {
+_STARTS = ["head", "setting", "step", "scenario", "type", "expression", "braces"]
+_TITLED: dict[str, type[tree.Head | tree.Section | tree.Example | tree.Handout | tree.Ruling]] = {
     "ruleset": tree.Head,
     "section": tree.Section,
     "example": tree.Example,
-    "chart": tree.Chart,
+    "handout": tree.Handout,
     "ruling": tree.Ruling,
 }
 _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
@@ -36,11 +37,12 @@ def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Proble
     state, expected = parser.parser_state, parser.choices
     index = 0
     try:
-        for index, token in enumerate(tokens):  # noqa: B007 (the handler reads it)
+        for index, token in enumerate(tokens):
             if token.fault:
                 raise problems.report(token.fault.code, token.span, *token.fault[1:])
             kind = token.kind
-            if kind == "NAME" and _keywords().get(token.text) in expected():
+            is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
+            if kind == "NAME" and not is_name and _keywords().get(token.text) in expected():
                 kind = _keywords()[token.text]
             fed = LarkToken(kind, "")
             fed.value = _leaf(kind, token, problems)
@@ -58,11 +60,14 @@ def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Proble
 
 def parse_part(start: str, span: Span, problems: Problems) -> Any:
     """Parse a stretch of a line: a formula cell, a header's type or an inserted expression."""
-    return parse_line(start, scan(span.source, span.start, span.end)[0], span, problems)
+    tokens, _ = scan(span.source, span.start, span.end, counts_times=start == "braces")
+    return parse_line(start, tokens, span, problems)
 
 
-def parse_text(span: Span, problems: Problems, quote: str = "") -> tuple[str | tree.Expr, ...]:
-    """Split a note, or the inside of quoted text, at each `{expression}`."""
+def parse_text(
+    span: Span, problems: Problems, quote: str = "", start: str = "expression"
+) -> tuple[str | tree.Expr, ...]:
+    """Split a note, a cell or the inside of quoted text at each `{expression}`."""
     parts: list[str | tree.Expr] = []
     text, at, literal_braces = span.text, 0, 0
     for found in _BRACES.finditer(text):
@@ -80,7 +85,7 @@ def parse_text(span: Span, problems: Problems, quote: str = "") -> tuple[str | t
             raise problems.report("syntax", place, "this `{` inserts nothing", hint)
         else:
             inside = Span(span.source, place.start + 1, place.end - 1)
-            parts.append(parse_part("expression", inside, problems))
+            parts.append(parse_part(start, inside, problems))
     parts.append(text[at:])
     return tuple(p.replace(quote * 2, quote) if isinstance(p, str) else p for p in parts if p)
 
@@ -153,8 +158,23 @@ def _as_member(word: Any) -> Any:
 class _Build(Transformer[LarkToken, Any]):
     """One method for each rule or alias of the grammar. Keywords and marks arrive as Names."""
 
-    def head(self, replaces: Any, hidden: Any, declaration: tree.Declaration) -> tree.Declaration:
-        return replace(declaration, replaces=bool(replaces), hidden=bool(hidden))
+    def head(self, replaces: Any, hidden: Any, sideways: Any, node: tree.Declaration) -> Any:
+        return replace(node, replaces=bool(replaces), hidden=bool(hidden), sideways=bool(sideways))
+
+    def chart(self, keyword: Any, title: tree.Text) -> tree.Chart:
+        return tree.Chart(keyword.text, title=title, **_at(keyword))
+
+    def record(self, keyword: tree.Name, name: tree.Name, title: Any) -> tree.NamedSet:
+        return tree.NamedSet("record", name, title=title, **_at(keyword))
+
+    def formula(self, keyword: Any, name: Any, inputs: Any, title: Any, value: Any) -> tree.Formula:
+        return tree.Formula(name, inputs, value, title=title, **_at(keyword))
+
+    def random(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.RandomTable:
+        return tree.RandomTable(name, inputs or (), title=title, **_at(keyword))
+
+    def play(self, keyword: tree.Name, rule: tree.Name) -> tree.Play:
+        return tree.Play(rule, **_at(keyword))
 
     def titled(self, keyword: tree.Name, title: tree.Text) -> tree.Declaration:
         return _TITLED[keyword.text](title=title, **_at(keyword))
@@ -162,8 +182,8 @@ class _Build(Transformer[LarkToken, Any]):
     def measure(self, keyword: tree.Name, name: tree.Name, units: Any) -> tree.Measure:
         return tree.Measure(name, units, **_at(keyword))
 
-    def value(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Value:
-        return tree.Value(name, value, **_at(keyword))
+    def value(self, keyword: tree.Name, name: tree.Name, type: Any, value: Any) -> tree.Value:
+        return tree.Value(name, type, value, **_at(keyword))
 
     def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.NamedSet:
         table = tree.NO_ROWS
@@ -196,11 +216,11 @@ class _Build(Transformer[LarkToken, Any]):
         return tree.Unit(tree.Name(name.span, name.text), size)
 
     def input(self, name: tree.Name, type: Any, default: tree.Expr | None) -> tree.Input:
-        return tree.Input(name, type or tree.TypeName(name.span, name, False, False), default)
+        return tree.Input(name, type or tree.TypeName(name.span, name, None, False), default)
 
-    def type(self, set_of: Any, base: tree.Expr, question: Any) -> tree.TypeName:
-        span = (set_of or base).span.through((question or base).span)
-        return tree.TypeName(span, base, bool(set_of), bool(question))
+    def type(self, several: Any, base: tree.Expr, question: Any) -> tree.TypeName:
+        span = (several or base).span.through((question or base).span)
+        return tree.TypeName(span, base, several and several.text, bool(question))
 
     def setting(self, keyword: tree.Name, value: tree.Expr) -> tree.Setting:
         return tree.Setting(keyword.span.through(value.span), keyword.text, value)
@@ -218,8 +238,23 @@ class _Build(Transformer[LarkToken, Any]):
     def else_arm(self, keyword: tree.Name) -> tree.Arm:
         return tree.Arm(keyword.span, None, ())
 
-    def repeat(self, keyword: Any, name: tree.Name, _in: Any, values: tree.Expr) -> tree.Repeat:
-        return tree.Repeat(keyword.span.through(values.span), keyword.text, name, values)
+    def track(self, keyword: Any, name: tree.Name, type: Any, value: tree.Expr) -> tree.Track:
+        return tree.Track(keyword.span.through(value.span), name, type, value)
+
+    def change(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Change:
+        return tree.Change(keyword.span.through(value.span), name, value)
+
+    def rounds(self, keyword: tree.Name, times: Any, until: Any, colon: tree.Name) -> tree.Rounds:
+        return tree.Rounds(keyword.span.through(colon.span), times, until, ())
+
+    def each(self, keyword: Any, name: Any, _in: Any, values: Any, colon: Any) -> tree.Each:
+        return tree.Each(keyword.span.through(colon.span), name, values, ())
+
+    def stop(self, keyword: tree.Name, _if: Any, condition: Any) -> tree.Stop:
+        return tree.Stop(keyword.span.through((condition or keyword).span), condition)
+
+    def cases(self, keyword: Any, name: tree.Name, _in: Any, values: tree.Expr) -> tree.Cases:
+        return tree.Cases(keyword.span.through(values.span), keyword.text, name, values)
 
     def directive(self, keyword: Any, value: tree.Expr) -> tree.Directive:
         return tree.Directive(keyword.span.through(value.span), keyword.text, value)

@@ -16,6 +16,8 @@ _FIRST_WORDS = {
 }
 _WANTED = {
     "THEN": "`then`",
+    "TIMES_WORD": "`times`",
+    "UNTIL": "`until`",
     "ELSE": "`else`",
     "EQUAL": "`=`",
     "COLON": "`:`",
@@ -27,14 +29,15 @@ _WANTED = {
     "TEXT": "text in quotes",
     "ATOM": "a die",
 }
-_NO_LOOPS = "A rule has no loops. For many dice, use `pool` with `count`, `sum` or `highest`."
 _FOREIGN_STEPS = {
     "elif": "Write `else if`.",
     "otherwise": "Write `else:`.",
     "return": "Write `give name = …` for each output.",
     "let": "Write only `name = …`.",
     "end": "Remove it. A branch ends where its indentation does.",
-    **dict.fromkeys(("for", "while", "repeat"), _NO_LOOPS),
+    **dict.fromkeys(("while", "until", "loop"), "Write `repeat until …:`."),
+    "break": "Write `stop`, or `stop if …`.",
+    "continue": "Put the rest of the round under an `if`.",
 }
 _OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bound: `5+`."
 _GOING_ON = "To go on over several lines, put the whole expression in parentheses."
@@ -46,6 +49,8 @@ def explain_surprise(
     """The place, message and hint for a parse that stopped at `tokens[index]`, or at the end."""
     words = [token.text for token in tokens if token.text not in PREFIXES]
     shape = SHAPES.get(words[0]) if words and start in _FIRST_WORDS else None
+    if start == "step" and shape == SHAPES["for"]:
+        shape += ":"
     example = f" A whole line looks like `{shape}`." if shape else ""
     if index == len(tokens):
         return _ends_early(start, tokens, accepted, line, example)
@@ -112,7 +117,7 @@ def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
     elif start == "step" and second == "(":
         hint = f"Give the result a name: `result = {first.text}(…)`."
     elif start == "step" and second in ("+", "-", "*", "/"):
-        hint = f"A name is set once. Give the result its own: `new_{first.text} = …`."
+        hint = f"To change a tracked value, write `set {first.text} = {first.text} {second} …`."
     else:
         hint = did_you_mean(first.text.split()[0], words, hint)
     return first.span, f"{what} cannot start with `{first.span.text}`", hint

@@ -15,7 +15,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, margin_lines
-from rules_dsl.syntax.pipes import parse_table
+from rules_dsl.syntax.pipes import parse_handout, parse_sideways, parse_table
 from rules_dsl.syntax.vocabulary import DECLARATIONS, OPENS_A_BLOCK, PREFIXES
 
 
@@ -46,7 +46,7 @@ def _declaration(head: Line, problems: Problems) -> tree.Declaration:
     words = [token for token in head.tokens if token.text not in PREFIXES]
     named = words[:1] if words[1:2] and words[1].kind == "EQUAL" else words[1:2] or words
     name = None
-    if named and words[0].text != "amend":
+    if named and words[0].text not in ("amend", "play"):
         name = tree.Name(named[0].span, named[0].text.lower().replace(" ", "_"))
     return tree.Broken(name, span=head.span, extent=extent)
 
@@ -69,7 +69,10 @@ def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.D
     if head.hidden and isinstance(head, tree.Head | tree.Amend):
         message = f"`{head.kind}` cannot be hidden"
         raise problems.report("syntax", line.span, message, "Remove `hidden`.")
-    body = _Body(head.kind, line, problems)
+    if head.sideways and not isinstance(head, tree.Tabular | tree.Amend):
+        message = f"a `{head.kind}` has no headers to run down its side"
+        raise problems.report("syntax", line.span, message, "Remove `sideways`.")
+    body = _Body(head, line, problems)
     match head:
         case tree.Head():
             return replace(head, settings=tuple(body.code("setting")))
@@ -83,12 +86,18 @@ def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.D
                 return replace(head, table=body.table(may_be_grid=False))
         case tree.Table() | tree.Amend():
             return replace(head, table=body.table(may_be_grid=True))
+        case tree.RandomTable():
+            return replace(head, table=body.table(may_be_grid=False))
+        case tree.Handout():
+            return replace(head, table=body.handout())
         case (
             tree.Section()
             | tree.Ruling()
             | tree.MarginNote()
             | tree.Measure()
             | tree.Value()
+            | tree.Formula()
+            | tree.Play()
             | tree.Broken()
         ):
             pass
@@ -100,8 +109,9 @@ def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.D
 class _Body:
     """The rows and the lines of code below the first line of a declaration."""
 
-    def __init__(self, kind: str, head: Line, problems: Problems) -> None:
-        self.kind, self.head, self.problems, self.report = kind, head, problems, problems.report
+    def __init__(self, node: tree.Declaration, head: Line, problems: Problems) -> None:
+        self.kind, self.is_sideways, self.head = node.kind, node.sideways, head
+        self.problems, self.report = problems, problems.report
         self.rows = [below.span for below in head.body if below.kind == "row"]
         self.lines = [below for below in head.body if below.kind == "code"]
 
@@ -130,11 +140,23 @@ class _Body:
 
     def table(self, may_be_grid: bool) -> tree.PipeTable:
         self.refuse_code(has_table=True)
-        table = parse_table(self.rows, may_be_grid, self.problems) if self.rows else None
-        if table is None or not table.rows:
-            hint = "Indent a table below it: a header row, then a row for each case."
-            raise self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
+        if not self.rows:
+            raise self._no_rows()
+        parse = parse_sideways if self.is_sideways else parse_table
+        table = parse(self.rows, may_be_grid, self.problems)
+        if not table.rows and self.kind != "record":
+            raise self._no_rows()
         return table
+
+    def handout(self) -> tree.PipeTable:
+        self.refuse_code(has_table=True)
+        if not self.rows:
+            raise self._no_rows()
+        return parse_handout(self.rows, self.problems)
+
+    def _no_rows(self) -> Abandon:
+        hint = "Indent a table below it: a header row, then a row for each case."
+        return self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
 
     def code(self, start: str) -> list[Any]:
         self.refuse_rows()
@@ -173,11 +195,12 @@ def _notes(lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:
 
 
 class _Nesting:
-    """Nests the steps of a rule under their `if` and `else` lines."""
+    """Nests the steps of a rule under their branches and loops."""
 
     def __init__(self, lines: list[Line], parsed: list[Any], problems: Problems) -> None:
         self.pending = [(len(line.indent), node) for line, node in zip(lines, parsed, strict=True)]
         self.pending.reverse()
+        self.loops = 0
         self.report: Callable[..., Abandon] = problems.report
 
     def rule_body(self, head: Span) -> tuple[tree.Step, ...]:
@@ -191,7 +214,7 @@ class _Nesting:
 
     def _misaligned(self) -> Abandon:
         message = "this step does not line up with the steps above it"
-        hint = "Indent the steps of one branch alike. Only `if` and `else` open a deeper level."
+        hint = "Indent the steps of a block alike. Only a `:` opens a deeper level."
         return self.report("syntax", self.pending[-1][1].span, message, hint)
 
     def _block(self, indent: int, depth: int, arms_above: int) -> tuple[tree.Step, ...]:
@@ -200,6 +223,8 @@ class _Nesting:
             if self.pending[-1][0] > indent:
                 raise self._misaligned()
             node = self.pending.pop()[1]
+            if isinstance(node, tree.Rounds | tree.Each):
+                node = replace(node, steps=self._loop_body(node, indent, depth + 1, arms_above))
             if not isinstance(node, tree.Arm):
                 steps.append(node)
                 continue
@@ -213,6 +238,20 @@ class _Nesting:
             body = self._arm_body(node, indent, depth + 1, arms_above + len(arms) + 1)
             steps.append(tree.Branch((*arms, replace(node, steps=body))))
         return tuple(steps)
+
+    def _loop_body(
+        self, loop: tree.Rounds | tree.Each, indent: int, depth: int, arms: int
+    ) -> tuple[tree.Step, ...]:
+        if self.loops == limits.LOOP_NESTING:
+            message = f"loops nest more than {limits.LOOP_NESTING} deep"
+            raise self.report("limit", loop.span, message, "Move the inner ones to their own rule.")
+        if not self.pending or self.pending[-1][0] <= indent:
+            hint = "Indent the steps of a round further than this line."
+            raise self.report("syntax", loop.span, "this loop has no steps", hint)
+        self.loops += 1
+        steps = self._block(self.pending[-1][0], depth, arms)
+        self.loops -= 1
+        return steps
 
     def _arm_body(self, arm: tree.Arm, indent: int, depth: int, arms: int) -> tuple[tree.Step, ...]:
         if depth > limits.NESTING:

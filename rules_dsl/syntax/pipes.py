@@ -48,31 +48,69 @@ def column_name(header: str) -> str:
 
 def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
     """Raises Abandon, after reporting every row that is at fault."""
-    if len(rows) > limits.TABLE_ROWS + 2:
-        message = f"this table has more than {limits.TABLE_ROWS:,} rows"
-        raise problems.report("limit", rows[0], message, "Split it into several tables.")
-    before = len(problems)
     titles = split_row(rows[0])
     if not any(cell.text for cell in titles) or is_separator(titles, 1):
         hint = "Begin with a row that names the columns: `| Weapon | Damage |`."
         raise problems.report("syntax", rows[0], "this table has no header", hint)
+    before = len(problems)
+    headers, body = _headers(titles, may_be_grid, problems), _body(rows, len(titles), problems)
+    if len(problems) > before:
+        raise Abandon
+    return tree.PipeTable(headers, tuple(body))
+
+
+def parse_sideways(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
+    """The table that has these rows as its columns."""
+    before, first = len(problems), tuple(map(_with_formula, split_row(rows[0])))
+    titles, *body = zip(first, *_body(rows, len(first), problems), strict=True) if first else [()]
+    if not any(cell.text for cell in titles):
+        hint = "Start each row with the name of what it holds: `| Damage | 1d6 |`."
+        raise problems.report("syntax", rows[0], "this table has no headers down its side", hint)
+    headers = _headers(titles, may_be_grid, problems)
+    if len(problems) > before:
+        raise Abandon
+    return tree.PipeTable(headers, tuple(row for row in body if any(cell.text for cell in row)))
+
+
+def parse_handout(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
+    """Any header will do, and blank rows stay, since a form has them."""
+    before, titles = len(problems), split_row(rows[0])
+    headers = tuple(_header(cell, n, False, problems) for n, cell in enumerate(titles, 1))
+    body = _body(rows, len(titles), problems, keeps_blanks=True)
+    if not titles:
+        raise problems.report("syntax", rows[0], "this row has no cells", "Write `| |` for one.")
+    if len(problems) > before:
+        raise Abandon
+    return tree.PipeTable(headers, tuple(body))
+
+
+def _headers(
+    titles: Sequence[tree.Cell], may_be_grid: bool, problems: Problems
+) -> tuple[tree.Header, ...]:
     # A grid's headers are key cells, where a colon states no type: `2:1`.
     is_grid = may_be_grid and "\\" in titles[0].text
-    headers = tuple(_header(cell, n, not is_grid, problems) for n, cell in enumerate(titles, 1))
+    return tuple(_header(cell, n, not is_grid, problems) for n, cell in enumerate(titles, 1))
+
+
+def _body(
+    rows: Sequence[Span], width: int, problems: Problems, keeps_blanks: bool = False
+) -> list[tree.Row]:
+    """The rows below the first. One of another width is reported and left out."""
+    if len(rows) > limits.TABLE_ROWS + 2:
+        message = f"this table has more than {limits.TABLE_ROWS:,} rows"
+        raise problems.report("limit", rows[0], message, "Split it into several tables.")
     body = []
     for number, row in enumerate(rows[1:], 1):
         cells = split_row(row)
-        if is_separator(cells, number) or not any(cell.text for cell in cells):
+        if is_separator(cells, number) or not (keeps_blanks or any(cell.text for cell in cells)):
             continue
-        if len(cells) != len(headers):
-            _report_width(row, cells, len(headers), problems)
+        if len(cells) != width:
+            _report_width(row, cells, width, problems)
         elif "=" in row.text:
             body.append(tuple(map(_with_formula, cells)))
         else:
             body.append(tuple(cells))
-    if len(problems) > before:
-        raise Abandon
-    return tree.PipeTable(headers, tuple(body))
+    return body
 
 
 def parse_formula(cell: tree.Cell, problems: Problems) -> tree.Expr:

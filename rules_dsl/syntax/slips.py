@@ -16,7 +16,7 @@ from rules_dsl.syntax.vocabulary import DECLARATIONS
 
 Explanation = tuple[Span, str, str]
 
-_NAMING_WORDS = (*DECLARATIONS, "give", "roll", "pool")
+_NAMING_WORDS = (*DECLARATIONS, "give", "roll", "pool", "track", "set")
 _LINKS = ("between", "div", "plus", "minus", "times", "x", "equals", "to")
 _OTHER_NAMES = {"in": "inch", "mod": "modifier"}
 _ROUNDED = "Write `floor(a / b)` to divide and round down."
@@ -28,7 +28,7 @@ _MISTAKEN_UNITS = {
     "OR": "Write `or` in lower case.",
 }
 _RULEBOOK_WORDS = {
-    **dict.fromkeys(("keep", "drop"), "Write `4d6kh3` to keep the highest three, or `2d20kl1`."),
+    **dict.fromkeys(("keep", "drop"), "Write `4d6kh3` to keep the highest three, or `4d6dl1`."),
     **dict.fromkeys(("rounded", "round"), "Write `floor(…)` to round down, or `ceil(…)` for up."),
     **dict.fromkeys(("x", "times"), _MISTAKEN_UNITS["x"]),
 }
@@ -50,7 +50,15 @@ class Stop(NamedTuple):
 
 
 def known_slip(stop: Stop) -> Explanation | None:
-    slips = (_in_a_declaration, _in_a_name, _in_a_branch, _in_a_roll, _in_a_test, _in_a_formula)
+    slips = (
+        _in_a_declaration,
+        _in_a_loop,
+        _in_a_name,
+        _in_a_branch,
+        _in_a_roll,
+        _in_a_test,
+        _in_a_formula,
+    )
     return next(filter(None, (slip(stop) for slip in slips)), None)
 
 
@@ -78,11 +86,14 @@ def not_a_name(token: Token) -> Explanation | None:
 def _in_a_declaration(stop: Stop) -> Explanation | None:
     before, token, first = stop.near(-1), stop.near(0), stop.tokens[0].text
     if token.kind == "COLON" and token is stop.tokens[-1] and "$END" in stop.accepted:
-        return token.span, "only `if` and `else` lines end with a colon", "Remove the `:`."
+        return token.span, "only a branch or a loop in a rule ends with a colon", "Remove the `:`."
     if stop.start != "head":
         return None
     if (before.text, token.text) == ("hidden", "replace"):
         return token.span, "`replace` comes before `hidden`", "Write `replace hidden`."
+    if before.text == "sideways" and token.text in ("hidden", "replace"):
+        hint = f"Write `{token.text} sideways`."
+        return token.span, f"`{token.text}` comes before `sideways`", hint
     if before.text == "replace":
         message = f"`replace` needs the whole declaration of `{token.text}`"
         return (
@@ -128,6 +139,26 @@ def _in_a_name(stop: Stop) -> Explanation | None:
     return None
 
 
+def _in_a_loop(stop: Stop) -> Explanation | None:
+    before, token, first = stop.near(-1), stop.near(0), stop.tokens[0].text
+    if stop.start != "step":
+        return None
+    if first == "set" and stop.at == 2 and token.kind == "DOT":
+        hint = f"Set all of it to a changed copy: `set {before.text} = …({before.text}, … = …)`."
+        return token.span, "`set` changes a whole tracked value, not a part of one", hint
+    if first == "set" and stop.at == 2 and token.kind in ("SIGN", "TIMES"):
+        hint = f"Write `set {before.text} = {before.text} {token.span.text} …`."
+        return token.span, "`set` needs the whole new value", hint
+    if first == "repeat" and stop.near(1 - stop.at).text == "while":
+        return stop.tokens[1].span, "a loop says when it ends", "Write `repeat until …:`."
+    if first == "repeat" and "TIMES_WORD" in stop.accepted and token.kind in ("COLON", "NAME"):
+        hint = "Write `repeat 3 times:` for a count, or `repeat until …:` for a condition."
+        return token.span, "`times` or `until` is missing here", hint
+    if before.kind == "COLON" and first in ("repeat", "for"):
+        return token.span, "a round's steps go below it", "Move this to an indented line."
+    return None
+
+
 def _in_a_branch(stop: Stop) -> Explanation | None:
     before, token, first = stop.near(-1), stop.near(0), stop.tokens[0].kind
     if token.kind == "THEN" and first in ("IF", "ELSE") and "COLON" in stop.accepted:
@@ -147,7 +178,7 @@ def _in_a_branch(stop: Stop) -> Explanation | None:
 def _in_a_roll(stop: Stop) -> Explanation | None:
     before, token = stop.near(-1), stop.near(0)
     if stop.tokens[0].kind == "NAME" and stop.tokens[0].text == "rolled" and before.kind == "COMMA":
-        hint = "Give a roll its total, and a pool its faces in brackets: `rolled hand = [3, 4]`."
+        hint = "Put the faces of a pool, or several throws, in brackets: `rolled hand = [3, 4]`."
         return token.span, f"`{token.span.text}` is not the name of a roll", hint
     if not isinstance(token.value, Dice | Code):
         return None

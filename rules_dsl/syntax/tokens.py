@@ -6,6 +6,7 @@ cannot be read becomes a BAD token that holds the message, and scanning goes on 
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -39,7 +40,6 @@ _PAIRS = {
     ("or", "else"): "OR_ELSE",
     ("is", "not"): "COMPARE",
     ("not", "in"): "COMPARE",
-    ("set", "of"): "SET_OF",
 }
 _MARKS = {
     **dict.fromkeys(("<", "<=", ">", ">="), "COMPARE"),
@@ -55,7 +55,9 @@ _DASH = "[-‐‑‒–—−]"
 # Any character that is not ASCII punctuation or ours: \w would leave out combining marks.
 _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f‐-‧−×÷⁄≤≥≠¼-¾⅐-⅞°\u200b\ufeff]"
 _DIGITS = r"[0-9]+(?:\.[0-9]+|[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]"
-_DICE = r"(?:[0-9]*[dD](?:[0-9]+|%|F)|[0-9]+df)!?(?:[kK][hlHL]?[0-9]*)?"
+_SIDES = r"(?:[dD](?:[0-9]+|%|F)|(?<=[0-9])df)!{0,2}"
+# Dice drop only behind a count, since `d20dl1` is a name.
+_DICE = rf"(?:[0-9]+{_SIDES}[dD][hlHL][0-9]*|[0-9]*{_SIDES}(?:[kK][hlHL]?[0-9]*)?)"
 _MODIFIER = rf"(?:(?:\+|{_DASH})[0-9]+(?!{_LETTER}|[%/]|\.[0-9]))*"
 _SCANNER = re.compile(
     rf"""{_SPACE}*(?:
@@ -73,13 +75,20 @@ _SCANNER = re.compile(
 _WORD = re.compile(f"{_LETTER}+")
 _UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
 _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
-_NEW_DECLARATION = re.compile(rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:is|or|and|in) )[\w\"“]")
+_NEW_DECLARATION = re.compile(
+    rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:{'|'.join(OPERATOR_WORDS)})\s)[\w\"“]"
+)
 _ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
 
-def scan(source: Source, start: int, stop: int | None = None) -> tuple[list[Token], int]:
-    """The tokens from `start` to the first line end outside brackets, and where that end is."""
+def scan(
+    source: Source, start: int, stop: int | None = None, counts_times: bool = False
+) -> tuple[list[Token], int]:
+    """The tokens from `start` to the first line end outside brackets, and where that end is.
+
+    With `counts_times`, and on a `repeat` line, the word `times` is no unit.
+    """
     text, stop = source.text, len(source.text) if stop is None else stop
     tokens: list[Token] = []
     opened: list[int] = []
@@ -93,14 +102,20 @@ def scan(source: Source, start: int, stop: int | None = None) -> tuple[list[Toke
                 continue
             break
         span = Span(source, found.start(group), at)
-        token = _token(group, span, tokens[-1] if tokens else None, stop)
+        if len(tokens) == 1 and tokens[0].text == "repeat" and span.text != "=":
+            counts_times = True
+        unit = _UNIT.match(text, at, stop) if counts_times and group == "number" else None
+        reach = at if unit and unit[1] in ("times", "until") else stop
+        token = _token(group, span, tokens[-1] if tokens else None, reach)
         at = token.span.end
         if tokens and token.kind != "NAME" and (pair := _PAIRS.get((tokens[-1].text, token.text))):
             first = tokens.pop() if tokens[-1].kind != "NAME" else None
             if first:
                 token = Token(pair, first.span.through(token.span), f"{first.text} {token.text}")
-        elif token.text == "of" and tokens and tokens[-1].text == "set":
-            token = Token("SET_OF", tokens.pop().span.through(token.span), "set of")
+        elif token.text == "of" and tokens and tokens[-1].text in ("set", "list"):
+            several = tokens.pop()
+            kind, span = f"{several.text.upper()}_OF", several.span.through(token.span)
+            token = Token(kind, span, f"{several.text} of")
         elif token.kind in ("LPAR", "LSQB"):
             opened.append(len(tokens))
             if len(opened) == limits.NESTING + 1:
@@ -118,6 +133,10 @@ def scan(source: Source, start: int, stop: int | None = None) -> tuple[list[Toke
         tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
     _read_neighbours(tokens)
     return tokens, at - 1 if found["end"].endswith("\n") else at
+
+
+def is_assignment(tokens: Sequence[Token]) -> bool:
+    return len(tokens) > 1 and tokens[1].kind == "EQUAL"
 
 
 def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -> Token:
@@ -162,7 +181,10 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
     if mark in _MARKS:
         return Token(_MARKS[mark], span, mark)
     if mark == "!" and previous and isinstance(previous.value, Dice):
-        hint = "One `!` after the sides makes dice explode: `3d6!`, `4d6!kh3`."
+        hint = (
+            "Right after the sides, `!` explodes dice and `!!` compounds them: `3d6!`, `2d6!!kh1`. "
+            "For other faces, write `explode(3d10, 9+)` or `reroll(2d6, 1)`."
+        )
         return _bad(span, "this `!` does not fit these dice", hint, "dice")
     if mark == "!" and previous and previous.span.end == span.start and previous.kind in _ROLLED:
         hint = "To explode dice that have a name or a varying number, write `explode(…)`."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY
 from typing import ClassVar, Literal
 
@@ -57,6 +58,7 @@ class Text:
 Operator = Literal[
     "(", "[", "if", "not", "and", "or", "or else", "..", "open", "in", "not in",
     "is", "is not", "<", "<=", ">", ">=", "+", "-", "*", "/", "mod",
+    "times",  # only between braces in a random table
 ]  # fmt: skip
 
 
@@ -112,7 +114,7 @@ class TypeName:
 
     span: Span
     base: Expr
-    is_set: bool
+    several: Literal["set of", "list of"] | None
     optional: bool
 
 
@@ -177,11 +179,69 @@ class Branch:
     arms: tuple[Arm, ...]
 
 
-Step = Assign | Require | Branch
+@node
+class Track:
+    span: Span
+    name: Name
+    type: TypeName | None
+    value: Expr
 
 
 @node
-class Repeat:
+class Change:
+    """`set name = value`."""
+
+    span: Span
+    name: Name
+    value: Expr
+
+
+@node
+class Rounds:
+    """`repeat`, with or without a count and a condition."""
+
+    span: Span
+    times: Expr | None
+    until: Expr | None
+    steps: tuple[Step, ...]
+
+
+@node
+class Each:
+    """`for name in values:`."""
+
+    span: Span
+    name: Name
+    values: Expr
+    steps: tuple[Step, ...]
+
+
+@node
+class Stop:
+    span: Span
+    condition: Expr | None
+
+
+Step = Assign | Require | Branch | Track | Change | Rounds | Each | Stop
+
+
+def all_steps(steps: Sequence[Step], into_loops: bool = True) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        match step:
+            case Branch():
+                for arm in step.arms:
+                    yield from all_steps(arm.steps, into_loops)
+            case Rounds() | Each():
+                yield from all_steps(step.steps if into_loops else ())
+            case Assign() | Require() | Track() | Change() | Stop():
+                pass
+
+
+@node
+class Cases:
+    """A name that an example or a chart gives each of some values."""
+
     span: Span
     keyword: Literal["for", "rows", "columns"]
     name: Name
@@ -201,7 +261,7 @@ class Directive:
     value: Expr
 
 
-ScenarioLine = Repeat | Rolled | Directive
+ScenarioLine = Cases | Rolled | Directive
 
 
 @node
@@ -229,6 +289,7 @@ class _Declared:
     title: Text | None = None
     notes: tuple[Text, ...] = ()
     hidden: bool = False
+    sideways: bool = False
     replaces: bool = False
     inherited: bool = False
 
@@ -264,7 +325,7 @@ class Example(_Declared):
 
 @node
 class Chart(_Declared):
-    kind: ClassVar = "chart"
+    kind: Literal["chart", "graph"]
     lines: tuple[ScenarioLine, ...] = ()
 
 
@@ -279,6 +340,7 @@ class Measure(_Declared):
 class Value(_Declared):
     kind: ClassVar = "value"
     name: Name
+    type: TypeName | None
     value: Expr
 
 
@@ -286,7 +348,7 @@ class Value(_Declared):
 class NamedSet(_Declared):
     """Members that are listed after a colon are a table of one column. Only bands have `covers`."""
 
-    kind: Literal["choice", "ladder", "bands"]
+    kind: Literal["choice", "ladder", "bands", "record"]
     name: Name
     table: PipeTable = NO_ROWS
     covers: TypeName | None = None
@@ -310,6 +372,34 @@ class Rule(_Declared):
 
 
 @node
+class Formula(_Declared):
+    kind: ClassVar = "formula"
+    name: Name
+    inputs: tuple[Input, ...]
+    value: Expr
+
+
+@node
+class RandomTable(_Declared):
+    kind: ClassVar = "random"
+    name: Name
+    inputs: tuple[Input, ...]
+    table: PipeTable = NO_ROWS
+
+
+@node
+class Handout(_Declared):
+    kind: ClassVar = "handout"
+    table: PipeTable = NO_ROWS
+
+
+@node
+class Play(_Declared):
+    kind: ClassVar = "play"
+    rule: Name
+
+
+@node
 class Amend(_Declared):
     kind: ClassVar = "amend"
     name: Name
@@ -324,9 +414,10 @@ class Broken(_Declared):
     name: Name | None
 
 
-Named = Measure | Value | NamedSet | Table | Rule
-Tabular = NamedSet | Table
-Declaration = Head | Section | Ruling | MarginNote | Example | Chart | Named | Amend | Broken
+Named = Measure | Value | NamedSet | Table | Rule | Formula | RandomTable
+Tabular = NamedSet | Table | RandomTable
+Unnamed = Head | Section | Ruling | MarginNote | Example | Chart | Handout | Play
+Declaration = Unnamed | Named | Amend | Broken
 
 
 def name_of(item: Declaration) -> Name | None:

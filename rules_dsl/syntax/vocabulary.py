@@ -13,13 +13,20 @@ DECLARATIONS = {
     "ladder": "Named steps that rise down the page. `step + 1` is the next one.",
     "bands": "A ladder whose second column holds ranges. Call it to find the step for a number.",
     "table": "A table with exactly one row for every combination of its inputs.",
+    "record": "A stat block. Its rows are presets, to use as they are or to copy with changes.",
+    "formula": "One line of arithmetic, as in `formula half(n: whole) = floor(n / 2)`.",
+    "random": "A table that rolls its own dice, and whatever its cells hold between braces.",
     "rule": "Steps that may roll dice and give outputs.",
     "example": "A worked example. It runs as a test, and the reference prints it.",
     "chart": "A table that the build works out and prints on the sheets.",
+    "graph": "A chart that the sheets draw as lines.",
+    "handout": "A table that is only printed, such as a form.",
+    "play": "Puts a form for this rule at this place on the HTML sheet.",
     "ruling": "Notes on how you read an unclear source.",
     "amend": "Changes some rows of a set or table in the ruleset that this one extends.",
     "replace": "Swaps a declaration of the ruleset that this one extends for the one that follows.",
     "hidden": "Keeps the declaration that follows off the cheat sheet.",
+    "sideways": "Says that the headers of the table below run down its first column.",
 }
 
 _RUN = {
@@ -27,6 +34,13 @@ _RUN = {
     "rolled": "Supplies real dice to the `run` above, as in `rolled total = 6`.",
 }
 
+_CHART = {
+    "rows": "Gives the chart a row for each value, as in `rows bonus in 0..5`.",
+    "columns": "Gives the chart a column for each value, as in `columns bonus in 0..5`.",
+    **_RUN,
+    "show": "What each cell holds, as in `show chance(total >= 10)`.",
+}
+_FOR = "Goes through each value of a set, a range or a list."
 # The words that start an indented line, by the declaration that holds it.
 LINE_STARTS = {
     "ruleset": {
@@ -44,29 +58,38 @@ LINE_STARTS = {
         "require": 'Refuses the call unless a condition holds: `require fuel > 0, "No fuel."`',
         "if": "Takes the steps below it only when a condition holds.",
         "else": "What happens when no condition above holds.",
+        "track": "Starts a value that `set` may change, as in `track wounds: 0..5 = 0`.",
+        "set": "Changes a tracked value, as in `set wounds = wounds + 1`.",
+        "repeat": "Plays the steps below it in rounds: `repeat 3 times:` or `repeat until hurt:`.",
+        "for": _FOR,
+        "stop": "Leaves the innermost loop, at once or with `stop if …`.",
     },
     "example": {
-        "for": "Repeats the example for each value of a set, a range or a list.",
+        "for": _FOR,
         **_RUN,
         "expect": "A condition that must hold, or `refused`.",
     },
-    "chart": {
-        "rows": "Gives the chart a row for each value, as in `rows bonus in 0..5`.",
-        "columns": "Gives the chart a column for each value, as in `columns bonus in 0..5`.",
-        **_RUN,
-        "show": "What each cell holds, as in `show chance(total >= 10)`.",
-    },
+    "chart": _CHART,
+    "graph": _CHART,
 }
 
 KEYWORDS = DECLARATIONS | {
     word: sentence for words in LINE_STARTS.values() for word, sentence in words.items()
 }
 
-PREFIXES = ("replace", "hidden")
-SET_KINDS = ("choice", "ladder", "bands")
-CALLABLE_KINDS = ("rule", "table", "bands")
-NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "rule")
-OPENS_A_BLOCK = ("if", "else")
+PREFIXES = ("replace", "hidden", "sideways")
+SET_KINDS = ("choice", "ladder", "bands", "record")
+RULE_KINDS = ("rule", "random")
+CALLABLE_KINDS = (*RULE_KINDS, "table", "formula", "bands")
+NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "formula", *RULE_KINDS)
+OPENS_A_BLOCK = ("if", "else", "repeat", "for")
+# These start a step, unless `=` follows.
+ALSO_NAMES = ("track", "set", "repeat", "for", "stop")
+# The words inside a `repeat` line.
+IN_A_REPEAT = {
+    "times": "Follows the number of rounds, or of rolls on a random table.",
+    "until": "Ends the loop if this condition holds before a round.",
+}
 
 # A whole line that starts with each keyword, for messages.
 SHAPES = {
@@ -79,6 +102,12 @@ SHAPES = {
     "bands": 'bands result(0+) "Title"',
     "table": "table loot(face: 1..6)",
     "rule": "rule attack(skill: whole, bonus: whole = 0)",
+    "record": 'record fighter "Fighters"',
+    "formula": "formula half(n: whole) = floor(n / 2)",
+    "random": 'random omen "Omens"',
+    "graph": 'graph "Chance to hit"',
+    "handout": 'handout "Character sheet"',
+    "play": "play attack",
     "example": 'example "A close call"',
     "chart": 'chart "Chance to hit"',
     "ruling": 'ruling "Ties"',
@@ -95,6 +124,10 @@ SHAPES = {
     "require": 'require speed > 0, "The speed must be above 0."',
     "if": "if total >= 7:",
     "else": "else:",
+    "track": "track wounds: 0..5 = 0",
+    "set": "set wounds = wounds + 1",
+    "repeat": "repeat 5 times until wounds > 2:",
+    "stop": "stop if wounds > 2",
     "run": "run attack(skill = 3)",
     "rolled": "rolled total = 7",
     "expect": "expect damage is 4",
@@ -131,7 +164,9 @@ FUNCTIONS = {
     "highest": "The top end of a range, pool or set. With a count, the sum of that many best dice.",
     "percent": "A number as a percentage.",
     "dice": "So many dice, with so many sides.",
-    "explode": "The same dice, each rolled again and added when it shows its top face.",
+    "explode": "The same dice, each thrown again and added on its top face, or on these faces.",
+    "compound": "As `explode`, but each further throw adds to the die that called for it.",
+    "reroll": "The same dice, each thrown once more if it first shows one of these faces.",
     "text": "A value, or a word that could be a member, as text.",
     "chance": "The exact chance that a condition holds, over the dice that were not supplied.",
     "average": "The exact mean of a number, over the dice that were not supplied.",

@@ -12,7 +12,8 @@ import pytest
 from reading import EVERY_FILE, loaded
 from support import checked
 
-from rules_dsl.backends.words import phrase, step_phrase
+from rules_dsl.backends.step_words import step_phrase
+from rules_dsl.backends.words import phrase
 from rules_dsl.model.expressions import Op, Operator, walk
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Branch, all_steps

@@ -7,8 +7,21 @@ from collections.abc import Iterator
 
 from rules_dsl.backends.differences.facts import Change, Difference, Fact, compared, meaning
 from rules_dsl.backends.differences.rules import inputs_compared, steps_compared
-from rules_dsl.backends.differences.tables import rows_compared, sets_compared
-from rules_dsl.model.ruleset import Declaration, Measure, NamedSet, Rule, Ruleset, Table, Value
+from rules_dsl.backends.differences.tables import records_compared, rows_compared, sets_compared
+from rules_dsl.backends.words import phrase
+from rules_dsl.model.expressions import Expr
+from rules_dsl.model.ruleset import (
+    Declaration,
+    Formula,
+    Measure,
+    NamedSet,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+    Value,
+)
 from rules_dsl.model.writing import write, write_const
 
 
@@ -31,6 +44,8 @@ def changes(old: Ruleset, new: Ruleset) -> list[Change]:
 
 
 def _kind(item: Declaration) -> str:
+    if isinstance(item, RecordTable | RandomTable):
+        return "record" if isinstance(item, RecordTable) else "random"
     return item.kind if isinstance(item, NamedSet) else type(item).__name__.lower()
 
 
@@ -46,12 +61,26 @@ def _differences(
     elif isinstance(before, Table) and isinstance(after, Table):
         yield from inputs_compared(before.inputs, after.inputs)
         yield from rows_compared(before, after, old, new)
+    elif isinstance(before, RecordTable) and isinstance(after, RecordTable):
+        yield from records_compared(before, after)
+    elif isinstance(before, Formula) and isinstance(after, Formula):
+        yield from inputs_compared(before.inputs, after.inputs)
+        yield from compared(_worded("", before.value, old), _worded("", after.value, new))
+    elif isinstance(before, RandomTable) and isinstance(after, RandomTable):
+        yield from inputs_compared(before.inputs, after.inputs)
+        for found in compared(_worded("dice", before.dice, old), _worded("dice", after.dice, new)):
+            yield found._replace(remark=f"The dice were {found.old}.")
+        yield from rows_compared(before.rows, after.rows, old, new)
     elif isinstance(before, Rule) and isinstance(after, Rule):
         yield from inputs_compared(before.inputs, after.inputs)
         yield from steps_compared(before, after, old, new)
     else:
         assert isinstance(before, Value | Measure) and isinstance(after, Value | Measure)
         yield from compared(_stated(before), _stated(after))
+
+
+def _worded(place: str, expr: Expr, ruleset: Ruleset) -> dict[str, Fact]:
+    return {place: Fact(meaning(expr), phrase(expr, ruleset))}
 
 
 def _stated(item: Value | Measure) -> dict[str, Fact]:

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
     Op,
+    Pick,
     Statistic,
     Template,
     ValueRef,
@@ -17,8 +19,7 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.ruleset import PrintedCell
 from rules_dsl.model.steps import Arm, Step
-from rules_dsl.model.types import Member
-from rules_dsl.model.writing import unit_of
+from rules_dsl.model.types import Member, StatBlock, is_list, spelling, unit_of
 from rules_dsl.runtime import Range
 
 Spot = PrintedCell | Step | Arm
@@ -75,6 +76,8 @@ def value_meaning(value: Any) -> Hashable:
         return *ends, value.excludes_low, value.excludes_high
     if isinstance(value, dict):
         return tuple((name, value_meaning(part)) for name, part in value.items())
+    if isinstance(value, StatBlock):
+        return value.preset, value_meaning(value.changes)
     if type(value) is tuple:
         return "list", *sorted(map(value_meaning, value), key=repr)
     return value.name if isinstance(value, Member) else (isinstance(value, bool), value)
@@ -84,6 +87,8 @@ def meaning(expr: Expr) -> Hashable:
     label: Hashable
     match expr:
         case Const():
+            if is_list(expr.type) and expr.value is not None:
+                return tuple(map(value_meaning, expr.value)), unit_of(expr.type)
             return value_meaning(expr.value), "" if expr.value is None else unit_of(expr.type)
         case Template():
             return tuple(part if isinstance(part, str) else meaning(part) for part in expr.parts)
@@ -93,6 +98,10 @@ def meaning(expr: Expr) -> Hashable:
             label = expr.kind
         case Call():
             label = expr.name, *(name for name, _ in expr.arguments)
+        case Pick():
+            label = expr.name, expr.column, *(name for name, _ in expr.arguments)
+        case Copy():
+            label = spelling(expr.type), bool(expr.base), *(name for name, _ in expr.changes)
         case Local() | ValueRef() | Field():
             label = expr.name
     return label, *map(meaning, children(expr))

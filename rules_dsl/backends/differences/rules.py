@@ -13,9 +13,23 @@ from rules_dsl.backends.differences.facts import (
     value_meaning,
 )
 from rules_dsl.backends.differences.tables import is_reordered
-from rules_dsl.backends.words import capitalised, condition_words, step_phrase, value_words
+from rules_dsl.backends.step_words import step_phrase
+from rules_dsl.backends.words import capitalised, condition_words, value_words
 from rules_dsl.model.ruleset import Input, Rule, Ruleset
-from rules_dsl.model.steps import Branch, Invoke, Let, Require, Roll, Step, expressions_of
+from rules_dsl.model.steps import (
+    Branch,
+    Change,
+    Each,
+    Invoke,
+    Let,
+    Require,
+    Roll,
+    Rounds,
+    Step,
+    Stop,
+    Track,
+    expressions_of,
+)
 from rules_dsl.model.types import SetOf, present, spelling
 from rules_dsl.model.writing import spoken, write_const, write_range
 
@@ -95,11 +109,23 @@ def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[
                 form = "invoke", step.name, step.gives, step.stands_in
             case Require():
                 form = "require"
+            case Track():
+                form = "track", step.name, spelling(step.type), bool(step.low), bool(step.high)
+            case Change():
+                form = "set", step.name
+            case Rounds():
+                form = "repeat", bool(step.times), bool(step.until)
+            case Each():
+                form = "for", step.name
+            case Stop():
+                form = "stop"
         text = step_phrase(step, ruleset)
         if isinstance(step, Let | Invoke) and step.gives:
             text += " (an output)"
         means = depth, form, *map(meaning, expressions_of(step))
         yield step.span.line, Fact(means, text, (step,))
+        if isinstance(step, Rounds | Each):
+            yield from _lines(step.steps, ruleset, depth + 1)
 
 
 def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, Fact]]:

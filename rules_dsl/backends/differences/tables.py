@@ -12,8 +12,18 @@ from rules_dsl.backends.differences.facts import (
 )
 from rules_dsl.backends.words import phrase
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.ruleset import Column, Input, Key, NamedSet, PrintedCell, Row, Ruleset, Table
-from rules_dsl.model.types import present
+from rules_dsl.model.ruleset import (
+    Column,
+    Input,
+    Key,
+    NamedSet,
+    PrintedCell,
+    RecordTable,
+    Row,
+    Ruleset,
+    Table,
+)
+from rules_dsl.model.types import present, spelling
 from rules_dsl.model.writing import write_const
 
 
@@ -64,13 +74,7 @@ def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
     if before.kind != after.kind:
         yield Difference("kind", before.kind, after.kind)
     old, new = _members(before), _members(after)
-    for name in {**new, **old}:
-        if name not in old:
-            yield new[name].as_added(name)
-        elif name not in new:
-            yield old[name].as_removed(name)
-        else:
-            yield from _cells_compared(old[name], new[name], before.columns, names_columns=True)
+    yield from _members_compared(old, new, before.columns)
     if after.type.ordered and is_reordered(list(old), list(new)):
         remark = f"The order was {' → '.join(old)}."
         yield Difference("order of steps", ", ".join(old), ", ".join(new), remark=remark)
@@ -79,6 +83,29 @@ def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
         if was.meaning != now.meaning:
             remark = f"It covers {now.text} instead of {was.text}."
             yield Difference("covers", was.text, now.text, remark=remark)
+
+
+def records_compared(before: RecordTable, after: RecordTable) -> Iterator[Difference]:
+    old, new = _members(before), _members(after)
+    yield from _members_compared(old, new, before.columns)
+    yield from compared(_column_types(before), _column_types(after))
+
+
+def _column_types(record: RecordTable) -> dict[str, Fact]:
+    stated = {c.name: c.domain.text if c.domain else spelling(c.type) for c in record.columns}
+    return {f"column {name}": Fact(text, text) for name, text in stated.items()}
+
+
+def _members_compared(
+    old: dict[str, _Answer], new: dict[str, _Answer], old_columns: Sequence[Column]
+) -> Iterator[Difference]:
+    for name in {**new, **old}:
+        if name not in old:
+            yield new[name].as_added(name)
+        elif name not in new:
+            yield old[name].as_removed(name)
+        else:
+            yield from _cells_compared(old[name], new[name], old_columns, names_columns=True)
 
 
 def is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
@@ -102,14 +129,18 @@ def _cells_compared(
         yield found._replace(place=f"{new.label}, {found.place}" if names_columns else new.label)
 
 
-def _members(named_set: NamedSet) -> dict[str, _Answer]:
+def _members(item: NamedSet | RecordTable) -> dict[str, _Answer]:
+    if isinstance(item, RecordTable):
+        rows = item.type.presets
+    else:
+        rows = {m.name: tuple(cells[m.rank] for cells in item.cells.values()) for m in item.members}
     members = {}
-    for member, printed in zip(named_set.members, named_set.printed.rows, strict=True):
-        cells = {}
-        for column, cell in zip(named_set.columns, printed[1:], strict=True):
-            value = Const(named_set.cells[column.name][member.rank], present(column.type))
-            cells[column.name] = Fact(meaning(value), cell.text, (cell,))
-        members[member.name] = _Answer(member.name, printed[:1], cells)
+    for (name, row), printed in zip(rows.items(), item.printed.rows, strict=True):
+        cells = {
+            column.name: Fact(meaning(Const(value, present(column.type))), cell.text, (cell,))
+            for column, value, cell in zip(item.columns, row, printed[1:], strict=True)
+        }
+        members[name] = _Answer(name, printed[:1], cells)
     return members
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import dataclasses
 import functools
 import math
 import typing
@@ -11,20 +12,32 @@ from typing import Any, NamedTuple
 
 from rules_dsl.runtime import (
     arithmetic,
+    braces,
     dice,
     items,
     members,
     notation,
     reading,
+    records,
     rolling,
+    rounds,
     tables,
     values,
     writing,
 )
 
 # In this order, nothing is needed at import before it is defined.
-_MODULES = (values, dice, members, arithmetic, items, tables, notation, writing, reading, rolling)
-_GAME_IMPORTS = {"ceil": math, "floor": math, "cached_property": functools, "cast": typing}
+_MODULES = (
+    *(values, dice, members, arithmetic, items, tables, notation, writing, reading, rolling),
+    *(records, rounds, braces),
+)
+_GAME_IMPORTS = {
+    "ceil": math,
+    "floor": math,
+    "cached_property": functools,
+    "cast": typing,
+    "replace": dataclasses,
+}
 
 # Everything that generated code may use without defining it.
 PROVIDED: dict[str, Any] = {

@@ -19,9 +19,18 @@ from rules_dsl.backends.python.forms import Binds, Helper, Infix, form_of
 from rules_dsl.backends.python.literals import annotation, called, literal, tuple_of
 from rules_dsl.backends.python.names import LISTENER, Scope
 from rules_dsl.backends.python.text import escaped, string
-from rules_dsl.lower.operations import Apply, Expr, Kind, Literal, Variable, kind_of, operands_of
+from rules_dsl.lower.operations import (
+    PICKED,
+    Apply,
+    Expr,
+    Kind,
+    Literal,
+    Variable,
+    kind_of,
+    operands_of,
+)
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.types import Maybe, Member, item_of
+from rules_dsl.model.types import WHOLE, Maybe, Member, item_of
 from rules_dsl.runtime import Code, Dice, Range, written
 
 _LONGEST_STRING = 72
@@ -67,6 +76,9 @@ class Printer:
         if call.name in self.names.plan.tabulated:
             return bracketed(f"{self.names.data(call.name, '_ANSWERS')}[", arguments, "]")
         return called(self.names.core(call.name), *arguments, *extra)
+
+    def is_supplied(self, label: str) -> Doc:
+        return chain("rolled and ", self.apply("_is_supplied", "rolled", string(label)))
 
     def _literal(self, expr: Literal) -> Python:
         value, type_stated = expr.value, ""
@@ -134,8 +146,28 @@ class Printer:
                 return self._against_none(first, " is not None", " != None")
             case P.FLAT_DICE:
                 return Python(self.apply("Dice", "()", first))
-            case P.ITEMS:
+            case P.ITEMS | P.BRACES:
                 return Python(tuple_of([self.doc(operand) for operand in operands]))
+            case P.RECORD:
+                cells = map(self.doc, operands)
+                return Python(called(annotation(self.scope, expr.type), "None", *cells))
+            case P.CHANGED:
+                fields = (self.names.attribute(expr.type, name) for name in expr.name.split(","))
+                pairs = zip(fields, operands[1:], strict=True)
+                changes = (chain(f"{field}=", self.doc(cell)) for field, cell in pairs)
+                return Python(self.apply("replace", first, *changes))
+            case P.WHOLES:
+                past: Expr = Apply(P.ADD, [operands[1], Literal(1, WHOLE)], WHOLE)
+                if isinstance(last := operands[1], Literal) and not last.name:
+                    past = Literal(last.value + 1, WHOLE)
+                return Python(self.apply("range", first, past))
+            case P.PICK:
+                later = f"lambda {self.scope.locals[PICKED.name]}: "
+                return Python(self.apply("_Pick", first, chain(later, self.doc(operands[1]))))
+            case P.COUNT_ROUND:
+                return Python(chain(self.doc(first), ".count_round()"))
+            case P.FIRST | P.REST:
+                raise AssertionError("only the odds do this")
             case P.ANSWER:
                 return Python(called(annotation(self.scope, expr.type), *map(self.doc, operands)))
             case P.PART:
@@ -156,7 +188,7 @@ class Printer:
             case P.ALLOWED:
                 return Python(self.apply("_allowed", string(expr.name), *operands))
             case P.IS_SUPPLIED:
-                return Python(f"rolled and {string(expr.name)} in rolled", Binds.AND)
+                return Python(self.apply("bool", self.is_supplied(expr.name)))
             case P.TELL:
                 return Python(called(LISTENER, expr.name, *map(self.doc, operands)))
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.types import Type
+from rules_dsl.model.types import Type, is_list
 
 
 class Binds(IntEnum):
@@ -44,7 +44,8 @@ class Helper(NamedTuple):
 OwnForm = Literal[
     P.NEGATE, P.NOT, P.AND, P.OR, P.CHOOSE, P.FALLBACK, P.BETWEEN, P.IS_NONE, P.IS_GIVEN,
     P.FLAT_DICE, P.ITEMS, P.ANSWER, P.PART, P.COLUMN, P.WRITE, P.JOIN, P.CALL, P.LOOK_UP,
-    P.ALLOWED, P.IS_SUPPLIED, P.TELL,
+    P.ALLOWED, P.IS_SUPPLIED, P.TELL, P.RECORD, P.CHANGED, P.WHOLES, P.FIRST, P.REST, P.BRACES,
+    P.PICK, P.COUNT_ROUND,
 ]  # fmt: skip
 Form = Infix | Helper | OwnForm
 
@@ -126,6 +127,20 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_dice")
         case P.EXPLODE:
             return Helper("_explode")
+        case P.COMPOUND:
+            return Helper("_compound")
+        case P.REROLL:
+            return Helper("_reroll")
+        case P.COPIES:
+            return Helper("_copies")
+        case P.JOIN_LISTS:
+            return Helper("_joined")
+        case P.STEPS:
+            return Helper("_steps_from")
+        case P.HIGHEST_FIRST:
+            return Helper("_highest_first")
+        case P.TIMES:
+            return Helper("_Times")
         case P.DISTINCT:
             return Helper("_once_each")
         case P.SORTED:
@@ -149,7 +164,8 @@ def _form(primitive: P, kind: Kind) -> Form:
         case (
             P.NEGATE | P.NOT | P.AND | P.OR | P.CHOOSE | P.FALLBACK | P.BETWEEN | P.IS_NONE
             | P.IS_GIVEN | P.FLAT_DICE | P.ITEMS | P.ANSWER | P.PART | P.COLUMN | P.WRITE | P.JOIN
-            | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TELL
+            | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TELL | P.RECORD | P.CHANGED
+            | P.WHOLES | P.FIRST | P.REST | P.BRACES | P.PICK | P.COUNT_ROUND
         ):  # fmt: skip
             return primitive
 
@@ -172,6 +188,10 @@ def reader_of(type: Type) -> str:
         case Kind.MEMBER:
             return "_read_member"
         case Kind.ITEMS:
-            return "_read_set"
-        case Kind.RANGE | Kind.ANSWER | Kind.NOTHING:
+            return "_read_list" if is_list(type) else "_read_set"
+        case Kind.RECORD:
+            return "_read_record"
+        case Kind.RANGE:
+            return "_read_range"
+        case Kind.ANSWER | Kind.BRACES | Kind.NOTHING:
             raise AssertionError(f"no input is of the type {type}")

@@ -9,8 +9,9 @@ from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.page import PythonPage
 from rules_dsl.backends.python.statements import StatementPrinter
 from rules_dsl.backends.python.text import string
+from rules_dsl.lower.operations import ALLOWANCE, PICKED
 from rules_dsl.lower.plan import Function
-from rules_dsl.model.types import FLAG, Answer
+from rules_dsl.model.types import FLAG, POOL, Answer
 
 
 class FunctionPrinter:
@@ -20,17 +21,20 @@ class FunctionPrinter:
         self.names, self.function, self.module = names, function, Scope(names)
         # Inputs are named first and by themselves, since callers name them without the rest.
         self.scope = Scope(names, [given.name for given in function.parameters])
-        self.scope.add(function.variables)
+        self.scope.add([*function.variables, ALLOWANCE.name, PICKED.name])
         self.printer, self.page = Printer(self.scope, constants), PythonPage()
 
     def write(self, always_has_core: bool) -> PythonPage:
         function = self.function
         for lookup in function.lookups:
             LookupPrinter(self.page, self.printer, lookup).write()
-        has_core = function.kind == "rule" or function.name in self.names.plan.called
+        has_core = (
+            function.kind == "rule" or function.counts or function.name in self.names.plan.called
+        )
         if has_core or always_has_core:
             self._core()
-        self._entry(has_core)
+        if function.kind != "rows":
+            self._entry(has_core)
         return self.page
 
     def _core(self) -> None:
@@ -39,6 +43,8 @@ class FunctionPrinter:
             f"{self.scope.locals[given.name]}: {annotation(module, given.type)}"
             for given in function.parameters
         ]
+        if function.counts:
+            takes.append(f"{self.scope.locals[ALLOWANCE.name]}: {module.provided('_Allowance')}")
         takes += self._dice_parameters() if function.rolls else []
         type = function.type
         if function.is_bare and isinstance(type, Answer):
@@ -58,7 +64,10 @@ class FunctionPrinter:
         if function.kind == "rule":
             takes += ["*", *(f"{parameter} = None" for parameter in self._dice_parameters())]
         signature = called(self.names.functions[function.name], *takes)
-        rolls = f"Rolls: {', '.join(function.rolls)}." if function.rolls else ""
+        listed = (
+            f"{roll} (a list)" if roll in function.repeated else roll for roll in function.rolls
+        )
+        rolls = f"Rolls: {', '.join(listed)}." if function.rolls else ""
         page.apart()
         with page.block("def ", signature, f" -> {annotation(self.module, function.type)}:"):
             page.docstring([*function.about, input_notes(scope, function.parameters), rolls])
@@ -73,6 +82,7 @@ class FunctionPrinter:
     def _call_of_core(self) -> Doc:
         function = self.function
         arguments = [self.scope.locals[given.name] for given in function.parameters]
+        arguments += [f"{self.scope.provided('_Allowance')}()"] if function.counts else []
         arguments += ["rolled", "rng"] if function.rolls else []
         call = called(self.names.core(function.name), *arguments)
         return called(annotation(self.scope, function.type), call) if function.is_bare else call
@@ -88,6 +98,12 @@ class FunctionPrinter:
         printer.constants[rolls] = called(self.module.provided("frozenset"), listed)
         with page.block(f"if rolled and not {rolls}.issuperset(rolled):"):
             page.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
+        if repeated := [roll for roll in function.rolls if roll in function.repeated]:
+            totals = [string(roll) for roll in repeated if function.rolls[roll] is not POOL]
+            pools = [string(roll) for roll in repeated if function.rolls[roll] is POOL]
+            names = [tuple_of(totals), tuple_of(pools)] if pools else [tuple_of(totals)]
+            with page.block("if rolled:"):
+                page.add("rolled = ", printer.apply("_queued", "rolled", *names))
 
 
 def answers_of(names: Names, function: Function) -> Doc:

@@ -19,6 +19,8 @@ from rules_dsl.model.types import (
     Maybe,
     Named,
     Quantity,
+    RangeOf,
+    Record,
     SetOf,
     Type,
     is_numeric,
@@ -48,6 +50,9 @@ def _accepted(scope: Scope, type: Type) -> str:
         return f"{_accepted(scope, type.inner)} | None"
     if isinstance(type, SetOf):
         return f"{scope.provided('Iterable')}[{_accepted(scope, type.item)}] | {text}"
+    if isinstance(type, Record):
+        changes = f"{scope.provided('Mapping')}[{text}, {scope.provided('object')}]"
+        return f"{annotation(scope, type)} | {changes} | {text}"
     if kind_of(type) is Kind.NUMBER:
         return f"{scope.provided('Number')} | {scope.provided('float')} | {text}"
     return text if type is TEXT else f"{annotation(scope, type)} | {text}"
@@ -72,12 +77,12 @@ def write_checks(page: PythonPage, printer: Printer, inputs: Sequence[Parameter]
 def _write_reading(page: PythonPage, printer: Printer, given: Parameter) -> None:
     scope, type = printer.scope, present(given.type)
     name, is_optional = scope.locals[given.name], isinstance(given.type, Maybe)
-    item = type.item if isinstance(type, SetOf) else type
+    item = type.item if isinstance(type, SetOf | RangeOf) else type
     details = _details(scope, item)
     tests = [f"{name} is not None"] if is_optional else []
-    if isinstance(type, SetOf):
+    if isinstance(type, SetOf | RangeOf):
         details.insert(0, scope.provided(reader_of(item)))
-    else:
+    elif not isinstance(type, Record):
         own_class = annotation(scope, WHOLE if is_numeric(type) else type)
         tests.append(f"{scope.provided('type')}({name}) is not {own_class}")
     value = printer.apply(reader_of(type), name, string(given.name), *details)
@@ -97,6 +102,8 @@ def _details(scope: Scope, type: Type) -> list[str]:
     """What the reader of this type must be told."""
     if isinstance(type, Named):
         return [annotation(scope, type)]
+    if isinstance(type, Record):
+        return [annotation(scope, type), scope.names.maker(type.name)]
     if isinstance(type, Quantity):
         return [scope.names.data(type.name, "_UNITS")]
     return ['{"%": 1}'] if type is PERCENT else []

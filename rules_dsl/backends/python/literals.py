@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from fractions import Fraction
+from itertools import repeat
 from typing import Any
 
 from rules_dsl.backends.layout import Doc, bracketed, chain
@@ -10,18 +11,21 @@ from rules_dsl.backends.python.text import string
 from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.model.types import (
     NONE,
+    TEXT,
     WHOLE,
     Answer,
     Maybe,
     Member,
     Named,
     RangeOf,
+    Record,
+    StatBlock,
     Type,
     class_in,
     item_of,
     present,
+    unit_of,
 )
-from rules_dsl.model.writing import unit_of
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
 
@@ -45,8 +49,10 @@ def annotation(scope: Scope, type: Type) -> str:
             return f"{scope.provided('Range')}[{annotation(scope, item_of(type))}]"
         case Kind.ITEMS:
             return f"{scope.provided('tuple')}[{annotation(scope, item_of(type))}, ...]"
-        case Kind.MEMBER | Kind.ANSWER:
-            assert isinstance(type, Named | Answer)
+        case Kind.BRACES:
+            return scope.provided("_Braces")
+        case Kind.MEMBER | Kind.ANSWER | Kind.RECORD:
+            assert isinstance(type, Named | Answer | Record)
             return scope.authored(scope.names.classes[type.name])
         case Kind.NOTHING:
             return "None" if type is NONE else scope.provided("Any")
@@ -84,6 +90,8 @@ def literal(scope: Scope, value: Any, type: Type) -> Doc:
     if isinstance(value, Member):
         enum = scope.authored(scope.names.classes[value.set])
         return f"{enum}.{scope.names.members[value.set][value.rank]}"
+    if isinstance(value, StatBlock):
+        return _stat_block(scope, value)
     if isinstance(value, Fraction):
         top, bottom = value.as_integer_ratio()
         return repr(top) if bottom == 1 else f"{scope.provided('Fraction')}({top}, {bottom})"
@@ -99,6 +107,23 @@ def literal(scope: Scope, value: Any, type: Type) -> Doc:
         fields = (literal(scope, value[name], kind) for name, kind in type.fields.items())
         return called(annotation(scope, type), *fields)
     return tuple_of([literal(scope, part, item_of(type)) for part in value])
+
+
+def new_record(scope: Scope, value: StatBlock) -> Doc:
+    cells = map(literal, repeat(scope), value.cells, value.type.fields.values())
+    return called(annotation(scope, value.type), literal(scope, value.preset, TEXT), *cells)
+
+
+def _stat_block(scope: Scope, value: StatBlock) -> Doc:
+    record, names = value.type, scope.names
+    if value.preset is None:
+        return new_record(scope, value)
+    preset = f"{annotation(scope, record)}.{names.presets[record.name][value.preset]}"
+    changes = [
+        chain(f"{names.attribute(record, name)}=", literal(scope, cell, record.fields[name]))
+        for name, cell in value.changes.items()
+    ]
+    return called(scope.provided("replace"), preset, *changes) if changes else preset
 
 
 def _term(scope: Scope, term: DiceTerm) -> Doc:

@@ -22,7 +22,7 @@ class LookupPrinter:
     def __init__(self, page: PythonPage, printer: Printer, lookup: Lookup) -> None:
         self.page, self.printer, self.lookup = page, printer, lookup
         self.names, self.module = printer.names, Scope(printer.names)
-        self.name = self.names.data(lookup.name, "_ROWS")
+        self.name = self.names.data(lookup.name.removesuffix(" row"), "_ROWS")
         self.answer_type = annotation(self.module, lookup.type)
         if lookup.takes:
             takes = ", ".join(annotation(self.module, given.type) for given in lookup.takes)

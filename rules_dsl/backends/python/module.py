@@ -7,6 +7,7 @@ from rules_dsl.backends.python.functions import FunctionPrinter, answers_of
 from rules_dsl.backends.python.literals import annotation, literal, unit_words
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.page import PythonPage
+from rules_dsl.backends.python.records import maker_of, write_record
 from rules_dsl.backends.python.text import comment, string
 from rules_dsl.lower.plan import Function, Plan
 from rules_dsl.model.types import NUMBER, Answer, class_in
@@ -84,7 +85,7 @@ class _GamePrinter:
 
     def _sets(self) -> None:
         waiting = []
-        if self.plan.enumerations:
+        if self.plan.enumerations or self.plan.structures:
             self._heading("Sets")
         for enum in self.plan.enumerations:
             write_enum(self.page, self.names, enum, self.defined)
@@ -93,6 +94,11 @@ class _GamePrinter:
                 waiting.append(enum)
             elif enum.columns:
                 write_columns(self.page, self.names, enum)
+        for structure in self.plan.structures:
+            write_record(self.page, self.names, structure, self.defined)
+            self.defined.add(structure.type.name)
+            constants: dict[str, Doc] = {}
+            self._below_constants(maker_of(self.names, structure, constants), constants)
         for enum in waiting:
             write_columns(self.page, self.names, enum)
 
@@ -124,11 +130,16 @@ class _GamePrinter:
     def _function(self, function: Function) -> None:
         page, constants = self.page, dict[str, Doc]()
         if isinstance(function.type, Answer):
-            name = self.names.functions[function.name]
+            name = self.names.functions.get(function.name)
             summary = f"What `{name}` gives." if function.kind == "rule" else f"A row of `{name}`."
+            summary = summary if name else "A row of a random table, before its braces are rolled."
             write_answer(page, self.names, function.type, summary, self.defined)
             self.defined.add(function.name)
         body = FunctionPrinter(self.names, function, constants).write(self.always_has_core)
+        self._below_constants(body, constants)
+
+    def _below_constants(self, body: PythonPage, constants: dict[str, Doc]) -> None:
+        page = self.page
         page.apart()
         for name, code in constants.items():
             if name not in self.constants:

@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 from rules_dsl.backends.layout import Doc
 from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.lower.plan import Enumeration, Plan
-from rules_dsl.model.types import Answer, Named, Type, present
+from rules_dsl.lower.plan import Plan
+from rules_dsl.model.types import Answer, Named, Record, Type, present
 from rules_dsl.runtime import member_key
 
 # The function that a telling engine reports to, which whoever loads it must supply.
@@ -58,14 +58,14 @@ def _camel(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
 
 
-def _member_names(enum: Enumeration, taken: set[str]) -> list[str]:
+def _member_names(members: Sequence[str], taken: set[str]) -> list[str]:
     """Members that differ only in punctuation (`A+`, `A*`) have it spelled out."""
-    written = [member.name.replace("'", "").replace("’", "") for member in enum.members]
+    written = [member.replace("'", "").replace("’", "") for member in members]
     plain = [_letters(name.upper()).strip("_") for name in written]
     shared = {name for name, times in Counter(plain).items() if times > 1 or not name}
     return [
-        _claim(_spelled_out(member.name) if name in shared else name, taken, "N_")
-        for member, name in zip(enum.members, plain, strict=True)
+        _claim(_spelled_out(member) if name in shared else name, taken, "N_")
+        for member, name in zip(members, plain, strict=True)
     ]
 
 
@@ -83,7 +83,8 @@ class Names:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         taken = {"Refused"}
-        self.functions = _claim_all(plan.functions, taken)
+        public = (name for name, function in plan.functions.items() if function.kind != "rows")
+        self.functions = _claim_all(public, taken)
         self.classes: dict[str, str] = {}
         self.members: dict[str, list[str]] = {}
         self.fields: dict[str, dict[str, str]] = {}
@@ -91,12 +92,21 @@ class Names:
             name, inside = enum.type.name, {"name", "value"}
             self.classes[name] = _claim(_camel(name), taken, "N")
             self.fields[name] = _claim_all((column.name for column in enum.columns), inside)
-            self.members[name] = _member_names(enum, inside)
+            self.members[name] = _member_names([member.name for member in enum.members], inside)
+        self.presets: dict[str, dict[str, str]] = {}
+        for record in (structure.type for structure in plan.structures):
+            name, inside, presets = record.name, {"as_dict", "self"}, list(record.presets)
+            self.classes[name] = _claim(_camel(name), taken, "N")
+            self.fields[name] = _claim_all([name, *record.fields], inside)
+            self.presets[name] = dict(zip(presets, _member_names(presets, inside), strict=True))
         self.values = {v.name: _claim(v.name.upper(), taken, "N_") for v in plan.constants}
         for name, function in plan.functions.items():
             if isinstance(function.type, Answer):
                 ending = "Result" if function.kind == "rule" else "Row"
-                self.classes[name] = _claim(_camel(name) + ending, taken, "N")
+                if function.kind == "rows":
+                    self.classes[name] = _unique(f"_{_camel(_letters(name))}", taken)
+                else:
+                    self.classes[name] = _claim(_camel(name) + ending, taken, "N")
                 self.fields[name] = _claim_all(function.type.fields, {"as_dict"})
         self.authored = frozenset(taken - {"Refused"})
         self._taken = taken | set(PROVIDED) | {LISTENER}
@@ -121,9 +131,13 @@ class Names:
     def core(self, function: str) -> str:
         return self.private(function, "core")
 
+    def maker(self, record: str) -> str:
+        """The function that checks the columns of a record."""
+        return self.private(f"make {record}", "maker")
+
     def attribute(self, owner: Type, name: str) -> str:
         owner = present(owner)
-        return self.fields[owner.name][name] if isinstance(owner, Named | Answer) else name
+        return self.fields[owner.name][name] if isinstance(owner, Named | Answer | Record) else name
 
     def spelling(self, provided: str) -> str:
         """What a built-in, an import or a part of the runtime is called at the top level."""
@@ -142,6 +156,7 @@ class Scope:
     def of_class(cls, names: Names, owner: str) -> "Scope":
         scope = cls(names)
         scope._taken = {*names.fields[owner].values(), *names.members.get(owner, ())}
+        scope._taken.update(names.presets.get(owner, {}).values())
         return scope
 
     def add(self, local_names: Iterable[str]) -> None:

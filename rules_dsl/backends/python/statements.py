@@ -1,22 +1,26 @@
 """Prints the statements of a core."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rules_dsl.backends.layout import Doc, chain
 from rules_dsl.backends.python.expressions import Printer
 from rules_dsl.backends.python.literals import annotation
 from rules_dsl.backends.python.page import PythonPage
 from rules_dsl.backends.python.text import string
-from rules_dsl.lower.operations import Expr, Primitive, operands_of
+from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
     Declare,
     Do,
     If,
+    Leave,
+    Loop,
     Play,
     Refuse,
     Return,
     Roll,
+    RollBraces,
     Statement,
 )
 from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
@@ -25,11 +29,13 @@ from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
 class StatementPrinter:
     def __init__(self, page: PythonPage, printer: Printer) -> None:
         self.page, self.printer, self.scope = page, printer, printer.scope
+        self._annotations: dict[str, str] = {}
 
     def block(self, statements: Sequence[Statement]) -> None:
         start = len(self.page.lines)
-        for statement in statements:
-            self._statement(statement)
+        for statement, after in zip_longest(statements, statements[1:]):
+            if not (isinstance(statement, Declare) and self._waits_for(statement, after)):
+                self._statement(statement)
         if len(self.page.lines) == start:
             self.page.add("pass")
 
@@ -45,9 +51,16 @@ class StatementPrinter:
             case Play():
                 self._play(statement)
             case Refuse():
-                self._refuse(statement)
+                self._way_out(statement.when, "raise ", printer.apply("Refused", statement.message))
             case If():
                 self._if(statement)
+            case RollBraces():
+                roll = printer.apply("_roll_braces", statement.cell, "rolled", "rng", ALLOWANCE)
+                self._assign(statement.name, roll)
+            case Loop():
+                self._loop(statement)
+            case Leave():
+                self._way_out(statement.when, "break")
             case Do():
                 page.add(printer.alone(statement.value))
             case Return():
@@ -59,7 +72,26 @@ class StatementPrinter:
             self.page.add(f"{text} = None" if variable.starts_as_none else text)
 
     def _assign(self, name: str, value: Doc) -> None:
-        self.page.add(f"{self.scope.locals[name]} = ", value)
+        self.page.add(f"{self.scope.locals[name]}{self._annotations.pop(name, '')} = ", value)
+
+    def _waits_for(self, variable: Declare, after: Statement | None) -> bool:
+        """An annotation goes on the line of the first value, if that comes next."""
+        is_next = isinstance(after, Assign) and after.name == variable.name
+        if is_next and variable.varies:
+            self._annotations[variable.name] = f": {annotation(self.scope, variable.type)}"
+        return is_next
+
+    def _loop(self, loop: Loop) -> None:
+        printer, body, first = self.printer, loop.body, loop.body[0]
+        head: Doc = "while True"
+        if loop.items:
+            head = chain(f"for {self.scope.locals[loop.name]} in ", printer.alone(loop.items))
+        elif loop.times:
+            head = chain("for _ in ", printer.apply("range", loop.times))
+        elif isinstance(first, Leave) and first.when:
+            head, body = chain("while ", printer.alone(negated(first.when))), body[1:]
+        with self.page.block(head, ":"):
+            self.block(body)
 
     def _roll(self, roll: Roll) -> Doc:
         context = string(roll.label), "rolled", "rng"
@@ -78,7 +110,7 @@ class StatementPrinter:
         assert isinstance(play.call.type, Answer)
         label = string(play.label)
         reader = "_supplied_percent" if play.call.type.fields["total"] is PERCENT else "_supplied"
-        with self.page.block(f"if rolled and {label} in rolled:"):
+        with self.page.block("if ", self.printer.is_supplied(play.label), ":"):
             self._assign(play.name, self.printer.apply(reader, "rolled", label))
         with self.page.block("else:"):
             self._call(play)
@@ -101,13 +133,12 @@ class StatementPrinter:
         for name, part in parts.items():
             self._assign(name, f"{result}.{fields[part]}")
 
-    def _refuse(self, refuse: Refuse) -> None:
-        refusal = self.printer.apply("Refused", refuse.message)
-        if refuse.when is None:
-            self.page.add("raise ", refusal)
+    def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
+        if when is None:
+            self.page.add(*way_out)
             return
-        with self.page.block("if ", self.printer.alone(refuse.when), ":"):
-            self.page.add("raise ", refusal)
+        with self.page.block("if ", self.printer.alone(when), ":"):
+            self.page.add(*way_out)
 
     def _if(self, branch: If) -> None:
         for place, arm in enumerate(branch.arms):

@@ -28,7 +28,7 @@ def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
         if item not in needed:
             return None
         card = plain_card(item, ruleset, figures)
-        if isinstance(item, model.Rule) and not item.head.notes:
+        if type(item) is model.Rule and not item.head.notes:
             return card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
         return card
 

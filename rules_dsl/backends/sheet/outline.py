@@ -20,7 +20,7 @@ from rules_dsl.backends.sheet.document import (
 from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
-from rules_dsl.backends.words import capitalised, listed, term, value_words
+from rules_dsl.backends.words import capitalised, listed, term, value_words, words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
@@ -65,8 +65,14 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
             return Card("", (Paragraph(fact, changed), *notes))
         case model.NamedSet() if not item.columns:
             body = (_members(item, ruleset),)
-        case model.NamedSet() | model.Table():
+        case model.NamedSet() | model.Table() | model.RecordTable() | model.Handout():
             body = (printed_table(item.printed, ruleset),)
+        case model.RandomTable():
+            body = (printed_table(item.rows.printed, ruleset),)
+        case model.Formula():
+            body = (Paragraph(sentence([*words(item.value, ruleset), "."])),)
+        case model.Play():
+            return Card("", notes)
         case model.Chart() if item in figures.charts:
             body = (chart_table(figures.charts[item], ruleset),)
             if item in marks.reworked:

@@ -24,6 +24,7 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     RangeOf,
+    Record,
     SetOf,
     Type,
     describe,
@@ -42,7 +43,7 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
         if isinstance(item, model.Example):
             return example_card(item, ruleset, figures.examples.get(item))
         card = plain_card(item, ruleset, figures)
-        if isinstance(item, model.Rule):
+        if type(item) is model.Rule:
             return card._replace(blocks=(*card.blocks, *_workings(item, ruleset)))
         if isinstance(item, model.Chart):
             return card._replace(blocks=(*card.blocks, chart_recipe(item, ruleset)))
@@ -112,7 +113,7 @@ def _output_kind(type: Type, is_roll: bool, ruleset: model.Ruleset) -> str:
 
 def _kind(type: Type, ruleset: model.Ruleset) -> str:
     match type:
-        case Named(name):
+        case Named(name) | Record(name):
             return f"{'an' if name[0] in 'aeiou' else 'a'} {spoken(name)}"
         case Answer(name):
             return f"a result of “{title_of(ruleset.by_name[name].head)}”"

@@ -1,12 +1,13 @@
-"""A rule's steps as a list in plain words, with each branch nested under its condition."""
+"""A rule's steps as a list in plain words, with those of a branch or a loop nested under it."""
 
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.backends.sheet.document import Item, Listing, sentence
 from rules_dsl.backends.sheet.house import marks_of
-from rules_dsl.backends.words import Words, condition_words, step_words
+from rules_dsl.backends.step_words import step_words
+from rules_dsl.backends.words import Words, condition_words
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.steps import Branch, Step
+from rules_dsl.model.steps import Branch, Each, Rounds, Step
 
 
 def rule_steps(rule: Rule, ruleset: Ruleset) -> Listing:
@@ -21,6 +22,10 @@ def full_stop(words: Words) -> Words:
 def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
     marks = marks_of(ruleset)
     for step in steps:
+        if isinstance(step, Rounds | Each):
+            inside = tuple(_items(step.steps, ruleset))
+            yield Item(sentence([*step_words(step, ruleset), ":"]), inside, step in marks)
+            continue
         if not isinstance(step, Branch):
             yield Item(sentence(full_stop(step_words(step, ruleset))), changed=step in marks)
             continue

@@ -25,11 +25,17 @@ _BITS_PER_STEP = 256  # reducing a fraction takes time by the square of its leng
 
 
 class Odds(NamedTuple):
-    """`chances` and `refused` sum to 1. `refusal` is the message of one refused outcome."""
+    """`chances` and `refused` sum to 1. `refusal` is the message of one refused outcome.
+
+    `endless` is the part of `refused` that never ends. A tally's last value may be a Range, which
+    holds the rest. `mean` is exact all the same, over the outcomes that have a number.
+    """
 
     chances: dict[Any, Fraction]
     refused: Fraction
     refusal: str
+    endless: Fraction = Fraction(0)
+    mean: Fraction | None = None
 
 
 def outputs_of(rule: Rule) -> dict[str, Expr]:
@@ -94,7 +100,8 @@ def _odds(calculation: Calculation, spread: Spread) -> Odds:
     ordered = sorted(weights.items(), key=lambda item: in_order(item[0][0]))
     chances = {value: Fraction(weight, denominator) for (value,), weight in ordered}
     refused = Fraction(denominator - sum(weights.values()), denominator)
-    return Odds(chances, refused, calculation.refusal)
+    numbers = {v: w for (v,), w in weights.items() if type(v) in (int, Fraction)}
+    return Odds(chances, refused, calculation.refusal, mean=mean(numbers) if numbers else None)
 
 
 def in_order(value: Any) -> tuple[int, Any]:

@@ -15,10 +15,13 @@ from rules_dsl.lower.statements import (
     Declare,
     Do,
     If,
+    Leave,
+    Loop,
     Play,
     Refuse,
     Return,
     Roll,
+    RollBraces,
     Statement,
     evaluated_by,
 )
@@ -74,7 +77,7 @@ class _Gatherer:
                     moves.append(self._fork(statement))
                 case Declare():
                     self.statistics.note_type(statement.name, statement.type)
-                case Do() | Return():
+                case Do() | Return() | RollBraces() | Loop() | Leave():
                     pass
         self.statistics.known = before
         return moves

@@ -1,0 +1,67 @@
+"""Finds the variables that a target has to declare above the statement that first sets them."""
+
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+
+from rules_dsl.lower.operations import Kind, kind_of
+from rules_dsl.lower.statements import (
+    Assign,
+    Declare,
+    If,
+    Play,
+    Statement,
+    all_statements,
+    assigned_by,
+    ends_early,
+)
+from rules_dsl.model.types import NONE, NOTHING, Maybe, SetOf, Type, present
+
+
+class Declarations:
+    """`tracked` gains each variable that may be changed."""
+
+    def __init__(self, types: Mapping[str, Type], outputs: Container[str]) -> None:
+        self.types, self.outputs = types, outputs
+        self.tracked: set[str] = set()
+        self._declared: set[str] = set()
+
+    def needed_by(self, statements: Sequence[Statement]) -> list[Declare]:
+        """Those of one step. The steps of a loop in it have had theirs."""
+        inner = [
+            s for s in all_statements(statements) if not (isinstance(s, Assign) and s.is_change)
+        ]
+        times_set = Counter(name for statement in inner for name in assigned_by(statement))
+        given: dict[str, set[Type]] = {}
+        for statement in inner:
+            if isinstance(statement, Assign):
+                given.setdefault(statement.name, set()).add(statement.value.type)
+        always = _always_set(statements)
+        is_deeper = any(
+            isinstance(s, If) or (isinstance(s, Play) and s.stands_in) for s in statements
+        )
+        found = []
+        for name in (name for name in times_set if name not in self._declared):
+            self._declared.add(name)
+            type, changes = self.types[name], name in self.tracked
+            is_loose = isinstance(type, Maybe | SetOf) or kind_of(type) is Kind.NUMBER
+            is_set_again = times_set[name] > 1 or changes
+            differs = is_set_again and (is_loose or given.get(name, {type}) != {type})
+            varies = differs or type is NONE or present(type) == SetOf(NOTHING)
+            if is_deeper or varies or changes:
+                found.append(
+                    Declare(name, type, name in self.outputs and name not in always, varies)
+                )
+        return found
+
+
+def _always_set(block: Sequence[Statement]) -> set[str]:
+    found: set[str] = set()
+    for statement in block:
+        if isinstance(statement, Play) and statement.stands_in:
+            found.add(statement.name)
+        elif not isinstance(statement, If):
+            found.update(assigned_by(statement))
+        elif statement.arms[-1].test is None:
+            ends = [_always_set(arm.body) for arm in statement.arms if not ends_early(arm.body)]
+            found |= set.intersection(*ends) if ends else set()
+    return found

@@ -1,0 +1,60 @@
+"""Rolls what the cell of a random table holds between braces."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any, NamedTuple, overload
+
+from rules_dsl.runtime.arithmetic import _MOST_PARTS
+from rules_dsl.runtime.dice import Dice
+from rules_dsl.runtime.rolling import Rolled, _roll
+from rules_dsl.runtime.rounds import _MOST_TABLE_ROLLS, _Allowance
+from rules_dsl.runtime.values import _PastLimit
+
+# A cell before it is rolled: text, Dice, a _Pick or a _Times for each of its parts.
+_Braces = tuple[Any, ...]
+
+
+class _Pick(NamedTuple):
+    """A roll on a random table. `cell` gives the answer for a total of its dice."""
+
+    dice: Dice
+    cell: Callable[[int], str | _Braces]
+
+
+class _Times(NamedTuple):
+    number: int | Dice
+    pick: _Pick
+
+
+@overload
+def _roll_braces(
+    cell: _Braces, rolled: Rolled | None, rng: Random | None, allowance: _Allowance
+) -> str: ...
+@overload
+def _roll_braces(
+    cell: _Braces | None, rolled: Rolled | None, rng: Random | None, allowance: _Allowance
+) -> str | None: ...
+def _roll_braces(
+    cell: _Braces | None, rolled: Rolled | None, rng: Random | None, allowance: _Allowance
+) -> str | None:
+    """In reading order and depth first. Tables may nest deeper than calls can."""
+    text, pending = "", list[Any]([cell])
+    while cell is not None and pending:
+        part = pending.pop()
+        if isinstance(part, str):
+            text += part
+        elif isinstance(part, _Pick):
+            allowance.count_table_roll()
+            pending.append(part.cell(_roll(part.dice, "braces", rolled, rng)))
+        elif isinstance(part, _Times):
+            number = part.number
+            number = number if isinstance(number, int) else _roll(number, "braces", rolled, rng)
+            picks: list[Any] = [", ", part.pick] * min(number, _MOST_TABLE_ROLLS + 1)
+            pending += picks[1:]
+        elif isinstance(part, tuple):
+            pending += reversed(part)
+        else:
+            text += str(_roll(part, "braces", rolled, rng))
+        if len(text) > _MOST_PARTS:
+            raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    return None if cell is None else text
