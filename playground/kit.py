@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from rules_dsl.page.editing import colours
 from rules_dsl.page.requests import Server
 from rules_dsl.page.shapes import Json
+from rules_dsl.syntax import vocabulary
 
 ROOT = Path(__file__).parent.parent
 # The manual has these pages first, and then the others, except those about the project itself.
@@ -106,6 +107,19 @@ def start() -> Json:
         }
 
 
+def openers() -> list[str]:
+    """The ways to start a declaration that has indented lines."""
+    kinds = {*vocabulary.LINE_STARTS, *vocabulary.SET_KINDS, *vocabulary.CALLABLE_KINDS, "amend"}
+    prefixes = ["", *(f"{prefix} " for prefix in vocabulary.PREFIXES)]
+    return [f"{prefix}{kind} " for prefix in prefixes for kind in sorted(kinds - {"ruleset"})]
+
+
 if __name__ == "__main__":
-    content = {"start": start(), "games": shipped_games(), "recipes": recipes(), "manual": manual()}
+    content = {
+        "start": start(),
+        "games": shipped_games(),
+        "recipes": recipes(),
+        "manual": manual(),
+        "openers": openers(),
+    }
     print(json.dumps({"content": content, "python": python_files()}))

@@ -253,7 +253,7 @@ export class Ask {
     return [
       odds.refused && el("p", { className: "complaint" }, odds.refused),
       ...odds.outputs.map(bars),
-      odds.fixed.length > 0 && el("h3", {}, "Whatever the dice show"),
+      odds.fixed.length > 0 && el("h2", {}, "Whatever the dice show"),
       odds.fixed.length > 0 && figures(odds.fixed),
     ];
   }

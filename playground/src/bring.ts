@@ -106,5 +106,9 @@ function add({ shelf, editor }: Studio, brought: Brought, stem: string, pasted: 
   if (brought.isRuleset) {
     const name = freeName(shelf, stem);
     shelf.setFiles({ ...shelf.game.files, [name]: brought.text }, name);
-  } else editor.replace(shelf.text.trimEnd().length, shelf.text.length, `\n\n${brought.text}`);
+  } else {
+    const kept = shelf.text.trimEnd().length;
+    const head = kept ? "" : 'ruleset "My Tables"';
+    editor.replace(kept, shelf.text.length, `${head}\n\n${brought.text}`);
+  }
 }

@@ -7,6 +7,7 @@ import {
   type CompletionResult,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { indentService } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -28,6 +29,7 @@ import type { Colours, Files, Place } from "./protocol.ts";
 
 export interface Owner {
   checker: Compiler;
+  openers: string[];
   files(): Files;
   typed(text: string): void;
   pasted(text: string, from: number): void;
@@ -62,6 +64,15 @@ const wholeRows = EditorView.decorations.compute(["doc"], ({ doc }) => {
   }
   return Decoration.set(rows);
 });
+
+/** Enter indents below what opens a block, and after an empty line goes back to the margin. */
+const indentation = (openers: string[]) =>
+  indentService.of((context, at) => {
+    const { text } = context.lineAt(at, -1);
+    if (!text.trim()) return 0;
+    const opens = /^[^#>|]*: *$/.test(text) || openers.some((start) => text.startsWith(start));
+    return context.lineIndent(at, -1) + (opens ? context.unit : 0);
+  });
 
 /** The least stretch that must change, so that the cursor and the scroll stay where they are. */
 function difference(old: string, text: string) {
@@ -127,6 +138,18 @@ export class Editor {
     this.view.dispatch({ changes, selection: { anchor: lines.join("\n").length } });
   }
 
+  pasteAtEnd(text: string): void {
+    const from = this.view.state.doc.length;
+    const changes = { from, insert: `\n${text}` };
+    this.view.dispatch({
+      changes,
+      selection: { anchor: from + 1 },
+      scrollIntoView: true,
+      userEvent: "input.paste",
+    });
+    this.focus();
+  }
+
   undo(): void {
     undo(this.view);
   }
@@ -146,10 +169,11 @@ export class Editor {
       search({ top: true }),
       colouring,
       wholeRows,
+      indentation(this.owner.openers),
       EditorView.lineWrapping,
       // The list of mistakes opens from below, and must not cover the line that is being typed.
       EditorView.scrollMargins.of((view) => ({ bottom: view.dom.clientHeight / 4 })),
-      EditorView.contentAttributes.of({ "aria-label": "Rules", class: "rules" }),
+      EditorView.contentAttributes.of({ "aria-label": "Rules", class: "rules", tabindex: "0" }),
       autocompletion({ override: [(context) => this.complete(context)], icons: false }),
       hoverTooltip((_, at) => this.hover(at)),
       keymap.of([
@@ -176,6 +200,8 @@ export class Editor {
 
   private async complete(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/[\p{L}_.{]$/u)) return null;
+    // The next key starts a new request, and does not wait for this one.
+    context.addEventListener("abort", () => {}, { onDocChange: true });
     const { checker, files } = this.owner;
     const found = await orNothing(checker.ask("complete", files(), { at: context.pos }));
     if (!found) return null;

@@ -7,7 +7,7 @@ const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [560, 290, 48, 36, 12, 46];
 const LETTER_WIDTH = 7.5;
 
 const headRow = (...labels: string[]) =>
-  el("thead", {}, el("tr", {}, ...labels.map((label) => el("th", { scope: "col" }, label))));
+  el("thead", {}, el("tr", {}, ...labels.map((label) => el(label ? "th" : "td", {}, label))));
 
 export function bars({ label, summary, rows }: Bars): HTMLElement {
   const tallest = Math.max(...rows.map((row) => row.chance));
@@ -28,7 +28,7 @@ export function bars({ label, summary, rows }: Bars): HTMLElement {
   return el(
     "section",
     { className: "bars" },
-    el("h3", {}, label, " ", el("small", {}, summary)),
+    el("h2", {}, label, " ", el("small", {}, summary)),
     el("table", {}, head, el("tbody", {}, ...lines)),
   );
 }
@@ -94,7 +94,7 @@ export function graph(sweep: Sweep): HTMLElement {
   return el(
     "section",
     { className: "graph" },
-    el("h3", {}, title),
+    el("h2", {}, title),
     picture(sweep),
     keys.length > 1 && el("ul", {}, ...keys),
     note && el("p", { className: "faint" }, note),

@@ -61,6 +61,14 @@ addEventListener("keydown", (event) => {
   act();
 });
 
+// A paste that no field has taken is meant for the rules.
+addEventListener("paste", (event) => {
+  const text = event.clipboardData?.getData("text/plain");
+  if (!text || document.activeElement?.closest("input, dialog, .cm-editor")) return;
+  event.preventDefault();
+  studio.editor.pasteAtEnd(text);
+});
+
 picker.onchange = () => {
   takeFiles(studio, [...(picker.files ?? [])]);
   picker.value = "";

@@ -26,7 +26,7 @@ export function showDialog(title: string, body: Child[], ...actions: Child[]): H
     dialog,
     el("h2", {}, title),
     el("div", { className: "body" }, ...body),
-    el("footer", {}, close, ...actions),
+    el("div", { className: "actions" }, close, ...actions),
   );
   document.body.append(dialog);
   dialog.showModal();

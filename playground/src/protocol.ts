@@ -149,4 +149,5 @@ export interface Content {
   games: Game[];
   recipes: Game[];
   manual: ManualPage[];
+  openers: string[];
 }

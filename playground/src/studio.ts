@@ -42,6 +42,7 @@ export class Studio implements Actions {
     });
     this.editor = new Editor(byId("editor"), {
       checker: this.checker,
+      openers: content.openers,
       files: () => this.shelf.game,
       typed: (text) => {
         this.shelf.type(text);

@@ -102,7 +102,11 @@ export class Views {
       language(),
       syntaxHighlighting(classHighlighter),
       EditorState.readOnly.of(true),
-      EditorView.contentAttributes.of({ "aria-label": "The engine", inputmode: "none" }),
+      EditorView.contentAttributes.of({
+        "aria-label": "The engine",
+        inputmode: "none",
+        tabindex: "0",
+      }),
     ];
     const view = this.engines.get(tab) ?? new EditorView({ parent: byId(tab), extensions });
     this.engines.set(tab, view);

@@ -49,7 +49,7 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
         "fixed": [
             {"label": spoken(each.name), "text": write(each.chances[0][0], each.type)}
             for each in distributions
-            if each.is_fixed
+            if each.is_fixed and each.chances[0][0] is not None
         ],
         "refused": refused,
     }

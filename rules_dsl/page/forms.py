@@ -51,14 +51,15 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
 
 def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
     """The author's own figures make a better start than any that could be made up."""
-    for line in (line for example in ruleset.all(Example) for line in example.lines):
-        if isinstance(line, Run) and line.call.name == rule.head.name:
-            return {
-                name: write(argument.value, argument.type)
-                for name, argument in line.call.arguments
-                if isinstance(argument, Const)
-            }
-    return {}
+    lines = (line for example in ruleset.all(Example) for line in example.lines)
+    runs = [line for line in lines if isinstance(line, Run) and line.call.name == rule.head.name]
+    # A run that supplies dice is sure to roll them.
+    run = max(runs, key=lambda run: bool(run.rolled), default=None)
+    return {
+        name: write(argument.value, argument.type)
+        for name, argument in (run.call.arguments if run else ())
+        if isinstance(argument, Const)
+    }
 
 
 def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:

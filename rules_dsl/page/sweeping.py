@@ -64,7 +64,7 @@ def sweep(
         notes.append(f"Only the first {MOST_LINES} of {count} lines are drawn.")
     by = " and ".join(spoken(axis.name) for axis in axes)
     return {
-        "title": f"{'Average' if is_mean else 'Chance of'} {spoken(output)}, by {by}",
+        "title": f"{spoken(output)}: the {'average' if is_mean else 'chance'} by {by}",
         "over": spoken(over.name),
         "along": over.values,
         "isChance": not is_mean,

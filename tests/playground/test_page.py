@@ -3,6 +3,9 @@
 Python is slow to boot, so the tests that need it share one tab, each with a game of its own.
 """
 
+import base64
+import hashlib
+import json
 import os
 import re
 import shutil
@@ -230,6 +233,32 @@ def test_before_python_boots_there_is_a_sheet_an_editor_and_a_manual(context, fi
     visitor.page.get_by_role("tab", name="Sheet").press("ArrowLeft")
     visitor.click("The rule language", "link")
     visitor.sees("#manual h1", "The rule language")
+
+
+def test_enter_indents_where_a_block_opens(context, file):
+    visitor = Visitor(context, file, boots=False)
+    visitor.go_to_end()
+    visitor.page.keyboard.type("rule a(b: flag)\nif b:\ngive c = 1\n\n# d:\n")
+    assert visitor.text().endswith("rule a(b: flag)\n  if b:\n    give c = 1\n\n# d:\n")
+
+
+def test_a_sheet_may_run_its_own_scripts_but_can_fetch_nothing(context, file, tmp_path):
+    script = """localStorage.setItem("word", "stored");
+      const worker = new Worker(URL.createObjectURL(new Blob(["postMessage('worked')"])));
+      worker.onmessage = async ({ data }) => document.body.append(
+        data, localStorage.getItem("word"), await fetch("data:,").catch(() => "blocked"));"""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = f"script-src 'sha256-{digest}'; worker-src blob:"
+    sheet = f"""<head><meta http-equiv="Content-Security-Policy" content="{policy}"></head>
+      <body><script>{script}</script>"""
+    before, content, after = re.split(
+        r'(?<=id="content">)(.*?)(?=</script>)', file.read_text("utf-8"), maxsplit=1
+    )
+    content = json.loads(content)
+    content["start"]["build"]["outputs"]["my_game.html"] = sheet
+    changed = tmp_path / "playground.html"
+    changed.write_text(before + json.dumps(content).replace("<", "\\u003c") + after, "utf-8")
+    Visitor(context, changed, boots=False).sheet_shows("workedstoredblocked")
 
 
 def test_a_second_tab_follows_and_a_link_overwrites_nothing(context, file):

@@ -102,7 +102,7 @@ def test_a_sweep_gives_chances_or_means_and_skips_what_is_refused(ask):
 def test_a_second_input_gives_a_line_each_and_a_verdict_is_drawn_before_a_number(ask):
     axes = [skills("0", "3"), {"name": "wet", "values": ["yes", "no"]}]
     sweep = ask("sweep", CLIMB, **CALL, axes=axes, outputs=["total", "success"])
-    assert sweep["title"] == "Chance of success, by skill and wet"
+    assert sweep["title"] == "success: the chance by skill and wet"
     lines = {line["label"]: [p and p["text"] for p in line["points"]] for line in sweep["lines"]}
     assert lines == {"yes": [None, "83.33%"], "no": ["41.67%", "83.33%"]}
 

@@ -20,7 +20,7 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         if not boots:
-            self.page.add_init_script("window.Worker = class { postMessage() {} }")
+            self.page.add_init_script("if (window === top) Worker = class { postMessage() {} }")
         self.page.goto(self.address)
         self.editor = self.page.get_by_role("textbox", name="Rules")
         self.sheet = self.page.frame_locator("#sheet iframe:not(.loading)").locator("body")
