@@ -88,7 +88,7 @@ export class Ask {
 
   /** Odds are worked out only while they can be seen. */
   wake(): void {
-    if (this.isStale && this.holder.checkVisibility()) this.work();
+    if (this.isStale && !this.holder.hidden) this.work();
   }
 
   private get form(): Form | undefined {

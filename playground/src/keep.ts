@@ -15,7 +15,8 @@ async function currentBuild(studio: Studio): Promise<Build | null> {
   const awaited = studio.built;
   const build = await awaited;
   if (awaited !== studio.built) return currentBuild(studio);
-  if (!build) notify("There is no build of these rules. Mend what is listed below them first.");
+  if (!build)
+    notify("There is no build of these rules yet. Mend any mistake that is listed below them.");
   return build;
 }
 

@@ -1,9 +1,10 @@
 // A game as the part of a link after its `#`, which a browser sends to no server.
 
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import type { Game } from "./protocol.ts";
 import { parseGame } from "./shelf.ts";
 
+const PIECE = 4096;
 const MARK = "#game=";
 export const MOST_BYTES = 10_000_000;
 
@@ -18,8 +19,17 @@ export function linkTo({ title, files, open }: Game): string {
 /** Throws if the link is damaged, or unpacks to more than a rule file may hold. */
 export function linkedGame(): Game {
   const code = location.hash.slice(MARK.length).replaceAll("-", "+").replaceAll("_", "/");
-  const bytes = inflateSync(strToU8(atob(code), true), { out: new Uint8Array(MOST_BYTES) });
-  return parseGame(strFromU8(bytes));
+  const packed = strToU8(atob(code), true);
+  const decoder = new TextDecoder();
+  let json = "";
+  const inflate = new Inflate((bytes) => {
+    json += decoder.decode(bytes, { stream: true });
+    if (json.length > MOST_BYTES) throw new RangeError("too large");
+  });
+  for (let at = 0; at < packed.length; at += PIECE) {
+    inflate.push(packed.subarray(at, at + PIECE), at + PIECE >= packed.length);
+  }
+  return parseGame(json);
 }
 
 export function forgetLink(): void {

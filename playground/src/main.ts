@@ -115,7 +115,7 @@ function openLink(): boolean {
     return true;
   } catch {
     forgetLink();
-    notify("This link is damaged or cut short. Ask for it again, or for the rule file.");
+    notify("This link is damaged, cut short or too large. Ask for it again, or for the rule file.");
     return false;
   }
 }

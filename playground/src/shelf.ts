@@ -151,7 +151,7 @@ export class Shelf {
     const theirs = json && attempt(() => parseGame(json));
     if (this.state === "unsaved") return;
     this.seen = json;
-    if (theirs) {
+    if (theirs && JSON.stringify(theirs.files) !== JSON.stringify(this.game.files)) {
       const open = this.game.open in theirs.files ? this.game.open : theirs.open;
       this.game = { ...theirs, open };
       this.listener.replaced(false);

@@ -191,9 +191,8 @@ export class Studio implements Actions {
     this.showStale(
       isStopped ? "Stopped. This goes on at your next change." : "This is out of date.",
     );
-    if (isStopped) return;
     this.editor.mark([]);
-    fill(byId("problems"), el("li", { className: "error whole" }, words(error.message)));
+    fill(byId("problems"), !isStopped && el("li", { className: "error" }, words(error.message)));
     byId("verdict").className = "error";
     byId("verdict").textContent = "Not built";
   }

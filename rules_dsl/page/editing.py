@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.compiler import Analysis
@@ -33,7 +34,10 @@ class Desk:
 
     def lay_out(self, files: Mapping[str, str], open_name: str) -> None:
         """The folder holds each name, for the hints and the completions that list files."""
-        for name in files:
+        for name, text in files.items():
+            if len(text) > limits.FILE_BYTES:
+                most = limits.FILE_BYTES // 10**6
+                raise Declined(f"`{name}` is larger than {most} MB. Split it up with `include`.")
             if Path(name).name != name or not name.endswith(SUFFIX):
                 raise Declined(f"`{name}` cannot name a rule file. Try one like `my_game.rules`.")
         texts = {self._folder / name: text for name, text in files.items()}

@@ -277,6 +277,9 @@ def test_a_second_tab_follows_and_a_link_overwrites_nothing(context, file):
     assert second.text().endswith("# one\n# three\n")
     second.page.goto(link[:-40])
     second.sees("#notice", "damaged")
+    second.click("Dismiss")
+    second.page.goto(second.link_to({"huge.rules": "#" * 11_000_000}))
+    second.sees("#notice", "too large")
     first.page.reload()
     assert first.text().endswith("# one\n# two\n")
 

@@ -74,6 +74,10 @@ def test_a_file_name_cannot_leave_the_folder(ask):
     assert "cannot name a rule file" in reply["declined"]
 
 
+def test_a_text_past_the_limit_is_declined(ask):
+    assert "larger than 10 MB" in ask("check", "#" * 10_000_001)["declined"]
+
+
 def test_a_failed_example_is_told_apart_and_leaves_no_outputs(ask):
     build = ask("build", 'example "Right"\n  expect 1 < 2\nexample "Wrong"\n  expect 1 > 2\n')
     results = [(e["title"], e["passed"], len(e["failures"])) for e in build["examples"]]

@@ -25,14 +25,13 @@ class Visitor:
         self.editor = self.page.get_by_role("textbox", name="Rules")
         self.sheet = self.page.frame_locator("#sheet iframe:not(.loading)").locator("body")
 
-    def follow_link(self, files):
+    def link_to(self, files):
         game = {"title": "Shared", "files": files, "open": next(iter(files))}
         packed = zlib.compress(json.dumps(game).encode(), wbits=-15)
-        self.page.goto(f"{self.address}#game={base64.urlsafe_b64encode(packed).decode()}")
-        self.sees("#files", game["open"])
+        return f"{self.address}#game={base64.urlsafe_b64encode(packed).decode()}"
 
     def start(self, text):
-        self.follow_link({"game.rules": text})
+        self.page.goto(self.link_to({"game.rules": text}))
         expect(self.editor).to_contain_text(text.partition("\n")[0])
         self.settle()
 
