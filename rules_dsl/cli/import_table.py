@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -10,12 +11,13 @@ from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source
 from rules_dsl.basics.steering import visible
 from rules_dsl.cli.terminal import counted, paint, show, show_diagnostics
+from rules_dsl.importer import Kind, Options, import_chapter, import_sheet
+from rules_dsl.importer.spellings import DecimalMark, is_name
 from rules_dsl.project.files import NoSuchFile, file_problem, reason_for
-from rules_dsl.spreadsheet.declaration import Kind, Options, import_table
-from rules_dsl.spreadsheet.spellings import DecimalMark, is_name
 from rules_dsl.syntax.pipes import column_name
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_MARKDOWN = (".md", ".markdown", ".mdx")
 _MOST_FAULTS = 20
 
 
@@ -27,16 +29,13 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
 
 
 @click.command("import")
-@click.argument("file", type=Path, metavar="FILE.csv")
-@click.option(
-    "--name", callback=_checked_name, help="The declaration's name, by default its first header."
-)
+@click.argument("file", type=Path, metavar="FILE")
+@click.option("--name", callback=_checked_name, help="The name of the first declaration.")
 @click.option(
     "--as",
     "kind",
-    type=click.Choice(["bands", "ladder", "choice", "table"]),
-    help="By default bands where a column holds ranges, or a table if the rows have no names; "
-    "else a choice.",
+    type=click.Choice(get_args(Kind)),
+    help="What to declare. By default, what a reader of the table would expect.",
 )
 @click.option("--members", metavar="HEADER", help="The column of names, by default the first.")
 @click.option(
@@ -60,30 +59,36 @@ def command(
     decimal: DecimalMark | None,
     measures: tuple[str, ...],
 ) -> None:
-    """Print a declaration for a table from a spreadsheet.
+    """Print rules for the tables of a chapter or a spreadsheet.
 
-    Save the table as CSV or TSV, with a header row and the names in its first column. Then paste
-    what this prints into a rule file.
+    A Markdown file becomes a whole ruleset. A sheet, saved as CSV or TSV, becomes a declaration to
+    paste into one. A table with a mistake is printed too, for you to mend.
 
     \b
-    Example:
+    Examples:
+      rules import travel.md > travel.rules
       rules import weapons.csv --name weapon
     """
-    source = _read(file, encoding)
+    is_chapter = file.suffix.lower() in _MARKDOWN
+    source = _read(file, encoding, is_chapter)
+    options = Options(name, kind, members, decimal, measures)
     try:
-        imported = import_table(source, Options(name, kind, members, decimal, measures))
+        imported = import_chapter(source, options) if is_chapter else import_sheet(source, options)
     except RulesError as error:
         show_diagnostics(error.diagnostics[:_MOST_FAULTS])
         if unseen := error.diagnostics[_MOST_FAULTS:]:
             show(f"… and {counted(len(unseen), 'more fault')}.", to_errors=True)
         raise SystemExit(1) from None
-    for remark in imported.remarks:
-        show(f"{paint('note', 'warning')}: {remark}", to_errors=True)
+    for note in imported.notes:
+        show(f"{paint('note', 'warning')}: {note}", to_errors=True)
+    show_diagnostics(imported.mistakes)
     # Into a file the text goes as it is, and `rules check` then warns of such characters.
     click.echo(visible(imported.text) if sys.stdout.isatty() else imported.text, nl=False)
+    if imported.mistakes:
+        raise SystemExit(1)
 
 
-def _read(path: Path, encoding: str) -> Source:
+def _read(path: Path, encoding: str, is_chapter: bool) -> Source:
     def refusal(message: str, hint: str) -> RulesError:
         return RulesError([file_problem(path, message, hint)])
 
@@ -99,7 +104,7 @@ def _read(path: Path, encoding: str) -> Source:
         raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None
     if len(data) > limits.FILE_BYTES:
         message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
-        raise refusal(message, "Split it into several tables.")
+        raise refusal(message, "Split it into several files.")
     try:
         return Source(str(path), data.decode(encoding))
     except LookupError:
@@ -110,5 +115,7 @@ def _read(path: Path, encoding: str) -> Source:
             "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
             "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
         )
+        if is_chapter:
+            hint = "Save it again as UTF-8, or name its encoding, as in `--encoding cp1252`."
         shown = encoding.removesuffix("-sig").upper()
         raise refusal(f"this file is not {shown} text", hint) from None

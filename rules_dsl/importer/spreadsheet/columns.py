@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from math import gcd
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.spreadsheet import spellings
-from rules_dsl.spreadsheet.records import Cell, Report
-from rules_dsl.spreadsheet.spellings import DecimalMark
-from rules_dsl.spreadsheet.table import Column
+from rules_dsl.importer import spellings
+from rules_dsl.importer.spellings import DecimalMark
+from rules_dsl.importer.spreadsheet.records import Cell, Report
+from rules_dsl.importer.spreadsheet.table import Column
 from rules_dsl.syntax import cells
 
 _STATED_TYPE = re.compile(r"(.*?)(?: ?: ?((?:text|whole|number|percent|flag|code|dice)\??))?")
@@ -87,26 +87,34 @@ def _check_cells(reading: Reading, report: Report) -> None:
     among_small_ranges = ranges and not any(re.search(r"\d{4}|\d[.,/]\d", r) for r in ranges)
     for cell in reading.column.cells:
         text = cell.text
-        if spellings.is_error(text):
-            hint = (
-                "Mend it there. Type `'` before a cell such as `+1D`, or it is taken for a formula."
-            )
-            report.fault(cell, f"`{text}` is an error in the spreadsheet", hint)
-        elif spellings.is_date(text) or (among_small_ranges and spellings.may_be_date(text)):
+        if spellings.is_error(text) or spellings.is_date(text):
+            check_for_damage(cell, report)
+        elif among_small_ranges and spellings.may_be_date(text):
+            report.is_damaged = True
             _report_date(cell, report)
         elif not reading.holds_values:
             continue
         elif text.startswith("="):
             hint = f"Save the sheet with its values, not its formulas, or {_KEEP_AS_TEXT}."
-            report.fault(cell, f"`{text}` is a formula of the spreadsheet", hint)
+            report.damage(cell, f"`{text}` is a formula of the spreadsheet", hint)
         elif _BRACKETED_NUMBER.fullmatch(text):
             hint = f"Write `-{text[1:-1]}` if it is negative, or {_KEEP_AS_TEXT}."
-            report.fault(
+            report.damage(
                 cell, f"`{text}` could be a negative number or a remark", hint, "ambiguous"
             )
         elif not ranges and _NUMBER_THEN_MINUS.fullmatch(text):
             hint = f"Write `-{text[:-1]}` or `{text[:-1]} or less`."
-            report.fault(cell, f"`{text}` could be a negative number or a range", hint, "ambiguous")
+            report.damage(
+                cell, f"`{text}` could be a negative number or a range", hint, "ambiguous"
+            )
+
+
+def check_for_damage(cell: Cell, report: Report) -> None:
+    if spellings.is_error(cell.text):
+        hint = "Mend it there. Type `'` before a cell such as `+1D`, or it is taken for a formula."
+        report.fault(cell, f"`{cell.text}` is an error in the spreadsheet", hint)
+    elif spellings.is_date(cell.text):
+        _report_date(cell, report)
 
 
 def _report_date(cell: Cell, report: Report) -> None:
@@ -134,7 +142,7 @@ def spell_values(
             hint = "Write every number of the sheet with the same decimal mark."
             if mark == "point" and not stated:
                 hint = f"For a decimal comma, add `--decimal comma`. For a list, {_KEEP_AS_TEXT}."
-            report.fault(cell, message, hint, "ambiguous")
+            report.damage(cell, message, hint, "ambiguous")
     for reading in readings:
         pairs = zip(reading.values[mark], reading.texts, strict=True)
         reading.texts = [value or text for value, text in pairs]
@@ -169,7 +177,7 @@ def _decimal_mark(
             message = f"`{cell.text}` could be {point.replace(',', '')} or {comma}"
             if separator == ";":
                 hint = "Name the decimal mark: `--decimal point` or `--decimal comma`."
-                raise report.fault(cell, message, hint, "ambiguous")
+                raise report.damage(cell, message, hint, "ambiguous")
             if "," not in point:
                 report.remarks.append(
                     f"In {cell.address}, {message}. For the second, add `--decimal comma`."
@@ -195,7 +203,7 @@ def units_to_declare(
     message = f"`{reading.title}` mixes the units {listing([f'`{unit}`' for unit in units])}"
     hint = f'say how they compare: `--measure "amount: {units[0]}, {units[1]} = … {units[0]}"`.'
     if is_key:
-        raise report.fault(first_use[units[1]], message, f"Use one unit, or {hint}")
+        raise report.damage(first_use[units[1]], message, f"Use one unit, or {hint}")
     report.remarks.append(f"{message}, so it is read as text. To calculate with it, {hint}")
     reading.texts = [cell.text for cell in reading.column.cells]
     reading.stated, reading.holds_values = "text", False

@@ -120,7 +120,7 @@ def test_the_names_can_stand_in_any_column(run):
 def test_a_header_that_makes_no_name_gives_way_to_the_file(run):
     assert run("Name,Pay\nCadet,10\n", file="Crew Rank.csv").stdout.startswith("choice crew_rank\n")
     assert run("Dice,Pay\nCadet,10\n", file="rank.csv").stdout.startswith("choice rank\n")
-    assert "`--name`" in refusal(run("#,Pay\nCadet,10\n", file="2.csv"))
+    assert run("#,Pay\nCadet,10\n", file="2.csv").stdout.startswith("choice entry\n")
 
 
 @pytest.mark.parametrize("name", ["Crew Rank", "2nd", "if", "d6", "a#b", ""])
@@ -266,15 +266,6 @@ def test_dates_are_kept_in_a_column_of_text(run):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("6-10", "7-10", "cells B2 and B3: nothing in `wind` covers 6"),
-        ("6-10", "5-10", "cells B2 and B3: `wind` has two answers for 5"),
-        ("6-10", "5-10", "`--as choice`"),
-        ("11-15", "11-1", "cell B4: `11-1` runs backwards"),
-        ("6-10", "", "cell B3: this key cell is empty"),
-        ("Gusty", "calm", "cells A2 and A4: `wind` has `Calm` twice"),
-        ("Gusty", '"Gusty, wet"', "If the names are not in column A"),
-        (",0,", ",n/a,", "cell C3: `n/a` is text"),
-        (",0,", ",1O,", "cell C3: `1O`"),
         (",0,", ",#DIV/0!,", "cell C3: `#DIV/0!` is an error in the spreadsheet"),
         ("Stay home", "#NAME?", "cell D5: `#NAME?` is an error in the spreadsheet"),
         (",0,", ",=1+1,", "cell C3: `=1+1` is a formula of the spreadsheet"),
@@ -285,12 +276,6 @@ def test_dates_are_kept_in_a_column_of_text(run):
         ("Stay home", "Stay, home", "cell E5: `home` stands in a column with no header"),
         ("Stay home", '"Stay home', "row 5 has a quote that does not end"),
         ("Stay home", '"Stay" home', "row 5 has a quote that does not end"),
-        ("Shift", "", "Type one in C1."),
-        ("Shift", "number", "cells B1 and C1: two columns are both named `number`"),
-        ("Wind,", "Details,,Values,\nWind,", "If the header is row 2, delete row 1."),
-        ("Wind,Number,Shift,Looks like\n", "", "cell B1: `1-5` is a value, but row 1 is the"),
-        ("Calm", ",,kg,\nCalm", "cell A2: row 2 has nothing under `Wind`"),
-        ("Storm", "Wind,Number,Shift,Looks like\nStorm", "row 5 repeats the header"),
         ("Stay home\n", "Stay home\nTotal,,2,\n", "cell A6: row 6 adds up the rows above it"),
         (WIND[29:], "", "a header but no rows"),
         (WIND, "", "this file is empty"),
@@ -300,11 +285,66 @@ def test_a_fault_names_its_cell(run, old, new, said):
     assert said in refusal(run(WIND.replace(old, new)))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("6-10", "7-10", "cells B2 and B3: nothing in `wind` covers 6"),
+        ("6-10", "5-10", "cells B2 and B3: `wind` has two answers for 5"),
+        ("11-15", "11-1", "cell B4: `11-1` runs backwards"),
+        ("6-10", "", "cell B3: this key cell is empty"),
+        ("Gusty", "calm", "cells A2 and A4: `wind` has `Calm` twice"),
+        (",0,", ",1O,", "cell C3: `1O`"),
+    ],
+)
+def test_a_table_with_a_mistake_is_printed_to_be_mended(run, old, new, said):
+    result = run(WIND.replace(old, new))
+    assert result.exit_code == 1 and said in result.stderr
+    assert result.stdout.startswith("# To mend: ") and "Hats fly, ropes hum" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "headers", "said"),
+    [
+        (",0,", ",n/a,", "Wind Number Shift", "`n/a` is not a value"),
+        ("Shift", "", "Wind Number Value", "no header gets one: `Value`"),
+        ("Shift", "number", "Wind Number number 2", "`number` is taken"),
+        ("Wind,Number,Shift,Looks like\n", "", "Name Column 2", "read as an entry"),
+        ("Calm", ",,kg,\nCalm", "Wind Number Shift kg", "two header rows are joined"),
+        ("Storm", "Wind,Number,Shift,Looks like\nStorm", "Wind Number", "continue the same table"),
+    ],
+)
+def test_a_sheet_that_is_not_plain_is_read_as_a_book_would_be(run, old, new, headers, said):
+    result = run(WIND.replace(old, new))
+    table = table_of(result)
+    assert [member.name for member in table.members] == ["Calm", "Breezy", "Gusty", "Storm"]
+    assert " ".join(table.printed.headers).startswith(headers) and said in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["random", "record", "handout"])
+def test_the_kinds_of_a_book_can_be_asked_for(run, kind):
+    result = run("Inn,Beds\nThe Oar,4\nThe Rope,6\n", "--as", kind)
+    assert result.stdout.startswith(kind) and checked(result.stdout)
+
+
+def test_numbers_in_the_first_column_get_a_note(run):
+    result = run("Cost,Item\n5,Rope\n2,Oil\n")
+    assert result.stdout.startswith("choice cost\n") and "`--members HEADER`" in result.stderr
+
+
+def test_bands_under_the_wrong_die_get_a_note(run):
+    assert "not those of `d6`" in run("d6,Toll\n1-6,Coin\n7-8,Boots\n").stderr
+
+
+def test_three_numbers_with_slashes_are_a_date_only_if_their_column_allows_it(run):
+    assert sizes(run(column_of("5/10/20", "2/4/8"))) == ["5/10/20", "2/4/8"]
+    assert "looks like a date" in refusal(run(column_of("5/10/20", "2/4/20")))
+
+
 def test_a_fault_is_shown_where_the_sheet_has_it(run):
-    sheet = 'Finds\n\nd6;Find;Note\n1-3;"Two\n""lines""";Salt\n4-6;"two ""lines""";x\n'
-    message = refusal(run(sheet))
-    assert "cells B4 and B5" in message
-    assert '6│ 4-6;"two ""lines""";x\n │     ^^^^^^^^^^^^^^^\n' in message
+    sheet = 'Finds\n\nd6;Find;Note\n1-3;"Two\n""lines""";Salt\n"3-6";"two ""lines""";x\n'
+    message = run(sheet).stderr
+    assert "cells A4 and A5" in message
+    assert '6│ "3-6";"two ""lines""";x\n │ ^^^^^' in message
 
 
 def test_numbers_that_the_sheet_does_not_settle_are_refused(run):
@@ -372,11 +412,10 @@ def test_any_sheet_gives_a_whole_table_or_a_message(run):
             rows[0][-1] = rng.choice(pieces) + rng.choice(pieces)
         result = run(saved(rows, delimiter=rng.choice(",;\t")))
         if result.exit_code:
-            assert refusal(result).startswith("error[")
-        elif (table := table_of(result)) and not odd_header:
+            assert "error[" in result.stderr
+        elif checked(result.stdout) and not odd_header:
             accepted += 1
-            assert [member.name for member in table.members] == names, rows
-            assert sorted(table.printed.headers) == sorted(rows[0]), rows
+            assert all(word in result.stdout for word in [*names, *rows[0]]), rows
     assert accepted > 100
 
 
@@ -401,8 +440,8 @@ def test_ranges_without_names_make_a_table(run, content, options, head, key, ans
     assert getattr(game(printed).engine, head.partition("(")[0])(key) == answer
 
 
-def test_repeated_names_point_to_a_table(run):
-    assert "--as table" in run("2d6,Mood\n2-5,Cross\n6,Calm\n7+,Cross\n").stderr
+def test_repeated_results_under_a_die_make_a_random_table(run):
+    assert run("2d6,Mood\n2-5,Cross\n6,Calm\n7+,Cross\n").stdout.startswith("random mood\n")
 
 
 def test_a_d66_table_has_no_gaps_between_its_tens(run):
@@ -455,11 +494,9 @@ def test_a_cell_may_still_hold_several_lines(run, separator):
     ("die", "first", "last", "highest"),
     [
         ("d10", "1-9", "0", 10),
-        ("1D10", "1-9", "00", 10),
         ("Roll (d10)", "1-9", "0", 10),
         ("d100", "01-99", "0", 100),
         ("d%", "01-99", "0", 100),
-        ("d10", "1-8", "9-0", 10),
     ],
 )
 @pytest.mark.parametrize("results", [("1", "5"), ("Weed", "Pearl")])

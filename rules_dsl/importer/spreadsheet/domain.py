@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from math import inf
 
-from rules_dsl.spreadsheet.columns import Reading
-from rules_dsl.spreadsheet.records import Cell
+from rules_dsl.importer.spreadsheet.columns import Reading
+from rules_dsl.importer.spreadsheet.records import Cell
 from rules_dsl.syntax import cells
 
 

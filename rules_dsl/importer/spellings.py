@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from rules_dsl.basics.source import Source
@@ -10,6 +10,8 @@ from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.tokens import scan
 
 DecimalMark = Literal["point", "comma"]
+
+DITTO_MARKS = ('"', "”", "“", "„", "″", "〃")
 
 _MONTHS = (
     "jan january januar jän janv ene gen sty янв",
@@ -78,13 +80,14 @@ def as_value(text: str, mark: DecimalMark) -> str | None:
     return text if parts(text) and all(map(_can_be_unit, units(text))) else None
 
 
-def parts(text: str) -> list[tree.Constant]:
+@lru_cache(maxsize=4096)
+def parts(text: str) -> tuple[tree.Constant, ...]:
     """The one value that a cell spells, or the ends of its range. Words have no parts."""
     text = cells.plain(text)
     if (value := cells.literal(text)) is not None:
-        return [value]
+        return (value,)
     bounds = cells.numeric_range(text)
-    return [cells.literal(end) for end in bounds[:2] if end] if bounds else []
+    return tuple(cells.literal(end) for end in bounds[:2] if end) if bounds else ()
 
 
 def is_range(text: str) -> bool:

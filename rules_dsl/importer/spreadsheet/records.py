@@ -47,6 +47,12 @@ class Report:
         self.source = source
         self.problems = Problems()
         self.remarks: list[str] = []
+        self.is_damaged = False
+
+    def damage(self, cell: Cell, message: str, hint: str, code: DiagnosticCode = "cell") -> Abandon:
+        """A fault that no other reading of the table would mend, such as a date for a range."""
+        self.is_damaged = True
+        return self.fault(cell, message, hint, code)
 
     def fault(self, cell: Cell, message: str, hint: str, code: DiagnosticCode = "cell") -> Abandon:
         return self.problems.report(code, cell.span, f"cell {cell.address}: {message}", hint)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import listing
+from rules_dsl.importer import spellings
+from rules_dsl.importer.spreadsheet.records import Cell, Report
 from rules_dsl.runtime import Dice
-from rules_dsl.spreadsheet import spellings
-from rules_dsl.spreadsheet.records import Cell, Report
 
 _DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_DITTO_MARKS = ('"', "”", "“", "„", "″", "〃")
 _MOST_ROWS_ABOVE = 20
 _Row = list[Cell]
 
@@ -28,8 +27,8 @@ class Table(NamedTuple):
 
 
 def find_table(records: list[_Row], report: Report) -> Table:
-    rows = [row for row in records if not all(_DECORATION.fullmatch(cell.text) for cell in row)]
-    _check_characters(rows, report)
+    rows = [row for row in records if not is_decoration(row)]
+    check_characters(rows, report)
     if not rows:
         raise report.file_fault("this file is empty", "Save the sheet that holds the table again.")
     start = _header_position(rows)
@@ -49,6 +48,10 @@ def find_table(records: list[_Row], report: Report) -> Table:
     return Table(above, [Column(t, [_cell(row, t.column) for row in body]) for t in titles])
 
 
+def is_decoration(row: _Row) -> bool:
+    return all(_DECORATION.fullmatch(cell.text) for cell in row)
+
+
 def _filled(row: _Row) -> _Row:
     return [cell for cell in row if cell.text]
 
@@ -60,7 +63,7 @@ def _cell(row: _Row, column: int) -> Cell:
     return Cell("", row[0].row, column, end._replace(start=end.end))
 
 
-def _check_characters(rows: list[_Row], report: Report) -> None:
+def check_characters(rows: list[_Row], report: Report) -> None:
     if report.source.text.count("\0") > len(report.source.text) // 4:
         hint = "Try `--encoding utf-16-le`, or save it again as CSV UTF-8."
         raise report.file_fault("this file is not text in the encoding that it is read with", hint)
@@ -68,10 +71,10 @@ def _check_characters(rows: list[_Row], report: Report) -> None:
     for cell in (cell for row in rows for cell in row):
         if found := _CONTROL.search(cell.text):
             message = f"it holds the invisible character U+{ord(found[0]):04X}"
-            report.fault(cell, message, "Type the cell again, or check `--encoding`.")
+            report.damage(cell, message, "Type the cell again, or check `--encoding`.")
         elif cell.had_line_break:
             broken.append(cell.address)
-        elif cell.text in _DITTO_MARKS:
+        elif cell.text in spellings.DITTO_MARKS:
             dittos.append(cell.address)
     report.stop_at_faults()
     if dittos:
@@ -134,7 +137,8 @@ def _check_header(header: _Row, body: list[_Row], report: Report) -> None:
             hint += " If a separator has split one cell in two, put that cell in quotes."
         elif not any(spellings.parts(below.text) for below in body[0]):
             hint += f" If the header is row {body[0][0].row}, delete row {number}."
-        report.fault(cell, f"`{cell.text}` stands in a column with no header", hint)
+        fault = report.damage if cell.column >= len(header) else report.fault
+        fault(cell, f"`{cell.text}` stands in a column with no header", hint)
     report.stop_at_faults()
 
 
@@ -151,7 +155,7 @@ def _remark_on_ragged_rows(header: _Row, body: list[_Row], report: Report) -> No
 
 def _is_data(title: str, below: str) -> bool:
     """A die is a fine header for the numbers that it rolls, but not for other dice."""
-    parts = spellings.parts(title) if spellings.as_value(title, "point") else []
+    parts = spellings.parts(title) if spellings.as_value(title, "point") else ()
     if parts and isinstance(parts[0], Dice | bool):
         return any(type(part) is type(parts[0]) for part in spellings.parts(below))
     return bool(parts) or spellings.is_date(title)

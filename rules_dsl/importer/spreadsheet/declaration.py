@@ -1,63 +1,41 @@
 """Writes a sheet's table as a declaration, and traces the compiler's faults back to its cells."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Literal, NamedTuple, NoReturn
+from typing import NoReturn
 
 from rules_dsl import compiler
-from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Label, Problems, RulesError, listing
+from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.functions import NAMES as FUNCTIONS
-from rules_dsl.spreadsheet import spellings
-from rules_dsl.spreadsheet.columns import (
+from rules_dsl.importer import spellings
+from rules_dsl.importer.keys import read_key, stretches_of
+from rules_dsl.importer.names import is_free
+from rules_dsl.importer.request import Kind, Options
+from rules_dsl.importer.rolls import roll_in
+from rules_dsl.importer.spreadsheet.columns import (
     Reading,
     keep_as_text,
     read_column,
     spell_values,
     units_to_declare,
 )
-from rules_dsl.spreadsheet.domain import domain_of, is_d66, zero_for_highest
-from rules_dsl.spreadsheet.records import Cell, Report, read_records
-from rules_dsl.spreadsheet.table import find_table
+from rules_dsl.importer.spreadsheet.domain import domain_of, is_d66, zero_for_highest
+from rules_dsl.importer.spreadsheet.records import Cell, Report
+from rules_dsl.importer.spreadsheet.table import find_table
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.formatter import format_source
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import column_name, split_row
-from rules_dsl.syntax.vocabulary import TYPES
-
-Kind = Literal["bands", "ladder", "choice", "table"]
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?", re.IGNORECASE)
 _HEAD = 'ruleset "Import"\n'
 
 
-class Options(NamedTuple):
-    """What the designer has decided. Each of `measures` is a `measure` line without that word."""
-
-    name: str | None = None
-    kind: Kind | None = None
-    members: str | None = None
-    decimal: spellings.DecimalMark | None = None
-    measures: tuple[str, ...] = ()
-
-
-class Imported(NamedTuple):
-    text: str
-    remarks: list[str]
-
-
-def import_table(source: Source, options: Options) -> Imported:
-    """The formatted declaration, which compiles. Raises RulesError with the cells at fault."""
-    report = Report(source)
-    with suppress(Abandon):
-        return Imported(_declaration(report, options), report.remarks)
-    raise RulesError(report.problems.in_order())
-
-
-def _declaration(report: Report, options: Options) -> str:
-    records, separator = read_records(report)
+def plain_declaration(
+    records: list[list[Cell]], separator: str, options: Options, report: Report
+) -> str:
+    """The formatted declaration, which compiles. Raises Abandon once the faults are reported."""
     table = find_table(records, report)
     readings = [read_column(column, report) for column in table.columns]
     report.stop_at_faults()
@@ -71,6 +49,7 @@ def _declaration(report: Report, options: Options) -> str:
             f"The 0 in {cell.address} is read as zero. If it is the die's {highest}, "
             f"write `{highest}`."
         )
+    _remark_on_die(readings, report)
     name = options.name or _default_name(others[0] if kind == "table" else names, report)
     lines = _measures(others, kind, name, options, report)
     for reading in others:
@@ -97,6 +76,11 @@ def _arranged(
     ranges = next((reading for reading in candidates if reading.holds_ranges), None)
     kind = options.kind or ("bands" if ranges else "choice")
     if kind not in ("bands", "table"):
+        if readings[0].holds_values and readings[1:] and not (options.kind or options.members):
+            report.remarks.append(
+                f"The cells under `{readings[0].title}` become names, and not numbers. If another "
+                "column names the rows, add `--members HEADER`. For a lookup, add `--as table`."
+            )
         return kind, readings
     ranges = ranges or next((reading for reading in candidates if reading.holds_values), None)
     if ranges is None:
@@ -141,8 +125,21 @@ def _check_rows(names: Reading, others: list[Reading], report: Report) -> None:
     if _TOTAL.fullmatch(last.text) and others:
         if any(_ends_in_sum(reading.texts) for reading in others):
             hint = "Delete the row. If it is a member, give it a longer name."
-            report.fault(last, f"row {last.row} adds up the rows above it", hint)
+            report.damage(last, f"row {last.row} adds up the rows above it", hint)
         report.remarks.append(f"`{last.text}` in {last.address} is read as a member.")
+
+
+def _remark_on_die(readings: list[Reading], report: Report) -> None:
+    """Bands cover what their rows do, so nothing else would notice the wrong die."""
+    for reading in readings:
+        roll = roll_in(reading.title) if reading.holds_ranges else None
+        parts = stretches_of(list(filter(None, map(read_key, reading.texts))))
+        if roll is None or roll.modifier is not None or not parts or parts[0].low == 0:
+            continue
+        if parts[0].low > roll.low or parts[-1].low > roll.high or parts[-1].high < roll.high:
+            report.remarks.append(
+                f"The rows are not those of `{roll.dice}`. To check them, add `--as random`."
+            )
 
 
 def _ends_in_sum(texts: list[str]) -> bool:
@@ -153,14 +150,10 @@ def _ends_in_sum(texts: list[str]) -> bool:
     return len(above) > 1 and last != 0 and sum(above) == last
 
 
-def _is_free(name: str) -> bool:
-    return spellings.is_name(name) and name not in (*FUNCTIONS, *TYPES)
-
-
 def _default_name(names: Reading, report: Report) -> str:
     header, stem = column_name(names.title), column_name(PurePath(report.source.path).stem)
     for name in (stem, header) if header == "name" else (header, stem):
-        if _is_free(name):
+        if is_free(name):
             return name
     message = f"`{names.title}` does not make a name for the table"
     raise report.fault(names.column.header, message, "Choose one with `--name`.")
@@ -179,7 +172,7 @@ def _measures(
         is_key = kind == "bands" and reading is readings[0]
         for unit in units_to_declare(reading, declared, is_key, report):
             measure = column_name(reading.title)
-            if measure in taken or not _is_free(measure):
+            if measure in taken or not is_free(measure):
                 measure = f"amount_{reading.column.header.letter.lower()}"
             lines.append(f"measure {measure}: {unit}")
             declared.add(unit)
@@ -194,7 +187,7 @@ def _input(kind: Kind, readings: list[Reading]) -> str:
     if kind != "table":
         return ""
     own, *taken = (column_name(reading.title) for reading in readings)
-    name = own if _is_free(own) else "total"
+    name = own if is_free(own) else "total"
     while name in taken:
         name += "_key"
     return f"({name}: {domain_of(readings[0])})"

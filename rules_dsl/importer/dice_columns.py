@@ -1,0 +1,164 @@
+"""Finds the dice of a table wherever a book has put them, and leaves one column of totals first."""
+
+import re
+from dataclasses import replace
+from math import inf
+
+from rules_dsl.importer.grid import Findings, Grid, Row, brief
+from rules_dsl.importer.keys import Stretch, all_keys, key_of, overlap, read_keys, stretches_of
+from rules_dsl.importer.rolls import is_rolled, roll_in
+
+_TOTAL_THEN_WORDS = re.compile(r"(\d+(?: ?[-–] ?\d+|\+)?)(?:(?:[.:)]| [–—]) (.+)| \((.+)\))")
+
+
+def one_table_for_each_roll(grid: Grid, findings: Findings) -> list[Grid]:
+    """`Day (d6)` and `Night (d6)` before one list of results, or a die rolled for each terrain."""
+    rolled = [n for n in range(grid.width) if is_rolled(grid.header[n], grid.column(n))]
+    tables = _for_each_die(grid, rolled) if rolled[1:] else _for_each_kind(grid, rolled)
+    if not tables[1:]:
+        return [grid]
+    findings.note(grid.corner, f"This table holds {len(tables)} rolls, and each is declared.")
+    return tables
+
+
+def _for_each_die(grid: Grid, rolled: list[int]) -> list[Grid]:
+    results = [number for number in range(grid.width) if number not in rolled]
+    if not results or any(all(row[n].is_empty for n in rolled) for row in grid.body):
+        return []
+    are_bare = all(cell.text.isalnum() for cell in grid.header[:2])
+    if rolled == [0, 1] and are_bare and not all(cell.text for cell in grid.column(0)):
+        return []  # the first die picks a group of rows
+    tables = []
+    for number in rolled:
+        title = grid.header[number]
+        rows = [row for row in grid.body if not row[number].is_empty]
+        keys, roll = all_keys([row[number] for row in rows]), roll_in(title.text)
+        if not roll or not keys or overlap(keys) or stretches_of(keys)[0].low > roll.low:
+            return []
+        table = grid.with_rows([grid.header, *rows]).with_columns([number, *results])
+        header = [title._replace(text=roll.dice), *table.header[1:]]
+        words = f"{grid.title or grid.heading} {roll.other_words or roll.dice}".strip()
+        is_plain = roll.modifier is None
+        tables.append(
+            replace(table, rows=[header if is_plain else table.header, *table.body], title=words)
+        )
+    return tables
+
+
+def _for_each_kind(grid: Grid, rolled: list[int]) -> list[Grid]:
+    if rolled != [1] or grid.width < 3 or not overlap(all_keys(grid.column(1))):
+        return []
+    kinds: dict[str, list[Row]] = {}
+    kind = ""
+    for first, *rest in grid.body:
+        kind = first.typed or kind
+        kinds.setdefault(kind, []).append(rest)
+    if "" in kinds or any(len(rows) < 2 for rows in kinds.values()):
+        return []
+    return [
+        replace(
+            grid, rows=[grid.header[1:], *rows], title=f"{grid.corner.typed}: {kind}".lstrip(": ")
+        )
+        for kind, rows in kinds.items()
+    ]
+
+
+def under_its_die(grid: Grid, findings: Findings) -> Grid:
+    """The table with its totals first, if they stand elsewhere, in a square, or are left out."""
+    corner = grid.corner
+    dice = ["d6", "d6"] if corner.text.lower() == "d66" else re.split(r" ?[\\/×,] ?", corner.text)
+    if len(dice) == 2 and all(map(roll_in, dice)) and len(all_keys(grid.header[1:])) > 1:
+        square = [
+            [row[0], top._replace(span=cell.span), cell]
+            for row in grid.body
+            for top, cell in zip(grid.header[1:], row[1:], strict=True)
+        ]
+        return grid.with_rows([list(map(corner.reading, [*dice, "Result"])), *square])
+    if is_rolled(corner, grid.column(0)):
+        return grid
+    if named := _die_in_heading(grid):
+        findings.note(corner, f"The table is rolled with `{named}`, as its heading says.")
+        header = [corner._replace(text=f"{corner.text} {named}".strip()), *grid.header[1:]]
+        return grid.with_rows([header, *grid.body])
+    roll = roll_in(corner.text)
+    labelled = list(filter(None, (_TOTAL_THEN_WORDS.fullmatch(c.text) for c in grid.column(0))))
+    if roll and len(labelled) == len(grid.body):
+        dice_only = (
+            corner.text.replace(roll.other_words, "") if roll.modifier is None else corner.text
+        )
+        header = [corner.reading(dice_only.strip()), corner._replace(text=roll.other_words)]
+        rows = [
+            [first.reading(found[1]), first._replace(text=found[2] or found[3]), *rest]
+            for found, (first, *rest) in zip(labelled, grid.body, strict=True)
+        ]
+        return grid.with_rows([[*header, *grid.header[1:]], *rows])
+    if roll and (roll.low, roll.high) == (1, len(grid.body)) and not all_keys(grid.column(0)):
+        findings.note(corner, f"The rows are numbered from 1 to {roll.high}, for `{roll.dice}`.")
+        header = [
+            corner.reading(roll.dice),
+            corner._replace(text=roll.other_words),
+            *grid.header[1:],
+        ]
+        numbered = [[row[0].reading(str(n)), *row] for n, row in enumerate(grid.body, 1)]
+        return grid.with_rows([header, *numbered])
+    elsewhere = [n for n in range(1, grid.width) if is_rolled(grid.header[n], grid.column(n))]
+    if len(elsewhere) == 1 and not all_keys(grid.column(0)):
+        title = grid.header[elsewhere[0]]
+        roll, keys = roll_in(title.text), all_keys(grid.column(elsewhere[0]))
+        parts = stretches_of(keys)
+        is_bare = roll and re.fullmatch("(?:die |dice )?(?:roll|result)?", roll.other_words.lower())
+        if roll and parts and (is_bare or not overlap(keys)) and parts[0].low <= roll.low:
+            findings.note(title, f"The column {brief(title.text)} comes first, to be rolled.")
+            return grid.with_first(elsewhere[0])
+    return grid
+
+
+def _die_in_heading(grid: Grid) -> str:
+    """The dice of a heading such as `Weather (2d6)`, if the keys are just what they can show."""
+    roll = roll_in(grid.title) or roll_in(grid.heading)
+    parts = stretches_of(all_keys(grid.column(0)))
+    is_unnamed = grid.corner.text.lower() in ("", "#", "no.", "roll", "die", "dice", "result")
+    if roll and parts and is_unnamed and (parts[0].low, parts[-1].high) == (roll.low, roll.high):
+        return roll.dice if roll.modifier is None else ""
+    return ""
+
+
+def with_one_roll(grid: Grid, findings: Findings) -> Grid:
+    """A die that picks a group, and a second that picks a row in it, are read as d66 is."""
+    if grid.width < 3 or not is_rolled(grid.header[1], grid.column(1)):
+        return grid
+    first, second = roll_in(grid.corner.text), roll_in(grid.header[1].text)
+    groups = [cell.text for cell in grid.column(0)]
+    if not first or not second or (all(groups) and len(set(groups)) == len(groups)):
+        return grid
+    if not all(re.fullmatch(r"1?d\d\d?", roll.dice) for roll in (first, second)):
+        return grid
+    scale = 10 if second.high < 10 else 100
+    header = grid.corner._replace(text=f"{first.dice} × {scale} + {second.dice}")
+    if (first.high, second.high) == (6, 6):
+        header = header._replace(text="d66")
+    rows, group = [[header, *grid.header[2:]]], grid.body[0][0]
+    for row in grid.body:
+        group = row[0] if row[0].text else group
+        whole_die = row[1].reading(f"1-{second.high}")
+        tens, ones = read_keys([group, whole_die if row[1].is_empty else row[1]], True)
+        if not tens or not ones or not all(1 <= e <= 99 for p in stretches_of([tens]) for e in p):
+            return grid
+        key = key_of(
+            *(
+                Stretch(
+                    ten * scale + low, ten * scale + min(high, 99 if high < inf else second.high)
+                )
+                for start, end in tens.stretches
+                for ten in range(int(start), int(end) + 1)
+                for low, high in ones.stretches
+            )
+        )
+        rows.append([row[1]._replace(text=key.text), *row[2:]])
+    example = 2 * scale + 1
+    message = f"The two dice make one roll, `{header.text}`: a 2 and then a 1 is {example}."
+    findings.note(grid.corner, message)
+    joined = grid.with_rows(rows)
+    if first.other_words or second.other_words:
+        return joined.with_note(f"{grid.corner.text}, then {grid.header[1].text}.")
+    return joined

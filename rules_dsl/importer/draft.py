@@ -1,0 +1,49 @@
+"""A declaration whose cells are read, but which has no name or text yet."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules_dsl.importer.grid import Cell, Grid, Row
+from rules_dsl.importer.request import Kind
+
+
+@dataclass
+class Column:
+    """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave."""
+
+    header: Cell
+    title: str
+    cells: Row
+    texts: list[str]
+    holds: Literal["keys", "values", "text"]
+    stated: str = ""
+
+    def keep_as_text(self) -> None:
+        self.title, self.stated = self.header.text, ""
+        self.texts, self.holds = [cell.typed for cell in self.cells], "text"
+
+
+def text_column(header: Cell, cells: Row) -> Column:
+    return Column(header, header.text, cells, [cell.typed for cell in cells], "text")
+
+
+@dataclass
+class Input:
+    """With `members`, its type is a choice that is declared for it."""
+
+    name: str
+    type: str = ""
+    members: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Draft:
+    """`names` are the words to name it by, the best first. A grid has two inputs and one key."""
+
+    kind: Kind
+    grid: Grid
+    columns: list[Column]
+    names: list[str]
+    inputs: list[Input] = field(default_factory=list)
+    is_grid: bool = False
+    needs_otherwise: bool = False

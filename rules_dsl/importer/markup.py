@@ -1,0 +1,110 @@
+"""Takes the markup off a piece of Markdown, and keeps its words."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from typing import Literal
+from unicodedata import normalize
+
+from markdown_it import MarkdownIt
+
+from rules_dsl.basics.source import Span
+from rules_dsl.importer.grid import Cell
+
+Style = Literal["", "bold", "italic"]
+
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SIGNS = "*†‡§"
+WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
+INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
+
+_RAISED = str.maketrans("0123456789", RAISED_DIGITS)
+_MARKUP = re.compile(r"[*_`\[<&\\~]")
+_FOOTNOTE_LINK = re.compile(r"\[\^([^\[\]\s]+)\]")
+_SUPERSCRIPT = re.compile(r"<sup>([\d, ]+)</sup>|\^(\d+)\^", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
+_ROLLER = re.compile(r"dice(?:-mod)?: *([^|]*)(?:\|.*)?")
+_BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|hr)\b", re.IGNORECASE)
+_INLINE_TAG = re.compile(
+    r"<!--|</?(?:a|abbr|b|big|center|code|em|font|i|img|kbd|mark|nobr|small|span|strong|sub|sup|u)"
+    r"[\s/>]",
+    re.IGNORECASE,
+)
+_STYLE_TAG = re.compile(r"<(/?)(b|strong|i|em)>", re.IGNORECASE)
+_INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
+_MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[\]\s]{{1,40}}\])$")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
+def words_of(markdown: str) -> str:
+    return _tidy(_read(markdown)[0])
+
+
+def cell_of(markdown: str, span: Span, footnoted: Collection[str]) -> Cell:
+    """`m²` and `[SUM]` are text, so such an ending is a mark only if it is among `footnoted`."""
+    words, style = _read(markdown)
+    text, mark = _tidy(words), ""
+    found = _MARK_AT_END.search(text)
+    if found and (found[1][0] in SIGNS or found[1] in footnoted):
+        text, mark = text[: found.start()], found[1]
+    return Cell(text, span, mark, style, bool(text and _INDENT.match(words)))
+
+
+def without_indent(text: str) -> str:
+    found = _INDENT.match(text)
+    return text[found.end() :] if found else text
+
+
+def footnote_mark(label: str) -> str:
+    """How `[^label]` is printed."""
+    return label.translate(_RAISED) if label.isdecimal() else f"[{label}]"
+
+
+def linked_footnotes(markdown: str) -> list[str]:
+    return [footnote_mark(label) for label in _FOOTNOTE_LINK.findall(markdown)]
+
+
+def _tidy(text: str) -> str:
+    visible = INVISIBLE.sub("", text).replace("\u200b", "").replace("\u00ad", "")
+    text = normalize("NFC", " ".join(visible.split()))
+    return "–" if re.fullmatch("[-–—]{2,}|―", text) else text
+
+
+def _read(markdown: str) -> tuple[str, Style]:
+    """The words, and the style that all of them have."""
+    if not _MARKUP.search(markdown) and "^" not in markdown:
+        return markdown, ""
+    markdown = WIKI_LINK.sub(lambda link: link[2] or link[1].rpartition("/")[2], markdown)
+    markdown = _FOOTNOTE_LINK.sub(lambda link: footnote_mark(link[1]), markdown)
+    markdown = _SUPERSCRIPT.sub(lambda found: (found[1] or found[2]).translate(_RAISED), markdown)
+    if "`" not in markdown:
+        markdown = _TIMES.sub(r"\\*", markdown)  # `2d6*10 and 1d6*5` has no emphasis
+    pieces: list[str] = []
+    depth, throughout = {"bold": 0, "italic": 0}, {"bold", "italic"}
+    for token in _parser().parseInline(markdown)[0].children or []:
+        text = token.content
+        if token.tag in ("strong", "em"):
+            depth["bold" if token.tag == "strong" else "italic"] += token.nesting
+        elif token.tag == "s":
+            text = "~~"  # words that are struck out would otherwise come back into force
+        elif token.type == "code_inline" and (roller := _ROLLER.fullmatch(text)):
+            text = roller[1]
+        elif token.type == "html_inline":
+            if tag := _STYLE_TAG.fullmatch(text):
+                style = "bold" if tag[2].lower() in ("b", "strong") else "italic"
+                depth[style] += -1 if tag[1] else 1
+            # A placeholder such as `<name>` is text.
+            text = " " if _BREAKING_TAG.match(text) else "" if _INLINE_TAG.match(text) else text
+        elif token.type in ("softbreak", "hardbreak"):
+            text = " "
+        if any(character.isalnum() for character in text.strip(RAISED_DIGITS)):
+            throughout = {style for style in throughout if depth[style] > 0}
+        pieces.append(text)
+    words = "".join(pieces)
+    if not throughout or not any(character.isalnum() for character in words):
+        return words, ""
+    return words, "bold" if "bold" in throughout else "italic"

@@ -1,0 +1,194 @@
+"""Reads a table that stands under a die."""
+
+import re
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from rules_dsl.importer import spellings
+from rules_dsl.importer.draft import Column, Input
+from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
+from rules_dsl.importer.keys import (
+    End,
+    Key,
+    Stretch,
+    key_of,
+    read_keys,
+    stretches_of,
+    without_thresholds,
+)
+from rules_dsl.runtime import Dice
+from rules_dsl.syntax import cells
+from rules_dsl.syntax.pipes import column_name
+
+_DIE = re.compile(
+    r"(?<!\w)\d{0,2}[dD](?:\d{1,4}|%|F)!?(?:k[hl]?\d)?"
+    r"(?: ?[-+−–] ?(?:\d?[dD])?\d{1,3})*(?![\w%])"
+)
+# `2D` names no die, and other languages have their own letter for one.
+_OTHER_DIE = re.compile(r"([1-9])D|(\d?)[WwKkTtКк](4|6|8|10|12|20|66|100)")
+_MODIFIER = re.compile(r" ?\+ ?([^\W\d][\w .]*)?")
+
+
+class Roll(NamedTuple):
+    """`dice` as a rule file spells them. `modifier` is None unless the header adds something."""
+
+    dice: str
+    low: End
+    high: End
+    modifier: str | None = None
+    other_words: str = ""
+
+
+def roll_in(header: str) -> Roll | None:
+    """The dice that a header names: `d6`, `Roll (2d6)`, `d20 + level`."""
+    if other := _OTHER_DIE.fullmatch(header):
+        header = f"{other[1]}d6" if other[1] else f"{other[2]}d{other[3]}"
+    found = list(_DIE.finditer(header))
+    if len(found) != 1:
+        return None
+    die = found[0]
+    text = re.sub("d(?:%|00)", "d100", cells.plain(die[0]).replace("D", "d"))
+    text = "d66" if text == "1d66" else text
+    dice = cells.literal(text)
+    if not isinstance(dice, Dice) or not all(term.number and term.sides for term in dice.terms):
+        return None
+    added = _MODIFIER.match(header, die.end())
+    rest = header[: die.start()] + header[added.end() if added else die.end() :]
+    low, high = (11, 66) if text == "d66" else _reach(dice)
+    words = " ".join(re.sub(r"[()\[\]:]", " ", rest).split())
+    return Roll(text, low, high, added[1] or "" if added else None, words)
+
+
+def _reach(dice: Dice) -> tuple[End, End]:
+    low: End = dice.modifier
+    high: End = dice.modifier
+    for term in dice.terms:
+        count = abs(term.keep) or term.number
+        faces = (-1, 1) if term.mark == "F" else (1, inf if term.explodes else term.sides)
+        ends = [face * count * term.times for face in faces]
+        low, high = low + min(ends), high + max(ends)
+    return low, high
+
+
+def is_rolled(header: Cell, column: Row) -> bool:
+    """Whether the header is a die, and most of the cells below it are totals."""
+    given = [cell for cell in column if not cell.is_empty]
+    if not given or roll_in(header.text) is None:
+        return False
+    return 2 * sum(key is not None for key in read_totals(given)) >= len(given)
+
+
+def read_totals(column: Row) -> list[Key | None]:
+    """Dice show whole numbers, with no unit but the sign of percentile dice."""
+    keys = read_keys(column, is_rolled=True)
+    return [key if key and key.is_whole and key.unit in ("", "%") else None for key in keys]
+
+
+def joined_roll(header: str) -> Roll | None:
+    """The dice of a header such as `d6 × 10 + d8`."""
+    dice = cells.literal(cells.plain(header))
+    return Roll(header, *_reach(dice)) if "×" in header and isinstance(dice, Dice) else None
+
+
+def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[Column, list[Input]]:
+    """The column of totals, under the dice that roll them. The prover finds what is amiss."""
+    column = grid.column(0)
+    read = read_totals(column)
+    if _OTHER_DIE.fullmatch(grid.corner.text):
+        findings.note(grid.corner, f"`{grid.corner.text}` is read as `{roll.dice}`.")
+    for row, key in zip(grid.body, read, strict=True):
+        if key is None and row[0].is_empty:
+            result = next((cell.text for cell in row[1:] if cell.text), "this row")
+            hint = "Give it a total. If it goes on from the row above, join the two."
+            findings.mistakes.report("gap", row[0].span, f"no roll gives {brief(result)}", hint)
+    _tell_of_run_in_rows(grid, read, findings)
+    keyed = [cell for cell, key in zip(column, read, strict=True) if key]
+    keys = without_thresholds(list(filter(None, read)), keyed, findings)
+    inputs: list[Input] = []
+    if stretches_of(keys):
+        roll, keys = _with_zero_read(roll, keys, keyed, findings)
+        roll = _with_digits_read(roll, keys, grid.corner, findings)
+        roll, inputs = _with_modifier(roll, keys, grid, findings)
+    texts = dict(zip(keyed, (key.text for key in keys), strict=True))
+    written = [texts.get(cell, cell.text) for cell in column]
+    return Column(grid.corner, roll.dice, column, written, "keys"), inputs
+
+
+def _tell_of_run_in_rows(grid: Grid, keys: list[Key | None], findings: Findings) -> None:
+    """Where text was copied from a page, a missing row has often run into the one above it."""
+    for row, (key, below) in zip(grid.body, pairwise(keys), strict=False):
+        if key and below and key.stretches and below.stretches:
+            missing = key.stretches[-1].high + 1
+            found = re.search(rf" 0?{missing}(?:[-–]\d+)?(?= [A-Z])", row[-1].text)
+            if found and below.stretches[0].low > missing:
+                findings.note(row[-1], f"The row for `{found[0].strip()}` seems to be in this one.")
+
+
+def _with_zero_read(
+    roll: Roll, keys: list[Key], column: Row, findings: Findings
+) -> tuple[Roll, list[Key]]:
+    """On a d10 or a d100, zero is the highest face if it comes last, and else the lowest."""
+    if roll.modifier is not None or not re.fullmatch("1?d10+", roll.dice):
+        return roll, keys
+    parts, last = stretches_of(keys), keys[-1]
+    if max(high for _, high in parts) >= roll.high:
+        return roll, keys
+    if keys[1:] and last.stretches and last.stretches[-1].high == 0:
+        *before, (low, _) = last.stretches
+        highest = key_of(*before, Stretch(low or roll.high, roll.high))
+        findings.note(column[-1], f"The 0 in the last row is the die's {roll.high}.")
+        is_understood = last.text == "0" or (last.text, roll.high) == ("00", 100)
+        text = last.text if is_understood and roll.high <= 100 else highest.text
+        return roll, [*keys[:-1], highest._replace(text=text)]
+    if parts[0].low == 0 and parts[-1].high == roll.high - 1:
+        counted = Roll(f"{roll.dice} - 1", 0, roll.high - 1, None, roll.other_words)
+        findings.note(
+            column[0], f"The rows run from 0 to {counted.high}, as `{counted.dice}` does."
+        )
+        return counted, keys
+    return roll, keys
+
+
+def _with_digits_read(roll: Roll, keys: list[Key], header: Cell, findings: Findings) -> Roll:
+    """`d88`, `d46` and `d666` are read digit by digit, if their rows start at 11 or 111."""
+    found = re.fullmatch("1?d([2-9]{2,3})", roll.dice)
+    if not found or roll.dice == "d66" or stretches_of(keys)[0].low != int("1" * len(found[1])):
+        return roll
+    scales = (" × 100", " × 10", "")[-len(found[1]) :]
+    dice = " + ".join(f"d{sides}{scale}" for sides, scale in zip(found[1], scales, strict=True))
+    findings.note(header, f"`{roll.dice}` is read digit by digit, as `{dice}`.")
+    return roll._replace(dice=dice, low=int("1" * len(found[1])))
+
+
+def _with_modifier(
+    roll: Roll, keys: list[Key], grid: Grid, findings: Findings
+) -> tuple[Roll, list[Input]]:
+    """A modifier is an input. Books often leave it unsaid, but then end on an open row."""
+    parts = stretches_of(keys)
+    first, last = parts[0], max(parts, key=lambda part: part.high)
+    is_implied = (first.low == -inf and first.high < roll.low) or (
+        last.high == inf and last.low > roll.high
+    )
+    if roll.modifier is None and not is_implied:
+        for cell, key in zip(grid.column(0), read_totals(grid.column(0)), strict=True):
+            if key and any(low <= roll.high < high < inf for low, high in key.stretches):
+                findings.note(cell, f"`{roll.dice}` stops at {roll.high}. Is it the right die?")
+        return roll, []
+    if roll.high == inf or roll.dice == "d66":
+        return roll, []
+    name = column_name(roll.modifier or "")
+    if not spellings.is_name(name) or name in ("total", "braces"):
+        name = "modifier"
+    while name in (column_name(cell.text) for cell in grid.header[1:]):
+        name += "_added"
+    least = first.low - roll.low if first.low > -inf else min(first.high - roll.high, 0)
+    most = last.high - roll.high
+    if least > most:  # no modifier keeps these dice on the table, which the prover will say
+        least = most = 0
+    type = f"{least}+" if most == inf else f"{least}..{most}"
+    if (first.low, last.high) == (-inf, inf):
+        type = "whole"
+    dice = f"{roll.dice} + {name}"
+    findings.note(grid.corner, f"The roll is `{dice}`, with the input `{name}: {type}`.")
+    return roll._replace(dice=dice), [Input(name, f"{type} = 0" if least <= 0 <= most else type)]

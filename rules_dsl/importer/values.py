@@ -1,0 +1,250 @@
+"""Reads a column that is no key: as values, as two columns of them, or as the text that it is."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from math import gcd
+from typing import NamedTuple
+
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.importer import spellings
+from rules_dsl.importer.draft import Column, text_column
+from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
+from rules_dsl.importer.keys import ORDINAL
+from rules_dsl.importer.measures import Measures
+from rules_dsl.importer.spellings import DecimalMark
+from rules_dsl.runtime import Code, Dice
+from rules_dsl.syntax import cells, tree
+
+_STATED_TYPE = re.compile(r"(.*?) ?: ?((?:text|whole|number|percent|flag|code|dice)\??)")
+_UNIT_IN_FRONT = re.compile(r"([A-Z]{1,2}[a-z]{1,2})(\d[\d,.]*)")
+_SIGN_FOR_UNIT = re.compile(r"([$€£¥₡₽₹¢]) ?(.+)|(.+?) ?([$€£¥₡₽₹¢\"″”'′’]|(?<=\d )in\.?)")
+_DICE_THEN_WORD = re.compile(r"(.*[\d%]|\d+D) ?([^\W\d]+)\.?")
+_IN_BRACKETS = re.compile(r"([^()]+?) ?\(([^()]+)\)")
+_SLASHED = re.compile(r"(?<![\d,.] )(?<![\d,.])(\d{1,9})/(\d{1,9})(?![\d,])")
+_LETTER_FOR_DIGIT = re.compile(r"\d+[OoIl][\dOoIl]*")
+_LONGEST_VALUE = 250
+_MOST_UNITS_SHOWN = 5
+
+
+class Context(NamedTuple):
+    """What every reading of one import needs."""
+
+    findings: Findings
+    measures: Measures
+    decimal: DecimalMark
+
+
+@lru_cache(maxsize=4096)
+def value_in(text: str, decimal: DecimalMark = "point") -> str | None:
+    """The cell as a rule file spells it, if it is one value or one range."""
+    if len(text) > _LONGEST_VALUE:
+        return None
+    text = ORDINAL.sub("", text)
+    text = re.sub(r"(?<=[^\W\d])\.(?=$|[-– ])", "", text) if re.search(r"\d|[¼-¾]", text) else text
+    text = re.sub(r"^([\d./½¼¾]+) ?[x×]$", r"×\1", text)
+    text = re.sub(r"(?<=/)\d{1,3}(?:,\d{3})+", lambda number: number[0].replace(",", ""), text)
+    if found := _UNIT_IN_FRONT.fullmatch(text):
+        text = f"{found[2]} {found[1]}"
+    value = spellings.as_value(text, decimal)
+    is_sound = value and all(unit.isalpha() or unit == "°" for unit in spellings.units(value))
+    return value if is_sound else None
+
+
+def kind_of(cell: Cell) -> str:
+    """A word for what a cell holds, by which rows and columns are compared."""
+    value = value_in(cell.text)
+    if value is None:
+        return "empty" if cell.is_empty else "words"
+    part = spellings.parts(value)[0]
+    if isinstance(part, tree.Amount):
+        return "amount" if part.unit else "number"
+    return "dice" if isinstance(part, Dice | Code) else "flag"
+
+
+def kinds_in(row: Row) -> set[str]:
+    return set(map(kind_of, row)) - {"empty"}
+
+
+def _given(column: Row) -> Row:
+    return [cell for cell in column if not cell.is_empty and cell.text.lower() != "none"]
+
+
+_Parts = list[tuple[Cell, Row]]
+
+
+def _parts(header: Cell, titles: list[str], column: Row, pieces: dict[Cell, list[str]]) -> _Parts:
+    """The first part keeps the footnote marks, and the cells that hold nothing."""
+    first, *others = titles
+    kept = [cell._replace(text=pieces[cell][0]) if cell in pieces else cell for cell in column]
+    parts = [(header._replace(text=first), kept)]
+    for number, title in enumerate(others, 1):
+        texts = [pieces[cell][number] if cell in pieces else "" for cell in column]
+        parts.append((header.reading(title), list(map(Cell.reading, column, texts))))
+    return parts
+
+
+def _slashed(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+    """`3/6` under `Armour/Hits`, or `20/60` under `Range (near/far)`. `Cost/day` is a rate."""
+    bracket = _IN_BRACKETS.fullmatch(header.text)
+    titles = [title.strip() for title in (bracket[2] if bracket else header.text).split("/")]
+    pieces = {cell: [part.strip() for part in cell.text.split("/")] for cell in _given(column)}
+    if len(titles) < 2 or not all(titles):
+        return []
+    for texts in pieces.values():
+        are_values = all(cells.is_empty(cells.plain(t)) or value_in(t, decimal) for t in texts)
+        if len(texts) != len(titles) or not are_values:
+            return []
+        if units := spellings.units(value_in(texts[-1], decimal) or ""):
+            texts[:] = [f"{text} {units[0]}" if text.isdecimal() else text for text in texts]
+    is_rate = titles[0][0].isupper() and titles[1].islower()
+    if is_rate and not any(_is_no_fraction(cell.text) for cell in pieces):
+        return []
+    titles = [f"{bracket[1]} {title}" for title in titles] if bracket else titles
+    return _parts(header, titles, column, pieces)
+
+
+def _dice_then_word(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+    """`1d6 crushing`. More words, as in `1d6 per level`, may change what the dice mean."""
+    pieces = {}
+    for cell in _given(column):
+        found = _DICE_THEN_WORD.fullmatch(cell.text) if len(cell.text) < _LONGEST_VALUE else None
+        is_alone = found is None or kind_of(cell) == "dice"
+        pieces[cell] = list(found.groups()) if found and not is_alone else [cell.text, ""]
+    kinds = [kind_of(cell.reading(texts[0])) for cell, texts in pieces.items()]
+    has_words = any(word for _, word in pieces.values())
+    if not has_words or "dice" not in kinds or not set(kinds) <= {"dice", "number"}:
+        return []
+    what = "unit" if all(len(word) < 3 for _, word in pieces.values()) else "kind"
+    return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
+
+
+def _value_in_brackets(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+    """`16 (+3)` and `7 (2d6)`."""
+    pieces = {}
+    for cell in _given(column):
+        found = _IN_BRACKETS.fullmatch(cell.text) if len(cell.text) < _LONGEST_VALUE else None
+        if found is None or not all(value_in(part, decimal) for part in found.groups()):
+            return []
+        pieces[cell] = list(found.groups())
+    inner = [cell.reading(texts[1]) for cell, texts in pieces.items()]
+    is_signed = all(cells.plain(cell.text)[0] in "+-0" for cell in inner)
+    what = "dice" if kinds_in(inner) == {"dice"} else "modifier" if is_signed else "in brackets"
+    return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
+
+
+Split = Callable[[Cell, Row, DecimalMark], _Parts]
+SPLITS_OF_A_RESULT: tuple[Split, ...] = (_slashed, _value_in_brackets)  # `2d4 wolves` is one thing
+SPLITS = (*SPLITS_OF_A_RESULT, _dice_then_word)
+
+
+def read_column(
+    header: Cell, column: Row, context: Context, splits: tuple[Split, ...] = SPLITS
+) -> list[Column]:
+    if found := _STATED_TYPE.fullmatch(header.text):
+        stated = text_column(header._replace(text=found[1]), column)
+        if not found[2].startswith("text"):
+            stated.texts = [value_in(cell.text, context.decimal) or cell.text for cell in column]
+            stated.holds = "values"
+        stated.stated = found[2]
+        return [stated]
+    for reading in splits if _given(column) else ():
+        if parts := reading(header, column, context.decimal):
+            titles = listing([f"`{title.text}`" for title, _ in parts])
+            example = _given(column)[0]
+            context.findings.note(example, f"{brief(example.text)} is split into {titles}.")
+            return [_one_column(title, part, context) for title, part in parts]
+    return [_one_column(header, column, context)]
+
+
+def _one_column(header: Cell, column: Row, context: Context) -> Column:
+    """A column holds values if every cell is one. Otherwise it is text, just as it was typed."""
+    given, title = _given(column), header.text
+    texts = {cell: cell.text for cell in given}
+    if sign := _sign_for_unit(given):
+        texts = {cell: cell.text.replace(sign, "").strip() for cell in given}
+        title = f"{title} ({sign})".strip()
+    read = {cell: value_in(text, context.decimal) for cell, text in texts.items()}
+    values = {cell: value for cell, value in read.items() if value}
+    words = [cell for cell in given if cell not in values]
+    if not values or words:
+        _tell_of_words(header, words, values, context)
+        return text_column(header, column)
+    if reason := _doubt(values, context.measures):
+        context.findings.note(given[0], f"{brief(header.text)} is text: {reason}")
+        return text_column(header, column)
+    _tell_of_readings(values, context)
+    return Column(header, title, column, [values.get(c, c.text) for c in column], "values")
+
+
+def _sign_for_unit(given: Row) -> str:
+    """`$` or `"`, which cannot be declared as a unit, if every cell has it."""
+    found = [_SIGN_FOR_UNIT.fullmatch(c.text[:_LONGEST_VALUE]) for c in given if c.text != "0"]
+    signs = {match[1] or match[4] if match else "" for match in found}
+    return signs.pop() if len(signs) == 1 else ""
+
+
+def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: Context) -> None:
+    figures = [value for value in values.values() if value.lower() not in ("yes", "no")]
+    if len(figures) >= len(words) > 0:
+        how = "For values, put a dash there and its words in a note, and take `: text` away."
+        if context.decimal == "point" and value_in(words[0].text, "comma"):
+            how = "For a decimal comma, add `--decimal comma`."
+        message = f"{brief(header.text)} is text, because {brief(words[0].text)} is not a value."
+        context.findings.note(words[0], f"{message} {how}")
+    elif words and all(re.fullmatch(r"[\d/ ]+/[\d ]+", cell.text) for cell in words):
+        message = f"{brief(words[0].text)} is text. For numbers, give each a column."
+        context.findings.note(words[0], message)
+
+
+def _doubt(values: dict[Cell, str], measures: Measures) -> str:
+    """Why these values, each of which can be read, may not mean what they seem to."""
+    if pair := next(filter(_is_no_fraction, values.values()), None):
+        return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
+    units = list(dict.fromkeys(u for value in values.values() for u in spellings.units(value)))
+    if not measures.compare(units):
+        named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)
+        base, *others = units[:_MOST_UNITS_SHOWN]
+        sizes = ", ".join(f"{unit} = … {base}" for unit in others)
+        example = f'--measure "amount: {base}, {sizes}"'
+        return f"it mixes {named}. If they are units, say how they compare: `{example}`."
+    return ""
+
+
+def _is_no_fraction(text: str) -> bool:
+    """Whoever means a fraction writes it in its lowest terms, and below one."""
+    found = _SLASHED.search(text)
+    if found is None:
+        return False
+    above, below = int(found[1]), int(found[2])
+    return gcd(above, below) > 1 or above >= below or above == 0
+
+
+def is_mistyped_number(text: str) -> bool:
+    return _LETTER_FOR_DIGIT.fullmatch(text) is not None and not re.fullmatch(r"\d+l", text)
+
+
+def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
+    note, (first, *_, last) = context.findings.note, [*values, next(reversed(values))]
+    for cell, value in values.items():
+        if _UNIT_IN_FRONT.fullmatch(cell.text) or ORDINAL.search(cell.text):
+            note(cell, f"{brief(cell.text)} is read as `{value}`, and so on.")
+            break
+        if context.decimal == "point" and re.match(r"[1-9]\d{0,2}\.\d{3}\b", value):
+            note(cell, f"`{value}` has a decimal point. For thousands, add `--decimal comma`.")
+            break
+    if all(_SLASHED.match(value) and not value.startswith("1/") for value in values.values()):
+        note(first, f"`{first.text}` is a fraction. If it is two numbers, give each a column.")
+    *above, end = (value.replace(",", "") for value in values.values())
+    is_signed = above[1:] and all(map(str.isdecimal, above)) and re.fullmatch(r"\+\d+", end)
+    if is_signed and int(end) < int(above[-1]):
+        note(last, f"`{last.text}` is read as {end[1:]}, and is not added to the row above.")
+
+
+def read_columns(grid: Grid, start: int, context: Context) -> list[Column]:
+    """The columns from this one on."""
+    return [
+        column
+        for number in range(start, grid.width)
+        for column in read_column(grid.header[number], grid.column(number), context)
+    ]
