@@ -32,12 +32,15 @@ percent_of = arithmetic._percent_of
 round_half_away = arithmetic._round
 simplest = arithmetic._simplest
 MOST_DIGITS = arithmetic._MOST_DIGITS
+MOST_PARTS = arithmetic._MOST_PARTS
 
 MOST_ROUNDS = rounds._MOST_ROUNDS
+MOST_TABLE_ROLLS = rounds._MOST_TABLE_ROLLS
 throws_of = rounds._throws
 
 record_words = records._record_words
 
+MOST_ITEMS = items._MOST_ITEMS
 joined_lists = items._joined
 copies = items._copies
 matches = items._matches

@@ -223,6 +223,6 @@ def test_the_docs_state_every_figure():
     figures = {
         name: value for name, value in vars(limits).items() if re.fullmatch("[A-Z][A-Z_]*", name)
     }
-    figures |= {name: getattr(runtime, name) for name in ("MOST_DICE", "MOST_EXPLOSIONS")}
+    figures |= {name: value for name, value in vars(runtime).items() if name.startswith("MOST_")}
     rows = re.findall(r"\| ([\d,]+) \| `(\w+)` \|", (ROOT / "docs/limits.md").read_text("utf-8"))
     assert {name: int(figure.replace(",", "")) for figure, name in rows} == figures
