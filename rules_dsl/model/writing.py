@@ -1,5 +1,6 @@
 """How the model's values and names are written for people."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -73,6 +74,11 @@ def write_figure(value: Number, type: Type, is_chance: bool) -> str:
     return (
         write_chance(value, 1 if 1 < value < 99 else 0) if is_chance else write_rounded(value, type)
     )
+
+
+def grouped(figure: str) -> str:
+    """A number that `write` has written, with its thousands marked: `12500 m` as `12,500 m`."""
+    return re.sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: f"{int(n[0]):,}", figure)
 
 
 def spoken(name: str) -> str:
