@@ -21,9 +21,10 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.document import Document, insertions, is_keyword, text_at, tokens_of
 from rules_dsl.syntax import cells, vocabulary
 from rules_dsl.syntax.pipes import is_separator, split_row
-from rules_dsl.syntax.tokens import Token
+from rules_dsl.syntax.tokens import Token, scan
 
 _Pieces = Iterator[tuple[Span, _TokenType]]
+_OPERAND_ENDS = ("NAME", "ATOM", "MEMBER", "RPAR", "RSQB")
 _PUNCTUATION = ("(", ")", "[", "]", ",", ":", ".")
 
 
@@ -50,10 +51,10 @@ class RulesLexer(Lexer):
 
 
 def _pieces(document: Document) -> _Pieces:
-    row_number = 0
+    row_number, is_random = 0, False
     for line in document.lines:
         if line.kind == "row":
-            yield from _row(line.span, row_number)
+            yield from _row(line.span, row_number, is_random)
             row_number += 1
         elif line.kind == "note":
             yield from _text(line.span, String.Doc)
@@ -61,17 +62,29 @@ def _pieces(document: Document) -> _Pieces:
             yield line.span, Comment.Single
         elif line.kind == "code":
             row_number = 0
-            yield from _code(line.span, line.tokens, is_line=True)
+            words = (token.text for token in line.tokens if token.text not in vocabulary.PREFIXES)
+            first = next(words, "")
+            is_random = first == "random"
+            counts = first == "repeat" and is_keyword(line.tokens, 0)
+            yield from _code(line.span, line.tokens, is_line=True, counts=counts)
 
 
-def _code(span: Span, tokens: Sequence[Token], is_line: bool = False) -> _Pieces:
-    at = span.start
+def _code(
+    span: Span, tokens: Sequence[Token], is_line: bool = False, counts: bool = False
+) -> _Pieces:
+    """Where the code `counts` rounds or rolls, `times` and `until` can be keywords."""
+    at, follows_value = span.start, False
     for number, token in enumerate(tokens):
         yield from _comments(Span(span.source, at, token.span.start))
         if token.kind == "TEXT":
             yield from _text(token.span, String)
         else:
-            yield token.span, _colour(tokens, number, is_line)
+            colour = _colour(tokens, number, is_line)
+            leads = token.text == "until" and text_at(tokens, number - 1) in ("repeat", "times")
+            if counts and (leads or (follows_value and token.text == "times")):
+                colour = Keyword
+            yield token.span, colour
+            follows_value = token.kind in _OPERAND_ENDS and colour is not Keyword
         at = max(at, token.span.end)
     yield from _comments(span._replace(start=at))
 
@@ -99,7 +112,7 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
         case "NAME" if after == "(":
             return Name.Builtin if token.text in vocabulary.FUNCTIONS else Name.Function
         case "NAME":
-            is_type = before in (":", "set of") and token.text in vocabulary.TYPES
+            is_type = before in (":", "set of", "list of") and token.text in vocabulary.TYPES
             return Keyword.Type if is_type else Name
         case "MEMBER":
             return Name.Constant
@@ -113,19 +126,19 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
             return Operator.Word if token.text[0].isalpha() else Operator
 
 
-def _text(span: Span, colour: _TokenType) -> _Pieces:
+def _text(span: Span, colour: _TokenType, counts: bool = False) -> _Pieces:
     at = span.start
     for inside in insertions(span):
         if span.source.text.startswith("}", inside.end, span.end):
             yield Span(span.source, at, inside.start - 1), colour
             yield Span(span.source, inside.start - 1, inside.start), String.Interpol
-            yield from _code(inside, tokens_of(inside))
+            yield from _code(inside, scan(*inside, counts_times=counts)[0], counts=counts)
             at = inside.end + 1
             yield Span(span.source, inside.end, at), String.Interpol
     yield span._replace(start=at), colour
 
 
-def _row(row: Span, number: int) -> _Pieces:
+def _row(row: Span, number: int, is_random: bool) -> _Pieces:
     found, at = split_row(row), row.start
     for cell in () if is_separator(found, number) else found:
         yield Span(row.source, at, cell.span.start), Punctuation
@@ -134,6 +147,8 @@ def _row(row: Span, number: int) -> _Pieces:
             yield cell.span, Generic.Strong
         elif plain.startswith("="):
             yield from _code(cell.span, tokens_of(cell.span))
+        elif is_random and "{" in plain:
+            yield from _text(cell.span, Text, counts=True)
         elif plain.lower() in ("yes", "no", *vocabulary.KEY_WORDS):
             yield cell.span, Keyword.Constant
         elif all(cells.literal(p) or cells.numeric_range(p) for p in cells.list_items(plain)):

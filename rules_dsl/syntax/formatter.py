@@ -131,7 +131,7 @@ def _aligned(rows: Sequence[Span]) -> list[str]:
         if number and is_separator(cells, number):
             separators[number] = texts
         table.append(texts if any(texts) and number not in separators else [])
-    widths = [1] * len(table[0])
+    widths = [1] * len(split_row(rows[0]))
     for texts in table:
         for column, width in enumerate(map(display_width, texts)):
             if widths[column] < width <= _WIDEST_COLUMN:

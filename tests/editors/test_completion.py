@@ -6,6 +6,7 @@ from cursor import GAME, place
 from rules_dsl.lsp.completion import complete
 
 WINDS = ["Calm", "Very Gusty", "All-Out"]
+LOOP_WORDS = ["track", "set", "repeat", "for", "stop"]
 RULE = "rule r(wind, trick, skill: code)\n  pulled = drag(wind, no)\n  "
 RUN = 'example "E"\n  run fly(Calm, 2D)\n  '
 TABLE = "table t(wind, trick)\n  | Wind | Trick | Next: wind |\n  "
@@ -32,7 +33,7 @@ def offers(text, *game, **files):
         (RULE + "flight = fly(wind, skill)\n  give x = flight.after.‸", ["lift", "gust"]),
         (RULE + "flight = fly(wind, skill)\n  give x = flight.‸", ["total", "height", "after"]),
         (RULE + 'if trick is "Ki‸', ["Dive", "Calm", "Kiss the Sky"]),
-        (RULE + "‸", ["give", "roll", "pool", "require", "if", "else"]),
+        (RULE + "‸", ["give", "roll", "pool", "require", "if", "else", *LOOP_WORDS]),
         (RULE + "give ‸", []),
         (RULE + "x = 1  # pulled.‸", []),
         (RULE + "x = 1‸", []),

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from colours import CASES
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, Text
 from support import RULESETS, SAMPLES
@@ -58,6 +59,23 @@ def test_pygments_finds_it_by_name_and_by_file_name():
 )
 def test_colours(text, colour):
     assert (colour, text) in RulesLexer().get_tokens(SAMPLE)
+
+
+COLOURS = {
+    "keyword": Keyword,
+    "name": Name,
+    "number": Number,
+    "type": Keyword.Type,
+    "function": Name.Builtin,
+    "plain": Text,
+}
+
+
+@pytest.mark.parametrize(("marked", "colour"), CASES)
+def test_a_word_is_coloured_by_its_place(marked, colour):
+    pieces = RulesLexer().get_tokens_unprocessed(marked.replace("«", "").replace("»", ""))
+    letters = [kind for _, kind, text in pieces for _ in text]
+    assert set(letters[marked.index("«") : marked.index("»") - 1]) == {COLOURS[colour]}
 
 
 def test_no_character_is_lost_or_doubled_however_broken_the_text():

@@ -10,11 +10,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from colours import CASES
 from support import ROOT, RULESETS, SAMPLES
 
 from rules_dsl.basics.source import Source
 from rules_dsl.syntax import vocabulary
 from rules_dsl.syntax.layout import lines
+from rules_dsl.syntax.tokens import is_assignment
 
 HERE = Path(__file__).parent
 EXTENSION = ROOT / "editors" / "vscode"
@@ -162,8 +164,10 @@ def test_the_grammar_reads_the_shipped_rulesets_as_the_compiler_does(installed):
             assert_scope(line.span, SCOPES_OF_LINES[line.kind])
         for token in line.tokens:
             if token is line.tokens[0] and token.text in vocabulary.KEYWORDS:
-                is_step_name = line.tokens[1].text == "="
+                is_step_name = is_assignment(line.tokens)
                 assert_scope(token.span, "variable" if is_step_name else ("storage", "keyword"))
+            elif token.text in vocabulary.IN_A_REPEAT and line.tokens[0].text == "repeat":
+                assert_scope(token.span, "keyword.control")
             elif token.kind in SCOPES_OF_TOKENS:
                 assert_scope(token.span, SCOPES_OF_TOKENS[token.kind])
 
@@ -171,7 +175,7 @@ def test_the_grammar_reads_the_shipped_rulesets_as_the_compiler_does(installed):
 def test_the_grammar_knows_every_word_of_the_language(installed):
     starts = [word for words in vocabulary.LINE_STARTS.values() for word in words]
     text = [f"{word} rule x" for word in vocabulary.DECLARATIONS]
-    text += [f"  {word} x" for word in starts]
+    text += [f"  {word} if x" for word in starts]
     text += [f"  x = {word}(1)" for word in vocabulary.FUNCTIONS]
     text += [f"rule x(y: {word})" for word in vocabulary.TYPES]
     found = {(word.strip(), names[-1]) for _, word, names in tokens("\n".join(text)) if names}
@@ -217,3 +221,25 @@ def test_the_grammar_on_awkward_text(installed):
         "if": "variable.other.property",
     }
     assert {word: found.get(word) for word in wanted} == wanted
+
+
+SCOPES_OF_COLOURS = {
+    "keyword": ("keyword.control", "storage"),
+    "name": "variable.other",
+    "number": "constant.numeric",
+    "type": "support.type",
+    "function": "support.function",
+    "plain": "meta.table",
+}
+
+
+def test_a_word_is_coloured_by_its_place(installed):
+    text = "\n".join(marked.replace("«", "").replace("»", "") for marked, _ in CASES)
+    scopes = [[] for _ in text.split("\n")]
+    for line, word, names in tokens(text):
+        scopes[line - 1] += [names[-1] if names else ""] * len(word)
+    lines = "\n".join(marked for marked, _ in CASES).split("\n")
+    marked_lines = [(line, found) for line, found in zip(lines, scopes, strict=True) if "«" in line]
+    for (line, found), (_, colour) in zip(marked_lines, CASES, strict=True):
+        found = found[line.index("«") : line.index("»") - 1]
+        assert all(name.startswith(SCOPES_OF_COLOURS[colour]) for name in found), (line, found)

@@ -13,7 +13,7 @@ from rules_dsl.check import functions
 from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS
-OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND}
+OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND, *vocabulary.IN_A_REPEAT}
 
 
 @pytest.fixture(scope="module")
@@ -65,9 +65,11 @@ def textmate_words(part, scope):
         return set().union(*(textmate_words(each, scope) for each in part))
     if not isinstance(part, dict):
         return set()
-    names = [each.get("name", "") for each in (part, *part.get("captures", {}).values())]
-    if "match" in part and any(str(name).startswith(scope) for name in names):
-        pattern = re.sub(r"\\[px]\{\w+\}", "", part["match"]).replace(r"\s+", " ")
+    captures = part.get("captures") or part.get("beginCaptures", {})
+    names = [each.get("name", "") for each in (part, *captures.values())]
+    pattern = part.get("match") or part.get("begin")
+    if pattern and any(str(name).startswith(scope) for name in names):
+        pattern = re.sub(r"\\[px]\{\w+\}", "", pattern).replace(r"\s+", " ")
         return set(re.findall(r"(?<=[(:|])[a-z]+(?: [a-z]+)?(?=[|)])", pattern))
     return textmate_words(list(part.values()), scope)
 
@@ -80,7 +82,7 @@ def textmate_words(part, scope):
         ("support.type", vocabulary.TYPES),
         (
             ("keyword.control", "keyword.operator.wordlike", "constant.language"),
-            {*(word for words in STARTS.values() for word in words), "set of"}
+            {*(word for words in STARTS.values() for word in words), "set of", "list of"}
             | {*OPERATOR_WORDS, *vocabulary.KEY_WORDS},
         ),
     ],

@@ -100,6 +100,37 @@ LAYOUTS = {
                        ))
         """,
     ),
+    "nested loops": (
+        "rule a()\n track n = 0\n repeat 2 times:\n    for b in 1..2:\n     set n = n+b\n"
+        "     # inner\n    stop if n > 3\n set = 3\n",
+        """\
+        rule a()
+          track n = 0
+          repeat 2 times:
+            for b in 1..2:
+              set n = n+b
+              # inner
+            stop if n > 3
+          set = 3
+        """,
+    ),
+    "a sideways table": (
+        "sideways record a\n |A|Orc|Elf\n |-|-|-|\n |Hit points|9|12|\n",
+        """\
+        sideways record a
+          | A          | Orc | Elf |
+          |------------|-----|-----|
+          | Hit points | 9   | 12  |
+        """,
+    ),
+    "a handout with blank headers and rows": (
+        'handout "A"\n | | |\n |-|-|\n |Name||\n |||\n',
+        'handout "A"\n  |      |   |\n  |------|---|\n  | Name |   |\n  |      |   |\n',
+    ),
+    "braces in a random table": (
+        "random a\n |A|\n |{ 2  times a } \\| {{|\n",
+        "random a\n  | A                    |\n  | { 2  times a } \\| {{ |\n",
+    ),
     "an example is flat": (
         'example "A"\n for b in 1..2\n    expect b > 0\n',
         'example "A"\n  for b in 1..2\n  expect b > 0\n',
@@ -165,8 +196,9 @@ def test_formatting_settles_at_once_and_changes_no_output(path):
 
 
 def test_whatever_parses_is_formatted_to_stay():
-    rng, original, parsed = random.Random(3), (SAMPLES / "sky_race.rules").read_text("utf-8"), 0
-    declarations = original.split("\n\n")
+    rng, parsed = random.Random(3), 0
+    declarations = (SAMPLES / "sky_race.rules").read_text("utf-8").split("\n\n")
+    declarations += [dedent(tidy) for _, tidy in LAYOUTS.values() if "|" in tidy or ":" in tidy]
     for _ in range(1500):
         text = rng.choice(declarations)
         for _ in range(rng.randint(1, 4)):

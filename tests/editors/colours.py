@@ -1,0 +1,41 @@
+"""Words whose colour depends on their place, between `«` and `»`. Both highlighters must agree."""
+
+RULE = "rule r(times: whole)\n  "
+RANDOM = "random loot\n  | d6 | Loot |\n  | 1 | "
+
+CASES = [
+    ("«sideways» record fighter", "keyword"),
+    ("hidden «random» loot", "keyword"),
+    ("«play» duel", "keyword"),
+    ("rule r(«times»: whole)", "name"),
+    ("rule r(bag: list of «whole»)", "type"),
+    (RULE + "«set» = 3", "name"),
+    (RULE + "«repeat» = 3", "name"),
+    (RULE + "«stop» = yes", "name"),
+    (RULE + "«set» hp = 3", "keyword"),
+    (RULE + "«track» hp: 0+ = 3", "keyword"),
+    (RULE + "«repeat»:", "keyword"),
+    (RULE + "«stop»", "keyword"),
+    (RULE + "«stop» if done", "keyword"),
+    (RULE + "«for» n in 1..3:", "keyword"),
+    (RULE + "repeat 3 «times»:", "keyword"),
+    (RULE + "repeat «3» times:", "number"),
+    (RULE + "repeat «times» times:", "name"),
+    (RULE + "repeat times «times»:", "keyword"),
+    (RULE + "repeat 2 * «times» times:", "name"),
+    (RULE + "repeat «until» done:", "keyword"),
+    (RULE + "repeat until «times» > 2:", "name"),
+    (RULE + "repeat until done or «times» > 2:", "name"),
+    (RULE + "repeat max(1, 2) times «until» done:", "keyword"),
+    (RULE + "x = «times» + 1", "name"),
+    (RULE + "roll x = «2d6!!kh1»", "number"),
+    (RULE + "roll x = «4d6dl1+1»", "number"),
+    (RULE + "roll x = «d20dl1»", "name"),
+    (RULE + "roll x = «reroll»(2d6, 1)", "function"),
+    (RANDOM + "{«2d4»} goblins |", "number"),
+    (RANDOM + "3 bags of {1d3 «times» loot} |", "keyword"),
+    (RANDOM + "{2 times «loot»} |", "name"),
+    (RANDOM + "{2d4} «goblins» |", "plain"),
+    (RANDOM + "a {{«2d4»}} |", "plain"),
+    ("choice c\n  | C | Note |\n  | A | a {«2d4»} |", "plain"),
+]
