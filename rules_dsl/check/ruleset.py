@@ -1,12 +1,14 @@
 """Checks a whole ruleset: declares every name, checks each declaration, then fills in the prose."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
+from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError, did_you_mean
+from rules_dsl.basics.source import Source
 from rules_dsl.check.assemble import Assembled
 from rules_dsl.check.bands import has_ranges_first
 from rules_dsl.check.columns import printed_cell
@@ -20,10 +22,11 @@ from rules_dsl.check.mentions import Mention
 from rules_dsl.check.notes import Piece, note_markdown
 from rules_dsl.check.random_tables import check_random
 from rules_dsl.check.rules import check_call_costs, check_rule
-from rules_dsl.check.scenarios import check_chart, check_example
+from rules_dsl.check.scenarios import check_chart, check_example, check_lone_show
 from rules_dsl.check.sets import check_set, declare_members
 from rules_dsl.check.tables import check_table
 from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Expr
 from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import title_of, write_const
 from rules_dsl.runtime import Dice, DiceTerm, member_key
@@ -43,14 +46,7 @@ class Checked(NamedTuple):
 
 
 def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Evaluate) -> Checked:
-    context = Context(problems, evaluate, _check_named)
-    _read_die(context, files.settings.get("die"))
-    if isinstance(files.head, tree.Broken):
-        context.die = 6  # any will do: it spares each roll of a code a second message
-    _declare(context, files.declarations)
-    context.declarations.check_all(
-        [*context.declarations.names_of("measure"), *context.declarations.nodes]
-    )
+    context = _with_names_checked(files, problems, evaluate)
     with suppress(Abandon):
         check_that_they_finish(context)
     declarations = []
@@ -67,7 +63,31 @@ def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Eva
         name, head, version, source, license, context.die, base, tuple(declarations), check_base
     )
     _warn_of_unused_values(context)
-    return Checked(ruleset, context.mentions)
+    shown = partial(_check_shown, files, evaluate)
+    return Checked(replace(ruleset, check_shown=shown), context.mentions)
+
+
+def _with_names_checked(files: Assembled, problems: Problems, evaluate: Evaluate) -> Context:
+    context = Context(problems, evaluate, _check_named)
+    _read_die(context, files.settings.get("die"))
+    if isinstance(files.head, tree.Broken):
+        context.die = 6  # any will do: it spares each roll of a code a second message
+    _declare(context, files.declarations)
+    context.declarations.check_all(
+        [*context.declarations.names_of("measure"), *context.declarations.nodes]
+    )
+    return context
+
+
+def _check_shown(
+    files: Assembled, evaluate: Evaluate, source: Source, names: Mapping[str, Expr]
+) -> Expr:
+    problems = Problems()
+    with suppress(Abandon):
+        shown = check_lone_show(_with_names_checked(files, problems, evaluate), source, names)
+        if not problems.has_errors:
+            return shown
+    raise RulesError(problems.in_order())
 
 
 def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset:

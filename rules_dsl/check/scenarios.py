@@ -1,5 +1,6 @@
 """Checks examples and charts: loops, runs with their supplied dice, and what is asked of them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import prod
@@ -7,7 +8,7 @@ from typing import Any
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.calls import declared_call
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context
@@ -41,6 +42,7 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Range
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import parse_part
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
 
 
@@ -74,6 +76,21 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
     return model.Chart(
         head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span, is_graph
     )
+
+
+def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> Expr:
+    """What a chart shows, where that is the whole of a text."""
+    at, scope = Span(source, 0, len(source.text)), Scope(is_example=True, allows_statistics=True)
+    scope.names.update({name: Binding(expr, at) for name, expr in names.items()})
+    return _shown(Checker(context, scope), parse_part("expression", at, context.problems))
+
+
+def _shown(checker: Checker, node: tree.Expr) -> Expr:
+    shown = checker.check(node)
+    if isinstance(record := present(shown.type), Answer):
+        hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
+        raise checker.report("type", node.span, "a chart's cell holds one value", hint)
+    return shown
 
 
 def _faulty_steps(callee: object) -> list[str]:
@@ -298,11 +315,7 @@ class _Scenario:
         checker = Checker(self.context, replace(scope, allows_statistics=bool(self.runs)))
         runs = tuple(self.runs)
         if line.keyword == "show":
-            shown = checker.check(line.value)
-            if isinstance(record := present(shown.type), Answer):
-                hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
-                raise self.report("type", line.value.span, "a chart's cell holds one value", hint)
-            self.lines.append(Expect(line.span, shown, runs))
+            self.lines.append(Expect(line.span, _shown(checker, line.value), runs))
         elif is_refused(checker, line.value):
             if not runs:
                 raise self.report(

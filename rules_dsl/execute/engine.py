@@ -100,6 +100,10 @@ class Engine:
             given.name: self._read(given, inputs) for given in self.plan.functions[name].parameters
         }
 
+    def read_input(self, name: str, wanted: str, inputs: Mapping[str, Any]) -> Any:
+        parameters = self.plan.functions[name].parameters
+        return self._read(next(given for given in parameters if given.name == wanted), inputs)
+
     def _read(self, given: Parameter, inputs: Mapping[str, Any]) -> Any:
         if given.name in inputs or given.default is None:
             value = inputs.get(given.name, ...)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from rules_dsl.basics.nodes import node
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
 from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type
@@ -275,6 +275,7 @@ class Ruleset:
     """`name` is the file's stem as an identifier; `base` is the title of the ruleset it extends.
 
     `check_base` gives that ruleset as it is without the house rules. Only sheets need it.
+    `check_shown` checks a chart's `show` that stands in no file, given the names that it may read.
     """
 
     name: str
@@ -286,6 +287,7 @@ class Ruleset:
     base: str | None
     declarations: tuple[Declaration, ...]
     check_base: Callable[[], Ruleset] | None = None
+    check_shown: Callable[[Source, Mapping[str, Expr]], Expr] | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Declaration]:
