@@ -109,9 +109,12 @@ def start() -> Json:
 
 def openers() -> list[str]:
     """The ways to start a declaration that has indented lines."""
-    kinds = {*vocabulary.LINE_STARTS, *vocabulary.SET_KINDS, *vocabulary.CALLABLE_KINDS, "amend"}
+    kinds = {*vocabulary.LINE_STARTS, *vocabulary.SET_KINDS, *vocabulary.CALLABLE_KINDS}
+    kinds |= {"amend", "handout"}
     prefixes = ["", *(f"{prefix} " for prefix in vocabulary.PREFIXES)]
-    return [f"{prefix}{kind} " for prefix in prefixes for kind in sorted(kinds - {"ruleset"})]
+    return [
+        f"{prefix}{kind} " for prefix in prefixes for kind in sorted(kinds - {"ruleset", "formula"})
+    ]
 
 
 if __name__ == "__main__":

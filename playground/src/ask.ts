@@ -5,6 +5,7 @@ import { button, type Child, el, fill, words } from "./dom.ts";
 import { bars, graph } from "./graph.ts";
 import type { Field, Figure, Files, Form, Roll } from "./protocol.ts";
 
+const AS_IN_THE_PRESET = "unchanged";
 const PAUSE = 250;
 
 /** What the designer has picked for one rule. It outlasts a rebuild. */
@@ -211,8 +212,9 @@ export class Ask {
       fill(this.roll);
       this.workSoon();
     };
-    const choices = field.choices.map((choice): [string, string] => [choice, choice]);
+    const choices = field.choices.map((choice): [string, string] => [choice, choice || AS_IN_THE_PRESET]);
     const control = choices.length ? picker(choices, value, pick) : textBox(value, pick);
+    if (field.hasDefault && "placeholder" in control) control.placeholder = field.start || AS_IN_THE_PRESET;
     control.disabled = [picked.over, picked.each].includes(field.name);
     return labelled(field.label, control, choices.length ? "" : field.takes);
   }
@@ -246,7 +248,7 @@ export class Ask {
     const question = { ...this.call(form), outputs };
     const axes = [over, each].filter(Boolean).map((name) => {
       const choices = form.fields.find((field) => field.name === name)?.choices;
-      return { name, values: choices?.length ? choices : values.split(",") };
+      return { name, values: choices?.length ? choices.filter(Boolean) : values.split(",") };
     });
     if (over) return [graph(await this.runner.ask("sweep", game, { ...question, axes }))];
     const odds = await this.runner.ask("odds", game, question);

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from rules_dsl.backends.odds_formats import Distribution, rows_of
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.explain import Explainer
 from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.types import Answer, present
+from rules_dsl.model.types import Answer, Record, StatBlock, present
 from rules_dsl.model.writing import spoken, write, write_chance
 from rules_dsl.page.shapes import Declined, Json, Tell, in_steps
 
@@ -18,7 +19,7 @@ Inputs = Mapping[str, str]
 def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
     rule, explainer = rule_named(ruleset, name), Explainer(needed_for(ruleset, name), None)
     try:
-        answer = explainer.engine.call(name, inputs, rolled={}, rng=explainer.rng)
+        answer = explainer.engine.call(name, gathered(rule, inputs), rolled={}, rng=explainer.rng)
     except explainer.engine.refusals as refusal:
         raise Declined(str(refusal)) from None
     values = explainer.engine.to_model(answer, rule.type)
@@ -38,7 +39,7 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
     known, distributions, refused = outputs_of(rule), [], ""
     for number, output in enumerate(outputs, 1):
         progress = in_steps(tell, f"result {number} of {len(outputs)}")
-        found = output_odds(engine, rule, known[output], inputs, {}, progress)
+        found = output_odds(engine, rule, known[output], gathered(rule, inputs), {}, progress)
         if found.refused == 1:
             raise Declined(found.refusal)
         if found.refused:
@@ -70,6 +71,23 @@ def _bars(distribution: Distribution) -> Json:
             for row in rows_of(distribution)
         ],
     }
+
+
+def gathered(rule: Rule, inputs: Inputs) -> dict[str, Any]:
+    """`hero=Brute` and `hero.hp=20` become one record, as an engine takes it."""
+    found: dict[str, Any] = {}
+    for given in rule.inputs:
+        start, record = f"{given.name}.", present(given.type)
+        cells = {key.removeprefix(start): v for key, v in inputs.items() if key.startswith(start)}
+        if cells and isinstance(record, Record):
+            default = given.default and given.default.value
+            if given.name not in inputs and isinstance(default, StatBlock):
+                usual = default.by_column.items()
+                cells = {key: write(cell, record.fields[key]) for key, cell in usual} | cells
+            found[given.name] = {record.name: inputs.get(given.name), **cells}
+        elif given.name in inputs:
+            found[given.name] = inputs[given.name]
+    return found
 
 
 def percent(chance: Fraction) -> str:

@@ -13,13 +13,15 @@ from rules_dsl.model.types import (
     Maybe,
     Named,
     Quantity,
+    Record,
     SetOf,
     Type,
     describe,
     is_numeric,
     present,
+    unit_of,
 )
-from rules_dsl.model.writing import spoken, title_of, unit_of, write, write_const, write_range
+from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
 from rules_dsl.page.shapes import Json
 
 # What a field holds at first, and what a graph runs over, where the rule does not limit it.
@@ -40,7 +42,11 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         "name": rule.head.name,
         "title": title_of(rule.head),
         "rolls": bool(rule.rolls),
-        "fields": [_field(ruleset, given, usual.get(given.name)) for given in rule.inputs],
+        "fields": [
+            field
+            for given in rule.inputs
+            for field in _fields(ruleset, given, usual.get(given.name))
+        ],
         "outputs": [
             {"name": name, "label": spoken(name)}
             for name, expr in outputs
@@ -62,18 +68,38 @@ def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
     }
 
 
+def _fields(ruleset: Ruleset, given: Input, usual: str | None) -> list[Json]:
+    """A record has a field for its preset, and one for each column. Blank keeps the cell."""
+    record = present(given.type)
+    if not isinstance(record, Record):
+        return [_field(ruleset, given, usual)]
+    columns = [
+        _field(ruleset, Input(f"{given.name}.{name}", type), None)
+        for name, type in record.fields.items()
+    ]
+    if not record.presets:
+        return columns
+    for column in columns:
+        choices = ["", *column["choices"]] if column["choices"] else []
+        column |= {"start": "", "hasDefault": True, "choices": choices}
+    return [_field(ruleset, given, usual if usual in record.presets else None), *columns]
+
+
 def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:
     type = present(given.type)
     choices = _choices(ruleset, given, type)
     start = choices[len(choices) // 2] if choices else _sample(given, type)
     if isinstance(given.type, Maybe):
         start, choices = "none", ["none", *choices] if choices else []
+    default = _default(given, choices)
+    if choices and default and default not in choices:
+        choices = [default, *choices]  # a preset with changes
     return {
         "name": given.name,
         "label": spoken(given.name),
         "takes": _takes(ruleset, given, type),
         "choices": choices,
-        "start": _default(given, choices) or usual or start,
+        "start": default or usual or start,
         "hasDefault": given.default is not None,
         "sweep": "" if choices else _sweep(given, type),
     }
@@ -88,6 +114,8 @@ def _default(given: Input, choices: list[str]) -> str:
 def _choices(ruleset: Ruleset, given: Input, type: Type) -> list[str]:
     if type is FLAG:
         return ["yes", "no"]
+    if isinstance(type, Record):
+        return list(type.presets)
     named = ruleset.by_name.get(type.name) if isinstance(type, Named) else None
     return [
         member.name

@@ -10,7 +10,7 @@ from rules_dsl.execute.odds.outputs import Odds, output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import FLAG, Type, is_numeric, present
 from rules_dsl.model.writing import spoken, write, write_rounded
-from rules_dsl.page.asking import Inputs, percent, rule_named
+from rules_dsl.page.asking import Inputs, gathered, percent, rule_named
 from rules_dsl.page.shapes import Declined, Json, Tell, in_steps
 
 MOST_POINTS, MOST_LINES = 200, 8
@@ -41,7 +41,9 @@ def sweep(
     over, *others = (Axis(axis.name, _spelled_out(axis.values)) for axis in axes)
     series = [{each.name: value} for each in others for value in each.values] or [{}]
     middle = {**inputs, **series[0], over.name: over.values[len(over.values) // 2]}
-    output = _most_telling(engine, rule, middle, outputs, needs_one_line=bool(others))
+    output = _most_telling(
+        engine, rule, gathered(rule, middle), outputs, needs_one_line=bool(others)
+    )
     expr, total = outputs_of(rule)[output], len(series[:MOST_LINES]) * len(over.values)
 
     lines, refusals, done = [], [], 0
@@ -50,7 +52,7 @@ def sweep(
         for value in over.values:
             done += 1
             progress = in_steps(tell, f"point {done} of {total}")
-            given = {**inputs, **fixed, over.name: value}
+            given = gathered(rule, {**inputs, **fixed, over.name: value})
             cases.append(output_odds(engine, rule, expr, given, {}, progress))
             if cases[-1].refused:
                 refusals.append(f"Refused at {value}: {cases[-1].refusal}")
@@ -113,11 +115,9 @@ def _lines(cases: Sequence[Odds], type: Type) -> list[tuple[str, list[Json | Non
 
 
 def _mean(case: Odds, type: Type) -> Json | None:
-    given = {value: chance for value, chance in case.chances.items() if value is not None}
-    if case.refused or not given:
+    if case.refused or case.mean is None:
         return None
-    mean = Fraction(sum(value * chance for value, chance in given.items()), sum(given.values()))
-    return {"value": float(mean), "text": write_rounded(mean, type)}
+    return {"value": float(case.mean), "text": write_rounded(case.mean, type)}
 
 
 def _chance(case: Odds, value: Any) -> Json | None:

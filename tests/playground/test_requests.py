@@ -117,6 +117,27 @@ def test_a_sweep_of_too_many_values_or_none_is_declined(ask, values):
     assert "1 to 200 values" in reply["declined"]
 
 
+def test_a_record_is_asked_for_by_its_preset_and_its_columns(ask):
+    text = """
+    record fighter
+      | Fighter | AC | Damage |
+      | Guard   | 16 | 1d6    |
+      | Brute   | 13 | 1d12   |
+    rule strike(foe: fighter, hero: fighter = fighter(Guard, damage = 1d4))
+      roll swing = d20
+      roll harm = hero.damage
+      give hit = swing >= foe.ac
+    """
+    (form,) = ask("build", text)["forms"]
+    assert [f["name"] for f in form["fields"]][:3] == ["foe", "foe.ac", "foe.damage"]
+    call = {"rule": "strike", "inputs": {"foe": "Brute", "hero.ac": "1"}}
+    hit, harm = ask("odds", text, **call, outputs=["hit", "harm"])["outputs"]
+    assert (hit["rows"][1]["exact"], harm["summary"]) == ("2/5", "mean 2.5")
+    axes = [{"name": "foe.ac", "values": ["11", "20"]}]
+    (line,) = ask("sweep", text, **call, axes=axes, outputs=["hit"])["lines"]
+    assert [point["value"] for point in line["points"]] == [50, 5]
+
+
 def test_a_bad_input_is_declined_in_the_words_of_the_engine(ask):
     call = {"rule": "climb", "inputs": {"wall": "Rough", "skill": "9"}}
     for reply in ask("roll", CLIMB, **call), ask("odds", CLIMB, **call, outputs=["total"]):
