@@ -212,9 +212,13 @@ export class Ask {
       fill(this.roll);
       this.workSoon();
     };
-    const choices = field.choices.map((choice): [string, string] => [choice, choice || AS_IN_THE_PRESET]);
+    const choices = field.choices.map((choice): [string, string] => [
+      choice,
+      choice || AS_IN_THE_PRESET,
+    ]);
     const control = choices.length ? picker(choices, value, pick) : textBox(value, pick);
-    if (field.hasDefault && "placeholder" in control) control.placeholder = field.start || AS_IN_THE_PRESET;
+    if (field.hasDefault && "placeholder" in control)
+      control.placeholder = field.start || AS_IN_THE_PRESET;
     control.disabled = [picked.over, picked.each].includes(field.name);
     return labelled(field.label, control, choices.length ? "" : field.takes);
   }

@@ -47,7 +47,7 @@ export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
       const request = { name: file.name, text: await textOf(file) };
       notify(`Reading \`${file.name}\`…`);
       const brought = await studio.runner.ask("bring", studio.shelf.game, request);
-      await preview(studio, brought, file.name.replace(/\.\w+$/, ""), "");
+      if (brought) await preview(studio, brought, file.name.replace(/\.\w+$/, ""), "");
     }
   } catch (error) {
     if (error instanceof Outdated) return;
@@ -69,9 +69,16 @@ export async function offerImport(studio: Studio, text: string, from: number): P
   );
   if (!isAtFault) return;
   try {
-    const brought = await studio.runner.ask("bring", game, { name: "", text });
+    // What the game declares is plain only without the paste.
+    const before = game.files[game.open]?.replace(text, "") ?? "";
+    const files = { ...game.files, [game.open]: before };
+    const brought = await studio.runner.ask("bring", { ...game, files }, { name: "", text });
+    if (!brought) return;
     const look = () => preview(studio, brought, "tables", text);
-    if (brought.text) notify("That looks like a table. Turn it into rules?", ["Import…", look]);
+    notify(`That looks like a ${brought.isRuleset ? "chapter" : "table"}. Turn it into rules?`, [
+      "Import…",
+      look,
+    ]);
   } catch (error) {
     if (/[\t|]/.test(text) && !(error instanceof Outdated)) notify((error as Error).message);
   }

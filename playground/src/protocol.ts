@@ -124,7 +124,7 @@ export interface Requests {
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, { outputs: Bars[]; fixed: Figure[]; refused: string }];
   sweep: [Call & { axes: { name: string; values: string[] }[]; outputs: string[] }, Sweep];
-  bring: [{ name: string; text: string }, Brought];
+  bring: [{ name: string; text: string }, Brought | null];
 }
 
 export type Assets = Record<"wasm" | "stdlib" | "app", ArrayBuffer>;

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
@@ -121,7 +122,17 @@ def colours(text: str) -> list[tuple[int, int, str]]:
     return found
 
 
-def is_rule_text(text: str) -> bool:
-    """Whether it has a declaration with lines of its own, which prose and cells do not."""
-    blocks = Document(Source("", text)).blocks
-    return any(block.kind and block.name and block.body for block in blocks)
+class Declaration(NamedTuple):
+    """Prose may begin like one, but then it has no indented lines."""
+
+    kind: str
+    name: str
+    has_lines: bool
+
+
+def declarations_in(text: str) -> list[Declaration]:
+    return [
+        Declaration(block.kind, block.name.text, any(line.indent for line in block.body))
+        for block in Document(Source("", text)).blocks
+        if block.name
+    ]

@@ -56,7 +56,7 @@ class Server:
         if request["kind"] == "build":
             return building.build(desk, tell)
         if request["kind"] == "bring":
-            return bringing.bring(request["name"], request["text"])
+            return bringing.bring(desk, request["name"], request["text"])
         call = desk.ruleset(), request["rule"], request["inputs"]
         if request["kind"] == "roll":
             return asking.roll(*call)

@@ -146,7 +146,30 @@ def test_a_bad_input_is_declined_in_the_words_of_the_engine(ask):
 
 def test_pasted_rule_text_is_not_offered_for_import(ask):
     text = (RULESETS / "range_vehicles.rules").read_text("utf-8")
-    assert ask("bring", CLIMB, name="", text=text)["text"] == ""
+    assert ask("bring", CLIMB, name="", text=text) is None
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Wall\tCost\nBrick\t2 gp\nOak\t5 gp\n",
+        "Wall,Cost\nBrick,2 gp\nOak,5 gp\n",
+        "| Wall | Cost |\n|---|---|\n| Brick | 2 gp |\n| Oak | 5 gp |\n",
+        "Wall | Cost\n--- | ---\nBrick | 2 gp\nOak | 5 gp\n",
+    ],
+)
+def test_a_table_fits_in_beside_the_names_and_units_of_the_game(ask, table):
+    game = f"measure money: gp\n{CLIMB}\n"
+    brought = ask("bring", game, name="", text=table)
+    expect = 'example "Oak"\n  expect Oak.cost is 5 gp\n'
+    assert ask("build", game + brought["text"] + expect)["failures"] == []
+
+
+def test_a_chapter_becomes_a_ruleset_with_the_importers_notes(ask):
+    text = "# Roads\n\n## Omens\n\n| d4 | Omen |\n|---|---|\n| 1–2 | Crows |\n| 4 | Fog |\n"
+    brought = ask("bring", CLIMB, name="", text=text)
+    assert brought["isRuleset"] and brought["text"].startswith('ruleset "Roads"')
+    assert "covers 3" in brought["notes"][0]
 
 
 @pytest.mark.parametrize("game", kit.recipes() + kit.shipped_games(), ids=lambda game: game["open"])
