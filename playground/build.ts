@@ -47,13 +47,23 @@ async function warmedUp(app: Files, content: Content): Promise<{ app: Files; std
     delete stdlib[source];
     stdlib[`${source}c`] = python.FS.readFile(bytecode);
   }
-  const cached = written.app.map((path) => [path, python.FS.readFile(`${APP}/${path}`)]);
-  return { app: { ...app, ...Object.fromEntries(cached) }, stdlib };
+  const compiled = { ...app };
+  for (const path of written.app) {
+    const data = python.FS.readFile(`${APP}/${path}`);
+    // A library's bytecode takes the place of its source. The compiler reads some of its own.
+    const source = path.replace(/__pycache__\/(\w+)\..*/, "$1.py");
+    if (path.startsWith("rules_dsl/")) compiled[path] = data;
+    else {
+      delete compiled[source];
+      compiled[`${source}c`] = data;
+    }
+  }
+  return { app: compiled, stdlib };
 }
 
 /** Stored only, since one gzip over the whole archive comes out smaller. */
 const archive = (files: Files) => zipSync(files, { level: 0, mtime: "2000-01-01" });
-const packed = (data: Uint8Array | string) => gzipSync(data).toString("base64");
+const packed = (data: Uint8Array | string) => gzipSync(data, { level: 8 }).toString("base64");
 
 const [interpreter, out] = process.argv.slice(2);
 if (!interpreter || !out) throw new Error("Usage: tsx build.ts PYTHON OUT.html");

@@ -101,6 +101,7 @@ export class Editor {
     if (file !== this.file) {
       this.states.set(this.file, this.view.state);
       this.view.setState(this.states.get(file) ?? this.newState(text));
+      this.view.dispatch({ scrollIntoView: true });
       this.file = file;
     }
     const old = this.view.state.doc.toString();

@@ -10,8 +10,8 @@ from rules_dsl.execute.explain import Explainer
 from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import Answer, Record, StatBlock, present
-from rules_dsl.model.writing import spoken, write, write_chance
-from rules_dsl.page.shapes import Declined, Json, Tell, in_steps
+from rules_dsl.model.writing import write, write_chance
+from rules_dsl.page.shapes import Declined, Json, Tell, in_steps, label_of
 
 Inputs = Mapping[str, str]
 
@@ -25,7 +25,7 @@ def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
     values = explainer.engine.to_model(answer, rule.type)
     return {
         "outputs": [
-            {"label": spoken(output), "text": write(values[output], type)}
+            {"label": label_of(output, ruleset), "text": write(values[output], type)}
             for output, type in rule.type.fields.items()
             if values[output] is not None and not isinstance(present(type), Answer)
         ],
@@ -46,9 +46,9 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
             refused = f"Refused {percent(found.refused)} of the time: {found.refusal}"
         distributions.append(Distribution(output, known[output].type, list(found.chances.items())))
     return {
-        "outputs": [_bars(each) for each in distributions if not each.is_fixed],
+        "outputs": [_bars(each, ruleset) for each in distributions if not each.is_fixed],
         "fixed": [
-            {"label": spoken(each.name), "text": write(each.chances[0][0], each.type)}
+            {"label": label_of(each.name, ruleset), "text": write(each.chances[0][0], each.type)}
             for each in distributions
             if each.is_fixed and each.chances[0][0] is not None
         ],
@@ -56,9 +56,9 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
     }
 
 
-def _bars(distribution: Distribution) -> Json:
+def _bars(distribution: Distribution, ruleset: Ruleset) -> Json:
     return {
-        "label": spoken(distribution.name),
+        "label": label_of(distribution.name, ruleset),
         "summary": distribution.summary,
         "rows": [
             {

@@ -21,8 +21,8 @@ from rules_dsl.model.types import (
     present,
     unit_of,
 )
-from rules_dsl.model.writing import spoken, title_of, write, write_const, write_range
-from rules_dsl.page.shapes import Json
+from rules_dsl.model.writing import title_of, write, write_const, write_range
+from rules_dsl.page.shapes import Json, label_of
 
 # What a field holds at first, and what a graph runs over, where the rule does not limit it.
 _SAMPLES: dict[Type, str] = {CODE: "3D", DICE: "2d6", PERCENT: "50%"}
@@ -48,7 +48,7 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
             for field in _fields(ruleset, given, usual.get(given.name))
         ],
         "outputs": [
-            {"name": name, "label": spoken(name)}
+            {"name": name, "label": label_of(name, ruleset)}
             for name, expr in outputs
             if present(expr.type) is not POOL
         ],
@@ -96,7 +96,7 @@ def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:
         choices = [default, *choices]  # a preset with changes
     return {
         "name": given.name,
-        "label": spoken(given.name),
+        "label": label_of(given.name, ruleset),
         "takes": _takes(ruleset, given, type),
         "choices": choices,
         "start": default or usual or start,

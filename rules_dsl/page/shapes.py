@@ -7,9 +7,11 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from rules_dsl.backends.words import term
 from rules_dsl.basics.diagnostics import Diagnostic
 from rules_dsl.basics.source import Span
 from rules_dsl.chances.budget import Progress
+from rules_dsl.model.ruleset import Ruleset
 
 Json = dict[str, Any]
 # Is told in a few words how far some long work has come.
@@ -51,6 +53,11 @@ def problem(found: Diagnostic) -> Json:
         "hint": found.hint,
         "also": [place(span) | {"label": text} for span, text in found.also],
     }
+
+
+def label_of(name: str, ruleset: Ruleset) -> str:
+    """As the sheets spell it: `hero.hp` is `hero HP` in a game with a column `HP`."""
+    return " ".join(term(part, ruleset) for part in name.split("."))
 
 
 def sentence(message: str) -> str:

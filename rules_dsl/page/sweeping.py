@@ -9,9 +9,9 @@ from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.odds.outputs import Odds, output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import FLAG, Type, is_numeric, present
-from rules_dsl.model.writing import spoken, write, write_rounded
+from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.page.asking import Inputs, gathered, percent, rule_named
-from rules_dsl.page.shapes import Declined, Json, Tell, in_steps
+from rules_dsl.page.shapes import Declined, Json, Tell, in_steps, label_of
 
 MOST_POINTS, MOST_LINES = 200, 8
 _WHOLES = re.compile(r"([-+]?\d{1,9}) *(?:\.\.|to|–|-) *([-+]?\d{1,9})")
@@ -64,10 +64,11 @@ def sweep(
     notes, is_mean = refusals[:1], is_numeric(present(expr.type))
     if (count := max(len(lines), len(series))) > MOST_LINES:
         notes.append(f"Only the first {MOST_LINES} of {count} lines are drawn.")
-    by = " and ".join(spoken(axis.name) for axis in axes)
+    figure = "average" if is_mean else "chance"
+    by = " and ".join(label_of(axis.name, ruleset) for axis in axes)
     return {
-        "title": f"{spoken(output)}: the {'average' if is_mean else 'chance'} by {by}",
-        "over": spoken(over.name),
+        "title": f"{label_of(output, ruleset)}: the {figure} by {by}",
+        "over": label_of(over.name, ruleset),
         "along": over.values,
         "isChance": not is_mean,
         "lines": lines[:MOST_LINES],
