@@ -1,7 +1,7 @@
 """Tells the steps of one call in the author's words, as the explaining engine takes them."""
 
 from collections.abc import Sequence
-from random import Random
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rules_dsl.backends.words import capitalised, printed_cell, term
@@ -9,39 +9,64 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.retelling import Retelling
+from rules_dsl.execute.watched_dice import WatchedDice, each_die
 from rules_dsl.lower import events
-from rules_dsl.model.expressions import Call, Const, Expr, Field
-from rules_dsl.model.ruleset import Column, NamedSet, Rule, Ruleset, Table, inputs_of
-from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import PERCENT, PERCENT_DICE, WHOLE, Answer, Type, item_of, present
+from rules_dsl.model.expressions import Const, Expr, Field, operands_of
+from rules_dsl.model.ruleset import Column, NamedSet, Row, Rule, Ruleset, Table, inputs_of
+from rules_dsl.model.steps import (
+    Arm,
+    Branch,
+    Change,
+    Each,
+    Invoke,
+    Let,
+    Require,
+    Roll,
+    Rounds,
+    Stop,
+    Track,
+    all_steps,
+)
+from rules_dsl.model.types import (
+    BRACES,
+    NONE,
+    PERCENT,
+    PERCENT_DICE,
+    TEXT,
+    WHOLE,
+    Answer,
+    Type,
+    item_of,
+    present,
+)
 from rules_dsl.model.writing import title_of, write
 
 _MOST_FACES = 40
 
 
 class Told(NamedTuple):
-    """One sentence. `depth` counts the calls that it is inside."""
+    """One sentence. `depth` counts the calls and rounds that it is inside."""
 
     depth: int
     at: Span
     words: str
 
 
-class _WatchedDice(Random):
-    def __init__(self, seed: int | None) -> None:
-        super().__init__(seed)
-        self.faces: list[int] = []
+@dataclass
+class _Loop:
+    """A loop that is under way. `depth` is that of its own lines, outside its rounds."""
 
-    def randint(self, a: int, b: int) -> int:
-        self.faces.append(super().randint(a, b))
-        return self.faces[-1]
+    step: Rounds | Each
+    depth: int
+    rounds: int = 0
+    has_ended: bool = False
 
 
 class Explainer:
     """Call `engine` with `rng`, then read `told`."""
 
     def __init__(self, ruleset: Ruleset, seed: int | None) -> None:
-        self.ruleset, self.rng = ruleset, _WatchedDice(seed)
+        self.ruleset, self.rng = ruleset, WatchedDice(seed)
         self.engine = Engine(ruleset, listener=self._hear)
         self.told: list[Told] = []
         self._depth = 0
@@ -49,13 +74,13 @@ class Explainer:
         self._shifts: list[str] = []
         self._dice: Any = None
         self._supplied: set[Roll | Invoke] = set()
-        self._change: tuple[Any, str] = (
-            None,
-            "",
-        )  # a tracked value before its range, and how it came
         self._entered: list[Span] = []
-        self._rounds: list[int] = []  # of each loop that is under way
-        self._in_round: list[bool] = []
+        self._loops: list[_Loop] = []
+        self._change: tuple[Any, Retelling] | None = None  # before its range holds the new value
+        self._skipped: Told | None = None
+        rules = (each for each in ruleset.declarations if isinstance(each, Rule))
+        steps = (step for rule in rules for step in all_steps(rule.steps))
+        self._later_arms = {arm for s in steps if isinstance(s, Branch) for arm in s.arms[1:]}
 
     def _hear(self, number: int, first: Any, *rest: Any) -> Any:
         match event := self.engine.plan.events[number]:
@@ -79,10 +104,7 @@ class Explainer:
             case events.Supplying():
                 (self._supplied.add if first else self._supplied.discard)(event.step)
             case events.Changing():
-                self._change = (
-                    first,
-                    self._how(event.step.value, first, self._retelling(event.shown, rest)),
-                )
+                self._change = first, self._retelling(event.shown, rest)
             case events.Looping():
                 self._loop(event, rest)
             case events.BracesRolled():
@@ -103,39 +125,40 @@ class Explainer:
     def _loop(self, event: events.Looping, item: Sequence[Any]) -> None:
         step = event.step
         if event.moment == "start":
-            self._rounds.append(0)
-            self._in_round.append(False)
+            self._loops.append(_Loop(step, self._depth))
             return
-        self._end_round()
+        loop = self._loops[-1]
+        self._depth = loop.depth
         if event.moment == "end":
-            self._in_round.pop()
-            rounds = self._rounds.pop()
-            played = (
-                f"after {rounds:,} round{'' if rounds == 1 else 's'}"
-                if rounds
-                else "before its first round"
-            )
-            if isinstance(step, Rounds) or not rounds:
-                self._tell(step.span, f"That ends it, {played}")
+            if not loop.rounds and not loop.has_ended:
+                self._tell(step.span, "No round is played")
+            self._loops.pop()
             return
-        self._rounds[-1] += 1
-        title = f"Round {self._rounds[-1]:,}"
+        loop.rounds += 1
+        title = f"Round {loop.rounds:,}"
         if isinstance(step, Each):
             value = self._write(item[0], item_of(step.values.type))
-            title = f"For {term(step.name, self.ruleset)} {value}"
+            title += f": {term(step.name, self.ruleset)} {value}"
         self._tell(step.span, title)
-        self._depth, self._in_round[-1] = self._depth + 1, True
+        self._depth += 1
 
-    def _end_round(self) -> None:
-        if self._in_round[-1]:
-            self._depth, self._in_round[-1] = self._depth - 1, False
+    def _test_for_the_end(self, step: Rounds | Stop, known: Retelling, holds: bool) -> None:
+        loop = self._loops[-1]
+        if holds:
+            condition = step.until if isinstance(step, Rounds) else step.condition
+            reason = f"{capitalised(known.fact(condition, True))}, which" if condition else "That"
+            when = f"after {loop.rounds:,} rounds"
+            if loop.rounds < 2:
+                when = "after one round" if loop.rounds else "before the first round"
+            self._depth, loop.has_ended = loop.depth, True
+            self._tell(step.span, f"{reason} ends it {when}")
+        self._shifts.clear()
 
     def _braces(self, column: Column, text: str | None) -> None:
         self.rng.faces.clear()
-        if text and f" says {text}" not in self.told[-1].words:
-            self._tell(
-                self._entered[-1], f"Rolled out, {term(column.name, self.ruleset)} is “{text}”"
-            )
+        if text and f"“{text}”" not in self.told[-1].words:
+            name = capitalised(term(column.name, self.ruleset))
+            self._tell(self._entered[-1], f"{name} comes to “{text}”")
 
     def _shift(self, after: Any, step: Any, by: int) -> None:
         way = f"{abs(by)} {'step' if abs(by) == 1 else 'steps'} {'up' if by > 0 else 'down'}"
@@ -156,28 +179,25 @@ class Explainer:
             else " | ".join(k.text.replace("..", " to ") for k in row.keys)
         )
         if isinstance(table, Table) and table.head.name not in self.ruleset.by_name:
-            cells = "; ".join(
-                f"{term(column.name, self.ruleset)} {printed_cell(cell, self.ruleset)}"
-                if place
-                else printed_cell(cell, self.ruleset)
-                for place, (column, cell) in enumerate(zip(table.columns, row.cells, strict=True))
-            )
-            self._tell(row.span, f"In “{title_of(table.head)}”, {inputs[0]} says {cells}")
+            self._random_row(table, row, inputs[0])
             return
         found = f"the row “{keys}” says {self._write(answer, table.type)}"
         self._tell(row.span, f"Look up {listing(given)} in “{title_of(table.head)}”: {found}")
         if self.told[-2:-1] == self.told[-1:]:  # each column that is read looks the row up again
             self.told.pop()
 
+    def _random_row(self, table: Table, row: Row, total: int) -> None:
+        cells: list[str] = []
+        for column, cell in zip(table.columns, row.cells, strict=True):
+            words = printed_cell(cell, self.ruleset)
+            if present(column.type) in (TEXT, BRACES) and cell.type is not NONE:
+                words = f"“{words}”"
+            cells.append(f"{term(column.name, self.ruleset)} {words}" if cells else words)
+        self._tell(row.span, f"In “{title_of(table.head)}”, {total} gives {', '.join(cells)}")
+
     def _test(self, step: Arm | Require | Rounds | Stop, known: Retelling, holds: bool) -> None:
         if isinstance(step, Rounds | Stop):
-            condition = step.until if isinstance(step, Rounds) else step.condition
-            if isinstance(step, Rounds):
-                self._end_round()
-            if holds:
-                reason = capitalised(known.fact(condition, True)) if condition else ""
-                self._tell(step.span, f"{reason}, so stop" if reason else "Stop")
-            self._shifts.clear()
+            self._test_for_the_end(step, known, holds)
             return
         assert step.condition
         fact = capitalised(known.fact(step.condition, holds))
@@ -187,8 +207,18 @@ class Explainer:
                 step.span, "That is not allowed" if is_flat else f"{fact}, which is not allowed"
             )
         elif isinstance(step, Arm) and not all(isinstance(s, Require) for s in step.steps):
-            self._tell(step.span, f"{fact}, so this case {'applies' if holds else 'is skipped'}")
+            self._tell_case(step, fact, holds)
         self._shifts.clear()
+
+    def _tell_case(self, arm: Arm, fact: str, holds: bool) -> None:
+        if not self._loops:
+            self._tell(arm.span, f"{fact}, so this case {'applies' if holds else 'is skipped'}")
+            return
+        # Round after round, only the test that settles a branch is worth hearing.
+        if arm in self._later_arms and self.told[-1] is self._skipped:
+            self.told.pop()
+        self._tell(arm.span, fact)
+        self._skipped = None if holds else self.told[-1]
 
     def _done(self, step: Let | Roll | Invoke | Track | Change, known: Retelling) -> None:
         match step:
@@ -206,7 +236,7 @@ class Explainer:
     def _tell_value(self, step: Let, known: Retelling) -> None:
         expr = step.value
         is_told = isinstance(expr, Field) and isinstance(expr.base.type, Answer)
-        if is_told or isinstance(expr, Call) or isinstance(present(expr.type), Answer):
+        if is_told or known.tells_itself(expr) or isinstance(present(expr.type), Answer):
             return
         value = self._write(known.values[step.name], expr.type)
         how = self._how(expr, known.values[step.name], known)
@@ -217,15 +247,40 @@ class Explainer:
         how, reasons = known.working(expr, value)
         if known.is_shift(expr):
             how, self._shifts = "; ".join(self._shifts), []
-        return (f": {how}" if how else "") + (f", since {listing(reasons)}" if reasons else "")
+        return (f": {how}" if how else "") + _since(reasons)
 
     def _tell_change(self, step: Track | Change, value: Any) -> None:
-        (unheld, how), verb = self._change, "starts at" if isinstance(step, Track) else "is now"
-        name = capitalised(term(step.name, self.ruleset))
-        words = f"{name} {verb} {self._write(value, step.value.type)}{how}"
+        assert self._change
+        unheld, known = self._change
+        name, shown = (
+            capitalised(term(step.name, self.ruleset)),
+            self._write(value, step.value.type),
+        )
+        if isinstance(value, str):
+            shown = f"“{shown}”"
+        if isinstance(step, Track):
+            if isinstance(step.value, Const) and value in (0, "", (), None):
+                return
+            words = f"{name} starts at {shown}{self._how(step.value, unheld, known)}"
+        elif self._counts_the_rounds(step, value):
+            return
+        elif unheld == known.values.get(step.name, ...):
+            words = f"{name} stays at {shown}"
+        elif move := known.movement(step):
+            words = f"{name} {move[0]} to {shown}{_since(move[1])}"
+        else:
+            words = f"{name} is now {shown}{self._how(step.value, unheld, known)}"
         if value != unheld:
-            words += f", but it goes no {'lower' if unheld < value else 'higher'}"
+            words += f", and can go no {'lower' if unheld < value else 'higher'}"
         self._tell(step.span, words)
+
+    def _counts_the_rounds(self, step: Change, value: Any) -> bool:
+        """Then the heading of the round has said it."""
+        if not self._loops or step not in self._loops[-1].step.steps:
+            return False
+        added = operands_of(step.value, "+")
+        is_one_more = bool(added) and isinstance(added[1], Const) and added[1].value == 1
+        return is_one_more and step.value.type is WHOLE and value == self._loops[-1].rounds
 
     def _tell_roll(self, step: Roll, known: Retelling) -> None:
         faces, type = self.rng.faces, PERCENT if step.dice.type is PERCENT_DICE else WHOLE
@@ -238,7 +293,8 @@ class Explainer:
         elif list(map(str, faces)) == [result.rstrip("%")]:
             outcome = f"the die shows {result}"
         else:
-            outcome = f"the dice show {listing(list(map(str, faces)), most=_MOST_FACES)}{makes}"
+            shown = listing(each_die(self._dice, faces), most=_MOST_FACES)
+            outcome = f"the dice show {shown}{makes}"
         faces.clear()
         self._tell(step.span, f"Roll {self._dice} for {term(step.name, self.ruleset)}: {outcome}")
 
@@ -252,3 +308,7 @@ class Explainer:
         if self._shifts:
             words, self._shifts = f"{words} ({'; '.join(self._shifts)})", []
         self.told.append(Told(self._depth, at, words if words.endswith(".") else f"{words}."))
+
+
+def _since(reasons: Sequence[str]) -> str:
+    return f", since {listing(reasons)}" if reasons else ""

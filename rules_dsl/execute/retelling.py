@@ -3,20 +3,34 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rules_dsl.backends.words import condition_words, phrase
+from rules_dsl.backends.words import condition_words, noun_words, phrase
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
     Op,
+    Template,
     ValueRef,
     map_children,
     operands_of,
 )
-from rules_dsl.model.types import CODE, FLAG, NONE, Answer, Named, Record, SetOf, present
+from rules_dsl.model.ruleset import Formula
+from rules_dsl.model.steps import Change
+from rules_dsl.model.types import (
+    CODE,
+    FLAG,
+    NONE,
+    Answer,
+    Named,
+    Record,
+    SetOf,
+    is_numeric,
+    present,
+)
 from rules_dsl.model.writing import spoken
 
 
@@ -33,11 +47,27 @@ class Retelling(NamedTuple):
             return "", [self.fact(expr, value)]
         reasons: list[str] = []
         taken = self._taken(expr, reasons)
-        if isinstance(taken, Const | Call):
+        if isinstance(taken, Const | Template | Copy) or self.tells_itself(taken):
             return "", reasons
         if isinstance(taken, ValueRef):
             return f"the same as {phrase(_bare(taken), self.engine.ruleset)}", reasons
         return phrase(taken, self.engine.ruleset), reasons
+
+    def tells_itself(self, expr: Expr) -> bool:
+        """A lookup and a called rule have sentences of their own, and a formula has none."""
+        declared = self.engine.ruleset.by_name
+        return isinstance(expr, Call) and not isinstance(declared[expr.name], Formula)
+
+    def movement(self, step: Change) -> tuple[str, list[str]] | None:
+        """`drops by damage (4)` and why that much, for a step that only adds or takes away."""
+        sides = operands_of(step.value, "+", "-")
+        if not sides or not is_numeric(step.value.type):
+            return None
+        if not (isinstance(sides[0], Local) and sides[0].name == step.name):
+            return None
+        reasons: list[str] = []
+        amount = "".join(noun_words(self._taken(sides[1], reasons), self.engine.ruleset))
+        return f"{'rises' if operands_of(step.value, '+') else 'drops'} by {amount}", reasons
 
     def is_shift(self, expr: Expr) -> bool:
         return isinstance(expr, Op) and expr.operator in ("shift_up", "shift_down")

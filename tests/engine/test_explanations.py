@@ -1,0 +1,100 @@
+"""What `--explain` says of rounds, formulas, random tables and dice that are thrown again."""
+
+from support import checked
+
+from rules_dsl.execute.explain import Explainer
+
+
+def told(text, rolled=None, faces=()):
+    """The sentences for a call of `f`, whose dice show these faces."""
+    explainer, faces = Explainer(checked(text), 1), iter(faces)
+    explainer.rng.randrange = lambda *_: next(faces)
+    explainer.engine.call("f", {}, rolled=rolled or {}, rng=explainer.rng)
+    return ["  " * (line.depth - 1) + line.words for line in explainer.told[1:]]
+
+
+def test_a_fight_reads_round_by_round():
+    text = """
+        rule f()
+          track life: 0+ = 7
+          track rounds = 0
+          repeat until life is 0:
+            set rounds = rounds + 1
+            roll face = d20
+            if face is 20:
+              harm = 9
+            else if face > 10:
+              harm = 4
+            else:
+              harm = 0
+            set life = life - harm
+    """
+    assert told(text, faces=[3, 11, 20]) == [
+        "Life starts at 7.",
+        "Round 1.",
+        "  Roll 1d20 for face: the die shows 3.",
+        "  Face (3) is at most 10.",
+        "  Harm is 0.",
+        "  Life stays at 7.",
+        "Round 2.",
+        "  Roll 1d20 for face: the die shows 11.",
+        "  Face (11) is above 10.",
+        "  Harm is 4.",
+        "  Life drops by harm (4) to 3.",
+        "Round 3.",
+        "  Roll 1d20 for face: the die shows 20.",
+        "  Face is 20.",
+        "  Harm is 9.",
+        "  Life drops by harm (9) to 0, and can go no lower.",
+        "Life is 0, which ends it after 3 rounds.",
+    ]
+
+
+def test_nested_loops_keep_their_own_rounds():
+    text = """
+        formula twice(n: whole) = 2 * n
+        rule f()
+          track paces = 0
+          for day in 1..2:
+            repeat day - 1 times:
+              pace = twice(day)
+              set paces = paces + pace
+              stop
+          give far = paces > 3
+    """
+    assert told(text) == [
+        "Round 1: day 1.",
+        "  No round is played.",
+        "Round 2: day 2.",
+        "  Round 1.",
+        "    Pace is 4: the twice for day (2).",
+        "    Paces rises by pace (4) to 4.",
+        "  That ends it after one round.",
+        "Far is yes, since paces (4) is above 3.",
+    ]
+
+
+def test_each_die_is_told_with_its_further_throws():
+    text = "rule f()\n  roll top = reroll(2d6!!kh1, 1)\n  roll coded = 2D"
+    assert told(text, faces=[1, 6, 2, 5, 3, 4]) == [
+        "Roll reroll(2d6!!kh1, 1) for top: the dice show 1 rerolled to 6 + 2 and 5, which makes 8.",
+        "Roll 2D for coded: the dice show 3 and 4, which makes 7.",
+    ]
+
+
+def test_a_random_table_tells_each_row_and_what_comes_of_them():
+    text = """
+        random f "Road"
+          | d2 | Sight              | Hours |
+          | 1  | {2d4} {beast}      | 2     |
+          | 2  | nothing            | 0     |
+        random beast
+          | Beast  |
+          | wolves |
+    """
+    assert told(text, {"total": 1, "braces": [5, 1]}) == [
+        "Roll 1d2 for total: the dice at the table gave 1.",
+        "In “Road”, 1 gives “2d4 Beast”, hours 2.",
+        "In “Beast”, 1 gives “wolves”.",
+        "Sight comes to “5 wolves”.",
+    ]
