@@ -17,6 +17,7 @@ from rules_dsl.importer.assembly import Declared, assemble, refusal
 from rules_dsl.importer.grid import Findings
 from rules_dsl.importer.markdown import Chapter, read_markdown
 from rules_dsl.importer.markup import words_of
+from rules_dsl.importer.mending import pasted_declaration, with_own_words
 from rules_dsl.importer.request import Imported, Kind, Note, Options
 from rules_dsl.importer.spreadsheet.book import book_declarations
 from rules_dsl.importer.spreadsheet.declaration import plain_declaration
@@ -48,9 +49,16 @@ def import_chapter(source: Source, options: Options = _NO_OPTIONS) -> Imported:
 def mend_table(
     source: Source, options: Options = _NO_OPTIONS, declared: Declared = _NOTHING
 ) -> Imported:
-    """The declarations for the rows of a pasted table, which may be indented and lack `|---|`."""
+    """The declarations for a pasted table, whose rows may be indented and lack `|---|`.
+
+    Given a whole declaration, the text replaces it: its name, title, notes and comments are kept.
+    """
     findings = Findings()
-    return assemble(source, None, _chapter(source, findings).sections, options, findings, declared)
+    if pasted := pasted_declaration(source):
+        source, options = pasted.table, pasted.options(options)
+    sections = _chapter(source, findings).sections
+    imported = assemble(source, None, sections, options, findings, declared)
+    return imported._replace(text=with_own_words(pasted, imported.text)) if pasted else imported
 
 
 def import_sheet(source: Source, options: Options = _NO_OPTIONS) -> Imported:

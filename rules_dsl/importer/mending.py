@@ -1,0 +1,91 @@
+"""Reads the table of one declaration anew, and keeps what its author wrote around it."""
+
+import re
+from typing import NamedTuple, cast, get_args
+
+from rules_dsl.basics.source import Source
+from rules_dsl.importer.assembly import refusal
+from rules_dsl.importer.request import Kind, Options
+from rules_dsl.syntax.layout import margin_lines
+from rules_dsl.syntax.vocabulary import PREFIXES
+
+# A formula, braces, or a type that only the ruleset knows. The importer would make text of them.
+_RULE_LANGUAGE = re.compile(r"\| *=|: *(?:set|list) of |\{")
+
+
+# Looser than the grammar, since a `table` may have no inputs yet.
+_HEAD = re.compile(
+    rf"(?P<prefixes>(?:(?:{'|'.join(PREFIXES)}) +)*)(?P<kind>{'|'.join(get_args(Kind))})\b *"
+    r"(?P<name>\w*) *(?P<inputs>\(.+?\))?(?:\(\))?(?: *:[^\"“„]*)?(?P<title> *[\"“„#].*)?",
+    re.DOTALL,
+)
+
+
+class Pasted(NamedTuple):
+    """`table` has the lines that came from the book. `asides` are notes and comments."""
+
+    head: re.Match[str]
+    table: Source
+    asides: list[str]
+
+    def options(self, given: Options) -> Options:
+        """`choice` and a bare `table` are what people try first, so they decide nothing."""
+        kind = cast(Kind, self.head["kind"])
+        is_open = kind == "choice" or (kind == "table" and not self.head["inputs"])
+        return given._replace(
+            name=given.name or self.head["name"] or None,
+            kind=given.kind or (None if is_open else kind),
+        )
+
+
+def pasted_declaration(source: Source) -> Pasted | None:
+    """The parts of a text that starts with the first line of a declaration that has a table."""
+    first = next(iter(margin_lines(source)), None)
+    head = _HEAD.fullmatch(first.span.text.rstrip()) if first else None
+    if not first or not head:
+        return None
+    below = [line.strip() for line in source.text[first.span.end :].split("\n")]
+    kept = [line for line in below if not line.startswith((">", "#"))]
+    if any(_RULE_LANGUAGE.search(line) for line in kept):
+        message = "this table has formulas, braces or lists, which importing would make text"
+        raise refusal(source, message, "Mend it by hand.")
+    table = Source(source.path, "\n" * (first.span.line - 1) + "\n".join(kept))
+    asides = [line for line in below if line.startswith((">", "#"))]
+    return Pasted(head, table, asides)
+
+
+def with_own_words(pasted: Pasted, text: str) -> str:
+    """The imported text, with the author's first line as far as it still fits, and their notes."""
+    blocks = text.strip("\n").split("\n\n")
+    at = next((n for n, block in enumerate(blocks) if "\n  |" in block), None)
+    if at is None:
+        raise refusal(pasted.table, "this table has no rows", "Add a row below its header.")
+    lines = blocks[at].split("\n")
+    number = next(n for n, line in enumerate(lines) if not line.startswith("#"))
+    if "sideways" in pasted.head["prefixes"] and not lines[number].startswith("sideways "):
+        message = "it is unclear which way this table runs"
+        raise refusal(pasted.table, message, "Mend it by hand, or remove `sideways`.")
+    keeps_head = _still_fits(pasted.head, lines[number])
+    lines[number] = _first_line(pasted.head, lines[number], keeps_head)
+    blocks[at] = "\n".join([*lines, *(f"  {aside}" for aside in pasted.asides)])
+    if keeps_head:  # its inputs have their types already
+        blocks[:at] = [block for block in blocks[:at] if not block.startswith("hidden choice")]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _still_fits(head: re.Match[str], imported: str) -> bool:
+    kind = imported.removeprefix("sideways ").split()[0]
+    if head["kind"] not in ("table", "random"):
+        return kind == head["kind"]
+    is_keyed_by_names = (head["kind"], kind) == ("table", "choice")
+    return bool(head["inputs"]) and (kind == head["kind"] or is_keyed_by_names)
+
+
+def _first_line(head: re.Match[str], imported: str, keeps_head: bool) -> str:
+    prefixes = head["prefixes"].replace("sideways ", "")
+    if keeps_head:
+        turned = "sideways " if imported.startswith("sideways ") else ""
+        return prefixes + turned + head.string[head.start("kind") :]
+    if head["title"]:
+        imported = imported.partition(' "')[0] + " " + head["title"].strip()
+    return prefixes + imported
