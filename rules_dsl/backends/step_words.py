@@ -9,13 +9,15 @@ from rules_dsl.backends.words import (
     condition_words,
     fill,
     noun_words,
+    predicate,
+    proviso_words,
     term,
     words,
 )
-from rules_dsl.model.expressions import Const, Local, Op, operands_of
+from rules_dsl.model.expressions import Const, Expr, Local, Op, operands_of
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.model.steps import Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import POOL, RangeOf, is_numeric
+from rules_dsl.model.types import FLAG, POOL, RangeOf, is_numeric
 from rules_dsl.model.writing import spoken
 
 # A branch is worded arm by arm. Of a loop, these words are the first line.
@@ -34,7 +36,7 @@ def step_words(step: WordedStep, ruleset: Ruleset) -> Words:
             if isinstance(step.condition, Const) and not step.condition.value:
                 return fill("Not allowed: {}", message)
             return fill(
-                "Allowed only if {}. If not: {}", condition_words(step.condition, ruleset), message
+                "Allowed only if {}. If not: {}", proviso_words(step.condition, ruleset), message
             )
         case Roll():
             frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
@@ -43,9 +45,7 @@ def step_words(step: WordedStep, ruleset: Ruleset) -> Words:
             frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
             return fill(frame, call_words(step.call, ruleset), [term(step.name, ruleset)])
         case Let():
-            is_test = isinstance(step.value, Op) and step.value.operator in TESTS
-            frame = "{} is yes if {}, and otherwise no" if is_test else "{} is {}"
-            return fill(frame, _subject(step.name, ruleset), words(step.value, ruleset))
+            return definition(step.name, step.value, ruleset)
         case Track():
             return _track(step, ruleset)
         case Change():
@@ -55,11 +55,22 @@ def step_words(step: WordedStep, ruleset: Ruleset) -> Words:
         case Each():
             return _each(step, ruleset)
         case Stop():
-            return (
-                ["Stop if ", *condition_words(step.condition, ruleset)]
-                if step.condition
-                else ["Stop"]
-            )
+            proviso = [" if ", *proviso_words(step.condition, ruleset)] if step.condition else []
+            return ["Stop repeating", *proviso]
+
+
+def definition(name: str, value: Expr, ruleset: Ruleset) -> Words:
+    """What a name stands for: `Damage is harm + 2`, or `It is wet when the sky is “rain”`."""
+    if value.type is FLAG and predicate(said := term(name, ruleset)):
+        if isinstance(value, Const):
+            return ["It ", predicate(said, value.value) or said]
+        return ["It ", said, " when ", *condition_words(value, ruleset)]
+    frame = "{} means that {}" if _is_test(value) else "{} is {}"
+    return fill(frame, _subject(name, ruleset), words(value, ruleset))
+
+
+def _is_test(value: Expr) -> bool:
+    return isinstance(value, Op) and value.operator in TESTS
 
 
 def _subject(name: str, ruleset: Ruleset) -> Words:
@@ -81,14 +92,13 @@ def _change(step: Change, ruleset: Ruleset) -> Words:
     if sides and is_numeric(step.value.type) and sides[0] == Local(step.name, sides[0].type):
         frame = "Add {} to {}" if operands_of(step.value, "+") else "Take {} from {}"
         return fill(frame, noun_words(sides[1], ruleset), name)
-    is_test = isinstance(step.value, Op) and step.value.operator in TESTS
-    frame = "{} becomes yes if {}, and otherwise no" if is_test else "{} becomes {}"
+    frame = "{} becomes yes if {}, and no if not" if _is_test(step.value) else "{} becomes {}"
     return fill(frame, _subject(step.name, ruleset), words(step.value, ruleset))
 
 
 def _rounds(step: Rounds, ruleset: Ruleset) -> Words:
     times = noun_words(step.times, ruleset) if step.times else []
-    until = condition_words(step.until, ruleset) if step.until else []
+    until = proviso_words(step.until, ruleset) if step.until else []
     if times and until:
         return fill("Repeat until {}, for at most {} rounds", until, times)
     if times:

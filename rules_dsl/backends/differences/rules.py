@@ -14,7 +14,7 @@ from rules_dsl.backends.differences.facts import (
 )
 from rules_dsl.backends.differences.tables import is_reordered
 from rules_dsl.backends.step_words import step_phrase
-from rules_dsl.backends.words import capitalised, condition_words, value_words
+from rules_dsl.backends.words import capitalised, proviso_words, value_words
 from rules_dsl.model.ruleset import Input, Rule, Ruleset
 from rules_dsl.model.steps import (
     Branch,
@@ -130,7 +130,7 @@ def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[
 
 def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, Fact]]:
     for place, arm in enumerate(branch.arms):
-        test = f"if {''.join(condition_words(arm.condition, ruleset))}" if arm.condition else ""
+        test = f"if {''.join(proviso_words(arm.condition, ruleset))}" if arm.condition else ""
         text = capitalised(f"otherwise {test}".strip() if place else test)
         means = depth, bool(place), arm.condition and meaning(arm.condition)
         yield arm.span.line, Fact(means, text, (arm,))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules_dsl.backends.sheet.document import Item, Listing, sentence
 from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.step_words import step_words
-from rules_dsl.backends.words import Words, condition_words
+from rules_dsl.backends.words import Words, proviso_words
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.steps import Branch, Each, Rounds, Step
 
@@ -33,5 +33,5 @@ def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
             opening = ["Otherwise"]
             if arm.condition:
                 opening = ["If " if arm is step.arms[0] else "Otherwise, if "]
-                opening += condition_words(arm.condition, ruleset)
+                opening += proviso_words(arm.condition, ruleset)
             yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)), arm in marks)

@@ -1,0 +1,121 @@
+"""Puts expressions and types in the plain words of a rulebook.
+
+Sums keep their signs, which anyone can read. Everything else becomes a clause, and a clause inside
+another is bracketed, so a sentence has only the one meaning.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple, Protocol, assert_never
+
+from rules_dsl.backends.words.flags import predicate
+from rules_dsl.backends.words.said import Binding, Said, Voice, held
+from rules_dsl.backends.words.speaker import TESTS, Speaker
+from rules_dsl.backends.words.terms import (
+    TableName,
+    Term,
+    Words,
+    capitalised,
+    fill,
+    listed,
+    plain_value,
+    term,
+    value_words,
+)
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Copy,
+    Expr,
+    Field,
+    Local,
+    Op,
+    Pick,
+    Statistic,
+    Template,
+    ValueRef,
+    operands_of,
+)
+from rules_dsl.model.ruleset import (
+    Formula,
+    NamedSet,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+)
+from rules_dsl.model.types import (
+    BRACES,
+    DICE,
+    PERCENT,
+    POOL,
+    TEXT,
+    Answer,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    is_numeric,
+    present,
+)
+from rules_dsl.model.writing import grouped, spoken, title_of, write, write_const, write_range
+from rules_dsl.runtime import Number, Range
+
+__all__ = [
+    "TESTS",
+    "TableName",
+    "Term",
+    "Words",
+    "call_words",
+    "capitalised",
+    "condition_words",
+    "fill",
+    "listed",
+    "noun_words",
+    "phrase",
+    "predicate",
+    "printed_cell",
+    "proviso_words",
+    "term",
+    "value_words",
+    "words",
+]
+
+
+def phrase(expr: Expr, ruleset: Ruleset) -> str:
+    """`max(target - total, 0)` as `target − total, but at least 0`."""
+    return "".join(words(expr, ruleset))
+
+
+def words(expr: Expr, ruleset: Ruleset) -> Words:
+    return Speaker(ruleset).say(expr).words
+
+
+def condition_words(expr: Expr, ruleset: Ruleset) -> Words:
+    """A flag as a whole clause."""
+    return Speaker(ruleset).test(expr).words
+
+
+def proviso_words(expr: Expr, ruleset: Ruleset) -> Words:
+    """A flag as it follows `if` or `until`."""
+    return Speaker(ruleset).proviso(expr)
+
+
+def call_words(call: Call, ruleset: Ruleset) -> Words:
+    """What is called, and with what."""
+    return Speaker(ruleset).called(call)
+
+
+def printed_cell(cell: Expr, ruleset: Ruleset) -> str:
+    """The cell of a random table as a sheet has it."""
+    return write_const(cell) if isinstance(cell, Const) else phrase(cell, ruleset)
+
+
+def noun_words(expr: Expr, ruleset: Ruleset) -> Words:
+    """The expression, in brackets if it is a clause."""
+    return Speaker(ruleset).at(expr, Binding.NOUN)
