@@ -87,7 +87,8 @@ def cells_name(figures: ChartFigures, ruleset: Ruleset) -> str:
 
 def plot_of(figures: ChartFigures, ruleset: Ruleset) -> Plot:
     chart = figures.chart
-    values = [Fraction(cell) for row in figures.cells for cell in row if cell is not None]
+    unit, size = chart.unit or (unit_of(chart.show.type), 1)
+    values = [Fraction(cell, size) for row in figures.cells for cell in row if cell is not None]
     levels = _levels(min([Fraction(0), *values]), max([Fraction(0), *values]))
     places, round_rows = _places(chart.rows)
     order = sorted(range(len(places)), key=places.__getitem__)
@@ -97,9 +98,12 @@ def plot_of(figures: ChartFigures, ruleset: Ruleset) -> Plot:
 
     def point(row: int, column: int) -> Tick | None:
         value = figures.cells[row][column]
-        return None if value is None else Tick(height(value), figures.texts[row][column])
+        return (
+            None
+            if value is None
+            else Tick(height(Fraction(value, size)), grouped(figures.texts[row][column]))
+        )
 
-    unit = unit_of(chart.show.type)
     return Plot(
         chart.head.title or capitalised(phrase(chart.show, ruleset)),
         capitalised(term(chart.rows.name, ruleset)),
@@ -168,7 +172,7 @@ def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-s
     row_labels, depth = _row_labels(plot, frame)
     height = frame.bottom + depth + _LINE + 6
     parts = [
-        f"<title>{_safe(plot.title)}</title><desc>{_safe(_summary(plot))}</desc>",
+        f"<title>{_safe(plot.title)}</title><desc>{_safe(summary(plot))}</desc>",
         f"<style>{_DARK}</style>",
     ]
     margin = 12 if stands_alone else 0
@@ -282,7 +286,7 @@ def _line(plot: Plot, number: int, frame: _Frame, label_height: float) -> str:
     )
 
 
-def _summary(plot: Plot) -> str:
+def summary(plot: Plot) -> str:
     """The graph for someone who cannot see it: where each line starts and ends."""
     said = [f"{plot.up} by {plot.along}."]
     for line in plot.lines:

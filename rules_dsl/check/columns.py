@@ -14,6 +14,7 @@ from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.scope import Scope
 from rules_dsl.check.surprises import warn_of_fraction
+from rules_dsl.check.units import with_unit
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
 from rules_dsl.model.types import (
@@ -29,8 +30,8 @@ from rules_dsl.model.types import (
     maybe,
     present,
 )
-from rules_dsl.model.writing import write_const
-from rules_dsl.runtime import member_key
+from rules_dsl.model.writing import write_const, write_in
+from rules_dsl.runtime import Number, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import parse_formula, unbolded
 
@@ -48,8 +49,12 @@ class ColumnReader:
         self.domain: model.Domain | None = None
         self._read: dict[int, Expr | None] = {}
         self._reading: set[int] = set()
+        self.unit: tuple[str, Number] | None = None
         try:
-            if header.type:
+            if header.type and (sides := with_unit(header.type.base)):
+                self.stated, self.domain = check_type(context, replace(header.type, base=sides[0]))
+                self.unit = context.units.printed_in(sides[1], self.stated)
+            elif header.type:
                 self.stated, self.domain = check_type(context, header.type)
             elif header.name in context.members.of and not self._holds_literals():
                 self.stated = context.members.value_type(header.name, header.span)
@@ -105,6 +110,8 @@ class ColumnReader:
             if stated is None:
                 warn_of_fraction(context, self.header, cell)
         within(context, const, self.domain, cell.span)
+        if self.unit and const.value is not None:
+            return replace(const, text=write_in(const.value, self.unit))
         return const
 
     def finish(self) -> tuple[model.Column, list[Expr]]:
@@ -195,4 +202,4 @@ def printed_cell(cell: tree.Cell, value: Expr | None = None) -> model.PrintedCel
         text = "–" if cell.text.startswith("=") or not cell.text else unbolded(cell.text)
     else:
         text = value.value if value.type is TEXT else value.text or unbolded(cell.text)
-    return model.PrintedCell(text)
+    return model.PrintedCell(text, is_computed=cell.text.startswith("="))

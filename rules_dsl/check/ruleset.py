@@ -26,9 +26,9 @@ from rules_dsl.check.scenarios import check_chart, check_example, check_lone_sho
 from rules_dsl.check.sets import check_set, declare_members
 from rules_dsl.check.tables import check_table
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Expr
+from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import TEXT
-from rules_dsl.model.writing import title_of, write_const
+from rules_dsl.model.writing import title_of, write_const, write_printed
 from rules_dsl.runtime import Dice, DiceTerm, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
@@ -234,22 +234,23 @@ def _heading(context: Context, node: tree.Declaration) -> model.Heading:
 
 def _note(context: Context, text: tree.Text) -> model.Note:
     first_mention = len(context.mentions)
+    parts = [part if isinstance(part, str) else _inserted(context, part) for part in text.parts]
+    plain = "".join(part if isinstance(part, str) else write_const(part) for part in parts)
     pieces = [
-        Piece(part) if isinstance(part, str) else Piece(_inserted(context, part), is_inserted=True)
-        for part in text.parts
+        Piece(part) if isinstance(part, str) else Piece(write_printed(part), is_inserted=True)
+        for part in parts
     ]
-    plain = "".join(piece.text for piece in pieces)
     return model.Note(
         note_markdown(pieces), plain, context.mentions.declarations_since(first_mention)
     )
 
 
-def _inserted(context: Context, node: tree.Expr) -> str:
+def _inserted(context: Context, node: tree.Expr) -> Const:
     try:
         checked = Checker(context).check(node, TEXT if isinstance(node, tree.Text) else None)
-        return write_const(constant(context, checked, node.span))
+        return constant(context, checked, node.span)
     except Abandon:
-        return "?"
+        return Const("?", TEXT)
 
 
 def _words(context: Context, text: tree.Expr | None) -> str:

@@ -18,6 +18,7 @@ from rules_dsl.check.functions import is_refused
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, facts
 from rules_dsl.check.surprises import warn_of_total
+from rules_dsl.check.units import with_unit
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -40,7 +41,7 @@ from rules_dsl.model.types import (
     present,
 )
 from rules_dsl.model.writing import write, write_const
-from rules_dsl.runtime import Code, Range
+from rules_dsl.runtime import Code, Number, Range
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_part
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
@@ -74,7 +75,14 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
             "chart", shown.span, message, "Show `chance(…)` of it, or write `chart`."
         )
     return model.Chart(
-        head, loops["rows"], loops.get("columns"), shown.runs, shown.condition, shown.span, is_graph
+        head,
+        loops["rows"],
+        loops.get("columns"),
+        shown.runs,
+        shown.condition,
+        shown.span,
+        is_graph,
+        scenario.unit,
     )
 
 
@@ -107,6 +115,7 @@ class _Scenario:
         self.context, self.report = context, context.report
         self.scope = Scope(is_example=True)
         self.loops: list[Loop] = []
+        self.unit: tuple[str, Number] | None = None
         self.lines: list[Run | Expect] = []
         self.runs: list[Run] = []
         self._before_run = self.scope
@@ -310,12 +319,25 @@ class _Scenario:
                 warn_of_total(self.context, rule, name, total, node.span)
         return Op("list", (expr,), several) if name in rule.repeated and not is_several else expr
 
+    def _shown_in_unit(self, checker: Checker, node: tree.Expr) -> Expr:
+        """`x in km` asks for a unit, unless `km` is the name of something else too."""
+        sides, units = with_unit(node), self.context.units
+        name = sides[1].text if sides else ""
+        is_taken = name in checker.scope.names or name in self.context.declarations.nodes
+        if not sides or is_taken or name not in units.measure_of:
+            return _shown(checker, node)
+        shown = _shown(checker, sides[0])
+        if isinstance(sides[1], tree.MemberName) and not is_numeric(present(shown.type)):
+            return _shown(checker, node)
+        self.unit = units.printed_in(sides[1], shown.type)
+        return shown
+
     def _question(self, line: tree.Directive) -> None:
         scope = replace(self.scope, always_present=self.scope.present)
         checker = Checker(self.context, replace(scope, allows_statistics=bool(self.runs)))
         runs = tuple(self.runs)
         if line.keyword == "show":
-            self.lines.append(Expect(line.span, _shown(checker, line.value), runs))
+            self.lines.append(Expect(line.span, self._shown_in_unit(checker, line.value), runs))
         elif is_refused(checker, line.value):
             if not runs:
                 raise self.report(

@@ -7,13 +7,23 @@ from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import Quantity
+from rules_dsl.model.types import Quantity, Type, describe, present
 from rules_dsl.runtime import Number
+from rules_dsl.syntax import tree
 
 _LIKE_DICE = re.compile(r"d$|[dD][0-9]")
 REROLL = (
     "Dice rollers disagree about `r`. To throw each 1 or 2 once more, write `reroll(2d6, 1..2)`."
 )
+
+
+def with_unit(node: tree.Expr) -> tuple[tree.Expr, tree.Name | tree.MemberName] | None:
+    """The two sides of what may be `length in km`."""
+    if isinstance(node, tree.Operation) and node.operator == "in":
+        left, right = node.operands
+        if isinstance(right, tree.Name | tree.MemberName):
+            return left, right
+    return None
 
 
 class Units:
@@ -33,6 +43,15 @@ class Units:
             return self.half_done[name](unit, at)
         quantity = self.declarations.resolve(name, at, model.Measure).type
         return quantity, dict(quantity.units)[unit]
+
+    def printed_in(self, unit: tree.Name | tree.MemberName, type: Type) -> tuple[str, Number]:
+        """The unit after `in`, as it follows a number, and its size."""
+        quantity, size = self.find(unit.text, unit.span)
+        if present(type) != quantity:
+            message = f"`{unit.text}` measures {quantity.name}, but this is {describe(type)}"
+            hint = f"Use a unit of what it is, or remove `in {unit.text}`."
+            raise self.report("type", unit.span, message, hint)
+        return f" {unit.text}", size
 
     def unknown(self, unit: str, at: Span, more_advice: str = "") -> Abandon:
         if self._unknown.setdefault(unit, at) != at:

@@ -63,7 +63,11 @@ def _verb(change: Difference) -> str:
 
 def _show(found: Sequence[Change]) -> None:
     for (kind, name), group in groupby(found, key=lambda change: change[:2]):
-        title = f'{kind} "{name}"' if kind in ("chart", "example") else f"{kind} {name}".strip()
+        title = (
+            f'{kind} "{name}"'
+            if kind in ("chart", "example", "handout")
+            else f"{kind} {name}".strip()
+        )
         first, *rest = (change.difference for change in group)
         if first.place:
             show(paint(title, "message"))

@@ -1,5 +1,6 @@
 """Works out the cells of a chart."""
 
+from fractions import Fraction
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
@@ -7,9 +8,9 @@ from rules_dsl.execute.questions import Line, WasRefused, Workbench
 from rules_dsl.model.expressions import Const, Expr, Statistic, operands_of, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
-from rules_dsl.model.types import PERCENT, is_numeric, present
-from rules_dsl.model.writing import write, write_chance, write_fixed
-from rules_dsl.runtime import round_half_away
+from rules_dsl.model.types import NUMBER, PERCENT, is_numeric, present
+from rules_dsl.model.writing import write, write_chance, write_fixed, write_in
+from rules_dsl.runtime import Number, round_half_away
 
 
 def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFigures:
@@ -34,6 +35,8 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
     cells = tuple(
         tuple(cell(row, column) for column in across[0]) if across else (cell(row),) for row in down
     )
+    if chart.unit:
+        return ChartFigures(chart, False, cells, _in_unit(cells, chart.unit, bool(line.statistics)))
     is_chance = _is_chance(chart.show)
     places = (
         _places(cells)
@@ -44,6 +47,24 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
         tuple(_text(value, chart.show, is_chance, places) for value in row) for row in cells
     )
     return ChartFigures(chart, is_chance, cells, texts)
+
+
+def _in_unit(
+    cells: tuple[tuple[Any, ...], ...], unit: tuple[str, Number], is_mean: bool
+) -> tuple[tuple[str, ...], ...]:
+    name, size = unit
+    places = _places(tuple(tuple(Fraction(v, size) for v in row if v is not None) for row in cells))
+
+    def text(value: Number | None) -> str:
+        if value is None:
+            return "–"
+        return (
+            write_fixed(Fraction(value, size), NUMBER, places) + name
+            if is_mean
+            else write_in(value, unit)
+        )
+
+    return tuple(tuple(map(text, row)) for row in cells)
 
 
 def _is_chance(shown: Expr) -> bool:

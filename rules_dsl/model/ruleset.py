@@ -11,7 +11,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
 from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type
-from rules_dsl.runtime import Range
+from rules_dsl.runtime import Number, Range
 
 
 @node
@@ -70,6 +70,7 @@ class PrintedCell:
 
     text: str
     formula: Expr | None = None
+    is_computed: bool = False
 
 
 @node
@@ -253,6 +254,8 @@ class Example:
 
 @node
 class Chart:
+    """`unit` is what follows each figure, and its size, if the author has asked for one."""
+
     head: Heading
     rows: Loop
     columns: Loop | None
@@ -260,6 +263,7 @@ class Chart:
     show: Expr
     show_span: Span
     is_graph: bool = False
+    unit: tuple[str, Number] | None = None
 
 
 Unnamed = Section | Prose | Ruling | Example | Chart | Handout | Play

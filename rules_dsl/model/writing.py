@@ -8,6 +8,7 @@ from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
 from rules_dsl.model.types import (
     Answer,
+    Quantity,
     Type,
     present,
     unit_of,
@@ -26,6 +27,12 @@ def write(value: Any, type: Type) -> str:
 
 def write_const(const: Const) -> str:
     return const.text or write(const.value, const.type)
+
+
+def write_printed(const: Const) -> str:
+    """For a note on a sheet, where an amount that was worked out has its thousands marked."""
+    is_computed_amount = isinstance(const.type, Quantity) and not const.text
+    return grouped(write_const(const)) if is_computed_amount else write_const(const)
 
 
 def write_range(values: Range[Any], type: Type) -> str:
@@ -57,6 +64,15 @@ def write_chance(points: Number, places: int = 0) -> str:
 def write_rounded(value: Number, type: Type, places: int = 2) -> str:
     """A mean or another number that is easier to read than to have exactly."""
     return write(Fraction(round_half_away(value * 10**places), 10**places), type)
+
+
+def write_in(amount: Number, unit: tuple[str, Number]) -> str:
+    """An amount in a unit of this size. What three decimals cannot hold is rounded, and says so."""
+    name, size = unit
+    exact = Fraction(amount, size)
+    rounded = Fraction(round_half_away(exact * 1000), 1000)
+    is_exact = rounded == exact or not rounded
+    return grouped(written(exact, name) if is_exact else f"≈{written(rounded, name)}")
 
 
 def write_fixed(value: Number, type: Type, places: int) -> str:

@@ -3,18 +3,26 @@
 `rules diff` lists these changes, and the sheets of a house ruleset mark them.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rules_dsl.backends.differences.facts import Change, Difference, Fact, compared, meaning
 from rules_dsl.backends.differences.rules import inputs_compared, steps_compared
-from rules_dsl.backends.differences.tables import records_compared, rows_compared, sets_compared
+from rules_dsl.backends.differences.tables import (
+    handouts_compared,
+    records_compared,
+    rows_compared,
+    sets_compared,
+)
 from rules_dsl.backends.words import phrase
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import (
     Declaration,
     Formula,
+    Handout,
     Measure,
     NamedSet,
+    Play,
     RandomTable,
     RecordTable,
     Rule,
@@ -31,8 +39,9 @@ def changes(old: Ruleset, new: Ruleset) -> list[Change]:
         was, now = (f"d{ruleset.die}" if ruleset.die else None for ruleset in (old, new))
         remark = f"The die is a {now} (was a {was})." if was and now else ""
         found.append(Change("ruleset", "", Difference("die", was, now, remark=remark)))
-    for name in {**new.by_name, **old.by_name}:
-        before, after = old.by_name.get(name), new.by_name.get(name)
+    befores, afters = _comparable(old), _comparable(new)
+    for key in {**afters, **befores}:
+        name, before, after = key[1], befores.get(key), afters.get(key)
         if before and after and type(before) is type(after):
             found += [Change(_kind(after), name, d) for d in _differences(before, after, old, new)]
             continue
@@ -43,6 +52,16 @@ def changes(old: Ruleset, new: Ruleset) -> list[Change]:
     return found
 
 
+def _comparable(ruleset: Ruleset) -> dict[tuple[str, str], Declaration]:
+    """What has a name goes by it, a handout by its title, and a `play` by its rule."""
+    found = {("", name): item for name, item in ruleset.by_name.items()}
+    seen = Counter[str]()
+    for handout in ruleset.all(Handout):
+        seen[title := handout.head.title] += 1
+        found["handout", f"{title} ({seen[title]})" if seen[title] > 1 else title] = handout
+    return found | {("play", play.rule): play for play in ruleset.all(Play)}
+
+
 def _kind(item: Declaration) -> str:
     if isinstance(item, RecordTable | RandomTable):
         return "record" if isinstance(item, RecordTable) else "random"
@@ -50,6 +69,8 @@ def _kind(item: Declaration) -> str:
 
 
 def _summary(item: Declaration) -> str:
+    if isinstance(item, Handout):
+        return ""
     return write_const(item.const) if isinstance(item, Value) else item.head.title
 
 
@@ -63,9 +84,16 @@ def _differences(
         yield from rows_compared(before, after, old, new)
     elif isinstance(before, RecordTable) and isinstance(after, RecordTable):
         yield from records_compared(before, after)
+    elif isinstance(before, Handout) and isinstance(after, Handout):
+        yield from handouts_compared(before, after)
+    elif isinstance(before, Play):
+        return
     elif isinstance(before, Formula) and isinstance(after, Formula):
         yield from inputs_compared(before.inputs, after.inputs)
-        yield from compared(_worded("", before.value, old), _worded("", after.value, new))
+        for found in compared(
+            _worded("value", before.value, old), _worded("value", after.value, new)
+        ):
+            yield found._replace(remark=f"It was {found.old}.")
     elif isinstance(before, RandomTable) and isinstance(after, RandomTable):
         yield from inputs_compared(before.inputs, after.inputs)
         for found in compared(_worded("dice", before.dice, old), _worded("dice", after.dice, new)):

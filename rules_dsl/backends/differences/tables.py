@@ -1,6 +1,8 @@
 """What differs between two versions of a table or of a named set."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rules_dsl.backends.differences.facts import (
@@ -14,6 +16,7 @@ from rules_dsl.backends.words import phrase
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import (
     Column,
+    Handout,
     Input,
     Key,
     NamedSet,
@@ -89,6 +92,30 @@ def records_compared(before: RecordTable, after: RecordTable) -> Iterator[Differ
     old, new = _members(before), _members(after)
     yield from _members_compared(old, new, before.columns)
     yield from compared(_column_types(before), _column_types(after))
+
+
+def handouts_compared(before: Handout, after: Handout) -> Iterator[Difference]:
+    """A handout has no keys, so its rows are matched as the lines of a text are."""
+    was, now = (" | ".join(side.printed.headers) for side in (before, after))
+    if was != now:
+        yield Difference("headers", was, now)
+    old, new = (
+        [tuple(c.text for c in row) for row in side.printed.rows] for side in (before, after)
+    )
+    for tag, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        for gone, come in zip_longest(range(old_start, old_end), range(start, end)):
+            if come is None:
+                yield Difference(f"old row {gone + 1}", " | ".join(old[gone]), None)
+            elif gone is None:
+                yield Difference(
+                    f"row {come + 1}", None, " | ".join(new[come]), after.printed.rows[come]
+                )
+            elif tag != "equal" and old[gone] != new[come]:
+                cells = zip_longest(after.printed.rows[come], old[gone][: len(new[come])])
+                spots = tuple(cell for cell, text in cells if cell.text != text)
+                yield Difference(
+                    f"row {come + 1}", " | ".join(old[gone]), " | ".join(new[come]), spots
+                )
 
 
 def _column_types(record: RecordTable) -> dict[str, Fact]:

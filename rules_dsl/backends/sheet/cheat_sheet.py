@@ -80,7 +80,7 @@ def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
     return {
         part.name
         for rule in ruleset.all(model.Rule)
-        if rule.head.notes or rule.head.hidden
+        if (rule.head.notes and type(rule) is model.Rule) or rule.head.hidden
         for expr in model.formulas_of(rule)
         for part in walk(expr)
         if isinstance(part, ValueRef)
@@ -91,10 +91,11 @@ def _units_in(notes: list[model.Note], shown: list[model.Declaration]) -> set[st
     """The words that follow a number. A GM needs to convert only between units that are printed."""
     texts = [note.text for note in notes]
     for item in shown:
-        if isinstance(item, model.NamedSet | model.Table):
+        table = item.rows if isinstance(item, model.RandomTable) else item
+        if isinstance(table, model.NamedSet | model.Table | model.RecordTable | model.Handout):
             texts += [
-                *item.printed.headers,
-                *(cell.text for row in item.printed.rows for cell in row),
+                *table.printed.headers,
+                *(cell.text for row in table.printed.rows for cell in row),
             ]
     return set(re.findall(r"[\d½¼¾] ?([^\W\d]+|°)", "\n".join(texts)))
 

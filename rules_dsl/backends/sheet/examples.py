@@ -6,11 +6,12 @@ from rules_dsl.backends.sheet.document import Block, Card, Item, Listing, Paragr
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.words import Words, call_words, condition_words, listed, term, words
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts, operands_of
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
-from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Answer, SetOf, present
+from rules_dsl.model.types import Answer, SetOf, is_list, is_numeric, item_of, present
+from rules_dsl.model.writing import grouped
 
 _MOST_VALUES = 10
 
@@ -35,7 +36,17 @@ def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | N
 def chart_recipe(chart: Chart, ruleset: Ruleset) -> Paragraph:
     runs = listed([_run(run, ruleset) for run in chart.runs], "and then")
     after = [", after ", *runs] if runs else []
-    return Paragraph(sentence(full_stop(["Each cell is ", *words(chart.show, ruleset), *after])))
+    return Paragraph(
+        sentence(
+            full_stop(
+                [
+                    "Each point is " if chart.is_graph else "Each cell is ",
+                    *words(chart.show, ruleset),
+                    *after,
+                ]
+            )
+        )
+    )
 
 
 def _loop(loop: Loop, ruleset: Ruleset) -> Words:
@@ -49,10 +60,26 @@ def _loop(loop: Loop, ruleset: Ruleset) -> Words:
 def _run(run: Run, ruleset: Ruleset) -> Words:
     rolled = []
     for roll in run.rolled:
-        fell = words(roll.value, ruleset)
-        fell = ["(", *fell, ")"] if isinstance(roll.value.type, SetOf) else fell
-        rolled.append([*fell, " for ", term(roll.name, ruleset)])
+        name = (
+            ["the rolls inside its text"]
+            if roll.name == BRACES_ROLL and isinstance(ruleset.by_name[run.call.name], RandomTable)
+            else [term(roll.name, ruleset)]
+        )
+        rolled.append([*_throws(roll.value, ruleset), " for ", *name])
     return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
+
+
+def _throws(fell: Expr, ruleset: Ruleset) -> Words:
+    """The dice of a pool stand in brackets, and the throws of a repeated roll in their order."""
+    if not is_list(fell.type):
+        said = words(fell, ruleset)
+        return ["(", *said, ")"] if isinstance(fell.type, SetOf) else said
+    throws = operands_of(fell, "list")
+    if isinstance(fell, Const):
+        throws = tuple(Const(value, item_of(fell.type)) for value in fell.value)
+    if not throws:
+        return words(fell, ruleset)
+    return [word for throw in throws for word in [" then ", *_throws(throw, ruleset)]][1:]
 
 
 def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
@@ -61,13 +88,14 @@ def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
     if figures.refusal is not None:
         return (Item(sentence([figures.refusal], lead="Not allowed:")),)
     results: Words = []
+    answer = figures.run.call.type
+    fields = answer.fields if isinstance(answer, Answer) else {}
     for name, text in figures.outputs.items():
         if text != "none":
-            results += [term(name, ruleset), f" {text}", "; "]
-    answer = figures.run.call.type
-    fields = answer.fields.items() if isinstance(answer, Answer) else ()
+            is_amount = is_numeric(present(fields.get(name, answer)))
+            results += [term(name, ruleset), f" {grouped(text) if is_amount else text}", "; "]
     is_partial = any(
-        n not in figures.outputs for n, t in fields if not isinstance(present(t), Answer)
+        n not in figures.outputs for n, t in fields.items() if not isinstance(present(t), Answer)
     )
     lead = "However the dice fall:" if is_partial else "Result:"
     return (Item(sentence([*results[:-1], "."], lead)),) if results else ()
@@ -98,7 +126,11 @@ def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> W
         return ["That is not allowed."]
     said = condition_words(expect.condition, ruleset)
     is_exact = all(isinstance(t, Op) and t.operator == "is" for t in conjuncts(expect.condition))
-    is_said = not computed or (is_exact and all(text in said for text in computed))
-    figures = [] if is_said else [" (computed: ", *listed([[text] for text in computed]), ")"]
+    is_said = not computed or (
+        is_exact and all(text in said or grouped(text) in said for text in computed)
+    )
+    figures = (
+        [] if is_said else [" (computed: ", *listed([[grouped(text)] for text in computed]), ")"]
+    )
     opening = "Then " if expect.runs else "It holds that "
     return full_stop([opening, *said, *figures])

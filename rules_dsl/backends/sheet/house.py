@@ -7,9 +7,9 @@ from functools import lru_cache
 from rules_dsl.backends.differences import changes
 from rules_dsl.backends.differences.facts import Change, Spot, meaning
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Expr, Field, Op, ValueRef, walk
+from rules_dsl.model.expressions import Call, Const, Expr, Field, Op, ValueRef, walk
 from rules_dsl.model.steps import Branch, Roll, all_steps, expressions_of
-from rules_dsl.model.types import CODE, Maybe, Named, RangeOf, SetOf, Type
+from rules_dsl.model.types import CODE, Maybe, Named, RangeOf, Record, SetOf, Type
 
 Part = model.Declaration | model.Note | Spot
 
@@ -36,8 +36,10 @@ def marks_of(ruleset: model.Ruleset) -> Marks:
         return marks
     base = ruleset.check_base()
     found = changes(base, ruleset)
-    for _, name, difference in found:
+    for kind, name, difference in found:
         marks.parts.update(difference.spots)
+        if kind in ("handout", "play"):
+            continue  # a house rule can add these, but has no name to change them by
         if name in ruleset.by_name:
             marks.parts.add(ruleset.by_name[name])
         if difference.remark:
@@ -58,6 +60,8 @@ def marks_of(ruleset: model.Ruleset) -> Marks:
 
 
 def _identity(item: model.Declaration) -> Hashable:
+    if isinstance(item, model.Play):
+        return "Play", item.rule
     return type(item).__name__, item.head.name or item.head.title
 
 
@@ -74,9 +78,16 @@ def _mark_dependants(
     marks: Marks, item: model.Declaration, before: Sequence[model.Declaration], reach: "_Reach"
 ) -> None:
     """What reads as it does in the base, but is worked out from something that has changed."""
-    if isinstance(item, model.Table):
-        cells = (cell for row in item.printed.rows for cell in row)
+    if isinstance(item, model.Table | model.RandomTable):
+        table = item.rows if isinstance(item, model.RandomTable) else item
+        cells = (cell for row in table.printed.rows for cell in row)
         marks.parts.update(c for c in cells if c.formula and reach.touches([c.formula]))
+    elif isinstance(item, model.Formula):
+        if reach.quotes([item.value]):
+            marks.parts.add(item)
+    elif isinstance(item, model.Handout):
+        if _cells(item) not in [_cells(old) for old in before if isinstance(old, model.Handout)]:
+            marks.parts.add(item)
     elif isinstance(item, model.Rule):
         for step in all_steps(item.steps):
             if isinstance(step, Branch):
@@ -89,6 +100,11 @@ def _mark_dependants(
             marks.parts.add(item)
         elif reach.touches([item.show, *(run.call for run in item.runs)]):
             marks.reworked.add(item)
+
+
+def _cells(handout: model.Handout) -> Hashable:
+    rows = (tuple(cell.text for cell in row) for row in handout.printed.rows)
+    return handout.printed.headers, *rows
 
 
 def _recipe(chart: model.Chart) -> Hashable:
@@ -105,7 +121,7 @@ class _Reach:
 
     def __init__(self, base: model.Ruleset, house: model.Ruleset, found: list[Change]) -> None:
         self._house, self._has_new_die = house, base.die != house.die
-        self._changed = {change.name for change in found}
+        self._changed = {name for kind, name, _ in found if kind not in ("handout", "play")}
         self._known: dict[str, bool] = {}
         steps = {ladder.head.name: _steps(ladder) for ladder in base.all(model.NamedSet)}
         self._reshaped = {
@@ -125,6 +141,8 @@ class _Reach:
     def _touches(self, part: Expr) -> bool:
         if isinstance(part, Call | ValueRef):
             return self._is_reached(part.name)
+        if isinstance(part, Const) and isinstance(part.type, Record):
+            return part.type.name in self._changed
         if isinstance(part, Field):
             return _set_of(part.base.type) in self._changed
         # Comparing or shifting a step depends on the others in its ladder.
@@ -157,9 +175,9 @@ def _rolls_a_code(item: model.Declaration) -> bool:
 
 
 def _set_of(type: Type) -> str | None:
-    """The name of the set whose members a value of this type holds."""
+    """The name of the set or the record whose members a value of this type holds."""
     if isinstance(type, Maybe):
         return _set_of(type.inner)
     if isinstance(type, SetOf | RangeOf):
         return _set_of(type.item)
-    return type.name if isinstance(type, Named) else None
+    return type.name if isinstance(type, Named | Record) else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from rules_dsl.backends.graph import drawn
 from rules_dsl.backends.sheet.direction import (
     has_leftward_letters,
     runs_leftward,
@@ -15,6 +16,7 @@ from rules_dsl.backends.sheet.document import (
     Cell,
     Column,
     Document,
+    Graph,
     Item,
     Listing,
     Paragraph,
@@ -83,6 +85,9 @@ def _block(block: Block, title: str = "") -> str:
             return _items(block.items, "ol" if block.numbered else "ul")
         case Table():
             return _table(block, title)
+        case Graph():
+            figures = f"<summary>The figures</summary>\n{_table(block.table, title)}"
+            return f"<figure>{drawn(block.plot)}\n<details>{figures}</details></figure>"
 
 
 def _text(text: Text) -> str:
@@ -145,7 +150,7 @@ def _head(table: Table) -> list[str]:
 def _cell(cell: Cell, column: Column) -> str:
     classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
     classes += " changed" if cell.changed else ""
-    text = _words(cell.text) + _mark(cell.changed)
+    text = (_text(cell.phrases) or _words(cell.text)) + _mark(cell.changed)
     if column.is_key:
         return f'<th scope="row" class="{classes}"{_dir(cell.text)}>{text}</th>'
     return f'<td class="{classes}"{_dir(cell.text)}>{text}</td>'

@@ -1,6 +1,6 @@
 """Renders a document as GitHub's Markdown, laid out to be read as plain text too."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from unicodedata import category
 from urllib.parse import quote
 
@@ -10,11 +10,15 @@ from rules_dsl.backends.sheet.document import (
     Cell,
     Column,
     Document,
+    Graph,
     Item,
     Listing,
     Paragraph,
     Section,
+    Style,
     Table,
+    Text,
+    card_address,
     marked,
 )
 from rules_dsl.backends.sheet.frames import fill
@@ -26,12 +30,19 @@ _RULE_ENDS = {"left": ("-", "-"), "center": (":", ":"), "right": ("-", ":")}
 
 
 def render_markdown(document: Document) -> str:
+    headings = _heading_anchors(document)
+    links = {
+        card_address(card.anchor): f"#{anchor}"
+        for section, anchors in zip(document.sections, headings, strict=True)
+        for card, anchor in zip(section.cards, anchors[1:], strict=True)
+        if card.anchor
+    }
     return fill(
         "sheet.md.j2",
         document=document,
-        contents=list(_contents(document)) if document.has_contents else [],
+        contents=list(_contents(document, headings)) if document.has_contents else [],
         escape=escape,
-        render=_block,
+        render=lambda block: _block(block, links),
     )
 
 
@@ -43,14 +54,25 @@ def render_index(entries: Iterable[tuple[str, str, str]]) -> str:
     return fill("index.md.j2", rows=rows)
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, links: Mapping[str, str]) -> str:
     match block:
         case Paragraph():
-            return marked(styled_line(block.text), block.changed)
+            return marked(styled_line(_linked(block.text, links)), block.changed)
         case Listing():
             return "\n".join(_items(block.items, block.numbered, ""))
         case Table():
-            return _table(block)
+            return _table(block, links)
+        case Graph():
+            return _table(block.table, links)
+
+
+def _linked(text: Text, links: Mapping[str, str]) -> Text:
+    """With each link to a card led to its heading, since Markdown has no other anchors."""
+
+    def led(style: Style) -> Style:
+        return style._replace(address=links.get(style.address, style.address))
+
+    return tuple(phrase._replace(styles=tuple(map(led, phrase.styles))) for phrase in text)
 
 
 def _items(items: Sequence[Item], numbered: bool, indent: str) -> Iterator[str]:
@@ -60,19 +82,20 @@ def _items(items: Sequence[Item], numbered: bool, indent: str) -> Iterator[str]:
         yield from _items(item.items, False, indent + " " * len(bullet))
 
 
-def _table(table: Table) -> str:
+def _table(table: Table, links: Mapping[str, str]) -> str:
     headers = [escape(column.header) for column in table.columns]
     if table.across:
         headers[0] += f" \\ {escape(table.across)}"
     columns = [
-        _column(column, [header, *(_cell(row[number]) for row in table.rows)])
+        _column(column, [header, *(_cell(row[number], links) for row in table.rows)])
         for number, (column, header) in enumerate(zip(table.columns, headers, strict=True))
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 
-def _cell(cell: Cell) -> str:
-    return marked(escape(cell.text), cell.changed)
+def _cell(cell: Cell, links: Mapping[str, str]) -> str:
+    text = styled_line(_linked(cell.phrases, links)) if cell.phrases else escape(cell.text)
+    return marked(text, cell.changed)
 
 
 def _column(column: Column, texts: list[str]) -> list[str]:
@@ -105,18 +128,28 @@ def _is_in_anchor(character: str) -> bool:
     return kind[0] in "LM" or kind in ("Nd", "Nl", "Pc") or character in "- "
 
 
-def _contents(document: Document) -> Iterator[str]:
-    """A line of links for each section."""
+def _heading_anchors(document: Document) -> list[list[str]]:
+    """For each section, its own anchor and then those of its cards."""
     anchors = _Anchors()
+    anchors.add(f"{document.title}: reference" if document.kind == "Reference" else document.title)
+    if document.has_contents:
+        anchors.add("Contents")
 
-    def link(part: Section | Card) -> str:
-        return f"[{escape_in_link(part.title)}](#{anchors.add(marked(part.title, part.changed))})"
+    def anchor(part: Section | Card) -> str:
+        return anchors.add(marked(part.title, part.changed)) if part.title else ""
 
-    anchors.add(f"{document.title}: reference")
-    anchors.add("Contents")
-    for section in document.sections:
-        heading = f"**{link(section)}**" if section.title else ""
-        links = [(link(card), card.in_contents) for card in section.cards if card.title]
-        cards = " · ".join(text for text, is_listed in links if is_listed)
+    return [[anchor(section), *map(anchor, section.cards)] for section in document.sections]
+
+
+def _contents(document: Document, headings: list[list[str]]) -> Iterator[str]:
+    """A line of links for each section."""
+
+    def link(part: Section | Card, anchor: str) -> str:
+        return f"[{escape_in_link(part.title)}](#{anchor})"
+
+    for section, (own, *anchors) in zip(document.sections, headings, strict=True):
+        heading = f"**{link(section, own)}**" if section.title else ""
+        pairs = zip(section.cards, anchors, strict=True)
+        cards = " · ".join(link(card, to) for card, to in pairs if card.title and card.in_contents)
         if heading or cards:
             yield f"{heading}: {cards}" if heading and cards else heading or cards

@@ -4,23 +4,35 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
+from rules_dsl.backends.graph import plot_of
+from rules_dsl.backends.sheet.dice_key import dice_key
 from rules_dsl.backends.sheet.document import (
     CHANGE_MARK,
     Block,
     Card,
+    Cell,
     Document,
+    Graph,
     Kind,
     Paragraph,
     Phrase,
     Section,
+    Style,
+    Table,
+    card_address,
     marked,
     merged,
     sentence,
 )
 from rules_dsl.backends.sheet.house import marks_of
+from rules_dsl.backends.sheet.inputs import inputs_line
 from rules_dsl.backends.sheet.notes import paragraphs
+from rules_dsl.backends.sheet.random_tables import random_table
+from rules_dsl.backends.sheet.records import record_blocks
+from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
-from rules_dsl.backends.words import capitalised, listed, term, value_words, words
+from rules_dsl.backends.step_words import definition
+from rules_dsl.backends.words import TableName, capitalised, listed, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
@@ -65,22 +77,28 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
             return Card("", (Paragraph(fact, changed), *notes))
         case model.NamedSet() if not item.columns:
             body = (_members(item, ruleset),)
-        case model.NamedSet() | model.Table() | model.RecordTable() | model.Handout():
+        case model.NamedSet() | model.Table() | model.Handout():
             body = (printed_table(item.printed, ruleset),)
+        case model.RecordTable():
+            body = record_blocks(item, ruleset)
         case model.RandomTable():
-            body = (printed_table(item.rows.printed, ruleset),)
+            body = (*inputs_line(item.inputs, ruleset), random_table(item, ruleset))
         case model.Formula():
-            body = (Paragraph(sentence([*words(item.value, ruleset), "."])),)
+            said = sentence(full_stop(definition(head.name, item.value, ruleset)))
+            body = (*inputs_line(item.inputs, ruleset), Paragraph(said))
         case model.Play():
             return Card("", notes)
         case model.Chart() if item in figures.charts:
-            body = (chart_table(figures.charts[item], ruleset),)
+            table = chart_table(figures.charts[item], ruleset)
+            body = (
+                Graph(plot_of(figures.charts[item], ruleset), table) if item.is_graph else table,
+            )
             if item in marks.reworked:
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
         case model.Chart() | model.Rule() | model.Ruling() | model.Example():
             pass
     remarks = _remarks(head.name, ruleset) if head.name else ()
-    return Card(title_of(head), (*notes, *body, *remarks), changed)
+    return Card(title_of(head), (*notes, *body, *remarks), changed, anchor=head.name)
 
 
 def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
@@ -95,22 +113,57 @@ def framed(
     ruleset: model.Ruleset, kind: Kind, body: list[Section], unshown: Sequence[str] = ()
 ) -> Document:
     """The whole document. Loose notes above the first section join its opening."""
-    opening = _opening(ruleset, unshown)
+    body = _with_live_links(body)
+    opening = _opening(ruleset, body, unshown)
     if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
         loose, *body = body
         opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
+    opening += dice_key(opening, body, ruleset)
     title = ruleset.head.title or capitalised(spoken(ruleset.name))
     stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
     credits = tuple(label + text for label, text in stated.items() if text)
     return Document(title, kind, opening, tuple(body), credits)
 
 
-def _opening(ruleset: model.Ruleset, unshown: Sequence[str]) -> tuple[Paragraph, ...]:
+def _with_live_links(body: list[Section]) -> list[Section]:
+    """A hidden table is not on the cheat sheet, so its title leads nowhere."""
+    cards = [card for section in body for card in section.cards]
+    addresses = {card_address(card.anchor) for card in cards if card.anchor}
+
+    def live(phrase: Phrase) -> Phrase:
+        is_dead = any(style.address not in addresses for style in phrase.styles)
+        return Phrase(phrase.text, (Style("em"),)) if is_dead else phrase
+
+    def cell(given: Cell) -> Cell:
+        return given._replace(phrases=tuple(map(live, given.phrases))) if given.phrases else given
+
+    def block(given: Block) -> Block:
+        if not isinstance(given, Table):
+            return given
+        return given._replace(rows=tuple(tuple(map(cell, row)) for row in given.rows))
+
+    def card(given: Card) -> Card:
+        return given._replace(blocks=tuple(map(block, given.blocks)))
+
+    return [section._replace(cards=tuple(map(card, section.cards))) for section in body]
+
+
+def _opening(
+    ruleset: model.Ruleset, body: list[Section], unshown: Sequence[str]
+) -> tuple[Paragraph, ...]:
     """The ruleset's notes and, for house rules, the key to the marks and any `unshown` changes."""
     notes = paragraphs(ruleset.head.notes, ruleset)
     if ruleset.base is None:
         return notes
-    key = [f"{CHANGE_MARK} marks what differs from “{ruleset.base}”."]
+    changed = [
+        card
+        for section in body
+        for card in section.cards
+        if card.changed and card.title and card.in_contents
+    ]
+    titles = [[TableName(c.title, c.anchor) if c.anchor else f"“{c.title}”"] for c in changed]
+    key = [f"{CHANGE_MARK} marks what differs from “{ruleset.base}”"]
+    key += [": ", *listed(titles), "."] if 0 < len(titles) <= _MOST_REMARKS else ["."]
     if unshown:
         key += [" The reference also has changes to ", *listed([[f"“{t}”"] for t in unshown]), "."]
     return (*notes, Paragraph(sentence(key)), *_remarks("", ruleset))

@@ -4,15 +4,8 @@ Sums keep their signs, which anyone can read. Everything else becomes a clause, 
 another is bracketed, so a sentence has only the one meaning.
 """
 
-import re
-from collections.abc import Iterable, Sequence
-from enum import IntEnum
-from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple, Protocol, assert_never
-
 from rules_dsl.backends.words.flags import predicate
-from rules_dsl.backends.words.said import Binding, Said, Voice, held
+from rules_dsl.backends.words.said import Binding
 from rules_dsl.backends.words.speaker import TESTS, Speaker
 from rules_dsl.backends.words.terms import (
     TableName,
@@ -21,50 +14,12 @@ from rules_dsl.backends.words.terms import (
     capitalised,
     fill,
     listed,
-    plain_value,
     term,
     value_words,
 )
-from rules_dsl.model.expressions import (
-    Call,
-    Const,
-    Copy,
-    Expr,
-    Field,
-    Local,
-    Op,
-    Pick,
-    Statistic,
-    Template,
-    ValueRef,
-    operands_of,
-)
-from rules_dsl.model.ruleset import (
-    Formula,
-    NamedSet,
-    RandomTable,
-    RecordTable,
-    Rule,
-    Ruleset,
-    Table,
-)
-from rules_dsl.model.types import (
-    BRACES,
-    DICE,
-    PERCENT,
-    POOL,
-    TEXT,
-    Answer,
-    Named,
-    RangeOf,
-    Record,
-    SetOf,
-    Type,
-    is_numeric,
-    present,
-)
-from rules_dsl.model.writing import grouped, spoken, title_of, write, write_const, write_range
-from rules_dsl.runtime import Number, Range
+from rules_dsl.model.expressions import Call, Const, Expr
+from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.model.writing import write_const
 
 __all__ = [
     "TESTS",

@@ -7,7 +7,7 @@ deals the parts onto pages; and Typst draws what they decide.
 
 from typing import Any, NamedTuple
 
-from rules_dsl.backends.sheet.document import MARKER, Document
+from rules_dsl.backends.sheet.document import MARKER, Document, texts_in
 from rules_dsl.backends.sheet.pdf.paging import Page, paginate
 from rules_dsl.backends.sheet.pdf.paper import PAPERS, Paper
 from rules_dsl.backends.sheet.pdf.parts import Cutter, texts_to_measure
@@ -37,7 +37,7 @@ class _Plan(NamedTuple):
 
 def render_pdf(document: Document, paper_name: str) -> Printout:
     document, paper = _made_visible(document), PAPERS[paper_name]
-    typesetter = Typesetter(_characters(document))
+    typesetter = Typesetter(set("".join(texts_in(document))))
     plan = _best_plan(document, paper, typesetter)
     pdf, pages = typesetter.draw(
         title=document.title,
@@ -83,10 +83,3 @@ def _made_visible(part: Any) -> Any:
         parts = map(_made_visible, part)
         return tuple(parts) if type(part) is tuple else type(part)(*parts)
     return visible(part) if isinstance(part, str) else part
-
-
-def _characters(part: object) -> set[str]:
-    """A document is tuples all the way down to its text."""
-    if isinstance(part, tuple):
-        return set().union(*map(_characters, part))
-    return set(part) if isinstance(part, str) else set()

@@ -128,7 +128,7 @@ def _slices(
 ) -> Iterator[_Slice]:
     is_tall = sum(part.own + sum(part.rows) for part in heights) > full * _TALL_TEXT
     kinds = [part["kind"] for part in parts]
-    first_table = kinds.index("table") if "table" in kinds else -1
+    first_table = next((n for n, kind in enumerate(kinds) if kind in ("table", "graph")), -1)
     for number, (part, measured) in enumerate(zip(parts, heights, strict=True)):
         above = parts[number - 1] if number else None
         gap = _gap(part, above) * size

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from rules_dsl.backends.graph import drawn, summary
 from rules_dsl.backends.sheet.direction import (
     has_leftward_letters,
     runs_leftward,
@@ -13,6 +14,7 @@ from rules_dsl.backends.sheet.document import (
     Card,
     Cell,
     Document,
+    Graph,
     Item,
     Listing,
     Paragraph,
@@ -30,6 +32,7 @@ Part = dict[str, Any]
 _ISOLATED = "\N{LEFT-TO-RIGHT ISOLATE}{}\N{POP DIRECTIONAL ISOLATE}"
 _DEEPEST_INDENT = 6
 _ROWS_FOR_ONE_COLUMN = 18
+_WIDEST_GRAPH = 32  # in em, at which its type is as large as the page's
 _LEAST_FOR_STEPS = 22  # in em: a narrower column chops the steps of a rule to pieces
 
 
@@ -85,7 +88,10 @@ class Cutter(NamedTuple):
             # A short card between two that cross the page would leave a column empty.
             is_short = sum(len(table.rows) for table in _tables(card)) <= _ROWS_FOR_ONE_COLUMN
             is_wide = wide[place] or (is_short and beside[place] and beside[place + 2])
-            above += [_heading("title", card, f"s{number}-{place}")] if card.title else []
+            if card.title:
+                above.append(
+                    _heading("title", card, f"s{number}-{place}") | {"anchor": card.anchor}
+                )
             body = [part for block in card.blocks for part in self._block(block, card, is_wide)]
             yield self._card([*above, *body], is_wide)
             above = []
@@ -108,6 +114,10 @@ class Cutter(NamedTuple):
                 yield from _items(block.items, block.numbered, 0, 0)
             case Table():
                 yield from self._table(block, card.title, self._width(is_wide) / self.size)
+            case Graph():
+                width = min(self._width(is_wide), _WIDEST_GRAPH * self.size)
+                svg = drawn(block.plot, font="Libertinus Serif")
+                yield {"kind": "graph", "svg": svg, "alt": summary(block.plot), "width": width}
 
     def _table(self, table: Table, title: str, room: float) -> Iterator[Part]:
         measured = widths.measure(table, self.text_widths)
@@ -138,7 +148,7 @@ def _heading(kind: str, owner: Section | Card, label: str) -> Part:
 
 
 def _cell(cell: Cell) -> Part:
-    return cell._asdict() | _directed(cell.text)
+    return cell._asdict() | _directed(cell.text) | {"phrases": _phrases(cell.phrases)}
 
 
 def _directed(text: str) -> Part:

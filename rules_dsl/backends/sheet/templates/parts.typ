@@ -67,6 +67,14 @@
 
 #let code(words) = text(font: "DejaVu Sans Mono", size: 0.8em, wrapping(words))
 
+// A card is not there while parts are measured, and then its title leads nowhere.
+#let linked(address, body) = if address.starts-with("#card-") {
+  context {
+    let found = query(label(address.slice(1)))
+    if found.len() > 0 { link(found.first().location(), body) } else { body }
+  }
+} else { link(address, body) }
+
 #let prose(phrases) = for (words, styles) in phrases {
   let is-code = styles.any(style => style.first() == "code")
   let body = if is-code { code(words) } else { running(words) }
@@ -74,7 +82,7 @@
     body = if kind == "strong" { strong(body) }
       else if kind == "em" { emph(body) }
       else if kind == "s" { strike(body) }
-      else if kind == "link" { link(address, body) }
+      else if kind == "link" { linked(address, body) }
       else { body }
   }
   body
@@ -103,10 +111,19 @@
   })),
 )
 
-#let title(part) = anchored(2, part, text(size: 1.11em, weight: "bold", fill: accent, {
-  wrapping(curled(part.text))
-  mark(part.changed)
-}))
+#let title(part) = block(
+  width: 100%,
+  ..if part.changed { (fill: changed-fill, stroke: 0.8pt + house, inset: (x: 0.4em, y: 0.2em)) },
+  {
+    if part.anchor != "" [#metadata(none)#label("card-" + part.anchor)]
+    anchored(2, part, text(size: 1.11em, weight: "bold", fill: accent, {
+      wrapping(curled(part.text))
+      mark(part.changed)
+    }))
+  },
+)
+
+#let graph(part) = image(bytes(part.svg), format: "svg", width: part.width * 1pt, alt: part.alt)
 
 #let item(part) = grid(
   columns: (part.indent * 1em, part.hang * 1em, 1fr),
@@ -133,10 +150,21 @@
 
 #let within(column, words) = if column.breaks_words { by-pattern(words, any-word, break-anywhere) } else { words }
 
+// A blank cell of a form is as tall as any other.
+#let cell-words(column, given) = {
+  if given.text == "" { return "\u{a0}" }
+  if given.phrases.len() == 0 { return within(column, given.text) }
+  for (words, styles) in given.phrases {
+    let (kind, address) = styles.at(0, default: ("", ""))
+    let body = within(column, words)
+    if kind == "link" { linked(address, body) } else if kind == "em" { emph(body) } else { body }
+  }
+}
+
 #let cell(column, given, fill) = table.cell(
   ..if given.text == "–" and column.align == "right" { (align: center + top, inset: (x: 0pt)) },
   fill: if given.changed { changed-fill } else if given.shade > 0 { shades.at(given.shade - 1) } else { fill },
-  directed(given, cell-text(within(column, given.text) + mark(given.changed), column.is_key or given.changed)),
+  directed(given, cell-text(cell-words(column, given) + mark(given.changed), column.is_key or given.changed)),
 )
 
 #let header(part) = {
@@ -185,7 +213,7 @@
 
 #let drawings = (
   masthead: masthead, section: section, title: title, paragraph: paragraph, item: item,
-  contents: contents, table: whole-table,
+  contents: contents, table: whole-table, graph: graph,
 )
 
 #let draw(part) = {
