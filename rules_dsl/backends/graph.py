@@ -21,9 +21,9 @@ from rules_dsl.model.types import is_numeric, unit_of
 from rules_dsl.model.writing import grouped
 from rules_dsl.runtime import Number, written
 
-_WIDTH, _PLOT_HEIGHT = 380, 170
+_WIDTH, _PLOT_HEIGHT = 344, 155
 _SIZE, _LETTER, _LINE = 12, 6.9, 14  # of the type: its size, a generous letter, and a line
-_MOST_STEPS, _MOST_MARKERS, _MOST_FIGURES = 5, 12, 9
+_MOST_STEPS, _MOST_MARKERS = 5, 12
 _LONGEST_LABEL = 16
 
 _PAPER, _INK, _GRID = "#ffffff", "#1b1d22", "#d3d8df"
@@ -180,7 +180,7 @@ def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-s
     if stands_alone:
         paper = 'x="{}" y="{}" width="{}" height="{}"'.format(*box)
         parts.append(f'<rect class="paper" {paper} fill="{_PAPER}"/>')
-        parts.append(_text(0, _LINE, _short(plot.title, 50), 'font-weight="bold"'))
+        parts.append(_text(0, _LINE, _short(plot.title, 48), 'font-weight="bold"'))
     italic = 'font-style="italic"'
     middle = (frame.left + frame.right) / 2
     parts += [
@@ -233,8 +233,7 @@ def _row_labels(plot: Plot, frame: _Frame) -> tuple[list[str], float]:
             turned = f'text-anchor="end" transform="rotate(-60 {x + 4:.1f} {y - 6:.1f})"'
             parts.append(_text(x + 4, y - 6, text, turned))
         else:
-            half = _widest([text]) / 2
-            parts.append(_text(min(max(x, half), _WIDTH - half), y, text, 'text-anchor="middle"'))
+            parts.append(_text(_inside(x, text), y, text, 'text-anchor="middle"'))
     slanted_depth = 0.8 * _widest([_short(tick.text) for tick in kept]) + _LINE
     return parts, slanted_depth if is_slanted else _LINE + 2
 
@@ -268,9 +267,14 @@ def _line(plot: Plot, number: int, frame: _Frame, label_height: float) -> str:
         path += f"M{frame.right + 4:.1f} {label_height:.1f}h26"
         marked.append((frame.right + 17, label_height))
         texts.append(_text(frame.right + 34, label_height + 4, _short(line.label)))
-    elif len(spots) <= _MOST_FIGURES and all(len(p.text) <= 5 for p in line.points if p):
+    elif _figures_fit(plot.rows, line, frame):
         texts += [
-            _text(spot[0], spot[1] - 8, point.text, 'text-anchor="middle" font-size="11"')
+            _text(
+                _inside(spot[0], point.text, frame.left),
+                spot[1] - 8,
+                point.text,
+                'text-anchor="middle" font-size="11"',
+            )
             for spot, point in zip(spots, line.points, strict=True)
             if spot and point
         ]
@@ -284,6 +288,18 @@ def _line(plot: Plot, number: int, frame: _Frame, label_height: float) -> str:
         f' stroke-linejoin="round" stroke-dasharray="{dashes}"/>'
         f'<path d="{markers}" stroke="currentColor" {inside}/>{"".join(texts)}</g>'
     )
+
+
+def _figures_fit(rows: Sequence[Tick], line: Line, frame: _Frame) -> bool:
+    """Whether a lone line has room for each figure above its point."""
+    width = 1.5 * _widest(["", *(point.text for point in line.points if point)])
+    return all(frame.x(b.place) - frame.x(a.place) >= width for a, b in pairwise(rows))
+
+
+def _inside(middle: float, text: str, left: float = 0) -> float:
+    """The middle of a text, moved in if it would cross an edge."""
+    half = _widest([text]) / 2
+    return min(max(middle, left + half), _WIDTH - half)
 
 
 def summary(plot: Plot) -> str:

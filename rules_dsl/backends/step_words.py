@@ -61,9 +61,9 @@ def step_words(step: WordedStep, ruleset: Ruleset) -> Words:
 
 def definition(name: str, value: Expr, ruleset: Ruleset) -> Words:
     """What a name stands for: `Damage is harm + 2`, or `It is wet when the sky is “rain”`."""
-    if value.type is FLAG and predicate(said := term(name, ruleset)):
+    if value.type is FLAG and (said := predicate(term(name, ruleset))):
         if isinstance(value, Const):
-            return ["It ", predicate(said, value.value) or said]
+            return ["It ", predicate(term(name, ruleset), value.value) or said]
         return ["It ", said, " when ", *condition_words(value, ruleset)]
     frame = "{} means that {}" if _is_test(value) else "{} is {}"
     return fill(frame, _subject(name, ruleset), words(value, ruleset))

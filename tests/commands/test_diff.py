@@ -27,6 +27,18 @@ def diff(tmp_path):
     return run
 
 
+def test_the_rows_of_a_handout_are_matched_as_lines(tmp_path):
+    for name, rows in ("old", ["Dusk", "Night", "Dawn"]), ("new", ["Noon", "Dusk", "Night", "Six"]):
+        text = 'handout "Watch"\n  | Hour |\n' + "".join(f"  | {row} |\n" for row in rows)
+        (tmp_path / f"{name}.rules").write_text(text, "utf-8")
+    document = json.loads(rules("diff", "old", "new", "--json", cwd=tmp_path).stdout)
+    schema("diff").validate(document)
+    assert [(c["kind"], c["place"], c["old"], c["new"]) for c in document["changes"]] == [
+        ("handout", "row 1", None, "Noon"),
+        ("handout", "row 4", "Dawn", "Six"),
+    ]
+
+
 def test_layout_spelling_order_and_notes_are_no_change(diff):
     idle = "  | Idle     | any           | no        | 0     |\n"
     storm = "  | Flat-Out | Storm         | yes       | 0     |\n"

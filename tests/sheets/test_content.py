@@ -42,7 +42,8 @@ def visible_rows(path):
         elif isinstance(item, NamedSet | Table) and item.columns:
             yield list(item.printed.headers[item.printed.is_grid :])
             for row in item.printed.rows:
-                yield [marked(cell.text, cell in marks_of(ruleset)) for cell in row]
+                texts = (cell.text.replace("+16+", "+16 or more") for cell in row)
+                yield list(map(marked, texts, (cell in marks_of(ruleset) for cell in row)))
 
 
 @each_file
@@ -182,7 +183,7 @@ def test_a_chart_is_shaded_by_its_chances():
 def test_a_house_ruleset_marks_what_differs_and_nothing_else():
     page = from_markdown(files_of(SAMPLES / "sky_race_house.rules")["sky_race_house.md"])
     assert [block for block in page.blocks if "◆" in block] == [
-        "◆ marks what differs from “Sky Race”.",
+        "◆ marks what differs from “Sky Race”: Throttle and Missed the roll by.",
         "Length: 1 km = 1000 m, 1 hex = 50 m · Reckless bonus: 2D ◆",
         *("Throttle ◆", "5D ◆", "Missed the roll by ◆", "1–6 ◆", "7–12 ◆", "13+ ◆"),
         "Worked out with the house rules. ◆",
@@ -221,9 +222,9 @@ def test_the_reference_gives_inputs_steps_outputs_and_rulings():
     start = page.blocks.index("Try a stunt")
     assert page.blocks[start + 1 : start + 14] == [
         *("Input", "Takes", "Stunt", "Barrel Roll, Dive or Kiss the Tower", "Altitude", "1 to 5"),
-        "Risk is the entry in “Stunt risk” for stunt and altitude.",
+        "Risk is the stunt risk for stunt and altitude.",
         *("If there is no risk:", "Safe is yes.", "Otherwise:", "Roll d% for luck."),
-        "Safe is yes if luck is above risk, and otherwise no.",
+        "Safe means that luck is above risk.",
         "Gives safe (yes or no) and luck (a roll, if any).",
     ]
     assert "Mooring fee" in page.blocks

@@ -57,7 +57,7 @@ CHANGES = {
     ),
     "step": (
         row_with("bonus: 0..5 = 1", target=7),
-        ["Row", "Far is yes if total + bonus is above 7, and otherwise no.", REWORKED],
+        ["Row", "Far means that total + bonus is above 7.", REWORKED],
     ),
     "order": (
         "replace ladder wind: Gale, Breeze, Calm",
@@ -109,9 +109,114 @@ def test_a_change_is_marked_and_listed_and_nothing_else_is(tmp_path, change, mar
     assert ("The rules mean the same." in listed.stdout) == (not marks)
 
 
+CHAPTER = """\
+ruleset "Base"
+value luck = 1
+record foe
+  | Foe | HP | Bite |
+  | Rat | 2  | 1d2  |
+formula edge(n: whole) = n + luck
+random find
+  | d4  | Find        |
+  | 1-3 | {2d4} coins |
+  | 4   | {luck} gem  |
+handout "Watch"
+  | Hour | Who |
+  | Dusk |     |
+rule gnaw(foe)
+  track left = foe.hp
+  repeat 3 times:
+    set left = left - 1
+    stop if left is 0
+graph "Toughness"
+  rows extra in 0..1
+  show foe(Rat).hp + extra
+"""
+GNAW = CHAPTER[CHAPTER.index("rule gnaw") : CHAPTER.index("graph")]
+FIND = CHAPTER[CHAPTER.index("random find") : CHAPTER.index("handout")]
+WATCH = CHAPTER[CHAPTER.index("handout") : CHAPTER.index("rule gnaw")]
+CHAPTER_CHANGES = {
+    "preset": (
+        "amend foe\n  | Foe | HP |\n  | Rat | 5 |",
+        ["Foe", "5", REWORKED],
+        "record foe\n  Rat, hp: 2 → 5",
+    ),
+    "new preset": (
+        "amend foe\n  | Foe | HP | Bite |\n  | new Bat | 1 | 1d3 |",
+        ["Foe", "Bat", "1", "1d3", REWORKED],
+        "Bat: added, 1 | 1d3",
+    ),
+    "record's column": (
+        "replace record foe\n  | Foe | HP |\n  | Rat | 2 |",
+        ["Foe", "The column “Bite” is gone.", REWORKED],
+        "Rat, bite: removed, 1d2",
+    ),
+    "formula": (
+        "replace formula edge(n: whole) = n - luck",
+        ["Edge", "It was n + luck (1)."],
+        "formula edge\n  value: n + luck (1) → n − luck (1)",
+    ),
+    "value": ("replace value luck = 2", ["Luck: 2", "Edge", "Find", "2 gem"], "4: 1 gem → 2 gem"),
+    "random row": (
+        "amend find\n  | d4 | Find |\n  | 1-3 | {3d4} coins |",
+        ["Find", "3d4 coins"],
+        "random find\n  1-3: 2d4 coins → 3d4 coins",
+    ),
+    "random dice": (
+        "replace " + FIND.replace("d4  |", "d6 |").replace("| 4 ", "| 4-6"),
+        ["Find", "4-6", "The dice were d4."],
+        "dice: d4 → d6",
+    ),
+    "same random table": ("replace " + FIND.replace("2d4", " 2d4 "), [], "mean the same"),
+    "count of rounds": (
+        "replace " + GNAW.replace("3 times", "4 times"),
+        ["Gnaw", "Repeat 4 times:"],
+        "Repeat 3 times → Repeat 4 times",
+    ),
+    "step in a round": (
+        "replace " + GNAW.replace("left - 1", "left - 2"),
+        ["Gnaw", "Take 2 from left."],
+        "Take 1 from left → Take 2 from left",
+    ),
+    "lost stop": (
+        "replace " + GNAW.replace("    stop if left is 0\n", ""),
+        ["Gnaw", "This step is gone: Stop repeating if left is 0."],
+        "removed, Stop repeating if left is 0",
+    ),
+    "handout": (WATCH.replace("Watch", "Camp"), ["Camp"], 'handout "Camp": added'),
+    "handout's cell": (
+        "replace " + WATCH.replace("Dusk", "Dawn"),
+        ["Watch", "Dawn"],
+        'handout "Watch"\n  row 1: Dusk |  → Dawn | ',
+    ),
+    "graph's recipe": (
+        "replace " + CHAPTER[CHAPTER.index("graph") :].replace("+ extra", "- extra"),
+        ["Toughness"],
+        "extra 1: 3 → 1",
+    ),
+    "graph": ('graph "More"\n  rows n in 1..2\n  show edge(n)', ["More"], 'chart "More": added'),
+    "play": ("play gnaw", [], "play gnaw: added"),
+}
+
+
+@pytest.mark.parametrize(("change", "marks", "line"), CHAPTER_CHANGES.values(), ids=CHAPTER_CHANGES)
+def test_a_change_to_a_record_a_random_table_or_a_loop_shows(tmp_path, change, marks, line):
+    assert marked(sheets(house(change), base=CHAPTER)["game.md"]) == marks
+    (tmp_path / "base.rules").write_text(CHAPTER, encoding="utf-8")
+    (tmp_path / "house.rules").write_text(house(change), encoding="utf-8")
+    assert line in rules("diff", "base", "house", cwd=tmp_path).stdout
+
+
+def test_the_top_of_a_sheet_leads_to_each_change():
+    files = sheets(house(CHANGES["step"][0]), base=BASE)
+    assert "differs from “Base”: [Row](#row-)." in files["game.md"]
+    assert '<a href="#card-row">Row</a>' in files["game.html"]
+    assert 'id="card-row"' in files["game.html"]
+
+
 def test_a_changed_step_is_marked_on_paper_and_on_a_phone():
     game = house(CHANGES["step"][0])
-    assert "otherwiseno.◆" in pdf_text(printout(game, base=BASE).pdf)
+    assert "above7.◆" in pdf_text(printout(game, base=BASE).pdf)
     assert sheets(game, base=BASE)["game.html"].count("◆</span></li>") == 1
 
 

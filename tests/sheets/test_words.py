@@ -32,10 +32,25 @@ bands luck(0+)
 table toll(pace, load: 0+) "Road toll"
   | Pace | Load | Fee | Wait |
   | any  | any  | 1   | 2    |
+table sky(a: whole)
+  | A   | Sky  |
+  | any | rain |
+table road(a: whole) "On the road"
+  | A   | Surface |
+  | any | mud     |
+formula half(n: whole) = n / 2
+record foe
+  | Foe | HP |
+  | Rat | 2  |
+random hoard
+  | Hoard                       |
+  | {2d4} coins                 |
+  | {1d2 times hoard} and a map |
 rule throw(skill: code) "Throw"
   roll total = skill
 rule trial(a: whole, b: whole, top_gear: whole, ok: flag, pace, paces: set of pace,
-           skill: code, spare: whole?, share: percent, far: length)
+           skill: code, spare: whole?, share: percent, far: length,
+           roped: flag, is_action: flag, has_cover: flag)
   pool hand = 5d6
 """
 
@@ -100,6 +115,16 @@ PHRASES = {
     "highest(hand, 3)": "the sum of the 3 highest dice in hand",
     "lowest(hand)": "the lowest of hand",
     "explode(dice(a, 6))": "as many d6 as a, exploding",
+    "compound(dice(a, 6), 5+)": "as many d6 as a, compounding on 5 or more",
+    "reroll(dice(a, 6), [1, 2])": "as many d6 as a, with each 1 or 2 thrown again once",
+    "if roped then a else b": "a if roped, otherwise b",
+    "if not roped then a else b": "a if not roped, otherwise b",
+    "not roped or ok": "roped is no or ok is yes",
+    "is_action and not has_cover": "it is an action and it does not have cover",
+    "road(a)": "the surface from “On the road” for a",
+    "half(a + 1)": "the half for (a + 1)",
+    "foe(Rat, hp = a)": "Rat with HP a",
+    "count([a × Rat])": "the number of (a × Rat)",
     "dice(a, b)": "a dice of b sides",
     '"Gear {top_gear} of {head_start}"': "“Gear [top gear] of 2”",
 }
@@ -120,7 +145,11 @@ def test_an_expression_reads_as_a_rulebook_would_put_it(spoken, code):
 
 
 def test_the_phrases_above_cover_every_operator(spoken):
-    used = {p.operator for expr in spoken[1].values() for p in walk(expr) if isinstance(p, Op)}
+    ruleset, expressions = spoken
+    cells = [row.cells[0] for row in ruleset.by_name["hoard"].rows.lookup.rows]
+    assert [phrase(cell, ruleset) for cell in cells] == ["2d4 coins", "1d2 × Hoard and a map"]
+    exprs = (*expressions.values(), *cells)
+    used = {p.operator for expr in exprs for p in walk(expr) if isinstance(p, Op)}
     assert used == set(typing.get_args(Operator))
 
 
@@ -128,7 +157,15 @@ def test_the_phrases_above_cover_every_operator(spoken):
     ("code", "sentence"),
     [
         ("give missed_by = a - b", "Missed by is a − b"),
-        ("won = a > b", "Won is yes if a is above b, and otherwise no"),
+        ("won = a > b", "Won means that a is above b"),
+        ('is_wet = sky(a) is "rain"', "It is wet when the sky for a is “rain”"),
+        ("can_run = no", "It cannot run"),
+        ("track left: 0..9 = a", "Left starts at a, and stays between 0 and 9"),
+        (
+            "repeat a times until roped:\n    roll x = d6",
+            "Repeat until roped, for at most a rounds",
+        ),
+        ("for face in hand:\n    roll x = d6", "For each face in hand, from the highest"),
         ("roll to_hit = skill + 1D", "Roll skill + 1D for to hit"),
         ("pool more = dice(a, 10)", "Roll as many d10 as a, and call the faces more"),
         ("roll total = throw(skill)", "Roll for total by “Throw” with skill"),

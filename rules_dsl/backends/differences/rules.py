@@ -90,7 +90,9 @@ def steps_compared(before: Rule, after: Rule, old: Ruleset, new: Ruleset) -> Ite
             continue
         for gone, come in zip_longest(was[old_start:old_end], now[start:end]):
             place = f"line {come[0]}" if come else f"old line {gone[0]}"
-            yield difference(place, gone and gone[1], come and come[1])
+            found = difference(place, gone and gone[1], come and come[1])
+            is_unseen = not come and not after.head.notes and tag == "delete"
+            yield found._replace(remark=f"This step is gone: {found.old}.") if is_unseen else found
 
 
 def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[tuple[int, Fact]]:

@@ -15,11 +15,11 @@ _CALL = re.compile(r"\b(reroll|explode|compound) ?\((?=[^()]{0,60}[dD][\dF])")
 _WORDS = re.compile(r", (exploding|compounding)\b")
 
 _MEANINGS = {
-    "kh": "keeps so many of the highest dice",
-    "k": "keeps so many of the highest dice",
-    "kl": "keeps so many of the lowest dice",
-    "dl": "drops so many of the lowest dice",
-    "dh": "drops so many of the highest dice",
+    "kh": "keeps the {} highest",
+    "k": "keeps the {} highest",
+    "kl": "keeps the {} lowest",
+    "dl": "drops the {} lowest",
+    "dh": "drops the {} highest",
     "!": "adds another die each time one shows its highest face",
     "!!": "throws a die again on its highest face, and adds that to the same die",
     "reroll": "throws a die once more if it first shows one of the faces named",
@@ -36,7 +36,9 @@ def dice_key(
 ) -> tuple[Paragraph, ...]:
     text = "\n".join(texts_in((tuple(opening), tuple(sections))))
     marks = {*_CALL.findall(text), *_WORDS.findall(text)}
-    for sides, bangs, end, _ in _DICE.findall(text):
+    counts: dict[str, str] = {}
+    for sides, bangs, end, count in _DICE.findall(text):
+        counts.setdefault(end, count)
         marks |= {f"d{sides}", bangs, end}
     # A note may say "Roll 2d6!", or tell of an exploding barrel, and mean no such dice.
     if marks & {"!", "!!", "exploding", "compounding"} and not _has_explosions(ruleset):
@@ -45,7 +47,13 @@ def dice_key(
         marks.remove("d66")
     phrases = []
     for mark in filter(marks.__contains__, _MEANINGS):
-        phrases += [Phrase(" · "), Phrase(mark, (Style("strong"),)), Phrase(f" {_MEANINGS[mark]}")]
+        count, meaning = counts.get(mark, ""), _MEANINGS[mark]
+        if mark in counts:
+            is_one = count in ("", "1")
+            meaning = (
+                meaning.replace("{} ", "") + " die" if is_one else meaning.format(count) + " dice"
+            )
+        phrases += [Phrase(" · "), Phrase(mark + count, (Style("strong"),)), Phrase(f" {meaning}")]
     return (Paragraph(merged([Phrase("Dice: "), *phrases[1:], Phrase(".")])),) if phrases else ()
 
 

@@ -39,7 +39,7 @@ def marks_of(ruleset: model.Ruleset) -> Marks:
     for kind, name, difference in found:
         marks.parts.update(difference.spots)
         if kind in ("handout", "play"):
-            continue  # a house rule can add these, but has no name to change them by
+            continue  # these go by a title or by their rule, and not by a name of their own
         if name in ruleset.by_name:
             marks.parts.add(ruleset.by_name[name])
         if difference.remark:

@@ -27,7 +27,7 @@ from rules_dsl.backends.sheet.document import (
 from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.backends.sheet.inputs import inputs_line
 from rules_dsl.backends.sheet.notes import paragraphs
-from rules_dsl.backends.sheet.random_tables import random_table
+from rules_dsl.backends.sheet.random_tables import random_blocks
 from rules_dsl.backends.sheet.records import record_blocks
 from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
@@ -82,7 +82,7 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
         case model.RecordTable():
             body = record_blocks(item, ruleset)
         case model.RandomTable():
-            body = (*inputs_line(item.inputs, ruleset), random_table(item, ruleset))
+            body = (*inputs_line(item.inputs, ruleset), *random_blocks(item, ruleset))
         case model.Formula():
             said = sentence(full_stop(definition(head.name, item.value, ruleset)))
             body = (*inputs_line(item.inputs, ruleset), Paragraph(said))

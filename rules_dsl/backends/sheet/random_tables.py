@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from rules_dsl.backends.sheet.document import Cell, Column, Table
+from rules_dsl.backends.sheet.document import Block, Cell, Column, Paragraph, Table, sentence
 from rules_dsl.backends.sheet.tables import turned, upright_table
-from rules_dsl.backends.words import phrase, term
+from rules_dsl.backends.words import listed, phrase, term
 from rules_dsl.chances.budget import Budget, TooLarge
 from rules_dsl.chances.throws import Throws
 from rules_dsl.chances.totals import Spread
@@ -20,27 +20,30 @@ _NOTATION = re.compile(r"(?<![^\W\d])d[\d%F]|\dD", re.IGNORECASE)
 _MOST_STEPS = 1_000_000
 
 
-def random_table(item: RandomTable, ruleset: Ruleset) -> Table:
+def random_blocks(item: RandomTable, ruleset: Ruleset) -> tuple[Block, ...]:
     printed = item.rows.printed
     table = upright_table(printed, ruleset)
     key, *others = table.columns
     columns = (key._replace(header=_dice_header(item, key.header, ruleset)), *others)
     table = table._replace(columns=columns)
+    notes: tuple[Block, ...] = ()
     dice = _dice_by_default(item)
     if dice and (spread := _uneven_spread(dice)):
-        held = ", ".join(f"{term(name, ruleset)} 0" for name in locals_in(item.dice))
+        if held := listed([[term(name, ruleset), " 0"] for name in locals_in(item.dice)]):
+            notes = (Paragraph(sentence(["The chances are for ", *held, "."])),)
         chances = (Cell(write_chance(100 * chance)) for chance in row_chances(item, spread))
         table = Table(
-            (*columns, Column(f"Chance at {held}" if held else "Chance", "right")),
+            (*columns, Column("Chance", "right")),
             tuple((*row, chance) for row, chance in zip(table.rows, chances, strict=True)),
         )
-    return turned(table) if printed.is_sideways else table
+    return turned(table) if printed.is_sideways else table, *notes
 
 
 def _dice_header(item: RandomTable, typed: str, ruleset: Ruleset) -> str:
     """A header such as `Roll` does not say what to roll."""
     if const := known(item.dice):
-        return typed if _NOTATION.search(typed) else f"{typed} ({const.value})"
+        dice = re.sub(r"^1d", "d", str(const.value))
+        return typed if _NOTATION.search(typed) else f"{typed} ({dice})"
     is_plain_sum = re.fullmatch(r"[\w%!+− -]+", typed) and _NOTATION.search(typed)
     return typed.replace("_", " ") if is_plain_sum else phrase(item.dice, ruleset)
 

@@ -6,9 +6,13 @@ _DENIALS = {
     "is": "is not",
     "was": "was not",
     "can": "cannot",
+    "has": "does not have",
+    "may": "may not",
+    "must": "need not",
     "will": "will not",
     "needs": "does not need",
 }
+_NOUN_ENDS = ("tion", "sion", "ment", "ship")
 _STATES = ("alive", "asleep", "awake", "broken", "dead", "hidden", "lost", "prone", "won")
 
 
@@ -17,7 +21,9 @@ def predicate(name: str, holds: bool = True) -> Term | None:
     verb, _, rest = name.partition(" ")
     if verb not in _DENIALS or not rest:
         return None
-    return Term(name if holds else f"{_DENIALS[verb]} {rest}")
+    if verb in ("is", "was") and rest.isalpha() and rest.endswith(_NOUN_ENDS):
+        rest = f"{'an' if rest[0] in 'aeio' else 'a'} {rest}"
+    return Term(f"{verb if holds else _DENIALS[verb]} {rest}")
 
 
 def is_state(name: str) -> bool:

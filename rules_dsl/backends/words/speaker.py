@@ -255,7 +255,7 @@ class Speaker(NamedTuple):
             return fill("the {} for {}", name, self._arguments(call)) if call.arguments else name
         if not isinstance(callee, Table) or callee.columns[1:]:
             return [
-                "the result of " if isinstance(callee, Rule) else "the row of ",
+                "the result of " if isinstance(callee, Rule) else "the entry in ",
                 *self.called(call),
             ]
         header = "" if callee.printed.is_grid else callee.columns[0].header

@@ -32,7 +32,7 @@ Part = dict[str, Any]
 _ISOLATED = "\N{LEFT-TO-RIGHT ISOLATE}{}\N{POP DIRECTIONAL ISOLATE}"
 _DEEPEST_INDENT = 6
 _ROWS_FOR_ONE_COLUMN = 18
-_WIDEST_GRAPH = 32  # in em, at which its type is as large as the page's
+_WIDEST_GRAPH = 29  # in em, at which its type is as large as the page's
 _LEAST_FOR_STEPS = 22  # in em: a narrower column chops the steps of a rule to pieces
 
 
