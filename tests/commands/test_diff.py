@@ -29,7 +29,9 @@ def diff(tmp_path):
 
 def test_the_rows_of_a_handout_are_matched_as_lines(tmp_path):
     for name, rows in ("old", ["Dusk", "Night", "Dawn"]), ("new", ["Noon", "Dusk", "Night", "Six"]):
-        text = 'handout "Watch"\n  | Hour |\n' + "".join(f"  | {row} |\n" for row in rows)
+        text = 'ruleset "R"\nhandout "Watch"\n  | Hour |\n' + "".join(
+            f"  | {row} |\n" for row in rows
+        )
         (tmp_path / f"{name}.rules").write_text(text, "utf-8")
     document = json.loads(rules("diff", "old", "new", "--json", cwd=tmp_path).stdout)
     schema("diff").validate(document)
