@@ -15,6 +15,9 @@ interface Picked {
   over: string;
   values: string;
   each: string;
+  show: string;
+  /** The outputs that the dice changed in the last bars, and so are worth a graph. */
+  varied: string[];
 }
 
 function picker(options: [value: string, label: string][], value: string, pick: Setter) {
@@ -104,6 +107,8 @@ export class Ask {
       over: "",
       values: "",
       each: "",
+      show: "",
+      varied: [],
     };
     this.picks.set(form.name, picked);
     if (!form.fields.some((field) => field.name === picked.over)) picked.over = "";
@@ -168,18 +173,15 @@ export class Ask {
   }
 
   private question(form: Form, picked: Picked): Child[] {
-    const outputs = form.outputs.map(({ name, label }): [string, string] => [name, label]);
-    outputs.unshift(["", picked.over ? "the main result" : "everything"]);
-    const show = picker(outputs, picked.output, (name) => {
-      picked.output = name;
-      this.work();
-    });
     const overs = form.fields.map(({ name, label }): [string, string] => [
       name,
       `graph by ${label}`,
     ]);
     const draw = picker([["", "bars"], ...overs], picked.over, (name) => {
       picked.over = name;
+      const wanted = picked.output ? [picked.output] : picked.varied;
+      const telling = form.measures.find(({ output }) => wanted.includes(output));
+      picked.show ||= (telling ?? form.measures[0])?.show ?? "";
       picked.values = form.fields.find((field) => field.name === name)?.sweep ?? "";
       this.rearrange("Draw");
     });
@@ -197,11 +199,37 @@ export class Ask {
       this.rearrange("Compare");
     });
     return [
-      labelled("Show", show),
       labelled("Draw", draw),
       over?.choices.length === 0 && labelled("Over", values, "as in 0..10, or 2, 4, 8"),
       others.length > 0 && labelled("Compare", compare),
+      ...(over ? this.measuring(form, picked) : [this.choosing(form, picked)]),
     ];
+  }
+
+  private choosing(form: Form, picked: Picked): HTMLElement {
+    const outputs = form.outputs.map(({ name, label }): [string, string] => [name, label]);
+    const show = picker([["", "everything"], ...outputs], picked.output, (name) => {
+      picked.output = name;
+      this.work();
+    });
+    return labelled("Show", show);
+  }
+
+  /** The list fills in the formula, which is also there to be changed. */
+  private measuring(form: Form, picked: Picked): HTMLElement[] {
+    const measures = form.measures.map(({ show, label }): [string, string] => [show, label]);
+    const listed = () => (measures.some(([show]) => show === picked.show) ? picked.show : "");
+    const list = picker([...measures, ["", "my own formula"]], listed(), (show) => {
+      if (!show) return formula.focus();
+      picked.show = formula.value = show;
+      this.work();
+    });
+    const formula = textBox(picked.show, (show) => {
+      picked.show = show;
+      list.value = listed();
+      this.workSoon();
+    });
+    return [labelled("Show", list), labelled("Formula", formula)];
   }
 
   private control(form: Form, field: Field): HTMLElement {
@@ -247,15 +275,18 @@ export class Ask {
   }
 
   private async draw(form: Form, game: Files): Promise<Child[]> {
-    const { over, each, output, values } = this.picked(form);
-    const outputs = output ? [output] : form.outputs.map(({ name }) => name);
-    const question = { ...this.call(form), outputs };
-    const axes = [over, each].filter(Boolean).map((name) => {
-      const choices = form.fields.find((field) => field.name === name)?.choices;
-      return { name, values: choices?.length ? choices.filter(Boolean) : values.split(",") };
-    });
-    if (over) return [graph(await this.runner.ask("sweep", game, { ...question, axes }))];
-    const odds = await this.runner.ask("odds", game, question);
+    const picked = this.picked(form);
+    if (picked.over) {
+      const { show, values, each } = picked;
+      const over = [`${picked.over}=${values}`, each].filter(Boolean);
+      const title = form.measures.find((measure) => measure.show === show)?.label ?? show;
+      return [
+        graph(title, await this.runner.ask("sweep", game, { ...this.call(form), over, show })),
+      ];
+    }
+    const outputs = picked.output ? [picked.output] : form.outputs.map(({ name }) => name);
+    const odds = await this.runner.ask("odds", game, { ...this.call(form), outputs });
+    picked.varied = odds.outputs.map(({ name }) => name);
     return [
       odds.refused && el("p", { className: "complaint" }, odds.refused),
       ...odds.outputs.map(bars),

@@ -49,6 +49,7 @@ export interface Form {
   rolls: boolean;
   fields: Field[];
   outputs: { name: string; label: string }[];
+  measures: { output: string; show: string; label: string }[];
 }
 
 export interface Example extends Place {
@@ -80,17 +81,16 @@ export interface Roll {
 }
 
 export interface Bars {
+  name: string;
   label: string;
   summary: string;
   rows: { label: string; chance: number; text: string; exact: string; atLeast: string }[];
 }
 
 export interface Sweep {
-  title: string;
-  over: string;
-  along: string[];
-  isChance: boolean;
-  lines: { label: string; points: ({ value: number; text: string } | null)[] }[];
+  svg: string;
+  headers: string[];
+  rows: string[][];
   note: string;
 }
 
@@ -123,7 +123,7 @@ export interface Requests {
   build: [object, Build];
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, { outputs: Bars[]; fixed: Figure[]; refused: string }];
-  sweep: [Call & { axes: { name: string; values: string[] }[]; outputs: string[] }, Sweep];
+  sweep: [Call & { over: string[]; show: string }, Sweep];
   bring: [{ name: string; text: string }, Brought | null];
 }
 

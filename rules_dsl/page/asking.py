@@ -1,15 +1,17 @@
-"""One roll of a rule, and the exact odds of its outputs."""
+"""One roll of a rule, the exact odds of its outputs, and a figure as its inputs vary."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
+from rules_dsl.backends.graph import cells_name, graph_svg
 from rules_dsl.backends.odds_formats import Distribution, rows_of
+from rules_dsl.execute import sweeps
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.explain import Explainer
 from rules_dsl.execute.odds.outputs import output_odds, outputs_of
+from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.types import Answer, Record, StatBlock, present
+from rules_dsl.model.types import Answer, present
 from rules_dsl.model.writing import write, write_chance
 from rules_dsl.page.shapes import Declined, Json, Tell, in_steps, label_of
 
@@ -17,7 +19,7 @@ Inputs = Mapping[str, str]
 
 
 def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
-    rule, explainer = rule_named(ruleset, name), Explainer(needed_for(ruleset, name), None)
+    rule, explainer = _rule(ruleset, name), Explainer(needed_for(ruleset, name), None)
     try:
         answer = explainer.engine.call(name, gathered(rule, inputs), rolled={}, rng=explainer.rng)
     except explainer.engine.refusals as refusal:
@@ -35,7 +37,7 @@ def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
 
 def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], tell: Tell) -> Json:
     """Bars for the outputs that the dice can change, and the values of the others."""
-    rule, engine = rule_named(ruleset, name), Engine(needed_for(ruleset, name))
+    rule, engine = _rule(ruleset, name), Engine(needed_for(ruleset, name))
     known, distributions, refused = outputs_of(rule), [], ""
     for number, output in enumerate(outputs, 1):
         progress = in_steps(tell, f"result {number} of {len(outputs)}")
@@ -43,7 +45,7 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
         if found.refused == 1:
             raise Declined(found.refusal)
         if found.refused:
-            refused = f"Refused {percent(found.refused)} of the time: {found.refusal}"
+            refused = f"Refused {_percent(found.refused)} of the time: {found.refusal}"
         distributions.append(Distribution(output, known[output].type, list(found.chances.items())))
     return {
         "outputs": [_bars(each, ruleset) for each in distributions if not each.is_fixed],
@@ -58,43 +60,47 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
 
 def _bars(distribution: Distribution, ruleset: Ruleset) -> Json:
     return {
+        "name": distribution.name,
         "label": label_of(distribution.name, ruleset),
         "summary": distribution.summary,
         "rows": [
             {
                 "label": row.label,
                 "chance": float(row.chance),
-                "text": percent(row.chance),
+                "text": _percent(row.chance),
                 "exact": str(row.chance) if row.chance.denominator < 10**12 else "",
-                "atLeast": "" if row.at_least is None else percent(row.at_least),
+                "atLeast": "" if row.at_least is None else _percent(row.at_least),
             }
             for row in rows_of(distribution)
         ],
     }
 
 
-def gathered(rule: Rule, inputs: Inputs) -> dict[str, Any]:
-    """`hero=Brute` and `hero.hp=20` become one record, as an engine takes it."""
-    found: dict[str, Any] = {}
-    for given in rule.inputs:
-        start, record = f"{given.name}.", present(given.type)
-        cells = {key.removeprefix(start): v for key, v in inputs.items() if key.startswith(start)}
-        if cells and isinstance(record, Record):
-            default = given.default and given.default.value
-            if given.name not in inputs and isinstance(default, StatBlock):
-                usual = default.by_column.items()
-                cells = {key: write(cell, record.fields[key]) for key, cell in usual} | cells
-            found[given.name] = {record.name: inputs.get(given.name), **cells}
-        elif given.name in inputs:
-            found[given.name] = inputs[given.name]
-    return found
+def sweep(
+    ruleset: Ruleset, name: str, inputs: Inputs, over: Sequence[str], show: str, tell: Tell
+) -> Json:
+    """The graph and the table of `rules odds --over … --show …`."""
+    rule, engine = _rule(ruleset, name), Engine(ruleset)
+    try:
+        figures = sweeps.sweep(engine, rule, inputs, over, show, None, in_steps(tell))
+    except engine.refusals as refusal:
+        raise Declined(str(refusal)) from None
+    rows, columns = figures.chart.rows, figures.chart.columns
+    heads = columns.labels if columns else [cells_name(figures, ruleset)]
+    has_gaps = any(cell is None for row in figures.cells for cell in row)
+    return {
+        "svg": graph_svg(figures, ruleset) if figures.chart.is_graph else "",
+        "headers": [label_of(rows.name, ruleset), *heads],
+        "rows": [[label, *texts] for label, texts in zip(rows.labels, figures.texts, strict=True)],
+        "note": "A dash stands where the rule may refuse, or gives nothing." if has_gaps else "",
+    }
 
 
-def percent(chance: Fraction) -> str:
+def _percent(chance: Fraction) -> str:
     return write_chance(100 * chance, 2)
 
 
-def rule_named(ruleset: Ruleset, name: str) -> Rule:
+def _rule(ruleset: Ruleset, name: str) -> Rule:
     rule = ruleset.by_name.get(name)
     if not isinstance(rule, Rule):
         raise Declined(f"There is no rule `{name}` any more. Pick another.")

@@ -14,7 +14,7 @@ from rules_dsl.page.shapes import Json, Tell, in_steps
 def build(desk: Desk, tell: Tell) -> Json:
     """As with the command, a failed example or chart leaves no outputs."""
     ruleset = desk.ruleset()
-    figures, failures = compiler.run_examples(ruleset, in_steps(tell, "examples and charts"))
+    figures, failures = compiler.run_examples(ruleset, in_steps(tell))
     outputs = {} if failures else compiler.outputs(ruleset, figures)
     # The first line is a comment, which marks the file as generated.
     reference = outputs.get(f"{ruleset.name}.reference.md", "").partition("\n")[2]

@@ -27,11 +27,12 @@ from rules_dsl.page.shapes import Json, label_of
 # What a field holds at first, and what a graph runs over, where the rule does not limit it.
 _SAMPLES: dict[Type, str] = {CODE: "3D", DICE: "2d6", PERCENT: "50%"}
 _SWEEPS: dict[Type, str] = {
-    CODE: "1D, 2D, 3D, 4D, 5D, 6D",
+    CODE: "1D..6D",
     DICE: "1d6, 2d6, 3d6, 4d6",
     PERCENT: "10%, 30%, 50%, 70%, 90%",
 }
 _FIRST_SWEEP = 10
+_MOST_MEMBERS = 30
 
 
 def form_of(ruleset: Ruleset, rule: Rule) -> Json:
@@ -52,7 +53,31 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
             for name, expr in outputs
             if present(expr.type) is not POOL
         ],
+        "measures": [
+            {"output": name, "show": show, "label": label}
+            for name, expr in sorted(outputs, key=lambda pair: is_numeric(present(pair[1].type)))
+            if "." not in name
+            for show, label in _measures(ruleset, name, expr.type)
+        ],
     }
+
+
+def _measures(ruleset: Ruleset, name: str, type: Type) -> list[tuple[str, str]]:
+    """What a graph may show of an output: in the rule language, and in words."""
+    words, kind = label_of(name, ruleset), present(type)
+    if is_numeric(type):
+        return [(f"average({name})", f"average {words}")]
+    if kind is FLAG:
+        return [(f"chance({name if type is FLAG else f'{name} is yes'})", f"chance of {words}")]
+    members = ruleset.get(kind.name, NamedSet).members if isinstance(kind, Named) else ()
+    return [
+        (f"chance({name} is {_quoted(member.name)})", f"chance that {words} is {member.name}")
+        for member in members[:_MOST_MEMBERS]
+    ]
+
+
+def _quoted(member: str) -> str:
+    return '"' + member.replace('"', '""').replace("{", "{{") + '"'
 
 
 def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:

@@ -50,7 +50,7 @@ class Server:
 
     def _run(self, request: Json) -> object:
         """The worker that serves the editor never gets here, and is spared these imports."""
-        from rules_dsl.page import asking, bringing, building, sweeping
+        from rules_dsl.page import asking, bringing, building
 
         desk, tell = self._desk, self._tell
         if request["kind"] == "build":
@@ -62,5 +62,4 @@ class Server:
             return asking.roll(*call)
         if request["kind"] == "odds":
             return asking.odds(*call, request["outputs"], tell)
-        axes = [sweeping.Axis(**axis) for axis in request["axes"]]
-        return sweeping.sweep(*call, axes, request["outputs"], tell)
+        return asking.sweep(*call, request["over"], request["show"], tell)

@@ -22,10 +22,10 @@ class Declined(Exception):
     """A request cannot be met. The message tells the designer why, and what to do."""
 
 
-def in_steps(tell: Tell, part: str) -> Progress:
+def in_steps(tell: Tell, part: str = "") -> Progress:
     """Tells that a part of the work begins, and then how its odds are coming along."""
     tell(part)
-    return lambda steps: tell(f"{part}, {steps:,} steps")
+    return lambda steps: tell(f"{part}, {steps:,} steps".removeprefix(", "))
 
 
 def units(text: str) -> int:

@@ -114,7 +114,8 @@ def test_from_the_first_load_to_a_download(visitor, tmp_path):
     throw, success = page.locator(".roll dd").all_inner_texts()
     assert 2 <= int(throw) <= 12 and (success == "yes") == (int(throw) >= 6)
     page.locator("#odds").get_by_label("Draw").select_option("wall")
-    visitor.sees(".graph tbody", "Rough97.22%Smooth72.22%Icy27.78%")
+    visitor.sees(".graph tbody", "Rough97%Smooth72%Icy28%")
+    page.locator(".graph img").evaluate("(picture) => picture.decode()")
     visitor.click("Sheet", "tab")
 
     visitor.paste("\nRope\tLength\nHemp\t15\nSilk\t30\n")
@@ -206,7 +207,7 @@ def test_long_work_can_be_stopped_and_holds_up_no_diagnostics(visitor):
     visitor.sees(".answer", "mean 21")
     visitor.page.locator("#odds").get_by_label("Draw").select_option("n")
     visitor.page.get_by_role("textbox", name="Over").fill("100..299")
-    visitor.sees("#activity", re.compile(r"Working out the graph… \d+ s · point \d+ of 200"))
+    visitor.sees("#activity", re.compile(r"Working out the graph… \d+ s"))
     visitor.click("Stop")
     visitor.sees(".answer", "Stopped.")
     visitor.append("value a = b")

@@ -19,10 +19,6 @@ rule climb(wall, skill: 0..3, wet: flag = no) "Climb"
 CALL = {"rule": "climb", "inputs": {"wall": "Rough", "skill": "1"}}
 
 
-def skills(*values):
-    return {"name": "skill", "values": values}
-
-
 @pytest.fixture
 def ask(tmp_path):
     server = Server(str(tmp_path))
@@ -93,28 +89,23 @@ def test_odds_are_exact(ask):
     ]
 
 
-def test_a_sweep_gives_chances_or_means_and_skips_what_is_refused(ask):
-    def texts(output, **inputs):
-        call = {"rule": "climb", "inputs": {"wall": "Rough", **inputs}}
-        sweep = ask("sweep", CLIMB, **call, axes=[skills("0..1", " 3")], outputs=[output])
-        return [point and point["text"] for point in sweep["lines"][0]["points"]], sweep["note"]
-
-    assert texts("success") == (["41.67%", "58.33%", "83.33%"], "")  # 15, 21 and 30 of 36
-    assert texts("total", wet="yes") == ([None, "8", "10"], "Refused at 0: Too wet.")
+def test_a_sweep_gives_a_graph_and_its_figures(ask):
+    sweep = ask("sweep", CLIMB, **CALL, over=["skill=0, 3", "wet"], show="chance(success)")
+    assert sweep["headers"] == ["skill", "no", "yes"]
+    assert sweep["rows"] == [["0", "42%", "–"], ["3", "83%", "83%"]]  # 15 and 30 of 36
+    assert "<svg" in sweep["svg"] and "refuse" in sweep["note"]
 
 
-def test_a_second_input_gives_a_line_each_and_a_verdict_is_drawn_before_a_number(ask):
-    axes = [skills("0", "3"), {"name": "wet", "values": ["yes", "no"]}]
-    sweep = ask("sweep", CLIMB, **CALL, axes=axes, outputs=["total", "success"])
-    assert sweep["title"] == "success: the chance by skill and wet"
-    lines = {line["label"]: [p and p["text"] for p in line["points"]] for line in sweep["lines"]}
-    assert lines == {"yes": [None, "83.33%"], "no": ["41.67%", "83.33%"]}
-
-
-@pytest.mark.parametrize("values", [["0..999999999"], ["5..1"], [""]])
-def test_a_sweep_of_too_many_values_or_none_is_declined(ask, values):
-    reply = ask("sweep", CLIMB, **CALL, axes=[skills(*values)], outputs=["total"])
-    assert "1 to 200 values" in reply["declined"]
+@pytest.mark.parametrize(
+    "over, show, words",
+    [
+        ("skill=3..1", "chance(success)", "backwards"),
+        ("skill=0..9", "chance(success)", "not 9"),
+        ("skill", "chance(sucess)", "Did you mean `success`?"),
+    ],
+)
+def test_a_wrong_sweep_is_declined_with_a_reason(ask, over, show, words):
+    assert words in ask("sweep", CLIMB, **CALL, over=[over], show=show)["declined"]
 
 
 def test_a_record_is_asked_for_by_its_preset_and_its_columns(ask):
@@ -133,9 +124,8 @@ def test_a_record_is_asked_for_by_its_preset_and_its_columns(ask):
     call = {"rule": "strike", "inputs": {"foe": "Brute", "hero.ac": "1"}}
     hit, harm = ask("odds", text, **call, outputs=["hit", "harm"])["outputs"]
     assert (hit["rows"][1]["exact"], harm["summary"]) == ("2/5", "mean 2.5")
-    axes = [{"name": "foe.ac", "values": ["11", "20"]}]
-    (line,) = ask("sweep", text, **call, axes=axes, outputs=["hit"])["lines"]
-    assert [point["value"] for point in line["points"]] == [50, 5]
+    sweep = ask("sweep", text, **call, over=["foe.ac=11, 20"], show="chance(hit)")
+    assert sweep["rows"] == [["11", "50%"], ["20", "5%"]]
 
 
 def test_a_bad_input_is_declined_in_the_words_of_the_engine(ask):
@@ -180,3 +170,8 @@ def test_each_game_of_the_menu_builds_and_its_forms_start_with_readable_inputs(a
         inputs = {f["name"]: f["start"] for f in form["fields"] if not f["hasDefault"]}
         reply = ask("roll", game, rule=form["name"], inputs=inputs)
         assert "steps" in reply, (form["name"], inputs, reply)
+        for field in form["fields"][:1]:
+            for measure in form["measures"][:1] + form["measures"][-1:]:
+                over = [f"{field['name']}={field['start']}"]
+                call = {"rule": form["name"], "inputs": inputs}
+                assert "rows" in ask("sweep", game, **call, over=over, show=measure["show"])
