@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from rules_dsl.backends.graph import cells_name, graph_svg
+from rules_dsl.backends.graph import cells_name, drawn, plot_of
 from rules_dsl.backends.odds_formats import Distribution, rows_of
 from rules_dsl.execute import sweeps
 from rules_dsl.execute.engine import Engine, needed_for
@@ -89,7 +89,7 @@ def sweep(
     heads = columns.labels if columns else [cells_name(figures, ruleset)]
     has_gaps = any(cell is None for row in figures.cells for cell in row)
     return {
-        "svg": graph_svg(figures, ruleset) if figures.chart.is_graph else "",
+        "svg": drawn(plot_of(figures, ruleset)) if figures.chart.is_graph else "",
         "headers": [label_of(rows.name, ruleset), *heads],
         "rows": [[label, *texts] for label, texts in zip(rows.labels, figures.texts, strict=True)],
         "note": "A dash stands where the rule may refuse, or gives nothing." if has_gaps else "",

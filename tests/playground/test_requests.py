@@ -96,6 +96,21 @@ def test_a_sweep_gives_a_graph_and_its_figures(ask):
     assert "<svg" in sweep["svg"] and "refuse" in sweep["note"]
 
 
+def test_each_figure_that_a_form_offers_can_be_drawn(ask):
+    text = """
+    choice side: Left, "the {{other}"
+    rule toss(bias: 0..1)
+      roll face = d2
+      give lands = if face > bias then Left else "the {{other}"
+      if face is 1:
+        give lucky = yes
+    """
+    (form,) = ask("build", text)["forms"]
+    call = {"rule": "toss", "inputs": {}, "over": ["bias=1"]}
+    figures = [ask("sweep", text, **call, show=each["show"]) for each in form["measures"]]
+    assert [sweep["rows"][0][1] for sweep in figures] == ["50%", "50%", "50%", "1.5"]
+
+
 @pytest.mark.parametrize(
     "over, show, words",
     [
@@ -170,8 +185,3 @@ def test_each_game_of_the_menu_builds_and_its_forms_start_with_readable_inputs(a
         inputs = {f["name"]: f["start"] for f in form["fields"] if not f["hasDefault"]}
         reply = ask("roll", game, rule=form["name"], inputs=inputs)
         assert "steps" in reply, (form["name"], inputs, reply)
-        for field in form["fields"][:1]:
-            for measure in form["measures"][:1] + form["measures"][-1:]:
-                over = [f"{field['name']}={field['start']}"]
-                call = {"rule": form["name"], "inputs": inputs}
-                assert "rows" in ask("sweep", game, **call, over=over, show=measure["show"])
