@@ -1318,17 +1318,22 @@ def _parse_number(text: str) -> tuple[Number, str] | None:
     return -size if sign == "-" else size, unit
 
 
+def _digits(size: int | Fraction) -> str:
+    """As a decimal, if that ends. Python prints a very long whole only by way of Decimal."""
+    places = size.denominator.bit_length()
+    scaled, rest = divmod(size.numerator * 10**places, size.denominator)
+    if rest:
+        return str(Decimal(size.numerator)) + "/" + str(Decimal(size.denominator))
+    digits = str(Decimal(scaled)).zfill(places + 1)
+    return (digits[:-places] + "." + digits[-places:]).rstrip("0").rstrip(".")
+
+
 def _written(value: Any, unit: str = "") -> str:
     """A value as a rule file would spell it. `unit` follows each number."""
     if value is None or isinstance(value, bool):
         return "none" if value is None else "yes" if value else "no"
     if isinstance(value, int | Fraction):
-        size = -value if value < 0 else value
-        places = size.denominator.bit_length()
-        whole, part = divmod(size * 10**places, 10**places)
-        decimal = f"{whole}.{part!s:0>{places}}".rstrip("0").rstrip(".")
-        digits = decimal if part.denominator == 1 else str(size)
-        return ("-" if value < 0 else "") + digits + unit
+        return ("-" if value < 0 else "") + _digits(-value if value < 0 else value) + unit
     if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
         low = _written(value.low, unit)
         return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"

@@ -1,18 +1,24 @@
-"""`NAME.json`: the sets, tables and rule signatures, for other tools."""
+"""`NAME.json`: the sets, records, tables and rule signatures, for other tools."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from rules_dsl.backends.words import phrase
 from rules_dsl.basics.steering import visible_json
-from rules_dsl.model.expressions import Const
+from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.ruleset import (
     Column,
+    Formula,
+    Handout,
     Heading,
     Input,
     Key,
     Measure,
     NamedSet,
+    Play,
+    RandomTable,
+    RecordTable,
     Row,
     Rule,
     Ruleset,
@@ -20,7 +26,7 @@ from rules_dsl.model.ruleset import (
     Value,
 )
 from rules_dsl.model.types import Member, StatBlock, spelling
-from rules_dsl.model.writing import title_of
+from rules_dsl.model.writing import title_of, write
 from rules_dsl.runtime import Range, json_form
 
 FORMAT = 1
@@ -46,6 +52,11 @@ def ruleset_json(ruleset: Ruleset) -> str:
         "sets": [_set(item) for item in ruleset.all(NamedSet)],
         "tables": [_table(item) for item in ruleset.all(Table)],
         "rules": [_rule(item) for item in ruleset.all(Rule)],
+        "records": [_record(item) for item in ruleset.all(RecordTable)],
+        "formulas": [_formula(item, ruleset) for item in ruleset.all(Formula)],
+        "random_tables": [_random_table(item) for item in ruleset.all(RandomTable)],
+        "handouts": [_handout(item) for item in ruleset.all(Handout)],
+        "play": [item.rule for item in ruleset.all(Play)],
     }
     return visible_json(_laid_out(document, 0)) + "\n"
 
@@ -123,17 +134,40 @@ def _input(given: Input) -> Json:
     return found | ({"default": model_json(given.default.value)} if given.default else {})
 
 
-def _table(table: Table) -> Json:
-    lookup, printed = table.lookup, table.printed.rows
-    formulas = {id(cell.formula): cell.text for row in printed for cell in row if cell.formula}
+def _record(record: RecordTable) -> Json:
+    presets = [
+        {"name": name, "cells": model_json(record.type.preset(name).by_column)}
+        for name in record.type.presets
+    ]
+    return _heading(record.head) | {"columns": _columns(record.columns), "presets": presets}
 
-    def cells(row: Row) -> Json:
-        return {
-            column.name: model_json(cell.value)
-            if isinstance(cell, Const)
-            else {"formula": formulas[id(cell)]}
-            for column, cell in zip(table.columns, row.cells, strict=True)
-        }
+
+def _formula(formula: Formula, ruleset: Ruleset) -> Json:
+    return _heading(formula.head) | {
+        "inputs": [_input(given) for given in formula.inputs],
+        "type": spelling(formula.type),
+        "words": phrase(formula.value, ruleset),
+    }
+
+
+def _cells_of(table: Table, is_random: bool = False) -> Callable[[Row], Json]:
+    """A cell that is no constant is given as it was typed."""
+    printed = table.printed.rows
+    typed = {id(cell.formula): cell.text for row in printed for cell in row if cell.formula}
+
+    def cell(expr: Expr) -> Any:
+        if isinstance(expr, Const):
+            return model_json(expr.value)
+        text = typed[id(expr)]
+        return {"braces" if is_random and not text.startswith("=") else "formula": text}
+
+    return lambda row: {
+        column.name: cell(expr) for column, expr in zip(table.columns, row.cells, strict=True)
+    }
+
+
+def _table(table: Table) -> Json:
+    lookup, cells = table.lookup, _cells_of(table)
 
     def keys(row: Row) -> Json:
         return {given.name: _key(key) for given, key in zip(lookup.keys, row.keys, strict=True)}
@@ -146,9 +180,31 @@ def _table(table: Table) -> Json:
     }
 
 
+def _random_table(table: RandomTable) -> Json:
+    dice, rows, cells = table.dice, table.rows, _cells_of(table.rows, is_random=True)
+    return _heading(table.head) | {
+        "inputs": [_input(given) for given in table.inputs],
+        "dice": write(dice.value, dice.type)
+        if isinstance(dice, Const)
+        else {"formula": rows.printed.headers[0]},
+        "columns": _columns(rows.columns),
+        "rows": [{"key": _key(r.keys[0]), "cells": cells(r)} for r in rows.lookup.all_rows()],
+    }
+
+
+def _handout(handout: Handout) -> Json:
+    rows = [[cell.text for cell in row] for row in handout.printed.rows]
+    return _heading(handout.head) | {"headers": list(handout.printed.headers), "rows": rows}
+
+
 def _rule(rule: Rule) -> Json:
     outputs = [
         {"name": name, "type": spelling(type), "roll": name in rule.rolls}
         for name, type in rule.type.fields.items()
     ]
-    return _heading(rule.head) | {"inputs": list(map(_input, rule.inputs)), "outputs": outputs}
+    rolls = [
+        {"name": name, "type": spelling(type), "repeated": name in rule.repeated}
+        for name, type in rule.rolls.items()
+    ]
+    inputs = [_input(given) for given in rule.inputs]
+    return _heading(rule.head) | {"inputs": inputs, "outputs": outputs, "rolls": rolls}

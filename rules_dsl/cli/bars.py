@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Sequence
 
-from rules_dsl.backends.odds_formats import Distribution, Row, rows_of
+from rules_dsl.backends.distributions import Distribution, Row, chance_words
 from rules_dsl.basics.width import display_width
 from rules_dsl.cli.terminal import counted, paint, show
-from rules_dsl.model.writing import write, write_chance
+from rules_dsl.model.writing import write
+from rules_dsl.runtime import Number
 
 _MOST_LINES = 70  # two small screens, and enough for the bars of any one number
 _LINES_AROUND_BARS, _LINES_OF_FOOTER = 3, 2
@@ -47,7 +48,7 @@ def _worth_bars(
         varied = [
             d for d in varied if d.name not in rolls or len(d.chances) <= _MOST_BARS_OF_A_ROLL
         ]
-    added_lines = {d.name: len(rows_of(d)) + _LINES_AROUND_BARS - 1 for d in varied}
+    added_lines = {d.name: len(d.rows) + _LINES_AROUND_BARS - 1 for d in varied}
     chosen = set()
     for name in sorted(added_lines, key=lambda name: (name in rolls, added_lines[name])):
         if added_lines[name] <= spare_lines:
@@ -68,34 +69,41 @@ def _show(brief: Sequence[Distribution], drawn: Sequence[Distribution]) -> None:
 
 
 def _in_one_line(distribution: Distribution) -> str:
-    chances, type = distribution.chances, distribution.type
-    if distribution.is_fixed:
+    chances, type, sampled = distribution.rising, distribution.type, distribution.sampled
+    if distribution.is_fixed and not sampled:
         return f"always {write(chances[0][0], type)}"
     if len(chances) <= _MOST_VALUES_IN_A_LINE:
-        return ", ".join(f"{write(v, type)} ({write_chance(100 * c, 2)})" for v, c in chances)
+        return ", ".join(f"{write(v, type)} ({chance_words(c, sampled)})" for v, c in chances)
     if distribution.summary:
         values = [value for value, _ in chances if value is not None]
         return f"{write(values[0], type)} to {write(values[-1], type)}, {distribution.summary}"
     value, chance = max(chances, key=lambda pair: pair[1])
-    likeliest = f"{write(value, type)} ({write_chance(100 * chance, 2)})"
+    likeliest = f"{write(value, type)} ({chance_words(chance, sampled)})"
     return f"{counted(len(chances), 'value')}, none likelier than {likeliest}"
 
 
+def bar_of(share: Number) -> str:
+    """A bar for a share of the longest, from 0 to 1."""
+    whole, part = divmod(round(share * _BAR_CELLS * 8), 8)
+    bar = ("█" * whole + _EIGHTHS[part]).rstrip()
+    return paint(bar, "frame") if bar else ""
+
+
 def _show_bars(distribution: Distribution) -> None:
-    rows = rows_of(distribution)
+    rows, sampled = distribution.rows, distribution.sampled
     widest, tallest = max(display_width(row.label) for row in rows), max(row.chance for row in rows)
+    room = 16 if sampled else 8
 
     def figures(chance: str, at_least: str) -> str:
-        return f"{chance:>8}{at_least:>10}" if distribution.is_ordered else f"{chance:>8}"
+        second = f"{at_least:>{room + 2}}" if distribution.is_ordered else ""
+        return f"{chance:>{room}}{second}"
 
     def line(row: Row) -> str:
-        whole, part = divmod(round(row.chance / tallest * _BAR_CELLS * 8), 8)
-        bar = ("█" * whole + _EIGHTHS[part]).rstrip()
         gap = " " * (widest - display_width(row.label))
         label = gap + row.label if distribution.is_numeric else row.label + gap
-        at_least = "" if row.at_least is None else write_chance(100 * row.at_least, 2)
-        chances = figures(write_chance(100 * row.chance, 2), at_least)
-        return f"  {label} {chances}  {paint(bar, 'frame') if bar else ''}".rstrip()
+        at_least = "" if row.at_least is None else chance_words(row.at_least, sampled)
+        chances = figures(chance_words(row.chance, sampled), at_least)
+        return f"  {label} {chances}  {bar_of(row.chance / tallest)}".rstrip()
 
     show(f"{paint(distribution.name, 'message')}  {distribution.summary}".rstrip())
     show(paint(" " * (widest + 3) + figures("chance", "at least"), "faint"))

@@ -3,19 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from unicodedata import normalize
+from typing import Any
 
 import click
 
+from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.cli.terminal import show_warning
+from rules_dsl.model.inputs import meant, settable
 from rules_dsl.model.rolls import impossible_total
 from rules_dsl.model.ruleset import (
     Callee,
+    Formula,
     Input,
     NamedSet,
+    RandomTable,
     Rule,
     Ruleset,
+    Table,
     inputs_of,
     is_callable,
 )
@@ -23,16 +28,19 @@ from rules_dsl.model.types import (
     CODE,
     DICE,
     FLAG,
+    POOL,
     WHOLE,
+    Maybe,
     Named,
     Quantity,
+    Record,
     SetOf,
     Type,
     present,
     spelling,
 )
 from rules_dsl.model.writing import write_const, write_range
-from rules_dsl.runtime import member_key
+from rules_dsl.runtime import member_key, throws_of
 
 _WHOLE_TOTAL = re.compile(r"[-+]?[0-9]{1,100}")
 _WORDS: dict[Type, str] = {
@@ -46,8 +54,9 @@ rolled_option = click.option(
     "--rolled",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Real dice for a roll: a total, or a pool's faces such as 6,6,2.",
+    help="Real dice for a roll: a total, a pool's faces such as 6,6,2, or a total for each round.",
 )
+seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
 
 
 def callees(ruleset: Ruleset) -> dict[str, Callee]:
@@ -56,16 +65,6 @@ def callees(ruleset: Ruleset) -> dict[str, Callee]:
         for item in ruleset.declarations
         if isinstance(item, Callee) and is_callable(item)
     }
-
-
-def meant(typed: str, names: Iterable[str]) -> str | None:
-    """The name as declared, whatever its letter case, with hyphens or spaces for underscores."""
-
-    def key(name: str) -> str:
-        return normalize("NFKC", name).casefold().strip().replace("-", "_").replace(" ", "_")
-
-    names = list(names)
-    return typed if typed in names else next((n for n in names if key(n) == key(typed)), None)
 
 
 def pick(typed: str, names: Iterable[str], complaint: str) -> str:
@@ -82,36 +81,90 @@ def find_callee(ruleset: Ruleset, typed: str) -> Callee:
     return known[pick(typed, known, f"{ruleset.name} has no rule or table named")]
 
 
-def read_inputs(ruleset: Ruleset, callee: Callee, words: Sequence[str]) -> dict[str, str]:
-    name, taken = callee.head.name, inputs_of(callee)
-    names, inputs = [given.name for given in taken], {}
-    named = {meant(word.partition("=")[0], names) for word in words if "=" in word}
-    for typed, value in _pairs(words, [given for given in names if given not in named]):
-        if (given := pick(typed, names, f"`{name}` has no input")) in inputs:
-            raise click.UsageError(f"`{given}` is given twice. Remove one.")
-        inputs[given] = value
-    if missing := [given for given in taken if given.name not in inputs and not given.default]:
+def kind_of(callee: Callee) -> str:
+    match callee:
+        case RandomTable():
+            return "random table"
+        case Rule():
+            return "rule"
+        case Table():
+            return "table"
+        case Formula():
+            return "formula"
+        case NamedSet():
+            return "bands"
+
+
+def without_dice(callee: Callee) -> str:
+    """How a message about a callee that is no rule starts."""
+    return f"`{callee.head.name}` is a {'formula' if isinstance(callee, Formula) else 'table'}"
+
+
+def read_inputs(
+    ruleset: Ruleset, callee: Callee, words: Sequence[str], varied: Sequence[str] = ()
+) -> dict[str, str]:
+    """By the names in `settable`. What is `varied` need not be given."""
+    known, inputs = settable(callee), {}
+    named = {meant(word.partition("=")[0], known) for word in words if "=" in word}
+    lacking = [given.name for given in inputs_of(callee) if given.name not in named]
+    for typed, value in _pairs(words, lacking):
+        if (name := pick(typed, known, f"`{callee.head.name}` has no input")) in inputs:
+            raise click.UsageError(f"`{name}` is given twice. Remove one.")
+        inputs[name] = value
+    present_names = {*inputs, *varied}
+    missing = [
+        part for given in inputs_of(callee) for part in _missing(given, known, present_names)
+    ]
+    if missing:
         lines = [f"  {given.name}=…  {takes(ruleset, given)}" for given in missing]
-        raise click.UsageError("\n".join([f"`{name}` also needs:", *lines]))
+        raise click.UsageError("\n".join([f"`{callee.head.name}` also needs:", *lines]))
     return inputs
 
 
-def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, str]:
-    """An unknown name is passed on, for the engine to refuse."""
-    if words and not isinstance(callee, Rule):
-        raise click.UsageError(f"`{callee.head.name}` is a table, and rolls no dice.")
-    rolled = {}
-    rolls = list(callee.rolls) if isinstance(callee, Rule) else []
-    for typed, value in _pairs(words, rolls):
-        name = meant(typed, rolls) or typed
-        if name in rolled:
-            raise click.UsageError(f"`{name}` is supplied twice. Remove one.")
-        rolled[name] = "100" if value in ("00", "00%") else value  # as percentile dice show it
+def _missing(given: Input, known: Mapping[str, Input], typed: set[str]) -> list[Input]:
+    """The input, or the columns that a record lacks if it has nothing to start from."""
+    columns = [part for name, part in known.items() if name.startswith(f"{given.name}.")]
+    if given.name in typed:
+        return []
+    if not any(column.name in typed for column in columns):
+        return [] if given.default else [given]
+    if given.default and given.default.value is not None:
+        return []
+    return [c for c in columns if c.name not in typed and not isinstance(c.type, Maybe)]
+
+
+def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
+    """A roll that may come again has a list. An unknown name is left for the engine to refuse."""
+    if not isinstance(callee, Rule):
+        if words:
+            raise click.UsageError(f"{without_dice(callee)}, and rolls no dice.")
+        return {}
+    rolled: dict[str, Any] = {}
+    for typed, value in _pairs(words, list(callee.rolls)):
+        name = meant(typed, callee.rolls) or typed
+        is_pool = callee.rolls.get(name) is POOL
+        if name in callee.repeated and is_pool:
+            pools = [faces.replace(",", " ").split() for faces in throws_of(value, True)]
+            rolled.setdefault(name, []).extend(pools)
+        elif name in rolled:
+            hint = "Remove one."
+            if name in callee.repeated:
+                hint = f"List its throws in one, as in `--rolled {name}=4,2`."
+            raise click.UsageError(f"`{name}` is supplied twice. {hint}")
+        elif name in callee.repeated:
+            rolled[name] = [_total(throw) for throw in throws_of(value, False)]
+        else:
+            rolled[name] = _total(value)
     return rolled
 
 
+def _total(typed: str) -> str:
+    """Percentile dice show 100 as `00`."""
+    return "100" if typed.strip() in ("00", "00%") else typed.strip()
+
+
 def warn_of_surprises(
-    ruleset: Ruleset, callee: Callee, inputs: Mapping[str, str], rolled: Mapping[str, str]
+    ruleset: Ruleset, callee: Callee, inputs: Mapping[str, str], rolled: Mapping[str, Any]
 ) -> None:
     """Of what the engine takes, though it is seldom what was meant."""
     for given in inputs_of(callee):
@@ -124,11 +177,27 @@ def warn_of_surprises(
         ):
             _warn_of_repeats(given.name, inputs[given.name], ruleset.get(type.item.name, NamedSet))
     if isinstance(callee, Rule):
-        for name, typed in rolled.items():
-            if _WHOLE_TOTAL.fullmatch(figure := typed.strip().removesuffix("%").replace("−", "-")):
-                why = impossible_total(ruleset.by_name, ruleset.die, callee, name, int(figure))
-                if why:
-                    show_warning(why, "It is taken as it stands. Check the figure.")
+        for name, supplied in rolled.items():
+            if callee.rolls.get(name) is not POOL:
+                for typed in dict.fromkeys(supplied if name in callee.repeated else [supplied]):
+                    _warn_of_total(ruleset, callee, name, typed)
+
+
+def _warn_of_total(ruleset: Ruleset, rule: Rule, name: str, typed: str) -> None:
+    figure = typed.removesuffix("%").replace("−", "-")
+    if _WHOLE_TOTAL.fullmatch(figure) and (
+        why := impossible_total(ruleset.by_name, ruleset.die, rule, name, int(figure))
+    ):
+        show_warning(why, "It is taken as it stands. Check the figure.")
+
+
+def warn_of_early_end(played: int, wanted: int) -> None:
+    if played < wanted:
+        show_warning(
+            f"stopped after {played:,} of {wanted:,} calls, since {limits.CALLS_PAST_LIMIT} of "
+            "them ran into a limit of the engine",
+            "Such a call takes long. Give the loop an end, as in `repeat 100 times until …`.",
+        )
 
 
 def _warn_of_repeats(name: str, typed: str, named_set: NamedSet) -> None:
@@ -161,9 +230,28 @@ def takes(ruleset: Ruleset, given: Input) -> str:
     words = _WORDS.get(item, spelling(item))
     if isinstance(item, Named):
         words = listing([member.name for member in ruleset.get(item.name, NamedSet).members], "or")
+    elif isinstance(item, Record):
+        words = listing(list(item.presets), "or") or item.name
     elif isinstance(item, Quantity):
         words = f"{item.name} in {listing([unit for unit, _ in item.units], 'or')}"
     if given.domain:
         words = listing([write_range(part, item) for part in given.domain.ranges], "or")
-    words = f"any of: {words}" if isinstance(type, SetOf) else words
-    return words + (f" (default {write_const(given.default)})" if given.default else "")
+    if isinstance(type, SetOf):
+        words = f"{'a list of' if type.is_list else 'any of'}: {words}{_repeats(ruleset, type)}"
+    if given.default:
+        words += f" (default {write_const(given.default)})"
+    if isinstance(type, Record):
+        columns = listing([f"{given.name}.{column}" for column in type.fields], "and", most=30)
+        words += f", with any of {columns}" if type.presets else f", as {columns}"
+    return words
+
+
+def _repeats(ruleset: Ruleset, type: SetOf) -> str:
+    """An example of a list that has several of one thing."""
+    names: list[str] = []
+    if isinstance(type.item, Record):
+        names = list(type.item.presets)
+    elif isinstance(type.item, Named):
+        names = [member.name for member in ruleset.get(type.item.name, NamedSet).members]
+    example = ", ".join(names[:2])
+    return f', as in "3x {example}"' if names and type.is_list else ""

@@ -1,39 +1,41 @@
 """`rules run`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import click
 
+from rules_dsl.basics import limits
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.basics.width import display_width, padded
+from rules_dsl.cli.answers import as_json_value, show_answer, show_in_lines
 from rules_dsl.cli.calls import (
     callees,
     find_callee,
+    kind_of,
     read_inputs,
     read_rolled,
     rolled_option,
+    seed_option,
     takes,
+    warn_of_early_end,
     warn_of_surprises,
 )
-from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
-from rules_dsl.execute.engine import Engine, needed_for
-from rules_dsl.model.ruleset import (
-    Callee,
-    Formula,
-    NamedSet,
-    RandomTable,
-    Rule,
-    Ruleset,
-    Table,
-    inputs_of,
+from rules_dsl.cli.terminal import (
+    json_option,
+    paint,
+    sampling_progress,
+    show,
+    show_json,
+    show_refusal,
 )
-from rules_dsl.model.types import Answer, present
-from rules_dsl.model.writing import title_of, write
+from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.model.inputs import gathered
+from rules_dsl.model.ruleset import Callee, Rule, Ruleset, inputs_of
+from rules_dsl.model.writing import title_of
 from rules_dsl.project.files import load_ruleset
-from rules_dsl.runtime import json_form
 
 
 @click.command("run")
@@ -41,7 +43,13 @@ from rules_dsl.runtime import json_form
 @click.argument("rule", required=False)
 @click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
 @rolled_option
-@click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
+@seed_option
+@click.option(
+    "--times",
+    type=click.IntRange(1, limits.TIMES),
+    metavar="N",
+    help="Call it so many times, with a line for each.",
+)
 @click.option("--explain", is_flag=True, help="Tell the steps that lead to the answer.")
 @json_option
 def command(
@@ -50,6 +58,7 @@ def command(
     inputs: tuple[str, ...],
     rolled: tuple[str, ...],
     seed: int | None,
+    times: int | None,
     explain: bool,
     as_json: bool,
 ) -> None:
@@ -60,7 +69,10 @@ def command(
     \b
     Example:
       rules run my_game attack skill=3 "range=Very Long" --rolled total=9 --explain
+      rules run my_game encounter --times 10
     """
+    if times and explain:
+        raise click.UsageError("--explain tells of one call. Leave out --times.")
     ruleset = load_ruleset(file)
     if rule is None:
         _list_callees(ruleset, as_json)
@@ -68,7 +80,10 @@ def command(
     callee = find_callee(ruleset, rule)
     given, supplied = read_inputs(ruleset, callee, inputs), read_rolled(callee, rolled)
     warn_of_surprises(ruleset, callee, given, supplied)
-    ruleset = needed_for(ruleset, callee.head.name)
+    ruleset, given = needed_for(ruleset, callee.head.name), gathered(callee, given)
+    if times:
+        _call_often(Engine(ruleset), callee, given, supplied, Random(seed), times, as_json)
+        return
     if explain:
         from rules_dsl.execute.explain import Explainer
 
@@ -84,28 +99,37 @@ def command(
     if isinstance(answer, ValueError):
         show_refusal(str(answer), as_json)
     elif as_json:
-        show_json(answer.as_dict() if isinstance(callee.type, Answer) else json_form(answer))
+        show_json(as_json_value(callee, answer))
     else:
-        _show_answer(engine, callee, answer)
+        show_answer(engine, callee, answer)
 
 
-def _show_answer(engine: Engine, callee: Callee, answer: Any) -> None:
-    if not isinstance(callee.type, Answer):
-        show(write(answer, callee.type))
-        return
-    lines = dict(_parts("", engine.to_model(answer, callee.type), callee.type))
-    widest = max(map(display_width, lines), default=0)
-    for name, text in lines.items():
-        shown = paint(text, "faint") if text == "none" else text
-        show(f"{padded(name, widest)}  {shown}")
+def _call_often(
+    engine: Engine,
+    callee: Callee,
+    inputs: dict[str, Any],
+    rolled: dict[str, Any],
+    rng: Random,
+    times: int,
+    as_json: bool,
+) -> None:
+    from rules_dsl.execute.sampling import plays
 
-
-def _parts(prefix: str, values: dict[str, Any], record: Answer) -> Iterator[tuple[str, str]]:
-    for name, type in record.fields.items():
-        if values[name] is not None and isinstance(inner := present(type), Answer):
-            yield from _parts(f"{prefix}{name}.", values[name], inner)
-        else:
-            yield prefix + name, write(values[name], type)
+    answers = []
+    try:
+        with sampling_progress(callee.head.name, times) as tell:
+            for answer in plays(engine, callee.head.name, inputs, rolled, rng, times):
+                answers.append(answer)
+                tell()
+    except engine.refusals as refusal:
+        show_refusal(str(refusal), as_json)
+    if as_json:
+        show_json([as_json_value(callee, answer) for answer in answers])
+    else:
+        show_in_lines(engine, callee, answers)
+    warn_of_early_end(len(answers), times)
+    if any(isinstance(answer, ValueError) for answer in answers):
+        raise SystemExit(1)
 
 
 def _show_steps(told: Sequence[tuple[int, Span, str]], source: Source, to_errors: bool) -> None:
@@ -127,18 +151,13 @@ def _list_callees(ruleset: Ruleset, as_json: bool) -> None:
         return
     show(paint(ruleset.head.title, "message"))
     for callee in found:
-        kind = {
-            Rule: "rule",
-            Table: "table",
-            Formula: "formula",
-            RandomTable: "random table",
-            NamedSet: "bands",
-        }[type(callee)]
-        show(f"\n{paint(callee.head.name, 'message')}  {title_of(callee.head)} ({kind})")
+        name = paint(callee.head.name, "message")
+        show(f"\n{name}  {title_of(callee.head)} ({kind_of(callee)})")
         widest = max((display_width(given.name) for given in inputs_of(callee)), default=0)
         for given in inputs_of(callee):
             show(f"  {padded(given.name, widest)}  {takes(ruleset, given)}")
         if isinstance(callee, Rule) and callee.rolls:
-            show(paint(f"  rolls {', '.join(callee.rolls)}", "faint"))
+            rolls = [f"{r} (a list)" if r in callee.repeated else r for r in callee.rolls]
+            show(paint(f"  rolls {', '.join(rolls)}", "faint"))
     if not found:
         show("It has no rule or table to call.")

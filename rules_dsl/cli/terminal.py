@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import Any, Never
 
 import click
@@ -16,6 +17,7 @@ from rules_dsl.basics.steering import visible, visible_json
 _OWN_ESCAPE = "\ud800"
 _MOST_SHOWN = 100
 _STEPS_BEFORE_PROGRESS = 500_000
+_SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_UPDATES = 0.5, 0.1
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
     "warning": {"fg": "yellow", "bold": True},
@@ -86,17 +88,44 @@ def counted(number: int, noun: str) -> str:
 @contextmanager
 def progress(subject: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to tell of the steps taken. A terminal shows them once there are many."""
+    with _status_line() as update:
+
+        def tell(steps: int) -> None:
+            if steps >= _STEPS_BEFORE_PROGRESS:
+                update(f"Working out the odds of {subject}: {steps:,} steps so far")
+
+        yield tell
+
+
+@contextmanager
+def sampling_progress(subject: str, calls: int) -> Iterator[Callable[[], None]]:
+    """Gives a function to call after each call. A terminal shows their number after a while."""
+    done, due = 0, monotonic() + _SECONDS_BEFORE_PROGRESS
+    with _status_line() as update:
+
+        def tell() -> None:
+            nonlocal done, due
+            done += 1
+            if monotonic() > due:
+                due = monotonic() + _SECONDS_BETWEEN_UPDATES
+                update(f"Playing {subject}: {done:,} of {calls:,} calls so far")
+
+        yield tell
+
+
+@contextmanager
+def _status_line() -> Iterator[Callable[[str], None]]:
     with ExitStack() as stack:
         shown: list[Any] = []
 
-        def tell(steps: int) -> None:
-            if steps >= _STEPS_BEFORE_PROGRESS and not shown and sys.stderr.isatty():
-                from rich.console import Console
+        def update(words: str) -> None:
+            if not sys.stderr.isatty():
+                return
+            from rich.console import Console
+            from rich.text import Text
 
+            if not shown:
                 shown.append(stack.enter_context(Console(stderr=True, markup=False).status("")))
-            for status in shown:
-                from rich.text import Text
+            shown[0].update(Text(words))
 
-                status.update(Text(f"Working out the odds of {subject}: {steps:,} steps so far"))
-
-        yield tell
+        yield update

@@ -66,7 +66,11 @@ def chart_of(
     if axes[1:] and axes[0].name == axes[1].name:
         raise axes[1].mistake(f"`{axes[1].name}` varies twice", "Remove one.")
     first_case = {**inputs, **{axis.name: axis.items[0][0] for axis in axes}}
-    loops = [axis.loop(partial(_read, engine, rule, first_case, axis)) for axis in axes]
+    loops = [
+        # A record that varies is read without a column that the other axis varies.
+        axis.loop(partial(_read, engine, rule, first_case if "." in axis.name else inputs, axis))
+        for axis in axes
+    ]
     axes[-1].limit(len(loops[0].values) * len(loops[1].values) if loops[1:] else 0)
     arguments = _arguments(engine, rule, first_case, loops)
     answer = Local(_RUN, rule.type)

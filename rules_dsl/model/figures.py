@@ -22,6 +22,15 @@ class ChartFigures:
 
 
 @node
+class Sweep:
+    """A chart on request. Cells that are estimates from `sampled` calls have 95% `margins`."""
+
+    figures: ChartFigures
+    sampled: int | None = None
+    margins: tuple[tuple[Fraction | None, ...], ...] = ()
+
+
+@node
 class RunFigures:
     """Each output of a run that the dice cannot change, as written, or why the run was refused."""
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from math import ceil
 from typing import Any
 
 from rules_dsl.model.expressions import Const
@@ -81,6 +82,11 @@ def write_fixed(value: Number, type: Type, places: int) -> str:
     whole, part = divmod(abs(steps), 10**places)
     digits = f"{whole}.{part:0{places}}" if places else str(whole)
     return f"{'-' if steps < 0 else ''}{digits}{unit_of(type)}"
+
+
+def write_margin(margin: Number | None, type: Type) -> str:
+    """How far an estimate may be off, rounded up. None is a margin that cannot be known."""
+    return "±?" if margin is None else f"±{write_fixed(Fraction(ceil(margin * 100), 100), type, 2)}"
 
 
 def write_figure(value: Number, type: Type, is_chance: bool) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
+from rules_dsl.backends.distributions import Distribution
 from rules_dsl.backends.graph import cells_name, drawn, plot_of
-from rules_dsl.backends.odds_formats import Distribution, rows_of
 from rules_dsl.execute import sweeps
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.explain import Explainer
@@ -46,7 +46,8 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
             raise Declined(found.refusal)
         if found.refused:
             refused = f"Refused {_percent(found.refused)} of the time: {found.refusal}"
-        distributions.append(Distribution(output, known[output].type, list(found.chances.items())))
+        type, chances = known[output].type, list(found.chances.items())
+        distributions.append(Distribution(output, type, chances, found.refused, found.mean))
     return {
         "outputs": [_bars(each, ruleset) for each in distributions if not each.is_fixed],
         "fixed": [
@@ -71,7 +72,7 @@ def _bars(distribution: Distribution, ruleset: Ruleset) -> Json:
                 "exact": str(row.chance) if row.chance.denominator < 10**12 else "",
                 "atLeast": "" if row.at_least is None else _percent(row.at_least),
             }
-            for row in rows_of(distribution)
+            for row in distribution.rows
         ],
     }
 
