@@ -18,7 +18,8 @@ class TooLarge(Exception):
 
     hint = (
         "Roll fewer or smaller dice, supply some rolls, or ask for less at once. "
-        "Of a pool, ask for a sum, a count or the highest dice rather than every face."
+        "Of a pool, ask for a sum, a count or the highest dice rather than every face. "
+        "`rules odds --sample 10000` gives an estimate."
     )
     places: Sequence[Label] = ()  # the steps at fault, once they are known
 
@@ -35,6 +36,17 @@ class Overgrown(TooLarge):
 
     def __init__(self, refusal: str) -> None:
         super().__init__(refusal[:1].lower() + refusal[1:].rstrip("."))
+
+
+class Unbounded(TooLarge):
+    """A tracked value takes more values than the question can follow."""
+
+    def __init__(self, name: str, complaint: str) -> None:
+        super().__init__(complaint)
+        self.hint = (
+            f"Hold it in a range, as in `track {name}: 0..20 = …`, "
+            "or estimate the odds with `rules odds --sample 10000`."
+        )
 
 
 class Budget:

@@ -1,6 +1,7 @@
 """The exact distribution of the total of some dice, in whole weights over one denominator."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import comb, gcd, lcm
 from typing import Any, NamedTuple
 
@@ -9,17 +10,21 @@ from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
 
 
 class Spread(NamedTuple):
-    """Each value's chance is its weight over `denominator`. What is missing has been refused."""
+    """Each value's chance is its weight over `denominator`. What is missing has been refused.
+
+    `endless` is the chance, among those, of a loop that never ends.
+    """
 
     weights: dict[Any, int]
     denominator: int
+    endless: Fraction = Fraction(0)
 
     def reduced(self) -> "Spread":
         shared = gcd(self.denominator, *self.weights.values())
         if shared == 1:
             return self
         weights = {value: weight // shared for value, weight in self.weights.items()}
-        return Spread(weights, self.denominator // shared)
+        return Spread(weights, self.denominator // shared, self.endless)
 
 
 def joined(parts: Sequence[Spread]) -> Spread:

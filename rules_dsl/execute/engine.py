@@ -68,6 +68,7 @@ class Engine:
         # Odds may borrow a helper that a standalone engine lacks, and with it the compiler's class.
         self.refusals = (self.refused, Refused)
         self.limits: tuple[type[ValueError], ...] = (self.helper("_PastLimit"), PastLimit)
+        self.has_loops = any(function.counts for function in self.plan.functions.values())
         # What the odds have planned so far, by question.
         self.programs: dict[object, Any] = {}
 

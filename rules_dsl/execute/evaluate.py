@@ -5,7 +5,7 @@ it. The function does what the printed code would: it goes by the same forms, an
 own runtime and cores. It reads its variables from a frame.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter, itemgetter, neg, not_
@@ -13,6 +13,7 @@ from typing import Any
 
 from rules_dsl.backends.python.forms import Helper, Infix, form_of
 from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.odds.unlisted import aware
 from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr, Literal, Variable
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model.types import Answer, Record, item_of
@@ -26,7 +27,7 @@ def evaluator(engine: Engine, expr: Expr) -> Value:
         case Variable():
             if expr is ALLOWANCE:
                 allowance = engine.helper("_Allowance")
-                return lambda frame: frame.get(expr.name) or allowance()
+                return lambda frame: allowance()
             return itemgetter(expr.name)
         case Literal():
             value = engine.from_model(expr.value, expr.type)
@@ -39,14 +40,14 @@ def _operation(engine: Engine, expr: Apply) -> Value:
     operands = expr.operands
     match form := form_of(expr):
         case Infix():
-            return _applied(engine, form.function, operands)
+            return _applied(engine, form.function, expr)
         case Helper():
-            return _applied(engine, engine.helper(form.name), operands)
+            return _applied(engine, engine.helper(form.name), expr)
         case P.PART:
             part = attrgetter(engine.names.attribute(operands[0].type, expr.name))
-            return _applied(engine, part, operands)
+            return _applied(engine, part, expr)
         case P.CALL:
-            return _applied(engine, engine.core(expr.name), operands)
+            return _applied(engine, engine.core(expr.name), expr)
         case P.AND:
             left, right = (evaluator(engine, operand) for operand in operands)
             return lambda frame: left(frame) and right(frame)
@@ -60,56 +61,59 @@ def _operation(engine: Engine, expr: Apply) -> Value:
             value, default = (evaluator(engine, operand) for operand in operands)
             return lambda frame: default(frame) if (found := value(frame)) is None else found
         case P.NEGATE:
-            return _applied(engine, neg, operands)
+            return _applied(engine, neg, expr)
         case P.NOT:
-            return _applied(engine, not_, operands)
+            return _applied(engine, not_, expr)
         case P.BETWEEN:
-            return _applied(engine, lambda low, value, high: low <= value <= high, operands)
+            return _applied(engine, lambda low, value, high: low <= value <= high, expr)
         case P.IS_NONE:
-            return _applied(engine, lambda value: value is None, operands)
+            return _applied(engine, lambda value: value is None, expr)
         case P.IS_GIVEN:
-            return _applied(engine, lambda value: value is not None, operands)
+            return _applied(engine, lambda value: value is not None, expr)
         case P.FLAT_DICE:
             dice = engine.helper("Dice")
-            return _applied(engine, lambda modifier: dice((), modifier), operands)
+            return _applied(engine, lambda modifier: dice((), modifier), expr)
         case P.ITEMS:
-            return _applied(engine, lambda *items: items, operands)
+            return _applied(engine, lambda *items: items, expr)
         case P.ANSWER:
             assert isinstance(expr.type, Answer)
-            return _applied(engine, engine.class_of(expr.type.name), operands)
+            return _applied(engine, engine.class_of(expr.type.name), expr)
         case P.COLUMN:
             part = attrgetter(engine.names.attribute(item_of(operands[0].type), expr.name))
-            return _applied(engine, lambda items: tuple(map(part, items)), operands)
+            return _applied(engine, lambda items: tuple(map(part, items)), expr)
         case P.WRITE:
             written, unit = engine.helper("_written"), expr.name
-            return _applied(engine, lambda value: written(value, unit), operands)
+            return _applied(engine, lambda value: written(value, unit), expr)
         case P.JOIN:
-            return _applied(engine, lambda *texts: "".join(texts), operands)
+            return _applied(engine, lambda *texts: "".join(texts), expr)
         case P.ALLOWED:
             allowed, name = engine.helper("_allowed"), expr.name
-            return _applied(engine, lambda *given: allowed(name, *given), operands)
+            return _applied(engine, lambda *given: allowed(name, *given), expr)
         case P.RECORD:
             assert isinstance(expr.type, Record)
-            return _applied(engine, partial(engine.class_of(expr.type.name), None), operands)
+            return _applied(engine, partial(engine.class_of(expr.type.name), None), expr)
         case P.CHANGED:
             fields = [engine.names.attribute(expr.type, name) for name in expr.name.split(",")]
 
             def changed(base: Any, *cells: Any) -> Any:
                 return replace(base, **dict(zip(fields, cells, strict=True)))
 
-            return _applied(engine, changed, operands)
+            return _applied(engine, changed, expr)
         case P.WHOLES:
-            return _applied(engine, lambda low, high: range(low, high + 1), operands)
+            return _applied(engine, lambda low, high: range(low, high + 1), expr)
         case P.FIRST:
-            return _applied(engine, itemgetter(0), operands)
+            return _applied(engine, itemgetter(0), expr)
         case P.REST:
-            return _applied(engine, itemgetter(slice(1, None)), operands)
+            return _applied(engine, itemgetter(slice(1, None)), expr)
         case P.LOOK_UP | P.IS_SUPPLIED | P.TELL | P.BRACES | P.PICK | P.COUNT_ROUND:
             raise AssertionError("only the printed core of a function does this")
 
 
-def _applied(engine: Engine, function: Callable[..., Any], operands: Sequence[Expr]) -> Value:
+def _applied(engine: Engine, function: Callable[..., Any], expr: Apply) -> Value:
     """Most operations are on two variables or a variable and a literal, which need no calls."""
+    operands = expr.operands
+    if engine.has_loops:
+        function = aware(expr, function)
     if len(operands) == 1:
         only = evaluator(engine, operands[0])
         return lambda frame: function(only(frame))

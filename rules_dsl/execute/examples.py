@@ -137,10 +137,12 @@ class ExampleRunner:
             )
             for given in run.rolled
             if isinstance(type := fields.get(given.name), Maybe)
+            and given.name not in self.engine.plan.functions[run.call.name].repeated
         }
         whole = self._ask(run.span, runs)
         cases_left = prod(len(loop.values) for loop in self.example.loops)
-        ever_rolled = set()
+        ever_rolled, callee = set(), self.engine.plan.functions[run.call.name]
+        lists = [given for given in run.rolled if given.name in callee.repeated]
 
         def check(case: _Case) -> None:
             nonlocal cases_left
@@ -153,6 +155,16 @@ class ExampleRunner:
                     raise self._fail(
                         given.span, f"`{given.name}` is supplied, but never rolled", hint
                     )
+            for given in (given for given in lists if given not in ever_rolled):
+                if not (left := whole.fewest_left(case, given.name)):
+                    ever_rolled.add(given)
+                elif not cases_left:
+                    throws = "the last throw is" if left == 1 else f"the last {left} throws are"
+                    self.when, hint = (
+                        "",
+                        "Shorten the list, or change the inputs so that it is used.",
+                    )
+                    raise self._fail(given.span, f"of `{given.name}`, {throws} never used", hint)
             if not is_asked_about and (outcomes := whole.outcomes(case)).refused:
                 raise self._refused(run, runs, outcomes, case)
 

@@ -1,23 +1,30 @@
 """Answers what an example or a chart asks about its runs, for each case of its loops."""
 
+from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple, Never
+from typing import Any, NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.chances.budget import Budget
+from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.drawing import NO_DICE, DiceNeeded
 from rules_dsl.execute.odds.outputs import mean
 from rules_dsl.execute.odds.program import Program
+from rules_dsl.execute.odds.unlisted import settled
 from rules_dsl.lower.odds import plan_odds
+from rules_dsl.lower.odds.draws import left_of
+from rules_dsl.lower.operations import Apply, Primitive, Variable
+from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.statements import Assign, Play
 from rules_dsl.model.expressions import Expr, Local, Statistic, locals_in, map_children, walk
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import Type
+from rules_dsl.model.types import WHOLE, SetOf, Type
 from rules_dsl.runtime import Number, simplest
 
 
@@ -38,16 +45,7 @@ class WasRefused(Exception):
         self.outcomes = outcomes
 
 
-class _DiceNeeded(Exception):
-    pass
-
-
-class _NoDice(Random):
-    def randint(self, a: int, b: int) -> Never:
-        raise _DiceNeeded
-
-
-_NO_DICE = _NoDice(0)
+_TRIALS = 5
 _RNG = "the dice"  # no variable has a space in its name
 
 
@@ -82,26 +80,63 @@ class Question:
             frame[name] = value(frame)
         return tuple([value(frame) for value in wanted])
 
-    def outcomes(self, values: Sequence[Any]) -> Outcomes:
+    def outcomes(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
+        """Only `for_a_mean` may the values be Unlisted."""
         engine, calculation = self.engine, self.calculation
         if self._program is None:
             calculation.budget.spend(1)
             try:
-                return Outcomes({self.one_outcome(values, _NO_DICE): 1}, 1)
+                return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
-            except _DiceNeeded:
-                route = plan_odds(engine.plan, self.at, self.inputs, self._runs, self._wanted)
-                self._program = Program(engine, route)
-        calculation.refusal = ""
-        spread = self._program(calculation, dict(zip(self.inputs, values, strict=True)))
+            except DiceNeeded:
+                self._program = self._planned(self._wanted)
+        spread = self._spread(self._program, values, for_a_mean)
         return Outcomes(spread.weights, spread.denominator, calculation.refusal)
 
-    def unrefused(self, values: Sequence[Any]) -> Outcomes:
-        outcomes = self.outcomes(values)
+    def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
+        return Program(
+            self.engine, plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
+        )
+
+    def _spread(self, program: Program, values: Sequence[Any], for_a_mean: bool = False) -> Spread:
+        def work() -> Spread:
+            spread = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
+            if self.engine.has_loops and not for_a_mean:
+                settled(tuple(spread.weights))
+            return spread
+
+        self.calculation.list_nothing()
+        return self.calculation.settle(work)
+
+    def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
+        outcomes = self.outcomes(values, for_a_mean)
         if sum(outcomes.weights.values()) < outcomes.denominator:
             raise WasRefused(outcomes)
         return outcomes
+
+    def fewest_left(self, values: Sequence[Any], roll: str) -> int:
+        """How many of the last run's throws for this roll are left on the way that uses most."""
+        name, left = self._runs[-1].name, 0
+        for rng in (NO_DICE, *map(Random, range(_TRIALS))):
+            frame: Frame = {**dict(zip(self.inputs, values, strict=True)), _RNG: rng}
+            needs_dice = rng is not NO_DICE
+            try:
+                for run, value in self._plain[0]:
+                    frame[run] = value(frame)
+            except DiceNeeded:
+                needs_dice = True
+            except self.engine.refusals:
+                pass
+            if (throws := frame.get(left_of(name, roll))) is not None:
+                left = len(throws)
+                if not left:
+                    return 0
+            if not needs_dice:
+                return left
+        length = Apply(Primitive.LENGTH, [Variable(left_of(name, roll), SetOf(WHOLE))], WHOLE)
+        weights = self._spread(self._planned([length]), values).weights
+        return min((number for (number,) in weights), default=left)
 
 
 def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
@@ -110,9 +145,14 @@ def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
     core, arguments = engine.core(run.call.name), [evaluator(engine, e) for e in run.call.operands]
     rolled = {name: evaluator(engine, expr) for name, expr in run.rolled.items()}
 
+    repeated = engine.plan.functions[run.call.name].repeated.intersection(rolled)
+
     def call(frame: Frame) -> Any:
         given = [argument(frame) for argument in arguments]
-        return core(*given, {name: value(frame) for name, value in rolled.items()}, frame[_RNG])
+        throws = {name: value(frame) for name, value in rolled.items()}
+        for name in repeated:
+            throws[name] = frame[left_of(run.name, name)] = deque(throws[name])
+        return core(*given, throws, frame[_RNG])
 
     return call
 
@@ -167,6 +207,8 @@ class Line:
                 weights, denominator, _ = question.unrefused(values)
                 figure = Fraction(100 * weights.get((True,), 0), denominator)
             else:
-                figure = mean({v: w for (v,), w in question.unrefused(values).weights.items()})
+                figure = mean(
+                    {v: w for (v,), w in question.unrefused(values, True).weights.items()}
+                )
             figures.append(simplest(figure))
         return figures

@@ -254,7 +254,7 @@ class Expressions:
 
         match expr.operator:
             case "+":
-                return of(P.JOIN_LISTS, REFUSES) if is_list(type) else of(P.ADD)
+                return of(P.JOIN_LISTS) if is_list(type) else of(P.ADD)
             case "-":
                 return of(P.SUBTRACT)
             case "*":

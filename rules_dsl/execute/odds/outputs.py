@@ -13,13 +13,15 @@ from rules_dsl.chances.throws import Throws
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.listing import listed, with_a_last_row
 from rules_dsl.execute.odds.program import program_of
+from rules_dsl.execute.odds.unlisted import Unlisted, mean_of
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.odds.moves import supply_of
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, maybe, present
-from rules_dsl.runtime import Code, Dice, Number, Refused
+from rules_dsl.model.types import FLAG, NONE, POOL, Answer, Maybe, maybe, present, unit_of
+from rules_dsl.runtime import Code, Dice, Number, Refused, throws_of
 
 _BITS_PER_STEP = 256  # reducing a fraction takes time by the square of its length
 
@@ -75,11 +77,15 @@ def output_odds(
         calculation, frame = Calculation(Budget(progress)), engine.read_inputs(name, inputs)
         if not rule.rolls.keys() >= rolled.keys():
             raise engine.helper("_unknown_roll")(rolled, rule.rolls)
-        frame |= {supply_of(roll): (_frozen(given),) for roll, given in rolled.items()}
+        for roll, given in rolled.items():
+            throws = (
+                throws_of(given, rule.rolls[roll] is POOL) if roll in rule.repeated else [given]
+            )
+            frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
-        return _odds(
-            calculation, program_of(engine, name, [wanted], list(rolled))(calculation, frame)
-        )
+        program = program_of(engine, name, [wanted], list(rolled))
+        spread = listed(calculation, lambda: program(calculation, dict(frame)))
+        return _odds(calculation, spread, unit_of(output.type))
 
     try:
         return with_room(work)
@@ -94,14 +100,21 @@ def _frozen(given: Any) -> Any:
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
 
 
-def _odds(calculation: Calculation, spread: Spread) -> Odds:
-    weights, denominator = spread.weights, spread.denominator
-    calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
-    ordered = sorted(weights.items(), key=lambda item: in_order(item[0][0]))
-    chances = {value: Fraction(weight, denominator) for (value,), weight in ordered}
-    refused = Fraction(denominator - sum(weights.values()), denominator)
-    numbers = {v: w for (v,), w in weights.items() if type(v) in (int, Fraction)}
-    return Odds(chances, refused, calculation.refusal, mean=mean(numbers) if numbers else None)
+def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
+    weights, denominator = with_a_last_row(spread, unit), spread.denominator
+    is_rest = any(type(v) is Unlisted for (v,) in spread.weights)
+    if not is_rest:  # a list without a bound has been kept short enough
+        calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
+    last = [weights.popitem()] if is_rest else []
+    ordered = sorted(weights.items(), key=lambda item: in_order(item[0]))
+    for rest, weight in last:
+        ordered.insert(len(ordered) if rest.high is None else int(None in weights), (rest, weight))
+    chances = {value: Fraction(weight, denominator) for value, weight in ordered}
+    refused = Fraction(denominator - sum(spread.weights.values()), denominator)
+    numbers = {v: w for (v,), w in spread.weights.items() if type(v) in (int, Fraction, Unlisted)}
+    return Odds(
+        chances, refused, calculation.refusal, spread.endless, mean(numbers) if numbers else None
+    )
 
 
 def in_order(value: Any) -> tuple[int, Any]:
@@ -118,7 +131,9 @@ def in_order(value: Any) -> tuple[int, Any]:
 
 
 def mean(weights: Mapping[Any, Number]) -> Fraction:
-    return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
+    return Fraction(
+        sum(mean_of(value) * weight for value, weight in weights.items()), sum(weights.values())
+    )
 
 
 def dice_summary(value: Dice | Code, die: int | None) -> tuple[Fraction, Number, Number] | None:

@@ -3,7 +3,10 @@
 A state's chance is its whole weight over a common denominator. A refused state simply drops out.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
 from math import lcm
 
 from rules_dsl.basics.diagnostics import Label
@@ -12,13 +15,16 @@ from rules_dsl.chances.totals import Spread, joined
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.ways import Arrivals, Departure, Way, refuse
+from rules_dsl.execute.odds.drawing import drawing_of
+from rules_dsl.execute.odds.loops import Entry, LoopOdds
+from rules_dsl.execute.odds.ways import Arrivals, Departure, State, Way, getter_of, refuse
 from rules_dsl.lower.odds import plan_odds
 from rules_dsl.lower.odds.moves import OUTER
 from rules_dsl.lower.odds.stages import Route, Stage
 from rules_dsl.lower.operations import Expr, signature
 from rules_dsl.model.types import WHOLE
 
+_NO_CHANCE = Fraction(0)
 _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 
 
@@ -35,7 +41,7 @@ class Program:
         except self.engine.refusals as refusal:
             refuse(self.engine, calculation, refusal)
             return Spread({}, 1)
-        waiting = {way.stage: [Spread({way.state(frame): 1}, 1)]}
+        waiting, endless = {way.stage: [Spread({way.state(frame): 1}, 1)]}, _NO_CHANCE
         for stage in self.route.stages:
             if stage not in waiting:
                 continue
@@ -43,36 +49,35 @@ class Program:
                 states = joined(waiting.pop(stage))
                 calculation.budget.hold(len(states.weights))
                 if stage.path is None:
-                    return states
-                arrivals, denominator = self._advance(calculation, frame, stage, states)
+                    return states._replace(endless=endless) if endless else states
+                arrivals, denominator, stuck = self._advance(calculation, frame, stage, states)
             except TooLarge as excess:
                 excess.places = excess.places or self._places(stage)
                 raise
+            if stuck:
+                endless += stuck
             for target, weights in arrivals.items():
                 waiting.setdefault(target, []).append(Spread(weights, denominator))
-        return Spread({}, 1)
+        return Spread({}, 1, endless)
 
     def _advance(
         self, calculation: Calculation, frame: Frame, stage: Stage, states: Spread
-    ) -> tuple[Arrivals, int]:
+    ) -> tuple[Arrivals, int, Fraction]:
+        """Where the states arrive, the denominator of their weights, and the chance of no end."""
         if (departure := self._departures.get(stage)) is None:
-            departure = self._departures[stage] = Departure(self.engine, stage, program_of)
+            departure = self._departures[stage] = _departure(self.engine, (), stage)
         budget, arrivals = calculation.budget, Arrivals()
-        if len(states.weights) == 1:
-            ((state, weight),) = states.weights.items()
-            spread = departure.spread(calculation, frame, state)
-            denominator = states.denominator * spread.denominator
-            if departure.hands_on and weight == 1 and departure.way.stage:
-                return {departure.way.stage: spread.weights}, denominator
-            budget.spend(len(spread.weights) + 1, denominator)
-            departure.leave(calculation, frame, spread, weight, arrivals)
-            return arrivals, denominator
         budget.spend(len(states.weights))
-        spreads = [departure.spread(calculation, frame, state) for state in states.weights]
-        shared = lcm(*{spread.denominator for spread in spreads})
-        denominator, steps = states.denominator * shared, sum(len(s.weights) for s in spreads)
+        drawn = _drawn(calculation, frame, departure, states.weights)
+        shared = lcm(*{spread.denominator for _, _, spread in drawn})
+        denominator, endless = states.denominator * shared, _NO_CHANCE
+        steps = sum([len(spread.weights) for _, _, spread in drawn])
         (budget.spend if steps <= _FEW_STEPS else budget.afford)(steps, denominator)
-        for (state, weight), spread in zip(states.weights.items(), spreads, strict=True):
+        for state, weight, spread in drawn:
+            if spread.endless:
+                endless += spread.endless * Fraction(weight, states.denominator)
+            if departure.hands_on and weight == len(drawn) == 1 and departure.way.stage:
+                return {departure.way.stage: spread.weights}, denominator, endless
             frame.update(zip(stage.held, state, strict=True))
             departure.leave(
                 calculation, frame, spread, weight * (shared // spread.denominator), arrivals
@@ -80,7 +85,7 @@ class Program:
             if steps > _FEW_STEPS:
                 budget.spend(len(spread.weights), denominator)
                 budget.hold(max(map(len, arrivals.values()), default=0))
-        return arrivals, denominator
+        return arrivals, denominator, endless
 
     def _places(self, stage: Stage) -> list[Label]:
         """The step to blame comes first."""
@@ -92,6 +97,38 @@ class Program:
             return [Label(stage.at, "the limit is reached here")]
         because = "this step can refuse the call, so it counts in every question"
         return [Label(cause, because), Label(stage.at, "the limit is reached here")]
+
+
+def _departure(engine: Engine, tallies: Sequence[str], stage: Stage) -> Departure:
+    if stage.loop is None:
+        return Departure(engine, stage, drawing_of(engine, stage, program_of), tallies)
+    inside = cache(partial(_departure, engine, stage.loop.repeat.tallies))
+    return Departure(engine, stage, LoopOdds(stage.loop, inside), tallies)
+
+
+def _drawn(
+    calculation: Calculation, frame: Frame, departure: Departure, states: Mapping[State, int]
+) -> list[tuple[State, int, Spread]]:
+    """Each state with its weight and the spread of its draw.
+
+    A loop can take many states at once, if they differ in nothing that is needed after it.
+    """
+    stage, loop = departure.stage, departure.draw
+    if isinstance(loop, LoopOdds) and stage.path and len(states) > 1:
+        later = getter_of([n for n, name in enumerate(stage.held) if name in stage.path.needs])
+        groups: dict[State, tuple[State, Counter[Entry]]] = {}
+        for state, weight in states.items():
+            frame.update(zip(stage.held, state, strict=True))
+            groups.setdefault(later(state), (state, Counter()))[1][loop.entry(frame)] += weight
+        if len(groups) < len({entry for _, entries in groups.values() for entry in entries}):
+            return [
+                (state, 1, loop.spread(calculation, frame, entries))
+                for state, entries in groups.values()
+            ]
+    return [
+        (state, weight, departure.spread(calculation, frame, state))
+        for state, weight in states.items()
+    ]
 
 
 def program_of(

@@ -11,8 +11,8 @@ from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.drawing import Programs, drawing_of, is_total
-from rules_dsl.lower.odds.moves import Draw, Fork, Guard, Let, Move
+from rules_dsl.execute.odds.drawing import Drawing, is_total
+from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.odds.stages import Path, Stage
 
 State = tuple[Any, ...]
@@ -23,15 +23,18 @@ _Step = tuple[str, Value]  # sets the variable, which has no name if nothing is 
 
 
 class Way:
-    """A path that is ready to follow. If it forks, `choose` gives the way on."""
+    """A path that is ready to follow. If it forks, `choose` gives the way on.
+
+    In a loop, the state that it leads to ends with what each of `tallies` has gained on the way.
+    """
 
     __slots__ = ("choose", "stage", "state", "steps")
 
-    def __init__(self, engine: Engine, path: Path) -> None:
+    def __init__(self, engine: Engine, path: Path, tallies: Sequence[str] = ()) -> None:
         self.steps = _steps(engine, path.moves)
         self.stage = path.stage
-        self.state = _state_getter(path.stage.held if path.stage else ())
-        self.choose = _chooser(engine, path) if path.branches else None
+        self.state = getter_of([*path.hands, *tallies])
+        self.choose = _chooser(engine, path, tallies) if path.branches else None
 
     def follow(self, frame: Frame) -> Way:
         """Take the moves, and give the last way, which leads to a stage."""
@@ -47,15 +50,14 @@ class Way:
 class Departure:
     """A stage that is ready for states to leave it."""
 
-    def __init__(self, engine: Engine, stage: Stage, programs: Programs) -> None:
-        assert stage.path
-        self.engine, self.stage, self.way = engine, stage, Way(engine, stage.path)
-        self.draw, self.is_total = drawing_of(engine, stage, programs), is_total(stage)
+    def __init__(self, engine: Engine, stage: Stage, draw: Drawing, tallies: Sequence[str]) -> None:
+        path = stage.path
+        assert path
+        self.engine, self.stage, self.draw, self.is_total = engine, stage, draw, is_total(stage)
+        self.way = Way(engine, path, tallies)
+        self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
-        target = stage.path.stage
-        self.hands_on = bool(target and target.held == stage.drawn) and not (
-            stage.path.moves or self.is_total
-        )
+        self.hands_on = path.hands == stage.drawn and not (path.moves or self.is_total)
 
     def spread(self, calculation: Calculation, frame: Frame, state: State) -> Spread:
         frame.update(zip(self.stage.held, state, strict=True))
@@ -107,14 +109,15 @@ def refuse(engine: Engine, calculation: Calculation, refusal: ValueError) -> Non
     calculation.refuse(refusal)
 
 
-def _state_getter(names: Sequence[str]) -> Callable[[Frame], State]:
-    if len(names) == 1:
-        (name,) = names
-        return lambda frame: (frame[name],)
-    return itemgetter(*names) if names else lambda frame: ()
+def getter_of(keys: Sequence[Any]) -> Callable[[Any], State]:
+    """As `itemgetter`, but it gives a tuple however few the keys."""
+    if len(keys) == 1:
+        (key,) = keys
+        return lambda source: (source[key],)
+    return itemgetter(*keys) if keys else lambda source: ()
 
 
-def _chooser(engine: Engine, path: Path) -> Callable[[Frame], Way]:
+def _chooser(engine: Engine, path: Path, tallies: Sequence[str]) -> Callable[[Frame], Way]:
     tests = [evaluator(engine, test) for test, _ in path.branches if test]
     ways: list[Way | None] = [None] * len(path.branches)
 
@@ -126,7 +129,7 @@ def _chooser(engine: Engine, path: Path) -> Callable[[Frame], Way]:
             number += 1
         way = ways[number]
         if way is None:
-            way = ways[number] = Way(engine, path.branches[number][1])
+            way = ways[number] = Way(engine, path.branches[number][1], tallies)
         return way
 
     return choose
@@ -152,5 +155,8 @@ def _step(engine: Engine, move: Move) -> _Step:
                 (test, Path(tuple(arm), (), None, frozenset())) for test, arm in move.arms
             )
             return "", Way(engine, Path((), branches, None, frozenset())).follow
-        case Draw():
+        case Gain():
+            tally, amount = move.tally, move.amount
+            return tally, lambda frame: frame[tally] + frame[amount]
+        case Draw() | Jump() | Repeat():
             raise AssertionError("a path has only pure moves")

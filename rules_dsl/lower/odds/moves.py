@@ -1,6 +1,7 @@
 """The steps of an odds calculation. Unlike a plan's statements, they set each variable once.
 
-Each knows the variables that it `reads` from outside itself and those that it `sets`.
+Each knows the variables that it `reads` from outside itself and those that it `sets`. One that
+`has_draw` ends a stage, and no move may pass one that `is_fence`.
 """
 
 from __future__ import annotations
@@ -8,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.operations import Expr
-from rules_dsl.lower.statements import Play, Roll
+from rules_dsl.lower.operations import ALLOWANCE, Expr
+from rules_dsl.lower.statements import Play, Roll, RollBraces
 
 # A called rule sees an input of its caller under this prefix.
 OUTER = "caller's "
@@ -20,9 +21,14 @@ def supply_of(roll: str) -> str:
     return f"supplied {roll}"
 
 
+def written_name(variable: str) -> str:
+    """A variable that changes has a new name for each of its values: `wounds #3`."""
+    return variable.partition(" #")[0].rstrip("_")
+
+
 class Let:
     __slots__ = ("at", "name", "reads", "sets", "value")
-    has_draw = has_guard = False
+    has_draw = has_guard = is_fence = False
 
     def __init__(self, at: Span, name: str, value: Expr) -> None:
         self.at, self.name, self.value = at, name, value
@@ -33,7 +39,7 @@ class Guard:
     """Refuses the call with this message if `when` holds."""
 
     __slots__ = ("at", "message", "reads", "when")
-    has_draw, has_guard = False, True
+    has_draw, has_guard, is_fence = False, True, False
     sets: tuple[str, ...] = ()
 
     def __init__(self, at: Span, when: Expr, message: Expr) -> None:
@@ -48,18 +54,20 @@ class Draw:
     in the called rule, and under the empty name those of this step itself.
     """
 
-    __slots__ = ("asked", "at", "operands", "source", "supply")
+    __slots__ = ("asked", "at", "is_fence", "operands", "source", "supply")
     has_draw, has_guard = True, False
 
     def __init__(
         self,
-        source: Roll | Play,
+        source: Roll | Play | RollBraces,
         operands: Sequence[Expr],
         supply: dict[str, Expr],
         asked: dict[str, Expr],
     ) -> None:
         self.at, self.source, self.operands = source.at, source, operands
         self.supply, self.asked = supply, asked
+        # A call that plays rounds may never end, and then what follows it cannot refuse.
+        self.is_fence = isinstance(source, Play) and ALLOWANCE in source.call.operands
 
     @property
     def sets(self) -> tuple[str, ...]:
@@ -77,7 +85,7 @@ class Draw:
 class Fork:
     """Takes the first arm whose test holds. The last has none."""
 
-    __slots__ = ("arms", "at", "has_draw", "has_guard", "reads", "sets")
+    __slots__ = ("arms", "at", "has_draw", "has_guard", "is_fence", "reads", "sets")
 
     def __init__(self, at: Span, arms: Sequence[tuple[Expr | None, Sequence[Move]]]) -> None:
         self.at, self.arms = at, arms
@@ -89,6 +97,77 @@ class Fork:
         self.sets: tuple[str, ...] = tuple(sets)
         self.has_draw: bool = any(move.has_draw for move in inner)
         self.has_guard: bool = any(move.has_guard for move in inner)
+        self.is_fence: bool = any(move.is_fence for move in inner)
 
 
-Move = Let | Guard | Draw | Fork
+class Gain:
+    """Adds the variable `amount` to the tally that the loop around it gives as `tally`."""
+
+    __slots__ = ("amount", "at", "reads", "tally")
+    has_draw = has_guard = is_fence = False
+    sets: tuple[str, ...] = ()
+
+    def __init__(self, at: Span, tally: str, amount: str) -> None:
+        self.at, self.tally, self.amount, self.reads = at, tally, amount, (amount,)
+
+
+class Jump:
+    """Ends a round. `hands` has the variable that each of the loop's own gets its value from."""
+
+    __slots__ = ("at", "hands", "leaves", "reads")
+    has_draw, has_guard, is_fence = True, False, True
+    sets: tuple[str, ...] = ()
+
+    def __init__(self, at: Span, leaves: bool, hands: dict[str, str]) -> None:
+        self.at, self.leaves, self.hands, self.reads = at, leaves, hands, tuple(hands.values())
+
+
+class Repeat:
+    """A loop, whose `body` ends in a Jump on every path.
+
+    `carried` has the variables that a round starts with, each with the one that it has at first.
+    `results` are set when it ends, each from a carried one if it has been played so many `times`.
+    `tallies` are set to all that they have gained. It `is_bounded` if it must end.
+    """
+
+    __slots__ = (
+        "at",
+        "body",
+        "carried",
+        "is_bounded",
+        "reads",
+        "results",
+        "sets",
+        "tallies",
+        "times",
+    )
+    has_draw, has_guard, is_fence = True, False, True
+
+    def __init__(
+        self,
+        at: Span,
+        times: str | None,
+        is_bounded: bool,
+        carried: dict[str, str],
+        body: Sequence[Move],
+        results: dict[str, str],
+        tallies: Sequence[str],
+    ) -> None:
+        self.at, self.times, self.is_bounded, self.body = at, times, is_bounded, body
+        self.carried, self.results, self.tallies = carried, results, tuple(tallies)
+        reads = [*carried.values(), *filter(None, [times]), *self.outer_reads()]
+        self.reads: tuple[str, ...] = tuple(dict.fromkeys(reads))
+        self.sets: tuple[str, ...] = (*results, *tallies)
+
+    def outer_reads(self) -> list[str]:
+        """What the rounds read that none of them changes."""
+        own = {*self.carried, *(name for move in self.body for name in move.sets)}
+        return list({name: None for move in self.body for name in move.reads if name not in own})
+
+    def playing(self, body: Sequence[Move]) -> Repeat:
+        return Repeat(
+            self.at, self.times, self.is_bounded, self.carried, body, self.results, self.tallies
+        )
+
+
+Move = Let | Guard | Draw | Fork | Gain | Jump | Repeat

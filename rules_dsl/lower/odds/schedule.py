@@ -6,9 +6,10 @@ instead of 20^12. The order does not change what is refused, since any refusal e
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import groupby
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.odds.moves import Draw, Fork, Guard, Let, Move
+from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.operations import (
     LAZY,
     NO_VALUE,
@@ -33,12 +34,17 @@ def schedule(
 ) -> tuple[list[Move], dict[str, Span]]:
     """The moves in order, and for a variable the step that needs it only since it can refuse."""
     unasked: dict[str, Span] = {}
-    needed = _needed(moves, set(wanted), unasked)
+    needed = _needed(moves, set(wanted), unasked, set())
     return _Splitter(varying).arranged(needed, {}), unasked
 
 
-def _needed(moves: Sequence[Move], live: set[str], unasked: dict[str, Span]) -> list[Move]:
-    """Drop what is never read, unless it can refuse. `live` gains what the rest reads."""
+def _needed(
+    moves: Sequence[Move], live: set[str], unasked: dict[str, Span], looped: set[str]
+) -> list[Move]:
+    """Drop what is never read, unless it can refuse. `live` gains what the rest reads.
+
+    `looped` is what the loop around these moves has to carry or to give.
+    """
     kept: list[Move] = []
     for move in reversed(moves):
         blamed = None
@@ -53,9 +59,18 @@ def _needed(moves: Sequence[Move], live: set[str], unasked: dict[str, Span]) -> 
                 asked = {name: expr for name, expr in move.asked.items() if name in live}
                 move = Draw(move.source, move.operands, move.supply, asked)
             case Fork():
-                move = _needed_fork(move, live, unasked)
+                move = _needed_fork(move, live, unasked, looped)
                 if not any(arm or (t and t.risk is REFUSES) for t, arm in move.arms):
                     continue
+            case Gain():
+                if move.tally not in looped:
+                    continue
+            case Jump():
+                move = Jump(
+                    move.at, move.leaves, {n: v for n, v in move.hands.items() if n in looped}
+                )
+            case Repeat():
+                move = _needed_loop(move, live, unasked)
         kept.append(move)
         live.update(move.reads)
         if blamed:
@@ -63,9 +78,23 @@ def _needed(moves: Sequence[Move], live: set[str], unasked: dict[str, Span]) -> 
     return kept[::-1]
 
 
-def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span]) -> Fork:
+def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repeat:
+    """It carries what a round reads, which grows with what it carries."""
+    results = {name: head for name, head in loop.results.items() if name in live}
+    tallies = [name for name in loop.tallies if name in live]
+    heads = set(results.values() if loop.times else ())
+    while True:
+        read: set[str] = set()
+        body = _needed(loop.body, read, unasked, {*heads, *results, *tallies})
+        if read & loop.carried.keys() <= heads:
+            carried = {head: first for head, first in loop.carried.items() if head in heads}
+            return Repeat(loop.at, loop.times, loop.is_bounded, carried, body, results, tallies)
+        heads |= read & loop.carried.keys()
+
+
+def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: set[str]) -> Fork:
     """An arm sets to none what only the others give a value."""
-    arms = [(test, _needed(arm, set(live), unasked)) for test, arm in fork.arms]
+    arms = [(test, _needed(arm, set(live), unasked, looped)) for test, arm in fork.arms]
     own = [{name for move in arm for name in move.sets} for _, arm in arms]
     given = sorted(live.intersection(set().union(*own)))
     for (_, arm), names in zip(arms, own, strict=True):
@@ -84,7 +113,12 @@ class _Splitter:
         for move in moves:
             is_steady = not move.has_draw and self.varying.isdisjoint(move.reads)
             split.append(move if is_steady else self._split(move, split, named))
-        return _ordered(split) if len(split) > 1 and any(m.has_draw for m in split) else split
+        ordered: list[Move] = []
+        for is_fence, group in groupby(split, lambda move: move.is_fence):
+            run = list(group)
+            has_choice = not is_fence and len(run) > 1 and any(move.has_draw for move in run)
+            ordered += _ordered(run) if has_choice else run
+        return ordered
 
     def _split(self, move: Move, out: list[Move], named: dict[object, Variable]) -> Move:
         def atom(expr: Expr) -> Expr:
@@ -124,6 +158,10 @@ class _Splitter:
                 tests = [first and atom(first), *(test and ahead(test) for test, _ in later)]
                 arms = [self.arranged(arm, dict(named)) for _, arm in move.arms]
                 return Fork(move.at, list(zip(tests, arms, strict=True)))
+            case Repeat():
+                return move.playing(self.arranged(move.body, {}))
+            case Gain() | Jump():
+                return move
             case Draw():
                 may_be_skipped = isinstance(move.source, Play) and move.source.stands_in
                 operands = list(map(ahead if may_be_skipped else atom, move.operands))

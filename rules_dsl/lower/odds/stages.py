@@ -6,11 +6,11 @@ each state draws, and then follows a path of pure moves to the next stage.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.odds.moves import Draw, Fork, Guard, Let, Move
+from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.operations import Apply, Expr, Primitive, Variable, operands_of
 from rules_dsl.lower.statements import Roll
 from rules_dsl.model.types import POOL
@@ -26,13 +26,15 @@ _MIRRORED = {
 class Path(NamedTuple):
     """Pure moves, and then the first of `branches` whose test holds or, with none, `stage`.
 
-    `needs` are the varying variables that it reads from before.
+    `needs` are the varying variables that it reads from before. `hands` names those that become
+    the stage's `held`.
     """
 
     moves: tuple[Move, ...]
     branches: tuple[tuple[Expr | None, Path], ...]
     stage: Stage | None
     needs: frozenset[str]
+    hands: tuple[str, ...] = ()
 
 
 class Comparison(NamedTuple):
@@ -43,15 +45,28 @@ class Comparison(NamedTuple):
 
 
 class Stage:
-    """`drawn` names the variables that the draw sets. The last stage of a route has no `path`."""
+    """`drawn` names what its draw or its loop sets. The last stage of a route has no `path`."""
 
-    __slots__ = ("at", "comparison", "draw", "drawn", "held", "path")
+    __slots__ = ("at", "comparison", "draw", "drawn", "held", "loop", "path")
 
     def __init__(self, at: Span, held: Sequence[str], path: Path | None) -> None:
         self.at, self.held, self.path = at, tuple(held), path
         self.draw: Draw | None = None
+        self.loop: Circuit | None = None
         self.drawn: tuple[str, ...] = ()
         self.comparison: Comparison | None = None
+
+
+class Circuit(NamedTuple):
+    """The route of a round: from the first of `stages` to `again` or `exit`, the last two.
+
+    `entry` names what the first stage holds at the start. `steady` is all else that it reads.
+    """
+
+    repeat: Repeat
+    entry: tuple[str, ...]
+    steady: tuple[str, ...]
+    stages: list[Stage]
 
 
 class Route(NamedTuple):
@@ -80,13 +95,14 @@ def route_of(
 class _Cutter:
     """Works from the last move back to the first."""
 
-    def __init__(self, varying: set[str]) -> None:
+    def __init__(self, varying: Iterable[str]) -> None:
         self.varying = frozenset(varying)
         self.stages: list[Stage] = []
+        self.jumps: dict[bool, Stage] = {}  # by whether they leave the loop
 
     def leading_to(self, stage: Stage) -> Path:
         self.stages.append(stage)
-        return Path((), (), stage, self.varying.intersection(stage.held))
+        return Path((), (), stage, self.varying.intersection(stage.held), stage.held)
 
     def path(self, moves: Sequence[Move], after: Path) -> Path:
         end = len(moves)
@@ -100,7 +116,13 @@ class _Cutter:
                     after = self._draw(move, self._merging(pure, after))
                 case Fork():
                     after = self._fork(move, self._preceded(pure, after))
-                case Let() | Guard():
+                case Repeat():
+                    after = self._loop(move, self._merging(pure, after))
+                case Jump():
+                    stage = self.jumps[move.leaves]
+                    hands = tuple(move.hands.get(name, name) for name in stage.held)
+                    after = Path((), (), stage, self.varying.intersection(hands), hands)
+                case Let() | Guard() | Gain():
                     raise AssertionError("these draw nothing")
         return self._preceded(moves[:end], after)
 
@@ -111,7 +133,7 @@ class _Cutter:
         for move in reversed(pure):
             needs.difference_update(move.sets)
             needs.update(move.reads)
-        return Path((*pure, *after.moves), after.branches, after.stage, self.varying & needs)
+        return after._replace(moves=(*pure, *after.moves), needs=self.varying & needs)
 
     def _merging(self, pure: Sequence[Move], after: Path) -> Path:
         """A stage of its own comes before a lookup, if some states have become equal by then."""
@@ -141,16 +163,35 @@ class _Cutter:
                 stage.path, stage.drawn, stage.comparison = rest, first.sets, comparison
         return self.leading_to(stage)
 
+    def _loop(self, repeat: Repeat, after: Path) -> Path:
+        outer = repeat.outer_reads()
+        context = [name for name in outer if name in self.varying]
+        head = Stage(repeat.at, [*repeat.carried, *context], None)
+        inside = _Cutter(self.varying)
+        again, exit = Stage(repeat.at, head.held, None), Stage(repeat.at, [*repeat.results], None)
+        inside.jumps = {False: again, True: exit}
+        head.path = inside.path(repeat.body, Path((), (), None, frozenset()))
+        held = self.varying.intersection(repeat.reads) | after.needs.difference(repeat.sets)
+        stage = Stage(repeat.at, sorted(held), after)
+        entry, steady = (
+            (*repeat.carried.values(), *context),
+            tuple(n for n in outer if n not in self.varying),
+        )
+        stage.loop = Circuit(repeat, entry, steady, [head, *inside.stages[::-1], again, exit])
+        stage.drawn = repeat.sets
+        return self.leading_to(stage)
+
     def _ending(self, path: Path) -> Path:
         """The path without its moves."""
-        needs = set(path.stage.held if path.stage else ())
+        needs = set(path.hands)
         for test, branch in path.branches:
             needs.update(branch.needs, test.reads if test else ())
-        return Path((), path.branches, path.stage, self.varying & needs)
+        return path._replace(moves=(), needs=self.varying & needs)
 
 
 def _is_call(expr: Expr) -> bool:
-    return isinstance(expr, Apply) and expr.primitive is Primitive.CALL
+    is_call = isinstance(expr, Apply) and expr.primitive is Primitive.CALL
+    return is_call or any(map(_is_call, expr.operands))
 
 
 def _comparison(draw: Draw, value: Expr) -> Comparison | None:

@@ -6,7 +6,7 @@ a pool, and each output of a called rule, becomes a variable of its own that the
 
 from collections.abc import Mapping, Sequence
 
-from rules_dsl.lower.odds.moves import OUTER, Draw, Fork, Guard, Let, Move
+from rules_dsl.lower.odds.moves import OUTER, Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.operations import (
     NO_VALUE,
     REFUSES,
@@ -65,7 +65,7 @@ class Statistics:
         return [self._move(move) for move in moves] if self._draws else moves
 
     def _move(self, move: Move) -> Move:
-        if self._draws.keys().isdisjoint(move.reads) and not isinstance(move, Fork):
+        if self._draws.keys().isdisjoint(move.reads) and not isinstance(move, Fork | Repeat):
             return move
         match move:
             case Let():
@@ -77,6 +77,10 @@ class Statistics:
                     (t and self._rewrite(t), list(map(self._move, arm))) for t, arm in move.arms
                 ]
                 return Fork(move.at, arms)
+            case Repeat():
+                return move.playing(list(map(self._move, move.body)))
+            case Gain() | Jump():
+                return move
             case Draw():
                 # The copy shares `asked`, to which the moves below it still add.
                 supply = {name: self._rewrite(expr) for name, expr in move.supply.items()}

@@ -1,0 +1,157 @@
+"""Lets weight flow through the graph of a loop, until all of it has come to rest.
+
+Every weight is a whole number over one denominator, which grows whenever a division calls for it.
+So no fraction is ever reduced. A cycle is one linear system, whose unknowns are the weights that
+leave its nodes in all.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import gcd
+
+from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.chances.linear import Inverse, Rows, System
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.graph import ENDLESS, Graph, Node
+from rules_dsl.runtime import Number
+
+Weights = dict[Node, int]
+# Nodes in the order of the flow: each alone, or a cycle with its equations.
+_Order = list[tuple[list[Node], System | Inverse | None]]
+_SMALL_CYCLE = 8
+_EDGES_PER_STEP = 4
+
+
+class Scale:
+    """The denominator. `books` gives all the weights that are over it, for when it grows."""
+
+    def __init__(self, books: Callable[[], Iterator[Weights]]) -> None:
+        self.denominator, self._books, self._powers = 1, books, Counter[int]()
+
+    def grow(self, needed: int) -> int:
+        """A factor that is needed again and again is taken in advance. Gives what was taken."""
+        power = 1 + self._powers[needed] // 4
+        self._powers[needed] += power
+        factor: int = needed**power
+        self.denominator *= factor
+        for book in self._books():
+            for node in book:
+                book[node] *= factor
+        return factor
+
+    def divided(self, weight: int, divisor: int) -> int:
+        share, rest = divmod(weight, divisor)
+        return weight * self.grow(divisor // gcd(divisor, rest)) // divisor if rest else share
+
+    def times(self, weight: int, number: Number) -> int:
+        return self.divided(weight * number.numerator, number.denominator)
+
+
+class Flow:
+    """Weight rests at a node without edges, and at one that moves a tally with a bit in `stops`.
+
+    `passed` is told how much goes through each other node that moves one.
+    """
+
+    def __init__(self, calculation: Calculation, graph: Graph, scale: Scale) -> None:
+        self.calculation, self.graph, self.scale = calculation, graph, scale
+        self._starts: Sequence[Node] = ()
+        self._orders: dict[int, _Order] = {}
+        self._inverses: dict[object, Inverse] = {}
+
+    def through_a_round(self, weights: Weights, stops: int, passed: Weights) -> None:
+        edges, graph = 0, self.graph
+        for place in range(graph.places[graph.again] + 2):
+            for node in [node for node in weights if node.place == place]:
+                if not node.edges and node.stage and node.stage.path:
+                    graph.expand(self.calculation, node)
+                if node.edges and not node.moves & stops:
+                    share = self.scale.divided(weights.pop(node), node.denominator)
+                    edges += _hand_on(node, share, weights, passed)
+        self._pay(edges + len(weights) * len(graph.places) // 2)
+
+    def start_from(self, starts: Sequence[Node]) -> int:
+        """Gives a bit for each tally that moves on a cycle, and so has no bound."""
+        self.graph.explore(self.calculation)
+        self._starts, moving = starts, 0
+        for node in (node for part, system in self._order(0) if system for node in part):
+            moving |= node.moves
+        return moving
+
+    def to_the_end(self, weights: Weights, stops: int, passed: Weights) -> None:
+        edges, scale, order = 0, self.scale, self._order(stops)
+        for part, system in order:
+            if system is None:
+                if (weight := weights.pop(node := part[0], None)) is not None:
+                    edges += _hand_on(
+                        node, scale.divided(weight, node.denominator), weights, passed
+                    )
+            elif any(given := [weights.get(node, 0) for node in part]):
+                shares, divisor = system.solve(given, self.calculation.budget)
+                needed = divisor // gcd(divisor, *[share % divisor for share in shares])
+                factor = scale.grow(needed) if needed > 1 else 1
+                for node, share in zip(part, shares, strict=True):
+                    edges += _hand_on(node, share * factor // divisor, weights, passed)
+                for node in part:
+                    weights.pop(node, None)  # the system has counted what comes back
+            if edges > 100_000:
+                self._pay(edges)
+                edges = 0
+        self._pay(edges)
+        self.calculation.budget.spend(len(order) // 8)
+
+    def _pay(self, edges: int) -> None:
+        self.calculation.budget.spend(1 + edges // _EDGES_PER_STEP, self.scale.denominator)
+
+    def _order(self, stops: int) -> _Order:
+        if stops not in self._orders:
+
+            def successors(node: Node) -> Iterable[Node]:
+                return () if node.moves & stops else [target for target, _ in node.edges]
+
+            starts = (
+                [node for part, _ in self._order(0)[::-1] for node in part]
+                if stops
+                else self._starts
+            )
+            order: _Order = []
+            for part in connected_parts(starts, successors):
+                node = part[0]
+                if part[1:] or (not node.moves & stops and any(t is node for t, _ in node.edges)):
+                    order += self._cycle(part)
+                elif node.edges and not node.moves & stops:
+                    order.append((part, None))
+            self.calculation.budget.spend(
+                sum(2 + len(n.edges) // 4 for part, _ in order for n in part)
+            )
+            self._orders[stops] = order[::-1]
+        return self._orders[stops]
+
+    def _cycle(self, part: list[Node]) -> _Order:
+        places = {node: place for place, node in enumerate(part)}
+        rows: Rows = [{place: node.denominator} for node, place in places.items()]
+        for node, place in places.items():
+            for target, weight in node.edges:
+                if target in places:
+                    row = rows[places[target]]
+                    row[place] = row.get(place, 0) - weight
+        if not sum(sum(row.values()) for row in rows):
+            for node in part:  # nothing leaves it
+                node.edges, node.denominator, node.moves = [(ENDLESS, 1)], 1, 0
+            return [([node], None) for node in part]
+        if len(part) > _SMALL_CYCLE:
+            return [(part, System(rows, self.calculation.budget))]
+        key = tuple([tuple(row.items()) for row in rows])
+        if key not in self._inverses:
+            self._inverses[key] = Inverse(rows, self.calculation.budget)
+        return [(part, self._inverses[key])]
+
+
+def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:
+    """Send so much along each edge for each unit of its weight. Gives the work that this took."""
+    if node.moves:
+        passed[node] = share
+    had = weights.get
+    for target, weight in node.edges:
+        weights[target] = had(target, 0) + share * weight
+    return len(node.edges) + 6

@@ -1,0 +1,206 @@
+"""The Markov chain of a loop: a node for each state at each stage, made when it is first reached.
+
+A round is not one step of the chain, but as many as it has draws. So two attacks cost the sum of
+their outcomes, and not the product. A tally is no part of a state: what it gains is a node between.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import gcd, lcm
+from typing import Any, NamedTuple
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Label
+from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded
+from rules_dsl.execute.evaluate import Frame
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.unlisted import Unlisted
+from rules_dsl.execute.odds.ways import Arrivals, Departure, State, getter_of
+from rules_dsl.lower.odds.moves import written_name
+from rules_dsl.lower.odds.stages import Circuit, Path, Stage
+
+_STEPS_PER_NODE, _STEPS_PER_OUTCOME = 12, 3
+_LOOK_AHEAD_EVERY = 1000
+_GROWING = 100  # a variable with fewer values than this is not to blame for a limit
+
+
+class Node:
+    """Each edge is taken with its weight over `denominator`. What is missing is refused.
+
+    `place` is its order within a round. A node of `gains` has a bit in `moves` for each of them
+    that is not zero, and one edge. A node that has no stage to leave has no edges.
+    """
+
+    __slots__ = ("denominator", "edges", "gains", "moves", "place", "stage", "state")
+
+    def __init__(self, stage: Stage | None, state: State, place: int) -> None:
+        self.stage, self.state, self.place, self.denominator, self.moves = stage, state, place, 1, 0
+        self.edges: list[tuple[Node, int]] = []
+        self.gains: State = ()
+
+
+ENDLESS = Node(None, (), -1)
+
+
+class _Passed(NamedTuple):
+    """Stands for a value that a stage only hands on: the one at this place in its state."""
+
+    place: int
+
+
+class _Pattern(NamedTuple):
+    """The edges of all the nodes of a stage that agree in what it reads.
+
+    For each: the stage, how its state is picked from the node's state and these own values, the
+    gains if there are any, and the weight.
+    """
+
+    edges: list[tuple[Stage, Callable[[State], State], State, State | None, int]]
+    denominator: int
+    endless: int
+
+
+class Graph:
+    """If the loop is bounded, a round ends at a node of `again`, and else at one of the head."""
+
+    def __init__(
+        self, circuit: Circuit, frame: Frame, departure_of: Callable[[Stage], Departure]
+    ) -> None:
+        self.frame, self.departure_of, self.repeat = dict(frame), departure_of, circuit.repeat
+        self.steady = [frame.get(name) for name in circuit.steady]
+        self.head, *_, self.again, self.exit = circuit.stages
+        self.places = {stage: 2 * number + 1 for number, stage in enumerate(circuit.stages)}
+        self.refusal = ""
+        # Whether it holds what an inner loop gave, which changes with how far tallies are listed.
+        self.rests_on_tallies = any(s.loop or (s.draw and s.draw.is_fence) for s in circuit.stages)
+        # Of each tally: the signs of its gains, where 0 is unknown, and whether any is infinite.
+        self.signs: list[set[int]] = [set() for _ in self.repeat.tallies]
+        self.has_infinite_gain = [False] * len(self.repeat.tallies)
+        self._read = {stage: _places_read(stage) for stage in circuit.stages}
+        self._keys = {stage: getter_of(places) for stage, places in self._read.items()}
+        self.forget()
+
+    def forget(self) -> None:
+        self.size, self.unexplored = 0, list[Node]()
+        self._nodes: dict[Stage, dict[State, Node]] = {stage: {} for stage in self.places}
+        self._patterns: dict[Stage, dict[State, _Pattern]] = {stage: {} for stage in self.places}
+        self._gaining: dict[tuple[Node, State], Node] = {}
+
+    def node(self, stage: Stage, state: State) -> Node:
+        if (found := self._nodes[stage].get(state)) is None:
+            found = self._nodes[stage][state] = Node(stage, state, self.places[stage])
+            self.size += 1
+            if self.size > limits.ODDS_STATES:
+                raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
+            if stage.path and not self.repeat.is_bounded:
+                self.unexplored.append(found)
+        return found
+
+    def explore(self, calculation: Calculation) -> None:
+        """Reach every node, nearest first. What those in sight will cost is refused in advance."""
+        budget, start = calculation.budget, calculation.budget.spent
+        for done, node in enumerate(self.unexplored, 1):
+            self.expand(calculation, node)
+            if not done % _LOOK_AHEAD_EVERY:
+                budget.afford((len(self.unexplored) - done) * (budget.spent - start) // done)
+        self.unexplored = []
+
+    def expand(self, calculation: Calculation, node: Node) -> None:
+        stage, state, nodes = node.stage, node.state, self._nodes
+        assert stage
+        key = self._keys[stage](state)
+        if (pattern := self._patterns[stage].get(key)) is None:
+            pattern = self._pattern(calculation, stage, state)
+            if len(key) < len(state):
+                self._patterns[stage][key] = pattern
+        edges = [(ENDLESS, pattern.endless)] if pattern.endless else []
+        for target, pick, own, gains, weight in pattern.edges:
+            reached = pick(state + own)
+            found = nodes[target].get(reached) or self.node(target, reached)
+            edges.append((self._gain(found, gains) if gains else found, weight))
+        # What is always refused still has an edge, so that it counts as expanded.
+        node.edges, node.denominator = edges or [(ENDLESS, 0)], pattern.denominator
+        calculation.budget.spend(_STEPS_PER_NODE + len(edges))
+
+    def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
+        departure, read, arrivals = self.departure_of(stage), self._read[stage], Arrivals()
+        masked = tuple([v if place in read else _Passed(place) for place, v in enumerate(state)])
+        spread = departure.spread(calculation, self.frame, masked)
+        calculation.budget.spend(_STEPS_PER_OUTCOME * len(spread.weights), spread.denominator)
+        departure.leave(calculation, self.frame, spread, 1, arrivals)
+        self.refusal = self.refusal or calculation.refusal
+        shared = gcd(spread.denominator, *(w for each in arrivals.values() for w in each.values()))
+        denominator = lcm(spread.denominator // shared, spread.endless.denominator)
+        scale, edges = denominator // (spread.denominator // shared), []
+        for target, weights in arrivals.items():
+            size = len(target.held)
+            target = self.head if target is self.again and not self.repeat.is_bounded else target
+            for values, weight in weights.items():
+                own, gains = values[:size], values[size:]
+                places = [
+                    v.place if type(v) is _Passed else len(state) + n for n, v in enumerate(own)
+                ]
+                moves = any(type(gain) is Unlisted or gain for gain in gains)
+                edges.append(
+                    (
+                        target,
+                        getter_of(places),
+                        own,
+                        gains if moves else None,
+                        weight // shared * scale,
+                    )
+                )
+        return _Pattern(
+            edges, denominator, int(spread.endless * denominator) if spread.endless else 0
+        )
+
+    def _gain(self, target: Node, gains: State) -> Node:
+        if (found := self._gaining.get((target, gains))) is None:
+            found = self._gaining[target, gains] = Node(None, (), target.place - 1)
+            found.edges, found.gains = [(target, 1)], gains
+            for place, gain in enumerate(gains):
+                if isinstance(gain, Unlisted) or gain:
+                    way = gain.rate if isinstance(gain, Unlisted) else gain
+                    is_one_way = not isinstance(gain, Unlisted) or gain.edge * way >= 0
+                    found.moves |= 1 << place
+                    self.signs[place].add((way > 0) - (way < 0) if is_one_way else 0)
+                    self.has_infinite_gain[place] |= (
+                        isinstance(gain, Unlisted) and not gain.is_finite
+                    )
+            if len(self._gaining) > 4 * limits.ODDS_STATES:
+                raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
+        return found
+
+    def explained(self, excess: TooLarge) -> TooLarge:
+        """The limit error, with the variable that has taken the most values if that is many."""
+        if excess.places:
+            return excess
+        states = self._nodes[self.head]
+        counts = {name: len({s[n] for s in states}) for n, name in enumerate(self.head.held)}
+        tracked = {
+            written_name(n): count for n, count in counts.items() if " " not in written_name(n)
+        }
+        name = max(tracked, key=tracked.__getitem__, default="")
+        if name and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
+            excess = Unbounded(
+                name, f"{excess}, and `{name}` takes {tracked[name]:,} values or more"
+            )
+        excess.places = [Label(self.repeat.at, "the limit is reached in this loop")]
+        return excess
+
+
+def _places_read(stage: Stage) -> Sequence[int]:
+    """Where in its state the values are that a stage looks at, and does not merely hand on."""
+    source = stage.draw or (stage.loop and stage.loop.repeat)
+    read: set[Any] = set(source.reads if source else ())
+    read.update(stage.comparison.bound.reads if stage.comparison else ())
+    pending: list[Path] = [stage.path] if stage.path else []
+    seen = set()
+    while pending:
+        if id(path := pending.pop()) not in seen:
+            seen.add(id(path))
+            read.update(name for move in path.moves for name in move.reads)
+            read.update(name for test, _ in path.branches if test for name in test.reads)
+            pending += [branch for _, branch in path.branches]
+    return [place for place, name in enumerate(stage.held) if name in read]

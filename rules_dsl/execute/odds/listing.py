@@ -1,0 +1,74 @@
+"""Lists the values of an output that has no bound, until next to nothing is left."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from math import ceil
+from typing import Any
+
+from rules_dsl.chances.budget import TooLarge
+from rules_dsl.chances.totals import Spread
+from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.unlisted import Unlisted, settled
+from rules_dsl.runtime import Range, simplest, written
+
+ONE_IN = 1_000_000
+MOST_BITS = 20_000_000  # of all the chances in a list together
+
+
+def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
+    """The spread of one value. If that takes too much, more of it stays Unlisted."""
+
+    def attempt() -> Spread:
+        spread = work()
+        rest = _rest(spread)
+        for value in rest:
+            if value.can_list or value.rate * rest[0].rate <= 0:
+                settled(value)
+        return spread
+
+    budget = calculation.budget
+    spread = calculation.settle(attempt)
+    cost = budget.spent
+    while (rest := _rest(spread)) and _weight(spread, rest) * ONE_IN >= sum(
+        spread.weights.values()
+    ):
+        caps = dict(calculation.caps)
+        for value in rest:
+            cap, further = caps.get(value.tally, 0), ceil((value.mean - value.edge) / value.rate)
+            wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
+            calculation.caps[value.tally] = max(wanted, calculation.caps.get(value.tally, 0))
+        before, refusal = budget.spent, calculation.refusal
+        if 4 * len(spread.weights) * spread.denominator.bit_length() > MOST_BITS:
+            break
+        calculation.forget_loops()
+        with suppress(TooLarge):
+            budget.afford(2 * cost if caps else cost * max(calculation.caps.values()) // 25)
+            spread, cost = calculation.settle(attempt), budget.spent - before
+            continue
+        calculation.refusal, budget.spent = refusal, before
+        break
+    return spread
+
+
+def _rest(spread: Spread) -> list[Unlisted]:
+    return [value for (value,) in spread.weights if type(value) is Unlisted]
+
+
+def _weight(spread: Spread, values: list[Unlisted]) -> int:
+    return sum(spread.weights[value,] for value in values)
+
+
+def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
+    """The weight of each value. A Range holds all that is unlisted or too unlikely to list."""
+    weights = {value: weight for (value,), weight in spread.weights.items()}
+    if not (rest := _rest(spread)):
+        return weights
+    sign, ended = 1 if rest[0].rate > 0 else -1, sum(weights.values())
+    edge, left = min(sign * value.edge for value in rest), sum(map(weights.pop, rest))
+    for value in sorted((sign * v for v in weights if v is not None), reverse=True):
+        if value < edge and (left + weights[sign * value]) * ONE_IN >= ended:
+            break
+        edge, left = min(edge, value), left + weights.pop(sign * value)
+    end = simplest(sign * edge)
+    last = Range(end, None) if sign > 0 else Range(None, end, f"{written(end, unit)} or less")
+    return weights | {last: left}
