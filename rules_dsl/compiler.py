@@ -76,14 +76,19 @@ def run_examples(
 
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     """The text of each file that a build writes, by file name."""
+    from rules_dsl.backends.javascript.declarations import type_declarations
+    from rules_dsl.backends.javascript.module import javascript_module
     from rules_dsl.backends.json import ruleset_json
     from rules_dsl.backends.python.module import python_module
     from rules_dsl.backends.sheet import sheet_files
     from rules_dsl.lower.ruleset import lower
 
     with deep_recursion():
+        plan = lower(ruleset)
         return {
-            f"{ruleset.name}.py": python_module(lower(ruleset)),
+            f"{ruleset.name}.py": python_module(plan),
+            f"{ruleset.name}.mjs": javascript_module(plan),
+            f"{ruleset.name}.d.mts": type_declarations(plan),
             **sheet_files(ruleset, figures),
             f"{ruleset.name}.json": ruleset_json(ruleset),
         }

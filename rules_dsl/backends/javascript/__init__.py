@@ -1,0 +1,1 @@
+"""Prints a plan as JavaScript: `module.py` the engine, and `declarations.py` its types."""

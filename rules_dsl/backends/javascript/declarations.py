@@ -1,0 +1,202 @@
+"""`NAME.d.mts`: the types of what an engine exports."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from rules_dsl.backends.javascript.literals import LARGEST_SAFE, unit_words
+from rules_dsl.backends.javascript.module import MARK
+from rules_dsl.backends.javascript.names import Names
+from rules_dsl.backends.javascript.page import ScriptPage, braced, called
+from rules_dsl.backends.javascript.text import comment, key, string
+from rules_dsl.backends.layout import LINE, Doc, chain, either, group, indented
+from rules_dsl.lower.operations import Kind, kind_of
+from rules_dsl.lower.plan import Enumeration, Function, Parameter, Plan
+from rules_dsl.model.types import POOL, Answer, Maybe, Named, Type, item_of, present
+from rules_dsl.model.writing import write
+
+_NUMBER_GIVEN = "number | bigint | string"
+
+
+def type_declarations(plan: Plan) -> str:
+    return _TypePrinter(plan).write()
+
+
+def _is_large(value: Any) -> bool:
+    """Whether data holds a whole that it exports as a bigint."""
+    if isinstance(value, dict):
+        return _is_large(tuple(value.values()))
+    if type(value) is tuple:
+        return any(map(_is_large, value))
+    return isinstance(value, int | Fraction) and abs(value) > LARGEST_SAFE
+
+
+def _array_of(item: str) -> str:
+    return f"({item})[]" if " " in item else f"{item}[]"
+
+
+def _parts(fields: Mapping[str, Type], prefix: str = "") -> Iterator[tuple[str, Type, bool]]:
+    """Each key of an answer in JSON form, with its type, and whether it may be absent."""
+    for name, type in fields.items():
+        if not isinstance(inner := present(type), Answer):
+            yield prefix + name, type, False
+            continue
+        if is_optional := isinstance(type, Maybe):
+            yield prefix + name, type, True
+        for part, kind, may_lack in _parts(inner.fields, f"{prefix}{name}."):
+            yield part, kind, may_lack or is_optional
+
+
+class _TypePrinter:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.names, self.page = plan, Names(plan), ScriptPage()
+
+    def write(self) -> str:
+        plan, page = self.plan, self.page
+        page.add(comment(MARK))
+        page.gap()
+        page.describe(["The rules do not allow this call. The message says why."])
+        page.add("export class Refused extends Error {}")
+        for enum in plan.enumerations:
+            self._set(enum)
+        for value in plan.constants:
+            page.gap()
+            page.describe([*value.about, _counted(value.type)])
+            type = self._data(value.type, _is_large(value.value))
+            page.add(f"export const {self.names.values[value.name]}: ", type, ";")
+        for chapter in plan.chapters:
+            page.heading(chapter.title)
+            for function in chapter.functions:
+                self._function(function)
+        return f"{page}\n"
+
+    def _set(self, enum: Enumeration) -> None:
+        page, name = self.page, self.names.sets[enum.type.name]
+        members = [part for each in enum.members for part in (LINE, "| ", string(each.name))]
+        page.gap()
+        page.describe(enum.about)
+        page.add(f"export type {name} =", group(indented(LINE, either("| "), *members[2:])), ";")
+        columns = Answer(name, {column.name: column.type for column in enum.columns})
+        with page.block(f"export const {name}: readonly {{"):
+            page.add(f"readonly name: {name};")
+            page.add("readonly cells: ", self._data(columns, _is_large(enum.rows)), ";")
+        page.add("}[];")
+
+    def _data(self, type: Type, is_large: bool) -> Doc:
+        number = "number | bigint" if is_large else "number"
+
+        def frozen(type: Type) -> str:
+            text = self._json(type, number)
+            return f"readonly {text}" if kind_of(type) is Kind.ITEMS else text
+
+        if not isinstance(answer := present(type), Answer):
+            return frozen(type)
+        parts = [
+            f"readonly {key(name)}{'?' if may_lack else ''}: {frozen(kind)}"
+            for name, kind, may_lack in _parts(answer.fields)
+        ]
+        return chain(braced(parts), " | null" if isinstance(type, Maybe) else "")
+
+    def _json(self, type: Type, number: str = "number") -> str:
+        """An answer is only ever null under its own name, since its parts have theirs."""
+        match kind_of(type):
+            case Kind.WHOLE | Kind.NUMBER:
+                text = number
+            case Kind.FLAG:
+                text = "boolean"
+            case Kind.TEXT | Kind.CODE | Kind.DICE | Kind.RANGE:
+                text = "string"
+            case Kind.MEMBER:
+                text = self._member(type)
+            case Kind.ITEMS:
+                text = _array_of(self._json(item_of(type), number))
+            case Kind.ANSWER | Kind.NOTHING:
+                return "null"
+        return f"{text} | null" if isinstance(type, Maybe) else text
+
+    def _accepted(self, type: Type) -> str:
+        match kind_of(type):
+            case Kind.WHOLE | Kind.NUMBER:
+                text = _NUMBER_GIVEN
+            case Kind.FLAG:
+                text = 'boolean | "yes" | "no"'
+            case Kind.TEXT | Kind.CODE | Kind.DICE:
+                text = "string"
+            case Kind.MEMBER:
+                text = self._member(type)
+            case Kind.ITEMS:
+                text = f"readonly {_array_of(self._accepted(item_of(type)))}"
+                # Text with commas would let a wrong member through.
+                text += "" if kind_of(item_of(type)) is Kind.MEMBER else " | string"
+            case Kind.RANGE | Kind.ANSWER | Kind.NOTHING:
+                raise AssertionError(f"no input is of the type {type}")
+        return f"{text} | null" if isinstance(type, Maybe) else text
+
+    def _member(self, type: Type) -> str:
+        named = present(type)
+        assert isinstance(named, Named)
+        return self.names.sets[named.name]
+
+    def _function(self, function: Function) -> None:
+        page, takes = self.page, [self._inputs(function)]
+        if function.kind == "rule":
+            takes.append(self._options(function))
+        returns = self._result(function)
+        page.gap()
+        page.describe(function.about)
+        name = self.names.functions[function.name]
+        page.add("export function ", called(name, *takes), ": ", returns, ";")
+
+    def _inputs(self, function: Function) -> str:
+        if not function.parameters:
+            return "inputs?: { [name: string]: never }"
+        page, name = self.page, self.names.new_type(function.name, "Inputs")
+        page.gap()
+        with page.braces(f"export interface {name}"):
+            for given in function.parameters:
+                page.describe([_input_notes(given)])
+                mark = "?" if given.default else ""
+                page.add(f"{key(given.name)}{mark}: {self._accepted(given.type)};")
+        is_needed = not all(given.default for given in function.parameters)
+        return f"inputs: {name}" if is_needed else f"inputs?: {name}"
+
+    def _options(self, function: Function) -> str:
+        if not function.rolls:
+            return "options?: { rolled?: { [name: string]: never }; random?: () => number }"
+        page, name = self.page, self.names.new_type(function.name, "Options")
+        page.gap()
+        with page.braces(f"export interface {name}"):
+            page.describe(["Real dice, by the name of the roll."])
+            with page.block("rolled?: {"):
+                for roll, type in function.rolls.items():
+                    given = "readonly number[] | string" if type is POOL else _NUMBER_GIVEN
+                    page.add(f"{key(roll)}?: {given};")
+            page.add("};")
+            page.describe(["Throws the other dice, in place of `Math.random`."])
+            page.add("random?: () => number;")
+        return f"options?: {name}"
+
+    def _result(self, function: Function) -> str:
+        if not isinstance(answer := present(function.type), Answer):
+            return self._json(function.type)
+        page = self.page
+        name = self.names.new_type(function.name, "Result" if function.kind == "rule" else "Row")
+        parts = {part: (type, may_lack) for part, type, may_lack in _parts(answer.fields)}
+        page.gap()
+        with page.braces(f"export interface {name}"):
+            for part, (type, may_lack) in parts.items():
+                page.describe([_counted(type)])
+                page.add(f"{key(part)}{'?' if may_lack else ''}: {self._json(type)};")
+        return f"{name} | null" if isinstance(function.type, Maybe) else name
+
+
+def _counted(type: Type) -> str:
+    words = unit_words(type)
+    return f"Counted {words}." if words else ""
+
+
+def _input_notes(given: Parameter) -> str:
+    """What the type leaves unsaid."""
+    notes = [f"Must be {given.allowed.words}." if given.allowed else _counted(given.type)]
+    notes += [f"Default: {write(given.default.value, given.type)}."] if given.default else []
+    return " ".join(filter(None, notes))

@@ -1,0 +1,84 @@
+// Sets and lists: making, comparing, counting and picking from them.
+
+import { _add, _compare, _max, _min } from "./arithmetic.js";
+import { _Code, _equal, _Range, Refused } from "./values.js";
+
+/** @import { Exact } from "./arithmetic.js" */
+
+/** @type {<T>(items: T[]) => T[]} */
+export function _onceEach(items) {
+  return [...new Set(items)];
+}
+
+// By code point. `<` goes by UTF-16, which puts an emoji before some letters.
+/** @type {(left: string, right: string) => number} */
+export function _compareText(left, right) {
+  let at = 0;
+  while (at < left.length && left[at] === right[at]) at++;
+  return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
+}
+
+// Members in their declared order and once each, or other values from the lowest.
+/** @type {(items: any[] | null) => any[] | null} */
+export function _sortedSet(items) {
+  if (!items?.length) return items;
+  if (typeof items[0] === "string") return [...items].sort(_compareText);
+  if (items[0].terms && !items[0]._steps) {
+    return [...items].sort((left, right) => _compareText(left._write(), right._write()));
+  }
+  return (items[0]._steps ? _onceEach(items) : [...items]).sort(_compare);
+}
+
+/** @type {(value: unknown, items: unknown[]) => boolean} */
+export function _among(value, items) {
+  return items.some((item) => _equal(item, value));
+}
+
+/** @type {(left: unknown[] | null, right: unknown[] | null) => boolean} */
+export function _sameItems(left, right) {
+  if (!left || !right) return left === right;
+  return left.every((item) => _among(item, right)) && right.every((item) => _among(item, left));
+}
+
+/** @type {(left: unknown[] | null, right: unknown[] | null) => boolean} */
+export function _sameFaces(left, right) {
+  return _equal(left && [...left].sort(_compare), right && [...right].sort(_compare));
+}
+
+// `test` is a value, a range, or a list of either.
+/** @type {(value: unknown, test: unknown) => boolean} */
+export function _matches(value, test) {
+  if (Array.isArray(test)) return test.some((part) => _matches(value, part));
+  return test instanceof _Range ? value !== null && test.has(value) : _equal(value, test);
+}
+
+/** @type {(items: unknown[], test: unknown) => number} */
+export function _count(items, test) {
+  return items.filter((item) => _matches(item, test)).length;
+}
+
+/** @type {(numbers: Exact[]) => any} */
+export function _sum(numbers) {
+  return numbers.reduce(_add, 0);
+}
+
+/** @type {(codes: _Code[]) => _Code} */
+export function _sumOfCodes(codes) {
+  return codes.reduce((sum, code) => sum.plus(code), new _Code(0));
+}
+
+/** @type {<T>(items: T[]) => T[]} */
+export function _some(items) {
+  if (!items.length) throw new Refused("An empty set has no highest or lowest.");
+  return items;
+}
+
+/** @type {<T>(items: T[]) => T} */
+export function _largest(items) {
+  return _some(items).reduce(_max);
+}
+
+/** @type {<T>(items: T[]) => T} */
+export function _smallest(items) {
+  return _some(items).reduce(_min);
+}

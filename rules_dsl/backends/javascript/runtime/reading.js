@@ -1,0 +1,172 @@
+// Inputs, given in their JSON form or their written form. A default is given as it is held.
+
+import { _multiply, _whole } from "./arithmetic.js";
+import { _Dice } from "./dice.js";
+import { _sortedSet } from "./items.js";
+import { _Member, _memberKey } from "./members.js";
+import {
+  _decimal,
+  _folded,
+  _parseCode,
+  _parseDice,
+  _parseNumber,
+  _parseShortCode,
+  _plainTypography,
+} from "./notation.js";
+import { _Code, _withinAny, Refused } from "./values.js";
+import { _written } from "./writing.js";
+
+/** @import { Exact, Whole } from "./arithmetic.js" */
+/** @import { NamedSet } from "./members.js" */
+/** @import { _Range } from "./values.js" */
+/** @typedef {[string, Exact][]} Units */
+
+// A misspelled input must not pass for one that is left out.
+/** @type {(inputs: any, known: Set<string>, callee: string) => void} */
+export function _checkInputs(inputs, known, callee) {
+  if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
+    throw new Refused(`${callee} takes one object, with its inputs by name.`);
+  }
+  for (const name in inputs) {
+    if (!known.has(name)) {
+      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+      throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
+    }
+  }
+}
+
+// Without what every object inherits, such as `constructor`.
+/** @type {(inputs: object) => any} */
+export function _ownParts(inputs) {
+  return Object.assign(Object.create(null), inputs);
+}
+
+/** @type {(name: string, given: unknown, allowed: string, unit?: string) => Refused} */
+export function _notAllowed(name, given, allowed, unit = "") {
+  if (given === undefined) return new Refused(`${name} is missing. It must be ${allowed}.`);
+  const shown = typeof given === "string" ? `"${given}"` : _written(given, unit);
+  return new Refused(`${name} must be ${allowed}, not ${shown}.`);
+}
+
+/** @type {<T>(name: string, given: T, ranges: _Range[], words: string, unit: string) => T} */
+export function _allowed(name, given, ranges, words, unit) {
+  const values = Array.isArray(given) ? given : [given];
+  if (given !== null && !values.every((value) => _withinAny(value, ranges))) {
+    throw _notAllowed(name, given, words, unit);
+  }
+  return given;
+}
+
+// Whether this is none, or spells it. A member that is called None keeps its name.
+/** @type {(given: unknown, set?: NamedSet) => boolean} */
+export function _meansNone(given, set) {
+  if (typeof given !== "string" || set?._byName.has(given)) return given === null;
+  const word = _plainTypography(given).toLowerCase();
+  const isMember = set?._members.some((member) => member._name.toLowerCase() === word);
+  return ["", "-", "none"].includes(word) && !isMember;
+}
+
+// A number with decimals means the decimal that it prints as.
+/** @type {(given: any, name: string, units: Units) => Exact | null} */
+export function _exact(given, name, units) {
+  if (typeof given === "bigint") return _whole(given);
+  if (Number.isInteger(given)) {
+    const advice = "Give it as text or as a bigint.";
+    throw new Refused(`${name} is too large for a JavaScript number to hold exactly. ${advice}`);
+  }
+  if (Number.isFinite(given)) return _decimal(String(given));
+  if (typeof given !== "string") return given?._isFraction ? given : null;
+  const parsed = _parseNumber(_plainTypography(given));
+  if (!parsed) return null;
+  const [amount, unit] = parsed;
+  if (!unit) return amount;
+  const alike = units.filter(([known]) => _folded(known) === _folded(unit));
+  const found = alike.length === 1 ? alike[0] : alike.find(([known]) => known === unit);
+  return found ? _multiply(amount, found[1]) : null;
+}
+
+/** @type {(given: any, name: string) => Whole} */
+export function _readWhole(given, name) {
+  if (Number.isSafeInteger(given)) return given + 0;
+  const number = _exact(given, name, []);
+  if (typeof number === "object") throw _notAllowed(name, given, "a whole number");
+  return number;
+}
+
+/** @type {Units} */
+export const _PERCENT = [["%", 1]];
+
+/** @type {(given: any, name: string, units?: Units) => Exact} */
+export function _readNumber(given, name, units = []) {
+  if (Number.isSafeInteger(given)) return given + 0;
+  const number = _exact(given, name, units);
+  if (number !== null) return number;
+  const measured = units.length ? ` in ${units.map(([unit]) => unit).join(" or ")}` : "";
+  throw _notAllowed(name, given, `a number${measured}`);
+}
+
+/** @type {(given: unknown, name: string) => boolean} */
+export function _readFlag(given, name) {
+  if (typeof given === "boolean") return given;
+  const word = typeof given === "string" ? given.trim().toLowerCase() : "";
+  if (!["yes", "true", "no", "false"].includes(word)) throw _notAllowed(name, given, "yes or no");
+  return word === "yes" || word === "true";
+}
+
+/** @type {(given: unknown, name: string) => string} */
+export function _readText(given, name) {
+  if (typeof given !== "string") throw _notAllowed(name, given, "text");
+  return given;
+}
+
+/** @type {(given: unknown, name: string) => _Code} */
+export function _readCode(given, name) {
+  const isText = typeof given === "string";
+  const code = isText ? (_parseShortCode(given) ?? _parseCode(_plainTypography(given))) : given;
+  if (code instanceof _Code) return code;
+  throw _notAllowed(name, given, "a die code such as 3D or 3D+2");
+}
+
+/** @type {(given: unknown, name: string) => _Dice} */
+export function _readDice(given, name) {
+  const isWritten = ["string", "number", "bigint"].includes(typeof given);
+  const dice = isWritten ? _parseDice(_plainTypography(String(given))) : given;
+  if (dice instanceof _Dice && !dice.terms.some((term) => term.sides === 66 || term.mark === "%")) {
+    return dice;
+  }
+  throw _notAllowed(name, given, "dice such as 2d6+1 (d100 for d%, d6*10+d6 for d66)");
+}
+
+/** @type {(given: unknown, name: string, set: NamedSet) => _Member} */
+export function _readMember(given, name, set) {
+  return set._byName.get(given) ?? _findMember(given, name, set);
+}
+
+/** @type {(given: unknown, name: string, set: NamedSet) => _Member} */
+export function _findMember(given, name, set) {
+  if (given instanceof _Member && given._steps === set._members) return given;
+  if (typeof given === "string" || typeof given === "bigint" || Number.isInteger(given)) {
+    const key = _memberKey(String(given));
+    const found = set._members.find((member) => _memberKey(member._name) === key);
+    if (found) return found;
+  }
+  const names = set._members.map((member) => member._name);
+  const shown = names.length <= 30 ? names : [...names.slice(0, 30), "…"];
+  throw _notAllowed(name, given, `one of ${shown.join(", ")}`);
+}
+
+/** @type {(given: any) => unknown[]} */
+export function _listed(given) {
+  return given?.[Symbol.iterator] ? [...given] : [given];
+}
+
+// The items of a collection, or of text with commas. A member counts once.
+/** @type {(given: unknown, name: string, read: Function, detail?: any) => any[] | null} */
+export function _readSet(given, name, read, detail) {
+  let items = given;
+  if (typeof given === "string") {
+    const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
+    items = _meansNone(text, detail?._members && detail) ? [] : text.split(",");
+  }
+  return _sortedSet(_listed(items).map((item) => read(item, name, detail)));
+}

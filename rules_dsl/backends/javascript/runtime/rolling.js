@@ -1,0 +1,207 @@
+// Rolling dice, taking the caller's real dice instead, and reading a pool.
+
+import { _add, _compare, _max, _multiply } from "./arithmetic.js";
+import { _Dice, _term } from "./dice.js";
+import { _sum } from "./items.js";
+import { _listed, _notAllowed, _PERCENT, _readNumber, _readWhole } from "./reading.js";
+import { _equal, Refused } from "./values.js";
+import { _safe } from "./writing.js";
+
+/** @import { Exact, Whole } from "./arithmetic.js" */
+/** @import { Term } from "./dice.js" */
+/** @import { _Code } from "./values.js" */
+/** @typedef {any} Rolled */
+/** @typedef {(() => number) | null | undefined} Random */
+
+export const _MOST_DICE = 10_000;
+
+export const _MOST_EXPLOSIONS = 20;
+
+// The second argument of a rule. `rolls` names those that the caller may supply.
+/** @type {(options: any, rolls: string[]) => void} */
+export function _checkOptions(options, rolls) {
+  if (options === null || typeof options !== "object") {
+    throw _notAllowed("The second argument", options, "an object with rolled or random");
+  }
+  for (const name in options) {
+    if (name !== "rolled" && name !== "random") {
+      throw new Refused(`The second argument may hold rolled and random, but not "${name}".`);
+    }
+  }
+  const { rolled, random } = options;
+  if (random !== undefined && random !== null && typeof random !== "function") {
+    throw _notAllowed("random", random, "a function like Math.random");
+  }
+  if (rolled === undefined || rolled === null) return;
+  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+    throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
+  }
+  for (const name in rolled) {
+    if (!rolls.includes(name)) {
+      const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
+      throw new Refused(`This rule has no roll named "${name}". ${known}.`);
+    }
+  }
+}
+
+/** @type {(rolled: Rolled, name: string) => boolean} */
+export function _isSupplied(rolled, name) {
+  return rolled?.[name] !== undefined && Object.hasOwn(rolled, name);
+}
+
+// The supplied dice that belong to the rule that `step` calls.
+/** @type {(rolled: Rolled, step: string) => Rolled} */
+export function _rolledIn(rolled, step) {
+  if (!rolled) return null;
+  const own = Object.entries(rolled).filter(([name]) => name.startsWith(`${step}.`));
+  return Object.fromEntries(own.map(([name, dice]) => [name.slice(step.length + 1), dice]));
+}
+
+/** @type {(rolled: Rolled, name: string) => Whole} */
+export function _supplied(rolled, name) {
+  return _readWhole(rolled[name], name);
+}
+
+/** @type {(rolled: Rolled, name: string) => Exact} */
+export function _suppliedPercent(rolled, name) {
+  return _readNumber(rolled[name], name, _PERCENT);
+}
+
+/** @type {(number: Whole) => void} */
+export function _checkNumberOfDice(number) {
+  if (number > _MOST_DICE) throw new Refused("A roll has at most 10,000 dice.");
+}
+
+/** @type {(dice: _Dice) => _Dice} */
+export function _checked(dice) {
+  let all = 0;
+  for (const { number, sides, explodes, mark } of dice.terms) {
+    if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
+    if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
+    if (explodes && (sides === 1 || mark === "F")) {
+      throw new Refused(`A d${mark || sides} cannot explode.`);
+    }
+    all += Number(number);
+  }
+  _checkNumberOfDice(all);
+  return dice;
+}
+
+/** @type {(number: Whole, sides: Whole) => _Dice} */
+export function _dice(number, sides) {
+  return _checked(new _Dice([_term(number, sides)]));
+}
+
+/** @type {(dice: _Dice) => _Dice} */
+export function _explode(dice) {
+  const terms = dice.terms.map((term) => ({ ...term, explodes: true }));
+  return _checked(new _Dice(terms, dice.modifier));
+}
+
+// One die, with one call of `random`.
+/** @type {(low: number, high: number, random: Random) => number} */
+export function _throw(low, high, random) {
+  const share = (random ?? Math.random)();
+  if (typeof share !== "number" || !(share >= 0 && share < 1)) {
+    throw _notAllowed("What random gives", share, "0 up to just under 1");
+  }
+  return low + Math.floor(share * (high - low + 1));
+}
+
+/** @type {(term: Term) => [number, number]} */
+export function _lowestAndHighest(term) {
+  return term.mark === "F" ? [-1, 1] : [1, _safe(term.sides)];
+}
+
+// Throw dice of one kind. Each explosion adds a face.
+/** @type {(term: Term, random: Random) => number[]} */
+export function _faces(term, random) {
+  const [low, high] = _lowestAndHighest(term);
+  const faces = [];
+  for (let die = 0; die < term.number; die++) {
+    let explosions = term.explodes ? _MOST_EXPLOSIONS : 0;
+    do faces.push(_throw(low, high, random));
+    while (explosions-- > 0 && faces.at(-1) === high);
+  }
+  return faces;
+}
+
+/** @type {(dice: _Dice, random: Random) => Exact} */
+export function _total(dice, random) {
+  let total = dice.modifier;
+  for (const term of _checked(dice).terms) {
+    const faces = _faces(term, random);
+    if (term.keep) faces.sort((left, right) => (term.keep > 0 ? right - left : left - right));
+    const kept = term.keep ? faces.slice(0, Math.abs(term.keep)) : faces;
+    total = _add(total, _multiply(term.times, _sum(kept)));
+  }
+  return total;
+}
+
+/** @type {(dice: _Dice, name: string, rolled: Rolled, random: Random) => Exact} */
+export function _roll(dice, name, rolled, random) {
+  return _isSupplied(rolled, name) ? _supplied(rolled, name) : _total(dice, random);
+}
+
+/** @type {(dice: _Dice, name: string, rolled: Rolled, random: Random) => Exact} */
+export function _rollPercent(dice, name, rolled, random) {
+  return _isSupplied(rolled, name) ? _suppliedPercent(rolled, name) : _total(dice, random);
+}
+
+/** @type {(code: _Code, sides: number, name: string, rolled: Rolled, random: Random) => Whole} */
+export function _rollCode(code, sides, name, rolled, random) {
+  if (_isSupplied(rolled, name)) return _supplied(rolled, name);
+  if (code.dice < 1) return _max(code.pips, 0);
+  _checkNumberOfDice(code.dice);
+  let total = code.pips;
+  for (let die = 0; die < code.dice; die++) total = _add(total, _throw(1, sides, random));
+  return total;
+}
+
+/** @type {(dice: _Dice) => Term} */
+export function _poolTerm(dice) {
+  const kinds = _checked(dice).terms.map((term) => ({ ...term, number: 0 }));
+  const isPlain = kinds.every((kind) => _equal(kind, kinds[0]) && !kind.keep && kind.times === 1);
+  if (dice.modifier || !kinds.length || !isPlain) {
+    const unlike = `unlike ${dice._write()}`;
+    throw new Refused(`A pool is dice of one kind with nothing added or dropped, ${unlike}.`);
+  }
+  return { ...kinds[0], number: _sum(dice.terms.map((term) => term.number)) };
+}
+
+/** @type {(dice: _Dice, name: string, rolled: Rolled, random: Random) => Whole[]} */
+export function _pool(dice, name, rolled, random) {
+  const term = _poolTerm(dice);
+  if (!_isSupplied(rolled, name)) return _faces(term, random);
+  let given = rolled[name];
+  if (typeof given === "string") {
+    given = given.replace(/^[[\] ]+|[[\] ]+$/g, "").match(/[^\s,]+/g) ?? [];
+  }
+  const faces = _listed(given).map((face) => _readWhole(face, name));
+  const [low, high] = _lowestAndHighest(term);
+  const number = Number(term.number);
+  const extra = faces.length - number;
+  // Every highest face adds a die, except the last face of a die that has hit the limit.
+  const stopped = (term.explodes ? faces.filter((face) => face === high).length : 0) - extra;
+  const isPossible = stopped >= 0 && stopped <= number && stopped * _MOST_EXPLOSIONS <= extra;
+  if (!isPossible || extra > number * _MOST_EXPLOSIONS) {
+    const more = term.explodes ? ` and one more for each ${high}` : "";
+    throw _notAllowed(name, faces, `the faces of ${number} dice${more}`);
+  }
+  if (faces.some((face) => face < low || face > high)) {
+    throw _notAllowed(name, faces, `faces from ${low} to ${high}`);
+  }
+  return faces;
+}
+
+/** @type {(faces: Whole[], number?: Whole) => Whole} */
+export function _best(faces, number = 1) {
+  if (!faces.length || number < 0) throw new Refused("There are no dice to take the highest of.");
+  return _sum([...faces].sort(_compare).reverse().slice(0, Number(number)));
+}
+
+/** @type {(faces: Whole[], number?: Whole) => Whole} */
+export function _worst(faces, number = 1) {
+  if (!faces.length || number < 0) throw new Refused("There are no dice to take the lowest of.");
+  return _sum([...faces].sort(_compare).slice(0, Number(number)));
+}

@@ -1,0 +1,129 @@
+// Refusals, die codes and ranges, and what holds for every value.
+//
+// An engine carries a copy of each definition that it uses (see `../bundle.py`), so the helpers are
+// named as they should read there. A comment has its lines to itself: types are in `/** */`, which
+// the copy leaves out, and words are after `//`. Rows and members have properties that an author
+// named, so what every class shares starts with an underscore, as no author's name does.
+
+import { _add, _compare, _multiply, _subtract } from "./arithmetic.js";
+import { _written } from "./writing.js";
+
+/** @import { Whole } from "./arithmetic.js" */
+
+// The rules do not allow this call. The message says why.
+export class Refused extends Error {
+  name = "Refused";
+}
+
+// A die code such as 3D+2. Pips never carry into dice.
+export class _Code {
+  /** @param {Whole} dice @param {Whole} pips */
+  constructor(dice, pips = 0) {
+    this.dice = dice;
+    this.pips = pips;
+  }
+
+  /** @param {_Code} other */
+  plus(other) {
+    return new _Code(_add(this.dice, other.dice), _add(this.pips, other.pips));
+  }
+
+  /** @param {_Code} other */
+  minus(other) {
+    return new _Code(_subtract(this.dice, other.dice), _subtract(this.pips, other.pips));
+  }
+
+  /** @param {Whole} factor */
+  times(factor) {
+    return new _Code(_multiply(this.dice, factor), _multiply(this.pips, factor));
+  }
+
+  /** @param {_Code} other @returns {number} */
+  _order(other) {
+    return _compare(this.dice, other.dice) || _compare(this.pips, other.pips);
+  }
+
+  _write() {
+    return this.pips ? `${this.dice}D${this.pips > 0 ? "+" : ""}${this.pips}` : `${this.dice}D`;
+  }
+}
+
+// A code or dice times a whole, for where the whole has to be worked out first.
+/** @type {<T>(factor: Whole, value: { times(factor: Whole): T }) => T} */
+export function _timesOver(factor, value) {
+  return value.times(factor);
+}
+
+// The values from `low` to `high`. An open end is null.
+export class _Range {
+  /** @param {any} low @param {any} high */
+  constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}) {
+    this.low = low;
+    this.high = high;
+    this.text = text;
+    this.excludesLow = excludesLow;
+    this.excludesHigh = excludesHigh;
+  }
+
+  /** @param {any} value */
+  has(value) {
+    const pastLow = this.low === null ? 1 : _compare(value, this.low);
+    if (this.excludesLow ? pastLow <= 0 : pastLow < 0) return false;
+    const pastHigh = this.high === null ? -1 : _compare(value, this.high);
+    return this.excludesHigh ? pastHigh < 0 : pastHigh <= 0;
+  }
+
+  _identity() {
+    return [this.low, this.high, this.excludesLow, this.excludesHigh];
+  }
+
+  /** @param {string} unit @returns {string} */
+  _write(unit) {
+    if (this.text) return this.text;
+    const low = _written(this.low, unit);
+    return this.high === null ? `${low}+` : `${low}..${_written(this.high, unit)}`;
+  }
+}
+
+/** @type {(value: any, range: _Range) => boolean} */
+export function _within(value, range) {
+  return range.has(value);
+}
+
+/** @type {(value: any, ranges: _Range[]) => boolean} */
+export function _withinAny(value, ranges) {
+  return ranges.some((range) => range.has(value));
+}
+
+// Whether two values have equal parts. `_identity` lists the parts that count, if not all do.
+/** @type {(left: any, right: any) => boolean} */
+export function _equal(left, right) {
+  if (left === right) return true;
+  if (!left || !right || typeof left !== "object" || typeof right !== "object") return false;
+  const [ours, theirs] = [left, right].map((value) => value._identity?.() ?? Object.values(value));
+  return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
+}
+
+export const _MOST_PARTS = 100_000;
+
+export const _TOO_LONG = 2n ** 13_333n;
+
+// How many characters, items and kinds of dice it has. A number that is too long is refused.
+/** @type {(value: any) => number} */
+export function _size(value) {
+  if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
+    throw new Refused("A number has grown to more than 4,000 digits.");
+  }
+  if (typeof value === "string") return [...value].length;
+  if (value === null || typeof value !== "object" || value._steps) return 0;
+  const own = value._isFraction ? 0 : 1;
+  return Object.values(value).reduce((size, part) => size + _size(part), own);
+}
+
+/** @type {<T>(value: T) => T} */
+export function _limited(value) {
+  if (_size(value) > _MOST_PARTS) {
+    throw new Refused("A value has grown to more than 100,000 characters or parts.");
+  }
+  return value;
+}

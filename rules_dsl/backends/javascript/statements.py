@@ -1,0 +1,118 @@
+"""Prints the statements of a core."""
+
+from collections.abc import Sequence
+
+from rules_dsl.backends.javascript.expressions import Printer
+from rules_dsl.backends.javascript.literals import made
+from rules_dsl.backends.javascript.page import ScriptPage, condition
+from rules_dsl.backends.javascript.text import access, string
+from rules_dsl.backends.layout import Doc, chain
+from rules_dsl.lower.operations import Expr, Primitive, operands_of
+from rules_dsl.lower.statements import (
+    Assign,
+    Declare,
+    Do,
+    If,
+    Play,
+    Refuse,
+    Return,
+    Roll,
+    Statement,
+)
+from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
+
+
+class StatementPrinter:
+    def __init__(self, page: ScriptPage, printer: Printer) -> None:
+        self.page, self.printer, self.scope = page, printer, printer.scope
+        self.declared: set[str] = set()
+
+    def block(self, statements: Sequence[Statement]) -> None:
+        for statement in statements:
+            self._statement(statement)
+
+    def _statement(self, statement: Statement) -> None:
+        page, printer = self.page, self.printer
+        match statement:
+            case Declare():
+                self.declared.add(statement.name)
+                start = " = null" if statement.starts_as_none else ""
+                page.add(f"let {self.scope.locals[statement.name]}{start};")
+            case Assign():
+                self._assign(statement.name, printer.alone(statement.value))
+            case Roll():
+                self._assign(statement.name, self._roll(statement))
+            case Play():
+                self._play(statement)
+            case Refuse():
+                self._refuse(statement)
+            case If():
+                self._if(statement)
+            case Do():
+                page.add(printer.alone(statement.value), ";")
+            case Return():
+                self._return(statement.value)
+
+    def _assign(self, name: str, value: Doc) -> None:
+        keyword = "" if name in self.declared else "const "
+        self.page.add(f"{keyword}{self.scope.locals[name]} = ", value, ";")
+
+    def _roll(self, roll: Roll) -> Doc:
+        context = string(roll.label), "rolled", "random"
+        if roll.dice.type is CODE:
+            sides = str(self.printer.names.plan.die)
+            return self.printer.apply("_rollCode", roll.dice, sides, *context)
+        function = (
+            "_pool" if roll.type is POOL else "_rollPercent" if roll.type is PERCENT else "_roll"
+        )
+        return self.printer.apply(function, roll.dice, *context)
+
+    def _play(self, play: Play) -> None:
+        if not play.stands_in:
+            self._call(play)
+            return
+        assert isinstance(play.call.type, Answer)
+        page, printer, label = self.page, self.printer, string(play.label)
+        reader = "_suppliedPercent" if play.call.type.fields["total"] is PERCENT else "_supplied"
+        with page.block(condition(printer.apply("_isSupplied", "rolled", label)), " {"):
+            self._assign(play.name, printer.apply(reader, "rolled", label))
+        with page.braces("} else"):
+            self._call(play)
+
+    def _call(self, play: Play) -> None:
+        printer = self.printer
+        callee = printer.names.plan.functions[play.call.name]
+        dice: list[Doc] = ["null", "random"] if callee.rolls else []
+        if set(callee.rolls) - ({"total"} if play.stands_in else set()):
+            dice[0] = printer.apply("_rolledIn", "rolled", string(play.label))
+        call, result, parts = printer.call(play.call, *dice), self.scope.locals[play.name], {}
+        if not play.stands_in:
+            self._assign(play.name, call)
+        elif not play.exports:
+            self._assign(play.name, chain(call, ".total"))
+        else:
+            result, parts = self.scope.spare("result"), {play.name: "total"}
+            self.page.add(f"const {result} = ", call, ";")
+        for name, part in (parts | play.exports).items():
+            self._assign(name, result + access(part))
+
+    def _refuse(self, refuse: Refuse) -> None:
+        refusal = made(self.printer.names, "Refused", self.printer.doc(refuse.message))
+        if refuse.when is None:
+            self.page.add("throw ", refusal, ";")
+        else:
+            self.page.guard(self.printer.doc(refuse.when), "throw ", refusal)
+
+    def _if(self, branch: If) -> None:
+        for place, arm in enumerate(branch.arms):
+            test = [condition(self.printer.doc(arm.test)), " "] if arm.test else []
+            with self.page.block("} else " if place else "", *test, "{"):
+                self.block(arm.body)
+        self.page.add("}")
+
+    def _return(self, value: Expr) -> None:
+        """A chain of choices reads best as a return for each."""
+        while choice := operands_of(value, Primitive.CHOOSE):
+            self.page.guard(self.printer.doc(choice[0]), "return ", self.printer.alone(choice[1]))
+            value = choice[2]
+        self.page.add("return ", self.printer.alone(value), ";")
