@@ -32,12 +32,12 @@ check-js: $(NODE_PACKAGES)
 	npx tsc --project playground
 endif
 
-bench: $(VENV)/installed $(PLAYGROUND_PACKAGES)
+bench: $(VENV)/installed $(PLAYGROUND_PACKAGES) benchmarks/node/node_modules/.package-lock.json
 	$(BIN)/pip install --quiet --editable ".[bench]"
 	$(BIN)/python -m benchmarks
 
 clean:
-	rm -rf $(VENV) $(dir $(NODE_PACKAGES))
+	rm -rf $(VENV) $(dir $(NODE_PACKAGES)) benchmarks/node/node_modules
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

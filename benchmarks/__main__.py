@@ -8,7 +8,7 @@ import click
 
 from benchmarks.table import HEADER, machine
 
-GROUPS = ("move", "odds", "startup", "scaling", "lookup", "playground")
+GROUPS = ("move", "move_in_node", "odds", "startup", "scaling", "lookup", "playground")
 # The packages that a group is timed beside, each with the module that it installs.
 PEERS = {"move": {"zen-engine": "zen"}, "odds": {"icepool": "icepool", "dyce": "dyce"}}
 

@@ -55,10 +55,10 @@ _THE_RESULT = {
 
 def decisions() -> dict[str, Callable[[dict[str, Any]], Any]]:
     """zen-engine's quick start, and its fastest way. Each turns a context into a `result`."""
-    graph = _graph()
-    preloaded = zen.ZenEngine({"loader": {"type": "static", "content": {"move": graph}}})
+    content = graph()
+    preloaded = zen.ZenEngine({"loader": {"type": "static", "content": {"move": content}}})
     return {
-        "`create_decision`": zen.ZenEngine().create_decision(json.dumps(graph)).evaluate,
+        "`create_decision`": zen.ZenEngine().create_decision(json.dumps(content)).evaluate,
         "static loader": partial(preloaded.evaluate, "move"),
     }
 
@@ -71,7 +71,7 @@ def context(inputs: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _graph() -> dict[str, list[_Node]]:
+def graph() -> dict[str, list[_Node]]:
     steps = [
         {"type": "inputNode"},
         _speed_and_terrain(),

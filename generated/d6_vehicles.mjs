@@ -21,6 +21,8 @@ export class Refused extends Error {
 
 // A die code such as 3D+2. Pips never carry into dice.
 class _Code {
+  #written = "";
+
   constructor(dice, pips = 0) {
     this.dice = dice;
     this.pips = pips;
@@ -39,11 +41,14 @@ class _Code {
   }
 
   _order(other) {
-    return _compare(this.dice, other.dice) || _compare(this.pips, other.pips);
+    if (this.dice !== other.dice) return this.dice < other.dice ? -1 : 1;
+    return this.pips === other.pips ? 0 : this.pips < other.pips ? -1 : 1;
   }
 
   _write() {
-    return this.pips ? `${this.dice}D${this.pips > 0 ? "+" : ""}${this.pips}` : `${this.dice}D`;
+    const { dice, pips } = this;
+    this.#written ||= pips ? `${dice}D${pips > 0 ? "+" : ""}${pips}` : `${dice}D`;
+    return this.#written;
   }
 }
 
@@ -149,6 +154,11 @@ const _NUMBER = new RegExp(
     "((?:\\d+ )?\\d+/0*[1-9]\\d*|(?:\\d+ ?)?[¼-¾⅐-⅞]" +
     "|(?:[1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?|\\.\\d+)" +
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
+);
+
+// From 0D to 19D+2, by their written form.
+const _COMMON_CODES = new Map(
+  Array.from({ length: 60 }, (_, n) => new _Code(Math.floor(n / 3), n % 3)).map((code) => [code._write(), code]),
 );
 
 const _MOST_DICE = 10_000;
@@ -605,7 +615,11 @@ export function handling(inputs = {}) {
   speed = _readMember(speed, "speed", _Speed);
   terrain = _readMember(terrain, "terrain", _Difficulty);
   const result = _handling(speed, terrain);
-  return { must_roll: result.must_roll, shift: _json(result.shift), is_action: result.is_action };
+  return {
+    must_roll: result.must_roll,
+    shift: _jsonNumber(result.shift),
+    is_action: result.is_action,
+  };
 }
 
 const _TERRAIN_CHECK_INPUTS = new Set(["speed", "terrain"]);
@@ -632,7 +646,7 @@ export function terrain_check(inputs = {}, options = {}) {
   return {
     must_roll: result.must_roll,
     level: result.level._name,
-    extra: _json(result.extra),
+    extra: _jsonNumber(result.extra),
     is_action: result.is_action,
     may_act: result.may_act,
   };
@@ -801,12 +815,12 @@ export function move(inputs = {}, options = {}) {
   );
   return {
     level: result.level._name,
-    target: _json(result.target),
+    target: _jsonNumber(result.target),
     pilot_dice: result.pilot_dice?._write() ?? null,
-    total: _json(result.total),
-    missed_by: _json(result.missed_by),
+    total: _jsonNumber(result.total),
+    missed_by: _jsonNumber(result.missed_by),
     outcome: result.outcome._name,
-    distance: _json(result.distance),
+    distance: _jsonNumber(result.distance),
     penalty_now: result.penalty_now._write(),
     penalty_next: result.penalty_next._write(),
     loses_next_move: result.loses_next_move,
@@ -835,7 +849,7 @@ function _attempt(speed, move, wanted, maneuver, stunt) {
   } else {
     if (!stunt.modifier.has(maneuver)) {
       throw new Refused(
-        `${_written(stunt)} needs a maneuver modifier of ` + `${_written(stunt.modifier)}.`
+        `${_written(stunt)} needs a maneuver modifier of ${_written(stunt.modifier)}.`
       );
     }
     if (stunt === _Stunt.ROTATE && speed._rank > _ROTATE_LIMIT._rank) {
@@ -859,7 +873,7 @@ export function attempt(inputs = {}, options = {}) {
   stunt = _meansNone(stunt, _Stunt) ? null : _readMember(stunt, "stunt", _Stunt);
   _checkOptions(options, []);
   const result = _attempt(speed, move, wanted, maneuver, stunt);
-  return { distance: _json(result) };
+  return { distance: _jsonNumber(result) };
 }
 
 const _SHIFTED_INPUTS = new Set(["start", "steps"]);
@@ -880,7 +894,7 @@ export function shifted(inputs = {}, options = {}) {
   steps = _readWhole(steps, "steps");
   _checkOptions(options, []);
   const result = _shifted(start, steps);
-  return { level: result.level._name, extra: _json(result.extra) };
+  return { level: result.level._name, extra: _jsonNumber(result.extra) };
 }
 
 const _DIFFICULTY_NUMBER_INPUTS = new Set(["level", "number"]);
@@ -892,7 +906,7 @@ function _difficulty_number(level, number) {
   } else {
     if (!level.number.has(number)) {
       throw new Refused(
-        `${_written(level)} needs a number in ${_written(level.number)}, not ` + `${number}.`
+        `${_written(level)} needs a number in ${_written(level.number)}, not ${number}.`
       );
     }
     chosen = number;
@@ -908,7 +922,7 @@ export function difficulty_number(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   _checkOptions(options, []);
   const result = _difficulty_number(level, number);
-  return { chosen: _json(result) };
+  return { chosen: _jsonNumber(result) };
 }
 
 const _PILOT_ROLL_INPUTS = new Set(["pilot_dice"]);
@@ -926,7 +940,7 @@ export function pilot_roll(inputs = {}, options = {}) {
   pilot_dice = _readCode(pilot_dice, "pilot_dice");
   _checkOptions(options, _PILOT_ROLL_ROLLS);
   const result = _pilot_roll(pilot_dice, options.rolled, options.random);
-  return { total: _json(result.total) };
+  return { total: _jsonNumber(result.total) };
 }
 
 const _SECOND_ACTION_INPUTS = new Set(["speed", "terrain", "skill", "maneuver", "penalty"]);
@@ -971,7 +985,7 @@ export function second_action(inputs = {}, options = {}) {
   const result = _second_action(
     speed, terrain, skill, maneuver, penalty, options.rolled, options.random
   );
-  return { action_dice: result.action_dice._write(), total: _json(result.total) };
+  return { action_dice: result.action_dice._write(), total: _jsonNumber(result.total) };
 }
 
 // --- Collisions ----------------------------------------------------------------------------------
@@ -1039,9 +1053,9 @@ export function impact(inputs = {}, options = {}) {
   _checkOptions(options, _IMPACT_ROLLS);
   const result_ = _impact(damage, body, options.rolled, options.random);
   return {
-    hit: _json(result_.hit),
-    resist: _json(result_.resist),
-    margin: _json(result_.margin),
+    hit: _jsonNumber(result_.hit),
+    resist: _jsonNumber(result_.resist),
+    margin: _jsonNumber(result_.margin),
     result: result_.result._name,
   };
 }
@@ -1147,11 +1161,11 @@ export function move_and_crash(inputs = {}, options = {}) {
     options.random,
   );
   return {
-    "driving.total": _json(result_["driving.total"]),
+    "driving.total": _jsonNumber(result_["driving.total"]),
     outcome: result_.outcome._name,
     damage: result_.damage?._write() ?? null,
-    "crash.hit": _json(result_["crash.hit"]),
-    "crash.resist": _json(result_["crash.resist"]),
+    "crash.hit": _jsonNumber(result_["crash.hit"]),
+    "crash.resist": _jsonNumber(result_["crash.resist"]),
     result: result_.result._name,
   };
 }
@@ -1209,10 +1223,10 @@ export function long_distance(inputs = {}, options = {}) {
   const result_ = _long_distance(speed, elapsed, body, number, options.rolled, options.random);
   return {
     level: result_.level?._name ?? null,
-    target: _json(result_.target),
-    total: _json(result_.total),
+    target: _jsonNumber(result_.target),
+    total: _jsonNumber(result_.total),
     result: result_.result._name,
-    rest: _json(result_.rest),
+    rest: _jsonNumber(result_.rest),
     repair: result_.repair?._name ?? null,
   };
 }
@@ -1260,19 +1274,21 @@ function _bigRatio(top, bottom) {
 }
 
 function _add(left, right) {
-  if (typeof left === "number" && typeof right === "number") {
-    const sum = left + right;
-    if (Number.isSafeInteger(sum)) return sum;
-  }
+  const sum = typeof left === "number" && typeof right === "number" ? left + right : NaN;
+  return Number.isSafeInteger(sum) ? sum : _addExactly(left, right);
+}
+
+function _subtract(left, right) {
+  const rest = typeof left === "number" && typeof right === "number" ? left - right : NaN;
+  return Number.isSafeInteger(rest) ? rest : _addExactly(left, _negate(right));
+}
+
+function _addExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) + BigInt(right));
   }
   const top = _add(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
   return _ratio(top, _multiply(_bottom(left), _bottom(right)));
-}
-
-function _subtract(left, right) {
-  return _add(left, _negate(right));
 }
 
 function _negate(number) {
@@ -1281,10 +1297,11 @@ function _negate(number) {
 }
 
 function _multiply(left, right) {
-  if (typeof left === "number" && typeof right === "number") {
-    const product = left * right;
-    if (Number.isSafeInteger(product)) return product + 0;
-  }
+  const product = typeof left === "number" && typeof right === "number" ? left * right : NaN;
+  return Number.isSafeInteger(product) ? product + 0 : _multiplyExactly(left, right);
+}
+
+function _multiplyExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
   }
@@ -1320,6 +1337,10 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
+  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+}
+
+function _order(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
@@ -1401,15 +1422,6 @@ function _parseCode(text) {
   return new _Code(Number(found[1] + found[2]) + 0, found[3] ? Number(found[3] + found[4]) + 0 : 0);
 }
 
-// Most codes are like `5D` or `1D+2`, which need no pattern.
-function _parseShortCode(text) {
-  const hasPips = text.length === 4 && text[2] === "+";
-  if (text[1] !== "D" || (text.length !== 2 && !hasPips)) return null;
-  const dice = text.charCodeAt(0) - 48;
-  const pips = hasPips ? text.charCodeAt(3) - 48 : 0;
-  return dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9 ? new _Code(dice, pips) : null;
-}
-
 // A value as a rule file would spell it. `unit` follows each number.
 function _written(value, unit = "") {
   if (value === null) return "none";
@@ -1432,6 +1444,10 @@ function _nearestDouble(fraction, large) {
   const scaled = BigInt(_abs(top)) * 10n ** 1100n;
   const size = Number(`${scaled / BigInt(bottom)}${scaled % BigInt(bottom) ? 1 : 0}e-1101`);
   return size >= 1e300 ? large(_round(fraction)) : top < 0 ? -size : size;
+}
+
+function _jsonNumber(number) {
+  return typeof number === "number" || number === null ? number : _json(number);
 }
 
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
@@ -1546,8 +1562,11 @@ function _readFlag(given, name) {
 }
 
 function _readCode(given, name) {
-  const isText = typeof given === "string";
-  const code = isText ? (_parseShortCode(given) ?? _parseCode(_plainTypography(given))) : given;
+  return _COMMON_CODES.get(given) ?? _readOtherCode(given, name);
+}
+
+function _readOtherCode(given, name) {
+  const code = typeof given === "string" ? _parseCode(_plainTypography(given)) : given;
   if (code instanceof _Code) return code;
   throw _notAllowed(name, given, "a die code such as 3D or 3D+2");
 }
@@ -1624,7 +1643,7 @@ function _throw(low, high, random) {
 
 function _rollCode(code, sides, name, rolled, random) {
   if (_isSupplied(rolled, name)) return _supplied(rolled, name);
-  if (code.dice < 1) return code.pips > 0 ? code.pips : 0;
+  if (code.dice < 1) return _max(code.pips, 0);
   _checkNumberOfDice(code.dice);
   let total = code.pips;
   for (let die = 0; die < code.dice; die++) total = _add(total, _throw(1, sides, random));

@@ -873,7 +873,7 @@ function _attempt(speed, move, wanted, maneuver, stunt) {
   } else {
     if (!stunt.modifier.has(maneuver)) {
       throw new Refused(
-        `${_written(stunt)} needs a maneuver modifier of ` + `${_written(stunt.modifier)}.`
+        `${_written(stunt)} needs a maneuver modifier of ${_written(stunt.modifier)}.`
       );
     }
     if (stunt === _Stunt.ROTATE && speed._rank > _ROTATE_LIMIT._rank) {
@@ -930,7 +930,7 @@ function _difficulty_number(level, number) {
   } else {
     if (!level.number.has(number)) {
       throw new Refused(
-        `${_written(level)} needs a number in ${_written(level.number)}, not ` + `${number}.`
+        `${_written(level)} needs a number in ${_written(level.number)}, not ${number}.`
       );
     }
     chosen = number;
@@ -1780,7 +1780,7 @@ function _roll(dice, name, rolled, random) {
 
 function _rollCode(code, sides, name, rolled, random) {
   if (_isSupplied(rolled, name)) return _supplied(rolled, name);
-  if (code.dice < 1) return code.pips > 0 ? code.pips : 0;
+  if (code.dice < 1) return _max(code.pips, 0);
   _checkNumberOfDice(code.dice);
   let total = code.pips;
   for (let die = 0; die < code.dice; die++) total = _add(total, _throw(1, sides, random));

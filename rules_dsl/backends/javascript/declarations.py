@@ -28,7 +28,7 @@ def _is_large(value: Any) -> bool:
         return _is_large(tuple(value.values()))
     if type(value) is tuple:
         return any(map(_is_large, value))
-    return isinstance(value, int | Fraction) and abs(value) > LARGEST_SAFE
+    return isinstance(value, int | Fraction) and not -LARGEST_SAFE <= value <= LARGEST_SAFE
 
 
 def _array_of(item: str) -> str:

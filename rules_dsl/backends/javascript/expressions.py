@@ -10,7 +10,7 @@ from rules_dsl.backends.javascript.literals import literal, made, object_of
 from rules_dsl.backends.javascript.names import Names, Scope
 from rules_dsl.backends.javascript.page import array, called
 from rules_dsl.backends.javascript.text import access, in_template, string
-from rules_dsl.backends.layout import LINE, Doc, chain, flat, group, indented, parenthesised
+from rules_dsl.backends.layout import LINE, Doc, chain, either, flat, group, indented, parenthesised
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.operations import (
     Apply,
@@ -338,8 +338,9 @@ class Printer:
             if lines[-1] and len(lines[-1] + word) > _LONGEST_STRING:
                 lines.append("")
             lines[-1] += word
+        whole = f"`{''.join(lines)}`"
         pieces = [part for line in lines for part in (" +", LINE, f"`{line}`")][2:]
-        return Script(group(*pieces), Binds.SUM if lines[1:] else Binds.ATOM)
+        return Script(group(either(chain(*pieces), whole)), Binds.SUM) if lines[1:] else Script(whole)
 
     def _inserted(self, expr: Expr) -> Doc:
         if isinstance(expr, Apply) and expr.primitive is P.WRITE and not expr.name:

@@ -147,7 +147,9 @@ class FunctionPrinter:
                 return chain(value, "?._name ?? null" if is_optional else "._name")
             case Kind.CODE | Kind.DICE:
                 return chain(value, "?._write() ?? null" if is_optional else "._write()")
-            case Kind.WHOLE | Kind.NUMBER | Kind.RANGE | Kind.ITEMS | Kind.ANSWER:
+            case Kind.WHOLE | Kind.NUMBER:
+                return self.printer.apply("_jsonNumber", value)
+            case Kind.RANGE | Kind.ITEMS | Kind.ANSWER:
                 return self.printer.apply("_json", value)
 
 

@@ -75,20 +75,23 @@ export function _bigRatio(top, bottom) {
 
 /** @type {(left: Exact, right: Exact) => any} */
 export function _add(left, right) {
-  if (typeof left === "number" && typeof right === "number") {
-    const sum = left + right;
-    if (Number.isSafeInteger(sum)) return sum;
-  }
+  const sum = typeof left === "number" && typeof right === "number" ? left + right : NaN;
+  return Number.isSafeInteger(sum) ? sum : _addExactly(left, right);
+}
+
+/** @type {(left: Exact, right: Exact) => any} */
+export function _subtract(left, right) {
+  const rest = typeof left === "number" && typeof right === "number" ? left - right : NaN;
+  return Number.isSafeInteger(rest) ? rest : _addExactly(left, _negate(right));
+}
+
+/** @type {(left: Exact, right: Exact) => Exact} */
+export function _addExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) + BigInt(right));
   }
   const top = _add(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
   return _ratio(top, _multiply(_bottom(left), _bottom(right)));
-}
-
-/** @type {(left: Exact, right: Exact) => any} */
-export function _subtract(left, right) {
-  return _add(left, _negate(right));
 }
 
 /** @type {(number: Exact) => any} */
@@ -99,10 +102,12 @@ export function _negate(number) {
 
 /** @type {(left: Exact, right: Exact) => any} */
 export function _multiply(left, right) {
-  if (typeof left === "number" && typeof right === "number") {
-    const product = left * right;
-    if (Number.isSafeInteger(product)) return product + 0;
-  }
+  const product = typeof left === "number" && typeof right === "number" ? left * right : NaN;
+  return Number.isSafeInteger(product) ? product + 0 : _multiplyExactly(left, right);
+}
+
+/** @type {(left: Exact, right: Exact) => Exact} */
+export function _multiplyExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
   }
@@ -160,6 +165,11 @@ export function _abs(number) {
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 /** @type {(left: any, right: any) => number} */
 export function _compare(left, right) {
+  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+}
+
+/** @type {(left: any, right: any) => number} */
+export function _order(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }

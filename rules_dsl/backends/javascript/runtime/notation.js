@@ -57,16 +57,6 @@ export function _parseCode(text) {
   return new _Code(Number(found[1] + found[2]) + 0, found[3] ? Number(found[3] + found[4]) + 0 : 0);
 }
 
-// Most codes are like `5D` or `1D+2`, which need no pattern.
-/** @type {(text: string) => _Code | null} */
-export function _parseShortCode(text) {
-  const hasPips = text.length === 4 && text[2] === "+";
-  if (text[1] !== "D" || (text.length !== 2 && !hasPips)) return null;
-  const dice = text.charCodeAt(0) - 48;
-  const pips = hasPips ? text.charCodeAt(3) - 48 : 0;
-  return dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9 ? new _Code(dice, pips) : null;
-}
-
 export const _DICE_TERM =
   /^([+-]?)(?:(\d{1,9})?d(\d{1,9}|f|%)(!?)(?:k([hl]?)(\d{1,9})?)?(?:[*x](\d{1,9}))?|(\d{1,9}))$/;
 

@@ -10,7 +10,6 @@ import {
   _parseCode,
   _parseDice,
   _parseNumber,
-  _parseShortCode,
   _plainTypography,
 } from "./notation.js";
 import { _Code, _withinAny, Refused } from "./values.js";
@@ -119,10 +118,20 @@ export function _readText(given, name) {
   return given;
 }
 
+// From 0D to 19D+2, by their written form.
+/** @type {Map<unknown, _Code>} */
+export const _COMMON_CODES = new Map(
+  Array.from({ length: 60 }, (_, n) => new _Code(Math.floor(n / 3), n % 3)).map((code) => [code._write(), code]),
+);
+
 /** @type {(given: unknown, name: string) => _Code} */
 export function _readCode(given, name) {
-  const isText = typeof given === "string";
-  const code = isText ? (_parseShortCode(given) ?? _parseCode(_plainTypography(given))) : given;
+  return _COMMON_CODES.get(given) ?? _readOtherCode(given, name);
+}
+
+/** @type {(given: unknown, name: string) => _Code} */
+export function _readOtherCode(given, name) {
+  const code = typeof given === "string" ? _parseCode(_plainTypography(given)) : given;
   if (code instanceof _Code) return code;
   throw _notAllowed(name, given, "a die code such as 3D or 3D+2");
 }

@@ -17,6 +17,8 @@ export class Refused extends Error {
 
 // A die code such as 3D+2. Pips never carry into dice.
 export class _Code {
+  #written = "";
+
   /** @param {Whole} dice @param {Whole} pips */
   constructor(dice, pips = 0) {
     this.dice = dice;
@@ -40,11 +42,14 @@ export class _Code {
 
   /** @param {_Code} other @returns {number} */
   _order(other) {
-    return _compare(this.dice, other.dice) || _compare(this.pips, other.pips);
+    if (this.dice !== other.dice) return this.dice < other.dice ? -1 : 1;
+    return this.pips === other.pips ? 0 : this.pips < other.pips ? -1 : 1;
   }
 
   _write() {
-    return this.pips ? `${this.dice}D${this.pips > 0 ? "+" : ""}${this.pips}` : `${this.dice}D`;
+    const { dice, pips } = this;
+    this.#written ||= pips ? `${dice}D${pips > 0 ? "+" : ""}${pips}` : `${dice}D`;
+    return this.#written;
   }
 }
 

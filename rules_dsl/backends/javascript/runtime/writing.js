@@ -3,7 +3,7 @@
 import { _abs, _round } from "./arithmetic.js";
 import { Refused } from "./values.js";
 
-/** @import { _Fraction, Whole } from "./arithmetic.js" */
+/** @import { _Fraction, Exact, Whole } from "./arithmetic.js" */
 /** @import { NamedSet } from "./members.js" */
 
 // A value as a rule file would spell it. `unit` follows each number.
@@ -37,6 +37,11 @@ export function _nearestDouble(fraction, large) {
   const scaled = BigInt(_abs(top)) * 10n ** 1100n;
   const size = Number(`${scaled / BigInt(bottom)}${scaled % BigInt(bottom) ? 1 : 0}e-1101`);
   return size >= 1e300 ? large(_round(fraction)) : top < 0 ? -size : size;
+}
+
+/** @type {(number: Exact | null) => number | null} */
+export function _jsonNumber(number) {
+  return typeof number === "number" || number === null ? number : _json(number);
 }
 
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.

@@ -1,0 +1,88 @@
+// Times the D6 `move` under Node. `../move_in_node.py` sends the engine, the calls and zen-engine's
+// graph as JSON, and reads back the seconds that one call takes each contender.
+
+import { deepStrictEqual } from "node:assert";
+import { readFileSync } from "node:fs";
+import { ZenEngine } from "@gorules/zen-engine";
+import * as byHand from "./move_by_hand.mjs";
+import * as jsonRules from "./move_in_json_rules.mjs";
+
+const TURN = 0.05;
+const ROUNDS = 21;
+
+const { source, graph, calls } = JSON.parse(readFileSync(0, "utf8"));
+
+const seconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
+
+const address = `data:text/javascript;base64,${Buffer.from(source).toString("base64")}`;
+const start = performance.now();
+const generated = await import(address);
+const first = calls.find((call) => call.isAllowed);
+generated.move(first.inputs, first.options);
+const firstCall = (performance.now() - start) / 1e3;
+
+const decision = new ZenEngine().createDecision(graph);
+
+function answer(engine, { inputs, options }) {
+  try {
+    return engine.move(inputs, options);
+  } catch (error) {
+    if (error instanceof engine.Refused) return "refused";
+    throw error;
+  }
+}
+
+// The graph gives a code as its dice and pips, and leaves out what is null.
+async function answerOfZen(context, outputs) {
+  const { result } = await decision.evaluate(context);
+  const written = (value) => (Array.isArray(value) ? byHand.pilotDice(...value) : (value ?? null));
+  if (!result.allowed) return "refused";
+  return Object.fromEntries(outputs.map((name) => [name, written(result[name])]));
+}
+
+for (const call of calls) {
+  const ours = answer(generated, call);
+  deepStrictEqual(answer(byHand, call), ours);
+  deepStrictEqual(await jsonRules.move(call.context), ours);
+  deepStrictEqual(await answerOfZen(call.context, Object.keys(ours)), ours);
+}
+
+const allowed = calls.filter((call) => call.isAllowed);
+// Results are kept, so that the optimiser cannot leave out the work of making them.
+const kept = [];
+const contenders = {
+  generated() {
+    for (let n = 0; n < allowed.length; n++) {
+      kept[n] = generated.move(allowed[n].inputs, allowed[n].options);
+    }
+  },
+  byHand() {
+    for (let n = 0; n < allowed.length; n++) {
+      kept[n] = byHand.move(allowed[n].inputs, allowed[n].options);
+    }
+  },
+  async zen() {
+    for (const call of allowed) await decision.evaluate(call.context);
+  },
+  async zenAtOnce() {
+    await Promise.all(allowed.map((call) => decision.evaluate(call.context)));
+  },
+  async jsonRules() {
+    for (const call of allowed) await jsonRules.move(call.context);
+  },
+};
+
+async function turn(run) {
+  const begun = seconds();
+  let runs = 0;
+  for (; !runs || seconds() - begun < TURN; runs++) await run();
+  return (seconds() - begun) / runs / allowed.length;
+}
+
+const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const name in contenders) times[name].push(await turn(contenders[name]));
+}
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+const medians = Object.entries(times).map(([name, values]) => [name, median(values)]);
+console.log(JSON.stringify({ ...Object.fromEntries(medians), firstCall, node: process.version }));

@@ -1,0 +1,51 @@
+// Puts calls to engines. It reads them as JSON from its input, and prints what each came to.
+
+import { readFileSync } from "node:fs";
+
+/** @typedef {{ name: string, inputs: object, rolled: object, shares: number[] }} Call */
+
+/** @type {(engine: any, call: Call) => object} */
+function answer(engine, { name, inputs, rolled, shares }) {
+  let throws = 0;
+  /** @type {unknown[]} */
+  const told = [];
+  engine._listen?.((/** @type {number} */ event, /** @type {unknown[]} */ ...operands) => {
+    told.push([event, ...operands.map((value) => engine._data(value))]);
+  });
+  try {
+    const value = engine[name](inputs, { rolled, random: () => shares[throws++] ?? 0 });
+    return { value, throws, told };
+  } catch (error) {
+    if (!(error instanceof engine.Refused)) return { crashed: String(Object(error).stack) };
+    return { refused: Object(error).message, throws, told };
+  }
+}
+
+// JSON would hide these, and they must not pass for the values that they resemble.
+/** @type {(key: string, value: unknown) => unknown} */
+function unmasked(_, value) {
+  if (typeof value === "bigint") return { bigint: String(value) };
+  if (Object.is(value, -0)) return "-0";
+  const isLost = value === undefined || (typeof value === "number" && !Number.isFinite(value));
+  return isLost ? String(value) : value;
+}
+
+/** @type {(source: string, isModule: boolean) => Promise<any>} */
+async function load(source, isModule) {
+  if (!isModule) return new Function(source)();
+  return import(`data:text/javascript;base64,${Buffer.from(source).toString("base64")}`);
+}
+
+const found = [];
+for (const { source, isModule, calls, data } of JSON.parse(readFileSync(0, "utf8"))) {
+  try {
+    const engine = await load(source, isModule);
+    found.push({
+      answers: calls.map((/** @type {Call} */ call) => answer(engine, call)),
+      data: data.map((/** @type {string} */ name) => engine[name]),
+    });
+  } catch (error) {
+    found.push({ crashed: String(error) });
+  }
+}
+console.log(JSON.stringify(found, unmasked));

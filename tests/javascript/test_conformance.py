@@ -1,0 +1,193 @@
+"""The JavaScript engine gives what the Python engine gives, with the same dice.
+
+Every rule file in `FOLDERS` takes part, so a new one needs no code. `RANDOM_RULES=400` runs more
+random rules, and `MADE_UP_CALLS=2000` more calls of each function.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from enum import Enum
+from pathlib import Path
+from random import Random
+
+import pytest
+from javascript.calls import MadeUpCalls, example_calls
+from odds.random_rules import RuleWriter
+from support import ROOT, checked
+
+from rules_dsl.backends.javascript.module import function_body, javascript_module
+from rules_dsl.backends.javascript.names import Names
+from rules_dsl.backends.json import model_json
+from rules_dsl.execute.engine import Engine
+from rules_dsl.lower.events import SUPPLIED
+from rules_dsl.project.files import Reader
+from rules_dsl.runtime import json_form
+
+pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+
+FOLDERS = ["rulesets", "tests/samples", "tests/inputs/accept", "tests/javascript/inputs"]
+FILES = [path for folder in FOLDERS for path in sorted((ROOT / folder).glob("*.rules"))]
+FILES += [
+    path
+    for path in sorted((ROOT / "tests/released/rulesets").glob("*.rules"))
+    if path.name not in {other.name for other in FILES}
+]
+TELLING = ["d6_wild_die", "everything", "differences"]
+RANDOM_RULES = int(os.environ.get("RANDOM_RULES", 25))
+MADE_UP_CALLS = int(os.environ.get("MADE_UP_CALLS", 60))
+
+
+class SharedDice:
+    """Throws as JavaScript does from `random`, and keeps what `random` must give there."""
+
+    def __init__(self, seed):
+        self.random, self.shares = Random(seed), []
+
+    def randint(self, low, high):
+        self.shares.append(self.random.random())
+        return low + int(self.shares[-1] * (high - low + 1))
+
+
+def json_of(value):
+    is_answer = hasattr(value, "as_dict") and not isinstance(value, Enum)
+    return value.as_dict() if is_answer else json_form(value)
+
+
+def with_bigints(form):
+    """The form in which `answer.mjs` reports a whole past 2^53."""
+    if isinstance(form, dict):
+        return {name: with_bigints(part) for name, part in form.items()}
+    if isinstance(form, list):
+        return [with_bigints(item) for item in form]
+    return {"bigint": str(form)} if type(form) is int and abs(form) >= 2**53 else form
+
+
+def first_too_large(form):
+    for part in form.values() if isinstance(form, dict) else form if type(form) is list else ():
+        if found := first_too_large(part):
+            return found
+    return form if type(form) is int and abs(form) >= 2**53 else None
+
+
+def typed(form):
+    """So that 1 and true differ. JavaScript prints a large double like a whole."""
+    if isinstance(form, dict):
+        return {name: typed(part) for name, part in form.items()}
+    if isinstance(form, list):
+        return [typed(item) for item in form]
+    return (form,) if isinstance(form, bool) else float(form) if type(form) is int else form
+
+
+def tupled(given):
+    return {name: tuple(value) if type(value) is list else value for name, value in given.items()}
+
+
+class Trial:
+    """A ruleset, its calls, and what Python answers to them."""
+
+    def __init__(self, title, ruleset, count, tells=False):
+        self.title, self.told = title, []
+        self.engine = engine = Engine(ruleset, listener=self.hear if tells else None)
+        plan, self.names = engine.plan, Names(engine.plan)
+        self.calls = list(example_calls(engine))
+        for function in plan.functions.values():
+            self.calls += MadeUpCalls(ruleset, function).calls(count)
+        sent, self.expected = [], []
+        for seed, (name, inputs, rolled) in enumerate(self.calls):
+            dice = SharedDice(seed)
+            self.expected.append(self.answer(name, inputs, rolled, dice))
+            name = self.names.functions[name]
+            sent.append({"name": name, "inputs": inputs, "rolled": rolled, "shares": dice.shares})
+        self.data = self.exported_data()
+        source = function_body(plan) if tells else javascript_module(plan)
+        self.request = {"source": source, "isModule": not tells, "calls": sent, "data": [*self.data]}
+
+    def hear(self, event, *operands):
+        told = [event, *(with_bigints(json_of(value)) for value in operands)]
+        if SUPPLIED in getattr(self.engine.plan.events[event], "shown", ()):
+            told[-1] = bool(operands[-1])  # Python tells only something true or false
+        self.told.append(told)
+        return operands[0]
+
+    def answer(self, name, inputs, rolled, dice):
+        function, self.told = self.engine.plan.functions[name], []
+        missing = {given.name: ... for given in function.parameters if not given.default}
+        more = {"rolled": tupled(rolled), "rng": dice} if function.kind == "rule" else {}
+        try:
+            found = {"value": json_of(self.engine.call(name, missing | tupled(inputs), **more))}
+        except self.engine.refusals as refusal:
+            found = {"refused": str(refusal)}
+        if large := first_too_large(found):
+            found = {"refused": f"{large} is too large for a JavaScript number to hold exactly."}
+        return found | {"throws": len(dice.shares), "told": self.told}
+
+    def exported_data(self):
+        plan, names = self.engine.plan, self.names
+        data = {
+            names.values[value.name]: json_of(self.engine.from_model(value.value, value.type))
+            for value in plan.constants
+        }
+        for enum in plan.enumerations:
+            columns = [column.name for column in enum.columns]
+            data[names.sets[enum.type.name]] = [
+                {"name": member.name, "cells": model_json(dict(zip(columns, row, strict=True)))}
+                for member, row in zip(enum.members, enum.rows, strict=True)
+            ]
+        return with_bigints(data)
+
+    def differences(self, found):
+        if "crashed" in found:
+            yield f"{self.title} does not load: {found['crashed']}"
+            return
+        pairs = zip(
+            [*self.calls, *self.data],
+            [*self.expected, *self.data.values()],
+            found["answers"] + found["data"],
+            strict=True,
+        )
+        for question, python, javascript in pairs:
+            if typed(python) != typed(javascript):
+                yield f"{self.title}: {question}\n  Python: {python}\n  JavaScript: {javascript}"
+
+
+def wide_table():
+    """Enough rows of several keys to be searched by halves."""
+    rows = [
+        f"  | {a * 10}–{a * 10 + 9} | {cell} | {a * 100 + n} |"
+        for a in range(12)
+        for n, cell in enumerate(["none, <0", f"0 to {a + 1}", f"> {a + 1}"])
+        if (a, n) != (5, 1)
+    ]
+    head = "table wide(a: whole, b: number?)\n  | A | B | Answer |\n"
+    return checked(head + "\n".join([*rows, "  | otherwise | | 7 |\n"]))
+
+
+def trials():
+    for path in FILES:
+        ruleset = Reader().check(path).ruleset
+        yield Trial(path.name, ruleset, MADE_UP_CALLS)
+        if path.stem in TELLING:
+            yield Trial(f"{path.name}, telling", ruleset, MADE_UP_CALLS // 4, tells=True)
+    yield Trial("a wide table", wide_table(), 10 * MADE_UP_CALLS)
+    for seed in range(RANDOM_RULES):
+        ruleset = checked(RuleWriter(Random(seed)).file())
+        yield Trial(f"random rules {seed}", ruleset, 25, tells=seed % 5 == 0)
+
+
+def test_both_engines_give_the_same_results_and_refusals():
+    tried = list(trials())
+    node = subprocess.run(
+        ["node", Path(__file__).with_name("answer.mjs")],
+        input=json.dumps([trial.request for trial in tried]),
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        check=True,
+    )
+    answers = zip(tried, json.loads(node.stdout), strict=True)
+    differences = [text for trial, found in answers for text in trial.differences(found)]
+    assert not differences, "\n".join([f"{len(differences)} differ:", *differences[:20]])
+    expected = [answer for trial in tried for answer in trial.expected]
+    for sign in ("value", "refused", "throws", "told"):
+        assert sum(bool(answer.get(sign)) for answer in expected) > len(expected) / 50, sign
