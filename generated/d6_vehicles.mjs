@@ -47,7 +47,7 @@ class _Code {
 
   _write() {
     const { dice, pips } = this;
-    this.#written ||= pips ? `${dice}D${pips > 0 ? "+" : ""}${pips}` : `${dice}D`;
+    this.#written ||= pips > 0 ? `${dice}D+${pips}` : pips < 0 ? `${dice}D${pips}` : `${dice}D`;
     return this.#written;
   }
 }
@@ -156,10 +156,8 @@ const _NUMBER = new RegExp(
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
 );
 
-// From 0D to 19D+2, by their written form.
-const _COMMON_CODES = new Map(
-  Array.from({ length: 60 }, (_, n) => new _Code(Math.floor(n / 3), n % 3)).map((code) => [code._write(), code]),
-);
+// From 0D to 9D+9, so that `5D+2` is number 52.
+const _SHORT_CODES = Array.from({ length: 100 }, (_, n) => new _Code(Math.floor(n / 10), n % 10));
 
 const _MOST_DICE = 10_000;
 
@@ -687,7 +685,7 @@ function _move(
   rolled,
   random,
 ) {
-  const route = _terrain_check(speed, terrain);
+  const route = _TERRAIN_CHECK_ANSWERS[speed._rank][terrain._rank];
   if (!route.may_act && other_actions !== 0) {
     throw new Refused(`${_written(speed)} allows no other action.`);
   }
@@ -947,7 +945,7 @@ const _SECOND_ACTION_INPUTS = new Set(["speed", "terrain", "skill", "maneuver", 
 const _SECOND_ACTION_ROLLS = ["total"];
 
 function _second_action(speed, terrain, skill, maneuver, penalty, rolled, random) {
-  const route = _terrain_check(speed, terrain);
+  const route = _TERRAIN_CHECK_ANSWERS[speed._rank][terrain._rank];
   if (!route.may_act) throw new Refused(`${_written(speed)} allows no other action.`);
   const cost = route.is_action || maneuver > 0 ? _ACTION_COST : _0D;
   const action_dice = _max(
@@ -1231,6 +1229,10 @@ export function long_distance(inputs = {}, options = {}) {
   };
 }
 
+// --- Answers that are worked out in advance ------------------------------------------------------
+
+const _TERRAIN_CHECK_ANSWERS = _tabulated(_terrain_check, [_Speed._members, _Difficulty._members]);
+
 // --- Helpers -------------------------------------------------------------------------------------
 
 function _withinAny(value, ranges) {
@@ -1274,13 +1276,19 @@ function _bigRatio(top, bottom) {
 }
 
 function _add(left, right) {
-  const sum = typeof left === "number" && typeof right === "number" ? left + right : NaN;
-  return Number.isSafeInteger(sum) ? sum : _addExactly(left, right);
+  if (typeof left === "number" && typeof right === "number") {
+    const sum = left + right;
+    if (Number.isSafeInteger(sum)) return sum;
+  }
+  return _addExactly(left, right);
 }
 
 function _subtract(left, right) {
-  const rest = typeof left === "number" && typeof right === "number" ? left - right : NaN;
-  return Number.isSafeInteger(rest) ? rest : _addExactly(left, _negate(right));
+  if (typeof left === "number" && typeof right === "number") {
+    const rest = left - right;
+    if (Number.isSafeInteger(rest)) return rest;
+  }
+  return _addExactly(left, _negate(right));
 }
 
 function _addExactly(left, right) {
@@ -1297,11 +1305,18 @@ function _negate(number) {
 }
 
 function _multiply(left, right) {
-  const product = typeof left === "number" && typeof right === "number" ? left * right : NaN;
-  return Number.isSafeInteger(product) ? product + 0 : _multiplyExactly(left, right);
+  if (typeof left === "number" && typeof right === "number") {
+    const product = left * right;
+    if (Number.isSafeInteger(product)) return product + 0;
+  }
+  return _multiplyExactly(left, right);
 }
 
 function _multiplyExactly(left, right) {
+  if (right === 1) return left;
+  if (typeof left === "number" && typeof right === "object") {
+    return _ratio(_multiply(left, right.top), right.bottom);
+  }
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
   }
@@ -1315,7 +1330,8 @@ function _divide(dividend, divisor) {
 }
 
 function _percentOf(amount, points) {
-  return _divide(_multiply(amount, points), 100);
+  const product = _multiply(amount, points);
+  return _ratio(_top(product), _multiply(_bottom(product), 100));
 }
 
 function _floor(number) {
@@ -1376,6 +1392,12 @@ function _shiftUp(step, by) {
 function _memberKey(written) {
   const folded = _folded(_plainTypography(written.normalize("NFKC"))).replaceAll("’", "'");
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
+}
+
+// What a function gives for all the values of its inputs, in arrays with a level for each input.
+function _tabulated(core, inputs, ...chosen) {
+  if (chosen.length === inputs.length) return core(...chosen);
+  return inputs[chosen.length].map((value) => _tabulated(core, inputs, ...chosen, value));
 }
 
 // Equal values as one key of a Map.
@@ -1447,7 +1469,8 @@ function _nearestDouble(fraction, large) {
 }
 
 function _jsonNumber(number) {
-  return typeof number === "number" || number === null ? number : _json(number);
+  if (typeof number === "number" || number === null) return number;
+  return typeof number === "bigint" ? _safe(number) : Number(_nearestDouble(number, _safe));
 }
 
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
@@ -1515,7 +1538,11 @@ function _allowed(name, given, ranges, words, unit) {
 
 // Whether this is none, or spells it. A member that is called None keeps its name.
 function _meansNone(given, set) {
-  if (typeof given !== "string" || set?._byName.has(given)) return given === null;
+  return typeof given === "string" ? _spellsNone(given, set) : given === null;
+}
+
+function _spellsNone(given, set) {
+  if (set?._byName.has(given)) return false;
   const word = _plainTypography(given).toLowerCase();
   const isMember = set?._members.some((member) => member._name.toLowerCase() === word);
   return ["", "-", "none"].includes(word) && !isMember;
@@ -1561,8 +1588,15 @@ function _readFlag(given, name) {
   return word === "yes" || word === "true";
 }
 
+// Most codes are short, and need no pattern.
 function _readCode(given, name) {
-  return _COMMON_CODES.get(given) ?? _readOtherCode(given, name);
+  if (typeof given === "string" && given[1] === "D") {
+    const dice = given.charCodeAt(0) - 48;
+    const hasPips = given.length === 4 && given[2] === "+";
+    const pips = hasPips ? given.charCodeAt(3) - 48 : given.length === 2 ? 0 : -1;
+    if (dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9) return _SHORT_CODES[dice * 10 + pips];
+  }
+  return _readOtherCode(given, name);
 }
 
 function _readOtherCode(given, name) {
@@ -1602,7 +1636,7 @@ function _checkOptions(options, rolls) {
     throw _notAllowed("random", random, "a function like Math.random");
   }
   if (rolled === undefined || rolled === null) return;
-  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+  if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
   for (const name in rolled) {
@@ -1613,8 +1647,10 @@ function _checkOptions(options, rolls) {
   }
 }
 
+// Every object inherits functions such as `constructor`, and those are no dice.
 function _isSupplied(rolled, name) {
-  return rolled?.[name] !== undefined && Object.hasOwn(rolled, name);
+  const given = rolled?.[name];
+  return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
 }
 
 // The supplied dice that belong to the rule that `step` calls.

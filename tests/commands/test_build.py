@@ -10,7 +10,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from support import ROOT, SAMPLES, rules, schema
 
-OUTPUTS = ["sky_race.html", "sky_race.json", "sky_race.md", "sky_race.py", "sky_race.reference.md"]
+OUTPUTS = [f"sky_race.{end}" for end in ("d.mts", "html", "json", "md", "mjs", "py", "reference.md")]
 
 
 @pytest.fixture

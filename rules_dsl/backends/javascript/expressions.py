@@ -83,7 +83,16 @@ class Printer:
         return called(self.names.provided(function), *docs)
 
     def call(self, call: Apply, *extra: Doc) -> Doc:
-        return called(self.names.core(call.name), *map(self.doc, call.operands), *extra)
+        if call.name not in self.names.plan.tabulated:
+            return called(self.names.core(call.name), *map(self.doc, call.operands), *extra)
+        places = (
+            self._rank(given)
+            if kind_of(given.type) is Kind.MEMBER
+            else called("Number", self.doc(given))
+            for given in call.operands
+        )
+        answers = self.names.data(call.name, "_ANSWERS")
+        return chain(answers, *(chain("[", place, "]") for place in places))
 
     def script(self, expr: Expr) -> Script:
         match expr:

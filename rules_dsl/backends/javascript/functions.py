@@ -65,7 +65,7 @@ class FunctionPrinter:
         function, page, printer = self.function, self.page, self.printer
         names = [given.name for given in function.parameters]
         known = self.names.data(function.name, "_INPUTS")
-        printer.constants[known] = chain("new Set(", array([string(name) for name in names]), ")")
+        printer.constants[known] = array([string(name) for name in names])
         callee = string(self.names.functions[function.name])
         page.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
         if names:

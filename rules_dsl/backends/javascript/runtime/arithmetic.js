@@ -75,14 +75,20 @@ export function _bigRatio(top, bottom) {
 
 /** @type {(left: Exact, right: Exact) => any} */
 export function _add(left, right) {
-  const sum = typeof left === "number" && typeof right === "number" ? left + right : NaN;
-  return Number.isSafeInteger(sum) ? sum : _addExactly(left, right);
+  if (typeof left === "number" && typeof right === "number") {
+    const sum = left + right;
+    if (Number.isSafeInteger(sum)) return sum;
+  }
+  return _addExactly(left, right);
 }
 
 /** @type {(left: Exact, right: Exact) => any} */
 export function _subtract(left, right) {
-  const rest = typeof left === "number" && typeof right === "number" ? left - right : NaN;
-  return Number.isSafeInteger(rest) ? rest : _addExactly(left, _negate(right));
+  if (typeof left === "number" && typeof right === "number") {
+    const rest = left - right;
+    if (Number.isSafeInteger(rest)) return rest;
+  }
+  return _addExactly(left, _negate(right));
 }
 
 /** @type {(left: Exact, right: Exact) => Exact} */
@@ -102,12 +108,19 @@ export function _negate(number) {
 
 /** @type {(left: Exact, right: Exact) => any} */
 export function _multiply(left, right) {
-  const product = typeof left === "number" && typeof right === "number" ? left * right : NaN;
-  return Number.isSafeInteger(product) ? product + 0 : _multiplyExactly(left, right);
+  if (typeof left === "number" && typeof right === "number") {
+    const product = left * right;
+    if (Number.isSafeInteger(product)) return product + 0;
+  }
+  return _multiplyExactly(left, right);
 }
 
 /** @type {(left: Exact, right: Exact) => Exact} */
 export function _multiplyExactly(left, right) {
+  if (right === 1) return left;
+  if (typeof left === "number" && typeof right === "object") {
+    return _ratio(_multiply(left, right.top), right.bottom);
+  }
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
   }
@@ -134,7 +147,8 @@ export function _modulo(dividend, divisor) {
 
 /** @type {(amount: Exact, points: Exact) => Exact} */
 export function _percentOf(amount, points) {
-  return _divide(_multiply(amount, points), 100);
+  const product = _multiply(amount, points);
+  return _ratio(_top(product), _multiply(_bottom(product), 100));
 }
 
 /** @type {(number: Exact) => Whole} */

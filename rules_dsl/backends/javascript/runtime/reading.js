@@ -21,14 +21,18 @@ import { _written } from "./writing.js";
 /** @typedef {[string, Exact][]} Units */
 
 // A misspelled input must not pass for one that is left out.
-/** @type {(inputs: any, known: Set<string>, callee: string) => void} */
+/** @type {(inputs: any, known: string[], callee: string) => void} */
 export function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
+  // Inputs tend to come in their declared order, so each search goes on from the last.
+  let at = 0;
   for (const name in inputs) {
-    if (!known.has(name)) {
-      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+    while (at < known.length && known[at] !== name) at++;
+    if (at === known.length) at = known.indexOf(name);
+    if (at < 0) {
+      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
       throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
     }
   }
@@ -59,7 +63,12 @@ export function _allowed(name, given, ranges, words, unit) {
 // Whether this is none, or spells it. A member that is called None keeps its name.
 /** @type {(given: unknown, set?: NamedSet) => boolean} */
 export function _meansNone(given, set) {
-  if (typeof given !== "string" || set?._byName.has(given)) return given === null;
+  return typeof given === "string" ? _spellsNone(given, set) : given === null;
+}
+
+/** @type {(given: string, set?: NamedSet) => boolean} */
+export function _spellsNone(given, set) {
+  if (set?._byName.has(given)) return false;
   const word = _plainTypography(given).toLowerCase();
   const isMember = set?._members.some((member) => member._name.toLowerCase() === word);
   return ["", "-", "none"].includes(word) && !isMember;
@@ -118,15 +127,19 @@ export function _readText(given, name) {
   return given;
 }
 
-// From 0D to 19D+2, by their written form.
-/** @type {Map<unknown, _Code>} */
-export const _COMMON_CODES = new Map(
-  Array.from({ length: 60 }, (_, n) => new _Code(Math.floor(n / 3), n % 3)).map((code) => [code._write(), code]),
-);
+// From 0D to 9D+9, so that `5D+2` is number 52.
+export const _SHORT_CODES = Array.from({ length: 100 }, (_, n) => new _Code(Math.floor(n / 10), n % 10));
 
+// Most codes are short, and need no pattern.
 /** @type {(given: unknown, name: string) => _Code} */
 export function _readCode(given, name) {
-  return _COMMON_CODES.get(given) ?? _readOtherCode(given, name);
+  if (typeof given === "string" && given[1] === "D") {
+    const dice = given.charCodeAt(0) - 48;
+    const hasPips = given.length === 4 && given[2] === "+";
+    const pips = hasPips ? given.charCodeAt(3) - 48 : given.length === 2 ? 0 : -1;
+    if (dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9) return _SHORT_CODES[dice * 10 + pips];
+  }
+  return _readOtherCode(given, name);
 }
 
 /** @type {(given: unknown, name: string) => _Code} */

@@ -33,7 +33,7 @@ export function _checkOptions(options, rolls) {
     throw _notAllowed("random", random, "a function like Math.random");
   }
   if (rolled === undefined || rolled === null) return;
-  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+  if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
   for (const name in rolled) {
@@ -44,9 +44,11 @@ export function _checkOptions(options, rolls) {
   }
 }
 
+// Every object inherits functions such as `constructor`, and those are no dice.
 /** @type {(rolled: Rolled, name: string) => boolean} */
 export function _isSupplied(rolled, name) {
-  return rolled?.[name] !== undefined && Object.hasOwn(rolled, name);
+  const given = rolled?.[name];
+  return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
 }
 
 // The supplied dice that belong to the rule that `step` calls.

@@ -4,6 +4,13 @@ import { _compare, _max, _min } from "./arithmetic.js";
 import { _matches } from "./items.js";
 import { _Range } from "./values.js";
 
+// What a function gives for all the values of its inputs, in arrays with a level for each input.
+/** @type {(core: Function, inputs: unknown[][], ...chosen: unknown[]) => unknown} */
+export function _tabulated(core, inputs, ...chosen) {
+  if (chosen.length === inputs.length) return core(...chosen);
+  return inputs[chosen.length].map((value) => _tabulated(core, inputs, ...chosen, value));
+}
+
 // Equal values as one key of a Map.
 /** @type {(value: any) => unknown} */
 export function _key(value) {

@@ -48,7 +48,7 @@ export class _Code {
 
   _write() {
     const { dice, pips } = this;
-    this.#written ||= pips ? `${dice}D${pips > 0 ? "+" : ""}${pips}` : `${dice}D`;
+    this.#written ||= pips > 0 ? `${dice}D+${pips}` : pips < 0 ? `${dice}D${pips}` : `${dice}D`;
     return this.#written;
   }
 }

@@ -41,7 +41,8 @@ export function _nearestDouble(fraction, large) {
 
 /** @type {(number: Exact | null) => number | null} */
 export function _jsonNumber(number) {
-  return typeof number === "number" || number === null ? number : _json(number);
+  if (typeof number === "number" || number === null) return number;
+  return typeof number === "bigint" ? _safe(number) : Number(_nearestDouble(number, _safe));
 }
 
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
