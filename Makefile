@@ -32,8 +32,10 @@ check-js: $(NODE_PACKAGES)
 	npx tsc --project playground
 endif
 
-bench: $(VENV)/installed $(PLAYGROUND_PACKAGES) benchmarks/node/node_modules/.package-lock.json
+bench: $(VENV)/installed $(PLAYGROUND_PACKAGES) node_modules/.package-lock.json \
+		benchmarks/node/node_modules/.package-lock.json
 	$(BIN)/pip install --quiet --editable ".[bench]"
+	npx tsc --project benchmarks/node
 	$(BIN)/python -m benchmarks
 
 clean:

@@ -157,7 +157,10 @@ const _NUMBER = new RegExp(
 );
 
 // From 0D to 9D+9, so that `5D+2` is number 52.
-const _SHORT_CODES = Array.from({ length: 100 }, (_, n) => new _Code(Math.floor(n / 10), n % 10));
+const _SHORT_CODES = Array.from(
+  { length: 100 },
+  (_, n) => new _Code(Math.floor(n / 10), n % 10),
+);
 
 const _MOST_DICE = 10_000;
 
@@ -469,7 +472,7 @@ const _TIME_UNITS = [["min", 1], ["h", 60]];
 
 // --- Bands ---------------------------------------------------------------------------------------
 
-const _DIFFICULTY_INPUTS = new Set(["number"]);
+const _DIFFICULTY_INPUTS = ["number"];
 
 function _difficulty(number) {
   if (number <= 5) return _Difficulty.VERY_EASY;
@@ -489,7 +492,7 @@ export function difficulty(inputs = {}) {
   return _difficulty(number)._name;
 }
 
-const _FAILURE_INPUTS = new Set(["missed_by"]);
+const _FAILURE_INPUTS = ["missed_by"];
 
 function _failure(missed_by) {
   if (missed_by <= 0) return _Failure.SUCCESS;
@@ -510,7 +513,7 @@ export function failure(inputs = {}) {
   return _failure(missed_by)._name;
 }
 
-const _VEHICLE_DAMAGE_INPUTS = new Set(["margin"]);
+const _VEHICLE_DAMAGE_INPUTS = ["margin"];
 
 function _vehicle_damage(margin) {
   if (margin <= -1) return _VehicleDamage.UNDAMAGED;
@@ -529,7 +532,7 @@ export function vehicle_damage(inputs = {}) {
   return _vehicle_damage(margin)._name;
 }
 
-const _MANEUVER_GRADE_INPUTS = new Set(["modifier"]);
+const _MANEUVER_GRADE_INPUTS = ["modifier"];
 
 function _maneuver_grade(modifier) {
   if (modifier <= 5) return _ManeuverGrade.FAIRLY_EASY;
@@ -547,7 +550,7 @@ export function maneuver_grade(inputs = {}) {
   return _maneuver_grade(modifier)._name;
 }
 
-const _WEAR_INPUTS = new Set(["missed_by"]);
+const _WEAR_INPUTS = ["missed_by"];
 
 function _wear(missed_by) {
   if (missed_by <= 0) return _Wear.HOLDS;
@@ -566,7 +569,7 @@ export function wear(inputs = {}) {
 
 // --- Moving --------------------------------------------------------------------------------------
 
-const _HANDLING_INPUTS = new Set(["speed", "terrain"]);
+const _HANDLING_INPUTS = ["speed", "terrain"];
 
 const _HANDLING_ROWS = new _Rows([
   // By speed, terrain
@@ -620,7 +623,7 @@ export function handling(inputs = {}) {
   };
 }
 
-const _TERRAIN_CHECK_INPUTS = new Set(["speed", "terrain"]);
+const _TERRAIN_CHECK_INPUTS = ["speed", "terrain"];
 
 function _terrain_check(speed, terrain) {
   const row = _handling(speed, terrain);
@@ -651,7 +654,7 @@ export function terrain_check(inputs = {}, options = {}) {
 }
 
 const _0D = new _Code(0);
-const _MOVE_INPUTS = new Set([
+const _MOVE_INPUTS = [
   "speed",
   "terrain",
   "move",
@@ -665,7 +668,7 @@ const _MOVE_INPUTS = new Set([
   "wanted",
   "obstacle",
   "stunt",
-]);
+];
 const _MOVE_ROLLS = ["total"];
 
 function _move(
@@ -826,7 +829,7 @@ export function move(inputs = {}, options = {}) {
   };
 }
 
-const _ATTEMPT_INPUTS = new Set(["speed", "move", "wanted", "maneuver", "stunt"]);
+const _ATTEMPT_INPUTS = ["speed", "move", "wanted", "maneuver", "stunt"];
 
 function _attempt(speed, move, wanted, maneuver, stunt) {
   const full = _multiply(move, speed.move);
@@ -874,7 +877,7 @@ export function attempt(inputs = {}, options = {}) {
   return { distance: _jsonNumber(result) };
 }
 
-const _SHIFTED_INPUTS = new Set(["start", "steps"]);
+const _SHIFTED_INPUTS = ["start", "steps"];
 
 function _shifted(start, steps) {
   const level = _shiftUp(start, steps);
@@ -895,7 +898,7 @@ export function shifted(inputs = {}, options = {}) {
   return { level: result.level._name, extra: _jsonNumber(result.extra) };
 }
 
-const _DIFFICULTY_NUMBER_INPUTS = new Set(["level", "number"]);
+const _DIFFICULTY_NUMBER_INPUTS = ["level", "number"];
 
 function _difficulty_number(level, number) {
   let chosen;
@@ -923,7 +926,7 @@ export function difficulty_number(inputs = {}, options = {}) {
   return { chosen: _jsonNumber(result) };
 }
 
-const _PILOT_ROLL_INPUTS = new Set(["pilot_dice"]);
+const _PILOT_ROLL_INPUTS = ["pilot_dice"];
 const _PILOT_ROLL_ROLLS = ["total"];
 
 function _pilot_roll(pilot_dice, rolled, random) {
@@ -941,7 +944,7 @@ export function pilot_roll(inputs = {}, options = {}) {
   return { total: _jsonNumber(result.total) };
 }
 
-const _SECOND_ACTION_INPUTS = new Set(["speed", "terrain", "skill", "maneuver", "penalty"]);
+const _SECOND_ACTION_INPUTS = ["speed", "terrain", "skill", "maneuver", "penalty"];
 const _SECOND_ACTION_ROLLS = ["total"];
 
 function _second_action(speed, terrain, skill, maneuver, penalty, rolled, random) {
@@ -988,7 +991,7 @@ export function second_action(inputs = {}, options = {}) {
 
 // --- Collisions ----------------------------------------------------------------------------------
 
-const _COLLISION_INPUTS = new Set(["speed", "severity", "angle", "cushion"]);
+const _COLLISION_INPUTS = ["speed", "severity", "angle", "cushion"];
 
 function _collision(speed, severity, angle, cushion) {
   let damage;
@@ -1031,7 +1034,7 @@ export function collision(inputs = {}, options = {}) {
   return { damage: result._write() };
 }
 
-const _IMPACT_INPUTS = new Set(["damage", "body"]);
+const _IMPACT_INPUTS = ["damage", "body"];
 const _IMPACT_ROLLS = ["hit", "resist"];
 
 function _impact(damage, body, rolled, random) {
@@ -1061,9 +1064,9 @@ export function impact(inputs = {}, options = {}) {
 const _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO = [
   new _Range(_Failure.MINOR_COLLISION, _Failure.MAJOR_COLLISION, "Minor Collision..Major Collision")
 ];
-const _MOVE_AND_CRASH_INPUTS = new Set([
+const _MOVE_AND_CRASH_INPUTS = [
   "speed", "terrain", "move", "skill", "body", "maneuverability", "number", "angle"
-]);
+];
 const _MOVE_AND_CRASH_ROLLS = ["crash.hit", "crash.resist", "driving.total"];
 
 function _move_and_crash(
@@ -1170,7 +1173,7 @@ export function move_and_crash(inputs = {}, options = {}) {
 
 // --- Long distances ------------------------------------------------------------------------------
 
-const _LONG_DISTANCE_INPUTS = new Set(["speed", "elapsed", "body", "number"]);
+const _LONG_DISTANCE_INPUTS = ["speed", "elapsed", "body", "number"];
 const _LONG_DISTANCE_ROLLS = ["total"];
 
 function _long_distance(speed, elapsed, body, number, rolled, random) {
@@ -1514,9 +1517,13 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
+  // Inputs tend to come in their declared order, so each search goes on from the last.
+  let at = 0;
   for (const name in inputs) {
-    if (!known.has(name)) {
-      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+    while (at < known.length && known[at] !== name) at++;
+    if (at === known.length) at = known.indexOf(name);
+    if (at < 0) {
+      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
       throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
     }
   }

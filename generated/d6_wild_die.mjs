@@ -21,6 +21,8 @@ export class Refused extends Error {
 
 // A die code such as 3D+2. Pips never carry into dice.
 class _Code {
+  #written = "";
+
   constructor(dice, pips = 0) {
     this.dice = dice;
     this.pips = pips;
@@ -39,11 +41,14 @@ class _Code {
   }
 
   _order(other) {
-    return _compare(this.dice, other.dice) || _compare(this.pips, other.pips);
+    if (this.dice !== other.dice) return this.dice < other.dice ? -1 : 1;
+    return this.pips === other.pips ? 0 : this.pips < other.pips ? -1 : 1;
   }
 
   _write() {
-    return this.pips ? `${this.dice}D${this.pips > 0 ? "+" : ""}${this.pips}` : `${this.dice}D`;
+    const { dice, pips } = this;
+    this.#written ||= pips > 0 ? `${dice}D+${pips}` : pips < 0 ? `${dice}D${pips}` : `${dice}D`;
+    return this.#written;
   }
 }
 
@@ -176,6 +181,12 @@ const _NUMBER = new RegExp(
     "((?:\\d+ )?\\d+/0*[1-9]\\d*|(?:\\d+ ?)?[¼-¾⅐-⅞]" +
     "|(?:[1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?|\\.\\d+)" +
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
+);
+
+// From 0D to 9D+9, so that `5D+2` is number 52.
+const _SHORT_CODES = Array.from(
+  { length: 100 },
+  (_, n) => new _Code(Math.floor(n / 10), n % 10),
 );
 
 const _MOST_DICE = 10_000;
@@ -490,7 +501,7 @@ const _TIME_UNITS = [["min", 1], ["h", 60]];
 
 // --- Bands ---------------------------------------------------------------------------------------
 
-const _DIFFICULTY_INPUTS = new Set(["number"]);
+const _DIFFICULTY_INPUTS = ["number"];
 
 function _difficulty(number) {
   if (number <= 5) return _Difficulty.VERY_EASY;
@@ -510,7 +521,7 @@ export function difficulty(inputs = {}) {
   return _difficulty(number)._name;
 }
 
-const _FAILURE_INPUTS = new Set(["missed_by"]);
+const _FAILURE_INPUTS = ["missed_by"];
 
 function _failure(missed_by) {
   if (missed_by <= 0) return _Failure.SUCCESS;
@@ -531,7 +542,7 @@ export function failure(inputs = {}) {
   return _failure(missed_by)._name;
 }
 
-const _VEHICLE_DAMAGE_INPUTS = new Set(["margin"]);
+const _VEHICLE_DAMAGE_INPUTS = ["margin"];
 
 function _vehicle_damage(margin) {
   if (margin <= -1) return _VehicleDamage.UNDAMAGED;
@@ -550,7 +561,7 @@ export function vehicle_damage(inputs = {}) {
   return _vehicle_damage(margin)._name;
 }
 
-const _MANEUVER_GRADE_INPUTS = new Set(["modifier"]);
+const _MANEUVER_GRADE_INPUTS = ["modifier"];
 
 function _maneuver_grade(modifier) {
   if (modifier <= 5) return _ManeuverGrade.FAIRLY_EASY;
@@ -568,7 +579,7 @@ export function maneuver_grade(inputs = {}) {
   return _maneuver_grade(modifier)._name;
 }
 
-const _WEAR_INPUTS = new Set(["missed_by"]);
+const _WEAR_INPUTS = ["missed_by"];
 
 function _wear(missed_by) {
   if (missed_by <= 0) return _Wear.HOLDS;
@@ -587,7 +598,7 @@ export function wear(inputs = {}) {
 
 // --- Moving --------------------------------------------------------------------------------------
 
-const _HANDLING_INPUTS = new Set(["speed", "terrain"]);
+const _HANDLING_INPUTS = ["speed", "terrain"];
 
 const _HANDLING_ROWS = new _Rows([
   // By speed, terrain
@@ -634,10 +645,14 @@ export function handling(inputs = {}) {
   speed = _readMember(speed, "speed", _Speed);
   terrain = _readMember(terrain, "terrain", _Difficulty);
   const result = _handling(speed, terrain);
-  return { must_roll: result.must_roll, shift: _json(result.shift), is_action: result.is_action };
+  return {
+    must_roll: result.must_roll,
+    shift: _jsonNumber(result.shift),
+    is_action: result.is_action,
+  };
 }
 
-const _TERRAIN_CHECK_INPUTS = new Set(["speed", "terrain"]);
+const _TERRAIN_CHECK_INPUTS = ["speed", "terrain"];
 
 function _terrain_check(speed, terrain) {
   const row = _handling(speed, terrain);
@@ -661,14 +676,14 @@ export function terrain_check(inputs = {}, options = {}) {
   return {
     must_roll: result.must_roll,
     level: result.level._name,
-    extra: _json(result.extra),
+    extra: _jsonNumber(result.extra),
     is_action: result.is_action,
     may_act: result.may_act,
   };
 }
 
 const _0D = new _Code(0);
-const _MOVE_INPUTS = new Set([
+const _MOVE_INPUTS = [
   "speed",
   "terrain",
   "move",
@@ -682,7 +697,7 @@ const _MOVE_INPUTS = new Set([
   "wanted",
   "obstacle",
   "stunt",
-]);
+];
 const _MOVE_ROLLS = ["total", "total.others", "total.wild"];
 
 function _move(
@@ -702,7 +717,7 @@ function _move(
   rolled,
   random,
 ) {
-  const route = _terrain_check(speed, terrain);
+  const route = _TERRAIN_CHECK_ANSWERS[speed._rank][terrain._rank];
   if (!route.may_act && other_actions !== 0) {
     throw new Refused(`${_written(speed)} allows no other action.`);
   }
@@ -837,14 +852,14 @@ export function move(inputs = {}, options = {}) {
   );
   return {
     level: result.level._name,
-    target: _json(result.target),
+    target: _jsonNumber(result.target),
     pilot_dice: result.pilot_dice?._write() ?? null,
-    total: _json(result.total),
-    "total.wild": _json(result["total.wild"]),
+    total: _jsonNumber(result.total),
+    "total.wild": _jsonNumber(result["total.wild"]),
     "total.others": _json(result["total.others"]),
-    missed_by: _json(result.missed_by),
+    missed_by: _jsonNumber(result.missed_by),
     outcome: result.outcome._name,
-    distance: _json(result.distance),
+    distance: _jsonNumber(result.distance),
     penalty_now: result.penalty_now._write(),
     penalty_next: result.penalty_next._write(),
     loses_next_move: result.loses_next_move,
@@ -852,7 +867,7 @@ export function move(inputs = {}, options = {}) {
   };
 }
 
-const _ATTEMPT_INPUTS = new Set(["speed", "move", "wanted", "maneuver", "stunt"]);
+const _ATTEMPT_INPUTS = ["speed", "move", "wanted", "maneuver", "stunt"];
 
 function _attempt(speed, move, wanted, maneuver, stunt) {
   const full = _multiply(move, speed.move);
@@ -897,10 +912,10 @@ export function attempt(inputs = {}, options = {}) {
   stunt = _meansNone(stunt, _Stunt) ? null : _readMember(stunt, "stunt", _Stunt);
   _checkOptions(options, []);
   const result = _attempt(speed, move, wanted, maneuver, stunt);
-  return { distance: _json(result) };
+  return { distance: _jsonNumber(result) };
 }
 
-const _SHIFTED_INPUTS = new Set(["start", "steps"]);
+const _SHIFTED_INPUTS = ["start", "steps"];
 
 function _shifted(start, steps) {
   const level = _shiftUp(start, steps);
@@ -918,10 +933,10 @@ export function shifted(inputs = {}, options = {}) {
   steps = _readWhole(steps, "steps");
   _checkOptions(options, []);
   const result = _shifted(start, steps);
-  return { level: result.level._name, extra: _json(result.extra) };
+  return { level: result.level._name, extra: _jsonNumber(result.extra) };
 }
 
-const _DIFFICULTY_NUMBER_INPUTS = new Set(["level", "number"]);
+const _DIFFICULTY_NUMBER_INPUTS = ["level", "number"];
 
 function _difficulty_number(level, number) {
   let chosen;
@@ -946,11 +961,11 @@ export function difficulty_number(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   _checkOptions(options, []);
   const result = _difficulty_number(level, number);
-  return { chosen: _json(result) };
+  return { chosen: _jsonNumber(result) };
 }
 
 const _1D6_EXPLODING = new _Dice([_term(1, 6, { explodes: true })]);
-const _PILOT_ROLL_INPUTS = new Set(["pilot_dice"]);
+const _PILOT_ROLL_INPUTS = ["pilot_dice"];
 const _PILOT_ROLL_ROLLS = ["others", "wild"];
 
 function _pilot_roll(pilot_dice, rolled, random) {
@@ -981,14 +996,18 @@ export function pilot_roll(inputs = {}, options = {}) {
   pilot_dice = _readCode(pilot_dice, "pilot_dice");
   _checkOptions(options, _PILOT_ROLL_ROLLS);
   const result = _pilot_roll(pilot_dice, options.rolled, options.random);
-  return { total: _json(result.total), wild: _json(result.wild), others: _json(result.others) };
+  return {
+    total: _jsonNumber(result.total),
+    wild: _jsonNumber(result.wild),
+    others: _json(result.others),
+  };
 }
 
-const _SECOND_ACTION_INPUTS = new Set(["speed", "terrain", "skill", "maneuver", "penalty"]);
+const _SECOND_ACTION_INPUTS = ["speed", "terrain", "skill", "maneuver", "penalty"];
 const _SECOND_ACTION_ROLLS = ["total", "total.others", "total.wild"];
 
 function _second_action(speed, terrain, skill, maneuver, penalty, rolled, random) {
-  const route = _terrain_check(speed, terrain);
+  const route = _TERRAIN_CHECK_ANSWERS[speed._rank][terrain._rank];
   if (!route.may_act) throw new Refused(`${_written(speed)} allows no other action.`);
   const cost = route.is_action || maneuver > 0 ? _ACTION_COST : _0D;
   const action_dice = _max(
@@ -1033,15 +1052,15 @@ export function second_action(inputs = {}, options = {}) {
   );
   return {
     action_dice: result.action_dice._write(),
-    total: _json(result.total),
-    "total.wild": _json(result["total.wild"]),
+    total: _jsonNumber(result.total),
+    "total.wild": _jsonNumber(result["total.wild"]),
     "total.others": _json(result["total.others"]),
   };
 }
 
 // --- Collisions ----------------------------------------------------------------------------------
 
-const _COLLISION_INPUTS = new Set(["speed", "severity", "angle", "cushion"]);
+const _COLLISION_INPUTS = ["speed", "severity", "angle", "cushion"];
 
 function _collision(speed, severity, angle, cushion) {
   let damage;
@@ -1084,7 +1103,7 @@ export function collision(inputs = {}, options = {}) {
   return { damage: result._write() };
 }
 
-const _IMPACT_INPUTS = new Set(["damage", "body"]);
+const _IMPACT_INPUTS = ["damage", "body"];
 const _IMPACT_ROLLS = ["hit", "resist"];
 
 function _impact(damage, body, rolled, random) {
@@ -1104,9 +1123,9 @@ export function impact(inputs = {}, options = {}) {
   _checkOptions(options, _IMPACT_ROLLS);
   const result_ = _impact(damage, body, options.rolled, options.random);
   return {
-    hit: _json(result_.hit),
-    resist: _json(result_.resist),
-    margin: _json(result_.margin),
+    hit: _jsonNumber(result_.hit),
+    resist: _jsonNumber(result_.resist),
+    margin: _jsonNumber(result_.margin),
     result: result_.result._name,
   };
 }
@@ -1114,9 +1133,9 @@ export function impact(inputs = {}, options = {}) {
 const _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO = [
   new _Range(_Failure.MINOR_COLLISION, _Failure.MAJOR_COLLISION, "Minor Collision..Major Collision")
 ];
-const _MOVE_AND_CRASH_INPUTS = new Set([
+const _MOVE_AND_CRASH_INPUTS = [
   "speed", "terrain", "move", "skill", "body", "maneuverability", "number", "angle"
-]);
+];
 const _MOVE_AND_CRASH_ROLLS = [
   "crash.hit", "crash.resist", "driving.total", "driving.total.others", "driving.total.wild"
 ];
@@ -1218,20 +1237,20 @@ export function move_and_crash(inputs = {}, options = {}) {
     options.random,
   );
   return {
-    "driving.total": _json(result_["driving.total"]),
-    "driving.total.wild": _json(result_["driving.total.wild"]),
+    "driving.total": _jsonNumber(result_["driving.total"]),
+    "driving.total.wild": _jsonNumber(result_["driving.total.wild"]),
     "driving.total.others": _json(result_["driving.total.others"]),
     outcome: result_.outcome._name,
     damage: result_.damage?._write() ?? null,
-    "crash.hit": _json(result_["crash.hit"]),
-    "crash.resist": _json(result_["crash.resist"]),
+    "crash.hit": _jsonNumber(result_["crash.hit"]),
+    "crash.resist": _jsonNumber(result_["crash.resist"]),
     result: result_.result._name,
   };
 }
 
 // --- Long distances ------------------------------------------------------------------------------
 
-const _LONG_DISTANCE_INPUTS = new Set(["speed", "elapsed", "body", "number"]);
+const _LONG_DISTANCE_INPUTS = ["speed", "elapsed", "body", "number"];
 const _LONG_DISTANCE_ROLLS = ["total"];
 
 function _long_distance(speed, elapsed, body, number, rolled, random) {
@@ -1282,13 +1301,17 @@ export function long_distance(inputs = {}, options = {}) {
   const result_ = _long_distance(speed, elapsed, body, number, options.rolled, options.random);
   return {
     level: result_.level?._name ?? null,
-    target: _json(result_.target),
-    total: _json(result_.total),
+    target: _jsonNumber(result_.target),
+    total: _jsonNumber(result_.total),
     result: result_.result._name,
-    rest: _json(result_.rest),
+    rest: _jsonNumber(result_.rest),
     repair: result_.repair?._name ?? null,
   };
 }
+
+// --- Answers that are worked out in advance ------------------------------------------------------
+
+const _TERRAIN_CHECK_ANSWERS = _tabulated(_terrain_check, [_Speed._members, _Difficulty._members]);
 
 // --- Helpers -------------------------------------------------------------------------------------
 
@@ -1345,15 +1368,23 @@ function _add(left, right) {
     const sum = left + right;
     if (Number.isSafeInteger(sum)) return sum;
   }
+  return _addExactly(left, right);
+}
+
+function _subtract(left, right) {
+  if (typeof left === "number" && typeof right === "number") {
+    const rest = left - right;
+    if (Number.isSafeInteger(rest)) return rest;
+  }
+  return _addExactly(left, _negate(right));
+}
+
+function _addExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) + BigInt(right));
   }
   const top = _add(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
   return _ratio(top, _multiply(_bottom(left), _bottom(right)));
-}
-
-function _subtract(left, right) {
-  return _add(left, _negate(right));
 }
 
 function _negate(number) {
@@ -1365,6 +1396,14 @@ function _multiply(left, right) {
   if (typeof left === "number" && typeof right === "number") {
     const product = left * right;
     if (Number.isSafeInteger(product)) return product + 0;
+  }
+  return _multiplyExactly(left, right);
+}
+
+function _multiplyExactly(left, right) {
+  if (right === 1) return left;
+  if (typeof left === "number" && typeof right === "object") {
+    return _ratio(_multiply(left, right.top), right.bottom);
   }
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
@@ -1379,7 +1418,8 @@ function _divide(dividend, divisor) {
 }
 
 function _percentOf(amount, points) {
-  return _divide(_multiply(amount, points), 100);
+  const product = _multiply(amount, points);
+  return _ratio(_top(product), _multiply(_bottom(product), 100));
 }
 
 function _floor(number) {
@@ -1401,6 +1441,10 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
+  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+}
+
+function _order(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
@@ -1455,6 +1499,12 @@ function _sum(numbers) {
   return numbers.reduce(_add, 0);
 }
 
+// What a function gives for all the values of its inputs, in arrays with a level for each input.
+function _tabulated(core, inputs, ...chosen) {
+  if (chosen.length === inputs.length) return core(...chosen);
+  return inputs[chosen.length].map((value) => _tabulated(core, inputs, ...chosen, value));
+}
+
 // Equal values as one key of a Map.
 function _key(value) {
   return value === null || typeof value !== "object" || value._steps ? value : value._write("");
@@ -1499,15 +1549,6 @@ function _parseCode(text) {
   return new _Code(Number(found[1] + found[2]) + 0, found[3] ? Number(found[3] + found[4]) + 0 : 0);
 }
 
-// Most codes are like `5D` or `1D+2`, which need no pattern.
-function _parseShortCode(text) {
-  const hasPips = text.length === 4 && text[2] === "+";
-  if (text[1] !== "D" || (text.length !== 2 && !hasPips)) return null;
-  const dice = text.charCodeAt(0) - 48;
-  const pips = hasPips ? text.charCodeAt(3) - 48 : 0;
-  return dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9 ? new _Code(dice, pips) : null;
-}
-
 // A value as a rule file would spell it. `unit` follows each number.
 function _written(value, unit = "") {
   if (value === null) return "none";
@@ -1535,6 +1576,11 @@ function _nearestDouble(fraction, large) {
   const scaled = BigInt(_abs(top)) * 10n ** 1100n;
   const size = Number(`${scaled / BigInt(bottom)}${scaled % BigInt(bottom) ? 1 : 0}e-1101`);
   return size >= 1e300 ? large(_round(fraction)) : top < 0 ? -size : size;
+}
+
+function _jsonNumber(number) {
+  if (typeof number === "number" || number === null) return number;
+  return typeof number === "bigint" ? _safe(number) : Number(_nearestDouble(number, _safe));
 }
 
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
@@ -1578,9 +1624,13 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
+  // Inputs tend to come in their declared order, so each search goes on from the last.
+  let at = 0;
   for (const name in inputs) {
-    if (!known.has(name)) {
-      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+    while (at < known.length && known[at] !== name) at++;
+    if (at === known.length) at = known.indexOf(name);
+    if (at < 0) {
+      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
       throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
     }
   }
@@ -1602,7 +1652,11 @@ function _allowed(name, given, ranges, words, unit) {
 
 // Whether this is none, or spells it. A member that is called None keeps its name.
 function _meansNone(given, set) {
-  if (typeof given !== "string" || set?._byName.has(given)) return given === null;
+  return typeof given === "string" ? _spellsNone(given, set) : given === null;
+}
+
+function _spellsNone(given, set) {
+  if (set?._byName.has(given)) return false;
   const word = _plainTypography(given).toLowerCase();
   const isMember = set?._members.some((member) => member._name.toLowerCase() === word);
   return ["", "-", "none"].includes(word) && !isMember;
@@ -1648,9 +1702,19 @@ function _readFlag(given, name) {
   return word === "yes" || word === "true";
 }
 
+// Most codes are short, and need no pattern.
 function _readCode(given, name) {
-  const isText = typeof given === "string";
-  const code = isText ? (_parseShortCode(given) ?? _parseCode(_plainTypography(given))) : given;
+  if (typeof given === "string" && given[1] === "D") {
+    const dice = given.charCodeAt(0) - 48;
+    const hasPips = given.length === 4 && given[2] === "+";
+    const pips = hasPips ? given.charCodeAt(3) - 48 : given.length === 2 ? 0 : -1;
+    if (dice >= 0 && dice <= 9 && pips >= 0 && pips <= 9) return _SHORT_CODES[dice * 10 + pips];
+  }
+  return _readOtherCode(given, name);
+}
+
+function _readOtherCode(given, name) {
+  const code = typeof given === "string" ? _parseCode(_plainTypography(given)) : given;
   if (code instanceof _Code) return code;
   throw _notAllowed(name, given, "a die code such as 3D or 3D+2");
 }
@@ -1690,7 +1754,7 @@ function _checkOptions(options, rolls) {
     throw _notAllowed("random", random, "a function like Math.random");
   }
   if (rolled === undefined || rolled === null) return;
-  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+  if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
   for (const name in rolled) {
@@ -1701,8 +1765,10 @@ function _checkOptions(options, rolls) {
   }
 }
 
+// Every object inherits functions such as `constructor`, and those are no dice.
 function _isSupplied(rolled, name) {
-  return rolled?.[name] !== undefined && Object.hasOwn(rolled, name);
+  const given = rolled?.[name];
+  return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
 }
 
 // The supplied dice that belong to the rule that `step` calls.

@@ -338,7 +338,7 @@ const _MASS_UNITS = [["kg", 1], ["g", new _Fraction(1, 1000)], ["T", 1000]];
 
 // --- Driving -------------------------------------------------------------------------------------
 
-const _GEARS_INPUTS = new Set(["gear"]);
+const _GEARS_INPUTS = ["gear"];
 
 const _GEARS_ROWS = new _Rows([
   // By gear
@@ -365,10 +365,13 @@ export function gears(inputs = {}) {
   gear = _readWhole(gear, "gear");
   if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
   const result = _gears(gear);
-  return { multiplier: _json(result.multiplier), dc_to_enter: _json(result.dc_to_enter) };
+  return {
+    multiplier: _jsonNumber(result.multiplier),
+    dc_to_enter: _jsonNumber(result.dc_to_enter),
+  };
 }
 
-const _TRAVEL_INPUTS = new Set(["gear", "pace"]);
+const _TRAVEL_INPUTS = ["gear", "pace"];
 
 function _travel(gear, pace) {
   const distance = _multiply(pace, _gears(gear).multiplier);
@@ -385,12 +388,12 @@ export function travel(inputs = {}, options = {}) {
   if (_compare(pace, 0) < 0) throw _notAllowed("pace", pace, "0 m or more", " m");
   _checkOptions(options, []);
   const result = _travel(gear, pace);
-  return { distance: _json(result) };
+  return { distance: _jsonNumber(result) };
 }
 
 const _WITHIN_1_TO_5 = [new _Range(1, 5, "1..5")];
 const _D_PERCENT = new _Dice([_term(1, 100, { mark: "%" })]);
-const _SHIFT_UP_INPUTS = new Set(["gear", "top_gear", "bonus", "properties"]);
+const _SHIFT_UP_INPUTS = ["gear", "top_gear", "bonus", "properties"];
 const _SHIFT_UP_ROLLS = ["check"];
 
 function _shift_up(gear, top_gear, bonus, properties, rolled, random) {
@@ -416,15 +419,15 @@ export function shift_up(inputs = {}, options = {}) {
   _checkOptions(options, _SHIFT_UP_ROLLS);
   const result = _shift_up(gear, top_gear, bonus, properties, options.rolled, options.random);
   return {
-    dc: _json(result.dc),
-    check: _json(result.check),
+    dc: _jsonNumber(result.dc),
+    check: _jsonNumber(result.check),
     success: result.success,
-    new_gear: _json(result.new_gear),
-    tp: _json(result.tp),
+    new_gear: _jsonNumber(result.new_gear),
+    tp: _jsonNumber(result.tp),
   };
 }
 
-const _SHIFT_DOWN_INPUTS = new Set(["gear"]);
+const _SHIFT_DOWN_INPUTS = ["gear"];
 
 function _shift_down(gear) {
   if (gear <= 1) throw new Refused("There is no gear below 1.");
@@ -441,10 +444,10 @@ export function shift_down(inputs = {}, options = {}) {
   if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
   _checkOptions(options, []);
   const result = _shift_down(gear);
-  return { new_gear: _json(result.new_gear), tp: _json(result.tp) };
+  return { new_gear: _jsonNumber(result.new_gear), tp: _jsonNumber(result.tp) };
 }
 
-const _CONTROL_INPUTS = new Set(["bonus", "properties"]);
+const _CONTROL_INPUTS = ["bonus", "properties"];
 
 function _control(bonus, properties) {
   const total = _add(bonus, properties.includes(_Property.OPEN) ? _OPEN_BONUS : 0);
@@ -459,10 +462,10 @@ export function control(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, []);
   const result = _control(bonus, properties);
-  return { total: _json(result.total) };
+  return { total: _jsonNumber(result.total) };
 }
 
-const _PERFORM_INPUTS = new Set(["manoeuvre", "gear", "bonus", "properties"]);
+const _PERFORM_INPUTS = ["manoeuvre", "gear", "bonus", "properties"];
 const _PERFORM_ROLLS = ["check"];
 
 function _perform(manoeuvre, gear, bonus, properties, rolled, random) {
@@ -508,16 +511,16 @@ export function perform(inputs = {}, options = {}) {
   _checkOptions(options, _PERFORM_ROLLS);
   const result = _perform(manoeuvre, gear, bonus, properties, options.rolled, options.random);
   return {
-    dc: _json(result.dc),
+    dc: _jsonNumber(result.dc),
     success: result.success,
-    check: _json(result.check),
-    new_gear: _json(result.new_gear),
-    turn: _json(result.turn),
+    check: _jsonNumber(result.check),
+    new_gear: _jsonNumber(result.new_gear),
+    turn: _jsonNumber(result.turn),
     stalled: result.stalled,
   };
 }
 
-const _JUMP_INPUTS = new Set(["distance", "wheelie"]);
+const _JUMP_INPUTS = ["distance", "wheelie"];
 
 function _jump(distance, wheelie) {
   const jumped = wheelie ? _multiply(distance, _WHEELIE_FACTOR) : distance;
@@ -533,12 +536,12 @@ export function jump(inputs = {}, options = {}) {
   wheelie = _readFlag(wheelie, "wheelie");
   _checkOptions(options, []);
   const result = _jump(distance, wheelie);
-  return { jumped: _json(result) };
+  return { jumped: _jsonNumber(result) };
 }
 
 // --- Aboard --------------------------------------------------------------------------------------
 
-const _DRIVER_ACTION_INPUTS = new Set(["gear", "base_dc", "bonus", "properties"]);
+const _DRIVER_ACTION_INPUTS = ["gear", "base_dc", "bonus", "properties"];
 const _DRIVER_ACTION_ROLLS = ["check"];
 
 function _driver_action(gear, base_dc, bonus, properties, rolled, random) {
@@ -569,15 +572,15 @@ export function driver_action(inputs = {}, options = {}) {
   _checkOptions(options, _DRIVER_ACTION_ROLLS);
   const result = _driver_action(gear, base_dc, bonus, properties, options.rolled, options.random);
   return {
-    dc: _json(result.dc),
-    check: _json(result.check),
+    dc: _jsonNumber(result.dc),
+    check: _jsonNumber(result.check),
     success: result.success,
     stalled: result.stalled,
-    new_gear: _json(result.new_gear),
+    new_gear: _jsonNumber(result.new_gear),
   };
 }
 
-const _PASSENGER_ATTACK_INPUTS = new Set(["chance_to_hit", "target_outside"]);
+const _PASSENGER_ATTACK_INPUTS = ["chance_to_hit", "target_outside"];
 
 function _passenger_attack(chance_to_hit, target_outside) {
   const to_hit = target_outside ? _subtract(chance_to_hit, _PASSENGER_PENALTY) : chance_to_hit;
@@ -596,10 +599,10 @@ export function passenger_attack(inputs = {}, options = {}) {
   target_outside = _readFlag(target_outside, "target_outside");
   _checkOptions(options, []);
   const result = _passenger_attack(chance_to_hit, target_outside);
-  return { to_hit: _json(result) };
+  return { to_hit: _jsonNumber(result) };
 }
 
-const _TAKE_HIT_INPUTS = new Set(["cover", "area_effect", "properties"]);
+const _TAKE_HIT_INPUTS = ["cover", "area_effect", "properties"];
 
 function _take_hit(cover, area_effect, properties) {
   const effective_cover = properties.includes(_Property.COVERED) ? _Cover.FULL_COVER : cover;
@@ -624,7 +627,7 @@ export function take_hit(inputs = {}, options = {}) {
   };
 }
 
-const _LEAVE_VEHICLE_INPUTS = new Set(["rounds_stationary", "fall_damage", "weight_damage"]);
+const _LEAVE_VEHICLE_INPUTS = ["rounds_stationary", "fall_damage", "weight_damage"];
 
 function _leave_vehicle(rounds_stationary, fall_damage, weight_damage) {
   const safe = rounds_stationary >= _ROUNDS_TO_HALT;
@@ -649,12 +652,12 @@ export function leave_vehicle(inputs = {}, options = {}) {
   if (weight_damage < 0) throw _notAllowed("weight_damage", weight_damage, "0 or more");
   _checkOptions(options, []);
   const result = _leave_vehicle(rounds_stationary, fall_damage, weight_damage);
-  return { safe: result.safe, damage: _json(result.damage) };
+  return { safe: result.safe, damage: _jsonNumber(result.damage) };
 }
 
 // --- Collisions ----------------------------------------------------------------------------------
 
-const _COLLISION_INPUTS = new Set(["fall_damage", "weight_damage", "reduction"]);
+const _COLLISION_INPUTS = ["fall_damage", "weight_damage", "reduction"];
 
 function _collision(fall_damage, weight_damage, reduction) {
   const target_damage = _add(fall_damage, weight_damage);
@@ -685,13 +688,13 @@ export function collision(inputs = {}, options = {}) {
   _checkOptions(options, []);
   const result = _collision(fall_damage, weight_damage, reduction);
   return {
-    target_damage: _json(result.target_damage),
-    vehicle_damage: _json(result.vehicle_damage),
-    occupant_damage: _json(result.occupant_damage),
+    target_damage: _jsonNumber(result.target_damage),
+    vehicle_damage: _jsonNumber(result.vehicle_damage),
+    occupant_damage: _jsonNumber(result.occupant_damage),
   };
 }
 
-const _FLUNG_FROM_OPEN_INPUTS = new Set(["gear", "pace", "bonus"]);
+const _FLUNG_FROM_OPEN_INPUTS = ["gear", "pace", "bonus"];
 const _FLUNG_FROM_OPEN_ROLLS = ["check"];
 
 function _flung_from_open(gear, pace, bonus, rolled, random) {
@@ -720,14 +723,14 @@ export function flung_from_open(inputs = {}, options = {}) {
   _checkOptions(options, _FLUNG_FROM_OPEN_ROLLS);
   const result = _flung_from_open(gear, pace, bonus, options.rolled, options.random);
   return {
-    dc: _json(result.dc),
-    check: _json(result.check),
+    dc: _jsonNumber(result.dc),
+    check: _jsonNumber(result.check),
     flung: result.flung,
-    fall: _json(result.fall),
+    fall: _jsonNumber(result.fall),
   };
 }
 
-const _FLUNG_FROM_UNSTABLE_INPUTS = new Set(["bonus"]);
+const _FLUNG_FROM_UNSTABLE_INPUTS = ["bonus"];
 const _FLUNG_FROM_UNSTABLE_ROLLS = ["check"];
 
 function _flung_from_unstable(bonus, rolled, random) {
@@ -750,8 +753,8 @@ export function flung_from_unstable(inputs = {}, options = {}) {
   _checkOptions(options, _FLUNG_FROM_UNSTABLE_ROLLS);
   const result = _flung_from_unstable(bonus, options.rolled, options.random);
   return {
-    dc: _json(result.dc),
-    check: _json(result.check),
+    dc: _jsonNumber(result.dc),
+    check: _jsonNumber(result.check),
     flung: result.flung,
     prone: result.prone,
   };
@@ -759,7 +762,7 @@ export function flung_from_unstable(inputs = {}, options = {}) {
 
 // --- Vehicles ------------------------------------------------------------------------------------
 
-const _HOVER_INPUTS = new Set(["height", "over", "rounds"]);
+const _HOVER_INPUTS = ["height", "over", "rounds"];
 
 function _hover(height, over, rounds) {
   let new_height;
@@ -792,10 +795,13 @@ export function hover(inputs = {}, options = {}) {
   if (rounds < 0) throw _notAllowed("rounds", rounds, "0 or more");
   _checkOptions(options, []);
   const result = _hover(height, over, rounds);
-  return { new_height: _json(result.new_height), difficult_terrain: result.difficult_terrain };
+  return {
+    new_height: _jsonNumber(result.new_height),
+    difficult_terrain: result.difficult_terrain,
+  };
 }
 
-const _STORAGE_INPUTS = new Set(["size", "properties"]);
+const _STORAGE_INPUTS = ["size", "properties"];
 
 function _storage(size, properties) {
   const limit = properties.includes(_Property.CARRIER)
@@ -812,10 +818,10 @@ export function storage(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, []);
   const result = _storage(size, properties);
-  return { limit: _json(result) };
+  return { limit: _jsonNumber(result) };
 }
 
-const _STOW_INPUTS = new Set(["size", "load", "properties", "loose_liquid"]);
+const _STOW_INPUTS = ["size", "load", "properties", "loose_liquid"];
 
 function _stow(size, load, properties, loose_liquid) {
   const fits = _compare(load, _storage(size, _sortedSet(properties))) <= 0 && !loose_liquid;
@@ -883,15 +889,23 @@ function _add(left, right) {
     const sum = left + right;
     if (Number.isSafeInteger(sum)) return sum;
   }
+  return _addExactly(left, right);
+}
+
+function _subtract(left, right) {
+  if (typeof left === "number" && typeof right === "number") {
+    const rest = left - right;
+    if (Number.isSafeInteger(rest)) return rest;
+  }
+  return _addExactly(left, _negate(right));
+}
+
+function _addExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) + BigInt(right));
   }
   const top = _add(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
   return _ratio(top, _multiply(_bottom(left), _bottom(right)));
-}
-
-function _subtract(left, right) {
-  return _add(left, _negate(right));
 }
 
 function _negate(number) {
@@ -903,6 +917,14 @@ function _multiply(left, right) {
   if (typeof left === "number" && typeof right === "number") {
     const product = left * right;
     if (Number.isSafeInteger(product)) return product + 0;
+  }
+  return _multiplyExactly(left, right);
+}
+
+function _multiplyExactly(left, right) {
+  if (right === 1) return left;
+  if (typeof left === "number" && typeof right === "object") {
+    return _ratio(_multiply(left, right.top), right.bottom);
   }
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
@@ -917,7 +939,8 @@ function _divide(dividend, divisor) {
 }
 
 function _percentOf(amount, points) {
-  return _divide(_multiply(amount, points), 100);
+  const product = _multiply(amount, points);
+  return _ratio(_top(product), _multiply(_bottom(product), 100));
 }
 
 function _floor(number) {
@@ -939,6 +962,10 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
+  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+}
+
+function _order(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
@@ -1071,6 +1098,11 @@ function _nearestDouble(fraction, large) {
   return size >= 1e300 ? large(_round(fraction)) : top < 0 ? -size : size;
 }
 
+function _jsonNumber(number) {
+  if (typeof number === "number" || number === null) return number;
+  return typeof number === "bigint" ? _safe(number) : Number(_nearestDouble(number, _safe));
+}
+
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
 function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
@@ -1112,9 +1144,13 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
+  // Inputs tend to come in their declared order, so each search goes on from the last.
+  let at = 0;
   for (const name in inputs) {
-    if (!known.has(name)) {
-      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+    while (at < known.length && known[at] !== name) at++;
+    if (at === known.length) at = known.indexOf(name);
+    if (at < 0) {
+      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
       throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
     }
   }
@@ -1136,7 +1172,11 @@ function _allowed(name, given, ranges, words, unit) {
 
 // Whether this is none, or spells it. A member that is called None keeps its name.
 function _meansNone(given, set) {
-  if (typeof given !== "string" || set?._byName.has(given)) return given === null;
+  return typeof given === "string" ? _spellsNone(given, set) : given === null;
+}
+
+function _spellsNone(given, set) {
+  if (set?._byName.has(given)) return false;
   const word = _plainTypography(given).toLowerCase();
   const isMember = set?._members.some((member) => member._name.toLowerCase() === word);
   return ["", "-", "none"].includes(word) && !isMember;
@@ -1227,7 +1267,7 @@ function _checkOptions(options, rolls) {
     throw _notAllowed("random", random, "a function like Math.random");
   }
   if (rolled === undefined || rolled === null) return;
-  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+  if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
   for (const name in rolled) {
@@ -1238,8 +1278,10 @@ function _checkOptions(options, rolls) {
   }
 }
 
+// Every object inherits functions such as `constructor`, and those are no dice.
 function _isSupplied(rolled, name) {
-  return rolled?.[name] !== undefined && Object.hasOwn(rolled, name);
+  const given = rolled?.[name];
+  return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
 }
 
 function _suppliedPercent(rolled, name) {

@@ -222,7 +222,7 @@ const _LENGTH_UNITS = [["km", 1], ["hex", 10000], ["mi", new _Fraction(5, 3)]];
 
 // --- Bands ---------------------------------------------------------------------------------------
 
-const _SPACE_RANGE_INPUTS = new Set(["distance"]);
+const _SPACE_RANGE_INPUTS = ["distance"];
 
 function _space_range(distance) {
   if (_compare(distance, 5000) <= 0) return _SpaceRange.CLOSE;
@@ -241,7 +241,7 @@ export function space_range(inputs = {}) {
 
 // --- Range ---------------------------------------------------------------------------------------
 
-const _SPACE_ACTION_INPUTS = new Set(["action", "distance"]);
+const _SPACE_ACTION_INPUTS = ["action", "distance"];
 
 function _space_action(action, distance) {
   const range = _space_range(distance);
@@ -261,7 +261,7 @@ export function space_action(inputs = {}, options = {}) {
   return { range: result.range._name, allowed: result.allowed };
 }
 
-const _SURFACE_ACTION_INPUTS = new Set(["action", "range"]);
+const _SURFACE_ACTION_INPUTS = ["action", "range"];
 
 function _surface_action(action, range) {
   const allowed = range._rank <= action.on_a_surface._rank;
@@ -281,7 +281,7 @@ export function surface_action(inputs = {}, options = {}) {
 
 // --- Movement ------------------------------------------------------------------------------------
 
-const _SCALE_OF_INPUTS = new Set(["craft", "setting"]);
+const _SCALE_OF_INPUTS = ["craft", "setting"];
 
 const _SCALE_OF_ROWS = new _Rows([
   // By craft, setting
@@ -312,7 +312,7 @@ export function scale_of(inputs = {}) {
   return _scale_of(craft, setting)?._name ?? null;
 }
 
-const _SHORT_MOVES_INPUTS = new Set(["stride"]);
+const _SHORT_MOVES_INPUTS = ["stride"];
 
 const _SHORT_MOVES_ROWS = new _Rows([
   // By stride
@@ -329,10 +329,10 @@ export function short_moves(inputs = {}) {
   _checkInputs(inputs, _SHORT_MOVES_INPUTS, "short_moves");
   let { stride } = inputs;
   stride = _readMember(stride, "stride", _Stride);
-  return _json(_short_moves(stride));
+  return _jsonNumber(_short_moves(stride));
 }
 
-const _MOVE_INPUTS = new Set(["craft", "setting", "stride", "push"]);
+const _MOVE_INPUTS = ["craft", "setting", "stride", "push"];
 
 function _move(craft, setting, stride, push) {
   const scale = _scale_of(craft, setting);
@@ -363,13 +363,13 @@ export function move(inputs = {}, options = {}) {
   _checkOptions(options, []);
   const result = _move(craft, setting, stride, push);
   return {
-    distance: _json(result.distance),
-    hexes: _json(result.hexes),
-    on_foot: _json(result.on_foot),
+    distance: _jsonNumber(result.distance),
+    hexes: _jsonNumber(result.hexes),
+    on_foot: _jsonNumber(result.on_foot),
   };
 }
 
-const _CATCH_UP_INPUTS = new Set(["vehicle_stride", "runner_stride"]);
+const _CATCH_UP_INPUTS = ["vehicle_stride", "runner_stride"];
 
 function _catch_up(vehicle_stride, runner_stride) {
   const moves = _ceil(
@@ -386,12 +386,12 @@ export function catch_up(inputs = {}, options = {}) {
   runner_stride = _readMember(runner_stride, "runner_stride", _Stride);
   _checkOptions(options, []);
   const result = _catch_up(vehicle_stride, runner_stride);
-  return { moves: _json(result) };
+  return { moves: _jsonNumber(result) };
 }
 
 // --- Closing in ----------------------------------------------------------------------------------
 
-const _APPROACH_INPUTS = new Set(["distance", "action", "stride"]);
+const _APPROACH_INPUTS = ["distance", "action", "stride"];
 
 function _approach(distance, action, stride) {
   const reach = action.in_space.distance.high ?? distance;
@@ -409,7 +409,7 @@ export function approach(inputs = {}, options = {}) {
   stride = _readMember(stride, "stride", _Stride);
   _checkOptions(options, []);
   const result = _approach(distance, action, stride);
-  return { moves: _json(result) };
+  return { moves: _jsonNumber(result) };
 }
 
 // --- Helpers -------------------------------------------------------------------------------------
@@ -455,15 +455,23 @@ function _add(left, right) {
     const sum = left + right;
     if (Number.isSafeInteger(sum)) return sum;
   }
+  return _addExactly(left, right);
+}
+
+function _subtract(left, right) {
+  if (typeof left === "number" && typeof right === "number") {
+    const rest = left - right;
+    if (Number.isSafeInteger(rest)) return rest;
+  }
+  return _addExactly(left, _negate(right));
+}
+
+function _addExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) + BigInt(right));
   }
   const top = _add(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
   return _ratio(top, _multiply(_bottom(left), _bottom(right)));
-}
-
-function _subtract(left, right) {
-  return _add(left, _negate(right));
 }
 
 function _negate(number) {
@@ -475,6 +483,14 @@ function _multiply(left, right) {
   if (typeof left === "number" && typeof right === "number") {
     const product = left * right;
     if (Number.isSafeInteger(product)) return product + 0;
+  }
+  return _multiplyExactly(left, right);
+}
+
+function _multiplyExactly(left, right) {
+  if (right === 1) return left;
+  if (typeof left === "number" && typeof right === "object") {
+    return _ratio(_multiply(left, right.top), right.bottom);
   }
   if (typeof left !== "object" && typeof right !== "object") {
     return _whole(BigInt(left) * BigInt(right));
@@ -511,6 +527,10 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
+  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+}
+
+function _order(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
@@ -600,6 +620,11 @@ function _nearestDouble(fraction, large) {
   return size >= 1e300 ? large(_round(fraction)) : top < 0 ? -size : size;
 }
 
+function _jsonNumber(number) {
+  if (typeof number === "number" || number === null) return number;
+  return typeof number === "bigint" ? _safe(number) : Number(_nearestDouble(number, _safe));
+}
+
 // A value as JSON has it. `large` decides what becomes of a whole past 2^53.
 function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
@@ -641,9 +666,13 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
+  // Inputs tend to come in their declared order, so each search goes on from the last.
+  let at = 0;
   for (const name in inputs) {
-    if (!known.has(name)) {
-      const takes = known.size ? `Its inputs: ${[...known].join(", ")}` : "It takes none";
+    while (at < known.length && known[at] !== name) at++;
+    if (at === known.length) at = known.indexOf(name);
+    if (at < 0) {
+      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
       throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
     }
   }
@@ -719,7 +748,7 @@ function _checkOptions(options, rolls) {
     throw _notAllowed("random", random, "a function like Math.random");
   }
   if (rolled === undefined || rolled === null) return;
-  if (typeof rolled !== "object" || Symbol.iterator in rolled) {
+  if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
   for (const name in rolled) {

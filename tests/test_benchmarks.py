@@ -70,7 +70,7 @@ def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):
     designer = startup.Designer(tmp_path)
     designer.recheck()
     designer.rebuild()
-    assert designer.outputs_follow() == [True] * 5
+    assert designer.outputs_follow() == [True] * 7
 
 
 @pytest.mark.parametrize("width", [large_files.NARROW, large_files.WIDE])

@@ -10,6 +10,7 @@ import * as jsonRules from "./move_in_json_rules.mjs";
 const TURN = 0.05;
 const ROUNDS = 21;
 
+/** @type {{ source: string, graph: object, calls: any[] }} */
 const { source, graph, calls } = JSON.parse(readFileSync(0, "utf8"));
 
 const seconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
@@ -23,6 +24,7 @@ const firstCall = (performance.now() - start) / 1e3;
 
 const decision = new ZenEngine().createDecision(graph);
 
+/** @type {(engine: any, call: any) => any} */
 function answer(engine, { inputs, options }) {
   try {
     return engine.move(inputs, options);
@@ -33,9 +35,12 @@ function answer(engine, { inputs, options }) {
 }
 
 // The graph gives a code as its dice and pips, and leaves out what is null.
+/** @type {(context: object, outputs: string[]) => Promise<unknown>} */
 async function answerOfZen(context, outputs) {
   const { result } = await decision.evaluate(context);
-  const written = (value) => (Array.isArray(value) ? byHand.pilotDice(...value) : (value ?? null));
+  /** @param {unknown} value */
+  const written = (value) =>
+    Array.isArray(value) ? byHand.pilotDice(value[0], value[1]) : (value ?? null);
   if (!result.allowed) return "refused";
   return Object.fromEntries(outputs.map((name) => [name, written(result[name])]));
 }
@@ -50,6 +55,7 @@ for (const call of calls) {
 const allowed = calls.filter((call) => call.isAllowed);
 // Results are kept, so that the optimiser cannot leave out the work of making them.
 const kept = [];
+/** @type {Record<string, () => unknown>} */
 const contenders = {
   generated() {
     for (let n = 0; n < allowed.length; n++) {
@@ -72,6 +78,7 @@ const contenders = {
   },
 };
 
+/** @param {() => unknown} run */
 async function turn(run) {
   const begun = seconds();
   let runs = 0;
@@ -79,10 +86,12 @@ async function turn(run) {
   return (seconds() - begun) / runs / allowed.length;
 }
 
+/** @type {Record<string, number[]>} */
 const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
 for (let round = 0; round < ROUNDS; round++) {
   for (const name in contenders) times[name].push(await turn(contenders[name]));
 }
+/** @param {number[]} values */
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const medians = Object.entries(times).map(([name, values]) => [name, median(values)]);
 console.log(JSON.stringify({ ...Object.fromEntries(medians), firstCall, node: process.version }));

@@ -5,6 +5,7 @@
 import { Engine } from "json-rules-engine";
 import { FAILURES, pilotDice, SPEEDS, STUNTS } from "./move_by_hand.mjs";
 
+/** @param {any} call */
 function figures(call) {
   const { skill, maneuverability, penalty, maneuver, stunt } = call;
   const speed = SPEEDS.get(call.speed);
@@ -29,6 +30,7 @@ function figures(call) {
   };
 }
 
+/** @type {(fact: string, operator: string, value: unknown) => any} */
 const test = (fact, operator, value) => ({ fact, operator, value });
 
 const REFUSALS = [
@@ -48,6 +50,7 @@ FAILURES.forEach((failure, row) => {
   engine.addRule({ conditions: { all }, event: { type: "outcome", params: { row } } });
 });
 
+/** @param {any} call */
 export async function move(call) {
   const found = figures(call);
   const { speed, stunt, other_actions } = call;
@@ -55,7 +58,7 @@ export async function move(call) {
   const facts = { speed, stunt, other_actions, missedBy, change, share, numberFits, stuntFits };
   const { events } = await engine.run(facts);
   if (events.some((event) => event.type === "refused")) return "refused";
-  const { row } = events[0].params;
+  const row = events[0].params?.row;
   const failure = FAILURES[row === 4 && !call.obstacle ? 3 : row];
   return {
     level: found.check.level,

@@ -44,7 +44,7 @@ from rules_dsl.project.saving import save
 @click.option("--check", is_flag=True, help="Write nothing, and fail if an output is stale.")
 @click.option("--watch", is_flag=True, help="Build again on every save, until Ctrl-C.")
 def command(paths: tuple[Path, ...], out: Path, check: bool, watch: bool) -> None:
-    """Check, run the examples, and write the engine and the sheets.
+    """Check, run the examples, and write the engines and the sheets.
 
     PATH is a rule file or a folder of them, by default rulesets/.
 

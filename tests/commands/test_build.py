@@ -10,7 +10,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from support import ROOT, SAMPLES, rules, schema
 
-OUTPUTS = [f"sky_race.{end}" for end in ("d.mts", "html", "json", "md", "mjs", "py", "reference.md")]
+OUTPUTS = [
+    f"sky_race.{end}" for end in ("d.mts", "html", "json", "md", "mjs", "py", "reference.md")
+]
 
 
 @pytest.fixture

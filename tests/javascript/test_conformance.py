@@ -102,7 +102,12 @@ class Trial:
             sent.append({"name": name, "inputs": inputs, "rolled": rolled, "shares": dice.shares})
         self.data = self.exported_data()
         source = function_body(plan) if tells else javascript_module(plan)
-        self.request = {"source": source, "isModule": not tells, "calls": sent, "data": [*self.data]}
+        self.request = {
+            "source": source,
+            "isModule": not tells,
+            "calls": sent,
+            "data": [*self.data],
+        }
 
     def hear(self, event, *operands):
         told = [event, *(with_bigints(json_of(value)) for value in operands)]

@@ -10,6 +10,7 @@ from support import ROOT, built, checked, rules
 from rules_dsl.backends.javascript.bundle import definitions
 from rules_dsl.backends.javascript.module import function_body
 from rules_dsl.lower.ruleset import lower
+from rules_dsl.runtime import MOST_EXPLOSIONS
 
 TSC = ROOT / "node_modules" / ".bin" / "tsc"
 DIFFERENCES = (ROOT / "tests/javascript/inputs/differences.rules").read_text("utf-8")
@@ -27,7 +28,8 @@ export const figures: (number | null)[] = [result.distance, Speed[0].cells.move]
 export const words: string[] = [ACTION_COST, new Refused("No.").message, Map_[0].name];
 export const large: number | bigint = HUGE;
 export const zero: number[] = delete_({ a: 1n, b: "2" }).zero;
-export const dice: string | undefined = eval_({ map: null, error: "Math" })["row.true"];
+const nested = eval_({ map: null, error: "Math" }, { rolled: {} });
+export const dice: string | undefined = nested["row.true"];
 export const row: number = new_({ class: "Straße" }).null;
 """
 MISTAKES = [
@@ -55,8 +57,19 @@ def folder(tmp_path_factory):
 def test_the_types_pass_a_sound_program_and_catch_each_mistake(folder):
     (folder / "program.mts").write_text(A_PROGRAM + "\n".join(MISTAKES), "utf-8")
     files = [path.name for path in folder.glob("*.mts")]
-    flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "--lib", "es2022"]
-    report = subprocess.run([TSC, *flags, *files], cwd=folder, capture_output=True, text=True).stdout
+    flags = [
+        "--strict",
+        "--noEmit",
+        "--module",
+        "nodenext",
+        "--target",
+        "es2022",
+        "--lib",
+        "es2022",
+    ]
+    report = subprocess.run(
+        [TSC, *flags, *files], cwd=folder, capture_output=True, text=True
+    ).stdout
     places = {line.partition(",")[0] for line in report.splitlines() if not line.startswith(" ")}
     first = A_PROGRAM.count("\n") + 1
     assert places == {f"program.mts({first + n}" for n in range(len(MISTAKES))}, report
@@ -64,7 +77,9 @@ def test_the_types_pass_a_sound_program_and_catch_each_mistake(folder):
 
 ANSWERS = {
     "g.squared({ a: 208063 }).product": 208063**3,
-    "g.squared({ a: 208064 })": f"{208064**3} is too large for a JavaScript number to hold exactly.",
+    "g.squared({ a: 208064 })": (
+        f"{208064**3} is too large for a JavaScript number to hold exactly."
+    ),
     "g.undefined_({ a: 2n ** 70n }).back": 1,
     "g.squared({ a: 2 ** 53 })": (
         "a is too large for a JavaScript number to hold exactly. Give it as text or as a bigint."
@@ -91,6 +106,7 @@ ANSWERS = {
     "[1, 2, 3, 4].includes(g.squared_roll({ n: 1 }).total)": True,
     "g.arguments_({ words_given: new Set(['😀', '\uff5e']) }).ordered": ["\uff5e", "😀"],
     "['STRASSE', 'ΟΔΌΣ', 'işık'].map((map) => g.sale({ map, n: 0 }).coins)": [4.5, 6, 7],
+    "g.burst({}, { random: () => 0.99 }).total": 6 * (1 + MOST_EXPLOSIONS),
     "g.words({ word: '__proto__' })": "`ticks` and ${dollar}",
     "[g.Map_, g.Map_[0], g.Map_[0].cells, g.SIZES].every(Object.isFrozen)": True,
     "g.HUGE === 9007199254740993n": True,

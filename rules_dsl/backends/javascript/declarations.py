@@ -6,7 +6,7 @@ from typing import Any
 
 from rules_dsl.backends.javascript.literals import LARGEST_SAFE, unit_words
 from rules_dsl.backends.javascript.module import MARK
-from rules_dsl.backends.javascript.names import Names
+from rules_dsl.backends.javascript.names import INHERITED, Names
 from rules_dsl.backends.javascript.page import ScriptPage, braced, called
 from rules_dsl.backends.javascript.text import comment, key, string
 from rules_dsl.backends.layout import LINE, Doc, chain, either, group, indented
@@ -155,8 +155,11 @@ class _TypePrinter:
         with page.braces(f"export interface {name}"):
             for given in function.parameters:
                 page.describe([_input_notes(given)])
-                mark = "?" if given.default else ""
-                page.add(f"{key(given.name)}{mark}: {self._accepted(given.type)};")
+                type = self._accepted(given.type)
+                line = (
+                    _optional(given.name, type) if given.default else f"{key(given.name)}: {type};"
+                )
+                page.add(line)
         is_needed = not all(given.default for given in function.parameters)
         return f"inputs: {name}" if is_needed else f"inputs?: {name}"
 
@@ -170,7 +173,7 @@ class _TypePrinter:
             with page.block("rolled?: {"):
                 for roll, type in function.rolls.items():
                     given = "readonly number[] | string" if type is POOL else _NUMBER_GIVEN
-                    page.add(f"{key(roll)}?: {given};")
+                    page.add(_optional(roll, given))
             page.add("};")
             page.describe(["Throws the other dice, in place of `Math.random`."])
             page.add("random?: () => number;")
@@ -188,6 +191,11 @@ class _TypePrinter:
                 page.describe([_counted(type)])
                 page.add(f"{key(part)}{'?' if may_lack else ''}: {self._json(type)};")
         return f"{name} | null" if isinstance(function.type, Maybe) else name
+
+
+def _optional(name: str, type: str) -> str:
+    """To TypeScript, an object that leaves out `constructor` still has the inherited one."""
+    return f"{key(name)}?: {type}{' | Function' if name in INHERITED else ''};"
 
 
 def _counted(type: Type) -> str:

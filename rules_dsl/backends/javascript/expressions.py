@@ -349,7 +349,9 @@ class Printer:
             lines[-1] += word
         whole = f"`{''.join(lines)}`"
         pieces = [part for line in lines for part in (" +", LINE, f"`{line}`")][2:]
-        return Script(group(either(chain(*pieces), whole)), Binds.SUM) if lines[1:] else Script(whole)
+        return (
+            Script(group(either(chain(*pieces), whole)), Binds.SUM) if lines[1:] else Script(whole)
+        )
 
     def _inserted(self, expr: Expr) -> Doc:
         if isinstance(expr, Apply) and expr.primitive is P.WRITE and not expr.name:

@@ -2,7 +2,7 @@
 
 from rules_dsl.backends.javascript.expressions import Printer
 from rules_dsl.backends.javascript.lookups import LookupPrinter
-from rules_dsl.backends.javascript.names import Names
+from rules_dsl.backends.javascript.names import INHERITED, Names
 from rules_dsl.backends.javascript.page import ScriptPage, array, braced, called
 from rules_dsl.backends.javascript.statements import StatementPrinter
 from rules_dsl.backends.javascript.text import access, key, string
@@ -20,14 +20,6 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     present,
-)
-
-# What every object has, so that an input of such a name would never seem to be left out.
-_INHERITED = frozenset(
-    {
-        *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
-        *("toLocaleString", "toString", "valueOf"),
-    }
 )
 
 
@@ -69,7 +61,7 @@ class FunctionPrinter:
         callee = string(self.names.functions[function.name])
         page.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
         if names:
-            own = "inputs" if _INHERITED.isdisjoint(names) else printer.apply("_ownParts", "inputs")
+            own = "inputs" if INHERITED.isdisjoint(names) else printer.apply("_ownParts", "inputs")
             page.add("let ", braced(list(map(self._pattern, function.parameters))), " = ", own, ";")
         for given in function.parameters:
             page.add(f"{self.locals[given.name]} = ", self._reading(given), ";")

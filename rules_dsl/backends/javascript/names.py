@@ -21,6 +21,13 @@ _BUILT_IN = """
     Symbol Refused then
 """
 _KEPT = frozenset((_RESERVED + _BUILT_IN).split())
+# What every object has, so that an input of such a name would never seem to be left out.
+INHERITED = frozenset(
+    {
+        *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
+        *("toLocaleString", "toString", "valueOf"),
+    }
+)
 
 
 def _letters(text: str) -> str:

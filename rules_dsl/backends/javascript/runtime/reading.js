@@ -128,7 +128,10 @@ export function _readText(given, name) {
 }
 
 // From 0D to 9D+9, so that `5D+2` is number 52.
-export const _SHORT_CODES = Array.from({ length: 100 }, (_, n) => new _Code(Math.floor(n / 10), n % 10));
+export const _SHORT_CODES = Array.from(
+  { length: 100 },
+  (_, n) => new _Code(Math.floor(n / 10), n % 10),
+);
 
 // Most codes are short, and need no pattern.
 /** @type {(given: unknown, name: string) => _Code} */
