@@ -791,7 +791,7 @@ export function move(inputs = {}, options = {}) {
   other_actions = _readWhole(other_actions, "other_actions");
   if (other_actions < 0) throw _notAllowed("other_actions", other_actions, "0 or more");
   penalty = _readCode(penalty, "penalty");
-  if (_compare(penalty, _0D) < 0) throw _notAllowed("penalty", penalty, "0D or more");
+  if (penalty._order(_0D) < 0) throw _notAllowed("penalty", penalty, "0D or more");
   previous = _meansNone(previous, _Speed) ? null : _readMember(previous, "previous", _Speed);
   wanted = _meansNone(wanted) ? null : _readNumber(wanted, "wanted", _LENGTH_UNITS);
   obstacle = _readFlag(obstacle, "obstacle");
@@ -981,7 +981,7 @@ export function second_action(inputs = {}, options = {}) {
   maneuver = _readWhole(maneuver, "maneuver");
   if (maneuver < 0) throw _notAllowed("maneuver", maneuver, "0 or more");
   penalty = _readCode(penalty, "penalty");
-  if (_compare(penalty, _0D) < 0) throw _notAllowed("penalty", penalty, "0D or more");
+  if (penalty._order(_0D) < 0) throw _notAllowed("penalty", penalty, "0D or more");
   _checkOptions(options, _SECOND_ACTION_ROLLS);
   const result = _second_action(
     speed, terrain, skill, maneuver, penalty, options.rolled, options.random
@@ -1028,7 +1028,7 @@ export function collision(inputs = {}, options = {}) {
   }
   angle = _readMember(angle, "angle", _Angle);
   cushion = _readCode(cushion, "cushion");
-  if (_compare(cushion, _0D) < 0) throw _notAllowed("cushion", cushion, "0D or more");
+  if (cushion._order(_0D) < 0) throw _notAllowed("cushion", cushion, "0D or more");
   _checkOptions(options, []);
   const result = _collision(speed, severity, angle, cushion);
   return { damage: result._write() };
@@ -1041,7 +1041,7 @@ function _impact(damage, body, rolled, random) {
   const hit = _rollCode(damage, 6, "hit", rolled, random);
   const resist = _rollCode(body, 6, "resist", rolled, random);
   const margin = _subtract(hit, resist);
-  const result = _compare(damage, _0D) <= 0 ? _VehicleDamage.UNDAMAGED : _vehicle_damage(margin);
+  const result = damage._order(_0D) <= 0 ? _VehicleDamage.UNDAMAGED : _vehicle_damage(margin);
   return { hit, resist, margin, result };
 }
 
@@ -1260,6 +1260,7 @@ function _ratio(top, bottom) {
   if (typeof top !== "number" || typeof bottom !== "number") {
     return _bigRatio(BigInt(top), BigInt(bottom));
   }
+  if (top % bottom === 0) return top / bottom + 0;
   let shared = Math.abs(bottom);
   for (let rest = Math.abs(top) % shared; rest; ) {
     const next = shared % rest;
@@ -1267,7 +1268,7 @@ function _ratio(top, bottom) {
     rest = next;
   }
   if (bottom < 0) shared = -shared;
-  return shared === bottom ? top / shared + 0 : new _Fraction(top / shared, bottom / shared);
+  return new _Fraction(top / shared, bottom / shared);
 }
 
 function _bigRatio(top, bottom) {
@@ -1356,14 +1357,14 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
-  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+  if (typeof left === "number" && typeof right === "number") return left - right;
+  return left._order ? left._order(right) : _compareExactly(left, right);
 }
 
-function _order(left, right) {
+function _compareExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
-  if (left._order) return left._order(right);
   return _compare(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
 }
 
@@ -1517,16 +1518,22 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
-  // Inputs tend to come in their declared order, so each search goes on from the last.
+  const unknown = _unknownName(inputs, known);
+  if (unknown !== null) {
+    const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
+    throw new Refused(`${callee} has no input named "${unknown}". ${takes}.`);
+  }
+}
+
+// Names tend to come in their known order, so each search goes on from the last.
+function _unknownName(given, known) {
   let at = 0;
-  for (const name in inputs) {
+  for (const name in given) {
     while (at < known.length && known[at] !== name) at++;
     if (at === known.length) at = known.indexOf(name);
-    if (at < 0) {
-      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
-      throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
-    }
+    if (at < 0) return name;
   }
+  return null;
 }
 
 function _notAllowed(name, given, allowed, unit = "") {
@@ -1646,11 +1653,10 @@ function _checkOptions(options, rolls) {
   if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
-  for (const name in rolled) {
-    if (!rolls.includes(name)) {
-      const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
-      throw new Refused(`This rule has no roll named "${name}". ${known}.`);
-    }
+  const unknown = _unknownName(rolled, rolls);
+  if (unknown !== null) {
+    const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
+    throw new Refused(`This rule has no roll named "${unknown}". ${known}.`);
   }
 }
 

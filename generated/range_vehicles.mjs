@@ -432,6 +432,7 @@ function _ratio(top, bottom) {
   if (typeof top !== "number" || typeof bottom !== "number") {
     return _bigRatio(BigInt(top), BigInt(bottom));
   }
+  if (top % bottom === 0) return top / bottom + 0;
   let shared = Math.abs(bottom);
   for (let rest = Math.abs(top) % shared; rest; ) {
     const next = shared % rest;
@@ -439,7 +440,7 @@ function _ratio(top, bottom) {
     rest = next;
   }
   if (bottom < 0) shared = -shared;
-  return shared === bottom ? top / shared + 0 : new _Fraction(top / shared, bottom / shared);
+  return new _Fraction(top / shared, bottom / shared);
 }
 
 function _bigRatio(top, bottom) {
@@ -527,14 +528,14 @@ function _abs(number) {
 
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 function _compare(left, right) {
-  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+  if (typeof left === "number" && typeof right === "number") return left - right;
+  return left._order ? left._order(right) : _compareExactly(left, right);
 }
 
-function _order(left, right) {
+function _compareExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
-  if (left._order) return left._order(right);
   return _compare(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
 }
 
@@ -666,16 +667,22 @@ function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
-  // Inputs tend to come in their declared order, so each search goes on from the last.
+  const unknown = _unknownName(inputs, known);
+  if (unknown !== null) {
+    const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
+    throw new Refused(`${callee} has no input named "${unknown}". ${takes}.`);
+  }
+}
+
+// Names tend to come in their known order, so each search goes on from the last.
+function _unknownName(given, known) {
   let at = 0;
-  for (const name in inputs) {
+  for (const name in given) {
     while (at < known.length && known[at] !== name) at++;
     if (at === known.length) at = known.indexOf(name);
-    if (at < 0) {
-      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
-      throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
-    }
+    if (at < 0) return name;
   }
+  return null;
 }
 
 function _notAllowed(name, given, allowed, unit = "") {
@@ -751,10 +758,9 @@ function _checkOptions(options, rolls) {
   if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
-  for (const name in rolled) {
-    if (!rolls.includes(name)) {
-      const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
-      throw new Refused(`This rule has no roll named "${name}". ${known}.`);
-    }
+  const unknown = _unknownName(rolled, rolls);
+  if (unknown !== null) {
+    const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
+    throw new Refused(`This rule has no roll named "${unknown}". ${known}.`);
   }
 }

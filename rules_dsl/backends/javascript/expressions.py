@@ -299,6 +299,8 @@ class Printer:
             return self._compared(left, symbol, right)
         if kind_of(left.type) is Kind.MEMBER:
             doc = group(self._rank(left), f" {symbol}", LINE, self._rank(right))
+        elif kind_of(left.type) is Kind.CODE:
+            doc = chain(self._method(left, "_order", right).doc, f" {symbol} 0")
         else:
             doc = chain(self.apply("_compare", left, right), f" {symbol} 0")
         return Script(doc, Binds.COMPARISON)

@@ -54,6 +54,7 @@ export function _ratio(top, bottom) {
   if (typeof top !== "number" || typeof bottom !== "number") {
     return _bigRatio(BigInt(top), BigInt(bottom));
   }
+  if (top % bottom === 0) return top / bottom + 0;
   let shared = Math.abs(bottom);
   for (let rest = Math.abs(top) % shared; rest; ) {
     const next = shared % rest;
@@ -61,7 +62,7 @@ export function _ratio(top, bottom) {
     rest = next;
   }
   if (bottom < 0) shared = -shared;
-  return shared === bottom ? top / shared + 0 : new _Fraction(top / shared, bottom / shared);
+  return new _Fraction(top / shared, bottom / shared);
 }
 
 /** @type {(top: bigint, bottom: bigint) => Exact} */
@@ -179,15 +180,15 @@ export function _abs(number) {
 // Below zero if `left` is less, and above if it is more. For numbers, codes and steps.
 /** @type {(left: any, right: any) => number} */
 export function _compare(left, right) {
-  return typeof left === "number" && typeof right === "number" ? left - right : _order(left, right);
+  if (typeof left === "number" && typeof right === "number") return left - right;
+  return left._order ? left._order(right) : _compareExactly(left, right);
 }
 
-/** @type {(left: any, right: any) => number} */
-export function _order(left, right) {
+/** @type {(left: Exact, right: Exact) => number} */
+export function _compareExactly(left, right) {
   if (typeof left !== "object" && typeof right !== "object") {
     return left < right ? -1 : left > right ? 1 : 0;
   }
-  if (left._order) return left._order(right);
   return _compare(_multiply(_top(left), _bottom(right)), _multiply(_top(right), _bottom(left)));
 }
 

@@ -26,16 +26,23 @@ export function _checkInputs(inputs, known, callee) {
   if (inputs === null || typeof inputs !== "object" || Array.isArray(inputs)) {
     throw new Refused(`${callee} takes one object, with its inputs by name.`);
   }
-  // Inputs tend to come in their declared order, so each search goes on from the last.
+  const unknown = _unknownName(inputs, known);
+  if (unknown !== null) {
+    const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
+    throw new Refused(`${callee} has no input named "${unknown}". ${takes}.`);
+  }
+}
+
+// Names tend to come in their known order, so each search goes on from the last.
+/** @type {(given: object, known: string[]) => string | null} */
+export function _unknownName(given, known) {
   let at = 0;
-  for (const name in inputs) {
+  for (const name in given) {
     while (at < known.length && known[at] !== name) at++;
     if (at === known.length) at = known.indexOf(name);
-    if (at < 0) {
-      const takes = known.length ? `Its inputs: ${known.join(", ")}` : "It takes none";
-      throw new Refused(`${callee} has no input named "${name}". ${takes}.`);
-    }
+    if (at < 0) return name;
   }
+  return null;
 }
 
 // Without what every object inherits, such as `constructor`.

@@ -3,7 +3,14 @@
 import { _add, _compare, _max, _multiply } from "./arithmetic.js";
 import { _Dice, _term } from "./dice.js";
 import { _sum } from "./items.js";
-import { _listed, _notAllowed, _PERCENT, _readNumber, _readWhole } from "./reading.js";
+import {
+  _listed,
+  _notAllowed,
+  _PERCENT,
+  _readNumber,
+  _readWhole,
+  _unknownName,
+} from "./reading.js";
 import { _equal, Refused } from "./values.js";
 import { _safe } from "./writing.js";
 
@@ -36,11 +43,10 @@ export function _checkOptions(options, rolls) {
   if (typeof rolled !== "object" || rolled[Symbol.iterator]) {
     throw new Refused("rolled must be a plain object, with real dice by the name of their roll.");
   }
-  for (const name in rolled) {
-    if (!rolls.includes(name)) {
-      const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
-      throw new Refused(`This rule has no roll named "${name}". ${known}.`);
-    }
+  const unknown = _unknownName(rolled, rolls);
+  if (unknown !== null) {
+    const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
+    throw new Refused(`This rule has no roll named "${unknown}". ${known}.`);
   }
 }
 
