@@ -11,7 +11,21 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.scope import Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.types import BROKEN, NONE, Member, Record, class_in
+from rules_dsl.model.types import (
+    BROKEN,
+    NONE,
+    NOTHING,
+    Answer,
+    Maybe,
+    Member,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    class_in,
+    describe,
+    present,
+)
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
@@ -122,6 +136,14 @@ def check_set(
     return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
 
 
+def _can_be_given(type: Type) -> bool:
+    """A caller may change any column of a record, so each needs a written form that reads back."""
+    if not isinstance(several := present(type), SetOf):
+        return True
+    is_nested = isinstance(several.item, Answer | Maybe | RangeOf | SetOf)
+    return not is_nested and several.item not in (NONE, NOTHING)
+
+
 def _record(
     context: Context,
     node: tree.NamedSet,
@@ -142,6 +164,10 @@ def _record(
         if column.type is NONE:
             message = f"no preset shows what `{header.text}` holds"
             raise context.report("type", header.span, message, f"State it: `{header.text}: whole`.")
+        if not _can_be_given(column.type):
+            message = f"a record cannot hold {describe(column.type)}"
+            hint = "A cell takes one value or range, or a set or list of values of a stated type."
+            raise context.report("type", header.span, message, hint)
         if class_in(column.type) == name:
             message = f"a `{name}` cannot hold another `{name}`"
             raise context.report(

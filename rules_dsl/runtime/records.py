@@ -1,7 +1,7 @@
 """Records: their base class, and reading them and lists as inputs."""
 
 from collections.abc import Callable, Iterable, Mapping
-from re import IGNORECASE, escape, fullmatch, split
+from re import fullmatch
 from typing import Any, ClassVar, TypeVar
 
 from rules_dsl.runtime.items import _copies, _room_for
@@ -51,17 +51,37 @@ def _find_preset(given: object, kind: Any) -> Any:
     return next((presets[name] for name in presets if _member_key(name) == key), None)
 
 
+def _comma_parts(text: str) -> list[str]:
+    """The text between those of its commas that are in no parentheses."""
+    parts, depth = list[str](), 0
+    for piece in text.split(","):
+        parts.append(parts.pop() + "," + piece if depth else piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return parts
+
+
+def _headed_cell(text: str, kind: Any) -> tuple[str, str] | None:
+    """The column whose header this text starts with, and the rest of the text."""
+    for name, header, _ in sorted(kind._columns[1:], key=lambda column: -len(column[1])):
+        if text[: len(header) + 1].casefold() == header.casefold() + " ":
+            return name, text[len(header) + 1 :]
+    return None
+
+
 def _record_parts(given: str, kind: Any) -> dict[str, Any]:
     """The written form, taken apart: `Brute`, or `Brute (HP 20, AC 12)`."""
-    (key, _, _), *columns = kind._columns
-    names = {header.lower(): name for name, header, _ in columns}
-    headers = "|".join(map(escape, sorted(names, key=len, reverse=True)))
-    found = fullmatch(rf"(.+?) ?\(((?:{headers}) .*)\)", given.strip(), IGNORECASE)
-    if not found or _find_preset(given, kind):
-        return {key: None if given == key else given}
-    _, *parts = split(rf"(?:^|, ?)({headers}) (?![^(]*\))", found[2], flags=IGNORECASE)
-    changes = {names[h.lower()]: cell for h, cell in zip(parts[::2], parts[1::2], strict=True)}
-    return {key: None if found[1] == key else found[1], **changes}
+    text, key = given.strip(), kind._columns[0][0]
+    start = text.find("(", 1) if text.endswith(")") and not _find_preset(text, kind) else -1
+    while start > 0 and not _headed_cell(text[start + 1 :], kind):
+        start = text.find("(", start + 1)
+    preset, column = text if start < 0 else text[:start].strip(), ""
+    parts: dict[str, Any] = {key: None if preset == key else preset}
+    for piece in _comma_parts(text[start + 1 : -1]) if start > 0 else ():
+        if headed := _headed_cell(piece.lstrip(), kind):
+            column, parts[headed[0]] = headed
+        else:
+            parts[column] += "," + piece
+    return parts
 
 
 _Kind = TypeVar("_Kind", bound=_Record)
@@ -104,8 +124,9 @@ def _read_record(given: object, name: str, kind: type[_Kind], make: Callable[...
 def _read_range(given: object, name: str, read: Callable[..., Any], *details: Any) -> Range[Any]:
     if isinstance(given, Range):
         return given
-    ends = fullmatch(r"(.+?)(?:(\+)|(?:\.\.|[-–]| to )(.+))?", str(given).strip())
-    if given is ... or not ends:
+    text = str(given).strip() if type(given) in (str, int, float) else ""
+    ends = fullmatch(r"(.+?)(?:(\+)|(?:\.\.|[-–]| to )(.+))?", text)
+    if not ends:
         raise _not_allowed(name, given, "a range such as 1..6")
     low = read(ends[1], name, *details)
     return Range(low, None if ends[2] else read(ends[3], name, *details) if ends[3] else low)
@@ -119,7 +140,7 @@ def _read_list(
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
         members: Any = kind if isinstance(kind, Iterable) else ()
-        given = [] if _means_none(text, members) else split(r",\s*(?![^(]*\))", text)
+        given = [] if _means_none(text, members) else map(str.strip, _comma_parts(text))
     elif hasattr(given, "pips") or isinstance(given, Mapping) or not isinstance(given, Iterable):
         given = [given]
     items: list[Any] = []
