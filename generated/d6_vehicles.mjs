@@ -5,10 +5,10 @@
  * Version: 1.0
  * Source: Star Wars D6 (REUP), p. 110
  *
- * Each rule and table is a function that takes one object of inputs, in their JSON or written form.
- * A call that the rules do not allow throws Refused. A rule's second argument may hold real dice in
- * `rolled`, by the name of the roll, and `random` to throw the others. To follow a rule step by
- * step, read the function above it, whose name starts with an underscore.
+ * Each rule, table and formula is a function that takes one object of inputs, in their JSON or
+ * written form. A call that the rules do not allow throws Refused. A rule's second argument may
+ * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
+ * a rule step by step, read the function above it, whose name starts with an underscore.
  *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
@@ -1482,6 +1482,7 @@ function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
   if (value === null || typeof value !== "object") return value;
   if (value._isFraction) return _nearestDouble(value, large);
+  if (value._form) return value._form(large);
   if (value._write) return value._write("");
   if (Array.isArray(value)) return value.map((item) => _json(item, large));
   const parts = Object.entries(value).map(([name, part]) => _parts(name, part, large));
@@ -1489,9 +1490,11 @@ function _json(value, large = _safe) {
 }
 
 // One output in JSON form. A row or a result has a key for each of its parts, named with a dot.
+// A record stays in one piece.
 function _parts(name, value, large = _safe) {
   const form = _json(value, large);
-  if (form === null || typeof form !== "object" || Array.isArray(form)) return { [name]: form };
+  const hasParts = form !== null && typeof form === "object" && !Array.isArray(form);
+  if (!hasParts || value._form) return { [name]: form };
   return Object.fromEntries(Object.entries(form).map(([part, item]) => [`${name}.${part}`, item]));
 }
 
@@ -1630,9 +1633,11 @@ function _findMember(given, name, set) {
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
   }
-  const names = set._members.map((member) => member._name);
-  const shown = names.length <= 30 ? names : [...names.slice(0, 30), "…"];
-  throw _notAllowed(name, given, `one of ${shown.join(", ")}`);
+  throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
+}
+
+function _oneOf(names) {
+  return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.
@@ -1660,10 +1665,17 @@ function _checkOptions(options, rolls) {
   }
 }
 
-// Every object inherits functions such as `constructor`, and those are no dice.
+// Every object inherits functions such as `constructor`, and those are no dice. A roll that is
+// made many times has a queue of throws, which may have run out.
 function _isSupplied(rolled, name) {
   const given = rolled?.[name];
+  if (given?._queue) return given._queue.length > 0;
   return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
+}
+
+function _take(rolled, name) {
+  const given = rolled[name];
+  return given?._queue ? given._queue.pop() : given;
 }
 
 // The supplied dice that belong to the rule that `step` calls.
@@ -1674,7 +1686,7 @@ function _rolledIn(rolled, step) {
 }
 
 function _supplied(rolled, name) {
-  return _readWhole(rolled[name], name);
+  return _readWhole(_take(rolled, name), name);
 }
 
 function _checkNumberOfDice(number) {

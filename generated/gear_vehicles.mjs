@@ -5,10 +5,10 @@
  * Version: 1.0
  * Source: Metanoia Engine rulebook, Vehicles and Transport
  *
- * Each rule and table is a function that takes one object of inputs, in their JSON or written form.
- * A call that the rules do not allow throws Refused. A rule's second argument may hold real dice in
- * `rolled`, by the name of the roll, and `random` to throw the others. To follow a rule step by
- * step, read the function above it, whose name starts with an underscore.
+ * Each rule, table and formula is a function that takes one object of inputs, in their JSON or
+ * written form. A call that the rules do not allow throws Refused. A rule's second argument may
+ * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
+ * a rule step by step, read the function above it, whose name starts with an underscore.
  *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
@@ -995,17 +995,40 @@ function _memberKey(written) {
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
 }
 
-// Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `mark` is "F" for
-// Fate dice, which show -1, 0 or 1, and "%" for d%.
-function _term(number, sides, { times = 1, keep = 0, explodes = false, mark = "" } = {}) {
-  return { number, sides, times, keep, explodes, mark };
+// Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
+// out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
+// 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
+// none if only the highest face explodes.
+function _term(number, sides, manner = {}) {
+  const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
+  const { explodes = false, compounds = false, explodesOn = [] } = manner;
+  return { number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn };
 }
 
-function _writtenTerm({ number, sides, times, keep, explodes, mark }) {
-  const dice = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
-  const kept = keep > 0 ? `kh${keep}` : keep < 0 ? `kl${-keep}` : "";
-  const scale = _abs(times) === 1 ? "" : `×${_abs(times)}`;
-  return `${times < 0 ? "-" : "+"}${dice}${explodes ? "!" : ""}${kept}${scale}`;
+function _amongFaces(face, faces) {
+  return faces.some(([low, high]) => low <= face && face <= high);
+}
+
+function _explodingFaces({ sides, explodes, explodesOn }) {
+  return explodes && !explodesOn.length ? [[sides, sides]] : explodesOn;
+}
+
+function _writtenFaces(faces) {
+  const runs = faces.map(([low, high]) => (low === high ? low : `${low}..${high}`)).join(", ");
+  return faces.length > 1 ? `[${runs}]` : runs;
+}
+
+function _writtenTerm(term) {
+  const { number, sides, times, keep, drop, mark, rerolls, compounds, explodesOn } = term;
+  let text = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
+  if (term.explodes && !explodesOn.length) text += compounds ? "!!" : "!";
+  if (keep) text += keep > 0 ? `kh${keep}` : `kl${-keep}`;
+  if (drop) text += drop > 0 ? `dl${drop}` : `dh${-drop}`;
+  if (rerolls.length) text = `reroll(${text}, ${_writtenFaces(rerolls)})`;
+  if (explodesOn.length) {
+    text = `${compounds ? "compound" : "explode"}(${text}, ${_writtenFaces(explodesOn)})`;
+  }
+  return `${times < 0 ? "-" : "+"}${text}${_abs(times) === 1 ? "" : `×${_abs(times)}`}`;
 }
 
 function _onceEach(items) {
@@ -1109,6 +1132,7 @@ function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
   if (value === null || typeof value !== "object") return value;
   if (value._isFraction) return _nearestDouble(value, large);
+  if (value._form) return value._form(large);
   if (value._write) return value._write("");
   if (Array.isArray(value)) return value.map((item) => _json(item, large));
   const parts = Object.entries(value).map(([name, part]) => _parts(name, part, large));
@@ -1116,9 +1140,11 @@ function _json(value, large = _safe) {
 }
 
 // One output in JSON form. A row or a result has a key for each of its parts, named with a dot.
+// A record stays in one piece.
 function _parts(name, value, large = _safe) {
   const form = _json(value, large);
-  if (form === null || typeof form !== "object" || Array.isArray(form)) return { [name]: form };
+  const hasParts = form !== null && typeof form === "object" && !Array.isArray(form);
+  if (!hasParts || value._form) return { [name]: form };
   return Object.fromEntries(Object.entries(form).map(([part, item]) => [`${name}.${part}`, item]));
 }
 
@@ -1240,9 +1266,11 @@ function _findMember(given, name, set) {
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
   }
-  const names = set._members.map((member) => member._name);
-  const shown = names.length <= 30 ? names : [...names.slice(0, 30), "…"];
-  throw _notAllowed(name, given, `one of ${shown.join(", ")}`);
+  throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
+}
+
+function _oneOf(names) {
+  return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
 }
 
 function _listed(given) {
@@ -1250,13 +1278,13 @@ function _listed(given) {
 }
 
 // The items of a collection, or of text with commas. A member counts once.
-function _readSet(given, name, read, detail) {
+function _readSet(given, name, read, ...details) {
   let items = given;
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
-    items = _meansNone(text, detail?._members && detail) ? [] : text.split(",");
+    items = _meansNone(text, details[0]?._members && details[0]) ? [] : text.split(",");
   }
-  return _sortedSet(_listed(items).map((item) => read(item, name, detail)));
+  return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.
@@ -1284,14 +1312,21 @@ function _checkOptions(options, rolls) {
   }
 }
 
-// Every object inherits functions such as `constructor`, and those are no dice.
+// Every object inherits functions such as `constructor`, and those are no dice. A roll that is
+// made many times has a queue of throws, which may have run out.
 function _isSupplied(rolled, name) {
   const given = rolled?.[name];
+  if (given?._queue) return given._queue.length > 0;
   return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
 }
 
+function _take(rolled, name) {
+  const given = rolled[name];
+  return given?._queue ? given._queue.pop() : given;
+}
+
 function _suppliedPercent(rolled, name) {
-  return _readNumber(rolled[name], name, _PERCENT);
+  return _readNumber(_take(rolled, name), name, _PERCENT);
 }
 
 function _checkNumberOfDice(number) {
@@ -1300,11 +1335,14 @@ function _checkNumberOfDice(number) {
 
 function _checked(dice) {
   let all = 0;
-  for (const { number, sides, explodes, mark } of dice.terms) {
+  for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
     if (explodes && (sides === 1 || mark === "F")) {
       throw new Refused(`A d${mark || sides} cannot explode.`);
+    }
+    if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
+      throw new Refused(`A d${sides} cannot explode on every face.`);
     }
     all += Number(number);
   }
@@ -1325,14 +1363,19 @@ function _lowestAndHighest(term) {
   return term.mark === "F" ? [-1, 1] : [1, _safe(term.sides)];
 }
 
-// Throw dice of one kind. Each explosion adds a face.
+// Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
 function _faces(term, random) {
   const [low, high] = _lowestAndHighest(term);
+  const exploding = _explodingFaces(term);
   const faces = [];
   for (let die = 0; die < term.number; die++) {
-    let explosions = term.explodes ? _MOST_EXPLOSIONS : 0;
-    do faces.push(_throw(low, high, random));
-    while (explosions-- > 0 && faces.at(-1) === high);
+    let face = _throw(low, high, random);
+    if (_amongFaces(face, term.rerolls)) face = _throw(low, high, random);
+    faces.push(face);
+    for (let more = _MOST_EXPLOSIONS; more > 0 && _amongFaces(face, exploding); more--) {
+      face = _throw(low, high, random);
+      faces.push(term.compounds ? _add(faces.pop() ?? 0, face) : face);
+    }
   }
   return faces;
 }
@@ -1341,8 +1384,9 @@ function _total(dice, random) {
   let total = dice.modifier;
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);
-    if (term.keep) faces.sort((left, right) => (term.keep > 0 ? right - left : left - right));
-    const kept = term.keep ? faces.slice(0, Math.abs(term.keep)) : faces;
+    if (term.keep || term.drop) faces.sort(_compare);
+    if (term.keep > 0 || term.drop < 0) faces.reverse();
+    const kept = faces.slice(Math.abs(term.drop), Math.abs(term.keep) || faces.length);
     total = _add(total, _multiply(term.times, _sum(kept)));
   }
   return total;

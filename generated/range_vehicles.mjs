@@ -5,10 +5,10 @@
  * Version: 1.0
  * Source: Vehicle Movement and Range, from an unidentified game
  *
- * Each rule and table is a function that takes one object of inputs, in their JSON or written form.
- * A call that the rules do not allow throws Refused. A rule's second argument may hold real dice in
- * `rolled`, by the name of the roll, and `random` to throw the others. To follow a rule step by
- * step, read the function above it, whose name starts with an underscore.
+ * Each rule, table and formula is a function that takes one object of inputs, in their JSON or
+ * written form. A call that the rules do not allow throws Refused. A rule's second argument may
+ * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
+ * a rule step by step, read the function above it, whose name starts with an underscore.
  *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
@@ -631,6 +631,7 @@ function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
   if (value === null || typeof value !== "object") return value;
   if (value._isFraction) return _nearestDouble(value, large);
+  if (value._form) return value._form(large);
   if (value._write) return value._write("");
   if (Array.isArray(value)) return value.map((item) => _json(item, large));
   const parts = Object.entries(value).map(([name, part]) => _parts(name, part, large));
@@ -638,9 +639,11 @@ function _json(value, large = _safe) {
 }
 
 // One output in JSON form. A row or a result has a key for each of its parts, named with a dot.
+// A record stays in one piece.
 function _parts(name, value, large = _safe) {
   const form = _json(value, large);
-  if (form === null || typeof form !== "object" || Array.isArray(form)) return { [name]: form };
+  const hasParts = form !== null && typeof form === "object" && !Array.isArray(form);
+  if (!hasParts || value._form) return { [name]: form };
   return Object.fromEntries(Object.entries(form).map(([part, item]) => [`${name}.${part}`, item]));
 }
 
@@ -735,9 +738,11 @@ function _findMember(given, name, set) {
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
   }
-  const names = set._members.map((member) => member._name);
-  const shown = names.length <= 30 ? names : [...names.slice(0, 30), "…"];
-  throw _notAllowed(name, given, `one of ${shown.join(", ")}`);
+  throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
+}
+
+function _oneOf(names) {
+  return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.

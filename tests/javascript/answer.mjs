@@ -4,13 +4,14 @@ import { readFileSync } from "node:fs";
 
 /** @typedef {{ name: string, inputs: object, rolled: object, shares: number[] }} Call */
 
-/** @type {(engine: any, call: Call) => object} */
-function answer(engine, { name, inputs, rolled, shares }) {
+/** @type {(engine: any, call: Call, unrolled: number[]) => object} */
+function answer(engine, { name, inputs, rolled, shares }, unrolled) {
   let throws = 0;
   /** @type {unknown[]} */
   const told = [];
   engine._listen?.((/** @type {number} */ event, /** @type {unknown[]} */ ...operands) => {
-    told.push([event, ...operands.map((value) => engine._data(value))]);
+    const shown = operands.map((value) => engine._data(value));
+    told.push([event, ...shown.slice(unrolled.includes(event) ? 1 : 0)]);
   });
   try {
     const value = engine[name](inputs, { rolled, random: () => shares[throws++] ?? 0 });
@@ -37,11 +38,11 @@ async function load(source, isModule) {
 }
 
 const found = [];
-for (const { source, isModule, calls, data } of JSON.parse(readFileSync(0, "utf8"))) {
+for (const { source, isModule, calls, data, unrolled } of JSON.parse(readFileSync(0, "utf8"))) {
   try {
     const engine = await load(source, isModule);
     found.push({
-      answers: calls.map((/** @type {Call} */ call) => answer(engine, call)),
+      answers: calls.map((/** @type {Call} */ call) => answer(engine, call, unrolled)),
       data: data.map((/** @type {string} */ name) => engine[name]),
     });
   } catch (error) {

@@ -9,12 +9,13 @@ from fractions import Fraction
 from itertools import islice, product
 from random import Random
 
+from rules_dsl.backends.json import model_json
 from rules_dsl.execute.questions import Workbench
 from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue
 from rules_dsl.model.ruleset import Example, NamedSet
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, item_of, present
+from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, is_list, item_of, present
 from rules_dsl.runtime import Range, json_form
 
 WHOLES = [0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 17, 25, 60, -1, -3, -7, "+4", "1,250", "6/2"]
@@ -22,6 +23,9 @@ LARGE = [208_064, 94_906_267, 2**53 - 1, str(2**53 + 1), str(-(10**30))]
 NUMBERS = [*WHOLES, 0.5, 0.1, -2.5, 1e-7, "7/3", "1½", "-1 1/2", "×¾", ".25", "−2", 100, 1500]
 CODES = ["0D", "1D", "1D+2", "2d", "3D + 1", "4D", "5D+2", "12D", "-1D", "2D−1", "-0D"]
 DICE = ["2d6", "d4", "3D4", "d6 + 1", "2d4kh1", "3d6kl", "4dF", "d6!", "2d6×10", "d8+-d4", 3]
+DICE += ["2d6!!kh1", "4d6dl1", "3D20DH", "reroll(2d6, 1..2)", "Explode( 3d10,9+ )", "2d4!!"]
+DICE += ["compound(2d6, [1, 5..6])", "2 - reroll(d6+1, [3,1, 2]) x 3", "reroll(4dF, -1..0)"]
+DICE += ["explode(reroll(2d6, 1), 5..6)", "compound(d8)", "explode(d6, 1+)", "explode(2d6, 7)"]
 TEXTS = ["a", "A", "b", "", "none", "__proto__", "constructor", "\uff5e", "😀", "é\u2028`${x}`"]
 TOTALS = [1, 2, 3, 4, 6, 7, 9, 11, 14, 18, 23, 31, 55, 96, "5"]
 FACES = [[3], [2, 2], [1, 4], [4, 4, 1], [6, 1, 5], [2, 3, 3, 1], "2,1", "[1 2 2]", [], 2]
@@ -43,6 +47,7 @@ BAD = [
         "-1D+2",
     ),
     *("d%", "d66", "0d6k0", "2d6+", "+-3", "d0", "d1!", "10001d6", "10001D", "٣", "toString", "AD"),
+    *("reroll(d6)", "explode(d6,)", "4d6dl0", "d6!!!", "@0", "reroll(d6, 1", "10001x Torch"),
 ]
 
 
@@ -94,7 +99,7 @@ class MadeUpCalls:
                 if not given.default or random.random() < 0.3
             }
             rolled = {
-                name: random.choice(FACES if type is POOL else TOTALS + ["40%"] * (type is PERCENT))
+                name: self.real_dice(type, name in function.repeated)
                 for name, type in function.rolls.items()
                 if random.random() < 0.2
             }
@@ -106,6 +111,30 @@ class MadeUpCalls:
             elif fault < 0.3 and function.kind == "rule":
                 rolled[random.choice([*function.rolls, "__proto__"])] = random.choice(BAD)
             yield function.name, inputs, rolled
+
+    def real_dice(self, type, is_repeated):
+        pick = self.random.choice
+        usual = FACES if type is POOL else [*TOTALS, "40%"] if type is PERCENT else TOTALS
+        if not is_repeated:
+            return pick(usual)
+        throws = [pick(usual[: pick([4, 20])]) for _ in range(pick([0, 1, 2, 3, 7]))]
+        return pick([throws, throws, pick(usual), str(throws), ",".join(map(str, throws))])
+
+    def record(self, type):
+        """A preset, a changed one or a new one, in JSON or in words. A few are wrong."""
+        pick, chance = self.random.choice, self.random.random
+        preset = pick([*type.presets] * 3 + [None])
+        if preset and chance() < 0.4:
+            return pick([preset, preset.upper(), model_json(type.preset(preset))])
+        cells = {
+            name: pick(BAD) if chance() < 0.03 else self.value(kind, None)
+            for name, kind in type.fields.items()
+            if chance() < (0.25 if preset else 0.97)
+        }
+        if chance() < 0.3:
+            words = ", ".join(f"{type.headers[name]} {cell}" for name, cell in cells.items())
+            return f"{preset or type.name} ({words})"
+        return {type.name: preset, **cells} | ({"toString": 1} if chance() < 0.03 else {})
 
     def value(self, type, allowed):
         pick = self.random.choice
@@ -134,7 +163,13 @@ class MadeUpCalls:
                 return pick([name, name, name.lower().replace(" ", "-"), name.upper()])
             case Kind.ITEMS:
                 items = [self.value(item_of(type), allowed) for _ in range(pick([0, 1, 2, 3, 5]))]
+                if is_list(type) and items and isinstance(items[0], str):
+                    items[0] = pick(["", "", "", "3x ", "0 × "]) + items[0]
                 return pick([items, items, ", ".join(map(str, items))])
+            case Kind.RECORD:
+                return self.record(type)
+            case Kind.RANGE:
+                return pick(["1..3", "2–5", "4+", 6, "-2 to 2", "3-1"])
         raise AssertionError(f"no values are made up for {type}")
 
     def number(self, usual, edges, allowed):

@@ -21,7 +21,7 @@ from rules_dsl.backends.javascript.module import function_body, javascript_modul
 from rules_dsl.backends.javascript.names import Names
 from rules_dsl.backends.json import model_json
 from rules_dsl.execute.engine import Engine
-from rules_dsl.lower.events import SUPPLIED
+from rules_dsl.lower.events import LookedUp
 from rules_dsl.project.files import Reader
 from rules_dsl.runtime import json_form
 
@@ -35,8 +35,21 @@ FILES += [
     if path.name not in {other.name for other in FILES}
 ]
 TELLING = ["d6_wild_die", "everything", "differences"]
+TELLING += ["skirmish", "rounds", "records", "random_tables"]
 RANDOM_RULES = int(os.environ.get("RANDOM_RULES", 25))
 MADE_UP_CALLS = int(os.environ.get("MADE_UP_CALLS", 60))
+AT_THE_LIMITS = {
+    "rounds.rules": [
+        *(("idle", {"n": n}, {}) for n in (100_000, 100_001)),
+        *(("idle_twice", {"n": n}, {}) for n in (49_999, 50_000)),
+        ("spans", {"low": 2**53 - 3, "length": 5}, {}),
+    ],
+    "random_tables.rules": [
+        *(("chain", {}, {"total": 1, "braces": [1] * n + [2]}) for n in (9_999, 10_000)),
+        *(("crowd", {}, {"total": 1, "braces": [n]}) for n in (10_000, 10_001, str(10**30))),
+        *(("crowd", {}, {"total": 2, "braces": [n]}) for n in (8_333, 8_334)),
+    ],
+}
 
 
 class SharedDice:
@@ -91,9 +104,16 @@ class Trial:
         self.title, self.told = title, []
         self.engine = engine = Engine(ruleset, listener=self.hear if tells else None)
         plan, self.names = engine.plan, Names(engine.plan)
-        self.calls = list(example_calls(engine))
+        self.calls = [*example_calls(engine), *AT_THE_LIMITS.get(title, ())]
+        # Each engine has its own way to hold the cells of a random table, before they are rolled.
+        self.unrolled = [
+            number
+            for number, event in enumerate(plan.events)
+            if isinstance(event, LookedUp) and plan.functions[event.table.head.name].kind == "rows"
+        ]
         for function in plan.functions.values():
-            self.calls += MadeUpCalls(ruleset, function).calls(count)
+            if function.kind != "rows":
+                self.calls += MadeUpCalls(ruleset, function).calls(count)
         sent, self.expected = [], []
         for seed, (name, inputs, rolled) in enumerate(self.calls):
             dice = SharedDice(seed)
@@ -107,12 +127,13 @@ class Trial:
             "isModule": not tells,
             "calls": sent,
             "data": [*self.data],
+            "unrolled": self.unrolled,
         }
 
     def hear(self, event, *operands):
         told = [event, *(with_bigints(json_of(value)) for value in operands)]
-        if SUPPLIED in getattr(self.engine.plan.events[event], "shown", ()):
-            told[-1] = bool(operands[-1])  # Python tells only something true or false
+        if event in self.unrolled:
+            del told[1]
         self.told.append(told)
         return operands[0]
 
@@ -140,6 +161,10 @@ class Trial:
                 {"name": member.name, "cells": model_json(dict(zip(columns, row, strict=True)))}
                 for member, row in zip(enum.members, enum.rows, strict=True)
             ]
+        for record in (structure.type for structure in plan.structures):
+            data[names.sets[record.name]] = {
+                name: model_json(record.preset(name)) for name in record.presets
+            }
         return with_bigints(data)
 
     def differences(self, found):

@@ -8,18 +8,24 @@ import pytest
 from support import ROOT, built, checked, rules
 
 from rules_dsl.backends.javascript.bundle import definitions
-from rules_dsl.backends.javascript.module import function_body
+from rules_dsl.backends.javascript.declarations import type_declarations
+from rules_dsl.backends.javascript.module import function_body, javascript_module
 from rules_dsl.lower.ruleset import lower
 from rules_dsl.runtime import MOST_EXPLOSIONS
 
 TSC = ROOT / "node_modules" / ".bin" / "tsc"
-DIFFERENCES = (ROOT / "tests/javascript/inputs/differences.rules").read_text("utf-8")
+INPUTS = ROOT / "tests/javascript/inputs"
+DIFFERENCES = (INPUTS / "differences.rules").read_text("utf-8")
+OTHER_ENGINES = ["records", "rounds", "random_tables"]
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
 A_PROGRAM = """
 import { ACTION_COST, type Failure, failure, move, Refused, Speed } from "./d6_vehicles.mjs";
 import { delete_, eval_, HUGE, Map_, new_ } from "./game.mjs";
+import { Fighter, make, muster, shop, wound } from "./records.mjs";
+import { counted, volleys } from "./rounds.mjs";
+import { names } from "./random_tables.mjs";
 
 const round = { speed: "High Speed", terrain: "Moderate", move: 200, skill: "5D" } as const;
 const result = move(round, { rolled: { total: 10 }, random: Math.random });
@@ -31,6 +37,12 @@ export const zero: number[] = delete_({ a: 1n, b: "2" }).zero;
 const nested = eval_({ map: null, error: "Math" }, { rolled: {} });
 export const dice: string | undefined = nested["row.true"];
 export const row: number = new_({ class: "Straße" }).null;
+const hurt = wound({ who: { fighter: "Brute", hp: 20, main: "Sword (Weight 2)" }, harm: 3 }).after;
+export const band: Fighter[] = muster({ band: ["Guard", hurt, { ...Fighter.Brute, hp: 1 }] }).all;
+export const bare: null = make({ object: { constructor: 1 }, n: 2 }).fresh.object;
+counted({ n: 2 }, { rolled: { die: [1, 2], inner: 3 } });
+volleys({ n: 2, size: 1 }, { rolled: { shots: [[5, 1], [2]] } });
+export const title: string | null = names({}, { rolled: { braces: [3] } }).title;
 """
 MISTAKES = [
     'move({ ...round, speed: "Ludicrous" });',
@@ -40,6 +52,11 @@ MISTAKES = [
     "result.distance.toFixed();",
     'if (result.outcome === "Crash") move(round);',
     "Speed[0].cells.move = 3;",
+    'wound({ who: "Bandit", harm: 1 });',
+    'wound({ who: { fighter: "Guard", luck: 2 }, harm: 1 });',
+    "wound({ who: { hp: 2 }, harm: 1 });",
+    'shop({ basket: ["Sword"] });',
+    "Fighter.Guard.hp = 3;",
 ]
 
 
@@ -48,6 +65,10 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("engines")
     for name, text in built(DIFFERENCES).items():
         (folder / name).write_text(text, "utf-8")
+    for name in OTHER_ENGINES:
+        plan = lower(checked((INPUTS / f"{name}.rules").read_text("utf-8")))
+        (folder / f"{name}.mjs").write_text(javascript_module(plan), "utf-8")
+        (folder / f"{name}.d.mts").write_text(type_declarations(plan), "utf-8")
     for path in (ROOT / "generated").glob("*.m[jt]s"):
         shutil.copy(path, folder)
     return folder
@@ -110,6 +131,20 @@ ANSWERS = {
     "g.words({ word: '__proto__' })": "`ticks` and ${dollar}",
     "[g.Map_, g.Map_[0], g.Map_[0].cells, g.SIZES].every(Object.isFrozen)": True,
     "g.HUGE === 9007199254740993n": True,
+    "[r.Fighter, r.Fighter.Guard.pack, hurt(r.Fighter.Guard).main].every(Object.isFrozen)": True,
+    "Object.keys(r.Weapon)": ["Sword", "Bow (short)", "__proto__"],
+    "hurt({ fighter: 'Guard', hp: undefined }).hp": 10,
+    "hurt(hurt(hurt('Brute'))).hp": 12,
+    "r.wound({ who: r.Fighter.Guard, harm: 0 }).same": True,
+    "hurt({ fighter: 'Guard', main: { weapon: 'Sword', reach: [] } })": (
+        "who.main.reach must be a number in m or km, not none."
+    ),
+    "hurt()": "who is missing. It must be one of Guard, Brute.",
+    "r.shop({ basket: new Set(['2x Pike', '3x Torch']) }).bill": 12,
+    "((die) => [l.counted({ n: 2, left: 0 }, { rolled: { die } }).sum_so_far, die])([2, 5])": [
+        7,
+        [2, 5],
+    ],
 }
 
 
@@ -117,9 +152,12 @@ ANSWERS = {
 def test_what_only_javascript_can_ask(folder):
     program = f"""
         import * as g from "./game.mjs";
+        import * as r from "./records.mjs";
+        import * as l from "./rounds.mjs";
+        const hurt = (who) => r.wound({{ who, harm: 1 }}).after;
         const answer = (ask) => {{
           try {{ return ask(); }}
-          catch (error) {{ if (error instanceof g.Refused) return error.message; throw error; }}
+          catch (error) {{ if (error.name === "Refused") return error.message; throw error; }}
         }};
         console.log(JSON.stringify([{", ".join(f"() => {ask}" for ask in ANSWERS)}].map(answer)));
     """

@@ -1,6 +1,6 @@
 """`NAME.d.mts`: the types of what an engine exports."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -11,8 +11,18 @@ from rules_dsl.backends.javascript.page import ScriptPage, braced, called
 from rules_dsl.backends.javascript.text import comment, key, string
 from rules_dsl.backends.layout import LINE, Doc, chain, either, group, indented
 from rules_dsl.lower.operations import Kind, kind_of
-from rules_dsl.lower.plan import Enumeration, Function, Parameter, Plan
-from rules_dsl.model.types import POOL, Answer, Maybe, Named, Type, item_of, present
+from rules_dsl.lower.plan import Enumeration, Function, Parameter, Plan, Structure
+from rules_dsl.model.types import (
+    POOL,
+    Answer,
+    Maybe,
+    Named,
+    Record,
+    StatBlock,
+    Type,
+    item_of,
+    present,
+)
 from rules_dsl.model.writing import write
 
 _NUMBER_GIVEN = "number | bigint | string"
@@ -26,6 +36,8 @@ def _is_large(value: Any) -> bool:
     """Whether data holds a whole that it exports as a bigint."""
     if isinstance(value, dict):
         return _is_large(tuple(value.values()))
+    if isinstance(value, StatBlock):
+        return _is_large(value.cells)
     if type(value) is tuple:
         return any(map(_is_large, value))
     return isinstance(value, int | Fraction) and not -LARGEST_SAFE <= value <= LARGEST_SAFE
@@ -50,6 +62,8 @@ def _parts(fields: Mapping[str, Type], prefix: str = "") -> Iterator[tuple[str, 
 class _TypePrinter:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.names, self.page = plan, Names(plan), ScriptPage()
+        records = (structure.type.name for structure in plan.structures)
+        self.given_records = {name: self.names.new_type(name, "Given") for name in records}
 
     def write(self) -> str:
         plan, page = self.plan, self.page
@@ -59,6 +73,8 @@ class _TypePrinter:
         page.add("export class Refused extends Error {}")
         for enum in plan.enumerations:
             self._set(enum)
+        for structure in plan.structures:
+            self._record(structure)
         for value in plan.constants:
             page.gap()
             page.describe([*value.about, _counted(value.type)])
@@ -67,20 +83,48 @@ class _TypePrinter:
         for chapter in plan.chapters:
             page.heading(chapter.title)
             for function in chapter.functions:
-                self._function(function)
+                if function.kind != "rows":
+                    self._function(function)
         return f"{page}\n"
 
     def _set(self, enum: Enumeration) -> None:
         page, name = self.page, self.names.sets[enum.type.name]
-        members = [part for each in enum.members for part in (LINE, "| ", string(each.name))]
         page.gap()
         page.describe(enum.about)
-        page.add(f"export type {name} =", group(indented(LINE, either("| "), *members[2:])), ";")
+        self._union(name, [string(each.name) for each in enum.members])
         columns = Answer(name, {column.name: column.type for column in enum.columns})
         with page.block(f"export const {name}: readonly {{"):
             page.add(f"readonly name: {name};")
             page.add("readonly cells: ", self._data(columns, _is_large(enum.rows)), ";")
         page.add("}[];")
+
+    def _union(self, name: str, choices: Sequence[Doc]) -> None:
+        parts = [part for each in choices for part in (LINE, "| ", each)][2:]
+        self.page.add(f"export type {name} =", group(indented(LINE, either("| "), *parts)), ";")
+
+    def _record(self, structure: Structure) -> None:
+        page, record = self.page, structure.type
+        name, presets = self.names.sets[record.name], self.names.new_type(record.name, "Preset")
+        is_large = _is_large(record.presets)
+        page.gap()
+        self._union(presets, [string(preset) for preset in record.presets] or ["never"])
+        page.describe(structure.about)
+        with page.braces(f"export interface {name}"):
+            page.add(f"readonly {key(record.name)}: {presets} | null;")
+            for column, type in record.fields.items():
+                page.describe([_counted(type)])
+                page.add(f"readonly {key(column)}: ", self._data(type, is_large), ";")
+        page.add(f"export const {name}: {{ readonly [preset in {presets}]: {name} }};")
+        changed = [f"{key(record.name)}: {presets}"]
+        new = [_optional(record.name, "null")]
+        for given in structure.columns:
+            accepted = self._accepted(given.type)
+            changed.append(_optional(given.name, accepted))
+            new.append(_entry(given, accepted))
+        page.describe(["A preset, a preset with changes, or every column without a preset."])
+        written = f"`${{{presets}}} (${{string}})`"
+        choices = [name, presets, written, braced(changed), braced(new)]
+        self._union(self.given_records[record.name], choices)
 
     def _data(self, type: Type, is_large: bool) -> Doc:
         number = "number | bigint" if is_large else "number"
@@ -104,10 +148,10 @@ class _TypePrinter:
                 text = number
             case Kind.FLAG:
                 text = "boolean"
-            case Kind.TEXT | Kind.CODE | Kind.DICE | Kind.RANGE:
+            case Kind.TEXT | Kind.CODE | Kind.DICE | Kind.RANGE | Kind.BRACES:
                 text = "string"
-            case Kind.MEMBER:
-                text = self._member(type)
+            case Kind.MEMBER | Kind.RECORD:
+                text = self.names.sets[_declaration_of(type)]
             case Kind.ITEMS:
                 text = _array_of(self._json(item_of(type), number))
             case Kind.ANSWER | Kind.NOTHING:
@@ -120,22 +164,19 @@ class _TypePrinter:
                 text = _NUMBER_GIVEN
             case Kind.FLAG:
                 text = 'boolean | "yes" | "no"'
-            case Kind.TEXT | Kind.CODE | Kind.DICE:
+            case Kind.TEXT | Kind.CODE | Kind.DICE | Kind.RANGE:
                 text = "string"
             case Kind.MEMBER:
-                text = self._member(type)
+                text = self.names.sets[_declaration_of(type)]
+            case Kind.RECORD:
+                text = self.given_records[_declaration_of(type)]
             case Kind.ITEMS:
                 text = f"readonly {_array_of(self._accepted(item_of(type)))}"
                 # Text with commas would let a wrong member through.
-                text += "" if kind_of(item_of(type)) is Kind.MEMBER else " | string"
-            case Kind.RANGE | Kind.ANSWER | Kind.NOTHING:
+                text += "" if isinstance(item_of(type), Named | Record) else " | string"
+            case Kind.ANSWER | Kind.BRACES | Kind.NOTHING:
                 raise AssertionError(f"no input is of the type {type}")
         return f"{text} | null" if isinstance(type, Maybe) else text
-
-    def _member(self, type: Type) -> str:
-        named = present(type)
-        assert isinstance(named, Named)
-        return self.names.sets[named.name]
 
     def _function(self, function: Function) -> None:
         page, takes = self.page, [self._inputs(function)]
@@ -155,11 +196,7 @@ class _TypePrinter:
         with page.braces(f"export interface {name}"):
             for given in function.parameters:
                 page.describe([_input_notes(given)])
-                type = self._accepted(given.type)
-                line = (
-                    _optional(given.name, type) if given.default else f"{key(given.name)}: {type};"
-                )
-                page.add(line)
+                page.add(_entry(given, self._accepted(given.type)), ";")
         is_needed = not all(given.default for given in function.parameters)
         return f"inputs: {name}" if is_needed else f"inputs?: {name}"
 
@@ -173,7 +210,13 @@ class _TypePrinter:
             with page.block("rolled?: {"):
                 for roll, type in function.rolls.items():
                     given = "readonly number[] | string" if type is POOL else _NUMBER_GIVEN
-                    page.add(_optional(roll, given))
+                    if roll in function.repeated:
+                        given += (
+                            " | readonly (readonly number[])[]"
+                            if type is POOL
+                            else f" | readonly ({given})[]"
+                        )
+                    page.add(_optional(roll, given), ";")
             page.add("};")
             page.describe(["Throws the other dice, in place of `Math.random`."])
             page.add("random?: () => number;")
@@ -193,9 +236,19 @@ class _TypePrinter:
         return f"{name} | null" if isinstance(function.type, Maybe) else name
 
 
+def _declaration_of(type: Type) -> str:
+    named = present(type)
+    assert isinstance(named, Named | Record)
+    return named.name
+
+
+def _entry(given: Parameter, type: str) -> str:
+    return _optional(given.name, type) if given.default else f"{key(given.name)}: {type}"
+
+
 def _optional(name: str, type: str) -> str:
     """To TypeScript, an object that leaves out `constructor` still has the inherited one."""
-    return f"{key(name)}?: {type}{' | Function' if name in INHERITED else ''};"
+    return f"{key(name)}?: {type}{' | Function' if name in INHERITED else ''}"
 
 
 def _counted(type: Type) -> str:

@@ -1,6 +1,6 @@
 """Prints the expressions of a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from itertools import groupby
@@ -13,6 +13,7 @@ from rules_dsl.backends.javascript.text import access, in_template, string
 from rules_dsl.backends.layout import LINE, Doc, chain, either, flat, group, indented, parenthesised
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.operations import (
+    PICKED,
     Apply,
     Expr,
     Kind,
@@ -23,8 +24,8 @@ from rules_dsl.lower.operations import (
     signature,
 )
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.plan import Function
-from rules_dsl.model.types import Answer, Maybe, present
+from rules_dsl.lower.plan import Lookup
+from rules_dsl.model.types import Answer, Maybe, Record, present
 from rules_dsl.runtime import Code, Dice, Range, written
 
 _LONGEST_STRING = 72
@@ -65,9 +66,14 @@ def _has_one_form(expr: Expr) -> bool:
 class Printer:
     """`constants` collects what is worth making once, outside the function: its code, by name."""
 
-    def __init__(self, names: Names, function: Function, constants: dict[str, Doc]) -> None:
-        self.names, self.scope, self.constants = names, Scope(function), constants
-        self.lookups = {lookup.name: lookup for lookup in function.lookups}
+    def __init__(
+        self, names: Names, scope: Scope, constants: dict[str, Doc], lookups: Sequence[Lookup] = ()
+    ) -> None:
+        self.names, self.scope, self.constants = names, scope, constants
+        self.lookups = {lookup.name: lookup for lookup in lookups}
+
+    def rows_of(self, lookup: str) -> str:
+        return self.names.data(lookup.removesuffix(" row"), "_ROWS")
 
     def alone(self, expr: Expr) -> Doc:
         """An expression that no bracket is around, so that its further lines need indenting."""
@@ -235,8 +241,24 @@ class Printer:
                 return Script(made(self.names, "_Dice", "[]", self.doc(first)))
             case P.EXPLODE:
                 return helper("_explode")
-            case P.ITEMS:
+            case P.COMPOUND:
+                return helper("_compound")
+            case P.REROLL:
+                return helper("_reroll")
+            case P.ITEMS | P.BRACES:
                 return Script(listed())
+            case P.COPIES:
+                return helper("_copies")
+            case P.JOIN_LISTS:
+                return helper("_joined")
+            case P.RECORD:
+                record = present(expr.type)
+                assert isinstance(record, Record)
+                cells = self._object(record.fields, operands)
+                return Script(called(f"{self.names.held_set(record.name)}._new", cells))
+            case P.CHANGED:
+                cells = self._object(filter(None, expr.name.split(",")), operands[1:])
+                return Script(called(chain(self.doc(first, Binds.ATOM), "._with"), cells))
             case P.DISTINCT:
                 return Script(self.apply("_onceEach", listed()))
             case P.SORTED:
@@ -244,7 +266,7 @@ class Printer:
             case P.ANSWER:
                 answer = present(expr.type)
                 assert isinstance(answer, Answer)
-                return Script(object_of(zip(answer.fields, map(self.doc, operands), strict=True)))
+                return Script(self._object(answer.fields, operands))
             case P.PART:
                 return Script(chain(self.doc(first, Binds.ATOM), access(expr.name)))
             case P.COLUMN:
@@ -264,6 +286,17 @@ class Printer:
                 return helper("_best")
             case P.WORST:
                 return helper("_worst")
+            case P.STEPS:
+                return helper("_stepsFrom")
+            case P.HIGHEST_FIRST:
+                return helper("_highestFirst")
+            case P.WHOLES | P.FIRST | P.REST:
+                raise AssertionError("only the head of a loop, or the odds, can do this")
+            case P.PICK:
+                later = chain(f"({self.scope.locals[PICKED.name]}) => ", self.doc(last))
+                return Script(made(self.names, "_Pick", self.doc(first), later))
+            case P.TIMES:
+                return Script(made(self.names, "_Times", *map(self.doc, operands)))
             case P.WRITE:
                 unit = [string(expr.name)] if expr.name else []
                 return Script(self.apply("_written", first, *unit))
@@ -273,16 +306,21 @@ class Printer:
                 return Script(self.call(expr))
             case P.LOOK_UP:
                 keys, docs = len(self.lookups[expr.name].keys), list(map(self.doc, operands))
-                found = called(f"{self.names.data(expr.name, '_ROWS')}.find", *docs[:keys])
+                found = called(f"{self.rows_of(expr.name)}.find", *docs[:keys])
                 return Script(called(found, *docs[keys:]) if docs[keys:] else found)
             case P.ALLOWED:
                 return Script(self.apply("_allowed", string(expr.name), *operands))
             case P.LIMITED:
                 return helper("_limited")
+            case P.COUNT_ROUND:
+                return Script(chain(self.doc(first), ".countRound()"))
             case P.IS_SUPPLIED:
                 return Script(self.apply("_isSupplied", "rolled", string(expr.name)))
             case P.TELL:
                 return Script(self.apply("_tell", expr.name, *operands))
+
+    def _object(self, names: Iterable[str], parts: Sequence[Expr]) -> Doc:
+        return object_of(zip(names, map(self.doc, parts), strict=True))
 
     def _method(self, owner: Expr, name: str, argument: Expr) -> Script:
         return Script(called(chain(self.doc(owner, Binds.ATOM), f".{name}"), self.doc(argument)))

@@ -1,26 +1,17 @@
 """Prints a function: its data, its core with the game's steps, and the entry that programs call."""
 
 from rules_dsl.backends.javascript.expressions import Printer
+from rules_dsl.backends.javascript.inputs import write_checks
+from rules_dsl.backends.javascript.literals import made
 from rules_dsl.backends.javascript.lookups import LookupPrinter
-from rules_dsl.backends.javascript.names import INHERITED, Names
+from rules_dsl.backends.javascript.names import INHERITED, Names, Scope
 from rules_dsl.backends.javascript.page import ScriptPage, array, braced, called
 from rules_dsl.backends.javascript.statements import StatementPrinter
 from rules_dsl.backends.javascript.text import access, key, string
-from rules_dsl.backends.layout import LINE, Doc, chain, group, indented
-from rules_dsl.lower.expressions import within
-from rules_dsl.lower.operations import Kind, Variable, kind_of
-from rules_dsl.lower.plan import Allowed, Function, Parameter
-from rules_dsl.model.types import (
-    PERCENT,
-    TEXT,
-    Answer,
-    Maybe,
-    Named,
-    Quantity,
-    SetOf,
-    Type,
-    present,
-)
+from rules_dsl.backends.layout import Doc, chain
+from rules_dsl.lower.operations import ALLOWANCE, Kind, kind_of
+from rules_dsl.lower.plan import Function
+from rules_dsl.model.types import POOL, Answer, Maybe, Type
 
 
 class FunctionPrinter:
@@ -30,7 +21,9 @@ class FunctionPrinter:
         self, names: Names, function: Function, constants: dict[str, Doc], is_module: bool
     ) -> None:
         self.names, self.function, self.is_module = names, function, is_module
-        self.printer, self.page = Printer(names, function, constants), ScriptPage(is_module)
+        scope = Scope([*(given.name for given in function.parameters), *function.variables])
+        self.printer = Printer(names, scope, constants, function.lookups)
+        self.page = ScriptPage(is_module)
         self.locals = self.printer.scope.locals
         self.inputs = [self.locals[given.name] for given in function.parameters]
 
@@ -38,10 +31,17 @@ class FunctionPrinter:
         function, page = self.function, self.page
         for lookup in function.lookups:
             LookupPrinter(page, self.printer, lookup).write()
-        dice = ["rolled", "random"] if function.rolls else []
+        more = [self.locals[ALLOWANCE.name]] if function.counts else []
+        more += ["rolled", "random"] if function.rolls else []
         page.gap()
-        with page.braces("function ", called(self.names.core(function.name), *self.inputs, *dice)):
+        with page.braces("function ", called(self.names.core(function.name), *self.inputs, *more)):
             StatementPrinter(page, self.printer).block(function.body)
+        if function.kind != "rows":
+            self._entry()
+        return page
+
+    def _entry(self) -> None:
+        function, page = self.function, self.page
         page.gap()
         page.describe(function.about)
         takes = ["inputs = {}", "options = {}"] if function.kind == "rule" else ["inputs = {}"]
@@ -51,7 +51,6 @@ class FunctionPrinter:
             if function.kind == "rule":
                 self._check_options()
             self._answer()
-        return page
 
     def _take_inputs(self) -> None:
         function, page, printer = self.function, self.page, self.printer
@@ -62,47 +61,7 @@ class FunctionPrinter:
         page.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
         if names:
             own = "inputs" if INHERITED.isdisjoint(names) else printer.apply("_ownParts", "inputs")
-            page.add("let ", braced(list(map(self._pattern, function.parameters))), " = ", own, ";")
-        for given in function.parameters:
-            page.add(f"{self.locals[given.name]} = ", self._reading(given), ";")
-            if given.allowed:
-                self._check_range(given, given.allowed)
-
-    def _pattern(self, given: Parameter) -> Doc:
-        name = self.locals[given.name]
-        taken = name if name == given.name else f"{key(given.name)}: {name}"
-        return chain(taken, " = ", self.printer.doc(given.default)) if given.default else taken
-
-    def _reading(self, given: Parameter) -> Doc:
-        printer, name, type = self.printer, self.locals[given.name], present(given.type)
-        item = type.item if isinstance(type, SetOf) else type
-        details = self._details(item)
-        readers = [self.names.provided(_reader_of(item))] if isinstance(type, SetOf) else []
-        value = printer.apply(_reader_of(type), name, string(given.name), *readers, *details)
-        if not isinstance(given.type, Maybe):
-            return value
-        is_none: Doc = f"{name} === null"
-        if type is not TEXT:
-            is_none = printer.apply("_meansNone", name, *details if isinstance(item, Named) else [])
-        return group(is_none, indented(LINE, "? null", LINE, ": ", value))
-
-    def _details(self, type: Type) -> list[str]:
-        """What the reader of this type must be told."""
-        if isinstance(type, Named):
-            return [self.names.held_set(type.name)]
-        if isinstance(type, Quantity):
-            return [self.names.data(type.name, "_UNITS")]
-        return [self.names.provided("_PERCENT")] if type is PERCENT else []
-
-    def _check_range(self, given: Parameter, allowed: Allowed) -> None:
-        printer, value = self.printer, Variable(given.name, given.type)
-        if allowed.outside is None:
-            checked = within(value, given.name, allowed.ranges, allowed.words, allowed.unit)
-            self.page.add(printer.doc(checked), ";")
-            return
-        words = [string(text) for text in (allowed.words, allowed.unit) if text]
-        refusal = printer.apply("_notAllowed", string(given.name), value, *words)
-        self.page.guard(printer.doc(allowed.outside), "throw ", refusal)
+            write_checks(page, printer, function.parameters, own)
 
     def _check_options(self) -> None:
         rolls = "[]"
@@ -111,10 +70,24 @@ class FunctionPrinter:
             self.printer.constants[rolls] = array(list(map(string, sorted(self.function.rolls))))
         self.page.add(self.printer.apply("_checkOptions", "options", rolls), ";")
 
+    def _real_dice(self) -> str:
+        function = self.function
+        repeated = [roll for roll in function.rolls if roll in function.repeated]
+        if not repeated:
+            return "options.rolled"
+        totals = array([string(roll) for roll in repeated if function.rolls[roll] is not POOL])
+        pools = [string(roll) for roll in repeated if function.rolls[roll] is POOL]
+        queued = self.printer.apply(
+            "_queued", "options.rolled", totals, *[array(pools)] if pools else []
+        )
+        self.page.add("const rolled = ", queued, ";")
+        return "rolled"
+
     def _answer(self) -> None:
         function, type = self.function, self.function.type
-        dice = ["options.rolled", "options.random"] if function.rolls else []
-        call = called(self.names.core(function.name), *self.inputs, *dice)
+        more = [made(self.names, "_Allowance")] if function.counts else []
+        more += [self._real_dice(), "options.random"] if function.rolls else []
+        call = called(self.names.core(function.name), *self.inputs, *more)
         if not isinstance(type, Answer):
             self.page.add("return ", self._json(call, type), ";")
             return
@@ -141,27 +114,5 @@ class FunctionPrinter:
                 return chain(value, "?._write() ?? null" if is_optional else "._write()")
             case Kind.WHOLE | Kind.NUMBER:
                 return self.printer.apply("_jsonNumber", value)
-            case Kind.RANGE | Kind.ITEMS | Kind.ANSWER:
+            case Kind.RANGE | Kind.ITEMS | Kind.ANSWER | Kind.RECORD | Kind.BRACES:
                 return self.printer.apply("_json", value)
-
-
-def _reader_of(type: Type) -> str:
-    match kind_of(type):
-        case Kind.WHOLE:
-            return "_readWhole"
-        case Kind.NUMBER:
-            return "_readNumber"
-        case Kind.FLAG:
-            return "_readFlag"
-        case Kind.TEXT:
-            return "_readText"
-        case Kind.CODE:
-            return "_readCode"
-        case Kind.DICE:
-            return "_readDice"
-        case Kind.MEMBER:
-            return "_readMember"
-        case Kind.ITEMS:
-            return "_readSet"
-        case Kind.RANGE | Kind.ANSWER | Kind.NOTHING:
-            raise AssertionError(f"no input is of the type {type}")

@@ -1,6 +1,6 @@
 """The model's values as an engine holds them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -8,8 +8,7 @@ from rules_dsl.backends.javascript.names import Names
 from rules_dsl.backends.javascript.page import array, braced, called
 from rules_dsl.backends.javascript.text import key, string
 from rules_dsl.backends.layout import Doc, chain
-from rules_dsl.model.types import Answer, Member, Type, item_of, present
-from rules_dsl.model.writing import unit_of
+from rules_dsl.model.types import Answer, Member, Record, StatBlock, Type, item_of, present, unit_of
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
 LARGEST_SAFE = 2**53 - 1
@@ -50,7 +49,9 @@ def literal(names: Names, value: Any, type: Type) -> Doc:
     if isinstance(value, str):
         return string(value)
     if isinstance(value, Member):
-        return f"{names.held_set(value.set)}.{names.members[value.set][value.rank]}"
+        return names.member(value.set, value.name)
+    if isinstance(value, StatBlock):
+        return _stat_block(names, value)
     if isinstance(value, Code):
         return made(names, "_Code", *map(_whole, value if value.pips else value[:1]))
     if isinstance(value, Dice):
@@ -65,9 +66,22 @@ def literal(names: Names, value: Any, type: Type) -> Doc:
     return array([literal(names, part, item_of(type)) for part in value])
 
 
+def cells_of(names: Names, record: Record, cells: Mapping[str, Any]) -> Doc:
+    return object_of((name, literal(names, cells[name], record.fields[name])) for name in cells)
+
+
+def _stat_block(names: Names, value: StatBlock) -> Doc:
+    record = value.type
+    changes = cells_of(names, record, value.changes)
+    if value.preset is None:
+        return called(f"{names.held_set(record.name)}._new", changes)
+    preset = names.member(record.name, value.preset)
+    return called(f"{preset}._with", changes) if value.changes else preset
+
+
 def _term(names: Names, term: DiceTerm, type: Type) -> Doc:
     manner = [
-        (name, literal(names, getattr(term, name), type))
+        (name.replace("_on", "On"), literal(names, getattr(term, name), type))
         for name, usual in DiceTerm._field_defaults.items()
         if getattr(term, name) != usual
     ]

@@ -42,7 +42,7 @@ class LookupPrinter:
                 self._write("_Table", lines, rows.otherwise)
 
     def _write(self, kind: str, rows: Sequence[tuple[Doc, str]], otherwise: Expr | None) -> None:
-        page, name = self.page, self.names.data(self.lookup.name, "_ROWS")
+        page, name = self.page, self.printer.rows_of(self.lookup.name)
         page.gap()
         with page.block(f"const {name} = new {self.names.provided(kind)}(["):
             page.remark(f"By {', '.join(key.name for key in self.lookup.keys)}")

@@ -7,7 +7,8 @@ So a local name hides nothing. Only a word that JavaScript keeps for itself has 
 from collections.abc import Iterable
 
 from rules_dsl.backends.javascript.bundle import definitions
-from rules_dsl.lower.plan import Function, Plan
+from rules_dsl.lower.operations import ALLOWANCE, PICKED
+from rules_dsl.lower.plan import Plan
 
 _RESERVED = """
     arguments await break case catch class const continue debugger default delete do else enum eval
@@ -64,18 +65,24 @@ def _camel(name: str) -> str:
 
 
 class Names:
-    """`functions`, `sets` and `values` are what an engine exports, by their names in the rules."""
+    """`functions`, `sets` and `values` are what an engine exports, by their names in the rules.
+
+    A record counts as a set, and its presets as members.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._public = taken = set(_KEPT)
-        self.functions = _claim_all(plan.functions, taken)
+        public = (name for name, function in plan.functions.items() if function.kind != "rows")
+        self.functions = _claim_all(public, taken)
         self.sets: dict[str, str] = {}
-        self.members: dict[str, list[str]] = {}
-        for enum in plan.enumerations:
-            name, inside = enum.type.name, set[str]()
+        self.members: dict[str, dict[str, str]] = {}
+        listed = {enum.type.name: [m.name for m in enum.members] for enum in plan.enumerations}
+        listed |= {each.type.name: list(each.type.presets) for each in plan.structures}
+        for name, members in listed.items():
+            inside = set[str]()
             self.sets[name] = _claim(_camel(name), taken, "N")
-            self.members[name] = [_claim(m.name.upper(), inside, "N_") for m in enum.members]
+            self.members[name] = {each: _claim(each.upper(), inside, "N_") for each in members}
         self.values = {v.name: _claim(v.name.upper(), taken, "N_") for v in plan.constants}
         self._taken = set(definitions())
         self._private: dict[tuple[str, object], str] = {}
@@ -102,6 +109,13 @@ class Names:
     def held_set(self, name: str) -> str:
         return self.private(_camel(name), ("set", name))
 
+    def member(self, set: str, name: str) -> str:
+        return f"{self.held_set(set)}.{self.members[set][name]}"
+
+    def checker(self, record: str) -> str:
+        """The function that reads and checks the columns of a record."""
+        return self.private(f"check{_camel(record)}", ("checker", record))
+
     def new_type(self, declaration: str, ending: str) -> str:
         return _claim(_camel(declaration) + ending, self._public, "N")
 
@@ -109,10 +123,9 @@ class Names:
 class Scope:
     """The local names of a function."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, names: Iterable[str]) -> None:
         self._taken = {*_KEPT, "inputs", "options", "rolled", "random"}
-        names = [*(given.name for given in function.parameters), *function.variables]
-        self.locals = _claim_all(names, self._taken)
+        self.locals = _claim_all([*names, ALLOWANCE.name, PICKED.name], self._taken)
 
     def spare(self, wanted: str) -> str:
         """A name for a passing use, which hides nothing."""

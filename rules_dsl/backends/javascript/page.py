@@ -33,8 +33,8 @@ def braced(items: Sequence[Doc]) -> Doc:
     return group("{", indented(*parts, either(",")), LINE, "}")
 
 
-def condition(test: Doc) -> Doc:
-    return group("if (", indented(SEAM, test), SEAM, ")")
+def condition(test: Doc, keyword: str = "if") -> Doc:
+    return group(f"{keyword} (", indented(SEAM, test), SEAM, ")")
 
 
 class ScriptPage(Page):

@@ -1,22 +1,26 @@
 """Prints the statements of a core."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rules_dsl.backends.javascript.expressions import Printer
-from rules_dsl.backends.javascript.literals import made
+from rules_dsl.backends.javascript.literals import LARGEST_SAFE, made
 from rules_dsl.backends.javascript.page import ScriptPage, condition
 from rules_dsl.backends.javascript.text import access, string
-from rules_dsl.backends.layout import Doc, chain
-from rules_dsl.lower.operations import Expr, Primitive, operands_of
+from rules_dsl.backends.layout import LINE, Doc, chain
+from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
     Declare,
     Do,
     If,
+    Leave,
+    Loop,
     Play,
     Refuse,
     Return,
     Roll,
+    RollBraces,
     Statement,
 )
 from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
@@ -25,17 +29,24 @@ from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
 class StatementPrinter:
     def __init__(self, page: ScriptPage, printer: Printer) -> None:
         self.page, self.printer, self.scope = page, printer, printer.scope
-        self.declared: set[str] = set()
+        self.keywords: dict[str, str] = {}
 
     def block(self, statements: Sequence[Statement]) -> None:
-        for statement in statements:
-            self._statement(statement)
+        for statement, after in zip_longest(statements, statements[1:]):
+            if (
+                isinstance(statement, Declare)
+                and isinstance(after, Assign)
+                and after.name == statement.name
+            ):
+                self.keywords[after.name] = "let "
+            else:
+                self._statement(statement)
 
     def _statement(self, statement: Statement) -> None:
         page, printer = self.page, self.printer
         match statement:
             case Declare():
-                self.declared.add(statement.name)
+                self.keywords[statement.name] = ""
                 start = " = null" if statement.starts_as_none else ""
                 page.add(f"let {self.scope.locals[statement.name]}{start};")
             case Assign():
@@ -45,17 +56,55 @@ class StatementPrinter:
             case Play():
                 self._play(statement)
             case Refuse():
-                self._refuse(statement)
+                refusal = made(printer.names, "Refused", printer.doc(statement.message))
+                self._way_out(statement.when, "throw ", refusal)
             case If():
                 self._if(statement)
+            case RollBraces():
+                roll = printer.apply("_rollBraces", statement.cell, "rolled", "random", ALLOWANCE)
+                self._assign(statement.name, roll)
+            case Loop():
+                self._loop(statement)
+            case Leave():
+                self._way_out(statement.when, "break")
             case Do():
                 page.add(printer.alone(statement.value), ";")
             case Return():
                 self._return(statement.value)
 
     def _assign(self, name: str, value: Doc) -> None:
-        keyword = "" if name in self.declared else "const "
+        keyword = self.keywords.get(name, "const ")
+        if name in self.keywords:
+            self.keywords[name] = ""
         self.page.add(f"{keyword}{self.scope.locals[name]} = ", value, ";")
+
+    def _loop(self, loop: Loop) -> None:
+        printer, body, first = self.printer, loop.body, loop.body[0]
+        head: Doc = "while (true)"
+        if loop.items:
+            head = condition(self._each(self.scope.locals[loop.name], loop.items), "for")
+        elif loop.times:
+            left = self.scope.spare("left")
+            start = chain(f"let {left} = ", printer.alone(loop.times))
+            head = condition(chain(start, ";", LINE, f"{left} > 0;", LINE, f"{left}--"), "for")
+        elif isinstance(first, Leave) and first.when:
+            head, body = condition(printer.doc(negated(first.when)), "while"), body[1:]
+        outside = set(self.keywords)
+        with self.page.braces(head):
+            self.block(body)
+        self.keywords = {name: self.keywords[name] for name in outside}
+
+    def _each(self, name: str, items: Expr) -> Doc:
+        printer, ends = self.printer, operands_of(items, Primitive.WHOLES)
+        if not ends:
+            return chain(f"const {name} of ", printer.alone(items))
+        start, last = chain(f"let {name} = ", printer.alone(ends[0])), printer.alone(ends[1])
+        if not isinstance(ends[1], Literal):
+            held = self.scope.spare("last")
+            start, last = chain(start, f", {held} = ", last), held
+        is_small = all(isinstance(end, Literal) and abs(end.value) < LARGEST_SAFE for end in ends)
+        step = f"{name}++" if is_small else chain(f"{name} = ", printer.apply("_add", name, "1"))
+        return chain(start, ";", LINE, f"{name} <= ", last, ";", LINE, step)
 
     def _roll(self, roll: Roll) -> Doc:
         context = string(roll.label), "rolled", "random"
@@ -96,12 +145,11 @@ class StatementPrinter:
         for name, part in (parts | play.exports).items():
             self._assign(name, result + access(part))
 
-    def _refuse(self, refuse: Refuse) -> None:
-        refusal = made(self.printer.names, "Refused", self.printer.doc(refuse.message))
-        if refuse.when is None:
-            self.page.add("throw ", refusal, ";")
+    def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
+        if when is None:
+            self.page.add(*way_out, ";")
         else:
-            self.page.guard(self.printer.doc(refuse.when), "throw ", refusal)
+            self.page.guard(self.printer.doc(when), *way_out)
 
     def _if(self, branch: If) -> None:
         for place, arm in enumerate(branch.arms):

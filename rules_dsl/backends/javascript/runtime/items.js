@@ -3,11 +3,31 @@
 import { _add, _compare, _max, _min } from "./arithmetic.js";
 import { _Code, _equal, _Range, Refused } from "./values.js";
 
-/** @import { Exact } from "./arithmetic.js" */
+/** @import { Exact, Whole } from "./arithmetic.js" */
 
 /** @type {<T>(items: T[]) => T[]} */
 export function _onceEach(items) {
   return [...new Set(items)];
+}
+
+export const _MOST_ITEMS = 10_000;
+
+/** @type {(items: Whole) => void} */
+export function _roomFor(items) {
+  if (items > _MOST_ITEMS) throw new Refused("A list has at most 10,000 items.");
+}
+
+/** @type {<T>(number: Whole, item: T) => T[]} */
+export function _copies(number, item) {
+  if (number < 0) throw new Refused(`A list cannot have ${number} of something.`);
+  _roomFor(number);
+  return Array(Number(number)).fill(item);
+}
+
+/** @type {<T>(first: T[], second: T[]) => T[]} */
+export function _joined(first, second) {
+  _roomFor(first.length + second.length);
+  return [...first, ...second];
 }
 
 // By code point. `<` goes by UTF-16, which puts an emoji before some letters.

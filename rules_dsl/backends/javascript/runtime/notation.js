@@ -1,10 +1,11 @@
 // Numbers, codes and dice as people write them. Each reader gives null for anything else.
 
 import { _add, _bigRatio, _negate } from "./arithmetic.js";
-import { _Dice, _term } from "./dice.js";
+import { _changedDice, _Dice, _term } from "./dice.js";
 import { _Code } from "./values.js";
 
 /** @import { Exact } from "./arithmetic.js" */
+/** @import { Runs } from "./dice.js" */
 
 // Pasted dashes, signs and spaces as their keyboard forms.
 /** @type {(text: string) => string} */
@@ -57,28 +58,66 @@ export function _parseCode(text) {
   return new _Code(Number(found[1] + found[2]) + 0, found[3] ? Number(found[3] + found[4]) + 0 : 0);
 }
 
-export const _DICE_TERM =
-  /^([+-]?)(?:(\d{1,9})?d(\d{1,9}|f|%)(!?)(?:k([hl]?)(\d{1,9})?)?(?:[*x](\d{1,9}))?|(\d{1,9}))$/;
+export const _DICE_CALL = /(reroll|explode|compound) ?\( ?([^(),]*)(?:,([^()]*))?\)/;
 
-// `2d6+1`, `1d8-1d4`, `4d6kh3`, `1d6!`, `4dF`, `d%` or `2d6*10`.
+// `2d6+1`, `1d8-1d4`, `4d6kh3`, `1d6!`, `4dF`, `d%`, `2d6*10` or `reroll(2d6, 1..2)`.
 /** @type {(text: string) => _Dice | null} */
 export function _parseDice(text) {
-  const tight = text.replace(/ ?([+*xX-]) ?/g, "$1").replaceAll("+-", "-");
+  if (text.includes("@") || text.split("(").length > 101) return null;
+  let rest = text.toLowerCase();
+  /** @type {_Dice[]} */
+  const calls = [];
+  // From the inside out, each call is read and leaves `@` and its number behind.
+  for (let found = _DICE_CALL.exec(rest); found; found = _DICE_CALL.exec(rest)) {
+    const [, how, inside, faces] = found;
+    const [dice, runs] = [_parseSum(inside, calls), faces ? _parseFaces(faces) : null];
+    if (!dice || (!runs && (faces !== undefined || how === "reroll"))) return null;
+    rest = rest.replace(_DICE_CALL, `@${calls.length} `);
+    calls.push(_changedDice(dice, how, runs));
+  }
+  return _parseSum(rest, calls);
+}
+
+// `1`, `1..2`, `9+` or a list of those.
+/** @type {(text: string) => Runs | null} */
+export function _parseFaces(text) {
+  const runs = [];
+  for (const part of text.trim().replace(/^\[/, "").replace(/\]$/, "").split(",")) {
+    const found = /^(-?\d{1,9})(?:\.\.(-?\d{1,9})|(\+))?$/.exec(part.trim());
+    if (!found) return null;
+    runs.push([Number(found[1]) + 0, found[3] ? null : Number(found[2] ?? found[1]) + 0]);
+  }
+  return runs;
+}
+
+export const _DICE_TERM = new RegExp(
+  "^([+-]?)(?:(?:(\\d{1,9})?d(\\d{1,9}|f|%)(!?!?)(?:(k[hl]?|d[hl])(\\d{1,9})?)?|@(\\d{1,9}))" +
+    "(?:[*x](\\d{1,9}))?|(\\d{1,9}))$",
+);
+
+/** @type {(text: string, calls: _Dice[]) => _Dice | null} */
+export function _parseSum(text, calls) {
+  const pieces = text.split(/([+*x-])/).map((piece) => piece.trim());
+  const tight = pieces.join("").replaceAll("+-", "-");
   const terms = [];
   let modifier = 0;
-  for (const part of tight.toLowerCase().split(/(?=[+-])/)) {
+  for (const part of tight.split(/(?=[+-])/)) {
     const found = _DICE_TERM.exec(part);
     if (!found) return null;
-    const [, sign, number = "1", sides, bang, end, kept = "1", times = "1", constant] = found;
-    if (constant) {
-      modifier += Number(sign + constant);
+    const [, sign, number = "1", sides, bangs, end, kept = "1", call, scale, constant] = found;
+    const times = Number(sign + (scale ?? constant ?? "1")) + 0;
+    if (constant || call) {
+      const known = call ? calls[Number(call)].times(times) : new _Dice([], times);
+      for (const term of known.terms) terms.push(term);
+      modifier = _add(modifier, known.modifier);
       continue;
     }
-    const keep = end === undefined ? 0 : Number(end === "l" ? `-${kept}` : kept);
-    if (end !== undefined && !keep) return null;
+    if (end && !Number(kept)) return null;
     const mark = sides === "f" ? "F" : sides === "%" ? "%" : "";
     const size = mark === "F" ? 3 : mark === "%" ? 100 : Number(sides);
-    const manner = { times: Number(sign + times) + 0, keep, explodes: bang === "!", mark };
+    const keep = Number(kept) * ({ k: 1, kh: 1, kl: -1 }[end] ?? 0);
+    const drop = Number(kept) * ({ dl: 1, dh: -1 }[end] ?? 0);
+    const manner = { times, keep, drop, mark, explodes: bangs !== "", compounds: bangs === "!!" };
     terms.push(_term(Number(number), size, manner));
   }
   return new _Dice(terms, modifier);

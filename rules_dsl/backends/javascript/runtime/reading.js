@@ -161,11 +161,10 @@ export function _readOtherCode(given, name) {
 
 /** @type {(given: unknown, name: string) => _Dice} */
 export function _readDice(given, name) {
+  if (given instanceof _Dice) return given;
   const isWritten = ["string", "number", "bigint"].includes(typeof given);
-  const dice = isWritten ? _parseDice(_plainTypography(String(given))) : given;
-  if (dice instanceof _Dice && !dice.terms.some((term) => term.sides === 66 || term.mark === "%")) {
-    return dice;
-  }
+  const dice = isWritten ? _parseDice(_plainTypography(String(given))) : null;
+  if (dice && !dice.terms.some((term) => term.sides === 66 || term.mark === "%")) return dice;
   throw _notAllowed(name, given, "dice such as 2d6+1 (d100 for d%, d6*10+d6 for d66)");
 }
 
@@ -182,9 +181,17 @@ export function _findMember(given, name, set) {
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
   }
-  const names = set._members.map((member) => member._name);
-  const shown = names.length <= 30 ? names : [...names.slice(0, 30), "…"];
-  throw _notAllowed(name, given, `one of ${shown.join(", ")}`);
+  throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
+}
+
+/** @type {(names: unknown[]) => string} */
+export function _oneOf(names) {
+  return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
+}
+
+/** @type {(text: string) => string} */
+export function _unbracketed(text) {
+  return text.replace(/^[[\] ]+|[[\] ]+$/g, "");
 }
 
 /** @type {(given: any) => unknown[]} */
@@ -193,12 +200,12 @@ export function _listed(given) {
 }
 
 // The items of a collection, or of text with commas. A member counts once.
-/** @type {(given: unknown, name: string, read: Function, detail?: any) => any[] | null} */
-export function _readSet(given, name, read, detail) {
+/** @type {(given: unknown, name: string, read: Function, ...details: any[]) => any[] | null} */
+export function _readSet(given, name, read, ...details) {
   let items = given;
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
-    items = _meansNone(text, detail?._members && detail) ? [] : text.split(",");
+    items = _meansNone(text, details[0]?._members && details[0]) ? [] : text.split(",");
   }
-  return _sortedSet(_listed(items).map((item) => read(item, name, detail)));
+  return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }

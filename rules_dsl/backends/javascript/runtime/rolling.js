@@ -1,7 +1,7 @@
 // Rolling dice, taking the caller's real dice instead, and reading a pool.
 
 import { _add, _compare, _max, _multiply } from "./arithmetic.js";
-import { _Dice, _term } from "./dice.js";
+import { _amongFaces, _changedDice, _Dice, _explodingFaces, _term, _writtenFaces } from "./dice.js";
 import { _sum } from "./items.js";
 import {
   _listed,
@@ -9,13 +9,14 @@ import {
   _PERCENT,
   _readNumber,
   _readWhole,
+  _unbracketed,
   _unknownName,
 } from "./reading.js";
 import { _equal, Refused } from "./values.js";
 import { _safe } from "./writing.js";
 
 /** @import { Exact, Whole } from "./arithmetic.js" */
-/** @import { Term } from "./dice.js" */
+/** @import { Runs, Term } from "./dice.js" */
 /** @import { _Code } from "./values.js" */
 /** @typedef {any} Rolled */
 /** @typedef {(() => number) | null | undefined} Random */
@@ -50,11 +51,19 @@ export function _checkOptions(options, rolls) {
   }
 }
 
-// Every object inherits functions such as `constructor`, and those are no dice.
+// Every object inherits functions such as `constructor`, and those are no dice. A roll that is
+// made many times has a queue of throws, which may have run out.
 /** @type {(rolled: Rolled, name: string) => boolean} */
 export function _isSupplied(rolled, name) {
   const given = rolled?.[name];
+  if (given?._queue) return given._queue.length > 0;
   return given !== undefined && (typeof given !== "function" || Object.hasOwn(rolled, name));
+}
+
+/** @type {(rolled: Rolled, name: string) => unknown} */
+export function _take(rolled, name) {
+  const given = rolled[name];
+  return given?._queue ? given._queue.pop() : given;
 }
 
 // The supplied dice that belong to the rule that `step` calls.
@@ -67,12 +76,12 @@ export function _rolledIn(rolled, step) {
 
 /** @type {(rolled: Rolled, name: string) => Whole} */
 export function _supplied(rolled, name) {
-  return _readWhole(rolled[name], name);
+  return _readWhole(_take(rolled, name), name);
 }
 
 /** @type {(rolled: Rolled, name: string) => Exact} */
 export function _suppliedPercent(rolled, name) {
-  return _readNumber(rolled[name], name, _PERCENT);
+  return _readNumber(_take(rolled, name), name, _PERCENT);
 }
 
 /** @type {(number: Whole) => void} */
@@ -83,11 +92,14 @@ export function _checkNumberOfDice(number) {
 /** @type {(dice: _Dice) => _Dice} */
 export function _checked(dice) {
   let all = 0;
-  for (const { number, sides, explodes, mark } of dice.terms) {
+  for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
     if (explodes && (sides === 1 || mark === "F")) {
       throw new Refused(`A d${mark || sides} cannot explode.`);
+    }
+    if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
+      throw new Refused(`A d${sides} cannot explode on every face.`);
     }
     all += Number(number);
   }
@@ -100,10 +112,26 @@ export function _dice(number, sides) {
   return _checked(new _Dice([_term(number, sides)]));
 }
 
-/** @type {(dice: _Dice) => _Dice} */
-export function _explode(dice) {
-  const terms = dice.terms.map((term) => ({ ...term, explodes: true }));
-  return _checked(new _Dice(terms, dice.modifier));
+// A whole, a range or a list of either, as pairs of ends.
+/** @type {(faces: any) => Runs} */
+export function _runs(faces) {
+  if (Array.isArray(faces)) return faces.flatMap(_runs);
+  return [typeof faces === "object" ? [faces.low, faces.high] : [faces, faces]];
+}
+
+/** @type {(dice: _Dice, faces?: unknown) => _Dice} */
+export function _explode(dice, faces = null) {
+  return _checked(_changedDice(dice, "explode", faces === null ? null : _runs(faces)));
+}
+
+/** @type {(dice: _Dice, faces?: unknown) => _Dice} */
+export function _compound(dice, faces = null) {
+  return _checked(_changedDice(dice, "compound", faces === null ? null : _runs(faces)));
+}
+
+/** @type {(dice: _Dice, faces: unknown) => _Dice} */
+export function _reroll(dice, faces) {
+  return _changedDice(dice, "reroll", _runs(faces));
 }
 
 // One die, with one call of `random`.
@@ -121,15 +149,21 @@ export function _lowestAndHighest(term) {
   return term.mark === "F" ? [-1, 1] : [1, _safe(term.sides)];
 }
 
-// Throw dice of one kind. Each explosion adds a face.
-/** @type {(term: Term, random: Random) => number[]} */
+// Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
+/** @type {(term: Term, random: Random) => Whole[]} */
 export function _faces(term, random) {
   const [low, high] = _lowestAndHighest(term);
+  const exploding = _explodingFaces(term);
+  /** @type {Whole[]} */
   const faces = [];
   for (let die = 0; die < term.number; die++) {
-    let explosions = term.explodes ? _MOST_EXPLOSIONS : 0;
-    do faces.push(_throw(low, high, random));
-    while (explosions-- > 0 && faces.at(-1) === high);
+    let face = _throw(low, high, random);
+    if (_amongFaces(face, term.rerolls)) face = _throw(low, high, random);
+    faces.push(face);
+    for (let more = _MOST_EXPLOSIONS; more > 0 && _amongFaces(face, exploding); more--) {
+      face = _throw(low, high, random);
+      faces.push(term.compounds ? _add(faces.pop() ?? 0, face) : face);
+    }
   }
   return faces;
 }
@@ -139,8 +173,9 @@ export function _total(dice, random) {
   let total = dice.modifier;
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);
-    if (term.keep) faces.sort((left, right) => (term.keep > 0 ? right - left : left - right));
-    const kept = term.keep ? faces.slice(0, Math.abs(term.keep)) : faces;
+    if (term.keep || term.drop) faces.sort(_compare);
+    if (term.keep > 0 || term.drop < 0) faces.reverse();
+    const kept = faces.slice(Math.abs(term.drop), Math.abs(term.keep) || faces.length);
     total = _add(total, _multiply(term.times, _sum(kept)));
   }
   return total;
@@ -169,8 +204,9 @@ export function _rollCode(code, sides, name, rolled, random) {
 /** @type {(dice: _Dice) => Term} */
 export function _poolTerm(dice) {
   const kinds = _checked(dice).terms.map((term) => ({ ...term, number: 0 }));
-  const isPlain = kinds.every((kind) => _equal(kind, kinds[0]) && !kind.keep && kind.times === 1);
-  if (dice.modifier || !kinds.length || !isPlain) {
+  const isPlain = kinds.every(({ keep, drop, times }) => !keep && !drop && times === 1);
+  const isOneKind = kinds.length && kinds.every((kind) => _equal(kind, kinds[0]));
+  if (dice.modifier || !isOneKind || !isPlain) {
     const unlike = `unlike ${dice._write()}`;
     throw new Refused(`A pool is dice of one kind with nothing added or dropped, ${unlike}.`);
   }
@@ -181,19 +217,19 @@ export function _poolTerm(dice) {
 export function _pool(dice, name, rolled, random) {
   const term = _poolTerm(dice);
   if (!_isSupplied(rolled, name)) return _faces(term, random);
-  let given = rolled[name];
-  if (typeof given === "string") {
-    given = given.replace(/^[[\] ]+|[[\] ]+$/g, "").match(/[^\s,]+/g) ?? [];
-  }
+  let given = _take(rolled, name);
+  if (typeof given === "string") given = _unbracketed(given).match(/[^\s,]+/g) ?? [];
   const faces = _listed(given).map((face) => _readWhole(face, name));
-  const [low, high] = _lowestAndHighest(term);
+  const [low, highest] = _lowestAndHighest(term);
+  const high = term.compounds ? _multiply(highest, _MOST_EXPLOSIONS + 1) : highest;
+  const exploding = term.compounds ? [] : _explodingFaces(term);
   const number = Number(term.number);
   const extra = faces.length - number;
-  // Every highest face adds a die, except the last face of a die that has hit the limit.
-  const stopped = (term.explodes ? faces.filter((face) => face === high).length : 0) - extra;
+  // Every exploding face adds a die, except the last face of a die that has hit the limit.
+  const stopped = faces.filter((face) => _amongFaces(face, exploding)).length - extra;
   const isPossible = stopped >= 0 && stopped <= number && stopped * _MOST_EXPLOSIONS <= extra;
   if (!isPossible || extra > number * _MOST_EXPLOSIONS) {
-    const more = term.explodes ? ` and one more for each ${high}` : "";
+    const more = exploding.length ? ` and one more for each ${_writtenFaces(exploding)}` : "";
     throw _notAllowed(name, faces, `the faces of ${number} dice${more}`);
   }
   if (faces.some((face) => face < low || face > high)) {

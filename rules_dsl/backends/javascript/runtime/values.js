@@ -125,10 +125,16 @@ export function _size(value) {
   return Object.values(value).reduce((size, part) => size + _size(part), own);
 }
 
-/** @type {<T>(value: T) => T} */
-export function _limited(value) {
-  if (_size(value) > _MOST_PARTS) {
+/** @type {(size: number) => void} */
+export function _checkSize(size) {
+  if (size > _MOST_PARTS) {
     throw new Refused("A value has grown to more than 100,000 characters or parts.");
   }
+}
+
+/** @type {<T>(value: T) => T} */
+export function _limited(value) {
+  // Counting the characters of a text in every round of a loop would be slow.
+  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
   return value;
 }

@@ -51,6 +51,7 @@ export function _json(value, large = _safe) {
   if (typeof value === "bigint") return large(value);
   if (value === null || typeof value !== "object") return value;
   if (value._isFraction) return _nearestDouble(value, large);
+  if (value._form) return value._form(large);
   if (value._write) return value._write("");
   if (Array.isArray(value)) return value.map((item) => _json(item, large));
   const parts = Object.entries(value).map(([name, part]) => _parts(name, part, large));
@@ -58,10 +59,12 @@ export function _json(value, large = _safe) {
 }
 
 // One output in JSON form. A row or a result has a key for each of its parts, named with a dot.
+// A record stays in one piece.
 /** @type {(name: string, value: any, large?: (whole: Whole) => Whole) => object} */
 export function _parts(name, value, large = _safe) {
   const form = _json(value, large);
-  if (form === null || typeof form !== "object" || Array.isArray(form)) return { [name]: form };
+  const hasParts = form !== null && typeof form === "object" && !Array.isArray(form);
+  if (!hasParts || value._form) return { [name]: form };
   return Object.fromEntries(Object.entries(form).map(([part, item]) => [`${name}.${part}`, item]));
 }
 

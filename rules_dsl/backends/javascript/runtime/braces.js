@@ -1,0 +1,58 @@
+// Rolls what the cell of a random table holds between braces.
+
+import { _roll } from "./rolling.js";
+import { _checkSize } from "./values.js";
+
+/** @import { Whole } from "./arithmetic.js" */
+/** @import { _Dice } from "./dice.js" */
+/** @import { Random, Rolled } from "./rolling.js" */
+/** @import { _Allowance } from "./rounds.js" */
+/** @typedef {string | _Dice | _Pick | _Times | unknown[]} Part */
+
+// A roll on a random table. `cell` gives the answer for a total of its dice.
+export class _Pick {
+  /** @param {_Dice} dice @param {(total: unknown) => Part} cell */
+  constructor(dice, cell) {
+    this.dice = dice;
+    this.cell = cell;
+  }
+}
+
+// So many rolls on a random table. The number is a whole or dice.
+export class _Times {
+  /** @param {Whole | _Dice} number @param {_Pick} pick */
+  constructor(number, pick) {
+    this.number = number;
+    this.pick = pick;
+  }
+}
+
+// A cell is an array of text, dice, _Pick and _Times, which are rolled in reading order and depth
+// first. Tables may nest deeper than calls can.
+/** @type {(cell: Part | null, rolled: Rolled, random: Random, allowance: _Allowance) => unknown} */
+export function _rollBraces(cell, rolled, random, allowance) {
+  if (cell === null) return null;
+  const roll = (/** @type {_Dice} */ dice) => _roll(dice, "braces", rolled, random);
+  /** @type {any[]} */
+  const pending = [cell];
+  let [text, size] = ["", 0];
+  while (pending.length) {
+    const part = pending.pop();
+    if (Array.isArray(part)) {
+      for (let at = part.length - 1; at >= 0; at--) pending.push(part[at]);
+    } else if (part instanceof _Pick) {
+      allowance.countTableRoll();
+      pending.push(part.cell(roll(part.dice)));
+    } else if (part instanceof _Times) {
+      const number = Number(typeof part.number === "object" ? roll(part.number) : part.number);
+      if (number > 1) pending.push(new _Times(number - 1, part.pick), ", ");
+      if (number > 0) pending.push(part.pick);
+    } else {
+      const words = typeof part === "string" ? part : String(roll(part));
+      text += words;
+      size += [...words].length;
+      _checkSize(size);
+    }
+  }
+  return text;
+}

@@ -1,0 +1,66 @@
+// Loops: the limits of a call, real dice for a roll that comes again, and the values of `for`.
+
+import { _compare } from "./arithmetic.js";
+import { _listed, _ownParts, _unbracketed } from "./reading.js";
+import { Refused } from "./values.js";
+
+/** @import { Whole } from "./arithmetic.js" */
+/** @import { _Member } from "./members.js" */
+/** @import { Rolled } from "./rolling.js" */
+
+export const _MOST_ROUNDS = 100_000;
+
+export const _MOST_TABLE_ROLLS = 10_000;
+
+// What one call has used, with all the rules that it calls.
+export class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+
+  countRound() {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+}
+
+// One value is a list of one. For a pool, so is one list of faces.
+/** @type {(given: unknown, isPool: boolean) => unknown[]} */
+export function _throws(given, isPool) {
+  if (typeof given === "string") {
+    if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
+    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+  }
+  const throws = _listed(given);
+  const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);
+  return isPool && throws.length && !isNested ? [throws] : throws;
+}
+
+// The real dice, with a queue for each of these rolls, which the call may make many times. A queue
+// has its next throw last.
+/** @type {(rolled: Rolled, totals: string[], pools?: string[]) => Rolled} */
+export function _queued(rolled, totals, pools = []) {
+  if (!rolled) return null;
+  const own = _ownParts(rolled);
+  for (const name of [...totals, ...pools]) {
+    if (own[name] === undefined) continue;
+    own[name] = { _queue: _throws(own[name], pools.includes(name)).reverse() };
+  }
+  return own;
+}
+
+/** @type {(low: _Member, high: _Member) => _Member[]} */
+export function _stepsFrom(low, high) {
+  return low._steps.slice(low._rank, high._rank + 1);
+}
+
+/** @type {(faces: Whole[]) => Whole[]} */
+export function _highestFirst(faces) {
+  return [...faces].sort(_compare).reverse();
+}
