@@ -37,12 +37,13 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
             seen.add(identity)
             if is_new:
                 blank = tree.Cell(row[0].span, "")
-                added.append(tuple(given.get(n, blank) for n in range(len(rows[0]))))
+                added.append(tuple(given.get(n, blank) for n in range(len(base.table.headers))))
             else:
                 old = rows[index[identity]]
                 changes = {n: cell for n, cell in given.items() if n not in keys and cell.text}
                 rows[index[identity]] = tuple(changes.get(n, cell) for n, cell in enumerate(old))
-    at = len(rows) - is_otherwise([rows[-1][key] for key in keys])
+    ends_with_the_rest = rows and is_otherwise([rows[-1][key] for key in keys])
+    at = len(rows) - 1 if ends_with_the_rest else len(rows)
     table = tree.PipeTable(base.table.headers, (*rows[:at], *added, *rows[at:]))
     return replace(base, table=table, notes=base.notes + change.notes)
 

@@ -22,6 +22,7 @@ from rules_dsl.model.types import (
     describe,
     is_list,
     is_numeric,
+    spelling,
 )
 from rules_dsl.syntax import tree
 
@@ -90,6 +91,16 @@ def _quotient(left: Expr, right: Expr) -> Expr | None:
     return Op("/", (left, right), left.type) if right.type in _PLAIN else None
 
 
+def _hint_for_several(operator: str, left: Type, right: Type) -> str:
+    if operator == "+" and isinstance(left, SetOf) and isinstance(right, SetOf):
+        if is_list(left) or is_list(right):
+            return "Only lists of the same kind of item can be joined."
+        return f"Only lists can be joined. State the type of one: `list of {spelling(left.item)}`."
+    if operator == "+":
+        return "`+` joins a `list of …` with another, as in `pack + [Rope]`. `sum(…)` adds one up."
+    return "For a number, write `sum(…)` or `count(…)`. To pick items, go through it with `for`."
+
+
 def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -> Abandon:
     first, second = describe(left), describe(right)
     message = {
@@ -106,7 +117,10 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
         side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)
     elif isinstance(left, SetOf) or isinstance(right, SetOf):
-        hint = "`+` joins a `list of …` with another, as in `pack + [Rope]`. `sum(…)` adds one up."
+        hint = _hint_for_several(node.operator, left, right)
+    elif node.operator == "*" and unordered and WHOLE in (left, right):
+        hint = "Several of a member go in a list, with the number first: `[3 × Torch]`. "
+        hint += "For its figures, read a column with a dot."
     elif unordered:
         hint = f"Read one of its columns with a dot, or make `{unordered[0].name}` a `ladder`."
     elif _is_ladder(left) or _is_ladder(right):

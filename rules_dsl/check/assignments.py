@@ -41,7 +41,7 @@ def check_assignment(ledger: Ledger, node: tree.Assign, scope: Scope) -> Step:
     except Abandon:
         ledger.give_up(name, scope, bool(node.keyword))
         raise
-    ledger.introduce(name, type, scope, bool(node.keyword))
+    ledger.introduce(name, type, scope, node.keyword or "")
     if isinstance(step, Let):
         texts = possible_texts(context, scope, step.value)
         scope.names[name.text] = scope.names[name.text]._replace(texts=texts)

@@ -134,7 +134,7 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
     root = node.base if isinstance(node, tree.Dot) else node
     if isinstance(root, tree.Name) and root.text not in checker.scope.names:
         kind = checker.context.declarations.kind_of(root.text)
-        if kind not in ("value", *SET_KINDS):
+        if kind != "value" and not (kind in SET_KINDS and root is not node):
             raise _unknown_table(checker, root)
     value = _value(checker, node)
     if isinstance(answer := present(value.type), Answer):
@@ -183,7 +183,9 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
 def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
     declarations, name = checker.context.declarations, node.span.text
     hint = f"Declare it, with `random {name}`. For a brace that is only text, write `{{{{`."
-    if kind := declarations.kind_of(name):
+    if not name.isidentifier() or isinstance(node, tree.Atom):
+        hint = "After `times` comes the name of a random table, as in `{1d3 times loot}`."
+    elif kind := declarations.kind_of(name):
         hint = f"`{name}` is a `{kind}`. Braces can roll only on a `random` table."
     else:
         hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)

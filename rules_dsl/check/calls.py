@@ -41,7 +41,9 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         return functions.check(checker, node, expected)
     if kind:
         hint = "Only a rule, a table, a formula or bands can be called. Remove the parentheses."
-        if kind != "value":
+        if kind in ("choice", "ladder") and any(argument.name for argument in node.arguments):
+            hint = "A member's columns are fixed. To change them, declare it as a `record`."
+        elif kind != "value":
             hint += " To look up a row by a number, declare it as `bands` or a `table`."
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
     known = [*functions.NAMES, *context.declarations.names_of(*CALLABLE_KINDS)]

@@ -164,6 +164,8 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return f"Divide by a unit to get a plain number: `{text} / 1{unit_of(found)}`."
     if found is WHOLE and wanted is CODE:
         return f"For that many dice, write `{text}{'' if is_literal else ' * 1'}D`."
+    if found is PERCENT_DICE and wanted is DICE:
+        return "Write `d100` for dice that give a whole number."
     if {found, wanted} == {CODE, DICE}:
         return "A die code is written `2D`, and dice `2d6`. Use one notation for both."
     if (found is TEXT and isinstance(wanted, Named)) or (

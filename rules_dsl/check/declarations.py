@@ -96,7 +96,9 @@ class Declarations:
         chain = list(dict.fromkeys([*self._waiting, *self._checking]))
         others = [f"`{other}`" for other in chain[chain.index(name) + 1 :]]
         through = f", through {listing(others)}" if others else ""
-        hint = "Nothing may depend on itself, so that every rule ends. Break the circle."
+        hint = "Nothing may depend on itself. Break the circle, or play rounds with `repeat`."
+        if self.nodes[name].kind != "rule":
+            hint = "Nothing may depend on itself. Break the circle."
         return self.report("cycle", at, f"`{name}` depends on itself{through}", hint)
 
     def kind_of(self, name: str) -> str:

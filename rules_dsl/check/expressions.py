@@ -18,6 +18,7 @@ from rules_dsl.check.conversion import quoted, require_present, require_type
 from rules_dsl.check.literals import literal_const
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, path_of
+from rules_dsl.check.surprises import warn_of_whole_result
 from rules_dsl.check.units import REROLL
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
@@ -43,6 +44,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
 _FOREIGN_NAMES = {
@@ -113,7 +115,12 @@ class Checker:
     def _check_product(self, node: tree.Atom) -> None:
         """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
         word = node.value.unit if isinstance(node.value, tree.Amount) else ""
-        if word in self.scope.names and word not in self.context.units.measure_of:
+        if word in self.context.units.measure_of:
+            return
+        if word and member_key(word) in self.context.members.by_key and word[0].isupper():
+            hint = f"In a list, write `{node.span.text.removesuffix(word).strip()} × {word}`."
+            raise self.report("unknown-name", node.span, f"`{word}` is a member, not a unit", hint)
+        if word in self.scope.names:
             hint = f"To multiply, write `{node.span.text.removesuffix(word).strip()} * {word}`."
             raise self.report("unknown-name", node.span, f"`{word}` is a name, not a unit", hint)
 
@@ -146,17 +153,22 @@ class Checker:
         if kind:
             example = next(iter(context.members.of.get(name, {}).values()), None)
             hint = f"Call it with its inputs: `{name}(…)`."
+            if kind == "random":
+                hint = f"Roll on it in a step of its own, as in `found = {name}()`."
             if example or kind == "measure":
                 hint = (
                     f"Use one of its members, such as `{example}`." if example else "Use an amount."
                 )
                 hint += f" To take it as an input, add `{name}` to the inputs."
-            raise self.report("type", node.span, f"`{name}` is a `{kind}`, not a value", hint)
+            raise self.report("type", node.span, f"`{name}` is {a_kind(kind)}, not a value", hint)
         message = f"nothing is named `{name}` here"
         raise self.report("unknown-name", node.span, message, self._name_hint(name))
 
     def _name_hint(self, name: str) -> str:
         context = self.context
+        if name in self.scope.of_rounds:
+            hint = f"`{name}` lasts only for its round. To keep it, `track` a value above the loop"
+            return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
         if members := context.members.by_key.get(member_key(name)):
             spelled = members[0].name
             return f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
@@ -180,7 +192,11 @@ class Checker:
         )
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
-        context = self.context
+        context, name = self.context, column_name(written)
+        is_unknown = not set_name and member_key(written) not in context.members.by_key
+        if is_unknown and name in self.scope.names:
+            message = f"`{written}` starts with a capital, which a name cannot"
+            raise self.report("unknown-name", at, message, f"Write `{name}`.")
         found = (
             context.members.find(written, set_name, at)
             if set_name
@@ -200,6 +216,8 @@ class Checker:
         plain = node.plain
         if plain is None:
             inserted = self.each(tree.children(node))
+            for value, at in zip(inserted, tree.children(node), strict=True):
+                warn_of_whole_result(self.context, value.type, at.span)
             values = iter(inserted)
             parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
             return Template(parts, text_with(inserted))
@@ -319,6 +337,10 @@ class Checker:
             (h.span for h in headers if h.name == part.text), declarations.nodes[owner].span
         )
         self.context.mentions.append(Mention(part.span, type, place, owner))
+
+
+def a_kind(keyword: str) -> str:
+    return "a `random` table" if keyword == "random" else f"a `{keyword}`"
 
 
 def text_with(inserted: Sequence[Expr]) -> Type:

@@ -24,7 +24,12 @@ _TRIALS, _MARGIN = 200, 1e-9
 
 
 def check_that_they_finish(context: Context) -> None:
-    tables = {n: t for n, t in context.declarations.checked.items() if isinstance(t, RandomTable)}
+    tables = {
+        name: table
+        for name, table in context.declarations.checked.items()
+        # A row whose key could not be read has no chance to work with.
+        if isinstance(table, RandomTable) and all(row.keys for row in table.rows.lookup.all_rows())
+    }
     picks = {
         (name, column.name): [_picks(row.cells[place]) for row in table.rows.lookup.all_rows()]
         for name, table in tables.items()

@@ -136,6 +136,15 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
 
 
 def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, dice: Expr) -> Expr:
+    if operands_of(dice, "as_dice") or (isinstance(dice, Const) and not dice.value.terms):
+        at = node.arguments[0].value.span
+        message = f"{quoted(at)} is a number, and has no dice to {operator}"
+        hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
+        # A plain `explode` has always let a number pass.
+        is_allowed = operator == "explode" and not node.arguments[1:]
+        problem = checker.report("misleading" if is_allowed else "dice", at, message, hint)
+        if not is_allowed:
+            raise problem
     made = operands_of(dice, "dice")
     if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
         hint = "It always shows its highest face. Give the die more sides."

@@ -34,6 +34,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
 _FOREIGN_TYPES = {
+    "list": "list of …",
     **dict.fromkeys(("int", "integer"), "whole"),
     **dict.fromkeys(("float", "decimal"), "number"),
     **dict.fromkeys(("bool", "boolean"), "flag"),

@@ -29,6 +29,7 @@ class Ledger:
         self._first_rolled: dict[str, Span] = {}
         self._written = {given.name.text for given in rule.inputs} | _names_in(rule.steps, True)
         self._taken = _names_in(rule.steps, False)
+        self.of_rounds = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
 
     @property
@@ -56,20 +57,15 @@ class Ledger:
             self._loops[-1][first] = own
         return self._loops[-1][first] + dot + rest
 
-    def introduce(self, name: tree.Name, type: Type, scope: Scope, is_output: bool) -> None:
-        """Bind a name that the author gives a value. Raises Abandon if it has one."""
+    def introduce(self, name: tree.Name, type: Type, scope: Scope, keyword: str) -> None:
+        """Bind the name of a step that starts with this keyword. Raises Abandon if it has one."""
         if first := scope.names.get(name.text):
             message = (
                 f"`{name.text}` already has a value{' on some paths' if first.partial else ''}"
             )
-            hint = (
-                f"A name is set once. Give this one its own, such as `new_{name.text}`. "
-                "A value that changes starts with `track`, and changes with `set`."
-            )
-            if first.track:
-                hint = f"To change it, write `set {name.text} = …`."
+            hint = _hint_for_a_second(keyword, name.text, bool(first.track))
             raise self.context.problems.duplicate(message, name.span, first.span, hint)
-        self.bind(name.text, type, name.span, scope, is_output)
+        self.bind(name.text, type, name.span, scope, keyword not in ("", "for"))
         warn_of_hidden_value(self.context, name)
 
     def give_up(self, name: tree.Name, scope: Scope, is_output: bool) -> None:
@@ -121,6 +117,23 @@ class Ledger:
                 type = BROKEN
         local = Local(self.own_name(name), maybe(type) if partial else type)
         return first._replace(expr=local, partial=partial, texts=None)
+
+
+def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
+    if keyword == "for":
+        return f"Give the item a name of its own, such as `each_{name}`."
+    if is_tracked and keyword == "give":
+        return f"A tracked value is an output already. To change it, write `set {name} = …`."
+    if is_tracked and keyword in ("roll", "pool"):
+        return f"Give the roll a name of its own, and then write `set {name} = …`."
+    if is_tracked:
+        return f"To change it, write `set {name} = …`."
+    if keyword == "track":
+        return f"Track it under a name of its own, such as `{name}_now`."
+    return (
+        f"A name is set once. Give this one its own, such as `new_{name}`. "
+        "A value that changes starts with `track`, and changes with `set`."
+    )
 
 
 def _names_in(steps: Sequence[tree.Step], into_loops: bool) -> set[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -330,6 +331,8 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             hint = advice(NUMBER, PERCENT, node.span)
         elif isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
+        elif left.type is DICE and re.search("![<>]", node.span.text):
+            hint = "To explode on other faces, write `explode(2d6, 5+)`. To compare, roll first."
         raise checker.report("type", node.span, message, hint)
     if NONE not in types:
         require_testable(checker, operands, node.span)

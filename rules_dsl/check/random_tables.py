@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
 from rules_dsl.check.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
@@ -36,6 +36,8 @@ from rules_dsl.runtime import Code, Dice, DiceTerm
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.grammar import parse_part
 
+_DICE_IN_WORDS = re.compile(r"\b[0-9]*[dD][0-9]+(?:[+-][0-9]+)?\b")
+
 
 def check_random(
     context: Context, node: tree.RandomTable, head: model.Heading
@@ -54,6 +56,8 @@ def check_random(
         hint = "Put a total or a range in each row of the first column, such as `1` or `2–5`."
         raise context.report("cell", first.span, "these dice have no totals below them", hint)
     dice = stated or Const(Dice((DiceTerm(1, _highest_key(context, typed)),)), DICE)
+    if is_keyed and not stated:
+        _warn_of_unread_dice(context, first, dice)
     key = model.Input(TOTAL, WHOLE, totals_of(context, dice, inputs, first.span))
     key_cells = [[cell] for cell in (*typed[:-1], _last_key(typed[-1], dice))]
     keys, has_otherwise = check_keys(context, node, [key], key_cells)
@@ -133,11 +137,31 @@ def _stated_dice(checker: Checker, header: tree.Header) -> Expr | None:
         node = tree.Atom(header.span, written)  # as a cell spells dice, such as `2d6 x 10`
     if node is None or not _holds_dice(checker, node):
         return None
+    _check_that_inputs_exist(checker, node)
     dice = as_dice(checker, checker.present(with_table_dice(node)), node)
     if dice.type is not DICE:
         message = f"`{header.text}` is {describe(dice.type)}, and not dice"
         raise checker.report("type", header.span, message, "Write dice such as `2d6` or `d100`.")
     return dice if locals_in(dice) else constant(checker.context, dice, header.span)
+
+
+def _check_that_inputs_exist(checker: Checker, node: tree.Expr) -> None:
+    name = node.text if isinstance(node, tree.Name) else ""
+    if name and name not in checker.scope.names and not checker.context.declarations.kind_of(name):
+        hint = f"Make it an input, as in `random …({name}: -2..2)`, or declare it as a `value`."
+        hint = did_you_mean(name, checker.scope.names, hint)
+        raise checker.report("unknown-name", node.span, f"nothing is named `{name}` here", hint)
+    for operand in node.operands if isinstance(node, tree.Operation) else ():
+        _check_that_inputs_exist(checker, operand)
+
+
+def _warn_of_unread_dice(context: Context, header: tree.Header, rolled: Expr) -> None:
+    """`Roll 2d6` is only words, and its rows may well fit a d12."""
+    named = _DICE_IN_WORDS.search(header.text.replace("d%", "d100"))
+    if named and isinstance(rolled, Const) and cells.literal(named[0]) != rolled.value:
+        message = f"this header is more than dice, so the table is rolled with {rolled.value}"
+        hint = f"Write only `{named[0]}` here."
+        context.report("misleading", header.span, message, hint)
 
 
 def _holds_dice(checker: Checker, node: tree.Expr) -> bool:
@@ -188,4 +212,13 @@ def _column(
     is_formula = header.type is None or "text" not in header.type.span.text
     if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):
         return read_column(Checker(context, scope), header, column)
+    for cell in column if header.type is None else ():
+        dice = _DICE_IN_WORDS.match(cell.text)
+        if dice and re.match(r" +[^\W\d]{2}", cell.text[dice.end() :]):
+            message = f"`{cell.text}` is neither dice nor plain text"
+            hint = (
+                f"To roll the dice, write `{{{dice[0]}}}{cell.text[dice.end() :]}`. "
+                "To print them as they are, end the header with `: text`."
+            )
+            raise context.report("cell", cell.span, message, hint)
     return ColumnReader(context, header, column, scope).finish()

@@ -37,6 +37,7 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
     while True:
         inputs, scope = check_inputs(context, node.inputs)
         ledger = Ledger(context, node, rolled_texts)
+        scope = replace(scope, of_rounds=ledger.of_rounds)
         with suppress(TakesRolledText):
             steps, scope, _ = _Paths(ledger).block(node.steps, scope)
             break
@@ -80,6 +81,7 @@ class _Paths:
         self.ledger, self.context, self.report = ledger, ledger.context, ledger.report
         # For each loop that is open, what is known not to be none at each way out of it.
         self.exits: list[list[frozenset[str]]] = []
+        self.mistakes = 0
 
     def block(
         self, nodes: Sequence[tree.Step], scope: Scope
@@ -93,9 +95,11 @@ class _Paths:
                 message = f"every path {'stops' if stops else 'is refused'} before this step"
                 self.report("unreachable", at, message, "Remove it.")
                 break
-            with suppress(Abandon):
+            try:
                 step, scope, goes_on = self._step(node, scope)
                 steps.append(step)
+            except Abandon:
+                self.mistakes += 1
         return tuple(steps), scope, goes_on
 
     def _step(self, node: tree.Step, scope: Scope) -> tuple[Step, Scope, bool]:
@@ -177,9 +181,11 @@ class _Paths:
             until, holds, fails = self._condition(node.until, scope)
             self.exits[-1].append(scope.present | holds)
             inside = scope.knowing(fails)
+        mistakes = self.mistakes
         with self.ledger.loop():
             steps, _, _ = self.block(node.steps, inside.child())
-        if until is None or until.type is not BROKEN:
+        # A faulty step may be the very one that was meant to end the loop.
+        if self.mistakes == mistakes and (until is None or until.type is not BROKEN):
             check_that_it_can_end(self.context, node)
         known = frozenset.intersection(*(self.exits.pop() or [scope.present]))
         return Rounds(node.span, times, until, steps), replace(scope, present=known), True
@@ -192,7 +198,7 @@ class _Paths:
         scope = scope.forgetting(changed_in(node.steps))
         inside = scope.child()
         with self.ledger.loop():
-            self.ledger.introduce(node.name, item, inside, False)
+            self.ledger.introduce(node.name, item, inside, "for")
             name = self.ledger.own_name(node.name.text)
             self.exits.append([])
             steps, _, _ = self.block(node.steps, inside)

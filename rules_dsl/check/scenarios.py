@@ -249,6 +249,8 @@ class _Scenario:
         if isinstance(call.type, Answer):
             outputs = {name: Field(answer, name, type) for name, type in call.type.fields.items()}
         self._before_run, self.scope = self.scope, self.scope.child()
+        if isinstance(callee, model.Rule):
+            self.scope = replace(self.scope, of_rounds=callee.repeated - {"braces"})
         for loop in self.loops:
             if loop.name in outputs:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"

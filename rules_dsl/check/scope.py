@@ -52,6 +52,8 @@ class Scope:
     read: set[str] = field(default_factory=set)
     allows_statistics: bool = False
     is_example: bool = False
+    # The names that are set in a loop, to explain why they are not seen outside it.
+    of_rounds: frozenset[str] = frozenset()
     # A `chance` or `average` covers every outcome, so only the lines above it narrow what it reads.
     always_present: frozenset[str] = frozenset()
 

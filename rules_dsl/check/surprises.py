@@ -25,9 +25,11 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
+    Answer,
     Member,
     Named,
     SetOf,
+    Type,
     class_in,
     is_list,
     present,
@@ -175,3 +177,11 @@ def possible_texts(context: Context, scope: Scope, expr: Expr) -> frozenset[str]
         column = (row.cells[place] for row in owner.lookup.all_rows())
         values = [cell.value if isinstance(cell, Const) else ... for cell in column]
     return None if ... in values else frozenset(filter(None, values))
+
+
+def warn_of_whole_result(context: Context, inserted: Type, at: Span) -> None:
+    table = isinstance(inserted, Answer) and context.declarations.checked.get(inserted.name)
+    if isinstance(table, model.RandomTable):
+        message = f"this inserts all that `{table.head.name}` gives, with its `total`"
+        hint = f"For one column, write `{at.text}.{table.rows.columns[0].name}`."
+        context.report("misleading", at, message, hint)

@@ -1,12 +1,12 @@
 """Checks `track` and `set`."""
 
-from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
 from rules_dsl.check.conversion import quoted, require_type, unify
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.ledger import Ledger
 from rules_dsl.check.mentions import Mention
-from rules_dsl.check.scope import Scope, Tracking
+from rules_dsl.check.scope import Binding, Scope, Tracking
 from rules_dsl.model.expressions import Const, Expr, Local, Op, known, operands_of
 from rules_dsl.model.steps import Change, Track
 from rules_dsl.model.types import (
@@ -40,7 +40,12 @@ def check_track(ledger: Ledger, node: tree.Track, scope: Scope) -> Track:
         raise
     if present(type) is TEXT and node.name.text in ledger.rolled_texts:
         type = unify(type, ROLLED_TEXT) or type
-    ledger.introduce(node.name, type, scope, True)
+    try:
+        ledger.introduce(node.name, type, scope, "track")
+    except Abandon:
+        # Its author means to change it, so a `set` below is no further mistake.
+        scope.names[node.name.text] = Binding(Local(node.name.text, BROKEN), node.name.span)
+        raise
     scope.names[node.name.text] = scope.names[node.name.text]._replace(
         track=Tracking(type, low, high)
     )
@@ -101,14 +106,17 @@ def check_change(ledger: Ledger, node: tree.Change, scope: Scope) -> Change:
     name, context = node.name.text, ledger.context
     binding = scope.names.get(name)
     if binding is None:
-        tracked = (other for other, each in scope.names.items() if each.track)
-        hint = did_you_mean(name, tracked, f"Start it above, with `track {name} = …`.")
+        tracked = [other for other, each in scope.names.items() if each.track]
+        hint = f"Start it above, with `track {name} = …`."
+        if tracked:
+            hint += f" So far, this rule tracks {listing([f'`{other}`' for other in tracked])}."
+        hint = did_you_mean(name, tracked, hint)
         raise ledger.report("unknown-name", node.name.span, f"nothing tracks `{name}` here", hint)
     if binding.expr.type is BROKEN:
         raise Abandon
     also = [Label(binding.span, "here")]
     if binding.track is None:
-        hint = f"Start it with `track`. For an input, track a copy: `track {name}_now = {name}`."
+        hint = f"Start it with `track`, or track a copy: `track {name}_now = {name}`."
         message = f"`{name}` is not tracked, so it cannot change"
         raise ledger.report("type", node.name.span, message, hint, also=also)
     if binding.partial:

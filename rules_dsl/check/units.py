@@ -59,7 +59,9 @@ class Units:
         if unit.casefold() in self.declarations.broken_text.replace(",", " ").split():
             return Abandon()
         if _LIKE_DICE.match(unit):
-            hint = "Dice look like `2d6`, `4d6kh3` or `2d6 * 10`, and a die code like `3D`."
+            hint = (
+                "Dice look like `2d6`, `4d6kh3`, `4d6dl1` or `2d6 * 10`, and a die code like `3D`."
+            )
             hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else hint
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
         hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."

@@ -29,6 +29,7 @@ from rules_dsl.model.steps import (
 )
 from rules_dsl.model.types import (
     BRACES,
+    CODE,
     NONE,
     PERCENT,
     PERCENT_DICE,
@@ -293,8 +294,8 @@ class Explainer:
         elif list(map(str, faces)) == [result.rstrip("%")]:
             outcome = f"the die shows {result}"
         else:
-            shown = listing(each_die(self._dice, faces), most=_MOST_FACES)
-            outcome = f"the dice show {shown}{makes}"
+            shown = map(str, faces) if step.dice.type is CODE else each_die(self._dice, faces)
+            outcome = f"the dice show {listing(list(shown), most=_MOST_FACES)}{makes}"
         faces.clear()
         self._tell(step.span, f"Roll {self._dice} for {term(step.name, self.ruleset)}: {outcome}")
 

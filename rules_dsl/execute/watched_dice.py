@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, among, exploding_faces
+from rules_dsl.runtime import MOST_EXPLOSIONS, Dice, DiceTerm, among, exploding_faces
 
 
 class WatchedDice(Random):
@@ -16,10 +16,8 @@ class WatchedDice(Random):
         return self.faces[-1]
 
 
-def each_die(dice: Dice | Code, faces: Sequence[int]) -> list[str]:
+def each_die(dice: Dice, faces: Sequence[int]) -> list[str]:
     """The faces in the order of their throws. A reroll or a compound die is one entry."""
-    if isinstance(dice, Code):
-        return list(map(str, faces))
     thrown = iter(faces)
     return [die for term in dice.terms for _ in range(term.number) for die in _one(term, thrown)]
 

@@ -200,10 +200,12 @@ class _Steps:
             ends.append(value)
         self.ends[step.name] = ends
         low, high = (end.value if isinstance(end, Literal) else None for end in ends)
-        expressions.bounds.note_input(
-            step.name, [Range(low, high if ends[0] is None or low is not None else None)]
-        )
-        if step.name in self.changed_in_loops and None in ends:
+        if ends[0] and low is None:
+            high = None  # where the ends cross, the low one counts
+        expressions.bounds.note_input(step.name, [Range(low, high)])
+        # Between two ends, a fraction can still gain digits, and a die code pips.
+        is_bounded = step.type is WHOLE and None not in ends
+        if step.name in self.changed_in_loops and not is_bounded:
             expressions.growth.note_changing(step.name)
         return [*before, *self._change(step)]
 

@@ -80,6 +80,9 @@ def parse_text(
         elif found[0] == "}}":
             parts.append("}" if literal_braces else "}}")
             literal_braces = max(literal_braces - 1, 0)
+        elif found[0] == "{" and "}" not in text[at:] and text[at:].strip():
+            hint = "End it with `}`, or write `{{` for a brace."
+            raise problems.report("syntax", place, "this `{` is never closed", hint)
         elif not found[0].strip("{} "):
             hint = "Write `{name}` to insert a value, or `{{` for a brace."
             raise problems.report("syntax", place, "this `{` inserts nothing", hint)

@@ -18,6 +18,7 @@ _WANTED = {
     "THEN": "`then`",
     "TIMES_WORD": "`times`",
     "UNTIL": "`until`",
+    "IF": "`if`",
     "ELSE": "`else`",
     "EQUAL": "`=`",
     "COLON": "`:`",
@@ -76,6 +77,9 @@ def _ends_early(
     hint = _OPEN_RANGE if last.text == "+" else f"Add {_needs(accepted)}.{example}"
     if start == "step" and first.text == "give" and len(tokens) == 2:
         hint = f"Put `give` in front of the step that sets it: `give {last.text} = …`."
+        hint += " A roll and a tracked value are outputs already."
+    elif start == "step" and first.text == "repeat" and len(tokens) == 1:
+        hint = f"Add `:`, with a count or a condition before it if you wish.{example}"
     elif first.text == "require" and "COMMA" in accepted:
         hint = f"Add a comma and the message to refuse with.{example}"
     elif "ATOM" in accepted and last.kind != "EQUAL" and start != "setting":

@@ -4,6 +4,7 @@ Each function looks at the token where parsing stopped and at its neighbours. It
 the message and the hint if it knows the slip, and otherwise None.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -33,6 +34,15 @@ _RULEBOOK_WORDS = {
     **dict.fromkeys(("x", "times"), _MISTAKEN_UNITS["x"]),
 }
 
+_FOREIGN_LOOPS = {
+    "while": ("a loop says when it ends", "Write `repeat until …:`."),
+    "forever": ("`repeat` needs no `forever`", "Write `repeat:`, and end it with `stop if …`."),
+    **dict.fromkeys(
+        ("up", "at"), ("a count is the most rounds already", "Write `repeat 3 times until …:`.")
+    ),
+    **dict.fromkeys(("once", "twice"), ("a count is a number", "Write `repeat 2 times:`.")),
+}
+
 
 class Stop(NamedTuple):
     """Where the parse of a line stopped, and what could have come there."""
@@ -53,6 +63,8 @@ def known_slip(stop: Stop) -> Explanation | None:
     slips = (
         _in_a_declaration,
         _in_a_loop,
+        _in_braces,
+        _in_a_record_or_list,
         _in_a_name,
         _in_a_branch,
         _in_a_roll,
@@ -101,6 +113,13 @@ def _in_a_declaration(stop: Stop) -> Explanation | None:
             message,
             f"Put its keyword first, as in `replace value {token.text} = …`.",
         )
+    if first == "random" and before.text == "table" and token.kind == "NAME":
+        return before.span, "`random` needs no `table`", f"Write `random {token.text}`."
+    if first == "formula" and (before.kind, token.kind) == ("RPAR", "COLON"):
+        hint = "Write `=` and the expression. Its type follows from that."
+        return token.span, "a formula states no type", hint
+    if first == "formula" and token.kind == "TEXT" and "$END" in stop.accepted:
+        return token.span, "a formula's title comes before its `=`", "Move it there."
     if first == "amend" and before.text in DECLARATIONS and token.kind == "NAME":
         return before.span, "`amend` takes only a name", f"Write `amend {token.text}`."
     if first == "amend" and token.kind == "EQUAL":
@@ -149,13 +168,55 @@ def _in_a_loop(stop: Stop) -> Explanation | None:
     if first == "set" and stop.at == 2 and token.kind in ("SIGN", "TIMES"):
         hint = f"Write `set {before.text} = {before.text} {token.span.text} …`."
         return token.span, "`set` needs the whole new value", hint
-    if first == "repeat" and stop.near(1 - stop.at).text == "while":
-        return stop.tokens[1].span, "a loop says when it ends", "Write `repeat until …:`."
+    second = stop.near(1 - stop.at)
+    if first == "stop" and stop.at == 1:
+        hint = f"Write `stop if {'not (…)' if token.text == 'unless' else '…'}`."
+        return token.span, "the condition of a `stop` starts with `if`", hint
+    if first == "for" and stop.at == 2 and second.text in ("each", "every"):
+        return second.span, f"`for` needs no `{second.text}`", f"Write `for {token.text} in …:`."
+    if first == "repeat" and stop.at == 2 and second.text in _FOREIGN_LOOPS:
+        return second.span, *_FOREIGN_LOOPS[second.text]
+    if first == "repeat" and second.text == "while":
+        return second.span, *_FOREIGN_LOOPS["while"]
+    if first == "repeat" and second.text == "until" and token.text == "times":
+        return token.span, "the count comes first", "Write `repeat 3 times until …:`."
     if first == "repeat" and "TIMES_WORD" in stop.accepted and token.kind in ("COLON", "NAME"):
         hint = "Write `repeat 3 times:` for a count, or `repeat until …:` for a condition."
         return token.span, "`times` or `until` is missing here", hint
     if before.kind == "COLON" and first in ("repeat", "for"):
         return token.span, "a round's steps go below it", "Move this to an indented line."
+    return None
+
+
+def _in_braces(stop: Stop) -> Explanation | None:
+    before, token = stop.near(-1), stop.near(0)
+    if stop.start != "braces" or token.kind != "NAME":
+        return None
+    if token.text in ("twice", "thrice"):
+        number = 2 if token.text == "twice" else 3
+        return token.span, "the count comes first", f"Write `{{{number} times {before.text}}}`."
+    if before.kind != "ATOM" and (before.text, token.text) != ("x", stop.tokens[-1].text):
+        return None
+    count, name = re.split(r"\s*x$", stop.tokens[0].span.text)[0], stop.tokens[-1].text
+    hint = f"Write `{{{count}}} {name}` for words, or `{{{count} times {name}}}` for a table."
+    return token.span, f"`{token.text}` cannot follow `{before.span.text}` in braces", hint
+
+
+def _in_a_record_or_list(stop: Stop) -> Explanation | None:
+    opening, before, token, after, third = map(stop.near, (-2, -1, 0, 1, 2))
+    is_change = after.kind == "NAME" and third.kind == "EQUAL"
+    if before.kind == "MEMBER" and is_change and token.text in ("(", "with"):
+        hint = f"Put its record's name first: `…({before.text}, {after.text} = …)`."
+        return before.span, f"a changed copy of `{before.text}` is a call of its record", hint
+    if before.kind == "MEMBER" and token.kind == "EQUAL" and opening.kind in ("LPAR", "COMMA"):
+        return not_a_name(before) if "RPAR" in stop.accepted else None
+    if before.text == "list" and opening.kind == "COLON" and token.kind == "NAME":
+        return token.span, "`of` is missing here", f"Write `list of {token.text}`."
+    if before.kind in ("LIST_OF", "SET_OF") and token.kind in ("LIST_OF", "SET_OF"):
+        return token.span, "lists do not nest", "Make a list of a `record` with a list in a column."
+    if before.kind == "NAME" and token.kind == "LSQB" and before.span.end == token.span.start:
+        hint = "Go through it with `for`, or read it with `highest(…)`, `count(…)` or `in`."
+        return token.span, "an item cannot be picked by its place", hint
     return None
 
 

@@ -78,6 +78,7 @@ _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9
 _NEW_DECLARATION = re.compile(
     rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:{'|'.join(OPERATOR_WORDS)})\s)[\w\"“]"
 )
+_EQUALS = re.compile(f"{_SPACE}*=")
 _ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
@@ -112,7 +113,7 @@ def scan(
             first = tokens.pop() if tokens[-1].kind != "NAME" else None
             if first:
                 token = Token(pair, first.span.through(token.span), f"{first.text} {token.text}")
-        elif token.text == "of" and tokens and tokens[-1].text in ("set", "list"):
+        elif token.text == "of" and tokens and _names_several(tokens[-1], text, at):
             several = tokens.pop()
             kind, span = f"{several.text.upper()}_OF", several.span.through(token.span)
             token = Token(kind, span, f"{several.text} of")
@@ -133,6 +134,11 @@ def scan(
         tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
     _read_neighbours(tokens)
     return tokens, at - 1 if found["end"].endswith("\n") else at
+
+
+def _names_several(before: Token, text: str, at: int) -> bool:
+    """Whether the `of` that ends here belongs to a type, and is not a name that `set` changes."""
+    return before.text in ("set", "list") and not _EQUALS.match(text, at)
 
 
 def is_assignment(tokens: Sequence[Token]) -> bool:

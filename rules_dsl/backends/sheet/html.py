@@ -72,7 +72,7 @@ def _shape(card: Card) -> str:
 def _least_width(table: Table) -> int:
     width = 0
     for number, column in enumerate(table.columns):
-        cells = min(max(len(row[number].text) for row in table.rows), _SQUEEZED)
+        cells = min(max((len(row[number].text) for row in table.rows), default=0), _SQUEEZED)
         width += max([cells, *map(len, column.header.split())]) + 2
     return width
 
