@@ -27,7 +27,7 @@ class Row(NamedTuple):
 class Distribution:
     """An output's values with their chances, in the order of its type.
 
-    The last value of a number without bound is a Range, which holds the rest. Figures that are
+    A number without bound has a Range at its open end, which holds the rest. Figures that are
     estimates have the number of calls in `sampled`.
     """
 
@@ -65,25 +65,17 @@ class Distribution:
         return f"{words} where it has a value" if is_partial else words
 
     @cached_property
-    def rising(self) -> list[tuple[Any, Fraction]]:
-        """From the lowest value, with chances that are short enough to add up and compare."""
-        pairs = [(value, shortened(chance)) for value, chance in self.chances]
-        if (
-            pairs
-            and self.is_numeric
-            and isinstance(rest := pairs[-1][0], Range)
-            and rest.low is None
-        ):
-            pairs.insert(1 if pairs[0][0] is None else 0, pairs.pop())
-        return pairs
+    def short(self) -> list[tuple[Any, Fraction]]:
+        """The values, with chances that are short enough to add up and compare."""
+        return [(value, shortened(chance)) for value, chance in self.chances]
 
     @cached_property
     def at_least(self) -> list[Fraction | None]:
-        """The chance of each value of `rising`, or a higher one."""
-        totals = list(accumulate(chance for _, chance in reversed(self.rising)))[::-1]
+        """The chance of each value or a higher one."""
+        totals = list(accumulate(chance for _, chance in reversed(self.short)))[::-1]
         if totals and not self.refused:
             totals[0] = Fraction(1)  # shortened chances fall a hair short
-        pairs = zip(self.rising, totals, strict=True)
+        pairs = zip(self.short, totals, strict=True)
         return [total if self.is_ordered and v is not None else None for (v, _), total in pairs]
 
     @cached_property
@@ -91,18 +83,18 @@ class Distribution:
         """A row for each value. Of many numbers, long thin ends and then neighbours are merged."""
         return [
             Row(
-                self._label(self.rising[start][0], self.rising[stop - 1][0]),
-                sum((chance for _, chance in self.rising[start:stop]), Fraction()),
+                self._label(self.short[start][0], self.short[stop - 1][0]),
+                sum((chance for _, chance in self.short[start:stop]), Fraction()),
                 self.at_least[start],
             )
             for start, stop in pairwise(self._cuts())
         ]
 
     def _cuts(self) -> Sequence[int]:
-        count = len(self.rising)
+        count = len(self.short)
         if count <= _FEW_ROWS or not self.is_numeric:
             return range(count + 1)
-        first = 1 if self.rising[0][0] is None else 0
+        first = 1 if self.short[0][0] is None else 0
         above = [*(total or Fraction() for total in self.at_least), Fraction()]
         slight = above[first] * _SLIGHT
         low = next(n for n in range(first, count) if above[first] - above[n + 1] >= slight)

@@ -120,10 +120,9 @@ def as_csv(report: Report) -> str:
     last = ["margin", "margin_of_at_least", "sampled"] if sampled else ["numerator", "denominator"]
     rows = [["output", "value", "probability", "at_least", *last]]
     for each in report.distributions:
-        at_least = dict(zip((value for value, _ in each.rising), each.at_least, strict=True))
         rows += [
-            [csv_text(each.name), csv_value(value, each.type), *figures(chance, at_least[value])]
-            for value, chance in each.chances
+            [csv_text(each.name), csv_value(value, each.type), *figures(chance, at_least)]
+            for (value, chance), at_least in zip(each.chances, each.at_least, strict=True)
         ]
     if report.refused != report.endless:
         rows.append(["(refused)", "", *figures(report.refused - report.endless, None)])

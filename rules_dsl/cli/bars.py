@@ -69,7 +69,7 @@ def _show(brief: Sequence[Distribution], drawn: Sequence[Distribution]) -> None:
 
 
 def _in_one_line(distribution: Distribution) -> str:
-    chances, type, sampled = distribution.rising, distribution.type, distribution.sampled
+    chances, type, sampled = distribution.short, distribution.type, distribution.sampled
     if distribution.is_fixed and not sampled:
         return f"always {write(chances[0][0], type)}"
     if len(chances) <= _MOST_VALUES_IN_A_LINE:

@@ -111,6 +111,8 @@ def read_inputs(
         if (name := pick(typed, known, f"`{callee.head.name}` has no input")) in inputs:
             raise click.UsageError(f"`{name}` is given twice. Remove one.")
         inputs[name] = value
+    for name, value in inputs.items():
+        _refuse_two_ways_to_change(known[name], value, [*inputs, *varied])
     present_names = {*inputs, *varied}
     missing = [
         part for given in inputs_of(callee) for part in _missing(given, known, present_names)
@@ -119,6 +121,16 @@ def read_inputs(
         lines = [f"  {given.name}=…  {takes(ruleset, given)}" for given in missing]
         raise click.UsageError("\n".join([f"`{callee.head.name}` also needs:", *lines]))
     return inputs
+
+
+def _refuse_two_ways_to_change(given: Input, value: str, names: Sequence[str]) -> None:
+    record = present(given.type)
+    column = next((name for name in names if name.startswith(f"{given.name}.")), None)
+    if column and isinstance(record, Record) and "(" in value and not meant(value, record.presets):
+        raise click.UsageError(
+            f"`{given.name}` is changed both in brackets and with `{column}`. "
+            f"Name only its preset, and give each change as you do `{column}`."
+        )
 
 
 def _missing(given: Input, known: Mapping[str, Input], typed: set[str]) -> list[Input]:

@@ -38,6 +38,7 @@ def command(name: str) -> None:
     typed = f'"{name}"' if re.search("[ ']", name) else name
     steps = {
         f"rules run {typed} climb wall=smooth skill=1": "roll the dice",
+        f"rules run {typed} summit --times 5": "roll on a random table",
         "rules build --watch": "make the sheets on every save",
         f"rules print {typed}": "make a PDF",
     }

@@ -105,7 +105,7 @@ def _read(engine: Engine, rule: Rule, case: Mapping[str, Any], axis: Axis, typed
     except engine.refusals as refusal:
         if not str(refusal).startswith(f"{axis.name} "):
             raise  # about another column of the record
-        hint = "Give values that it takes, as in `1..10` or `2,4,8`."
+        hint = "Give values that it takes: a range with `..`, or a list with commas."
         raise RulesError([Diagnostic("argument", axis.at, str(refusal)[:-1], hint)]) from None
     return value.by_column[column] if column else value
 

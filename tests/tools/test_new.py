@@ -1,5 +1,6 @@
 """`rules new`."""
 
+import re
 import shlex
 
 import pytest
@@ -23,7 +24,7 @@ def test_the_tutorial_goes_on_from_the_starter(tmp_path):
 def test_the_next_steps_work_as_printed(tmp_path, name):
     printed = rules("new", name, cwd=tmp_path).stdout.splitlines()
     steps = [shlex.split(line, comments=True) for line in printed if line.startswith("  rules")]
-    assert [step[1] for step in steps] == ["run", "build", "print"]
+    assert [step[1] for step in steps] == ["run", "run", "build", "print"]
     for step in steps:
         result = rules(*(word for word in step[1:] if word != "--watch"), cwd=tmp_path)
         assert result.exit_code == 0, result.output
@@ -68,4 +69,4 @@ def test_a_file_in_the_place_of_the_folder_is_named(tmp_path):
 
 @pytest.mark.parametrize("command", ["new", "fmt", "import"])
 def test_help_has_an_example(command):
-    assert f"Example:\n    rules {command} " in rules(command, "--help").stdout
+    assert re.search(f"Examples?:\n    rules {command} ", rules(command, "--help").stdout)
