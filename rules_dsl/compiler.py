@@ -13,6 +13,7 @@ from rules_dsl.basics.source import Source
 from rules_dsl.check.assemble import Assembler, OpenFile
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.ruleset import check_ruleset
+from rules_dsl.check.survey import Survey
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Declaration, Ruleset
@@ -38,12 +39,21 @@ def check(name: str, source: Source, open_file: OpenFile) -> Analysis:
     try:
         with deep_recursion():
             files = Assembler(open_file, problems).ruleset(source)
-            ruleset, mentions = check_ruleset(name, files, problems, _evaluate)
+            ruleset, context = check_ruleset(name, files, problems, _evaluate)
     except Abandon:
         return Analysis(problems.in_order())
     except RulesError as error:
         return Analysis(error.diagnostics)
-    return Analysis(problems.in_order(), ruleset, tuple(mentions))
+    return Analysis(problems.in_order(), ruleset, tuple(context.mentions))
+
+
+def survey(name: str, source: Source, open_file: OpenFile) -> Survey:
+    """Check as much as mistakes allow, for an editor to ask about."""
+    problems = Problems()
+    with deep_recursion():
+        files = Assembler(open_file, problems, forgiving=True).ruleset(source)
+        draft, context = check_ruleset(name, files, problems, _evaluate, keeps_trail=True)
+    return Survey(context, draft)
 
 
 def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFile) -> Ruleset:

@@ -29,8 +29,11 @@ class Assembled(NamedTuple):
 
 @dataclass
 class Assembler:
+    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`."""
+
     open_file: OpenFile
     problems: Problems
+    forgiving: bool = False
     included: set[Source] = field(default_factory=set)
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
@@ -47,7 +50,12 @@ class Assembler:
                     "duplicate", setting.span, message, "Remove one.", also=[Label(first.span)]
                 )
         extends = settings.get("extends")
-        base = self.ruleset(self._open(extends, chain), chain) if extends else None
+        try:
+            base = self.ruleset(self._open(extends, chain), chain) if extends else None
+        except Abandon:
+            if not self.forgiving:
+                raise
+            base = None
         own += self._parts(includes, chain)
         if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
@@ -59,12 +67,14 @@ class Assembler:
 
     def _parsed(self, source: Source) -> tree.File:
         warn_of_steering(source, self.problems)
-        return parse(source, self.problems)
+        return parse(source, self.problems, self.forgiving)
 
     def _headed(self, file: tree.File) -> tuple[tree.Head | tree.Broken, list[tree.Declaration]]:
         items = file.declarations
         heads = [item for item in items if isinstance(item, tree.Head)]
         start = items[0].span if items else Span(file.source, 0, 0)
+        if not heads and self.forgiving:
+            return tree.Head(span=start, extent=start), list(items)
         broken = [item for item in items if isinstance(item, tree.Broken)]
         if not heads and broken and (broken[0] is items[0] or "ruleset" in broken[0].span.text):
             text = broken[0].extent.text
@@ -110,7 +120,7 @@ class Assembler:
                 items += [] if part in self.included else self._included(part, setting)
                 self.included.add(part)
                 found += 1
-        if found < len(includes):
+        if found < len(includes) and not self.forgiving:
             raise Abandon
         return items
 

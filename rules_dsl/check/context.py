@@ -7,7 +7,7 @@ from typing import Any
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.check.members import Members
-from rules_dsl.check.mentions import Mentions
+from rules_dsl.check.mentions import Mentions, Trail
 from rules_dsl.check.units import Units
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call
@@ -28,6 +28,7 @@ class Context:
         self.declarations = Declarations(problems, partial(check, self))
         self.members, self.units = Members(self.declarations), Units(self.declarations)
         self.mentions = Mentions(self.declarations)
+        self.trail = Trail(is_kept=False)
         self.die: int | None = None
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}

@@ -65,7 +65,10 @@ class Checker:
         return Checker(self.context, self.scope.knowing(paths))
 
     def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        self.context.trail.enter(node, self.scope, expected)
         match node:
+            case tree.Missing():
+                raise Abandon
             case tree.Atom():
                 self._check_product(node)
                 return literal_const(self.context, node.value, node.span.text, node.span)
@@ -363,7 +366,7 @@ def needs_context(node: tree.Expr) -> bool:
             return node.operator in ("+", "-") and needs_context(node.operands[0])
         case tree.Atom():
             return node.value is None
-        case tree.MemberName() | tree.Text():
+        case tree.MemberName() | tree.Text() | tree.Missing():
             return True
         case tree.Name() | tree.Dot() | tree.Call():
             return False

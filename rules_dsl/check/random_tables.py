@@ -62,6 +62,7 @@ def check_random(
     key_cells = [[cell] for cell in (*typed[:-1], _last_key(typed[-1], dice))]
     keys, has_otherwise = check_keys(context, node, [key], key_cells)
     scope.names[TOTAL] = Binding(Local(TOTAL, WHOLE), first.span)
+    context.trail.enter_line(first.span, scope)
     body = [row[1:] if is_keyed else row for row in table.rows]
     columns, values = zip(
         *(_column(context, h, [row[n] for row in body], scope) for n, h in enumerate(headers)),

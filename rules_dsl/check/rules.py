@@ -95,6 +95,8 @@ class _Paths:
                 message = f"every path {'stops' if stops else 'is refused'} before this step"
                 self.report("unreachable", at, message, "Remove it.")
                 break
+            if not isinstance(node, tree.Branch):
+                self.context.trail.enter_line(node.span, scope)
             try:
                 step, scope, goes_on = self._step(node, scope)
                 steps.append(step)
@@ -136,6 +138,7 @@ class _Paths:
     def _branch(self, node: tree.Branch, scope: Scope) -> tuple[Branch, Scope, bool]:
         arms, ends, rest = [], [], scope
         for arm in node.arms:
+            self.context.trail.enter_line(arm.span, rest)
             condition, inside = None, rest
             if arm.condition:
                 condition, holds, fails = self._condition(arm.condition, rest)

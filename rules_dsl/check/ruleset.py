@@ -18,7 +18,6 @@ from rules_dsl.check.expressions import Checker
 from rules_dsl.check.finishing import check_that_they_finish
 from rules_dsl.check.inputs import check_formula, check_value
 from rules_dsl.check.measures import check_measure, declare_units
-from rules_dsl.check.mentions import Mention
 from rules_dsl.check.notes import Piece, note_markdown
 from rules_dsl.check.random_tables import check_random
 from rules_dsl.check.rules import check_call_costs, check_rule
@@ -42,11 +41,13 @@ class Checked(NamedTuple):
     """If there were errors, the ruleset lacks the faulty declarations and suits only an editor."""
 
     ruleset: model.Ruleset
-    mentions: list[Mention]
+    context: Context
 
 
-def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Evaluate) -> Checked:
-    context = _with_names_checked(files, problems, evaluate)
+def check_ruleset(
+    name: str, files: Assembled, problems: Problems, evaluate: Evaluate, keeps_trail: bool = False
+) -> Checked:
+    context = _with_names_checked(files, problems, evaluate, keeps_trail)
     with suppress(Abandon):
         check_that_they_finish(context)
     declarations = []
@@ -64,11 +65,14 @@ def check_ruleset(name: str, files: Assembled, problems: Problems, evaluate: Eva
     )
     _warn_of_unused_values(context)
     shown = partial(_check_shown, files, evaluate)
-    return Checked(replace(ruleset, check_shown=shown), context.mentions)
+    return Checked(replace(ruleset, check_shown=shown), context)
 
 
-def _with_names_checked(files: Assembled, problems: Problems, evaluate: Evaluate) -> Context:
+def _with_names_checked(
+    files: Assembled, problems: Problems, evaluate: Evaluate, keeps_trail: bool = False
+) -> Context:
     context = Context(problems, evaluate, _check_named)
+    context.trail.is_kept = keeps_trail
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
         context.die = 6  # any will do: it spares each roll of a code a second message

@@ -122,6 +122,7 @@ class _Scenario:
         sound = True
         for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Cases)):
             keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
+            context.trail.enter_line(line.span, self.scope)
             try:
                 if keyword not in keywords:
                     hint = f"Start it with {listing([f'`{word}`' for word in keywords], 'or')}."

@@ -4,11 +4,12 @@ import re
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lsp.document import Block, text_at
+from rules_dsl.check.braces import has_keys
+from rules_dsl.check.tables import key_columns
 from rules_dsl.lsp.place import Place
-from rules_dsl.lsp.symbols import Symbol, header_name, set_in
-from rules_dsl.model import ruleset as model
-from rules_dsl.runtime import member_key
+from rules_dsl.lsp.symbols import Symbol, set_in
+from rules_dsl.model.types import Type
+from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name, unbolded
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
@@ -26,44 +27,46 @@ class Purpose(NamedTuple):
     is_key: bool
 
 
+def header_name(text: str) -> str:
+    title, colon, stated = unbolded(text).rpartition(":")
+    return column_name(title if colon and stated.strip() else text)
+
+
 def purpose(place: Place) -> Purpose | None:
-    index, block = place.index, place.block
-    if block is None or block.name is None:
+    index, block, owner = place.index, place.block, place.owner
+    node = index.survey.nodes.get(owner)
+    if block is None or not isinstance(node, tree.Tabular):
         return None
-    owner = block.name.text
-    if index.kind(owner) in SET_KINDS and place.column == 0:
+    if node.kind in SET_KINDS and place.column == 0:
         return Purpose(own, False) if (own := index.declared(owner)) else None
-    item = index.checked.get(owner)
-    inputs = index.inputs(owner) if index.kind(owner) == "table" else []
-    if block.is_grid and inputs[1:]:
-        if place.column == 0 or place.in_header:
+    if isinstance(node, tree.RandomTable) and place.column == 0 and has_keys(node.table):
+        return next((Purpose(roll, True) for roll in index.rolls(owner)), None)
+    keys, inputs, stated = {}, index.inputs(owner), None
+    if isinstance(node, tree.Table):
+        if block.is_grid and inputs[1:] and (place.column == 0 or place.in_header):
             return Purpose(inputs[place.column > 0], True)
-        type = item.type if isinstance(item, model.Table) else index.type_named(_result(block))
-        return Purpose(Symbol("column", owner, type, owner), False)
-    if place.column >= len(block.headers):
+        keys = {node.table.headers[n].name: name for n, name in key_columns(node).items()}
+        stated = node.cell_type
+    if block.is_grid and node.kind == "table":
+        name = owner
+    elif place.column < len(block.headers):
+        name = header_name(block.headers[place.column].text)
+    else:
         return None
-    header = block.headers[place.column].text
-    name = header_name(header)
-    by_header = {column_name(given.name): given for given in inputs}
-    if name in by_header:
-        return Purpose(by_header[name], True)
-    has_keys = any(header_name(cell.text) in by_header for cell in block.headers)
-    if len(inputs) == 1 and place.column == 0 and not has_keys:
-        return Purpose(inputs[0], True)
-    columns = item.columns if isinstance(item, model.Table | model.NamedSet) else ()
-    checked = next((column.type for column in columns if column.name == name), None)
-    stated = index.type_named(header.rpartition(":")[2].strip() if ":" in header else name)
-    type = stated if set_in(stated) and not set_in(checked) else checked
-    return Purpose(Symbol("column", name, type, owner), False)
+    if key := next((given for given in inputs if given.name == keys.get(name)), None):
+        return Purpose(key, True)
+    stated = next((h.type for h in node.table.headers if h.name == name and h.type), stated)
+    type = next((column.type for column in index.columns(owner) if column.name == name), None)
+    return Purpose(Symbol("column", name, _set_named(place, stated, name, type), owner), False)
 
 
-def _result(block: Block) -> str:
-    """The type that a table states after its inputs."""
-    tokens = block.head.tokens
-    stated = (
-        t for at, t in enumerate(tokens[2:]) if text_at(tokens, at) + tokens[at + 1].text == "):"
-    )
-    return next((token.text for token in stated), "")
+def _set_named(
+    place: Place, stated: tree.TypeName | None, name: str, type: Type | None
+) -> Type | None:
+    """While a cell is half typed, its column has no type, but may well name a set."""
+    named = place.index.declared(stated.base.span.text if stated else name)
+    is_set = named and place.index.kind(named.name) in SET_KINDS
+    return named.type if named and is_set and not set_in(type) else type
 
 
 def item_at(place: Place) -> Span:
@@ -88,12 +91,11 @@ def symbol_in_cell(place: Place) -> tuple[Span, Symbol] | None:
     whole, used_for = trimmed(place.cell), purpose(place)
     if used_for is None:
         return None
-    members = place.index.members(set_in(used_for.symbol.type))
     if place.in_header and not (place.column and place.block and place.block.is_grid):
         return whole, used_for.symbol
     for span in (whole, item_at(place)):
         text = unbolded(span.text)
         for written in (text, _AROUND.sub("", text)):
-            if member := members.get(member_key(written)):
+            if member := place.index.member(set_in(used_for.symbol.type), written):
                 return span, member
     return None

@@ -2,29 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path as FilePath
 from typing import NamedTuple
 
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.lsp.cells import item_at, purpose
-from rules_dsl.lsp.document import open_bracket, text_at, tokens_of
-from rules_dsl.lsp.place import LOOPS, Place
-from rules_dsl.lsp.symbols import CALLABLE, Symbol, header_name, set_in
+from rules_dsl.lsp.cells import header_name, item_at, purpose
+from rules_dsl.lsp.place import Path, Place, beginning, paths_in
+from rules_dsl.lsp.symbols import Symbol, set_in
 from rules_dsl.model.types import FLAG, Type, present
 from rules_dsl.model.writing import spoken
 from rules_dsl.project.files import SUFFIX
 from rules_dsl.runtime import member_key
-from rules_dsl.syntax import vocabulary
+from rules_dsl.syntax import tree, vocabulary
+from rules_dsl.syntax.grammar import terminal_of
 from rules_dsl.syntax.pipes import column_name
-from rules_dsl.syntax.tokens import Token
-from rules_dsl.syntax.vocabulary import PREFIXES, SET_KINDS
+from rules_dsl.syntax.recovery import look_ahead
+from rules_dsl.syntax.tokens import scan
+from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, RULE_KINDS, SET_KINDS
 
 _MOST_OFFERS = 200
-_OPERAND_ENDS = ("NAME", "MEMBER", "TEXT", "ATOM", "RPAR", "RSQB", "OPEN_END")
 _OPEN_LINK = re.compile(r"(extends|include)\s+[\"“']([^\"”']*)")
 _HALF_MEMBER = re.compile(r"[^\W\d_][\w -]*")
+_INSIDE_A_LINE = (
+    *vocabulary.AFTER_OPERAND, *vocabulary.IN_A_REPEAT, "set of", "list of",
+    *vocabulary.BEFORE_OPERAND,
+)  # fmt: skip
 
 
 class Offer(NamedTuple):
@@ -46,7 +50,7 @@ def complete(place: Place) -> Completion:
     source, offset = place.document.source, place.offset
     link = _OPEN_LINK.fullmatch(source.text, place.line.span.start, offset)
     if link and place.kind == "ruleset":
-        start, offers = link.start(2), _files(Path(source.path), link[1])
+        start, offers = link.start(2), _files(FilePath(source.path), link[1])
     elif place.sort == "cell":
         start, offers = min(item_at(place).start, offset), _in_cell(place)
     elif place.sort == "prose":
@@ -79,13 +83,13 @@ def _words(words: Iterable[str]) -> list[Offer]:
 
 def _spelled(member: str) -> str:
     """A member as an expression writes it: bare if that reads as one member, else in quotes."""
-    tokens = tokens_of(Span(Source("", member), 0, len(member)))
+    tokens = scan(Source("", member), 0)[0]
     if [(token.kind, token.text) for token in tokens] == [("MEMBER", member)]:
         return member
     return '"' + member.replace('"', '""').replace("{", "{{") + '"'
 
 
-def _files(path: Path, keyword: str) -> list[Offer]:
+def _files(path: FilePath, keyword: str) -> list[Offer]:
     names = [file.name for file in sorted(path.parent.glob(f"*{SUFFIX}")) if file != path]
     if keyword == "extends":
         names += [file.stem for file in sorted(shipped("rulesets").glob(f"*{SUFFIX}"))]
@@ -108,14 +112,12 @@ def _in_cell(place: Place) -> list[Offer]:
 def _headers(place: Place) -> list[Offer]:
     """A table's inputs head its keys, and an `amend` uses the headers of what it changes."""
     assert place.block
-    index, owner = place.index, place.block.name.text if place.block.name else ""
-    inputs = index.inputs_of(place.block)
+    index, target = place.index, place.index.survey.nodes.get(place.owner)
+    inputs = index.inputs(place.owner) if place.kind == "table" else []
     offers = [Offer(spoken(given.name).capitalize(), given) for given in inputs]
-    if place.kind == "amend" and (target := index.block(owner)) and target is not place.block:
-        for cell in target.headers:
-            offers.append(
-                Offer(cell.span.text, Symbol("column", header_name(cell.text), None, owner))
-            )
+    if place.kind == "amend" and isinstance(target, tree.Tabular):
+        for header in target.table.headers:
+            offers.append(Offer(header.span.text, Symbol("column", header.name, None, place.owner)))
     others = [cell for number, cell in enumerate(place.block.headers) if number != place.column]
     taken = {header_name(cell.text) for cell in others}
     return [offer for offer in offers if column_name(offer.symbol.name) not in taken]
@@ -123,114 +125,133 @@ def _headers(place: Place) -> list[Offer]:
 
 def _in_quotes(place: Place) -> tuple[int, list[Offer]]:
     """Only a member can be foreseen in quoted text."""
-    before = [token for token in place.tokens if token.span.start < place.offset]
-    if not before:
+    starts = [token.span.start for token in place.tokens if token.span.start < place.offset]
+    path = _gap_at(place, starts[-1])[1] if starts else ()
+    if path and isinstance(path[-1], tree.Missing):
+        owner = set_in(place.site(path).expected)
+    elif path[1:] and isinstance(path[-2], tree.Dot):
+        owner = path[-2].base.span.text
+    else:
         return place.offset, []
-    *before, quoted = before
-    owner = set_in(place.expected(before))
-    if text_at(before, len(before) - 1) == ".":
-        owner = text_at(before, len(before) - 2)
     members = place.index.members(owner).values()
-    return quoted.span.start + 1, [Offer(m.name.replace('"', '""'), m) for m in members]
+    return starts[-1] + 1, [Offer(member.name.replace('"', '""'), member) for member in members]
 
 
 def _in_code(place: Place) -> tuple[int, list[Offer]]:
     text, offset = place.document.source.text, place.offset
     before = [token for token in place.tokens if token.span.start < offset]
-    if (
-        "#"
-        in text[
-            max(before[-1].span.end, text.rfind("\n", 0, offset)) if before else offset : offset
-        ]
-    ):
+    code_ends = max(before[-1].span.end, text.rfind("\n", 0, offset)) if before else offset
+    if "#" in text[code_ends:offset]:
         return offset, []
     # A member is typed over spaces and hyphens: `Very e`, `Flat-`.
-    for at in range(max(len(before) - 3, 0), len(before)):
-        start = before[at].span.start
-        if before[at].kind == "MEMBER" and _HALF_MEMBER.fullmatch(text, start, offset):
-            offers, key = _after(place, before[:at]), member_key(text[start:offset] + "x")[:-1]
+    for token in before[-3:]:
+        start = token.span.start
+        if token.kind == "MEMBER" and _HALF_MEMBER.fullmatch(text, start, offset):
+            offers, key = _offers_at(place, start), member_key(text[start:offset] + "x")[:-1]
             if any(member_key(offer.text).startswith(key) for offer in offers):
                 return start, offers
-    if not before or before[-1].span.end < offset or not _is_word(text[offset - 1]):
-        return offset, _after(place, before)
-    *before, typed = before
-    return typed.span.start, _after(place, before) if typed.text[0].isalpha() else []
+    start = offset
+    while start > place.code.start and f"a{text[start - 1]}".isidentifier():
+        start -= 1
+    return start, [] if text[start:offset][:1].isdigit() else _offers_at(place, start)
 
 
-def _is_word(letter: str) -> bool:
-    return f"a{letter}".isidentifier()
+def _gap_at(place: Place, offset: int) -> tuple[set[str], Path]:
+    """What the grammar allows at the offset, and the way to a value or a name that stood there."""
+    if not place.start:
+        return set(), ()
+    before = place.tokens_before(offset)
+    if before and before[-1].kind == "OPEN_END" and before[-1].span.end == offset:
+        before[-1] = before[-1]._replace(kind="SIGN")  # something is about to touch it
+    line = Span(place.code.source, min(place.code.start, offset), offset)
+    terminals, node = look_ahead(place.start, before, line)
+    paths = paths_in(node) if terminals & {"ATOM", "NAME"} else ()
+    return terminals, next((path for path in paths if _is_gap(path[-1], offset)), ())
 
 
-def _after(place: Place, before: Sequence[Token]) -> list[Offer]:
-    index, last = place.index, text_at(before, len(before) - 1)
-    if last == ".":
-        return _named(place.after_dot(len(before) - 1))
-    if place.wants_type(before):
+def _is_gap(word: object, offset: int) -> bool:
+    if isinstance(word, tree.Name):
+        return word.span.end == offset and not word.text.rpartition(".")[2]
+    return isinstance(word, tree.Missing) and word.span.end == offset
+
+
+def _offers_at(place: Place, offset: int) -> list[Offer]:
+    terminals, path = _gap_at(place, offset)
+    starts = list(vocabulary.LINE_STARTS.get(place.kind, ()))
+    if place.start == "head":
+        unfit = () if "REPLACE" in terminals else ("ruleset", "amend")
+        starts = [word for word in vocabulary.DECLARATIONS if word not in unfit]
+    keywords = _words(w for w in (*starts, *_INSIDE_A_LINE) if terminal_of(w) in terminals)
+    if path and isinstance(path[-1], tree.Missing):
+        return _values(place, path, keywords)
+    return (_names(place, path) if path else []) + keywords
+
+
+def _names(place: Place, path: Path) -> list[Offer]:
+    """Where only a name can stand. Nothing is offered for a new one."""
+    index, parent, word = place.index, path[-2], path[-1]
+    if isinstance(parent, tree.Dot):
+        offers, typed = _named(place.after_dot(path[:-1])), f"{parent.base.span.text}."
+        return [Offer(text.removeprefix(typed), symbol) for text, symbol in offers]
+    if isinstance(parent, tree.Rolled):
+        given = {name.text for name, _ in parent.rolls}
+        rolls = [roll for roll in beginning(word.text, place.rolls()) if roll.name not in given]
+        ending = "" if word.text else " = "
+        return [Offer(roll.name.removeprefix(word.text) + ending, roll) for roll in rolls]
+    if isinstance(parent, tree.Change):
+        return _named(name for name in place.names.values() if name.role == "tracked value")
+    kinds: tuple[str, ...] = ()
+    if isinstance(parent, tree.Input):
+        kinds = (*SET_KINDS, "measure")
+    elif isinstance(parent, tree.Play):
+        kinds = RULE_KINDS
+    elif isinstance(parent, tree.Amend):
+        kinds = (*SET_KINDS, "table", "random")
+    elif isinstance(parent, tree.Named) and parent.replaces:
+        kinds = (parent.kind,)
+    return _named(index.declarations(*kinds))
+
+
+def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
+    index, parent = place.index, path[-2] if path[1:] else None
+    if isinstance(parent, tree.Setting):
+        return []
+    if isinstance(parent, tree.TypeName):
         built_in = [Symbol("type", name) for name in vocabulary.TYPES]
         types = _named([*index.declarations(*SET_KINDS, "measure"), *built_in])
-        return types + _words(["set of"] if last != "set of" else []) + _any_member(place)
-    if place.sort == "head":
-        return _in_head(place, before)
-    if place.sort == "body":
-        return _in_body(place, before)
-    return _in_expression(place, before) if place.sort == "expression" else []
-
-
-def _in_head(place: Place, before: Sequence[Token]) -> list[Offer]:
-    index, words = place.index, [token.text for token in before]
-    if all(word in PREFIXES for word in words):
-        unfit = {*words, "ruleset", "amend", "replace"} if words else set()
-        return _words(word for word in vocabulary.DECLARATIONS if word not in unfit)
-    if words == ["amend"]:
-        return _named(index.declarations(*SET_KINDS, "table"))
-    if words[0] == "replace" and words[-1] == place.kind and len(words) <= 3:
-        return _named(index.declarations(place.kind))
-    opening = open_bracket(before)
-    among_inputs = opening and place.block and before[opening - 1] is place.block.name
-    if among_inputs and words[-1] in ("(", ","):
-        return _named(index.declarations(*SET_KINDS, "measure"))
-    has_value = "=" in words and (opening is not None or place.kind == "value")
-    return _in_expression(place, before) if has_value or words[-1] in ("..", "[") else []
-
-
-def _in_body(place: Place, before: Sequence[Token]) -> list[Offer]:
-    index, words = place.index, [token.text for token in before]
-    if not words:
-        return _words(vocabulary.LINE_STARTS.get(place.kind, ()))
-    if place.kind not in ("rule", "example", "chart"):
-        return []
-    if place.kind == "rule":
-        if words == ["else"]:
-            return _words(["if"])
-        in_expression = "=" in words or words[0] in ("if", "else", "require")
-        return _in_expression(place, before) if in_expression and words[-1] != ":" else []
-    if words == ["run"]:
-        return _named(index.declarations(*CALLABLE))
-    if words[0] == "rolled" and words[-1] in ("rolled", ",") and open_bracket(before) is None:
-        return [Offer(f"{s.name} = ", s) for s in place.rolls() if s.name not in words]
-    if words[0] in LOOPS and len(words) <= 3:
-        if len(words) < 3:
-            return _words(["in"] if words[1:] else [])
+        several = [offer for offer in keywords if offer.text.endswith(" of")]
+        own = [*place.names.values(), *index.declarations("value")]
+        return types + several + _named(own) + _any_member(place)
+    if isinstance(parent, tree.Directive) and parent.keyword == "run":
+        return _named(index.declarations(*CALLABLE_KINDS))
+    if isinstance(parent, tree.Cases):
         return _named(index.declarations(*SET_KINDS, "value")) + _any_member(place)
-    refused = _words(["refused"] if words == ["expect"] or words[-2:] == ["chance", "("] else [])
-    return _in_expression(place, before) + refused
+    if isinstance(parent, tree.Operation) and parent.operator == "times":
+        return _named(index.declarations("random"))
+    offers = _in_expression(place, path, keywords)
+    if isinstance(parent, tree.Each):
+        return _named(index.declarations(*SET_KINDS)) + offers
+    if place.start == "braces" and parent is None:
+        return _named(index.declarations("random")) + offers
+    is_asked = isinstance(parent, tree.Directive) and parent.keyword == "expect"
+    is_chance = isinstance(parent, tree.Argument) and path[-3].name.text == "chance"
+    return offers + _words(["refused"] if is_asked or is_chance else [])
 
 
-def _in_expression(place: Place, before: Sequence[Token]) -> list[Offer]:
-    index = place.index
-    starts_line = len(before) == 1 and place.sort == "body"
-    if before and before[-1].kind in _OPERAND_ENDS and not starts_line:
-        return _words(vocabulary.AFTER_OPERAND)
-    expected = place.expected(before)
+def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
+    index, expected = place.index, place.site(path).expected
     functions = [
         Symbol("function", name)
         for name in vocabulary.FUNCTIONS
-        if name not in vocabulary.STATISTICS or place.kind in ("example", "chart")
+        if name not in vocabulary.STATISTICS or place.start == "scenario"
     ]
-    names = [*place.names.values()] if place.sort != "head" else []
-    names += [*index.declarations("value"), *index.declarations(*CALLABLE), *functions]
-    names.sort(key=lambda symbol: not _fits(symbol.type, expected))
-    offers = _argument_names(place, before) + _named(names) + _words(vocabulary.BEFORE_OPERAND)
+    # The rolls of `blow` come after its dot.
+    names = [
+        s for n, s in place.names.items() if "." not in n or n.split(".")[0] not in place.names
+    ]
+    names += [*index.declarations("value"), *index.declarations(*CALLABLE_KINDS, "record")]
+    names = sorted([*names, *functions], key=lambda symbol: not _fits(symbol.type, expected))
+    offers = _argument_names(place, path) + _named(names) + keywords
     members = _named(index.members(set_in(expected)).values())
     return members + offers if members else offers + _any_member(place)
 
@@ -239,13 +260,14 @@ def _fits(type: Type | None, expected: Type | None) -> bool:
     return type is not None and expected is not None and present(type) == present(expected)
 
 
-def _argument_names(place: Place, before: Sequence[Token]) -> list[Offer]:
-    """At the start of an argument, the inputs that have none yet."""
-    callee, arguments = place.callee(before)
-    if not callee or arguments[-1]:
+def _argument_names(place: Place, path: Path) -> list[Offer]:
+    """At the start of an argument, the inputs or columns that have none yet."""
+    if not (path[1:] and isinstance(path[-2], tree.Argument)) or path[-2].name:
         return []
-    named = [argument[0].text for argument in arguments if text_at(argument, 1) == "="]
-    unfilled = place.index.inputs(callee)[len(arguments) - 1 - len(named) :]
+    callee, above = path[-3].name.text, path[-3].arguments[:-1]
+    named = [argument.name.text for argument in above if argument.name]
+    in_order = 0 if place.index.kind(callee) == "record" else len(above) - len(named)
+    unfilled = place.index.inputs(callee)[in_order:]
     return [Offer(f"{given.name} = ", given) for given in unfilled if given.name not in named]
 
 

@@ -18,8 +18,9 @@ from pygments.token import (
 )
 
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.lsp.document import Document, insertions, is_keyword, text_at, tokens_of
+from rules_dsl.lsp.document import insertions
 from rules_dsl.syntax import cells, vocabulary
+from rules_dsl.syntax.layout import lines
 from rules_dsl.syntax.pipes import is_separator, split_row
 from rules_dsl.syntax.tokens import Token, scan
 
@@ -40,7 +41,7 @@ class RulesLexer(Lexer):
         # The compiler would drop these two, and with them the offsets would shift.
         source = Source("", text.replace("\r", " ").replace("\ufeff", "\u200b"))
         at = 0
-        for span, colour in _pieces(Document(source)):
+        for span, colour in _pieces(source):
             # A faulty stretch, such as `1-5`, overlaps the tokens that it is made of.
             for end, kind in ((span.start, Text), (span.end, colour)):
                 if end > at:
@@ -50,9 +51,9 @@ class RulesLexer(Lexer):
             yield at, Text, text[at:]
 
 
-def _pieces(document: Document) -> _Pieces:
+def _pieces(source: Source) -> _Pieces:
     row_number, is_random = 0, False
-    for line in document.lines:
+    for line in lines(source, forgiving=True):
         if line.kind == "row":
             yield from _row(line.span, row_number, is_random)
             row_number += 1
@@ -65,7 +66,7 @@ def _pieces(document: Document) -> _Pieces:
             words = (token.text for token in line.tokens if token.text not in vocabulary.PREFIXES)
             first = next(words, "")
             is_random = first == "random"
-            counts = first == "repeat" and is_keyword(line.tokens, 0)
+            counts = first == "repeat" and _is_keyword(line.tokens, 0)
             yield from _code(line.span, line.tokens, is_line=True, counts=counts)
 
 
@@ -80,7 +81,7 @@ def _code(
             yield from _text(token.span, String)
         else:
             colour = _colour(tokens, number, is_line)
-            leads = token.text == "until" and text_at(tokens, number - 1) in ("repeat", "times")
+            leads = token.text == "until" and _text_at(tokens, number - 1) in ("repeat", "times")
             if counts and (leads or (follows_value and token.text == "times")):
                 colour = Keyword
             yield token.span, colour
@@ -98,14 +99,27 @@ def _comments(gap: Span) -> _Pieces:
         start += len(line) + 1
 
 
+def _text_at(tokens: Sequence[Token], at: int) -> str:
+    return tokens[at].text if 0 <= at < len(tokens) else ""
+
+
+def _is_keyword(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a word that could also be a name is what starts its line."""
+    prefixes = vocabulary.PREFIXES
+    leads = at <= len(prefixes) and all(token.text in prefixes for token in tokens[:at])
+    return leads and tokens[at].text in vocabulary.KEYWORDS and _text_at(tokens, at + 1) != "="
+
+
 def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
-    token, before, after = tokens[at], text_at(tokens, at - 1), text_at(tokens, at + 1)
+    token, before, after = tokens[at], _text_at(tokens, at - 1), _text_at(tokens, at + 1)
     if token.text in _PUNCTUATION:
         return Punctuation
     match token.kind:
-        case "NAME" if is_line and is_keyword(tokens, at):
+        case "NAME" if is_line and _is_keyword(tokens, at):
             return Keyword
-        case "NAME" if is_line and before in vocabulary.DECLARATIONS and is_keyword(tokens, at - 1):
+        case "NAME" if (
+            is_line and before in vocabulary.DECLARATIONS and _is_keyword(tokens, at - 1)
+        ):
             return Name.Function
         case "NAME" if before == ".":
             return Name.Attribute
@@ -146,7 +160,7 @@ def _row(row: Span, number: int, is_random: bool) -> _Pieces:
         if number == 0:
             yield cell.span, Generic.Strong
         elif plain.startswith("="):
-            yield from _code(cell.span, tokens_of(cell.span))
+            yield from _code(cell.span, scan(*cell.span)[0])
         elif is_random and "{" in plain:
             yield from _text(cell.span, Text, counts=True)
         elif plain.lower() in ("yes", "no", *vocabulary.KEY_WORDS):

@@ -6,15 +6,15 @@ from typing import Any
 
 from rules_dsl.basics.source import Span
 from rules_dsl.basics.width import display_width, padded
+from rules_dsl.check.braces import with_table_dice
 from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
 from rules_dsl.lsp.cells import item_at, trimmed
-from rules_dsl.lsp.document import Block
 from rules_dsl.lsp.lookup import symbol_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Index, Symbol
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import known
-from rules_dsl.model.steps import Let, Roll, all_steps
+from rules_dsl.model.steps import Change, Each, Invoke, Let, Roll, Step, Track, all_steps
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
@@ -28,23 +28,35 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
-from rules_dsl.syntax import cells, vocabulary
+from rules_dsl.syntax import cells, tree, vocabulary
 from rules_dsl.syntax.tree import Amount
 
 _MARKS = re.compile(r"([\\`*_\[\]<>&~|#$])")
+_KEYWORDS = vocabulary.KEYWORDS | vocabulary.KEY_WORDS | vocabulary.IN_A_REPEAT
 _MOST_ROWS = 12
 _LONGEST_CODE = 800
 
 
 def hover(place: Place) -> tuple[Span, str] | None:
     if found := symbol_at(place):
-        return found[0], explain(place.index, found[1])
+        span, symbol = found
+        text = explain(place.index, symbol)
+        if symbol.role == "function":
+            call = place.path()[:-1]
+            text += "\n\n" + _odds(
+                place.index, place.index.survey.value_of(call[-1], place.site(call))
+            )
+        return span, text.rstrip()
     literals: list[tuple[Span, object]] = []
     if place.sort == "cell":
         spans = trimmed(place.cell), item_at(place)
         literals = [(span, cells.literal(cells.plain(span.text))) for span in spans]
-    elif (at := place.token_number()) is not None:
-        literals = [(place.tokens[at].span, place.tokens[at].value)]
+    elif token := place.token():
+        atom: tree.Expr = tree.Atom(token.span, token.value)
+        if place.kind == "random" and (place.in_header or place.start == "braces"):
+            atom = with_table_dice(atom)
+        assert isinstance(atom, tree.Atom)
+        literals = [(atom.span, atom.value)]
     for span, value in literals:
         if text := _literal(place.index, span, value):
             return span, text
@@ -72,18 +84,25 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
     name = symbol.name
     match symbol.role:
         case "keyword":
-            return [(vocabulary.KEYWORDS | vocabulary.KEY_WORDS).get(name, "")]
+            return [_KEYWORDS.get(name, "")]
         case "type":
             return [vocabulary.TYPES.get(name, "")]
         case "function":
             return [_code(FUNCTION_CALLS[name][2]), vocabulary.FUNCTIONS[name]]
         case "declaration":
-            block = index.block(name)
-            assert block
-            return [_code(_head(block)), *_declaration(index, symbol)]
+            return [_code(index.survey.nodes[name].span.text), *_declaration(index, symbol)]
         case "member":
             return _member(index, symbol)
-        case "column" | "input" | "output" | "roll" | "working value" | "loop value" | "file":
+        case (
+            "column"
+            | "input"
+            | "output"
+            | "roll"
+            | "working value"
+            | "tracked value"
+            | "loop value"
+            | "file"
+        ):
             pass
     stated = f"{name}: {type_of(symbol)}" if type_of(symbol) else name
     role = f"{'An' if symbol.role[0] in 'io' else 'A'} {symbol.role}"
@@ -91,10 +110,6 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
     if symbol.role == "column" and not symbol.owner:
         role = "A part of a die code"
     return [_code(stated), f"{role}{owner}.", *_part(index, symbol)]
-
-
-def _head(block: Block) -> str:
-    return block.head.tokens[0].span.through(block.head.tokens[-1].span).text
 
 
 def _declaration(index: Index, symbol: Symbol) -> list[str]:
@@ -138,15 +153,21 @@ def _gives(type: str) -> str:
 
 def _member(index: Index, symbol: Symbol) -> list[str]:
     item, title = index.checked.get(symbol.owner), f"**{_escaped(symbol.name)}**"
-    if not isinstance(item, model.NamedSet):
-        return [f"{title}, a member of `{symbol.owner}`"]
     key = member_key(symbol.name)
-    rank = next(member.rank for member in item.members if member_key(member.name) == key)
-    step = f"step {rank + 1:,} of {len(item.members):,} in" if item.type.ordered else "a member of"
+    if isinstance(item, model.RecordTable):
+        step, values = "a preset of", item.type.presets[symbol.name]
+    elif isinstance(item, model.NamedSet):
+        rank = next(member.rank for member in item.members if member_key(member.name) == key)
+        step = (
+            f"step {rank + 1:,} of {len(item.members):,} in" if item.type.ordered else "a member of"
+        )
+        values = tuple(item.cells[column.name][rank] for column in item.columns)
+    else:
+        return [f"{title}, a member of `{symbol.owner}`"]
     rows = [row for row in item.printed.rows if member_key(row[0].text) == key]
     facts = []
-    for column, cell in zip(item.columns, rows[0][1:] if rows else (), strict=False):
-        odds = _odds(index, item.cells[column.name][rank])
+    for column, value, cell in zip(item.columns, values, rows[0][1:] if rows else (), strict=False):
+        odds = _odds(index, value)
         odds = odds and f" ({odds[0].lower()}{odds[1:-1]})"
         facts.append(f"- {_escaped(column.header)}: {_escaped(cell.text) or '–'}{odds}")
     return [f"{title}, {step} `{symbol.owner}`", "\n".join(facts)]
@@ -164,16 +185,33 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
             facts.append(f"Its default is {_escaped(written)}.")
         return [" ".join(facts)]
     if isinstance(item, model.Rule):
-        steps = [s for s in all_steps(item.steps) if getattr(s, "name", "") == symbol.name]
+        steps = _steps_that_set(item, symbol)
         lines = [step.span.text for step in steps if hasattr(step, "span")]
-        return [_code("\n".join(lines)) if lines else "", _odds(index, _fixed_value(steps))]
-    if isinstance(item, model.NamedSet):
+        repeats = "`rolled` takes a list for it, since a call can roll it many times."
+        return [
+            _code("\n".join(lines)) if lines else "",
+            _odds(index, _fixed_value(steps)),
+            repeats if symbol.role == "roll" and symbol.name in item.repeated else "",
+        ]
+    if isinstance(item, model.NamedSet | model.RecordTable):
         names = [column.name for column in item.columns]
         if symbol.name in names:
             at, printed = names.index(symbol.name) + 1, item.printed
             rows = [(row[0], row[at]) for row in printed.rows]
             return [_table((printed.headers[0], printed.headers[at]), rows)]
     return []
+
+
+def _steps_that_set(rule: model.Rule, symbol: Symbol) -> list[Step]:
+    """The model renames what two loops both set, so go by the step on the symbol's own line."""
+    named = [
+        s
+        for s in all_steps(rule.steps)
+        if isinstance(s, Let | Roll | Invoke | Track | Change | Each)
+    ]
+    line = symbol.span.line if symbol.span else 0
+    own = next((step.name for step in named if step.span.line == line), symbol.name)
+    return [step for step in named if step.name == own]
 
 
 def _fixed_value(steps: Sequence[object]) -> Any:
@@ -192,7 +230,7 @@ def _literal(index: Index, span: Span, value: object) -> str:
         what = "dice"
         if isinstance(value, Code):
             what = describe(CODE) + (f" of d{index.die}" if index.die else "")
-        return f"**{_escaped(str(value))}**, {what}\n\n{_odds(index, value)}".strip()
+        return f"**{_escaped(span.text)}**, {what}\n\n{_odds(index, value)}".strip()
     if isinstance(value, Amount) and (measure := index.measure(value.unit)):
         size = write(value.value * dict(measure.units)[value.unit], measure)
         same = "" if value.unit == measure.units[0][0] else f": {_escaped(size)}"

@@ -20,8 +20,9 @@ _Item, _Outline = types.CompletionItemKind, types.SymbolKind
 
 # By a declaration's keyword, or else a symbol's role.
 _ITEM_KINDS = {
-    **dict.fromkeys(("rule", "table", "function"), _Item.Function),
+    **dict.fromkeys(("rule", "table", "formula", "random", "function"), _Item.Function),
     **dict.fromkeys(("choice", "ladder", "bands"), _Item.Enum),
+    "record": _Item.Struct,
     "value": _Item.Constant,
     "measure": _Item.Unit,
     "member": _Item.EnumMember,
@@ -32,14 +33,14 @@ _ITEM_KINDS = {
 }
 _OUTLINE_KINDS = {
     **dict.fromkeys(("choice", "ladder", "bands"), _Outline.Enum),
-    **dict.fromkeys(("table", "amend"), _Outline.Struct),
+    **dict.fromkeys(("table", "amend", "record", "random"), _Outline.Struct),
     "ruleset": _Outline.Module,
     "section": _Outline.Namespace,
     "measure": _Outline.Number,
     "value": _Outline.Constant,
-    "rule": _Outline.Function,
-    "example": _Outline.Event,
-    "chart": _Outline.Array,
+    **dict.fromkeys(("rule", "formula"), _Outline.Function),
+    **dict.fromkeys(("example", "play"), _Outline.Event),
+    **dict.fromkeys(("chart", "graph", "handout"), _Outline.Array),
     "ruling": _Outline.String,
 }
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lsp.document import TITLED, Block, Document, unquoted
+from rules_dsl.lsp.document import Block, Document, words_of
 
 
 class Entry(NamedTuple):
@@ -29,12 +29,9 @@ def outline(document: Document) -> list[Entry]:
 
 
 def _entry(block: Block) -> Entry | None:
-    if block.name is None:
+    if (name := block.name) is None:
         return None
-    tokens, detail = block.head.tokens, block.kind
-    if block.kind in ("choice", "ladder"):
-        tokens = tokens[: tokens.index(block.name) + 2]
-    if block.kind not in (*TITLED, "value") and tokens[-1].kind == "TEXT":
-        detail += f" · {unquoted(tokens[-1])}"
-    name = unquoted(block.name).strip() or block.kind
-    return Entry(name, block.kind, detail, block.name.span, block.extent, [])
+    detail, title = block.kind, block.node.title
+    if title and title.span != name.span:
+        detail += f" · {words_of(title)}"
+    return Entry(name.text.strip() or block.kind, block.kind, detail, name.span, block.extent, [])

@@ -19,7 +19,7 @@ from rules_dsl.lsp.completion import complete
 from rules_dsl.lsp.fixes import quick_fixes
 from rules_dsl.lsp.hover import hover
 from rules_dsl.lsp.lifecycle import Lifecycle, Stage
-from rules_dsl.lsp.lookup import definition
+from rules_dsl.lsp.lookup import definition, references
 from rules_dsl.lsp.outline import outline
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.positions import Positions
@@ -31,6 +31,10 @@ from rules_dsl.syntax.formatter import format_source
 # Keystrokes that come closer together than this many seconds share one check.
 _PAUSE = 0.05
 _MOST_DIAGNOSTICS = 500
+
+_AtCursor = (
+    types.HoverParams | types.DefinitionParams | types.CompletionParams | types.ReferenceParams
+)
 
 
 class _Outdated(BaseException):
@@ -135,9 +139,7 @@ class RulesServer(LanguageServer):
         check.failed_examples = failed
         self.publish_soon()
 
-    def place(
-        self, params: types.HoverParams | types.DefinitionParams | types.CompletionParams
-    ) -> Place:
+    def place(self, params: _AtCursor) -> Place:
         path = self.turn_to(params.text_document.uri)
         document = self.files.document(path)
         offset = self.positions.offset(document.source, params.position)
@@ -212,11 +214,21 @@ def _hover(params: types.HoverParams) -> types.Hover | None:
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(params: types.DefinitionParams) -> types.Location | None:
     place = server.place(params)
-    if file := server.files.linked_file(Path(place.document.source.path), place.line):
-        top = types.Position(0, 0)
-        return types.Location(server.positions.uri(file), types.Range(top, top))
+    for link in place.document.links():
+        is_here = link.span.start == place.line.span.start
+        if is_here and (file := server.files.linked_file(Path(link.span.source.path), link)):
+            top = types.Position(0, 0)
+            return types.Location(server.positions.uri(file), types.Range(top, top))
     span = definition(place)
     return span and server.positions.location(span)
+
+
+@server.feature(types.TEXT_DOCUMENT_REFERENCES)
+def _references(params: types.ReferenceParams) -> list[types.Location]:
+    place = server.place(params)
+    documents = server.files.documents(Path(place.document.source.path))
+    found = references(place, documents, params.context.include_declaration)
+    return list(map(server.positions.location, found))
 
 
 @server.feature(

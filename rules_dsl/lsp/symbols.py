@@ -1,47 +1,33 @@
-"""What a ruleset declares: types from the checker where it got that far, places from the text."""
+"""What a ruleset declares, put as the editor shows it."""
 
-import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.mentions import Mention
-from rules_dsl.compiler import Analysis
-from rules_dsl.lsp.document import TITLED, Block, Document, assigned
+from rules_dsl.check.braces import value_headers
+from rules_dsl.check.survey import Survey
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import (
     CODE,
     WHOLE,
     Answer,
-    Basic,
     Named,
     Quantity,
+    Record,
     SetOf,
     Type,
     class_in,
     present,
 )
 from rules_dsl.runtime import member_key
-from rules_dsl.syntax.pipes import column_name, unbolded
+from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
-CALLABLE = ("rule", "table", "bands")
-
 Role = Literal[
-    "declaration",
-    "member",
-    "column",
-    "input",
-    "output",
-    "roll",
-    "working value",
-    "loop value",
-    "function",
-    "type",
-    "keyword",
-    "file",
-]
+    "declaration", "member", "column", "input", "output", "roll", "working value",
+    "tracked value", "loop value", "function", "type", "keyword", "file",
+]  # fmt: skip
+_STEP_ROLES: dict[str, Role] = {"give": "output", "roll": "roll", "pool": "roll"}
 
 
 class Symbol(NamedTuple):
@@ -62,170 +48,118 @@ def set_in(type: Type | None) -> str:
     return (class_in(type) or "") if type and not isinstance(present(type), Answer) else ""
 
 
-def header_name(text: str) -> str:
-    title, colon, stated = unbolded(text).rpartition(":")
-    return column_name(title if colon and stated.strip() else text)
+def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
+    """The inputs of a declaration, and what its lines give a value."""
+    yield from (("input", given.name) for given in tree.inputs_of(node))
+    steps = tree.all_steps(node.steps) if isinstance(node, tree.Rule) else ()
+    for line in node.lines if isinstance(node, tree.Example | tree.Chart) else steps:
+        if isinstance(line, tree.Assign):
+            yield _STEP_ROLES.get(line.keyword, "working value"), line.name
+        elif isinstance(line, tree.Track):
+            yield "tracked value", line.name
+        elif isinstance(line, tree.Each | tree.Cases):
+            yield "loop value", line.name
 
 
 class Index:
-    """`documents` are the ruleset's files, its own first."""
-
-    def __init__(self, analysis: Analysis, documents: Sequence[Document]) -> None:
-        self.die = analysis.draft.die if analysis.draft else None
-        self.checked = analysis.draft.by_name if analysis.draft else {}
-        self._analysis = analysis
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.checked, self.die = survey, survey.checked, survey.context.die
         self._members: dict[str, dict[str, Symbol]] = {}
-        self._blocks: dict[str, list[Block]] = {}
-        for block in (block for document in documents for block in document.blocks):
-            if block.name and block.kind not in TITLED:
-                self._blocks.setdefault(block.name.text, []).append(block)
-        for blocks in self._blocks.values():
-            if len(blocks) > 1:
-                blocks.sort(key=self._precedence)
-
-    def _precedence(self, block: Block) -> tuple[bool, bool]:
-        """Of several with one name, the declaration that is in force comes first."""
-        item = self.checked.get(_name(block))
-        in_force = item and block.name and _place(item.head.span) == _place(block.name.span)
-        return block.kind == "amend", not in_force
-
-    @cached_property
-    def _mentions(self) -> dict[tuple[int, int, str], list[Mention]]:
-        found: dict[tuple[int, int, str], list[Mention]] = {}
-        for mention in self._analysis.mentions:
-            span = mention.span
-            found.setdefault((*span.source.position(span.start), span.text), []).append(mention)
-        return found
-
-    def type_at(self, span: Span) -> Type | None:
-        """The type that the checker gave the name here. Its text may be a mended copy of ours."""
-        alike = self._mentions.get((*span.source.position(span.start), span.text), [])
-        here = (found.type for found in reversed(alike) if _place(found.span) == _place(span))
-        return next(here, None)
-
-    def block(self, name: str) -> Block | None:
-        return self._blocks[name][0] if name in self._blocks else None
 
     def kind(self, name: str) -> str:
-        return block.kind if (block := self.block(name)) else ""
+        return node.kind if (node := self.survey.nodes.get(name)) else ""
 
     def declared(self, name: str) -> Symbol | None:
-        if (block := self.block(name)) is None or block.name is None:
+        if (node := self.survey.nodes.get(name)) is None:
             return None
-        type: Type | None = None
-        if isinstance(item := self.checked.get(name), model.Value):
+        item, type = self.checked.get(name), None
+        if isinstance(item, model.Value):
             type = item.const.type
-        elif isinstance(item, model.Measure | model.Table | model.Rule):
+        elif isinstance(item, model.Measure | model.RecordTable | model.Callee):
             type = item.type
-        elif block.kind in SET_KINDS:
-            type = Named(name, block.kind != "choice")
-        return Symbol("declaration", name, type, span=block.name.span)
+        elif node.kind in SET_KINDS:
+            type = self.survey.context.members.type_of(name)
+        return Symbol("declaration", name, type, span=(node.name or node).span)
 
     def declarations(self, *kinds: str) -> list[Symbol]:
-        names = (name for name in self._blocks if self.kind(name) in kinds)
+        names = (name for name in self.survey.nodes if self.kind(name) in kinds)
         return [symbol for symbol in map(self.declared, names) if symbol]
-
-    def type_named(self, name: str) -> Type | None:
-        if self.kind(name) in (*SET_KINDS, "measure") and (symbol := self.declared(name)):
-            return symbol.type
-        return next((basic for basic in Basic if basic.value == name), None)
 
     def measure(self, unit: str) -> Quantity | None:
         measures = (item.type for item in self.checked.values() if isinstance(item, model.Measure))
         return next((measure for measure in measures if unit in dict(measure.units)), None)
 
     def members(self, name: str) -> dict[str, Symbol]:
-        """The members of a set, by `member_key`."""
+        """The members of a set, or the presets of a record, by `member_key`."""
         if name not in self._members:
-            item, block = self.checked.get(name), self.block(name)
-            names: list[str] = []
-            if isinstance(item, model.NamedSet):
-                names = [member.name for member in item.members]
-            elif block and block.kind in SET_KINDS:
-                names = list(filter(None, map(_member_name, block.member_spans())))
-            type = self.type_named(name)
-            self._members[name] = {member_key(n): Symbol("member", n, type, name) for n in names}
+            known, owner = self.survey.context.members, self.declared(name)
+            self._members[name] = {
+                key: Symbol("member", member.name, owner.type, name, known.spans[member])
+                for key, member in known.of.get(name, {}).items()
+                if owner and member.name
+            }
         return self._members[name]
 
-    def members_spelled(self, written: str) -> list[Symbol]:
-        key = member_key(written)
-        sets = (self.members(symbol.name) for symbol in self.declarations(*SET_KINDS))
-        return [members[key] for members in sets if key in members]
+    def member(self, owner: str, written: str) -> Symbol | None:
+        return self.members(owner).get(member_key(written))
 
     def inputs(self, name: str) -> list[Symbol]:
-        """The inputs of a rule, a table or bands."""
-        if block := self.block(name):
-            if block.kind == "bands" and (item := self.checked.get(name)):
-                return [Symbol("input", key.name, key.type, name) for key in model.inputs_of(item)]
-            return self.inputs_of(block)
-        return []
+        """What a call of this name takes."""
+        role: Role = "column" if self.kind(name) == "record" else "input"
+        return [Symbol(role, n, type, name) for n, type in self.survey.parameters(name).items()]
 
-    def inputs_of(self, block: Block) -> list[Symbol]:
-        found = []
-        for name, *rest in block.inputs:
-            words = [token.text for token in rest if token.text not in ("set of", "?")]
-            stated = words[1] if words[1:] and words[0] == ":" else name.text
-            type = self.type_at(name.span) or self.type_named(stated)
-            found.append(Symbol("input", name.text, type, _name(block), name.span))
-        return found
+    def columns(self, name: str) -> list[Symbol]:
+        """Those of a set, a record or a random table, without its names or keys."""
+        item, node = self.checked.get(name), self.survey.nodes.get(name)
+        if isinstance(item, model.NamedSet | model.RecordTable | model.Table):
+            return [Symbol("column", column.name, column.type, name) for column in item.columns]
+        headers = node.table.headers[1:] if isinstance(node, tree.NamedSet) else ()
+        if isinstance(node, tree.RandomTable):
+            headers = value_headers(node.table)
+        types = item.type.fields if isinstance(item, model.Rule) else {}
+        return [Symbol("column", h.name, types.get(h.name), name) for h in headers if h.text]
 
     def parts(self, type: Type | None) -> list[Symbol]:
         """What can follow a dot after a value of this type."""
         owner = type and present(type)
         owner = owner.item if isinstance(owner, SetOf) else owner
-        if isinstance(owner, Named):
-            name = owner.name
-            item, block = self.checked.get(name), self.block(name)
-            if isinstance(item, model.NamedSet):
-                return [Symbol("column", c.name, c.type, name) for c in item.columns]
-            headers = block.headers[1:] if block else []
-            return [Symbol("column", header_name(cell.text), None, name) for cell in headers]
+        if isinstance(owner, Named | Record):
+            return self.columns(owner.name)
         if isinstance(owner, Answer):
-            return [
-                Symbol(self._role(owner.name, n), n, t, owner.name) for n, t in owner.fields.items()
-            ]
+            name = owner.name
+            return [Symbol(self._role(name, n), n, t, name) for n, t in owner.fields.items()]
         is_code = type and present(type) is CODE
         return [Symbol("column", part, WHOLE) for part in ("dice", "pips") if is_code]
 
     def _role(self, owner: str, field: str) -> Role:
-        if isinstance(item := self.checked.get(owner), model.Rule):
-            return "roll" if field in item.rolls else "output"
-        return "column"
+        item = self.checked.get(owner)
+        if isinstance(item, model.Rule) and field in item.rolls:
+            return "roll"
+        return "output" if self.kind(owner) == "rule" else "column"
 
     def outputs(self, name: str) -> list[Symbol]:
-        """The names that a `run` of this rule, table or bands sets."""
+        """The names that a `run` of this sets."""
         item = self.checked.get(name)
         if isinstance(item, model.Rule | model.Table) and isinstance(item.type, Answer):
             return self.parts(item.type)
         if isinstance(item, model.Table):
-            return [Symbol("column", item.columns[0].name, item.type, name)]
-        return [symbol] if self.kind(name) == "bands" and (symbol := self.declared(name)) else []
+            return self.columns(name)
+        return [symbol] if (symbol := self.declared(name)) else []
+
+    def rolls(self, name: str) -> list[Symbol]:
+        """What `rolled` can supply to a `run` of this."""
+        item = self.checked.get(name)
+        rolls = item.rolls if isinstance(item, model.Rule) else {}
+        return [Symbol("roll", roll, type, name) for roll, type in rolls.items()]
 
     def definition(self, symbol: Symbol) -> Span | None:
-        if symbol.span:
+        node = self.survey.nodes.get(symbol.owner)
+        if symbol.span or node is None:
             return symbol.span
-        blocks = self._blocks.get(symbol.owner, [])
-        places = (span for block in blocks for span in _places(symbol, block))
-        return next(places, blocks[0].name.span if blocks and blocks[0].name else None)
-
-
-def _places(symbol: Symbol, block: Block) -> list[Span]:
-    if symbol.role == "member":
-        key = member_key(symbol.name)
-        return [span for span in block.member_spans() if member_key(_member_name(span)) == key]
-    if block.kind == "rule":
-        names = filter(None, map(assigned, block.code))
-        return [name.span for name in names if name.text == symbol.name.partition(".")[0]]
-    return [cell.span for cell in block.headers if header_name(cell.text) == symbol.name]
-
-
-def _member_name(span: Span) -> str:
-    return " ".join(unbolded(span.text).strip("\"“”„'‘’").split())
-
-
-def _name(block: Block) -> str:
-    return block.name.text if block.name else ""
-
-
-def _place(span: Span) -> tuple[str, int, int]:
-    return os.path.realpath(span.source.path), span.line, span.column
+        first = symbol.name.partition(".")[0]
+        places = [name.span for _, name in names_set_in(node) if name.text == first]
+        headers = node.table.headers if isinstance(node, tree.Tabular) else ()
+        places += [header.span for header in headers if header.name == first]
+        if symbol.name == model.TOTAL:
+            places += [header.span for header in headers]
+        return places[0] if places else (node.name or node).span

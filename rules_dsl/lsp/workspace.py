@@ -11,11 +11,10 @@ from rules_dsl.basics.diagnostics import Diagnostic, Label, RulesError
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source
 from rules_dsl.compiler import Analysis
-from rules_dsl.lsp.document import Document, linked_name
-from rules_dsl.lsp.mending import mended
+from rules_dsl.lsp.document import Document, words_of
 from rules_dsl.lsp.symbols import Index
 from rules_dsl.project.files import SUFFIX, Reader, read_source, resolved
-from rules_dsl.syntax.layout import Line
+from rules_dsl.syntax import tree
 
 # How far above an included file to look for the ruleset that includes it.
 _FOLDERS_UP = 3
@@ -88,16 +87,20 @@ class Workspace:
         """What the names of this file's ruleset mean, as far as its mistakes let that be known."""
         check = self.check(path)
         if check.index is None:
-            files = [check.root, *sorted(check.stamps.keys() - {check.root})]
-            check.index = Index(self._despite_mistakes(check), list(map(self.document, files)))
+            check.index = Index(Reader(self.texts).survey(check.root))
         return check.index
 
-    def linked_file(self, path: Path, line: Line) -> Path | None:
+    def documents(self, path: Path) -> list[Document]:
+        """The files of this one's ruleset."""
+        return [self.document(file) for file in sorted(self.check(path).stamps)]
+
+    def linked_file(self, path: Path, line: tree.Setting) -> Path | None:
         """The file that an `extends` or `include` line of this one names."""
-        if not (name := linked_name(line).replace("\0", "")):
+        assert isinstance(line.value, tree.Text)
+        if not (name := words_of(line.value).replace("\0", "")):
             return None
         places = [path.parent / f"{name}{SUFFIX}", path.parent / name]
-        if line.tokens[0].text == "extends":
+        if line.keyword == "extends":
             places.append(shipped("rulesets") / f"{name}{SUFFIX}")
         others = (file for file in map(resolved, places) if file != path)
         return next((file for file in others if file in self.texts or os.path.isfile(file)), None)
@@ -109,7 +112,7 @@ class Workspace:
         nearby = [file for folder in folders for file in sorted(folder.glob(f"*{SUFFIX}"))]
         for file in dict.fromkeys([*self.texts, *map(resolved, nearby)]):
             for line in self.document(file).links():
-                if line.tokens[0].text == "include" and self.linked_file(file, line) == path:
+                if line.keyword == "include" and self.linked_file(file, line) == path:
                     return file
         return path
 
@@ -122,28 +125,17 @@ class Workspace:
             return None
         return status.st_mtime_ns, status.st_size
 
-    def _despite_mistakes(self, check: Check) -> Analysis:
-        texts = {}
-        for path, errors in _errors_by_file(check).items():
-            document = self.document(path)
-            text = mended(document, errors)
-            if path == check.root and document.head is None:
-                text += '\nruleset ""'  # checking goes on if this is out of place, not if missing
-            if text != document.source.text:
-                texts[path] = text
-        return Reader(self.texts | texts).check(check.root) if texts else check.analysis
-
     def _pointers(self, check: Check) -> Iterator[Diagnostic]:
         """A ruleset must not look sound while a file that it reads stops its build."""
         links = self.document(check.root).links()
         direct = {self.linked_file(check.root, line): line for line in links}
-        base = next((line for line in links if line.tokens[0].text == "extends"), None)
+        base = next((line for line in links if line.keyword == "extends"), None)
         for path, found in _errors_by_file(check).items():
             if path != check.root and (line := direct.get(path, base)):
                 count = "an error" if len(found) == 1 else f"{len(found):,} errors"
                 yield Diagnostic(
                     "file",
-                    line.tokens[1].span,
+                    line.value.span,
                     f"this ruleset has {count} in `{path.name}`",
                     f"Go to line {found[0].line} of that file.",
                     also=tuple(Label(error.span, error.message) for error in found[:5]),

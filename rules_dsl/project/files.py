@@ -19,6 +19,7 @@ from rules_dsl.basics.diagnostics import (
 )
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.survey import Survey
 from rules_dsl.compiler import Analysis
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.syntax import tree
@@ -145,6 +146,13 @@ class Reader:
         if as_engine and (problem := name_problem(path)):
             return analysis._replace(diagnostics=[problem, *analysis.diagnostics])
         return analysis
+
+    def survey(self, path: Path) -> Survey:
+        """A file that cannot be read is empty here; its check says why."""
+        try:
+            return compiler.survey(engine_name(path), self._source(path), self._open)
+        except RulesError:
+            return compiler.survey(engine_name(path), Source(str(path), ""), self._open)
 
     def with_examples_of(self, path: Path, other: Path) -> Ruleset:
         sources = self._source(path), self._source(other)

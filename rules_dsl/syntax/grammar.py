@@ -14,7 +14,7 @@ from lark import Token as LarkToken
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Problems
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.mistakes import explain_surprise
 from rules_dsl.syntax.tokens import Token, is_assignment, scan
@@ -31,24 +31,43 @@ _TITLED: dict[str, type[tree.Head | tree.Section | tree.Example | tree.Handout |
 _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 
+class LineParser:
+    """Takes one token at a time. `feed` and `end` raise UnexpectedToken where it does not fit."""
+
+    def __init__(self, start: str) -> None:
+        self._parser: Any = _lark().parse_interactive(start=start)
+
+    def terminal(self, tokens: Sequence[Token], index: int) -> str:
+        """A word is a keyword only where the grammar expects it."""
+        token = tokens[index]
+        if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
+            return token.kind
+        is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
+        return keyword if keyword in self._parser.choices() and not is_name else "NAME"
+
+    def accepts(self) -> set[str]:
+        return set(self._parser.accepts())
+
+    def feed(self, terminal: str, value: Any) -> None:
+        fed = LarkToken(terminal, "")
+        fed.value = value
+        self._parser.parser_state.feed_token(fed)
+
+    def end(self) -> Any:
+        return self._parser.parser_state.feed_token(LarkToken("$END", ""), True)
+
+
 def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
     """The node that grammar rule `start` makes of the tokens. Raises Abandon after a mistake."""
-    parser: Any = _lark().parse_interactive(start=start)
-    state, expected = parser.parser_state, parser.choices
-    index = 0
+    parser, index = LineParser(start), 0
     try:
         for index, token in enumerate(tokens):
             if token.fault:
                 raise problems.report(token.fault.code, token.span, *token.fault[1:])
-            kind = token.kind
-            is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
-            if kind == "NAME" and not is_name and _keywords().get(token.text) in expected():
-                kind = _keywords()[token.text]
-            fed = LarkToken(kind, "")
-            fed.value = _leaf(kind, token, problems)
-            state.feed_token(fed)
+            kind = parser.terminal(tokens, index)
+            parser.feed(kind, leaf(kind, token, problems))
         index = len(tokens)
-        node = state.feed_token(LarkToken("$END", ""), True)
+        node = parser.end()
     except UnexpectedToken:
         span, message, hint = explain_surprise(start, tokens, index, parser.accepts(), line)
         raise problems.report("syntax", span, message, hint) from None
@@ -93,7 +112,7 @@ def parse_text(
     return tuple(p.replace(quote * 2, quote) if isinstance(p, str) else p for p in parts if p)
 
 
-def _leaf(kind: str, token: Token, problems: Problems) -> Any:
+def leaf(kind: str, token: Token, problems: Problems) -> Any:
     span = token.span
     if kind == "ATOM":
         return tree.Atom(span, token.value)
@@ -132,6 +151,13 @@ def _lark() -> Lark:
         transformer=_Build(),
         cache=str(tables),
     )
+
+
+@cache
+def terminal_of(word: str) -> str:
+    """The terminal that a keyword or an operator of the vocabulary is."""
+    token = scan(Source("", word), 0)[0][0]
+    return _keywords()[word] if token.kind == "NAME" else token.kind
 
 
 @cache

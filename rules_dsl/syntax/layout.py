@@ -1,7 +1,7 @@
 """Finds a file's logical lines and nests them by indentation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +10,7 @@ from rules_dsl.syntax.tokens import Token, scan
 from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS
 
 _INDENT = re.compile(r"(?:[^\S\n]|[\u200b\ufeff])*")
+_LINE_BELOW = re.compile(rf"\n({_INDENT.pattern})(.?)")
 Kind = Literal["blank", "comment", "note", "row", "code"]
 _KINDS: dict[str, Kind] = {"": "blank", "\n": "blank", "#": "comment", ">": "note", "|": "row"}
 
@@ -25,9 +26,12 @@ class Line:
     body: list["Line"] = field(default_factory=list)
 
 
-def lines(source: Source) -> Iterator[Line]:
-    """Every logical line of the file, blank ones and comments too."""
-    text, at = source.text, 0
+def lines(source: Source, forgiving: bool = False) -> Iterator[Line]:
+    """Every logical line of the file, blank ones and comments too.
+
+    If `forgiving`, a bracket that is never closed takes only the lines that are indented further.
+    """
+    text, at, unclosed_until = source.text, 0, 0
     while at < len(text):
         indent = _INDENT.match(text, at)
         assert indent
@@ -35,21 +39,43 @@ def lines(source: Source) -> Iterator[Line]:
         kind = _KINDS.get(text[start : start + 1], "code")
         tokens: list[Token] = []
         if kind == "code":
-            tokens, end = scan(source, start)
+            if start >= unclosed_until:
+                tokens, end = scan(source, start)
+                unclosed_until = end if forgiving and _is_unclosed(tokens) else 0
+            if start < unclosed_until:
+                tokens, end = scan(source, start, _hanging_end(text, start, len(indent[0])))
         elif (end := text.find("\n", start)) < 0:
             end = len(text)
         yield Line(kind, re.sub("[\u200b\ufeff]", "", indent[0]), Span(source, start, end), tokens)
         at = end + 1
 
 
-def margin_lines(source: Source) -> list[Line]:
+def _is_unclosed(tokens: list[Token]) -> bool:
+    depth = 0
+    for token in tokens:
+        depth = max(depth + (token.text in ("(", "[")) - (token.text in (")", "]")), 0)
+    return depth > 0
+
+
+def _hanging_end(text: str, start: int, indent: int) -> int:
+    for below in _LINE_BELOW.finditer(text, start):
+        if below[2] in ("|", ">") or (len(below[1]) <= indent and below[2] not in (")", "]")):
+            return below.start()
+    return len(text)
+
+
+def margin_lines(source: Source, forgiving: bool = False) -> list[Line]:
     """The lines at the margin, each with the lines below it as its flat `body`.
 
     A row or a step at the margin joins the declaration above, so that lost indentation is one
     mistake, not one for each line.
     """
+    return nested(lines(source, forgiving))
+
+
+def nested(every_line: Iterable[Line]) -> list[Line]:
     heads: list[Line] = []
-    for line in lines(source):
+    for line in every_line:
         if line.kind in ("blank", "comment"):
             continue
         if heads and heads[-1].kind != "note" and _belongs_to(heads[-1], line):

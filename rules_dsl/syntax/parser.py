@@ -1,6 +1,7 @@
 """Puts parsed lines together into declarations.
 
-A syntax error costs only its own declaration, which stays in the tree as `broken`.
+A syntax error costs only its own declaration, which stays in the tree as `broken`. For an editor,
+a `forgiving` reading then fills in what each line lacks, so that the rest can still be checked.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,32 +17,39 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, margin_lines
 from rules_dsl.syntax.pipes import parse_handout, parse_sideways, parse_table
+from rules_dsl.syntax.recovery import Unheard, recover_line
 from rules_dsl.syntax.vocabulary import DECLARATIONS, OPENS_A_BLOCK, PREFIXES
 
 
-def parse(source: Source, problems: Problems) -> tree.File:
+def parse(source: Source, problems: Problems, forgiving: bool = False) -> tree.File:
     declarations: list[tree.Declaration] = []
-    for is_note, group in groupby(margin_lines(source), lambda line: line.kind == "note"):
+    for is_note, group in groupby(
+        margin_lines(source, forgiving), lambda line: line.kind == "note"
+    ):
         if is_note:
             declarations += [
                 tree.MarginNote(span=note.span, extent=note.span, notes=(note,))
                 for note in _notes(list(group), problems)
             ]
         else:
-            declarations += [_declaration(head, problems) for head in group]
+            declarations += [parse_declaration(head, problems, forgiving) for head in group]
     return tree.File(source, tuple(declarations))
 
 
-def _declaration(head: Line, problems: Problems) -> tree.Declaration:
+def parse_declaration(head: Line, problems: Problems, forgiving: bool) -> tree.Declaration:
     extent = head.span.through((head.body or [head])[-1].span)
     notes = _notes([line for line in head.body if line.kind == "note"], problems)
     before = len(problems)
+    span = head.tokens[0].span.through(head.tokens[-1].span) if head.tokens else head.span
     with suppress(Abandon):
         _check_indentation(head, problems)
         parsed: tree.Declaration = parse_line("head", head.tokens, head.span, problems)
         parsed = _with_body(parsed, head, problems)
         if len(problems) == before:
-            span = head.tokens[0].span.through(head.tokens[-1].span)
+            return replace(parsed, span=span, extent=extent, notes=notes)
+    if forgiving and not head.indent and (parsed := recover_line("head", head.tokens, head.span)):
+        with suppress(Abandon):
+            parsed = _filled(parsed, _ForgivingBody(parsed, head, Unheard()))
             return replace(parsed, span=span, extent=extent, notes=notes)
     words = [token for token in head.tokens if token.text not in PREFIXES]
     named = words[:1] if words[1:2] and words[1].kind == "EQUAL" else words[1:2] or words
@@ -72,15 +80,17 @@ def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.D
     if head.sideways and not isinstance(head, tree.Tabular | tree.Amend):
         message = f"a `{head.kind}` has no headers to run down its side"
         raise problems.report("syntax", line.span, message, "Remove `sideways`.")
-    body = _Body(head, line, problems)
+    return _filled(head, _Body(head, line, problems))
+
+
+def _filled(head: tree.Declaration, body: "_Body") -> tree.Declaration:
     match head:
         case tree.Head():
             return replace(head, settings=tuple(body.code("setting")))
         case tree.Example() | tree.Chart():
             return replace(head, lines=tuple(body.code("scenario")))
         case tree.Rule():
-            steps = _Nesting(body.lines, body.code("step"), problems).rule_body(line.span)
-            return replace(head, steps=steps)
+            return replace(head, steps=body.steps())
         case tree.NamedSet():
             if not head.table.rows:
                 return replace(head, table=body.table(may_be_grid=False))
@@ -158,6 +168,9 @@ class _Body:
         hint = "Indent a table below it: a header row, then a row for each case."
         return self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
 
+    def steps(self) -> tuple[tree.Step, ...]:
+        return _Nesting(self.lines, self.code("step"), self.problems).rule_body(self.head.span)
+
     def code(self, start: str) -> list[Any]:
         self.refuse_rows()
         parsed, faulty = [], None
@@ -174,11 +187,43 @@ class _Body:
         return parsed
 
 
-def _notes(lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:
+class _ForgivingBody(_Body):
+    """Leaves out the lines that do not belong, and gives a table that has none an empty row."""
+
+    def refuse_rows(self) -> None:
+        pass
+
+    def refuse_code(self, has_table: bool) -> None:
+        pass
+
+    def table(self, may_be_grid: bool) -> tree.PipeTable:
+        end = self.head.span._replace(start=self.head.span.end)
+        table = tree.PipeTable((tree.Header(end, "", "", None),), ())
+        if self.rows:
+            with suppress(Abandon):
+                parse = parse_sideways if self.is_sideways else parse_table
+                table = parse(self.rows, may_be_grid, self.problems)
+        if table.rows or self.kind == "record":
+            return table
+        return replace(table, rows=((tree.Cell(end, ""),) * len(table.headers),))
+
+    def handout(self) -> tree.PipeTable:
+        return self.table(may_be_grid=False)
+
+    def steps(self) -> tuple[tree.Step, ...]:
+        nesting = _Nesting(self.lines, self.code("step"), self.problems, forgiving=True)
+        return nesting.rule_body(self.head.span)
+
+    def code(self, start: str) -> list[Any]:
+        found = (recover_line(start, line.tokens, line.span) for line in self.lines)
+        return list(filter(None, found))
+
+
+def _notes(note_lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:
     """Note lines that follow one another make one paragraph."""
     paragraphs: list[tree.Text] = []
     previous = -1
-    for line in lines:
+    for line in note_lines:
         words = line.span.text[1:].strip()
         if not words:
             continue
@@ -197,31 +242,39 @@ def _notes(lines: Sequence[Line], problems: Problems) -> tuple[tree.Text, ...]:
 class _Nesting:
     """Nests the steps of a rule under their branches and loops."""
 
-    def __init__(self, lines: list[Line], parsed: list[Any], problems: Problems) -> None:
-        self.pending = [(len(line.indent), node) for line, node in zip(lines, parsed, strict=True)]
+    def __init__(
+        self, code: list[Line], parsed: list[Any], problems: Problems, forgiving: bool = False
+    ) -> None:
+        self.pending = [(len(line.indent), node) for line, node in zip(code, parsed, strict=True)]
         self.pending.reverse()
-        self.loops = 0
+        self.loops, self.forgiving = 0, forgiving
         self.report: Callable[..., Abandon] = problems.report
 
     def rule_body(self, head: Span) -> tuple[tree.Step, ...]:
         if not self.pending:
             hint = "Indent its steps below it, such as `give result = 1`."
-            raise self.report("syntax", head, "this rule has no steps", hint)
+            self._refuse(head, "this rule has no steps", hint)
+            return ()
         steps = self._block(self.pending[-1][0], 0, 0)
-        if self.pending:
-            raise self._misaligned()
+        while self.pending:
+            self._refuse_misaligned()
+            steps += self._block(self.pending[-1][0], 0, 0)
         return steps
 
-    def _misaligned(self) -> Abandon:
+    def _refuse(self, at: Span, message: str, hint: str) -> None:
+        if not self.forgiving:
+            raise self.report("syntax", at, message, hint)
+
+    def _refuse_misaligned(self) -> None:
         message = "this step does not line up with the steps above it"
         hint = "Indent the steps of a block alike. Only a `:` opens a deeper level."
-        return self.report("syntax", self.pending[-1][1].span, message, hint)
+        self._refuse(self.pending[-1][1].span, message, hint)
 
     def _block(self, indent: int, depth: int, arms_above: int) -> tuple[tree.Step, ...]:
         steps: list[tree.Step] = []
         while self.pending and self.pending[-1][0] >= indent:
             if self.pending[-1][0] > indent:
-                raise self._misaligned()
+                self._refuse_misaligned()
             node = self.pending.pop()[1]
             if isinstance(node, tree.Rounds | tree.Each):
                 node = replace(node, steps=self._loop_body(node, indent, depth + 1, arms_above))
@@ -230,11 +283,13 @@ class _Nesting:
                 continue
             arms: tuple[tree.Arm, ...] = ()
             if node.span.text.startswith("else"):
-                above = steps.pop() if steps else None
-                if not isinstance(above, tree.Branch) or above.arms[-1].condition is None:
+                above = steps[-1] if steps else None
+                if isinstance(above, tree.Branch) and above.arms[-1].condition:
+                    arms = above.arms
+                    steps.pop()
+                else:
                     hint = "Line it up with its `if`, with no other step between them."
-                    raise self.report("syntax", node.span, "this `else` has no `if`", hint)
-                arms = above.arms
+                    self._refuse(node.span, "this `else` has no `if`", hint)
             body = self._arm_body(node, indent, depth + 1, arms_above + len(arms) + 1)
             steps.append(tree.Branch((*arms, replace(node, steps=body))))
         return tuple(steps)
@@ -247,7 +302,8 @@ class _Nesting:
             raise self.report("limit", loop.span, message, "Move the inner ones to their own rule.")
         if not self.pending or self.pending[-1][0] <= indent:
             hint = "Indent the steps of a round further than this line."
-            raise self.report("syntax", loop.span, "this loop has no steps", hint)
+            self._refuse(loop.span, "this loop has no steps", hint)
+            return ()
         self.loops += 1
         steps = self._block(self.pending[-1][0], depth, arms)
         self.loops -= 1
@@ -262,5 +318,6 @@ class _Nesting:
             raise self.report("limit", arm.span, message, "Put the cases in a `table`.")
         if not self.pending or self.pending[-1][0] <= indent:
             hint = "Indent its steps further than this line."
-            raise self.report("syntax", arm.span, "this branch has no steps", hint)
+            self._refuse(arm.span, "this branch has no steps", hint)
+            return ()
         return self._block(self.pending[-1][0], depth, arms)

@@ -34,6 +34,7 @@ class Token(NamedTuple):
 
 OPERATOR_WORDS = {word: word.upper() for word in ("if", "then", "else", "or", "and", "not", "in")}
 OPERATOR_WORDS |= {"is": "COMPARE", "mod": "TIMES"}
+QUOTES = "\"“”„'‘’"
 CONSTANT_WORDS = {"yes": True, "no": False, "none": None}
 
 _PAIRS = {

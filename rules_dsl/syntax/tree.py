@@ -91,7 +91,14 @@ class Call:
     arguments: tuple[Argument, ...]
 
 
-Expr = Atom | Name | MemberName | Text | Operation | Dot | Call
+@node
+class Missing:
+    """Where a half-typed line lacks a value. Only a forgiving reading leaves one in the tree."""
+
+    span: Span
+
+
+Expr = Atom | Name | MemberName | Text | Operation | Dot | Call | Missing
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
@@ -104,7 +111,7 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return tuple(argument.value for argument in expr.arguments)
         case Text():
             return tuple(part for part in expr.parts if not isinstance(part, str))
-        case Atom() | Name() | MemberName():
+        case Atom() | Name() | MemberName() | Missing():
             return ()
 
 
@@ -422,6 +429,10 @@ Declaration = Unnamed | Named | Amend | Broken
 
 def name_of(item: Declaration) -> Name | None:
     return item.name if isinstance(item, Named | Amend | Broken) else None
+
+
+def inputs_of(item: Declaration | None) -> tuple[Input, ...]:
+    return item.inputs if isinstance(item, Table | Rule | Formula | RandomTable) else ()
 
 
 @node

@@ -136,4 +136,4 @@ def test_every_feature_answers_wherever_a_line_is_cut_short():
             if (shown := hover(near)) is not None:
                 assert shown[1]
             if (span := definition(near)) is not None:
-                assert span.source is at.document.source
+                assert span.source.text == at.document.source.text

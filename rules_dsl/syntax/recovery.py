@@ -1,0 +1,105 @@
+"""Reads a half-typed line with the same grammar, by filling in what it lacks.
+
+A missing value becomes `tree.Missing`, and a missing name an empty one. A token that fits nowhere
+is passed over. Nothing is reported here: the strict reading has done that.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from lark import UnexpectedToken
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems
+from rules_dsl.basics.source import Span
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import LineParser, leaf, parse_line
+from rules_dsl.syntax.tokens import QUOTES, Token
+
+# What brings a line nearer to its end, in the order to try. Operators would lead away from it.
+_FILLERS = (
+    "ATOM", "RPAR", "RSQB", "THEN", "ELSE", "EQUAL", "COLON", "NAME", "TEXT", "TIMES_WORD",
+    "COMMA", "LPAR", "IN",
+)  # fmt: skip
+_UNCLOSED = {"(": "LPAR", "[": "LSQB"}
+
+
+class Unheard(Problems):
+    """Forgets each mistake, so that a reader which counts them goes on."""
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        pass
+
+
+class Outlook(NamedTuple):
+    """The terminals that may come next, and the line with a gap for a value or a name there."""
+
+    terminals: set[str]
+    node: Any
+
+
+def recover_line(start: str, tokens: Sequence[Token], line: Span) -> Any:
+    """As `parse_line`, but None only if the tokens do not even begin such a line."""
+    try:
+        return parse_line(start, tokens, line, Unheard())
+    except Abandon:
+        parser, gap = _read(start, tokens[: limits.CHAIN], line)
+        return _finish(parser, gap)
+
+
+def look_ahead(start: str, tokens: Sequence[Token], line: Span) -> Outlook:
+    """What may follow these tokens. `line` reaches from their start to the cursor."""
+    parser, gap = _read(start, tokens[: limits.CHAIN], line)
+    terminals = parser.accepts()
+    _fill(parser, ("ATOM", "NAME"), gap)
+    return Outlook(terminals, _finish(parser, gap._replace(start=gap.end)))
+
+
+def _read(start: str, tokens: Sequence[Token], line: Span) -> tuple[LineParser, Span]:
+    """The parser after the tokens, and the rest of the line."""
+    parser, at = LineParser(start), line.start
+    for index, token in enumerate(tokens):
+        kind, value = _meant(parser.terminal(tokens, index), token)
+        if not _takes(parser, kind, value) and index:
+            gap = Span(line.source, at, max(at, token.span.start))
+            if _fill(parser, ("ATOM", "NAME"), gap):
+                _takes(parser, kind, value)
+        at = max(at, token.span.end)
+    return parser, Span(line.source, at, max(at, line.end))
+
+
+def _meant(kind: str, token: Token) -> tuple[str, Any]:
+    if token.fault and token.text in _UNCLOSED:
+        kind = _UNCLOSED[token.text]
+    elif token.fault and token.text[0] not in QUOTES:
+        return "ATOM", tree.Missing(token.span)
+    elif token.fault:
+        return "TEXT", tree.Text(token.span, (token.text[1:],))
+    try:
+        return kind, leaf(kind, token, Unheard())
+    except Abandon:
+        return kind, tree.Text(token.span, (token.text[1:-1],))
+
+
+def _takes(parser: LineParser, kind: str, value: Any) -> bool:
+    try:
+        parser.feed(kind, value)
+    except UnexpectedToken:
+        return False
+    return True
+
+
+def _fill(parser: LineParser, kinds: Sequence[str], gap: Span) -> bool:
+    """Feed a stand-in of the first of these kinds that fits."""
+    stand_ins = {"ATOM": tree.Missing(gap), "TEXT": tree.Text(gap, ()), "IN": tree.Name(gap, "in")}
+    return any(_takes(parser, kind, stand_ins.get(kind, tree.Name(gap, ""))) for kind in kinds)
+
+
+def _finish(parser: LineParser, gap: Span) -> Any:
+    while True:
+        try:
+            return parser.end()
+        except UnexpectedToken:
+            if not _fill(parser, _FILLERS, gap):
+                return None
+            gap = gap._replace(start=gap.end)
