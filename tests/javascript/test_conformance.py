@@ -94,7 +94,10 @@ def typed(form):
 
 
 def tupled(given):
-    return {name: tuple(value) if type(value) is list else value for name, value in given.items()}
+    """A refusal writes a tuple as JavaScript does an array."""
+    if isinstance(given, dict):
+        return {name: tupled(value) for name, value in given.items()}
+    return tuple(map(tupled, given)) if type(given) is list else given
 
 
 class Trial:
