@@ -36,6 +36,8 @@ class Declarations:
             if isinstance(statement, Assign):
                 given.setdefault(statement.name, set()).add(statement.value.type)
         always = _always_set(statements)
+        # Real dice that stand in for a call leave its own rolls none, in a round as in a result.
+        skipped = {name for s in inner if isinstance(s, Play) and s.stands_in for name in s.exports}
         is_deeper = any(
             isinstance(s, If) or (isinstance(s, Play) and s.stands_in) for s in statements
         )
@@ -48,9 +50,8 @@ class Declarations:
             differs = is_set_again and (is_loose or given.get(name, {type}) != {type})
             varies = differs or type is NONE or present(type) == SetOf(NOTHING)
             if is_deeper or varies or changes:
-                found.append(
-                    Declare(name, type, name in self.outputs and name not in always, varies)
-                )
+                may_stay_none = (name in self.outputs or name in skipped) and name not in always
+                found.append(Declare(name, type, may_stay_none, varies))
         return found
 
 

@@ -12,6 +12,7 @@ from rules_dsl.lower.operations import Apply, Expr, Kind, Literal, Primitive, Va
 from rules_dsl.runtime import MOST_DIGITS
 
 EVERYDAY = 100
+_A_WORD = 10
 _WITHIN_A_STEP = 10 * MOST_DIGITS  # a passing value may be larger than one that is kept
 
 _SMALL = (Kind.FLAG, Kind.MEMBER, Kind.NOTHING)
@@ -77,6 +78,8 @@ class Growth:
         if expr.primitive in _SUMS and kind_of(expr.type) in (Kind.WHOLE, Kind.CODE):
             # Adding two values that are both at the limit may double one.
             return expr, max(sizes) + 1 if min(sizes) >= MOST_DIGITS else max(sizes)
+        if expr.primitive is Primitive.WRITE and kind_of(expr.operands[0].type) in _SMALL:
+            return expr, _A_WORD
         if expr.primitive is Primitive.PART and kind_of(expr.operands[0].type) is Kind.MEMBER:
             return expr, EVERYDAY
         return expr, max(sizes) if expr.primitive in _PICKING else sum(sizes)
@@ -99,4 +102,4 @@ def _checked(expr: Expr) -> Expr:
 def _size_of(value: object) -> int:
     if isinstance(value, int | Fraction):
         return (value.numerator.bit_length() + value.denominator.bit_length()) // 3
-    return 10
+    return _A_WORD

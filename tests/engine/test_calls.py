@@ -186,3 +186,32 @@ def test_a_table_of_many_narrow_rows():
 def test_a_set_of_numbers_comes_back_in_rising_order():
     engine = game("rule f(s: set of whole)\n  give same = s").engine
     assert engine.f("10, 2, -1").same == (-1, 2, 10)
+
+
+def test_real_dice_for_a_whole_call_leave_its_rolls_none_in_that_round():
+    engine = game("""
+rule doubled()
+  roll first = d6
+  give total = first * 2
+
+rule twice()
+  track firsts = 0
+  repeat 2 times:
+    roll effort = doubled()
+    set firsts = firsts + (effort.first or else 100)
+""").engine
+    assert engine.twice(rolled={"effort": [8], "effort.first": [3]}).firsts == 103
+
+
+@pytest.mark.parametrize(
+    ("start", "change", "rounds", "limit"),
+    [
+        ("x: 0.1..0.9 = 1/2", "3.5 * x * (1 - x)", 16, "4,000 digits"),
+        ('x = ""', '"{x}{sure}"', 40_000, "100,000 characters"),
+    ],
+)
+def test_a_value_that_grows_in_every_round_meets_the_limit(start, change, rounds, limit):
+    steps = f"  track {start}\n  repeat {rounds} times:\n    set x = {change}\n"
+    engine = game(f"rule grow(sure: flag)\n{steps}").engine
+    with pytest.raises(engine.Refused, match=limit):
+        engine.grow(True)
