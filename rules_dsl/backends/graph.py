@@ -164,7 +164,7 @@ def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-s
     labels = [_short(line.label) for line in plot.lines]
     key_width = max(_widest(labels) + 38, _widest([_short(plot.across)]) + 8) if plot.across else 10
     frame = _Frame(
-        _widest([_short(level.text) for level in plot.levels]) + 8,
+        _widest([_short(level.text) for level in plot.levels]) + 14,
         _WIDTH - key_width,
         top,
         top + max(_PLOT_HEIGHT, _LINE * len(labels)),

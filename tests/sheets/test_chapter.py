@@ -1,9 +1,19 @@
 """Records, random tables, formulas, handouts, graphs and units on the sheets."""
 
+import re
 from functools import cache
 
 import pytest
-from reading import Page, from_markdown, pdf_pages, pdf_text, printout, sheets, squeezed
+from reading import (
+    Page,
+    from_markdown,
+    pdf_pages,
+    pdf_text,
+    placed_text,
+    printout,
+    sheets,
+    squeezed,
+)
 from support import problems
 
 GAME = """
@@ -112,6 +122,17 @@ def test_a_title_in_braces_leads_to_its_table_if_that_is_there():
     assert [to for to in addresses(page) if to.startswith("#card-")].count("#card-loot") >= 3
     assert "card-loot" in [attributes.get("id") for _, attributes in page.tags]
     assert sum(len(page.get("/Annots", ())) for page in pdf_pages(pdf())) >= 3
+
+
+def test_a_long_table_of_short_rows_folds_and_reads_down_each_run():
+    rows = "".join(f"  | w{n}w |\n" for n in range(1, 302))
+    (page,) = pdf_pages(printout(f"random word\n  | Word |\n{rows}").pdf)
+    places = {
+        int(found[1]): (round(x), y)
+        for text, x, y, _ in placed_text(page)
+        if (found := re.fullmatch(r"w(\d+)w", text))
+    }
+    assert sorted(places, key=places.get) == list(range(1, 302))
 
 
 def test_a_graph_is_drawn_except_in_markdown():

@@ -42,7 +42,7 @@ def visible_rows(path):
         elif isinstance(item, NamedSet | Table) and item.columns:
             yield list(item.printed.headers[item.printed.is_grid :])
             for row in item.printed.rows:
-                texts = (cell.text.replace("+16+", "+16 or more") for cell in row)
+                texts = (re.sub(r"(\+\d+)\+$", r"\1 or more", cell.text) for cell in row)
                 yield list(map(marked, texts, (cell in marks_of(ruleset) for cell in row)))
 
 

@@ -74,11 +74,15 @@ class Column(NamedTuple):
 
 
 class Table(NamedTuple):
-    """In a grid, `across` names what the headers after the first are values of."""
+    """In a grid, `across` names what the headers after the first are values of.
+
+    One that `may_fold` is a list of results, which paper may set in runs side by side.
+    """
 
     columns: tuple[Column, ...]
     rows: tuple[tuple[Cell, ...], ...]
     across: str = ""
+    may_fold: bool = False
 
 
 class Graph(NamedTuple):

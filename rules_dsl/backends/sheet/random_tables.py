@@ -36,7 +36,7 @@ def random_blocks(item: RandomTable, ruleset: Ruleset) -> tuple[Block, ...]:
             (*columns, Column("Chance", "right")),
             tuple((*row, chance) for row, chance in zip(table.rows, chances, strict=True)),
         )
-    return turned(table) if printed.is_sideways else table, *notes
+    return turned(table) if printed.is_sideways else table._replace(may_fold=True), *notes
 
 
 def _dice_header(item: RandomTable, typed: str, ruleset: Ruleset) -> str:

@@ -16,7 +16,7 @@ from rules_dsl.model.writing import grouped, spoken
 
 _SHADES = 5
 _AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")
-_OPEN_MODIFIER = re.compile(r"([-+−]\d[\d.,]*%?) ?\+")
+_OPEN_MODIFIER = re.compile(r"((?:.* )?[-+−]\d[\d.,]*%?) ?\+")
 _SHORT = 12  # in characters: the longest cell that is centred in a sideways table
 _NAME = re.compile(r"[^\W_]+(_[^\W_]+)+")
 

@@ -8,6 +8,7 @@ deals the parts onto pages; and Typst draws what they decide.
 from typing import Any, NamedTuple
 
 from rules_dsl.backends.sheet.document import MARKER, Document, texts_in
+from rules_dsl.backends.sheet.pdf.folding import dealt_down
 from rules_dsl.backends.sheet.pdf.paging import Page, paginate
 from rules_dsl.backends.sheet.pdf.paper import PAPERS, Paper
 from rules_dsl.backends.sheet.pdf.parts import Cutter, texts_to_measure
@@ -45,7 +46,7 @@ def render_pdf(document: Document, paper_name: str) -> Printout:
         footer=" · ".join((document.title, *document.credits)),
         paper=paper._asdict(),
         size=plan.size,
-        pages=plan.pages,
+        pages=[[[list(map(dealt_down, c)) for c in band] for band in page] for page in plan.pages],
     )
     return Printout(pdf, pages, plan.size, typesetter.missing)
 

@@ -24,6 +24,7 @@ from rules_dsl.backends.sheet.document import (
     plain,
 )
 from rules_dsl.backends.sheet.pdf import widths
+from rules_dsl.backends.sheet.pdf.folding import folded, runs_of
 from rules_dsl.backends.sheet.pdf.paper import Paper
 
 # What `parts.typ` draws. Each has a `kind`; a table has its `rows`.
@@ -121,6 +122,8 @@ class Cutter(NamedTuple):
 
     def _table(self, table: Table, title: str, room: float) -> Iterator[Part]:
         measured = widths.measure(table, self.text_widths)
+        if (runs := runs_of(table, measured, room)) > 1:
+            table, measured = folded(table, runs), measured * runs
         for panel in widths.panels(table, measured, room):
             fitted = widths.fit([measured[n] for n in panel], room, bool(table.across))
             columns = [
@@ -133,6 +136,7 @@ class Cutter(NamedTuple):
                 "kind": "table",
                 "title": title,
                 "across": table.across,
+                "runs": runs,
                 "padding": widths.PADDING,
                 "columns": columns,
                 "rows": [[_cell(row[number]) for number in panel] for row in table.rows],

@@ -194,6 +194,9 @@
   )),
   stroke: none,
   table.hline(stroke: 0.8pt + accent),
+  ..range(1, part.runs).map(run => table.vline(
+    x: run * calc.quo(part.columns.len(), part.runs), stroke: 0.3pt + accent,
+  )),
   ..if has-header { (header(part),) },
   ..for (number, row) in rows.enumerate() {
     let is-striped = calc.odd(number) and row.all(given => given.shade == 0)
