@@ -15,7 +15,7 @@ from rules_dsl.backends.words import (
     words,
 )
 from rules_dsl.model.expressions import Const, Expr, Local, Op, operands_of
-from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.steps import Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
 from rules_dsl.model.types import FLAG, POOL, RangeOf, is_numeric
 from rules_dsl.model.writing import spoken
@@ -43,6 +43,8 @@ def step_words(step: WordedStep, ruleset: Ruleset) -> Words:
             return fill(frame, noun_words(step.dice, ruleset), [term(step.name, ruleset)])
         case Invoke():
             frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
+            if isinstance(ruleset.by_name[step.call.name], RandomTable) and not step.stands_in:
+                frame = "Roll on {0} for {1}"
             return fill(frame, call_words(step.call, ruleset), [term(step.name, ruleset)])
         case Let():
             return definition(step.name, step.value, ruleset)

@@ -135,6 +135,26 @@ def test_a_long_table_of_short_rows_folds_and_reads_down_each_run():
     assert sorted(places, key=places.get) == list(range(1, 302))
 
 
+def test_an_example_tells_a_list_by_its_counts_and_throws_in_their_order():
+    game = """
+        choice gear: Torch, Rope
+        rule pack(kit: list of gear)
+          track load = 0
+          for item in kit:
+            roll weight = d6
+            set load = load + weight
+        example "Packing"
+          run pack([2 × Torch, Rope])
+          rolled weight = [3, 3, 1]
+          expect load is 7
+    """
+    blocks = from_markdown(sheets(game)["game.reference.md"]).blocks
+    assert blocks[-2:] == [
+        "“Pack” with kit (2 × Torch and Rope), rolling 3 then 3 then 1 for weight.",
+        "Result: load 7.",
+    ]
+
+
 def test_a_graph_is_drawn_except_in_markdown():
     figures = [["Days", "Result"], ["1", "1.5 km"], ["2", "3 km"]]
     assert figures in from_markdown(files()["game.md"]).tables

@@ -38,6 +38,7 @@ table sky(a: whole)
 table road(a: whole) "On the road"
   | A   | Surface |
   | any | mud     |
+formula is_big(n: whole) = n > 3
 formula half(n: whole) = n / 2
 record foe
   | Foe | HP |
@@ -121,6 +122,8 @@ PHRASES = {
     "if not roped then a else b": "a if not roped, otherwise b",
     "not roped or ok": "roped is no or ok is yes",
     "is_action and not has_cover": "it is an action and it does not have cover",
+    "ok and not is_big(a + 1)": "ok is yes and a + 1 is not big",
+    "foe(hp = a)": "a new foe with HP a",
     "road(a)": "the surface from “On the road” for a",
     "half(a + 1)": "the half for (a + 1)",
     "foe(Rat, hp = a)": "Rat with HP a",
@@ -159,6 +162,7 @@ def test_the_phrases_above_cover_every_operator(spoken):
         ("give missed_by = a - b", "Missed by is a − b"),
         ("won = a > b", "Won means that a is above b"),
         ('is_wet = sky(a) is "rain"', "It is wet when the sky for a is “rain”"),
+        ("found = hoard()", "Roll on “Hoard” for found"),
         ("can_run = no", "It cannot run"),
         ("track left: 0..9 = a", "Left starts at a, and stays between 0 and 9"),
         (

@@ -8,7 +8,7 @@ from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.words import Words, call_words, condition_words, listed, term, words
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts, operands_of
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
-from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Ruleset
+from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
 from rules_dsl.model.types import Answer, SetOf, is_list, is_numeric, item_of, present
 from rules_dsl.model.writing import grouped
@@ -58,28 +58,27 @@ def _loop(loop: Loop, ruleset: Ruleset) -> Words:
 
 
 def _run(run: Run, ruleset: Ruleset) -> Words:
-    rolled = []
+    callee, rolled = ruleset.by_name[run.call.name], []
     for roll in run.rolled:
-        name = (
-            ["the rolls inside its text"]
-            if roll.name == BRACES_ROLL and isinstance(ruleset.by_name[run.call.name], RandomTable)
-            else [term(roll.name, ruleset)]
-        )
-        rolled.append([*_throws(roll.value, ruleset), " for ", *name])
+        is_repeated = isinstance(callee, Rule) and roll.name in callee.repeated
+        throws = _items(roll.value) if is_repeated else (roll.value,)
+        fell = [word for throw in throws for word in [" then ", *_throw(throw, ruleset)]][1:]
+        is_braces = isinstance(callee, RandomTable) and roll.name == BRACES_ROLL
+        name = "the rolls inside its text" if is_braces else term(roll.name, ruleset)
+        rolled.append([*fell, " for ", name])
     return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
 
 
-def _throws(fell: Expr, ruleset: Ruleset) -> Words:
-    """The dice of a pool stand in brackets, and the throws of a repeated roll in their order."""
-    if not is_list(fell.type):
-        said = words(fell, ruleset)
-        return ["(", *said, ")"] if isinstance(fell.type, SetOf) else said
-    throws = operands_of(fell, "list")
-    if isinstance(fell, Const):
-        throws = tuple(Const(value, item_of(fell.type)) for value in fell.value)
-    if not throws:
-        return words(fell, ruleset)
-    return [word for throw in throws for word in [" then ", *_throws(throw, ruleset)]][1:]
+def _items(throws: Expr) -> tuple[Expr, ...]:
+    if isinstance(throws, Const) and throws.value:
+        return tuple(Const(value, item_of(throws.type)) for value in throws.value)
+    return operands_of(throws, "list") or (throws,)
+
+
+def _throw(fell: Expr, ruleset: Ruleset) -> Words:
+    """The dice of a pool stand in brackets."""
+    said = words(fell, ruleset)
+    return ["(", *said, ")"] if isinstance(fell.type, SetOf) else said
 
 
 def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:

@@ -120,6 +120,12 @@ class Speaker(NamedTuple):
             if isinstance(expr, Local) or _is_output(expr):
                 return Said(["it ", said], Binding.TEST)
             return Said([*self.at(expr.base, Binding.WORD), " ", said], Binding.TEST)
+        if (
+            isinstance(expr, Call)
+            and len(expr.arguments) == 1
+            and (said := predicate(term(expr.name, self.ruleset), holds))
+        ):
+            return Said([*self.at(expr.arguments[0][1], Binding.NOUN), " ", said], Binding.TEST)
         if not isinstance(expr, Op) or expr.operator not in TESTS:
             answer = ["yes" if holds else "no"]
             return Said(fill("{} is {}", self.at(expr, Binding.NOUN), answer), Binding.TEST)
@@ -159,7 +165,9 @@ class Speaker(NamedTuple):
 
     def _copy(self, copy: Copy) -> Said:
         assert isinstance(copy.type, Record)
-        name = self.at(copy.base, Binding.WORD) if copy.base else [spoken(copy.type.name)]
+        name = (
+            self.at(copy.base, Binding.WORD) if copy.base else [f"a new {spoken(copy.type.name)}"]
+        )
         changes = []
         for column, value in copy.changes:
             header, said = _header_words(copy.type.headers[column]), self.at(value, Binding.SUM)

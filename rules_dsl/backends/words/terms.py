@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from rules_dsl.model.expressions import (
     Const,
@@ -18,6 +19,7 @@ from rules_dsl.model.types import (
     TEXT,
     Named,
     RangeOf,
+    Record,
     SetOf,
     Type,
     is_numeric,
@@ -86,7 +88,11 @@ def plain_value(value: object, type: Type, spelled: str = "") -> str:
         is_prose = spelled and ".." not in spelled and not spelled.endswith("+")
         return spelled if is_prose else write_range(value, type.item)
     if isinstance(value, tuple) and isinstance(type, SetOf):
-        return "".join(listed([[plain_value(item, type.item)] for item in value])) or "nothing"
+        items = [plain_value(item, type.item) for item in value]
+        if type.is_list and isinstance(type.item, Named | Record):
+            runs = ((item, len(list(run))) for item, run in groupby(items))
+            items = [item if count == 1 else f"{count:,} × {item}" for item, count in runs]
+        return "".join(listed([[item] for item in items])) or "nothing"
     if type is TEXT and value is not None:
         return f"“{value}”"
     text = spelled or (grouped(write(value, type)) if is_numeric(type) else write(value, type))
