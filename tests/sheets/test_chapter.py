@@ -155,6 +155,12 @@ def test_an_example_tells_a_list_by_its_counts_and_throws_in_their_order():
     ]
 
 
+def test_the_chance_of_a_flag_does_not_stutter():
+    game = 'rule r()\n  roll n = d4\n  give won = n > 3\nexample "E"\n  run r()\n'
+    text = sheets(game + "  expect chance(won) is 25%")["game.reference.md"]
+    assert "Then the chance of *won* is 25%." in text
+
+
 def test_a_graph_is_drawn_except_in_markdown():
     figures = [["Days", "Result"], ["1", "1.5 km"], ["2", "3 km"]]
     assert figures in from_markdown(files()["game.md"]).tables

@@ -10,7 +10,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Answer, SetOf, is_list, is_numeric, item_of, present
+from rules_dsl.model.types import Answer, SetOf, is_numeric, item_of, present
 from rules_dsl.model.writing import grouped
 
 _MOST_VALUES = 10

@@ -145,6 +145,8 @@ class Speaker(NamedTuple):
         operator = operator if holds else _OPPOSITES[operator]
         left, right = (self.at(operand, Binding.NOUN) for operand in expr.operands)
         subject, other = expr.operands
+        if isinstance(subject, Statistic) and subject.kind == "chance":
+            left = self._chance_of(subject.operand) or left
         if operator in ("in", "not in"):
             return Said(self._membership(left, other, operator == "in"), Binding.TEST)
         if isinstance(other, Const) and other.value is None:
@@ -155,6 +157,12 @@ class Speaker(NamedTuple):
             )
             return Said(fill(absent if operator == "is" else "{} is given", left), Binding.TEST)
         return Said([*left, f" {_RELATIONS[operator]} ", *right], Binding.TEST)
+
+    def _chance_of(self, event: Expr | None) -> Words:
+        """Before another `is`, `the chance that won is yes` would stutter."""
+        if isinstance(event, Local | Field) and not predicate(term(event.name, self.ruleset)):
+            return [] if _is_run(event) else ["the chance of ", *self.at(event, Binding.WORD)]
+        return []
 
     def called(self, call: Call) -> Words:
         callee = self.ruleset.by_name[call.name]
