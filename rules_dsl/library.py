@@ -35,7 +35,8 @@ class Game:
         """The exact chance of each value of an output, in the order of its type.
 
         Outcomes that the rules refuse are left out, so the chances then sum to less than 1. If all
-        are refused, or an input is bad, this raises the engine's `Refused`.
+        are refused, or an input is bad, this raises the engine's `Refused`. A number without
+        bound has a Range at its open end, which holds the rest.
         """
         engine = self._engine
         found = self._pick(rule, {r.head.name: r for r in engine.ruleset.all(Rule)}, "rule")
@@ -48,7 +49,7 @@ class Game:
         wanted = self._pick(output, outputs_of(found), "output")
         odds = output_odds(engine, found, wanted, given, rolled or {})
         if not odds.chances:
-            raise engine.refused(odds.refusal)
+            raise engine.refused(odds.refusal or "The rounds go on for ever.")
         return odds.chances
 
     def _pick(self, name: str, known: Mapping[str, _Found], kind: str) -> _Found:

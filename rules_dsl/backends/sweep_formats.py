@@ -42,7 +42,7 @@ def as_document(sweep: Sweep) -> dict[str, Any]:
     figures, chart = sweep.figures, sweep.figures.chart
 
     def case(row: int, column: int) -> dict[str, Any]:
-        inputs = {chart.rows.name: chart.rows.values[row]}
+        inputs = {chart.rows.name: chart.rows.values[row]} if chart.rows.name else {}
         if chart.columns:
             inputs[chart.columns.name] = chart.columns.values[column]
         cell = _scaled(figures, figures.cells[row][column])
@@ -55,7 +55,7 @@ def as_document(sweep: Sweep) -> dict[str, Any]:
         return found
 
     cases = [case(r, c) for r, row in enumerate(figures.cells) for c in range(len(row))]
-    over = [loop.name for loop in (chart.rows, chart.columns) if loop]
+    over = [loop.name for loop in (chart.rows, chart.columns) if loop and loop.name]
     document = {"show": shown_text(figures), "over": over, "cases": cases}
     return {"sampled": sweep.sampled, **document} if sweep.sampled else document
 
@@ -77,7 +77,7 @@ def as_csv(sweep: Sweep) -> str:
     for number, value in enumerate(chart.rows.values):
         margins = sweep.margins[number] if sweep.sampled else ()
         rows.append([csv_value(value, chart.rows.type), *data([*figures.cells[number], *margins])])
-    return csv_of(rows)
+    return csv_of(rows if chart.rows.name else [row[1:] for row in rows])
 
 
 def as_svg(sweep: Sweep, ruleset: Ruleset) -> str:

@@ -64,7 +64,7 @@ class _Asked(NamedTuple):
     help="Vary an input, as in skill=0..5 or wall=Rough,Icy. A second one gives the columns.",
 )
 @click.option(
-    "--show", "shown", metavar="FIGURE", help='What --over shows, such as "chance(success)".'
+    "--show", "shown", metavar="FIGURE", help='Show one figure, such as "chance(success)".'
 )
 @click.option(
     "--sample",
@@ -108,8 +108,8 @@ def command(
         raise click.UsageError("Only one of --json and --csv can be printed. Choose one.")
     if seed is not None and not sample:
         raise click.UsageError("Exact odds throw no dice. Add --sample N, or leave out --seed.")
-    if shown is not None and not over:
-        raise click.UsageError("--show needs an input to vary. Add it, as in --over skill=0..5.")
+    if shown is not None and svg and not over:
+        raise click.UsageError("A graph needs an input to vary. Add it, as in --over skill=0..5.")
     if shown is not None and outputs:
         raise click.UsageError("--show and --of both say what to show. Choose one.")
     ruleset = load_ruleset(file)
@@ -124,7 +124,7 @@ def command(
     asked = _Asked(
         Engine(ruleset), callee, given, supplied, names, sample, seed, as_json, to_csv, svg
     )
-    if over:
+    if over or shown is not None:
         _sweep(asked, over, shown)
     else:
         _distributions(asked, " ".join([*inputs, *rolled]))
@@ -180,7 +180,7 @@ def _sweep(asked: _Asked, over: Sequence[str], shown: str | None) -> None:
     from rules_dsl.cli.sweep import checked_chart, figure_of, show_sweep, worked_out
 
     engine, rule = asked.engine, asked.rule
-    shown = shown or figure_of(rule, asked.outputs)
+    shown = figure_of(rule, asked.outputs) if shown is None else shown
     try:
         chart = checked_chart(engine, rule, asked.inputs, over, shown, asked.rolled)
     except engine.refusals as refusal:

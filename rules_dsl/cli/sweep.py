@@ -1,4 +1,4 @@
-"""`rules odds --over`: one figure, as one or two inputs vary."""
+"""`rules odds --show` and `--over`: one figure, alone or as one or two inputs vary."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -71,7 +71,19 @@ def worked_out(engine: Engine, chart: Chart, sample: int | None, seed: int | Non
 def show_sweep(sweep: Sweep) -> None:
     figures, chart = sweep.figures, sweep.figures.chart
     if sweep.sampled:
-        show(f"{sample_words(sweep.sampled, ' for each figure')}.\n")
+        scope = " for each figure" if chart.rows.name else ""
+        show(f"{sample_words(sweep.sampled, scope)}.\n")
+    if chart.rows.name:
+        _show_grid(sweep)
+    else:
+        show(f"{paint(shown_text(figures), 'message')}  {texts_of(sweep)[0][0]}")
+    if any(cell is None for row in figures.cells for cell in row):
+        hint = '--show "chance(refused)" tells how often'
+        show(paint(f"\nA dash has no value, or may be refused: {hint}.", "faint"))
+
+
+def _show_grid(sweep: Sweep) -> None:
+    figures, chart = sweep.figures, sweep.figures.chart
     corner, headers = chart.rows.name, [shown_text(figures)]
     if chart.columns:
         show(paint(shown_text(figures), "message"))
@@ -90,9 +102,6 @@ def show_sweep(sweep: Sweep) -> None:
     show(paint(line([corner, *headers]).rstrip(), "faint" if chart.columns else "message"))
     for row, bar in zip(rows, _bars(figures), strict=True):
         show(f"{line(row)}  {bar}".rstrip())
-    if any(cell is None for row in figures.cells for cell in row):
-        hint = '--show "chance(refused)" tells how often'
-        show(paint(f"\nA dash has no value, or may be refused: {hint}.", "faint"))
 
 
 def _bars(figures: ChartFigures) -> list[str]:

@@ -55,6 +55,8 @@ def chart_of(
 ) -> Chart:
     """`over` is the rows and perhaps the columns: `hero.hp=10..20`, `wall=Icy,Rough` or `wall`.
 
+    If it is empty, the chart has one cell, and its rows have no name.
+
     `inputs` are as an engine takes them, and may name a record's column. What varies overrides
     them. `show` is in the rule language. Raises RulesError after a mistake, and the engine's
     refusal if one of `inputs` is not allowed.
@@ -71,7 +73,8 @@ def chart_of(
         axis.loop(partial(_read, engine, rule, first_case if "." in axis.name else inputs, axis))
         for axis in axes
     ]
-    axes[-1].limit(len(loops[0].values) * len(loops[1].values) if loops[1:] else 0)
+    if loops[1:]:
+        axes[1].limit(len(loops[0].values) * len(loops[1].values))
     arguments = _arguments(engine, rule, first_case, loops)
     answer = Local(_RUN, rule.type)
     outputs = {name: Field(answer, name, type) for name, type in rule.type.fields.items()}
@@ -81,8 +84,9 @@ def chart_of(
     supplied = tuple(_supplied(engine, rule, at, *roll) for roll in (rolled or {}).items())
     run = Run(at, _RUN, Call(rule.head.name, tuple(arguments.items()), rule.type), supplied)
     head = Heading(at, "", f"{title_of(rule.head)}: {at.text.strip()}", (), False)
+    rows = loops[0] if loops else Loop(at, "", WHOLE, (0,), ("",))
     columns = loops[1] if loops[1:] else None
-    return Chart(head, loops[0], columns, (run,), shown, at, is_numeric(present(shown.type)))
+    return Chart(head, rows, columns, (run,), shown, at, is_numeric(present(shown.type)))
 
 
 def exact_figures(engine: Engine, chart: Chart, progress: Progress | None = None) -> ChartFigures:

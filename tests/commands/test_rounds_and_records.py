@@ -175,3 +175,10 @@ def test_a_loaded_game_has_the_odds_of_records_and_lists():
     ]
     assert loaded.odds("bite", "harm", {"pet": engine.Beast.BEAR})[8] == Fraction(1, 16)
     assert loaded.odds("shop", "bill", {"basket": ["Rope", "Rope"]}) == {11: half, 12: half}
+
+
+def test_a_loaded_game_takes_real_dice_for_each_round():
+    loaded = game(GAME)
+    assert loaded.odds("volley", "luck", rolled={"omen": [7, 30]}) == {37: 1}
+    hits = loaded.odds("volley", "hits", rolled={"arrows": [[6, 5]]})
+    assert hits == {2: Fraction(4, 9), 3: Fraction(4, 9), 4: Fraction(1, 9)}

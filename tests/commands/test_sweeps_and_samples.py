@@ -32,7 +32,15 @@ rule stuck()
   roll luck = d2
   track tries = 0
   repeat until luck is 2 or tries < 0:
-    set tries = tries + 1
+    set tries = 1
+rule walk()
+  track steps = 0
+  track drift = 0
+  repeat:
+    roll coin = d2
+    set steps = steps + 1
+    set drift = drift + (if coin is 1 then 3 else -1)
+    stop if coin is 2
 random road
   | d2 | Meeting      |
   | 1  | {2d4} wolves |
@@ -116,7 +124,7 @@ def test_a_graph_replaces_an_earlier_one_and_marks_estimates(odds, tmp_path):
         ("--over wall --show chance(sucess)", "Did you mean `success`?"),
         ("--over wall --show chance(total", "never closed"),
         ("--over wall --show wall --svg x.svg", "A graph draws numbers"),
-        ("--show chance(success)", "--over"),
+        ("--show chance(success) --svg x.svg", "needs an input to vary"),
         ("--seed 1", "Add --sample"),
     ],
 )
@@ -129,6 +137,41 @@ def test_exact_means(odds):
     found = document(odds("climb", "who=Expert", "--json"), "odds")
     assert found["means"]["total"] == {"exact": "13/2", "value": 6.5}
     assert "success" not in found["means"] and found["endless"]["exact"] == "0"
+
+
+def test_a_tally_ends_in_a_row_that_holds_the_rest(odds):
+    found = document(odds("walk", "--of", "steps", "--json"), "odds")
+    # More than 20 steps has the chance 2⁻²⁰, the first that is below one in a million.
+    assert found["outputs"]["steps"][-1] == {
+        "value": "21+",
+        "exact": f"1/{2**20}",
+        "probability": 2**-20,
+    }
+    assert found["means"]["steps"]["exact"] == "2"
+    lines = odds("walk", "--of", "steps").stdout.splitlines()
+    assert lines[0] == "steps  mean 2" and lines[-1].split() == ["15+", "0.01%", "0.01%"]
+
+
+def test_an_output_past_a_limit_is_left_out_unless_it_is_asked_for(odds):
+    result = odds("walk")
+    assert result.exit_code == 0 and "steps  mean 2" in result.stdout
+    assert "`drift` is left out" in result.stderr and "drift" not in result.stdout
+    assert odds("walk", "--of", "steps", "--of", "drift").exit_code == 1
+
+
+def test_one_figure_without_anything_to_vary(odds):
+    words = ["walk", "--show", "average(drift)"]
+    assert odds(*words).stdout == "average(drift)  2\n"
+    assert odds(*words, "--csv").stdout == "average(drift)\n2\n"
+    assert document(odds(*words, "--json"), "sweep")["cases"] == [
+        {"inputs": {}, "exact": "2", "value": 2}
+    ]
+
+
+def test_the_chance_that_a_loop_never_ends_is_named(odds):
+    assert "Never ends 50.00%" in odds("stuck").stdout
+    found = document(odds("stuck", "--json"), "odds")
+    assert found["endless"] == found["refused"] == {"exact": "1/2", "probability": 0.5}
 
 
 def test_a_sample_is_near_the_truth_and_has_nothing_exact(odds):
