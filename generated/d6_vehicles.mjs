@@ -1398,6 +1398,11 @@ function _memberKey(written) {
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
 }
 
+// The key of a name without the markup, quotes or footnote mark that it came with.
+function _bareKey(written) {
+  return _memberKey(written.replace(/\[\^[^\]]+\]|\]\([^()]*\)|^_+|_+$|[\][*`\\†‡§¹²³“”]/g, ""));
+}
+
 // What a function gives for all the values of its inputs, in arrays with a level for each input.
 function _tabulated(core, inputs, ...chosen) {
   if (chosen.length === inputs.length) return core(...chosen);
@@ -1632,6 +1637,8 @@ function _findMember(given, name, set) {
     const key = _memberKey(String(given));
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
+    const alike = set._members.filter((member) => _bareKey(member._name) === key);
+    if (alike.length === 1) return alike[0];
   }
   throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
 }

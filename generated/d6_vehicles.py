@@ -1439,6 +1439,11 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
+def _bare_key(written: str) -> str:
+    """The key of a name without the markup, quotes or footnote mark that it came with."""
+    return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
+
+
 _T = TypeVar("_T")
 
 
@@ -1639,6 +1644,9 @@ def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
         for member in kind:
             if _member_key(member.value) == key:
                 return member
+        alike = [member for member in kind if _bare_key(member.value) == key]
+        if len(alike) == 1:
+            return alike[0]
     names = [member.value for member in kind]
     shown = names if len(names) <= 30 else [*names[:30], "…"]
     raise _not_allowed(name, given, "one of " + ", ".join(shown))

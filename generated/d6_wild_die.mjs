@@ -1483,6 +1483,11 @@ function _memberKey(written) {
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
 }
 
+// The key of a name without the markup, quotes or footnote mark that it came with.
+function _bareKey(written) {
+  return _memberKey(written.replace(/\[\^[^\]]+\]|\]\([^()]*\)|^_+|_+$|[\][*`\\†‡§¹²³“”]/g, ""));
+}
+
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
@@ -1762,6 +1767,8 @@ function _findMember(given, name, set) {
     const key = _memberKey(String(given));
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
+    const alike = set._members.filter((member) => _bareKey(member._name) === key);
+    if (alike.length === 1) return alike[0];
   }
   throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
 }

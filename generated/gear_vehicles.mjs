@@ -995,6 +995,40 @@ function _memberKey(written) {
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
 }
 
+// The key of a name without the markup, quotes or footnote mark that it came with.
+function _bareKey(written) {
+  return _memberKey(written.replace(/\[\^[^\]]+\]|\]\([^()]*\)|^_+|_+$|[\][*`\\†‡§¹²³“”]/g, ""));
+}
+
+// A list that was cut at its commas, with each name such as `Sling, staff` put together.
+function _withNamesWhole(parts, names) {
+  if (parts.length < 2 || !names.some((name) => name.includes(", "))) return parts;
+  const keys = names.map(_memberKey);
+  const longest = keys.reduce((most, key) => Math.max(most, key.split(",").length), 1);
+  const items = [];
+  for (let start = 0; start < parts.length; ) {
+    const known = [];
+    for (let end = start + 1; end <= Math.min(start + longest, parts.length); end++) {
+      const pieces = parts.slice(start, end).map((part) => part.trim());
+      const run = pieces.join(", ");
+      const name = run.replace(/^"([^"]*)"$/, "$1");
+      const readings = [name, name.replace(/^\d+ ?[xX×*] ?/, "")];
+      if (readings.some((each) => keys.includes(_memberKey(each)))) known.push({ end, run, name });
+    }
+    const found = known.pop() ?? { end: start + 1, run: "", name: parts[start] };
+    for (const { end } of known) {
+      const following = `${_memberKey(parts[end])},`;
+      if (keys.some((key) => `${key},`.startsWith(following))) {
+        const advice = "Put it in double quotes for one, or change the order for several.";
+        throw new Refused(`"${found.run}" may be one name or several. ${advice}`);
+      }
+    }
+    items.push(found.name);
+    start = found.end;
+  }
+  return items;
+}
+
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
@@ -1265,6 +1299,8 @@ function _findMember(given, name, set) {
     const key = _memberKey(String(given));
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
+    const alike = set._members.filter((member) => _bareKey(member._name) === key);
+    if (alike.length === 1) return alike[0];
   }
   throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
 }
@@ -1282,7 +1318,9 @@ function _readSet(given, name, read, ...details) {
   let items = given;
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
-    items = _meansNone(text, details[0]?._members && details[0]) ? [] : text.split(",");
+    const set = details[0]?._members && details[0];
+    const parts = _meansNone(text, set) ? [] : text.split(",");
+    items = _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
   }
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }

@@ -11,7 +11,7 @@ step, read the function above it, whose name starts with an underscore.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -1241,6 +1241,45 @@ def _member_key(written: str) -> str:
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
 
+def _bare_key(written: str) -> str:
+    """The key of a name without the markup, quotes or footnote mark that it came with."""
+    return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
+
+
+def _comma_keys(names: Iterable[str]) -> set[str]:
+    """The keys of these names, if any of them has a comma in it."""
+    listed = list(names)
+    return set(map(_member_key, listed)) if any(", " in name for name in listed) else set()
+
+
+def _with_names_whole(parts: list[str], keys: Collection[str]) -> list[str]:
+    """A list that was cut at its commas, with each name such as `Sling, staff` put together."""
+    if not keys or not parts[1:]:
+        return parts
+    longest = max(key.count(",") for key in keys) + 1
+    items, start = [], 0
+    while start < len(parts):
+        ends = range(start + 1, min(start + longest, len(parts)) + 1)
+        runs = {end: ", ".join(part.strip() for part in parts[start:end]) for end in ends}
+        names = {end: sub(r'^"([^"]*)"$', r"\1", run) for end, run in runs.items()}
+        known = [
+            end
+            for end, name in names.items()
+            if _member_key(name) in keys or _member_key(sub(r"^[0-9]+ ?[xX×*] ?", "", name)) in keys
+        ]
+        for end in known[:-1]:
+            following = _member_key(parts[end]) + ","
+            if any((key + ",").startswith(following) for key in keys):
+                both = runs[known[-1]]
+                raise Refused(
+                    f'"{both}" may be one name or several. '
+                    "Put it in double quotes for one, or change the order for several."
+                )
+        items.append(names[known[-1]] if known else parts[start])
+        start = known[-1] if known else start + 1
+    return items
+
+
 _T = TypeVar("_T")
 
 
@@ -1435,6 +1474,9 @@ def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
         for member in kind:
             if _member_key(member.value) == key:
                 return member
+        alike = [member for member in kind if _bare_key(member.value) == key]
+        if len(alike) == 1:
+            return alike[0]
     names = [member.value for member in kind]
     shown = names if len(names) <= 30 else [*names[:30], "…"]
     raise _not_allowed(name, given, "one of " + ", ".join(shown))
@@ -1446,6 +1488,7 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
+        given = _with_names_whole(given, _comma_keys(member.value for member in kind))
     elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
     return _sorted_set(tuple(read(item, name, *details) for item in given))

@@ -117,6 +117,22 @@ class Problems:
             ):
                 self._errors += diagnostic.severity == "error"
 
+    def errors_in(self, span: Span) -> list[Diagnostic]:
+        return [
+            found
+            for found in (self._found.values() if self.has_errors else ())
+            if span.start <= found.span.start <= span.end
+            and found.span.source is span.source
+            and found.severity == "error"
+        ]
+
+    def replace(self, errors: Sequence[Diagnostic], cause: Diagnostic) -> None:
+        """Take back errors whose one cause has come to light."""
+        for error in errors:
+            del self._found[error.span, error.message]
+        self._errors -= len(errors)
+        self.add(cause)
+
     @property
     def has_errors(self) -> bool:
         return self._errors > 0

@@ -10,6 +10,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import unify
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_type
+from rules_dsl.check.pasted import respelled
 from rules_dsl.check.tables import is_otherwise
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
@@ -81,7 +82,7 @@ def _key_type(
     is_unreadable = False
     if shared is None or (shared is WHOLE and domain):
         for cell in column:
-            text = cells.plain(cell.text)
+            text = respelled(context, cells.plain(cell.text))
             bounds = cells.numeric_range(text) if cells.literal(text) is None else None
             for end in filter(None, bounds[:2] if bounds else [text]):
                 if cells.literal(end) is not None and (shared is not WHOLE or not end.isdecimal()):

@@ -29,6 +29,7 @@ from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.grammar import parse_text
+from rules_dsl.syntax.printed import ORDINAL, without_marks
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
 _TENS_AND_ONES = DiceTerm(1, 6, times=10), DiceTerm(1, 6)
@@ -38,13 +39,13 @@ def has_keys(table: tree.PipeTable) -> bool:
     """Whether the first column holds totals. One mistyped key does not make it text."""
 
     def is_key(cell: tree.Cell) -> bool:
-        text = cells.plain(cell.text)
+        text = ORDINAL.sub("", without_marks(cell.text)).rstrip(".")
         values = [
             cells.literal(part) or cells.numeric_range(part) for part in cells.list_items(text)
         ]
         is_plain = not any(isinstance(v, Dice) or getattr(v, "unit", "") for v in values)
         return text.lower() in ("any", "otherwise") or (
-            is_plain and all(v not in (None, True) for v in values)
+            is_plain and not any(v is None or isinstance(v, bool) for v in values)
         )
 
     return len(table.headers) > 1 and 2 * sum(is_key(row[0]) for row in table.rows) >= len(

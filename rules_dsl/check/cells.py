@@ -9,6 +9,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import convert, unify
 from rules_dsl.check.literals import literal_const
+from rules_dsl.check.pasted import respelled, unit_is_known
 from rules_dsl.check.units import REROLL
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Key
@@ -36,6 +37,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.runtime import Code, Dice, Range, member_key
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.markup import words_of
 from rules_dsl.syntax.pipes import unbolded
 
 _SAMPLES: dict[Type, str] = {
@@ -51,9 +53,24 @@ _ONE_VALUE = f"Write one value, a dash for none, or `=` before a formula. {_AS_T
 _KEY_FORMS = "A key is a value, a range (`1–5`, `6+`), a list (`1, 3`), `any` or `otherwise`."
 
 
+def _shown_and_meant(context: Context, cell: tree.Cell, wanted: Type | None) -> tuple[str, str]:
+    """How a cell prints, which keeps a footnote mark, and the text to read its value from."""
+    text = cells.plain(cell.text)
+    if isinstance(wanted, Named | Record | SetOf) or wanted is TEXT:
+        return unbolded(cell.text), text
+    meant = respelled(context, text, wanted)
+    return unbolded(cell.text) if meant == text else words_of(cell.text), meant
+
+
+def as_text(cell: tree.Cell) -> Const:
+    """The value of a cell in a column of text with no stated type."""
+    is_empty = cells.is_empty(cells.plain(cell.text))
+    return Const(None, NONE) if is_empty else Const(unbolded(cell.text), TEXT)
+
+
 def infer(context: Context, cell: tree.Cell) -> Const:
-    """The value of a cell in a column with no stated type."""
-    shown, text = unbolded(cell.text), cells.plain(cell.text)
+    """The value of a cell in a column of values with no stated type."""
+    shown, text = _shown_and_meant(context, cell, None)
     if cells.is_empty(text):
         return Const(None, NONE)
     strict = cells.must_be_literal(text)
@@ -62,7 +79,7 @@ def infer(context: Context, cell: tree.Cell) -> Const:
         value = None
     bounds = cells.numeric_range(text) if value is None else None
     spelled = [value] if bounds is None else [cells.literal(end) for end in bounds[:2] if end]
-    if any(part is None or not _unit_is_known(context, part) for part in spelled):
+    if any(part is None or not unit_is_known(context, part) for part in spelled):
         if strict:
             raise _unreadable(context, cell.span, text, value, None)
         return Const(shown, TEXT)
@@ -73,7 +90,8 @@ def infer(context: Context, cell: tree.Cell) -> Const:
 
 def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     """The value of a cell in a column whose type is known. An empty cell is none."""
-    type, text = present(wanted), cells.plain(cell.text)
+    type = present(wanted)
+    shown, text = _shown_and_meant(context, cell, type)
     if type is TEXT:
         is_empty = cells.is_empty(text) and not cell.text.startswith("*")
         return Const(None, NONE) if is_empty else Const(cell.text, TEXT)
@@ -81,11 +99,18 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     if not _is_member(context, text, item) and (cells.is_empty(text) or text.lower() == "none"):
         return Const((), type) if isinstance(wanted, SetOf) else Const(None, NONE)
     if isinstance(type, SetOf):
-        items = cells.list_items(text.removeprefix("[").removesuffix("]"))
+        items = _listed(context, text.removeprefix("[").removesuffix("]"), item, cell.span)
         values = [value for part in items for value in _items(context, part, type, cell.span)]
         kept = dict.fromkeys(values) if isinstance(item, Named) and not type.is_list else values
-        return Const(tuple(kept), type, unbolded(cell.text))
-    return replace(scalar(context, text, type, cell.span), text=unbolded(cell.text))
+        return Const(tuple(kept), type, shown)
+    return replace(scalar(context, text, type, cell.span), text=shown)
+
+
+def _listed(context: Context, text: str, item: Type, at: Span) -> list[str]:
+    if isinstance(item, Named | Record):
+        return context.members.listed(text, item.name, at)
+    parts = cells.list_items(text)
+    return parts if item is TEXT else [respelled(context, part, item) for part in parts]
 
 
 def _items(context: Context, text: str, type: SetOf, at: Span) -> list[Any]:
@@ -102,7 +127,7 @@ def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
     if wanted is TEXT:
         return Const(text, TEXT)
     value = cells.literal(text)
-    if value is None or not _unit_is_known(context, value):
+    if value is None or not unit_is_known(context, value):
         raise _unreadable(context, at, text, value, wanted)
     const = literal_const(context, value, text, at)
     if const.type is wanted:
@@ -147,7 +172,8 @@ def range_const(
 
 def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | None) -> Key:
     """What a key cell matches. `previous` is the cell above, which decides what `00` means."""
-    shown, text, type = unbolded(cell.text), cells.plain(cell.text), present(wanted)
+    type = present(wanted)
+    shown, text = _shown_and_meant(context, cell, type)
     if text.lower() == "any":
         return Key(shown, matches_any=True)
     if not text or text.lower() == "otherwise":
@@ -155,12 +181,14 @@ def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | No
         hint = (
             "Move it there, and leave the row's other keys empty."
             if text
-            else "Write its value out, or `any` to match everything."
+            else "A blank key does not repeat the one above. Write it out, or `any` for everything."
         )
         raise context.report("cell", cell.span, message, hint)
     ranges: list[Range[Any]] = []
     matches_none = False
-    for part in cells.list_items(shown if type is TEXT else text):
+    is_one = _is_member(context, text, type)
+    typed = shown if type is TEXT else text
+    for part in [text] if is_one else _listed(context, typed, type, cell.span):
         before = ranges or (previous.ranges if previous else ())
         if before and re.fullmatch("00+", part) and before[-1].high == 10 ** len(part) - 1:
             part = "1" + part
@@ -210,25 +238,15 @@ def _is_member(context: Context, text: str, type: Type) -> bool:
     return isinstance(type, Named | Record) and member_key(text) in context.members.of[type.name]
 
 
-def _unit_is_known(context: Context, value: object) -> bool:
-    return (
-        not isinstance(value, tree.Amount)
-        or value.unit in ("", "%")
-        or value.unit in context.units.measure_of
-    )
-
-
 def _sample(type: Type) -> str:
     return f"10{unit_of(type)}" if isinstance(type, Quantity) else _SAMPLES.get(type, "3")
 
 
-def _respelled(text: str) -> str:
+def _advice(text: str) -> str:
     """The next step for a cell that is written as rulebooks print it."""
     if found := re.fullmatch(r"([^\W\d]+|[$€£¥]) ?(\d[\d,.]*)", text):
         unit = found[1] if found[1].isalpha() else "coins"
-        return f"A unit is a word after its number, as in `{found[2]} {unit}`."
-    if re.fullmatch(r"\d[\d,./ ]*[^\W\d]+\.", text):
-        return f"Leave out the full stop: `{text[:-1]}`. {_AS_TEXT}"
+        return f"Put a unit of this column's measure after the number, as in `{found[2]} {unit}`."
     if found := re.fullmatch(r"(\d+)D ?[*xX] ?(\d+)", text):
         return f"To multiply the total, name the die: `{found[1]}d6 × {found[2]}`."
     first, _, rest = text.partition(" ")
@@ -251,12 +269,12 @@ def _unreadable(
             )
     if re.fullmatch(r"\d*d\d+!*r[or]?[<>=]*\d*", text):
         return context.report("dice", at, f"`{text}` cannot be rolled", REROLL)
-    if isinstance(value, tree.Amount) and not _unit_is_known(context, value):
+    if isinstance(value, tree.Amount) and not unit_is_known(context, value):
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.units.unknown(value.unit, at, "" if wanted else f" {_AS_TEXT}")
-    if respelled := _respelled(text):
-        hint = respelled
+    if advice := _advice(text):
+        hint = advice
     elif re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
         decimal, listed = text.replace(",", "."), text.replace(",", ", ")

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from rules_dsl.basics.diagnostics import Abandon
-from rules_dsl.check.cells import infer, read
+from rules_dsl.check.cells import as_text, infer, read
 from rules_dsl.check.constants import constant, within
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import common_type, convert, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
+from rules_dsl.check.pasted import Holding, respelled, what_it_holds
 from rules_dsl.check.scope import Scope
 from rules_dsl.check.surprises import warn_of_fraction
 from rules_dsl.check.units import with_unit
@@ -24,6 +26,7 @@ from rules_dsl.model.types import (
     TEXT,
     WHOLE,
     Answer,
+    Named,
     Quantity,
     Type,
     describe,
@@ -33,6 +36,7 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write_const, write_in
 from rules_dsl.runtime import Number, member_key
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.markup import words_of
 from rules_dsl.syntax.pipes import parse_formula, unbolded
 
 _MOST_ODD_CELLS = 10
@@ -72,6 +76,17 @@ class ColumnReader:
             for text in texts
         )
 
+    @cached_property
+    def _holds(self) -> Holding:
+        holds = what_it_holds(self.context, self.cells)
+        if holds == "marked values":
+            first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
+            meant = respelled(self.context, cells.plain(first.text))
+            message = f"`{self.header.text}` is text, since each of its cells has markup"
+            hint = f"For values, write `{meant}` here. For text, end the header with `: text`."
+            self.context.report("misleading", first.span, message, hint)
+        return holds
+
     def value(self, row: int) -> Expr:
         if row in self._reading:
             hint = "Nothing may depend on itself. Put a value in one of the cells."
@@ -105,10 +120,13 @@ class ColumnReader:
                 return expr
             const = constant(context, expr, formula.span)
             const = replace(const, text=write_const(const))
+        elif stated:
+            const = read(context, cell, stated)
+        elif self._holds == "values":
+            const = infer(context, cell)
+            warn_of_fraction(context, self.header, cell)
         else:
-            const = read(context, cell, stated) if stated else infer(context, cell)
-            if stated is None:
-                warn_of_fraction(context, self.header, cell)
+            const = as_text(cell)
         within(context, const, self.domain, cell.span)
         if self.unit and const.value is not None:
             return replace(const, text=write_in(const.value, self.unit))
@@ -171,7 +189,7 @@ class ColumnReader:
         return shared
 
     def _report_odd(self, cell: tree.Cell, found: Type, shared: Type) -> None:
-        header = self.header.text
+        header = self.header.text or self.header.name
         rest = f"the rest of `{header}` holds {describe(shared)}"
         message = f"`{cell.text}` is {describe(found)}, but {rest}"
         hint = "Write it as the other cells are written."
@@ -192,10 +210,15 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
             )
 
 
-def printed_cell(cell: tree.Cell, value: Expr | None = None) -> model.PrintedCell:
-    """A cell for the sheets. Key cells have no value."""
-    if value is None:
-        return model.PrintedCell(unbolded(cell.text))
+def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:
+    """A name or a text prints as typed, and a number without its markup."""
+    is_words = present(type) is TEXT or isinstance(present(type), Named)
+    text = unbolded(cell.text)
+    return model.PrintedCell(text if is_words else words_of(text))
+
+
+def printed_cell(cell: tree.Cell, value: Expr) -> model.PrintedCell:
+    """A cell for the sheets."""
     if not isinstance(value, Const):
         return model.PrintedCell(cell.text, value)
     if value.value is None:

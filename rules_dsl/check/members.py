@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
@@ -10,8 +11,8 @@ from rules_dsl.check.declarations import Declarations
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import RecordTable
 from rules_dsl.model.types import Member, Named, Record
-from rules_dsl.runtime import member_key
-from rules_dsl.syntax import tree
+from rules_dsl.runtime import Refused, bare_key, comma_keys, member_key, with_names_whole
+from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
 
 _SEPARATORS = re.compile(r" ?[,/] ?| or | and ")
@@ -25,6 +26,7 @@ class Members:
         self.of: dict[str, dict[str, Member]] = {}
         self.by_key: dict[str, list[Member]] = {}
         self.spans: dict[Member, Span] = {}
+        self._comma_keys = cache(lambda name: comma_keys(m.name for m in self.of[name].values()))
         # A set may use its own cells while it is being checked.
         self.half_done: dict[str, Callable[[Member, tree.Name], Const]] = {}
 
@@ -49,9 +51,28 @@ class Members:
             self.const(m, name.span).value for m in members
         ]
 
+    def listed(self, text: str, set_name: str, at: Span) -> list[str]:
+        """The items of a list in a cell, where a name may have a comma of its own."""
+        try:
+            return with_names_whole(cells.list_items(text), self._comma_keys(set_name))
+        except Refused as refusal:
+            message, _, hint = str(refusal).rpartition(". ")
+            raise self.report("ambiguous", at, message, hint) from None
+
+    @cached_property
+    def _by_bare_key(self) -> dict[str, list[Member]]:
+        """`Net` finds the member that was pasted as `*Net*`, and `*Net*` finds `Net`."""
+        found: dict[str, list[Member]] = {}
+        for member in self.spans:
+            found.setdefault(bare_key(member.name), []).append(member)
+        return found
+
     def find(self, written: str, set_name: str, at: Span) -> Member:
         if found := self.of[set_name].get(member_key(written)):
             return found
+        alike = [m for m in self._by_bare_key.get(bare_key(written), []) if m.set == set_name]
+        if len(alike) == 1:
+            return alike[0]
         names = [member.name for member in self.of[set_name].values()]
         headers = self.declarations.headers_of(set_name)
         hint = f"The members of `{set_name}` are {listing(names)}."
@@ -72,7 +93,7 @@ class Members:
     def only(self, written: str, at: Span) -> Member:
         """The member of this name, where only one set has it."""
         key = member_key(written)
-        found = self.by_key.get(key, [])
+        found = self.by_key.get(key) or self._by_bare_key.get(key, [])
         if len(found) == 1:
             return found[0]
         if found:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
 from rules_dsl.check.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.cells import read_key
-from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
+from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context
 from rules_dsl.check.expressions import Checker
+from rules_dsl.check.functions import NAMES as FUNCTIONS
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.scope import Binding, Scope
 from rules_dsl.check.tables import check_keys, is_otherwise
@@ -35,6 +36,7 @@ from rules_dsl.model.types import (
 from rules_dsl.runtime import Code, Dice, DiceTerm
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.grammar import parse_part
+from rules_dsl.syntax.printed import dice_in_header, names_dice, without_marks
 
 _DICE_IN_WORDS = re.compile(r"\b[0-9]*[dD][0-9]+(?:[+-][0-9]+)?\b")
 
@@ -51,13 +53,11 @@ def check_random(
     _check_names(context, node, headers)
     numbers = [tree.Cell(row[0].span, str(n)) for n, row in enumerate(table.rows, 1)]
     typed = [row[0] for row in table.rows] if is_keyed else numbers
-    stated = _stated_dice(Checker(context, scope), first) if table.headers[1:] else None
+    stated = _stated_dice(Checker(context, scope), first, is_keyed) if table.headers[1:] else None
     if stated and not is_keyed:
         hint = "Put a total or a range in each row of the first column, such as `1` or `2–5`."
         raise context.report("cell", first.span, "these dice have no totals below them", hint)
     dice = stated or Const(Dice((DiceTerm(1, _highest_key(context, typed)),)), DICE)
-    if is_keyed and not stated:
-        _warn_of_unread_dice(context, first, dice)
     key = model.Input(TOTAL, WHOLE, totals_of(context, dice, inputs, first.span))
     key_cells = [[cell] for cell in (*typed[:-1], _last_key(typed[-1], dice))]
     keys, has_otherwise = check_keys(context, node, [key], key_cells)
@@ -77,7 +77,7 @@ def check_random(
         (WHOLE, *(column.type for column in columns)),
         (0,),
         tuple(
-            (printed_cell(total), *map(printed_cell, row, answer))
+            (printed_key(total, WHOLE), *map(printed_cell, row, answer))
             for total, row, answer in zip(typed, body, answers, strict=True)
         ),
         is_sideways=node.sideways,
@@ -122,10 +122,10 @@ def _check_names(context: Context, node: tree.RandomTable, headers: Sequence[tre
             )
 
 
-def _stated_dice(checker: Checker, header: tree.Header) -> Expr | None:
+def _stated_dice(checker: Checker, header: tree.Header, is_keyed: bool) -> Expr | None:
     """The dice in the first header, unless it is any other words."""
     typed = header.span.text
-    start = header.span.start + typed.find(header.text)
+    start = header.span.start + max(typed.find(header.text), 0)
     try:
         node = parse_part(
             "expression",
@@ -136,7 +136,9 @@ def _stated_dice(checker: Checker, header: tree.Header) -> Expr | None:
         node = None
     if isinstance(written := cells.literal(cells.plain(header.text)), Dice):
         node = tree.Atom(header.span, written)  # as a cell spells dice, such as `2d6 x 10`
-    if node is None or not _holds_dice(checker, node):
+    elif node is None or header.text.endswith("+") or not _holds_dice(checker, node):
+        node = _dice_among_words(checker, header) if is_keyed else None
+    if node is None:
         return None
     _check_that_inputs_exist(checker, node)
     dice = as_dice(checker, checker.present(with_table_dice(node)), node)
@@ -156,13 +158,25 @@ def _check_that_inputs_exist(checker: Checker, node: tree.Expr) -> None:
         _check_that_inputs_exist(checker, operand)
 
 
-def _warn_of_unread_dice(context: Context, header: tree.Header, rolled: Expr) -> None:
-    """`Roll 2d6` is only words, and its rows may well fit a d12."""
-    named = _DICE_IN_WORDS.search(header.text.replace("d%", "d100"))
-    if named and isinstance(rolled, Const) and cells.literal(named[0]) != rolled.value:
-        message = f"this header is more than dice, so the table is rolled with {rolled.value}"
-        hint = f"Write only `{named[0]}` here."
-        context.report("misleading", header.span, message, hint)
+def _dice_among_words(checker: Checker, header: tree.Header) -> tree.Expr | None:
+    """`Roll (2d6)`. Dice that cannot be read must not give way to one die of equal chances."""
+    words = without_marks(header.text)
+    named = dice_in_header(words)
+    names_no_die = re.search(r"\b\d[dD]\b(?!%)", words)
+    if (
+        named
+        and not names_no_die
+        and named.modifier is None
+        and not re.search(r"[\d+*/]| -", named.other_words)
+    ):
+        dice = cells.literal(named.dice)
+        if isinstance(dice, Dice):
+            return tree.Atom(header.span, dice)
+    if named or names_dice(words) or names_no_die:
+        hint = "Write only the dice, as in `2d6`. To add to them, name an input: `2d6 + bonus`."
+        message = f"it is unclear which dice `{header.text}` rolls"
+        raise checker.report("dice", header.span, message, hint)
+    return None
 
 
 def _holds_dice(checker: Checker, node: tree.Expr) -> bool:
@@ -174,7 +188,9 @@ def _holds_dice(checker: Checker, node: tree.Expr) -> bool:
         return is_known and checker.check(node).type in (DICE, CODE)
     if isinstance(node, tree.Atom):
         return isinstance(node.value, Dice | Code)
-    return isinstance(node, tree.Call | tree.Dot) or any(
+    if isinstance(node, tree.Call):  # `result (d6)` can be parsed, but calls nothing
+        return node.name.text in FUNCTIONS or node.name.text in checker.context.declarations.nodes
+    return isinstance(node, tree.Dot) or any(
         _holds_dice(checker, part) for part in tree.children(node)
     )
 
@@ -202,7 +218,7 @@ def _last_key(cell: tree.Cell, dice: Expr) -> tree.Cell:
     for sides, zeros in ((10, "0"), (100, "00?")):
         if dice == Const(Dice((DiceTerm(1, sides),)), DICE):
             return tree.Cell(
-                cell.span, re.sub(rf"(?<!\d){zeros}$", str(sides), cells.plain(cell.text))
+                cell.span, re.sub(rf"(?<!\d){zeros}$", str(sides), without_marks(cell.text))
             )
     return cell
 
@@ -216,10 +232,11 @@ def _column(
     for cell in column if header.type is None else ():
         dice = _DICE_IN_WORDS.match(cell.text)
         if dice and re.match(r" +[^\W\d]{2}", cell.text[dice.end() :]):
-            message = f"`{cell.text}` is neither dice nor plain text"
+            message = f"`{cell.text}` is text, so its dice are not rolled"
             hint = (
                 f"To roll the dice, write `{{{dice[0]}}}{cell.text[dice.end() :]}`. "
                 "To print them as they are, end the header with `: text`."
             )
-            raise context.report("cell", cell.span, message, hint)
+            context.report("misleading", cell.span, message, hint)
+            break
     return ColumnReader(context, header, column, scope).finish()

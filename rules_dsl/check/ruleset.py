@@ -11,11 +11,12 @@ from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError, did_you_
 from rules_dsl.basics.source import Source
 from rules_dsl.check.assemble import Assembled
 from rules_dsl.check.bands import has_ranges_first
-from rules_dsl.check.columns import printed_cell
+from rules_dsl.check.columns import printed_key
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context, Evaluate
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.finishing import check_that_they_finish
+from rules_dsl.check.habits import name_habits
 from rules_dsl.check.inputs import check_formula, check_value
 from rules_dsl.check.measures import check_measure, declare_units
 from rules_dsl.check.notes import Piece, note_markdown
@@ -64,6 +65,7 @@ def check_ruleset(
         name, head, version, source, license, context.die, base, tuple(declarations), check_base
     )
     _warn_of_unused_values(context)
+    name_habits(files.declarations, problems)
     shown = partial(_check_shown, files, evaluate)
     return Checked(replace(ruleset, check_shown=shown), context)
 
@@ -209,7 +211,7 @@ def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
 
 def _as_typed(table: tree.PipeTable) -> model.Printed:
     headers = tuple(header.text for header in table.headers)
-    rows = tuple(tuple(map(printed_cell, row)) for row in table.rows)
+    rows = tuple(tuple(printed_key(cell, TEXT) for cell in row) for row in table.rows)
     return model.Printed(headers, (TEXT,) * len(headers), (), rows)
 
 

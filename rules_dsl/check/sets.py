@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.bands import check_bands
-from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
+from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
 from rules_dsl.check.constants import as_cell
 from rules_dsl.check.context import Context
 from rules_dsl.check.scope import Scope
@@ -62,7 +62,7 @@ def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
         return "an empty cell"
     if text.lower() in ("any", "otherwise"):
         return f"the keyword `{text.lower()}`"
-    if len(cells.list_items(text)) > 1:
+    if cells.is_list_of_figures(text):
         return "a list"
     if not text.isalnum() and cells.literal(text) is None:
         bounds = cells.numeric_range(text)
@@ -122,7 +122,9 @@ def check_set(
         (0,),
         tuple(
             tuple(
-                printed_cell(cell, finished[n - 1][1][at] if n >= first_value else None)
+                printed_cell(cell, finished[n - 1][1][at])
+                if n >= first_value
+                else printed_key(cell, finished[0][0].type if n else type)
                 for n, cell in enumerate(row)
             )
             for at, row in enumerate(rows)

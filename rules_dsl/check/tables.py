@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.basics.source import Span
 from rules_dsl.check.cells import read_key
-from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell
+from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
 from rules_dsl.check.context import Context
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
@@ -75,7 +75,7 @@ def _plain(
         tuple(keys),
         tuple(
             tuple(
-                printed_cell(cell, None if n in keys else values[n][at])
+                printed_key(cell, keys[n].type) if n in keys else printed_cell(cell, values[n][at])
                 for n, cell in enumerate(row)
             )
             for at, row in enumerate(rows)
@@ -145,7 +145,7 @@ def _grid(
     across, _ = check_keys(context, node, inputs[1:2], [[top] for top in tops])
     answers, printed_rows, remaining = [], [], iter(values)
     for row, row_key in zip(rows, down, strict=True):
-        printed_row = [printed_cell(row[0])]
+        printed_row = [printed_key(row[0], inputs[0].type)]
         for cell, column_key in zip(row[1:], across, strict=True):
             value = next(remaining)
             answers.append(model.Row(cell.span, row_key + column_key, (value,)))

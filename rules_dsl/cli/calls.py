@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -40,7 +41,7 @@ from rules_dsl.model.types import (
     spelling,
 )
 from rules_dsl.model.writing import write_const, write_range
-from rules_dsl.runtime import member_key, throws_of
+from rules_dsl.runtime import Refused, comma_keys, member_key, throws_of, with_names_whole
 
 _WHOLE_TOTAL = re.compile(r"[-+]?[0-9]{1,100}")
 _WORDS: dict[Type, str] = {
@@ -216,6 +217,8 @@ def _warn_of_repeats(name: str, typed: str, named_set: NamedSet) -> None:
     exact = [member.name for member in named_set.members]
     by_key = {member_key(member): member for member in exact}
     items = typed.strip().removeprefix("[").removesuffix("]").split(",")
+    with suppress(Refused):  # the engine says so itself
+        items = with_names_whole(items, comma_keys(exact))
     times = Counter(item if item in exact else by_key.get(member_key(item)) for item in items)
     if repeated := [member for member in exact if times[member] > 1]:
         show_warning(

@@ -16,12 +16,12 @@ from rules_dsl.basics.source import Source
 from rules_dsl.importer.assembly import Declared, assemble, refusal
 from rules_dsl.importer.grid import Findings
 from rules_dsl.importer.markdown import Chapter, read_markdown
-from rules_dsl.importer.markup import words_of
 from rules_dsl.importer.mending import pasted_declaration, with_own_words
 from rules_dsl.importer.request import Imported, Kind, Note, Options
 from rules_dsl.importer.spreadsheet.book import book_declarations
 from rules_dsl.importer.spreadsheet.declaration import plain_declaration
 from rules_dsl.importer.spreadsheet.records import Report, read_records
+from rules_dsl.syntax.markup import words_of
 
 __all__ = [
     "Declared",

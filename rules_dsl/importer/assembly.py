@@ -14,11 +14,12 @@ from rules_dsl.importer.kinds import drafts_of
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.names import Names, settle_headers
 from rules_dsl.importer.request import Imported, Options
-from rules_dsl.importer.values import Context, is_mistyped_number, value_in
+from rules_dsl.importer.values import Context, value_in
 from rules_dsl.importer.writing import Named, Origin, Page, quoted
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.formatter import format_source
 from rules_dsl.syntax.pipes import column_name
+from rules_dsl.syntax.printed import is_mistyped_number
 
 _SETS = ("choice", "ladder", "bands", "record")
 

@@ -1,13 +1,19 @@
 """A table as it was typed, whatever its format, and what is said of it while it is read."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, Problems, RulesError
 from rules_dsl.basics.source import Span
 from rules_dsl.importer.request import Note
 from rules_dsl.syntax import cells
+from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, Style, tidied, words_and_style
+
+_INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
+_MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[\]\s]{{1,40}}\])$")
 
 
 class Cell(NamedTuple):
@@ -16,7 +22,7 @@ class Cell(NamedTuple):
     text: str
     span: Span
     mark: str = ""
-    style: Literal["", "bold", "italic"] = ""
+    style: Style = ""
     is_indented: bool = False
 
     @property
@@ -31,6 +37,21 @@ class Cell(NamedTuple):
     def reading(self, text: str) -> "Cell":
         """A cell that the importer adds, which points to where this one is."""
         return Cell(text, self.span)
+
+
+def cell_of(markdown: str, span: Span, footnoted: Collection[str]) -> Cell:
+    """`m²` and `[SUM]` are text, so such an ending is a mark only if it is among `footnoted`."""
+    words, style = words_and_style(markdown)
+    text, mark = tidied(words), ""
+    found = _MARK_AT_END.search(text)
+    if found and (found[1][0] in SIGNS or found[1] in footnoted):
+        text, mark = text[: found.start()], found[1]
+    return Cell(text, span, mark, style, bool(text and _INDENT.match(words)))
+
+
+def without_indent(text: str) -> str:
+    found = _INDENT.match(text)
+    return text[found.end() :] if found else text
 
 
 Row = list[Cell]

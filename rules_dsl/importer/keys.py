@@ -10,8 +10,7 @@ from typing import NamedTuple
 from rules_dsl.importer.grid import Cell, Findings, Row, brief
 from rules_dsl.importer.measures import singular
 from rules_dsl.syntax import cells, tree
-
-ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.?[ºª])(?!\w)")
+from rules_dsl.syntax.printed import ORDINAL
 
 _WORD = re.compile(r" ?([^\W\d¼-¾⅐-⅞]+\.?(?!\.)|[%\"″'′])")
 _RANGE_WORDS = frozenset(

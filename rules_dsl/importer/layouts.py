@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from rules_dsl.importer import markup
 from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief, filled
-from rules_dsl.importer.keys import ORDINAL, all_keys, overlap, read_key, stretches_of
+from rules_dsl.importer.keys import all_keys, overlap, read_key, stretches_of
 from rules_dsl.importer.rolls import is_rolled, roll_in
 from rules_dsl.importer.values import kind_of, kinds_in
+from rules_dsl.syntax import markup
+from rules_dsl.syntax.printed import ORDINAL
 
 _MOST_TITLE_ROWS = 5
 

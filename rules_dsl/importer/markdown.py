@@ -8,8 +8,8 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.importer import markup
-from rules_dsl.importer.grid import Cell, Findings, Grid, Section, check_size, squared
+from rules_dsl.importer.grid import Cell, Findings, Grid, Section, cell_of, check_size, squared
+from rules_dsl.syntax import markup
 
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\n")
 _MARGIN = re.compile(r"[ \t>]*")
@@ -91,7 +91,7 @@ class _Reader:
         if len(lines) > 1:
             return ""
         line = self.lines[lines[0]]
-        cell = markup.cell_of(line.text, line, ())
+        cell = cell_of(line.text, line, ())
         if len(cell.text) > _LONGEST_CAPTION or _FOOTNOTE.match(cell.text):
             return ""
         if found := _CAPTION.fullmatch(cell.text):
@@ -119,10 +119,7 @@ class _Reader:
         if lines[1:] and _RULE.fullmatch(lines[1].text):
             del lines[1]
         rows = [
-            [
-                markup.cell_of(part.text.replace("\\|", "|"), part, footnotes)
-                for part in _split(line)
-            ]
+            [cell_of(part.text.replace("\\|", "|"), part, footnotes) for part in _split(line)]
             for line in lines
         ]
         for row in rows[1:]:

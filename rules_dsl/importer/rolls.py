@@ -20,14 +20,7 @@ from rules_dsl.importer.keys import (
 from rules_dsl.runtime import Dice
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.pipes import column_name
-
-_DIE = re.compile(
-    r"(?<!\w)\d{0,2}[dD](?:\d{1,4}|%|F)!?(?:k[hl]?\d)?"
-    r"(?: ?[-+−–] ?(?:\d?[dD])?\d{1,3})*(?![\w%])"
-)
-# `2D` names no die, and other languages have their own letter for one.
-_OTHER_DIE = re.compile(r"([1-9])D|(\d?)[WwKkTtКк](4|6|8|10|12|20|66|100)")
-_MODIFIER = re.compile(r" ?\+ ?([^\W\d][\w .]*)?")
+from rules_dsl.syntax.printed import OTHER_DIE, dice_in_header
 
 
 class Roll(NamedTuple):
@@ -41,23 +34,13 @@ class Roll(NamedTuple):
 
 
 def roll_in(header: str) -> Roll | None:
-    """The dice that a header names: `d6`, `Roll (2d6)`, `d20 + level`."""
-    if other := _OTHER_DIE.fullmatch(header):
-        header = f"{other[1]}d6" if other[1] else f"{other[2]}d{other[3]}"
-    found = list(_DIE.finditer(header))
-    if len(found) != 1:
+    """The dice that a header names, and the totals that they reach."""
+    named = dice_in_header(header)
+    dice = cells.literal(named.dice) if named else None
+    if not named or not isinstance(dice, Dice) or not all(t.number and t.sides for t in dice.terms):
         return None
-    die = found[0]
-    text = re.sub("d(?:%|00)", "d100", cells.plain(die[0]).replace("D", "d"))
-    text = "d66" if text == "1d66" else text
-    dice = cells.literal(text)
-    if not isinstance(dice, Dice) or not all(term.number and term.sides for term in dice.terms):
-        return None
-    added = _MODIFIER.match(header, die.end())
-    rest = header[: die.start()] + header[added.end() if added else die.end() :]
-    low, high = (11, 66) if text == "d66" else _reach(dice)
-    words = " ".join(re.sub(r"[()\[\]:]", " ", rest).split())
-    return Roll(text, low, high, added[1] or "" if added else None, words)
+    low, high = (11, 66) if named.dice == "d66" else _reach(dice)
+    return Roll(named.dice, low, high, named.modifier, named.other_words)
 
 
 def _reach(dice: Dice) -> tuple[End, End]:
@@ -95,7 +78,7 @@ def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[Column, l
     """The column of totals, under the dice that roll them. The prover finds what is amiss."""
     column = grid.column(0)
     read = read_totals(column)
-    if _OTHER_DIE.fullmatch(grid.corner.text):
+    if OTHER_DIE.fullmatch(grid.corner.text):
         findings.note(grid.corner, f"`{grid.corner.text}` is read as `{roll.dice}`.")
     for row, key in zip(grid.body, read, strict=True):
         if key is None and row[0].is_empty:

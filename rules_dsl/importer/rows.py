@@ -6,13 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.importer import markup
-from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief, filled
+from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief, filled, without_indent
 from rules_dsl.importer.keys import all_keys, overlap, read_key, read_keys
 from rules_dsl.importer.rolls import is_rolled, read_totals
 from rules_dsl.importer.spellings import DITTO_MARKS
-
-_EACH_FURTHER = re.compile(r"\b(?:each|every|per|further|additional|thereafter)\b|^etc", re.I)
+from rules_dsl.syntax.printed import EACH_FURTHER
 
 
 def with_dittos_written_out(grid: Grid, findings: Findings) -> Grid:
@@ -43,7 +41,7 @@ def with_groups_read(grid: Grid, findings: Findings) -> list[Grid]:
         is_indented = rows[0][0].is_indented
         for first, *rest in rows:
             group = "" if is_indented and not first.is_indented else group
-            entries.append((group, [first._replace(text=markup.without_indent(first.text)), *rest]))
+            entries.append((group, [first._replace(text=without_indent(first.text)), *rest]))
         group = ""
     grid = grid.with_note(group) if group else grid  # with no row below it, it is a remark
     keys = all_keys([row[0] for _, row in entries])
@@ -106,7 +104,7 @@ def with_strays_as_notes(grid: Grid, findings: Findings) -> Grid:
     strays = {
         cell
         for cell in words
-        if needs_numbers or _EACH_FURTHER.search(cell.text) or cell.text.startswith("+")
+        if needs_numbers or EACH_FURTHER.search(cell.text) or cell.text.startswith("+")
     }
     for row in (row for row in grid.body if row[0] in strays):
         pairs = zip(grid.header[1:], row[1:], strict=True)

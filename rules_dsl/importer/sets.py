@@ -12,7 +12,6 @@ from rules_dsl.importer.keys import read_keys, titled_with_unit, without_thresho
 from rules_dsl.importer.request import Kind
 from rules_dsl.importer.values import (
     Context,
-    is_mistyped_number,
     kind_of,
     kinds_in,
     read_columns,
@@ -20,6 +19,7 @@ from rules_dsl.importer.values import (
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells
+from rules_dsl.syntax.printed import is_mistyped_number
 
 _LONGEST_NAME = 60
 
@@ -73,9 +73,10 @@ def member_column(header: Cell, column: Row, findings: Findings) -> Column:
 
 def _as_member(text: str) -> str:
     """A key cell reads some spellings as a list, a range or a keyword."""
-    text = re.sub(r"\.{2,}", "…", text.replace(", ", "; "))
+    text = re.sub(r"\.{2,}", "…", text)
     is_keyword = cells.plain(text).lower() in ("any", "otherwise", "-")
-    return f"“{text}”" if is_keyword or spellings.is_range(text) else text
+    is_figures = spellings.is_range(text) or cells.is_list_of_figures(cells.plain(text))
+    return f"“{text}”" if is_keyword or is_figures else text
 
 
 def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:

@@ -10,11 +10,11 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, text_column
 from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
-from rules_dsl.importer.keys import ORDINAL
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.spellings import DecimalMark
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL, without_stray_signs
 
 _STATED_TYPE = re.compile(r"(.*?) ?: ?((?:text|whole|number|percent|flag|code|dice)\??)")
 _UNIT_IN_FRONT = re.compile(r"([A-Z]{1,2}[a-z]{1,2})(\d[\d,.]*)")
@@ -22,8 +22,6 @@ _SIGN_FOR_UNIT = re.compile(r"([$€£¥₡₽₹¢]) ?(.+)|(.+?) ?([$€£¥₡
 _DICE_THEN_WORD = re.compile(r"(.*[\d%]|\d+D) ?([^\W\d]+)\.?")
 _IN_BRACKETS = re.compile(r"([^()]+?) ?\(([^()]+)\)")
 _SLASHED = re.compile(r"(?<![\d,.] )(?<![\d,.])(\d{1,9})/(\d{1,9})(?![\d,])")
-_LETTER_FOR_DIGIT = re.compile(r"\d+[OoIl][\dOoIl]*")
-_LONGEST_VALUE = 250
 _MOST_UNITS_SHOWN = 5
 
 
@@ -38,12 +36,10 @@ class Context(NamedTuple):
 @lru_cache(maxsize=4096)
 def value_in(text: str, decimal: DecimalMark = "point") -> str | None:
     """The cell as a rule file spells it, if it is one value or one range."""
-    if len(text) > _LONGEST_VALUE:
+    if len(text) > LONGEST_VALUE:
         return None
-    text = ORDINAL.sub("", text)
-    text = re.sub(r"(?<=[^\W\d])\.(?=$|[-– ])", "", text) if re.search(r"\d|[¼-¾]", text) else text
+    text = without_stray_signs(ORDINAL.sub("", text))
     text = re.sub(r"^([\d./½¼¾]+) ?[x×]$", r"×\1", text)
-    text = re.sub(r"(?<=/)\d{1,3}(?:,\d{3})+", lambda number: number[0].replace(",", ""), text)
     if found := _UNIT_IN_FRONT.fullmatch(text):
         text = f"{found[2]} {found[1]}"
     value = spellings.as_value(text, decimal)
@@ -108,7 +104,7 @@ def _dice_then_word(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
     """`1d6 crushing`. More words, as in `1d6 per level`, may change what the dice mean."""
     pieces = {}
     for cell in _given(column):
-        found = _DICE_THEN_WORD.fullmatch(cell.text) if len(cell.text) < _LONGEST_VALUE else None
+        found = _DICE_THEN_WORD.fullmatch(cell.text) if len(cell.text) < LONGEST_VALUE else None
         is_alone = found is None or kind_of(cell) == "dice"
         pieces[cell] = list(found.groups()) if found and not is_alone else [cell.text, ""]
     kinds = [kind_of(cell.reading(texts[0])) for cell, texts in pieces.items()]
@@ -123,7 +119,7 @@ def _value_in_brackets(header: Cell, column: Row, decimal: DecimalMark) -> _Part
     """`16 (+3)` and `7 (2d6)`."""
     pieces = {}
     for cell in _given(column):
-        found = _IN_BRACKETS.fullmatch(cell.text) if len(cell.text) < _LONGEST_VALUE else None
+        found = _IN_BRACKETS.fullmatch(cell.text) if len(cell.text) < LONGEST_VALUE else None
         if found is None or not all(value_in(part, decimal) for part in found.groups()):
             return []
         pieces[cell] = list(found.groups())
@@ -179,7 +175,7 @@ def _one_column(header: Cell, column: Row, context: Context) -> Column:
 
 def _sign_for_unit(given: Row) -> str:
     """`$` or `"`, which cannot be declared as a unit, if every cell has it."""
-    found = [_SIGN_FOR_UNIT.fullmatch(c.text[:_LONGEST_VALUE]) for c in given if c.text != "0"]
+    found = [_SIGN_FOR_UNIT.fullmatch(c.text[:LONGEST_VALUE]) for c in given if c.text != "0"]
     signs = {match[1] or match[4] if match else "" for match in found}
     return signs.pop() if len(signs) == 1 else ""
 
@@ -218,10 +214,6 @@ def _is_no_fraction(text: str) -> bool:
         return False
     above, below = int(found[1]), int(found[2])
     return gcd(above, below) > 1 or above >= below or above == 0
-
-
-def is_mistyped_number(text: str) -> bool:
-    return _LETTER_FOR_DIGIT.fullmatch(text) is not None and not re.fullmatch(r"\d+l", text)
 
 
 def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:

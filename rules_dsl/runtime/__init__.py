@@ -47,6 +47,9 @@ matches = items._matches
 some = items._some
 
 member_key = members._member_key
+bare_key = members._bare_key
+comma_keys = members._comma_keys
+with_names_whole = members._with_names_whole
 
 NUMBER_PATTERN = notation._NUMBER
 parse_code = notation._parse_code

@@ -1,5 +1,6 @@
 """The base classes of a ruleset's named sets."""
 
+from collections.abc import Collection, Iterable
 from enum import Enum
 from functools import cached_property
 from re import sub
@@ -7,6 +8,7 @@ from typing import Any, Self, overload
 from unicodedata import normalize
 
 from rules_dsl.runtime.notation import _plain_typography
+from rules_dsl.runtime.values import Refused
 
 
 class _Choice(Enum):
@@ -61,3 +63,42 @@ def _member_key(written: str) -> str:
     """What is left of a member's name without letter case and the marks between its words."""
     folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
+
+
+def _bare_key(written: str) -> str:
+    """The key of a name without the markup, quotes or footnote mark that it came with."""
+    return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
+
+
+def _comma_keys(names: Iterable[str]) -> set[str]:
+    """The keys of these names, if any of them has a comma in it."""
+    listed = list(names)
+    return set(map(_member_key, listed)) if any(", " in name for name in listed) else set()
+
+
+def _with_names_whole(parts: list[str], keys: Collection[str]) -> list[str]:
+    """A list that was cut at its commas, with each name such as `Sling, staff` put together."""
+    if not keys or not parts[1:]:
+        return parts
+    longest = max(key.count(",") for key in keys) + 1
+    items, start = [], 0
+    while start < len(parts):
+        ends = range(start + 1, min(start + longest, len(parts)) + 1)
+        runs = {end: ", ".join(part.strip() for part in parts[start:end]) for end in ends}
+        names = {end: sub(r'^"([^"]*)"$', r"\1", run) for end, run in runs.items()}
+        known = [
+            end
+            for end, name in names.items()
+            if _member_key(name) in keys or _member_key(sub(r"^[0-9]+ ?[xX×*] ?", "", name)) in keys
+        ]
+        for end in known[:-1]:
+            following = _member_key(parts[end]) + ","
+            if any((key + ",").startswith(following) for key in keys):
+                both = runs[known[-1]]
+                raise Refused(
+                    f'"{both}" may be one name or several. '
+                    "Put it in double quotes for one, or change the order for several."
+                )
+        items.append(names[known[-1]] if known else parts[start])
+        start = known[-1] if known else start + 1
+    return items

@@ -11,7 +11,13 @@ from typing import Any, TypeVar
 from rules_dsl.runtime.arithmetic import _T, _in_any, _simplest
 from rules_dsl.runtime.dice import Dice
 from rules_dsl.runtime.items import _sorted_set
-from rules_dsl.runtime.members import _Choice, _member_key
+from rules_dsl.runtime.members import (
+    _bare_key,
+    _Choice,
+    _comma_keys,
+    _member_key,
+    _with_names_whole,
+)
 from rules_dsl.runtime.notation import _parse_code, _parse_dice, _parse_number, _plain_typography
 from rules_dsl.runtime.values import Code, Number, Range, Refused
 from rules_dsl.runtime.writing import _written
@@ -111,6 +117,9 @@ def _read_member(given: object, name: str, kind: type[_Member]) -> _Member:
         for member in kind:
             if _member_key(member.value) == key:
                 return member
+        alike = [member for member in kind if _bare_key(member.value) == key]
+        if len(alike) == 1:
+            return alike[0]
     names = [member.value for member in kind]
     shown = names if len(names) <= 30 else [*names[:30], "…"]
     raise _not_allowed(name, given, "one of " + ", ".join(shown))
@@ -122,6 +131,7 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
         given = [] if _means_none(text, kind) else text.split(",")
+        given = _with_names_whole(given, _comma_keys(member.value for member in kind))
     elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
     return _sorted_set(tuple(read(item, name, *details) for item in given))

@@ -5,7 +5,7 @@ from re import fullmatch
 from typing import Any, ClassVar, TypeVar
 
 from rules_dsl.runtime.items import _copies, _room_for
-from rules_dsl.runtime.members import _member_key
+from rules_dsl.runtime.members import _comma_keys, _member_key, _with_names_whole
 from rules_dsl.runtime.reading import _means_none, _not_allowed
 from rules_dsl.runtime.values import Range, Refused
 from rules_dsl.runtime.writing import _json_form, _written
@@ -140,7 +140,9 @@ def _read_list(
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
         members: Any = kind if isinstance(kind, Iterable) else ()
-        given = [] if _means_none(text, members) else map(str.strip, _comma_parts(text))
+        parts = [] if _means_none(text, members) else [*map(str.strip, _comma_parts(text))]
+        names = map(str, members) if members else _presets(kind) if kind else ()
+        given = _with_names_whole(parts, _comma_keys(names))
     elif hasattr(given, "pips") or isinstance(given, Mapping) or not isinstance(given, Iterable):
         given = [given]
     items: list[Any] = []

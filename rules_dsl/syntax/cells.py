@@ -116,6 +116,15 @@ def list_items(text: str) -> list[str]:
     return text.split(", ")
 
 
+def is_list_of_figures(text: str) -> bool:
+    """`1, 3, 5-6`, as against `Sling, staff`."""
+    items = list_items(text)
+    return len(items) > 1 and all(
+        must_be_literal(item) and (literal(item) is not None or numeric_range(item))
+        for item in items
+    )
+
+
 def _unit_of(high: str, low: str) -> str:
     """The unit that the low end of a range borrows from its high end."""
     lender, borrower = literal(high), literal(low)

@@ -9,9 +9,13 @@ from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_part
+from rules_dsl.syntax.markup import words_of
+from rules_dsl.syntax.printed import dice_in_header
 
 _CELL = re.compile(r"\|((?:[^|\\]+|\\\|?)*+)")
 _RULE_CELL = re.compile(r":?[-–—]+:?")
+_FIGURE = re.compile(r"[-+−–×]?[\d¼-¾]|d\d")
+_NAME_THE_COLUMNS = "Begin with a row that names the columns: `| Weapon | Damage |`."
 _BOLD = re.compile(r"\*\*((?:[^*]|\*(?!\*))+)\*\*")
 
 
@@ -49,8 +53,11 @@ def column_name(header: str) -> str:
 def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
     """Raises Abandon, after reporting every row that is at fault."""
     titles = split_row(rows[0])
-    if not any(cell.text for cell in titles) or is_separator(titles, 1):
-        hint = "Begin with a row that names the columns: `| Weapon | Damage |`."
+    if titles and not any(cell.text for cell in titles):
+        rows = _from_second_header(rows, problems)
+        titles = split_row(rows[0])
+    if not titles or is_separator(titles, 1):
+        hint = _NAME_THE_COLUMNS
         raise problems.report("syntax", rows[0], "this table has no header", hint)
     before = len(problems)
     headers, body = _headers(titles, may_be_grid, problems), _body(rows, len(titles), problems)
@@ -59,9 +66,42 @@ def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> 
     return tree.PipeTable(headers, tuple(body))
 
 
+def _from_second_header(rows: Sequence[Span], problems: Problems) -> Sequence[Span]:
+    """Below a blank header, the next row is the header if it can be no entry."""
+    split = [(row, split_row(row)) for row in rows]
+    used = [
+        (row, cells)
+        for number, (row, cells) in enumerate(split)
+        if any(cell.text for cell in cells) and not is_separator(cells, number)
+    ]
+    if not used[1:] or not _is_unlike(used[0][1], [cells for _, cells in used[1:]]):
+        hint = f"{_NAME_THE_COLUMNS} If the next row does, delete the blank one."
+        raise problems.report("syntax", rows[0], "this table's header row is blank", hint)
+    return rows[rows.index(used[0][0]) :]
+
+
+def _is_unlike(row: Sequence[tree.Cell], below: Sequence[Sequence[tree.Cell]]) -> bool:
+    """Whether the row alone is bold, or has dice above totals, or words above figures."""
+
+    def is_bold(cell: tree.Cell) -> bool:
+        return unbolded(cell.text) != cell.text
+
+    def is_figure(cell: tree.Cell) -> bool:
+        return _FIGURE.match(words_of(cell.text)) is not None
+
+    columns = list(zip(*below, strict=False))
+    if dice_in_header(words_of(row[0].text)) and words_of(below[0][0].text)[:1].isdecimal():
+        return not dice_in_header(words_of(below[0][0].text))
+    if any(map(is_bold, row)):
+        return all(is_bold(cell) for cell in row if cell.text) and not all(map(is_bold, below[0]))
+    return not any(map(is_figure, row)) and any(all(map(is_figure, c)) for c in columns)
+
+
 def parse_sideways(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
     """The table that has these rows as its columns."""
     before, first = len(problems), tuple(map(_with_formula, split_row(rows[0])))
+    if not may_be_grid and len(first) == 2 and first[0].text and not first[1].text:
+        first = (tree.Cell(first[1].span, "Name"), first[0])  # a stat card has its name on top
     titles, *body = zip(first, *_body(rows, len(first), problems), strict=True) if first else [()]
     if not any(cell.text for cell in titles):
         hint = "Start each row with the name of what it holds: `| Damage | 1d6 |`."
@@ -139,6 +179,8 @@ def _header(cell: tree.Cell, number: int, typed: bool, problems: Problems) -> tr
         try:
             stated = parse_part("type", stated_span, Problems())
         except Abandon:
+            if ":" not in (words := words_of(cell.text)):  # the colon of a link or a dice roller
+                return tree.Header(cell.span, words, column_name(words) or f"column_{number}", None)
             hint = f"After a colon, a header states its type. Add one, as in `{text}: text`."
             problems.report("syntax", stated_span, f"`{type_text.strip()}` is not a type", hint)
         text = unbolded(title.strip())

@@ -19,7 +19,7 @@ READINGS = {
     "Ordinals": ["table bonus(rank: 1..6) = Rank|Bonus ; 1|+1 ; 2–4|+2 ; 5-6|+3"],
     "Words after values": [
         "choice weapon = Weapon|Cost|Damage|Damage kind|Weight ; "
-        "Sling; staff|1,200 Cr|1d6|crushing|2 lb ; Boat hook|30 Cr|1d4|piercing|2 1/2 lb ; "
+        "Sling, staff|1,200 Cr|1d6|crushing|2 lb ; Boat hook|30 Cr|1d4|piercing|2 1/2 lb ; "
         "Net|5 Cr|—||3 lb"
     ],
     "Text that starts with a digit": [

@@ -107,7 +107,7 @@ def test_a_column_takes_the_type_that_its_cells_share(header, cells, type, first
         ("Cell", ["«0,250»"], "cell"),
         ("Cell", ["«1,2500»"], "cell"),
         ("Cell", ["«1, 2»"], "cell"),
-        ("Cell", ["«+1 to hit»"], "cell"),
+        ("Cell", ["«+1 to hit»", "+2"], "cell"),
         ("Cell", ["«1/0»"], "cell"),
         ("Cell", ["«-1D+2»"], "ambiguous"),
         ("Cell", ["«5–1»"], "backwards-range"),
@@ -160,9 +160,7 @@ def test_where_a_set_is_expected_none_and_no_are_members():
     )
 
 
-@pytest.mark.parametrize(
-    "member", ["Any", "otherwise", "1–5", "6+", "Bow, short", "Low..High", "–"]
-)
+@pytest.mark.parametrize("member", ["Any", "otherwise", "1–5", "6+", "1, 3", "Low..High", "–"])
 def test_a_member_is_not_spelled_like_a_key(member):
     rejected(table("ladder c", "C | N", "Low | 1", "High | 2", f"«{member}» | 3"), "cell")
 

@@ -241,7 +241,7 @@ def test_in_an_example(lines, code, advice):
     [
         (table("table t(x: 1..3)", "X | R", "1 | 1", "«2 or 3» | 2"), "cell", "`1, 3`"),
         (table("table t(x: 1..3)", "X | R", "1 | 1", "«else» | 2"), "cell", "`otherwise`"),
-        (table("table t(x: 1..3)", "X | R", "«1st» | 1", "2+ | 2"), "cell", "not a whole number"),
+        (table("table t(x: 1..3)", "X | R", "«1ft» | 1", "2+ | 2"), "cell", "not a whole number"),
         (table("table t(x: 1..3)", "X | R", "1 | 1", "«any» | 2"), "overlap", "`otherwise`"),
         (table("table t(x: 1..3)", "X | R", "«otherwise» | 1", "1 | 2"), "cell", "Move it"),
         (table("table t(x: 1..9)", "X | R", "«1-Mar» | 1", "4+ | 2"), "cell", "date"),
@@ -266,7 +266,7 @@ def test_in_an_example(lines, code, advice):
         (table("bands b", "B | Far", "In | «3-5 ft»", "Out | 6-9 ft"), "unknown-name", "`ft`"),
         (table("choice c", "C | Far", "In | «30 ft»", "Out | 60 ft"), "unknown-name", "`ft`"),
         (table("choice c", "C | Cost", "In | «n/a»", "Out | 3"), "type", "`Cost: text`"),
-        (table("choice c", "C | Foe", "In | «2d6 rats»", "Out | A bear"), "cell", "`: text`"),
+        (table("choice c", "C | Foe", "In | «2d6 rats»", "Out | 2d4"), "cell", "`: text`"),
         (table("choice c", "C | Add: code", "In | «+2»", "Out | +1D"), "type", "`0D+2`"),
         (table("choice c", "C | Time: «Day»", "In | 1"), "unknown-name", "no type"),
         (table("choice c", "C | Cost", "In | 1") + "value v = «c»(In)", "type", "`choice`"),
@@ -295,10 +295,9 @@ def test_in_a_table(text, code, advice):
 @pytest.mark.parametrize(
     ("header", "cell", "advice"),
     [
-        ("Weight: mass", "kg20,000", "`20,000 kg`"),
-        ("Weight", "2 kg.", "`2 kg`"),
+        ("Weight: mass", "lb20,000", "`20,000 lb`"),
         ("Tons", "2D×10", "`2d6 × 10`"),
-        ("Damage", "1d4 piercing", "`piercing` a column of its own"),
+        ("Damage: dice", "1d4 piercing", "`piercing` a column of its own"),
     ],
 )
 def test_a_cell_as_rulebooks_print_it(header, cell, advice):

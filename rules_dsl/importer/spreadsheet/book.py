@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from rules_dsl.basics.diagnostics import Diagnostic, listing
 from rules_dsl.basics.source import Span
-from rules_dsl.importer import markup, spellings
+from rules_dsl.importer import spellings
 from rules_dsl.importer.assembly import Declared, assemble
-from rules_dsl.importer.grid import Findings, Grid, Section, check_size, squared
+from rules_dsl.importer.grid import Findings, Grid, Section, cell_of, check_size, squared
 from rules_dsl.importer.request import Imported, Options
 from rules_dsl.importer.spreadsheet.columns import check_for_damage
 from rules_dsl.importer.spreadsheet.records import Cell, Report
@@ -30,10 +30,7 @@ def book_declarations(
         raise report.file_fault("this file has no table", "Save a header and the rows below it.")
     check_size(len(records) * max(map(len, records)), len(used) - 1, cells[0].span)
     rows = [
-        [
-            markup.cell_of("" if is_blank else spellings.unguarded(cell.text), cell.span, ())
-            for cell in row
-        ]
+        [cell_of("" if is_blank else spellings.unguarded(cell.text), cell.span, ()) for cell in row]
         for row in records[used[0] : used[-1] + 1]
         for is_blank in [is_decoration(row)]
     ]

@@ -2,6 +2,7 @@
 
 import { _negate } from "./arithmetic.js";
 import { _folded, _plainTypography } from "./notation.js";
+import { Refused } from "./values.js";
 
 /** @import { Whole } from "./arithmetic.js" */
 
@@ -59,4 +60,40 @@ export function _shiftDown(step, by) {
 export function _memberKey(written) {
   const folded = _folded(_plainTypography(written.normalize("NFKC"))).replaceAll("’", "'");
   return folded.replace(/(?<=[^ _-])[ _-]+(?=[^ _-])/g, " ");
+}
+
+// The key of a name without the markup, quotes or footnote mark that it came with.
+/** @type {(written: string) => string} */
+export function _bareKey(written) {
+  return _memberKey(written.replace(/\[\^[^\]]+\]|\]\([^()]*\)|^_+|_+$|[\][*`\\†‡§¹²³“”]/g, ""));
+}
+
+// A list that was cut at its commas, with each name such as `Sling, staff` put together.
+/** @type {(parts: string[], names: string[]) => string[]} */
+export function _withNamesWhole(parts, names) {
+  if (parts.length < 2 || !names.some((name) => name.includes(", "))) return parts;
+  const keys = names.map(_memberKey);
+  const longest = keys.reduce((most, key) => Math.max(most, key.split(",").length), 1);
+  const items = [];
+  for (let start = 0; start < parts.length; ) {
+    const known = [];
+    for (let end = start + 1; end <= Math.min(start + longest, parts.length); end++) {
+      const pieces = parts.slice(start, end).map((part) => part.trim());
+      const run = pieces.join(", ");
+      const name = run.replace(/^"([^"]*)"$/, "$1");
+      const readings = [name, name.replace(/^\d+ ?[xX×*] ?/, "")];
+      if (readings.some((each) => keys.includes(_memberKey(each)))) known.push({ end, run, name });
+    }
+    const found = known.pop() ?? { end: start + 1, run: "", name: parts[start] };
+    for (const { end } of known) {
+      const following = `${_memberKey(parts[end])},`;
+      if (keys.some((key) => `${key},`.startsWith(following))) {
+        const advice = "Put it in double quotes for one, or change the order for several.";
+        throw new Refused(`"${found.run}" may be one name or several. ${advice}`);
+      }
+    }
+    items.push(found.name);
+    start = found.end;
+  }
+  return items;
 }

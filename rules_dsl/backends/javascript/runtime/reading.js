@@ -3,7 +3,7 @@
 import { _multiply, _whole } from "./arithmetic.js";
 import { _Dice } from "./dice.js";
 import { _sortedSet } from "./items.js";
-import { _Member, _memberKey } from "./members.js";
+import { _bareKey, _Member, _memberKey, _withNamesWhole } from "./members.js";
 import {
   _decimal,
   _folded,
@@ -180,6 +180,8 @@ export function _findMember(given, name, set) {
     const key = _memberKey(String(given));
     const found = set._members.find((member) => _memberKey(member._name) === key);
     if (found) return found;
+    const alike = set._members.filter((member) => _bareKey(member._name) === key);
+    if (alike.length === 1) return alike[0];
   }
   throw _notAllowed(name, given, _oneOf([...set._byName.keys()]));
 }
@@ -205,7 +207,9 @@ export function _readSet(given, name, read, ...details) {
   let items = given;
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
-    items = _meansNone(text, details[0]?._members && details[0]) ? [] : text.split(",");
+    const set = details[0]?._members && details[0];
+    const parts = _meansNone(text, set) ? [] : text.split(",");
+    items = _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
   }
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }

@@ -1,7 +1,7 @@
 // Records, and reading them and lists as inputs.
 
 import { _copies, _roomFor } from "./items.js";
-import { _memberKey } from "./members.js";
+import { _memberKey, _withNamesWhole } from "./members.js";
 import { _folded } from "./notation.js";
 import { _meansNone, _notAllowed, _oneOf, _ownParts } from "./reading.js";
 import { _equal, _Range, Refused } from "./values.js";
@@ -183,7 +183,8 @@ export function _readList(given, name, read, ...details) {
   let listed = given?.[Symbol.iterator] ? given : [given];
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
-    listed = _meansNone(text, set) ? [] : _commaParts(text).map((part) => part.trim());
+    const parts = _meansNone(text, set) ? [] : _commaParts(text).map((part) => part.trim());
+    listed = _withNamesWhole(parts, [...((set?._byName ?? details[0]?._presets)?.keys() ?? [])]);
   }
   const items = [];
   for (const item of listed) {

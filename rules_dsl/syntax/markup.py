@@ -1,15 +1,13 @@
 """Takes the markup off a piece of Markdown, and keeps its words."""
 
 import re
-from collections.abc import Collection
 from functools import cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from unicodedata import normalize
 
-from markdown_it import MarkdownIt
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
-from rules_dsl.basics.source import Span
-from rules_dsl.importer.grid import Cell
 
 Style = Literal["", "bold", "italic"]
 
@@ -31,32 +29,17 @@ _INLINE_TAG = re.compile(
     re.IGNORECASE,
 )
 _STYLE_TAG = re.compile(r"<(/?)(b|strong|i|em)>", re.IGNORECASE)
-_INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
-_MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[\]\s]{{1,40}}\])$")
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # most rule files have no markup, and start-up counts
+
     return MarkdownIt("commonmark").enable("strikethrough")
 
 
 def words_of(markdown: str) -> str:
-    return _tidy(_read(markdown)[0])
-
-
-def cell_of(markdown: str, span: Span, footnoted: Collection[str]) -> Cell:
-    """`m²` and `[SUM]` are text, so such an ending is a mark only if it is among `footnoted`."""
-    words, style = _read(markdown)
-    text, mark = _tidy(words), ""
-    found = _MARK_AT_END.search(text)
-    if found and (found[1][0] in SIGNS or found[1] in footnoted):
-        text, mark = text[: found.start()], found[1]
-    return Cell(text, span, mark, style, bool(text and _INDENT.match(words)))
-
-
-def without_indent(text: str) -> str:
-    found = _INDENT.match(text)
-    return text[found.end() :] if found else text
+    return tidied(words_and_style(markdown)[0])
 
 
 def footnote_mark(label: str) -> str:
@@ -68,13 +51,13 @@ def linked_footnotes(markdown: str) -> list[str]:
     return [footnote_mark(label) for label in _FOOTNOTE_LINK.findall(markdown)]
 
 
-def _tidy(text: str) -> str:
+def tidied(text: str) -> str:
     visible = INVISIBLE.sub("", text).replace("\u200b", "").replace("\u00ad", "")
     text = normalize("NFC", " ".join(visible.split()))
     return "–" if re.fullmatch("[-–—]{2,}|―", text) else text
 
 
-def _read(markdown: str) -> tuple[str, Style]:
+def words_and_style(markdown: str) -> tuple[str, Style]:
     """The words, and the style that all of them have."""
     if not _MARKUP.search(markdown) and "^" not in markdown:
         return markdown, ""
