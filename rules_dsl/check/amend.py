@@ -1,13 +1,13 @@
 """Applies an `amend` to the table of a base's declaration."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
 from rules_dsl.check.tables import is_grid, is_otherwise, key_columns
-from rules_dsl.runtime import member_key
+from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
 
@@ -36,6 +36,7 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
             _check_row(base, row[0], is_new, identity in index, identity in seen, problems)
             seen.add(identity)
             if is_new:
+                _check_new_preset(base, given, row[0], problems)
                 blank = tree.Cell(row[0].span, "")
                 added.append(tuple(given.get(n, blank) for n in range(len(base.table.headers))))
             else:
@@ -140,12 +141,15 @@ def _places(
     for header in headers:
         place = index.get(_identity([header], across) if grid else header.name)
         if place is None and not places and keys == [0]:
+            _check_dice_are_kept(base, header, problems)
             place = 0
         if place is None:
             texts = [h.text for h in known]
             hint = did_you_mean(
                 header.text, texts, f"It has {listing(texts)}. A new column needs `replace`."
             )
+            if base.sideways and any(row[0].text == header.text for row in base.table.rows):
+                hint = f"If these headers run down the side too, write `sideways amend {name}`."
             raise problems.report(
                 "unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint
             )
@@ -162,6 +166,30 @@ def _places(
         message = f"without {listing(missing)}, it is unclear which rows of `{name}` change"
         raise problems.report("house-rule", headers[0].span, message, "Add each key column.")
     return places
+
+
+def _check_dice_are_kept(base: tree.Tabular, header: tree.Header, problems: Problems) -> None:
+    dice, before = (cells.literal(cells.plain(h.text)) for h in (header, base.table.headers[0]))
+    if isinstance(base, tree.RandomTable) and isinstance(dice, Dice) and dice != before:
+        message = f"`amend` cannot change the dice of `{base.name.text}`"
+        hint = f"Write the whole of it again, after `replace random {base.name.text}`."
+        raise problems.report("house-rule", header.span, message, hint)
+
+
+def _check_new_preset(
+    base: tree.Tabular, given: Container[int], name: tree.Cell, problems: Problems
+) -> None:
+    """A column left out would become optional, and so break the base's rules that read it."""
+    missing = [
+        f"`{header.text}`"
+        for place, header in enumerate(base.table.headers)
+        if place not in given
+        and not (header.type and header.type.optional)
+        and not any(cells.is_empty(cells.plain(row[place].text)) for row in base.table.rows)
+    ]
+    if base.kind == "record" and missing:
+        message = f"a new `{base.name.text}` also needs {listing(missing)}"
+        raise problems.report("house-rule", name.span, message, "Add each as a column here.")
 
 
 def _stated(header: tree.Header) -> list[str]:

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 from odds.random_rules import RuleWriter
-from support import ROOT, SAMPLES, built, checked
+from support import ROOT, SAMPLES, built, checked, game
 
 from rules_dsl.backends.python.bundle import PROVIDED
 from rules_dsl.backends.python.module import python_module
@@ -82,8 +82,52 @@ def with_every_name_taken():
     return EVERYTHING + rules + sets
 
 
+# Words that Python or the engine has a use for, and each place where an author can put one.
+WORDS = ["allowance", "picked", "row", "range", "replace", "self", "t_", "class", "rolled"]
+EVERY_PLACE = """
+record thing
+  | Thing | WORD | Die |
+  | Cap   | 2    | 1d1 |
+record WORD
+  | Who  | Size |
+  | Self | 1    |
+  | None | 2    |
+random first(WORD: 1..2 = 1)
+  | d1 + WORD | Words                   | More       |
+  | 2+        | {WORD} {2 times second} | = WORD + 1 |
+random second
+  | d1 | WORD    | Other |
+  | 1  | {1d1} x | {d1}  |
+rule inner(n: whole)
+  track WORD: 0..n + 1 = 0
+  repeat until WORD > 2:
+    for i in 1..n:
+      set WORD = WORD + i
+    found = second()
+rule outer(who: WORD = Self, all: list of WORD = [Self, None])
+  track t: 0..who.size + 99 = 0
+  for WORD in 1..2:
+    set t = t + WORD
+  repeat 2 times:
+    roll WORD = d1
+    set t = t + thing(Cap, WORD = WORD).WORD
+  repeat 1 times:
+    WORD = inner(3)
+    set t = t + WORD.WORD
+  last = first()
+  give words = "{last.words} {last.more} {WORD(who, size = 5).size + sum(all.size)}"
+"""
+
+
+@pytest.mark.parametrize("word", WORDS)
+def test_awkward_names_in_loops_records_and_random_tables(word):
+    result = game(EVERY_PLACE.replace("WORD", word)).engine.outer()
+    assert (result.t, result.words) == (1 + 2 + 1 + 1 + 4, "1 1 x, 1 x 2 8")
+
+
 def test_engines_pass_mypy_strict(tmp_path):
     texts = [EVERYTHING, with_every_name_taken(), *(RuleWriter(Random(n)).file() for n in range(8))]
+    texts += [EVERY_PLACE.replace("WORD", word) for word in WORDS]
     for number, text in enumerate(texts):
         (tmp_path / f"engine_{number}.py").write_text(python_module(lower(checked(text))), "utf-8")
     for engine in ENGINES:

@@ -28,6 +28,21 @@ choice trait
   | Push It to the Limit | 7    |
 """
 
+CHAPTER = """
+record fighter
+  | Fighter | HP: 1+ | Weapon | Shield |
+  | Guard   | 11     | 1d6    | 2      |
+  | Brute   | 15     | 1d12   | –      |
+choice gear
+  | Gear  | Cost |
+  | Torch | 1    |
+  | Rope  | 5    |
+random loot
+  | Loot        |
+  | a spoon     |
+  | {3d6} coins |
+"""
+
 
 def block(head, *lines):
     """A declaration with these lines indented below it."""

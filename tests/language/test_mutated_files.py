@@ -13,9 +13,11 @@ from rules_dsl.library import Game
 SOUND = [SAMPLES / "sky_race.rules", *sorted((ROOT / "tests/inputs/accept").glob("*.rules"))]
 PIECE = re.compile(r"\w+|\s+|.", re.DOTALL)
 WORDS = """.. 0 00 -1 1/0 0.5 99999999999 1..3 5+ 0D 2D+1 d% 0d6 3d6! 4dF 10% [] é 速
-    if else not none yes any otherwise give roll pool hidden replace text refused"""
+    if else not none yes any otherwise give roll pool hidden replace text refused
+    track set repeat until times stop for record random sideways total braces 2d6!! d66"""
 MARKS = "()[]{}|\\\"':,.=+-*/<>?#%!–½\t\0\u200b\n"
 STRANGERS = [*WORDS.split(), *MARKS, "\n  ", " or else ", " is none", " in ", " set of "]
+STRANGERS += [" list of ", " × ", "{loot}"]
 
 
 def mutated(text, rng):

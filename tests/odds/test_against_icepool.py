@@ -1,6 +1,8 @@
 """Dice and pool statistics, against an outside library."""
 
+from collections import Counter
 from fractions import Fraction
+from itertools import accumulate
 from random import Random
 
 import icepool
@@ -132,3 +134,109 @@ def test_a_caller_reads_only_a_statistic_of_its_callee_s_pool():
           give hits = count(dealt.hand, goal+)
     """
     assert game(text).odds("play", "hits", {"goal": 8}) == chances(30 @ (icepool.d10 >= 8))
+
+
+def random_faces(random, sides):
+    """Some faces of a die, but not all, as a rule file has them and as a set."""
+    low = random.randint(2, sides)
+    return random.choice(
+        [
+            (f"{low}", {low}),
+            (f"{low}+", set(range(low, sides + 1))),
+            (f"1..{low - 1}", set(range(1, low))),
+            *([(f"[1, {sides}]", {1, sides})] if sides > 2 else []),
+        ]
+    )
+
+
+def random_changed_die(random, number, suffix=""):
+    """Dice that are rerolled, exploded or compounded, and one of them as a tuple of its faces."""
+    sides, how = random.randint(2, 4), random.choice(["", "explode", "compound", "compound"])
+    written, exploding = random_faces(random, sides)
+    plain = first = icepool.d(sides)
+    text = f"{number}d{sides}{suffix}"
+    if not how or random.random() < 0.5:
+        again, rerolled = random_faces(random, sides)
+        text, first = f"reroll({text}, {again})", plain.reroll(rerolled, depth=1)
+    if not how:
+        return text, first.map(lambda face: (face,))
+    if how == "compound":
+        later = plain.explode(exploding, depth=EXPLOSIONS - 1)
+        die = first.map(lambda face: face + later if face in exploding else face)
+        return f"compound({text}, {written})", die.map(lambda total: (total,))
+    # More than one exploding face would give too many tuples to list.
+    burst = min(exploding)
+    die = first.map(lambda face: (face,))
+    for _ in range(EXPLOSIONS):
+        die = die.map(
+            lambda faces: plain.map(lambda f: (*faces, f)) if faces[-1] == burst else faces,
+            star=False,
+        )
+    return f"explode({text}, {burst})", die
+
+
+def over_all_faces(die, number, value):
+    return chances(die.pool(number).expand().map(lambda dice: value(sum(dice, ())), star=False))
+
+
+KEPT = {
+    "": sum,
+    "kh1": max,
+    "kl1": min,
+    "kh2": lambda faces: sum(sorted(faces)[-2:]),
+    "dl1": lambda faces: sum(faces) - min(faces),
+    "dh1": lambda faces: sum(faces) - max(faces),
+}
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_changed_dice_that_are_kept_or_dropped(seed):
+    random, suffix = Random(seed), [*KEPT][seed % len(KEPT)]
+    text, die = random_changed_die(random, 2, suffix)
+    played = game(f"rule throw(thrown: dice = {text})\n  roll total = thrown\n  give same = thrown")
+    odds = played.odds("throw", "total")
+    assert odds == over_all_faces(die, 2, KEPT[suffix])
+
+    thrown = played.engine.throw().same
+    assert played.engine.throw(str(thrown)).same == thrown
+    assert game(f"rule throw()\n  roll total = {thrown}").odds("throw", "total") == odds
+
+    throws = 1500
+    seen = Counter(played.engine.throw(rng=random).total for _ in range(throws))
+    assert set(seen) <= set(odds)
+    # Kolmogorov's distance, which a fair sample passes once in a million times.
+    gaps = accumulate(seen[total] / throws - float(chance) for total, chance in odds.items())
+    assert max(map(abs, gaps)) < 2.7 / throws**0.5
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_statistics_of_a_pool_of_changed_dice(seed):
+    random = Random(seed)
+    text, die = random_changed_die(random, 2)
+    statistics = [random_statistic(random, 4) for _ in range(random.randint(1, 3))]
+    joined = " + ".join(f"{words} * {1000**n}" for n, (words, _) in enumerate(statistics))
+    odds = game(f"rule deal()\n  pool hand = {text}\n  give all = {joined}").odds("deal", "all")
+    assert odds == over_all_faces(
+        die, 2, lambda faces: sum(read(faces) * 1000**n for n, (_, read) in enumerate(statistics))
+    )
+
+
+@pytest.mark.parametrize(
+    ("dice", "expected"),
+    [
+        ("4d6dl1", lambda: icepool.d6.highest(4, 3)),
+        ("3d20dh1", lambda: icepool.d20.lowest(3, 2)),
+        ("reroll(4d6dl1, 1)", lambda: icepool.d6.reroll([1], depth=1).highest(4, 3)),
+        ("reroll(3dF, -1)", lambda: 3 @ icepool.Die([-1, 0, 1]).reroll([-1], depth=1)),
+        ("4d6!!kh2", lambda: icepool.d6.explode(depth=EXPLOSIONS).highest(4, 2)),
+        ("explode(3d10, 9+)", lambda: 3 @ icepool.d10.explode([9, 10], depth=EXPLOSIONS)),
+    ],
+)
+def test_dice_that_rulebooks_use(dice, expected):
+    odds = game(f"rule throw()\n  roll total = {dice}").odds("throw", "total")
+    assert odds == chances(expected())
+
+
+def test_the_better_of_two_compound_dice_passes_six_when_either_explodes():
+    odds = game("rule throw()\n  roll total = 2d6!!kh1").odds("throw", "total")
+    assert sum(chance for total, chance in odds.items() if total >= 7) == Fraction(11, 36)
