@@ -15,7 +15,17 @@ from rules_dsl.syntax import vocabulary
 
 ROOT = Path(__file__).parent.parent
 # The manual has these pages first, and then the others, except those about the project itself.
-FIRST_PAGES = ("playground", "language", "cookbook", "sheets", "odds", "diagnostics")
+FIRST_PAGES = (
+    "playground",
+    "language",
+    "rounds",
+    "records",
+    "random-tables",
+    "cookbook",
+    "sheets",
+    "odds",
+    "diagnostics",
+)
 LEFT_OUT = ("architecture", "editors", "performance", "tutorial")
 # Of each library, the files that the compiler can reach.
 LIBRARIES = {
