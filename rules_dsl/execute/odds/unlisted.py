@@ -148,7 +148,7 @@ def aware(expr: Apply, function: Callable[..., Any]) -> Callable[..., Any]:
     takes_numbers = any(kind_of(operand.type) in _NUMBERS for operand in expr.operands)
     if not takes_numbers or (expr.primitive in _AS_THEY_ARE and not makes_dice):
         return function
-    in_its_place = _IN_THEIR_PLACE.get(expr.primitive, _refused)
+    in_its_place: Callable[..., Any] = _IN_THEIR_PLACE.get(expr.primitive, _refused)
 
     def guarded(*operands: Any) -> Any:
         return in_its_place(*operands) if Unlisted in map(type, operands) else function(*operands)
