@@ -63,9 +63,9 @@ class Flow:
         edges, graph = 0, self.graph
         for place in range(graph.places[graph.again] + 2):
             for node in [node for node in weights if node.place == place]:
-                if not node.edges and node.stage and node.stage.path:
+                if not node.targets and node.stage and node.stage.path:
                     graph.expand(self.calculation, node)
-                if node.edges and not node.moves & stops:
+                if node.targets and not node.moves & stops:
                     share = self.scale.divided(weights.pop(node), node.denominator)
                     edges += _hand_on(node, share, weights, passed)
         self._pay(edges + len(weights) * len(graph.places) // 2)
@@ -107,7 +107,7 @@ class Flow:
         if stops not in self._orders:
 
             def successors(node: Node) -> Iterable[Node]:
-                return () if node.moves & stops else [target for target, _ in node.edges]
+                return () if node.moves & stops else node.targets
 
             starts = (
                 [node for part, _ in self._order(0)[::-1] for node in part]
@@ -117,12 +117,12 @@ class Flow:
             order: _Order = []
             for part in connected_parts(starts, successors):
                 node = part[0]
-                if part[1:] or (not node.moves & stops and any(t is node for t, _ in node.edges)):
+                if part[1:] or (not node.moves & stops and node in node.targets):
                     order += self._cycle(part)
-                elif node.edges and not node.moves & stops:
+                elif node.targets and not node.moves & stops:
                     order.append((part, None))
             self.calculation.budget.spend(
-                sum(2 + len(n.edges) // 4 for part, _ in order for n in part)
+                sum(2 + len(n.targets) // 4 for part, _ in order for n in part)
             )
             self._orders[stops] = order[::-1]
         return self._orders[stops]
@@ -131,13 +131,13 @@ class Flow:
         places = {node: place for place, node in enumerate(part)}
         rows: Rows = [{place: node.denominator} for node, place in places.items()]
         for node, place in places.items():
-            for target, weight in node.edges:
+            for target, weight in zip(node.targets, node.weights):  # noqa: B905 (a hot loop)
                 if target in places:
                     row = rows[places[target]]
                     row[place] = row.get(place, 0) - weight
         if not sum(sum(row.values()) for row in rows):
             for node in part:  # nothing leaves it
-                node.edges, node.denominator, node.moves = [(ENDLESS, 1)], 1, 0
+                node.targets, node.weights, node.denominator, node.moves = (ENDLESS,), (1,), 1, 0
             return [([node], None) for node in part]
         if len(part) > _SMALL_CYCLE:
             return [(part, System(rows, self.calculation.budget))]
@@ -152,6 +152,6 @@ def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:
     if node.moves:
         passed[node] = share
     had = weights.get
-    for target, weight in node.edges:
+    for target, weight in zip(node.targets, node.weights):  # noqa: B905 (a hot loop)
         weights[target] = had(target, 0) + share * weight
-    return len(node.edges) + 6
+    return len(node.targets) + 6

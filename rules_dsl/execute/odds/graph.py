@@ -26,17 +26,18 @@ _GROWING = 100  # a variable with fewer values than this is not to blame for a l
 
 
 class Node:
-    """Each edge is taken with its weight over `denominator`. What is missing is refused.
+    """Each of `targets` is reached with its weight over `denominator`. What is missing is refused.
 
     `place` is its order within a round. A node of `gains` has a bit in `moves` for each of them
     that is not zero, and one edge. A node that has no stage to leave has no edges.
     """
 
-    __slots__ = ("denominator", "edges", "gains", "moves", "place", "stage", "state")
+    __slots__ = ("denominator", "gains", "moves", "place", "stage", "state", "targets", "weights")
 
     def __init__(self, stage: Stage | None, state: State, place: int) -> None:
         self.stage, self.state, self.place, self.denominator, self.moves = stage, state, place, 1, 0
-        self.edges: list[tuple[Node, int]] = []
+        self.targets: Sequence[Node] = ()
+        self.weights: Sequence[int] = ()
         self.gains: State = ()
 
 
@@ -52,13 +53,13 @@ class _Passed(NamedTuple):
 class _Pattern(NamedTuple):
     """The edges of all the nodes of a stage that agree in what it reads.
 
-    For each: the stage, how its state is picked from the node's state and these own values, the
-    gains if there are any, and the weight.
+    For each target: its stage, how its state is picked from the node's state and these own values,
+    and the gains if there are any. A further weight is that of never ending.
     """
 
-    edges: list[tuple[Stage, Callable[[State], State], State, State | None, int]]
+    targets: list[tuple[Stage, Callable[[State], State], State, State | None]]
+    weights: list[int]
     denominator: int
-    endless: int
 
 
 class Graph:
@@ -114,14 +115,15 @@ class Graph:
             pattern = self._pattern(calculation, stage, state)
             if len(key) < len(state):
                 self._patterns[stage][key] = pattern
-        edges = [(ENDLESS, pattern.endless)] if pattern.endless else []
-        for target, pick, own, gains, weight in pattern.edges:
+        targets = []
+        for target, pick, own, gains in pattern.targets:
             reached = pick(state + own)
             found = nodes[target].get(reached) or self.node(target, reached)
-            edges.append((self._gain(found, gains) if gains else found, weight))
-        # What is always refused still has an edge, so that it counts as expanded.
-        node.edges, node.denominator = edges or [(ENDLESS, 0)], pattern.denominator
-        calculation.budget.spend(_STEPS_PER_NODE + len(edges))
+            targets.append(self._gain(found, gains) if gains else found)
+        if len(targets) < len(pattern.weights):
+            targets.append(ENDLESS)
+        node.targets, node.weights, node.denominator = targets, pattern.weights, pattern.denominator
+        calculation.budget.spend(_STEPS_PER_NODE + len(targets))
 
     def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
         departure, read, arrivals = self.departure_of(stage), self._read[stage], Arrivals()
@@ -132,7 +134,10 @@ class Graph:
         self.refusal = self.refusal or calculation.refusal
         shared = gcd(spread.denominator, *(w for each in arrivals.values() for w in each.values()))
         denominator = lcm(spread.denominator // shared, spread.endless.denominator)
-        scale, edges = denominator // (spread.denominator // shared), []
+        scale, pattern = (
+            denominator // (spread.denominator // shared),
+            _Pattern([], [], denominator),
+        )
         for target, weights in arrivals.items():
             size = len(target.held)
             target = self.head if target is self.again and not self.repeat.is_bounded else target
@@ -142,23 +147,17 @@ class Graph:
                     v.place if type(v) is _Passed else len(state) + n for n, v in enumerate(own)
                 ]
                 moves = any(type(gain) is Unlisted or gain for gain in gains)
-                edges.append(
-                    (
-                        target,
-                        getter_of(places),
-                        own,
-                        gains if moves else None,
-                        weight // shared * scale,
-                    )
-                )
-        return _Pattern(
-            edges, denominator, int(spread.endless * denominator) if spread.endless else 0
-        )
+                pattern.targets.append((target, getter_of(places), own, gains if moves else None))
+                pattern.weights.append(weight // shared * scale)
+        # What is always refused still has an edge, so that it counts as expanded.
+        if spread.endless or not arrivals:
+            pattern.weights.append(int(spread.endless * denominator))
+        return pattern
 
     def _gain(self, target: Node, gains: State) -> Node:
         if (found := self._gaining.get((target, gains))) is None:
             found = self._gaining[target, gains] = Node(None, (), target.place - 1)
-            found.edges, found.gains = [(target, 1)], gains
+            found.targets, found.weights, found.gains = (target,), (1,), gains
             for place, gain in enumerate(gains):
                 if isinstance(gain, Unlisted) or gain:
                     way = gain.rate if isinstance(gain, Unlisted) else gain

@@ -187,7 +187,7 @@ class _Solution:
                 for node in layer.passed:
                     if node.moves >> place & 1:
                         gained = scale.times(layer.passed[node], mean_of(node.gains[place]))
-                        _add(layer.sums[place], node.edges[0][0], gained)
+                        _add(layer.sums[place], node.targets[0], gained)
                 flow(layer.sums[place], stops, {})
             self.calculation.budget.spend(
                 _STEPS_PER_LAYER + len(waiting) // 8 + 2 * len(layer.weights)
@@ -214,7 +214,7 @@ class _Solution:
             None if had is None or _is_past(total, cap) else total
             for had, total, cap in zip(gains, totals, self.caps, strict=True)
         )
-        target, reached = self.waiting[after], node.edges[0][0]
+        target, reached = self.waiting[after], node.targets[0]
         target.take(layer, node, reached)
         for place in (place for place, gain in enumerate(after) if gain is None):
             _add(
