@@ -85,9 +85,7 @@ def _chapter(source: Source, findings: Findings) -> Chapter:
     chapter = read_markdown(source, findings)
     if not chapter.sections:
         hint = "A table has rows such as `| d6 | Omen |`, outside any code fence."
-        raise refusal(
-            source, "this file has no table", " ".join([hint, *map(str, findings.notes[:1])])
-        )
+        raise refusal(source, "this file has no table", hint)
     return chapter
 
 

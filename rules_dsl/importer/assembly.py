@@ -13,6 +13,7 @@ from rules_dsl.importer.grid import Findings, Section, brief
 from rules_dsl.importer.kinds import drafts_of
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.names import Names, settle_headers
+from rules_dsl.importer.rates import rates_in
 from rules_dsl.importer.request import Imported, Options
 from rules_dsl.importer.values import Context, value_in
 from rules_dsl.importer.writing import Named, Origin, Page, quoted
@@ -44,7 +45,8 @@ def assemble(
     declared: Declared,
 ) -> Imported:
     """With a title the result is a whole ruleset, and without one only its declarations."""
-    measures = Measures(options.measures, declared.units)
+    rates = rates_in(source.lines, (grid for section in sections for grid in section.grids))
+    measures = Measures(options.measures, declared.units, rates)
     context = Context(findings, measures, options.decimal or "point")
     drafted = [(s.heading, drafts_of(s.grids, options, context)) for s in sections]
     book = _Book(title, drafted, options, context, declared)

@@ -9,6 +9,8 @@ from rules_dsl.importer.keys import Stretch, all_keys, key_of, overlap, read_key
 from rules_dsl.importer.rolls import is_rolled, roll_in
 
 _TOTAL_THEN_WORDS = re.compile(r"(\d+(?: ?[-–] ?\d+|\+)?)(?:(?:[.:)]| [–—]) (.+)| \((.+)\))")
+_TWO_FACES = re.compile(r"([1-9]) ?[-–:,./ ] ?([1-9])")
+_ROLL = re.compile(r"(?:die |dice )?roll", re.IGNORECASE)
 
 
 def one_table_for_each_roll(grid: Grid, findings: Findings) -> list[Grid]:
@@ -74,12 +76,20 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
             for top, cell in zip(grid.header[1:], row[1:], strict=True)
         ]
         return grid.with_rows([list(map(corner.reading, [*dice, "Result"])), *square])
+    faces = [_TWO_FACES.fullmatch(cell.text) for cell in grid.column(0)]
+    if len(dice) == 2 and all(map(roll_in, dice)) and all(faces):
+        pairs = zip(filter(None, faces), grid.body, strict=True)
+        rows = [[*map(row[0].reading, found.groups()), *row[1:]] for found, row in pairs]
+        return grid.with_rows([[*map(corner.reading, dice), *grid.header[1:]], *rows])
     if is_rolled(corner, grid.column(0)):
         return grid
     if named := _die_in_heading(grid):
         findings.note(corner, f"The table is rolled with `{named}`, as its heading says.")
         header = [corner._replace(text=f"{corner.text} {named}".strip()), *grid.header[1:]]
         return grid.with_rows([header, *grid.body])
+    if named := _die_of_keys(grid):
+        findings.note(corner, f"The table is rolled with `{named}`, as its rows show.")
+        return grid.with_rows([[corner._replace(text=named), *grid.header[1:]], *grid.body])
     roll = roll_in(corner.text)
     labelled = list(filter(None, (_TOTAL_THEN_WORDS.fullmatch(c.text) for c in grid.column(0))))
     if roll and len(labelled) == len(grid.body):
@@ -111,6 +121,14 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
             findings.note(title, f"The column {brief(title.text)} comes first, to be rolled.")
             return grid.with_first(elsewhere[0])
     return grid
+
+
+def _die_of_keys(grid: Grid) -> str:
+    """Under `Roll`, keys from 1 to 20 leave no doubt. Keys from 2 to 12 may have a modifier."""
+    parts = stretches_of(all_keys(grid.column(0)))
+    if not parts or not _ROLL.fullmatch(grid.corner.text) or parts[0].low != 1:
+        return ""
+    return f"d{parts[-1].high}" if parts[-1].high in (4, 6, 8, 10, 12, 20, 100) else ""
 
 
 def _die_in_heading(grid: Grid) -> str:

@@ -126,7 +126,7 @@ def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
         texts = [re.sub(r"(?<=\d)[,/](?=\d{1,2}\b)", ", ", text) for text in texts]
     elif _has_pairs_of_faces(texts):
         texts = [_TWO_FACES.sub(r"\1–\2", text) for text in texts]
-    keys = [read_key(text) for text in texts]
+    keys = [read_key(text) for text in _with_better_and_worse_read(texts)]
     units = [singular(key.unit) for key in keys if key and key.unit]
     if len(set(units)) > 1 or len(units) * 2 < len(keys):
         keys = [None if key and key.unit else key for key in keys]
@@ -137,6 +137,17 @@ def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
         None if key and not key.stretches and number < len(keys) else key
         for number, key in enumerate(keys, 1)
     ]
+
+
+def _with_better_and_worse_read(texts: list[str]) -> list[str]:
+    """In some games a low roll is the better one, so `or better` leads away from the other keys."""
+    texts = list(texts)
+    for end, beside in ((0, 1), (-1, -2)) if texts[1:] else ():
+        number, found, _ = re.sub(" or worse$", " or better", texts[end]).partition(" or better")
+        own, other = read_key(number), read_key(texts[beside].partition(" or ")[0])
+        if found and own and other:
+            texts[end] = f"{number} or {'more' if own.stretches > other.stretches else 'less'}"
+    return texts
 
 
 def _has_pairs_of_faces(texts: list[str]) -> bool:

@@ -255,7 +255,9 @@ def _turned_upright(grid: Grid, findings: Findings) -> Grid:
         if read_key(grid.corner.text) and not overlap(all_keys(grid.header)):
             unlabelled = [[row[0].reading(""), *row] for row in grid.rows]
             grid = grid.with_rows(unlabelled)
-        elif not all(map(_is_words, labels)) and filled(labels):
+        elif filled(labels) and (
+            not all(map(_is_words, labels)) or all(cell.text[:1].isdecimal() for cell in labels)
+        ):
             return grid
     else:
         rows = [kinds_in(row[1:]) for row in grid.body]

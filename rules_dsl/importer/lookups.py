@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from math import prod
+from math import inf, prod
 
 from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, Draft, Input
@@ -31,6 +31,9 @@ def number_table(grid: Grid, context: Context) -> Draft | None:
     keys = all_keys(grid.column(0))
     if not keys:
         return None
+    singles = {low for low, high in stretches_of(keys) if low == high}
+    if sum(high == inf and low in singles for low, high in stretches_of(keys)) > 1:
+        return None  # in `1, 1+, 2, 2+`, the plus is part of a name
     is_ranged = any(key.is_range for key in keys)
     if overlap(keys) and not is_ranged and not _has_one_slip(keys):
         return None
@@ -85,7 +88,7 @@ def names_for(grid: Grid, answers: list[Column]) -> list[str]:
 
 
 def grid_table(grid: Grid, context: Context) -> Draft | None:
-    """Numbers down the side and along the top, where they may follow a word, as in `Heat 0–3`."""
+    """Numbers along the top, perhaps as `Heat 0–3`, and numbers or `2:1` down the side."""
     down, tops = all_keys(grid.column(0)), grid.header[1:]
     side, _, top = (part.strip() for part in grid.corner.text.partition("\\"))
     words = {cell.text.rpartition(" ")[0] for cell in tops}
@@ -93,12 +96,19 @@ def grid_table(grid: Grid, context: Context) -> Draft | None:
     if not all_keys(tops) and len(words) == 1 and any(key.is_range for key in all_keys(bare)):
         top, tops = words.pop(), bare
     across = all_keys(tops)
-    if not down or len(across) < 2 or overlap(across) or any(key.unit for key in across):
+    is_named = not down and all(cell.text[:1].isdecimal() for cell in grid.column(0))
+    if not (down or (is_named and are_distinct(grid.column(0)))):
         return None
-    domains = [domain_of(keys) for keys in (down, across)]
+    if len(across) < 2 or overlap(across) or any(key.unit for key in across):
+        return None
+    domains = [domain_of(keys) for keys in (down or across, across)]
     if any(domain.needs_otherwise for domain in domains):
         return None
-    keys, _ = key_column(grid.corner._replace(text=side), grid.column(0), context.findings)
+    corner = grid.corner._replace(text=side)
+    if is_named:
+        keys = member_column(corner, grid.column(0), context.findings)
+    else:
+        keys, _ = key_column(corner, grid.column(0), context.findings)
     cells = [cell for number in range(1, grid.width) for cell in grid.column(number)]
     (answers,) = read_column(grid.corner.reading("Each cell"), cells, context, splits=())
     if answers.title != answers.header.text:  # no header could take the unit
@@ -114,7 +124,10 @@ def grid_table(grid: Grid, context: Context) -> Draft | None:
         row_name, column = "row", "column"
     keys.title = f"{keys.title or 'Row'} \\ {top or 'Column'}"
     context.findings.note(grid.corner, f"This is a grid, looked up by `{row_name}` and `{column}`.")
-    inputs = [Input(row_name, domains[0].type), Input(column, domains[1].type)]
+    rows = (
+        Input(row_name, members=tuple(keys.texts)) if is_named else Input(row_name, domains[0].type)
+    )
+    inputs = [rows, Input(column, domains[1].type)]
     return Draft("table", grid, columns, [grid.title, grid.heading], inputs, is_grid=True)
 
 

@@ -1,4 +1,4 @@
-"""Finds the pipe tables of a Markdown text, each with its heading, caption and footnotes."""
+"""Finds the tables of a Markdown text, each with its heading, caption and footnotes."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.grid import Cell, Findings, Grid, Section, cell_of, check_size, squared
+from rules_dsl.importer.html_tables import read_html_table
 from rules_dsl.syntax import markup
 
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\n")
@@ -21,6 +22,7 @@ _FOOTNOTE = re.compile(
     rf"([{markup.SIGNS}]{{1,4}}|[{markup.RAISED_DIGITS}]{{1,3}}|(?=Notes?:)):? ?(.+)"
 )
 _BLOCK_ANCHOR = re.compile(r"\^[\w-]+")
+_HTML_START, _HTML_END = re.compile(r"<table\b", re.I), re.compile(r"</table>|\Z", re.I)
 _LONGEST_CAPTION = 80
 
 
@@ -37,7 +39,7 @@ class _Reader:
     def __init__(self, source: Source, findings: Findings) -> None:
         self.source, self.findings = source, findings
         self.lines: list[Span] = []  # without the margin of a quote or a list
-        self.cells = start = at_least = 0
+        self.cells = self.html_end = start = at_least = 0
         for line in source.lines:
             margin = _MARGIN.match(line)
             assert margin
@@ -57,19 +59,23 @@ class _Reader:
         # An indented table is a table all the same. Cells are read one by one, further down.
         parser = MarkdownIt("commonmark").enable("table").disable(["code", "inline", "text_join"])
         sections, titles, caption = [Section("", [])], [], ""
-        for token, following in pairwise(parser.parse(text)):
-            if token.map is None:
+        tokens = parser.parse(text)
+        for token, following in zip(tokens, tokens[1:] + tokens[:1], strict=True):
+            if token.map is None or self.lines[token.map[1] - 1].end <= self.html_end:
                 continue
             if token.type == "heading_open":
                 sections.append(Section(markup.words_of(following.content), []))
                 if token.tag == "h1":
                     titles.append(sections[-1].heading)
                 caption = ""
+            elif token.type == "html_block" and not token.content.startswith("<!--"):
+                sections[-1].grids.extend(
+                    self._html(range(*token.map), sections[-1].heading, caption)
+                )
             elif token.type in ("table_open", "paragraph_open"):
                 for rows in self._tables(range(*token.map), token.type == "table_open"):
                     sections[-1].grids.append(self._grid(rows, sections[-1].heading, caption))
                 caption = self._caption(range(*token.map))
-        self._tell_of_html_tables()
         title = titles[0] if len(titles) == 1 else ""
         return Chapter(title, [section for section in sections if section.grids])
 
@@ -87,6 +93,24 @@ class _Reader:
             if are_rows and (is_table or len(numbers) > 1):
                 yield numbers
 
+    def _html(self, lines: range, heading: str, caption: str) -> Iterator[Grid]:
+        """A blank line ends a block of HTML, so a table may go on below these lines."""
+        text, start, end = self.source.text, self.lines[lines[0]].start, self.lines[lines[-1]].end
+        while opening := _HTML_START.search(text, max(start, self.html_end), end):
+            closing = _HTML_END.search(text, opening.end())
+            assert closing
+            self.html_end = closing.end()
+            html = Span(self.source, opening.start(), closing.end())
+            table = read_html_table(html)
+            if not table.rows:
+                continue
+            self.cells += len(table.rows) * max(map(len, table.rows))
+            check_size(self.cells, len(table.rows) - 1, html)
+            footnotes, notes = self._below(html.line + html.text.count("\n"), html.text)
+            rows = [[cell_of(p.text.strip(), p, footnotes) for p in row] for row in table.rows]
+            title = _CAPTION.sub(r"\1", markup.words_of(table.caption)) or caption
+            yield Grid(squared(rows), heading, title, tuple(notes), footnotes)
+
     def _caption(self, lines: range) -> str:
         if len(lines) > 1:
             return ""
@@ -103,15 +127,7 @@ class _Reader:
         self.cells += len(lines) * max(line.text.count("|") - 1 or 1 for line in lines)
         check_size(self.cells, len(lines) - 2, lines[0])
         typed = "\n".join(line.text for line in lines)
-        footnotes = {
-            mark: self.definitions.get(mark, "") for mark in markup.linked_footnotes(typed)
-        }
-        notes = []
-        for mark, text in self._footnotes(numbers[-1] + 1, typed):
-            if mark and not footnotes.get(mark):
-                footnotes[mark] = text
-            else:
-                notes.append(f"{mark} {text}".strip())
+        footnotes, notes = self._below(numbers[-1] + 1, typed)
         if found := markup.INVISIBLE.search(typed):
             at = lines[typed.count("\n", 0, found.start())]
             message = f"The invisible character U+{ord(found[0]):04X} is left out."
@@ -130,6 +146,19 @@ class _Reader:
                 self.findings.note(extra[0], message)
         return Grid(squared(rows), heading, caption, tuple(notes), footnotes)
 
+    def _below(self, start: int, typed: str) -> tuple[dict[str, str], list[str]]:
+        """The footnotes of a table by their marks, and its other notes."""
+        footnotes = {
+            mark: self.definitions.get(mark, "") for mark in markup.linked_footnotes(typed)
+        }
+        notes = []
+        for mark, text in self._footnotes(start, typed):
+            if mark and not footnotes.get(mark):
+                footnotes[mark] = text
+            else:
+                notes.append(f"{mark} {text}".strip())
+        return footnotes, notes
+
     def _footnotes(self, start: int, table: str) -> Iterator[tuple[str, str]]:
         """The mark and the text of each footnote between a table and the prose that follows it."""
         number = start
@@ -146,14 +175,6 @@ class _Reader:
                 wrapped.append(markup.words_of(self.lines[number].text))
                 number += 1
             yield found[1], " ".join(wrapped)
-
-    def _tell_of_html_tables(self) -> None:
-        for line in self.lines:
-            if line.text.lower().startswith("<table"):
-                message = (
-                    "A table in HTML is left out. Paste it into a spreadsheet, and import that."
-                )
-                self.findings.note(Cell("", line), message)
 
 
 def _goes_on(line: str) -> bool:

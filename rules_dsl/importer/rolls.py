@@ -147,16 +147,19 @@ def _with_digits_read(roll: Roll, keys: list[Key], header: Cell, findings: Findi
 def _with_modifier(
     roll: Roll, keys: list[Key], grid: Grid, findings: Findings
 ) -> tuple[Roll, list[Input]]:
-    """A modifier is an input. Books often leave it unsaid, but then end on an open row."""
+    """A modifier is an input. Books often leave it unsaid, but have an open or negative row."""
     parts = stretches_of(keys)
     first, last = parts[0], max(parts, key=lambda part: part.high)
-    is_implied = (first.low == -inf and first.high < roll.low) or (
+    is_implied = (first.low < 0 and first.high < roll.low) or (
         last.high == inf and last.low > roll.high
     )
     if roll.modifier is None and not is_implied:
         for cell, key in zip(grid.column(0), read_totals(grid.column(0)), strict=True):
             if key and any(low <= roll.high < high < inf for low, high in key.stretches):
                 findings.note(cell, f"`{roll.dice}` stops at {roll.high}. Is it the right die?")
+        if roll.high < last.low <= last.high < inf and roll.dice != "d66":
+            advice = f"head the column `{roll.dice} + modifier`, and import again"
+            findings.note(grid.corner, f"If something is added to the roll, {advice}.")
         return roll, []
     if roll.high == inf or roll.dice == "d66":
         return roll, []

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 
 from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, Draft
@@ -116,6 +117,13 @@ def bands(grid: Grid, context: Context, is_asked_for: bool) -> Draft | None:
         return None
     if any(len(key.stretches) > 1 for key in keys):
         return None
+    are_targets = all(key and key.stretches and key.stretches[0].high == inf for key in read)
+    if are_targets and not is_asked_for and parts[0].low not in (0, 1):
+        message = (
+            "Each row keeps its own range. If it ends where the next starts, add `--as bands`."
+        )
+        context.findings.note(column[0], message)
+        return None
     ranges = _ranges(grid.header[1], column, keyed, context)
     members = member_column(grid.corner, grid.column(0), context.findings)
     names = [grid.corner.text, grid.title, grid.heading]
@@ -131,6 +139,11 @@ def _ranges(header: Cell, column: Row, keyed: Row, context: Context) -> Column:
     spelled = dict(zip(keyed, (key.text for key in keys), strict=True))
     title = titled_with_unit(header, keys, context.findings)
     return Column(header, title, column, [spelled.get(c, c.text) for c in column], "keys")
+
+
+def _is_price_list(grid: Grid) -> bool:
+    """Its cells differ in kind, but its header says that they are all one figure."""
+    return re.search("price|cost|damage|weight", grid.header[1].text.lower()) is not None
 
 
 def stat_card(grid: Grid) -> Grid | None:
@@ -149,7 +162,7 @@ def stat_card(grid: Grid) -> Grid | None:
         top = [name.reading("Name"), grid.corner if grid.corner.text else name]
     elif not grid.corner.text and len(kinds) > 1:
         top = [name.reading("Name"), grid.header[1]]
-    elif len(kinds - {"words"}) > 1 and len(kinds) > 2:
+    elif len(kinds - {"words"}) > 1 and len(kinds) > 2 and not _is_price_list(grid):
         top = [grid.corner, grid.header[1]]
     else:
         return None

@@ -108,8 +108,8 @@ def _dice_then_word(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
         is_alone = found is None or kind_of(cell) == "dice"
         pieces[cell] = list(found.groups()) if found and not is_alone else [cell.text, ""]
     kinds = [kind_of(cell.reading(texts[0])) for cell, texts in pieces.items()]
-    has_words = any(word for _, word in pieces.values())
-    if not has_words or "dice" not in kinds or not set(kinds) <= {"dice", "number"}:
+    has_words = any(w and k == "dice" for (_, w), k in zip(pieces.values(), kinds, strict=True))
+    if not has_words or not set(kinds) <= {"dice", "number"}:
         return []
     what = "unit" if all(len(word) < 3 for _, word in pieces.values()) else "kind"
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
@@ -182,7 +182,8 @@ def _sign_for_unit(given: Row) -> str:
 
 def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: Context) -> None:
     figures = [value for value in values.values() if value.lower() not in ("yes", "no")]
-    if len(figures) >= len(words) > 0:
+    units = {unit for figure in figures for unit in spellings.units(figure)}
+    if len(figures) >= len(words) > 0 and context.measures.compare(units):
         how = "For values, put a dash there and its words in a note, and take `: text` away."
         if context.decimal == "point" and value_in(words[0].text, "comma"):
             how = "For a decimal comma, add `--decimal comma`."
@@ -197,6 +198,8 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
     """Why these values, each of which can be read, may not mean what they seem to."""
     if pair := next(filter(_is_no_fraction, values.values()), None):
         return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
+    if "00" in values.values():
+        return "`00` may be 0 or 100. Write the one that is meant."
     units = list(dict.fromkeys(u for value in values.values() for u in spellings.units(value)))
     if not measures.compare(units):
         named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)

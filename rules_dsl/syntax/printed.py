@@ -15,7 +15,9 @@ _DIE = re.compile(
     r"(?: ?[-+−–] ?(?:\d?[dD])?\d{1,3})*(?![\w%])"
 )
 # `2D` names no die, and other languages have their own letter for one.
-OTHER_DIE = re.compile(r"([1-9])D|(\d?)[WwKkTtКк](4|6|8|10|12|20|66|100)")
+OTHER_DIE = re.compile(
+    r"(?:(?:Roll|Dice) \(?)?([1-9])[Dd](?:\)| [Rr]oll)?|(\d?)[WwKkTtКк](4|6|8|10|12|20|66|100)"
+)
 _MODIFIER = re.compile(r" ?\+ ?([^\W\d][\w .]*)?")
 _LETTER_FOR_DIGIT = re.compile(r"\d+[OoIl][\dOoIl]*")
 # In `5 m²` and `10³` the raised digit is no footnote mark.
@@ -57,6 +59,7 @@ def names_dice(header: str) -> bool:
 
 def dice_in_header(header: str) -> HeaderDice | None:
     """The one roll that a header names: `d6`, `Roll (2d6)`, `d20 + level`."""
+    header = re.sub(r"^([1-9])D(?= ?\+ ?[^\W\d])", r"\1d6", header)
     if other := OTHER_DIE.fullmatch(header):
         header = f"{other[1]}d6" if other[1] else f"{other[2]}d{other[3]}"
     found = list(_DIE.finditer(header))

@@ -221,10 +221,10 @@ def test_a_pasted_table_is_mended_to_fit_its_file():
 
 
 def test_a_file_with_no_table_says_so(tmp_path):
-    (tmp_path / "a.md").write_text("# Prose\n\n```\n| a | b |\n|-|-|\n```\n<table></table>\n")
+    (tmp_path / "a.md").write_text("# Prose\n\n```\n| a | b |\n|-|-|\n```\n<table></table>")
     result = rules("import", "a.md", cwd=tmp_path)
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "this file has no table" in result.stderr and "line 7: A table in HTML" in result.stderr
+    assert "this file has no table" in result.stderr
 
 
 def test_limits(monkeypatch):
