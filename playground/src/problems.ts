@@ -2,15 +2,15 @@
 
 import type { Diagnostic } from "@codemirror/lint";
 import { button, counted, el, fill, words } from "./dom.ts";
-import type { Place, Problem } from "./protocol.ts";
+import type { Fix, Place, Problem } from "./protocol.ts";
 
 export interface Fixable extends Problem {
-  fixes?: string[];
+  fixes?: Fix[];
 }
 
 export interface Actions {
   goTo(place: Place): void;
-  fix(problem: Problem, text: string): void;
+  fix(fix: Fix): void;
   explain(code: string): void;
 }
 
@@ -33,9 +33,9 @@ export function marks(problems: Fixable[], open: string, actions: Actions): Diag
       severity: problem.severity,
       message: `${problem.message} ${problem.hint}`,
       renderMessage: () => described(problem),
-      actions: problem.fixes?.map((text) => ({
-        name: `Change to ${text}`,
-        apply: () => actions.fix(problem, text),
+      actions: problem.fixes?.map((fix) => ({
+        name: fix.title.replaceAll("`", ""),
+        apply: () => actions.fix(fix),
       })),
     }));
 }
@@ -52,8 +52,8 @@ export function listProblems(
     return button(label, () => actions.goTo(place), "link");
   };
   const item = (problem: Fixable) => {
-    const fixes = (problem.fixes ?? []).map((text) =>
-      button(words(`Change to \`${text}\``), () => actions.fix(problem, text), "primary"),
+    const fixes = (problem.fixes ?? []).map((fix) =>
+      button(words(fix.title), () => actions.fix(fix), "primary"),
     );
     const others = problem.also.map((other) =>
       el("span", {}, link(other), other.label && ": ", words(other.label)),

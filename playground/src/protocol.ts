@@ -16,6 +16,12 @@ export interface Place {
   to: number;
 }
 
+/** `text` takes the place of what stands there. */
+export interface Fix extends Place {
+  title: string;
+  text: string;
+}
+
 export interface Problem extends Place {
   severity: "error" | "warning";
   code: string;
@@ -115,7 +121,7 @@ interface Call {
 export interface Requests {
   check: [object, Check];
   colours: [object, Colours];
-  fixes: [{ number: number }, string[]];
+  fixes: [{ number: number }, Fix[]];
   complete: [{ at: number }, Offers];
   hover: [{ at: number }, (Place & { html: string }) | null];
   definition: [{ at: number }, Place | null];

@@ -6,7 +6,7 @@ import { Editor } from "./editor.ts";
 import { forgetLink } from "./link.ts";
 import { notify } from "./notices.ts";
 import { type Actions, type Fixable, listProblems, marks } from "./problems.ts";
-import type { Build, Check, Content, Files, Place, Problem } from "./protocol.ts";
+import type { Build, Check, Content, Files, Fix, Place } from "./protocol.ts";
 import { Shelf } from "./shelf.ts";
 import { showActivity, showSaving } from "./status.ts";
 import { Views } from "./views.ts";
@@ -63,10 +63,10 @@ export class Studio implements Actions {
     this.editor.select(place);
   }
 
-  fix(problem: Problem, text: string): void {
+  fix(fix: Fix): void {
     if (this.markedRevision !== this.revision) return;
-    this.goTo(problem);
-    if (problem.file === this.shelf.game.open) this.editor.replace(problem.from, problem.to, text);
+    this.goTo(fix);
+    if (fix.file === this.shelf.game.open) this.editor.replace(fix.from, fix.to, fix.text);
   }
 
   explain(code: string): void {

@@ -362,7 +362,7 @@ def needs_context(node: tree.Expr) -> bool:
                 values = node.operands[1:] if node.operator == "if" else node.operands
                 return all(map(needs_context, values))
             if node.operator == "*":
-                return isinstance(node.operands[1], tree.MemberName | tree.Text)
+                return isinstance(node.operands[1], tree.MemberName | tree.Text | tree.Missing)
             return node.operator in ("+", "-") and needs_context(node.operands[0])
         case tree.Atom():
             return node.value is None

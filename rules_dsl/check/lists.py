@@ -55,7 +55,7 @@ def _counted(checker: Checker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]
     if not (isinstance(node, tree.Operation) and node.operator == "*"):
         return None, node
     number, item = node.operands
-    is_one = isinstance(item, tree.MemberName | tree.Text) or (
+    is_one = isinstance(item, tree.MemberName | tree.Text | tree.Missing) or (
         isinstance(item, tree.Name | tree.Dot | tree.Call)
         and isinstance(checker.check(item).type, Named | Record)
     )

@@ -1,34 +1,123 @@
-"""The replacements that a mistake's hint spells out, if the checker agrees that they mend it."""
+"""Edits that mend a mistake: what its hint spells out, or its table as the importer reads it.
+
+Each is offered only if the checker agrees, so each costs a check.
+"""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-from rules_dsl.basics.diagnostics import Diagnostic
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.importer import Declared, mend_table
+from rules_dsl.lsp.document import Document
+from rules_dsl.lsp.symbols import Index
 from rules_dsl.lsp.workspace import Workspace
+from rules_dsl.model.ruleset import Measure
 from rules_dsl.project.files import Reader, resolved
+from rules_dsl.syntax import tree
 
 # A hint that says more than this gives an example to follow, and no text to put in place.
 _ONE = re.compile(r"(?:[^`]+\. )?(?:Did you mean|Write) `([^`…]+)`(?: here)?[.?]")
 _EITHER = re.compile(r"Write `([^`…]+)`(?: for [^`]+)?,? or `([^`…]+)`(?: (?:for|to) [^`]+)?\.")
+_SET = re.compile(r"To change it, write `(set \w+) = …`\.")
+# A table may be read rightly and still have these, if the book has them.
+_IN_THE_BOOK = ("gap", "overlap")
 
 
-def quick_fixes(workspace: Workspace, path: Path, problem: Diagnostic) -> list[str]:
-    """Texts for the span of a problem in the ruleset of this file. Each one costs a check."""
-    found = _ONE.fullmatch(problem.hint) or _EITHER.fullmatch(problem.hint)
+class Fix(NamedTuple):
+    """`text` takes the place of `span`."""
+
+    title: str
+    span: Span
+    text: str
+
+
+def quick_fixes(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
+    """For a problem in the ruleset of this file."""
+    return _from_hint(workspace, path, problem) or _from_importer(workspace, path, problem)
+
+
+def _from_hint(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
+    hint = problem.hint
+    found = _ONE.fullmatch(hint) or _EITHER.fullmatch(hint) or _SET.fullmatch(hint)
     offered = list(found.groups()) if found else []
     if problem.code == "file":
         offered = [f'"{name}"' for name in offered]
-    return [text for text in offered if _mends(workspace, path, problem, text)]
+
+    def mends(fix: Fix) -> bool:
+        return not any(
+            (left.line, left.severity) == (problem.line, problem.severity)
+            and (left.code == "syntax" or _is_in(left, fix))
+            for left in _problems_after(workspace, path, fix)
+        )
+
+    return list(filter(mends, (Fix(f"Change to `{t}`", problem.span, t) for t in offered)))
 
 
-def _mends(workspace: Workspace, path: Path, problem: Diagnostic, text: str) -> bool:
-    source, start, end = problem.span
-    mended = {resolved(source.path): source.text[:start] + text + source.text[end:]}
+def _from_importer(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
+    if problem.severity != "error" or problem.code in (*_IN_THE_BOOK, "limit"):
+        return []
+    table = _table_at(workspace.document(resolved(problem.file)), problem.span.start)
+    return list(_mended(workspace, workspace.index(path), path, table)) if table else []
+
+
+@lru_cache(maxsize=4)
+def _mended(workspace: Workspace, index: Index, path: Path, table: Span) -> Sequence[Fix]:
+    """A pasted table has many mistakes, and they all have this one fix."""
+    block = workspace.document(resolved(table.source.path)).block_at(table.start)
+    own = block.name.text if block and block.name and block.extent.start == table.start else ""
+    measures = [item for item in index.checked.values() if isinstance(item, Measure)]
+    units = [[unit for unit, _ in measure.type.units] for measure in measures]
+    declared = Declared(index.survey.nodes.keys() - {own}, units)
+    try:
+        imported = mend_table(Source("", table.text), declared=declared)
+    except RulesError:
+        return []
+    comments = [f"# {note.text[:1].upper()}{note.text[1:]}\n" for note in imported.notes]
+    fix = Fix("Mend this table", table, "".join(comments) + imported.text.rstrip("\n"))
+    errors = [left for left in _problems_after(workspace, path, fix) if left.severity == "error"]
+    if any(_is_in(left, fix) and left.code not in _IN_THE_BOOK for left in errors):
+        return []
+    # A handout has no name, so the rules that used this table would lose it.
+    before = {found.message for found in workspace.check(path).analysis.diagnostics}
+    is_missed = any(left.code == "unknown-name" and left.message not in before for left in errors)
+    return [] if is_missed and re.search("^handout ", fix.text, re.MULTILINE) else [fix]
+
+
+def _table_at(document: Document, offset: int) -> Span | None:
+    """A declaration with its table, or rows that were pasted at the margin without one."""
+    block, source = document.block_at(offset), document.source
+    has_table = block and isinstance(block.node, tree.Tabular | tree.Handout) and block.rows
+    for is_row, group in groupby(document.lines, lambda line: line.kind == "row"):
+        rows = list(group)
+        run = rows[0].span.through(rows[-1].span)
+        if is_row and run.start <= offset <= run.end:
+            is_its_table = block and has_table and block.rows[0] == rows[0].span
+            if not (rows[0].indent or is_its_table):
+                return run
+    if not block or not has_table or offset > block.extent.end:
+        return None
+    # Rows at the margin below indented ones are another table.
+    is_indented = next(line.indent for line in block.body if line.kind == "row")
+    own = [line for line in block.body if line.indent or not is_indented]
+    return Span(source, block.extent.start, own[-1].span.end)
+
+
+def _problems_after(workspace: Workspace, path: Path, fix: Fix) -> list[Diagnostic]:
+    """Those of the file that the fix changes."""
+    source, start, end = fix.span
+    file = resolved(source.path)
+    mended = {file: source.text[:start] + fix.text + source.text[end:]}
     analysis = Reader(workspace.texts | mended).check(workspace.check(path).root)
-    return not any(
-        left.file == problem.file
-        and left.line == problem.line
-        and (left.code == "syntax" or start <= left.span.start <= start + len(text))
-        and left.severity == problem.severity
-        for left in analysis.diagnostics
-    )
+    names = {
+        name for name in {left.file for left in analysis.diagnostics} if resolved(name) == file
+    }
+    return [left for left in analysis.diagnostics if left.file in names]
+
+
+def _is_in(problem: Diagnostic, fix: Fix) -> bool:
+    return fix.span.start <= problem.span.start <= fix.span.start + len(fix.text)

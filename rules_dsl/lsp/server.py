@@ -83,6 +83,9 @@ class RulesServer(LanguageServer):
     def _text(self, uri: str) -> str:
         return self.workspace.get_text_document(uri).source
 
+    def newline(self, path: Path) -> str:
+        return "\r\n" if "\r\n" in self.files.texts.get(path, "") else "\n"
+
     def publish_soon(self) -> None:
         if self._pending:
             self._pending.cancel()
@@ -252,16 +255,18 @@ def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, positions = params.text_document.uri, server.positions
     path = server.turn_to(uri)
     marked = [shown.range for shown in params.context.diagnostics]
-    return [
-        types.CodeAction(
-            f"Change to `{text}`",
-            types.CodeActionKind.QuickFix,
-            edit=types.WorkspaceEdit({uri: [types.TextEdit(positions.range(problem.span), text)]}),
-        )
+    fixes = dict.fromkeys(
+        fix
         for problem in server.files.diagnostics().get(path, [])[:_MOST_DIAGNOSTICS]
         if positions.range(problem.span) in marked
-        for text in quick_fixes(server.files, path, problem)
-    ]
+        for fix in quick_fixes(server.files, path, problem)
+    )
+    actions, newline = [], server.newline(path)
+    for title, span, text in fixes:
+        change = types.TextEdit(positions.range(span), text.replace("\n", newline))
+        edit = types.WorkspaceEdit({uri: [change]})
+        actions.append(types.CodeAction(title, types.CodeActionKind.QuickFix, edit=edit))
+    return actions
 
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
@@ -274,5 +279,4 @@ def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit] | No
         reason = f"Not formatted: mend the mistake on line {error.diagnostics[0].line} first."
         server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, reason))
         return None
-    newline = "\r\n" if "\r\n" in server.files.texts.get(path, "") else "\n"
-    return messages.edits(source, text, newline, server.positions)
+    return messages.edits(source, text, server.newline(path), server.positions)

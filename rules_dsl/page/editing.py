@@ -70,9 +70,10 @@ class Desk:
             ],
         }
 
-    def fixes(self, number: int) -> list[str]:
+    def fixes(self, number: int) -> list[Json]:
         """For one of the problems that `check` lists."""
-        return quick_fixes(self._workspace, self._open, self.analysis().diagnostics[number])
+        found = quick_fixes(self._workspace, self._open, self.analysis().diagnostics[number])
+        return [shapes.place(fix.span) | {"title": fix.title, "text": fix.text} for fix in found]
 
     def complete(self, at: int) -> Json:
         place = self._place(at)

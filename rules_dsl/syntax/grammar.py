@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from importlib.util import cache_from_source
@@ -47,6 +48,17 @@ class LineParser:
 
     def accepts(self) -> set[str]:
         return set(self._parser.accepts())
+
+    def takes(self, terminal: str) -> bool:
+        """A token that is fed in vain may end a rule before it is refused, so try it on a copy."""
+        trial = self._parser.parser_state.copy(deepcopy_values=False)
+        trial.parse_conf = copy(trial.parse_conf)
+        trial.parse_conf.callbacks = {}
+        try:
+            trial.feed_token(LarkToken(terminal, ""), terminal == "$END")
+        except UnexpectedToken:
+            return False
+        return True
 
     def feed(self, terminal: str, value: Any) -> None:
         fed = LarkToken(terminal, "")

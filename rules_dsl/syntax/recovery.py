@@ -7,8 +7,6 @@ is passed over. Nothing is reported here: the strict reading has done that.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lark import UnexpectedToken
-
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems
 from rules_dsl.basics.source import Span
@@ -60,10 +58,10 @@ def _read(start: str, tokens: Sequence[Token], line: Span) -> tuple[LineParser, 
     parser, at = LineParser(start), line.start
     for index, token in enumerate(tokens):
         kind, value = _meant(parser.terminal(tokens, index), token)
-        if not _takes(parser, kind, value) and index:
+        if not _feed_if_it_fits(parser, kind, value) and index:
             gap = Span(line.source, at, max(at, token.span.start))
             if _fill(parser, ("ATOM", "NAME"), gap):
-                _takes(parser, kind, value)
+                _feed_if_it_fits(parser, kind, value)
         at = max(at, token.span.end)
     return parser, Span(line.source, at, max(at, line.end))
 
@@ -81,25 +79,23 @@ def _meant(kind: str, token: Token) -> tuple[str, Any]:
         return kind, tree.Text(token.span, (token.text[1:-1],))
 
 
-def _takes(parser: LineParser, kind: str, value: Any) -> bool:
-    try:
+def _feed_if_it_fits(parser: LineParser, kind: str, value: Any) -> bool:
+    if fits := parser.takes(kind):
         parser.feed(kind, value)
-    except UnexpectedToken:
-        return False
-    return True
+    return fits
 
 
 def _fill(parser: LineParser, kinds: Sequence[str], gap: Span) -> bool:
     """Feed a stand-in of the first of these kinds that fits."""
     stand_ins = {"ATOM": tree.Missing(gap), "TEXT": tree.Text(gap, ()), "IN": tree.Name(gap, "in")}
-    return any(_takes(parser, kind, stand_ins.get(kind, tree.Name(gap, ""))) for kind in kinds)
+    return any(
+        _feed_if_it_fits(parser, kind, stand_ins.get(kind, tree.Name(gap, ""))) for kind in kinds
+    )
 
 
 def _finish(parser: LineParser, gap: Span) -> Any:
-    while True:
-        try:
-            return parser.end()
-        except UnexpectedToken:
-            if not _fill(parser, _FILLERS, gap):
-                return None
-            gap = gap._replace(start=gap.end)
+    while not parser.takes("$END"):
+        if not _fill(parser, _FILLERS, gap):
+            return None
+        gap = gap._replace(start=gap.end)
+    return parser.end()

@@ -38,6 +38,37 @@ rule fly(wind, skill: code, line: 1..9 = 3) "Fly"
 
 """
 
+# The same game, with records, lists, loops and random tables.
+CONTEST = (
+    GAME
+    + """\
+record kite
+  | Kite  | Span | Tail | Top speed |
+  |-------|------|------|-----------|
+  | Delta | 2    | 1d4  | 30        |
+  | Box   | 3    | 2d6  | 20        |
+
+formula half(n: whole) = floor(n / 2)
+
+random prize
+  | d66   | Prize                | Ribbon |
+  |-------|----------------------|--------|
+  | 11–36 | {2d4} coins          | Red    |
+  | 41–66 | {2 times prize.ribbon} | Blue   |
+
+rule contest(mine: kite, tricks: list of trick)
+  track score: 0+ = 0
+  for shown in tricks:
+    roll gust = mine.tail
+    set score = score + gust
+    stop if shown is Dive
+  give is_fast = mine.top_speed > score
+
+play contest
+
+"""
+)
+
 
 def place(text, game=GAME, **other_files):
     """The place of the `‸` in `game.rules`, which is the game with this text below it."""
@@ -49,7 +80,7 @@ def place(text, game=GAME, **other_files):
     return Place(workspace.index(path), workspace.document(path), whole.index("‸"))
 
 
-def in_game(marked):
+def in_game(marked, game=GAME):
     """The place of the `‸` in a stretch of the game itself."""
-    assert marked.replace("‸", "") in GAME
-    return place("", GAME.replace(marked.replace("‸", ""), marked, 1))
+    assert marked.replace("‸", "") in game
+    return place("", game.replace(marked.replace("‸", ""), marked, 1))

@@ -239,5 +239,31 @@ async def test_a_quick_fix_puts_in_the_word_that_the_hint_offers(client, tmp_pat
     assert list(fix.edit.changes[file.uri]) == [types.TextEdit(file.range("tol"), "toll")]
 
 
+async def test_a_table_with_many_mistakes_gets_one_offer_to_mend_it(client, tmp_path):
+    table = "choice axe\r\n  | Axe | Harm |\r\n  | Hand | 1d6 keen |\r\n  | War | 1d8 blunt | x |"
+    file = Buffer(client, tmp_path / "game.rules", f"{HEAD}{table}\r\n  | Ice |\r\n")
+    context = types.CodeActionContext(await file.problems("syntax", "syntax"))
+    (fix,) = await client.text_document_code_action_async(
+        types.CodeActionParams(file.id, file.range("Ice"), context)
+    )
+    (edit,) = fix.edit.changes[file.uri]
+    assert fix.title == "Mend this table" and edit.range.start == file.range("choice").start
+    assert "| 1d6  | keen" in edit.new_text and "\n" not in edit.new_text.replace("\r\n", "")
+
+
+async def test_references_reach_into_the_base(client, tmp_path):
+    base = tmp_path / "base.rules"
+    base.write_text(HEAD + "value toll = 2\n> Pay {toll}.\n")
+    text = 'ruleset "House"\n  extends "base"\n> Twice is {2 * toll}, not a toll.\n> {toll}\n'
+    file = Buffer(client, tmp_path / "house.rules", text)
+    for with_definition, in_base in ((True, [2, 3]), (False, [3])):
+        context = types.ReferenceContext(include_declaration=with_definition)
+        found = await client.text_document_references_async(
+            types.ReferenceParams(context, file.id, file.range("toll").start)
+        )
+        wanted = [*((base.as_uri(), line) for line in in_base), (file.uri, 2), (file.uri, 3)]
+        assert [(use.uri, use.range.start.line) for use in found] == wanted
+
+
 async def test_help_has_an_example():
     assert "Example" in rules("lsp", "--help").stdout

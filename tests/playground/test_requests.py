@@ -53,7 +53,7 @@ def test_places_count_as_a_browser_does(ask):
     ],
 )
 def test_a_fix_is_offered_only_if_it_mends_the_mistake(ask, line, fixes):
-    assert ask("fixes", f"value toll = 2\n{line}", number=0) == fixes
+    assert [fix["text"] for fix in ask("fixes", f"value toll = 2\n{line}", number=0)] == fixes
 
 
 def test_a_part_is_checked_with_its_ruleset_and_a_deleted_file_is_gone(ask):

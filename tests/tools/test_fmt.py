@@ -3,15 +3,17 @@
 import os
 import random
 import re
+from dataclasses import fields, is_dataclass
 from textwrap import dedent
 
 import pytest
 from support import ROOT, RULESETS, SAMPLES, built, rules
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.basics.source import Source
+from rules_dsl.basics.diagnostics import Problems, RulesError
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax.formatter import format_source
+from rules_dsl.syntax.parser import parse
 
 UNTIDY = "choice fruit\n    |Fruit|Price\n    |Fig|2\n"
 TIDY = "choice fruit\n  | Fruit | Price |\n  | Fig   | 2     |\n"
@@ -193,6 +195,24 @@ def test_formatting_settles_at_once_and_changes_no_output(path):
         assert len(prose(tidy)) == len(prose(rough))
         if attempt < 3:
             assert built(tidy) == built(rough)
+
+
+def test_loops_records_and_random_tables_keep_their_meaning():
+    original = (SAMPLES / "skirmish.rules").read_text("utf-8")
+    rough = roughened(original, random.Random(1))
+    tidy = formatted(rough)
+    assert formatted(original) == original and formatted(tidy) == tidy
+    assert shape(parse(Source("", tidy), Problems())) == shape(parse(Source("", rough), Problems()))
+
+
+def shape(node):
+    """A tree without its places."""
+    if type(node) is tuple:
+        return [shape(part) for part in node]
+    if is_dataclass(node):
+        parts = [getattr(node, field.name) for field in fields(node)]
+        return type(node), [shape(part) for part in parts if type(part) not in (Span, Source)]
+    return node
 
 
 def test_whatever_parses_is_formatted_to_stay():
