@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
-from rules_dsl.backends.sheet import index_markdown
+from rules_dsl.backends.sheet import index_html, index_markdown
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import (
     counted,
@@ -130,11 +130,10 @@ def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
 
 
 def _index(out: Path, check: bool) -> bool:
-    """A README.md of the user's own stays, and the folder then has no index."""
-    if outputs.is_foreign(out / outputs.INDEX):
-        return True
     entries = outputs.index_entries(out).values()
-    changed = outputs.stale({outputs.INDEX: index_markdown(entries)}, out)
+    indexes = {outputs.INDEX: index_markdown(entries), outputs.PAGE_INDEX: index_html(entries)}
+    ours = {name: text for name, text in indexes.items() if outputs.has_room_for_index(out / name)}
+    changed = outputs.stale(ours, out)
     if check and changed:
         _show_stale(list(changed))
         return False

@@ -21,7 +21,7 @@ class Entered:
 
 @node
 class Left:
-    """The rule has its answer. Operands: none."""
+    """The rule has its answer. Operands: none, then each output."""
 
 
 @node
@@ -66,7 +66,7 @@ class LookedUp:
 
 @node
 class Supplying:
-    """Operands: whether real dice are about to take the place of this step's roll."""
+    """A step is about to roll or to play a rule. Operands: whether real dice take its place."""
 
     step: steps.Roll | steps.Invoke
 

@@ -64,7 +64,7 @@ def rule_body(rule: Rule, expressions: Expressions, is_bare: bool) -> tuple[Stat
         return tuple(body)
     outputs: list[Expr] = [expressions.variable(name) for name in rule.type.fields]
     answer = outputs[0] if is_bare else Apply(Primitive.ANSWER, outputs, rule.type)
-    return (*body, *steps.told(events.Left()), Return(answer))
+    return (*body, *steps.told(events.Left(), *outputs), Return(answer))
 
 
 class _Steps:
@@ -101,9 +101,7 @@ class _Steps:
             case model.Roll():
                 return self._throwing(step, self._roll(step))
             case model.Invoke():
-                return (
-                    self._throwing(step, self._play(step)) if step.stands_in else [self._play(step)]
-                )
+                return self._throwing(step, self._play(step))
             case model.Require():
                 return self._require(step)
             case model.Branch():

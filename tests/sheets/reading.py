@@ -74,7 +74,7 @@ class Page(HTMLParser):
 
     def _end_block(self, tag):
         if tag not in ("strong", "em", "s", "del", "code", "a", "span", "bdi"):
-            if self._text.strip() and tag != "style":
+            if self._text.strip() and tag not in ("style", "script"):
                 self.blocks.append(" ".join(self._text.split()))
             self._text = ""
 

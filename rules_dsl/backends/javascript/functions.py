@@ -27,7 +27,7 @@ class FunctionPrinter:
         self.locals = self.printer.scope.locals
         self.inputs = [self.locals[given.name] for given in function.parameters]
 
-    def write(self) -> ScriptPage:
+    def write(self, has_entry: bool) -> ScriptPage:
         function, page = self.function, self.page
         for lookup in function.lookups:
             LookupPrinter(page, self.printer, lookup).write()
@@ -36,7 +36,7 @@ class FunctionPrinter:
         page.gap()
         with page.braces("function ", called(self.names.core(function.name), *self.inputs, *more)):
             StatementPrinter(page, self.printer).block(function.body)
-        if function.kind != "rows":
+        if has_entry:
             self._entry()
         return page
 

@@ -1,5 +1,7 @@
 """Puts an engine together: the game's sets, values and functions, and the runtime that they use."""
 
+from collections.abc import Collection
+
 from rules_dsl.backends.javascript.bundle import Definition, bundle
 from rules_dsl.backends.javascript.expressions import Printer
 from rules_dsl.backends.javascript.functions import FunctionPrinter
@@ -32,22 +34,30 @@ def javascript_module(plan: Plan) -> str:
     return _EnginePrinter(plan, is_module=True).write()
 
 
-def function_body(plan: Plan) -> str:
+def function_body(
+    plan: Plan, entries: Collection[str] | None = None, helpers: Collection[str] = ()
+) -> str:
     """The engine without comments, as the body of a function that returns its exports.
 
     It is safe inside a `<script>` element. With a telling plan, three more are returned:
     `_listen(listener)` sets the function that gets each event's number and operands, or null for
     none. `_written(value, unit)` and `_data(value)` give an operand's written and JSON form.
+
+    With `entries`, only those functions can be called. `helpers` of the runtime are returned too.
     """
-    return _EnginePrinter(plan, is_module=False).write()
+    printer = _EnginePrinter(plan, is_module=False, entries=entries)
+    printer.borrowed_exports += [name for name in helpers if name not in printer.borrowed_exports]
+    return printer.write()
 
 
 class _EnginePrinter:
-    def __init__(self, plan: Plan, is_module: bool) -> None:
+    def __init__(self, plan: Plan, is_module: bool, entries: Collection[str] | None = None) -> None:
         self.plan, self.names, self.is_module = plan, Names(plan), is_module
         self.page, self.constants = ScriptPage(is_module), set[str]()
         self.borrowed_exports = ["Refused", *(_FOR_LISTENERS if plan.events else ())]
         self.export = "export " if is_module else ""
+        exported = self.names.functions
+        self.entries = exported if entries is None else {name: exported[name] for name in entries}
 
     def write(self) -> str:
         """Classes and constants must stand above the game, but functions can wait below it."""
@@ -65,7 +75,7 @@ class _EnginePrinter:
             self._copy(page, helpers)
         page.gap()
         if not self.is_module:
-            own = [*names.functions.values(), *names.sets.values(), *names.values.values()]
+            own = [*self.entries.values(), *names.sets.values(), *names.values.values()]
             page.add("return ", braced([*self.borrowed_exports, *own]), ";")
         return f"{str(page).rstrip()}\n"
 
@@ -181,7 +191,8 @@ class _EnginePrinter:
 
     def _function(self, function: Function) -> None:
         constants: dict[str, Doc] = {}
-        body = FunctionPrinter(self.names, function, constants, self.is_module).write()
+        printer = FunctionPrinter(self.names, function, constants, self.is_module)
+        body = printer.write(has_entry=function.name in self.entries)
         self._below_constants(body, constants)
 
     def _below_constants(self, body: ScriptPage, constants: dict[str, Doc]) -> None:

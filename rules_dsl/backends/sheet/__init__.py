@@ -6,8 +6,10 @@ how it looks.
 
 from collections.abc import Iterable
 
+from rules_dsl.backends.screen import screen_script
+from rules_dsl.backends.screen.forms import form_places
 from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
-from rules_dsl.backends.sheet.html import render_html
+from rules_dsl.backends.sheet.html import render_html, render_html_index
 from rules_dsl.backends.sheet.markdown import render_index, render_markdown
 from rules_dsl.backends.sheet.reference import reference
 from rules_dsl.model.figures import Figures
@@ -16,14 +18,19 @@ from rules_dsl.model.ruleset import Ruleset
 
 def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     """The sheets that a build writes, by file name."""
-    sheet = cheat_sheet(ruleset, figures)
+    screen = cheat_sheet(ruleset, figures, form_places(ruleset))
     return {
-        f"{ruleset.name}.md": render_markdown(sheet),
+        f"{ruleset.name}.md": render_markdown(cheat_sheet(ruleset, figures)),
         f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
-        f"{ruleset.name}.html": render_html(sheet),
+        f"{ruleset.name}.html": render_html(screen, screen_script(ruleset)),
     }
 
 
 def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
     """The README of an output folder, from each ruleset's name, title and version."""
     return render_index(sorted(entries))
+
+
+def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
+    """The same list as a page, which leads to each ruleset's screen."""
+    return render_html_index(sorted(entries))

@@ -1,6 +1,7 @@
 """Decides what is on the cheat sheet: all that a GM needs in play, once, in the author's order."""
 
 import re
+from collections.abc import Mapping
 
 from rules_dsl.backends.sheet.document import Card, Document
 from rules_dsl.backends.sheet.house import marks_of
@@ -12,7 +13,10 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 
 
-def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
+def cheat_sheet(
+    ruleset: model.Ruleset, figures: Figures, forms: Mapping[model.Declaration, str] | None = None
+) -> Document:
+    """`forms` is for the screen: the declarations whose card plays a rule, with its name."""
     shown: list[model.Declaration] = []
     unshown: list[model.Declaration] = []
     in_hidden_section = False
@@ -28,6 +32,9 @@ def cheat_sheet(ruleset: model.Ruleset, figures: Figures) -> Document:
         if item not in needed:
             return None
         card = plain_card(item, ruleset, figures)
+        if forms and item in forms:
+            title = title_of(ruleset.by_name[forms[item]].head)
+            card = card._replace(title=title, form=forms[item])
         if type(item) is model.Rule and not item.head.notes:
             return card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
         return card

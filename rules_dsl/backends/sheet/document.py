@@ -83,6 +83,7 @@ class Table(NamedTuple):
     rows: tuple[tuple[Cell, ...], ...]
     across: str = ""
     may_fold: bool = False
+    is_turned: bool = False  # its columns are the rows of the ruleset's table
 
 
 class Graph(NamedTuple):
@@ -103,6 +104,7 @@ class Card(NamedTuple):
     changed: bool = False
     in_contents: bool = True
     anchor: str = ""
+    form: str = ""  # the rule that the screen plays here
 
 
 class Section(NamedTuple):

@@ -25,7 +25,7 @@ def _environment() -> "Environment":
     return Environment(
         loader=FileSystemLoader(TEMPLATES),
         undefined=StrictUndefined,
-        autoescape=lambda name: name == "sheet.html.j2",
+        autoescape=lambda name: name in ("sheet.html.j2", "index.html.j2"),
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -1,7 +1,10 @@
-"""Renders a document as one HTML file that needs no script and nothing from the network."""
+"""Renders a document as one HTML file that is whole without its script and needs no network."""
 
+from base64 import b64encode
 from collections.abc import Sequence
+from hashlib import sha256
 from html import escape
+from urllib.parse import quote
 
 from rules_dsl.backends.graph import drawn
 from rules_dsl.backends.sheet.direction import (
@@ -20,6 +23,7 @@ from rules_dsl.backends.sheet.document import (
     Item,
     Listing,
     Paragraph,
+    Section,
     Style,
     Table,
     Text,
@@ -34,9 +38,37 @@ _NARROW, _SQUEEZED = 62, 18
 _LONG_ROWS = 30
 
 
-def render_html(document: Document) -> str:
+def render_html(document: Document, script: str) -> str:
+    """The page's policy lets this one script run, and no other."""
     helpers = {"render": _block, "shape": _shape, "mark": _mark, "dir": _dir, "words": _words}
-    return fill("sheet.html.j2", document=document, **helpers)
+    return fill(
+        "sheet.html.j2",
+        document=document,
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        is_play=_is_play,
+        scripted=_scripted,
+        **helpers,
+    )
+
+
+def render_html_index(entries: Sequence[tuple[str, str, str]]) -> str:
+    rows = [(quote(name), title or name, version) for name, title, version in entries]
+    return fill("index.html.j2", rows=rows)
+
+
+def _is_play(card: Card) -> bool:
+    """Whether a `play` line made the card, which then has a title only for its form's sake."""
+    return bool(card.form) and not card.anchor
+
+
+def _is_only_form(card: Card) -> bool:
+    return _is_play(card) and not card.blocks
+
+
+def _scripted(section: Section) -> str:
+    """The attribute of a section that has nothing to show without the script."""
+    return ' class="scripted"' if all(map(_is_only_form, section.cards)) else ""
 
 
 def _dir(text: str) -> str:
@@ -61,7 +93,7 @@ def _mark(changed: bool) -> str:
 def _shape(card: Card) -> str:
     """The classes of a card that needs the whole width, or is too long to keep in one piece."""
     tables = [block for block in card.blocks if isinstance(block, Table)]
-    classes = ["card"]
+    classes = ["card", "scripted"] if _is_only_form(card) else ["card"]
     if any(_least_width(table) > _NARROW for table in tables):
         classes.append("wide")
     if any(len(table.rows) > _LONG_ROWS for table in tables):
@@ -118,7 +150,7 @@ def _table(table: Table, title: str) -> str:
     return "\n".join(
         [
             f'<div class="frame" role="group" tabindex="0" {name}>',
-            f"<table {name}>",
+            f'<table class="turned" {name}>' if table.is_turned else f"<table {name}>",
             *_head(table),
             "<tbody>",
             *rows,

@@ -40,7 +40,7 @@ def turned(table: Table) -> Table:
     )
     if not rows:
         return table
-    return Table(tuple(columns), rows, corner.header if table.across else "")
+    return Table(tuple(columns), rows, corner.header if table.across else "", is_turned=True)
 
 
 def upright_table(printed: Printed, ruleset: Ruleset) -> Table:

@@ -1,0 +1,72 @@
+// Dice and die codes: throwing them, what their faces were, and what they can come to.
+
+import { _Dice, _term } from "../../javascript/runtime/dice.js";
+import { _parseCode, _parseDice, _plainTypography } from "../../javascript/runtime/notation.js";
+import { _checked, _faces, _total } from "../../javascript/runtime/rolling.js";
+import { Refused } from "../../javascript/runtime/values.js";
+import { _written } from "../../javascript/runtime/writing.js";
+
+/** @import { Throw, Value } from "./game.js" */
+
+// A code as the dice that it throws. With no dice to throw, pips cannot take it below 0.
+/** @type {(held: Value, die: number | null) => _Dice} */
+export function asDice(held, die) {
+  if (held.terms) return held;
+  if (held.dice < 1) return new _Dice([], Math.max(Number(held.pips), 0));
+  return new _Dice([_term(held.dice, die ?? 6)], held.pips);
+}
+
+// The dice that this text spells, if they can be thrown.
+/** @type {(text: string, die: number | null) => _Dice | null} */
+export function diceIn(text, die) {
+  const plain = _plainTypography(text).replace(/^1?d66$/i, "d6*10+d6");
+  const code = die ? _parseCode(plain) : null;
+  const dice = code ? asDice(code, die) : _parseDice(plain);
+  try {
+    return dice?.terms.some((term) => term.number > 0) ? _checked(dice) : null;
+  } catch (error) {
+    if (error instanceof Refused) return null;
+    throw error;
+  }
+}
+
+// A source of chance that keeps what it gave, so that the same dice can be looked at afterwards.
+export class Cup {
+  /** @type {number[]} */
+  shares = [];
+
+  random = () => {
+    const share = Math.random();
+    this.shares.push(share);
+    return share;
+  };
+
+  /** @param {_Dice} dice @returns {number[]} */
+  facesOf(dice) {
+    const shares = this.shares.values();
+    return dice.terms.flatMap((term) => _faces(term, () => shares.next().value ?? 0)).map(Number);
+  }
+}
+
+/** @type {(dice: _Dice, text: string) => Throw} */
+export function thrown(dice, text) {
+  const cup = new Cup();
+  const total = _written(_total(dice, cup.random));
+  return { label: "", dice: text, faces: cup.facesOf(dice), total };
+}
+
+// The lowest and the highest total. Dice that explode have no highest worth naming.
+/** @type {(dice: _Dice) => [number, number]} */
+export function spanOf(dice) {
+  const ends = dice.terms.map((term) => {
+    const plain = new _Dice([{ ...term, explodes: false, compounds: false, explodesOn: [] }]);
+    const [least, most] = [0, 1 - Number.EPSILON].map((share) =>
+      Number(_total(plain, () => share)),
+    );
+    if (term.explodes) return term.times > 0 ? [least, Infinity] : [-Infinity, least];
+    return [Math.min(least, most), Math.max(least, most)];
+  });
+  const modifier = typeof dice.modifier === "object" ? Number.NaN : Number(dice.modifier);
+  const sum = (/** @type {number} */ side) => ends.reduce((all, end) => all + end[side], modifier);
+  return [sum(0), sum(1)];
+}

@@ -1,0 +1,73 @@
+// Makes elements. All text goes in as text, so nothing that an author wrote can become markup.
+
+// What would reorder a line or steer a terminal. The printed sheet replaces the same characters.
+const STEERING = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
+
+let lastId = 0;
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | boolean | undefined>} attributes
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === true) element.setAttribute(name, "");
+    else if (typeof value === "string") element.setAttribute(name, value);
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/** @type {(element: Element, ...children: Child[]) => void} */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children) {
+    if (typeof child === "string") element.append(child.replace(STEERING, "\ufffd"));
+    else if (child) element.append(child);
+  }
+}
+
+/** @type {(text: Child, attributes: Record<string, string>, act: () => void) => HTMLButtonElement} */
+export function button(text, attributes, act) {
+  const element = el("button", { type: "button", ...attributes }, text);
+  element.addEventListener("click", (event) => {
+    // A sandbox forbids the sending of a form, and there is nowhere to send one.
+    event.preventDefault();
+    act();
+  });
+  return element;
+}
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+export function all(selector, within = document) {
+  return [...within.querySelectorAll(selector)].filter((each) => each instanceof HTMLElement);
+}
+
+export function newId() {
+  lastId += 1;
+  return `screen-${lastId}`;
+}
+
+// A fold whose content is made when it is first opened, since a long fight has thousands of lines.
+/** @type {(summary: Child[], content: () => Child[], isOpen?: boolean) => HTMLDetailsElement} */
+export function fold(summary, content, isOpen = false) {
+  const head = el("summary", {}, el("span", {}, ...summary));
+  const element = el("details", { open: isOpen }, head);
+  const unfold = () => element.append(el("div", {}, ...content()));
+  if (isOpen) unfold();
+  else head.addEventListener("click", unfold, { once: true });
+  return element;
+}
+
+// Scrolls there and takes the keyboard along.
+/** @type {(element: HTMLElement, block?: ScrollLogicalPosition) => void} */
+export function goTo(element, block = "start") {
+  if (!element.hasAttribute("tabindex")) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block });
+}

@@ -1,0 +1,76 @@
+// The rolls so far, the newest first.
+
+import { button, el, fill, fold } from "./dom.js";
+import { detailViews, gistOf, stepsView } from "./results.js";
+import { capitalised } from "./words.js";
+
+/** @import { Result } from "./game.js" */
+/** @import { Memory } from "./memory.js" */
+
+const MOST_ENTRIES = 100;
+// In characters. Storage is small, and all pages that are opened from files may share it.
+const MOST_KEPT_STEPS = 8000;
+
+export class Log {
+  /** @type {Result[]} */
+  cleared = [];
+  isKept = true;
+
+  /** @param {Memory} memory */
+  constructor(memory) {
+    this.memory = memory;
+    /** @type {Result[]} */
+    this.entries = memory.recall("log", []);
+  }
+
+  /** @param {Result} result */
+  add(result) {
+    const isLong = JSON.stringify(result.lines).length > MOST_KEPT_STEPS;
+    const entry = { ...result, places: [], lines: isLong ? [] : result.lines };
+    // Another tab may have rolled since.
+    const earlier = this.isKept ? this.memory.recall("log", this.entries) : this.entries;
+    this.replace([entry, ...earlier].slice(0, MOST_ENTRIES));
+  }
+
+  /** @param {Result[]} entries */
+  replace(entries) {
+    this.cleared = entries.length ? [] : this.entries;
+    this.entries = entries;
+    this.isKept = this.memory.keep("log", entries);
+  }
+
+  view() {
+    const view = el("div");
+    const draw = () => {
+      const { entries, cleared } = this;
+      const swap = button(entries.length ? "Clear the log" : "Bring it back", {}, () => {
+        this.replace(cleared);
+        draw();
+        view.querySelector("button")?.focus();
+      });
+      fill(
+        view,
+        entries.length
+          ? el("ol", { class: "log" }, ...entries.map(entryView))
+          : el("p", {}, cleared.length ? "The log is cleared." : "Nothing has been rolled yet."),
+        !this.isKept &&
+          el("p", { class: "basis" }, "This browser will not keep the log past a reload."),
+        entries.length + cleared.length > 0 && swap,
+      );
+    };
+    draw();
+    return view;
+  }
+}
+
+/** @type {(result: Result) => HTMLElement} */
+function entryView(result) {
+  const time = new Date(result.time).toLocaleTimeString([], { timeStyle: "short" });
+  const head = [el("small", {}, `${time} · ${result.title}`), el("strong", {}, gistOf(result))];
+  const given = result.given && el("p", { class: "basis" }, capitalised(result.given));
+  return el(
+    "li",
+    {},
+    fold(head, () => [given, ...detailViews(result), stepsView(result)]),
+  );
+}

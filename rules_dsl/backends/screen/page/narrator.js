@@ -1,0 +1,287 @@
+// Listens to the engine through one play, and writes down what happens.
+
+import { _compare } from "../../javascript/runtime/arithmetic.js";
+import { asDice, Cup } from "./dice.js";
+import { capitalised, filledIn, inputsInWords, inWords, listing } from "./words.js";
+
+/** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
+/** @import { Throw, Value, Wanted, Wording } from "./game.js" */
+
+const MOST_LINES = 3000;
+const MOST_FACES = 40;
+const MOST_THROWS = 4;
+
+/**
+ * A called rule, which has outputs, or a round that is under way.
+ * @typedef {{ line: Line & { lines: Line[] }, outputs?: Output[], changes: Map<string, string> }} Part
+ */
+/** @typedef {{ event: EventOf<"prepare">, isSupplied: boolean }} Pending */
+
+// Stops a play at a roll for which the GM is to throw real dice.
+export class DiceWanted extends Error {
+  /** @param {Wanted} wanted */
+  constructor(wanted) {
+    super();
+    this.wanted = wanted;
+  }
+}
+
+export class Narrator {
+  cup = new Cup();
+  /** @type {Part[]} */
+  parts = [];
+  /** @type {Pending[]} */
+  pending = [];
+  /** @type {{ rounds: number, depth: number }[]} */
+  loops = [];
+  /** @type {Map<number, boolean>} */
+  decisions = new Map();
+  /** @type {Map<string, Place>} */
+  places = new Map();
+  /** @type {Value} */
+  dice = null;
+  change = { value: /** @type {Value} */ (null), how: "" };
+  // What was last said since the dice before, so that a GM with real dice can follow.
+  news = "";
+  lineCount = 0;
+  throwCount = 0;
+  hasThrown = false;
+
+  /** @param {Game} game @param {Result} result @param {string[]} asksFor the rolls to stop at */
+  constructor(game, result, asksFor) {
+    this.game = game;
+    this.result = result;
+    this.asksFor = asksFor;
+  }
+
+  /** @type {(number: number, first: Value, ...rest: Value[]) => void} */
+  hear = (number, first, ...rest) => {
+    const event = this.game.events[number];
+    if (event) this.follow(event, first, rest);
+  };
+
+  finish() {
+    const { result } = this;
+    result.places = [...this.places.values()];
+    if (this.throwCount > MOST_THROWS) result.throws = [];
+    if (this.lineCount > MOST_LINES) {
+      result.lines.push({ text: "The rest is too long to tell.", tone: "aside" });
+    }
+  }
+
+  /** @param {Event} event @param {Value} first @param {Value[]} rest @returns {unknown} */
+  follow(event, first, rest) {
+    switch (event.kind) {
+      case "enter":
+        return this.enter(event, rest);
+      case "leave":
+        return this.leave(rest);
+      case "decide":
+        return this.decisions.set(event.decision, first !== null && first !== false);
+      case "prepare":
+        return this.pending.push({ event, isSupplied: first });
+      case "throw":
+        return this.aboutToThrow(first);
+      case "rolled":
+        return this.rolled(inWords(rest[0], event.shape));
+      case "played":
+        return this.played(rest[0]);
+      case "value": {
+        const how = this.working(event.how, rest[0], rest);
+        return this.say(`${event.label} is ${inWords(rest[0], event.shape)}${how}`);
+      }
+      case "change":
+        this.change = { value: first, how: this.working(event.how, first, rest) };
+        return;
+      case "track":
+      case "set":
+        return this.changed(event, rest[0]);
+      case "test":
+      case "until":
+        if (event.kind === "until") this.endRound();
+        return this.say(this.words(first ? event.yes : event.no, first, rest).text, "aside");
+      case "lookup":
+        return this.lookedUp(event, first, rest[0], rest.slice(1));
+      case "pick":
+        return this.picked(event, first, rest[0], rest[1]);
+      case "start":
+        return this.loops.push({ rounds: 0, depth: this.parts.length });
+      case "round":
+        return this.startRound(event, rest[0]);
+      case "end":
+        this.endRound();
+        return this.loops.pop();
+    }
+  }
+
+  /** @param {Place} place */
+  use(place) {
+    this.places.set(JSON.stringify(place), place);
+  }
+
+  /** @param {Wording} wording @param {Value} outcome @param {Value[]} values */
+  words(wording, outcome, values) {
+    /** @type {string[]} */
+    const reasons = [];
+    if (this.lineCount > MOST_LINES) return { text: "", reasons };
+    const use = this.use.bind(this);
+    const text = filledIn(wording, { outcome, values, decisions: this.decisions, reasons, use });
+    return { text, reasons };
+  }
+
+  // What follows a value in its sentence.
+  /** @param {Wording} wording @param {Value} outcome @param {Value[]} values */
+  working(wording, outcome, values) {
+    const { text, reasons } = this.words(wording, outcome, values);
+    return (text ? `: ${text}` : "") + (reasons.length ? `, since ${listing(reasons)}` : "");
+  }
+
+  /** @param {Line} line */
+  add(line) {
+    this.lineCount += 1;
+    if (this.lineCount <= MOST_LINES) this.parts.at(-1)?.line.lines.push(line);
+  }
+
+  /** @param {string} words @param {Line["tone"]} [tone] */
+  say(words, tone) {
+    const text = capitalised(/[.!?]$/.test(words) ? words : `${words}.`);
+    if (words) this.add({ text, tone });
+    if (words && tone !== "aside") this.news = tone ? "" : text;
+  }
+
+  /** @param {string} text @param {Output[]} [outputs] */
+  open(text, outputs) {
+    const line = { text, lines: this.parts.length ? [] : this.result.lines };
+    this.add(line);
+    this.parts.push({ line, outputs, changes: new Map() });
+  }
+
+  /** @param {EventOf<"enter">} event @param {Value[]} values */
+  enter({ title, inputs, outputs }, values) {
+    const given = inputsInWords(inputs, values);
+    if (!this.parts.length) this.result.given = given;
+    inputs.forEach(({ table, presets = [] }, at) => {
+      const row = presets.indexOf(values[at]?._preset);
+      if (table && row >= 0) this.use({ table, row });
+    });
+    this.open(given ? `${title}: ${given}` : title, outputs);
+  }
+
+  /** @param {Value[]} values */
+  leave(values) {
+    const part = this.parts.pop();
+    if (!part?.outputs) return;
+    /** @type {(output: Output, at: number) => Fact & Output} */
+    const factOf = (output, at) => ({ ...output, text: inWords(values[at], output.shape) });
+    const facts = part.outputs.map(factOf).filter((_, at) => values[at] !== null);
+    const leading = facts.filter((fact) => fact.leads);
+    const leads = leading.length ? leading : facts.slice(-1);
+    part.line.gist = leads.map(({ label, text }) => `${label} ${text}`).join(", ");
+    if (this.parts.length) return;
+    const areThrowsShown = this.throwCount <= MOST_THROWS;
+    const others = facts.filter(
+      (fact) => !leads.includes(fact) && !(fact.isRoll && areThrowsShown),
+    );
+    this.result.leads = leads.map(({ label, text }) => ({ label, text }));
+    this.result.facts = others.map(({ label, text }) => ({ label, text }));
+  }
+
+  // A roll inside a rule that stands in for dice may have no name of its own to be supplied by.
+  /** @param {Value} dice */
+  aboutToThrow(dice) {
+    this.dice = dice;
+    this.cup.shares = [];
+    const { pending } = this;
+    if (pending.at(-1)?.isSupplied || !asDice(dice, this.game.die).terms.length) return;
+    const names = pending.map(({ event }) => event.roll);
+    const pathTo = (/** @type {number} */ at) => names.slice(0, at + 1).join(".");
+    const at = names.findLastIndex((_, at) => this.asksFor.includes(pathTo(at)));
+    if (at < 0) return;
+    const { label, isPool } = pending[at].event;
+    const context = this.parts.slice(1).map((part) => part.line.text);
+    throw new DiceWanted({
+      roll: pathTo(at),
+      label,
+      news: this.hasThrown ? this.news : "",
+      context: context.join(" › "),
+      dice: names.slice(at + 1).every((name) => name === "total") ? dice : null,
+      isPool,
+    });
+  }
+
+  /** @param {string} total */
+  rolled(total) {
+    const roll = this.pending.pop();
+    if (!roll) return;
+    const { label, isPool } = roll.event;
+    const dice = inWords(this.dice, "");
+    const every = roll.isSupplied ? [] : this.cup.facesOf(asDice(this.dice, this.game.die));
+    const faces = every.length > MOST_FACES ? [] : every;
+    let outcome = total;
+    if (roll.isSupplied) outcome = `the dice at the table gave ${total}`;
+    else if (faces.length > 1 || (faces.length && `${faces[0]}` !== total.replace("%", ""))) {
+      outcome = `${listing(faces.map(String))}${isPool ? "" : `, which makes ${total}`}`;
+    }
+    this.say(`Roll ${dice} for ${label}: ${outcome}`, "dice");
+    this.noteThrow({ label, dice, faces, total: isPool && faces.length ? "" : total });
+  }
+
+  /** @param {Value} answer */
+  played(answer) {
+    const call = this.pending.pop();
+    if (!call?.isSupplied) return;
+    const [label, total] = [call.event.label, inWords(answer, "")];
+    this.say(`For ${label}, the dice at the table gave ${total}`, "dice");
+    this.noteThrow({ label, dice: "", faces: [], total });
+  }
+
+  // The dice of a loop are told round by round, and not beside the outcome.
+  /** @param {Throw} made */
+  noteThrow(made) {
+    this.hasThrown = true;
+    if (this.loops.length) return;
+    this.throwCount += 1;
+    if (this.throwCount <= MOST_THROWS) this.result.throws.push(made);
+  }
+
+  /** @param {EventOf<"track" | "set">} event @param {Value} value */
+  changed({ kind, label, shape }, value) {
+    const text = inWords(value, shape);
+    const way = text === inWords(this.change.value, shape) ? 0 : _compare(this.change.value, value);
+    const held = way ? `, but it goes no ${way < 0 ? "lower" : "higher"}` : "";
+    this.say(
+      `${label} ${kind === "set" ? "is now" : "starts at"} ${text}${this.change.how}${held}`,
+    );
+    const rule = this.parts.findLastIndex((part) => part.outputs);
+    for (const round of this.parts.slice(rule + 1)) round.changes.set(label, text);
+  }
+
+  /** @param {EventOf<"lookup">} event @param {Value} answer @param {number} at @param {Value[]} keys */
+  lookedUp({ table, title, inputs, shape, across }, answer, at, keys) {
+    if (across) this.use({ table, row: Math.floor(at / across), column: (at % across) + 1 });
+    else this.use({ table, row: at });
+    const words = `Look up ${inputsInWords(inputs, keys)} in “${title}”: ${inWords(answer, shape)}`;
+    // Each column that is read looks its row up again.
+    if (!this.parts.at(-1)?.line.lines.at(-1)?.text.startsWith(`${words}.`)) this.say(words);
+  }
+
+  /** @param {EventOf<"pick">} event @param {Value} answer @param {number} row @param {Value} total */
+  picked({ table, title, shape = "", says }, answer, row, total) {
+    this.use({ table, row });
+    this.say(`In “${title}”, ${total} says ${says ? says[row] : inWords(answer, shape)}`);
+  }
+
+  /** @param {EventOf<"round">} event @param {Value} item */
+  startRound({ label, shape = "" }, item) {
+    this.endRound();
+    const loop = this.loops[this.loops.length - 1];
+    loop.rounds += 1;
+    this.open(label ? `For ${label} ${inWords(item, shape)}` : `Round ${loop.rounds}`);
+  }
+
+  endRound() {
+    const loop = this.loops.at(-1);
+    const round = loop && this.parts.length > loop.depth && this.parts.pop();
+    if (round) round.line.gist = [...round.changes].map((pair) => pair.join(" ")).join(", ");
+  }
+}

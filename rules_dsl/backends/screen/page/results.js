@@ -1,0 +1,71 @@
+// Draws a result: the outcome, the dice, the other outputs and the steps.
+
+import { el, fold } from "./dom.js";
+import { capitalised } from "./words.js";
+
+/** @import { Fact, Line, Result, Throw } from "./game.js" */
+
+const LONG_OUTCOME = 24;
+
+/** @type {(result: Result) => HTMLElement} */
+export function outcomeView({ refusal, leads }) {
+  if (refusal) return el("p", { class: "refusal" }, el("strong", {}, "Not allowed. "), refusal);
+  if (!leads.length) return el("p", {}, "Nothing comes of it.");
+  return el("dl", { class: "leads" }, ...leads.map(factView));
+}
+
+/** @type {(result: Result) => (HTMLElement | false)[]} */
+export function detailViews({ refusal, throws, facts }) {
+  const hasFacts = facts.length > 0 && !refusal;
+  return [
+    ...throws.map(throwView),
+    hasFacts && el("dl", { class: "facts" }, ...facts.map(factView)),
+  ];
+}
+
+/** @type {(result: Result, isOpen?: boolean) => HTMLDetailsElement | false} */
+export function stepsView({ lines }, isOpen = false) {
+  return lines.length > 0 && fold(["Steps"], () => [linesView(lines)], isOpen);
+}
+
+// The result on one line.
+/** @type {(result: Result) => string} */
+export function gistOf({ refusal, leads }) {
+  const said = leads.map(({ label, text }) => `${capitalised(label)}: ${text}`);
+  return refusal ? `Not allowed. ${refusal}` : said.join(" · ");
+}
+
+/** @type {(fact: Fact) => HTMLElement} */
+function factView({ label, text }) {
+  const size = text.length > LONG_OUTCOME ? "lengthy" : undefined;
+  const value = el("dd", { dir: "auto", class: size }, text);
+  const kind = text === "yes" || text === "no" ? "flag" : undefined;
+  return el("div", { class: kind }, el("dt", {}, capitalised(label)), value);
+}
+
+/** @type {(made: Throw) => HTMLElement} */
+export function throwView({ label, dice, faces, total }) {
+  const name = label && dice ? `${capitalised(label)}, ${dice}` : capitalised(label) || dice;
+  const tiles = faces.flatMap((face) => [el("span", { class: "face" }, String(face)), " "]);
+  const isOneFace = faces.length === 1 && String(faces[0]) === total;
+  const sum = total && !isOneFace && el("strong", {}, faces.length ? `→ ${total}` : total);
+  return el("p", { class: "throw" }, el("span", { class: "what" }, name), " ", ...tiles, sum);
+}
+
+/** @type {(lines: Line[]) => HTMLElement} */
+function linesView(lines) {
+  return el("ol", { class: "steps" }, ...lines.map(lineView));
+}
+
+// A part that was cut short by a refusal has no gist, and stands open.
+/** @type {(line: Line) => HTMLElement} */
+function lineView({ text, tone, gist, lines }) {
+  if (!lines) return el("li", { class: tone }, text);
+  const head = [text, gist && " → ", gist && el("strong", {}, gist)];
+  if (!lines.length) return el("li", {}, ...head);
+  return el(
+    "li",
+    {},
+    fold(head, () => [linesView(lines)], gist === undefined),
+  );
+}

@@ -1,0 +1,76 @@
+"""A GM's hands on the screen: the few things that the tests do to a page."""
+
+import re
+
+from support import ROOT
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+
+_UNFOLD = """(within) => {
+  for (let shut; (shut = within.querySelector("details:not([open]) > summary")); ) shut.click();
+}"""
+
+
+def form(page, rule):
+    return page.locator(f"[data-form={rule}]")
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).tap()
+
+
+def fill_in(card, **texts):
+    for label, text in texts.items():
+        card.get_by_role("textbox", name=label, exact=True).fill(text)
+
+
+def unfold(within):
+    within.evaluate(_UNFOLD)
+
+
+def throw(card, *shown):
+    """Plays with real dice, and gives what the screen asked for."""
+    press(card, "Real dice")
+    asked = []
+    for text in shown:
+        asked.append(card.locator(".ask").inner_text())
+        card.page.keyboard.type(f"{text}\n")
+    return asked
+
+
+def pairs(within, selector):
+    terms, details = (within.locator(f"{selector} {tag}").all_inner_texts() for tag in ("dt", "dd"))
+    return dict(zip(terms, details, strict=True))
+
+
+def outcome(card):
+    return pairs(card, ".leads")
+
+
+def steps(card):
+    unfold(card.locator(".result"))
+    return card.locator(".result .steps").first.inner_text().splitlines()
+
+
+def chances(card):
+    """In whole percent, once the trials are over."""
+    card.locator(".chances").scroll_into_view_if_needed()
+    card.locator(".chances[aria-busy=false]").wait_for()
+    return {name: int(re.sub(r"\D", "", text)) for name, text in pairs(card, ".bars").items()}
+
+
+def lit(page, table):
+    return page.locator(f"#card-{table} .lit").all_inner_texts()
+
+
+def faults_of_access(page):
+    """What axe-core finds, in light and in dark. The two differ only in their colours."""
+    page.evaluate(AXE.read_text("utf-8"))
+    found = []
+    for scheme, only in (("dark", {"runOnly": ["cat.color"]}), ("light", {})):
+        page.emulate_media(color_scheme=scheme)
+        options = {"resultTypes": ["violations"], **only}
+        report = page.evaluate("(options) => axe.run(options)", options)
+        found += [(scheme, v["id"], n["html"]) for v in report["violations"] for n in v["nodes"]]
+    return found
