@@ -35,7 +35,7 @@ def written(project):
 
 def test_a_build_writes_five_files_and_an_index(project):
     assert rules("build", cwd=project).exit_code == 0
-    assert sorted(written(project)) == ["README.md", *OUTPUTS]
+    assert sorted(written(project)) == ["README.md", "index.html", *OUTPUTS]
 
 
 def test_one_number_changes_the_engine_and_the_sheet_together(project):
@@ -108,7 +108,7 @@ def test_an_included_file_gets_no_outputs(project):
     (project / "rulesets" / "extras.rules").write_text("choice mood: Glad, Sad\n")
     edit(project, "  die d6", '  die d6\n  include "extras.rules"')
     assert rules("build", cwd=project).exit_code == 0
-    assert sorted(written(project)) == ["README.md", *OUTPUTS]
+    assert sorted(written(project)) == ["README.md", "index.html", *OUTPUTS]
 
 
 def test_a_stem_becomes_a_module_name(tmp_path):

@@ -132,7 +132,9 @@ def test_a_refusal_shows_its_message_and_a_bad_input_is_pointed_at(visit):
     fill_in(card, Load="3")
     press(card, "Roll")
     assert card.locator(".refusal").inner_text() == "Not allowed. A load of 3 allows no haste."
-    assert steps(card) == ["Load (3) is at least 3 and pace (Fast) is not Slow, which is not allowed."]
+    assert steps(card) == [
+        "Load (3) is at least 3 and pace (Fast) is not Slow, which is not allowed."
+    ]
     fill_in(card, Skill="lots")
     press(card, "Roll")
     assert 'not "lots"' in card.locator(".refusal").inner_text()

@@ -69,7 +69,9 @@ class Wordsmith:
                 no = [self._reason(_is_none(first), True), self.working(rest[0])]
             return self._choice(expr, yes, no)
         # A table or a rule has told its own story, but a formula tells none.
-        is_told = isinstance(expr, Call) and not isinstance(self.ruleset.by_name[expr.name], Formula)
+        is_told = isinstance(expr, Call) and not isinstance(
+            self.ruleset.by_name[expr.name], Formula
+        )
         if is_told or isinstance(expr, Const):
             return ""
         if isinstance(expr, ValueRef) or self._path(expr):
