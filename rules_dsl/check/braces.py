@@ -37,20 +37,19 @@ _TENS_AND_ONES = DiceTerm(1, 6, times=10), DiceTerm(1, 6)
 
 def has_keys(table: tree.PipeTable) -> bool:
     """Whether the first column holds totals. One mistyped key does not make it text."""
+    keys = sum(_is_key(row[0]) for row in table.rows)
+    return len(table.headers) > 1 and 2 * keys >= len(table.rows)
 
-    def is_key(cell: tree.Cell) -> bool:
-        text = ORDINAL.sub("", without_marks(cell.text)).rstrip(".")
-        values = [
-            cells.literal(part) or cells.numeric_range(part) for part in cells.list_items(text)
-        ]
-        is_plain = not any(isinstance(v, Dice) or getattr(v, "unit", "") for v in values)
-        return text.lower() in ("any", "otherwise") or (
-            is_plain and not any(v is None or isinstance(v, bool) for v in values)
-        )
 
-    return len(table.headers) > 1 and 2 * sum(is_key(row[0]) for row in table.rows) >= len(
-        table.rows
-    )
+def _is_key(cell: tree.Cell) -> bool:
+    text = ORDINAL.sub("", without_marks(cell.text)).rstrip(".")
+    values = [cells.literal(part) or cells.numeric_range(part) for part in cells.list_items(text)]
+    return text.lower() in ("any", "otherwise") or all(map(_is_total, values))
+
+
+def _is_total(value: object) -> bool:
+    has_unit = isinstance(value, tree.Amount) and value.unit
+    return not (value is None or isinstance(value, bool | Dice) or has_unit)
 
 
 def value_headers(table: tree.PipeTable) -> tuple[tree.Header, ...]:

@@ -156,6 +156,8 @@ class Coverage:
         if self.is_random and axis.input.domain:
             message += f", and its dice give {axis.input.domain.text}"
             hint = "Add a row for it, widen one, or put the right dice in the first header."
+            if any(part.low == 0 for row in self.rows for part in row.keys[0].ranges):
+                hint += " If its rows count from 0, take 1 from the dice, as in `d10 - 1`."
         if len(self.axes) > 1 or not is_numeric(axis.type):
             self.report("gap", self.head, message, hint)
             return

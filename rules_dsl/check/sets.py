@@ -159,6 +159,11 @@ def _record(
         raise context.report("cell", first.span, f"`{name}` has no columns beside its names", hint)
     if len(members) < len(node.table.rows) or any(column.type is BROKEN for column in columns):
         raise Abandon
+    if node.sideways and len(members) == 1 and cells.literal(node.table.rows[0][0].text):
+        at = node.table.rows[0][0].span
+        message = f"`{at.text}` names this card, so `{first.text}` is none of its columns"
+        hint = f"Put a row above it for the name, such as `| {name.capitalize()} | Plain |`."
+        context.report("misleading", at, message, hint)
     for column, header in zip(columns, headers, strict=True):
         if column.name == name:
             message = f"`{name}` is what a record's preset goes by, so no column can have that name"

@@ -21,7 +21,7 @@ from rules_dsl.model.expressions import (
     conjuncts,
 )
 from rules_dsl.model.steps import Expect
-from rules_dsl.model.types import PERCENT
+from rules_dsl.model.types import PERCENT, holds_rolled_text
 from rules_dsl.model.writing import write, write_const, write_figure
 
 _RELATIONS = {
@@ -86,7 +86,10 @@ def describe_failure(
         ]
         message = f"expected this to hold, but {listing(facts) or 'it does not'}"
     if len(failing) == len(weights):
-        return message, "Mend the rule or the example, whichever is wrong."
+        hint = "Mend the rule or the example, whichever is wrong."
+        if any(holds_rolled_text(expr.type) for expr in shown):
+            hint += " The rolls in braces are supplied with `rolled braces = […]`."
+        return message, hint
     holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
     hint = "It must hold however the dice fall, so supply them with `rolled`, or use `chance(…)`."
     return message, f"It holds with a chance of {write_figure(holds, PERCENT, True)}. {hint}"

@@ -114,7 +114,8 @@ def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = F
     body: list[Statement] = [Return(found)]
     if is_random and (totals := parameters[0].allowed):
         # Real dice may be anything, and come from many places, so the rows check their own total.
-        body.insert(0, Do(within(given[0], given[0].name, totals.ranges, totals.words, "")))
+        label = f"The total for “{title_of(table.head)}”"
+        body.insert(0, Do(within(given[0], label, totals.ranges, totals.words, "")))
         parameters[0] = replace(parameters[0], allowed=None)
     return Function(
         name,

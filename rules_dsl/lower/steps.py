@@ -1,7 +1,6 @@
 """Lowers the steps of a rule to the body of its core."""
 
 from collections.abc import Sequence
-from operator import ge, le
 
 from rules_dsl.lower import events
 from rules_dsl.lower.comparisons import is_path
@@ -209,21 +208,12 @@ class _Steps:
 
     def _change(self, step: model.Track | model.Change) -> list[Statement]:
         expressions, shown = self.expressions, tuple(locals_in(step.value))
-        value, type = (
-            expressions.result(step.value, step.name),
-            present(expressions.declared[step.name]),
-        )
+        value = expressions.result(step.value, step.name)
         value = self.lowering.telling(
             events.Changing(step, shown), value, *map(expressions.variable, shown)
         )
         low, high = self.ends[step.name]
-        for primitive, end, within in (Primitive.MIN, high, le), (Primitive.MAX, low, ge):
-            if end and not (
-                isinstance(value, Literal)
-                and isinstance(end, Literal)
-                and within(value.value, end.value)
-            ):
-                value = Apply(primitive, [value, end], type)
+        value = _held(value, low, high, present(expressions.declared[step.name]))
         done = self.told(events.Done(step, (step.name,)), expressions.variable(step.name))
         return [Assign(step.span, step.name, value, isinstance(step, model.Change)), *done]
 
@@ -236,9 +226,8 @@ class _Steps:
         expressions = self.expressions
         items, item = expressions.value(step.values, step.name), item_of(step.values.type)
         if isinstance(items.type, RangeOf):
-            expressions.bounds.note_input(
-                step.name, [items.value] if isinstance(items, Literal) else [Range(None, None)]
-            )
+            known = items.value if isinstance(items, Literal) else Range(None, None)
+            expressions.bounds.note_input(step.name, [known])
             kind = Primitive.WHOLES if item is WHOLE else Primitive.STEPS
             items = Apply(kind, _ends_of(items, item), SetOf(item, is_list=True))
         elif items.type is POOL:
@@ -280,6 +269,18 @@ class _Steps:
             else:
                 body.append(Assign(at, column.name, cell))
         return body
+
+
+def _held(value: Expr, low: Expr | None, high: Expr | None, type: Type) -> Expr:
+    if high and not _is_known_order(value, high):
+        value = Apply(Primitive.MIN, [value, high], type)
+    if low and not _is_known_order(low, value):
+        value = Apply(Primitive.MAX, [value, low], type)
+    return value
+
+
+def _is_known_order(low: Expr, high: Expr) -> bool:
+    return isinstance(low, Literal) and isinstance(high, Literal) and low.value <= high.value
 
 
 def _ends_of(values: Expr, item: Type) -> Sequence[Expr]:

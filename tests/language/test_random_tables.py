@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from marked import CHAPTER, block, rejected, table
+from marked import CHAPTER, block, example, rejected, table
 from support import analyse, game
 
 
@@ -46,6 +46,17 @@ def test_braces_are_rolled_in_reading_order(cell, braces, text):
     assert engine.find(rolled={"total": 1, "braces": braces}).find == text
 
 
+def test_a_supplied_total_without_a_row_names_its_table():
+    engine = game(random("Find", "{loot}")).engine
+    with pytest.raises(engine.Refused, match="total for “Loot” must be 1 to 2, not 7"):
+        engine.find(rolled={"braces": [7]})
+
+
+def test_an_example_that_leaves_braces_unrolled_is_told_how_to_supply_them():
+    lines = "run loot()", "rolled total = 2", '«expect loot is "4 coins"»'
+    rejected(CHAPTER + example(*lines), "example", "3d6 coins", "`rolled braces = […]`")
+
+
 def test_an_engine_stops_rolling_on_tables():
     engine = game(random("Find", "{99999 times loot}")).engine
     with pytest.raises(engine.Refused, match="10,000 times"):
@@ -56,6 +67,7 @@ def test_an_engine_stops_rolling_on_tables():
     ("rows", "code", "advice"),
     [
         (["d6 | Find", "«1–5» | x"], "gap", "covers 6, and its dice give 1 to 6"),
+        (["d10 | Find", "0–4 | x", "«5–9» | y"], "gap", "`d10 - 1`"),
         (["2d6 | Find", "«1» | x", "2–12 | y"], "unreachable", "the dice give 2 to 12"),
         (["d6 | Find", "1–3 | x", "«3–6» | y"], "overlap", "two answers for 3"),
         (["«d6» | Find", "a | x"], "cell", "Put a total or a range"),
