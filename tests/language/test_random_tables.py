@@ -15,6 +15,7 @@ def random(*rows, inputs=""):
     ("rows", "chance"),
     [
         (["2d6 | Find", "2–10 | no", "11+ | yes"], Fraction(3, 36)),
+        (["Roll 2d6 | Find", "up to 10 | no", "11–12 | yes"], Fraction(3, 36)),
         (["d66 | Find", "11–56 | no", "61–66 | yes"], Fraction(1, 6)),
         (["d% | Find", "01–97 | no", "98–00 | yes"], Fraction(3, 100)),
         (["d10 | Find", "1–8 | no", "9–0 | yes"], Fraction(2, 10)),
@@ -77,7 +78,7 @@ def test_an_engine_stops_rolling_on_tables():
         (["Find", "{«hoard»}"], "unknown-name", "`random hoard`"),
         (["Find", "{«gear»}"], "unknown-name", "only on a `random` table"),
         (["Find", "{loot.«worth»}"], "unknown-name", "It has `loot`"),
-        (["Find", "«2d4 goblins»", "a wolf"], "cell", "`{2d4} goblins`"),
+        (["«Roll 2d6 or 3d6» | Find", "any | x"], "dice", "Write only the dice"),
         (["Find", "{2d4 «goblins»}"], "syntax", "`{2d4} goblins`"),
         (["Find", "{2 x «loot»}"], "syntax", "`{2 times loot}`"),
         (["Find", "{loot «twice»}"], "syntax", "`{2 times loot}`"),
@@ -120,7 +121,7 @@ def test_a_slip_in_a_rule(step, advice):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        (random("Roll 2d6 | Find", "up to 6 | x", "7–12 | y"), "only `2d6`"),
+        (random("Find", "2d4 goblins", "a wolf"), "`{2d4} goblins`"),
         (CHAPTER + block("rule f()", "found = loot()", 'give a = "{found}"'), "`found.loot`"),
     ],
 )
