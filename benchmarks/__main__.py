@@ -8,9 +8,24 @@ import click
 
 from benchmarks.table import HEADER, machine
 
-GROUPS = ("move", "move_in_node", "odds", "startup", "scaling", "lookup", "playground")
+GROUPS = (
+    "move",
+    "move_in_node",
+    "odds",
+    "rounds",
+    "long_duel",
+    "startup",
+    "scaling",
+    "lookup",
+    "playground",
+)
 # The packages that a group is timed beside, each with the module that it installs.
-PEERS = {"move": {"zen-engine": "zen"}, "odds": {"icepool": "icepool", "dyce": "dyce"}}
+PEERS = {
+    "move": {"zen-engine": "zen"},
+    "odds": {"icepool": "icepool", "dyce": "dyce"},
+    "rounds": {"icepool": "icepool", "stormpy": "stormpy"},
+    "long_duel": {"stormpy": "stormpy"},
+}
 
 
 @click.command()

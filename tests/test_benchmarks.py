@@ -8,7 +8,17 @@ from click.testing import CliRunner
 from support import game
 
 import rules_dsl
-from benchmarks import large_files, move, move_by_hand, odds, odds_in_icepool, startup
+from benchmarks import (
+    large_files,
+    move,
+    move_by_hand,
+    odds,
+    odds_in_icepool,
+    rounds,
+    rounds_by_hand,
+    rounds_in_icepool,
+    startup,
+)
 from benchmarks.__main__ import PEERS, main
 from benchmarks.move_by_hand import Code, Difficulty, Failure, Speed
 from benchmarks.table import Row, as_fast, at_most
@@ -64,6 +74,21 @@ def test_both_take_fractions_and_throw_their_own_dice(engine):
 def test_icepool_finds_the_same_odds(question):
     odds_in_icepool.forget()
     assert odds.Ours(question).answer() == getattr(odds_in_icepool, question.name)()
+
+
+@pytest.mark.parametrize("solve", [rounds_by_hand.in_fractions, rounds_by_hand.in_whole_numbers])
+@pytest.mark.parametrize(("hero", "foe"), [(1, 1), (13, 22), (20, 20)])
+def test_the_duel_solved_by_hand_has_the_same_odds(solve, hero, foe):
+    ours = rounds.Ours("duel", hero=rounds.knight(hero), foe=rounds.knight(foe))
+    assert ours.ask() == solve(hero, foe)
+
+
+def test_icepool_finds_the_same_odds_of_rounds():
+    bout = rounds.Ours("bout", hero=rounds.knight(9), foe=rounds.knight(12), rounds=3)
+    assert bout.ask() == rounds_in_icepool.bout(9, 12, 3)
+    battle = rounds.Ours("battle", attacking=10, defending=10).ask()
+    assert battle == rounds_in_icepool.battle(10, 10)
+    assert round(battle, 12) == Fraction("0.567592872135")
 
 
 def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):
