@@ -54,8 +54,15 @@ def _rest(spread: Spread) -> list[Unlisted]:
     return [value for (value,) in spread.weights if type(value) is Unlisted]
 
 
-def _weight(spread: Spread, values: list[Unlisted]) -> int:
-    return sum(spread.weights[value,] for value in values)
+def _weight(spread: Spread, rest: list[Unlisted]) -> int:
+    """Of the last row, which also takes the listed values that lie past the nearest edge."""
+    sign = 1 if rest[0].rate > 0 else -1
+    edge = min(sign * value.edge for value in rest)
+    return sum(
+        weight
+        for (value,), weight in spread.weights.items()
+        if type(value) is Unlisted or (value is not None and sign * value >= edge)
+    )
 
 
 def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
