@@ -41,8 +41,9 @@ class Game:
         engine = self._engine
         found = self._pick(rule, {r.head.name: r for r in engine.ruleset.all(Rule)}, "rule")
         names = [given.name for given in found.inputs]
-        spelled = {own: name for name, own in engine.spelled_inputs(found.head.name).items()}
-        spelled |= dict(zip(names, names, strict=True))
+        spelled = dict(zip(names, names, strict=True))
+        if not spelled.keys() >= (inputs or {}).keys():
+            spelled = {own: name for name, own in engine.spelled_inputs(rule).items()} | spelled
         given = {self._pick(name, spelled, "input"): v for name, v in (inputs or {}).items()}
         if missing := [i.name for i in found.inputs if i.name not in given and not i.default]:
             raise engine.refused(f"{rule} also needs {listing(missing)}.")

@@ -17,7 +17,7 @@ class Spread(NamedTuple):
 
     weights: dict[Any, int]
     denominator: int
-    endless: Fraction = Fraction(0)
+    endless: int | Fraction = 0
 
     def reduced(self) -> "Spread":
         shared = gcd(self.denominator, *self.weights.values())

@@ -54,6 +54,11 @@ class Printer:
         doc, binds = self.python(expr)
         return doc if binds is Binds.ATOM else parenthesised_if_broken(doc)
 
+    def returned(self, expr: Expr) -> Doc:
+        if isinstance(expr, Literal) and isinstance(expr.value, Member) and not expr.name:
+            return self._plain_member(expr.value, expr)
+        return self.alone(expr)
+
     def doc(self, expr: Expr, at_least: Binds = Binds.IF) -> Doc:
         doc, binds = self.python(expr)
         return doc if binds >= at_least else parenthesised(doc)
@@ -104,7 +109,7 @@ class Printer:
         self.constants[f"{name}: {type_stated}" if type_stated else name] = code
         return Python(name)
 
-    def _tested_member(self, member: Member, expr: Literal) -> Doc:
+    def _plain_member(self, member: Member, expr: Literal) -> Doc:
         """A plain name is quicker than an enum's attribute, and mypy rules nothing out by it."""
         module = Scope(self.names)
         name = self.names.private(self.names.members[member.set][member.rank], member)
@@ -216,7 +221,7 @@ class Printer:
     def _compared(self, operand: Expr, comparison: Apply) -> Doc:
         if isinstance(operand, Literal) and not operand.name:
             if isinstance(operand.value, Member):
-                return self._tested_member(operand.value, operand)
+                return self._plain_member(operand.value, operand)
             if comparison.primitive in (P.IN, P.NOT_IN) and type(operand.value) is tuple:
                 items = (Literal(value, item_of(operand.type)) for value in operand.value)
                 return tuple_of([self._compared(item, comparison) for item in items])

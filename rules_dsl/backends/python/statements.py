@@ -152,6 +152,6 @@ class StatementPrinter:
         """A chain of choices reads best as a return for each."""
         while choice := operands_of(value, Primitive.CHOOSE):
             with self.page.block("if ", self.printer.alone(choice[0]), ":"):
-                self.page.add("return ", self.printer.alone(choice[1]))
+                self.page.add("return ", self.printer.returned(choice[1]))
             value = choice[2]
-        self.page.add("return ", self.printer.alone(value))
+        self.page.add("return ", self.printer.returned(value))

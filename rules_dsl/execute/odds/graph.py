@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import gcd, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
@@ -128,7 +128,8 @@ class Graph:
     def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
         departure, read, arrivals = self.departure_of(stage), self._read[stage], Arrivals()
         masked = tuple([v if place in read else _Passed(place) for place, v in enumerate(state)])
-        spread = departure.spread(calculation, self.frame, masked)
+        self.frame.update(zip(stage.held, masked, strict=True))
+        spread = departure.spread(calculation, self.frame)
         calculation.budget.spend(_STEPS_PER_OUTCOME * len(spread.weights), spread.denominator)
         departure.leave(calculation, self.frame, spread, 1, arrivals)
         self.refusal = self.refusal or calculation.refusal
@@ -191,9 +192,7 @@ class Graph:
 
 def _places_read(stage: Stage) -> Sequence[int]:
     """Where in its state the values are that a stage looks at, and does not merely hand on."""
-    source = stage.draw or (stage.loop and stage.loop.repeat)
-    read: set[Any] = set(source.reads if source else ())
-    read.update(stage.comparison.bound.reads if stage.comparison else ())
+    read = set(stage.looks_at)
     pending: list[Path] = [stage.path] if stage.path else []
     seen = set()
     while pending:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
+from operator import mul
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import RulesError
@@ -106,14 +107,23 @@ def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
     if not is_rest:  # a list without a bound has been kept short enough
         calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
     last = [weights.popitem()] if is_rest else []
-    ordered = sorted(weights.items(), key=lambda item: in_order(item[0]))
+    are_whole = set(map(type, weights)) == {int}
+    ordered = sorted(weights.items(), key=None if are_whole else lambda item: in_order(item[0]))
     for rest, weight in last:
         ordered.insert(len(ordered) if rest.high is None else int(None in weights), (rest, weight))
     chances = {value: Fraction(weight, denominator) for value, weight in ordered}
     refused = Fraction(denominator - sum(spread.weights.values()), denominator)
-    numbers = {v: w for (v,), w in spread.weights.items() if type(v) in (int, Fraction, Unlisted)}
+    numbers = (
+        weights
+        if are_whole and not is_rest
+        else {v: w for (v,), w in spread.weights.items() if type(v) in (int, Fraction, Unlisted)}
+    )
     return Odds(
-        chances, refused, calculation.refusal, spread.endless, mean(numbers) if numbers else None
+        chances,
+        refused,
+        calculation.refusal,
+        Fraction(spread.endless),
+        mean(numbers) if numbers else None,
     )
 
 
@@ -131,9 +141,8 @@ def in_order(value: Any) -> tuple[int, Any]:
 
 
 def mean(weights: Mapping[Any, Number]) -> Fraction:
-    return Fraction(
-        sum(mean_of(value) * weight for value, weight in weights.items()), sum(weights.values())
-    )
+    values = map(mean_of, weights) if Unlisted in map(type, weights) else weights
+    return Fraction(sum(map(mul, values, weights.values())), sum(weights.values()))
 
 
 def dice_summary(value: Dice | Code, die: int | None) -> tuple[Fraction, Number, Number] | None:

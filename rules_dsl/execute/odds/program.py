@@ -11,7 +11,7 @@ from math import lcm
 
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import TooLarge
-from rules_dsl.chances.totals import Spread, joined
+from rules_dsl.chances.totals import Spread, added, joined
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
@@ -23,8 +23,8 @@ from rules_dsl.lower.odds.moves import OUTER
 from rules_dsl.lower.odds.stages import Route, Stage
 from rules_dsl.lower.operations import Expr, signature
 from rules_dsl.model.types import WHOLE
+from rules_dsl.runtime import Number
 
-_NO_CHANCE = Fraction(0)
 _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 
 
@@ -33,7 +33,7 @@ class Program:
 
     def __init__(self, engine: Engine, route: Route) -> None:
         self.engine, self.route, self.start = engine, route, Way(engine, route.start)
-        self._departures: dict[Stage, Departure] = {}
+        self._departure = cache(partial(_departure, engine, ()))
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
         try:
@@ -41,7 +41,11 @@ class Program:
         except self.engine.refusals as refusal:
             refuse(self.engine, calculation, refusal)
             return Spread({}, 1)
-        waiting, endless = {way.stage: [Spread({way.state(frame): 1}, 1)]}, _NO_CHANCE
+        if way.stage and way.stage.path and way.stage.path.stage is self.route.stages[-1]:
+            departure = self._departure(way.stage)
+            if departure.hands_on:
+                return self._only_draw(calculation, frame, departure)
+        waiting, endless = {way.stage: [Spread({way.state(frame): 1}, 1)]}, Spread({}, 1).endless
         for stage in self.route.stages:
             if stage not in waiting:
                 continue
@@ -60,24 +64,37 @@ class Program:
                 waiting.setdefault(target, []).append(Spread(weights, denominator))
         return Spread({}, 1, endless)
 
+    def _only_draw(self, calculation: Calculation, frame: Frame, departure: Departure) -> Spread:
+        """Most questions, and most rules that they call, are one draw and nothing more."""
+        try:
+            spread = departure.spread(calculation, frame)
+            calculation.budget.spend(len(spread.weights) + 2, spread.denominator)
+        except TooLarge as excess:
+            excess.places = excess.places or self._places(departure.stage)
+            raise
+        if departure.is_total:
+            return Spread(
+                {(n,): weight for n, weight in spread.weights.items()}, spread.denominator
+            )
+        return spread
+
     def _advance(
         self, calculation: Calculation, frame: Frame, stage: Stage, states: Spread
-    ) -> tuple[Arrivals, int, Fraction]:
+    ) -> tuple[Arrivals, int, Number]:
         """Where the states arrive, the denominator of their weights, and the chance of no end."""
-        if (departure := self._departures.get(stage)) is None:
-            departure = self._departures[stage] = _departure(self.engine, (), stage)
-        budget, arrivals = calculation.budget, Arrivals()
+        departure, budget, arrivals = self._departure(stage), calculation.budget, Arrivals()
+        if departure.sign and stage.path and stage.path.stage:
+            totals = _summed(calculation, frame, departure, states)
+            return {stage.path.stage: totals.weights}, totals.denominator, 0
         budget.spend(len(states.weights))
         drawn = _drawn(calculation, frame, departure, states.weights)
         shared = lcm(*{spread.denominator for _, _, spread in drawn})
-        denominator, endless = states.denominator * shared, _NO_CHANCE
+        denominator, endless = states.denominator * shared, Spread({}, 1).endless
         steps = sum([len(spread.weights) for _, _, spread in drawn])
         (budget.spend if steps <= _FEW_STEPS else budget.afford)(steps, denominator)
         for state, weight, spread in drawn:
             if spread.endless:
                 endless += spread.endless * Fraction(weight, states.denominator)
-            if departure.hands_on and weight == len(drawn) == 1 and departure.way.stage:
-                return {departure.way.stage: spread.weights}, denominator, endless
             frame.update(zip(stage.held, state, strict=True))
             departure.leave(
                 calculation, frame, spread, weight * (shared // spread.denominator), arrivals
@@ -125,10 +142,25 @@ def _drawn(
                 (state, 1, loop.spread(calculation, frame, entries))
                 for state, entries in groups.values()
             ]
-    return [
-        (state, weight, departure.spread(calculation, frame, state))
-        for state, weight in states.items()
-    ]
+    if stage.draw and set(stage.held).isdisjoint(stage.looks_at):
+        spread = departure.spread(calculation, frame)
+        return [(state, weight, spread) for state, weight in states.items()]
+    drawn = []
+    for state, weight in states.items():
+        frame.update(zip(stage.held, state, strict=True))
+        drawn.append((state, weight, departure.spread(calculation, frame)))
+    return drawn
+
+
+def _summed(calculation: Calculation, frame: Frame, departure: Departure, states: Spread) -> Spread:
+    """A stage that only adds a roll to the one number that it holds, or takes it off."""
+    rolled, sign = departure.spread(calculation, frame), departure.sign
+    held = Spread(
+        {total: weight for (total,), weight in states.weights.items()}, states.denominator
+    )
+    signed = Spread({sign * n: weight for n, weight in rolled.weights.items()}, rolled.denominator)
+    weights, denominator, _ = added(held, signed, calculation.budget)
+    return Spread({(total,): weight for total, weight in weights.items()}, denominator)
 
 
 def program_of(

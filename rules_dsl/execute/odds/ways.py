@@ -14,6 +14,8 @@ from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.drawing import Drawing, is_total
 from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.odds.stages import Path, Stage
+from rules_dsl.lower.operations import Primitive, Variable, operands_of
+from rules_dsl.model.types import WHOLE
 
 State = tuple[Any, ...]
 # The weight of each state that has reached each stage.
@@ -57,10 +59,11 @@ class Departure:
         self.way = Way(engine, path, tallies)
         self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
-        self.hands_on = path.hands == stage.drawn and not (path.moves or self.is_total)
+        self.hands_on = path.hands == stage.drawn and not path.moves
+        self.sign = _sign_of_sum(stage, path) if self.is_total else 0
 
-    def spread(self, calculation: Calculation, frame: Frame, state: State) -> Spread:
-        frame.update(zip(self.stage.held, state, strict=True))
+    def spread(self, calculation: Calculation, frame: Frame) -> Spread:
+        """Of the draw, for the state that is in the frame."""
         try:
             return self.draw(calculation, frame)
         except self.engine.refusals as refusal:
@@ -100,6 +103,20 @@ class Departure:
                 arrived = arrivals.setdefault(stage, {})
             state = way.state(frame)
             arrived[state] = arrived.get(state, 0) + weight * ways
+
+
+def _sign_of_sum(stage: Stage, path: Path) -> int:
+    """1 or -1 if the next state is the one whole that is held, plus or minus the total. Else 0."""
+    if len(path.moves) != 1 or len(stage.held) != 1 or stage.held[0] in stage.looks_at:
+        return 0
+    (move,), names = path.moves, (*stage.held, *stage.drawn)
+    if not isinstance(move, Let) or path.hands != move.sets or move.value.type is not WHOLE:
+        return 0
+    sides = operands_of(move.value, Primitive.ADD, Primitive.SUBTRACT)
+    read = tuple(side.name for side in sides if isinstance(side, Variable))
+    if operands_of(move.value, Primitive.ADD):
+        return 1 if read in (names, names[::-1]) else 0
+    return -1 if read == names else 0
 
 
 def refuse(engine: Engine, calculation: Calculation, refusal: ValueError) -> None:

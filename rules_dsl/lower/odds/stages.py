@@ -56,6 +56,14 @@ class Stage:
         self.drawn: tuple[str, ...] = ()
         self.comparison: Comparison | None = None
 
+    @property
+    def looks_at(self) -> tuple[str, ...]:
+        """What the spread of its draw or its loop depends on."""
+        source = self.draw or (self.loop.repeat if self.loop else None)
+        return (source.reads if source else ()) + (
+            self.comparison.bound.reads if self.comparison else ()
+        )
+
 
 class Circuit(NamedTuple):
     """The route of a round: from the first of `stages` to `again` or `exit`, the last two.
