@@ -446,6 +446,14 @@ _TIME_UNITS: dict[str, Number] = {"min": 1, "h": 60}
 # --- Bands ----------------------------------------------------------------------------------------
 
 
+_VERY_EASY = Difficulty.VERY_EASY
+_EASY = Difficulty.EASY
+_MODERATE = Difficulty.MODERATE
+_DIFFICULT = Difficulty.DIFFICULT
+_VERY_DIFFICULT = Difficulty.VERY_DIFFICULT
+_HEROIC = Difficulty.HEROIC
+
+
 def difficulty(number: int | str) -> Difficulty:
     """The step of Terrain that holds this value.
 
@@ -457,32 +465,41 @@ def difficulty(number: int | str) -> Difficulty:
     if number < 1:
         raise _not_allowed("number", number, "1 or more")
     if number <= 5:
-        return Difficulty.VERY_EASY
+        return _VERY_EASY
     if number <= 10:
-        return Difficulty.EASY
+        return _EASY
     if number <= 15:
-        return Difficulty.MODERATE
+        return _MODERATE
     if number <= 20:
-        return Difficulty.DIFFICULT
+        return _DIFFICULT
     if number <= 30:
-        return Difficulty.VERY_DIFFICULT
-    return Difficulty.HEROIC
+        return _VERY_DIFFICULT
+    return _HEROIC
+
+
+_SUCCESS = Failure.SUCCESS
+_SLIGHT_SLIP = Failure.SLIGHT_SLIP
+_SLIP = Failure.SLIP
+_SPIN = Failure.SPIN
+_MINOR_COLLISION = Failure.MINOR_COLLISION
+_COLLISION = Failure.COLLISION
+_MAJOR_COLLISION = Failure.MAJOR_COLLISION
 
 
 def _failure(missed_by: int) -> Failure:
     if missed_by <= 0:
-        return Failure.SUCCESS
+        return _SUCCESS
     if missed_by <= 3:
-        return Failure.SLIGHT_SLIP
+        return _SLIGHT_SLIP
     if missed_by <= 6:
-        return Failure.SLIP
+        return _SLIP
     if missed_by <= 10:
-        return Failure.SPIN
+        return _SPIN
     if missed_by <= 15:
-        return Failure.MINOR_COLLISION
+        return _MINOR_COLLISION
     if missed_by <= 20:
-        return Failure.COLLISION
-    return Failure.MAJOR_COLLISION
+        return _COLLISION
+    return _MAJOR_COLLISION
 
 
 def failure(missed_by: int | str) -> Failure:
@@ -498,18 +515,26 @@ def failure(missed_by: int | str) -> Failure:
     return _failure(missed_by)
 
 
+_UNDAMAGED = VehicleDamage.UNDAMAGED
+_IONIZED = VehicleDamage.IONIZED
+_LIGHT = VehicleDamage.LIGHT
+_HEAVY = VehicleDamage.HEAVY
+_SEVERE = VehicleDamage.SEVERE
+_DESTROYED = VehicleDamage.DESTROYED
+
+
 def _vehicle_damage(margin: int) -> VehicleDamage:
     if margin <= -1:
-        return VehicleDamage.UNDAMAGED
+        return _UNDAMAGED
     if margin <= 3:
-        return VehicleDamage.IONIZED
+        return _IONIZED
     if margin <= 8:
-        return VehicleDamage.LIGHT
+        return _LIGHT
     if margin <= 12:
-        return VehicleDamage.HEAVY
+        return _HEAVY
     if margin <= 15:
-        return VehicleDamage.SEVERE
-    return VehicleDamage.DESTROYED
+        return _SEVERE
+    return _DESTROYED
 
 
 def vehicle_damage(margin: int | str) -> VehicleDamage:
@@ -517,6 +542,12 @@ def vehicle_damage(margin: int | str) -> VehicleDamage:
     if type(margin) is not int:
         margin = _read_whole(margin, "margin")
     return _vehicle_damage(margin)
+
+
+_FAIRLY_EASY = ManeuverGrade.FAIRLY_EASY
+_SOMEWHAT_DIFFICULT = ManeuverGrade.SOMEWHAT_DIFFICULT
+_VERY_DIFFICULT_ = ManeuverGrade.VERY_DIFFICULT
+_ALMOST_IMPOSSIBLE = ManeuverGrade.ALMOST_IMPOSSIBLE
 
 
 def maneuver_grade(modifier: int | str) -> ManeuverGrade:
@@ -530,20 +561,25 @@ def maneuver_grade(modifier: int | str) -> ManeuverGrade:
     if modifier < 1:
         raise _not_allowed("modifier", modifier, "1 or more")
     if modifier <= 5:
-        return ManeuverGrade.FAIRLY_EASY
+        return _FAIRLY_EASY
     if modifier <= 10:
-        return ManeuverGrade.SOMEWHAT_DIFFICULT
+        return _SOMEWHAT_DIFFICULT
     if modifier <= 15:
-        return ManeuverGrade.VERY_DIFFICULT
-    return ManeuverGrade.ALMOST_IMPOSSIBLE
+        return _VERY_DIFFICULT_
+    return _ALMOST_IMPOSSIBLE
+
+
+_HOLDS = Wear.HOLDS
+_STRAIN = Wear.STRAIN
+_BREAKDOWN = Wear.BREAKDOWN
 
 
 def _wear(missed_by: int) -> Wear:
     if missed_by <= 0:
-        return Wear.HOLDS
+        return _HOLDS
     if missed_by <= 10:
-        return Wear.STRAIN
-    return Wear.BREAKDOWN
+        return _STRAIN
+    return _BREAKDOWN
 
 
 def wear(missed_by: int | str) -> Wear:
@@ -688,8 +724,6 @@ class MoveResult(NamedTuple):
 
 
 _0D = Code(0)
-_MINOR_COLLISION = Failure.MINOR_COLLISION
-_SPIN = Failure.SPIN
 _MOVE_ROLLS = frozenset({"total"})
 
 
@@ -1358,8 +1392,6 @@ class LongDistanceResult(NamedTuple):
         return _as_dict(self)
 
 
-_BREAKDOWN = Wear.BREAKDOWN
-_STRAIN = Wear.STRAIN
 _LONG_DISTANCE_ROLLS = frozenset({"total"})
 
 

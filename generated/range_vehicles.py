@@ -244,12 +244,17 @@ _LENGTH_UNITS: dict[str, Number] = {"km": 1, "hex": 10000, "mi": Fraction(5, 3)}
 # --- Bands ----------------------------------------------------------------------------------------
 
 
+_CLOSE = SpaceRange.CLOSE
+_LONG = SpaceRange.LONG
+_BEYOND = SpaceRange.BEYOND
+
+
 def _space_range(distance: Number) -> SpaceRange:
     if distance <= 5000:
-        return SpaceRange.CLOSE
+        return _CLOSE
     if distance <= 100000:
-        return SpaceRange.LONG
-    return SpaceRange.BEYOND
+        return _LONG
+    return _BEYOND
 
 
 def space_range(distance: Number | float | str) -> SpaceRange:
