@@ -21,11 +21,15 @@ from rules_dsl.syntax import tree
 
 
 class Analysis(NamedTuple):
-    """What checking found. After an error, `draft` holds the declarations that are sound."""
+    """What checking found. After an error, `draft` holds the declarations that are sound.
+
+    `survey` is there if it was asked for, and the files could all be read as they stand.
+    """
 
     diagnostics: list[Diagnostic]
     draft: Ruleset | None = None
     mentions: tuple[Mention, ...] = ()
+    survey: Survey | None = None
 
     @property
     def ruleset(self) -> Ruleset | None:
@@ -33,18 +37,20 @@ class Analysis(NamedTuple):
         return None if any(d.severity == "error" for d in self.diagnostics) else self.draft
 
 
-def check(name: str, source: Source, open_file: OpenFile) -> Analysis:
+def check(name: str, source: Source, open_file: OpenFile, surveys: bool = False) -> Analysis:
     """Find every problem that needs no running."""
     problems = Problems()
     try:
         with deep_recursion():
             files = Assembler(open_file, problems).ruleset(source)
-            ruleset, context = check_ruleset(name, files, problems, _evaluate)
+            surveys = surveys and not problems.has_errors
+            ruleset, context = check_ruleset(name, files, problems, _evaluate, surveys)
     except Abandon:
         return Analysis(problems.in_order())
     except RulesError as error:
         return Analysis(error.diagnostics)
-    return Analysis(problems.in_order(), ruleset, tuple(context.mentions))
+    found = Survey(context, ruleset) if surveys else None
+    return Analysis(problems.in_order(), ruleset, tuple(context.mentions), found)
 
 
 def survey(name: str, source: Source, open_file: OpenFile) -> Survey:

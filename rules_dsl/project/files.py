@@ -136,13 +136,13 @@ class Reader:
         # For each file checked, the resolved paths that it read or looked for, its own too.
         self.depends_on: dict[Path, set[Path]] = {}
 
-    def check(self, path: Path, as_engine: bool = True) -> Analysis:
+    def check(self, path: Path, as_engine: bool = True, surveys: bool = False) -> Analysis:
         self._wanted = self.depends_on[path] = set()
         try:
             source = self._source(path)
         except RulesError as error:
             return Analysis(error.diagnostics)
-        analysis = compiler.check(engine_name(path), source, self._open)
+        analysis = compiler.check(engine_name(path), source, self._open, surveys)
         if as_engine and (problem := name_problem(path)):
             return analysis._replace(diagnostics=[problem, *analysis.diagnostics])
         return analysis

@@ -52,7 +52,8 @@ def test_a_pasted_table_is_mended_and_nothing_around_it_changes(above, head, bel
 
 
 def test_mending_keeps_the_authors_words_and_says_what_it_read():
-    (text,) = fixed('choice club "Clubs"\n  > Mine.\n  | Club | Harm |\n  | Oak | 1d6 blunt |\n')
+    rows = "  | Club | Harm |\n  | Oak | 1d6 blunt |\n  | Ash | 1d4 |\n"
+    (text,) = fixed(f'choice club "Clubs"\n  > Mine.\n{rows}')
     assert text.startswith(
         '# `1d6 blunt` is split into `Harm` and `Harm kind`.\nchoice club "Clubs"'
     )

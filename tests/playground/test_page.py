@@ -105,7 +105,7 @@ def test_from_the_first_load_to_a_download(visitor, tmp_path):
     visitor.click("Change to target")
     visitor.sheet_shows("The hardest wall needs 11.")
     expect(page.locator("#sheet")).to_have_css("opacity", "1")
-    visitor.append("\nchoice axe\n  | Axe | Harm |\n  | Hatchet | 1d6 keen |\n")
+    visitor.append("\nchoice axe\n  | Axe | Harm |\n  | Hatchet | 1d6 keen |\n  | Maul | 1d8 |\n")
     visitor.click("Mend this table")
     visitor.sheet_shows("Harm kind")
 
