@@ -11,9 +11,9 @@ step, read the function above it, whose name starts with an underscore.
 """
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -21,13 +21,17 @@ from functools import cached_property
 from math import floor
 from numbers import Integral, Real
 from random import Random, randint
-from re import fullmatch, sub
-from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+from re import findall, fullmatch, sub
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 from unicodedata import normalize
 
 
 class Refused(ValueError):
     """The rules do not allow this call. The message says why."""
+
+
+class _PastLimit(Refused):
+    """The call has run into a limit of the engine, and not into a rule of the game."""
 
 
 Number = int | Fraction
@@ -133,7 +137,99 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
+def _digits(size: int | Fraction) -> str:
+    """As a decimal, if that ends. Python prints a very long whole only by way of Decimal."""
+    places = size.denominator.bit_length()
+    scaled, rest = divmod(size.numerator * 10**places, size.denominator)
+    if rest:
+        return str(Decimal(size.numerator)) + "/" + str(Decimal(size.denominator))
+    digits = str(Decimal(scaled)).zfill(places + 1)
+    return (digits[:-places] + "." + digits[-places:]).rstrip("0").rstrip(".")
+
+
+def _written(value: Any, unit: str = "") -> str:
+    """A value as a rule file would spell it. `unit` follows each number."""
+    if value is None or isinstance(value, bool):
+        return "none" if value is None else "yes" if value else "no"
+    if isinstance(value, int | Fraction):
+        return ("-" if value < 0 else "") + _digits(-value if value < 0 else value) + unit
+    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
+        low = _written(value.low, unit)
+        return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
+    if type(value) is tuple:
+        return ", ".join(_written(item, unit) for item in value) or "none"
+    return str(value)
+
+
+def _json_form(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
+        return round(value) if is_whole else float(value)
+    if type(value) is tuple:
+        return [_json_form(item) for item in value]
+    if hasattr(value, "_columns"):
+        return value.as_dict()
+    return value if value is None or isinstance(value, int | float | str) else _written(value)
+
+
 Rolled = Mapping[str, Number | str | Iterable[Any]]
+
+
+class _Record:
+    """A stat block. Its first field is the name of its preset, or None."""
+
+    # The name, the header and the unit of each field.
+    _columns: ClassVar[tuple[tuple[str, str, str], ...]]
+
+    def __str__(self) -> str:
+        preset, *cells = vars(self).values()
+        usual = list(vars(_presets(type(self))[preset]).values())[1:] if preset else None
+        return _record_words(preset or self._columns[0][0], self._columns[1:], cells, usual)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The preset and every column by their names in the rules, ready for JSON."""
+        pairs = zip(self._columns, vars(self).values(), strict=True)
+        return {name: _json_form(cell) for (name, _, _), cell in pairs}
+
+
+def _record_words(
+    name: str, columns: Iterable[tuple[str, str, str]], cells: Any, usual: Any
+) -> str:
+    """`Brute (HP 20)`: the name, and the cells that are not the usual ones."""
+    changes = [
+        header + " " + _written(cells[place], unit)
+        for place, (_, header, unit) in enumerate(columns)
+        if cells[place] != (usual[place] if usual else None)
+    ]
+    return name + " (" + ", ".join(changes) + ")" if changes else name
+
+
+def _presets(kind: Any) -> dict[str, Any]:
+    return {
+        next(iter(vars(each).values())): each for each in vars(kind).values() if type(each) is kind
+    }
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls."""
+
+    rounds = table_rolls = 0
+
+    def count_round(self) -> None:
+        self.rounds += 1
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -403,6 +499,15 @@ _STUNT_CELLS: dict[Stunt, tuple[Range[int], str]] = {
 }
 
 
+class Ending(_Choice):
+    """Ending."""
+
+    OVERTAKEN = "Overtaken"
+    QUARRY_CRASHES = "Quarry Crashes"
+    PURSUER_CRASHES = "Pursuer Crashes"
+    STILL_AHEAD = "Still Ahead"
+
+
 class Wear(_Ladder):
     """Missed the body roll by."""
 
@@ -427,18 +532,59 @@ _WEAR_CELLS: dict[Wear, tuple[Range[int], str]] = {
 }
 
 
+@dataclass(frozen=True)
+class Driver(_Record):
+    """Drivers.
+
+    *Dice* are operation skill and maneuverability together.
+    """
+
+    driver: str | None  # the preset
+    dice: Code
+    move: Number  # in m
+    speed: Speed
+
+    NOVICE: ClassVar[Self]
+    PATROL: ClassVar[Self]
+    RHEN: ClassVar[Self]
+
+    _columns = (
+        ("driver", "", ""), ("dice", "Dice", ""), ("move", "Move", " m"), ("speed", "Speed", "")
+    )
+
+
+Driver.NOVICE = Driver("Novice", Code(3), 200, Speed.HIGH_SPEED)
+Driver.PATROL = Driver("Patrol", Code(5), 200, Speed.HIGH_SPEED)
+Driver.RHEN = Driver("Rhen", Code(6, 2), 200, Speed.HIGH_SPEED)
+
+
+def _make_driver(
+    driver: str | None = None, dice: Any = ..., move: Any = ..., speed: Any = ...
+) -> Driver:
+    if type(dice) is not Code:
+        dice = _read_code(dice, "dice")
+    if type(move) is not int:
+        move = _read_number(move, "move", _LENGTH_UNITS)
+    if move < 0:
+        raise _not_allowed("move", move, "0 m or more", " m")
+    if type(speed) is not Speed:
+        speed = _read_member(speed, "speed", Speed)
+    return Driver(driver, dice, move, speed)
+
+
 # --- Values ---------------------------------------------------------------------------------------
 
 ACTION_COST: Code = Code(1)
 PAST_HEROIC: int = 10
 SPEED_CHANGE: int = 1
 LEAST_SHARE: Number = 50  # in percentage points
+TYPICAL_PILOT: Code = Code(5)
 BOOTLEGGER_SHARE: Number = 50  # in percentage points
 ROTATE_LIMIT: Speed = Speed.CRUISING
+CHASE_ROUNDS: int = 5
 STRAIN_REST: int = 2
 REPAIR_TIME: Number = 60  # in min
 REPAIR_LEVEL: Difficulty = Difficulty.MODERATE
-TYPICAL_PILOT: Code = Code(5)
 _LENGTH_UNITS: dict[str, Number] = {"m": 1, "km": 1000}
 _TIME_UNITS: dict[str, Number] = {"min": 1, "h": 60}
 
@@ -1374,6 +1520,395 @@ def move_and_crash(
     )
 
 
+class DriveResult(NamedTuple):
+    """What `drive` gives."""
+
+    pilot_total: int | None
+    outcome: Failure
+    target: int | None
+    missed_by: int
+    distance: Number | None  # in m
+    damage: Code | None
+    crash_hit: int | None
+    crash_resist: int | None
+    vehicle: VehicleDamage | None
+    loses_next_move: bool | None
+    penalty_now: Code | None
+    penalty_next: Code | None
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(
+            self,
+            {
+                "pilot_total": "pilot.total",
+                "crash_hit": "crash.hit",
+                "crash_resist": "crash.resist",
+            },
+        )
+
+
+_DRIVE_ROLLS = frozenset({"pilot.total", "crash.hit", "crash.resist"})
+
+
+def _drive(
+    speed: Speed,
+    terrain: Difficulty,
+    skill: Code,
+    maneuverability: Code,
+    move: Number,
+    body: Code,
+    number: int | None,
+    maneuver: int,
+    other_actions: int,
+    penalty: Code,
+    obstacle: bool,
+    angle: Angle,
+    cushion: Code,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> DriveResult:
+    pilot = _move(
+        speed,
+        terrain,
+        move,
+        skill,
+        maneuverability,
+        number,
+        maneuver,
+        other_actions,
+        penalty,
+        None,
+        None,
+        obstacle,
+        None,
+        _rolled_in(rolled, "pilot"),
+        rng,
+    )
+    pilot_total = pilot.total
+    outcome = pilot.outcome
+    target = pilot.target
+    missed_by = pilot.missed_by
+    distance = pilot.distance
+    damage: Code | None = None
+    crash_hit: int | None = None
+    crash_resist: int | None = None
+    vehicle: VehicleDamage | None = None
+    loses_next_move: bool | None = None
+    penalty_now: Code | None = None
+    penalty_next: Code | None = None
+    if outcome >= _MINOR_COLLISION:
+        damage = _collision(
+            speed,
+            _allowed(
+                "severity",
+                outcome,
+                _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO,
+                "Minor Collision to Major Collision",
+                "",
+            ),
+            angle,
+            cushion,
+        )
+        crash = _impact(damage, body, _rolled_in(rolled, "crash"), rng)
+        crash_hit = crash.hit
+        crash_resist = crash.resist
+        vehicle = crash.result
+    elif outcome is _SPIN:
+        loses_next_move = True
+    else:
+        penalty_now = outcome.penalty_now
+        penalty_next = outcome.penalty_next
+    return DriveResult(
+        pilot_total,
+        outcome,
+        target,
+        missed_by,
+        distance,
+        damage,
+        crash_hit,
+        crash_resist,
+        vehicle,
+        loses_next_move,
+        penalty_now,
+        penalty_next,
+    )
+
+
+def drive(
+    speed: Speed | str,
+    terrain: Difficulty | str,
+    skill: Code | str,
+    maneuverability: Code | str,
+    move: Number | float | str,
+    body: Code | str,
+    number: int | str | None = None,
+    maneuver: int | str = 0,
+    other_actions: int | str = 0,
+    penalty: Code | str = _0D,
+    obstacle: bool | str = True,
+    angle: Angle | str = Angle.T_BONE,
+    cushion: Code | str = _0D,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> DriveResult:
+    """Drive for a round.
+
+    The move, its failure and any collision. *Number* is the GM's difficulty number, *penalty*
+    what last round left, and *cushion* the dice that something soft takes off the damage.
+
+    Inputs:
+        move: 0 m or more
+        maneuver: 0 or more
+        other_actions: 0 or more
+        penalty: 0D or more
+        cushion: 0D or more
+
+    Rolls: pilot.total, crash.hit, crash.resist.
+    """
+    if type(speed) is not Speed:
+        speed = _read_member(speed, "speed", Speed)
+    if type(terrain) is not Difficulty:
+        terrain = _read_member(terrain, "terrain", Difficulty)
+    if type(skill) is not Code:
+        skill = _read_code(skill, "skill")
+    if type(maneuverability) is not Code:
+        maneuverability = _read_code(maneuverability, "maneuverability")
+    if type(move) is not int:
+        move = _read_number(move, "move", _LENGTH_UNITS)
+    if move < 0:
+        raise _not_allowed("move", move, "0 m or more", " m")
+    if type(body) is not Code:
+        body = _read_code(body, "body")
+    if number is not None and type(number) is not int:
+        number = None if _means_none(number) else _read_whole(number, "number")
+    if type(maneuver) is not int:
+        maneuver = _read_whole(maneuver, "maneuver")
+    if maneuver < 0:
+        raise _not_allowed("maneuver", maneuver, "0 or more")
+    if type(other_actions) is not int:
+        other_actions = _read_whole(other_actions, "other_actions")
+    if other_actions < 0:
+        raise _not_allowed("other_actions", other_actions, "0 or more")
+    if type(penalty) is not Code:
+        penalty = _read_code(penalty, "penalty")
+    if penalty < _0D:
+        raise _not_allowed("penalty", penalty, "0D or more")
+    if type(obstacle) is not bool:
+        obstacle = _read_flag(obstacle, "obstacle")
+    if type(angle) is not Angle:
+        angle = _read_member(angle, "angle", Angle)
+    if type(cushion) is not Code:
+        cushion = _read_code(cushion, "cushion")
+    if cushion < _0D:
+        raise _not_allowed("cushion", cushion, "0D or more")
+    if rolled and not _DRIVE_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _DRIVE_ROLLS)
+    return _drive(
+        speed,
+        terrain,
+        skill,
+        maneuverability,
+        move,
+        body,
+        number,
+        maneuver,
+        other_actions,
+        penalty,
+        obstacle,
+        angle,
+        cushion,
+        rolled,
+        rng,
+    )
+
+
+# --- Chases ---------------------------------------------------------------------------------------
+
+
+class ChaseResult(NamedTuple):
+    """What `chase` gives."""
+
+    ending: Ending
+    gap: Number  # in m
+    quarry_last: Failure
+    pursuer_last: Failure
+    gets_away: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_PURSUER_CRASHES = Ending.PURSUER_CRASHES
+_STILL_AHEAD = Ending.STILL_AHEAD
+_CHASE_ROLLS = frozenset({"flight.pilot.total", "pursuit.pilot.total"})
+
+
+def _chase(
+    quarry: Driver,
+    pursuer: Driver,
+    terrain: Difficulty,
+    lead: Number,
+    rounds: int,
+    number: int | None,
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> ChaseResult:
+    ending = Ending.STILL_AHEAD
+    gap: Number = _max(lead, 0)
+    quarry_last = Failure.SUCCESS
+    pursuer_last = Failure.SUCCESS
+    for _ in range(rounds):
+        allowance.count_round()
+        flight = _chase_move(
+            quarry, terrain, number, quarry_last, _rolled_in(rolled, "flight"), rng
+        )
+        if flight.outcome >= _MINOR_COLLISION:
+            ending = Ending.QUARRY_CRASHES
+            break
+        quarry_last = flight.outcome
+        gap = _max(_limited(_simplest(gap + flight.distance)), 0)
+        pursuit = _chase_move(
+            pursuer, terrain, number, pursuer_last, _rolled_in(rolled, "pursuit"), rng
+        )
+        if pursuit.outcome >= _MINOR_COLLISION:
+            ending = Ending.PURSUER_CRASHES
+            break
+        pursuer_last = pursuit.outcome
+        gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
+        if gap == 0:
+            ending = Ending.OVERTAKEN
+            break
+    gets_away = ending in (_PURSUER_CRASHES, _STILL_AHEAD)
+    return ChaseResult(ending, gap, quarry_last, pursuer_last, gets_away)
+
+
+def chase(
+    quarry: Driver | Mapping[str, object] | str,
+    pursuer: Driver | Mapping[str, object] | str,
+    terrain: Difficulty | str,
+    lead: Number | float | str,
+    rounds: int | str = 5,
+    number: int | str | None = None,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> ChaseResult:
+    """Quarry and pursuer.
+
+    Each round the quarry moves, and then the pursuer. Penalties and lost moves carry over, and a
+    collision loses the chase. A quarry who stays ahead for 5 rounds gets away.
+
+    Inputs:
+        lead: 0 m or more
+        rounds: 1 or more
+
+    Rolls: flight.pilot.total (a list), pursuit.pilot.total (a list).
+    """
+    quarry = _read_record(quarry, "quarry", Driver, _make_driver)
+    pursuer = _read_record(pursuer, "pursuer", Driver, _make_driver)
+    if type(terrain) is not Difficulty:
+        terrain = _read_member(terrain, "terrain", Difficulty)
+    if type(lead) is not int:
+        lead = _read_number(lead, "lead", _LENGTH_UNITS)
+    if lead < 0:
+        raise _not_allowed("lead", lead, "0 m or more", " m")
+    if type(rounds) is not int:
+        rounds = _read_whole(rounds, "rounds")
+    if rounds < 1:
+        raise _not_allowed("rounds", rounds, "1 or more")
+    if number is not None and type(number) is not int:
+        number = None if _means_none(number) else _read_whole(number, "number")
+    if rolled and not _CHASE_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _CHASE_ROLLS)
+    if rolled:
+        rolled = _queued(rolled, ("flight.pilot.total", "pursuit.pilot.total"))
+    return _chase(quarry, pursuer, terrain, lead, rounds, number, _Allowance(), rolled, rng)
+
+
+class ChaseMoveResult(NamedTuple):
+    """What `chase_move` gives."""
+
+    outcome: Failure
+    distance: Number  # in m
+    pilot_total: int | None
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self, {"pilot_total": "pilot.total"})
+
+
+_WITHIN_0_M_UP: tuple[Range[Number], ...] = (Range(0, None, "0 m+"),)
+_WITHIN_0D_UP: tuple[Range[Code], ...] = (Range(Code(0), None, "0D+"),)
+_CHASE_MOVE_ROLLS = frozenset({"pilot.total"})
+
+
+def _chase_move(
+    driver: Driver,
+    terrain: Difficulty,
+    number: int | None,
+    last: Failure,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> ChaseMoveResult:
+    distance: Number
+    pilot_total: int | None = None
+    if last is _SPIN:
+        outcome = Failure.SUCCESS
+        distance = 0
+    else:
+        penalty = last.penalty_next if last.penalty_next is not None else _0D
+        pilot = _move(
+            driver.speed,
+            terrain,
+            _allowed("move", driver.move, _WITHIN_0_M_UP, "0 m or more", " m"),
+            driver.dice,
+            _0D,
+            number,
+            0,
+            0,
+            _allowed("penalty", penalty, _WITHIN_0D_UP, "0D or more", ""),
+            None,
+            None,
+            True,
+            None,
+            _rolled_in(rolled, "pilot"),
+            rng,
+        )
+        pilot_total = pilot.total
+        outcome = pilot.outcome
+        distance = pilot.distance if pilot.distance is not None else 0
+    return ChaseMoveResult(outcome, distance, pilot_total)
+
+
+def chase_move(
+    driver: Driver | Mapping[str, object] | str,
+    terrain: Difficulty | str,
+    number: int | str | None,
+    last: Failure | str,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> ChaseMoveResult:
+    """One move.
+
+    Rolls: pilot.total.
+    """
+    driver = _read_record(driver, "driver", Driver, _make_driver)
+    if type(terrain) is not Difficulty:
+        terrain = _read_member(terrain, "terrain", Difficulty)
+    if number is not None and type(number) is not int:
+        number = None if _means_none(number) else _read_whole(number, "number")
+    if type(last) is not Failure:
+        last = _read_member(last, "last", Failure)
+    if rolled and not _CHASE_MOVE_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _CHASE_MOVE_ROLLS)
+    return _chase_move(driver, terrain, number, last, rolled, rng)
+
+
 # --- Long distances -------------------------------------------------------------------------------
 
 
@@ -1462,6 +1997,71 @@ def long_distance(
     return _long_distance(speed, elapsed, body, number, rolled, rng)
 
 
+class LongRunResult(NamedTuple):
+    """What `long_run` gives."""
+
+    result: Wear
+    elapsed: Number  # in min
+    rest: Number  # in min
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_HOLDS = Wear.HOLDS
+_WITHIN_0_MIN_UP: tuple[Range[Number], ...] = (Range(0, None, "0 min+"),)
+_LONG_RUN_ROLLS = frozenset({"check.total"})
+
+
+def _long_run(
+    speed: Speed, body: Code, allowance: _Allowance, rolled: Rolled | None, rng: Random | None
+) -> LongRunResult:
+    interval = speed.body_roll_every
+    if interval is None:
+        raise Refused(f"{speed} asks for no body rolls.")
+    result = Wear.HOLDS
+    elapsed: Number = 0
+    rest: Number = 0
+    while result is _HOLDS:
+        allowance.count_round()
+        elapsed = _limited(_simplest(elapsed + interval))
+        check = _long_distance(
+            speed,
+            _limited(_allowed("elapsed", elapsed, _WITHIN_0_MIN_UP, "0 min or more", " min")),
+            body,
+            None,
+            _rolled_in(rolled, "check"),
+            rng,
+        )
+        result = check.result
+        rest = check.rest
+    return LongRunResult(result, elapsed, rest)
+
+
+def long_run(
+    speed: Speed | str, body: Code | str, *, rolled: Rolled | None = None, rng: Random | None = None
+) -> LongRunResult:
+    """Run until the vehicle gives out.
+
+    Inputs:
+        speed: High Speed to All-Out
+
+    Rolls: check.total (a list).
+    """
+    if type(speed) is not Speed:
+        speed = _read_member(speed, "speed", Speed)
+    if not Speed.HIGH_SPEED <= speed <= Speed.ALL_OUT:
+        raise _not_allowed("speed", speed, "High Speed to All-Out")
+    if type(body) is not Code:
+        body = _read_code(body, "body")
+    if rolled and not _LONG_RUN_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _LONG_RUN_ROLLS)
+    if rolled:
+        rolled = _queued(rolled, ("check.total",))
+    return _long_run(speed, body, _Allowance(), rolled, rng)
+
+
 # --- Helpers --------------------------------------------------------------------------------------
 
 
@@ -1505,6 +2105,11 @@ def _percent_of(amount: Number, points: Number) -> Number:
     return _divide(amount * points, 100)
 
 
+def _max(*numbers: Number) -> Number:
+    """Unlike `max`, this keeps its type where integers and fractions mix."""
+    return max(numbers)
+
+
 def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
     return any(value in part for part in ranges)
 
@@ -1513,6 +2118,33 @@ def _closed(end: _T | None) -> _T:
     """An end of a range that the compiler has shown not to be open."""
     assert end is not None
     return end
+
+
+_MOST_DIGITS = 4_000
+
+
+_MOST_PARTS = 100_000
+
+
+def _size(value: Any) -> int:
+    """How many characters, items and kinds of dice it has. A number that is too long is refused."""
+    if isinstance(value, int | Fraction):
+        if (
+            max(value.numerator.bit_length(), value.denominator.bit_length())
+            > _MOST_DIGITS * 10 // 3
+        ):
+            raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+    elif isinstance(value, tuple):
+        return sum(map(_size, value)) + 1
+    elif is_dataclass(value):
+        return sum(_size(getattr(value, part.name)) for part in fields(value)) + 1
+    return len(value) if isinstance(value, str) else 0
+
+
+def _limited(value: _T) -> _T:
+    if _size(value) > _MOST_PARTS:
+        raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    return value
 
 
 def _plain_typography(text: str) -> str:
@@ -1548,41 +2180,6 @@ def _parse_code(text: str) -> Code | None:
     if not found or (found[1] == "-" and found[3]):
         return None
     return Code(int(found[1] + found[2]), int(found[3] + found[4]) if found[3] else 0)
-
-
-def _digits(size: int | Fraction) -> str:
-    """As a decimal, if that ends. Python prints a very long whole only by way of Decimal."""
-    places = size.denominator.bit_length()
-    scaled, rest = divmod(size.numerator * 10**places, size.denominator)
-    if rest:
-        return str(Decimal(size.numerator)) + "/" + str(Decimal(size.denominator))
-    digits = str(Decimal(scaled)).zfill(places + 1)
-    return (digits[:-places] + "." + digits[-places:]).rstrip("0").rstrip(".")
-
-
-def _written(value: Any, unit: str = "") -> str:
-    """A value as a rule file would spell it. `unit` follows each number."""
-    if value is None or isinstance(value, bool):
-        return "none" if value is None else "yes" if value else "no"
-    if isinstance(value, int | Fraction):
-        return ("-" if value < 0 else "") + _digits(-value if value < 0 else value) + unit
-    if hasattr(value, "excludes_low") and not isinstance(value, Enum) and not value.text:
-        low = _written(value.low, unit)
-        return f"{low}+" if value.high is None else f"{low}..{_written(value.high, unit)}"
-    if type(value) is tuple:
-        return ", ".join(_written(item, unit) for item in value) or "none"
-    return str(value)
-
-
-def _json_form(value: Any) -> Any:
-    if isinstance(value, Fraction):
-        is_whole = value.denominator == 1 or not -1e300 < value < 1e300
-        return round(value) if is_whole else float(value)
-    if type(value) is tuple:
-        return [_json_form(item) for item in value]
-    if hasattr(value, "_columns"):
-        return value.as_dict()
-    return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
@@ -1723,6 +2320,100 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     throw = rng.randint if rng else randint
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
+
+
+def _find_preset(given: object, kind: Any) -> Any:
+    presets, key = _presets(kind), _member_key(str(given))
+    return next((presets[name] for name in presets if _member_key(name) == key), None)
+
+
+def _comma_parts(text: str) -> list[str]:
+    """The text between those of its commas that are in no parentheses."""
+    parts, depth = list[str](), 0
+    for piece in text.split(","):
+        parts.append(parts.pop() + "," + piece if depth else piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return parts
+
+
+def _headed_cell(text: str, kind: Any) -> tuple[str, str] | None:
+    """The column whose header this text starts with, and the rest of the text."""
+    for name, header, _ in sorted(kind._columns[1:], key=lambda column: -len(column[1])):
+        if text[: len(header) + 1].casefold() == header.casefold() + " ":
+            return name, text[len(header) + 1 :]
+    return None
+
+
+def _record_parts(given: str, kind: Any) -> dict[str, Any]:
+    """The written form, taken apart: `Brute`, or `Brute (HP 20, AC 12)`."""
+    text, key = given.strip(), kind._columns[0][0]
+    start = text.find("(", 1) if text.endswith(")") and not _find_preset(text, kind) else -1
+    while start > 0 and not _headed_cell(text[start + 1 :], kind):
+        start = text.find("(", start + 1)
+    preset, column = text if start < 0 else text[:start].strip(), ""
+    parts: dict[str, Any] = {key: None if preset == key else preset}
+    for piece in _comma_parts(text[start + 1 : -1]) if start > 0 else ():
+        if headed := _headed_cell(piece.lstrip(), kind):
+            column, parts[headed[0]] = headed
+        else:
+            parts[column] += "," + piece
+    return parts
+
+
+_Kind = TypeVar("_Kind", bound=_Record)
+
+
+def _read_record(given: object, name: str, kind: type[_Kind], make: Callable[..., _Kind]) -> _Kind:
+    """`make` reads and checks each column. Its defaults stand for those that are left out."""
+    names, presets = [column[0] for column in kind._columns], _presets(kind)
+    if isinstance(given, kind):
+        if any(given is preset for preset in presets.values()):
+            return given
+        parts = dict(zip(names, vars(given).values(), strict=True))
+    elif isinstance(given, Mapping):
+        parts = dict(given)
+    else:
+        parts = _record_parts(given, kind) if isinstance(given, str) else {names[0]: given}
+    if unknown := [part for part in parts if part not in names]:
+        raise Refused(
+            f'{name} has no column "{unknown[0]}". Its columns: ' + ", ".join(names[1:]) + "."
+        )
+    wanted = parts.pop(names[0], None)
+    preset = None if wanted is None else _find_preset(wanted, kind)
+    if preset is None and (wanted is not None or given is None):
+        shown = [*presets][:30] + (["…"] if len(presets) > 30 else [])
+        words = "one of " + ", ".join(shown) if shown else "given column by column"
+        raise _not_allowed(name, wanted, words)
+    cells = list(vars(preset).values() if preset else make.__defaults__ or ())
+    for place, column in enumerate(names):
+        # A result may come back as an input, and JSON has lost what its preset still has exactly.
+        if column in parts and not (
+            preset and repr(parts[column]) == repr(_json_form(cells[place]))
+        ):
+            cells[place] = parts[column]
+    try:
+        return make(*cells)
+    except Refused as refusal:
+        raise Refused(f"{name}.{refusal}") from None
+
+
+def _throws(given: Any, is_pool: bool) -> list[Any]:
+    """One value is a list of one. For a pool, so is one list of faces."""
+    if isinstance(given, str):
+        if is_pool:
+            return findall(r"\[([^][]*)\]", given) or [given]
+        return given.strip("[] ").split(",") if given.strip("[] ") else []
+    throws = list(given) if isinstance(given, Iterable) else [given]
+    is_nested = any(isinstance(each, Iterable) and not isinstance(each, str) for each in throws)
+    return [throws] if is_pool and throws and not is_nested else throws
+
+
+def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()) -> Rolled:
+    """The real dice, with a queue for each of these rolls, which the call may make many times."""
+    return {
+        name: deque(_throws(given, name in pools)) if name in totals or name in pools else given
+        for name, given in rolled.items()
+    }
 
 
 _TERRAIN_CHECK_ANSWERS = {

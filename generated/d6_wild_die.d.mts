@@ -122,12 +122,41 @@ export const Stunt: readonly {
   readonly cells: { readonly modifier: string, readonly vehicle_and_effect: string };
 }[];
 
+/** Ending. */
+export type Ending = "Overtaken" | "Quarry Crashes" | "Pursuer Crashes" | "Still Ahead";
+export const Ending: readonly {
+  readonly name: Ending;
+  readonly cells: {};
+}[];
+
 /** Missed the body roll by. */
 export type Wear = "Holds" | "Strain" | "Breakdown";
 export const Wear: readonly {
   readonly name: Wear;
   readonly cells: { readonly missed_by: string, readonly effect: string };
 }[];
+
+export type DriverPreset = "Novice" | "Patrol" | "Rhen";
+/**
+ * Drivers.
+ *
+ * *Dice* are operation skill and maneuverability together.
+ */
+export interface Driver {
+  readonly driver: DriverPreset | null;
+  readonly dice: string;
+  /** Counted in m. */
+  readonly move: number;
+  readonly speed: Speed;
+}
+export const Driver: { readonly [preset in DriverPreset]: Driver };
+/** A preset, a preset with changes, or every column without a preset. */
+export type DriverGiven =
+  | Driver
+  | DriverPreset
+  | `${DriverPreset} (${string})`
+  | { driver: DriverPreset, dice?: string, move?: number | bigint | string, speed?: Speed }
+  | { driver?: null, dice: string, move: number | bigint | string, speed: Speed };
 
 export const ACTION_COST: string;
 
@@ -138,10 +167,14 @@ export const SPEED_CHANGE: number;
 /** Counted in percentage points. */
 export const LEAST_SHARE: number;
 
+export const TYPICAL_PILOT: string;
+
 /** Counted in percentage points. */
 export const BOOTLEGGER_SHARE: number;
 
 export const ROTATE_LIMIT: Speed;
+
+export const CHASE_ROUNDS: number;
 
 export const STRAIN_REST: number;
 
@@ -149,8 +182,6 @@ export const STRAIN_REST: number;
 export const REPAIR_TIME: number;
 
 export const REPAIR_LEVEL: Difficulty;
-
-export const TYPICAL_PILOT: string;
 
 // --- Bands ---------------------------------------------------------------------------------------
 
@@ -505,6 +536,144 @@ export function move_and_crash(
   inputs: MoveAndCrashInputs, options?: MoveAndCrashOptions
 ): MoveAndCrashResult;
 
+export interface DriveInputs {
+  speed: Speed;
+  terrain: Difficulty;
+  skill: string;
+  maneuverability: string;
+  /** Must be 0 m or more. */
+  move: number | bigint | string;
+  body: string;
+  /** Default: none. */
+  number?: number | bigint | string | null;
+  /** Must be 0 or more. Default: 0. */
+  maneuver?: number | bigint | string;
+  /** Must be 0 or more. Default: 0. */
+  other_actions?: number | bigint | string;
+  /** Must be 0D or more. Default: 0D. */
+  penalty?: string;
+  /** Default: yes. */
+  obstacle?: boolean | "yes" | "no";
+  /** Default: T-bone. */
+  angle?: Angle;
+  /** Must be 0D or more. Default: 0D. */
+  cushion?: string;
+}
+
+export interface DriveOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "pilot.total"?: number | bigint | string;
+    "pilot.total.wild"?: number | bigint | string;
+    "pilot.total.others"?: readonly number[] | string;
+    "crash.hit"?: number | bigint | string;
+    "crash.resist"?: number | bigint | string;
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface DriveResult {
+  "pilot.total": number | null;
+  "pilot.total.wild": number | null;
+  "pilot.total.others": number[] | null;
+  outcome: Failure;
+  target: number | null;
+  missed_by: number;
+  /** Counted in m. */
+  distance: number | null;
+  damage: string | null;
+  "crash.hit": number | null;
+  "crash.resist": number | null;
+  vehicle: VehicleDamage | null;
+  loses_next_move: boolean | null;
+  penalty_now: string | null;
+  penalty_next: string | null;
+}
+
+/**
+ * Drive for a round.
+ *
+ * The move, its failure and any collision. *Number* is the GM's difficulty number, *penalty* what
+ * last round left, and *cushion* the dice that something soft takes off the damage.
+ */
+export function drive(inputs: DriveInputs, options?: DriveOptions): DriveResult;
+
+// --- Chases --------------------------------------------------------------------------------------
+
+export interface ChaseInputs {
+  quarry: DriverGiven;
+  pursuer: DriverGiven;
+  terrain: Difficulty;
+  /** Must be 0 m or more. */
+  lead: number | bigint | string;
+  /** Must be 1 or more. Default: 5. */
+  rounds?: number | bigint | string;
+  /** Default: none. */
+  number?: number | bigint | string | null;
+}
+
+export interface ChaseOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "flight.pilot.total"?: number | bigint | string | readonly (number | bigint | string)[];
+    "flight.pilot.total.wild"?: number | bigint | string | readonly (number | bigint | string)[];
+    "flight.pilot.total.others"?: readonly number[] | string | readonly (readonly number[])[];
+    "pursuit.pilot.total"?: number | bigint | string | readonly (number | bigint | string)[];
+    "pursuit.pilot.total.wild"?: number | bigint | string | readonly (number | bigint | string)[];
+    "pursuit.pilot.total.others"?: readonly number[] | string | readonly (readonly number[])[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface ChaseResult {
+  ending: Ending;
+  /** Counted in m. */
+  gap: number;
+  quarry_last: Failure;
+  pursuer_last: Failure;
+  gets_away: boolean;
+}
+
+/**
+ * Quarry and pursuer.
+ *
+ * Each round the quarry moves, and then the pursuer. Penalties and lost moves carry over, and a
+ * collision loses the chase. A quarry who stays ahead for 5 rounds gets away.
+ */
+export function chase(inputs: ChaseInputs, options?: ChaseOptions): ChaseResult;
+
+export interface ChaseMoveInputs {
+  driver: DriverGiven;
+  terrain: Difficulty;
+  number: number | bigint | string | null;
+  last: Failure;
+}
+
+export interface ChaseMoveOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "pilot.total"?: number | bigint | string;
+    "pilot.total.wild"?: number | bigint | string;
+    "pilot.total.others"?: readonly number[] | string;
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface ChaseMoveResult {
+  outcome: Failure;
+  /** Counted in m. */
+  distance: number;
+  "pilot.total": number | null;
+  "pilot.total.wild": number | null;
+  "pilot.total.others": number[] | null;
+}
+
+/** One move. */
+export function chase_move(inputs: ChaseMoveInputs, options?: ChaseMoveOptions): ChaseMoveResult;
+
 // --- Long distances ------------------------------------------------------------------------------
 
 export interface LongDistanceInputs {
@@ -544,3 +713,29 @@ export interface LongDistanceResult {
 export function long_distance(
   inputs: LongDistanceInputs, options?: LongDistanceOptions
 ): LongDistanceResult;
+
+export interface LongRunInputs {
+  /** Must be High Speed to All-Out. */
+  speed: Speed;
+  body: string;
+}
+
+export interface LongRunOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "check.total"?: number | bigint | string | readonly (number | bigint | string)[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface LongRunResult {
+  result: Wear;
+  /** Counted in min. */
+  elapsed: number;
+  /** Counted in min. */
+  rest: number;
+}
+
+/** Run until the vehicle gives out. */
+export function long_run(inputs: LongRunInputs, options?: LongRunOptions): LongRunResult;

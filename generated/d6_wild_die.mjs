@@ -80,6 +80,10 @@ class _Range {
   }
 }
 
+const _MOST_PARTS = 100_000;
+
+const _TOO_LONG = 2n ** 13_333n;
+
 // A number that is not whole, in lowest terms and with its sign on top.
 class _Fraction {
   constructor(top, bottom) {
@@ -189,9 +193,81 @@ const _SHORT_CODES = Array.from(
   (_, n) => new _Code(Math.floor(n / 10), n % 10),
 );
 
+// A stat block. Its cells are its properties, after the name of its preset or null.
+class _Record {
+  #kind;
+
+  constructor(kind, preset, cells) {
+    this.#kind = kind;
+    this._preset = preset;
+    Object.assign(this, cells);
+  }
+
+  _with(changes) {
+    return new _Record(this.#kind, this._preset, { ...this, ...changes });
+  }
+
+  _form(large) {
+    const { _preset, ...cells } = this;
+    const forms = Object.entries(cells).map(([name, cell]) => [name, _json(cell, large)]);
+    return _frozen(Object.fromEntries([[this.#kind._name, _preset], ...forms]));
+  }
+
+  // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
+  _write() {
+    const [own, usual] = [this, this.#kind._presets.get(this._preset) ?? Object.create(null)];
+    const changes = this.#kind._columns
+      .filter(([name]) => !_equal(own[name], usual[name] ?? null))
+      .map(([name, header, unit]) => `${header} ${_written(own[name], unit)}`);
+    const name = this._preset ?? this.#kind._name;
+    return changes.length ? `${name} (${changes.join(", ")})` : name;
+  }
+}
+
+// A column has a name, a header and perhaps a unit. `check` reads and checks a caller's cells.
+class _RecordKind {
+  constructor(name, columns, check) {
+    this._name = name;
+    this._columns = columns;
+    this._check = check;
+    this._presets = new Map();
+  }
+
+  _new(cells) {
+    return new _Record(this, null, cells);
+  }
+
+  _preset(name, cells) {
+    this._presets.set(name, new _Record(this, name, cells));
+    return this._presets.get(name);
+  }
+}
+
 const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
+
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+// What one call has used, with all the rules that it calls.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+
+  countRound() {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -262,7 +338,43 @@ const _Stunt = _namedSet({
   ROTATE: "Rotate",
 });
 
+const _Ending = _namedSet({
+  OVERTAKEN: "Overtaken",
+  QUARRY_CRASHES: "Quarry Crashes",
+  PURSUER_CRASHES: "Pursuer Crashes",
+  STILL_AHEAD: "Still Ahead",
+});
+
 const _Wear = _namedSet({ HOLDS: "Holds", STRAIN: "Strain", BREAKDOWN: "Breakdown" });
+
+const _Driver = new _RecordKind(
+  "driver", [["dice", "Dice"], ["move", "Move", " m"], ["speed", "Speed"]], _checkDriver
+);
+_Driver.NOVICE = _Driver._preset(
+  "Novice", { dice: new _Code(3), move: 200, speed: _Speed.HIGH_SPEED }
+);
+_Driver.PATROL = _Driver._preset(
+  "Patrol", { dice: new _Code(5), move: 200, speed: _Speed.HIGH_SPEED }
+);
+_Driver.RHEN = _Driver._preset(
+  "Rhen", { dice: new _Code(6, 2), move: 200, speed: _Speed.HIGH_SPEED }
+);
+
+/**
+ * Drivers.
+ *
+ * *Dice* are operation skill and maneuverability together.
+ */
+export const Driver = _presetData(_Driver);
+
+function _checkDriver(cells) {
+  let { dice, move, speed } = cells;
+  dice = _readCode(dice, "dice");
+  move = _readNumber(move, "move", _LENGTH_UNITS);
+  if (_compare(move, 0) < 0) throw _notAllowed("move", move, "0 m or more", " m");
+  speed = _readMember(speed, "speed", _Speed);
+  return { dice, move, speed };
+}
 
 Object.assign(_Speed.STOPPED, { move: 0, collision_damage: new _Code(0), body_roll_every: null });
 Object.assign(_Speed.CAUTIOUS, {
@@ -451,6 +563,9 @@ Object.assign(_Stunt.ROTATE, {
  */
 export const Stunt = _setData(_Stunt);
 
+/** Ending. */
+export const Ending = _setData(_Ending);
+
 Object.assign(_Wear.HOLDS, { missed_by: new _Range(0, 0, "0"), effect: "Drive on" });
 Object.assign(_Wear.STRAIN, {
   missed_by: new _Range(1, 10, "1–10"),
@@ -478,11 +593,17 @@ export const SPEED_CHANGE = _data(_SPEED_CHANGE);
 const _LEAST_SHARE = 50; // in percentage points
 export const LEAST_SHARE = _data(_LEAST_SHARE);
 
+const _TYPICAL_PILOT = new _Code(5);
+export const TYPICAL_PILOT = _data(_TYPICAL_PILOT);
+
 const _BOOTLEGGER_SHARE = 50; // in percentage points
 export const BOOTLEGGER_SHARE = _data(_BOOTLEGGER_SHARE);
 
 const _ROTATE_LIMIT = _Speed.CRUISING;
 export const ROTATE_LIMIT = _data(_ROTATE_LIMIT);
+
+const _CHASE_ROUNDS = 5;
+export const CHASE_ROUNDS = _data(_CHASE_ROUNDS);
 
 const _STRAIN_REST = 2;
 export const STRAIN_REST = _data(_STRAIN_REST);
@@ -492,9 +613,6 @@ export const REPAIR_TIME = _data(_REPAIR_TIME);
 
 const _REPAIR_LEVEL = _Difficulty.MODERATE;
 export const REPAIR_LEVEL = _data(_REPAIR_LEVEL);
-
-const _TYPICAL_PILOT = new _Code(5);
-export const TYPICAL_PILOT = _data(_TYPICAL_PILOT);
 
 const _LENGTH_UNITS = [["m", 1], ["km", 1000]];
 const _TIME_UNITS = [["min", 1], ["h", 60]];
@@ -1248,6 +1366,347 @@ export function move_and_crash(inputs = {}, options = {}) {
   };
 }
 
+const _DRIVE_INPUTS = [
+  "speed",
+  "terrain",
+  "skill",
+  "maneuverability",
+  "move",
+  "body",
+  "number",
+  "maneuver",
+  "other_actions",
+  "penalty",
+  "obstacle",
+  "angle",
+  "cushion",
+];
+const _DRIVE_ROLLS = [
+  "crash.hit", "crash.resist", "pilot.total", "pilot.total.others", "pilot.total.wild"
+];
+
+function _drive(
+  speed,
+  terrain,
+  skill,
+  maneuverability,
+  move,
+  body,
+  number,
+  maneuver,
+  other_actions,
+  penalty,
+  obstacle,
+  angle,
+  cushion,
+  rolled,
+  random,
+) {
+  const pilot = _move(
+    speed,
+    terrain,
+    move,
+    skill,
+    maneuverability,
+    number,
+    maneuver,
+    other_actions,
+    penalty,
+    null,
+    null,
+    obstacle,
+    null,
+    _rolledIn(rolled, "pilot"),
+    random,
+  );
+  const pilot_total = pilot.total;
+  const pilot_total_wild = pilot["total.wild"];
+  const pilot_total_others = pilot["total.others"];
+  const outcome = pilot.outcome;
+  const target = pilot.target;
+  const missed_by = pilot.missed_by;
+  const distance = pilot.distance;
+  let damage = null;
+  let crash;
+  let crash_hit = null;
+  let crash_resist = null;
+  let vehicle = null;
+  let loses_next_move = null;
+  let penalty_now = null;
+  let penalty_next = null;
+  if (outcome._rank >= _Failure.MINOR_COLLISION._rank) {
+    damage = _collision(
+      speed,
+      _allowed(
+        "severity",
+        outcome,
+        _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO,
+        "Minor Collision to Major Collision",
+        "",
+      ),
+      angle,
+      cushion,
+    );
+    crash = _impact(damage, body, _rolledIn(rolled, "crash"), random);
+    crash_hit = crash.hit;
+    crash_resist = crash.resist;
+    vehicle = crash.result;
+  } else if (outcome === _Failure.SPIN) {
+    loses_next_move = true;
+  } else {
+    penalty_now = outcome.penalty_now;
+    penalty_next = outcome.penalty_next;
+  }
+  return {
+    "pilot.total": pilot_total,
+    "pilot.total.wild": pilot_total_wild,
+    "pilot.total.others": pilot_total_others,
+    outcome,
+    target,
+    missed_by,
+    distance,
+    damage,
+    "crash.hit": crash_hit,
+    "crash.resist": crash_resist,
+    vehicle,
+    loses_next_move,
+    penalty_now,
+    penalty_next,
+  };
+}
+
+/**
+ * Drive for a round.
+ *
+ * The move, its failure and any collision. *Number* is the GM's difficulty number, *penalty* what
+ * last round left, and *cushion* the dice that something soft takes off the damage.
+ */
+export function drive(inputs = {}, options = {}) {
+  _checkInputs(inputs, _DRIVE_INPUTS, "drive");
+  let {
+    speed,
+    terrain,
+    skill,
+    maneuverability,
+    move,
+    body,
+    number = null,
+    maneuver = 0,
+    other_actions = 0,
+    penalty = _0D,
+    obstacle = true,
+    angle = _Angle.T_BONE,
+    cushion = _0D,
+  } = inputs;
+  speed = _readMember(speed, "speed", _Speed);
+  terrain = _readMember(terrain, "terrain", _Difficulty);
+  skill = _readCode(skill, "skill");
+  maneuverability = _readCode(maneuverability, "maneuverability");
+  move = _readNumber(move, "move", _LENGTH_UNITS);
+  if (_compare(move, 0) < 0) throw _notAllowed("move", move, "0 m or more", " m");
+  body = _readCode(body, "body");
+  number = _meansNone(number) ? null : _readWhole(number, "number");
+  maneuver = _readWhole(maneuver, "maneuver");
+  if (maneuver < 0) throw _notAllowed("maneuver", maneuver, "0 or more");
+  other_actions = _readWhole(other_actions, "other_actions");
+  if (other_actions < 0) throw _notAllowed("other_actions", other_actions, "0 or more");
+  penalty = _readCode(penalty, "penalty");
+  if (penalty._order(_0D) < 0) throw _notAllowed("penalty", penalty, "0D or more");
+  obstacle = _readFlag(obstacle, "obstacle");
+  angle = _readMember(angle, "angle", _Angle);
+  cushion = _readCode(cushion, "cushion");
+  if (cushion._order(_0D) < 0) throw _notAllowed("cushion", cushion, "0D or more");
+  _checkOptions(options, _DRIVE_ROLLS);
+  const result = _drive(
+    speed,
+    terrain,
+    skill,
+    maneuverability,
+    move,
+    body,
+    number,
+    maneuver,
+    other_actions,
+    penalty,
+    obstacle,
+    angle,
+    cushion,
+    options.rolled,
+    options.random,
+  );
+  return {
+    "pilot.total": _jsonNumber(result["pilot.total"]),
+    "pilot.total.wild": _jsonNumber(result["pilot.total.wild"]),
+    "pilot.total.others": _json(result["pilot.total.others"]),
+    outcome: result.outcome._name,
+    target: _jsonNumber(result.target),
+    missed_by: _jsonNumber(result.missed_by),
+    distance: _jsonNumber(result.distance),
+    damage: result.damage?._write() ?? null,
+    "crash.hit": _jsonNumber(result["crash.hit"]),
+    "crash.resist": _jsonNumber(result["crash.resist"]),
+    vehicle: result.vehicle?._name ?? null,
+    loses_next_move: result.loses_next_move,
+    penalty_now: result.penalty_now?._write() ?? null,
+    penalty_next: result.penalty_next?._write() ?? null,
+  };
+}
+
+// --- Chases --------------------------------------------------------------------------------------
+
+const _CHASE_INPUTS = ["quarry", "pursuer", "terrain", "lead", "rounds", "number"];
+const _CHASE_ROLLS = [
+  "flight.pilot.total",
+  "flight.pilot.total.others",
+  "flight.pilot.total.wild",
+  "pursuit.pilot.total",
+  "pursuit.pilot.total.others",
+  "pursuit.pilot.total.wild",
+];
+
+function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, random) {
+  let ending = _Ending.STILL_AHEAD;
+  let gap = _max(lead, 0);
+  let quarry_last = _Failure.SUCCESS;
+  let pursuer_last = _Failure.SUCCESS;
+  for (let left = rounds; left > 0; left--) {
+    allowance.countRound();
+    const flight = _chase_move(
+      quarry, terrain, number, quarry_last, _rolledIn(rolled, "flight"), random
+    );
+    if (flight.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
+      ending = _Ending.QUARRY_CRASHES;
+      break;
+    }
+    quarry_last = flight.outcome;
+    gap = _max(_limited(_add(gap, flight.distance)), 0);
+    const pursuit = _chase_move(
+      pursuer, terrain, number, pursuer_last, _rolledIn(rolled, "pursuit"), random
+    );
+    if (pursuit.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
+      ending = _Ending.PURSUER_CRASHES;
+      break;
+    }
+    pursuer_last = pursuit.outcome;
+    gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
+    if (gap === 0) {
+      ending = _Ending.OVERTAKEN;
+      break;
+    }
+  }
+  const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
+  return { ending, gap, quarry_last, pursuer_last, gets_away };
+}
+
+/**
+ * Quarry and pursuer.
+ *
+ * Each round the quarry moves, and then the pursuer. Penalties and lost moves carry over, and a
+ * collision loses the chase. A quarry who stays ahead for 5 rounds gets away.
+ */
+export function chase(inputs = {}, options = {}) {
+  _checkInputs(inputs, _CHASE_INPUTS, "chase");
+  let { quarry, pursuer, terrain, lead, rounds = 5, number = null } = inputs;
+  quarry = _readRecord(quarry, "quarry", _Driver);
+  pursuer = _readRecord(pursuer, "pursuer", _Driver);
+  terrain = _readMember(terrain, "terrain", _Difficulty);
+  lead = _readNumber(lead, "lead", _LENGTH_UNITS);
+  if (_compare(lead, 0) < 0) throw _notAllowed("lead", lead, "0 m or more", " m");
+  rounds = _readWhole(rounds, "rounds");
+  if (rounds < 1) throw _notAllowed("rounds", rounds, "1 or more");
+  number = _meansNone(number) ? null : _readWhole(number, "number");
+  _checkOptions(options, _CHASE_ROLLS);
+  const rolled = _queued(
+    options.rolled,
+    [
+      "flight.pilot.total",
+      "flight.pilot.total.wild",
+      "pursuit.pilot.total",
+      "pursuit.pilot.total.wild",
+    ],
+    ["flight.pilot.total.others", "pursuit.pilot.total.others"],
+  );
+  const result = _chase(
+    quarry, pursuer, terrain, lead, rounds, number, new _Allowance(), rolled, options.random
+  );
+  return {
+    ending: result.ending._name,
+    gap: _jsonNumber(result.gap),
+    quarry_last: result.quarry_last._name,
+    pursuer_last: result.pursuer_last._name,
+    gets_away: result.gets_away,
+  };
+}
+
+const _WITHIN_0_M_UP = [new _Range(0, null, "0 m+")];
+const _WITHIN_0D_UP = [new _Range(new _Code(0), null, "0D+")];
+const _CHASE_MOVE_INPUTS = ["driver", "terrain", "number", "last"];
+const _CHASE_MOVE_ROLLS = ["pilot.total", "pilot.total.others", "pilot.total.wild"];
+
+function _chase_move(driver, terrain, number, last, rolled, random) {
+  let outcome;
+  let distance;
+  let penalty;
+  let pilot;
+  let pilot_total = null;
+  let pilot_total_wild = null;
+  let pilot_total_others = null;
+  if (last === _Failure.SPIN) {
+    outcome = _Failure.SUCCESS;
+    distance = 0;
+  } else {
+    penalty = last.penalty_next ?? _0D;
+    pilot = _move(
+      driver.speed,
+      terrain,
+      _allowed("move", driver.move, _WITHIN_0_M_UP, "0 m or more", " m"),
+      driver.dice,
+      _0D,
+      number,
+      0,
+      0,
+      _allowed("penalty", penalty, _WITHIN_0D_UP, "0D or more", ""),
+      null,
+      null,
+      true,
+      null,
+      _rolledIn(rolled, "pilot"),
+      random,
+    );
+    pilot_total = pilot.total;
+    pilot_total_wild = pilot["total.wild"];
+    pilot_total_others = pilot["total.others"];
+    outcome = pilot.outcome;
+    distance = pilot.distance ?? 0;
+  }
+  return {
+    outcome,
+    distance,
+    "pilot.total": pilot_total,
+    "pilot.total.wild": pilot_total_wild,
+    "pilot.total.others": pilot_total_others,
+  };
+}
+
+/** One move. */
+export function chase_move(inputs = {}, options = {}) {
+  _checkInputs(inputs, _CHASE_MOVE_INPUTS, "chase_move");
+  let { driver, terrain, number, last } = inputs;
+  driver = _readRecord(driver, "driver", _Driver);
+  terrain = _readMember(terrain, "terrain", _Difficulty);
+  number = _meansNone(number) ? null : _readWhole(number, "number");
+  last = _readMember(last, "last", _Failure);
+  _checkOptions(options, _CHASE_MOVE_ROLLS);
+  const result = _chase_move(driver, terrain, number, last, options.rolled, options.random);
+  return {
+    outcome: result.outcome._name,
+    distance: _jsonNumber(result.distance),
+    "pilot.total": _jsonNumber(result["pilot.total"]),
+    "pilot.total.wild": _jsonNumber(result["pilot.total.wild"]),
+    "pilot.total.others": _json(result["pilot.total.others"]),
+  };
+}
+
 // --- Long distances ------------------------------------------------------------------------------
 
 const _LONG_DISTANCE_INPUTS = ["speed", "elapsed", "body", "number"];
@@ -1309,6 +1768,52 @@ export function long_distance(inputs = {}, options = {}) {
   };
 }
 
+const _WITHIN_0_MIN_UP = [new _Range(0, null, "0 min+")];
+const _LONG_RUN_INPUTS = ["speed", "body"];
+const _LONG_RUN_ROLLS = ["check.total"];
+
+function _long_run(speed, body, allowance, rolled, random) {
+  const interval = speed.body_roll_every;
+  if (interval === null) throw new Refused(`${_written(speed)} asks for no body rolls.`);
+  let result = _Wear.HOLDS;
+  let elapsed = 0;
+  let rest = 0;
+  while (result === _Wear.HOLDS) {
+    allowance.countRound();
+    elapsed = _limited(_add(elapsed, interval));
+    const check = _long_distance(
+      speed,
+      _limited(_allowed("elapsed", elapsed, _WITHIN_0_MIN_UP, "0 min or more", " min")),
+      body,
+      null,
+      _rolledIn(rolled, "check"),
+      random,
+    );
+    result = check.result;
+    rest = check.rest;
+  }
+  return { result, elapsed, rest };
+}
+
+/** Run until the vehicle gives out. */
+export function long_run(inputs = {}, options = {}) {
+  _checkInputs(inputs, _LONG_RUN_INPUTS, "long_run");
+  let { speed, body } = inputs;
+  speed = _readMember(speed, "speed", _Speed);
+  if (!_between(_Speed.HIGH_SPEED, speed, _Speed.ALL_OUT)) {
+    throw _notAllowed("speed", speed, "High Speed to All-Out");
+  }
+  body = _readCode(body, "body");
+  _checkOptions(options, _LONG_RUN_ROLLS);
+  const rolled = _queued(options.rolled, ["check.total"]);
+  const result_ = _long_run(speed, body, new _Allowance(), rolled, options.random);
+  return {
+    result: result_.result._name,
+    elapsed: _jsonNumber(result_.elapsed),
+    rest: _jsonNumber(result_.rest),
+  };
+}
+
 // --- Answers that are worked out in advance ------------------------------------------------------
 
 const _TERRAIN_CHECK_ANSWERS = _tabulated(_terrain_check, [_Speed._members, _Difficulty._members]);
@@ -1325,6 +1830,29 @@ function _equal(left, right) {
   if (!left || !right || typeof left !== "object" || typeof right !== "object") return false;
   const [ours, theirs] = [left, right].map((value) => value._identity?.() ?? Object.values(value));
   return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
+}
+
+// How many characters, items and kinds of dice it has. A number that is too long is refused.
+function _size(value) {
+  if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
+    throw new Refused("A number has grown to more than 4,000 digits.");
+  }
+  if (typeof value === "string") return [...value].length;
+  if (value === null || typeof value !== "object" || value._steps) return 0;
+  const own = value._isFraction ? 0 : 1;
+  return Object.values(value).reduce((size, part) => size + _size(part), own);
+}
+
+function _checkSize(size) {
+  if (size > _MOST_PARTS) {
+    throw new Refused("A value has grown to more than 100,000 characters or parts.");
+  }
+}
+
+function _limited(value) {
+  // Counting the characters of a text in every round of a loop would be slow.
+  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  return value;
 }
 
 function _whole(big) {
@@ -1674,6 +2202,11 @@ function _unknownName(given, known) {
   return null;
 }
 
+// Without what every object inherits, such as `constructor`.
+function _ownParts(inputs) {
+  return Object.assign(Object.create(null), inputs);
+}
+
 function _notAllowed(name, given, allowed, unit = "") {
   if (given === undefined) return new Refused(`${name} is missing. It must be ${allowed}.`);
   const shown = typeof given === "string" ? `"${given}"` : _written(given, unit);
@@ -1783,6 +2316,96 @@ function _unbracketed(text) {
 
 function _listed(given) {
   return given?.[Symbol.iterator] ? [...given] : [given];
+}
+
+function _presetData(kind) {
+  const presets = [...kind._presets].map(([name, preset]) => [name, _data(preset)]);
+  return Object.freeze(Object.fromEntries(presets));
+}
+
+function _findPreset(given, kind) {
+  if (kind._presets.has(given)) return kind._presets.get(given);
+  if (!["string", "number", "bigint"].includes(typeof given)) return undefined;
+  const key = _memberKey(String(given));
+  return [...kind._presets.values()].find((preset) => _memberKey(String(preset._preset)) === key);
+}
+
+// The text between those of its commas that are in no parentheses.
+function _commaParts(text) {
+  const parts = [];
+  let depth = 0;
+  for (const piece of text.split(",")) {
+    parts.push(depth ? `${parts.pop()},${piece}` : piece);
+    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
+  }
+  return parts;
+}
+
+// The column whose header this text starts with, and the rest of the text.
+function _headedCell(text, kind) {
+  const [found] = kind._columns
+    .filter(([, header]) => _folded(text.slice(0, header.length + 1)) === `${_folded(header)} `)
+    .sort(([, one], [, other]) => other.length - one.length);
+  return found && [found[0], text.slice(found[1].length + 1)];
+}
+
+// The written form, taken apart: `Brute`, or `Brute (HP 20, AC 12)`.
+function _recordParts(given, kind) {
+  const text = given.trim();
+  let start = text.endsWith(")") && !_findPreset(text, kind) ? text.indexOf("(", 1) : -1;
+  while (start > 0 && !_headedCell(text.slice(start + 1), kind)) {
+    start = text.indexOf("(", start + 1);
+  }
+  const preset = start < 0 ? text : text.slice(0, start).trim();
+  const parts = _ownParts({ [kind._name]: preset === kind._name ? null : preset });
+  let column = "";
+  for (const piece of start < 0 ? [] : _commaParts(text.slice(start + 1, -1))) {
+    const [headed, cell] = _headedCell(piece.trimStart(), kind) ?? [];
+    column = headed ?? column;
+    parts[column] = cell ?? `${parts[column]},${piece}`;
+  }
+  return parts;
+}
+
+function _sameData(given, form) {
+  if (!given || !form || typeof given !== "object" || typeof form !== "object") {
+    return given === form;
+  }
+  const names = Object.keys(form);
+  const isAlike = Array.isArray(given) === Array.isArray(form);
+  const isAsLong = Object.keys(given).length === names.length;
+  return isAlike && isAsLong && names.every((name) => _sameData(given[name], form[name]));
+}
+
+function _readRecord(given, name, kind) {
+  if (given instanceof _Record) return given;
+  let parts = typeof given === "string" ? _recordParts(given, kind) : { [kind._name]: given };
+  const isObject = given !== null && typeof given === "object" && !given[Symbol.iterator];
+  if (isObject) parts = _ownParts(given);
+  const columns = kind._columns.map(([column]) => column);
+  const unknown = Object.keys(parts).find((part) => part !== kind._name && !columns.includes(part));
+  if (unknown !== undefined) {
+    throw new Refused(`${name} has no column "${unknown}". Its columns: ${columns.join(", ")}.`);
+  }
+  const wanted = parts[kind._name];
+  const preset = _findPreset(wanted, kind);
+  if (!preset && ((wanted ?? null) !== null || (given ?? null) === null)) {
+    const names = [...kind._presets.keys()];
+    throw _notAllowed(name, wanted, names.length ? _oneOf(names) : "given column by column");
+  }
+  const cells = _ownParts(preset ?? {});
+  // A result may come back as an input, and JSON has lost what its preset still has exactly.
+  const changed = columns.filter((column) => {
+    if (!Object.hasOwn(parts, column) || parts[column] === undefined) return false;
+    return !preset || !_sameData(parts[column], _data(cells[column]));
+  });
+  if (preset && !changed.length) return preset;
+  for (const column of changed) cells[column] = parts[column];
+  try {
+    return new _Record(kind, preset?._preset ?? null, kind._check(cells));
+  } catch (error) {
+    throw error instanceof Refused ? new Refused(`${name}.${error.message}`) : error;
+  }
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.
@@ -1952,4 +2575,27 @@ function _pool(dice, name, rolled, random) {
 function _best(faces, number = 1) {
   if (!faces.length || number < 0) throw new Refused("There are no dice to take the highest of.");
   return _sum([...faces].sort(_compare).reverse().slice(0, Number(number)));
+}
+
+// One value is a list of one. For a pool, so is one list of faces.
+function _throws(given, isPool) {
+  if (typeof given === "string") {
+    if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
+    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+  }
+  const throws = _listed(given);
+  const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);
+  return isPool && throws.length && !isNested ? [throws] : throws;
+}
+
+// The real dice, with a queue for each of these rolls, which the call may make many times. A queue
+// has its next throw last.
+function _queued(rolled, totals, pools = []) {
+  if (!rolled) return null;
+  const own = _ownParts(rolled);
+  for (const name of [...totals, ...pools]) {
+    if (own[name] === undefined) continue;
+    own[name] = { _queue: _throws(own[name], pools.includes(name)).reverse() };
+  }
+  return own;
 }
