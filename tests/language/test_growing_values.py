@@ -40,10 +40,10 @@ def test_an_example_reports_it(text, start, words):
 
 
 @each_growth
-@pytest.mark.parametrize("command", ["run", "odds"])
+@pytest.mark.parametrize("command", ["run", "odds --of x"])
 def test_the_commands_refuse_it(text, start, words, command, tmp_path):
     (tmp_path / "game.rules").write_text(whole_file(text))
-    result = rules(command, "game", "f", f"v0={start}", cwd=tmp_path)
+    result = rules(*command.split(), "game", "f", f"v0={start}", cwd=tmp_path)
     assert result.exit_code == 1 and words in result.stderr
 
 
