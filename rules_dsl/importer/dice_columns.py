@@ -10,6 +10,7 @@ from rules_dsl.importer.rolls import is_rolled, roll_in
 
 _TOTAL_THEN_WORDS = re.compile(r"(\d+(?: ?[-–] ?\d+|\+)?)(?:(?:[.:)]| [–—]) (.+)| \((.+)\))")
 _TWO_FACES = re.compile(r"([1-9]) ?[-–:,./ ] ?([1-9])")
+_NATURAL = re.compile(r"^nat(?:ural|\.)? (?=\d)", re.IGNORECASE)
 _ROLL = re.compile(r"(?:die |dice )?roll", re.IGNORECASE)
 
 
@@ -67,6 +68,7 @@ def _for_each_kind(grid: Grid, rolled: list[int]) -> list[Grid]:
 
 def under_its_die(grid: Grid, findings: Findings) -> Grid:
     """The table with its totals first, if they stand elsewhere, in a square, or are left out."""
+    grid = _with_faces_as_numbers(grid)
     corner = grid.corner
     dice = ["d6", "d6"] if corner.text.lower() == "d66" else re.split(r" ?[\\/×,] ?", corner.text)
     if len(dice) == 2 and all(map(roll_in, dice)) and len(all_keys(grid.header[1:])) > 1:
@@ -123,12 +125,30 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
     return grid
 
 
+def _with_faces_as_numbers(grid: Grid) -> Grid:
+    """`Natural 20`, `Odd` and `⚂`, under one die with nothing added."""
+    roll = roll_in(grid.corner.text)
+    if not roll or not re.fullmatch(r"1?d\d\d?", roll.dice) or roll.modifier is not None:
+        return grid
+    faces = [str(face) for face in range(1, int(roll.high) + 1)]
+    named = dict(zip("⚀⚁⚂⚃⚄⚅", faces, strict=False))
+    named |= {"odd": ", ".join(faces[::2]), "even": ", ".join(faces[1::2])}
+    rows = [grid.header]
+    for first, *rest in grid.body:
+        text = named.get(first.text.lower().removesuffix("s")) or _NATURAL.sub("", first.text)
+        rows.append([first._replace(text=text), *rest])
+    return grid.with_rows(rows)
+
+
 def _die_of_keys(grid: Grid) -> str:
     """Under `Roll`, keys from 1 to 20 leave no doubt. Keys from 2 to 12 may have a modifier."""
     parts = stretches_of(all_keys(grid.column(0)))
-    if not parts or not _ROLL.fullmatch(grid.corner.text) or parts[0].low != 1:
+    if not parts or not _ROLL.fullmatch(grid.corner.text):
         return ""
-    return f"d{parts[-1].high}" if parts[-1].high in (4, 6, 8, 10, 12, 20, 100) else ""
+    low, high = parts[0].low, parts[-1].high
+    if (low, high) == (11, 66) and all(re.fullmatch("[1-6]+", str(e)) for p in parts for e in p):
+        return "d66"
+    return f"d{high}" if low == 1 and high in (4, 6, 8, 10, 12, 20, 100) else ""
 
 
 def _die_in_heading(grid: Grid) -> str:

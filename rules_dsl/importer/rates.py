@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 
-from rules_dsl.importer.grid import Grid
+from rules_dsl.importer.grid import Grid, filled
 from rules_dsl.importer.measures import Rate
 from rules_dsl.importer.values import value_in
 from rules_dsl.runtime import parse_number
@@ -28,6 +28,7 @@ def rates_in(lines: Iterable[str], grids: Iterable[Grid]) -> list[Rate]:
 
 def _of_exchange_table(grid: Grid) -> Iterator[Rate]:
     """The same units down the side and along the top, and each worth 1 of itself."""
+    grid = grid.with_rows(list(filter(filled, grid.rows)) or grid.rows)
     if not 2 < grid.width == len(grid.rows):
         return
     units, worths = [], []

@@ -31,6 +31,7 @@ class Roll(NamedTuple):
     high: End
     modifier: str | None = None
     other_words: str = ""
+    subtracts: bool = False
 
 
 def roll_in(header: str) -> Roll | None:
@@ -40,7 +41,7 @@ def roll_in(header: str) -> Roll | None:
     if not named or not isinstance(dice, Dice) or not all(t.number and t.sides for t in dice.terms):
         return None
     low, high = (11, 66) if named.dice == "d66" else _reach(dice)
-    return Roll(named.dice, low, high, named.modifier, named.other_words)
+    return Roll(named.dice, low, high, named.modifier, named.other_words, named.subtracts)
 
 
 def _reach(dice: Dice) -> tuple[End, End]:
@@ -153,6 +154,8 @@ def _with_modifier(
     is_implied = (first.low < 0 and first.high < roll.low) or (
         last.high == inf and last.low > roll.high
     )
+    if roll.subtracts and (first.low, last.high) == (roll.low, roll.high):
+        return roll, []  # in `d6 - Weather`, the dash only parts the dice from a title
     if roll.modifier is None and not is_implied:
         for cell, key in zip(grid.column(0), read_totals(grid.column(0)), strict=True):
             if key and any(low <= roll.high < high < inf for low, high in key.stretches):
@@ -172,9 +175,11 @@ def _with_modifier(
     most = last.high - roll.high
     if least > most:  # no modifier keeps these dice on the table, which the prover will say
         least = most = 0
+    if roll.subtracts:
+        least, most = -most if most < inf else min(0, -least), inf if first.low == -inf else -least
     type = f"{least}+" if most == inf else f"{least}..{most}"
     if (first.low, last.high) == (-inf, inf):
         type = "whole"
-    dice = f"{roll.dice} + {name}"
+    dice = f"{roll.dice} {'-' if roll.subtracts else '+'} {name}"
     findings.note(grid.corner, f"The roll is `{dice}`, with the input `{name}: {type}`.")
     return roll._replace(dice=dice), [Input(name, f"{type} = 0" if least <= 0 <= most else type)]

@@ -40,6 +40,7 @@ def value_in(text: str, decimal: DecimalMark = "point") -> str | None:
         return None
     text = without_stray_signs(ORDINAL.sub("", text))
     text = re.sub(r"^([\d./½¼¾]+) ?[x×]$", r"×\1", text)
+    text = re.sub(r"^([1-9]\d*)-(?=[123]/[2-8]\b)", r"\1 ", text)  # `2-1/2 ft`
     if found := _UNIT_IN_FRONT.fullmatch(text):
         text = f"{found[2]} {found[1]}"
     value = spellings.as_value(text, decimal)
@@ -200,6 +201,8 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
         return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
     if "00" in values.values():
         return "`00` may be 0 or 100. Write the one that is meant."
+    if same := next((v for v in values.values() if re.fullmatch(r"(\d+)[-–−]\1", v)), None):
+        return f"`{same}` is no range."
     units = list(dict.fromkeys(u for value in values.values() for u in spellings.units(value)))
     if not measures.compare(units):
         named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)

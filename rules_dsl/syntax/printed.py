@@ -18,7 +18,7 @@ _DIE = re.compile(
 OTHER_DIE = re.compile(
     r"(?:(?:Roll|Dice) \(?)?([1-9])[Dd](?:\)| [Rr]oll)?|(\d?)[WwKkTtКк](4|6|8|10|12|20|66|100)"
 )
-_MODIFIER = re.compile(r" ?\+ ?([^\W\d][\w .]*)?")
+_MODIFIER = re.compile(r" ?\+ ?([^\W\d][\w .]*)?| ?[-−] ?([^\W\d][\w .]*)")
 _LETTER_FOR_DIGIT = re.compile(r"\d+[OoIl][\dOoIl]*")
 # In `5 m²` and `10³` the raised digit is no footnote mark.
 _MARK_AT_END = re.compile(
@@ -51,6 +51,7 @@ class HeaderDice(NamedTuple):
     dice: str
     modifier: str | None
     other_words: str
+    subtracts: bool
 
 
 def names_dice(header: str) -> bool:
@@ -70,4 +71,5 @@ def dice_in_header(header: str) -> HeaderDice | None:
     added = _MODIFIER.match(header, die.end())
     rest = header[: die.start()] + header[added.end() if added else die.end() :]
     words = " ".join(re.sub(r"[()\[\]:]", " ", rest).split())
-    return HeaderDice("d66" if text == "1d66" else text, added[1] or "" if added else None, words)
+    modifier = added[1] or added[2] or "" if added else None
+    return HeaderDice("d66" if text == "1d66" else text, modifier, words, bool(added and added[2]))
