@@ -11,6 +11,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.model.types import Quantity, Type
 from rules_dsl.syntax import cells, printed, tree
 
+_MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # spares prose the work
 _UNIT_IN_FRONT = re.compile(r"([^\W\d]+\.?|[$€£¥]) ?(\d[\d,./]*)")
 _SIGNS = {"$": ("dollar", "usd"), "€": ("euro", "eur"), "£": ("pound", "gbp"), "¥": ("yen", "jpy")}
 # Digits and signs that make no value, a reroll, or a range that has become a date.
@@ -22,6 +23,8 @@ _SLIP = re.compile(
 
 def _parts(text: str) -> list[tree.Constant]:
     """The value that a plain cell spells, or the ends of its range."""
+    if not _MAY_BE_VALUE.search(text):
+        return []
     if (value := cells.literal(text)) is not None:
         return [value]
     bounds = cells.numeric_range(text)
@@ -73,18 +76,21 @@ def what_it_holds(context: Context, column: Sequence[tree.Cell]) -> Holding:
     given = [text for text in texts if not cells.is_empty(text) and text.lower() != "none"]
     if any(is_value(context, t) and not cells.is_dice_only_if_stated(t) for t in given):
         return "values"
+    if not any(map(cells.must_be_literal, given)):
+        are_marked = all(_is_marked_value(context, text) for text in given)
+        return "marked values" if given and are_marked else "text"
     meant = [respelled(context, text) for text in given]
     amounts = sum(_lacks_its_measure(context, text) for text in meant)
-    if not any(map(cells.must_be_literal, given)):
-        are_all_values = all(
-            m != t and is_value(context, m) for t, m in zip(given, meant, strict=True)
-        )
-        return "marked values" if given and are_all_values else "text"
     known = sum(is_value(context, text) for text in meant)
     are_figures = 2 * known > len(meant) or known + amounts == len(meant)
     has_slip = any(_is_slip(text) for text in given if cells.must_be_literal(text))
     has_formula = any(text.startswith("=") for text in given)
     return "values" if are_figures or has_slip or has_formula else "text"
+
+
+def _is_marked_value(context: Context, text: str) -> bool:
+    meant = respelled(context, text)
+    return meant != text and is_value(context, meant)
 
 
 def _lacks_its_measure(context: Context, text: str) -> bool:

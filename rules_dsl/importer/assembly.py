@@ -153,7 +153,7 @@ class _Book:
             page.write(f"ruleset {quoted(self.title)}\n\n")
         uses: dict[str, str] = {}
         for column in (column for draft in self.drafts for column in _valued(draft)):
-            for text in filter(value_in, dict.fromkeys(column.texts)):
+            for text in filter(None, map(value_in, dict.fromkeys(column.texts))):
                 for unit in () if is_mistyped_number(text) else spellings.units(text):
                     uses.setdefault(unit, column.title)
         names = Names(self._names.taken)

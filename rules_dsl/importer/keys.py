@@ -95,6 +95,7 @@ def read_key(typed: str) -> Key | None:
     found = tuple(filter(None, stretches))
     if len(found) < len(stretches):
         return None
+    text = typed if text == ORDINAL.sub("", typed) else text  # a rule file reads `2nd` too
     return Key(text, found, units[-1].rstrip(".") if units else "")
 
 

@@ -171,7 +171,12 @@ def _one_column(header: Cell, column: Row, context: Context) -> Column:
         context.findings.note(given[0], f"{brief(header.text)} is text: {reason}")
         return text_column(header, column)
     _tell_of_readings(values, context)
-    return Column(header, title, column, [values.get(c, c.text) for c in column], "values")
+    spelled = [c.text if _is_ordinal(c.text) else values.get(c, c.text) for c in column]
+    return Column(header, title, column, spelled, "values")
+
+
+def _is_ordinal(text: str) -> bool:
+    return text[-2:].isalpha() and ORDINAL.sub("", text).isdecimal()
 
 
 def _sign_for_unit(given: Row) -> str:

@@ -69,7 +69,7 @@ def test_tables_under_a_die(table, expected):
     ("table", "expected"),
     [
         ("DC|Fact ; 10+|A ; 15+|B", "table fact(dc: 10+) = DC|Fact ; 10–14|A ; 15+|B"),
-        ("Tier|Fact ; 3rd|A ; 7th|B", "table fact(tier: [3, 7]) = Tier|Fact ; 3|A ; 7|B"),
+        ("Tier|Fact ; 3rd|A ; 7th|B", "table fact(tier: [3, 7]) = Tier|Fact ; 3rd|A ; 7th|B"),
         ("CR|XP ; 1/8|5 ; 1|20", "table xp(cr: [1/8, 1]) = CR|XP ; 1/8|5 ; 1|20"),
         ("Far|Aim ; 0–9 ft.|0 ; 10+ ft.|-2", "table aim(far: 0+) = Far (ft)|Aim ; 0–9|0 ; 10+|-2"),
         ("Roll|Fact ; 1-3|A ; 4/5|B", "table fact(roll: 1..5) = Roll|Fact ; 1-3|A ; 4–5|B"),

@@ -16,7 +16,7 @@ TABLES = {
 READINGS = {
     "Blank header": ["random omen = d4|Omen ; 1|Red moon ; 2|Dead birds ; 3–4|Still air"],
     "Stat card": ["sideways record stat_card = Name|River barge ; Size|Large ; Hull|6 ; Ram|2d6"],
-    "Ordinals": ["table bonus(rank: 1..6) = Rank|Bonus ; 1|+1 ; 2–4|+2 ; 5-6|+3"],
+    "Ordinals": ["table bonus(rank: 1..6) = Rank|Bonus ; 1st|+1 ; 2nd–4th|+2 ; 5th-6th|+3"],
     "Words after values": [
         "choice weapon = Weapon|Cost|Damage|Damage kind|Weight ; "
         "Sling, staff|1,200 Cr|1d6|crushing|2 lb ; Boat hook|30 Cr|1d4|piercing|2 1/2 lb ; "
