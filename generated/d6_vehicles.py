@@ -2009,7 +2009,6 @@ class LongRunResult(NamedTuple):
         return _as_dict(self)
 
 
-_HOLDS = Wear.HOLDS
 _WITHIN_0_MIN_UP: tuple[Range[Number], ...] = (Range(0, None, "0 min+"),)
 _LONG_RUN_ROLLS = frozenset({"check.total"})
 

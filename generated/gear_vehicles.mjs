@@ -1012,7 +1012,9 @@ function _withNamesWhole(parts, names) {
       const pieces = parts.slice(start, end).map((part) => part.trim());
       const run = pieces.join(", ");
       const name = run.replace(/^"([^"]*)"$/, "$1");
-      const readings = [name, name.replace(/^\d+ ?[xX×*] ?/, "")];
+      // An item may have a count before its name, and a preset's changes after it.
+      const one = name.replace(/^\d+ ?[xX×*] ?/, "");
+      const readings = [name, one, one.replace(/ ?\((?:[^()]|\([^()]*\))*\)$/, "")];
       if (readings.some((each) => keys.includes(_memberKey(each)))) known.push({ end, run, name });
     }
     const found = known.pop() ?? { end: start + 1, run: "", name: parts[start] };

@@ -37,7 +37,7 @@ def name_habits(nodes: Sequence[tree.Declaration], problems: Problems) -> None:
             filter(None, (list(islice(find(node), _MOST_NAMED)) for find in _FINDERS)), ()
         ):
             if errors := problems.errors_in(habit.explains):
-                named = Diagnostic(errors[0].code, habit.at, habit.message, f"{habit.cure} {_MEND}")
+                named = Diagnostic("cell", habit.at, habit.message, f"{habit.cure} {_MEND}")
                 problems.replace(errors, named)
 
 

@@ -76,6 +76,13 @@ def _comma_keys(names: Iterable[str]) -> set[str]:
     return set(map(_member_key, listed)) if any(", " in name for name in listed) else set()
 
 
+def _is_named(item: str, keys: Collection[str]) -> bool:
+    """An item may have a count before its name, and a preset's changes after it."""
+    one = sub(r"^[0-9]+ ?[xX×*] ?", "", item)
+    preset = sub(r" ?\((?:[^()]|\([^()]*\))*\)$", "", one)
+    return any(_member_key(name) in keys for name in (item, one, preset))
+
+
 def _with_names_whole(parts: list[str], keys: Collection[str]) -> list[str]:
     """A list that was cut at its commas, with each name such as `Sling, staff` put together."""
     if not keys or not parts[1:]:
@@ -86,11 +93,7 @@ def _with_names_whole(parts: list[str], keys: Collection[str]) -> list[str]:
         ends = range(start + 1, min(start + longest, len(parts)) + 1)
         runs = {end: ", ".join(part.strip() for part in parts[start:end]) for end in ends}
         names = {end: sub(r'^"([^"]*)"$', r"\1", run) for end, run in runs.items()}
-        known = [
-            end
-            for end, name in names.items()
-            if _member_key(name) in keys or _member_key(sub(r"^[0-9]+ ?[xX×*] ?", "", name)) in keys
-        ]
+        known = [end for end, name in names.items() if _is_named(name, keys)]
         for end in known[:-1]:
             following = _member_key(parts[end]) + ","
             if any((key + ",").startswith(following) for key in keys):

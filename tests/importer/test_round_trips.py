@@ -108,7 +108,8 @@ def group_rows(rng, rows):
 
 
 def ordinals(rng, rows):
-    return [[re.sub(r"\d+", r"\g<0>th", key), *rest] for key, *rest in rows], [rows]
+    typed = [[re.sub(r"\d+", r"\g<0>th", key), *rest] for key, *rest in rows]
+    return typed, [typed]
 
 
 def each_further(rng, rows):

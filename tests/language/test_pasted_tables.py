@@ -130,6 +130,12 @@ def test_a_name_with_a_comma_as_an_input():
     assert engine.many("3x Sling, staff, Sling").cost == 5
 
 
+def test_a_preset_with_a_comma_in_a_list():
+    foes = table("record foe", "Foe | HP", "Guard, old | 3", "Rat | 1")
+    engine = game(foes + "rule total(band: list of foe)\n  give hp = sum(band.hp)\n").engine
+    assert engine.total("2x Guard, old, Rat, Guard, old (HP 20)").hp == 27
+
+
 def test_a_list_that_reads_in_two_ways_is_refused():
     arms = ARMS + "  | Staff | 16 |\n"
     rejected(arms + table("choice kit", "Kit | Has: set of arm", "A | «Sling, staff»"), "ambiguous")
@@ -179,19 +185,19 @@ def test_a_first_column_of_noes_holds_no_totals():
 
 
 @pytest.mark.parametrize(
-    ("head", "rows", "code", "habit"),
+    ("head", "rows", "habit"),
     [
-        ("random t", "d2 | A | «d2» | A ; 1 | x | 2 | y", "duplicate", "side by side"),
-        ("random t", "d2 | A ; 1 | x ; 2 | y ; «d3» | B ; 1–3 | z", "type", "stacked"),
-        ("choice t", "Pace | Far |  ;  | «Hour» | Day ; Slow | 2 | 12", "cell", "two rows"),
-        ("table t(n: 1..2)", "N | «1» | 2 ; Crew | 3 | 6", "cell", "transposed"),
-        ("choice t", "«Punt» |  ; Size | Large ; Hull | 6", "type", "stat card"),
-        ("table t(n: 1..2)", "N | A ; «*Low*» |  ; 1 | 3 ; 2 | 4", "cell", "group"),
-        ("table t(n: 1..2)", "N | A ; 1 | 3 ; 2 | 4 ; «Each further 1» | +1", "cell", "goes on"),
+        ("random t", "d2 | A | «d2» | A ; 1 | x | 2 | y", "side by side"),
+        ("random t", "d2 | A ; 1 | x ; 2 | y ; «d3» | B ; 1–3 | z", "stacked"),
+        ("choice t", "Pace | Far |  ;  | «Hour» | Day ; Slow | 2 | 12", "two rows"),
+        ("table t(n: 1..2)", "N | «1» | 2 ; Crew | 3 | 6", "transposed"),
+        ("choice t", "«Punt» |  ; Size | Large ; Hull | 6", "stat card"),
+        ("table t(n: 1..2)", "N | A ; «*Low*» |  ; 1 | 3 ; 2 | 4", "group"),
+        ("table t(n: 1..2)", "N | A ; 1 | 3 ; 2 | 4 ; «Each further 1» | +1", "goes on"),
     ],
 )
-def test_the_one_error_names_the_habit(head, rows, code, habit):
-    rejected(table(head, *rows.split(" ; ")), code, habit, "Mend this table")
+def test_the_one_error_names_the_habit(head, rows, habit):
+    rejected(table(head, *rows.split(" ; ")), "cell", habit, "Mend this table")
 
 
 @pytest.mark.parametrize(
