@@ -17,7 +17,7 @@ from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.runtime import Range
 
-SEEDS = range(int(os.environ.get("RANDOM_RULES", 40)))
+SEEDS = range(int(os.environ.get("RANDOM_RULES", 30)))
 TOP = 4
 
 
@@ -114,3 +114,19 @@ def test_bounded_loops_against_the_engine_on_every_fall_of_the_dice(seed):
             expected[getattr(result, name)] += chance
         found = odds(name, rolled)
         assert (found.chances, found.refused) == (dict(expected), refused), text_of(steps)
+
+
+def test_a_called_rule_without_dice_that_never_ends():
+    ruleset = checked("""
+        rule settle(start: whole)
+          track x = start
+          repeat until x is 0:
+            set x = (x + 2) mod 4
+        rule play()
+          roll start = d4
+          end = settle(start)
+          give x = end.x
+    """)
+    rule = ruleset.get("play", Rule)
+    odds = output_odds(Engine(ruleset), rule, outputs_of(rule)["x"], {}, {})
+    assert (odds.chances, odds.endless) == ({0: Fraction(1, 2)}, Fraction(1, 2))

@@ -101,7 +101,8 @@ class _Gatherer:
         for statement in _with_pools_last(statements):
             match statement:
                 case Assign():
-                    moves += self._assign(statement)
+                    play = self._as_play(statement)
+                    moves += [self._play(play, is_certain)] if play else self._assign(statement)
                 case Refuse():
                     when = now(statement.when or _ALWAYS)
                     moves.append(Guard(statement.at, when, now(statement.message)))
@@ -128,6 +129,24 @@ class _Gatherer:
     def _let(self, at: Span, name: str, value: Expr) -> Let:
         self.statistics.note_let(name)
         return Let(at, name, value)
+
+    def _as_play(self, assign: Assign) -> Play | None:
+        """A rule without dice may loop for ever too, which the engine could not tell from long."""
+        call = assign.value
+        while len(inner := operands_of(call, P.ANSWER, P.LIMITED)) == 1:
+            call = inner[0]
+        if (
+            not (isinstance(call, Apply) and call.primitive is P.CALL)
+            or assign.name in self.changing
+        ):
+            return None
+        callee = self.plan.functions[call.name]
+        loops = (
+            s for s in all_statements(callee.body if callee.counts else ()) if isinstance(s, Loop)
+        )
+        is_open = any(not (loop.times or loop.items) for loop in loops)
+        is_whole = assign.value.type == callee.type
+        return Play(assign.at, assign.name, assign.name, call) if is_open and is_whole else None
 
     def _assign(self, assign: Assign) -> list[Move]:
         at, name, versions = assign.at, assign.name, self.versions
