@@ -103,7 +103,7 @@ def _could_pass_for_values(column: Column) -> bool:
         or any(
             cells.must_be_literal(text) or text[0] == "=" or spellings.parts(text) for text in texts
         )
-        or any(text.startswith("**") for text in column.texts)
+        or any(re.match(r"\*\*|[dD]\d", text) for text in column.texts)
     )
 
 

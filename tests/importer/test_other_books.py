@@ -46,6 +46,7 @@ from books import imported, markdown, outline, said, sound
         ("Roll|Act ; 11-36|Hide ; 41-66|Flee", "random act = d66|Act ; 11-36|Hide ; 41-66|Flee"),
         ("Ware|Load ; Oar|1-1/2 lb.", "choice ware = Ware|Load ; Oar|1 1/2 lb"),
         ("Foe|HD ; Orc|1 ; Imp|1-1", "choice foe = Foe|HD: text ; Orc|1 ; Imp|1-1"),
+        ("d2|Loot ; 1|d6 nails ; 2|Rope", "random loot = d2|Loot: text ; 1|d6 nails ; 2|Rope"),
         ("Gun|Jam ; Old|99 ; New|00", "choice gun = Gun|Jam: text ; Old|99 ; New|00"),
         ("Gun|Hit ; Old|3D ; New|2DD", "choice gun = Gun|Hit: text ; Old|3D ; New|2DD"),
         ("Age|Wits ; Young|±0 ; Old|+1", "choice age = Age|Wits ; Young|0 ; Old|+1"),
