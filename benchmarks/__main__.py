@@ -18,6 +18,7 @@ GROUPS = (
     "scaling",
     "lookup",
     "playground",
+    "screen",
 )
 # The packages that a group is timed beside, each with the module that it installs.
 PEERS = {

@@ -7,6 +7,7 @@ from support import ROOT
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
+_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 _UNFOLD = """(within) => {
   for (let shut; (shut = within.querySelector("details:not([open]) > summary")); ) shut.click();
 }"""
@@ -68,7 +69,7 @@ def faults_of_access(page):
     """What axe-core finds, in light and in dark. The two differ only in their colours."""
     page.evaluate(AXE.read_text("utf-8"))
     found = []
-    for scheme, only in (("dark", {"runOnly": ["cat.color"]}), ("light", {})):
+    for scheme, only in (("dark", {"runOnly": _COLOUR_RULES}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
         options = {"resultTypes": ["violations"], **only}
         report = page.evaluate("(options) => axe.run(options)", options)

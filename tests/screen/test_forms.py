@@ -48,6 +48,8 @@ def test_the_page_carries_no_rule_that_its_forms_do_not_come_to():
         ("roll die = d6|give twice = 2 * die|give high = die > 3|give low = die < 2", ["high"]),
         ("give sure = yes|roll die = d6|give less = die - 1|give more = die + 1", ["more"]),
         ("give sure = yes|roll die = d6", ["die"]),
+        ("roll die = d6|give one = Hot|give two = Cold|give three = Hot", ["one", "two"]),
+        ("track a = Hot|track b = Hot|roll die = d6|set a = Cold|set b = Cold", ["a"]),
     ],
 )
 def test_the_outcome_is_the_verdict_that_follows_the_dice(steps, leads):

@@ -177,6 +177,7 @@ def test_a_throw_can_be_undone_and_the_rest_left_to_the_screen(visit):
     page.evaluate(LOADED_DICE)
     card = form(page, "duel")
     throw(card, 3)
+    assert card.get_by_text("So far: hero HP 5, foe HP 4.").is_visible()
     press(card, "Undo")
     page.keyboard.type("1\n")
     press(card, "Roll the rest for me")

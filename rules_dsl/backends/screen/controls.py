@@ -51,7 +51,7 @@ def control_of(stated: Type, domain: Domain | None, ruleset: Ruleset) -> dict[st
     if is_numeric(type):
         low, high = _ends(domain)
         step = 0 if isinstance(type, Quantity) else 5 if type is PERCENT else 1
-        unit = unit_of(type).strip()
+        unit = unit_of(type)
         return control | {"kind": "number", "unit": unit, "step": step, "low": low, "high": high}
     return control | {"kind": "text"}
 

@@ -3,7 +3,7 @@
 from rules_dsl.backends.screen.wording import shape_of
 from rules_dsl.backends.words import term
 from rules_dsl.model.ruleset import RandomTable, Rule, Ruleset
-from rules_dsl.model.steps import Change, Invoke, Let, Roll, all_steps
+from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
 from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, present
 
 _MOST_LEADS = 2
@@ -43,6 +43,9 @@ def leading_outputs(rule: Rule) -> list[str]:
         for name in names
         if isinstance(types[name], Named) or types[name] is TEXT or holds_rolled_text(types[name])
     ]
+    # A second tracked value is seldom more than bookkeeping.
+    tracked = {step.name for step in all_steps(rule.steps) if isinstance(step, Track)}
+    worded[1:] = [name for name in worded[1:] if name not in tracked]
     return worded[:_MOST_LEADS] or [n for n in names if types[n] is FLAG][:1] or names[-1:]
 
 

@@ -15,6 +15,7 @@ from rules_dsl.model.expressions import (
     Field,
     Local,
     Op,
+    Template,
     ValueRef,
     map_children,
     operands_of,
@@ -72,7 +73,7 @@ class Wordsmith:
         is_told = isinstance(expr, Call) and not isinstance(
             self.ruleset.by_name[expr.name], Formula
         )
-        if is_told or isinstance(expr, Const):
+        if is_told or isinstance(expr, Const | Template):
             return ""
         if isinstance(expr, ValueRef) or self._path(expr):
             return self._filled(f"the same as {phrase(self._named(expr), self.ruleset)}")

@@ -37,11 +37,13 @@ export function questionView(wanted, die, { answer, rollRest, back }) {
     box.select();
   };
   const what = wanted.dice && el("strong", {}, inWords(wanted.dice, ""));
-  const added = dice?.modifier ? ", with what is added" : "";
+  const added = dice?.modifier
+    ? `, with the ${inWords(dice.modifier, "").replace(/^\d/, "+$&")}`
+    : "";
   return el(
     "form",
     { class: "question" },
-    wanted.news && el("p", {}, wanted.news),
+    wanted.standing && el("p", {}, `So far: ${wanted.standing}.`),
     wanted.context && el("p", { class: "basis" }, wanted.context),
     el("p", { class: "ask" }, "Throw ", what ?? "the dice", ` for ${wanted.label}.`),
     el("label", { for: id }, wanted.isPool ? "The face of each die" : `The total${added}`),

@@ -130,7 +130,7 @@ function typedField(label, control, held) {
   const name = el(
     "label",
     { for: id },
-    isNumber && control.unit ? `${label} (${control.unit})` : label,
+    isNumber && control.unit ? `${label} (${control.unit.trim()})` : label,
   );
   return { element: el("div", { class: "field" }, name, row), read: () => box.value.trim() };
 }
@@ -218,15 +218,20 @@ function recordField(label, control, held) {
 // The figures on one line, with those that differ from the preset's in bold.
 /** @type {(columns: Column[], cells: Held[], usual: Block | undefined) => (Node | string)[]} */
 function figuresInBrief(columns, cells, usual) {
-  return columns.flatMap(({ label }, at) => {
+  return columns.flatMap(({ label, control }, at) => {
     const isChanged = usual && !holdsSame(usual.cells[at], cells[at]);
-    const text = `${label} ${heldInWords(cells[at])}`;
+    const text = `${label} ${heldInWords(cells[at], control)}`;
     return [at ? " · " : "", isChanged ? el("strong", {}, text) : text];
   });
 }
 
-/** @type {(held: Held) => string} */
-export function heldInWords(held) {
-  if (typeof held === "string") return held || "none";
-  return Array.isArray(held) ? held.map(heldInWords).join(", ") || "none" : held.preset || "own";
+/** @type {(held: Held, control: Control) => string} */
+export function heldInWords(held, control) {
+  if (typeof held === "string") {
+    const unit = control.kind === "number" && /\d$/.test(held) ? control.unit : "";
+    return held ? held + unit : "none";
+  }
+  if (!Array.isArray(held)) return held.preset || "your own";
+  const item = control.kind === "list" ? control.item : control;
+  return held.map((each) => heldInWords(each, item)).join(", ") || "none";
 }

@@ -58,9 +58,11 @@ export class FormView {
 
   // What is folded away must not change a roll unseen.
   showChanges() {
-    const changed = this.form.fields.flatMap(({ label, start, hasDefault }, at) => {
+    const changed = this.form.fields.flatMap(({ label, control, start, hasDefault }, at) => {
       const held = this.widgets[at].read();
-      return hasDefault && !holdsSame(held, start) ? [`${label} ${heldInWords(held)}`] : [];
+      return hasDefault && !holdsSame(held, start)
+        ? [`${label} ${heldInWords(held, control)}`]
+        : [];
     });
     const offered = this.form.fields.flatMap((field) => (field.hasDefault ? field.label : []));
     fill(this.changes, changed.length ? changed.join(" · ") : offered.join(", "));

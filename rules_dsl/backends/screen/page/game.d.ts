@@ -168,7 +168,8 @@ export interface Result {
 export interface Wanted {
   roll: string;
   label: string;
-  news: string;
+  /** The tracked values so far. */
+  standing: string;
   context: string;
   dice: Value;
   isPool: boolean;

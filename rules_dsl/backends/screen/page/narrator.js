@@ -12,7 +12,8 @@ const MOST_FACES = 40;
 const MOST_THROWS = 4;
 
 /**
- * A called rule, which has outputs, or a round that is under way.
+ * A called rule, which has outputs, or a round that is under way. `changes` has the tracked values
+ * that have changed in it.
  * @typedef {{ line: Line & { lines: Line[] }, outputs?: Output[], changes: Map<string, string> }} Part
  */
 /** @typedef {{ event: EventOf<"prepare">, isSupplied: boolean }} Pending */
@@ -41,11 +42,8 @@ export class Narrator {
   /** @type {Value} */
   dice = null;
   change = { value: /** @type {Value} */ (null), how: "" };
-  // What was last said since the dice before, so that a GM with real dice can follow.
-  news = "";
   lineCount = 0;
   throwCount = 0;
-  hasThrown = false;
 
   /** @param {Game} game @param {Result} result @param {string[]} asksFor the rolls to stop at */
   constructor(game, result, asksFor) {
@@ -63,7 +61,6 @@ export class Narrator {
   finish() {
     const { result } = this;
     result.places = [...this.places.values()];
-    if (this.throwCount > MOST_THROWS) result.throws = [];
     if (this.lineCount > MOST_LINES) {
       result.lines.push({ text: "The rest is too long to tell.", tone: "aside" });
     }
@@ -146,7 +143,6 @@ export class Narrator {
   say(words, tone) {
     const text = capitalised(/[.!?]$/.test(words) ? words : `${words}.`);
     if (words) this.add({ text, tone });
-    if (words && tone !== "aside") this.news = tone ? "" : text;
   }
 
   /** @param {string} text @param {Output[]} [outputs] */
@@ -178,10 +174,11 @@ export class Narrator {
     const leads = leading.length ? leading : facts.slice(-1);
     part.line.gist = leads.map(({ label, text }) => `${label} ${text}`).join(", ");
     if (this.parts.length) return;
-    const areThrowsShown = this.throwCount <= MOST_THROWS;
-    const others = facts.filter(
-      (fact) => !leads.includes(fact) && !(fact.isRoll && areThrowsShown),
-    );
+    if (this.throwCount > MOST_THROWS) this.result.throws = [];
+    const { throws } = this.result;
+    const isThrow = (/** @type {Fact & Output} */ { label, text, isRoll }) =>
+      throws.some((made) => isRoll || (made.label === label && made.total === text));
+    const others = facts.filter((fact) => !leads.includes(fact) && !isThrow(fact));
     this.result.leads = leads.map(({ label, text }) => ({ label, text }));
     this.result.facts = others.map(({ label, text }) => ({ label, text }));
   }
@@ -198,11 +195,14 @@ export class Narrator {
     const at = names.findLastIndex((_, at) => this.asksFor.includes(pathTo(at)));
     if (at < 0) return;
     const { label, isPool } = pending[at].event;
-    const context = this.parts.slice(1).map((part) => part.line.text);
+    // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
+    const [own, ...inner] = this.parts;
+    const called = inner.findIndex((part) => part.outputs);
+    const context = inner.slice(0, called + 1 || inner.length).map((part) => part.line.text);
     throw new DiceWanted({
       roll: pathTo(at),
       label,
-      news: this.hasThrown ? this.news : "",
+      standing: changesInWords(own),
       context: context.join(" › "),
       dice: names.slice(at + 1).every((name) => name === "total") ? dice : null,
       isPool,
@@ -238,7 +238,6 @@ export class Narrator {
   // The dice of a loop are told round by round, and not beside the outcome.
   /** @param {Throw} made */
   noteThrow(made) {
-    this.hasThrown = true;
     if (this.loops.length) return;
     this.throwCount += 1;
     if (this.throwCount <= MOST_THROWS) this.result.throws.push(made);
@@ -253,14 +252,15 @@ export class Narrator {
       `${label} ${kind === "set" ? "is now" : "starts at"} ${text}${this.change.how}${held}`,
     );
     const rule = this.parts.findLastIndex((part) => part.outputs);
-    for (const round of this.parts.slice(rule + 1)) round.changes.set(label, text);
+    if (this.parts[rule].changes.get(label) === text) return;
+    for (const part of this.parts.slice(rule)) part.changes.set(label, text);
   }
 
   /** @param {EventOf<"lookup">} event @param {Value} answer @param {number} at @param {Value[]} keys */
   lookedUp({ table, title, inputs, shape, across }, answer, at, keys) {
     if (across) this.use({ table, row: Math.floor(at / across), column: (at % across) + 1 });
     else this.use({ table, row: at });
-    const words = `Look up ${inputsInWords(inputs, keys)} in “${title}”: ${inWords(answer, shape)}`;
+    const words = `Look up ${inputsInWords(inputs, keys) || "none"} in “${title}”: ${inWords(answer, shape)}`;
     // Each column that is read looks its row up again.
     if (!this.parts.at(-1)?.line.lines.at(-1)?.text.startsWith(`${words}.`)) this.say(words);
   }
@@ -282,6 +282,11 @@ export class Narrator {
   endRound() {
     const loop = this.loops.at(-1);
     const round = loop && this.parts.length > loop.depth && this.parts.pop();
-    if (round) round.line.gist = [...round.changes].map((pair) => pair.join(" ")).join(", ");
+    if (round) round.line.gist = changesInWords(round);
   }
+}
+
+/** @type {(part: Part) => string} */
+function changesInWords({ changes }) {
+  return [...changes].map((pair) => pair.join(" ")).join(", ");
 }

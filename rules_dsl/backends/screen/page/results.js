@@ -47,7 +47,7 @@ function factView({ label, text }) {
 export function throwView({ label, dice, faces, total }) {
   const name = label && dice ? `${capitalised(label)}, ${dice}` : capitalised(label) || dice;
   const tiles = faces.flatMap((face) => [el("span", { class: "face" }, String(face)), " "]);
-  const isOneFace = faces.length === 1 && String(faces[0]) === total;
+  const isOneFace = faces.length === 1 && String(faces[0]) === total.replace("%", "");
   const sum = total && !isOneFace && el("strong", {}, faces.length ? `→ ${total}` : total);
   return el("p", { class: "throw" }, el("span", { class: "what" }, name), " ", ...tiles, sum);
 }

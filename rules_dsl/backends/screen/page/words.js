@@ -22,14 +22,14 @@ export function counted(number, noun) {
 /** @type {(value: Value, shape: Shape) => string} */
 export function inWords(value, shape) {
   if (value === null || value === undefined) return "none";
-  if (typeof shape === "string") return _written(value, shape);
+  if (typeof shape === "string") return _written(value, shape) || "“”";
   return shape.map(([name, label, part]) => `${label} ${inWords(value[name], part)}`).join(", ");
 }
 
 // Those that are not at their default.
 /** @type {(inputs: Input[], values: Value[]) => string} */
 export function inputsInWords(inputs, values) {
-  const said = inputs.flatMap(({ label, shape, usual }, at) => {
+  const said = inputs.flatMap(({ label, shape, usual = "none" }, at) => {
     const text = inWords(values[at], shape);
     return text === usual ? [] : [`${label} ${text}`];
   });
