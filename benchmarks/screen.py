@@ -29,6 +29,7 @@ def rows() -> list[Row]:
         ).new_page(offline=True, viewport={"width": 360, "height": 740})
         page.goto(_SCREEN.as_uri())
         form = page.locator("[data-form]").first
+        form.scroll_into_view_if_needed()
         for choice in ("High Speed", "Difficult"):
             form.get_by_role("radio", name=choice, exact=True).check()
         form.locator(".chances[aria-busy=false]").wait_for()

@@ -22,7 +22,7 @@ with sync_playwright() as playwright:
         form.get_by_role("radio", name=choice, exact=True).check()
     form.locator(".chances[aria-busy=false]").wait_for()
     views = [phone.screenshot()]
-    phone.evaluate("Math.random = () => 0.7")
+    phone.evaluate("let n = 0; Math.random = () => [0.9, 0.2, 0.7, 0.4, 0.55, 0.55][n++ % 6]; 0")
     form.get_by_role("button", name="Roll", exact=True).click()
     views.append(phone.screenshot())
     form.locator(".used button").last.click()
