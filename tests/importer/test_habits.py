@@ -92,7 +92,7 @@ def test_tables_under_a_die(table, expected):
         ("Arm|Far ; Axe|20/60 ; Pin|1/3", "choice arm = Arm|Far: text ; Axe|20/60 ; Pin|1/3"),
         ("Arm|Cost/day ; Axe|1/2 ; Pin|1/4", "choice arm = Arm|Cost/day ; Axe|1/2 ; Pin|1/4"),
         ("Arm|Cost ; Axe|$2 ; Pin|$1,000", "choice arm = Arm|Cost ($) ; Axe|2 ; Pin|1,000"),
-        ("Arm|Harm ; Axe|d6 per rank", "choice arm = Arm|Harm ; Axe|d6 per rank"),
+        ("Arm|Harm ; Axe|d6 per rank", "choice arm = Arm|Harm: text ; Axe|d6 per rank"),
         ("Arm|HP ; Axe|7 (2d6)", "choice arm = Arm|HP|HP dice ; Axe|7|2d6"),
         ("Arm|Size ; Mat|2 m² ; Any|4 m²", "choice arm = Arm|Size: text ; Mat|2 m² ; “Any”|4 m²"),
         ('Arm|Make ; Axe|Iron ; Pin|"', "choice arm = Arm|Make ; Axe|Iron ; Pin|Iron"),
