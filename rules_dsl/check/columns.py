@@ -34,7 +34,7 @@ from rules_dsl.model.types import (
     present,
 )
 from rules_dsl.model.writing import write_const, write_in
-from rules_dsl.runtime import Number, member_key
+from rules_dsl.runtime import Dice, Number, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.markup import words_of
 from rules_dsl.syntax.pipes import parse_formula, unbolded
@@ -193,7 +193,9 @@ class ColumnReader:
         rest = f"the rest of `{header}` holds {describe(shared)}"
         message = f"`{cell.text}` is {describe(found)}, but {rest}"
         hint = "Write it as the other cells are written."
-        if TEXT in (found, shared):
+        if found is TEXT and isinstance(cells.literal(cells.plain(cell.text)), Dice):
+            hint = f"Dice like these need their type in the header: `{header}: dice`."
+        elif TEXT in (found, shared):
             hint = (
                 f"Change this cell, or make the whole column text with the header `{header}: text`."
             )

@@ -89,6 +89,7 @@ def test_a_bad_record_is_refused(engine, hero, words):
         ("formula f(n: whole)«:» whole = n", "syntax", "states no type"),
         ('formula f(n: whole) = n «"Title"»', "syntax", "before its `=`"),
         ("formula f(n: whole) = «loot()»", "dice", "rolls dice"),
+        (table("choice arm", "Arm | Harm", "A | d6", "B | «d6!!»"), "type", "`Harm: dice`"),
         ("value v = «2d6r1»", "dice", "`reroll(2d6, 1..2)`"),
         ("value v = «2d6ro»<2", "dice", "`reroll(2d6, 1..2)`"),
         ("value v = «2d6rr1»", "dice", "`reroll(2d6, 1..2)`"),
