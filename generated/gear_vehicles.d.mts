@@ -205,6 +205,34 @@ export function shift_down(
   inputs: ShiftDownInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): ShiftDownResult;
 
+export interface ReachGearInputs {
+  /** Must be 2 to 5. */
+  wanted: number | bigint | string;
+  /** Must be 1 to 5. Default: 1. */
+  start?: number | bigint | string;
+  /** Counted in percentage points. Default: 0%. */
+  bonus?: number | bigint | string;
+  /** Default: none. */
+  properties?: readonly Property[];
+}
+
+export interface ReachGearOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "shift.check"?: number | bigint | string | readonly (number | bigint | string)[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface ReachGearResult {
+  gear: number;
+  shifts: number;
+}
+
+/** Shift up until a gear is reached. */
+export function reach_gear(inputs: ReachGearInputs, options?: ReachGearOptions): ReachGearResult;
+
 export interface ControlInputs {
   /** Counted in percentage points. */
   bonus: number | bigint | string;

@@ -47,6 +47,10 @@ class _Range {
   }
 }
 
+const _MOST_PARTS = 100_000;
+
+const _TOO_LONG = 2n ** 13_333n;
+
 // A number that is not whole, in lowest terms and with its sign on top.
 class _Fraction {
   constructor(top, bottom) {
@@ -155,6 +159,28 @@ const _PERCENT = [["%", 1]];
 const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
+
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+// What one call has used, with all the rules that it calls.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+
+  countRound() {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -445,6 +471,46 @@ export function shift_down(inputs = {}, options = {}) {
   _checkOptions(options, []);
   const result = _shift_down(gear);
   return { new_gear: _jsonNumber(result.new_gear), tp: _jsonNumber(result.tp) };
+}
+
+const _REACH_GEAR_INPUTS = ["wanted", "start", "bonus", "properties"];
+const _REACH_GEAR_ROLLS = ["shift.check"];
+
+function _reach_gear(wanted, start, bonus, properties, allowance, rolled, random) {
+  let gear = start;
+  let shifts = 0;
+  while (gear < wanted) {
+    allowance.countRound();
+    const shift = _shift_up(
+      _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
+      5,
+      bonus,
+      _sortedSet(properties),
+      _rolledIn(rolled, "shift"),
+      random,
+    );
+    gear = shift.new_gear;
+    shifts = _add(shifts, 1);
+  }
+  return { gear, shifts };
+}
+
+/** Shift up until a gear is reached. */
+export function reach_gear(inputs = {}, options = {}) {
+  _checkInputs(inputs, _REACH_GEAR_INPUTS, "reach_gear");
+  let { wanted, start = 1, bonus = 0, properties = [] } = inputs;
+  wanted = _readWhole(wanted, "wanted");
+  if (!(2 <= wanted && wanted <= 5)) throw _notAllowed("wanted", wanted, "2 to 5");
+  start = _readWhole(start, "start");
+  if (!(1 <= start && start <= 5)) throw _notAllowed("start", start, "1 to 5");
+  bonus = _readNumber(bonus, "bonus", _PERCENT);
+  properties = _readSet(properties, "properties", _readMember, _Property);
+  _checkOptions(options, _REACH_GEAR_ROLLS);
+  const rolled = _queued(options.rolled, ["shift.check"]);
+  const result = _reach_gear(
+    wanted, start, bonus, properties, new _Allowance(), rolled, options.random
+  );
+  return { gear: _jsonNumber(result.gear), shifts: _jsonNumber(result.shifts) };
 }
 
 const _CONTROL_INPUTS = ["bonus", "properties"];
@@ -848,6 +914,29 @@ function _withinAny(value, ranges) {
   return ranges.some((range) => range.has(value));
 }
 
+// How many characters, items and kinds of dice it has. A number that is too long is refused.
+function _size(value) {
+  if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
+    throw new Refused("A number has grown to more than 4,000 digits.");
+  }
+  if (typeof value === "string") return [...value].length;
+  if (value === null || typeof value !== "object" || value._steps) return 0;
+  const own = value._isFraction ? 0 : 1;
+  return Object.values(value).reduce((size, part) => size + _size(part), own);
+}
+
+function _checkSize(size) {
+  if (size > _MOST_PARTS) {
+    throw new Refused("A value has grown to more than 100,000 characters or parts.");
+  }
+}
+
+function _limited(value) {
+  // Counting the characters of a text in every round of a loop would be slow.
+  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  return value;
+}
+
 function _whole(big) {
   const number = Number(big);
   return Number.isSafeInteger(number) ? number : big;
@@ -1225,6 +1314,11 @@ function _unknownName(given, known) {
   return null;
 }
 
+// Without what every object inherits, such as `constructor`.
+function _ownParts(inputs) {
+  return Object.assign(Object.create(null), inputs);
+}
+
 function _notAllowed(name, given, allowed, unit = "") {
   if (given === undefined) return new Refused(`${name} is missing. It must be ${allowed}.`);
   const shown = typeof given === "string" ? `"${given}"` : _written(given, unit);
@@ -1311,6 +1405,10 @@ function _oneOf(names) {
   return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
 }
 
+function _unbracketed(text) {
+  return text.replace(/^[[\] ]+|[[\] ]+$/g, "");
+}
+
 function _listed(given) {
   return given?.[Symbol.iterator] ? [...given] : [given];
 }
@@ -1363,6 +1461,13 @@ function _isSupplied(rolled, name) {
 function _take(rolled, name) {
   const given = rolled[name];
   return given?._queue ? given._queue.pop() : given;
+}
+
+// The supplied dice that belong to the rule that `step` calls.
+function _rolledIn(rolled, step) {
+  if (!rolled) return null;
+  const own = Object.entries(rolled).filter(([name]) => name.startsWith(`${step}.`));
+  return Object.fromEntries(own.map(([name, dice]) => [name.slice(step.length + 1), dice]));
 }
 
 function _suppliedPercent(rolled, name) {
@@ -1434,4 +1539,27 @@ function _total(dice, random) {
 
 function _rollPercent(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _suppliedPercent(rolled, name) : _total(dice, random);
+}
+
+// One value is a list of one. For a pool, so is one list of faces.
+function _throws(given, isPool) {
+  if (typeof given === "string") {
+    if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
+    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+  }
+  const throws = _listed(given);
+  const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);
+  return isPool && throws.length && !isNested ? [throws] : throws;
+}
+
+// The real dice, with a queue for each of these rolls, which the call may make many times. A queue
+// has its next throw last.
+function _queued(rolled, totals, pools = []) {
+  if (!rolled) return null;
+  const own = _ownParts(rolled);
+  for (const name of [...totals, ...pools]) {
+    if (own[name] === undefined) continue;
+    own[name] = { _queue: _throws(own[name], pools.includes(name)).reverse() };
+  }
+  return own;
 }

@@ -13,7 +13,7 @@ step, read the function above it, whose name starts with an underscore.
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -21,13 +21,17 @@ from functools import cached_property
 from math import floor
 from numbers import Integral, Real
 from random import Random, randint
-from re import fullmatch, sub
+from re import findall, fullmatch, sub
 from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
 from unicodedata import normalize
 
 
 class Refused(ValueError):
     """The rules do not allow this call. The message says why."""
+
+
+class _PastLimit(Refused):
+    """The call has run into a limit of the engine, and not into a rule of the game."""
 
 
 Number = int | Fraction
@@ -176,6 +180,28 @@ class _Ladder(_Choice):
 
 
 Rolled = Mapping[str, Number | str | Iterable[Any]]
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls."""
+
+    rounds = table_rolls = 0
+
+    def count_round(self) -> None:
+        self.rounds += 1
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -542,6 +568,82 @@ def shift_down(
     if rolled:
         raise _unknown_roll(rolled, ())
     return _shift_down(gear)
+
+
+class ReachGearResult(NamedTuple):
+    """What `reach_gear` gives."""
+
+    gear: int
+    shifts: int
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_REACH_GEAR_ROLLS = frozenset({"shift.check"})
+
+
+def _reach_gear(
+    wanted: int,
+    start: int,
+    bonus: Number,
+    properties: tuple[Property, ...],
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> ReachGearResult:
+    gear = start
+    shifts = 0
+    while gear < wanted:
+        allowance.count_round()
+        shift = _shift_up(
+            _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
+            5,
+            bonus,
+            _sorted_set(properties),
+            _rolled_in(rolled, "shift"),
+            rng,
+        )
+        gear = shift.new_gear
+        shifts = shifts + 1
+    return ReachGearResult(gear, shifts)
+
+
+def reach_gear(
+    wanted: int | str,
+    start: int | str = 1,
+    bonus: Number | float | str = 0,
+    properties: Iterable[Property | str] | str = (),
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> ReachGearResult:
+    """Shift up until a gear is reached.
+
+    Inputs:
+        wanted: 2 to 5
+        start: 1 to 5
+        bonus: in percentage points
+
+    Rolls: shift.check (a list).
+    """
+    if type(wanted) is not int:
+        wanted = _read_whole(wanted, "wanted")
+    if not 2 <= wanted <= 5:
+        raise _not_allowed("wanted", wanted, "2 to 5")
+    if type(start) is not int:
+        start = _read_whole(start, "start")
+    if not 1 <= start <= 5:
+        raise _not_allowed("start", start, "1 to 5")
+    if type(bonus) is not int:
+        bonus = _read_number(bonus, "bonus", {"%": 1})
+    properties = _read_set(properties, "properties", _read_member, Property)
+    if rolled and not _REACH_GEAR_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _REACH_GEAR_ROLLS)
+    if rolled:
+        rolled = _queued(rolled, ("shift.check",))
+    return _reach_gear(wanted, start, bonus, properties, _Allowance(), rolled, rng)
 
 
 class ControlResult(NamedTuple):
@@ -1321,6 +1423,33 @@ def _or_else(value: _T | None, fallback: Callable[[], _Default]) -> _T | _Defaul
     return fallback() if value is None else value
 
 
+_MOST_DIGITS = 4_000
+
+
+_MOST_PARTS = 100_000
+
+
+def _size(value: Any) -> int:
+    """How many characters, items and kinds of dice it has. A number that is too long is refused."""
+    if isinstance(value, int | Fraction):
+        if (
+            max(value.numerator.bit_length(), value.denominator.bit_length())
+            > _MOST_DIGITS * 10 // 3
+        ):
+            raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+    elif isinstance(value, tuple):
+        return sum(map(_size, value)) + 1
+    elif is_dataclass(value):
+        return sum(_size(getattr(value, part.name)) for part in fields(value)) + 1
+    return len(value) if isinstance(value, str) else 0
+
+
+def _limited(value: _T) -> _T:
+    if _size(value) > _MOST_PARTS:
+        raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    return value
+
+
 def _place_in_set(item: Any) -> Any:
     return getattr(item, "_rank", str(item) if hasattr(item, "terms") else item)
 
@@ -1509,6 +1638,12 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
     return Refused(f'This rule has no roll named "{name}". {rolls}.')
 
 
+def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
+    """The supplied dice that belong to the rule that `step` calls."""
+    prefix = step + "."
+    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+
+
 def _is_supplied(rolled: Rolled, name: str) -> bool:
     """A roll that is made many times has a queue of throws, which may have run out."""
     return name in rolled and (type(rolled[name]) is not deque or bool(rolled[name]))
@@ -1564,3 +1699,22 @@ def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | No
     if rolled and _is_supplied(rolled, name):
         return _supplied_percent(rolled, name)
     return _total(dice, rng)
+
+
+def _throws(given: Any, is_pool: bool) -> list[Any]:
+    """One value is a list of one. For a pool, so is one list of faces."""
+    if isinstance(given, str):
+        if is_pool:
+            return findall(r"\[([^][]*)\]", given) or [given]
+        return given.strip("[] ").split(",") if given.strip("[] ") else []
+    throws = list(given) if isinstance(given, Iterable) else [given]
+    is_nested = any(isinstance(each, Iterable) and not isinstance(each, str) for each in throws)
+    return [throws] if is_pool and throws and not is_nested else throws
+
+
+def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()) -> Rolled:
+    """The real dice, with a queue for each of these rolls, which the call may make many times."""
+    return {
+        name: deque(_throws(given, name in pools)) if name in totals or name in pools else given
+        for name, given in rolled.items()
+    }

@@ -161,7 +161,7 @@ export interface CatchUpResult {
   moves: number;
 }
 
-/** Chase a vehicle on foot. */
+/** Cover a vehicle's move on foot. */
 export function catch_up(
   inputs: CatchUpInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): CatchUpResult;
@@ -183,3 +183,23 @@ export interface ApproachResult {
 export function approach(
   inputs: ApproachInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): ApproachResult;
+
+export interface PursueInputs {
+  /** Must be 0 km or more. */
+  distance: number | bigint | string;
+  action: Action;
+  stride: Stride;
+  target_stride: Stride;
+}
+
+export interface PursueResult {
+  /** Counted in km. */
+  gap: number;
+  moves: number;
+  in_range: boolean;
+}
+
+/** Close in on a target that flees. */
+export function pursue(
+  inputs: PursueInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
+): PursueResult;

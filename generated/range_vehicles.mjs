@@ -3,7 +3,7 @@
 /**
  * Vehicle Movement and Range
  * Version: 1.0
- * Source: Vehicle Movement and Range, from an unidentified game
+ * Source: The rulebook page of this title
  *
  * Each rule, table and formula is a function that takes one object of inputs, in their JSON or
  * written form. A call that the rules do not allow throws Refused. A rule's second argument may
@@ -46,6 +46,10 @@ class _Range {
     return this.high === null ? `${low}+` : `${low}..${_written(this.high, unit)}`;
   }
 }
+
+const _MOST_PARTS = 100_000;
+
+const _TOO_LONG = 2n ** 13_333n;
 
 // A number that is not whole, in lowest terms and with its sign on top.
 class _Fraction {
@@ -122,6 +126,28 @@ const _NUMBER = new RegExp(
     "|(?:[1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?|\\.\\d+)" +
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
 );
+
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+// What one call has used, with all the rules that it calls.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+
+  countRound() {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -378,7 +404,7 @@ function _catch_up(vehicle_stride, runner_stride) {
   return moves;
 }
 
-/** Chase a vehicle on foot. */
+/** Cover a vehicle's move on foot. */
 export function catch_up(inputs = {}, options = {}) {
   _checkInputs(inputs, _CATCH_UP_INPUTS, "catch_up");
   let { vehicle_stride, runner_stride } = inputs;
@@ -412,7 +438,65 @@ export function approach(inputs = {}, options = {}) {
   return { moves: _jsonNumber(result) };
 }
 
+const _PURSUE_INPUTS = ["distance", "action", "stride", "target_stride"];
+
+function _pursue(distance, action, stride, target_stride, allowance) {
+  let gap = _max(distance, 0);
+  let moves = 0;
+  while (!_space_action(action, gap).allowed) {
+    allowance.countRound();
+    moves = _add(moves, 1);
+    gap = _max(_limited(_subtract(gap, stride.distance)), 0);
+    if (_space_action(action, gap).allowed) break;
+    gap = _max(_limited(_add(gap, target_stride.distance)), 0);
+    if (stride._rank <= target_stride._rank) break;
+  }
+  const in_range = _space_action(action, gap).allowed;
+  return { gap, moves, in_range };
+}
+
+/** Close in on a target that flees. */
+export function pursue(inputs = {}, options = {}) {
+  _checkInputs(inputs, _PURSUE_INPUTS, "pursue");
+  let { distance, action, stride, target_stride } = inputs;
+  distance = _readNumber(distance, "distance", _LENGTH_UNITS);
+  if (_compare(distance, 0) < 0) throw _notAllowed("distance", distance, "0 km or more", " km");
+  action = _readMember(action, "action", _Action);
+  stride = _readMember(stride, "stride", _Stride);
+  target_stride = _readMember(target_stride, "target_stride", _Stride);
+  _checkOptions(options, []);
+  const result = _pursue(distance, action, stride, target_stride, new _Allowance());
+  return {
+    gap: _jsonNumber(result.gap),
+    moves: _jsonNumber(result.moves),
+    in_range: result.in_range,
+  };
+}
+
 // --- Helpers -------------------------------------------------------------------------------------
+
+// How many characters, items and kinds of dice it has. A number that is too long is refused.
+function _size(value) {
+  if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
+    throw new Refused("A number has grown to more than 4,000 digits.");
+  }
+  if (typeof value === "string") return [...value].length;
+  if (value === null || typeof value !== "object" || value._steps) return 0;
+  const own = value._isFraction ? 0 : 1;
+  return Object.values(value).reduce((size, part) => size + _size(part), own);
+}
+
+function _checkSize(size) {
+  if (size > _MOST_PARTS) {
+    throw new Refused("A value has grown to more than 100,000 characters or parts.");
+  }
+}
+
+function _limited(value) {
+  // Counting the characters of a text in every round of a loop would be slow.
+  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  return value;
+}
 
 function _whole(big) {
   const number = Number(big);

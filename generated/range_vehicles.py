@@ -2,7 +2,7 @@
 
 Vehicle Movement and Range
 Version: 1.0
-Source: Vehicle Movement and Range, from an unidentified game
+Source: The rulebook page of this title
 
 Each rule and table is a function, and each set an enum. An input takes the engine's own type or
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
@@ -12,7 +12,7 @@ step, read the function above it, whose name starts with an underscore.
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -27,6 +27,10 @@ from unicodedata import normalize
 
 class Refused(ValueError):
     """The rules do not allow this call. The message says why."""
+
+
+class _PastLimit(Refused):
+    """The call has run into a limit of the engine, and not into a rule of the game."""
 
 
 Number = int | Fraction
@@ -106,6 +110,28 @@ class _Ladder(_Choice):
 
 
 Rolled = Mapping[str, Number | str | Iterable[Any]]
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls."""
+
+    rounds = table_rolls = 0
+
+    def count_round(self) -> None:
+        self.rounds += 1
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -471,7 +497,7 @@ def catch_up(
     rolled: Rolled | None = None,
     rng: Random | None = None,
 ) -> CatchUpResult:
-    """Chase a vehicle on foot."""
+    """Cover a vehicle's move on foot."""
     if type(vehicle_stride) is not Stride:
         vehicle_stride = _read_member(vehicle_stride, "vehicle_stride", Stride)
     if type(runner_stride) is not Stride:
@@ -526,6 +552,65 @@ def approach(
     return ApproachResult(_approach(distance, action, stride))
 
 
+class PursueResult(NamedTuple):
+    """What `pursue` gives."""
+
+    gap: Number  # in km
+    moves: int
+    in_range: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+def _pursue(
+    distance: Number, action: Action, stride: Stride, target_stride: Stride, allowance: _Allowance
+) -> PursueResult:
+    gap: Number = _max(distance, 0)
+    moves = 0
+    while not _space_action(action, gap).allowed:
+        allowance.count_round()
+        moves = moves + 1
+        gap = _max(_limited(_simplest(gap - stride.distance)), 0)
+        if _space_action(action, gap).allowed:
+            break
+        gap = _max(_limited(_simplest(gap + target_stride.distance)), 0)
+        if stride <= target_stride:
+            break
+    in_range = _space_action(action, gap).allowed
+    return PursueResult(gap, moves, in_range)
+
+
+def pursue(
+    distance: Number | float | str,
+    action: Action | str,
+    stride: Stride | str,
+    target_stride: Stride | str,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> PursueResult:
+    """Close in on a target that flees.
+
+    Inputs:
+        distance: 0 km or more
+    """
+    if type(distance) is not int:
+        distance = _read_number(distance, "distance", _LENGTH_UNITS)
+    if distance < 0:
+        raise _not_allowed("distance", distance, "0 km or more", " km")
+    if type(action) is not Action:
+        action = _read_member(action, "action", Action)
+    if type(stride) is not Stride:
+        stride = _read_member(stride, "stride", Stride)
+    if type(target_stride) is not Stride:
+        target_stride = _read_member(target_stride, "target_stride", Stride)
+    if rolled:
+        raise _unknown_roll(rolled, ())
+    return _pursue(distance, action, stride, target_stride, _Allowance())
+
+
 # --- Helpers --------------------------------------------------------------------------------------
 
 
@@ -538,6 +623,9 @@ def _member_key(written: str) -> str:
 def _bare_key(written: str) -> str:
     """The key of a name without the markup, quotes or footnote mark that it came with."""
     return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
+
+
+_T = TypeVar("_T")
 
 
 @overload
@@ -558,6 +646,33 @@ def _divide(dividend: Number, divisor: Number) -> Number:
 def _max(*numbers: Number) -> Number:
     """Unlike `max`, this keeps its type where integers and fractions mix."""
     return max(numbers)
+
+
+_MOST_DIGITS = 4_000
+
+
+_MOST_PARTS = 100_000
+
+
+def _size(value: Any) -> int:
+    """How many characters, items and kinds of dice it has. A number that is too long is refused."""
+    if isinstance(value, int | Fraction):
+        if (
+            max(value.numerator.bit_length(), value.denominator.bit_length())
+            > _MOST_DIGITS * 10 // 3
+        ):
+            raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+    elif isinstance(value, tuple):
+        return sum(map(_size, value)) + 1
+    elif is_dataclass(value):
+        return sum(_size(getattr(value, part.name)) for part in fields(value)) + 1
+    return len(value) if isinstance(value, str) else 0
+
+
+def _limited(value: _T) -> _T:
+    if _size(value) > _MOST_PARTS:
+        raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    return value
 
 
 def _plain_typography(text: str) -> str:
