@@ -35,6 +35,8 @@ export class FormView {
     const watcher = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
+      // A rehearsal has the browser compile the rule, so that the first tap need not wait for that.
+      play(screen, form, this.inputs(), [], false);
       if (!this.chances?.turn) this.chances?.follow(this.inputs());
     });
     watcher.observe(this.element);

@@ -10,38 +10,51 @@ import { capitalised } from "./words.js";
 const MOST_ENTRIES = 100;
 // In characters. Storage is small, and all pages that are opened from files may share it.
 const MOST_KEPT_STEPS = 8000;
+// In milliseconds. A full log takes a while to write, and the outcome must not wait for that.
+const SAVE_DELAY = 300;
 
 export class Log {
   /** @type {Result[]} */
   cleared = [];
   isKept = true;
+  isSaved = true;
 
   /** @param {Memory} memory */
   constructor(memory) {
     this.memory = memory;
     /** @type {Result[]} */
     this.entries = memory.recall("log", []);
+    addEventListener("pagehide", () => this.save());
+    // Another tab has rolled.
+    addEventListener("storage", () => {
+      if (this.isSaved && this.isKept) this.entries = memory.recall("log", this.entries);
+    });
   }
 
   /** @param {Result} result */
   add(result) {
     const isLong = JSON.stringify(result.lines).length > MOST_KEPT_STEPS;
     const entry = { ...result, places: [], lines: isLong ? [] : result.lines };
-    // Another tab may have rolled since.
-    const earlier = this.isKept ? this.memory.recall("log", this.entries) : this.entries;
-    this.replace([entry, ...earlier].slice(0, MOST_ENTRIES));
+    this.replace([entry, ...this.entries].slice(0, MOST_ENTRIES));
   }
 
   /** @param {Result[]} entries */
   replace(entries) {
     this.cleared = entries.length ? [] : this.entries;
     this.entries = entries;
-    this.isKept = this.memory.keep("log", entries);
+    this.isSaved = false;
+    setTimeout(() => this.save(), SAVE_DELAY);
+  }
+
+  save() {
+    if (!this.isSaved) this.isKept = this.memory.keep("log", this.entries);
+    this.isSaved = true;
   }
 
   view() {
     const view = el("div");
     const draw = () => {
+      this.save();
       const { entries, cleared } = this;
       const swap = button(entries.length ? "Clear the log" : "Bring it back", {}, () => {
         this.replace(cleared);
