@@ -14,7 +14,7 @@ from random import Random
 
 import pytest
 from javascript.calls import MadeUpCalls, example_calls
-from odds.random_rules import RuleWriter
+from odds.random_rules import RoundsWriter, RuleWriter
 from support import ROOT, checked
 
 from rules_dsl.backends.javascript.module import function_body, javascript_module
@@ -207,6 +207,9 @@ def trials():
     for seed in range(RANDOM_RULES):
         ruleset = checked(RuleWriter(Random(seed)).file())
         yield Trial(f"random rules {seed}", ruleset, 25, tells=seed % 5 == 0)
+    for seed in range(RANDOM_RULES // 4):
+        ruleset = checked(RoundsWriter(Random(seed)).file())
+        yield Trial(f"random rounds {seed}", ruleset, 25, tells=seed % 5 == 0)
 
 
 def test_both_engines_give_the_same_results_and_refusals():

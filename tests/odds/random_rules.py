@@ -182,3 +182,103 @@ class RuleWriter:
         names.optional += partial
         (names.whole if has_else else names.optional).append(shared)
         return lines
+
+
+RECORD = """
+record fighter
+  | Fighter | HP | Weapon |
+  | Guard   | 1  | d2     |
+  | Brute   | 2  | d3     |
+"""
+TRACKS = [
+    "track held: -1..3 = a",
+    "track tally = 0",
+    "track rank = g",
+    "track seen: whole? = b",
+    "track foe = Guard",
+    "track kept: list of whole = [1, a]",
+]
+
+
+class RoundsWriter(RuleWriter):
+    """Its rules also track values of every kind, and change them in bounded loops."""
+
+    def file(self):
+        self.is_in_loop = False
+        return FRAME + RECORD + "\n".join([self.rule("inner", 1), self.rule("outer", 2)])
+
+    def rule(self, name, steps):
+        names, self.draws = Names(), 0
+        names.whole += ["(seen or else 0)", "foe.hp", "sum(kept)", "held"]
+        names.grade.append("rank")
+        lines = [f"  {track}" for track in TRACKS] + self.block(names, steps - 1, 2)
+        lines += [f"  {line}" for line in self.loop(names, 1)] + self.block(names, steps - 1, 2)
+        lines.append(f"  give total = {self.whole(names, 1)} + tally")
+        self.callees[name] = {"whole": ["total", "held", "tally"], "grade": ["rank"]}
+        return f"\nrule {name}(a: whole, b: whole? = none, g: grade = Mid)\n" + "\n".join(lines)
+
+    def block(self, names, steps, depth):
+        if not self.is_in_loop:
+            return super().block(names, steps, depth)
+        lines = []
+        for _ in range(steps):
+            may_draw = self.draws < 3
+            step = self.random.choice(
+                [self.change, self.change, self.stop, self.require]
+                + [self.loop, self.choose] * (depth < 3)
+                + [self.roll, self.roll, self.pool, self.strike] * may_draw
+                + [self.call_in_round, self.stand_in] * (2 * may_draw * bool(self.callees))
+            )
+            lines += step(names, depth)
+        return ["  " + line for line in lines + self.change(names, depth)]
+
+    def loop(self, names, depth):
+        inside, item, choice = deepcopy(names), self.fresh(False), self.random.choice
+        count, pool = f"min({self.whole(names, 0)}, 2)", choice(names.pool or ["kept"])
+        head, kind, value = choice(
+            [
+                ("repeat 2 times", "whole", "2"),
+                (f"repeat {count} times", "whole", "2"),
+                (f"repeat 3 times until {self.flag(names, 1)}", "whole", "2"),
+                (f"for {item} in 1..{count}", "whole", item),
+                (f"for {item} in kept", "whole", item),
+                (f"for {item} in {pool}", "whole", item),
+                (f"for {item} in {choice(['grade', 'Mid..High'])}", "grade", item),
+                (f"for {item} in fighter", "whole", f"{item}.hp"),
+            ]
+        )
+        getattr(inside, kind).append(value)
+        was_in_loop, self.is_in_loop = self.is_in_loop, True
+        body = self.block(inside, self.random.randint(1, 3), depth + 1)
+        self.is_in_loop = was_in_loop
+        return [f"{head}:", *body]
+
+    def change(self, names, depth):
+        amount = self.whole(names, self.random.randint(0, 1))
+        changes = [
+            f"held = {amount}",
+            f"held = held + {amount}",
+            f"tally = tally + {amount}",
+            f"tally = tally - {amount}",
+            f"rank = rank + {amount}",
+            f"seen = if {self.flag(names, 0)} then none else {amount}",
+            f"foe = fighter({self.random.choice(['foe', 'Brute'])}, hp = {amount})",
+            f"kept = [{amount}, held]",
+        ]
+        return [f"set {change}" for change in self.random.sample(changes, 2)]
+
+    def stop(self, names, depth):
+        return [f"stop if {self.flag(names, 1)}"]
+
+    def choose(self, names, depth):
+        return [f"if {self.flag(names, 1)}:", *self.block(deepcopy(names), 1, depth + 1)]
+
+    def strike(self, names, depth):
+        self.draws += 1
+        names.whole.append(name := self.fresh())
+        return [f"roll {name} = foe.weapon"]
+
+    def call_in_round(self, names, depth):
+        line = f"{(name := self.fresh(False))} = {self.called(names)[1]}"
+        names.whole += [f"{name}.held", f"{name}.tally"]
+        return [line]
