@@ -75,7 +75,7 @@ def visit(tab, tmp_path):
         return tab
 
     yield open_page
-    tab.evaluate("localStorage.clear()")
+    tab.evaluate("dispatchEvent(new Event('pagehide')); localStorage.clear()")
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert {url for url in asked if not url.startswith("blob:")} == {file.as_uri()}
@@ -208,6 +208,23 @@ def test_a_random_table_rolls_and_an_authors_text_stays_text(visit):
     press(page, "Log")
     assert TRINKET in page.get_by_role("dialog").inner_text()
     assert page.locator("img").count() == 0 and page.locator("script").count() == 1
+
+
+def test_the_chances_of_a_random_table_go_by_row_and_its_header_rolls_it(visit):
+    game = """
+        random mood(charm: 0..2)
+          | d4 + charm | Mood             |
+          |------------|------------------|
+          | 1–3        | sulks {1d4} days |
+          | otherwise  | smiles           |
+    """
+    card = form(visit(built(game)["game.html"]), "mood")
+    card.get_by_role("radio", name="2").tap()
+    expected = {"1–3: sulks 1d4 days": 25, "otherwise: smiles": 75}
+    assert chances(card) == pytest.approx(expected, abs=5)
+    card.page.evaluate(LOADED_DICE)
+    press(card, "d4")
+    assert outcome(card) == {"Mood": "smiles"}
 
 
 def test_dice_in_notes_and_cells_roll_but_modifiers_and_names_do_not(visit):

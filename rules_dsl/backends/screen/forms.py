@@ -6,14 +6,14 @@ from zlib import crc32
 
 from rules_dsl.backends.screen.controls import control_of, held, plain_value
 from rules_dsl.backends.screen.outputs import label_of, leading_outputs
-from rules_dsl.backends.words import capitalised, term
+from rules_dsl.backends.words import capitalised, printed_cell, term
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import known
-from rules_dsl.model.ruleset import Input, NamedSet, Play, RandomTable, Rule, Ruleset
+from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import Answer, Named, holds_rolled_text, present, unit_of
 from rules_dsl.model.writing import title_of
-from rules_dsl.runtime import in_any
+from rules_dsl.runtime import Range, in_any
 
 # With more forms than this that nobody asked for, the sheet would be lost among them.
 _MOST_UNFOLDED = 3
@@ -117,5 +117,27 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
             "unit": unit_of(type),
             "order": [member.name for member in members],
         }
+        if isinstance(rule, RandomTable) and name == TOTAL:
+            chance |= _by_row(rule, ruleset)
         chances.append(chance)
     return chances
+
+
+def _by_row(table: RandomTable, ruleset: Ruleset) -> dict[str, object]:
+    """The totals of a random table are counted by the row that they pick."""
+    rows = table.rows.lookup.all_rows()
+    names = [
+        f"{typed[0].text}: {printed_cell(row.cells[0], ruleset)}"
+        for row, typed in zip(rows, table.rows.printed.rows, strict=True)
+    ]
+    spans = [
+        (number, *_whole_ends(part))
+        for number, row in enumerate(rows)
+        for part in row.keys[0].ranges or [Range(None, None)]
+    ]
+    return {"label": "each row", "order": names, "spans": spans}
+
+
+def _whole_ends(totals: Range[int]) -> tuple[int | None, int | None]:
+    low = None if totals.low is None else totals.low + totals.excludes_low
+    return low, None if totals.high is None else totals.high - totals.excludes_high

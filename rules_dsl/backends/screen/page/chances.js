@@ -60,8 +60,7 @@ export class Chances {
     }
     const at = this.picker.selectedIndex;
     const output = this.form.chances[at];
-    /** @type {[unknown, number][]} */
-    const seen = [...counts[at]].map(([json, count]) => [JSON.parse(json), count]);
+    const seen = valuesIn(counts[at], output);
     const numbers = seen.flatMap(([value, count]) =>
       typeof value === "number" ? [[value, count]] : [],
     );
@@ -77,6 +76,21 @@ export class Chances {
       el("p", { class: "basis" }, numbers.length > 1 && meanOf(numbers, output.unit), basis),
     );
   }
+}
+
+/** @type {(counts: Map<string, number>, output: Counted) => [unknown, number][]} */
+function valuesIn(counts, { spans, order }) {
+  /** @type {Map<unknown, number>} */
+  const seen = new Map();
+  for (const [json, count] of counts) {
+    const value = JSON.parse(json);
+    const span = spans?.find(
+      ([, low, high]) => value >= (low ?? value) && value <= (high ?? value),
+    );
+    const key = span ? order[span[0]] : value;
+    seen.set(key, (seen.get(key) ?? 0) + count);
+  }
+  return [...seen];
 }
 
 /** @type {(number: number) => string} */

@@ -68,6 +68,8 @@ export interface Counted {
   label: string;
   unit: string;
   order: string[];
+  /** For the total of a random table: a place in `order`, and the lowest and highest total for it. */
+  spans?: [number, number | null, number | null][];
 }
 
 /** A unit, or the name, label and shape of each part. */

@@ -1,7 +1,7 @@
 // Makes a button of all dice that a cell or a note mentions.
 
 import { diceIn, thrown } from "./dice.js";
-import { button, el } from "./dom.js";
+import { all, button, el } from "./dom.js";
 import { blankResult } from "./playing.js";
 import { throwView } from "./results.js";
 
@@ -35,8 +35,12 @@ export function makeDiceTappable(screen) {
       const mention = text.splitText(found.index);
       mention.splitText(found[0].length);
       const tap = button(found[0], { class: "dice", title: `Roll ${found[0]}` }, () => {
-        const title = tap.closest(".card")?.querySelector(".title")?.textContent;
-        showThrow(screen, thrown(dice, found[0]), title ?? "Dice");
+        const card = tap.closest(".card");
+        const title = card?.querySelector(".title")?.textContent ?? "Dice";
+        // The dice at the head of a random table roll on that table.
+        const [roll] = card && tap.matches("thead th:first-child *") ? all(".go .main", card) : [];
+        if (roll) roll.click();
+        else showThrow(screen, thrown(dice, found[0]), title);
       });
       mention.replaceWith(tap);
     }
