@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from rules_dsl.backends.words import capitalised, printed_cell, term
@@ -12,7 +13,7 @@ from rules_dsl.execute.retelling import Retelling
 from rules_dsl.execute.watched_dice import WatchedDice, each_die
 from rules_dsl.lower import events
 from rules_dsl.model.expressions import Const, Expr, Field, operands_of
-from rules_dsl.model.ruleset import Column, NamedSet, Row, Rule, Ruleset, Table, inputs_of
+from rules_dsl.model.ruleset import Column, Formula, NamedSet, Row, Rule, Ruleset, Table, inputs_of
 from rules_dsl.model.steps import (
     Arm,
     Branch,
@@ -43,6 +44,7 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import title_of, write
 
 _MOST_FACES = 40
+_LINES_REMEMBERED = 40
 
 
 class Told(NamedTuple):
@@ -102,6 +104,8 @@ class Explainer:
                 self._dice = first
             case events.LookedUp():
                 self._row(event.table, first, rest[0], rest[1:])
+            case events.WorkedOut():
+                self._formula(event.formula, first, rest)
             case events.Supplying():
                 (self._supplied.add if first else self._supplied.discard)(event.step)
             case events.Changing():
@@ -186,6 +190,14 @@ class Explainer:
         self._tell(row.span, f"Look up {listing(given)} in “{title_of(table.head)}”: {found}")
         if self.told[-2:-1] == self.told[-1:]:  # each column that is read looks the row up again
             self.told.pop()
+
+    def _formula(self, formula: Formula, answer: Any, inputs: Sequence[Any]) -> None:
+        known = self._retelling([each.name for each in formula.inputs], inputs)
+        words = capitalised(known.answer(formula, answer)) + self._how(formula.value, answer, known)
+        # Once in a rule or a round is enough.
+        nearby = takewhile(lambda told: told.depth >= self._depth, reversed(self.told))
+        if all(told.words != f"{words}." for told in islice(nearby, _LINES_REMEMBERED)):
+            self._tell(formula.head.span, words)
 
     def _random_row(self, table: Table, row: Row, total: int) -> None:
         cells: list[str] = []
@@ -293,6 +305,8 @@ class Explainer:
             outcome = f"there are no dice to throw{makes}"
         elif list(map(str, faces)) == [result.rstrip("%")]:
             outcome = f"the die shows {result}"
+        elif len(faces) == 1 and step.dice.type is not PERCENT_DICE:
+            outcome = f"the die shows {faces[0]}{makes}"
         else:
             shown = map(str, faces) if step.dice.type is CODE else each_die(self._dice, faces)
             outcome = f"the dice show {listing(list(shown), most=_MOST_FACES)}{makes}"

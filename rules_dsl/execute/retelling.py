@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from rules_dsl.backends.words import condition_words, noun_words, phrase
+from rules_dsl.backends.words import condition_words, noun_words, phrase, predicate
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import (
     Call,
@@ -31,7 +31,7 @@ from rules_dsl.model.types import (
     is_numeric,
     present,
 )
-from rules_dsl.model.writing import spoken
+from rules_dsl.model.writing import spoken, write
 
 
 class Retelling(NamedTuple):
@@ -53,8 +53,20 @@ class Retelling(NamedTuple):
             return f"the same as {phrase(_bare(taken), self.engine.ruleset)}", reasons
         return phrase(taken, self.engine.ruleset), reasons
 
+    def answer(self, formula: Formula, value: Any) -> str:
+        """`the parry for Orc is 5`, where `values` has the formula's inputs."""
+        call = map_children(formula.call, self._value_of)
+        if formula.type is FLAG:
+            return self._stated(call, value)
+        shown = write(self.engine.to_model(value, formula.type), formula.type)
+        return f"{phrase(call, self.engine.ruleset)} is {shown}"
+
+    def _value_of(self, name: Expr) -> Const:
+        assert isinstance(name, Local)
+        return Const(self.engine.to_model(self.values[name.name], name.type), name.type)
+
     def tells_itself(self, expr: Expr) -> bool:
-        """A lookup and a called rule have sentences of their own, and a formula has none."""
+        """A lookup and a called rule have told all that there is to say of their answer."""
         declared = self.engine.ruleset.by_name
         return isinstance(expr, Call) and not isinstance(declared[expr.name], Formula)
 
@@ -89,6 +101,12 @@ class Retelling(NamedTuple):
             if is_same or sides[1].type is NONE:
                 named = Op("is" if is_same else "is not", (self._named(left), sides[1]), FLAG)
                 return self._stated(named, True)
+        if (
+            isinstance(condition, Field)
+            and predicate(spoken(condition.name))
+            and self._read(condition)
+        ):
+            return self._stated(condition, holds)  # `hero is wet`
         is_flag = isinstance(condition, Local | Field)
         return self._stated(
             self._named(condition) if is_flag else self._taken(condition, []), holds
@@ -134,8 +152,6 @@ class Retelling(NamedTuple):
             return f"{path.name} in {base}", getattr(base, path.name)
         assert isinstance(owner, Named | Answer | Record)
         value = getattr(base, self.engine.names.fields[owner.name][path.name])
-        if isinstance(owner, Answer):
-            return path.name, value
         return f"{base if isinstance(owner, Named) else found[0]}’s {path.name}", value
 
 

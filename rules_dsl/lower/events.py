@@ -9,7 +9,7 @@ from typing import Literal
 from rules_dsl.basics.nodes import node
 from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
-from rules_dsl.model.ruleset import Column, NamedSet, Rule, Table
+from rules_dsl.model.ruleset import Column, Formula, NamedSet, Rule, Table
 
 
 @node
@@ -65,6 +65,13 @@ class LookedUp:
 
 
 @node
+class WorkedOut:
+    """Operands: the answer of a formula, then each input."""
+
+    formula: Formula
+
+
+@node
 class Supplying:
     """A step is about to roll or to play a rule. Operands: whether real dice take its place."""
 
@@ -95,6 +102,6 @@ class BracesRolled:
 
 
 Event = (
-    Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | Supplying
-    | Changing | Looping | BracesRolled
+    Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | WorkedOut
+    | Supplying | Changing | Looping | BracesRolled
 )  # fmt: skip

@@ -71,7 +71,8 @@ def lower_rule(lowering: Lowering, rule: Rule) -> Function:
 
 def lower_formula(lowering: Lowering, formula: Formula) -> Function:
     expressions = _expressions(lowering, formula.inputs, {})
-    value = expressions.result(formula.value)
+    given = [expressions.variable(each.name) for each in formula.inputs]
+    value = lowering.telling(events.WorkedOut(formula), expressions.result(formula.value), *given)
     return Function(
         formula.head.name,
         "formula",

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.model.expressions import Const, Expr
+from rules_dsl.model.expressions import Call, Const, Expr, Local
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
 from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type
 from rules_dsl.runtime import Number, Range
@@ -188,6 +188,12 @@ class Formula:
     @property
     def type(self) -> Type:
         return self.value.type
+
+    @property
+    def call(self) -> Call:
+        """The formula, called with its own inputs."""
+        arguments = tuple((each.name, Local(each.name, each.type)) for each in self.inputs)
+        return Call(self.head.name, arguments, self.type)
 
 
 @node

@@ -67,6 +67,7 @@ def test_nested_loops_keep_their_own_rounds():
         "  No round is played.",
         "Round 2: day 2.",
         "  Round 1.",
+        "    The twice for 2 is 4: 2 × n (2).",
         "    Pace is 4: the twice for day (2).",
         "    Paces rises by pace (4) to 4.",
         "  That ends it after one round.",
@@ -97,4 +98,25 @@ def test_a_random_table_tells_each_row_and_what_comes_of_them():
         "In “Road”, 1 gives “2d4 Beast”, hours 2.",
         "In “Beast”, 1 gives “wolves”.",
         "Sight comes to “5 wolves”.",
+    ]
+
+
+def test_a_formula_shows_its_answer_once_and_an_output_names_its_call():
+    text = """
+        formula guard(skill: whole) = 2 + skill
+        formula is_sharp(edge: whole) = edge > 1
+        rule swing()
+          roll total = d6 - 1
+        rule f()
+          ours = swing()
+          theirs = swing()
+          give hits = ours.total >= guard(theirs.total)
+          give cuts = ours.total > guard(theirs.total) and is_sharp(theirs.total)
+    """
+    assert told(text, faces=[6, 2])[3:] == [
+        "  Roll 1d6-1 for total: the die shows 2, which makes 1.",
+        "The guard for 1 is 3: 2 + skill (1).",
+        "Hits is yes, since ours’s total (5) is at least the guard for theirs’s total (1).",
+        "1 is not sharp, since edge (1) is at most 1.",
+        "Cuts is no, since theirs’s total (1) is not sharp.",
     ]

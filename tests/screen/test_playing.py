@@ -125,6 +125,26 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
     assert lit(page, "grip") == ["Fast", "2"] and lit(page, "mishap")[0] == "Skid"
 
 
+def test_a_formula_shows_its_answer_once_and_an_output_names_its_call(visit):
+    game = """
+        formula guard(skill: whole) = 2 + skill
+        formula is_sharp(edge: whole) = edge > 1
+        hidden rule swing()
+          roll total = d6
+        rule parry()
+          foe = swing()
+          give holds = guard(foe.total) > 7 and guard(foe.total) < 9 and is_sharp(foe.total)
+    """
+    page = visit(built(game)["game.html"])
+    page.evaluate(LOADED_DICE)
+    press(form(page, "parry"), "Roll")
+    *_, guard, sharp, holds = steps(form(page, "parry"))
+    assert guard == "The guard for 6 is 8: 2 + skill (6)."
+    assert sharp == "6 is sharp, since edge (6) is above 1."
+    assert holds.startswith("Holds is yes, since the guard for 6 is above 7")
+    assert steps(form(page, "parry")).count(guard) == 1
+
+
 def test_a_refusal_shows_its_message_and_a_bad_input_is_pointed_at(visit):
     card = form(visit(), "drive")
     unfold(card)

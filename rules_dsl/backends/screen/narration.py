@@ -9,7 +9,7 @@ from rules_dsl.lower import events
 from rules_dsl.model.expressions import Const, Field
 from rules_dsl.model.ruleset import Input, NamedSet, RandomTable, Ruleset, Table, inputs_of
 from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import BRACES, PERCENT_DICE, Answer, Record, item_of, present
+from rules_dsl.model.types import BRACES, FLAG, PERCENT_DICE, Answer, Record, item_of, present
 from rules_dsl.model.writing import title_of, write
 
 Told = dict[str, object] | None
@@ -50,6 +50,14 @@ class _Narrator:
                 return {"kind": "throw"}
             case events.LookedUp():
                 return self._lookup(event.table)
+            case events.WorkedOut(formula):
+                wordsmith = self._wordsmith([each.name for each in formula.inputs])
+                return {
+                    "kind": "formula",
+                    "says": wordsmith.answer(formula),
+                    "shape": None if formula.type is FLAG else shape_of(formula.type, ruleset),
+                    "how": wordsmith.working(formula.value),
+                }
             case events.Supplying(step):
                 return {
                     "kind": "prepare",

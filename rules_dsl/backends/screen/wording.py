@@ -7,7 +7,7 @@ fact. `Wording` in `page/game.d.ts` has its parts.
 import re
 from collections.abc import Mapping, Sequence
 
-from rules_dsl.backends.words import condition_words, phrase, term
+from rules_dsl.backends.words import condition_words, phrase, predicate, term
 from rules_dsl.model.expressions import (
     Call,
     Const,
@@ -69,7 +69,7 @@ class Wordsmith:
                 yes = [self.working(first)]
                 no = [self._reason(_is_none(first), True), self.working(rest[0])]
             return self._choice(expr, yes, no)
-        # A table or a rule has told its own story, but a formula tells none.
+        # A table or a rule has told all that there is to say of its answer.
         is_told = isinstance(expr, Call) and not isinstance(
             self.ruleset.by_name[expr.name], Formula
         )
@@ -82,6 +82,13 @@ class Wordsmith:
             return {"when": "outcome", "yes": yes_reason, "no": no_reason}
         return self._filled(phrase(self._valued(expr), self.ruleset))
 
+    def answer(self, formula: Formula) -> Wording:
+        """`the parry for Orc is 5`, where the names that are shown are the formula's inputs."""
+        if formula.type is FLAG:
+            yes, no = (self.fact(formula.call, way) for way in _WAYS)
+            return {"when": "outcome", "yes": yes, "no": no}
+        return [self._filled(phrase(self._valued(formula.call), self.ruleset)), " is "]
+
     def fact(self, condition: Expr, holds: bool) -> Wording:
         """What is true, given that the condition holds or that it fails."""
         if inner := operands_of(condition, "not"):
@@ -92,6 +99,12 @@ class Wordsmith:
                 return [first, " and ", second]
             return self._choice(condition, *((first, second) if holds else (second, first)))
         stated = self._named(condition) if self._path(condition) else None
+        if (
+            stated
+            and isinstance(condition, Field)
+            and predicate(term(condition.name, self.ruleset))
+        ):
+            stated = condition  # `hero is wet`
         if (sides := operands_of(condition, "is", "is not")) and isinstance(sides[1], Const):
             left, is_same = sides[0], bool(operands_of(condition, "is")) == holds
             owner = self._owner(left)
@@ -159,8 +172,6 @@ class Wordsmith:
         if isinstance(path, Local):
             return path.name
         assert isinstance(path, Field)
-        if isinstance(present(path.base.type), Answer):
-            return path.name
         return f"{self._owner(path) or self._name(path.base)}’s {path.name}"
 
     def _owner(self, cell: Expr) -> str:

@@ -110,6 +110,8 @@ export type Event =
   | { kind: "prepare"; roll: string; label: string; isPool: boolean }
   | { kind: "rolled"; shape: Shape }
   | ({ kind: "value"; how: Wording } & Labelled)
+  /** The answer follows `says` in its `shape`. That of a flag has none: `says` tells it. */
+  | { kind: "formula"; says: Wording; shape: Shape | null; how: Wording }
   | { kind: "change"; how: Wording }
   | ({ kind: "track" | "set" } & Labelled)
   | { kind: "test" | "until"; yes: Wording; no: Wording }

@@ -87,6 +87,8 @@ export class Narrator {
         const how = this.working(event.how, rest[0], rest);
         return this.say(`${event.label} is ${inWords(rest[0], event.shape)}${how}`);
       }
+      case "formula":
+        return this.workedOut(event, first, rest);
       case "change":
         this.change = { value: first, how: this.working(event.how, first, rest) };
         return;
@@ -263,6 +265,16 @@ export class Narrator {
     const words = `Look up ${inputsInWords(inputs, keys) || "none"} in “${title}”: ${inWords(answer, shape)}`;
     // Each column that is read looks its row up again.
     if (!this.parts.at(-1)?.line.lines.at(-1)?.text.startsWith(`${words}.`)) this.say(words);
+  }
+
+  /** @param {EventOf<"formula">} event @param {Value} answer @param {Value[]} inputs */
+  workedOut({ says, shape, how }, answer, inputs) {
+    if (this.lineCount > MOST_LINES) return;
+    const value = shape === null ? "" : inWords(answer, shape);
+    const words = this.words(says, answer, inputs).text + value + this.working(how, answer, inputs);
+    // Once in a rule or a round is enough.
+    const text = capitalised(`${words}.`);
+    if (!this.parts.at(-1)?.line.lines.some((line) => line.text === text)) this.say(words);
   }
 
   /** @param {EventOf<"pick">} event @param {Value} answer @param {number} row @param {Value} total */
