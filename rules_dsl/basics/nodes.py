@@ -13,10 +13,16 @@ _Class = TypeVar("_Class", bound=type)
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: _Class) -> _Class:
     """A part of a tree, equal only to itself."""
-    return cast(_Class, dataclass(eq=False, repr=False)(cls))
+    return cast(_Class, dataclass(eq=False, repr=False)(_documented(cls)))
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(Field, field))
 def term(cls: _Class) -> _Class:
     """An expression or a type, equal to any other with the same parts."""
-    return cast(_Class, dataclass(unsafe_hash=True)(cls))
+    return cast(_Class, dataclass(unsafe_hash=True)(_documented(cls)))
+
+
+def _documented(cls: type) -> type:
+    """For a class without a docstring, `dataclass` would work out its signature, which is slow."""
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    return cls

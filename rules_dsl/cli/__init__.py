@@ -15,19 +15,20 @@ from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
 from rules_dsl.basics.steering import STEERING, visible
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 
-_COMMANDS = (
-    "new",
-    "check",
-    "test",
-    "build",
-    "print",
-    "run",
-    "odds",
-    "diff",
-    "fmt",
-    "import",
-    "lsp",
-)
+# With its line in `rules --help`, which would otherwise import every command to ask for it.
+_COMMANDS = {
+    "new": "Start a small working ruleset in rulesets/NAME.rules.",
+    "check": "Report every problem that needs no running.",
+    "test": "Run the examples.",
+    "build": "Check, run the examples, and write the engines and the sheets.",
+    "print": "Make a PDF of the cheat sheet.",
+    "run": "Call a rule or a table.",
+    "odds": "Show the exact chances of a rule's outputs.",
+    "diff": "List what changed in meaning between two rulesets.",
+    "fmt": "Align the tables and indentation of rule files.",
+    "import": "Print rules for the tables of a chapter or a spreadsheet.",
+    "lsp": "Serve an editor: messages as you type, hover, completion and more.",
+}
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
@@ -52,12 +53,16 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         typed = args[0]
         if typed not in _COMMANDS and not typed.startswith("-") and not ctx.resilient_parsing:
-            offer = f"Choose from {listing(_COMMANDS, 'or', most=len(_COMMANDS))}."
+            offer = f"Choose from {listing([*_COMMANDS], 'or', most=len(_COMMANDS))}."
             ctx.fail(f"there is no command `{typed}`. {did_you_mean(typed, _COMMANDS, offer)}")
         return super().resolve_command(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:

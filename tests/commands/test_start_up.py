@@ -1,0 +1,32 @@
+"""A command imports no stage that it does not reach."""
+
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+LISTING = """
+import atexit, sys
+from rules_dsl.cli import main
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+main()
+"""
+RUN = "run d6_vehicles failure missed_by=3"
+NEVER = ["importer", "lsp", "page", "execute.odds", "backends.sheet", "backends.javascript"]
+LIBRARIES = {"jinja2", "jsonschema", "markdown_it", "typst"}
+
+
+@pytest.mark.parametrize(
+    ("command", "reached", "unreached"),
+    [
+        ("--help", "cli", ["syntax", "runtime", "check", "lower", "backends"]),
+        ("check rulesets/d6_vehicles.rules", "check", ["lower", "backends", "execute"]),
+        (RUN, "execute.engine", ["execute.explain", "lower.odds", "backends.words"]),
+    ],
+)
+def test_later_stages_stay_unimported(command, reached, unreached):
+    arguments = [sys.executable, "-c", LISTING, *command.split()]
+    result = subprocess.run(arguments, cwd=ROOT, capture_output=True, text=True, check=True)
+    modules = {name.removeprefix("rules_dsl.") for name in result.stderr.split()}
+    assert reached in modules and modules.isdisjoint([*unreached, *NEVER, *LIBRARIES])
