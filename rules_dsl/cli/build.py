@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
-from rules_dsl.backends.sheet import index_html, index_markdown
+from rules_dsl.backends.sheet import index_files
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import (
     counted,
@@ -130,8 +130,7 @@ def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
 
 
 def _index(out: Path, check: bool) -> bool:
-    entries = outputs.index_entries(out).values()
-    indexes = {outputs.INDEX: index_markdown(entries), outputs.PAGE_INDEX: index_html(entries)}
+    indexes = index_files(outputs.index_entries(out).values())
     ours = {name: text for name, text in indexes.items() if outputs.has_room_for_index(out / name)}
     changed = outputs.stale(ours, out)
     if check and changed:

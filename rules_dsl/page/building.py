@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl import compiler
+from rules_dsl.backends.sheet import index_files
 from rules_dsl.basics.diagnostics import Diagnostic
 from rules_dsl.model.ruleset import Example, Rule
 from rules_dsl.page import shapes
@@ -15,7 +16,9 @@ def build(desk: Desk, tell: Tell) -> Json:
     """As with the command, a failed example or chart leaves no outputs."""
     ruleset = desk.ruleset()
     figures, failures = compiler.run_examples(ruleset, in_steps(tell))
-    outputs = {} if failures else compiler.outputs(ruleset, figures)
+    indexes = index_files([(ruleset.name, ruleset.head.title, ruleset.version)])
+    # The screen of a ruleset named `index` takes the place of the list.
+    outputs = {} if failures else indexes | compiler.outputs(ruleset, figures)
     # The first line is a comment, which marks the file as generated.
     reference = outputs.get(f"{ruleset.name}.reference.md", "").partition("\n")[2]
     return {

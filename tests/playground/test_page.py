@@ -80,10 +80,10 @@ def assert_zip_is_the_commands(visitor, folder, name):
         archive.extractall(folder)
     assert rules("build", f"rulesets/{name}.rules", "--out", "own", cwd=folder).exit_code == 0
     ours, theirs = (
-        {path.name: path.read_bytes() for path in (folder / each).glob(f"{name}.*")}
+        {path.name: path.read_bytes() for path in (folder / each).iterdir()}
         for each in ("generated", "own")
     )
-    assert ours == theirs and {f"{name}.py", f"{name}.html"} <= set(ours)
+    assert ours == theirs and {f"{name}.py", f"{name}.html", "index.html"} <= set(ours)
 
 
 def test_the_file_is_small_enough_and_names_no_path_of_its_builder(file):

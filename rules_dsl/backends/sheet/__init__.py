@@ -4,7 +4,7 @@
 how it looks.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from rules_dsl.backends.screen import screen_script
 from rules_dsl.backends.screen.forms import form_places
@@ -24,6 +24,11 @@ def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
         f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
         f"{ruleset.name}.html": render_html(screen, screen_script(ruleset)),
     }
+
+
+def index_files(entries: Collection[tuple[str, str, str]]) -> dict[str, str]:
+    """The lists of an output folder, by file name."""
+    return {"README.md": index_markdown(entries), "index.html": index_html(entries)}
 
 
 def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
