@@ -166,12 +166,7 @@ class Expressions:
         cell: Expr = Apply(P.CALL, arguments, table.rows.type, table.rows.head.name)
         if isinstance(row := table.rows.type, Answer):
             cell = Apply(P.PART, [cell], row.fields[pick.column], pick.column)
-        if present(cell.type) not in (TEXT, BRACES):
-            cell = Apply(P.WRITE, [cell], TEXT, unit_of(cell.type))
-        elif isinstance(cell.type, Maybe):
-            nothing = Literal("", TEXT) if cell.type.inner is TEXT else Apply(P.BRACES, [], BRACES)
-            cell = Apply(P.FALLBACK, [cell, nothing], cell.type.inner)
-        return Apply(P.PICK, [dice, cell], BRACES)
+        return Apply(P.PICK, [dice, _inserted(cell)], BRACES)
 
     def _braces(self, cell: model.Op) -> Expr:
         if cell.type is TEXT:
@@ -377,6 +372,18 @@ def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit:
     listed = Literal(ranges, SetOf(RangeOf(item.item if isinstance(item, SetOf) else item)))
     operands = [value, listed, Literal(words, TEXT), Literal(unit, TEXT)]
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
+
+
+def _inserted(cell: Expr) -> Expr:
+    """A random table's cell as text or braces. An empty one inserts nothing."""
+    type = present(cell.type)
+    nothing = Apply(P.BRACES, [], BRACES) if type is BRACES else Literal("", TEXT)
+    if type in (TEXT, BRACES):
+        return cell if cell.type is type else Apply(P.FALLBACK, [cell, nothing], type)
+    written = Apply(P.WRITE, [cell], TEXT, unit_of(cell.type))
+    if isinstance(cell.type, Maybe):
+        return Apply(P.CHOOSE, [test(P.IS_NONE, cell), nothing, written], TEXT)
+    return written
 
 
 def _in_order(value: Expr, wanted: Type) -> Expr:

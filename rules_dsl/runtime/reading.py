@@ -18,7 +18,13 @@ from rules_dsl.runtime.members import (
     _member_key,
     _with_names_whole,
 )
-from rules_dsl.runtime.notation import _parse_code, _parse_dice, _parse_number, _plain_typography
+from rules_dsl.runtime.notation import (
+    _comma_parts,
+    _parse_code,
+    _parse_dice,
+    _parse_number,
+    _plain_typography,
+)
 from rules_dsl.runtime.values import Code, Number, Range, Refused
 from rules_dsl.runtime.writing import _written
 
@@ -130,8 +136,10 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
-        given = [] if _means_none(text, kind) else text.split(",")
-        given = _with_names_whole(given, _comma_keys(member.value for member in kind))
+        # Words need not close their parentheses, but `reroll(2d6, 1)` is one item.
+        parts = text.split(",") if kind or read is _read_text else _comma_parts(text)
+        keys = _comma_keys(member.value for member in kind)
+        given = [] if _means_none(text, kind) else _with_names_whole(parts, keys)
     elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
     return _sorted_set(tuple(read(item, name, *details) for item in given))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from rules_dsl.runtime.items import _copies, _room_for
 from rules_dsl.runtime.members import _comma_keys, _member_key, _with_names_whole
+from rules_dsl.runtime.notation import _comma_parts
 from rules_dsl.runtime.reading import _means_none, _not_allowed
 from rules_dsl.runtime.values import Range, Refused
 from rules_dsl.runtime.writing import _json_form, _written
@@ -49,15 +50,6 @@ def _presets(kind: Any) -> dict[str, Any]:
 def _find_preset(given: object, kind: Any) -> Any:
     presets, key = _presets(kind), _member_key(str(given))
     return next((presets[name] for name in presets if _member_key(name) == key), None)
-
-
-def _comma_parts(text: str) -> list[str]:
-    """The text between those of its commas that are in no parentheses."""
-    parts, depth = list[str](), 0
-    for piece in text.split(","):
-        parts.append(parts.pop() + "," + piece if depth else piece)
-        depth = max(depth + piece.count("(") - piece.count(")"), 0)
-    return parts
 
 
 def _headed_cell(text: str, kind: Any) -> tuple[str, str] | None:

@@ -188,6 +188,13 @@ def test_a_set_of_numbers_comes_back_in_rising_order():
     assert engine.f("10, 2, -1").same == (-1, 2, 10)
 
 
+def test_a_comma_in_parentheses_ends_no_item_of_a_set_of_dice():
+    engine = game(
+        "rule f(s: set of dice, t: set of text)\n  give both = [count(s), count(t)]"
+    ).engine
+    assert engine.f("reroll(2d6, [1, 2]), d4", "a (b, c), d").both == (2, 3)
+
+
 def test_real_dice_for_a_whole_call_leave_its_rolls_none_in_that_round():
     engine = game("""
 rule doubled()

@@ -126,6 +126,8 @@ ANSWERS = {
     "g.squared_roll({ n: 2 }, { rolled: { rolled: undefined }, random: () => 0.5 }).total": 6,
     "[1, 2, 3, 4].includes(g.squared_roll({ n: 1 }).total)": True,
     "g.arguments_({ words_given: new Set(['😀', '\uff5e']) }).ordered": ["\uff5e", "😀"],
+    "g.arguments_({ words_given: 'a (b,c)' }).ordered": ["a (b", "c)"],
+    "g.arguments_({ words_given: [], throws: 'reroll(2d6, 1)' }).dice_in_order": ["reroll(2d6, 1)"],
     "['STRASSE', 'ΟΔΌΣ', 'işık'].map((map) => g.sale({ map, n: 0 }).coins)": [4.5, 6, 7],
     "g.burst({}, { random: () => 0.99 }).total": 6 * (1 + MOST_EXPLOSIONS),
     "g.words({ word: '__proto__' })": "`ticks` and ${dollar}",

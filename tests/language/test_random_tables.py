@@ -150,3 +150,13 @@ def test_a_house_rule(change, braces, text):
 def test_amend_keeps_the_dice():
     change = table("amend find", "«d8» | Find", "6 | rats")
     rejected(HOUSE + change, "house-rule", "`replace random find`", base=BASE)
+
+
+@pytest.mark.parametrize(
+    ("cell", "written"), [("0", "0"), ("no", "no"), ("2d6", "2d6"), ("a key", "a key")]
+)
+def test_an_empty_cell_of_any_type_inserts_nothing(cell, written):
+    text = random("d2 | Find | Extra", f"1 | one | {cell}", "2 | two | –")
+    engine = game(text + table("random chest", "Chest", "({find.extra})")).engine
+    assert engine.chest(rolled={"braces": [1]}).chest == f"({written})"
+    assert engine.chest(rolled={"braces": [2]}).chest == "()"

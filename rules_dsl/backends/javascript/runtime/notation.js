@@ -78,6 +78,19 @@ export function _parseDice(text) {
   return _parseSum(rest, calls);
 }
 
+// The text between those of its commas that are in no parentheses.
+/** @type {(text: string) => string[]} */
+export function _commaParts(text) {
+  /** @type {string[]} */
+  const parts = [];
+  let depth = 0;
+  for (const piece of text.split(",")) {
+    parts.push(depth ? `${parts.pop()},${piece}` : piece);
+    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
+  }
+  return parts;
+}
+
 // `1`, `1..2`, `9+` or a list of those.
 /** @type {(text: string) => Runs | null} */
 export function _parseFaces(text) {

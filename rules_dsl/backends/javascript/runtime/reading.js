@@ -5,6 +5,7 @@ import { _Dice } from "./dice.js";
 import { _sortedSet } from "./items.js";
 import { _bareKey, _Member, _memberKey, _withNamesWhole } from "./members.js";
 import {
+  _commaParts,
   _decimal,
   _folded,
   _parseCode,
@@ -208,8 +209,9 @@ export function _readSet(given, name, read, ...details) {
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
     const set = details[0]?._members && details[0];
-    const parts = _meansNone(text, set) ? [] : text.split(",");
-    items = _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
+    // Words need not close their parentheses, but `reroll(2d6, 1)` is one item.
+    const parts = set || read === _readText ? text.split(",") : _commaParts(text);
+    items = _meansNone(text, set) ? [] : _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
   }
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }

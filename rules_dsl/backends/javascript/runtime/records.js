@@ -2,7 +2,7 @@
 
 import { _copies, _roomFor } from "./items.js";
 import { _memberKey, _withNamesWhole } from "./members.js";
-import { _folded } from "./notation.js";
+import { _commaParts, _folded } from "./notation.js";
 import { _meansNone, _notAllowed, _oneOf, _ownParts } from "./reading.js";
 import { _equal, _Range, Refused } from "./values.js";
 import { _data, _frozen, _json, _written } from "./writing.js";
@@ -80,19 +80,6 @@ export function _findPreset(given, kind) {
   if (!["string", "number", "bigint"].includes(typeof given)) return undefined;
   const key = _memberKey(String(given));
   return [...kind._presets.values()].find((preset) => _memberKey(String(preset._preset)) === key);
-}
-
-// The text between those of its commas that are in no parentheses.
-/** @type {(text: string) => string[]} */
-export function _commaParts(text) {
-  /** @type {string[]} */
-  const parts = [];
-  let depth = 0;
-  for (const piece of text.split(",")) {
-    parts.push(depth ? `${parts.pop()},${piece}` : piece);
-    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
-  }
-  return parts;
 }
 
 // The column whose header this text starts with, and the rest of the text.
