@@ -20,21 +20,23 @@ def shown_text(figures: ChartFigures) -> str:
 
 def texts_of(sweep: Sweep) -> list[list[str]]:
     """As on a sheet, but a chance has two decimals, and an estimate its margin."""
-    figures = sweep.figures
+    figures, chart = sweep.figures, sweep.figures.chart
 
     def text(row: int, column: int) -> str:
         if (cell := figures.cells[row][column]) is None:
             return figures.texts[row][column]
         words = write_chance(cell, 2) if figures.is_chance else figures.texts[row][column]
         if sweep.sampled:
-            words += f" {write_margin(sweep.margins[row][column], figures.chart.show.type)}"
+            words += f" {write_margin(sweep.margins[row][column], chart.show.type, chart.unit)}"
         return words
 
     return [[text(r, c) for c in range(len(row))] for r, row in enumerate(figures.cells)]
 
 
 def _scaled(figures: ChartFigures, cell: Any) -> Any:
-    """Data has a chance from 0 to 1, and not in percentage points."""
+    """Data has a chance from 0 to 1, and an amount in the unit that was asked for."""
+    if cell is not None and figures.chart.unit:
+        return Fraction(cell, figures.chart.unit[1])
     return Fraction(cell, 100) if figures.is_chance and cell is not None else cell
 
 
@@ -82,9 +84,9 @@ def as_csv(sweep: Sweep) -> str:
 
 def as_svg(sweep: Sweep, ruleset: Ruleset) -> str:
     """The chart must show numbers."""
-    plot = plot_of(sweep.figures, ruleset)
+    plot, chart = plot_of(sweep.figures, ruleset), sweep.figures.chart
     if sweep.sampled:
         margins = [margin for row in sweep.margins for margin in row if margin is not None]
-        widest = write_margin(max(margins, default=None), sweep.figures.chart.show.type)
+        widest = write_margin(max(margins, default=None), chart.show.type, chart.unit)
         plot = plot._replace(up=f"Estimated {plot.up.lower()}, {widest}")
     return f"{PICTURE_MARK}\n{drawn(plot, stands_alone=True)}\n"

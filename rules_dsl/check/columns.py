@@ -29,12 +29,13 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     Type,
+    Unit,
     describe,
     maybe,
     present,
 )
 from rules_dsl.model.writing import write_const, write_in
-from rules_dsl.runtime import Dice, Number, member_key
+from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.markup import words_of
 from rules_dsl.syntax.pipes import parse_formula, unbolded
@@ -53,7 +54,7 @@ class ColumnReader:
         self.domain: model.Domain | None = None
         self._read: dict[int, Expr | None] = {}
         self._reading: set[int] = set()
-        self.unit: tuple[str, Number] | None = None
+        self.unit: Unit | None = None
         try:
             if header.type and (sides := with_unit(header.type.base)):
                 self.stated, self.domain = check_type(context, replace(header.type, base=sides[0]))

@@ -87,7 +87,7 @@ def _with_names_checked(
 
 def _check_shown(
     files: Assembled, evaluate: Evaluate, source: Source, names: Mapping[str, Expr]
-) -> Expr:
+) -> model.Shown:
     problems = Problems()
     with suppress(Abandon):
         shown = check_lone_show(_with_names_checked(files, problems, evaluate), source, names)

@@ -35,13 +35,14 @@ from rules_dsl.model.types import (
     RangeOf,
     SetOf,
     Type,
+    Unit,
     describe,
     is_numeric,
     item_of,
     present,
 )
 from rules_dsl.model.writing import write, write_const
-from rules_dsl.runtime import Code, Number, Range
+from rules_dsl.runtime import Code, Range
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_part
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
@@ -86,14 +87,26 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
     )
 
 
-def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> Expr:
+def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> model.Shown:
     """What a chart shows, where that is the whole of a text."""
     at, scope = Span(source, 0, len(source.text)), Scope(is_example=True, allows_statistics=True)
     scope.names.update({name: Binding(expr, at) for name, expr in names.items()})
     return _shown(Checker(context, scope), parse_part("expression", at, context.problems))
 
 
-def _shown(checker: Checker, node: tree.Expr) -> Expr:
+def _shown(checker: Checker, node: tree.Expr) -> model.Shown:
+    """`x in km` asks for a unit, unless `km` is the name of something else too."""
+    sides, units = with_unit(node), checker.context.units
+    name = sides[1].text if sides else ""
+    is_taken = name in checker.scope.names or name in checker.context.declarations.nodes
+    if sides and name in units.measure_of and not is_taken:
+        amount = _one_value(checker, sides[0])
+        if is_numeric(present(amount.type)) or not isinstance(sides[1], tree.MemberName):
+            return amount, units.printed_in(sides[1], amount.type)
+    return _one_value(checker, node), None
+
+
+def _one_value(checker: Checker, node: tree.Expr) -> Expr:
     shown = checker.check(node)
     if isinstance(record := present(shown.type), Answer):
         hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
@@ -115,7 +128,7 @@ class _Scenario:
         self.context, self.report = context, context.report
         self.scope = Scope(is_example=True)
         self.loops: list[Loop] = []
-        self.unit: tuple[str, Number] | None = None
+        self.unit: Unit | None = None
         self.lines: list[Run | Expect] = []
         self.runs: list[Run] = []
         self._before_run = self.scope
@@ -322,25 +335,13 @@ class _Scenario:
                 warn_of_total(self.context, rule, name, total, node.span)
         return Op("list", (expr,), several) if name in rule.repeated and not is_several else expr
 
-    def _shown_in_unit(self, checker: Checker, node: tree.Expr) -> Expr:
-        """`x in km` asks for a unit, unless `km` is the name of something else too."""
-        sides, units = with_unit(node), self.context.units
-        name = sides[1].text if sides else ""
-        is_taken = name in checker.scope.names or name in self.context.declarations.nodes
-        if not sides or is_taken or name not in units.measure_of:
-            return _shown(checker, node)
-        shown = _shown(checker, sides[0])
-        if isinstance(sides[1], tree.MemberName) and not is_numeric(present(shown.type)):
-            return _shown(checker, node)
-        self.unit = units.printed_in(sides[1], shown.type)
-        return shown
-
     def _question(self, line: tree.Directive) -> None:
         scope = replace(self.scope, always_present=self.scope.present)
         checker = Checker(self.context, replace(scope, allows_statistics=bool(self.runs)))
         runs = tuple(self.runs)
         if line.keyword == "show":
-            self.lines.append(Expect(line.span, self._shown_in_unit(checker, line.value), runs))
+            shown, self.unit = _shown(checker, line.value)
+            self.lines.append(Expect(line.span, shown, runs))
         elif is_refused(checker, line.value):
             if not runs:
                 raise self.report(

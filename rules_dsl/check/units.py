@@ -7,7 +7,7 @@ from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import Quantity, Type, describe, present
+from rules_dsl.model.types import Quantity, Type, Unit, describe, present
 from rules_dsl.runtime import Number
 from rules_dsl.syntax import tree
 
@@ -44,7 +44,7 @@ class Units:
         quantity = self.declarations.resolve(name, at, model.Measure).type
         return quantity, dict(quantity.units)[unit]
 
-    def printed_in(self, unit: tree.Name | tree.MemberName, type: Type) -> tuple[str, Number]:
+    def printed_in(self, unit: tree.Name | tree.MemberName, type: Type) -> Unit:
         """The unit after `in`, as it follows a number, and its size."""
         quantity, size = self.find(unit.text, unit.span)
         if present(type) != quantity:

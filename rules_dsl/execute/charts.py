@@ -8,7 +8,7 @@ from rules_dsl.execute.questions import Line, WasRefused, Workbench
 from rules_dsl.model.expressions import Const, Expr, Statistic, operands_of, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
-from rules_dsl.model.types import NUMBER, PERCENT, is_numeric, present
+from rules_dsl.model.types import NUMBER, PERCENT, Unit, is_numeric, present
 from rules_dsl.model.writing import write, write_chance, write_fixed, write_in
 from rules_dsl.runtime import Number, round_half_away
 
@@ -50,19 +50,15 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
 
 
 def _in_unit(
-    cells: tuple[tuple[Any, ...], ...], unit: tuple[str, Number], is_mean: bool
+    cells: tuple[tuple[Any, ...], ...], unit: Unit, is_mean: bool
 ) -> tuple[tuple[str, ...], ...]:
-    name, size = unit
+    _, size = unit
     places = _places(tuple(tuple(Fraction(v, size) for v in row if v is not None) for row in cells))
 
     def text(value: Number | None) -> str:
         if value is None:
             return "–"
-        return (
-            write_fixed(Fraction(value, size), NUMBER, places) + name
-            if is_mean
-            else write_in(value, unit)
-        )
+        return write_fixed(value, NUMBER, places, unit) if is_mean else write_in(value, unit)
 
     return tuple(tuple(map(text, row)) for row in cells)
 

@@ -168,7 +168,9 @@ def sampled_chart(
     def text(found: _Estimate | None) -> str:
         if found is None:
             return "–"
-        return write_chance(found.figure) if is_chance else write_fixed(found.figure, shown.type, 2)
+        if is_chance:
+            return write_chance(found.figure)
+        return write_fixed(found.figure, shown.type, 2, chart.unit)
 
     is_chance, across = shown.kind == "chance", [loop.values for loop in loops[1:]]
     estimates = tuple(tuple(map(estimate, product([row], *across))) for row in chart.rows.values)

@@ -80,13 +80,13 @@ def chart_of(
     outputs = {name: Field(answer, name, type) for name, type in rule.type.fields.items()}
     assert ruleset.check_shown
     with deep_recursion():
-        shown = ruleset.check_shown(at.source, arguments | outputs)
+        shown, unit = ruleset.check_shown(at.source, arguments | outputs)
     supplied = tuple(_supplied(engine, rule, at, *roll) for roll in (rolled or {}).items())
     run = Run(at, _RUN, Call(rule.head.name, tuple(arguments.items()), rule.type), supplied)
     head = Heading(at, "", f"{title_of(rule.head)}: {at.text.strip()}", (), False)
     rows = loops[0] if loops else Loop(at, "", WHOLE, (0,), ("",))
     columns = loops[1] if loops[1:] else None
-    return Chart(head, rows, columns, (run,), shown, at, is_numeric(present(shown.type)))
+    return Chart(head, rows, columns, (run,), shown, at, is_numeric(present(shown.type)), unit)
 
 
 def exact_figures(engine: Engine, chart: Chart, progress: Progress | None = None) -> ChartFigures:

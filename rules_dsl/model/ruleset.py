@@ -10,8 +10,8 @@ from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.model.expressions import Call, Const, Expr, Local
 from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
-from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type
-from rules_dsl.runtime import Number, Range
+from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type, Unit
+from rules_dsl.runtime import Range
 
 
 @node
@@ -258,6 +258,10 @@ class Example:
     lines: tuple[Run | Expect, ...]
 
 
+# What a chart's cell holds, and the unit that `in km` asks for.
+Shown = tuple[Expr, Unit | None]
+
+
 @node
 class Chart:
     """`unit` is what follows each figure, and its size, if the author has asked for one."""
@@ -269,7 +273,7 @@ class Chart:
     show: Expr
     show_span: Span
     is_graph: bool = False
-    unit: tuple[str, Number] | None = None
+    unit: Unit | None = None
 
 
 Unnamed = Section | Prose | Ruling | Example | Chart | Handout | Play
@@ -297,7 +301,7 @@ class Ruleset:
     base: str | None
     declarations: tuple[Declaration, ...]
     check_base: Callable[[], Ruleset] | None = None
-    check_shown: Callable[[Source, Mapping[str, Expr]], Expr] | None = None
+    check_shown: Callable[[Source, Mapping[str, Expr]], Shown] | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Declaration]:

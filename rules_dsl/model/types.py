@@ -27,12 +27,15 @@ class Basic(Enum):
     BROKEN = "broken"  # of something with a reported mistake; never in a finished model
 
 
+Unit = tuple[str, Number]  # its name, and its size in the measure's first unit
+
+
 @term
 class Quantity:
     """The type of a measure. `units` gives each unit's size in the first."""
 
     name: str
-    units: tuple[tuple[str, Number], ...] = field(compare=False)
+    units: tuple[Unit, ...] = field(compare=False)
 
 
 @term

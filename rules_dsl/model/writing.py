@@ -11,6 +11,7 @@ from rules_dsl.model.types import (
     Answer,
     Quantity,
     Type,
+    Unit,
     present,
     unit_of,
 )
@@ -67,7 +68,7 @@ def write_rounded(value: Number, type: Type, places: int = 2) -> str:
     return write(Fraction(round_half_away(value * 10**places), 10**places), type)
 
 
-def write_in(amount: Number, unit: tuple[str, Number]) -> str:
+def write_in(amount: Number, unit: Unit) -> str:
     """An amount in a unit of this size. What three decimals cannot hold is rounded, and says so."""
     name, size = unit
     exact = Fraction(amount, size)
@@ -76,17 +77,21 @@ def write_in(amount: Number, unit: tuple[str, Number]) -> str:
     return grouped(written(exact, name) if is_exact else f"≈{written(rounded, name)}")
 
 
-def write_fixed(value: Number, type: Type, places: int) -> str:
-    """A number with just so many decimals."""
-    steps = round_half_away(value * 10**places)
+def write_fixed(value: Number, type: Type, places: int, unit: Unit | None = None) -> str:
+    """A number with just so many decimals, in its type's own unit unless another is given."""
+    name, size = unit or (unit_of(type), 1)
+    steps = round_half_away(Fraction(value, size) * 10**places)
     whole, part = divmod(abs(steps), 10**places)
     digits = f"{whole}.{part:0{places}}" if places else str(whole)
-    return f"{'-' if steps < 0 else ''}{digits}{unit_of(type)}"
+    return f"{'-' if steps < 0 else ''}{digits}{name}"
 
 
-def write_margin(margin: Number | None, type: Type) -> str:
+def write_margin(margin: Number | None, type: Type, unit: Unit | None = None) -> str:
     """How far an estimate may be off, rounded up. None is a margin that cannot be known."""
-    return "±?" if margin is None else f"±{write_fixed(Fraction(ceil(margin * 100), 100), type, 2)}"
+    if margin is None:
+        return "±?"
+    hundredth = Fraction(unit[1] if unit else 1, 100)
+    return f"±{write_fixed(ceil(margin / hundredth) * hundredth, type, 2, unit)}"
 
 
 def write_figure(value: Number, type: Type, is_chance: bool) -> str:

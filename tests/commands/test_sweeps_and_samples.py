@@ -41,6 +41,10 @@ rule walk()
     set steps = steps + 1
     set drift = drift + (if coin is 1 then 3 else -1)
     stop if coin is 2
+measure length: m, km = 1000 m
+rule march(days: 1..3 = 1)
+  roll pace = d2
+  give way = pace * days * 500 m
 random road
   | d2 | Meeting      |
   | 1  | {2d4} wolves |
@@ -254,3 +258,13 @@ def test_very_long_fractions_and_a_last_row_without_end(usual_limit_on_digits):
     drawn = list(ElementTree.fromstring(odds_formats.as_svg("", "", report)).itertext())
     assert [text for text in drawn if "%" in text] == [">99.99%", "100.00%", "<0.01%", "<0.01%"]
     assert (written(hair), written(hair / 3)) == ("0." + "0" * 4999 + "1", "1/3" + "0" * 5000)
+
+
+def test_an_amount_is_shown_in_the_unit_that_is_asked_for(odds):
+    mean = ["march", "--show", "average(way) in km"]
+    assert odds(*mean).stdout == "average(way) in km  0.75 km\n"
+    assert odds(*mean, "--over", "days=2..3", "--csv").stdout.split()[-2:] == ["2,1.5", "3,2.25"]
+    assert json.loads(odds(*mean, "--json").stdout)["cases"][0]["exact"] == "3/4"
+    # The deviation is 0.25 km, so 2,000 calls have a margin of 1.96 × 0.25 / √2000 = 0.011 km.
+    *_, figure, unit, margin, _ = odds(*mean, "--sample", "2000", "--seed", "1").stdout.split()
+    assert abs(float(figure) - 0.75) < 0.03 and (unit, margin) == ("km", "±0.02")
