@@ -1953,6 +1953,17 @@ function _parseCode(text) {
   return new _Code(Number(found[1] + found[2]) + 0, found[3] ? Number(found[3] + found[4]) + 0 : 0);
 }
 
+// The text between those of its commas that are in no parentheses.
+function _commaParts(text) {
+  const parts = [];
+  let depth = 0;
+  for (const piece of text.split(",")) {
+    parts.push(depth ? `${parts.pop()},${piece}` : piece);
+    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
+  }
+  return parts;
+}
+
 // A value as a rule file would spell it. `unit` follows each number.
 function _written(value, unit = "") {
   if (value === null) return "none";
@@ -2170,17 +2181,6 @@ function _findPreset(given, kind) {
   if (!["string", "number", "bigint"].includes(typeof given)) return undefined;
   const key = _memberKey(String(given));
   return [...kind._presets.values()].find((preset) => _memberKey(String(preset._preset)) === key);
-}
-
-// The text between those of its commas that are in no parentheses.
-function _commaParts(text) {
-  const parts = [];
-  let depth = 0;
-  for (const piece of text.split(",")) {
-    parts.push(depth ? `${parts.pop()},${piece}` : piece);
-    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
-  }
-  return parts;
 }
 
 // The column whose header this text starts with, and the rest of the text.

@@ -2353,6 +2353,15 @@ def _parse_code(text: str) -> Code | None:
     return Code(int(found[1] + found[2]), int(found[3] + found[4]) if found[3] else 0)
 
 
+def _comma_parts(text: str) -> list[str]:
+    """The text between those of its commas that are in no parentheses."""
+    parts, depth = list[str](), 0
+    for piece in text.split(","):
+        parts.append(parts.pop() + "," + piece if depth else piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return parts
+
+
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
     """Outputs in JSON form. The parts of an output that has its own are named with a dot."""
     flat = {}
@@ -2582,15 +2591,6 @@ def _best(faces: tuple[int, ...], number: int = 1) -> int:
 def _find_preset(given: object, kind: Any) -> Any:
     presets, key = _presets(kind), _member_key(str(given))
     return next((presets[name] for name in presets if _member_key(name) == key), None)
-
-
-def _comma_parts(text: str) -> list[str]:
-    """The text between those of its commas that are in no parentheses."""
-    parts, depth = list[str](), 0
-    for piece in text.split(","):
-        parts.append(parts.pop() + "," + piece if depth else piece)
-        depth = max(depth + piece.count("(") - piece.count(")"), 0)
-    return parts
 
 
 def _headed_cell(text: str, kind: Any) -> tuple[str, str] | None:

@@ -1218,6 +1218,17 @@ function _parseNumber(text) {
   return [sign === "-" ? _negate(size) : size, unit];
 }
 
+// The text between those of its commas that are in no parentheses.
+function _commaParts(text) {
+  const parts = [];
+  let depth = 0;
+  for (const piece of text.split(",")) {
+    parts.push(depth ? `${parts.pop()},${piece}` : piece);
+    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
+  }
+  return parts;
+}
+
 // A value as a rule file would spell it. `unit` follows each number.
 function _written(value, unit = "") {
   if (value === null) return "none";
@@ -1385,6 +1396,11 @@ function _readFlag(given, name) {
   return word === "yes" || word === "true";
 }
 
+function _readText(given, name) {
+  if (typeof given !== "string") throw _notAllowed(name, given, "text");
+  return given;
+}
+
 function _readMember(given, name, set) {
   return set._byName.get(given) ?? _findMember(given, name, set);
 }
@@ -1419,8 +1435,9 @@ function _readSet(given, name, read, ...details) {
   if (typeof given === "string") {
     const text = given.trim().replace(/^\[/, "").replace(/\]$/, "");
     const set = details[0]?._members && details[0];
-    const parts = _meansNone(text, set) ? [] : text.split(",");
-    items = _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
+    // Words need not close their parentheses, but `reroll(2d6, 1)` is one item.
+    const parts = set || read === _readText ? text.split(",") : _commaParts(text);
+    items = _meansNone(text, set) ? [] : _withNamesWhole(parts, set ? [...set._byName.keys()] : []);
   }
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }

@@ -1489,6 +1489,15 @@ def _parse_number(text: str) -> tuple[Number, str] | None:
     return -size if sign == "-" else size, unit
 
 
+def _comma_parts(text: str) -> list[str]:
+    """The text between those of its commas that are in no parentheses."""
+    parts, depth = list[str](), 0
+    for piece in text.split(","):
+        parts.append(parts.pop() + "," + piece if depth else piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return parts
+
+
 def _digits(size: int | Fraction) -> str:
     """As a decimal, if that ends. Python prints a very long whole only by way of Decimal."""
     places = size.denominator.bit_length()
@@ -1593,6 +1602,12 @@ def _read_flag(given: object, name: str) -> bool:
     return word in ("yes", "true")
 
 
+def _read_text(given: object, name: str) -> str:
+    if not isinstance(given, str):
+        raise _not_allowed(name, given, "text")
+    return given
+
+
 _Member = TypeVar("_Member", bound=_Choice)
 
 
@@ -1619,8 +1634,10 @@ def _read_set(given: object, name: str, read: Callable[..., Any], *details: Any)
     if isinstance(given, str):
         text = given.strip().removeprefix("[").removesuffix("]")
         kind: Any = details[0] if details and isinstance(details[0], type) else ()
-        given = [] if _means_none(text, kind) else text.split(",")
-        given = _with_names_whole(given, _comma_keys(member.value for member in kind))
+        # Words need not close their parentheses, but `reroll(2d6, 1)` is one item.
+        parts = text.split(",") if kind or read is _read_text else _comma_parts(text)
+        keys = _comma_keys(member.value for member in kind)
+        given = [] if _means_none(text, kind) else _with_names_whole(parts, keys)
     elif hasattr(given, "pips") or not isinstance(given, Iterable):
         given = [given]
     return _sorted_set(tuple(read(item, name, *details) for item in given))

@@ -1044,6 +1044,17 @@ function _parseDice(text) {
   return _parseSum(rest, calls);
 }
 
+// The text between those of its commas that are in no parentheses.
+function _commaParts(text) {
+  const parts = [];
+  let depth = 0;
+  for (const piece of text.split(",")) {
+    parts.push(depth ? `${parts.pop()},${piece}` : piece);
+    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
+  }
+  return parts;
+}
+
 // `1`, `1..2`, `9+` or a list of those.
 function _parseFaces(text) {
   const runs = [];
@@ -1293,17 +1304,6 @@ function _findPreset(given, kind) {
   if (!["string", "number", "bigint"].includes(typeof given)) return undefined;
   const key = _memberKey(String(given));
   return [...kind._presets.values()].find((preset) => _memberKey(String(preset._preset)) === key);
-}
-
-// The text between those of its commas that are in no parentheses.
-function _commaParts(text) {
-  const parts = [];
-  let depth = 0;
-  for (const piece of text.split(",")) {
-    parts.push(depth ? `${parts.pop()},${piece}` : piece);
-    depth = Math.max(depth + piece.split("(").length - piece.split(")").length, 0);
-  }
-  return parts;
 }
 
 // The column whose header this text starts with, and the rest of the text.

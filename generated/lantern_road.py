@@ -1078,6 +1078,15 @@ def _parse_dice(text: str) -> Dice | None:
     return _parse_sum(text, calls)
 
 
+def _comma_parts(text: str) -> list[str]:
+    """The text between those of its commas that are in no parentheses."""
+    parts, depth = list[str](), 0
+    for piece in text.split(","):
+        parts.append(parts.pop() + "," + piece if depth else piece)
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return parts
+
+
 def _parse_faces(text: str) -> list[tuple[int | None, int | None]]:
     """`1`, `1..2`, `9+` or a list of those."""
     runs: list[tuple[int | None, int | None]] = []
@@ -1292,15 +1301,6 @@ def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> i
 def _find_preset(given: object, kind: Any) -> Any:
     presets, key = _presets(kind), _member_key(str(given))
     return next((presets[name] for name in presets if _member_key(name) == key), None)
-
-
-def _comma_parts(text: str) -> list[str]:
-    """The text between those of its commas that are in no parentheses."""
-    parts, depth = list[str](), 0
-    for piece in text.split(","):
-        parts.append(parts.pop() + "," + piece if depth else piece)
-        depth = max(depth + piece.count("(") - piece.count(")"), 0)
-    return parts
 
 
 def _headed_cell(text: str, kind: Any) -> tuple[str, str] | None:
