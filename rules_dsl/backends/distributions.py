@@ -50,7 +50,9 @@ class Distribution:
     @property
     def is_fixed(self) -> bool:
         """Whether the dice cannot change it or, in a sample, did not."""
-        return self.chances[0][1] == 1
+        return self.chances[0][1] == 1 and not (
+            self.is_numeric and isinstance(self.chances[0][0], Range)
+        )
 
     @property
     def summary(self) -> str:
@@ -101,6 +103,9 @@ class Distribution:
         high = next(n for n in reversed(range(count)) if above[n] >= slight)
         low = low if low - first > _SHORT_TAIL else first
         high = high if count - 1 - high > _SHORT_TAIL else count - 1
+        # A list without a bound has been cut where it should end.
+        low = first if isinstance(self.short[first][0], Range) else low
+        high = count - 2 if isinstance(self.short[-1][0], Range) else high
         size = (high - low) // _MOST_ROWS + 1
         return sorted({0, first, *range(low, high + 1, size), high + 1, count})
 

@@ -1,6 +1,7 @@
 """The strongly connected parts of a directed graph."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from math import inf
 from typing import TypeVar
 
 _Node = TypeVar("_Node", bound=Hashable)
@@ -10,31 +11,33 @@ def connected_parts(
     starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]
 ) -> Iterator[list[_Node]]:
     """Each part comes after all that it leads to. This is Tarjan's method, without recursion."""
-    order: dict[_Node, int] = {}
-    lowest: dict[_Node, int] = {}  # only of the nodes whose part is still open
+    order: dict[_Node, float] = {}  # infinite once a node's part is done
     waiting: list[_Node] = []
     for start in starts:
         if start in order:
             continue
-        order[start] = lowest[start] = len(order)
-        path = [(start, iter(successors(start)), len(waiting))]
+        # The node at hand, where its part would start, and the earliest node that it reaches.
+        node, ahead, place = start, iter(successors(start)), len(waiting)
+        lowest: float = order.setdefault(start, len(order))
+        path: list[tuple[_Node, Iterator[_Node], int, float]] = []
         waiting.append(start)
-        while path:
-            node, ahead, place = path[-1]
+        while True:
             for other in ahead:
-                if other not in order:
-                    order[other] = lowest[other] = len(order)
-                    path.append((other, iter(successors(other)), len(waiting)))
+                if (number := order.get(other)) is None:
+                    path.append((node, ahead, place, lowest))
+                    node, ahead, place = other, iter(successors(other)), len(waiting)
+                    lowest = order[other] = len(order)
                     waiting.append(other)
                     break
-                if other in lowest and order[other] < lowest[node]:
-                    lowest[node] = order[other]
+                if number < lowest:
+                    lowest = number
             else:
-                path.pop()
-                if lowest[node] == order[node]:
+                if lowest == order[node]:
                     part, waiting[place:] = waiting[place:], []
                     for member in part:
-                        del lowest[member]
+                        order[member] = inf
                     yield part
-                elif lowest[node] < lowest[path[-1][0]]:
-                    lowest[path[-1][0]] = lowest[node]
+                if not path:
+                    break
+                node, ahead, place, before = path.pop()
+                lowest = before if before < lowest else lowest

@@ -41,8 +41,9 @@ class Overgrown(TooLarge):
 class Unbounded(TooLarge):
     """A tracked value takes more values than the question can follow."""
 
-    def __init__(self, name: str, complaint: str) -> None:
+    def __init__(self, name: str, complaint: str, has_a_mean: bool = False) -> None:
         super().__init__(complaint)
+        self.has_a_mean = has_a_mean
         self.hint = (
             f"Hold it in a range, as in `track {name}: 0..20 = …`, "
             "or estimate the odds with `rules odds --sample 10000`."

@@ -34,7 +34,7 @@ def exact_report(
     with progress(rule.head.name) as tell:
         for name, expr in outputs.items():
             try:
-                found[name] = output_odds(engine, rule, expr, inputs, rolled, tell)
+                found[name] = output_odds(engine, rule, expr, inputs, rolled, tell, not needs_all)
             except RulesError as error:
                 left_out[name] = error
                 if needs_all or (len(left_out) > _MOST_LEFT_OUT and not found):

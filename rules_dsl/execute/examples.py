@@ -212,8 +212,12 @@ class ExampleRunner:
             }
         trial, throws = self._ask(run.span, self.chains[run], *parts.values()), []
         for seed in _TRIAL_SEEDS:
-            with suppress(*self.engine.refusals):
+            try:
                 throws.append(trial.one_outcome(case, Random(seed)))
+            except self.engine.limits:
+                return RunFigures(run, {}, None)
+            except self.engine.refusals:
+                continue
         steady = {
             name: part
             for n, (name, part) in enumerate(parts.items())

@@ -193,18 +193,15 @@ def test_the_last_row_of_an_amount_has_its_unit(tmp_path):
     assert " m+ " in shown
 
 
-@pytest.mark.xfail(strict=True, reason="the terminal ends the list early, at 15+")
 def test_the_terminal_lists_down_to_one_in_a_million(tmp_path):
     assert " 21+ " in printed(tmp_path, TOSSES, "play", "--of", "n").stdout
 
 
-@pytest.mark.xfail(strict=True, reason="the message's braces count as a question about the tally")
 def test_a_refusal_may_quote_a_tally():
     text = after_tosses('require n < 3, "{n} is too slow."')
     assert game(text).odds("play", "n") == {1: HALF, 2: HALF**2}
 
 
-@pytest.mark.xfail(strict=True, reason="the output is left out, mean and all")
 def test_the_command_gives_the_mean_of_a_tally_that_moves_both_ways(tmp_path):
     found = json.loads(printed(tmp_path, TOSSES, "play", "--json").stdout)
     assert found["means"]["lead"]["exact"] == "2"

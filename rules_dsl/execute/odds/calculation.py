@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Budget, Unbounded
 from rules_dsl.chances.throws import Throws
@@ -11,6 +12,10 @@ from rules_dsl.execute.odds.unlisted import Tally, Unsettled
 from rules_dsl.lower.odds.moves import written_name
 
 _MOST_RESTARTS = 12
+_ONLY_ITS_MEAN = (
+    "so only its mean is exact and, if it moves one way, its comparison with a fixed value"
+)
+_TOO_FAR = "and is compared with a value that is too far off to count up to"
 
 
 class Calculation:
@@ -58,7 +63,9 @@ class Calculation:
                 if need.can_list:
                     self.listed_in_full.add(need.tally)
                 elif need.shortfall is None or restarts == _MOST_RESTARTS:
-                    raise _unbounded(need.tally) from None
+                    raise _unbounded(need.tally, _ONLY_ITS_MEAN) from None
+                elif need.shortfall > limits.ODDS_STATES:
+                    raise _unbounded(need.tally, _TOO_FAR) from None
                 else:
                     cap, restarts = self.caps.get(need.tally, 0), restarts + 1
                     self.caps[need.tally] = cap + max(need.shortfall, cap // 2)
@@ -75,12 +82,8 @@ class Calculation:
         self.listed_in_full.clear()
 
 
-def _unbounded(tally: Tally) -> Unbounded:
+def _unbounded(tally: Tally, complaint: str) -> Unbounded:
     name = written_name(tally.variable)
-    error = Unbounded(
-        name,
-        f"`{name}` has no bound, so only its mean is exact and, if it moves one way, "
-        "its comparison with a fixed value",
-    )
+    error = Unbounded(name, f"`{name}` has no bound, {complaint}", has_a_mean=True)
     error.places = [Label(tally.at, "this loop adds to it")]
     return error

@@ -7,7 +7,9 @@ their outcomes, and not the product. A tally is no part of a state: what it gain
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import gcd, lcm
+from dataclasses import dataclass
+from itertools import count
+from math import gcd
 from typing import NamedTuple
 
 from rules_dsl.basics import limits
@@ -44,20 +46,27 @@ class Node:
 ENDLESS = Node(None, (), -1)
 
 
-class _Passed(NamedTuple):
-    """Stands for a value that a stage only hands on: the one at this place in its state."""
+@dataclass(frozen=True)
+class _Passed:
+    """Stands for a value that a stage only hands on: the one at this place among those."""
 
     place: int
 
 
+class _Column(dict[int, Node]):
+    """Where an outcome leads, by the number of the values that are handed on beside it."""
+
+    def __init__(self, reach: Callable[[int], Node]) -> None:
+        self.reach = reach
+
+    def __missing__(self, passed: int) -> Node:
+        return self.setdefault(passed, self.reach(passed))
+
+
 class _Pattern(NamedTuple):
-    """The edges of all the nodes of a stage that agree in what it reads.
+    """The edges of all the nodes of a stage that agree in what it reads."""
 
-    For each target: its stage, how its state is picked from the node's state and these own values,
-    and the gains if there are any. A further weight is that of never ending.
-    """
-
-    targets: list[tuple[Stage, Callable[[State], State], State, State | None]]
+    columns: list[_Column]
     weights: list[int]
     denominator: int
 
@@ -80,12 +89,19 @@ class Graph:
         self.has_infinite_gain = [False] * len(self.repeat.tallies)
         self._read = {stage: _places_read(stage) for stage in circuit.stages}
         self._keys = {stage: getter_of(places) for stage, places in self._read.items()}
+        self._passed = {
+            stage: getter_of([place for place in range(len(stage.held)) if place not in read])
+            for stage, read in self._read.items()
+        }
         self.forget()
 
     def forget(self) -> None:
         self.size, self.unexplored = 0, list[Node]()
         self._nodes: dict[Stage, dict[State, Node]] = {stage: {} for stage in self.places}
         self._patterns: dict[Stage, dict[State, _Pattern]] = {stage: {} for stage in self.places}
+        self._columns: dict[tuple[Stage | None, State], _Column] = {}
+        self._numbers: dict[State, int] = {}
+        self._handed: list[State] = []
         self._gaining: dict[tuple[Node, State], Node] = {}
 
     def node(self, stage: Stage, state: State) -> Node:
@@ -108,52 +124,77 @@ class Graph:
         self.unexplored = []
 
     def expand(self, calculation: Calculation, node: Node) -> None:
-        stage, state, nodes = node.stage, node.state, self._nodes
+        stage, state = node.stage, node.state
         assert stage
         key = self._keys[stage](state)
-        if (pattern := self._patterns[stage].get(key)) is None:
-            pattern = self._pattern(calculation, stage, state)
-            if len(key) < len(state):
-                self._patterns[stage][key] = pattern
-        targets = []
-        for target, pick, own, gains in pattern.targets:
-            reached = pick(state + own)
-            found = nodes[target].get(reached) or self.node(target, reached)
-            targets.append(self._gain(found, gains) if gains else found)
-        if len(targets) < len(pattern.weights):
-            targets.append(ENDLESS)
-        node.targets, node.weights, node.denominator = targets, pattern.weights, pattern.denominator
-        calculation.budget.spend(_STEPS_PER_NODE + len(targets))
+        if len(key) == len(state):
+            self.frame.update(zip(stage.held, state, strict=True))
+            ends, node.weights, node.denominator = self._outcomes(calculation, stage)
+            node.targets = [self._reached(*end) for end in ends]
+        else:
+            if (pattern := self._patterns[stage].get(key)) is None:
+                pattern = self._patterns[stage][key] = self._pattern(calculation, stage, state)
+            passed = self._passed[stage](state)
+            if (number := self._numbers.setdefault(passed, len(self._handed))) == len(self._handed):
+                self._handed.append(passed)
+            columns, node.weights, node.denominator = pattern
+            node.targets = [column[number] for column in columns]
+        calculation.budget.spend(_STEPS_PER_NODE + len(node.targets))
 
     def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
-        departure, read, arrivals = self.departure_of(stage), self._read[stage], Arrivals()
-        masked = tuple([v if place in read else _Passed(place) for place, v in enumerate(state)])
+        read, places = self._read[stage], count()
+        masked = (v if place in read else _Passed(next(places)) for place, v in enumerate(state))
         self.frame.update(zip(stage.held, masked, strict=True))
+        ends, weights, denominator = self._outcomes(calculation, stage)
+        return _Pattern([self._column(*end) for end in ends], weights, denominator)
+
+    def _column(self, stage: Stage | None, values: State) -> _Column:
+        def reach(number: int) -> Node:
+            passed = self._handed[number]
+            return self._reached(
+                stage, tuple([passed[v.place] if type(v) is _Passed else v for v in values])
+            )
+
+        return self._columns.setdefault((stage, values), _Column(reach))
+
+    def _outcomes(
+        self, calculation: Calculation, stage: Stage
+    ) -> tuple[list[tuple[Stage | None, State]], list[int], int]:
+        """Where the state in the frame can go, with which weights, over which denominator."""
+        departure, arrivals = self.departure_of(stage), Arrivals()
         spread = departure.spread(calculation, self.frame)
-        calculation.budget.spend(_STEPS_PER_OUTCOME * len(spread.weights), spread.denominator)
         departure.leave(calculation, self.frame, spread, 1, arrivals)
         self.refusal = self.refusal or calculation.refusal
-        shared = gcd(spread.denominator, *(w for each in arrivals.values() for w in each.values()))
-        denominator = lcm(spread.denominator // shared, spread.endless.denominator)
-        scale, pattern = (
-            denominator // (spread.denominator // shared),
-            _Pattern([], [], denominator),
+        ends: list[tuple[Stage | None, State]] = [
+            (to, values) for to in arrivals for values in arrivals[to]
+        ]
+        weights, denominator = (
+            [w for each in arrivals.values() for w in each.values()],
+            spread.denominator,
         )
-        for target, weights in arrivals.items():
-            size = len(target.held)
-            target = self.head if target is self.again and not self.repeat.is_bounded else target
-            for values, weight in weights.items():
-                own, gains = values[:size], values[size:]
-                places = [
-                    v.place if type(v) is _Passed else len(state) + n for n, v in enumerate(own)
-                ]
-                moves = any(type(gain) is Unlisted or gain for gain in gains)
-                pattern.targets.append((target, getter_of(places), own, gains if moves else None))
-                pattern.weights.append(weight // shared * scale)
-        # What is always refused still has an edge, so that it counts as expanded.
-        if spread.endless or not arrivals:
-            pattern.weights.append(int(spread.endless * denominator))
-        return pattern
+        if denominator == len(ends) == 1:
+            return ends, weights, 1
+        calculation.budget.spend(_STEPS_PER_OUTCOME * len(spread.weights), denominator)
+        # What is always refused still gets an edge, so that it counts as expanded.
+        if spread.endless or not ends:
+            top, bottom = spread.endless.as_integer_ratio()
+            ends.append((None, ()))
+            weights, denominator = (
+                [*(w * bottom for w in weights), top * denominator],
+                denominator * bottom,
+            )
+        shared = gcd(denominator, *weights)
+        return ends, [weight // shared for weight in weights], denominator // shared
+
+    def _reached(self, stage: Stage | None, values: State) -> Node:
+        """`values` are the state and then the gains. No stage is a loop that never ends."""
+        if stage is None:
+            return ENDLESS
+        stage = self.head if stage is self.again and not self.repeat.is_bounded else stage
+        if not self.signs:
+            return self.node(stage, values)
+        found, gains = self.node(stage, values[: len(stage.held)]), values[len(stage.held) :]
+        return self._gain(found, gains) if any(type(g) is Unlisted or g for g in gains) else found
 
     def _gain(self, target: Node, gains: State) -> Node:
         if (found := self._gaining.get((target, gains))) is None:
@@ -185,6 +226,11 @@ class Graph:
         if name and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
             excess = Unbounded(
                 name, f"{excess}, and `{name}` takes {tracked[name]:,} values or more"
+            )
+        elif not isinstance(excess, Overgrown):
+            excess.hint = (
+                "Play fewer rounds, track fewer values or smaller ranges, "
+                "or estimate the odds with `rules odds --sample 10000`."
             )
         excess.places = [Label(self.repeat.at, "the limit is reached in this loop")]
         return excess

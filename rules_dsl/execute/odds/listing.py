@@ -70,6 +70,9 @@ def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
     weights = {value: weight for (value,), weight in spread.weights.items()}
     if not (rest := _rest(spread)):
         return weights
+    if any(value.rate * rest[0].rate <= 0 for value in rest):
+        numbers = sum(weights.pop(value) for value in list(weights) if value is not None)
+        return weights | {Range(None, None, "any value"): numbers}
     sign, ended = 1 if rest[0].rate > 0 else -1, sum(weights.values())
     edge, left = min(sign * value.edge for value in rest), sum(map(weights.pop, rest))
     for value in sorted((sign * v for v in weights if v is not None), reverse=True):

@@ -69,18 +69,17 @@ def _same(one: Any, other: Any) -> bool:
 class _Layer:
     """`sums` has, for each tally that is past its cap, each weight times its mean gain."""
 
-    __slots__ = ("passed", "sums", "weights")
+    __slots__ = ("books", "passed", "sums", "weights")
 
     def __init__(self, tallies: int) -> None:
         self.weights: Weights = {}
         self.passed: Weights = {}
         self.sums: list[Weights] = [{} for _ in range(tallies)]
+        self.books = (self.weights, *self.sums)
 
     def take(self, other: "_Layer", old: Node, new: Node) -> None:
         """Add what the other layer has at one node to what this one has at another."""
-        for mine, theirs in zip(
-            (self.weights, *self.sums), (other.weights, *other.sums), strict=True
-        ):
+        for mine, theirs in zip(self.books, other.books, strict=True):
             if old in theirs:
                 _add(mine, new, theirs[old])
 
@@ -108,7 +107,7 @@ class _Solution:
     def _books(self) -> Iterator[Weights]:
         for layers in (self.waiting, self.again, self.ended):
             for layer in layers.values():
-                yield from (layer.weights, layer.passed, *layer.sums)
+                yield from (layer.passed, *layer.books)
 
     def of(self, entries: Mapping[Entry, int]) -> Spread:
         graph = self.graph
@@ -170,8 +169,10 @@ class _Solution:
 
     def _move(self, source: _Layers, target: _Layers, node_for: Callable[[State], Node]) -> None:
         for gains, layer in source.items():
-            for node in layer.weights:
-                target[gains].take(layer, node, node_for(node.state))
+            nodes, arrived = {node: node_for(node.state) for node in layer.weights}, target[gains]
+            for old, new in zip(layer.books, arrived.books, strict=True):
+                for node, weight in old.items():
+                    new[nodes[node]] = new.get(nodes[node], 0) + weight
         source.clear()
 
     def _drain(self, flow: Callable[[Weights, int, Weights], None]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.limits import with_room
-from rules_dsl.chances.budget import Budget, Progress, TooLarge
+from rules_dsl.chances.budget import Budget, Progress, TooLarge, Unbounded
 from rules_dsl.chances.throws import Throws
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
@@ -70,8 +70,12 @@ def output_odds(
     inputs: Mapping[str, Any],
     rolled: Mapping[str, Any],
     progress: Progress | None = None,
+    or_its_mean: bool = False,
 ) -> Odds:
-    """Raises RulesError past a limit."""
+    """Raises RulesError past a limit.
+
+    With `or_its_mean`, a tally that cannot be listed has one Range for all of its values.
+    """
     name = rule.head.name
 
     def work() -> Odds:
@@ -85,7 +89,12 @@ def output_odds(
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
         program = program_of(engine, name, [wanted], list(rolled))
-        spread = listed(calculation, lambda: program(calculation, dict(frame)))
+        try:
+            spread = listed(calculation, lambda: program(calculation, dict(frame)))
+        except Unbounded as excess:
+            if not (or_its_mean and excess.has_a_mean):
+                raise
+            spread = calculation.settle(lambda: program(calculation, dict(frame)))
         return _odds(calculation, spread, unit_of(output.type))
 
     try:

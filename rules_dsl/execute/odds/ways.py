@@ -12,6 +12,7 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.drawing import Drawing, is_total
+from rules_dsl.execute.odds.unlisted import Unlisted
 from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
 from rules_dsl.lower.odds.stages import Path, Stage
 from rules_dsl.lower.operations import Primitive, Variable, operands_of
@@ -164,7 +165,9 @@ def _step(engine: Engine, move: Move) -> _Step:
             when = evaluator(engine, move.when)
 
             def refused(frame: Frame) -> Never:
-                raise engine.refused(evaluator(engine, move.message)(frame))
+                # A message tells of one way to be refused, so one of a tally's values will do.
+                known = {n: v.edge if isinstance(v, Unlisted) else v for n, v in frame.items()}
+                raise engine.refused(evaluator(engine, move.message)(known))
 
             return "", lambda frame: when(frame) and refused(frame)
         case Fork():
