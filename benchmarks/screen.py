@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.table import Row, at_most, duration
 
@@ -22,34 +22,55 @@ _TAP = """(button) => new Promise((resolve) => {
 })"""
 
 
+def _taps(browser: Browser, slowdown: int) -> tuple[list[float], list[float]]:
+    """On a fresh page, the seconds of each tap: by the clock, and of the main thread's work."""
+    page = browser.new_page(offline=True, viewport={"width": 360, "height": 740})
+    page.goto(_SCREEN.as_uri())
+    form = page.locator("[data-form]").first
+    form.scroll_into_view_if_needed()
+    form.locator(".chances[aria-busy=false]").wait_for()
+    roll = form.get_by_role("button", name="Roll", exact=True).element_handle()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def worked() -> float:
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+
+    waits, work = [], []
+    for _ in range(_ROUNDS):
+        before = worked()
+        waits.append(roll.evaluate(_TAP))
+        work.append(worked() - before)
+    assert form.locator(".throw").first.is_visible()
+    page.close()
+    return waits, work
+
+
+def _with_first(taps: list[float]) -> str:
+    return f"{duration(median(taps))} (first tap {duration(taps[0])})"
+
+
 def rows() -> list[Row]:
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(
+        browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
-        ).new_page(offline=True, viewport={"width": 360, "height": 740})
-        page.goto(_SCREEN.as_uri())
-        form = page.locator("[data-form]").first
-        form.scroll_into_view_if_needed()
-        for choice in ("High Speed", "Difficult"):
-            form.get_by_role("radio", name=choice, exact=True).check()
-        form.locator(".chances[aria-busy=false]").wait_for()
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
-        roll = form.get_by_role("button", name="Roll", exact=True)
-        taps: list[float] = [roll.evaluate(_TAP) for _ in range(_ROUNDS)]
-        assert form.locator(".leads").is_visible()
-    size, tap = _SCREEN.stat().st_size, median(taps)
+        )
+        (_, work), (waits, _) = _taps(browser, 1), _taps(browser, _SLOWDOWN)
+    size = _SCREEN.stat().st_size
     return [
         Row(
             "The D6 screen: its size",
             f"{size / 1000:.0f} kB",
-            "200 kB",
+            f"{_MOST_BYTES // 1000} kB",
             at_most(1, size / _MOST_BYTES),
         ),
         Row(
-            f"The D6 screen: from a tap to the drawn result, on a processor slowed {_SLOWDOWN}×",
-            f"{duration(tap)} (first tap {duration(taps[0])})",
+            f"From a tap on it to the drawn result, on a processor slowed {_SLOWDOWN}×",
+            _with_first(waits),
             duration(_AT_ONCE),
-            at_most(1, tap / _AT_ONCE, taps[0] / _AT_ONCE),
+            at_most(1, median(waits) / _AT_ONCE, waits[0] / _AT_ONCE),
         ),
+        Row("The processor time of a tap, at full speed", _with_first(work)),
     ]
