@@ -5,7 +5,7 @@ stop early and start-up is most of their time.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
 from rules_dsl.basics.limits import deep_recursion
@@ -18,6 +18,12 @@ from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Declaration, Ruleset
 from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.backends.exports import Export
+
+Program = Literal["foundry", "obsidian"]
+PROGRAMS: tuple[Program, ...] = get_args(Program)
 
 
 class Analysis(NamedTuple):
@@ -108,6 +114,17 @@ def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
             **sheet_files(ruleset, figures),
             f"{ruleset.name}.json": ruleset_json(ruleset),
         }
+
+
+def export(program: Program, ruleset: Ruleset, figures: Figures) -> "Export":
+    """The files that bring the ruleset into another program. Raises RulesError past a limit."""
+    from rules_dsl.backends.exports.foundry import foundry_module
+    from rules_dsl.backends.exports.obsidian import obsidian_notes
+    from rules_dsl.execute.constants import evaluator_of
+
+    write = foundry_module if program == "foundry" else obsidian_notes
+    with deep_recursion():
+        return write(ruleset, figures, evaluator_of(ruleset))
 
 
 def _evaluate(declarations: tuple[Declaration, ...], call: Call) -> Any:

@@ -27,6 +27,7 @@ _COMMANDS = {
     "diff": "List what changed in meaning between two rulesets.",
     "fmt": "Align the tables and indentation of rule files.",
     "import": "Print rules for the tables of a chapter or a spreadsheet.",
+    "export": "Write a Foundry VTT module, or notes for Obsidian.",
     "lsp": "Serve an editor: messages as you type, hover, completion and more.",
 }
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)

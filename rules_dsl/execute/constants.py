@@ -1,10 +1,13 @@
-"""Works out a call with constant arguments for the checker, in an engine of just what it needs."""
+"""Works out constants: a call for the checker, in an engine of just what it needs, or any
+expression for an export."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.expressions import Call, Const
+from rules_dsl.execute.evaluate import evaluator
+from rules_dsl.model.expressions import Call, Const, Expr
 from rules_dsl.model.ruleset import Declaration, Ruleset
 
 
@@ -14,6 +17,18 @@ def evaluate(declarations: tuple[Declaration, ...], call: Call) -> Any:
         assert isinstance(argument, Const)
         inputs[name] = engine.from_model(argument.value, argument.type)
     return engine.to_model(engine.call(call.name, inputs), call.type)
+
+
+def evaluator_of(ruleset: Ruleset) -> Callable[[Expr], Any]:
+    """The function that gives the value of an expression without local names, or is refused."""
+    engine_of = cache(lambda: Engine(ruleset))
+
+    def value(expr: Expr) -> Any:
+        engine = engine_of()
+        _, (lowered,) = engine.lowering.question({}, [], [expr])
+        return engine.to_model(evaluator(engine, lowered)({}), expr.type)
+
+    return value
 
 
 @lru_cache(maxsize=8)  # every cell of a column may call the same table

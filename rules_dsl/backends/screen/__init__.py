@@ -19,16 +19,21 @@ from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, formulas_of
 
 def screen_script(ruleset: Ruleset) -> str:
     """The text of the page's one `<script>`."""
+    return script(*game_and_engine(ruleset, page().helpers), page())
+
+
+def game_and_engine(ruleset: Ruleset, helpers: list[str]) -> tuple[dict[str, object], str]:
+    """The data for the forms, and an engine that also hands out these helpers of its runtime."""
     rules = played_rules(ruleset)
     plan = lower(_trimmed(ruleset, rules), tells=True)
     exports = Names(plan).functions
-    game = {
+    game: dict[str, object] = {
         "name": ruleset.name,
         "die": ruleset.die,
         "forms": [form_of(rule, exports[rule.head.name], ruleset) for rule in rules],
         "events": narration(plan.events, ruleset),
     }
-    return script(game, function_body(plan, [rule.head.name for rule in rules], page().helpers))
+    return game, function_body(plan, [rule.head.name for rule in rules], helpers)
 
 
 def _trimmed(ruleset: Ruleset, rules: Sequence[Rule]) -> Ruleset:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,15 +23,15 @@ class Page(NamedTuple):
     helpers: list[str]
 
 
-def script(game: object, engine: str) -> str:
+def script(game: object, engine: str, modules: Page) -> str:
     data = visible_json(json.dumps(game, ensure_ascii=False, separators=(",", ":")))
     lines = [
         '"use strict";',
         "{",
         f"const makeEngine = function () {{\n{_flush(engine)}\n}};",
         "const engine = makeEngine();",
-        f"const {{ {', '.join(page().helpers)} }} = engine;",
-        page().code,
+        f"const {{ {', '.join(modules.helpers)} }} = engine;",
+        modules.code,
         "start(" + data.replace("<", "\\u003c") + ", engine, makeEngine);",
         "}",
     ]
@@ -39,8 +40,12 @@ def script(game: object, engine: str) -> str:
 
 @cache
 def page() -> Page:
+    return joined(sorted(PAGE.glob("*.js")))
+
+
+def joined(modules: Iterable[Path]) -> Page:
     """The modules share one scope here, so no two may define the same name."""
-    source = "".join(path.read_text("utf-8") for path in sorted(PAGE.glob("*.js")))
+    source = "".join(path.read_text("utf-8") for path in modules)
     borrowed = (names for names, origin in _IMPORT.findall(source) if "/runtime/" in origin)
     code = _EXPORT.sub("", _COMMENT.sub("", _IMPORT.sub("", source)))
     return Page(_flush(code), sorted(set(re.findall(r"\w+", " ".join(borrowed)))))

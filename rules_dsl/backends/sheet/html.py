@@ -40,7 +40,7 @@ _LONG_ROWS = 30
 
 def render_html(document: Document, script: str) -> str:
     """The page's policy lets this one script run, and no other."""
-    helpers = {"render": _block, "shape": _shape, "mark": _mark, "dir": _dir, "words": _words}
+    helpers = {"render": block_html, "shape": _shape, "mark": _mark, "dir": _dir, "words": _words}
     return fill(
         "sheet.html.j2",
         document=document,
@@ -109,7 +109,7 @@ def _least_width(table: Table) -> int:
     return width
 
 
-def _block(block: Block, title: str = "") -> str:
+def block_html(block: Block, title: str = "") -> str:
     match block:
         case Paragraph():
             return f"<p{_dir(plain(block.text))}>{_text(block.text)}{_mark(block.changed)}</p>"

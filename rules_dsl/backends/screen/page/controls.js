@@ -2,7 +2,7 @@
 
 import { all, button, el, fill, newId } from "./dom.js";
 
-/** @import { Block, Column, Control, ControlOf, Held } from "./game.js" */
+/** @import { Block, Column, Control, ControlOf, Field, Held } from "./game.js" */
 /** @typedef {{ element: HTMLElement, read: () => Held }} Widget */
 
 const MOST_CHIPS = 6;
@@ -44,9 +44,20 @@ export function holdsSame(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
+// An input at its default is left out, so the engine has it exactly.
+/** @type {(fields: Field[], held: Held[]) => object} */
+export function inputsFrom(fields, held) {
+  const given = fields.flatMap(({ name, control, start, hasDefault }, at) => {
+    const isBlank = held[at] === "" && !control.isOptional && control.kind !== "text";
+    if (isBlank || (hasDefault && holdsSame(held[at], start))) return [];
+    return [[name, inputFrom(control, held[at])]];
+  });
+  return Object.fromEntries(given);
+}
+
 // Of a preset, only the changes are given, so its other figures stay exact.
 /** @type {(control: Control, held: Held) => unknown} */
-export function inputFrom(control, held) {
+function inputFrom(control, held) {
   if (held === "" && control.isOptional) return null;
   if (typeof held === "string") return held;
   if (Array.isArray(held)) {

@@ -35,8 +35,10 @@ export class Cup {
   /** @type {number[]} */
   shares = [];
 
+  source = () => Math.random();
+
   random = () => {
-    const share = Math.random();
+    const share = this.source();
     this.shares.push(share);
     return share;
   };

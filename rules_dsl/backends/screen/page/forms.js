@@ -2,7 +2,7 @@
 
 import { questionView } from "./asking.js";
 import { Chances } from "./chances.js";
-import { heldInWords, holdsSame, inputFrom, widgetFor } from "./controls.js";
+import { heldInWords, holdsSame, inputsFrom, widgetFor } from "./controls.js";
 import { all, button, el, fill, fold } from "./dom.js";
 import { play } from "./playing.js";
 import { detailViews, gistOf, outcomeView, stepsView } from "./results.js";
@@ -96,15 +96,9 @@ export class FormView {
     return view;
   }
 
-  // An input at its default is left out, so the engine has it exactly.
   inputs() {
-    const given = this.form.fields.flatMap(({ name, control, start, hasDefault }, at) => {
-      const held = this.widgets[at].read();
-      const isBlank = held === "" && !control.isOptional && control.kind !== "text";
-      if (isBlank || (hasDefault && holdsSame(held, start))) return [];
-      return [[name, inputFrom(control, held)]];
-    });
-    return Object.fromEntries(given);
+    const held = this.widgets.map((widget) => widget.read());
+    return inputsFrom(this.form.fields, held);
   }
 
   changed() {

@@ -1,0 +1,40 @@
+// Posts a result to Foundry's chat.
+
+import { el } from "../../../screen/page/dom.js";
+import { detailViews, outcomeView } from "../../../screen/page/results.js";
+
+/** @import { Line, Result } from "../../../screen/page/game.js" */
+
+/** @type {(result: Result) => Promise<void>} */
+export async function post(result) {
+  const card = el(
+    "div",
+    { class: "rules-dsl result" },
+    el("p", { class: "title" }, el("strong", {}, result.title)),
+    result.given && el("p", { class: "given" }, result.given),
+    outcomeView(result),
+    ...detailViews(result),
+    result.lines.length > 0 &&
+      el("details", {}, el("summary", {}, "Steps"), wholeSteps(result.lines)),
+  );
+  /** @type {ChatMessage.CreateData} */
+  const message = { content: inertHtml(card), speaker: ChatMessage.getSpeaker() };
+  // "roll" is whichever mode the user has chosen, so a private roll stays private.
+  await ChatMessage.create(ChatMessage.applyRollMode(message, "roll"));
+}
+
+// A message keeps no script, so nothing can wait to be unfolded.
+/** @type {(lines: Line[]) => HTMLElement} */
+function wholeSteps(lines) {
+  const items = lines.map(({ text, gist, lines: inner }) =>
+    el("li", {}, gist ? `${text} → ${gist}` : text, inner && inner.length > 0 && wholeSteps(inner)),
+  );
+  return el("ul", {}, ...items);
+}
+
+// Foundry looks for `[[…]]` and `@…[…]{…}` in each stretch of text, so brackets stand alone.
+// No attribute of a card holds one.
+/** @type {(card: HTMLElement) => string} */
+function inertHtml(card) {
+  return card.outerHTML.replace(/[[\]{}]/g, "<span>$&</span>");
+}

@@ -1,0 +1,41 @@
+// Asks for a rule's inputs, with the controls of the GM's screen in a dialog of Foundry's.
+
+import { holdsSame, widgetFor } from "../../../screen/page/controls.js";
+import { el, fill } from "../../../screen/page/dom.js";
+
+/** @import { Form, Held } from "../../../screen/page/game.js" */
+
+// What the controls hold, or null if the dialog is closed. `refusal` is that of the last try.
+/** @type {(form: Form, held: Held[], refusal: string) => Promise<Held[] | null>} */
+export async function askFor(form, held, refusal) {
+  const { fields } = form;
+  const widgets = fields.map(({ label, control }, at) => widgetFor(label, control, held[at], true));
+  /** @type {(haveDefaults: boolean) => HTMLElement} */
+  const group = (haveDefaults) => {
+    const chosen = widgets.filter((_, at) => fields[at].hasDefault === haveDefaults);
+    return el("div", { class: "fields" }, ...chosen.map((widget) => widget.element));
+  };
+  // What is folded away must not change a roll unseen.
+  const open =
+    fields.every((field) => field.hasDefault) ||
+    fields.some(({ hasDefault, start }, at) => hasDefault && !holdsSame(held[at], start));
+  const more = el("details", { open }, el("summary", {}, "More"), group(true));
+  const content = [
+    refusal && el("p", { class: "refusal" }, el("strong", {}, "Not allowed. "), refusal),
+    group(false),
+    fields.some((field) => field.hasDefault) && more,
+  ];
+  const answer = await foundry.applications.api.DialogV2.wait({
+    window: { title: form.title },
+    position: { width: 440 },
+    // Foundry keeps only the HTML of its content, so the live controls go in afterwards.
+    content: '<div class="rules-dsl form"></div>',
+    render: (_event, dialog) => {
+      const place = dialog.element.querySelector(".rules-dsl");
+      if (place) fill(place, ...content);
+    },
+    buttons: [{ action: "play", label: form.rolls.length ? "Roll" : "Work it out", default: true }],
+    rejectClose: false,
+  });
+  return answer === "play" ? widgets.map((widget) => widget.read()) : null;
+}
