@@ -15,6 +15,7 @@ from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.names import Names, settle_headers
 from rules_dsl.importer.rates import rates_in
 from rules_dsl.importer.request import Imported, Options
+from rules_dsl.importer.rollers import tell_of_lost_links
 from rules_dsl.importer.values import Context, value_in
 from rules_dsl.importer.writing import Named, Origin, Page, quoted
 from rules_dsl.syntax import tree
@@ -127,6 +128,13 @@ class _Book:
         self._sets = set(declared.names)
         self._names = Names([*declared.names, *context.measures.names, options.name or ""])
         self.sections = [(head, list(map(self._named, drafts))) for head, drafts in sections]
+        self._linked = {
+            named.draft.grid.block_id: named.name
+            for _, declarations in self.sections
+            for named in declarations
+            if named.draft.kind == "random" and named.draft.grid.block_id
+        }
+        tell_of_lost_links(self.drafts, self._linked, context.findings)
 
     def _named(self, draft: Draft) -> Named:
         if draft.kind == "handout":
@@ -148,7 +156,7 @@ class _Book:
         return name
 
     def page(self, comments: dict[Draft, list[str]]) -> Page:
-        page = Page(self._sets)
+        page = Page(self._sets, self._linked)
         if self.title:
             page.write(f"ruleset {quoted(self.title)}\n\n")
         uses: dict[str, str] = {}

@@ -1,15 +1,29 @@
 """A declaration whose cells are read, but which has no name or text yet."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rules_dsl.importer.grid import Cell, Grid, Row
 from rules_dsl.importer.request import Kind
 
 
+class Roller(NamedTuple):
+    """Dice, or a roll on the table with this block id, as often as the dice say."""
+
+    dice: str
+    block_id: str
+    words: str
+
+
+Piece = str | Roller
+
+
 @dataclass
 class Column:
-    """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave."""
+    """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave.
+
+    A column whose cells roll has the `pieces` of each.
+    """
 
     header: Cell
     title: str
@@ -17,6 +31,7 @@ class Column:
     texts: list[str]
     holds: Literal["keys", "values", "text"]
     stated: str = ""
+    pieces: list[list[Piece]] = field(default_factory=list)
 
     def keep_as_text(self) -> None:
         self.title, self.stated = self.header.text, ""

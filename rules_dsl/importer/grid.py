@@ -67,6 +67,7 @@ class Grid:
     notes: tuple[str, ...] = ()
     footnotes: dict[str, str] = field(default_factory=dict)
     is_sideways: bool = False
+    block_id: str = ""  # by which Obsidian links to it
 
     @property
     def header(self) -> Row:

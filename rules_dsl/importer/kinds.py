@@ -8,6 +8,7 @@ from rules_dsl.importer.draft import Draft
 from rules_dsl.importer.grid import Findings, Grid, brief
 from rules_dsl.importer.keys import all_keys
 from rules_dsl.importer.request import Options
+from rules_dsl.importer.rollers import roller_table
 from rules_dsl.importer.values import (
     SPLITS_OF_A_RESULT,
     Context,
@@ -21,6 +22,19 @@ _DICE_IN_TEXT = re.compile(r"(?<!\w)\d*d\d+(?!\w)")
 
 def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Draft]:
     """The declarations for the tables under one heading."""
+    drafts: list[Draft] = []
+    waiting: list[Grid] = []
+    for grid in grids:
+        may_roll = options.kind in (None, "random") and options.members is None
+        if may_roll and (draft := roller_table(grid, context)):
+            drafts += [*_drafts_of_book(waiting, options, context), draft]
+            waiting = []
+        else:
+            waiting.append(grid)
+    return drafts + _drafts_of_book(waiting, options, context)
+
+
+def _drafts_of_book(grids: list[Grid], options: Options, context: Context) -> list[Draft]:
     findings = context.findings
     tables: list[tuple[Grid, bool]] = []
     for grid in grids:

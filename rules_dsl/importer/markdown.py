@@ -144,7 +144,10 @@ class _Reader:
                     "This row has more cells than the header. Write `\\|` for a pipe in a cell."
                 )
                 self.findings.note(extra[0], message)
-        return Grid(squared(rows), heading, caption, tuple(notes), footnotes)
+        below = (line.text for line in self.lines[numbers[-1] + 1 : numbers[-1] + 3])
+        anchor = _BLOCK_ANCHOR.fullmatch(next(filter(None, below), ""))
+        block_id = anchor[0][1:].lower() if anchor else ""
+        return Grid(squared(rows), heading, caption, tuple(notes), footnotes, block_id=block_id)
 
     def _below(self, start: int, typed: str) -> tuple[dict[str, str], list[str]]:
         """The footnotes of a table by their marks, and its other notes."""

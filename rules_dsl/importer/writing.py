@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
-from rules_dsl.importer.draft import Column, Draft
+from rules_dsl.importer.draft import Column, Draft, Piece
 from rules_dsl.importer.grid import Cell
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.pipes import column_name
@@ -31,8 +31,9 @@ class Named(NamedTuple):
 
 
 class Page:
-    def __init__(self, sets: Collection[str]) -> None:
-        self._sets = sets
+    def __init__(self, sets: Collection[str], linked: Mapping[str, str]) -> None:
+        """`linked` has the name of each random table that has a block id."""
+        self._sets, self._linked = sets, linked
         self._pieces: list[str] = []
         self._length = 0
         self._starts: list[int] = []
@@ -84,8 +85,10 @@ class Page:
             stated = stated or ("text" if is_set or _could_pass_for_values(column) else "")
         header = f"{column.title}: {stated}" if stated else column.title
         yield header, Origin(draft, column, column.header)
-        for cell, text in zip(column.cells, column.texts, strict=True):
-            if draft.kind == "random" and column.holds == "text":
+        for number, (cell, text) in enumerate(zip(column.cells, column.texts, strict=True)):
+            if column.pieces:
+                text = "".join(map(self._piece, column.pieces[number]))
+            elif draft.kind == "random" and column.holds == "text":
                 text = _with_braces_doubled(text)
             yield text, Origin(draft, column, cell)
         if draft.needs_otherwise:
@@ -94,6 +97,14 @@ class Page:
                 "otherwise" if column is draft.columns[0] else text,
                 Origin(draft, None, draft.grid.corner),
             )
+
+    def _piece(self, piece: Piece) -> str:
+        if isinstance(piece, str):
+            return _with_braces_doubled(piece)
+        if piece.block_id and piece.block_id not in self._linked:
+            return _with_braces_doubled(piece.words)
+        parts = filter(None, [piece.dice, self._linked.get(piece.block_id)])
+        return "{" + " times ".join(parts) + "}"
 
 
 def _could_pass_for_values(column: Column) -> bool:
