@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 
 PLAYGROUND_PACKAGES := playground/node_modules/.package-lock.json
 NODE_PACKAGES := node_modules/.package-lock.json editors/vscode/node_modules/.package-lock.json \
-	$(PLAYGROUND_PACKAGES)
+	$(PLAYGROUND_PACKAGES) tests/exports/node_modules/.package-lock.json
 
 .PHONY: build playground test check-js bench clean
 

@@ -1,10 +1,11 @@
-// What goes out: files, the zip of a build, the printed sheet, and a link.
+// What goes out: files, the zip of a build or an export, the printed sheet, and a link.
 
 import { strToU8, zipSync } from "fflate";
-import { button, download, el } from "./dom.ts";
+import { Declined, Outdated } from "./compiler.ts";
+import { button, download, el, words } from "./dom.ts";
 import { linkTo } from "./link.ts";
 import { notify, showDialog } from "./notices.ts";
-import type { Build } from "./protocol.ts";
+import type { Build, Program } from "./protocol.ts";
 import type { Studio } from "./studio.ts";
 
 /** Chat programs cut messages off at about this many characters. */
@@ -31,6 +32,35 @@ function saveZip(name: string, folders: Record<string, Record<string, string>>):
   download(`${name}.zip`, zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>);
 }
 
+const NEXT_STEPS: Record<Program, string> = {
+  foundry:
+    "Unpack the zip into Foundry's `Data/modules`, restart Foundry, and switch the module on under Manage Modules.",
+  obsidian: "Unpack the zip into your vault, and install the community plugin Dice Roller.",
+};
+
+async function saveExport(studio: Studio, program: Program): Promise<void> {
+  if (!(await currentBuild(studio))) return;
+  try {
+    const { folder, files, notes } = await studio.runner.ask("export", studio.shelf.game, {
+      program,
+    });
+    const entries = Object.entries(files).map(([name, data]) => [
+      `${folder}/${name}`,
+      strToU8(atob(data), true),
+    ]);
+    const zip = zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>;
+    download(`${folder}-${program}.zip`, zip);
+    const listed = el("ul", {}, ...notes.map((note) => el("li", {}, words(note))));
+    const remarks = notes.length
+      ? [el("p", {}, "Some things work differently there:"), listed]
+      : [];
+    showDialog("Downloaded", [el("p", {}, words(NEXT_STEPS[program])), ...remarks]);
+  } catch (error) {
+    if (error instanceof Declined) notify(error.message);
+    else if (!(error instanceof Outdated)) throw error;
+  }
+}
+
 /** The download menu. */
 export const DOWNLOADS: [label: string, hint: string, save: (studio: Studio) => void][] = [
   ["This rule file", "To keep, or to open elsewhere", saveFile],
@@ -51,6 +81,8 @@ export const DOWNLOADS: [label: string, hint: string, save: (studio: Studio) => 
         saveZip(build.name, { rulesets: studio.shelf.game.files, generated: build.outputs });
     },
   ],
+  ["For Foundry VTT", "A module with tables and macros", (studio) => saveExport(studio, "foundry")],
+  ["For Obsidian", "Notes whose tables roll", (studio) => saveExport(studio, "obsidian")],
 ];
 
 export async function printSheet(studio: Studio): Promise<void> {

@@ -107,6 +107,15 @@ export interface Brought {
   notes: string[];
 }
 
+export type Program = "foundry" | "obsidian";
+
+/** The files are in base 64, by their path in the folder. */
+interface Export {
+  folder: string;
+  files: Record<string, string>;
+  notes: string[];
+}
+
 interface Offers extends Place {
   offers: { text: string; detail: string; html: string }[];
   cutShort: boolean;
@@ -127,6 +136,7 @@ export interface Requests {
   definition: [{ at: number }, Place | null];
   format: [object, string];
   build: [object, Build];
+  export: [{ program: Program }, Export];
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, { outputs: Bars[]; fixed: Figure[]; refused: string }];
   sweep: [Call & { over: string[]; show: string }, Sweep];

@@ -10,6 +10,7 @@ const DOING: Record<string, string> = {
   build: "Building",
   odds: "Working out the odds",
   sweep: "Working out the graph",
+  export: "Exporting",
   roll: "Rolling",
   bring: "Reading the table",
 };

@@ -50,11 +50,13 @@ class Server:
 
     def _run(self, request: Json) -> object:
         """The worker that serves the editor never gets here, and is spared these imports."""
-        from rules_dsl.page import asking, bringing, building
+        from rules_dsl.page import asking, bringing, building, exporting
 
         desk, tell = self._desk, self._tell
         if request["kind"] == "build":
             return building.build(desk, tell)
+        if request["kind"] == "export":
+            return exporting.export(desk, request["program"], tell)
         if request["kind"] == "bring":
             return bringing.bring(desk, request["name"], request["text"])
         call = desk.ruleset(), request["rule"], request["inputs"]

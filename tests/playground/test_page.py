@@ -144,6 +144,23 @@ def test_a_shipped_game_downloads_as_the_command_builds_it(visitor, tmp_path):
     assert (tmp_path / "rulesets" / name).read_bytes() == (RULESETS / name).read_bytes()
 
 
+def test_the_exports_download_as_the_command_writes_them(visitor, tmp_path):
+    (tmp_path / "my_game.rules").write_text(visitor.text(), "utf-8")
+    for program, label, folder in [
+        ("foundry", "For Foundry VTT", "my-game"),
+        ("obsidian", "For Obsidian", "my_game"),
+    ]:
+        assert (
+            rules("export", program, "my_game.rules", "--out", folder, cwd=tmp_path).exit_code == 0
+        )
+        files = (path for path in (tmp_path / folder).rglob("*") if path.is_file())
+        written = {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in files}
+        with zipfile.ZipFile(visitor.download(label)) as archive:
+            assert {name: archive.read(name) for name in archive.namelist()} == written
+        assert "Unpack the zip" in visitor.page.get_by_role("dialog").inner_text()
+        visitor.click("Close")
+
+
 def test_completion_hover_colours_and_tidying(visitor):
     page = visitor.page
     visitor.start('ruleset "Words"\nchoice sky\n  | Sky | Glare |\n  | Clear | 3 |\n')

@@ -1,0 +1,50 @@
+// As much of Foundry as a macro calls. `seen` keeps what it was asked to do.
+
+const seen = { messages: [], warnings: [], shares: [] };
+
+const DialogV2 = {
+  // Like Foundry, it keeps only the HTML of the content, and answers with the button's action.
+  wait({ window, position, content, buttons, render }) {
+    const element = document.createElement("dialog");
+    element.style.width = `${position.width}px`;
+    element.innerHTML = `<h1></h1><form>${content}<footer></footer></form>`;
+    element.querySelector("h1").textContent = window.title;
+    document.body.append(element);
+    element.show();
+    return new Promise((resolve) => {
+      for (const { action, label } of [...buttons, { action: null, label: "Close" }]) {
+        const button = Object.assign(document.createElement("button"), { textContent: label });
+        button.onclick = (event) => {
+          event.preventDefault();
+          element.remove();
+          resolve(action);
+        };
+        element.querySelector("footer").append(button);
+      }
+      render(new Event("render"), { element });
+    });
+  },
+};
+
+Object.assign(globalThis, {
+  seen,
+  foundry: { applications: { api: { DialogV2 } } },
+  ui: { notifications: { warn: (text) => seen.warnings.push(text) } },
+  CONFIG: { Dice: { randomUniform: () => seen.shares.shift() ?? 0.5 } },
+  ChatMessage: {
+    getSpeaker: () => ({ alias: "GM" }),
+    applyRollMode: (message, mode) => ({ ...message, mode }),
+    async create(message) {
+      seen.messages.push(message);
+      document.body.insertAdjacentHTML("beforeend", `<article>${message.content}</article>`);
+    },
+  },
+  runMacro(command) {
+    const AsyncFunction = (async () => {}).constructor;
+    globalThis.running = new AsyncFunction(`{${command}\n}`)();
+  },
+});
+
+Math.random = () => {
+  throw new Error("A macro must roll with Foundry's random numbers.");
+};

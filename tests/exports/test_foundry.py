@@ -1,0 +1,310 @@
+"""The module as Foundry's own tool extracts it, against the types of its API and our engine."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from exported import AWKWARD, HERE, ROLLED, SKIRMISH, TABLES, assert_is_the_engines_row, export_of
+from support import ROOT
+
+from rules_dsl.backends.exports.foundry import leveldb
+from rules_dsl.project.exporting import write_export
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = [
+    pytest.mark.skipif(
+        not (HERE / "node_modules").exists(), reason="needs `npm ci` in tests/exports"
+    ),
+    pytest.mark.xdist_group("foundry"),
+]
+# What Foundry makes a roll or a link of, in any one stretch of text.
+ENRICHED = re.compile(r"\[\[.*?\]{2,3}(?:\{[^}]+\})?|@\w+\[[^\]]+\](?:\{[^}]+\})?")
+# A log has blocks of 32,768 bytes. A first record of the size 32,664 just fills one.
+SIZES = [100_000, *range(32_655, 32_666)]
+DEEP = "".join(f"random t{n}\n  | T |\n  | {{t{n + 1}}} |\n" for n in range(7))
+DEEP += "random t7\n  | T |\n  | end |\n"
+
+
+def write_edges(folder):
+    """Packs in which a record ends at each distance from the edge of a block."""
+    packs = []
+    for size in SIZES:
+        macros = [{"_id": f"{n:016}", "name": "é" * n, "command": "x" * size} for n in (1, 2)]
+        entries = {f"!macros!{m['_id']}": json.dumps(m, ensure_ascii=False) for m in macros}
+        (folder / str(size)).mkdir(parents=True)
+        for name, content in leveldb.database(entries).items():
+            (folder / str(size) / name).write_bytes(content)
+        packs.append({"name": str(size), "path": str(size)})
+    (folder / "module.json").write_text(json.dumps({"packs": packs}))
+
+
+@pytest.fixture(scope="module")
+def modules(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    for name, source in {"awkward": AWKWARD, "skirmish": SKIRMISH, "deep": DEEP}.items():
+        write_export(export_of("foundry", source).files, folder / name)
+    write_edges(folder / "edges")
+    subprocess.run(["node", HERE / "extract.mjs", *folder.iterdir()], check=True)
+    return folder
+
+
+def extracted(module, pack):
+    documents = (json.loads(path.read_bytes()) for path in (module / "extracted" / pack).iterdir())
+    return {document["name"]: document for document in documents}
+
+
+class Read(HTMLParser):
+    """HTML as Foundry shows it: its lines, its tags, and the rolls and links that it finds."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.lines, self.tags, self.enriched = [""], set(), []
+        self.feed(html)
+        self.close()
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "br":
+            self.lines.append("")
+
+    def handle_data(self, data):
+        self.enriched += ENRICHED.findall(data)
+        self.lines[-1] += ENRICHED.sub(ROLLED, data)
+
+
+def cells_of(result):
+    if result["type"] == "document":
+        return [ROLLED]
+    lines = Read(result["description"]).lines
+    cells = [line.partition(": ")[2] for line in lines] if lines[1:] else lines
+    # A count, a column's name and dice that stay text are no words of the author's.
+    return [
+        re.sub(rf"(?:[{ROLLED}\d] × )?{ROLLED}(?: \(\w+\))?|reroll\(.*", ROLLED, c) for c in cells
+    ]
+
+
+def descriptions(table):
+    return [result["description"] for result in table["results"]]
+
+
+def test_a_record_may_end_anywhere_in_a_block(modules):
+    for size in SIZES:
+        macros = extracted(modules / "edges", str(size))
+        assert [len(macros[name]["command"]) for name in ("é", "éé")] == [size, size]
+
+
+def test_each_total_gives_the_engines_row(modules):
+    tables = extracted(modules / "awkward", "tables")
+    assert set(tables) == set(TABLES)
+    del tables["Steady"]  # its dice are replaced
+    for title, table in tables.items():
+        totals = TABLES[title][2]
+        ends = [end for result in table["results"] for end in result["range"]]
+        assert (min(ends), max(ends)) == (totals[0], totals[-1])
+        for total in totals:
+            (result,) = (r for r in table["results"] if r["range"][0] <= total <= r["range"][1])
+            assert_is_the_engines_row(cells_of(result), title, total)
+
+
+def test_formulas_and_dice_that_foundry_lacks(modules):
+    tables = extracted(modules / "awkward", "tables")
+    formulas = {
+        "Tens": "1d6*10 + 1d6",
+        "Reaction (charm -2)": "2d6 - 2",
+        "Fate": "4df",
+        "Drift": "1d6 - 1d8",
+        "Surge": "1d6x",
+        "Best": "{1d6x,1d6x}kh1",
+        "Steady": "1d3",
+    }
+    assert {title: tables[title]["formula"] for title in formulas} == formulas
+    # A 2 stands, and a 1 or a 3 is thrown again: 1/6 + 2/6 × 1/2 of the rolls are 1 to 3.
+    assert [result["range"] for result in tables["Steady"]["results"]] == [[1, 1], [2, 3]]
+    assert "cannot roll reroll(1d6, [1, 3])" in Read(tables["Steady"]["description"]).lines[0]
+    rolls = [Read(html).enriched for html in descriptions(tables["Best"])]
+    assert rolls == [["[[2d6r<3]]"], ["[[3d10x>8]]"], []]
+
+
+def test_every_link_leads_to_its_table(modules):
+    tables = extracted(modules / "awkward", "tables")
+    titles = {f"Compendium.awkward.tables.RollTable.{t['_id']}": t["name"] for t in tables.values()}
+
+    def named(html):
+        return [titles.get(found[6:-1], found) for found in Read(html).enriched]
+
+    assert list(map(named, descriptions(tables["What the tide brings"]))) == [
+        ["What the tide brings", "What the tide brings"],
+        ["[[2d4]]", "[[1d2]]", "Driftage"],
+        ["What the tide brings"],
+    ]
+    assert named(descriptions(tables["Reaction (charm 2)"])[1]) == ["Reaction (charm -2)"]
+    assert titles[tables["Driftage"]["results"][3]["documentUuid"]] == "Coin"
+    (journal,) = extracted(modules / "awkward", "journal").values()
+    linked = {name for page in journal["pages"] for name in named(page["text"]["content"])}
+    assert linked == set(TABLES)
+
+
+def test_a_draw_is_nested_only_as_deep_as_foundry_follows(modules):
+    tables = extracted(modules / "deep", "tables")
+    kinds = [tables[f"T{n}"]["results"][0]["type"] for n in range(8)]
+    assert kinds == ["text", "text", *["document"] * 5, "text"]
+    chain = extracted(modules / "awkward", "tables")["Chain"]
+    assert [result["type"] for result in chain["results"]] == ["text", "text"]
+
+
+def test_authors_text_stays_text_in_tables_and_the_journal(modules):
+    hostile = extracted(modules / "awkward", "tables")["Hostile ]] | # <i>"]
+    read = list(map(Read, descriptions(hostile)))
+    assert set().union(*(each.tags for each in read)) == {"p", "span"}
+    assert [found[:7] for each in read for found in each.enriched] == ["[[1d6]]"] * 2 + ["@UUID[C"]
+    assert read[5].enriched[:2] == ["[[1d6]]", "[[1d6]]"]
+    (journal,) = extracted(modules / "awkward", "journal").values()
+    pages = [Read(page["text"]["content"]) for page in journal["pages"]]
+    assert not {"script", "b", "i", "u", "img", "a"} & set().union(*(p.tags for p in pages))
+    assert "<script>alert(1)</script> &amp; <b>" in pages[-1].lines[0]
+
+
+def test_the_journal_has_a_page_for_each_section(modules):
+    (journal,) = extracted(modules / "skirmish", "journal").values()
+    pages = {page["name"]: page["text"]["content"] for page in journal["pages"]}
+    assert list(pages)[-2:] == ["Fighting", "On the road"]
+    assert "<h2>Fighters</h2>" in pages["Fighting"] and "<svg" not in pages["Fighting"]
+
+
+def typed(value):
+    """JSON as TypeScript. `_key` is the tool's own, and Foundry's constants are branded numbers."""
+    text = json.dumps(value, indent=1)
+    text = re.sub(r',\n *"_key": ".*"', "", text)
+    return text.replace('"format": 1', '"format": CONST.JOURNAL_ENTRY_PAGE_FORMATS.HTML')
+
+
+def test_the_documents_and_the_macros_calls_fit_foundrys_types(modules, tmp_path):
+    kinds = {"tables": "RollTable", "journal": "JournalEntry", "macros": "Macro"}
+    lines = []
+    for module in (modules / "awkward", modules / "skirmish"):
+        manifest = json.loads((module / "module.json").read_bytes())
+        lines.append(f"({typed(manifest)}) satisfies foundry.packages.Module.CreateData;")
+        for pack, kind in kinds.items():
+            for document in extracted(module, pack).values():
+                lines.append(f"({typed(document)}) satisfies {kind}.CreateData;")
+                for inner in document.get("results", [])[:2]:
+                    lines.append(f"({typed(inner)}) satisfies TableResult.CreateData;")
+                for inner in document.get("pages", []):
+                    lines.append(f"({typed(inner)}) satisfies JournalEntryPage.CreateData;")
+    # If the types had failed to load, these would pass too.
+    for wrong in (
+        '({ name: "", results: [{ range: "1-2" }] }) satisfies RollTable.CreateData;',
+        '({ range: [1, 2], text: "as in Foundry 12" }) satisfies TableResult.CreateData;',
+        '({ name: "", type: "program" }) satisfies Macro.CreateData;',
+        '({ id: "", title: "", comment: "" }) satisfies foundry.packages.Module.CreateData;',
+        'ChatMessage.applyRollMode({}, "loud");',
+        "CONFIG.Dice.randomNumber();",
+    ):
+        lines += ["// @ts-expect-error", wrong]
+    (tmp_path / "documents.ts").write_text("\n".join(lines))
+    (tmp_path / "node_modules").symlink_to(HERE / "node_modules")
+    macro = ROOT / "rules_dsl/backends/exports/foundry/macro"
+    settings = {"extends": str(HERE / "tsconfig.json"), "include": [str(macro), "documents.ts"]}
+    (tmp_path / "tsconfig.json").write_text(json.dumps(settings))
+    command = [ROOT / "node_modules/.bin/tsc", "--project", tmp_path]
+    checked = subprocess.run(command, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs `chromium` on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
+        )
+
+
+class World:
+    """The stand-in, with both modules switched on."""
+
+    def __init__(self, page, modules):
+        self.page, self.macros = page, {}
+        page.set_default_timeout(20_000)
+        page.add_script_tag(path=HERE / "stand_in.js")
+        for module in (modules / "awkward", modules / "skirmish"):
+            manifest = json.loads((module / "module.json").read_bytes())
+            page.add_script_tag(path=module / manifest["esmodules"][0], type="module")
+            page.add_style_tag(path=module / manifest["styles"][0])
+            page.wait_for_function("id => globalThis.rulesDsl?.[id]", arg=manifest["id"])
+            self.macros |= extracted(module, "macros")
+
+    def run(self, title, *faces):
+        """Each face is a number and the sides of its die."""
+        shares = [(face - 0.5) / sides for face, sides in faces]
+        self.page.evaluate("shares => { seen.shares = shares }", shares)
+        self.page.evaluate("command => runMacro(command)", self.macros[title]["command"])
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def messages(self):
+        return self.page.evaluate("running.then(() => seen.messages)")
+
+
+@pytest.fixture
+def world(browser, modules):
+    with browser.new_page() as page:
+        yield World(page, modules)
+
+
+def test_a_macro_asks_rolls_with_foundrys_numbers_and_posts(world):
+    # The guard hits for 6 + 1 and fells a brute who has only 7 hit points.
+    world.run("Fight to the finish", (15, 20), (6, 6))
+    foe = world.page.get_by_role("group", name="Foe")
+    foe.locator("summary").click()
+    foe.get_by_label("HP", exact=True).fill("7")
+    world.click("Roll")
+    (message,) = world.messages()
+    assert (message["speaker"], message["mode"]) == ({"alias": "GM"}, "roll")
+    card = world.page.locator("article")
+    assert card.locator(".leads").inner_text().split() == ["Won", "yes"]
+    assert "damage 7" in card.locator("details").text_content()
+    assert "Brute (HP 7)" in card.locator(".given").inner_text()
+    world.run("Fight to the finish")
+    assert "HP 7" in foe.locator("summary").inner_text()
+    world.click("Close")
+    assert len(world.messages()) == 1
+
+
+def test_a_tables_macro_rolls_every_brace_without_asking(world):
+    world.run("Encounters", (1, 6), (3, 6), (2, 4), (3, 4), (1, 3), (1, 2))
+    assert len(world.messages()) == 1
+    assert world.page.locator(".leads dd").inner_text() == "5 goblins with a bent spoon"
+
+
+def test_a_refusal_returns_to_the_dialog_and_text_stays_text(world):
+    title, page = "Hail <b>@UUID[Actor.x]</b>", world.page
+    world.run(title)
+    page.get_by_label("Crew", exact=True).fill("13")
+    world.click("Roll")
+    refusal = "Not allowed. No more than twelve [[1d4]] <i>hands</i>."
+    assert page.locator(".refusal").inner_text() == refusal
+    world.click("Lower Crew")
+    world.click("Roll")
+    (message,) = world.messages()
+    read = Read(message["content"])
+    assert not read.enriched and not read.tags & {"b", "img"}
+    assert title in read.lines[0] and "Ahoy, [[1d6]] <img src=x>!" in read.lines[0]
+
+
+def test_a_macro_that_has_outlived_its_rule_or_its_module_says_so(world):
+    world.macros["Old"] = {"command": world.macros["Coin"]["command"].replace("coin", "gone")}
+    world.run("Old")
+    world.page.evaluate("delete rulesDsl.awkward")
+    world.run("Coin")
+    assert world.messages() == []
+    no_rule, no_module = world.page.evaluate("seen.warnings")
+    assert "no longer has" in no_rule and "Manage Modules" in no_module
