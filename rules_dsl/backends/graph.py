@@ -72,11 +72,6 @@ class Plot(NamedTuple):
     lines: tuple[Line, ...]
 
 
-def graph_svg(figures: ChartFigures, ruleset: Ruleset) -> str:
-    """A whole SVG file, with its title and its own background. The chart must show numbers."""
-    return drawn(plot_of(figures, ruleset), stands_alone=True) + "\n"
-
-
 def cells_name(figures: ChartFigures, ruleset: Ruleset) -> str:
     """What the cells of a chart are, in a word or two."""
     show = figures.chart.show

@@ -1,5 +1,7 @@
 """Which types go together, and what to say when they do not."""
 
+from collections.abc import Sequence
+
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
@@ -34,6 +36,7 @@ from rules_dsl.model.types import (
     unit_of,
 )
 from rules_dsl.runtime import Code, Dice, Range
+from rules_dsl.syntax import tree
 
 _AS_PERCENT = (
     "A half is `50%`, or `percent(100 * 1/2)`. "
@@ -178,3 +181,22 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     if isinstance(wanted, SetOf) and not isinstance(found, SetOf):
         return f"Put it in brackets: `[{text}]`."
     return f"Put {describe(wanted)} here."
+
+
+def shared_type(
+    context: Context, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str
+) -> tuple[list[Expr], Type]:
+    """Convert expressions to the one type that `what` (such as "a list") needs."""
+    shared = exprs[0].type
+    for expr, node in zip(exprs, nodes, strict=True):
+        wider = common_type(shared, expr.type)
+        if wider is None:
+            message = f"{what} mixes {describe(shared)} with {describe(expr.type)}"
+            hint = advice(present(expr.type), present(shared), node.span)
+            raise context.report("type", node.span, message, hint)
+        shared = wider
+    converted = [
+        convert(expr, shared) or require_present(context, expr, node.span)
+        for expr, node in zip(exprs, nodes, strict=True)
+    ]
+    return converted, shared

@@ -1,59 +1,42 @@
-"""Checks an expression: its names and dots here, its operators and calls in the modules beside.
+"""Checks an expression: its names and text here, and the rest in the modules beside.
 
 `expected` is the type that the place calls for. It finds members and reads quoted words, and
 nothing more: whoever needs that very type converts the result.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
-from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.basics.source import Span
 from rules_dsl.check import calls, operators
-from rules_dsl.check.constants import cell_const, constant
+from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import quoted, require_present, require_type
+from rules_dsl.check.expected import dependence, expected_set, innermost, needs_context
+from rules_dsl.check.fields import check_field
 from rules_dsl.check.literals import literal_const
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, path_of
 from rules_dsl.check.surprises import warn_of_whole_result
-from rules_dsl.check.units import REROLL
+from rules_dsl.check.unknown_names import name_hint
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Const, Expr, Field, Template, ValueRef
+from rules_dsl.model.expressions import Const, Expr, Template, ValueRef
 from rules_dsl.model.types import (
     BROKEN,
-    CODE,
     FLAG,
     ROLLED_TEXT,
     TEXT,
-    WHOLE,
     Answer,
     Maybe,
-    Member,
-    Named,
-    RangeOf,
-    Record,
-    SetOf,
     Type,
-    describe,
     holds_rolled_text,
     is_list,
-    present,
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import SET_KINDS
-
-_FOREIGN_NAMES = {
-    "true": "Write `yes`.",
-    "false": "Write `no`.",
-    "flag": "For both cases, write `[yes, no]`.",
-    "null": "Write `none`.",
-    "refused": "Write `expect refused` or `chance(refused)`. Any other `expect` fails if refused.",
-}
 
 
 class Checker:
@@ -73,13 +56,13 @@ class Checker:
                 self._check_product(node)
                 return literal_const(self.context, node.value, node.span.text, node.span)
             case tree.Name():
-                return self._name(node, expected)
+                return self._name(node)
             case tree.MemberName():
-                return self._member(node.text, node.span, _expected_set(expected))
+                return self._member(node.text, node.span, expected_set(expected))
             case tree.Text():
                 return self._text(node, expected)
             case tree.Dot():
-                return self._dot(node, expected)
+                return self._dot(node)
             case tree.Operation():
                 return operators.check(self, node, expected)
             case tree.Call():
@@ -101,13 +84,13 @@ class Checker:
         """Check operands of one type: those that speak for themselves tell the rest their set."""
         checked: dict[int, Expr] = {}
         failed = False
-        for index in sorted(range(len(nodes)), key=lambda n: _dependence(nodes[n])):
+        for index in sorted(range(len(nodes)), key=lambda n: dependence(nodes[n])):
             if failed and needs_context(nodes[index]):
                 break
             try:
                 checked[index] = self.check(nodes[index], expected)
                 type = checked[index].type
-                if _leaf(type) is TEXT or _expected_set(type) or is_list(type):
+                if innermost(type) is TEXT or expected_set(type) or is_list(type):
                     expected = type
             except Abandon:
                 failed = True
@@ -144,7 +127,7 @@ class Checker:
         self.context.mentions.append(Mention(at, expr.type, binding.span))
         return expr
 
-    def _name(self, node: tree.Name, expected: Type | None) -> Expr:
+    def _name(self, node: tree.Name) -> Expr:
         name, context = node.text, self.context
         if binding := self.scope.names.get(name):
             return self._local(name, binding, node.span)
@@ -163,36 +146,9 @@ class Checker:
                     f"Use one of its members, such as `{example}`." if example else "Use an amount."
                 )
                 hint += f" To take it as an input, add `{name}` to the inputs."
-            raise self.report("type", node.span, f"`{name}` is {a_kind(kind)}, not a value", hint)
+            raise self.report("type", node.span, f"`{name}` is {_a_kind(kind)}, not a value", hint)
         message = f"nothing is named `{name}` here"
-        raise self.report("unknown-name", node.span, message, self._name_hint(name))
-
-    def _name_hint(self, name: str) -> str:
-        context = self.context
-        if name in self.scope.of_rounds:
-            hint = f"`{name}` lasts only for its round. To keep it, `track` a value above the loop"
-            return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
-        if members := context.members.by_key.get(member_key(name)):
-            spelled = members[0].name
-            return f"Did you mean `{spelled if spelled[0].isupper() else repr_text(spelled)}`?"
-        if name in _FOREIGN_NAMES:
-            return _FOREIGN_NAMES[name]
-        if name in context.units.measure_of:
-            return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
-        if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in self.scope.names:
-            return f"Write `dice({dice[1]}, {dice[2]})`."
-        if re.fullmatch(r"d[0-9]+(r|ro|rr)[0-9]*", name):
-            return REROLL
-        if re.fullmatch(r"d[0-9]+d[hl][0-9]*", name):
-            return "To drop dice, say how many are rolled, as in `4d6dl1`."
-        hint = f"Declare it: `value {name} = …`."
-        if self.scope.allows_statistics:
-            hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
-        elif self.scope.names:
-            hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
-        return did_you_mean(
-            name, chain(self.scope.names, context.declarations.names_of("value")), hint
-        )
+        raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         context, name = self.context, column_name(written)
@@ -223,11 +179,11 @@ class Checker:
                 warn_of_whole_result(self.context, value.type, at.span)
             values = iter(inserted)
             parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
-            return Template(parts, text_with(inserted))
-        if set_name := _expected_set(expected):
+            return Template(parts, _text_with(inserted))
+        if set_name := expected_set(expected):
             return self._member(plain, node.span, set_name)
         members = self.context.members.by_key.get(member_key(plain))
-        if members and (expected is None or _leaf(expected) is not TEXT):
+        if members and (expected is None or innermost(expected) is not TEXT):
             text = node.span.text
             hint = f"Write `{members[0].set}.{text}` for the member, or `text({text})` for text."
             message = f"`{text}` could be text or a member of `{members[0].set}`"
@@ -246,7 +202,7 @@ class Checker:
             raise Abandon
         return checked
 
-    def _dot(self, node: tree.Dot, expected: Type | None) -> Expr:
+    def _dot(self, node: tree.Dot) -> Expr:
         if isinstance(node.part, tree.MemberName):
             return self._selected(node, node.part)
         parts, root = [node.part], node.base
@@ -260,7 +216,7 @@ class Checker:
             fields = base.type.fields if isinstance(base.type, Answer) else {}
             length = next((n for n in range(len(parts), 1, -1) if _joined(parts[:n]) in fields), 1)
             part = tree.Name(parts[0].span.through(parts[length - 1].span), _joined(parts[:length]))
-            base = self._narrowed(self._field(base, span, part))
+            base = self._narrowed(check_field(self.context, base, span, part))
             span, parts = span.through(part.span), parts[length:]
         return base
 
@@ -293,100 +249,13 @@ class Checker:
         message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
         raise self.report("unknown-name", node.span, message, hint)
 
-    def _field(self, base: Expr, base_span: Span, part: tree.Name) -> Expr:
-        context, type = self.context, base.type
-        item = type.item if isinstance(type, SetOf) else type
-        member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
-        if member and member.set in context.members.half_done:
-            return context.members.half_done[member.set](member, part)
-        if isinstance(item, Named):
-            named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
-            columns = {column.name: column for column in named_set.columns}
-            column = columns[self._known(part, list(columns), f"`{item.name}` has no column")]
-            self._mention_part(part, column.type, item.name)
-            if column.type is BROKEN:
-                raise Abandon
-            if member and named_set.cells[column.name][member.rank] is not None:
-                return cell_const(named_set, column, member)
-            several = replace(type, item=column.type) if isinstance(type, SetOf) else None
-            return Field(base, part.text, several or column.type)
-        if isinstance(item, Record):
-            name = self._known(part, list(item.fields), f"`{item.name}` has no column")
-            self._mention_part(part, item.fields[name], item.name)
-            if isinstance(type, SetOf):
-                return Field(base, name, SetOf(item.fields[name], is_list=True))
-            return Field(base, name, item.fields[name])
-        if isinstance(type, Answer):
-            name = self._known(part, list(type.fields), f"`{type.name}` gives nothing named")
-            self._mention_part(part, type.fields[name], type.name)
-            return Field(base, name, type.fields[name])
-        if type is CODE:
-            return Field(base, self._known(part, ["dice", "pips"], "a die code has no"), WHOLE)
-        message = f"{quoted(base_span)} is {describe(type)}, which has no `{part.text}`"
-        hint = f"Remove `.{part.text}`. A table with one value column gives that value itself."
-        raise self.report("type", part.span, message, hint)
 
-    def _known(self, part: tree.Name, names: list[str], complaint: str) -> str:
-        if part.text in names:
-            return part.text
-        others = f"It has {listing([f'`{name}`' for name in names])}." if names else "Add it there."
-        hint = did_you_mean(part.text, names, others)
-        raise self.report("unknown-name", part.span, f"{complaint} `{part.text}`", hint)
-
-    def _mention_part(self, part: tree.Name, type: Type, owner: str) -> None:
-        declarations = self.context.declarations
-        headers = declarations.headers_of(owner)
-        place = next(
-            (h.span for h in headers if h.name == part.text), declarations.nodes[owner].span
-        )
-        self.context.mentions.append(Mention(part.span, type, place, owner))
-
-
-def a_kind(keyword: str) -> str:
+def _a_kind(keyword: str) -> str:
     return "a `random` table" if keyword == "random" else f"a `{keyword}`"
 
 
-def text_with(inserted: Sequence[Expr]) -> Type:
+def _text_with(inserted: Sequence[Expr]) -> Type:
     return ROLLED_TEXT if any(holds_rolled_text(expr.type) for expr in inserted) else TEXT
-
-
-def repr_text(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
-def needs_context(node: tree.Expr) -> bool:
-    """Whether the type expected at this place can decide what the expression means."""
-    match node:
-        case tree.Operation():
-            if node.operator in ("(", "[", "..", "open", "if"):
-                values = node.operands[1:] if node.operator == "if" else node.operands
-                return all(map(needs_context, values))
-            if node.operator == "*":
-                return isinstance(node.operands[1], tree.MemberName | tree.Text | tree.Missing)
-            return node.operator in ("+", "-") and needs_context(node.operands[0])
-        case tree.Atom():
-            return node.value is None
-        case tree.MemberName() | tree.Text() | tree.Missing():
-            return True
-        case tree.Name() | tree.Dot() | tree.Call():
-            return False
-
-
-def _dependence(node: tree.Expr) -> int:
-    """What is beside a pair of brackets may tell that it is a list."""
-    if needs_context(node):
-        return 2
-    return 1 if isinstance(node, tree.Operation) and node.operator == "[" else 0
-
-
-def _leaf(type: Type) -> Type:
-    type = TEXT if present(type) is ROLLED_TEXT else present(type)
-    return _leaf(type.item) if isinstance(type, SetOf | RangeOf) else type
-
-
-def _expected_set(expected: Type | None) -> str | None:
-    leaf = expected and _leaf(expected)
-    return leaf.name if isinstance(leaf, Named | Record) else None
 
 
 def _joined(parts: Sequence[tree.Name]) -> str:

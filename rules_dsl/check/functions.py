@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
-from rules_dsl.check.conversion import advice, quoted, require_present
-from rules_dsl.check.operators import matching, require_ordered, require_testable, shared_type
+from rules_dsl.check.conversion import advice, quoted, require_present, shared_type
+from rules_dsl.check.operators import matching, require_ordered, require_testable
 from rules_dsl.check.surprises import warn_of_kept_explosions
 from rules_dsl.model.expressions import (
     Const,
@@ -91,7 +91,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             operands = checker.together(nodes, expected)
             for operand, at in zip(operands, nodes, strict=True):
                 require_present(checker.context, operand, at.span)
-            operands, shared = shared_type(checker, operands, nodes, f"this `{name}`")
+            operands, shared = shared_type(checker.context, operands, nodes, f"this `{name}`")
             require_ordered(checker, shared, nodes[0].span)
             return Op(operator, tuple(operands), shared)
         case "abs":

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from rules_dsl.check.constants import constant
-from rules_dsl.check.operators import shared_type
+from rules_dsl.check.conversion import shared_type
 from rules_dsl.check.surprises import warn_of_repeats
 from rules_dsl.model.expressions import Const, Expr, Op
 from rules_dsl.model.types import (
@@ -31,7 +31,9 @@ def check_list(checker: Checker, node: tree.Operation, expected: Type | None) ->
     if not node.operands:
         return Const((), SetOf(NOTHING))
     counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
-    items, item = shared_type(checker, checker.together(nodes, expected), nodes, "this list")
+    items, item = shared_type(
+        checker.context, checker.together(nodes, expected), nodes, "this list"
+    )
     if isinstance(answer := present(item), Answer):
         hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)

@@ -1,4 +1,4 @@
-"""Checks operators, conditionals, ranges and lists."""
+"""Checks operators, conditionals and ranges."""
 
 from __future__ import annotations
 
@@ -16,12 +16,14 @@ from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import (
     UNTESTABLE,
     advice,
-    common_type,
     convert,
     quoted,
     require_present,
+    shared_type,
     unify,
 )
+from rules_dsl.check.expected import needs_context
+from rules_dsl.check.lists import check_list
 from rules_dsl.check.scope import facts
 from rules_dsl.check.surprises import (
     warn_of_missing_text,
@@ -63,8 +65,6 @@ _SHIFTS = ("shift_up", "shift_down")
 
 
 def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
-    from rules_dsl.check.lists import check_list
-
     check_grouping(checker.context, node)
     match node.operator:
         case "(":
@@ -91,25 +91,6 @@ def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
             if len(node.operands) == 1:
                 return _signed(checker, node, checker.present(node.operands[0]))
             return _arithmetic(checker, node, expected)
-
-
-def shared_type(
-    checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str
-) -> tuple[list[Expr], Type]:
-    """Convert expressions to the one type that `what` (such as "a list") needs."""
-    shared = exprs[0].type
-    for expr, node in zip(exprs, nodes, strict=True):
-        wider = common_type(shared, expr.type)
-        if wider is None:
-            message = f"{what} mixes {describe(shared)} with {describe(expr.type)}"
-            hint = advice(present(expr.type), present(shared), node.span)
-            raise checker.report("type", node.span, message, hint)
-        shared = wider
-    converted = [
-        convert(expr, shared) or require_present(checker.context, expr, node.span)
-        for expr, node in zip(exprs, nodes, strict=True)
-    ]
-    return converted, shared
 
 
 def require_ordered(checker: Checker, type: Type, at: Span) -> None:
@@ -202,15 +183,13 @@ def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
 
 
 def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
-    from rules_dsl.check.expressions import needs_context
-
     condition = checker.condition(node.operands[0])
     arms = node.operands[1:]
     checked: dict[int, Expr] = {}
     for index in sorted((0, 1), key=lambda n: needs_context(arms[n])):
         checked[index] = checker.knowing(facts(condition)[index]).check(arms[index], expected)
         expected = expected or checked[index].type
-    converted, shared = shared_type(checker, [checked[0], checked[1]], arms, "this `if`")
+    converted, shared = shared_type(checker.context, [checked[0], checked[1]], arms, "this `if`")
     return Op("if", (condition, *converted), shared)
 
 
@@ -235,7 +214,7 @@ def _range(checker: Checker, node: tree.Operation, expected: Type | None) -> Exp
         nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
     ends = checker.together(nodes, expected)
     _all_present(checker, ends, nodes)
-    ends, item = shared_type(checker, ends, nodes, "this range")
+    ends, item = shared_type(checker.context, ends, nodes, "this range")
     require_ordered(checker, item, nodes[0].span)
     if len(ends) == 1:
         return _folded(

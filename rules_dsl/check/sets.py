@@ -116,8 +116,20 @@ def check_set(
     finally:
         del context.members.half_done[name]
     type = context.members.type_of(name)
-    printed = model.Printed(
-        tuple(header.text for header in headers),
+    printed = _printed(node, type, finished)
+    values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
+    columns = tuple(column for column, _ in finished)
+    if node.kind == "record":
+        return model.RecordTable(head, _record(context, node, columns, values), columns, printed)
+    return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
+
+
+def _printed(
+    node: tree.NamedSet, type: Type, finished: list[tuple[model.Column, list[Any]]]
+) -> model.Printed:
+    first_value = 2 if node.kind == "bands" else 1
+    return model.Printed(
+        tuple(header.text for header in node.table.headers),
         (type, *(column.type for column, _ in finished)),
         (0,),
         tuple(
@@ -127,15 +139,10 @@ def check_set(
                 else printed_key(cell, finished[0][0].type if n else type)
                 for n, cell in enumerate(row)
             )
-            for at, row in enumerate(rows)
+            for at, row in enumerate(node.table.rows)
         ),
         is_sideways=node.sideways,
     )
-    values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
-    columns = tuple(column for column, _ in finished)
-    if node.kind == "record":
-        return model.RecordTable(head, _record(context, node, columns, values), columns, printed)
-    return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
 
 
 def _can_be_given(type: Type) -> bool:

@@ -81,7 +81,7 @@ def _errors(head: str, page: Page, source: Source) -> list[tuple[Diagnostic, Ori
     """What the compiler finds, moved to the cells of the input."""
     checked = Source("", head + page.text)
     errors = []
-    for found in compiler.check("imported", checked, _no_file).diagnostics:
+    for found in compiler.check("imported", checked, no_file).diagnostics:
         if found.severity != "error":
             continue
         origin = page.origin(found.span.start - len(head))
@@ -94,7 +94,7 @@ def _errors(head: str, page: Page, source: Source) -> list[tuple[Diagnostic, Ori
     return errors
 
 
-def _no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
+def no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
     raise AssertionError("an imported table names no other file")
 
 

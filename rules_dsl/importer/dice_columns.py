@@ -70,19 +70,8 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
     """The table with its totals first, if they stand elsewhere, in a square, or are left out."""
     grid = _with_faces_as_numbers(grid)
     corner = grid.corner
-    dice = ["d6", "d6"] if corner.text.lower() == "d66" else re.split(r" ?[\\/×,] ?", corner.text)
-    if len(dice) == 2 and all(map(roll_in, dice)) and len(all_keys(grid.header[1:])) > 1:
-        square = [
-            [row[0], top._replace(span=cell.span), cell]
-            for row in grid.body
-            for top, cell in zip(grid.header[1:], row[1:], strict=True)
-        ]
-        return grid.with_rows([list(map(corner.reading, [*dice, "Result"])), *square])
-    faces = [_TWO_FACES.fullmatch(cell.text) for cell in grid.column(0)]
-    if len(dice) == 2 and all(map(roll_in, dice)) and all(faces):
-        pairs = zip(filter(None, faces), grid.body, strict=True)
-        rows = [[*map(row[0].reading, found.groups()), *row[1:]] for found, row in pairs]
-        return grid.with_rows([[*map(corner.reading, dice), *grid.header[1:]], *rows])
+    if two_dice := _with_a_column_for_each_die(grid):
+        return two_dice
     if is_rolled(corner, grid.column(0)):
         return grid
     if named := _die_in_heading(grid):
@@ -92,6 +81,33 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
     if named := _die_of_keys(grid):
         findings.note(corner, f"The table is rolled with `{named}`, as its rows show.")
         return grid.with_rows([[corner._replace(text=named), *grid.header[1:]], *grid.body])
+    return _with_totals_added(grid, findings) or _with_die_first(grid, findings)
+
+
+def _with_a_column_for_each_die(grid: Grid) -> Grid | None:
+    """Two dice that pick a row and a column, or whose faces share a cell, as in `3-5`."""
+    corner = grid.corner
+    dice = ["d6", "d6"] if corner.text.lower() == "d66" else re.split(r" ?[\\/×,] ?", corner.text)
+    if len(dice) != 2 or not all(map(roll_in, dice)):
+        return None
+    if len(all_keys(grid.header[1:])) > 1:
+        square = [
+            [row[0], top._replace(span=cell.span), cell]
+            for row in grid.body
+            for top, cell in zip(grid.header[1:], row[1:], strict=True)
+        ]
+        return grid.with_rows([list(map(corner.reading, [*dice, "Result"])), *square])
+    faces = [_TWO_FACES.fullmatch(cell.text) for cell in grid.column(0)]
+    if all(faces):
+        pairs = zip(filter(None, faces), grid.body, strict=True)
+        rows = [[*map(row[0].reading, found.groups()), *row[1:]] for found, row in pairs]
+        return grid.with_rows([[*map(corner.reading, dice), *grid.header[1:]], *rows])
+    return None
+
+
+def _with_totals_added(grid: Grid, findings: Findings) -> Grid | None:
+    """Under a die, results that start with their totals, as in `1-3. Fez`, or that have none."""
+    corner = grid.corner
     roll = roll_in(corner.text)
     labelled = list(filter(None, (_TOTAL_THEN_WORDS.fullmatch(c.text) for c in grid.column(0))))
     if roll and len(labelled) == len(grid.body):
@@ -113,6 +129,10 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
         ]
         numbered = [[row[0].reading(str(n)), *row] for n, row in enumerate(grid.body, 1)]
         return grid.with_rows([header, *numbered])
+    return None
+
+
+def _with_die_first(grid: Grid, findings: Findings) -> Grid:
     elsewhere = [n for n in range(1, grid.width) if is_rolled(grid.header[n], grid.column(n))]
     if len(elsewhere) == 1 and not all_keys(grid.column(0)):
         title = grid.header[elsewhere[0]]

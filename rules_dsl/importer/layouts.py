@@ -18,7 +18,7 @@ def upright_tables(grid: Grid, findings: Findings) -> list[Grid]:
     """Each table that the grid holds, with a header and with no blank row or column."""
     grid = _with_header(_without_blank_columns(_without_footnote_rows(grid)), findings)
     tables: list[Grid] = []
-    for above in _stacked(grid, findings):
+    for above in _stacked(grid):
         for piece in _side_by_side(_without_blank_columns(above)):
             piece = piece.with_rows([piece.header, *filter(filled, piece.body)])
             piece = _turned_upright(piece, findings)
@@ -157,7 +157,7 @@ def _with_two_rows_joined(grid: Grid, findings: Findings) -> Grid:
     return grid.with_rows([header, *body])
 
 
-def _stacked(grid: Grid, findings: Findings) -> Iterator[Grid]:
+def _stacked(grid: Grid) -> Iterator[Grid]:
     """A header in the middle starts another table, and a lone cell above it is its title."""
     rows, title, header = [grid.header], grid.title, grid.header
     for number, row in enumerate(grid.body, 1):

@@ -6,14 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rules_dsl.lower import events
 from rules_dsl.lower.bounds import Bounds
 from rules_dsl.lower.codes import fused
-from rules_dsl.lower.comparisons import equality, is_path, membership
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
     ALLOWANCE,
-    NO_VALUE,
     PICKED,
     REFUSES,
     RELIES,
@@ -26,10 +23,10 @@ from rules_dsl.lower.operations import (
     Risk,
     Variable,
     kind_of,
-    negated,
     operands_of,
     test,
 )
+from rules_dsl.lower.operators import operation
 from rules_dsl.lower.parameters import parameter_of
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.model import expressions as model
@@ -37,11 +34,8 @@ from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.model.types import (
     BRACES,
     DICE,
-    NUMBER,
-    POOL,
     ROLLED_TEXT,
     TEXT,
-    WHOLE,
     Answer,
     Maybe,
     Named,
@@ -50,7 +44,6 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_list,
-    maybe,
     present,
     unit_of,
 )
@@ -237,133 +230,8 @@ class Expressions:
     def _operation(self, expr: model.Op) -> Expr:
         if expr.operator == "braces":
             return self._braces(expr)
-        operands, type = [self._operand(operand, expr) for operand in expr.operands], expr.type
-        first, last = operands[0], operands[-1]
-
-        def of(primitive: Primitive, risk: Risk = SAFE) -> Expr:
-            return Apply(primitive, operands, type, risk=risk)
-
-        def deciding(primitive: Primitive) -> Expr:
-            decided = self.lowering.telling(events.Decided(expr), first)
-            return Apply(primitive, [decided, *operands[1:]], type)
-
-        match expr.operator:
-            case "+":
-                return of(P.JOIN_LISTS) if is_list(type) else of(P.ADD)
-            case "-":
-                return of(P.SUBTRACT)
-            case "*":
-                # An amount is mostly whole, but a `number` is there for its fractions.
-                return of(P.SCALE if NUMBER in (first.type, last.type) else P.MULTIPLY)
-            case "negate":
-                return of(P.NEGATE)
-            case "/":
-                return of(P.DIVIDE, SAFE if _is_nonzero(last) else REFUSES)
-            case "mod":
-                return of(P.MODULO_CONSTANT) if _is_nonzero(last) else of(P.MODULO, REFUSES)
-            case "percent_of":
-                return of(P.PERCENT_OF)
-            case "per_percent":
-                scaled = Apply(P.MULTIPLY, [first, Literal(100, WHOLE)], first.type)
-                return Apply(
-                    P.DIVIDE, [scaled, last], type, "", SAFE if _is_nonzero(last) else REFUSES
-                )
-            case "shift_up":
-                return self.lowering.telling(events.Shifted(), of(P.SHIFT_UP), first, last)
-            case "shift_down":
-                up = Apply(P.NEGATE, [last], WHOLE)
-                return self.lowering.telling(events.Shifted(), of(P.SHIFT_DOWN), first, up)
-            case "steps_between":
-                return of(P.STEPS_BETWEEN)
-            case "is":
-                return equality(first, last)
-            case "is not":
-                return negated(equality(first, last))
-            case "<":
-                return of(P.LESS)
-            case "<=":
-                return of(P.AT_MOST)
-            case ">":
-                return of(P.MORE)
-            case ">=":
-                return of(P.AT_LEAST)
-            case "in":
-                return membership(first, last)
-            case "not in":
-                return negated(membership(first, last))
-            case "not":
-                return of(P.NOT)
-            case "and":
-                return deciding(P.AND)
-            case "or":
-                return deciding(P.OR)
-            case "if":
-                return deciding(P.CHOOSE)
-            case "or else":
-                if is_path(first) and not isinstance(first, Literal) and not self.lowering.tells:
-                    return Apply(P.CHOOSE, [test(P.IS_GIVEN, first), first, last], type)
-                return deciding(P.FALLBACK)
-            case "range":
-                return of(P.RANGE)
-            case "open_range":
-                return Apply(P.RANGE, [first, NO_VALUE], type)
-            case "as_range":
-                return Apply(P.RANGE, [first, first], type)
-            case "lowest" | "highest":
-                end = Apply(P.PART, operands, maybe(type), expr.operator.removesuffix("est"))
-                return end if isinstance(type, Maybe) else Apply(P.CLOSED, [end], type)
-            case "list":
-                of_members = isinstance(type, SetOf) and isinstance(type.item, Named)
-                return of(P.DISTINCT if of_members and not is_list(type) else P.ITEMS)
-            case "copies":
-                return of(P.COPIES, REFUSES)
-            case "times":
-                return of(P.TIMES)
-            case "min":
-                return of(P.MIN)
-            case "max":
-                return of(P.MAX)
-            case "abs":
-                return of(P.ABS)
-            case "floor":
-                quotient = operands_of(first, P.DIVIDE)
-                if quotient and _is_nonzero(quotient[1]):
-                    return Apply(P.DIVIDE_DOWN, quotient, WHOLE)
-                return of(P.FLOOR)
-            case "ceil":
-                return of(P.CEIL)
-            case "round":
-                return of(P.ROUND)
-            case "clamp":
-                low = operands[1]
-                is_sure = (
-                    isinstance(low, Literal)
-                    and isinstance(last, Literal)
-                    and low.value <= last.value
-                )
-                return of(P.CLAMP, SAFE if is_sure else REFUSES)
-            case "dice":
-                return of(P.DICE, REFUSES)
-            case "explode":
-                return of(P.EXPLODE, REFUSES)
-            case "compound":
-                return of(P.COMPOUND, REFUSES)
-            case "reroll":
-                return of(P.REROLL)
-            case "sum":
-                return of(P.SUM)
-            case "count":
-                return of(P.COUNT if operands[1:] else P.LENGTH)
-            case "best":
-                return of(P.BEST if first.type is POOL else P.LARGEST, REFUSES)
-            case "worst":
-                return of(P.WORST if first.type is POOL else P.SMALLEST, REFUSES)
-            case "percent":
-                return first
-            case "as_code":
-                return Apply(P.CODE, [Literal(0, WHOLE), first], type)
-            case "as_dice":
-                return of(P.FLAT_DICE)
+        operands = [self._operand(operand, expr) for operand in expr.operands]
+        return operation(expr, operands, self.lowering)
 
 
 def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit: str) -> Expr:
@@ -395,7 +263,3 @@ def _in_order(value: Expr, wanted: Type) -> Expr:
 
 def _risk(stated: Type, narrowed: Type) -> Risk:
     return RELIES if isinstance(stated, Maybe) and not isinstance(narrowed, Maybe) else SAFE
-
-
-def _is_nonzero(expr: Expr) -> bool:
-    return isinstance(expr, Literal) and bool(expr.value)

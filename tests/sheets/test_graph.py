@@ -8,7 +8,7 @@ import pytest
 from reading import with_figures
 from support import checked
 
-from rules_dsl.backends.graph import graph_svg
+from rules_dsl.backends.graph import drawn, plot_of
 
 GAME = """
 choice foe: Rat, "<b>&Ogre</b>"
@@ -21,7 +21,7 @@ rule score(level: whole, bonus: whole = 0)
 def picture(lines):
     ruleset, figures = with_figures(checked(f'{GAME}graph "A </title> b"\n{lines}'))
     (chart,) = figures.charts.values()
-    return ElementTree.fromstring(graph_svg(chart, ruleset))
+    return ElementTree.fromstring(drawn(plot_of(chart, ruleset), stands_alone=True))
 
 
 def texts(element):

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 from pathlib import PurePath
-from typing import NoReturn
 
 from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer import spellings
+from rules_dsl.importer.assembly import no_file
 from rules_dsl.importer.keys import read_key, stretches_of
 from rules_dsl.importer.names import is_free
 from rules_dsl.importer.request import Kind, Options
@@ -58,7 +58,7 @@ def plain_declaration(
     lines += [_row([reading.header for reading in readings]), "  |" + "---|" * len(readings)]
     lines += [_row(texts) for texts in zip(*(reading.texts for reading in readings), strict=True)]
     text = "\n".join(lines) + "\n"
-    for found in compiler.check("imported", Source("", _HEAD + text), _no_file).diagnostics:
+    for found in compiler.check("imported", Source("", _HEAD + text), no_file).diagnostics:
         _trace(found, readings, kind == "bands" and not options.kind, report)
     report.stop_at_faults()
     return format_source(Source(report.source.path, text))
@@ -203,10 +203,6 @@ def _head(kind: Kind, name: str, above: list[str]) -> list[str]:
 
 def _row(texts: list[str] | tuple[str, ...]) -> str:
     return "  | " + " | ".join(text.replace("|", "\\|") for text in texts) + " |"
-
-
-def _no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
-    raise AssertionError("an imported table names no other file")
 
 
 def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, report: Report) -> None:

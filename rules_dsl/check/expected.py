@@ -1,0 +1,48 @@
+"""What the type that a place expects can decide about the expression that stands there."""
+
+from rules_dsl.model.types import (
+    ROLLED_TEXT,
+    TEXT,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    present,
+)
+from rules_dsl.syntax import tree
+
+
+def needs_context(node: tree.Expr) -> bool:
+    """Whether the type expected at this place can decide what the expression means."""
+    match node:
+        case tree.Operation():
+            if node.operator in ("(", "[", "..", "open", "if"):
+                values = node.operands[1:] if node.operator == "if" else node.operands
+                return all(map(needs_context, values))
+            if node.operator == "*":
+                return isinstance(node.operands[1], tree.MemberName | tree.Text | tree.Missing)
+            return node.operator in ("+", "-") and needs_context(node.operands[0])
+        case tree.Atom():
+            return node.value is None
+        case tree.MemberName() | tree.Text() | tree.Missing():
+            return True
+        case tree.Name() | tree.Dot() | tree.Call():
+            return False
+
+
+def dependence(node: tree.Expr) -> int:
+    """What is beside a pair of brackets may tell that it is a list."""
+    if needs_context(node):
+        return 2
+    return 1 if isinstance(node, tree.Operation) and node.operator == "[" else 0
+
+
+def innermost(type: Type) -> Type:
+    type = TEXT if present(type) is ROLLED_TEXT else present(type)
+    return innermost(type.item) if isinstance(type, SetOf | RangeOf) else type
+
+
+def expected_set(expected: Type | None) -> str | None:
+    item = expected and innermost(expected)
+    return item.name if isinstance(item, Named | Record) else None
