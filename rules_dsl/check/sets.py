@@ -190,6 +190,6 @@ def _record(
     return Record(
         name,
         {column.name: column.type for column in columns},
-        {column.name: column.header for column in columns},
+        {column.name: " ".join(column.header.split()) for column in columns},
         {m.name: tuple(as_cell(values[c.name][m.rank], c.type) for c in columns) for m in members},
     )

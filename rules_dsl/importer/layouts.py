@@ -135,7 +135,8 @@ def _with_two_rows_joined(grid: Grid, findings: Findings) -> Grid:
     )
     is_header = _looks_like_header(lower, body)
     if lower[0].text:
-        is_second_row = is_header and (spans or not top[0].text) and len(filled(top)) < len(top)
+        is_below = spans or not top[0].text or is_rolled(lower[0], [row[0] for row in body])
+        is_second_row = is_header and is_below and len(filled(top)) < len(top)
     else:
         are_units = kinds_in(lower) == {"words"} and all(
             "words" not in kinds_in([row[number] for row in body])

@@ -13,6 +13,7 @@ from rules_dsl.importer.html_tables import read_html_table
 from rules_dsl.syntax import markup
 
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\n")
+_NO_BREAK_AFTER_HASHES = re.compile(r"^(#{1,6})\u00a0", re.MULTILINE)
 _MARGIN = re.compile(r"[ \t>]*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[-–—:|+ \t]*[-–—][-–—:|+ \t]*")
@@ -53,7 +54,8 @@ class _Reader:
         }
 
     def chapter(self) -> Chapter:
-        text = self.source.text
+        # Where `#` takes the Option key, the space after it often comes out as a no-break one.
+        text = _NO_BREAK_AFTER_HASHES.sub(r"\1 ", self.source.text)
         if front := _FRONT_MATTER.match(text):
             text = "\n" * front[0].count("\n") + text[front.end() :]
         # An indented table is a table all the same. Cells are read one by one, further down.

@@ -43,3 +43,8 @@ def test_a_header_matches_in_any_letter_case():
 def test_a_column_that_no_caller_could_give_is_an_error(cell):
     (problem,) = analyse(f"record chest\n  | Chest | Holds |\n  | Old | {cell} |\n").diagnostics
     assert problem.code == "type" and problem.message.startswith("a record cannot hold")
+
+
+def test_a_header_with_a_no_break_space_is_typed_with_a_plain_one():
+    engine = Engine(checked(BAND.replace("Speed", "Top\u00a0speed")))
+    assert engine.call("muster", {"band": "Guard (Top speed 3)"}).words == "Guard (Top speed 3)"

@@ -213,6 +213,17 @@ def test_headings_and_captions_are_kept_and_names_do_not_clash():
     assert "Arm: text" in text
 
 
+def test_a_heading_may_have_a_no_break_space_after_its_hashes():
+    text = sound("##\u00a0Old\u00a0lore\n\n" + markdown("Arm|Cost ; Axe|1")).text
+    assert 'section "Old lore"' in text
+
+
+def test_a_die_in_the_second_row_of_a_header_is_rolled():
+    assert read("Roll||Lasts ; d4|Omen|Days ; 1|Fog|2 ; 2-4|Hail|1") == [
+        "random lore = d4|Omen|Lasts days ; 1|Fog|2 ; 2-4|Hail|1"
+    ]
+
+
 def test_a_pasted_table_is_mended_to_fit_its_file():
     pasted = "  | Arm | Weight | Land |\n  | *Axe* | 2 lb. | Far |\n"
     mended = mend_table(Source("", pasted), Options(name="gear"), Declared(["land"], [["lb"]]))
