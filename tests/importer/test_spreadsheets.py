@@ -1,72 +1,27 @@
 """`rules import`: sheets as spreadsheets save them, and as people fill them in."""
 
 import csv
-import io
-import random
 import re
 from fractions import Fraction
 
 import pytest
-from support import checked, game, rules
-
-from rules_dsl.basics import limits
-from rules_dsl.model.ruleset import NamedSet
-
-WIND = """\
-Wind,Number,Shift,Looks like
-Calm,1-5,-1,Smoke rises
-Breezy,6-10,0,Café flags stir
-Gusty,11-15,1,"Hats fly, ropes hum"
-Storm,16+,2,Stay home
-"""
-WIND_RULES = """\
-bands wind
-  | Wind   | Number | Shift | Looks like          |
-  |--------|--------|-------|---------------------|
-  | Calm   | 1-5    | -1    | Smoke rises         |
-  | Breezy | 6-10   | 0     | Café flags stir     |
-  | Gusty  | 11-15  | 1     | Hats fly, ropes hum |
-  | Storm  | 16+    | 2     | Stay home           |
-"""
+from saved_sheets import (
+    WIND,
+    WIND_RULES,
+    column_of,
+    importer_in,
+    refusal,
+    saved,
+    sizes,
+    table_of,
+    wind,
+)
+from support import checked, game
 
 
 @pytest.fixture
 def run(tmp_path):
-    def run(content, *options, file="sheet.csv"):
-        (tmp_path / file).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return rules("import", file, *options, cwd=tmp_path)
-
-    return run
-
-
-def saved(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
-    return text.getvalue()
-
-
-def wind(**dialect):
-    return saved(csv.reader(WIND.splitlines()), **dialect)
-
-
-def column_of(*cells, **dialect):
-    """A sheet with these cells in B2, B3 and so on."""
-    rows = [(f"Item {number}", cell) for number, cell in enumerate(cells, 1)]
-    return saved([("Item", "Size"), *rows], **dialect)
-
-
-def table_of(result):
-    assert result.exit_code == 0, result.stderr
-    return next(d for d in checked(result.stdout).declarations if isinstance(d, NamedSet))
-
-
-def sizes(result):
-    return list(table_of(result).cells["size"])
-
-
-def refusal(result):
-    assert (result.exit_code, result.stdout) == (1, "")
-    return result.stderr
+    return importer_in(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -241,68 +196,6 @@ def test_a_colon_in_a_header_is_a_type_only_if_it_names_one(run):
 
 
 @pytest.mark.parametrize(
-    "date",
-    [
-        *("10-Jun", "Jun-10", "06-Oct", "10. Jun", "06. Okt", "10-juin", "06-oct.", "06.окт"),
-        *("June 10", "10 June 2026", "Jun 10, 2026", "10-Jun-26", "6/10/2026", "6/10/26"),
-        *("2026-06-10", "2026/6/10", "06.10.2026", "6. 10. 2026", "2026-06-10 00:00:00"),
-        *("6月10日", "06월 10일", "6/10", "06.10", "6.10.", "46183"),
-    ],
-)
-def test_a_range_that_became_a_date_is_named(run, date):
-    message = refusal(run(WIND.replace("6-10", f'"{date}"')))
-    assert f"cell B3: `{date}` looks like a date" in message and message.count("error[") == 1
-
-
-def test_the_range_behind_a_date_is_given_back(run):
-    message = refusal(run(column_of("5-Jan", "10-Jun", "Nov-15")))
-    assert all(f"made of `{typed}`" in message for typed in ("1-5", "6-10", "11-15"))
-
-
-def test_dates_are_kept_in_a_column_of_text(run):
-    assert sizes(run("Item,Size: text\nFeast,5-Jan\n")) == ["5-Jan"]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "said"),
-    [
-        (",0,", ",#DIV/0!,", "cell C3: `#DIV/0!` is an error in the spreadsheet"),
-        ("Stay home", "#NAME?", "cell D5: `#NAME?` is an error in the spreadsheet"),
-        (",0,", ",=1+1,", "cell C3: `=1+1` is a formula of the spreadsheet"),
-        (",-1,", ",(1),", "cell C2: `(1)` could be a negative number"),
-        (",-1,", ",1-,", "cell C2: `1-` could be a negative number or a range"),
-        (",0,", ',"0,5",', "add `--decimal comma`"),
-        ("Stay home", "Stay\0", "cell D5: it holds the invisible character U+0000"),
-        ("Stay home", "Stay, home", "cell E5: `home` stands in a column with no header"),
-        ("Stay home", '"Stay home', "row 5 has a quote that does not end"),
-        ("Stay home", '"Stay" home', "row 5 has a quote that does not end"),
-        ("Stay home\n", "Stay home\nTotal,,2,\n", "cell A6: row 6 adds up the rows above it"),
-        (WIND[29:], "", "a header but no rows"),
-        (WIND, "", "this file is empty"),
-    ],
-)
-def test_a_fault_names_its_cell(run, old, new, said):
-    assert said in refusal(run(WIND.replace(old, new)))
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "said"),
-    [
-        ("6-10", "7-10", "cells B2 and B3: nothing in `wind` covers 6"),
-        ("6-10", "5-10", "cells B2 and B3: `wind` has two answers for 5"),
-        ("11-15", "11-1", "cell B4: `11-1` runs backwards"),
-        ("6-10", "", "cell B3: this key cell is empty"),
-        ("Gusty", "calm", "cells A2 and A4: `wind` has `Calm` twice"),
-        (",0,", ",1O,", "cell C3: `1O`"),
-    ],
-)
-def test_a_table_with_a_mistake_is_printed_to_be_mended(run, old, new, said):
-    result = run(WIND.replace(old, new))
-    assert result.exit_code == 1 and said in result.stderr
-    assert result.stdout.startswith("# To mend: ") and "Hats fly, ropes hum" in result.stdout
-
-
-@pytest.mark.parametrize(
     ("old", "new", "headers", "said"),
     [
         (",0,", ",n/a,", "Wind Number Shift", "`n/a` is not a value"),
@@ -335,88 +228,9 @@ def test_bands_under_the_wrong_die_get_a_note(run):
     assert "not those of `d6`" in run("d6,Toll\n1-6,Coin\n7-8,Boots\n").stderr
 
 
-def test_three_numbers_with_slashes_are_a_date_only_if_their_column_allows_it(run):
-    assert sizes(run(column_of("5/10/20", "2/4/8"))) == ["5/10/20", "2/4/8"]
-    assert "looks like a date" in refusal(run(column_of("5/10/20", "2/4/20")))
-
-
-def test_a_fault_is_shown_where_the_sheet_has_it(run):
-    sheet = 'Finds\n\nd6;Find;Note\n1-3;"Two\n""lines""";Salt\n"3-6";"two ""lines""";x\n'
-    message = run(sheet).stderr
-    assert "cells A4 and A5" in message
-    assert '6│ "3-6";"two ""lines""";x\n │ ^^^^^' in message
-
-
-def test_numbers_that_the_sheet_does_not_settle_are_refused(run):
-    message = refusal(run(column_of("1.250", "3", delimiter=";")))
-    assert "cell B2: `1.250` could be 1.250 or 1250" in message and "--decimal" in message
-    assert "cell B3: `0,5`" in refusal(run(column_of("2.5", "0,5", delimiter=";")))
-
-
-def test_bands_in_two_units_need_their_measure(run):
-    sheet = column_of("up to 10 m", "up to 1 km", "otherwise")
-    assert "cell B3: `Size` mixes the units `m` and `km`" in refusal(run(sheet))
-    result = run(sheet, "--measure", "length: m, km = 1000 m")
-    assert [band.high for band in sizes(result)] == [10, 1000, None]
-    assert "in `measure length: m, km`" in refusal(run(sheet, "--measure", "length: m, km"))
-
-
 def test_total_can_be_a_member(run):
     result = run("Cover,Bonus\nLight,1\nHeavy,2\nTotal,5\n")
     assert table_of(result).cells["bonus"] == (1, 2, 5) and "read as a member" in result.stderr
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "mac-roman"])
-def test_another_encoding_must_be_named(run, encoding):
-    assert "--encoding" in refusal(run(WIND.encode(encoding)))
-    assert run(WIND.encode(encoding), "--encoding", encoding).stdout == WIND_RULES
-
-
-def test_what_is_no_sheet_is_refused(run, tmp_path):
-    assert "save the sheet as CSV" in refusal(run(b"PK\3\4", file="wind.xlsx"))
-    missing = rules("import", "gone.csv", cwd=tmp_path)
-    assert missing.exit_code == 2 and "there is no `gone.csv`" in missing.stderr
-    assert "is a directory" in refusal(rules("import", ".", cwd=tmp_path))
-    assert run(WIND, "--encoding", "klingon").exit_code == 2
-
-
-def test_limits(run, monkeypatch):
-    assert "error[limit]" in refusal(run(column_of("x" * 200_000)))
-    monkeypatch.setattr(limits, "TABLE_ROWS", 3)
-    assert "4 rows and 4 columns is too large" in refusal(run(WIND))
-    monkeypatch.setattr(limits, "FILE_BYTES", 50)
-    assert "this file is larger" in refusal(run(WIND))
-
-
-def test_many_faults_are_cut_short(run):
-    message = refusal(run(column_of(*["5-Jan"] * 25)))
-    assert message.count("error[") == 20 and "5 more faults" in message
-
-
-def test_any_sheet_gives_a_whole_table_or_a_message(run):
-    pieces = [
-        *("1", "2", "1-2", "3+", "0,5", "1.500", "2 kg", "3 m", "5%", "2D", "d6", "yes", "TRUE"),
-        *("", "", "-", "none", "any", "otherwise", "=", "|", "\\", '"', ":", "a: text", "(", "{"),
-        *("**", "#", "\n", ";", "\t", "é", "\u200b", "٣", "²", "Word", "More words", "1E9", "1/0"),
-    ]
-    rng, accepted = random.Random(6), 0
-    for _ in range(400):
-        kinds = [rng.sample(pieces, rng.randint(1, 3)) for _ in range(rng.randint(1, 3))]
-        names = [f"Row {letter}" for letter in "abcd"[: rng.randint(1, 4)]]
-        rows = [["Thing", *(f"Column {'xyz'[n]}" for n in range(len(kinds)))]]
-        rows += [
-            [name, *("".join(rng.choices(kind, k=rng.choice([1, 1, 2]))) for kind in kinds)]
-            for name in names
-        ]
-        if odd_header := rng.random() < 0.2:
-            rows[0][-1] = rng.choice(pieces) + rng.choice(pieces)
-        result = run(saved(rows, delimiter=rng.choice(",;\t")))
-        if result.exit_code:
-            assert "error[" in result.stderr
-        elif checked(result.stdout) and not odd_header:
-            accepted += 1
-            assert all(word in result.stdout for word in [*names, *rows[0]]), rows
-    assert accepted > 100
 
 
 @pytest.mark.parametrize(
@@ -452,36 +266,6 @@ def test_a_d66_table_has_no_gaps_between_its_tens(run):
 def test_a_fraction_that_may_be_two_numbers_gets_a_note(run):
     assert "`20/60` is read as a fraction" in run("Arm,Range\nDagger,20/60\n").stderr
     assert run("Arm,Weight\nDart,1/4\n").stderr == ""
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [["Axe", "1", '"'], ["Mace", "2", '"']],
-        [["Axe", '"', "one"], ["Mace", '"', "two"]],
-        [["Axe", "1", '"'], ["Club", "3", "Wood"], ["Mace", "2", '"']],
-        [["Axe", "1", '"Old'], ["Mace", "2", 'Head of 6"']],
-        [["Axe", '"', '"'], ["Mace", "Big", "Iron"]],
-    ],
-)
-def test_quotes_in_two_cells_of_a_tsv_swallow_nothing(run, rows):
-    result = run("".join("\t".join(row) + "\n" for row in [["Arm", "Size", "Make"], *rows]))
-    table = table_of(result)
-    assert [member.name for member in table.members] == [row[0] for row in rows]
-    assert list(table.cells["make"]) == [row[2] for row in rows]
-    assert ("ditto mark" in result.stderr) == ('"' in rows[0])
-
-
-@pytest.mark.parametrize(
-    "sheet",
-    [
-        'Arm,Size,Make\nAxe,1,"\nMace,2,"\n',
-        'Arm;Size;Make\nAxe;";1\nMace;";2\n',
-        'Arm,Make\nAxe,"\nMace,"',
-    ],
-)
-def test_ditto_marks_that_would_swallow_a_row_of_a_csv_are_refused(run, sheet):
-    assert "row 2 has a quote that does not end where its cell ends" in refusal(run(sheet))
 
 
 @pytest.mark.parametrize("separator", ",\t")
