@@ -18,9 +18,11 @@ ROOT = Path(__file__).parent.parent
 FIRST_PAGES = (
     "playground",
     "language",
+    "examples",
     "rounds",
     "records",
     "random-tables",
+    "house-rules",
     "cookbook",
     "sheets",
     "odds",
