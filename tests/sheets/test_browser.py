@@ -65,7 +65,8 @@ def visit(browser, tmp_path):
 
     yield open_page
     page.close()
-    assert set(asked) == {file.as_uri()} and errors == []
+    fetched = {url for url in asked if not url.startswith("blob:")}  # a blob is the page's worker
+    assert fetched == {file.as_uri()} and errors == []
 
 
 def html_of(path):
