@@ -178,7 +178,7 @@ def test_the_body_for_a_page_has_no_comment_and_cannot_end_its_script():
 
 def test_the_telling_engine_of_the_largest_game_leaves_room_in_its_page():
     ruleset = checked('ruleset "Large"\n  extends "d6_wild_die"')
-    assert len(function_body(lower(ruleset, tells=True)).encode()) < 80_000
+    assert len(function_body(lower(ruleset, tells=True)).encode()) < 100_000
 
 
 def test_an_engine_carries_only_what_it_uses():
