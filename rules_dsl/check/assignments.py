@@ -101,16 +101,15 @@ def _invoke(ledger: Ledger, node: tree.Assign, call: Call, callee: model.Rule) -
 
 
 def _roll(ledger: Ledger, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
-    at, is_pool, die = node.value.span, node.keyword == "pool", ledger.context.die
+    at, is_pool = node.value.span, node.keyword == "pool"
     if dice.type not in (DICE, CODE, PERCENT_DICE) or (is_pool and dice.type is not DICE):
         hint = "Write dice such as `2d6`. For a fixed value, use `give`."
         if is_pool:
             hint = "Write dice such as `5d6` or `dice(n, 6)`. For a code, `dice(code.dice, 6)`."
         message = f"`{node.keyword}` needs dice, but {quoted(at)} is {describe(dice.type)}"
         raise ledger.report("type", at, message, hint)
-    if dice.type is CODE and die is None:
-        hint = "Add the line `die d6` under `ruleset`, with the die of your game."
-        raise ledger.report("dice", at, "this rolls a die code, but the ruleset names no die", hint)
+    if dice.type is CODE:
+        ledger.context.die_for_code(at)
     if isinstance(dice, Const | ValueRef) and dice.type is CODE:
         check_dice_count(ledger.context, constant(ledger.context, dice, at).value.dice, at)
     if is_pool:

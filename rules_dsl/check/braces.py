@@ -73,14 +73,9 @@ def with_table_dice(node: tree.Expr) -> tree.Expr:
 
 def as_dice(checker: Checker, expr: Expr, node: tree.Expr) -> Expr:
     """A die code as the dice that it counts. Anything else stays as it is."""
-    die = checker.context.die
     if expr.type is not CODE:
         return expr
-    if die is None:
-        hint = "Add the line `die d6` under `ruleset`, with the die of your game."
-        raise checker.report(
-            "dice", node.span, "this rolls a die code, but the ruleset names no die", hint
-        )
+    die = checker.context.die_for_code(node.span)
     thrown = Op("dice", (Field(expr, "dice", WHOLE), Const(die, WHOLE)), DICE)
     return Op("+", (thrown, promote(Field(expr, "pips", WHOLE), DICE)), DICE)
 

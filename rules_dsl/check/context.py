@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.check.members import Members
 from rules_dsl.check.mentions import Mentions, Trail
@@ -34,3 +35,11 @@ class Context:
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.
         self.random_tables: dict[str, tuple[dict[str, model.Input], list[str]]] = {}
+
+    def die_for_code(self, at: Span) -> int:
+        """The sides of the dice that a die code rolls. Raises Abandon if the ruleset has none."""
+        if self.die is None:
+            message = "this rolls a die code, but the ruleset names no die"
+            hint = "Add the line `die d6` under `ruleset`, with the die of your game."
+            raise self.report("dice", at, message, hint)
+        return self.die

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 _MARKS = frozenset("\\`*_[]<>&~|")
 # Chinese and Japanese have no spaces, so there a star between two letters does start emphasis.
-_LETTER = r"[^\W\d_\u2e80-\uffff]"
+# The ranges are all but those scripts, since naming them would slow every command's start.
+_LETTER = r"(?:(?=[\0-\u2e7f\U00010000-\U0010ffff])[^\W\d_])"
 _STRETCH = re.compile(
     rf"""
       (?P<code> (?<!`) (?P<fence>`+) (?!`) .+? (?<!`) (?P=fence) (?!`) | <https?://[^\s<>]*> )

@@ -108,6 +108,12 @@ def grouped(figure: str) -> str:
     return re.sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: f"{int(n[0]):,}", figure)
 
 
+def unit_words(type: Type) -> str:
+    """What a plain number of this type counts."""
+    unit = unit_of(type).strip()
+    return "in percentage points" if unit == "%" else f"in {unit}" if unit else ""
+
+
 def spoken(name: str) -> str:
     """`missed_by` as `missed by`."""
     return name.replace("_", " ").replace(".", " ").strip()

@@ -110,14 +110,9 @@ def scan(
         reach = at if unit and unit[1] in ("times", "until") else stop
         token = _token(group, span, tokens[-1] if tokens else None, reach)
         at = token.span.end
-        if tokens and token.kind != "NAME" and (pair := _PAIRS.get((tokens[-1].text, token.text))):
-            first = tokens.pop() if tokens[-1].kind != "NAME" else None
-            if first:
-                token = Token(pair, first.span.through(token.span), f"{first.text} {token.text}")
-        elif token.text == "of" and tokens and _names_several(tokens[-1], text, at):
-            several = tokens.pop()
-            kind, span = f"{several.text.upper()}_OF", several.span.through(token.span)
-            token = Token(kind, span, f"{several.text} of")
+        if tokens and (pair := _as_one(tokens[-1], token)):
+            tokens.pop()
+            token = pair
         elif token.kind in ("LPAR", "LSQB"):
             opened.append(len(tokens))
             if len(opened) == limits.NESTING + 1:
@@ -135,6 +130,18 @@ def scan(
         tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
     _read_neighbours(tokens)
     return tokens, at - 1 if found["end"].endswith("\n") else at
+
+
+def _as_one(first: Token, second: Token) -> Token | None:
+    """Two words that are one token, such as `is not` or `set of`."""
+    kind = None
+    if "NAME" not in (first.kind, second.kind):
+        kind = _PAIRS.get((first.text, second.text))
+    if second.text == "of" and _names_several(first, second.span.source.text, second.span.end):
+        kind = f"{first.text.upper()}_OF"
+    if kind is None:
+        return None
+    return Token(kind, first.span.through(second.span), f"{first.text} {second.text}")
 
 
 def _names_several(before: Token, text: str, at: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from rules_dsl.backends.javascript.literals import LARGEST_SAFE, unit_words
+from rules_dsl.backends.javascript.literals import LARGEST_SAFE
 from rules_dsl.backends.javascript.module import MARK
 from rules_dsl.backends.javascript.names import INHERITED, Names
 from rules_dsl.backends.javascript.page import ScriptPage, braced, called
@@ -23,7 +23,7 @@ from rules_dsl.model.types import (
     item_of,
     present,
 )
-from rules_dsl.model.writing import write
+from rules_dsl.model.writing import unit_words, write
 
 _NUMBER_GIVEN = "number | bigint | string"
 

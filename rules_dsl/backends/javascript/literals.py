@@ -8,16 +8,10 @@ from rules_dsl.backends.javascript.names import Names
 from rules_dsl.backends.javascript.page import array, braced, called
 from rules_dsl.backends.javascript.text import key, string
 from rules_dsl.backends.layout import Doc, chain
-from rules_dsl.model.types import Answer, Member, Record, StatBlock, Type, item_of, present, unit_of
+from rules_dsl.model.types import Answer, Member, Record, StatBlock, Type, item_of, present
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
 LARGEST_SAFE = 2**53 - 1
-
-
-def unit_words(type: Type) -> str:
-    """What a plain number of this type counts."""
-    unit = unit_of(type).strip()
-    return "in percentage points" if unit == "%" else f"in {unit}" if unit else ""
 
 
 def object_of(parts: Iterable[tuple[str, Doc]]) -> Doc:

@@ -9,13 +9,13 @@ from rules_dsl.backends.python.literals import (
     early_annotation,
     literal,
     tuple_of,
-    unit_words,
 )
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.page import PythonPage
 from rules_dsl.backends.python.text import comment, string
 from rules_dsl.lower.plan import Enumeration
 from rules_dsl.model.types import Answer
+from rules_dsl.model.writing import unit_words
 
 _TUPLE_METHODS = ("count", "index")
 

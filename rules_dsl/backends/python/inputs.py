@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules_dsl.backends.layout import LINE, Doc, chain, group, parenthesised_if_broken
 from rules_dsl.backends.python.expressions import Printer
 from rules_dsl.backends.python.forms import reader_of
-from rules_dsl.backends.python.literals import annotation, literal, unit_words
+from rules_dsl.backends.python.literals import annotation, literal
 from rules_dsl.backends.python.names import Scope
 from rules_dsl.backends.python.page import PythonPage
 from rules_dsl.backends.python.text import string
@@ -26,6 +26,7 @@ from rules_dsl.model.types import (
     is_numeric,
     present,
 )
+from rules_dsl.model.writing import unit_words
 
 
 def parameters(printer: Printer, inputs: Sequence[Parameter]) -> list[Doc]:

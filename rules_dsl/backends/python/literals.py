@@ -24,7 +24,6 @@ from rules_dsl.model.types import (
     class_in,
     item_of,
     present,
-    unit_of,
 )
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
@@ -65,12 +64,6 @@ def early_annotation(scope: Scope, type: Type, defined: Container[str]) -> str:
         needed in defined and not scope.hides(scope.names.classes[needed])
     )
     return text if is_there else f'"{text}"'
-
-
-def unit_words(type: Type) -> str:
-    """What a plain number of this type counts."""
-    unit = unit_of(type).strip()
-    return "in percentage points" if unit == "%" else f"in {unit}" if unit else ""
 
 
 def called(function: str, *arguments: Doc) -> Doc:

@@ -11,13 +11,13 @@ from rules_dsl.backends.python.literals import (
     early_annotation,
     new_record,
     tuple_of,
-    unit_words,
 )
 from rules_dsl.backends.python.names import Names, Scope
 from rules_dsl.backends.python.page import PythonPage
 from rules_dsl.backends.python.text import comment, string
 from rules_dsl.lower.plan import Structure
 from rules_dsl.model.types import TEXT, Maybe, unit_of
+from rules_dsl.model.writing import unit_words
 
 
 def write_record(
