@@ -66,10 +66,10 @@ def _dice(formula: str) -> str | None:
 
 def _term(found: re.Match[str]) -> str:
     number, sides, rerolled, bangs, exploding, kept = found.groups("")
-    if sides == "66" and number in ("", "1") and found[0].endswith("66"):
-        return "dice(1, 66)"  # to the plugin, this is one die
     marks = "" if exploding else bangs.rstrip("0123456789")
     dice = f"{number}d{sides}{marks}{kept}"
+    if dice in ("d66", "1d66"):
+        dice = "dice(1, 66)"  # to the plugin, this is one die
     if rerolled:
         dice = f"reroll({dice}, {_faces(rerolled)})"
     if exploding:

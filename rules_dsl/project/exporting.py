@@ -53,7 +53,7 @@ def clear_old_packs(files: Mapping[str, bytes], folder: Path) -> list[Path]:
             if is_ours and not pack.is_symlink() and set(os.listdir(pack)) == set(_PACK_FILES):
                 for name in _PACK_FILES:
                     (pack / name).unlink()
-                pack.rmdir()
+            pack.rmdir()  # only if it is empty, as a failed export may have left it too
         if os.path.lexists(pack):
             kept.append(pack)
     return kept

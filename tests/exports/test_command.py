@@ -36,7 +36,7 @@ each_program = pytest.mark.parametrize("program", ["foundry", "obsidian"])
         ("2d6kl2", "2d6", "2d6"),
         ("3d6!", "3d6x", "3d6!20"),
         ("3d6!!", "3d6x", "3d6!!19"),
-        ("4d6!dl1", "4d6xdl1", None),
+        ("4d6!dl1", "4d6x=6dl1", None),
         ("2d6!!kl1", "{1d6x,1d6x}kl1", "2d6!!19kl1"),
         ("explode(reroll(3d10, 1), 9+)", "3d10r=1x>8", "3d10r=1!20>8"),
         ("reroll(1d6, 3..4)", None, None),
@@ -67,6 +67,16 @@ def test_dice_as_each_program_spells_them(dice, foundry, plugin):
         (
             "random a(n: 0..1)\n  | A |\n  | {a(n + 1)} |\n  | end |\n",
             "stays text: n must be 0..1, not 2.",
+        ),
+        (
+            "ladder rank: Low, High\nrandom a(rank)\n  | A |\n  | {b(rank)} |\n"
+            "random b(rank: Low..Low)\n  | B |\n  | {rank} |\n",
+            "stays text: rank must be Low..Low, not High.",
+        ),
+        (
+            "record mule\n  | Mule | Load |\n  | Pip | 3 |\n"
+            "random a(mule = Pip, pay: dice = 2d4)\n  | A |\n  | {mule.load} for {pay} |\n",
+            "it is there as “A (mule Pip, pay 2d4)”.",
         ),
         (
             "random a\n  | reroll(9d6, [1, 3]) | A |\n  | 9 | x |\n  | 10+ | y |\n",
@@ -127,6 +137,8 @@ def test_a_failed_write_leaves_the_old_module_whole(tmp_path):
     before = contents(tmp_path / "out")
     assert export("foundry", tmp_path, GAME + "  | a boot |\n").exit_code == 1
     assert contents(tmp_path / "out") == before
+    (tmp_path / "out/scripts").unlink()
+    assert "no longer uses" not in export("foundry", tmp_path).stderr
 
 
 def packs(folder):

@@ -169,6 +169,11 @@ def test_an_empty_cell_stays_empty():
     )
 
 
+def test_a_link_in_a_note_does_not_become_a_picture():
+    sheet = note("> Look\\![here](https://example.com), **now!**\n", "cheat sheet")
+    assert "Look\\![here](https://example.com), **now!**" in sheet
+
+
 def test_a_link_to_another_note_is_named_and_stays_text():
     text = "| `dice: d2` | Find |\n|-|-|\n| 1 | `dice: [[Gems^gem]]` |\n| 2 | dust |\n\n^find\n"
     result = import_chapter(Source("note.md", text))

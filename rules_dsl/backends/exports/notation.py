@@ -81,6 +81,9 @@ def _foundry_term(term: DiceTerm) -> str | None:
         return None
     if not _counted(term):
         return None
+    if term.explodes and not term.compounds and (term.keep or term.drop):
+        # Foundry loses the number of a modifier whose letters touch those of another.
+        explode = explode or f"={term.sides}"
     die = "df" if term.mark == "F" else f"d{term.sides}"
     die += (f"r{reroll}" if reroll else "") + (f"x{explode}" if term.explodes else "")
     if term.compounds and _kept(term):

@@ -58,7 +58,7 @@ class Tables:
         self.ruleset, self._evaluate = ruleset, evaluate
         self.notes: list[str] = []
         self.fixed: dict[Variant, FixedTable] = {}
-        self._spare = EXPORTED_VARIANTS
+        self._keys, self._spare = set[str](), EXPORTED_VARIANTS
         for table in ruleset.all(RandomTable):
             for values in self._cases(table):
                 try:
@@ -106,7 +106,8 @@ class Tables:
             f"{term(given.name, self.ruleset)} {write(value, given.type)}"
             for given, value in zip(table.inputs, values, strict=True)
         ]
-        return title_of(table.head) + (f" ({', '.join(said)})" if said else "")
+        title = title_of(table.head).strip() or table.head.name
+        return title + (f" ({', '.join(said)})" if said else "")
 
     def _fix(self, variant: Variant) -> None:
         table = self.ruleset.get(variant.name, RandomTable)
@@ -133,8 +134,9 @@ class Tables:
 
         dice = self._value(with_values(table.dice, values))
         key = "_".join([variant.name, *changed])
-        while any(key == other.key for other in self.fixed.values()):
+        while key in self._keys:
             key += "_again"
+        self._keys.add(key)
         self.fixed[variant] = FixedTable(table, key, title, dice, cells)
 
     def _cell(self, cell: Expr, typed: PrintedCell, is_text: bool, title: str) -> tuple[Part, ...]:
@@ -180,8 +182,10 @@ class Tables:
             argument = stated.get(given.name) or given.default
             assert argument
             value = self._value(argument)
-            if given.domain and isinstance(value, int) and not in_any(value, given.domain.ranges):
-                raise Refused(f"{given.name} must be {given.domain.text}, not {value}.")
+            for item in value if type(value) is tuple else [value]:
+                if given.domain and item is not None and not in_any(item, given.domain.ranges):
+                    wrong = write(value, given.type)
+                    raise Refused(f"{given.name} must be {given.domain.text}, not {wrong}.")
             values.append(value)
         variant = Variant(pick.name, tuple(values))
         if variant not in self.fixed:

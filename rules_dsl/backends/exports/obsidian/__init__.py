@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rules_dsl.backends.exports import Export
 from rules_dsl.backends.exports.notation import roller_formula
 from rules_dsl.backends.exports.obsidian.rollers import Rollers
-from rules_dsl.backends.exports.obsidian.text import block, escape
+from rules_dsl.backends.exports.obsidian.text import at_line_start, block, escape
 from rules_dsl.backends.exports.tables import Evaluate
 from rules_dsl.backends.exports.totals import laid_tables, remarks_on
 from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
@@ -49,6 +49,10 @@ def _note(paragraphs: Iterable[str]) -> bytes:
 def _cheat_sheet(sheet: Document, rollers: Rollers) -> Iterator[str]:
     yield f"# {escape(sheet.title)}"
     yield from map(block, sheet.opening)
+    offers: dict[str, list[str]] = {}
+    for variant, table in rollers.tables.items():
+        offer = f"- {at_line_start(escape(table.fixed.title))}: {rollers.roller(variant)}"
+        offers.setdefault(variant.name, []).append(offer)
     for section in sheet.sections:
         if section.title:
             yield f"## {marked(escape(section.title), section.changed)}"
@@ -56,9 +60,6 @@ def _cheat_sheet(sheet: Document, rollers: Rollers) -> Iterator[str]:
             if card.title and card.blocks:
                 level = "###" if section.title else "##"
                 yield f"{level} {marked(escape(card.title), card.changed)}"
-            own = [variant for variant in rollers.tables if variant.name == card.anchor]
-            if own:
-                yield "\n".join(
-                    f"- {escape(rollers.tables[v].fixed.title)}: {rollers.roller(v)}" for v in own
-                )
+            if card.anchor in offers:
+                yield "\n".join(offers[card.anchor])
             yield from map(block, card.blocks)

@@ -42,9 +42,9 @@ def styled(text: sheet.Text) -> str:
         for style in closing:
             address = quote(style.address, safe="%/:?#@!&+,;=")
             parts.append(f"]({address})" if style.kind == "link" else _MARKS[style.kind])
-        parts += (_MARKS[style.kind] for style in opening)
-        # After `!`, a link would be a picture.
-        parts.append(re.sub("!$", "&#33;", escape(phrase.text)))
+        if opening and opening[0].kind == "link" and parts and parts[-1].endswith("!"):
+            parts[-1] = parts[-1][:-1] + "\\!"  # or the link would be a picture
+        parts += [*(_MARKS[style.kind] for style in opening), escape(phrase.text)]
     return at_line_start("".join(parts))
 
 
