@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from reading import SHIPPED, files_of, pdf_pages, sheets
-from support import RULESETS
+from support import RULESETS, built
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on PATH")
@@ -136,3 +136,14 @@ def test_the_browser_prints_it_on_one_leaf_in_black_on_white(visit):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
     assert page.locator("nav").is_hidden()
     assert len(pdf_pages(page.pdf(format="A4"))) <= 2
+
+
+def test_a_range_of_keys_stays_on_one_line_on_a_phone(visit):
+    rows = "".join(f"  | {keys} | {'long words ' * 20} |\n" for keys in ("1–9", "10–20"))
+    page = visit(built(f"random find\n  | d20 | Find |\n{rows}")["game.html"], PHONE)
+    lines = """(cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    }"""
+    assert page.get_by_role("rowheader", name="10–20").evaluate(lines) == 1

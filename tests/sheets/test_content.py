@@ -140,6 +140,17 @@ def test_cells_keep_their_notation_and_formulas_are_in_words():
     ]
 
 
+def test_a_plural_of_a_unit_needs_no_conversion():
+    page = sheet("""
+        measure weight: lb, lbs = 1 lb
+        choice gear
+          | Gear  | Weight |
+          | Torch | 1 lb   |
+          | Rope  | 5 lbs  |
+    """)
+    assert not any("1 lb = 1 lbs" in block for block in page.blocks)
+
+
 def test_a_ruleset_without_a_title_goes_by_its_name():
     assert sheet('ruleset ""').blocks == ["Game"]
 

@@ -70,7 +70,8 @@ def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[mod
         if is_changed:
             return False
         if isinstance(item, model.Measure):
-            return sum(unit in units for unit, _ in item.type.units) < 2
+            printed = {(u.removesuffix("s"), size) for u, size in item.type.units if u in units}
+            return len(printed) < 2  # `lbs` beside `lb` is no second unit
         if isinstance(item, model.NamedSet) and item.kind == "choice" and not item.columns:
             return not head.title and all(member.name in keys for member in item.members)
         return False

@@ -11,7 +11,18 @@ from rules_dsl.backends.words import TableName, capitalised, term, words
 from rules_dsl.basics.width import Alignment
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
-from rules_dsl.model.types import BRACES, CODE, TEXT, Maybe, Named, SetOf, Type, is_numeric, present
+from rules_dsl.model.types import (
+    BRACES,
+    CODE,
+    TEXT,
+    Maybe,
+    Named,
+    Record,
+    SetOf,
+    Type,
+    is_numeric,
+    present,
+)
 from rules_dsl.model.writing import grouped, spoken
 
 _SHADES = 5
@@ -107,7 +118,7 @@ def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> Cell
 
 
 def _is_words(type: Type) -> bool:
-    return present(type) in (TEXT, BRACES) or isinstance(present(type), Named)
+    return present(type) in (TEXT, BRACES) or isinstance(present(type), Named | Record)
 
 
 def _header(typed: str) -> str:
