@@ -3,6 +3,7 @@
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import advice, promote, unify
+from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import Expr, Op, Operator
 from rules_dsl.model.types import (
     CODE,
@@ -41,7 +42,7 @@ def arithmetic(context: Context, node: tree.Operation, left: Expr, right: Expr) 
         shared = unify(left.type, right.type)
         result = Op("mod", (left, right), shared) if shared and is_numeric(shared) else None
     if result is None:
-        raise _mismatch(context, node, left.type, right.type)
+        raise _mismatch(context, node, left, right)
     return result
 
 
@@ -101,7 +102,8 @@ def _hint_for_several(operator: str, left: Type, right: Type) -> str:
     return "For a number, write `sum(…)` or `count(…)`. To pick items, go through it with `for`."
 
 
-def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -> Abandon:
+def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) -> Abandon:
+    left, right = one.type, other.type
     first, second = describe(left), describe(right)
     message = {
         "+": f"{second} cannot be added to {first}",
@@ -112,7 +114,9 @@ def _mismatch(context: Context, node: tree.Operation, left: Type, right: Type) -
     if left is right is TEXT:
         hint = 'To join text, insert the parts: `"{first} {second}"`.'
     elif TEXT in (left, right):
-        hint = "If it comes from a table, state its column's type in the header: `Result: whole`."
+        hint = text_column_advice(context, one if left is TEXT else other) or (
+            "If it comes from a table, state its column's type in the header: `Result: whole`."
+        )
     elif isinstance(left, Answer | Record) or isinstance(right, Answer | Record):
         side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)

@@ -10,6 +10,7 @@ from rules_dsl.check.constants import constant, within
 from rules_dsl.check.conversion import promote, quoted
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_inputs
+from rules_dsl.check.surprises import warn_of_emphasis
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
 from rules_dsl.model.types import (
@@ -87,6 +88,7 @@ def read_column(
     if header.type and header.type.span.text.rstrip("? ") != "text":
         message = f"`{header.text}` has braces in it, so it is text"
         checker.report("type", header.type.span, message, "Remove this type, or the braces.")
+    warn_of_emphasis(checker.context, header, column)
     read: list[list[Expr]] = []
     for cell in column:
         with suppress(Abandon):
@@ -126,6 +128,9 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
         return Op("times", (number, pick), BRACES)
     if pick := _pick(checker, node):
         return pick
+    if _is_choice_of_words(checker, node):
+        hint = "Make the words the rows of a `random` table of one column, and name that here."
+        raise checker.report("unknown-name", node.span, "braces cannot pick among words", hint)
     root = node.base if isinstance(node, tree.Dot) else node
     if isinstance(root, tree.Name) and root.text not in checker.scope.names:
         kind = checker.context.declarations.kind_of(root.text)
@@ -138,6 +143,19 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
     if isinstance(value, Const) and value.type is not DICE:
         return Const(write_const(value), TEXT)
     return value
+
+
+def _is_choice_of_words(checker: Checker, node: tree.Expr) -> bool:
+    """`{left or right}` and `{red/green/blue}`, where no word names anything."""
+    if not (isinstance(node, tree.Operation) and node.operator in ("or", "/")):
+        return False
+    known = (checker.scope.names, checker.context.declarations.nodes)
+    return all(
+        not any(part.text in names for names in known)
+        if isinstance(part, tree.Name)
+        else _is_choice_of_words(checker, part)
+        for part in node.operands
+    )
 
 
 def _value(checker: Checker, node: tree.Expr) -> Expr:
@@ -178,10 +196,14 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
 def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
     declarations, name = checker.context.declarations, node.span.text
     hint = f"Declare it, with `random {name}`. For a brace that is only text, write `{{{{`."
-    if not name.isidentifier() or isinstance(node, tree.Atom):
+    if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount):
+        hint = f"To multiply, write `* {name}`. After `times` comes the name of a random table."
+    elif not name.isidentifier() or isinstance(node, tree.Atom):
         hint = "After `times` comes the name of a random table, as in `{1d3 times loot}`."
     elif kind := declarations.kind_of(name):
         hint = f"`{name}` is a `{kind}`. Braces can roll only on a `random` table."
+        if kind in (*SET_KINDS, "record"):
+            hint += " List the names in one of a single column, and each is as likely."
     else:
         hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)
     return checker.report(

@@ -15,7 +15,7 @@ from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.pasted import Holding, respelled, what_it_holds
 from rules_dsl.check.scope import Scope
-from rules_dsl.check.surprises import warn_of_fraction
+from rules_dsl.check.surprises import warn_of_emphasis, warn_of_fraction
 from rules_dsl.check.units import with_unit
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
@@ -80,6 +80,8 @@ class ColumnReader:
     @cached_property
     def _holds(self) -> Holding:
         holds = what_it_holds(self.context, self.cells)
+        if holds == "text":
+            warn_of_emphasis(self.context, self.header, self.cells)
         if holds == "marked values":
             first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
             meant = respelled(self.context, cells.plain(first.text))

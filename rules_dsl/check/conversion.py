@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
+from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import Const, Expr, Op
 from rules_dsl.model.types import (
     CODE,
@@ -29,6 +30,7 @@ from rules_dsl.model.types import (
     Type,
     describe,
     is_list,
+    is_numeric,
     item_of,
     maybe,
     present,
@@ -38,6 +40,10 @@ from rules_dsl.model.types import (
 from rules_dsl.runtime import Code, Dice, Range
 from rules_dsl.syntax import tree
 
+STEP_DICE = (
+    "To read the sides of a die, make the dice a `ladder` with a column of sides, "
+    "as in the cookbook's “Step dice”."
+)
 _AS_PERCENT = (
     "A half is `50%`, or `percent(100 * 1/2)`. "
     "A percent times a number is a number; to double a percent, write `… * 200%`."
@@ -113,6 +119,8 @@ def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str
         raise may_be_none(context, at)
     message = f"{role} must be {describe(wanted)}, but {quoted(at)} is {describe(expr.type)}"
     hint = advice(expr.type, present(wanted), at)
+    if expr.type is TEXT and is_numeric(present(wanted)):
+        hint = text_column_advice(context, expr) or hint
     if expr.type is NONE and wanted is not FLAG:
         hint = "To allow none, end the type with `?`."
     raise context.report("type", at, message, hint)
@@ -176,6 +184,8 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     ):
         name = spelling(wanted if found is TEXT else found)
         return f"A table's column holds members only if its header says so: `Result: {name}`."
+    if found is DICE and isinstance(wanted, Named):
+        return f'Put {describe(wanted)} here. One that is spelled like dice needs quotes: `"d8"`.'
     if wanted is FLAG:
         return f"Compare it with something, as in `{text} is …` or `{text} > …`."
     if isinstance(wanted, SetOf) and not isinstance(found, SetOf):

@@ -247,6 +247,8 @@ class Checker:
         if isinstance(base, tree.Name) and base.text not in self.scope.names:
             hint = did_you_mean(base.text, self.context.members.of, hint)
         message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
+        if not isinstance(base, tree.Name) or base.text in self.scope.names:
+            message = f"`{member.span.text}` starts with a capital, which a name cannot"
         raise self.report("unknown-name", node.span, message, hint)
 
 

@@ -6,13 +6,14 @@ from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.basics.source import Span
 from rules_dsl.check.constants import cell_const
 from rules_dsl.check.context import Context
-from rules_dsl.check.conversion import quoted
+from rules_dsl.check.conversion import STEP_DICE, quoted
 from rules_dsl.check.mentions import Mention
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
+    DICE,
     WHOLE,
     Answer,
     Member,
@@ -56,6 +57,8 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
         return Field(base, _known(context, part, ["dice", "pips"], "a die code has no"), WHOLE)
     message = f"{quoted(base_span)} is {describe(type)}, which has no `{part.text}`"
     hint = f"Remove `.{part.text}`. A table with one value column gives that value itself."
+    if type is DICE and part.text in ("sides", "faces", "size", "max"):
+        hint = STEP_DICE
     raise context.report("type", part.span, message, hint)
 
 

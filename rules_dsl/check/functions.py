@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
-from rules_dsl.check.conversion import advice, quoted, require_present, shared_type
+from rules_dsl.check.conversion import STEP_DICE, advice, quoted, require_present, shared_type
 from rules_dsl.check.operators import matching, require_ordered, require_testable
 from rules_dsl.check.surprises import warn_of_kept_explosions
+from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import (
     Const,
     Expr,
@@ -128,6 +129,10 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     hint = f"Write it as in `{NAMES[node.name.text][2]}`."
     if "pool" in needs and operand.type in (WHOLE, DICE):
         hint = "To keep the faces of dice, roll them with `pool`: `pool hand = 5d6`."
+        if operand.type is DICE and not isinstance(operand, Const):
+            hint += f" {STEP_DICE}"
+    elif TEXT in (operand.type, _item_type(operand.type)):
+        hint = text_column_advice(checker.context, operand) or hint
     elif (node.name.text, operand.type) == ("average", FLAG):
         hint = "For how often it holds, write `chance(…)`."
     elif needs == "a number":

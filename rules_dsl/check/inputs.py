@@ -1,6 +1,7 @@
 """Checks stated types, and the inputs of rules and tables."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
@@ -14,6 +15,7 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Local
 from rules_dsl.model.types import (
     BROKEN,
+    NONE,
     NOTHING,
     Answer,
     Basic,
@@ -27,6 +29,7 @@ from rules_dsl.model.types import (
     describe,
     is_ordered,
     present,
+    spelling,
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
@@ -168,9 +171,20 @@ def _check_that_typed(context: Context, node: tree.Input) -> None:
     name = node.name.text
     if node.type.base is node.name and name not in TYPES and not context.declarations.kind_of(name):
         hint = f"State one, as in `{name}: whole` or `{name}: 1..6`."
+        if node.default and (usual := _type_of_default(context, node.default)):
+            hint = f"State one, as in `{name}: {spelling(usual)} = {node.default.span.text}`."
         hint = did_you_mean(name, context.declarations.names_of(*SET_KINDS, "measure"), hint)
         message = f"`{name}` has no type, and no set or measure has its name"
         raise context.report("unknown-name", node.name.span, message, hint)
+
+
+def _type_of_default(context: Context, default: tree.Expr) -> Type | None:
+    if not isinstance(default, tree.Atom | tree.Text | tree.MemberName):
+        return None
+    with suppress(Abandon):
+        type = Checker(context).check(default).type
+        return None if type is NONE else type
+    return None
 
 
 def warn_of_unused(

@@ -12,8 +12,6 @@ from rules_dsl.model.types import Quantity, Type
 from rules_dsl.syntax import cells, printed, tree
 
 _MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # spares prose the work
-_UNIT_IN_FRONT = re.compile(r"([^\W\d]+\.?|[$€£¥]) ?(\d[\d,./]*)")
-_SIGNS = {"$": ("dollar", "usd"), "€": ("euro", "eur"), "£": ("pound", "gbp"), "¥": ("yen", "jpy")}
 # Digits and signs that make no value, a reroll, or a range that has become a date.
 _SLIP = re.compile(
     r"[-+\d.,!% dDxX*]+|\d+/0|\d*d\d+!*r[or]?[<>=]*\d*"
@@ -52,7 +50,7 @@ def respelled(context: Context, text: str, wanted: Type | None = None) -> str:
     words = printed.without_stray_signs(printed.without_marks(text))
     if not is_value(context, words):
         words = printed.ORDINAL.sub("", words)
-    if isinstance(wanted, Quantity) and (found := _UNIT_IN_FRONT.fullmatch(words)):
+    if isinstance(wanted, Quantity) and (found := printed.UNIT_IN_FRONT.fullmatch(words)):
         unit = _unit_meant(found[1].rstrip("."), wanted)
         words = f"{found[2]} {unit}" if unit else words
     return words if _parts(words) or words == "-" else text
@@ -61,9 +59,11 @@ def respelled(context: Context, text: str, wanted: Type | None = None) -> str:
 def _unit_meant(typed: str, measure: Quantity) -> str | None:
     """A sign cannot be declared, so it is the unit of its own name, or the only one."""
     units = [unit for unit, _ in measure.units]
-    if typed not in _SIGNS:
+    if typed not in printed.CURRENCY_SIGNS:
         return typed if typed in units else None
-    named = [unit for unit in units if unit.lower().removesuffix("s") in _SIGNS[typed]]
+    named = [
+        unit for unit in units if unit.lower().removesuffix("s") in printed.CURRENCY_SIGNS[typed]
+    ]
     return next(iter(named or (() if units[1:] else units)), None)
 
 

@@ -226,9 +226,6 @@ def _last_key(cell: tree.Cell, dice: Expr) -> tree.Cell:
 def _column(
     context: Context, header: tree.Header, column: Sequence[tree.Cell], scope: Scope
 ) -> tuple[model.Column, list[Expr]]:
-    is_formula = header.type is None or "text" not in header.type.span.text
-    if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):
-        return read_column(Checker(context, scope), header, column)
     for cell in column if header.type is None else ():
         dice = _DICE_IN_WORDS.match(cell.text)
         if dice and re.match(r" +[^\W\d]{2}", cell.text[dice.end() :]):
@@ -239,4 +236,7 @@ def _column(
             )
             context.report("misleading", cell.span, message, hint)
             break
+    is_formula = header.type is None or "text" not in header.type.span.text
+    if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):
+        return read_column(Checker(context, scope), header, column)
     return ColumnReader(context, header, column, scope).finish()

@@ -37,11 +37,13 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write
 from rules_dsl.runtime import Dice
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
 
 if TYPE_CHECKING:
     from rules_dsl.check.expressions import Checker
 
 _TWO_FIGURES = re.compile(r"([0-9][0-9,]{0,20})/([0-9]{1,20})(?: ?[^\W\d]+)?")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})[^\W\d_][^*{}]{0,60}(?<! )\1(?![\w*])")
 
 
 def warn_of_product(context: Context, node: tree.Operation, operands: Sequence[Expr]) -> None:
@@ -92,6 +94,16 @@ def warn_of_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> 
                 "For the fraction, state the column's type, such as `: number`."
             )
             context.report("misleading", cell.span, message, hint)
+
+
+def warn_of_emphasis(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:
+    """A pasted cell often opens with a bold word. Once for each column is enough."""
+    for cell in column if header.type is None else ():
+        if found := "*" in cell.text and _EMPHASIS.search(unbolded(cell.text)):
+            message = f"a cell is plain text, so `{found[0]}` prints with its stars"
+            hint = f"Remove them. To keep them, head the column `{header.text}: text`."
+            context.report("misleading", cell.span, message, hint)
+            return
 
 
 def warn_of_repeats(context: Context, node: tree.Operation, items: Sequence[Expr]) -> None:

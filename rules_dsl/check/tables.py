@@ -8,11 +8,22 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
 from rules_dsl.check.context import Context
+from rules_dsl.check.conversion import STEP_DICE
 from rules_dsl.check.coverage import Coverage, KeyedRow
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.scope import Scope
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import BROKEN, FLAG, TEXT, Answer, Named, describe, is_ordered, present
+from rules_dsl.model.types import (
+    BROKEN,
+    DICE,
+    FLAG,
+    TEXT,
+    Answer,
+    Named,
+    describe,
+    is_ordered,
+    present,
+)
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
 
@@ -206,7 +217,6 @@ def _can_be_key(context: Context, given: model.Input, at: Span) -> bool:
         return True
     if type is not BROKEN:
         message = f"`{given.name}` is {describe(type)}, which cannot pick a row"
-        context.report(
-            "type", at, message, "A key is a member, a number, a die code, a flag or text."
-        )
+        hint = "A key is a member, a number, a die code, a flag or text."
+        context.report("type", at, message, f"{hint} {STEP_DICE}" if type is DICE else hint)
     return False

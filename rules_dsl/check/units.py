@@ -65,6 +65,9 @@ class Units:
             hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else hint
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
         hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."
+        for other in (unit.removesuffix("s"), f"{unit}s"):
+            if len(other) > 1 and (measure := self.measure_of.get(other)):
+                hint = f"Write `{other}`, or add `{unit} = 1 {other}` to `measure {measure}`."
         hint += more_advice
         hint = did_you_mean(unit, self.measure_of, hint)
         return self.report("unknown-name", at, f"no measure has the unit `{unit}`", hint)

@@ -9,6 +9,13 @@ from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, words_of
 ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|\.?[ºª])(?!\w)")
 EACH_FURTHER = re.compile(r"\b(?:each|every|per|further|additional|thereafter)\b|^etc", re.I)
 LONGEST_VALUE = 250
+UNIT_IN_FRONT = re.compile(r"([^\W\d]+\.?|[$€£¥]) ?(\d[\d,./]*)")
+CURRENCY_SIGNS = {
+    "$": ("dollar", "usd"),
+    "€": ("euro", "eur"),
+    "£": ("pound", "gbp"),
+    "¥": ("yen", "jpy"),
+}
 
 _DIE = re.compile(
     r"(?<!\w)\d{0,2}[dD](?:\d{1,4}|%|F)!?(?:k[hl]?\d)?"

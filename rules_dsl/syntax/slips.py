@@ -6,7 +6,7 @@ the message and the hint if it knows the slip, and otherwise None.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
@@ -25,6 +25,7 @@ _MISTAKEN_UNITS = {
     "%": "For a remainder, write `mod`.",
     "x": "To multiply, write `*` or `×`.",
     "div": _ROUNDED,
+    **dict.fromkeys(("step", "by"), "A range goes up by one. List the values: `[10, 20, 30]`."),
     "AND": "Write `and` in lower case.",
     "OR": "Write `or` in lower case.",
 }
@@ -141,7 +142,9 @@ def _in_a_name(stop: Stop) -> Explanation | None:
     if before.kind == "MEMBER" and token.kind == "LPAR":
         return not_a_name(before)
     if before.kind == "MEMBER" and token.kind == "NAME":
-        hint = 'Capitalise each word of a member, or quote it: `"Fork in the Road"`.'
+        *_, last = takewhile(lambda word: word.kind in ("NAME", "MEMBER"), stop.tokens[stop.at :])
+        words = before.span.through(last.span).text
+        hint = f'Capitalise each word of a member, or quote it: `"{words}"`.'
         return token.span, f"`{token.text}` cannot follow `{before.text}`", hint
     if token.kind == "EQUAL" and before.kind == "NAME" and stop.at == 1 and stop.start == "step":
         hint = f"Choose another name, or add one: `{before.text} result = …`."
@@ -192,6 +195,8 @@ def _in_braces(stop: Stop) -> Explanation | None:
     before, token = stop.near(-1), stop.near(0)
     if stop.start != "braces" or token.kind != "NAME":
         return None
+    if token.text == "x" and isinstance(stop.near(1).value, Amount):
+        return None  # a product
     if token.text in ("twice", "thrice"):
         number = 2 if token.text == "twice" else 3
         return token.span, "the count comes first", f"Write `{{{number} times {before.text}}}`."

@@ -14,6 +14,7 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import DiagnosticCode
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
+from rules_dsl.syntax.printed import CURRENCY_SIGNS
 from rules_dsl.syntax.tree import Amount, Constant
 from rules_dsl.syntax.vocabulary import DECLARATIONS
 
@@ -211,6 +212,13 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
 
 
 def _stray(span: Span) -> Token:
+    if (sign := span.text[0]) in CURRENCY_SIGNS:
+        unit = CURRENCY_SIGNS[sign][0]
+        hint = (
+            f"Declare `measure money: {unit}`, and write an amount as `5 {unit}`. "
+            f"Cells may say `{sign}5` under a header such as `Cost: money`."
+        )
+        return _bad(span, f"`{sign}` cannot be a unit", hint)
     shown = f"`{span.text}`" if span.text.isprintable() else f"the character {span.text!a}"
     return _bad(span, f"{shown} means nothing here", "Remove it, or put it inside quotes.")
 

@@ -40,7 +40,13 @@ RULE = "rule f(x: whole, maybe: whole?, wind)"
         ("give a = wind.«Bonus»", "unknown-name", "`.bonus`"),
         ("give a = wind is «Nimble»", "unknown-name", "The members of `wind` are Calm"),
         ("give a = «Gusty-1»", "unknown-name", "`Gusty - 1`"),
-        ("give a = Push It «to» the Limit", "syntax", "quote it"),
+        ("give a = Push It «to» the Limit", "syntax", '`"Push It to the Limit"`'),
+        ("give a = «$»500", "syntax", "`measure money: dollar`"),
+        ("give a = «€500»", "syntax", "`5 euro`"),
+        ("give a = «5 kgs»", "unknown-name", "add `kgs = 1 kg` to `measure mass`"),
+        ("give a = x in 10..«90 step» 10", "syntax", "`[10, 20, 30]`"),
+        ("give a = dice(1, x).«sides»", "type", "Step dice"),
+        ("give a = highest(«dice(1, x)»)", "type", "Step dice"),
         ("give a = «5 ft»", "unknown-name", "`measure amount: ft`"),
         ("give a = 5«'»", "syntax", "Declare a unit"),
         ("give a = 0+ «km»", "unknown-name", "`0 km+`"),
@@ -130,6 +136,9 @@ def test_in_the_layout_of_steps(lines, advice):
         ("rule f(«hit points»: whole)", "syntax", "`hit_points`"),
         ("rule f(x: whole «y»: whole)", "syntax", "`,`"),
         ("rule f(«x»)", "unknown-name", "`x: whole`"),
+        ("rule f(«x» = yes)", "unknown-name", "`x: flag = yes`"),
+        ("rule f(«x» = Calm)", "unknown-name", "`x: wind = Calm`"),
+        ("rule f(x: wind = «d8»)", "type", '`"d8"`'),
         ("rule f(«wnd»)", "unknown-name", "`wind`"),
         ("rule f(x: «int»)", "unknown-name", "`whole`"),
         ("rule f(x: «float»)", "unknown-name", "`number`"),
@@ -309,3 +318,32 @@ def test_gaps_that_come_from_notation():
     rejected(table("table t(x: 11..66)", "D66 | R", *rows), "gap", "`[11..16, 21..26, …")
     rows = ("Bad | «1–3»", "Mixed | 4/5", "Good | «6»")
     rejected(table("bands result", "Result | Die", *rows), "gap", "`4–5`")
+
+
+@pytest.mark.parametrize(
+    ("cell", "step", "advice"),
+    [
+        ("$25", "sum(«all.cost»)", "`measure money: dollar`, and head its column `Cost: money`"),
+        ("Cr1,000", "«one.cost * 2»", "declare `measure money: Cr`"),
+        ("T5", "floor(«one.cost»)", "head its column `Cost: mass`"),
+        ("Str+d4", "«d6 + one.cost»", "`Cost` holds text, such as `Str+d4`"),
+    ],
+)
+def test_reckoning_with_a_column_of_text(cell, step, advice):
+    wares = table("choice ware", "Ware | Cost", f"Pike | {cell}")
+    rule = block("rule f(one: ware, all: list of ware)", f"give a = {step}")
+    rejected(PARTS + wares + rule, "type", advice)
+
+
+@pytest.mark.parametrize(
+    ("braces", "code", "advice"),
+    [
+        ("2d6 «x» 10", "syntax", "To multiply, write `*`"),
+        ("2d6 times «10»", "unknown-name", "`* 10`"),
+        ("«left or right»", "unknown-name", "rows of a `random` table"),
+        ("«red/green/blue»", "unknown-name", "rows of a `random` table"),
+        ("«wind»", "unknown-name", "List the names"),
+    ],
+)
+def test_a_rulebook_habit_in_braces(braces, code, advice):
+    rejected(PARTS + table("random find", "Find", f"a {{{braces}}} thing"), code, advice)

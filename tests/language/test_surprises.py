@@ -34,6 +34,20 @@ SURPRISES = {
         "f().x is 20D",
         rule("", "roll coins = 2d6 * 10", "give x = 10 * 2D"),
     ),
+    "a bold word in a cell": (
+        bow("Effect", "**Slow:** one shot"),
+        "**Slow:** one shot",
+        ["`**Slow:**` prints with its stars", "`Effect: text`"],
+        'Bow.effect is "**Slow:** one shot"',
+        bow("Effect", "Slow: STR*2 or DEX*2 shots*"),
+    ),
+    "dice without braces, beside dice with them": (
+        table("random foe", "d2 | Foe", "1 | {2d6} rats", "2 | 2d4 bats"),
+        "2d4 bats",
+        ["not rolled", "`{2d4} bats`"],
+        "yes",
+        table("random foe", "d2 | Foe", "1 | {2d6} rats", "2 | {2d4} bats"),
+    ),
     "two figures in a cell": (
         bow("Reach", "80/320"),
         "80/320",
