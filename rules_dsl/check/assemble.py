@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
 from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.additions import added_names, check_added, without
 from rules_dsl.check.amend import amended
 from rules_dsl.check.characters import warn_of_steering
 from rules_dsl.syntax import tree
@@ -29,11 +30,16 @@ class Assembled(NamedTuple):
 
 @dataclass
 class Assembler:
-    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`."""
+    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`.
+
+    `additions` gains the names that each base has `added`, which `omits_additions` leaves out.
+    """
 
     open_file: OpenFile
     problems: Problems
     forgiving: bool = False
+    omits_additions: bool = False
+    additions: list[str] = field(default_factory=list)
     included: set[Source] = field(default_factory=set)
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
@@ -57,8 +63,14 @@ class Assembler:
                 raise
             base = None
         own += self._parts(includes, chain)
+        if added := settings.get("added"):
+            check_added(added, own, self.problems)
         if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
+        names = added_names(base.settings.get("added"))
+        self.additions += names
+        if self.omits_additions:
+            base = base._replace(declarations=without(names, base.declarations))
         inherited = [replace(d, inherited=True) for d in base.declarations if d.kind != "example"]
         settings = {
             key: base.settings[key] for key in _INHERITED if key in base.settings
@@ -154,6 +166,8 @@ class Assembler:
                 elif place is None:
                     if item.kind != "amend":
                         added.append(item)
+                    if self.omits_additions and item.kind == "chart":
+                        continue  # the newer base may have given its chart another title
                     raise self._missing_target(item, list(places), house is not None)
                 elif isinstance(item, tree.Amend):
                     if merged[place].kind != "broken":

@@ -153,13 +153,13 @@ def test_a_tally_ends_in_a_row_that_holds_the_rest(odds):
     }
     assert found["means"]["steps"]["exact"] == "2"
     lines = odds("walk", "--of", "steps").stdout.splitlines()
-    assert lines[0] == "steps  mean 2" and lines[-1].split() == ["15+", "0.01%", "0.01%"]
+    assert lines[0] == "steps  mean 2" and lines[-1].split() == ["21+", "<0.01%", "<0.01%"]
 
 
-def test_an_output_past_a_limit_is_left_out_unless_it_is_asked_for(odds):
+def test_a_tally_that_moves_both_ways_has_only_a_mean_unless_its_list_is_asked_for(odds):
     result = odds("walk")
     assert result.exit_code == 0 and "steps  mean 2" in result.stdout
-    assert "`drift` is left out" in result.stderr and "drift" not in result.stdout
+    assert "drift  mean 2" in result.stdout and "any value" in result.stdout
     assert odds("walk", "--of", "steps", "--of", "drift").exit_code == 1
 
 
@@ -268,3 +268,13 @@ def test_an_amount_is_shown_in_the_unit_that_is_asked_for(odds):
     # The deviation is 0.25 km, so 2,000 calls have a margin of 1.96 × 0.25 / √2000 = 0.011 km.
     *_, figure, unit, margin, _ = odds(*mean, "--sample", "2000", "--seed", "1").stdout.split()
     assert abs(float(figure) - 0.75) < 0.03 and (unit, margin) == ("km", "±0.02")
+
+
+def test_an_output_of_a_loop_that_is_past_a_limit_is_left_out(tmp_path):
+    (tmp_path / "game.rules").write_text(
+        'ruleset "T"\nrule toss()\n  track n = 0\n  repeat:\n    set n = n + 1\n'
+        "    roll coin = d2\n    stop if coin is 1\n  give square = n * n\n"
+    )
+    result = rules("odds", "game.rules", "toss", cwd=tmp_path)
+    assert result.exit_code == 0 and "n  mean 2" in result.stdout
+    assert "`square` is left out" in result.stderr and "square" not in result.stdout

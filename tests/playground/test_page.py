@@ -64,6 +64,7 @@ def shared_tab(browser, file):
 @pytest.fixture
 def visitor(shared_tab):
     shared_tab.errors.clear()
+    shared_tab.page.keyboard.press("Escape")  # a test that failed may have left a dialog open
     shared_tab.click("Sheet", "tab")
     yield shared_tab
     assert shared_tab.outside_requests() == [] and shared_tab.errors == []
@@ -145,6 +146,9 @@ def test_a_shipped_game_downloads_as_the_command_builds_it(visitor, tmp_path):
 
 
 def test_the_exports_download_as_the_command_writes_them(visitor, tmp_path):
+    visitor.click("Games")
+    visitor.click("The starting game")
+    visitor.sheet_shows("Fitted stone")
     (tmp_path / "my_game.rules").write_text(visitor.text(), "utf-8")
     for program, label, folder in [
         ("foundry", "For Foundry VTT", "my-game"),

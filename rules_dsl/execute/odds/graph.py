@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import count
 from math import gcd
 from typing import NamedTuple
@@ -223,11 +224,18 @@ class Graph:
             written_name(n): count for n, count in counts.items() if " " not in written_name(n)
         }
         name = max(tracked, key=tracked.__getitem__, default="")
-        if name and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
+        place = next((n for n, held in enumerate(self.head.held) if written_name(held) == name), 0)
+        is_number = bool(name) and any(type(state[place]) in (int, Fraction) for state in states)
+        if is_number and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
             excess = Unbounded(
                 name, f"{excess}, and `{name}` takes {tracked[name]:,} values or more"
             )
         elif not isinstance(excess, Overgrown):
+            excess = (
+                TooLarge(f"{excess}, most of all for `{name}`")
+                if tracked.get(name, 0) > _GROWING
+                else excess
+            )
             excess.hint = (
                 "Play fewer rounds, track fewer values or smaller ranges, "
                 "or estimate the odds with `rules odds --sample 10000`."
