@@ -49,5 +49,10 @@ $(VENV)/installed: pyproject.toml
 node_modules/.package-lock.json: package-lock.json
 	npm ci
 
+# A lock file for this peer would hold only the binaries of the platform that made it.
+benchmarks/node/node_modules/.package-lock.json: benchmarks/node/package.json
+	cd benchmarks/node && npm install --no-package-lock
+	touch $@
+
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci
