@@ -80,7 +80,7 @@ def rows() -> list[Row]:
             Contender(designer.rebuild, designer.save),
             rounds=21,
         )
-        assert designer.outputs_follow() == [True] * 5
+        assert set(designer.outputs_follow()) == {True}
     beside = f'`python -c "import lark"` {duration(start)}'
     return [
         Row(work, duration(time), beside, at_most(limit, time / start))

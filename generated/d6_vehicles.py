@@ -2315,8 +2315,8 @@ def _take(rolled: Rolled, name: str) -> Any:
 
 
 def _supplied(rolled: Rolled, name: str) -> int:
-    total = _take(rolled, name)
-    return total if type(total) is int else _read_whole(total, name)
+    total = rolled[name]
+    return total if type(total) is int else _read_whole(_take(rolled, name), name)
 
 
 def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Random | None) -> int:

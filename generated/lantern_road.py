@@ -1280,8 +1280,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
 
 
 def _supplied(rolled: Rolled, name: str) -> int:
-    total = _take(rolled, name)
-    return total if type(total) is int else _read_whole(total, name)
+    total = rolled[name]
+    return total if type(total) is int else _read_whole(_take(rolled, name), name)
 
 
 def _total(dice: Dice, rng: Random | None) -> Number:

@@ -60,13 +60,14 @@ class Flow:
         self._inverses: dict[object, Inverse] = {}
 
     def through_a_round(self, weights: Weights, stops: int, passed: Weights) -> None:
-        edges, graph = 0, self.graph
-        for place in range(graph.places[graph.again] + 2):
+        edges, graph, divided = 0, self.graph, self.scale.divided
+        for place in graph.flowing:
             for node in [node for node in weights if node.place == place]:
-                if not node.targets and node.stage and node.stage.path:
+                if not node.targets:
                     graph.expand(self.calculation, node)
-                if node.targets and not node.moves & stops:
-                    share = self.scale.divided(weights.pop(node), node.denominator)
+                if not node.moves & stops:
+                    share = weights.pop(node)
+                    share = divided(share, node.denominator) if node.denominator > 1 else share
                     edges += _hand_on(node, share, weights, passed)
         self._pay(edges + len(weights) * len(graph.places) // 2)
 
@@ -151,7 +152,9 @@ def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:
     """Send so much along each edge for each unit of its weight. Gives the work that this took."""
     if node.moves:
         passed[node] = share
-    had = weights.get
+    had, last, amount = weights.get, 0, 0
     for target, weight in zip(node.targets, node.weights):  # noqa: B905 (a hot loop)
-        weights[target] = had(target, 0) + share * weight
+        if weight != last:
+            last, amount = weight, share * weight
+        weights[target] = had(target, 0) + amount
     return len(node.targets) + 6

@@ -82,6 +82,9 @@ class Graph:
         self.steady = [frame.get(name) for name in circuit.steady]
         self.head, *_, self.again, self.exit = circuit.stages
         self.places = {stage: 2 * number + 1 for number, stage in enumerate(circuit.stages)}
+        # The places that weight leaves within a round. The even ones hold gains.
+        gaining = [place - 1 for place in self.places.values() if self.repeat.tallies]
+        self.flowing = sorted([*gaining, *(n for stage, n in self.places.items() if stage.path)])
         self.refusal = ""
         # Whether it holds what an inner loop gave, which changes with how far tallies are listed.
         self.rests_on_tallies = any(s.loop or (s.draw and s.draw.is_fence) for s in circuit.stages)
@@ -185,7 +188,13 @@ class Graph:
                 denominator * bottom,
             )
         shared = gcd(denominator, *weights)
-        return ends, [weight // shared for weight in weights], denominator // shared
+        # With equal weights side by side, a share is multiplied once for them all.
+        order = sorted(range(len(ends)), key=weights.__getitem__)
+        return (
+            [ends[n] for n in order],
+            [weights[n] // shared for n in order],
+            denominator // shared,
+        )
 
     def _reached(self, stage: Stage | None, values: State) -> Node:
         """`values` are the state and then the gains. No stage is a loop that never ends."""

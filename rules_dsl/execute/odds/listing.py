@@ -68,8 +68,7 @@ def _weight(spread: Spread, rest: list[Unlisted]) -> int:
 def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
     """The weight of each value. A Range holds all that is unlisted or too unlikely to list."""
     weights = {value: weight for (value,), weight in spread.weights.items()}
-    if not (rest := _rest(spread)):
-        return weights
+    rest = _rest(spread)
     if any(value.rate * rest[0].rate <= 0 for value in rest):
         numbers = sum(weights.pop(value) for value in list(weights) if value is not None)
         return weights | {Range(None, None, "any value"): numbers}

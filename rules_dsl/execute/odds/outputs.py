@@ -89,6 +89,8 @@ def output_odds(
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
         program = program_of(engine, name, [wanted], list(rolled))
+        if not engine.plan.functions[name].counts:
+            return _odds(calculation, program(calculation, frame), unit_of(output.type))
         try:
             spread = listed(calculation, lambda: program(calculation, dict(frame)))
         except Unbounded as excess:
@@ -111,12 +113,14 @@ def _frozen(given: Any) -> Any:
 
 
 def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
-    weights, denominator = with_a_last_row(spread, unit), spread.denominator
-    is_rest = any(type(v) is Unlisted for (v,) in spread.weights)
+    weights, denominator = {value: w for (value,), w in spread.weights.items()}, spread.denominator
+    kinds = set(map(type, weights))
+    if is_rest := Unlisted in kinds:
+        weights = with_a_last_row(spread, unit)
     if not is_rest:  # a list without a bound has been kept short enough
         calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
     last = [weights.popitem()] if is_rest else []
-    are_whole = set(map(type, weights)) == {int}
+    are_whole = kinds == {int}
     ordered = sorted(weights.items(), key=None if are_whole else lambda item: in_order(item[0]))
     for rest, weight in last:
         ordered.insert(len(ordered) if rest.high is None else int(None in weights), (rest, weight))
@@ -124,7 +128,7 @@ def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
     refused = Fraction(denominator - sum(spread.weights.values()), denominator)
     numbers = (
         weights
-        if are_whole and not is_rest
+        if are_whole
         else {v: w for (v,), w in spread.weights.items() if type(v) in (int, Fraction, Unlisted)}
     )
     return Odds(

@@ -33,7 +33,12 @@ class Program:
 
     def __init__(self, engine: Engine, route: Route) -> None:
         self.engine, self.route, self.start = engine, route, Way(engine, route.start)
-        self._departure = cache(partial(_departure, engine, ()))
+        self._departures: dict[Stage, Departure] = {}
+
+    def _departure(self, stage: Stage) -> Departure:
+        if stage not in self._departures:
+            self._departures[stage] = _departure(self.engine, (), stage)
+        return self._departures[stage]
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
         try:

@@ -135,6 +135,15 @@ class _Cutter:
         return self._preceded(moves[:end], after)
 
     def _preceded(self, pure: Sequence[Move], after: Path) -> Path:
+        while (
+            pure and not after.moves and after.stage and (old := _copied(pure[-1])) in self.varying
+        ):
+            # The stage can as well be handed the variable that is copied.
+            hands = tuple([old if name in pure[-1].sets else name for name in after.hands])
+            pure, after = (
+                pure[:-1],
+                after._replace(hands=hands, needs=self.varying.intersection(hands)),
+            )
         if not pure:
             return after
         needs = set(after.needs)
@@ -195,6 +204,10 @@ class _Cutter:
         for test, branch in path.branches:
             needs.update(branch.needs, test.reads if test else ())
         return path._replace(moves=(), needs=self.varying & needs)
+
+
+def _copied(move: Move) -> str:
+    return move.value.name if isinstance(move, Let) and isinstance(move.value, Variable) else ""
 
 
 def _is_call(expr: Expr) -> bool:
