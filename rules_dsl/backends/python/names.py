@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from unicodedata import name as character_name
 from unicodedata import normalize
 
+from rules_dsl.backends.identifiers import PrivateNames, Spelling, camel, letters
 from rules_dsl.backends.layout import Doc
 from rules_dsl.backends.python.bundle import PROVIDED
 from rules_dsl.lower.plan import Plan
@@ -22,40 +23,11 @@ LISTENER = "_tell"
 
 
 def _letters(text: str) -> str:
-    """The text with one `_` for each run of what an identifier cannot hold."""
-    if text.isascii() and text.isidentifier():
-        return text
-    kept = "".join(c if f"a{c}".isidentifier() else " " for c in normalize("NFKC", text))
-    return normalize("NFKC", "_".join(kept.split()))
+    """Python reads an identifier in its normal form, so that is the one which must differ."""
+    return normalize("NFKC", letters(normalize("NFKC", text)))
 
 
-def _claim(wanted: str, taken: set[str], prefix: str = "n_") -> str:
-    name = _letters(wanted)
-    if not name.isidentifier() or name.startswith("_"):
-        name = prefix + name
-    return _unique(name, taken)
-
-
-def _unique(name: str, taken: set[str]) -> str:
-    candidate = f"{name}_" if name in taken or keyword.iskeyword(name) else name
-    if candidate in taken:
-        candidate = f"{name}_{len(taken) if f'{name}_2' in taken else 2}"
-    while candidate in taken:
-        candidate += "_"
-    taken.add(candidate)
-    return candidate
-
-
-def _claim_all(names: Iterable[str], taken: set[str]) -> dict[str, str]:
-    """Names that Python takes as they are go first, so that a changed one never displaces them."""
-    names = list(names)
-    plain = [n for n in names if _letters(n) == n and n not in taken and not keyword.iskeyword(n)]
-    claimed = {name: _claim(name, taken) for name in dict.fromkeys([*plain, *names])}
-    return {name: claimed[name] for name in names}
-
-
-def _camel(name: str) -> str:
-    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+_PYTHON = Spelling(_letters, frozenset(keyword.kwlist))
 
 
 def _member_names(members: Sequence[str], taken: set[str]) -> list[str]:
@@ -64,7 +36,7 @@ def _member_names(members: Sequence[str], taken: set[str]) -> list[str]:
     plain = [_letters(name.upper()).strip("_") for name in written]
     shared = {name for name, times in Counter(plain).items() if times > 1 or not name}
     return [
-        _claim(_spelled_out(member) if name in shared else name, taken, "N_")
+        _PYTHON.claim(_spelled_out(member) if name in shared else name, taken, "N_")
         for member, name in zip(members, plain, strict=True)
     ]
 
@@ -77,59 +49,45 @@ def _spelled_out(written: str) -> str:
     return _letters("".join(words).upper()).strip("_")
 
 
-class Names:
+class Names(PrivateNames):
     """The identifiers at the top level of an engine, and those inside its classes."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         taken = {"Refused"}
         public = (name for name, function in plan.functions.items() if function.kind != "rows")
-        self.functions = _claim_all(public, taken)
+        self.functions = _PYTHON.claim_all(public, taken)
         self.classes: dict[str, str] = {}
         self.members: dict[str, list[str]] = {}
         self.fields: dict[str, dict[str, str]] = {}
         for enum in plan.enumerations:
             name, inside = enum.type.name, {"name", "value"}
-            self.classes[name] = _claim(_camel(name), taken, "N")
-            self.fields[name] = _claim_all((column.name for column in enum.columns), inside)
+            self.classes[name] = _PYTHON.claim(camel(name), taken, "N")
+            self.fields[name] = _PYTHON.claim_all((column.name for column in enum.columns), inside)
             self.members[name] = _member_names([member.name for member in enum.members], inside)
         self.presets: dict[str, dict[str, str]] = {}
         for record in (structure.type for structure in plan.structures):
             name, inside, presets = record.name, {"as_dict", "self"}, list(record.presets)
-            self.classes[name] = _claim(_camel(name), taken, "N")
-            self.fields[name] = _claim_all([name, *record.fields], inside)
+            self.classes[name] = _PYTHON.claim(camel(name), taken, "N")
+            self.fields[name] = _PYTHON.claim_all([name, *record.fields], inside)
             self.presets[name] = dict(zip(presets, _member_names(presets, inside), strict=True))
-        self.values = {v.name: _claim(v.name.upper(), taken, "N_") for v in plan.constants}
+        self.values = {v.name: _PYTHON.claim(v.name.upper(), taken, "N_") for v in plan.constants}
         for name, function in plan.functions.items():
             if isinstance(function.type, Answer):
                 ending = "Result" if function.kind == "rule" else "Row"
                 if function.kind == "rows":
-                    self.classes[name] = _unique(f"_{_camel(_letters(name))}", taken)
+                    self.classes[name] = _PYTHON.unique(f"_{camel(_letters(name))}", taken)
                 else:
-                    self.classes[name] = _claim(_camel(name) + ending, taken, "N")
-                self.fields[name] = _claim_all(function.type.fields, {"as_dict"})
+                    self.classes[name] = _PYTHON.claim(camel(name) + ending, taken, "N")
+                self.fields[name] = _PYTHON.claim_all(function.type.fields, {"as_dict"})
         self.authored = frozenset(taken - {"Refused"})
-        self._taken = taken | set(PROVIDED) | {LISTENER}
-        self._private: dict[tuple[str, object], str] = {}
+        super().__init__(_PYTHON, taken | set(PROVIDED) | {LISTENER})
         # What the generated code has used so far, by the spelling that it has there.
         self.borrowed: dict[str, str] = {}
         # The code of what is made last of all, below the helpers, by its name.
         self.last: dict[str, Doc] = {}
         # The code that reads each lookup, from that of its operands.
         self.readings: dict[str, Callable[[Sequence[Doc]], Doc]] = {}
-
-    def private(self, wanted: str, owner: object = None) -> str:
-        """A name of the engine's own. The same request gives the same name."""
-        if (wanted, owner) not in self._private:
-            name = "_" + (_letters(wanted).strip("_") or "n")
-            self._private[wanted, owner] = _unique(name, self._taken)
-        return self._private[wanted, owner]
-
-    def data(self, declaration: str, ending: str = "") -> str:
-        return self.private(declaration.upper() + ending, (declaration, ending))
-
-    def core(self, function: str) -> str:
-        return self.private(function, "core")
 
     def maker(self, record: str) -> str:
         """The function that checks the columns of a record."""
@@ -150,7 +108,7 @@ class Scope:
     def __init__(self, names: Names, local_names: Iterable[str] = ()) -> None:
         self.names = names
         self._taken = {"rolled", "rng"}
-        self.locals = _claim_all(local_names, self._taken)
+        self.locals = _PYTHON.claim_all(local_names, self._taken)
 
     @classmethod
     def of_class(cls, names: Names, owner: str) -> "Scope":
@@ -160,7 +118,9 @@ class Scope:
         return scope
 
     def add(self, local_names: Iterable[str]) -> None:
-        self.locals |= _claim_all((n for n in local_names if n not in self.locals), self._taken)
+        self.locals |= _PYTHON.claim_all(
+            (n for n in local_names if n not in self.locals), self._taken
+        )
 
     def spare(self, wanted: str) -> str:
         """A name for a passing use, which hides nothing."""
