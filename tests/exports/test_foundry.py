@@ -126,7 +126,17 @@ def test_formulas_and_dice_that_foundry_lacks(modules):
     assert [result["range"] for result in tables["Steady"]["results"]] == [[1, 1], [2, 3]]
     assert "cannot roll reroll(1d6, [1, 3])" in Read(tables["Steady"]["description"]).lines[0]
     rolls = [Read(html).enriched for html in descriptions(tables["Best"])]
-    assert rolls == [["[[2d6r<3]]"], ["[[3d10x>8]]"], []]
+    assert rolls == [["[[/r 2d6r<3]]"], ["[[/r 3d10x>8]]"], []]
+
+
+def test_opening_a_table_or_the_journal_rolls_nothing(modules):
+    """Foundry rolls `[[…]]` each time that it shows it, unless a command stands first."""
+    tables = extracted(modules / "awkward", "tables").values()
+    entries = extracted(modules / "awkward", "journal").values()
+    texts = [html for table in tables for html in descriptions(table)]
+    texts += [page["text"]["content"] for entry in entries for page in entry["pages"]]
+    rolls = [found for html in texts for found in Read(html).enriched if found.startswith("[[")]
+    assert rolls and all(roll.startswith("[[/r ") for roll in rolls)
 
 
 def test_every_link_leads_to_its_table(modules):
@@ -138,7 +148,7 @@ def test_every_link_leads_to_its_table(modules):
 
     assert list(map(named, descriptions(tables["What the tide brings"]))) == [
         ["What the tide brings", "What the tide brings"],
-        ["[[2d4]]", "[[1d2]]", "Driftage"],
+        ["[[/r 2d4]]", "[[/r 1d2]]", "Driftage"],
         ["What the tide brings"],
     ]
     assert named(descriptions(tables["Reaction (charm 2)"])[1]) == ["Reaction (charm -2)"]
@@ -160,8 +170,8 @@ def test_authors_text_stays_text_in_tables_and_the_journal(modules):
     hostile = extracted(modules / "awkward", "tables")["Hostile ]] | # <i>"]
     read = list(map(Read, descriptions(hostile)))
     assert set().union(*(each.tags for each in read)) == {"p", "span"}
-    assert [found[:7] for each in read for found in each.enriched] == ["[[1d6]]"] * 2 + ["@UUID[C"]
-    assert read[5].enriched[:2] == ["[[1d6]]", "[[1d6]]"]
+    *rolls, link = (found for each in read for found in each.enriched)
+    assert rolls == ["[[/r 1d6]]"] * 2 and link.startswith("@UUID[Compendium.awkward.")
     (journal,) = extracted(modules / "awkward", "journal").values()
     pages = [Read(page["text"]["content"]) for page in journal["pages"]]
     assert not {"script", "b", "i", "u", "img", "a"} & set().union(*(p.tags for p in pages))

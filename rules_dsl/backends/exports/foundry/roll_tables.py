@@ -80,7 +80,8 @@ class RollTables:
                 return as_text(part)
             case Dice():
                 formula = self._formula(part, table)
-                return f"[[{escape(formula)}]]" if formula else as_text(str(part))
+                # Without `/r`, Foundry shows a total, and a new one whenever the table is opened.
+                return f"[[/r {escape(formula)}]]" if formula else as_text(str(part))
             case Draw():
                 table.remarks.append(
                     "A table that is named in a result is a link, to roll by hand."
