@@ -8,7 +8,16 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from exported import AWKWARD, HERE, ROLLED, SKIRMISH, TABLES, assert_is_the_engines_row, export_of
+from exported import (
+    AWKWARD,
+    HERE,
+    MANOR,
+    ROLLED,
+    SKIRMISH,
+    TABLES,
+    assert_is_the_engines_row,
+    export_of,
+)
 from support import ROOT
 
 from rules_dsl.backends.exports.foundry import leveldb
@@ -45,7 +54,8 @@ def write_edges(folder):
 @pytest.fixture(scope="module")
 def modules(tmp_path_factory):
     folder = tmp_path_factory.mktemp("modules")
-    for name, source in {"awkward": AWKWARD, "skirmish": SKIRMISH, "deep": DEEP}.items():
+    sources = {"awkward": AWKWARD, "skirmish": SKIRMISH, "manor": MANOR, "deep": DEEP}
+    for name, source in sources.items():
         write_export(export_of("foundry", source).files, folder / name)
     write_edges(folder / "edges")
     subprocess.run(["node", HERE / "extract.mjs", *folder.iterdir()], check=True)
@@ -91,6 +101,14 @@ def descriptions(table):
     return [result["description"] for result in table["results"]]
 
 
+def cards(module, kind):
+    """What stands below each heading in this entry of the journal."""
+    (entry,) = (e for name, e in extracted(module, "journal").items() if name.endswith(kind))
+    html = "".join(page["text"]["content"] for page in entry["pages"])
+    parts = (card.partition("</h2>") for card in html.split("<h2>")[1:])
+    return {Read(title).lines[0]: Read(body) for title, _, body in parts}
+
+
 def test_a_record_may_end_anywhere_in_a_block(modules):
     for size in SIZES:
         macros = extracted(modules / "edges", str(size))
@@ -124,7 +142,8 @@ def test_formulas_and_dice_that_foundry_lacks(modules):
     assert {title: tables[title]["formula"] for title in formulas} == formulas
     # A 2 stands, and a 1 or a 3 is thrown again: 1/6 + 2/6 × 1/2 of the rolls are 1 to 3.
     assert [result["range"] for result in tables["Steady"]["results"]] == [[1, 1], [2, 3]]
-    assert "cannot roll reroll(1d6, [1, 3])" in Read(tables["Steady"]["description"]).lines[0]
+    steady = cards(modules / "awkward", "cheat sheet")["Steady"]
+    assert "cannot roll reroll(1d6, [1, 3]), so this rolls 1d3" in steady.lines[0]
     rolls = [Read(html).enriched for html in descriptions(tables["Best"])]
     assert rolls == [["[[/r 2d6r<3]]"], ["[[/r 3d10x>8]]"], []]
 
@@ -185,6 +204,23 @@ def test_the_journal_has_a_page_for_each_section(modules):
     assert "<h2>Fighters</h2>" in pages["Fighting"] and "<svg" not in pages["Fighting"]
 
 
+def test_a_draw_posts_no_notes(modules):
+    """Foundry puts a table's description into the message of each draw."""
+    for module in ("awkward", "manor"):
+        assert {t["description"] for t in extracted(modules / module, "tables").values()} == {""}
+
+
+def test_the_journal_has_the_notes_of_every_table(modules):
+    sheet, hidden = (cards(modules / "manor", kind) for kind in ("cheat sheet", "hidden tables"))
+    assert "Only the second is true." in sheet["Rumours"].lines[0]
+    assert list(hidden) == ["Culprit", "Alibi", "Traps"] and not hidden.keys() & sheet.keys()
+    assert "Never before [[1d4]] <b>clues</b>." in hidden["Culprit"].lines[0]
+    assert "It has no roll table." in hidden["Alibi"].lines[0]
+    assert "Foundry cannot roll reroll(1d6, [1, 3])" in hidden["Traps"].lines[0]
+    culprit = extracted(modules / "manor", "tables")["Culprit"]["_id"]
+    assert hidden["Culprit"].enriched == [f"@UUID[Compendium.manor.tables.RollTable.{culprit}]"]
+
+
 def typed(value):
     """JSON as TypeScript. `_key` is the tool's own, and Foundry's constants are branded numbers."""
     text = json.dumps(value, indent=1)
@@ -195,7 +231,7 @@ def typed(value):
 def test_the_documents_and_the_macros_calls_fit_foundrys_types(modules, tmp_path):
     kinds = {"tables": "RollTable", "journal": "JournalEntry", "macros": "Macro"}
     lines = []
-    for module in (modules / "awkward", modules / "skirmish"):
+    for module in (modules / "awkward", modules / "skirmish", modules / "manor"):
         manifest = json.loads((module / "module.json").read_bytes())
         lines.append(f"({typed(manifest)}) satisfies foundry.packages.Module.CreateData;")
         for pack, kind in kinds.items():

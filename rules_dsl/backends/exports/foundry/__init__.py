@@ -8,14 +8,8 @@ from pathlib import Path
 
 from rules_dsl.backends.exports import Export, slug
 from rules_dsl.backends.exports.foundry import leveldb
-from rules_dsl.backends.exports.foundry.journal import journal
-from rules_dsl.backends.exports.foundry.markup import (
-    CORE_VERSION,
-    Document,
-    as_text,
-    document,
-    table_uuid,
-)
+from rules_dsl.backends.exports.foundry.journal import Journal
+from rules_dsl.backends.exports.foundry.markup import CORE_VERSION, Document, as_text, document
 from rules_dsl.backends.exports.foundry.roll_tables import RollTables
 from rules_dsl.backends.exports.notation import foundry_formula
 from rules_dsl.backends.exports.tables import Evaluate
@@ -47,12 +41,9 @@ _KINDS = {
 def foundry_module(ruleset: Ruleset, figures: Figures, evaluate: Evaluate) -> Export:
     module, sheet = slug(ruleset.name), cheat_sheet(ruleset, figures)
     laid, notes = laid_tables(ruleset, evaluate, "Foundry", lambda d: bool(foundry_formula(d)))
-    uuids: dict[str, list[str]] = {}
-    for variant, table in laid.items():
-        uuids.setdefault(variant.name, []).append(table_uuid(module, table.fixed.key))
     packs = {
-        "tables": RollTables(ruleset, module, laid).documents(),
-        "journal": [journal(sheet, module, uuids)],
+        "tables": RollTables(module, laid).documents(),
+        "journal": Journal(ruleset, module, laid).documents(sheet),
         "macros": _macros(ruleset, module),
     }
     notes += remarks_on(laid.values())

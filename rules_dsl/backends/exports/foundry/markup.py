@@ -34,7 +34,3 @@ def inert(html: str) -> str:
 
 def as_text(text: str) -> str:
     return inert(escape(text, quote=False))
-
-
-def remark_html(remark: str) -> str:
-    return f"<p><em>{as_text(remark.replace('`', ''))}</em></p>"

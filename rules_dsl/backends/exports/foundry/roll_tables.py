@@ -3,20 +3,11 @@
 from functools import cache
 from html import escape
 
-from rules_dsl.backends.exports.foundry.journal import blocks_html
-from rules_dsl.backends.exports.foundry.markup import (
-    Document,
-    as_text,
-    document,
-    remark_html,
-    table_uuid,
-)
+from rules_dsl.backends.exports.foundry.markup import Document, as_text, document, table_uuid
 from rules_dsl.backends.exports.notation import foundry_formula
 from rules_dsl.backends.exports.tables import Cells, Draw, Part, Variant
 from rules_dsl.backends.exports.totals import LaidTable, Run
 from rules_dsl.backends.sheet.document import DASH
-from rules_dsl.backends.sheet.notes import paragraphs
-from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.runtime import MOST_EXPLOSIONS, Dice
 
 # Foundry gives up on a draw that goes through more tables below the first than this.
@@ -26,8 +17,8 @@ _DEEPEST = 5
 class RollTables:
     """Writing a table adds to its remarks."""
 
-    def __init__(self, ruleset: Ruleset, module: str, tables: dict[Variant, LaidTable]) -> None:
-        self.ruleset, self.module, self.tables = ruleset, module, tables
+    def __init__(self, module: str, tables: dict[Variant, LaidTable]) -> None:
+        self.module, self.tables = module, tables
         self._ends_within = cache(self._ends_within_uncached)
 
     def documents(self) -> list[Document]:
@@ -36,9 +27,9 @@ class RollTables:
     def _table(self, table: LaidTable) -> Document:
         formula = self._formula(table.dice, table)
         results = [self._result(run, table) for run in table.runs]
-        notes = blocks_html(paragraphs(table.fixed.source.head.notes, self.ruleset), {})
         return document(table.fixed.title, self.module, "table", table.fixed.key) | {
-            "description": notes + "".join(map(remark_html, dict.fromkeys(table.remarks))),
+            # Foundry posts this with each draw, so notes and remarks stand in the journal.
+            "description": "",
             "formula": formula,
             "replacement": True,
             "displayRoll": True,
