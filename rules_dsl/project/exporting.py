@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from rules_dsl.backends.exports.foundry import MANIFEST, PACKS, leveldb, pack_folder
+from rules_dsl.backends.exports.foundry import MANIFEST, PACK_KINDS, PACKS, leveldb, pack_folder
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.project import outputs
 from rules_dsl.project.files import file_problem
 from rules_dsl.project.saving import save
 
 _PACK_FILES = (leveldb.CURRENT, leveldb.MANIFEST, leveldb.LOG)
-_PACK_FOLDER = re.compile(r"(tables|journal|macros)-[0-9a-f]{12}")
+_PACK_FOLDER = re.compile(f"({'|'.join(PACK_KINDS)})-[0-9a-f]{{12}}")
 
 
 def write_export(files: Mapping[str, bytes], folder: Path) -> int:

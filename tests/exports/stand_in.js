@@ -1,6 +1,41 @@
 // As much of Foundry as a macro calls. `seen` keeps what it was asked to do.
 
-const seen = { messages: [], warnings: [], shares: [] };
+const seen = { messages: [], warnings: [], shares: [], fetched: [] };
+
+const LEVELS = ["NONE", "LIMITED", "OBSERVER", "OWNER"];
+const users = [
+  { id: "gm", isGM: true },
+  { id: "ann", isGM: false },
+  { id: "bo", isGM: false },
+];
+const game = { users, user: users[0], packs: new Map() };
+
+class Macro {
+  constructor({ command }) {
+    this.command = command;
+  }
+
+  execute(scope = {}) {
+    const AsyncFunction = (async () => {}).constructor;
+    const names = ["speaker", "actor", "token", "character", "scope", ...Object.keys(scope)];
+    const run = new AsyncFunction(...names, `{${this.command}\n}`);
+    return run({}, null, null, null, scope, ...Object.values(scope));
+  }
+}
+
+// It hands a document to whoever asks, so that a test can see who does.
+function addPack({ module, name, ownership = { PLAYER: "OBSERVER" }, documents }) {
+  game.packs.set(`${module}.${name}`, {
+    ownership,
+    testUserPermission: (user, level) =>
+      user.isGM || LEVELS.indexOf(ownership.PLAYER) >= LEVELS.indexOf(level),
+    async getDocument(id) {
+      seen.fetched.push(name);
+      const found = documents.find((each) => each._id === id);
+      return found ? new Macro(found) : null;
+    },
+  });
+}
 
 const DialogV2 = {
   // Like Foundry, it keeps only the HTML of the content, and answers with the button's action.
@@ -28,6 +63,9 @@ const DialogV2 = {
 
 Object.assign(globalThis, {
   seen,
+  game,
+  Macro,
+  addPack,
   foundry: { applications: { api: { DialogV2 } } },
   ui: { notifications: { warn: (text) => seen.warnings.push(text) } },
   CONFIG: { Dice: { randomUniform: () => seen.shares.shift() ?? 0.5 } },
@@ -40,8 +78,7 @@ Object.assign(globalThis, {
     },
   },
   runMacro(command) {
-    const AsyncFunction = (async () => {}).constructor;
-    globalThis.running = new AsyncFunction(`{${command}\n}`)();
+    globalThis.running = new Macro({ command }).execute();
   },
 });
 

@@ -157,7 +157,7 @@ def test_an_update_keeps_the_ids_and_clears_what_it_wrote_before(tmp_path):
         "random wreck", 'random bird\n  | Bird |\n  | coot |\nrandom wreck(n: 0..1 = 0) "Wrecks"'
     )
     assert "no longer uses" not in export("foundry", tmp_path, changed + "  | {n} boots |\n").stderr
-    assert len(before) == 6 and before < keys()
+    assert len(before) == 7 and before < keys()
     assert set((tmp_path / "out/packs").iterdir()) == set(packs(tmp_path).values())
 
 

@@ -17,10 +17,15 @@ from exported import (
     TABLES,
     assert_is_the_engines_row,
     export_of,
+    loaded,
 )
 from support import ROOT
 
 from rules_dsl.backends.exports.foundry import leveldb
+from rules_dsl.backends.exports.foundry.reach import reached_by
+from rules_dsl.backends.javascript.module import javascript_module
+from rules_dsl.lower.ruleset import lower
+from rules_dsl.model.ruleset import Rule
 from rules_dsl.project.exporting import write_export
 
 CHROMIUM = shutil.which("chromium")
@@ -221,6 +226,55 @@ def test_the_journal_has_the_notes_of_every_table(modules):
     assert hidden["Culprit"].enriched == [f"@UUID[Compendium.manor.tables.RollTable.{culprit}]"]
 
 
+def test_players_may_open_only_the_macros_of_rules(modules):
+    manifest = json.loads((modules / "manor/module.json").read_bytes())
+    gms = {"PLAYER": "NONE", "ASSISTANT": "OWNER"}
+    assert {pack["name"]: pack["ownership"] for pack in manifest["packs"]} == {
+        "tables": gms,
+        "journal": gms,
+        "macros": {"PLAYER": "OBSERVER", "ASSISTANT": "OWNER"},
+        "table-macros": gms,
+    }
+    assert set(extracted(modules / "manor", "macros")) == {"Question a guest", "Search a room"}
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        *("forged the will", "Jealousy", "Grey Nun", "Poltergeist", "swordfish", "a hatpin"),
+        *("the well is dry", "the governess", "a coal chute", "Culprit", "Lie on a 12"),
+    ],
+)
+def test_nothing_that_reaches_a_player_holds_what_their_rules_do_not_need(modules, secret):
+    """A macro on the GM's hotbar is a document of the world, which every browser gets."""
+    manor = modules / "manor"
+    manifest = json.loads((manor / "module.json").read_bytes())
+    files = ["module.json", *manifest["esmodules"], *manifest["styles"]]
+    macros = [extracted(manor, "macros"), extracted(manor, "table-macros")["Rumours"]]
+    public = "".join((manor / name).read_text("utf-8") for name in files) + json.dumps(macros)
+    assert secret in MANOR.read_text("utf-8") and secret.lower() not in public.lower()
+
+
+def test_the_command_names_the_tables_that_players_get_all_the_same():
+    (note,) = (note for note in export_of("foundry", MANOR).notes if "player" in note)
+    assert re.findall("“(.*?)”", note) == ["Guests", "Finds"]
+    assert not any("player" in note for note in export_of("foundry", SKIRMISH).notes)
+
+
+def test_an_engine_for_any_one_rule_has_all_that_it_names(tmp_path):
+    folders = ["rulesets", "tests/samples", "tests/javascript/inputs", "tests/exports"]
+    paths = [path for folder in folders for path in (ROOT / folder).glob("*.rules")]
+    for number, ruleset in enumerate(map(loaded, paths)):
+        for place, rule in enumerate(ruleset.all(Rule)):
+            engine = javascript_module(lower(reached_by([rule], ruleset), tells=True))
+            (tmp_path / f"{number}_{place}.mjs").write_text(engine, "utf-8")
+    (tmp_path / "wrong.mjs").write_text("export const found = _Missing;")
+    lint = ["lint", "--only=correctness/noUndeclaredVariables", "--reporter=github"]
+    command = [ROOT / "node_modules/.bin/biome", *lint]
+    checked = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert re.findall(r"(\w+\.mjs),", checked.stdout) == ["wrong.mjs"], checked.stdout
+
+
 def typed(value):
     """JSON as TypeScript. `_key` is the tool's own, and Foundry's constants are branded numbers."""
     text = json.dumps(value, indent=1)
@@ -229,14 +283,13 @@ def typed(value):
 
 
 def test_the_documents_and_the_macros_calls_fit_foundrys_types(modules, tmp_path):
-    kinds = {"tables": "RollTable", "journal": "JournalEntry", "macros": "Macro"}
     lines = []
     for module in (modules / "awkward", modules / "skirmish", modules / "manor"):
         manifest = json.loads((module / "module.json").read_bytes())
         lines.append(f"({typed(manifest)}) satisfies foundry.packages.Module.CreateData;")
-        for pack, kind in kinds.items():
-            for document in extracted(module, pack).values():
-                lines.append(f"({typed(document)}) satisfies {kind}.CreateData;")
+        for pack in manifest["packs"]:
+            for document in extracted(module, pack["name"]).values():
+                lines.append(f"({typed(document)}) satisfies {pack['type']}.CreateData;")
                 for inner in document.get("results", [])[:2]:
                     lines.append(f"({typed(inner)}) satisfies TableResult.CreateData;")
                 for inner in document.get("pages", []):
@@ -274,18 +327,25 @@ def browser():
 
 
 class World:
-    """The stand-in, with both modules switched on."""
+    """The stand-in, with the modules switched on. The GM is logged in."""
 
     def __init__(self, page, modules):
         self.page, self.macros = page, {}
         page.set_default_timeout(20_000)
         page.add_script_tag(path=HERE / "stand_in.js")
-        for module in (modules / "awkward", modules / "skirmish"):
+        for module in (modules / name for name in ("awkward", "skirmish", "manor", "deep")):
             manifest = json.loads((module / "module.json").read_bytes())
             page.add_script_tag(path=module / manifest["esmodules"][0], type="module")
             page.add_style_tag(path=module / manifest["styles"][0])
             page.wait_for_function("id => globalThis.rulesDsl?.[id]", arg=manifest["id"])
-            self.macros |= extracted(module, "macros")
+            for pack in (pack for pack in manifest["packs"] if pack["type"] == "Macro"):
+                macros = extracted(module, pack["name"])
+                more = {"module": manifest["id"], "documents": list(macros.values())}
+                page.evaluate("addPack", pack | more)
+                self.macros |= macros
+
+    def log_in(self, user):
+        self.page.evaluate("id => { game.user = game.users.find((u) => u.id === id) }", user)
 
     def run(self, title, *faces):
         """Each face is a number and the sides of its die."""
@@ -349,8 +409,55 @@ def test_a_refusal_returns_to_the_dialog_and_text_stays_text(world):
 def test_a_macro_that_has_outlived_its_rule_or_its_module_says_so(world):
     world.macros["Old"] = {"command": world.macros["Coin"]["command"].replace("coin", "gone")}
     world.run("Old")
+    assert world.messages() == []
     world.page.evaluate("delete rulesDsl.awkward")
     world.run("Coin")
     assert world.messages() == []
     no_rule, no_module = world.page.evaluate("seen.warnings")
     assert "no longer has" in no_rule and "Manage Modules" in no_module
+
+
+def test_a_player_plays_the_rules_and_fetches_nothing_of_the_gms(world):
+    world.log_in("ann")
+    world.run("Question a guest", (4, 6), (4, 6))
+    world.click("Roll")
+    world.messages()
+    world.run("Search a room", (2, 2))
+    world.messages()
+    world.run("Rumours")
+    assert len(world.messages()) == 2
+    # 8 does not beat 6 and the Colonel's temper of 2.
+    assert world.page.locator(".leads dd").all_inner_texts() == ["no", "You see a wet boot."]
+    (warning,) = world.page.evaluate("seen.warnings")
+    assert "the GM's" in warning and world.page.evaluate("seen.fetched") == []
+
+
+def test_the_gm_may_open_the_tables_macros_to_players(world):
+    world.page.evaluate("game.packs.get('manor.table-macros').ownership.PLAYER = 'OBSERVER'")
+    world.log_in("ann")
+    for faces in ([(2, 2), (2, 2)], [(1, 2)]):
+        world.run("Rumours", *faces)
+        world.messages()
+    rumours = ["the governess walks by dark", "the well is dry"]
+    assert world.page.locator(".leads dd").all_inner_texts() == rumours
+    assert world.page.evaluate("seen.fetched") == ["table-macros"]
+
+
+def test_a_macro_that_a_world_has_kept_rolls_its_table(world):
+    """A hotbar keeps the text that it was given, so this call must last."""
+    world.macros["Kept"] = {"command": 'await globalThis.rulesDsl.manor.play("rumour");'}
+    world.run("Kept", (1, 2))
+    assert len(world.messages()) == 1
+    assert world.page.locator(".leads dd").inner_text() == "the well is dry"
+
+
+def test_a_module_with_no_rule_for_players_rolls_its_tables(world):
+    world.run("T0")
+    assert len(world.messages()) == 1
+    assert world.page.locator(".leads dd").inner_text() == "end"
+
+
+def test_the_tables_script_says_that_it_is_no_macro_to_run(world):
+    world.run("(What the table macros run on)")
+    assert world.messages() == []
+    assert "Run the one for a table" in world.page.evaluate("seen.warnings[0]")

@@ -1,38 +1,34 @@
-// Offers a game's rules to its macros.
+// Starts the module's script, which every browser loads: it offers the rules to their macros.
 
-import { inputsFrom } from "../../../screen/page/controls.js";
-import { play } from "../../../screen/page/playing.js";
-import { post } from "./chat.js";
-import { askFor } from "./dialog.js";
+import { playsOf } from "./forms.js";
 
-/** @import { Engine, Game, Held } from "../../../screen/page/game.js" */
+/** @import { Engine, Game } from "../../../screen/page/game.js" */
 
-/** @type {(game: Game, engine: Engine) => void} */
-export function start(game, engine) {
-  // A form opens as it was last left.
-  /** @type {Map<string, Held[]>} */
-  const kept = new Map();
-  const table = { game, engine, random: () => CONFIG.Dice.randomUniform() };
+/** @type {(rules: Game & { tables: { pack: string, id: string } }, engine: Engine) => void} */
+export function start(rules, engine) {
+  const plays = playsOf(rules, engine);
+  /** @type {Plays | undefined} */
+  let tables;
 
   /** @param {string} rule */
   async function playRule(rule) {
-    const form = game.forms.find((each) => each.rule === rule);
-    if (!form) {
-      ui.notifications?.warn("This macro plays a rule that the module no longer has.");
-      return;
+    if (!plays.has(rule) && !tables) {
+      const pack = game.packs?.get(rules.tables.pack);
+      if (pack && !(game.user && pack.testUserPermission(game.user, "LIMITED"))) {
+        ui.notifications?.warn("This macro is the GM's, or the module no longer has its rule.");
+        return;
+      }
+      const script = await pack?.getDocument(rules.tables.id);
+      /** @param {Plays} offered */
+      const offer = (offered) => {
+        tables = offered;
+      };
+      if (script instanceof Macro) await script.execute({ offer });
     }
-    let refusal = "";
-    do {
-      const before = kept.get(rule) ?? form.fields.map((field) => field.start);
-      const held = form.fields.length || refusal ? await askFor(form, before, refusal) : [];
-      if (!held) return;
-      kept.set(rule, held);
-      const result = play(table, form, inputsFrom(form.fields, held), [], false);
-      if (!("refusal" in result)) return;
-      refusal = result.refusal;
-      if (!refusal) await post(result);
-    } while (refusal);
+    const found = plays.get(rule) ?? tables?.get(rule);
+    if (found) await found();
+    else ui.notifications?.warn("This macro plays a rule that the module no longer has.");
   }
 
-  globalThis.rulesDsl = { ...globalThis.rulesDsl, [game.name]: { play: playRule } };
+  globalThis.rulesDsl = { ...globalThis.rulesDsl, [rules.name]: { play: playRule } };
 }

@@ -1,0 +1,32 @@
+// Plays a game's forms: asks, rolls and posts.
+
+import { inputsFrom } from "../../../screen/page/controls.js";
+import { play } from "../../../screen/page/playing.js";
+import { post } from "./chat.js";
+import { askFor } from "./dialog.js";
+
+/** @import { Engine, Form, Game } from "../../../screen/page/game.js" */
+
+/** @type {(game: Game, engine: Engine) => Plays} */
+export function playsOf(game, engine) {
+  return new Map(game.forms.map((form) => [form.rule, playOf(game, engine, form)]));
+}
+
+/** @type {(game: Game, engine: Engine, form: Form) => () => Promise<void>} */
+function playOf(game, engine, form) {
+  const table = { game, engine, random: () => CONFIG.Dice.randomUniform() };
+  // A form opens as it was last left.
+  let kept = form.fields.map((field) => field.start);
+  return async () => {
+    let refusal = "";
+    do {
+      const held = form.fields.length || refusal ? await askFor(form, kept, refusal) : [];
+      if (!held) return;
+      kept = held;
+      const result = play(table, form, inputsFrom(form.fields, held), [], false);
+      if (!("refusal" in result)) return;
+      refusal = result.refusal;
+      if (!refusal) await post(result);
+    } while (refusal);
+  };
+}

@@ -1,0 +1,71 @@
+"""Cuts a ruleset down to what some of its rules need, so that their script gives no more away."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.model.expressions import Call, Expr, Field, Pick, ValueRef, walk
+from rules_dsl.model.ruleset import (
+    Column,
+    Declaration,
+    Measure,
+    NamedSet,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+    formulas_of,
+    inputs_of,
+)
+from rules_dsl.model.types import Type, class_in
+
+# The name of a declaration and, where it is one column of a set that is needed, that column's.
+_Need = tuple[str, str]
+
+
+def reached_by(rules: Sequence[Rule], ruleset: Ruleset) -> Ruleset:
+    """A set keeps only the columns that are read. A table or a record stays whole, or goes."""
+
+    def needs_of(need: _Need) -> Iterator[_Need]:
+        name, column = need
+        item = ruleset.by_name.get(name)
+        if item and not column:
+            yield from _needs(item)
+        elif isinstance(item, NamedSet):
+            yield from _classes([each.type for each in item.columns if each.name == column])
+
+    starts = [(rule.head.name, "") for rule in rules]
+    needed = {need for part in connected_parts(starts, needs_of) for need in part}
+
+    def cut(item: Declaration) -> Declaration:
+        if not isinstance(item, NamedSet):
+            return item
+        read = tuple(each for each in item.columns if (item.head.name, each.name) in needed)
+        return replace(item, columns=read, cells={c.name: item.cells[c.name] for c in read})
+
+    kept = (
+        cut(item)
+        for item in ruleset.declarations
+        if (item.head.name, "") in needed or isinstance(item, Measure)
+    )
+    return replace(ruleset, declarations=tuple(kept))
+
+
+def _needs(item: Declaration) -> Iterator[_Need]:
+    table = item.rows if isinstance(item, RandomTable) else item
+    columns: Sequence[Column] = table.columns if isinstance(table, Table | RecordTable) else ()
+    yield from _classes([each.type for each in inputs_of(item)] + [each.type for each in columns])
+    exprs: list[Expr] = formulas_of(item)
+    if isinstance(table, Table):
+        exprs += [cell for row in table.lookup.all_rows() for cell in row.cells]
+    for part in (part for expr in exprs for part in walk(expr)):
+        yield from _classes([part.type])
+        if isinstance(part, Call | Pick | ValueRef):
+            yield part.name, ""
+        elif isinstance(part, Field) and (owner := class_in(part.base.type)):
+            yield owner, part.name
+
+
+def _classes(types: list[Type]) -> Iterator[_Need]:
+    return ((name, "") for name in map(class_in, types) if name)
