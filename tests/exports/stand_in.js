@@ -8,7 +8,7 @@ const users = [
   { id: "ann", isGM: false },
   { id: "bo", isGM: false },
 ];
-const game = { users, user: users[0], packs: new Map() };
+const game = { users, user: users[0], mode: "public", packs: new Map() };
 
 class Macro {
   constructor({ command }) {
@@ -61,6 +61,45 @@ const DialogV2 = {
   },
 };
 
+class Roll {
+  async evaluate() {
+    return Object.assign(this, { evaluated: true });
+  }
+}
+
+// The four modes go by their names in Foundry 14.
+function addressed(message, mode) {
+  const whisper = { public: [], self: [game.user.id], gm: ["gm"], blind: ["gm"] }[mode];
+  return Object.assign(message, { whisper, blind: mode === "blind" });
+}
+
+const ChatMessage = {
+  getSpeaker: () => ({ alias: "GM" }),
+  applyRollMode: (message, mode) => addressed(message, mode === "roll" ? game.mode : mode),
+  async create({ rolls = [], ...message }) {
+    if (rolls.some((roll) => !roll.evaluated)) throw new Error("A Roll must be evaluated.");
+    const made = { ...message, rolls, author: game.user.id };
+    seen.messages.push(made);
+    if (shownTo(made, game.user.id) === "card") {
+      document.body.insertAdjacentHTML("beforeend", `<article>${message.content}</article>`);
+    }
+  },
+};
+
+// What `visible` and `isContentVisible` of Foundry 13 come to. They read `blind` only of a roll.
+function shownTo({ whisper, blind, rolls, author }, user) {
+  if (!whisper.length || whisper.includes(user)) return "card";
+  if (!rolls.length) return user === author ? "card" : "nothing";
+  return user === author && !blind ? "card" : "???";
+}
+
+function becomeFoundry14() {
+  ChatMessage.applyMode = (message, mode = game.mode) => addressed(message, mode);
+  ChatMessage.applyRollMode = () => {
+    throw new Error("This is deprecated.");
+  };
+}
+
 Object.assign(globalThis, {
   seen,
   game,
@@ -69,14 +108,10 @@ Object.assign(globalThis, {
   foundry: { applications: { api: { DialogV2 } } },
   ui: { notifications: { warn: (text) => seen.warnings.push(text) } },
   CONFIG: { Dice: { randomUniform: () => seen.shares.shift() ?? 0.5 } },
-  ChatMessage: {
-    getSpeaker: () => ({ alias: "GM" }),
-    applyRollMode: (message, mode) => ({ ...message, mode }),
-    async create(message) {
-      seen.messages.push(message);
-      document.body.insertAdjacentHTML("beforeend", `<article>${message.content}</article>`);
-    },
-  },
+  Roll,
+  ChatMessage,
+  shownTo,
+  becomeFoundry14,
   runMacro(command) {
     globalThis.running = new Macro({ command }).execute();
   },

@@ -344,7 +344,8 @@ class World:
                 page.evaluate("addPack", pack | more)
                 self.macros |= macros
 
-    def log_in(self, user):
+    def log_in(self, user, mode="public"):
+        self.page.evaluate("mode => { game.mode = mode }", mode)
         self.page.evaluate("id => { game.user = game.users.find((u) => u.id === id) }", user)
 
     def run(self, title, *faces):
@@ -374,7 +375,7 @@ def test_a_macro_asks_rolls_with_foundrys_numbers_and_posts(world):
     foe.get_by_label("HP", exact=True).fill("7")
     world.click("Roll")
     (message,) = world.messages()
-    assert (message["speaker"], message["mode"]) == ({"alias": "GM"}, "roll")
+    assert message["speaker"] == {"alias": "GM"}
     card = world.page.locator("article")
     assert card.locator(".leads").inner_text().split() == ["Won", "yes"]
     assert "damage 7" in card.locator("details").text_content()
@@ -461,3 +462,49 @@ def test_the_tables_script_says_that_it_is_no_macro_to_run(world):
     world.run("(What the table macros run on)")
     assert world.messages() == []
     assert "Run the one for a table" in world.page.evaluate("seen.warnings[0]")
+
+
+@pytest.mark.parametrize("version", [13, 14])
+@pytest.mark.parametrize(
+    ("mode", "shown"),
+    [
+        ("public", {"ann": "card", "bo": "card", "gm": "card"}),
+        ("gm", {"ann": "card", "bo": "nothing", "gm": "card"}),
+        ("self", {"ann": "card", "bo": "nothing", "gm": "nothing"}),
+        ("blind", {"ann": "???", "bo": "???", "gm": "card"}),
+    ],
+)
+def test_a_result_is_shown_to_those_whom_the_roll_mode_names(world, version, mode, shown):
+    if version == 14:
+        world.page.evaluate("becomeFoundry14()")
+    world.log_in("ann", mode)
+    world.run("Search a room", (2, 2))
+    (message,) = world.messages()
+    assert {u: world.page.evaluate("u => shownTo(seen.messages[0], u)", u) for u in shown} == shown
+    assert "wet boot" in message.pop("content") and "boot" not in json.dumps(message)
+    assert ("wet boot" in world.page.locator("body").inner_text()) == (mode != "blind")
+    assert world.page.evaluate("seen.warnings") == []
+
+
+def test_a_refusal_that_follows_blind_dice_goes_to_the_gm_alone(world):
+    page = world.page
+    world.log_in("ann", "blind")
+    world.run("Question a guest", (1, 6), (1, 6))
+    page.get_by_role("combobox").select_option("Vicar")
+    world.click("Roll")
+    assert page.locator(".refusal").inner_text() == "Not allowed. He has gone home."
+    page.get_by_role("combobox").select_option("Colonel")
+    world.click("Roll")
+    page.wait_for_function("seen.messages.length")
+    (message,) = world.messages()
+    assert "A 2 ends the talk." in message["content"]
+    assert page.locator("body").inner_text() == ""
+
+
+def test_a_refusal_that_follows_open_dice_returns_to_the_dialog(world):
+    world.log_in("ann", "gm")
+    world.run("Question a guest", (1, 6), (1, 6))
+    world.click("Roll")
+    assert world.page.locator(".refusal").inner_text() == "Not allowed. A 2 ends the talk."
+    world.click("Close")
+    assert world.messages() == []

@@ -5,8 +5,9 @@ import { detailViews, outcomeView } from "../../../screen/page/results.js";
 
 /** @import { Line, Result } from "../../../screen/page/game.js" */
 
-/** @type {(result: Result) => Promise<void>} */
-export async function post(result) {
+// It is addressed by whichever mode the user has chosen, so a private roll stays private.
+/** @type {(result: Result) => ChatMessage.CreateData} */
+export function messageOf(result) {
   const card = el(
     "div",
     { class: "rules-dsl result" },
@@ -19,8 +20,17 @@ export async function post(result) {
   );
   /** @type {ChatMessage.CreateData} */
   const message = { content: inertHtml(card), speaker: ChatMessage.getSpeaker() };
-  // "roll" is whichever mode the user has chosen, so a private roll stays private.
-  await ChatMessage.create(ChatMessage.applyRollMode(message, "roll"));
+  /** @type {typeof ChatMessage & SinceFoundry14} */
+  const chat = ChatMessage;
+  return chat.applyMode ? chat.applyMode(message) : chat.applyRollMode(message, "roll");
+}
+
+/** @type {(message: ChatMessage.CreateData) => Promise<void>} */
+export async function post(message) {
+  // Foundry 13 hides a blind message from its author only if it has a Roll. Any will do, as the
+  // card is shown in its place. Others get none: it would tell everyone that a roll was made.
+  const rolls = message.blind ? [await new Roll("0").evaluate()] : [];
+  await ChatMessage.create({ ...message, rolls });
 }
 
 // A message keeps no script, so nothing can wait to be unfolded.

@@ -2,7 +2,7 @@
 
 import { inputsFrom } from "../../../screen/page/controls.js";
 import { play } from "../../../screen/page/playing.js";
-import { post } from "./chat.js";
+import { messageOf, post } from "./chat.js";
 import { askFor } from "./dialog.js";
 
 /** @import { Engine, Form, Game } from "../../../screen/page/game.js" */
@@ -14,7 +14,6 @@ export function playsOf(game, engine) {
 
 /** @type {(game: Game, engine: Engine, form: Form) => () => Promise<void>} */
 function playOf(game, engine, form) {
-  const table = { game, engine, random: () => CONFIG.Dice.randomUniform() };
   // A form opens as it was last left.
   let kept = form.fields.map((field) => field.start);
   return async () => {
@@ -23,10 +22,17 @@ function playOf(game, engine, form) {
       const held = form.fields.length || refusal ? await askFor(form, kept, refusal) : [];
       if (!held) return;
       kept = held;
-      const result = play(table, form, inputsFrom(form.fields, held), [], false);
+      let hasRolled = false;
+      const random = () => {
+        hasRolled = true;
+        return CONFIG.Dice.randomUniform();
+      };
+      const result = play({ game, engine, random }, form, inputsFrom(form.fields, held), [], false);
       if (!("refusal" in result)) return;
-      refusal = result.refusal;
-      if (!refusal) await post(result);
+      const message = messageOf(result);
+      // A refusal that follows blind dice tells of them, so it is as blind as they are.
+      refusal = message.blind && hasRolled ? "" : result.refusal;
+      if (!refusal) await post(message);
     } while (refusal);
   };
 }
