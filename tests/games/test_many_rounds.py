@@ -80,6 +80,44 @@ def test_how_a_chase_ends(name):
     assert game(name).odds("chase", "gets_away", inputs)[True] == away
 
 
+@pytest.mark.parametrize(
+    ("flight", "pursuit", "rounds", "expected"),
+    [
+        ([8], [15, 12], 2, "Spin, Slight Slip, quarry_lost_move"),
+        ([15, 15], [5], 2, "Success, Spin, pursuer_lost_move"),
+        ([8, 11], [15, 15, 15], 3, "Slip, Success"),
+        ([8, 8], [15, 15, 15], 3, "Spin, Success"),
+        ([14], [4], 1, "Slight Slip, Minor Collision"),
+        ([8], [15, 4], 2, "Spin, Minor Collision, quarry_lost_move"),
+        ([15, 4], [9], 2, "Minor Collision, Slip"),
+        ([4], [], 1, "Minor Collision, Success, pursuer_never_moved"),
+    ],
+)
+def test_a_chase_tells_each_pilots_last_move(flight, pursuit, rounds, expected):
+    """Against 15, a total of 12 to 14 slips slightly, 9 to 11 slips, 5 to 8 spins, and 4 hits."""
+    rolled = {"flight.pilot.total": flight, "pursuit.pilot.total": pursuit}
+    chase = game("d6_vehicles").engine.chase
+    result = chase("Novice", "Novice", "Moderate", 5000, rounds, rolled=rolled)
+    flags = ["quarry_lost_move", "pursuer_lost_move", "pursuer_never_moved"]
+    told = [result.quarry_last, result.pursuer_last, *(f for f in flags if getattr(result, f))]
+    assert (", ".join(map(str, told)), result.rounds_played) == (expected, rounds)
+
+
+def test_a_house_rule_may_read_the_last_move_and_let_a_pilot_move_after_a_spin():
+    passes("""
+        ruleset "No lost moves"
+          extends "d6_vehicles"
+        replace rule chase_move(driver, terrain: difficulty, number: whole?, last: failure)
+          roll total = driver.dice
+          give outcome = failure(max(15 - total, 0))
+          give distance = driver.move
+        example "A Spin, and then a clean move"
+          run chase(Rhen, Patrol, Moderate, lead = 700 m, rounds = 2)
+          rolled flight.total = [8, 15], pursuit.total = [8, 11]
+          expect quarry_last is Success and not quarry_lost_move and pursuer_last < Spin
+    """)
+
+
 def test_a_chase_without_a_roll_goes_to_the_faster():
     cruiser = {"driver": "Patrol", "speed": "Cruising"}
     chase = game("d6_vehicles").engine.chase
