@@ -52,4 +52,9 @@ def joined(modules: Iterable[Path]) -> Page:
 
 
 def _flush(code: str) -> str:
-    return "\n".join(line.lstrip(" ") for line in code.split("\n") if line)
+    """Without indentation, and without the line breaks that can end no statement or comment."""
+    lines = filter(None, (line.lstrip(" ") for line in code.split("\n")))
+    return "".join(
+        line if line.endswith((";", ",", "{", "(")) and "//" not in line else f"{line}\n"
+        for line in lines
+    )
