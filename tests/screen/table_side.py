@@ -1,16 +1,26 @@
 """A GM's hands on the screen: the few things that the tests do to a page."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-from support import ROOT
+from support import ROOT, built
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+GENERATED = ROOT / "generated"
+# Every die shows its highest face.
+LOADED_DICE = "Math.random = () => 0.999"
 
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 _UNFOLD = """(within) => {
   for (let shut; (shut = within.querySelector("details:not([open]) > summary")); ) shut.click();
 }"""
+
+
+@cache
+def road():
+    return built((Path(__file__).parent / "road.rules").read_text("utf-8"))["game.html"]
 
 
 def form(page, rule):

@@ -1,16 +1,14 @@
 """The screen in a real browser, opened from a file with no network."""
 
-import os
-import shutil
-from functools import cache
 from html import escape
-from pathlib import Path
 
 import pytest
 from support import RULESETS, built, checked
 from table_side import (
     AXE,
     DESKTOP,
+    GENERATED,
+    LOADED_DICE,
     PHONE,
     chances,
     faults_of_access,
@@ -20,6 +18,7 @@ from table_side import (
     outcome,
     pairs,
     press,
+    road,
     steps,
     throw,
     unfold,
@@ -28,58 +27,9 @@ from table_side import (
 from rules_dsl.backends.sheet import index_html, sheet_files
 from rules_dsl.model.figures import Figures
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on PATH")
 needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs `npm ci`")
 
 TRINKET = '</script><img src=x onerror=alert(1)><!-- & "a" `$`'
-GENERATED = RULESETS.parent / "generated"
-# Every die shows its highest face.
-LOADED_DICE = "Math.random = () => 0.999"
-
-
-@cache
-def road():
-    return built((Path(__file__).parent / "road.rules").read_text("utf-8"))["game.html"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
-        )
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    page = browser.new_page(offline=True, has_touch=True, reduced_motion="reduce")
-    page.set_default_timeout(20_000)
-    return page
-
-
-@pytest.fixture
-def visit(tab, tmp_path):
-    """Opens HTML from a file with nothing stored, and fails if it asks for more or throws."""
-    asked, errors, file = [], [], tmp_path / "screen.html"
-    listeners = {"request": lambda r: asked.append(r.url), "pageerror": lambda e: errors.append(e)}
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def open_page(html=None, size=PHONE):
-        file.write_text(html or road(), encoding="utf-8")
-        tab.set_viewport_size(size)
-        tab.goto(file.as_uri())
-        return tab
-
-    yield open_page
-    tab.evaluate("dispatchEvent(new Event('pagehide')); localStorage.clear()")
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert {url for url in asked if not url.startswith("blob:")} == {file.as_uri()}
-    assert errors == []
 
 
 def test_one_tap_rolls_and_shows_the_outcome_the_dice_and_the_rows(visit):
@@ -117,7 +67,8 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
     assert steps(card) == [
         "Look up pace Fast, wet yes in “Grip”: 2.",
         "Target is 16: Fast’s target (11) + (the grip for pace Fast and wet yes) + (load (2) + 1).",
-        "For total, the dice at the table gave 14.",
+        "Throw: skill 4D → total 14",
+        "Roll 4D for total: the dice at the table gave 14.",
         "Look up missed by 2 in “Missed by”: Skid.",
         "Result is Skid.",
         "Distance is 2000 m: speed (1000 m) × Fast’s share (2).",
@@ -212,9 +163,7 @@ def test_a_list_a_set_and_the_faces_of_a_pool(visit):
     press(card, "Remove Basket 1")
     unfold(card)
     card.get_by_role("checkbox", name="Torch").tap()
-    throw(card, "65")
-    assert "the faces of 3 dice" in card.get_by_role("alert").inner_text()
-    card.page.keyboard.type("651\n")
+    throw(card, "6 5 1")
     assert outcome(card) == {"Bill": str(5 + 1 + 1 - 1 - 2)}
 
 

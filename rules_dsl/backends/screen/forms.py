@@ -54,7 +54,6 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
         "fields": fields,
         "edition": crc32(json.dumps(fields).encode()),
         "rolls": list(rule.rolls),
-        "repeated": sorted(rule.repeated),
         "isFolded": not is_asked_for and len(form_places(ruleset)) > _MOST_UNFOLDED,
         "chances": _chances(rule, ruleset) if rule.rolls and (fields or not is_random) else [],
     }

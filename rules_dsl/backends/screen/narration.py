@@ -1,6 +1,7 @@
 """What the page says of each event of a telling plan. `Event` in `page/game.d.ts` has the kinds."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rules_dsl.backends.screen.outputs import outputs_of
 from rules_dsl.backends.screen.wording import Wordsmith, shape_of
@@ -18,7 +19,14 @@ Told = dict[str, object] | None
 def narration(told: Sequence[events.Event], ruleset: Ruleset) -> list[Told]:
     """One for each event, and None where there is nothing to say."""
     numbers = {id(e.operation): n for n, e in enumerate(told) if isinstance(e, events.Decided)}
-    return list(map(_Narrator(ruleset, numbers).tell, told))
+    return list(map(_lean, map(_Narrator(ruleset, numbers).tell, told)))
+
+
+def _lean(data: Any) -> Any:
+    """Most values have no unit, and to say so of each would take an eighth of the data."""
+    if isinstance(data, dict):
+        return {key: _lean(part) for key, part in data.items() if (key, part) != ("shape", "")}
+    return list(map(_lean, data)) if isinstance(data, list) else data
 
 
 class _Narrator:
@@ -59,12 +67,7 @@ class _Narrator:
                     "how": wordsmith.working(formula.value),
                 }
             case events.Supplying(step):
-                return {
-                    "kind": "prepare",
-                    "roll": step.label,
-                    "label": term(step.label, ruleset),
-                    "isPool": isinstance(step, Roll) and step.is_pool,
-                }
+                return self._prepare(step)
             case events.Changing(step, shown):
                 return {"kind": "change", "how": self._wordsmith(shown).working(step.value)}
             case events.Looping(step, moment):
@@ -86,6 +89,12 @@ class _Narrator:
         if isinstance(record := present(given.type), Record):
             told |= {"table": record.name, "presets": list(record.presets)}
         return told
+
+    def _prepare(self, step: Roll | Invoke) -> Told:
+        told = {"kind": "prepare", "roll": step.label, "label": term(step.label, self.ruleset)}
+        if isinstance(step, Roll):
+            return {**told, **({"isPool": True} if step.is_pool else {})}
+        return {**told, **({"standsIn": True} if step.stands_in else {})}
 
     def _done(self, step: Let | Roll | Invoke | Track | Change, shown: Sequence[str]) -> Told:
         label = term(step.name, self.ruleset)

@@ -1,52 +1,63 @@
-// Asks a GM who throws real dice what they showed, one roll at a time.
+// Asks a GM who throws real dice what they showed, one throw at a time.
 
-import { asDice, spanOf } from "./dice.js";
+import { _Dice, _term } from "../../javascript/runtime/dice.js";
+import { _lowestAndHighest } from "../../javascript/runtime/rolling.js";
+import { MOST_FACES } from "./dice.js";
 import { button, el, fill, newId } from "./dom.js";
-import { inWords } from "./words.js";
+import { faceTiles } from "./results.js";
+import { readFaces, readTotal } from "./typing.js";
+import { inWords, listing } from "./words.js";
 
-/** @import { Wanted } from "./game.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { FacesNeeded, Wanted } from "./game.js" */
+
+const MOST_KEYS = 20;
 
 /**
- * `answer` gives the reason if the rules cannot take what was typed.
  * @typedef {object} Replies
- * @property {(shown: number | number[]) => string} answer
+ * @property {(shown: number[]) => void} answer
  * @property {() => void} rollRest
  * @property {(() => void) | null} back
  */
 
-/** @type {(wanted: Wanted, die: number | null, replies: Replies) => HTMLElement} */
-export function questionView(wanted, die, { answer, rollRest, back }) {
+// The keyboard belongs at the element with the class `first`.
+/** @type {(wanted: Wanted, replies: Replies) => HTMLElement} */
+export function questionView(wanted, { answer, rollRest, back }) {
+  const { dice, name, need } = wanted;
   const [id, faultId] = [newId(), newId()];
-  const dice = wanted.dice && asDice(wanted.dice, die);
-  const [low] = dice ? spanOf(dice) : [0];
+  const isTotal = need.kind === "total";
+  const keys = !isTotal && keysView(need, answer);
+  // A phone's number pad has neither a minus nor a space, but it can enter one face after another.
+  const [low] = isTotal ? need.span : _lowestAndHighest(need.term);
   const box = el("input", {
     id,
-    inputmode: low < 0 || (wanted.isPool && dice.terms[0].sides > 9) ? "text" : "numeric",
+    class: keys ? undefined : "first",
+    inputmode: low < 0 ? "text" : "numeric",
     autocomplete: "off",
     enterkeyhint: "next",
     "aria-describedby": faultId,
   });
   const fault = el("p", { id: faultId, class: "warning", role: "alert" });
   const submit = () => {
-    const shown = readShown(box.value, wanted, die);
-    const reason = typeof shown === "string" ? shown : answer(shown);
-    if (!reason) return;
-    fill(fault, reason);
+    const shown = isTotal
+      ? readTotal(box.value, dice, name, need.span)
+      : readFaces(box.value, need);
+    if (typeof shown !== "string") return answer(shown);
+    fill(fault, shown);
     box.setAttribute("aria-invalid", "true");
     box.focus();
     box.select();
   };
-  const what = wanted.dice && el("strong", {}, inWords(wanted.dice, ""));
-  const added = dice?.modifier
-    ? `, with the ${inWords(dice.modifier, "").replace(/^\d/, "+$&")}`
-    : "";
-  return el(
+  const ask = el("p", { class: keys ? "ask first" : "ask", tabindex: "-1" }, ...request(wanted));
+  const view = el(
     "form",
     { class: "question" },
     wanted.standing && el("p", {}, `So far: ${wanted.standing}.`),
     wanted.context && el("p", { class: "basis" }, wanted.context),
-    el("p", { class: "ask" }, "Throw ", what ?? "the dice", ` for ${wanted.label}.`),
-    el("label", { for: id }, wanted.isPool ? "The face of each die" : `The total${added}`),
+    ask,
+    !isTotal && progressView(need),
+    keys,
+    el("label", { for: id }, boxLabel(wanted)),
     el("div", { class: "actions" }, box, button("Next", { type: "submit", class: "main" }, submit)),
     fault,
     el(
@@ -56,26 +67,53 @@ export function questionView(wanted, die, { answer, rollRest, back }) {
       button("Roll the rest for me", {}, rollRest),
     ),
   );
+  // A box with the focus would bring up a phone's keyboard over the keys, so it waits for typing.
+  view.addEventListener("keydown", ({ key }) => /^[\d+-]$/.test(key) && box.focus());
+  return view;
 }
 
-// The total or the faces, or else what is wrong with the text.
-/** @type {(text: string, wanted: Wanted, die: number | null) => number | number[] | string} */
-function readShown(text, wanted, die) {
-  const dice = wanted.dice && asDice(wanted.dice, die);
-  const plain = text.trim().replaceAll("−", "-");
-  if (wanted.isPool) {
-    // A phone's number pad has no space, so faces of one digit may run together.
-    const [term] = dice.terms;
-    const face = term.sides <= 9 && !term.compounds ? /[+-]?\d/g : /[+-]?\d{1,9}/g;
-    if (!plain || /[^\s,]/.test(plain.replace(face, ""))) return "Type each face, such as 6 3 1.";
-    return (plain.match(face) ?? []).map(Number);
+/** @type {(wanted: Wanted) => Child[]} */
+function request({ dice, name, label, need }) {
+  /** @type {(what: string, rest: string) => Child[]} */
+  const sentence = (what, rest) => ["Throw ", el("strong", {}, what), rest];
+  if (need.kind === "total") return sentence(name, ` for ${label}.`);
+  const { kind, term, before } = need;
+  if (kind === "first") {
+    if (dice.terms.length === 1 && !term.rerolls.length) return sentence(name, ` for ${label}.`);
+    // A GM who made a reroll unasked would be asked for a second one.
+    const part = inWords(new _Dice([{ ...term, rerolls: [] }]));
+    return sentence(part, ` for ${label}, as part of ${name}.`);
   }
-  if (!/^[+-]?\d{1,15} ?%?$/.test(plain)) return "Type the total as one whole number.";
-  const total = Number.parseInt(plain, 10);
-  const [low, high] = dice ? spanOf(dice) : [-Infinity, Infinity];
-  if (!(total < low || total > high)) return total;
-  let span = `${low} to ${high}`;
-  if (high === Infinity) span = `${low} or more`;
-  else if (low === -Infinity) span = `${high} or less`;
-  return `${inWords(wanted.dice, "")} gives ${span}, not ${total}.`;
+  const plain = _term(before.length, term.sides, { mark: term.mark });
+  const handful = inWords(new _Dice([plain]));
+  const last = listing(before.map(String));
+  if (kind === "reroll") return sentence(handful, ` again for ${label}, in place of the ${last}.`);
+  const explode = before.length > 1 ? "explode" : "explodes";
+  return sentence(handful, ` more for ${label}: the ${last} ${explode}.`);
+}
+
+/** @type {(wanted: Wanted) => string} */
+function boxLabel({ dice, need }) {
+  const added = dice.modifier ? inWords(dice.modifier).replace(/^\d/, "+$&") : "";
+  if (need.kind === "total") return added ? `The total, with the ${added}` : "The total";
+  const faces = need.left > 1 ? "The face of each die" : "The face";
+  const hundred = need.term.sides === 100 ? " (00 is 100)" : "";
+  return faces + hundred + (added && `, without the ${added}`);
+}
+
+// The faces so far, and a gap for each that is to come.
+/** @type {(need: FacesNeeded) => HTMLElement | false} */
+function progressView({ earlier, left }) {
+  if (earlier.length + left < 2) return false;
+  const gaps = Array(Math.min(left, MOST_FACES)).fill("?");
+  return el("p", { class: "throw" }, ...faceTiles([...earlier.slice(-MOST_FACES), ...gaps]));
+}
+
+/** @type {(need: FacesNeeded, answer: Replies["answer"]) => HTMLElement | false} */
+function keysView({ term }, answer) {
+  const [low, high] = _lowestAndHighest(term);
+  if (high > MOST_KEYS) return false;
+  const faces = Array.from({ length: high - low + 1 }, (_, at) => low + at);
+  const keys = faces.map((face) => button(String(face), {}, () => answer([face])));
+  return el("div", { class: "keys", role: "group", "aria-label": "Faces" }, ...keys);
 }

@@ -1,4 +1,4 @@
-// Dice and die codes: throwing them, what their faces were, and what they can come to.
+// Dice and die codes: throwing them, and what their faces were.
 
 import { _Dice, _term } from "../../javascript/runtime/dice.js";
 import { _parseCode, _parseDice, _plainTypography } from "../../javascript/runtime/notation.js";
@@ -7,6 +7,9 @@ import { Refused } from "../../javascript/runtime/values.js";
 import { _written } from "../../javascript/runtime/writing.js";
 
 /** @import { Throw, Value } from "./game.js" */
+
+// More faces than this are not shown one by one.
+export const MOST_FACES = 40;
 
 // A code as the dice that it throws. With no dice to throw, pips cannot take it below 0.
 /** @type {(held: Value, die: number | null) => _Dice} */
@@ -35,18 +38,22 @@ export class Cup {
   /** @type {number[]} */
   shares = [];
 
-  source = () => Math.random();
+  /** @param {number[]} fixed the shares that it gives first @param {() => number} source */
+  constructor(fixed = [], source = () => Math.random()) {
+    this.fixed = fixed;
+    this.source = source;
+  }
 
   random = () => {
-    const share = this.source();
+    const share = this.fixed[this.shares.length] ?? this.source();
     this.shares.push(share);
     return share;
   };
 
   /** @param {_Dice} dice @returns {number[]} */
   facesOf(dice) {
-    const shares = this.shares.values();
-    return dice.terms.flatMap((term) => _faces(term, () => shares.next().value ?? 0)).map(Number);
+    const { random } = new Cup(this.shares);
+    return dice.terms.flatMap((term) => _faces(term, random)).map(Number);
   }
 }
 
@@ -55,20 +62,4 @@ export function thrown(dice, text) {
   const cup = new Cup();
   const total = _written(_total(dice, cup.random));
   return { label: "", dice: text, faces: cup.facesOf(dice), total };
-}
-
-// The lowest and the highest total. Dice that explode have no highest worth naming.
-/** @type {(dice: _Dice) => [number, number]} */
-export function spanOf(dice) {
-  const ends = dice.terms.map((term) => {
-    const plain = new _Dice([{ ...term, explodes: false, compounds: false, explodesOn: [] }]);
-    const [least, most] = [0, 1 - Number.EPSILON].map((share) =>
-      Number(_total(plain, () => share)),
-    );
-    if (term.explodes) return term.times > 0 ? [least, Infinity] : [-Infinity, least];
-    return [Math.min(least, most), Math.max(least, most)];
-  });
-  const modifier = typeof dice.modifier === "object" ? Number.NaN : Number(dice.modifier);
-  const sum = (/** @type {number} */ side) => ends.reduce((all, end) => all + end[side], modifier);
-  return [sum(0), sum(1)];
 }

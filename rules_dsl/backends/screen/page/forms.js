@@ -11,7 +11,6 @@ import { lightRows } from "./rows.js";
 /** @import { Widget } from "./controls.js" */
 /** @import { Form, Held, Result } from "./game.js" */
 /** @import { Screen } from "./start.js" */
-/** @typedef {[string, number | number[]][]} Typed */
 
 export class FormView {
   /** @type {Widget[]} */
@@ -126,38 +125,43 @@ export class FormView {
     });
   }
 
-  /** @param {Typed} typed @param {boolean} asks @returns {string} why the last dice will not do */
+  /** @param {number[]} typed @param {boolean} asks */
   run(typed, asks) {
     const { form, screen, output } = this;
     const next = play(screen, form, this.inputs(), typed, asks);
-    const lastRoll = typed.at(-1)?.[0].split(".").at(-1);
-    if ("refusal" in next && next.refusal.startsWith(`${lastRoll} must be `)) return next.refusal;
+    const back = typed.length ? () => this.run(typed.slice(0, -1), true) : null;
     const hadFocus = output.contains(document.activeElement);
     output.classList.remove("past");
     screen.dock.remember(this.card);
     if ("refusal" in next) {
-      this.show(next);
+      this.show(next, asks ? back : null);
       if (hadFocus) all(".go button", this.element).at(-1)?.focus({ preventScroll: true });
     } else {
-      const question = questionView(next, screen.game.die, {
-        answer: (shown) => this.run([...typed, [next.roll, shown]], true),
+      const question = questionView(next, {
+        answer: (shown) => this.run([...typed, ...shown], true),
         rollRest: () => this.run(typed, false),
-        back: typed.length ? () => this.run(typed.slice(0, -1), true) : null,
+        back,
       });
       fill(output, question);
-      question.querySelector("input")?.focus({ preventScroll: true });
+      all(".first", question)[0].focus({ preventScroll: true });
     }
     output.firstElementChild?.scrollIntoView({ block: "nearest" });
-    return "";
   }
 
-  /** @param {Result} result */
-  show(result) {
+  // The last tap on a face ends a play, so `back` is there to mend a slip of the thumb.
+  /** @param {Result} result @param {(() => void) | null} back */
+  show(result, back) {
     const { screen, output } = this;
     const areStepsOpen = output.querySelector(":scope > details[open]") !== null;
     const used = lightRows(result.places, output, () => screen.dock.leave());
     const head = el("div", { class: "outcome" }, outcomeView(result), ...detailViews(result));
-    fill(output, head, used, stepsView(result, areStepsOpen));
+    const undo =
+      back &&
+      button("Undo", {}, () => {
+        screen.log.drop(result);
+        back();
+      });
+    fill(output, head, undo, used, stepsView(result, areStepsOpen));
     this.blame(result.refusal);
     screen.dock.announce(gistOf(result));
     if (!result.refusal) screen.log.add(result);

@@ -1,5 +1,7 @@
 // What the compiler tells the page about a game, and what the page makes of one play.
 
+import type { _Dice, Term } from "../../javascript/runtime/dice.js";
+
 export interface Game {
   name: string;
   /** The sides of the die that a code such as 3D throws. */
@@ -25,7 +27,6 @@ export interface Form {
   /** Changes with the fields, so that inputs which were kept for other fields are dropped. */
   edition: number;
   rolls: string[];
-  repeated: string[];
   isFolded: boolean;
   chances: Counted[];
 }
@@ -72,7 +73,7 @@ export interface Counted {
   spans?: [number, number | null, number | null][];
 }
 
-/** A unit, or the name, label and shape of each part. */
+/** A unit, or the name, label and shape of each part. Without one, a value has no unit. */
 export type Shape = string | [string, string, Shape][];
 
 /**
@@ -82,13 +83,13 @@ export type Shape = string | [string, string, Shape][];
 export type Wording =
   | string
   | Wording[]
-  | { read: [number, ...string[]]; shape: Shape; table?: string }
+  | { read: [number, ...string[]]; shape?: Shape; table?: string }
   | { when: number | "outcome"; yes: Wording; no: Wording }
   | { since: Wording };
 
 export interface Labelled {
   label: string;
-  shape: Shape;
+  shape?: Shape;
 }
 
 export interface Input extends Labelled {
@@ -107,11 +108,11 @@ export type Event =
   | { kind: "leave" | "throw" | "played" | "start" | "end" }
   | { kind: "round"; label?: string; shape?: Shape }
   | { kind: "decide"; decision: number }
-  | { kind: "prepare"; roll: string; label: string; isPool: boolean }
-  | { kind: "rolled"; shape: Shape }
+  | { kind: "prepare"; roll: string; label: string; isPool?: true; standsIn?: true }
+  | { kind: "rolled"; shape?: Shape }
   | ({ kind: "value"; how: Wording } & Labelled)
   /** The answer follows `says` in its `shape`. That of a flag has none: `says` tells it. */
-  | { kind: "formula"; says: Wording; shape: Shape | null; how: Wording }
+  | { kind: "formula"; says: Wording; shape?: Shape | null; how: Wording }
   | { kind: "change"; how: Wording }
   | ({ kind: "track" | "set" } & Labelled)
   | { kind: "test" | "until"; yes: Wording; no: Wording }
@@ -120,7 +121,7 @@ export type Event =
       table: string;
       title: string;
       inputs: Input[];
-      shape: Shape;
+      shape?: Shape;
       /** The number of cells in a row of a grid, or else 0. */
       across: number;
     }
@@ -168,15 +169,29 @@ export interface Result {
   places: Place[];
 }
 
-/** A roll that waits for real dice. `dice` is null if a whole rule stands behind it. */
+/** A roll that waits for real dice. `name` is its dice or its code as written. */
 export interface Wanted {
-  roll: string;
   label: string;
   /** The tracked values so far. */
   standing: string;
   context: string;
-  dice: Value;
-  isPool: boolean;
+  name: string;
+  dice: _Dice;
+  need: Need;
+}
+
+/** `span` has the lowest and the highest total. */
+export type Need = { kind: "total"; span: number[] } | FacesNeeded;
+
+/** A handful of dice of one kind, of which `left` have not been entered yet. */
+export interface FacesNeeded {
+  kind: "first" | "reroll" | "explosion";
+  term: Term;
+  /** For dice that are thrown again, what each showed last. */
+  before: number[];
+  left: number;
+  /** All faces of the roll so far. */
+  earlier: number[];
 }
 
 /** How often each output had each value, by its JSON. */

@@ -38,6 +38,13 @@ export class Log {
     this.replace([entry, ...this.entries].slice(0, MOST_ENTRIES));
   }
 
+  /** @param {Result} result */
+  drop({ time, title }) {
+    const at = this.entries.findIndex((entry) => entry.time === time && entry.title === title);
+    this.replace(this.entries.filter((_, place) => place !== at));
+    this.cleared = [];
+  }
+
   /** @param {Result[]} entries */
   replace(entries) {
     this.cleared = entries.length ? [] : this.entries;

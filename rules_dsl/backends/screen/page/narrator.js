@@ -1,14 +1,16 @@
 // Listens to the engine through one play, and writes down what happens.
 
 import { _compare } from "../../javascript/runtime/arithmetic.js";
-import { asDice, Cup } from "./dice.js";
+import { _Dice } from "../../javascript/runtime/dice.js";
+import { _checked, _poolTerm } from "../../javascript/runtime/rolling.js";
+import { asDice, Cup, MOST_FACES } from "./dice.js";
+import { realThrow } from "./hand.js";
 import { capitalised, filledIn, inputsInWords, inWords, listing } from "./words.js";
 
 /** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
 /** @import { Throw, Value, Wanted, Wording } from "./game.js" */
 
 const MOST_LINES = 3000;
-const MOST_FACES = 40;
 const MOST_THROWS = 4;
 
 /**
@@ -16,7 +18,6 @@ const MOST_THROWS = 4;
  * that have changed in it.
  * @typedef {{ line: Line & { lines: Line[] }, outputs?: Output[], changes: Map<string, string> }} Part
  */
-/** @typedef {{ event: EventOf<"prepare">, isSupplied: boolean }} Pending */
 
 // Stops a play at a roll for which the GM is to throw real dice.
 export class DiceWanted extends Error {
@@ -31,7 +32,7 @@ export class Narrator {
   cup = new Cup();
   /** @type {Part[]} */
   parts = [];
-  /** @type {Pending[]} */
+  /** @type {EventOf<"prepare">[]} */
   pending = [];
   /** @type {{ rounds: number, depth: number }[]} */
   loops = [];
@@ -41,15 +42,19 @@ export class Narrator {
   places = new Map();
   /** @type {Value} */
   dice = null;
+  // What real dice have told of the roll under way, if they have told all of it.
+  /** @type {"total" | "faces" | ""} */
+  told = "";
   change = { value: /** @type {Value} */ (null), how: "" };
   lineCount = 0;
   throwCount = 0;
 
-  /** @param {Game} game @param {Result} result @param {string[]} asksFor the rolls to stop at */
-  constructor(game, result, asksFor) {
+  /** @param {Game} game @param {Result} result @param {number[]} typed @param {boolean} asks */
+  constructor(game, result, typed, asks) {
     this.game = game;
     this.result = result;
-    this.asksFor = asksFor;
+    this.typed = [...typed];
+    this.asks = asks;
   }
 
   /** @type {(number: number, first: Value, ...rest: Value[]) => void} */
@@ -76,13 +81,13 @@ export class Narrator {
       case "decide":
         return this.decisions.set(event.decision, first !== null && first !== false);
       case "prepare":
-        return this.pending.push({ event, isSupplied: first });
+        return this.pending.push(event);
       case "throw":
         return this.aboutToThrow(first);
       case "rolled":
         return this.rolled(inWords(rest[0], event.shape));
       case "played":
-        return this.played(rest[0]);
+        return this.pending.pop();
       case "value": {
         const how = this.working(event.how, rest[0], rest);
         return this.say(`${event.label} is ${inWords(rest[0], event.shape)}${how}`);
@@ -185,56 +190,60 @@ export class Narrator {
     this.result.facts = others.map(({ label, text }) => ({ label, text }));
   }
 
-  // A roll inside a rule that stands in for dice may have no name of its own to be supplied by.
-  /** @param {Value} dice */
-  aboutToThrow(dice) {
-    this.dice = dice;
-    this.cup.shares = [];
+  // The total of a rule that stands in for dice goes by the name of that roll.
+  rollLabel() {
     const { pending } = this;
-    if (pending.at(-1)?.isSupplied || !asDice(dice, this.game.die).terms.length) return;
-    const names = pending.map(({ event }) => event.roll);
-    const pathTo = (/** @type {number} */ at) => names.slice(0, at + 1).join(".");
-    const at = names.findLastIndex((_, at) => this.asksFor.includes(pathTo(at)));
-    if (at < 0) return;
-    const { label, isPool } = pending[at].event;
+    const at = pending.findLastIndex(
+      ({ roll }, at) => roll !== "total" || !pending[at - 1]?.standsIn,
+    );
+    return pending[at].label;
+  }
+
+  /** @param {Value} held */
+  aboutToThrow(held) {
+    const { cup, typed } = this;
+    this.dice = held;
+    this.told = "";
+    cup.shares = [];
+    if (!this.asks && !typed.length) return;
+    const isPool = this.pending.at(-1)?.isPool ?? false;
+    const stated = _checked(asDice(held, this.game.die));
+    const terms = (isPool ? [_poolTerm(stated)] : stated.terms).filter((term) => term.number > 0);
+    if (!terms.length) return;
+    const dice = new _Dice(terms, stated.modifier);
+    const { shares, need, isTotal } = realThrow(dice, isPool, typed, cup.source);
+    cup.fixed = shares;
+    if (!need) this.told = isTotal ? "total" : "faces";
+    if (!need || !this.asks) return;
     // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
     const [own, ...inner] = this.parts;
     const called = inner.findIndex((part) => part.outputs);
     const context = inner.slice(0, called + 1 || inner.length).map((part) => part.line.text);
     throw new DiceWanted({
-      roll: pathTo(at),
-      label,
+      label: this.rollLabel(),
       standing: changesInWords(own),
       context: context.join(" › "),
-      dice: names.slice(at + 1).every((name) => name === "total") ? dice : null,
-      isPool,
+      name: inWords(held),
+      dice,
+      need,
     });
   }
 
   /** @param {string} total */
   rolled(total) {
-    const roll = this.pending.pop();
-    if (!roll) return;
-    const { label, isPool } = roll.event;
-    const dice = inWords(this.dice, "");
-    const every = roll.isSupplied ? [] : this.cup.facesOf(asDice(this.dice, this.game.die));
+    const [label, dice] = [this.rollLabel(), inWords(this.dice)];
+    const isPool = this.pending.pop()?.isPool;
+    // For a real total, the cup holds faces that nobody threw.
+    const every = this.told === "total" ? [] : this.cup.facesOf(asDice(this.dice, this.game.die));
     const faces = every.length > MOST_FACES ? [] : every;
+    this.cup.fixed = [];
     let outcome = total;
-    if (roll.isSupplied) outcome = `the dice at the table gave ${total}`;
-    else if (faces.length > 1 || (faces.length && `${faces[0]}` !== total.replace("%", ""))) {
+    if (faces.length > 1 || (faces.length && `${faces[0]}` !== total.replace("%", ""))) {
       outcome = `${listing(faces.map(String))}${isPool ? "" : `, which makes ${total}`}`;
     }
-    this.say(`Roll ${dice} for ${label}: ${outcome}`, "dice");
+    const whose = this.told && "the dice at the table gave ";
+    this.say(`Roll ${dice} for ${label}: ${whose}${outcome}`, "dice");
     this.noteThrow({ label, dice, faces, total: isPool && faces.length ? "" : total });
-  }
-
-  /** @param {Value} answer */
-  played(answer) {
-    const call = this.pending.pop();
-    if (!call?.isSupplied) return;
-    const [label, total] = [call.event.label, inWords(answer, "")];
-    this.say(`For ${label}, the dice at the table gave ${total}`, "dice");
-    this.noteThrow({ label, dice: "", faces: [], total });
   }
 
   // The dice of a loop are told round by round, and not beside the outcome.
@@ -278,13 +287,13 @@ export class Narrator {
   }
 
   /** @param {EventOf<"pick">} event @param {Value} answer @param {number} row @param {Value} total */
-  picked({ table, title, shape = "", says }, answer, row, total) {
+  picked({ table, title, shape, says }, answer, row, total) {
     this.use({ table, row });
     this.say(`In “${title}”, ${total} says ${says ? says[row] : inWords(answer, shape)}`);
   }
 
   /** @param {EventOf<"round">} event @param {Value} item */
-  startRound({ label, shape = "" }, item) {
+  startRound({ label, shape }, item) {
     this.endRound();
     const loop = this.loops[this.loops.length - 1];
     loop.rounds += 1;

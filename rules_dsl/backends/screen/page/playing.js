@@ -11,25 +11,22 @@ export function blankResult(title) {
 }
 
 /**
- * `typed` has the real dice so far, in order. With `asks`, play stops at the first roll past them.
+ * `typed` has the totals and faces of the real dice so far, in the order that they were asked for.
+ * With `asks`, play stops at the first throw past them.
  * @param {{ game: Game, engine: Engine, random?: () => number }} table
  * @param {Form} form
  * @param {object} inputs
- * @param {[string, number | number[]][]} typed
+ * @param {number[]} typed
  * @param {boolean} asks
  * @returns {Result | Wanted}
  */
 export function play({ game, engine, random }, form, inputs, typed, asks) {
-  const rolled = Object.create(null);
-  for (const [roll, shown] of typed) {
-    rolled[roll] = form.repeated.includes(roll) ? [...(rolled[roll] ?? []), shown] : shown;
-  }
   const result = blankResult(form.title);
-  const narrator = new Narrator(game, result, asks ? form.rolls : []);
+  const narrator = new Narrator(game, result, typed, asks);
   if (random) narrator.cup.source = random;
   engine._listen(narrator.hear);
   try {
-    engine[form.export](inputs, { rolled, random: narrator.cup.random });
+    engine[form.export](inputs, { random: narrator.cup.random });
   } catch (error) {
     if (error instanceof DiceWanted) return error.wanted;
     if (!(error instanceof engine.Refused)) throw error;

@@ -46,10 +46,15 @@ function factView({ label, text }) {
 /** @type {(made: Throw) => HTMLElement} */
 export function throwView({ label, dice, faces, total }) {
   const name = label && dice ? `${capitalised(label)}, ${dice}` : capitalised(label) || dice;
-  const tiles = faces.flatMap((face) => [el("span", { class: "face" }, String(face)), " "]);
+  const tiles = faceTiles(faces);
   const isOneFace = faces.length === 1 && String(faces[0]) === total.replace("%", "");
   const sum = total && !isOneFace && el("strong", {}, faces.length ? `→ ${total}` : total);
   return el("p", { class: "throw" }, el("span", { class: "what" }, name), " ", ...tiles, sum);
+}
+
+/** @type {(faces: (number | string)[]) => (HTMLElement | string)[]} */
+export function faceTiles(faces) {
+  return faces.flatMap((face) => [el("span", { class: "face" }, String(face)), " "]);
 }
 
 /** @type {(lines: Line[]) => HTMLElement} */

@@ -1,6 +1,6 @@
 // Makes a button of all dice that a cell or a note mentions.
 
-import { diceIn, thrown } from "./dice.js";
+import { diceIn, MOST_FACES, thrown } from "./dice.js";
 import { all, button, el } from "./dom.js";
 import { blankResult } from "./playing.js";
 import { throwView } from "./results.js";
@@ -17,7 +17,6 @@ const MENTIONED_DICE = new RegExp(
     String.raw`|(?<![+−–-])\d+D(?: ?[+−-] ?${ADDED_NUMBER})?)(?![\p{L}\p{N}_])`,
   "giu",
 );
-const MOST_TILES = 40;
 
 /** @type {(screen: Screen) => void} */
 export function makeDiceTappable(screen) {
@@ -49,7 +48,7 @@ export function makeDiceTappable(screen) {
 
 /** @type {(screen: Screen, made: ReturnType<typeof thrown>, title: string) => void} */
 function showThrow({ dock, log }, made, title) {
-  const shown = made.faces.length > MOST_TILES ? { ...made, faces: [] } : made;
+  const shown = made.faces.length > MOST_FACES ? { ...made, faces: [] } : made;
   const total = el("strong", { class: "total" }, made.total);
   dock.notify(el("div", { class: "outcome" }, total, throwView({ ...shown, total: "" })));
   dock.announce(`${made.dice}: ${made.total}`);

@@ -19,8 +19,8 @@ export function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** @type {(value: Value, shape: Shape) => string} */
-export function inWords(value, shape) {
+/** @type {(value: Value, shape?: Shape) => string} */
+export function inWords(value, shape = "") {
   if (value === null || value === undefined) return "none";
   if (typeof shape === "string") return _written(value, shape) || "“”";
   return shape.map(([name, label, part]) => `${label} ${inWords(value[name], part)}`).join(", ");
