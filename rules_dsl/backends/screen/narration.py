@@ -23,7 +23,7 @@ def narration(told: Sequence[events.Event], ruleset: Ruleset) -> list[Told]:
 
 
 def _lean(data: Any) -> Any:
-    """Most values have no unit, and to say so of each would take an eighth of the data."""
+    """Most values have no unit, and to say so of each would add kilobytes to a page."""
     if isinstance(data, dict):
         return {key: _lean(part) for key, part in data.items() if (key, part) != ("shape", "")}
     return list(map(_lean, data)) if isinstance(data, list) else data
