@@ -5,6 +5,7 @@ stop early and start-up is most of their time.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
@@ -110,9 +111,10 @@ def run_examples(
     problems = Problems()
     try:
         with deep_recursion():
-            return run_scenarios(Engine(ruleset), problems, progress), problems.in_order()
+            figures = run_scenarios(Engine(ruleset), problems, progress)
     except RulesError as error:
         return Figures({}, {}), error.diagnostics
+    return replace(figures, work_out=lambda other: run_examples(other)[0]), problems.in_order()
 
 
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """What running a ruleset's examples and charts gave. The sheets print these."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from rules_dsl.basics.nodes import node
-from rules_dsl.model.ruleset import Chart, Example
+from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Run
 
 
@@ -59,5 +60,8 @@ class ExampleFigures:
 
 @node
 class Figures:
+    """`work_out` gives those of another ruleset. The sheets of house rules ask for their base's."""
+
     charts: dict[Chart, ChartFigures]
     examples: dict[Example, ExampleFigures]
+    work_out: Callable[[Ruleset], "Figures"] | None = None

@@ -195,17 +195,19 @@ def test_a_chart_is_shaded_by_its_chances():
 def test_a_house_ruleset_marks_what_differs_and_nothing_else():
     page = from_markdown(files_of(SAMPLES / "sky_race_house.rules")["sky_race_house.md"])
     assert [block for block in page.blocks if "◆" in block] == [
-        "◆ marks what differs from “Sky Race”: Throttle and Missed the roll by.",
+        "◆ marks what differs from “Sky Race”: “Reckless bonus”, Throttle, Missed the roll by and "
+        "Fly one leg.",
         "Length: 1 km = 1000 m, 1 hex = 50 m · Reckless bonus: 2D ◆",
         *("Throttle ◆", "5D ◆", "Missed the roll by ◆", "1–6 ◆", "7–12 ◆", "13+ ◆"),
-        "Worked out with the house rules. ◆",
+        "Fly one leg ◆",
+        "It changes with “Reckless bonus”, “Throttle” and “Missed the roll by”. ◆",
     ]
 
 
 def test_only_the_charts_that_a_house_rule_reaches_say_so():
     blocks = from_markdown(files_of(RULESETS / "d6_wild_die.rules")["d6_wild_die.md"]).blocks
     titles = [blocks[n - 2] for n, block in enumerate(blocks) if block.startswith("Worked out")]
-    assert titles == ["Chance of a collision", "Chance to get away", "Chance of a clean move"]
+    assert titles == ["Chance of a collision ◆", "Chance to get away ◆", "Chance of a clean move ◆"]
 
 
 def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden():
@@ -224,7 +226,7 @@ def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden()
           give y = x + 1
     """
     assert sheet(house, base=base).blocks[1:] == [
-        "◆ marks what differs from “Base”. The reference also has changes to “Morale”.",
+        "◆ marks what differs from “Base”: a note. The reference also has changes to “Morale”.",
         "Reach is 3. ◆",
     ]
 

@@ -46,22 +46,28 @@ def row_with(inputs, target=6):
 
 
 CHANGES = {
-    "die": ("  die d8", ["The die is a d8 (was a d6).", REWORKED]),
+    "die": (
+        "  die d8",
+        ["The die is a d8 (was a d6).", "Row", "Roll skill for total.", "Rowing", REWORKED],
+    ),
     "default": (
         row_with("bonus: 0..5 = 2"),
-        ["Row", "Bonus is 2 unless stated (was 1).", REWORKED],
+        ["Row", "Bonus is 2 unless stated (was 1).", "Rowing", REWORKED],
     ),
     "range": (
         row_with("bonus: 0..9 = 1"),
-        ["Row", "Bonus takes 0 to 9 (was 0 to 5).", REWORKED],
+        ["Row", "Bonus takes 0 to 9 (was 0 to 5)."],
     ),
     "step": (
         row_with("bonus: 0..5 = 1", target=7),
-        ["Row", "Far means that total + bonus is above 7.", REWORKED],
+        ["Row", "Far means that total + bonus is above 7.", "Rowing", REWORKED],
     ),
     "order": (
         "replace ladder wind: Gale, Breeze, Calm",
-        ["Wind", "The order was Calm → Breeze → Gale.", REWORKED],
+        [
+            *("Wind", "The order was Calm → Breeze → Gale."),
+            *("Sail", "Fast means that wind is above Calm.", "Sailing", REWORKED),
+        ],
     ),
     "added row": (
         "amend boat\n  | Boat | Speed | Crew |\n  | new Ark | 1 | 8 |",
@@ -84,7 +90,7 @@ CHANGES = {
     "unit": ("replace measure length: m, hex = 8 m", ["Length: 1 hex = 8 m"]),
     "derived values": (
         "replace value oars = 3",
-        ["Oars: 3 ◆ · Pace: 6", "Boat", "6", "load + oars (3)"],
+        ["Oars: 3 ◆ · Pace: 6", "Boat", "6", "Toll", "load + oars (3)"],
     ),
     "respelled": ("replace value oars = 1 + 1\namend toll\n  | Load | Toll |\n  | 1-4 | +3 |", []),
 }
@@ -138,17 +144,17 @@ WATCH = CHAPTER[CHAPTER.index("handout") : CHAPTER.index("rule gnaw")]
 CHAPTER_CHANGES = {
     "preset": (
         "amend foe\n  | Foe | HP |\n  | Rat | 5 |",
-        ["Foe", "5", REWORKED],
+        ["Foe", "5", "Gnaw", "Left starts at foe’s HP.", "Toughness", REWORKED],
         "record foe\n  Rat, hp: 2 → 5",
     ),
     "new preset": (
         "amend foe\n  | Foe | HP | Bite |\n  | new Bat | 1 | 1d3 |",
-        ["Foe", "Bat", "1", "1d3", REWORKED],
+        ["Foe", "Bat", "1", "1d3"],
         "Bat: added, 1 | 1d3",
     ),
     "record's column": (
         "replace record foe\n  | Foe | HP |\n  | Rat | 2 |",
-        ["Foe", "The column “Bite” is gone.", REWORKED],
+        ["Foe", "The column “Bite” is gone."],
         "Rat, bite: removed, 1d2",
     ),
     "formula": (
@@ -209,7 +215,7 @@ def test_a_change_to_a_record_a_random_table_or_a_loop_shows(tmp_path, change, m
 
 def test_the_top_of_a_sheet_leads_to_each_change():
     files = sheets(house(CHANGES["step"][0]), base=BASE)
-    assert "differs from “Base”: [Row](#row-)." in files["game.md"]
+    assert "differs from “Base”: [Row](#row-) and “Rowing”." in files["game.md"]
     assert '<a href="#card-row">Row</a>' in files["game.html"]
     assert 'id="card-row"' in files["game.html"]
 

@@ -48,10 +48,10 @@ def _input(given: Input) -> Fact:
     text = given.domain.text if given.domain else spelling(given.type)
     if given.default:
         text += f" = {write_const(given.default)}"
-    return Fact((_allowed(given).meaning, _default(given).meaning), text)
+    return Fact((allowed_of(given).meaning, default_of(given).meaning), text)
 
 
-def _allowed(given: Input) -> Fact:
+def allowed_of(given: Input) -> Fact:
     type = spelling(given.type)
     if given.domain is None:
         return Fact(type, f"any {spoken(type).replace('?', ', or none')}")
@@ -61,7 +61,7 @@ def _allowed(given: Input) -> Fact:
     return Fact((type, value_meaning(given.domain.ranges)), text)
 
 
-def _default(given: Input) -> Fact:
+def default_of(given: Input) -> Fact:
     if given.default is None:
         return Fact(None, "")
     return Fact(meaning(given.default), value_words(given.default))
@@ -72,10 +72,10 @@ def _remark(old: Input | None, new: Input | None) -> str:
         name = next(spoken(given.name) for given in (old, new) if given)
         return f"It now takes {name}." if new else f"It no longer takes {name}."
     said = []
-    was, now = _allowed(old), _allowed(new)
+    was, now = allowed_of(old), allowed_of(new)
     if was.meaning != now.meaning:
         said.append(f"takes {now.text}" + (f" (was {was.text})" if was.text != now.text else ""))
-    was, now = _default(old), _default(new)
+    was, now = default_of(old), default_of(new)
     if was.meaning != now.meaning:
         default = f"is {now.text} unless stated" if new.default else "must be stated"
         said.append(f"{default} (was {was.text})" if old.default else default)
@@ -83,7 +83,7 @@ def _remark(old: Input | None, new: Input | None) -> str:
 
 
 def steps_compared(before: Rule, after: Rule, old: Ruleset, new: Ruleset) -> Iterator[Difference]:
-    was, now = list(_lines(before.steps, old)), list(_lines(after.steps, new))
+    was, now = list(lines_of(before.steps, old)), list(lines_of(after.steps, new))
     matcher = SequenceMatcher(None, [f.meaning for _, f in was], [f.meaning for _, f in now])
     for tag, old_start, old_end, start, end in matcher.get_opcodes():
         if tag == "equal":
@@ -95,7 +95,7 @@ def steps_compared(before: Rule, after: Rule, old: Ruleset, new: Ruleset) -> Ite
             yield found._replace(remark=f"This step is gone: {found.old}.") if is_unseen else found
 
 
-def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[tuple[int, Fact]]:
+def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[tuple[int, Fact]]:
     """Each step and each head of a branch, with the number of its line."""
     for step in steps:
         form: Hashable
@@ -127,7 +127,7 @@ def _lines(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterator[
         means = depth, form, *map(meaning, expressions_of(step))
         yield step.span.line, Fact(means, text, (step,))
         if isinstance(step, Rounds | Each):
-            yield from _lines(step.steps, ruleset, depth + 1)
+            yield from lines_of(step.steps, ruleset, depth + 1)
 
 
 def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, Fact]]:
@@ -136,4 +136,4 @@ def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, F
         text = capitalised(f"otherwise {test}".strip() if place else test)
         means = depth, bool(place), arm.condition and meaning(arm.condition)
         yield arm.span.line, Fact(means, text, (arm,))
-        yield from _lines(arm.steps, ruleset, depth + 1)
+        yield from lines_of(arm.steps, ruleset, depth + 1)

@@ -76,7 +76,7 @@ def rows_compared(before: Table, after: Table, old: Ruleset, new: Ruleset) -> It
 def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
     if before.kind != after.kind:
         yield Difference("kind", before.kind, after.kind)
-    old, new = _members(before), _members(after)
+    old, new = members_of(before), members_of(after)
     yield from _members_compared(old, new, before.columns)
     if after.type.ordered and is_reordered(list(old), list(new)):
         remark = f"The order was {' → '.join(old)}."
@@ -89,7 +89,7 @@ def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
 
 
 def records_compared(before: RecordTable, after: RecordTable) -> Iterator[Difference]:
-    old, new = _members(before), _members(after)
+    old, new = members_of(before), members_of(after)
     yield from _members_compared(old, new, before.columns)
     yield from compared(_column_types(before), _column_types(after))
 
@@ -156,7 +156,7 @@ def _cells_compared(
         yield found._replace(place=f"{new.label}, {found.place}" if names_columns else new.label)
 
 
-def _members(item: NamedSet | RecordTable) -> dict[str, _Answer]:
+def members_of(item: NamedSet | RecordTable) -> dict[str, _Answer]:
     if isinstance(item, RecordTable):
         rows = item.type.presets
     else:

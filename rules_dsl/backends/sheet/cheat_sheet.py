@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from rules_dsl.backends.sheet.document import Card, Document
 from rules_dsl.backends.sheet.house import marks_of
+from rules_dsl.backends.sheet.house_key import house_key
 from rules_dsl.backends.sheet.outline import framed, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
 from rules_dsl.model import ruleset as model
@@ -23,9 +24,8 @@ def cheat_sheet(
     for item in ruleset.declarations:
         if isinstance(item, model.Section):
             in_hidden_section = item.head.hidden
-        if isinstance(item, model.Example | model.Ruling):
-            continue
-        (unshown if item.head.hidden or in_hidden_section else shown).append(item)
+        is_for_study = isinstance(item, model.Example | model.Ruling)
+        (unshown if is_for_study or item.head.hidden or in_hidden_section else shown).append(item)
     needed = set(shown) - _needless(ruleset, shown)
 
     def card_of(item: model.Declaration) -> Card | None:
@@ -33,20 +33,17 @@ def cheat_sheet(
             return None
         card = plain_card(item, ruleset, figures)
         if forms and item in forms:
-            title = title_of(ruleset.by_name[forms[item]].head)
-            card = card._replace(title=title, form=forms[item])
+            rule = ruleset.by_name[forms[item]]
+            changed = rule in marks_of(ruleset)
+            card = card._replace(title=title_of(rule.head), form=forms[item], changed=changed)
         if type(item) is model.Rule and not item.head.notes:
             return card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
         return card
 
     inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
-    changes = [
-        title_of(item.head)
-        for item in unshown
-        if item in marks_of(ruleset) and title_of(item.head)
-        if not (isinstance(item, model.Value) and item.head.name in inserted)
-    ]
-    return framed(ruleset, "Cheat sheet", list(sections(ruleset, card_of)), changes)
+    untold = [d for d in unshown if not (isinstance(d, model.Value) and d.head.name in inserted)]
+    key = house_key(ruleset, figures, [item for item in shown if item in needed], untold)
+    return framed(ruleset, "Cheat sheet", list(sections(ruleset, card_of)), key)
 
 
 def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[model.Declaration]:

@@ -1,13 +1,12 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby
 
 from rules_dsl.backends.graph import plot_of
 from rules_dsl.backends.sheet.dice_key import dice_key
 from rules_dsl.backends.sheet.document import (
-    CHANGE_MARK,
     Block,
     Card,
     Cell,
@@ -25,6 +24,7 @@ from rules_dsl.backends.sheet.document import (
     sentence,
 )
 from rules_dsl.backends.sheet.house import marks_of
+from rules_dsl.backends.sheet.house_charts import reworked_charts
 from rules_dsl.backends.sheet.inputs import inputs_line
 from rules_dsl.backends.sheet.notes import paragraphs
 from rules_dsl.backends.sheet.random_tables import random_blocks
@@ -32,7 +32,7 @@ from rules_dsl.backends.sheet.records import record_blocks
 from rules_dsl.backends.sheet.steps import full_stop
 from rules_dsl.backends.sheet.tables import chart_table, printed_table
 from rules_dsl.backends.step_words import definition
-from rules_dsl.backends.words import TableName, capitalised, listed, term, value_words
+from rules_dsl.backends.words import capitalised, term, value_words
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
@@ -93,7 +93,8 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
             body = (
                 Graph(plot_of(figures.charts[item], ruleset), table) if item.is_graph else table,
             )
-            if item in marks.reworked:
+            if item in reworked_charts(ruleset, figures):
+                changed = True
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
         case model.Chart() | model.Rule() | model.Ruling() | model.Example():
             pass
@@ -110,11 +111,11 @@ def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
 
 
 def framed(
-    ruleset: model.Ruleset, kind: Kind, body: list[Section], unshown: Sequence[str] = ()
+    ruleset: model.Ruleset, kind: Kind, body: list[Section], key: tuple[Paragraph, ...]
 ) -> Document:
-    """The whole document. Loose notes above the first section join its opening."""
+    """The whole document. Loose notes above the first section join its opening and `key`."""
     body = _with_live_links(body)
-    opening = _opening(ruleset, body, unshown)
+    opening = (*paragraphs(ruleset.head.notes, ruleset), *key, *_remarks("", ruleset))
     if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
         loose, *body = body
         opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
@@ -146,27 +147,6 @@ def _with_live_links(body: list[Section]) -> list[Section]:
         return given._replace(blocks=tuple(map(block, given.blocks)))
 
     return [section._replace(cards=tuple(map(card, section.cards))) for section in body]
-
-
-def _opening(
-    ruleset: model.Ruleset, body: list[Section], unshown: Sequence[str]
-) -> tuple[Paragraph, ...]:
-    """The ruleset's notes and, for house rules, the key to the marks and any `unshown` changes."""
-    notes = paragraphs(ruleset.head.notes, ruleset)
-    if ruleset.base is None:
-        return notes
-    changed = [
-        card
-        for section in body
-        for card in section.cards
-        if card.changed and card.title and card.in_contents
-    ]
-    titles = [[TableName(c.title, c.anchor) if c.anchor else f"“{c.title}”"] for c in changed]
-    key = [f"{CHANGE_MARK} marks what differs from “{ruleset.base}”"]
-    key += [": ", *listed(titles), "."] if 0 < len(titles) <= _MOST_REMARKS else ["."]
-    if unshown:
-        key += [" The reference also has changes to ", *listed([[f"“{t}”"] for t in unshown]), "."]
-    return (*notes, Paragraph(sentence(key)), *_remarks("", ruleset))
 
 
 def _notes_together(cards: list[Card]) -> Iterator[Card]:

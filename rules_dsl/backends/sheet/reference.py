@@ -9,6 +9,7 @@ from rules_dsl.backends.sheet.document import (
     sentence,
 )
 from rules_dsl.backends.sheet.examples import chart_recipe, example_card
+from rules_dsl.backends.sheet.house_key import house_key
 from rules_dsl.backends.sheet.inputs import inputs_table, output_kind
 from rules_dsl.backends.sheet.outline import framed, plain_card, sections
 from rules_dsl.backends.sheet.steps import rule_steps
@@ -19,8 +20,7 @@ from rules_dsl.model.figures import Figures
 
 def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
     def card_of(item: model.Declaration) -> Card | None:
-        is_one_unit = isinstance(item, model.Measure) and len(item.type.units) == 1
-        if isinstance(item, model.Ruling) or (is_one_unit and not item.head.notes):
+        if isinstance(item, model.Ruling) or _says_nothing(item):
             return None
         if isinstance(item, model.Example):
             return example_card(item, ruleset, figures.examples.get(item))
@@ -35,7 +35,12 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
     if rulings := ruleset.all(model.Ruling):
         cards = (plain_card(item, ruleset, figures)._replace(in_contents=False) for item in rulings)
         body.append(Section("Rulings", tuple(cards)))
-    return framed(ruleset, "Reference", body)
+    shown = [item for item in ruleset.declarations if not _says_nothing(item)]
+    return framed(ruleset, "Reference", body, house_key(ruleset, figures, shown))
+
+
+def _says_nothing(item: model.Declaration) -> bool:
+    return isinstance(item, model.Measure) and len(item.type.units) == 1 and not item.head.notes
 
 
 def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
