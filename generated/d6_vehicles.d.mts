@@ -605,7 +605,11 @@ export interface ChaseResult {
   gap: number;
   quarry_last: Failure;
   pursuer_last: Failure;
+  quarry_lost_move: boolean;
+  pursuer_lost_move: boolean;
+  rounds_played: number;
   gets_away: boolean;
+  pursuer_never_moved: boolean | null;
 }
 
 /**
@@ -637,6 +641,7 @@ export interface ChaseMoveResult {
   /** Counted in m. */
   distance: number;
   "pilot.total": number | null;
+  is_lost: boolean;
 }
 
 /** One move. */

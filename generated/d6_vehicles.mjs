@@ -80,6 +80,45 @@ class _Range {
   }
 }
 
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+const _MOST_WORK = 10_000_000;
+
+const _LITTLE_WORK = 10;
+
+const _UNDER_WAY = [];
+
+// What one call has used, with all the rules that it calls. Throwing a die is one unit of work.
+// Rounds count `pace` times over, once numbers are long.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+  work = 0;
+  pace = 1;
+
+  countRound(work = 2) {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+    this.spend(work * this.pace);
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+
+  spend(work) {
+    this.work += work;
+    if (this.work > _MOST_WORK) {
+      throw new Refused("This takes more work than throwing 10,000,000 dice.");
+    }
+  }
+}
+
 const _MOST_PARTS = 100_000;
 
 const _TOO_LONG = 2n ** 13_333n;
@@ -217,28 +256,6 @@ class _RecordKind {
 }
 
 const _MOST_DICE = 10_000;
-
-const _MOST_ROUNDS = 100_000;
-
-const _MOST_TABLE_ROLLS = 10_000;
-
-// What one call has used, with all the rules that it calls.
-class _Allowance {
-  rounds = 0;
-  tableRolls = 0;
-
-  countRound() {
-    this.rounds += 1;
-    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
-  }
-
-  countTableRoll() {
-    this.tableRolls += 1;
-    if (this.tableRolls > _MOST_TABLE_ROLLS) {
-      throw new Refused("This rolls on tables more than 10,000 times.");
-    }
-  }
-}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -1477,25 +1494,35 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
   let gap = _max(lead, 0);
   let quarry_last = _Failure.SUCCESS;
   let pursuer_last = _Failure.SUCCESS;
+  let quarry_lost_move = false;
+  let pursuer_lost_move = false;
+  let rounds_played = 0;
   for (let left = rounds; left > 0; left--) {
-    allowance.countRound();
+    allowance.countRound(21);
+    rounds_played = _add(rounds_played, 1);
+    const quarry_carries = quarry_lost_move ? _Failure.SUCCESS : quarry_last;
     const flight = _chase_move(
-      quarry, terrain, number, quarry_last, _rolledIn(rolled, "flight"), random
+      quarry, terrain, number, quarry_carries, _rolledIn(rolled, "flight"), random
     );
+    const quarry_waits = flight.outcome === _Failure.SUCCESS && flight.distance === 0;
+    quarry_lost_move = quarry_carries === _Failure.SPIN && quarry_waits;
+    quarry_last = quarry_lost_move ? _Failure.SPIN : flight.outcome;
     if (flight.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
       ending = _Ending.QUARRY_CRASHES;
       break;
     }
-    quarry_last = flight.outcome;
     gap = _max(_limited(_add(gap, flight.distance)), 0);
+    const pursuer_carries = pursuer_lost_move ? _Failure.SUCCESS : pursuer_last;
     const pursuit = _chase_move(
-      pursuer, terrain, number, pursuer_last, _rolledIn(rolled, "pursuit"), random
+      pursuer, terrain, number, pursuer_carries, _rolledIn(rolled, "pursuit"), random
     );
+    const pursuer_waits = pursuit.outcome === _Failure.SUCCESS && pursuit.distance === 0;
+    pursuer_lost_move = pursuer_carries === _Failure.SPIN && pursuer_waits;
+    pursuer_last = pursuer_lost_move ? _Failure.SPIN : pursuit.outcome;
     if (pursuit.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
       ending = _Ending.PURSUER_CRASHES;
       break;
     }
-    pursuer_last = pursuit.outcome;
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
@@ -1503,7 +1530,21 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
     }
   }
   const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
-  return { ending, gap, quarry_last, pursuer_last, gets_away };
+  let pursuer_never_moved = null;
+  if (ending === _Ending.QUARRY_CRASHES && rounds_played === 1) {
+    pursuer_never_moved = true;
+  }
+  return {
+    ending,
+    gap,
+    quarry_last,
+    pursuer_last,
+    quarry_lost_move,
+    pursuer_lost_move,
+    rounds_played,
+    gets_away,
+    pursuer_never_moved,
+  };
 }
 
 /**
@@ -1525,15 +1566,21 @@ export function chase(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   _checkOptions(options, _CHASE_ROLLS);
   const rolled = _queued(options.rolled, ["flight.pilot.total", "pursuit.pilot.total"]);
-  const result = _chase(
-    quarry, pursuer, terrain, lead, rounds, number, new _Allowance(), rolled, options.random
+  const result = _counted(
+    (allowance) => _chase(
+      quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, options.random
+    )
   );
   return {
     ending: result.ending._name,
     gap: _jsonNumber(result.gap),
     quarry_last: result.quarry_last._name,
     pursuer_last: result.pursuer_last._name,
+    quarry_lost_move: result.quarry_lost_move,
+    pursuer_lost_move: result.pursuer_lost_move,
+    rounds_played: _jsonNumber(result.rounds_played),
     gets_away: result.gets_away,
+    pursuer_never_moved: result.pursuer_never_moved,
   };
 }
 
@@ -1574,7 +1621,8 @@ function _chase_move(driver, terrain, number, last, rolled, random) {
     outcome = pilot.outcome;
     distance = pilot.distance ?? 0;
   }
-  return { outcome, distance, "pilot.total": pilot_total };
+  const is_lost = last === _Failure.SPIN;
+  return { outcome, distance, "pilot.total": pilot_total, is_lost };
 }
 
 /** One move. */
@@ -1591,6 +1639,7 @@ export function chase_move(inputs = {}, options = {}) {
     outcome: result.outcome._name,
     distance: _jsonNumber(result.distance),
     "pilot.total": _jsonNumber(result["pilot.total"]),
+    is_lost: result.is_lost,
   };
 }
 
@@ -1693,7 +1742,9 @@ export function long_run(inputs = {}, options = {}) {
   body = _readCode(body, "body");
   _checkOptions(options, _LONG_RUN_ROLLS);
   const rolled = _queued(options.rolled, ["check.total"]);
-  const result_ = _long_run(speed, body, new _Allowance(), rolled, options.random);
+  const result_ = _counted(
+    (allowance) => _long_run(speed, body, allowance, rolled, options.random)
+  );
   return {
     result: result_.result._name,
     elapsed: _jsonNumber(result_.elapsed),
@@ -1719,11 +1770,34 @@ function _equal(left, right) {
   return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
 }
 
+function _counted(call) {
+  const allowance = new _Allowance();
+  _UNDER_WAY.push(allowance);
+  try {
+    return call(allowance);
+  } finally {
+    _UNDER_WAY.pop();
+  }
+}
+
+// Count large work against the call that is under way, if that has an allowance.
+function _spend(work) {
+  _UNDER_WAY.at(-1)?.spend(work);
+}
+
+// Reducing a fraction takes time by the square of its length.
+function _slowDown(number) {
+  const allowance = _UNDER_WAY.at(-1);
+  const bits = (number < 0n ? -number : number).toString(2).length;
+  if (allowance) allowance.pace = Math.max(allowance.pace, Math.floor(bits / 1000) ** 2);
+}
+
 // How many characters, items and kinds of dice it has. A number that is too long is refused.
 function _size(value) {
   if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
     throw new Refused("A number has grown to more than 4,000 digits.");
   }
+  if (typeof value === "bigint") _slowDown(value);
   if (typeof value === "string") return [...value].length;
   if (value === null || typeof value !== "object" || value._steps) return 0;
   const own = value._isFraction ? 0 : 1;
@@ -1738,7 +1812,10 @@ function _checkSize(size) {
 
 function _limited(value) {
   // Counting the characters of a text in every round of a loop would be slow.
-  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  const isText = typeof value === "string";
+  const size = isText && value.length <= _MOST_PARTS ? value.length : _size(value);
+  _checkSize(size);
+  if (size > _LITTLE_WORK) _spend(isText ? Math.floor(size / 1000) : size);
   return value;
 }
 
@@ -2316,6 +2393,7 @@ function _rollCode(code, sides, name, rolled, random) {
   if (_isSupplied(rolled, name)) return _supplied(rolled, name);
   if (code.dice < 1) return _max(code.pips, 0);
   _checkNumberOfDice(code.dice);
+  if (code.dice > _LITTLE_WORK) _spend(Number(code.dice));
   let total = code.pips;
   for (let die = 0; die < code.dice; die++) total = _add(total, _throw(1, sides, random));
   return total;

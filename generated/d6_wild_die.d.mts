@@ -633,7 +633,11 @@ export interface ChaseResult {
   gap: number;
   quarry_last: Failure;
   pursuer_last: Failure;
+  quarry_lost_move: boolean;
+  pursuer_lost_move: boolean;
+  rounds_played: number;
   gets_away: boolean;
+  pursuer_never_moved: boolean | null;
 }
 
 /**
@@ -669,6 +673,7 @@ export interface ChaseMoveResult {
   "pilot.total": number | null;
   "pilot.total.wild": number | null;
   "pilot.total.others": number[] | null;
+  is_lost: boolean;
 }
 
 /** One move. */

@@ -11,8 +11,9 @@ step, read the function above it, whose name starts with an underscore.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sized
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -87,6 +88,63 @@ class Range(Generic[_End]):
         if self.text:
             return self.text
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+_MOST_WORK = 10_000_000
+
+
+_ROUND_WORK = 2
+
+
+_UNDER_WAY: ContextVar[Any] = ContextVar("allowance", default=None)
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls.
+
+    Throwing a die is one unit of work. Rounds count `pace` times over, once numbers are long.
+    """
+
+    rounds = table_rolls = work = 0
+    pace = 1
+
+    def __enter__(self) -> Self:
+        self._outer = _UNDER_WAY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _UNDER_WAY.reset(self._outer)
+        _spend(self.work)
+
+    def count_round(self, work: int = _ROUND_WORK) -> None:
+        self.rounds += 1
+        self.work += work * self.pace
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+        if self.work > _MOST_WORK:
+            self.spend(0)
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
+
+
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
 
 
 _Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
@@ -277,28 +335,6 @@ def _presets(kind: Any) -> dict[str, Any]:
     return {
         next(iter(vars(each).values())): each for each in vars(kind).values() if type(each) is kind
     }
-
-
-_MOST_ROUNDS = 100_000
-
-
-_MOST_TABLE_ROLLS = 10_000
-
-
-class _Allowance:
-    """What one call has used, with all the rules that it calls."""
-
-    rounds = table_rolls = 0
-
-    def count_round(self) -> None:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
-
-    def count_table_roll(self) -> None:
-        self.table_rolls += 1
-        if self.table_rolls > _MOST_TABLE_ROLLS:
-            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -1278,7 +1314,9 @@ def _pilot_roll(pilot_dice: Code, rolled: Rolled | None, rng: Random | None) -> 
     else:
         wild = _roll(_1D6_EXPLODING, "wild", rolled, rng)
         others = _pool(_dice(pilot_dice.dice - 1, 6), "others", rolled, rng)
+        _weigh(others)
         best = _best(others) if pilot_dice.dice > 1 else 0
+        _weigh(others)
         total = sum(others) + (-best if wild == 1 else wild) + pilot_dice.pips
     return PilotRollResult(total, wild, others)
 
@@ -1861,7 +1899,11 @@ class ChaseResult(NamedTuple):
     gap: Number  # in m
     quarry_last: Failure
     pursuer_last: Failure
+    quarry_lost_move: bool
+    pursuer_lost_move: bool
+    rounds_played: int
     gets_away: bool
+    pursuer_never_moved: bool | None
 
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
@@ -1870,6 +1912,7 @@ class ChaseResult(NamedTuple):
 
 _PURSUER_CRASHES = Ending.PURSUER_CRASHES
 _STILL_AHEAD = Ending.STILL_AHEAD
+_QUARRY_CRASHES = Ending.QUARRY_CRASHES
 _CHASE_ROLLS = frozenset(
     {
         "flight.pilot.total",
@@ -1897,29 +1940,52 @@ def _chase(
     gap: Number = _max(lead, 0)
     quarry_last = Failure.SUCCESS
     pursuer_last = Failure.SUCCESS
+    quarry_lost_move = False
+    pursuer_lost_move = False
+    rounds_played = 0
     for _ in range(rounds):
-        allowance.count_round()
+        allowance.count_round(work=29)
+        rounds_played = rounds_played + 1
+        quarry_carries = Failure.SUCCESS if quarry_lost_move else quarry_last
         flight = _chase_move(
-            quarry, terrain, number, quarry_last, _rolled_in(rolled, "flight"), rng
+            quarry, terrain, number, quarry_carries, _rolled_in(rolled, "flight"), rng
         )
+        quarry_waits = flight.outcome is _SUCCESS and flight.distance == 0
+        quarry_lost_move = quarry_carries is _SPIN and quarry_waits
+        quarry_last = Failure.SPIN if quarry_lost_move else flight.outcome
         if flight.outcome >= _MINOR_COLLISION:
             ending = Ending.QUARRY_CRASHES
             break
-        quarry_last = flight.outcome
         gap = _max(_limited(_simplest(gap + flight.distance)), 0)
+        pursuer_carries = Failure.SUCCESS if pursuer_lost_move else pursuer_last
         pursuit = _chase_move(
-            pursuer, terrain, number, pursuer_last, _rolled_in(rolled, "pursuit"), rng
+            pursuer, terrain, number, pursuer_carries, _rolled_in(rolled, "pursuit"), rng
         )
+        pursuer_waits = pursuit.outcome is _SUCCESS and pursuit.distance == 0
+        pursuer_lost_move = pursuer_carries is _SPIN and pursuer_waits
+        pursuer_last = Failure.SPIN if pursuer_lost_move else pursuit.outcome
         if pursuit.outcome >= _MINOR_COLLISION:
             ending = Ending.PURSUER_CRASHES
             break
-        pursuer_last = pursuit.outcome
         gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
         if gap == 0:
             ending = Ending.OVERTAKEN
             break
     gets_away = ending in (_PURSUER_CRASHES, _STILL_AHEAD)
-    return ChaseResult(ending, gap, quarry_last, pursuer_last, gets_away)
+    pursuer_never_moved: bool | None = None
+    if ending is _QUARRY_CRASHES and rounds_played == 1:
+        pursuer_never_moved = True
+    return ChaseResult(
+        ending,
+        gap,
+        quarry_last,
+        pursuer_last,
+        quarry_lost_move,
+        pursuer_lost_move,
+        rounds_played,
+        gets_away,
+        pursuer_never_moved,
+    )
 
 
 def chase(
@@ -1973,7 +2039,8 @@ def chase(
             ),
             ("flight.pilot.total.others", "pursuit.pilot.total.others"),
         )
-    return _chase(quarry, pursuer, terrain, lead, rounds, number, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, rng)
 
 
 class ChaseMoveResult(NamedTuple):
@@ -1984,6 +2051,7 @@ class ChaseMoveResult(NamedTuple):
     pilot_total: int | None
     pilot_total_wild: int | None
     pilot_total_others: tuple[int, ...] | None
+    is_lost: bool
 
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
@@ -2041,7 +2109,10 @@ def _chase_move(
         pilot_total_others = pilot.total_others
         outcome = pilot.outcome
         distance = pilot.distance if pilot.distance is not None else 0
-    return ChaseMoveResult(outcome, distance, pilot_total, pilot_total_wild, pilot_total_others)
+    is_lost = last is _SPIN
+    return ChaseMoveResult(
+        outcome, distance, pilot_total, pilot_total_wild, pilot_total_others, is_lost
+    )
 
 
 def chase_move(
@@ -2218,10 +2289,27 @@ def long_run(
         raise _unknown_roll(rolled, _LONG_RUN_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("check.total",))
-    return _long_run(speed, body, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _long_run(speed, body, allowance, rolled, rng)
 
 
 # --- Helpers --------------------------------------------------------------------------------------
+
+
+_LITTLE_WORK = 10
+
+
+def _weigh(*collections: Sized | None) -> None:
+    """Count the work of going through these."""
+    for items in collections:
+        if items and len(items) > _LITTLE_WORK:
+            _spend(len(items))
+
+
+def _slow_down(bits: int) -> None:
+    """Reducing a fraction takes time by the square of its length."""
+    if allowance := _UNDER_WAY.get():
+        allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
 def _among(face: int, faces: _Faces) -> bool:
@@ -2300,11 +2388,11 @@ _MOST_PARTS = 100_000
 def _size(value: Any) -> int:
     """How many characters, items and kinds of dice it has. A number that is too long is refused."""
     if isinstance(value, int | Fraction):
-        if (
-            max(value.numerator.bit_length(), value.denominator.bit_length())
-            > _MOST_DIGITS * 10 // 3
-        ):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        if bits > _MOST_DIGITS * 10 // 3:
             raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+        if bits > 1000:
+            _slow_down(bits)
     elif isinstance(value, tuple):
         return sum(map(_size, value)) + 1
     elif is_dataclass(value):
@@ -2313,8 +2401,10 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
-    if _size(value) > _MOST_PARTS:
+    if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    if size > _LITTLE_WORK:
+        _spend(size // 1000 if isinstance(value, str) else size)
     return value
 
 
@@ -2510,6 +2600,8 @@ def _dice(number: int, sides: int) -> Dice:
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    if term.number > _LITTLE_WORK:
+        _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
     high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
@@ -2529,6 +2621,8 @@ def _supplied(rolled: Rolled, name: str) -> int:
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
+    if len(dice.terms) > _LITTLE_WORK:
+        _spend(len(dice.terms))
     for term in _checked(dice).terms:
         faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
         total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])
@@ -2546,8 +2640,10 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
         return _supplied(rolled, name)
     if code.dice < 1:
         return max(code.pips, 0)
-    if code.dice > _MOST_DICE:
-        raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
+    if code.dice > _LITTLE_WORK:
+        if code.dice > _MOST_DICE:
+            raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
+        _spend(code.dice)
     throw = rng.randint if rng else randint
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
 

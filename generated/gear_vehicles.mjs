@@ -47,6 +47,45 @@ class _Range {
   }
 }
 
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+const _MOST_WORK = 10_000_000;
+
+const _LITTLE_WORK = 10;
+
+const _UNDER_WAY = [];
+
+// What one call has used, with all the rules that it calls. Throwing a die is one unit of work.
+// Rounds count `pace` times over, once numbers are long.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+  work = 0;
+  pace = 1;
+
+  countRound(work = 2) {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+    this.spend(work * this.pace);
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+
+  spend(work) {
+    this.work += work;
+    if (this.work > _MOST_WORK) {
+      throw new Refused("This takes more work than throwing 10,000,000 dice.");
+    }
+  }
+}
+
 const _MOST_PARTS = 100_000;
 
 const _TOO_LONG = 2n ** 13_333n;
@@ -159,28 +198,6 @@ const _PERCENT = [["%", 1]];
 const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
-
-const _MOST_ROUNDS = 100_000;
-
-const _MOST_TABLE_ROLLS = 10_000;
-
-// What one call has used, with all the rules that it calls.
-class _Allowance {
-  rounds = 0;
-  tableRolls = 0;
-
-  countRound() {
-    this.rounds += 1;
-    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
-  }
-
-  countTableRoll() {
-    this.tableRolls += 1;
-    if (this.tableRolls > _MOST_TABLE_ROLLS) {
-      throw new Refused("This rolls on tables more than 10,000 times.");
-    }
-  }
-}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -426,6 +443,7 @@ function _shift_up(gear, top_gear, bonus, properties, rolled, random) {
   if (gear >= top_gear) throw new Refused(`This vehicle has no gear above ${top_gear}.`);
   const dc = _gears(_allowed("gear", _add(gear, 1), _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter ?? 0;
   const check = _rollPercent(_D_PERCENT, "check", rolled, random);
+  _weigh(properties);
   const success = _compare(_add(check, _control(bonus, _sortedSet(properties)).total), dc) >= 0;
   const new_gear = success ? _add(gear, 1) : _max(_subtract(gear, 1), 1);
   const tp = _SHIFT_COST;
@@ -480,7 +498,8 @@ function _reach_gear(wanted, start, bonus, properties, allowance, rolled, random
   let gear = start;
   let shifts = 0;
   while (gear < wanted) {
-    allowance.countRound();
+    allowance.countRound(6);
+    _weigh(properties);
     const shift = _shift_up(
       _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
       5,
@@ -507,8 +526,8 @@ export function reach_gear(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, _REACH_GEAR_ROLLS);
   const rolled = _queued(options.rolled, ["shift.check"]);
-  const result = _reach_gear(
-    wanted, start, bonus, properties, new _Allowance(), rolled, options.random
+  const result = _counted(
+    (allowance) => _reach_gear(wanted, start, bonus, properties, allowance, rolled, options.random)
   );
   return { gear: _jsonNumber(result.gear), shifts: _jsonNumber(result.shifts) };
 }
@@ -516,6 +535,7 @@ export function reach_gear(inputs = {}, options = {}) {
 const _CONTROL_INPUTS = ["bonus", "properties"];
 
 function _control(bonus, properties) {
+  _weigh(properties);
   const total = _add(bonus, properties.includes(_Property.OPEN) ? _OPEN_BONUS : 0);
   return { total };
 }
@@ -914,11 +934,41 @@ function _withinAny(value, ranges) {
   return ranges.some((range) => range.has(value));
 }
 
+function _counted(call) {
+  const allowance = new _Allowance();
+  _UNDER_WAY.push(allowance);
+  try {
+    return call(allowance);
+  } finally {
+    _UNDER_WAY.pop();
+  }
+}
+
+// Count large work against the call that is under way, if that has an allowance.
+function _spend(work) {
+  _UNDER_WAY.at(-1)?.spend(work);
+}
+
+// Count the work of going through these.
+function _weigh(...collections) {
+  for (const items of collections) {
+    if (items && items.length > _LITTLE_WORK) _spend(items.length);
+  }
+}
+
+// Reducing a fraction takes time by the square of its length.
+function _slowDown(number) {
+  const allowance = _UNDER_WAY.at(-1);
+  const bits = (number < 0n ? -number : number).toString(2).length;
+  if (allowance) allowance.pace = Math.max(allowance.pace, Math.floor(bits / 1000) ** 2);
+}
+
 // How many characters, items and kinds of dice it has. A number that is too long is refused.
 function _size(value) {
   if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
     throw new Refused("A number has grown to more than 4,000 digits.");
   }
+  if (typeof value === "bigint") _slowDown(value);
   if (typeof value === "string") return [...value].length;
   if (value === null || typeof value !== "object" || value._steps) return 0;
   const own = value._isFraction ? 0 : 1;
@@ -933,7 +983,10 @@ function _checkSize(size) {
 
 function _limited(value) {
   // Counting the characters of a text in every round of a loop would be slow.
-  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  const isText = typeof value === "string";
+  const size = isText && value.length <= _MOST_PARTS ? value.length : _size(value);
+  _checkSize(size);
+  if (size > _LITTLE_WORK) _spend(isText ? Math.floor(size / 1000) : size);
   return value;
 }
 
@@ -1527,6 +1580,7 @@ function _lowestAndHighest(term) {
 
 // Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
 function _faces(term, random) {
+  if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
   const exploding = _explodingFaces(term);
   const faces = [];
@@ -1544,6 +1598,7 @@ function _faces(term, random) {
 
 function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);
     if (term.keep || term.drop) faces.sort(_compare);

@@ -11,8 +11,9 @@ step, read the function above it, whose name starts with an underscore.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sized
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -60,6 +61,63 @@ class Range(Generic[_End]):
         if self.text:
             return self.text
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+_MOST_WORK = 10_000_000
+
+
+_ROUND_WORK = 2
+
+
+_UNDER_WAY: ContextVar[Any] = ContextVar("allowance", default=None)
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls.
+
+    Throwing a die is one unit of work. Rounds count `pace` times over, once numbers are long.
+    """
+
+    rounds = table_rolls = work = 0
+    pace = 1
+
+    def __enter__(self) -> Self:
+        self._outer = _UNDER_WAY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _UNDER_WAY.reset(self._outer)
+        _spend(self.work)
+
+    def count_round(self, work: int = _ROUND_WORK) -> None:
+        self.rounds += 1
+        self.work += work * self.pace
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+        if self.work > _MOST_WORK:
+            self.spend(0)
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
+
+
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
 
 
 _Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
@@ -180,28 +238,6 @@ class _Ladder(_Choice):
 
 
 Rolled = Mapping[str, Number | str | Iterable[Any]]
-
-
-_MOST_ROUNDS = 100_000
-
-
-_MOST_TABLE_ROLLS = 10_000
-
-
-class _Allowance:
-    """What one call has used, with all the rules that it calls."""
-
-    rounds = table_rolls = 0
-
-    def count_round(self) -> None:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
-
-    def count_table_roll(self) -> None:
-        self.table_rolls += 1
-        if self.table_rolls > _MOST_TABLE_ROLLS:
-            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -494,6 +530,7 @@ def _shift_up(
         _gears(_allowed("gear", gear + 1, _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter, lambda: 0
     )
     check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    _weigh(properties)
     success = check + _control(bonus, _sorted_set(properties)).total >= dc
     new_gear = gear + 1 if success else max(gear - 1, 1)
     tp = SHIFT_COST
@@ -596,7 +633,8 @@ def _reach_gear(
     gear = start
     shifts = 0
     while gear < wanted:
-        allowance.count_round()
+        allowance.count_round(work=6)
+        _weigh(properties)
         shift = _shift_up(
             _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
             5,
@@ -643,7 +681,8 @@ def reach_gear(
         raise _unknown_roll(rolled, _REACH_GEAR_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("shift.check",))
-    return _reach_gear(wanted, start, bonus, properties, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _reach_gear(wanted, start, bonus, properties, allowance, rolled, rng)
 
 
 class ControlResult(NamedTuple):
@@ -660,6 +699,7 @@ _OPEN = Property.OPEN
 
 
 def _control(bonus: Number, properties: tuple[Property, ...]) -> ControlResult:
+    _weigh(properties)
     total = _simplest(bonus + (OPEN_BONUS if _OPEN in properties else 0))
     return ControlResult(total)
 
@@ -1325,6 +1365,22 @@ def stow(
 # --- Helpers --------------------------------------------------------------------------------------
 
 
+_LITTLE_WORK = 10
+
+
+def _weigh(*collections: Sized | None) -> None:
+    """Count the work of going through these."""
+    for items in collections:
+        if items and len(items) > _LITTLE_WORK:
+            _spend(len(items))
+
+
+def _slow_down(bits: int) -> None:
+    """Reducing a fraction takes time by the square of its length."""
+    if allowance := _UNDER_WAY.get():
+        allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
+
+
 def _among(face: int, faces: _Faces) -> bool:
     return any(low <= face <= high for low, high in faces)
 
@@ -1432,11 +1488,11 @@ _MOST_PARTS = 100_000
 def _size(value: Any) -> int:
     """How many characters, items and kinds of dice it has. A number that is too long is refused."""
     if isinstance(value, int | Fraction):
-        if (
-            max(value.numerator.bit_length(), value.denominator.bit_length())
-            > _MOST_DIGITS * 10 // 3
-        ):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        if bits > _MOST_DIGITS * 10 // 3:
             raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+        if bits > 1000:
+            _slow_down(bits)
     elif isinstance(value, tuple):
         return sum(map(_size, value)) + 1
     elif is_dataclass(value):
@@ -1445,8 +1501,10 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
-    if _size(value) > _MOST_PARTS:
+    if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    if size > _LITTLE_WORK:
+        _spend(size // 1000 if isinstance(value, str) else size)
     return value
 
 
@@ -1688,6 +1746,8 @@ def _checked(dice: Dice) -> Dice:
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    if term.number > _LITTLE_WORK:
+        _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
     high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
@@ -1702,6 +1762,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
+    if len(dice.terms) > _LITTLE_WORK:
+        _spend(len(dice.terms))
     for term in _checked(dice).terms:
         faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
         total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])

@@ -46,6 +46,45 @@ class _Range {
   }
 }
 
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+const _MOST_WORK = 10_000_000;
+
+const _LITTLE_WORK = 10;
+
+const _UNDER_WAY = [];
+
+// What one call has used, with all the rules that it calls. Throwing a die is one unit of work.
+// Rounds count `pace` times over, once numbers are long.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+  work = 0;
+  pace = 1;
+
+  countRound(work = 2) {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+    this.spend(work * this.pace);
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+
+  spend(work) {
+    this.work += work;
+    if (this.work > _MOST_WORK) {
+      throw new Refused("This takes more work than throwing 10,000,000 dice.");
+    }
+  }
+}
+
 const _MOST_PARTS = 100_000;
 
 const _TOO_LONG = 2n ** 13_333n;
@@ -236,28 +275,6 @@ const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
 
-const _MOST_ROUNDS = 100_000;
-
-const _MOST_TABLE_ROLLS = 10_000;
-
-// What one call has used, with all the rules that it calls.
-class _Allowance {
-  rounds = 0;
-  tableRolls = 0;
-
-  countRound() {
-    this.rounds += 1;
-    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
-  }
-
-  countTableRoll() {
-    this.tableRolls += 1;
-    if (this.tableRolls > _MOST_TABLE_ROLLS) {
-      throw new Refused("This rolls on tables more than 10,000 times.");
-    }
-  }
-}
-
 // A roll on a random table. `cell` gives the answer for a total of its dice.
 class _Pick {
   constructor(dice, cell) {
@@ -419,7 +436,7 @@ function _fight(hero, foe, allowance, rolled, random) {
   let foe_grit = _max(foe.grit, 0);
   let rounds = 0;
   while (hero_grit !== 0) {
-    allowance.countRound();
+    allowance.countRound(10);
     rounds = _add(rounds, 1);
     const blow = _strike(hero, foe, _rolledIn(rolled, "blow"), random);
     foe_grit = _max(_subtract(foe_grit, blow.harm ?? 0), 0);
@@ -443,7 +460,7 @@ export function fight(inputs = {}, options = {}) {
   foe = _readRecord(foe, "foe", _Fighter);
   _checkOptions(options, _FIGHT_ROLLS);
   const rolled = _queued(options.rolled, ["blow.swing", "blow.harm", "reply.swing", "reply.harm"]);
-  const result = _fight(hero, foe, new _Allowance(), rolled, options.random);
+  const result = _counted((allowance) => _fight(hero, foe, allowance, rolled, options.random));
   return {
     hero_grit: _jsonNumber(result.hero_grit),
     foe_grit: _jsonNumber(result.foe_grit),
@@ -586,7 +603,7 @@ export function encounter(inputs = {}, options = {}) {
   if (!(-1 <= peril && peril <= 2)) throw _notAllowed("peril", peril, "-1 to 2");
   _checkOptions(options, _ENCOUNTER_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
-  const result = _encounter(peril, new _Allowance(), rolled, options.random);
+  const result = _counted((allowance) => _encounter(peril, allowance, rolled, options.random));
   return {
     total: _jsonNumber(result.total),
     you_meet: result.you_meet,
@@ -623,7 +640,7 @@ export function stranger(inputs = {}, options = {}) {
   _checkInputs(inputs, _STRANGER_INPUTS, "stranger");
   _checkOptions(options, _STRANGER_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
-  const result = _stranger(new _Allowance(), rolled, options.random);
+  const result = _counted((allowance) => _stranger(allowance, rolled, options.random));
   return { total: _jsonNumber(result.total), stranger: result.stranger };
 }
 
@@ -659,7 +676,7 @@ export function treasure(inputs = {}, options = {}) {
   _checkInputs(inputs, _TREASURE_INPUTS, "treasure");
   _checkOptions(options, _TREASURE_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
-  const result = _treasure(new _Allowance(), rolled, options.random);
+  const result = _counted((allowance) => _treasure(allowance, rolled, options.random));
   return { total: _jsonNumber(result.total), treasure: result.treasure };
 }
 
@@ -695,7 +712,7 @@ export function journey(inputs = {}, options = {}) {
   route = _readList(route, "route", _readMember, _Country);
   _checkOptions(options, _JOURNEY_ROLLS);
   const rolled = _queued(options.rolled, ["met.total", "met.braces"]);
-  const result = _journey(route, new _Allowance(), rolled, options.random);
+  const result = _counted((allowance) => _journey(route, allowance, rolled, options.random));
   return { days: _jsonNumber(result.days), tale: result.tale };
 }
 
@@ -713,11 +730,34 @@ function _equal(left, right) {
   return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
 }
 
+function _counted(call) {
+  const allowance = new _Allowance();
+  _UNDER_WAY.push(allowance);
+  try {
+    return call(allowance);
+  } finally {
+    _UNDER_WAY.pop();
+  }
+}
+
+// Count large work against the call that is under way, if that has an allowance.
+function _spend(work) {
+  _UNDER_WAY.at(-1)?.spend(work);
+}
+
+// Reducing a fraction takes time by the square of its length.
+function _slowDown(number) {
+  const allowance = _UNDER_WAY.at(-1);
+  const bits = (number < 0n ? -number : number).toString(2).length;
+  if (allowance) allowance.pace = Math.max(allowance.pace, Math.floor(bits / 1000) ** 2);
+}
+
 // How many characters, items and kinds of dice it has. A number that is too long is refused.
 function _size(value) {
   if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
     throw new Refused("A number has grown to more than 4,000 digits.");
   }
+  if (typeof value === "bigint") _slowDown(value);
   if (typeof value === "string") return [...value].length;
   if (value === null || typeof value !== "object" || value._steps) return 0;
   const own = value._isFraction ? 0 : 1;
@@ -732,7 +772,10 @@ function _checkSize(size) {
 
 function _limited(value) {
   // Counting the characters of a text in every round of a loop would be slow.
-  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  const isText = typeof value === "string";
+  const size = isText && value.length <= _MOST_PARTS ? value.length : _size(value);
+  _checkSize(size);
+  if (size > _LITTLE_WORK) _spend(isText ? Math.floor(size / 1000) : size);
   return value;
 }
 
@@ -984,6 +1027,7 @@ function _roomFor(items) {
 function _copies(number, item) {
   if (number < 0) throw new Refused(`A list cannot have ${number} of something.`);
   _roomFor(number);
+  if (number > _LITTLE_WORK) _spend(Number(number));
   return Array(Number(number)).fill(item);
 }
 
@@ -1481,6 +1525,7 @@ function _lowestAndHighest(term) {
 
 // Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
 function _faces(term, random) {
+  if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
   const exploding = _explodingFaces(term);
   const faces = [];
@@ -1498,6 +1543,7 @@ function _faces(term, random) {
 
 function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);
     if (term.keep || term.drop) faces.sort(_compare);

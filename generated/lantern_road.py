@@ -13,6 +13,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -59,6 +60,63 @@ class Range(Generic[_End]):
         if self.text:
             return self.text
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+_MOST_WORK = 10_000_000
+
+
+_ROUND_WORK = 2
+
+
+_UNDER_WAY: ContextVar[Any] = ContextVar("allowance", default=None)
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls.
+
+    Throwing a die is one unit of work. Rounds count `pace` times over, once numbers are long.
+    """
+
+    rounds = table_rolls = work = 0
+    pace = 1
+
+    def __enter__(self) -> Self:
+        self._outer = _UNDER_WAY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _UNDER_WAY.reset(self._outer)
+        _spend(self.work)
+
+    def count_round(self, work: int = _ROUND_WORK) -> None:
+        self.rounds += 1
+        self.work += work * self.pace
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+        if self.work > _MOST_WORK:
+            self.spend(0)
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
+
+
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
 
 
 _Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
@@ -231,28 +289,6 @@ def _presets(kind: Any) -> dict[str, Any]:
     return {
         next(iter(vars(each).values())): each for each in vars(kind).values() if type(each) is kind
     }
-
-
-_MOST_ROUNDS = 100_000
-
-
-_MOST_TABLE_ROLLS = 10_000
-
-
-class _Allowance:
-    """What one call has used, with all the rules that it calls."""
-
-    rounds = table_rolls = 0
-
-    def count_round(self) -> None:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
-
-    def count_table_roll(self) -> None:
-        self.table_rolls += 1
-        if self.table_rolls > _MOST_TABLE_ROLLS:
-            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 _Braces = tuple[Any, ...]
@@ -515,7 +551,7 @@ def _fight(
     foe_grit = max(foe.grit, 0)
     rounds = 0
     while hero_grit != 0:
-        allowance.count_round()
+        allowance.count_round(work=10)
         rounds = rounds + 1
         blow = _strike(hero, foe, _rolled_in(rolled, "blow"), rng)
         foe_grit = max(foe_grit - (blow.harm if blow.harm is not None else 0), 0)
@@ -547,7 +583,8 @@ def fight(
         raise _unknown_roll(rolled, _FIGHT_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("blow.swing", "blow.harm", "reply.swing", "reply.harm"))
-    return _fight(hero, foe, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _fight(hero, foe, allowance, rolled, rng)
 
 
 # --- The market -----------------------------------------------------------------------------------
@@ -738,7 +775,8 @@ def encounter(
         raise _unknown_roll(rolled, _ENCOUNTER_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("braces",))
-    return _encounter(peril, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _encounter(peril, allowance, rolled, rng)
 
 
 _WITHIN_1_TO_4: tuple[Range[int], ...] = (Range(1, 4),)
@@ -786,7 +824,8 @@ def stranger(*, rolled: Rolled | None = None, rng: Random | None = None) -> Stra
         raise _unknown_roll(rolled, _STRANGER_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("braces",))
-    return _stranger(_Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _stranger(allowance, rolled, rng)
 
 
 _3D6 = Dice((DiceTerm(3, 6),))
@@ -837,7 +876,8 @@ def treasure(*, rolled: Rolled | None = None, rng: Random | None = None) -> Trea
         raise _unknown_roll(rolled, _TREASURE_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("braces",))
-    return _treasure(_Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _treasure(allowance, rolled, rng)
 
 
 class JourneyResult(NamedTuple):
@@ -888,10 +928,20 @@ def journey(
         raise _unknown_roll(rolled, _JOURNEY_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("met.total", "met.braces"))
-    return _journey(route, _Allowance(), rolled, rng)
+    with _Allowance() as allowance:
+        return _journey(route, allowance, rolled, rng)
 
 
 # --- Helpers --------------------------------------------------------------------------------------
+
+
+_LITTLE_WORK = 10
+
+
+def _slow_down(bits: int) -> None:
+    """Reducing a fraction takes time by the square of its length."""
+    if allowance := _UNDER_WAY.get():
+        allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
 def _among(face: int, faces: _Faces) -> bool:
@@ -1003,11 +1053,11 @@ _MOST_PARTS = 100_000
 def _size(value: Any) -> int:
     """How many characters, items and kinds of dice it has. A number that is too long is refused."""
     if isinstance(value, int | Fraction):
-        if (
-            max(value.numerator.bit_length(), value.denominator.bit_length())
-            > _MOST_DIGITS * 10 // 3
-        ):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        if bits > _MOST_DIGITS * 10 // 3:
             raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+        if bits > 1000:
+            _slow_down(bits)
     elif isinstance(value, tuple):
         return sum(map(_size, value)) + 1
     elif is_dataclass(value):
@@ -1016,8 +1066,10 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
-    if _size(value) > _MOST_PARTS:
+    if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    if size > _LITTLE_WORK:
+        _spend(size // 1000 if isinstance(value, str) else size)
     return value
 
 
@@ -1033,6 +1085,8 @@ def _copies(number: int, item: _T) -> tuple[_T, ...]:
     if number < 0:
         raise Refused(f"A list cannot have {number} of something.")
     _room_for(number)
+    if number > _LITTLE_WORK:
+        _spend(number)
     return (item,) * number
 
 
@@ -1267,6 +1321,8 @@ def _checked(dice: Dice) -> Dice:
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    if term.number > _LITTLE_WORK:
+        _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
     high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
@@ -1286,6 +1342,8 @@ def _supplied(rolled: Rolled, name: str) -> int:
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
+    if len(dice.terms) > _LITTLE_WORK:
+        _spend(len(dice.terms))
     for term in _checked(dice).terms:
         faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
         total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])

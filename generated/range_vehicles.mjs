@@ -47,6 +47,45 @@ class _Range {
   }
 }
 
+const _MOST_ROUNDS = 100_000;
+
+const _MOST_TABLE_ROLLS = 10_000;
+
+const _MOST_WORK = 10_000_000;
+
+const _LITTLE_WORK = 10;
+
+const _UNDER_WAY = [];
+
+// What one call has used, with all the rules that it calls. Throwing a die is one unit of work.
+// Rounds count `pace` times over, once numbers are long.
+class _Allowance {
+  rounds = 0;
+  tableRolls = 0;
+  work = 0;
+  pace = 1;
+
+  countRound(work = 2) {
+    this.rounds += 1;
+    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
+    this.spend(work * this.pace);
+  }
+
+  countTableRoll() {
+    this.tableRolls += 1;
+    if (this.tableRolls > _MOST_TABLE_ROLLS) {
+      throw new Refused("This rolls on tables more than 10,000 times.");
+    }
+  }
+
+  spend(work) {
+    this.work += work;
+    if (this.work > _MOST_WORK) {
+      throw new Refused("This takes more work than throwing 10,000,000 dice.");
+    }
+  }
+}
+
 const _MOST_PARTS = 100_000;
 
 const _TOO_LONG = 2n ** 13_333n;
@@ -126,28 +165,6 @@ const _NUMBER = new RegExp(
     "|(?:[1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?:\\.\\d+)?|\\.\\d+)" +
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
 );
-
-const _MOST_ROUNDS = 100_000;
-
-const _MOST_TABLE_ROLLS = 10_000;
-
-// What one call has used, with all the rules that it calls.
-class _Allowance {
-  rounds = 0;
-  tableRolls = 0;
-
-  countRound() {
-    this.rounds += 1;
-    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
-  }
-
-  countTableRoll() {
-    this.tableRolls += 1;
-    if (this.tableRolls > _MOST_TABLE_ROLLS) {
-      throw new Refused("This rolls on tables more than 10,000 times.");
-    }
-  }
-}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -465,7 +482,9 @@ export function pursue(inputs = {}, options = {}) {
   stride = _readMember(stride, "stride", _Stride);
   target_stride = _readMember(target_stride, "target_stride", _Stride);
   _checkOptions(options, []);
-  const result = _pursue(distance, action, stride, target_stride, new _Allowance());
+  const result = _counted(
+    (allowance) => _pursue(distance, action, stride, target_stride, allowance)
+  );
   return {
     gap: _jsonNumber(result.gap),
     moves: _jsonNumber(result.moves),
@@ -475,11 +494,34 @@ export function pursue(inputs = {}, options = {}) {
 
 // --- Helpers -------------------------------------------------------------------------------------
 
+function _counted(call) {
+  const allowance = new _Allowance();
+  _UNDER_WAY.push(allowance);
+  try {
+    return call(allowance);
+  } finally {
+    _UNDER_WAY.pop();
+  }
+}
+
+// Count large work against the call that is under way, if that has an allowance.
+function _spend(work) {
+  _UNDER_WAY.at(-1)?.spend(work);
+}
+
+// Reducing a fraction takes time by the square of its length.
+function _slowDown(number) {
+  const allowance = _UNDER_WAY.at(-1);
+  const bits = (number < 0n ? -number : number).toString(2).length;
+  if (allowance) allowance.pace = Math.max(allowance.pace, Math.floor(bits / 1000) ** 2);
+}
+
 // How many characters, items and kinds of dice it has. A number that is too long is refused.
 function _size(value) {
   if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
     throw new Refused("A number has grown to more than 4,000 digits.");
   }
+  if (typeof value === "bigint") _slowDown(value);
   if (typeof value === "string") return [...value].length;
   if (value === null || typeof value !== "object" || value._steps) return 0;
   const own = value._isFraction ? 0 : 1;
@@ -494,7 +536,10 @@ function _checkSize(size) {
 
 function _limited(value) {
   // Counting the characters of a text in every round of a loop would be slow.
-  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
+  const isText = typeof value === "string";
+  const size = isText && value.length <= _MOST_PARTS ? value.length : _size(value);
+  _checkSize(size);
+  if (size > _LITTLE_WORK) _spend(isText ? Math.floor(size / 1000) : size);
   return value;
 }
 

@@ -12,6 +12,7 @@ step, read the function above it, whose name starts with an underscore.
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -59,6 +60,63 @@ class Range(Generic[_End]):
         if self.text:
             return self.text
         return f"{self.low}+" if self.high is None else f"{self.low}..{self.high}"
+
+
+_MOST_ROUNDS = 100_000
+
+
+_MOST_TABLE_ROLLS = 10_000
+
+
+_MOST_WORK = 10_000_000
+
+
+_ROUND_WORK = 2
+
+
+_UNDER_WAY: ContextVar[Any] = ContextVar("allowance", default=None)
+
+
+class _Allowance:
+    """What one call has used, with all the rules that it calls.
+
+    Throwing a die is one unit of work. Rounds count `pace` times over, once numbers are long.
+    """
+
+    rounds = table_rolls = work = 0
+    pace = 1
+
+    def __enter__(self) -> Self:
+        self._outer = _UNDER_WAY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _UNDER_WAY.reset(self._outer)
+        _spend(self.work)
+
+    def count_round(self, work: int = _ROUND_WORK) -> None:
+        self.rounds += 1
+        self.work += work * self.pace
+        if self.rounds > _MOST_ROUNDS:
+            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
+        if self.work > _MOST_WORK:
+            self.spend(0)
+
+    def count_table_roll(self) -> None:
+        self.table_rolls += 1
+        if self.table_rolls > _MOST_TABLE_ROLLS:
+            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > _MOST_WORK:
+            raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
+
+
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
 
 
 class _Choice(Enum):
@@ -110,28 +168,6 @@ class _Ladder(_Choice):
 
 
 Rolled = Mapping[str, Number | str | Iterable[Any]]
-
-
-_MOST_ROUNDS = 100_000
-
-
-_MOST_TABLE_ROLLS = 10_000
-
-
-class _Allowance:
-    """What one call has used, with all the rules that it calls."""
-
-    rounds = table_rolls = 0
-
-    def count_round(self) -> None:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
-
-    def count_table_roll(self) -> None:
-        self.table_rolls += 1
-        if self.table_rolls > _MOST_TABLE_ROLLS:
-            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -608,10 +644,20 @@ def pursue(
         target_stride = _read_member(target_stride, "target_stride", Stride)
     if rolled:
         raise _unknown_roll(rolled, ())
-    return _pursue(distance, action, stride, target_stride, _Allowance())
+    with _Allowance() as allowance:
+        return _pursue(distance, action, stride, target_stride, allowance)
 
 
 # --- Helpers --------------------------------------------------------------------------------------
+
+
+_LITTLE_WORK = 10
+
+
+def _slow_down(bits: int) -> None:
+    """Reducing a fraction takes time by the square of its length."""
+    if allowance := _UNDER_WAY.get():
+        allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
 def _member_key(written: str) -> str:
@@ -657,11 +703,11 @@ _MOST_PARTS = 100_000
 def _size(value: Any) -> int:
     """How many characters, items and kinds of dice it has. A number that is too long is refused."""
     if isinstance(value, int | Fraction):
-        if (
-            max(value.numerator.bit_length(), value.denominator.bit_length())
-            > _MOST_DIGITS * 10 // 3
-        ):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        if bits > _MOST_DIGITS * 10 // 3:
             raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+        if bits > 1000:
+            _slow_down(bits)
     elif isinstance(value, tuple):
         return sum(map(_size, value)) + 1
     elif is_dataclass(value):
@@ -670,8 +716,10 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
-    if _size(value) > _MOST_PARTS:
+    if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    if size > _LITTLE_WORK:
+        _spend(size // 1000 if isinstance(value, str) else size)
     return value
 
 

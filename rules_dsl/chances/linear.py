@@ -1,9 +1,9 @@
 """Solves the sparse linear system of a cycle exactly, in whole numbers wherever it can."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
-from math import gcd, lcm
+from math import gcd, inf, lcm
 from operator import mul
 
 from rules_dsl.chances.budget import Budget
@@ -95,3 +95,33 @@ class Inverse:
 
 def _cost(entries: int, size: int) -> int:
     return entries * (2 + (size.bit_length() // _BITS_PER_STEP) ** 2)
+
+
+def longest_stay(ways: list[dict[int, float]], counts: list[float], order: Iterable[int]) -> float:
+    """In floats, the largest mean sum of `counts` over the states that are visited before leaving.
+
+    `ways` has each state's chances of the others, and under -1 that of leaving. Both lists are
+    used up. Nothing is subtracted, so rounding errors do not grow.
+    """
+    sources: list[set[int]] = [set() for _ in range(len(ways) + 1)]
+    for state, row in enumerate(ways):
+        for target in row:
+            sources[target].add(state)
+    done: dict[int, None] = {}
+    for state in order:
+        row, done[state] = ways[state], None
+        row.pop(state, None)
+        if not (onward := sum(row.values())):
+            return inf
+        row = ways[state] = {target: chance / onward for target, chance in row.items()}
+        counts[state] /= onward
+        sources[state] = {source for source in sources[state] if source not in done}
+        for source in sources[state]:
+            into, had = (other := ways[source]).pop(state), other.get
+            counts[source] += into * counts[state]
+            other.update({n: had(n, 0.0) + into * chance for n, chance in row.items()})
+        for target in row:
+            sources[target] |= sources[state]
+    for state in reversed(done):
+        counts[state] += sum(chance * counts[n] for n, chance in ways[state].items() if n >= 0)
+    return max(counts)

@@ -10,10 +10,11 @@ from math import comb
 from typing import Any
 
 from rules_dsl.chances.budget import Budget
-from rules_dsl.chances.totals import Spread, uniform_sums
-from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
+from rules_dsl.chances.totals import Spread, added, joined, uniform_sums
+from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces, lowest_face
 
-# `sum`, `count`, `best`, `worst` or `faces`, with the test to count by or the number to keep.
+# `sum`, `count`, `best`, `worst` or `faces`, with the test to count by, the number to keep, or
+# whether the order of the faces matters.
 Statistic = tuple[str, Any]
 
 # A statistic so far, a face, how many dice show it, and how many lower dice are still to come.
@@ -36,6 +37,39 @@ def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, 
         values = tuple(step(v, face, 1, left) for step, v in zip(updates, values, strict=True))
     pairs = zip(finished(values, statistics, len(faces)), statistics, strict=True)
     return tuple(faces if kind == "faces" else value for value, (kind, _) in pairs)
+
+
+def ordered_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Spread:
+    """With the faces in the order of their throws, which only listing every fall can tell."""
+    die, falls = _falls_of_a_die(term, budget), Spread({(): 1}, 1)
+    for _ in range(term.number):
+        budget.hold(len(falls.weights) * len(die.weights))
+        budget.spend(len(falls.weights) * len(next(iter(falls.weights))) // 4)
+        falls = added(falls, die, budget)
+    budget.spend(sum(map(len, falls.weights)) * len(statistics))
+    return Spread({read(f, statistics): w for f, w in falls.weights.items()}, falls.denominator)
+
+
+def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Spread:
+    """The faces that one die comes to, with those that its explosions add."""
+    budget.hold(term.sides)
+    faces, exploding = (
+        range(lowest_face(term), lowest_face(term) + term.sides),
+        exploding_faces(term),
+    )
+    again = sum(among(face, term.rerolls) for face in faces)
+    going: dict[tuple[int, ...], int] = {
+        (face,): again + term.sides * (not among(face, term.rerolls)) for face in faces
+    }
+    parts, denominator = [], term.sides**2
+    for left in reversed(range(MOST_EXPLOSIONS + 1)):
+        for fall in [fall for fall in going if not (left and among(fall[-1], exploding))]:
+            shown = (sum(fall),) if term.compounds else fall
+            parts.append(Spread({shown: going.pop(fall)}, denominator))
+        budget.hold(len(parts) + len(going) * term.sides)
+        going = {(*fall, face): weight for fall, weight in going.items() for face in faces}
+        denominator *= term.sides
+    return joined(parts).reduced()
 
 
 def count_spread(term: DiceTerm, test: Any, budget: Budget) -> Spread:

@@ -7,10 +7,19 @@ from itertools import accumulate
 from typing import Any
 
 from rules_dsl.chances.budget import Budget
-from rules_dsl.chances.pools import Statistic, count_spread, pool_spread
+from rules_dsl.chances.pools import Statistic, count_spread, ordered_spread, pool_spread
 from rules_dsl.chances.totals import Spread, added, joined, kept_total, plain_total
 from rules_dsl.chances.uneven import is_uneven, uneven_pool, uneven_total
-from rules_dsl.runtime import MOST_DICE, Dice, DiceTerm, Number, Refused, checked_dice, pool_term
+from rules_dsl.runtime import (
+    LITTLE_WORK,
+    MOST_DICE,
+    Dice,
+    DiceTerm,
+    Number,
+    Refused,
+    checked_dice,
+    pool_term,
+)
 
 
 class Throws:
@@ -51,6 +60,8 @@ class Throws:
 
     def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Spread:
         """One statistic alone may have a formula."""
+        if ("faces", True) in statistics:
+            return ordered_spread(term, statistics, self.budget)
         kind, argument = statistics[0] if len(statistics) == 1 else ("", None)
         if kind == "count" and not term.explodes and not term.rerolls:
             return count_spread(term, argument, self.budget)
@@ -102,3 +113,11 @@ def terms_of(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:
     if dice.dice > MOST_DICE:
         raise Refused(f"A roll has at most {MOST_DICE:,} dice.")
     return ((DiceTerm(dice.dice, die),), dice.pips) if dice.dice > 0 else ((), max(dice.pips, 0))
+
+
+def work_of_throwing(dice: Any, die: int | None = None) -> int:
+    """What an engine counts for it."""
+    if die is not None:
+        return dice.dice if dice.dice > LITTLE_WORK else 0
+    numbers = [len(dice.terms), *[term.number for term in dice.terms]]
+    return sum(numbers) if max(numbers) > LITTLE_WORK else 0

@@ -1,6 +1,6 @@
 """The exact distribution of the total of some dice, in whole weights over one denominator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import comb, gcd, lcm
 from typing import Any, NamedTuple
@@ -25,6 +25,11 @@ class Spread(NamedTuple):
             return self
         weights = {value: weight // shared for value, weight in self.weights.items()}
         return Spread(weights, self.denominator // shared, self.endless)
+
+
+def spread_of(chances: Mapping[Any, Fraction]) -> Spread:
+    denominator = lcm(*(chance.denominator for chance in chances.values()))
+    return Spread({v: int(c * denominator) for v, c in chances.items() if c}, denominator)
 
 
 def joined(parts: Sequence[Spread]) -> Spread:

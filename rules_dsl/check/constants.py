@@ -153,6 +153,10 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
         value = _Folder(context, at).value(expr)
     except Refused as refusal:
         message = "this has no value: " + str(refusal)[:1].lower() + str(refusal)[1:].rstrip(".")
+        if isinstance(refusal, runtime.PastLimit):
+            raise context.report(
+                "limit", at, message, "Make it of fewer or smaller parts."
+            ) from None
         raise context.report("refused", at, message, "Change the numbers that it uses.") from None
     if _parts(value) > limits.PARTS:
         message = f"this comes to more than {limits.PARTS:,} characters, items or kinds of dice"

@@ -29,7 +29,7 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import title_of, write_const, write_printed
-from rules_dsl.runtime import Dice, DiceTerm, member_key
+from rules_dsl.runtime import Allowance, Dice, DiceTerm, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import NAMED_KINDS, RULE_KINDS
@@ -48,13 +48,14 @@ class Checked(NamedTuple):
 def check_ruleset(
     name: str, files: Assembled, problems: Problems, evaluate: Evaluate, keeps_trail: bool = False
 ) -> Checked:
-    context = _with_names_checked(files, problems, evaluate, keeps_trail)
-    with suppress(Abandon):
-        check_that_they_finish(context)
     declarations = []
-    for node in files.declarations:
+    with Allowance():  # all the constants together may do the work of one call
+        context = _with_names_checked(files, problems, evaluate, keeps_trail)
         with suppress(Abandon):
-            declarations.append(_finish(context, node))
+            check_that_they_finish(context)
+        for node in files.declarations:
+            with suppress(Abandon):
+                declarations.append(_finish(context, node))
     head = _heading(context, files.head)
     version, source, license = (
         _setting(context, files, key) for key in ("version", "source", "license")

@@ -33,6 +33,15 @@ _COMMANDS = {
 _CANNOT_PRINT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
+def _refuse_repeats(ctx: click.Context, words: list[str]) -> None:
+    """Of an option that takes one value, click would keep the last without a word."""
+    _, _, given = ctx.command.make_parser(ctx).parse_args(list(words))
+    for option in given:
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            ctx.fail(f"{option.opts[-1]} is given twice, and takes one value. Leave one out.")
+
+
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -56,7 +65,10 @@ class _Commands(click.Group):
         if typed not in _COMMANDS and not typed.startswith("-") and not ctx.resilient_parsing:
             offer = f"Choose from {listing([*_COMMANDS], 'or', most=len(_COMMANDS))}."
             ctx.fail(f"there is no command `{typed}`. {did_you_mean(typed, _COMMANDS, offer)}")
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), rest)
+        return name, command, rest
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

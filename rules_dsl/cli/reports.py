@@ -34,7 +34,9 @@ def exact_report(
     with progress(rule.head.name) as tell:
         for name, expr in outputs.items():
             try:
-                found[name] = output_odds(engine, rule, expr, inputs, rolled, tell, not needs_all)
+                found[name] = output_odds(
+                    engine, rule, expr, inputs, rolled, tell, or_its_mean=True
+                )
             except RulesError as error:
                 left_out[name] = error
                 if needs_all or (len(left_out) > _MOST_LEFT_OUT and not found):

@@ -1,7 +1,8 @@
 """Loads generated Python, and carries values between an engine and the model."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum
 from threading import Lock
@@ -35,7 +36,7 @@ from rules_dsl.model.types import (
     item_of,
     present,
 )
-from rules_dsl.runtime import Code, Dice, PastLimit, Range, Refused
+from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
 
 _IMPORTING = Lock()
 
@@ -75,6 +76,17 @@ class Engine:
     def helper(self, name: str) -> Any:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""
         return self.globals.get(self.names.spelling(name), PROVIDED[name])
+
+    @contextmanager
+    def under_way(self, allowance: Allowance) -> Iterator[None]:
+        """Let it count the work of the engine, and of any helper that the engine borrows."""
+        variable = self.helper("_UNDER_WAY")
+        with allowance:
+            before = variable.set(allowance)
+            try:
+                yield
+            finally:
+                variable.reset(before)
 
     def core(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] = self.globals[self.names.core(name)]

@@ -25,9 +25,6 @@ Value = Callable[[Frame], Any]
 def evaluator(engine: Engine, expr: Expr) -> Value:
     match expr:
         case Variable():
-            if expr is ALLOWANCE:
-                allowance = engine.helper("_Allowance")
-                return lambda frame: allowance()
             return itemgetter(expr.name)
         case Literal():
             value = engine.from_model(expr.value, expr.type)
@@ -47,7 +44,7 @@ def _operation(engine: Engine, expr: Apply) -> Value:
             part = attrgetter(engine.names.attribute(operands[0].type, expr.name))
             return _applied(engine, part, expr)
         case P.CALL:
-            return _applied(engine, engine.core(expr.name), expr)
+            return _call(engine, expr)
         case P.AND:
             left, right = (evaluator(engine, operand) for operand in operands)
             return lambda frame: left(frame) and right(frame)
@@ -107,6 +104,38 @@ def _operation(engine: Engine, expr: Apply) -> Value:
             return _applied(engine, itemgetter(slice(1, None)), expr)
         case P.LOOK_UP | P.IS_SUPPLIED | P.TELL | P.BRACES | P.PICK | P.COUNT_ROUND:
             raise AssertionError("only the printed core of a function does this")
+
+
+def _call(engine: Engine, call: Apply) -> Value:
+    """The frame may hold, as its ALLOWANCE, a function to tell what a call has used."""
+    core = engine.core(call.name)
+    if work := engine.lowering.work.of_call(call.name):
+        core = _spending(engine, work, core)
+    if ALLOWANCE not in call.operands:
+        return _applied(engine, core, call)
+    given = Apply(P.ITEMS, call.operands[:-1], call.type)
+    arguments, allowance = evaluator(engine, given), engine.helper("_Allowance")
+
+    def counted(frame: Frame) -> Any:
+        values, used = arguments(frame), allowance()
+        try:
+            with used:
+                return core(*values, used)
+        finally:
+            if tell := frame.get(ALLOWANCE.name):
+                tell(call, used)
+
+    return counted
+
+
+def _spending(engine: Engine, work: int, core: Callable[..., Any]) -> Callable[..., Any]:
+    spend = engine.helper("_spend")
+
+    def paid(*arguments: Any) -> Any:
+        spend(work)
+        return core(*arguments)
+
+    return paid
 
 
 def _applied(engine: Engine, function: Callable[..., Any], expr: Apply) -> Value:

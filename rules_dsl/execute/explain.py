@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from rules_dsl.backends.words import capitalised, printed_cell, term
+from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
@@ -45,6 +46,8 @@ from rules_dsl.model.writing import title_of, write
 
 _MOST_FACES = 40
 _LINES_REMEMBERED = 40
+_AN_EVENT = 4  # characters, for a step that is not worth a sentence
+_TOO_LONG = "The rest is too long to tell."
 
 
 class Told(NamedTuple):
@@ -72,7 +75,7 @@ class Explainer:
         self.ruleset, self.rng = ruleset, WatchedDice(seed)
         self.engine = Engine(ruleset, listener=self._hear)
         self.told: list[Told] = []
-        self._depth = 0
+        self._depth, self._room = 0, limits.EXPLAINED_CHARACTERS
         self._decided: dict[int, Any] = {}
         self._shifts: list[str] = []
         self._dice: Any = None
@@ -86,6 +89,10 @@ class Explainer:
         self._later_arms = {arm for s in steps if isinstance(s, Branch) for arm in s.arms[1:]}
 
     def _hear(self, number: int, first: Any, *rest: Any) -> Any:
+        self._room -= _AN_EVENT
+        if self._room < 0:
+            self._fall_silent()
+            return first
         match event := self.engine.plan.events[number]:
             case events.Entered():
                 self._enter(event.rule, rest)
@@ -115,6 +122,11 @@ class Explainer:
             case events.BracesRolled():
                 self._braces(event.column, rest[0])
         return first
+
+    def _fall_silent(self) -> None:
+        self.rng.faces.clear()
+        if self.told and self.told[-1].words != _TOO_LONG:
+            self.told.append(Told(0, self.told[-1].at, _TOO_LONG))
 
     def _enter(self, rule: Rule, values: Sequence[Any]) -> None:
         given = [
@@ -310,6 +322,7 @@ class Explainer:
         else:
             shown = map(str, faces) if step.dice.type is CODE else each_die(self._dice, faces)
             outcome = f"the dice show {listing(list(shown), most=_MOST_FACES)}{makes}"
+        self._room -= len(faces)
         faces.clear()
         self._tell(step.span, f"Roll {self._dice} for {term(step.name, self.ruleset)}: {outcome}")
 
@@ -322,6 +335,7 @@ class Explainer:
     def _tell(self, at: Span, words: str) -> None:
         if self._shifts:
             words, self._shifts = f"{words} ({'; '.join(self._shifts)})", []
+        self._room -= len(words)
         self.told.append(Told(self._depth, at, words if words.endswith(".") else f"{words}."))
 
 

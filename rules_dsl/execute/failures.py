@@ -85,14 +85,16 @@ def describe_failure(
             f"{name(expr)} {verb} {words(expr, v)}" for expr, v in zip(shown, found, strict=True)
         ]
         message = f"expected this to hold, but {listing(facts) or 'it does not'}"
-    if len(failing) == len(weights):
-        hint = "Mend the rule or the example, whichever is wrong."
-        if any(holds_rolled_text(expr.type) for expr in shown):
-            hint += " The rolls in braces are supplied with `rolled braces = […]`."
-        return message, hint
-    holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
-    hint = "It must hold however the dice fall, so supply them with `rolled`, or use `chance(…)`."
-    return message, f"It holds with a chance of {write_figure(holds, PERCENT, True)}. {hint}"
+    hint = "Mend the rule or the example, whichever is wrong."
+    if len(failing) < len(weights):
+        holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
+        hint = (
+            f"It holds with a chance of {write_figure(holds, PERCENT, True)}. It must hold however "
+            "the dice fall, so supply them with `rolled`, or use `chance(…)`."
+        )
+    if any(holds_rolled_text(expr.type) for expr in shown):
+        hint += " The rolls in braces are supplied with `rolled braces = […]`."
+    return message, hint
 
 
 def _path(expr: Expr) -> str:

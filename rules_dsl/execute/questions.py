@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,18 +14,28 @@ from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.drawing import NO_DICE, DiceNeeded
+from rules_dsl.execute.odds.drawing import NO_DICE, Detail, DiceNeeded
 from rules_dsl.execute.odds.outputs import mean
 from rules_dsl.execute.odds.program import Program
 from rules_dsl.execute.odds.unlisted import settled
+from rules_dsl.execute.odds.usage import require_room
 from rules_dsl.lower.odds import plan_odds
 from rules_dsl.lower.odds.draws import left_of
 from rules_dsl.lower.operations import Apply, Primitive, Variable
 from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.statements import Assign, Play
-from rules_dsl.model.expressions import Expr, Local, Statistic, locals_in, map_children, walk
+from rules_dsl.model.expressions import (
+    Expr,
+    Local,
+    Statistic,
+    known,
+    locals_in,
+    map_children,
+    operands_of,
+    walk,
+)
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import WHOLE, SetOf, Type
+from rules_dsl.model.types import WHOLE, SetOf, Type, holds_rolled_text
 from rules_dsl.runtime import Number, simplest
 
 
@@ -67,6 +78,7 @@ class Question:
         self.at, self.inputs = at, inputs
         self._runs, self._wanted = self.engine.lowering.question(inputs, runs, wanted)
         self._program: Program | None = None
+        self._detail = Detail(text=_longest_tested(wanted))
 
     @cached_property
     def _plain(self) -> tuple[list[tuple[str, Value]], list[Value]]:
@@ -86,7 +98,8 @@ class Question:
         if self._program is None:
             calculation.budget.spend(1)
             try:
-                return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
+                with calculation.charging():
+                    return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
             except DiceNeeded:
@@ -95,9 +108,8 @@ class Question:
         return Outcomes(spread.weights, spread.denominator, calculation.refusal)
 
     def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
-        return Program(
-            self.engine, plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
-        )
+        route = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
+        return Program(self.engine, route, self._detail)
 
     def _spread(self, program: Program, values: Sequence[Any], for_a_mean: bool = False) -> Spread:
         def work() -> Spread:
@@ -107,7 +119,11 @@ class Question:
             return spread
 
         self.calculation.list_nothing()
-        return self.calculation.settle(work)
+        spread = self.calculation.settle(work)
+        for usage in self.calculation.sites.all():  # each run is a call of its own
+            require_room(usage)
+        self.calculation.try_out(partial(self.one_outcome, values), spread)
+        return spread
 
     def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
         outcomes = self.outcomes(values, for_a_mean)
@@ -142,26 +158,42 @@ class Question:
 def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
     if isinstance(run, Assign):
         return evaluator(engine, run.value)
-    core, arguments = engine.core(run.call.name), [evaluator(engine, e) for e in run.call.operands]
+    function, core = engine.plan.functions[run.call.name], engine.core(run.call.name)
+    arguments = [evaluator(engine, e) for e in run.call.operands[: len(function.parameters)]]
     rolled = {name: evaluator(engine, expr) for name, expr in run.rolled.items()}
 
-    repeated = engine.plan.functions[run.call.name].repeated.intersection(rolled)
+    repeated = function.repeated.intersection(rolled)
 
     def call(frame: Frame) -> Any:
         given = [argument(frame) for argument in arguments]
         throws = {name: value(frame) for name, value in rolled.items()}
         for name in repeated:
             throws[name] = frame[left_of(run.name, name)] = deque(throws[name])
-        return core(*given, throws, frame[_RNG])
+        if not function.counts:
+            return core(*given, throws, frame[_RNG])
+        with engine.helper("_Allowance")() as allowance:
+            return core(*given, allowance, throws, frame[_RNG])
 
     return call
+
+
+def _longest_tested(wanted: Sequence[Expr]) -> float | None:
+    """How long a text can be that rolled text is compared with, if it is compared at all."""
+    lengths: list[float] = []
+    for part in (part for expr in wanted for part in walk(expr)):
+        sides = operands_of(part, "is", "is not", "in", "not in", "count")
+        if sides[1:] and any(holds_rolled_text(side.type) for side in sides):
+            values = [const.value for const in map(known, sides) if const]
+            texts = [t for value in values for t in (value if type(value) is tuple else [value])]
+            lengths += [len(text) for text in texts if text is not None] if values else [inf]
+    return max(lengths, default=None)
 
 
 class Workbench:
     """Makes the questions of one ruleset, which share what has been worked out."""
 
     def __init__(self, engine: Engine) -> None:
-        self.engine, self.calculation = engine, Calculation(Budget())
+        self.engine, self.calculation = engine, Calculation(engine, Budget())
 
     def question(
         self, at: Span, inputs: dict[str, Type], runs: Sequence[Run], *wanted: Expr

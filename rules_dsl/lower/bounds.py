@@ -35,6 +35,10 @@ class Bounds:
             for allowed in ranges
         )
 
+    def is_at_most(self, one: Expr, other: Expr) -> bool:
+        high, low = self._of(one).high, self._of(other).low
+        return high is not None and low is not None and bool(high <= low)
+
     def _of(self, expr: Expr) -> Range[Any]:
         if not is_ordered(present(expr.type)):
             return _ANYTHING

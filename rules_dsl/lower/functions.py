@@ -50,7 +50,7 @@ def lower_rule(lowering: Lowering, rule: Rule) -> Function:
     expressions = _expressions(lowering, rule.inputs, rule.locals | rule.type.fields)
     # A rule that rolls, or may stand in for dice, is played, and a play reads its parts by name.
     is_bare = len(rule.type.fields) == 1 and not rule.rolls and "total" not in rule.type.fields
-    body = rule_body(rule, expressions, is_bare)
+    body = lowering.work.counted(rule.head.name, rule_body(rule, expressions, is_bare))
     return Function(
         rule.head.name,
         "rule",
@@ -80,7 +80,7 @@ def lower_formula(lowering: Lowering, formula: Formula) -> Function:
         described(formula.head),
         tuple(map(parameter_of, formula.inputs)),
         formula.type,
-        (Return(value),),
+        lowering.work.counted(formula.head.name, [Return(value)]),
         {},
         expressions.growth.peak,
         can_refuse=value.risk is REFUSES,
@@ -102,6 +102,8 @@ def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = F
     answers = {row: answer(row) for row in rows}
     takes = [*given, ALLOWANCE]
     found, lookups = lower_lookup(lowering.ruleset, name, table.lookup, takes, answers, table.type)
+    if lookups:
+        lowering.work.rows[name] = [answer for answer in answers.values() if answer.reads]
     if lowering.tells:
         numbers: dict[Row, Expr] = {row: Literal(n, WHOLE) for n, row in enumerate(rows)}
         number, more = lower_lookup(
@@ -127,7 +129,7 @@ def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = F
         else described(table.head),
         tuple(parameters),
         table.type,
-        tuple(body),
+        lowering.work.counted(name, body),
         {},
         expressions.growth.peak,
         can_refuse=_can_refuse(body),

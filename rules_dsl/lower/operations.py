@@ -6,7 +6,7 @@ A primitive does one thing, with its rounding stated. Where it serves several ki
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, IntEnum, auto
 from typing import Any
 
@@ -119,7 +119,8 @@ class Primitive(Enum):
     LOOK_UP = auto()  # in the function's lookup `name`: its keys, then what its formulas take
     ALLOWED = auto()  # value, ranges, their words, unit; refuses it as the input `name` if outside
     LIMITED = auto()  # the value, unless it has grown past the limit
-    COUNT_ROUND = auto()  # in the ALLOWANCE; refuses one too many
+    COUNT_ROUND = auto()  # in the ALLOWANCE, with its work if that is much; refuses one too many
+    WEIGH = auto()  # counts the work of going through these collections; refuses too much
     IS_SUPPLIED = auto()  # whether the caller has real dice left for the roll `name`
     TELL = auto()  # tells the operands to the listener as the event `name`, and gives the first
 
@@ -261,6 +262,13 @@ LAZY = frozenset({Primitive.AND, Primitive.OR, Primitive.CHOOSE, Primitive.FALLB
 def operands_of(expr: Expr, *primitives: Primitive) -> tuple[Expr, ...]:
     """The operands, if the expression applies one of these primitives, and otherwise none."""
     return expr.operands if isinstance(expr, Apply) and expr.primitive in primitives else ()
+
+
+def parts_of(expr: Expr) -> Iterator[Expr]:
+    """The expression and all that is in it."""
+    yield expr
+    for operand in expr.operands:
+        yield from parts_of(operand)
 
 
 def map_operands(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

@@ -20,6 +20,7 @@ from rules_dsl.lower.plan import (
     Structure,
 )
 from rules_dsl.lower.statements import Assign, Play
+from rules_dsl.lower.work import Work
 from rules_dsl.model import expressions as model
 from rules_dsl.model.ruleset import (
     Chart,
@@ -39,7 +40,6 @@ from rules_dsl.model.ruleset import (
     Section,
     Table,
     Value,
-    formulas_of,
 )
 from rules_dsl.model.ruleset import Play as ModelPlay
 from rules_dsl.model.steps import Each, Rounds, Run, all_steps
@@ -64,6 +64,7 @@ class Lowering:
         self._counts: dict[str, bool] = {}
         self._rows = {table.rows.head.name: table.rows for table in ruleset.all(RandomTable)}
         self._functions: dict[str, Function] = {}
+        self.work = Work(self)
 
     def plan(self) -> Plan:
         ruleset = self.ruleset
@@ -115,9 +116,13 @@ class Lowering:
             self._events,
         )
 
+    def declared(self, name: str) -> Declaration:
+        """A declaration, or the rows of a random table."""
+        return self._rows.get(name) or self.ruleset.by_name[name]
+
     def function(self, name: str) -> Function:
         if name not in self._functions:
-            item = self._rows.get(name) or self.ruleset.by_name[name]
+            item = self.declared(name)
             if isinstance(item, Rule):
                 self._functions[name] = lower_rule(self, item)
             elif isinstance(item, Formula):
@@ -128,7 +133,7 @@ class Lowering:
         return self._functions[name]
 
     def counts(self, item: Declaration) -> bool:
-        """Whether a call of it may play rounds, or roll on tables from braces."""
+        """Whether a call of it may play rounds, roll on tables from braces, or make many calls."""
         if (name := item.head.name) not in self._counts:
             steps = all_steps(item.steps if isinstance(item, Rule) else ())
             self._counts[name] = (
@@ -139,7 +144,10 @@ class Lowering:
         return self._counts[name]
 
     def _calls_count(self, item: Declaration) -> bool:
-        return any(self.counts(self.ruleset.by_name[n]) for n in model.calls_in(formulas_of(item)))
+        name, declared = item.head.name, self.ruleset.by_name
+        return self.work.makes_many_calls(name) or any(
+            self.counts(declared[callee]) for callee in self.work.callees(name)
+        )
 
     @cached_property
     def _tables_count(self) -> bool:
@@ -195,13 +203,9 @@ class Lowering:
 
     def _tabulated(self) -> tuple[str, ...]:
         """A rule that takes only members and flags, and never refuses, is really a table."""
-        costs: dict[str, int] = {}
 
         def cost(name: str) -> int:
-            if name not in costs:
-                callees = model.calls_in(formulas_of(self.ruleset.by_name[name]))
-                costs[name] = 1 + sum(map(cost, callees))
-            return costs[name]
+            return 1 + self.work.calls(name)
 
         def qualifies(function: Function) -> bool:
             if function.kind != "rule" or function.name not in self.called or function.can_refuse:

@@ -10,6 +10,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr
 from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.model.types import Type
+from rules_dsl.runtime import ROUND_WORK
 
 
 @node
@@ -106,7 +107,8 @@ class If:
 class Loop:
     """Plays its body so many `times`, or with `name` as each of `items`, or else for ever.
 
-    Either is worked out once. What the body declares or first sets ends with each round.
+    Either is worked out once. What the body declares or first sets ends with each round. A round
+    counts as `work` against the call's limit, besides what depends on the size of its values.
     """
 
     at: Span
@@ -114,6 +116,7 @@ class Loop:
     times: Expr | None = None
     items: Expr | None = None
     name: str = ""
+    work: int = ROUND_WORK
 
 
 @node

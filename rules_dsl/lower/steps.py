@@ -41,6 +41,7 @@ from rules_dsl.model.types import (
     FLAG,
     NONE,
     POOL,
+    TEXT,
     WHOLE,
     Maybe,
     Named,
@@ -50,7 +51,9 @@ from rules_dsl.model.types import (
     is_list,
     item_of,
     present,
+    unit_of,
 )
+from rules_dsl.model.writing import spoken
 from rules_dsl.runtime import Range
 
 
@@ -197,8 +200,8 @@ class _Steps:
             ends.append(value)
         self.ends[step.name] = ends
         low, high = (end.value if isinstance(end, Literal) else None for end in ends)
-        if ends[0] and low is None:
-            high = None  # where the ends cross, the low one counts
+        if ends[0] and ends[1] and not expressions.bounds.is_at_most(ends[0], ends[1]):
+            before.append(_refusing_crossed(step, ends[0], ends[1]))
         expressions.bounds.note_input(step.name, [Range(low, high)])
         # Between two ends, a fraction can still gain digits, and a die code pips.
         is_bounded = step.type is WHOLE and None not in ends
@@ -269,6 +272,15 @@ class _Steps:
             else:
                 body.append(Assign(at, column.name, cell))
         return body
+
+
+def _refusing_crossed(step: model.Track, low: Expr, high: Expr) -> Refuse:
+    start, end = (Apply(Primitive.WRITE, [e], TEXT, unit_of(step.type)) for e in (low, high))
+    words = Literal(f"The range of {spoken(step.name).strip()} runs backwards, from ", TEXT)
+    message = Apply(
+        Primitive.JOIN, [words, start, Literal(" to ", TEXT), end, Literal(".", TEXT)], TEXT
+    )
+    return Refuse(step.span, test(Primitive.MORE, low, high), message)
 
 
 def _held(value: Expr, low: Expr | None, high: Expr | None, type: Type) -> Expr:

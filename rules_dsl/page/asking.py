@@ -41,7 +41,8 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
     known, distributions, refused = outputs_of(rule), [], ""
     for number, output in enumerate(outputs, 1):
         progress = in_steps(tell, f"result {number} of {len(outputs)}")
-        found = output_odds(engine, rule, known[output], gathered(rule, inputs), {}, progress)
+        given = gathered(rule, inputs)
+        found = output_odds(engine, rule, known[output], given, {}, progress, or_its_mean=True)
         if found.refused == 1:
             raise Declined(found.refusal)
         if found.refused:

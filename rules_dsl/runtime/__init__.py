@@ -17,6 +17,7 @@ from rules_dsl.runtime import (
     rounds,
     tables,
     values,
+    work,
     writing,
 )
 from rules_dsl.runtime.dice import Dice, DiceTerm
@@ -34,8 +35,12 @@ simplest = arithmetic._simplest
 MOST_DIGITS = arithmetic._MOST_DIGITS
 MOST_PARTS = arithmetic._MOST_PARTS
 
-MOST_ROUNDS = rounds._MOST_ROUNDS
-MOST_TABLE_ROLLS = rounds._MOST_TABLE_ROLLS
+Allowance = work._Allowance
+LITTLE_WORK = work._LITTLE_WORK
+MOST_ROUNDS = work._MOST_ROUNDS
+MOST_TABLE_ROLLS = work._MOST_TABLE_ROLLS
+MOST_WORK = work._MOST_WORK
+ROUND_WORK = work._ROUND_WORK
 throws_of = rounds._throws
 
 record_words = records._record_words

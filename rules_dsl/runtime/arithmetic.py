@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeVar, overload
 
 from rules_dsl.runtime.values import Number, Range, Refused, _PastLimit
+from rules_dsl.runtime.work import _LITTLE_WORK, _slow_down, _spend
 
 _T = TypeVar("_T")
 
@@ -104,11 +105,11 @@ _MOST_PARTS = 100_000
 def _size(value: Any) -> int:
     """How many characters, items and kinds of dice it has. A number that is too long is refused."""
     if isinstance(value, int | Fraction):
-        if (
-            max(value.numerator.bit_length(), value.denominator.bit_length())
-            > _MOST_DIGITS * 10 // 3
-        ):
+        bits = max(value.numerator.bit_length(), value.denominator.bit_length())
+        if bits > _MOST_DIGITS * 10 // 3:
             raise _PastLimit(f"A number has grown to more than {_MOST_DIGITS:,} digits.")
+        if bits > 1000:
+            _slow_down(bits)
     elif isinstance(value, tuple):
         return sum(map(_size, value)) + 1
     elif is_dataclass(value):
@@ -117,6 +118,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
-    if _size(value) > _MOST_PARTS:
+    if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
+    if size > _LITTLE_WORK:
+        _spend(size // 1000 if isinstance(value, str) else size)
     return value

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, overload
 from rules_dsl.runtime.arithmetic import _MOST_PARTS
 from rules_dsl.runtime.dice import Dice
 from rules_dsl.runtime.rolling import Rolled, _roll
-from rules_dsl.runtime.rounds import _MOST_TABLE_ROLLS, _Allowance
 from rules_dsl.runtime.values import _PastLimit
+from rules_dsl.runtime.work import _MOST_TABLE_ROLLS, _Allowance
 
 # A cell before it is rolled: text, Dice, a _Pick or a _Times for each of its parts.
 _Braces = tuple[Any, ...]

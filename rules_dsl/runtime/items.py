@@ -5,6 +5,7 @@ from typing import Any
 
 from rules_dsl.runtime.arithmetic import _T
 from rules_dsl.runtime.values import Code, Number, Range, Refused, _PastLimit
+from rules_dsl.runtime.work import _LITTLE_WORK, _spend, _weigh
 
 
 def _once_each(*items: _T) -> tuple[_T, ...]:
@@ -23,11 +24,15 @@ def _copies(number: int, item: _T) -> tuple[_T, ...]:
     if number < 0:
         raise Refused(f"A list cannot have {number} of something.")
     _room_for(number)
+    if number > _LITTLE_WORK:
+        _spend(number)
     return (item,) * number
 
 
 def _joined(first: tuple[_T, ...], second: tuple[_T, ...]) -> tuple[_T, ...]:
-    _room_for(len(first) + len(second))
+    _room_for(size := len(first) + len(second))
+    if size > 100:
+        _spend(size // 100)  # copying is far quicker than looking at each
     return first + second
 
 
@@ -54,6 +59,7 @@ def _same_faces(left: Iterable[int] | None, right: Iterable[int] | None) -> bool
 def _matches(value: object, test: object) -> bool:
     """`test` is a value, a range, or a tuple of either."""
     if type(test) is tuple:
+        _weigh(test)
         return any(_matches(value, part) for part in test)
     return value in test if isinstance(test, Range) else value == test
 

@@ -16,6 +16,7 @@ from rules_dsl.runtime.dice import (
 )
 from rules_dsl.runtime.reading import _not_allowed, _read_number, _read_whole
 from rules_dsl.runtime.values import Code, Number, Refused
+from rules_dsl.runtime.work import _LITTLE_WORK, _spend
 
 Rolled = Mapping[str, Number | str | Iterable[Any]]
 
@@ -88,6 +89,8 @@ def _reroll(dice: Dice, faces: object) -> Dice:
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
+    if term.number > _LITTLE_WORK:
+        _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
     high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
     for _ in range(term.number):
@@ -107,6 +110,8 @@ def _supplied(rolled: Rolled, name: str) -> int:
 
 def _total(dice: Dice, rng: Random | None) -> Number:
     total = dice.modifier
+    if len(dice.terms) > _LITTLE_WORK:
+        _spend(len(dice.terms))
     for term in _checked(dice).terms:
         faces = sorted(_faces(term, rng), reverse=term.keep > 0 or term.drop < 0)
         total += term.times * sum(faces[abs(term.drop) : abs(term.keep) or None])
@@ -134,8 +139,10 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
         return _supplied(rolled, name)
     if code.dice < 1:
         return max(code.pips, 0)
-    if code.dice > _MOST_DICE:
-        raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
+    if code.dice > _LITTLE_WORK:
+        if code.dice > _MOST_DICE:
+            raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
+        _spend(code.dice)
     throw = rng.randint if rng else randint
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
 

@@ -1,4 +1,4 @@
-"""Loops: the limits of a call, real dice for a roll that comes again, and the values of `for`."""
+"""Loops: real dice for a roll that comes again, and the values of `for`."""
 
 from collections import deque
 from collections.abc import Collection, Iterable
@@ -7,26 +7,6 @@ from typing import Any, TypeVar
 
 from rules_dsl.runtime.members import _Ladder
 from rules_dsl.runtime.rolling import Rolled
-from rules_dsl.runtime.values import _PastLimit
-
-_MOST_ROUNDS = 100_000
-_MOST_TABLE_ROLLS = 10_000
-
-
-class _Allowance:
-    """What one call has used, with all the rules that it calls."""
-
-    rounds = table_rolls = 0
-
-    def count_round(self) -> None:
-        self.rounds += 1
-        if self.rounds > _MOST_ROUNDS:
-            raise _PastLimit(f"This goes on for more than {_MOST_ROUNDS:,} rounds.")
-
-    def count_table_roll(self) -> None:
-        self.table_rolls += 1
-        if self.table_rolls > _MOST_TABLE_ROLLS:
-            raise _PastLimit(f"This rolls on tables more than {_MOST_TABLE_ROLLS:,} times.")
 
 
 def _throws(given: Any, is_pool: bool) -> list[Any]:

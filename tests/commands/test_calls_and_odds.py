@@ -304,3 +304,16 @@ def test_a_picture_may_have_any_name_and_replaces_only_a_picture(saved, tmp_path
     rules("build", file, "--out", tmp_path)
     for output in ("game.json", "game.html", "game.md"):
         assert "in the way" in rules("odds", file, "r", "--svg", tmp_path / output).stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["odds", "d6_vehicles", "impact", "--show", "average(hit)", "--show", "average(resist)"],
+        ["run", "d6_vehicles", "impact", "--seed", "1", "--seed", "2"],
+        ["build", "--out", "here", "--out", "there"],
+    ],
+)
+def test_an_option_that_is_given_twice_is_not_dropped_in_silence(tmp_path, words):
+    result = rules(*words, cwd=tmp_path)
+    assert result.exit_code == 2 and f"{words[-2]} is given twice" in result.stderr

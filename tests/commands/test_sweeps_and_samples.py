@@ -156,11 +156,12 @@ def test_a_tally_ends_in_a_row_that_holds_the_rest(odds):
     assert lines[0] == "steps  mean 2" and lines[-1].split() == ["21+", "<0.01%", "<0.01%"]
 
 
-def test_a_tally_that_moves_both_ways_has_only_a_mean_unless_its_list_is_asked_for(odds):
+def test_a_tally_that_moves_both_ways_has_only_a_mean(odds):
     result = odds("walk")
     assert result.exit_code == 0 and "steps  mean 2" in result.stdout
     assert "drift  mean 2" in result.stdout and "any value" in result.stdout
-    assert odds("walk", "--of", "steps", "--of", "drift").exit_code == 1
+    alone = odds("walk", "--of", "drift")
+    assert alone.exit_code == 0 and "drift  mean 2" in alone.stdout
 
 
 def test_one_figure_without_anything_to_vary(odds):

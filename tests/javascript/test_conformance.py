@@ -42,6 +42,7 @@ AT_THE_LIMITS = {
     "rounds.rules": [
         *(("idle", {"n": n}, {}) for n in (100_000, 100_001)),
         *(("idle_twice", {"n": n}, {}) for n in (49_999, 50_000)),
+        *(("sifting", {"n": n}, {}) for n in (900, 1_100)),
         ("spans", {"low": 2**53 - 3, "length": 5}, {}),
     ],
     "random_tables.rules": [

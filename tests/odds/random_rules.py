@@ -282,3 +282,78 @@ class RoundsWriter(RuleWriter):
         line = f"{(name := self.fresh(False))} = {self.called(names)[1]}"
         names.whole += [f"{name}.held", f"{name}.tally"]
         return [line]
+
+
+class PartsWriter(RuleWriter):
+    """Its outer rule combines what the odds take short cuts with.
+
+    Those are tallies, loops without dice, the faces of a pool, and the braces of random tables.
+    """
+
+    def file(self):
+        choice = self.random.choice
+        cells = ["x", "{d2}", "{2 / n}", "{dice(n - 1, 2)}", "{find(n = 1)}", "{find(n = n + 1)}"]
+        more = ["{find}", "{find(n = n)} {find(n = 0)}", "{d2 - 1 times find(n = n - 1)}", "y"]
+        gain = choice(["1", "face", "2 * face - 3", "n"])
+        parts = f"""
+random find(n: 0..1 = 0)
+  | Find |
+  | {choice(cells[:4])} |
+  | {choice(cells[:4])} |
+
+random haul(n: 0..2)
+  | Haul |
+  | {choice(cells[2:])} |
+  | {choice(more)} |
+
+rule tries(n: whole)
+  track count = {choice(["0", "n"])}
+  repeat {choice(["2", "min(n, 2)"])} times:
+    roll face = d2
+    set count = count + ({gain})
+    stop if face is {choice("123")}
+
+rule idle(n: whole)
+  track count = 0
+  {choice(["repeat n times", "for step in 1..n", "repeat until count >= n"])}:
+    set count = count + {choice("12")}
+
+rule hand()
+  pool faces = {choice(["2d2", "reroll(2d2, 1)", "2d3"])}
+
+rule outer(a: whole, b: whole? = none, g: grade = Mid)
+"""
+        names = Names()
+        kinds = [self.race, self.tally, self.idle, self.text, self.braces]
+        lines = [line for kind in self.random.sample(kinds, 2) for line in kind(names)]
+        lines.append(f"give total = {self.whole(names, 1)}")
+        return FRAME + parts + "".join(f"  {line}\n" for line in lines)
+
+    def race(self, names):
+        given = self.random.choice(["2", "a"])
+        relation = self.random.choice(["is", "is", "is not", "<", ">="])
+        names.whole += ["first.count", "second.count"]
+        calls = [f"{name} = tries({given})" for name in ("first", "second")]
+        return [*calls, f"give o_race = first.count {relation} second.count"]
+
+    def tally(self, names):
+        inner = self.random.choice(["once.count", "2 * once.count - 1", "1 - once.count"])
+        lines = ["track sum = 0", "repeat 2 times:", "  once = tries(2)"]
+        names.whole.append("sum")
+        test = f"sum {self.random.choice(['is', '>', '<='])} {self.whole(names, 1)}"
+        return [*lines, f"  set sum = sum + ({inner})", f"give o_tally = {test}"]
+
+    def idle(self, names):
+        names.whole.append("o_idle")
+        given = self.random.choice(["rounds", "rounds + a"])
+        return ["roll rounds = d3", f"rest = idle({given})", "give o_idle = rest.count"]
+
+    def text(self, names):
+        line, pool = self.random.choice([("pool p = 2d2", "p"), ("held = hand()", "held.faces")])
+        shown = self.random.choice([f"text({pool})", f'"{{{pool}}}"'])
+        names.pool.append(pool)
+        return [line, f"give o_text = {shown}" + self.random.choice(["", ' is "1, 2"'])]
+
+    def braces(self, names):
+        names.whole.append("found.total")
+        return [f"found = haul({self.random.choice(['a', '0', '1', '2'])})"]

@@ -320,12 +320,6 @@ def test_the_terminal_names_what_never_ends(tmp_path):
     assert "Never ends 33.33%" in shown
 
 
-def test_odds_are_those_of_the_loop_without_the_engines_cap():
-    text = "rule play()\n  track n = 0\n  repeat:\n    set n = n + 1\n    roll coins = 20d2\n"
-    text += "    stop if coins is 40\n  give slow = n > 1\n"
-    assert game(text).odds("play", "slow") == {False: HALF**20, True: 1 - HALF**20}
-
-
 def test_a_loop_that_surely_never_ends_is_refused():
     text = "rule play()\n  track n = 0\n  repeat:\n    set n = n + 1\n    roll die = d6\n"
     endless = game(text + "    stop if die is 7\n")

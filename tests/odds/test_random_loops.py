@@ -1,6 +1,7 @@
 """The odds of random loops, against a solver of the tests' own and against the plain engine."""
 
 import os
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import count
@@ -130,3 +131,25 @@ def test_a_called_rule_without_dice_that_never_ends():
     rule = ruleset.get("play", Rule)
     odds = output_odds(Engine(ruleset), rule, outputs_of(rule)["x"], {}, {})
     assert (odds.chances, odds.endless) == ({0: Fraction(1, 2)}, Fraction(1, 2))
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_the_tallies_of_two_calls_against_each_other(seed):
+    """The solver follows a tally up to a top, so only where both are there is their order open."""
+    top = 9
+    for attempt in count(seed * 1000):
+        steps, ends = solvable(attempt, top)
+        tally, loops = marginal(ends, lambda end: end[2]), re.findall("repeat|for", text_of(steps))
+        if len(loops) == 1 and len(tally) > 2 and tally.get(top, 0) < 0.3:
+            break
+    race = (
+        "rule race()\n  x = play()\n  y = play()\n  give tie = x.n is y.n\n  give less = x.n < y.n"
+    )
+    ruleset = checked(text_of(steps) + race)
+    rule, unknown = ruleset.get("race", Rule), tally.get(top, 0) ** 2
+    found = {
+        name: output_odds(Engine(ruleset), rule, outputs_of(rule)[name], {}, {}).chances[True]
+        for name in ("tie", "less")
+    }
+    assert 0 <= found["tie"] - sum(c * c for n, c in tally.items() if n < top) <= unknown
+    assert found["tie"] + 2 * found["less"] == sum(tally.values()) ** 2, text_of(steps)

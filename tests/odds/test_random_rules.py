@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 from enumeration import REFUSED, every_outcome
-from random_rules import RoundsWriter, RuleWriter
+from random_rules import PartsWriter, RoundsWriter, RuleWriter
 from support import checked
 
 from rules_dsl.execute.engine import Engine
@@ -19,9 +19,10 @@ from rules_dsl.model.types import POOL
 from rules_dsl.runtime import json_form
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 40)))
-MOST_FALLS = {RuleWriter: 2000, RoundsWriter: 200}
+MOST_FALLS = {RuleWriter: 2000, RoundsWriter: 200, PartsWriter: 600}
 CASES = [(RuleWriter, seed) for seed in SEEDS]
 CASES += [(RoundsWriter, seed) for seed in SEEDS[: len(SEEDS) // 4]]
+CASES += [(PartsWriter, seed) for seed in SEEDS]
 
 
 def order_free(value):

@@ -14,7 +14,7 @@ _DEFINITION = re.compile(
 )
 # A module's classes and constants may be made of those of the modules before it.
 _MODULES = (
-    *("values", "arithmetic", "members", "dice", "items", "tables"),
+    *("values", "work", "arithmetic", "members", "dice", "items", "tables"),
     *("notation", "writing", "reading", "records", "rolling", "rounds", "braces", "telling"),
 )
 

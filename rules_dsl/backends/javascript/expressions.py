@@ -313,7 +313,10 @@ class Printer:
             case P.LIMITED:
                 return helper("_limited")
             case P.COUNT_ROUND:
-                return Script(chain(self.doc(first), ".countRound()"))
+                method = chain(self.doc(first), ".countRound")
+                return Script(called(method, *map(self.doc, operands[1:])))
+            case P.WEIGH:
+                return helper("_weigh")
             case P.IS_SUPPLIED:
                 return Script(self.apply("_isSupplied", "rolled", string(expr.name)))
             case P.TELL:

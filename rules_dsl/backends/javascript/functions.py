@@ -2,7 +2,6 @@
 
 from rules_dsl.backends.javascript.expressions import Printer
 from rules_dsl.backends.javascript.inputs import write_checks
-from rules_dsl.backends.javascript.literals import made
 from rules_dsl.backends.javascript.lookups import LookupPrinter
 from rules_dsl.backends.javascript.names import INHERITED, Names, Scope
 from rules_dsl.backends.javascript.page import ScriptPage, array, braced, called
@@ -85,9 +84,11 @@ class FunctionPrinter:
 
     def _answer(self) -> None:
         function, type = self.function, self.function.type
-        more = [made(self.names, "_Allowance")] if function.counts else []
+        more = [self.locals[ALLOWANCE.name]] if function.counts else []
         more += [self._real_dice(), "options.random"] if function.rolls else []
         call = called(self.names.core(function.name), *self.inputs, *more)
+        if function.counts:
+            call = self.printer.apply("_counted", chain(f"({more[0]}) => ", call))
         if not isinstance(type, Answer):
             self.page.add("return ", self._json(call, type), ";")
             return

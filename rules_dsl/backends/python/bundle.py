@@ -23,13 +23,14 @@ from rules_dsl.runtime import (
     rounds,
     tables,
     values,
+    work,
     writing,
 )
 
 # In this order, nothing is needed at import before it is defined.
 _MODULES = (
-    *(values, dice, members, arithmetic, items, tables, notation, writing, reading, rolling),
-    *(records, rounds, braces),
+    *(values, work, dice, members, arithmetic, items, tables, notation, writing, reading),
+    *(rolling, records, rounds, braces),
 )
 _GAME_IMPORTS = {
     "ceil": math,

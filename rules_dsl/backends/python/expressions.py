@@ -170,7 +170,8 @@ class Printer:
                 later = f"lambda {self.scope.locals[PICKED.name]}: "
                 return Python(self.apply("_Pick", first, chain(later, self.doc(operands[1]))))
             case P.COUNT_ROUND:
-                return Python(chain(self.doc(first), ".count_round()"))
+                work = (chain("work=", self.doc(each)) for each in operands[1:])
+                return Python(chain(self.doc(first), called(".count_round", *work)))
             case P.FIRST | P.REST:
                 raise AssertionError("only the odds do this")
             case P.ANSWER:

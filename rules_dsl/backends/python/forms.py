@@ -161,6 +161,8 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_worst")
         case P.LIMITED:
             return Helper("_limited")
+        case P.WEIGH:
+            return Helper("_weigh")
         case (
             P.NEGATE | P.NOT | P.AND | P.OR | P.CHOOSE | P.FALLBACK | P.BETWEEN | P.IS_NONE
             | P.IS_GIVEN | P.FLAT_DICE | P.ITEMS | P.ANSWER | P.PART | P.COLUMN | P.WRITE | P.JOIN

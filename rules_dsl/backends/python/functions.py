@@ -74,7 +74,11 @@ class FunctionPrinter:
             write_checks(page, self.printer, function.parameters)
             if function.kind == "rule":
                 self._check_rolled()
-            if has_core:
+            if function.counts:
+                allowance = scope.locals[ALLOWANCE.name]
+                with page.block(f"with {scope.provided('_Allowance')}() as {allowance}:"):
+                    page.add("return ", self._call_of_core())
+            elif has_core:
                 page.add("return ", self._call_of_core())
             else:
                 StatementPrinter(page, self.printer).block(function.body)
@@ -82,7 +86,7 @@ class FunctionPrinter:
     def _call_of_core(self) -> Doc:
         function = self.function
         arguments = [self.scope.locals[given.name] for given in function.parameters]
-        arguments += [f"{self.scope.provided('_Allowance')}()"] if function.counts else []
+        arguments += [self.scope.locals[ALLOWANCE.name]] if function.counts else []
         arguments += ["rolled", "rng"] if function.rolls else []
         call = called(self.names.core(function.name), *arguments)
         return called(annotation(self.scope, function.type), call) if function.is_bare else call

@@ -1,31 +1,55 @@
 """What the steps of one odds calculation share: its budget, its first refusal, and its results."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from random import Random
 from typing import Any
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
-from rules_dsl.chances.budget import Budget, Unbounded
-from rules_dsl.chances.throws import Throws
+from rules_dsl.chances.budget import Budget, Overgrown, Unbounded
+from rules_dsl.chances.throws import Throws, work_of_throwing
 from rules_dsl.chances.totals import Spread
+from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds.unlisted import Tally, Unsettled
+from rules_dsl.execute.odds.usage import Amounts, Sites
 from rules_dsl.lower.odds.moves import written_name
+from rules_dsl.runtime import Allowance
 
 _MOST_RESTARTS = 12
-_ONLY_ITS_MEAN = (
-    "so only its mean is exact and, if it moves one way, its comparison with a fixed value"
-)
+_TRIALS, _LONG_TRIAL = 5, 10_000
+_ONLY_ITS_MEAN = "so only its mean is exact and, if it moves one way, how it compares"
 _TOO_FAR = "and is compared with a value that is too far off to count up to"
 
 
+class _Charging(Allowance):
+    """Passes the work that the engine's own code counts on to the budget."""
+
+    def __init__(self, calculation: "Calculation") -> None:
+        self.calculation = calculation
+
+    def spend(self, work: int) -> None:
+        self.calculation.budget.spend(work)
+
+
 class Calculation:
-    def __init__(self, budget: Budget) -> None:
-        self.throws = Throws(budget)
+    def __init__(self, engine: Engine, budget: Budget) -> None:
+        self.engine, self.throws = engine, Throws(budget)
         self.refusal = ""
-        # What each called rule has given for each set of inputs, with its refusal.
-        self.calls: dict[Any, tuple[Spread, str]] = {}
+        # What the rule or the round at hand has used of an engine's limits.
+        self.sites = Sites()
+        # Whether a value may outgrow a limit of the engine where the odds would not see it.
+        self.may_outgrow = False
+        # Outcomes that have been followed since the size of their values was last looked at.
+        self.unweighed = 0
+        # What each called rule has given for each set of inputs, with its refusal and its usage.
+        self.calls: dict[Any, tuple[Spread, str, Sites]] = {}
         # The last graph of each loop, with what it was made for.
         self.graphs: dict[Any, Any] = {}
+        # The rolls on random tables that braces have led to.
+        self.picks: dict[Any, Any] = {}
+        # The stages that have compared two tallies without bound.
+        self.races: set[object] = set()
         # How far each tally is listed. Without an entry, only its mean is found.
         self.caps: dict[Tally, int] = {}
         self.listed_in_full: set[Tally] = set()
@@ -41,24 +65,39 @@ class Calculation:
     def refuse(self, reason: object) -> None:
         self.refusal = self.refusal or str(reason)
 
-    def remembered(self, key: Any, work: Callable[[], Spread]) -> Spread:
+    def charging(self) -> AbstractContextManager[object]:
+        """While this is open, what the engine's own code counts as work is paid for in steps."""
+        return self.engine.under_way(_Charging(self))
+
+    def note_dice(self, site: object, dice: Any, die: int | None) -> None:
+        if self.engine.has_loops and (work := work_of_throwing(dice, die)):
+            self.sites.note(site, Amounts(work=work))
+
+    def note_call(self, site: object, used: Allowance) -> None:
+        self.sites.note(site, Amounts(used.rounds, used.table_rolls, used.work))
+
+    def remembered(self, site: object, key: Any, work: Callable[[], Spread]) -> Spread:
         if (known := self.calls.get(key)) is None:
-            earlier, self.refusal = self.refusal, ""
+            earlier = self.refusal, self.sites
+            self.refusal, self.sites = "", Sites()
             try:
-                known = self.calls[key] = work().reduced(), self.refusal
+                known = self.calls[key] = work().reduced(), self.refusal, self.sites
             finally:
-                self.refusal = earlier
+                self.refusal, self.sites = earlier
         if known[1]:
             self.refuse(known[1])
+        if known[2].used:
+            self.sites.note(site, known[2])
         return known[0]
 
     def settle(self, work: Callable[[], Spread]) -> Spread:
         """Do the work, with its tallies listed as far as it turns out to need."""
         restarts = 0
         while True:
-            self.refusal = ""
+            self.refusal, self.sites = "", Sites()
             try:
-                return work()
+                with self.charging():
+                    return work()
             except Unsettled as need:
                 if need.can_list:
                     self.listed_in_full.add(need.tally)
@@ -70,6 +109,20 @@ class Calculation:
                     cap, restarts = self.caps.get(need.tally, 0), restarts + 1
                     self.caps[need.tally] = cap + max(need.shortfall, cap // 2)
                 self.forget_loops()
+
+    def try_out(self, play: Callable[[Random], object], spread: Spread) -> None:
+        """Play a few times, if a value that the odds have not followed may grow past a limit."""
+        for seed in range(_TRIALS if self.may_outgrow and not spread.endless else 0):
+            meter = Allowance()
+            try:
+                with self.engine.under_way(meter):
+                    play(Random(seed))
+            except self.engine.limits as refusal:
+                raise Overgrown(str(refusal)) from None
+            except self.engine.refusals:
+                pass
+            if meter.work > _LONG_TRIAL:
+                break
 
     def forget_loops(self) -> None:
         """What was worked out with fewer values listed would only ask for more again."""

@@ -2,31 +2,46 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from random import Random
-from typing import Any, Never
+from typing import Any, NamedTuple, Never
 
 from rules_dsl.backends.words import printed_cell
 from rules_dsl.chances.pools import Statistic, read
+from rules_dsl.chances.series import order_of
 from rules_dsl.chances.throws import terms_of
-from rules_dsl.chances.totals import Spread
+from rules_dsl.chances.totals import Spread, spread_of
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.odds.braces import chance_unrefused, with_real_dice
+from rules_dsl.execute.odds.braces.picks import Braces
+from rules_dsl.execute.odds.braces.texts import texts_of
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.unlisted import settled
-from rules_dsl.lower.odds.moves import OUTER, Draw, supply_of
+from rules_dsl.execute.odds.unlisted import Unlisted, settled, tails_of
+from rules_dsl.lower.odds.moves import OUTER, Draw, Race, supply_of
 from rules_dsl.lower.odds.stages import Comparison, Stage
 from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive
 from rules_dsl.lower.statements import Play, Roll, RollBraces
 from rules_dsl.model.rolls import row_of
-from rules_dsl.model.ruleset import BRACES_ROLL
-from rules_dsl.model.types import CODE, NONE, PERCENT, POOL, Answer
+from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
 
 # A total's spread is of plain values. Any other is of tuples, with a value for each drawn name.
 Drawing = Callable[[Calculation, Frame], Spread]
+
+
+class Detail(NamedTuple):
+    """What a question tells apart, beyond a pool's faces and the row of a random table.
+
+    That is the order in which the faces fell, and rolled texts of up to so many characters.
+    """
+
+    order: bool = False
+    text: float | None = None
+
+
 # Gives the program of a function, for the wanted values and with these rolls supplied.
-Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str]], Drawing]
+Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail], Drawing]
 
 _NOTHING_DRAWN = Spread({(): 1}, 1)
 _STATISTICS = {
@@ -55,20 +70,22 @@ def is_total(stage: Stage) -> bool:
     return isinstance(source, Roll) and source.type is not POOL and bool(stage.drawn)
 
 
-def drawing_of(engine: Engine, stage: Stage, programs: Programs) -> Drawing:
+def drawing_of(engine: Engine, stage: Stage, programs: Programs, detail: Detail) -> Drawing:
     draw = stage.draw
     if draw is None:
         return lambda calculation, frame: _NOTHING_DRAWN
     match source := draw.source:
         case Roll():
             if source.type is POOL:
-                return _pool(engine, draw, source)
+                return _pool(engine, draw, source, detail.order)
             total = _total(engine, draw, source)
             return _compared(engine, total, stage.comparison) if stage.comparison else total
         case Play():
-            return _called(engine, draw, source, programs)
+            return _called(engine, draw, source, programs, detail)
         case RollBraces():
-            return _braces(engine, draw, source)
+            return _braces(engine, draw, source, detail.text)
+        case Race():
+            return _race(engine, stage, draw)
 
 
 def _own_supply(engine: Engine, draw: Draw) -> Value:
@@ -87,9 +104,10 @@ def _total(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
         if throws := supply(frame):
             total = _supplied_total(engine, roll.label, roll.type is PERCENT, throws[0])
             return Spread({total: 1}, 1) if is_read else _NOTHING_DRAWN
+        calculation.note_dice(draw, thrown := dice(frame), die)
         if is_read:
-            return calculation.throws.total(dice(frame), die)
-        terms_of(dice(frame), die)
+            return calculation.throws.total(thrown, die)
+        terms_of(thrown, die)
         return _NOTHING_DRAWN
 
     return spread
@@ -112,12 +130,12 @@ def _compared(engine: Engine, total: Drawing, comparison: Comparison) -> Drawing
     return spread
 
 
-def _pool(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
+def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
     dice, supply = evaluator(engine, draw.operands[0]), _own_supply(engine, draw)
     asked = [
         (_STATISTICS[e.primitive], evaluator(engine, (*e.operands, NO_VALUE)[1]))
         if isinstance(e, Apply)
-        else ("faces", evaluator(engine, NO_VALUE))
+        else ("faces", lambda frame: in_order)
         for e in draw.asked.values()
     ]
 
@@ -128,12 +146,13 @@ def _pool(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
         if throws := supply(frame):
             faces = engine.helper("_pool")(dice(frame), roll.label, {roll.label: throws[0]}, None)
             return Spread({read(faces, statistics): 1}, 1)
-        return calculation.throws.pool(dice(frame), statistics)
+        calculation.note_dice(draw, thrown := dice(frame), None)
+        return calculation.throws.pool(thrown, statistics)
 
     return spread
 
 
-def _called(engine: Engine, draw: Draw, play: Play, programs: Programs) -> Drawing:
+def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: Detail) -> Drawing:
     """A called rule is worked out once for each set of inputs."""
     callee, wanted = engine.plan.functions[play.call.name], list(draw.asked.values())
     inner = {name: expr for name, expr in draw.supply.items() if name}
@@ -142,7 +161,10 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs) -> Drawi
     values = [evaluator(engine, expr) for expr in (*draw.operands, *inner.values())]
     supplies = dict(zip(inner, values[len(draw.operands) :], strict=True))
     callers = [name.removeprefix(OUTER) for name in outer]
-    program, supply = programs(engine, callee.name, wanted, list(inner)), _own_supply(engine, draw)
+    program, supply = (
+        programs(engine, callee.name, wanted, list(inner), detail),
+        _own_supply(engine, draw),
+    )
 
     def spread(calculation: Calculation, frame: Frame) -> Spread:
         if throws := supply(frame):
@@ -156,7 +178,11 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs) -> Drawi
             )
             return Spread({tuple(drawn): 1}, 1)
         arguments = [value(frame) for value in values] + [frame[name] for name in callers]
+        if engine.has_loops:
+            # A race in the called rule could not see what its caller still reads.
+            arguments = [a.without_tail() if type(a) is Unlisted else a for a in arguments]
         return calculation.remembered(
+            draw,
             (program, *arguments),
             lambda: program(calculation, dict(zip(names, arguments, strict=True))),
         )
@@ -164,27 +190,59 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs) -> Drawi
     return spread
 
 
-def _braces(engine: Engine, draw: Draw, braces: RollBraces) -> Drawing:
-    """The cell as it is printed, unless there are real dice for all of its braces."""
+def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
+    assert stage.path
+    first, second = (evaluator(engine, operand) for operand in draw.operands)
+    later = stage.path.needs.difference(draw.asked)
+
+    def spread(calculation: Calculation, frame: Frame) -> Spread:
+        one, other = first(frame), second(frame)
+        if not (tails := tails_of(one, other)):
+            return Spread({((one > other) - (one < other),): 1}, 1)
+        settled(tuple([frame[name] for name in later]))  # knowing the order would change them
+        calculation.races.add(stage)
+        chances = order_of(tails[0](), tails[1](), calculation.budget)
+        return spread_of({(order,): chance for order, chance in chances.items()})
+
+    return spread
+
+
+def _braces(engine: Engine, draw: Draw, braces: RollBraces, longest: float | None) -> Drawing:
+    """The text is the cell as printed, unless real dice settle it or the question tests it."""
     table, supply = braces.table, _own_supply(engine, draw)
-    total, *cell = (evaluator(engine, operand) for operand in draw.operands)
+    total, cell_of = (evaluator(engine, operand) for operand in draw.operands)
     place = [column.name for column in table.rows.columns].index(braces.name)
     cells = [row.cells[place] for row in table.rows.lookup.all_rows()]
 
     @cache
-    def printed(total: int) -> str | None:
-        found = cells[row_of(table, total)]
-        return None if found.type is NONE else printed_cell(found, engine.ruleset)
+    def printed(total: int) -> str:
+        return printed_cell(cells[row_of(table, total)], engine.ruleset)
+
+    def texts(calculation: Calculation, frame: Frame, cell: Any, is_real: bool) -> dict[Any, Any]:
+        rolls = Braces(calculation, table.head.span)
+        unrefused = chance_unrefused(rolls, draw, cell)
+        if braces.name not in draw.asked:
+            return {None: unrefused}
+        if is_real and all(isinstance(part, str) for part in cell):
+            return {"".join(cell): unrefused}
+        if longest is None:
+            return {printed(total(frame)): unrefused}
+        found = dict(texts_of(rolls, rolls.root(cell), longest))
+        if longer := unrefused - sum(found.values()):
+            found[printed(total(frame)).ljust(int(longest) + 1)] = longer
+        return found
 
     def spread(calculation: Calculation, frame: Frame) -> Spread:
-        throws, allowance = deque(supply(frame) or ()), engine.helper("_Allowance")()
-        text = printed(total(frame)) if braces.name in draw.asked else None
-        with suppress(DiceNeeded):
-            if throws:
-                rolled = {BRACES_ROLL: throws}
-                text = engine.helper("_roll_braces")(cell[0](frame), rolled, NO_DICE, allowance)
-        return Spread(
-            {tuple(text if n == braces.name else tuple(throws) for n in draw.asked): 1}, 1
+        throws, cell = deque(given := supply(frame) or ()), cell_of(frame)
+        chances = {None: Fraction(1)}
+        if cell is not None:
+            cell = with_real_dice(calculation, draw, cell, throws) if given else cell
+            chances = texts(calculation, frame, cell, bool(given))
+        return spread_of(
+            {
+                tuple(text if n == braces.name else tuple(throws) for n in draw.asked): chance
+                for text, chance in chances.items()
+            }
         )
 
     return spread

@@ -8,9 +8,10 @@ leave its nodes in all.
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import gcd
+from operator import attrgetter
 
 from rules_dsl.basics.graphs import connected_parts
-from rules_dsl.chances.linear import Inverse, Rows, System
+from rules_dsl.chances.linear import Inverse, Rows, System, longest_stay
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.graph import ENDLESS, Graph, Node
 from rules_dsl.runtime import Number
@@ -20,6 +21,7 @@ Weights = dict[Node, int]
 _Order = list[tuple[list[Node], System | Inverse | None]]
 _SMALL_CYCLE = 8
 _EDGES_PER_STEP = 4
+_AHEAD = attrgetter("ahead")
 
 
 class Scale:
@@ -57,7 +59,9 @@ class Flow:
         self.calculation, self.graph, self.scale = calculation, graph, scale
         self._starts: Sequence[Node] = ()
         self._orders: dict[int, _Order] = {}
-        self._inverses: dict[object, Inverse] = {}
+        self._inverses: dict[object, tuple[Inverse, float]] = {}
+        # The most rounds that play stays in one cycle on average.
+        self.longest_stay: float = 1
 
     def through_a_round(self, weights: Weights, stops: int, passed: Weights) -> None:
         edges, graph, divided = 0, self.graph, self.scale.divided
@@ -116,19 +120,22 @@ class Flow:
                 else self._starts
             )
             order: _Order = []
+            head = self.graph.places[self.graph.head]
             for part in connected_parts(starts, successors):
                 node = part[0]
                 if part[1:] or (not node.moves & stops and node in node.targets):
-                    order += self._cycle(part)
+                    order += self._cycle(part, is_whole=not stops)
                 elif node.targets and not node.moves & stops:
                     order.append((part, None))
+                    if not stops:
+                        node.ahead = max(map(_AHEAD, node.targets)) + (node.place == head)
             self.calculation.budget.spend(
                 sum(2 + len(n.targets) // 4 for part, _ in order for n in part)
             )
             self._orders[stops] = order[::-1]
         return self._orders[stops]
 
-    def _cycle(self, part: list[Node]) -> _Order:
+    def _cycle(self, part: list[Node], is_whole: bool) -> _Order:
         places = {node: place for place, node in enumerate(part)}
         rows: Rows = [{place: node.denominator} for node, place in places.items()]
         for node, place in places.items():
@@ -140,12 +147,34 @@ class Flow:
             for node in part:  # nothing leaves it
                 node.targets, node.weights, node.denominator, node.moves = (ENDLESS,), (1,), 1, 0
             return [([node], None) for node in part]
+        system: System | Inverse
         if len(part) > _SMALL_CYCLE:
-            return [(part, System(rows, self.calculation.budget))]
-        key = tuple([tuple(row.items()) for row in rows])
-        if key not in self._inverses:
-            self._inverses[key] = Inverse(rows, self.calculation.budget)
-        return [(part, self._inverses[key])]
+            system = System(rows, self.calculation.budget)
+            stay = self._stay(places, system.order) if is_whole else 0
+        else:
+            key = tuple([(*rows[n].items(), node.place) for node, n in places.items()])
+            if key not in self._inverses:
+                inverse = Inverse(rows, self.calculation.budget)
+                self._inverses[key] = inverse, self._stay(places, places.values())
+            system, stay = self._inverses[key]
+        if is_whole:
+            self.longest_stay = max(self.longest_stay, stay)
+            for node in part:
+                node.ahead = 0
+            ahead = stay + max([max(map(_AHEAD, node.targets)) for node in part])
+            for node in part:
+                node.ahead = ahead
+        return [(part, system)]
+
+    def _stay(self, places: dict[Node, int], order: Iterable[int]) -> float:
+        head, ways = self.graph.places[self.graph.head], []
+        for node in places:
+            row = {-1: (node.denominator - sum(node.weights)) / node.denominator}
+            for target, weight in zip(node.targets, node.weights, strict=True):
+                place = places.get(target, -1)
+                row[place] = row.get(place, 0) + weight / node.denominator
+            ways.append(row)
+        return longest_stay(ways, [float(node.place == head) for node in places], order)
 
 
 def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:

@@ -11,17 +11,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 from math import gcd
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.unlisted import Unlisted
+from rules_dsl.execute.odds.unlisted import Unlisted, Unsettled
+from rules_dsl.execute.odds.usage import Sites
 from rules_dsl.execute.odds.ways import Arrivals, Departure, State, getter_of
 from rules_dsl.lower.odds.moves import written_name
-from rules_dsl.lower.odds.stages import Circuit, Path, Stage
+from rules_dsl.lower.odds.stages import Circuit, Stage
 
 _STEPS_PER_NODE, _STEPS_PER_OUTCOME = 12, 3
 _LOOK_AHEAD_EVERY = 1000
@@ -32,16 +33,28 @@ class Node:
     """Each of `targets` is reached with its weight over `denominator`. What is missing is refused.
 
     `place` is its order within a round. A node of `gains` has a bit in `moves` for each of them
-    that is not zero, and one edge. A node that has no stage to leave has no edges.
+    that is not zero, and one edge. A node that has no stage to leave has no edges. `ahead` is at
+    least the mean number of rounds that are still to come.
     """
 
-    __slots__ = ("denominator", "gains", "moves", "place", "stage", "state", "targets", "weights")
+    __slots__ = (
+        "ahead",
+        "denominator",
+        "gains",
+        "moves",
+        "place",
+        "stage",
+        "state",
+        "targets",
+        "weights",
+    )
 
     def __init__(self, stage: Stage | None, state: State, place: int) -> None:
         self.stage, self.state, self.place, self.denominator, self.moves = stage, state, place, 1, 0
         self.targets: Sequence[Node] = ()
         self.weights: Sequence[int] = ()
         self.gains: State = ()
+        self.ahead: float = 0
 
 
 ENDLESS = Node(None, (), -1)
@@ -85,12 +98,16 @@ class Graph:
         # The places that weight leaves within a round. The even ones hold gains.
         gaining = [place - 1 for place in self.places.values() if self.repeat.tallies]
         self.flowing = sorted([*gaining, *(n for stage, n in self.places.items() if stage.path)])
-        self.refusal = ""
+        self.refusal, self.sites = "", Sites()
         # Whether it holds what an inner loop gave, which changes with how far tallies are listed.
         self.rests_on_tallies = any(s.loop or (s.draw and s.draw.is_fence) for s in circuit.stages)
-        # Of each tally: the signs of its gains, where 0 is unknown, and whether any is infinite.
+        # Of each tally: the signs of its gains, where 0 is unknown, whether any is infinite, and
+        # one that is Unlisted.
         self.signs: list[set[int]] = [set() for _ in self.repeat.tallies]
         self.has_infinite_gain = [False] * len(self.repeat.tallies)
+        self.unlisted_gains: list[Unlisted | None] = [None] * len(self.repeat.tallies)
+        # Of each tally: what may settle a gain of unknown sign.
+        self.doubts: list[Unsettled | None] = [None] * len(self.repeat.tallies)
         self._read = {stage: _places_read(stage) for stage in circuit.stages}
         self._keys = {stage: getter_of(places) for stage, places in self._read.items()}
         self._passed = {
@@ -212,16 +229,28 @@ class Graph:
             found.targets, found.weights, found.gains = (target,), (1,), gains
             for place, gain in enumerate(gains):
                 if isinstance(gain, Unlisted) or gain:
-                    way = gain.rate if isinstance(gain, Unlisted) else gain
-                    is_one_way = not isinstance(gain, Unlisted) or gain.edge * way >= 0
                     found.moves |= 1 << place
-                    self.signs[place].add((way > 0) - (way < 0) if is_one_way else 0)
-                    self.has_infinite_gain[place] |= (
-                        isinstance(gain, Unlisted) and not gain.is_finite
-                    )
+                    self._note_gain(place, gain)
             if len(self._gaining) > 4 * limits.ODDS_STATES:
                 raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
         return found
+
+    def _note_gain(self, place: int, gain: Any) -> None:
+        if not isinstance(gain, Unlisted):
+            self.signs[place].add(1 if gain > 0 else -1)
+            return
+        self.unlisted_gains[place] = gain
+        self.has_infinite_gain[place] |= not gain.is_finite
+        try:
+            is_above = gain.rate > 0 if gain.rate and not gain.edge else gain.is_above(0)
+            self.signs[place].add(1 if is_above else -1)
+        except Unsettled as doubt:
+            self.signs[place].add(0)
+            self.doubts[place] = doubt
+
+    def gains_of(self, place: int) -> list[Any]:
+        """What each node that moves this tally adds to it."""
+        return [n.gains[place] for n in self._gaining.values() if n.moves >> place & 1]
 
     def explained(self, excess: TooLarge) -> TooLarge:
         """The limit error, with the variable that has taken the most values if that is many."""
@@ -255,13 +284,5 @@ class Graph:
 
 def _places_read(stage: Stage) -> Sequence[int]:
     """Where in its state the values are that a stage looks at, and does not merely hand on."""
-    read = set(stage.looks_at)
-    pending: list[Path] = [stage.path] if stage.path else []
-    seen = set()
-    while pending:
-        if id(path := pending.pop()) not in seen:
-            seen.add(id(path))
-            read.update(name for move in path.moves for name in move.reads)
-            read.update(name for test, _ in path.branches if test for name in test.reads)
-            pending += [branch for _, branch in path.branches]
+    read = {*stage.looks_at, *stage.read_on_the_way()}
     return [place for place, name in enumerate(stage.held) if name in read]

@@ -5,13 +5,13 @@ from contextlib import suppress
 from math import ceil
 from typing import Any
 
+from rules_dsl.basics.limits import ONE_IN
 from rules_dsl.chances.budget import TooLarge
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.unlisted import Unlisted, settled
+from rules_dsl.execute.odds.unlisted import Unlisted
 from rules_dsl.runtime import Range, simplest, written
 
-ONE_IN = 1_000_000
 MOST_BITS = 20_000_000  # of all the chances in a list together
 
 
@@ -23,7 +23,7 @@ def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
         rest = _rest(spread)
         for value in rest:
             if value.can_list or value.rate * rest[0].rate <= 0:
-                settled(value)
+                raise value.need_of_an_edge()
         return spread
 
     budget = calculation.budget
@@ -37,7 +37,7 @@ def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
             cap, further = caps.get(value.tally, 0), ceil((value.mean - value.edge) / value.rate)
             wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
             calculation.caps[value.tally] = max(wanted, calculation.caps.get(value.tally, 0))
-        before, refusal = budget.spent, calculation.refusal
+        before, refusal, sites = budget.spent, calculation.refusal, calculation.sites
         if 4 * len(spread.weights) * spread.denominator.bit_length() > MOST_BITS:
             break
         calculation.forget_loops()
@@ -45,7 +45,7 @@ def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
             budget.afford(2 * cost if caps else cost * max(calculation.caps.values()) // 25)
             spread, cost = calculation.settle(attempt), budget.spent - before
             continue
-        calculation.refusal, budget.spent = refusal, before
+        calculation.refusal, calculation.sites, budget.spent = refusal, sites, before
         break
     return spread
 

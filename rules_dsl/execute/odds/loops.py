@@ -5,28 +5,39 @@ single layer for all of its further values, which also carries their sum, weight
 A bounded loop is played round by round. Any other flows to its end at once.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import inf
-from typing import Any
+from functools import cache, partial
+from math import ceil, gcd, inf, lcm
+from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.chances.budget import TooLarge
+from rules_dsl.chances.series import Tail, series_of
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.flow import Flow, Scale, Weights
 from rules_dsl.execute.odds.graph import ENDLESS, Graph, Node
 from rules_dsl.execute.odds.unlisted import Tally, Unlisted, mean_of, settled
+from rules_dsl.execute.odds.usage import Rounds
 from rules_dsl.execute.odds.ways import Departure, State, getter_of
 from rules_dsl.lower.odds.stages import Circuit, Stage
-from rules_dsl.runtime import simplest
+from rules_dsl.runtime import Number, simplest
 
 # The number of rounds, if the loop has one, and the state that it starts with.
 Entry = tuple[int | None, State]
 _Gains = tuple[Any, ...]  # None for a tally that is past its cap
 _STEPS_PER_ROUND, _STEPS_PER_LAYER = 150, 30
 _NEVER_ENDS = "A loop never ends."
+
+
+class _End(NamedTuple):
+    """The games that end in this state, with the tally at this place past its cap."""
+
+    state: State
+    place: int
+    cap: Number
 
 
 class LoopOdds:
@@ -43,7 +54,9 @@ class LoopOdds:
     def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
         entry, steady = self.entry(frame), map(frame.get, self.circuit.steady)
         key = self, entry, *steady
-        return calculation.remembered(key, lambda: self.spread(calculation, frame, {entry: 1}))
+        return calculation.remembered(
+            self, key, lambda: self.spread(calculation, frame, {entry: 1})
+        )
 
     def spread(
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
@@ -52,14 +65,38 @@ class LoopOdds:
         graph: Graph | None = calculation.graphs.pop(self, None)
         if graph is None or not all(map(_same, graph.steady, map(frame.get, self.circuit.steady))):
             graph = Graph(self.circuit, frame, self.departure_of)
-        try:
-            spread = _Solution(calculation, graph).of(entries)
-        except TooLarge as excess:
-            raise graph.explained(excess) from None
+        solution = _Solution(
+            calculation, graph, partial(self._tail, calculation, graph.frame, entries)
+        )
+        spread = solution.of(entries)
         calculation.graphs[self] = graph
+        calculation.sites.note(self, solution.usage)
         if graph.refusal or spread.endless:
             calculation.refuse(graph.refusal or _NEVER_ENDS)
         return spread
+
+    def _tail(
+        self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int], end: _End
+    ) -> Tail:
+        """Listing a tally far enough shows the recurrence that all its further chances follow."""
+        graph = Graph(self.circuit, frame, self.departure_of)
+        caps: list[Number] = [0] * len(graph.repeat.tallies)
+        _Solution(calculation, graph).of(entries, caps)
+        gains = [Fraction(gain) for gain in graph.gains_of(end.place)]
+        scale = lcm(*(gain.denominator for gain in gains))
+        size = Fraction(gcd(*(int(gain * scale) for gain in gains)), scale)
+        step, first = (size if gains[0] > 0 else -size), ceil(end.cap / size)
+        # Play is at a node that moves the tally, with so many steps of that gain still to take.
+        terms = 2 * (1 + int(sum(gains) / step))
+        calculation.budget.afford(terms * graph.size)
+        caps[end.place] = (first + terms) * size
+        weights = [Fraction(0)] * terms
+        for values, weight in _Solution(calculation, graph).of(entries, caps).weights.items():
+            gain = values[len(end.state) + end.place]
+            is_listed = type(gain) is not Unlisted and gain / step >= first
+            if is_listed and values[: len(end.state)] == end.state:
+                weights[int(gain / step) - first] += weight
+        return Tail(first * step, step, series_of(weights, calculation.budget))
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -96,8 +133,16 @@ class _Layers(dict[_Gains, _Layer]):
 class _Solution:
     """Weight is `waiting` to flow, has come round `again`, or has `ended`."""
 
-    def __init__(self, calculation: Calculation, graph: Graph) -> None:
-        self.calculation, self.graph, self.repeat = calculation, graph, graph.repeat
+    def __init__(
+        self, calculation: Calculation, graph: Graph, tail: Callable[[_End], Tail] | None = None
+    ) -> None:
+        self.calculation, self.graph, self.repeat, self.tail = (
+            calculation,
+            graph,
+            graph.repeat,
+            tail,
+        )
+        self.rounds: float = 0
         self.tallies = [Tally(self.repeat.at, name) for name in self.repeat.tallies]
         self.waiting, self.again, self.ended = _Layers(), _Layers(), _Layers()
         self.scale = Scale(self._books)
@@ -109,11 +154,27 @@ class _Solution:
             for layer in layers.values():
                 yield from (layer.passed, *layer.books)
 
-    def of(self, entries: Mapping[Entry, int]) -> Spread:
+    @property
+    def usage(self) -> Rounds:
+        repeat, longest = self.repeat, self.flow.longest_stay
+        return Rounds(repeat.at, repeat.work, self.graph.sites, self.rounds, longest)
+
+    def of(self, entries: Mapping[Entry, int], caps: Sequence[Number] = ()) -> Spread:
+        outer, self.calculation.sites = self.calculation.sites, self.graph.sites
+        try:
+            return self._of(entries, caps)
+        except TooLarge as excess:
+            raise self.graph.explained(excess) from None
+        finally:
+            self.calculation.sites = outer
+
+    def _of(self, entries: Mapping[Entry, int], caps: Sequence[Number]) -> Spread:
         graph = self.graph
         if not self.repeat.is_bounded:
-            self.on_a_cycle = self.flow.start_from([graph.node(graph.head, s) for _, s in entries])
-        self.caps = [self._cap(place) for place in range(len(self.tallies))]
+            starts = [graph.node(graph.head, state) for _, state in entries]
+            self.on_a_cycle = self.flow.start_from(starts)
+            self.rounds = max(start.ahead for start in starts)
+        self.caps = list(caps or map(self._cap, range(len(self.tallies))))
         starting: dict[Any, dict[State, int]] = {}
         for (times, state), weight in entries.items():
             starting.setdefault(inf if times is None else times, {})[state] = weight
@@ -122,6 +183,8 @@ class _Solution:
         else:
             self._enter(starting[inf])
             self._drain(self.flow.to_the_end)
+        if not self.calculation.races.isdisjoint(graph.places):
+            settled(tuple(graph.unlisted_gains))  # the order of two tallies tells on their means
         return self._spread()
 
     def _is_finite(self, place: int) -> bool:
@@ -155,6 +218,7 @@ class _Solution:
             if not left or not self.waiting:
                 break
             spent, left, played = budget.spent, left - 1, played + 1
+            self.rounds += 1
             budget.spend(_STEPS_PER_ROUND)
             self._drain(self.flow.through_a_round)
             if graph.size > limits.ODDS_STATES // 2:
@@ -234,19 +298,28 @@ class _Solution:
                 merged.take(layer, node, nodes.setdefault(node.state, node))
             for node, weight in merged.weights.items():
                 values = (
-                    self._value(n, gain, merged.sums[n].get(node, 0), weight)
-                    for n, gain in enumerate(gains)
+                    self._value(n, gains, node.state, merged.sums[n].get(node, 0), weight)
+                    for n in range(len(gains))
                 )
                 weights[(*node.state, *values)] = weight
         return Spread(weights, self.scale.denominator, Fraction(endless, self.scale.denominator))
 
-    def _value(self, place: int, gain: Any, weighted_sum: int, weight: int) -> Any:
-        if gain is not None or not self.graph.signs[place]:
+    def _value(
+        self, place: int, gains: _Gains, state: State, weighted_sum: int, weight: int
+    ) -> Any:
+        if (gain := gains[place]) is not None or not self.graph.signs[place]:
             return simplest(gain or 0)
         self.calculation.budget.spend(10 + (weight.bit_length() // 256) ** 2)
         sign, mean = self._sign(place), Fraction(weighted_sum, weight)
         edge = 0 if self.caps[place] == inf else sign * self.caps[place]
-        return Unlisted(self.tallies[place], self._is_finite(place), mean, edge, sign)
+        value = Unlisted(self.tallies[place], self._is_finite(place), mean, edge, sign)
+        if not {1, -1} <= self.graph.signs[place]:
+            value.doubt = self.graph.doubts[place]
+        is_alone = not any(self.caps[:place] + self.caps[place + 1 :])
+        is_plain = sign and not value.is_finite and not self.graph.unlisted_gains[place]
+        if self.tail and is_alone and is_plain and Unlisted not in map(type, state):
+            value.tail = cache(partial(self.tail, _End(state, place, self.caps[place])))
+        return value
 
 
 def _is_past(total: Any, cap: Any) -> bool:

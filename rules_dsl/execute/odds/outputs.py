@@ -1,10 +1,12 @@
 """The exact odds of a rule's output."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 from operator import mul
+from random import Random
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import RulesError
@@ -14,9 +16,11 @@ from rules_dsl.chances.throws import Throws
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds.calculation import Calculation
+from rules_dsl.execute.odds.drawing import Detail
 from rules_dsl.execute.odds.listing import listed, with_a_last_row
 from rules_dsl.execute.odds.program import program_of
 from rules_dsl.execute.odds.unlisted import Unlisted, mean_of
+from rules_dsl.execute.odds.usage import require_room
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.odds.moves import supply_of
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
@@ -79,7 +83,7 @@ def output_odds(
     name = rule.head.name
 
     def work() -> Odds:
-        calculation, frame = Calculation(Budget(progress)), engine.read_inputs(name, inputs)
+        calculation, frame = Calculation(engine, Budget(progress)), engine.read_inputs(name, inputs)
         if not rule.rolls.keys() >= rolled.keys():
             raise engine.helper("_unknown_roll")(rolled, rule.rolls)
         for roll, given in rolled.items():
@@ -88,16 +92,24 @@ def output_odds(
             )
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
-        program = program_of(engine, name, [wanted], list(rolled))
+        program = program_of(engine, name, [wanted], list(rolled), Detail())
         if not engine.plan.functions[name].counts:
-            return _odds(calculation, program(calculation, frame), unit_of(output.type))
-        try:
-            spread = listed(calculation, lambda: program(calculation, dict(frame)))
-        except Unbounded as excess:
-            if not (or_its_mean and excess.has_a_mean):
-                raise
-            spread = calculation.settle(lambda: program(calculation, dict(frame)))
+            spread = calculation.settle(lambda: program(calculation, frame))
+        else:
+            try:
+                spread = listed(calculation, lambda: program(calculation, dict(frame)))
+            except Unbounded as excess:
+                if not (or_its_mean and excess.has_a_mean):
+                    raise
+                spread = calculation.settle(lambda: program(calculation, dict(frame)))
+            require_room(calculation.sites)
+        calculation.try_out(play, spread)
+        if program.detail.order and present(output.type) is POOL:
+            spread = _whatever_the_order(spread)
         return _odds(calculation, spread, unit_of(output.type))
+
+    def play(rng: Random) -> object:
+        return engine.call(name, inputs, rolled=rolled, rng=rng)
 
     try:
         return with_room(work)
@@ -105,6 +117,13 @@ def output_odds(
         return Odds({}, Fraction(1), str(refusal))
     except TooLarge as excess:
         raise RulesError([excess.diagnostic(None if excess.places else rule.head.span)]) from None
+
+
+def _whatever_the_order(pools: Spread) -> Spread:
+    weights = Counter[Any]()
+    for (faces,), weight in pools.weights.items():
+        weights[faces and tuple(sorted(faces, reverse=True)),] += weight
+    return pools._replace(weights=weights)
 
 
 def _frozen(given: Any) -> Any:

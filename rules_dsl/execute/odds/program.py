@@ -15,13 +15,13 @@ from rules_dsl.chances.totals import Spread, added, joined
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
-from rules_dsl.execute.odds.drawing import drawing_of
+from rules_dsl.execute.odds.drawing import Detail, drawing_of
 from rules_dsl.execute.odds.loops import Entry, LoopOdds
 from rules_dsl.execute.odds.ways import Arrivals, Departure, State, Way, getter_of, refuse
 from rules_dsl.lower.odds import plan_odds
 from rules_dsl.lower.odds.moves import OUTER
 from rules_dsl.lower.odds.stages import Route, Stage
-from rules_dsl.lower.operations import Expr, signature
+from rules_dsl.lower.operations import ALLOWANCE, Expr, signature
 from rules_dsl.model.types import WHOLE
 from rules_dsl.runtime import Number
 
@@ -31,16 +31,19 @@ _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 class Program:
     """Call it with a frame of the inputs. It keeps no result, so threads may share it."""
 
-    def __init__(self, engine: Engine, route: Route) -> None:
+    def __init__(self, engine: Engine, route: Route, detail: Detail) -> None:
+        self.detail = detail._replace(order=True) if route.reads_order else detail
         self.engine, self.route, self.start = engine, route, Way(engine, route.start)
         self._departures: dict[Stage, Departure] = {}
 
     def _departure(self, stage: Stage) -> Departure:
         if stage not in self._departures:
-            self._departures[stage] = _departure(self.engine, (), stage)
+            self._departures[stage] = _departure(self.engine, self.detail, (), stage)
         return self._departures[stage]
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
+        frame[ALLOWANCE.name] = calculation.note_call
+        calculation.may_outgrow |= self.route.drops_growth
         try:
             way = self.start.follow(frame)
         except self.engine.refusals as refusal:
@@ -121,10 +124,10 @@ class Program:
         return [Label(cause, because), Label(stage.at, "the limit is reached here")]
 
 
-def _departure(engine: Engine, tallies: Sequence[str], stage: Stage) -> Departure:
+def _departure(engine: Engine, detail: Detail, tallies: Sequence[str], stage: Stage) -> Departure:
     if stage.loop is None:
-        return Departure(engine, stage, drawing_of(engine, stage, program_of), tallies)
-    inside = cache(partial(_departure, engine, stage.loop.repeat.tallies))
+        return Departure(engine, stage, drawing_of(engine, stage, program_of, detail), tallies)
+    inside = cache(partial(_departure, engine, detail, stage.loop.repeat.tallies))
     return Departure(engine, stage, LoopOdds(stage.loop, inside), tallies)
 
 
@@ -169,15 +172,15 @@ def _summed(calculation: Calculation, frame: Frame, departure: Departure, states
 
 
 def program_of(
-    engine: Engine, name: str, wanted: Sequence[Expr], supplied: Sequence[str]
+    engine: Engine, name: str, wanted: Sequence[Expr], supplied: Sequence[str], detail: Detail
 ) -> Program:
     """The program for some values of a function, with these of its rolls supplied."""
-    key = name, *map(signature, wanted), frozenset(supplied)
+    key = name, *map(signature, wanted), frozenset(supplied), detail
     if (program := engine.programs.get(key)) is None:
         function = engine.plan.functions[name]
         inputs = {given.name: given.type for given in function.parameters}
         inputs |= {read: WHOLE for expr in wanted for read in expr.reads if read.startswith(OUTER)}
         route = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied)
-        program = engine.programs[key] = Program(engine, route)
+        program = engine.programs[key] = Program(engine, route, detail)
     assert isinstance(program, Program)
     return program

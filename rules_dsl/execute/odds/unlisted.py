@@ -14,6 +14,7 @@ from math import floor
 from typing import Any, NamedTuple, Never
 
 from rules_dsl.basics.source import Span
+from rules_dsl.chances.series import Tail
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.runtime import Number
@@ -35,9 +36,11 @@ class Unlisted:
     """The edge moves by `rate` for each further value that is listed. With 0, there is no edge.
 
     It `is_finite` if it stands for a finite number of values, and `can_list` if its `tally` does.
+    `doubt` asks for what may yet give it an edge. `tail` works out all of its values, where it
+    comes straight from one loop. One object may stand for several independent values.
     """
 
-    __slots__ = ("can_list", "edge", "is_finite", "mean", "rate", "tally")
+    __slots__ = ("can_list", "doubt", "edge", "is_finite", "mean", "rate", "tail", "tally")
     __hash__ = object.__hash__
 
     def __init__(
@@ -45,28 +48,38 @@ class Unlisted:
     ) -> None:
         self.tally, self.mean, self.edge, self.rate = tally, mean, edge, rate
         self.is_finite = self.can_list = is_finite
+        self.doubt: Unsettled | None = None
+        self.tail: Callable[[], Tail] | None = None
 
-    def _moved(self, mean: Number, edge: Number, rate: Number) -> Unlisted:
-        moved = Unlisted(self.tally, self.is_finite, mean, edge, rate)
-        moved.can_list = self.can_list
+    def _moved(self, scale: Number, shift: Number) -> Unlisted:
+        mean, edge = self.mean * scale + shift, self.edge * scale + shift
+        moved = Unlisted(self.tally, self.is_finite, mean, edge, self.rate * scale)
+        moved.can_list, moved.doubt = self.can_list, self.doubt
+        if tail := self.tail:
+            moved.tail = lambda: tail().moved(scale, shift)
         return moved
+
+    def without_tail(self) -> Unlisted:
+        bare = self._moved(1, 0)
+        bare.tail = None
+        return bare
 
     def __add__(self, other: Number | Unlisted) -> Unlisted:
         if not isinstance(other, Unlisted):
-            return self._moved(self.mean + other, self.edge + other, self.rate)
-        first = other if other.can_list else self
-        rate = first.rate if self.rate * other.rate > 0 else 0
-        total = first._moved(self.mean + other.mean, self.edge + other.edge, rate)
-        total.is_finite = self.is_finite and other.is_finite
+            return self._moved(1, other)
+        total = (other if other.can_list else self).without_tail()
+        total.mean, total.edge = self.mean + other.mean, self.edge + other.edge
+        total.rate = total.rate if self.rate * other.rate > 0 else 0
+        total.is_finite, total.doubt = self.is_finite and other.is_finite, self.doubt or other.doubt
         return total
 
     def __mul__(self, other: Number | Unlisted) -> Unlisted | int:
         if isinstance(other, Unlisted):
             raise Unsettled(other if other.can_list else self)
-        return self._moved(self.mean * other, self.edge * other, self.rate * other) if other else 0
+        return self._moved(other, 0) if other else 0
 
     def __neg__(self) -> Unlisted:
-        return self._moved(-self.mean, -self.edge, -self.rate)
+        return self._moved(-1, 0)
 
     def __sub__(self, other: Number | Unlisted) -> Unlisted:
         return self + -other
@@ -74,13 +87,16 @@ class Unlisted:
     def __rsub__(self, other: Number) -> Unlisted:
         return -self + other
 
+    def need_of_an_edge(self) -> Unsettled:
+        return Unsettled(self) if self.can_list or not self.doubt else self.doubt
+
     def is_above(self, bound: object) -> bool:
         """Whether all of its values are above the bound, or else all below it."""
         if isinstance(bound, Unlisted):
             raise Unsettled(bound if bound.can_list else self)
         assert isinstance(bound, Number)
         if not self.rate:
-            raise Unsettled(self)
+            raise self.need_of_an_edge()
         if (shortfall := Fraction(bound - self.edge) / self.rate) >= 0:
             raise Unsettled(self, floor(shortfall) + 1)
         return self.rate > 0
@@ -89,9 +105,9 @@ class Unlisted:
         return not self.is_above(bound)
 
     def __eq__(self, other: object) -> bool:
-        if other is not None and other is not self:
+        if other is not None:
             self.is_above(other)
-        return other is self
+        return False
 
     def _unsettled(self, other: object) -> Never:
         raise Unsettled(self)
@@ -100,6 +116,13 @@ class Unlisted:
     __gt__ = __ge__ = is_above
     __lt__ = __le__ = is_below
     __floordiv__ = __mod__ = _unsettled
+
+
+def tails_of(one: Any, other: Any) -> tuple[Callable[[], Tail], Callable[[], Tail]] | None:
+    """What it takes to compare two values that both run on without bound in one direction."""
+    if type(one) is type(other) is Unlisted and one.tail and other.tail:
+        return (one.tail, other.tail) if one.rate * other.rate > 0 else None
+    return None
 
 
 def mean_of(value: Number | Unlisted) -> Number:

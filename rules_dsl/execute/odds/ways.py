@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from itertools import islice
 from operator import itemgetter
 from typing import Any, Never
 
@@ -23,6 +25,8 @@ State = tuple[Any, ...]
 Arrivals = dict[Stage, dict[State, int]]
 
 _Step = tuple[str, Value]  # sets the variable, which has no name if nothing is set
+
+_BATCH, _NAMES_PER_STEP, _FEW_ITEMS = 251, 50, 32
 
 
 class Way:
@@ -61,6 +65,7 @@ class Departure:
         self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
         self.hands_on = path.hands == stage.drawn and not path.moves
+        self._names: list[str] | None = None
         self.sign = _sign_of_sum(stage, path) if self.is_total else 0
 
     def spread(self, calculation: Calculation, frame: Frame) -> Spread:
@@ -80,9 +85,34 @@ class Departure:
         arrivals: Arrivals,
     ) -> None:
         """Follow each outcome of the draw, from the state that is in the frame."""
+        if len(spread.weights) <= _BATCH:
+            self._follow(calculation, frame, spread.weights.items(), weight, arrivals)
+            return
+        outcomes = iter(spread.weights.items())
+        while batch := list(islice(outcomes, _BATCH)):
+            self._follow(calculation, frame, batch, weight, arrivals)
+
+    def _weigh(self, calculation: Calculation, frame: Frame) -> None:
+        """Pay for a long path or large values. The last outcome stands for all that are unpaid."""
+        if self._names is None:
+            self._names = [*self.stage.held, *self.stage.drawn, *self.stage.read_on_the_way()]
+        steps = len(self._names) // _NAMES_PER_STEP
+        if bulk := sum([_bulk(frame.get(name)) for name in self._names]):
+            calculation.may_outgrow = True
+        outcomes, calculation.unweighed = calculation.unweighed, 0
+        calculation.budget.spend(outcomes * (steps + bulk))
+
+    def _follow(
+        self,
+        calculation: Calculation,
+        frame: Frame,
+        outcomes: Collection[tuple[Any, int]],
+        weight: int,
+        arrivals: Arrivals,
+    ) -> None:
         first, names, is_total = self.way, self.stage.drawn, self.is_total
         total, stage, arrived = names[0] if is_total else "", None, {}
-        for drawn, ways in spread.weights.items():
+        for drawn, ways in outcomes:
             if is_total:
                 frame[total] = drawn
             else:
@@ -104,6 +134,22 @@ class Departure:
                 arrived = arrivals.setdefault(stage, {})
             state = way.state(frame)
             arrived[state] = arrived.get(state, 0) + weight * ways
+        calculation.unweighed += len(outcomes)
+        if calculation.unweighed >= _BATCH:
+            self._weigh(calculation, frame)
+
+
+def _bulk(value: Any) -> int:
+    """The steps that it takes to work with a value, beyond those for one of everyday size."""
+    if type(value) is int:
+        return (value.bit_length() // 4000) ** 2 + value.bit_length() // 1000
+    if type(value) is Fraction:
+        return (max(value.numerator.bit_length(), value.denominator.bit_length()) // 500) ** 2
+    if type(value) is str:
+        return len(value) // 100 * 4
+    if isinstance(value, tuple):
+        return len(value) if len(value) > _FEW_ITEMS else sum(map(_bulk, value))
+    return _bulk(tuple(vars(value).values())) if hasattr(value, "_columns") else 0
 
 
 def _sign_of_sum(stage: Stage, path: Path) -> int:

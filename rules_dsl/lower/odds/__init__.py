@@ -8,8 +8,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.odds.draws import gather
+from rules_dsl.lower.odds.needs import drops_growth, reads_order
 from rules_dsl.lower.odds.schedule import schedule
-from rules_dsl.lower.odds.stages import Route, route_of
+from rules_dsl.lower.odds.stages import Route, stages_of
 from rules_dsl.lower.operations import Expr
 from rules_dsl.lower.plan import Plan
 from rules_dsl.lower.statements import Statement
@@ -29,5 +30,6 @@ def plan_odds(
     The throws of each `supplied` roll are one more input, with the name that `supply_of` gives.
     """
     moves, results, varying = gather(plan, at, inputs, body, wanted, supplied)
-    moves, unasked = schedule(moves, results, varying)
-    return route_of(at, moves, results, varying, unasked)
+    kept, unasked = schedule(moves, results, varying)
+    start, stages = stages_of(at, kept, results, varying)
+    return Route(start, stages, unasked, reads_order(kept), drops_growth(moves, kept))

@@ -197,7 +197,7 @@ class _Gatherer:
         carried, ends = {heads[n]: start[n] for n in kept}, {results[n]: heads[n] for n in kept}
         is_bounded = bool(loop.times or loop.items)
         after: list[Move] = [
-            Repeat(at, times, is_bounded, carried, moves, ends, [*tallies.values()])
+            Repeat(at, times, is_bounded, carried, moves, ends, [*tallies.values()], loop.work)
         ]
         for name, gained in tallies.items():
             tally = versions.variable(name)
@@ -265,9 +265,7 @@ class _Gatherer:
             asked[self.versions.renew(supply_of(BRACES_ROLL))] = Literal((), _THROWS)
         for name in asked:
             self.statistics.note_let(name)
-        return Draw(
-            braces, [Variable(TOTAL, WHOLE), *([braces.cell] if supply else [])], supply, asked
-        )
+        return Draw(braces, [Variable(TOTAL, WHOLE), braces.cell], supply, asked)
 
     def _play(self, play: Play, is_certain: bool) -> Draw:
         """It offers all that the call could set. What nothing reads is dropped later."""

@@ -6,7 +6,8 @@ Each knows the variables that it `reads` from outside itself and those that it `
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import ALLOWANCE, Expr
@@ -47,6 +48,15 @@ class Guard:
         self.reads = when.reads + message.reads
 
 
+class Race(NamedTuple):
+    """Compares two numbers that come from different loops, and so may both have no bound.
+
+    It draws -1, 0 or 1 for the first of them being lower, the same or higher.
+    """
+
+    at: Span
+
+
 class Draw:
     """Sets several variables at once, each to an expression of the pool or of the called rule.
 
@@ -59,7 +69,7 @@ class Draw:
 
     def __init__(
         self,
-        source: Roll | Play | RollBraces,
+        source: Roll | Play | RollBraces | Race,
         operands: Sequence[Expr],
         supply: dict[str, Expr],
         asked: dict[str, Expr],
@@ -127,7 +137,8 @@ class Repeat:
 
     `carried` has the variables that a round starts with, each with the one that it has at first.
     `results` are set when it ends, each from a carried one if it has been played so many `times`.
-    `tallies` are set to all that they have gained. It `is_bounded` if it must end.
+    `tallies` are set to all that they have gained. It `is_bounded` if it must end. `work` is
+    what an engine counts for a round.
     """
 
     __slots__ = (
@@ -140,6 +151,7 @@ class Repeat:
         "sets",
         "tallies",
         "times",
+        "work",
     )
     has_draw, has_guard, is_fence = True, False, True
 
@@ -152,7 +164,9 @@ class Repeat:
         body: Sequence[Move],
         results: dict[str, str],
         tallies: Sequence[str],
+        work: int,
     ) -> None:
+        self.work = work
         self.at, self.times, self.is_bounded, self.body = at, times, is_bounded, body
         self.carried, self.results, self.tallies = carried, results, tuple(tallies)
         reads = [*carried.values(), *filter(None, [times]), *self.outer_reads()]
@@ -166,8 +180,39 @@ class Repeat:
 
     def playing(self, body: Sequence[Move]) -> Repeat:
         return Repeat(
-            self.at, self.times, self.is_bounded, self.carried, body, self.results, self.tallies
+            self.at,
+            self.times,
+            self.is_bounded,
+            self.carried,
+            body,
+            self.results,
+            self.tallies,
+            self.work,
         )
 
 
 Move = Let | Guard | Draw | Fork | Gain | Jump | Repeat
+
+
+def all_moves(moves: Sequence[Move]) -> Iterator[Move]:
+    for move in moves:
+        yield move
+        if isinstance(move, Fork):
+            yield from all_moves([inner for _, arm in move.arms for inner in arm])
+        elif isinstance(move, Repeat):
+            yield from all_moves(move.body)
+
+
+def evaluated_in(move: Move) -> list[Expr]:
+    """What decides the move's own outcome, which the message of a refusal does not."""
+    match move:
+        case Let():
+            return [move.value]
+        case Guard():
+            return [move.when]
+        case Draw():
+            return [*move.operands, *move.supply.values()]
+        case Fork():
+            return [test for test, _ in move.arms if test]
+        case Gain() | Jump() | Repeat():
+            return []

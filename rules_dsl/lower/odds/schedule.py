@@ -9,14 +9,17 @@ from functools import reduce
 from itertools import groupby
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
+from rules_dsl.lower.odds.moves import Draw, Fork, Gain, Guard, Jump, Let, Move, Race, Repeat
+from rules_dsl.lower.odds.origins import Origins
 from rules_dsl.lower.operations import (
+    ALLOWANCE,
     LAZY,
     NO_VALUE,
     REFUSES,
     SAFE,
     Apply,
     Expr,
+    Literal,
     Variable,
     map_operands,
     operands_of,
@@ -24,7 +27,7 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.statements import Play
-from rules_dsl.model.types import WHOLE
+from rules_dsl.model.types import WHOLE, Type
 
 _ON_MANY = frozenset({P.MIN, P.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
 
@@ -88,7 +91,9 @@ def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repe
         body = _needed(loop.body, read, unasked, {*heads, *results, *tallies})
         if read & loop.carried.keys() <= heads:
             carried = {head: first for head, first in loop.carried.items() if head in heads}
-            return Repeat(loop.at, loop.times, loop.is_bounded, carried, body, results, tallies)
+            return Repeat(
+                loop.at, loop.times, loop.is_bounded, carried, body, results, tallies, loop.work
+            )
         heads |= read & loop.carried.keys()
 
 
@@ -106,13 +111,14 @@ class _Splitter:
     """Gives each operation on what the dice change a move of its own, which can then go early."""
 
     def __init__(self, varying: set[str]) -> None:
-        self.varying, self.parts = varying, 0
+        self.varying, self.parts, self.origins = varying, 0, Origins()
 
     def arranged(self, moves: Sequence[Move], named: dict[object, Variable]) -> list[Move]:
         split: list[Move] = []
         for move in moves:
             is_steady = not move.has_draw and self.varying.isdisjoint(move.reads)
             split.append(move if is_steady else self._split(move, split, named))
+            self.origins.note(split[-1])
         ordered: list[Move] = []
         for is_fence, group in groupby(split, lambda move: move.is_fence):
             run = list(group)
@@ -120,16 +126,21 @@ class _Splitter:
             ordered += _ordered(run) if has_choice else run
         return ordered
 
+    def _part(self, type: Type) -> Variable:
+        self.parts += 1
+        return Variable(f"part {self.parts}", type)
+
     def _split(self, move: Move, out: list[Move], named: dict[object, Variable]) -> Move:
         def atom(expr: Expr) -> Expr:
             """A name for the expression's value, set by a move of its own."""
             if not isinstance(expr, Apply):
                 return expr
             expr = operation(expr)
-            if (key := signature(expr)) not in named:
-                self.parts += 1
-                named[key] = Variable(f"part {self.parts}", expr.type)
+            # Each call that plays rounds counts against the limit, even if it is made twice.
+            if (key := signature(expr)) not in named or ALLOWANCE.name in expr.reads:
+                named[key] = self._part(expr.type)
                 out.append(Let(move.at, named[key].name, expr))
+                self.origins.note(out[-1])
                 if not self.varying.isdisjoint(expr.reads):
                     self.varying.add(named[key].name)
             return named[key]
@@ -140,7 +151,19 @@ class _Splitter:
                 return expr
             if expr.primitive in LAZY:
                 return expr.on([atom(expr.operands[0]), *map(ahead, expr.operands[1:])])
-            return map_operands(_in_pairs(expr) if expr.primitive in _ON_MANY else expr, atom)
+            found = map_operands(_in_pairs(expr) if expr.primitive in _ON_MANY else expr, atom)
+            return raced(found) if self.origins.is_race(found) else found
+
+        def raced(comparison: Expr) -> Expr:
+            """Every comparison of the same two numbers reads one draw of their order."""
+            assert isinstance(comparison, Apply)
+            sides = sorted(comparison.operands, key=lambda side: side.reads)
+            if (key := (Race, *map(signature, sides))) not in named:
+                named[key] = self._part(WHOLE)
+                self.varying.add(named[key].name)
+                out.append(Draw(Race(move.at), sides, {}, {named[key].name: NO_VALUE}))
+            order: list[Expr] = [named[key], Literal(0, WHOLE)]
+            return comparison.on(order if sides[0] is comparison.operands[0] else order[::-1])
 
         def ahead(expr: Expr) -> Expr:
             """Of what may never be reached, only the harmless parts are worked out beforehand."""
@@ -159,7 +182,8 @@ class _Splitter:
                 arms = [self.arranged(arm, dict(named)) for _, arm in move.arms]
                 return Fork(move.at, list(zip(tests, arms, strict=True)))
             case Repeat():
-                return move.playing(self.arranged(move.body, {}))
+                with self.origins.inside(move):
+                    return move.playing(self.arranged(move.body, {}))
             case Gain() | Jump():
                 return move
             case Draw():

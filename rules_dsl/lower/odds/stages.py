@@ -64,6 +64,18 @@ class Stage:
             self.comparison.bound.reads if self.comparison else ()
         )
 
+    def read_on_the_way(self) -> list[str]:
+        """What the moves and the tests of its path read, once for each of them."""
+        read: list[str] = []
+        pending, seen = [self.path] if self.path else [], set()
+        while pending:
+            if id(path := pending.pop()) not in seen:
+                seen.add(id(path))
+                read += [name for move in path.moves for name in move.reads]
+                read += [name for test, _ in path.branches if test for name in test.reads]
+                pending += [branch for _, branch in path.branches]
+        return read
+
 
 class Circuit(NamedTuple):
     """The route of a round: from the first of `stages` to `again` or `exit`, the last two.
@@ -81,23 +93,22 @@ class Route(NamedTuple):
     """A path leads only to later `stages`. The last one holds the wanted values.
 
     `unasked` gives, for a variable, a step that reads it and is kept only because it can refuse.
+    `needs.py` explains the last two.
     """
 
     start: Path
     stages: list[Stage]
     unasked: Mapping[str, Span]
+    reads_order: bool
+    drops_growth: bool
 
 
-def route_of(
-    at: Span,
-    moves: Sequence[Move],
-    results: Sequence[str],
-    varying: set[str],
-    unasked: Mapping[str, Span],
-) -> Route:
+def stages_of(
+    at: Span, moves: Sequence[Move], results: Sequence[str], varying: set[str]
+) -> tuple[Path, list[Stage]]:
     cutter = _Cutter(varying)
     start = cutter.path(moves, cutter.leading_to(Stage(at, results, None)))
-    return Route(start, cutter.stages[::-1], unasked)
+    return start, cutter.stages[::-1]
 
 
 class _Cutter:

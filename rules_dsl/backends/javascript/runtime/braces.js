@@ -1,12 +1,12 @@
 // Rolls what the cell of a random table holds between braces.
 
 import { _roll } from "./rolling.js";
-import { _checkSize } from "./values.js";
+import { _checkSize } from "./work.js";
 
 /** @import { Whole } from "./arithmetic.js" */
 /** @import { _Dice } from "./dice.js" */
 /** @import { Random, Rolled } from "./rolling.js" */
-/** @import { _Allowance } from "./rounds.js" */
+/** @import { _Allowance } from "./work.js" */
 /** @typedef {string | _Dice | _Pick | _Times | unknown[]} Part */
 
 // A roll on a random table. `cell` gives the answer for a total of its dice.

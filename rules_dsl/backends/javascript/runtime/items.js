@@ -2,6 +2,7 @@
 
 import { _add, _compare, _max, _min } from "./arithmetic.js";
 import { _Code, _equal, _Range, Refused } from "./values.js";
+import { _LITTLE_WORK, _spend, _weigh } from "./work.js";
 
 /** @import { Exact, Whole } from "./arithmetic.js" */
 
@@ -21,12 +22,15 @@ export function _roomFor(items) {
 export function _copies(number, item) {
   if (number < 0) throw new Refused(`A list cannot have ${number} of something.`);
   _roomFor(number);
+  if (number > _LITTLE_WORK) _spend(Number(number));
   return Array(Number(number)).fill(item);
 }
 
 /** @type {<T>(first: T[], second: T[]) => T[]} */
 export function _joined(first, second) {
-  _roomFor(first.length + second.length);
+  const size = first.length + second.length;
+  _roomFor(size);
+  if (size > 100) _spend(Math.floor(size / 100)); // copying is far quicker than looking at each
   return [...first, ...second];
 }
 
@@ -68,7 +72,10 @@ export function _sameFaces(left, right) {
 // `test` is a value, a range, or a list of either.
 /** @type {(value: unknown, test: unknown) => boolean} */
 export function _matches(value, test) {
-  if (Array.isArray(test)) return test.some((part) => _matches(value, part));
+  if (Array.isArray(test)) {
+    _weigh(test);
+    return test.some((part) => _matches(value, part));
+  }
   return test instanceof _Range ? value !== null && test.has(value) : _equal(value, test);
 }
 

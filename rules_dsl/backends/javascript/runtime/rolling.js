@@ -13,6 +13,7 @@ import {
   _unknownName,
 } from "./reading.js";
 import { _equal, Refused } from "./values.js";
+import { _LITTLE_WORK, _spend } from "./work.js";
 import { _safe } from "./writing.js";
 
 /** @import { Exact, Whole } from "./arithmetic.js" */
@@ -152,6 +153,7 @@ export function _lowestAndHighest(term) {
 // Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
 /** @type {(term: Term, random: Random) => Whole[]} */
 export function _faces(term, random) {
+  if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
   const exploding = _explodingFaces(term);
   /** @type {Whole[]} */
@@ -171,6 +173,7 @@ export function _faces(term, random) {
 /** @type {(dice: _Dice, random: Random) => Exact} */
 export function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);
     if (term.keep || term.drop) faces.sort(_compare);
@@ -196,6 +199,7 @@ export function _rollCode(code, sides, name, rolled, random) {
   if (_isSupplied(rolled, name)) return _supplied(rolled, name);
   if (code.dice < 1) return _max(code.pips, 0);
   _checkNumberOfDice(code.dice);
+  if (code.dice > _LITTLE_WORK) _spend(Number(code.dice));
   let total = code.pips;
   for (let die = 0; die < code.dice; die++) total = _add(total, _throw(1, sides, random));
   return total;

@@ -1,34 +1,11 @@
-// Loops: the limits of a call, real dice for a roll that comes again, and the values of `for`.
+// Loops: real dice for a roll that comes again, and the values of `for`.
 
 import { _compare } from "./arithmetic.js";
 import { _listed, _ownParts, _unbracketed } from "./reading.js";
-import { Refused } from "./values.js";
 
 /** @import { Whole } from "./arithmetic.js" */
 /** @import { _Member } from "./members.js" */
 /** @import { Rolled } from "./rolling.js" */
-
-export const _MOST_ROUNDS = 100_000;
-
-export const _MOST_TABLE_ROLLS = 10_000;
-
-// What one call has used, with all the rules that it calls.
-export class _Allowance {
-  rounds = 0;
-  tableRolls = 0;
-
-  countRound() {
-    this.rounds += 1;
-    if (this.rounds > _MOST_ROUNDS) throw new Refused("This goes on for more than 100,000 rounds.");
-  }
-
-  countTableRoll() {
-    this.tableRolls += 1;
-    if (this.tableRolls > _MOST_TABLE_ROLLS) {
-      throw new Refused("This rolls on tables more than 10,000 times.");
-    }
-  }
-}
 
 // One value is a list of one. For a pool, so is one list of faces.
 /** @type {(given: unknown, isPool: boolean) => unknown[]} */

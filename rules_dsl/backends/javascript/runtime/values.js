@@ -108,33 +108,3 @@ export function _equal(left, right) {
   const [ours, theirs] = [left, right].map((value) => value._identity?.() ?? Object.values(value));
   return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
 }
-
-export const _MOST_PARTS = 100_000;
-
-export const _TOO_LONG = 2n ** 13_333n;
-
-// How many characters, items and kinds of dice it has. A number that is too long is refused.
-/** @type {(value: any) => number} */
-export function _size(value) {
-  if (typeof value === "bigint" && (value >= _TOO_LONG || -value >= _TOO_LONG)) {
-    throw new Refused("A number has grown to more than 4,000 digits.");
-  }
-  if (typeof value === "string") return [...value].length;
-  if (value === null || typeof value !== "object" || value._steps) return 0;
-  const own = value._isFraction ? 0 : 1;
-  return Object.values(value).reduce((size, part) => size + _size(part), own);
-}
-
-/** @type {(size: number) => void} */
-export function _checkSize(size) {
-  if (size > _MOST_PARTS) {
-    throw new Refused("A value has grown to more than 100,000 characters or parts.");
-  }
-}
-
-/** @type {<T>(value: T) => T} */
-export function _limited(value) {
-  // Counting the characters of a text in every round of a loop would be slow.
-  if (typeof value !== "string" || value.length > _MOST_PARTS) _checkSize(_size(value));
-  return value;
-}

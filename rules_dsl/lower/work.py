@@ -1,0 +1,235 @@
+"""Counts a call's work against its limit, wherever that could add up, and nowhere else.
+
+A round counts for the operations in it. Going through a collection counts for its size, in a loop
+and in all that a loop calls. The runtime counts many dice and long numbers by itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rules_dsl.lower.comparisons import is_path
+from rules_dsl.lower.operations import (
+    ALLOWANCE,
+    SAFE,
+    Apply,
+    Expr,
+    Kind,
+    Literal,
+    Variable,
+    kind_of,
+    operands_of,
+    signature,
+)
+from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.statements import (
+    Arm,
+    Do,
+    If,
+    Loop,
+    Refuse,
+    Roll,
+    Statement,
+    all_statements,
+    evaluated_by,
+)
+from rules_dsl.model.expressions import calls_in
+from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
+from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
+from rules_dsl.model.types import NONE, POOL, WHOLE
+from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
+
+if TYPE_CHECKING:
+    from rules_dsl.lower.ruleset import Lowering
+
+_MANY_CALLS = 1_000
+# In operations.
+_UNIT_OF_WORK, _LIGHT_ROUND, _A_ROLL, _AN_ITEM, _UNKNOWN_ITEMS = 20, 100, 40, 10, 1_000
+
+GOING_THROUGH = frozenset(
+    {
+        *(P.SUM, P.COUNT, P.LARGEST, P.SMALLEST, P.BEST, P.WORST, P.COLUMN, P.SORTED, P.WRITE),
+        *(P.EQUAL, P.UNEQUAL, P.SAME_SET, P.SAME_FACES, P.IN, P.NOT_IN, P.IN_ANY, P.ALLOWED),
+        P.HIGHEST_FIRST,
+    }
+)
+
+
+class Work:
+    """The work of one ruleset's functions."""
+
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering, self.ruleset = lowering, lowering.ruleset
+        self._callees: dict[str, list[str]] = {}
+        self._calls: dict[str, int] = {}
+        # The answers of each table that have to be worked out.
+        self.rows: dict[str, Sequence[Expr]] = {}
+        self._operations: dict[str, int] = {}
+
+    def callees(self, name: str) -> list[str]:
+        if name not in self._callees:
+            self._callees[name] = calls_in(formulas_of(self.lowering.declared(name)))
+        return self._callees[name]
+
+    def calls(self, name: str) -> int:
+        """How many calls one call of it makes, with those of what it calls."""
+        if name not in self._calls:
+            self._calls[name] = sum(1 + self.calls(callee) for callee in self.callees(name))
+        return self._calls[name]
+
+    def makes_many_calls(self, name: str) -> bool:
+        return self.calls(name) >= _MANY_CALLS
+
+    @cached_property
+    def _repeated(self) -> set[str]:
+        """The functions that one call may come to many times."""
+        found, pending = set(), list(filter(self.makes_many_calls, self.ruleset.by_name))
+        for rule in self.ruleset.all(Rule):
+            if isinstance(rule, RandomTable):
+                found.add(rule.rows.head.name)
+                pending += self.callees(rule.head.name)
+            for loop in (s for s in all_steps(rule.steps) if isinstance(s, Rounds | Each)):
+                pending += calls_in(e for s in all_steps([loop]) for e in expressions_of(s))
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                pending += self.callees(name)
+        return found
+
+    def counted(self, name: str, body: Sequence[Statement]) -> tuple[Statement, ...]:
+        """The body of a function, with what counts its work."""
+        is_repeated = name in self._repeated
+        if not (is_repeated or any(isinstance(s, Loop) for s in all_statements(body))):
+            return tuple(body)
+        of_rows = _measured(self.rows.get(name, ()) if is_repeated else (), set())
+        return (
+            *_weighing([*{signature(items): items for items in of_rows}.values()]),
+            *self._counted(body, is_repeated, _small_pools(body)),
+        )
+
+    def _counted(
+        self, block: Sequence[Statement], is_repeated: bool, small: set[str]
+    ) -> Iterator[Statement]:
+        for statement in block:
+            if is_repeated:
+                yield from _weighing(_measured(_always_evaluated(statement), small))
+            if isinstance(statement, If):
+                arms = (
+                    Arm(arm.test, tuple(self._counted(arm.body, is_repeated, small)))
+                    for arm in statement.arms
+                )
+                yield If(statement.at, tuple(arms))
+            elif isinstance(statement, Loop):
+                yield self._loop(statement, small)
+            else:
+                yield statement
+
+    def _loop(self, loop: Loop, small: set[str]) -> Loop:
+        body, operations = list(self._counted(loop.body, True, small)), self._of_block(loop.body)
+        work = operations // _UNIT_OF_WORK if operations > _LIGHT_ROUND else ROUND_WORK
+        for place, statement in enumerate(body if work != ROUND_WORK else ()):
+            if isinstance(statement, Do) and operands_of(statement.value, P.COUNT_ROUND):
+                body[place] = Do(Apply(P.COUNT_ROUND, [ALLOWANCE, Literal(work, WHOLE)], NONE))
+        return replace(loop, body=tuple(body), work=work)
+
+    def of_call(self, name: str) -> int:
+        """The work of calling a function that calls many others, and else nothing."""
+        return self._operations_in(name) // _UNIT_OF_WORK if self.calls(name) > LITTLE_WORK else 0
+
+    def _operations_in(self, name: str) -> int:
+        """Roughly how many one call of the function takes, without its rounds."""
+        if name not in self._operations:
+            body = self._of_block(self.lowering.function(name).body)
+            self._operations[name] = body + max(map(self._of, self.rows.get(name, ())), default=0)
+        return self._operations[name]
+
+    def _of_block(self, block: Sequence[Statement]) -> int:
+        operations = 0
+        for statement in block:
+            operations += sum(map(self._of, _always_evaluated(statement)))
+            if isinstance(statement, If):
+                operations += max(self._of_block(arm.body) for arm in statement.arms)
+            operations += _A_ROLL if isinstance(statement, Roll) else 0
+        return operations
+
+    def _of(self, expr: Expr) -> int:
+        operations = 0
+        for part in _operations(expr):
+            operations += 1 + (self._operations_in(part.name) if part.primitive is P.CALL else 0)
+            for items in _gone_through(part):
+                if isinstance(items, Literal):
+                    operations += _AN_ITEM * len(items.value or ())
+                else:
+                    operations += _AN_ITEM if _is_measured(items) else _UNKNOWN_ITEMS
+        return operations
+
+
+def _always_evaluated(statement: Statement) -> list[Expr]:
+    """The message of a refusal is written only once."""
+    if isinstance(statement, Refuse):
+        return [statement.when] if statement.when else []
+    return evaluated_by(statement)
+
+
+def _operations(expr: Expr) -> Iterator[Apply]:
+    """Without those that only tell or count, so that explaining a call does not change it."""
+    if told := operands_of(expr, P.TELL):
+        yield from _operations(told[0])
+    elif isinstance(expr, Apply) and expr.primitive not in (P.PICK, P.WEIGH, P.IS_SUPPLIED):
+        yield expr
+        for operand in expr.operands:
+            yield from _operations(operand)
+
+
+def _gone_through(operation: Apply) -> list[Expr]:
+    """The collections that it goes through, or those that they are made of."""
+    if operation.primitive not in GOING_THROUGH:
+        return []
+    return [source for operand in operation.operands for source in _sources(operand)]
+
+
+def _sources(items: Expr) -> list[Expr]:
+    if kind_of(items.type) is not Kind.ITEMS:
+        return []
+    if parts := operands_of(items, P.JOIN_LISTS, P.CHOOSE, P.FALLBACK):
+        return [source for part in parts for source in _sources(part)]
+    if inner := operands_of(items, P.TELL, P.LIMITED):
+        return _sources(inner[0])
+    # The making of these has counted for as much.
+    is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES, *GOING_THROUGH)
+    return [] if is_paid else [items]
+
+
+def _is_measured(items: Expr) -> bool:
+    """Whether its size can be read ahead of its step."""
+    return isinstance(items, Variable) or (
+        isinstance(items, Apply) and is_path(items) and items.risk is SAFE
+    )
+
+
+def _measured(exprs: Iterable[Expr], small: set[str]) -> list[Expr]:
+    return [
+        items
+        for expr in exprs
+        for operation in _operations(expr)
+        for items in _gone_through(operation)
+        if _is_measured(items) and small.isdisjoint(items.reads)
+    ]
+
+
+def _weighing(collections: Sequence[Expr]) -> list[Statement]:
+    return [Do(Apply(P.WEIGH, collections, NONE))] if collections else []
+
+
+def _small_pools(body: Sequence[Statement]) -> set[str]:
+    small, large = set[str](), set[str]()
+    for roll in (s for s in all_statements(body) if isinstance(s, Roll) and s.type is POOL):
+        dice = (operands_of(roll.dice, P.TELL) or [roll.dice])[0]
+        is_few = isinstance(dice, Literal) and (
+            sum(term.number for term in dice.value.terms) <= LITTLE_WORK
+        )
+        (small if is_few else large).add(roll.name)
+    return small - large
