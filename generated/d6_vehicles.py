@@ -70,17 +70,20 @@ _End = TypeVar("_End", covariant=True)
 
 @dataclass(frozen=True, slots=True)
 class Range(Generic[_End]):
-    """The values from `low` to `high`. None is an open end."""
+    """The values from `low` to `high`. None is an open end. `gaps` are ranges that it lacks."""
 
     low: _End | None
     high: _End | None
     text: str = field(default="", compare=False)
     excludes_low: bool = False
     excludes_high: bool = False
+    gaps: tuple[Any, ...] = ()
 
     def __contains__(self, value: Any) -> bool:
         low, high = self.low, self.high
         if low is not None and (value <= low if self.excludes_low else value < low):
+            return False
+        if self.gaps and any(value in gap for gap in self.gaps):
             return False
         return high is None or bool(value < high if self.excludes_high else value <= high)
 

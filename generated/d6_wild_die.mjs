@@ -52,17 +52,19 @@ class _Code {
   }
 }
 
-// The values from `low` to `high`. An open end is null.
+// The values from `low` to `high`. An open end is null. `gaps` are ranges that it lacks.
 class _Range {
-  constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}) {
+  constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}, gaps = []) {
     this.low = low;
     this.high = high;
     this.text = text;
     this.excludesLow = excludesLow;
     this.excludesHigh = excludesHigh;
+    this.gaps = gaps;
   }
 
   has(value) {
+    for (const gap of this.gaps) if (gap.has(value)) return false;
     const pastLow = this.low === null ? 1 : _compare(value, this.low);
     if (this.excludesLow ? pastLow <= 0 : pastLow < 0) return false;
     const pastHigh = this.high === null ? -1 : _compare(value, this.high);
@@ -70,7 +72,7 @@ class _Range {
   }
 
   _identity() {
-    return [this.low, this.high, this.excludesLow, this.excludesHigh];
+    return [this.low, this.high, this.excludesLow, this.excludesHigh, this.gaps];
   }
 
   _write(unit) {

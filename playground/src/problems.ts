@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "@codemirror/lint";
 import { button, counted, el, fill, words } from "./dom.ts";
-import type { Fix, Place, Problem } from "./protocol.ts";
+import type { Check, Fix, Migration, Place, Problem } from "./protocol.ts";
 
 export interface Fixable extends Problem {
   fixes?: Fix[];
@@ -11,6 +11,7 @@ export interface Fixable extends Problem {
 export interface Actions {
   goTo(place: Place): void;
   fix(fix: Fix): void;
+  migrate(): void;
   explain(code: string): void;
 }
 
@@ -42,8 +43,7 @@ export function marks(problems: Fixable[], open: string, actions: Actions): Diag
 
 export function listProblems(
   list: HTMLElement,
-  problems: Fixable[],
-  unlisted: number,
+  { problems, unlisted, canMigrate }: Check,
   open: string,
   actions: Actions,
 ): void {
@@ -64,5 +64,28 @@ export function listProblems(
     return el("li", { className: problem.severity }, link(problem), said);
   };
   const rest = unlisted > 0 && el("li", {}, `… and ${counted(unlisted, "more problem")}.`);
-  fill(list, ...problems.map(item), rest);
+  const older = el(
+    "li",
+    { className: "warning" },
+    el(
+      "span",
+      { className: "said" },
+      "Did these rules work before? One step keeps what they meant.",
+    ),
+    button("Keep the earlier meaning", () => actions.migrate(), "primary"),
+  );
+  fill(list, canMigrate && older, ...problems.map(item), rest);
+}
+
+export function describedChanges({ changes }: Migration): HTMLElement[] {
+  return changes.map(({ file, line, before, after, otherReading }) =>
+    el(
+      "div",
+      { className: "said change" },
+      el("strong", {}, `${file}, line ${line}`),
+      ...before.map((text) => el("del", {}, text)),
+      ...after.map((text) => el("ins", {}, text)),
+      el("div", {}, "If that is not what you meant: ", words(otherReading)),
+    ),
+  );
 }

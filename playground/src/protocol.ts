@@ -36,7 +36,21 @@ export type Colours = [from: number, to: number, classes: string][];
 export interface Check {
   problems: Problem[];
   unlisted: number;
+  /** Whether `rules fix` would mend some of them. */
+  canMigrate: boolean;
   outline: (Place & { name: string; kind: string })[];
+}
+
+/** The files that `rules fix` has changed, and how. */
+export interface Migration {
+  files: Record<string, string>;
+  changes: {
+    file: string;
+    line: number;
+    before: string[];
+    after: string[];
+    otherReading: string;
+  }[];
 }
 
 export interface Field {
@@ -135,6 +149,7 @@ export interface Requests {
   hover: [{ at: number }, (Place & { html: string }) | null];
   definition: [{ at: number }, Place | null];
   format: [object, string];
+  migrate: [object, Migration];
   build: [object, Build];
   export: [{ program: Program }, Export];
   roll: [Call, Roll];

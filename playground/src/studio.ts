@@ -4,8 +4,8 @@ import { Compiler, Outdated, orNothing, Stopped } from "./compiler.ts";
 import { byId, counted, el, fill, words } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { forgetLink } from "./link.ts";
-import { notify } from "./notices.ts";
-import { type Actions, type Fixable, listProblems, marks } from "./problems.ts";
+import { notify, showDialog } from "./notices.ts";
+import { type Actions, describedChanges, type Fixable, listProblems, marks } from "./problems.ts";
 import type { Build, Check, Content, Files, Fix, Place } from "./protocol.ts";
 import { Shelf } from "./shelf.ts";
 import { showActivity, showSaving } from "./status.ts";
@@ -69,6 +69,21 @@ export class Studio implements Actions {
     if (fix.file === this.shelf.game.open) this.editor.replace(fix.from, fix.to, fix.text);
   }
 
+  async migrate(): Promise<void> {
+    const { revision } = this;
+    try {
+      const migration = await this.checker.ask("migrate", this.shelf.game, {});
+      if (revision !== this.revision) return;
+      const { files, open } = this.shelf.game;
+      const { [open]: text, ...others } = migration.files;
+      if (Object.keys(others).length) this.shelf.setFiles({ ...files, ...others }, open);
+      if (text !== undefined) this.editor.rewrite(text);
+      showDialog("These rules mean what they did before", describedChanges(migration));
+    } catch (error) {
+      if (!(error instanceof Outdated)) notify((error as Error).message);
+    }
+  }
+
   explain(code: string): void {
     this.views.turnTo("manual");
     this.views.manual.turnTo(`diagnostics.md#${code}`);
@@ -91,7 +106,7 @@ export class Studio implements Actions {
     this.editor.show(`${key}/${game.open}`, text);
     if (isOtherGame) {
       this.views.clear();
-      this.showCheck({ problems: [], unlisted: 0, outline: [] });
+      this.showCheck({ problems: [], unlisted: 0, canMigrate: false, outline: [] });
       this.showStale("");
     }
     if (isOtherGame && JSON.stringify(game.files) === JSON.stringify(start.game.files)) {
@@ -164,11 +179,12 @@ export class Studio implements Actions {
     }
   }
 
-  private showCheck({ problems, unlisted, outline }: Check): void {
+  private showCheck(check: Check): void {
+    const { problems, unlisted, outline } = check;
     const { open } = this.shelf.game;
     this.markedRevision = this.revision;
     this.editor.mark(marks(problems, open, this));
-    listProblems(byId("problems"), problems, unlisted, open, this);
+    listProblems(byId("problems"), check, open, this);
     const severity = problems.some((each) => each.severity === "error") ? "error" : "warning";
     const count = counted(problems.length + unlisted, severity === "error" ? "mistake" : "warning");
     const verdict = byId("verdict");

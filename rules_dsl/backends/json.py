@@ -118,6 +118,7 @@ def _set(named_set: NamedSet) -> Json:
 
 def _range(values: Range[Any]) -> Json:
     ends = {"low": model_json(values.low), "high": model_json(values.high)}
+    ends |= {"gaps": list(map(_range, values.gaps))} if values.gaps else {}
     return ends | {end: True for end in ("excludes_low", "excludes_high") if getattr(values, end)}
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from rules_dsl.basics.edits import Fix, Hint
 from rules_dsl.basics.source import Span
 
 DiagnosticCode = Literal[
@@ -51,6 +52,18 @@ class Diagnostic:
     also: tuple[Label, ...] = ()
 
     @property
+    def fixes(self) -> list[Fix]:
+        """Those of its hint that lie in its own file."""
+        offered = self.hint.fixes_at(self.span) if isinstance(self.hint, Hint) else []
+        source = self.span.source
+        return [fix for fix in offered if all(edit.span.source is source for edit in fix.edits)]
+
+    @property
+    def migration(self) -> Fix | None:
+        """The fix that keeps what the text meant while it was allowed."""
+        return next((fix for fix in self.fixes if fix.keeps_meaning), None)
+
+    @property
     def severity(self) -> Literal["error", "warning"]:
         return "warning" if self.code in ("misleading", "unused") else "error"
 
@@ -66,9 +79,10 @@ class Diagnostic:
     def column(self) -> int:
         return self.span.column
 
-    def as_dict(self) -> dict[str, str | int]:
+    def as_dict(self) -> dict[str, Any]:
         keys = ("file", "line", "column", "severity", "code", "message", "hint")
-        return {key: getattr(self, key) for key in keys}
+        fixes = [fix.as_dict() for fix in self.fixes]
+        return {key: getattr(self, key) for key in keys} | {"fixes": fixes}
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.message}. {self.hint}"
@@ -150,15 +164,21 @@ class Problems:
 _SUGGESTIONS_SEARCHED = 300
 
 
-def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
-    """A hint that offers the nearest known word, or `otherwise` if none is near."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one is likely a slip for."""
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in islice(known, _SUGGESTIONS_SEARCHED)}
     close = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.66)
     # Any two short words are much alike: `ft` is no slip for `T`.
     is_near = close and (close[0] == word.casefold() or min(len(word), len(close[0])) > 2)
-    return f"Did you mean `{spellings[close[0]]}`?" if is_near else otherwise
+    return spellings[close[0]] if is_near else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
+    """A hint that offers the nearest known word, or `otherwise` if none is near."""
+    meant = nearest(word, known)
+    return Hint(f"Did you mean `{meant}`?", meant, word=word) if meant else otherwise
 
 
 def listing(words: Sequence[str], last: str = "and", most: int = 12) -> str:

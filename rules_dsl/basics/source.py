@@ -46,5 +46,15 @@ class Span(NamedTuple):
     def column(self) -> int:
         return self.source.position(self.start)[1]
 
+    @property
+    def whole_line(self) -> "Span":
+        """The line that it starts on, without the spaces at either end."""
+        line, start = self.source.lines[self.line - 1], self.start - self.column + 1
+        return Span(self.source, start + len(line) - len(line.lstrip()), start + len(line.rstrip()))
+
+    def part(self, start: int, end: int) -> "Span":
+        """By offsets into its own text."""
+        return Span(self.source, self.start + start, self.start + end)
+
     def through(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)

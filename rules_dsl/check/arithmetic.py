@@ -3,11 +3,13 @@
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import advice, promote, unify
+from rules_dsl.check.mending import hint_for_amounts, hint_for_flags
 from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import Expr, Op, Operator
 from rules_dsl.model.types import (
     CODE,
     DICE,
+    FLAG,
     NUMBER,
     PERCENT,
     PERCENT_DICE,
@@ -111,7 +113,10 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
         "*": f"{first} cannot be multiplied by {second}",
     }.get(node.operator, f"{first} cannot be divided by {second}")
     unordered = [kind for kind in (left, right) if isinstance(kind, Named) and not kind.ordered]
-    if left is right is TEXT:
+    hint: str
+    if FLAG in (left, right):
+        hint = hint_for_flags(context, node, (left, right))
+    elif left is right is TEXT:
         hint = 'To join text, insert the parts: `"{first} {second}"`.'
     elif TEXT in (left, right):
         hint = text_column_advice(context, one if left is TEXT else other) or (
@@ -139,6 +144,8 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
         )
     elif left in _MODIFIERS or right in _MODIFIERS:
         hint = "Dice can only be multiplied by a whole number. Roll them first, then use the total."
+    elif isinstance(right, Quantity):
+        hint = hint_for_amounts(node.operands[1], right)
     else:
         hint = "Scale by a plain number. Dividing an amount by its unit makes one: `d / 1 m`."
     return context.report("type", node.span, message, hint)

@@ -8,10 +8,11 @@ from rules_dsl.check.conversion import convert, quoted, unify
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.ledger import Ledger
 from rules_dsl.check.literals import check_dice_count
+from rules_dsl.check.readings.dice import check_pool_bonus
+from rules_dsl.check.readings.text import possible_texts
 from rules_dsl.check.scope import Scope
-from rules_dsl.check.surprises import possible_texts
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Const, Expr, Op, ValueRef
+from rules_dsl.model.expressions import Call, Const, Expr, ValueRef, operands_of
 from rules_dsl.model.steps import Invoke, Let, Roll, Step
 from rules_dsl.model.types import (
     BROKEN,
@@ -112,20 +113,26 @@ def _roll(ledger: Ledger, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
         ledger.context.die_for_code(at)
     if isinstance(dice, Const | ValueRef) and dice.type is CODE:
         check_dice_count(ledger.context, constant(ledger.context, dice, at).value.dice, at)
-    if is_pool:
+    if is_pool and not check_pool_bonus(ledger.context, node, dice):
         _check_pool(ledger, dice, at)
     type = POOL if is_pool else PERCENT if dice.type is PERCENT_DICE else WHOLE
     return Roll(node.span, ledger.own_name(node.name.text), node.name.text, dice, is_pool), type
 
 
 def _check_pool(ledger: Ledger, dice: Expr, at: Span) -> None:
-    added = dice.operands if isinstance(dice, Op) and dice.operator in ("+", "-") else ()
     try:
         if isinstance(dice, Const | ValueRef):
             pool_term(constant(ledger.context, dice, at).value)
-        elif any(isinstance(part, Const) and part.value.modifier for part in added):
+        elif _has_a_bonus(dice):
             raise Refused
     except Refused:
         message = "a pool is dice of one kind, with nothing added or dropped"
         hint = "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`."
         raise ledger.report("dice", at, message, hint) from None
+
+
+def _has_a_bonus(dice: Expr) -> bool:
+    return any(
+        bool(part.value.modifier) if isinstance(part, Const) else _has_a_bonus(part)
+        for part in operands_of(dice, "+", "-")
+    ) or bool(operands_of(dice, "as_dice"))

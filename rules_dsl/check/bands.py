@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon
@@ -41,10 +42,8 @@ def check_bands(
         raise Abandon
     keys = [row.keys for row in rows]
     if has_otherwise:
-        descends = len(ranges) > 1 and _start(ranges[-1]) < _start(ranges[0])
-        beyond = rest[0].ranges[0 if descends else -1]
         text = ", or ".join(write_range(part, type) for part in rest[0].ranges)
-        ranges.append(replace(beyond, text=text))
+        ranges.append(replace(_span(rest[0].ranges), text=text, gaps=_gaps(rest[0].ranges, type)))
         keys.append(rest)
     member_type = context.members.type_of(node.name.text)
     answers = [
@@ -53,7 +52,10 @@ def check_bands(
     ]
     otherwise = answers.pop() if has_otherwise else None
     range_type = RangeOf(
-        type, any(r.low is None for r in ranges), any(r.high is None for r in ranges)
+        type,
+        any(r.low is None for r in ranges),
+        any(r.high is None for r in ranges),
+        bool(ranges and ranges[-1].gaps),
     )
     values = [Const(part, range_type, part.text) for part in ranges]
     return (
@@ -154,3 +156,14 @@ def _span(ranges: Sequence[Range[Any]]) -> Range[Any]:
     first = min(ranges, key=_start)
     last = max(ranges, key=lambda r: (1,) if r.high is None else (0, r.high, not r.excludes_high))
     return Range(first.low, last.high, "", first.excludes_low, last.excludes_high)
+
+
+def _gaps(ranges: Sequence[Range[Any]], type: Type) -> tuple[Range[Any], ...]:
+    """What lies between ranges that are in order."""
+    ends: list[tuple[Any, Any]] = list(pairwise(ranges))
+    if type is WHOLE:
+        return tuple(Range(below.high + 1, above.low - 1) for below, above in ends)
+    return tuple(
+        Range(below.high, above.low, "", not below.excludes_high, not above.excludes_low)
+        for below, above in ends
+    )

@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import convert, unify
 from rules_dsl.check.literals import literal_const
 from rules_dsl.check.pasted import respelled, unit_is_known
+from rules_dsl.check.readings.sets import check_repeats_in_cell
+from rules_dsl.check.unit_hints import hint_for_a_rate
 from rules_dsl.check.units import REROLL
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Key
@@ -33,6 +36,7 @@ from rules_dsl.model.types import (
     is_numeric,
     is_ordered,
     present,
+    spelling,
     unit_of,
 )
 from rules_dsl.runtime import Code, Dice, Range, member_key
@@ -101,8 +105,10 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     if isinstance(type, SetOf):
         items = _listed(context, text.removeprefix("[").removesuffix("]"), item, cell.span)
         values = [value for part in items for value in _items(context, part, type, cell.span)]
-        kept = dict.fromkeys(values) if isinstance(item, Named) and not type.is_list else values
-        return Const(tuple(kept), type, shown)
+        if isinstance(item, Named) and not type.is_list:
+            check_repeats_in_cell(context, cell.span, items, values)
+            values = list(dict.fromkeys(values))
+        return Const(tuple(values), type, shown)
     return replace(scalar(context, text, type, cell.span), text=shown)
 
 
@@ -115,6 +121,10 @@ def _listed(context: Context, text: str, item: Type, at: Span) -> list[str]:
 
 def _items(context: Context, text: str, type: SetOf, at: Span) -> list[Any]:
     """One item or, for `3 × Torch` in a list, several."""
+    if is_numeric(type.item) and "," in text and cells.literal(text) is None:
+        raise _unreadable(
+            context, at, text, None, type.item, f"Write it as in `{_sample(type.item)}`."
+        )
     several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if type.is_list else None
     if several and _is_member(context, several[2], type.item):
         return [scalar(context, several[2], type.item, at).value] * int(several[1])
@@ -139,11 +149,12 @@ def scalar(context: Context, text: str, wanted: Type, at: Span) -> Const:
         message = f"`{text}` is {describe(const.type)}, but this column holds {describe(wanted)}"
         hint = f"Write it as in `{_sample(wanted)}`."
         if const.type in (WHOLE, NUMBER) and unit_of(wanted):
-            hint = f"Write `{text}{unit_of(wanted)}`."
+            hint = Hint(f"Write `{text}{unit_of(wanted)}`.", f"{text}{unit_of(wanted)}", word=text)
             if wanted is PERCENT:
                 hint += " For a d100 table, roll `d100` and make the input `1..100`."
         elif (const.type, wanted) == (WHOLE, CODE):
-            hint = f"Write `{const.value}D` for dice, or `0D{const.value:+}` for pips."
+            dice, pips = f"{const.value}D", f"0D{const.value:+}"
+            hint = Hint(f"Write `{dice}` for dice, or `{pips}` for pips.", dice, pips, word=text)
         raise context.report("type", at, message, hint)
     return converted
 
@@ -255,6 +266,22 @@ def _advice(text: str) -> str:
     return ""
 
 
+def _comma_hint(text: str, wanted: Type | None, may_list: bool) -> str:
+    decimal, listed = text.replace(",", "."), text.replace(",", ", ")
+    if cells.literal(decimal) is not None and wanted is not WHOLE:
+        if may_list:
+            words = f"Write `{decimal}` for a decimal, or `{listed}` for a list."
+            return Hint(words, decimal, listed, word=text)
+        words = f"Write `{decimal}` for a decimal. A list needs `: set of whole` in the header."
+        return Hint(words, decimal, word=text)
+    if may_list:
+        return Hint(f"For a list, put a space after each comma: `{listed}`.", listed, word=text)
+    kind = spelling(wanted or WHOLE)
+    return (
+        f"Write one value. For several, put `: set of {kind}` in the header, and write `{listed}`."
+    )
+
+
 def _unreadable(
     context: Context, at: Span, text: str, value: object, wanted: Type | None, forms: str = ""
 ) -> Abandon:
@@ -265,7 +292,10 @@ def _unreadable(
         digits = text.translate(str.maketrans("OoIl", "0011"))
         if digits[-1] == "0" or text[-1] != "l":
             return context.report(
-                "cell", at, f"`{text}` has a letter among its digits", f"Did you mean `{digits}`?"
+                "cell",
+                at,
+                f"`{text}` has a letter among its digits",
+                Hint(f"Did you mean `{digits}`?", digits, word=text),
             )
     if re.fullmatch(r"\d*d\d+!*r[or]?[<>=]*\d*", text):
         return context.report("dice", at, f"`{text}` cannot be rolled", REROLL)
@@ -273,18 +303,17 @@ def _unreadable(
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.units.unknown(value.unit, at, "" if wanted else f" {_AS_TEXT}")
-    if advice := _advice(text):
+    if advice := _advice(text) or hint_for_a_rate(
+        context.declarations, context.units.measure_of, at, text
+    ):
         hint = advice
     elif re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
-        decimal, listed = text.replace(",", "."), text.replace(",", ", ")
-        hint = f"Write `{decimal}` for a decimal, or `{listed}` for a list."
-        if cells.literal(decimal) is None or (wanted is WHOLE and forms):
-            hint = f"For a list, put a space after each comma: `{listed}`."
-        return context.report("cell", at, message, hint)
+        return context.report("cell", at, message, _comma_hint(text, wanted, bool(forms)))
     if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
         dice, sign, pips = found.groups()
-        hint = f"Write `= -({dice}{sign}{pips})` or `= (-{dice}) {sign} {pips}`."
+        whole, first = f"= -({dice}{sign}{pips})", f"= (-{dice}) {sign} {pips}"
+        hint = Hint(f"Write `{whole}` or `{first}`.", whole, first)
         return context.report(
             "ambiguous", at, f"it is unclear how far the minus in `{text}` reaches", hint
         )

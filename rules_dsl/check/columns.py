@@ -14,8 +14,10 @@ from rules_dsl.check.conversion import common_type, convert, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.pasted import Holding, respelled, what_it_holds
+from rules_dsl.check.readings.dice import check_dice_in_cell
+from rules_dsl.check.readings.tables import check_fraction
 from rules_dsl.check.scope import Scope
-from rules_dsl.check.surprises import warn_of_emphasis, warn_of_fraction
+from rules_dsl.check.surprises import warn_of_emphasis
 from rules_dsl.check.units import with_unit
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
@@ -127,9 +129,11 @@ class ColumnReader:
             const = read(context, cell, stated)
         elif self._holds == "values":
             const = infer(context, cell)
-            warn_of_fraction(context, self.header, cell)
+            check_fraction(context, self.header, cell)
         else:
             const = as_text(cell)
+        if not cell.text.startswith("="):
+            check_dice_in_cell(context, cell, const)
         within(context, const, self.domain, cell.span)
         if self.unit and const.value is not None:
             return replace(const, text=write_in(const.value, self.unit))

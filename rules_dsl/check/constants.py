@@ -129,6 +129,8 @@ def _strict(expr: Op) -> Callable[..., Any]:
             return runtime.reroll
         case "sum":
             return lambda items: sum(items, Code(0) if expr.type is CODE else 0)
+        case "distinct":
+            return runtime.distinct
         case "count":
             return lambda items, *test: sum(not test or runtime.matches(i, test) for i in items)
         case "best":
@@ -200,7 +202,7 @@ def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) 
         text = named_set.printed.rows[member.rank][named_set.columns.index(column) + 1].text
     type = column.type if value is None else present(column.type)
     if isinstance(type, RangeOf):
-        type = RangeOf(type.item, value.low is None, value.high is None)
+        type = RangeOf(type.item, value.low is None, value.high is None, bool(value.gaps))
     return Const(value, type, text)
 
 

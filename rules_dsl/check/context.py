@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.edits import Fix
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.check.members import Members
 from rules_dsl.check.mentions import Mentions, Trail
@@ -31,6 +32,12 @@ class Context:
         self.mentions = Mentions(self.declarations)
         self.trail = Trail(is_kept=False)
         self.die: int | None = None
+        # The expressions that are being checked, the outermost first.
+        self.enclosing: list[tree.Expr] = []
+        # What would make each `lowest` or `highest` of an `otherwise` step as it once was.
+        self.opened_ends: list[Fix] = []
+        # The files of the ruleset's bases.
+        self.inherited_sources: set[Source] = set()
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.

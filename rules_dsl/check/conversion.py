@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.text_columns import text_column_advice
@@ -70,7 +71,7 @@ def unify(first: Type, second: Type) -> Type | None:
     if isinstance(first, RangeOf) and isinstance(second, RangeOf):
         item = unify(first.item, second.item)
         open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
-        return item and RangeOf(item, open_low, open_high)
+        return item and RangeOf(item, open_low, open_high, first.has_gaps or second.has_gaps)
     if {first, second} == {TEXT, ROLLED_TEXT}:
         return ROLLED_TEXT
     return NUMBER if {first, second} == {WHOLE, NUMBER} else None
@@ -135,6 +136,8 @@ def require_present(context: Context, expr: Expr, at: Span) -> Expr:
 def may_be_none(context: Context, at: Span) -> Abandon:
     name = at.text if len(at.text) < 40 and "\n" not in at.text else "…"
     hint = f"Test it first with `{name} is not none`, or give a default: `({name} or else …)`."
+    earlier = (fix for fix in reversed(context.opened_ends) if fix.span.start <= at.end)
+    hint = Hint(hint, next(earlier, None))
     return context.report("type", at, f"{quoted(at)} may be none here", hint)
 
 
@@ -168,7 +171,8 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     if found in (WHOLE, NUMBER) and wanted is PERCENT:
         if found is NUMBER:
             return _AS_PERCENT
-        return f"Write `{text}%`." if is_literal else f"Write `percent({text})`."
+        spelled = f"{text}%" if is_literal else f"percent({text})"
+        return Hint(f"Write `{spelled}`.", change(at, spelled) if text == at.text else None)
     if found in (WHOLE, NUMBER) and isinstance(wanted, Quantity):
         return f"Give it a unit: `{text}{'' if is_literal else ' * 1'}{unit_of(wanted)}`."
     if isinstance(found, Quantity) and wanted in (WHOLE, NUMBER):
@@ -210,3 +214,14 @@ def shared_type(
         for expr, node in zip(exprs, nodes, strict=True)
     ]
     return converted, shared
+
+
+def require_no_gaps(context: Context, type: Type, at: Span) -> None:
+    """For a place that takes a range by its two ends."""
+    if (
+        isinstance(ranges := type.item if isinstance(type, SetOf) else type, RangeOf)
+        and ranges.has_gaps
+    ):
+        message = f"{quoted(at)} may be the `otherwise` of bands, which is several ranges"
+        hint = "Write the range out, or give the bands a step for each of those ranges."
+        raise context.report("type", at, message, hint)

@@ -4,18 +4,20 @@ import re
 from collections.abc import Sequence
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label, listing
+from rules_dsl.basics.edits import Fix, Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.axes import Axis, Stretch, merged
 from rules_dsl.check.context import Context
+from rules_dsl.check.gaps import rekeyed, row_like, whole_key, widened
 from rules_dsl.check.proof import Region, TooIntricate, prove
 from rules_dsl.model.ruleset import Input, Key
 from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, present
 from rules_dsl.model.writing import spoken, write, write_range
-from rules_dsl.runtime import Box
+from rules_dsl.runtime import Box, Range
 
 _MOST_REPORTED = 20
 _NEIGHBOURS = re.compile("2/3|3/4|4/5|5/6|7/8|8/9")
@@ -48,7 +50,8 @@ class Coverage:
         rows: Sequence[KeyedRow],
     ) -> None:
         self.report, self.name, self.head, self.rows = context.report, name, head, rows
-        kind = context.declarations.nodes[name].kind
+        self.node = context.declarations.nodes[name]
+        kind = self.node.kind
         self.is_bands, self.is_random = kind == "bands", kind == "random"
         self.axes = []
         for number, given in enumerate(keys):
@@ -158,41 +161,74 @@ class Coverage:
             hint = "Add a row for it, widen one, or put the right dice in the first header."
             if any(part.low == 0 for row in self.rows for part in row.keys[0].ranges):
                 hint += " If its rows count from 0, take 1 from the dice, as in `d10 - 1`."
+        last = self.rows[-1] if self.rows else None
         if len(self.axes) > 1 or not is_numeric(axis.type):
-            self.report("gap", self.head, message, hint)
+            self.report("gap", self.head, message, Hint(hint, *self._rows_for(gap, last)))
             return
         (start, stop), missing = gap[0][0], axis.key(gap[0])
         below = next((self.rows[row] for (side,), row in self.boxes if side[1] == start), None)
         above = next((self.rows[row] for (side,), row in self.boxes if side[0] == stop), None)
         nearest = above or below
         if nearest is None or len(missing.ranges) != 1 or missing.matches_none:
-            self.report("gap", self.head, message, hint)
+            self.report("gap", self.head, message, Hint(hint, *self._rows_for(gap, last)))
             return
         part = missing.ranges[0]
-        low, high = write(part.low, axis.type), write(part.high, axis.type)
-        label, also = "", []
+        widening = [
+            widened(row.span, row.keys[0].ranges, part)
+            for row in (above, below)
+            if row and axis.type is WHOLE and not row.keys[0].matches_none
+        ]
         if below and above:
-            other = below.name or f"`{below.keys[0].text}`"
-            also = [Label(below.span)]
-            if axis.type is WHOLE and part.low is not None and part.high is not None:
-                label = f"starts at {part.high + 1}, but {other} ends at {part.low - 1}"
-                hint = f"Start this row at {low}, or end {other} at {high}."
-                if self._is_d66() and part.low % 10 == 7:
-                    hint = "If d66 looks it up, give it the range `[11..16, 21..26, …, 61..66]`."
-            else:
-                end = above.keys[0].ranges[0].high
-                spelled = f"> {low}" if end is None else f"up to {write(end, axis.type)}"
-                label = f"starts at {high}, but {other} ends at {low}"
-                hint = "Values between them count too. " + (
-                    f"Write `{spelled}` here."
-                    if self.is_bands or end is None
-                    else f"Use `bands`, where `{spelled}` starts just past the row above."
-                )
-                if pair := next(
-                    filter(_NEIGHBOURS.fullmatch, (r.keys[0].text for r in (above, below))), ""
-                ):
-                    hint = f"`{pair}` is a fraction. For a range, write `{pair.replace('/', '–')}`."
+            label, hint = self._between(below, above, part, widening)
+            self.report("gap", above.span, message, hint, label, [Label(below.span)])
         elif axis.input.domain is None:
             values = write_range(part, axis.type)
             hint = f"Add a row for {values}, or give `{axis.input.name}` a range as its type."
-        self.report("gap", nearest.span, message, hint, label, also)
+            self.report("gap", nearest.span, message, Hint(hint, *self._rows_for(gap, nearest)[:1]))
+        else:
+            row, otherwise = self._rows_for(gap, nearest)
+            self.report("gap", nearest.span, message, Hint(hint, row, *widening, otherwise))
+
+    def _between(
+        self, below: KeyedRow, above: KeyedRow, part: Range[Any], widening: list[Fix | None]
+    ) -> tuple[str, str]:
+        """The label and the hint for a gap between two rows."""
+        type, other = self.axes[0].type, below.name or f"`{below.keys[0].text}`"
+        low, high = write(part.low, type), write(part.high, type)
+        if type is WHOLE and part.low is not None and part.high is not None:
+            label = f"starts at {part.high + 1}, but {other} ends at {part.low - 1}"
+            if self._is_d66() and part.low % 10 == 7:
+                return label, "If d66 looks it up, give it the range `[11..16, 21..26, …, 61..66]`."
+            return label, Hint(f"Start this row at {low}, or end {other} at {high}.", *widening)
+        label = f"starts at {high}, but {other} ends at {low}"
+        for row in (above, below):
+            if _NEIGHBOURS.fullmatch(pair := row.keys[0].text):
+                spelled = pair.replace("/", "–")
+                hint = f"`{pair}` is a fraction. For a range, write `{spelled}`."
+                return label, Hint(hint, rekeyed(row.span, spelled))
+        end, start = above.keys[0].ranges[0].high, "Values between them count too."
+        spelled = f"> {low}" if end is None else f"up to {write(end, type)}"
+        if self.is_bands or end is None:
+            return label, Hint(f"{start} Write `{spelled}` here.", spelled)
+        return label, f"{start} Use `bands`, where `{spelled}` starts just past the row above."
+
+    def _rows_for(self, gap: _Gap, like: KeyedRow | None) -> tuple[Fix | None, Fix | None]:
+        """A row for just the gap, and a last one for all that is left."""
+        if like is None:
+            return None, None
+        keys = list(map(_key_for, self.axes, gap))
+        rest = ["otherwise", *[""] * (len(keys) - 1)]
+        return (
+            row_like(self.node, like.spans, keys) if all(keys) else None,
+            row_like(self.node, self.rows[-1].spans, rest),
+        )
+
+
+def _key_for(axis: Axis, stretches: Sequence[Stretch]) -> str:
+    """How a cell would match just these values, if that is plain."""
+    if len(stretches) == 1 and stretches[0] == (0, axis.size) and axis.size > 1:
+        return "any"
+    if axis.type is WHOLE:
+        key = axis.key(stretches)
+        return ", ".join([*map(whole_key, key.ranges), *(["–"] if key.matches_none else [])])
+    return ", ".join(axis.words(stretches)) if axis.listed else ""

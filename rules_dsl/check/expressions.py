@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
+from rules_dsl.basics.edits import Hint, write
 from rules_dsl.basics.source import Span
 from rules_dsl.check import calls, operators
 from rules_dsl.check.constants import constant
@@ -16,9 +17,11 @@ from rules_dsl.check.conversion import quoted, require_present, require_type
 from rules_dsl.check.expected import dependence, expected_set, innermost, needs_context
 from rules_dsl.check.fields import check_field
 from rules_dsl.check.literals import literal_const
+from rules_dsl.check.mending import hint_for_all_members
 from rules_dsl.check.mentions import Mention
+from rules_dsl.check.readings.dice import check_kept_explosions, frame_at, keeps_explosions
+from rules_dsl.check.readings.text import check_inserted
 from rules_dsl.check.scope import Binding, Scope, path_of
-from rules_dsl.check.surprises import warn_of_whole_result
 from rules_dsl.check.unknown_names import name_hint
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Template, ValueRef
@@ -33,7 +36,7 @@ from rules_dsl.model.types import (
     holds_rolled_text,
     is_list,
 )
-from rules_dsl.runtime import member_key
+from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import SET_KINDS
@@ -49,12 +52,24 @@ class Checker:
 
     def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
         self.context.trail.enter(node, self.scope, expected)
+        self.context.enclosing.append(node)
+        try:
+            return self._check(node, expected)
+        finally:
+            self.context.enclosing.pop()
+
+    def _check(self, node: tree.Expr, expected: Type | None) -> Expr:
         match node:
             case tree.Missing():
                 raise Abandon
             case tree.Atom():
                 self._check_product(node)
-                return literal_const(self.context, node.value, node.span.text, node.span)
+                const = literal_const(self.context, node.value, node.span.text, node.span)
+                if isinstance(node.value, Dice) and keeps_explosions(node.value):
+                    check_kept_explosions(
+                        self.context, node.value, node.span, frame_at(self.context, node)
+                    )
+                return const
             case tree.Name():
                 return self._name(node)
             case tree.MemberName():
@@ -146,6 +161,7 @@ class Checker:
                     f"Use one of its members, such as `{example}`." if example else "Use an amount."
                 )
                 hint += f" To take it as an input, add `{name}` to the inputs."
+                hint = hint_for_all_members(context, node) or hint
             raise self.report("type", node.span, f"`{name}` is {_a_kind(kind)}, not a value", hint)
         message = f"nothing is named `{name}` here"
         raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
@@ -155,7 +171,7 @@ class Checker:
         is_unknown = not set_name and member_key(written) not in context.members.by_key
         if is_unknown and name in self.scope.names:
             message = f"`{written}` starts with a capital, which a name cannot"
-            raise self.report("unknown-name", at, message, f"Write `{name}`.")
+            raise self.report("unknown-name", at, message, write(name))
         found = (
             context.members.find(written, set_name, at)
             if set_name
@@ -176,7 +192,7 @@ class Checker:
         if plain is None:
             inserted = self.each(tree.children(node))
             for value, at in zip(inserted, tree.children(node), strict=True):
-                warn_of_whole_result(self.context, value.type, at.span)
+                check_inserted(self.context, value.type, at)
             values = iter(inserted)
             parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
             return Template(parts, _text_with(inserted))
@@ -185,7 +201,8 @@ class Checker:
         members = self.context.members.by_key.get(member_key(plain))
         if members and (expected is None or innermost(expected) is not TEXT):
             text = node.span.text
-            hint = f"Write `{members[0].set}.{text}` for the member, or `text({text})` for text."
+            member, words = f"{members[0].set}.{text}", f"text({text})"
+            hint = Hint(f"Write `{member}` for the member, or `{words}` for text.", member, words)
             message = f"`{text}` could be text or a member of `{members[0].set}`"
             raise self.report("ambiguous", node.span, message, hint)
         return Const(plain, TEXT)

@@ -7,9 +7,20 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.constants import constant
-from rules_dsl.check.conversion import STEP_DICE, advice, quoted, require_present, shared_type
+from rules_dsl.check.conversion import (
+    STEP_DICE,
+    advice,
+    quoted,
+    require_no_gaps,
+    require_present,
+    require_type,
+    shared_type,
+)
 from rules_dsl.check.operators import matching, require_ordered, require_testable
-from rules_dsl.check.surprises import warn_of_kept_explosions
+from rules_dsl.check.readings import above
+from rules_dsl.check.readings import dice as readings
+from rules_dsl.check.readings.otherwise import note_opened_end
+from rules_dsl.check.readings.sets import check_counted_members
 from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import (
     Const,
@@ -19,6 +30,7 @@ from rules_dsl.model.expressions import (
     Operator,
     Statistic,
     Template,
+    locals_in,
     operands_of,
 )
 from rules_dsl.model.ruleset import NamedSet
@@ -41,8 +53,10 @@ from rules_dsl.model.types import (
     holds_rolled_text,
     is_numeric,
     maybe,
+    present,
     spelling,
 )
+from rules_dsl.runtime import Dice, Refused, pool_term
 from rules_dsl.syntax import tree
 
 if TYPE_CHECKING:
@@ -50,7 +64,7 @@ if TYPE_CHECKING:
 
 Function = Literal[
     "min", "max", "abs", "floor", "ceil", "round", "clamp", "sum", "count", "lowest", "highest",
-    "percent", "dice", "explode", "compound", "reroll", "text", "chance", "average",
+    "percent", "dice", "explode", "compound", "reroll", "text", "chance", "average", "distinct",
 ]  # fmt: skip
 
 # The fewest and the most arguments of each function, and a call to show.
@@ -64,6 +78,7 @@ NAMES: dict[str, tuple[int, int | None, str]] = {
     "clamp": (3, 3, "clamp(x, 1, 6)"),
     "sum": (1, 1, "sum(hand)"),
     "count": (1, 2, "count(hand, 5+)"),
+    "distinct": (1, 1, "distinct(kit)"),
     "lowest": (1, 2, "lowest(hand)"),
     "highest": (1, 2, "highest(hand, 3)"),
     "percent": (1, 1, "percent(25)"),
@@ -107,7 +122,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         case "dice":
             return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
         case "explode" | "compound" | "reroll":
-            return _changed_dice(checker, node, operator, checker.typed(nodes[0], DICE, role))
+            return _changed_dice(checker, node, operator, role)
         case "text":
             if isinstance(nodes[0], tree.Text):
                 return checker.check(nodes[0], TEXT)
@@ -117,6 +132,12 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return _sum(checker, node)
         case "count":
             return _count(checker, node)
+        case "distinct":
+            items = checker.check(nodes[0], expected)
+            if not isinstance(present(items.type), SetOf):
+                raise _unsuitable(checker, node, items, "a set or a list")
+            require_testable(checker, [items], node.span)
+            return Op("distinct", (items,), items.type)
         case "lowest" | "highest":
             return _extreme(checker, node, name == "highest")
         case "chance" | "average":
@@ -140,33 +161,36 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     return checker.report("type", at, message, hint)
 
 
-def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, dice: Expr) -> Expr:
-    if operands_of(dice, "as_dice") or (isinstance(dice, Const) and not dice.value.terms):
-        at = node.arguments[0].value.span
-        message = f"{quoted(at)} is a number, and has no dice to {operator}"
-        hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
-        # A plain `explode` has always let a number pass.
-        is_allowed = operator == "explode" and not node.arguments[1:]
-        problem = checker.report("misleading" if is_allowed else "dice", at, message, hint)
-        if not is_allowed:
-            raise problem
+def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: str) -> Expr:
+    context, first = checker.context, node.arguments[0].value
+    given = checker.check(first, DICE)
+    dice = require_type(context, given, DICE, first.span, role)
+    if given.type is WHOLE or (isinstance(dice, Const) and not dice.value.terms):
+        if operator != "explode" or node.arguments[1:]:
+            message = f"{quoted(first.span)} is a number, and has no dice to {operator}"
+            hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
+            raise checker.report("dice", first.span, message, hint)
+        readings.check_exploding_number(context, node, given.type is WHOLE)
     made = operands_of(dice, "dice")
     if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
         hint = "It always shows its highest face. Give the die more sides."
         raise checker.report("dice", node.span, "a d1 cannot explode", hint)
     faces = [_faces(checker, argument.value) for argument in node.arguments[1:]]
     changed = Op(operator, (dice, *faces), DICE)
-    if all(isinstance(operand, Const) for operand in changed.operands):
-        value = constant(checker.context, changed, node.span).value
-        warn_of_kept_explosions(checker.context, value, node.span)
-        if faces and Const(value, DICE) == dice:
-            message = f"these dice have none of the faces {quoted(node.arguments[1].value.span)}"
-            checker.report("misleading", node.span, message, "Name faces that they can show.")
+    if faces:
+        readings.check_faces(context, node, dice, faces[0])
+    if isinstance(dice, Const) and all(isinstance(each, Const) for each in faces):
+        value = constant(context, changed, node.span).value
+        if not readings.keeps_explosions(dice.value):
+            readings.check_kept_explosions(
+                context, value, node.span, readings.frame_at(context, node)
+            )
     return changed
 
 
 def _faces(checker: Checker, node: tree.Expr) -> Expr:
     faces = checker.present(node)
+    require_no_gaps(checker.context, faces.type, node.span)
     type = faces.type.item if isinstance(faces.type, SetOf) else faces.type
     if (type.item if isinstance(type, RangeOf) else type) is not WHOLE:
         message = f"{quoted(node.span)} is {describe(faces.type)}, and not faces of a die"
@@ -191,6 +215,7 @@ def _sum(checker: Checker, node: tree.Call) -> Expr:
         raise checker.report("type", at, f"{quoted(at)} may hold none, which cannot be added", hint)
     if item is None or not (is_numeric(item) or item is CODE):
         raise _unsuitable(checker, node, items, "a pool or a set of numbers")
+    check_counted_members(checker.context, node.arguments[0].value, items)
     return Op("sum", (items,), item)
 
 
@@ -209,6 +234,7 @@ def _count(checker: Checker, node: tree.Call) -> Expr:
     item = _item_type(items.type)
     if item is None:
         raise _unsuitable(checker, node, items, "a pool or a set")
+    check_counted_members(checker.context, node.arguments[0].value, items)
     if len(node.arguments) == 1:
         return Op("count", (items,), WHOLE)
     test = checker.present(node.arguments[1].value, item)
@@ -224,12 +250,16 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
     type = values.type
     operator: Operator = "best" if highest else "worst"
     if len(node.arguments) == 2:
+        if kept := _kept_faces(checker, node, values, highest):
+            return kept
         if type is not POOL:
             raise _unsuitable(checker, node, values, "a pool")
         number = checker.typed(node.arguments[1].value, WHOLE, "the number of dice to keep")
         return Op(operator, (values, number), WHOLE)
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
+        if is_open and type.has_gaps and not _has_default(checker, node):
+            note_opened_end(checker.context, node, values, highest)
         return Op(
             "highest" if highest else "lowest",
             (values,),
@@ -240,6 +270,27 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
         raise _unsuitable(checker, node, values, "a range, a pool or a set")
     require_ordered(checker, item, node.arguments[0].value.span)
     return Op(operator, (values,), item)
+
+
+def _has_default(checker: Checker, node: tree.Call) -> bool:
+    parent = next(above(checker.context, node), None)
+    return isinstance(parent, tree.Operation) and parent.operator == "or else"
+
+
+def _kept_faces(checker: Checker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
+    """`highest(2d6!, 1)` is dice: of all their faces, explosions included, the best."""
+    if dice.type is not DICE or locals_in(dice):
+        return None
+    first, last = (argument.value for argument in node.arguments)
+    try:
+        term = pool_term(constant(checker.context, dice, first.span).value)
+    except Refused:
+        return None
+    number = checker.typed(last, WHOLE, "the number of dice to keep")
+    if not isinstance(number, Const) or not 0 < number.value <= term.number:
+        hint = f"Write a number from 1 to {term.number}, or read a `pool` of these dice."
+        raise checker.report("dice", last.span, f"these dice cannot keep {quoted(last.span)}", hint)
+    return Const(Dice((term._replace(keep=number.value if highest else -number.value),)), DICE)
 
 
 def is_refused(checker: Checker, node: tree.Expr) -> bool:
@@ -257,6 +308,12 @@ def _statistic(checker: Checker, node: tree.Call) -> Expr:
     if not checker.scope.allows_statistics:
         message = f"`{name}` is worked out over a `run`, and there is none to use here"
         hint = "Use it in an `expect` or a `show` below a `run`, and not inside another."
+        if not checker.scope.is_example:
+            message = f"a rule, a cell or a note cannot work out `{name}`"
+            hint = (
+                "To print odds on the sheet, write a `chart` with the lines `rows`, `run` and "
+                "`show`. To let chance decide, roll for it, as in `roll luck = d100` or `{d100}`."
+            )
         raise checker.report("dice", node.name.span, message, hint)
     scope = replace(checker.scope, allows_statistics=False, present=checker.scope.always_present)
     inner = type(checker)(checker.context, scope)

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.basics.edits import write
 from rules_dsl.check.constants import constant, within
 from rules_dsl.check.context import Context
-from rules_dsl.check.conversion import quoted
+from rules_dsl.check.conversion import quoted, require_no_gaps
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope
@@ -48,7 +49,7 @@ _FOREIGN_TYPES = {
 def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domain | None]:
     type, domain = _base_type(context, node.base)
     if node.several == "set of" and isinstance(type, Record):
-        hint = f"Write `list of {type.name}`."
+        hint = write(f"list of {type.name}")
         raise context.report("type", node.span, "records make a list, and not a set", hint)
     type = SetOf(type, node.several == "list of") if node.several else type
     return Maybe(type) if node.optional else type, domain
@@ -77,9 +78,7 @@ def _unknown_type(context: Context, node: tree.Name | tree.MemberName) -> Abando
     name, known = node.text, [*TYPES, *context.declarations.names_of(*SET_KINDS, "measure")]
     hint = "After a colon comes a type: `whole`, `number`, `flag`, `text`, a range or a set's name."
     hint = (
-        f"Write `{_FOREIGN_TYPES[name]}`."
-        if name in _FOREIGN_TYPES
-        else did_you_mean(name, known, hint)
+        write(_FOREIGN_TYPES[name]) if name in _FOREIGN_TYPES else did_you_mean(name, known, hint)
     )
     return context.report("unknown-name", node.span, f"no type is named `{name}`", hint)
 
@@ -96,8 +95,9 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
     if isinstance(node, tree.MemberName):
         raise _unknown_type(context, node)
     if node.span.text.replace(" ", "") == "yes/no":
-        raise context.report("type", node.span, "`yes/no` is not a type", "Write `flag`.")
+        raise context.report("type", node.span, "`yes/no` is not a type", write("flag"))
     const = Checker(context).constant(node)
+    require_no_gaps(context, const.type, node.span)
     parts = const.value if isinstance(const.type, SetOf) else (const.value,)
     type = const.type.item if isinstance(const.type, SetOf) else const.type
     item = type.item if isinstance(type, RangeOf) else type

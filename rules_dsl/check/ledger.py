@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rules_dsl.basics.diagnostics import Label
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.check.conversion import unify
@@ -20,6 +21,7 @@ class Ledger:
 
     def __init__(self, context: Context, rule: tree.Rule, rolled_texts: set[str]) -> None:
         self.context, self.report, self.rolled_texts = context, context.report, rolled_texts
+        self.rule = rule
         self.outputs: dict[str, Type] = {}
         self.rolls: dict[str, Type] = {}
         self.repeated: set[str] = set()
@@ -127,7 +129,7 @@ def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
     if is_tracked and keyword in ("roll", "pool"):
         return f"Give the roll a name of its own, and then write `set {name} = …`."
     if is_tracked:
-        return f"To change it, write `set {name} = …`."
+        return Hint(f"To change it, write `set {name} = …`.", None if keyword else f"set {name}")
     if keyword == "track":
         return f"Track it under a name of its own, such as `{name}_now`."
     return (

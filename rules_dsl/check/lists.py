@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import shared_type
-from rules_dsl.check.surprises import warn_of_repeats
+from rules_dsl.check.readings.products import check_item
+from rules_dsl.check.readings.sets import check_repeats
 from rules_dsl.model.expressions import Const, Expr, Op
 from rules_dsl.model.types import (
     NOTHING,
@@ -34,12 +35,15 @@ def check_list(checker: Checker, node: tree.Operation, expected: Type | None) ->
     items, item = shared_type(
         checker.context, checker.together(nodes, expected), nodes, "this list"
     )
+    for each, count, value in zip(nodes, counts, items, strict=True):
+        if not count:
+            check_item(checker.context, each, value)
     if isinstance(answer := present(item), Answer):
         hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
     type = SetOf(item, is_list(expected) or any(counts) or isinstance(present(item), Record))
     if not type.is_list:
-        warn_of_repeats(checker.context, node, items)
+        check_repeats(checker.context, node, items, expected)
     parts: list[Expr] = []
     for has_count, run in groupby(zip(counts, items, strict=True), lambda pair: bool(pair[0])):
         if has_count:

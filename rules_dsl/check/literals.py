@@ -1,8 +1,8 @@
 """The type and value of a literal, whether it stands in an expression or in a cell."""
 
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.check.surprises import warn_of_kept_explosions
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import CODE, DICE, FLAG, NONE, NUMBER, PERCENT, PERCENT_DICE, WHOLE
 from rules_dsl.runtime import MOST_DICE, Code, Dice, Refused, checked_dice, simplest
@@ -34,7 +34,9 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
         if term.sides == 66:
             message = "`d66` usually means two dice read as digits, not a die with 66 sides"
             hint = "Write `d6 * 10 + d6` for the digits, or `dice(1, 66)` for the big die."
-            raise context.report("dice", at, message, hint)
+            is_alone = text.lower() in ("d66", "1d66") and context.enclosing
+            spellings = ("(d6 * 10 + d6)", "dice(1, 66)") if is_alone else ()
+            raise context.report("dice", at, message, Hint(hint, *spellings))
         if term.explodes and term.sides == 1:
             hint = "Use a die with more sides, or remove the `!`."
             raise context.report("dice", at, f"`{text}` would explode for ever", hint)
@@ -49,7 +51,6 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
             raise context.report(
                 "type", at, "`d%` gives a percent, and adds to percents only", hint
             )
-    warn_of_kept_explosions(context, dice, at)
     try:
         checked_dice(dice)
     except Refused as refusal:

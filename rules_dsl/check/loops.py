@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl.check.context import Context
-from rules_dsl.check.conversion import quoted
+from rules_dsl.check.conversion import quoted, require_no_gaps
 from rules_dsl.check.expressions import Checker
 from rules_dsl.model.expressions import Const, Expr, Op, known, operands_of
 from rules_dsl.model.types import (
@@ -49,6 +49,7 @@ def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
 
 def _counted(checker: Checker, values: Expr, node: tree.Expr) -> tuple[Expr, Type]:
     assert isinstance(values.type, RangeOf)
+    require_no_gaps(checker.context, values.type, node.span)
     item, is_open = values.type.item, values.type.open_low or values.type.open_high
     is_ladder = isinstance(item, Named) and item.ordered
     if isinstance(item, Named) and (low := operands_of(values, "open_range") or known(values)):

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.model.expressions import Const
@@ -98,16 +99,18 @@ class Members:
             return found[0]
         if found:
             sets = listing([f"`{member.set}`" for member in found])
-            hint = f"Write {listing([f'`{m.set}.{at.text}`' for m in found], 'or')}."
+            hint: str
+            named = [f"{member.set}.{at.text}" for member in found]
+            hint = Hint(f"Write {listing([f'`{each}`' for each in named], 'or')}.", *named)
             raise self.report("ambiguous", at, f"`{written}` is a member of {sets}", hint)
         if key in self.declarations.broken_text:
             raise Abandon
         names = (members[0].name for members in self.by_key.values())
         hint = self._hint(written, names, "Add it to a set, or put it in quotes if it is text.")
         if written.lower() in (*self.declarations.nodes, "yes", "no", "none"):
-            hint = f"Did you mean `{written.lower()}`?"
+            hint = Hint(f"Did you mean `{written.lower()}`?", written.lower())
         elif written in ("True", "False"):
-            hint = "Write `yes` or `no`."
+            hint = Hint("Write `yes` or `no`.", "yes" if written == "True" else "no")
         raise self.report("unknown-name", at, f"no set has a member `{written}`", hint)
 
     def _hint(self, written: str, names: Iterable[str], otherwise: str) -> str:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
-from rules_dsl.check.ambiguity import check_grouping, is_binary, two_readings
 from rules_dsl.check.arithmetic import arithmetic
 from rules_dsl.check.constants import constant
 from rules_dsl.check.conversion import (
@@ -24,12 +24,12 @@ from rules_dsl.check.conversion import (
 )
 from rules_dsl.check.expected import needs_context
 from rules_dsl.check.lists import check_list
+from rules_dsl.check.mending import hint_for_a_test_of_items
+from rules_dsl.check.readings.grouping import check_grouping, is_binary, two_readings
+from rules_dsl.check.readings.products import check_product
+from rules_dsl.check.readings.sets import check_set_equality
+from rules_dsl.check.readings.text import check_missing_text
 from rules_dsl.check.scope import facts
-from rules_dsl.check.surprises import (
-    warn_of_missing_text,
-    warn_of_product,
-    warn_of_set_equality,
-)
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
 from rules_dsl.model.types import (
     CODE,
@@ -145,7 +145,8 @@ def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -
             what = "a step stops at the ends of its ladder, so shifting it twice"
             together = first.operands[1].span.through(last.span)
             raise two_readings(checker.context, node.span, what, first.span, together)
-    warn_of_product(checker.context, node, operands)
+    if node.operator == "*":
+        check_product(checker.context, node, operands, expected)
     return _folded(checker, result, node.span)
 
 
@@ -177,7 +178,8 @@ def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
         first = first.operands[1]
     if isinstance(first, tree.Operation) and first.operator in ("is", "is not"):
         left, right = (operand.span.text for operand in first.operands)
-        hint = f"Write `{left} {'in' if first.operator == 'is' else 'not in'} [{right}, {other}]`."
+        spelled = f"{left} {'in' if first.operator == 'is' else 'not in'} [{right}, {other}]"
+        hint = Hint(f"Write `{spelled}`.", change(first.span.through(second.span), spelled))
     message = f"`or` joins two conditions, and {quoted(second.span)} is not one"
     raise checker.report("type", second.span, message, hint)
 
@@ -278,7 +280,7 @@ def _membership(checker: Checker, node: tree.Operation) -> Expr:
         raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
     matching(checker, item.type, collection, at)
     require_testable(checker, operands, node.span)
-    warn_of_missing_text(checker, node, item, collection)
+    check_missing_text(checker.context, checker.scope, node, item, collection)
     return Op(cast(Operator, node.operator), (item, collection), FLAG)
 
 
@@ -308,6 +310,8 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             {left.type, right.type} == {PERCENT, NUMBER}
         ):
             hint = advice(NUMBER, PERCENT, node.span)
+        elif counting := hint_for_a_test_of_items(checker.context, node, left.type, right):
+            hint = counting
         elif isinstance(right.type, RangeOf | SetOf):
             hint = "Write `in` to test for one of several values."
         elif left.type is DICE and re.search("![<>]", node.span.text):
@@ -316,8 +320,8 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     if NONE not in types:
         require_testable(checker, operands, node.span)
     if is_equality:
-        warn_of_missing_text(checker, node, left, right)
-        warn_of_set_equality(checker.context, node, left, right)
+        check_missing_text(checker.context, checker.scope, node, left, right)
+        check_set_equality(checker.context, node, operands)
     if not is_equality:
         require_ordered(checker, shared, node.operands[0].span)
     elif isinstance(record := present(shared), Answer) and NONE not in types:

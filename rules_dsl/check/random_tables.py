@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
+from rules_dsl.basics.edits import Fix, Hint, after, change
 from rules_dsl.check.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
@@ -13,6 +14,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.functions import NAMES as FUNCTIONS
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
+from rules_dsl.check.readings.tables import check_misplaced_keys
 from rules_dsl.check.scope import Binding, Scope
 from rules_dsl.check.tables import check_keys, is_otherwise
 from rules_dsl.check.totals import totals_of
@@ -57,6 +59,8 @@ def check_random(
     if stated and not is_keyed:
         hint = "Put a total or a range in each row of the first column, such as `1` or `2–5`."
         raise context.report("cell", first.span, "these dice have no totals below them", hint)
+    if not stated:
+        check_misplaced_keys(context, node, is_keyed)
     dice = stated or Const(Dice((DiceTerm(1, _highest_key(context, typed)),)), DICE)
     key = model.Input(TOTAL, WHOLE, totals_of(context, dice, inputs, first.span))
     key_cells = [[cell] for cell in (*typed[:-1], _last_key(typed[-1], dice))]
@@ -234,7 +238,9 @@ def _column(
                 f"To roll the dice, write `{{{dice[0]}}}{cell.text[dice.end() :]}`. "
                 "To print them as they are, end the header with `: text`."
             )
-            context.report("misleading", cell.span, message, hint)
+            rolled = change(cell.span.part(*dice.span()), f"{{{dice[0]}}}")
+            typed = Fix(f"Head the column `{header.text}: text`", (after(header.span, ": text"),))
+            context.report("misleading", cell.span, message, Hint(hint, rolled, typed))
             break
     is_formula = header.type is None or "text" not in header.type.span.text
     if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):

@@ -76,6 +76,7 @@ def _with_names_checked(
 ) -> Context:
     context = Context(problems, evaluate, _check_named)
     context.trail.is_kept = keeps_trail
+    context.inherited_sources = {node.span.source for node in files.declarations if node.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
         context.die = 6  # any will do: it spares each roll of a code a second message

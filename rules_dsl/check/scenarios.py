@@ -12,7 +12,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.calls import declared_call
 from rules_dsl.check.constants import constant
 from rules_dsl.check.context import Context
-from rules_dsl.check.conversion import quoted, require_type
+from rules_dsl.check.conversion import quoted, require_no_gaps, require_type
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.functions import is_refused
 from rules_dsl.check.mentions import Mention
@@ -199,6 +199,7 @@ class _Scenario:
         const = checker.constant(node)
         item = const.type.item if isinstance(const.type, SetOf) else const.type
         if isinstance(item, RangeOf):
+            require_no_gaps(context, item, node.span)
             ranges = const.value if isinstance(const.type, SetOf) else [const.value]
             return item.item, [
                 Const(v, item.item)

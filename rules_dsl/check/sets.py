@@ -8,6 +8,7 @@ from rules_dsl.check.bands import check_bands
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
 from rules_dsl.check.constants import as_cell
 from rules_dsl.check.context import Context
+from rules_dsl.check.readings.tables import check_card
 from rules_dsl.check.scope import Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
@@ -166,11 +167,7 @@ def _record(
         raise context.report("cell", first.span, f"`{name}` has no columns beside its names", hint)
     if len(members) < len(node.table.rows) or any(column.type is BROKEN for column in columns):
         raise Abandon
-    if node.sideways and len(members) == 1 and cells.literal(node.table.rows[0][0].text):
-        at = node.table.rows[0][0].span
-        message = f"`{at.text}` names this card, so `{first.text}` is none of its columns"
-        hint = f"Put a row above it for the name, such as `| {name.capitalize()} | Plain |`."
-        context.report("misleading", at, message, hint)
+    check_card(context, node)
     for column, header in zip(columns, headers, strict=True):
         if column.name == name:
             message = f"`{name}` is what a record's preset goes by, so no column can have that name"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, listing, nearest
 from rules_dsl.basics.source import Span
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
@@ -122,7 +122,7 @@ def _report_misspelled_key(
     used = scope.read | {key.name for key in keys.values()}
     rows = node.table.rows
     for name in (given.name for given in node.inputs if given.name.text not in used):
-        near = [h.span for h in others.values() if did_you_mean(h.name, [name.text], "")]
+        near = [h.span for h in others.values() if nearest(h.name, [name.text])]
         if near or len({tuple(row[key].text for key in keys) for row in rows}) < len(rows):
             message = f"no column is named after the input `{name.text}`"
             hint = f"Head its key column `{name.text.replace('_', ' ').capitalize()}`."

@@ -1,6 +1,7 @@
 """Says why a column that an expression reckons with is text, and how to make it values."""
 
 from rules_dsl.check.context import Context
+from rules_dsl.check.unit_hints import hint_for_a_rate
 from rules_dsl.model.expressions import Expr, Field
 from rules_dsl.model.types import class_in
 from rules_dsl.syntax import cells, tree
@@ -16,9 +17,15 @@ def text_column_advice(context: Context, text: Expr) -> str | None:
         return None
     for place, header in enumerate(owner.table.headers):
         if header.name == text.name:
-            typed = (cells.plain(cell.text) for row in owner.table.rows for cell in row[place:][:1])
-            sample = next((each for each in typed if not cells.is_empty(each)), "")
-            return _advice(context, header, sample)
+            column = (cell for row in owner.table.rows for cell in row[place:][:1])
+            first = next((c for c in column if not cells.is_empty(cells.plain(c.text))), None)
+            sample, known = cells.plain(first.text) if first else "", context.units.measure_of
+            rate = (
+                first
+                and not header.type
+                and hint_for_a_rate(context.declarations, known, first.span, sample)
+            )
+            return rate or _advice(context, header, sample)
     return None
 
 

@@ -1,10 +1,11 @@
 """Checks `track` and `set`."""
 
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
-from rules_dsl.check.conversion import quoted, require_type, unify
+from rules_dsl.check.conversion import quoted, require_no_gaps, require_type, unify
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.inputs import check_type
 from rules_dsl.check.ledger import Ledger
+from rules_dsl.check.mending import hint_for_untracked
 from rules_dsl.check.mentions import Mention
 from rules_dsl.check.scope import Binding, Scope, Tracking
 from rules_dsl.model.expressions import Const, Expr, Local, Op, known, operands_of
@@ -71,6 +72,7 @@ def _start(checker: Checker, node: tree.Track) -> tuple[Expr, Type, Expr | None,
         message = f"{quoted(stated.span)} is neither a type nor one range"
         hint = "Write a type such as `whole?`, or a range to hold it in, such as `0..10` or `0+`."
         raise checker.report("type", stated.span, message, hint)
+    require_no_gaps(checker.context, held.type, stated.span)
     value, type = checker.present(node.value, held.type.item), held.type.item
     type = NUMBER if (type, value.type) == (WHOLE, NUMBER) else type
     value = require_type(checker.context, value, type, node.value.span, role)
@@ -116,7 +118,7 @@ def check_change(ledger: Ledger, node: tree.Change, scope: Scope) -> Change:
         raise Abandon
     also = [Label(binding.span, "here")]
     if binding.track is None:
-        hint = f"Start it with `track`, or track a copy: `track {name}_now = {name}`."
+        hint = hint_for_untracked(ledger.rule, name, binding.span)
         message = f"`{name}` is not tracked, so it cannot change"
         raise ledger.report("type", node.name.span, message, hint, also=also)
     if binding.partial:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.declarations import Declarations
+from rules_dsl.check.unit_hints import hint_for_a_unit
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import Quantity, Type, Unit, describe, present
 from rules_dsl.runtime import Number
 from rules_dsl.syntax import tree
 
+_MOST_ADVISED = 50
 _LIKE_DICE = re.compile(r"d$|[dD][0-9]")
 REROLL = (
     "Dice rollers disagree about `r`. To throw each 1 or 2 once more, write `reroll(2d6, 1..2)`."
@@ -64,10 +67,14 @@ class Units:
             )
             hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else hint
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
-        hint = f"Declare it, as in `measure amount: {unit}`." if unit.isalpha() else "Remove it."
+        hint = f"Remove it.{more_advice}"
+        if len(self._unknown) > _MOST_ADVISED:  # each takes a search of the tables
+            hint = f"Declare it in a `measure`.{more_advice}"
+        elif unit.isidentifier():
+            hint = hint_for_a_unit(self.declarations, self.measure_of, at, unit, more_advice)
         for other in (unit.removesuffix("s"), f"{unit}s"):
             if len(other) > 1 and (measure := self.measure_of.get(other)):
-                hint = f"Write `{other}`, or add `{unit} = 1 {other}` to `measure {measure}`."
-        hint += more_advice
+                words = f"Write `{other}`, or add `{unit} = 1 {other}` to `measure {measure}`."
+                hint = Hint(words + more_advice, other, word=unit)
         hint = did_you_mean(unit, self.measure_of, hint)
         return self.report("unknown-name", at, f"no measure has the unit `{unit}`", hint)

@@ -4,16 +4,17 @@ import re
 from itertools import chain
 
 from rules_dsl.basics.diagnostics import did_you_mean
+from rules_dsl.basics.edits import Hint, write
 from rules_dsl.check.context import Context
 from rules_dsl.check.scope import Scope
 from rules_dsl.check.units import REROLL
 from rules_dsl.runtime import member_key
 
 _FOREIGN_NAMES = {
-    "true": "Write `yes`.",
-    "false": "Write `no`.",
+    "true": write("yes"),
+    "false": write("no"),
     "flag": "For both cases, write `[yes, no]`.",
-    "null": "Write `none`.",
+    "null": write("none"),
     "refused": "Write `expect refused` or `chance(refused)`. Any other `expect` fails if refused.",
 }
 
@@ -24,13 +25,14 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
         return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
     if members := context.members.by_key.get(member_key(name)):
         spelled = members[0].name
-        return f"Did you mean `{spelled if spelled[0].isupper() else _in_quotes(spelled)}`?"
+        spelled = spelled if spelled[0].isupper() else in_quotes(spelled)
+        return Hint(f"Did you mean `{spelled}`?", spelled)
     if name in _FOREIGN_NAMES:
         return _FOREIGN_NAMES[name]
     if name in context.units.measure_of:
         return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
     if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in scope.names:
-        return f"Write `dice({dice[1]}, {dice[2]})`."
+        return write(f"dice({dice[1]}, {dice[2]})")
     if re.fullmatch(r"d[0-9]+(r|ro|rr)[0-9]*", name):
         return REROLL
     if re.fullmatch(r"d[0-9]+d[hl][0-9]*", name):
@@ -43,5 +45,5 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
     return did_you_mean(name, chain(scope.names, context.declarations.names_of("value")), hint)
 
 
-def _in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""').replace("{", "{{") + '"'

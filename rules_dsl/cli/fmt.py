@@ -1,6 +1,5 @@
 """`rules fmt`."""
 
-import codecs
 from itertools import zip_longest
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import click
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.terminal import counted, paint, paths_argument, show, show_diagnostics
 from rules_dsl.project.files import read_source, rule_files
-from rules_dsl.project.saving import require_writable, save
+from rules_dsl.project.saving import rewrite
 from rules_dsl.syntax.formatter import format_source
 
 
@@ -54,17 +53,6 @@ def _format(path: Path, check: bool) -> bool:
         line = min(line, len(source.lines))  # the only fault may be a missing last line end
         show(f"{path}:{line} is not formatted.")
         return True
-    _rewrite(path, text)
+    rewrite({path: text})
     show(f"Formatted {path}.")
     return True
-
-
-def _rewrite(path: Path, text: str) -> None:
-    """Save it in the way that its author's editor does."""
-    hint = "Check that you may change the file and its folder."
-    require_writable(path, hint)
-    with path.open("rb") as file:
-        first_line = file.readline()
-    encoding = "utf-8-sig" if first_line.startswith(codecs.BOM_UTF8) else "utf-8"
-    newline = "\r\n" if first_line.endswith(b"\r\n") else "\n"
-    save({path: text.replace("\n", newline).encode(encoding)}, hint)

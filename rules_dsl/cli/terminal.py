@@ -71,6 +71,8 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
         show(render(diagnostic, paint) + "\n", to_errors=True)
     if unseen := found[_MOST_SHOWN:]:
         show(f"… and {len(unseen):,} more. `rules check --json` lists them all.", to_errors=True)
+    if any(diagnostic.migration for diagnostic in found):
+        show("If these rules worked before, `rules fix` keeps their meaning.", to_errors=True)
 
 
 def show_warning(message: str, hint: str, place: str | None = None) -> None:

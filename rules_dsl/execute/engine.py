@@ -160,7 +160,10 @@ class Engine:
             return self.helper("Dice")(terms, value.modifier)
         if isinstance(value, Range):
             ends = (self.from_model(end, item_of(type)) for end in (value.low, value.high))
-            return self.helper("Range")(*ends, value.text, value.excludes_low, value.excludes_high)
+            gaps = tuple([self.from_model(gap, type) for gap in value.gaps])
+            return self.helper("Range")(
+                *ends, value.text, value.excludes_low, value.excludes_high, gaps
+            )
         if isinstance(answer := present(type), Answer):
             parts = (self.from_model(value[name], kind) for name, kind in answer.fields.items())
             return self.class_of(answer.name)(*parts)
@@ -182,7 +185,8 @@ class Engine:
             return {n: self.to_model(self.part(value, type, n), t) for n, t in type.fields.items()}
         if isinstance(type, RangeOf):
             ends = self.to_model(value.low, type.item), self.to_model(value.high, type.item)
-            return Range(*ends, value.text, value.excludes_low, value.excludes_high)
+            gaps = tuple([self.to_model(gap, type) for gap in value.gaps])
+            return Range(*ends, value.text, value.excludes_low, value.excludes_high, gaps)
         if isinstance(type, SetOf):
             return tuple(self.to_model(item, type.item) for item in value)
         return value

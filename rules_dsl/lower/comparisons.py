@@ -65,6 +65,8 @@ def membership(item: Expr, collection: Expr) -> Expr:
 
 def between(item: Expr, ends: Literal) -> Expr:
     values: Range[Any] = ends.value
+    if values.gaps:
+        return test(Primitive.IN, item, ends)
     low, high = Literal(values.low, item.type), Literal(values.high, item.type)
     if values.high is None and values.low is not None:
         return test(Primitive.MORE if values.excludes_low else Primitive.AT_LEAST, item, low)

@@ -88,6 +88,7 @@ class Primitive(Enum):
     RECORD = auto()  # one without a preset, from each of its columns
     CHANGED = auto()  # a record, and new cells for the columns in `name`, which commas part
     DISTINCT = auto()  # members, each once, in the order of their first mention
+    WITHOUT_REPEATS = auto()  # items, each at its first place; none stays none
     SORTED = auto()  # a set in the order of its type, as an input is read
     ANSWER = auto()  # the parts of a row or a result, in the order of its type
     PART = auto()  # `name` of a member, answer, record, code (dice, pips) or a range (low, high)

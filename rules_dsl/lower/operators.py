@@ -149,6 +149,8 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
             return of(P.REROLL)
         case "sum":
             return of(P.SUM)
+        case "distinct":
+            return of(P.WITHOUT_REPEATS)
         case "count":
             return of(P.COUNT if operands[1:] else P.LENGTH)
         case "best":

@@ -1,6 +1,6 @@
-"""Edits that mend a mistake: what its hint spells out, or its table as the importer reads it.
+"""The fixes for a mistake: those of its diagnostic, and its table as the importer reads it.
 
-Each is offered only if the checker agrees, so each costs a check.
+Unless it keeps an earlier meaning, each is offered only if the checker agrees, which costs a check.
 """
 
 import re
@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.basics.edits import Edit, Fix
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer import Declared, mend_table
 from rules_dsl.lsp.document import Document
@@ -20,42 +20,29 @@ from rules_dsl.model.ruleset import Measure
 from rules_dsl.project.files import Reader, resolved
 from rules_dsl.syntax import tree
 
-# A hint that says more than this gives an example to follow, and no text to put in place.
-_ONE = re.compile(r"(?:[^`]+\. )?(?:Did you mean|Write) `([^`…]+)`(?: here)?[.?]")
-_EITHER = re.compile(r"Write `([^`…]+)`(?: for [^`]+)?,? or `([^`…]+)`(?: (?:for|to) [^`]+)?\.")
-_SET = re.compile(r"To change it, write `(set \w+) = …`\.")
 # A table may be read rightly and still have these, if the book has them.
 _IN_THE_BOOK = ("gap", "overlap")
 
 
-class Fix(NamedTuple):
-    """`text` takes the place of `span`."""
-
-    title: str
-    span: Span
-    text: str
-
-
 def quick_fixes(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
     """For a problem in the ruleset of this file."""
-    return _from_hint(workspace, path, problem) or _from_importer(workspace, path, problem)
+    own = [
+        fix for fix in problem.fixes if fix.keeps_meaning or _mends(workspace, path, problem, fix)
+    ]
+    is_one_word = (
+        own and not problem.migration and all("\n" not in f.span.text + f.text for f in own)
+    )
+    return own + ([] if is_one_word else _from_importer(workspace, path, problem))
 
 
-def _from_hint(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
-    hint = problem.hint
-    found = _ONE.fullmatch(hint) or _EITHER.fullmatch(hint) or _SET.fullmatch(hint)
-    offered = list(found.groups()) if found else []
-    if problem.code == "file":
-        offered = [f'"{name}"' for name in offered]
-
-    def mends(fix: Fix) -> bool:
-        return not any(
-            (left.line, left.severity) == (problem.line, problem.severity)
-            and (left.code == "syntax" or _is_in(left, fix))
-            for left in _problems_after(workspace, path, fix)
-        )
-
-    return list(filter(mends, (Fix(f"Change to `{t}`", problem.span, t) for t in offered)))
+def _mends(workspace: Workspace, path: Path, problem: Diagnostic, fix: Fix) -> bool:
+    """An edit that only makes way for another mistake in its place is no help."""
+    for left in _problems_after(workspace, path, fix):
+        is_another_gap = left.code == problem.code == "gap" and left.message != problem.message
+        is_there = _is_in(left, fix) or (left.code == "syntax" and left.line == problem.line)
+        if is_there and left.severity == problem.severity and not is_another_gap:
+            return False
+    return True
 
 
 def _from_importer(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
@@ -78,7 +65,7 @@ def _mended(workspace: Workspace, index: Index, path: Path, table: Span) -> Sequ
     except RulesError:
         return []
     comments = [f"# {note.text[:1].upper()}{note.text[1:]}\n" for note in imported.notes]
-    fix = Fix("Mend this table", table, "".join(comments) + imported.text.rstrip("\n"))
+    fix = Fix("Mend this table", (Edit(table, "".join(comments) + imported.text.rstrip("\n")),))
     errors = [left for left in _problems_after(workspace, path, fix) if left.severity == "error"]
     if any(_is_in(left, fix) and left.code not in _IN_THE_BOOK for left in errors):
         return []
@@ -120,4 +107,10 @@ def _problems_after(workspace: Workspace, path: Path, fix: Fix) -> list[Diagnost
 
 
 def _is_in(problem: Diagnostic, fix: Fix) -> bool:
-    return fix.span.start <= problem.span.start <= fix.span.start + len(fix.text)
+    """Whether a problem of the mended text starts in what an edit has put there."""
+    shift = 0
+    for span, text in sorted(fix.edits, key=lambda edit: edit.span[1:]):
+        if 0 <= problem.span.start - span.start - shift <= len(text):
+            return True
+        shift += len(text) - len(span.text)
+    return False

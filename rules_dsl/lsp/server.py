@@ -262,9 +262,12 @@ def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
         for fix in quick_fixes(server.files, path, problem)
     )
     actions, newline = [], server.newline(path)
-    for title, span, text in fixes:
-        change = types.TextEdit(positions.range(span), text.replace("\n", newline))
-        edit = types.WorkspaceEdit({uri: [change]})
+    for title, edits, _ in fixes:
+        changes = [
+            types.TextEdit(positions.range(span), text.replace("\n", newline))
+            for span, text in edits
+        ]
+        edit = types.WorkspaceEdit({uri: changes})
         actions.append(types.CodeAction(title, types.CodeActionKind.QuickFix, edit=edit))
     return actions
 

@@ -25,6 +25,7 @@ Operator = Literal[
     "braces", "times",
     # Functions. `lowest` and `highest` read a range; `min` and `max` have two or more operands.
     "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice",
+    "distinct",  # of a set or a list, or of none
     "explode", "compound", "reroll",  # dice, and perhaps faces
     # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
     # `best` and `worst` of a pool may have a number of dice to add up.

@@ -48,9 +48,12 @@ class Named:
 
 @term
 class RangeOf:
+    """Only the `otherwise` step of bands `has_gaps`, where it holds several ranges."""
+
     item: Type
     open_low: bool = False
     open_high: bool = False
+    has_gaps: bool = False
 
 
 @term

@@ -21,6 +21,7 @@ from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.page import shapes
 from rules_dsl.page.shapes import Declined, Json
 from rules_dsl.project.files import SUFFIX, resolved
+from rules_dsl.project.migration import migrate
 from rules_dsl.syntax.formatter import format_source
 
 MOST_PROBLEMS = 100
@@ -63,6 +64,7 @@ class Desk:
         return {
             "problems": list(map(shapes.problem, found[:MOST_PROBLEMS])),
             "unlisted": len(found[MOST_PROBLEMS:]),
+            "canMigrate": any(problem.migration for problem in found),
             "outline": [
                 shapes.place(entry.span) | {"name": entry.name, "kind": entry.kind}
                 for top in entries
@@ -74,6 +76,23 @@ class Desk:
         """For one of the problems that `check` lists."""
         found = quick_fixes(self._workspace, self._open, self.analysis().diagnostics[number])
         return [shapes.place(fix.span) | {"title": fix.title, "text": fix.text} for fix in found]
+
+    def migrated(self) -> Json:
+        """What `rules fix` makes of the whole game."""
+        texts, changes, _ = migrate(list(self._workspace.texts), self._workspace.texts)
+        return {
+            "files": {path.name: text for path, text in texts.items()},
+            "changes": [
+                {
+                    "file": Path(change.file).name,
+                    "line": change.line,
+                    "before": change.before,
+                    "after": change.after,
+                    "otherReading": change.other_reading,
+                }
+                for change in changes
+            ],
+        }
 
     def complete(self, at: int) -> Json:
         place = self._place(at)

@@ -44,6 +44,7 @@ class Server:
             "hover": lambda: desk.hover(request["at"]),
             "definition": lambda: desk.definition(request["at"]),
             "format": desk.formatted,
+            "migrate": desk.migrated,
         }
         kind = request["kind"]
         return editing[kind]() if kind in editing else self._run(request)

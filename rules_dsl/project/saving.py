@@ -2,9 +2,11 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from rules_dsl.basics.diagnostics import RulesError
@@ -69,3 +71,25 @@ def _explained(path: Path, hint: str) -> Iterator[None]:
             hint = "Make room on the disk, and try again."
         message = f"`{path}` cannot be written: {reason_for(error)}"
         raise RulesError([file_problem(path, message, hint)]) from None
+
+
+def rewrite(texts: Mapping[Path, str]) -> None:
+    """Save new texts for rule files, each with its own line ends and byte order mark."""
+    hint, files = "Check that you may change the file and its folder.", {}
+    for path, text in texts.items():
+        require_writable(path, hint)
+        with _explained(path, hint):
+            files[path] = _as_saved(path.read_bytes().decode(), text).encode()
+    save(files, hint)
+
+
+def _as_saved(old: str, text: str) -> str:
+    mark = "\ufeff" if old.startswith("\ufeff") else ""
+    parts = re.split(r"(\r\n|\r|\n)", old.removeprefix(mark))
+    old_lines, old_ends, lines = parts[::2], parts[1::2] or ["\n"], text.split("\n")
+    ends = [old_ends[0]] * len(lines)
+    if len(set(old_ends)) > 1:
+        for _, start, stop, first, past in SequenceMatcher(None, old_lines, lines).get_opcodes():
+            for place in range(first, past):
+                ends[place] = old_ends[min(start + place - first, stop, len(old_ends) - 1)]
+    return mark + "".join(map(str.__add__, lines[:-1], ends)) + lines[-1]

@@ -48,6 +48,7 @@ record_words = records._record_words
 MOST_ITEMS = items._MOST_ITEMS
 joined_lists = items._joined
 copies = items._copies
+distinct = items._distinct
 matches = items._matches
 some = items._some
 

@@ -12,6 +12,12 @@ def _once_each(*items: _T) -> tuple[_T, ...]:
     return tuple(dict.fromkeys(items))
 
 
+def _distinct(items: _T) -> _T:
+    given: Any = items
+    kept: Any = given and tuple(dict.fromkeys(given))
+    return kept  # type: ignore[no-any-return]
+
+
 _MOST_ITEMS = 10_000
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
+from rules_dsl.basics.edits import Hint, write
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
 from rules_dsl.syntax.tokens import Token
@@ -31,8 +32,8 @@ _WANTED = {
     "ATOM": "a die",
 }
 _FOREIGN_STEPS = {
-    "elif": "Write `else if`.",
-    "otherwise": "Write `else:`.",
+    "elif": write("else if"),
+    "otherwise": Hint("Write `else:`.", "else"),
     "return": "Write `give name = …` for each output.",
     "let": "Write only `name = …`.",
     "end": "Remove it. A branch ends where its indentation does.",

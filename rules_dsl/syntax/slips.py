@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from rules_dsl.basics.edits import Fix, Hint, change, write
+from rules_dsl.basics.edits import before as insert_before
 from rules_dsl.basics.source import Span
 from rules_dsl.runtime import Code, Dice
-from rules_dsl.syntax.tokens import CONSTANT_WORDS, OPERATOR_WORDS, Token
+from rules_dsl.syntax.tokens import CONSTANT_WORDS, OPERATOR_WORDS, Token, as_word, in_words
 from rules_dsl.syntax.tree import Amount
 from rules_dsl.syntax.vocabulary import DECLARATIONS
 
@@ -19,6 +21,8 @@ Explanation = tuple[Span, str, str]
 
 _NAMING_WORDS = (*DECLARATIONS, "give", "roll", "pool", "track", "set")
 _LINKS = ("between", "div", "plus", "minus", "times", "x", "equals", "to")
+_BEFORE_A_VALUE = ("EQUAL", "COMMA", "LPAR", "LSQB")
+_NESTING = {"LPAR": 1, "LSQB": 1, "RPAR": -1, "RSQB": -1}
 _OTHER_NAMES = {"in": "inch", "mod": "modifier"}
 _ROUNDED = "Write `floor(a / b)` to divide and round down."
 _MISTAKEN_UNITS = {
@@ -79,7 +83,7 @@ def not_a_name(token: Token) -> Explanation | None:
     if token.kind == "MEMBER":
         name = token.text.lower().replace(" ", "_").replace("-", "_")
         message = f"`{token.text}` starts with a capital, which a name cannot"
-        return token.span, message, f"Write `{name}`."
+        return token.span, message, write(name)
     if token.text in OPERATOR_WORDS or token.text in CONSTANT_WORDS:
         other = f", such as `{_OTHER_NAMES[token.text]}`" if token.text in _OTHER_NAMES else ""
         return (
@@ -103,9 +107,13 @@ def _in_a_declaration(stop: Stop) -> Explanation | None:
     if stop.start != "head":
         return None
     if (before.text, token.text) == ("hidden", "replace"):
-        return token.span, "`replace` comes before `hidden`", "Write `replace hidden`."
+        return (
+            token.span,
+            "`replace` comes before `hidden`",
+            _in_place_of(before, token, "replace hidden"),
+        )
     if before.text == "sideways" and token.text in ("hidden", "replace"):
-        hint = f"Write `{token.text} sideways`."
+        hint: str = _in_place_of(before, token, f"{token.text} sideways")
         return token.span, f"`{token.text}` comes before `sideways`", hint
     if before.text == "replace":
         message = f"`replace` needs the whole declaration of `{token.text}`"
@@ -115,22 +123,31 @@ def _in_a_declaration(stop: Stop) -> Explanation | None:
             f"Put its keyword first, as in `replace value {token.text} = …`.",
         )
     if first == "random" and before.text == "table" and token.kind == "NAME":
-        return before.span, "`random` needs no `table`", f"Write `random {token.text}`."
+        return (
+            before.span,
+            "`random` needs no `table`",
+            _in_place_of(stop.near(-2), token, f"random {token.text}"),
+        )
     if first == "formula" and (before.kind, token.kind) == ("RPAR", "COLON"):
         hint = "Write `=` and the expression. Its type follows from that."
         return token.span, "a formula states no type", hint
     if first == "formula" and token.kind == "TEXT" and "$END" in stop.accepted:
         return token.span, "a formula's title comes before its `=`", "Move it there."
     if first == "amend" and before.text in DECLARATIONS and token.kind == "NAME":
-        return before.span, "`amend` takes only a name", f"Write `amend {token.text}`."
+        return (
+            before.span,
+            "`amend` takes only a name",
+            _in_place_of(stop.near(-2), token, f"amend {token.text}"),
+        )
     if first == "amend" and token.kind == "EQUAL":
         hint = f"Write `replace value {before.text} = …`."
         return token.span, "`amend` changes only the rows of a table", hint
     lists_members = {"MEMBER", "TEXT"} <= stop.accepted and "NAME" not in stop.accepted
     if lists_members and token.kind in ("NAME", "ATOM"):
         word = token.span.text
-        capital = f"`{word.capitalize()}`, or " if token.kind == "NAME" else ""
-        return token.span, f"`{word}` is not a capitalised word", f'Write {capital}`"{word}"`.'
+        members = [*([word.capitalize()] if token.kind == "NAME" else []), f'"{word}"']
+        hint = Hint(f"Write {', or '.join(f'`{member}`' for member in members)}.", *members)
+        return token.span, f"`{word}` is not a capitalised word", hint
     return None
 
 
@@ -157,8 +174,43 @@ def _in_a_name(stop: Stop) -> Explanation | None:
     is_named_here = is_input or is_in_formula or opening.text in _NAMING_WORDS
     if before.kind == second.kind == "NAME" and is_named_here and second.text not in _LINKS:
         span = before.span.through(second.span)
-        return span, "a name is one word", f"Write `{before.text}_{second.text}`."
+        name = f"{before.text}_{second.text}"
+        if is_in_formula and name not in span.source.text:
+            return _before_a_unit(span, before.text, second.text)
+        return span, "a name is one word", write(name)
     return None
+
+
+def _before_a_unit(span: Span, name: str, word: str) -> Explanation:
+    amount = f"{name} * 1 {word}"
+    if re.search(rf"^(?:replace +)?measure .*[:,] *{re.escape(word)}\b", span.source.text, re.M):
+        is_divisor = span.source.text[: span.start].rstrip().endswith(("/", "÷", "mod"))
+        return span, "a unit follows only a number", write(f"({amount})" if is_divisor else amount)
+    return span, "a name is one word", f"Write `{name}_{word}`, or for a unit, `{amount}`."
+
+
+def _in_place_of(first: Token, last: Token, spelling: str) -> Hint:
+    return Hint(f"Write `{spelling}`.", change(first.span.through(last.span), spelling))
+
+
+def _conditional(stop: Stop) -> str:
+    """For `c ? 1 : 2`, from the start of its condition."""
+    words, tokens, start, depth = "Write `if … then … else …`.", stop.tokens, stop.at, 0
+    while start and (depth or tokens[start - 1].kind not in _BEFORE_A_VALUE):
+        start -= 1
+        depth += _NESTING.get(tokens[start].kind, 0)
+    edits, asked = [], start
+    for place in range(stop.at, len(tokens)):
+        token = tokens[place]
+        depth += _NESTING.get(token.kind, 0)
+        if depth < 0 or (token.kind == "COMMA" and not depth):
+            break
+        if token.kind == "QUESTION" and not depth:
+            edits += [insert_before(tokens[asked].span, "if "), as_word(token.span, "then")]
+        elif token.kind == "COLON" and not depth and tokens[place + 1 :]:
+            edits, asked = [*edits, as_word(token.span, "else")], place + 1
+    is_whole = start and edits and len(edits) % 3 == 0
+    return Hint(words, Fix("Change to `if … then … else …`", tuple(edits)) if is_whole else None)
 
 
 def _in_a_loop(stop: Stop) -> Explanation | None:
@@ -198,12 +250,29 @@ def _in_braces(stop: Stop) -> Explanation | None:
     if token.text == "x" and isinstance(stop.near(1).value, Amount):
         return None  # a product
     if token.text in ("twice", "thrice"):
-        number = 2 if token.text == "twice" else 3
-        return token.span, "the count comes first", f"Write `{{{number} times {before.text}}}`."
+        spelled = f"{2 if token.text == 'twice' else 3} times {before.text}"
+        return (
+            token.span,
+            "the count comes first",
+            Hint(f"Write `{{{spelled}}}`.", change(before.span.through(token.span), spelled)),
+        )
     if before.kind != "ATOM" and (before.text, token.text) != ("x", stop.tokens[-1].text):
         return None
+    if isinstance(before.value, Amount) and before.value.unit == "%":
+        hint = "Make a `random` table with a row for each outcome under `d100`, and name that here."
+        return before.span, "braces take no chance", hint
     count, name = re.split(r"\s*x$", stop.tokens[0].span.text)[0], stop.tokens[-1].text
-    hint = f"Write `{{{count}}} {name}` for words, or `{{{count} times {name}}}` for a table."
+    words, rolls = f"{{{count}}} {name}", f"{{{count} times {name}}}"
+    inside = stop.tokens[0].span.through(stop.tokens[-1].span)
+    is_bare = inside.source.text[inside.start - 1 : inside.end + 1] == f"{{{inside.text}}}"
+    braces = inside.part(-1, len(inside.text) + 1)
+    is_table = re.search(rf"\brandom +{re.escape(name)}\b", inside.source.text)
+    fixes = (
+        [change(braces, words), change(braces, rolls) if is_table else None]
+        if is_bare and len(stop.tokens) <= 3
+        else []
+    )
+    hint = Hint(f"Write `{words}` for words, or `{rolls}` for a table.", *fixes)
     return token.span, f"`{token.text}` cannot follow `{before.span.text}` in braces", hint
 
 
@@ -216,7 +285,11 @@ def _in_a_record_or_list(stop: Stop) -> Explanation | None:
     if before.kind == "MEMBER" and token.kind == "EQUAL" and opening.kind in ("LPAR", "COMMA"):
         return not_a_name(before) if "RPAR" in stop.accepted else None
     if before.text == "list" and opening.kind == "COLON" and token.kind == "NAME":
-        return token.span, "`of` is missing here", f"Write `list of {token.text}`."
+        return (
+            token.span,
+            "`of` is missing here",
+            _in_place_of(before, token, f"list of {token.text}"),
+        )
     if before.kind in ("LIST_OF", "SET_OF") and token.kind in ("LIST_OF", "SET_OF"):
         return token.span, "lists do not nest", "Make a list of a `record` with a list in a column."
     if before.kind == "NAME" and token.kind == "LSQB" and before.span.end == token.span.start:
@@ -234,6 +307,8 @@ def _in_a_branch(stop: Stop) -> Explanation | None:
         return token.span, "a branch's steps go below it", "Move this to an indented line."
     if first == "ELSE" and stop.at == 1 and stop.tokens[-1].kind == "COLON":
         return before.span, "`else` takes no condition", "Write `else if`, or only `else:`."
+    if token.kind == "QUESTION" and any(t.kind == "COLON" for t in stop.tokens[stop.at : -1]):
+        return token.span, "a choice of values is written in words", _conditional(stop)
     if token.kind == "IF" and "ATOM" in stop.accepted:
         return token.span, "this `if` needs parentheses", "Write `(if … then … else …)`."
     if token.kind == "IF":
@@ -261,13 +336,17 @@ def _in_a_roll(stop: Stop) -> Explanation | None:
 def _in_a_test(stop: Stop) -> Explanation | None:
     before, token = stop.near(-1), stop.near(0)
     if token.kind == "EQUAL" and stop.accepted & {"$END", "COLON", "THEN", "COMMA", "RPAR"}:
-        return token.span, "`=` gives a name its value, and cannot compare", "Write `is`."
+        return (
+            token.span,
+            "`=` gives a name its value, and cannot compare",
+            in_words(token.span, "is"),
+        )
     if token.kind not in ("COMPARE", "IN"):
         return None
     if before.text in ("is", "is not"):
         span = before.span.through(token.span)
         opposite = "not in" if token.kind == "IN" else f"not (… {token.text} …)"
-        hint = f"Write `{token.text if before.text == 'is' else opposite}`."
+        hint: str = write(token.text if before.text == "is" else opposite)
         return span, f"`{token.text}` needs no `is`", hint
     if "ATOM" in stop.accepted:
         hint = "Say what is compared, or write a range such as `5+` or `1..4`."
@@ -295,7 +374,11 @@ def _in_a_formula(stop: Stop) -> Explanation | None:
         hint = f"Start a comment with `#`. {_ROUNDED}"
         return before.span.through(token.span), "`//` means nothing here", hint
     if token.kind == "DOT" and "ATOM" in stop.accepted and after.text[:1].isdecimal():
-        return token.span, "a decimal needs a digit before its point", f"Write `0.{after.text}`."
+        return (
+            token.span,
+            "a decimal needs a digit before its point",
+            Hint(f"Write `0.{after.text}`.", "0."),
+        )
     is_argument = before.kind == "NAME" and stop.near(-2).kind in ("LPAR", "COMMA")
     if token.kind == "COLON" and is_argument and "EQUAL" in stop.accepted:
         return token.span, "an argument is named with `=`", f"Write `{before.text} = …`."

@@ -12,6 +12,7 @@ from unicodedata import normalize
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import DiagnosticCode
+from rules_dsl.basics.edits import Edit, Hint, change, write
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
 from rules_dsl.syntax.printed import CURRENCY_SIGNS
@@ -81,6 +82,7 @@ _NEW_DECLARATION = re.compile(
     rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:{'|'.join(OPERATOR_WORDS)})\s)[\w\"“]"
 )
 _EQUALS = re.compile(f"{_SPACE}*=")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
 _ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
@@ -205,10 +207,22 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
         hint = "To explode dice that have a name or a varying number, write `explode(…)`."
         return _bad(span, "only dice that are written out can take a `!`", hint, "dice")
     if mark in _FOREIGN_MARKS:
-        return _bad(span, f"`{mark}` means nothing here", f"Write `{_FOREIGN_MARKS[mark]}`.")
+        return _bad(span, f"`{mark}` means nothing here", in_words(span, _FOREIGN_MARKS[mark]))
     if mark == "|":
         return _bad(span, "a table row must start its line", "Begin the row with `|`.")
     return _stray(span)
+
+
+def as_word(mark: Span, word: str) -> Edit:
+    """A word needs the spaces that a mark can do without."""
+    text, gap = mark.source.text, " " if word[0].isalpha() else ""
+    start = gap if text[mark.start - 1 : mark.start] not in " (" else ""
+    end = gap if text[mark.end : mark.end + 1] != " " else ""
+    return Edit(mark, f"{start}{word}{end}")
+
+
+def in_words(mark: Span, word: str) -> Hint:
+    return Hint(f"Write `{word}`.", as_word(mark, word).text)
 
 
 def _stray(span: Span) -> Token:
@@ -270,6 +284,10 @@ def _read_neighbours(tokens: list[Token]) -> None:
     """Settle the marks whose meaning depends on what touches them."""
     for index in range(1, len(tokens)):
         before, mark = tokens[index - 1], tokens[index]
+        if mark.text == "^" or (
+            mark.text == before.text == "*" and mark.span.start == before.span.end
+        ):
+            tokens[index] = _power(tokens, index)
         if mark.text not in "+-," or before.span.end != mark.span.start:
             continue
         after = tokens[index + 1] if index + 1 < len(tokens) else None
@@ -283,9 +301,54 @@ def _read_neighbours(tokens: list[Token]) -> None:
             continue
         span, left, right = before.span.through(after.span), before.text, after.text
         if mark.text == "-":
-            hint = f"Write `{left}..{right}` for a range, or `{left} - {right}` to subtract."
+            values, less = f"{left}..{right}", f"{left} - {right}"
+            hint = Hint(f"Write `{values}` for a range, or `{less}` to subtract.", values, less)
             tokens[index] = _bad(span, f"`{span.text}` could be a range or a subtraction", hint)
         elif not before.value.unit:
-            one = left + ("" if re.match("[0-9]{3}(?![0-9])", right) else ".") + right
-            hint = f"Write `{left}, {right}` for two numbers, or `{one}` for one."
-            tokens[index] = _bad(span, f"`{span.text}` could be one number or two", hint)
+            tokens[index] = _comma_in_a_number(tokens, index)
+
+
+def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:
+    first, last = tokens[index - 1], tokens[index + 1]
+    two = f"{first.text}, {last.text}"
+    if groups := _THOUSANDS.match(first.span.source.text, first.span.start):
+        span = first.span._replace(end=groups.end())
+        one, two = span.text.replace(",", ""), span.text.replace(",", ", ")
+    else:
+        span, one = first.span.through(last.span), f"{first.text}.{last.text}"
+    if tokens[0].text == "rolled" and not _may_list(tokens, index):
+        hint = "Put the faces of a pool, or several throws, in brackets: `rolled hand = [3, 4]`."
+        return _bad(span, f"`{span.text}` is not one total", hint)
+    if _may_list(tokens, index) and not (groups and ",0" in span.text):
+        hint = Hint(f"Write `{two}` for two numbers, or `{one}` for one.", two, one)
+        return _bad(span, f"`{span.text}` could be one number or two", hint)
+    return _bad(span, f"outside a table, `{span.text}` is not a number", write(one))
+
+
+def _may_list(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the comma here stands where one value may follow another."""
+    depth = 0
+    for place in reversed(range(index)):
+        kind = tokens[place].kind
+        depth += (kind in ("RPAR", "RSQB")) - (kind in ("LPAR", "LSQB"))
+        if depth < 0:
+            return kind == "LSQB" or (place > 0 and tokens[place - 1].kind == "NAME")
+        if kind == "EQUAL" and not depth:
+            break
+    return False
+
+
+def _power(tokens: Sequence[Token], index: int) -> Token:
+    """For `a ^ 2` and `a ** 2`."""
+    end = start = index - 1 if tokens[index].text == "^" else max(index - 2, 0)
+    mark = tokens[end + 1].span.through(tokens[index].span)
+    while start > 1 and tokens[start - 1].kind == "DOT":
+        start -= 2
+    base, times = tokens[start].span.through(tokens[end].span), tokens[index + 1 : index + 2]
+    hint = "Write the product out, as in `a * a`."
+    is_plain = {tokens[start].kind, tokens[end].kind} <= {"NAME", "ATOM", "MEMBER"}
+    if is_plain and times and times[0].text in ("2", "3", "4"):
+        product = " * ".join([base.text] * int(times[0].text))
+        product = f"({product})" if start and tokens[start - 1].kind == "TIMES" else product
+        hint = Hint(f"Write `{product}`.", change(base.through(times[0].span), product))
+    return _bad(mark, "there are no powers", hint)

@@ -162,6 +162,7 @@ FUNCTIONS = {
     "clamp": "The first value, held between the other two.",
     "sum": "The total of a pool's faces, or of a set of numbers.",
     "count": "How many faces or items there are, or how many match a value or a range.",
+    "distinct": "The items of a set or a list, each once.",
     "lowest": "The low end of a range, pool or set. With a count, the sum of that many worst dice.",
     "highest": "The top end of a range, pool or set. With a count, the sum of that many best dice.",
     "percent": "A number as a percentage.",

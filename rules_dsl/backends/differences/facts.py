@@ -73,7 +73,7 @@ def value_meaning(value: Any) -> Hashable:
     """A value without a member's rank, which changes whenever another member is put in."""
     if isinstance(value, Range):
         ends = value_meaning(value.low), value_meaning(value.high)
-        return *ends, value.excludes_low, value.excludes_high
+        return *ends, value.excludes_low, value.excludes_high, *map(value_meaning, value.gaps)
     if isinstance(value, dict):
         return tuple((name, value_meaning(part)) for name, part in value.items())
     if isinstance(value, StatBlock):

@@ -261,6 +261,8 @@ class Printer:
                 return Script(called(chain(self.doc(first, Binds.ATOM), "._with"), cells))
             case P.DISTINCT:
                 return Script(self.apply("_onceEach", listed()))
+            case P.WITHOUT_REPEATS:
+                return helper("_distinct")
             case P.SORTED:
                 return helper("_sortedSet")
             case P.ANSWER:

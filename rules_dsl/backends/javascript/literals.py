@@ -87,6 +87,8 @@ def _range(names: Names, values: Range[Any], item: Type) -> Doc:
     parts = [literal(names, values.low, item), literal(names, values.high, item)]
     ends = {"excludesLow": values.excludes_low, "excludesHigh": values.excludes_high}
     excluded = [(end, "true") for end in ends if ends[end]]
-    parts += [string(values.text)] if values.text or excluded else []
-    parts += [object_of(excluded)] if excluded else []
+    gaps = [_range(names, gap, item) for gap in values.gaps]
+    parts += [string(values.text)] if values.text or excluded or gaps else []
+    parts += [object_of(excluded)] if excluded or gaps else []
+    parts += [array(gaps)] if gaps else []
     return made(names, "_Range", *parts)

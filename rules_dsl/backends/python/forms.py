@@ -143,6 +143,8 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_Times")
         case P.DISTINCT:
             return Helper("_once_each")
+        case P.WITHOUT_REPEATS:
+            return Helper("_distinct")
         case P.SORTED:
             return Helper("_sorted_set")
         case P.SUM:

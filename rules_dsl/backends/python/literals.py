@@ -131,4 +131,6 @@ def _range(scope: Scope, values: Range[Any], item: Type) -> Doc:
     parts = [literal(scope, values.low, item), literal(scope, values.high, item)]
     parts += [string(values.text)] if values.text else []
     parts += [f"{end}=True" for end in ("excludes_low", "excludes_high") if getattr(values, end)]
+    if values.gaps:
+        parts.append(chain("gaps=", tuple_of([_range(scope, gap, item) for gap in values.gaps])))
     return called(scope.provided("Range"), *parts)

@@ -93,6 +93,8 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return _extreme(speaker, expr)
         case "sum":
             return framed("the sum of {}", noun, word)
+        case "distinct":
+            return framed("{} without repeats", noun, word)
         case "count":
             if not operands[1:]:
                 return framed("the number of {}", noun, word)

@@ -8,7 +8,7 @@ from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.work import GOING_THROUGH
 from rules_dsl.model.types import POOL, Answer, SetOf, Type, present
 
-_MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT)
+_MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT, P.WITHOUT_REPEATS)
 
 
 def reads_order(moves: Sequence[Move]) -> bool:

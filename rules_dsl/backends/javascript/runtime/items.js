@@ -11,6 +11,14 @@ export function _onceEach(items) {
   return [...new Set(items)];
 }
 
+/** @type {(items: unknown[] | null) => unknown[] | null} */
+export function _distinct(items) {
+  // Only values that are made of parts can be equal without being the same.
+  const isFirst = (/** @type {any} */ item, /** @type {number} */ at, /** @type {any[]} */ all) =>
+    typeof item !== "object" || all.findIndex((other) => _equal(other, item)) === at;
+  return items && _onceEach(items).filter(isFirst);
+}
+
 export const _MOST_ITEMS = 10_000;
 
 /** @type {(items: Whole) => void} */

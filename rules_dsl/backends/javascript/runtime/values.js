@@ -59,19 +59,21 @@ export function _timesOver(factor, value) {
   return value.times(factor);
 }
 
-// The values from `low` to `high`. An open end is null.
+// The values from `low` to `high`. An open end is null. `gaps` are ranges that it lacks.
 export class _Range {
-  /** @param {any} low @param {any} high */
-  constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}) {
+  /** @param {any} low @param {any} high @param {_Range[]} gaps */
+  constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}, gaps = []) {
     this.low = low;
     this.high = high;
     this.text = text;
     this.excludesLow = excludesLow;
     this.excludesHigh = excludesHigh;
+    this.gaps = gaps;
   }
 
-  /** @param {any} value */
+  /** @param {any} value @returns {boolean} */
   has(value) {
+    for (const gap of this.gaps) if (gap.has(value)) return false;
     const pastLow = this.low === null ? 1 : _compare(value, this.low);
     if (this.excludesLow ? pastLow <= 0 : pastLow < 0) return false;
     const pastHigh = this.high === null ? -1 : _compare(value, this.high);
@@ -79,7 +81,7 @@ export class _Range {
   }
 
   _identity() {
-    return [this.low, this.high, this.excludesLow, this.excludesHigh];
+    return [this.low, this.high, this.excludesLow, this.excludesHigh, this.gaps];
   }
 
   /** @param {string} unit @returns {string} */

@@ -1,8 +1,9 @@
-"""Spellings with two natural readings. Each is an error whose hint shows both."""
+"""Operators that could be grouped in two ways. These were never allowed."""
 
 import re
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Fix, Hint, after, before
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.runtime import Code, Dice
@@ -46,5 +47,9 @@ def two_readings(context: Context, whole: Span, what: str, one: Span, other: Spa
         spelled = f"{text[whole.start : part.start]}({part.text}){text[part.end : whole.end]}"
         return " ".join(spelled.split())
 
-    hint = f"Write `{grouped(one)}` or `{grouped(other)}`."
+    fixes = (
+        Fix(f"Change to `{grouped(part)}`", (before(part, "("), after(part, ")")))
+        for part in (one, other)
+    )
+    hint = Hint(f"Write `{grouped(one)}` or `{grouped(other)}`.", *fixes)
     return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

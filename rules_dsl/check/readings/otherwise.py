@@ -1,0 +1,28 @@
+"""The end of an `otherwise` step, which once counted only the range past the other rows."""
+
+from rules_dsl.basics.edits import Fix, after, before
+from rules_dsl.check.context import Context
+from rules_dsl.model.expressions import Const, Expr, Field
+from rules_dsl.model.ruleset import NamedSet
+from rules_dsl.model.types import RangeOf, class_in
+from rules_dsl.model.writing import write
+from rules_dsl.syntax import tree
+
+
+def note_opened_end(context: Context, node: tree.Call, values: Expr, highest: bool) -> None:
+    """If that end is open only since all the ranges count, keep the earlier one as a default."""
+    owner = class_in(values.base.type) if isinstance(values, Field) else None
+    for name, bands in context.declarations.checked.items():
+        if not (isinstance(bands, NamedSet) and bands.lookup and bands.lookup.otherwise):
+            continue
+        *others, rest = bands.cells[bands.columns[0].name]
+        if name != owner and not (isinstance(values, Const) and values.value is rest):
+            continue
+        parts, type = bands.lookup.otherwise.keys[0].ranges, bands.columns[0].type
+        ends = [part.high if highest else part.low for part in others]
+        descends = len(others) > 1 and None not in ends and ends[-1] < ends[0]
+        if descends == highest and None not in ends and isinstance(type, RangeOf):
+            default = write(parts[0].high if highest else parts[-1].low, type.item)
+            edits = before(node.span, "("), after(node.span, f" or else {default})")
+            other = f"`{node.span.text}` is none for a step with no end on that side."
+            context.opened_ends.append(Fix(f"Give it the default {default}", edits, other))
