@@ -13,6 +13,7 @@ from rules_dsl import compiler
 from rules_dsl.basics.excerpts import render
 from rules_dsl.cli import main
 from rules_dsl.project.files import Reader
+from rules_dsl.project.migration import migrate
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -59,6 +60,12 @@ def game(text, **other_files):
     from rules_dsl.library import Game
 
     return Game(checked(text, **other_files))
+
+
+def fixed(text):
+    """The text after `rules fix`."""
+    path, text = Path(os.path.realpath("game.rules")), whole_file(text)
+    return migrate([path], {path: text}).texts.get(path, text)
 
 
 def built(text, **other_files):

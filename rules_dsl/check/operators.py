@@ -292,6 +292,8 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     types = [SetOf(WHOLE) if is_equality and present(e.type) is POOL else e.type for e in operands]
     shared = unify(*types)
     if shared is None:
+        if any(found.migration for found in checker.context.problems.errors_in(node.span)):
+            raise Abandon  # the other reading may well fit
         message = f"{describe(left.type)} cannot be compared with {describe(right.type)}"
         wrong = (
             1

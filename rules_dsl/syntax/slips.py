@@ -374,11 +374,9 @@ def _in_a_formula(stop: Stop) -> Explanation | None:
         hint = f"Start a comment with `#`. {_ROUNDED}"
         return before.span.through(token.span), "`//` means nothing here", hint
     if token.kind == "DOT" and "ATOM" in stop.accepted and after.text[:1].isdecimal():
-        return (
-            token.span,
-            "a decimal needs a digit before its point",
-            Hint(f"Write `0.{after.text}`.", "0."),
-        )
+        fix = change(token.span.through(after.span), f"0.{after.text}")
+        hint = Hint(f"Write `{fix.text}`.", fix)
+        return token.span, "a decimal needs a digit before its point", hint
     is_argument = before.kind == "NAME" and stop.near(-2).kind in ("LPAR", "COMMA")
     if token.kind == "COLON" and is_argument and "EQUAL" in stop.accepted:
         return token.span, "an argument is named with `=`", f"Write `{before.text} = …`."

@@ -263,8 +263,9 @@ def test_a_d66_table_has_no_gaps_between_its_tens(run):
     assert str(game(run(f"D66,Goods\n{rows}").stdout).engine.goods(43)) == "Good 4"
 
 
-def test_a_fraction_that_may_be_two_numbers_gets_a_note(run):
-    assert "`20/60` is read as a fraction" in run("Arm,Range\nDagger,20/60\n").stderr
+def test_a_fraction_that_may_be_two_numbers_stays_text(run):
+    result = run("Arm,Range\nDagger,20/60\n")
+    assert "Range: text" in result.stdout and "`20/60` may be two numbers" in result.stderr
     assert run("Arm,Weight\nDart,1/4\n").stderr == ""
 
 

@@ -23,6 +23,7 @@ from rules_dsl.backends.json import model_json
 from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.events import LookedUp
 from rules_dsl.project.files import Reader
+from rules_dsl.project.migration import migrate
 from rules_dsl.runtime import json_form
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
@@ -200,7 +201,9 @@ def wide_table():
 
 def trials():
     for path in FILES:
-        ruleset = Reader().check(path).ruleset
+        ruleset = (
+            Reader(migrate([path]).texts if "released" in path.parts else {}).check(path).ruleset
+        )
         yield Trial(path.name, ruleset, MADE_UP_CALLS)
         if path.stem in TELLING:
             yield Trial(f"{path.name}, telling", ruleset, MADE_UP_CALLS // 4, tells=True)

@@ -142,7 +142,7 @@ def as_text():
             f"rule f(n: whole, word: text = {everything}) {everything}",
             *notes,
             "require n > 0, " + everything[:-1] + '{n}"',
-            "give said = if n > 1 then word else " + everything[:-1] + "{t(n) is 'x'}\"",
+            "give said = if n > 1 then word else " + everything[:-1] + "{t(n) is text('x')}\"",
         )
     )
 

@@ -28,7 +28,7 @@ def column(header, *cells):
         ("**7**", "7", "whole"),
         ("2.5", "5/2", "number"),
         ("1/4", "0.25", "number"),
-        ("2/4", "0.5", "number"),
+        ("= 2/4", "0.5", "number"),
         ("1½", "1.5", "number"),
         ("⅛", "1/8", "number"),
         ("×½", "0.5", "number"),

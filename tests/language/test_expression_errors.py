@@ -89,7 +89,7 @@ def test_two_readings_are_both_shown(expression, one, other):
         ("«1–5»", "1..5", "1 - 5"),
         ("«1 m-5 m»", "1 m..5 m", "1 m - 5 m"),
         ("max(«1,2»)", "1, 2", "1.2"),
-        ("«1,250»", "1, 250", "1250"),
+        ("max(«1,250», 1)", "1, 250", "1250"),
     ],
 )
 def test_a_dash_or_a_comma_between_digits(expression, one, other):
@@ -164,7 +164,7 @@ def test_a_test_does_not_narrow_past_its_branch():
         ("«d%+10»", "type", "`d100`"),
         ("«abs(1, 2)»", "argument", "`abs(x)`"),
         ("«clamp(1, 2)»", "argument", "`clamp(x, 1, 6)`"),
-        ("«chance»(n > 1)", "dice", "`expect`"),
+        ("«chance»(n > 1)", "dice", "`chart`"),
     ],
 )
 def test_what_cannot_be_rolled_or_called(expression, code, advice):

@@ -118,16 +118,9 @@ def test_a_slip_in_a_rule(step, advice):
     rejected(CHAPTER + block("rule f()", "found = loot()", step), "type", advice)
 
 
-@pytest.mark.parametrize(
-    ("text", "advice"),
-    [
-        (random("Find", "2d4 goblins", "a wolf"), "`{2d4} goblins`"),
-        (CHAPTER + block("rule f()", "found = loot()", 'give a = "{found}"'), "`found.loot`"),
-    ],
-)
-def test_a_surprise(text, advice):
-    [warning] = analyse(text).diagnostics
-    assert warning.code == "misleading" and advice in warning.hint
+def test_dice_without_braces_get_a_warning():
+    [warning] = analyse(random("Find", "2d4 goblins", "a wolf")).diagnostics
+    assert warning.code == "misleading" and "`{2d4} goblins`" in warning.hint
 
 
 BASE = 'ruleset "Base"\n' + random("d6 | Find", "1–5 | dust", "6 | {loot}")

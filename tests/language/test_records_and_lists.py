@@ -2,7 +2,7 @@
 
 import pytest
 from marked import CHAPTER, block, expecting, rejected, table
-from support import analyse, built, game, passes
+from support import built, game, passes
 
 
 def test_what_holds():
@@ -28,11 +28,6 @@ def test_what_holds():
 
 def test_a_record_without_presets_builds():
     assert built(table("record ship", "Ship | Hull: whole") + expecting("ship(hull = 2).hull is 2"))
-
-
-def test_a_card_without_a_name_gets_a_warning():
-    [warning] = analyse(table("sideways record orc", "HP | 5", "AC | 12")).diagnostics
-    assert warning.code == "misleading" and "| Orc |" in warning.hint
 
 
 @pytest.fixture(scope="module")

@@ -92,7 +92,7 @@ def test_a_pool_takes_a_list_of_lists_and_is_gone_through_from_the_highest():
         ("set hp = «hp - d6»", "type", "Roll it first"),
         ("set hp = «hp/2»", "type", "`track hp: number = …`"),
         ("give «hp» = hp", "duplicate", "an output already"),
-        ("x = 1 / set «x» = 2", "type", "`track x_now = x`"),
+        ("x = 1 / set «x» = 2", "type", "`track x = …`"),
         ("x = 1 / track «x» = x / set x = 2", "duplicate", "`x_now`"),
         ("«track x = none»", "type", "`track x: whole? = none`"),
         ("track x = Guard / set x«.»hp = 1", "syntax", "changed copy"),

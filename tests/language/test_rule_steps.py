@@ -21,7 +21,7 @@ from support import game, passes
         ("1D..5D", ["4D+9"], ["5D+1"]),
         ("Calm..Breezy", ["Breezy"], ["Gusty"]),
         ("1..5?", ["none", "5"], ["6"]),
-        ("set of 1..5", ["[]", "[1, 5]"], ["[1, 6]"]),
+        ("list of 1..5", ["[]", "[1, 5]"], ["[1, 6]"]),
     ],
 )
 def test_an_argument_outside_its_domain_refuses_the_call(type, allowed, refused):
@@ -208,7 +208,7 @@ def test_reading_a_pool(reading, value):
         ["roll r = dice(n - 1, 6)"],
         ["pool p = dice(n, 6)", "give r = highest(p)"],
         ["pool p = dice(n, 6)", "give r = lowest(p)"],
-        ["pool p = dice(2, 6) + (n + 1)"],
+        ["bonus = dice(2, 6) + (n + 1)", "pool p = bonus"],
         ["roll r = explode(dice(1, n + 1))"],
     ],
 )

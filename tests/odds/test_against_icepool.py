@@ -7,7 +7,7 @@ from random import Random
 
 import icepool
 import pytest
-from support import game
+from support import fixed, game
 
 EXPLOSIONS = 20
 
@@ -96,7 +96,8 @@ def test_random_statistics_of_one_pool(seed):
 
 def test_keeping_exploding_dice_keeps_faces():
     expected = exploding_faces(3).pool(2).expand().map(lambda d: max(sum(d, ())), star=False)
-    assert game("rule throw()\n  roll total = 2d3!kh1").odds("throw", "total") == chances(expected)
+    played = game("rule throw()\n  roll total = highest(2d3!, 1)")
+    assert played.odds("throw", "total") == chances(expected)
 
 
 TWELVE = "".join(f"\n  roll {name} = d20" for name in "abcefghijklm")
@@ -193,13 +194,13 @@ KEPT = {
 def test_changed_dice_that_are_kept_or_dropped(seed):
     random, suffix = Random(seed), [*KEPT][seed % len(KEPT)]
     text, die = random_changed_die(random, 2, suffix)
-    played = game(f"rule throw(thrown: dice = {text})\n  roll total = thrown\n  give same = thrown")
+    played = game(fixed(f"rule throw(die: dice = {text})\n  roll total = die\n  give same = die"))
     odds = played.odds("throw", "total")
     assert odds == over_all_faces(die, 2, KEPT[suffix])
 
     thrown = played.engine.throw().same
     assert played.engine.throw(str(thrown)).same == thrown
-    assert game(f"rule throw()\n  roll total = {thrown}").odds("throw", "total") == odds
+    assert game(fixed(f"rule throw()\n  roll total = {thrown}")).odds("throw", "total") == odds
 
     throws = 1500
     seen = Counter(played.engine.throw(rng=random).total for _ in range(throws))

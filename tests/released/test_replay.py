@@ -5,9 +5,10 @@
 
 import json
 import re
+import shutil
 
 import pytest
-from asking import GAMES, HERE, Built, Program, ask_command, flags, recorded
+from asking import GAMES, HERE, Built, Program, ask_command, flags, recorded, run
 from support import ROOT
 
 import rules_dsl
@@ -52,14 +53,23 @@ class Replay(Built):
         self.folder, self.then = folder, recorded(name)
 
 
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    """The released rule files, after the one upgrade step."""
+    folder = tmp_path_factory.mktemp("stored")
+    shutil.copytree(HERE / "rulesets", folder / "rulesets")
+    assert run(["fix"], folder).exit_code == 0
+    return folder
+
+
 @pytest.fixture(
     scope="module",
-    params=[(name, HERE) for name in GAMES] + [(name, ROOT) for name in SHIPPED],
+    params=[(name, None) for name in GAMES] + [(name, ROOT) for name in SHIPPED],
     ids=[f"released-{name}" for name in GAMES] + [f"today-{name}" for name in SHIPPED],
 )
-def replay(request, tmp_path_factory):
+def replay(request, stored, tmp_path_factory):
     name, folder = request.param
-    return Replay(name, folder, tmp_path_factory.mktemp(name))
+    return Replay(name, folder or stored, tmp_path_factory.mktemp(name))
 
 
 def test_a_build_writes_the_same_files(replay):
@@ -109,8 +119,8 @@ def test_run_and_odds(replay):
     assert_commands_kept(replay.then["commands"], replay.folder)
 
 
-def test_other_command_lines():
-    assert_commands_kept(recorded("command")["lines"], HERE)
+def test_other_command_lines(stored):
+    assert_commands_kept(recorded("command")["lines"], stored)
 
 
 def test_the_flags_of_every_command():

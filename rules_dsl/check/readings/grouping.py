@@ -3,7 +3,7 @@
 import re
 
 from rules_dsl.basics.diagnostics import Abandon
-from rules_dsl.basics.edits import Fix, Hint, after, before
+from rules_dsl.basics.edits import Hint, after, before, change, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
 from rules_dsl.runtime import Code, Dice
@@ -42,14 +42,7 @@ def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
 
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:
-    def grouped(part: Span) -> str:
-        text = whole.source.text
-        spelled = f"{text[whole.start : part.start]}({part.text}){text[part.end : whole.end]}"
-        return " ".join(spelled.split())
-
-    fixes = (
-        Fix(f"Change to `{grouped(part)}`", (before(part, "("), after(part, ")")))
-        for part in (one, other)
-    )
-    hint = Hint(f"Write `{grouped(one)}` or `{grouped(other)}`.", *fixes)
+    fixes = [change(whole, edited(whole, (before(p, "("), after(p, ")")))) for p in (one, other)]
+    spellings = (f"`{' '.join(fix.text.split())}`" for fix in fixes)
+    hint = Hint(f"Write {' or '.join(spellings)}.", *fixes)
     return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

@@ -40,7 +40,7 @@ def _of_a_percent(
     report(
         context,
         node.span,
-        f"`{node.span.text}` could be a share of {other}, or {other} times the percent",
+        f"`{node.span.text}` could be a share of `{other}`, or a multiple of the percent",
         spelled("For the share, which is a number", node.span, share),
         spelled("For a percent", node.span, f"{one} * {factor}"),
     )
@@ -50,9 +50,9 @@ def _of_a_code(
     context: Context, node: tree.Operation, code: Expr, times: int, expected: Type | None
 ) -> None:
     one, other = map(tight, node.operands)
-    more = write(const.value * times, CODE) if (const := known(code)) else f"{other} times the dice"
-    purpose, chain = f"For {other} times the total", [node, *above(context, node)]
-    total = Reading(f"{purpose}, `roll` {one} in a step of its own, and multiply that.")
+    more = write(const.value * times, CODE) if (const := known(code)) else f"{times} times the dice"
+    purpose, chain = f"For {times} times the total", [node, *above(context, node)]
+    total = Reading(f"{purpose}, roll `{one}` in a step of its own, and multiply that.")
     # Dice and codes do not mix, so the whole sum has to be of dice.
     parts = list(_leaves(chain[-1]))
     if expected is not CODE and all(isinstance(part, tree.Atom) for part in parts):
@@ -62,7 +62,7 @@ def _of_a_code(
             if isinstance(part, tree.Atom) and isinstance(value := part.value, Code)
         ]
         total = spelled(purpose, chain[-1].span, edited(chain[-1].span, edits))
-    message = f"`{node.span.text}` could be {more}, or {other} times the total"
+    message = f"`{node.span.text}` could be {more}, or {times} times the total"
     report(
         context,
         node.span,
@@ -87,7 +87,7 @@ def _of_a_die(context: Context, node: tree.Operation, die: tree.Atom) -> None:
     report(
         context,
         node.span,
-        f"`{node.span.text}` could be so many dice, or one die times {tight(count)}",
+        f"`{node.span.text}` could be so many dice, or one die times `{tight(count)}`",
         spelled("For one die", node.span, f"{die.span.text} * {tight(count)}"),
         spelled("For so many dice", node.span, f"dice({count.span.text}, {die.span.text[1:]})"),
     )

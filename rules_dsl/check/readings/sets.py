@@ -7,7 +7,7 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.edits import Edit, after, before, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import Reading, by_edits, report, spelled
+from rules_dsl.check.readings import Reading, above, by_edits, report, spelled
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
 from rules_dsl.model.types import NOTHING, Member, Named, SetOf, Type, is_list, present, spelling
 from rules_dsl.syntax import tree
@@ -22,7 +22,8 @@ def check_repeats(
     ]
     first_at = {member: place for place, member in reversed(list(enumerate(members)))}
     again = [place for place, member in enumerate(members) if member and first_at[member] < place]
-    if not again:
+    call = next(above(context, node), None) if again else None
+    if not again or (isinstance(call, tree.Call) and call.name.text == "distinct"):
         return
     removals = [edit for place in again for edit in _without(node.operands, place)]
     once = spelled("For each once", node.span, edited(node.span, removals))

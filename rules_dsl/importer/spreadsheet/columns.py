@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from math import gcd
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
@@ -149,16 +148,6 @@ def spell_values(
         # In a spreadsheet `12.0` is a way to show 12, but in a rule file it is no whole number.
         if all(re.fullmatch(r"([-+−]?\d+\.0+)?", text) for text in reading.texts):
             reading.texts = [text.partition(".")[0] for text in reading.texts]
-        if pair := next(filter(_may_be_a_pair, reading.texts), None):
-            report.remarks.append(
-                f"`{pair}` is read as a fraction. If it is two numbers, give each a column."
-            )
-
-
-def _may_be_a_pair(text: str) -> bool:
-    """Whoever means a fraction writes it in its lowest terms, unlike a range of `20/60`."""
-    found = re.match(r"(\d{1,9})/(\d{1,9})", text)
-    return found is not None and gcd(int(found[1]), int(found[2])) > 1
 
 
 def _decimal_mark(
