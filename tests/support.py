@@ -68,6 +68,12 @@ def fixed(text):
     return migrate([path], {path: text}).texts.get(path, text)
 
 
+def mended(fix):
+    """The whole file after one of a diagnostic's fixes."""
+    source, start, end = fix.span
+    return source.text[:start] + fix.text + source.text[end:]
+
+
 def built(text, **other_files):
     """The outputs of a build, by file name."""
     ruleset = checked(text, **other_files)

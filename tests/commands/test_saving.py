@@ -40,6 +40,13 @@ def allow_only_tiny_files():
     resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
 
 
+def test_a_fix_that_fails_half_way_changes_nothing(game, tmp_path):
+    game.write_text(UNTIDY.format("6!kh1"))
+    before = contents(tmp_path)
+    failed = in_a_process(["fix"], tmp_path, preexec_fn=allow_only_tiny_files)
+    assert "cannot be written" in failed.stderr and contents(tmp_path) == before
+
+
 @pytest.mark.parametrize("writer", WRITERS)
 def test_a_write_that_fails_half_way_changes_nothing(game, tmp_path, writer):
     if writer != "new":

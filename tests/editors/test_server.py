@@ -239,6 +239,19 @@ async def test_a_quick_fix_puts_in_the_word_that_the_hint_offers(client, tmp_pat
     assert list(fix.edit.changes[file.uri]) == [types.TextEdit(file.range("tol"), "toll")]
 
 
+async def test_each_of_two_readings_is_a_quick_fix(client, tmp_path):
+    rule = "rule r(aim: whole)\r\n  pool hand = 2d6 + aim\r\n"
+    file = Buffer(client, tmp_path / "game.rules", HEAD + rule)
+    context = types.CodeActionContext(await file.problems("ambiguous"))
+    other, earlier = await client.text_document_code_action_async(
+        types.CodeActionParams(file.id, file.range("2d6"), context)
+    )
+    assert list(other.edit.changes[file.uri]) == [types.TextEdit(file.range("pool"), "roll")]
+    line, dice = earlier.edit.changes[file.uri]
+    assert line.new_text.startswith("require aim is 0") and line.new_text.endswith("\r\n  ")
+    assert dice == types.TextEdit(file.range("2d6 + aim"), "2d6")
+
+
 async def test_a_table_with_many_mistakes_gets_one_offer_to_mend_it(client, tmp_path):
     table = "choice axe\r\n  | Axe | Harm |\r\n  | Hand | 1d6 keen |\r\n  | War | 1d8 blunt | x |"
     file = Buffer(client, tmp_path / "game.rules", f"{HEAD}{table}\r\n  | Ice |\r\n")

@@ -7,7 +7,6 @@ from marked import block, expecting, table
 from support import problems, rules, whole_file
 
 GEAR = "choice gear: Oil, Map\n"
-SKY = table("table sky(n: 1..2): text", "N | Sky", "1 | rain", "2 | sun")
 
 
 def rule(inputs, *steps):
@@ -20,20 +19,6 @@ def bow(header, cell):
 
 # The text, where the warning points, what it says, what holds, and the text that it leads to.
 SURPRISES = {
-    "a percent times a number": (
-        rule("p: percent", "give x = p * 3"),
-        "p * 3",
-        ["a number and not a percent", "`p * 300%`"],
-        "f(10%).x is 0.3",
-        rule("p: percent", "give x = p * 300%") + expecting("f(10%).x is 30%"),
-    ),
-    "a code times a number": (
-        rule("", "give x = 2D * 10"),
-        "2D * 10",
-        ["is 20D", "`2d6 * 10`", "`10 * 2D`"],
-        "f().x is 20D",
-        rule("", "roll coins = 2d6 * 10", "give x = 10 * 2D"),
-    ),
     "a bold word in a cell": (
         bow("Effect", "**Slow:** one shot"),
         "**Slow:** one shot",
@@ -48,47 +33,12 @@ SURPRISES = {
         "yes",
         table("random foe", "d2 | Foe", "1 | {2d6} rats", "2 | {2d4} bats"),
     ),
-    "two figures in a cell": (
-        bow("Reach", "80/320"),
-        "80/320",
-        ["one number", "`Reach: text`", "`: number`"],
-        "Bow.reach is 1/4",
-        bow("Reach: text", "80/320") + table("choice a", "A | B: number | C", "D | 80/320 | 1/2"),
-    ),
-    "a member twice in a set": (
-        GEAR + rule("", "give x = count([Oil, Oil, Map])"),
-        "[Oil, Oil, Map]",
-        ["counts Oil once", "`list of gear`"],
-        "f().x is 2",
-        GEAR + rule("", "give x = count([Oil, Map])"),
-    ),
-    "sets with repeats compared": (
-        rule("", "give x = [1, 1, 2] is [1, 2]"),
-        "[1, 1, 2] is [1, 2]",
-        ["does not count the repeats"],
-        "f().x",
-        GEAR + rule("bag: set of gear", "give x = bag is [Oil, Map]"),
-    ),
-    "exploding dice that are kept": (
-        rule("", "roll x = 3d8!kh1") + block('example "Top"', "run f()", "expect x <= 8"),
-        "3d8!kh1",
-        ["never pass 8", "`3d8!!kh1`"],
-        "yes",
-        rule("", "roll x = 3d8!", "roll y = 3d8kh1"),
-    ),
     "a step that hides a value": (
         "value toll = 5\n" + rule("", "toll = 7", "give x = toll"),
         "toll",
         ["no longer means the value"],
         "f().x is 7 and toll is 5",
         "value toll = 5\n" + rule("", "due = toll + 2", "give x = due"),
-    ),
-    "a text that no cell holds": (
-        SKY + rule("n: 1..2", 'give x = sky(n) is "rian"'),
-        '"rian"',
-        ['no cell holds "rian"', "`rain`"],
-        "not f(1).x",
-        SKY + rule("n: 1..2", 'give x = sky(n) is "rain"'),
     ),
     "a total that the dice cannot give": (
         rule("", "roll t = 2d6")

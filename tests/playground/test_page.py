@@ -192,6 +192,19 @@ def test_house_rules_and_parts_are_files_of_one_game(visitor):
         visitor.sheet_shows(shown)
 
 
+def test_one_button_keeps_the_meaning_of_an_older_game(visitor):
+    files = {
+        "game.rules": 'ruleset "Older"\n  include "part.rules"\n> {30% * 2} and {items}.\n',
+        "part.rules": "value items = sum([3 × 2])\n",
+    }
+    visitor.page.goto(visitor.link_to(files))
+    visitor.click("Keep the earlier meaning")
+    visitor.sees("dialog[open]", "write 30% * 200%")
+    visitor.page.keyboard.press("Escape")
+    visitor.sheet_shows("0.6 and 6.")
+    assert visitor.text() == files["game.rules"].replace("30% * 2", "30% / 100% * 2")
+
+
 def test_a_failed_example_is_marked_and_stops_the_download(visitor):
     visitor.start('ruleset "Sums"\nexample "Wrong"\n  expect 1 + 1 is 3\n')
     visitor.click("Examples", "tab")
