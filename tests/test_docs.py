@@ -28,7 +28,7 @@ from rules_dsl import compiler
 from rules_dsl.basics.excerpts import render
 from rules_dsl.project.files import Reader
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?~#()]")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
