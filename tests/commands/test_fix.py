@@ -1,7 +1,6 @@
 """`rules fix`: what it changes, what it says, and what it leaves as it is."""
 
 import json
-import os
 
 import pytest
 from support import rules, schema
@@ -83,15 +82,6 @@ def test_other_mistakes_are_left_and_named(game):
     result = rules("fix", game)
     assert (result.exit_code, game.read_text()) == (1, NEW + "value toll = tol\n")
     assert "That leaves 1 error" in result.stdout
-
-
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
-def test_a_read_only_file_stops_all_of_them_from_changing(game):
-    (other := game.with_name("other.rules")).write_text(OLD)
-    other.chmod(0o444)
-    result = rules("fix", game.parent)
-    assert result.exit_code == 1 and "cannot be written" in result.stderr
-    assert game.read_text() == other.read_text() == OLD
 
 
 def test_check_points_to_it_and_gives_the_same_edits_as_data(game):

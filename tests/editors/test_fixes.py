@@ -63,8 +63,7 @@ def test_mending_keeps_the_authors_words_and_says_what_it_read():
 def test_a_gap_in_the_book_is_left_for_the_author_to_choose_its_mend():
     (text,) = fixed(OMENS.replace("4-6", "5-6"))
     assert text.startswith("# To mend: nothing in `omen` covers 4")
-    widened, added = fixed(text)
-    assert widened == text.replace("5-6", "4–6") and "| 4 | " in added
+    assert fixed(text) == [text.replace("5-6", "4–6"), text.replace("1-3", "1–4")]
 
 
 @pytest.mark.parametrize(

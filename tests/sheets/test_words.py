@@ -92,7 +92,7 @@ PHRASES = {
     "pace.gear_3_dc": "pace’s Gear 3+ DC",
     "sum(paces.top_speed)": "the sum of each top speed in paces",
     "count(paces)": "the number of paces",
-    "distinct([a, b])": "a and b without repeats",
+    "distinct([a, b])": "(a and b) without repeats",
     "luck(a)": "the luck for a",
     "lowest(luck(a).score)": "the bottom of (the score of the luck for a)",
     "highest(a..b)": "the top of (from a to b)",
