@@ -123,7 +123,9 @@ class _Allowance:
 
     def __exit__(self, *_: object) -> None:
         _UNDER_WAY.reset(self._outer)
-        _spend(self.work)
+        if outer := _UNDER_WAY.get():
+            outer.rounds += self.rounds
+            outer.spend(self.work)
 
     def count_round(self, work: int = _ROUND_WORK) -> None:
         self.rounds += 1
@@ -142,12 +144,6 @@ class _Allowance:
         self.work += work
         if self.work > _MOST_WORK:
             raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
-
-
-def _spend(work: int) -> None:
-    """Count large work against the call that is under way, if that has an allowance."""
-    if allowance := _UNDER_WAY.get():
-        allowance.spend(work)
 
 
 _Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
@@ -2302,6 +2298,12 @@ def long_run(
 _LITTLE_WORK = 10
 
 
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
+
+
 def _weigh(*collections: Sized | None) -> None:
     """Count the work of going through these."""
     for items in collections:
@@ -2606,14 +2608,17 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     if term.number > _LITTLE_WORK:
         _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
+    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):
             own = [throw(low, high)]
         while exploding and len(own) <= _MOST_EXPLOSIONS and _among(own[-1], exploding):
             own.append(throw(low, high))
+            extra += 1
         faces += [sum(own)] if term.compounds else own
+    if extra > _LITTLE_WORK:
+        _spend(extra)
     return faces
 
 

@@ -1531,6 +1531,7 @@ function _faces(term, random) {
   const [low, high] = _lowestAndHighest(term);
   const exploding = _explodingFaces(term);
   const faces = [];
+  let extra = 0;
   for (let die = 0; die < term.number; die++) {
     let face = _throw(low, high, random);
     if (_amongFaces(face, term.rerolls)) face = _throw(low, high, random);
@@ -1538,8 +1539,10 @@ function _faces(term, random) {
     for (let more = _MOST_EXPLOSIONS; more > 0 && _amongFaces(face, exploding); more--) {
       face = _throw(low, high, random);
       faces.push(term.compounds ? _add(faces.pop() ?? 0, face) : face);
+      extra++;
     }
   }
+  if (extra > _LITTLE_WORK) _spend(extra);
   return faces;
 }
 

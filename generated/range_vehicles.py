@@ -95,7 +95,9 @@ class _Allowance:
 
     def __exit__(self, *_: object) -> None:
         _UNDER_WAY.reset(self._outer)
-        _spend(self.work)
+        if outer := _UNDER_WAY.get():
+            outer.rounds += self.rounds
+            outer.spend(self.work)
 
     def count_round(self, work: int = _ROUND_WORK) -> None:
         self.rounds += 1
@@ -114,12 +116,6 @@ class _Allowance:
         self.work += work
         if self.work > _MOST_WORK:
             raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
-
-
-def _spend(work: int) -> None:
-    """Count large work against the call that is under way, if that has an allowance."""
-    if allowance := _UNDER_WAY.get():
-        allowance.spend(work)
 
 
 class _Choice(Enum):
@@ -655,6 +651,12 @@ def pursue(
 
 
 _LITTLE_WORK = 10
+
+
+def _spend(work: int) -> None:
+    """Count large work against the call that is under way, if that has an allowance."""
+    if allowance := _UNDER_WAY.get():
+        allowance.spend(work)
 
 
 def _slow_down(bits: int) -> None:

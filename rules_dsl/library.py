@@ -50,7 +50,7 @@ class Game:
         wanted = self._pick(output, outputs_of(found), "output")
         odds = output_odds(engine, found, wanted, given, rolled or {})
         if not odds.chances:
-            raise engine.refused(odds.refusal or "The rounds go on for ever.")
+            raise engine.refused(odds.refusal)
         return odds.chances
 
     def _pick(self, name: str, known: Mapping[str, _Found], kind: str) -> _Found:

@@ -45,8 +45,8 @@ class Unbounded(TooLarge):
         super().__init__(complaint)
         self.has_a_mean = has_a_mean
         self.hint = (
-            f"Hold it in a range, as in `track {name}: 0..20 = …`, "
-            "or estimate the odds with `rules odds --sample 10000`."
+            "Estimate the odds with `rules odds --sample 10000`. Or, if the game may stop it at "
+            f"some lowest and highest value, give it those: `track {name}: low..high = …`."
         )
 
 

@@ -93,15 +93,30 @@ class Inverse:
         return [sum(map(mul, row, given)) for row in self.rows], self.denominator
 
 
+def solution(
+    rows: Sequence[dict[int, Fraction]], given: Sequence[Fraction], budget: Budget
+) -> list[Fraction]:
+    """For a System whose entries are fractions."""
+    whole_rows, whole_given = [], []
+    for row, right in zip(rows, given, strict=True):
+        scale = lcm(right.denominator, *(entry.denominator for entry in row.values()))
+        whole_rows.append({place: int(entry * scale) for place, entry in row.items()})
+        whole_given.append(int(right * scale))
+    found, denominator = System(whole_rows, budget).solve(whole_given, budget)
+    return [Fraction(top, denominator) for top in found]
+
+
 def _cost(entries: int, size: int) -> int:
     return entries * (2 + (size.bit_length() // _BITS_PER_STEP) ** 2)
 
 
-def longest_stay(ways: list[dict[int, float]], counts: list[float], order: Iterable[int]) -> float:
-    """In floats, the largest mean sum of `counts` over the states that are visited before leaving.
+def mean_sums(
+    ways: list[dict[int, float]], counts: list[float], order: Iterable[int]
+) -> list[float]:
+    """In floats, from each state, the mean sum of `counts` over those visited before leaving.
 
-    `ways` has each state's chances of the others, and under -1 that of leaving. Both lists are
-    used up. Nothing is subtracted, so rounding errors do not grow.
+    `ways` has each state's chances of the others, and under -1 what they lack of 1. Both lists are
+    used up. Unless that is negative, nothing is subtracted, so rounding errors do not grow.
     """
     sources: list[set[int]] = [set() for _ in range(len(ways) + 1)]
     for state, row in enumerate(ways):
@@ -111,8 +126,8 @@ def longest_stay(ways: list[dict[int, float]], counts: list[float], order: Itera
     for state in order:
         row, done[state] = ways[state], None
         row.pop(state, None)
-        if not (onward := sum(row.values())):
-            return inf
+        if (onward := sum(row.values())) <= 0:
+            return [inf] * len(ways)
         row = ways[state] = {target: chance / onward for target, chance in row.items()}
         counts[state] /= onward
         sources[state] = {source for source in sources[state] if source not in done}
@@ -124,4 +139,4 @@ def longest_stay(ways: list[dict[int, float]], counts: list[float], order: Itera
             sources[target] |= sources[state]
     for state in reversed(done):
         counts[state] += sum(chance * counts[n] for n, chance in ways[state].items() if n >= 0)
-    return max(counts)
+    return counts

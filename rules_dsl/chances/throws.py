@@ -13,6 +13,7 @@ from rules_dsl.chances.uneven import is_uneven, uneven_pool, uneven_total
 from rules_dsl.runtime import (
     LITTLE_WORK,
     MOST_DICE,
+    MOST_EXPLOSIONS,
     Dice,
     DiceTerm,
     Number,
@@ -116,8 +117,9 @@ def terms_of(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:
 
 
 def work_of_throwing(dice: Any, die: int | None = None) -> int:
-    """What an engine counts for it."""
+    """The most that an engine counts for it."""
     if die is not None:
         return dice.dice if dice.dice > LITTLE_WORK else 0
     numbers = [len(dice.terms), *[term.number for term in dice.terms]]
-    return sum(numbers) if max(numbers) > LITTLE_WORK else 0
+    numbers += [term.number * MOST_EXPLOSIONS for term in dice.terms if term.explodes]
+    return sum(number for number in numbers if number > LITTLE_WORK)

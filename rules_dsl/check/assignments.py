@@ -113,8 +113,9 @@ def _roll(ledger: Ledger, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
         ledger.context.die_for_code(at)
     if isinstance(dice, Const | ValueRef) and dice.type is CODE:
         check_dice_count(ledger.context, constant(ledger.context, dice, at).value.dice, at)
-    if is_pool and not check_pool_bonus(ledger.context, node, dice):
+    if is_pool:
         _check_pool(ledger, dice, at)
+        check_pool_bonus(ledger.context, node, dice)
     type = POOL if is_pool else PERCENT if dice.type is PERCENT_DICE else WHOLE
     return Roll(node.span, ledger.own_name(node.name.text), node.name.text, dice, is_pool), type
 
@@ -123,16 +124,9 @@ def _check_pool(ledger: Ledger, dice: Expr, at: Span) -> None:
     try:
         if isinstance(dice, Const | ValueRef):
             pool_term(constant(ledger.context, dice, at).value)
-        elif _has_a_bonus(dice):
+        elif any(isinstance(p, Const) and p.value.modifier for p in operands_of(dice, "+", "-")):
             raise Refused
     except Refused:
         message = "a pool is dice of one kind, with nothing added or dropped"
         hint = "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`."
         raise ledger.report("dice", at, message, hint) from None
-
-
-def _has_a_bonus(dice: Expr) -> bool:
-    return any(
-        bool(part.value.modifier) if isinstance(part, Const) else _has_a_bonus(part)
-        for part in operands_of(dice, "+", "-")
-    ) or bool(operands_of(dice, "as_dice"))

@@ -304,7 +304,7 @@ def _unreadable(
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.units.unknown(value.unit, at, "" if wanted else f" {_AS_TEXT}")
     if advice := _advice(text) or hint_for_a_rate(
-        context.declarations, context.units.measure_of, at, text
+        context.declarations, context.units.measure_of, at, text, is_typed=bool(wanted)
     ):
         hint = advice
     elif re.search(r"\d,\d", text):

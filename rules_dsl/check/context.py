@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
-from rules_dsl.basics.edits import Fix
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.declarations import Declarations
 from rules_dsl.check.members import Members
@@ -34,8 +33,6 @@ class Context:
         self.die: int | None = None
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []
-        # What would make each `lowest` or `highest` of an `otherwise` step as it once was.
-        self.opened_ends: list[Fix] = []
         # The files of the ruleset's bases.
         self.inherited_sources: set[Source] = set()
         # How deep a rule's calls nest, and how many it can make.

@@ -136,8 +136,6 @@ def require_present(context: Context, expr: Expr, at: Span) -> Expr:
 def may_be_none(context: Context, at: Span) -> Abandon:
     name = at.text if len(at.text) < 40 and "\n" not in at.text else "…"
     hint = f"Test it first with `{name} is not none`, or give a default: `({name} or else …)`."
-    earlier = (fix for fix in reversed(context.opened_ends) if fix.span.start <= at.end)
-    hint = Hint(hint, next(earlier, None))
     return context.report("type", at, f"{quoted(at)} may be none here", hint)
 
 

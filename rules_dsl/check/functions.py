@@ -17,9 +17,9 @@ from rules_dsl.check.conversion import (
     shared_type,
 )
 from rules_dsl.check.operators import matching, require_ordered, require_testable
-from rules_dsl.check.readings import above
+from rules_dsl.check.readings import above, is_written_out
 from rules_dsl.check.readings import dice as readings
-from rules_dsl.check.readings.otherwise import note_opened_end
+from rules_dsl.check.readings.otherwise import check_opened_end
 from rules_dsl.check.readings.sets import check_counted_members
 from rules_dsl.check.text_columns import text_column_advice
 from rules_dsl.model.expressions import (
@@ -170,7 +170,7 @@ def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: s
             message = f"{quoted(first.span)} is a number, and has no dice to {operator}"
             hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
             raise checker.report("dice", first.span, message, hint)
-        readings.check_exploding_number(context, node, given.type is WHOLE)
+        readings.check_exploding_number(context, node, given)
     made = operands_of(dice, "dice")
     if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
         hint = "It always shows its highest face. Give the die more sides."
@@ -181,11 +181,17 @@ def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: s
         readings.check_faces(context, node, dice, faces[0])
     if isinstance(dice, Const) and all(isinstance(each, Const) for each in faces):
         value = constant(context, changed, node.span).value
-        if not readings.keeps_explosions(dice.value):
+        if _names_nothing(node) and not readings.keeps_explosions(dice.value):
             readings.check_kept_explosions(
                 context, value, node.span, readings.frame_at(context, node)
             )
     return changed
+
+
+def _names_nothing(node: tree.Expr) -> bool:
+    if isinstance(node, tree.Call) and node.name.text in NAMES:
+        return all(_names_nothing(argument.value) for argument in node.arguments)
+    return is_written_out(node)
 
 
 def _faces(checker: Checker, node: tree.Expr) -> Expr:
@@ -259,7 +265,7 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
         if is_open and type.has_gaps and not _has_default(checker, node):
-            note_opened_end(checker.context, node, values, highest)
+            check_opened_end(checker.context, node, values, highest)
         return Op(
             "highest" if highest else "lowest",
             (values,),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import above, tight
+from rules_dsl.check.readings import above, bare, tight
 from rules_dsl.check.unknown_names import in_quotes
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import (
@@ -33,14 +33,10 @@ def hint_for_flags(context: Context, node: tree.Operation, types: Sequence[Type]
     for outer in above(context, node):
         if not (isinstance(outer, tree.Operation) and outer.operator in ("+", "-", "*")):
             break
-        flags += [part for part in outer.operands if _is_test(_bare(part))]
-    edits = [Edit(flag.span, f"(if {_bare(flag).span.text} then 1 else 0)") for flag in flags]
+        flags += [part for part in outer.operands if _is_test(bare(part))]
+    edits = [Edit(flag.span, f"(if {bare(flag).span.text} then 1 else 0)") for flag in flags]
     words = f"Say what a yes counts for: `{edits[0].text}`."
     return Hint(words, Fix("Count each yes as 1", tuple(edits)))
-
-
-def _bare(node: tree.Expr) -> tree.Expr:
-    return node.operands[0] if isinstance(node, tree.Operation) and node.operator == "(" else node
 
 
 def _is_test(node: tree.Expr) -> bool:
@@ -79,7 +75,7 @@ def hint_for_a_test_of_items(
     if isinstance(call, tree.Call) and call.name.text == "count" and len(call.arguments) == 1:
         spelled = f"({count})" if " - " in count else count
         return Hint(f"To count the items that fit, write `{spelled}`.", change(call.span, spelled))
-    if items is POOL:
+    if items is POOL or isinstance(call, tree.Call):
         return None
     any_fit = f"{count} > 0"
     return Hint(f"To test whether any item fits, write `{any_fit}`.", change(node.span, any_fit))
@@ -88,13 +84,16 @@ def hint_for_a_test_of_items(
 def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
     """`count(gear)`, `sum(gear.cost)` and `x in gear`."""
     outer = next((e for e in above(context, node) if not isinstance(e, tree.Dot)), None)
-    is_read = isinstance(outer, tree.Call) and outer.name.text in (
-        "count",
-        "sum",
-        "lowest",
-        "highest",
+    has_order = context.declarations.kind_of(node.text) in ("ladder", "bands")
+    readers = ["count"]
+    if has_order or next(above(context, node), None) is not outer:
+        readers += ["sum", "lowest", "highest"]
+    is_read = isinstance(outer, tree.Call) and outer.name.text in readers
+    is_searched = (
+        isinstance(outer, tree.Operation)
+        and outer.operator.endswith("in")
+        and outer.operands[1].span.start == node.span.start
     )
-    is_searched = isinstance(outer, tree.Operation) and outer.operator.endswith("in")
     members = context.members.of.get(node.text)
     if not (members and (is_read or is_searched)):
         return None
@@ -127,10 +126,14 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
         (s for s in steps if isinstance(s, tree.Assign) and s.name.span == defined_at), None
     )
     if step and step.keyword in ("", "give"):
+        if sum(isinstance(s, tree.Assign) and s.name.text == name for s in steps) > 1:
+            return f"Start it above the branches with `track {name} = …`, and `set` it in each."
         start = step.span.part(0, step.name.span.start - step.span.start)
         fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
         return Hint(f"Start it with `track {name} = …`.", fix)
     copy = f"{name}_now"
+    while copy in defined_at.source.text:
+        copy = f"new_{copy}"
     words = f"Track a copy, with `track {copy} = {name}`, and use `{copy}` from there on."
     if not any(given.name.span == defined_at for given in rule.inputs):
         return words

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
-from rules_dsl.basics.edits import Fix, Hint, after, change
+from rules_dsl.basics.edits import Hint, change
 from rules_dsl.check.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.cells import read_key
 from rules_dsl.check.columns import ColumnReader, distinct_headers, printed_cell, printed_key
@@ -14,6 +14,7 @@ from rules_dsl.check.context import Context
 from rules_dsl.check.expressions import Checker
 from rules_dsl.check.functions import NAMES as FUNCTIONS
 from rules_dsl.check.inputs import check_inputs, warn_of_unused
+from rules_dsl.check.readings import as_text
 from rules_dsl.check.readings.tables import check_misplaced_keys
 from rules_dsl.check.scope import Binding, Scope
 from rules_dsl.check.tables import check_keys, is_otherwise
@@ -239,7 +240,7 @@ def _column(
                 "To print them as they are, end the header with `: text`."
             )
             rolled = change(cell.span.part(*dice.span()), f"{{{dice[0]}}}")
-            typed = Fix(f"Head the column `{header.text}: text`", (after(header.span, ": text"),))
+            typed = as_text(header)
             context.report("misleading", cell.span, message, Hint(hint, rolled, typed))
             break
     is_formula = header.type is None or "text" not in header.type.span.text

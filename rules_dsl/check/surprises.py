@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Label
-from rules_dsl.basics.edits import Fix, Hint, after
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
+from rules_dsl.check.readings import as_text
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.rolls import impossible_total
 from rules_dsl.syntax import tree
@@ -24,7 +25,7 @@ def warn_of_emphasis(context: Context, header: tree.Header, column: Sequence[tre
         if found := "*" in cell.text and _EMPHASIS.search(unbolded(cell.text)):
             message = f"a cell is plain text, so `{found[0]}` prints with its stars"
             hint = f"Remove them. To keep them, head the column `{header.text}: text`."
-            typed = Fix(f"Head the column `{header.text}: text`", (after(header.span, ": text"),))
+            typed = as_text(header)
             context.report("misleading", cell.span, message, Hint(hint, typed))
             return
 

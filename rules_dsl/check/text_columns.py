@@ -23,7 +23,7 @@ def text_column_advice(context: Context, text: Expr) -> str | None:
             rate = (
                 first
                 and not header.type
-                and hint_for_a_rate(context.declarations, known, first.span, sample)
+                and hint_for_a_rate(context.declarations, known, first.span, sample, is_typed=False)
             )
             return rate or _advice(context, header, sample)
     return None

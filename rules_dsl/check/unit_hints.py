@@ -47,13 +47,15 @@ def hint_for_a_unit(
 
 
 def hint_for_a_rate(
-    declarations: Declarations, measure_of: Mapping[str, str], at: Span, text: str
+    declarations: Declarations, measure_of: Mapping[str, str], at: Span, text: str, is_typed: bool
 ) -> str:
-    """For a cell such as `30 km/h`, and else nothing."""
+    """For a cell such as `30 km/h`, and else nothing. A new measure fits no stated type."""
     if not (rate := _RATE.search(text)) or cells.literal(_RATE.sub("u", text)) is None:
         return ""
     short = f"{rate[1][0]}p{rate[2][0]}"
     unit = short if short in measure_of else f"{rate[1]}_per_{rate[2]}"
+    if is_typed and unit not in measure_of:
+        return "A unit is one word. Use one of this column's measure, or add one to that."
     words = f"A unit is one word. Write `{text.replace(rate[0], unit)}`"
     edits = [
         Edit(cell.span, cell.span.text.replace(rate[0], unit))

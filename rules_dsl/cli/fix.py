@@ -1,5 +1,6 @@
 """`rules fix`."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -37,7 +38,8 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
     else:
         show(f"{paint('Fixed', 'good')} {places}, with the meaning kept.")
     if errors := once_each(left):
-        show(f"That leaves {paint(counted(len(errors), 'error'), 'error')}: see `rules check`.")
+        check_them = shlex.join(["rules", "check", *map(str, paths)])
+        show(f"That leaves {paint(counted(len(errors), 'error'), 'error')}: see `{check_them}`.")
     raise SystemExit(1 if errors or (check and changes) else 0)
 
 

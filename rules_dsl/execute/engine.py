@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum
+from functools import cached_property
 from threading import Lock
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,7 @@ from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.lower.ruleset import Lowering
+from rules_dsl.lower.work import weighs_lists
 from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
 from rules_dsl.model.types import (
@@ -39,6 +41,8 @@ from rules_dsl.model.types import (
 from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
 
 _IMPORTING = Lock()
+
+_AND_OTHERS = " (among other reasons)"
 
 
 class Engine:
@@ -72,6 +76,11 @@ class Engine:
         self.has_loops = any(function.counts for function in self.plan.functions.values())
         # What the odds have planned so far, by question.
         self.programs: dict[object, Any] = {}
+
+    @cached_property
+    def weighs_lists(self) -> bool:
+        """Whether the work of some round depends on the length of a list."""
+        return any(map(weighs_lists, self.plan.functions.values()))
 
     def helper(self, name: str) -> Any:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""
@@ -234,3 +243,10 @@ def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
         if d.head.name in needed or not isinstance(d, Rule | Table | Formula)
     )
     return replace(ruleset, declarations=tuple(kept))
+
+
+def with_reason(known: str, reason: str) -> str:
+    """The first reason for a refusal, which says so once there are others."""
+    if reason in (known, "") or known.endswith(_AND_OTHERS):
+        return known
+    return known + _AND_OTHERS if known else reason

@@ -18,7 +18,6 @@ from rules_dsl.execute.odds.drawing import NO_DICE, Detail, DiceNeeded
 from rules_dsl.execute.odds.outputs import mean
 from rules_dsl.execute.odds.program import Program
 from rules_dsl.execute.odds.unlisted import settled
-from rules_dsl.execute.odds.usage import require_room
 from rules_dsl.lower.odds import plan_odds
 from rules_dsl.lower.odds.draws import left_of
 from rules_dsl.lower.operations import Apply, Primitive, Variable
@@ -105,7 +104,7 @@ class Question:
             except DiceNeeded:
                 self._program = self._planned(self._wanted)
         spread = self._spread(self._program, values, for_a_mean)
-        return Outcomes(spread.weights, spread.denominator, calculation.refusal)
+        return Outcomes(spread.weights, spread.denominator, calculation.reason_in(spread))
 
     def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
         route = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
@@ -120,9 +119,8 @@ class Question:
 
         self.calculation.list_nothing()
         spread = self.calculation.settle(work)
-        for usage in self.calculation.sites.all():  # each run is a call of its own
-            require_room(usage)
-        self.calculation.try_out(partial(self.one_outcome, values), spread)
+        calls = self.calculation.sites.all()  # each run has limits of its own
+        self.calculation.require_room(calls, partial(self.one_outcome, values), spread)
         return spread
 
     def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
@@ -181,6 +179,8 @@ def _longest_tested(wanted: Sequence[Expr]) -> float | None:
     """How long a text can be that rolled text is compared with, if it is compared at all."""
     lengths: list[float] = []
     for part in (part for expr in wanted for part in walk(expr)):
+        if operands_of(part, "distinct") and holds_rolled_text(part.type):
+            return inf
         sides = operands_of(part, "is", "is not", "in", "not in", "count")
         if sides[1:] and any(holds_rolled_text(side.type) for side in sides):
             values = [const.value for const in map(known, sides) if const]

@@ -12,7 +12,7 @@ from rules_dsl.backends.words import printed_cell
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.chances.margins import margin_of_chance, mean_with_margin
-from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.engine import Engine, with_reason
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.outputs import in_order
 from rules_dsl.lower.expressions import Expressions
@@ -84,7 +84,7 @@ def sample(
         calls += 1
         tell()
         if isinstance(answer, ValueError):
-            refused, refusal = refused + 1, refusal or str(answer)
+            refused, refusal = refused + 1, with_reason(refusal, str(answer))
             continue
         frame = dict(zip(fields, answer, strict=True))
         for name, read in readers.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_dsl.lower.operations import Apply, Expr, Literal, Primitive, Variable
-from rules_dsl.model.types import is_numeric, is_ordered, present
+from rules_dsl.model.types import WHOLE, is_numeric, is_ordered, present
 from rules_dsl.runtime import Range, in_any
 
 _ANYTHING: Range[Any] = Range(None, None)
@@ -60,6 +60,11 @@ class Bounds:
             if expr.primitive is Primitive.MAX:
                 return Range(max(lows, default=None), _hull(parts).high)
             return Range(_hull(parts).low, min(highs, default=None))
+        if expr.primitive is Primitive.ADD and expr.type is WHOLE:
+            one, other = map(self._of, expr.operands)
+            ends = (one.low, other.low), (one.high, other.high)
+            low, high = (None if a is None or b is None else a + b for a, b in ends)
+            return Range(low, high)
         if expr.primitive is Primitive.ABS and is_numeric(expr.type):
             return Range(0, None)
         return _ANYTHING

@@ -145,9 +145,8 @@ class Lowering:
 
     def _calls_count(self, item: Declaration) -> bool:
         name, declared = item.head.name, self.ruleset.by_name
-        return self.work.makes_many_calls(name) or any(
-            self.counts(declared[callee]) for callee in self.work.callees(name)
-        )
+        is_heavy = self.work.makes_many_calls(name) or self.work.matches_list_with_list(name)
+        return is_heavy or any(self.counts(declared[callee]) for callee in self.work.callees(name))
 
     @cached_property
     def _tables_count(self) -> bool:

@@ -22,24 +22,28 @@ from rules_dsl.lower.operations import (
     Variable,
     kind_of,
     operands_of,
+    parts_of,
     signature,
 )
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
     Arm,
     Do,
     If,
     Loop,
     Refuse,
+    Return,
     Roll,
     Statement,
     all_statements,
     evaluated_by,
 )
-from rules_dsl.model.expressions import calls_in
+from rules_dsl.model.expressions import calls_in, walk
+from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
 from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
-from rules_dsl.model.types import NONE, POOL, WHOLE
+from rules_dsl.model.types import NONE, POOL, WHOLE, SetOf, present
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
 
 if TYPE_CHECKING:
@@ -83,6 +87,12 @@ class Work:
     def makes_many_calls(self, name: str) -> bool:
         return self.calls(name) >= _MANY_CALLS
 
+    def matches_list_with_list(self, name: str) -> bool:
+        """That takes time by the product of their lengths."""
+        parts = (part for expr in formulas_of(self.lowering.declared(name)) for part in walk(expr))
+        tests = (test for part in parts for test in model_operands(part, "count")[1:])
+        return any(isinstance(test.type, SetOf) and test.type.is_list for test in tests)
+
     @cached_property
     def _repeated(self) -> set[str]:
         """The functions that one call may come to many times."""
@@ -93,6 +103,10 @@ class Work:
                 pending += self.callees(rule.head.name)
             for loop in (s for s in all_steps(rule.steps) if isinstance(s, Rounds | Each)):
                 pending += calls_in(e for s in all_steps([loop]) for e in expressions_of(s))
+        return found | self.reached_from(pending)
+
+    def reached_from(self, names: Iterable[str]) -> set[str]:
+        found, pending = set(), list(names)
         while pending:
             if (name := pending.pop()) not in found:
                 found.add(name)
@@ -115,7 +129,8 @@ class Work:
     ) -> Iterator[Statement]:
         for statement in block:
             if is_repeated:
-                yield from _weighing(_measured(_always_evaluated(statement), small))
+                gone_through = _measured(_always_evaluated(statement), small)
+                yield from _weighing([*gone_through, *_handed_back(statement)])
             if isinstance(statement, If):
                 arms = (
                     Arm(arm.test, tuple(self._counted(arm.body, is_repeated, small)))
@@ -165,6 +180,15 @@ class Work:
                 else:
                     operations += _AN_ITEM if _is_measured(items) else _UNKNOWN_ITEMS
         return operations
+
+
+def weighs_lists(function: Function) -> bool:
+    parts = (p for s in all_statements(function.body) for e in evaluated_by(s) for p in parts_of(e))
+    return any(
+        present(items.type) is not POOL
+        for part in parts
+        for items in operands_of(part, P.WEIGH, P.COPIES, P.JOIN_LISTS)
+    )
 
 
 def _always_evaluated(statement: Statement) -> list[Expr]:
@@ -218,6 +242,15 @@ def _measured(exprs: Iterable[Expr], small: set[str]) -> list[Expr]:
         for items in _gone_through(operation)
         if _is_measured(items) and small.isdisjoint(items.reads)
     ]
+
+
+def _handed_back(statement: Statement) -> list[Expr]:
+    """A caller may go through these at once, and cannot measure them ahead."""
+    if not isinstance(statement, Return):
+        return []
+    results = operands_of(statement.value, P.ANSWER) or [statement.value]
+    sources = (items for result in results for items in _sources(result))
+    return [items for items in sources if _is_measured(items) and present(items.type) is not POOL]
 
 
 def _weighing(collections: Sequence[Expr]) -> list[Statement]:

@@ -37,10 +37,15 @@ class Migration(NamedTuple):
 def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) -> Migration:
     """With these files go their parts and their bases. Nothing is written."""
     texts, changes, originals = dict[Path, str](), list[Change](), dict[Path, Source]()
+    named = {resolved(path) for path in paths}
     for _ in range(_MOST_PASSES):
-        analyses = Reader({**(unsaved or {}), **texts}).check_all(paths).values()
+        reader = Reader({**(unsaved or {}), **texts})
+        analyses = reader.check_all(paths).values()
         errors = [d for each in analyses for d in each.diagnostics if d.severity == "error"]
-        if not (by_file := _migrations(errors, {resolved(path) for path in paths})):
+        # House rules can hide a mistake of their base.
+        bases = map(reader.check, sorted(set[Path]().union(*reader.depends_on.values()) - named))
+        hidden = [d for each in bases for d in each.diagnostics]
+        if not (by_file := _migrations([*errors, *hidden], named)):
             break
         for path, found in by_file.items():
             source = found[0][1].span.source

@@ -92,14 +92,17 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     if term.number > _LITTLE_WORK:
         _spend(term.number)
     throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces = low + term.sides - 1, _exploding_faces(term), []
+    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):
             own = [throw(low, high)]
         while exploding and len(own) <= _MOST_EXPLOSIONS and _among(own[-1], exploding):
             own.append(throw(low, high))
+            extra += 1
         faces += [sum(own)] if term.compounds else own
+    if extra > _LITTLE_WORK:
+        _spend(extra)
     return faces
 
 

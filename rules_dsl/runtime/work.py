@@ -30,7 +30,9 @@ class _Allowance:
 
     def __exit__(self, *_: object) -> None:
         _UNDER_WAY.reset(self._outer)
-        _spend(self.work)
+        if outer := _UNDER_WAY.get():
+            outer.rounds += self.rounds
+            outer.spend(self.work)
 
     def count_round(self, work: int = _ROUND_WORK) -> None:
         self.rounds += 1

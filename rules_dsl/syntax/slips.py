@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from rules_dsl.basics.edits import Fix, Hint, change, write
+from rules_dsl.basics.edits import Edit, Fix, Hint, change, write
 from rules_dsl.basics.edits import before as insert_before
 from rules_dsl.basics.source import Span
 from rules_dsl.runtime import Code, Dice
@@ -26,7 +26,7 @@ _NESTING = {"LPAR": 1, "LSQB": 1, "RPAR": -1, "RSQB": -1}
 _OTHER_NAMES = {"in": "inch", "mod": "modifier"}
 _ROUNDED = "Write `floor(a / b)` to divide and round down."
 _MISTAKEN_UNITS = {
-    "%": "For a remainder, write `mod`.",
+    "%": "For a share, write `*` after it, and for a remainder `mod`. For a chance, roll `d%`.",
     "x": "To multiply, write `*` or `×`.",
     "div": _ROUNDED,
     **dict.fromkeys(("step", "by"), "A range goes up by one. List the values: `[10, 20, 30]`."),
@@ -199,13 +199,15 @@ def _conditional(stop: Stop) -> str:
     while start and (depth or tokens[start - 1].kind not in _BEFORE_A_VALUE):
         start -= 1
         depth += _NESTING.get(tokens[start].kind, 0)
-    edits, asked = [], start
+    edits, asked = list[Edit](), start
     for place in range(stop.at, len(tokens)):
         token = tokens[place]
         depth += _NESTING.get(token.kind, 0)
         if depth < 0 or (token.kind == "COMMA" and not depth):
             break
         if token.kind == "QUESTION" and not depth:
+            if len(edits) % 3:
+                return words  # one choice inside another
             edits += [insert_before(tokens[asked].span, "if "), as_word(token.span, "then")]
         elif token.kind == "COLON" and not depth and tokens[place + 1 :]:
             edits, asked = [*edits, as_word(token.span, "else")], place + 1

@@ -144,7 +144,7 @@ def test_an_output_s_chances_and_refused_sum_to_1(saved):
     odds = as_json("odds", "r", file=file)
     assert [row["exact"] for row in odds["outputs"]["face"]] == ["1/4"] * 3
     assert odds["refused"]["exact"] == "1/4"
-    assert "Refused 25.00%: Too low." in rules("odds", file, "r").stdout
+    assert "Refused 25.00%: Too low.\n" in rules("odds", file, "r").stdout
 
 
 def test_odds_of_a_call_that_is_always_refused():
@@ -291,7 +291,7 @@ def test_an_overview_of_more_outputs_than_lines_says_so_and_json_and_csv_stay_wh
 
 
 def test_many_values_that_are_no_numbers_get_one_line_unless_asked_for(saved):
-    file = saved("rule r()\n  roll face = d200\n  give skill = 1D * face")
+    file = saved("rule r()\n  roll face = d200\n  give skill = face * 1D")
     assert "skill  200 values, none likelier than 1D (0.50%)" in rules("odds", file, "r").stdout
     assert len(rules("odds", file, "r", "--of", "skill").stdout.splitlines()) == 202
 
@@ -317,3 +317,10 @@ def test_a_picture_may_have_any_name_and_replaces_only_a_picture(saved, tmp_path
 def test_an_option_that_is_given_twice_is_not_dropped_in_silence(tmp_path, words):
     result = rules(*words, cwd=tmp_path)
     assert result.exit_code == 2 and f"{words[-2]} is given twice" in result.stderr
+
+
+@pytest.mark.parametrize("options", [[], ["--sample", 200]])
+def test_one_reason_is_not_given_for_all_the_refusals(tmp_path, options):
+    steps = 'roll x = d6\n  require x > 1, "Low."\n  require x < 3, "High."\n'
+    (file := tmp_path / "game.rules").write_text(f'ruleset "Game"\nrule r()\n  {steps}')
+    assert ". (among other reasons)\n" in rules("odds", file, "r", *options).stdout

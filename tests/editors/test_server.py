@@ -248,8 +248,8 @@ async def test_each_of_two_readings_is_a_quick_fix(client, tmp_path):
     )
     assert list(other.edit.changes[file.uri]) == [types.TextEdit(file.range("pool"), "roll")]
     line, dice = earlier.edit.changes[file.uri]
-    assert line.new_text.startswith("require aim is 0") and line.new_text.endswith("\r\n  ")
-    assert dice == types.TextEdit(file.range("2d6 + aim"), "2d6")
+    assert line.new_text == "hand_dice = 2d6 + aim\r\n  "
+    assert dice == types.TextEdit(file.range("2d6 + aim"), "hand_dice")
 
 
 async def test_a_table_with_many_mistakes_gets_one_offer_to_mend_it(client, tmp_path):

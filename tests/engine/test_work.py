@@ -12,6 +12,7 @@ record kit
   | Kit  | Things: list of whole |
   | Bare | 1                     |
 
+formula same(things: list of whole) = things
 formula low(things: list of whole) = count(things, 1..5)
 
 table lows(face: 1..6, things: list of whole)
@@ -33,6 +34,9 @@ random heaps
 LIST = "l: list of whole"
 HEAVY = {
     "many dice": ["repeat 50 times:", "  roll x = 5000d6"],
+    "explosions": ["repeat 1000 times:", "  roll x = explode(10d100, 2+)"],
+    "a list that a formula hands back": ["repeat 50 times:", "  x = sum(same(l))"],
+    "a list matched with a list": ["give x = count(l, l + [2])"],
     "a large code": ["repeat 50 times:", "  roll x = 5000D"],
     "dice in a called rule": ["repeat 50 times:", "  roll x = throw(5000)"],
     "dice in braces": ["x = heaps()"],

@@ -39,6 +39,7 @@ MISTAKES = [
     (column("2,5", "3"), "R0.b is 2.5"),
     (column("5 ft"), "R0.b is 5 ft"),
     (rule("hp: whole", "if hp > 0:", "  set hp = hp - 1", "give x = hp"), "f(3).x is 2"),
+    (rule("hp: whole", "set hp = hp - 1", "give hp_now = hp"), "f(3).hp_now is 2"),
     (rule("", "x = 1", "set x = 2"), "f().x is 2"),
     (rule("", "roll x = 2D + 1D * 2"), "yes"),
     (rule("", "give x = count(gear)"), "f().x is 2"),
@@ -98,3 +99,8 @@ def test_so_does_each_edit_for_the_mistakes_in_the_manual():
 def test_a_hint_that_leaves_a_blank_works_once_that_is_filled(text, quoted, followed, holds):
     assert f"`{quoted}`" in problems(PARTS + text)[0].hint
     assert list(map(str, problems(followed(PARTS + text, quoted) + expecting(holds)))) == []
+
+
+def test_a_chance_in_braces_is_sent_to_a_table_of_its_own():
+    (problem,) = problems(table("random t", "T", "{50% gem}", "dust"))
+    assert "a row for each outcome under `d100`" in problem.hint

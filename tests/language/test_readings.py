@@ -3,12 +3,14 @@
 What the earlier reading gives is what commit 36ebefc gave for the text as it stands.
 """
 
+import json
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
 from marked import block, example, expecting, rejected, table
-from support import fixed, game, mended, problems, whole_file
+from support import fixed, game, mended, problems, rules, whole_file
 
 GEAR = table("choice gear", "Gear | Cost", "Oil | 1", "Map | 4")
 SKY = table("table sky(n: 1..2): text", "N | Sky", "1 | rain", "2 | sun")
@@ -55,6 +57,35 @@ CASES = {
     ),
     "a code times a number, in a sum": Case(
         rule("", "roll x = 2D + «1D * 2»"), odds("x is 5", "4/1296"), odds("x is 5", "2/216")
+    ),
+    "a code times an input": Case(
+        rule("n: 1..3", "roll x = «1D * n»"),
+        odds("x is 2", "1/36", "f(2)"),
+        odds("x is 2", "1/6", "f(2)"),
+    ),
+    "a difference of codes times a number": Case(
+        rule("", "roll x = «(3D - 2D) * 2»"), odds("x is 2", "1/36"), odds("x is 2", "1/6")
+    ),
+    "a number times an exploding die": Case(
+        rule("n: 1..3", "roll x = «n * d6!»"),
+        odds("x is 2", "1/6", "f(2)"),
+        odds("x is 2", "1/36", "f(2)"),
+    ),
+    "the open end of otherwise": Case(
+        table("bands b(whole)", "B | N", "Fair | 3–4", "Odd | otherwise")
+        + "value x = «lowest(Odd.n)»\n",
+        expecting("x is 5"),
+        expecting("x is none"),
+    ),
+    "chances in the first column": Case(
+        table("random weather", "«Chance» | Weather", "70% | Clear", "30% | Rain"),
+        odds('weather is "Rain"', "1/2", "weather()"),
+        odds('weather is "Rain"', "3/10", "weather()"),
+    ),
+    "chances that are no whole percents": Case(
+        table("random weather", "Weather | «Odds»", "Clear | 5 in 6", "Rain | 1 in 6"),
+        odds('weather is "Rain"', "1/2", "weather()"),
+        table("random weather", "d6 | Weather", "1–5 | Clear", "6 | Rain"),
     ),
     "a number times a die": Case(
         rule("n: 1..3", "roll x = «n * d6»"),
@@ -187,6 +218,9 @@ def test_the_other_reading_has_a_spelling(name):
     [
         rule("price: whole", "give x = 50% * price") + expecting("f(8).x is 4"),
         rule("price: whole", "give x = price * 50%") + expecting("f(8).x is 4"),
+        "value tax = 10%\n" + rule("price: whole", "give x = tax * price"),
+        GEAR + expecting("50% * Map.cost is 2"),
+        table("random t", "W | N: text", "a | +-1", "b | --1"),
         expecting("60% * 50% is 30%", "3 * 2D is 6D"),
         rule("", "roll x = 2d6 * 10", "roll y = 2d6!!kh1", "roll z = 2d6!", "roll w = 4d6kh3"),
         rule("", "roll a = compound(2d6!!, 6)", "roll b = explode(3d10!, 10)"),
@@ -207,8 +241,8 @@ def test_every_case_in_a_file_is_found_in_one_run():
 
 
 def test_one_inside_another_is_fixed_too():
-    text = fixed(rule("", "roll x = reroll(2d6!kh1, 7)"))
-    assert text == whole_file(rule("", "roll x = highest(2d6!, 1)"))
+    text = fixed(rule("", "give x = count([3 × 2]) + (30% * (10% * 2))"))
+    assert_silent(text + expecting("f().x is 1.06"))
 
 
 BANDS = table("bands luck(1..20)", "Luck | Score", "Fair | 5–8", "Good | 12–15", "Odd | otherwise")
@@ -224,6 +258,57 @@ def test_an_otherwise_step_counts_all_of_its_ranges():
     assert inside == [1, 2, 3, 4, 9, 10, 11, 16, 17, 18, 19, 20]
 
 
-def test_an_end_that_is_now_open_keeps_its_earlier_figure():
-    text = BANDS.replace("(1..20)", "") + "value x = lowest(Odd.score) + 1\n"
-    assert_silent(fixed(text) + expecting("x is 17"))
+def test_such_a_step_cannot_stand_for_one_range():
+    rejected(BANDS + rule("luck", "for n in «luck.score»:", "  x = n"), "type", "several ranges")
+
+
+def test_a_fix_moves_the_comments_that_it_has_no_place_for():
+    steps = ["give x = (30%  # base", "  * 2)", "roll y = explode(2d6, [6,  # best", "  8])"]
+    text = fixed(rule("", *steps))
+    assert_silent(text)
+    assert "  # base\n  give x" in text and "  # best\n  roll y" in text
+
+
+def test_no_fix_calls_a_function_whose_name_the_author_has_taken():
+    text = "formula highest(n: whole) = n\n" + rule("", "roll x = 2d4!kh1")
+    assert fixed(text) == whole_file(text) and "another name" in problems(text)[0].hint
+
+
+@pytest.mark.parametrize(
+    ("base", "house", "in_base", "in_house"),
+    [
+        (
+            GEAR + "value gift = Map\n" + rule("", "give x = sum([Oil, gift].cost)"),
+            "replace value gift = Oil",
+            "5",
+            "1",
+        ),
+        (
+            bow("Harm", "1d8") + rule("", "roll x = reroll(Bow.harm, 8)"),
+            table("amend arm", "Arm | Harm", "Bow | 1d6"),
+            "65/16",
+            "7/2",
+        ),
+        ("value k = 3\n" + rule("", "roll x = explode(k)"), "replace value k = 4", "3", "4"),
+        (
+            table("random f", "Find | d6 | X", "cup | 1–5 | 0", "gem | 6 | 2"),
+            table("amend f", "Find | X", "gem | 4"),
+            "1",
+            "2",
+        ),
+        (
+            SKY + rule("", 'give x = if sky(1) is "hail" then 1 else 0'),
+            table("amend sky", "N | Sky", "1 | hail"),
+            "0",
+            "1",
+        ),
+    ],
+    ids=["a set", "faces", "a number that explodes", "an amended random table", "a text"],
+)
+def test_a_fix_holds_for_a_game_and_for_its_house_rules(tmp_path, base, house, in_base, in_house):
+    (tmp_path / "base.rules").write_text(whole_file(base))
+    (tmp_path / "house.rules").write_text(f'ruleset "House"\n  extends "base.rules"\n{house}\n')
+    assert "Fixed 1 place" in rules("fix", "house.rules", cwd=tmp_path).stdout
+    for name, mean in ("base", in_base), ("house", in_house):
+        result = rules("odds", f"{name}.rules", "f", "--of", "x", "--json", cwd=tmp_path)
+        assert Fraction(json.loads(result.stdout)["means"]["x"]["exact"]) == Fraction(mean)

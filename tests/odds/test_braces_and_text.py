@@ -34,6 +34,7 @@ SHARE = table("share(n: whole = 0)", "nothing", "{6 / n}")
         (SHARE + table("t", "x", "{t}", "{share} {t}"), "t()", "1/3"),
         (table("t(n: -1..1 = -1)", "x", "{dice(n, 6)}") + table("u", "{t}"), "u()", "1/2"),
         (table("t(depth: whole = 0)", "x", "y", "{t(depth + 1)} at {depth}"), "t()", "0"),
+        (SHARE + table("t(depth: 1+ = 1)", "x", "{t(depth + 1)}"), "t()", "0"),
     ],
 )
 def test_the_chance_that_braces_are_refused(text, call, refused):
@@ -85,6 +86,24 @@ CAMP = table("t", "{1d4} rats", "{1d2 times c}", "{t}", "{t} beside {t}") + tabl
 )
 def test_an_example_tests_the_text_that_braces_give(test, chance):
     passes(asked(CAMP, "t()", f"expect chance({test}) is percent(100 * {chance})"))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "chance"),
+    [
+        (table("t", "gold", "rats", "bats", "{2 times t}"), "gold, rats", "1/64"),
+        (table("t", "gold", "rats", "{1d2 times t}"), "gold", "2/5"),
+        (table("t", "gold", "{u}") + table("u", "rats", "{t}"), "gold", "2/3"),
+    ],
+)
+def test_rows_that_only_roll_again(text, wanted, chance):
+    passes(asked(text, "t()", f'expect chance(find is "{wanted}") is percent(100 * {chance})'))
+
+
+def test_two_rolled_texts_are_distinct_by_what_they_say():
+    text = table("t", "{c}") + table("c", "ash", "oak")
+    text += "rule r()\n  a = t()\n  b = t()\n  give x = a.find\n  give y = b.find\n"
+    passes(asked(text, "r()", "expect chance(count(distinct([x, y])) is 1) is 50%"))
 
 
 def test_text_that_braces_can_give_is_not_ruled_out():

@@ -54,6 +54,7 @@ def never_refused(text):
         (["repeat 1001 times:", "  roll x = 10000d6"], "10,000,000 dice"),
         (["track l = [9990 × Rope]", "repeat 11 times:", "  set l = l + [Oil]"], "10,000 items"),
         (["track n = 2", "repeat 20 times:", "  set n = n * n"], "4,000 digits"),
+        (["l = [9999 × Oil]", "repeat 1100 times:", "  stop if Rope in l"], "10,000,000 dice"),
     ],
 )
 def test_a_limit_error_where_the_engine_would_refuse(steps, passed):
@@ -62,6 +63,27 @@ def test_a_limit_error_where_the_engine_would_refuse(steps, passed):
     (error,) = problems(never_refused(rule(*steps)))
     # Where the engine is past its limit before it throws a die, that is the whole answer.
     assert passed in error.message if error.code == "limit" else "it is 100%" in error.message
+
+
+def test_work_on_a_list_counts_though_only_long_games_pass_the_limit():
+    """Each round takes 9,999, and (1 - 1/200)^1000 is 0.7%."""
+    steps = ["l = [9999 × Oil]", "repeat:", "  roll y = d200", "  stop if Rope in l or y is 1"]
+    with pytest.raises(RulesError, match="10,000,000 dice"):
+        game(rule(*steps)).odds("play", "last")
+
+
+def test_growth_counts_in_a_game_that_may_also_never_end():
+    steps = ["track n = 2", "repeat 20 times:", "  set n = n * n", "roll y = d2", "repeat:"]
+    with pytest.raises(RulesError, match="4,000 digits"):
+        game(rule(*steps, "  roll z = d2", "  stop if y is 1 or z is 3")).odds("play", "last")
+
+
+def test_a_short_game_is_not_refused_for_a_long_one_that_it_hardly_reaches():
+    """The gambler's ruin at roulette: from near the top, play would take 19,000 rounds."""
+    steps = ["track x = 10", "repeat until x in [0, 1000]:", "  roll y = d38"]
+    odds = game(rule(*steps, "  set x = x + (if y <= 18 then 1 else -1)")).odds("play", "x")
+    against = Fraction(20, 18)
+    assert odds[1000] == (against**10 - 1) / (against**1000 - 1)
 
 
 def test_a_walk_between_far_walls_is_too_long():

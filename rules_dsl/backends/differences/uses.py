@@ -94,7 +94,7 @@ def _called(call: Call | Pick, parts: Iterable[Part], ruleset: Ruleset) -> Itera
         const = known(given[each.name]) if each.name in given else each.default
         if each.name not in given:
             yield Use("default", call.name, each.name)
-        elif const is None:
+        else:
             yield Use("range", call.name, each.name)
         if const and not isinstance(_item(const.type), Answer):
             keys.append((each.name, const))

@@ -5,9 +5,19 @@ import re
 from rules_dsl.basics.edits import Edit, Fix, line_above
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import Reading, by_edits, is_operand, report, spelled, tight
-from rules_dsl.model.expressions import Const, Expr, operands_of
-from rules_dsl.model.types import SetOf
+from rules_dsl.check.readings import (
+    Reading,
+    apart,
+    bare,
+    by_edits,
+    is_operand,
+    is_written_out,
+    report,
+    spelled,
+    tight,
+)
+from rules_dsl.model.expressions import Const, Expr, Local, operands_of
+from rules_dsl.model.types import WHOLE, SetOf
 from rules_dsl.runtime import Dice, DiceTerm, Range, lowest_face, parse_dice
 from rules_dsl.syntax import cells, tree
 
@@ -68,14 +78,14 @@ def frame_at(context: Context, node: tree.Expr) -> str:
 
 
 def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> None:
-    """Faces that are held in a `value` may be out of reach on purpose."""
+    """Faces that are held in a `value`, or in parentheses, may be out of reach on purpose."""
+    first, last = (argument.value for argument in node.arguments)
     made = operands_of(dice, "dice")
     terms = dice.value.terms if isinstance(dice, Const) else ()
     if made and isinstance(made[1], Const):
         terms = (DiceTerm(1, made[1].value),)
-    if not (terms and isinstance(faces, Const)):
+    if not (terms and isinstance(faces, Const) and is_written_out(last)) or bare(last) is not last:
         return
-    first, last = (argument.value for argument in node.arguments)
     listed = faces.value if isinstance(faces.type, SetOf) else (faces.value,)
     are_there = [any(_has(term, part) for term in terms) for part in listed]
     if all(are_there):
@@ -83,10 +93,11 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
     items = tree.children(last) if isinstance(faces.type, SetOf) else ()
     kept = [item.span.text for item, is_there in zip(items, are_there, strict=False) if is_there]
     as_it_is = spelled("For the dice as they are", node.span, tight(first))
-    if any(are_there):
-        as_it_is = Reading("Or leave those out.")
-        if len(items) == len(listed):
-            as_it_is = spelled("For the other faces alone", last.span, f"[{', '.join(kept)}]")
+    sides = first.arguments[-1].value if made and isinstance(first, tree.Call) else first
+    if not is_written_out(sides) or (any(are_there) and len(items) != len(listed)):
+        as_it_is = spelled("To keep them for other dice", last.span, f"({last.span.text})")
+    elif any(are_there):
+        as_it_is = spelled("For the other faces alone", last.span, f"[{', '.join(kept)}]")
     lack = "lack some" if any(are_there) else "have none"
     message = f"these dice {lack} of the faces `{last.span.text}`"
     report(context, node.span, message, as_it_is, _usual_face(node.name.text, terms[0], last.span))
@@ -97,7 +108,8 @@ def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
     end, face = (
         ("lowest", low) if function.lower() == "reroll" else ("highest", low + term.sides - 1)
     )
-    return spelled(f"For their {end} face", at, str(face))
+    action = f"write `{face}` in place of `{apart(at.text)[0]}`"
+    return by_edits(f"For their {end} face", action, Edit(at, str(face)))
 
 
 def _has(term: DiceTerm, faces: int | Range[int]) -> bool:
@@ -128,36 +140,43 @@ def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:
             report(context, at, f"these dice have none of the faces `{faces}`", as_it_is, usual)
 
 
-def check_exploding_number(context: Context, node: tree.Call, is_whole: bool) -> None:
+def check_exploding_number(context: Context, node: tree.Call, given: Expr) -> None:
     number = node.arguments[0].value
-    plain = frame_at(context, node).format(f"0d6 + {tight(number)}") if is_whole else tight(number)
+    plain = f"0d6 + {tight(number)}"
+    if is_written_out(number) or isinstance(given, Local):
+        plain = frame_at(context, node).format(plain)
+    else:
+        plain = f"explode({plain})"  # house rules may put dice there
     dice = Reading("For dice that explode, put `explode` round the dice before they are rolled.")
-    if is_whole:
-        made = f"dice({number.span.text}, {context.die or 6})"
-        dice = spelled("For so many dice that explode", number.span, made)
+    if given.type is WHOLE:
+        made = f"explode(dice({number.span.text}, {context.die or 6}))"
+        dice = spelled("For so many dice that explode", node.span, made)
     message = f"`{number.span.text}` is a number, and has no dice to explode"
     report(context, node.span, message, spelled("For the number alone", node.span, plain), dice)
 
 
-def check_pool_bonus(context: Context, step: tree.Assign, dice: Expr) -> bool:
-    """Whether `pool p = 2d6 + bonus` has been reported. It was refused unless the bonus was 0."""
-    sides, nodes = operands_of(dice, "+", "-"), tree.children(step.value)
-    bonuses = [n for n, side in enumerate(sides) if operands_of(side, "as_dice")]
-    if len(bonuses) != 1 or len(nodes) != 2 or (bonuses == [0] and operands_of(dice, "-")):
-        return False
-    bonus, plain = nodes[bonuses[0]], nodes[1 - bonuses[0]]
-    requirement = f'require {tight(bonus)} is 0, "A pool has nothing added."'
-    edits = line_above(step.span, requirement), Edit(step.value.span, plain.span.text)
+def check_pool_bonus(context: Context, step: tree.Assign, dice: Expr) -> None:
+    """`pool p = 2d6 + bonus` was refused unless the bonus was 0, as named dice still are."""
+    if not _adds_a_number(dice):
+        return
+    name = f"{step.name.text}_dice"
+    while name in step.span.source.text:
+        name = f"all_{name}"
+    edits = line_above(step.span, f"{name} = {step.value.span.text}"), Edit(step.value.span, name)
     report(
         context,
         step.value.span,
         "a pool is faces, with nothing added, so any bonus here would be refused",
         Reading(
-            f"For the faces, write `{plain.span.text}`, and add the bonus where you read them.",
+            "For the faces, leave the bonus out, and add it where you read them.",
             Fix("Allow only a bonus of 0", edits),
         ),
         by_edits(
             "For a total", "write `roll` in place of `pool`", Edit(step.span.part(0, 4), "roll")
         ),
     )
-    return True
+
+
+def _adds_a_number(dice: Expr) -> bool:
+    sides = operands_of(dice, "+", "-")
+    return any(operands_of(side, "as_dice") or _adds_a_number(side) for side in sides)

@@ -6,6 +6,7 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.edits import Hint, after, before, change, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
+from rules_dsl.check.readings import apart
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import tree
 
@@ -43,6 +44,6 @@ def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:
     fixes = [change(whole, edited(whole, (before(p, "("), after(p, ")")))) for p in (one, other)]
-    spellings = (f"`{' '.join(fix.text.split())}`" for fix in fixes)
+    spellings = (f"`{apart(fix.text)[0]}`" for fix in fixes)
     hint = Hint(f"Write {' or '.join(spellings)}.", *fixes)
     return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

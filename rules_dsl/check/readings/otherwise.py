@@ -1,7 +1,8 @@
 """The end of an `otherwise` step, which once counted only the range past the other rows."""
 
-from rules_dsl.basics.edits import Fix, after, before
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.context import Context
+from rules_dsl.check.readings import above, report, spelled
 from rules_dsl.model.expressions import Const, Expr, Field
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import RangeOf, class_in
@@ -9,8 +10,8 @@ from rules_dsl.model.writing import write
 from rules_dsl.syntax import tree
 
 
-def note_opened_end(context: Context, node: tree.Call, values: Expr, highest: bool) -> None:
-    """If that end is open only since all the ranges count, keep the earlier one as a default."""
+def check_opened_end(context: Context, node: tree.Call, values: Expr, highest: bool) -> None:
+    """For an end that is open only since all the ranges count, and that has no default."""
     owner = class_in(values.base.type) if isinstance(values, Field) else None
     for name, bands in context.declarations.checked.items():
         if not (isinstance(bands, NamedSet) and bands.lookup and bands.lookup.otherwise):
@@ -23,6 +24,12 @@ def note_opened_end(context: Context, node: tree.Call, values: Expr, highest: bo
         descends = len(others) > 1 and None not in ends and ends[-1] < ends[0]
         if descends == highest and None not in ends and isinstance(type, RangeOf):
             default = write(parts[0].high if highest else parts[-1].low, type.item)
-            edits = before(node.span, "("), after(node.span, f" or else {default})")
-            other = f"`{node.span.text}` is none for a step with no end on that side."
-            context.opened_ends.append(Fix(f"Give it the default {default}", edits, other))
+            text, frame = node.span.text, "({})" if any(above(context, node)) else "{}"
+            report(
+                context,
+                node.span,
+                f"for `otherwise`, `{text}` could be none, as it has no end there, or {default}",
+                spelled(f"For {default}", node.span, frame.format(f"{text} or else {default}")),
+                spelled("For none", node.span, frame.format(f"{text} or else none")),
+            )
+            raise Abandon

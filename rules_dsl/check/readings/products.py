@@ -1,10 +1,19 @@
 """Products with two readings: of a percent, of a die code, of a die, and in a list."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.basics.edits import Edit, edited
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import Reading, above, by_edits, report, spelled, tight
+from rules_dsl.check.readings import (
+    Reading,
+    above,
+    by_edits,
+    is_written_out,
+    report,
+    spelled,
+    tight,
+)
 from rules_dsl.model.expressions import Const, Expr, known, operands_of
 from rules_dsl.model.types import CODE, NUMBER, PERCENT, WHOLE, Type
 from rules_dsl.model.writing import write
@@ -18,11 +27,12 @@ def check_product(
     context: Context, node: tree.Operation, operands: Sequence[Expr], expected: Type | None
 ) -> None:
     (left, right), (first, last) = operands, node.operands
-    if left.type is CODE and isinstance(right, Const) and right.value > 1:
-        _of_a_code(context, node, left, right.value, expected)
-    elif right.type is PERCENT and isinstance(left, Const) and not isinstance(right, Const):
+    if left.type is CODE and right.type is WHOLE:
+        if right.value > 1 if isinstance(right, Const) else is_written_out(first):
+            _of_a_code(context, node, left, right, expected)
+    elif right.type is PERCENT and is_written_out(first) and not is_written_out(last):
         _of_a_percent(context, node, last, first, left)
-    elif left.type is PERCENT and (isinstance(right, Const) or not isinstance(left, Const)):
+    elif left.type is PERCENT and (is_written_out(last) or not known(left)):
         _of_a_percent(context, node, first, last, right)
     elif not isinstance(left, Const) and left.type is WHOLE and isinstance(last, tree.Atom):
         _of_a_die(context, node, last)
@@ -35,8 +45,8 @@ def _of_a_percent(
         return
     one, other = tight(percent), tight(number)
     factor, share = f"percent(100 * {other})", f"{other} * {one}"
-    if isinstance(value, Const):
-        factor, share = write(100 * value.value, PERCENT), f"{one} / 100% * {other}"
+    if is_written_out(number) and (const := known(value)):
+        factor, share = write(100 * const.value, PERCENT), f"{one} / 100% * {other}"
     report(
         context,
         node.span,
@@ -47,49 +57,52 @@ def _of_a_percent(
 
 
 def _of_a_code(
-    context: Context, node: tree.Operation, code: Expr, times: int, expected: Type | None
+    context: Context, node: tree.Operation, code: Expr, times: Expr, expected: Type | None
 ) -> None:
     one, other = map(tight, node.operands)
-    more = write(const.value * times, CODE) if (const := known(code)) else f"{times} times the dice"
-    purpose, chain = f"For {times} times the total", [node, *above(context, node)]
+    factor = other if is_written_out(node.operands[1]) else f"`{other}`"
+    purpose, whole = f"For {factor} times the total", [node, *above(context, node)][-1]
     total = Reading(f"{purpose}, roll `{one}` in a step of its own, and multiply that.")
     # Dice and codes do not mix, so the whole sum has to be of dice.
-    parts = list(_leaves(chain[-1]))
-    if expected is not CODE and all(isinstance(part, tree.Atom) for part in parts):
+    rest = [term for term in _terms(whole) if term is not node]
+    const = known(code) if is_written_out(node.operands[0]) else None
+    atoms = [(term.span, term.value) for term in rest if isinstance(term, tree.Atom)]
+    if const and const.value.dice > 0 and expected is not CODE and len(atoms) == len(rest):
         edits = [
-            Edit(part.span, str(Dice((DiceTerm(value.dice, context.die or 6),), value.pips)))
-            for part in parts
-            if isinstance(part, tree.Atom) and isinstance(value := part.value, Code)
+            Edit(span, f"({dice})" if value.pips else str(dice))
+            for span, value in [(node.operands[0].span, const.value), *atoms]
+            if isinstance(value, Code)
+            for dice in [Dice((DiceTerm(value.dice, context.die or 6),), value.pips)]
         ]
-        total = spelled(purpose, chain[-1].span, edited(chain[-1].span, edits))
-    message = f"`{node.span.text}` could be {more}, or {times} times the total"
-    report(
-        context,
-        node.span,
-        message,
-        spelled("For that many dice", node.span, f"{other} * {one}"),
-        total,
-    )
+        total = spelled(purpose, whole.span, edited(whole.span, edits))
+    more = f"{factor} times the dice"
+    if const and isinstance(times, Const):
+        more = write(const.value * times.value, CODE)
+    message = f"`{node.span.text}` could be {more}, or {factor} times the total"
+    many = spelled("For that many dice", node.span, f"{other} * {one}")
+    report(context, node.span, message, many, total)
 
 
-def _leaves(node: tree.Expr) -> Iterator[tree.Expr]:
-    if isinstance(node, tree.Operation) and node.operator in ("+", "-", "*", "("):
+def _terms(node: tree.Expr) -> Iterator[tree.Expr]:
+    if isinstance(node, tree.Operation) and node.operator in ("+", "("):
         for operand in node.operands:
-            yield from _leaves(operand)
+            yield from _terms(operand)
     else:
         yield node
 
 
 def _of_a_die(context: Context, node: tree.Operation, die: tree.Atom) -> None:
-    if not (isinstance(die.value, Dice) and die.span.text[1:].isdecimal()):
+    if not (found := re.fullmatch("[dD]([0-9]+)(!{0,2})", die.span.text)):
         return
     count = node.operands[0]
+    many = f"dice({count.span.text}, {found[1]})"
+    many = [many, f"explode({many})", f"compound({many})"][len(found[2])]
     report(
         context,
         node.span,
         f"`{node.span.text}` could be so many dice, or one die times `{tight(count)}`",
         spelled("For one die", node.span, f"{die.span.text} * {tight(count)}"),
-        spelled("For so many dice", node.span, f"dice({count.span.text}, {die.span.text[1:]})"),
+        spelled("For so many dice", node.span, many),
     )
 
 

@@ -7,11 +7,10 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.edits import Edit, after, before, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import Reading, above, by_edits, report, spelled
+from rules_dsl.check.readings import Reading, above, apart, bare, by_edits, report, spelled
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
 from rules_dsl.model.types import NOTHING, Member, Named, SetOf, Type, is_list, present, spelling
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
 
 
 def check_repeats(
@@ -25,14 +24,25 @@ def check_repeats(
     call = next(above(context, node), None) if again else None
     if not again or (isinstance(call, tree.Call) and call.name.text == "distinct"):
         return
+    repeated = list(dict.fromkeys(filter(None, (members[place] for place in again))))
     removals = [edit for place in again for edit in _without(node.operands, place)]
     once = spelled("For each once", node.span, edited(node.span, removals))
-    repeated = list(dict.fromkeys(filter(None, (members[place] for place in again))))
+    if not all(map(_is_a_member, node.operands)):  # house rules may make them differ
+        once = _distinct("For each once", [node])
+        members = [
+            m if _is_a_member(n) else None for m, n in zip(members, node.operands, strict=True)
+        ]
     each = _as_list(node, members)
     if expected and isinstance(present(expected), SetOf):
         each = Reading(f"For each time, state `list of {repeated[0].set}` where it goes.")
     names = listing([member.name for member in repeated])
     report(context, node.span, f"{names} could count once, as in a set, or each time", once, each)
+
+
+def _is_a_member(node: tree.Expr) -> bool:
+    return isinstance(node, tree.MemberName | tree.Text) or (
+        isinstance(node, tree.Dot) and not node.span.text.rpartition(".")[2][:1].islower()
+    )
 
 
 def _without(items: Sequence[tree.Expr], place: int) -> list[Edit]:
@@ -83,7 +93,7 @@ def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> Non
     """`sum([left, right].cost)` counts a rope in each hand once."""
     if isinstance(items, Field) and isinstance(node, tree.Dot):
         items, node = items.base, node.base
-    members = operands_of(items, "list")
+    node, members = bare(node), operands_of(items, "list")
     is_set = members[1:] and isinstance(members[0].type, Named) and not is_list(items.type)
     if (
         is_set
@@ -95,7 +105,7 @@ def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> Non
             context,
             node.span,
             f"if two in `{node.span.text}` are the same, they could count once, or each",
-            _distinct(context, "For once", [node]),
+            _distinct("For once", [node]),
             _as_list(node, [None] * len(members)),
         )
 
@@ -113,7 +123,7 @@ def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[E
             context,
             node.span,
             f"`{node.operator}` could count the repeats in these sets, or not",
-            _distinct(context, "To ignore them", loose),
+            _distinct("To ignore them", loose),
             Reading(
                 f"To compare item by item, state `list of {spelling(kinds[0].item)}` for one side."
             ),
@@ -134,8 +144,7 @@ def _size(items: Expr) -> int | None:
     )
 
 
-def _distinct(context: Context, purpose: str, nodes: Sequence[tree.Expr]) -> Reading:
+def _distinct(purpose: str, nodes: Sequence[tree.Expr]) -> Reading:
     edits = [edit for n in nodes for edit in (before(n.span, "distinct("), after(n.span, ")"))]
-    action = f"write {listing([f'`distinct({node.span.text})`' for node in nodes])}"
-    is_taken = context.declarations.kind_of("distinct") in CALLABLE_KINDS
-    return by_edits(purpose, action, *([] if is_taken else edits))
+    spellings = [f"`distinct({apart(node.span.text)[0]})`" for node in nodes]
+    return by_edits(purpose, f"write {listing(spellings)}", *edits)

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules_dsl.basics.diagnostics import listing, nearest
 from rules_dsl.check.context import Context
-from rules_dsl.check.readings import Reading, report, spelled
+from rules_dsl.check.readings import Reading, bare, report, spelled
 from rules_dsl.check.scope import Scope
 from rules_dsl.check.unknown_names import in_quotes
 from rules_dsl.model import ruleset as model
@@ -23,9 +23,10 @@ def check_missing_text(
         # House rules may take a text out of a table that their base tests for.
         if held is None or const is None or node.span.source in context.inherited_sources:
             continue
-        pairs = [(at, const.value)]
-        if isinstance(at, tree.Operation) and type(const.value) is tuple:
-            pairs = list(zip(at.operands, const.value, strict=False))
+        pairs, listed = [(at, const.value)], bare(at)
+        if isinstance(listed, tree.Operation) and listed.operator == "[":
+            items = listed.operands if len(listed.operands) == len(const.value) else ()
+            pairs = list(zip(items, const.value, strict=False))
         for item, text in pairs:
             if isinstance(text, str) and text not in held and not isinstance(item, tree.Call):
                 _report_missing(context, item, text, sorted(held))

@@ -1,6 +1,6 @@
 """What the steps of one odds calculation share: its budget, its first refusal, and its results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from random import Random
 from typing import Any
@@ -10,14 +10,14 @@ from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Budget, Overgrown, Unbounded
 from rules_dsl.chances.throws import Throws, work_of_throwing
 from rules_dsl.chances.totals import Spread
-from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.engine import Engine, with_reason
 from rules_dsl.execute.odds.unlisted import Tally, Unsettled
-from rules_dsl.execute.odds.usage import Amounts, Sites
+from rules_dsl.execute.odds.usage import Amounts, Sites, Usage, require_room, require_room_at_pace
 from rules_dsl.lower.odds.moves import written_name
-from rules_dsl.runtime import Allowance
+from rules_dsl.runtime import MOST_ROUNDS, MOST_WORK, Allowance
 
 _MOST_RESTARTS = 12
-_TRIALS, _LONG_TRIAL = 5, 10_000
+_TRIALS, _LONG_TRIALS = 5, 150_000
 _ONLY_ITS_MEAN = "so only its mean is exact and, if it moves one way, how it compares"
 _TOO_FAR = "and is compared with a value that is too far off to count up to"
 
@@ -63,7 +63,10 @@ class Calculation:
         self.throws.budget = budget
 
     def refuse(self, reason: object) -> None:
-        self.refusal = self.refusal or str(reason)
+        self.refusal = with_reason(self.refusal, str(reason))
+
+    def reason_in(self, spread: Spread) -> str:
+        return self.refusal or ("A loop never ends." if spread.endless else "")
 
     def charging(self) -> AbstractContextManager[object]:
         """While this is open, what the engine's own code counts as work is paid for in steps."""
@@ -110,19 +113,34 @@ class Calculation:
                     self.caps[need.tally] = cap + max(need.shortfall, cap // 2)
                 self.forget_loops()
 
-    def try_out(self, play: Callable[[Random], object], spread: Spread) -> None:
-        """Play a few times, if a value that the odds have not followed may grow past a limit."""
-        for seed in range(_TRIALS if self.may_outgrow and not spread.endless else 0):
+    def require_room(
+        self, calls: Sequence[Usage], play: Callable[[Random], object], spread: Spread
+    ) -> None:
+        """Raises TooLarge if a limit of the engine may spoil one of these calls."""
+        for usage in calls:
+            require_room(usage)
+        if self.may_outgrow or (self.sites.used and self.engine.weighs_lists):
+            pace = self._tried_out(play, may_not_end=bool(spread.endless))
+            for usage in calls:
+                require_room_at_pace(usage, pace)
+
+    def _tried_out(self, play: Callable[[Random], object], may_not_end: bool) -> float:
+        """The work of a round in a few plays, which also see the values that the odds leave out."""
+        work = rounds = 0
+        for seed in range(_TRIALS):
             meter = Allowance()
             try:
                 with self.engine.under_way(meter):
                     play(Random(seed))
             except self.engine.limits as refusal:
-                raise Overgrown(str(refusal)) from None
+                if not (may_not_end and (meter.rounds > MOST_ROUNDS or meter.work > MOST_WORK)):
+                    raise Overgrown(str(refusal)) from None
             except self.engine.refusals:
                 pass
-            if meter.work > _LONG_TRIAL:
+            work, rounds = work + meter.work, rounds + meter.rounds
+            if work > _LONG_TRIALS:
                 break
+        return work / rounds if rounds else 0
 
     def forget_loops(self) -> None:
         """What was worked out with fewer values listed would only ask for more again."""

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple, Never
 
 from rules_dsl.backends.words import printed_cell
+from rules_dsl.chances.budget import TooLarge
 from rules_dsl.chances.pools import Statistic, read
 from rules_dsl.chances.series import order_of
 from rules_dsl.chances.throws import terms_of
@@ -190,6 +191,12 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
     return spread
 
 
+_LONG_RACE = (
+    "Two counts without a bound are costly to compare. Give each a range that play will hardly "
+    "leave, as in `track turns: 0..500 = 0`, or estimate the odds with `rules odds --sample 10000`."
+)
+
+
 def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
     assert stage.path
     first, second = (evaluator(engine, operand) for operand in draw.operands)
@@ -201,7 +208,11 @@ def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
             return Spread({((one > other) - (one < other),): 1}, 1)
         settled(tuple([frame[name] for name in later]))  # knowing the order would change them
         calculation.races.add(stage)
-        chances = order_of(tails[0](), tails[1](), calculation.budget)
+        try:
+            chances = order_of(tails[0](), tails[1](), calculation.budget)
+        except TooLarge as excess:
+            excess.hint = _LONG_RACE
+            raise
         return spread_of({(order,): chance for order, chance in chances.items()})
 
     return spread
@@ -219,7 +230,7 @@ def _braces(engine: Engine, draw: Draw, braces: RollBraces, longest: float | Non
         return printed_cell(cells[row_of(table, total)], engine.ruleset)
 
     def texts(calculation: Calculation, frame: Frame, cell: Any, is_real: bool) -> dict[Any, Any]:
-        rolls = Braces(calculation, table.head.span)
+        rolls = Braces(calculation, table.head.span, table.rows.head.name)
         unrefused = chance_unrefused(rolls, draw, cell)
         if braces.name not in draw.asked:
             return {None: unrefused}

@@ -7,11 +7,11 @@ leave its nodes in all.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import gcd
+from math import expm1, gcd, inf, isfinite, log1p
 from operator import attrgetter
 
 from rules_dsl.basics.graphs import connected_parts
-from rules_dsl.chances.linear import Inverse, Rows, System, longest_stay
+from rules_dsl.chances.linear import Inverse, Rows, System, mean_sums
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.graph import ENDLESS, Graph, Node
 from rules_dsl.runtime import Number
@@ -167,14 +167,38 @@ class Flow:
         return [(part, system)]
 
     def _stay(self, places: dict[Node, int], order: Iterable[int]) -> float:
-        head, ways = self.graph.places[self.graph.head], []
-        for node in places:
-            row = {-1: (node.denominator - sum(node.weights)) / node.denominator}
-            for target, weight in zip(node.targets, node.weights, strict=True):
-                place = places.get(target, -1)
-                row[place] = row.get(place, 0) + weight / node.denominator
-            ways.append(row)
-        return longest_stay(ways, [float(node.place == head) for node in places], order)
+        head = self.graph.places[self.graph.head]
+        ways = [_ways_from(node, places) for node in places]
+        return max(mean_sums(ways, [float(node.place == head) for node in places], order))
+
+    def log_mean_growth(self, rate: float) -> float:
+        """log E[exp(rate × rounds)], from the worst of the starts."""
+        head, gain = self.graph.places[self.graph.head], expm1(min(rate, 100))
+        beyond: dict[Node, float] = {}  # each mean, less 1
+        for part, system in reversed(self._order(0)):
+            places, ways, counts = {node: n for n, node in enumerate(part)}, [], []
+            for node in part:
+                own, row = gain * (node.place == head), _ways_from(node, places)
+                edges = zip(node.targets, node.weights, strict=True)
+                later = sum(w / node.denominator * beyond.get(to, 0) for to, w in edges)
+                counts.append(own + (1 + own) * later)
+                ways.append({n: (1 + own) * chance - own * (n < 0) for n, chance in row.items()})
+            order, steps = [*places.values()], len(part)
+            if isinstance(system, System):
+                order, steps = system.order, len(system.steps)
+            self.calculation.budget.spend(5 * steps)
+            if not all(map(isfinite, means := mean_sums(ways, counts, order))):
+                return inf
+            beyond.update(zip(part, means, strict=True))
+        return log1p(max(beyond.get(start, 0) for start in self._starts))
+
+
+def _ways_from(node: Node, places: dict[Node, int]) -> dict[int, float]:
+    row = {-1: (node.denominator - sum(node.weights)) / node.denominator}
+    for target, weight in zip(node.targets, node.weights, strict=True):
+        place = places.get(target, -1)
+        row[place] = row.get(place, 0) + weight / node.denominator
+    return row
 
 
 def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded
+from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.unlisted import Unlisted, Unsettled
@@ -185,7 +186,7 @@ class Graph:
         departure, arrivals = self.departure_of(stage), Arrivals()
         spread = departure.spread(calculation, self.frame)
         departure.leave(calculation, self.frame, spread, 1, arrivals)
-        self.refusal = self.refusal or calculation.refusal
+        self.refusal = with_reason(self.refusal, calculation.refusal)
         ends: list[tuple[Stage | None, State]] = [
             (to, values) for to in arrivals for values in arrivals[to]
         ]

@@ -29,7 +29,7 @@ from rules_dsl.runtime import Number, simplest
 Entry = tuple[int | None, State]
 _Gains = tuple[Any, ...]  # None for a tally that is past its cap
 _STEPS_PER_ROUND, _STEPS_PER_LAYER = 150, 30
-_NEVER_ENDS = "A loop never ends."
+_LONG_STAY = 500  # rounds; short of that, the graph is not worth keeping for a closer bound
 
 
 class _End(NamedTuple):
@@ -71,8 +71,8 @@ class LoopOdds:
         spread = solution.of(entries)
         calculation.graphs[self] = graph
         calculation.sites.note(self, solution.usage)
-        if graph.refusal or spread.endless:
-            calculation.refuse(graph.refusal or _NEVER_ENDS)
+        if graph.refusal:
+            calculation.refuse(graph.refusal)
         return spread
 
     def _tail(
@@ -157,7 +157,8 @@ class _Solution:
     @property
     def usage(self) -> Rounds:
         repeat, longest = self.repeat, self.flow.longest_stay
-        return Rounds(repeat.at, repeat.work, self.graph.sites, self.rounds, longest)
+        exactly = self.flow.log_mean_growth if longest > _LONG_STAY else None
+        return Rounds(repeat.at, repeat.work, self.graph.sites, self.rounds, longest, exactly)
 
     def of(self, entries: Mapping[Entry, int], caps: Sequence[Number] = ()) -> Spread:
         outer, self.calculation.sites = self.calculation.sites, self.graph.sites

@@ -20,7 +20,6 @@ from rules_dsl.execute.odds.drawing import Detail
 from rules_dsl.execute.odds.listing import listed, with_a_last_row
 from rules_dsl.execute.odds.program import program_of
 from rules_dsl.execute.odds.unlisted import Unlisted, mean_of
-from rules_dsl.execute.odds.usage import require_room
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.odds.moves import supply_of
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
@@ -102,8 +101,9 @@ def output_odds(
                 if not (or_its_mean and excess.has_a_mean):
                     raise
                 spread = calculation.settle(lambda: program(calculation, dict(frame)))
-            require_room(calculation.sites)
-        calculation.try_out(play, spread)
+        calculation.require_room(
+            [calculation.sites] if calculation.sites.used else [], play, spread
+        )
         if program.detail.order and present(output.type) is POOL:
             spread = _whatever_the_order(spread)
         return _odds(calculation, spread, unit_of(output.type))
@@ -153,7 +153,7 @@ def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
     return Odds(
         chances,
         refused,
-        calculation.refusal,
+        calculation.reason_in(spread),
         Fraction(spread.endless),
         mean(numbers) if numbers else None,
     )

@@ -77,6 +77,7 @@ class Rounds(NamedTuple):
     """A loop that passes through cycles in turn.
 
     From anywhere in one it stays for `longest` rounds at most on average, and in all for `mean`.
+    Where that says too little, `exactly` gives log E[exp(rate × rounds)], at a higher cost.
     """
 
     at: Span
@@ -84,6 +85,7 @@ class Rounds(NamedTuple):
     inside: Sites
     mean: float
     longest: float
+    exactly: Callable[[float], float] | None
 
     def bound(self, resource: Resource, tilt: float, of: Callable[[Usage], float]) -> float:
         each = getattr(Amounts(1, 0, self.work), resource) + of(self.inside)
@@ -91,7 +93,8 @@ class Rounds(NamedTuple):
             return float(self.mean * each) if each and self.mean else 0
         # No cycle has a heavier tail than a geometric one of that mean (Khasminskii's lemma).
         again = (self.longest - 1) * expm1(min(tilt * each, 100))
-        return self.mean / self.longest * (each - log1p(-again) / tilt) if again < 1 else inf
+        rough = self.mean / self.longest * (each - log1p(-again) / tilt) if again < 1 else inf
+        return self.exactly(tilt * each) / tilt if self.exactly and tilt * rough > 1 else rough
 
     def place(self, of: Callable[[Usage], float]) -> Span | None:
         return self.at
@@ -100,22 +103,28 @@ class Rounds(NamedTuple):
 def require_room(usage: Usage, resources: tuple[Resource, ...] = OF_A_CALL) -> None:
     """Raises TooLarge unless it can prove that each limit is seldom passed."""
     for resource in resources:
-        most, passing, remedy = _LIMITS[resource]
-        tilt = 1.1 * _RARITY / most
-        while True:
-            of = _bounds(resource, tilt)
-            if tilt * (most + 1 - of(usage)) >= _RARITY:
-                break
-            if of(usage) > most:  # a higher tilt only raises it
-                excess = TooLarge(f"this may {passing.format(most)}, which an engine refuses")
-                excess.hint = (
-                    f"{remedy}, so that it happens less than once in {limits.ONE_IN:,} calls. "
-                    "`rules odds --sample 100` tells how often it does."
-                )
-                if at := usage.place(of):
-                    excess.places = [Label(at, "the limit is reached here")]
-                raise excess
-            tilt *= 1.1
+        _require_within(usage, resource, _LIMITS[resource][0], resource)
+
+
+def require_room_at_pace(usage: Usage, work_per_round: float) -> None:
+    if work_per_round * MOST_ROUNDS > MOST_WORK:
+        _require_within(usage, "rounds", MOST_WORK / work_per_round, "work")
+
+
+def _require_within(usage: Usage, resource: Resource, most: float, passed: Resource) -> None:
+    tilt = 1.1 * _RARITY / most
+    while tilt * (most + 1 - (of := _bounds(resource, tilt))(usage)) < _RARITY:
+        if of(usage) > most:  # a higher tilt only raises it
+            limit, passing, remedy = _LIMITS[passed]
+            excess = TooLarge(f"this may {passing.format(limit)}, which an engine refuses")
+            excess.hint = (
+                f"{remedy}, so that it happens less than once in {limits.ONE_IN:,} calls. "
+                "`rules odds --sample 100` tells how often it does."
+            )
+            if at := usage.place(of):
+                excess.places = [Label(at, "the limit is reached here")]
+            raise excess
+        tilt *= 1.1
 
 
 def _bounds(resource: Resource, tilt: float) -> Callable[[Usage], float]:

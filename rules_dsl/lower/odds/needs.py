@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules_dsl.lower.odds.moves import Draw, Let, Move, Repeat, all_moves, evaluated_in
-from rules_dsl.lower.operations import Apply, Kind, kind_of, parts_of
+from rules_dsl.lower.odds.moves import Draw, Let, Move, all_moves, evaluated_in
+from rules_dsl.lower.operations import Apply, operands_of, parts_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.work import GOING_THROUGH
 from rules_dsl.model.types import POOL, Answer, SetOf, Type, present
 
 _MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT, P.WITHOUT_REPEATS)
@@ -39,25 +38,11 @@ def _holds_pool(type: Type) -> bool:
 
 
 def drops_growth(moves: Sequence[Move], kept: Sequence[Move]) -> bool:
-    """Whether a step is left out whose value or work may pass a limit of the engine."""
+    """Whether a step is left out whose value may pass a limit of the engine."""
     names = {move.name for move in all_moves(kept) if isinstance(move, Let)}
-    in_loops = {
-        m for loop in all_moves(moves) if isinstance(loop, Repeat) for m in all_moves(loop.body)
-    }
     return any(
-        _may_outgrow(part, move in in_loops)
+        operands_of(part, P.LIMITED, P.JOIN_LISTS)
         for move in all_moves(moves)
         if isinstance(move, Let) and move.name not in names
         for part in parts_of(move.value)
-        if isinstance(part, Apply)
-    )
-
-
-def _may_outgrow(operation: Apply, is_repeated: bool) -> bool:
-    if operation.primitive in (P.LIMITED, P.JOIN_LISTS):
-        return True
-    return (
-        is_repeated
-        and operation.primitive in (P.CALL, *GOING_THROUGH)
-        and any(kind_of(operand.type) is Kind.ITEMS for operand in operation.operands)
     )

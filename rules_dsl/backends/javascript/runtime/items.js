@@ -11,12 +11,18 @@ export function _onceEach(items) {
   return [...new Set(items)];
 }
 
+// The same text for values of one type, if and only if they are equal.
+/** @type {(value: any) => string} */
+export function _signature(value) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (!value || typeof value !== "object") return String(value);
+  return `[${[...(value._identity?.() ?? Object.values(value))].map(_signature)}]`;
+}
+
 /** @type {(items: unknown[] | null) => unknown[] | null} */
 export function _distinct(items) {
-  // Only values that are made of parts can be equal without being the same.
-  const isFirst = (/** @type {any} */ item, /** @type {number} */ at, /** @type {any[]} */ all) =>
-    typeof item !== "object" || all.findIndex((other) => _equal(other, item)) === at;
-  return items && _onceEach(items).filter(isFirst);
+  const seen = new Set();
+  return items?.filter((item) => seen.size < seen.add(_signature(item)).size) ?? null;
 }
 
 export const _MOST_ITEMS = 10_000;
@@ -69,7 +75,8 @@ export function _among(value, items) {
 /** @type {(left: unknown[] | null, right: unknown[] | null) => boolean} */
 export function _sameItems(left, right) {
   if (!left || !right) return left === right;
-  return left.every((item) => _among(item, right)) && right.every((item) => _among(item, left));
+  const [ours, theirs] = [new Set(left.map(_signature)), new Set(right.map(_signature))];
+  return ours.size === theirs.size && [...ours].every((key) => theirs.has(key));
 }
 
 /** @type {(left: unknown[] | null, right: unknown[] | null) => boolean} */

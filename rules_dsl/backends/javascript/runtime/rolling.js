@@ -158,6 +158,7 @@ export function _faces(term, random) {
   const exploding = _explodingFaces(term);
   /** @type {Whole[]} */
   const faces = [];
+  let extra = 0;
   for (let die = 0; die < term.number; die++) {
     let face = _throw(low, high, random);
     if (_amongFaces(face, term.rerolls)) face = _throw(low, high, random);
@@ -165,8 +166,10 @@ export function _faces(term, random) {
     for (let more = _MOST_EXPLOSIONS; more > 0 && _amongFaces(face, exploding); more--) {
       face = _throw(low, high, random);
       faces.push(term.compounds ? _add(faces.pop() ?? 0, face) : face);
+      extra++;
     }
   }
+  if (extra > _LITTLE_WORK) _spend(extra);
   return faces;
 }
 

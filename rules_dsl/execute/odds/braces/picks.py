@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.graphs import connected_parts
 from rules_dsl.basics.source import Span
-from rules_dsl.chances.budget import TooLarge
+from rules_dsl.chances.budget import Overgrown, TooLarge
 from rules_dsl.chances.throws import terms_of, work_of_throwing
 from rules_dsl.chances.totals import Spread
+from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.usage import Amounts
 from rules_dsl.model.rolls import span_of
@@ -52,10 +53,11 @@ class Node:
 
 
 class Braces(NamedTuple):
-    """Those of the table at this place."""
+    """Those of the table at this place, with the name of its `rows`."""
 
     calculation: Calculation
     at: Span
+    rows: str
 
     def root(self, cell: Any) -> Node:
         picks = self.calculation.picks
@@ -92,11 +94,13 @@ class Braces(NamedTuple):
             cell = cell_of()
             parts = list(map(self._part, [cell] if isinstance(cell, str) else cell))
         except engine.limits as refusal:
-            raise self.too_large(str(refusal).lower().rstrip(".")) from None
+            raise self.too_large(str(Overgrown(str(refusal)))) from None
         except engine.refusals as refusal:
-            node.refusal = node.refusal or str(refusal)
+            node.refusal = with_reason(node.refusal, str(refusal))
             node.outcomes.append(Outcome(chance, None, Amounts()))
             return
+        finally:
+            self.calculation.budget.spend(sum(allowance.work for allowance in held))
         dice = [part for part in parts if hasattr(part, "terms")]
         counts = [part.number for part in cell if hasattr(part, "pick")]
         thrown = [
@@ -111,6 +115,8 @@ class Braces(NamedTuple):
             sum(map(work_of_throwing, thrown)) + sum(allowance.work for allowance in held),
             characters + sum(map(_digits, dice)),
         )
+        if node.outcomes and node.outcomes[-1][1:] == (parts, uses):  # another total of one row
+            chance += node.outcomes.pop().chance
         node.outcomes.append(outcome := Outcome(chance, parts, uses))
         node.below += [rolls.node for rolls in outcome.rolls]
 

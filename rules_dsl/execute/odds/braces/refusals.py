@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import partial
-from math import lcm, prod
+from functools import partial, reduce
+from math import prod
 
-from rules_dsl.chances.linear import System
+from rules_dsl.chances.linear import solution
+from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.odds.braces.picks import Braces, Node, Outcome, Rolls, solved
 from rules_dsl.lower.operations import REFUSES
 from rules_dsl.lower.statements import Return
@@ -21,7 +22,7 @@ def unrefused(braces: Braces, root: Node) -> tuple[Fraction, str]:
 def _unrefused(braces: Braces, part: list[Node]) -> dict[Node, tuple[Fraction, str]]:
     places = {node: place for place, node in enumerate(part)}
     beyond = (n.known["unrefused"] for node in part for n in node.below if n not in places)
-    refusal = next(filter(None, [*(n.refusal for n in part), *(why for _, why in beyond)]), "")
+    refusal = reduce(with_reason, [*(n.refusal for n in part), *(why for _, why in beyond)])
     if not part[0].outcomes and _may_any_row_refuse(braces):
         raise braces.too_large("these braces may be refused at any depth")
     if not refusal:
@@ -29,13 +30,10 @@ def _unrefused(braces: Braces, part: list[Node]) -> dict[Node, tuple[Fraction, s
     rows, given = [], []
     for node in part:
         row = {places[node]: Fraction(1)}
-        right = sum((_equate(braces, o, places, row) for o in node.outcomes), Fraction(0))
-        scale = lcm(right.denominator, *(entry.denominator for entry in row.values()))
-        rows.append({place: int(entry * scale) for place, entry in row.items()})
-        given.append(int(right * scale))
-    budget = braces.calculation.budget
-    found, denominator = System(rows, budget).solve(given, budget)
-    return {node: (Fraction(found[n], denominator), refusal) for node, n in places.items()}
+        given.append(sum((_equate(braces, o, places, row) for o in node.outcomes), Fraction(0)))
+        rows.append(row)
+    found = solution(rows, given, braces.calculation.budget)
+    return {node: (found[place], refusal) for node, place in places.items()}
 
 
 def _equate(
@@ -65,6 +63,8 @@ def _all_unrefused(braces: Braces, rolls: Rolls) -> Fraction:
 
 
 def _may_any_row_refuse(braces: Braces) -> bool:
-    tables = (f for f in braces.calculation.engine.plan.functions.values() if f.kind == "rows")
-    ends = (table.body[-1] for table in tables)
+    """In the tables that this one can lead to."""
+    lowering = braces.calculation.engine.lowering
+    functions = (lowering.function(name) for name in lowering.work.reached_from([braces.rows]))
+    ends = (table.body[-1] for table in functions if table.kind == "rows")
     return any(isinstance(end, Return) and end.value.risk is REFUSES for end in ends)

@@ -6,10 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from rules_dsl.chances.budget import TooLarge
-from rules_dsl.chances.totals import Spread
+from rules_dsl.chances.linear import solution
 from rules_dsl.execute.odds.braces.picks import BETWEEN, Braces, Node, Rolls
-
-_ONCE = Spread({1: 1}, 1)
 
 
 def texts_of(braces: Braces, node: Node, room: float) -> dict[str, Fraction]:
@@ -20,28 +18,56 @@ def texts_of(braces: Braces, node: Node, room: float) -> dict[str, Fraction]:
         except TooLarge:
             del node.known[key]
             raise
-    if node.known[key] is None or not node.outcomes:
-        raise braces.too_large(
-            "these braces have no end of texts to test",
-            "Supply their dice with `rolled braces = […]`, or test `total` or another column.",
-        )
+    if node.known[key] is None:
+        raise _endless(braces)
     found: dict[str, Fraction] = node.known[key]
     return found
 
 
 def _own_texts(braces: Braces, node: Node, room: float) -> dict[str, Fraction]:
-    found, again = dict[str, Fraction](), Fraction(0)
-    for chance, parts, _ in node.outcomes:
-        if parts is None:
-            continue
-        if [part for part in parts if part != ""] == [Rolls(_ONCE, node)]:
-            again += chance
-        elif (left := room - sum(len(part) for part in parts if isinstance(part, str))) >= 0:
+    found = dict[str, Fraction]()
+    for other, visits in _visits(braces, node).items():
+        for chance, parts, _ in other.outcomes:
+            if rolls := _only_rolls(parts):
+                weights = {n: weight for n, weight in rolls.times.weights.items() if n != 1}
+                parts = [Rolls(rolls.times._replace(weights=weights), rolls.node)]
+            if parts is None or (left := room - sum(len(p) for p in parts if type(p) is str)) < 0:
+                continue
             texts = {"": chance}
             for part in parts:
                 texts = _joined(braces, texts, _of_part(braces, part, left), "", room)
-            _add_to(found, texts, 1)
-    return {text: chance / (1 - again) for text, chance in found.items()}
+            _add_to(found, texts, visits)
+    return found
+
+
+def _only_rolls(parts: list[Any] | None) -> Rolls | None:
+    said = [part for part in parts or () if part != ""]
+    return said[0] if len(said) == 1 and type(said[0]) is Rolls else None
+
+
+def _visits(braces: Braces, start: Node) -> dict[Node, Fraction]:
+    """How often each roll is made on average, by rows that only pass on to one other roll."""
+    nodes, rows = [start], {start: {0: Fraction(1)}}
+    for place, node in enumerate(nodes):
+        if not node.outcomes:
+            raise _endless(braces)
+        for chance, parts, _ in node.outcomes:
+            if (rolls := _only_rolls(parts)) and (once := rolls.times.weights.get(1)):
+                if rolls.node not in rows:
+                    rows[rolls.node] = {len(nodes): Fraction(1)}
+                    nodes.append(rolls.node)
+                row = rows[rolls.node]
+                row[place] = row.get(place, 0) - chance * once / rolls.times.denominator
+    given = [Fraction(node is start) for node in nodes]
+    found = solution(list(rows.values()), given, braces.calculation.budget)
+    return dict(zip(nodes, found, strict=True))
+
+
+def _endless(braces: Braces) -> TooLarge:
+    return braces.too_large(
+        "these braces have no end of texts to test",
+        "Supply their dice with `rolled braces = […]`, or test `total` or another column.",
+    )
 
 
 def _of_part(braces: Braces, part: Any, room: float) -> dict[str, Fraction]:
@@ -50,9 +76,12 @@ def _of_part(braces: Braces, part: Any, room: float) -> dict[str, Fraction]:
     if type(part) is not Rolls:
         weights, denominator, _ = braces.calculation.throws.total(part)
         return {str(total): Fraction(w, denominator) for total, w in weights.items()}
-    (weights, denominator, _), one = part.times, texts_of(braces, part.node, room)
+    weights, denominator, _ = part.times
     found = {"": Fraction(sum(w for n, w in weights.items() if n < 1), denominator)}
-    texts = one
+    fewest = min((count for count in weights if count > 0), default=0)
+    if not fewest or (each := room - (fewest - 1) * len(BETWEEN)) < 0:
+        return found
+    texts = one = texts_of(braces, part.node, each)
     for count in range(1, max(weights) + 1):
         texts = texts if count == 1 else _joined(braces, texts, one, BETWEEN, room)
         _add_to(found, texts, Fraction(weights.get(count, 0), denominator))
