@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum
-from functools import cached_property
 from threading import Lock
 from types import ModuleType
 from typing import Any
@@ -18,7 +17,6 @@ from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.lower.ruleset import Lowering
-from rules_dsl.lower.work import weighs_lists
 from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
 from rules_dsl.model.types import (
@@ -76,11 +74,6 @@ class Engine:
         self.has_loops = any(function.counts for function in self.plan.functions.values())
         # What the odds have planned so far, by question.
         self.programs: dict[object, Any] = {}
-
-    @cached_property
-    def weighs_lists(self) -> bool:
-        """Whether the work of some round depends on the length of a list."""
-        return any(map(weighs_lists, self.plan.functions.values()))
 
     def helper(self, name: str) -> Any:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""

@@ -26,7 +26,6 @@ from rules_dsl.lower.operations import (
     signature,
 )
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
     Arm,
     Do,
@@ -72,6 +71,8 @@ class Work:
         # The answers of each table that have to be worked out.
         self.rows: dict[str, Sequence[Expr]] = {}
         self._operations: dict[str, int] = {}
+        # Whether the work of some round depends on the length of a list.
+        self.weighs_lists = False
 
     def callees(self, name: str) -> list[str]:
         if name not in self._callees:
@@ -119,10 +120,12 @@ class Work:
         if not (is_repeated or any(isinstance(s, Loop) for s in all_statements(body))):
             return tuple(body)
         of_rows = _measured(self.rows.get(name, ()) if is_repeated else (), set())
-        return (
+        counted = (
             *_weighing([*{signature(items): items for items in of_rows}.values()]),
             *self._counted(body, is_repeated, _small_pools(body)),
         )
+        self.weighs_lists |= _reads_a_length(all_statements(counted))
+        return counted
 
     def _counted(
         self, block: Sequence[Statement], is_repeated: bool, small: set[str]
@@ -182,8 +185,8 @@ class Work:
         return operations
 
 
-def weighs_lists(function: Function) -> bool:
-    parts = (p for s in all_statements(function.body) for e in evaluated_by(s) for p in parts_of(e))
+def _reads_a_length(block: Iterable[Statement]) -> bool:
+    parts = (part for s in block for expr in evaluated_by(s) for part in parts_of(expr))
     return any(
         present(items.type) is not POOL
         for part in parts

@@ -64,6 +64,14 @@ def steps(card):
     return card.locator(".result .steps").first.inner_text().splitlines()
 
 
+def come_to(card):
+    """Forms that scroll into view get their chances, which moves all that is below them."""
+    card.scroll_into_view_if_needed()
+    card.page.evaluate("new Promise((go) => requestAnimationFrame(() => setTimeout(go, 50)))")
+    card.page.locator(".chances[aria-busy=true]").first.wait_for(state="detached")
+    return card
+
+
 def chances(card):
     """In whole percent, once the trials are over."""
     card.locator(".chances").scroll_into_view_if_needed()

@@ -11,6 +11,7 @@ from table_side import (
     LOADED_DICE,
     PHONE,
     chances,
+    come_to,
     faults_of_access,
     fill_in,
     form,
@@ -156,7 +157,7 @@ def test_a_throw_can_be_undone_and_the_rest_left_to_the_screen(visit):
 
 
 def test_a_list_a_set_and_the_faces_of_a_pool(visit):
-    card = form(visit(), "haggle")
+    card = come_to(form(visit(), "haggle"))
     for _ in range(4):
         press(card, "Add to Basket")
     card.get_by_role("combobox", name="Basket 2").select_option("Rope")

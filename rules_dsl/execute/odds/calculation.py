@@ -119,7 +119,7 @@ class Calculation:
         """Raises TooLarge if a limit of the engine may spoil one of these calls."""
         for usage in calls:
             require_room(usage)
-        if self.may_outgrow or (self.sites.used and self.engine.weighs_lists):
+        if self.may_outgrow or (calls and self.engine.lowering.work.weighs_lists):
             pace = self._tried_out(play, may_not_end=bool(spread.endless))
             for usage in calls:
                 require_room_at_pace(usage, pace)

@@ -20,6 +20,7 @@ from rules_dsl.execute.odds.drawing import Detail
 from rules_dsl.execute.odds.listing import listed, with_a_last_row
 from rules_dsl.execute.odds.program import program_of
 from rules_dsl.execute.odds.unlisted import Unlisted, mean_of
+from rules_dsl.execute.odds.usage import Usage
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.odds.moves import supply_of
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
@@ -92,6 +93,7 @@ def output_odds(
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
         program = program_of(engine, name, [wanted], list(rolled), Detail())
+        calls = list[Usage]()
         if not engine.plan.functions[name].counts:
             spread = calculation.settle(lambda: program(calculation, frame))
         else:
@@ -101,9 +103,8 @@ def output_odds(
                 if not (or_its_mean and excess.has_a_mean):
                     raise
                 spread = calculation.settle(lambda: program(calculation, dict(frame)))
-        calculation.require_room(
-            [calculation.sites] if calculation.sites.used else [], play, spread
-        )
+            calls.append(calculation.sites)
+        calculation.require_room(calls, play, spread)
         if program.detail.order and present(output.type) is POOL:
             spread = _whatever_the_order(spread)
         return _odds(calculation, spread, unit_of(output.type))
