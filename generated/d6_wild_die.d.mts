@@ -636,6 +636,8 @@ export interface ChaseResult {
   quarry_lost_move: boolean;
   pursuer_lost_move: boolean;
   rounds_played: number;
+  quarry_carries: Failure;
+  pursuer_carries: Failure;
   gets_away: boolean;
   pursuer_never_moved: boolean | null;
 }

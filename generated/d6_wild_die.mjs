@@ -1593,10 +1593,11 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
   let quarry_lost_move = false;
   let pursuer_lost_move = false;
   let rounds_played = 0;
+  let quarry_carries = _Failure.SUCCESS;
+  let pursuer_carries = _Failure.SUCCESS;
   for (let left = rounds; left > 0; left--) {
     allowance.countRound(29);
     rounds_played = _add(rounds_played, 1);
-    const quarry_carries = quarry_lost_move ? _Failure.SUCCESS : quarry_last;
     const flight = _chase_move(
       quarry, terrain, number, quarry_carries, _rolledIn(rolled, "flight"), random
     );
@@ -1607,8 +1608,8 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
       ending = _Ending.QUARRY_CRASHES;
       break;
     }
+    quarry_carries = flight.outcome;
     gap = _max(_limited(_add(gap, flight.distance)), 0);
-    const pursuer_carries = pursuer_lost_move ? _Failure.SUCCESS : pursuer_last;
     const pursuit = _chase_move(
       pursuer, terrain, number, pursuer_carries, _rolledIn(rolled, "pursuit"), random
     );
@@ -1619,6 +1620,7 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
       ending = _Ending.PURSUER_CRASHES;
       break;
     }
+    pursuer_carries = pursuit.outcome;
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
@@ -1638,6 +1640,8 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
     quarry_lost_move,
     pursuer_lost_move,
     rounds_played,
+    quarry_carries,
+    pursuer_carries,
     gets_away,
     pursuer_never_moved,
   };
@@ -1684,6 +1688,8 @@ export function chase(inputs = {}, options = {}) {
     quarry_lost_move: result.quarry_lost_move,
     pursuer_lost_move: result.pursuer_lost_move,
     rounds_played: _jsonNumber(result.rounds_played),
+    quarry_carries: result.quarry_carries._name,
+    pursuer_carries: result.pursuer_carries._name,
     gets_away: result.gets_away,
     pursuer_never_moved: result.pursuer_never_moved,
   };

@@ -1901,6 +1901,8 @@ class ChaseResult(NamedTuple):
     quarry_lost_move: bool
     pursuer_lost_move: bool
     rounds_played: int
+    quarry_carries: Failure
+    pursuer_carries: Failure
     gets_away: bool
     pursuer_never_moved: bool | None
 
@@ -1942,10 +1944,11 @@ def _chase(
     quarry_lost_move = False
     pursuer_lost_move = False
     rounds_played = 0
+    quarry_carries = Failure.SUCCESS
+    pursuer_carries = Failure.SUCCESS
     for _ in range(rounds):
         allowance.count_round(work=29)
         rounds_played = rounds_played + 1
-        quarry_carries = Failure.SUCCESS if quarry_lost_move else quarry_last
         flight = _chase_move(
             quarry, terrain, number, quarry_carries, _rolled_in(rolled, "flight"), rng
         )
@@ -1955,8 +1958,8 @@ def _chase(
         if flight.outcome >= _MINOR_COLLISION:
             ending = Ending.QUARRY_CRASHES
             break
+        quarry_carries = flight.outcome
         gap = _max(_limited(_simplest(gap + flight.distance)), 0)
-        pursuer_carries = Failure.SUCCESS if pursuer_lost_move else pursuer_last
         pursuit = _chase_move(
             pursuer, terrain, number, pursuer_carries, _rolled_in(rolled, "pursuit"), rng
         )
@@ -1966,6 +1969,7 @@ def _chase(
         if pursuit.outcome >= _MINOR_COLLISION:
             ending = Ending.PURSUER_CRASHES
             break
+        pursuer_carries = pursuit.outcome
         gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
         if gap == 0:
             ending = Ending.OVERTAKEN
@@ -1982,6 +1986,8 @@ def _chase(
         quarry_lost_move,
         pursuer_lost_move,
         rounds_played,
+        quarry_carries,
+        pursuer_carries,
         gets_away,
         pursuer_never_moved,
     )

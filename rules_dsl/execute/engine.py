@@ -1,8 +1,8 @@
 """Loads generated Python, and carries values between an engine and the model."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar, Token
 from dataclasses import replace
 from enum import Enum
 from threading import Lock
@@ -43,6 +43,22 @@ _IMPORTING = Lock()
 _AND_OTHERS = " (among other reasons)"
 
 
+class UnderWay:
+    """A chart enters this for every cell, so it is made once, and is no generator."""
+
+    def __init__(self, variables: set[ContextVar[Any]], allowance: Allowance) -> None:
+        self.variables, self.allowance, self._earlier = variables, allowance, list[Token[Any]]()
+
+    def __enter__(self) -> None:
+        for variable in self.variables:
+            self._earlier.append(variable.set(self.allowance))
+
+    def __exit__(self, *_: object) -> None:
+        for _variable in self.variables:
+            token = self._earlier.pop()
+            token.var.reset(token)
+
+
 class Engine:
     """A ruleset, running.
 
@@ -79,16 +95,9 @@ class Engine:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""
         return self.globals.get(self.names.spelling(name), PROVIDED[name])
 
-    @contextmanager
-    def under_way(self, allowance: Allowance) -> Iterator[None]:
+    def under_way(self, allowance: Allowance) -> UnderWay:
         """Let it count the work of the engine, and of any helper that the engine borrows."""
-        variable = self.helper("_UNDER_WAY")
-        with allowance:
-            before = variable.set(allowance)
-            try:
-                yield
-            finally:
-                variable.reset(before)
+        return UnderWay({self.helper("_UNDER_WAY"), PROVIDED["_UNDER_WAY"]}, allowance)
 
     def core(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] = self.globals[self.names.core(name)]

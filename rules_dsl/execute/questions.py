@@ -97,7 +97,7 @@ class Question:
         if self._program is None:
             calculation.budget.spend(1)
             try:
-                with calculation.charging():
+                with calculation.charging:
                     return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
@@ -119,8 +119,9 @@ class Question:
 
         self.calculation.list_nothing()
         spread = self.calculation.settle(work)
-        calls = self.calculation.sites.all()  # each run has limits of its own
-        self.calculation.require_room(calls, partial(self.one_outcome, values), spread)
+        if self.calculation.sites.used or self.calculation.may_outgrow:
+            calls = self.calculation.sites.all()  # each run has limits of its own
+            self.calculation.require_room(calls, partial(self.one_outcome, values), spread)
         return spread
 
     def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:

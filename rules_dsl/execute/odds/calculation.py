@@ -1,7 +1,6 @@
 """What the steps of one odds calculation share: its budget, its first refusal, and its results."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from random import Random
 from typing import Any
 
@@ -36,6 +35,8 @@ class Calculation:
     def __init__(self, engine: Engine, budget: Budget) -> None:
         self.engine, self.throws = engine, Throws(budget)
         self.refusal = ""
+        # While this is open, what the engine's own code counts as work is paid for in steps.
+        self.charging = engine.under_way(_Charging(self))
         # What the rule or the round at hand has used of an engine's limits.
         self.sites = Sites()
         # Whether a value may outgrow a limit of the engine where the odds would not see it.
@@ -68,10 +69,6 @@ class Calculation:
     def reason_in(self, spread: Spread) -> str:
         return self.refusal or ("A loop never ends." if spread.endless else "")
 
-    def charging(self) -> AbstractContextManager[object]:
-        """While this is open, what the engine's own code counts as work is paid for in steps."""
-        return self.engine.under_way(_Charging(self))
-
     def note_dice(self, site: object, dice: Any, die: int | None) -> None:
         if self.engine.has_loops and (work := work_of_throwing(dice, die)):
             self.sites.note(site, Amounts(work=work))
@@ -99,7 +96,7 @@ class Calculation:
         while True:
             self.refusal, self.sites = "", Sites()
             try:
-                with self.charging():
+                with self.charging:
                     return work()
             except Unsettled as need:
                 if need.can_list:
