@@ -238,13 +238,14 @@ def test_a_hostile_link_runs_nothing_and_asks_for_nothing(visitor):
 
 
 def test_long_work_can_be_stopped_and_holds_up_no_diagnostics(visitor):
-    visitor.start('ruleset "Slow"\nrule heap(n: 1..900)\n  roll total = dice(n, 20)\n')
+    rolls = "  roll total = dice(n, 20)\n  roll other = dice(n, 20)\n"
+    pairs = '  require min(total, other) + max(total, other) > 1, "Never."\n'
+    visitor.start(f'ruleset "Slow"\nrule heap(n: 1..900)\n{rolls}{pairs}')
     visitor.click("Odds", "tab")
     visitor.page.get_by_role("textbox", name="n", exact=True).fill("2")
     visitor.sees(".answer", "mean 21")
-    visitor.page.locator("#odds").get_by_label("Draw").select_option("n")
-    visitor.page.get_by_role("textbox", name="Over").fill("100..299")
-    visitor.sees("#activity", re.compile(r"Working out the graph… \d+ s"))
+    visitor.page.get_by_role("textbox", name="n", exact=True).fill("150")
+    visitor.sees("#activity", re.compile(r"Working out the odds… \d+ s"))
     visitor.click("Stop")
     visitor.sees(".answer", "Stopped.")
     visitor.append("value a = b")
