@@ -289,6 +289,12 @@ def test_no_fix_calls_a_function_whose_name_the_author_has_taken():
             "65/16",
             "7/2",
         ),
+        (
+            GEAR + bow("礼: gear", "Map") + rule("", "give x = sum([Oil, Bow.礼].cost)"),
+            table("amend arm", "Arm | 礼", "Bow | Oil"),
+            "5",
+            "1",
+        ),
         ("value k = 3\n" + rule("", "roll x = explode(k)"), "replace value k = 4", "3", "4"),
         (
             table("random f", "Find | d6 | X", "cup | 1–5 | 0", "gem | 6 | 2"),
@@ -303,7 +309,14 @@ def test_no_fix_calls_a_function_whose_name_the_author_has_taken():
             "1",
         ),
     ],
-    ids=["a set", "faces", "a number that explodes", "an amended random table", "a text"],
+    ids=[
+        "a set",
+        "faces",
+        "a script without capitals",
+        "a number that explodes",
+        "an amended random table",
+        "a text",
+    ],
 )
 def test_a_fix_holds_for_a_game_and_for_its_house_rules(tmp_path, base, house, in_base, in_house):
     (tmp_path / "base.rules").write_text(whole_file(base))

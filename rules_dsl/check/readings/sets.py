@@ -25,9 +25,10 @@ def check_repeats(
     if not again or (isinstance(call, tree.Call) and call.name.text == "distinct"):
         return
     repeated = list(dict.fromkeys(filter(None, (members[place] for place in again))))
-    removals = [edit for place in again for edit in _without(node.operands, place)]
-    once = spelled("For each once", node.span, edited(node.span, removals))
-    if not all(map(_is_a_member, node.operands)):  # house rules may make them differ
+    if all(map(_is_a_member, node.operands)):
+        removals = [edit for place in again for edit in _without(node.operands, place)]
+        once = spelled("For each once", node.span, edited(node.span, removals))
+    else:  # house rules may make them differ
         once = _distinct("For each once", [node])
         members = [
             m if _is_a_member(n) else None for m, n in zip(members, node.operands, strict=True)
@@ -40,9 +41,8 @@ def check_repeats(
 
 
 def _is_a_member(node: tree.Expr) -> bool:
-    return isinstance(node, tree.MemberName | tree.Text) or (
-        isinstance(node, tree.Dot) and not node.span.text.rpartition(".")[2][:1].islower()
-    )
+    last = node.part if isinstance(node, tree.Dot) else node
+    return isinstance(last, tree.MemberName | tree.Text)
 
 
 def _without(items: Sequence[tree.Expr], place: int) -> list[Edit]:
