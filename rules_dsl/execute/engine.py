@@ -40,8 +40,6 @@ from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
 
 _IMPORTING = Lock()
 
-_AND_OTHERS = " (among other reasons)"
-
 
 class UnderWay:
     """A chart enters this for every cell, so it is made once, and is no generator."""
@@ -245,10 +243,3 @@ def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
         if d.head.name in needed or not isinstance(d, Rule | Table | Formula)
     )
     return replace(ruleset, declarations=tuple(kept))
-
-
-def with_reason(known: str, reason: str) -> str:
-    """The first reason for a refusal, which says so once there are others."""
-    if reason in (known, "") or known.endswith(_AND_OTHERS):
-        return known
-    return known + _AND_OTHERS if known else reason

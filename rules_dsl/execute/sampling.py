@@ -12,9 +12,10 @@ from rules_dsl.backends.words import printed_cell
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.chances.margins import margin_of_chance, mean_with_margin
-from rules_dsl.execute.engine import Engine, with_reason
+from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value, evaluator
 from rules_dsl.execute.odds.outputs import in_order
+from rules_dsl.execute.reasons import with_reason
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Local, Statistic
 from rules_dsl.model.figures import ChartFigures, Sweep

@@ -52,7 +52,7 @@ _MANY_CALLS = 1_000
 # In operations.
 _UNIT_OF_WORK, _LIGHT_ROUND, _A_ROLL, _AN_ITEM, _UNKNOWN_ITEMS = 20, 100, 40, 10, 1_000
 
-GOING_THROUGH = frozenset(
+_GOING_THROUGH = frozenset(
     {
         *(P.SUM, P.COUNT, P.LARGEST, P.SMALLEST, P.BEST, P.WORST, P.COLUMN, P.SORTED, P.WRITE),
         *(P.EQUAL, P.UNEQUAL, P.SAME_SET, P.SAME_FACES, P.IN, P.NOT_IN, P.IN_ANY, P.ALLOWED),
@@ -213,7 +213,7 @@ def _operations(expr: Expr) -> Iterator[Apply]:
 
 def _gone_through(operation: Apply) -> list[Expr]:
     """The collections that it goes through, or those that they are made of."""
-    if operation.primitive not in GOING_THROUGH:
+    if operation.primitive not in _GOING_THROUGH:
         return []
     return [source for operand in operation.operands for source in _sources(operand)]
 
@@ -226,7 +226,7 @@ def _sources(items: Expr) -> list[Expr]:
     if inner := operands_of(items, P.TELL, P.LIMITED):
         return _sources(inner[0])
     # The making of these has counted for as much.
-    is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES, *GOING_THROUGH)
+    is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES, *_GOING_THROUGH)
     return [] if is_paid else [items]
 
 

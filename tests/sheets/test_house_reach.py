@@ -99,6 +99,10 @@ NAMED = {
     "a rule that is now hidden": (f"replace hidden {NITRO}", f"{HIDDEN}“Nitro”"),
     "what stops a loop": ("replace hidden value slack = 5", f": Haul{HIDDEN}“Slack” and “Tow”"),
     "a default that no call uses": ("replace " + TOW.replace("= 3)", "= 4)"), f"{HIDDEN}“Tow”"),
+    "a range that refuses a constant argument": (
+        "replace " + TOW.replace("0+", "3+"),
+        f": Haul and Pulls{HIDDEN}“Tow”",
+    ),
     "a table in braces": ("amend gem\n  | d2 | Gem |\n  | 2 | ruby |", ": Gem and Chest"),
     "a die that nothing throws": ("  die d8", ""),
     "the same again": (f"replace value limit = 5 + 5\nreplace {NITRO}", ""),

@@ -9,9 +9,10 @@ from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Budget, Overgrown, Unbounded
 from rules_dsl.chances.throws import Throws, work_of_throwing
 from rules_dsl.chances.totals import Spread
-from rules_dsl.execute.engine import Engine, with_reason
+from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.odds.unlisted import Tally, Unsettled
 from rules_dsl.execute.odds.usage import Amounts, Sites, Usage, require_room, require_room_at_pace
+from rules_dsl.execute.reasons import with_reason
 from rules_dsl.lower.odds.moves import written_name
 from rules_dsl.runtime import MOST_ROUNDS, MOST_WORK, Allowance
 

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded
-from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.unlisted import Unlisted, Unsettled
 from rules_dsl.execute.odds.usage import Sites
 from rules_dsl.execute.odds.ways import Arrivals, Departure, State, getter_of
+from rules_dsl.execute.reasons import with_reason
 from rules_dsl.lower.odds.moves import written_name
 from rules_dsl.lower.odds.stages import Circuit, Stage
 

@@ -15,9 +15,9 @@ from rules_dsl.basics.source import Span
 from rules_dsl.chances.budget import Overgrown, TooLarge
 from rules_dsl.chances.throws import terms_of, work_of_throwing
 from rules_dsl.chances.totals import Spread
-from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.usage import Amounts
+from rules_dsl.execute.reasons import with_reason
 from rules_dsl.model.rolls import span_of
 
 _DEEPEST, _MOST_NODES = 1_000, 20_000  # inputs that count up lead to new rolls without end

@@ -8,8 +8,8 @@ from functools import partial, reduce
 from math import prod
 
 from rules_dsl.chances.linear import solution
-from rules_dsl.execute.engine import with_reason
 from rules_dsl.execute.odds.braces.picks import Braces, Node, Outcome, Rolls, solved
+from rules_dsl.execute.reasons import with_reason
 from rules_dsl.lower.operations import REFUSES
 from rules_dsl.lower.statements import Return
 
