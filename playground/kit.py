@@ -5,8 +5,10 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from rules_dsl.page.editing import colours
 from rules_dsl.page.requests import Server
@@ -14,7 +16,7 @@ from rules_dsl.page.shapes import Json
 from rules_dsl.syntax import vocabulary
 
 ROOT = Path(__file__).parent.parent
-# The manual has these pages first, and then the others, except those about the project itself.
+# The manual has these pages first, and then the others, except the one about the code.
 FIRST_PAGES = (
     "playground",
     "language",
@@ -28,7 +30,7 @@ FIRST_PAGES = (
     "odds",
     "diagnostics",
 )
-LEFT_OUT = ("architecture", "editors", "performance", "tutorial")
+LEFT_OUT = ("architecture",)
 # Of each library, the files that the compiler can reach.
 LIBRARIES = {
     "jinja2": ["*.py"],
@@ -94,17 +96,30 @@ def manual() -> list[Json]:
     markdown = MarkdownIt("js-default")
     pages = []
     others = sorted(path.stem for path in (ROOT / "docs").glob("*.md") if path.stem not in LEFT_OUT)
-    for name in dict.fromkeys([*FIRST_PAGES, *others]):
+    names = list(dict.fromkeys([*FIRST_PAGES, *others]))
+    for name in names:
         text = (ROOT / "docs" / f"{name}.md").read_text("utf-8")
         text = re.sub(r"^!\[.*\n", "", text, flags=re.MULTILINE)
         title = text.partition("\n")[0].removeprefix("# ")
-        fences = [token for token in markdown.parse(text) if token.type == "fence"]
+        tokens = markdown.parse(text)
+        _unlink(tokens, {f"{each}.md" for each in names})
+        fences = [token for token in tokens if token.type == "fence"]
         snippets = [
             colours(fence.content) for fence in fences if fence.info.split()[:1] == ["rules"]
         ]
-        html = markdown.render(text)
+        html = markdown.renderer.render(tokens, markdown.options, {})
         pages.append({"file": f"{name}.md", "title": title, "html": html, "snippets": snippets})
     return pages
+
+
+def _unlink(tokens: list[Token], pages: set[str]) -> None:
+    """A link to one of the project's files, which the page does not hold, becomes its words."""
+    leads_nowhere = False
+    for token in (child for parent in tokens for child in parent.children or ()):
+        if token.type == "link_open":
+            address = urlsplit(str(token.attrs["href"]))
+            leads_nowhere = not address.scheme and address.path not in ("", *pages)
+        token.hidden = leads_nowhere and token.type in ("link_open", "link_close")
 
 
 def start() -> Json:

@@ -2,8 +2,8 @@
 
 import { type Compiler, Outdated, Stopped } from "./compiler.ts";
 import { button, type Child, el, fill, words } from "./dom.ts";
-import { bars, graph } from "./graph.ts";
-import type { Field, Figure, Files, Form, Roll } from "./protocol.ts";
+import { allBars, figures, graph } from "./graph.ts";
+import type { Field, Files, Form, Odds, Roll } from "./protocol.ts";
 
 const AS_IN_THE_PRESET = "unchanged";
 const PAUSE = 250;
@@ -28,6 +28,10 @@ function picker(options: [value: string, label: string][], value: string, pick: 
 }
 
 type Setter = (value: string) => void;
+/** Throws `Outdated` if the question has changed. */
+type Draw = (drawn: Child[]) => void;
+
+const nameOf = ({ name }: { name: string }) => name;
 
 function textBox(value: string, pick: Setter): HTMLInputElement {
   const input = el("input", { value, spellcheck: false, autocapitalize: "off" });
@@ -38,11 +42,6 @@ function textBox(value: string, pick: Setter): HTMLInputElement {
 function labelled(label: string, control: HTMLElement, hint = ""): HTMLElement {
   control.ariaLabel = label;
   return el("label", {}, el("span", {}, label), control, hint && el("small", {}, hint));
-}
-
-function figures(listed: Figure[]): HTMLElement {
-  const pair = ({ label, text }: Figure) => el("div", {}, el("dt", {}, label), el("dd", {}, text));
-  return el("dl", { className: "figures" }, ...listed.map(pair));
 }
 
 function rolled({ outputs, steps }: Roll): HTMLElement {
@@ -76,17 +75,21 @@ export class Ask {
   /** `game` is the text that the forms were built from. */
   update(forms: Form[], game: Files): void {
     const isSame = this.game && JSON.stringify(forms) === JSON.stringify(this.forms);
+    if (JSON.stringify(game.files) !== JSON.stringify(this.game?.files))
+      this.roll.className = "past";
     this.forms = forms;
     this.game = game;
     this.isStale = true;
+    this.latest++;
+    this.answer.ariaBusy = "true";
     if (!isSame) this.layOut();
     this.wake();
   }
 
-  clear(): void {
+  clear(withPicks: boolean): void {
     this.game = undefined;
     this.latest++;
-    this.picks.clear();
+    if (withPicks) this.picks.clear();
     for (const part of [this.controls, this.roll, this.answer]) fill(part);
   }
 
@@ -257,6 +260,8 @@ export class Ask {
   }
 
   private workSoon(): void {
+    this.latest++;
+    this.answer.ariaBusy = "true";
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.work(), PAUSE);
   }
@@ -268,40 +273,60 @@ export class Ask {
     const number = ++this.latest;
     this.runner.dropIfSlow("odds", "sweep");
     this.answer.ariaBusy = "true";
-    const drawn = await this.draw(form, game).catch((error) => this.excuse(error));
-    if (number !== this.latest) return;
-    this.answer.ariaBusy = "false";
-    fill(this.answer, ...drawn);
+    const show = (drawn: Child[]) => {
+      if (number !== this.latest) throw new Outdated();
+      this.answer.ariaBusy = "false";
+      fill(this.answer, ...drawn);
+    };
+    try {
+      if (this.picked(form).over) await this.drawGraph(form, game, show);
+      else await this.drawBars(form, game, show);
+    } catch (error) {
+      if (number === this.latest) show(this.excuse(error as Error));
+    }
   }
 
-  private async draw(form: Form, game: Files): Promise<Child[]> {
-    const picked = this.picked(form);
-    if (picked.over) {
-      const { show, values, each } = picked;
-      const over = [`${picked.over}=${values}`, each].filter(Boolean);
-      const title = form.measures.find((measure) => measure.show === show)?.label ?? show;
-      return [
-        graph(title, await this.runner.ask("sweep", game, { ...this.call(form), over, show })),
-      ];
+  private async drawGraph(form: Form, game: Files, draw: Draw): Promise<void> {
+    const { show, values, each, over: input } = this.picked(form);
+    const over = [`${input}=${values}`, each].filter(Boolean);
+    const title = form.measures.find((measure) => measure.show === show)?.label ?? show;
+    draw([graph(title, await this.runner.ask("sweep", game, { ...this.call(form), over, show }))]);
+  }
+
+  /** The quick outputs are drawn first, and each slow one as it comes. */
+  private async drawBars(form: Form, game: Files, draw: Draw): Promise<void> {
+    const [picked, call] = [this.picked(form), this.call(form)];
+    const ask = (outputs: string[]) => this.runner.ask("odds", game, { ...call, outputs });
+    const answers = [await ask(picked.output ? [picked.output] : form.outputs.map(nameOf))];
+    const later = [...(answers[0] as Odds).later];
+    const drawAll = (ofTheRest: () => Child[]) => {
+      picked.varied = answers.flatMap(({ outputs }) => outputs.map(nameOf));
+      draw(allBars(form, answers, later, ofTheRest));
+    };
+    try {
+      while (later.length) {
+        drawAll(() => [el("p", { className: "faint" }, "Still being worked out…")]);
+        answers.push(await ask(later.slice(0, 1)));
+        later.shift();
+      }
+      drawAll(() => []);
+    } catch (error) {
+      drawAll(() => this.excuse(error as Error));
     }
-    const outputs = picked.output ? [picked.output] : form.outputs.map(({ name }) => name);
-    const odds = await this.runner.ask("odds", game, { ...this.call(form), outputs });
-    picked.varied = odds.outputs.map(({ name }) => name);
-    return [
-      odds.refused && el("p", { className: "complaint" }, odds.refused),
-      ...odds.outputs.map(bars),
-      odds.fixed.length > 0 && el("h2", {}, "Whatever the dice show"),
-      odds.fixed.length > 0 && figures(odds.fixed),
-    ];
   }
 
   private async rollOnce(): Promise<void> {
     const { form, game } = this;
     if (!form || !game) return;
-    const shown = await this.runner.ask("roll", game, this.call(form)).then(
+    const call = this.call(form);
+    this.roll.className = "past";
+    const shown = await this.runner.ask("roll", game, call).then(
       (roll) => [rolled(roll)],
       (error) => this.excuse(error),
     );
+    const isAsked = this.form && JSON.stringify(this.call(this.form)) === JSON.stringify(call);
+    if (!this.game || !isAsked) return;
+    this.roll.className = game === this.game ? "" : "past";
     fill(this.roll, ...shown);
   }
 

@@ -6,6 +6,8 @@ import type { Assets, Files, FromWorker, Requests } from "./protocol.ts";
 type Kind = keyof Requests;
 
 const RESTART_MILLISECONDS = 4000;
+/** Each of these is wanted for its own sake, and no later request takes its place. */
+const ERRANDS: Kind[] = ["buildAll", "freeName", "export", "bring"];
 
 /** The message is for the designer. */
 export class Declined extends Error {}
@@ -71,10 +73,15 @@ export class Compiler {
 
   constructor(private readonly onChange: () => void) {}
 
+  get queued(): Kind[] {
+    return this.waiting.map(({ kind }) => kind);
+  }
+
   ask<K extends Kind>(kind: K, game: Files, details: Requests[K][0]): Promise<Requests[K][1]> {
     return new Promise((resolve, reject) => {
-      for (const job of this.waiting) if (job.kind === kind) job.reject(new Outdated());
-      this.waiting = this.waiting.filter((job) => job.kind !== kind);
+      const isOutdated = (job: Job) => job.kind === kind && !ERRANDS.includes(kind);
+      for (const job of this.waiting.filter(isOutdated)) job.reject(new Outdated());
+      this.waiting = this.waiting.filter((job) => !isOutdated(job));
       const request = { kind, files: game.files, open: game.open, ...details };
       this.waiting.push({ kind, request, resolve, reject });
       this.boot();

@@ -25,6 +25,18 @@ export const button = (label: Child, onclick: () => void, className = "") =>
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : `${noun}s`}`;
 
+export const when = (time: number) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+const drawn = new WeakMap<Element, string>();
+
+/** Fills an element anew only if its `data` has changed, so that focus and clicks are not lost. */
+export function redraw(parent: Element, data: unknown, children: () => Child[]): void {
+  const json = JSON.stringify(data);
+  if (drawn.get(parent) !== json) fill(parent, ...children());
+  drawn.set(parent, json);
+}
+
 /** A message of the compiler, with what it has in backticks as code. */
 export function words(message: string): HTMLElement {
   const parts = message.split(/`([^`]+)`/);

@@ -6,11 +6,17 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { indentService } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type Transaction,
+} from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -23,6 +29,9 @@ import {
   lineNumbers,
   type Tooltip,
 } from "@codemirror/view";
+import { simpleDiffString } from "lib0/diff";
+import { yCollab, ySyncAnnotation, yUndoManagerKeymap } from "y-codemirror.next";
+import type * as Y from "yjs";
 import { type Compiler, orNothing } from "./compiler.ts";
 import { prose } from "./dom.ts";
 import type { Colours, Files, Place } from "./protocol.ts";
@@ -31,12 +40,11 @@ export interface Owner {
   checker: Compiler;
   openers: string[];
   files(): Files;
-  typed(text: string): void;
-  pasted(text: string, from: number): void;
+  typed(): void;
+  pasted(from: number, to: number): void;
   goTo(place: Place): void;
 }
 
-const fromOutside = Annotation.define<true>();
 const setColours = StateEffect.define<Colours>();
 
 /** Until new colours come, the old ones move with the text. */
@@ -74,39 +82,45 @@ const indentation = (openers: string[]) =>
     return context.lineIndent(at, -1) + (opens ? context.unit : 0);
   });
 
-/** The least stretch that must change, so that the cursor and the scroll stay where they are. */
-function difference(old: string, text: string) {
-  const most = Math.min(old.length, text.length);
-  let from = 0;
-  let kept = 0;
-  while (from < most && old[from] === text[from]) from++;
-  while (kept < most - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
-  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
-}
+const isOwn = (change: Transaction) => change.docChanged && !change.annotation(ySyncAnnotation);
+
+/** Keys in a row are one step for undo. A paste, a fix or a tidying is a step by itself. */
+const isStep = (change: Transaction) =>
+  isOwn(change) && !change.isUserEvent("input.type") && !change.isUserEvent("delete");
 
 export class Editor {
   private readonly view: EditorView;
-  /** Each file keeps its own cursor and its own undo. */
-  private readonly states = new Map<string, EditorState>();
-  private file = "";
+  /** Each file keeps its own cursor and colours. */
+  private readonly states = new WeakMap<Y.Text, EditorState>();
+  private shown: { text: Y.Text; undo: Y.UndoManager } | undefined;
 
   constructor(
     parent: HTMLElement,
     private readonly owner: Owner,
   ) {
-    this.view = new EditorView({ parent });
+    const dispatchTransactions = (changes: readonly Transaction[]) => {
+      const undo = changes.some(isStep) ? this.shown?.undo : undefined;
+      undo?.stopCapturing();
+      this.view.update(changes);
+      undo?.stopCapturing();
+    };
+    this.view = new EditorView({ parent, dispatchTransactions });
   }
 
-  show(file: string, text: string): void {
-    if (file !== this.file) {
-      this.states.set(this.file, this.view.state);
-      this.view.setState(this.states.get(file) ?? this.newState(text));
-      this.view.dispatch({ scrollIntoView: true });
-      this.file = file;
-    }
-    const old = this.view.state.doc.toString();
-    if (old === text) return;
-    this.view.dispatch({ changes: difference(old, text), annotations: fromOutside.of(true) });
+  /** From here on, the editor and the shared text follow each other. */
+  show(text: Y.Text, undo: Y.UndoManager): void {
+    if (text === this.shown?.text) return;
+    if (this.shown) this.states.set(this.shown.text, this.view.state);
+    this.shown = { text, undo };
+    const [left, doc] = [this.states.get(text), text.toString()];
+    const anchor = Math.min(left?.selection.main.head ?? 0, doc.length);
+    const extensions = () => [yCollab(text, null, { undoManager: undo }), this.extensions()];
+    this.view.setState(
+      left?.doc.toString() === doc
+        ? left
+        : EditorState.create({ doc, selection: { anchor }, extensions: extensions() }),
+    );
+    this.view.dispatch({ scrollIntoView: true });
   }
 
   colour(colours: Colours): void {
@@ -125,9 +139,11 @@ export class Editor {
     this.focus();
   }
 
-  replace(from: number, to: number, insert: string): void {
-    const selection = { anchor: from + insert.length };
-    this.view.dispatch({ changes: { from, to, insert }, selection, scrollIntoView: true });
+  /** One step, after which the cursor is behind the last edit. */
+  replace(...edits: { from: number; to: number; insert: string }[]): void {
+    const changes = this.view.state.changes(edits);
+    const selection = { anchor: changes.mapPos(edits.at(-1)?.to ?? 0, 1) };
+    this.view.dispatch({ changes, selection, scrollIntoView: true });
     this.focus();
   }
 
@@ -135,7 +151,8 @@ export class Editor {
   rewrite(text: string): void {
     const { doc, selection } = this.view.state;
     const lines = text.split("\n").slice(0, doc.lineAt(selection.main.head).number);
-    const changes = difference(doc.toString(), text);
+    const { index, remove, insert } = simpleDiffString(doc.toString(), text);
+    const changes = { from: index, to: index + remove, insert };
     this.view.dispatch({ changes, selection: { anchor: lines.join("\n").length } });
   }
 
@@ -152,20 +169,19 @@ export class Editor {
   }
 
   undo(): void {
-    undo(this.view);
+    this.shown?.undo.undo();
   }
 
   focus(): void {
     this.view.focus();
   }
 
-  private newState(doc: string): EditorState {
-    const extensions = [
+  private extensions(): Extension {
+    return [
       lineNumbers(),
       lintGutter(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
-      history(),
       drawSelection(),
       search({ top: true }),
       colouring,
@@ -181,22 +197,21 @@ export class Editor {
         { key: "Tab", run: acceptCompletion },
         { key: "F12", run: () => Boolean(this.goToDefinition()) },
         ...defaultKeymap,
-        ...historyKeymap,
+        ...yUndoManagerKeymap,
         ...searchKeymap,
         ...lintKeymap,
         indentWithTab,
       ]),
       // A dropped file is for the page to open or import, and not for the editor to insert.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of(({ docChanged, transactions, state, changes }) => {
-        if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
-        this.owner.typed(state.doc.toString());
+      EditorView.updateListener.of(({ transactions, changes }) => {
+        if (!transactions.some(isOwn)) return;
+        this.owner.typed();
         if (transactions.some((t) => t.isUserEvent("input.paste") || t.isUserEvent("input.drop"))) {
-          changes.iterChanges((_from, _to, at, _end, text) => this.owner.pasted(`${text}`, at));
+          changes.iterChanges((_from, _to, from, to) => this.owner.pasted(from, to));
         }
       }),
     ];
-    return EditorState.create({ doc, extensions });
   }
 
   private async complete(context: CompletionContext): Promise<CompletionResult | null> {

@@ -1,82 +1,112 @@
 // The tabs above the editor: turning to, adding, renaming and deleting a game's files.
 
-import { button, byId, fill } from "./dom.ts";
+import type { Desk } from "./desk.ts";
+import { button, byId, redraw } from "./dom.ts";
+import { inclusion, linksTo, quoted } from "./links.ts";
 import { askFor, notify } from "./notices.ts";
-import { isFileName, type Shelf } from "./shelf.ts";
+import type { Game } from "./store/game.ts";
+import { freeFileName, type GameFile, isFileName, stemOf } from "./store/plain.ts";
 
-const withSuffix = (name: string) => `${name.trim().replace(/\.rules$/i, "")}.rules`;
+const withSuffix = (name: string) => `${stemOf(name.trim())}.rules`;
 
 /** This name, or the like of it if a file has it already. */
-export function freeName(shelf: Shelf, stem: string): string {
-  const plain = stem.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^\P{L}+|_$/gu, "") || "tables";
-  for (let number = 1; ; number++) {
-    const name = `${plain.slice(0, 60)}${number > 1 ? `_${number}` : ""}.rules`;
-    if (!(name in shelf.game.files)) return name;
-  }
+export function freeName({ live }: Game, words: string): string {
+  const stem = words.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^\P{L}+|_$/gu, "") || "tables";
+  return freeFileName(
+    `${stem.slice(0, 60)}.rules`,
+    live.map(({ name }) => name),
+  );
 }
 
-function askForName(shelf: Shelf, title: string, own: string, accept: (name: string) => void) {
+/** Another tab may change the game while the question is open, so files go by their ids. */
+function askForName(
+  game: Game,
+  title: string,
+  suggested: string,
+  accept: (name: string) => void,
+  ownId = "",
+): void {
   const objection = (typed: string) => {
     const name = withSuffix(typed);
+    if (ownId && !game.file(ownId)) return "Another tab has deleted this file for good.";
     if (!isFileName(name)) return "Give it a name without slashes, such as `house_rules`.";
-    const isTaken = Object.keys(shelf.game.files).some(
-      (other) => other !== own && other.toLowerCase() === name.toLowerCase(),
+    const isTaken = game.live.some(
+      (other) => other.id !== ownId && other.name.toLowerCase() === name.toLowerCase(),
     );
     return isTaken ? `This game has a \`${name}\` already.` : "";
   };
-  const suggested = own || freeName(shelf, "house_rules");
   askFor(title, suggested, objection, (typed) => accept(withSuffix(typed)));
 }
 
-export function showFiles(shelf: Shelf): void {
-  const tabs = Object.keys(shelf.game.files).map((name) => {
-    const tab = button(name, () => shelf.turnTo(name), "tab");
-    tab.ariaCurrent = name === shelf.game.open ? "true" : null;
-    return tab;
-  });
-  const hadFocus = byId("files").contains(document.activeElement);
-  fill(byId("files"), ...tabs);
-  if (hadFocus) tabs.find((tab) => tab.ariaCurrent)?.focus();
-  byId<HTMLButtonElement>("delete-file").disabled = tabs.length < 2;
+export function showFiles(desk: Desk): void {
+  const { game, file: open } = desk;
+  const files = game.card.files.filter(({ id, binned }) => !binned || id === open.id);
+  const holder = byId("files");
+  const hadFocus = holder.contains(document.activeElement);
+  redraw(holder, [game.id, open.id, files], () =>
+    files.map(({ id, name, binned }) => {
+      const tab = button(name, () => desk.turnTo(id), binned ? "tab binned" : "tab");
+      tab.ariaCurrent = id === open.id ? "true" : null;
+      return tab;
+    }),
+  );
+  if (hadFocus && !holder.contains(document.activeElement)) {
+    holder.querySelector<HTMLElement>("[aria-current]")?.focus();
+  }
+  byId<HTMLButtonElement>("delete-file").disabled = files.length < 2 || Boolean(open.binned);
 }
 
-export function addHouseRules(shelf: Shelf): void {
-  askForName(shelf, "New house rules", "", (name) => {
-    const { files, open } = shelf.game;
-    const advice = "# Change that game here, with `replace` and `amend`, or add to it.";
-    const text = `ruleset "House rules"\n  extends "${open}"\n\n${advice}\n`;
-    shelf.setFiles({ ...files, [name]: text }, name);
-  });
-}
-
-export function addPart(shelf: Shelf): void {
-  askForName(shelf, "New part", freeName(shelf, "gear"), (name) => {
-    const { files, open } = shelf.game;
-    const include = (head: string) => `${head}\n  include "${name}"`;
-    const owner = { [open]: shelf.text.replace(/^ruleset\b.*/m, include) };
-    const text = `# Tables and rules in this file count as part of ${open}.\n`;
-    shelf.setFiles({ ...files, ...owner, [name]: text }, name);
-  });
-}
-
-export function renameFile(shelf: Shelf): void {
-  const old = shelf.game.open;
-  askForName(shelf, "Rename this file", old, (name) => {
-    const files = Object.entries(shelf.game.files);
-    const renamed = files.map(([each, text]) => [each === old ? name : each, text]);
-    shelf.setFiles(Object.fromEntries(renamed), name);
+/** Adds a file that belongs to the open ruleset. `write` gives its text. */
+function addFile(
+  desk: Desk,
+  title: string,
+  stem: string,
+  write: (root: GameFile, name: string) => string,
+): void {
+  const { game, root, file } = desk;
+  if (!root) {
+    const advice = 'Turn to one that has, or begin this one with `ruleset "Title"`.';
+    notify(`\`${file.name}\` has no \`ruleset\` line, and no file includes it. ${advice}`);
+    return;
+  }
+  askForName(game, title, freeName(game, stem), (name) => {
+    game.recover(root.id);
+    const id = game.together(() => game.add(name, write(game.file(root.id) ?? root, name)));
+    desk.open(game, id);
   });
 }
 
-export function deleteFile(shelf: Shelf): void {
-  const { key, text } = shelf;
-  const { open } = shelf.game;
-  const { [open]: _, ...others } = shelf.game.files;
-  shelf.setFiles(others, Object.keys(others)[0] as string);
-  const undo = () => {
-    const name = open in shelf.game.files ? freeName(shelf, open) : open;
-    if (key === shelf.key) shelf.setFiles({ ...shelf.game.files, [name]: text }, name);
-    else shelf.open({ title: open, files: { [open]: text }, open });
-  };
-  notify(`Deleted \`${open}\`.`, ["Undo", undo]);
+export function addHouseRules(desk: Desk): void {
+  const advice = "# Change that game here, with `replace` and `amend`, or add to it.";
+  const write = ({ name }: GameFile) =>
+    `ruleset "House rules"\n  extends ${quoted(name)}\n\n${advice}\n`;
+  addFile(desk, "New house rules", "house_rules", write);
+}
+
+export function addPart(desk: Desk): void {
+  const { game } = desk;
+  addFile(desk, "New part", "gear", (root, name) => {
+    const { from, insert } = inclusion(root.text, name);
+    if (game.file(root.id)) game.edit(root.id, from, from, insert);
+    return "# Tables and rules in this file count as part of the ruleset that includes it.\n";
+  });
+}
+
+/** Every line that names the file follows, also in the bin, from where its file may come back. */
+export function rename(game: Game, id: string, name: string): void {
+  const file = game.file(id) as GameFile;
+  const isNamesake = file.binned && game.live.some((other) => other.name === file.name);
+  const others = name === file.name || isNamesake ? [] : game.files;
+  game.together(() => {
+    for (const other of others) {
+      for (const { from, to } of linksTo(file, other).reverse()) {
+        game.edit(other.id, from, to, quoted(name));
+      }
+    }
+    game.mark(id, { name, isSettled: true });
+  });
+}
+
+export function renameFile({ game, file: { id, name } }: Desk): void {
+  askForName(game, "Rename this file", name, (to) => rename(game, id, to), id);
 }

@@ -1,12 +1,47 @@
-// Shows odds: bars for one output, and the compiler's graph for a sweep.
+// Shows odds: bars for each output, and the compiler's graph for a sweep.
 
-import { el } from "./dom.ts";
-import type { Bars, Sweep } from "./protocol.ts";
+import { type Child, el, words } from "./dom.ts";
+import type { Bars, Figure, Form, Odds, Sweep } from "./protocol.ts";
 
 const headRow = (...labels: string[]) =>
   el("thead", {}, el("tr", {}, ...labels.map((label) => el(label ? "th" : "td", {}, label))));
 
-export function bars({ label, summary, rows }: Bars): HTMLElement {
+export function figures(listed: Figure[]): HTMLElement {
+  const pair = ({ label, text }: Figure) => el("div", {}, el("dt", {}, label), el("dd", {}, text));
+  return el("dl", { className: "figures" }, ...listed.map(pair));
+}
+
+/** Those with odds in the rule's order, and then those without. `ofLater` says how these stand. */
+export function allBars(
+  form: Form,
+  answers: Odds[],
+  later: string[],
+  ofLater: () => Child[],
+): Child[] {
+  const found = answers.flatMap(({ outputs }) => outputs);
+  const fixed = answers.flatMap((odds) => odds.fixed);
+  const refused = answers.find((odds) => odds.refused)?.refused;
+  const tooLarge = answers.flatMap((odds) => odds.tooLarge);
+  const heading = (names: string[]) => {
+    const labels = form.outputs
+      .filter(({ name }) => names.includes(name))
+      .map(({ label }) => label);
+    return el("h2", {}, labels.join(", "));
+  };
+  const withReason = (reason: string) => [
+    heading(tooLarge.filter((each) => each.reason === reason).map(({ name }) => name)),
+    el("p", { className: "complaint" }, words(reason)),
+  ];
+  return [
+    refused && el("p", { className: "complaint" }, refused),
+    ...form.outputs.flatMap(({ name }) => found.filter((each) => each.name === name).map(bars)),
+    ...(fixed.length ? [el("h2", {}, "Whatever the dice show"), figures(fixed)] : []),
+    ...[...new Set(tooLarge.map(({ reason }) => reason))].flatMap(withReason),
+    ...(later.length ? [heading(later), ...ofLater()] : []),
+  ];
+}
+
+function bars({ label, summary, rows }: Bars): HTMLElement {
   const tallest = Math.max(...rows.map((row) => row.chance));
   const isOrdered = rows.some((row) => row.atLeast);
   const lines = rows.map((row) => {

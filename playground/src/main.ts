@@ -1,125 +1,63 @@
-// Starts the page, and ties its buttons and keys to what they do.
+// Starts the page: reads the store, opens a game, and has every part follow the desk.
 
-import { offerImport, takeFiles } from "./bring.ts";
-import { button, byId, el, fill } from "./dom.ts";
-import { addHouseRules, addPart, deleteFile, renameFile, showFiles } from "./files.ts";
-import { chooseGame } from "./games.ts";
-import { DOWNLOADS, printSheet, saveFile, share } from "./keep.ts";
-import { forgetLink, hasLink, linkedGame } from "./link.ts";
+import { warnOfBin } from "./bin.ts";
+import { wireControls } from "./controls.ts";
+import { Desk } from "./desk.ts";
+import { byId } from "./dom.ts";
+import { showFiles } from "./files.ts";
+import { showName } from "./games.ts";
+import { offerImport, withdrawOffers } from "./importing.ts";
 import { notify } from "./notices.ts";
+import { placeMenus, wireDivider } from "./panes.ts";
 import type { Content } from "./protocol.ts";
+import { showSaving } from "./safekeeping.ts";
+import { forgetLink, hasLink, linkedGame } from "./sharing.ts";
+import type { Contents } from "./store/plain.ts";
+import { Shelf } from "./store/shelf.ts";
 import { Studio } from "./studio.ts";
 
-const content: Content = JSON.parse(byId("content").textContent);
-const studio = new Studio(content);
-const { shelf } = studio;
-const picker = byId<HTMLInputElement>("picker");
-
-studio.onFilesChanged = () => showFiles(shelf);
-studio.onPasted = (text, from) => offerImport(studio, text, from);
-
-const clicks: Record<string, () => void> = {
-  games: () => chooseGame(shelf, content),
-  open: () => picker.click(),
-  share: () => share(studio),
-  print: () => printSheet(studio),
-  undo: () => studio.editor.undo(),
-  tidy: () => studio.tidy(),
-  rescue: () => saveFile(studio),
-  "add-house-rules": () => addHouseRules(shelf),
-  "add-part": () => addPart(shelf),
-  "rename-file": () => renameFile(shelf),
-  "delete-file": () => deleteFile(shelf),
-};
-for (const [id, act] of Object.entries(clicks)) byId(id).onclick = act;
-
-fill(
-  byId("downloads"),
-  ...DOWNLOADS.map(([label, hint, save]) =>
-    button(el("span", {}, label, el("small", {}, hint)), () => save(studio)),
-  ),
-);
-
-for (const menu of document.querySelectorAll<HTMLElement>("[popover]")) {
-  const opener = document.querySelector(`[popovertarget=${menu.id}]`) as HTMLElement;
-  menu.addEventListener("click", () => menu.hidePopover(), { capture: true });
-  menu.addEventListener("beforetoggle", () => {
-    const { bottom, right } = opener.getBoundingClientRect();
-    menu.style.top = `${bottom + 4}px`;
-    menu.style.right = `${innerWidth - right}px`;
-  });
-}
-
-addEventListener("keydown", (event) => {
-  const withControl = { s: clicks.rescue, o: clicks.open, p: clicks.print }[event.key];
-  const isTidy = event.altKey && event.shiftKey && event.code === "KeyF";
-  const act = isTidy
-    ? clicks.tidy
-    : (event.ctrlKey || event.metaKey) && !event.altKey && withControl;
-  if (!act) return;
-  event.preventDefault();
-  act();
-});
-
-// A paste that no field has taken is meant for the rules.
-addEventListener("paste", (event) => {
-  const text = event.clipboardData?.getData("text/plain");
-  if (!text || document.activeElement?.closest("input, dialog, .cm-editor")) return;
-  event.preventDefault();
-  studio.editor.pasteAtEnd(text);
-});
-
-picker.onchange = () => {
-  takeFiles(studio, [...(picker.files ?? [])]);
-  picker.value = "";
-};
-
-// The class keeps the sheet's frame from catching the drop.
-addEventListener("dragover", (event) => {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  document.body.classList.add("dropping");
-});
-addEventListener("dragleave", ({ relatedTarget }) => {
-  if (!relatedTarget) document.body.classList.remove("dropping");
-});
-addEventListener("drop", (event) => {
-  document.body.classList.remove("dropping");
-  if (!event.dataTransfer?.files.length) return;
-  event.preventDefault();
-  takeFiles(studio, [...event.dataTransfer.files]);
-});
-
-const divider = byId("divider");
-function divideAt(percent: number): void {
-  divider.ariaValueNow = `${Math.round(Math.min(Math.max(percent, 15), 85))}`;
-  byId("panes").style.setProperty("--share", `${divider.ariaValueNow}%`);
-}
-divider.onpointerdown = ({ pointerId }) => divider.setPointerCapture(pointerId);
-divider.onpointermove = ({ pointerId, x, y }) => {
-  if (!divider.hasPointerCapture(pointerId)) return;
-  const { top, width, height } = byId("panes").getBoundingClientRect();
-  const isStacked = divider.offsetWidth > divider.offsetHeight;
-  divideAt(100 * (isStacked ? (y - top) / height : x / width));
-};
-divider.onkeydown = ({ key }) => {
-  const step = { ArrowLeft: -5, ArrowUp: -5, ArrowRight: 5, ArrowDown: 5 }[key];
-  if (step) divideAt(Number(divider.ariaValueNow) + step);
-};
-
-function openLink(): boolean {
-  if (!hasLink()) return false;
+function readLink(): Contents | undefined {
+  if (!hasLink()) return undefined;
   try {
-    shelf.open(linkedGame());
+    const contents = linkedGame();
     notify("This is a copy of a shared game. Change it, and it is saved beside your own.");
-    return true;
+    return contents;
   } catch {
     forgetLink();
     notify("This link is damaged, cut short or too large. Ask for it again, or for the rule file.");
-    return false;
+    return undefined;
   }
 }
 
-addEventListener("hashchange", openLink);
-if (!openLink()) shelf.resume();
-if (matchMedia("(pointer: fine)").matches) studio.editor.focus();
+async function start(): Promise<void> {
+  const shelf = new Shelf();
+  const read = shelf.catchUp();
+  const content: Content = JSON.parse(byId("content").textContent);
+  const shipped = content.games.map(({ open }) => open);
+  await read;
+  const desk = new Desk(shelf, content.start.game, readLink());
+  const studio = new Studio(desk, content);
+  studio.onPasted = (from, to) => offerImport(studio, from, to);
+  desk.onChange = () => {
+    studio.follow();
+    showName(desk);
+    showFiles(desk);
+    showSaving(desk);
+    warnOfBin(desk, shipped);
+    withdrawOffers(desk.game);
+  };
+  desk.onChange();
+  wireControls(studio, content);
+  placeMenus();
+  wireDivider();
+  addEventListener("hashchange", () => {
+    const linked = readLink();
+    if (linked) desk.openLinked(linked);
+  });
+  document.body.inert = false;
+  if (matchMedia("(pointer: fine)").matches) studio.editor.focus();
+}
+
+// Until the store is read, there is no game for a key or a click to go to.
+document.body.inert = true;
+start();

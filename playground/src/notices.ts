@@ -1,23 +1,28 @@
 // The two ways in which the page speaks up: a passing notice, and a dialog.
 
-import { button, byId, type Child, el, fill, words } from "./dom.ts";
+import { button, byId, type Child, el, fill, redraw, words } from "./dom.ts";
+import type { Shelf } from "./store/shelf.ts";
 
 const SECONDS_SHOWN = 8;
-let timer: ReturnType<typeof setTimeout>;
+const MOST_SHOWN = 4;
 
-/** One that offers an action stays until it is answered. */
-export function notify(message: string, action?: [label: string, act: () => void]): void {
+/** One that offers an action stays until it is answered. Gives a way to take it back. */
+export function notify(message: string, action?: [label: string, act: () => void]): () => void {
+  const notice = el("div", { className: action ? "" : "passing" });
+  const dismiss = () => notice.remove();
   const act = () => {
     dismiss();
     action?.[1]();
   };
   const close = Object.assign(button("×", dismiss, "quiet"), { ariaLabel: "Dismiss" });
-  fill(byId("notice"), words(message), action && button(action[0], act, "primary"), close);
-  clearTimeout(timer);
-  if (!action) timer = setTimeout(dismiss, SECONDS_SHOWN * 1000);
+  fill(notice, words(message), action && button(action[0], act, "primary"), close);
+  const holder = byId("notice");
+  holder.querySelector(".passing")?.remove();
+  holder.prepend(notice);
+  holder.children[MOST_SHOWN]?.remove();
+  if (!action) setTimeout(dismiss, SECONDS_SHOWN * 1000);
+  return dismiss;
 }
-
-export const dismiss = () => void fill(byId("notice"));
 
 export function showDialog(title: string, body: Child[], ...actions: Child[]): HTMLDialogElement {
   const dialog = el("dialog", { ariaLabel: title, onclose: () => dialog.remove() });
@@ -31,6 +36,41 @@ export function showDialog(title: string, body: Child[], ...actions: Child[]): H
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** A dialog that follows the shelf, whichever tab changes it. */
+export function showLive<Data>(
+  title: string,
+  shelf: Shelf,
+  read: () => Data,
+  draw: (data: Data) => Child[],
+): HTMLDialogElement {
+  const body = el("div");
+  const update = () => {
+    const data = read();
+    redraw(body, data, () => draw(data));
+  };
+  update();
+  const dialog = showDialog(title, [body]);
+  dialog.addEventListener("close", shelf.listen(update));
+  shelf.catchUp();
+  return dialog;
+}
+
+/** Asks a question whose answers are buttons. */
+export function askWhich(
+  title: string,
+  body: Child[],
+  ...answers: [label: string, act: () => void, className?: string][]
+): void {
+  const buttons = answers.map(([label, act, className]) => {
+    const answer = () => {
+      dialog.close();
+      act();
+    };
+    return button(label, answer, className);
+  });
+  const dialog = showDialog(title, body, ...buttons);
 }
 
 /** Asks for one line of text, until `objection` has nothing against it. */

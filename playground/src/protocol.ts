@@ -5,7 +5,8 @@ export interface Files {
   open: string;
 }
 
-export interface Game extends Files {
+/** A game as a link or a menu holds it. */
+export interface Bundle extends Files {
   title: string;
 }
 
@@ -107,6 +108,15 @@ export interface Bars {
   rows: { label: string; chance: number; text: string; exact: string; atLeast: string }[];
 }
 
+/** Of several outputs, the slow ones are left for `later`, to be asked for one by one. */
+export interface Odds {
+  outputs: Bars[];
+  fixed: Figure[];
+  refused: string;
+  tooLarge: { name: string; reason: string }[];
+  later: string[];
+}
+
 export interface Sweep {
   svg: string;
   headers: string[];
@@ -151,9 +161,11 @@ export interface Requests {
   format: [object, string];
   migrate: [object, Migration];
   build: [object, Build];
+  buildAll: [object, { outputs: Build["outputs"]; leftOut: { file: string; problem: Problem }[] }];
+  freeName: [{ wish: string; taken: string[] }, string];
   export: [{ program: Program }, Export];
   roll: [Call, Roll];
-  odds: [Call & { outputs: string[] }, { outputs: Bars[]; fixed: Figure[]; refused: string }];
+  odds: [Call & { outputs: string[] }, Odds];
   sweep: [Call & { over: string[]; show: string }, Sweep];
   bring: [{ name: string; text: string }, Brought | null];
 }
@@ -176,9 +188,9 @@ export interface ManualPage {
 
 /** What `kit.py` puts into the page. */
 export interface Content {
-  start: { game: Game; check: Check; colours: Colours; build: Build };
-  games: Game[];
-  recipes: Game[];
+  start: { game: Bundle; check: Check; colours: Colours; build: Build };
+  games: Bundle[];
+  recipes: Bundle[];
   manual: ManualPage[];
   openers: string[];
 }

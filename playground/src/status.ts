@@ -1,8 +1,7 @@
-// Tells whether the work is saved, and what the compiler is busy with.
+// Tells what the compiler is busy with, and what waits for that.
 
 import type { Compiler } from "./compiler.ts";
 import { byId } from "./dom.ts";
-import type { Shelf } from "./shelf.ts";
 
 /** Work that ends sooner than this is not worth a word. */
 const NOTICEABLE = 700;
@@ -13,15 +12,21 @@ const DOING: Record<string, string> = {
   export: "Exporting",
   roll: "Rolling",
   bring: "Reading the table",
+  buildAll: "Building every file",
+};
+const AWAITED: Record<string, string> = {
+  build: "the sheet",
+  odds: "the odds",
+  sweep: "the graph",
+  export: "the export",
+  freeName: "the export",
+  roll: "your roll",
+  bring: "the import",
+  buildAll: "the zip",
+  check: "the check",
 };
 
 let timer: ReturnType<typeof setTimeout>;
-
-export function showSaving({ state }: Shelf): void {
-  const told = { untouched: "", saved: "Saved in this browser", unsaved: "Not saved" };
-  byId("saving").textContent = told[state];
-  byId("unsaved").hidden = state !== "unsaved";
-}
 
 export function showActivity(checker: Compiler, runner: Compiler): void {
   const busy = [runner, checker].find(
@@ -35,6 +40,9 @@ export function showActivity(checker: Compiler, runner: Compiler): void {
     const done = progress && ` · ${progress}`;
     doing = `${DOING[kind] ?? "Checking"}… ${seconds} s${done}`;
   }
+  const awaited = new Set(busy?.queued.flatMap((kind) => AWAITED[kind] ?? []));
+  const listed = new Intl.ListFormat("en-GB").format(awaited);
+  byId("waiting").textContent = listed && `Waiting until this is done or stopped: ${listed}.`;
   byId("doing").textContent = doing;
   byId("activity").hidden = !doing;
   byId("stop").hidden = !busy;

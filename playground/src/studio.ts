@@ -1,14 +1,16 @@
 // Keeps the editor, the compiler and the views in step with the open game.
 
 import { Compiler, Outdated, orNothing, Stopped } from "./compiler.ts";
+import type { Desk } from "./desk.ts";
 import { byId, counted, el, fill, words } from "./dom.ts";
 import { Editor } from "./editor.ts";
-import { forgetLink } from "./link.ts";
+import { rootOf } from "./links.ts";
 import { notify, showDialog } from "./notices.ts";
 import { type Actions, describedChanges, type Fixable, listProblems, marks } from "./problems.ts";
 import type { Build, Check, Content, Files, Fix, Place } from "./protocol.ts";
-import { Shelf } from "./shelf.ts";
-import { showActivity, showSaving } from "./status.ts";
+import { showActivity } from "./status.ts";
+import type { Game } from "./store/game.ts";
+import { areSame, type GameFile } from "./store/plain.ts";
 import { Views } from "./views.ts";
 
 const PAUSE_BEFORE_BUILD = 200;
@@ -21,63 +23,96 @@ export class Studio implements Actions {
   /** Two workers, so that a long build or a hard question never holds up the diagnostics. */
   readonly checker: Compiler = new Compiler(() => this.showActivity());
   readonly runner: Compiler = new Compiler(() => this.showActivity());
-  readonly shelf: Shelf;
   readonly editor: Editor;
   readonly views: Views;
-  /** The build of the text as it stands, or null if there can be none. */
-  built: Promise<Build | null> = Promise.resolve(null);
-  onFilesChanged = () => {};
-  onPasted = (_text: string, _from: number) => {};
+  onPasted = (_from: number, _to: number) => {};
+  /** What was last sent to the compiler. The views are of the ruleset whose id is `root`. */
+  private shown: { game: Game; files: GameFile[]; root: string } | undefined;
+  private checking: Promise<Check | null> = Promise.resolve(null);
+  private building: Promise<Build | null> = Promise.resolve(null);
   private revision = 0;
   private markedRevision = 0;
 
-  constructor(private readonly content: Content) {
-    this.shelf = new Shelf(content.start.game, {
-      replaced: (isOtherGame) => this.showGame(isOtherGame),
-      stored: () => {
-        forgetLink();
-        showSaving(this.shelf);
-      },
-      forked: () => notify("Another tab changed this game too. Both versions are under Games."),
-    });
+  constructor(
+    readonly desk: Desk,
+    private readonly content: Content,
+  ) {
     this.editor = new Editor(byId("editor"), {
       checker: this.checker,
       openers: content.openers,
-      files: () => this.shelf.game,
-      typed: (text) => {
-        this.shelf.type(text);
-        this.refresh();
-      },
-      pasted: (text, from) => this.onPasted(text, from),
+      files: () => desk.files,
+      typed: () => desk.game.recover(desk.file.id),
+      pasted: (from, to) => this.onPasted(from, to),
       goTo: (place) => this.goTo(place),
     });
     this.views = new Views(this.runner, content.manual, (place) => this.goTo(place));
   }
 
+  /** Catches up with the desk. */
+  follow(): void {
+    const { game, file, root = file } = this.desk;
+    const [before, files] = [this.shown, [file, ...game.live]];
+    const isOtherGame = game !== before?.game;
+    const isOtherFile = isOtherGame || file.id !== before.files[0]?.id;
+    if (!isOtherFile && areSame(files, before.files)) return;
+    // While its `ruleset` line is being retyped, a file is still the one that the sheet is of.
+    this.shown = { game, files, root: this.desk.root || isOtherFile ? root.id : before.root };
+    if (isOtherFile) {
+      this.editor.show(game.sharedText(file.id), game.undoOf(file.id));
+      this.showCheck(undefined);
+    }
+    if (isOtherGame || this.shown.root !== before.root) {
+      this.views.clear(isOtherGame);
+      this.showStale("");
+    }
+    const { start } = this.content;
+    if (isOtherGame && JSON.stringify(this.desk.files.files) === JSON.stringify(start.game.files)) {
+      this.editor.colour(start.colours);
+      this.showCheck(start.check);
+      this.views.show(start.build, start.game);
+      this.refresh("fresh");
+    } else this.refresh("stale");
+  }
+
+  /** The check of the text as it stands, once the typing has let one finish. */
+  async checked(): Promise<Check | null> {
+    this.follow();
+    const { revision } = this;
+    const check = await orNothing(this.checking);
+    return revision === this.revision ? check : this.checked();
+  }
+
+  /** Likewise the build, and never the dimmed one. It is null if there can be none. */
+  async built(): Promise<Build | null> {
+    const { revision } = this;
+    const build = await this.building;
+    return revision === this.revision ? build : this.built();
+  }
+
   goTo(place: Place): void {
-    if (!(place.file in this.shelf.game.files)) {
+    const file = [this.desk.file, ...this.desk.game.live].find(({ name }) => name === place.file);
+    if (!file) {
       notify(`That is on line ${place.line} of \`${place.file}\`, which you can open under Games.`);
       return;
     }
-    if (place.file !== this.shelf.game.open) this.shelf.turnTo(place.file);
+    this.desk.turnTo(file.id);
     this.editor.select(place);
   }
 
   fix(fix: Fix): void {
     if (this.markedRevision !== this.revision) return;
     this.goTo(fix);
-    if (fix.file === this.shelf.game.open) this.editor.replace(fix.from, fix.to, fix.text);
+    if (fix.file === this.desk.file.name)
+      this.editor.replace({ from: fix.from, to: fix.to, insert: fix.text });
   }
 
   async migrate(): Promise<void> {
     const { revision } = this;
     try {
-      const migration = await this.checker.ask("migrate", this.shelf.game, {});
+      const migration = await this.checker.ask("migrate", this.desk.files, {});
       if (revision !== this.revision) return;
-      const { files, open } = this.shelf.game;
-      const { [open]: text, ...others } = migration.files;
-      if (Object.keys(others).length) this.shelf.setFiles({ ...files, ...others }, open);
-      if (text !== undefined) this.editor.rewrite(text);
+      this.desk.game.recover(this.desk.file.id);
+      this.desk.game.overwrite(migration.files, "the earlier meaning was kept");
       showDialog("These rules mean what they did before", describedChanges(migration));
     } catch (error) {
       if (!(error instanceof Outdated)) notify((error as Error).message);
@@ -92,57 +127,43 @@ export class Studio implements Actions {
   async tidy(): Promise<void> {
     const { revision } = this;
     try {
-      const text = await this.checker.ask("format", this.shelf.game, {});
-      if (text === this.shelf.text) notify("This file is tidy already.");
+      const text = await this.checker.ask("format", this.desk.files, {});
+      if (text === this.desk.file.text) notify("This file is tidy already.");
       else if (revision === this.revision) this.editor.rewrite(text);
     } catch (error) {
       if (!(error instanceof Outdated)) notify((error as Error).message);
     }
   }
 
-  private showGame(isOtherGame: boolean): void {
-    const { key, game, text } = this.shelf;
-    const { start } = this.content;
-    this.editor.show(`${key}/${game.open}`, text);
-    if (isOtherGame) {
-      this.views.clear();
-      this.showCheck({ problems: [], unlisted: 0, canMigrate: false, outline: [] });
-      this.showStale("");
-    }
-    if (isOtherGame && JSON.stringify(game.files) === JSON.stringify(start.game.files)) {
-      this.editor.colour(start.colours);
-      this.showCheck(start.check);
-      this.views.show(start.build, game);
-    }
-    this.showTitle();
-    showSaving(this.shelf);
-    this.onFilesChanged();
-    this.refresh();
-  }
-
-  private refresh(): void {
+  /** The views of the starting game are `fresh` before the compiler has run. */
+  private refresh(views: "fresh" | "stale"): void {
     const revision = ++this.revision;
     const isCurrent = () => revision === this.revision;
-    const { game } = this.shelf;
+    const game = this.desk.files;
     byId("see").ariaBusy = "true";
+    byId("see").classList.toggle("behind", views === "stale");
     this.runner.boot();
     this.checker.dropIfSlow("check");
     this.runner.dropIfSlow("build", "odds", "sweep");
-    this.built = this.checkAndBuild(game, isCurrent)
+    const checking = this.checker.ask("check", game, {});
+    this.checking = checking;
+    this.building = checking
+      .then((check) => this.build(check, game, isCurrent))
       .catch((error: Error) => {
         if (isCurrent()) this.showTrouble(error);
         return null;
       })
       .finally(() => {
-        if (isCurrent()) byId("see").ariaBusy = "false";
+        if (!isCurrent()) return;
+        byId("see").ariaBusy = "false";
+        byId("see").classList.remove("behind");
       });
     orNothing(this.checker.ask("colours", game, {})).then((colours) => {
       if (colours && isCurrent()) this.editor.colour(colours);
     });
   }
 
-  private async checkAndBuild(game: Files, isCurrent: () => boolean): Promise<Build | null> {
-    const check = await this.checker.ask("check", game, {});
+  private async build(check: Check, game: Files, isCurrent: () => boolean): Promise<Build | null> {
     if (!isCurrent()) return null;
     this.showCheck(check);
     const fixing = this.findFixes(check, game, isCurrent);
@@ -156,8 +177,7 @@ export class Studio implements Actions {
     const build = await this.runner.ask("build", game, {});
     if (!isCurrent()) return null;
     this.views.show(build, game);
-    this.shelf.retitle(build.title);
-    this.showTitle();
+    this.retitle(build.title);
     if (build.failures.length) {
       check.problems.push(...build.failures);
       this.showCheck(check);
@@ -179,17 +199,19 @@ export class Studio implements Actions {
     }
   }
 
-  private showCheck(check: Check): void {
-    const { problems, unlisted, outline } = check;
-    const { open } = this.shelf.game;
+  /** Without a check there is no verdict yet. */
+  private showCheck(check: Check | undefined): void {
+    const known = check ?? { problems: [], unlisted: 0, canMigrate: false, outline: [] };
+    const { problems, unlisted, outline } = known;
+    const open = this.desk.file.name;
     this.markedRevision = this.revision;
     this.editor.mark(marks(problems, open, this));
-    listProblems(byId("problems"), check, open, this);
+    listProblems(byId("problems"), known, open, this);
     const severity = problems.some((each) => each.severity === "error") ? "error" : "warning";
     const count = counted(problems.length + unlisted, severity === "error" ? "mistake" : "warning");
     const verdict = byId("verdict");
-    verdict.className = problems.length ? severity : "sound";
-    verdict.textContent = problems.length ? count : "No mistakes";
+    verdict.className = !check ? "" : problems.length ? severity : "sound";
+    verdict.textContent = !check ? "Checking…" : problems.length ? count : "No mistakes";
 
     const picker = byId<HTMLSelectElement>("outline");
     const options = outline.map(({ kind, name }) => el("option", {}, `${kind} ${name}`));
@@ -219,9 +241,12 @@ export class Studio implements Actions {
     byId("stale").textContent = reason;
   }
 
-  private showTitle(): void {
-    byId("title").textContent = this.shelf.game.title;
-    document.title = `${this.shelf.game.title} · Rules playground`;
+  /** Until the designer names a game, it goes by the title in its first file. */
+  private retitle(name: string): void {
+    const { game, root } = this.desk;
+    const isFirst = game.live[0] && rootOf(game.live[0], game.live) === root;
+    const { about } = game;
+    if (game.isKept && isFirst && !about.isNamed && about.name !== name) game.describe({ name });
   }
 
   private showActivity(): void {

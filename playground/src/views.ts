@@ -82,9 +82,10 @@ export class Views {
     this.catchUp();
   }
 
-  clear(): void {
+  /** Within a game, what was picked for the odds stays, so that house rules can be compared. */
+  clear(isOtherGame: boolean): void {
     this.sheet.clear();
-    this.ask.clear();
+    this.ask.clear(isOtherGame);
     this.due.clear();
     for (const id of ["failed", "examples", "reference"]) fill(byId(id));
     for (const engine of ENGINES) this.due.set(engine.tab, () => this.showEngine(engine, ""));

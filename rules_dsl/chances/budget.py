@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Diagnostic, Label
 from rules_dsl.basics.source import Span
 
@@ -13,15 +14,21 @@ _BITS_PER_STEP = 1024
 _REPORT_EVERY = 100_000
 
 
+def or_estimate(remedy: str) -> str:
+    return remedy + by_command(" `rules odds --sample 10000` gives an estimate.")
+
+
 class TooLarge(Exception):
     """The calculation would pass a limit. The message names it."""
 
-    hint = (
-        "Roll fewer or smaller dice, supply some rolls, or ask for less at once. "
-        "Of a pool, ask for a sum, a count or the highest dice rather than every face. "
-        "`rules odds --sample 10000` gives an estimate."
-    )
     places: Sequence[Label] = ()  # the steps at fault, once they are known
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.hint = or_estimate(
+            "Roll fewer or smaller dice, supply some rolls, or ask for less at once. "
+            "Of a pool, ask for a sum, a count or the highest dice rather than every face."
+        )
 
     def diagnostic(self, asked_at: Span | None = None) -> Diagnostic:
         """It stands at the line that asks, if there is one, and otherwise at the step at fault."""
@@ -32,10 +39,9 @@ class TooLarge(Exception):
 class Overgrown(TooLarge):
     """A value, or the work of a call, has passed a limit of the engine."""
 
-    hint = "Hold the value in a range, with `min(…)` or `clamp(…)`."
-
     def __init__(self, refusal: str) -> None:
         super().__init__(refusal[:1].lower() + refusal[1:].rstrip("."))
+        self.hint = "Hold the value in a range, with `min(…)` or `clamp(…)`."
 
 
 class Unbounded(TooLarge):
@@ -44,9 +50,9 @@ class Unbounded(TooLarge):
     def __init__(self, name: str, complaint: str, has_a_mean: bool = False) -> None:
         super().__init__(complaint)
         self.has_a_mean = has_a_mean
-        self.hint = (
-            "Estimate the odds with `rules odds --sample 10000`. Or, if the game may stop it at "
-            f"some lowest and highest value, give it those: `track {name}: low..high = …`."
+        self.hint = or_estimate(
+            "If the game may stop it at some lowest and highest value, give it those: "
+            f"`track {name}: low..high = …`."
         )
 
 

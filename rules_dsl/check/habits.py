@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Diagnostic, Problems
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax import cells, tree
@@ -14,7 +15,6 @@ from rules_dsl.syntax.markup import words_and_style
 from rules_dsl.syntax.printed import EACH_FURTHER, ORDINAL, dice_in_header, without_marks
 
 _MOST_NAMED = 50
-_MEND = "`rules import` does so, and so does “Mend this table” in the editor."
 
 
 class _Habit(NamedTuple):
@@ -37,7 +37,7 @@ def name_habits(nodes: Sequence[tree.Declaration], problems: Problems) -> None:
             filter(None, (list(islice(find(node), _MOST_NAMED)) for find in _FINDERS)), ()
         ):
             if errors := problems.errors_in(habit.explains):
-                named = Diagnostic("cell", habit.at, habit.message, f"{habit.cure} {_MEND}")
+                named = Diagnostic("cell", habit.at, habit.message, f"{habit.cure} {_who_mends()}")
                 problems.replace(errors, named)
 
 
@@ -136,7 +136,7 @@ def _warn_of_headings(node: tree.Tabular, problems: Problems) -> None:
     for row, below in pairwise(rows):
         if _is_heading(row) and _style(row[0]) not in ("", _style(below[0])):
             message = f"`{_words(row[0])}` looks like a heading, but is a member"
-            hint = f"Give the groups a column of their own. {_MEND}"
+            hint = f"Give the groups a column of their own. {_who_mends()}"
             problems.report("misleading", row[0].span, message, hint)
 
 
@@ -148,3 +148,10 @@ _FINDERS: tuple[Callable[[tree.Tabular], Iterator[_Habit]], ...] = (
     _stat_card,
     _rows_that_are_no_entries,
 )
+
+
+def _who_mends() -> str:
+    return by_command(
+        "`rules import` does so, and so does “Mend this table” in the editor.",
+        "“Mend this table” does so.",
+    )

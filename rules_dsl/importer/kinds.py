@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.importer import dice_columns, handouts, layouts, lookups, rolls, rows, sets
 from rules_dsl.importer.draft import Draft
 from rules_dsl.importer.grid import Findings, Grid, brief
@@ -105,7 +106,8 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
 
 
 def _handout(grid: Grid, reason: str, findings: Findings) -> Draft:
-    other = " For equally likely rows, add `--as random`." if grid.width == 1 and grid.body else ""
+    how = by_command("add `--as random`", "number them under a die, such as `d6`")
+    other = f" For equally likely rows, {how}." if grid.width == 1 and grid.body else ""
     findings.note(grid.corner, f"This is a `handout`, only printed: {reason}.{other}")
     return handouts.handout(grid)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, Draft
 from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief, filled
@@ -119,9 +120,8 @@ def bands(grid: Grid, context: Context, is_asked_for: bool) -> Draft | None:
         return None
     are_targets = all(key and key.stretches and key.stretches[0].high == inf for key in read)
     if are_targets and not is_asked_for and parts[0].low not in (0, 1):
-        message = (
-            "Each row keeps its own range. If it ends where the next starts, add `--as bands`."
-        )
+        how = by_command("add `--as bands`", "write both of its ends, as in `5-9`")
+        message = f"Each row keeps its own range. If it ends where the next starts, {how}."
         context.findings.note(column[0], message)
         return None
     ranges = _ranges(grid.header[1], column, keyed, context)

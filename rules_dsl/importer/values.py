@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, text_column
@@ -192,7 +193,7 @@ def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: C
     if len(figures) >= len(words) > 0 and context.measures.compare(units):
         how = "For values, put a dash there and its words in a note, and take `: text` away."
         if context.decimal == "point" and value_in(words[0].text, "comma"):
-            how = "For a decimal comma, add `--decimal comma`."
+            how = "For a decimal comma, " + by_command("add `--decimal comma`.", "write a point.")
         message = f"{brief(header.text)} is text, because {brief(words[0].text)} is not a value."
         context.findings.note(words[0], f"{message} {how}")
     elif words and all(re.fullmatch(r"[\d/ ]+/[\d ]+", cell.text) for cell in words):
@@ -213,8 +214,11 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
         named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)
         base, *others = units[:_MOST_UNITS_SHOWN]
         sizes = ", ".join(f"{unit} = … {base}" for unit in others)
-        example = f'--measure "amount: {base}, {sizes}"'
-        return f"it mixes {named}. If they are units, say how they compare: `{example}`."
+        how = by_command(
+            f'say how they compare: `--measure "amount: {base}, {sizes}"`',
+            f"write them all in `{base}`",
+        )
+        return f"it mixes {named}. If they are units, {how}."
     return ""
 
 
@@ -234,7 +238,8 @@ def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
             note(cell, f"{brief(cell.text)} is read as `{value}`, and so on.")
             break
         if context.decimal == "point" and re.match(r"[1-9]\d{0,2}\.\d{3}\b", value):
-            note(cell, f"`{value}` has a decimal point. For thousands, add `--decimal comma`.")
+            how = by_command("add `--decimal comma`", "take it out")
+            note(cell, f"`{value}` has a decimal point. For thousands, {how}.")
             break
     if all(_SLASHED.match(value) and not value.startswith("1/") for value in values.values()):
         note(first, f"`{first.text}` is a fraction. If it is two numbers, give each a column.")

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path as FilePath
 from typing import NamedTuple
 
-from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.cells import header_name, item_at, purpose
 from rules_dsl.lsp.place import Path, Place, beginning, paths_in
 from rules_dsl.lsp.symbols import Symbol, set_in
 from rules_dsl.model.types import FLAG, Type, present
 from rules_dsl.model.writing import spoken
-from rules_dsl.project.files import SUFFIX
+from rules_dsl.project.files import linkable
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree, vocabulary
 from rules_dsl.syntax.grammar import terminal_of
@@ -90,10 +89,7 @@ def _spelled(member: str) -> str:
 
 
 def _files(path: FilePath, keyword: str) -> list[Offer]:
-    names = [file.name for file in sorted(path.parent.glob(f"*{SUFFIX}")) if file != path]
-    if keyword == "extends":
-        names += [file.stem for file in sorted(shipped("rulesets").glob(f"*{SUFFIX}"))]
-    return [Offer(name, Symbol("file", name)) for name in names]
+    return [Offer(name, Symbol("file", name)) for name in linkable(path, keyword)]
 
 
 def _in_cell(place: Place) -> list[Offer]:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rules_dsl.backends.distributions import Distribution
 from rules_dsl.backends.graph import cells_name, drawn, plot_of
+from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.execute import sweeps
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.explain import Explainer
@@ -13,7 +14,7 @@ from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import Answer, present
 from rules_dsl.model.writing import write, write_chance
-from rules_dsl.page.shapes import Declined, Json, Tell, in_steps, label_of
+from rules_dsl.page.shapes import Declined, Json, Tell, in_steps, label_of, reasons
 
 Inputs = Mapping[str, str]
 
@@ -35,14 +36,29 @@ def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
     }
 
 
+class _Slow(Exception):
+    """An output's odds have taken long enough to report progress."""
+
+
 def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], tell: Tell) -> Json:
-    """Bars for the outputs that the dice can change, and the values of the others."""
+    """Bars for the outputs that the dice can change, and the values of the others.
+
+    Among several, one that is slow is left for `later`, so that it holds up no other.
+    """
     rule, engine = _rule(ruleset, name), Engine(needed_for(ruleset, name))
     known, distributions, refused = outputs_of(rule), [], ""
-    for number, output in enumerate(outputs, 1):
-        progress = in_steps(tell, f"result {number} of {len(outputs)}")
+    later, too_large = [], []
+    progress = _give_way if len(outputs) > 1 else in_steps(tell)
+    for output in outputs:
         given = gathered(rule, inputs)
-        found = output_odds(engine, rule, known[output], given, {}, progress, or_its_mean=True)
+        try:
+            found = output_odds(engine, rule, known[output], given, {}, progress, or_its_mean=True)
+        except _Slow:
+            later.append(output)
+            continue
+        except RulesError as error:
+            too_large.append({"name": output, "reason": reasons(error.diagnostics)})
+            continue
         if found.refused == 1:
             raise Declined(found.refusal)
         if found.refused:
@@ -57,7 +73,13 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
             if each.is_fixed and each.chances[0][0] is not None
         ],
         "refused": refused,
+        "tooLarge": too_large,
+        "later": later,
     }
+
+
+def _give_way(steps: int) -> None:
+    raise _Slow
 
 
 def _bars(distribution: Distribution, ruleset: Ruleset) -> Json:

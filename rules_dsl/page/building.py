@@ -16,9 +16,7 @@ def build(desk: Desk, tell: Tell) -> Json:
     """As with the command, a failed example or chart leaves no outputs."""
     ruleset = desk.ruleset()
     figures, failures = compiler.run_examples(ruleset, in_steps(tell))
-    indexes = index_files([(ruleset.name, ruleset.head.title, ruleset.version)])
-    # The screen of a ruleset named `index` takes the place of the list.
-    outputs = {} if failures else indexes | compiler.outputs(ruleset, figures)
+    outputs = {} if failures else compiler.outputs(ruleset, figures)
     # The first line is a comment, which marks the file as generated.
     reference = outputs.get(f"{ruleset.name}.reference.md", "").partition("\n")[2]
     return {
@@ -33,6 +31,22 @@ def build(desk: Desk, tell: Tell) -> Json:
         ],
         "forms": [form_of(ruleset, rule) for rule in ruleset.all(Rule)],
     }
+
+
+def build_all(desk: Desk, tell: Tell) -> Json:
+    """What `rules build` makes of the game's folder, and why it leaves out any file."""
+    outputs, entries, left_out = dict[str, str](), [], []
+    for path, analysis in desk.analyses().items():
+        errors = [found for found in analysis.diagnostics if found.severity == "error"]
+        if ruleset := analysis.ruleset:
+            figures, errors = compiler.run_examples(ruleset, in_steps(tell, path.name))
+            if not errors:
+                outputs |= compiler.outputs(ruleset, figures)
+                entries.append((ruleset.name, ruleset.head.title, ruleset.version))
+        if errors:
+            left_out.append({"file": path.name, "problem": shapes.problem(errors[0])})
+    # The screen of a ruleset named `index` takes the place of the list.
+    return {"outputs": index_files(entries) | outputs, "leftOut": left_out}
 
 
 def _example(desk: Desk, example: Example, passed: bool, failures: Sequence[Diagnostic]) -> Json:

@@ -20,7 +20,7 @@ from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.page import shapes
 from rules_dsl.page.shapes import Declined, Json
-from rules_dsl.project.files import SUFFIX, resolved
+from rules_dsl.project.files import SUFFIX, Reader, resolved
 from rules_dsl.project.migration import migrate
 from rules_dsl.syntax.formatter import format_source
 
@@ -52,6 +52,10 @@ class Desk:
     def analysis(self) -> Analysis:
         """Of the open file, or of the ruleset that includes it."""
         return self._workspace.check(self._open).analysis
+
+    def analyses(self) -> dict[Path, Analysis]:
+        """Of each ruleset of the game."""
+        return Reader(self._workspace.texts).check_all(self._workspace.texts)
 
     def ruleset(self) -> Ruleset:
         if (ruleset := self.analysis().ruleset) is None:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import without_command_line
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.page import shapes
 from rules_dsl.page.editing import Desk, colours
 from rules_dsl.page.shapes import Declined, Json, Tell
-
-_MOST_REASONS = 5
 
 
 class Server:
@@ -22,17 +21,13 @@ class Server:
     def answer(self, message: str) -> str:
         request = json.loads(message)
         try:
-            with limits.deep_recursion():
+            with limits.deep_recursion(), without_command_line():
                 self._desk.lay_out(request["files"], request["open"])
                 return json.dumps({"answer": self._answer(request)})
         except Declined as declined:
             return json.dumps({"declined": str(declined)})
         except RulesError as error:
-            reasons = [
-                f"{shapes.sentence(found.message)} {found.hint}"
-                for found in error.diagnostics[:_MOST_REASONS]
-            ]
-            return json.dumps({"declined": "\n".join(reasons)})
+            return json.dumps({"declined": shapes.reasons(error.diagnostics)})
 
     def _answer(self, request: Json) -> object:
         desk = self._desk
@@ -56,8 +51,12 @@ class Server:
         desk, tell = self._desk, self._tell
         if request["kind"] == "build":
             return building.build(desk, tell)
+        if request["kind"] == "buildAll":
+            return building.build_all(desk, tell)
         if request["kind"] == "export":
             return exporting.export(desk, request["program"], tell)
+        if request["kind"] == "freeName":
+            return exporting.free_name(request["wish"], request["taken"])
         if request["kind"] == "bring":
             return bringing.bring(desk, request["name"], request["text"])
         call = desk.ruleset(), request["rule"], request["inputs"]

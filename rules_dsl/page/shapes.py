@@ -1,6 +1,6 @@
 """Puts places, mistakes and Markdown as the page takes them, which counts in UTF-16 units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -16,6 +16,8 @@ from rules_dsl.model.ruleset import Ruleset
 Json = dict[str, Any]
 # Is told in a few words how far some long work has come.
 Tell = Callable[[str], None]
+
+_MOST_REASONS = 5
 
 
 class Declined(Exception):
@@ -53,6 +55,11 @@ def problem(found: Diagnostic) -> Json:
         "hint": found.hint,
         "also": [place(span) | {"label": text} for span, text in found.also],
     }
+
+
+def reasons(found: Sequence[Diagnostic]) -> str:
+    """The first few, one a line."""
+    return "\n".join(f"{sentence(each.message)} {each.hint}" for each in found[:_MOST_REASONS])
 
 
 def label_of(name: str, ruleset: Ruleset) -> str:

@@ -203,10 +203,18 @@ class Reader:
                 except RulesError as error:
                     problems.add(*error.diagnostics)
                     raise Abandon from None
-        known = [path.name for path in sorted(folder.glob(f"*{SUFFIX}"))]
-        known += [path.stem for path in sorted(shipped("rulesets").glob(f"*{SUFFIX}"))]
-        hint = did_you_mean(name, known, "Give its path from the folder of this file.")
+        known = linkable(Path(setting.span.source.path), setting.keyword)
+        hint = did_you_mean(name, known, "Add that file, or give its path from this one's folder.")
         raise problems.report("file", setting.value.span, f"there is no file `{name}`", hint)
+
+
+def linkable(path: Path, keyword: str) -> list[str]:
+    """What an `extends` or `include` line of this file can name."""
+    beside = sorted(path.parent.glob(f"*{SUFFIX}"))
+    names = [file.name for file in beside if file.name != path.name]
+    if keyword == "extends":
+        names += [file.stem for file in sorted(shipped("rulesets").glob(f"*{SUFFIX}"))]
+    return names
 
 
 def resolved(path: str | Path) -> Path:

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple, Never
 
 from rules_dsl.backends.words import printed_cell
-from rules_dsl.chances.budget import TooLarge
+from rules_dsl.chances.budget import TooLarge, or_estimate
 from rules_dsl.chances.pools import Statistic, read
 from rules_dsl.chances.series import order_of
 from rules_dsl.chances.throws import terms_of
@@ -193,7 +193,7 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
 
 _LONG_RACE = (
     "Two counts without a bound are costly to compare. Give each a range that play will hardly "
-    "leave, as in `track turns: 0..500 = 0`, or estimate the odds with `rules odds --sample 10000`."
+    "leave, as in `track turns: 0..500 = 0`."
 )
 
 
@@ -211,7 +211,7 @@ def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
         try:
             chances = order_of(tails[0](), tails[1](), calculation.budget)
         except TooLarge as excess:
-            excess.hint = _LONG_RACE
+            excess.hint = or_estimate(_LONG_RACE)
             raise
         return spread_of({(order,): chance for order, chance in chances.items()})
 

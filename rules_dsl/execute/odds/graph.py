@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
-from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded
+from rules_dsl.chances.budget import Overgrown, TooLarge, Unbounded, or_estimate
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.execute.odds.calculation import Calculation
 from rules_dsl.execute.odds.unlisted import Unlisted, Unsettled
@@ -275,10 +275,7 @@ class Graph:
                 if tracked.get(name, 0) > _GROWING
                 else excess
             )
-            excess.hint = (
-                "Play fewer rounds, track fewer values or smaller ranges, "
-                "or estimate the odds with `rules odds --sample 10000`."
-            )
+            excess.hint = or_estimate("Play fewer rounds, or track fewer values or smaller ranges.")
         excess.places = [Label(self.repeat.at, "the limit is reached in this loop")]
         return excess
 

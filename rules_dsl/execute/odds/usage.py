@@ -13,6 +13,7 @@ from math import expm1, inf, log, log1p
 from typing import Literal, NamedTuple, Protocol
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.source import Span
 from rules_dsl.chances.budget import TooLarge
@@ -118,8 +119,8 @@ def _require_within(usage: Usage, resource: Resource, most: float, passed: Resou
             limit, passing, remedy = _LIMITS[passed]
             excess = TooLarge(f"this may {passing.format(limit)}, which an engine refuses")
             excess.hint = (
-                f"{remedy}, so that it happens less than once in {limits.ONE_IN:,} calls. "
-                "`rules odds --sample 100` tells how often it does."
+                f"{remedy}, so that it happens less than once in {limits.ONE_IN:,} calls."
+                + by_command(" `rules odds --sample 100` tells how often it does.")
             )
             if at := usage.place(of):
                 excess.places = [Label(at, "the limit is reached here")]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
 from rules_dsl.importer.spellings import DecimalMark
@@ -140,7 +141,8 @@ def spell_values(
             message = f"`{cell.text}` is not a number where the decimal mark is a {mark}"
             hint = "Write every number of the sheet with the same decimal mark."
             if mark == "point" and not stated:
-                hint = f"For a decimal comma, add `--decimal comma`. For a list, {_KEEP_AS_TEXT}."
+                how = by_command("add `--decimal comma`", "write a point")
+                hint = f"For a decimal comma, {how}. For a list, {_KEEP_AS_TEXT}."
             report.damage(cell, message, hint, "ambiguous")
     for reading in readings:
         pairs = zip(reading.values[mark], reading.texts, strict=True)
@@ -165,12 +167,14 @@ def _decimal_mark(
         if point != comma and point:
             message = f"`{cell.text}` could be {point.replace(',', '')} or {comma}"
             if separator == ";":
-                hint = "Name the decimal mark: `--decimal point` or `--decimal comma`."
+                hint = by_command(
+                    "Name the decimal mark: `--decimal point` or `--decimal comma`.",
+                    "Leave out the mark between thousands, or add a 0 to the decimals.",
+                )
                 raise report.damage(cell, message, hint, "ambiguous")
             if "," not in point:
-                report.remarks.append(
-                    f"In {cell.address}, {message}. For the second, add `--decimal comma`."
-                )
+                how = by_command("add `--decimal comma`", "take the point out")
+                report.remarks.append(f"In {cell.address}, {message}. For the second, {how}.")
                 break
     return "point"
 
@@ -190,9 +194,13 @@ def units_to_declare(
     if len(units) < 2 or not new:
         return new
     message = f"`{reading.title}` mixes the units {listing([f'`{unit}`' for unit in units])}"
-    hint = f'say how they compare: `--measure "amount: {units[0]}, {units[1]} = … {units[0]}"`.'
+    sizes = f"amount: {units[0]}, {units[1]} = … {units[0]}"
+    hint = by_command(
+        f'say how they compare: `--measure "{sizes}"`.', f"write them all in `{units[0]}`."
+    )
     if is_key:
-        raise report.damage(first_use[units[1]], message, f"Use one unit, or {hint}")
+        hint = by_command(f"Use one unit, or {hint}", "Use one unit.")
+        raise report.damage(first_use[units[1]], message, hint)
     report.remarks.append(f"{message}, so it is read as text. To calculate with it, {hint}")
     reading.texts = [cell.text for cell in reading.column.cells]
     reading.stated, reading.holds_values = "text", False

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from rules_dsl import compiler
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer import spellings
@@ -79,12 +80,17 @@ def _arranged(
         if readings[0].holds_values and readings[1:] and not (options.kind or options.members):
             report.remarks.append(
                 f"The cells under `{readings[0].title}` become names, and not numbers. If another "
-                "column names the rows, add `--members HEADER`. For a lookup, add `--as table`."
+                "column names the rows, "
+                + by_command(
+                    "add `--members HEADER`. For a lookup, add `--as table`.",
+                    "move it to the left.",
+                )
             )
         return kind, readings
     ranges = ranges or next((reading for reading in candidates if reading.holds_values), None)
     if ranges is None:
-        hint = "Give them a column of names and one of ranges such as `1-5`, or use `--as ladder`."
+        other = by_command(", or use `--as ladder`")
+        hint = f"Give them a column of names and one of ranges such as `1-5`{other}."
         made = "bands" if kind == "bands" else "its key"
         raise report.file_fault(f"this table has no column that could make {made}", hint)
     names, *rest = (reading for reading in readings if reading is not ranges)
@@ -95,7 +101,7 @@ def _arranged(
             return "table", [ranges, names, *rest]
         if kind == "table":
             message = f"`{ranges.title}` does not hold only whole numbers and their ranges"
-            raise report.fault(ranges.column.header, message, "Leave out `--as table`.")
+            raise report.fault(ranges.column.header, message, by_command("Leave out `--as table`."))
         report.remarks.append(f"The cells under `{names.title}` become names, and not numbers.")
     return kind, [names, ranges, *rest]
 
@@ -105,7 +111,9 @@ def _column_headed(title: str, readings: list[Reading], report: Report) -> Readi
         if column_name(reading.title) == column_name(title):
             return reading
     titles = listing([f"`{reading.title}`" for reading in readings], "or")
-    raise report.file_fault(f"no column has the header `{title}`", f"Give `--members` {titles}.")
+    raise report.file_fault(
+        f"no column has the header `{title}`", by_command(f"Give `--members` {titles}.")
+    )
 
 
 def _check_rows(names: Reading, others: list[Reading], report: Report) -> None:
@@ -138,7 +146,8 @@ def _remark_on_die(readings: list[Reading], report: Report) -> None:
             continue
         if parts[0].low > roll.low or parts[-1].low > roll.high or parts[-1].high < roll.high:
             report.remarks.append(
-                f"The rows are not those of `{roll.dice}`. To check them, add `--as random`."
+                f"The rows are not those of `{roll.dice}`."
+                + by_command(" To check them, add `--as random`.", " Check them against the book.")
             )
 
 
@@ -156,7 +165,8 @@ def _default_name(names: Reading, report: Report) -> str:
         if is_free(name):
             return name
     message = f"`{names.title}` does not make a name for the table"
-    raise report.fault(names.column.header, message, "Choose one with `--name`.")
+    hint = by_command("Choose one with `--name`.", "Give that column another header.")
+    raise report.fault(names.column.header, message, hint)
 
 
 def _measures(
@@ -216,11 +226,15 @@ def _trace(found: Diagnostic, readings: list[Reading], guessed_bands: bool, repo
     if cell in zeros:
         hint = f"If its 0 is the die's {zeros[cell]}, write `{zeros[cell]}`."
     elif found.code == "duplicate" and cell.column == names.column and cell is not names:
-        hint += " For rows that a number looks up and that need no names, add `--as table`."
+        hint += by_command(
+            " For rows that a number looks up and that need no names, add `--as table`."
+        )
     elif guessed_bands and cell.column == readings[1].column.header.column:
-        hint += " If the column is not for looking up a row, add `--as choice`."
+        how = by_command("add `--as choice`", "end its header with `: text`")
+        hint += f" If the column is not for looking up a row, {how}."
     elif cell.column == names.column and cell is not names:
-        hint += f" If the names are not in column {cell.letter}, add `--members HEADER`."
+        how = by_command("add `--members HEADER`", "move their column to the left")
+        hint += f" If the names are not in column {cell.letter}, {how}."
     elif found.code == "type" and ": text" not in hint:
         hint += " If the column is only for reading, end its header with `: text`."
     others = [(_cell_at(label.span, readings), label.text) for label in found.also]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer import spellings
 from rules_dsl.importer.spreadsheet.records import Cell, Report
@@ -65,13 +66,14 @@ def _cell(row: _Row, column: int) -> Cell:
 
 def check_characters(rows: list[_Row], report: Report) -> None:
     if report.source.text.count("\0") > len(report.source.text) // 4:
-        hint = "Try `--encoding utf-16-le`, or save it again as CSV UTF-8."
+        hint = by_command("Try `--encoding utf-16-le`, or save", "Save") + " it again as CSV UTF-8."
         raise report.file_fault("this file is not text in the encoding that it is read with", hint)
     broken, dittos = [], []
     for cell in (cell for row in rows for cell in row):
         if found := _CONTROL.search(cell.text):
             message = f"it holds the invisible character U+{ord(found[0]):04X}"
-            report.damage(cell, message, "Type the cell again, or check `--encoding`.")
+            other = by_command(", or check `--encoding`")
+            report.damage(cell, message, f"Type the cell again{other}.")
         elif cell.had_line_break:
             broken.append(cell.address)
         elif cell.text in spellings.DITTO_MARKS:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.graphs import connected_parts
 from rules_dsl.basics.source import Span
-from rules_dsl.chances.budget import Overgrown, TooLarge
+from rules_dsl.chances.budget import Overgrown, TooLarge, or_estimate
 from rules_dsl.chances.throws import terms_of, work_of_throwing
 from rules_dsl.chances.totals import Spread
 from rules_dsl.execute.odds.calculation import Calculation
@@ -136,7 +136,7 @@ class Braces(NamedTuple):
 
     def too_large(self, message: str, hint: str = "") -> TooLarge:
         excess = TooLarge(message)
-        excess.hint = hint or "`rules odds --sample 10000` gives an estimate."
+        excess.hint = hint or or_estimate("Ask for less at once, or let the table roll less often.")
         excess.places = [Label(self.at, "the limit is reached in this table")]
         return excess
 

@@ -1,8 +1,8 @@
 // A game as the part of a link after its `#`, which a browser sends to no server.
 
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
-import type { Game } from "./protocol.ts";
-import { parseGame } from "./shelf.ts";
+import type { Bundle } from "./protocol.ts";
+import { type Contents, contentsOf, parseBundle } from "./store/plain.ts";
 
 const PIECE = 4096;
 const MARK = "#game=";
@@ -10,14 +10,14 @@ export const MOST_BYTES = 10_000_000;
 
 export const hasLink = () => location.hash.startsWith(MARK);
 
-export function linkTo({ title, files, open }: Game): string {
+export function linkTo({ title, files, open }: Bundle): string {
   const bytes = deflateSync(strToU8(JSON.stringify({ title, files, open })), { level: 9 });
   const code = btoa(strFromU8(bytes, true)).replaceAll("+", "-").replaceAll("/", "_");
   return location.href.split("#")[0] + MARK + code.replaceAll("=", "");
 }
 
 /** Throws if the link is damaged, or unpacks to more than a rule file may hold. */
-export function linkedGame(): Game {
+export function linkedGame(): Contents {
   const code = location.hash.slice(MARK.length).replaceAll("-", "+").replaceAll("_", "/");
   const packed = strToU8(atob(code), true);
   const decoder = new TextDecoder();
@@ -29,7 +29,8 @@ export function linkedGame(): Game {
   for (let at = 0; at < packed.length; at += PIECE) {
     inflate.push(packed.subarray(at, at + PIECE), at + PIECE >= packed.length);
   }
-  return parseGame(json);
+  const contents = contentsOf(parseBundle(json), "a shared link");
+  return { ...contents, about: { ...contents.about, isNamed: true } };
 }
 
 export function forgetLink(): void {

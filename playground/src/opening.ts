@@ -1,0 +1,90 @@
+// Files that are picked or dropped: rule files, a backup, and tables for the importer.
+
+import type { Desk } from "./desk.ts";
+import { counted, el, words } from "./dom.ts";
+import { importFile, showRefusal } from "./importing.ts";
+import { withNeeded } from "./links.ts";
+import { askWhich, notify } from "./notices.ts";
+import { MOST_BYTES } from "./sharing.ts";
+import { parseBackup, restoreBackup } from "./store/backup.ts";
+import { isFileName, plainText, stemOf } from "./store/plain.ts";
+import type { Studio } from "./studio.ts";
+
+const WORKBOOK = /\.(xlsx?|xlsm|ods|numbers)$/i;
+const BACKUP = /\.json$/i;
+/** A browser cannot hold much more as one text. */
+const LARGEST_BACKUP = 500_000_000;
+
+async function textOf(file: File): Promise<string> {
+  const name = `\`${file.name}\``;
+  if (WORKBOOK.test(file.name)) {
+    throw new Error(`${name} is a workbook. Copy its cells and paste them, or save it as CSV.`);
+  }
+  if (/\.zip$/i.test(file.name)) throw new Error(`Unpack ${name}, and open its rule files.`);
+  const most = BACKUP.test(file.name) ? LARGEST_BACKUP : MOST_BYTES;
+  if (file.size > most) throw new Error(`${name} is larger than ${most / 1e6} MB. Split it up.`);
+  const bytes = await file.arrayBuffer();
+  try {
+    return plainText(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    throw new Error(`${name} is not UTF-8 text. Save it again, and choose the encoding UTF-8.`);
+  }
+}
+
+/** Rule files join the open game, unless that is untouched and they have nothing to do with it. */
+async function openRules(desk: Desk, picked: File[]): Promise<void> {
+  const { game } = desk;
+  const texts: Record<string, string> = {};
+  for (const file of picked) texts[file.name] = await textOf(file);
+  const names = Object.keys(texts);
+  const open = names[0] as string;
+  const join = () => {
+    game.recover();
+    game.overwrite(texts, "a file was opened");
+    desk.open(game, game.live.find(({ name }) => name === open)?.id);
+  };
+  const apart = () => {
+    const bundle = { title: stemOf(open), files: withNeeded(texts, game.live), open };
+    desk.begin(bundle, "a file").keep();
+  };
+  const clashes = game.live.filter(({ name, text }) => (texts[name] ?? text) !== text);
+  if (!game.isKept) {
+    const needed = withNeeded(texts, game.live);
+    const isRelated = game.live.some(({ name }) => name in needed);
+    if (isRelated) join();
+    else apart();
+  } else if (clashes.length) {
+    const listed = new Intl.ListFormat("en-GB").format(clashes.map(({ name }) => `\`${name}\``));
+    const told = `“${game.about.name}” has another text for ${listed}. If you replace it, it is kept as an earlier version.`;
+    askWhich(
+      "Replace what you have?",
+      [el("p", {}, words(told))],
+      ["Open as a game of its own", apart],
+      ["Replace", join, "primary"],
+    );
+  } else join();
+}
+
+async function openBackup(desk: Desk, file: File): Promise<void> {
+  const games = parseBackup(file.name, await textOf(file));
+  const restored = await restoreBackup(desk.shelf, games);
+  const first = restored.find(({ about }) => !about.binned);
+  if (first && !desk.game.isKept) desk.open(first);
+  const had = games.length - restored.length;
+  const news = `Restored ${counted(restored.length, "game")}: see Games.`;
+  const others = had ? ` You had ${had.toLocaleString("en")} more already.` : "";
+  notify(restored.length ? news + others : "You have all the games of this backup already.");
+}
+
+export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
+  try {
+    const rules = files.filter((file) => isFileName(file.name));
+    if (rules.length) await openRules(studio.desk, rules);
+    for (const file of files.filter((each) => !rules.includes(each))) {
+      if (BACKUP.test(file.name)) await openBackup(studio.desk, file);
+      else await importFile(studio, file.name, await textOf(file));
+    }
+  } catch (error) {
+    showRefusal(error as Error);
+  }
+}

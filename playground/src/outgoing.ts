@@ -1,0 +1,145 @@
+// What goes out: files, the zip of a build or an export, the printed sheet, and a link.
+
+import { strToU8, zipSync } from "fflate";
+import { Declined } from "./compiler.ts";
+import { button, type Child, download, el, words } from "./dom.ts";
+import { settleName } from "./exported.ts";
+import { notify, showDialog } from "./notices.ts";
+import { described } from "./problems.ts";
+import type { Build, Program } from "./protocol.ts";
+import { downloadBackup } from "./safekeeping.ts";
+import { linkTo } from "./sharing.ts";
+import type { Studio } from "./studio.ts";
+
+/** Chat programs cut messages off at about this many characters. */
+const LONG_LINK = 2000;
+
+async function currentBuild(studio: Studio): Promise<Build | null> {
+  const { game, root } = studio.desk;
+  const build = await studio.built();
+  if (game !== studio.desk.game || root?.id !== studio.desk.root?.id) {
+    notify("You turned to other rules before those were built. Go back, and ask again.");
+    return null;
+  }
+  if (!build)
+    notify("There is no build of these rules yet. Mend any mistake that is listed below them.");
+  return build;
+}
+
+export function saveFile({ desk: { file } }: Studio): void {
+  download(file.name, file.text);
+}
+
+function saveZip(name: string, folders: Record<string, Record<string, string>>, isBase64 = false) {
+  const bytesOf = (text: string) => (isBase64 ? strToU8(atob(text), true) : strToU8(text));
+  const entries = Object.entries(folders).flatMap(([folder, files]) =>
+    Object.entries(files).map(([file, text]) => [`${folder}/${file}`, bytesOf(text)]),
+  );
+  download(`${name}.zip`, zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>);
+}
+
+function excuse(error: Error): void {
+  if (!(error instanceof Declined)) throw error;
+  notify(error.message);
+}
+
+async function saveEverything(studio: Studio): Promise<void> {
+  const build = await currentBuild(studio);
+  if (!build) return;
+  const game = studio.desk.files;
+  const { outputs, leftOut } = await studio.runner.ask("buildAll", game, {});
+  saveZip(build.name, { rulesets: game.files, generated: outputs });
+  if (!leftOut.length) return;
+  const reasons = leftOut.flatMap(({ file, problem }) => [
+    el("h3", {}, file),
+    el("small", {}, `${problem.file}, line ${problem.line}`),
+    described(problem),
+  ]);
+  const told =
+    "The zip has all your rule files. These have a mistake, so nothing is built of them:";
+  showDialog("Downloaded, but not all built", [el("p", {}, told), ...reasons]);
+}
+
+const NEXT_STEPS: Record<Program, string> = {
+  foundry:
+    "Unpack the zip into Foundry's `Data/modules`, restart Foundry, and switch the module on under Manage Modules.",
+  obsidian: "Unpack the zip into your vault, and install the community plugin Dice Roller.",
+};
+
+async function saveExport(studio: Studio, program: Program): Promise<void> {
+  if (!(await currentBuild(studio))) return;
+  const { game, file, root = file } = studio.desk;
+  const naming = await settleName(studio, game, root);
+  const files = game.toCompile(game.file(root.id) ?? root);
+  const { folder, files: made, notes } = await studio.runner.ask("export", files, { program });
+  saveZip(`${folder}-${program}`, { [folder]: made }, true);
+  const listed = el("ul", {}, ...notes.map((note) => el("li", {}, words(note))));
+  const remarks: Child[] = notes.length
+    ? [el("p", {}, "Some things work differently there:"), listed]
+    : [];
+  const told = [NEXT_STEPS[program], naming].map((text) => text && el("p", {}, words(text)));
+  showDialog("Downloaded", [...told, ...remarks]);
+}
+
+/** The download menu. */
+export const DOWNLOADS: [label: string, hint: string, save: (studio: Studio) => void][] = [
+  ["This rule file", "To keep, or to open elsewhere", saveFile],
+  [
+    "The sheet",
+    "One web page that works offline",
+    async (studio) => {
+      const build = await currentBuild(studio);
+      if (build) download(`${build.name}.html`, build.outputs[`${build.name}.html`] ?? "");
+    },
+  ],
+  [
+    "Everything, as a zip",
+    "This game's rule files, sheets, engines and data",
+    (studio) => saveEverything(studio).catch(excuse),
+  ],
+  [
+    "For Foundry VTT",
+    "A module with tables and macros",
+    (studio) => saveExport(studio, "foundry").catch(excuse),
+  ],
+  [
+    "For Obsidian",
+    "Notes whose tables roll",
+    (studio) => saveExport(studio, "obsidian").catch(excuse),
+  ],
+  [
+    "A backup of all games",
+    "Open it here or elsewhere to restore them",
+    ({ desk }) => downloadBackup(desk.shelf),
+  ],
+];
+
+export async function printSheet(studio: Studio): Promise<void> {
+  if (!(await currentBuild(studio))) return;
+  studio.views.turnTo("sheet");
+  studio.views.sheet.print();
+}
+
+export function share({ desk }: Studio): void {
+  const value = linkTo({ title: desk.game.about.name, ...desk.files });
+  const link = el("input", { value, readOnly: true, ariaLabel: "Link" });
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(link.value);
+      dialog.close();
+      notify("The link is copied.");
+    } catch {
+      link.select();
+      link.after(el("p", { className: "complaint" }, "Copy it by hand: the browser will not."));
+    }
+  };
+  const remarks = [
+    "The link holds this game as it is now. Whoever opens it gets a copy of their own.",
+    location.protocol === "file:" &&
+      "This playground is a file on your device, so the link works only here. To reach others, use a playground on the web, or send them the rule file.",
+    link.value.length > LONG_LINK && "It is a long link, and some chat programs will cut it off.",
+  ];
+  const body = [...remarks.map((remark) => remark && el("p", {}, remark)), link];
+  const dialog = showDialog("Share", body, button("Copy the link", copy, "primary"));
+  link.select();
+}

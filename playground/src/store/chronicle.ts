@@ -1,0 +1,53 @@
+// Decides when a game's text is kept as an earlier version, and which old versions may go.
+
+import { type FileCopy, newId, type Version } from "./plain.ts";
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+const BETWEEN_VERSIONS = 10 * MINUTE;
+/** To delete fewer characters in a row is to mend a slip. */
+const WORTH_KEEPING = 12;
+const ALL_ARE_KEPT_FOR = 30 * DAY;
+
+interface Edit {
+  remove: number;
+  insert: string;
+}
+
+/** Follows the changes that one tab makes to one game. */
+export class Chronicle {
+  private lastKept = 0;
+  /** Deletions with no typing between them, and the files as the first one found them. */
+  private erasure: { files: FileCopy[]; count: number; isKept: boolean } | undefined;
+
+  /** `why` is given for a change that always keeps a version. */
+  versionBefore(files: FileCopy[], edits: Edit[], why: string): Version | undefined {
+    if (!edits.length && !why) return void this.interrupt();
+    const time = Date.now();
+    const erasure = this.erasure ?? { files, count: 0, isKept: false };
+    for (const { remove } of edits) erasure.count += remove;
+    this.erasure = why || edits.some(({ insert }) => insert) ? undefined : erasure;
+    const isErased = erasure.count >= WORTH_KEEPING && !erasure.isKept;
+    if (!why && !isErased && time - this.lastKept < BETWEEN_VERSIONS) return undefined;
+    const kept = why || erasure.isKept ? files : erasure.files;
+    erasure.isKept = true;
+    this.lastKept = time;
+    return {
+      id: newId(),
+      time,
+      why: why || (isErased ? "text was deleted" : "you wrote on"),
+      files: kept.map(({ id, name, text }) => ({ id, name, text })),
+    };
+  }
+
+  /** After any other change, the game may hold text that the run of deletions did not find. */
+  interrupt(): void {
+    this.erasure = undefined;
+  }
+}
+
+/** Of the versions of a day long past, only the last stays. Their times are in order. */
+export function isSpare(time: number, next: number | undefined): boolean {
+  const dayOf = (each: number) => new Date(each).toDateString();
+  return next !== undefined && Date.now() - time > ALL_ARE_KEPT_FOR && dayOf(time) === dayOf(next);
+}
