@@ -6,26 +6,15 @@ Python is slow to boot, so the tests that need it share one tab, each with a gam
 import base64
 import hashlib
 import json
-import os
 import re
-import shutil
 import zipfile
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import ROOT, RULESETS, rules
 from visitor import Visitor
 
-from benchmarks.playground import build_page
-
-CHROMIUM = shutil.which("chromium")
-pytestmark = [
-    pytest.mark.skipif(not CHROMIUM, reason="needs `chromium` on PATH"),
-    pytest.mark.skipif(
-        not (ROOT / "playground" / "node_modules").exists(), reason="needs `npm ci` in playground/"
-    ),
-    pytest.mark.xdist_group("playground"),
-]
+pytestmark = pytest.mark.xdist_group("playground")
 
 SCRIPT = "<img src=x onerror=console.error('ran')></script><script>console.error('ran')</script>"
 HOSTILE = f"""ruleset "{SCRIPT}"
@@ -44,19 +33,6 @@ example "{SCRIPT}"
 
 
 @pytest.fixture(scope="module")
-def file(tmp_path_factory):
-    return build_page(tmp_path_factory.mktemp("dist") / "playground.html")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, chromium_sandbox=os.geteuid() != 0
-        )
-
-
-@pytest.fixture(scope="module")
 def shared_tab(browser, file):
     return Visitor(browser.new_context(offline=True), file)
 
@@ -70,16 +46,10 @@ def visitor(shared_tab):
     assert shared_tab.outside_requests() == [] and shared_tab.errors == []
 
 
-@pytest.fixture
-def context(browser):
-    with browser.new_context(offline=True) as fresh:
-        yield fresh
-
-
 def assert_zip_is_the_commands(visitor, folder, name):
     with zipfile.ZipFile(visitor.download("Everything")) as archive:
         archive.extractall(folder)
-    assert rules("build", f"rulesets/{name}.rules", "--out", "own", cwd=folder).exit_code == 0
+    assert rules("build", "--out", "own", cwd=folder).exit_code == 0
     ours, theirs = (
         {path.name: path.read_bytes() for path in (folder / each).iterdir()}
         for each in ("generated", "own")
@@ -141,6 +111,7 @@ def test_a_shipped_game_downloads_as_the_command_builds_it(visitor, tmp_path):
     visitor.click("Games")
     visitor.click("with the Wild Die")
     assert_zip_is_the_commands(visitor, tmp_path, "d6_wild_die")
+    assert (tmp_path / "generated" / "d6_vehicles.py").exists()
     name = "d6_wild_die.rules"
     assert (tmp_path / "rulesets" / name).read_bytes() == (RULESETS / name).read_bytes()
 
@@ -254,6 +225,8 @@ def test_long_work_can_be_stopped_and_holds_up_no_diagnostics(visitor):
 
 def test_a_crash_restarts_the_compiler_and_loses_nothing(visitor):
     visitor.start('ruleset "Deep"\n')
+    while len(visitor.page.workers) > 2:  # one that was stopped takes a moment to go
+        visitor.page.wait_for_timeout(100)
     # How long a sum must be to overflow the stack depends on how far the browser has optimised.
     visitor.page.workers[0].evaluate("() => { JSON.parse = function deeper() { deeper() } }")
     visitor.append("> Still here.")
@@ -321,27 +294,3 @@ def test_a_second_tab_follows_and_a_link_overwrites_nothing(context, file):
     second.sees("#notice", "too large")
     first.page.reload()
     assert first.text().endswith("# one\n# two\n")
-
-
-def test_a_tab_that_missed_a_change_keeps_both_versions(context, file):
-    visitor = Visitor(context, file, boots=False)
-    visitor.append("# one\n")
-    visitor.page.evaluate(
-        "for (const key of Object.keys(localStorage))"
-        "  localStorage[key] = localStorage[key].replace('# one', '# elsewhere')"
-    )
-    visitor.append("# two\n")
-    visitor.sees("#notice", "Both versions")
-    visitor.click("Games")
-    visitor.page.get_by_role("button", name=re.compile("^My Game")).last.click()
-    assert visitor.text().endswith("# elsewhere\n")
-
-
-def test_the_page_says_so_if_the_browser_stores_nothing(context, file):
-    context.add_init_script(
-        "if (window === top) Object.defineProperty(window, 'localStorage', { get() { throw 0 } })"
-    )
-    visitor = Visitor(context, file, boots=False)
-    visitor.append("# mine\n")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("will not store your work")
-    assert visitor.text().endswith("# mine\n") and visitor.errors == []

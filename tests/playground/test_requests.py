@@ -1,9 +1,11 @@
 """The Python side of the playground, asked as the page asks it."""
 
+import ast
 import json
+import re
 
 import pytest
-from support import RULESETS, whole_file
+from support import ROOT, RULESETS, rules, whole_file
 
 from playground import kit
 from rules_dsl.page.requests import Server
@@ -185,3 +187,71 @@ def test_each_game_of_the_menu_builds_and_its_forms_start_with_readable_inputs(a
         inputs = {f["name"]: f["start"] for f in form["fields"] if not f["hasDefault"]}
         reply = ask("roll", game, rule=form["name"], inputs=inputs)
         assert "steps" in reply, (form["name"], inputs, reply)
+
+
+@pytest.mark.parametrize("other", ["", 'ruleset "B"\n  extends "game_3.rules"\n'])
+def test_no_fix_makes_a_file_extend_itself(ask, other):
+    files = {"game_3.rules": 'ruleset "A"\n  extends "game.rules"\n'}
+    files |= {"game_2.rules": other} if other else {}
+    assert ask("fixes", {"files": files, "open": "game_3.rules"}, number=0) == []
+
+
+@pytest.mark.parametrize(
+    "wish, name",
+    [
+        ("Salt & Iron: the King's Road", "salt_iron_the_kings_road"),
+        ("Épée", "epee"),
+        ("骰子", "骰子"),
+        ("Time", "game_time"),
+        ("1889", "game_1889"),
+        ("?!", "game"),
+        ("My game", "my_game_2"),
+        ("Lantern Road", "lantern_road_2"),
+    ],
+)
+def test_a_free_name_is_one_that_builds(ask, wish, name):
+    assert ask("freeName", "", wish=wish, taken=["My Game.rules"]) == f"{name}.rules"
+
+
+def test_a_slow_output_is_left_for_later_and_then_answered(ask):
+    text = """
+    rule heap()
+      roll one = dice(25, 20)
+      roll other = dice(25, 20)
+      roll coin = d2
+      give mixed = (one * other) mod 2
+    """
+    call = {"rule": "heap", "inputs": {}}
+    first = ask("odds", text, **call, outputs=["mixed", "coin"])
+    assert [bars["name"] for bars in first["outputs"]] == ["coin"] and first["later"] == ["mixed"]
+    (mixed,) = ask("odds", text, **call, outputs=["mixed"])["outputs"]
+    assert [row["exact"] for row in mixed["rows"]] == ["3/4", "1/4"]
+
+
+def test_the_page_is_advised_no_option_that_the_command_is(ask, tmp_path):
+    sheet = "Item,Cost\nRope,2 gp\nOil,5 sp\n"
+    (tmp_path / "gear.csv").write_text(sheet)
+    assert "--measure" in rules("import", "gear.csv", cwd=tmp_path).output
+    (note,) = ask("bring", CLIMB, name="gear.csv", text=sheet)["notes"]
+    assert note.endswith("To calculate with it, write them all in `gp`.")
+
+
+def test_each_option_in_a_message_below_the_commands_goes_through_by_command():
+    """`project/exporting.py` and `sampling.py` run only for a command."""
+    unguarded = []
+    for path in (ROOT / "rules_dsl").rglob("*.py"):
+        if (
+            path.parent.name == "cli"
+            or path.match("project/exporting.py")
+            or path.stem == "sampling"
+        ):
+            continue
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        calls = [
+            n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func) == "by_command"
+        ]
+        spared = {part for call in calls for part in ast.walk(call.args[0])}
+        spared |= {node.value for node in nodes if isinstance(node, ast.Expr)}  # docstrings
+        texts = [n for n in nodes if isinstance(n, ast.Constant) and n not in spared]
+        unguarded += [n.value for n in texts if re.search(r"`[^`]*(?<!-)--[a-z]", str(n.value))]
+    assert unguarded == []

@@ -29,8 +29,8 @@ export class Chronicle {
     this.erasure = why || edits.some(({ insert }) => insert) ? undefined : erasure;
     const isErased = erasure.count >= WORTH_KEEPING && !erasure.isKept;
     if (!why && !isErased && time - this.lastKept < BETWEEN_VERSIONS) return undefined;
-    const kept = why || erasure.isKept ? files : erasure.files;
-    erasure.isKept = true;
+    const kept = isErased && !why ? erasure.files : files;
+    erasure.isKept ||= kept === erasure.files;
     this.lastKept = time;
     return {
       id: newId(),

@@ -71,7 +71,7 @@ export class Game {
       const before = this.files;
       this.files = this.read(transaction);
       if (origin === MERGED) this.chronicle.interrupt();
-      else this.tell(update, before, origin instanceof Overwriting ? origin.why : "");
+      else this.tell(update, before, origin);
     });
   }
 
@@ -233,13 +233,15 @@ export class Game {
     });
   }
 
-  private tell(update: Uint8Array, before: GameFile[], why: string): void {
+  private tell(update: Uint8Array, before: GameFile[], origin: unknown): void {
+    const why = origin instanceof Overwriting ? origin.why : "";
     const edits = before.flatMap(({ id, text }) => {
       const now = this.file(id)?.text ?? text;
       return now === text ? [] : [{ id, now, ...simpleDiffString(text, now) }];
     });
     this.touch = { ...this.touch, time: Date.now() };
-    for (const { id, now, index, insert } of edits) {
+    // Without an origin, the page has changed a line that names a file.
+    for (const { id, now, index, insert } of origin ? edits : []) {
       const line = lineAt(now, index + insert.trimEnd().length);
       this.touch = { ...this.touch, file: id, line: line || this.touch.line };
     }

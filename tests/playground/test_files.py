@@ -1,0 +1,197 @@
+"""The right file is built: renames, parts, opened files, imports, the zip and the exports."""
+
+import json
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+from support import RULESETS, rules
+
+pytestmark = pytest.mark.xdist_group("playground")
+
+BASE = 'ruleset "Base"\nvalue toll = 2\n> The toll is {toll}.\n'
+HOUSE = 'ruleset "House"\n  extends "base.rules"\n> Twice is {2 * toll}.\n'
+ROPES = "\nRope\tLength\nHemp\t15\nSilk\t30\n"
+
+
+def test_an_import_reads_the_table_as_it_has_been_edited(new_tab):
+    tab = new_tab(compiles=True)
+    tab.start(BASE)
+    tab.paste(ROPES)
+    tab.sees("#notice", "Import…")
+    for key in "ArrowLeft", "Backspace", "5", "Control+End":
+        tab.page.keyboard.press(key)
+    tab.page.keyboard.insert_text("Wire\t60\n\n> A note.\n")
+    tab.page.keyboard.press("Control+Home")
+    tab.page.keyboard.insert_text("# above\n")
+    tab.click("Import…")
+    tab.click("Add to my rules")
+    tab.sees("#verdict", "No mistakes")
+    text = tab.text()
+    assert re.findall(r"\| (\w+) +\| (\d+)", text) == [
+        ("Hemp", "15"),
+        ("Silk", "35"),
+        ("Wire", "60"),
+    ]
+    assert text.startswith(f"# above\n{BASE}") and "\n> A note.\n" in text and "\t" not in text
+
+
+def test_an_import_goes_to_the_file_that_it_was_pasted_into(new_tab):
+    tab = new_tab(compiles=True)
+    tab.follow({"base.rules": BASE, "house.rules": HOUSE})
+    tab.paste(ROPES)
+    tab.sees("#notice", "Import…")
+    tab.turn_to("house.rules")
+    tab.click("Import…")
+    tab.click("Add to my rules")
+    files = tab.texts()["Shared"]
+    assert files["house.rules"] == HOUSE and "| Silk" in files["base.rules"]
+
+    tab.paste(ROPES.replace("Rope", "Cord"))
+    tab.sees("#notice", "Import…")
+    tab.choose("An empty game")
+    expect(tab.page.locator("#notice")).not_to_contain_text("Import…")
+
+
+def test_a_rename_carries_the_house_rule_along_and_keeps_the_undo(new_tab):
+    tab = new_tab(compiles=True)
+    tab.hold('"kind":"build"')
+    tab.choose("with the Wild Die")
+    tab.turn_to("d6_vehicles.rules")
+    tab.append("value my_own = 7\n")
+    tab.rename_file("my base")
+    tab.turn_to("d6_wild_die.rules")
+    tab.append("\n> My own is {my_own}.\n")
+    assert '  extends "my base.rules"\n' in tab.text()
+    tab.sees("#verdict", "No mistakes")
+    tab.turn_to("my base.rules")
+    tab.editor.press("Control+z")
+    assert tab.text() == (RULESETS / "d6_vehicles.rules").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["plain", 'an "odd" {name}'])
+def test_a_rename_finds_each_spelling_that_the_compiler_reads(new_tab, tmp_path, name):
+    spellings = ['"base"', "“base.rules”", "'./base'", "„base“", '\t‘base’ # "base"']
+    houses = {
+        f"house_{number}.rules": f'ruleset "House"\n    extends {each}\n> extends "base": {{toll}}'
+        for number, each in enumerate(spellings)
+    }
+    tab = new_tab()
+    tab.follow({"base.rules": BASE} | houses)
+    tab.rename_file("between {the} two")
+    tab.rename_file(name)
+    for file, text in tab.texts()["Shared"].items():
+        (tmp_path / file).write_text(text, "utf-8")
+        assert file not in houses or '> extends "base"' in text
+    assert rules("check", ".", cwd=tmp_path).exit_code == 0
+
+
+def test_the_page_says_so_if_a_shipped_game_stands_in_for_a_deleted_file(new_tab):
+    tab = new_tab()
+    tab.choose("with the Wild Die")
+    tab.turn_to("d6_vehicles.rules")
+    tab.from_file_menu("Delete")
+    tab.sees("#binned", "builds on the game as it is shipped")
+    tab.click("Restore")
+    tab.has_files("d6_wild_die.rules", "d6_vehicles.rules")
+    expect(tab.page.locator("#binned")).to_be_hidden()
+
+
+def test_files_that_are_added_from_a_part_belong_to_its_ruleset(new_tab):
+    tab = new_tab(compiles=True)
+    tab.start('ruleset "Base" # ours\n\n    version "1"\nvalue toll = 2\n')
+    tab.add_file("first")
+    tab.append("value twice = 2 * toll\n")
+    tab.add_file("second")
+    tab.append("> Twice is {twice}.\n")
+    tab.sheet_shows("Twice is 4.")
+    tab.add_file("winter", "New house rules")
+    tab.append("replace value toll = 5\n")
+    tab.sheet_shows("Twice is 10.")
+
+    tab.follow({"loose.rules": "value toll = 2"})
+    tab.from_file_menu("New part")
+    tab.sees("#notice", "has no ruleset line")
+
+
+def test_a_file_joins_an_untouched_game_only_if_it_names_one_of_its_files(new_tab):
+    tab = new_tab(compiles=True)
+    tab.follow({"base.rules": BASE})
+    tab.pick({"house.rules": HOUSE})
+    tab.sheet_shows("Twice is 4.")
+    tab.has_files("base.rules", "house.rules")
+    tab.choose("The starting game")
+    tab.pick({"base.rules": BASE})
+    tab.has_files("base.rules")
+
+
+def test_a_newer_copy_replaces_a_file_or_opens_with_what_it_needs(new_tab):
+    tab = new_tab(compiles=True)
+    tab.follow({"house.rules": HOUSE, "base.rules": BASE, "other.rules": BASE})
+    tab.append("# mine\n")
+    tab.pick({"house.rules": HOUSE.replace("2 *", "3 *").replace("\n", "\r\n")})
+    tab.click("Replace")
+    tab.sheet_shows("Twice is 6.")
+    (game,) = tab.games()
+    assert game["versions"][0]["files"][0]["text"] == HOUSE + "# mine\n"
+
+    tab.pick({"house.rules": HOUSE.replace("2 *", "4 *")})
+    tab.click("Open as a game of its own")
+    tab.sheet_shows("Twice is 8.")
+    tab.has_files("house.rules", "base.rules")
+
+
+def test_a_dimmed_sheet_is_never_another_rulesets(new_tab):
+    tab = new_tab(compiles=True)
+    broken = 'ruleset "Broken"\n  include "part.rules"\nvalue a = b\n'
+    tab.follow({"base.rules": BASE, "broken.rules": broken, "part.rules": ""})
+    tab.sheet_shows("The toll is 2.")
+    tab.turn_to("broken.rules")
+    tab.sees("#verdict", "1 mistake")
+    expect(tab.page.locator("#sheet iframe")).to_have_count(0)
+
+    tab.append("value b = 1\n")
+    tab.sheet_shows("Broken")
+    tab.turn_to("part.rules")
+    tab.append("value c = d\n")
+    expect(tab.page.locator("#sheet")).to_have_css("opacity", "0.45")
+    tab.sheet_shows("Broken")
+
+
+def test_the_zip_builds_every_ruleset_and_names_those_that_it_cannot(new_tab):
+    tab = new_tab(compiles=True)
+    tab.follow(
+        {"base.rules": BASE, "house.rules": HOUSE, "wrong.rules": 'ruleset "W"\nvalue a = b'}
+    )
+    with zipfile.ZipFile(tab.download("Everything")) as archive:
+        names, index = archive.namelist(), archive.read("generated/index.html").decode()
+    assert [name for name in names if name.endswith(".py")] == [
+        "generated/base.py",
+        "generated/house.py",
+    ]
+    assert "rulesets/wrong.rules" in names and "house.html" in index
+    tab.sees("dialog[open]", "wrong.rules, line 2")
+
+
+def test_each_game_keeps_a_foundry_id_of_its_own(new_tab):
+    tab = new_tab(compiles=True)
+
+    def exported():
+        with zipfile.ZipFile(tab.download("For Foundry")) as archive:
+            (manifest,) = (name for name in archive.namelist() if name.endswith("/module.json"))
+            tab.click("Close")
+            return json.loads(archive.read(manifest))["id"]
+
+    ids = []
+    for title in "My Game", "My Game", "Salt & Iron":
+        tab.choose("The starting game")
+        tab.editor.press("Control+a")
+        tab.page.keyboard.insert_text(f'ruleset "{title}"\n')
+        ids.append(exported())
+    tab.add_file("house_rules", "New house rules")
+    ids.append(exported())
+    assert ids == ["my-game", "my-game-2", "salt-iron", "salt-iron-house-rules"]
+    assert '  extends "salt_iron.rules"\n' in tab.text()
+    tab.name_game("Pepper")
+    assert exported() == ids[-1]
