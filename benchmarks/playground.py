@@ -1,5 +1,6 @@
 """How long the playground takes to answer a key, beside the same check in native Python."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -16,12 +17,16 @@ from benchmarks.table import Row, at_most, duration
 
 _SOURCE = Path(__file__).parent.parent / "playground"
 _ROUNDS = 21
+_GAMES = 50
 
 # Seconds from the next key until its letter is in the editor, and until the verdict changes.
+# Each ends only when the page has done all that it does in that task, and so is free to draw.
 _WATCH = """() => {
+  const urgently = { priority: "user-blocking" };
   const changed = (selector) => new Promise((resolve) => {
     const watched = { childList: true, subtree: true, characterData: true };
-    new MutationObserver((_, self) => (self.disconnect(), resolve(performance.now())))
+    const soon = () => scheduler.postTask(() => resolve(performance.now()), urgently);
+    new MutationObserver((_, self) => (self.disconnect(), soon()))
       .observe(document.querySelector(selector), watched);
   });
   const key = new Promise((resolve) =>
@@ -50,6 +55,14 @@ def _press(page: Page, key: str, verdict: str) -> list[float]:
     return times
 
 
+def _fill_store(page: Page, text: str) -> None:
+    """As games of format 1, which every release opens."""
+    game = {"title": "Another", "files": {"other.rules": text}, "open": "other.rules"}
+    stored = {f"rules-dsl/game/{number}": json.dumps(game) for number in range(_GAMES - 1)}
+    page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+    page.reload()
+
+
 def rows() -> list[Row]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         file, designer = build_page(Path(folder) / "playground.html"), Designer(Path(folder))
@@ -63,6 +76,9 @@ def rows() -> list[Row]:
         _settle(page)
         booted = perf_counter() - start
 
+        _fill_store(page, designer.path.read_text("utf-8"))
+        page.get_by_role("button", name="Games").click()
+        page.get_by_role("button", name="An empty game").click()
         page.set_input_files("#picker", designer.path)
         page.get_by_role("button", name=designer.path.name).wait_for()
         page.click("#editor .cm-content")
@@ -87,7 +103,7 @@ def rows() -> list[Row]:
             f"native re-check {duration(check)} (first {duration(native[0])})",
             at_most(3, key / check),
         ),
-        Row("Playground: from that key to its letter", duration(median(letters))),
+        Row(f"Playground: from that key to its letter, with {_GAMES} games stored", duration(median(letters))),
         Row(
             f"Playground: loading {size:.1f} MB, to the first sheet and to the first build",
             f"{duration(shown)}, {duration(booted)}",

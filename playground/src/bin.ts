@@ -2,7 +2,7 @@
 
 import type { Desk } from "./desk.ts";
 import { button, byId, type Child, counted, el, redraw, when, words } from "./dom.ts";
-import { replacedByShipped } from "./links.ts";
+import { looseLinks } from "./links.ts";
 import { askWhich, notify, showLive } from "./notices.ts";
 import type { Game } from "./store/game.ts";
 import type { Card } from "./store/plain.ts";
@@ -99,17 +99,30 @@ export function showBin(desk: Desk): void {
   );
 }
 
-/** Says so, above the editor, if the bin has what is open or what that builds on. */
+function warningOf(
+  { game, file, root }: Desk,
+  shipped: string[],
+): [words: string, id: string] | [] {
+  if (game.about.binned || file.binned) {
+    const what = game.about.binned ? "game" : "file";
+    return [`This ${what} is in the bin. Typing here brings it back.`, file.id];
+  }
+  const binned = game.files.filter((each) => each.binned).sort((a, b) => b.binned - a.binned);
+  for (const { name, mayBeShipped } of root && binned.length ? looseLinks(root, game.live) : []) {
+    const missed = binned.find((each) => each.name === name);
+    const outcome =
+      mayBeShipped && shipped.includes(name)
+        ? "so this builds on the game as it is shipped"
+        : "and these rules still name it";
+    if (missed) return [`Your \`${name}\` is in the bin, ${outcome}.`, missed.id];
+  }
+  return [];
+}
+
+/** Says so, above the editor, if the bin has what is open or what that needs. */
 export function warnOfBin(desk: Desk, shipped: string[]): void {
-  const { game, file, root } = desk;
-  const binned = game.files.filter((each) => each.binned);
-  const base =
-    root && binned.length ? replacedByShipped(root, game.live, binned, shipped) : undefined;
-  const isInBin = Boolean(file.binned || game.about.binned);
-  const warning = isInBin
-    ? `This ${game.about.binned ? "game" : "file"} is in the bin. Typing here brings it back.`
-    : base && `Your \`${base.name}\` is in the bin, so this builds on the game as it is shipped.`;
-  const id = (isInBin ? file : base)?.id;
+  const { game } = desk;
+  const [warning, id] = warningOf(desk, shipped);
   redraw(byId("binned"), [game.id, id, warning], (): Child[] =>
     warning ? [words(warning), button("Restore", () => game.recover(id))] : [],
   );

@@ -59,17 +59,10 @@ export function withNeeded(texts: Record<string, string>, others: FileCopy[]): t
   return needed ? withNeeded({ ...texts, [needed.name]: needed.text }, others) : texts;
 }
 
-/** A file in the bin for which the shipped game of its name stands in, below this ruleset. */
-export function replacedByShipped<File extends FileCopy>(
-  root: FileCopy,
-  live: FileCopy[],
-  binned: File[],
-  shipped: string[],
-): File | undefined {
-  const texts = withNeeded({ [root.name]: root.text }, live);
-  const links = Object.values(texts).flatMap(linksIn);
-  const missing = links.filter((link) => link.mayBeShipped && !(link.name in texts));
-  return binned.findLast(
-    ({ name }) => shipped.includes(name) && missing.some((link) => link.name === name),
-  );
+/** The lines that name a file which the game lacks, in this ruleset and in all that it builds on. */
+export function looseLinks(root: FileCopy, files: FileCopy[]): Link[] {
+  const texts = withNeeded({ [root.name]: root.text }, files);
+  return Object.values(texts)
+    .flatMap(linksIn)
+    .filter(({ name }) => !(name in texts));
 }

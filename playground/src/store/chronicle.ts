@@ -35,7 +35,7 @@ export class Chronicle {
     return {
       id: newId(),
       time,
-      why: why || (isErased ? "text was deleted" : "you wrote on"),
+      why: why || (isErased ? "text was deleted" : "further changes"),
       files: kept.map(({ id, name, text }) => ({ id, name, text })),
     };
   }
