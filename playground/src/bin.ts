@@ -1,8 +1,7 @@
 // The bin: deleting files and games, bringing them back, and deleting them for good.
 
 import type { Desk } from "./desk.ts";
-import { button, byId, type Child, counted, el, redraw, when, words } from "./dom.ts";
-import { looseLinks } from "./links.ts";
+import { button, counted, el, when } from "./dom.ts";
 import { askWhich, notify, showLive } from "./notices.ts";
 import type { Game } from "./store/game.ts";
 import type { Card } from "./store/plain.ts";
@@ -16,11 +15,11 @@ interface Binned {
 const timeOf = ({ game, file }: Binned) => (file ?? game.about).binned;
 const nameOf = ({ game, file }: Binned) => (file ?? game.about).name;
 
-/** The latest first. */
+/** The latest first. A file that is deleted for good stays, but empty. */
 export function binOf(cards: Card[]): Binned[] {
   return cards
     .flatMap((game): Binned[] => [{ game }, ...game.files.map((file) => ({ game, file }))])
-    .filter(timeOf)
+    .filter((binned) => timeOf(binned) && !binned.file?.isEmpty)
     .sort((one, other) => timeOf(other) - timeOf(one));
 }
 
@@ -40,7 +39,7 @@ export function deleteGame(desk: Desk, game: Game): void {
 function restore(desk: Desk, gameId: string, fileId?: string): void {
   const game = desk.shelf.find(gameId);
   const file = game?.file(fileId ?? "");
-  if (!game || (fileId && !file)) {
+  if (!game) {
     notify("That has been deleted for good.");
     return;
   }
@@ -96,34 +95,5 @@ export function showBin(desk: Desk): void {
       ),
       el("ul", { className: "rows" }, ...bin.map(row)),
     ],
-  );
-}
-
-function warningOf(
-  { game, file, root }: Desk,
-  shipped: string[],
-): [words: string, id: string] | [] {
-  if (game.about.binned || file.binned) {
-    const what = game.about.binned ? "game" : "file";
-    return [`This ${what} is in the bin. Typing here brings it back.`, file.id];
-  }
-  const binned = game.files.filter((each) => each.binned).sort((a, b) => b.binned - a.binned);
-  for (const { name, mayBeShipped } of root && binned.length ? looseLinks(root, game.live) : []) {
-    const missed = binned.find((each) => each.name === name);
-    const outcome =
-      mayBeShipped && shipped.includes(name)
-        ? "so this builds on the game as it is shipped"
-        : "and these rules still name it";
-    if (missed) return [`Your \`${name}\` is in the bin, ${outcome}.`, missed.id];
-  }
-  return [];
-}
-
-/** Says so, above the editor, if the bin has what is open or what that needs. */
-export function warnOfBin(desk: Desk, shipped: string[]): void {
-  const { game } = desk;
-  const [warning, id] = warningOf(desk, shipped);
-  redraw(byId("binned"), [game.id, id, warning], (): Child[] =>
-    warning ? [words(warning), button("Restore", () => game.recover(id))] : [],
   );
 }

@@ -7,7 +7,7 @@ type Kind = keyof Requests;
 
 const RESTART_MILLISECONDS = 4000;
 /** Each of these is wanted for its own sake, and no later request takes its place. */
-const ERRANDS: Kind[] = ["buildAll", "freeName", "export", "bring"];
+const ERRANDS: Kind[] = ["buildAll", "exportName", "export", "bring"];
 
 /** The message is for the designer. */
 export class Declined extends Error {}

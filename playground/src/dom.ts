@@ -22,8 +22,13 @@ export const byId = <Found = HTMLElement>(id: string) => document.getElementById
 export const button = (label: Child, onclick: () => void, className = "") =>
   el("button", { type: "button", onclick, className }, label);
 
+export const closer = (dismiss: () => void) =>
+  Object.assign(button("×", dismiss, "quiet"), { ariaLabel: "Dismiss" });
+
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : `${noun}s`}`;
+
+export const listed = (items: Iterable<string>) => new Intl.ListFormat("en-GB").format(items);
 
 export const when = (time: number) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

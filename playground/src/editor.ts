@@ -41,6 +41,7 @@ export interface Owner {
   openers: string[];
   files(): Files;
   typed(): void;
+  undone: () => void;
   pasted(from: number, to: number): void;
   goTo(place: Place): void;
 }
@@ -112,6 +113,7 @@ export class Editor {
     if (text === this.shown?.text) return;
     if (this.shown) this.states.set(this.shown.text, this.view.state);
     this.shown = { text, undo };
+    undo.on("stack-item-popped", this.owner.undone);
     const [left, doc] = [this.states.get(text), text.toString()];
     const anchor = Math.min(left?.selection.main.head ?? 0, doc.length);
     const extensions = () => [yCollab(text, null, { undoManager: undo }), this.extensions()];

@@ -20,22 +20,20 @@ export async function settleName(
     .flatMap(({ about, files }) =>
       files.filter((each) => each.isSettled).map(({ name }) => ({ name, game: about.name })),
     );
-  const rival = claims.find(({ name }) => name.toLowerCase() === file.name.toLowerCase());
+  const isStock = STOCK_NAME.test(file.name);
+  const own = file.id === game.live[0]?.id ? "" : stemOf(file.name);
+  const wish = isStock ? `${game.about.name} ${own}` : stemOf(file.name);
+  const taken = claims.map(({ name }) => name);
+  const { rival, free } = await runner.ask("exportName", game.toCompile(file), { wish, taken });
   if (file.isSettled) {
-    return rival
-      ? `“${rival.game}” has a \`${file.name}\` too, and one export would replace the other there. To have both, rename this file and export it again.`
+    const other = claims.find(({ name }) => name === rival);
+    return other
+      ? `“${other.game}” has a \`${rival}\`, and one export would replace the other there. To have both, rename this file and export it again.`
       : "";
   }
-  let name = file.name;
-  const isStock = STOCK_NAME.test(name);
-  if (isStock || rival) {
-    const own = file.id === game.live[0]?.id ? "" : stemOf(name);
-    const wish = isStock ? `${game.about.name} ${own}` : stemOf(name);
-    const others = game.live.filter(({ id }) => id !== file.id);
-    const taken = [...claims, ...others].map((each) => each.name);
-    name = await runner.ask("freeName", game.toCompile(file), { wish, taken });
-  }
-  if (game.file(file.id) && (game.isKept || name !== file.name)) rename(game, file.id, name);
+  const name = isStock || rival ? free : file.name;
+  // An untouched copy from the menu is like every other, and is not worth storing.
+  if (game.isKept || game.about.isNamed || name !== file.name) rename(game, file.id, name);
   return name === file.name
     ? ""
     : `An export goes by its file's name. So that this one replaces no other game's, \`${file.name}\` is now \`${name}\`.`;

@@ -2,7 +2,7 @@
 
 import type { Desk } from "./desk.ts";
 import { button, byId, redraw } from "./dom.ts";
-import { inclusion, linksTo, quoted } from "./links.ts";
+import { inclusion, type Link, linksTo, looseLinks, quoted } from "./links.ts";
 import { askFor, notify } from "./notices.ts";
 import type { Game } from "./store/game.ts";
 import { freeFileName, type GameFile, isFileName, stemOf } from "./store/plain.ts";
@@ -10,12 +10,10 @@ import { freeFileName, type GameFile, isFileName, stemOf } from "./store/plain.t
 const withSuffix = (name: string) => `${stemOf(name.trim())}.rules`;
 
 /** This name, or the like of it if a file has it already. */
-export function freeName({ live }: Game, words: string): string {
+export function freeName({ live }: Game, words: string, alsoTaken: string[] = []): string {
   const stem = words.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^\P{L}+|_$/gu, "") || "tables";
-  return freeFileName(
-    `${stem.slice(0, 60)}.rules`,
-    live.map(({ name }) => name),
-  );
+  const taken = [...live.map(({ name }) => name), ...alsoTaken].map((name) => name.toLowerCase());
+  return freeFileName(`${stem.slice(0, 60).toLowerCase()}.rules`, taken);
 }
 
 /** Another tab may change the game while the question is open, so files go by their ids. */
@@ -28,7 +26,6 @@ function askForName(
 ): void {
   const objection = (typed: string) => {
     const name = withSuffix(typed);
-    if (ownId && !game.file(ownId)) return "Another tab has deleted this file for good.";
     if (!isFileName(name)) return "Give it a name without slashes, such as `house_rules`.";
     const isTaken = game.live.some(
       (other) => other.id !== ownId && other.name.toLowerCase() === name.toLowerCase(),
@@ -71,7 +68,7 @@ function addFile(
   }
   askForName(game, title, freeName(game, stem), (name) => {
     game.recover(root.id);
-    const id = game.together(() => game.add(name, write(game.file(root.id) ?? root, name)));
+    const id = game.together(() => game.add(name, write(game.file(root.id) as GameFile, name)));
     desk.open(game, id);
   });
 }
@@ -87,9 +84,14 @@ export function addPart(desk: Desk): void {
   const { game } = desk;
   addFile(desk, "New part", "gear", (root, name) => {
     const { from, insert } = inclusion(root.text, name);
-    if (game.file(root.id)) game.edit(root.id, from, from, insert);
+    const isIncluded = looseLinks(root.text, game.live).some((link) => link.name === name);
+    if (!isIncluded) game.edit(root.id, from, from, insert);
     return "# Tables and rules in this file count as part of the ruleset that includes it.\n";
   });
+}
+
+export function relink(game: Game, id: string, links: Link[], name: string): void {
+  for (const { from, to } of links.toReversed()) game.edit(id, from, to, quoted(name));
 }
 
 /** Every line that names the file follows, also in the bin, from where its file may come back. */
@@ -97,14 +99,28 @@ export function rename(game: Game, id: string, name: string): void {
   const file = game.file(id) as GameFile;
   const isNamesake = file.binned && game.live.some((other) => other.name === file.name);
   const others = name === file.name || isNamesake ? [] : game.files;
-  game.together(() => {
-    for (const other of others) {
-      for (const { from, to } of linksTo(file, other).reverse()) {
-        game.edit(other.id, from, to, quoted(name));
-      }
-    }
-    game.mark(id, { name, isSettled: true });
+  const formerNames = [...new Set([...file.formerNames, file.name])].filter(
+    (each) => each !== name,
+  );
+  game.step("", () => {
+    for (const other of others) relink(game, other.id, linksTo(file, other), name);
+    game.mark(id, { name, formerNames, isSettled: true });
   });
+}
+
+export const formerlyNamed = ({ live }: Game, name: string) =>
+  live.findLast(({ formerNames }) => formerNames.includes(name));
+
+/** An undo that brings back a line with a file's old name takes back the rename too. */
+export function followUndo({ game, file }: Desk, textBefore: string): void {
+  const looseIn = (text: string) => looseLinks(text, game.live).map(({ name }) => name);
+  const known = looseIn(textBefore);
+  for (const name of looseIn(file.text).filter((each) => !known.includes(each))) {
+    const renamed = formerlyNamed(game, name);
+    if (!renamed || renamed.id === file.id) continue;
+    rename(game, renamed.id, name);
+    notify(`\`${renamed.name}\` is named \`${name}\` again, as this file calls it.`);
+  }
 }
 
 export function renameFile({ game, file: { id, name } }: Desk): void {

@@ -102,12 +102,6 @@ export function chooseGame(desk: Desk, content: Content): void {
     () => shelf.cards,
     (cards) => [
       keeping(cards),
-      !shelf.isWhole &&
-        el(
-          "p",
-          { className: "complaint" },
-          "This browser will not open its store, so some of your games may be missing here. Reload the page to try again.",
-        ),
       group("Yours, in this browser", "rows", cards.filter(({ about }) => !about.binned).map(own)),
       group("Start anew", "tiles", [
         copy(content.start.game, "", "The starting game"),

@@ -1,11 +1,12 @@
 // Tables that are pasted, dropped or picked: the offer to import, the preview, and the result.
 
 import { Stopped } from "./compiler.ts";
-import { button, coloured, el, words } from "./dom.ts";
+import { coloured, el, words } from "./dom.ts";
 import { freeName } from "./files.ts";
-import { notify, showDialog } from "./notices.ts";
+import { askWhich, notify, showDialog } from "./notices.ts";
 import type { Brought } from "./protocol.ts";
 import type { Game } from "./store/game.ts";
+import type { GameFile } from "./store/plain.ts";
 import { Stretch } from "./stretch.ts";
 import type { Studio } from "./studio.ts";
 
@@ -29,11 +30,7 @@ export function withdrawOffers(open: Game): void {
   offers = offers.filter(({ game }) => game === open);
 }
 
-function fileOf({ game, id }: Target) {
-  const file = game.file(id);
-  if (!file) throw new Error("The file that it was for has been deleted for good.");
-  return file;
-}
+const fileOf = ({ game, id }: Target) => game.file(id) as GameFile;
 
 /** What the game declares is plain only without the paste. */
 function bring({ runner }: Studio, target: Target, name: string, text: string) {
@@ -99,18 +96,9 @@ function isWanted({ desk }: Studio, { game, id }: Target, brought: Brought): Pro
     notes.length > 0 && el("ul", { className: "notes" }, ...notes),
   ];
   return new Promise((answer) => {
-    const accept = () => {
-      dialog.close();
-      answer(true);
-    };
-    const yes = button(
-      brought.isRuleset ? "Add as a new file" : "Add to my rules",
-      accept,
-      "primary",
-    );
-    const dialog = showDialog("Import", body, yes);
+    const yes = brought.isRuleset ? "Add as a new file" : "Add to my rules";
+    const dialog = askWhich("Import", body, [yes, () => answer(true), "primary"]);
     dialog.addEventListener("close", () => answer(false));
-    yes.focus();
   });
 }
 

@@ -9,7 +9,7 @@ const LINK = /^[ \t]*(extends|include)[ \t]*("(?:[^"\n]|"")*"|[“”].*?”|„
 /** The `ruleset` line, and the indentation of the lines that belong to it. */
 const HEAD = /^ruleset\b.*(?=(?:\n[ \t]*(?:#.*)?)*\n([ \t]+)[^\s#]|$)/m;
 
-interface Link {
+export interface Link {
   keyword: string;
   /** The file that it names, with its ending. */
   name: string;
@@ -21,7 +21,7 @@ interface Link {
 
 export const quoted = (name: string) => `"${name.replace(/["{}]/g, "$&$&")}"`;
 
-export function linksIn(text: string): Link[] {
+function linksIn(text: string): Link[] {
   return [...text.matchAll(LINK)].map(({ 0: whole, 1: keyword = "", 2: words = "", index }) => {
     const path = words.slice(1, -1).replace(/^(\.\/)+|(["”{}])\2/g, "$2");
     const to = index + whole.length;
@@ -59,10 +59,6 @@ export function withNeeded(texts: Record<string, string>, others: FileCopy[]): t
   return needed ? withNeeded({ ...texts, [needed.name]: needed.text }, others) : texts;
 }
 
-/** The lines that name a file which the game lacks, in this ruleset and in all that it builds on. */
-export function looseLinks(root: FileCopy, files: FileCopy[]): Link[] {
-  const texts = withNeeded({ [root.name]: root.text }, files);
-  return Object.values(texts)
-    .flatMap(linksIn)
-    .filter(({ name }) => !(name in texts));
-}
+/** The lines of a text that name none of these files. */
+export const looseLinks = (text: string, files: FileCopy[]) =>
+  linksIn(text).filter(({ name }) => !files.some((file) => file.name === name));

@@ -1,12 +1,12 @@
 // Starts the page: reads the store, opens a game, and has every part follow the desk.
 
-import { warnOfBin } from "./bin.ts";
 import { wireControls } from "./controls.ts";
 import { Desk } from "./desk.ts";
 import { byId } from "./dom.ts";
 import { showFiles } from "./files.ts";
 import { showName } from "./games.ts";
 import { offerImport, withdrawOffers } from "./importing.ts";
+import { warnOfMissing } from "./missing.ts";
 import { notify } from "./notices.ts";
 import { placeMenus, wireDivider } from "./panes.ts";
 import type { Content } from "./protocol.ts";
@@ -43,7 +43,7 @@ async function start(): Promise<void> {
     showName(desk);
     showFiles(desk);
     showSaving(desk);
-    warnOfBin(desk, shipped);
+    warnOfMissing(desk, shipped);
     withdrawOffers(desk.game);
   };
   desk.onChange();

@@ -1,6 +1,6 @@
 // The two ways in which the page speaks up: a passing notice, and a dialog.
 
-import { button, byId, type Child, el, fill, redraw, words } from "./dom.ts";
+import { button, byId, type Child, closer, el, fill, redraw, words } from "./dom.ts";
 import type { Shelf } from "./store/shelf.ts";
 
 const SECONDS_SHOWN = 8;
@@ -14,8 +14,7 @@ export function notify(message: string, action?: [label: string, act: () => void
     dismiss();
     action?.[1]();
   };
-  const close = Object.assign(button("×", dismiss, "quiet"), { ariaLabel: "Dismiss" });
-  fill(notice, words(message), action && button(action[0], act, "primary"), close);
+  fill(notice, words(message), action && button(action[0], act, "primary"), closer(dismiss));
   const holder = byId("notice");
   holder.querySelector(".passing")?.remove();
   holder.prepend(notice);
@@ -62,7 +61,7 @@ export function askWhich(
   title: string,
   body: Child[],
   ...answers: [label: string, act: () => void, className?: string][]
-): void {
+): HTMLDialogElement {
   const buttons = answers.map(([label, act, className]) => {
     const answer = () => {
       dialog.close();
@@ -71,6 +70,8 @@ export function askWhich(
     return button(label, answer, className);
   });
   const dialog = showDialog(title, body, ...buttons);
+  dialog.querySelector<HTMLElement>(".primary")?.focus();
+  return dialog;
 }
 
 /** Asks for one line of text, until `objection` has nothing against it. */

@@ -1,13 +1,15 @@
 // Files that are picked or dropped: rule files, a backup, and tables for the importer.
 
 import type { Desk } from "./desk.ts";
-import { counted, el, words } from "./dom.ts";
+import { counted, el, listed, words } from "./dom.ts";
+import { formerlyNamed, freeName } from "./files.ts";
 import { importFile, showRefusal } from "./importing.ts";
 import { withNeeded } from "./links.ts";
 import { askWhich, notify } from "./notices.ts";
 import { MOST_BYTES } from "./sharing.ts";
 import { parseBackup, restoreBackup } from "./store/backup.ts";
-import { isFileName, plainText, stemOf } from "./store/plain.ts";
+import type { Game } from "./store/game.ts";
+import { type GameFile, isFileName, plainText, stemOf } from "./store/plain.ts";
 import type { Studio } from "./studio.ts";
 
 const WORKBOOK = /\.(xlsx?|xlsm|ods|numbers)$/i;
@@ -31,38 +33,57 @@ async function textOf(file: File): Promise<string> {
   }
 }
 
+/** The file of the game that one from disk is a copy of, to judge by its name. */
+function counterpart(game: Game, name: string): GameFile | undefined {
+  const same = (spell: (text: string) => string) =>
+    game.live.find((file) => spell(file.name) === spell(name));
+  return same(String) ?? same((text) => text.toLowerCase()) ?? formerlyNamed(game, name);
+}
+
 /** Rule files join the open game, unless that is untouched and they have nothing to do with it. */
 async function openRules(desk: Desk, picked: File[]): Promise<void> {
   const { game } = desk;
   const texts: Record<string, string> = {};
   for (const file of picked) texts[file.name] = await textOf(file);
-  const names = Object.keys(texts);
-  const open = names[0] as string;
-  const join = () => {
+  const open = Object.keys(texts)[0] as string;
+  const join = (nameFor: (name: string) => string) => {
+    const named = Object.entries(texts).map(([name, text]) => [nameFor(name), text] as const);
     game.recover();
-    game.overwrite(texts, "a file was opened");
-    desk.open(game, game.live.find(({ name }) => name === open)?.id);
+    game.overwrite(Object.fromEntries(named), "a file was opened");
+    desk.open(game, game.live.find(({ name }) => name === named[0]?.[0])?.id);
   };
+  const replace = () =>
+    join((name) => {
+      const own = counterpart(game, name)?.name ?? name;
+      return own in texts ? name : own;
+    });
+  const beside = () =>
+    join((name) =>
+      game.live.some((file) => file.name.toLowerCase() === name.toLowerCase())
+        ? freeName(game, stemOf(name), Object.keys(texts))
+        : name,
+    );
   const apart = () => {
     const bundle = { title: stemOf(open), files: withNeeded(texts, game.live), open };
     desk.begin(bundle, "a file").keep();
   };
-  const clashes = game.live.filter(({ name, text }) => (texts[name] ?? text) !== text);
-  if (!game.isKept) {
-    const needed = withNeeded(texts, game.live);
-    const isRelated = game.live.some(({ name }) => name in needed);
-    if (isRelated) join();
-    else apart();
-  } else if (clashes.length) {
-    const listed = new Intl.ListFormat("en-GB").format(clashes.map(({ name }) => `\`${name}\``));
-    const told = `“${game.about.name}” has another text for ${listed}. If you replace it, it is kept as an earlier version.`;
+  const clashes = Object.entries(texts).flatMap(([name, text]) => {
+    const own = counterpart(game, name);
+    return own && own.text !== text ? [`\`${own.name}\``] : [];
+  });
+  const needed = withNeeded(texts, game.live);
+  if (!game.isKept && !game.live.some(({ name }) => name in needed)) apart();
+  else if (!game.isKept || !clashes.length) replace();
+  else {
+    const told = `“${game.about.name}” has another text for ${listed(clashes)}. If you replace it, it is kept as an earlier version.`;
     askWhich(
       "Replace what you have?",
       [el("p", {}, words(told))],
       ["Open as a game of its own", apart],
-      ["Replace", join, "primary"],
+      ["Keep both", beside],
+      ["Replace", replace, "primary"],
     );
-  } else join();
+  }
 }
 
 async function openBackup(desk: Desk, file: File): Promise<void> {

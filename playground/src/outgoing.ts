@@ -9,10 +9,13 @@ import { described } from "./problems.ts";
 import type { Build, Program } from "./protocol.ts";
 import { downloadBackup } from "./safekeeping.ts";
 import { linkTo } from "./sharing.ts";
+import { stemOf } from "./store/plain.ts";
 import type { Studio } from "./studio.ts";
 
 /** Chat programs cut messages off at about this many characters. */
 const LONG_LINK = 2000;
+const NO_BUILD =
+  "There is no build of these rules yet. Mend any mistake that is listed below them.";
 
 async function currentBuild(studio: Studio): Promise<Build | null> {
   const { game, root } = studio.desk;
@@ -21,8 +24,7 @@ async function currentBuild(studio: Studio): Promise<Build | null> {
     notify("You turned to other rules before those were built. Go back, and ask again.");
     return null;
   }
-  if (!build)
-    notify("There is no build of these rules yet. Mend any mistake that is listed below them.");
+  if (!build) notify(NO_BUILD);
   return build;
 }
 
@@ -43,12 +45,11 @@ function excuse(error: Error): void {
   notify(error.message);
 }
 
-async function saveEverything(studio: Studio): Promise<void> {
-  const build = await currentBuild(studio);
-  if (!build) return;
-  const game = studio.desk.files;
-  const { outputs, leftOut } = await studio.runner.ask("buildAll", game, {});
-  saveZip(build.name, { rulesets: game.files, generated: outputs });
+async function saveEverything({ desk, runner }: Studio): Promise<void> {
+  const [game, first = desk.file] = [desk.files, desk.game.live[0]];
+  const { outputs, leftOut } = await runner.ask("buildAll", game, {});
+  if (!Object.keys(outputs).length) return void notify(NO_BUILD);
+  saveZip(stemOf(first.name), { rulesets: game.files, generated: outputs });
   if (!leftOut.length) return;
   const reasons = leftOut.flatMap(({ file, problem }) => [
     el("h3", {}, file),

@@ -162,7 +162,8 @@ export interface Requests {
   migrate: [object, Migration];
   build: [object, Build];
   buildAll: [object, { outputs: Build["outputs"]; leftOut: { file: string; problem: Problem }[] }];
-  freeName: [{ wish: string; taken: string[] }, string];
+  /** The first of `taken` that is exported as the open file would be, and a name that is free. */
+  exportName: [{ wish: string; taken: string[] }, { rival: string | null; free: string }];
   export: [{ program: Program }, Export];
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, Odds];

@@ -49,6 +49,7 @@ export async function downloadBackup(shelf: Shelf): Promise<void> {
 export function showSaving({ shelf, game }: Desk): void {
   const told = SAVING[shelf.savingOf(game)];
   redraw(byId("saving"), told, () => [told]);
+  byId("unread").hidden = shelf.isWhole;
   byId("unsaved").hidden = !shelf.isRefused;
   if (game.isKept && !hasAsked) safeguard(shelf);
 }

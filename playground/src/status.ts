@@ -1,7 +1,7 @@
 // Tells what the compiler is busy with, and what waits for that.
 
 import type { Compiler } from "./compiler.ts";
-import { byId } from "./dom.ts";
+import { byId, listed } from "./dom.ts";
 
 /** Work that ends sooner than this is not worth a word. */
 const NOTICEABLE = 700;
@@ -19,7 +19,7 @@ const AWAITED: Record<string, string> = {
   odds: "the odds",
   sweep: "the graph",
   export: "the export",
-  freeName: "the export",
+  exportName: "the export",
   roll: "your roll",
   bring: "the import",
   buildAll: "the zip",
@@ -41,8 +41,8 @@ export function showActivity(checker: Compiler, runner: Compiler): void {
     doing = `${DOING[kind] ?? "Checking"}… ${seconds} s${done}`;
   }
   const awaited = new Set(busy?.queued.flatMap((kind) => AWAITED[kind] ?? []));
-  const listed = new Intl.ListFormat("en-GB").format(awaited);
-  byId("waiting").textContent = listed && `Waiting until this is done or stopped: ${listed}.`;
+  const names = listed(awaited);
+  byId("waiting").textContent = names && `Waiting until this is done or stopped: ${names}.`;
   byId("doing").textContent = doing;
   byId("activity").hidden = !doing;
   byId("stop").hidden = !busy;

@@ -4,6 +4,7 @@ import { Compiler, Outdated, orNothing, Stopped } from "./compiler.ts";
 import type { Desk } from "./desk.ts";
 import { byId, counted, el, fill, words } from "./dom.ts";
 import { Editor } from "./editor.ts";
+import { followUndo } from "./files.ts";
 import { rootOf } from "./links.ts";
 import { notify, showDialog } from "./notices.ts";
 import { type Actions, describedChanges, type Fixable, listProblems, marks } from "./problems.ts";
@@ -42,6 +43,7 @@ export class Studio implements Actions {
       openers: content.openers,
       files: () => desk.files,
       typed: () => desk.game.recover(desk.file.id),
+      undone: () => followUndo(desk, this.shown?.files[0]?.text ?? ""),
       pasted: (from, to) => this.onPasted(from, to),
       goTo: (place) => this.goTo(place),
     });

@@ -40,7 +40,8 @@ def _mends(workspace: Workspace, path: Path, problem: Diagnostic, fix: Fix) -> b
     for left in _problems_after(workspace, path, fix):
         is_another_gap = left.code == problem.code == "gap" and left.message != problem.message
         is_there = _is_in(left, fix) or (left.code == "syntax" and left.line == problem.line)
-        if left.code == "cycle" and problem.code == "file":
+        is_a_link = left.file != problem.file or left.line == problem.line
+        if problem.code == "file" and left.code == "cycle" and is_a_link:
             return False
         if is_there and left.severity == problem.severity and not is_another_gap:
             return False
@@ -97,7 +98,7 @@ def _table_at(document: Document, offset: int) -> Span | None:
 
 
 def _problems_after(workspace: Workspace, path: Path, fix: Fix) -> list[Diagnostic]:
-    """Those of the file that the fix changes, and circles, which may close in another file."""
+    """Those of the file that the fix changes, and a circle of files, wherever it closes."""
     source, start, end = fix.span
     file = resolved(source.path)
     mended = {file: source.text[:start] + fix.text + source.text[end:]}
@@ -105,7 +106,12 @@ def _problems_after(workspace: Workspace, path: Path, fix: Fix) -> list[Diagnost
     names = {
         name for name in {left.file for left in analysis.diagnostics} if resolved(name) == file
     }
-    return [left for left in analysis.diagnostics if left.file in names or left.code == "cycle"]
+    is_assembled = analysis.draft is not None
+    return [
+        left
+        for left in analysis.diagnostics
+        if left.file in names or (left.code == "cycle" and not is_assembled)
+    ]
 
 
 def _is_in(problem: Diagnostic, fix: Fix) -> bool:

@@ -46,7 +46,7 @@ def build_all(desk: Desk, tell: Tell) -> Json:
         if errors:
             left_out.append({"file": path.name, "problem": shapes.problem(errors[0])})
     # The screen of a ruleset named `index` takes the place of the list.
-    return {"outputs": index_files(entries) | outputs, "leftOut": left_out}
+    return {"outputs": outputs and index_files(entries) | outputs, "leftOut": left_out}
 
 
 def _example(desk: Desk, example: Example, passed: bool, failures: Sequence[Diagnostic]) -> Json:

@@ -49,6 +49,10 @@ class Desk:
             path.touch()
         self._workspace.texts, self._open = texts, self._folder / open_name
 
+    def names(self) -> list[str]:
+        """The open file's first."""
+        return [path.name for path in dict.fromkeys([self._open, *self._workspace.texts])]
+
     def analysis(self) -> Analysis:
         """Of the open file, or of the ruleset that includes it."""
         return self._workspace.check(self._open).analysis

@@ -27,7 +27,14 @@ def export(desk: Desk, program: compiler.Program, tell: Tell) -> Json:
     return {"folder": made.name, "files": files, "notes": made.notes}
 
 
-def free_name(wish: str, taken: Collection[str]) -> str:
+def export_name(desk: Desk, wish: str, taken: Collection[str]) -> Json:
+    """Which file of another game the open one would replace, and what it could be named."""
+    own, *others = desk.names()
+    rivals = (name for name in taken if engine_name(Path(name)) == engine_name(Path(own)))
+    return {"rival": next(rivals, None), "free": _free_name(wish, [*taken, *others])}
+
+
+def _free_name(wish: str, taken: Collection[str]) -> str:
     """A file's name from these words, under which none of `taken` and no shipped game is built."""
     plain = re.sub(r"[\u0300-\u036f'’]", "", normalize("NFD", wish.lower()))
     stem = "_".join(re.findall(r"[^\W_]+", normalize("NFKC", plain)))[:_LONGEST_STEM].strip("_")

@@ -55,8 +55,8 @@ class Server:
             return building.build_all(desk, tell)
         if request["kind"] == "export":
             return exporting.export(desk, request["program"], tell)
-        if request["kind"] == "freeName":
-            return exporting.free_name(request["wish"], request["taken"])
+        if request["kind"] == "exportName":
+            return exporting.export_name(desk, request["wish"], request["taken"])
         if request["kind"] == "bring":
             return bringing.bring(desk, request["name"], request["text"])
         call = desk.ruleset(), request["rule"], request["inputs"]

@@ -47,10 +47,11 @@ def place(span: Span) -> Json:
 
 
 def problem(found: Diagnostic) -> Json:
+    folder = f"{PurePath(found.file).parent}/"  # which the designer never sees
     return place(found.span) | {
         "severity": found.severity,
         "code": found.code,
-        "message": sentence(found.message),
+        "message": sentence(found.message.replace(folder, "")),
         "label": found.label,
         "hint": found.hint,
         "also": [place(span) | {"label": text} for span, text in found.also],

@@ -70,6 +70,47 @@ def test_a_rename_carries_the_house_rule_along_and_keeps_the_undo(new_tab):
     assert tab.text() == (RULESETS / "d6_vehicles.rules").read_text("utf-8")
 
 
+def test_an_undo_that_brings_back_an_old_name_takes_back_the_rename(new_tab):
+    tab, first = new_tab(), {"house.rules": 'ruleset "House"\n', "base.rules": BASE}
+    tab.follow(first)
+    tab.append('  extends "base"\n')
+    linked = tab.texts()["Shared"]
+
+    def rename_base_and_undo():
+        tab.turn_to("base.rules")
+        tab.rename_file("core")
+        tab.turn_to("house.rules")
+        tab.editor.press("Control+z")
+        assert tab.texts()["Shared"] == linked
+
+    rename_base_and_undo()
+    tab.editor.press("Control+y")
+    tab.has_files("house.rules", "core.rules")
+    tab.editor.press("Control+z")
+    tab.editor.press("Control+a")
+    tab.page.keyboard.press("Delete")
+    rename_base_and_undo()
+    tab.editor.press("Control+z")
+    assert tab.texts()["Shared"] == first
+
+
+def test_files_from_disk_may_use_a_name_that_a_file_had_before(new_tab):
+    tab = new_tab()
+    tab.follow({"base.rules": BASE})
+    tab.rename_file("core")
+    tab.pick({"house.rules": HOUSE})
+    tab.click("Use the new name")
+    tab.pick({"base.rules": BASE + "# newer"})
+    tab.click("Replace")
+    tab.pick({"CORE.rules": BASE})
+    tab.click("Keep both")
+    assert tab.texts()["Shared"] == {
+        "core.rules": BASE + "# newer",
+        "house.rules": HOUSE.replace("base", "core"),
+        "core_2.rules": BASE,
+    }
+
+
 @pytest.mark.parametrize("name", ["plain", 'an "odd" {name}'])
 def test_a_rename_finds_each_spelling_that_the_compiler_reads(new_tab, tmp_path, name):
     spellings = ['"base"', "“base.rules”", "'./base'", "„base“", '\t‘base’ # "base"']
@@ -92,10 +133,14 @@ def test_the_page_says_so_if_a_shipped_game_stands_in_for_a_deleted_file(new_tab
     tab.choose("with the Wild Die")
     tab.turn_to("d6_vehicles.rules")
     tab.from_file_menu("Delete")
-    tab.sees("#binned", "builds on the game as it is shipped")
+    tab.sees("#missing", "builds on the game as it is shipped")
     tab.click("Restore")
     tab.has_files("d6_wild_die.rules", "d6_vehicles.rules")
-    expect(tab.page.locator("#binned")).to_be_hidden()
+    expect(tab.page.locator("#missing")).to_be_hidden()
+    tab.turn_to("d6_vehicles.rules")
+    tab.from_file_menu("Delete")
+    tab.purge("d6_vehicles.rules")
+    tab.sees("#missing", "has been deleted, so this builds on the game as it is shipped")
 
 
 def test_files_that_are_added_from_a_part_belong_to_its_ruleset(new_tab):
@@ -104,6 +149,9 @@ def test_files_that_are_added_from_a_part_belong_to_its_ruleset(new_tab):
     tab.add_file("first")
     tab.append("value twice = 2 * toll\n")
     tab.add_file("second")
+    tab.from_file_menu("Delete")
+    tab.add_file("second")
+    assert tab.texts()["Shared"]["game.rules"].count("second") == 1
     tab.append("> Twice is {twice}.\n")
     tab.sheet_shows("Twice is 4.")
     tab.add_file("winter", "New house rules")
@@ -164,6 +212,7 @@ def test_the_zip_builds_every_ruleset_and_names_those_that_it_cannot(new_tab):
     tab.follow(
         {"base.rules": BASE, "house.rules": HOUSE, "wrong.rules": 'ruleset "W"\nvalue a = b'}
     )
+    tab.turn_to("wrong.rules")
     with zipfile.ZipFile(tab.download("Everything")) as archive:
         names, index = archive.namelist(), archive.read("generated/index.html").decode()
     assert [name for name in names if name.endswith(".py")] == [
@@ -195,3 +244,7 @@ def test_each_game_keeps_a_foundry_id_of_its_own(new_tab):
     assert '  extends "salt_iron.rules"\n' in tab.text()
     tab.name_game("Pepper")
     assert exported() == ids[-1]
+    for name in "Salt Iron.rules", "salt.rules", "SALT.rules":
+        tab.follow({name: BASE})
+        ids.append(exported())
+    assert ids[-3:] == ["salt-iron-2", "salt", "salt-2"]

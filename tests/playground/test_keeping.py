@@ -120,6 +120,23 @@ def test_versions_are_kept_by_the_clock_and_thinned_after_thirty_days(new_tab):
     assert versions(tab) == ["#abc", "#abc", "#ab"]
 
 
+def test_moving_lines_keeps_no_version_and_erasing_around_another_change_does(new_tab):
+    tab, text = new_tab(), "# a comment that is long\n# and another that is\n"
+    tab.follow({"a.rules": text + 'ruleset "Salt"'})
+    tab.editor.press("Control+Home")
+    for key in "Alt+ArrowDown", "Alt+ArrowUp", "Control+End", "ArrowLeft":
+        tab.page.keyboard.press(key)
+    tab.name_game("Named")
+    tab.editor.focus()
+    tab.page.keyboard.insert_text(" and Long Winter")
+    for _ in range(8):
+        tab.page.keyboard.press("Backspace")
+    tab.name_game("Named again")
+    for _ in range(8):
+        tab.editor.press("Backspace")
+    assert versions(tab) == [text + 'ruleset "Salt and Long Winter"', text + 'ruleset "Salt"']
+
+
 def test_a_name_does_not_follow_the_open_file_and_once_given_follows_nothing(new_tab):
     tab = new_tab(compiles=True)
 

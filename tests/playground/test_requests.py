@@ -196,6 +196,21 @@ def test_no_fix_makes_a_file_extend_itself(ask, other):
     assert ask("fixes", {"files": files, "open": "game_3.rules"}, number=0) == []
 
 
+def test_a_misspelt_file_has_its_fix_whatever_circle_lies_in_that_file(ask):
+    files = {
+        "a.rules": 'ruleset "A"\n  extends "basse.rules"',
+        "base.rules": 'ruleset "B"\nvalue a = a',
+    }
+    (fix,) = ask("fixes", {"files": files, "open": "a.rules"}, number=0)
+    assert fix["text"] == "base.rules"
+
+
+def test_a_message_names_files_without_their_folder(ask):
+    files = {"a.rules": 'ruleset "A"\n  extends "b"', "b.rules": 'ruleset "B"\n  extends "a"'}
+    (problem,) = ask("check", {"files": files, "open": "a.rules"})["problems"]
+    assert problem["message"].endswith("circle: a.rules → b.rules → a.rules.")
+
+
 @pytest.mark.parametrize(
     "wish, name",
     [
@@ -210,7 +225,7 @@ def test_no_fix_makes_a_file_extend_itself(ask, other):
     ],
 )
 def test_a_free_name_is_one_that_builds(ask, wish, name):
-    assert ask("freeName", "", wish=wish, taken=["My Game.rules"]) == f"{name}.rules"
+    assert ask("exportName", "", wish=wish, taken=["My Game.rules"])["free"] == f"{name}.rules"
 
 
 def test_a_slow_output_is_left_for_later_and_then_answered(ask):

@@ -124,7 +124,6 @@ def test_either_store_is_enough_and_without_both_the_page_says_so(new_tab):
     tab.append("# unsaved\n")
     tab.sees("#unsaved:visible", "will not store your work")
     assert tab.text().endswith("success\n# unsaved\n")
-    tab.click("Games")
-    tab.sees("dialog[open]", "some of your games may be missing")
+    tab.sees("#unread:visible", "your saved games may be out of sight")
     tab.page.close()
     assert new_tab().text().endswith("success\n# mine\n")

@@ -5,7 +5,6 @@ import random
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 pytestmark = pytest.mark.xdist_group("playground")
 
@@ -102,22 +101,33 @@ def test_undo_takes_back_only_what_this_tab_typed(tabs):
 def test_a_file_that_another_tab_deletes_stays_open_and_comes_back_with_a_key(tabs):
     one, two = tabs
     one.from_file_menu("Delete")
-    two.sees("#binned", "This file is in the bin")
+    two.sees("#missing", "This file is in the bin")
     two.append("# still mine\n")
     one.has_files("a.rules", "b.rules")
 
     one.click("Games")
     one.click("Delete Shared")
-    two.sees("#binned", "This game is in the bin")
-    one.from_file_menu("Bin")
-    one.click("Delete for good: Shared")
-    one.dialog.get_by_role("button", name="Delete for good", exact=True).click()
-    one.sees("dialog[open]", "The bin is empty")
-    expect(two.page.locator("#saving")).to_be_empty()
+    two.sees("#missing", "This game is in the bin")
+    one.purge("Shared")
+    two.sees("#missing", "This game has been deleted")
     two.append("# and mine\n")
     two.page.close()
     one.reload()
     assert one.texts()["Shared"]["a.rules"].endswith("# begun\n# still mine\n# and mine\n")
+
+
+def test_keys_for_a_file_that_is_deleted_for_good_land_in_no_other(tabs):
+    one, two = tabs
+    for tab in tabs:
+        tab.turn_to("b.rules")
+    one.from_file_menu("Delete")
+    one.purge("b.rules")
+    two.sees("#missing", "This file has been deleted")
+    two.append("# on")
+    assert one.texts()["Shared"] == {
+        "a.rules": TWO_FILES["a.rules"] + "# begun\n",
+        "b.rules": "# on",
+    }
 
 
 def test_a_tab_that_slept_merges_what_it_missed(tabs):
@@ -137,8 +147,9 @@ def test_a_tab_that_slept_merges_what_it_missed(tabs):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_VISITS", 2))))
 def test_every_typed_character_is_in_a_file_a_version_or_the_bin(new_tab, seed):
-    """Each character is typed once. Nothing waits for the page to save."""
-    rng, tabs, typed = random.Random(seed), [new_tab(), new_tab()], []
+    """Each character is typed once. Nothing waits for a save, and with odd seeds one tab sleeps."""
+    rng, typed = random.Random(seed), []
+    tabs = [new_tab(), new_tab(first=DEAF * (seed % 2))]
 
     def letters(count):
         typed.extend(chr(0x4E00 + len(typed)) for _ in range(count))
@@ -154,6 +165,12 @@ def test_every_typed_character_is_in_a_file_a_version_or_the_bin(new_tab, seed):
         tab.editor.focus()
         tab.page.keyboard.press("Control+a")
         tab.page.keyboard.insert_text(f'{letters(12)}\nruleset "{letters(1)}"\n{letters(1)}')
+
+    def erase(tab):
+        key = rng.choice(["Backspace", "Control+z"])
+        tab.append(letters(12))
+        for _ in range(12 if key == "Backspace" else 1):
+            tab.page.keyboard.press(key)
 
     def click_any(tab, selector):
         """In the page, since the other tab may take the button away at any time."""
@@ -195,6 +212,7 @@ def test_every_typed_character_is_in_a_file_a_version_or_the_bin(new_tab, seed):
     acts = {
         type_somewhere: 10,
         type_over_all: 2,
+        erase: 2,
         naming("#rename-file"): 2,
         naming("#add-part, #add-house-rules"): 3,
         (lambda tab: click_any(tab, "#files .tab")): 2,

@@ -91,6 +91,13 @@ class Visitor:
         self.from_file_menu("Rename")
         self.answer(name)
 
+    def purge(self, name):
+        self.from_file_menu("Bin")
+        self.click(f"Delete for good: {name}")
+        self.dialog.get_by_role("button", name="Delete for good", exact=True).click()
+        expect(self.page.get_by_role("button", name=f"Restore {name}")).to_have_count(0)
+        self.click("Close")
+
     def name_game(self, name):
         self.page.click("#name")
         self.answer(name)

@@ -65,6 +65,7 @@ function checkedGame({ about, files, touch, versions }: Backed): Backed {
       ...checkedFile(file),
       binned: checkedTime(file.binned),
       isSettled: Boolean(file.isSettled),
+      formerNames: file.formerNames.filter(isFileName),
     })),
     touch: { time: checkedTime(touch.time), file: String(touch.file), line: String(touch.line) },
     versions: versions.map(({ id, time, why, files }) => ({

@@ -1,5 +1,6 @@
 // Decides when a game's text is kept as an earlier version, and which old versions may go.
 
+import type { Edit } from "./edits.ts";
 import { type FileCopy, newId, type Version } from "./plain.ts";
 
 const MINUTE = 60_000;
@@ -9,11 +10,6 @@ const BETWEEN_VERSIONS = 10 * MINUTE;
 const WORTH_KEEPING = 12;
 const ALL_ARE_KEPT_FOR = 30 * DAY;
 
-interface Edit {
-  remove: number;
-  insert: string;
-}
-
 /** Follows the changes that one tab makes to one game. */
 export class Chronicle {
   private lastKept = 0;
@@ -22,11 +18,11 @@ export class Chronicle {
 
   /** `why` is given for a change that always keeps a version. */
   versionBefore(files: FileCopy[], edits: Edit[], why: string): Version | undefined {
-    if (!edits.length && !why) return void this.interrupt();
+    if (!edits.length && !why) return undefined;
     const time = Date.now();
     const erasure = this.erasure ?? { files, count: 0, isKept: false };
-    for (const { remove } of edits) erasure.count += remove;
-    this.erasure = why || edits.some(({ insert }) => insert) ? undefined : erasure;
+    for (const { lost } of edits) erasure.count += lost;
+    this.erasure = why || edits.some(({ adds }) => adds) ? undefined : erasure;
     const isErased = erasure.count >= WORTH_KEEPING && !erasure.isKept;
     if (!why && !isErased && time - this.lastKept < BETWEEN_VERSIONS) return undefined;
     const kept = isErased && !why ? erasure.files : files;
@@ -35,7 +31,7 @@ export class Chronicle {
     return {
       id: newId(),
       time,
-      why: why || (isErased ? "text was deleted" : "further changes"),
+      why: why || (isErased ? "text was deleted" : "you went on writing"),
       files: kept.map(({ id, name, text }) => ({ id, name, text })),
     };
   }

@@ -7,8 +7,10 @@ import { simpleDiffString } from "lib0/diff";
 import * as Y from "yjs";
 import type { Files } from "../protocol.ts";
 import { Chronicle } from "./chronicle.ts";
+import { type Edit, editsBetween } from "./edits.ts";
 import {
   type About,
+  areSame,
   type Card,
   type Contents,
   type FileCopy,
@@ -28,19 +30,23 @@ export interface Change {
   version?: Version;
 }
 
-/** The origin of a transaction that a file's undo takes back, and that keeps a version. */
-class Overwriting {
+/** The origin of a transaction that undo takes back. With a `why`, it keeps a version. */
+class Step {
   constructor(readonly why: string) {}
 }
 
 const MERGED = "merged";
-const LONGEST_LINE = 80;
+const PURGED = "purged";
 
-type FileMap = Y.Map<string | number | boolean | Y.Text>;
+/** Has the keys of a `GameFile`, with a `Y.Text` for its text, and its `place` among the tabs. */
+type FileMap = Y.Map<unknown>;
 
-function fileMap({ name, text, binned, isSettled }: Omit<GameFile, "id">, place: number): FileMap {
-  return new Y.Map(Object.entries({ name, text: new Y.Text(text), binned, isSettled, place }));
+function fileMap({ id, text, ...marks }: GameFile, place: number): FileMap {
+  return new Y.Map(Object.entries({ ...marks, text: new Y.Text(text), place }));
 }
+
+const placeOf = (map: FileMap) => map.get("place") as number;
+const outsideBin = (files: GameFile[]) => files.filter((file) => !file.binned);
 
 /** The same contents give the same update, so two tabs that both migrate a game agree. */
 export function firstUpdate({ about, files }: Contents): Uint8Array {
@@ -70,8 +76,9 @@ export class Game {
     this.doc.on("update", (update, origin, _, transaction) => {
       const before = this.files;
       this.files = this.read(transaction);
-      if (origin === MERGED) this.chronicle.interrupt();
-      else this.tell(update, before, origin);
+      const edits = origin === MERGED || origin === PURGED ? [] : editsBetween(before, this.files);
+      if (!edits.length && !areSame(outsideBin(before), this.live)) this.chronicle.interrupt();
+      if (origin !== MERGED) this.tell(update, before, edits, origin);
     });
   }
 
@@ -80,11 +87,11 @@ export class Game {
   }
 
   get live(): GameFile[] {
-    return this.files.filter((file) => !file.binned);
+    return outsideBin(this.files);
   }
 
   get card(): Card {
-    const files = this.files.map(({ text, ...rest }) => rest);
+    const files = this.files.map(({ text, ...rest }) => ({ ...rest, isEmpty: !text }));
     return { id: this.id, about: this.about, files, touch: this.touch };
   }
 
@@ -107,7 +114,7 @@ export class Game {
 
   /** It takes back only what this tab did. */
   undoOf(id: string): Y.UndoManager {
-    const trackedOrigins = new Set([Overwriting]);
+    const trackedOrigins = new Set([Step]);
     const undo = this.undos.get(id) ?? new Y.UndoManager(this.sharedText(id), { trackedOrigins });
     this.undos.set(id, undo);
     return undo;
@@ -139,11 +146,10 @@ export class Game {
     });
   }
 
-  add(name: string, text: string, id = newId()): string {
-    const places = [...this.maps.values()].map((map) => map.get("place") as number);
-    const file = { name, text, binned: 0, isSettled: false };
-    this.maps.set(id, fileMap(file, Math.max(0, ...places) + 1));
-    return id;
+  add(name: string, text: string): string {
+    const file = { id: newId(), name, text, binned: 0, isSettled: false, formerNames: [] };
+    this.maps.set(file.id, fileMap(file, Math.max(0, ...[...this.maps.values()].map(placeOf)) + 1));
+    return file.id;
   }
 
   mark(id: string, marks: Partial<Omit<GameFile, "id" | "text">>): void {
@@ -162,11 +168,19 @@ export class Game {
     });
   }
 
+  /** It only empties the file, which a tab may still be typing in. */
   purge(id: string): void {
-    if (this.file(id)?.binned) this.maps.delete(id);
+    if (this.file(id)?.binned) this.doc.transact(() => this.write(id, ""), PURGED);
   }
 
-  /** An edit that undo leaves alone. */
+  /** What `work` does to a file's text is one step for its undo. `why` follows "before". */
+  step(why: string, work: () => void): void {
+    const undos = this.live.map(({ id }) => this.undoOf(id));
+    for (const undo of undos) undo.stopCapturing();
+    this.doc.transact(work, new Step(why));
+    for (const undo of undos) undo.stopCapturing();
+  }
+
   edit(id: string, from: number, to: number, insert: string): void {
     const shared = this.sharedText(id);
     this.together(() => {
@@ -175,9 +189,9 @@ export class Game {
     });
   }
 
-  /** Gives files new texts by name, and adds those that it lacks. `why` follows "Before". */
+  /** Gives files new texts by name, and adds those that it lacks. */
   overwrite(texts: Files["files"], why: string): void {
-    this.overwriting(why, () => {
+    this.step(why, () => {
       for (const [name, text] of Object.entries(texts)) {
         const file = this.live.find((each) => each.name === name);
         if (file) this.write(file.id, text);
@@ -188,7 +202,7 @@ export class Game {
 
   /** Files that the version lacks go to the bin. */
   restore(files: FileCopy[]): void {
-    this.overwriting("an earlier version was restored", () => {
+    this.step("an earlier version was restored", () => {
       for (const { id } of this.live) {
         if (!files.some((file) => file.id === id)) this.mark(id, { binned: Date.now() });
       }
@@ -209,16 +223,8 @@ export class Game {
     this.edit(id, index, index + remove, insert);
   }
 
-  private overwriting(why: string, work: () => void): void {
-    const undos = this.live.map(({ id }) => this.undoOf(id));
-    for (const undo of undos) undo.stopCapturing();
-    this.doc.transact(work, new Overwriting(why));
-    for (const undo of undos) undo.stopCapturing();
-  }
-
   /** Two tabs may give one name to two files at once. The later file then gets a number. */
   private read({ changed }: Y.Transaction): GameFile[] {
-    const placeOf = (map: FileMap) => map.get("place") as number;
     const maps = [...this.maps].sort(
       ([id, map], [otherId, other]) => placeOf(map) - placeOf(other) || (id < otherId ? -1 : 1),
     );
@@ -229,20 +235,16 @@ export class Game {
       const binned = map.get("binned") as number;
       const name = freeFileName(map.get("name") as string, binned ? [] : taken);
       if (!binned) taken.push(name);
-      return { id, name, text, binned, isSettled: map.get("isSettled") as boolean };
+      const isSettled = map.get("isSettled") as boolean;
+      return { id, name, text, binned, isSettled, formerNames: map.get("formerNames") as string[] };
     });
   }
 
-  private tell(update: Uint8Array, before: GameFile[], origin: unknown): void {
-    const why = origin instanceof Overwriting ? origin.why : "";
-    const edits = before.flatMap(({ id, text }) => {
-      const now = this.file(id)?.text ?? text;
-      return now === text ? [] : [{ id, now, ...simpleDiffString(text, now) }];
-    });
+  private tell(update: Uint8Array, before: GameFile[], edits: Edit[], origin: unknown): void {
+    const why = origin instanceof Step ? origin.why : "";
+    const isTyped = origin !== null && !(origin instanceof Step);
     this.touch = { ...this.touch, time: Date.now() };
-    // Without an origin, the page has changed a line that names a file.
-    for (const { id, now, index, insert } of origin ? edits : []) {
-      const line = lineAt(now, index + insert.trimEnd().length);
+    for (const { id, line } of isTyped ? edits : []) {
       this.touch = { ...this.touch, file: id, line: line || this.touch.line };
     }
     const files = before.filter((file) => !file.binned || edits.some(({ id }) => id === file.id));
@@ -253,9 +255,4 @@ export class Game {
       version: this.chronicle.versionBefore(files, edits, why),
     });
   }
-}
-
-function lineAt(text: string, at: number): string {
-  const start = text.lastIndexOf("\n", at - 1) + 1;
-  return (text.slice(start, start + LONGEST_LINE).split("\n")[0] ?? "").trim().toWellFormed();
 }

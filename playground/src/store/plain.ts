@@ -14,6 +14,8 @@ export interface GameFile extends FileCopy {
   binned: number;
   /** Whether the designer chose its name or has exported it, so that the name must stay. */
   isSettled: boolean;
+  /** Text that comes back from an undo or from disk may still call it by one of these. */
+  formerNames: string[];
 }
 
 export interface About {
@@ -42,7 +44,7 @@ export interface Contents {
 /** What a list needs to know of a game. */
 export interface Card extends Omit<Contents, "files"> {
   id: string;
-  files: Omit<GameFile, "text">[];
+  files: (Omit<GameFile, "text"> & { isEmpty: boolean })[];
 }
 
 /** The files of a game as they were until `time`. */
@@ -93,6 +95,7 @@ export function contentsOf(bundle: Bundle, origin: string, time = Date.now()): C
     text,
     binned: 0,
     isSettled: false,
+    formerNames: [],
   }));
   return {
     about: { name: bundle.title, isNamed: false, origin, begun: time, binned: 0 },
