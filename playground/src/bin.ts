@@ -4,7 +4,7 @@ import type { Desk } from "./desk.ts";
 import { button, counted, el, when } from "./dom.ts";
 import { askWhich, notify, showLive } from "./notices.ts";
 import type { Game } from "./store/game.ts";
-import type { Card } from "./store/plain.ts";
+import type { Card, GameFile } from "./store/plain.ts";
 
 /** A game or, with `file`, one of its files. */
 interface Binned {
@@ -27,22 +27,23 @@ export function deleteFile(desk: Desk): void {
   const { game, file } = desk;
   game.mark(file.id, { binned: Date.now() });
   desk.open(game);
-  notify(`\`${file.name}\` is in the bin.`, ["Undo", () => restore(desk, game.id, file.id)]);
+  const holds = () => {
+    const now = game.file(file.id) as GameFile;
+    return game.isKept && now.binned > 0 && Boolean(now.text || !file.text);
+  };
+  const told = `\`${file.name}\` of “${game.about.name}” is in the bin.`;
+  notify(told, ["Undo", () => restore(desk, game, file.id)], holds);
 }
 
 export function deleteGame(desk: Desk, game: Game): void {
   game.describe({ binned: Date.now() });
   if (game === desk.game) desk.leave();
-  notify(`“${game.about.name}” is in the bin.`, ["Undo", () => restore(desk, game.id)]);
+  const holds = () => game.isKept && game.about.binned > 0;
+  notify(`“${game.about.name}” is in the bin.`, ["Undo", () => restore(desk, game)], holds);
 }
 
-function restore(desk: Desk, gameId: string, fileId?: string): void {
-  const game = desk.shelf.find(gameId);
-  const file = game?.file(fileId ?? "");
-  if (!game) {
-    notify("That has been deleted for good.");
-    return;
-  }
+function restore(desk: Desk, game: Game, fileId?: string): void {
+  const file = game.file(fileId ?? "");
   game.recover(fileId);
   desk.open(game, fileId);
   if (file && desk.file.name !== file.name) {
@@ -75,7 +76,7 @@ export function showBin(desk: Desk): void {
       : `A game of ${counted(game.files.filter((each) => !each.binned).length, "file")}`;
     const back = button("Restore", () => {
       dialog.close();
-      restore(desk, game.id, file?.id);
+      restore(desk, desk.shelf.find(game.id) as Game, file?.id);
     });
     const away = button("Delete for good", () => purge(desk, binned), "quiet");
     back.ariaLabel = `Restore ${nameOf(binned)}`;

@@ -4,10 +4,16 @@ import { coloured, el, fill, prose } from "./dom.ts";
 import { notify } from "./notices.ts";
 import type { ManualPage } from "./protocol.ts";
 
+const SECONDS_OFFERED = 20;
+let withdrawOffer = () => {};
+
 /** A link may come from a stranger's game, so its address is shown before it is followed. */
 export function offerAddress(address: string): void {
-  if (!/^https?:\/\//i.test(address)) notify(`This link leads outside the playground: ${address}`);
-  else notify(`This link leads to ${address}`, ["Open it", () => open(address, "", "noreferrer")]);
+  withdrawOffer();
+  withdrawOffer = /^https?:\/\//i.test(address)
+    ? notify(`This link leads to ${address}`, ["Open it", () => open(address, "", "noreferrer")])
+    : notify(`This link leads outside the playground: ${address}`);
+  setTimeout(withdrawOffer, SECONDS_OFFERED * 1000);
 }
 
 /** Goes to a heading by the anchor that GitHub would give it. */

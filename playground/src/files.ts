@@ -68,7 +68,7 @@ function addFile(
   }
   askForName(game, title, freeName(game, stem), (name) => {
     game.recover(root.id);
-    const id = game.together(() => game.add(name, write(game.file(root.id) as GameFile, name)));
+    const id = game.step("", () => game.add(name, write(game.file(root.id) as GameFile, name)));
     desk.open(game, id);
   });
 }

@@ -17,17 +17,9 @@ interface Target {
   pasted?: Stretch;
 }
 
-let offers: { game: Game; withdraw: () => void }[] = [];
-
 export function showRefusal({ message }: Error): void {
   const reasons = message.split("\n").map((line) => el("p", {}, words(line)));
   showDialog("This cannot be brought in", reasons);
-}
-
-/** An offer is about the game in sight. */
-export function withdrawOffers(open: Game): void {
-  for (const { game, withdraw } of offers) if (game !== open) withdraw();
-  offers = offers.filter(({ game }) => game === open);
 }
 
 const fileOf = ({ game, id }: Target) => game.file(id) as GameFile;
@@ -70,7 +62,8 @@ export async function offerImport(studio: Studio, from: number, to: number): Pro
     if (!brought || game !== studio.desk.game) return;
     const question = `That looks like a ${brought.isRuleset ? "chapter" : "table"}. Turn it into rules?`;
     const look = () => importPasted(studio, target).catch(showRefusal);
-    offers.push({ game, withdraw: notify(question, ["Import…", look]) });
+    const holds = () => game === studio.desk.game && Boolean(target.pasted.now.text);
+    notify(question, ["Import…", look], holds);
   } catch (error) {
     if (/[\t|]/.test(text) && !(error instanceof Stopped)) notify((error as Error).message);
   }
@@ -87,10 +80,17 @@ async function importPasted(studio: Studio, target: Required<Target>): Promise<v
   else await importPasted(studio, target);
 }
 
-function isWanted({ desk }: Studio, { game, id }: Target, brought: Brought): Promise<boolean> {
+function isWanted(
+  { desk }: Studio,
+  { game, id, pasted }: Target,
+  brought: Brought,
+): Promise<boolean> {
   desk.open(game, id);
   const notes = brought.notes.map((note) => el("li", {}, words(note)));
+  const fate =
+    pasted && "It takes the place of what you pasted, which stays under Earlier versions.";
   const body = [
+    el("p", {}, brought.isRuleset && "A chapter's prose is left out. ", fate),
     el("pre", { tabIndex: 0 }, coloured(brought.text, brought.colours)),
     notes.length > 0 && el("h3", {}, "Worth a look"),
     notes.length > 0 && el("ul", { className: "notes" }, ...notes),

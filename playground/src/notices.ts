@@ -6,8 +6,20 @@ import type { Shelf } from "./store/shelf.ts";
 const SECONDS_SHOWN = 8;
 const MOST_SHOWN = 4;
 
-/** One that offers an action stays until it is answered. Gives a way to take it back. */
-export function notify(message: string, action?: [label: string, act: () => void]): () => void {
+const conditions = new WeakMap<Element, () => boolean>();
+
+export function dropUntrueNotices(): void {
+  for (const notice of [...byId("notice").children]) {
+    if (conditions.get(notice)?.() === false) notice.remove();
+  }
+}
+
+/** One with an action stays until it is answered, or no longer `holds`. Gives a way to end it. */
+export function notify(
+  message: string,
+  action?: [label: string, act: () => void],
+  holds = () => true,
+): () => void {
   const notice = el("div", { className: action ? "" : "passing" });
   const dismiss = () => notice.remove();
   const act = () => {
@@ -15,6 +27,7 @@ export function notify(message: string, action?: [label: string, act: () => void
     action?.[1]();
   };
   fill(notice, words(message), action && button(action[0], act, "primary"), closer(dismiss));
+  conditions.set(notice, holds);
   const holder = byId("notice");
   holder.querySelector(".passing")?.remove();
   holder.prepend(notice);

@@ -15,7 +15,7 @@ import type { Studio } from "./studio.ts";
 /** Chat programs cut messages off at about this many characters. */
 const LONG_LINK = 2000;
 const NO_BUILD =
-  "There is no build of these rules yet. Mend any mistake that is listed below them.";
+  "There is no build of these rules as they stand. Mend any mistake that is listed below them.";
 
 async function currentBuild(studio: Studio): Promise<Build | null> {
   const { game, root } = studio.desk;

@@ -28,9 +28,9 @@ export class Stretch {
       .map((place) => place?.index ?? 0)
       .sort((one, other) => one - other);
     const [lead, tail] = [whole.slice(start, first), whole.slice(last, end)];
-    const isRetyped = first === last;
-    const from = isRetyped ? start : first - (lead.split(BLANK_LINE).at(-1) ?? "").length;
-    const to = isRetyped ? end : last + (tail.split(BLANK_LINE)[0] ?? "").length;
+    if (first === last) return { from: first, to: first, text: "" };
+    const from = first - (lead.split(BLANK_LINE).at(-1) ?? "").length;
+    const to = last + (tail.split(BLANK_LINE)[0] ?? "").length;
     // The line ends around it stay, so that its neighbours are not joined when it goes.
     const { 0: blank = "" } = /^\s*\n/.exec(whole.slice(from, to)) ?? {};
     const text = whole.slice(from + blank.length, to).replace(/\n\s*$/, "");

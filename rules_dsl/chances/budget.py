@@ -25,8 +25,9 @@ class TooLarge(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
+        supply = by_command(" supply some rolls,")
         self.hint = or_estimate(
-            "Roll fewer or smaller dice, supply some rolls, or ask for less at once. "
+            f"Roll fewer or smaller dice,{supply} or ask for less at once. "
             "Of a pool, ask for a sum, a count or the highest dice rather than every face."
         )
 

@@ -50,6 +50,10 @@ def test_an_import_goes_to_the_file_that_it_was_pasted_into(new_tab):
 
     tab.paste(ROPES.replace("Rope", "Cord"))
     tab.sees("#notice", "Import…")
+    tab.editor.press("Control+z")
+    expect(tab.page.locator("#notice")).not_to_contain_text("Import…")
+    tab.paste(ROPES.replace("Rope", "Cord"))
+    tab.sees("#notice", "Import…")
     tab.choose("An empty game")
     expect(tab.page.locator("#notice")).not_to_contain_text("Import…")
 
@@ -157,6 +161,10 @@ def test_files_that_are_added_from_a_part_belong_to_its_ruleset(new_tab):
     tab.add_file("winter", "New house rules")
     tab.append("replace value toll = 5\n")
     tab.sheet_shows("Twice is 10.")
+
+    tab.turn_to("game.rules")
+    tab.editor.press("Control+z")
+    assert 'include "first.rules"' in tab.text() and "second" not in tab.text()
 
     tab.follow({"loose.rules": "value toll = 2"})
     tab.from_file_menu("New part")

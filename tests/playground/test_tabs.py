@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.xdist_group("playground")
 
@@ -104,6 +105,7 @@ def test_a_file_that_another_tab_deletes_stays_open_and_comes_back_with_a_key(ta
     two.sees("#missing", "This file is in the bin")
     two.append("# still mine\n")
     one.has_files("a.rules", "b.rules")
+    expect(one.page.locator("#notice")).not_to_contain_text("Undo")
 
     one.click("Games")
     one.click("Delete Shared")

@@ -135,13 +135,8 @@ export class Game {
     this.changed({ game: this.id, update, touch: this.touch, version });
   }
 
-  /** All that `work` changes is stored together, or not at all. */
-  together<T>(work: () => T): T {
-    return this.doc.transact(work);
-  }
-
   describe(about: Partial<About>): void {
-    this.together(() => {
+    this.doc.transact(() => {
       for (const [key, value] of Object.entries(about)) this.doc.getMap("about").set(key, value);
     });
   }
@@ -153,7 +148,7 @@ export class Game {
   }
 
   mark(id: string, marks: Partial<Omit<GameFile, "id" | "text">>): void {
-    this.together(() => {
+    this.doc.transact(() => {
       for (const [key, value] of Object.entries(marks)) this.maps.get(id)?.set(key, value);
     });
   }
@@ -162,7 +157,7 @@ export class Game {
   recover(id = ""): void {
     const file = this.file(id);
     const taken = this.live.map(({ name }) => name);
-    this.together(() => {
+    this.doc.transact(() => {
       if (this.about.binned) this.describe({ binned: 0 });
       if (file?.binned) this.mark(id, { binned: 0, name: freeFileName(file.name, taken) });
     });
@@ -174,16 +169,17 @@ export class Game {
   }
 
   /** What `work` does to a file's text is one step for its undo. `why` follows "before". */
-  step(why: string, work: () => void): void {
+  step<T>(why: string, work: () => T): T {
     const undos = this.live.map(({ id }) => this.undoOf(id));
     for (const undo of undos) undo.stopCapturing();
-    this.doc.transact(work, new Step(why));
+    const result = this.doc.transact(work, new Step(why));
     for (const undo of undos) undo.stopCapturing();
+    return result;
   }
 
   edit(id: string, from: number, to: number, insert: string): void {
     const shared = this.sharedText(id);
-    this.together(() => {
+    this.doc.transact(() => {
       shared.delete(from, to - from);
       shared.insert(from, insert);
     });

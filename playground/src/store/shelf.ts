@@ -17,7 +17,9 @@ interface Unsaved {
 
 export type Saving = "untouched" | "saving" | "saved" | "refused";
 
-const PAUSE_BEFORE_SAVING = 1000;
+/** A crash loses the journal's last moments. But the saving of a large game must not slow the keys. */
+const SHORTEST_PAUSE = 100;
+const PAUSE_PER_MILLISECOND_OF_WORK = 30;
 
 export class Shelf {
   private readonly stored = new Map<string, Stored>();
@@ -29,6 +31,7 @@ export class Shelf {
   private readonly otherTabs = new BroadcastChannel("rules-dsl");
   private isTelling = false;
   private writing = Promise.resolve();
+  private pause = SHORTEST_PAUSE;
   private timer: ReturnType<typeof setTimeout> | undefined;
   /** Whether the database answered when it was last read. If not, games may be missing. */
   isWhole = true;
@@ -175,7 +178,7 @@ export class Shelf {
 
   private hold(unsaved: Unsaved): void {
     this.unsaved.set(unsaved.entry.key, unsaved);
-    this.timer ??= setTimeout(() => this.save(), PAUSE_BEFORE_SAVING);
+    this.timer ??= setTimeout(() => this.save(), this.pause);
     this.tell();
   }
 
@@ -183,10 +186,14 @@ export class Shelf {
     let written: Unsaved[] = [];
     try {
       await writeGame(game.id, (record) => {
+        const start = performance.now();
         if (record) game.merge(record.state, record.touch);
+        const { card, state } = game;
+        const work = performance.now() - start;
+        this.pause = Math.max(SHORTEST_PAUSE, PAUSE_PER_MILLISECOND_OF_WORK * work);
         written = this.unsavedOf(game.id);
         const versions = written.flatMap(({ change }) => change.version ?? []);
-        return { game: { ...game.card, state: game.state }, versions };
+        return { game: { ...card, state }, versions };
       });
     } catch {
       this.refused.add(game.id);
