@@ -64,10 +64,10 @@ const colouring = StateField.define<DecorationSet>({
 const unbroken = Decoration.line({ class: "row" });
 
 /** Long lines wrap, but a table whose rows wrap cannot be read. */
-const wholeRows = EditorView.decorations.compute(["doc"], ({ doc }) => {
+const wholeRows = EditorView.decorations.of(({ viewport, state }) => {
   const rows = [];
-  let start = 0;
-  for (const line of doc.iterLines()) {
+  let start = viewport.from;
+  for (const line of state.doc.slice(viewport.from, viewport.to).iterLines()) {
     if (line.trimStart().startsWith("|")) rows.push(unbroken.range(start));
     start += line.length + 1;
   }

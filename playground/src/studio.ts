@@ -16,6 +16,8 @@ import { Views } from "./views.ts";
 
 const PAUSE_BEFORE_BUILD = 200;
 const PAUSE_BEFORE_FIXES = 300;
+/** A build that follows sooner than this spares the sheet a flicker. */
+const PAUSE_BEFORE_DIMMING = 800;
 const MOST_FIXED = 8;
 
 const pause = (milliseconds: number) => new Promise((done) => setTimeout(done, milliseconds));
@@ -31,6 +33,7 @@ export class Studio implements Actions {
   private shown: { game: Game; files: GameFile[]; root: string } | undefined;
   private checking: Promise<Check | null> = Promise.resolve(null);
   private building: Promise<Build | null> = Promise.resolve(null);
+  private dimming: ReturnType<typeof setTimeout> | undefined;
   private revision = 0;
   private markedRevision = 0;
 
@@ -143,7 +146,9 @@ export class Studio implements Actions {
     const isCurrent = () => revision === this.revision;
     const game = this.desk.files;
     byId("see").ariaBusy = "true";
-    byId("see").classList.toggle("behind", views === "stale");
+    const dim = () => byId("see").classList.add("behind");
+    if (views === "stale") this.dimming ??= setTimeout(dim, PAUSE_BEFORE_DIMMING);
+    else this.undim();
     this.runner.boot();
     this.checker.dropIfSlow("check");
     this.runner.dropIfSlow("build", "odds", "sweep");
@@ -158,11 +163,17 @@ export class Studio implements Actions {
       .finally(() => {
         if (!isCurrent()) return;
         byId("see").ariaBusy = "false";
-        byId("see").classList.remove("behind");
+        this.undim();
       });
     orNothing(this.checker.ask("colours", game, {})).then((colours) => {
       if (colours && isCurrent()) this.editor.colour(colours);
     });
+  }
+
+  private undim(): void {
+    clearTimeout(this.dimming);
+    this.dimming = undefined;
+    byId("see").classList.remove("behind");
   }
 
   private async build(check: Check, game: Files, isCurrent: () => boolean): Promise<Build | null> {
