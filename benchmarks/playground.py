@@ -19,19 +19,19 @@ _SOURCE = Path(__file__).parent.parent / "playground"
 _ROUNDS = 21
 _GAMES = 50
 
-# Seconds from the next key until its letter is in the editor, and until the verdict changes.
-# Each ends only when the page has done all that it does in that task, and so is free to draw.
+# Seconds from the next key until a frame with its letter is drawn, and until the verdict changes.
 _WATCH = """() => {
-  const urgently = { priority: "user-blocking" };
   const changed = (selector) => new Promise((resolve) => {
     const watched = { childList: true, subtree: true, characterData: true };
-    const soon = () => scheduler.postTask(() => resolve(performance.now()), urgently);
-    new MutationObserver((_, self) => (self.disconnect(), soon()))
+    new MutationObserver((_, self) => (self.disconnect(), resolve(performance.now())))
       .observe(document.querySelector(selector), watched);
   });
+  const drawn = changed("#editor .cm-content")
+    .then(() => new Promise(requestAnimationFrame))
+    .then(() => scheduler.postTask(() => performance.now(), { priority: "user-blocking" }));
   const key = new Promise((resolve) =>
     addEventListener("keydown", (down) => resolve(down.timeStamp), { once: true, capture: true }));
-  window.times = Promise.all([key, changed("#editor .cm-content"), changed("#verdict")])
+  window.times = Promise.all([key, drawn, changed("#verdict")])
     .then(([start, ...ends]) => ends.map((end) => (end - start) / 1000));
 }"""
 
@@ -103,7 +103,7 @@ def rows() -> list[Row]:
             f"native re-check {duration(check)} (first {duration(native[0])})",
             at_most(3, key / check),
         ),
-        Row(f"Playground: from that key to its letter, with {_GAMES} games stored", duration(median(letters))),
+        Row(f"Playground: from that key to the frame with its letter, with {_GAMES} games stored", duration(median(letters))),
         Row(
             f"Playground: loading {size:.1f} MB, to the first sheet and to the first build",
             f"{duration(shown)}, {duration(booted)}",
