@@ -103,7 +103,10 @@ def rows() -> list[Row]:
             f"native re-check {duration(check)} (first {duration(native[0])})",
             at_most(3, key / check),
         ),
-        Row(f"Playground: from that key to the frame with its letter, with {_GAMES} games stored", duration(median(letters))),
+        Row(
+            f"Playground: from that key to the frame with its letter, with {_GAMES} games stored",
+            duration(median(letters)),
+        ),
         Row(
             f"Playground: loading {size:.1f} MB, to the first sheet and to the first build",
             f"{duration(shown)}, {duration(booted)}",
