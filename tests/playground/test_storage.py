@@ -127,3 +127,19 @@ def test_either_store_is_enough_and_without_both_the_page_says_so(new_tab):
     tab.sees("#unread:visible", "your saved games may be out of sight")
     tab.page.close()
     assert new_tab().text().endswith("success\n# mine\n")
+
+
+def test_the_page_leaves_local_storage_alone_until_the_browser_has_answered(new_tab):
+    """See `playground/src/main.ts`. The fault itself shows only in a few loads of a hundred."""
+    watching = """if (window === top) {
+      events = [];
+      const [real, { open }] = [Object.getOwnPropertyDescriptor(window, "localStorage"), indexedDB];
+      const get = () => (events.push("asked"), real.get.call(window));
+      Object.defineProperty(window, "localStorage", { get });
+      indexedDB.open = (...given) => {
+        const request = open.apply(indexedDB, given);
+        request.addEventListener("success", () => events.push("answered"));
+        return request;
+      };
+    }"""
+    assert new_tab(first=watching).page.evaluate("events")[:2] == ["answered", "asked"]

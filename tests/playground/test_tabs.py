@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.xdist_group("playground")
 
 TWO_FILES = {"a.rules": 'ruleset "A"\n  include "b.rules"\n', "b.rules": "# b\n"}
+CLOSE = "dialog[open] .actions > :first-child"
 # The tab hears nothing of the others, as if it were asleep.
 DEAF = "Object.defineProperty(BroadcastChannel.prototype, 'onmessage', { set() {} })"
 
@@ -182,8 +183,8 @@ def test_every_typed_character_is_in_a_file_a_version_or_the_bin(new_tab, seed):
     def in_dialog(opener, selector):
         def act(tab):
             click_any(tab, opener)
-            click_any(tab, f"dialog {selector}")
-            tab.page.keyboard.press("Escape")
+            click_any(tab, f"dialog[open] {selector}")
+            click_any(tab, CLOSE)
 
         return act
 
@@ -192,15 +193,15 @@ def test_every_typed_character_is_in_a_file_a_version_or_the_bin(new_tab, seed):
             click_any(tab, opener)
             if tab.dialog.count():
                 tab.answer(f"file_{rng.randrange(6)}")
-                tab.page.keyboard.press("Escape")
+            click_any(tab, CLOSE)
 
         return act
 
     def restore_version(tab):
         click_any(tab, "#versions")
         tab.dialog.wait_for()
-        click_any(tab, "dialog .primary")
-        tab.page.keyboard.press("Escape")
+        click_any(tab, "dialog[open] .primary")
+        click_any(tab, CLOSE)
 
     def reload(tab):
         type_somewhere(tab)

@@ -19,7 +19,7 @@ const FORMAT = 2;
 
 let opened: IDBPDatabase<Schema> | undefined;
 
-async function database(): Promise<IDBPDatabase<Schema>> {
+export async function openDatabase(): Promise<IDBPDatabase<Schema>> {
   const forget = () => {
     opened = undefined;
   };
@@ -40,10 +40,10 @@ async function database(): Promise<IDBPDatabase<Schema>> {
 
 const versionsOf = (game: string) => IDBKeyRange.bound([game], [game, Infinity]);
 
-export const readGames = async () => (await database()).getAll("games");
+export const readGames = async () => (await openDatabase()).getAll("games");
 
 export const readVersions = async (game: string) =>
-  (await database()).getAll("versions", versionsOf(game));
+  (await openDatabase()).getAll("versions", versionsOf(game));
 
 /** Reads, merges and writes in one transaction, so no other tab can write in between. */
 export async function writeGame(
@@ -51,7 +51,11 @@ export async function writeGame(
   merged: (stored: Stored | undefined) => { game: Stored; versions: Version[] },
 ): Promise<void> {
   const options = { durability: "strict" } as const;
-  const transaction = (await database()).transaction(["games", "versions"], "readwrite", options);
+  const transaction = (await openDatabase()).transaction(
+    ["games", "versions"],
+    "readwrite",
+    options,
+  );
   const [games, older] = [transaction.objectStore("games"), transaction.objectStore("versions")];
   const write = async () => {
     const { game, versions } = merged(await games.get(id));
@@ -66,7 +70,7 @@ export async function writeGame(
 }
 
 export async function eraseGame(id: string): Promise<void> {
-  const transaction = (await database()).transaction(["games", "versions"], "readwrite");
+  const transaction = (await openDatabase()).transaction(["games", "versions"], "readwrite");
   await Promise.all([
     transaction.objectStore("games").delete(id),
     transaction.objectStore("versions").delete(versionsOf(id)),
