@@ -31,7 +31,7 @@ export function deleteFile(desk: Desk): void {
     const now = game.file(file.id) as GameFile;
     return game.isKept && now.binned > 0 && Boolean(now.text || !file.text);
   };
-  const told = `\`${file.name}\` of “${game.about.name}” is in the bin.`;
+  const told = `\`${file.name}\` of “${game.about.name}” is ${file.text ? "in the bin" : "deleted"}.`;
   notify(told, ["Undo", () => restore(desk, game, file.id)], holds);
 }
 

@@ -9,11 +9,8 @@ import type { Studio } from "./studio.ts";
 const STOCK_NAME = /^(my_game|new_game|house_rules|tables)(_\d+)?\.rules$/;
 
 /** Before its first export, a file gets a name of its own. Gives what the designer must be told. */
-export async function settleName(
-  { desk, runner }: Studio,
-  game: Game,
-  file: GameFile,
-): Promise<string> {
+export async function settleName(studio: Studio, game: Game, file: GameFile): Promise<string> {
+  const { desk, runner } = studio;
   await desk.shelf.catchUp();
   const claims = desk.shelf.cards
     .filter(({ id }) => id !== game.id)
@@ -25,6 +22,9 @@ export async function settleName(
   const wish = isStock ? `${game.about.name} ${own}` : stemOf(file.name);
   const taken = claims.map(({ name }) => name);
   const { rival, free } = await runner.ask("exportName", game.toCompile(file), { wish, taken });
+  const now = game.file(file.id) as GameFile;
+  if (now.name !== file.name || now.isSettled !== file.isSettled)
+    return settleName(studio, game, now);
   if (file.isSettled) {
     const other = claims.find(({ name }) => name === rival);
     return other

@@ -2,7 +2,7 @@
 
 import type { Desk } from "./desk.ts";
 import { button, byId, redraw } from "./dom.ts";
-import { inclusion, type Link, linksTo, looseLinks, quoted } from "./links.ts";
+import { inclusion, type Link, linksIn, linksTo, looseLinks, quoted } from "./links.ts";
 import { askFor, notify } from "./notices.ts";
 import type { Game } from "./store/game.ts";
 import { freeFileName, type GameFile, isFileName, stemOf } from "./store/plain.ts";
@@ -95,7 +95,7 @@ export function relink(game: Game, id: string, links: Link[], name: string): voi
 }
 
 /** Every line that names the file follows, also in the bin, from where its file may come back. */
-export function rename(game: Game, id: string, name: string): void {
+export function rename(game: Game, id: string, name: string, isSettled = true): void {
   const file = game.file(id) as GameFile;
   const isNamesake = file.binned && game.live.some((other) => other.name === file.name);
   const others = name === file.name || isNamesake ? [] : game.files;
@@ -104,7 +104,7 @@ export function rename(game: Game, id: string, name: string): void {
   );
   game.step("", () => {
     for (const other of others) relink(game, other.id, linksTo(file, other), name);
-    game.mark(id, { name, formerNames, isSettled: true });
+    game.mark(id, { name, formerNames, isSettled });
   });
 }
 
@@ -113,13 +113,18 @@ export const formerlyNamed = ({ live }: Game, name: string) =>
 
 /** An undo that brings back a line with a file's old name takes back the rename too. */
 export function followUndo({ game, file }: Desk, textBefore: string): void {
-  const looseIn = (text: string) => looseLinks(text, game.live).map(({ name }) => name);
-  const known = looseIn(textBefore);
-  for (const name of looseIn(file.text).filter((each) => !known.includes(each))) {
+  const known = linksIn(textBefore).map(({ name }) => name);
+  for (const { name } of linksIn(file.text).filter((link) => !known.includes(link.name))) {
     const renamed = formerlyNamed(game, name);
     if (!renamed || renamed.id === file.id) continue;
-    rename(game, renamed.id, name);
-    notify(`\`${renamed.name}\` is named \`${name}\` again, as this file calls it.`);
+    if (game.live.some((other) => other.name === name)) {
+      notify(
+        `\`${name}\` is another file by now. The one that had this name is \`${renamed.name}\`.`,
+      );
+    } else {
+      rename(game, renamed.id, name, false);
+      notify(`\`${renamed.name}\` is named \`${name}\` again, as this file calls it.`);
+    }
   }
 }
 

@@ -21,7 +21,7 @@ export interface Link {
 
 export const quoted = (name: string) => `"${name.replace(/["{}]/g, "$&$&")}"`;
 
-function linksIn(text: string): Link[] {
+export function linksIn(text: string): Link[] {
   return [...text.matchAll(LINK)].map(({ 0: whole, 1: keyword = "", 2: words = "", index }) => {
     const path = words.slice(1, -1).replace(/^(\.\/)+|(["”{}])\2/g, "$2");
     const to = index + whole.length;
@@ -30,6 +30,14 @@ function linksIn(text: string): Link[] {
     const mayBeShipped = keyword === "extends" && !hasEnding;
     return { keyword, name, mayBeShipped, from: to - words.length, to };
   });
+}
+
+/** The text after each file in `names` has got its new name. */
+export function relinked(text: string, names: Map<string, string>): string {
+  return linksIn(text).reduceRight((whole, { name, from, to }) => {
+    const now = names.get(name) ?? name;
+    return now === name ? whole : whole.slice(0, from) + quoted(now) + whole.slice(to);
+  }, text);
 }
 
 /** A house copy of a shipped game may have its name, and does not then name itself. */

@@ -4,7 +4,7 @@ import type { Desk } from "./desk.ts";
 import { counted, el, listed, words } from "./dom.ts";
 import { formerlyNamed, freeName } from "./files.ts";
 import { importFile, showRefusal } from "./importing.ts";
-import { withNeeded } from "./links.ts";
+import { relinked, withNeeded } from "./links.ts";
 import { askWhich, notify } from "./notices.ts";
 import { MOST_BYTES } from "./sharing.ts";
 import { parseBackup, restoreBackup } from "./store/backup.ts";
@@ -40,29 +40,34 @@ function counterpart(game: Game, name: string): GameFile | undefined {
   return same(String) ?? same((text) => text.toLowerCase()) ?? formerlyNamed(game, name);
 }
 
+/** The name that each file from disk gets in the game. No two get the same. */
+function namesIn(game: Game, texts: Record<string, string>, keepsBoth: boolean) {
+  const names = new Map<string, string>();
+  for (const [name, text] of Object.entries(texts)) {
+    const own = counterpart(game, name) ?? { name, text };
+    const taken = [...names.values(), ...Object.keys(texts).filter((other) => other !== name)];
+    const needsAnother = taken.includes(own.name) || (keepsBoth && own.text !== text);
+    names.set(name, needsAnother ? freeName(game, stemOf(name), [...taken, name]) : own.name);
+  }
+  return names;
+}
+
 /** Rule files join the open game, unless that is untouched and they have nothing to do with it. */
 async function openRules(desk: Desk, picked: File[]): Promise<void> {
   const { game } = desk;
   const texts: Record<string, string> = {};
   for (const file of picked) texts[file.name] = await textOf(file);
   const open = Object.keys(texts)[0] as string;
-  const join = (nameFor: (name: string) => string) => {
-    const named = Object.entries(texts).map(([name, text]) => [nameFor(name), text] as const);
+  const join = (keepsBoth: boolean) => {
+    const names = namesIn(game, texts, keepsBoth);
+    const named = [...names].map(([name, now]) => {
+      const others = new Map([...names].filter(([other]) => other !== name));
+      return [now, relinked(texts[name] ?? "", others)];
+    });
     game.recover();
     game.overwrite(Object.fromEntries(named), "a file was opened");
-    desk.open(game, game.live.find(({ name }) => name === named[0]?.[0])?.id);
+    desk.open(game, game.live.find(({ name }) => name === names.get(open))?.id);
   };
-  const replace = () =>
-    join((name) => {
-      const own = counterpart(game, name)?.name ?? name;
-      return own in texts ? name : own;
-    });
-  const beside = () =>
-    join((name) =>
-      game.live.some((file) => file.name.toLowerCase() === name.toLowerCase())
-        ? freeName(game, stemOf(name), Object.keys(texts))
-        : name,
-    );
   const apart = () => {
     const bundle = { title: stemOf(open), files: withNeeded(texts, game.live), open };
     desk.begin(bundle, "a file").keep();
@@ -73,15 +78,15 @@ async function openRules(desk: Desk, picked: File[]): Promise<void> {
   });
   const needed = withNeeded(texts, game.live);
   if (!game.isKept && !game.live.some(({ name }) => name in needed)) apart();
-  else if (!game.isKept || !clashes.length) replace();
+  else if (!game.isKept || !clashes.length) join(false);
   else {
-    const told = `“${game.about.name}” has another text for ${listed(clashes)}. If you replace it, it is kept as an earlier version.`;
+    const told = `“${game.about.name}” has another text for ${listed(new Set(clashes))}. If you replace it, it is kept as an earlier version.`;
     askWhich(
       "Replace what you have?",
       [el("p", {}, words(told))],
       ["Open as a game of its own", apart],
-      ["Keep both", beside],
-      ["Replace", replace, "primary"],
+      ["Keep both", () => join(true)],
+      ["Replace", () => join(false), "primary"],
     );
   }
 }

@@ -9,7 +9,7 @@ import { described } from "./problems.ts";
 import type { Build, Program } from "./protocol.ts";
 import { downloadBackup } from "./safekeeping.ts";
 import { linkTo } from "./sharing.ts";
-import { stemOf } from "./store/plain.ts";
+import { type GameFile, stemOf } from "./store/plain.ts";
 import type { Studio } from "./studio.ts";
 
 /** Chat programs cut messages off at about this many characters. */
@@ -71,12 +71,12 @@ async function saveExport(studio: Studio, program: Program): Promise<void> {
   if (!(await currentBuild(studio))) return;
   const { game, file, root = file } = studio.desk;
   const naming = await settleName(studio, game, root);
-  const files = game.toCompile(game.file(root.id) ?? root);
+  const files = game.toCompile(game.file(root.id) as GameFile);
   const { folder, files: made, notes } = await studio.runner.ask("export", files, { program });
   saveZip(`${folder}-${program}`, { [folder]: made }, true);
-  const listed = el("ul", {}, ...notes.map((note) => el("li", {}, words(note))));
+  const list = el("ul", {}, ...notes.map((note) => el("li", {}, words(note))));
   const remarks: Child[] = notes.length
-    ? [el("p", {}, "Some things work differently there:"), listed]
+    ? [el("p", {}, "Some things work differently there:"), list]
     : [];
   const told = [NEXT_STEPS[program], naming].map((text) => text && el("p", {}, words(text)));
   showDialog("Downloaded", [...told, ...remarks]);

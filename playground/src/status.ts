@@ -10,6 +10,7 @@ const DOING: Record<string, string> = {
   odds: "Working out the odds",
   sweep: "Working out the graph",
   export: "Exporting",
+  exportName: "Exporting",
   roll: "Rolling",
   bring: "Reading the table",
   buildAll: "Building every file",

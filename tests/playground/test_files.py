@@ -106,12 +106,13 @@ def test_files_from_disk_may_use_a_name_that_a_file_had_before(new_tab):
     tab.click("Use the new name")
     tab.pick({"base.rules": BASE + "# newer"})
     tab.click("Replace")
-    tab.pick({"CORE.rules": BASE})
+    tab.pick({"CORE.rules": BASE, "house.rules": HOUSE.replace("base", "CORE")})
     tab.click("Keep both")
     assert tab.texts()["Shared"] == {
         "core.rules": BASE + "# newer",
         "house.rules": HOUSE.replace("base", "core"),
         "core_2.rules": BASE,
+        "house_2.rules": HOUSE.replace("base", "core_2"),
     }
 
 
@@ -142,8 +143,11 @@ def test_the_page_says_so_if_a_shipped_game_stands_in_for_a_deleted_file(new_tab
     tab.has_files("d6_wild_die.rules", "d6_vehicles.rules")
     expect(tab.page.locator("#missing")).to_be_hidden()
     tab.turn_to("d6_vehicles.rules")
+    tab.rename_file("mine")
     tab.from_file_menu("Delete")
-    tab.purge("d6_vehicles.rules")
+    tab.editor.press("Control+z")
+    tab.sees("#missing", "is in the bin, so this builds on the game as it is shipped")
+    tab.purge("mine.rules")
     tab.sees("#missing", "has been deleted, so this builds on the game as it is shipped")
 
 
@@ -229,6 +233,19 @@ def test_the_zip_builds_every_ruleset_and_names_those_that_it_cannot(new_tab):
     ]
     assert "rulesets/wrong.rules" in names and "house.html" in index
     tab.sees("dialog[open]", "wrong.rules, line 2")
+
+
+def test_an_export_that_waits_leaves_a_name_that_is_given_meanwhile(new_tab):
+    tab = new_tab(compiles=True)
+    tab.start(BASE)
+    tab.hold('"kind":"exportName"')
+    tab.page.click("[popovertarget=downloads]")
+    tab.click("For Foundry")
+    tab.sees("#doing", "Exporting")
+    tab.rename_file("given")
+    with tab.page.expect_download() as download:
+        tab.hold()
+    assert download.value.suggested_filename == "given-foundry.zip"
 
 
 def test_each_game_keeps_a_foundry_id_of_its_own(new_tab):
