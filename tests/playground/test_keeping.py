@@ -126,14 +126,13 @@ def test_moving_lines_keeps_no_version_and_erasing_around_another_change_does(ne
     tab.editor.press("Control+Home")
     for key in "Alt+ArrowDown", "Alt+ArrowUp", "Control+End", "ArrowLeft":
         tab.page.keyboard.press(key)
-    tab.name_game("Named")
-    tab.editor.focus()
     tab.page.keyboard.insert_text(" and Long Winter")
     for _ in range(8):
         tab.page.keyboard.press("Backspace")
-    tab.name_game("Named again")
-    for _ in range(8):
-        tab.editor.press("Backspace")
+    tab.name_game("Named")
+    tab.go_to_end()
+    for key in ["ArrowLeft"] + ["Backspace"] * 8:
+        tab.page.keyboard.press(key)
     assert versions(tab) == [text + 'ruleset "Salt and Long Winter"', text + 'ruleset "Salt"']
 
 

@@ -133,15 +133,30 @@ def test_keys_for_a_file_that_is_deleted_for_good_land_in_no_other(tabs):
     }
 
 
+def test_erasing_keeps_a_version_though_another_tab_types_between_the_keys(tabs):
+    one, two = tabs
+    one.append("# worth keeping")
+    two.turn_to("b.rules")
+    for _ in range(3):
+        for _ in range(5):
+            one.page.keyboard.press("Backspace")
+        two.append("x")
+        one.wait_for_database()
+    (game,) = one.games()
+    assert game["versions"][0]["files"][0]["text"].endswith("# worth keeping")
+
+
 def test_a_tab_that_slept_merges_what_it_missed(tabs):
     one, two = tabs
     two.page.add_init_script(DEAF)
     two.reload()
+    two.page.evaluate("IDBDatabase.prototype.transaction = null")  # a save would merge too
     one.append("# one\n")
     one.add_file("c")
     one.append("# in the first c\n")
     two.append("# two\n")
     two.add_file("c", "New house rules")
+    two.reload()
     (files,) = two.texts().values()
     assert list(files) == ["a.rules", "b.rules", "c.rules", "c_2.rules"]
     assert {"# one", "# two"} <= set(files["a.rules"].split("\n"))

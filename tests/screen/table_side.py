@@ -42,7 +42,8 @@ def unfold(within):
 
 def throw(card, *shown):
     """Plays with real dice, and gives what the screen asked for."""
-    press(card, "Real dice")
+    # By key, since an estimate that comes in can move the button from under a tap.
+    card.get_by_role("button", name="Real dice", exact=True).press("Enter")
     asked = []
     for text in shown:
         asked.append(card.locator(".ask").inner_text())

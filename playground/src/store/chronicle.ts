@@ -10,17 +10,26 @@ const BETWEEN_VERSIONS = 10 * MINUTE;
 const WORTH_KEEPING = 12;
 const ALL_ARE_KEPT_FOR = 30 * DAY;
 
+/** Deletions with no typing between them, and the files as the first one found them. */
+interface Erasure {
+  files: FileCopy[];
+  count: number;
+  isKept?: boolean;
+  /** Whether other changes have come between, so that `files` may lack what is deleted next. */
+  isInterrupted?: boolean;
+}
+
 /** Follows the changes that one tab makes to one game. */
 export class Chronicle {
   private lastKept = 0;
-  /** Deletions with no typing between them, and the files as the first one found them. */
-  private erasure: { files: FileCopy[]; count: number; isKept: boolean } | undefined;
+  private erasure: Erasure | undefined;
 
   /** `why` is given for a change that always keeps a version. */
   versionBefore(files: FileCopy[], edits: Edit[], why: string): Version | undefined {
     if (!edits.length && !why) return undefined;
     const time = Date.now();
-    const erasure = this.erasure ?? { files, count: 0, isKept: false };
+    if (this.erasure?.isKept && this.erasure.isInterrupted) this.erasure = undefined;
+    const erasure: Erasure = this.erasure ?? { files, count: 0 };
     for (const { lost } of edits) erasure.count += lost;
     this.erasure = why || edits.some(({ adds }) => adds) ? undefined : erasure;
     const isErased = erasure.count >= WORTH_KEEPING && !erasure.isKept;
@@ -36,9 +45,8 @@ export class Chronicle {
     };
   }
 
-  /** After any other change, the game may hold text that the run of deletions did not find. */
   interrupt(): void {
-    this.erasure = undefined;
+    if (this.erasure) this.erasure.isInterrupted = true;
   }
 }
 
