@@ -34,6 +34,7 @@ LEFT_OUT = ("architecture",)
 # Of each library, the files that the compiler can reach.
 LIBRARIES = {
     "jinja2": ["*.py"],
+    "justhtml": ["**/*.py"],
     "lark": ["*.py", "parsers/*.py", "grammars/*"],
     "markdown_it": ["**/*.py"],
     "markupsafe": ["*.py"],

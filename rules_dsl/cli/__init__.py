@@ -27,7 +27,7 @@ _COMMANDS = {
     "diff": "List what changed in meaning between two rulesets.",
     "fmt": "Align the tables and indentation of rule files.",
     "fix": "Rewrite older rule files, so that they mean what they did.",
-    "import": "Print rules for the tables of a chapter or a spreadsheet.",
+    "import": "Print rules for the tables in a file.",
     "export": "Write a Foundry VTT module, or notes for Obsidian.",
     "lsp": "Serve an editor: messages as you type, hover, completion and more.",
 }

@@ -11,13 +11,13 @@ from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source
 from rules_dsl.basics.steering import visible
 from rules_dsl.cli.terminal import counted, paint, show, show_diagnostics
-from rules_dsl.importer import Kind, Options, import_chapter, import_sheet
-from rules_dsl.importer.spellings import DecimalMark, is_name
+from rules_dsl.importer import Format, Imported, Kind, Options, import_text, import_workbook
+from rules_dsl.importer.formats import WORKBOOKS, format_named, too_large
+from rules_dsl.importer.request import DecimalMark
 from rules_dsl.project.files import NoSuchFile, file_problem, reason_for
+from rules_dsl.syntax.grids.spellings import is_name
 from rules_dsl.syntax.pipes import column_name
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_MARKDOWN = (".md", ".markdown", ".mdx")
 _MOST_FAULTS = 20
 
 
@@ -30,6 +30,12 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
 
 @click.command("import")
 @click.argument("file", type=Path, metavar="FILE")
+@click.option(
+    "--from",
+    "format",
+    type=click.Choice(get_args(Format), case_sensitive=False),
+    help="The file's format. By default, what its ending names.",
+)
 @click.option("--name", callback=_checked_name, help="The name of the first declaration.")
 @click.option(
     "--as",
@@ -52,6 +58,7 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
 )
 def command(
     file: Path,
+    format: Format | None,
     name: str | None,
     kind: Kind | None,
     members: str | None,
@@ -59,21 +66,24 @@ def command(
     decimal: DecimalMark | None,
     measures: tuple[str, ...],
 ) -> None:
-    """Print rules for the tables of a chapter or a spreadsheet.
+    """Print rules for the tables in a file.
 
-    A Markdown file becomes a whole ruleset. A sheet, saved as CSV or TSV, becomes a declaration to
-    paste into one. A table with a mistake is printed too, for you to mend.
+    It may be Markdown, a web page, a workbook, text that is copied from a PDF, or a roll table from
+    Foundry, and becomes a whole ruleset. A sheet that is saved as CSV or TSV becomes a declaration
+    to paste into one. A table with a mistake is printed too, for you to mend.
 
     \b
     Examples:
       rules import travel.md > travel.rules
       rules import weapons.csv --name weapon
+      rules import brew.txt --from homebrewery
     """
-    is_chapter = file.suffix.lower() in _MARKDOWN
-    source = _read(file, encoding, is_chapter)
-    options = Options(name, kind, members, decimal, measures)
     try:
-        imported = import_chapter(source, options) if is_chapter else import_sheet(source, options)
+        imported = _imported(
+            file, encoding, Options(name, kind, members, decimal, measures, format)
+        )
+    except NoSuchFile:
+        raise
     except RulesError as error:
         show_diagnostics(error.diagnostics[:_MOST_FAULTS])
         if unseen := error.diagnostics[_MOST_FAULTS:]:
@@ -88,12 +98,10 @@ def command(
         raise SystemExit(1)
 
 
-def _read(path: Path, encoding: str, is_chapter: bool) -> Source:
+def _imported(path: Path, encoding: str, options: Options) -> Imported:
     def refusal(message: str, hint: str) -> RulesError:
         return RulesError([file_problem(path, message, hint)])
 
-    if path.suffix.lower() in _WORKBOOKS:
-        raise refusal(f"`{path}` is a workbook", "Open it, and save the sheet as CSV UTF-8.")
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -103,10 +111,12 @@ def _read(path: Path, encoding: str, is_chapter: bool) -> Source:
         reason = reason_for(error)
         raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None
     if len(data) > limits.FILE_BYTES:
-        message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
-        raise refusal(message, "Split it into several files.")
+        raise too_large(str(path))
+    format = options.format or format_named(str(path))
+    if format in WORKBOOKS:
+        return import_workbook(str(path), data, options._replace(format=format))
     try:
-        return Source(str(path), data.decode(encoding))
+        text = data.decode(encoding)
     except LookupError:
         message = f"there is no encoding `{encoding}`. Common ones are cp1252 and utf-16."
         raise click.BadParameter(message, param_hint="'--encoding'") from None
@@ -115,7 +125,8 @@ def _read(path: Path, encoding: str, is_chapter: bool) -> Source:
             "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
             "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
         )
-        if is_chapter:
+        if format not in (None, "csv"):
             hint = "Save it again as UTF-8, or name its encoding, as in `--encoding cp1252`."
         shown = encoding.removesuffix("-sig").upper()
         raise refusal(f"this file is not {shown} text", hint) from None
+    return import_text(Source(str(path), text), options)

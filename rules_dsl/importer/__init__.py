@@ -1,49 +1,57 @@
 """Turns tables, as books and spreadsheets have them, into rule text. Nothing here touches a file.
 
-`markdown` and `spreadsheet` each read one format into grids. `layouts` and `rows` undo how a grid
-is set on the page, `kinds` chooses its declaration (with `rolls`, `lookups`, `sets`, `handouts`
-and `values`), and `assembly` has `writing` print it and the compiler check it.
+One of the `readers` gives grids. `numbers`, `spans`, `layouts` and `rows` undo how a grid is typed
+and set on the page, and `kinds` chooses its declaration. `assembly` has `writing` print it, the
+compiler check it, and `ledger` account for every cell.
 
 Each function raises RulesError only if there is nothing to print.
 """
 
-from contextlib import suppress
-from pathlib import PurePath
-
-from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Abandon, RulesError
 from rules_dsl.basics.source import Source
-from rules_dsl.importer.assembly import Declared, assemble, refusal
-from rules_dsl.importer.grid import Findings
-from rules_dsl.importer.markdown import Chapter, read_markdown
+from rules_dsl.importer.assembly import assemble
+from rules_dsl.importer.findings import Findings
+from rules_dsl.importer.formats import NoTable, format_of, read_book, with_tables
 from rules_dsl.importer.mending import pasted_declaration, with_own_words
-from rules_dsl.importer.request import Imported, Kind, Note, Options
-from rules_dsl.importer.spreadsheet.book import book_declarations
-from rules_dsl.importer.spreadsheet.declaration import plain_declaration
-from rules_dsl.importer.spreadsheet.records import Report, read_records
-from rules_dsl.syntax.markup import words_of
+from rules_dsl.importer.readers.workbook import read_workbook
+from rules_dsl.importer.request import Declared, Format, Imported, Kind, Options
 
 __all__ = [
     "Declared",
+    "Format",
     "Imported",
     "Kind",
-    "Note",
+    "NoTable",
     "Options",
-    "import_chapter",
-    "import_sheet",
+    "import_text",
+    "import_workbook",
     "mend_table",
 ]
 
 _NO_OPTIONS, _NOTHING = Options(), Declared()
 
 
-def import_chapter(source: Source, options: Options = _NO_OPTIONS) -> Imported:
-    """A whole ruleset for the pipe tables of a Markdown text."""
+def import_text(
+    source: Source, options: Options = _NO_OPTIONS, into: Declared | None = None
+) -> Imported:
+    """A whole ruleset, or the declarations of a sheet.
+
+    If there is a file to import `into`, only a chapter of several headings becomes a ruleset.
+    """
+    findings, format = Findings(), options.format or format_of(source)
+    book = read_book(source, format, options, findings)
+    if into is None:
+        is_ruleset = format != "csv"
+    else:
+        is_chapter = bool(source.path) and format in ("markdown", "homebrewery")
+        is_ruleset = is_chapter or len({book.title, *(s.heading for s in book.sections)} - {""}) > 1
+    return assemble(source.path, book, options, findings, None if is_ruleset else into or _NOTHING)
+
+
+def import_workbook(path: str, data: bytes, options: Options) -> Imported:
+    """A whole ruleset, with a section for each sheet. The options name the format."""
     findings = Findings()
-    chapter = _chapter(source, findings)
-    stem = words_of(PurePath(source.path).stem.replace("_", " "))
-    title = chapter.title or stem[:1].upper() + stem[1:] or "Tables"
-    return assemble(source, title, chapter.sections, options, findings, _NOTHING)
+    book = with_tables(read_workbook(path, data, options, findings), path, "csv")
+    return assemble(path, book, options, findings, None)
 
 
 def mend_table(
@@ -53,43 +61,9 @@ def mend_table(
 
     Given a whole declaration, the text replaces it: its name, title, notes and comments are kept.
     """
-    findings = Findings()
     if pasted := pasted_declaration(source):
         source, options = pasted.table, pasted.options(options)
-    sections = _chapter(source, findings).sections
-    imported = assemble(source, None, sections, options, findings, declared)
+    findings = Findings()
+    book = read_book(source, "markdown", options, findings)
+    imported = assemble(source.path, book, options, findings, declared)
     return imported._replace(text=with_own_words(pasted, imported.text)) if pasted else imported
-
-
-def import_sheet(source: Source, options: Options = _NO_OPTIONS) -> Imported:
-    """The declarations for a table in CSV or TSV."""
-    _check_size(source)
-    strict, lenient = Report(source), Report(source)
-    try:
-        records, separator = read_records(strict)
-    except Abandon:
-        raise RulesError(strict.problems.in_order()) from None
-    if options.kind not in ("random", "record", "handout"):
-        with suppress(Abandon):
-            text = plain_declaration(records, separator, options, strict)
-            return Imported(text, list(map(Note, strict.remarks)), [])
-    faults = strict.problems.in_order()
-    if not strict.is_damaged and not any(fault.code in ("file", "limit") for fault in faults):
-        with suppress(Abandon):
-            return book_declarations(records, separator, options, lenient)
-    raise RulesError(faults or lenient.problems.in_order())
-
-
-def _chapter(source: Source, findings: Findings) -> Chapter:
-    _check_size(source)
-    chapter = read_markdown(source, findings)
-    if not chapter.sections:
-        hint = "A table has rows such as `| d6 | Omen |`, outside any code fence."
-        raise refusal(source, "this file has no table", hint)
-    return chapter
-
-
-def _check_size(source: Source) -> None:
-    if len(source.text) > limits.FILE_BYTES:
-        message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
-        raise refusal(source, message, "Split it into several files.")

@@ -1,71 +1,111 @@
 """Names the drafts, has the compiler check them, and traces its findings back to their cells."""
 
-from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple, NoReturn
+from pathlib import PurePath
+from typing import NoReturn
 
 from rules_dsl import compiler
-from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, RulesError
-from rules_dsl.basics.source import Source, Span
-from rules_dsl.importer import spellings
+from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
+from rules_dsl.basics.source import Source
 from rules_dsl.importer.draft import Column, Draft
-from rules_dsl.importer.grid import Findings, Section, brief
+from rules_dsl.importer.findings import Findings, brief, refusal
 from rules_dsl.importer.kinds import drafts_of
+from rules_dsl.importer.ledger import account_for
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.names import Names, settle_headers
+from rules_dsl.importer.numbers import with_numbers_respelled
 from rules_dsl.importer.rates import rates_in
-from rules_dsl.importer.request import Imported, Options
-from rules_dsl.importer.rollers import tell_of_lost_links
-from rules_dsl.importer.values import Context, value_in
+from rules_dsl.importer.readers.book import Book, Section
+from rules_dsl.importer.request import Declared, Imported, Options
+from rules_dsl.importer.values import Context
 from rules_dsl.importer.writing import Named, Origin, Page, quoted
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.formatter import format_source
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.grid import Roller, filled
+from rules_dsl.syntax.grids.spellings import value_in
+from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.printed import is_mistyped_number
 
 _SETS = ("choice", "ladder", "bands", "record")
 
 
-class Declared(NamedTuple):
-    """What a rule file has already: its names, and the units of each of its measures."""
-
-    names: Collection[str] = ()
-    units: Sequence[Sequence[str]] = ()
-
-
-def refusal(source: Source, message: str, hint: str) -> RulesError:
-    return RulesError([Diagnostic("file", Span(Source(source.path, ""), 0, 0), message, hint)])
-
-
 def assemble(
-    source: Source,
-    title: str | None,
-    sections: list[Section],
-    options: Options,
-    findings: Findings,
-    declared: Declared,
+    path: str, read: Book, options: Options, findings: Findings, declared: Declared | None
 ) -> Imported:
-    """With a title the result is a whole ruleset, and without one only its declarations."""
-    rates = rates_in(source.lines, (grid for section in sections for grid in section.grids))
-    measures = Measures(options.measures, declared.units, rates)
-    context = Context(findings, measures, options.decimal or "point")
-    drafted = [(s.heading, drafts_of(s.grids, options, context)) for s in sections]
-    book = _Book(title, drafted, options, context, declared)
-    head = "" if title else _stand_in(declared)
-    errors = _errors(head, book.page({}), source)
+    """The declarations for a file that has `declared` some already, or else a whole ruleset."""
+    mark = options.decimal or read.decimal or "point"
+    sections = [
+        Section(heading, [with_numbers_respelled(grid, mark) for grid in grids])
+        for heading, grids in read.sections
+    ]
+    rates = rates_in(read.prose, Book(sections).grids)
+    context = Context(
+        findings, Measures(options.measures, declared.units if declared else (), rates)
+    )
+    drafted = [(heading, drafts_of(grids, options, context)) for heading, grids in sections]
+    stem = tidied(PurePath(path).stem.replace("_", " "))
+    title = read.title or stem[:1].upper() + stem[1:] or "Tables"
+    book = _Book(
+        None if declared else title, stem, drafted, options, context, declared or Declared()
+    )
+    headers = _headers(book.drafts, options, path)
+    head = _stand_in(declared) if declared else ""
+    page = book.page({})
+    errors = _errors(head, page, path)
     while [error for error, origin in errors if book.retreats(error, origin)]:
-        errors = _errors(head, book.page({}), source)
+        page = book.page({})
+        errors = _errors(head, page, path)
     known = {mistake.span: mistake for mistake in findings.mistakes.in_order()}
-    comments: dict[Draft, list[str]] = {}
+    comments = _accounts(read, [drafts for _, drafts in drafted], page, findings)
     for error, origin in errors:
         mistake = known.get(error.span, error)
         findings.mistakes.add(mistake)
         comments.setdefault(origin.draft, []).append(f"To mend: {mistake.message}.")
-    text = book.page(comments).text
+    text = (book.page(comments) if comments else page).text
     if not any(error.code == "syntax" for error, _ in errors):
-        text = format_source(Source(source.path, text))
-    notes = sorted(dict.fromkeys(findings.notes), key=lambda note: note.line or 0)
-    return Imported(text, notes, findings.mistakes.in_order())
+        text = format_source(Source(path, text))
+    files = list(dict.fromkeys(span.source for span in findings.notes.values()))
+    notes = sorted(findings.notes.items(), key=lambda n: (files.index(n[1].source), n[1].line))
+    mistakes = _addressed(findings.mistakes.in_order(), read)
+    return Imported(text, [note for note, _ in notes], mistakes, not declared, headers)
+
+
+def _headers(drafts: list[Draft], options: Options, path: str) -> list[str]:
+    """Those that could be over the names."""
+    found = list(dict.fromkeys(c.text for d in drafts for c in filled(d.grid.header)))
+    if options.members is not None and column_name(options.members) not in map(column_name, found):
+        hint = f"Choose {listing([f'`{header}`' for header in found], 'or')}."
+        raise refusal(path, f"no column has the header `{options.members}`", hint)
+    return found
+
+
+def _accounts(
+    read: Book, drafted: list[list[Draft]], page: Page, findings: Findings
+) -> dict[Draft, list[str]]:
+    """The comments that keep what was not placed, above the first table of each section."""
+    written: dict[Draft, list[tuple[Origin, str]]] = {}
+    for origin, text in page.by_origin():
+        written.setdefault(origin.draft, []).append((origin, text))
+    comments = {}
+    for section, drafts in zip(read.sections, drafted, strict=True):
+        pieces = [piece for draft in drafts for piece in written[draft]]
+        if lost := account_for(section.grids, pieces, findings):
+            comments[drafts[0]] = lost
+    return comments
+
+
+def _addressed(mistakes: list[Diagnostic], read: Book) -> list[Diagnostic]:
+    """A spreadsheet's user knows a cell by its address."""
+    cells = (cell for grid in read.grids if mistakes for row in grid.rows for cell in row)
+    addresses, addressed = {cell.span: cell.address for cell in cells if cell.address}, []
+    for found in mistakes:
+        spans = (*(label.span for label in found.also), found.span)
+        places = [addresses[span] for span in dict.fromkeys(spans) if span in addresses]
+        where = f"{'cells' if places[1:] else 'cell'} {listing(places)}: " if places else ""
+        addressed.append(replace(found, message=where + found.message))
+    return addressed
 
 
 def _stand_in(declared: Declared) -> str:
@@ -77,24 +117,24 @@ def _stand_in(declared: Declared) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _errors(head: str, page: Page, source: Source) -> list[tuple[Diagnostic, Origin]]:
+def _errors(head: str, page: Page, path: str) -> list[tuple[Diagnostic, Origin]]:
     """What the compiler finds, moved to the cells of the input."""
     checked = Source("", head + page.text)
     errors = []
-    for found in compiler.check("imported", checked, no_file).diagnostics:
+    for found in compiler.check("imported", checked, _no_file).diagnostics:
         if found.severity != "error":
             continue
         origin = page.origin(found.span.start - len(head))
         if origin is None:  # above the first table there are only the designer's measures
             line = checked.lines[found.line - 1]
-            raise refusal(source, f"in `{line}`: {found.message}", found.hint)
+            raise refusal(path, f"in `{line}`: {found.message}", found.hint)
         others = [(page.origin(label.span.start - len(head)), label.text) for label in found.also]
         also = tuple(Label(other.cell.span, text) for other, text in others if other)
         errors.append((replace(found, span=origin.cell.span, also=also), origin))
     return errors
 
 
-def no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
+def _no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
     raise AssertionError("an imported table names no other file")
 
 
@@ -108,15 +148,19 @@ class _Book:
     def __init__(
         self,
         title: str | None,
+        stem: str,
         sections: list[tuple[str, list[Draft]]],
         options: Options,
         context: Context,
         declared: Declared,
     ) -> None:
-        self.title, self.context, self.declared = title, context, declared
+        self.title, self.context = title, context
         self.drafts = [draft for _, drafts in sections for draft in drafts]
+        self.stem = "" if self.drafts[1:] else stem
         for draft in self.drafts:
             settle_headers(draft, context.findings)
+            if not title and not draft.grid.title:  # no section will keep the heading
+                draft.grid = replace(draft.grid, title=draft.grid.heading)
         # A column that is headed by the name of a set holds members of that set.
         self._value_columns = {
             column_name(column.title)
@@ -129,12 +173,20 @@ class _Book:
         self._names = Names([*declared.names, *context.measures.names, options.name or ""])
         self.sections = [(head, list(map(self._named, drafts))) for head, drafts in sections]
         self._linked = {
-            named.draft.grid.block_id: named.name
+            named.draft.grid.id: named
             for _, declarations in self.sections
             for named in declarations
-            if named.draft.kind == "random" and named.draft.grid.block_id
+            if named.draft.kind == "random" and named.draft.grid.id
         }
-        tell_of_lost_links(self.drafts, self._linked, context.findings)
+        self._tell_of_lost_links()
+
+    def _tell_of_lost_links(self) -> None:
+        columns = (column for draft in self.drafts for column in draft.columns if column.rolls)
+        for cell in (cell for column in columns for cell in column.cells):
+            for piece in (piece for piece in cell.pieces if isinstance(piece, Roller)):
+                if piece.table_id and piece.table_id not in self._linked:
+                    message = f"{brief(piece.words)} stays text, as that table is not in this file."
+                    self.context.findings.note(cell, message)
 
     def _named(self, draft: Draft) -> Named:
         if draft.kind == "handout":
@@ -142,16 +194,17 @@ class _Book:
         if self._wanted:
             name, self._wanted = self._wanted, None
         elif draft.kind in _SETS:
-            name = self._set_name(draft.names, "entry")
+            name = self._set_name(draft.names, "entry", self.stem)
         else:
-            name = self._names.new(draft.names, "result" if draft.kind == "random" else "lookup")
+            last_resort = "result" if draft.kind == "random" else "lookup"
+            name = self._names.new(draft.names, last_resort, spare=self.stem)
         if draft.kind in _SETS:
             self._sets.add(name)
         types = [given.type or self._set_name([given.name], "key") for given in draft.inputs]
         return Named(draft, name, types)
 
-    def _set_name(self, wishes: list[str], last_resort: str) -> str:
-        name = self._names.new(wishes, last_resort, avoided=self._value_columns)
+    def _set_name(self, wishes: list[str], last_resort: str, spare: str = "") -> str:
+        name = self._names.new(wishes, last_resort, self._value_columns, spare)
         self._sets.add(name)
         return name
 

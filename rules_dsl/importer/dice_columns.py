@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from math import inf
 
-from rules_dsl.importer.grid import Findings, Grid, Row, brief
-from rules_dsl.importer.keys import Stretch, all_keys, key_of, overlap, read_keys, stretches_of
-from rules_dsl.importer.rolls import is_rolled, roll_in
+from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.syntax.grids.dice import die_of, is_rolled, roll_in
+from rules_dsl.syntax.grids.grid import Grid, Row
+from rules_dsl.syntax.grids.keys import Stretch, all_keys, key_of, overlap, read_keys, stretches_of
 
 _TOTAL_THEN_WORDS = re.compile(r"(\d+(?: ?[-–] ?\d+|\+)?)(?:(?:[.:)]| [–—]) (.+)| \((.+)\))")
 _TWO_FACES = re.compile(r"([1-9]) ?[-–:,./ ] ?([1-9])")
@@ -79,7 +80,9 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
         header = [corner._replace(text=f"{corner.text} {named}".strip()), *grid.header[1:]]
         return grid.with_rows([header, *grid.body])
     if named := _die_of_keys(grid):
-        findings.note(corner, f"The table is rolled with `{named}`, as its rows show.")
+        findings.note(
+            corner, f"The table is rolled with `{named}`, as its rows under `{corner.text}` show."
+        )
         return grid.with_rows([[corner._replace(text=named), *grid.header[1:]], *grid.body])
     return _with_totals_added(grid, findings) or _with_die_first(grid, findings)
 
@@ -161,14 +164,8 @@ def _with_faces_as_numbers(grid: Grid) -> Grid:
 
 
 def _die_of_keys(grid: Grid) -> str:
-    """Under `Roll`, keys from 1 to 20 leave no doubt. Keys from 2 to 12 may have a modifier."""
-    parts = stretches_of(all_keys(grid.column(0)))
-    if not parts or not _ROLL.fullmatch(grid.corner.text):
-        return ""
-    low, high = parts[0].low, parts[-1].high
-    if (low, high) == (11, 66) and all(re.fullmatch("[1-6]+", str(e)) for p in parts for e in p):
-        return "d66"
-    return f"d{high}" if low == 1 and high in (4, 6, 8, 10, 12, 20, 100) else ""
+    is_under_roll = _ROLL.fullmatch(grid.corner.text)
+    return die_of(stretches_of(all_keys(grid.column(0)))) if is_under_roll else ""
 
 
 def _die_in_heading(grid: Grid) -> str:
@@ -214,6 +211,7 @@ def with_one_roll(grid: Grid, findings: Findings) -> Grid:
         )
         rows.append([row[1]._replace(text=key.text), *row[2:]])
     example = 2 * scale + 1
+    findings.explained.update(cell.span for row in grid.rows for cell in row[:2])
     message = f"The two dice make one roll, `{header.text}`: a 2 and then a 1 is {example}."
     findings.note(grid.corner, message)
     joined = grid.with_rows(rows)

@@ -1,29 +1,15 @@
 """A declaration whose cells are read, but which has no name or text yet."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from rules_dsl.importer.grid import Cell, Grid, Row
 from rules_dsl.importer.request import Kind
-
-
-class Roller(NamedTuple):
-    """Dice, or a roll on the table with this block id, as often as the dice say."""
-
-    dice: str
-    block_id: str
-    words: str
-
-
-Piece = str | Roller
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
 
 
 @dataclass
 class Column:
-    """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave.
-
-    A column whose cells roll has the `pieces` of each.
-    """
+    """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave."""
 
     header: Cell
     title: str
@@ -31,7 +17,7 @@ class Column:
     texts: list[str]
     holds: Literal["keys", "values", "text"]
     stated: str = ""
-    pieces: list[list[Piece]] = field(default_factory=list)
+    rolls: bool = False  # the pieces of its cells become braces
 
     def keep_as_text(self) -> None:
         self.title, self.stated = self.header.text, ""

@@ -1,9 +1,9 @@
 """Recognises what is no lookup: a form, or a list that is set in columns."""
 
 from rules_dsl.importer.draft import Draft, text_column
-from rules_dsl.importer.grid import Cell, Grid, Row, filled
-from rules_dsl.importer.rolls import roll_in
-from rules_dsl.importer.values import kinds_in
+from rules_dsl.syntax.grids.dice import roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.spellings import kinds_in
 
 _ROWS_TO_TRUST_AN_ORDER = 5
 

@@ -3,19 +3,26 @@
 import re
 from dataclasses import replace
 
-from rules_dsl.basics.advice import by_command
-from rules_dsl.importer import dice_columns, handouts, layouts, lookups, rolls, rows, sets
-from rules_dsl.importer.draft import Draft
-from rules_dsl.importer.grid import Findings, Grid, brief
-from rules_dsl.importer.keys import all_keys
-from rules_dsl.importer.request import Options
-from rules_dsl.importer.rollers import roller_table
-from rules_dsl.importer.values import (
-    SPLITS_OF_A_RESULT,
-    Context,
-    read_column,
-    read_columns,
+from rules_dsl.importer import (
+    dice_columns,
+    handouts,
+    layouts,
+    lookups,
+    rolls,
+    rows,
+    sets,
+    spans,
+    weights,
 )
+from rules_dsl.importer.draft import Column, Draft
+from rules_dsl.importer.findings import Findings, brief, how_to
+from rules_dsl.importer.request import Kind, Options
+from rules_dsl.importer.values import SPLITS_OF_A_RESULT, Context, read_column, read_columns
+from rules_dsl.syntax.grids import shapes
+from rules_dsl.syntax.grids.dice import is_rolled, joined_roll, roll_in
+from rules_dsl.syntax.grids.grid import Grid
+from rules_dsl.syntax.grids.keys import all_keys
+from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.pipes import column_name
 
 _DICE_IN_TEXT = re.compile(r"(?<!\w)\d*d\d+(?!\w)")
@@ -23,41 +30,15 @@ _DICE_IN_TEXT = re.compile(r"(?<!\w)\d*d\d+(?!\w)")
 
 def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Draft]:
     """The declarations for the tables under one heading."""
-    drafts: list[Draft] = []
-    waiting: list[Grid] = []
-    for grid in grids:
-        may_roll = options.kind in (None, "random") and options.members is None
-        if may_roll and (draft := roller_table(grid, context)):
-            drafts += [*_drafts_of_book(waiting, options, context), draft]
-            waiting = []
-        else:
-            waiting.append(grid)
-    return drafts + _drafts_of_book(waiting, options, context)
-
-
-def _drafts_of_book(grids: list[Grid], options: Options, context: Context) -> list[Draft]:
-    findings = context.findings
-    tables: list[tuple[Grid, bool]] = []
-    for grid in grids:
-        if options.kind == "handout" or handouts.is_form(grid):
-            if not options.kind:
-                findings.note(grid.corner, "This is a `handout`, only printed: it is a form.")
-            tables.append((grid, True))
-            continue
-        for number, table in enumerate(layouts.upright_tables(grid, findings)):
-            goes_on = number == 0 and tables and rolls.is_rolled(table.corner, table.column(0))
-            if goes_on and layouts.continues(tables[-1][0], table):  # as after a page break
-                tables[-1] = layouts.joined(tables[-1][0], table, findings), False
-            else:
-                tables.append((table, False))
-    drafts = []
-    for table, is_handout in tables:
-        if is_handout:
-            drafts.append(handouts.handout(table))
+    findings, drafts = context.findings, []
+    may_roll = options.kind in (None, "random") and options.members is None
+    grids = [grid if may_roll else replace(grid, dice="") for grid in grids]
+    for table, is_handout in _upright(grids, options, findings):
+        if is_handout or table.dice:
+            drafts.append(handouts.handout(table) if is_handout else _as_stated(table, context))
             continue
         table = rows.with_dittos_written_out(table, findings)
         for part in rows.with_groups_read(table, findings):
-            may_roll = options.kind in (None, "random") and options.members is None
             pieces = dice_columns.one_table_for_each_roll(part, findings) if may_roll else [part]
             drafts += [_draft(piece, options, context) for piece in pieces]
     for draft in drafts:
@@ -65,6 +46,38 @@ def _drafts_of_book(grids: list[Grid], options: Options, context: Context) -> li
             message = f"This table cannot be read as `{options.kind}`, so it is `{draft.kind}`."
             findings.note(draft.grid.corner, message)
     return drafts
+
+
+def _upright(grids: list[Grid], options: Options, findings: Findings) -> list[tuple[Grid, bool]]:
+    """Each table, and whether it is only printed. One with stated dice has no habits."""
+    runs: list[tuple[list[Grid], bool]] = []
+    for grid in grids:
+        grid = spans.with_spans_read(grid, findings)
+        is_handout = options.kind == "handout" or (not grid.dice and handouts.is_form(grid))
+        if is_handout and not options.kind:
+            findings.note(grid.corner, "This is a `handout`, only printed: it is a form.")
+        if is_handout or grid.dice:
+            runs.append(([grid], is_handout))
+            continue
+        first, *others = layouts.upright_tables(grid, findings)
+        before = runs[-1][0] if runs and not (runs[-1][1] or runs[-1][0][0].dice) else []
+        if (
+            before
+            and is_rolled(first.corner, first.column(0))
+            and layouts.continues(before[0], first)
+        ):
+            before.append(first)  # as after a page break
+        else:
+            runs.append(([first], False))
+        runs += [([table], False) for table in others]
+    return [(layouts.joined(pieces, findings), is_handout) for pieces, is_handout in runs]
+
+
+def _as_stated(grid: Grid, context: Context) -> Draft:
+    keys = [cell.text for cell in grid.column(0)]
+    columns = read_columns(grid, 1, context, splits=())
+    totals = Column(grid.corner, grid.dice, grid.column(0), keys, "keys")
+    return Draft("random", grid, [totals, *columns], [grid.name, *lookups.names_for(grid, columns)])
 
 
 def _draft(grid: Grid, options: Options, context: Context) -> Draft:
@@ -77,17 +90,22 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
         return _handout(grid, "it has no rows", findings)
     if kind in (None, "random") and not has_members:
         rolled = dice_columns.under_its_die(grid, findings)
-        if rolls.is_rolled(rolled.corner, rolled.column(0)) and rolled.width > 1:
+        if is_rolled(rolled.corner, rolled.column(0)) and rolled.width > 1:
             return _random(rows.with_strays_as_notes(rolled, findings), context)
     if kind == "random":
-        return _random_without_die(grid, context)
-    if kind in (None, "record") and (card := sets.stat_card(grid)):
+        weighted = weights.under_one_die(grid, findings)
+        return _as_stated(weighted, context) if weighted else _random_without_die(grid, context)
+    if kind is None:
+        weights.tell_of_weights(grid, findings)
+    if not has_members:
+        grid = _with_keys_first(grid, kind, findings)
+    if kind in (None, "record") and (card := shapes.stat_card(grid)):
         name = brief(card.body[0][0].text)
         findings.note(grid.corner, f"This is a stat card: a `record` with the one preset {name}.")
         return sets.named_rows(card, "record", context)
-    if (reason := handouts.why_no_lookup(grid)) and not (
-        kind and grid.width == 1 and kind != "table"
-    ):
+    # A sheet of one column has no other way to list the members of a choice.
+    is_list_of_names = grid.width == 1 and kind != "table" and bool(kind or grid.corner.address)
+    if not is_list_of_names and (reason := handouts.why_no_lookup(grid)):
         return _handout(grid, reason, findings)
     if kind in (None, "table") and not has_members:
         grid = rows.with_strays_as_notes(grid, findings)
@@ -105,8 +123,21 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
     return sets.named_rows(named, kind if kind in ("ladder", "record") else "choice", context)
 
 
+def _with_keys_first(grid: Grid, kind: Kind | None, findings: Findings) -> Grid:
+    """The column that the kind starts with: numbers for a `table`, and else the names."""
+    numbers = range(grid.width)
+    if kind == "table":
+        is_keyed = all_keys(grid.column(0)) or not sets.are_distinct(grid.column(0))
+        keyed = (n for n in numbers if not is_keyed and all_keys(grid.column(n)))
+        return grid.with_first(next(keyed, 0))
+    if kind == "bands" and grid.width > 1 and all_keys(grid.column(0)):
+        worded = (n for n in numbers if "words" in kinds_in(grid.column(n)))
+        return grid.with_first(next(worded, 1))
+    return grid if kind else sets.with_names_in_front(grid, findings)
+
+
 def _handout(grid: Grid, reason: str, findings: Findings) -> Draft:
-    how = by_command("add `--as random`", "number them under a die, such as `d6`")
+    how = how_to("as", "random")
     other = f" For equally likely rows, {how}." if grid.width == 1 and grid.body else ""
     findings.note(grid.corner, f"This is a `handout`, only printed: {reason}.{other}")
     return handouts.handout(grid)
@@ -114,7 +145,7 @@ def _handout(grid: Grid, reason: str, findings: Findings) -> Draft:
 
 def _random(grid: Grid, context: Context) -> Draft:
     grid = replace(dice_columns.with_one_roll(grid, context.findings), is_sideways=False)
-    roll = rolls.joined_roll(grid.corner.text) or rolls.roll_in(grid.corner.text)
+    roll = joined_roll(grid.corner.text) or roll_in(grid.corner.text)
     assert roll
     totals, inputs = rolls.rolled_column(grid, roll, context.findings)
     if roll.other_words:  # the header of a random table holds only its dice

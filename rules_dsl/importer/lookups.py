@@ -4,22 +4,17 @@ import re
 from collections import Counter
 from math import inf, prod
 
-from rules_dsl.importer import spellings
+from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
 from rules_dsl.importer.draft import Column, Draft, Input
-from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
-from rules_dsl.importer.keys import (
-    Key,
-    all_keys,
-    domain_of,
-    overlap,
-    stretches_of,
-    titled_with_unit,
-    without_thresholds,
-)
-from rules_dsl.importer.rolls import roll_in
+from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.sets import are_distinct, member_column
-from rules_dsl.importer.values import Context, kinds_in, read_column, read_columns
+from rules_dsl.importer.values import Context, read_column, read_columns
 from rules_dsl.runtime import member_key
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.dice import roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.keys import Key, all_keys, overlap, stretches_of
+from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.pipes import column_name
 
 _ROLL_WORDS = re.compile(r"\b(?:rolls?|dice|die)\b|^%$", re.IGNORECASE)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.source import Source
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.grids.keys import singular
 from rules_dsl.syntax.parser import parse
 
 # Only what is the same in every game. How coins or turns compare is for the book to say.
@@ -26,15 +27,6 @@ _SIZES = {
 }
 _PREFIXES = {"k": 1000, "K": 1000, "M": 10**6}
 _PREFIXED = re.compile(r"([kKM])([A-Z][a-z]+)")  # `MCr`
-
-
-def singular(unit: str) -> str:
-    unit = unit.rstrip(".")
-    if unit == "feet":
-        return "foot"
-    if unit.endswith(("ches", "xes", "sses")):
-        return unit[:-2]
-    return unit[:-1] if len(unit) > 2 and unit.endswith("s") and not unit.endswith("ss") else unit
 
 
 class Rate(NamedTuple):

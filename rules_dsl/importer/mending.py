@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, cast, get_args
 
 from rules_dsl.basics.source import Source
-from rules_dsl.importer.assembly import refusal
+from rules_dsl.importer.findings import refusal
 from rules_dsl.importer.request import Kind, Options
 from rules_dsl.syntax.layout import margin_lines
 from rules_dsl.syntax.vocabulary import PREFIXES
@@ -48,7 +48,7 @@ def pasted_declaration(source: Source) -> Pasted | None:
     kept = [line for line in below if not line.startswith((">", "#"))]
     if any(_RULE_LANGUAGE.search(line) for line in kept):
         message = "this table has formulas, braces or lists, which importing would make text"
-        raise refusal(source, message, "Mend it by hand.")
+        raise refusal(source.path, message, "Mend it by hand.")
     table = Source(source.path, "\n" * (first.span.line - 1) + "\n".join(kept))
     asides = [line for line in below if line.startswith((">", "#"))]
     return Pasted(head, table, asides)
@@ -59,12 +59,12 @@ def with_own_words(pasted: Pasted, text: str) -> str:
     blocks = text.strip("\n").split("\n\n")
     at = next((n for n, block in enumerate(blocks) if "\n  |" in block), None)
     if at is None:
-        raise refusal(pasted.table, "this table has no rows", "Add a row below its header.")
+        raise refusal(pasted.table.path, "this table has no rows", "Add a row below its header.")
     lines = blocks[at].split("\n")
     number = next(n for n, line in enumerate(lines) if not line.startswith("#"))
     if "sideways" in pasted.head["prefixes"] and not lines[number].startswith("sideways "):
         message = "it is unclear which way this table runs"
-        raise refusal(pasted.table, message, "Mend it by hand, or remove `sideways`.")
+        raise refusal(pasted.table.path, message, "Mend it by hand, or remove `sideways`.")
     keeps_head = _still_fits(pasted.head, lines[number])
     lines[number] = _first_line(pasted.head, lines[number], keeps_head)
     blocks[at] = "\n".join([*lines, *(f"  {aside}" for aside in pasted.asides)])

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from itertools import chain, count, pairwise
 
 from rules_dsl.check.functions import NAMES as FUNCTIONS
-from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Draft
-from rules_dsl.importer.grid import Findings, brief
+from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import TYPES
 
@@ -32,14 +32,19 @@ class Names:
         self.taken = set(taken)
         self._titles: set[str] = set()
 
-    def new(self, wishes: list[str], last_resort: str, avoided: Collection[str] = ()) -> str:
-        """The first wish that is free, or else two of them joined, or else one with a number."""
+    def new(
+        self, wishes: list[str], last_resort: str, avoided: Collection[str] = (), spare: str = ""
+    ) -> str:
+        """The first wish that is free, or else two of them joined, or else one with a number.
+
+        `spare` is better than a wish that says next to nothing.
+        """
         names = list(dict.fromkeys(filter(None, map(_name_from, wishes))))
         telling = [name for name in names if name.removesuffix("s") not in _VAGUE]
         pairs = [f"{b}_{a}" for a, b in pairwise(telling) if a not in b and b not in a]
-        usable = (
-            [*filter(is_free, [*telling, *pairs])] or [*filter(is_free, names)] or [last_resort]
-        )
+        things = [name for name in names if name in ("item", "type")]
+        ranks = ([*telling, *pairs], things, [_name_from(spare)], names)
+        usable = next(filter(None, ([*filter(is_free, rank)] for rank in ranks)), [last_resort])
         offers = chain(usable, (f"{usable[0]}_{number}" for number in count(2)))
         name = next(name for name in offers if name not in self.taken and name not in avoided)
         self.taken.add(name)
@@ -65,6 +70,10 @@ def settle_headers(draft: Draft, findings: Findings) -> None:
         if draft.is_grid or (draft.kind == "handout" and not all(are_missing)):
             column.title = title
             continue
+        if ":" in column.title.rstrip(":"):
+            findings.note(
+                column.header, f"This header becomes {brief(title)}: a colon would state a type."
+            )
         title = "" if are_missing[number] else title.replace("\\", "/")
         if not title or (title.startswith("(") and not column.header.text):
             title = f"{_plain_title(draft, number)} {title}".strip()

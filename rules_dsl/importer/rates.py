@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 
-from rules_dsl.importer.grid import Grid, filled
 from rules_dsl.importer.measures import Rate
-from rules_dsl.importer.values import value_in
 from rules_dsl.runtime import parse_number
-from rules_dsl.syntax.markup import words_of
+from rules_dsl.syntax.grids.grid import Grid, filled
+from rules_dsl.syntax.grids.spellings import value_in
 
 _AMOUNT = r"[1-9]\d{0,2}(?:,?\d{3}){0,2} ?[^\W\d]{1,12}"
 # `1 gp = 10 sp`, but neither `1 in 6 = 2 hits` nor `1 gp = 10 silver pieces`.
@@ -20,7 +19,7 @@ _LONGEST_LINE, _MOST_RATES = 500, 200
 def rates_in(lines: Iterable[str], grids: Iterable[Grid]) -> list[Rate]:
     rates = [rate for grid in grids for rate in _of_exchange_table(grid)]
     for line in (line for line in lines if "=" in line and len(line) <= _LONGEST_LINE):
-        for equation in _EQUATION.findall(words_of(line)):
+        for equation in _EQUATION.findall(line):
             sides = filter(None, (parse_number(side.strip()) for side in equation.split("=")))
             rates += [Rate(a[1], Fraction(b[0], a[0]), b[1]) for a, b in pairwise(sides)]
     return rates[:_MOST_RATES]

@@ -1,11 +1,13 @@
 """What a caller asks of the importer, and what it gets back."""
 
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.diagnostics import Diagnostic
-from rules_dsl.importer.spellings import DecimalMark
 
 Kind = Literal["bands", "ladder", "choice", "table", "random", "record", "handout"]
+Format = Literal["csv", "xlsx", "ods", "markdown", "homebrewery", "html", "text", "foundry"]
+DecimalMark = Literal["point", "comma"]
 
 
 class Options(NamedTuple):
@@ -16,16 +18,24 @@ class Options(NamedTuple):
     members: str | None = None
     decimal: DecimalMark | None = None
     measures: tuple[str, ...] = ()
+    format: Format | None = None
+
+
+class Declared(NamedTuple):
+    """What a rule file has already: its names, and the units of each of its measures."""
+
+    names: Collection[str] = ()
+    units: Sequence[Sequence[str]] = ()
 
 
 class Note(NamedTuple):
-    """A reading that could surprise. It has no line if its text names a spreadsheet's cell."""
+    """A reading that could surprise, and the line or the cell that it is about."""
 
     text: str
-    line: int | None = None
+    place: str = ""
 
     def __str__(self) -> str:
-        return f"line {self.line}: {self.text}" if self.line else self.text
+        return f"{self.place}: {self.text}" if self.place else self.text
 
 
 class Imported(NamedTuple):
@@ -34,3 +44,5 @@ class Imported(NamedTuple):
     text: str
     notes: list[Note]
     mistakes: list[Diagnostic]
+    is_ruleset: bool
+    headers: list[str]

@@ -3,76 +3,16 @@
 import re
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple
 
-from rules_dsl.importer import spellings
+from rules_dsl.importer.domains import without_thresholds
 from rules_dsl.importer.draft import Column, Input
-from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
-from rules_dsl.importer.keys import (
-    End,
-    Key,
-    Stretch,
-    key_of,
-    read_keys,
-    stretches_of,
-    without_thresholds,
-)
-from rules_dsl.runtime import Dice
-from rules_dsl.syntax import cells
+from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.dice import Roll, read_totals
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.keys import Key, Stretch, key_of, stretches_of
 from rules_dsl.syntax.pipes import column_name
-from rules_dsl.syntax.printed import OTHER_DIE, dice_in_header
-
-
-class Roll(NamedTuple):
-    """`dice` as a rule file spells them. `modifier` is None unless the header adds something."""
-
-    dice: str
-    low: End
-    high: End
-    modifier: str | None = None
-    other_words: str = ""
-    subtracts: bool = False
-
-
-def roll_in(header: str) -> Roll | None:
-    """The dice that a header names, and the totals that they reach."""
-    named = dice_in_header(header)
-    dice = cells.literal(named.dice) if named else None
-    if not named or not isinstance(dice, Dice) or not all(t.number and t.sides for t in dice.terms):
-        return None
-    low, high = (11, 66) if named.dice == "d66" else _reach(dice)
-    return Roll(named.dice, low, high, named.modifier, named.other_words, named.subtracts)
-
-
-def _reach(dice: Dice) -> tuple[End, End]:
-    low: End = dice.modifier
-    high: End = dice.modifier
-    for term in dice.terms:
-        count = abs(term.keep) or term.number
-        faces = (-1, 1) if term.mark == "F" else (1, inf if term.explodes else term.sides)
-        ends = [face * count * term.times for face in faces]
-        low, high = low + min(ends), high + max(ends)
-    return low, high
-
-
-def is_rolled(header: Cell, column: Row) -> bool:
-    """Whether the header is a die, and most of the cells below it are totals."""
-    given = [cell for cell in column if not cell.is_empty]
-    if not given or roll_in(header.text) is None:
-        return False
-    return 2 * sum(key is not None for key in read_totals(given)) >= len(given)
-
-
-def read_totals(column: Row) -> list[Key | None]:
-    """Dice show whole numbers, with no unit but the sign of percentile dice."""
-    keys = read_keys(column, is_rolled=True)
-    return [key if key and key.is_whole and key.unit in ("", "%") else None for key in keys]
-
-
-def joined_roll(header: str) -> Roll | None:
-    """The dice of a header such as `d6 × 10 + d8`."""
-    dice = cells.literal(cells.plain(header))
-    return Roll(header, *_reach(dice)) if "×" in header and isinstance(dice, Dice) else None
+from rules_dsl.syntax.printed import OTHER_DIE
 
 
 def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[Column, list[Input]]:

@@ -2,25 +2,21 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
 
-from rules_dsl.basics.advice import by_command
-from rules_dsl.importer import spellings
-from rules_dsl.importer.draft import Column, Draft
-from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief, filled
-from rules_dsl.importer.keys import read_keys, titled_with_unit, without_thresholds
+from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
+from rules_dsl.importer.draft import Column, Draft, Input
+from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.request import Kind
-from rules_dsl.importer.values import (
-    Context,
-    kind_of,
-    kinds_in,
-    read_columns,
-    value_in,
-)
+from rules_dsl.importer.values import Context, read_columns
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.dice import roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.keys import all_keys, read_keys, step_of
+from rules_dsl.syntax.grids.spellings import kind_of, kinds_in, value_of
 from rules_dsl.syntax.printed import is_mistyped_number
 
 _LONGEST_NAME = 60
@@ -28,6 +24,38 @@ _LONGEST_NAME = 60
 
 def are_distinct(column: Row) -> bool:
     return len({member_key(cell.text) for cell in column}) == len(column)
+
+
+def with_names_in_front(grid: Grid, findings: Findings) -> Grid:
+    """Where the first column holds figures that are facts about things, and look nothing up."""
+    first, title = grid.column(0), grid.corner.text.lower()
+    if not kinds_in(first) <= {"number", "amount", "dice"} or roll_in(title):
+        return grid
+    named = (n for n in range(1, grid.width) if _are_names(grid.header[n], grid.column(n)))
+    number, keys = next(named, 0), all_keys(first)
+    if not number or any(key.is_range for key in keys):
+        return grid
+    order = [key.stretches for key in keys]
+    is_in_order = order in (sorted(order), sorted(order, reverse=True))
+    is_sparse = not keys or domain_of(keys).is_sparse
+    if (
+        re.search("price|cost|weight|chance|frequency", title)
+        or (is_sparse and (number > 1 or not is_in_order))
+        or not keys
+    ):
+        return _with_first(grid, number, findings)
+    return grid
+
+
+def _are_names(header: Cell, column: Row) -> bool:
+    is_answer = re.search("effect|result|description|note|outcome|example", header.text.lower())
+    return not is_answer and all(map(_is_name, column)) and are_distinct(column)
+
+
+def _with_first(grid: Grid, number: int, findings: Findings) -> Grid:
+    title = grid.header[number]
+    findings.note(title, f"The column {brief(title.text)} comes first: it names the rows.")
+    return grid.with_first(number)
 
 
 def with_names_first(grid: Grid, findings: Findings, may_have_slips: bool) -> Grid | None:
@@ -40,10 +68,9 @@ def with_names_first(grid: Grid, findings: Findings, may_have_slips: bool) -> Gr
     has_words = "words" in kinds_in(first)
     are_mostly_names = is_complete and has_words and 3 * len(counts) > 2 * len(first)
     for number in range(1, min(2, grid.width) if has_words else grid.width):
-        column, title = grid.column(number), grid.header[number]
+        column = grid.column(number)
         if not are_mostly_names and all(map(_is_name, column)) and are_distinct(column):
-            findings.note(title, f"The column {brief(title.text)} comes first: it names the rows.")
-            return grid.with_first(number)
+            return _with_first(grid, number, findings)
     if is_complete and has_words and grid.width > 2:
         rows = [
             [name._replace(text=f"{name.text} ({variant.text})"), variant, *rest]
@@ -85,9 +112,9 @@ def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:
     members = member_column(grid.corner, grid.column(0), context.findings)
     numbers = [cell for cell in members.cells if kind_of(cell) in ("number", "amount", "dice")]
     if 2 * len(numbers) > len(members.cells):
-        context.findings.note(
-            numbers[0], f"{brief(numbers[0].text)} and the keys below it become names, not values."
-        )
+        message = f"{brief(numbers[0].text)} and the keys below it become names, not values."
+        other = f" If another column names the rows, {how_to('members', 'HEADER')}."
+        context.findings.note(numbers[0], message + (other if grid.width > 1 else ""))
         for cell in (cell for cell in members.cells if is_mistyped_number(cell.text)):
             message = f"`{cell.text}` has a letter among its digits"
             context.findings.mistakes.report(
@@ -105,66 +132,69 @@ def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:
 
 def bands(grid: Grid, context: Context, is_asked_for: bool) -> Draft | None:
     """Names, each with a range that starts where the last one ends. A slip is then a mistake."""
-    column = grid.column(1)
+    numbers = range(1, grid.width)
+    fitting = (n for n in numbers if _makes_bands(grid.column(n), is_asked_for, context.findings))
+    figures = (n for n in numbers if is_asked_for and _holds_figures(grid.column(n)))
+    number = next(chain(fitting, figures), None)
+    if number is None:
+        return None
+    grid = grid.with_columns([0, number, *(n for n in numbers if n != number)])
+    ranges = _ranges(grid.header[1], grid.column(1), context)
+    members = member_column(grid.corner, grid.column(0), context.findings)
+    names = [grid.corner.text, grid.title, grid.heading]
+    draft = Draft("bands", grid, [members, ranges, *read_columns(grid, 2, context)], names)
+    if grid.header[1].text.lower() == "d66":  # which has no totals between its tens
+        draft.inputs = [Input("", f"[{', '.join(f'{n}1..{n}6' for n in range(1, 7))}]")]
+    return draft
+
+
+def _holds_figures(column: Row) -> bool:
+    return all(value_of(cell) or cell.text.lower() == "otherwise" for cell in column)
+
+
+def _are_ceilings(column: Row) -> bool:
+    """Rows of `up to` are made for bands, and leave no gap even between amounts."""
+    *upper, last = (cell.text.lower() for cell in column)
+    is_closed = last.startswith(("up to", "otherwise", "over", ">"))
+    return (
+        bool(upper)
+        and is_closed
+        and all(text.startswith("up to") for text in upper)
+        and _holds_figures(column)
+    )
+
+
+def _makes_bands(column: Row, is_asked_for: bool, findings: Findings) -> bool:
+    if _are_ceilings(column):
+        return True
     read = read_keys(column)
     keyed = [cell for cell, key in zip(column, read, strict=True) if key]
     keys = without_thresholds(list(filter(None, read)), keyed, Findings())
-    parts = [key.stretches[0] for key in keys if len(key.stretches) == 1]
-    meet = sum(b.low == a.high + 1 or a.low == b.high + 1 for a, b in pairwise(parts))
-    has_ranges = any(key.is_range for key in keys) and all(key.is_whole for key in keys)
-    is_sound = meet > 0 and 3 * meet >= len(column) - 1 and len(keyed) >= len(column) - 1
-    has_dash = any(cell.text and not key for cell, key in zip(column, read, strict=True))
-    if has_dash or not (keys if is_asked_for else has_ranges and is_sound):
-        return None
-    if any(len(key.stretches) > 1 for key in keys):
-        return None
+    if len(keyed) < max(len(filled(column)), len(column) - 1) or any(k.stretches[1:] for k in keys):
+        return False
+    parts, step = [part for key in keys for part in key.stretches], step_of(keys)
+    meet = sum(b.low == a.high + step or a.low == b.high + step for a, b in pairwise(parts))
+    meet += len(parts) < len(keys)  # `otherwise`
+    if not (any(key.is_range for key in keys) and meet > 0 and 3 * meet >= len(column) - 1):
+        return False
     are_targets = all(key and key.stretches and key.stretches[0].high == inf for key in read)
     if are_targets and not is_asked_for and parts[0].low not in (0, 1):
-        how = by_command("add `--as bands`", "write both of its ends, as in `5-9`")
-        message = f"Each row keeps its own range. If it ends where the next starts, {how}."
-        context.findings.note(column[0], message)
-        return None
-    ranges = _ranges(grid.header[1], column, keyed, context)
-    members = member_column(grid.corner, grid.column(0), context.findings)
-    names = [grid.corner.text, grid.title, grid.heading]
-    return Draft("bands", grid, [members, ranges, *read_columns(grid, 2, context)], names)
+        how = how_to("as", "bands")
+        findings.note(
+            column[0], f"Each row keeps its own range. If it ends where the next starts, {how}."
+        )
+        return False
+    return True
 
 
-def _ranges(header: Cell, column: Row, keyed: Row, context: Context) -> Column:
-    """Rows of `up to` are made for bands, and leave no gap even between amounts."""
-    if all(cell.text.lower().startswith(("up to", "otherwise", "over", ">")) for cell in column):
-        texts = [value_in(cell.text, context.decimal) or cell.text for cell in column]
+def _ranges(header: Cell, column: Row, context: Context) -> Column:
+    read = read_keys(column)
+    keyed = [cell for cell, key in zip(column, read, strict=True) if key]
+    keys = list(filter(None, read))
+    if _are_ceilings(column) or len(keyed) < len(filled(column)) or step_of(keys) != 1:
+        texts = [value_of(cell) or cell.text for cell in column]
         return Column(header, header.text, column, texts, "keys")
-    keys = without_thresholds(list(filter(None, read_keys(column))), keyed, context.findings)
-    spelled = dict(zip(keyed, (key.text for key in keys), strict=True))
+    keys = without_thresholds(keys, keyed, context.findings)
+    written = dict(zip(keyed, (key.text for key in keys), strict=True))
     title = titled_with_unit(header, keys, context.findings)
-    return Column(header, title, column, [spelled.get(c, c.text) for c in column], "keys")
-
-
-def _is_price_list(grid: Grid) -> bool:
-    """Its cells differ in kind, but its header says that they are all one figure."""
-    return re.search("price|cost|damage|weight", grid.header[1].text.lower()) is not None
-
-
-def stat_card(grid: Grid) -> Grid | None:
-    """The figures of one thing, down the page or across it, as a table with one named row."""
-    name = grid.corner.reading(grid.title or grid.heading or "Standard")
-    if len(grid.body) == 1 and grid.width > 1 and all(cell.text for cell in grid.header):
-        starts_with_figure = re.match(r"[-+−]?\d|d\d", grid.body[0][0].text)
-        if starts_with_figure and not grid.is_sideways:
-            return grid.with_rows([[name.reading("Name"), *grid.header], [name, *grid.body[0]]])
-    labels = grid.column(0)
-    if grid.width != 2 or not all(kind_of(cell) == "words" for cell in labels):
-        return None
-    kinds = kinds_in(grid.column(1))
-    are_labels = all(cell.style == "bold" or cell.text.endswith(":") for cell in labels)
-    if not grid.header[1].text and (len(kinds) > 1 or (are_labels and kinds != {"words"})):
-        top = [name.reading("Name"), grid.corner if grid.corner.text else name]
-    elif not grid.corner.text and len(kinds) > 1:
-        top = [name.reading("Name"), grid.header[1]]
-    elif len(kinds - {"words"}) > 1 and len(kinds) > 2 and not _is_price_list(grid):
-        top = [grid.corner, grid.header[1]]
-    else:
-        return None
-    rows = [[label._replace(text=label.text.rstrip(":")), value] for label, value in grid.body]
-    return replace(grid, rows=[top, *rows], is_sideways=False).transposed()
+    return Column(header, title, column, [written.get(c, c.text) for c in column], "keys")

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import replace
 from math import gcd
 from typing import NamedTuple
 
-from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.importer import spellings
 from rules_dsl.importer.draft import Column, text_column
-from rules_dsl.importer.grid import Cell, Findings, Grid, Row, brief
+from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.measures import Measures
-from rules_dsl.importer.spellings import DecimalMark
-from rules_dsl.runtime import Code, Dice
-from rules_dsl.syntax import cells, tree
-from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL, without_stray_signs
+from rules_dsl.importer.numbers import spelled
+from rules_dsl.syntax import cells
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.spellings import (
+    UNIT_BEFORE_NUMBER,
+    kind_of,
+    kinds_in,
+    value_in,
+    value_of,
+)
+from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL
 
 _STATED_TYPE = re.compile(r"(.*?) ?: ?((?:text|whole|number|percent|flag|code|dice)\??)")
-_UNIT_IN_FRONT = re.compile(r"([A-Z]{1,2}[a-z]{1,2})(\d[\d,.]*)")
 _SIGN_FOR_UNIT = re.compile(r"([$€£¥₡₽₹¢]) ?(.+)|(.+?) ?([$€£¥₡₽₹¢\"″”'′’]|(?<=\d )in\.?)")
 _DICE_THEN_WORD = re.compile(r"(.*[\d%]|\d+D) ?([^\W\d]+)\.?")
 _IN_BRACKETS = re.compile(r"([^()]+?) ?\(([^()]+)\)")
@@ -31,37 +36,6 @@ class Context(NamedTuple):
 
     findings: Findings
     measures: Measures
-    decimal: DecimalMark
-
-
-@lru_cache(maxsize=4096)
-def value_in(text: str, decimal: DecimalMark = "point") -> str | None:
-    """The cell as a rule file spells it, if it is one value or one range."""
-    if len(text) > LONGEST_VALUE:
-        return None
-    text = without_stray_signs(ORDINAL.sub("", text))
-    text = re.sub(r"^([\d./½¼¾]+) ?[x×]$", r"×\1", text)
-    text = re.sub(r"^([1-9]\d*)-(?=[123]/[2-8]\b)", r"\1 ", text)  # `2-1/2 ft`
-    if found := _UNIT_IN_FRONT.fullmatch(text):
-        text = f"{found[2]} {found[1]}"
-    value = spellings.as_value(text, decimal)
-    is_sound = value and all(unit.isalpha() or unit == "°" for unit in spellings.units(value))
-    return value if is_sound else None
-
-
-def kind_of(cell: Cell) -> str:
-    """A word for what a cell holds, by which rows and columns are compared."""
-    value = value_in(cell.text)
-    if value is None:
-        return "empty" if cell.is_empty else "words"
-    part = spellings.parts(value)[0]
-    if isinstance(part, tree.Amount):
-        return "amount" if part.unit else "number"
-    return "dice" if isinstance(part, Dice | Code) else "flag"
-
-
-def kinds_in(row: Row) -> set[str]:
-    return set(map(kind_of, row)) - {"empty"}
 
 
 def _given(column: Row) -> Row:
@@ -82,7 +56,7 @@ def _parts(header: Cell, titles: list[str], column: Row, pieces: dict[Cell, list
     return parts
 
 
-def _slashed(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+def _slashed(header: Cell, column: Row) -> _Parts:
     """`3/6` under `Armour/Hits`, or `20/60` under `Range (near/far)`. `Cost/day` is a rate."""
     bracket = _IN_BRACKETS.fullmatch(header.text)
     titles = [title.strip() for title in (bracket[2] if bracket else header.text).split("/")]
@@ -90,10 +64,10 @@ def _slashed(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
     if len(titles) < 2 or not all(titles):
         return []
     for texts in pieces.values():
-        are_values = all(cells.is_empty(cells.plain(t)) or value_in(t, decimal) for t in texts)
+        are_values = all(cells.is_empty(cells.plain(t)) or value_in(t) for t in texts)
         if len(texts) != len(titles) or not are_values:
             return []
-        if units := spellings.units(value_in(texts[-1], decimal) or ""):
+        if units := spellings.units(value_in(texts[-1]) or ""):
             texts[:] = [f"{text} {units[0]}" if text.isdecimal() else text for text in texts]
     is_rate = titles[0][0].isupper() and titles[1].islower()
     if is_rate and not any(_is_no_fraction(cell.text) for cell in pieces):
@@ -102,7 +76,7 @@ def _slashed(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
     return _parts(header, titles, column, pieces)
 
 
-def _dice_then_word(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+def _dice_then_word(header: Cell, column: Row) -> _Parts:
     """`1d6 crushing`. More words, as in `1d6 per level`, may change what the dice mean."""
     pieces = {}
     for cell in _given(column):
@@ -117,12 +91,12 @@ def _dice_then_word(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
 
 
-def _value_in_brackets(header: Cell, column: Row, decimal: DecimalMark) -> _Parts:
+def _value_in_brackets(header: Cell, column: Row) -> _Parts:
     """`16 (+3)` and `7 (2d6)`."""
     pieces = {}
     for cell in _given(column):
         found = _IN_BRACKETS.fullmatch(cell.text) if len(cell.text) < LONGEST_VALUE else None
-        if found is None or not all(value_in(part, decimal) for part in found.groups()):
+        if found is None or not all(value_in(part) for part in found.groups()):
             return []
         pieces[cell] = list(found.groups())
     inner = [cell.reading(texts[1]) for cell, texts in pieces.items()]
@@ -131,7 +105,7 @@ def _value_in_brackets(header: Cell, column: Row, decimal: DecimalMark) -> _Part
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
 
 
-Split = Callable[[Cell, Row, DecimalMark], _Parts]
+Split = Callable[[Cell, Row], _Parts]
 SPLITS_OF_A_RESULT: tuple[Split, ...] = (_slashed, _value_in_brackets)  # `2d4 wolves` is one thing
 SPLITS = (*SPLITS_OF_A_RESULT, _dice_then_word)
 
@@ -139,15 +113,18 @@ SPLITS = (*SPLITS_OF_A_RESULT, _dice_then_word)
 def read_column(
     header: Cell, column: Row, context: Context, splits: tuple[Split, ...] = SPLITS
 ) -> list[Column]:
+    if any(cell.pieces for cell in column) and not splits:
+        return [replace(text_column(header, column), rolls=True)]
     if found := _STATED_TYPE.fullmatch(header.text):
         stated = text_column(header._replace(text=found[1]), column)
         if not found[2].startswith("text"):
-            stated.texts = [value_in(cell.text, context.decimal) or cell.text for cell in column]
+            stated.texts = [value_of(cell) or cell.text for cell in column]
             stated.holds = "values"
         stated.stated = found[2]
         return [stated]
-    for reading in splits if _given(column) else ():
-        if parts := reading(header, column, context.decimal):
+    is_whole = not _given(column) or any(cell.stacks_numbers for cell in column)
+    for reading in () if is_whole else splits:
+        if parts := reading(header, column):
             titles = listing([f"`{title.text}`" for title, _ in parts])
             example = _given(column)[0]
             context.findings.note(example, f"{brief(example.text)} is split into {titles}.")
@@ -162,7 +139,7 @@ def _one_column(header: Cell, column: Row, context: Context) -> Column:
     if sign := _sign_for_unit(given):
         texts = {cell: cell.text.replace(sign, "").strip() for cell in given}
         title = f"{title} ({sign})".strip()
-    read = {cell: value_in(text, context.decimal) for cell, text in texts.items()}
+    read = {cell: value_of(cell._replace(text=text)) for cell, text in texts.items()}
     values = {cell: value for cell, value in read.items() if value}
     words = [cell for cell in given if cell not in values]
     if not values or words:
@@ -172,8 +149,8 @@ def _one_column(header: Cell, column: Row, context: Context) -> Column:
         context.findings.note(given[0], f"{brief(header.text)} is text: {reason}")
         return text_column(header, column)
     _tell_of_readings(values, context)
-    spelled = [c.text if _is_ordinal(c.text) else values.get(c, c.text) for c in column]
-    return Column(header, title, column, spelled, "values")
+    written = [c.text if _is_ordinal(c.text) else values.get(c, c.text) for c in column]
+    return Column(header, title, column, written, "values")
 
 
 def _is_ordinal(text: str) -> bool:
@@ -190,21 +167,38 @@ def _sign_for_unit(given: Row) -> str:
 def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: Context) -> None:
     figures = [value for value in values.values() if value.lower() not in ("yes", "no")]
     units = {unit for figure in figures for unit in spellings.units(figure)}
-    if len(figures) >= len(words) > 0 and context.measures.compare(units):
-        how = "For values, put a dash there and its words in a note, and take `: text` away."
-        if context.decimal == "point" and value_in(words[0].text, "comma"):
-            how = "For a decimal comma, " + by_command("add `--decimal comma`.", "write a point.")
+    note = context.findings.note
+    if unsure := next((cell for cell in words if _why_unsure(cell)), None):
+        note(unsure, f"{brief(header.text)} is text: {brief(unsure.text)} {_why_unsure(unsure)}.")
+    elif len(figures) >= len(words) > 0 and context.measures.compare(units):
         message = f"{brief(header.text)} is text, because {brief(words[0].text)} is not a value."
-        context.findings.note(words[0], f"{message} {how}")
-    elif words and all(re.fullmatch(r"[\d/ ]+/[\d ]+", cell.text) for cell in words):
-        message = f"{brief(words[0].text)} is text. For numbers, give each a column."
-        context.findings.note(words[0], message)
+        how = "For values, put a dash there and its words in a note, and take `: text` away."
+        note(words[0], f"{message} {how}")
+
+
+def _why_unsure(cell: Cell) -> str:
+    """What to say of a cell that holds only figures, and yet is no value."""
+    text = cell.text[:LONGEST_VALUE]
+    if re.fullmatch(r"[\d.]+[Ee]\d+", text):
+        return "may be a code or a number. For the number, write out its digits"
+    if cell.stacks_numbers or re.fullmatch(r"[-+−\d/]+(?:[ /][-+−\d/]+)+", text):
+        one = (
+            ""
+            if cell.stacks_numbers or not value_in(spelled(text, "point") or "")
+            else (" For one, take out its spaces.")
+        )
+        return f"may be several numbers.{one} For several, give each a column"
+    if value_in(spelled(text, "comma") or ""):
+        return f"may be a list. For a decimal comma, {how_to('decimal', 'comma')}"
+    return ""
 
 
 def _doubt(values: dict[Cell, str], measures: Measures) -> str:
     """Why these values, each of which can be read, may not mean what they seem to."""
     if pair := next(filter(_is_no_fraction, values.values()), None):
         return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
+    if series := next(filter(_is_a_series, values.values()), None):
+        return f"`{series}` may be several numbers. For one, take out its commas."
     if "00" in values.values():
         return "`00` may be 0 or 100. Write the one that is meant."
     if same := next((v for v in values.values() if re.fullmatch(r"(\d+)[-–−]\1", v)), None):
@@ -214,12 +208,16 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
         named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)
         base, *others = units[:_MOST_UNITS_SHOWN]
         sizes = ", ".join(f"{unit} = … {base}" for unit in others)
-        how = by_command(
-            f'say how they compare: `--measure "amount: {base}, {sizes}"`',
-            f"write them all in `{base}`",
-        )
-        return f"it mixes {named}. If they are units, {how}."
+        how = how_to("measure", f"amount: {base}, {sizes}")
+        return f"it mixes {named}. If they are units, say how they compare: {how}."
     return ""
+
+
+def _is_a_series(text: str) -> bool:
+    """`80,120,160`."""
+    groups = text.split(",")
+    is_grouped = re.fullmatch(r"\d{2,3}(?:,[1-9]\d\d){2,}", text)
+    return bool(is_grouped) and groups == sorted(groups, key=int)
 
 
 def _is_no_fraction(text: str) -> bool:
@@ -234,11 +232,11 @@ def _is_no_fraction(text: str) -> bool:
 def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
     note, (first, *_, last) = context.findings.note, [*values, next(reversed(values))]
     for cell, value in values.items():
-        if _UNIT_IN_FRONT.fullmatch(cell.text) or ORDINAL.search(cell.text):
+        if UNIT_BEFORE_NUMBER.fullmatch(cell.text) or ORDINAL.search(cell.text):
             note(cell, f"{brief(cell.text)} is read as `{value}`, and so on.")
             break
-        if context.decimal == "point" and re.match(r"[1-9]\d{0,2}\.\d{3}\b", value):
-            how = by_command("add `--decimal comma`", "take it out")
+        if cell.typed.startswith(cell.text) and re.match(r"[1-9]\d{0,2}\.\d{3}\b", value):
+            how = how_to("decimal", "comma")
             note(cell, f"`{value}` has a decimal point. For thousands, {how}.")
             break
     if all(_SLASHED.match(value) and not value.startswith("1/") for value in values.values()):
@@ -249,10 +247,12 @@ def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
         note(last, f"`{last.text}` is read as {end[1:]}, and is not added to the row above.")
 
 
-def read_columns(grid: Grid, start: int, context: Context) -> list[Column]:
+def read_columns(
+    grid: Grid, start: int, context: Context, splits: tuple[Split, ...] = SPLITS
+) -> list[Column]:
     """The columns from this one on."""
     return [
         column
         for number in range(start, grid.width)
-        for column in read_column(grid.header[number], grid.column(number), context)
+        for column in read_column(grid.header[number], grid.column(number), context, splits)
     ]

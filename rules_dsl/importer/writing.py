@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.importer import spellings
-from rules_dsl.importer.draft import Column, Draft, Piece
-from rules_dsl.importer.grid import Cell
+from rules_dsl.importer.draft import Column, Draft
 from rules_dsl.syntax import cells
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.grid import Cell, Piece
 from rules_dsl.syntax.pipes import column_name
 
 _MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]<&~])")
@@ -31,13 +32,14 @@ class Named(NamedTuple):
 
 
 class Page:
-    def __init__(self, sets: Collection[str], linked: Mapping[str, str]) -> None:
-        """`linked` has the name of each random table that has a block id."""
+    def __init__(self, sets: Collection[str], linked: Mapping[str, Named]) -> None:
+        """`linked` has each random table that has an id."""
         self._sets, self._linked = sets, linked
         self._pieces: list[str] = []
         self._length = 0
         self._starts: list[int] = []
         self._origins: list[Origin] = []
+        self._comments: set[str] = set()
 
     @property
     def text(self) -> str:
@@ -46,6 +48,11 @@ class Page:
     def origin(self, offset: int) -> Origin | None:
         number = bisect_right(self._starts, offset)
         return self._origins[number - 1] if number else None
+
+    def by_origin(self) -> Iterator[tuple[Origin, str]]:
+        text = self.text
+        ends = pairwise([*self._starts, len(text)])
+        return zip(self._origins, (text[start:end] for start, end in ends), strict=True)
 
     def write(self, text: str, origin: Origin | None = None) -> None:
         if origin:
@@ -58,7 +65,11 @@ class Page:
         draft = named.draft
         whole = Origin(draft, None, draft.grid.corner)
         self.write("\n", whole)
+        own = [line for line in draft.grid.comments if line not in self._comments]
+        self._comments.update(own)  # the parts of one grid share them
+        self.write("".join(f"# {comment}\n" for comment in [*own, *comments]))
         if not draft.grid.body:  # a header alone makes no table, so its words become a note
+            self.write(_note(draft.grid.title))
             self.write(_note(" · ".join(cell.typed for cell in draft.grid.header if cell.typed)))
             self.write("".join(map(_note, _notes(draft))))
             return
@@ -66,7 +77,6 @@ class Page:
             if given.members:
                 members = (m if _PLAIN_MEMBER.fullmatch(m) else quoted(m) for m in given.members)
                 self.write(f"hidden choice {type}: {', '.join(members)}\n\n")
-        self.write("".join(f"# {comment}\n" for comment in comments))
         self.write(_head(named) + "\n")
         lines = [list(self._cells(draft, column)) for column in draft.columns]
         if not _is_sideways(draft):
@@ -85,9 +95,9 @@ class Page:
             stated = stated or ("text" if is_set or _could_pass_for_values(column) else "")
         header = f"{column.title}: {stated}" if stated else column.title
         yield header, Origin(draft, column, column.header)
-        for number, (cell, text) in enumerate(zip(column.cells, column.texts, strict=True)):
-            if column.pieces:
-                text = "".join(map(self._piece, column.pieces[number]))
+        for cell, text in zip(column.cells, column.texts, strict=True):
+            if column.rolls and cell.pieces:
+                text = "".join(map(self._piece, cell.pieces))
             elif draft.kind == "random" and column.holds == "text":
                 text = _with_braces_doubled(text)
             yield text, Origin(draft, column, cell)
@@ -101,10 +111,13 @@ class Page:
     def _piece(self, piece: Piece) -> str:
         if isinstance(piece, str):
             return _with_braces_doubled(piece)
-        if piece.block_id and piece.block_id not in self._linked:
-            return _with_braces_doubled(piece.words)
-        parts = filter(None, [piece.dice, self._linked.get(piece.block_id)])
-        return "{" + " times ".join(parts) + "}"
+        table = self._linked.get(piece.table_id)
+        if not table:
+            return _with_braces_doubled(piece.words) if piece.table_id else f"{{{piece.dice}}}"
+        column = column_name(piece.column)  # or a flag, which only sets how a result is shown
+        is_column = column in (column_name(each.title) for each in table.draft.columns[2:])
+        name = f"{table.name}.{column}" if column and is_column else table.name
+        return f"{{{piece.dice} times {name}}}" if piece.dice else f"{{{name}}}"
 
 
 def _could_pass_for_values(column: Column) -> bool:
@@ -129,7 +142,7 @@ def _head(named: Named) -> str:
         return f"handout {quoted(named.name)}"
     head = f"{draft.kind} {named.name}"
     inputs = [
-        given.name if given.name == type else f"{given.name}: {type}"
+        type if given.name in (type, "") else f"{given.name}: {type}"
         for given, type in zip(draft.inputs, named.types, strict=True)
     ]
     if inputs:

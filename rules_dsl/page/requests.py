@@ -58,7 +58,7 @@ class Server:
         if request["kind"] == "exportName":
             return exporting.export_name(desk, request["wish"], request["taken"])
         if request["kind"] == "bring":
-            return bringing.bring(desk, request["name"], request["text"])
+            return bringing.bring(desk, request)
         call = desk.ruleset(), request["rule"], request["inputs"]
         if request["kind"] == "roll":
             return asking.roll(*call)

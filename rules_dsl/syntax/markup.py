@@ -12,22 +12,25 @@ if TYPE_CHECKING:
 Style = Literal["", "bold", "italic"]
 
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = str.maketrans("0123456789", RAISED_DIGITS)
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SIGNS = "*†‡§"
 WIKI_LINK = re.compile(r"!?\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
 INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")
 
-_RAISED = str.maketrans("0123456789", RAISED_DIGITS)
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _FOOTNOTE_LINK = re.compile(r"\[\^([^\[\]\s]+)\]")
 _SUPERSCRIPT = re.compile(r"<sup>([\d, ]+)</sup>|\^(\d+)\^", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(r"dice(?:-mod)?: *([^|]*)(?:\|.*)?")
-_BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|ul|ol|hr)\b", re.IGNORECASE)
+# Each attribute has a value, so the middle of `a<b and c>d` is text, and so is a placeholder.
+_TAG = re.compile(r"""</?(\w+)(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>""")
+_BREAKING_TAG = re.compile("br|p|div|li|ul|ol|hr")
 _INLINE_TAG = re.compile(
-    r"<!--|</?(?:a|abbr|b|big|center|code|em|font|i|img|kbd|mark|nobr|small|span|strong|sub|sup|u)"
-    r"[\s/>]",
-    re.IGNORECASE,
+    "a|abbr|b|big|center|code|em|font|i|kbd|mark|nobr|small|span|strong|su[bp]|u"
 )
+_ALT = re.compile(r"""\salt=(?:"([^"]*)"|'([^']*)')""")
+_SUBSCRIPT = re.compile(r"<sub>(\d+)</sub>", re.IGNORECASE)
 _STYLE_TAG = re.compile(r"<(/?)(b|strong|i|em)>", re.IGNORECASE)
 
 
@@ -51,6 +54,12 @@ def linked_footnotes(markdown: str) -> list[str]:
     return [footnote_mark(label) for label in _FOOTNOTE_LINK.findall(markdown)]
 
 
+def set_apart(text: str, is_raised: bool, is_lowered: bool, is_struck: bool) -> str:
+    """Styled text in plain characters, so that it does not run into the number before it."""
+    text = text.translate(_RAISED if is_raised else _LOWERED if is_lowered else {})
+    return f"~~{text}~~" if is_struck and text.strip() else text
+
+
 def tidied(text: str) -> str:
     visible = INVISIBLE.sub("", text).replace("\u200b", "").replace("\u00ad", "")
     text = normalize("NFC", " ".join(visible.split()))
@@ -58,12 +67,13 @@ def tidied(text: str) -> str:
 
 
 def words_and_style(markdown: str) -> tuple[str, Style]:
-    """The words, and the style that all of them have."""
+    """The words, with their line breaks, and the style that all of them have."""
     if not _MARKUP.search(markdown) and "^" not in markdown:
         return markdown, ""
     markdown = WIKI_LINK.sub(lambda link: link[2] or link[1].rpartition("/")[2], markdown)
     markdown = _FOOTNOTE_LINK.sub(lambda link: footnote_mark(link[1]), markdown)
     markdown = _SUPERSCRIPT.sub(lambda found: (found[1] or found[2]).translate(_RAISED), markdown)
+    markdown = _SUBSCRIPT.sub(lambda found: found[1].translate(_LOWERED), markdown)
     if "`" not in markdown:
         markdown = _TIMES.sub(r"\\*", markdown)  # `2d6*10 and 1d6*5` has no emphasis
     pieces: list[str] = []
@@ -80,10 +90,9 @@ def words_and_style(markdown: str) -> tuple[str, Style]:
             if tag := _STYLE_TAG.fullmatch(text):
                 style = "bold" if tag[2].lower() in ("b", "strong") else "italic"
                 depth[style] += -1 if tag[1] else 1
-            # A placeholder such as `<name>` is text.
-            text = " " if _BREAKING_TAG.match(text) else "" if _INLINE_TAG.match(text) else text
+            text = _shown_for(text)
         elif token.type in ("softbreak", "hardbreak"):
-            text = " "
+            text = "\n"
         if any(character.isalnum() for character in text.strip(RAISED_DIGITS)):
             throughout = {style for style in throughout if depth[style] > 0}
         pieces.append(text)
@@ -91,3 +100,14 @@ def words_and_style(markdown: str) -> tuple[str, Style]:
     if not throughout or not any(character.isalnum() for character in words):
         return words, ""
     return words, "bold" if "bold" in throughout else "italic"
+
+
+def _shown_for(html: str) -> str:
+    tag = _TAG.fullmatch(html)
+    name = tag[1].lower() if tag else ""
+    if name == "img":
+        alt = _ALT.search(html)
+        return f" {alt[1] or alt[2] or ''} " if alt else " "
+    if html.startswith("<!--") or _INLINE_TAG.fullmatch(name):
+        return ""
+    return "\n" if _BREAKING_TAG.fullmatch(name) else html

@@ -12,7 +12,7 @@ from support import RULESETS, checked
 from rules_dsl.basics.source import Source
 from rules_dsl.chances.budget import Budget
 from rules_dsl.chances.throws import Throws
-from rules_dsl.importer import import_chapter
+from rules_dsl.importer import import_text
 from rules_dsl.model.expressions import known
 from rules_dsl.model.rolls import row_chances
 from rules_dsl.model.ruleset import RandomTable
@@ -98,7 +98,7 @@ def test_every_roller_is_ours_and_leads_somewhere(kind):
 
 
 def imported(source):
-    result = import_chapter(Source("note.md", note(source)))
+    result = import_text(Source("note.md", note(source)))
     assert not result.mistakes
     return checked(result.text)
 
@@ -176,6 +176,6 @@ def test_a_link_in_a_note_does_not_become_a_picture():
 
 def test_a_link_to_another_note_is_named_and_stays_text():
     text = "| `dice: d2` | Find |\n|-|-|\n| 1 | `dice: [[Gems^gem]]` |\n| 2 | dust |\n\n^find\n"
-    result = import_chapter(Source("note.md", text))
+    result = import_text(Source("note.md", text))
     assert "| Gems^gem |" in result.text
     assert "that table is not in this file" in str(result.notes[0])

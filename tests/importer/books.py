@@ -5,7 +5,7 @@ import re
 from support import checked
 
 from rules_dsl.basics.source import Source
-from rules_dsl.importer import Options, import_chapter
+from rules_dsl.importer import Options, import_text
 
 
 def markdown(rows):
@@ -17,7 +17,7 @@ def markdown(rows):
 
 
 def imported(text, **options):
-    return import_chapter(Source("book.md", text), Options(**options))
+    return import_text(Source("book.md", text), Options(**options))
 
 
 def sound(text, **options):

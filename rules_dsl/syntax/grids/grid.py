@@ -1,19 +1,29 @@
-"""A table as it was typed, whatever its format, and what is said of it while it is read."""
+"""A table as it was typed, whatever its format."""
 
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Diagnostic, Problems, RulesError
 from rules_dsl.basics.source import Span
-from rules_dsl.importer.request import Note
 from rules_dsl.syntax import cells
-from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, Style, tidied, words_and_style
+from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, Style, tidied
 
 _INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
+_STACKED_NUMBERS = re.compile(r"[\d¼-¾⅐-⅞][^\S\n]*\n\s*[-+−–.,/d]?[\d¼-¾⅐-⅞]")
 _MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[\]\s]{{1,40}}\])$")
+
+
+class Roller(NamedTuple):
+    """Dice, or a roll on the table with this id, as often as the dice say."""
+
+    dice: str
+    table_id: str
+    words: str
+    column: str = ""
+
+
+Piece = str | Roller
 
 
 class Cell(NamedTuple):
@@ -24,10 +34,16 @@ class Cell(NamedTuple):
     mark: str = ""
     style: Style = ""
     is_indented: bool = False
+    address: str = ""  # in a spreadsheet
+    stacks_numbers: bool = False  # one above the other, which no reading may join
+    covered_from: Literal["", "left", "above"] = ""  # it repeats a cell that spans it
+    respelled: tuple[str, str] = ("", "")  # a number as it is now, and as it was typed
+    pieces: tuple[Piece, ...] = ()  # where the format has a way to roll in a cell
 
     @property
     def typed(self) -> str:
-        return self.text + self.mark
+        now, before = self.respelled
+        return (before if self.text == now else self.text) + self.mark
 
     @property
     def is_empty(self) -> bool:
@@ -36,17 +52,22 @@ class Cell(NamedTuple):
 
     def reading(self, text: str) -> "Cell":
         """A cell that the importer adds, which points to where this one is."""
-        return Cell(text, self.span)
+        return Cell(text, self.span, address=self.address)
+
+    def with_mark_apart(self, footnoted: Collection[str]) -> "Cell":
+        """`m²` and `[SUM]` are text, so such an ending is a mark only if it is `footnoted`."""
+        found = _MARK_AT_END.search(self.text[-50:])
+        if not found or not (found[1][0] in SIGNS or found[1] in footnoted):
+            return self
+        return self._replace(text=self.text.removesuffix(found[0]), mark=found[1])
 
 
-def cell_of(markdown: str, span: Span, footnoted: Collection[str]) -> Cell:
-    """`m²` and `[SUM]` are text, so such an ending is a mark only if it is among `footnoted`."""
-    words, style = words_and_style(markdown)
-    text, mark = tidied(words), ""
-    found = _MARK_AT_END.search(text)
-    if found and (found[1][0] in SIGNS or found[1] in footnoted):
-        text, mark = text[: found.start()], found[1]
-    return Cell(text, span, mark, style, bool(text and _INDENT.match(words)))
+def cell_of(words: str, style: Style, span: Span, address: str = "") -> Cell:
+    """The words may still have their indent and their line breaks."""
+    text = tidied(words)
+    is_indented = bool(text and _INDENT.match(words))
+    stacks_numbers = "\n" in words and _STACKED_NUMBERS.search(words) is not None
+    return Cell(text, span, "", style, is_indented, address, stacks_numbers)
 
 
 def without_indent(text: str) -> str:
@@ -67,7 +88,12 @@ class Grid:
     notes: tuple[str, ...] = ()
     footnotes: dict[str, str] = field(default_factory=dict)
     is_sideways: bool = False
-    block_id: str = ""  # by which Obsidian links to it
+    comments: tuple[str, ...] = ()
+    header_rows: int = 1  # as far as the format tells
+    id: str = ""  # by which the cells of other tables roll on it
+    # Where the format leaves no doubt of them:
+    name: str = ""
+    dice: str = ""
 
     @property
     def header(self) -> Row:
@@ -101,47 +127,20 @@ class Grid:
     def with_note(self, note: str) -> "Grid":
         return replace(self, notes=(*self.notes, note))
 
+    def with_title(self, words: str) -> "Grid":
+        """What follows a first title is a note."""
+        return self.with_note(words) if self.title else replace(self, title=words)
+
     def transposed(self) -> "Grid":
         rows = [list(column) for column in zip(*self.rows, strict=True)]
         return replace(self, rows=rows, is_sideways=not self.is_sideways)
-
-
-class Section(NamedTuple):
-    heading: str
-    grids: list[Grid]
-
-
-class Findings:
-    """Notes on how something was read, and the mistakes that the tables themselves have."""
-
-    def __init__(self) -> None:
-        self.notes: list[Note] = []
-        self.mistakes = Problems()
-
-    def note(self, cell: Cell, text: str) -> None:
-        self.notes.append(Note(text, cell.span.line))
 
 
 def filled(row: Row) -> Row:
     return [cell for cell in row if cell.typed]
 
 
-def check_size(cells: int, rows: int, at: Span) -> None:
-    """Refuse the tables so far, of so many cells, before they are read."""
-    if cells > limits.IMPORTED_CELLS:
-        message = f"by this line, the tables have more than {limits.IMPORTED_CELLS:,} cells"
-        raise RulesError([Diagnostic("limit", at, message, "Import them in several parts.")])
-    if rows > limits.TABLE_ROWS:
-        message = f"this table has more than {limits.TABLE_ROWS:,} rows"
-        raise RulesError([Diagnostic("limit", at, message, "Split it into several tables.")])
-
-
 def squared(rows: list[Row]) -> list[Row]:
     """The rows, each filled up with blank cells to the width of the widest."""
     width = max(map(len, rows))
     return [row + [row[-1].reading("")] * (width - len(row)) for row in rows]
-
-
-def brief(text: str) -> str:
-    """A cell's text as a note quotes it."""
-    return f"`{text}`" if len(text) <= 40 else f"`{text[:37].rstrip()}…`"

@@ -1,41 +1,26 @@
 """Reads the numbers and ranges that pick a row, in the ways that books spell them."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from rules_dsl.importer.grid import Cell, Findings, Row, brief
-from rules_dsl.importer.measures import singular
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.grids.grid import Row
 from rules_dsl.syntax.printed import ORDINAL
 
 _WORD = re.compile(r" ?([^\W\d¼-¾⅐-⅞]+\.?(?!\.)|[%\"″'′])")
-_RANGE_WORDS = frozenset(
-    [
-        "to",
-        "or",
-        "and",
-        "up",
-        "at",
-        "most",
-        "least",
-        "under",
-        "below",
-        "less",
-        "than",
-        "over",
-        "above",
-        "more",
-        "lower",
-        "fewer",
-        "higher",
-    ]
+_RANGE_WORD = re.compile(
+    "to|or|and|up|at|most|least|under|below|less|than|over|above|more|lower|fewer|higher", re.I
 )
+_FIGURE = re.compile(r"[\d¼-¾⅐-⅞]")
 _TWO_FACES = re.compile(r"(\d{1,2})(?: ?/ ?|,)(\d{1,2})")
 _LONGEST_KEY = 120
+# Among fractions, `more than 2` starts this far above 2.
+_HAIR = Fraction(1, 10**_LONGEST_KEY)
 
 End = int | Fraction | float  # a float is infinite
 
@@ -75,23 +60,23 @@ def key_of(*stretches: Stretch) -> Key:
 
 
 @lru_cache(maxsize=4096)
-def read_key(typed: str) -> Key | None:
+def read_key(typed: str, step: int | Fraction = 1) -> Key | None:
     if typed.lower() == "otherwise":
         return Key(typed, ())
-    if len(typed) > _LONGEST_KEY or not re.search(r"[\d¼-¾⅐-⅞]", typed):
+    if len(typed) > _LONGEST_KEY or not _FIGURE.search(typed):
         return None
     text = ORDINAL.sub("", typed).replace(" or greater", " or more")
     text = re.sub(r"(?<=\d)[.):]$", "", text)
     text = re.sub(r"(?<=\d),? (?:or|and|&) (?=\d)", ", ", text)
     text = re.sub(r"(?<=\d) ?[~〜～] ?(?=\d)", "–", text)
-    units = [word for word in _WORD.findall(text) if word.lower() not in _RANGE_WORDS]
+    units = [word for word in _WORD.findall(text) if not _RANGE_WORD.fullmatch(word)]
     if units:
-        is_in_front = not re.search(r"[\d¼-¾⅐-⅞]", text.partition(units[0])[0])
+        is_in_front = not _FIGURE.search(text.partition(units[0])[0])
         is_dice = re.search(r"\d[^\W\d]\d|\d[dD]\b", text)
         if is_in_front or is_dice or len({singular(unit) for unit in units}) > 1:
             return None
         text = _WORD.sub(lambda word: "" if word[1] in units else word[0], text)
-    stretches = [_stretch(part) for part in cells.list_items(cells.plain(text))]
+    stretches = [_stretch(part, step) for part in cells.list_items(cells.plain(text))]
     found = tuple(filter(None, stretches))
     if len(found) < len(stretches):
         return None
@@ -99,7 +84,7 @@ def read_key(typed: str) -> Key | None:
     return Key(text, found, units[-1].rstrip(".") if units else "")
 
 
-def _stretch(text: str) -> Stretch | None:
+def _stretch(text: str, step: int | Fraction) -> Stretch | None:
     bounds = cells.Bounds(text, text) if cells.literal(text) else cells.numeric_range(text)
     if bounds is None or text.startswith("*"):
         return None
@@ -116,18 +101,21 @@ def _stretch(text: str) -> Stretch | None:
     if high < low < 0:
         low, high = high, low
     return Stretch(
-        low + 1 if bounds.excludes_low else low, high - 1 if bounds.excludes_high else high
+        low + step if bounds.excludes_low else low, high - step if bounds.excludes_high else high
     )
 
 
 def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
     """The key in each cell. Some spellings have one reading only among the other cells."""
-    texts = [cell.text for cell in column]
+    texts = ["" if cell.stacks_numbers else cell.text for cell in column]
     if is_rolled:
         texts = [re.sub(r"(?<=\d)[,/](?=\d{1,2}\b)", ", ", text) for text in texts]
     elif _has_pairs_of_faces(texts):
         texts = [_TWO_FACES.sub(r"\1–\2", text) for text in texts]
-    keys = [read_key(text) for text in _with_better_and_worse_read(texts)]
+    texts = _with_better_and_worse_read(texts)
+    keys = [read_key(text) for text in texts]
+    if (step := step_of(filter(None, keys))) != 1:
+        keys = [read_key(text, step) for text in texts]
     units = [singular(key.unit) for key in keys if key and key.unit]
     if len(set(units)) > 1 or len(units) * 2 < len(keys):
         keys = [None if key and key.unit else key for key in keys]
@@ -138,6 +126,11 @@ def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
         None if key and not key.stretches and number < len(keys) else key
         for number, key in enumerate(keys, 1)
     ]
+
+
+def step_of(keys: Iterable[Key]) -> int | Fraction:
+    """How far from the end of one key the next may start, and leave no gap."""
+    return 1 if all(key.is_whole for key in keys) else _HAIR
 
 
 def _with_better_and_worse_read(texts: list[str]) -> list[str]:
@@ -163,6 +156,8 @@ def _has_pairs_of_faces(texts: list[str]) -> bool:
 
 def all_keys(column: Row) -> list[Key]:
     """The keys of a column that holds nothing else, or none at all."""
+    if not all(_FIGURE.search(cell.text) for cell in column[:-1]):
+        return []
     keys = list(filter(None, read_keys(column)))
     return keys if len(keys) == len(column) and stretches_of(keys) else []
 
@@ -175,71 +170,10 @@ def overlap(keys: list[Key]) -> bool:
     return any(after.low <= before.high for before, after in pairwise(stretches_of(keys)))
 
 
-def without_thresholds(keys: list[Key], column: Row, findings: Findings) -> list[Key]:
-    """Under `10+` and `15+`, or `up to 5` and `up to 9`, a row ends where the next starts."""
-    parts = stretches_of(keys)
-    starts = sorted({low for low, high in parts if high == inf})
-    ends = sorted({high for low, high in parts if low == -inf})
-    if not all(key.is_whole for key in keys):
-        return keys
-    closed = {Stretch(low, inf): Stretch(low, after - 1) for low, after in pairwise(starts)}
-    closed |= {Stretch(-inf, high): Stretch(before + 1, high) for before, high in pairwise(ends)}
-    result = [
-        key_of(*(closed.get(part, part) for part in key.stretches))._replace(unit=key.unit)
-        if any(part in closed for part in key.stretches)
-        else key
-        for key in keys
-    ]
-    for cell, before, after in zip(column, keys, result, strict=True):
-        if before != after:
-            findings.note(
-                cell,
-                f"{brief(cell.text)} becomes `{after.text}`, and so on: a number finds one row.",
-            )
-            break
-    return result
-
-
-def titled_with_unit(header: Cell, keys: list[Key], findings: Findings) -> str:
-    """The unit goes into the header: between `1–5 m` and `6–10 m`, an amount would find no row."""
-    title = header.text
-    if unit := next((key.unit for key in reversed(keys) if key.unit), ""):
-        title = title if unit.lower() in title.lower().split() else f"{title} ({unit})".strip()
-        findings.note(header, f"The keys become plain numbers, under {brief(title)}.")
-    return title
-
-
-class Domain(NamedTuple):
-    """The type of the input that looks up these keys. It may have to allow more than they do."""
-
-    type: str
-    is_sparse: bool = False
-    needs_otherwise: bool = False
-
-
-def domain_of(keys: list[Key]) -> Domain:
-    """A gap beside a range is a mistake, so it stays in the domain, for the prover to find."""
-    is_whole = all(key.is_whole for key in keys)
-    anything = "whole" if is_whole else "number"
-    if not all(key.stretches for key in keys):
-        return Domain(anything)
-    parts = [Stretch(min(part), max(part)) for part in stretches_of(keys)]
-    is_d66 = len(parts) > 5 and all(re.fullmatch("[1-6]{2}", str(e)) for p in parts for e in p)
-    runs = [parts[0]]
-    for before, part in pairwise(parts):
-        touches = part.low <= runs[-1].high + (1 if is_whole else 0)
-        is_beside_range = -inf < before.low < before.high or part.low < part.high < inf
-        skips_digits = is_d66 and before.high % 10 == 6 and part.low % 10 == 1
-        if touches or (is_whole and is_beside_range and not skips_digits):
-            runs[-1] = Stretch(runs[-1].low, max(runs[-1].high, part.high))
-        else:
-            runs.append(part)
-    is_sparse = len(runs) > 1 and not is_d66
-    if runs[0].low == -inf:  # no type is open at its lower end only
-        return Domain(anything, is_sparse, runs != [Stretch(-inf, inf)])
-    if not is_whole and any(key.is_range for key in keys):
-        return Domain(anything, is_sparse, needs_otherwise=True)
-    if all(low == high for low, high in parts) and len(runs) > 1 and not is_d66:
-        return Domain(f"[{', '.join(str(low) for low, _ in dict.fromkeys(parts))}]", is_sparse)
-    written = [f"{low}+" if high == inf else f"{low}..{high}" for low, high in runs]
-    return Domain(f"[{', '.join(written)}]" if written[1:] else written[0], is_sparse)
+def singular(unit: str) -> str:
+    unit = unit.rstrip(".")
+    if unit == "feet":
+        return "foot"
+    if unit.endswith(("ches", "xes", "sses")):
+        return unit[:-2]
+    return unit[:-1] if len(unit) > 2 and unit.endswith("s") and not unit.endswith("ss") else unit

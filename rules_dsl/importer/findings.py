@@ -1,0 +1,51 @@
+"""What is said of the tables while they are read."""
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
+from rules_dsl.basics.diagnostics import Diagnostic, DiagnosticCode, Problems, RulesError
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.importer.request import Note
+from rules_dsl.syntax.grids.grid import Cell
+
+
+class Findings:
+    """Notes on how something was read, and the mistakes that the tables themselves have."""
+
+    def __init__(self) -> None:
+        self.notes: dict[Note, Span] = {}
+        self.mistakes = Problems()
+        self.told_of: dict[Span, list[str]] = {}
+        self.explained: set[Span] = set()  # cells that went into others, as a note tells
+
+    def note(self, cell: Cell, text: str) -> None:
+        place = f"cell {cell.address}" if cell.address else f"line {cell.span.line}"
+        self.notes.setdefault(Note(text, place), cell.span)
+        self.told_of.setdefault(cell.span, []).append(text)
+
+
+def brief(text: str) -> str:
+    """A cell's text as a note quotes it."""
+    return f"`{text}`" if len(text) <= 40 else f"`{text[:37].rstrip()}…`"
+
+
+def how_to(option: str, value: str) -> str:
+    """How to give an option: to the command, or in the playground's preview."""
+    control = {"as": "Becomes", "members": "Names from", "decimal": "Decimal mark"}.get(option)
+    shown = f'"{value}"' if " " in value else value
+    return by_command(
+        f"add `--{option} {shown}`", f"set “{control or option.capitalize()}” to `{value}`"
+    )
+
+
+def refusal(path: str, message: str, hint: str, code: DiagnosticCode = "file") -> RulesError:
+    return RulesError([Diagnostic(code, Span(Source(path, ""), 0, 0), message, hint)])
+
+
+def check_size(cells: int, most: int, at: Span, rows: int = 0) -> None:
+    """Refuse the tables so far, of so many cells, before they are read."""
+    if cells > most:
+        message = f"by this line, the tables have more than {most:,} cells"
+        raise RulesError([Diagnostic("limit", at, message, "Import them in several parts.")])
+    if rows > limits.TABLE_ROWS:
+        message = f"this table has more than {limits.TABLE_ROWS:,} rows"
+        raise RulesError([Diagnostic("limit", at, message, "Split it into several tables.")])

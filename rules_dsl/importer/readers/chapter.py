@@ -1,0 +1,132 @@
+"""Gives the tables of a Markdown or HTML text their headings, captions and footnotes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count, takewhile
+from typing import NamedTuple, cast
+
+from rules_dsl.importer.findings import Findings
+from rules_dsl.importer.readers.book import Book, Section
+from rules_dsl.importer.readers.keyed_lines import first_keys, is_keyed, list_under_die
+from rules_dsl.syntax.grids.dice import roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.keys import overlap
+from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS
+
+FOOTNOTE = re.compile(rf"([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|(?=Notes?:)):? ?(.+)")
+_CAPTION = re.compile(r"(?:Table\b[ \d.-]*[:.–—-] *)(.+)", re.IGNORECASE)
+_LONGEST_CAPTION = 80
+
+
+class Heading(NamedTuple):
+    cell: Cell
+    level: int
+
+
+class Paragraph(NamedTuple):
+    """`marker` is the bullet or the number of an item. The lines inside an item are indented."""
+
+    lines: Row
+    marker: str = ""
+
+
+Block = Heading | Paragraph | Grid
+
+
+def paragraph(lines: Row, marker: str, depth: int) -> Paragraph:
+    """One that stands so deep in lists. The items of an inner list are lines of the outer item."""
+    if not depth or (marker and depth == 1):
+        return Paragraph([line._replace(is_indented=False) for line in lines], marker)
+    number = f"{marker}. " if marker.isdecimal() else ""
+    lines = [lines[0]._replace(text=number + lines[0].text), *lines[1:]]
+    return Paragraph([line._replace(is_indented=True) for line in lines])
+
+
+def chapter_of(blocks: Sequence[Block], findings: Findings) -> Book:
+    sections, titles, prose = [Section("", [])], [], []
+    heading: Cell | None = None
+    for number, block in enumerate(blocks):
+        before = blocks[number - 1] if number else None
+        following = map(blocks.__getitem__, range(number + 1, len(blocks)))
+        grid = None
+        if isinstance(block, Heading):
+            heading = block.cell
+            sections.append(Section(heading.text, []))
+            titles += [heading.text] if block.level == 1 else []
+        elif isinstance(block, Grid):
+            title = _CAPTION.sub(r"\1", block.title) or _caption(before)
+            grid = _with_footnotes(replace(block, title=title), following)
+        else:
+            prose += [line.text for line in block.lines]
+            if _is_item(block) and not _is_item(before):
+                items = cast(list[Paragraph], [block, *takewhile(_is_item, following)])
+                lead = before.lines[-1] if isinstance(before, Paragraph) else None
+                grid = _list_under(lead, items, findings) or _list_under(heading, items, findings)
+        if grid:
+            sections[-1].grids.append(replace(grid, heading=sections[-1].heading))
+            heading = None
+    sections = [section for section in sections if section.grids]
+    return Book(sections, titles[0] if len(titles) == 1 else "", prose)
+
+
+def _is_item(block: Block | None) -> bool:
+    if not isinstance(block, Paragraph):
+        return False
+    return bool(block.marker) or block.lines[0].is_indented or is_keyed(block.lines[0].text)
+
+
+def _list_under(lead: Cell | None, items: list[Paragraph], findings: Findings) -> Grid | None:
+    """Bullets are counted, unless their own words start with totals."""
+    if lead is None or not roll_in(lead.text):
+        return None
+    bullets = [item.lines[0].text for item in items if item.marker and not item.marker.isdecimal()]
+    are_keyed = all(map(is_keyed, bullets)) and not overlap(first_keys(bullets))
+    lines, counted = [], count(1)
+    for (first, *rest), marker in items:
+        if marker.isdecimal() or (marker and not are_keyed):
+            key = marker if marker.isdecimal() else next(counted)
+            first = first._replace(text=f"{key}. {first.text}")
+        lines += [first, *rest]
+    return list_under_die(lead, lines, findings)
+
+
+def _caption(block: Block | None) -> str:
+    if not isinstance(block, Paragraph) or block.lines[1:] or block.marker:
+        return ""
+    (cell,) = block.lines
+    if len(cell.text) > _LONGEST_CAPTION or FOOTNOTE.match(cell.text):
+        return ""
+    if found := _CAPTION.fullmatch(cell.text):
+        return found[1]
+    return cell.text.rstrip(":") if cell.style == "bold" else ""
+
+
+def _with_footnotes(grid: Grid, following: Iterable[Block]) -> Grid:
+    """Those between a table and the prose that follows it."""
+    footnotes, notes = dict(grid.footnotes), list(grid.notes)
+    for mark, *lines in _footnotes(grid, following):
+        if mark and not footnotes.get(mark):
+            footnotes[mark] = " ".join(lines)
+        else:
+            notes.append(" ".join([mark, *lines]).strip())
+    rows = [[cell.with_mark_apart(footnotes) for cell in row] for row in grid.rows]
+    return replace(grid, rows=rows, footnotes=footnotes, notes=tuple(notes))
+
+
+def _footnotes(grid: Grid, following: Iterable[Block]) -> list[list[str]]:
+    """The mark and the lines of each. Markdown takes a `*` at the start of a line for a bullet."""
+    has_star = any("*" in cell.text for row in grid.rows for cell in row)
+    footnotes: list[list[str]] = []
+    for block in following:
+        if not isinstance(block, Paragraph) or block.marker not in ("", "*" * has_star):
+            break
+        first, *rest = (line.text for line in block.lines)
+        if not FOOTNOTE.fullmatch(block.marker + first):
+            break
+        for line in [block.marker + first, *rest]:
+            if found := FOOTNOTE.fullmatch(line):
+                footnotes.append(list(found.groups()))
+            else:
+                footnotes[-1].append(line)
+    return footnotes

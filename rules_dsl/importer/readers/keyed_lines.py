@@ -1,0 +1,171 @@
+"""Makes rows of lines that start with totals, and tells them from wrapped lines that seem to."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.syntax.grids.dice import Roll, read_totals, roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of
+from rules_dsl.syntax.grids.keys import End, Key, Stretch, key_of, read_key, stretches_of
+from rules_dsl.syntax.grids.spellings import value_in
+from rules_dsl.syntax.markup import tidied
+from rules_dsl.syntax.printed import names_dice
+
+_KEYS = (
+    r"\d+(?:[-–—−]| [-–—−] | to )\d+|\d\d?(?:, ?\d\d?)+|\d+ or \w+|\d+\+",
+    r"(?:[<>≤≥] ?)?[-−]?\d+(?:st|nd|rd|th|-(?!\S))?",
+)
+_KEYED = [
+    re.compile(rf"[•*·]?\s*({key})([.:)](?=\s|$|[^\W\d])| [-–—](?= )|\t|$|(?= ))(.*)", re.DOTALL)
+    for key in _KEYS
+]
+_DIE_FIRST = re.compile(
+    r"((?:(?:Roll|Die|Dice):? )?\(?(?:\d{0,2}[dDwW](?:\d+|%)|\dD)\)?(?: ?\+ ?\w+|[-−]\d+)?"
+    r"|(?:Die |Dice )?Roll\b)[ :.–—-]*(.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_GAP = re.compile(r" *\t *| {2,}")
+_LONGEST_HEADER = 60
+
+
+class _Start(NamedTuple):
+    """One way to read a line as the start of a row. `form` is what follows its key."""
+
+    key: str
+    low: End
+    high: End
+    form: str
+    rest: str
+
+
+class _Chain(NamedTuple):
+    score: int
+    line: int
+    start: _Start
+    before: "_Chain | None"
+
+
+def _starts(text: str) -> Iterator[_Start]:
+    """`1 - 3 rats` may be a range of rats, or three of them."""
+    for found in filter(None, (pattern.fullmatch(text) for pattern in _KEYED)):
+        key = read_key(re.sub(r",(?=\d)", ", ", found[1]))
+        if key and key.stretches and not key.unit:
+            low, high = key.stretches[0].low, key.stretches[-1].high
+            form = found[2] or ("" if found[3] else "alone")
+            yield _Start(found[1], low, high, form, found[3])
+            for top in (10, 100) if high == 0 else ():  # as the highest face
+                yield _Start(found[1], low or top, top, form, found[3])
+
+
+def is_keyed(text: str) -> bool:
+    return any(_starts(text))
+
+
+def first_keys(texts: Iterable[str]) -> list[Key]:
+    starts = (next(_starts(text), None) for text in texts)
+    return [key_of(Stretch(start.low, start.high)) for start in starts if start]
+
+
+def _likeliest(lines: Row, roll: Roll | None) -> _Chain | None:
+    """The rows that count up most evenly, and whose lines look most like the first."""
+    first = next(_starts(lines[0].text), None) if lines else None
+    if first is None:
+        return None
+    ending_at = {start.high: _Chain(0, 0, start, None) for start in _starts(lines[0].text)}
+    best = ending_at[first.high]
+    for number, (above, line) in enumerate(pairwise(lines), 1):
+        chains = []
+        for start in () if line.is_indented else _starts(line.text):
+            score = -2 if start.form != first.form else 5 if start.form else 2
+            score -= 3 * (not start.form and start.rest.strip()[:1].islower())
+            score += above.text.rstrip("\"'”’)").endswith((".", "!", "?"))
+            score -= 6 * bool(
+                roll and roll.modifier is None and roll.high < start.low == start.high
+            )
+            ways = [(best, -1 if start.high > best.start.high else -3)]
+            ends = [start.low - 1, *([start.low - 5] if start.low % 10 == 1 else [])]  # on a d66
+            ways += [(ending_at[end], 3) for end in ends if end in ending_at]
+            before, bonus = max(ways, key=lambda way: way[0].score + way[1])
+            chains.append(_Chain(before.score + bonus + score, number, start, before))
+        for chain in chains:
+            if chain.score > ending_at.setdefault(chain.start.high, chain).score:
+                ending_at[chain.start.high] = chain
+            best = chain if chain.score > best.score else best
+    return best
+
+
+def keyed_rows(lines: Row, roll: Roll | None) -> list[Row]:
+    """For each row its key, and then its lines. There are none unless the first line has a key."""
+    starts, chain = {}, _likeliest(lines, roll)
+    while chain:
+        starts[chain.line], chain = chain.start, chain.before
+    rows: list[Row] = []
+    for number, line in enumerate(lines if starts else ()):
+        if start := starts.get(number):
+            at = line.span.start + max(line.span.text.find(start.key), 0)
+            key = Cell(start.key, line.span._replace(start=at, end=at + len(start.key)))
+            rows.append([key, *([line._replace(text=start.rest)] if start.rest.strip() else [])])
+        else:
+            rows[-1].append(line)
+    return rows
+
+
+def header_of(text: str) -> list[str] | None:
+    """The dice of a line that may head a table, and then the titles of the other columns."""
+    if len(text) > _LONGEST_HEADER or is_keyed(text):
+        return None
+    if (found := _DIE_FIRST.fullmatch(text)) and not names_dice(found[2]):
+        return [found[1], *filter(None, _GAP.split(found[2].strip().rstrip(":")))]
+    roll = roll_in(text)
+    if roll and re.search(r"\d\)?:?$|%\)?:?$", text):
+        return [roll.dice, roll.other_words] if roll.modifier is None else [text]
+    return None
+
+
+def grid_of(top: Cell, titles: list[str], rows: list[Row], findings: Findings) -> Grid:
+    """The words of each row are one cell, unless all the rows fall into the header's columns."""
+    for key, *lines in rows:
+        for line in lines:
+            if line.span.line != key.span.line and not line.is_indented and is_keyed(line.text):
+                findings.note(line, f"{brief(line.text)} is read as a part of row {key.text}.")
+    corner, *titles = titles
+    texts = [_joined([line.text for line in lines]) for _, *lines in rows]
+    titles, columns = _in_columns(titles, texts)
+    body = [
+        [key, *(cell_of(part, "", (lines or [key])[0].span).with_mark_apart(()) for part in parts)]
+        for (key, *lines), parts in zip(rows, columns, strict=True)
+    ]
+    return Grid([[top.reading(tidied(title)) for title in [corner, *titles]], *body])
+
+
+def _joined(lines: list[str]) -> str:
+    """A hyphen at the end of a line stays, since it may belong to the word."""
+    return re.sub(r"(?<=[^\W\d]-)\n(?=[^\W\d])|(?<=\xad)\n", "", "\n".join(lines).strip(" "))
+
+
+def _in_columns(titles: list[str], texts: list[str]) -> tuple[list[str], list[list[str]]]:
+    for split in (re.compile("\t").split, _GAP.split, str.splitlines) if titles[1:] else ():
+        columns = [split(text) for text in texts]
+        if all(len(parts) == len(titles) for parts in columns):
+            return titles, columns
+    words, columns = " ".join(titles).split(), [text.split() for text in texts]
+    is_even = words[1:] and all(len(parts) == len(words) for parts in columns)
+    if is_even and all(value_in(parts[-1]) for parts in columns):
+        return words, columns
+    return [" ".join(titles) or "Result"], [[text] for text in texts]
+
+
+def list_under_die(lead: Cell, lines: Row, findings: Findings) -> Grid | None:
+    """Prose names dice too, so a list below a sentence must have just their totals."""
+    roll, titles = roll_in(lead.text), header_of(lead.text)
+    rows = keyed_rows(lines, roll)
+    parts = stretches_of(list(filter(None, read_totals([row[0] for row in rows]))))
+    if not roll or not rows[1:] or not parts:
+        return None
+    if titles and not lead.text.endswith(".") and not re.match("(?i)roll .* [a-z]", lead.text):
+        return grid_of(lead, titles, rows, findings)
+    if parts[0].low > roll.low or parts[-1].high != roll.high:
+        return None
+    return grid_of(lead, [roll.dice], rows, findings).with_note(lead.text)

@@ -1,0 +1,171 @@
+"""Finds the tables on one sheet of a spreadsheet, whichever way it was saved."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, groupby
+from string import ascii_uppercase
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.basics.source import Span
+from rules_dsl.importer import spans
+from rules_dsl.importer.findings import Findings, check_size
+from rules_dsl.importer.readers import damage
+from rules_dsl.importer.request import Note, Options
+from rules_dsl.syntax.grids import shapes
+from rules_dsl.syntax.grids.dice import is_rolled, roll_in
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of, filled, squared
+from rules_dsl.syntax.grids.keys import all_keys
+from rules_dsl.syntax.grids.spellings import kinds_in, value_of
+from rules_dsl.syntax.markup import Style
+from rules_dsl.syntax.pipes import unbolded
+
+_DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
+# `="1-5"` and `'1-5` are how people keep a spreadsheet from making a date.
+_GUARDED = re.compile(r"=\"([^\"]*)\"|'([-+]?\d[^']*)")
+_NO_NAME = re.compile(r"[{}<>=;]|[.!?:]$|(?:\S+ ){6}|^[#/]")
+_SENTENCE = re.compile(r"(?:\S+ ){3}\S*(?:\w{4}[.]|[!?])$|[{};]$|^[{\[<]")
+_MOST_ROWS_ABOVE = 20
+
+
+def address(row: int, column: int) -> str:
+    """Both count from 0."""
+    letters, number = "", column + 1
+    while number:
+        number, last = divmod(number - 1, 26)
+        letters = chr(ord("A") + last) + letters
+    return f"{letters}{row + 1}"
+
+
+def sheet_cell(text: str, style: Style, span: Span, address: str) -> Cell:
+    """A spreadsheet has no markup, except for the bold that a rule file's cell can have."""
+    if found := _GUARDED.fullmatch(text.strip()):
+        text = found[1] or found[2] or ""
+    if (words := unbolded(text)) != text:
+        text, style = words, "bold"
+    if _DECORATION.fullmatch(text):
+        return Cell(text, span, address=address)
+    return cell_of(text, style, span, address).with_mark_apart(())
+
+
+def sheet_grids(
+    rows: list[Row], options: Options, findings: Findings, is_delimited: bool = False
+) -> list[Grid]:
+    """Raises RulesError if the spreadsheet has damaged a cell."""
+    rows = [[row[0].reading("")] if _is_decoration(row) else row for row in rows]
+    used = [number for number, row in enumerate(rows) if filled(row)]
+    if not used:
+        return []
+    rows = rows[used[0] : used[-1] + 1]
+    check_size(len(rows) * max(map(len, rows)), limits.SHEET_CELLS, rows[-1][0].span, len(used) - 1)
+    grids = [_from_header(block, findings) for block in _blocks(squared(rows))]
+    if not any(_is_table(grid, options) for grid in grids):
+        return []
+    faults = [
+        found for grid in grids if grid.body for found in damage.faults_in(grid, options, findings)
+    ]
+    if is_delimited:
+        start = next(n for n, row in enumerate(rows) if row[0].span.line >= _top_line(grids[0]))
+        faults += damage.ragged_rows(rows[start:], findings)
+    if faults:
+        raise RulesError(sorted(faults, key=lambda found: found.span.start))
+    return grids
+
+
+def _top_line(grid: Grid) -> int:
+    return min(cell.span.line for cell in grid.header)
+
+
+def _is_decoration(row: Row) -> bool:
+    return all(_DECORATION.fullmatch(cell.typed) for cell in row)
+
+
+def _blocks(rows: list[Row]) -> Iterator[Grid]:
+    """A blank column parts two tables, unless the second goes on with the first."""
+    whole = Grid(rows)
+    is_used = [any(row[number].typed for row in rows) for number in range(whole.width)]
+    blocks: list[list[int]] = []
+    for run in (
+        list(run) for used, run in groupby(range(whole.width), is_used.__getitem__) if used
+    ):
+        if blocks and min(len(blocks[-1]), len(run)) > 1 and _stands_alone(whole, run, blocks[-1]):
+            blocks.append(run)
+        else:
+            blocks[-1:] = [[*chain(*blocks[-1:]), *run]]
+    for columns in blocks:
+        kept = whole.with_columns(columns).rows
+        used = [number for number, row in enumerate(kept) if filled(row)]
+        yield Grid(kept[used[0] : used[-1] + 1])
+
+
+def _stands_alone(whole: Grid, columns: list[int], before: list[int]) -> bool:
+    """It has keys or names of its own, and another header."""
+    header, *body = [row for row in whole.with_columns(columns).rows if filled(row[1:])]
+    earlier = next(row for row in whole.with_columns(before).rows if filled(row[1:]))
+    if [cell.text for cell in header] == [cell.text for cell in earlier[: len(header)]]:
+        return False
+    firsts, others = [row[0] for row in body], filled(whole.column(before[0]))
+    if is_rolled(header[0], firsts) or kinds_in(firsts) == {"words"}:
+        return True
+    return {cell.span.line for cell in firsts} < {cell.span.line for cell in others[1:]}
+
+
+def _from_header(grid: Grid, findings: Findings) -> Grid:
+    """The first line above the header is the title, and the others are kept as comments."""
+    start = _header_position(grid)
+    if not start:
+        return grid
+    sheet, _, cell = filled(grid.rows[start])[0].address.rpartition("!")
+    note = Note(f"Row {cell.lstrip(ascii_uppercase)} is taken for the header.", sheet)
+    findings.notes[note] = grid.rows[start][0].span
+    above = [", ".join(c.typed for c in spans.own(row)) for row in grid.rows[:start]]
+    title, *others = filter(None, above)
+    if title.startswith("#"):
+        title, others = "", [title, *others]
+    comments = tuple(line.removeprefix("# ") for line in others)
+    return Grid(grid.rows[start:], title=title, comments=comments)
+
+
+def _header_position(grid: Grid) -> int:
+    """The header is the first row that is no title, or else the first below a block of details."""
+    rows = grid.rows[: 2 * _MOST_ROWS_ABOVE]
+    counts = [_count(row, rows[n + 1 :]) for n, row in enumerate(rows[:_MOST_ROWS_ABOVE])]
+    after_blank = [n for n in range(1, len(counts)) if counts[n] and not filled(rows[n - 1])]
+    if grid.width == 1:
+        return 2 if after_blank[:1] == [2] and rows[3:] else 0
+    first = next((number for number, count in enumerate(counts) if count > 1), 0)
+    for number in after_blank:
+        is_wider = number > first and counts[number] > max(counts[:number])
+        is_below_table = shapes.looks_like_header(rows[first], rows[first + 1 : number])
+        if is_wider and not is_below_table and kinds_in(rows[number][1:]) == {"words"}:
+            return number
+    if first == 1 and counts[0] and not shapes.looks_like_header(rows[1], rows[2:]):
+        is_entry = kinds_in(rows[1]) != {"words"} and len(all_keys(rows[1][1:])) < 2
+        return 0 if is_entry or roll_in(rows[0][0].text) else 1
+    return first
+
+
+def _count(row: Row, below: list[Row]) -> int:
+    """How many columns the row could head. `#` starts a comment, or a header: `# of dice`."""
+    if re.match("# (?!of )", row[0].text) and not shapes.looks_like_header(row, below):
+        return 0
+    is_banner = spans.own(row) == row[:1]
+    return 1 if is_banner else len(filled(row))
+
+
+def _is_table(grid: Grid, options: Options) -> bool:
+    """Prose and programs have commas too."""
+    if not grid.body:
+        return False
+    if options.kind:
+        return True
+    lines = [filled(row) for row in grid.rows if filled(row)]
+    if sum(len(line) > 1 for line in lines) < 2:
+        is_die = roll_in(grid.corner.text) and len(grid.corner.text.split()) < 5
+        odd = sum(bool(line[1:] or _NO_NAME.search(line[0].text)) for line in lines)
+        return bool(is_die) or (4 * odd < len(lines) and not _NO_NAME.search(grid.corner.text))
+    has_figures = any(value_of(cell) for line in lines for cell in line)
+    is_cut = any(cell.text.count("(") != cell.text.count(")") for cell in grid.header)
+    return has_figures or not (
+        is_cut or _SENTENCE.search(" ".join(cell.text for cell in grid.header).strip())
+    )

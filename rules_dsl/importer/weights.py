@@ -1,0 +1,70 @@
+"""Reads a column that says how likely each row is."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import lcm
+
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.importer.findings import Findings, brief, how_to
+from rules_dsl.importer.readers.formulas import dice_of
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.grids import spellings
+from rules_dsl.syntax.grids.grid import Cell, Grid
+from rules_dsl.syntax.grids.keys import Stretch
+from rules_dsl.syntax.grids.spellings import is_range, kinds_in, value_of
+
+_CHANCE = re.compile(r"(?:chance|probability|frequency|likelihood|odds)s?\b|%$", re.IGNORECASE)
+_WEIGHT = re.compile(r"weight(?:s|ing)?$", re.IGNORECASE)
+
+
+def _weight(cell: Cell) -> Fraction | None:
+    match spellings.parts(value_of(cell) or ""):
+        case (tree.Amount(value=value, unit="" | "%"),) if value > 0 and not is_range(cell.text):
+            return Fraction(value)
+    return None
+
+
+def _column_of_weights(grid: Grid) -> int | None:
+    """Beside other figures, a weight is more likely that of the thing itself."""
+    figures = [n for n in range(grid.width) if "words" not in kinds_in(grid.column(n))]
+    for number in figures if grid.width > len(figures) else ():
+        title = grid.header[number].text
+        is_titled = _CHANCE.match(title) or (_WEIGHT.match(title) and not figures[1:])
+        if is_titled and all(map(_weight, grid.column(number))):
+            return number
+    return None
+
+
+def tell_of_weights(grid: Grid, findings: Findings) -> None:
+    number = _column_of_weights(grid)
+    if number is None or not grid.body[1:]:
+        return
+    if _CHANCE.match(grid.header[number].text) or all(
+        c.text.isdecimal() for c in grid.column(number)
+    ):
+        title, how = grid.header[number], how_to("as", "random")
+        findings.note(title, f"If {brief(title.text)} says how often each row comes up, {how}.")
+
+
+def under_one_die(grid: Grid, findings: Findings) -> Grid | None:
+    """Each row gets as many faces as its weight. Percentages must come to a hundred."""
+    number = _column_of_weights(grid)
+    if number is None:
+        return None
+    title, column = grid.header[number], grid.column(number)
+    weights = list(filter(None, map(_weight, column)))
+    scale = lcm(*(weight.denominator for weight in weights))
+    ends = [0, *accumulate(int(weight * scale) for weight in weights)]
+    are_percent = "%" in title.text + column[0].text
+    sides = 100 * scale if are_percent else ends[-1]
+    dice = dice_of(f"d{sides}") or f"dice(1, {sides})"
+    rows = [[title._replace(text=dice), *grid.with_first(number).header[1:]]]
+    for (first, *rest), (low, high) in zip(
+        grid.with_first(number).body, pairwise(ends), strict=True
+    ):
+        rows.append([first._replace(text=str(Stretch(low + 1, high))), *rest])
+    chances = listing([str(high - low) for low, high in pairwise(ends)], most=len(ends))
+    findings.note(title, f"{brief(title.text)} gives the rows chances of {chances} in {sides}.")
+    return replace(grid, rows=rows, dice=dice)
