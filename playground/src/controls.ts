@@ -5,6 +5,7 @@ import { button, byId, el, fill } from "./dom.ts";
 import { addHouseRules, addPart, renameFile } from "./files.ts";
 import { chooseGame, renameGame } from "./games.ts";
 import { showVersions } from "./history.ts";
+import { keepHtml } from "./importing.ts";
 import { takeFiles } from "./opening.ts";
 import { DOWNLOADS, printSheet, saveFile, share } from "./outgoing.ts";
 import type { Content } from "./protocol.ts";
@@ -50,6 +51,7 @@ export function wireControls(studio: Studio, content: Content): void {
     act();
   });
 
+  addEventListener("paste", keepHtml, { capture: true });
   // A paste that no field has taken is meant for the rules.
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");

@@ -1,12 +1,12 @@
 // Tables that are pasted, dropped or picked: the offer to import, the preview, and the result.
 
 import { Stopped } from "./compiler.ts";
-import { coloured, el, words } from "./dom.ts";
 import { freeName } from "./files.ts";
-import { askWhich, notify, showDialog } from "./notices.ts";
-import type { Brought } from "./protocol.ts";
+import { notify } from "./notices.ts";
+import { type Choices, preview, type Reading } from "./preview.ts";
+import type { Brought, Requests } from "./protocol.ts";
 import type { Game } from "./store/game.ts";
-import type { GameFile } from "./store/plain.ts";
+import { type GameFile, plainText } from "./store/plain.ts";
 import { Stretch } from "./stretch.ts";
 import type { Studio } from "./studio.ts";
 
@@ -17,28 +17,70 @@ interface Target {
   pasted?: Stretch;
 }
 
-export function showRefusal({ message }: Error): void {
-  const reasons = message.split("\n").map((line) => el("p", {}, words(line)));
-  showDialog("This cannot be brought in", reasons);
+/** `html` is the clipboard's other form of the pasted `text`. */
+interface Paste extends Required<Target> {
+  text: string;
+  html: string;
+}
+
+let clipboardHtml = "";
+
+/** The editor takes only a paste's text, and tells of it before the next task. */
+export function keepHtml({ clipboardData }: ClipboardEvent): void {
+  const html = clipboardData?.getData("text/html") ?? "";
+  clipboardHtml = /<(table|ol|ul)\b/i.test(html) ? html : "";
+  setTimeout(() => {
+    clipboardHtml = "";
+  });
+}
+
+export function decoded(name: string, bytes: ArrayBuffer, encoding = "utf-8"): string {
+  try {
+    return plainText(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  } catch {
+    const kind = encoding.toUpperCase();
+    throw new Error(
+      `\`${name}\` is not ${kind} text. Save it again, and choose the encoding UTF-8.`,
+    );
+  }
 }
 
 const fileOf = ({ game, id }: Target) => game.file(id) as GameFile;
 
 /** What the game declares is plain only without the paste. */
-function bring({ runner }: Studio, target: Target, name: string, text: string) {
+function bring({ runner }: Studio, target: Target, given: Requests["bring"][0]) {
   const file = fileOf(target);
   const { from = 0, to = 0 } = target.pasted?.now ?? {};
   const without = { ...file, text: file.text.slice(0, from) + file.text.slice(to) };
-  return runner.ask("bring", target.game.toCompile(without), { name, text });
+  return runner.ask("bring", target.game.toCompile(without), given);
 }
 
-export async function importFile(studio: Studio, name: string, text: string): Promise<void> {
-  const target = { game: studio.desk.game, id: studio.desk.file.id };
-  const withdraw = notify(`Reading \`${name}\`…`);
-  const brought = await bring(studio, target, name, text).finally(withdraw);
-  if (brought && (await isWanted(studio, target, brought))) {
-    add(studio, target, brought, name.replace(/\.\w+$/, ""));
+async function reading(ask: () => Promise<Brought | null>): Promise<Reading> {
+  try {
+    return (await ask()) ?? new Error("The pasted text is rules by now, and needs no import.");
+  } catch (error) {
+    return error as Error;
   }
+}
+
+export async function importFile(studio: Studio, name: string, bytes: ArrayBuffer): Promise<void> {
+  const target = { game: studio.desk.game, id: studio.desk.file.id };
+  const read = ({ encoding, ...options }: Choices) =>
+    reading(() => bring(studio, target, { name, text: decoded(name, bytes, encoding), options }));
+  const withdraw = notify(`Reading \`${name}\`…`);
+  const first = await read({}).finally(withdraw);
+  if (first instanceof Stopped) return;
+  studio.desk.open(target.game, target.id);
+  const brought = await preview(first, read, true);
+  if (brought) add(studio, target, brought, name.replace(/\.\w+$/, ""));
+}
+
+/** Once the pasted text is edited, the clipboard's HTML no longer says the same. */
+function readPaste(studio: Studio, paste: Paste, options: Choices = {}) {
+  const { text } = paste.pasted.now;
+  if (!text.trim()) throw new Error("The pasted text is gone. Paste it again.");
+  const html = text === paste.text ? paste.html : "";
+  return bring(studio, paste, { name: "", text, html, options });
 }
 
 /** The paste has happened as usual. If the rules cannot hold it as it is, there is an offer. */
@@ -46,9 +88,10 @@ export async function offerImport(studio: Studio, from: number, to: number): Pro
   const { game, file } = studio.desk;
   const text = file.text.slice(from, to);
   if (!text.trim().includes("\n")) return;
-  const target = { game, id: file.id, pasted: new Stretch(game.sharedText(file.id), from, to) };
+  const pasted = new Stretch(game.sharedText(file.id), from, to);
+  const paste = { game, id: file.id, pasted, text: pasted.now.text, html: clipboardHtml };
   const check = await studio.checked();
-  const at = target.pasted.now;
+  const at = pasted.now;
   const isAtFault = check?.problems.some(
     (each) =>
       each.severity === "error" &&
@@ -57,49 +100,32 @@ export async function offerImport(studio: Studio, from: number, to: number): Pro
       each.from <= at.to,
   );
   if (!isAtFault) return;
+  const look = () => importPaste(studio, paste);
+  const holds = () => game === studio.desk.game && Boolean(pasted.now.text);
   try {
-    const brought = await bring(studio, target, "", target.pasted.now.text);
-    if (!brought || game !== studio.desk.game) return;
+    const brought = await readPaste(studio, paste);
+    if (!brought || !holds()) return;
     const question = `That looks like a ${brought.isRuleset ? "chapter" : "table"}. Turn it into rules?`;
-    const look = () => importPasted(studio, target).catch(showRefusal);
-    const holds = () => game === studio.desk.game && Boolean(target.pasted.now.text);
     notify(question, ["Import…", look], holds);
   } catch (error) {
-    if (/[\t|]/.test(text) && !(error instanceof Stopped)) notify((error as Error).message);
+    const isTable = /[\t|]/.test(text) && holds() && !(error instanceof Stopped);
+    if (isTable) notify((error as Error).message, ["Import…", look], holds);
   }
 }
 
 /** It reads the pasted text as it is now, and again if that changes before the answer. */
-async function importPasted(studio: Studio, target: Required<Target>): Promise<void> {
-  const { text } = target.pasted.now;
-  if (!text.trim()) throw new Error("The pasted text is gone. Paste it again.");
-  const brought = await bring(studio, target, "", text);
-  if (!brought) throw new Error("The pasted text is rules by now, and needs no import.");
-  if (text === target.pasted.now.text && !(await isWanted(studio, target, brought))) return;
-  if (text === target.pasted.now.text) add(studio, target, brought, "tables");
-  else await importPasted(studio, target);
-}
-
-function isWanted(
-  { desk }: Studio,
-  { game, id, pasted }: Target,
-  brought: Brought,
-): Promise<boolean> {
-  desk.open(game, id);
-  const notes = brought.notes.map((note) => el("li", {}, words(note)));
-  const fate =
-    pasted && "It takes the place of what you pasted, which stays under Earlier versions.";
-  const body = [
-    el("p", {}, brought.isRuleset && "A chapter's prose is left out. ", fate),
-    el("pre", { tabIndex: 0 }, coloured(brought.text, brought.colours)),
-    notes.length > 0 && el("h3", {}, "Worth a look"),
-    notes.length > 0 && el("ul", { className: "notes" }, ...notes),
-  ];
-  return new Promise((answer) => {
-    const yes = brought.isRuleset ? "Add as a new file" : "Add to my rules";
-    const dialog = askWhich("Import", body, [yes, () => answer(true), "primary"]);
-    dialog.addEventListener("close", () => answer(false));
-  });
+async function importPaste(studio: Studio, paste: Paste): Promise<void> {
+  const { text } = paste.pasted.now;
+  const read = (choices: Choices) => reading(() => readPaste(studio, paste, choices));
+  const first = await read({});
+  if (first instanceof Stopped) return;
+  if (text === paste.pasted.now.text) {
+    studio.desk.open(paste.game, paste.id);
+    const brought = await preview(first, read, false);
+    if (!brought) return;
+    if (text === paste.pasted.now.text) return add(studio, paste, brought, "tables");
+  }
+  await importPaste(studio, paste);
 }
 
 /** The pasted text makes way. Declarations go to the end of the file. */

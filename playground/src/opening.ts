@@ -3,13 +3,13 @@
 import type { Desk } from "./desk.ts";
 import { counted, el, listed, words } from "./dom.ts";
 import { formerlyNamed, freeName } from "./files.ts";
-import { importFile, showRefusal } from "./importing.ts";
+import { decoded, importFile } from "./importing.ts";
 import { relinked, withNeeded } from "./links.ts";
-import { askWhich, notify } from "./notices.ts";
+import { askWhich, notify, showDialog } from "./notices.ts";
 import { MOST_BYTES } from "./sharing.ts";
 import { parseBackup, restoreBackup } from "./store/backup.ts";
 import type { Game } from "./store/game.ts";
-import { type GameFile, isFileName, plainText, stemOf } from "./store/plain.ts";
+import { type GameFile, isFileName, stemOf } from "./store/plain.ts";
 import type { Studio } from "./studio.ts";
 
 const WORKBOOK = /\.(xlsx?|xlsm|ods|numbers)$/i;
@@ -17,20 +17,30 @@ const BACKUP = /\.json$/i;
 /** A browser cannot hold much more as one text. */
 const LARGEST_BACKUP = 500_000_000;
 
-async function textOf(file: File): Promise<string> {
+function bytesOf(file: File): Promise<ArrayBuffer> {
   const name = `\`${file.name}\``;
   if (WORKBOOK.test(file.name)) {
-    throw new Error(`${name} is a workbook. Copy its cells and paste them, or save it as CSV.`);
+    throw new Error(
+      `${name} is a workbook. Copy its cells and paste them, or save a sheet as CSV.`,
+    );
   }
   if (/\.zip$/i.test(file.name)) throw new Error(`Unpack ${name}, and open its rule files.`);
   const most = BACKUP.test(file.name) ? LARGEST_BACKUP : MOST_BYTES;
   if (file.size > most) throw new Error(`${name} is larger than ${most / 1e6} MB. Split it up.`);
-  const bytes = await file.arrayBuffer();
-  try {
-    return plainText(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch {
-    throw new Error(`${name} is not UTF-8 text. Save it again, and choose the encoding UTF-8.`);
-  }
+  return file.arrayBuffer();
+}
+
+const textOf = async (file: File) => decoded(file.name, await bytesOf(file));
+
+/** Windows and old habits turn `ferry.rules` into `ferry.rules.txt` and `FERRY.RULES`. */
+const asRuleFile = (file: File) =>
+  new File([file], file.name.replace(/\.rules(\.txt)?$/i, ".rules"));
+
+/** Foundry's roll tables are JSON too. */
+async function isBackup(file: File): Promise<boolean> {
+  if (!BACKUP.test(file.name)) return false;
+  const text = await file.slice(0, MOST_BYTES).text();
+  return !/"results"\s*:/.test(text);
 }
 
 /** The file of the game that one from disk is a copy of, to judge by its name. */
@@ -102,15 +112,17 @@ async function openBackup(desk: Desk, file: File): Promise<void> {
   notify(restored.length ? news + others : "You have all the games of this backup already.");
 }
 
-export async function takeFiles(studio: Studio, files: File[]): Promise<void> {
+export async function takeFiles(studio: Studio, picked: File[]): Promise<void> {
+  const files = picked.map(asRuleFile);
   try {
     const rules = files.filter((file) => isFileName(file.name));
     if (rules.length) await openRules(studio.desk, rules);
     for (const file of files.filter((each) => !rules.includes(each))) {
-      if (BACKUP.test(file.name)) await openBackup(studio.desk, file);
-      else await importFile(studio, file.name, await textOf(file));
+      if (await isBackup(file)) await openBackup(studio.desk, file);
+      else await importFile(studio, file.name, await bytesOf(file));
     }
   } catch (error) {
-    showRefusal(error as Error);
+    const reasons = (error as Error).message.split("\n").map((line) => el("p", {}, words(line)));
+    showDialog("This cannot be brought in", reasons);
   }
 }

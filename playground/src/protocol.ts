@@ -129,6 +129,16 @@ export interface Brought {
   colours: Colours;
   isRuleset: boolean;
   notes: string[];
+  headers: string[];
+}
+
+export interface ImportOptions {
+  name?: string;
+  kind?: string;
+  members?: string;
+  decimal?: string;
+  measures?: string[];
+  format?: string;
 }
 
 export type Program = "foundry" | "obsidian";
@@ -168,7 +178,7 @@ export interface Requests {
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, Odds];
   sweep: [Call & { over: string[]; show: string }, Sweep];
-  bring: [{ name: string; text: string }, Brought | null];
+  bring: [{ name: string; text: string; html?: string; options?: ImportOptions }, Brought | null];
 }
 
 export type Assets = Record<"wasm" | "stdlib" | "app", ArrayBuffer>;

@@ -30,7 +30,7 @@ def brief(text: str) -> str:
 
 def how_to(option: str, value: str) -> str:
     """How to give an option: to the command, or in the playground's preview."""
-    control = {"as": "Becomes", "members": "Names from", "decimal": "Decimal mark"}.get(option)
+    control = {"as": "Becomes", "decimal": "Decimal mark"}.get(option)
     shown = f'"{value}"' if " " in value else value
     return by_command(
         f"add `--{option} {shown}`", f"set “{control or option.capitalize()}” to `{value}`"

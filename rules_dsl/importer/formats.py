@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source
-from rules_dsl.importer.findings import Findings, how_to, refusal
+from rules_dsl.importer.findings import Findings, refusal
 from rules_dsl.importer.readers.book import Book
 from rules_dsl.importer.readers.delimited import has_tabs, is_delimited, read_delimited
 from rules_dsl.importer.readers.markdown import read_markdown
@@ -80,7 +81,8 @@ def read_book(source: Source, format: Format, options: Options, findings: Findin
     if len(source.text) > limits.FILE_BYTES:
         raise too_large(source.path)
     if source.text.count("\0") > len(source.text) // 4:
-        hint = f"Save it again as UTF-8, or {how_to('encoding', 'utf-16-le')}."
+        how = by_command("add `--encoding utf-16-le`", "set “Encoding” to Unicode Text")
+        hint = f"Save it again as UTF-8, or {how}."
         raise refusal(
             source.path, "this file is not text in the encoding that it is read with", hint
         )

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import chain, pairwise
 from math import inf
 
+from rules_dsl.basics.advice import by_command
 from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
 from rules_dsl.importer.draft import Column, Draft, Input
 from rules_dsl.importer.findings import Findings, brief, how_to
@@ -113,7 +114,8 @@ def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:
     numbers = [cell for cell in members.cells if kind_of(cell) in ("number", "amount", "dice")]
     if 2 * len(numbers) > len(members.cells):
         message = f"{brief(numbers[0].text)} and the keys below it become names, not values."
-        other = f" If another column names the rows, {how_to('members', 'HEADER')}."
+        how = by_command("add `--members HEADER`", "choose it under “Names from”")
+        other = f" If another column names the rows, {how}."
         context.findings.note(numbers[0], message + (other if grid.width > 1 else ""))
         for cell in (cell for cell in members.cells if is_mistyped_number(cell.text)):
             message = f"`{cell.text}` has a letter among its digits"
