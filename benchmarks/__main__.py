@@ -16,6 +16,7 @@ GROUPS = (
     "long_duel",
     "startup",
     "scaling",
+    "importing",
     "lookup",
     "playground",
     "screen",

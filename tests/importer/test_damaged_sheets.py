@@ -50,8 +50,8 @@ def test_dates_are_kept_in_a_column_of_text(run):
         ("Stay home", "Stay, home", "cell E5: `home` stands in a column with no header"),
         ("Stay home", '"Stay home', "row 5 has a quote that does not end"),
         ("Stay home", '"Stay" home', "row 5 has a quote that does not end"),
-        ("Stay home\n", "Stay home\nTotal,,2,\n", "cell A6: row 6 adds up the rows above it"),
-        (WIND[29:], "", "a header but no rows"),
+        ("Stay home\n", "Stay home\nTotal,,2,\n", "cell A6: this row adds up the rows above it"),
+        (WIND[29:], "", "Save a header and the rows below it"),
         (WIND, "", "this file is empty"),
     ],
 )
@@ -95,10 +95,10 @@ def test_numbers_that_the_sheet_does_not_settle_are_refused(run):
 
 
 def test_bands_in_two_units_need_their_measure(run):
-    sheet = column_of("up to 10 m", "up to 1 km", "otherwise")
-    assert "cell B3: `Size` mixes the units `m` and `km`" in refusal(run(sheet))
-    result = run(sheet, "--measure", "length: m, km = 1000 m")
-    assert [band.high for band in sizes(result)] == [10, 1000, None]
+    sheet = column_of("up to 10 sp", "up to 2 gp", "otherwise")
+    assert run(sheet).exit_code == 1
+    result = run(sheet, "--measure", "coin: sp, gp = 20 sp")
+    assert [band.high for band in sizes(result)] == [10, 40, None]
     assert "in `measure length: m, km`" in refusal(run(sheet, "--measure", "length: m, km"))
 
 
@@ -109,7 +109,7 @@ def test_another_encoding_must_be_named(run, encoding):
 
 
 def test_what_is_no_sheet_is_refused(run, tmp_path):
-    assert "save the sheet as CSV" in refusal(run(b"PK\3\4", file="wind.xlsx"))
+    assert "not a sound `.xlsx` workbook" in refusal(run(b"PK\3\4", file="wind.xlsx"))
     missing = rules("import", "gone.csv", cwd=tmp_path)
     assert missing.exit_code == 2 and "there is no `gone.csv`" in missing.stderr
     assert "is a directory" in refusal(rules("import", ".", cwd=tmp_path))
@@ -119,7 +119,7 @@ def test_what_is_no_sheet_is_refused(run, tmp_path):
 def test_limits(run, monkeypatch):
     assert "error[limit]" in refusal(run(column_of("x" * 200_000)))
     monkeypatch.setattr(limits, "TABLE_ROWS", 3)
-    assert "4 rows and 4 columns is too large" in refusal(run(WIND))
+    assert "more than 3 rows" in refusal(run(WIND))
     monkeypatch.setattr(limits, "FILE_BYTES", 50)
     assert "this file is larger" in refusal(run(WIND))
 
@@ -160,7 +160,6 @@ def test_any_sheet_gives_a_whole_table_or_a_message(run):
     [
         [["Axe", "1", '"'], ["Mace", "2", '"']],
         [["Axe", '"', "one"], ["Mace", '"', "two"]],
-        [["Axe", "1", '"'], ["Club", "3", "Wood"], ["Mace", "2", '"']],
         [["Axe", "1", '"Old'], ["Mace", "2", 'Head of 6"']],
         [["Axe", '"', '"'], ["Mace", "Big", "Iron"]],
     ],

@@ -34,7 +34,7 @@ from books import imported, markdown, outline, said, sound
         ),
         (
             "Odds|1|2 ; 1:2|0|1 ; 2:1|2|3",
-            "table lookup(odds, column: 1..2) = Odds \\ Column|1|2 ; 1:2|0|1 ; 2:1|2|3",
+            "table book(odds, column: 1..2) = Odds \\ Column|1|2 ; 1:2|0|1 ; 2:1|2|3",
         ),
         (
             "d20 - Guard|Cut ; 5 or less|Nick ; 6-20|Gash",

@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 import pytest
+from books import declarations, outline
 from saved_sheets import (
     WIND,
     WIND_RULES,
@@ -49,7 +50,7 @@ def run(tmp_path):
         re.sub(r",(-?\d),", r",\1.0,", WIND),
         WIND.replace("Calm", "---,---,---,---\nCalm"),
         f"```csv\n{WIND}```\n",
-        saved([row[1], row[0], *row[2:]] for row in csv.reader(WIND.splitlines())),
+        saved([row[0], row[2], row[1], row[3]] for row in csv.reader(WIND.splitlines())),
     ],
 )
 def test_every_way_of_saving_gives_the_same_declaration(run, content):
@@ -63,7 +64,7 @@ def test_the_kind_and_the_name_can_be_chosen(run):
     assert run(sheet, "--as", "ladder", "--name", "grade").stdout.startswith("ladder grade\n")
     assert run(WIND, "--as", "choice").stdout.startswith("choice wind\n")
     assert run("Rank,Roll\nCadet,1\nPilot,2\n", "--as", "bands").stdout.startswith("bands rank\n")
-    assert "no column that could make bands" in refusal(run("A,B\nx,y\n", "--as", "bands"))
+    assert "cannot be read as `bands`" in run("A,B\nx,y\n", "--as", "bands").stderr
 
 
 def test_the_names_can_stand_in_any_column(run):
@@ -84,9 +85,20 @@ def test_a_name_that_a_rule_file_cannot_use_is_a_wrong_command_line(run, name):
     assert result.exit_code == 2 and "cannot name a table" in result.stderr
 
 
-def test_a_column_headed_by_a_die_is_the_lookup(run):
-    table = table_of(run("d4,Find\n1,Salt\n2,Rope\n3,Tar\n4,Amber\n"))
-    assert (table.kind, table.printed.headers) == ("bands", ("Find", "d4"))
+@pytest.mark.parametrize(
+    ("sheet", "options", "head", "headers"),
+    [
+        ("d2,Find\n1,Salt\n2,Rope\n", ["--as", "bands"], "bands find", "Find d2"),
+        ("d2,Gold\n1,5\n2,9\n", ["--as", "table"], "table gold(total: 1..2)", "d2 Gold"),
+        ("Roll,Wind\n1-5,Calm\n6+,Gale\n", ["--as", "bands"], "bands wind", "Wind Roll"),
+        ("Wind,Roll\nCalm,1-5\nGale,6+\n", ["--as", "table"], "table wind(roll: 1+)", "Roll Wind"),
+        ("Level,Pay\n1,5\n2,9\n", ["--as", "choice"], "choice level", "Level Pay"),
+        ("Cost,Item\n5,Rope\n2,Oil\n", ["--members", "Cost"], "choice cost", "Cost Item"),
+    ],
+)
+def test_each_upgrade_step_gives_the_earlier_kind(run, sheet, options, head, headers):
+    ((found, rows),) = declarations(run(sheet, *options).stdout)
+    assert (found, " ".join(rows[0])) == (head, headers)
 
 
 def test_a_list_of_names_is_a_choice(run):
@@ -102,7 +114,7 @@ def test_a_list_of_names_is_a_choice(run):
         (",Winds,,\nSecond draft\n", '# Second draft\nbands wind "Winds"'),
         ("# Saved on Jan 2, 2020\n", "# Saved on Jan 2, 2020\nbands wind"),
         ("Winds,,,\nDraft,3,,\n,,,\n", '# Draft, 3\nbands wind "Winds"'),
-        ("Winds {old}\n", "# Winds {old}\nbands wind"),
+        ("Winds {old}\n", 'bands wind "Winds {{old}}"'),
     ],
 )
 def test_what_stands_above_the_header_is_kept(run, above, head):
@@ -169,13 +181,17 @@ def test_numbers_keep_their_values(run, cells, separator, options, values):
 @pytest.mark.parametrize(
     ("cells", "values", "remark"),
     [
-        (["$250", "$1,500"], ["$250", "$1,500"], "`Size` is read as text, because `$250`"),
-        (["1st", "2nd"], ["1st", "2nd"], "read as text"),
-        (["Yes", "No", "Maybe"], ["Yes", "No", "Maybe"], "because `Maybe`"),
         (["5 gp", "2 sp"], ["5 gp", "2 sp"], '--measure "amount: gp, sp = … gp"'),
-        (["One\ntwo", "Three"], ["One two", "Three"], "lines of B2 are joined"),
-        (["1.250", "3"], [Fraction(5, 4), 3], "`1.250` could be 1.250 or 1250"),
-        (["1", ""], [1, None], "Nothing stands beside A3"),
+        (["1.250", "3"], [Fraction(5, 4), 3], "`1.250` has a decimal point"),
+        (["1", ""], [1, None], "cell A3: Nothing stands beside"),
+        (["1 250", "12 500"], [1250, 12500], "`1 250` as `1250` and `12 500` as `12500`"),
+        (["80 120", "90 140"], ["80 120", "90 140"], "may be several numbers"),
+        (["1 250", "80 120 160"], ["1 250", "80 120 160"], "may be several numbers"),
+        (["80,120,160", "5"], ["80,120,160", "5"], "may be several numbers"),
+        (["5\n100", "6"], ["5 100", "6"], "may be several numbers"),
+        (["1\n1/2", "6"], ["1 1/2", "6"], "may be several numbers"),
+        (["1E3", "5"], ["1E3", "5"], "may be a code"),
+        (["2nd level", "3"], ["2nd level", "3"], "is not a value"),
     ],
 )
 def test_a_reading_that_could_surprise_gets_a_note(run, cells, values, remark):
@@ -186,13 +202,15 @@ def test_a_reading_that_could_surprise_gets_a_note(run, cells, values, remark):
 @pytest.mark.parametrize("row", ["Pilot,25", "Pilot,1,500,"])
 def test_a_ragged_row_gets_a_note(run, row):
     result = run(f"Rank,Pay,Bonus\nCadet,10,1\n{row}\n")
-    assert result.exit_code == 0 and "Row 3 does not end where the header does" in result.stderr
+    assert (
+        result.exit_code == 0 and "A3: This row does not end where the header does" in result.stderr
+    )
 
 
 def test_a_colon_in_a_header_is_a_type_only_if_it_names_one(run):
     result = run("Item,Size: text,Cost: gp\nRope,10,2\n")
     assert table_of(result).cells == {"size": ("10",), "cost_gp": (2,)}
-    assert "C1 becomes `Cost – gp`" in result.stderr
+    assert "C1: This header becomes `Cost – gp`" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -219,13 +237,9 @@ def test_the_kinds_of_a_book_can_be_asked_for(run, kind):
     assert result.stdout.startswith(kind) and checked(result.stdout)
 
 
-def test_numbers_in_the_first_column_get_a_note(run):
-    result = run("Cost,Item\n5,Rope\n2,Oil\n")
-    assert result.stdout.startswith("choice cost\n") and "`--members HEADER`" in result.stderr
-
-
-def test_bands_under_the_wrong_die_get_a_note(run):
-    assert "not those of `d6`" in run("d6,Toll\n1-6,Coin\n7-8,Boots\n").stderr
+def test_figures_that_become_names_get_a_note(run):
+    result = run("HD,XP\n1,5\n1+,7\n2,9\n2+,12\n")
+    assert result.stdout.startswith("choice hd\n") and "`--members HEADER`" in result.stderr
 
 
 def test_total_can_be_a_member(run):
@@ -238,7 +252,7 @@ def test_total_can_be_a_member(run):
     [
         ("Score,Modifier\n8-9,-1\n10-11,+0\n12,+1\n", [], "modifier(score: 8..12)", 9, -1),
         ("Luck,Gold\n3 or less,0\n4+,5\n", [], "gold(luck: whole)", 4, 5),
-        ("d100,Gold\n01-99,1\n00,9\n", [], "gold(total: 1..100)", 100, 9),
+        ("d100,Gold\n01-99,1\n00,9\n", ["--as", "table"], "gold(total: 1..100)", 100, 9),
         (
             "2d6,Mood\n2-5,Cross\n6,Calm\n7+,Cross\n",
             ["--as", "table"],
@@ -260,7 +274,8 @@ def test_repeated_results_under_a_die_make_a_random_table(run):
 
 def test_a_d66_table_has_no_gaps_between_its_tens(run):
     rows = "".join(f"{tens}1-{tens}6,Good {tens}\n" for tens in range(1, 7))
-    assert str(game(run(f"D66,Goods\n{rows}").stdout).engine.goods(43)) == "Good 4"
+    printed = run(f"D66,Goods\n{rows}", "--as", "bands").stdout
+    assert str(game(printed).engine.goods(43)) == "Good 4"
 
 
 def test_a_fraction_that_may_be_two_numbers_stays_text(run):
@@ -289,19 +304,20 @@ def test_a_zero_that_may_be_the_highest_face_is_pointed_out(
     run, die, first, last, highest, results
 ):
     result = run(f"{die},Catch\n{first},{results[0]}\n{last},{results[1]}\n")
-    assert f"the die's {highest}, write `{highest}`" in result.stderr
+    assert f"The 0 in the last row is the die's {highest}" in result.stderr
 
 
-@pytest.mark.parametrize("rows", ["0,1\n1-9,2", "01-99,1\n00,2", "01-90,1\n91-00,2"])
-def test_a_zero_with_one_reading_gets_no_note(run, rows):
-    result = run(f"d100,Gold\n{rows}\n")
-    assert (result.exit_code, result.stderr) == (0, "")
+def test_a_blank_column_parts_two_tables(run):
+    printed = run("Item,Cost,,d4,Sky\nRope,1,,1,Fog\nOil,2,,2-3,Sun\n,,,4,Hail\n").stdout
+    assert outline(printed) == [
+        "choice item = Item|Cost ; Rope|1 ; Oil|2",
+        "random sky = d4|Sky ; 1|Fog ; 2-3|Sun ; 4|Hail",
+    ]
 
 
 @pytest.mark.parametrize(
     ("sheet", "headers"),
     [
-        ("# of dice,Odds\n1,Poor\n2,Fair\n", ("# of dice", "Odds")),
         ("# of legs,Beast\nTwo,Emu\nFour,Ox\n", ("# of legs", "Beast")),
         ("Herds\n# appearing,Size\nFew,2\nMany,9\n", ("# appearing", "Size")),
         ("# Draft, unfinished\nBeast,Size\nEmu,2\nOx,9\n", ("Beast", "Size")),

@@ -6,10 +6,11 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
-from support import RULESETS, rules
+from support import ROOT, RULESETS, rules
 
 pytestmark = pytest.mark.xdist_group("playground")
 
+FAULTS = ROOT / "tests" / "importer" / "faults"
 BASE = 'ruleset "Base"\nvalue toll = 2\n> The toll is {toll}.\n'
 HOUSE = 'ruleset "House"\n  extends "base.rules"\n> Twice is {2 * toll}.\n'
 ROPES = "\nRope\tLength\nHemp\t15\nSilk\t30\n"
@@ -56,6 +57,47 @@ def test_an_import_goes_to_the_file_that_it_was_pasted_into(new_tab):
     tab.sees("#notice", "Import…")
     tab.choose("An empty game")
     expect(tab.page.locator("#notice")).not_to_contain_text("Import…")
+
+
+@pytest.mark.parametrize("name", ["FERRY.RULES", "ferry.rules.txt"])
+def test_a_rule_file_with_another_ending_opens(new_tab, name):
+    tab = new_tab(compiles=True)
+    tab.drop(name, BASE)
+    tab.sees("#files", f"{name[:5]}.rules")
+    assert tab.text() == BASE
+
+
+def test_each_option_of_an_import_has_a_control(new_tab, tmp_path):
+    tab = new_tab(compiles=True)
+    tab.start(BASE)
+    sheet = "Code;Ware;Load;Cost\nA;Café;1.250;2 sp\nB;Oil;3;1 gp\n"
+    (tmp_path / "wares.md").write_bytes(sheet.encode("cp1252"))
+    tab.page.set_input_files("#picker", tmp_path / "wares.md")
+    control, add = tab.dialog.get_by_label, tab.dialog.get_by_role("button", name="Add to")
+    for label, value, shown in [
+        ("Encoding", "Western", "has no table"),
+        ("From", "Spreadsheet cells", "could be 1.250 or 1250"),
+        ("Decimal mark", "comma", "choice wares"),
+    ]:
+        expect(add).to_be_disabled()
+        control(label, exact=True).select_option(value)
+        expect(tab.dialog).to_contain_text(shown)
+    control("Names from").select_option("Ware")
+    control("Becomes").select_option("ladder")
+    control("Name", exact=True).fill("goods")
+    control("Measure").fill("coin: sp, gp = 10 sp")
+    add.click()
+    tab.sees("#verdict", "No mistakes")
+    text = tab.text()
+    assert "ladder goods" in text and "| Café | A    | 1250 | 2 sp |" in text and "10 sp" in text
+
+
+def test_a_roll_table_from_foundry_is_no_backup(new_tab):
+    tab = new_tab(compiles=True)
+    tab.start(BASE)
+    tab.drop("net.json", (FAULTS / "foundry_table.json").read_text("utf-8"))
+    tab.click("Add to my rules")
+    assert "{1d4} herring" in tab.text()
 
 
 def test_a_rename_carries_the_house_rule_along_and_keeps_the_undo(new_tab):

@@ -107,6 +107,27 @@ def test_from_the_first_load_to_a_download(visitor, tmp_path):
     assert_zip_is_the_commands(visitor, tmp_path, "my_game")
 
 
+def test_a_rendered_table_comes_whole_through_the_clipboard(visitor):
+    visitor.start('ruleset "Web"\n')
+    web = visitor.page.context.new_page()
+    web.goto((ROOT / "tests" / "importer" / "faults" / "web_table.html").as_uri())
+    web.keyboard.press("ControlOrMeta+a")
+    web.keyboard.press("ControlOrMeta+c")
+    web.close()
+    visitor.go_to_end()
+    visitor.page.keyboard.press("ControlOrMeta+v")
+    visitor.click("Import…")
+    visitor.sees("dialog pre", "Wind Fall prone")
+    visitor.dialog.get_by_label("From", exact=True).select_option("Web page")  # not the plain text
+    visitor.click("Add to my rules")
+    assert re.findall(r"\| (\d\S*) +\| (.*?) +\|", visitor.text()) == [
+        ("1-5", "Fire. Take 1d6 damage."),
+        ("6-10", "Ice"),
+        ("11-15", "Wind Fall prone"),
+        ("16-20", "Nothing"),
+    ]
+
+
 def test_a_shipped_game_downloads_as_the_command_builds_it(visitor, tmp_path):
     visitor.click("Games")
     visitor.click("with the Wild Die")

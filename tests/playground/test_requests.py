@@ -248,7 +248,15 @@ def test_the_page_is_advised_no_option_that_the_command_is(ask, tmp_path):
     (tmp_path / "gear.csv").write_text(sheet)
     assert "--measure" in rules("import", "gear.csv", cwd=tmp_path).output
     (note,) = ask("bring", CLIMB, name="gear.csv", text=sheet)["notes"]
-    assert note.endswith("To calculate with it, write them all in `gp`.")
+    assert note.endswith("set “Measure” to `amount: gp, sp = … gp`.")
+
+
+def test_a_second_import_keeps_its_title_and_notes(ask):
+    sheet = "Spare walls,\nSecond draft,\nWall,Cost\nOak*,5 gp\nElm,2 gp\n* Burns,\n"
+    game = f"measure money: gp\n{CLIMB}\n"
+    text = ask("bring", game, name="walls.csv", text=sheet)["text"]
+    assert all(part in text for part in ('"Spare walls"', "# Second draft", "Oak: Burns"))
+    assert ask("build", game + text)["failures"] == []
 
 
 def test_each_option_in_a_message_below_the_commands_goes_through_by_command():

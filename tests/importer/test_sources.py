@@ -1,0 +1,150 @@
+"""`rules import`: web pages, text from a PDF, lists, Foundry's tables, and what is no table."""
+
+import json
+
+import pytest
+from books import outline
+from saved_sheets import importer_in, refusal
+from support import checked, rules
+
+
+@pytest.fixture
+def run(tmp_path):
+    return importer_in(tmp_path)
+
+
+def tables(result):
+    assert result.exit_code == 0 and checked(result.stdout), result.stderr
+    return [line.partition(" = ")[2].replace(": text", "") for line in outline(result.stdout)]
+
+
+@pytest.mark.parametrize(
+    ("html", "seen"),
+    [
+        ('<span style="display:none">005</span>5', "5"),
+        ("<span>1</span><span>0</span>", "10"),
+        ('<span class="a">5</span><span class="b">100</span>', "5 100"),
+        ('<i style="display: block">5</i>100', "5 100"),
+        ("<ul><li>5<li>100</ul>", "5 100"),
+        ("10<sup>2</sup>", "10²"),
+        ("<s>4</s>5", "~~4~~5"),
+        ('2 <img alt="gems">', "2 gems"),
+        ("a &lt;b&gt; <!-- c --><script>d</script>", "a <b>"),
+    ],
+)
+def test_a_cell_of_a_page_is_what_its_reader_sees(run, html, seen):
+    page = f"<table><tr><th>Arm<th>Ammo<tr><td>Bow<td>{html}</table>"
+    assert tables(run(page, file="a.html")) == [f"Arm|Ammo ; Bow|{seen}"]
+
+
+def test_a_page_has_headings_lists_and_tables_inside_a_frame(run):
+    page = """<table><tr><td><h1>Book</h1><h2>d3 Hats</h2>
+      <ol><li>Fez<li><p>Cap<ul><li>red</ul><li>Helm</ol><p><b>Arms</b>
+      <table><tfoot><tr><td>Net<td>2</tfoot><tr><td>Arm<td>Cost<tr><td>Axe*<td>5</table>
+      <p>* Thrown</table>"""
+    result = run(page, file="a.html")
+    assert tables(result) == ["d3|Hats ; 1|Fez ; 2|Cap red ; 3|Helm", "Arm|Cost ; Axe|5 ; Net|2"]
+    assert all(part in result.stdout for part in ('ruleset "Book"', '"Arms"', "Axe: Thrown"))
+
+
+def test_html_from_a_spreadsheet_is_checked_for_damage(run):
+    html = "<google-sheets-html-origin><table><tr><td>Wind<td>Roll<tr><td>Calm<td>5-Jan</table>"
+    assert "cell B2: `5-Jan` looks like a date" in refusal(run(html, file="a.html"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("d2 Smells\n1.\tDog\n2.\tOnion\n", ["d2|Smells ; 1|Dog ; 2|Onion"]),
+        (
+            "d2\nLoot\n1\n2d4 coins\n2\n10 feet of\nchain\n",
+            ["d2|Loot ; 1|2d4 coins ; 2|10 feet of chain"],
+        ),
+        (
+            "d2 Foe\n1 - 3 rats\n2 - A two-\nheaded dog\n",
+            ["d2|Foe ; 1|3 rats ; 2|A two-headed dog"],
+        ),
+        ("d10 Sky\n1-9 Fog\n0 Sun\n\nSome prose follows.\n", ["d10|Sky ; 1-9|Fog ; 0|Sun"]),
+        ("d4 Sky\n1-2 Fog\nd4 Sky\n3-4 Sun\n", ["d4|Sky ; 1-2|Fog ; 3-4|Sun"]),
+        (
+            "d2 Hat\n1 Fez\n2 Cap\nd2 Coat\n1 Fur\n2 Silk\n",
+            ["d2|Hat ; 1|Fez ; 2|Cap", "d2|Coat ; 1|Fur ; 2|Silk"],
+        ),
+        ("d4\n\nHit\n\n1\tFire.\nBurn.\n2-4\t\nIce\n", ["d4|Hit ; 1|Fire. Burn. ; 2-4|Ice"]),
+        ("Level Bonus XP\n1 +2 0\n2 +2 300\n", ["Level|Bonus|XP ; 1|+2|0 ; 2|+2|300"]),
+        ("Arm   Cost\nOld axe   2\nPin  3\n", ["Arm|Cost ; Old axe|2 ; Pin|3"]),
+        ("Arm\tCost\nAxe\t2\nPin\t3\n", ["Arm|Cost ; Axe|2 ; Pin|3"]),
+        ("Arm,Cost\nAxe,2\nPin,3\n", ["Arm|Cost ; Axe|2 ; Pin|3"]),
+        ("| Arm | Cost |\n|-|-|\n| Axe | 2 |\n", ["Arm|Cost ; Axe|2"]),
+    ],
+)
+def test_a_text_is_read_as_what_it_looks_like(run, text, expected):
+    assert tables(run(text, file="a.txt")) == expected
+
+
+def test_a_missing_row_of_a_text_is_a_gap_and_is_not_glued(run):
+    result = run("d4 Sky\n1 Fog\n2 Sun\n4 Hail\n", file="a.txt")
+    assert result.exit_code == 1 and "covers 3" in result.stderr and "| 4  | Hail" in result.stdout
+
+
+def test_a_list_is_a_table_only_under_its_die(run):
+    text = (
+        "Each takes 1d6 damage:\n\n1. Roll\n2. Subtract\n\n"
+        "Roll 1d3 to see who comes:\n\n1. Elk\n1. Owl\n   1. old\n   2. wise\n1. Bat\n\n"
+        "### Mood (d6)\n\n- 1-3: Sad\n- 4-6: Glad\n\n**d2 Hats**\n* Fez\n* 2 caps\n"
+    )
+    assert tables(run(text, file="a.md")) == [
+        "1d3|Result ; 1|Elk ; 2|Owl 1. old 2. wise ; 3|Bat",
+        "d6|Mood ; 1-3|Sad ; 4-6|Glad",
+        "d2|Hats ; 1|Fez ; 2|2 caps",
+    ]
+
+
+def test_two_pipes_span_only_in_homebrewery(run):
+    text = "| Arm | Near | Far |\n|-|-|-|\n| Bow | 2 | 4 |\n| Sling | 3 ||\n"
+    plain = run(text, file="a.md")
+    assert tables(plain)[0].endswith("Sling|3|") and "--from homebrewery" in plain.stderr
+    assert tables(run(text, "--from", "homebrewery"))[0].endswith("Sling|3|3")
+
+
+def test_foundrys_tables_roll_on_each_other(run):
+    link = {"type": "document", "name": "Gems", "documentUuid": "RollTable.g1", "range": [1, 1]}
+    text = "<p>[[/r 2d4]] coins</p><p>and a @UUID[Item.x]{Rope}</p>"
+    loot = {
+        "name": "Loot",
+        "formula": "1d2",
+        "results": [{"description": text, "range": [2, 2]}, link],
+    }
+    gems = [{"text": "Opal", "weight": 3}, {"text": "Jet", "weight": 1}]
+    result = run(json.dumps([loot, {"_id": "g1", "name": "Gems", "results": gems}]), file="a.json")
+    assert tables(result) == [
+        "1d2|Result ; 1|{gems} ; 2|{2d4} coins and a Rope",
+        "d4|Result ; 1–3|Opal ; 4|Jet",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("FERRY.RULES", "choice a: B", "name it `ferry.rules`"),
+        ("ferry.rules.txt", "choice a: B", "name it `ferry.rules`"),
+        ("ferry.csv", '# Mine\nruleset "Ferry"\n', "this is a rule file"),
+        ("a.csv", "It was dark, and the wind blew.\nThey left, for home.\n", "has no table"),
+        ("a.csv", "Once upon a time\nthere was a dragon.\nIt slept.\n", "has no table"),
+        ("a.csv", "def f(a, b):\n    return a, b\n", "has no table"),
+        ("a.txt", "Shopping\nMilk\nEggs\n", "has no table"),
+        ("a.txt", "Soup\n1. Chop\n2. Fry\n3. Boil\n4. Eat\n", "has no table"),
+        ("a.txt", "d4 Smell d4 Smell\n1 Tar 3 Rot\n2 Fish 4 Oil\n", "side by side"),
+        ("a.html", "<p>Hello", "has no table"),
+        ("a.json", '{"name": "a package"}', "no roll table"),
+        ("a.json", '{"name": ', "not sound JSON"),
+        ("a.json", '{"formula": "@x", "results": [{"range": [1, 2]}]}', "`@x` has no counterpart"),
+        ("a.pdf", "%PDF", "Copy the text"),
+    ],
+)
+def test_what_is_no_table_is_refused(run, file, text, said):
+    assert said in refusal(run(text, file=file))
+
+
+def test_a_missing_file_is_named_before_its_format(tmp_path):
+    assert rules("import", "gone.pdf", cwd=tmp_path).exit_code == 2
