@@ -100,7 +100,7 @@ export async function offerImport(studio: Studio, from: number, to: number): Pro
       each.from <= at.to,
   );
   if (!isAtFault) return;
-  const look = () => importPaste(studio, paste);
+  const look = () => importPaste(studio, paste).catch((error) => notify(error.message));
   const holds = () => game === studio.desk.game && Boolean(pasted.now.text);
   try {
     const brought = await readPaste(studio, paste);

@@ -6,6 +6,7 @@ import { formerlyNamed, freeName } from "./files.ts";
 import { decoded, importFile } from "./importing.ts";
 import { relinked, withNeeded } from "./links.ts";
 import { askWhich, notify, showDialog } from "./notices.ts";
+import { REFUSAL, reasonsOf } from "./preview.ts";
 import { MOST_BYTES } from "./sharing.ts";
 import { parseBackup, restoreBackup } from "./store/backup.ts";
 import type { Game } from "./store/game.ts";
@@ -122,7 +123,6 @@ export async function takeFiles(studio: Studio, picked: File[]): Promise<void> {
       else await importFile(studio, file.name, await bytesOf(file));
     }
   } catch (error) {
-    const reasons = (error as Error).message.split("\n").map((line) => el("p", {}, words(line)));
-    showDialog("This cannot be brought in", reasons);
+    showDialog(REFUSAL, reasonsOf(error as Error));
   }
 }

@@ -42,10 +42,14 @@ function menu(label: string, offers: Record<string, string> | string[], unset = 
 const field = (label: string, placeholder: string) =>
   el("input", { ariaLabel: label, placeholder, spellcheck: false, autocapitalize: "off" });
 
+export const REFUSAL = "This cannot be brought in";
+
+export const reasonsOf = ({ message }: Error) =>
+  message.split("\n").map((line) => el("p", {}, words(line)));
+
 function drawn(reading: Reading, fate: string): Child[] {
   if (reading instanceof Error) {
-    const reasons = reading.message.split("\n").map((line) => el("p", {}, words(line)));
-    return [el("div", { role: "alert" }, el("h3", {}, "This cannot be brought in"), ...reasons)];
+    return [el("div", { role: "alert" }, el("h3", {}, REFUSAL), ...reasonsOf(reading))];
   }
   const notes = reading.notes.map((note) => el("li", {}, words(note)));
   return [

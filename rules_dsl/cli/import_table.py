@@ -43,7 +43,7 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
     type=click.Choice(get_args(Kind)),
     help="What to declare. By default, what a reader of the table would expect.",
 )
-@click.option("--members", metavar="HEADER", help="The column of names, by default the first.")
+@click.option("--members", metavar="HEADER", help="The column of names.")
 @click.option(
     "--encoding", default="utf-8-sig", help="For a file that is not UTF-8, such as cp1252."
 )
@@ -125,7 +125,9 @@ def _imported(path: Path, encoding: str, options: Options) -> Imported:
             "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
             "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
         )
-        if format not in (None, "csv"):
+        if data.startswith(b"PK"):
+            hint = "It may be a workbook: add `--from xlsx` or `--from ods`."
+        elif format not in (None, "csv"):
             hint = "Save it again as UTF-8, or name its encoding, as in `--encoding cp1252`."
         shown = encoding.removesuffix("-sig").upper()
         raise refusal(f"this file is not {shown} text", hint) from None

@@ -50,7 +50,7 @@ def import_text(
 def import_workbook(path: str, data: bytes, options: Options) -> Imported:
     """A whole ruleset, with a section for each sheet. The options name the format."""
     findings = Findings()
-    book = with_tables(read_workbook(path, data, options, findings), path, "csv")
+    book = with_tables(read_workbook(path, data, options, findings), path, options.format or "xlsx")
     return assemble(path, book, options, findings, None)
 
 

@@ -1,11 +1,11 @@
 """Fits a column of keys to a rule file, and finds the numbers that it is meant to cover."""
 
-import re
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.syntax.grids.dice import has_two_faces
 from rules_dsl.syntax.grids.grid import Cell, Row
 from rules_dsl.syntax.grids.keys import Key, Stretch, key_of, step_of, stretches_of
 
@@ -59,7 +59,7 @@ def domain_of(keys: list[Key]) -> Domain:
     if not all(key.stretches for key in keys):
         return Domain(anything)
     parts = [Stretch(min(part), max(part)) for part in stretches_of(keys)]
-    is_d66 = len(parts) > 5 and all(re.fullmatch("[1-6]{2}", str(e)) for p in parts for e in p)
+    is_d66 = len(parts) > 5 and has_two_faces(parts)
     runs = [parts[0]]
     for before, part in pairwise(parts):
         touches = part.low <= runs[-1].high + step_of(keys)

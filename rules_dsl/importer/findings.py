@@ -17,8 +17,9 @@ class Findings:
         self.told_of: dict[Span, list[str]] = {}
         self.explained: set[Span] = set()  # cells that went into others, as a note tells
 
-    def note(self, cell: Cell, text: str) -> None:
-        place = f"cell {cell.address}" if cell.address else f"line {cell.span.line}"
+    def note(self, cell: Cell, text: str, place: str | None = None) -> None:
+        if place is None:
+            place = f"cell {cell.address}" if cell.address else f"line {cell.span.line}"
         self.notes.setdefault(Note(text, place), cell.span)
         self.told_of.setdefault(cell.span, []).append(text)
 

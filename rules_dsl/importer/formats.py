@@ -31,13 +31,15 @@ _DETOURS = {
     ".pdf": "Copy the text of its tables, and import that.",
 }
 _RULESET = re.compile(r'(?:\s*#.*\n)*+\s*ruleset ["“„]')
-_PIPE_ROW = re.compile(r"^[ \t>]*\|.*\||^[-: ]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
+_PIPE_ROW = re.compile(r"^[ \t>]*\|.*\||^[: ]*+-[-: ]*+\|[-:| ]*$", re.MULTILINE)
 _HINTS = {
-    "markdown": "A table has rows such as `| d6 | Omen |`, outside any code fence.",
+    **dict.fromkeys(
+        ("markdown", "homebrewery"),
+        "A table has rows such as `| d6 | Omen |`, outside any code fence.",
+    ),
     "html": "If the page sets its table in another way, copy the table's text and import that.",
     "text": "Start with a line such as `d6 Omen`, and give each row a line that starts with its "
     "total. Other tables need a tab or two spaces between their cells.",
-    "csv": "Save a header and the rows below it.",
 }
 
 
@@ -106,7 +108,7 @@ def _reader(format: Format) -> Callable[[Source, Options, Findings], Book]:
 
 def with_tables(book: Book, path: str, format: Format) -> Book:
     if not book.grids:
-        hint = _HINTS.get("markdown" if format == "homebrewery" else format, _HINTS["csv"])
+        hint = _HINTS.get(format, "Save a header and the rows below it.")
         message = f"this {'file' if path else 'text'} has no table"
         raise NoTable(refusal(path, message, hint).diagnostics)
     return book

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from rules_dsl.importer import (
     dice_columns,
@@ -33,14 +34,17 @@ def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Dra
     findings, drafts = context.findings, []
     may_roll = options.kind in (None, "random") and options.members is None
     grids = [grid if may_roll else replace(grid, dice="") for grid in grids]
-    for table, is_handout in _upright(grids, options, findings):
-        if is_handout or table.dice:
-            drafts.append(handouts.handout(table) if is_handout else _as_stated(table, context))
+    grids = [spans.with_spans_read(grid, findings) for grid in grids]
+    for stays, run in groupby(grids, lambda grid: _stays_as_it_is(grid, options)):
+        if stays:
+            drafts += [_unchanged(grid, options, context) for grid in run]
             continue
-        table = rows.with_dittos_written_out(table, findings)
-        for part in rows.with_groups_read(table, findings):
-            pieces = dice_columns.one_table_for_each_roll(part, findings) if may_roll else [part]
-            drafts += [_draft(piece, options, context) for piece in pieces]
+        tables = [table for grid in run for table in layouts.upright_tables(grid, findings)]
+        for table in layouts.with_pieces_joined(tables, findings, needs_die=True):  # across pages
+            table = rows.with_dittos_written_out(table, findings)
+            for part in rows.with_groups_read(table, findings):
+                each = dice_columns.one_table_for_each_roll(part, findings) if may_roll else [part]
+                drafts += [_draft(piece, options, context) for piece in each]
     for draft in drafts:
         if options.kind not in (None, draft.kind):
             message = f"This table cannot be read as `{options.kind}`, so it is `{draft.kind}`."
@@ -48,29 +52,16 @@ def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Dra
     return drafts
 
 
-def _upright(grids: list[Grid], options: Options, findings: Findings) -> list[tuple[Grid, bool]]:
-    """Each table, and whether it is only printed. One with stated dice has no habits."""
-    runs: list[tuple[list[Grid], bool]] = []
-    for grid in grids:
-        grid = spans.with_spans_read(grid, findings)
-        is_handout = options.kind == "handout" or (not grid.dice and handouts.is_form(grid))
-        if is_handout and not options.kind:
-            findings.note(grid.corner, "This is a `handout`, only printed: it is a form.")
-        if is_handout or grid.dice:
-            runs.append(([grid], is_handout))
-            continue
-        first, *others = layouts.upright_tables(grid, findings)
-        before = runs[-1][0] if runs and not (runs[-1][1] or runs[-1][0][0].dice) else []
-        if (
-            before
-            and is_rolled(first.corner, first.column(0))
-            and layouts.continues(before[0], first)
-        ):
-            before.append(first)  # as after a page break
-        else:
-            runs.append(([first], False))
-        runs += [([table], False) for table in others]
-    return [(layouts.joined(pieces, findings), is_handout) for pieces, is_handout in runs]
+def _stays_as_it_is(grid: Grid, options: Options) -> bool:
+    return options.kind == "handout" or bool(grid.dice) or handouts.is_form(grid)
+
+
+def _unchanged(grid: Grid, options: Options, context: Context) -> Draft:
+    if grid.dice:
+        return _as_stated(grid, context)
+    return (
+        handouts.handout(grid) if options.kind else _handout(grid, "it is a form", context.findings)
+    )
 
 
 def _as_stated(grid: Grid, context: Context) -> Draft:
@@ -104,8 +95,10 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
         findings.note(grid.corner, f"This is a stat card: a `record` with the one preset {name}.")
         return sets.named_rows(card, "record", context)
     # A sheet of one column has no other way to list the members of a choice.
-    is_list_of_names = grid.width == 1 and kind != "table" and bool(kind or grid.corner.address)
-    if not is_list_of_names and (reason := handouts.why_no_lookup(grid)):
+    is_of_names = grid.corner.address and kinds_in(grid.column(0)) == {"words"}
+    if grid.width == 1 and kind != "table" and (kind or is_of_names):
+        return sets.named_rows(grid, kind if kind in ("ladder", "record") else "choice", context)
+    if reason := handouts.why_no_lookup(grid):
         return _handout(grid, reason, findings)
     if kind in (None, "table") and not has_members:
         grid = rows.with_strays_as_notes(grid, findings)

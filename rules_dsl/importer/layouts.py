@@ -1,5 +1,6 @@
 """Undoes the ways in which books set a table on the page, and leaves upright tables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
@@ -15,24 +16,23 @@ from rules_dsl.syntax.grids.keys import all_keys, overlap, stretches_of
 from rules_dsl.syntax.grids.spellings import is_words, kind_of, kinds_in
 from rules_dsl.syntax.printed import ORDINAL
 
+_LOW_END = re.compile(r"\b(?:min(?:imum)?|from|low)$", re.IGNORECASE)
+_HIGH_END = re.compile(r"\b(?:max(?:imum)?|to|high)$", re.IGNORECASE)
 _MOST_TITLE_ROWS = 5
 
 
 def upright_tables(grid: Grid, findings: Findings) -> list[Grid]:
     """Each table that the grid holds, with a header and with no blank row or column."""
     grid = _with_header(_without_blank_columns(_without_footnote_rows(grid)), findings)
-    runs: list[list[Grid]] = []
-    for above in _stacked(grid):
-        for piece in _side_by_side(_without_blank_columns(above)):
-            piece = piece.with_rows([piece.header, *filter(filled, piece.body)])
-            piece = _turned_upright(piece, findings)
-            if runs and continues(runs[-1][0], piece):
-                runs[-1].append(piece)
-            else:
-                runs.append([piece])
-    tables = [joined(pieces, findings) for pieces in runs]
+    grid = _with_ends_joined(grid, findings)
+    pieces = [
+        _turned_upright(piece.with_rows([piece.header, *filter(filled, piece.body)]), findings)
+        for above in _stacked(grid, findings)
+        for piece in _side_by_side(_without_blank_columns(above))
+    ]
+    tables = with_pieces_joined(pieces, findings)
     if tables[1:]:
-        findings.note(grid.corner, f"This table holds {len(tables)}, and each is declared.")
+        findings.note(grid.corner, f"This is read as {len(tables)} tables.")
     # A note is printed once, below the last.
     return [*(replace(table, notes=()) for table in tables[:-1]), tables[-1]]
 
@@ -43,18 +43,20 @@ def _without_blank_columns(grid: Grid) -> Grid:
 
 
 def _without_footnote_rows(grid: Grid) -> Grid:
-    """A last row that holds only `* Words` is a footnote."""
-    rows, footnotes = list(grid.rows), dict(grid.footnotes)
+    """A last row that holds only `* Words` is a footnote, and a sentence below a blank a note."""
+    rows, footnotes, notes = list(grid.rows), dict(grid.footnotes), grid.notes
     while rows[2:] and not filled(rows[-1][1:]):
         typed = rows[-1][0].typed
         text = typed.lstrip(markup.SIGNS + markup.RAISED_DIGITS)
         mark = typed.removesuffix(text)
-        if typed and (not mark or not text or footnotes.get(mark)):
+        if not mark and not filled(rows[-2]) and re.search(r" .*[.!]$|: ", text):
+            notes = (typed, *notes)
+        elif typed and (not mark or not text or footnotes.get(mark)):
             break
-        if typed:
+        elif typed:
             footnotes[mark] = text.strip()
         rows.pop()
-    return replace(grid, rows=rows, footnotes=footnotes)
+    return replace(grid, rows=rows, footnotes=footnotes, notes=notes)
 
 
 def _with_header(grid: Grid, findings: Findings) -> Grid:
@@ -120,13 +122,36 @@ def _with_two_rows_joined(grid: Grid, findings: Findings) -> Grid:
     return grid.with_rows([spans.joined_header([uppers, lower], findings), *body])
 
 
-def _stacked(grid: Grid) -> Iterator[Grid]:
+def _with_ends_joined(grid: Grid, findings: Findings) -> Grid:
+    """`Min` and `Max`, or a die that is set across two columns, hold the ends of one range."""
+    if grid.width < 3 or not grid.body:
+        return grid
+    low, high = grid.header[:2]
+    is_named = _LOW_END.search(low.text) and _HIGH_END.search(high.text)
+    if not is_named and not (high.covered_from and roll_in(low.text)):
+        return grid
+    if not all(a.text.isdecimal() and (b.text.isdecimal() or not b.text) for a, b, *_ in grid.body):
+        return grid
+    title = _LOW_END.sub("", low.text).strip()
+    rows = [[low._replace(text=title or "Number"), *grid.header[2:]]]
+    for first, last, *rest in grid.body:
+        ends = dict.fromkeys(cell.text for cell in filled([first, last]))
+        rows.append([first._replace(text="–".join(ends)), *rest])
+    findings.explained.update(cell.span for row in grid.rows for cell in row[:2])
+    findings.note(low, f"{brief(low.text)} and {brief(high.text)} are the ends of one range.")
+    return grid.with_rows(rows)
+
+
+def _stacked(grid: Grid, findings: Findings) -> Iterator[Grid]:
     """A lone cell above the header of a lower table is its title."""
     title = grid.title
     for start, end in pairwise([0, *shapes.starts_below(grid), len(grid.rows)]):
         rows = grid.rows[start:end]
         is_lone = rows[2:] and end < len(grid.rows) and len(filled(rows[-1])) == 1 < grid.width
         next_title = rows.pop()[0].typed if is_lone and is_words(rows[-1][0]) else ""
+        for above, row in pairwise(rows[1:-1]):
+            if not filled(above) and filled(row[1:]) and kinds_in(row) == {"words"}:
+                findings.note(row[0], "This row is an entry. If it heads a table, make it bold.")
         yield replace(grid, rows=rows, title=title)
         title = next_title
 
@@ -143,20 +168,36 @@ def _side_by_side(grid: Grid) -> list[Grid]:
     ]
 
 
-def continues(first: Grid, piece: Grid) -> bool:
-    """Whether the piece has the header of a table's first piece, and goes on with other keys."""
-    if [cell.text for cell in first.header] != [cell.text for cell in piece.header]:
-        return False
-    if piece.title not in ("", first.title):
-        return False
-    before, after = filled(first.column(0)), filled(piece.column(0))
-    if all_keys(before) and all_keys(after):
+def with_pieces_joined(
+    grids: list[Grid], findings: Findings, needs_die: bool = False
+) -> list[Grid]:
+    """A piece continues a table if it has its header, and goes on with other keys."""
+    runs: list[list[Grid]] = []
+    taken: set[object] = set()
+    for grid in grids:
         # Rows that start afresh make a new table. A slip where two pieces meet is a mistake.
-        return stretches_of(all_keys(before))[0].low != stretches_of(all_keys(after))[0].low
-    return not {cell.text for cell in before} & {cell.text for cell in after}
+        parts = stretches_of(all_keys(filled(grid.column(0))))
+        own: set[object] = {parts[0].low} if parts else {c.text for c in filled(grid.column(0))}
+        first = runs[-1][0] if runs else None
+        is_alike = first and _titles(first) == _titles(grid) and grid.title in ("", first.title)
+        if (
+            is_alike
+            and not own & taken
+            and (not needs_die or is_rolled(grid.corner, grid.column(0)))
+        ):
+            runs[-1].append(grid)
+            taken |= own
+        else:
+            runs.append([grid])
+            taken = own
+    return [_joined(pieces, findings) for pieces in runs]
 
 
-def joined(pieces: list[Grid], findings: Findings) -> Grid:
+def _titles(grid: Grid) -> list[str]:
+    return [cell.text for cell in grid.header]
+
+
+def _joined(pieces: list[Grid], findings: Findings) -> Grid:
     for first in (piece.body[0][0] for piece in pieces[1:] if piece.body):
         findings.note(first, f"The rows from {brief(first.text)} on continue the same table.")
     return replace(

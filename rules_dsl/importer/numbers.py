@@ -11,7 +11,7 @@ from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.printed import LONGEST_VALUE
 
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?:[ '’]\d{3})+(?![\d/]| \d)")
+_SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?:[ '’]\d{3})+(?![\d/]| \d)")
 
 _FLAGS = dict.fromkeys(("TRUE", "True", "true", "WAHR", "VRAI", "VERDADERO", "VERO"), "yes")
 _FLAGS |= dict.fromkeys(("FALSE", "False", "false", "FALSCH", "FAUX", "FALSO"), "no")
@@ -27,7 +27,7 @@ def spelled(text: str, mark: DecimalMark, joins_groups: bool = True) -> str | No
         return None
     text = _FLAGS.get(text, text).translate(FULL_WIDTH)
     if joins_groups:
-        text = SPACED_DIGITS.sub(lambda number: re.sub(r"\D", "", number[0]), text)
+        text = _SPACED_DIGITS.sub(lambda number: re.sub(r"\D", "", number[0]), text)
     if mark == "comma":
         if not all(map(_COMMA_NUMBER.fullmatch, _MARKED_NUMBER.findall(text))):
             return None
@@ -52,11 +52,15 @@ def lists_faces(column: Row) -> bool:
 
 def _respelled(column: Row, mark: DecimalMark) -> Row:
     mark = "point" if mark == "comma" and lists_faces(column) else mark
-    has_thousands = any(map(_is_one_number, column))
+    # A spreadsheet shows a whole column in one format.
+    has_thousands = any(cell.address and _is_one_number(cell) for cell in column)
     texts = [
         cell.text
         if cell.stacks_numbers
-        else spelled(cell.text, mark, has_thousands and not _is_a_series(cell)) or cell.text
+        else spelled(
+            cell.text, mark, _is_one_number(cell) or (has_thousands and not is_series(cell.text))
+        )
+        or cell.text
         for cell in column
     ]
     # In a spreadsheet `12.0` is a way to show 12, but in a rule file it is no whole number.
@@ -71,7 +75,7 @@ def _respelled(column: Row, mark: DecimalMark) -> Row:
 
 def _is_one_number(cell: Cell) -> bool:
     """`10 000` and `12'500` are, and so is a spreadsheet's `1 250`. `80 120` may be two."""
-    found = SPACED_DIGITS.search(cell.text[:LONGEST_VALUE])
+    found = _SPACED_DIGITS.search(cell.text[:LONGEST_VALUE])
     if not found or cell.stacks_numbers:
         return False
     if " 0" in found[0] or " " not in found[0]:
@@ -80,5 +84,6 @@ def _is_one_number(cell: Cell) -> bool:
     return bool(cell.address) and found[0].count(" ") == 1 and (len(found[0]) == 5 or has_no_break)
 
 
-def _is_a_series(cell: Cell) -> bool:
-    return re.search(r"(?<!\d)\d{2,3}(?: [1-9]\d\d){2,}(?! 0)", cell.text) is not None
+def is_series(text: str) -> bool:
+    """`80 120 160` and `80,120,160`."""
+    return re.search(r"(?<!\d)\d{2,3}(?:[ ,][1-9]\d\d){2,}(?![ ,]0)", text) is not None

@@ -93,7 +93,7 @@ def with_blank_keys_repeated(grid: Grid, findings: Findings) -> Grid:
         return grid
     rows = grid.rows[:2]
     for row in grid.rows[2:]:
-        blank = next(number for number, cell in enumerate(row) if cell.typed)
+        blank = next((number for number, cell in enumerate(row) if cell.typed), 0)
         blank = min(blank, max(grid.width - 2, 1), 2)
         rows.append([*(row[n]._replace(text=rows[-1][n].text) for n in range(blank)), *row[blank:]])
     findings.note(blanks[0], "A blank key repeats the one above it.")

@@ -55,7 +55,11 @@ def _are_names(header: Cell, column: Row) -> bool:
 
 def _with_first(grid: Grid, number: int, findings: Findings) -> Grid:
     title = grid.header[number]
-    findings.note(title, f"The column {brief(title.text)} comes first: it names the rows.")
+    named = brief(title.text) if title.text else number + 1
+    findings.note(
+        title,
+        f"The column {named} comes first: it names the rows.",
+    )
     return grid.with_first(number)
 
 

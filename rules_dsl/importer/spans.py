@@ -31,8 +31,8 @@ def with_spans_read(grid: Grid, findings: Findings) -> Grid:
         count += 1
     header = joined_header(rows[:count], findings) if count > 1 else rows[0]
     body = [row for row in rows[max(count, 1) :] if not _only_repeats(row)]
-    if spanning := next((c for row in body for c in filled(row) if c.covered_from), None):
-        findings.note(spanning, f"{brief(spanning.text)} holds for all that it spans, and so on.")
+    if copy := next((c for row in body for c in filled(row) if c.covered_from), None):
+        findings.note(copy, f"A cell that spans several, as {brief(copy.text)} does, is repeated.")
     return grid.with_rows([header, *body])
 
 

@@ -10,7 +10,7 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer.draft import Column, text_column
 from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.measures import Measures
-from rules_dsl.importer.numbers import spelled
+from rules_dsl.importer.numbers import is_series, spelled
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.grid import Cell, Grid, Row
@@ -197,7 +197,7 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
     """Why these values, each of which can be read, may not mean what they seem to."""
     if pair := next(filter(_is_no_fraction, values.values()), None):
         return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
-    if series := next(filter(_is_a_series, values.values()), None):
+    if series := next(filter(is_series, values.values()), None):
         return f"`{series}` may be several numbers. For one, take out its commas."
     if "00" in values.values():
         return "`00` may be 0 or 100. Write the one that is meant."
@@ -211,13 +211,6 @@ def _doubt(values: dict[Cell, str], measures: Measures) -> str:
         how = how_to("measure", f"amount: {base}, {sizes}")
         return f"it mixes {named}. If they are units, say how they compare: {how}."
     return ""
-
-
-def _is_a_series(text: str) -> bool:
-    """`80,120,160`."""
-    groups = text.split(",")
-    is_grouped = re.fullmatch(r"\d{2,3}(?:,[1-9]\d\d){2,}", text)
-    return bool(is_grouped) and groups == sorted(groups, key=int)
 
 
 def _is_no_fraction(text: str) -> bool:

@@ -48,23 +48,27 @@ def tell_of_weights(grid: Grid, findings: Findings) -> None:
         findings.note(title, f"If {brief(title.text)} says how often each row comes up, {how}.")
 
 
+def totals_for(weights: list[int]) -> list[Stretch]:
+    return [Stretch(low + 1, high) for low, high in pairwise([0, *accumulate(weights)])]
+
+
 def under_one_die(grid: Grid, findings: Findings) -> Grid | None:
-    """Each row gets as many faces as its weight. Percentages must come to a hundred."""
+    """Each row gets as many faces as its weight. Chances must come to a certainty."""
     number = _column_of_weights(grid)
     if number is None:
         return None
     title, column = grid.header[number], grid.column(number)
     weights = list(filter(None, map(_weight, column)))
     scale = lcm(*(weight.denominator for weight in weights))
-    ends = [0, *accumulate(int(weight * scale) for weight in weights)]
+    faces = [int(weight * scale) for weight in weights]
     are_percent = "%" in title.text + column[0].text
-    sides = 100 * scale if are_percent else ends[-1]
+    are_shares = _CHANCE.match(title.text) and max(weights) < 1
+    sides = 100 * scale if are_percent else scale if are_shares else sum(faces)
     dice = dice_of(f"d{sides}") or f"dice(1, {sides})"
-    rows = [[title._replace(text=dice), *grid.with_first(number).header[1:]]]
-    for (first, *rest), (low, high) in zip(
-        grid.with_first(number).body, pairwise(ends), strict=True
-    ):
-        rows.append([first._replace(text=str(Stretch(low + 1, high))), *rest])
-    chances = listing([str(high - low) for low, high in pairwise(ends)], most=len(ends))
+    header, *body = grid.with_first(number).rows
+    rows = [[title._replace(text=dice), *header[1:]]]
+    for (first, *rest), totals in zip(body, totals_for(faces), strict=True):
+        rows.append([first._replace(text=str(totals)), *rest])
+    chances = listing(list(map(str, faces)), most=len(faces))
     findings.note(title, f"{brief(title.text)} gives the rows chances of {chances} in {sides}.")
     return replace(grid, rows=rows, dice=dice)

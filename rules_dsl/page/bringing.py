@@ -19,16 +19,25 @@ def bring(desk: Desk, request: Json) -> Json | None:
     options = Options(**request.get("options", {}))
     if options.name and not is_name(options.name):
         raise Declined(f"`{options.name}` cannot name a table. Try one such as `wind_speed`.")
-    imported = _imported(Source(name, text), request.get("html"), options, _declared(desk))
+    declared, html = _declared(desk), request.get("html")
+    imported = _imported(Source(name, text), html, options, declared)
+    if options.name in declared.names and not imported.is_ruleset:
+        raise Declined(f"The game has a `{options.name}` already. Choose another name.")
+    # The lines of the clipboard's HTML are nowhere to be seen.
     mistakes = [
-        f"To mend, from line {found.line}: {sentence(found.message)} {found.hint}"
+        f"To mend{'' if html else f', from line {found.line}'}: "
+        f"{sentence(found.message)} {found.hint}"
         for found in imported.mistakes
+    ]
+    notes = [
+        note.text if html and note.place.startswith("line") else str(note)
+        for note in imported.notes
     ]
     return {
         "text": imported.text,
         "colours": colours(imported.text),
         "isRuleset": imported.is_ruleset,
-        "notes": mistakes + [str(note)[:1].upper() + str(note)[1:] for note in imported.notes],
+        "notes": mistakes + [note[:1].upper() + note[1:] for note in notes],
         "headers": imported.headers,
     }
 

@@ -20,7 +20,7 @@ INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u206
 
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _FOOTNOTE_LINK = re.compile(r"\[\^([^\[\]\s]+)\]")
-_SUPERSCRIPT = re.compile(r"<sup>([\d, ]+)</sup>|\^(\d+)\^", re.IGNORECASE)
+_SUPERSCRIPT = re.compile(r"<sup>([\d, ]+|[a-z])</sup>|\^(\d+)\^", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(r"dice(?:-mod)?: *([^|]*)(?:\|.*)?")
 # Each attribute has a value, so the middle of `a<b and c>d` is text, and so is a placeholder.
@@ -56,8 +56,13 @@ def linked_footnotes(markdown: str) -> list[str]:
 
 def set_apart(text: str, is_raised: bool, is_lowered: bool, is_struck: bool) -> str:
     """Styled text in plain characters, so that it does not run into the number before it."""
-    text = text.translate(_RAISED if is_raised else _LOWERED if is_lowered else {})
+    text = _raised(text) if is_raised else text.translate(_LOWERED) if is_lowered else text
     return f"~~{text}~~" if is_struck and text.strip() else text
+
+
+def _raised(text: str) -> str:
+    """A letter goes in brackets, since it would pass for a unit."""
+    return f"[{text}]" if len(text) == 1 and text.isalpha() else text.translate(_RAISED)
 
 
 def tidied(text: str) -> str:
@@ -72,11 +77,11 @@ def words_and_style(markdown: str) -> tuple[str, Style]:
         return markdown, ""
     markdown = WIKI_LINK.sub(lambda link: link[2] or link[1].rpartition("/")[2], markdown)
     markdown = _FOOTNOTE_LINK.sub(lambda link: footnote_mark(link[1]), markdown)
-    markdown = _SUPERSCRIPT.sub(lambda found: (found[1] or found[2]).translate(_RAISED), markdown)
+    markdown = _SUPERSCRIPT.sub(lambda found: _raised(found[1] or found[2]), markdown)
     markdown = _SUBSCRIPT.sub(lambda found: found[1].translate(_LOWERED), markdown)
     if "`" not in markdown:
         markdown = _TIMES.sub(r"\\*", markdown)  # `2d6*10 and 1d6*5` has no emphasis
-    pieces: list[str] = []
+    pieces = [""]
     depth, throughout = {"bold": 0, "italic": 0}, {"bold", "italic"}
     for token in _parser().parseInline(markdown)[0].children or []:
         text = token.content
@@ -95,7 +100,9 @@ def words_and_style(markdown: str) -> tuple[str, Style]:
             text = "\n"
         if any(character.isalnum() for character in text.strip(RAISED_DIGITS)):
             throughout = {style for style in throughout if depth[style] > 0}
-        pieces.append(text)
+        if text[:1].isdecimal() and pieces[-1][-1:].isdecimal():  # markup stands between them
+            text = f"\n{text}"
+        pieces += [text] if text else []
     words = "".join(pieces)
     if not throughout or not any(character.isalnum() for character in words):
         return words, ""

@@ -85,9 +85,10 @@ def test_weights_become_chances():
     passes(f'{text}example "Odds"\n  run catch()\n{expects}')
 
 
-def test_percentages_that_miss_a_hundred_are_a_mistake():
-    result = imported(markdown("Chance|Sky ; 60%|Sun ; 30%|Fog"), kind="random")
-    assert "covers 91" in result.mistakes[0].message
+@pytest.mark.parametrize(("sun", "fog", "gap"), [("60%", "30%", 91), ("1/6", "1/3", 4)])
+def test_chances_that_leave_a_rest_are_a_mistake(sun, fog, gap):
+    result = imported(markdown(f"Chance|Sky ; {sun}|Sun ; {fog}|Fog"), kind="random")
+    assert f"covers {gap}" in result.mistakes[0].message
 
 
 def test_fractions_find_their_rows():

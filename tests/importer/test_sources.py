@@ -26,7 +26,15 @@ def tables(result):
         ('<span class="a">5</span><span class="b">100</span>', "5 100"),
         ('<i style="display: block">5</i>100', "5 100"),
         ("<ul><li>5<li>100</ul>", "5 100"),
+        ("<b>5</b><i>10</i>", "5 10"),
+        ('3<a href="#note">1</a>', "3 1"),
         ("10<sup>2</sup>", "10²"),
+        ("2<sup>a</sup>", "2[a]"),
+        ('30<span class="up">1</span><style>.up{vertical-align:super}</style>', "30¹"),
+        ("<![if !supportLists]>5<![endif]>", "5"),
+        ('<i class="icon" title="Many"></i>', "Many"),
+        ('<img alt="Arrows"> Arrows', "Arrows"),
+        ("7<td hidden>999", "7"),
         ("<s>4</s>5", "~~4~~5"),
         ('2 <img alt="gems">', "2 gems"),
         ("a &lt;b&gt; <!-- c --><script>d</script>", "a <b>"),
@@ -73,6 +81,30 @@ def test_html_from_a_spreadsheet_is_checked_for_damage(run):
         ("d4\n\nHit\n\n1\tFire.\nBurn.\n2-4\t\nIce\n", ["d4|Hit ; 1|Fire. Burn. ; 2-4|Ice"]),
         ("Level Bonus XP\n1 +2 0\n2 +2 300\n", ["Level|Bonus|XP ; 1|+2|0 ; 2|+2|300"]),
         ("Arm   Cost\nOld axe   2\nPin  3\n", ["Arm|Cost ; Old axe|2 ; Pin|3"]),
+        (
+            "Arm   Cost  Make\nAxe         Cold\n            iron\nPin   3\n",
+            ["Arm|Cost|Make ; Axe||Cold iron ; Pin|3|"],
+        ),
+        (
+            "d2  Day    Night\n1   Old    Bat\n    man\n2          Owl\n",
+            ["d2|Day|Night ; 1|Old man|Bat ; 2||Owl"],
+        ),
+        (
+            "Arm  Cost\nAxe  3\n\nd2 Sky\n1 Fog\n2 Sun\n",
+            ["Arm|Cost ; Axe|3", "d2|Sky ; 1|Fog ; 2|Sun"],
+        ),
+        (
+            "2d6 Mood\n5 or less Sour\n6 or more Warm\n",
+            ["2d6|Mood ; 5 or less|Sour ; 6 or more|Warm"],
+        ),
+        ("d2 Sky\n1 Fog\nTravel 41\n\f2 Sun\n", ["d2|Sky ; 1|Fog ; 2|Sun"]),
+        ("d2 Aim\n1 Miss\n2 - 1 to hit\n", ["d2|Aim ; 1|Miss ; 2|- 1 to hit"]),
+        ("d2\tGold\tGems\n1\t1\t100\n2\t5\n", ["d2|Gold|Gems ; 1|1|100 ; 2|5|"]),
+        ("d4 Min,d4 Max,Sky\n1,3,Fog\n4,4,Sun\n", ["d4|Sky ; 1–3|Fog ; 4|Sun"]),
+        (
+            "Arm,Cost,,Make,Wt\nAxe,1,,Iron,5\nBow,2,,Yew,8\n",
+            ["Arm|Cost|Make|Wt ; Axe|1|Iron|5 ; Bow|2|Yew|8"],
+        ),
         ("Arm\tCost\nAxe\t2\nPin\t3\n", ["Arm|Cost ; Axe|2 ; Pin|3"]),
         ("Arm,Cost\nAxe,2\nPin,3\n", ["Arm|Cost ; Axe|2 ; Pin|3"]),
         ("| Arm | Cost |\n|-|-|\n| Axe | 2 |\n", ["Arm|Cost ; Axe|2"]),
@@ -98,6 +130,55 @@ def test_a_list_is_a_table_only_under_its_die(run):
         "d6|Mood ; 1-3|Sad ; 4-6|Glad",
         "d2|Hats ; 1|Fez ; 2|2 caps",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The <table> below:\n| Arm | Cost |\n|-|-|\n| Axe | 2 |\n", ["Arm|Cost ; Axe|2"]),
+        ("| Arm | Cost |\n|-|-|\n| Axe | 2\nBow | 3 |\n", ["Arm|Cost ; Axe|2 ; Bow|3"]),
+        ("| Arm | Make |\n|-|-|\n| Axe | Cold\niron |\n", ["Arm|Make ; Axe|Cold iron"]),
+        ("| Arm | Cost |\n|-|-|\n| Axe | 2 |\n\n| Bow | 3 |\n", ["Arm|Cost ; Axe|2 ; Bow|3"]),
+        ("Arm | Cost\n-|-\nAxe | 2\n\nHome | About\n", ["Arm|Cost ; Axe|2"]),
+        (
+            "| Arm | Far |\n|-|-|\n| Bow | 80 320 |\n| Gun | 1 000 |\n",
+            ["Arm|Far ; Bow|80 320 ; Gun|1 000"],
+        ),
+        ("| Arm | Far |\n|-|-|\n| Bow | 3[1](#note) |\n", ["Arm|Far ; Bow|3 1"]),
+        ("d2 Sky\n1. Fog\n2. Sun\n\n5 coins lie here.\n", ["d2|Sky ; 1|Fog ; 2|Sun"]),
+    ],
+)
+def test_markdown_as_people_type_it(run, text, expected):
+    assert tables(run(text, file="a.md")) == expected
+
+
+def test_a_line_right_below_a_table_is_kept(run):
+    assert (
+        "  > Prices vary.\n"
+        in run("| Arm | Cost |\n|-|-|\n| Axe | 2 |\nPrices vary.", file="a.md").stdout
+    )
+
+
+def test_a_link_to_another_note_stays_text(run):
+    rows = (
+        "| dice: d2 | Find |\n|-|-|\n| 1 | `dice: [[Road^loot]]` |\n| 2 | `dice: [[Cave^loot]]` |\n"
+    )
+    result = run(f"{rows}^find\n\n| Loot |\n|-|\n| Bow |\n| Axe |\n^loot\n", file="Road.md")
+    assert tables(result)[0] == "d2|Find ; 1|{loot} ; 2|Cave^loot"
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("Tell <name> if a<b", "Tell <name> if a<b"),
+        ("See [[/r 2d4 # goblins]]", "See {2d4} goblins"),
+        ("Take @Damage[2d6[fire]]", "Take {2d6} fire"),
+        ("Make a [[/save dex 15]]", "Make a [[/save dex 15]]"),
+    ],
+)
+def test_the_words_of_a_result_from_foundry_are_kept(run, text, seen):
+    table = {"formula": "", "results": [{"range": [1.0, 3], "weight": 1, "text": text}]}
+    assert tables(run(json.dumps(table), file="a.json")) == [f"d3|Result ; 1–3|{seen}"]
 
 
 def test_two_pipes_span_only_in_homebrewery(run):
@@ -135,6 +216,8 @@ def test_foundrys_tables_roll_on_each_other(run):
         ("a.txt", "Shopping\nMilk\nEggs\n", "has no table"),
         ("a.txt", "Soup\n1. Chop\n2. Fry\n3. Boil\n4. Eat\n", "has no table"),
         ("a.txt", "d4 Smell d4 Smell\n1 Tar 3 Rot\n2 Fish 4 Oil\n", "side by side"),
+        ("a.txt", "d2   Foe\n     A big\n1    rat\n2    Bat\n", "above the first total"),
+        ("a.txt", "Dear Sam, thanks.\nSee you, at six.\nYours, Al\n", "has no table"),
         ("a.html", "<p>Hello", "has no table"),
         ("a.json", '{"name": "a package"}', "no roll table"),
         ("a.json", '{"name": ', "not sound JSON"),

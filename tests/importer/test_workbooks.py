@@ -60,6 +60,9 @@ def test_each_sheet_is_a_section(run):
         (0.1 + 0.2, "General", "0.3"),
         (1200, "0.0E+00", "1200"),
         (2500, '0.0,"k"', "2500"),
+        (5, '[>=100]0" gp";0" sp"', "5 sp"),
+        (0, '+0;-0;"–"', "0"),
+        ("Fire", '@" damage"', "Fire damage"),
         (13.2, "0", "13"),
         (True, "General", "yes"),
     ],
@@ -94,6 +97,20 @@ def test_merged_cells_make_a_title_and_a_header(run):
         book.active.merged_cells.add(merged)
     assert outline(read(run, book).stdout) == [
         'choice boat "Boats" = Boat|Miles hour|Miles day ; Punt|2|12 ; Raft|1|1'
+    ]
+
+
+def test_tables_side_by_side_keep_their_titles(run):
+    rows = [
+        ["Fen", "", "", "Hill"],
+        ["d2", "Foe", "", "d2", "Foe"],
+        ["1-2", "Eel", "", "1-2", "Elk"],
+    ]
+    book = workbook(Sheet1=rows)
+    book.active.merge_cells("A1:B1")
+    assert outline(read(run, book).stdout) == [
+        'random fen "Fen" = d2|Foe ; 1-2|Eel',
+        'random hill "Hill" = d2|Foe ; 1-2|Elk',
     ]
 
 

@@ -1,10 +1,10 @@
-"""What every reader gives."""
+"""What every reader gives, and the blocks of a text from which `chapter` makes that."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules_dsl.importer.request import DecimalMark
-from rules_dsl.syntax.grids.grid import Grid
+from rules_dsl.syntax.grids.grid import Cell, Grid, Row
 
 
 class Section(NamedTuple):
@@ -23,3 +23,27 @@ class Book(NamedTuple):
     @property
     def grids(self) -> list[Grid]:
         return [grid for section in self.sections for grid in section.grids]
+
+
+class Heading(NamedTuple):
+    cell: Cell
+    level: int
+
+
+class Paragraph(NamedTuple):
+    """`marker` is the bullet or the number of an item. The lines inside an item are indented."""
+
+    lines: Row
+    marker: str = ""
+
+
+Block = Heading | Paragraph | Grid
+
+
+def paragraph(lines: Row, marker: str, depth: int) -> Paragraph:
+    """One that stands so deep in lists. The items of an inner list are lines of the outer item."""
+    if not depth or (marker and depth == 1):
+        return Paragraph([line._replace(is_indented=False) for line in lines], marker)
+    number = f"{marker}. " if marker.isdecimal() else ""
+    lines = [lines[0]._replace(text=number + lines[0].text), *lines[1:]]
+    return Paragraph([line._replace(is_indented=True) for line in lines])

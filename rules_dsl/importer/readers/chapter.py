@@ -3,44 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import count, takewhile
-from typing import NamedTuple, cast
 
 from rules_dsl.importer.findings import Findings
-from rules_dsl.importer.readers.book import Book, Section
-from rules_dsl.importer.readers.keyed_lines import first_keys, is_keyed, list_under_die
-from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
-from rules_dsl.syntax.grids.keys import overlap
+from rules_dsl.importer.readers import lists
+from rules_dsl.importer.readers.book import Block, Book, Heading, Paragraph, Section
+from rules_dsl.syntax.grids.grid import Cell, Grid
 from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS
 
-FOOTNOTE = re.compile(rf"([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|(?=Notes?:)):? ?(.+)")
+FOOTNOTE = re.compile(rf"([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[\w\]|(?=Notes?:)):? ?(.+)")
 _CAPTION = re.compile(r"(?:Table\b[ \d.-]*[:.–—-] *)(.+)", re.IGNORECASE)
 _LONGEST_CAPTION = 80
-
-
-class Heading(NamedTuple):
-    cell: Cell
-    level: int
-
-
-class Paragraph(NamedTuple):
-    """`marker` is the bullet or the number of an item. The lines inside an item are indented."""
-
-    lines: Row
-    marker: str = ""
-
-
-Block = Heading | Paragraph | Grid
-
-
-def paragraph(lines: Row, marker: str, depth: int) -> Paragraph:
-    """One that stands so deep in lists. The items of an inner list are lines of the outer item."""
-    if not depth or (marker and depth == 1):
-        return Paragraph([line._replace(is_indented=False) for line in lines], marker)
-    number = f"{marker}. " if marker.isdecimal() else ""
-    lines = [lines[0]._replace(text=number + lines[0].text), *lines[1:]]
-    return Paragraph([line._replace(is_indented=True) for line in lines])
 
 
 def chapter_of(blocks: Sequence[Block], findings: Findings) -> Book:
@@ -59,36 +31,12 @@ def chapter_of(blocks: Sequence[Block], findings: Findings) -> Book:
             grid = _with_footnotes(replace(block, title=title), following)
         else:
             prose += [line.text for line in block.lines]
-            if _is_item(block) and not _is_item(before):
-                items = cast(list[Paragraph], [block, *takewhile(_is_item, following)])
-                lead = before.lines[-1] if isinstance(before, Paragraph) else None
-                grid = _list_under(lead, items, findings) or _list_under(heading, items, findings)
+            grid = lists.table_from(block, before, following, heading, findings)
         if grid:
             sections[-1].grids.append(replace(grid, heading=sections[-1].heading))
             heading = None
     sections = [section for section in sections if section.grids]
     return Book(sections, titles[0] if len(titles) == 1 else "", prose)
-
-
-def _is_item(block: Block | None) -> bool:
-    if not isinstance(block, Paragraph):
-        return False
-    return bool(block.marker) or block.lines[0].is_indented or is_keyed(block.lines[0].text)
-
-
-def _list_under(lead: Cell | None, items: list[Paragraph], findings: Findings) -> Grid | None:
-    """Bullets are counted, unless their own words start with totals."""
-    if lead is None or not roll_in(lead.text):
-        return None
-    bullets = [item.lines[0].text for item in items if item.marker and not item.marker.isdecimal()]
-    are_keyed = all(map(is_keyed, bullets)) and not overlap(first_keys(bullets))
-    lines, counted = [], count(1)
-    for (first, *rest), marker in items:
-        if marker.isdecimal() or (marker and not are_keyed):
-            key = marker if marker.isdecimal() else next(counted)
-            first = first._replace(text=f"{key}. {first.text}")
-        lines += [first, *rest]
-    return list_under_die(lead, lines, findings)
 
 
 def _caption(block: Block | None) -> str:

@@ -9,7 +9,7 @@ from rules_dsl.basics.diagnostics import Diagnostic, DiagnosticCode
 from rules_dsl.importer.findings import Findings, how_to
 from rules_dsl.importer.numbers import lists_faces, spelled
 from rules_dsl.importer.request import DecimalMark, Options
-from rules_dsl.syntax import tree
+from rules_dsl.syntax import markup, tree
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
 from rules_dsl.syntax.grids.spellings import is_range, kinds_in, value_in
@@ -49,7 +49,6 @@ _DAY_NUMBERS = range(36526, 73051)
 _ERROR = re.compile(r"#[¡¿]?[A-ZА-ЯÄÖÜ/0]+[!?]|#N/[AD]|#NV|#{3,}|Err: ?\d{3}")
 NEVER_CALCULATED = "=…"
 _TIME_OF_DAY = re.compile(r"(?:\d+ days?, )?\d\d?:\d\d:\d\d(?: [AP]M)?")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
 _BRACKETED_NUMBER = re.compile(r"\([\d.,]+\)")
 _NUMBER_THEN_MINUS = re.compile(r"[\d.,]+-")
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum(?:me)?:?|gesamt:?", re.IGNORECASE)
@@ -63,7 +62,7 @@ def fault(cell: Cell, message: str, hint: str, code: DiagnosticCode = "cell") ->
 
 def faults_in(grid: Grid, options: Options, findings: Findings) -> Iterator[Diagnostic]:
     for cell in (cell for row in grid.rows for cell in row):
-        if found := _CONTROL.search(cell.span.text):
+        if (found := markup.INVISIBLE.search(cell.span.text)) and found[0] < "\xa0":  # a control
             message = f"it holds the invisible character U+{ord(found[0]):04X}"
             yield fault(cell, message, "Type the cell again, or check the file's encoding.")
         elif cell.text == NEVER_CALCULATED:
@@ -162,6 +161,8 @@ def _may_be_date(text: str) -> bool:
 
 def _range_before_date(text: str) -> str | None:
     """What was typed, where the date still tells: `5-Jan` was `1-5`."""
+    if found := re.fullmatch(r"\d{4}-(\d\d)-(\d\d)", text):
+        return "-".join(map(str, sorted(map(int, found.groups()))))
     for pattern in _NAMED_DATES:
         found = pattern.fullmatch(text)
         if found and not found["year"] and (month := _MONTH_NUMBERS.get(found["month"].lower())):

@@ -30,7 +30,9 @@ def read_delimited(source: Source, options: Options, findings: Findings) -> Book
         raise refusal(source.path, "this file is empty", hint)
     stated = _STATED_SEPARATOR.match(source.text)
     separator = stated[1] if stated else _separator(source.text)
-    check_size(source.text.count(separator), limits.SHEET_CELLS, Span(source, 0, 0))
+    # Before the slow work of making cells. Titles and cells of several lines get some room.
+    rows_at_least = sum(bool(line.strip(f' "{separator}')) for line in source.lines) // 2
+    check_size(source.text.count(separator), limits.SHEET_CELLS, Span(source, 0, 0), rows_at_least)
     rows = _split(source, stated.end() if stated else 0, separator, quoted=True)
     mark = options.decimal or (_shown_mark(rows, findings) if separator == ";" else "point")
     grids = sheet_grids(rows, options._replace(decimal=mark), findings, is_delimited=True)
@@ -43,8 +45,11 @@ def is_delimited(text: str) -> bool:
     widths = list(dropwhile(lambda width: width < 2, _widths(text, separator)))
     if _STATED_SEPARATOR.match(text) or not widths[1:]:
         return bool(widths)
-    is_numbered_list = re.search(r"^\s*1[.)]\t", text, re.MULTILINE) and max(widths) == 2
-    return not is_numbered_list and len(set(widths[len(widths) // 5 :])) == 1 < min(widths)
+    if separator == "\t":
+        is_numbered_list = re.search(r"^ *1[.)]\t", text, re.MULTILINE) and max(widths) == 2
+        return min(widths) > 1 and not is_numbered_list
+    is_prose = not re.search(rf"{separator} ?\d|{separator}\S", text)
+    return not is_prose and len(set(widths[len(widths) // 5 :])) == 1 < min(widths)
 
 
 def has_tabs(text: str) -> bool:
@@ -92,7 +97,6 @@ def _split(source: Source, start: int, separator: str, quoted: bool) -> list[Row
                 row.append(sheet_cell(field, "", Span(source, at, end), address(len(rows), column)))
                 at = end + 1
             rows.append(row)
-            check_size(0, 0, row[0].span, len(rows) - _ROWS_SAMPLED)  # titles and blank rows aside
     except csv.Error as error:
         if quoted and separator == "\t":  # Google Sheets puts no quotes around the cells of a TSV
             return _split(source, start, separator, quoted=False)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import accumulate, pairwise
 from typing import Any
 
 from rules_dsl.basics import limits
@@ -11,16 +10,20 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, brief, check_size, refusal
 from rules_dsl.importer.readers.book import Book, Section
 from rules_dsl.importer.readers.formulas import dice_of
-from rules_dsl.importer.readers.html import text_of
+from rules_dsl.importer.readers.html_text import text_of
 from rules_dsl.importer.request import Options
+from rules_dsl.importer.weights import totals_for
 from rules_dsl.syntax.grids.grid import Cell, Grid, Piece, Roller, cell_of
 from rules_dsl.syntax.grids.keys import Stretch
 from rules_dsl.syntax.markup import tidied
 
+_INSIDE = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
 _INLINE = re.compile(
-    r"\[\[(?:/\w+ )?(?P<formula>[^\[\]#]*)(?:#[^\[\]]*)?\]\](?:\{(?P<label>[^{}]*)\})?"
-    r"|@\w+\[(?P<target>[^\[\]]*)\](?:\{(?P<name>[^{}]*)\})?"
+    rf"(?:\[\[(?P<roll>{_INSIDE})\]\]|@(?P<kind>\w+)\[(?P<target>{_INSIDE})\])"
+    r"(?:\{(?P<label>[^{}]*)\})?"
 )
+_ROLL = re.compile(r"(?:/(?:r|roll|gmr|gmroll|br|blindroll|damage) )?([^#\[]*)(.*)")
+_MARKUP = re.compile(r"</\w+>|<(?:br|hr|img)\b|&#?\w+;")
 _RANGE = re.compile(r'"range"\s*:\s*(\[[^\[\]]*\])')
 _HINT = "In Foundry, right-click the roll table and choose “Export Data”."
 
@@ -60,12 +63,13 @@ def _text(document: Json, key: str) -> str:
     return "" if document.get(key) is None else str(document[key])
 
 
-def _ends(result: Json) -> Stretch | None:
-    match result.get("range"):
-        case [int(low), int(high)]:
-            return Stretch(low, high)
-        case _:
-            return None
+def _words(document: Json, key: str) -> str:
+    text = _text(document, key)
+    return text_of(text) if _MARKUP.search(text) else text
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, int) or (isinstance(number, float) and number.is_integer())
 
 
 class _Reader:
@@ -79,10 +83,8 @@ class _Reader:
     def grid(self, table: Json, id: str) -> Grid:
         results, start = table["results"], Span(self.source, 0, 0)
         places = [next(self.places, start) if "range" in result else start for result in results]
-        ends = list(filter(None, map(_ends, results)))
-        if len(ends) < len(results) or not _text(table, "formula").strip():
-            ends = self._by_weight(results, places)
-        formula = _text(table, "formula").strip() or f"d{ends[-1].high}"
+        ends = self._totals(results, places)
+        formula = _text(table, "formula").strip() or f"d{max(high for _, high in ends)}"
         dice = dice_of(formula)
         if not dice or "d" not in dice:
             at = max(self.source.text.find(formula), 0)
@@ -98,7 +100,7 @@ class _Reader:
             )
         ]
         corner = Cell(dice, places[0].part(0, 0))
-        notes = [self._cell(text_of(_text(table, "description")), start).text]
+        notes = [self._cell(_words(table, "description"), start).text]
         if table.get("replacement") is False:
             notes.append("Draw each result only once.")
             self.findings.note(corner, "Foundry draws each result once. Here any can come again.")
@@ -106,19 +108,27 @@ class _Reader:
         header = [corner, corner.reading("Result")]
         return Grid([header, *rows], "", title, tuple(filter(None, notes)), id=id, dice=dice)
 
-    def _by_weight(self, results: list[Json], places: list[Span]) -> list[Stretch]:
-        """So Foundry numbers the results of a table that has no formula."""
-        weights = [result.get("weight", 1) for result in results]
-        for weight, place in zip(weights, places, strict=True):
-            if not isinstance(weight, int) or weight < 1:
-                message = f"this result has the weight `{weight}`, and no range to go by"
-                raise RulesError([Diagnostic("cell", place, message, "Give it a whole weight.")])
-        return [Stretch(low + 1, high) for low, high in pairwise([0, *accumulate(weights)])]
+    def _totals(self, results: list[Json], places: list[Span]) -> list[Stretch]:
+        """Weights count only in a table that has no ranges."""
+        by_weight = not any(result.get("range") for result in results)
+        pairs: list[Any] = [
+            [1, r.get("weight", 1)] if by_weight else r.get("range") for r in results
+        ]
+        for pair, place in zip(pairs, places, strict=True):
+            is_pair = isinstance(pair, list) and len(pair) == 2 and all(map(_is_whole, pair))
+            if not is_pair or (by_weight and pair[1] < 1):
+                message, hint = "this result has no sound range", "Give it one in Foundry."
+                raise RulesError([Diagnostic("cell", place, message, hint)])
+        if by_weight:
+            return totals_for([int(weight) for _, weight in pairs])
+        return [Stretch(int(low), int(high)) for low, high in pairs]
 
     def _result(self, result: Json, place: Span) -> Cell:
         """Since version 13, a result has a name and a description in place of its text."""
         name = _text(result, "name")
-        text = text_of(_text(result, "text") or _text(result, "description"))
+        text = "\n".join(
+            dict.fromkeys(filter(None, (_words(result, key) for key in ("text", "description"))))
+        )
         target = _text(result, "documentUuid") or _text(result, "documentId")
         if "RollTable" in target + _text(result, "documentCollection") or target in self.ids:
             label = re.sub("[{}]", "", name or text)
@@ -138,13 +148,22 @@ class _Reader:
         return Cell(shown, place, pieces=tuple(pieces) if rolls else ())
 
     def _pieces(self, found: re.Match[str], place: Span) -> list[Piece]:
-        if found["formula"] is None:
+        """What only a game system understands stays as it is."""
+        label = found["label"]
+        if "RollTable" in f"{found['kind']} {found['target']}":
             id = found["target"].rpartition(".")[2]
-            words = found["name"] or self.names.get(id) or found["target"]
-            return [Roller("", id, words) if "RollTable" in found["target"] else words]
-        formula, label = found["formula"].strip(), found["label"]
-        dice = dice_of(formula)
-        if not dice:
-            self.findings.note(Cell("", place), f"{brief(formula)} stays text, and is not rolled.")
+            return [Roller("", id, label or self.names.get(id) or found["target"])]
+        if found["kind"] not in (None, "Damage"):
+            return [label or found[0]]
+        parts = _ROLL.fullmatch(found["roll"] or found["target"] or "")
+        assert parts
+        formula, flavour = parts[1].strip(), re.fullmatch(r"#(.*)|\[(.*?)\]|", parts[2])
+        dice = dice_of(formula) if flavour else None
+        if not dice or not flavour:
+            self.findings.note(Cell("", place), f"{brief(found[0])} stays text, and is not rolled.")
+            return [found[0]]
         said = f" ({label})" if label and label != formula else ""
-        return [Roller(dice, "", formula) if dice else formula, said]
+        return [
+            Roller(dice, "", formula),
+            f" {''.join(flavour.groups('')).strip()}".rstrip() + said,
+        ]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.importer.readers import aligned
 from rules_dsl.syntax.grids.dice import Roll, read_totals, roll_in
 from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of
 from rules_dsl.syntax.grids.keys import End, Key, Stretch, key_of, read_key, stretches_of
@@ -13,21 +14,23 @@ from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
 
-_KEYS = (
-    r"\d+(?:[-–—−]| [-–—−] | to )\d+|\d\d?(?:, ?\d\d?)+|\d+ or \w+|\d+\+",
-    r"(?:[<>≤≥] ?)?[-−]?\d+(?:st|nd|rd|th|-(?!\S))?",
-)
+_OPEN_END = r" (?:or|and) (?:less|lower|fewer|under|below|more|higher|greater|over|above|up)\b"
+_RANGE = rf"\d+(?:[-–—−]| [-–—−] | to | or )\d+|\d\d?(?:, ?\d\d?)+|-?\d+{_OPEN_END}|\d+\+"
+_NUMBER = rf"(?:[<>≤≥] ?)?[-−]?\d+(?!{_OPEN_END})(?:st|nd|rd|th|-(?!\S))?"
+_SIGN = r"[.:)](?=\s|$|[^\W\d])|\t|$|(?= )"
 _KEYED = [
-    re.compile(rf"[•*·]?\s*({key})([.:)](?=\s|$|[^\W\d])| [-–—](?= )|\t|$|(?= ))(.*)", re.DOTALL)
-    for key in _KEYS
+    re.compile(rf"[•*·]?\s*({key})({sign})(.*)", re.DOTALL)
+    for key in (_RANGE, _NUMBER)
+    for sign in (" [-–—](?= )", _SIGN)
 ]
 _DIE_FIRST = re.compile(
     r"((?:(?:Roll|Die|Dice):? )?\(?(?:\d{0,2}[dDwW](?:\d+|%)|\dD)\)?(?: ?\+ ?\w+|[-−]\d+)?"
     r"|(?:Die |Dice )?Roll\b)[ :.–—-]*(.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_GAP = re.compile(r" *\t *| {2,}")
-_LONGEST_HEADER = 60
+GAP = re.compile(r" *\t *| {2,}")
+_LONGEST_HEADER = 100
+_FULL_LINE = 25  # a shorter one had room for the next word
 
 
 class _Start(NamedTuple):
@@ -68,13 +71,10 @@ def first_keys(texts: Iterable[str]) -> list[Key]:
     return [key_of(Stretch(start.low, start.high)) for start in starts if start]
 
 
-def _likeliest(lines: Row, roll: Roll | None) -> _Chain | None:
+def _likeliest(lines: Row, first: _Start, roll: Roll | None) -> _Chain:
     """The rows that count up most evenly, and whose lines look most like the first."""
-    first = next(_starts(lines[0].text), None) if lines else None
-    if first is None:
-        return None
-    ending_at = {start.high: _Chain(0, 0, start, None) for start in _starts(lines[0].text)}
-    best = ending_at[first.high]
+    best = _Chain(0, 0, first, None)
+    ending_at = {first.high: best}
     for number, (above, line) in enumerate(pairwise(lines), 1):
         chains = []
         for start in () if line.is_indented else _starts(line.text):
@@ -98,7 +98,8 @@ def _likeliest(lines: Row, roll: Roll | None) -> _Chain | None:
 
 def keyed_rows(lines: Row, roll: Roll | None) -> list[Row]:
     """For each row its key, and then its lines. There are none unless the first line has a key."""
-    starts, chain = {}, _likeliest(lines, roll)
+    chains = (_likeliest(lines, first, roll) for line in lines[:1] for first in _starts(line.text))
+    starts, chain = {}, max(chains, key=lambda chain: chain.score, default=None)
     while chain:
         starts[chain.line], chain = chain.start, chain.before
     rows: list[Row] = []
@@ -117,7 +118,7 @@ def header_of(text: str) -> list[str] | None:
     if len(text) > _LONGEST_HEADER or is_keyed(text):
         return None
     if (found := _DIE_FIRST.fullmatch(text)) and not names_dice(found[2]):
-        return [found[1], *filter(None, _GAP.split(found[2].strip().rstrip(":")))]
+        return [found[1], *filter(None, GAP.split(found[2].strip().rstrip(":")))]
     roll = roll_in(text)
     if roll and re.search(r"\d\)?:?$|%\)?:?$", text):
         return [roll.dice, roll.other_words] if roll.modifier is None else [text]
@@ -126,13 +127,25 @@ def header_of(text: str) -> list[str] | None:
 
 def grid_of(top: Cell, titles: list[str], rows: list[Row], findings: Findings) -> Grid:
     """The words of each row are one cell, unless all the rows fall into the header's columns."""
-    for key, *lines in rows:
-        for line in lines:
-            if line.span.line != key.span.line and not line.is_indented and is_keyed(line.text):
-                findings.note(line, f"{brief(line.text)} is read as a part of row {key.text}.")
     corner, *titles = titles
-    texts = [_joined([line.text for line in lines]) for _, *lines in rows]
-    titles, columns = _in_columns(titles, texts)
+    texts = [joined_lines([line.text for line in lines]) for _, *lines in rows]
+    if titles[1:] and "\t" not in top.text and len(aligned.chunks(top)) == len(titles) + 1:
+        under = [[c for line in lines for c in aligned.chunks(line, key)] for key, *lines in rows]
+        columns = [
+            [joined_lines(each) for each in aligned.in_columns(aligned.chunks(top)[1:], row)]
+            for row in under
+        ]
+    else:
+        wanted, (titles, columns) = len(titles), _in_columns(titles, texts)
+        if len(titles) < wanted:
+            findings.note(top, f"The rows do not fall into columns, so {brief(titles[0])} is one.")
+    for key, *lines in rows:
+        for above, line in pairwise(lines if len(titles) == 1 else ()):
+            could_start = is_keyed(line.text) or (
+                line.text[0].isupper() and len(above.text) < _FULL_LINE
+            )
+            if could_start and not line.is_indented:
+                findings.note(line, f"{brief(line.text)} is read as a part of row {key.text}.")
     body = [
         [key, *(cell_of(part, "", (lines or [key])[0].span).with_mark_apart(()) for part in parts)]
         for (key, *lines), parts in zip(rows, columns, strict=True)
@@ -140,13 +153,16 @@ def grid_of(top: Cell, titles: list[str], rows: list[Row], findings: Findings) -
     return Grid([[top.reading(tidied(title)) for title in [corner, *titles]], *body])
 
 
-def _joined(lines: list[str]) -> str:
+def joined_lines(lines: list[str]) -> str:
     """A hyphen at the end of a line stays, since it may belong to the word."""
     return re.sub(r"(?<=[^\W\d]-)\n(?=[^\W\d])|(?<=\xad)\n", "", "\n".join(lines).strip(" "))
 
 
 def _in_columns(titles: list[str], texts: list[str]) -> tuple[list[str], list[list[str]]]:
-    for split in (re.compile("\t").split, _GAP.split, str.splitlines) if titles[1:] else ():
+    by_tabs = [text.split("\t") for text in texts]
+    if max(map(len, by_tabs)) == len(titles) > 1:
+        return titles, [parts + [""] * (len(titles) - len(parts)) for parts in by_tabs]
+    for split in (GAP.split, str.splitlines) if titles[1:] else ():
         columns = [split(text) for text in texts]
         if all(len(parts) == len(titles) for parts in columns):
             return titles, columns
@@ -167,5 +183,7 @@ def list_under_die(lead: Cell, lines: Row, findings: Findings) -> Grid | None:
     if titles and not lead.text.endswith(".") and not re.match("(?i)roll .* [a-z]", lead.text):
         return grid_of(lead, titles, rows, findings)
     if parts[0].low > roll.low or parts[-1].high != roll.high:
+        if lead.text.lower().startswith("roll"):
+            findings.note(lead, f"The list below is left out: it lacks totals of `{roll.dice}`.")
         return None
     return grid_of(lead, [roll.dice], rows, findings).with_note(lead.text)

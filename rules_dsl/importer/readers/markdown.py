@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from pathlib import PurePath
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -11,8 +12,9 @@ from markdown_it.token import Token
 from rules_dsl.basics import limits
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, check_size
-from rules_dsl.importer.readers.book import Book
-from rules_dsl.importer.readers.chapter import Block, Heading, chapter_of, paragraph
+from rules_dsl.importer.readers.book import Block, Book, Heading, paragraph
+from rules_dsl.importer.readers.chapter import chapter_of
+from rules_dsl.importer.readers.homebrewery import is_homebrewery
 from rules_dsl.importer.readers.pipe_tables import PipeTables
 from rules_dsl.importer.readers.rollers import with_rollers
 from rules_dsl.importer.request import Options
@@ -29,9 +31,8 @@ _FRAME = re.compile(
     r"|(?:\{\{[^{}\n]*|\}\}|:+|\\page\b.*|\\column)[ \t]*$)",
     re.MULTILINE,
 )
-_HOMEBREWERY = re.compile(r"^(?:\{\{[^{}\n]*|\\page|\\column|```metadata) *$|[ |]\^\|", re.M)
-_TABLE_TAG = re.compile(r"(?<!`)<(/?)table\b[^<>]*>", re.IGNORECASE)
-_END_OF_HTML = re.compile(r"\n\s*\n(?!\s*</?t[rdhbf])|(?=<table)|\Z", re.IGNORECASE)
+_TABLE_TAG = re.compile(r"(?<!`)<(?:(/)table>|table\b[^<>]*>(?=\s*+<(?:t[rhb]|c|!|/t)))", re.I)
+_END_OF_HTML = re.compile(r"\n[ \t]*\n(?=[ \t]*[^<\s])|(?=<table)|\Z", re.IGNORECASE)
 
 
 def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
@@ -54,7 +55,7 @@ def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
         end = html.end
     text = _DEFINITION.sub(_blank, _FRAME.sub(_blank, "".join([*pieces, text[end:]])))
     is_brew = options.format == "homebrewery" or (
-        options.format is None and _HOMEBREWERY.search(source.text) is not None
+        options.format is None and is_homebrewery(source.text)
     )
     lines = text.split("\n")
     for numbers, grid in PipeTables(source, text, is_brew, findings).tables():
@@ -65,7 +66,8 @@ def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
     placed += _prose(source, lines)
     book = chapter_of([block for _, block in sorted(placed, key=lambda pair: pair[0])], findings)
     in_tables = [cell.text for grid in book.grids for row in grid.rows for cell in row]
-    return with_rollers(book._replace(prose=[*book.prose, *in_tables, *definitions.values()]))
+    book = book._replace(prose=[*book.prose, *in_tables, *definitions.values()])
+    return with_rollers(book, PurePath(source.path).stem, findings)
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -98,7 +100,8 @@ def _html_tables(source: Source, text: str) -> Iterator[Span]:
             ends[opened.pop()] = tag.end()
     end = 0
     for start in ends:
-        if start >= end and "|" not in text[max(text.rfind("\n", end, start), end) : start]:
+        before = text[max(text.rfind("\n", end, start), end) : start]
+        if start >= end and not before.lstrip().startswith("|"):
             unclosed = None if ends[start] else _END_OF_HTML.search(text, start + 1)
             end = unclosed.start() if unclosed else ends[start]
             yield Span(source, start, end)

@@ -3,14 +3,13 @@
 import io
 import re
 from collections.abc import Iterator, Mapping
-from datetime import date
 from decimal import Decimal
 from itertools import product
 
 from odfdo import Document, Element
 
 from rules_dsl.importer.readers import damage
-from rules_dsl.importer.readers.workbook import Sheet, Shown, check_extent, shown_date, shown_number
+from rules_dsl.importer.readers.workbook import Sheet, Shown, check_extent, shown_number
 from rules_dsl.importer.request import DecimalMark
 from rules_dsl.syntax.markup import set_apart
 
@@ -67,7 +66,7 @@ class _Reader:
                 value = Decimal(given["office:value"]) * (100 if type == "percentage" else 1)
                 shown = self._number(value, shown.text or "0%" * (type == "percentage"))
             case "date":
-                shown = Shown(shown_date(date.fromisoformat(given["office:date-value"][:10])))
+                shown = Shown(given["office:date-value"].replace("T", " "))
             case "time":
                 shown = Shown(":".join(re.findall(r"\d+", given["office:time-value"])[:3]))
             case "boolean":
@@ -91,7 +90,7 @@ class _Reader:
             return Shown(text)
         if found := _NUMBER.fullmatch(text):
             digits = re.sub(r"\D", "", found[3]).lstrip("0")
-            around = f"{found[1]}{found[2]}{{}}{found[4].replace(')', '').rstrip('-')}"
+            around = f"{found[1]}{found[2]}{{}}{found[4]}"
             for places in range(13):
                 if (
                     re.sub(r"\D", "", shown_number(value, places, "point", "").text).lstrip("0")
@@ -99,7 +98,8 @@ class _Reader:
                 ):
                     return shown_number(value, places, self.mark, around)
             return shown_number(value, None, self.mark, around if "%" in text else "")
-        return shown_number(value, None, self.mark, "")
+        has_words = re.search(r"[^\W\d]", re.sub(r"E[-+]\d+", "", text))
+        return Shown(text) if has_words else shown_number(value, None, self.mark, "")
 
 
 def _styled(text: str, font: Mapping[str, str]) -> str:

@@ -7,14 +7,15 @@ header, a table with a faulty `|---|` line, and one whose rows have blank lines 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise, takewhile
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, check_size, how_to
+from rules_dsl.importer.readers import homebrewery
 from rules_dsl.importer.readers.chapter import FOOTNOTE
 from rules_dsl.syntax import markup
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of, filled, squared
+from rules_dsl.syntax.grids.grid import Cell, Grid, cell_of, filled, squared
 from rules_dsl.syntax.markup import words_and_style, words_of
 
 _MARGIN = re.compile(r"(?:[ \t]*>)*[ \t]*")
@@ -23,8 +24,6 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?=.*[|+])(?=.*[-–—])(?:[-–—:|+ \t]|(?<=-)\d+%)+")
 _BLOCK_ID = re.compile(r"\^([\w-]+)")
 _NO_ROW = re.compile(r"#{1,6} |[-*+] |\d+[.)] |[<>^]|[-*_=]{3,}$")
-# Homebrewery's `{{red words}}` and `words{width:9px}`.
-_STYLED = re.compile(r'\{\{(?:[^\s{}"]|"[^"]*")*+ ?([^{}]*)\}\}|\{[\w-]+:[^{}]*\}')
 _MOST_HEADER_ROWS = 4
 
 
@@ -54,6 +53,15 @@ class PipeTables:
                 continue
             rows, header_rows, end = self._rows(top, number)
             grid = self._grid(rows, header_rows)
+            remarks = list(map(self._line, takewhile(self._is_remark, count(end))))
+            if remarks:
+                grid, end = (
+                    grid.with_note(" ".join(words_of(r.text) for r in remarks)),
+                    end + len(remarks),
+                )
+                self.findings.note(
+                    Cell("", remarks[0]), "This line has no `|`, and becomes a note."
+                )
             anchor = self._next(end - 1)
             if anchor <= end + 1 and (found := _BLOCK_ID.fullmatch(self._line(anchor).text)):
                 grid, end = replace(grid, id=found[1].lower()), anchor + 1
@@ -99,39 +107,52 @@ class PipeTables:
         """The rows, how many of them are the header, and the line after the last."""
         quotes = self.lines[number][: top.start - self.starts[number]].count(">")
         rows, header_rows, width = [top], 0, len(self._parts(top))
+        is_spaced = self._next(number) > number + 1
         while (at := self._next(number)) < len(self.lines):
-            line, is_apart = self._line(at, quotes), at > number + 1
-            if self._is_rule(at) and (
-                line.text.count("-") > 2 * width or not (header_rows or rows[1:])
-            ):
+            line, is_long = self._line(at, quotes), self.lines[at].count("-") > 2 * width
+            if self._is_rule(at) and (is_long or not (header_rows or rows[1:])):
                 header_rows = header_rows or (len(rows) if len(rows) <= _MOST_HEADER_ROWS else 1)
-            elif not self._goes_on(line, at, is_apart, rows, header_rows > 0):
+            elif at > number + 1:
+                is_entry = is_spaced or (line.text[0] == "|" and re.search(r"\d", line.text))
+                if not (header_rows and is_entry and self._fits(line, top)) or self._heads(at):
+                    break
+                rows.append(line)
+            elif not self._is_row(line, at, top, header_rows > 0):
                 break
-            elif top.text[0] == "|" != line.text[0] and line.text[-1] == "|" != rows[-1].text[-1]:
-                rows[-1] = rows[-1].through(line)  # a cell that was wrapped
+            elif self._ends_wrapped_cell(line, rows[-1], top):
+                rows[-1] = rows[-1].through(line)
             else:
                 rows.append(line)
             number = at
         return rows, header_rows or 1, number + 1
 
-    def _goes_on(
-        self, line: Span, at: int, is_apart: bool, rows: list[Span], is_headed: bool
-    ) -> bool:
-        width, below = len(self._parts(rows[0])), self._next(at)
-        is_above_rule = self._is_rule(below) and self._line(below).text.count("-") > width
+    def _heads(self, number: int) -> bool:
+        return self._is_rule(self._next(number))
+
+    def _fits(self, line: Span, top: Span) -> bool:
+        is_as_wide = len(self._parts(line)) == len(self._parts(top))
+        return is_as_wide and line.text.startswith("|") == top.text.startswith("|")
+
+    def _ends_wrapped_cell(self, line: Span, above: Span, top: Span) -> bool:
+        is_open = top.text.endswith("|") and not above.text.endswith("|") and line.text[0] != "|"
+        return is_open and self._fits(above.through(line), top)
+
+    def _is_row(self, line: Span, at: int, top: Span, is_headed: bool) -> bool:
+        """For the line right below a row."""
         if self._has_pipe(line):
-            fits = len(self._parts(line)) == width and (line.text[0] == "|") == (
-                rows[0].text[0] == "|"
-            )
-            if is_apart:
-                return fits and not self._is_rule(below) and is_headed
-            return fits or not (is_headed and is_above_rule)
-        if is_apart or _NO_ROW.match(line.text) or FOOTNOTE.match(words_of(line.text)):
+            return self._fits(line, top) or not (is_headed and self._heads(at))
+        if not self._is_remark(at):
             return False
-        has_rows_below = below == at + 1 and self._has_pipe(self._line(below))
-        if has_rows_below:
-            return not self._is_rule(self._next(below))
-        return not line.text.endswith((".", ":")) and len(line.text.split()) < 6
+        if self._has_pipe(self._line(at + 1)):
+            return True
+        return top.text[0] != "|" and not line.text.endswith(".") and len(line.text.split()) < 4
+
+    def _is_remark(self, number: int) -> bool:
+        """Whether the line is plain words, and neither a footnote nor the next table's caption."""
+        line = self._line(number)
+        is_plain = line.text and not (_NO_ROW.match(line.text) or self._has_pipe(line))
+        is_caption = self._has_pipe(self._line(number + 1)) and self._heads(number + 1)
+        return bool(is_plain and not is_caption and not FOOTNOTE.match(words_of(line.text)))
 
     def _parts(self, line: Span) -> list[Span]:
         """What stands between the pipes, with its padding."""
@@ -165,33 +186,11 @@ class PipeTables:
                     row[0], f"`||` is an empty cell. If it spans two columns, {how}."
                 )
         if self.is_brew:
-            _spread(rows, parts)
+            homebrewery.spread(rows, parts)
         return Grid(rows, header_rows=header_rows)
 
     def _cell(self, padded: Span) -> Cell:
         text = padded.text
         start = len(text) - len(text.lstrip(" \t"))
         span = padded.part(start, max(len(text.rstrip(" \t")), start))
-        if not self.is_brew:
-            return markdown_cell(span.text, span)
-        words = span.text.removesuffix("^") if _goes_up(padded) else span.text
-        return markdown_cell(_STYLED.sub(lambda found: found[1] or "", words), span)
-
-
-def _goes_up(part: Span) -> bool:
-    return part.text.endswith("^") and not re.search(r"\^\d+\^$", part.text)
-
-
-def _spread(rows: list[Row], parts: list[list[Span]]) -> None:
-    """`||` widens the cell before it, and `^|` joins a cell to the one above, words and all."""
-    places = [(r, c, part) for r, row in enumerate(parts) for c, part in enumerate(row)]
-    for r, c, part in reversed(places):
-        if r and _goes_up(part) and rows[r][c].text:
-            above = rows[r - 1][c]
-            words = f"{above.text}\n{rows[r][c].text}"
-            rows[r - 1][c] = cell_of(words, above.style, above.span)
-    for r, c, part in places:
-        if r and _goes_up(part):
-            rows[r][c] = rows[r - 1][c]._replace(covered_from="above")
-        elif c and not part.text:
-            rows[r][c] = rows[r][c - 1]._replace(covered_from="left")
+        return markdown_cell(homebrewery.without_signs(padded) if self.is_brew else span.text, span)

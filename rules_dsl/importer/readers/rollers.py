@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain
 
 from rules_dsl.basics.source import Span
+from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.readers.book import Book
 from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.importer.readers.pipe_tables import markdown_cell
@@ -17,22 +18,30 @@ from rules_dsl.syntax.markup import words_of
 
 _ROLLER = re.compile(r"(?<!\\)(?:\\\\)*(`dice(?:-mod)?: *([^`]*?) *`)")
 _HEADER = re.compile(r"`?dice: *([^`|\\]*)(?:\\?\|[^`]*)?`?")
-_LINK = re.compile(r"([^\[\]|]*)\[\[[^\[\]|]*\^([\w-]+)\]\](?:\|(.*))?")
-_LINKED_ID = re.compile(r"`dice:[^`]*\^([\w-]+)\]\]")
+_LINK = re.compile(r"([^\[\]|]*)\[\[(?:[^\[\]|]*/)?([^\[\]|/#]*)#?\^([\w-]+)\]\](?:\|(.*))?")
+_LINKED = re.compile(r"`dice:[^`\[]*\[\[(?:[^`]*/)?([^`/#]*)#?\^([\w-]+)\]\]")
 _KEY = re.compile(r"\d+(?: ?[-–] ?\d+)?(?:, ?\d+(?: ?[-–] ?\d+)?)*")
 _BETWEEN_COLUMNS = " · "
 _STAND_IN = "\ufffc"
 
 
-def with_rollers(book: Book) -> Book:
+def with_rollers(book: Book, stem: str, findings: Findings) -> Book:
+    """A link names its note. If all name the same other one, this file may have been renamed."""
     cells = (cell for grid in book.grids if grid.id for row in grid.rows for cell in row)
-    linked = {name.lower() for cell in cells for name in _LINKED_ID.findall(cell.span.text)}
+    links = [(n.lower(), id.lower(), c) for c in cells for n, id in _LINKED.findall(c.span.text)]
+    ids, own = {grid.id for grid in book.grids}, {"", stem.lower()}
+    notes = {note for note, _, _ in links}
+    if len(notes) == 1 and not notes & own:
+        for note, _, cell in [link for link in links if link[1] in ids][:1]:
+            own.add(note)
+            findings.note(cell, f"The note {brief(note)} is taken to be this one.")
+    linked = {id for note, id, _ in links if note in own}
     for section in book.sections:
-        section.grids[:] = [_read(grid, grid.id in linked) for grid in section.grids]
+        section.grids[:] = [_read(grid, grid.id in linked, own) for grid in section.grids]
     return book
 
 
-def _read(grid: Grid, is_linked: bool) -> Grid:
+def _read(grid: Grid, is_linked: bool, own: set[str]) -> Grid:
     if not grid.id or not grid.body:
         return grid
     header = _HEADER.fullmatch(grid.corner.span.text)
@@ -48,7 +57,10 @@ def _read(grid: Grid, is_linked: bool) -> Grid:
         header_row = [grid.corner.reading(dice), *grid.header]
     else:
         return grid
-    rows = [[key, *map(_with_pieces, row)] for key, row in zip(keys, results, strict=True)]
+    rows = [
+        [key, *(_with_pieces(cell, own) for cell in row)]
+        for key, row in zip(keys, results, strict=True)
+    ]
     return replace(grid, rows=[header_row, *rows], name=grid.id.replace("-", " "), dice=dice)
 
 
@@ -77,7 +89,7 @@ def _cut(whole: Span, separators: list[str]) -> list[Span] | None:
     return [*parts, whole]
 
 
-def _with_pieces(cell: Cell) -> Cell:
+def _with_pieces(cell: Cell, own: set[str]) -> Cell:
     """A style may span a roller, so the markup comes off with a stand-in for each."""
     markdown, rollers = cell.span.text.replace("\\|", "|"), list[Piece]()
 
@@ -87,7 +99,8 @@ def _with_pieces(cell: Cell) -> Cell:
         dice = dice_of(formula) if formula else ""
         if dice is None or not (dice or link):
             return found[0]
-        table_id, flags = (link[2].lower(), link[3] or "") if link else ("", "")
+        _, note, table_id, flags = map(str.lower, link.groups("")) if link else ("",) * 4
+        table_id = table_id if note in own else f"{note}^{table_id}"
         rollers.append(Roller(dice, table_id, words_of(found[1]), flags.partition("|")[0]))
         return found[0].replace(found[1], _STAND_IN)
 

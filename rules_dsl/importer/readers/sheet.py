@@ -11,7 +11,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, check_size
 from rules_dsl.importer.readers import damage
-from rules_dsl.importer.request import Note, Options
+from rules_dsl.importer.request import Options
 from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import is_rolled, roll_in
 from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of, filled, squared
@@ -24,7 +24,7 @@ _DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
 # `="1-5"` and `'1-5` are how people keep a spreadsheet from making a date.
 _GUARDED = re.compile(r"=\"([^\"]*)\"|'([-+]?\d[^']*)")
 _NO_NAME = re.compile(r"[{}<>=;]|[.!?:]$|(?:\S+ ){6}|^[#/]")
-_SENTENCE = re.compile(r"(?:\S+ ){3}\S*(?:\w{4}[.]|[!?])$|[{};]$|^[{\[<]")
+_SENTENCE = re.compile(r"(?:\S+ ){3}\S*\w{4}[.!]$|[{};]$|^[{\[<]")
 _MOST_ROWS_ABOVE = 20
 
 
@@ -58,7 +58,7 @@ def sheet_grids(
         return []
     rows = rows[used[0] : used[-1] + 1]
     check_size(len(rows) * max(map(len, rows)), limits.SHEET_CELLS, rows[-1][0].span, len(used) - 1)
-    grids = [_from_header(block, findings) for block in _blocks(squared(rows))]
+    grids = [_from_header(block, findings) for block in _blocks(squared(rows), findings)]
     if not any(_is_table(grid, options) for grid in grids):
         return []
     faults = [
@@ -80,34 +80,38 @@ def _is_decoration(row: Row) -> bool:
     return all(_DECORATION.fullmatch(cell.typed) for cell in row)
 
 
-def _blocks(rows: list[Row]) -> Iterator[Grid]:
-    """A blank column parts two tables, unless the second goes on with the first."""
-    whole = Grid(rows)
-    is_used = [any(row[number].typed for row in rows) for number in range(whole.width)]
-    blocks: list[list[int]] = []
-    for run in (
-        list(run) for used, run in groupby(range(whole.width), is_used.__getitem__) if used
-    ):
-        if blocks and min(len(blocks[-1]), len(run)) > 1 and _stands_alone(whole, run, blocks[-1]):
-            blocks.append(run)
-        else:
+def _blocks(rows: list[Row], findings: Findings) -> Iterator[Grid]:
+    """A blank column may part two tables, or only make room in one."""
+    whole, blocks = Grid(rows), list[list[int]]()
+    runs = groupby(range(whole.width), lambda number: any(row[number].typed for row in rows))
+    for run in (list(numbers) for is_used, numbers in runs if is_used):
+        if not blocks or min(len(blocks[-1]), len(run)) < 2:
             blocks[-1:] = [[*chain(*blocks[-1:]), *run]]
-    for columns in blocks:
-        kept = whole.with_columns(columns).rows
-        used = [number for number, row in enumerate(kept) if filled(row)]
-        yield Grid(kept[used[0] : used[-1] + 1])
+            continue
+        right = _trimmed(whole.with_columns(run))
+        if _stands_alone(right, _trimmed(whole.with_columns(blocks[-1]))):
+            blocks.append(run)
+            findings.note(right.corner, "Another table starts here, beyond a blank column.")
+        else:
+            blocks[-1] += run
+            findings.note(right.corner, "Beyond a blank column, this is the same table.")
+    return (_trimmed(whole.with_columns(columns)) for columns in blocks)
 
 
-def _stands_alone(whole: Grid, columns: list[int], before: list[int]) -> bool:
-    """It has keys or names of its own, and another header."""
-    header, *body = [row for row in whole.with_columns(columns).rows if filled(row[1:])]
-    earlier = next(row for row in whole.with_columns(before).rows if filled(row[1:]))
-    if [cell.text for cell in header] == [cell.text for cell in earlier[: len(header)]]:
+def _trimmed(grid: Grid) -> Grid:
+    used = [number for number, row in enumerate(grid.rows) if filled(row)]
+    return Grid(grid.rows[used[0] : used[-1] + 1])
+
+
+def _stands_alone(right: Grid, left: Grid) -> bool:
+    """It has a title or a die of its own, or other rows. One with the same header continues."""
+    if len(spans.own(right.header)) == 1 or not right.body:
+        return bool(right.body)
+    if [cell.text for cell in right.header] == [cell.text for cell in left.header[: right.width]]:
         return False
-    firsts, others = [row[0] for row in body], filled(whole.column(before[0]))
-    if is_rolled(header[0], firsts) or kinds_in(firsts) == {"words"}:
-        return True
-    return {cell.span.line for cell in firsts} < {cell.span.line for cell in others[1:]}
+    has_other_rows = any(right.rows[n][0].span.line != left.rows[n][0].span.line for n in (0, -1))
+    is_complete = all(cell.text for cell in right.column(0))
+    return is_rolled(right.corner, right.column(0)) or (has_other_rows and is_complete)
 
 
 def _from_header(grid: Grid, findings: Findings) -> Grid:
@@ -116,8 +120,8 @@ def _from_header(grid: Grid, findings: Findings) -> Grid:
     if not start:
         return grid
     sheet, _, cell = filled(grid.rows[start])[0].address.rpartition("!")
-    note = Note(f"Row {cell.lstrip(ascii_uppercase)} is taken for the header.", sheet)
-    findings.notes[note] = grid.rows[start][0].span
+    row = cell.lstrip(ascii_uppercase)
+    findings.note(grid.rows[start][0], f"Row {row} is taken for the header.", sheet)
     above = [", ".join(c.typed for c in spans.own(row)) for row in grid.rows[:start]]
     title, *others = filter(None, above)
     if title.startswith("#"):

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from unicodedata import normalize
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, brief, check_size
+from rules_dsl.importer.readers import aligned
 from rules_dsl.importer.readers.book import Book, Section
 from rules_dsl.importer.readers.keyed_lines import (
+    GAP,
     first_keys,
     grid_of,
     header_of,
     is_keyed,
+    joined_lines,
     keyed_rows,
     list_under_die,
 )
@@ -27,6 +31,7 @@ from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
 
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
+_PAGE_BREAK = re.compile(r"\n*\f")
 _MOST_HEADER_LINES = 6
 _LONGEST_TITLE = 60
 
@@ -37,14 +42,31 @@ def read_text(source: Source, options: Options, findings: Findings) -> Book:
         text = _LIGATURE.sub(lambda letters: normalize("NFKC", letters[0]), found[0])
         lines.append(Cell(text.replace("\xa0", " ").rstrip(" \f"), Span(source, *found.span())))
         check_size(len(lines), limits.IMPORTED_CELLS, lines[-1].span)
+    lines = _without_footers(lines, findings)
     tops = list(_tops(lines))
-    titled = [_title_above(lines, top) for top in tops]
-    rolled = [
-        _table(lines[top:end], lines[title].text if title < top else "", findings)
-        for top, title, end in zip(tops, titled, [*titled[1:], len(lines)], strict=False)
-    ]
-    grids = list(filter(None, rolled)) or _without_die(lines, options, findings) or _aligned(lines)
+    starts = [*(_title_above(lines, top) for top in tops), len(lines)]
+    grids = _without_die(lines[: starts[0]], options, findings)
+    for top, (start, end) in zip(tops, pairwise(starts), strict=True):
+        grid, rest = _under_die(lines[top:end], findings)
+        grids += (
+            [replace(grid, title=tidied(lines[start].text) if start < top else "")] if grid else []
+        )
+        grids += _without_die(rest, options, findings)
     return Book([Section("", grids)], prose=source.lines)
+
+
+def _without_footers(lines: Row, findings: Findings) -> Row:
+    """The last line of a page, if it has the page's number."""
+    kept = []
+    for line in lines:
+        ends_page = (
+            _PAGE_BREAK.match(line.span.source.text, line.span.end) or "\f" in line.span.text
+        )
+        if ends_page and re.fullmatch(r"\d+|\D.* \d+", line.text):
+            findings.note(line, f"{brief(line.text)} is taken for a page's footer, and left out.")
+        else:
+            kept.append(line)
+    return kept
 
 
 def _first_row(lines: Row, top: int) -> int | None:
@@ -52,7 +74,12 @@ def _first_row(lines: Row, top: int) -> int | None:
     for number, line in enumerate(lines[top + 1 : top + _MOST_HEADER_LINES], top + 1):
         if is_keyed(line.text):
             return number
-        if not _is_title(line) or header_of(line.text):
+        is_lower = line.span.column > lines[top].span.column + 2 and GAP.search(lines[top].text)
+        if is_lower and header_of(lines[top].text):
+            message = "these words stand above the first total"
+            hint = "Move each total to the first line of its row."
+            raise RulesError([Diagnostic("cell", line.span, message, hint)])
+        if not _is_title(line) or _may_head(line):
             break
     return None
 
@@ -64,17 +91,21 @@ def _tops(lines: Row) -> Iterator[int]:
         if keys := first_keys([line.text]):
             last_high = keys[0].stretches[0].high
             continue
-        first = _first_row(lines, number) if names_dice(line.text) or header_of(line.text) else None
+        first = _first_row(lines, number) if _may_head(line) else None
         if first is None:
             continue
         low, roll = first_keys([lines[first].text])[0].stretches[0].low, roll_in(line.text)
         goes_on = last_high is not None and low > last_high
-        if not goes_on and not roll and len(re.findall(r"\b\d?d\d+ ", line.text)) > 1:
+        if not goes_on and not roll and re.match(r"\d?d\d+ .* \d?d\d+ ", line.text):
             message = "this line heads several tables that stand side by side"
             raise RulesError([Diagnostic("cell", line.span, message, "Copy them one at a time.")])
         if line.text == last_header or (not goes_on and (not roll or low <= roll.low)):
             last_header = line.text
             yield number
+
+
+def _may_head(line: Cell) -> bool:
+    return names_dice(line.text) or header_of(line.text) is not None
 
 
 def _is_title(line: Cell) -> bool:
@@ -88,66 +119,107 @@ def _follows_blank(lines: Row, number: int) -> bool:
 
 def _title_above(lines: Row, top: int) -> int:
     """Where the table starts: at its title, if the line above its header is no part of a row."""
-    if not top or not _is_title(lines[top - 1]):
+    above = lines[top - 1]
+    if not top or not _is_title(above) or _may_head(above) or GAP.search(above.text):
         return top
     if not any(is_keyed(line.text) for line in lines[max(top - 10, 0) : top]):
         return top - 1
     before = lines[top - 2].text
     is_apart = _follows_blank(lines, top - 1) and not re.fullmatch(r"[\d\W]+", before)
-    return top - 1 if is_apart or re.search(r"[^\d][.!?]$", before) else top
+    is_complete = re.search(r"\D[.!?]$", before) or (is_keyed(before) and 5 < len(before) < 25)
+    return top - 1 if is_apart or is_complete else top
 
 
-def _table(lines: Row, title: str, findings: Findings) -> Grid | None:
-    first = _first_row(lines, 0)
-    rows = keyed_rows(lines[first:], roll_in(lines[0].text))
-    rows = _without_prose(rows, findings)
-    if titles := header_of(lines[0].text):
+def _under_die(lines: Row, findings: Findings) -> tuple[Grid | None, Row]:
+    """The table, and the lines that follow it."""
+    first, titles = _first_row(lines, 0), header_of(lines[0].text)
+    if first is None:
+        return None, lines
+    rows, rest = _up_to_prose(keyed_rows(lines[first:], roll_in(lines[0].text)))
+    if titles:
         titles += [line.text for line in lines[1:first]]
-        return replace(grid_of(lines[0], titles, rows, findings), title=tidied(title))
-    grid = list_under_die(lines[0], lines[first:], findings)
-    return grid and replace(grid, title=tidied(title))
+        return grid_of(lines[0], titles, rows, findings), rest
+    return list_under_die(lines[0], lines[first : len(lines) - len(rest)], findings), rest
 
 
-def _without_prose(rows: list[Row], findings: Findings) -> list[Row]:
+def _up_to_prose(rows: list[Row]) -> tuple[list[Row], Row]:
     """The last row ends at a blank line, unless other rows have those in them."""
     *above, last = rows
     if any(_follows_blank(row, n) for row in above for n in range(2, len(row))):
-        return rows
+        return rows, []
     end = next((n for n in range(2, len(last)) if _follows_blank(last, n)), len(last))
-    for line in last[end : end + 1]:
-        findings.note(line, f"{brief(line.text)} and what follows it is prose, and is left out.")
-    return [*above, last[:end]]
+    return [*above, last[:end]], last[end:]
 
 
 def _without_die(lines: Row, options: Options, findings: Findings) -> list[Grid]:
+    grid, rest = _of_ranges(lines, options, findings)
+    grids, prose = _aligned(rest)
+    for line in prose[:1]:
+        findings.note(line, f"Lines that are in no table are left out, such as {brief(line.text)}.")
+    return [grid, *grids] if grid else grids
+
+
+def _of_ranges(lines: Row, options: Options, findings: Findings) -> tuple[Grid | None, Row]:
     """Numbered lines may be the steps of a recipe. Ranges, or columns, make them a table."""
     first = next((number for number, line in enumerate(lines) if is_keyed(line.text)), len(lines))
     rows = keyed_rows(lines[first:], None)
-    if not rows[1:]:
-        return []
-    rows = _without_prose(rows, findings)
     has_header = first > 0 and _is_title(lines[first - 1])
     above = lines[first - 1].text if has_header else ""
+    if not rows[1:] or (GAP.search(above) and "\t" not in above):
+        return None, lines
+    rows, rest = _up_to_prose(rows)
     top, keys = lines[first - has_header], all_keys([row[0] for row in rows])
-    titles = re.split(r"\t| {2,}" if re.search(r"\t|  ", above) else " ", above)
-    in_columns = grid_of(top, titles, rows, findings)
-    if titles[1:] and (in_columns.width > 2 or "words" not in kinds_in(in_columns.column(1))):
-        return [in_columns]
+    rest = [*lines[: first - has_header], *rest]
+    titles = above.split("\t" if "\t" in above else " ")
+    grid = grid_of(top, titles, rows, Findings())
+    if titles[1:] and (grid.width > 2 or "words" not in kinds_in(grid.column(1))):
+        return grid_of(top, titles, rows, findings), rest
     if not options.kind and (overlap(keys) or not any(key.is_range for key in keys)):
-        return []
+        return None, lines
     corner = "Roll" if die_of(stretches_of(keys)) else ""
-    return [replace(grid_of(top, [corner], rows, findings), title=tidied(above))]
+    return replace(grid_of(top, [corner], rows, findings), title=tidied(above)), rest
 
 
-def _aligned(lines: Row) -> list[Grid]:
-    """Columns that are set apart by several spaces, as a PDF's are if its layout is kept."""
-    rows = [
-        [
-            cell_of(found[0], "", line.span.part(*found.span())).with_mark_apart(())
-            for found in re.finditer(r"\S+(?: \S+)*", line.text)
-        ]
-        for line in lines
-    ]
-    title = rows.pop(0)[0].typed if rows and len(rows[0]) == 1 else ""
-    is_even = rows[1:] and all(len(row) == len(rows[0]) > 1 for row in rows)
-    return [Grid(rows, title=title)] if is_even and not rows[0][0].text.endswith(".") else []
+def _aligned(lines: Row) -> tuple[list[Grid], Row]:
+    """The tables whose header has gaps in it, and the lines that belong to none."""
+    grids, prose, number = [], list[Cell](), 0
+    while number < len(lines):
+        top, end = lines[number], number + 1
+        titles = aligned.chunks(top)
+        if (
+            titles[1:]
+            and "\t" not in top.text
+            and not any(t.text.endswith(".") and " " in t.text for t in titles)
+        ):
+            while end < len(lines) and (
+                GAP.search(lines[end].text) or not _follows_blank(lines, end)
+            ):
+                end += 1
+        if any(GAP.search(line.text) for line in lines[number + 1 : end]):
+            title = (
+                prose.pop().text
+                if prose and prose[-1] is lines[number - 1] and _is_title(prose[-1])
+                else ""
+            )
+            header = [cell_of(title.text, "", title) for title in titles]
+            grids.append(
+                Grid([header, *_aligned_rows(titles, lines[number + 1 : end])], title=tidied(title))
+            )
+        else:
+            prose += lines[number:end]
+        number = end
+    return grids, prose
+
+
+def _aligned_rows(titles: list[Span], lines: Row) -> Iterator[Row]:
+    """A line goes on with its row if its first column is blank, or alone and in small letters."""
+    rows: list[list[Span]] = []
+    for line in lines:
+        chunks = aligned.chunks(line)
+        has_first = aligned.in_columns(titles, chunks)[0]
+        if not rows or (has_first and (chunks[1:] or not line.text[0].islower())):
+            rows.append([])
+        rows[-1] += chunks
+    for row in rows:
+        texts = map(joined_lines, aligned.in_columns(titles, row))
+        yield [cell_of(text, "", row[0]).with_mark_apart(()) for text in texts]

@@ -2,9 +2,7 @@
 
 import io
 import re
-from calendar import month_abbr
 from dataclasses import replace
-from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 from zipfile import ZipFile
@@ -16,8 +14,8 @@ from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, brief, refusal
 from rules_dsl.importer.readers.book import Book, Section
 from rules_dsl.importer.readers.sheet import address, sheet_cell, sheet_grids
-from rules_dsl.importer.request import DecimalMark, Note, Options
-from rules_dsl.syntax.grids.grid import Row
+from rules_dsl.importer.request import DecimalMark, Options
+from rules_dsl.syntax.grids.grid import Cell, Row
 from rules_dsl.syntax.markup import tidied
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha|лист) ?\d*", re.I)
@@ -54,8 +52,8 @@ def read_workbook(path: str, data: bytes, options: Options, findings: Findings) 
         if grids:
             sections.append(Section(heading, [replace(grid, heading=heading) for grid in grids]))
         else:
-            note = Note(f"The sheet {brief(sheet.name)} holds no table, and is left out.")
-            findings.notes[note] = Span(Source(path, ""), 0, 0)
+            message = f"The sheet {brief(sheet.name)} holds no table, and is left out."
+            findings.note(Cell("", Span(Source(path, ""), 0, 0)), message, place="")
     if not sections and findings.mistakes.has_errors:
         raise RulesError(findings.mistakes.in_order())
     return Book(sections)
@@ -126,12 +124,7 @@ def shown_number(value: Decimal, places: int | None, mark: DecimalMark, around: 
     stored = digits = format(value.normalize(), "f")
     if places is not None and value.adjusted() < 15 and places < 13:
         digits = format(value.quantize(Decimal(10) ** -places, ROUND_HALF_UP) + 0, "f")
-    before, _, after = around.partition("{}")
+    before, _, after = (re.sub("[-−+()]", "", around) if value < 0 else around).partition("{}")
     number = digits.lstrip("-").replace(".", "," if mark == "comma" else ".")
-    text = f"-{before.replace('+', '')}" if digits.startswith("-") else before
+    text = f"-{before}" if digits.startswith("-") else before
     return Shown(f"{text}{number}{after}", stored="" if Decimal(digits) == value else stored)
-
-
-def shown_date(day: date) -> str:
-    """In a spelling from which the check for damage can tell what was typed."""
-    return f"{day.day}-{month_abbr[day.month]}"

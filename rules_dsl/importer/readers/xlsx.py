@@ -8,22 +8,14 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
-from itertools import takewhile
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils import range_boundaries
 
 from rules_dsl.importer.readers import damage
-from rules_dsl.importer.readers.workbook import (
-    Place,
-    Sheet,
-    Shown,
-    check_extent,
-    shown_date,
-    shown_number,
-)
+from rules_dsl.importer.readers.workbook import Place, Sheet, Shown, check_extent, shown_number
 from rules_dsl.importer.request import DecimalMark
 from rules_dsl.syntax.markup import set_apart
 
@@ -32,7 +24,8 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 # The parts of a number format: words, a currency, the digits, and what only pads or colours.
 _PART = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^-\]]*)[^\]]*\]'
-    r"|(?P<digits>General|[#0?][#0?,./ 1-9]*(?<! )(?:E[-+]0+)?)|\[[^\]<>=]*\]|[_*].|(?P<sign>.)",
+    r"|(?P<digits>General|[#0?][#0?,./ 1-9]*(?<! )(?:E[-+]0+)?)|\[(?P<test>[<>=]+-?[\d.]+)\]"
+    r"|\[[^\]]*\]|[_*].|(?P<sign>.)",
     re.IGNORECASE,
 )
 
@@ -76,13 +69,14 @@ def _shown(cell: Any, mark: DecimalMark) -> Shown:
         case int(number) | float(number):
             shown = _number(Decimal(str(number)), cell.number_format, mark)
         case date() as day:
-            shown = Shown(shown_date(day))
+            shown = Shown(str(day).removesuffix(" 00:00:00"))
         case time() | timedelta():
             shown = Shown(str(cell.value))
         case CellRichText() as runs:
             shown = Shown("".join(map(_run, runs)))
         case text:
-            shown = Shown(str(text).replace("_x000D_", ""))
+            around = next((s.around for s in _sections(cell.number_format) if "@" in s.around), "@")
+            shown = Shown(around.replace("@", str(text).replace("_x000D_", ""), 1))
     text = set_apart(shown.text, False, False, bool(cell.font and cell.font.strike))
     return shown._replace(text=text, is_bold=bool(cell.font and cell.font.b))
 
@@ -96,27 +90,71 @@ def _run(run: str | TextBlock) -> str:
     )
 
 
-def _number(value: Decimal, number_format: str, mark: DecimalMark) -> Shown:
-    around, digits = _parsed(number_format)
-    value *= 100 if digits.endswith("%") else 1
-    if "/" in digits and (fraction := Fraction(value).limit_denominator(1000)).denominator > 1:
-        whole, rest = divmod(abs(fraction), 1)
-        text = f"{'-' if value < 0 else ''}{f'{whole} ' if whole else ''}{rest}"
-        return Shown(around.replace("{}", text, 1))
-    if digits == "00" and value == 0:  # on percentile dice
-        return Shown(digits)
-    has_places = re.fullmatch(r"[#0?,]*0(?:\.(0*))?%?", digits)
-    return shown_number(value, len(has_places[1] or "") if has_places else None, mark, around)
+class _Section(NamedTuple):
+    """One of the parts of a number format that semicolons set apart."""
+
+    test: str = ""
+    around: str = ""
+    digits: tuple[str, ...] = ()
+    is_percent: bool = False
 
 
 @cache
-def _parsed(number_format: str) -> tuple[str, str]:
-    """What stands around a positive number, and its digits. A format with tricks is ignored."""
-    around, digits, is_percent = "", [], False
-    for part in takewhile(lambda part: part["sign"] != ";", _PART.finditer(number_format)):
-        around += "{}" if part["digits"] else part[part.lastgroup] if part.lastgroup else ""
-        digits += [part["digits"]] if part["digits"] else []
-        is_percent |= part["sign"] == "%"
-    if len(digits) != 1 or digits[0].endswith(",") or "[" in around:
-        return "{}", ""
-    return around.strip(), digits[0] + "%" * is_percent
+def _sections(number_format: str) -> list[_Section]:
+    sections = [_Section()]
+    for part in _PART.finditer(number_format):
+        last, kind = sections[-1], part.lastgroup
+        if part["sign"] == ";":
+            sections.append(_Section())
+        elif kind == "test":
+            sections[-1] = last._replace(test=part[kind])
+        elif kind == "digits":
+            sections[-1] = last._replace(
+                around=last.around + "{}", digits=(*last.digits, part[kind])
+            )
+        elif kind:
+            is_percent = last.is_percent or part["sign"] == "%"
+            sections[-1] = last._replace(around=last.around + part[kind], is_percent=is_percent)
+    return sections
+
+
+def _section_for(value: Decimal, number_format: str) -> _Section:
+    """Without tests, the sections are for positive numbers, negative ones and zero."""
+    sections = _sections(number_format)[:3]
+    if any(section.test for section in sections):
+        return next((each for each in sections if _passes(value, each.test)), _Section())
+    number = 1 if value < 0 else 2 if value == 0 else 0
+    return sections[number if number < len(sections) else 0]
+
+
+def _passes(value: Decimal, test: str) -> bool:
+    bound = Decimal(test.lstrip("<>=") or value)
+    return not test or ("<" if value < bound else ">" if value > bound else "=") in test
+
+
+def _number(value: Decimal, number_format: str, mark: DecimalMark) -> Shown:
+    """A dash for zero, or a format that scales or cuts the number, gives the number itself."""
+    _, around, patterns, is_percent = _section_for(value, number_format)
+    if not patterns and re.search(r"\w", around):
+        return Shown(around)
+    if len(patterns) != 1 or patterns[0].endswith(","):
+        return shown_number(value, None, mark, "")
+    digits, around, value = patterns[0], around.strip(), value * (100 if is_percent else 1)
+    if "/" in digits:
+        below = digits.partition("/")[2]
+        exact = (
+            Fraction(round(value * int(below)), int(below))
+            if below.isdecimal() and int(below)
+            else Fraction(value)
+        )
+        fraction = exact.limit_denominator(10 ** len(below) - 1 or 1)
+        whole, rest = divmod(abs(fraction), 1)
+        text = "-" * (value < 0) + " ".join(str(part) for part in (whole, rest) if part)
+        is_rounded = abs(fraction - Fraction(value)) > 1e-12
+        return Shown(
+            around.strip("-").replace("{}", text or "0", 1), stored=str(value) if is_rounded else ""
+        )
+    if digits == "00" and value == 0:  # on percentile dice
+        return Shown(digits)
+    has_places = re.fullmatch(r"[#0?,]*0(?:\.(0*))?", digits)
+    return shown_number(value, len(has_places[1] or "") if has_places else None, mark, around)

@@ -66,6 +66,11 @@ def joined_roll(header: str) -> Roll | None:
 def die_of(parts: list[Stretch]) -> str:
     """Totals from 1 to 20 leave no doubt of their die. Those from 2 to 12 may have a modifier."""
     low, high = (parts[0].low, parts[-1].high) if parts else (0, 0)
-    if (low, high) == (11, 66) and all(re.fullmatch("[1-6]+", str(e)) for p in parts for e in p):
+    if (low, high) == (11, 66) and has_two_faces(parts):
         return "d66"
     return f"d{high}" if low == 1 and high in (4, 6, 8, 10, 12, 20, 100) else ""
+
+
+def has_two_faces(parts: list[Stretch]) -> bool:
+    """Whether each end could be read off two d6, as tens and ones."""
+    return all(re.fullmatch("[1-6]{2}", str(end)) for part in parts for end in part)

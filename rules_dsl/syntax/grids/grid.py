@@ -11,6 +11,7 @@ from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, Style, tidied
 
 _INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
 _STACKED_NUMBERS = re.compile(r"[\d¼-¾⅐-⅞][^\S\n]*\n\s*[-+−–.,/d]?[\d¼-¾⅐-⅞]")
+_ALWAYS_A_MARK = re.compile(rf"[{SIGNS}]|\[[{RAISED_DIGITS}]+\]")
 _MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[\]\s]{{1,40}}\])$")
 
 
@@ -57,7 +58,7 @@ class Cell(NamedTuple):
     def with_mark_apart(self, footnoted: Collection[str]) -> "Cell":
         """`m²` and `[SUM]` are text, so such an ending is a mark only if it is `footnoted`."""
         found = _MARK_AT_END.search(self.text[-50:])
-        if not found or not (found[1][0] in SIGNS or found[1] in footnoted):
+        if not found or not (_ALWAYS_A_MARK.match(found[1]) or found[1] in footnoted):
             return self
         return self._replace(text=self.text.removesuffix(found[0]), mark=found[1])
 

@@ -184,7 +184,7 @@ def _is_increment(column: Row) -> bool:
 
 
 def _is_price_list(grid: Grid) -> bool:
-    """Its cells differ in kind, but its header says that they are all one figure."""
+    """Whether the header says that its cells are all one figure, whatever their kinds."""
     return re.search("price|cost|damage|weight", grid.header[1].text.lower()) is not None
 
 

@@ -1,0 +1,136 @@
+"""The text that a browser shows for a piece of HTML."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from pathlib import PurePath
+from typing import NamedTuple
+
+from justhtml import JustHTML, Node, Text
+
+from rules_dsl.syntax.markup import Style, set_apart
+
+BLOCK = re.compile(
+    "address|article|aside|blockquote|br|caption|center|d[dlt]|details|div|figcaption|figure"
+    "|footer|h[1-6]|header|hr|li|main|nav|[ou]l|option|p|pre|section|summary|table|tr"
+)
+UNSEEN = ("head", "script", "style", "template", "noscript", "#comment", "!doctype")
+
+_HIDDEN = re.compile(r"display: *none|visibility: *hidden|mso-hide: *all")
+_WIKI_CLUTTER = re.compile(r"\b(?:mw-editsection|sortkey)\b")
+_OWN_BOX = re.compile(r"display: *(?:block|flex|grid|list-item|inline-block|inline-flex)")
+_WORD_CONDITION = re.compile(r"<!\[(?:if [^\]]*|endif)\]>")
+_AT_RULE = re.compile(r"@media[^{}]*\{(?:[^{}]*+\{[^{}]*+\})*+")
+_CLASS_RULE = re.compile(r"(?:^|(?<=\}))\s*\.([\w-]+)\s*\{([^{}]*)\}")
+_WAYS = {
+    "bold": re.compile(r"^(?:b|strong) (?!.*weight: *(?:normal|400))|weight: *(?:bold|[6-9]00)"),
+    "italic": re.compile("^(?:i|em) |font-style: *italic"),
+    "raised": re.compile("^sup |vertical-align: *super"),
+    "lowered": re.compile("^sub |vertical-align: *sub"),
+    "struck": re.compile("^(?:s|del|strike) |line-through"),
+}
+
+
+class Run(NamedTuple):
+    """A piece of text, with the ways in which it is set, and the element that may set it apart."""
+
+    text: str = ""
+    at: int | None = None
+    ways: frozenset[str] = frozenset()
+    box: Node | None = None
+    is_label: bool = False  # of a picture
+
+
+_PLAIN = Run()
+
+
+def parsed(html: str) -> Node:
+    """Each element has the style that the page gives its classes, as far as that is simple."""
+    html = _WORD_CONDITION.sub(lambda found: f"<!--{' ' * (len(found[0]) - 7)}-->", html)
+    root: Node = JustHTML(html, sanitize=False, track_node_locations=True).root
+    sheets = re.findall(r"(?i)<style[^<>]*>([^<]*)", html)
+    styles = dict(rule for sheet in sheets for rule in _CLASS_RULE.findall(_AT_RULE.sub("", sheet)))
+    for node in root.query("td [class], th [class], p [class]") if styles else ():
+        if isinstance(node, Node) and node.attrs:
+            of_classes = (styles.get(name, "") for name in attribute(node, "class").split())
+            node.attrs["style"] = ";".join([*of_classes, attribute(node, "style")])
+    return root
+
+
+def text_of(html: str) -> str:
+    return words_of_runs(list(runs_of(parsed(html))))[0]
+
+
+def attribute(node: Node, name: str) -> str:
+    return (node.attrs or {}).get(name) or ""
+
+
+def number_in(node: Node, name: str, default: int = 1) -> int:
+    found = re.match(r"\s*(\d{1,9})", attribute(node, name))
+    return int(found[1]) if found else default
+
+
+def is_hidden(node: Node) -> bool:
+    is_off = _HIDDEN.search(attribute(node, "style")) or "hidden" in (node.attrs or {})
+    return bool(is_off or node.name in UNSEEN or _WIKI_CLUTTER.search(attribute(node, "class")))
+
+
+@lru_cache(maxsize=256)
+def _ways(name: str, style: str) -> frozenset[str]:
+    return frozenset(way for way, sign in _WAYS.items() if sign.search(f"{name} {style.lower()}"))
+
+
+def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
+    if isinstance(node, Text):
+        yield Run(
+            re.sub(r"[ \t\n]+", " ", node.data or ""), node.origin_offset, outer.ways, outer.box
+        )
+        return
+    if is_hidden(node):
+        return
+    name, style = node.name, attribute(node, "style")
+    is_line = BLOCK.fullmatch(name) or _OWN_BOX.search(style)
+    edge = Run("\n" if is_line else " " if name in ("td", "th", "img") else "")
+    is_box = name not in ("span", "font") or attribute(node, "class")
+    ways = _ways(name, style) if name != "th" else frozenset()
+    inner = Run("", None, outer.ways | ways, node if is_box else outer.box)
+    yield edge
+    if not node.children:
+        yield Run(_label(node), node.origin_offset, is_label=True)
+    numbers = count(number_in(node, "start") if name == "ol" else 1)
+    for child in node.children or ():
+        if name == "ol" and child.name == "li":
+            yield Run(f"\n{next(numbers)}.")
+        yield from runs_of(child, inner)
+    yield edge
+
+
+def _label(node: Node) -> str:
+    """What stands for a picture, an icon or a field."""
+    if attribute(node, "type") == "checkbox":
+        return "☑" if "checked" in (node.attrs or {}) else "☐"
+    labels = (attribute(node, name) for name in ("alt", "aria-label", "title", "value"))
+    is_nameless = node.name == "img" and "alt" not in (node.attrs or {})
+    file = PurePath(attribute(node, "src").partition("?")[0]).stem[:40] if is_nameless else ""
+    return next(filter(None, labels), "" if "data:" in attribute(node, "src") else file)
+
+
+def words_of_runs(runs: list[Run]) -> tuple[str, Style]:
+    """Digits of two elements are kept apart: a style sheet that is not here may do that."""
+    pieces, before = [], _PLAIN
+    written = "".join(run.text for run in runs if not run.is_label).casefold()
+    for run in runs:
+        if not run.text or (run.is_label and run.text.casefold() in re.findall(r"\w.*\w", written)):
+            continue
+        text = run.text
+        if run.ways:
+            text = set_apart(text, *(way in run.ways for way in ("raised", "lowered", "struck")))
+        if run.box is not before.box and before.text and (before.text[-1] + text[0]).isdecimal():
+            text = f"\n{text}"
+        pieces.append(text)
+        before = run._replace(text=text)
+    ways = [run.ways for run in runs if "raised" not in run.ways and re.search(r"\w", run.text)]
+    shared = frozenset.intersection(*ways) if ways else frozenset()
+    style: Style = "bold" if "bold" in shared else "italic" if "italic" in shared else ""
+    return "".join(pieces).strip(" \n"), style
