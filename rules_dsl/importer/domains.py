@@ -60,9 +60,9 @@ def domain_of(keys: list[Key]) -> Domain:
         return Domain(anything)
     parts = [Stretch(min(part), max(part)) for part in stretches_of(keys)]
     is_d66 = len(parts) > 5 and has_two_faces(parts)
-    runs = [parts[0]]
+    runs, step = [parts[0]], step_of(keys)
     for before, part in pairwise(parts):
-        touches = part.low <= runs[-1].high + step_of(keys)
+        touches = part.low <= runs[-1].high + step
         is_beside_range = -inf < before.low < before.high or part.low < part.high < inf
         skips_digits = is_d66 and before.high % 10 == 6 and part.low % 10 == 1
         if touches or (is_whole and is_beside_range and not skips_digits):

@@ -15,6 +15,7 @@ _SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}(?:[ '’]\d{3})+(?
 
 _FLAGS = dict.fromkeys(("TRUE", "True", "true", "WAHR", "VRAI", "VERDADERO", "VERO"), "yes")
 _FLAGS |= dict.fromkeys(("FALSE", "False", "false", "FALSCH", "FAUX", "FALSO"), "no")
+_MAY_BE_RESPELLED = re.compile(r"\d[ '’.,Ee][-+]?\d|[！-～]")
 _MARKED_NUMBER = re.compile(r"\d+(?:[.,]\d+)+")
 _COMMA_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")
 # A spreadsheet always writes the exponent's sign. `1E3` is more likely a room on a map.
@@ -25,6 +26,8 @@ def spelled(text: str, mark: DecimalMark, joins_groups: bool = True) -> str | No
     """The cell with its numbers respelled, if it holds only figures under this decimal mark."""
     if len(text) > LONGEST_VALUE:
         return None
+    if text not in _FLAGS and not _MAY_BE_RESPELLED.search(text):
+        return text if value_in(text) else None
     text = _FLAGS.get(text, text).translate(FULL_WIDTH)
     if joins_groups:
         text = _SPACED_DIGITS.sub(lambda number: re.sub(r"\D", "", number[0]), text)

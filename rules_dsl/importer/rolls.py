@@ -44,8 +44,8 @@ def _tell_of_run_in_rows(grid: Grid, keys: list[Key | None], findings: Findings)
     for row, (key, below) in zip(grid.body, pairwise(keys), strict=False):
         if key and below and key.stretches and below.stretches:
             missing = key.stretches[-1].high + 1
-            found = re.search(rf" 0?{missing}(?:[-–]\d+)?(?= [A-Z])", row[-1].text)
-            if found and below.stretches[0].low > missing:
+            pattern = rf" 0?{missing}(?:[-–]\d+)?(?= [A-Z])"
+            if below.stretches[0].low > missing and (found := re.search(pattern, row[-1].text)):
                 findings.note(row[-1], f"The row for `{found[0].strip()}` seems to be in this one.")
 
 

@@ -86,7 +86,8 @@ def _number(cell: Cell) -> int | Fraction:
 
 
 def _value(cell: Cell) -> str | None:
-    return value_in(spelled(cell.text, "point") or spelled(cell.text, "comma") or "")
+    text = spelled(cell.text, "point") or ("," in cell.text and spelled(cell.text, "comma"))
+    return value_in(text) if text else None
 
 
 def _in_column(column: Row, mark: DecimalMark) -> Iterator[Diagnostic]:
@@ -99,9 +100,11 @@ def _in_column(column: Row, mark: DecimalMark) -> Iterator[Diagnostic]:
     among_small_ranges = ranges and not any(re.search(r"\d{4}|\d[.,/]\d", r) for r in ranges)
     # Beside `2/4/8`, which is no date, `5/10/20` is none either.
     is_typed = any(re.fullmatch(r"\d+/\d+/\d+", c.text) and not _is_date(c.text) for c in given)
-    has_faces = lists_faces(column)
+    has_faces = any("," in cell.text for cell in values) and lists_faces(column)
     for cell in column:
         text = cell.text
+        if text.isdecimal() and not among_small_ranges:
+            continue
         if _ERROR.fullmatch(text):
             hint = "Mend it there. A cell such as `+1D` is taken for a formula: type `'+1D`."
             yield fault(cell, f"`{text}` is an error in the spreadsheet", hint)
@@ -149,7 +152,8 @@ def ragged_rows(rows: list[Row], findings: Findings) -> Iterator[Diagnostic]:
 
 
 def _is_date(text: str) -> bool:
-    return any(pattern.fullmatch(text) for pattern in (*_NAMED_DATES, _NUMERIC_DATE))
+    patterns = () if text.isdecimal() else (*_NAMED_DATES, _NUMERIC_DATE)
+    return any(pattern.fullmatch(text) for pattern in patterns)
 
 
 def _may_be_date(text: str) -> bool:

@@ -9,6 +9,9 @@ from rules_dsl.basics.source import Span
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS, Style, tidied
 
+# A column is read many times over, so a cache must hold a long one whole.
+CACHED_CELLS = 250_000
+
 _INDENT = re.compile(r"[\u00a0\u2002\u2003]+ *|[~↳→•·–—-] +(?=[^\W\d])")
 _STACKED_NUMBERS = re.compile(r"[\d¼-¾⅐-⅞][^\S\n]*\n\s*[-+−–.,/d]?[\d¼-¾⅐-⅞]")
 _ALWAYS_A_MARK = re.compile(rf"[{SIGNS}]|\[[{RAISED_DIGITS}]+\]")
@@ -49,7 +52,7 @@ class Cell(NamedTuple):
     @property
     def is_empty(self) -> bool:
         """Whether it is blank or a dash."""
-        return cells.is_empty(cells.plain(self.text))
+        return not self.text[-1:].isalnum() and cells.is_empty(cells.plain(self.text))
 
     def reading(self, text: str) -> "Cell":
         """A cell that the importer adds, which points to where this one is."""

@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from rules_dsl.syntax import cells, tree
-from rules_dsl.syntax.grids.grid import Row
+from rules_dsl.syntax.grids.grid import CACHED_CELLS, Row
 from rules_dsl.syntax.printed import ORDINAL
 
 _WORD = re.compile(r" ?([^\W\d¼-¾⅐-⅞]+\.?(?!\.)|[%\"″'′])")
@@ -17,6 +17,7 @@ _RANGE_WORD = re.compile(
     "to|or|and|up|at|most|least|under|below|less|than|over|above|more|lower|fewer|higher", re.I
 )
 _FIGURE = re.compile(r"[\d¼-¾⅐-⅞]")
+_BETWEEN_FACES = re.compile(r"(?<=\d)[,/](?=\d{1,2}\b)")
 _TWO_FACES = re.compile(r"(\d{1,2})(?: ?/ ?|,)(\d{1,2})")
 _LONGEST_KEY = 120
 # Among fractions, `more than 2` starts this far above 2.
@@ -52,15 +53,17 @@ class Key(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return not any(isinstance(end, Fraction) for part in self.stretches for end in part)
+        return not any(type(end) is Fraction for part in self.stretches for end in part)
 
 
 def key_of(*stretches: Stretch) -> Key:
     return Key(", ".join(map(str, stretches)), stretches)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=CACHED_CELLS)
 def read_key(typed: str, step: int | Fraction = 1) -> Key | None:
+    if typed.isascii() and typed.isdecimal() and len(typed) <= _LONGEST_KEY:
+        return Key(typed, (Stretch(int(typed), int(typed)),))
     if typed.lower() == "otherwise":
         return Key(typed, ())
     if len(typed) > _LONGEST_KEY or not _FIGURE.search(typed):
@@ -109,7 +112,7 @@ def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
     """The key in each cell. Some spellings have one reading only among the other cells."""
     texts = ["" if cell.stacks_numbers else cell.text for cell in column]
     if is_rolled:
-        texts = [re.sub(r"(?<=\d)[,/](?=\d{1,2}\b)", ", ", text) for text in texts]
+        texts = [_BETWEEN_FACES.sub(", ", text) for text in texts]
     elif _has_pairs_of_faces(texts):
         texts = [_TWO_FACES.sub(r"\1–\2", text) for text in texts]
     texts = _with_better_and_worse_read(texts)
@@ -146,7 +149,8 @@ def _with_better_and_worse_read(texts: list[str]) -> list[str]:
 
 def _has_pairs_of_faces(texts: list[str]) -> bool:
     """Between `1–3` and `6`, `4/5` is no fraction and `4,5` no decimal."""
-    pairs = [_TWO_FACES.fullmatch(text) for text in texts if re.search(r"/|,\d", text)]
+    marked = (text for text in texts if "/" in text or "," in text)
+    pairs = [_TWO_FACES.fullmatch(text) for text in marked if re.search(r"/|,\d", text)]
     return (
         bool(pairs)
         and all(pair and 1 < int(pair[1]) == int(pair[2]) - 1 for pair in pairs)

@@ -6,14 +6,14 @@ from functools import cache, lru_cache
 from rules_dsl.basics.source import Source
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import cells, tree
-from rules_dsl.syntax.grids.grid import Cell, Row
+from rules_dsl.syntax.grids.grid import CACHED_CELLS, Cell, Row
 from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL, without_stray_signs
 from rules_dsl.syntax.tokens import scan
 
 UNIT_BEFORE_NUMBER = re.compile(r"([A-Z]{1,2}[a-z]{1,2})(\d[\d,.]*)")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=CACHED_CELLS)
 def value_in(text: str) -> str | None:
     """The cell as a rule file spells it, if it is one value or one range."""
     if len(text) > LONGEST_VALUE:
@@ -37,8 +37,11 @@ def value_of(cell: Cell) -> str | None:
 def kind_of(cell: Cell) -> str:
     """A word for what a cell holds, by which rows and columns are compared."""
     value = value_of(cell)
-    if value is None:
-        return "empty" if cell.is_empty else "words"
+    return _kind(value) if value else "empty" if cell.is_empty else "words"
+
+
+@lru_cache(maxsize=CACHED_CELLS)
+def _kind(value: str) -> str:
     part = parts(value)[0]
     if isinstance(part, tree.Amount):
         return "amount" if part.unit else "number"
@@ -53,7 +56,7 @@ def is_words(cell: Cell) -> bool:
     return kind_of(cell) == "words"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=CACHED_CELLS)
 def parts(text: str) -> tuple[tree.Constant, ...]:
     """The one value that a cell spells, or the ends of its range. Words have no parts."""
     text = cells.plain(text)
