@@ -94,9 +94,7 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
         name = brief(card.body[0][0].text)
         findings.note(grid.corner, f"This is a stat card: a `record` with the one preset {name}.")
         return sets.named_rows(card, "record", context)
-    # A sheet of one column has no other way to list the members of a choice.
-    is_of_names = grid.corner.address and kinds_in(grid.column(0)) == {"words"}
-    if grid.width == 1 and kind != "table" and (kind or is_of_names):
+    if grid.width == 1 and kind != "table" and (kind or _lists_names(grid)):
         return sets.named_rows(grid, kind if kind in ("ladder", "record") else "choice", context)
     if reason := handouts.why_no_lookup(grid):
         return _handout(grid, reason, findings)
@@ -114,6 +112,12 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
     if may_be_bands and (draft := sets.bands(named, context, is_asked_for=kind == "bands")):
         return draft
     return sets.named_rows(named, kind if kind in ("ladder", "record") else "choice", context)
+
+
+def _lists_names(grid: Grid) -> bool:
+    """A sheet of one column has no other way to list the members of a choice."""
+    column = grid.column(0)
+    return bool(grid.corner.address) and sets.are_distinct(column) and not all_keys(column)
 
 
 def _with_keys_first(grid: Grid, kind: Kind | None, findings: Findings) -> Grid:

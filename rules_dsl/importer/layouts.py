@@ -23,7 +23,7 @@ _MOST_TITLE_ROWS = 5
 
 def upright_tables(grid: Grid, findings: Findings) -> list[Grid]:
     """Each table that the grid holds, with a header and with no blank row or column."""
-    grid = _with_header(_without_blank_columns(_without_footnote_rows(grid)), findings)
+    grid = _with_header(_without_blank_columns(_without_footnote_rows(grid, findings)), findings)
     grid = _with_ends_joined(grid, findings)
     pieces = [
         _turned_upright(piece.with_rows([piece.header, *filter(filled, piece.body)]), findings)
@@ -42,14 +42,15 @@ def _without_blank_columns(grid: Grid) -> Grid:
     return grid.with_columns(used or [0])
 
 
-def _without_footnote_rows(grid: Grid) -> Grid:
+def _without_footnote_rows(grid: Grid, findings: Findings) -> Grid:
     """A last row that holds only `* Words` is a footnote, and a sentence below a blank a note."""
     rows, footnotes, notes = list(grid.rows), dict(grid.footnotes), grid.notes
     while rows[2:] and not filled(rows[-1][1:]):
         typed = rows[-1][0].typed
         text = typed.lstrip(markup.SIGNS + markup.RAISED_DIGITS)
         mark = typed.removesuffix(text)
-        if not mark and not filled(rows[-2]) and re.search(r" .*[.!]$|: ", text):
+        if not mark and not filled(rows[-2]) and re.search(r" .* .*[.!]$|^Notes?: ", text):
+            findings.note(rows[-1][0], "This line is a note, and no row.")
             notes = (typed, *notes)
         elif typed and (not mark or not text or footnotes.get(mark)):
             break
@@ -127,16 +128,23 @@ def _with_ends_joined(grid: Grid, findings: Findings) -> Grid:
     if grid.width < 3 or not grid.body:
         return grid
     low, high = grid.header[:2]
-    is_named = _LOW_END.search(low.text) and _HIGH_END.search(high.text)
+    title, names_low = _LOW_END.subn("", low.text)
+    is_named = names_low and _HIGH_END.subn("", high.text) == (title, 1)
     if not is_named and not (high.covered_from and roll_in(low.text)):
         return grid
-    if not all(a.text.isdecimal() and (b.text.isdecimal() or not b.text) for a, b, *_ in grid.body):
+    ranges = [
+        first._replace(text=f"{first.text}–{last.text}")
+        if last.text not in ("", first.text)
+        else first
+        for first, last, *_ in grid.body
+    ]
+    if not grid.rows[-1][1].text and is_named:
+        ranges[-1] = ranges[-1]._replace(text=f"{ranges[-1].text}+")
+    parts = [part for key in all_keys(ranges) for part in key.stretches]
+    if not parts or 2 * sum(b.low == a.high + 1 for a, b in pairwise(parts)) < len(parts):
         return grid
-    title = _LOW_END.sub("", low.text).strip()
-    rows = [[low._replace(text=title or "Number"), *grid.header[2:]]]
-    for first, last, *rest in grid.body:
-        ends = dict.fromkeys(cell.text for cell in filled([first, last]))
-        rows.append([first._replace(text="–".join(ends)), *rest])
+    firsts = [low._replace(text=title.strip() or "Number"), *ranges]
+    rows = [[first, *row[2:]] for first, row in zip(firsts, grid.rows, strict=True)]
     findings.explained.update(cell.span for row in grid.rows for cell in row[:2])
     findings.note(low, f"{brief(low.text)} and {brief(high.text)} are the ends of one range.")
     return grid.with_rows(rows)

@@ -55,17 +55,12 @@ def lists_faces(column: Row) -> bool:
 
 def _respelled(column: Row, mark: DecimalMark) -> Row:
     mark = "point" if mark == "comma" and lists_faces(column) else mark
-    # A spreadsheet shows a whole column in one format.
-    has_thousands = any(cell.address and _is_one_number(cell) for cell in column)
-    texts = [
-        cell.text
-        if cell.stacks_numbers
-        else spelled(
-            cell.text, mark, _is_one_number(cell) or (has_thousands and not is_series(cell.text))
-        )
-        or cell.text
+    has_thousands = any(map(_is_one_number, column))
+    read = [
+        None if cell.stacks_numbers else spelled(cell.text, mark, has_thousands and _is_alike(cell))
         for cell in column
     ]
+    texts = [text or cell.text for text, cell in zip(read, column, strict=True)]
     # In a spreadsheet `12.0` is a way to show 12, but in a rule file it is no whole number.
     figures = [text for text in texts[1:] if text]
     if column[0].address and all(re.fullmatch(r"[-+−]?\d+\.0+", text) for text in figures):
@@ -87,6 +82,14 @@ def _is_one_number(cell: Cell) -> bool:
     return bool(cell.address) and found[0].count(" ") == 1 and (len(found[0]) == 5 or has_no_break)
 
 
+def _is_alike(cell: Cell) -> bool:
+    """Whether it is one number beside another that is. A sheet's column has a single format."""
+    is_likely = cell.address or re.match(r"\d \d{3}\b(?! \d)", cell.text)
+    return _is_one_number(cell) or bool(is_likely and not is_series(cell.text))
+
+
 def is_series(text: str) -> bool:
     """`80 120 160` and `80,120,160`."""
-    return re.search(r"(?<!\d)\d{2,3}(?:[ ,][1-9]\d\d){2,}(?![ ,]0)", text) is not None
+    found = re.search(r"(?<!\d)\d{2,3}(?:[ ,][1-9]\d\d){2,}(?![ ,]0)", text)
+    groups = re.findall(r"\d+", found[0]) if found else []
+    return bool(found) and ("," not in text or groups == sorted(groups, key=int))

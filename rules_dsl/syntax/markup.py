@@ -20,7 +20,7 @@ INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u206
 
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _FOOTNOTE_LINK = re.compile(r"\[\^([^\[\]\s]+)\]")
-_SUPERSCRIPT = re.compile(r"<sup>([\d, ]+|[a-z])</sup>|\^(\d+)\^", re.IGNORECASE)
+_SUPERSCRIPT = re.compile(r"<sup>([\d, ]+)</sup>|\^(\d+)\^", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ROLLER = re.compile(r"dice(?:-mod)?: *([^|]*)(?:\|.*)?")
 # Each attribute has a value, so the middle of `a<b and c>d` is text, and so is a placeholder.
@@ -71,14 +71,19 @@ def tidied(text: str) -> str:
     return "–" if re.fullmatch("[-–—]{2,}|―", text) else text
 
 
-def words_and_style(markdown: str) -> tuple[str, Style]:
-    """The words, with their line breaks, and the style that all of them have."""
+def words_and_style(markdown: str, is_foreign: bool = False) -> tuple[str, Style]:
+    """The words, with their line breaks, and the style that all of them have.
+
+    In a text that comes from elsewhere, markup may be all that parts a number from what follows.
+    """
     if not _MARKUP.search(markdown) and "^" not in markdown:
         return markdown, ""
     markdown = WIKI_LINK.sub(lambda link: link[2] or link[1].rpartition("/")[2], markdown)
     markdown = _FOOTNOTE_LINK.sub(lambda link: footnote_mark(link[1]), markdown)
     markdown = _SUPERSCRIPT.sub(lambda found: _raised(found[1] or found[2]), markdown)
     markdown = _SUBSCRIPT.sub(lambda found: found[1].translate(_LOWERED), markdown)
+    if is_foreign:
+        markdown = re.sub("(?i)<sup>([a-z])</sup>", lambda found: _raised(found[1]), markdown)
     if "`" not in markdown:
         markdown = _TIMES.sub(r"\\*", markdown)  # `2d6*10 and 1d6*5` has no emphasis
     pieces = [""]
@@ -100,7 +105,7 @@ def words_and_style(markdown: str) -> tuple[str, Style]:
             text = "\n"
         if any(character.isalnum() for character in text.strip(RAISED_DIGITS)):
             throughout = {style for style in throughout if depth[style] > 0}
-        if text[:1].isdecimal() and pieces[-1][-1:].isdecimal():  # markup stands between them
+        if is_foreign and text[:1].isdecimal() and pieces[-1][-1:].isdecimal():
             text = f"\n{text}"
         pieces += [text] if text else []
     words = "".join(pieces)

@@ -35,6 +35,8 @@ def tables(result):
         ('<i class="icon" title="Many"></i>', "Many"),
         ('<img alt="Arrows"> Arrows', "Arrows"),
         ("7<td hidden>999", "7"),
+        ("<img src=spacer.gif>Few<a title=Edit></a>", "Few"),
+        ('<i class="x on">Few</i><style>.x{display:none} .x.on{display:inline}</style>', "Few"),
         ("<s>4</s>5", "~~4~~5"),
         ('2 <img alt="gems">', "2 gems"),
         ("a &lt;b&gt; <!-- c --><script>d</script>", "a <b>"),
@@ -53,6 +55,11 @@ def test_a_page_has_headings_lists_and_tables_inside_a_frame(run):
     result = run(page, file="a.html")
     assert tables(result) == ["d3|Hats ; 1|Fez ; 2|Cap red ; 3|Helm", "Arm|Cost ; Axe|5 ; Net|2"]
     assert all(part in result.stdout for part in ('ruleset "Book"', '"Arms"', "Axe: Thrown"))
+
+
+def test_an_invisible_cell_keeps_its_place(run):
+    page = '<table><tr><th>Arm<th>Cost<th>Make<tr><td>Bow<td style="visibility:hidden">0<td>Yew'
+    assert tables(run(page, file="a.html")) == ["Arm|Cost|Make ; Bow||Yew"]
 
 
 def test_html_from_a_spreadsheet_is_checked_for_damage(run):
@@ -97,7 +104,19 @@ def test_html_from_a_spreadsheet_is_checked_for_damage(run):
             "2d6 Mood\n5 or less Sour\n6 or more Warm\n",
             ["2d6|Mood ; 5 or less|Sour ; 6 or more|Warm"],
         ),
-        ("d2 Sky\n1 Fog\nTravel 41\n\f2 Sun\n", ["d2|Sky ; 1|Fog ; 2|Sun"]),
+        ("d2 Sky\n1 Fog\n\nTravel 41\n\f2 Sun\n", ["d2|Sky ; 1|Fog ; 2|Sun"]),
+        ("Arm   Cost\nPin   2\nAxe   10\n\f", ["Arm|Cost ; Pin|2 ; Axe|10"]),
+        ("Arm     Cost   Wt\nOld\xa0axe  1\xa0gp\n", ["Arm|Cost|Wt ; Old axe|1 gp|"]),
+        ("Arm   Cost\nPin   2\nPrices are in gold.\n", ["Arm|Cost ; Pin|2"]),
+        ("Min,Max,Rank\n0,9,Page\n10,,Lord\n", ["Number|Rank ; 0–9|Page ; 10+|Lord"]),
+        (
+            "Min,Max,Arm\n1,4,Pin\n1,8,Axe\n2,12,Maul\n",
+            ["Arm|Min|Max ; Pin|1|4 ; Axe|1|8 ; Maul|2|12"],
+        ),
+        (
+            "Gear,,,,\nArm,Hit,,Cost,Wt\nAxe,1,,2,5\nBow,2,,9,8\n",
+            ["Arm|Hit|Cost|Wt ; Axe|1|2|5 ; Bow|2|9|8"],
+        ),
         ("d2 Aim\n1 Miss\n2 - 1 to hit\n", ["d2|Aim ; 1|Miss ; 2|- 1 to hit"]),
         ("d2\tGold\tGems\n1\t1\t100\n2\t5\n", ["d2|Gold|Gems ; 1|1|100 ; 2|5|"]),
         ("d4 Min,d4 Max,Sky\n1,3,Fog\n4,4,Sun\n", ["d4|Sky ; 1–3|Fog ; 4|Sun"]),

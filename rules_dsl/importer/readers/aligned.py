@@ -2,12 +2,18 @@
 
 import re
 from itertools import groupby
+from unicodedata import normalize
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax.grids.grid import Cell
 
-_CHUNK = re.compile(r"\S+(?: \S+)*")
+_CHUNK = re.compile(r"[\S\xa0]+(?: [\S\xa0]+)*")
+_LIGATURE = re.compile("[ﬀ-ﬆ\xa0]")
+
+
+def plain(text: str) -> str:
+    return _LIGATURE.sub(lambda found: normalize("NFKC", found[0]), text)
 
 
 def chunks(line: Cell, after: Cell | None = None) -> list[Span]:
@@ -25,18 +31,23 @@ def in_columns(titles: list[Span], row: list[Span]) -> list[list[str]]:
     for line in (list(line) for _, line in groupby(row, lambda chunk: chunk.line)):
         for number, chunk in enumerate(line):
             columns[number if len(line) == len(titles) else _column(titles, chunk)].append(
-                chunk.text
+                plain(chunk.text)
             )
     return columns
 
 
-def _column(titles: list[Span], chunk: Span) -> int:
-    def shared(title: Span) -> int:
-        ends = (each.column + len(each.text) for each in (title, chunk))
-        return min(ends) - max(title.column, chunk.column)
+def straddles(titles: list[Span], chunk: Span) -> bool:
+    return sum(_overlap(title, chunk) > 0 for title in titles) > 1
 
-    overlaps = list(map(shared, titles))
-    if sum(overlap > 0 for overlap in overlaps) > 1:
-        message, hint = "this stands under two headers", "Put two spaces or more between its cells."
-        raise RulesError([Diagnostic("cell", chunk, message, hint)])
-    return overlaps.index(max(overlaps))
+
+def _overlap(title: Span, chunk: Span) -> int:
+    """Negative where they lie apart."""
+    ends = (each.column + len(each.text) for each in (title, chunk))
+    return min(ends) - max(title.column, chunk.column)
+
+
+def _column(titles: list[Span], chunk: Span) -> int:
+    if straddles(titles, chunk):
+        hint = "Put two spaces between its cells, or a blank line above it if it is prose."
+        raise RulesError([Diagnostic("cell", chunk, "this stands under two headers", hint)])
+    return max(range(len(titles)), key=lambda number: _overlap(titles[number], chunk))

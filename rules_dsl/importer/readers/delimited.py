@@ -48,7 +48,8 @@ def is_delimited(text: str) -> bool:
     if separator == "\t":
         is_numbered_list = re.search(r"^ *1[.)]\t", text, re.MULTILINE) and max(widths) == 2
         return min(widths) > 1 and not is_numbered_list
-    is_prose = not re.search(rf"{separator} ?\d|{separator}\S", text)
+    has_sentences = re.search(r"(?m)[.!?]$", text)
+    is_prose = has_sentences and not re.search(rf"{separator} ?\d|{separator}\S", text)
     return not is_prose and len(set(widths[len(widths) // 5 :])) == 1 < min(widths)
 
 

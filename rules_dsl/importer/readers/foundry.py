@@ -23,6 +23,7 @@ _INLINE = re.compile(
     r"(?:\{(?P<label>[^{}]*)\})?"
 )
 _ROLL = re.compile(r"(?:/(?:r|roll|gmr|gmroll|br|blindroll|damage) )?([^#\[]*)(.*)")
+_LINK = re.compile("UUID|Compendium|Actor|Item|JournalEntry|Macro|Scene")
 _MARKUP = re.compile(r"</\w+>|<(?:br|hr|img)\b|&#?\w+;")
 _RANGE = re.compile(r'"range"\s*:\s*(\[[^\[\]]*\])')
 _HINT = "In Foundry, right-click the roll table and choose “Export Data”."
@@ -154,10 +155,10 @@ class _Reader:
             id = found["target"].rpartition(".")[2]
             return [Roller("", id, label or self.names.get(id) or found["target"])]
         if found["kind"] not in (None, "Damage"):
-            return [label or found[0]]
+            return [label if label and _LINK.fullmatch(found["kind"]) else found[0]]
         parts = _ROLL.fullmatch(found["roll"] or found["target"] or "")
         assert parts
-        formula, flavour = parts[1].strip(), re.fullmatch(r"#(.*)|\[(.*?)\]|", parts[2])
+        formula, flavour = parts[1].strip(), re.fullmatch(r"#(.*)|\[([^\]]*)\]|", parts[2])
         dice = dice_of(formula) if flavour else None
         if not dice or not flavour:
             self.findings.note(Cell("", place), f"{brief(found[0])} stays text, and is not rolled.")

@@ -16,10 +16,10 @@ from rules_dsl.importer.readers.html_text import (
     BLOCK,
     UNSEEN,
     Run,
-    is_hidden,
     number_in,
     parsed,
     runs_of,
+    takes_no_room,
     words_of_runs,
 )
 from rules_dsl.importer.readers.sheet import address, sheet_cell, sheet_grids
@@ -131,7 +131,7 @@ class _Reader:
         if self.origin == "sheet":
             return sheet_cell(words, style, self._span(runs, node), place)
         if self.origin == "markdown":
-            words, inner = words_and_style(re.sub("([<&])", r"\\\1", words))
+            words, inner = words_and_style(re.sub("([<&])", r"\\\1", words), is_foreign=True)
             style = style or inner
         return cell_of(words, style, self._span(runs, node))
 
@@ -161,7 +161,7 @@ class _Reader:
         size = 0
         for top, tr in enumerate(trs):
             left = 0
-            for td in (td for td in _within(tr, "td", "th") if not is_hidden(td)):
+            for td in (td for td in _within(tr, "td", "th") if not takes_no_room(td)):
                 while left in placed[top]:
                     left += 1
                 cell = self._table_cell(td, address(first + top, left))

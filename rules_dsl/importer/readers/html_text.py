@@ -1,11 +1,12 @@
 """The text that a browser shows for a piece of HTML."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from justhtml import JustHTML, Node, Text
 
@@ -17,7 +18,8 @@ BLOCK = re.compile(
 )
 UNSEEN = ("head", "script", "style", "template", "noscript", "#comment", "!doctype")
 
-_HIDDEN = re.compile(r"display: *none|visibility: *hidden|mso-hide: *all")
+_REMOVED = re.compile("display: *none")
+_INVISIBLE = re.compile("visibility: *hidden|mso-hide: *all")
 _WIKI_CLUTTER = re.compile(r"\b(?:mw-editsection|sortkey)\b")
 _OWN_BOX = re.compile(r"display: *(?:block|flex|grid|list-item|inline-block|inline-flex)")
 _WORD_CONDITION = re.compile(r"<!\[(?:if [^\]]*|endif)\]>")
@@ -39,7 +41,7 @@ class Run(NamedTuple):
     at: int | None = None
     ways: frozenset[str] = frozenset()
     box: Node | None = None
-    is_label: bool = False  # of a picture
+    stands_for: Literal["", "label", "file"] = ""  # a picture, which has no text
 
 
 _PLAIN = Run()
@@ -51,10 +53,14 @@ def parsed(html: str) -> Node:
     root: Node = JustHTML(html, sanitize=False, track_node_locations=True).root
     sheets = re.findall(r"(?i)<style[^<>]*>([^<]*)", html)
     styles = dict(rule for sheet in sheets for rule in _CLASS_RULE.findall(_AT_RULE.sub("", sheet)))
+    mentions = Counter(re.findall(r"\.([\w-]+)", "".join(sheets)))
     for node in root.query("td [class], th [class], p [class]") if styles else ():
         if isinstance(node, Node) and node.attrs:
-            of_classes = (styles.get(name, "") for name in attribute(node, "class").split())
-            node.attrs["style"] = ";".join([*of_classes, attribute(node, "style")])
+            names = attribute(node, "class").split()
+            style = ";".join(styles.get(name, "") for name in names)
+            if names[1:] or any(mentions[name] > 1 for name in names):  # another rule may show it
+                style = _REMOVED.sub("", _INVISIBLE.sub("", style))
+            node.attrs["style"] = f"{style};{attribute(node, 'style')}"
     return root
 
 
@@ -71,8 +77,12 @@ def number_in(node: Node, name: str, default: int = 1) -> int:
     return int(found[1]) if found else default
 
 
-def is_hidden(node: Node) -> bool:
-    is_off = _HIDDEN.search(attribute(node, "style")) or "hidden" in (node.attrs or {})
+def takes_no_room(node: Node) -> bool:
+    return bool(_REMOVED.search(attribute(node, "style"))) or "hidden" in (node.attrs or {})
+
+
+def _is_hidden(node: Node) -> bool:
+    is_off = takes_no_room(node) or _INVISIBLE.search(attribute(node, "style"))
     return bool(is_off or node.name in UNSEEN or _WIKI_CLUTTER.search(attribute(node, "class")))
 
 
@@ -87,7 +97,7 @@ def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
             re.sub(r"[ \t\n]+", " ", node.data or ""), node.origin_offset, outer.ways, outer.box
         )
         return
-    if is_hidden(node):
+    if _is_hidden(node):
         return
     name, style = node.name, attribute(node, "style")
     is_line = BLOCK.fullmatch(name) or _OWN_BOX.search(style)
@@ -97,7 +107,7 @@ def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
     inner = Run("", None, outer.ways | ways, node if is_box else outer.box)
     yield edge
     if not node.children:
-        yield Run(_label(node), node.origin_offset, is_label=True)
+        yield _stand_in(node)
     numbers = count(number_in(node, "start") if name == "ol" else 1)
     for child in node.children or ():
         if name == "ol" and child.name == "li":
@@ -106,22 +116,26 @@ def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
     yield edge
 
 
-def _label(node: Node) -> str:
-    """What stands for a picture, an icon or a field."""
+def _stand_in(node: Node) -> Run:
+    """For a picture, an icon or a field."""
+    at, source = node.origin_offset, attribute(node, "src")
     if attribute(node, "type") == "checkbox":
-        return "☑" if "checked" in (node.attrs or {}) else "☐"
+        return Run(" ☑ " if "checked" in (node.attrs or {}) else " ☐ ", at)
     labels = (attribute(node, name) for name in ("alt", "aria-label", "title", "value"))
-    is_nameless = node.name == "img" and "alt" not in (node.attrs or {})
-    file = PurePath(attribute(node, "src").partition("?")[0]).stem[:40] if is_nameless else ""
-    return next(filter(None, labels), "" if "data:" in attribute(node, "src") else file)
+    if node.name != "a" and (label := next(filter(None, labels), "")):
+        return Run(f" {label} ", at, stands_for="label")
+    if node.name == "img" and "alt" not in (node.attrs or {}) and not source.startswith("data:"):
+        return Run(f" {PurePath(source.partition('?')[0]).stem} ", at, stands_for="file")
+    return _PLAIN
 
 
 def words_of_runs(runs: list[Run]) -> tuple[str, Style]:
     """Digits of two elements are kept apart: a style sheet that is not here may do that."""
     pieces, before = [], _PLAIN
-    written = "".join(run.text for run in runs if not run.is_label).casefold()
+    written = "".join(run.text for run in runs if not run.stands_for).casefold().strip()
     for run in runs:
-        if not run.text or (run.is_label and run.text.casefold() in re.findall(r"\w.*\w", written)):
+        is_said = run.stands_for == "label" and run.text.strip().casefold() == written
+        if not run.text or is_said or (run.stands_for == "file" and written):
             continue
         text = run.text
         if run.ways:

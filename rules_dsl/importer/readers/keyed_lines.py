@@ -14,7 +14,8 @@ from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
 
-_OPEN_END = r" (?:or|and) (?:less|lower|fewer|under|below|more|higher|greater|over|above|up)\b"
+_OPEN_END = r" (?:or|and) (?:less|lower|fewer|under|below|more|"
+_OPEN_END += r"higher|greater|over|above|up|better|worse)\b"
 _RANGE = rf"\d+(?:[-–—−]| [-–—−] | to | or )\d+|\d\d?(?:, ?\d\d?)+|-?\d+{_OPEN_END}|\d+\+"
 _NUMBER = rf"(?:[<>≤≥] ?)?[-−]?\d+(?!{_OPEN_END})(?:st|nd|rd|th|-(?!\S))?"
 _SIGN = r"[.:)](?=\s|$|[^\W\d])|\t|$|(?= )"
@@ -53,7 +54,7 @@ class _Chain(NamedTuple):
 def _starts(text: str) -> Iterator[_Start]:
     """`1 - 3 rats` may be a range of rats, or three of them."""
     for found in filter(None, (pattern.fullmatch(text) for pattern in _KEYED)):
-        key = read_key(re.sub(r",(?=\d)", ", ", found[1]))
+        key = read_key(re.sub(r",(?=\d)", ", ", re.sub(" or (?:better|worse)", "", found[1])))
         if key and key.stretches and not key.unit:
             low, high = key.stretches[0].low, key.stretches[-1].high
             form = found[2] or ("" if found[3] else "alone")
@@ -140,9 +141,11 @@ def grid_of(top: Cell, titles: list[str], rows: list[Row], findings: Findings) -
         if len(titles) < wanted:
             findings.note(top, f"The rows do not fall into columns, so {brief(titles[0])} is one.")
     for key, *lines in rows:
-        for above, line in pairwise(lines if len(titles) == 1 else ()):
+        for above, line in pairwise(lines):
+            if titles[1:] and line.span.column > key.span.column:
+                continue
             could_start = is_keyed(line.text) or (
-                line.text[0].isupper() and len(above.text) < _FULL_LINE
+                line.text[0].isupper() and (len(above.text) < _FULL_LINE or bool(titles[1:]))
             )
             if could_start and not line.is_indented:
                 findings.note(line, f"{brief(line.text)} is read as a part of row {key.text}.")

@@ -98,7 +98,7 @@ class _Reader:
                 ):
                     return shown_number(value, places, self.mark, around)
             return shown_number(value, None, self.mark, around if "%" in text else "")
-        has_words = re.search(r"[^\W\d]", re.sub(r"E[-+]\d+", "", text))
+        has_words = re.search(r"[^\W\d]", re.sub(r"E[-+]\d+|^\s*[-–—]\D*$", "", text))
         return Shown(text) if has_words else shown_number(value, None, self.mark, "")
 
 

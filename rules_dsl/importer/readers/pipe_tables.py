@@ -14,9 +14,11 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, check_size, how_to
 from rules_dsl.importer.readers import homebrewery
 from rules_dsl.importer.readers.chapter import FOOTNOTE
+from rules_dsl.importer.readers.keyed_lines import is_keyed
 from rules_dsl.syntax import markup
 from rules_dsl.syntax.grids.grid import Cell, Grid, cell_of, filled, squared
 from rules_dsl.syntax.markup import words_and_style, words_of
+from rules_dsl.syntax.printed import names_dice
 
 _MARGIN = re.compile(r"(?:[ \t]*>)*[ \t]*")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]) +")
@@ -28,7 +30,7 @@ _MOST_HEADER_ROWS = 4
 
 
 def markdown_cell(markdown: str, span: Span) -> Cell:
-    return cell_of(*words_and_style(markdown.replace("\\|", "|")), span)
+    return cell_of(*words_and_style(markdown.replace("\\|", "|"), is_foreign=True), span)
 
 
 def _masked(text: str) -> str:
@@ -113,7 +115,7 @@ class PipeTables:
             if self._is_rule(at) and (is_long or not (header_rows or rows[1:])):
                 header_rows = header_rows or (len(rows) if len(rows) <= _MOST_HEADER_ROWS else 1)
             elif at > number + 1:
-                is_entry = is_spaced or (line.text[0] == "|" and re.search(r"\d", line.text))
+                is_entry = is_spaced or re.match(r"(?=\|).*?\|\s*[-+<>]?\d", line.text)
                 if not (header_rows and is_entry and self._fits(line, top)) or self._heads(at):
                     break
                 rows.append(line)
@@ -152,6 +154,7 @@ class PipeTables:
         line = self._line(number)
         is_plain = line.text and not (_NO_ROW.match(line.text) or self._has_pipe(line))
         is_caption = self._has_pipe(self._line(number + 1)) and self._heads(number + 1)
+        is_caption |= is_keyed(self._line(self._next(number)).text) and names_dice(line.text)
         return bool(is_plain and not is_caption and not FOOTNOTE.match(words_of(line.text)))
 
     def _parts(self, line: Span) -> list[Span]:

@@ -105,13 +105,23 @@ def _trimmed(grid: Grid) -> Grid:
 
 def _stands_alone(right: Grid, left: Grid) -> bool:
     """It has a title or a die of its own, or other rows. One with the same header continues."""
-    if len(spans.own(right.header)) == 1 or not right.body:
-        return bool(right.body)
-    if [cell.text for cell in right.header] == [cell.text for cell in left.header[: right.width]]:
+    own, others = ([row for row in grid.rows if spans.own(row)[1:]] for grid in (right, left))
+    if not own[1:] or not others:
         return False
-    has_other_rows = any(right.rows[n][0].span.line != left.rows[n][0].span.line for n in (0, -1))
-    is_complete = all(cell.text for cell in right.column(0))
-    return is_rolled(right.corner, right.column(0)) or (has_other_rows and is_complete)
+    (top, bottom), (left_top, left_bottom) = (
+        [rows[n][0].span.line for n in (0, -1)] for rows in (own, others)
+    )
+    if right.corner.span.line < left_top:
+        return True
+    if [cell.text for cell in right.header] == [cell.text for cell in others[0][: right.width]]:
+        return False
+    firsts = [row[0] for row in own[1:]]
+    has_names = kinds_in(firsts) == {"words"} and all(cell.text for cell in right.column(0))
+    is_longer = right.rows[-1][0].span.line > left.rows[-1][0].span.line
+    is_shorter = has_names and top == left_top and bottom < left_bottom
+    return (
+        is_rolled(own[0][0], firsts) or right.corner.span.line > left_top or is_longer or is_shorter
+    )
 
 
 def _from_header(grid: Grid, findings: Findings) -> Grid:

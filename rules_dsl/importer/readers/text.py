@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from unicodedata import normalize
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
@@ -30,7 +29,7 @@ from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
 
-_LIGATURE = re.compile("[ﬀ-ﬆ]")
+_UNFINISHED = re.compile(r"(?:,| (?:and|or|of|the|an?|with|to|in|for|by|from))$")
 _PAGE_BREAK = re.compile(r"\n*\f")
 _MOST_HEADER_LINES = 6
 _LONGEST_TITLE = 60
@@ -39,8 +38,7 @@ _LONGEST_TITLE = 60
 def read_text(source: Source, options: Options, findings: Findings) -> Book:
     lines = []
     for found in re.finditer(r"\S.*", source.text):
-        text = _LIGATURE.sub(lambda letters: normalize("NFKC", letters[0]), found[0])
-        lines.append(Cell(text.replace("\xa0", " ").rstrip(" \f"), Span(source, *found.span())))
+        lines.append(Cell(aligned.plain(found[0]).rstrip(" \f"), Span(source, *found.span())))
         check_size(len(lines), limits.IMPORTED_CELLS, lines[-1].span)
     lines = _without_footers(lines, findings)
     tops = list(_tops(lines))
@@ -56,13 +54,14 @@ def read_text(source: Source, options: Options, findings: Findings) -> Book:
 
 
 def _without_footers(lines: Row, findings: Findings) -> Row:
-    """The last line of a page, if it has the page's number."""
+    """The last line of a page, if it is the page's number, or stands apart and ends in that."""
     kept = []
-    for line in lines:
+    for number, line in enumerate(lines):
+        is_apart = number and _follows_blank(lines, number) and not GAP.search(line.text)
         ends_page = (
             _PAGE_BREAK.match(line.span.source.text, line.span.end) or "\f" in line.span.text
         )
-        if ends_page and re.fullmatch(r"\d+|\D.* \d+", line.text):
+        if ends_page and re.fullmatch(r"\d+|[A-Z].* \d+" if is_apart else r"\d+", line.text):
             findings.note(line, f"{brief(line.text)} is taken for a page's footer, and left out.")
         else:
             kept.append(line)
@@ -126,7 +125,9 @@ def _title_above(lines: Row, top: int) -> int:
         return top - 1
     before = lines[top - 2].text
     is_apart = _follows_blank(lines, top - 1) and not re.fullmatch(r"[\d\W]+", before)
-    is_complete = re.search(r"\D[.!?]$", before) or (is_keyed(before) and 5 < len(before) < 25)
+    is_complete = re.search(r"\D[.!?]$", before) or (
+        is_keyed(before) and 5 < len(before) < 25 and not _UNFINISHED.search(before)
+    )
     return top - 1 if is_apart or is_complete else top
 
 
@@ -191,9 +192,7 @@ def _aligned(lines: Row) -> tuple[list[Grid], Row]:
             and "\t" not in top.text
             and not any(t.text.endswith(".") and " " in t.text for t in titles)
         ):
-            while end < len(lines) and (
-                GAP.search(lines[end].text) or not _follows_blank(lines, end)
-            ):
+            while end < len(lines) and _is_under(titles, lines, end):
                 end += 1
         if any(GAP.search(line.text) for line in lines[number + 1 : end]):
             title = (
@@ -209,6 +208,13 @@ def _aligned(lines: Row) -> tuple[list[Grid], Row]:
             prose += lines[number:end]
         number = end
     return grids, prose
+
+
+def _is_under(titles: list[Span], lines: Row, number: int) -> bool:
+    """Prose runs across the columns."""
+    chunks, is_apart = aligned.chunks(lines[number]), _follows_blank(lines, number)
+    fits = not any(aligned.straddles(titles, chunk) for chunk in chunks)
+    return fits and not is_apart if len(chunks) == 1 else fits or not is_apart
 
 
 def _aligned_rows(titles: list[Span], lines: Row) -> Iterator[Row]:

@@ -124,7 +124,9 @@ def shown_number(value: Decimal, places: int | None, mark: DecimalMark, around: 
     stored = digits = format(value.normalize(), "f")
     if places is not None and value.adjusted() < 15 and places < 13:
         digits = format(value.quantize(Decimal(10) ** -places, ROUND_HALF_UP) + 0, "f")
-    before, _, after = (re.sub("[-−+()]", "", around) if value < 0 else around).partition("{}")
+    text, _, after = around.partition("{}")
     number = digits.lstrip("-").replace(".", "," if mark == "comma" else ".")
-    text = f"-{before}" if digits.startswith("-") else before
+    if digits.startswith("-") and not text.endswith(("-", "−")):  # as accountants have it
+        text = "-" + text.strip("-−+(")
+        after = after.rstrip("- " if "(" in after else "- )")
     return Shown(f"{text}{number}{after}", stored="" if Decimal(digits) == value else stored)

@@ -135,9 +135,11 @@ def _passes(value: Decimal, test: str) -> bool:
 def _number(value: Decimal, number_format: str, mark: DecimalMark) -> Shown:
     """A dash for zero, or a format that scales or cuts the number, gives the number itself."""
     _, around, patterns, is_percent = _section_for(value, number_format)
-    if not patterns and re.search(r"\w", around):
+    if not patterns and "@" in around:
+        return shown_number(value, None, mark, around.replace("@", "{}", 1))
+    if not patterns and re.match(r"\s*\w", around):
         return Shown(around)
-    if len(patterns) != 1 or patterns[0].endswith(","):
+    if len(patterns) != 1 or patterns[0].endswith(",") or not patterns[0].strip("?"):
         return shown_number(value, None, mark, "")
     digits, around, value = patterns[0], around.strip(), value * (100 if is_percent else 1)
     if "/" in digits:
