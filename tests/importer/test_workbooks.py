@@ -39,7 +39,12 @@ ARMS = [["Arm", "Cost"], ["Axe", 3], ["Pin", 1]]
 
 def test_each_sheet_is_a_section(run):
     sky = [["d2", "Sky"], [1, "Fog"], [2, "Sun"]]
-    result = read(run, workbook(Notes=[["Ask before you edit."]], Gear=ARMS, Empty=[], Weather=sky))
+    result = read(
+        run,
+        workbook(
+            Notes=[["Made by the club"], ["Saved on 2020-03-11"]], Gear=ARMS, Empty=[], Weather=sky
+        ),
+    )
     assert checked(result.stdout) and "The sheet `Notes` holds no table" in result.stderr
     heads = [line for line in result.stdout.splitlines() if line[:1].isalpha()]
     assert heads[1:] == ['section "Gear"', "choice arm", 'section "Weather"', "random sky"]

@@ -23,7 +23,7 @@ from rules_dsl.syntax.pipes import unbolded
 _DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
 # `="1-5"` and `'1-5` are how people keep a spreadsheet from making a date.
 _GUARDED = re.compile(r"=\"([^\"]*)\"|'([-+]?\d[^']*)")
-_NO_NAME = re.compile(r"[{}<>=;]|[.!?:]$|(?:\S+ ){6}|^[#/]")
+_NO_NAME = re.compile(r"[{}<>=;]|[.!?:]$|(?:\S+ ){6}|^[#/]|\d{4}-\d\d")
 _SENTENCE = re.compile(r"(?:\S+ ){3}\S*\w{4}[.!]$|[{};]$|^[{\[<]")
 _MOST_ROWS_ABOVE = 20
 
@@ -177,7 +177,8 @@ def _is_table(grid: Grid, options: Options) -> bool:
     if sum(len(line) > 1 for line in lines) < 2:
         is_die = roll_in(grid.corner.text) and len(grid.corner.text.split()) < 5
         odd = sum(bool(line[1:] or _NO_NAME.search(line[0].text)) for line in lines)
-        return bool(is_die) or (4 * odd < len(lines) and not _NO_NAME.search(grid.corner.text))
+        are_names = lines[2:] and 4 * odd < len(lines) and not _NO_NAME.search(grid.corner.text)
+        return bool(is_die or are_names)
     has_figures = any(value_of(cell) for line in lines for cell in line)
     is_cut = any(cell.text.count("(") != cell.text.count(")") for cell in grid.header)
     return has_figures or not (
