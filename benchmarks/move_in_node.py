@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks import move_by_hand
 from benchmarks.move import REFUSED, Call, answer, mixed_calls
 from benchmarks.table import Row, as_fast, at_most, duration
-from rules_dsl.backends.javascript.module import javascript_module
+from rules_dsl.codegen.javascript.module import javascript_module
 from rules_dsl.lower.ruleset import lower
 from rules_dsl.project.files import load_ruleset
 from rules_dsl.runtime import Code

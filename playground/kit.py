@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from rules_dsl.page.editing import colours
-from rules_dsl.page.requests import Server
-from rules_dsl.page.shapes import Json
+from rules_dsl.playground.editing import colours
+from rules_dsl.playground.requests import Server
+from rules_dsl.playground.shapes import Json
 from rules_dsl.syntax import vocabulary
 
 ROOT = Path(__file__).parent.parent

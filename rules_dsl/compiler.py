@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.basics.source import Source
-from rules_dsl.check.additions import left_out
-from rules_dsl.check.assemble import Assembler, OpenFile
-from rules_dsl.check.mentions import Mention
+from rules_dsl.check.assembly.additions import left_out
+from rules_dsl.check.assembly.assemble import Assembler, OpenFile
 from rules_dsl.check.ruleset import check_ruleset
-from rules_dsl.check.survey import Survey
+from rules_dsl.check.semantic_model import Survey
+from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Declaration, Ruleset
 from rules_dsl.syntax import tree
 
 if TYPE_CHECKING:
-    from rules_dsl.backends.exports import Export
+    from rules_dsl.publish.exports import Export
 
 Program = Literal["foundry", "obsidian"]
 PROGRAMS: tuple[Program, ...] = get_args(Program)
@@ -106,7 +106,7 @@ def run_examples(
 ) -> tuple[Figures, list[Diagnostic]]:
     """Run the examples and work out the charts. The diagnostics are those that failed."""
     from rules_dsl.execute.engine import Engine
-    from rules_dsl.execute.scenarios import run_scenarios
+    from rules_dsl.questions.scenarios import run_scenarios
 
     problems = Problems()
     try:
@@ -119,12 +119,12 @@ def run_examples(
 
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     """The text of each file that a build writes, by file name."""
-    from rules_dsl.backends.javascript.declarations import type_declarations
-    from rules_dsl.backends.javascript.module import javascript_module
-    from rules_dsl.backends.json import ruleset_json
-    from rules_dsl.backends.python.module import python_module
-    from rules_dsl.backends.sheet import sheet_files
+    from rules_dsl.codegen.javascript.declarations import type_declarations
+    from rules_dsl.codegen.javascript.module import javascript_module
+    from rules_dsl.codegen.python.module import python_module
     from rules_dsl.lower.ruleset import lower
+    from rules_dsl.publish.json import ruleset_json
+    from rules_dsl.publish.sheet import sheet_files
 
     with deep_recursion():
         plan = lower(ruleset)
@@ -139,9 +139,9 @@ def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
 
 def export(program: Program, ruleset: Ruleset, figures: Figures) -> "Export":
     """The files that bring the ruleset into another program. Raises RulesError past a limit."""
-    from rules_dsl.backends.exports.foundry import foundry_module
-    from rules_dsl.backends.exports.obsidian import obsidian_notes
     from rules_dsl.execute.constants import evaluator_of
+    from rules_dsl.publish.exports.foundry import foundry_module
+    from rules_dsl.publish.exports.obsidian import obsidian_notes
 
     write = foundry_module if program == "foundry" else obsidian_notes
     with deep_recursion():

@@ -1,4 +1,4 @@
-// What the page asks of `rules_dsl/page/`, and what comes back. Offsets count UTF-16 units.
+// What the page asks of `rules_dsl/playground/`, and what comes back. Offsets count UTF-16 units.
 
 export interface Files {
   files: Record<string, string>;

@@ -20,6 +20,6 @@ export function startServer(
 ): (request: string) => string {
   python.FS.mkdirTree("/game");
   python.runPython(`import sys; sys.path.insert(0, "${APP}")`);
-  const server = python.pyimport("rules_dsl.page.requests").Server("/game", progress);
+  const server = python.pyimport("rules_dsl.playground.requests").Server("/game", progress);
   return (request) => server.answer(request);
 }

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import groupby
 
+from rules_dsl.basics.control_characters import visible
 from rules_dsl.basics.diagnostics import Diagnostic, Label
-from rules_dsl.basics.steering import visible
 from rules_dsl.basics.width import display_width
 
 # Colours a piece of text by its role: error, warning, frame or message.

@@ -1,9 +1,9 @@
 """Checks a `measure` and the sizes of its units."""
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context
-from rules_dsl.check.expressions import Checker
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.symbols.context import Context
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import Quantity
 from rules_dsl.runtime import Number

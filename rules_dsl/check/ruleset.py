@@ -9,22 +9,22 @@ from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError, did_you_mean
 from rules_dsl.basics.source import Source
-from rules_dsl.check.assemble import Assembled
-from rules_dsl.check.bands import has_ranges_first
-from rules_dsl.check.columns import printed_key
-from rules_dsl.check.constants import constant
-from rules_dsl.check.context import Context, Evaluate
-from rules_dsl.check.expressions import Checker
-from rules_dsl.check.finishing import check_that_they_finish
-from rules_dsl.check.habits import name_habits
-from rules_dsl.check.inputs import check_formula, check_value
+from rules_dsl.check.assembly.assemble import Assembled
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.inputs import check_formula, check_value
 from rules_dsl.check.measures import check_measure, declare_units
 from rules_dsl.check.notes import Piece, note_markdown
-from rules_dsl.check.random_tables import check_random
-from rules_dsl.check.rules import check_call_costs, check_rule
-from rules_dsl.check.scenarios import check_chart, check_example, check_lone_show
-from rules_dsl.check.sets import check_set, declare_members
-from rules_dsl.check.tables import check_table
+from rules_dsl.check.steps.rules import check_call_costs, check_rule
+from rules_dsl.check.steps.scenarios import check_chart, check_example, check_lone_show
+from rules_dsl.check.symbols.context import Context, Evaluate
+from rules_dsl.check.tables.bands import has_ranges_first
+from rules_dsl.check.tables.columns import printed_key
+from rules_dsl.check.tables.habits import name_habits
+from rules_dsl.check.tables.lookups import check_table
+from rules_dsl.check.tables.random_tables import check_random
+from rules_dsl.check.tables.sets import check_set, declare_members
+from rules_dsl.check.tables.termination import check_that_they_finish
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import TEXT

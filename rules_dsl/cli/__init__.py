@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
+from rules_dsl.basics.control_characters import STEERING, visible
 from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
-from rules_dsl.basics.steering import STEERING, visible
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 
 # With its line in `rules --help`, which would otherwise import every command to ask for it.

@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Sequence
 
-from rules_dsl.backends.distributions import Distribution, Row, chance_words
 from rules_dsl.basics.width import display_width
 from rules_dsl.cli.terminal import counted, paint, show
 from rules_dsl.model.writing import write
+from rules_dsl.publish.odds.bars import Distribution, Row, chance_words
 from rules_dsl.runtime import Number
 
 _MOST_LINES = 70  # two small screens, and enough for the bars of any one number

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from rules_dsl import compiler
-from rules_dsl.backends.sheet import index_files
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import (
     counted,
@@ -30,6 +29,7 @@ from rules_dsl.project.files import (
     rule_files,
 )
 from rules_dsl.project.saving import save
+from rules_dsl.publish.sheet import index_files
 
 
 @click.command("build")

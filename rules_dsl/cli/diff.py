@@ -5,13 +5,13 @@ from itertools import groupby
 
 import click
 
-from rules_dsl.backends.differences import changes
-from rules_dsl.backends.differences.facts import Change, Difference
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.cli.terminal import json_option, paint, show, show_json
-from rules_dsl.execute.consequences import consequences
+from rules_dsl.diff import changes
+from rules_dsl.diff.facts import Change, Difference
 from rules_dsl.project.files import Reader, find_ruleset
+from rules_dsl.questions.consequences import consequences
 
 _LONGEST_ON_ONE_LINE = 70
 

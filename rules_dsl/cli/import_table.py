@@ -7,9 +7,9 @@ from typing import get_args
 import click
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.control_characters import visible
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source
-from rules_dsl.basics.steering import visible
 from rules_dsl.cli.terminal import counted, paint, show, show_diagnostics
 from rules_dsl.importer import Format, Imported, Kind, Options, import_text, import_workbook
 from rules_dsl.importer.formats import WORKBOOKS, format_named, too_large

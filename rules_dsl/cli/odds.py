@@ -7,9 +7,6 @@ from typing import Any, NamedTuple
 
 import click
 
-from rules_dsl.backends import odds_formats
-from rules_dsl.backends.distributions import sample_words
-from rules_dsl.backends.odds_formats import Report
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.bars import show_in_full, show_overview
@@ -26,7 +23,6 @@ from rules_dsl.cli.calls import (
 from rules_dsl.cli.reports import exact_report, sampled_report
 from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.outputs import outputs_of
 from rules_dsl.model.inputs import gathered, meant, settable
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import POOL, describe, present
@@ -34,6 +30,10 @@ from rules_dsl.model.writing import title_of
 from rules_dsl.project.files import file_problem, load_ruleset
 from rules_dsl.project.outputs import is_picture
 from rules_dsl.project.saving import save
+from rules_dsl.publish.odds import formats as odds_formats
+from rules_dsl.publish.odds.bars import sample_words
+from rules_dsl.publish.odds.formats import Report
+from rules_dsl.questions.outputs import outputs_of
 
 
 class _Asked(NamedTuple):
@@ -178,8 +178,8 @@ def _show_report(report: Report, asked: _Asked) -> None:
 
 
 def _sweep(asked: _Asked, over: Sequence[str], shown: str | None) -> None:
-    from rules_dsl.backends import sweep_formats
     from rules_dsl.cli.sweep import checked_chart, figure_of, show_sweep, worked_out
+    from rules_dsl.publish.odds import sweeps as sweep_formats
 
     engine, rule = asked.engine, asked.rule
     shown = figure_of(rule, asked.outputs) if shown is None else shown

@@ -38,9 +38,9 @@ def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
     Example:
       rules print my_game --paper letter
     """
-    from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
-    from rules_dsl.backends.sheet.pdf import render_pdf
-    from rules_dsl.backends.sheet.reference import reference
+    from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
+    from rules_dsl.publish.sheet.pdf import render_pdf
+    from rules_dsl.publish.sheet.reference import reference
 
     analysis = Reader().check(find_ruleset(file))
     if (ruleset := analysis.ruleset) is None:
@@ -62,7 +62,7 @@ def command(file: str, out: Path | None, paper: str, whole: bool) -> None:
 
 
 def _require_free(path: Path) -> None:
-    from rules_dsl.backends.sheet.pdf import is_ours
+    from rules_dsl.publish.sheet.pdf import is_ours
 
     if os.path.isfile(path):
         require_writable(path, _IF_UNWRITABLE)

@@ -5,17 +5,17 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from rules_dsl.backends.distributions import Distribution
-from rules_dsl.backends.odds_formats import Report
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.chances.margins import mean_with_margin
 from rules_dsl.cli.calls import warn_of_early_end
 from rules_dsl.cli.terminal import progress, sampling_progress, show_warning
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.outputs import Odds, output_odds
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import is_numeric, present
+from rules_dsl.probability.margins import mean_with_margin
+from rules_dsl.publish.odds.bars import Distribution
+from rules_dsl.publish.odds.formats import Report
+from rules_dsl.questions.outputs import Odds, output_odds
 
 _MOST_LEFT_OUT = 3  # each may have taken seconds to reach its limit
 
@@ -64,7 +64,7 @@ def sampled_report(
     times: int,
     seed: int | None,
 ) -> Report:
-    from rules_dsl.execute.sampling import Sample, sample
+    from rules_dsl.questions.sampling import Sample, sample
 
     try:
         with sampling_progress(rule.head.name, times) as tell:

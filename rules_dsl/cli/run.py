@@ -85,7 +85,7 @@ def command(
         _call_often(Engine(ruleset), callee, given, supplied, Random(seed), times, as_json)
         return
     if explain:
-        from rules_dsl.execute.explain import Explainer
+        from rules_dsl.questions.explain import Explainer
 
         explainer = Explainer(ruleset, seed)
     engine, rng = (explainer.engine, explainer.rng) if explain else (Engine(ruleset), Random(seed))
@@ -113,7 +113,7 @@ def _call_often(
     times: int,
     as_json: bool,
 ) -> None:
-    from rules_dsl.execute.sampling import plays
+    from rules_dsl.questions.sampling import plays
 
     answers = []
     try:

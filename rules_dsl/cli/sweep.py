@@ -7,20 +7,20 @@ from typing import Any
 
 import click
 
-from rules_dsl.backends.distributions import sample_words
-from rules_dsl.backends.sweep_formats import shown_text, texts_of
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.width import display_width
 from rules_dsl.cli.bars import bar_of
 from rules_dsl.cli.calls import warn_of_early_end
 from rules_dsl.cli.terminal import paint, progress, sampling_progress, show, show_diagnostics
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.outputs import outputs_of
-from rules_dsl.execute.sampling import sampled_chart
-from rules_dsl.execute.sweeps import chart_of, exact_figures
 from rules_dsl.model.figures import ChartFigures, Sweep
 from rules_dsl.model.ruleset import Chart, Rule
 from rules_dsl.model.types import FLAG, is_numeric
+from rules_dsl.publish.odds.bars import sample_words
+from rules_dsl.publish.odds.sweeps import shown_text, texts_of
+from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.questions.sampling import sampled_chart
+from rules_dsl.questions.sweeps import chart_of, exact_figures
 
 _FINENESS = 10**12  # exact figures may be too long to compare quickly
 

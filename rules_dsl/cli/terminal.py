@@ -10,8 +10,8 @@ from typing import Any, Never
 
 import click
 
+from rules_dsl.basics.control_characters import visible, visible_json
 from rules_dsl.basics.diagnostics import Diagnostic
-from rules_dsl.basics.steering import visible, visible_json
 
 # Stands for the escape in our own colours until they are shown. No UTF-8 file or argument holds it.
 _OWN_ESCAPE = "\ud800"

@@ -1,1 +1,1 @@
-"""Runs generated Python: calls, examples, charts, odds and explanations."""
+"""Loads a generated engine, and evaluates expressions with its code."""

@@ -9,12 +9,12 @@ from threading import Lock
 from types import ModuleType
 from typing import Any
 
-from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.backends.python.forms import reader_of
-from rules_dsl.backends.python.module import game_alone, standalone_module
-from rules_dsl.backends.python.names import LISTENER, Names, Scope
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.limits import deep_recursion
+from rules_dsl.codegen.python.bundle import PROVIDED
+from rules_dsl.codegen.python.forms import reader_of
+from rules_dsl.codegen.python.module import game_alone, standalone_module
+from rules_dsl.codegen.python.names import LISTENER, Names, Scope
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.lower.ruleset import Lowering
 from rules_dsl.model.expressions import Call, Pick, walk

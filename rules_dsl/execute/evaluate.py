@@ -11,12 +11,12 @@ from functools import partial
 from operator import attrgetter, itemgetter, neg, not_
 from typing import Any
 
-from rules_dsl.backends.python.forms import Helper, Infix, form_of
+from rules_dsl.codegen.python.forms import Helper, Infix, form_of
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.unlisted import aware
 from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr, Literal, Variable
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model.types import Answer, Record, item_of
+from rules_dsl.odds.tails import aware
 
 Frame = dict[str, Any]
 Value = Callable[[Frame], Any]

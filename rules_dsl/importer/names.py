@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import chain, count, pairwise
 
-from rules_dsl.check.functions import NAMES as FUNCTIONS
+from rules_dsl.check.expressions.functions import NAMES as FUNCTIONS
 from rules_dsl.importer.draft import Draft
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids import spellings

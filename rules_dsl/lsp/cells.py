@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.braces import has_keys
-from rules_dsl.check.tables import key_columns
+from rules_dsl.check.tables.braces import has_keys
+from rules_dsl.check.tables.lookups import key_columns
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Symbol, set_in
 from rules_dsl.model.types import Type

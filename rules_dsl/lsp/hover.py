@@ -6,8 +6,8 @@ from typing import Any
 
 from rules_dsl.basics.source import Span
 from rules_dsl.basics.width import display_width, padded
-from rules_dsl.check.braces import with_table_dice
-from rules_dsl.check.functions import NAMES as FUNCTION_CALLS
+from rules_dsl.check.expressions.functions import NAMES as FUNCTION_CALLS
+from rules_dsl.check.tables.braces import with_table_dice
 from rules_dsl.lsp.cells import item_at, trimmed
 from rules_dsl.lsp.lookup import symbol_at
 from rules_dsl.lsp.place import Place
@@ -244,7 +244,7 @@ def _odds(index: Index, value: object) -> str:
         return ""
     if isinstance(value, Code) and (index.die is None or value.dice < 1):
         return ""
-    from rules_dsl.execute.odds.outputs import dice_summary
+    from rules_dsl.questions.outputs import dice_summary
 
     figures = dice_summary(value, index.die)
     if figures is None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.mentions import file_of
+from rules_dsl.check.symbols.mentions import file_of
 from rules_dsl.lsp.cells import symbol_in_cell
 from rules_dsl.lsp.document import Document
 from rules_dsl.lsp.place import Path, Place

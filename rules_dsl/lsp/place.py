@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.mentions import Site
-from rules_dsl.check.scope import Scope
+from rules_dsl.check.symbols.mentions import Site
+from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.lsp.document import Document, insertions
 from rules_dsl.lsp.symbols import Index, Symbol, names_set_in
 from rules_dsl.syntax import tree

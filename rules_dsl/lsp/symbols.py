@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.braces import value_headers
-from rules_dsl.check.survey import Survey
+from rules_dsl.check.semantic_model import Survey
+from rules_dsl.check.tables.braces import value_headers
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import (
     CODE,

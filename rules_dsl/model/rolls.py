@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from rules_dsl.chances.totals import Spread
 from rules_dsl.model.expressions import known
 from rules_dsl.model.ruleset import Key, RandomTable, Row, Rule
 from rules_dsl.model.steps import Invoke, Roll, all_steps
+from rules_dsl.probability.totals import Spread
 from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, Number, Range, in_any, written
 
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from rules_dsl.backends.exports.foundry import MANIFEST, PACK_KINDS, PACKS, leveldb, pack_folder
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.project import outputs
 from rules_dsl.project.files import file_problem
 from rules_dsl.project.saving import save
+from rules_dsl.publish.exports.foundry import MANIFEST, PACK_KINDS, PACKS, leveldb, pack_folder
 
 _PACK_FILES = (leveldb.CURRENT, leveldb.MANIFEST, leveldb.LOG)
 _PACK_FOLDER = re.compile(f"({'|'.join(PACK_KINDS)})-[0-9a-f]{{12}}")

@@ -19,7 +19,7 @@ from rules_dsl.basics.diagnostics import (
 )
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.survey import Survey
+from rules_dsl.check.semantic_model import Survey
 from rules_dsl.compiler import Analysis
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.syntax import tree

@@ -1,6 +1,6 @@
 """What engines need at run time, in the standard library alone.
 
-An engine carries a copy of each definition that it uses (see `backends/python/bundle.py`), so the
+An engine carries a copy of each definition that it uses (see `codegen/python/bundle.py`), so the
 helpers are named as they should read there, with a leading underscore. The compiler uses the same
 code through the names below. Two habits keep a definition fit to copy:
 imports have the form `from module import name`, and an f-string calls no built-in.

@@ -263,7 +263,7 @@ def test_a_neighbour_a_picture_and_one_s_own_file_are_no_leftovers(project):
 
 
 def test_only_check_holds_the_json_to_its_schema(project, monkeypatch):
-    monkeypatch.setattr("rules_dsl.backends.json.ruleset_json", lambda ruleset: "{}")
+    monkeypatch.setattr("rules_dsl.publish.json.ruleset_json", lambda ruleset: "{}")
     assert rules("build", cwd=project).exit_code == 0
     result = rules("build", "--check", cwd=project)
     assert result.exit_code == 1 and "breaks the schema" in result.stdout

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from support import checked, game, rules, schema, whole_file
 
-from rules_dsl.backends.json import ruleset_json
+from rules_dsl.publish.json import ruleset_json
 
 GAME = """
 record beast "Beasts"

@@ -13,16 +13,16 @@ atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 main()
 """
 RUN = "run d6_vehicles failure missed_by=3"
-NEVER = ["importer", "lsp", "page", "execute.odds", "backends.sheet", "backends.javascript"]
+NEVER = ["importer", "lsp", "playground", "odds", "publish.sheet", "codegen.javascript"]
 LIBRARIES = {"jinja2", "jsonschema", "markdown_it", "typst"}
 
 
 @pytest.mark.parametrize(
     ("command", "reached", "unreached"),
     [
-        ("--help", "cli", ["syntax", "runtime", "check", "lower", "backends"]),
-        ("check rulesets/d6_vehicles.rules", "check", ["lower", "backends", "execute"]),
-        (RUN, "execute.engine", ["execute.explain", "lower.odds", "backends.words"]),
+        ("--help", "cli", ["syntax", "runtime", "check", "lower", "codegen"]),
+        ("check rulesets/d6_vehicles.rules", "check", ["lower", "codegen", "publish", "execute"]),
+        (RUN, "execute.engine", ["questions.explain", "prose"]),
     ],
 )
 def test_later_stages_stay_unimported(command, reached, unreached):

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 import pytest
 from support import rules, schema, whole_file
 
-from rules_dsl.backends import odds_formats
-from rules_dsl.backends.distributions import Distribution
-from rules_dsl.chances.margins import margin_of_chance, mean_with_margin
 from rules_dsl.model.types import WHOLE
+from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
+from rules_dsl.publish.odds import formats as odds_formats
+from rules_dsl.publish.odds.bars import Distribution
 from rules_dsl.runtime import Range, written
 
 GAME = """

@@ -2,7 +2,7 @@
 
 from support import checked
 
-from rules_dsl.execute.explain import Explainer
+from rules_dsl.questions.explain import Explainer
 
 
 def told(text, rolled=None, faces=()):

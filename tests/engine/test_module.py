@@ -10,8 +10,8 @@ import pytest
 from odds.random_rules import RuleWriter
 from support import ROOT, SAMPLES, built, checked, game
 
-from rules_dsl.backends.python.bundle import PROVIDED
-from rules_dsl.backends.python.module import python_module
+from rules_dsl.codegen.python.bundle import PROVIDED
+from rules_dsl.codegen.python.module import python_module
 from rules_dsl.lower.ruleset import lower
 
 ENGINES = sorted((ROOT / "generated").glob("*.py"))

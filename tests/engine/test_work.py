@@ -4,7 +4,7 @@ import pytest
 from support import analyse, checked, game, rules
 
 from rules_dsl.basics import limits
-from rules_dsl.execute.explain import Explainer
+from rules_dsl.questions.explain import Explainer
 from rules_dsl.runtime import work
 
 PARTS = """

@@ -7,8 +7,8 @@ import pytest
 from exported import AWKWARD, export_of
 from support import rules
 
-from rules_dsl.backends.exports.notation import foundry_formula, roller_formula
 from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.publish.exports.notation import foundry_formula, roller_formula
 from rules_dsl.runtime.notation import _parse_dice
 
 GAME = """ruleset "Marsh"

@@ -21,12 +21,12 @@ from exported import (
 )
 from support import ROOT
 
-from rules_dsl.backends.exports.foundry import leveldb
-from rules_dsl.backends.exports.foundry.reach import reached_by
-from rules_dsl.backends.javascript.module import javascript_module
+from rules_dsl.codegen.javascript.module import javascript_module
 from rules_dsl.lower.ruleset import lower
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.project.exporting import write_export
+from rules_dsl.publish.exports.foundry import leveldb
+from rules_dsl.publish.exports.foundry.reach import reached_by
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = [
@@ -306,7 +306,7 @@ def test_the_documents_and_the_macros_calls_fit_foundrys_types(modules, tmp_path
         lines += ["// @ts-expect-error", wrong]
     (tmp_path / "documents.ts").write_text("\n".join(lines))
     (tmp_path / "node_modules").symlink_to(HERE / "node_modules")
-    macro = ROOT / "rules_dsl/backends/exports/foundry/macro"
+    macro = ROOT / "rules_dsl/publish/exports/foundry/macro"
     settings = {"extends": str(HERE / "tsconfig.json"), "include": [str(macro), "documents.ts"]}
     (tmp_path / "tsconfig.json").write_text(json.dumps(settings))
     command = [ROOT / "node_modules/.bin/tsc", "--project", tmp_path]

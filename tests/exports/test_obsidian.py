@@ -10,12 +10,12 @@ from markdown_it import MarkdownIt
 from support import RULESETS, checked
 
 from rules_dsl.basics.source import Source
-from rules_dsl.chances.budget import Budget
-from rules_dsl.chances.throws import Throws
 from rules_dsl.importer import import_text
 from rules_dsl.model.expressions import known
 from rules_dsl.model.rolls import row_chances
 from rules_dsl.model.ruleset import RandomTable
+from rules_dsl.probability.budget import Budget
+from rules_dsl.probability.throws import Throws
 
 ROLLER = re.compile("`dice:(.*?)`")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -9,13 +9,13 @@ from fractions import Fraction
 from itertools import islice, product
 from random import Random
 
-from rules_dsl.backends.json import model_json
-from rules_dsl.execute.questions import Workbench
 from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue
 from rules_dsl.model.ruleset import Example, NamedSet
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, is_list, item_of, present
+from rules_dsl.publish.json import model_json
+from rules_dsl.questions.question import Workbench
 from rules_dsl.runtime import Range, json_form
 
 WHOLES = [0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 8, 12, 17, 25, 60, -1, -3, -7, "+4", "1,250", "6/2"]

@@ -17,13 +17,13 @@ from javascript.calls import MadeUpCalls, example_calls
 from odds.random_rules import RoundsWriter, RuleWriter
 from support import ROOT, checked
 
-from rules_dsl.backends.javascript.module import function_body, javascript_module
-from rules_dsl.backends.javascript.names import Names
-from rules_dsl.backends.json import model_json
+from rules_dsl.codegen.javascript.module import function_body, javascript_module
+from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.events import LookedUp
 from rules_dsl.project.files import Reader
 from rules_dsl.project.migration import migrate
+from rules_dsl.publish.json import model_json
 from rules_dsl.runtime import json_form
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")

@@ -7,9 +7,9 @@ import subprocess
 import pytest
 from support import ROOT, built, checked, rules
 
-from rules_dsl.backends.javascript.bundle import definitions
-from rules_dsl.backends.javascript.declarations import type_declarations
-from rules_dsl.backends.javascript.module import function_body, javascript_module
+from rules_dsl.codegen.javascript.bundle import definitions
+from rules_dsl.codegen.javascript.declarations import type_declarations
+from rules_dsl.codegen.javascript.module import function_body, javascript_module
 from rules_dsl.lower.ruleset import lower
 from rules_dsl.runtime import MOST_EXPLOSIONS
 
@@ -189,7 +189,7 @@ def test_an_engine_carries_only_what_it_uses():
 
 def test_every_line_of_the_runtime_belongs_to_a_definition():
     copied = {line for each in definitions().values() for line in each.lines}
-    for path in (ROOT / "rules_dsl/backends/javascript/runtime").glob("*.js"):
+    for path in (ROOT / "rules_dsl/codegen/javascript/runtime").glob("*.js"):
         source = path.read_text("utf-8")
         for line in source[source.index("\nexport ") :].splitlines():
             is_comment = line.lstrip().startswith(("//", "/**"))

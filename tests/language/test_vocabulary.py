@@ -9,7 +9,7 @@ from lark import Lark
 from marked import block
 from support import ROOT, checked
 
-from rules_dsl.check import functions
+from rules_dsl.check.expressions import functions
 from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS

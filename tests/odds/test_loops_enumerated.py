@@ -10,8 +10,8 @@ from enumeration import REFUSED, every_outcome
 from support import checked, game, passes, problems
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule
+from rules_dsl.questions.outputs import output_odds, outputs_of
 from rules_dsl.runtime import json_form
 
 FRAME = """

@@ -14,8 +14,8 @@ from support import checked
 
 from rules_dsl.compiler import run_examples
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule
+from rules_dsl.questions.outputs import output_odds, outputs_of
 from rules_dsl.runtime import Range
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 30)))

@@ -12,10 +12,10 @@ from random_rules import PartsWriter, RoundsWriter, RuleWriter
 from support import checked
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.explain import Explainer
-from rules_dsl.execute.odds.outputs import output_odds, outputs_of
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import POOL
+from rules_dsl.questions.explain import Explainer
+from rules_dsl.questions.outputs import output_odds, outputs_of
 from rules_dsl.runtime import json_form
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 40)))

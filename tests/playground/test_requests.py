@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, RULESETS, rules, whole_file
 
 from playground import kit
-from rules_dsl.page.requests import Server
+from rules_dsl.playground.requests import Server
 
 CLIMB = """
 choice wall: Rough, Smooth

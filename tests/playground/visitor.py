@@ -6,7 +6,7 @@ import zlib
 
 from playwright.sync_api import expect
 
-from rules_dsl.page.requests import Server
+from rules_dsl.playground.requests import Server
 
 PATIENCE = 90_000
 

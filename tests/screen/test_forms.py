@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from support import built, checked, rules
 
-from rules_dsl.backends.screen.forms import form_of, played_rules
-from rules_dsl.backends.screen.outputs import leading_outputs
-from rules_dsl.backends.screen.script import PAGE, page
+from rules_dsl.publish.screen.forms import form_of, played_rules
+from rules_dsl.publish.screen.outputs import leading_outputs
+from rules_dsl.publish.screen.script import PAGE, page
 
 RULES = """
 rule shown()

@@ -25,8 +25,8 @@ from table_side import (
     unfold,
 )
 
-from rules_dsl.backends.sheet import index_html, sheet_files
 from rules_dsl.model.figures import Figures
+from rules_dsl.publish.sheet import index_html, sheet_files
 
 needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs `npm ci`")
 

@@ -9,10 +9,10 @@ from pypdf import PdfReader
 from support import RULESETS, SAMPLES, checked
 
 from rules_dsl import compiler
-from rules_dsl.backends.sheet import sheet_files
-from rules_dsl.backends.sheet.cheat_sheet import cheat_sheet
-from rules_dsl.backends.sheet.pdf import render_pdf
 from rules_dsl.project.files import Reader
+from rules_dsl.publish.sheet import sheet_files
+from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
+from rules_dsl.publish.sheet.pdf import render_pdf
 
 SHIPPED = sorted(RULESETS.glob("*.rules"))
 EVERY_FILE = [*SHIPPED, *sorted(SAMPLES.glob("*.rules"))]

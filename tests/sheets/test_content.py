@@ -16,10 +16,10 @@ from reading import (
 )
 from support import RULESETS, SAMPLES, built
 
-from rules_dsl.backends.sheet import index_markdown
-from rules_dsl.backends.sheet.document import marked
-from rules_dsl.backends.sheet.house import marks_of
 from rules_dsl.model.ruleset import Chart, NamedSet, Table
+from rules_dsl.publish.sheet import index_markdown
+from rules_dsl.publish.sheet.document import marked
+from rules_dsl.publish.sheet.house import marks_of
 
 each_file = pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
 SKY_RACE = SAMPLES / "sky_race.rules"

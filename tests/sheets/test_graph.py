@@ -8,7 +8,7 @@ import pytest
 from reading import with_figures
 from support import checked
 
-from rules_dsl.backends.graph import drawn, plot_of
+from rules_dsl.publish.graph import drawn, plot_of
 
 GAME = """
 choice foe: Rat, "<b>&Ogre</b>"

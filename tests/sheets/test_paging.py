@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from rules_dsl.backends.sheet.pdf.paging import Heights, paginate
-from rules_dsl.backends.sheet.pdf.paper import PAPERS
-from rules_dsl.backends.sheet.pdf.parts import CutCard
+from rules_dsl.publish.sheet.pdf.paging import Heights, paginate
+from rules_dsl.publish.sheet.pdf.paper import PAPERS
+from rules_dsl.publish.sheet.pdf.parts import CutCard
 
 HEADER, CONTINUED, ROW = 14, 28, 13
 

@@ -12,11 +12,11 @@ import pytest
 from reading import EVERY_FILE, loaded
 from support import checked
 
-from rules_dsl.backends.step_words import step_phrase
-from rules_dsl.backends.words import phrase
 from rules_dsl.model.expressions import Op, Operator, walk
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Branch, all_steps
+from rules_dsl.prose import phrase
+from rules_dsl.prose.steps import step_phrase
 
 GAME = """
 measure length: m
@@ -203,7 +203,7 @@ def test_a_name_keeps_the_capitals_of_an_abbreviation_that_the_author_uses():
 
 
 def test_words_need_none_of_the_sheet_libraries():
-    code = "import sys, rules_dsl.backends.words; print({'jinja2', 'markdown_it'} & {*sys.modules})"
+    code = "import sys, rules_dsl.prose; print({'jinja2', 'markdown_it'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

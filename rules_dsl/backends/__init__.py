@@ -1,1 +1,0 @@
-"""Turns a checked ruleset into text: an engine, sheets and JSON."""

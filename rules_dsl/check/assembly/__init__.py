@@ -1,0 +1,1 @@
+"""Puts one ruleset together from its parts, its base and its house rules."""

@@ -1,0 +1,235 @@
+"""Applies an `amend` to the table of a base's declaration."""
+
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
+from rules_dsl.check.tables.lookups import is_grid, is_otherwise, key_columns
+from rules_dsl.runtime import Dice, member_key
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
+
+_Spelling = Literal["member", "text", "value"]
+
+
+def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> tree.Tabular:
+    if not isinstance(base, tree.Tabular):
+        message = f"`{change.name.text}` is a `{base.kind}`, which has no rows to amend"
+        hint = f"Write the whole of it again, after `replace {base.kind}`."
+        raise problems.report("house-rule", change.name.span, message, hint)
+    keys = _keys(base)
+    places = _places(base, change.table.headers, keys, problems)
+    rows = list(base.table.rows)
+    spellings = _spellings(base, keys)
+    index = {_identity(row, spellings): n for n, row in enumerate(_key_cells(rows, keys))}
+    added, seen = [], set()
+    for row in change.table.rows:
+        with suppress(Abandon):
+            given = dict(zip(places, row, strict=True))
+            identity = _identity([_as_meant(given[key], rows, key) for key in keys], spellings)
+            is_new = row[0].text.startswith("new ") and identity not in index
+            if is_new:
+                given[places[0]] = _without_new(row[0])
+                identity = _identity([_as_meant(given[key], rows, key) for key in keys], spellings)
+            _check_row(base, row[0], is_new, identity in index, identity in seen, problems)
+            seen.add(identity)
+            if is_new:
+                _check_new_preset(base, given, row[0], problems)
+                blank = tree.Cell(row[0].span, "")
+                added.append(tuple(given.get(n, blank) for n in range(len(base.table.headers))))
+            else:
+                old = rows[index[identity]]
+                changes = {n: cell for n, cell in given.items() if n not in keys and cell.text}
+                rows[index[identity]] = tuple(changes.get(n, cell) for n, cell in enumerate(old))
+    ends_with_the_rest = rows and is_otherwise([rows[-1][key] for key in keys])
+    at = len(rows) - 1 if ends_with_the_rest else len(rows)
+    table = tree.PipeTable(base.table.headers, (*rows[:at], *added, *rows[at:]))
+    return replace(base, table=table, notes=base.notes + change.notes)
+
+
+def _keys(node: tree.Tabular) -> list[int]:
+    return (
+        list(key_columns(node)) or [0]
+        if isinstance(node, tree.Table) and not is_grid(node.table)
+        else [0]
+    )
+
+
+def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.Cell]]:
+    """The cells that pick each row, where a `00` after 99 is spelled 100."""
+    found: list[list[tree.Cell]] = []
+    for row in rows:
+        own = [row[key] for key in keys]
+        for place, (cell, above) in enumerate(zip(own, found[-1] if found else (), strict=False)):
+            zeros = cells.plain(cell.text)
+            if (
+                len(zeros) > 1
+                and not zeros.strip("0")
+                and cells.plain(above.text).endswith("9" * len(zeros))
+            ):
+                own[place] = tree.Cell(cell.span, f"1{zeros}")
+        found.append(own)
+    return found
+
+
+def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
+    """An amendment's `00` means what it does in the base."""
+    zeros = cells.plain(cell.text)
+    if len(zeros) > 1 and not zeros.strip("0"):
+        for row, (meant,) in zip(rows, _key_cells(rows, [key]), strict=True):
+            if cells.plain(row[key].text) == zeros:
+                return meant
+    return cell
+
+
+def _spellings(node: tree.Tabular, keys: Sequence[int]) -> list[_Spelling]:
+    """How each key tells its values apart."""
+    if not isinstance(node, tree.Table):
+        return ["value" if isinstance(node, tree.RandomTable) else "member"]
+    names = (
+        {0: node.inputs[0].name.text} if is_grid(node.table) and node.inputs else key_columns(node)
+    )
+    return [_spelling(node, names.get(key, "")) for key in keys]
+
+
+def _spelling(node: tree.Table, name: str) -> _Spelling:
+    stated = next((given.type.base for given in node.inputs if given.name.text == name), None)
+    return "text" if isinstance(stated, tree.Name) and stated.text == "text" else "value"
+
+
+def _identity(
+    key_cells: Sequence[tree.Cell | tree.Header], spellings: Sequence[_Spelling]
+) -> tuple[object, ...]:
+    """Key cells as the table reads them: `1-5` finds the row `01–05`, but text only itself."""
+
+    def value_of(text: str) -> object:
+        value = cells.literal(text)
+        if isinstance(value, tree.Amount):
+            return value.value, value.unit
+        if value is None and (bounds := cells.numeric_range(text)):
+            return tuple(end and value_of(end) for end in bounds[:2]), bounds[2:4]
+        return member_key(text) if value is None else value
+
+    def one(typed: str, spelling: _Spelling) -> object:
+        text = cells.plain(typed)
+        if spelling == "text" and text.lower() != "any":
+            return frozenset(cells.list_items(unbolded(typed)))
+        return (
+            member_key(text)
+            if spelling == "member"
+            else frozenset(map(value_of, cells.list_items(text)))
+        )
+
+    if any(cells.plain(cell.text).lower() == "otherwise" for cell in key_cells):
+        return ("otherwise",)
+    return tuple(map(one, (cell.text for cell in key_cells), spellings))
+
+
+def _places(
+    base: tree.Tabular, headers: Sequence[tree.Header], keys: list[int], problems: Problems
+) -> list[int]:
+    """Which of the base's columns each of the amendment's stands for."""
+    known, name = base.table.headers, base.name.text
+    grid = is_grid(base.table)
+    across: list[_Spelling] = ["value"]
+    if isinstance(base, tree.Table) and base.inputs[1:]:
+        across = [_spelling(base, base.inputs[1].name.text)]
+    index = {_identity([h], across) if grid else h.name: number for number, h in enumerate(known)}
+    places: list[int] = []
+    for header in headers:
+        place = index.get(_identity([header], across) if grid else header.name)
+        if place is None and not places and keys == [0]:
+            _check_dice_are_kept(base, header, problems)
+            place = 0
+        if place is None:
+            texts = [h.text for h in known]
+            hint = did_you_mean(
+                header.text, texts, f"It has {listing(texts)}. A new column needs `replace`."
+            )
+            if base.sideways and any(row[0].text == header.text for row in base.table.rows):
+                hint = f"If these headers run down the side too, write `sideways amend {name}`."
+            raise problems.report(
+                "unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint
+            )
+        if header.type and _stated(header) != _stated(known[place]):
+            message = f"`amend` cannot change the type of `{header.text}`"
+            hint = f"Write the whole of it again, after `replace {base.kind} {name}`."
+            raise problems.report("house-rule", header.span, message, hint)
+        if place in places:
+            raise problems.report(
+                "duplicate", header.span, f"`{header.text}` is here twice", "Remove one."
+            )
+        places.append(place)
+    if missing := [f"`{known[key].text}`" for key in keys if key not in places]:
+        message = f"without {listing(missing)}, it is unclear which rows of `{name}` change"
+        raise problems.report("house-rule", headers[0].span, message, "Add each key column.")
+    return places
+
+
+def _check_dice_are_kept(base: tree.Tabular, header: tree.Header, problems: Problems) -> None:
+    dice, before = (cells.literal(cells.plain(h.text)) for h in (header, base.table.headers[0]))
+    if isinstance(base, tree.RandomTable) and isinstance(dice, Dice) and dice != before:
+        message = f"`amend` cannot change the dice of `{base.name.text}`"
+        hint = f"Write the whole of it again, after `replace random {base.name.text}`."
+        raise problems.report("house-rule", header.span, message, hint)
+
+
+def _check_new_preset(
+    base: tree.Tabular, given: Container[int], name: tree.Cell, problems: Problems
+) -> None:
+    """A column left out would become optional, and so break the base's rules that read it."""
+    missing = [
+        f"`{header.text}`"
+        for place, header in enumerate(base.table.headers)
+        if place not in given
+        and not (header.type and header.type.optional)
+        and not any(cells.is_empty(cells.plain(row[place].text)) for row in base.table.rows)
+    ]
+    if base.kind == "record" and missing:
+        message = f"a new `{base.name.text}` also needs {listing(missing)}"
+        raise problems.report("house-rule", name.span, message, "Add each as a column here.")
+
+
+def _stated(header: tree.Header) -> list[str]:
+    return header.type.span.text.split() if header.type else []
+
+
+def _without_new(cell: tree.Cell) -> tree.Cell:
+    text = cell.text.removeprefix("new").lstrip()
+    return tree.Cell(cell.span._replace(start=cell.span.start + len(cell.text) - len(text)), text)
+
+
+def _check_row(
+    base: tree.Tabular,
+    cell: tree.Cell,
+    is_new: bool,
+    exists: bool,
+    seen: bool,
+    problems: Problems,
+) -> None:
+    name = base.name.text
+    if seen:
+        raise problems.report(
+            "duplicate", cell.span, "this row is amended twice", "Put both changes in one row."
+        )
+    if is_new and exists:
+        raise problems.report(
+            "duplicate", cell.span, f"`{name}` already has this row", "Remove `new` to change it."
+        )
+    if is_new and base.kind in ("ladder", "bands"):
+        message = f"a new step needs its place in the order of `{name}`"
+        raise problems.report(
+            "house-rule",
+            cell.span,
+            message,
+            f"Write all the steps again, after `replace {base.kind} {name}`.",
+        )
+    if not is_new and not exists:
+        hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
+        if cell.text.startswith("New "):
+            hint = f"To add a row, write `new` in lower case: `new {cell.text[4:]}`."
+        elif len(_keys(base)) == 1 and not cells.must_be_literal(cell.text):
+            hint = did_you_mean(cell.text, (row[0].text for row in base.table.rows), hint)
+        raise problems.report("unknown-name", cell.span, f"`{name}` has no such row", hint)

@@ -1,0 +1,237 @@
+"""Gathers one ruleset from its files: what it includes, and the base that it changes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.assembly.additions import added_names, check_added, without
+from rules_dsl.check.assembly.amend import amended
+from rules_dsl.check.lints.characters import warn_of_steering
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.parser import parse
+
+# Opens the file that a `extends` or `include` line names. The same file gives the same Source.
+# Raises Abandon, having reported why it cannot.
+OpenFile = Callable[[tree.Setting, str, Problems], Source]
+
+_INHERITED = ("die", "source", "license")
+
+
+class Assembled(NamedTuple):
+    head: tree.Head | tree.Broken
+    settings: dict[str, tree.Setting]
+    declarations: list[tree.Declaration]
+    base: "Assembled | None"
+
+
+@dataclass
+class Assembler:
+    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`.
+
+    `additions` gains the names that each base has `added`, which `omits_additions` leaves out.
+    """
+
+    open_file: OpenFile
+    problems: Problems
+    forgiving: bool = False
+    omits_additions: bool = False
+    additions: list[str] = field(default_factory=list)
+    included: set[Source] = field(default_factory=set)
+
+    def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
+        """Raises Abandon if a file is missing, since every name in it would then be unknown."""
+        head, own = self._headed(self._parsed(source))
+        chain = (*chain, source)
+        settings: dict[str, tree.Setting] = {}
+        stated = head.settings if isinstance(head, tree.Head) else ()
+        includes = [setting for setting in stated if setting.keyword == "include"]
+        for setting in (line for line in stated if line.keyword != "include"):
+            if (first := settings.setdefault(setting.keyword, setting)) is not setting:
+                message = f"`{setting.keyword}` is stated twice"
+                self.problems.report(
+                    "duplicate", setting.span, message, "Remove one.", also=[Label(first.span)]
+                )
+        extends = settings.get("extends")
+        try:
+            base = self.ruleset(self._open(extends, chain), chain) if extends else None
+        except Abandon:
+            if not self.forgiving:
+                raise
+            base = None
+        own += self._parts(includes, chain)
+        if added := settings.get("added"):
+            check_added(added, own, self.problems)
+        if base is None:
+            return Assembled(head, settings, self._apply([], own, None), None)
+        names = added_names(base.settings.get("added"))
+        self.additions += names
+        if self.omits_additions:
+            base = base._replace(declarations=without(names, base.declarations))
+        inherited = [replace(d, inherited=True) for d in base.declarations if d.kind != "example"]
+        settings = {
+            key: base.settings[key] for key in _INHERITED if key in base.settings
+        } | settings
+        return Assembled(head, settings, self._apply(inherited, own, head), base)
+
+    def _parsed(self, source: Source) -> tree.File:
+        warn_of_steering(source, self.problems)
+        return parse(source, self.problems, self.forgiving)
+
+    def _headed(self, file: tree.File) -> tuple[tree.Head | tree.Broken, list[tree.Declaration]]:
+        items = file.declarations
+        heads = [item for item in items if isinstance(item, tree.Head)]
+        start = items[0].span if items else Span(file.source, 0, 0)
+        if not heads and self.forgiving:
+            return tree.Head(span=start, extent=start), list(items)
+        broken = [item for item in items if isinstance(item, tree.Broken)]
+        if not heads and broken and (broken[0] is items[0] or "ruleset" in broken[0].span.text):
+            text = broken[0].extent.text
+            if not text.startswith("ruleset") or "extend" in text or "include" in text:
+                raise Abandon  # it is unknown which files belong to this one
+            return broken[0], [item for item in items if item is not broken[0]]
+        if not heads:
+            hint = (
+                'Begin it with `ruleset "Title"`. If it is part of a ruleset, `include` it there.'
+            )
+            raise self.problems.report("syntax", start, "this file has no `ruleset` line", hint)
+        if heads[0] is not items[0] and items[0].kind != "broken":
+            self.problems.report(
+                "syntax", heads[0].span, "`ruleset` must come first", "Move it to the top."
+            )
+        for again in heads[1:]:
+            self.problems.report(
+                "duplicate", again.span, "a file holds one ruleset", "Give this one its own file."
+            )
+        return heads[0], [item for item in items if not isinstance(item, tree.Head)]
+
+    def _open(self, setting: tree.Setting, chain: tuple[Source, ...]) -> Source:
+        assert isinstance(setting.value, tree.Text)
+        source = self.open_file(setting, setting.value.plain or "", self.problems)
+        if source in chain:
+            circle = " → ".join(part.path for part in (*chain[chain.index(source) :], source))
+            raise self.problems.report(
+                "cycle", setting.span, f"these files go in a circle: {circle}", "Remove this line."
+            )
+        if len(chain) > limits.NESTING:
+            message = f"more than {limits.NESTING} rulesets extend one another"
+            raise self.problems.report("limit", setting.span, message, "Merge some of them.")
+        return source
+
+    def _parts(
+        self, includes: list[tree.Setting], chain: tuple[Source, ...]
+    ) -> list[tree.Declaration]:
+        """What the files declare. One that is named again, or that the base has, adds nothing."""
+        items, found = [], 0
+        for setting in includes:
+            with suppress(Abandon):
+                part = self._open(setting, chain)
+                items += [] if part in self.included else self._included(part, setting)
+                self.included.add(part)
+                found += 1
+        if found < len(includes) and not self.forgiving:
+            raise Abandon
+        return items
+
+    def _included(self, source: Source, setting: tree.Setting) -> list[tree.Declaration]:
+        items = list(self._parsed(source).declarations)
+        for head in (item for item in items if isinstance(item, tree.Head)):
+            for again in (line for line in head.settings if line.keyword in ("include", "extends")):
+                self._open(again, (setting.span.source, source))
+            message = f"{source.path} is a ruleset of its own, so it cannot be included"
+            raise self.problems.report(
+                "file", setting.span, message, "Use `extends`, or remove its `ruleset` line."
+            )
+        return items
+
+    def _apply(
+        self,
+        base: list[tree.Declaration],
+        own: list[tree.Declaration],
+        house: tree.Declaration | None,
+    ) -> list[tree.Declaration]:
+        merged = list(base)
+        places = {key: number for number, item in enumerate(base) if (key := _key(item))}
+        replaced: dict[str, Span] = {}
+        added: list[tree.Declaration] = []
+        for item in own:
+            key = _key(item)
+            place = places.get(key or "")
+            with suppress(Abandon):
+                if not key or not (item.replaces or item.kind == "amend" or place is not None):
+                    added.append(item)
+                elif place is None:
+                    if item.kind != "amend":
+                        added.append(item)
+                    if self.omits_additions and item.kind == "chart":
+                        continue  # the newer base may have given its chart another title
+                    raise self._missing_target(item, list(places), house is not None)
+                elif isinstance(item, tree.Amend):
+                    if merged[place].kind != "broken":
+                        merged[place] = amended(merged[place], item, self.problems)
+                elif item.kind == "section" and not item.replaces:
+                    added.append(item)
+                else:
+                    self._check_replacement(item, base[place], replaced.setdefault(key, item.span))
+                    merged[place] = item
+        return merged + _under_own_section(added, base, house)
+
+    def _check_replacement(
+        self, item: tree.Declaration, old: tree.Declaration, first: Span
+    ) -> None:
+        at = (tree.name_of(item) or item).span
+        if first != item.span:
+            raise self.problems.report(
+                "duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)]
+            )
+        if not item.replaces and item.kind != "broken":
+            hint = "Put `replace` in front to swap it, or choose another name."
+            self.problems.report(
+                "duplicate", at, f"the base already has `{at.text}`", hint, also=[Label(old.span)]
+            )
+
+    def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
+        verb, at = (
+            "amend" if item.kind == "amend" else "replace",
+            (tree.name_of(item) or item.title or item).span,
+        )
+        if not has_base:
+            hint = 'Name the base under `ruleset`: `extends "base.rules"`.'
+            return self.problems.report(
+                "house-rule", at, f"there is no base to {verb} anything in", hint
+            )
+        hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
+        if item.kind == "example":
+            hint = "The base's examples are not inherited. Remove `replace`."
+        return self.problems.report(
+            "unknown-name", at, f"the base has no `{at.text}` to {verb}", hint
+        )
+
+
+def _key(item: tree.Declaration) -> str | None:
+    """What a house rule finds a declaration by: its name, or else its kind and title."""
+    if name := tree.name_of(item):
+        return name.text
+    return f'{item.kind} "{item.title.span.text[1:-1]}"' if item.title else None
+
+
+def _under_own_section(
+    added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None
+) -> list[tree.Declaration]:
+    """What a house ruleset adds must not seem part of the base's last section."""
+    first = next((item for item in added if item.kind not in ("example", "measure", "value")), None)
+    if (
+        not house
+        or not first
+        or first.kind == "section"
+        or all(item.kind != "section" for item in base)
+    ):
+        return added
+    title = tree.Text(house.span, ("House rules",))
+    return [
+        tree.Section(span=house.span, extent=house.span, title=title),
+        *added,
+    ]

@@ -1,0 +1,1 @@
+"""Types expressions, and folds those that are constant. Start at `checker.py`."""

@@ -1,0 +1,281 @@
+"""Checks an expression: its names and text here, and the rest in the modules beside.
+
+`expected` is the type that the place calls for. It finds members and reads quoted words, and
+nothing more: whoever needs that very type converts the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
+from rules_dsl.basics.edits import Hint, write
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions import calls, operators
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import quoted, require_present, require_type
+from rules_dsl.check.expressions.expected import dependence, expected_set, innermost, needs_context
+from rules_dsl.check.expressions.fields import check_field
+from rules_dsl.check.expressions.literals import literal_const
+from rules_dsl.check.expressions.mending import hint_for_all_members
+from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
+from rules_dsl.check.lints.readings.text import check_inserted
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.mentions import Mention
+from rules_dsl.check.symbols.scope import Binding, Scope, path_of
+from rules_dsl.check.symbols.unknown_names import name_hint
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Template, ValueRef
+from rules_dsl.model.types import (
+    BROKEN,
+    FLAG,
+    ROLLED_TEXT,
+    TEXT,
+    Answer,
+    Maybe,
+    Type,
+    holds_rolled_text,
+    is_list,
+)
+from rules_dsl.runtime import Dice, member_key
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.pipes import column_name
+from rules_dsl.syntax.vocabulary import SET_KINDS
+
+
+class Checker:
+    def __init__(self, context: Context, scope: Scope | None = None) -> None:
+        self.context, self.scope = context, scope or Scope()
+        self.report = context.report
+
+    def knowing(self, paths: frozenset[str]) -> "Checker":
+        return Checker(self.context, self.scope.knowing(paths))
+
+    def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        self.context.trail.enter(node, self.scope, expected)
+        self.context.enclosing.append(node)
+        try:
+            return self._check(node, expected)
+        finally:
+            self.context.enclosing.pop()
+
+    def _check(self, node: tree.Expr, expected: Type | None) -> Expr:
+        match node:
+            case tree.Missing():
+                raise Abandon
+            case tree.Atom():
+                self._check_product(node)
+                const = literal_const(self.context, node.value, node.span.text, node.span)
+                if isinstance(node.value, Dice) and keeps_explosions(node.value):
+                    check_kept_explosions(
+                        self.context, node.value, node.span, frame_at(self.context, node)
+                    )
+                return const
+            case tree.Name():
+                return self._name(node)
+            case tree.MemberName():
+                return self._member(node.text, node.span, expected_set(expected))
+            case tree.Text():
+                return self._text(node, expected)
+            case tree.Dot():
+                return self._dot(node)
+            case tree.Operation():
+                return operators.check(self, node, expected)
+            case tree.Call():
+                return calls.check(self, node, expected)
+
+    def typed(self, node: tree.Expr, wanted: Type, role: str) -> Expr:
+        return require_type(self.context, self.check(node, wanted), wanted, node.span, role)
+
+    def condition(self, node: tree.Expr) -> Expr:
+        return self.typed(node, FLAG, "a condition")
+
+    def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        return require_present(self.context, self.check(node, expected), node.span)
+
+    def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
+        return constant(self.context, self.check(node, expected), node.span)
+
+    def together(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
+        """Check operands of one type: those that speak for themselves tell the rest their set."""
+        checked: dict[int, Expr] = {}
+        failed = False
+        for index in sorted(range(len(nodes)), key=lambda n: dependence(nodes[n])):
+            if failed and needs_context(nodes[index]):
+                break
+            try:
+                checked[index] = self.check(nodes[index], expected)
+                type = checked[index].type
+                if innermost(type) is TEXT or expected_set(type) or is_list(type):
+                    expected = type
+            except Abandon:
+                failed = True
+        if failed:
+            raise Abandon
+        return [checked[index] for index in range(len(nodes))]
+
+    def _check_product(self, node: tree.Atom) -> None:
+        """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
+        word = node.value.unit if isinstance(node.value, tree.Amount) else ""
+        if word in self.context.units.measure_of:
+            return
+        if word and member_key(word) in self.context.members.by_key and word[0].isupper():
+            hint = f"In a list, write `{node.span.text.removesuffix(word).strip()} × {word}`."
+            raise self.report("unknown-name", node.span, f"`{word}` is a member, not a unit", hint)
+        if word in self.scope.names:
+            hint = f"To multiply, write `{node.span.text.removesuffix(word).strip()} * {word}`."
+            raise self.report("unknown-name", node.span, f"`{word}` is a name, not a unit", hint)
+
+    def _narrowed(self, expr: Expr) -> Expr:
+        if expr.type is BROKEN:
+            raise Abandon
+        if isinstance(expr.type, Maybe) and path_of(expr) in self.scope.present:
+            return replace(expr, type=expr.type.inner)
+        return expr
+
+    def _local(self, name: str, binding: Binding, at: Span) -> Expr:
+        self.scope.read.add(name)
+        if binding.partial and not binding.is_output and binding.expr.type is not BROKEN:
+            hint = "Set it in every branch, with an `else`, or use it inside its branch."
+            also = [Label(binding.span, "set here")]
+            raise self.report("unknown-name", at, f"`{name}` is not always set", hint, also=also)
+        expr = self._narrowed(binding.expr)
+        self.context.mentions.append(Mention(at, expr.type, binding.span))
+        return expr
+
+    def _name(self, node: tree.Name) -> Expr:
+        name, context = node.text, self.context
+        if binding := self.scope.names.get(name):
+            return self._local(name, binding, node.span)
+        kind = context.declarations.kind_of(name)
+        if kind == "value":
+            const = context.declarations.resolve(name, node.span, model.Value).const
+            context.mentions.of_declaration(node, const.type)
+            return self._narrowed(ValueRef(name, const.type, const))
+        if kind:
+            example = next(iter(context.members.of.get(name, {}).values()), None)
+            hint = f"Call it with its inputs: `{name}(…)`."
+            if kind == "random":
+                hint = f"Roll on it in a step of its own, as in `found = {name}()`."
+            if example or kind == "measure":
+                hint = (
+                    f"Use one of its members, such as `{example}`." if example else "Use an amount."
+                )
+                hint += f" To take it as an input, add `{name}` to the inputs."
+                hint = hint_for_all_members(context, node) or hint
+            raise self.report("type", node.span, f"`{name}` is {_a_kind(kind)}, not a value", hint)
+        message = f"nothing is named `{name}` here"
+        raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
+
+    def _member(self, written: str, at: Span, set_name: str | None) -> Const:
+        context, name = self.context, column_name(written)
+        is_unknown = not set_name and member_key(written) not in context.members.by_key
+        if is_unknown and name in self.scope.names:
+            message = f"`{written}` starts with a capital, which a name cannot"
+            raise self.report("unknown-name", at, message, write(name))
+        found = (
+            context.members.find(written, set_name, at)
+            if set_name
+            else context.members.only(written, at)
+        )
+        # A record's cell may read another, before the record has a type.
+        is_own = found.set in context.members.half_done
+        const = (
+            Const(found, context.members.type_of(found.set))
+            if is_own
+            else context.members.const(found, at)
+        )
+        context.mentions.append(Mention(at, const.type, context.members.spans[found], found.set))
+        return const
+
+    def _text(self, node: tree.Text, expected: Type | None) -> Expr:
+        plain = node.plain
+        if plain is None:
+            inserted = self.each(tree.children(node))
+            for value, at in zip(inserted, tree.children(node), strict=True):
+                check_inserted(self.context, value.type, at)
+            values = iter(inserted)
+            parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
+            return Template(parts, _text_with(inserted))
+        if set_name := expected_set(expected):
+            return self._member(plain, node.span, set_name)
+        members = self.context.members.by_key.get(member_key(plain))
+        if members and (expected is None or innermost(expected) is not TEXT):
+            text = node.span.text
+            member, words = f"{members[0].set}.{text}", f"text({text})"
+            hint = Hint(f"Write `{member}` for the member, or `{words}` for text.", member, words)
+            message = f"`{text}` could be text or a member of `{members[0].set}`"
+            raise self.report("ambiguous", node.span, message, hint)
+        return Const(plain, TEXT)
+
+    def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
+        """Check unrelated expressions, reporting the mistakes of all before giving up."""
+        checked = []
+        for node in nodes:
+            try:
+                checked.append(self.check(node))
+            except Abandon:
+                continue
+        if len(checked) < len(nodes):
+            raise Abandon
+        return checked
+
+    def _dot(self, node: tree.Dot) -> Expr:
+        if isinstance(node.part, tree.MemberName):
+            return self._selected(node, node.part)
+        parts, root = [node.part], node.base
+        while isinstance(root, tree.Dot) and isinstance(root.part, tree.Name):
+            parts.insert(0, root.part)
+            root = root.base
+        base, span = self._dotted_local(root, parts)
+        while parts:
+            require_present(self.context, base, span)
+            # A called rule's roll has a dot in its own name, so try the longest name first.
+            fields = base.type.fields if isinstance(base.type, Answer) else {}
+            length = next((n for n in range(len(parts), 1, -1) if _joined(parts[:n]) in fields), 1)
+            part = tree.Name(parts[0].span.through(parts[length - 1].span), _joined(parts[:length]))
+            base = self._narrowed(check_field(self.context, base, span, part))
+            span, parts = span.through(part.span), parts[length:]
+        return base
+
+    def _dotted_local(self, root: tree.Expr, parts: list[tree.Name]) -> tuple[Expr, Span]:
+        """The start of a path. If that is the roll of a called rule, its parts leave the list."""
+        if isinstance(root, tree.Name):
+            whole = self.scope.names.get(root.text)
+            if not (whole and isinstance(whole.expr.type, Answer) and not whole.partial):
+                for length in range(len(parts), 0, -1):
+                    name = _joined([root, *parts[:length]])
+                    if binding := self.scope.names.get(name):
+                        span = root.span.through(parts[length - 1].span)
+                        del parts[:length]
+                        return self._local(name, binding, span), span
+        if isinstance(root, tree.Text) and root.plain is not None:
+            return self._member(root.plain, root.span, None), root.span  # text has no columns
+        return self.check(root), root.span
+
+    def _selected(self, node: tree.Dot, member: tree.MemberName) -> Expr:
+        base = node.base
+        if (
+            isinstance(base, tree.Name)
+            and self.context.declarations.kind_of(base.text) in SET_KINDS
+        ):
+            self.context.mentions.of_declaration(base, None)
+            return self._member(member.text, member.span, base.text)
+        hint = f"Columns are named in lower case: `.{member.text.lower().replace(' ', '_')}`."
+        if isinstance(base, tree.Name) and base.text not in self.scope.names:
+            hint = did_you_mean(base.text, self.context.members.of, hint)
+        message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
+        if not isinstance(base, tree.Name) or base.text in self.scope.names:
+            message = f"`{member.span.text}` starts with a capital, which a name cannot"
+        raise self.report("unknown-name", node.span, message, hint)
+
+
+def _a_kind(keyword: str) -> str:
+    return "a `random` table" if keyword == "random" else f"a `{keyword}`"
+
+
+def _text_with(inserted: Sequence[Expr]) -> Type:
+    return ROLLED_TEXT if any(holds_rolled_text(expr.type) for expr in inserted) else TEXT
+
+
+def _joined(parts: Sequence[tree.Name]) -> str:
+    return ".".join(part.text for part in parts)

@@ -1,0 +1,225 @@
+"""Which types go together, and what to say when they do not."""
+
+from collections.abc import Sequence
+
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint, change
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.text_columns import text_column_advice
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.model.expressions import Const, Expr, Op
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NONE,
+    NOTHING,
+    NUMBER,
+    PERCENT,
+    PERCENT_DICE,
+    POOL,
+    ROLLED_TEXT,
+    TEXT,
+    WHOLE,
+    Answer,
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    is_list,
+    is_numeric,
+    item_of,
+    maybe,
+    present,
+    spelling,
+    unit_of,
+)
+from rules_dsl.runtime import Code, Dice, Range
+from rules_dsl.syntax import tree
+
+STEP_DICE = (
+    "To read the sides of a die, make the dice a `ladder` with a column of sides, "
+    "as in the cookbook's “Step dice”."
+)
+_AS_PERCENT = (
+    "A half is `50%`, or `percent(100 * 1/2)`. "
+    "A percent times a number is a number; to double a percent, write `… * 200%`."
+)
+
+
+UNTESTABLE = "Such text can only be given or inserted. Test `total` or another column instead."
+
+
+def unify(first: Type, second: Type) -> Type | None:
+    """The narrowest type that holds the values of both as they are."""
+    if first == second or second is NOTHING:
+        return first
+    if first is NOTHING:
+        return second
+    if NONE in (first, second):
+        return maybe(second if first is NONE else first)
+    if isinstance(first, Maybe) or isinstance(second, Maybe):
+        inner = unify(present(first), present(second))
+        return inner and maybe(inner)
+    if isinstance(first, SetOf) and isinstance(second, SetOf):
+        item = unify(first.item, second.item)
+        return item and SetOf(item, first.is_list or second.is_list)
+    if isinstance(first, RangeOf) and isinstance(second, RangeOf):
+        item = unify(first.item, second.item)
+        open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
+        return item and RangeOf(item, open_low, open_high, first.has_gaps or second.has_gaps)
+    if {first, second} == {TEXT, ROLLED_TEXT}:
+        return ROLLED_TEXT
+    return NUMBER if {first, second} == {WHOLE, NUMBER} else None
+
+
+def common_type(first: Type, second: Type) -> Type | None:
+    """As `unify`, but a whole number may also become dice, and a value a range of one."""
+    for plain, rich in ((present(first), present(second)), (present(second), present(first))):
+        shared: Type | None = None
+        if plain is WHOLE and rich is DICE:
+            shared = DICE
+        elif isinstance(rich, RangeOf) and not isinstance(plain, RangeOf) and plain is not NONE:
+            shared = unify(RangeOf(plain), rich)
+        if shared:
+            return maybe(shared) if Maybe in (type(first), type(second)) else shared
+    return unify(first, second)
+
+
+def convert(expr: Expr, wanted: Type) -> Expr | None:
+    """The expression as a value of the wanted type, or None if it is not one."""
+    if unify(expr.type, wanted) == wanted:
+        return expr
+    if not isinstance(expr.type, Maybe) and common_type(expr.type, wanted) == wanted:
+        return promote(expr, present(wanted))
+    return None
+
+
+def promote(expr: Expr, wanted: Type) -> Expr:
+    """A number as pips or as dice, or a value as a range of one."""
+    if isinstance(expr, Const):
+        value = expr.value
+        if isinstance(wanted, RangeOf):
+            return Const(Range(value, value, expr.text), wanted, expr.text)
+        return Const(Code(0, value) if wanted is CODE else Dice((), value), wanted, expr.text)
+    if isinstance(wanted, RangeOf):
+        return Op("as_range", (expr,), wanted)
+    return Op("as_code" if wanted is CODE else "as_dice", (expr,), wanted)
+
+
+def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str) -> Expr:
+    """Convert, or report that `role` (such as "a condition") needs another type."""
+    converted = convert(expr, wanted)
+    if converted is not None:
+        return converted
+    if isinstance(expr.type, Maybe) and common_type(expr.type.inner, wanted) == wanted:
+        raise may_be_none(context, at)
+    message = f"{role} must be {describe(wanted)}, but {quoted(at)} is {describe(expr.type)}"
+    hint = advice(expr.type, present(wanted), at)
+    if expr.type is TEXT and is_numeric(present(wanted)):
+        hint = text_column_advice(context, expr) or hint
+    if expr.type is NONE and wanted is not FLAG:
+        hint = "To allow none, end the type with `?`."
+    raise context.report("type", at, message, hint)
+
+
+def require_present(context: Context, expr: Expr, at: Span) -> Expr:
+    if isinstance(expr.type, Maybe):
+        raise may_be_none(context, at)
+    return expr
+
+
+def may_be_none(context: Context, at: Span) -> Abandon:
+    name = at.text if len(at.text) < 40 and "\n" not in at.text else "…"
+    hint = f"Test it first with `{name} is not none`, or give a default: `({name} or else …)`."
+    return context.report("type", at, f"{quoted(at)} may be none here", hint)
+
+
+def quoted(at: Span) -> str:
+    return f"`{at.text}`" if len(at.text) <= 40 and "\n" not in at.text else "this"
+
+
+def advice(found: Type, wanted: Type, at: Span) -> str:
+    """The next step for a value of one type where another is needed."""
+    text = at.text if len(at.text) <= 40 and "\n" not in at.text else "…"
+    is_literal = text.lstrip("+-").replace(".", "").isdecimal()
+    if isinstance(found, Maybe) and wanted is FLAG:
+        return f"To test whether it has a value, write `{text} is not none`."
+    if found is ROLLED_TEXT:
+        return UNTESTABLE
+    if is_list(found) and isinstance(wanted, SetOf) and unify(item_of(found), wanted.item):
+        return f"State `list of {spelling(wanted.item)}` where it goes, so that repeats count."
+    if isinstance(found, Answer | Record):
+        return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
+    if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
+        name = "result" if text == "total" else "total"
+        return f"Roll it first, in a step of its own: `roll {name} = {text}`."
+    if found is POOL:
+        return f"Read a pool with `sum({text})`, `count({text}, 5+)` or `highest({text})`."
+    if found is NUMBER and wanted is WHOLE:
+        return "Say how to round it, with `floor(…)`, `ceil(…)` or `round(…)`."
+    if found is PERCENT and wanted in (WHOLE, NUMBER):
+        return (
+            f"Write `{text} / 1%` for its points. For a whole number, roll `d100` instead of `d%`."
+        )
+    if found in (WHOLE, NUMBER) and wanted is PERCENT:
+        if found is NUMBER:
+            return _AS_PERCENT
+        spelled = f"{text}%" if is_literal else f"percent({text})"
+        return Hint(f"Write `{spelled}`.", change(at, spelled) if text == at.text else None)
+    if found in (WHOLE, NUMBER) and isinstance(wanted, Quantity):
+        return f"Give it a unit: `{text}{'' if is_literal else ' * 1'}{unit_of(wanted)}`."
+    if isinstance(found, Quantity) and wanted in (WHOLE, NUMBER):
+        return f"Divide by a unit to get a plain number: `{text} / 1{unit_of(found)}`."
+    if found is WHOLE and wanted is CODE:
+        return f"For that many dice, write `{text}{'' if is_literal else ' * 1'}D`."
+    if found is PERCENT_DICE and wanted is DICE:
+        return "Write `d100` for dice that give a whole number."
+    if {found, wanted} == {CODE, DICE}:
+        return "A die code is written `2D`, and dice `2d6`. Use one notation for both."
+    if (found is TEXT and isinstance(wanted, Named)) or (
+        wanted is TEXT and isinstance(found, Named)
+    ):
+        name = spelling(wanted if found is TEXT else found)
+        return f"A table's column holds members only if its header says so: `Result: {name}`."
+    if found is DICE and isinstance(wanted, Named):
+        return f'Put {describe(wanted)} here. One that is spelled like dice needs quotes: `"d8"`.'
+    if wanted is FLAG:
+        return f"Compare it with something, as in `{text} is …` or `{text} > …`."
+    if isinstance(wanted, SetOf) and not isinstance(found, SetOf):
+        return f"Put it in brackets: `[{text}]`."
+    return f"Put {describe(wanted)} here."
+
+
+def shared_type(
+    context: Context, exprs: Sequence[Expr], nodes: Sequence[tree.Expr], what: str
+) -> tuple[list[Expr], Type]:
+    """Convert expressions to the one type that `what` (such as "a list") needs."""
+    shared = exprs[0].type
+    for expr, node in zip(exprs, nodes, strict=True):
+        wider = common_type(shared, expr.type)
+        if wider is None:
+            message = f"{what} mixes {describe(shared)} with {describe(expr.type)}"
+            hint = advice(present(expr.type), present(shared), node.span)
+            raise context.report("type", node.span, message, hint)
+        shared = wider
+    converted = [
+        convert(expr, shared) or require_present(context, expr, node.span)
+        for expr, node in zip(exprs, nodes, strict=True)
+    ]
+    return converted, shared
+
+
+def require_no_gaps(context: Context, type: Type, at: Span) -> None:
+    """For a place that takes a range by its two ends."""
+    if (
+        isinstance(ranges := type.item if isinstance(type, SetOf) else type, RangeOf)
+        and ranges.has_gaps
+    ):
+        message = f"{quoted(at)} may be the `otherwise` of bands, which is several ranges"
+        hint = "Write the range out, or give the bands a step for each of those ranges."
+        raise context.report("type", at, message, hint)

@@ -1,0 +1,77 @@
+"""Checks the name after a dot: a column, an output, or a part of a die code."""
+
+from dataclasses import replace
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.constants import cell_const
+from rules_dsl.check.expressions.conversion import STEP_DICE, quoted
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.mentions import Mention
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Field
+from rules_dsl.model.types import (
+    BROKEN,
+    CODE,
+    DICE,
+    WHOLE,
+    Answer,
+    Member,
+    Named,
+    Record,
+    SetOf,
+    Type,
+    describe,
+)
+from rules_dsl.syntax import tree
+
+
+def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) -> Expr:
+    type = base.type
+    item = type.item if isinstance(type, SetOf) else type
+    member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
+    if member and member.set in context.members.half_done:
+        return context.members.half_done[member.set](member, part)
+    if isinstance(item, Named):
+        named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
+        columns = {column.name: column for column in named_set.columns}
+        column = columns[_known(context, part, list(columns), f"`{item.name}` has no column")]
+        _mention_part(context, part, column.type, item.name)
+        if column.type is BROKEN:
+            raise Abandon
+        if member and named_set.cells[column.name][member.rank] is not None:
+            return cell_const(named_set, column, member)
+        several = replace(type, item=column.type) if isinstance(type, SetOf) else None
+        return Field(base, part.text, several or column.type)
+    if isinstance(item, Record):
+        name = _known(context, part, list(item.fields), f"`{item.name}` has no column")
+        _mention_part(context, part, item.fields[name], item.name)
+        if isinstance(type, SetOf):
+            return Field(base, name, SetOf(item.fields[name], is_list=True))
+        return Field(base, name, item.fields[name])
+    if isinstance(type, Answer):
+        name = _known(context, part, list(type.fields), f"`{type.name}` gives nothing named")
+        _mention_part(context, part, type.fields[name], type.name)
+        return Field(base, name, type.fields[name])
+    if type is CODE:
+        return Field(base, _known(context, part, ["dice", "pips"], "a die code has no"), WHOLE)
+    message = f"{quoted(base_span)} is {describe(type)}, which has no `{part.text}`"
+    hint = f"Remove `.{part.text}`. A table with one value column gives that value itself."
+    if type is DICE and part.text in ("sides", "faces", "size", "max"):
+        hint = STEP_DICE
+    raise context.report("type", part.span, message, hint)
+
+
+def _known(context: Context, part: tree.Name, names: list[str], complaint: str) -> str:
+    if part.text in names:
+        return part.text
+    others = f"It has {listing([f'`{name}`' for name in names])}." if names else "Add it there."
+    hint = did_you_mean(part.text, names, others)
+    raise context.report("unknown-name", part.span, f"{complaint} `{part.text}`", hint)
+
+
+def _mention_part(context: Context, part: tree.Name, type: Type, owner: str) -> None:
+    declarations = context.declarations
+    headers = declarations.headers_of(owner)
+    place = next((h.span for h in headers if h.name == part.text), declarations.nodes[owner].span)
+    context.mentions.append(Mention(part.span, type, place, owner))

@@ -1,0 +1,332 @@
+"""Checks calls of the built-in functions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal, cast
+
+from rules_dsl.basics.diagnostics import Abandon, listing
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import (
+    STEP_DICE,
+    advice,
+    quoted,
+    require_no_gaps,
+    require_present,
+    require_type,
+    shared_type,
+)
+from rules_dsl.check.expressions.operators import matching, require_ordered, require_testable
+from rules_dsl.check.expressions.text_columns import text_column_advice
+from rules_dsl.check.lints.readings import above, is_written_out
+from rules_dsl.check.lints.readings import dice as readings
+from rules_dsl.check.lints.readings.otherwise import check_opened_end
+from rules_dsl.check.lints.readings.sets import check_counted_members
+from rules_dsl.model.expressions import (
+    Const,
+    Expr,
+    Field,
+    Op,
+    Operator,
+    Statistic,
+    Template,
+    locals_in,
+    operands_of,
+)
+from rules_dsl.model.ruleset import NamedSet
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NOTHING,
+    NUMBER,
+    PERCENT,
+    POOL,
+    ROLLED_TEXT,
+    TEXT,
+    WHOLE,
+    Maybe,
+    RangeOf,
+    SetOf,
+    Type,
+    describe,
+    holds_rolled_text,
+    is_numeric,
+    maybe,
+    present,
+    spelling,
+)
+from rules_dsl.runtime import Dice, Refused, pool_term
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions.checker import Checker
+
+Function = Literal[
+    "min", "max", "abs", "floor", "ceil", "round", "clamp", "sum", "count", "lowest", "highest",
+    "percent", "dice", "explode", "compound", "reroll", "text", "chance", "average", "distinct",
+]  # fmt: skip
+
+# The fewest and the most arguments of each function, and a call to show.
+NAMES: dict[str, tuple[int, int | None, str]] = {
+    "min": (1, None, "min(a, b)"),
+    "max": (1, None, "max(a, b)"),
+    "abs": (1, 1, "abs(x)"),
+    "floor": (1, 1, "floor(x / 2)"),
+    "ceil": (1, 1, "ceil(x / 2)"),
+    "round": (1, 1, "round(x / 2)"),
+    "clamp": (3, 3, "clamp(x, 1, 6)"),
+    "sum": (1, 1, "sum(hand)"),
+    "count": (1, 2, "count(hand, 5+)"),
+    "distinct": (1, 1, "distinct(kit)"),
+    "lowest": (1, 2, "lowest(hand)"),
+    "highest": (1, 2, "highest(hand, 3)"),
+    "percent": (1, 1, "percent(25)"),
+    "dice": (2, 2, "dice(3, 6)"),
+    "explode": (1, 2, "explode(dice(3, 10), 9+)"),
+    "compound": (1, 2, "compound(dice(3, 10))"),
+    "reroll": (2, 2, "reroll(2d6, 1..2)"),
+    "text": (1, 1, 'text("Dive")'),
+    "chance": (1, 1, "chance(total >= 7)"),
+    "average": (1, 1, "average(total)"),
+}
+
+
+def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
+    name = cast(Function, node.name.text)
+    fewest, most, usage = NAMES[name]
+    nodes = [argument.value for argument in node.arguments]
+    if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
+        message = f"these arguments do not fit `{name}`"
+        raise checker.report("argument", node.span, message, f"Write it as in `{usage}`.")
+    operator, role = cast(Operator, name), f"the argument of `{name}`"
+    match name:
+        case "min" | "max" if len(nodes) == 1:
+            return _extreme(checker, node, name == "max")
+        case "min" | "max" | "clamp":
+            operands = checker.together(nodes, expected)
+            for operand, at in zip(operands, nodes, strict=True):
+                require_present(checker.context, operand, at.span)
+            operands, shared = shared_type(checker.context, operands, nodes, f"this `{name}`")
+            require_ordered(checker, shared, nodes[0].span)
+            return Op(operator, tuple(operands), shared)
+        case "abs":
+            operand = checker.present(nodes[0])
+            if not is_numeric(operand.type):
+                raise _unsuitable(checker, node, operand, "a number")
+            return Op("abs", (operand,), operand.type)
+        case "floor" | "ceil" | "round":
+            return Op(operator, (checker.typed(nodes[0], NUMBER, role),), WHOLE)
+        case "percent":
+            return Op("percent", (checker.typed(nodes[0], NUMBER, role),), PERCENT)
+        case "dice":
+            return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
+        case "explode" | "compound" | "reroll":
+            return _changed_dice(checker, node, operator, role)
+        case "text":
+            if isinstance(nodes[0], tree.Text):
+                return checker.check(nodes[0], TEXT)
+            value = checker.check(nodes[0])
+            return Template((value,), ROLLED_TEXT if holds_rolled_text(value.type) else TEXT)
+        case "sum":
+            return _sum(checker, node)
+        case "count":
+            return _count(checker, node)
+        case "distinct":
+            items = checker.check(nodes[0], expected)
+            if not isinstance(present(items.type), SetOf):
+                raise _unsuitable(checker, node, items, "a set or a list")
+            require_testable(checker, [items], node.span)
+            return Op("distinct", (items,), items.type)
+        case "lowest" | "highest":
+            return _extreme(checker, node, name == "highest")
+        case "chance" | "average":
+            return _statistic(checker, node)
+
+
+def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) -> Abandon:
+    at = node.arguments[0].value.span
+    message = f"`{node.name.text}` needs {needs}, but {quoted(at)} is {describe(operand.type)}"
+    hint = f"Write it as in `{NAMES[node.name.text][2]}`."
+    if "pool" in needs and operand.type in (WHOLE, DICE):
+        hint = "To keep the faces of dice, roll them with `pool`: `pool hand = 5d6`."
+        if operand.type is DICE and not isinstance(operand, Const):
+            hint += f" {STEP_DICE}"
+    elif TEXT in (operand.type, _item_type(operand.type)):
+        hint = text_column_advice(checker.context, operand) or hint
+    elif (node.name.text, operand.type) == ("average", FLAG):
+        hint = "For how often it holds, write `chance(…)`."
+    elif needs == "a number":
+        hint = advice(operand.type, NUMBER, at)
+    return checker.report("type", at, message, hint)
+
+
+def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: str) -> Expr:
+    context, first = checker.context, node.arguments[0].value
+    given = checker.check(first, DICE)
+    dice = require_type(context, given, DICE, first.span, role)
+    if given.type is WHOLE or (isinstance(dice, Const) and not dice.value.terms):
+        if operator != "explode" or node.arguments[1:]:
+            message = f"{quoted(first.span)} is a number, and has no dice to {operator}"
+            hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
+            raise checker.report("dice", first.span, message, hint)
+        readings.check_exploding_number(context, node, given)
+    made = operands_of(dice, "dice")
+    if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
+        hint = "It always shows its highest face. Give the die more sides."
+        raise checker.report("dice", node.span, "a d1 cannot explode", hint)
+    faces = [_faces(checker, argument.value) for argument in node.arguments[1:]]
+    changed = Op(operator, (dice, *faces), DICE)
+    if faces:
+        readings.check_faces(context, node, dice, faces[0])
+    if isinstance(dice, Const) and all(isinstance(each, Const) for each in faces):
+        value = constant(context, changed, node.span).value
+        if _names_nothing(node) and not readings.keeps_explosions(dice.value):
+            readings.check_kept_explosions(
+                context, value, node.span, readings.frame_at(context, node)
+            )
+    return changed
+
+
+def _names_nothing(node: tree.Expr) -> bool:
+    if isinstance(node, tree.Call) and node.name.text in NAMES:
+        return all(_names_nothing(argument.value) for argument in node.arguments)
+    return is_written_out(node)
+
+
+def _faces(checker: Checker, node: tree.Expr) -> Expr:
+    faces = checker.present(node)
+    require_no_gaps(checker.context, faces.type, node.span)
+    type = faces.type.item if isinstance(faces.type, SetOf) else faces.type
+    if (type.item if isinstance(type, RangeOf) else type) is not WHOLE:
+        message = f"{quoted(node.span)} is {describe(faces.type)}, and not faces of a die"
+        raise checker.report("type", node.span, message, "Write `1`, `1..2`, `9+` or `[1, 3]`.")
+    return faces
+
+
+def _item_type(collection: Type) -> Type | None:
+    if isinstance(collection, SetOf):
+        return WHOLE if collection.item is NOTHING else collection.item
+    return WHOLE if collection is POOL else None
+
+
+def _sum(checker: Checker, node: tree.Call) -> Expr:
+    items = checker.present(node.arguments[0].value)
+    item = _item_type(items.type)
+    if isinstance(item, Maybe):
+        at = node.arguments[0].value.span
+        hint = "Write 0 in place of each dash or empty cell in that column."
+        if blank := _blank_members(checker, items):
+            hint = f"Give {listing(blank)} a value in that column, such as 0."
+        raise checker.report("type", at, f"{quoted(at)} may hold none, which cannot be added", hint)
+    if item is None or not (is_numeric(item) or item is CODE):
+        raise _unsuitable(checker, node, items, "a pool or a set of numbers")
+    check_counted_members(checker.context, node.arguments[0].value, items)
+    return Op("sum", (items,), item)
+
+
+def _blank_members(checker: Checker, items: Expr) -> list[str]:
+    """Where a column of a set is empty. A house rule may have added the row, far from here."""
+    if isinstance(items, Field) and isinstance(items.base.type, SetOf):
+        owner = checker.context.declarations.checked.get(spelling(items.base.type.item))
+        if isinstance(owner, NamedSet):
+            pairs = zip(owner.members, owner.cells[items.name], strict=True)
+            return [member.name for member, cell in pairs if cell is None]
+    return []
+
+
+def _count(checker: Checker, node: tree.Call) -> Expr:
+    items = checker.present(node.arguments[0].value)
+    item = _item_type(items.type)
+    if item is None:
+        raise _unsuitable(checker, node, items, "a pool or a set")
+    check_counted_members(checker.context, node.arguments[0].value, items)
+    if len(node.arguments) == 1:
+        return Op("count", (items,), WHOLE)
+    test = checker.present(node.arguments[1].value, item)
+    if isinstance(test.type, RangeOf | SetOf) and maybe(item) == item:
+        raise _unsuitable(checker, node, items, "a set without none")
+    matching(checker, item, test, node.arguments[1].value.span)
+    require_testable(checker, (items, test), node.span)
+    return Op("count", (items, test), WHOLE)
+
+
+def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
+    values = checker.present(node.arguments[0].value)
+    type = values.type
+    operator: Operator = "best" if highest else "worst"
+    if len(node.arguments) == 2:
+        if kept := _kept_faces(checker, node, values, highest):
+            return kept
+        if type is not POOL:
+            raise _unsuitable(checker, node, values, "a pool")
+        number = checker.typed(node.arguments[1].value, WHOLE, "the number of dice to keep")
+        return Op(operator, (values, number), WHOLE)
+    if isinstance(type, RangeOf):
+        is_open = type.open_high if highest else type.open_low
+        if is_open and type.has_gaps and not _has_default(checker, node):
+            check_opened_end(checker.context, node, values, highest)
+        return Op(
+            "highest" if highest else "lowest",
+            (values,),
+            maybe(type.item) if is_open else type.item,
+        )
+    item = _item_type(type)
+    if item is None:
+        raise _unsuitable(checker, node, values, "a range, a pool or a set")
+    require_ordered(checker, item, node.arguments[0].value.span)
+    return Op(operator, (values,), item)
+
+
+def _has_default(checker: Checker, node: tree.Call) -> bool:
+    parent = next(above(checker.context, node), None)
+    return isinstance(parent, tree.Operation) and parent.operator == "or else"
+
+
+def _kept_faces(checker: Checker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
+    """`highest(2d6!, 1)` is dice: of all their faces, explosions included, the best."""
+    if dice.type is not DICE or locals_in(dice):
+        return None
+    first, last = (argument.value for argument in node.arguments)
+    try:
+        term = pool_term(constant(checker.context, dice, first.span).value)
+    except Refused:
+        return None
+    number = checker.typed(last, WHOLE, "the number of dice to keep")
+    if not isinstance(number, Const) or not 0 < number.value <= term.number:
+        hint = f"Write a number from 1 to {term.number}, or read a `pool` of these dice."
+        raise checker.report("dice", last.span, f"these dice cannot keep {quoted(last.span)}", hint)
+    return Const(Dice((term._replace(keep=number.value if highest else -number.value),)), DICE)
+
+
+def is_refused(checker: Checker, node: tree.Expr) -> bool:
+    """Whether this is the word `refused`, with no output or value of that name to hide it."""
+    if not isinstance(node, tree.Name) or node.text != "refused":
+        return False
+    return (
+        node.text not in checker.scope.names
+        and checker.context.declarations.kind_of(node.text) != "value"
+    )
+
+
+def _statistic(checker: Checker, node: tree.Call) -> Expr:
+    name, argument = node.name.text, node.arguments[0].value
+    if not checker.scope.allows_statistics:
+        message = f"`{name}` is worked out over a `run`, and there is none to use here"
+        hint = "Use it in an `expect` or a `show` below a `run`, and not inside another."
+        if not checker.scope.is_example:
+            message = f"a rule, a cell or a note cannot work out `{name}`"
+            hint = (
+                "To print odds on the sheet, write a `chart` with the lines `rows`, `run` and "
+                "`show`. To let chance decide, roll for it, as in `roll luck = d100` or `{d100}`."
+            )
+        raise checker.report("dice", node.name.span, message, hint)
+    scope = replace(checker.scope, allows_statistics=False, present=checker.scope.always_present)
+    inner = type(checker)(checker.context, scope)
+    if name == "chance":
+        condition = None if is_refused(checker, argument) else inner.condition(argument)
+        return Statistic("chance", condition, PERCENT)
+    operand = inner.present(argument)
+    if not is_numeric(operand.type):
+        raise _unsuitable(checker, node, operand, "a number")
+    return Statistic("average", operand, NUMBER if operand.type is WHOLE else operand.type)

@@ -1,0 +1,68 @@
+"""Checks `[…]`, which is a list where its place or its items call for one, and otherwise a set."""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import shared_type
+from rules_dsl.check.lints.readings.products import check_item
+from rules_dsl.check.lints.readings.sets import check_repeats
+from rules_dsl.model.expressions import Const, Expr, Op
+from rules_dsl.model.types import (
+    NOTHING,
+    WHOLE,
+    Answer,
+    Named,
+    Record,
+    SetOf,
+    Type,
+    is_list,
+    present,
+)
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions.checker import Checker
+
+
+def check_list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    if not node.operands:
+        return Const((), SetOf(NOTHING))
+    counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
+    items, item = shared_type(
+        checker.context, checker.together(nodes, expected), nodes, "this list"
+    )
+    for each, count, value in zip(nodes, counts, items, strict=True):
+        if not count:
+            check_item(checker.context, each, value)
+    if isinstance(answer := present(item), Answer):
+        hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
+        raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
+    type = SetOf(item, is_list(expected) or any(counts) or isinstance(present(item), Record))
+    if not type.is_list:
+        check_repeats(checker.context, node, items, expected)
+    parts: list[Expr] = []
+    for has_count, run in groupby(zip(counts, items, strict=True), lambda pair: bool(pair[0])):
+        if has_count:
+            parts += [Op("copies", pair, type) for pair in run]
+        else:
+            parts.append(Op("list", tuple(each for _, each in run), type))
+    listed = reduce(lambda first, second: Op("+", (first, second), type), parts)
+    if all(isinstance(part, Const) for part in (*items, *filter(None, counts))):
+        return constant(checker.context, listed, node.span)
+    return listed
+
+
+def _counted(checker: Checker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
+    """`3 × Torch` as its number and its item. Any other product is one item."""
+    if not (isinstance(node, tree.Operation) and node.operator == "*"):
+        return None, node
+    number, item = node.operands
+    is_one = isinstance(item, tree.MemberName | tree.Text | tree.Missing) or (
+        isinstance(item, tree.Name | tree.Dot | tree.Call)
+        and isinstance(checker.check(item).type, Named | Record)
+    )
+    return (checker.typed(number, WHOLE, "the number of items"), item) if is_one else (None, node)

@@ -1,0 +1,170 @@
+"""Next steps for mistakes that take more than another word, with the edits that take them."""
+
+from collections.abc import Iterator, Sequence
+
+from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.lints.readings import above, bare, tight
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.unknown_names import in_quotes
+from rules_dsl.model.expressions import Const, Expr
+from rules_dsl.model.types import (
+    FLAG,
+    POOL,
+    WHOLE,
+    Member,
+    Quantity,
+    SetOf,
+    Type,
+    is_ordered,
+    item_of,
+)
+from rules_dsl.runtime import member_key
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.tokens import scan
+
+_TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "and", "or", "not")
+_MOST_LISTED = 30
+
+
+def hint_for_flags(context: Context, node: tree.Operation, types: Sequence[Type]) -> Hint:
+    """`(a > 0) + (b > 0)`, with any further tests in the same sum."""
+    flags = [operand for operand, type in zip(node.operands, types, strict=True) if type is FLAG]
+    for outer in above(context, node):
+        if not (isinstance(outer, tree.Operation) and outer.operator in ("+", "-", "*")):
+            break
+        flags += [part for part in outer.operands if _is_test(bare(part))]
+    edits = [Edit(flag.span, f"(if {bare(flag).span.text} then 1 else 0)") for flag in flags]
+    words = f"Say what a yes counts for: `{edits[0].text}`."
+    return Hint(words, Fix("Count each yes as 1", tuple(edits)))
+
+
+def _is_test(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Operation) and node.operator in _TESTS
+
+
+def hint_for_amounts(node: tree.Expr, measure: Quantity) -> Hint:
+    plain = f"({tight(node)} / 1 {measure.units[0][0]})"
+    words = f"Scale by a plain number. Dividing an amount by a unit makes one: `{plain}`."
+    return Hint(words, change(node.span, plain))
+
+
+def hint_for_a_test_of_items(
+    context: Context, node: tree.Operation, items: Type, bound: Expr
+) -> Hint | None:
+    """`count(crew.hp > 0)`."""
+    is_several = isinstance(items, SetOf) or items is POOL
+    if not is_several or isinstance(bound.type, SetOf) or bound.type is POOL:
+        return None
+    if not (node.operator.startswith("is") or is_ordered(item_of(items))):
+        return None
+    listed, value = node.operands[0].span.text, tight(node.operands[1])
+    every, same, at_least = (f"count({listed}{test})" for test in ("", f", {value}", f", {value}+"))
+    more = f"{at_least} - {same}"
+    if isinstance(bound, Const) and bound.type is item_of(items) is WHOLE:
+        more = f"count({listed}, {bound.value + 1}+)"
+    count = {
+        "is": same,
+        "is not": f"{every} - {same}",
+        ">=": at_least,
+        ">": more,
+        "<": f"{every} - {at_least}",
+        "<=": f"{every} - {f'({more})' if ' - ' in more else more}",
+    }[node.operator]
+    call = next(above(context, node), None)
+    if isinstance(call, tree.Call) and call.name.text == "count" and len(call.arguments) == 1:
+        spelled = f"({count})" if " - " in count else count
+        return Hint(f"To count the items that fit, write `{spelled}`.", change(call.span, spelled))
+    if items is POOL or isinstance(call, tree.Call):
+        return None
+    any_fit = f"{count} > 0"
+    return Hint(f"To test whether any item fits, write `{any_fit}`.", change(node.span, any_fit))
+
+
+def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
+    """`count(gear)`, `sum(gear.cost)` and `x in gear`."""
+    outer = next((e for e in above(context, node) if not isinstance(e, tree.Dot)), None)
+    has_order = context.declarations.kind_of(node.text) in ("ladder", "bands")
+    readers = ["count"]
+    if has_order or next(above(context, node), None) is not outer:
+        readers += ["sum", "lowest", "highest"]
+    is_read = isinstance(outer, tree.Call) and outer.name.text in readers
+    is_searched = (
+        isinstance(outer, tree.Operation)
+        and outer.operator.endswith("in")
+        and outer.operands[1].span.start == node.span.start
+    )
+    members = context.members.of.get(node.text)
+    if not (members and (is_read or is_searched)):
+        return None
+    names = [_spelled(context, member) for member in members.values()]
+    several = "list" if context.declarations.kind_of(node.text) == "record" else "set"
+    every = f"[{', '.join(names)}]"
+    shown = every if len(names) <= 4 else f"[{names[0]}, {names[1]}, …]"
+    words = (
+        f"For some of them, take an input of the type `{several} of {node.text}`. "
+        f"For all, list them: `{shown}`."
+    )
+    return Hint(
+        words,
+        Fix("List them all", (Edit(node.span, every),)) if len(names) <= _MOST_LISTED else None,
+    )
+
+
+def _spelled(context: Context, member: Member) -> str:
+    tokens, _ = scan(Source("", member.name), 0)
+    if [token.kind for token in tokens] != ["MEMBER"]:
+        return f"{member.set}.{in_quotes(member.name)}"
+    is_shared = context.members.by_key[member_key(member.name)][1:]
+    return f"{member.set}.{member.name}" if is_shared else member.name
+
+
+def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
+    """For `set` on an input, or on a name that some other step has set."""
+    steps = list(tree.all_steps(rule.steps))
+    step = next(
+        (s for s in steps if isinstance(s, tree.Assign) and s.name.span == defined_at), None
+    )
+    if step and step.keyword in ("", "give"):
+        if sum(isinstance(s, tree.Assign) and s.name.text == name for s in steps) > 1:
+            return f"Start it above the branches with `track {name} = …`, and `set` it in each."
+        start = step.span.part(0, step.name.span.start - step.span.start)
+        fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
+        return Hint(f"Start it with `track {name} = …`.", fix)
+    copy = f"{name}_now"
+    while copy in defined_at.source.text:
+        copy = f"new_{copy}"
+    words = f"Track a copy, with `track {copy} = {name}`, and use `{copy}` from there on."
+    if not any(given.name.span == defined_at for given in rule.inputs):
+        return words
+    first = rule.steps[0].arms[0] if isinstance(rule.steps[0], tree.Branch) else rule.steps[0]
+    uses = [use.span for step in steps for use in _names_in(step) if use.text == name]
+    edits = [line_above(first.span, f"track {copy} = {name}"), *(Edit(use, copy) for use in uses)]
+    return Hint(words, Fix(f"Track it as `{copy}`", tuple(edits)))
+
+
+def _names_in(step: tree.Step) -> Iterator[tree.Name]:
+    """Those that the step itself reads or changes."""
+    pending: list[tree.Expr | None]
+    match step:
+        case tree.Assign():
+            pending = [step.value]
+        case tree.Change():
+            pending = [step.name, step.value]
+        case tree.Track():
+            pending = [step.value, step.type.base if step.type else None]
+        case tree.Require():
+            pending = [step.condition, step.message]
+        case tree.Branch():
+            pending = [arm.condition for arm in step.arms]
+        case tree.Rounds():
+            pending = [step.times, step.until]
+        case tree.Each():
+            pending = [step.values]
+        case tree.Stop():
+            pending = [step.condition]
+    while pending:
+        if isinstance(node := pending.pop(), tree.Name):
+            yield node
+        elif node:
+            pending += tree.children(node)

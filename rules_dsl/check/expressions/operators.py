@@ -1,0 +1,334 @@
+"""Checks operators, conditionals and ranges."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint, change
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.arithmetic import arithmetic
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import (
+    UNTESTABLE,
+    advice,
+    convert,
+    quoted,
+    require_present,
+    shared_type,
+    unify,
+)
+from rules_dsl.check.expressions.expected import needs_context
+from rules_dsl.check.expressions.lists import check_list
+from rules_dsl.check.expressions.mending import hint_for_a_test_of_items
+from rules_dsl.check.lints.readings.grouping import check_grouping, is_binary, two_readings
+from rules_dsl.check.lints.readings.products import check_product
+from rules_dsl.check.lints.readings.sets import check_set_equality
+from rules_dsl.check.lints.readings.text import check_missing_text
+from rules_dsl.check.symbols.scope import facts
+from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
+from rules_dsl.model.types import (
+    CODE,
+    DICE,
+    FLAG,
+    NONE,
+    NUMBER,
+    PERCENT,
+    PERCENT_DICE,
+    POOL,
+    WHOLE,
+    Answer,
+    Maybe,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    describe,
+    holds_rolled_text,
+    is_numeric,
+    is_ordered,
+    present,
+)
+from rules_dsl.model.writing import write_const
+from rules_dsl.runtime import Range
+from rules_dsl.syntax import tree
+
+if TYPE_CHECKING:
+    from rules_dsl.check.expressions.checker import Checker
+
+_SHIFTS = ("shift_up", "shift_down")
+
+
+def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    check_grouping(checker.context, node)
+    match node.operator:
+        case "(":
+            return checker.check(node.operands[0], expected)
+        case "[":
+            return check_list(checker, node, expected)
+        case "times":
+            raise AssertionError("only the braces of a random table are parsed for this")
+        case "if":
+            return _conditional(checker, node, expected)
+        case "not":
+            return Op("not", (checker.condition(node.operands[0]),), FLAG)
+        case "and" | "or":
+            return _logic(checker, node)
+        case "or else":
+            return _fallback(checker, node, expected)
+        case ".." | "open":
+            return _range(checker, node, expected)
+        case "in" | "not in":
+            return _membership(checker, node)
+        case "is" | "is not" | "<" | "<=" | ">" | ">=":
+            return _comparison(checker, node)
+        case "+" | "-" | "*" | "/" | "mod":
+            if len(node.operands) == 1:
+                return _signed(checker, node, checker.present(node.operands[0]))
+            return _arithmetic(checker, node, expected)
+
+
+def require_ordered(checker: Checker, type: Type, at: Span) -> None:
+    if is_ordered(type):
+        return
+    hint = "Only numbers, die codes and the steps of a ladder are higher or lower."
+    if isinstance(type, Named):
+        hint = f"Test with `is` or `in`, or declare `{type.name}` as a `ladder`."
+    elif type in (DICE, PERCENT_DICE, POOL) or isinstance(type, Answer | Record):
+        hint = advice(type, WHOLE, at)
+    raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
+
+
+def _all_present(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
+    for expr, node in zip(exprs, nodes, strict=True):
+        require_present(checker.context, expr, node.span)
+
+
+def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
+    """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
+    assert isinstance(expr, Op)
+    if isinstance(expr.type, SetOf) or not all(isinstance(o, Const) for o in expr.operands):
+        return expr
+    if expr.operator in ("/", "mod", "per_percent") and cast(Const, expr.operands[1]).value == 0:
+        return expr  # refused only if it is reached
+    const = constant(checker.context, expr, at)
+    is_one_literal = expr.operator in ("negate", "range", "open_range") or " " not in at.text
+    text = at.text if is_one_literal and not any(mark in at.text for mark in '\n(_"') else ""
+    if isinstance(const.value, Range):
+        const = replace(const, value=replace(const.value, text=text))
+    return replace(const, text=text) if not isinstance(expr.type, Named) else const
+
+
+def _signed(checker: Checker, node: tree.Operation, operand: Expr) -> Expr:
+    if not is_numeric(operand.type) and operand.type not in (CODE, DICE, PERCENT_DICE):
+        message = f"{describe(operand.type)} cannot have a sign"
+        raise checker.report("type", node.span, message, f"Remove the `{node.operator}`.")
+    if node.operator == "-":
+        return _folded(checker, Op("negate", (operand,), operand.type), node.span)
+    return replace(operand, text=node.span.text) if isinstance(operand, Const) else operand
+
+
+def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    is_sum = node.operator in ("+", "-")
+    operands = checker.together(node.operands, expected) if is_sum else checker.each(node.operands)
+    _all_present(checker, operands, node.operands)
+    result = arithmetic(checker.context, node, *operands)
+    first, last = node.operands
+    if isinstance(result, Op) and result.operator in _SHIFTS and is_binary(first, ("+", "-")):
+        assert isinstance(first, tree.Operation)
+        if isinstance(operands[0].type, Named):
+            what = "a step stops at the ends of its ladder, so shifting it twice"
+            together = first.operands[1].span.through(last.span)
+            raise two_readings(checker.context, node.span, what, first.span, together)
+    if node.operator == "*":
+        check_product(checker.context, node, operands, expected)
+    return _folded(checker, result, node.span)
+
+
+def _logic(checker: Checker, node: tree.Operation) -> Expr:
+    first, second = node.operands
+    _check_use_of_or(checker, node)
+    try:
+        left = checker.condition(first)
+    except Abandon:
+        # What the first test would have narrowed is unknown, unless it tests for no none.
+        if "none" not in first.span.text:
+            with suppress(Abandon):
+                checker.condition(second)
+        raise
+    holds, fails = facts(left)
+    right = checker.knowing(fails if node.operator == "or" else holds).condition(second)
+    return Op(cast(Operator, node.operator), (left, right), FLAG)
+
+
+def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
+    """`x is 1 or 2` and `x or 0` are good English, but a plain value is not a condition."""
+    first, second = node.operands
+    is_amount = isinstance(second, tree.Atom) and not isinstance(second.value, bool)
+    if node.operator != "or" or not (is_amount or isinstance(second, tree.MemberName | tree.Text)):
+        return
+    other = second.span.text
+    hint = f"For a default, write `or else {other}`."
+    while isinstance(first, tree.Operation) and first.operator in ("and", "or"):
+        first = first.operands[1]
+    if isinstance(first, tree.Operation) and first.operator in ("is", "is not"):
+        left, right = (operand.span.text for operand in first.operands)
+        spelled = f"{left} {'in' if first.operator == 'is' else 'not in'} [{right}, {other}]"
+        hint = Hint(f"Write `{spelled}`.", change(first.span.through(second.span), spelled))
+    message = f"`or` joins two conditions, and {quoted(second.span)} is not one"
+    raise checker.report("type", second.span, message, hint)
+
+
+def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    condition = checker.condition(node.operands[0])
+    arms = node.operands[1:]
+    checked: dict[int, Expr] = {}
+    for index in sorted((0, 1), key=lambda n: needs_context(arms[n])):
+        checked[index] = checker.knowing(facts(condition)[index]).check(arms[index], expected)
+        expected = expected or checked[index].type
+    converted, shared = shared_type(checker.context, [checked[0], checked[1]], arms, "this `if`")
+    return Op("if", (condition, *converted), shared)
+
+
+def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    value, default = checker.together(node.operands, expected)
+    if value.type is NONE:
+        return default
+    shared = unify(present(value.type), default.type)
+    if shared is None and (converted := convert(default, present(value.type))):
+        default, shared = converted, converted.type
+    if shared is None:
+        at = node.operands[1].span
+        wanted = describe(present(value.type))
+        message = f"the default is {describe(default.type)}, but it stands in for {wanted}"
+        raise checker.report("type", at, message, advice(default.type, present(value.type), at))
+    return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
+
+
+def _range(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+    nodes = list(node.operands)
+    if len(nodes) == 2:
+        nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
+    ends = checker.together(nodes, expected)
+    _all_present(checker, ends, nodes)
+    ends, item = shared_type(checker.context, ends, nodes, "this range")
+    require_ordered(checker, item, nodes[0].span)
+    if len(ends) == 1:
+        return _folded(
+            checker, Op("open_range", tuple(ends), RangeOf(item, open_high=True)), node.span
+        )
+    if all(isinstance(end, Const | ValueRef) for end in ends):
+        low, high = (constant(checker.context, end, node.span) for end in ends)
+        if low.value > high.value:
+            hint = f"Put the lower end first: `{write_const(high)}..{write_const(low)}`."
+            raise checker.report(
+                "backwards-range", node.span, f"{quoted(node.span)} runs backwards", hint
+            )
+    return _folded(checker, Op("range", tuple(ends), RangeOf(item)), node.span)
+
+
+def _unit_of(node: tree.Expr) -> str:
+    if isinstance(node, tree.Operation) and node.operator in "+-" and len(node.operands) == 1:
+        return _unit_of(node.operands[0])
+    return (
+        node.value.unit
+        if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount)
+        else ""
+    )
+
+
+def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
+    """In `1..5 km` the unit covers both ends."""
+    if isinstance(node, tree.Operation) and (node.operator == "/" or len(node.operands) == 1):
+        return replace(node, operands=(_with_unit(node.operands[0], unit), *node.operands[1:]))
+    if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount) and not node.value.unit:
+        return tree.Atom(node.span, replace(node.value, unit=unit))
+    return node
+
+
+def require_testable(checker: Checker, operands: Sequence[Expr], at: Span) -> None:
+    """The odds follow a random table's rows, and not every text that their braces can give."""
+    if not checker.scope.is_example and any(holds_rolled_text(e.type) for e in operands):
+        raise checker.report(
+            "type", at, "a rule cannot test text that braces have rolled", UNTESTABLE
+        )
+
+
+def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
+    """Report unless values of type `item` can be looked for in `test`, or compared with it."""
+    inside = WHOLE if test.type is POOL else test.type
+    inside = inside.item if isinstance(inside, SetOf) else inside
+    inside = inside.item if isinstance(inside, RangeOf) else inside
+    if unify(item, inside) is None:
+        message = f"{describe(item)} is never in {quoted(at)}, which is {describe(test.type)}"
+        raise checker.report("type", at, message, f"Look for {describe(inside)} in it.")
+
+
+def _membership(checker: Checker, node: tree.Operation) -> Expr:
+    item, collection = operands = checker.together(node.operands)
+    _all_present(checker, operands, node.operands)
+    at = node.operands[1].span
+    if collection.type is not POOL and not isinstance(collection.type, SetOf | RangeOf):
+        message = f"`in` needs a range or a list, but {quoted(at)} is {describe(collection.type)}"
+        raise checker.report("type", at, message, "Write `is` to compare two values.")
+    if item.type is NONE:
+        raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
+    matching(checker, item.type, collection, at)
+    require_testable(checker, operands, node.span)
+    check_missing_text(checker.context, checker.scope, node, item, collection)
+    return Op(cast(Operator, node.operator), (item, collection), FLAG)
+
+
+def _comparison(checker: Checker, node: tree.Operation) -> Expr:
+    left, right = operands = checker.together(node.operands)
+    is_equality = node.operator.startswith("is")
+    if not is_equality:
+        _all_present(checker, operands, node.operands)
+    types = [SetOf(WHOLE) if is_equality and present(e.type) is POOL else e.type for e in operands]
+    shared = unify(*types)
+    if shared is None:
+        if any(found.migration for found in checker.context.problems.errors_in(node.span)):
+            raise Abandon  # the other reading may well fit
+        message = f"{describe(left.type)} cannot be compared with {describe(right.type)}"
+        wrong = (
+            1
+            if isinstance(right, Const)
+            and not isinstance(left.type, Answer)
+            and present(left.type) not in (DICE, PERCENT_DICE, POOL)
+            and right.type is not PERCENT
+            else 0
+        )
+        hint = advice(
+            present(operands[wrong].type),
+            present(operands[1 - wrong].type),
+            node.operands[wrong].span,
+        )
+        if any(isinstance(e, Op) and e.operator == "percent_of" for e in operands) and (
+            {left.type, right.type} == {PERCENT, NUMBER}
+        ):
+            hint = advice(NUMBER, PERCENT, node.span)
+        elif counting := hint_for_a_test_of_items(checker.context, node, left.type, right):
+            hint = counting
+        elif isinstance(right.type, RangeOf | SetOf):
+            hint = "Write `in` to test for one of several values."
+        elif left.type is DICE and re.search("![<>]", node.span.text):
+            hint = "To explode on other faces, write `explode(2d6, 5+)`. To compare, roll first."
+        raise checker.report("type", node.span, message, hint)
+    if NONE not in types:
+        require_testable(checker, operands, node.span)
+    if is_equality:
+        check_missing_text(checker.context, checker.scope, node, left, right)
+        check_set_equality(checker.context, node, operands)
+    if not is_equality:
+        require_ordered(checker, shared, node.operands[0].span)
+    elif isinstance(record := present(shared), Answer) and NONE not in types:
+        message = f"two full results of `{record.name}` cannot be compared"
+        raise checker.report(
+            "type", node.span, message, advice(record, FLAG, node.operands[0].span)
+        )
+    return Op(cast(Operator, node.operator), (left, right), FLAG)

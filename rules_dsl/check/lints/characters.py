@@ -1,0 +1,20 @@
+"""Warns of characters that an author cannot see, and that change how a line is shown."""
+
+from unicodedata import name
+
+from rules_dsl.basics.control_characters import STEERING
+from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.source import Source, Span
+
+
+def warn_of_steering(source: Source, problems: Problems) -> None:
+    """Once for each line that has any."""
+    found = STEERING.search(source.text)
+    while found:
+        at = Span(source, *found.span())
+        kind = name(at.text, "a control character").lower()
+        message = f"this line holds the invisible character U+{ord(at.text):04X} ({kind})"
+        hint = "The sheets and the terminal print it as \ufffd. Delete it, or type the line again."
+        problems.report("misleading", at, message, hint)
+        line_end = source.text.find("\n", at.end)
+        found = STEERING.search(source.text, line_end) if line_end >= 0 else None

@@ -1,0 +1,103 @@
+"""Text that builds a figure which its author may well not have meant.
+
+Each case is an error that spells out two readings. The first is what the text once meant, and
+`rules fix` writes that, so it must hold whatever house rules do to the values and cells that the
+text names. Checking goes on with it, so that one run finds every case.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rules_dsl.basics.edits import Edit, Fix, Hint, after, line_above
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.tokens import scan
+from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
+
+
+class Reading(NamedTuple):
+    """A sentence that says how to mean one thing, and the edits for it if they are known."""
+
+    words: str
+    fix: Fix | None = None
+
+
+def spelled(purpose: str, span: Span, text: str) -> Reading:
+    """A comment that the new text lacks moves to a line of its own."""
+    (shown, kept), (_, comments) = apart(text), apart(span.text)
+    moved = [line_above(span, comment) for comment in comments if comment not in kept]
+    fix = Fix(f"Change to `{shown}`", (*moved, Edit(span, text)))
+    return Reading(f"{purpose}, write `{shown}`.", fix)
+
+
+def apart(text: str) -> tuple[str, list[str]]:
+    """An expression on one line, and its comments."""
+    comments = list[str]()
+    if "\n" in text:
+        whole = f"({text}\n)"
+        for one, other in pairwise(scan(Source("", whole), 0)[0]):
+            comments += re.findall("#.*", whole[one.span.end : other.span.start])
+    for comment in comments:
+        text = text.replace(f"{comment}\n", "\n")
+    return " ".join(text.split()), comments
+
+
+def as_text(header: tree.Header) -> Fix:
+    return Fix(f"Head the column `{header.text}: text`", (after(header.span, ": text"),))
+
+
+def by_edits(purpose: str, action: str, *edits: Edit) -> Reading:
+    title = action[0].upper() + action[1:]
+    return Reading(f"{purpose}, {action}.", Fix(title, edits) if edits else None)
+
+
+def report(context: Context, at: Span, message: str, earlier: Reading, other: Reading) -> None:
+    if earlier.fix and (own := _hidden_function(context, earlier.fix)):
+        earlier = Reading(f"{earlier.words} For that, your own `{own}` needs another name.")
+    keeping = earlier.fix and earlier.fix._replace(other_reading=other.words)
+    context.report(
+        "ambiguous", at, message, Hint(f"{other.words} {earlier.words}", other.fix, keeping)
+    )
+
+
+def _hidden_function(context: Context, fix: Fix) -> str | None:
+    """A built-in function that the fix calls, and whose name the author has taken."""
+    called = (name for name in re.findall(r"(\w+)\(", fix.text) if f"{name}(" not in fix.span.text)
+    return next((n for n in called if context.declarations.kind_of(n) in CALLABLE_KINDS), None)
+
+
+def bare(node: tree.Expr) -> tree.Expr:
+    """Without the parentheses round it."""
+    is_wrapped = isinstance(node, tree.Operation) and node.operator == "("
+    return bare(tree.children(node)[0]) if is_wrapped else node
+
+
+def is_written_out(node: tree.Expr) -> bool:
+    """Whether it names nothing, so that no house rule can change it."""
+    if isinstance(node, tree.Operation):
+        return all(map(is_written_out, node.operands))
+    return isinstance(node, tree.Atom)
+
+
+def tight(node: tree.Expr) -> str:
+    """Its text, in parentheses if an operator beside it could take it apart."""
+    is_loose = isinstance(node, tree.Operation) and node.operator not in ("(", "[")
+    is_signed = is_loose and len(tree.children(node)) == 1 and node.span.text[0] in "+-−–"
+    has_modifier = isinstance(node, tree.Atom) and any(s in node.span.text for s in "+-−–")
+    return f"({node.span.text})" if (is_loose and not is_signed) or has_modifier else node.span.text
+
+
+def above(context: Context, node: tree.Expr) -> Iterator[tree.Expr]:
+    """The expressions that this one is part of, from the nearest outward."""
+    for outer in reversed(context.enclosing):
+        if any(part is node for part in tree.children(outer)):
+            yield (node := outer)
+
+
+def is_operand(context: Context, node: tree.Expr) -> bool:
+    """Whether a sum in its place would need parentheses."""
+    parent = next(above(context, node), None)
+    return isinstance(parent, tree.Operation) and parent.operator not in ("(", "[")

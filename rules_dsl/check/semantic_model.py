@@ -1,0 +1,91 @@
+"""Answers an editor's questions about a ruleset that may be half typed, by asking the checker."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rules_dsl.basics.diagnostics import Abandon, RulesError
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.inputs import check_inputs
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.mentions import Mention, Site, Trail, file_of
+from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import locals_in
+from rules_dsl.model.types import Type
+from rules_dsl.syntax import tree
+
+
+class Survey:
+    """The checker as it stood after a forgiving reading, whose mistakes nobody is told of.
+
+    `nodes` are the named declarations that are in force, and `checked` those that came through.
+    """
+
+    def __init__(self, context: Context, draft: model.Ruleset) -> None:
+        self.context, self.checked, self._trail = context, draft.by_name, context.trail
+        self.nodes = {name: node for name, node in context.declarations.nodes.items() if name}
+        self._types = {(file_of(m.span), m.span.start): m.type for m in context.mentions}
+
+    def type_at(self, name: Span) -> Type | None:
+        return self._types.get((file_of(name), name.start))
+
+    def inputs(self, node: tree.Declaration | None) -> tuple[tuple[model.Input, ...], Scope]:
+        """Known even where the rest of the declaration is too faulty to check."""
+        return check_inputs(self.context, tree.inputs_of(node))
+
+    def parameters(self, name: str) -> dict[str, Type]:
+        """What a call of this name takes: inputs, or the columns of a record."""
+        item = self.checked.get(name)
+        if isinstance(item, model.RecordTable):
+            return item.type.fields
+        inputs = model.inputs_of(item) if item else self.inputs(self.nodes.get(name))[0]
+        return {given.name: given.type for given in inputs}
+
+    def scope_at(self, line: Span, declaration: Span) -> Scope | None:
+        """That of this line, or of the nearest one above it that the checker came to."""
+        file, scopes = file_of(line), self._trail.scopes
+        above = range(line.line, declaration.line, -1)
+        return next((scopes[file, number] for number in above if (file, number) in scopes), None)
+
+    def site(self, path: Sequence[tree.Expr], scope: Scope) -> Site:
+        """Where the last of these expressions stands. Each is a part of the one before it."""
+        trail = self.context.trail = Trail()
+        site = Site(scope, self._trail.expected_at(path[0].span))
+        for parent, node in zip([None, *path], path, strict=False):
+            if parent:
+                site = Site(site.scope, self._wanted_by(parent, node))
+            # A mistake can stop the checker before it comes to this part.
+            if node not in trail.sites:
+                self.check(node, site)
+            site = trail.sites.get(node, site)
+        return site
+
+    def check(self, node: tree.Expr, site: Site) -> tuple[Type | None, list[Mention]]:
+        """The type of an expression, and the names that were found in it."""
+        mentions, type = self.context.mentions, None
+        first = len(mentions)
+        if not (isinstance(node, tree.Operation) and node.operator == "times"):
+            with suppress(Abandon, RulesError):
+                type = Checker(self.context, site.scope).check(node, site.expected).type
+        found, mentions[first:] = mentions[first:], []
+        return type, found
+
+    def value_of(self, node: tree.Expr, site: Site) -> object:
+        """What an expression comes to, or None if that depends on the play."""
+        with suppress(Abandon, RulesError):
+            checked = Checker(self.context, site.scope).check(node, site.expected)
+            if not locals_in(checked):
+                return constant(self.context, checked, node.span).value
+        return None
+
+    def _wanted_by(self, parent: tree.Expr, node: tree.Expr) -> Type | None:
+        if not isinstance(parent, tree.Call):
+            return None
+        at, types = tree.children(parent).index(node), self.parameters(parent.name.text)
+        if name := parent.arguments[at].name:
+            return types.get(name.text)
+        if isinstance(record := self.checked.get(parent.name.text), model.RecordTable):
+            return None if at else record.type
+        return next(iter(list(types.values())[at:]), None)

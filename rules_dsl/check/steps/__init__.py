@@ -1,0 +1,1 @@
+"""Checks the steps of rules, and the lines of examples and charts."""

@@ -1,0 +1,87 @@
+"""Checks what a `for` goes through, and that a `repeat` has a way to end."""
+
+from collections.abc import Sequence
+
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.conversion import quoted, require_no_gaps
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.model.expressions import Const, Expr, Op, known, operands_of
+from rules_dsl.model.types import (
+    NOTHING,
+    POOL,
+    WHOLE,
+    Named,
+    RangeOf,
+    SetOf,
+    Type,
+    describe,
+    item_of,
+    present,
+)
+from rules_dsl.syntax import tree
+
+
+def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
+    """What a `for` goes through, and the type of its items."""
+    context = checker.context
+    if isinstance(node, tree.Name) and node.text in context.members.of:
+        local = checker.scope.names.get(node.text)
+        if local is None or not isinstance(present(local.expr.type), SetOf | RangeOf):
+            item, values = context.members.all_of(node)
+            context.mentions.of_declaration(node, item)
+            return Const(tuple(values), SetOf(item, is_list=True), node.text), item
+    if isinstance(node, tree.Operation) and node.operator == "..":
+        ends = checker.together(node.operands)
+        if all(known(end) for end in ends) and ends[0].type == ends[1].type:
+            # Here alone a range may run backwards, and then has no values.
+            return _counted(checker, Op("range", tuple(ends), RangeOf(ends[0].type)), node)
+    found = checker.present(node, SetOf(NOTHING, is_list=True))
+    if isinstance(found.type, RangeOf):
+        return _counted(checker, found, node)
+    if found.type is not POOL and (not isinstance(found.type, SetOf) or found.type.item is NOTHING):
+        message = f"{quoted(node.span)} is {describe(found.type)}, and has no values to go through"
+        hint = "Write a set's name, a range, a list or a pool."
+        if found.type is WHOLE:
+            hint = f"Write `1..{node.span.text}`, or `repeat {node.span.text} times:`."
+        raise checker.report("type", node.span, message, hint)
+    return found, item_of(found.type)
+
+
+def _counted(checker: Checker, values: Expr, node: tree.Expr) -> tuple[Expr, Type]:
+    assert isinstance(values.type, RangeOf)
+    require_no_gaps(checker.context, values.type, node.span)
+    item, is_open = values.type.item, values.type.open_low or values.type.open_high
+    is_ladder = isinstance(item, Named) and item.ordered
+    if isinstance(item, Named) and (low := operands_of(values, "open_range") or known(values)):
+        steps = list(checker.context.members.of[item.name].values())
+        if isinstance(low, Const):
+            within = tuple(step for step in steps if step in low.value)
+            return Const(within, SetOf(item, is_list=True), low.text), item
+        return Op("range", (low[0], Const(steps[-1], item)), RangeOf(item)), item
+    if is_open or not (item is WHOLE or is_ladder):
+        message = f"the values in {quoted(node.span)} cannot be counted off"
+        hint = "Write a range of whole numbers or steps with both of its ends, or a list."
+        raise checker.report("type", node.span, message, hint)
+    return values, item
+
+
+def changed_in(steps: Sequence[tree.Step]) -> set[str]:
+    return {step.name.text for step in tree.all_steps(steps) if isinstance(step, tree.Change)}
+
+
+def check_that_it_can_end(context: Context, node: tree.Rounds) -> None:
+    stops = any(isinstance(s, tree.Stop) for s in tree.all_steps(node.steps, into_loops=False))
+    if node.times or stops:
+        return
+    if node.until is None:
+        hint = "Add a `stop if …` to its round, or write `repeat until …:` or `repeat 3 times:`."
+        context.report("cycle", node.span, "nothing ends this loop", hint)
+    elif changed_in(node.steps).isdisjoint(_names_read(node.until)):
+        message = "no step of this loop changes what its condition reads"
+        hint = "`track` a value above the loop and `set` it in the round, or add a `stop if …`."
+        context.report("cycle", node.until.span, message, hint)
+
+
+def _names_read(node: tree.Expr) -> list[str]:
+    inner = [name for child in tree.children(node) for name in _names_read(child)]
+    return [node.text] if isinstance(node, tree.Name) else inner

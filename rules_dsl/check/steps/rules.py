@@ -1,0 +1,220 @@
+"""Checks a rule: the paths through its branches and loops, what it gives, and what it rolls."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
+from rules_dsl.check.steps.assignments import check_assignment
+from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end, values_of
+from rules_dsl.check.steps.symbol_table import Ledger
+from rules_dsl.check.steps.tracking import TakesRolledText, check_change, check_track
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.scope import Binding, Scope, facts
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Local, calls_in
+from rules_dsl.model.steps import (
+    Arm,
+    Branch,
+    Each,
+    Require,
+    Rounds,
+    Step,
+    Stop,
+    all_steps,
+    always_refuses,
+    expressions_of,
+)
+from rules_dsl.model.types import BROKEN, TEXT, WHOLE, Answer, maybe
+from rules_dsl.syntax import tree
+
+
+def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.Rule:
+    rolled_texts: set[str] = set()
+    while True:
+        inputs, scope = check_inputs(context, node.inputs)
+        ledger = Ledger(context, node, rolled_texts)
+        scope = replace(scope, of_rounds=ledger.of_rounds)
+        with suppress(TakesRolledText):
+            steps, scope, _ = _Paths(ledger).block(node.steps, scope)
+            break
+    warn_of_unused(context, node, scope.read)
+    fields = {}
+    for name, type in ledger.outputs.items():
+        binding = scope.names.get(name)
+        always = binding is not None and not binding.partial and name not in ledger.working
+        fields[name] = type if always else maybe(type)
+    exprs = [expr for step in all_steps(steps) for expr in expressions_of(step)]
+    check_call_costs(context, head, exprs)
+    if len(ledger.rolls) > limits.ROLLS:
+        message = (
+            f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
+        )
+        raise context.report("limit", head.span, message, "Roll several dice in one step.")
+    answer, repeated = Answer(head.name, fields), frozenset(ledger.repeated)
+    return model.Rule(head, inputs, steps, answer, ledger.rolls, ledger.locals, repeated)
+
+
+def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:
+    """Rules that each call the next one twice would not end in a lifetime."""
+    costs = [context.call_costs.get(name, (0, 0)) for name in calls_in(exprs)]
+    depth, total = max((d + 1 for d, _ in costs), default=0), sum(n + 1 for _, n in costs)
+    context.call_costs[head.name] = depth, total
+    if depth > limits.CALL_DEPTH or total > limits.CALLS:
+        excess = (
+            f"calls more than {limits.CALL_DEPTH} deep"
+            if total <= limits.CALLS
+            else f"more than {limits.CALLS:,} calls"
+        )
+        raise context.report(
+            "limit", head.span, f"`{head.name}` makes {excess}", "Do the work in fewer rules."
+        )
+
+
+class _Paths:
+    """A check gives the step, the scope after it, and whether any path gets that far."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.context, self.report = ledger, ledger.context, ledger.report
+        # For each loop that is open, what is known not to be none at each way out of it.
+        self.exits: list[list[frozenset[str]]] = []
+        self.mistakes = 0
+
+    def block(
+        self, nodes: Sequence[tree.Step], scope: Scope
+    ) -> tuple[tuple[Step, ...], Scope, bool]:
+        steps: list[Step] = []
+        goes_on = True
+        for node in nodes:
+            if not goes_on:
+                at = node.arms[0].span if isinstance(node, tree.Branch) else node.span
+                stops = any(isinstance(step, Stop) for step in all_steps(steps[-1:]))
+                message = f"every path {'stops' if stops else 'is refused'} before this step"
+                self.report("unreachable", at, message, "Remove it.")
+                break
+            if not isinstance(node, tree.Branch):
+                self.context.trail.enter_line(node.span, scope)
+            try:
+                step, scope, goes_on = self._step(node, scope)
+                steps.append(step)
+            except Abandon:
+                self.mistakes += 1
+        return tuple(steps), scope, goes_on
+
+    def _step(self, node: tree.Step, scope: Scope) -> tuple[Step, Scope, bool]:
+        match node:
+            case tree.Assign():
+                return check_assignment(self.ledger, node, scope), scope, True
+            case tree.Track():
+                return check_track(self.ledger, node, scope), scope, True
+            case tree.Change():
+                step = check_change(self.ledger, node, scope)
+                return step, scope.forgetting([node.name.text]), True
+            case tree.Require():
+                return self._require(node, scope)
+            case tree.Branch():
+                return self._branch(node, scope)
+            case tree.Rounds():
+                return self._rounds(node, scope)
+            case tree.Each():
+                return self._each(node, scope)
+            case tree.Stop():
+                return self._stop(node, scope)
+
+    def _condition(
+        self, node: tree.Expr, scope: Scope
+    ) -> tuple[Expr, frozenset[str], frozenset[str]]:
+        try:
+            condition = Checker(self.context, scope).condition(node)
+        except Abandon:
+            # Whatever a faulty test names counts as tested, or its mistake would be reported twice.
+            named = frozenset(node.span.text.replace("(", " ").replace(")", " ").split())
+            return Local("", BROKEN), named, named
+        return condition, *facts(condition)
+
+    def _branch(self, node: tree.Branch, scope: Scope) -> tuple[Branch, Scope, bool]:
+        arms, ends, rest = [], [], scope
+        for arm in node.arms:
+            self.context.trail.enter_line(arm.span, rest)
+            condition, inside = None, rest
+            if arm.condition:
+                condition, holds, fails = self._condition(arm.condition, rest)
+                inside, rest = rest.knowing(holds), rest.knowing(fails)
+            steps, end, goes_on = self.block(arm.steps, inside.child())
+            arms.append(Arm(arm.span, condition, steps))
+            if goes_on:
+                ends.append(end)
+        if node.arms[-1].condition:
+            ends.append(rest.child())
+        bound: dict[str, list[Binding]] = {}
+        for end in ends:
+            for name, binding in end.names.maps[0].items():
+                bound.setdefault(name, []).append(binding)
+        for name, bindings in bound.items():
+            scope.names[name] = self.ledger.joined(name, bindings, len(ends))
+        known = frozenset.intersection(*(end.present for end in ends)) if ends else scope.present
+        return Branch(tuple(arms)), replace(scope, present=known), bool(ends)
+
+    def _require(self, node: tree.Require, scope: Scope) -> tuple[Require, Scope, bool]:
+        condition, holds, fails = self._condition(node.condition, scope)
+        message: Expr = Const("", TEXT)
+        with suppress(Abandon):
+            message = Checker(self.context, scope.knowing(fails)).check(node.message, TEXT)
+        step = Require(node.span, condition, message)
+        # A `value` may be yes under another house rule, so it ends no path.
+        return (
+            step,
+            scope.knowing(holds),
+            not (isinstance(condition, Const) and always_refuses(step)),
+        )
+
+    def _rounds(self, node: tree.Rounds, scope: Scope) -> tuple[Rounds, Scope, bool]:
+        times = until = None
+        if node.times:
+            with suppress(Abandon):
+                times = Checker(self.context, scope).typed(
+                    node.times, WHOLE, "the number of rounds"
+                )
+        inside = scope = scope.forgetting(changed_in(node.steps))
+        self.exits.append([scope.present] if node.times else [])
+        if node.until:
+            until, holds, fails = self._condition(node.until, scope)
+            self.exits[-1].append(scope.present | holds)
+            inside = scope.knowing(fails)
+        mistakes = self.mistakes
+        with self.ledger.loop():
+            steps, _, _ = self.block(node.steps, inside.child())
+        # A faulty step may be the very one that was meant to end the loop.
+        if self.mistakes == mistakes and (until is None or until.type is not BROKEN):
+            check_that_it_can_end(self.context, node)
+        known = frozenset.intersection(*(self.exits.pop() or [scope.present]))
+        return Rounds(node.span, times, until, steps), replace(scope, present=known), True
+
+    def _each(self, node: tree.Each, scope: Scope) -> tuple[Each, Scope, bool]:
+        try:
+            values, item = values_of(Checker(self.context, scope), node.values)
+        except Abandon:
+            values, item = Local("", BROKEN), BROKEN
+        scope = scope.forgetting(changed_in(node.steps))
+        inside = scope.child()
+        with self.ledger.loop():
+            self.ledger.introduce(node.name, item, inside, "for")
+            name = self.ledger.own_name(node.name.text)
+            self.exits.append([])
+            steps, _, _ = self.block(node.steps, inside)
+            self.exits.pop()
+        return Each(node.span, name, values, steps), scope, True
+
+    def _stop(self, node: tree.Stop, scope: Scope) -> tuple[Stop, Scope, bool]:
+        if not self.exits:
+            hint = "Indent it below a `repeat` or a `for`. To skip steps, put them under an `if`."
+            raise self.report("syntax", node.span, "this `stop` is in no loop", hint)
+        if node.condition is None:
+            self.exits[-1].append(scope.present)
+            return Stop(node.span, None), scope, False
+        condition, holds, fails = self._condition(node.condition, scope)
+        self.exits[-1].append(scope.present | holds)
+        return Stop(node.span, condition), scope.knowing(fails), True

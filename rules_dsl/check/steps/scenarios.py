@@ -1,0 +1,361 @@
+"""Checks examples and charts: loops, runs with their supplied dice, and what is asked of them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.expressions.calls import declared_call
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_type
+from rules_dsl.check.expressions.functions import is_refused
+from rules_dsl.check.lints.surprises import warn_of_total
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.mentions import Mention
+from rules_dsl.check.symbols.scope import Binding, Scope, facts
+from rules_dsl.check.symbols.units import with_unit
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.steps import Expect, Loop, Run, Supplied
+from rules_dsl.model.types import (
+    BROKEN,
+    CODE,
+    FLAG,
+    NOTHING,
+    PERCENT,
+    POOL,
+    WHOLE,
+    Answer,
+    Named,
+    RangeOf,
+    SetOf,
+    Type,
+    Unit,
+    describe,
+    is_numeric,
+    item_of,
+    present,
+)
+from rules_dsl.model.writing import write, write_const
+from rules_dsl.runtime import Code, Range
+from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import parse_part
+from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
+
+
+def check_example(context: Context, node: tree.Example, head: model.Heading) -> model.Example:
+    scenario = _Scenario(context, node)
+    if not scenario.lines:
+        raise context.report(
+            "example", head.span, "this example tests nothing", "Add an `expect` line."
+        )
+    return model.Example(head, tuple(scenario.loops), tuple(scenario.lines))
+
+
+def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> model.Chart:
+    scenario = _Scenario(context, node)
+    keywords = [line.keyword for line in node.lines if not isinstance(line, tree.Rolled)]
+    if keywords.count("rows") != 1 or keywords.count("show") != 1 or keywords.count("columns") > 1:
+        message = "a chart has one `rows` line, one `show` line, and at most one `columns` line"
+        hint = "Write them as in `rows bonus in 0..5` and `show chance(total >= 10)`."
+        raise context.report("chart", head.span, message, hint)
+    loops = dict(
+        zip((k for k in keywords if k in ("rows", "columns")), scenario.loops, strict=True)
+    )
+    shown = next(line for line in scenario.lines if isinstance(line, Expect))
+    assert shown.condition
+    is_graph, type = node.kind == "graph", shown.condition.type
+    if is_graph and not is_numeric(present(type)):
+        message = f"a graph draws numbers, but this shows {describe(type)}"
+        raise context.report(
+            "chart", shown.span, message, "Show `chance(…)` of it, or write `chart`."
+        )
+    return model.Chart(
+        head,
+        loops["rows"],
+        loops.get("columns"),
+        shown.runs,
+        shown.condition,
+        shown.span,
+        is_graph,
+        scenario.unit,
+    )
+
+
+def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> model.Shown:
+    """What a chart shows, where that is the whole of a text."""
+    at, scope = Span(source, 0, len(source.text)), Scope(is_example=True, allows_statistics=True)
+    scope.names.update({name: Binding(expr, at) for name, expr in names.items()})
+    return _shown(Checker(context, scope), parse_part("expression", at, context.problems))
+
+
+def _shown(checker: Checker, node: tree.Expr) -> model.Shown:
+    """`x in km` asks for a unit, unless `km` is the name of something else too."""
+    sides, units = with_unit(node), checker.context.units
+    name = sides[1].text if sides else ""
+    is_taken = name in checker.scope.names or name in checker.context.declarations.nodes
+    if sides and name in units.measure_of and not is_taken:
+        amount = _one_value(checker, sides[0])
+        if is_numeric(present(amount.type)) or not isinstance(sides[1], tree.MemberName):
+            return amount, units.printed_in(sides[1], amount.type)
+    return _one_value(checker, node), None
+
+
+def _one_value(checker: Checker, node: tree.Expr) -> Expr:
+    shown = checker.check(node)
+    if isinstance(record := present(shown.type), Answer):
+        hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
+        raise checker.report("type", node.span, "a chart's cell holds one value", hint)
+    return shown
+
+
+def _faulty_steps(callee: object) -> list[str]:
+    """The names whose steps have a mistake, so that what they roll and give is unknown."""
+    steps = callee.locals if isinstance(callee, model.Rule) else {}
+    return [name for name, type in steps.items() if type is BROKEN]
+
+
+class _Scenario:
+    """Raises Abandon, after checking what it can, if any line has a mistake."""
+
+    def __init__(self, context: Context, node: tree.Example | tree.Chart) -> None:
+        keywords = LINE_STARTS[node.kind]
+        self.context, self.report = context, context.report
+        self.scope = Scope(is_example=True)
+        self.loops: list[Loop] = []
+        self.unit: Unit | None = None
+        self.lines: list[Run | Expect] = []
+        self.runs: list[Run] = []
+        self._before_run = self.scope
+        sound = True
+        for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Cases)):
+            keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
+            context.trail.enter_line(line.span, self.scope)
+            try:
+                if keyword not in keywords:
+                    hint = f"Start it with {listing([f'`{word}`' for word in keywords], 'or')}."
+                    raise self.report(
+                        "syntax",
+                        line.span,
+                        f"`{keyword}` does not belong in this `{node.kind}`",
+                        hint,
+                    )
+                self._line(line)
+            except Abandon:
+                sound = False
+                if keyword not in ("expect", "rolled") or "none" in line.span.text:
+                    break  # the lines below depend on this one
+        if not sound:
+            raise Abandon
+
+    def _line(self, line: tree.ScenarioLine) -> None:
+        if isinstance(line, tree.Cases):
+            self._loop(line)
+        elif isinstance(line, tree.Rolled):
+            self._rolled(line)
+        elif line.keyword == "run":
+            self._run(line)
+        else:
+            self._question(line)
+
+    def _loop(self, line: tree.Cases) -> None:
+        name = line.name
+        if first := self.scope.names.get(name.text):
+            raise self.context.problems.duplicate(
+                f"`{name.text}` already has a value", name.span, first.span, "Use another name."
+            )
+        type, consts = self._values(line.values)
+        self.loops.append(
+            Loop(
+                line.span,
+                name.text,
+                type,
+                tuple(c.value for c in consts),
+                tuple(map(write_const, consts)),
+            )
+        )
+        self._limit_cases(prod(len(loop.values) for loop in self.loops), line.values.span)
+        self.scope.names[name.text] = Binding(Local(name.text, type), name.span)
+        self.context.mentions.append(Mention(name.span, type, name.span))
+
+    def _limit_cases(self, cases: int, at: Span) -> None:
+        if cases > limits.CASES:
+            message = f"this makes more than {limits.CASES:,} cases"
+            raise self.report(
+                "limit", at, message, "List the values that matter, such as the edges."
+            )
+
+    def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
+        context, checker = self.context, Checker(self.context)
+        if isinstance(node, tree.Name) and node.text in context.members.of:
+            type, members = context.members.all_of(node)
+            context.mentions.of_declaration(node, type)
+            return type, [Const(member, type) for member in members]
+        const = checker.constant(node)
+        item = const.type.item if isinstance(const.type, SetOf) else const.type
+        if isinstance(item, RangeOf):
+            require_no_gaps(context, item, node.span)
+            ranges = const.value if isinstance(const.type, SetOf) else [const.value]
+            return item.item, [
+                Const(v, item.item)
+                for part in ranges
+                for v in self._listed(part, item.item, node.span)
+            ]
+        if not isinstance(const.type, SetOf) or item is NOTHING:
+            message = (
+                f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
+            )
+            raise self.report("type", node.span, message, "Write a set's name, a range or a list.")
+        texts = [""] * len(const.value)
+        if (
+            isinstance(node, tree.Operation)
+            and node.operator == "["
+            and len(node.operands) == len(texts)
+        ):
+            texts = [
+                constant(context, part, node.span).text for part in checker.together(node.operands)
+            ]
+        return item, [
+            Const(value, item, text) for value, text in zip(const.value, texts, strict=True)
+        ]
+
+    def _listed(self, values: Range[Any], item: Type, at: Span) -> list[Any]:
+        low, high = values.low, values.high
+        if isinstance(item, Named):
+            return [
+                member for member in self.context.members.of[item.name].values() if member in values
+            ]
+        if low is not None and high is not None:
+            if item is WHOLE:
+                self._limit_cases(high - low + 1, at)
+                return list(range(low, high + 1))
+            if item is CODE and low.pips == high.pips:
+                self._limit_cases(high.dice - low.dice + 1, at)
+                return [Code(dice, low.pips) for dice in range(low.dice, high.dice + 1)]
+        ends = ", ".join(write(end, item) for end in (low, high) if end is not None)
+        message = f"the values in {quoted(at)} cannot be counted off"
+        raise self.report("type", at, message, f"List the ones that you want: `[{ends}]`.")
+
+    def _run(self, line: tree.Directive) -> None:
+        node, checker = line.value, Checker(self.context, self.scope)
+        if (
+            not isinstance(node, tree.Call)
+            or self.context.declarations.kind_of(node.name.text) not in CALLABLE_KINDS
+        ):
+            if isinstance(node, tree.Call):
+                checker.check(node)
+            raise self.report(
+                "type",
+                node.span,
+                "`run` needs a call of a rule",
+                "Write it as in `run attack(skill = 3)`.",
+            )
+        call, callee = declared_call(checker, node)
+        run = Run(line.span, f"run {len(self.lines) + 1}", call, ())
+        answer = Local(run.name, call.type)
+        outputs: dict[str, Field | Local] = {
+            callee.columns[0].name if isinstance(callee, model.Table) else call.name: answer
+        }
+        if isinstance(call.type, Answer):
+            outputs = {name: Field(answer, name, type) for name, type in call.type.fields.items()}
+        self._before_run, self.scope = self.scope, self.scope.child()
+        if isinstance(callee, model.Rule):
+            self.scope = replace(self.scope, of_rounds=callee.repeated - {"braces"})
+        for loop in self.loops:
+            if loop.name in outputs:
+                message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
+                raise self.report(
+                    "ambiguous",
+                    loop.span,
+                    message,
+                    f"Use another name, such as `each_{loop.name}`.",
+                    also=[Label(node.span)],
+                )
+        outputs |= {name: Local(name, BROKEN) for name in _faulty_steps(callee)}
+        for name, output in outputs.items():
+            self.scope.names[name] = Binding(output, callee.head.span)
+        self.lines.append(run)
+        self.runs.append(run)
+
+    def _rolled(self, line: tree.Rolled) -> None:
+        if not self.runs:
+            raise self.report(
+                "syntax",
+                line.span,
+                "`rolled` has no `run` above it",
+                "Put it below the `run` that rolls.",
+            )
+        run = self.runs[-1]
+        callee = self.context.declarations.checked[run.call.name]
+        rolls = callee.rolls if isinstance(callee, model.Rule) else {}
+        before = len(self.context.problems)
+        for name, value in line.rolls:
+            with suppress(Abandon):
+                if first := next((given for given in run.rolled if given.name == name.text), None):
+                    raise self.context.problems.duplicate(
+                        f"`{name.text}` is supplied twice", name.span, first.span, "Remove one."
+                    )
+                if name.text.split(".")[0] in _faulty_steps(callee):
+                    continue
+                if name.text not in rolls:
+                    hint = f"It rolls {listing([f'`{roll}`' for roll in rolls]) or 'no dice'}."
+                    message = f"`{run.call.name}` has no roll named `{name.text}`"
+                    raise self.report(
+                        "unknown-name", name.span, message, did_you_mean(name.text, rolls, hint)
+                    )
+                assert isinstance(callee, model.Rule)
+                expr = self._supplied(callee, name.text, value)
+                # Lines above this one hold the run too, so it is completed in place.
+                vars(run)["rolled"] += (Supplied(name.span, name.text, expr),)
+        if len(self.context.problems) > before:
+            raise Abandon
+
+    def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
+        """A total or a pool's faces or, if the roll can come again, a list of those."""
+        expr, roll = Checker(self.context, self._before_run).check(node), rule.rolls[name]
+        one = SetOf(WHOLE, is_list=True) if roll is POOL else roll
+        several = SetOf(one, is_list=True)
+        is_several = isinstance(expr.type, SetOf) and (
+            roll is not POOL or isinstance(expr.type.item, SetOf) or expr.type.item is POOL
+        )
+        if is_several and name not in rule.repeated:
+            hint = "Supply one throw. Only a roll in a loop takes a list."
+            raise self.report("type", node.span, f"`{name}` is rolled only once", hint)
+        found = item_of(expr.type) if is_several else expr.type
+        if (found, roll) not in ((WHOLE, PERCENT), (POOL, POOL)):
+            expr = require_type(
+                self.context, expr, several if is_several else one, node.span, f"`{name}`"
+            )
+        if isinstance(expr, Const):
+            for total in expr.value if is_several else [expr.value]:
+                warn_of_total(self.context, rule, name, total, node.span)
+        return Op("list", (expr,), several) if name in rule.repeated and not is_several else expr
+
+    def _question(self, line: tree.Directive) -> None:
+        scope = replace(self.scope, always_present=self.scope.present)
+        checker = Checker(self.context, replace(scope, allows_statistics=bool(self.runs)))
+        runs = tuple(self.runs)
+        if line.keyword == "show":
+            shown, self.unit = _shown(checker, line.value)
+            self.lines.append(Expect(line.span, shown, runs))
+        elif is_refused(checker, line.value):
+            if not runs:
+                raise self.report(
+                    "example",
+                    line.span,
+                    "there is no `run` to be refused",
+                    "Put a `run` above this line.",
+                )
+            self.lines.append(Expect(line.span, None, runs))
+            # A refused run has no outputs, and the lines below go on without it.
+            self.scope, self.runs = self._before_run, self.runs[:-1]
+        else:
+            condition = checker.typed(line.value, FLAG, "an expectation")
+            known = facts(condition)[0] - self.scope.present
+            self.lines.append(Expect(line.span, condition, runs, guards=bool(known)))
+            self.scope = self.scope.knowing(known)

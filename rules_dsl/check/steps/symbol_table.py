@@ -1,0 +1,143 @@
+"""Keeps the books of one rule while its steps are checked: its names, outputs and rolls."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rules_dsl.basics.diagnostics import Label
+from rules_dsl.basics.edits import Hint
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.conversion import unify
+from rules_dsl.check.lints.surprises import warn_of_hidden_value
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.mentions import Mention
+from rules_dsl.check.symbols.scope import Binding, Scope
+from rules_dsl.model.expressions import Local
+from rules_dsl.model.types import BROKEN, Type, describe, maybe
+from rules_dsl.syntax import tree
+
+
+class Ledger:
+    """`rolled_texts` are the tracked texts that are known to take in what random tables give."""
+
+    def __init__(self, context: Context, rule: tree.Rule, rolled_texts: set[str]) -> None:
+        self.context, self.report, self.rolled_texts = context, context.report, rolled_texts
+        self.rule = rule
+        self.outputs: dict[str, Type] = {}
+        self.rolls: dict[str, Type] = {}
+        self.repeated: set[str] = set()
+        self.locals: dict[str, Type] = {}
+        self.working: set[str] = set()
+        self._first_set: dict[str, Span] = {}
+        self._first_rolled: dict[str, Span] = {}
+        self._written = {given.name.text for given in rule.inputs} | _names_in(rule.steps, True)
+        self._taken = _names_in(rule.steps, False)
+        self.of_rounds = frozenset(_names_in(rule.steps, True) - self._taken)
+        self._loops: list[dict[str, str]] = []
+
+    @property
+    def in_loop(self) -> bool:
+        return bool(self._loops)
+
+    @contextmanager
+    def loop(self) -> Iterator[None]:
+        self._loops.append({})
+        try:
+            yield
+        finally:
+            self._loops.pop()
+
+    def own_name(self, written: str) -> str:
+        """A name in a loop ends with its round, so another loop's use of it is another variable."""
+        first, dot, rest = written.partition(".")
+        if not self._loops:
+            return written
+        if first not in self._loops[-1]:
+            own = first
+            while own in self._taken or (own != first and own in self._written):
+                own += "_"
+            self._taken.add(own)
+            self._loops[-1][first] = own
+        return self._loops[-1][first] + dot + rest
+
+    def introduce(self, name: tree.Name, type: Type, scope: Scope, keyword: str) -> None:
+        """Bind the name of a step that starts with this keyword. Raises Abandon if it has one."""
+        if first := scope.names.get(name.text):
+            message = (
+                f"`{name.text}` already has a value{' on some paths' if first.partial else ''}"
+            )
+            hint = _hint_for_a_second(keyword, name.text, bool(first.track))
+            raise self.context.problems.duplicate(message, name.span, first.span, hint)
+        self.bind(name.text, type, name.span, scope, keyword not in ("", "for"))
+        warn_of_hidden_value(self.context, name)
+
+    def give_up(self, name: tree.Name, scope: Scope, is_output: bool) -> None:
+        """Its step has a mistake, which its uses need not report again."""
+        if name.text not in scope.names:
+            self.bind(name.text, BROKEN, name.span, scope, is_output)
+
+    def bind(self, written: str, type: Type, at: Span, scope: Scope, is_output: bool) -> None:
+        name = self.own_name(written)
+        earlier, first = self.locals.get(name, type), self._first_set.setdefault(name, at)
+        shared = BROKEN if BROKEN in (earlier, type) else unify(earlier, type)
+        also, leaves = [Label(first, "here")], is_output and not self.in_loop
+        if shared is None:
+            here, there = describe(type), describe(earlier)
+            message = f"`{written}` is {here} in this branch, but {there} in another"
+            self.report("type", at, message, "Give it one type, or use two names.", also=also)
+        elif name in (self.working if leaves else self.outputs) and shared is not BROKEN:
+            message = f"`{written}` is an output in one branch, and a working value in another"
+            self.report("type", at, message, "Write `give` in both, or use two names.", also=also)
+        self.locals[name] = shared or BROKEN
+        if leaves:
+            self.outputs[name] = self.locals[name]
+        else:
+            self.working.add(name)
+        scope.names[written] = Binding(Local(name, type if shared else BROKEN), at, False, leaves)
+        if "." not in written:
+            self.context.mentions.append(Mention(at, type, at))
+
+    def note_roll(self, label: str, type: Type, at: Span, is_repeated: bool = False) -> None:
+        first = self._first_rolled.setdefault(label, at)
+        if self.in_loop or is_repeated:
+            self.repeated.add(label)
+        if label in self.repeated and (earlier := self.rolls.get(label, type)) != type:
+            message = f"`{label}` rolls {describe(type)} here, but {describe(earlier)} elsewhere"
+            hint = "Real dice are supplied by the name of their roll, so use two names."
+            self.report("type", at, message, hint, also=[Label(first, "here")])
+        self.rolls[label] = type
+
+    def joined(self, name: str, bindings: list[Binding], paths: int) -> Binding:
+        """What a name is below the branches that set it."""
+        partial = len(bindings) < paths or any(binding.partial for binding in bindings)
+        first, type = bindings[0], bindings[0].expr.type
+        for binding in bindings:
+            type = unify(type, binding.expr.type) or BROKEN
+            if binding.track != first.track and type is not BROKEN:
+                message = f"`{name}` is not tracked alike in every branch"
+                hint = "Track it once above the `if`, and `set` it in the branches."
+                self.report("type", binding.span, message, hint, also=[Label(first.span, "here")])
+                type = BROKEN
+        local = Local(self.own_name(name), maybe(type) if partial else type)
+        return first._replace(expr=local, partial=partial, texts=None)
+
+
+def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
+    if keyword == "for":
+        return f"Give the item a name of its own, such as `each_{name}`."
+    if is_tracked and keyword == "give":
+        return f"A tracked value is an output already. To change it, write `set {name} = …`."
+    if is_tracked and keyword in ("roll", "pool"):
+        return f"Give the roll a name of its own, and then write `set {name} = …`."
+    if is_tracked:
+        return Hint(f"To change it, write `set {name} = …`.", None if keyword else f"set {name}")
+    if keyword == "track":
+        return f"Track it under a name of its own, such as `{name}_now`."
+    return (
+        f"A name is set once. Give this one its own, such as `new_{name}`. "
+        "A value that changes starts with `track`, and changes with `set`."
+    )
+
+
+def _names_in(steps: Sequence[tree.Step], into_loops: bool) -> set[str]:
+    kinds = (tree.Assign, tree.Track, tree.Each) if into_loops else (tree.Assign, tree.Track)
+    return {step.name.text for step in tree.all_steps(steps, into_loops) if isinstance(step, kinds)}

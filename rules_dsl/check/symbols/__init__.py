@@ -1,0 +1,1 @@
+"""The names that a ruleset declares, and what is in scope where."""

@@ -1,0 +1,49 @@
+"""What the checking of one ruleset has at hand. Each part has a module of its own."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.symbols.declarations import Declarations
+from rules_dsl.check.symbols.members import Members
+from rules_dsl.check.symbols.mentions import Mentions, Trail
+from rules_dsl.check.symbols.units import Units
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Call
+from rules_dsl.syntax import tree
+
+# Runs a call with constant arguments in an engine made of the given declarations.
+Evaluate = Callable[[tuple[model.Declaration, ...], Call], Any]
+
+
+class Context:
+    def __init__(
+        self,
+        problems: Problems,
+        evaluate: Evaluate,
+        check: Callable[["Context", tree.Named], model.Declaration],
+    ) -> None:
+        self.problems, self.report, self.evaluate = problems, problems.report, evaluate
+        self.declarations = Declarations(problems, partial(check, self))
+        self.members, self.units = Members(self.declarations), Units(self.declarations)
+        self.mentions = Mentions(self.declarations)
+        self.trail = Trail(is_kept=False)
+        self.die: int | None = None
+        # The expressions that are being checked, the outermost first.
+        self.enclosing: list[tree.Expr] = []
+        # The files of the ruleset's bases.
+        self.inherited_sources: set[Source] = set()
+        # How deep a rule's calls nest, and how many it can make.
+        self.call_costs: dict[str, tuple[int, int]] = {}
+        # The inputs and the columns of each random table that braces have named.
+        self.random_tables: dict[str, tuple[dict[str, model.Input], list[str]]] = {}
+
+    def die_for_code(self, at: Span) -> int:
+        """The sides of the dice that a die code rolls. Raises Abandon if the ruleset has none."""
+        if self.die is None:
+            message = "this rolls a die code, but the ruleset names no die"
+            hint = "Add the line `die d6` under `ruleset`, with the die of your game."
+            raise self.report("dice", at, message, hint)
+        return self.die

@@ -1,0 +1,49 @@
+"""The next step for an author who uses a name that nothing has."""
+
+import re
+from itertools import chain
+
+from rules_dsl.basics.diagnostics import did_you_mean
+from rules_dsl.basics.edits import Hint, write
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.symbols.units import REROLL
+from rules_dsl.runtime import member_key
+
+_FOREIGN_NAMES = {
+    "true": write("yes"),
+    "false": write("no"),
+    "flag": "For both cases, write `[yes, no]`.",
+    "null": write("none"),
+    "refused": "Write `expect refused` or `chance(refused)`. Any other `expect` fails if refused.",
+}
+
+
+def name_hint(context: Context, scope: Scope, name: str) -> str:
+    if name in scope.of_rounds:
+        hint = f"`{name}` lasts only for its round. To keep it, `track` a value above the loop"
+        return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
+    if members := context.members.by_key.get(member_key(name)):
+        spelled = members[0].name
+        spelled = spelled if spelled[0].isupper() else in_quotes(spelled)
+        return Hint(f"Did you mean `{spelled}`?", spelled)
+    if name in _FOREIGN_NAMES:
+        return _FOREIGN_NAMES[name]
+    if name in context.units.measure_of:
+        return f"A unit stands right after its number: `1 {name}`, `0 {name}+`."
+    if (dice := re.fullmatch(r"(.+)d([0-9]+)", name)) and dice[1] in scope.names:
+        return write(f"dice({dice[1]}, {dice[2]})")
+    if re.fullmatch(r"d[0-9]+(r|ro|rr)[0-9]*", name):
+        return REROLL
+    if re.fullmatch(r"d[0-9]+d[hl][0-9]*", name):
+        return "To drop dice, say how many are rolled, as in `4d6dl1`."
+    hint = f"Declare it: `value {name} = …`."
+    if scope.allows_statistics:
+        hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
+    elif scope.names:
+        hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
+    return did_you_mean(name, chain(scope.names, context.declarations.names_of("value")), hint)
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""').replace("{", "{{") + '"'

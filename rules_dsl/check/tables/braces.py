@@ -1,0 +1,211 @@
+"""Reads the cells of a random table that hold braces."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.check.expressions.calls import check_arguments
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.conversion import promote, quoted
+from rules_dsl.check.expressions.inputs import check_inputs
+from rules_dsl.check.lints.surprises import warn_of_emphasis
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
+from rules_dsl.model.types import (
+    BRACES,
+    BROKEN,
+    CODE,
+    DICE,
+    NONE,
+    TEXT,
+    WHOLE,
+    Answer,
+    Type,
+    maybe,
+    present,
+)
+from rules_dsl.model.writing import write_const
+from rules_dsl.runtime import Dice, DiceTerm
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.grammar import parse_text
+from rules_dsl.syntax.printed import ORDINAL, without_marks
+from rules_dsl.syntax.vocabulary import SET_KINDS
+
+_TENS_AND_ONES = DiceTerm(1, 6, times=10), DiceTerm(1, 6)
+
+
+def has_keys(table: tree.PipeTable) -> bool:
+    """Whether the first column holds totals. One mistyped key does not make it text."""
+    keys = sum(_is_key(row[0]) for row in table.rows)
+    return len(table.headers) > 1 and 2 * keys >= len(table.rows)
+
+
+def _is_key(cell: tree.Cell) -> bool:
+    text = ORDINAL.sub("", without_marks(cell.text)).rstrip(".")
+    values = [cells.literal(part) or cells.numeric_range(part) for part in cells.list_items(text)]
+    return text.lower() in ("any", "otherwise") or all(map(_is_total, values))
+
+
+def _is_total(value: object) -> bool:
+    has_unit = isinstance(value, tree.Amount) and value.unit
+    return not (value is None or isinstance(value, bool | Dice) or has_unit)
+
+
+def value_headers(table: tree.PipeTable) -> tuple[tree.Header, ...]:
+    return table.headers[1:] if has_keys(table) else table.headers
+
+
+def with_table_dice(node: tree.Expr) -> tree.Expr:
+    """In a random table, `d%` is `d100`, and `d66` two d6 that are read as tens and ones."""
+    if isinstance(node, tree.Operation):
+        return replace(node, operands=tuple(map(with_table_dice, node.operands)))
+    if not (isinstance(node, tree.Atom) and isinstance(node.value, Dice)):
+        return node
+    terms: list[DiceTerm] = []
+    for term in node.value.terms:
+        if term._replace(times=1) == DiceTerm(1, 66):
+            terms += [die._replace(times=die.times * term.times) for die in _TENS_AND_ONES]
+        else:
+            terms.append(term._replace(mark="") if term.mark == "%" else term)
+    return tree.Atom(node.span, Dice(tuple(terms), node.value.modifier))
+
+
+def as_dice(checker: Checker, expr: Expr, node: tree.Expr) -> Expr:
+    """A die code as the dice that it counts. Anything else stays as it is."""
+    if expr.type is not CODE:
+        return expr
+    die = checker.context.die_for_code(node.span)
+    thrown = Op("dice", (Field(expr, "dice", WHOLE), Const(die, WHOLE)), DICE)
+    return Op("+", (thrown, promote(Field(expr, "pips", WHOLE), DICE)), DICE)
+
+
+def read_column(
+    checker: Checker, header: tree.Header, column: Sequence[tree.Cell]
+) -> tuple[model.Column, list[Expr]]:
+    """The column is text, or else braces if any of its cells rolls."""
+    if header.type and header.type.span.text.rstrip("? ") != "text":
+        message = f"`{header.text}` has braces in it, so it is text"
+        checker.report("type", header.type.span, message, "Remove this type, or the braces.")
+    warn_of_emphasis(checker.context, header, column)
+    read: list[list[Expr]] = []
+    for cell in column:
+        with suppress(Abandon):
+            read.append([] if cells.is_empty(cells.plain(cell.text)) else _parts(checker, cell))
+    if len(read) < len(column):
+        return model.Column(header.name, header.text, BROKEN), [Const(None, BROKEN)] * len(column)
+    rolls = any(part.type in (DICE, BRACES) for parts in read for part in parts)
+    type: Type = BRACES if rolls else TEXT
+    values = [_cell(parts, type) if parts else Const(None, NONE) for parts in read]
+    return model.Column(header.name, header.text, type if all(read) else maybe(type)), values
+
+
+def _cell(parts: list[Expr], type: Type) -> Expr:
+    texts = [part.value for part in parts if isinstance(part, Const) and part.type is TEXT]
+    if len(texts) < len(parts):
+        return Op("braces", tuple(parts), type)
+    text = Const("".join(texts), TEXT)
+    return Op("braces", (text,), type) if type is BRACES else text
+
+
+def _parts(checker: Checker, cell: tree.Cell) -> list[Expr]:
+    pieces = parse_text(cell.span, checker.context.problems, start="braces")
+    return [
+        Const(piece.replace("\\|", "|"), TEXT) if isinstance(piece, str) else _part(checker, piece)
+        for piece in pieces
+    ]
+
+
+def _part(checker: Checker, node: tree.Expr) -> Expr:
+    if isinstance(node, tree.Operation) and node.operator == "times":
+        number, table = _value(checker, node.operands[0]), node.operands[1]
+        if number.type not in (WHOLE, DICE):
+            message = f"{quoted(node.operands[0].span)} is neither a whole number nor dice"
+            raise checker.report("type", node.span, message, "Write it as in `{1d3 times loot}`.")
+        if (pick := _pick(checker, table)) is None:
+            raise _unknown_table(checker, table)
+        return Op("times", (number, pick), BRACES)
+    if pick := _pick(checker, node):
+        return pick
+    if _is_choice_of_words(checker, node):
+        hint = "Make the words the rows of a `random` table of one column, and name that here."
+        raise checker.report("unknown-name", node.span, "braces cannot pick among words", hint)
+    root = node.base if isinstance(node, tree.Dot) else node
+    if isinstance(root, tree.Name) and root.text not in checker.scope.names:
+        kind = checker.context.declarations.kind_of(root.text)
+        if kind != "value" and not (kind in SET_KINDS and root is not node):
+            raise _unknown_table(checker, root)
+    value = _value(checker, node)
+    if isinstance(answer := present(value.type), Answer):
+        hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
+        raise checker.report("type", node.span, "braces hold one value, not a whole row", hint)
+    if isinstance(value, Const) and value.type is not DICE:
+        return Const(write_const(value), TEXT)
+    return value
+
+
+def _is_choice_of_words(checker: Checker, node: tree.Expr) -> bool:
+    """`{left or right}` and `{red/green/blue}`, where no word names anything."""
+    if not (isinstance(node, tree.Operation) and node.operator in ("or", "/")):
+        return False
+    known = (checker.scope.names, checker.context.declarations.nodes)
+    return all(
+        not any(part.text in names for names in known)
+        if isinstance(part, tree.Name)
+        else _is_choice_of_words(checker, part)
+        for part in node.operands
+    )
+
+
+def _value(checker: Checker, node: tree.Expr) -> Expr:
+    value = as_dice(checker, checker.check(with_table_dice(node)), node)
+    return value if locals_in(value) else constant(checker.context, value, node.span)
+
+
+def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
+    """The other table is not checked first, since tables may name one another."""
+    context, part = checker.context, None
+    if isinstance(node, tree.Dot) and isinstance(node.part, tree.Name):
+        part, node = node.part, node.base
+    if isinstance(node, tree.Name) and node.text not in checker.scope.names:
+        node = tree.Call(node.span, node, ())
+    if not isinstance(node, tree.Call) or context.declarations.kind_of(node.name.text) != "random":
+        return None
+    name, table = node.name.text, context.declarations.nodes[node.name.text]
+    assert isinstance(table, tree.RandomTable)
+    context.mentions.of_declaration(node.name, None)
+    if name not in context.random_tables:
+        inputs = {given.name: given for given in check_inputs(context, table.inputs)[0]}
+        context.random_tables[name] = inputs, [header.name for header in value_headers(table.table)]
+    inputs, columns = context.random_tables[name]
+    if part and part.text not in columns:
+        hint = did_you_mean(part.text, columns, f"It has {listing([f'`{c}`' for c in columns])}.")
+        raise checker.report(
+            "unknown-name", part.span, f"`{name}` has no column `{part.text}`", hint
+        )
+    arguments = []
+    for given, value in check_arguments(checker, node, inputs):
+        if not locals_in(value):
+            value = constant(context, value, node.span)
+            within(context, value, inputs[given].domain, node.span)
+        arguments.append((given, value))
+    return Pick(name, part.text if part else columns[0], tuple(arguments), BRACES)
+
+
+def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
+    declarations, name = checker.context.declarations, node.span.text
+    hint = f"Declare it, with `random {name}`. For a brace that is only text, write `{{{{`."
+    if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount):
+        hint = f"To multiply, write `* {name}`. After `times` comes the name of a random table."
+    elif not name.isidentifier() or isinstance(node, tree.Atom):
+        hint = "After `times` comes the name of a random table, as in `{1d3 times loot}`."
+    elif kind := declarations.kind_of(name):
+        hint = f"`{name}` is a `{kind}`. Braces can roll only on a `random` table."
+        if kind in (*SET_KINDS, "record"):
+            hint += " List the names in one of a single column, and each is as likely."
+    else:
+        hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)
+    return checker.report(
+        "unknown-name", node.span, f"no random table is named {quoted(node.span)}", hint
+    )

@@ -1,0 +1,237 @@
+"""Reads a column of value cells, and finds the type that they share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.conversion import common_type, convert, require_type
+from rules_dsl.check.expressions.inputs import check_type
+from rules_dsl.check.lints.readings.dice import check_dice_in_cell
+from rules_dsl.check.lints.readings.tables import check_fraction
+from rules_dsl.check.lints.surprises import warn_of_emphasis
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.symbols.units import with_unit
+from rules_dsl.check.tables.cells import as_text, infer, read
+from rules_dsl.check.tables.pasted import Holding, respelled, what_it_holds
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const, Expr, locals_in
+from rules_dsl.model.types import (
+    BROKEN,
+    NONE,
+    PERCENT,
+    TEXT,
+    WHOLE,
+    Answer,
+    Named,
+    Quantity,
+    Type,
+    Unit,
+    describe,
+    maybe,
+    present,
+)
+from rules_dsl.model.writing import write_const, write_in
+from rules_dsl.runtime import Dice, member_key
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.markup import words_of
+from rules_dsl.syntax.pipes import parse_formula, unbolded
+
+_MOST_ODD_CELLS = 10
+
+
+class ColumnReader:
+    """Reads cells when they are asked for, so that a formula can use a cell further down."""
+
+    def __init__(
+        self, context: Context, header: tree.Header, column: Sequence[tree.Cell], scope: Scope
+    ) -> None:
+        self.context, self.header, self.cells, self.scope = context, header, column, scope
+        self.stated: Type | None = None
+        self.domain: model.Domain | None = None
+        self._read: dict[int, Expr | None] = {}
+        self._reading: set[int] = set()
+        self.unit: Unit | None = None
+        try:
+            if header.type and (sides := with_unit(header.type.base)):
+                self.stated, self.domain = check_type(context, replace(header.type, base=sides[0]))
+                self.unit = context.units.printed_in(sides[1], self.stated)
+            elif header.type:
+                self.stated, self.domain = check_type(context, header.type)
+            elif header.name in context.members.of and not self._holds_literals():
+                self.stated = context.members.value_type(header.name, header.span)
+            elif header.name in context.declarations.nodes:
+                context.declarations.kind_of(header.name)
+        except Abandon:
+            self._read = dict.fromkeys(range(len(column)))
+
+    def _holds_literals(self) -> bool:
+        """A column of numbers is not a column of members, even if its header names a set."""
+        members = self.context.members.of[self.header.name]
+        texts = [cells.plain(cell.text) for cell in self.cells if not cell.text.startswith("=")]
+        return bool(texts) and all(
+            (cells.must_be_literal(text) or not text) and member_key(text) not in members
+            for text in texts
+        )
+
+    @cached_property
+    def _holds(self) -> Holding:
+        holds = what_it_holds(self.context, self.cells)
+        if holds == "text":
+            warn_of_emphasis(self.context, self.header, self.cells)
+        if holds == "marked values":
+            first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
+            meant = respelled(self.context, cells.plain(first.text))
+            message = f"`{self.header.text}` is text, since each of its cells has markup"
+            hint = f"For values, write `{meant}` here. For text, end the header with `: text`."
+            self.context.report("misleading", first.span, message, hint)
+        return holds
+
+    def value(self, row: int) -> Expr:
+        if row in self._reading:
+            hint = "Nothing may depend on itself. Put a value in one of the cells."
+            raise self.context.report(
+                "cycle", self.cells[row].span, "this cell depends on itself", hint
+            )
+        if row not in self._read:
+            self._reading.add(row)
+            try:
+                self._read[row] = self._cell(self.cells[row])
+            except Abandon:
+                self._read[row] = None
+            self._reading.remove(row)
+        if (found := self._read[row]) is None:
+            raise Abandon
+        return found
+
+    def _cell(self, cell: tree.Cell) -> Expr:
+        context, stated = self.context, self.stated
+        if cell.text.startswith("=") and not (stated and present(stated) is TEXT):
+            formula = cell.formula or parse_formula(cell, context.problems)
+            expr = Checker(context, self.scope).check(formula, stated)
+            if stated:
+                expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
+            if isinstance(record := present(expr.type), Answer):
+                hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
+                raise context.report(
+                    "type", cell.span, "a cell holds one value, not a whole row", hint
+                )
+            if locals_in(expr):
+                return expr
+            const = constant(context, expr, formula.span)
+            const = replace(const, text=write_const(const))
+        elif stated:
+            const = read(context, cell, stated)
+        elif self._holds == "values":
+            const = infer(context, cell)
+            check_fraction(context, self.header, cell)
+        else:
+            const = as_text(cell)
+        if not cell.text.startswith("="):
+            check_dice_in_cell(context, cell, const)
+        within(context, const, self.domain, cell.span)
+        if self.unit and const.value is not None:
+            return replace(const, text=write_in(const.value, self.unit))
+        return const
+
+    def finish(self) -> tuple[model.Column, list[Expr]]:
+        """The column and its values. After a mistake its type is BROKEN."""
+        values: dict[int, Expr] = {}
+        for row in range(len(self.cells)):
+            with suppress(Abandon):
+                values[row] = self.value(row)
+        if self.stated is None:
+            self._read_none_words(values)
+            self._read_bare_zeros(values)
+        type = self._shared_type(values)
+        converted = [
+            convert(value, type) if value.type != type else value for value in values.values()
+        ]
+        complete = [value for value in converted if value is not None]
+        if len(complete) < len(self.cells):
+            type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
+        return model.Column(self.header.name, self.header.text, type, self.domain), complete
+
+    @staticmethod
+    def _read_none_words(values: dict[int, Expr]) -> None:
+        """Among values, the word None is none. Among text, it is text."""
+        words = [
+            r
+            for r, v in values.items()
+            if isinstance(v, Const) and v.type is TEXT and v.value.lower() == "none"
+        ]
+        if sum(value.type is TEXT for value in values.values()) == len(words):
+            values.update(dict.fromkeys(words, Const(None, NONE)))
+
+    @staticmethod
+    def _read_bare_zeros(values: dict[int, Expr]) -> None:
+        """Among amounts or percents, 0 needs no unit."""
+        kinds = (present(value.type) for value in values.values())
+        unit = next((kind for kind in kinds if kind is PERCENT or isinstance(kind, Quantity)), None)
+        for row, value in values.items():
+            if unit and isinstance(value, Const) and value.type is WHOLE and value.value == 0:
+                values[row] = replace(value, type=unit)
+
+    def _shared_type(self, values: dict[int, Expr]) -> Type:
+        counts = Counter(value.type for value in values.values())
+        kinds = [type for type in counts if type is not NONE]
+
+        def support(kind: Type) -> tuple[int, bool]:
+            return sum(
+                counts[other] for other in kinds if common_type(kind, other)
+            ), kind is not TEXT
+
+        shared = self.stated or max(kinds, key=support, default=NONE)
+        odd: list[Type] = []
+        for type in counts:
+            wider = common_type(shared, type)
+            shared, odd = (wider, odd) if wider else (shared, [*odd, type])
+        for row in [row for row, value in values.items() if value.type in odd][:_MOST_ODD_CELLS]:
+            self._report_odd(self.cells[row], values[row].type, present(shared))
+        return shared
+
+    def _report_odd(self, cell: tree.Cell, found: Type, shared: Type) -> None:
+        header = self.header.text or self.header.name
+        rest = f"the rest of `{header}` holds {describe(shared)}"
+        message = f"`{cell.text}` is {describe(found)}, but {rest}"
+        hint = "Write it as the other cells are written."
+        if found is TEXT and isinstance(cells.literal(cells.plain(cell.text)), Dice):
+            hint = f"Dice like these need their type in the header: `{header}: dice`."
+        elif TEXT in (found, shared):
+            hint = (
+                f"Change this cell, or make the whole column text with the header `{header}: text`."
+            )
+        self.context.report("type", cell.span, message, hint)
+
+
+def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
+    seen: dict[str, tree.Header] = {}
+    for header in headers:
+        if (first := seen.setdefault(header.name, header)) is not header:
+            message = f"two columns are both named `{header.name}`"
+            raise context.problems.duplicate(
+                message, header.span, first.span, "Reword one of the headers."
+            )
+
+
+def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:
+    """A name or a text prints as typed, and a number without its markup."""
+    is_words = present(type) is TEXT or isinstance(present(type), Named)
+    text = unbolded(cell.text)
+    return model.PrintedCell(text if is_words else words_of(text))
+
+
+def printed_cell(cell: tree.Cell, value: Expr) -> model.PrintedCell:
+    """A cell for the sheets."""
+    if not isinstance(value, Const):
+        return model.PrintedCell(cell.text, value)
+    if value.value is None:
+        text = "–" if cell.text.startswith("=") or not cell.text else unbolded(cell.text)
+    else:
+        text = value.value if value.type is TEXT else value.text or unbolded(cell.text)
+    return model.PrintedCell(text, is_computed=cell.text.startswith("="))

@@ -1,0 +1,192 @@
+"""Checks sets and records: first the members of all, later each one's columns."""
+
+from contextlib import suppress
+from typing import Any, cast
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.check.expressions.constants import as_cell
+from rules_dsl.check.lints.readings.tables import check_card
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.tables.bands import check_bands
+from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.types import (
+    BROKEN,
+    NONE,
+    NOTHING,
+    Answer,
+    Maybe,
+    Member,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    class_in,
+    describe,
+    present,
+)
+from rules_dsl.runtime import member_key
+from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
+
+
+def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
+    """Members are known before anything is checked, since any expression may name one."""
+    members = context.members.of[name] = {}
+    for row in node.table.rows:
+        cell = row[0]
+        written = " ".join(unbolded(cell.text).split())
+        key = member_key(written)
+        if first := members.get(key):
+            hint = (
+                "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
+            )
+            context.problems.duplicate(
+                f"`{name}` has `{first}` twice", cell.span, context.members.spans[first], hint
+            )
+            continue
+        member = members[key] = Member(len(members), name, written)
+        context.members.spans[member] = cell.span
+        context.members.by_key.setdefault(key, []).append(member)
+    for member in members.values():
+        if looks_like := _confusable(member.name, members, node.kind in ("ladder", "bands")):
+            message = f"in a table, the member `{member}` would read as {looks_like}"
+            message = message if member.name else "this row has no name"
+            context.report("cell", context.members.spans[member], message, "Give it another name.")
+
+
+def _confusable(written: str, members: dict[str, Member], ordered: bool) -> str:
+    text = cells.plain(written)
+    if cells.is_empty(text):
+        return "an empty cell"
+    if text.lower() in ("any", "otherwise"):
+        return f"the keyword `{text.lower()}`"
+    if cells.is_list_of_figures(text):
+        return "a list"
+    if not text.isalnum() and cells.literal(text) is None:
+        bounds = cells.numeric_range(text)
+        if ".." in text.strip(".") or (bounds and cells.must_be_literal(text.lstrip("<>=≤≥ "))):
+            return "a range"
+        for reading in cells.range_readings(text) if ordered else ():
+            if all(end is None or member_key(end) in members for end in reading[:2]):
+                return "a range"
+    return ""
+
+
+def check_set(
+    context: Context, node: tree.NamedSet, head: model.Heading
+) -> model.NamedSet | model.RecordTable:
+    name, headers, rows = head.name, node.table.headers, node.table.rows
+    members = tuple(context.members.of[name].values())
+    distinct_headers(context, headers[1:])
+    if node.kind == "bands" and len(headers) < 2:
+        hint = "Add a second column with a range for each step, or declare a `ladder`."
+        raise context.report("cell", headers[0].span, f"`{name}` has no column of ranges", hint)
+    first_value = 2 if node.kind == "bands" else 1
+    readers = {
+        header.name: ColumnReader(context, header, [row[number] for row in rows], Scope())
+        for number, header in enumerate(headers)
+        if number >= first_value
+    }
+    finished: list[tuple[model.Column, list[Any]]] = []
+
+    def own_cell(member: Member, column: tree.Name) -> Const:
+        if finished and column.text == finished[0][0].name:
+            return cast(Const, finished[0][1][member.rank])
+        if column.text not in readers:
+            hint = did_you_mean(column.text, readers, "Add a column with this header.")
+            raise context.report(
+                "unknown-name", column.span, f"`{name}` has no column `{column.text}`", hint
+            )
+        return cast(Const, readers[column.text].value(member.rank))
+
+    lookup = None
+    context.members.half_done[name] = own_cell
+    try:
+        with context.declarations.half_done():
+            if node.kind == "bands":
+                unread = model.Column(headers[1].name, headers[1].text, BROKEN)
+                finished = [(unread, [Const(None, BROKEN)] * len(rows))]
+            if node.kind == "bands" and len(members) == len(rows):
+                with suppress(Abandon):
+                    column, ranges, lookup = check_bands(context, node, members)
+                    finished = [(column, ranges)]
+            finished += [reader.finish() for reader in readers.values()]
+    finally:
+        del context.members.half_done[name]
+    type = context.members.type_of(name)
+    printed = _printed(node, type, finished)
+    values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
+    columns = tuple(column for column, _ in finished)
+    if node.kind == "record":
+        return model.RecordTable(head, _record(context, node, columns, values), columns, printed)
+    return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
+
+
+def _printed(
+    node: tree.NamedSet, type: Type, finished: list[tuple[model.Column, list[Any]]]
+) -> model.Printed:
+    first_value = 2 if node.kind == "bands" else 1
+    return model.Printed(
+        tuple(header.text for header in node.table.headers),
+        (type, *(column.type for column, _ in finished)),
+        (0,),
+        tuple(
+            tuple(
+                printed_cell(cell, finished[n - 1][1][at])
+                if n >= first_value
+                else printed_key(cell, finished[0][0].type if n else type)
+                for n, cell in enumerate(row)
+            )
+            for at, row in enumerate(node.table.rows)
+        ),
+        is_sideways=node.sideways,
+    )
+
+
+def _can_be_given(type: Type) -> bool:
+    """A caller may change any column of a record, so each needs a written form that reads back."""
+    if not isinstance(several := present(type), SetOf):
+        return True
+    is_nested = isinstance(several.item, Answer | Maybe | RangeOf | SetOf)
+    return not is_nested and several.item not in (NONE, NOTHING)
+
+
+def _record(
+    context: Context,
+    node: tree.NamedSet,
+    columns: tuple[model.Column, ...],
+    values: dict[str, tuple[Any, ...]],
+) -> Record:
+    name, (first, *headers) = node.name.text, node.table.headers
+    members = context.members.of[name].values()
+    if not columns:
+        hint = "Add a column for each of its figures, or declare a `choice`."
+        raise context.report("cell", first.span, f"`{name}` has no columns beside its names", hint)
+    if len(members) < len(node.table.rows) or any(column.type is BROKEN for column in columns):
+        raise Abandon
+    check_card(context, node)
+    for column, header in zip(columns, headers, strict=True):
+        if column.name == name:
+            message = f"`{name}` is what a record's preset goes by, so no column can have that name"
+            raise context.report("duplicate", header.span, message, "Reword this header.")
+        if column.type is NONE:
+            message = f"no preset shows what `{header.text}` holds"
+            raise context.report("type", header.span, message, f"State it: `{header.text}: whole`.")
+        if not _can_be_given(column.type):
+            message = f"a record cannot hold {describe(column.type)}"
+            hint = "A cell takes one value or range, or a set or list of values of a stated type."
+            raise context.report("type", header.span, message, hint)
+        if class_in(column.type) == name:
+            message = f"a `{name}` cannot hold another `{name}`"
+            raise context.report(
+                "cycle", header.span, message, "Give that one a record of its own."
+            )
+    return Record(
+        name,
+        {column.name: column.type for column in columns},
+        {column.name: " ".join(column.header.split()) for column in columns},
+        {m.name: tuple(as_cell(values[c.name][m.rank], c.type) for c in columns) for m in members},
+    )

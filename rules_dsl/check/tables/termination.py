@@ -1,0 +1,140 @@
+"""Proves that random tables which roll on one another finish, on average.
+
+A roll for one column calls for so many further rolls for others. They die out if the largest
+eigenvalue of the matrix of those means is below 1. Where inputs decide a mean, the lowest counts.
+"""
+
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.tables.totals import every_value
+from rules_dsl.model.expressions import Expr, Pick, operands_of
+from rules_dsl.model.rolls import row_chances
+from rules_dsl.model.ruleset import RandomTable
+from rules_dsl.probability.budget import Budget, TooLarge
+from rules_dsl.probability.throws import Throws
+
+_Node = tuple[str, str]  # a table and one of its columns
+_Means = dict[_Node, dict[_Node, Fraction]]
+_TRIALS, _MARGIN = 200, 1e-9
+
+
+def check_that_they_finish(context: Context) -> None:
+    tables = {
+        name: table
+        for name, table in context.declarations.checked.items()
+        # A row whose key could not be read has no chance to work with.
+        if isinstance(table, RandomTable) and all(row.keys for row in table.rows.lookup.all_rows())
+    }
+    picks = {
+        (name, column.name): [_picks(row.cells[place]) for row in table.rows.lookup.all_rows()]
+        for name, table in tables.items()
+        for place, column in enumerate(table.rows.columns)
+    }
+
+    def successors(node: _Node) -> list[_Node]:
+        return [other for row in picks[node] for _, other in row if other in picks]
+
+    for part in connected_parts(picks, successors):
+        if not part[1:] and part[0] not in successors(part[0]):
+            continue
+        inside = set(part)
+        try:
+            means = {n: _means(context, tables[n[0]], picks[n], inside) for n in part}
+        except TooLarge:
+            continue  # the engine's limit still holds
+        # Without the rolls that may not be made at all, the part may fall into smaller ones.
+        for circle in connected_parts(means, means.__getitem__):
+            kept = set(circle)
+            if not _die_out({n: {m: v for m, v in means[n].items() if m in kept} for n in circle}):
+                _report(context, list(dict.fromkeys(name for name, _ in circle)))
+
+
+def _picks(cell: Expr) -> list[tuple[Expr | None, _Node]]:
+    """The rolls on tables in a cell, each with how many times it is made."""
+    found: list[tuple[Expr | None, _Node]] = []
+    for part in operands_of(cell, "braces"):
+        times, pick = operands_of(part, "times") or (None, part)
+        if isinstance(pick, Pick):
+            found.append((times, (pick.name, pick.column)))
+    return found
+
+
+def _means(
+    context: Context,
+    table: RandomTable,
+    rows: list[list[tuple[Expr | None, _Node]]],
+    inside: set[_Node],
+) -> dict[_Node, Fraction]:
+    throws = Throws(Budget(most_steps=2_000_000))
+
+    def mean(value: Any) -> Fraction:
+        weights, denominator = (
+            ({value: 1}, 1) if isinstance(value, int) else throws.total(value)[:2]
+        )
+        return Fraction(
+            sum(max(total, 0) * weight for total, weight in weights.items()), denominator
+        )
+
+    @cache
+    def fewest(times: Expr | None) -> Fraction:
+        values = every_value(context, times, table.inputs, table.head.span) if times else [1]
+        return min(map(mean, values or [0]))
+
+    cases = []
+    for dice in dict.fromkeys(
+        every_value(context, table.dice, table.inputs, table.head.span) or ()
+    ):
+        means: dict[_Node, Fraction] = {}
+        for chance, row in zip(row_chances(table, throws.total(dice)), rows, strict=True):
+            for times, other in row:
+                means[other] = means.get(other, 0) + chance * fewest(times)
+        cases.append(means)
+    lowest = {other: min(case[other] for case in cases) for other in (cases[0] if cases else ())}
+    return {other: mean for other, mean in lowest.items() if mean and other in inside}
+
+
+def _die_out(means: _Means) -> bool:
+    """Row sums mostly tell, a few trials in floats nearly always, and fractions always."""
+    sums = [sum(row.values()) for row in means.values()]
+    if min(sums) >= 1 or max(sums) <= 1:
+        return min(sums) < 1
+    rough = {node: [(m, float(mean)) for m, mean in row.items()] for node, row in means.items()}
+    sizes = dict.fromkeys(means, 1.0)
+    for _ in range(_TRIALS):
+        after = {node: sum(mean * sizes[m] for m, mean in row) for node, row in rough.items()}
+        ratios = [after[node] / sizes[node] for node in means]
+        if max(ratios) < 1 - _MARGIN or min(ratios) > 1 + _MARGIN:
+            return max(ratios) < 1
+        largest = max(after.values())
+        sizes = {node: (sizes[node] + after[node]) / (1 + largest) or _MARGIN for node in means}
+    return _eliminated(means)
+
+
+def _eliminated(means: _Means) -> bool:
+    """Put each table's rolls in the place of its mentions, until one calls for itself too often."""
+    callers: dict[_Node, set[_Node]] = {node: set() for node in means}
+    for node, row in means.items():
+        for other in row:
+            callers[other].add(node)
+    for node in sorted(means, key=lambda node: len(means[node]) * len(callers[node])):
+        row = means.pop(node)
+        if (rest := 1 - row.pop(node, 0)) <= 0:
+            return False
+        for caller in callers[node] & means.keys():
+            share = means[caller].pop(node) / rest
+            for other, mean in row.items():
+                means[caller][other] = means[caller].get(other, 0) + share * mean
+                callers[other].add(caller)
+    return True
+
+
+def _report(context: Context, names: list[str]) -> None:
+    who, whom = listing([f"`{name}`" for name in names]), "one another" if names[1:] else "itself"
+    message = f"{who} would on average never finish rolling on {whom}"
+    hint = "Make the rows that roll again rarer, or let them roll fewer times."
+    context.report("cycle", context.declarations.place_of(names[0]), message, hint)

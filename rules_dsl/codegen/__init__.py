@@ -1,0 +1,1 @@
+"""Prints a plan as an engine, in Python or JavaScript."""

@@ -1,0 +1,119 @@
+"""Prints a function: its data, its core with the game's steps, and the entry that programs call."""
+
+from rules_dsl.codegen.javascript.expressions import Printer
+from rules_dsl.codegen.javascript.inputs import write_checks
+from rules_dsl.codegen.javascript.lookups import LookupPrinter
+from rules_dsl.codegen.javascript.names import INHERITED, Names, Scope
+from rules_dsl.codegen.javascript.statements import StatementPrinter
+from rules_dsl.codegen.javascript.text import access, key, string
+from rules_dsl.codegen.javascript.writer import ScriptPage, array, braced, called
+from rules_dsl.codegen.layout import Doc, chain
+from rules_dsl.lower.operations import ALLOWANCE, Kind, kind_of
+from rules_dsl.lower.plan import Function
+from rules_dsl.model.types import POOL, Answer, Maybe, Type
+
+
+class FunctionPrinter:
+    """`constants` gains what must stand above the function."""
+
+    def __init__(
+        self, names: Names, function: Function, constants: dict[str, Doc], is_module: bool
+    ) -> None:
+        self.names, self.function, self.is_module = names, function, is_module
+        scope = Scope([*(given.name for given in function.parameters), *function.variables])
+        self.printer = Printer(names, scope, constants, function.lookups)
+        self.page = ScriptPage(is_module)
+        self.locals = self.printer.scope.locals
+        self.inputs = [self.locals[given.name] for given in function.parameters]
+
+    def write(self, has_entry: bool) -> ScriptPage:
+        function, page = self.function, self.page
+        for lookup in function.lookups:
+            LookupPrinter(page, self.printer, lookup).write()
+        more = [self.locals[ALLOWANCE.name]] if function.counts else []
+        more += ["rolled", "random"] if function.rolls else []
+        page.gap()
+        with page.braces("function ", called(self.names.core(function.name), *self.inputs, *more)):
+            StatementPrinter(page, self.printer).block(function.body)
+        if has_entry:
+            self._entry()
+        return page
+
+    def _entry(self) -> None:
+        function, page = self.function, self.page
+        page.gap()
+        page.describe(function.about)
+        takes = ["inputs = {}", "options = {}"] if function.kind == "rule" else ["inputs = {}"]
+        keyword = "export function " if self.is_module else "function "
+        with page.braces(keyword, called(self.names.functions[function.name], *takes)):
+            self._take_inputs()
+            if function.kind == "rule":
+                self._check_options()
+            self._answer()
+
+    def _take_inputs(self) -> None:
+        function, page, printer = self.function, self.page, self.printer
+        names = [given.name for given in function.parameters]
+        known = self.names.data(function.name, "_INPUTS")
+        printer.constants[known] = array([string(name) for name in names])
+        callee = string(self.names.functions[function.name])
+        page.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
+        if names:
+            own = "inputs" if INHERITED.isdisjoint(names) else printer.apply("_ownParts", "inputs")
+            write_checks(page, printer, function.parameters, own)
+
+    def _check_options(self) -> None:
+        rolls = "[]"
+        if self.function.rolls:
+            rolls = self.names.data(self.function.name, "_ROLLS")
+            self.printer.constants[rolls] = array(list(map(string, sorted(self.function.rolls))))
+        self.page.add(self.printer.apply("_checkOptions", "options", rolls), ";")
+
+    def _real_dice(self) -> str:
+        function = self.function
+        repeated = [roll for roll in function.rolls if roll in function.repeated]
+        if not repeated:
+            return "options.rolled"
+        totals = array([string(roll) for roll in repeated if function.rolls[roll] is not POOL])
+        pools = [string(roll) for roll in repeated if function.rolls[roll] is POOL]
+        queued = self.printer.apply(
+            "_queued", "options.rolled", totals, *[array(pools)] if pools else []
+        )
+        self.page.add("const rolled = ", queued, ";")
+        return "rolled"
+
+    def _answer(self) -> None:
+        function, type = self.function, self.function.type
+        more = [self.locals[ALLOWANCE.name]] if function.counts else []
+        more += [self._real_dice(), "options.random"] if function.rolls else []
+        call = called(self.names.core(function.name), *self.inputs, *more)
+        if function.counts:
+            call = self.printer.apply("_counted", chain(f"({more[0]}) => ", call))
+        if not isinstance(type, Answer):
+            self.page.add("return ", self._json(call, type), ";")
+            return
+        result = self.printer.scope.spare("result")
+        self.page.add(f"const {result} = ", call, ";")
+        outputs = []
+        for name, kind in type.fields.items():
+            value = result if function.is_bare else result + access(name)
+            if kind_of(kind) is Kind.ANSWER:
+                outputs.append(chain("...", self.printer.apply("_parts", string(name), value)))
+            else:
+                outputs.append(chain(key(name), ": ", self._json(value, kind)))
+        self.page.add("return ", braced(outputs), ";")
+
+    def _json(self, value: Doc, type: Type) -> Doc:
+        """The common kinds go straight to their JSON form, which is quicker than asking each."""
+        is_optional = isinstance(type, Maybe)
+        match kind_of(type):
+            case Kind.FLAG | Kind.TEXT | Kind.NOTHING:
+                return value
+            case Kind.MEMBER:
+                return chain(value, "?._name ?? null" if is_optional else "._name")
+            case Kind.CODE | Kind.DICE:
+                return chain(value, "?._write() ?? null" if is_optional else "._write()")
+            case Kind.WHOLE | Kind.NUMBER:
+                return self.printer.apply("_jsonNumber", value)
+            case Kind.RANGE | Kind.ITEMS | Kind.ANSWER | Kind.RECORD | Kind.BRACES:
+                return self.printer.apply("_json", value)

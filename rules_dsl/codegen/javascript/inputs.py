@@ -1,0 +1,104 @@
+"""Prints the reading and checking of a function's inputs, or of a record's columns."""
+
+from collections.abc import Sequence
+
+from rules_dsl.codegen.javascript.expressions import Printer
+from rules_dsl.codegen.javascript.names import Names
+from rules_dsl.codegen.javascript.text import key, string
+from rules_dsl.codegen.javascript.writer import ScriptPage, braced
+from rules_dsl.codegen.layout import LINE, Doc, chain, group, indented
+from rules_dsl.lower.expressions import within
+from rules_dsl.lower.operations import Kind, Variable, kind_of
+from rules_dsl.lower.plan import Allowed, Parameter
+from rules_dsl.model.types import (
+    PERCENT,
+    TEXT,
+    Maybe,
+    Named,
+    Quantity,
+    RangeOf,
+    Record,
+    SetOf,
+    Type,
+    is_list,
+    item_of,
+    present,
+)
+
+
+def write_checks(
+    page: ScriptPage, printer: Printer, inputs: Sequence[Parameter], source: Doc
+) -> None:
+    """Takes each from the object `source` into a variable."""
+    page.add("let ", braced([_pattern(printer, given) for given in inputs]), " = ", source, ";")
+    for given in inputs:
+        page.add(f"{printer.scope.locals[given.name]} = ", _reading(printer, given), ";")
+        if given.allowed:
+            _check_range(page, printer, given, given.allowed)
+
+
+def _pattern(printer: Printer, given: Parameter) -> Doc:
+    name = printer.scope.locals[given.name]
+    taken = name if name == given.name else f"{key(given.name)}: {name}"
+    return chain(taken, " = ", printer.doc(given.default)) if given.default else taken
+
+
+def _reading(printer: Printer, given: Parameter) -> Doc:
+    name, type = printer.scope.locals[given.name], present(given.type)
+    details = _details(printer.names, type)
+    value = printer.apply(_reader_of(type), name, string(given.name), *details)
+    if not isinstance(given.type, Maybe):
+        return value
+    is_none: Doc = f"{name} === null"
+    if type is not TEXT:
+        has_members = isinstance(type, Named) or isinstance(item_of(type), Named)
+        is_none = printer.apply("_meansNone", name, *details[-1:] if has_members else [])
+    return group(is_none, indented(LINE, "? null", LINE, ": ", value))
+
+
+def _details(names: Names, type: Type) -> list[str]:
+    """What the reader of this type must be told."""
+    if isinstance(type, SetOf | RangeOf):
+        return [names.provided(_reader_of(type.item)), *_details(names, type.item)]
+    if isinstance(type, Named | Record):
+        return [names.held_set(type.name)]
+    if isinstance(type, Quantity):
+        return [names.data(type.name, "_UNITS")]
+    return [names.provided("_PERCENT")] if type is PERCENT else []
+
+
+def _check_range(page: ScriptPage, printer: Printer, given: Parameter, allowed: Allowed) -> None:
+    value = Variable(given.name, given.type)
+    if allowed.outside is None:
+        checked = within(value, given.name, allowed.ranges, allowed.words, allowed.unit)
+        page.add(printer.doc(checked), ";")
+        return
+    words = [string(text) for text in (allowed.words, allowed.unit) if text]
+    refusal = printer.apply("_notAllowed", string(given.name), value, *words)
+    page.guard(printer.doc(allowed.outside), "throw ", refusal)
+
+
+def _reader_of(type: Type) -> str:
+    match kind_of(type):
+        case Kind.WHOLE:
+            return "_readWhole"
+        case Kind.NUMBER:
+            return "_readNumber"
+        case Kind.FLAG:
+            return "_readFlag"
+        case Kind.TEXT:
+            return "_readText"
+        case Kind.CODE:
+            return "_readCode"
+        case Kind.DICE:
+            return "_readDice"
+        case Kind.MEMBER:
+            return "_readMember"
+        case Kind.ITEMS:
+            return "_readList" if is_list(type) else "_readSet"
+        case Kind.RECORD:
+            return "_readRecord"
+        case Kind.RANGE:
+            return "_readRange"
+        case Kind.ANSWER | Kind.BRACES | Kind.NOTHING:
+            raise AssertionError(f"no input is of the type {type}")

@@ -1,0 +1,166 @@
+"""Prints the statements of a core."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rules_dsl.codegen.javascript.expressions import Printer
+from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made
+from rules_dsl.codegen.javascript.text import access, string
+from rules_dsl.codegen.javascript.writer import ScriptPage, condition
+from rules_dsl.codegen.layout import LINE, Doc, chain
+from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
+from rules_dsl.lower.statements import (
+    Assign,
+    Declare,
+    Do,
+    If,
+    Leave,
+    Loop,
+    Play,
+    Refuse,
+    Return,
+    Roll,
+    RollBraces,
+    Statement,
+)
+from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
+
+
+class StatementPrinter:
+    def __init__(self, page: ScriptPage, printer: Printer) -> None:
+        self.page, self.printer, self.scope = page, printer, printer.scope
+        self.keywords: dict[str, str] = {}
+
+    def block(self, statements: Sequence[Statement]) -> None:
+        for statement, after in zip_longest(statements, statements[1:]):
+            if (
+                isinstance(statement, Declare)
+                and isinstance(after, Assign)
+                and after.name == statement.name
+            ):
+                self.keywords[after.name] = "let "
+            else:
+                self._statement(statement)
+
+    def _statement(self, statement: Statement) -> None:
+        page, printer = self.page, self.printer
+        match statement:
+            case Declare():
+                self.keywords[statement.name] = ""
+                start = " = null" if statement.starts_as_none else ""
+                page.add(f"let {self.scope.locals[statement.name]}{start};")
+            case Assign():
+                self._assign(statement.name, printer.alone(statement.value))
+            case Roll():
+                self._assign(statement.name, self._roll(statement))
+            case Play():
+                self._play(statement)
+            case Refuse():
+                refusal = made(printer.names, "Refused", printer.doc(statement.message))
+                self._way_out(statement.when, "throw ", refusal)
+            case If():
+                self._if(statement)
+            case RollBraces():
+                roll = printer.apply("_rollBraces", statement.cell, "rolled", "random", ALLOWANCE)
+                self._assign(statement.name, roll)
+            case Loop():
+                self._loop(statement)
+            case Leave():
+                self._way_out(statement.when, "break")
+            case Do():
+                page.add(printer.alone(statement.value), ";")
+            case Return():
+                self._return(statement.value)
+
+    def _assign(self, name: str, value: Doc) -> None:
+        keyword = self.keywords.get(name, "const ")
+        if name in self.keywords:
+            self.keywords[name] = ""
+        self.page.add(f"{keyword}{self.scope.locals[name]} = ", value, ";")
+
+    def _loop(self, loop: Loop) -> None:
+        printer, body, first = self.printer, loop.body, loop.body[0]
+        head: Doc = "while (true)"
+        if loop.items:
+            head = condition(self._each(self.scope.locals[loop.name], loop.items), "for")
+        elif loop.times:
+            left = self.scope.spare("left")
+            start = chain(f"let {left} = ", printer.alone(loop.times))
+            head = condition(chain(start, ";", LINE, f"{left} > 0;", LINE, f"{left}--"), "for")
+        elif isinstance(first, Leave) and first.when:
+            head, body = condition(printer.doc(negated(first.when)), "while"), body[1:]
+        outside = set(self.keywords)
+        with self.page.braces(head):
+            self.block(body)
+        self.keywords = {name: self.keywords[name] for name in outside}
+
+    def _each(self, name: str, items: Expr) -> Doc:
+        printer, ends = self.printer, operands_of(items, Primitive.WHOLES)
+        if not ends:
+            return chain(f"const {name} of ", printer.alone(items))
+        start, last = chain(f"let {name} = ", printer.alone(ends[0])), printer.alone(ends[1])
+        if not isinstance(ends[1], Literal):
+            held = self.scope.spare("last")
+            start, last = chain(start, f", {held} = ", last), held
+        is_small = all(isinstance(end, Literal) and abs(end.value) < LARGEST_SAFE for end in ends)
+        step = f"{name}++" if is_small else chain(f"{name} = ", printer.apply("_add", name, "1"))
+        return chain(start, ";", LINE, f"{name} <= ", last, ";", LINE, step)
+
+    def _roll(self, roll: Roll) -> Doc:
+        context = string(roll.label), "rolled", "random"
+        if roll.dice.type is CODE:
+            sides = str(self.printer.names.plan.die)
+            return self.printer.apply("_rollCode", roll.dice, sides, *context)
+        function = (
+            "_pool" if roll.type is POOL else "_rollPercent" if roll.type is PERCENT else "_roll"
+        )
+        return self.printer.apply(function, roll.dice, *context)
+
+    def _play(self, play: Play) -> None:
+        if not play.stands_in:
+            self._call(play)
+            return
+        assert isinstance(play.call.type, Answer)
+        page, printer, label = self.page, self.printer, string(play.label)
+        reader = "_suppliedPercent" if play.call.type.fields["total"] is PERCENT else "_supplied"
+        with page.block(condition(printer.apply("_isSupplied", "rolled", label)), " {"):
+            self._assign(play.name, printer.apply(reader, "rolled", label))
+        with page.braces("} else"):
+            self._call(play)
+
+    def _call(self, play: Play) -> None:
+        printer = self.printer
+        callee = printer.names.plan.functions[play.call.name]
+        dice: list[Doc] = ["null", "random"] if callee.rolls else []
+        if set(callee.rolls) - ({"total"} if play.stands_in else set()):
+            dice[0] = printer.apply("_rolledIn", "rolled", string(play.label))
+        call, result, parts = printer.call(play.call, *dice), self.scope.locals[play.name], {}
+        if not play.stands_in:
+            self._assign(play.name, call)
+        elif not play.exports:
+            self._assign(play.name, chain(call, ".total"))
+        else:
+            result, parts = self.scope.spare("result"), {play.name: "total"}
+            self.page.add(f"const {result} = ", call, ";")
+        for name, part in (parts | play.exports).items():
+            self._assign(name, result + access(part))
+
+    def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
+        if when is None:
+            self.page.add(*way_out, ";")
+        else:
+            self.page.guard(self.printer.doc(when), *way_out)
+
+    def _if(self, branch: If) -> None:
+        for place, arm in enumerate(branch.arms):
+            test = [condition(self.printer.doc(arm.test)), " "] if arm.test else []
+            with self.page.block("} else " if place else "", *test, "{"):
+                self.block(arm.body)
+        self.page.add("}")
+
+    def _return(self, value: Expr) -> None:
+        """A chain of choices reads best as a return for each."""
+        while choice := operands_of(value, Primitive.CHOOSE):
+            self.page.guard(self.printer.doc(choice[0]), "return ", self.printer.alone(choice[1]))
+            value = choice[2]
+        self.page.add("return ", self.printer.alone(value), ";")

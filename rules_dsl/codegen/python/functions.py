@@ -1,0 +1,122 @@
+"""Prints a function: its data, its core with the game's steps, and the entry that programs call."""
+
+from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain
+from rules_dsl.codegen.python.expressions import Printer
+from rules_dsl.codegen.python.inputs import input_notes, parameters, write_checks
+from rules_dsl.codegen.python.literals import annotation, called, tuple_of
+from rules_dsl.codegen.python.lookups import LookupPrinter
+from rules_dsl.codegen.python.names import Names, Scope
+from rules_dsl.codegen.python.statements import StatementPrinter
+from rules_dsl.codegen.python.text import string
+from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.lower.operations import ALLOWANCE, PICKED
+from rules_dsl.lower.plan import Function
+from rules_dsl.model.types import FLAG, POOL, Answer
+
+
+class FunctionPrinter:
+    """`constants` gains what must stand above the function."""
+
+    def __init__(self, names: Names, function: Function, constants: dict[str, Doc]) -> None:
+        self.names, self.function, self.module = names, function, Scope(names)
+        # Inputs are named first and by themselves, since callers name them without the rest.
+        self.scope = Scope(names, [given.name for given in function.parameters])
+        self.scope.add([*function.variables, ALLOWANCE.name, PICKED.name])
+        self.printer, self.page = Printer(self.scope, constants), PythonPage()
+
+    def write(self, always_has_core: bool) -> PythonPage:
+        function = self.function
+        for lookup in function.lookups:
+            LookupPrinter(self.page, self.printer, lookup).write()
+        has_core = (
+            function.kind == "rule" or function.counts or function.name in self.names.plan.called
+        )
+        if has_core or always_has_core:
+            self._core()
+        if function.kind != "rows":
+            self._entry(has_core)
+        return self.page
+
+    def _core(self) -> None:
+        function, module = self.function, self.module
+        takes = [
+            f"{self.scope.locals[given.name]}: {annotation(module, given.type)}"
+            for given in function.parameters
+        ]
+        if function.counts:
+            takes.append(f"{self.scope.locals[ALLOWANCE.name]}: {module.provided('_Allowance')}")
+        takes += self._dice_parameters() if function.rolls else []
+        type = function.type
+        if function.is_bare and isinstance(type, Answer):
+            (type,) = type.fields.values()
+        signature = called(self.names.core(function.name), *takes)
+        self.page.apart()
+        with self.page.block("def ", signature, f" -> {annotation(module, type)}:"):
+            StatementPrinter(self.page, self.printer).block(function.body)
+
+    def _dice_parameters(self) -> list[str]:
+        rolled, rng = map(self.module.provided, ("Rolled", "Random"))
+        return [f"rolled: {rolled} | None", f"rng: {rng} | None"]
+
+    def _entry(self, has_core: bool) -> None:
+        function, page, scope = self.function, self.page, self.scope
+        takes = parameters(self.printer, function.parameters)
+        if function.kind == "rule":
+            takes += ["*", *(f"{parameter} = None" for parameter in self._dice_parameters())]
+        signature = called(self.names.functions[function.name], *takes)
+        listed = (
+            f"{roll} (a list)" if roll in function.repeated else roll for roll in function.rolls
+        )
+        rolls = f"Rolls: {', '.join(listed)}." if function.rolls else ""
+        page.apart()
+        with page.block("def ", signature, f" -> {annotation(self.module, function.type)}:"):
+            page.docstring([*function.about, input_notes(scope, function.parameters), rolls])
+            write_checks(page, self.printer, function.parameters)
+            if function.kind == "rule":
+                self._check_rolled()
+            if function.counts:
+                allowance = scope.locals[ALLOWANCE.name]
+                with page.block(f"with {scope.provided('_Allowance')}() as {allowance}:"):
+                    page.add("return ", self._call_of_core())
+            elif has_core:
+                page.add("return ", self._call_of_core())
+            else:
+                StatementPrinter(page, self.printer).block(function.body)
+
+    def _call_of_core(self) -> Doc:
+        function = self.function
+        arguments = [self.scope.locals[given.name] for given in function.parameters]
+        arguments += [self.scope.locals[ALLOWANCE.name]] if function.counts else []
+        arguments += ["rolled", "rng"] if function.rolls else []
+        call = called(self.names.core(function.name), *arguments)
+        return called(annotation(self.scope, function.type), call) if function.is_bare else call
+
+    def _check_rolled(self) -> None:
+        page, printer, function = self.page, self.printer, self.function
+        if not function.rolls:
+            with page.block("if rolled:"):
+                page.add("raise ", printer.apply("_unknown_roll", "rolled", "()"))
+            return
+        rolls = self.names.data(function.name, "_ROLLS")
+        listed = bracketed("{", [string(roll) for roll in function.rolls], "}")
+        printer.constants[rolls] = called(self.module.provided("frozenset"), listed)
+        with page.block(f"if rolled and not {rolls}.issuperset(rolled):"):
+            page.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
+        if repeated := [roll for roll in function.rolls if roll in function.repeated]:
+            totals = [string(roll) for roll in repeated if function.rolls[roll] is not POOL]
+            pools = [string(roll) for roll in repeated if function.rolls[roll] is POOL]
+            names = [tuple_of(totals), tuple_of(pools)] if pools else [tuple_of(totals)]
+            with page.block("if rolled:"):
+                page.add("rolled = ", printer.apply("_queued", "rolled", *names))
+
+
+def answers_of(names: Names, function: Function) -> Doc:
+    """A dict of the core's answer for every combination of its inputs."""
+    scope = Scope(names, [given.name for given in function.parameters])
+    inputs, loops = list(scope.locals.values()), list[Doc]()
+    for name, given in zip(inputs, function.parameters, strict=True):
+        values = "(False, True)" if given.type is FLAG else annotation(scope, given.type)
+        loops += [LINE, f"for {name} in {values}"]
+    key = tuple_of(inputs) if inputs[1:] else inputs[0]
+    entry = chain(key, ": ", called(names.core(function.name), *inputs))
+    return bracketed("{", [chain(entry, *loops)], "}")

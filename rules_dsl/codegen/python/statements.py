@@ -1,0 +1,157 @@
+"""Prints the statements of a core."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rules_dsl.codegen.layout import Doc, chain
+from rules_dsl.codegen.python.expressions import Printer
+from rules_dsl.codegen.python.literals import annotation
+from rules_dsl.codegen.python.text import string
+from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
+from rules_dsl.lower.statements import (
+    Assign,
+    Declare,
+    Do,
+    If,
+    Leave,
+    Loop,
+    Play,
+    Refuse,
+    Return,
+    Roll,
+    RollBraces,
+    Statement,
+)
+from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
+
+
+class StatementPrinter:
+    def __init__(self, page: PythonPage, printer: Printer) -> None:
+        self.page, self.printer, self.scope = page, printer, printer.scope
+        self._annotations: dict[str, str] = {}
+
+    def block(self, statements: Sequence[Statement]) -> None:
+        start = len(self.page.lines)
+        for statement, after in zip_longest(statements, statements[1:]):
+            if not (isinstance(statement, Declare) and self._waits_for(statement, after)):
+                self._statement(statement)
+        if len(self.page.lines) == start:
+            self.page.add("pass")
+
+    def _statement(self, statement: Statement) -> None:
+        page, printer = self.page, self.printer
+        match statement:
+            case Declare():
+                self._declare(statement)
+            case Assign():
+                self._assign(statement.name, printer.alone(statement.value))
+            case Roll():
+                self._assign(statement.name, self._roll(statement))
+            case Play():
+                self._play(statement)
+            case Refuse():
+                self._way_out(statement.when, "raise ", printer.apply("Refused", statement.message))
+            case If():
+                self._if(statement)
+            case RollBraces():
+                roll = printer.apply("_roll_braces", statement.cell, "rolled", "rng", ALLOWANCE)
+                self._assign(statement.name, roll)
+            case Loop():
+                self._loop(statement)
+            case Leave():
+                self._way_out(statement.when, "break")
+            case Do():
+                page.add(printer.alone(statement.value))
+            case Return():
+                self._return(statement.value)
+
+    def _declare(self, variable: Declare) -> None:
+        if variable.starts_as_none or variable.varies:
+            text = f"{self.scope.locals[variable.name]}: {annotation(self.scope, variable.type)}"
+            self.page.add(f"{text} = None" if variable.starts_as_none else text)
+
+    def _assign(self, name: str, value: Doc) -> None:
+        self.page.add(f"{self.scope.locals[name]}{self._annotations.pop(name, '')} = ", value)
+
+    def _waits_for(self, variable: Declare, after: Statement | None) -> bool:
+        """An annotation goes on the line of the first value, if that comes next."""
+        is_next = isinstance(after, Assign) and after.name == variable.name
+        if is_next and variable.varies:
+            self._annotations[variable.name] = f": {annotation(self.scope, variable.type)}"
+        return is_next
+
+    def _loop(self, loop: Loop) -> None:
+        printer, body, first = self.printer, loop.body, loop.body[0]
+        head: Doc = "while True"
+        if loop.items:
+            head = chain(f"for {self.scope.locals[loop.name]} in ", printer.alone(loop.items))
+        elif loop.times:
+            head = chain("for _ in ", printer.apply("range", loop.times))
+        elif isinstance(first, Leave) and first.when:
+            head, body = chain("while ", printer.alone(negated(first.when))), body[1:]
+        with self.page.block(head, ":"):
+            self.block(body)
+
+    def _roll(self, roll: Roll) -> Doc:
+        context = string(roll.label), "rolled", "rng"
+        if roll.dice.type is CODE:
+            sides = str(self.scope.names.plan.die)
+            return self.printer.apply("_roll_code", roll.dice, sides, *context)
+        function = (
+            "_pool" if roll.type is POOL else "_roll_percent" if roll.type is PERCENT else "_roll"
+        )
+        return self.printer.apply(function, roll.dice, *context)
+
+    def _play(self, play: Play) -> None:
+        if not play.stands_in:
+            self._call(play)
+            return
+        assert isinstance(play.call.type, Answer)
+        label = string(play.label)
+        reader = "_supplied_percent" if play.call.type.fields["total"] is PERCENT else "_supplied"
+        with self.page.block("if ", self.printer.is_supplied(play.label), ":"):
+            self._assign(play.name, self.printer.apply(reader, "rolled", label))
+        with self.page.block("else:"):
+            self._call(play)
+
+    def _call(self, play: Play) -> None:
+        printer, names = self.printer, self.scope.names
+        callee, fields = names.plan.functions[play.call.name], names.fields[play.call.name]
+        dice: list[Doc] = ["None", "rng"] if callee.rolls else []
+        if set(callee.rolls) - ({"total"} if play.stands_in else set()):
+            dice[0] = printer.apply("_rolled_in", "rolled", string(play.label))
+        call = printer.call(play.call, *dice)
+        if play.stands_in and not play.exports:
+            self._assign(play.name, chain(call, f".{fields['total']}"))
+            return
+        result = self.scope.locals[play.name]
+        if play.stands_in:
+            result = self.scope.spare(f"{names.functions[callee.name]}_result")
+        self.page.add(f"{result} = ", call)
+        parts = {play.name: "total"} | play.exports if play.stands_in else play.exports
+        for name, part in parts.items():
+            self._assign(name, f"{result}.{fields[part]}")
+
+    def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
+        if when is None:
+            self.page.add(*way_out)
+            return
+        with self.page.block("if ", self.printer.alone(when), ":"):
+            self.page.add(*way_out)
+
+    def _if(self, branch: If) -> None:
+        for place, arm in enumerate(branch.arms):
+            head: Doc = "else"
+            if arm.test:
+                head = chain("elif " if place else "if ", self.printer.alone(arm.test))
+            with self.page.block(head, ":"):
+                self.block(arm.body)
+
+    def _return(self, value: Expr) -> None:
+        """A chain of choices reads best as a return for each."""
+        while choice := operands_of(value, Primitive.CHOOSE):
+            with self.page.block("if ", self.printer.alone(choice[0]), ":"):
+                self.page.add("return ", self.printer.returned(choice[1]))
+            value = choice[2]
+        self.page.add("return ", self.printer.returned(value))

@@ -1,0 +1,117 @@
+"""What differs in meaning between two rulesets. Layout, spelling, order and notes do not count.
+
+`rules diff` lists these changes, and the sheets of a house ruleset mark them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rules_dsl.diff.facts import Change, Difference, Fact, compared, meaning
+from rules_dsl.diff.rules import inputs_compared, steps_compared
+from rules_dsl.diff.tables import (
+    handouts_compared,
+    records_compared,
+    rows_compared,
+    sets_compared,
+)
+from rules_dsl.model.expressions import Expr
+from rules_dsl.model.ruleset import (
+    Declaration,
+    Formula,
+    Handout,
+    Measure,
+    NamedSet,
+    Play,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+    Value,
+)
+from rules_dsl.model.writing import write, write_const
+from rules_dsl.prose import phrase
+
+
+def changes(old: Ruleset, new: Ruleset) -> list[Change]:
+    found = []
+    if old.die != new.die:
+        was, now = (f"d{ruleset.die}" if ruleset.die else None for ruleset in (old, new))
+        remark = f"The die is a {now} (was a {was})." if was and now else ""
+        found.append(Change("ruleset", "", Difference("die", was, now, remark=remark)))
+    befores, afters = _comparable(old), _comparable(new)
+    for key in {**afters, **befores}:
+        name, before, after = key[1], befores.get(key), afters.get(key)
+        if before and after and type(before) is type(after):
+            found += [Change(_kind(after), name, d) for d in _differences(before, after, old, new)]
+            continue
+        if before:
+            found.append(Change(_kind(before), name, Difference("", _summary(before), None)))
+        if after:
+            found.append(Change(_kind(after), name, Difference("", None, _summary(after))))
+    return found
+
+
+def _comparable(ruleset: Ruleset) -> dict[tuple[str, str], Declaration]:
+    """What has a name goes by it, a handout by its title, and a `play` by its rule."""
+    found = {("", name): item for name, item in ruleset.by_name.items()}
+    seen = Counter[str]()
+    for handout in ruleset.all(Handout):
+        seen[title := handout.head.title] += 1
+        found["handout", f"{title} ({seen[title]})" if seen[title] > 1 else title] = handout
+    return found | {("play", play.rule): play for play in ruleset.all(Play)}
+
+
+def _kind(item: Declaration) -> str:
+    if isinstance(item, RecordTable | RandomTable):
+        return "record" if isinstance(item, RecordTable) else "random"
+    return item.kind if isinstance(item, NamedSet) else type(item).__name__.lower()
+
+
+def _summary(item: Declaration) -> str:
+    if isinstance(item, Handout):
+        return ""
+    return write_const(item.const) if isinstance(item, Value) else item.head.title
+
+
+def _differences(
+    before: Declaration, after: Declaration, old: Ruleset, new: Ruleset
+) -> Iterator[Difference]:
+    if isinstance(before, NamedSet) and isinstance(after, NamedSet):
+        yield from sets_compared(before, after)
+    elif isinstance(before, Table) and isinstance(after, Table):
+        yield from inputs_compared(before.inputs, after.inputs)
+        yield from rows_compared(before, after, old, new)
+    elif isinstance(before, RecordTable) and isinstance(after, RecordTable):
+        yield from records_compared(before, after)
+    elif isinstance(before, Handout) and isinstance(after, Handout):
+        yield from handouts_compared(before, after)
+    elif isinstance(before, Play):
+        return
+    elif isinstance(before, Formula) and isinstance(after, Formula):
+        yield from inputs_compared(before.inputs, after.inputs)
+        for found in compared(
+            _worded("value", before.value, old), _worded("value", after.value, new)
+        ):
+            yield found._replace(remark=f"It was {found.old}.")
+    elif isinstance(before, RandomTable) and isinstance(after, RandomTable):
+        yield from inputs_compared(before.inputs, after.inputs)
+        for found in compared(_worded("dice", before.dice, old), _worded("dice", after.dice, new)):
+            yield found._replace(remark=f"The dice were {found.old}.")
+        yield from rows_compared(before.rows, after.rows, old, new)
+    elif isinstance(before, Rule) and isinstance(after, Rule):
+        yield from inputs_compared(before.inputs, after.inputs)
+        yield from steps_compared(before, after, old, new)
+    else:
+        assert isinstance(before, Value | Measure) and isinstance(after, Value | Measure)
+        yield from compared(_stated(before), _stated(after))
+
+
+def _worded(place: str, expr: Expr, ruleset: Ruleset) -> dict[str, Fact]:
+    return {place: Fact(meaning(expr), phrase(expr, ruleset))}
+
+
+def _stated(item: Value | Measure) -> dict[str, Fact]:
+    if isinstance(item, Value):
+        return {"": Fact(meaning(item.const), write_const(item.const))}
+    return {f"unit {unit}": Fact(size, write(size, item.type)) for unit, size in item.type.units}

@@ -1,0 +1,114 @@
+"""What an expression, a step or a declaration draws on, as narrowly as its text tells."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from rules_dsl.diff.slices import REFUSALS, Known, Part, Slice, own_expressions
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Op,
+    Pick,
+    ValueRef,
+    children,
+    known,
+    with_values,
+)
+from rules_dsl.model.ruleset import Ruleset, inputs_of
+from rules_dsl.model.steps import Arm, Invoke, Let, Roll, Step, expressions_of
+from rules_dsl.model.types import (
+    CODE,
+    Answer,
+    Maybe,
+    Member,
+    Named,
+    RangeOf,
+    Record,
+    SetOf,
+    StatBlock,
+    Type,
+    present,
+)
+
+_ON_ORDER = ("<", "<=", ">", ">=", "min", "max", "clamp", "best", "worst")
+_ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between")
+
+
+class Use(NamedTuple):
+    """One thing about the declaration `name`. The die belongs to none.
+
+    `part` is a column, an output or an input. `row` is a member or a preset, and `keys` are the
+    arguments that are known. Without them, any row may be read.
+    """
+
+    kind: Literal["die", "value", "cells", "order", "steps", "default", "range", "answer"]
+    name: str = ""
+    part: Part = None
+    row: str | None = None
+    keys: Known = ()
+
+
+def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> Iterator[Use]:
+    """`parts` are what is read of its value, if that is a row or a result."""
+    match expr:
+        case ValueRef():
+            yield Use("value", expr.name)
+        case Field() if isinstance(present(expr.base.type), Answer):
+            yield from uses_in(expr.base, ruleset, [expr.name])
+            return
+        case Field() if isinstance(owner := _item(expr.base.type), Named | Record):
+            yield Use("cells", owner.name, expr.name, _row(known(expr.base)))
+        case Call():
+            yield from _called(expr, parts, ruleset)
+        case Pick():
+            yield from _called(expr, [expr.column], ruleset)
+        case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP):
+            if isinstance(ladder := _item(expr.operands[0].type), Named):
+                yield Use("order" if expr.operator in _ON_ORDER else "steps", ladder.name)
+    if isinstance(present(expr.type), RangeOf) and isinstance(ladder := _item(expr.type), Named):
+        yield Use("steps", ladder.name)
+    for child in children(expr):
+        yield from uses_in(child, ruleset)
+
+
+def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[Use]:
+    """Without the steps inside it. A call counts for what the slice reads of its result."""
+    parts: list[Part] = [None]
+    if isinstance(step, Invoke | Let):
+        (value,) = expressions_of(step)
+        if isinstance(present(value.type), Answer):
+            whole = "total" if isinstance(step, Invoke) and step.stands_in else None
+            parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
+    if isinstance(step, Roll) and step.dice.type is CODE:
+        yield Use("die")
+    for expr in own_expressions(step):
+        yield from uses_in(with_values(expr, within.known), ruleset, parts)
+
+
+def _called(call: Call | Pick, parts: Iterable[Part], ruleset: Ruleset) -> Iterator[Use]:
+    callee, given = ruleset.by_name[call.name], dict(call.arguments)
+    keys = []
+    for each in inputs_of(callee):
+        const = known(given[each.name]) if each.name in given else each.default
+        if each.name not in given:
+            yield Use("default", call.name, each.name)
+        else:
+            yield Use("range", call.name, each.name)
+        if const and not isinstance(_item(const.type), Answer):
+            keys.append((each.name, const))
+    yield from (Use("answer", call.name, part, keys=tuple(keys)) for part in parts)
+
+
+def _row(const: Const | None) -> str | None:
+    value = const and const.value
+    if isinstance(value, StatBlock):
+        return value.preset
+    return value.name if isinstance(value, Member) else None
+
+
+def _item(type: Type) -> Type:
+    if isinstance(type, Maybe):
+        return _item(type.inner)
+    return _item(type.item) if isinstance(type, SetOf | RangeOf) else type

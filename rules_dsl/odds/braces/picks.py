@@ -1,0 +1,173 @@
+"""The rolls on tables that a cell can lead to, as a branching process.
+
+Each node is one roll with its inputs. Its outcomes are the cells that the engine's own code gives.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from rules_dsl.basics.diagnostics import Label
+from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.source import Span
+from rules_dsl.model.rolls import span_of
+from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.reasons import with_reason
+from rules_dsl.odds.usage import Amounts
+from rules_dsl.probability.budget import Overgrown, TooLarge, or_estimate
+from rules_dsl.probability.throws import terms_of, work_of_throwing
+from rules_dsl.probability.totals import Spread
+
+_DEEPEST, _MOST_NODES = 1_000, 20_000  # inputs that count up lead to new rolls without end
+BETWEEN = ", "
+_Value = TypeVar("_Value")
+
+
+class Rolls(NamedTuple):
+    times: Spread
+    node: Node
+
+
+class Outcome(NamedTuple):
+    """`parts` are text, dice and Rolls, or None if the outcome is refused."""
+
+    chance: Fraction
+    parts: list[Any] | None
+    uses: Amounts
+
+    @property
+    def rolls(self) -> list[Rolls]:
+        return [part for part in self.parts or () if type(part) is Rolls]
+
+
+class Node:
+    """A roll on a table, or a cell that is at hand. It has no `outcomes` until it is explored."""
+
+    def __init__(self, pick: Any = None) -> None:
+        self.pick, self.refusal = pick, ""
+        self.outcomes: list[Outcome] = []
+        self.below: list[Node] = []
+        self.known: dict[object, Any] = {}
+
+
+class Braces(NamedTuple):
+    """Those of the table at this place, with the name of its `rows`."""
+
+    calculation: Calculation
+    at: Span
+    rows: str
+
+    def root(self, cell: Any) -> Node:
+        picks = self.calculation.picks
+        if (root := picks.get(key := tuple(map(_key, cell)))) is None:
+            level = [root := Node()]
+            self._add(root, Fraction(1), lambda: cell)
+            picks[key], most = root, len(picks) + _MOST_NODES
+            for _ in range(_DEEPEST):
+                level = [*{n: None for node in level for n in node.below if not n.outcomes}]
+                if not level or len(picks) > most:
+                    break
+                for node in level:
+                    self._explore(node)
+        return root
+
+    def _explore(self, node: Node) -> None:
+        calculation, pick = self.calculation, node.pick
+        try:
+            totals = calculation.throws.total(pick.dice)
+        except calculation.engine.refusals as refusal:
+            node.refusal, node.outcomes = str(refusal), [Outcome(Fraction(1), None, Amounts())]
+            return
+        calculation.budget.spend(20 * len(totals.weights))
+        for total, weight in totals.weights.items():
+            self._add(node, Fraction(weight, totals.denominator), lambda n=total: pick.cell(n))
+
+    def _add(self, node: Node, chance: Fraction, cell_of: Callable[..., Any]) -> None:
+        engine, pick = self.calculation.engine, node.pick
+        # A cell that calls a rule with rounds counts them in the allowance that it was made with.
+        held = [value for value in _closure(pick) if hasattr(value, "count_round")]
+        for allowance in held:
+            allowance.rounds = allowance.work = 0
+        try:
+            cell = cell_of()
+            parts = list(map(self._part, [cell] if isinstance(cell, str) else cell))
+        except engine.limits as refusal:
+            raise self.too_large(str(Overgrown(str(refusal)))) from None
+        except engine.refusals as refusal:
+            node.refusal = with_reason(node.refusal, str(refusal))
+            node.outcomes.append(Outcome(chance, None, Amounts()))
+            return
+        finally:
+            self.calculation.budget.spend(sum(allowance.work for allowance in held))
+        dice = [part for part in parts if hasattr(part, "terms")]
+        counts = [part.number for part in cell if hasattr(part, "pick")]
+        thrown = [
+            *dice,
+            *(n for n in counts if hasattr(n, "terms")),
+            *([pick.dice] if pick else []),
+        ]
+        characters = sum(len(part) for part in parts if isinstance(part, str)) + len(BETWEEN)
+        uses = Amounts(
+            sum(allowance.rounds for allowance in held),
+            int(pick is not None),
+            sum(map(work_of_throwing, thrown)) + sum(allowance.work for allowance in held),
+            characters + sum(map(_digits, dice)),
+        )
+        if node.outcomes and node.outcomes[-1][1:] == (parts, uses):  # another total of one row
+            chance += node.outcomes.pop().chance
+        node.outcomes.append(outcome := Outcome(chance, parts, uses))
+        node.below += [rolls.node for rolls in outcome.rolls]
+
+    def _part(self, part: Any) -> Any:
+        if isinstance(part, str):
+            return part
+        if hasattr(part, "terms"):
+            terms_of(part, None)
+            return part
+        count, pick = (part.number, part.pick) if hasattr(part, "pick") else (1, part)
+        counts = (
+            Spread({count: 1}, 1) if type(count) is int else self.calculation.throws.total(count)
+        )
+        if max(counts.weights) < 1:
+            return ""
+        return Rolls(counts, self.calculation.picks.setdefault(_key(pick), Node(pick)))
+
+    def too_large(self, message: str, hint: str = "") -> TooLarge:
+        excess = TooLarge(message)
+        excess.hint = hint or or_estimate("Ask for less at once, or let the table roll less often.")
+        excess.places = [Label(self.at, "the limit is reached in this table")]
+        return excess
+
+
+def _closure(pick: Any) -> list[Any]:
+    return [held.cell_contents for held in (pick and pick.cell.__closure__) or ()]
+
+
+def _key(part: Any) -> object:
+    """A pick's function is pure, so its code and the values that it holds tell what it gives."""
+    if hasattr(part, "pick"):
+        return part.number, _key(part.pick)
+    if not hasattr(part, "cell"):
+        return part
+    held = (value for value in _closure(part) if not hasattr(value, "count_round"))
+    return part.dice, part.cell.__code__, *held
+
+
+def solved(root: Node, key: object, solve: Callable[[list[Node]], Mapping[Node, _Value]]) -> _Value:
+    """Each cycle is solved after all that it leads to, and only once."""
+
+    def unsolved(node: Node) -> Iterator[Node]:
+        return (other for other in node.below if key not in other.known)
+
+    for part in connected_parts([] if key in root.known else [root], unsolved):
+        for node, value in solve(part).items():
+            node.known[key] = value
+    found: _Value = root.known[key]
+    return found
+
+
+def _digits(dice: Any) -> int:
+    span = span_of(dice, None)
+    return max(len(str(span.low)), len(str(span.high)))

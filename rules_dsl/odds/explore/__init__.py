@@ -1,0 +1,1 @@
+"""Finds the states that a plan can reach, and the transitions between them. It knows no solver."""

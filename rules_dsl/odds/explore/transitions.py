@@ -1,0 +1,228 @@
+"""Takes states from one stage of a route to the next. Only what is reached is made ready."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from itertools import islice
+from operator import itemgetter
+from typing import Any, Never
+
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.lower.operations import Primitive, Variable, operands_of
+from rules_dsl.model.types import WHOLE
+from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.draws import Drawing, is_total
+from rules_dsl.odds.plan.instructions import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
+from rules_dsl.odds.plan.stages import Path, Stage
+from rules_dsl.odds.tails import Unlisted
+from rules_dsl.probability.budget import Overgrown
+from rules_dsl.probability.totals import Spread
+
+State = tuple[Any, ...]
+# The weight of each state that has reached each stage.
+Arrivals = dict[Stage, dict[State, int]]
+
+_Step = tuple[str, Value]  # sets the variable, which has no name if nothing is set
+
+_BATCH, _NAMES_PER_STEP, _FEW_ITEMS = 251, 50, 32
+
+
+class Way:
+    """A path that is ready to follow. If it forks, `choose` gives the way on.
+
+    In a loop, the state that it leads to ends with what each of `tallies` has gained on the way.
+    """
+
+    __slots__ = ("choose", "stage", "state", "steps")
+
+    def __init__(self, engine: Engine, path: Path, tallies: Sequence[str] = ()) -> None:
+        self.steps = _steps(engine, path.moves)
+        self.stage = path.stage
+        self.state = getter_of([*path.hands, *tallies])
+        self.choose = _chooser(engine, path, tallies) if path.branches else None
+
+    def follow(self, frame: Frame) -> Way:
+        """Take the moves, and give the last way, which leads to a stage."""
+        way = self
+        while True:
+            for name, value in way.steps:
+                frame[name] = value(frame)
+            if way.choose is None:
+                return way
+            way = way.choose(frame)
+
+
+class Departure:
+    """A stage that is ready for states to leave it."""
+
+    def __init__(self, engine: Engine, stage: Stage, draw: Drawing, tallies: Sequence[str]) -> None:
+        path = stage.path
+        assert path
+        self.engine, self.stage, self.draw, self.is_total = engine, stage, draw, is_total(stage)
+        self.way = Way(engine, path, tallies)
+        self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
+        # Whether what is drawn is the next state as it stands.
+        self.hands_on = path.hands == stage.drawn and not path.moves
+        self._names: list[str] | None = None
+        self.sign = _sign_of_sum(stage, path) if self.is_total else 0
+
+    def spread(self, calculation: Calculation, frame: Frame) -> Spread:
+        """Of the draw, for the state that is in the frame."""
+        try:
+            return self.draw(calculation, frame)
+        except self.engine.refusals as refusal:
+            refuse(self.engine, calculation, refusal)
+            return Spread({}, 1)
+
+    def leave(
+        self,
+        calculation: Calculation,
+        frame: Frame,
+        spread: Spread,
+        weight: int,
+        arrivals: Arrivals,
+    ) -> None:
+        """Follow each outcome of the draw, from the state that is in the frame."""
+        if len(spread.weights) <= _BATCH:
+            self._follow(calculation, frame, spread.weights.items(), weight, arrivals)
+            return
+        outcomes = iter(spread.weights.items())
+        while batch := list(islice(outcomes, _BATCH)):
+            self._follow(calculation, frame, batch, weight, arrivals)
+
+    def _weigh(self, calculation: Calculation, frame: Frame) -> None:
+        """Pay for a long path or large values. The last outcome stands for all that are unpaid."""
+        if self._names is None:
+            self._names = [*self.stage.held, *self.stage.drawn, *self.stage.read_on_the_way()]
+        steps = len(self._names) // _NAMES_PER_STEP
+        if bulk := sum([_bulk(frame.get(name)) for name in self._names]):
+            calculation.may_outgrow = True
+        outcomes, calculation.unweighed = calculation.unweighed, 0
+        calculation.budget.spend(outcomes * (steps + bulk))
+
+    def _follow(
+        self,
+        calculation: Calculation,
+        frame: Frame,
+        outcomes: Collection[tuple[Any, int]],
+        weight: int,
+        arrivals: Arrivals,
+    ) -> None:
+        first, names, is_total = self.way, self.stage.drawn, self.is_total
+        total, stage, arrived = names[0] if is_total else "", None, {}
+        for drawn, ways in outcomes:
+            if is_total:
+                frame[total] = drawn
+            else:
+                frame.update(zip(names, drawn))  # noqa: B905 (this loop is the hottest of all)
+            try:
+                way = first
+                while True:
+                    for name, value in way.steps:
+                        frame[name] = value(frame)
+                    if way.choose is None:
+                        break
+                    way = way.choose(frame)
+            except self.engine.refusals as refusal:
+                refuse(self.engine, calculation, refusal)
+                continue
+            if way.stage is not stage:
+                stage = way.stage
+                assert stage
+                arrived = arrivals.setdefault(stage, {})
+            state = way.state(frame)
+            arrived[state] = arrived.get(state, 0) + weight * ways
+        calculation.unweighed += len(outcomes)
+        if calculation.unweighed >= _BATCH:
+            self._weigh(calculation, frame)
+
+
+def _bulk(value: Any) -> int:
+    """The steps that it takes to work with a value, beyond those for one of everyday size."""
+    if type(value) is int:
+        return (value.bit_length() // 4000) ** 2 + value.bit_length() // 1000
+    if type(value) is Fraction:
+        return (max(value.numerator.bit_length(), value.denominator.bit_length()) // 500) ** 2
+    if type(value) is str:
+        return len(value) // 100 * 4
+    if isinstance(value, tuple):
+        return len(value) if len(value) > _FEW_ITEMS else sum(map(_bulk, value))
+    return _bulk(tuple(vars(value).values())) if hasattr(value, "_columns") else 0
+
+
+def _sign_of_sum(stage: Stage, path: Path) -> int:
+    """1 or -1 if the next state is the one whole that is held, plus or minus the total. Else 0."""
+    if len(path.moves) != 1 or len(stage.held) != 1 or stage.held[0] in stage.looks_at:
+        return 0
+    (move,), names = path.moves, (*stage.held, *stage.drawn)
+    if not isinstance(move, Let) or path.hands != move.sets or move.value.type is not WHOLE:
+        return 0
+    sides = operands_of(move.value, Primitive.ADD, Primitive.SUBTRACT)
+    read = tuple(side.name for side in sides if isinstance(side, Variable))
+    if operands_of(move.value, Primitive.ADD):
+        return 1 if read in (names, names[::-1]) else 0
+    return -1 if read == names else 0
+
+
+def refuse(engine: Engine, calculation: Calculation, refusal: ValueError) -> None:
+    """A refused state drops out. A limit of the engine is no rule of the game, and has no odds."""
+    if isinstance(refusal, engine.limits):
+        raise Overgrown(str(refusal)) from None
+    calculation.refuse(refusal)
+
+
+def getter_of(keys: Sequence[Any]) -> Callable[[Any], State]:
+    """As `itemgetter`, but it gives a tuple however few the keys."""
+    if len(keys) == 1:
+        (key,) = keys
+        return lambda source: (source[key],)
+    return itemgetter(*keys) if keys else lambda source: ()
+
+
+def _chooser(engine: Engine, path: Path, tallies: Sequence[str]) -> Callable[[Frame], Way]:
+    tests = [evaluator(engine, test) for test, _ in path.branches if test]
+    ways: list[Way | None] = [None] * len(path.branches)
+
+    def choose(frame: Frame) -> Way:
+        number = 0
+        for test in tests:
+            if test(frame):
+                break
+            number += 1
+        way = ways[number]
+        if way is None:
+            way = ways[number] = Way(engine, path.branches[number][1], tallies)
+        return way
+
+    return choose
+
+
+def _steps(engine: Engine, moves: Sequence[Move]) -> list[_Step]:
+    return [_step(engine, move) for move in moves]
+
+
+def _step(engine: Engine, move: Move) -> _Step:
+    match move:
+        case Let():
+            return move.name, evaluator(engine, move.value)
+        case Guard():
+            when = evaluator(engine, move.when)
+
+            def refused(frame: Frame) -> Never:
+                # A message tells of one way to be refused, so one of a tally's values will do.
+                known = {n: v.edge if isinstance(v, Unlisted) else v for n, v in frame.items()}
+                raise engine.refused(evaluator(engine, move.message)(known))
+
+            return "", lambda frame: when(frame) and refused(frame)
+        case Fork():
+            branches = tuple(
+                (test, Path(tuple(arm), (), None, frozenset())) for test, arm in move.arms
+            )
+            return "", Way(engine, Path((), branches, None, frozenset())).follow
+        case Gain():
+            tally, amount = move.tally, move.amount
+            return tally, lambda frame: frame[tally] + frame[amount]
+        case Draw() | Jump() | Repeat():
+            raise AssertionError("a path has only pure moves")

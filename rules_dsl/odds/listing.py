@@ -1,0 +1,83 @@
+"""Lists the values of an output that has no bound, until next to nothing is left."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from math import ceil
+from typing import Any
+
+from rules_dsl.basics.limits import ONE_IN
+from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.tails import Unlisted
+from rules_dsl.probability.budget import TooLarge
+from rules_dsl.probability.totals import Spread
+from rules_dsl.runtime import Range, simplest, written
+
+MOST_BITS = 20_000_000  # of all the chances in a list together
+
+
+def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
+    """The spread of one value. If that takes too much, more of it stays Unlisted."""
+
+    def attempt() -> Spread:
+        spread = work()
+        rest = _rest(spread)
+        for value in rest:
+            if value.can_list or value.rate * rest[0].rate <= 0:
+                raise value.need_of_an_edge()
+        return spread
+
+    budget = calculation.budget
+    spread = calculation.settle(attempt)
+    cost = budget.spent
+    while (rest := _rest(spread)) and _weight(spread, rest) * ONE_IN >= sum(
+        spread.weights.values()
+    ):
+        caps = dict(calculation.caps)
+        for value in rest:
+            cap, further = caps.get(value.tally, 0), ceil((value.mean - value.edge) / value.rate)
+            wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
+            calculation.caps[value.tally] = max(wanted, calculation.caps.get(value.tally, 0))
+        before, refusal, sites = budget.spent, calculation.refusal, calculation.sites
+        if 4 * len(spread.weights) * spread.denominator.bit_length() > MOST_BITS:
+            break
+        calculation.forget_loops()
+        with suppress(TooLarge):
+            budget.afford(2 * cost if caps else cost * max(calculation.caps.values()) // 25)
+            spread, cost = calculation.settle(attempt), budget.spent - before
+            continue
+        calculation.refusal, calculation.sites, budget.spent = refusal, sites, before
+        break
+    return spread
+
+
+def _rest(spread: Spread) -> list[Unlisted]:
+    return [value for (value,) in spread.weights if type(value) is Unlisted]
+
+
+def _weight(spread: Spread, rest: list[Unlisted]) -> int:
+    """Of the last row, which also takes the listed values that lie past the nearest edge."""
+    sign = 1 if rest[0].rate > 0 else -1
+    edge = min(sign * value.edge for value in rest)
+    return sum(
+        weight
+        for (value,), weight in spread.weights.items()
+        if type(value) is Unlisted or (value is not None and sign * value >= edge)
+    )
+
+
+def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
+    """The weight of each value. A Range holds all that is unlisted or too unlikely to list."""
+    weights = {value: weight for (value,), weight in spread.weights.items()}
+    rest = _rest(spread)
+    if any(value.rate * rest[0].rate <= 0 for value in rest):
+        numbers = sum(weights.pop(value) for value in list(weights) if value is not None)
+        return weights | {Range(None, None, "any value"): numbers}
+    sign, ended = 1 if rest[0].rate > 0 else -1, sum(weights.values())
+    edge, left = min(sign * value.edge for value in rest), sum(map(weights.pop, rest))
+    for value in sorted((sign * v for v in weights if v is not None), reverse=True):
+        if value < edge and (left + weights[sign * value]) * ONE_IN >= ended:
+            break
+        edge, left = min(edge, value), left + weights.pop(sign * value)
+    end = simplest(sign * edge)
+    last = Range(end, None) if sign > 0 else Range(None, end, f"{written(end, unit)} or less")
+    return weights | {last: left}

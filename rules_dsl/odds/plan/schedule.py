@@ -1,0 +1,252 @@
+"""Orders the moves of an odds calculation: pure ones early, draws late.
+
+"Roll twelve d20, then add them" becomes "roll, add, roll, add", which has 229 states at its widest
+instead of 20^12. The order does not change what is refused, since any refusal ends the whole call.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
+
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.operations import (
+    ALLOWANCE,
+    LAZY,
+    NO_VALUE,
+    REFUSES,
+    SAFE,
+    Apply,
+    Expr,
+    Literal,
+    Variable,
+    map_operands,
+    operands_of,
+    signature,
+)
+from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.statements import Play
+from rules_dsl.model.types import WHOLE, Type
+from rules_dsl.odds.plan.instructions import Draw, Fork, Gain, Guard, Jump, Let, Move, Race, Repeat
+from rules_dsl.odds.plan.origins import Origins
+
+_ON_MANY = frozenset({P.MIN, P.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
+
+
+def schedule(
+    moves: Sequence[Move], wanted: Sequence[str], varying: set[str]
+) -> tuple[list[Move], dict[str, Span]]:
+    """The moves in order, and for a variable the step that needs it only since it can refuse."""
+    unasked: dict[str, Span] = {}
+    needed = _needed(moves, set(wanted), unasked, set())
+    return _Splitter(varying).arranged(needed, {}), unasked
+
+
+def _needed(
+    moves: Sequence[Move], live: set[str], unasked: dict[str, Span], looped: set[str]
+) -> list[Move]:
+    """Drop what is never read, unless it can refuse. `live` gains what the rest reads.
+
+    `looped` is what the loop around these moves has to carry or to give.
+    """
+    kept: list[Move] = []
+    for move in reversed(moves):
+        blamed = None
+        match move:
+            case Let():
+                if move.name not in live and move.value.risk is not REFUSES:
+                    continue
+                blamed = unasked.get(move.name) if move.name in live else move.at
+            case Guard():
+                blamed = move.at
+            case Draw():
+                asked = {name: expr for name, expr in move.asked.items() if name in live}
+                move = Draw(move.source, move.operands, move.supply, asked)
+            case Fork():
+                move = _needed_fork(move, live, unasked, looped)
+                if not any(arm or (t and t.risk is REFUSES) for t, arm in move.arms):
+                    continue
+            case Gain():
+                if move.tally not in looped:
+                    continue
+            case Jump():
+                move = Jump(
+                    move.at, move.leaves, {n: v for n, v in move.hands.items() if n in looped}
+                )
+            case Repeat():
+                move = _needed_loop(move, live, unasked)
+        kept.append(move)
+        live.update(move.reads)
+        if blamed:
+            unasked.update(dict.fromkeys(move.reads, blamed))
+    return kept[::-1]
+
+
+def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repeat:
+    """It carries what a round reads, which grows with what it carries."""
+    results = {name: head for name, head in loop.results.items() if name in live}
+    tallies = [name for name in loop.tallies if name in live]
+    heads = set(results.values() if loop.times else ())
+    while True:
+        read: set[str] = set()
+        body = _needed(loop.body, read, unasked, {*heads, *results, *tallies})
+        if read & loop.carried.keys() <= heads:
+            carried = {head: first for head, first in loop.carried.items() if head in heads}
+            return Repeat(
+                loop.at, loop.times, loop.is_bounded, carried, body, results, tallies, loop.work
+            )
+        heads |= read & loop.carried.keys()
+
+
+def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: set[str]) -> Fork:
+    """An arm sets to none what only the others give a value."""
+    arms = [(test, _needed(arm, set(live), unasked, looped)) for test, arm in fork.arms]
+    own = [{name for move in arm for name in move.sets} for _, arm in arms]
+    given = sorted(live.intersection(set().union(*own)))
+    for (_, arm), names in zip(arms, own, strict=True):
+        arm += [Let(fork.at, name, NO_VALUE) for name in given if name not in names]
+    return Fork(fork.at, arms)
+
+
+class _Splitter:
+    """Gives each operation on what the dice change a move of its own, which can then go early."""
+
+    def __init__(self, varying: set[str]) -> None:
+        self.varying, self.parts, self.origins = varying, 0, Origins()
+
+    def arranged(self, moves: Sequence[Move], named: dict[object, Variable]) -> list[Move]:
+        split: list[Move] = []
+        for move in moves:
+            is_steady = not move.has_draw and self.varying.isdisjoint(move.reads)
+            split.append(move if is_steady else self._split(move, split, named))
+            self.origins.note(split[-1])
+        ordered: list[Move] = []
+        for is_fence, group in groupby(split, lambda move: move.is_fence):
+            run = list(group)
+            has_choice = not is_fence and len(run) > 1 and any(move.has_draw for move in run)
+            ordered += _ordered(run) if has_choice else run
+        return ordered
+
+    def _part(self, type: Type) -> Variable:
+        self.parts += 1
+        return Variable(f"part {self.parts}", type)
+
+    def _split(self, move: Move, out: list[Move], named: dict[object, Variable]) -> Move:
+        def atom(expr: Expr) -> Expr:
+            """A name for the expression's value, set by a move of its own."""
+            if not isinstance(expr, Apply):
+                return expr
+            expr = operation(expr)
+            # Each call that plays rounds counts against the limit, even if it is made twice.
+            if (key := signature(expr)) not in named or ALLOWANCE.name in expr.reads:
+                named[key] = self._part(expr.type)
+                out.append(Let(move.at, named[key].name, expr))
+                self.origins.note(out[-1])
+                if not self.varying.isdisjoint(expr.reads):
+                    self.varying.add(named[key].name)
+            return named[key]
+
+        def operation(expr: Expr) -> Expr:
+            """The expression as one operation on names, where those are sure to be needed."""
+            if not isinstance(expr, Apply) or self.varying.isdisjoint(expr.reads):
+                return expr
+            if expr.primitive in LAZY:
+                return expr.on([atom(expr.operands[0]), *map(ahead, expr.operands[1:])])
+            found = map_operands(_in_pairs(expr) if expr.primitive in _ON_MANY else expr, atom)
+            return raced(found) if self.origins.is_race(found) else found
+
+        def raced(comparison: Expr) -> Expr:
+            """Every comparison of the same two numbers reads one draw of their order."""
+            assert isinstance(comparison, Apply)
+            sides = sorted(comparison.operands, key=lambda side: side.reads)
+            if (key := (Race, *map(signature, sides))) not in named:
+                named[key] = self._part(WHOLE)
+                self.varying.add(named[key].name)
+                out.append(Draw(Race(move.at), sides, {}, {named[key].name: NO_VALUE}))
+            order: list[Expr] = [named[key], Literal(0, WHOLE)]
+            return comparison.on(order if sides[0] is comparison.operands[0] else order[::-1])
+
+        def ahead(expr: Expr) -> Expr:
+            """Of what may never be reached, only the harmless parts are worked out beforehand."""
+            if len(self.varying.intersection(expr.reads)) < 2:
+                return expr
+            return atom(expr) if expr.risk is SAFE else map_operands(expr, ahead)
+
+        match move:
+            case Let():
+                return Let(move.at, move.name, operation(move.value))
+            case Guard():
+                return Guard(move.at, atom(move.when), move.message)
+            case Fork():
+                (first, _), *later = move.arms
+                tests = [first and atom(first), *(test and ahead(test) for test, _ in later)]
+                arms = [self.arranged(arm, dict(named)) for _, arm in move.arms]
+                return Fork(move.at, list(zip(tests, arms, strict=True)))
+            case Repeat():
+                with self.origins.inside(move):
+                    return move.playing(self.arranged(move.body, {}))
+            case Gain() | Jump():
+                return move
+            case Draw():
+                may_be_skipped = isinstance(move.source, Play) and move.source.stands_in
+                operands = list(map(ahead if may_be_skipped else atom, move.operands))
+                supply = {name: atom(expr) for name, expr in move.supply.items()}
+                return Draw(move.source, operands, supply, move.asked)
+
+
+def _ordered(moves: Sequence[Move]) -> list[Move]:
+    setter = {name: move for move in moves for name in move.sets}
+    needs: dict[Move, list[Move]] = {}
+    followers: dict[Move, list[Move]] = {}
+    waiting: dict[Move, int] = {}
+    barrier: list[Move] = []
+    for move in moves:
+        # What follows a `require` may rely on it.
+        is_free = isinstance(move, Let) and move.value.risk is SAFE
+        earlier = [setter[name] for name in move.reads if name in setter]
+        needs[move] = earlier if is_free else barrier + earlier
+        barrier = [move] if move.has_guard else barrier
+        if not move.has_draw:
+            waiting[move] = len(needs[move])
+            for need in needs[move]:
+                followers.setdefault(need, []).append(move)
+    done: dict[Move, None] = {}
+
+    def place(ready: list[Move]) -> None:
+        for move in ready:
+            done[move] = None
+            for follower in followers.get(move, ()):
+                waiting[follower] -= 1
+                if not waiting[follower]:
+                    ready.append(follower)
+
+    place([move for move in waiting if not needs[move]])
+    pending = [*waiting, *moves][::-1]
+    while pending:
+        if (move := pending[-1]) in done:
+            pending.pop()
+        elif missing := [need for need in needs[move] if need not in done]:
+            pending += reversed(missing)
+        else:
+            place([move])
+    return list(done)
+
+
+def _in_pairs(expr: Apply) -> Expr:
+    """An operation on many values as a chain of operations on two, which need not all be held."""
+
+    def chained(primitive: P, parts: Sequence[Expr]) -> Expr:
+        return reduce(lambda a, b: Apply(primitive, [a, b], expr.type), parts)
+
+    if expr.primitive in (P.MIN, P.MAX):
+        return chained(expr.primitive, expr.operands)
+    items = operands_of(expr.operands[0], P.ITEMS, P.DISTINCT)
+    if len(items) < 2:
+        return expr
+    if expr.primitive in (P.LARGEST, P.SMALLEST):
+        return chained(P.MAX if expr.primitive is P.LARGEST else P.MIN, items)
+    if expr.primitive is P.SUM:
+        return chained(P.ADD, items)
+    listed, test = expr.operands
+    if not isinstance(listed, Apply) or listed.primitive is P.DISTINCT:
+        return expr  # members count once each
+    return chained(P.ADD, [Apply(P.COUNT, [listed.on([item]), test], WHOLE) for item in items])

@@ -1,0 +1,344 @@
+"""Turns the statements of a plan into moves, and finds the variables that the dice can change.
+
+Only those are part of a state. The others depend on the inputs alone.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.operations import RELIES, Apply, Expr, Literal, Variable, operands_of, test
+from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.plan import Plan
+from rules_dsl.lower.statements import (
+    Arm,
+    Assign,
+    Declare,
+    Do,
+    If,
+    Leave,
+    Loop,
+    Play,
+    Refuse,
+    Return,
+    Roll,
+    RollBraces,
+    Statement,
+    all_statements,
+    ends_early,
+    evaluated_by,
+)
+from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
+from rules_dsl.model.types import FLAG, POOL, TEXT, WHOLE, Answer, SetOf, Type, item_of
+from rules_dsl.odds.plan.instructions import (
+    Draw,
+    Fork,
+    Gain,
+    Guard,
+    Jump,
+    Let,
+    Move,
+    Repeat,
+    supply_of,
+)
+from rules_dsl.odds.plan.ssa import Versions
+from rules_dsl.odds.plan.statistics import Statistics
+from rules_dsl.odds.plan.tallies import changed_by, gain_of
+
+_ALWAYS = Literal(True, FLAG)
+_THROWS = SetOf(WHOLE)
+
+
+def gather(
+    plan: Plan,
+    at: Span,
+    inputs: Mapping[str, Type],
+    body: Sequence[Statement],
+    wanted: Sequence[Expr],
+    supplied: Collection[str],
+) -> tuple[list[Move], list[str], set[str]]:
+    """The moves, the variables that end up with the wanted values, and those that vary."""
+    gatherer = _Gatherer(plan, inputs, supplied, body)
+    moves = gatherer.block(body, is_certain=True)
+    results = [
+        Let(at, f"result {number}", gatherer.versions.now(expr))
+        for number, expr in enumerate(wanted)
+    ]
+    moves = gatherer.statistics.rewritten([*moves, *results])
+    names = []
+    for move in moves[len(moves) - len(results) :]:
+        assert isinstance(move, Let)
+        names.append(move.value.name if isinstance(move.value, Variable) else move.name)
+    varying: set[str] = set()
+    _find_varying(moves, varying, False)
+    return moves, names, varying
+
+
+def left_of(run: str, roll: str) -> str:
+    """The variable that holds the throws which the run of an example has not used."""
+    return f"{run} leaves {roll}"
+
+
+class _Around(NamedTuple):
+    """The loop around a statement: what each tally and each other changing variable ends as."""
+
+    tallies: dict[str, str]
+    results: dict[str, str]
+
+
+class _Gatherer:
+    def __init__(
+        self,
+        plan: Plan,
+        inputs: Mapping[str, Type],
+        supplied: Collection[str],
+        body: Sequence[Statement],
+    ) -> None:
+        self.plan, self.supplied = plan, supplied
+        self.statistics, self.versions = Statistics(inputs), Versions()
+        self.changing = {
+            s.name for s in all_statements(body) if isinstance(s, Assign) and s.is_change
+        }
+        self.around = _Around({}, {})
+        for label in supplied:
+            self.versions.start(supply_of(label), _THROWS)
+
+    def block(self, statements: Sequence[Statement], is_certain: bool = False) -> list[Move]:
+        """`is_certain` tells that every call which is not refused comes this way."""
+        moves: list[Move] = []
+        before, now = set(self.statistics.known), self.versions.now
+        for statement in _with_pools_last(statements):
+            match statement:
+                case Assign():
+                    play = self._as_play(statement)
+                    moves += [self._play(play, is_certain)] if play else self._assign(statement)
+                case Refuse():
+                    when = now(statement.when or _ALWAYS)
+                    moves.append(Guard(statement.at, when, now(statement.message)))
+                case Roll():
+                    moves += [self._roll(statement), *self._used(statement)]
+                case Play():
+                    moves.append(self._play(statement, is_certain))
+                    moves += self._used(statement) if statement.stands_in else []
+                case RollBraces():
+                    moves.append(self._braces(statement))
+                case If():
+                    moves.append(self._fork(statement))
+                case Loop():
+                    moves += self._loop(statement)
+                case Leave():
+                    moves.append(self._leave(statement))
+                case Declare():
+                    self.statistics.note_type(statement.name, statement.type)
+                case Do() | Return():
+                    pass
+        self.statistics.known = before
+        return moves
+
+    def _let(self, at: Span, name: str, value: Expr) -> Let:
+        self.statistics.note_let(name)
+        return Let(at, name, value)
+
+    def _as_play(self, assign: Assign) -> Play | None:
+        """A rule without dice may loop for ever too, which the engine could not tell from long."""
+        call = assign.value
+        while len(inner := operands_of(call, P.ANSWER, P.LIMITED)) == 1:
+            call = inner[0]
+        if (
+            not (isinstance(call, Apply) and call.primitive is P.CALL)
+            or assign.name in self.changing
+        ):
+            return None
+        callee = self.plan.functions[call.name]
+        loops = (
+            s for s in all_statements(callee.body if callee.counts else ()) if isinstance(s, Loop)
+        )
+        is_open = any(not (loop.times or loop.items) for loop in loops)
+        is_whole = assign.value.type == callee.type
+        return Play(assign.at, assign.name, assign.name, call) if is_open and is_whole else None
+
+    def _assign(self, assign: Assign) -> list[Move]:
+        at, name, versions = assign.at, assign.name, self.versions
+        if name in self.around.tallies:
+            amount = self._let(
+                at, versions.fresh("gain"), versions.now(gain_of(assign.value, name))
+            )
+            return [amount, Gain(at, self.around.tallies[name], amount.name)]
+        value = versions.now(assign.value)
+        if name in self.changing and not assign.is_change:
+            versions.start(name, value.type)
+        return [self._let(at, versions.renew(name) if assign.is_change else name, value)]
+
+    def _fork(self, branch: If) -> Fork:
+        versions, start = self.versions, self.versions.current
+        arms: list[tuple[Expr | None, list[Move]]] = []
+        ends = []
+        for arm in [*branch.arms, Arm(None, ())] if branch.arms[-1].test else branch.arms:
+            versions.current = dict(start)
+            arms.append((versions.now(arm.test) if arm.test else None, self.block(arm.body)))
+            if not ends_early(arm.body):
+                ends.append((arms[-1][1], versions.current))
+        versions.join(branch.at, ends or [([], start)])
+        for name in versions.current.values():
+            self.statistics.note_let(name)
+        return Fork(branch.at, arms)
+
+    def _loop(self, loop: Loop) -> list[Move]:
+        at, versions, outer = loop.at, self.versions, self.around
+        before, times, body = self._counted(loop)
+        changed = changed_by(replace(loop, body=body))
+        changed |= {supply_of(label): False for label in self.supplied}
+        # What a round tracks for itself has no version yet.
+        kept = [
+            name for name, is_tally in changed.items() if name in versions.current and not is_tally
+        ]
+        tallies = {n: versions.fresh(n) for n in changed if n in versions.current and changed[n]}
+        start, results = dict(versions.current), {name: versions.fresh(name) for name in kept}
+        heads = {name: versions.renew(name) for name in kept}
+        for name in heads.values():
+            self.statistics.note_let(name)
+        self.around = _Around(tallies, results)
+        moves = self.block(body)
+        moves.append(Jump(at, False, {heads[name]: versions.current[name] for name in kept}))
+        self.around, versions.current = outer, start | results
+        for name in results.values():
+            self.statistics.note_let(name)
+        carried, ends = {heads[n]: start[n] for n in kept}, {results[n]: heads[n] for n in kept}
+        is_bounded = bool(loop.times or loop.items)
+        after: list[Move] = [
+            Repeat(at, times, is_bounded, carried, moves, ends, [*tallies.values()], loop.work)
+        ]
+        for name, gained in tallies.items():
+            tally = versions.variable(name)
+            total = Apply(P.ADD, [tally, Variable(gained, tally.type)], tally.type)
+            after += self._assign(Assign(at, name, Apply(P.SIMPLEST, [total], tally.type), True))
+        return [*before, *after]
+
+    def _counted(self, loop: Loop) -> tuple[list[Move], str | None, tuple[Statement, ...]]:
+        """The moves above the loop, the variable that counts it, and its round.
+
+        A `for` whose item matters has no count, and carries the items that are still to come.
+        """
+        at, times, items, versions = loop.at, loop.times, loop.items, self.versions
+        exprs = (expr for inner in all_statements(loop.body) for expr in evaluated_by(inner))
+        if items and any(loop.name in expr.reads for expr in exprs):
+            rest = Variable(versions.fresh("the items to come"), items.type)
+            self.changing.add(rest.name)
+            taking = (
+                Leave(at, test(P.NOT, rest)),
+                Assign(at, loop.name, Apply(P.FIRST, [rest], item_of(items.type), risk=RELIES)),
+                Assign(at, rest.name, Apply(P.REST, [rest], items.type), True),
+            )
+            return self._assign(Assign(at, rest.name, items)), None, (*taking, *loop.body)
+        if items and (ends := operands_of(items, P.WHOLES)):
+            times = Apply(P.ADD, [Apply(P.SUBTRACT, ends[::-1], WHOLE), Literal(1, WHOLE)], WHOLE)
+        elif items:
+            times = Apply(P.LENGTH, [items], WHOLE)
+        if times is None:
+            return [], None, loop.body
+        count = self._let(at, versions.fresh("the number of rounds"), versions.now(times))
+        return [count], count.name, loop.body
+
+    def _leave(self, leave: Leave) -> Move:
+        hands = {
+            result: self.versions.current[name] for name, result in self.around.results.items()
+        }
+        jump = Jump(leave.at, True, hands)
+        if leave.when is None:
+            return jump
+        return Fork(leave.at, [(self.versions.now(leave.when), [jump]), (None, [])])
+
+    def _throws(self, label: str) -> Expr:
+        return self.versions.now(Variable(supply_of(label), _THROWS))
+
+    def _supply(self, label: str) -> dict[str, Expr]:
+        return {"": self._throws(label)} if label in self.supplied else {}
+
+    def _used(self, step: Roll | Play) -> list[Move]:
+        if step.label not in self.supplied:
+            return []
+        rest = Apply(P.REST, [self._throws(step.label)], _THROWS)
+        return [self._let(step.at, self.versions.renew(supply_of(step.label)), rest)]
+
+    def _roll(self, roll: Roll) -> Draw:
+        asked: dict[str, Expr] = {roll.name: Variable(roll.name, roll.type)}
+        draw = Draw(roll, [self.versions.now(roll.dice)], self._supply(roll.label), asked)
+        self.statistics.note_draw(draw, is_certain=False)
+        return draw
+
+    def _braces(self, braces: RollBraces) -> Draw:
+        """It sets the text and, if there are real dice, those that are left of them."""
+        supply, text = self._supply(BRACES_ROLL), Literal("", TEXT)
+        asked: dict[str, Expr] = {braces.name: text}
+        if supply:
+            asked[self.versions.renew(supply_of(BRACES_ROLL))] = Literal((), _THROWS)
+        for name in asked:
+            self.statistics.note_let(name)
+        return Draw(braces, [Variable(TOTAL, WHOLE), braces.cell], supply, asked)
+
+    def _play(self, play: Play, is_certain: bool) -> Draw:
+        """It offers all that the call could set. What nothing reads is dropped later."""
+        callee, prefix = self.plan.functions[play.call.name], f"{play.label}."
+        answer = callee.type
+        assert isinstance(answer, Answer)
+        outputs: dict[str, Expr] = {n: Variable(n, type) for n, type in answer.fields.items()}
+        arguments = [self.versions.now(e) for e in play.call.operands[: len(callee.parameters)]]
+        asked = {name: outputs[part] for name, part in play.exports.items()}
+        supply: dict[str, Expr] = {}
+        for label in self.supplied:
+            if label.startswith(prefix) and (roll := label.removeprefix(prefix)) in callee.rolls:
+                supply[roll] = self._throws(label)
+                asked[self.versions.renew(supply_of(label))] = Variable(supply_of(roll), _THROWS)
+        for roll, given in play.rolled.items():
+            supply[roll] = given if roll in callee.repeated else Apply(P.ITEMS, [given], _THROWS)
+            asked[left_of(play.name, roll)] = Variable(supply_of(roll), _THROWS)
+        if play.stands_in:
+            supply |= self._supply(play.label)
+            asked[play.name] = outputs["total"]
+        else:
+            asked |= {f"{play.name}.{name}": output for name, output in outputs.items()}
+            asked[play.name] = Apply(P.ANSWER, list(outputs.values()), answer)
+        draw = Draw(play, arguments, supply, asked)
+        self.statistics.note_draw(draw, is_certain and not play.stands_in)
+        return draw
+
+
+def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
+    """Move each pool down to its first reader, so that it can be told what to count."""
+    ordered: list[Statement] = []
+    waiting: dict[str, Roll] = {}
+    for statement in statements:
+        if waiting:
+            read = [name for expr in evaluated_by(statement) for name in expr.reads]
+            is_change = isinstance(statement, Assign) and statement.is_change
+            due = list(waiting) if is_change or isinstance(statement, If | Loop | Leave) else read
+            ordered += [waiting.pop(name) for name in dict.fromkeys(due) if name in waiting]
+        if isinstance(statement, Roll) and statement.type is POOL:
+            waiting[statement.name] = statement
+        else:
+            ordered.append(statement)
+    return ordered + list(waiting.values())
+
+
+def _find_varying(moves: Sequence[Move], varying: set[str], is_chance: bool) -> None:
+    """`is_chance` tells that the dice decide whether these moves are reached."""
+    for move in moves:
+        match move:
+            case Let():
+                if is_chance or not varying.isdisjoint(move.reads):
+                    varying.add(move.name)
+            case Draw():
+                varying.update(move.asked)
+            case Fork():
+                tested = [name for test, _ in move.arms if test for name in test.reads]
+                by_chance = is_chance or not varying.isdisjoint(tested)
+                if by_chance:
+                    varying.update(move.sets)
+                for _, arm in move.arms:
+                    _find_varying(arm, varying, by_chance)
+            case Repeat():
+                varying.update(move.carried, move.sets)
+                _find_varying(move.body, varying, False)
+            case Guard() | Gain() | Jump():
+                pass

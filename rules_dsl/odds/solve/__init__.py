@@ -1,0 +1,1 @@
+"""Solvers for a `Chain`. They know no rule, and never change the chain."""

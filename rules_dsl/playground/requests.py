@@ -1,0 +1,67 @@
+"""Takes a request as JSON, and gives its answer as JSON."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.advice import without_command_line
+from rules_dsl.basics.diagnostics import RulesError
+from rules_dsl.playground import shapes
+from rules_dsl.playground.editing import Desk, colours
+from rules_dsl.playground.shapes import Declined, Json, Tell
+
+
+class Server:
+    """Every request carries the game's files, so a new server can take over at any time."""
+
+    def __init__(self, folder: str, tell: Tell = lambda words: None) -> None:
+        self._desk, self._tell = Desk(Path(folder)), tell
+
+    def answer(self, message: str) -> str:
+        request = json.loads(message)
+        try:
+            with limits.deep_recursion(), without_command_line():
+                self._desk.lay_out(request["files"], request["open"])
+                return json.dumps({"answer": self._answer(request)})
+        except Declined as declined:
+            return json.dumps({"declined": str(declined)})
+        except RulesError as error:
+            return json.dumps({"declined": shapes.reasons(error.diagnostics)})
+
+    def _answer(self, request: Json) -> object:
+        desk = self._desk
+        editing: dict[str, Callable[[], object]] = {
+            "check": desk.check,
+            "colours": lambda: colours(request["files"][request["open"]]),
+            "fixes": lambda: desk.fixes(request["number"]),
+            "complete": lambda: desk.complete(request["at"]),
+            "hover": lambda: desk.hover(request["at"]),
+            "definition": lambda: desk.definition(request["at"]),
+            "format": desk.formatted,
+            "migrate": desk.migrated,
+        }
+        kind = request["kind"]
+        return editing[kind]() if kind in editing else self._run(request)
+
+    def _run(self, request: Json) -> object:
+        """The worker that serves the editor never gets here, and is spared these imports."""
+        from rules_dsl.playground import asking, bringing, building, exporting
+
+        desk, tell = self._desk, self._tell
+        if request["kind"] == "build":
+            return building.build(desk, tell)
+        if request["kind"] == "buildAll":
+            return building.build_all(desk, tell)
+        if request["kind"] == "export":
+            return exporting.export(desk, request["program"], tell)
+        if request["kind"] == "exportName":
+            return exporting.export_name(desk, request["wish"], request["taken"])
+        if request["kind"] == "bring":
+            return bringing.bring(desk, request)
+        call = desk.ruleset(), request["rule"], request["inputs"]
+        if request["kind"] == "roll":
+            return asking.roll(*call)
+        if request["kind"] == "odds":
+            return asking.odds(*call, request["outputs"], tell)
+        return asking.sweep(*call, request["over"], request["show"], tell)

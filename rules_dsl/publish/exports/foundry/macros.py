@@ -1,0 +1,119 @@
+"""The macros, and the two scripts that play them: one for everyone's rules, one for the tables.
+
+Every browser in a world loads the module's script, and gets each macro that was dragged to a
+hotbar. So the tables' script is a document in the GM's compendium, which is fetched when needed.
+A macro itself holds no rules, which also lets an update reach the world's copy of it.
+"""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from os.path import normpath
+from pathlib import Path
+
+from rules_dsl.codegen.javascript.module import function_body
+from rules_dsl.codegen.javascript.names import Names
+from rules_dsl.lower.ruleset import lower
+from rules_dsl.model.ruleset import (
+    Declaration,
+    NamedSet,
+    RandomTable,
+    RecordTable,
+    Rule,
+    Ruleset,
+    Table,
+)
+from rules_dsl.model.writing import title_of
+from rules_dsl.publish.exports.foundry.markup import MARK, Document, document, id_of
+from rules_dsl.publish.exports.foundry.reach import reached_by
+from rules_dsl.publish.screen.forms import form_of, played_rules
+from rules_dsl.publish.screen.narration import narration
+from rules_dsl.publish.screen.script import joined, script
+
+TABLE_MACROS = "table-macros"
+
+_SOURCE = Path(__file__).parent / "macro"
+_IMPORTED = re.compile(r'^import \{[^}]*\} from "([^"]*)";', re.MULTILINE)
+
+
+class Macros:
+    """`rules` are for everyone to play, and `tables` for the GM."""
+
+    def __init__(self, ruleset: Ruleset, module: str) -> None:
+        self.ruleset, self.module = ruleset, module
+        played = played_rules(ruleset)
+        self.rules = [rule for rule in played if not isinstance(rule, RandomTable)]
+        self.tables = [rule for rule in played if isinstance(rule, RandomTable)]
+
+    def of_rules(self) -> list[Document]:
+        return list(map(self._macro, self.rules))
+
+    def of_tables(self) -> list[Document]:
+        """A macro for each, and then their script."""
+        if not self.tables:
+            return []
+        holder = document("(What the table macros run on)", self.module, "tables' script")
+        command = self._script(self.tables, "start_tables.js", {})
+        return [*map(self._macro, self.tables), _scripted(holder, "book", command)]
+
+    def module_script(self) -> str:
+        place = {
+            "pack": f"{self.module}.{TABLE_MACROS}",
+            "id": id_of(self.module, "tables' script"),
+        }
+        return self._script(self.rules, "start.js", {"tables": place})
+
+    def given_away(self, shown: Collection[str]) -> list[Declaration]:
+        """The tables in the module's script that are random, or not among those `shown`."""
+        return [
+            item
+            for item in reached_by(self.rules, self.ruleset).declarations
+            if isinstance(item, RandomTable) or (_has_cells(item) and item.head.name not in shown)
+        ]
+
+    def _macro(self, rule: Rule) -> Document:
+        name = rule.head.name
+        source = (_SOURCE / "command.js").read_text("utf-8").partition("\n\n")[2]
+        command = source.replace('"MODULE"', json.dumps(self.module))
+        macro = document(title_of(rule.head).strip() or name, self.module, "macro", name)
+        return _scripted(macro, "d20", command.replace('"RULE"', json.dumps(name)))
+
+    def _script(self, rules: Sequence[Rule], start: str, more: dict[str, object]) -> str:
+        ruleset, code = self.ruleset, joined(_modules(_SOURCE / start))
+        plan = lower(reached_by(rules, ruleset), tells=True)
+        exports = Names(plan).functions
+        # A dialog shows neither notes nor chances, and both may tell what is hidden.
+        forms = [
+            form_of(rule, exports[rule.head.name], ruleset) | {"notes": [], "chances": []}
+            for rule in rules
+        ]
+        events = narration(plan.events, ruleset)
+        game = {"name": self.module, "die": ruleset.die, "forms": forms, "events": events}
+        engine = function_body(plan, [rule.head.name for rule in rules], code.helpers)
+        return f"// {MARK}\n{script(game | more, engine, code)}\n"
+
+
+def styles() -> str:
+    return f"/** {MARK} */\n" + (_SOURCE / "macros.css").read_text("utf-8")
+
+
+def _scripted(macro: Document, icon: str, command: str) -> Document:
+    image = f"icons/svg/{icon}.svg"
+    return macro | {"type": "script", "scope": "global", "img": image, "command": command}
+
+
+def _has_cells(item: Declaration) -> bool:
+    if isinstance(item, NamedSet):
+        return bool(item.columns or item.lookup)
+    return isinstance(item, Table | RecordTable)
+
+
+def _modules(first: Path) -> list[Path]:
+    """The module and all that it draws on, such as the screen's controls, but not the runtime."""
+    found = [first]
+    for module in found:
+        for origin in _IMPORTED.findall(module.read_text("utf-8")):
+            path = Path(normpath(module.parent / origin))
+            if "/runtime/" not in origin and path not in found:
+                found.append(path)
+    return found

@@ -1,0 +1,1 @@
+"""The formats in which the odds of a question are shown."""

@@ -1,0 +1,52 @@
+"""The script that turns the HTML sheet into a GM's screen.
+
+The page in `page/` is the same for every game. All that it knows of one is the engine and the data
+that is made here, whose shapes `page/game.d.ts` states.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules_dsl.codegen.javascript.module import function_body
+from rules_dsl.codegen.javascript.names import Names
+from rules_dsl.lower.ruleset import lower
+from rules_dsl.model.expressions import Call, Pick, walk
+from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, formulas_of
+from rules_dsl.publish.screen.forms import form_of, played_rules
+from rules_dsl.publish.screen.narration import narration
+from rules_dsl.publish.screen.script import page, script
+
+
+def screen_script(ruleset: Ruleset) -> str:
+    """The text of the page's one `<script>`."""
+    return script(*game_and_engine(ruleset, page().helpers), page())
+
+
+def game_and_engine(ruleset: Ruleset, helpers: list[str]) -> tuple[dict[str, object], str]:
+    """The data for the forms, and an engine that also hands out these helpers of its runtime."""
+    rules = played_rules(ruleset)
+    plan = lower(_trimmed(ruleset, rules), tells=True)
+    exports = Names(plan).functions
+    game: dict[str, object] = {
+        "name": ruleset.name,
+        "die": ruleset.die,
+        "forms": [form_of(rule, exports[rule.head.name], ruleset) for rule in rules],
+        "events": narration(plan.events, ruleset),
+    }
+    return game, function_body(plan, [rule.head.name for rule in rules], helpers)
+
+
+def _trimmed(ruleset: Ruleset, rules: Sequence[Rule]) -> Ruleset:
+    """Without the rules, tables and formulas that no form comes to."""
+    reached, pending = set[str](), [rule.head.name for rule in rules]
+    while pending:
+        if (name := pending.pop()) not in reached:
+            reached.add(name)
+            parts = (part for expr in formulas_of(ruleset.by_name[name]) for part in walk(expr))
+            pending += [part.name for part in parts if isinstance(part, Call | Pick)]
+    kept = [
+        item
+        for item in ruleset.declarations
+        if item.head.name in reached or not isinstance(item, Rule | Table | Formula)
+    ]
+    return replace(ruleset, declarations=tuple(kept) if rules else ())

@@ -1,0 +1,142 @@
+"""Which rules get a form, and where, and what the page needs to know to draw one."""
+
+import json
+from collections.abc import Iterator
+from zlib import crc32
+
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import known
+from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, Rule, Ruleset
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import Answer, Named, holds_rolled_text, present, unit_of
+from rules_dsl.model.writing import title_of
+from rules_dsl.prose import capitalised, printed_cell, term
+from rules_dsl.publish.screen.controls import control_of, held, plain_value
+from rules_dsl.publish.screen.outputs import label_of, leading_outputs
+from rules_dsl.runtime import Range, in_any
+
+# With more forms than this that nobody asked for, the sheet would be lost among them.
+_MOST_UNFOLDED = 3
+
+
+def form_places(ruleset: Ruleset) -> dict[model.Declaration, str]:
+    """The declarations whose card holds a form, each with the name of its rule.
+
+    A bare `play` right below its rule shares the rule's card.
+    """
+    shown = list(_shown(ruleset))
+    has_plays = bool(ruleset.all(Play))
+    places: dict[model.Declaration, str] = {}
+    for above, item in zip([None, *shown], shown, strict=False):
+        if isinstance(item, Play):
+            rule = ruleset.by_name[item.rule]
+            places[rule if above is rule and not item.head.notes else item] = item.rule
+        elif isinstance(item, RandomTable) or (isinstance(item, Rule) and not has_plays):
+            places[item] = item.head.name
+    return places
+
+
+def played_rules(ruleset: Ruleset) -> list[Rule]:
+    return [ruleset.get(name, Rule) for name in dict.fromkeys(form_places(ruleset).values())]
+
+
+def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
+    ordered = sorted(rule.inputs, key=lambda given: given.default is not None)
+    fields = [_field(given, rule, ruleset) for given in ordered]
+    is_random = isinstance(rule, RandomTable)
+    is_asked_for = is_random or bool(ruleset.all(Play))
+    is_on_sheet = any(item is rule for item in _shown(ruleset))
+    return {
+        "rule": rule.head.name,
+        "export": export,
+        "title": title_of(rule.head),
+        "notes": [] if is_on_sheet else [note.text for note in rule.head.notes],
+        "fields": fields,
+        "edition": crc32(json.dumps(fields).encode()),
+        "rolls": list(rule.rolls),
+        "isFolded": not is_asked_for and len(form_places(ruleset)) > _MOST_UNFOLDED,
+        "chances": _chances(rule, ruleset) if rule.rolls and (fields or not is_random) else [],
+    }
+
+
+def _shown(ruleset: Ruleset) -> Iterator[model.Declaration]:
+    in_hidden_section = False
+    for item in ruleset.declarations:
+        if isinstance(item, model.Section):
+            in_hidden_section = item.head.hidden
+        is_hidden = item.head.hidden or in_hidden_section
+        if not is_hidden and not isinstance(item, model.Example | model.Ruling):
+            yield item
+
+
+def _field(given: Input, rule: Rule, ruleset: Ruleset) -> dict[str, object]:
+    if given.default:
+        start = held(given.default.value, given.type)
+    elif samples := _sample_values(given, rule, ruleset):
+        start = held(samples[0], given.type)
+    else:
+        alike = [other for other in rule.inputs if other.type == given.type]
+        start = plain_value(given.type, given.domain, ruleset, alike.index(given))
+    return {
+        "name": given.name,
+        "label": capitalised(term(given.name, ruleset)),
+        "control": control_of(given.type, given.domain, ruleset),
+        "start": start,
+        "hasDefault": given.default is not None,
+    }
+
+
+def _sample_values(given: Input, rule: Rule, ruleset: Ruleset) -> list[object]:
+    """What the examples give an input of this name and type, those of this very rule first."""
+    calls = [
+        line.call
+        for example in ruleset.all(model.Example)
+        if not any(not isinstance(line, Run) and not line.condition for line in example.lines)
+        for line in example.lines
+        if isinstance(line, Run)
+    ]
+    calls.sort(key=lambda call: call.name != rule.head.name)
+    consts = (known(value) for c in calls for name, value in c.arguments if name == given.name)
+    values = [const.value for const in consts if const and const.type == present(given.type)]
+    ranges = given.domain.ranges if given.domain else ()
+    return [v for v in values if not ranges or (type(v) is not tuple and in_any(v, ranges))]
+
+
+def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
+    """The outputs that can be counted, the leading ones first."""
+    leads, chances = leading_outputs(rule), []
+    for name in dict.fromkeys([*leads, *rule.type.fields]):
+        type = present(rule.type.fields[name])
+        if isinstance(type, Answer) or holds_rolled_text(type):
+            continue
+        members = ruleset.get(type.name, NamedSet).members if isinstance(type, Named) else ()
+        chance: dict[str, object] = {
+            "name": name,
+            "label": label_of(name, rule, ruleset),
+            "unit": unit_of(type),
+            "order": [member.name for member in members],
+        }
+        if isinstance(rule, RandomTable) and name == TOTAL:
+            chance |= _by_row(rule, ruleset)
+        chances.append(chance)
+    return chances
+
+
+def _by_row(table: RandomTable, ruleset: Ruleset) -> dict[str, object]:
+    """The totals of a random table are counted by the row that they pick."""
+    rows = table.rows.lookup.all_rows()
+    names = [
+        f"{typed[0].text}: {printed_cell(row.cells[0], ruleset)}"
+        for row, typed in zip(rows, table.rows.printed.rows, strict=True)
+    ]
+    spans = [
+        (number, *_whole_ends(part))
+        for number, row in enumerate(rows)
+        for part in row.keys[0].ranges or [Range(None, None)]
+    ]
+    return {"label": "each row", "order": names, "spans": spans}
+
+
+def _whole_ends(totals: Range[int]) -> tuple[int | None, int | None]:
+    low = None if totals.low is None else totals.low + totals.excludes_low
+    return low, None if totals.high is None else totals.high - totals.excludes_high

@@ -1,0 +1,58 @@
+"""Picks the outputs of a rule that a GM wants to see first."""
+
+from rules_dsl.model.ruleset import RandomTable, Rule, Ruleset
+from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
+from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, present
+from rules_dsl.prose import term
+from rules_dsl.publish.screen.wording import shape_of
+
+_MOST_LEADS = 2
+
+
+def outputs_of(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
+    leads = leading_outputs(rule)
+    return [
+        {"label": label_of(name, rule, ruleset), "shape": shape_of(type, ruleset)}
+        | ({"leads": True} if name in leads else {})
+        | ({"isRoll": True} if name in rule.rolls else {})
+        for name, type in rule.type.fields.items()
+    ]
+
+
+def label_of(output: str, rule: Rule, ruleset: Ruleset) -> str:
+    """The column of a random table goes by its header."""
+    columns = rule.rows.columns if isinstance(rule, RandomTable) else ()
+    return next((c.header for c in columns if c.name == output), term(output, ruleset))
+
+
+def leading_outputs(rule: Rule) -> list[str]:
+    """Of what follows the dice: the verdicts in words, or else the first flag, or the last."""
+    if isinstance(rule, RandomTable):
+        return [rule.rows.columns[0].name]
+    types = {name: present(type) for name, type in rule.type.fields.items()}
+    plain = [name for name in types if not isinstance(types[name], Answer)]
+    late = _set_after_dice(rule)
+    names = (
+        [name for name in plain if name in late and name not in rule.rolls]
+        or [name for name in plain if name in rule.rolls]
+        or plain
+        or list(types)
+    )
+    worded = [
+        name
+        for name in names
+        if isinstance(types[name], Named) or types[name] is TEXT or holds_rolled_text(types[name])
+    ]
+    # A second tracked value is seldom more than bookkeeping.
+    tracked = {step.name for step in all_steps(rule.steps) if isinstance(step, Track)}
+    worded[1:] = [name for name in worded[1:] if name not in tracked]
+    return worded[:_MOST_LEADS] or [n for n in names if types[n] is FLAG][:1] or names[-1:]
+
+
+def _set_after_dice(rule: Rule) -> set[str]:
+    names, has_rolled = set(), False
+    for step in all_steps(rule.steps):
+        has_rolled = has_rolled or isinstance(step, Roll | Invoke)
+        if has_rolled and isinstance(step, Let | Change | Invoke):
+            names.add(step.name)
+    return names

@@ -1,0 +1,41 @@
+"""The cheat sheet and the reference.
+
+`cheat_sheet` and `reference` decide what a document says. `markdown`, `html` and `pdf` decide only
+how it looks.
+"""
+
+from collections.abc import Collection, Iterable
+
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.publish.screen import screen_script
+from rules_dsl.publish.screen.forms import form_places
+from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
+from rules_dsl.publish.sheet.html import render_html, render_html_index
+from rules_dsl.publish.sheet.markdown import render_index, render_markdown
+from rules_dsl.publish.sheet.reference import reference
+
+
+def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
+    """The sheets that a build writes, by file name."""
+    screen = cheat_sheet(ruleset, figures, form_places(ruleset))
+    return {
+        f"{ruleset.name}.md": render_markdown(cheat_sheet(ruleset, figures)),
+        f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
+        f"{ruleset.name}.html": render_html(screen, screen_script(ruleset)),
+    }
+
+
+def index_files(entries: Collection[tuple[str, str, str]]) -> dict[str, str]:
+    """The lists of an output folder, by file name."""
+    return {"README.md": index_markdown(entries), "index.html": index_html(entries)}
+
+
+def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
+    """The README of an output folder, from each ruleset's name, title and version."""
+    return render_index(sorted(entries))
+
+
+def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
+    """The same list as a page, which leads to each ruleset's screen."""
+    return render_html_index(sorted(entries))

@@ -1,0 +1,135 @@
+"""Tells a worked example with its computed results, and says what a chart computes."""
+
+from collections.abc import Sequence
+
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts, operands_of
+from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
+from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
+from rules_dsl.model.steps import Expect, Loop, Run
+from rules_dsl.model.types import Answer, SetOf, is_numeric, item_of, present
+from rules_dsl.model.writing import grouped
+from rules_dsl.prose import Words, call_words, condition_words, listed, term, words
+from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
+from rules_dsl.publish.sheet.notes import paragraphs
+from rules_dsl.publish.sheet.steps import full_stop
+
+_MOST_VALUES = 10
+
+
+def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | None) -> Card:
+    # The figures of a repeated example are those of its first case only, and would mislead.
+    lines = figures.lines if figures and figures.cases == 1 else ()
+    runs = {line.run: line for line in lines if isinstance(line, RunFigures)}
+    texts = {line.expect: line.texts for line in lines if isinstance(line, ExpectFigures)}
+    items = [Item(sentence(_loop(loop, ruleset))) for loop in example.loops]
+    for line in example.lines:
+        if isinstance(line, Run):
+            items.append(
+                Item(sentence([*_run(line, ruleset), "."]), _results(runs.get(line), ruleset))
+            )
+        elif not _repeats_results(line, runs):
+            items.append(Item(sentence(_expectation(line, ruleset, texts.get(line, ())))))
+    blocks: tuple[Block, ...] = (*paragraphs(example.head.notes, ruleset), Listing(tuple(items)))
+    return Card(f"Example: {example.head.title}", blocks, in_contents=False)
+
+
+def chart_recipe(chart: Chart, ruleset: Ruleset) -> Paragraph:
+    runs = listed([_run(run, ruleset) for run in chart.runs], "and then")
+    after = [", after ", *runs] if runs else []
+    return Paragraph(
+        sentence(
+            full_stop(
+                [
+                    "Each point is " if chart.is_graph else "Each cell is ",
+                    *words(chart.show, ruleset),
+                    *after,
+                ]
+            )
+        )
+    )
+
+
+def _loop(loop: Loop, ruleset: Ruleset) -> Words:
+    labels = [[label] for label in loop.labels]
+    values = listed(labels)
+    if len(labels) > _MOST_VALUES:
+        values = [f"{len(labels):,} values from {loop.labels[0]} to {loop.labels[-1]}"]
+    return ["For each ", term(loop.name, ruleset), ": ", *values, "."]
+
+
+def _run(run: Run, ruleset: Ruleset) -> Words:
+    callee, rolled = ruleset.by_name[run.call.name], []
+    for roll in run.rolled:
+        is_repeated = isinstance(callee, Rule) and roll.name in callee.repeated
+        throws = _items(roll.value) if is_repeated else (roll.value,)
+        fell = [word for throw in throws for word in [" then ", *_throw(throw, ruleset)]][1:]
+        is_braces = isinstance(callee, RandomTable) and roll.name == BRACES_ROLL
+        name = "the rolls inside its text" if is_braces else term(roll.name, ruleset)
+        rolled.append([*fell, " for ", name])
+    return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
+
+
+def _items(throws: Expr) -> tuple[Expr, ...]:
+    if isinstance(throws, Const) and throws.value:
+        return tuple(Const(value, item_of(throws.type)) for value in throws.value)
+    return operands_of(throws, "list") or (throws,)
+
+
+def _throw(fell: Expr, ruleset: Ruleset) -> Words:
+    """The dice of a pool stand in brackets."""
+    said = words(fell, ruleset)
+    return ["(", *said, ")"] if isinstance(fell.type, SetOf) else said
+
+
+def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
+    if figures is None:
+        return ()
+    if figures.refusal is not None:
+        return (Item(sentence([figures.refusal], lead="Not allowed:")),)
+    results: Words = []
+    answer = figures.run.call.type
+    fields = answer.fields if isinstance(answer, Answer) else {}
+    for name, text in figures.outputs.items():
+        if text != "none":
+            is_amount = is_numeric(present(fields.get(name, answer)))
+            results += [term(name, ruleset), f" {grouped(text) if is_amount else text}", "; "]
+    is_partial = any(
+        n not in figures.outputs for n, t in fields.items() if not isinstance(present(t), Answer)
+    )
+    lead = "However the dice fall:" if is_partial else "Result:"
+    return (Item(sentence([*results[:-1], "."], lead)),) if results else ()
+
+
+def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
+    """Whether an expectation only states results that are printed above it."""
+    figures = runs.get(expect.runs[-1]) if expect.runs else None
+    if figures is None or expect.condition is None:
+        return figures is not None
+    return all(_states_output(part, figures) for part in conjuncts(expect.condition))
+
+
+def _states_output(test: Expr, figures: RunFigures) -> bool:
+    if isinstance(test, Op) and test.operator == "is":
+        output, stated = test.operands
+        is_figure = isinstance(stated, Const) and stated.value is not None
+        return is_figure and _states_output(output, figures)
+    if isinstance(test, Op) and test.operator == "not":
+        return _states_output(test.operands[0], figures)
+    if isinstance(test, Field) and isinstance(test.base, Local):
+        return test.base.name == figures.run.name and test.name in figures.outputs
+    return isinstance(test, Local) and test.name == figures.run.name and bool(figures.outputs)
+
+
+def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> Words:
+    if expect.condition is None:
+        return ["That is not allowed."]
+    said = condition_words(expect.condition, ruleset)
+    is_exact = all(isinstance(t, Op) and t.operator == "is" for t in conjuncts(expect.condition))
+    is_said = not computed or (
+        is_exact and all(text in said or grouped(text) in said for text in computed)
+    )
+    figures = (
+        [] if is_said else [" (computed: ", *listed([[grouped(text)] for text in computed]), ")"]
+    )
+    opening = "Then " if expect.runs else "It holds that "
+    return full_stop([opening, *said, *figures])

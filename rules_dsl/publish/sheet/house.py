@@ -1,0 +1,146 @@
+"""Decides what a house ruleset's sheets mark: what `rules diff` lists, and all it reaches."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.diff import changes
+from rules_dsl.diff.facts import Spot, meaning
+from rules_dsl.diff.reach import Reach
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.writing import title_of
+
+Part = model.Declaration | model.Note | Spot
+
+
+@dataclass
+class Marks:
+    """`remarks` tell what no cell or step shows, by declaration. The ruleset's own have no name.
+
+    `reached_charts` are those whose figures rest on a change, each with its original in `base`.
+    """
+
+    parts: set[Part] = field(default_factory=set)
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+    reached_charts: dict[model.Chart, model.Chart] = field(default_factory=dict)
+    base: model.Ruleset | None = None
+
+    def __contains__(self, part: Part) -> bool:
+        return part in self.parts
+
+
+@lru_cache(maxsize=1)
+def marks_of(ruleset: model.Ruleset) -> Marks:
+    marks = Marks()
+    if ruleset.check_base is None:
+        return marks
+    base = marks.base = ruleset.check_base()
+    for kind, name, difference in changes(base, ruleset):
+        marks.parts.update(difference.spots)
+        if kind in ("handout", "play"):
+            continue  # these go by a title or by their rule, and not by a name of their own
+        if name in ruleset.by_name:
+            marks.parts.add(ruleset.by_name[name])
+        if difference.remark:
+            marks.remarks.setdefault(name, []).append(difference.remark)
+    reach = Reach(base, ruleset)
+    originals: dict[Hashable, list[model.Declaration]] = {}
+    for item in base.declarations:
+        originals.setdefault(_identity(item), []).append(item)
+    for item in ruleset.declarations:
+        if before := originals.get(_identity(item)):
+            _mark_wording(marks, item, before)
+            _mark_dependants(marks, item, before, reach, ruleset)
+        elif isinstance(item, model.Prose | model.Play):
+            marks.parts.update(item.head.notes)
+        else:
+            marks.parts.add(item)
+    return marks
+
+
+def _identity(item: model.Declaration) -> Hashable:
+    if isinstance(item, model.Play):
+        return "Play", item.rule
+    return type(item).__name__, item.head.name or item.head.title
+
+
+def _mark_wording(
+    marks: Marks, item: model.Declaration, before: Sequence[model.Declaration]
+) -> None:
+    said = {note.text for old in before for note in old.head.notes}
+    marks.parts.update(note for note in item.head.notes if note.text not in said)
+    # The line of a value is no title of its notes, and a section's title stands for much more.
+    if isinstance(item, model.Value | model.Measure | model.Section | model.Prose | model.Play):
+        return
+    if _wording(item) not in map(_wording, before):
+        marks.parts.add(item)
+    if item.head.name and len(item.head.notes) < len(before[0].head.notes):
+        marks.remarks.setdefault(item.head.name, []).append("A note is gone.")
+
+
+def _wording(item: model.Declaration) -> Hashable:
+    return item.head.title, item.head.hidden, *(note.text for note in item.head.notes)
+
+
+def _mark_dependants(
+    marks: Marks,
+    item: model.Declaration,
+    before: Sequence[model.Declaration],
+    reach: Reach,
+    ruleset: model.Ruleset,
+) -> None:
+    """What reads as it does in the base, but is worked out from something that has changed."""
+    sources: dict[Part, set[str]] = {}
+    if isinstance(item, model.Rule):
+        sources.update(reach.of_steps(item).items())
+    if isinstance(item, model.Table | model.RandomTable):
+        table = item.rows if isinstance(item, model.RandomTable) else item
+        cells = (cell for row in table.printed.rows for cell in row)
+        sources.update((cell, reach.of([cell.formula])) for cell in cells if cell.formula)
+    elif isinstance(item, model.Formula):
+        sources[item] = reach.of([item.value])
+    elif isinstance(item, model.Handout):
+        if _cells(item) not in [_cells(old) for old in before if isinstance(old, model.Handout)]:
+            marks.parts.add(item)
+    elif isinstance(item, model.Chart):
+        _mark_chart(marks, item, before, reach)
+    if reached := [part for part, names in sources.items() if names]:
+        marks.parts.update([item, *reached])
+        # The cheat sheet prints a rule's notes in place of its steps, so nothing else may say why.
+        notes = item.head.notes
+        if type(item) is model.Rule and notes and not any(note in marks for note in notes):
+            why = _through(set().union(*sources.values()), ruleset)
+            marks.remarks.setdefault(item.head.name, []).append(why)
+
+
+def _through(names: set[str], ruleset: model.Ruleset) -> str:
+    titles = [f"“{title_of(item.head)}”" for name, item in ruleset.by_name.items() if name in names]
+    return f"It changes with {listing(['the die'] * ('' in names) + titles)}."
+
+
+def _mark_chart(
+    marks: Marks, chart: model.Chart, before: Sequence[model.Declaration], reach: Reach
+) -> None:
+    alike = [
+        old for old in before if isinstance(old, model.Chart) and _recipe(old) == _recipe(chart)
+    ]
+    rolled = (roll.value for run in chart.runs for roll in run.rolled)
+    if not alike:
+        marks.parts.add(chart)
+    elif reach.of([chart.show, *(run.call for run in chart.runs), *rolled]):
+        marks.reached_charts[chart] = alike[0]
+
+
+def _cells(handout: model.Handout) -> Hashable:
+    rows = (tuple(cell.text for cell in row) for row in handout.printed.rows)
+    return handout.printed.headers, *rows
+
+
+def _recipe(chart: model.Chart) -> Hashable:
+    loops = tuple((loop.name, loop.labels) for loop in (chart.rows, chart.columns) if loop)
+    runs = tuple(
+        (meaning(run.call), *((roll.name, meaning(roll.value)) for roll in run.rolled))
+        for run in chart.runs
+    )
+    return loops, runs, meaning(chart.show), chart.unit, chart.is_graph

@@ -1,0 +1,196 @@
+"""What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import groupby
+
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.figures import Figures
+from rules_dsl.model.types import TEXT
+from rules_dsl.model.writing import spoken, title_of
+from rules_dsl.prose import capitalised, term, value_words
+from rules_dsl.prose.steps import definition
+from rules_dsl.publish.graph import plot_of
+from rules_dsl.publish.sheet.dice_key import dice_key
+from rules_dsl.publish.sheet.document import (
+    Block,
+    Card,
+    Cell,
+    Document,
+    Graph,
+    Kind,
+    Paragraph,
+    Phrase,
+    Section,
+    Style,
+    Table,
+    card_address,
+    marked,
+    merged,
+    sentence,
+)
+from rules_dsl.publish.sheet.house import marks_of
+from rules_dsl.publish.sheet.house_charts import reworked_charts
+from rules_dsl.publish.sheet.inputs import inputs_line
+from rules_dsl.publish.sheet.notes import paragraphs
+from rules_dsl.publish.sheet.random_tables import random_blocks
+from rules_dsl.publish.sheet.records import record_blocks
+from rules_dsl.publish.sheet.steps import full_stop
+from rules_dsl.publish.sheet.tables import chart_table, printed_table
+from rules_dsl.runtime import Number, written
+
+_MOST_REMARKS = 6
+
+
+def sections(
+    ruleset: model.Ruleset, card_of: Callable[[model.Declaration], Card | None]
+) -> Iterator[Section]:
+    """The author's sections, apart from those that have nothing to show."""
+    groups: list[tuple[model.Section | None, list[Card]]] = [(None, [])]
+    for is_fact, group in groupby(ruleset.declarations, _is_bare_fact):
+        if is_fact:
+            groups[-1][1].extend(_on_one_line(filter(None, map(card_of, group))))
+            continue
+        for item in group:
+            if isinstance(item, model.Section):
+                groups.append((item, []))
+            if (card := card_of(item)) and (card.title or card.blocks):
+                groups[-1][1].append(card)
+    for section, cards in groups:
+        together = tuple(_notes_together(cards))
+        if together and section:
+            yield Section(section.head.title, together, section in marks_of(ruleset))
+        elif together:
+            yield Section("", together)
+
+
+def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
+    """A declaration's title and notes, and its table if it has one."""
+    head, marks = item.head, marks_of(ruleset)
+    notes, changed = paragraphs(head.notes, ruleset), item in marks
+    body: tuple[Block, ...] = ()
+    match item:
+        case model.Section() | model.Prose():
+            return Card("", notes)
+        case model.Value() | model.Measure():
+            fact = sentence([_fact(item)], lead=f"{capitalised(term(head.name, ruleset))}:")
+            return Card("", (Paragraph(fact, changed), *notes))
+        case model.NamedSet() if not item.columns:
+            body = (_members(item, ruleset),)
+        case model.NamedSet() | model.Table() | model.Handout():
+            body = (printed_table(item.printed, ruleset),)
+        case model.RecordTable():
+            body = record_blocks(item, ruleset)
+        case model.RandomTable():
+            body = (*inputs_line(item.inputs, ruleset), *random_blocks(item, ruleset))
+        case model.Formula():
+            said = sentence(full_stop(definition(head.name, item.value, ruleset)))
+            body = (*inputs_line(item.inputs, ruleset), Paragraph(said))
+        case model.Play():
+            return Card("", notes)
+        case model.Chart() if item in figures.charts:
+            table = chart_table(figures.charts[item], ruleset)
+            body = (
+                Graph(plot_of(figures.charts[item], ruleset), table) if item.is_graph else table,
+            )
+            if item in reworked_charts(ruleset, figures):
+                changed = True
+                notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
+        case model.Chart() | model.Rule() | model.Ruling() | model.Example():
+            pass
+    remarks = _remarks(head.name, ruleset) if head.name else ()
+    return Card(title_of(head), (*notes, *body, *remarks), changed, anchor=head.name)
+
+
+def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
+    """What a house rule has changed that no cell or step shows."""
+    said = list(dict.fromkeys(marks_of(ruleset).remarks.get(name, ())))
+    if len(said) > _MOST_REMARKS:
+        said[_MOST_REMARKS - 1 :] = [f"There are {len(said) - _MOST_REMARKS + 1:,} more changes."]
+    return (Paragraph(sentence([" ".join(said)]), True),) if said else ()
+
+
+def framed(
+    ruleset: model.Ruleset, kind: Kind, body: list[Section], key: tuple[Paragraph, ...]
+) -> Document:
+    """The whole document. Loose notes above the first section join its opening and `key`."""
+    body = _with_live_links(body)
+    opening = (*paragraphs(ruleset.head.notes, ruleset), *key, *_remarks("", ruleset))
+    if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
+        loose, *body = body
+        opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
+    opening += dice_key(opening, body, ruleset)
+    title = ruleset.head.title or capitalised(spoken(ruleset.name))
+    stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
+    credits = tuple(label + text for label, text in stated.items() if text)
+    return Document(title, kind, opening, tuple(body), credits)
+
+
+def _with_live_links(body: list[Section]) -> list[Section]:
+    """A hidden table is not on the cheat sheet, so its title leads nowhere."""
+    cards = [card for section in body for card in section.cards]
+    addresses = {card_address(card.anchor) for card in cards if card.anchor}
+
+    def live(phrase: Phrase) -> Phrase:
+        is_dead = any(style.address not in addresses for style in phrase.styles)
+        return Phrase(phrase.text, (Style("em"),)) if is_dead else phrase
+
+    def cell(given: Cell) -> Cell:
+        return given._replace(phrases=tuple(map(live, given.phrases))) if given.phrases else given
+
+    def block(given: Block) -> Block:
+        if not isinstance(given, Table):
+            return given
+        return given._replace(rows=tuple(tuple(map(cell, row)) for row in given.rows))
+
+    def card(given: Card) -> Card:
+        return given._replace(blocks=tuple(map(block, given.blocks)))
+
+    return [section._replace(cards=tuple(map(card, section.cards))) for section in body]
+
+
+def _notes_together(cards: list[Card]) -> Iterator[Card]:
+    for has_title, group in groupby(cards, lambda card: bool(card.title)):
+        if has_title:
+            yield from group
+        else:
+            yield Card("", tuple(block for card in group for block in card.blocks))
+
+
+def _is_bare_fact(item: model.Declaration) -> bool:
+    return isinstance(item, model.Value | model.Measure) and not item.head.notes
+
+
+def _on_one_line(facts: Iterable[Card]) -> list[Card]:
+    phrases: list[Phrase] = []
+    for fact in (block for card in facts for block in card.blocks if isinstance(block, Paragraph)):
+        phrases += [Phrase(" · "), *fact.text, Phrase(marked("", fact.changed))]
+    return [Card("", (Paragraph(merged(phrases[1:])),))] if phrases else []
+
+
+def _fact(item: model.Value | model.Measure) -> str:
+    if isinstance(item, model.Value):
+        return item.const.value if item.const.type is TEXT else value_words(item.const)
+    (first, _), *others = item.type.units
+    return ", ".join(_conversion(unit, size, first) for unit, size in others) or first
+
+
+def _conversion(unit: str, size: Number, first: str) -> str:
+    """The simpler way round: `1 kg = 1000 g` and not `1 g = 0.001 kg`."""
+    inverse = 1 / Fraction(size)
+    if inverse.denominator == 1 or ("/" in written(size) and "/" not in written(inverse)):
+        return f"1 {first} = {_figure(inverse)} {unit}"
+    return f"1 {unit} = {_figure(size)} {first}"
+
+
+def _figure(size: Number) -> str:
+    return f"{int(size):,}" if size.denominator == 1 and size >= 10_000 else written(size)
+
+
+def _members(named_set: model.NamedSet, ruleset: model.Ruleset) -> Paragraph:
+    """A set without columns is one line. The steps of a ladder show which way it rises."""
+    names = [
+        marked(member.name, row[0] in marks_of(ruleset))
+        for member, row in zip(named_set.members, named_set.printed.rows, strict=True)
+    ]
+    return Paragraph(sentence([(" → " if named_set.type.ordered else ", ").join(names)]))

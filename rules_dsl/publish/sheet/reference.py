@@ -1,0 +1,55 @@
+"""Decides what is in the reference: the whole ruleset, hidden parts too, with rules in words."""
+
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.figures import Figures
+from rules_dsl.prose import listed, term
+from rules_dsl.publish.sheet.document import (
+    Block,
+    Card,
+    Document,
+    Paragraph,
+    Section,
+    sentence,
+)
+from rules_dsl.publish.sheet.examples import chart_recipe, example_card
+from rules_dsl.publish.sheet.house_key import house_key
+from rules_dsl.publish.sheet.inputs import inputs_table, output_kind
+from rules_dsl.publish.sheet.outline import framed, plain_card, sections
+from rules_dsl.publish.sheet.steps import rule_steps
+
+
+def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
+    def card_of(item: model.Declaration) -> Card | None:
+        if isinstance(item, model.Ruling) or _says_nothing(item):
+            return None
+        if isinstance(item, model.Example):
+            return example_card(item, ruleset, figures.examples.get(item))
+        card = plain_card(item, ruleset, figures)
+        if type(item) is model.Rule:
+            return card._replace(blocks=(*card.blocks, *_workings(item, ruleset)))
+        if isinstance(item, model.Chart):
+            return card._replace(blocks=(*card.blocks, chart_recipe(item, ruleset)))
+        return card
+
+    body = list(sections(ruleset, card_of))
+    if rulings := ruleset.all(model.Ruling):
+        cards = (plain_card(item, ruleset, figures)._replace(in_contents=False) for item in rulings)
+        body.append(Section("Rulings", tuple(cards)))
+    shown = [item for item in ruleset.declarations if not _says_nothing(item)]
+    return framed(ruleset, "Reference", body, house_key(ruleset, figures, shown))
+
+
+def _says_nothing(item: model.Declaration) -> bool:
+    return isinstance(item, model.Measure) and len(item.type.units) == 1 and not item.head.notes
+
+
+def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
+    blocks: list[Block] = [inputs_table(rule, ruleset)] if rule.inputs else []
+    blocks.append(rule_steps(rule, ruleset))
+    outputs = [
+        [term(name, ruleset), f" ({output_kind(type, name in rule.rolls, ruleset)})"]
+        for name, type in rule.type.fields.items()
+    ]
+    if outputs:
+        blocks.append(Paragraph(sentence([*listed(outputs), "."], lead="Gives")))
+    return blocks

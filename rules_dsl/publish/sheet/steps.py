@@ -1,0 +1,37 @@
+"""A rule's steps as a list in plain words, with those of a branch or a loop nested under it."""
+
+from collections.abc import Iterator, Sequence
+
+from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.model.steps import Branch, Each, Rounds, Step
+from rules_dsl.prose import Words, proviso_words
+from rules_dsl.prose.steps import step_words
+from rules_dsl.publish.sheet.document import Item, Listing, sentence
+from rules_dsl.publish.sheet.house import marks_of
+
+
+def rule_steps(rule: Rule, ruleset: Ruleset) -> Listing:
+    items = tuple(_items(rule.steps, ruleset))
+    return Listing(items, numbered=len(items) > 1)
+
+
+def full_stop(words: Words) -> Words:
+    return words if "".join(words).endswith((".”", "!”", "?”")) else [*words, "."]
+
+
+def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
+    marks = marks_of(ruleset)
+    for step in steps:
+        if isinstance(step, Rounds | Each):
+            inside = tuple(_items(step.steps, ruleset))
+            yield Item(sentence([*step_words(step, ruleset), ":"]), inside, step in marks)
+            continue
+        if not isinstance(step, Branch):
+            yield Item(sentence(full_stop(step_words(step, ruleset))), changed=step in marks)
+            continue
+        for arm in step.arms:
+            opening = ["Otherwise"]
+            if arm.condition:
+                opening = ["If " if arm is step.arms[0] else "Otherwise, if "]
+                opening += proviso_words(arm.condition, ruleset)
+            yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)), arm in marks)

@@ -1,0 +1,140 @@
+"""Turns a ruleset's tables and charts into the tables of a document."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from rules_dsl.basics.width import Alignment
+from rules_dsl.model.figures import ChartFigures
+from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
+from rules_dsl.model.types import (
+    BRACES,
+    CODE,
+    TEXT,
+    Maybe,
+    Named,
+    Record,
+    SetOf,
+    Type,
+    is_numeric,
+    present,
+)
+from rules_dsl.model.writing import grouped, spoken
+from rules_dsl.prose import TableName, capitalised, term, words
+from rules_dsl.publish.graph import cells_name
+from rules_dsl.publish.sheet.document import DASH, Cell, Column, Table, marked, plain, sentence
+from rules_dsl.publish.sheet.house import marks_of
+
+_SHADES = 5
+_AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")
+_OPEN_MODIFIER = re.compile(r"((?:.* )?[-+−]\d[\d.,]*%?) ?\+")
+_SHORT = 12  # in characters: the longest cell that is centred in a sideways table
+_NAME = re.compile(r"[^\W_]+(_[^\W_]+)+")
+
+
+def printed_table(printed: Printed, ruleset: Ruleset) -> Table:
+    """A table as its author laid it out, with formulas in words."""
+    table = upright_table(printed, ruleset)
+    return turned(table) if printed.is_sideways else table
+
+
+def turned(table: Table) -> Table:
+    """The table with its headers down the first column."""
+    corner, *sides = table.columns
+    columns = [Column(table.across or corner.header, is_key=True)]
+    for top, *cells in table.rows:
+        is_short = all(len(cell.text) <= _SHORT for cell in cells)
+        columns.append(Column(marked(top.text, top.changed), "center" if is_short else "left"))
+    rows = tuple(
+        (Cell(side.header), *(row[number] for row in table.rows))
+        for number, side in enumerate(sides, 1)
+    )
+    if not rows:
+        return table
+    return Table(tuple(columns), rows, corner.header if table.across else "", is_turned=True)
+
+
+def upright_table(printed: Printed, ruleset: Ruleset) -> Table:
+    """The table with its headers along the top. A form with only headers gets a row to fill in."""
+    headers, across = list(printed.headers), ""
+    if printed.is_grid:
+        headers[0], _, across = (side.strip() for side in headers[0].partition("\\"))
+    is_key = [number in printed.keys for number in range(len(headers))]
+    columns = []
+    for number, (header, type) in enumerate(zip(headers, printed.types, strict=True)):
+        cells = [row[number] for row in printed.rows]
+        align = _alignment(type, is_key[number], (cell.text for cell in cells))
+        align = "left" if any(cell.formula for cell in cells) else align
+        is_value = printed.is_grid and number > 0
+        columns.append(Column(header if is_value else _header(header), align, is_key[number]))
+    rows = tuple(
+        tuple(_cell(*cell, ruleset) for cell in zip(row, printed.types, is_key, strict=True))
+        for row in printed.rows
+    )
+    return Table(tuple(columns), rows or ((Cell(""),) * len(columns),), _header(across))
+
+
+def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
+    chart = figures.chart
+    key = Column(
+        capitalised(term(chart.rows.name, ruleset)),
+        _alignment(chart.rows.type, True, chart.rows.labels),
+        True,
+    )
+    headers = chart.columns.labels if chart.columns else (cells_name(figures, ruleset),)
+    align = _alignment(chart.show.type, False, (text for row in figures.texts for text in row))
+
+    def cell(value: Any, text: str) -> Cell:
+        text = grouped(text) if is_numeric(present(chart.show.type)) else text
+        return Cell(
+            DASH if value is None else text, shade=_shade(value) if figures.is_chance else 0
+        )
+
+    rows = tuple(
+        (Cell(label), *map(cell, values, texts))
+        for label, values, texts in zip(
+            chart.rows.labels, figures.cells, figures.texts, strict=True
+        )
+    )
+    across = capitalised(term(chart.columns.name, ruleset)) if chart.columns else ""
+    return Table((key, *(Column(header, align) for header in headers)), rows, across)
+
+
+def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> Cell:
+    changed = cell in marks_of(ruleset)
+    if cell.formula:
+        said = words(cell.formula, ruleset)
+        links = sentence(word if isinstance(word, TableName) else str(word) for word in said)
+        has_links = any(phrase.styles for phrase in links)
+        return Cell(plain(links), changed, phrases=links if has_links else ())
+    if _is_words(type):
+        return Cell(cell.text, changed)
+    if isinstance(type, Maybe) and not is_key and cell.text.lower() in ("none", "-"):
+        return Cell(DASH, changed)
+    if found := _OPEN_MODIFIER.fullmatch(cell.text):
+        return Cell(f"{found[1]} or more", changed)
+    is_amount = cell.is_computed and is_numeric(present(type))
+    return Cell(grouped(cell.text) if is_amount else cell.text, changed)
+
+
+def _is_words(type: Type) -> bool:
+    return present(type) in (TEXT, BRACES) or isinstance(present(type), Named | Record)
+
+
+def _header(typed: str) -> str:
+    """A header that was typed as a name, such as `top_gear`, is set as words."""
+    return capitalised(spoken(typed)) if _NAME.fullmatch(typed) and typed.islower() else typed
+
+
+def _alignment(type: Type, is_key: bool, texts: Iterable[str]) -> Alignment:
+    """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
+    type = present(type)
+    if _is_words(type) or isinstance(type, SetOf):
+        return "left"
+    if is_key or type is CODE:
+        return "right" if all(map(_AMOUNT.fullmatch, texts)) else "center"
+    return "right" if is_numeric(type) else "center"
+
+
+def _shade(points: Any) -> int:
+    return 0 if points is None else max(1, min(_SHADES, int(points * _SHADES // 100) + 1))

@@ -1,0 +1,1 @@
+"""Answers questions about a ruleset: odds, examples, charts, sweeps, samples and explanations."""

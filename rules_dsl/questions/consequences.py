@@ -1,0 +1,132 @@
+"""What a change of rules does to the figures of the charts and the examples."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any, NamedTuple
+
+from rules_dsl.basics.diagnostics import Abandon, Problems
+from rules_dsl.diff.facts import Change, Difference
+from rules_dsl.execute.engine import Engine
+from rules_dsl.model.expressions import Statistic, walk
+from rules_dsl.model.figures import RunFigures
+from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.types import Member
+from rules_dsl.model.writing import spoken, write, write_chance
+from rules_dsl.probability.budget import Budget, TooLarge
+from rules_dsl.prose import phrase
+from rules_dsl.questions.charts import chart_figures
+from rules_dsl.questions.examples import ExampleRunner
+from rules_dsl.questions.question import Workbench
+
+
+class _Figure(NamedTuple):
+    """`finer` is for when a change is too small to show in `text`."""
+
+    exact: Any
+    text: str
+    finer: str = ""
+
+
+_Figures = dict[str, _Figure]
+_VARIES = _Figure(None, "depends on the dice")
+
+
+def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
+    """Charts and examples are matched by their titles."""
+    found, before, after = [], _survey(old), _survey(new)
+    for kind, title in {**after, **before}:
+        was, now = before.get((kind, title)), after.get((kind, title))
+        if was is None or now is None:
+            if kind == "chart" or now is None:
+                whole = Difference("", None, "") if was is None else Difference("", "", None)
+                found.append(Change(kind, title, whole))
+            continue
+        for place in {**now, **was}:
+            one, other = was.get(place), now.get(place)
+            if one and other and one.exact != other.exact:
+                texts = (
+                    (one.finer, other.finer) if one.text == other.text else (one.text, other.text)
+                )
+                found.append(Change(kind, title, Difference(place, *texts)))
+    return found
+
+
+def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
+    bench, found, seen = Workbench(Engine(ruleset)), {}, Counter[tuple[str, str]]()
+    for item in ruleset.declarations:
+        if isinstance(item, Chart | Example):
+            bench.calculation.budget = Budget()
+            kind, title = type(item).__name__.lower(), item.head.title
+            seen[kind, title] += 1
+            figures: _Figures = {}
+            found[kind, f"{title} ({seen[kind, title]})" if seen[kind, title] > 1 else title] = (
+                figures
+            )
+            with suppress(Abandon, TooLarge):
+                figures.update(
+                    _chart(bench, item) if isinstance(item, Chart) else _example(bench, item)
+                )
+    return found
+
+
+def _chart(bench: Workbench, chart: Chart) -> Iterator[tuple[str, _Figure]]:
+    figures, loops = (
+        chart_figures(bench, Problems(), chart),
+        filter(None, [chart.rows, chart.columns]),
+    )
+    labels = product(*([f"{spoken(loop.name)} {label}" for label in loop.labels] for loop in loops))
+    cells = (
+        pair
+        for rows in zip(figures.cells, figures.texts, strict=True)
+        for pair in zip(*rows, strict=True)
+    )
+    for place, (value, text) in zip(labels, cells, strict=True):
+        is_chance = figures.is_chance and value is not None
+        finer = _fine_chance(value) if is_chance else write(value, chart.show.type)
+        yield (
+            ", ".join(place),
+            _Figure(value.name if isinstance(value, Member) else value, text, finer),
+        )
+
+
+def _fine_chance(points: Any) -> str:
+    if 0 < points < 1 or 99 < points < 100:
+        rare = min(points, 100 - points)
+        one_in = f"1 in {round(100 / rare):,}"
+        return f"all but {one_in}" if points > 99 else one_in
+    return write_chance(points, 2)
+
+
+def _example(bench: Workbench, example: Example) -> Iterator[tuple[str, _Figure]]:
+    runner, runs = ExampleRunner(bench, Problems(), example), Counter[str]()
+    for line in runner.first_case() if all(loop.values for loop in example.loops) else ():
+        if isinstance(line, RunFigures):
+            name = line.run.call.name
+            runs[name] += 1
+            run = f"{spoken(name)} {runs[name]}" if runs[name] > 1 else spoken(name)
+            verdict = "refused" if line.refusal else "allowed"
+            yield run, _Figure(verdict, verdict)
+            for output in (
+                () if line.refusal else getattr(line.run.call.type, "fields", line.outputs)
+            ):
+                text = line.outputs.get(output)
+                yield f"{run}, {spoken(output)}", _Figure(text, text) if text else _VARIES
+        elif line.expect.condition:
+            statistics = [
+                part for part in walk(line.expect.condition) if isinstance(part, Statistic)
+            ]
+            for statistic, exact, text in zip(statistics, line.statistics, line.texts, strict=True):
+                finer = (
+                    _fine_chance(exact)
+                    if statistic.kind == "chance"
+                    else write(exact, statistic.type)
+                )
+                yield phrase(statistic, bench.engine.ruleset), _Figure(exact, text, finer)
+    try:
+        runner.run()
+    except Abandon:
+        yield "the example", _Figure(False, "fails")
+    else:
+        yield "the example", _Figure(True, "passes")

@@ -1,0 +1,247 @@
+"""Answers what an example or a chart asks about its runs, for each case of its loops."""
+
+from collections import deque
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from math import inf
+from random import Random
+from typing import Any, NamedTuple
+
+from rules_dsl.basics.source import Span
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.lower.operations import Apply, Primitive, Variable
+from rules_dsl.lower.operations import Expr as PlanExpr
+from rules_dsl.lower.statements import Assign, Play
+from rules_dsl.model.expressions import (
+    Expr,
+    Local,
+    Statistic,
+    known,
+    locals_in,
+    map_children,
+    operands_of,
+    walk,
+)
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import WHOLE, SetOf, Type, holds_rolled_text
+from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.draws import NO_DICE, Detail, DiceNeeded
+from rules_dsl.odds.plan import plan_odds
+from rules_dsl.odds.plan.translate import left_of
+from rules_dsl.odds.program import Program
+from rules_dsl.odds.tails import settled
+from rules_dsl.probability.budget import Budget
+from rules_dsl.probability.totals import Spread
+from rules_dsl.questions.outputs import mean
+from rules_dsl.runtime import Number, simplest
+
+
+class Outcomes(NamedTuple):
+    """The weight of each tuple of wanted values. `refusal` is why some outcomes are missing."""
+
+    weights: dict[tuple[Any, ...], int]
+    denominator: int
+    refusal: str = ""
+
+    @property
+    def refused(self) -> Fraction:
+        return 1 - Fraction(sum(self.weights.values()), self.denominator)
+
+
+class WasRefused(Exception):
+    def __init__(self, outcomes: Outcomes) -> None:
+        self.outcomes = outcomes
+
+
+_TRIALS = 5
+_RNG = "the dice"  # no variable has a space in its name
+
+
+class Question:
+    """Values to find after some runs, given the values of `inputs`.
+
+    The plain engine answers it if no die is left to roll, and the odds otherwise.
+    """
+
+    def __init__(
+        self,
+        bench: "Workbench",
+        at: Span,
+        inputs: dict[str, Type],
+        runs: Sequence[Run],
+        wanted: Sequence[Expr],
+    ) -> None:
+        self.engine, self.calculation = bench.engine, bench.calculation
+        self.at, self.inputs = at, inputs
+        self._runs, self._wanted = self.engine.lowering.question(inputs, runs, wanted)
+        self._program: Program | None = None
+        self._detail = Detail(text=_longest_tested(wanted))
+
+    @cached_property
+    def _plain(self) -> tuple[list[tuple[str, Value]], list[Value]]:
+        runs = [(run.name, _run_plainly(self.engine, run)) for run in self._runs]
+        return runs, [evaluator(self.engine, expr) for expr in self._wanted]
+
+    def one_outcome(self, values: Sequence[Any], rng: Random) -> tuple[Any, ...]:
+        frame, (runs, wanted) = dict(zip(self.inputs, values, strict=True)), self._plain
+        frame[_RNG] = rng
+        for name, value in runs:
+            frame[name] = value(frame)
+        return tuple([value(frame) for value in wanted])
+
+    def outcomes(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
+        """Only `for_a_mean` may the values be Unlisted."""
+        engine, calculation = self.engine, self.calculation
+        if self._program is None:
+            calculation.budget.spend(1)
+            try:
+                with calculation.charging:
+                    return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
+            except engine.refusals as refusal:
+                return Outcomes({}, 1, str(refusal))
+            except DiceNeeded:
+                self._program = self._planned(self._wanted)
+        spread = self._spread(self._program, values, for_a_mean)
+        return Outcomes(spread.weights, spread.denominator, calculation.reason_in(spread))
+
+    def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
+        route = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
+        return Program(self.engine, route, self._detail)
+
+    def _spread(self, program: Program, values: Sequence[Any], for_a_mean: bool = False) -> Spread:
+        def work() -> Spread:
+            spread = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
+            if self.engine.has_loops and not for_a_mean:
+                settled(tuple(spread.weights))
+            return spread
+
+        self.calculation.list_nothing()
+        spread = self.calculation.settle(work)
+        if self.calculation.sites.used or self.calculation.may_outgrow:
+            calls = self.calculation.sites.all()  # each run has limits of its own
+            self.calculation.require_room(calls, partial(self.one_outcome, values), spread)
+        return spread
+
+    def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
+        outcomes = self.outcomes(values, for_a_mean)
+        if sum(outcomes.weights.values()) < outcomes.denominator:
+            raise WasRefused(outcomes)
+        return outcomes
+
+    def fewest_left(self, values: Sequence[Any], roll: str) -> int:
+        """How many of the last run's throws for this roll are left on the way that uses most."""
+        name, left = self._runs[-1].name, 0
+        for rng in (NO_DICE, *map(Random, range(_TRIALS))):
+            frame: Frame = {**dict(zip(self.inputs, values, strict=True)), _RNG: rng}
+            needs_dice = rng is not NO_DICE
+            try:
+                for run, value in self._plain[0]:
+                    frame[run] = value(frame)
+            except DiceNeeded:
+                needs_dice = True
+            except self.engine.refusals:
+                pass
+            if (throws := frame.get(left_of(name, roll))) is not None:
+                left = len(throws)
+                if not left:
+                    return 0
+            if not needs_dice:
+                return left
+        length = Apply(Primitive.LENGTH, [Variable(left_of(name, roll), SetOf(WHOLE))], WHOLE)
+        weights = self._spread(self._planned([length]), values).weights
+        return min((number for (number,) in weights), default=left)
+
+
+def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
+    if isinstance(run, Assign):
+        return evaluator(engine, run.value)
+    function, core = engine.plan.functions[run.call.name], engine.core(run.call.name)
+    arguments = [evaluator(engine, e) for e in run.call.operands[: len(function.parameters)]]
+    rolled = {name: evaluator(engine, expr) for name, expr in run.rolled.items()}
+
+    repeated = function.repeated.intersection(rolled)
+
+    def call(frame: Frame) -> Any:
+        given = [argument(frame) for argument in arguments]
+        throws = {name: value(frame) for name, value in rolled.items()}
+        for name in repeated:
+            throws[name] = frame[left_of(run.name, name)] = deque(throws[name])
+        if not function.counts:
+            return core(*given, throws, frame[_RNG])
+        with engine.helper("_Allowance")() as allowance:
+            return core(*given, allowance, throws, frame[_RNG])
+
+    return call
+
+
+def _longest_tested(wanted: Sequence[Expr]) -> float | None:
+    """How long a text can be that rolled text is compared with, if it is compared at all."""
+    lengths: list[float] = []
+    for part in (part for expr in wanted for part in walk(expr)):
+        if operands_of(part, "distinct") and holds_rolled_text(part.type):
+            return inf
+        sides = operands_of(part, "is", "is not", "in", "not in", "count")
+        if sides[1:] and any(holds_rolled_text(side.type) for side in sides):
+            values = [const.value for const in map(known, sides) if const]
+            texts = [t for value in values for t in (value if type(value) is tuple else [value])]
+            lengths += [len(text) for text in texts if text is not None] if values else [inf]
+    return max(lengths, default=None)
+
+
+class Workbench:
+    """Makes the questions of one ruleset, which share what has been worked out."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.calculation = engine, Calculation(engine, Budget())
+
+    def question(
+        self, at: Span, inputs: dict[str, Type], runs: Sequence[Run], *wanted: Expr
+    ) -> Question:
+        return Question(self, at, inputs, runs, wanted)
+
+
+class Line:
+    """An `expect` or a `show`. Its `chance` and `average` figures are found first."""
+
+    def __init__(
+        self, bench: Workbench, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr
+    ) -> None:
+        self.statistics = [part for part in walk(expr) if isinstance(part, Statistic)]
+        self._figures = [
+            bench.question(at, inputs, runs, *filter(None, [statistic.operand]))
+            for statistic in self.statistics
+        ]
+        self.inputs = inputs | {f"figure {n}": s.type for n, s in enumerate(self.statistics)}
+        self.expr = self._with_figures(expr)
+        reads_runs = not set(locals_in(self.expr)) <= set(self.inputs)
+        self.runs = runs if reads_runs or not self.statistics else ()
+        self.question = bench.question(at, self.inputs, self.runs, self.expr)
+
+    def _with_figures(self, expr: Expr) -> Expr:
+        if isinstance(expr, Statistic):
+            return Local(f"figure {self.statistics.index(expr)}", expr.type)
+        return map_children(expr, self._with_figures)
+
+    def original(self, expr: Expr) -> Expr:
+        """A part of `expr` as the author wrote it."""
+        if isinstance(expr, Local) and expr.name.startswith("figure "):
+            return self.statistics[int(expr.name.split()[1])]
+        return map_children(expr, self.original)
+
+    def figures(self, values: Sequence[Any]) -> list[Number]:
+        """Raises WasRefused if an outcome is refused, unless the chance of that is all it asks."""
+        figures = []
+        for statistic, question in zip(self.statistics, self._figures, strict=True):
+            if statistic.operand is None:
+                figure = 100 * question.outcomes(values).refused
+            elif statistic.kind == "chance":
+                weights, denominator, _ = question.unrefused(values)
+                figure = Fraction(100 * weights.get((True,), 0), denominator)
+            else:
+                figure = mean(
+                    {v: w for (v,), w in question.unrefused(values, True).weights.items()}
+                )
+            figures.append(simplest(figure))
+        return figures

@@ -1,0 +1,182 @@
+"""Plays a call many times over, and estimates odds from how it went."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from random import Random
+from typing import Any, NamedTuple
+
+from rules_dsl.basics import limits
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.lower.expressions import Expressions
+from rules_dsl.model.expressions import Const, Expr, Local, Statistic
+from rules_dsl.model.figures import ChartFigures, Sweep
+from rules_dsl.model.rolls import row_of
+from rules_dsl.model.ruleset import TOTAL, Chart, RandomTable, Rule
+from rules_dsl.model.types import ROLLED_TEXT, Type, present
+from rules_dsl.model.writing import write_chance, write_fixed
+from rules_dsl.odds.reasons import with_reason
+from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
+from rules_dsl.prose import printed_cell
+from rules_dsl.questions.outputs import in_order
+from rules_dsl.runtime import Number
+
+Tell = Callable[[], None]  # after each call
+
+
+def plays(
+    engine: Engine,
+    name: str,
+    inputs: Mapping[str, Any],
+    rolled: Mapping[str, Any],
+    rng: Random,
+    times: int,
+) -> Iterator[Any]:
+    """The answer of each call, or its refusal. A bad input raises its refusal instead.
+
+    A call that runs into a limit of the engine takes long, so after a few no more are made.
+    """
+    callee, spelled = engine.ruleset.by_name[name], engine.spelled_inputs(name)
+    given = {spelled[each]: value for each, value in engine.read_inputs(name, inputs).items()}
+    if isinstance(callee, Rule):
+        if not callee.rolls.keys() >= rolled.keys():
+            raise engine.helper("_unknown_roll")(rolled, callee.rolls)
+        given |= {"rolled": rolled, "rng": rng}
+    call, past_limit = partial(engine.globals[engine.names.functions[name]], **given), 0
+    for _ in range(times):
+        try:
+            yield call()
+        except engine.refusals as refusal:
+            yield refusal
+            past_limit += isinstance(refusal, engine.limits)
+            if past_limit == limits.CALLS_PAST_LIMIT:
+                return
+
+
+class Sample(NamedTuple):
+    """How often each value of each output came up, in its type's order, in `calls` calls."""
+
+    calls: int
+    counts: dict[str, dict[Any, int]]
+    refused: int
+    refusal: str
+
+
+def sample(
+    engine: Engine,
+    rule: Rule,
+    outputs: Mapping[str, Expr],
+    inputs: Mapping[str, Any],
+    rolled: Mapping[str, Any],
+    rng: Random,
+    times: int,
+    tell: Tell,
+) -> Sample:
+    """Raises the engine's refusal of a bad input."""
+    fields = rule.type.fields
+    readers = {name: _reader(engine, rule, expr) for name, expr in outputs.items()}
+    counts = {name: Counter[Any]() for name in outputs}
+    calls, refused, refusal = 0, 0, ""
+    for answer in plays(engine, rule.head.name, inputs, rolled, rng, times):
+        calls += 1
+        tell()
+        if isinstance(answer, ValueError):
+            refused, refusal = refused + 1, with_reason(refusal, str(answer))
+            continue
+        frame = dict(zip(fields, answer, strict=True))
+        for name, read in readers.items():
+            counts[name][read(frame)] += 1
+    ordered = {
+        name: {value: seen[value] for value in sorted(seen, key=in_order)}
+        for name, seen in counts.items()
+    }
+    return Sample(calls, ordered, refused, refusal)
+
+
+def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
+    """The text of a random table counts by its row, as in the exact odds."""
+    is_rolled_text = present(output.type) is ROLLED_TEXT
+    if not (is_rolled_text and isinstance(rule, RandomTable) and isinstance(output, Local)):
+        return _evaluator(engine, rule.type.fields, output)
+    place = [column.name for column in rule.rows.columns].index(output.name)
+    cells = [row.cells[place] for row in rule.rows.lookup.all_rows()]
+    texts = [c.value if isinstance(c, Const) else printed_cell(c, engine.ruleset) for c in cells]
+    by_total: dict[int, str | None] = {}
+
+    def text(frame: Frame) -> str | None:
+        if (total := frame[TOTAL]) not in by_total:
+            by_total[total] = texts[row_of(rule, total)]
+        return by_total[total]
+
+    return text
+
+
+def _evaluator(engine: Engine, names: Mapping[str, Type], expr: Expr) -> Value:
+    return evaluator(engine, Expressions(engine.lowering, dict(names)).lowered(expr))
+
+
+class _Estimate(NamedTuple):
+    """The figure of a chart's cell, with its 95% margin. A chance is in percentage points."""
+
+    figure: Number
+    margin: Fraction | None
+    calls: int
+
+
+def sampled_chart(
+    engine: Engine, chart: Chart, rng: Random, times: int, tell: Tell
+) -> tuple[Sweep, int]:
+    """Estimates for a chart with one run of a rule, and the fewest calls behind any of them.
+
+    Raises RulesError unless it shows a plain statistic.
+    """
+    shown, (run,) = chart.show, chart.runs
+    if not isinstance(shown, Statistic):
+        message = "only a single `chance(…)` or `average(…)` has a margin"
+        hint = "Move the arithmetic inside the brackets, or leave out `--sample`."
+        raise RulesError([Diagnostic("chart", chart.show_span, message, hint)])
+    loops = [chart.rows, *filter(None, [chart.columns])]
+    names = {loop.name: loop.type for loop in loops} | {run.name: run.call.type}
+    arguments = {name: _evaluator(engine, names, expr) for name, expr in run.call.arguments}
+    rolled = {roll.name: _evaluator(engine, names, roll.value)({}) for roll in run.rolled}
+    operand = _evaluator(engine, names, shown.operand) if shown.operand else None
+
+    def estimate(case: Sequence[Any]) -> _Estimate | None:
+        pairs = zip(loops, case, strict=True)
+        frame = {loop.name: engine.from_model(value, loop.type) for loop, value in pairs}
+        seen = Counter[Any]()
+        try:
+            inputs = {name: value(frame) for name, value in arguments.items()}
+            for answer in plays(engine, run.call.name, inputs, rolled, rng, times):
+                tell()
+                is_refused = isinstance(answer, ValueError)
+                if is_refused and operand:
+                    return None
+                frame[run.name] = answer
+                seen[operand(frame) if operand else is_refused] += 1
+        except engine.refusals:
+            return None
+        calls = seen.total()
+        if shown.kind == "average":
+            return _Estimate(*mean_with_margin(list(seen.items())), calls)
+        share = Fraction(seen[True], calls)
+        return _Estimate(100 * share, 100 * margin_of_chance(share, calls), calls)
+
+    def text(found: _Estimate | None) -> str:
+        if found is None:
+            return "–"
+        if is_chance:
+            return write_chance(found.figure)
+        return write_fixed(found.figure, shown.type, 2, chart.unit)
+
+    is_chance, across = shown.kind == "chance", [loop.values for loop in loops[1:]]
+    estimates = tuple(tuple(map(estimate, product([row], *across))) for row in chart.rows.values)
+    cells = tuple(tuple(found.figure if found else None for found in row) for row in estimates)
+    texts = tuple(tuple(map(text, row)) for row in estimates)
+    margins = tuple(tuple(found.margin if found else None for found in row) for row in estimates)
+    fewest = min((found.calls for row in estimates for found in row if found), default=times)
+    return Sweep(ChartFigures(chart, is_chance, cells, texts), times, margins), fewest
