@@ -14,7 +14,7 @@ from rules_dsl.basics.source import Source
 from rules_dsl.check.assembly.additions import left_out
 from rules_dsl.check.assembly.assemble import Assembler, OpenFile
 from rules_dsl.check.ruleset import check_ruleset
-from rules_dsl.check.semantic_model import Survey
+from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.model.expressions import Call
 from rules_dsl.model.figures import Figures
@@ -31,13 +31,13 @@ PROGRAMS: tuple[Program, ...] = get_args(Program)
 class Analysis(NamedTuple):
     """What checking found. After an error, `draft` holds the declarations that are sound.
 
-    `survey` is there if it was asked for, and the files could all be read as they stand.
+    `semantic_model` is there if it was asked for, and the files could all be read as they stand.
     """
 
     diagnostics: list[Diagnostic]
     draft: Ruleset | None = None
     mentions: tuple[Mention, ...] = ()
-    survey: Survey | None = None
+    semantic_model: SemanticModel | None = None
 
     @property
     def ruleset(self) -> Ruleset | None:
@@ -45,45 +45,45 @@ class Analysis(NamedTuple):
         return None if any(d.severity == "error" for d in self.diagnostics) else self.draft
 
 
-def check(name: str, source: Source, open_file: OpenFile, surveys: bool = False) -> Analysis:
+def check(name: str, source: Source, open_file: OpenFile, for_editor: bool = False) -> Analysis:
     """Find every problem that needs no running.
 
     House rules that fit their base only without what it has `added` since are checked without that.
     """
     assembler = Assembler(open_file, Problems())
-    found = _analysed(name, source, assembler, surveys)
+    found = _analysed(name, source, assembler, for_editor)
     if found.ruleset or not assembler.additions:
         return found
     older = Assembler(open_file, Problems(), omits_additions=True)
-    fitting = _analysed(name, source, older, surveys)
+    fitting = _analysed(name, source, older, for_editor)
     if fitting.ruleset is None:
         return found
     warning = left_out(fitting.ruleset.head.span, older.additions, found.diagnostics[0])
     return fitting._replace(diagnostics=[warning, *fitting.diagnostics])
 
 
-def _analysed(name: str, source: Source, assembler: Assembler, surveys: bool) -> Analysis:
+def _analysed(name: str, source: Source, assembler: Assembler, for_editor: bool) -> Analysis:
     problems = assembler.problems
     try:
         with deep_recursion():
             files = assembler.ruleset(source)
-            surveys = surveys and not problems.has_errors
-            ruleset, context = check_ruleset(name, files, problems, _evaluate, surveys)
+            for_editor = for_editor and not problems.has_errors
+            ruleset, context = check_ruleset(name, files, problems, _evaluate, for_editor)
     except Abandon:
         return Analysis(problems.in_order())
     except RulesError as error:
         return Analysis(error.diagnostics)
-    found = Survey(context, ruleset) if surveys else None
+    found = SemanticModel(context, ruleset) if for_editor else None
     return Analysis(problems.in_order(), ruleset, tuple(context.mentions), found)
 
 
-def survey(name: str, source: Source, open_file: OpenFile) -> Survey:
+def semantic_model(name: str, source: Source, open_file: OpenFile) -> SemanticModel:
     """Check as much as mistakes allow, for an editor to ask about."""
     problems = Problems()
     with deep_recursion():
         files = Assembler(open_file, problems, forgiving=True).ruleset(source)
-        draft, context = check_ruleset(name, files, problems, _evaluate, keeps_trail=True)
-    return Survey(context, draft)
+        draft, context = check_ruleset(name, files, problems, _evaluate, keeps_scopes=True)
+    return SemanticModel(context, draft)
 
 
 def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFile) -> Ruleset:

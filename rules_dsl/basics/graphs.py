@@ -7,7 +7,7 @@ from typing import TypeVar
 _Node = TypeVar("_Node", bound=Hashable)
 
 
-def connected_parts(
+def strongly_connected_components(
     starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]
 ) -> Iterator[list[_Node]]:
     """Each part comes after all that it leads to. This is Tarjan's method, without recursion."""

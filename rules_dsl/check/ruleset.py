@@ -24,7 +24,7 @@ from rules_dsl.check.tables.habits import name_habits
 from rules_dsl.check.tables.lookups import check_table
 from rules_dsl.check.tables.random_tables import check_random
 from rules_dsl.check.tables.sets import check_set, declare_members
-from rules_dsl.check.tables.termination import check_that_they_finish
+from rules_dsl.check.tables.termination import check_termination
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import TEXT
@@ -46,13 +46,13 @@ class Checked(NamedTuple):
 
 
 def check_ruleset(
-    name: str, files: Assembled, problems: Problems, evaluate: Evaluate, keeps_trail: bool = False
+    name: str, files: Assembled, problems: Problems, evaluate: Evaluate, keeps_scopes: bool = False
 ) -> Checked:
     declarations = []
     with Allowance():  # all the constants together may do the work of one call
-        context = _with_names_checked(files, problems, evaluate, keeps_trail)
+        context = _with_names_checked(files, problems, evaluate, keeps_scopes)
         with suppress(Abandon):
-            check_that_they_finish(context)
+            check_termination(context)
         for node in files.declarations:
             with suppress(Abandon):
                 declarations.append(_finish(context, node))
@@ -72,10 +72,10 @@ def check_ruleset(
 
 
 def _with_names_checked(
-    files: Assembled, problems: Problems, evaluate: Evaluate, keeps_trail: bool = False
+    files: Assembled, problems: Problems, evaluate: Evaluate, keeps_scopes: bool = False
 ) -> Context:
     context = Context(problems, evaluate, _check_named)
-    context.trail.is_kept = keeps_trail
+    context.scope_map.is_kept = keeps_scopes
     context.inherited_sources = {node.span.source for node in files.declarations if node.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):

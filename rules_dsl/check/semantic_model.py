@@ -9,7 +9,7 @@ from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.symbols.mentions import Mention, Site, Trail, file_of
+from rules_dsl.check.symbols.mentions import Mention, ScopeMap, Site, file_of
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import locals_in
@@ -17,14 +17,14 @@ from rules_dsl.model.types import Type
 from rules_dsl.syntax import tree
 
 
-class Survey:
+class SemanticModel:
     """The checker as it stood after a forgiving reading, whose mistakes nobody is told of.
 
     `nodes` are the named declarations that are in force, and `checked` those that came through.
     """
 
     def __init__(self, context: Context, draft: model.Ruleset) -> None:
-        self.context, self.checked, self._trail = context, draft.by_name, context.trail
+        self.context, self.checked, self._scope_map = context, draft.by_name, context.scope_map
         self.nodes = {name: node for name, node in context.declarations.nodes.items() if name}
         self._types = {(file_of(m.span), m.span.start): m.type for m in context.mentions}
 
@@ -45,21 +45,21 @@ class Survey:
 
     def scope_at(self, line: Span, declaration: Span) -> Scope | None:
         """That of this line, or of the nearest one above it that the checker came to."""
-        file, scopes = file_of(line), self._trail.scopes
+        file, scopes = file_of(line), self._scope_map.scopes
         above = range(line.line, declaration.line, -1)
         return next((scopes[file, number] for number in above if (file, number) in scopes), None)
 
     def site(self, path: Sequence[tree.Expr], scope: Scope) -> Site:
         """Where the last of these expressions stands. Each is a part of the one before it."""
-        trail = self.context.trail = Trail()
-        site = Site(scope, self._trail.expected_at(path[0].span))
+        scope_map = self.context.scope_map = ScopeMap()
+        site = Site(scope, self._scope_map.expected_at(path[0].span))
         for parent, node in zip([None, *path], path, strict=False):
             if parent:
                 site = Site(site.scope, self._wanted_by(parent, node))
             # A mistake can stop the checker before it comes to this part.
-            if node not in trail.sites:
+            if node not in scope_map.sites:
                 self.check(node, site)
-            site = trail.sites.get(node, site)
+            site = scope_map.sites.get(node, site)
         return site
 
     def check(self, node: tree.Expr, site: Site) -> tuple[Type | None, list[Mention]]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from rules_dsl.basics.control_characters import STEERING, visible
+from rules_dsl.basics.control_characters import CONTROL_CHARACTERS, visible
 from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 
@@ -92,7 +92,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            if STEERING.search(message := error.format_message()):  # it may list an author's names
+            if CONTROL_CHARACTERS.search(
+                message := error.format_message()
+            ):  # it may list an author's names
                 raise click.UsageError(visible(message), error.ctx) from None
             raise
         except RulesError as error:

@@ -7,7 +7,7 @@ from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.terminal import paint, show
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.ruleset import TOTAL, Callee, RandomTable, Rule, Ruleset
-from rules_dsl.model.types import Answer, present
+from rules_dsl.model.types import Answer, strip_optional
 from rules_dsl.model.writing import spoken, write
 from rules_dsl.runtime import json_form
 
@@ -81,7 +81,7 @@ def _parts(
     giver = ruleset.by_name.get(whole.name)
     rolls = giver.rolls if isinstance(giver, Rule) else {}
     for name, type in whole.fields.items():
-        if values[name] is not None and isinstance(inner := present(type), Answer):
+        if values[name] is not None and isinstance(inner := strip_optional(type), Answer):
             yield from _parts(ruleset, f"{prefix}{name}.", values[name], inner)
         elif values[name] is not None or name not in rolls:
             yield prefix + name, write(values[name], type)

@@ -37,8 +37,8 @@ from rules_dsl.model.types import (
     Record,
     SetOf,
     Type,
-    present,
     spelling,
+    strip_optional,
 )
 from rules_dsl.model.writing import write_const, write_range
 from rules_dsl.runtime import Refused, comma_keys, member_key, throws_of, with_names_whole
@@ -125,7 +125,7 @@ def read_inputs(
 
 
 def _refuse_two_ways_to_change(given: Input, value: str, names: Sequence[str]) -> None:
-    record = present(given.type)
+    record = strip_optional(given.type)
     column = next((name for name in names if name.startswith(f"{given.name}.")), None)
     if column and isinstance(record, Record) and "(" in value and not meant(value, record.presets):
         raise click.UsageError(
@@ -181,7 +181,7 @@ def warn_of_surprises(
 ) -> None:
     """Of what the engine takes, though it is seldom what was meant."""
     for given in inputs_of(callee):
-        type = present(given.type)
+        type = strip_optional(given.type)
         if (
             given.name in inputs
             and isinstance(type, SetOf)
@@ -240,7 +240,7 @@ def _pairs(words: Sequence[str], lacking: Sequence[str]) -> Iterable[tuple[str, 
 
 def takes(ruleset: Ruleset, given: Input) -> str:
     """What an input takes, in a few words."""
-    type = present(given.type)
+    type = strip_optional(given.type)
     item = type.item if isinstance(type, SetOf) else type
     words = _WORDS.get(item, spelling(item))
     if isinstance(item, Named):

@@ -11,7 +11,7 @@ from rules_dsl.cli.terminal import progress, sampling_progress, show_warning
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import is_numeric, present
+from rules_dsl.model.types import is_numeric, strip_optional
 from rules_dsl.probability.margins import mean_with_margin
 from rules_dsl.publish.odds.bars import Distribution
 from rules_dsl.publish.odds.formats import Report
@@ -77,7 +77,7 @@ def sampled_report(
     def distribution(name: str, counts: Mapping[Any, int]) -> Distribution:
         type, mean, margin = outputs[name].type, None, None
         numbers = [(value, count) for value, count in counts.items() if value is not None]
-        if numbers and is_numeric(present(type)):
+        if numbers and is_numeric(strip_optional(type)):
             mean, margin = mean_with_margin(numbers)
         chances = [(value, Fraction(count, calls)) for value, count in counts.items()]
         return Distribution(name, type, chances, refused, mean, calls, margin)

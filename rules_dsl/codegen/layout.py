@@ -120,7 +120,7 @@ def _fits(length: int, indent: str, pending: list[tuple[Doc, str]]) -> bool:
     return length <= WIDTH
 
 
-class Page:
+class Writer:
     """Lines of code. `step` is one level of indentation."""
 
     def __init__(self, step: str) -> None:

@@ -24,7 +24,7 @@ from rules_dsl.model.ruleset import (
     inputs_of,
 )
 from rules_dsl.model.steps import Arm, Step
-from rules_dsl.model.types import Answer, Named, present
+from rules_dsl.model.types import Answer, Named, strip_optional
 from rules_dsl.runtime import in_any
 
 
@@ -144,14 +144,14 @@ class _Side:
                 continue
             for column, cell in zip(columns, row.cells, strict=True):
                 # A lone column may hold the rows of another table.
-                if use.part in (None, column) or isinstance(present(cell.type), Answer):
+                if use.part in (None, column) or isinstance(strip_optional(cell.type), Answer):
                     yield (() if is_settled else keys, column), cell
             if is_settled:
                 return
 
     def _matched(self, key: Input, cell: Key, given: Mapping[str, Const]) -> Hashable:
         """What the cell matches of all that a call may pass, which is false if that is nothing."""
-        const, type = _known(key, given), present(key.type)
+        const, type = _known(key, given), strip_optional(key.type)
         if const and const.value is None:
             return cell.matches_any or cell.matches_none
         if isinstance(type, Named):
@@ -177,6 +177,6 @@ def _known(key: Input, given: Mapping[str, Const]) -> Const | None:
     const = given.get(key.name)
     return (
         const
-        if const and (const.value is None or present(const.type) == present(key.type))
+        if const and (const.value is None or strip_optional(const.type) == strip_optional(key.type))
         else None
     )

@@ -28,7 +28,7 @@ from rules_dsl.model.steps import (
     Track,
     expressions_of,
 )
-from rules_dsl.model.types import SetOf, present, spelling
+from rules_dsl.model.types import SetOf, spelling, strip_optional
 from rules_dsl.model.writing import spoken, write_const, write_range
 from rules_dsl.prose import capitalised, proviso_words, value_words
 from rules_dsl.prose.steps import step_phrase
@@ -55,7 +55,7 @@ def allowed_of(given: Input) -> Fact:
     type = spelling(given.type)
     if given.domain is None:
         return Fact(type, f"any {spoken(type).replace('?', ', or none')}")
-    item = present(given.type)
+    item = strip_optional(given.type)
     item = item.item if isinstance(item, SetOf) else item
     text = " or ".join(write_range(part, item) for part in given.domain.ranges)
     return Fact((type, value_meaning(given.domain.ranges)), text)

@@ -25,7 +25,7 @@ from rules_dsl.model.ruleset import (
     Ruleset,
     Table,
 )
-from rules_dsl.model.types import present, spelling
+from rules_dsl.model.types import spelling, strip_optional
 from rules_dsl.model.writing import write_const
 from rules_dsl.prose import phrase
 
@@ -164,7 +164,9 @@ def members_of(item: NamedSet | RecordTable) -> dict[str, _Answer]:
     members = {}
     for (name, row), printed in zip(rows.items(), item.printed.rows, strict=True):
         cells = {
-            column.name: Fact(meaning(Const(value, present(column.type))), cell.text, (cell,))
+            column.name: Fact(
+                meaning(Const(value, strip_optional(column.type))), cell.text, (cell,)
+            )
             for column, value, cell in zip(item.columns, row, printed[1:], strict=True)
         }
         members[name] = _Answer(name, printed[:1], cells)

@@ -29,7 +29,7 @@ from rules_dsl.model.types import (
     SetOf,
     StatBlock,
     Type,
-    present,
+    strip_optional,
 )
 
 _ON_ORDER = ("<", "<=", ">", ">=", "min", "max", "clamp", "best", "worst")
@@ -55,7 +55,7 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
     match expr:
         case ValueRef():
             yield Use("value", expr.name)
-        case Field() if isinstance(present(expr.base.type), Answer):
+        case Field() if isinstance(strip_optional(expr.base.type), Answer):
             yield from uses_in(expr.base, ruleset, [expr.name])
             return
         case Field() if isinstance(owner := _item(expr.base.type), Named | Record):
@@ -67,7 +67,9 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
         case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP):
             if isinstance(ladder := _item(expr.operands[0].type), Named):
                 yield Use("order" if expr.operator in _ON_ORDER else "steps", ladder.name)
-    if isinstance(present(expr.type), RangeOf) and isinstance(ladder := _item(expr.type), Named):
+    if isinstance(strip_optional(expr.type), RangeOf) and isinstance(
+        ladder := _item(expr.type), Named
+    ):
         yield Use("steps", ladder.name)
     for child in children(expr):
         yield from uses_in(child, ruleset)
@@ -78,7 +80,7 @@ def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[
     parts: list[Part] = [None]
     if isinstance(step, Invoke | Let):
         (value,) = expressions_of(step)
-        if isinstance(present(value.type), Answer):
+        if isinstance(strip_optional(value.type), Answer):
             whole = "total" if isinstance(step, Invoke) and step.stands_in else None
             parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
     if isinstance(step, Roll) and step.dice.type is CODE:

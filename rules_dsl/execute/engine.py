@@ -34,7 +34,7 @@ from rules_dsl.model.types import (
     Type,
     class_in,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
 
@@ -71,7 +71,7 @@ class Engine:
         self.ruleset, self.module = ruleset, ModuleType(ruleset.name)
         self.globals = vars(self.module)
         with deep_recursion():
-            self.lowering = Lowering(ruleset, tells=listener is not None)
+            self.lowering = Lowering(ruleset, traces=listener is not None)
             self.plan = self.lowering.plan()
             self.names = Names(self.plan)
             if standalone:
@@ -131,7 +131,7 @@ class Engine:
             value = inputs.get(given.name, ...)
         else:
             value = self.from_model(given.default.value, given.type)
-        type = present(given.type)
+        type = strip_optional(given.type)
         item = type.item if isinstance(type, SetOf) else type
         details: list[Any] = [{"%": 1}] if item is PERCENT else []
         if isinstance(item, Record):
@@ -173,7 +173,7 @@ class Engine:
             return self.helper("Range")(
                 *ends, value.text, value.excludes_low, value.excludes_high, gaps
             )
-        if isinstance(answer := present(type), Answer):
+        if isinstance(answer := strip_optional(type), Answer):
             parts = (self.from_model(value[name], kind) for name, kind in answer.fields.items())
             return self.class_of(answer.name)(*parts)
         if isinstance(value, tuple):
@@ -182,7 +182,7 @@ class Engine:
 
     def to_model(self, value: Any, type: Type) -> Any:
         """Codes and dice stay as they are, so this is not for a standalone engine."""
-        type = present(type)
+        type = strip_optional(type)
         if value is None:
             return None
         if isinstance(value, Enum) and isinstance(type, Named):

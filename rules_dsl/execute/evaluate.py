@@ -102,7 +102,7 @@ def _operation(engine: Engine, expr: Apply) -> Value:
             return _applied(engine, itemgetter(0), expr)
         case P.REST:
             return _applied(engine, itemgetter(slice(1, None)), expr)
-        case P.LOOK_UP | P.IS_SUPPLIED | P.TELL | P.BRACES | P.PICK | P.COUNT_ROUND:
+        case P.LOOK_UP | P.IS_SUPPLIED | P.TRACE | P.BRACES | P.PICK | P.COUNT_ROUND:
             raise AssertionError("only the printed core of a function does this")
 
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
 from rules_dsl.basics.source import Source
-from rules_dsl.importer.draft import Column, Draft
+from rules_dsl.importer.draft import Draft, DraftColumn
 from rules_dsl.importer.findings import Findings, brief, refusal
 from rules_dsl.importer.kinds import drafts_of
 from rules_dsl.importer.ledger import account_for
@@ -18,7 +18,7 @@ from rules_dsl.importer.rates import rates_in
 from rules_dsl.importer.readers.book import Book, Section
 from rules_dsl.importer.request import Declared, Imported, Options
 from rules_dsl.importer.values import Context
-from rules_dsl.importer.writing import Named, Origin, Page, quoted
+from rules_dsl.importer.writing import Named, Origin, RuleText, quoted
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.formatter import format_source
 from rules_dsl.syntax.grids import spellings
@@ -82,7 +82,7 @@ def _headers(drafts: list[Draft], options: Options, path: str) -> list[str]:
 
 
 def _accounts(
-    read: Book, drafted: list[list[Draft]], page: Page, findings: Findings
+    read: Book, drafted: list[list[Draft]], page: RuleText, findings: Findings
 ) -> dict[Draft, list[str]]:
     """The comments that keep what was not placed, above the first table of each section."""
     written: dict[Draft, list[tuple[Origin, str]]] = {}
@@ -117,7 +117,7 @@ def _stand_in(declared: Declared) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _errors(head: str, page: Page, path: str) -> list[tuple[Diagnostic, Origin]]:
+def _errors(head: str, page: RuleText, path: str) -> list[tuple[Diagnostic, Origin]]:
     """What the compiler finds, moved to the cells of the input."""
     checked = Source("", head + page.text)
     errors = []
@@ -138,7 +138,7 @@ def _no_file(setting: tree.Setting, name: str, problems: Problems) -> NoReturn:
     raise AssertionError("an imported table names no other file")
 
 
-def _valued(draft: Draft) -> list[Column]:
+def _valued(draft: Draft) -> list[DraftColumn]:
     """The columns that may hold amounts."""
     ranges = draft.columns[1:2] if draft.kind == "bands" else []
     return [*ranges, *(column for column in draft.columns if column.holds == "values")]
@@ -208,8 +208,8 @@ class _Book:
         self._sets.add(name)
         return name
 
-    def page(self, comments: dict[Draft, list[str]]) -> Page:
-        page = Page(self._sets, self._linked)
+    def page(self, comments: dict[Draft, list[str]]) -> RuleText:
+        page = RuleText(self._sets, self._linked)
         if self.title:
             page.write(f"ruleset {quoted(self.title)}\n\n")
         uses: dict[str, str] = {}

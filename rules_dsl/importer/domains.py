@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids.dice import has_two_faces
-from rules_dsl.syntax.grids.grid import Cell, Row
+from rules_dsl.syntax.grids.grid import GridCell, Row
 from rules_dsl.syntax.grids.keys import Key, Stretch, key_of, step_of, stretches_of
 
 
@@ -35,7 +35,7 @@ def without_thresholds(keys: list[Key], column: Row, findings: Findings) -> list
     return result
 
 
-def titled_with_unit(header: Cell, keys: list[Key], findings: Findings) -> str:
+def titled_with_unit(header: GridCell, keys: list[Key], findings: Findings) -> str:
     """The unit goes into the header: between `1–5 m` and `6–10 m`, an amount would find no row."""
     title = header.text
     if unit := next((key.unit for key in reversed(keys) if key.unit), ""):

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules_dsl.importer.request import Kind
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 
 
 @dataclass
-class Column:
+class DraftColumn:
     """`texts` are the cells as a rule file spells them. `stated` is a type that the header gave."""
 
-    header: Cell
+    header: GridCell
     title: str
     cells: Row
     texts: list[str]
@@ -24,8 +24,8 @@ class Column:
         self.texts, self.holds = [cell.typed for cell in self.cells], "text"
 
 
-def text_column(header: Cell, cells: Row) -> Column:
-    return Column(header, header.text, cells, [cell.typed for cell in cells], "text")
+def text_column(header: GridCell, cells: Row) -> DraftColumn:
+    return DraftColumn(header, header.text, cells, [cell.typed for cell in cells], "text")
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Draft:
 
     kind: Kind
     grid: Grid
-    columns: list[Column]
+    columns: list[DraftColumn]
     names: list[str]
     inputs: list[Input] = field(default_factory=list)
     is_grid: bool = False

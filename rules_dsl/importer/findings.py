@@ -5,7 +5,7 @@ from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Diagnostic, DiagnosticCode, Problems, RulesError
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.request import Note
-from rules_dsl.syntax.grids.grid import Cell
+from rules_dsl.syntax.grids.grid import GridCell
 
 
 class Findings:
@@ -17,7 +17,7 @@ class Findings:
         self.told_of: dict[Span, list[str]] = {}
         self.explained: set[Span] = set()  # cells that went into others, as a note tells
 
-    def note(self, cell: Cell, text: str, place: str | None = None) -> None:
+    def note(self, cell: GridCell, text: str, place: str | None = None) -> None:
         if place is None:
             place = f"cell {cell.address}" if cell.address else f"line {cell.span.line}"
         self.notes.setdefault(Note(text, place), cell.span)

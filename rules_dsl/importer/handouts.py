@@ -2,7 +2,7 @@
 
 from rules_dsl.importer.draft import Draft, text_column
 from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
 from rules_dsl.syntax.grids.spellings import kinds_in
 
 _ROWS_TO_TRUST_AN_ORDER = 5
@@ -23,7 +23,7 @@ def is_form(grid: Grid) -> bool:
     return signs == len(given) or is_unheaded or 3 * connecting_rows > len(grid.body)
 
 
-def _has_word(cell: Cell) -> bool:
+def _has_word(cell: GridCell) -> bool:
     return any(character.isalnum() for character in cell.text)
 
 

@@ -15,7 +15,7 @@ from rules_dsl.importer import (
     spans,
     weights,
 )
-from rules_dsl.importer.draft import Column, Draft
+from rules_dsl.importer.draft import Draft, DraftColumn
 from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.request import Kind, Options
 from rules_dsl.importer.values import SPLITS_OF_A_RESULT, Context, read_column, read_columns
@@ -67,7 +67,7 @@ def _unchanged(grid: Grid, options: Options, context: Context) -> Draft:
 def _as_stated(grid: Grid, context: Context) -> Draft:
     keys = [cell.text for cell in grid.column(0)]
     columns = read_columns(grid, 1, context, splits=())
-    totals = Column(grid.corner, grid.dice, grid.column(0), keys, "keys")
+    totals = DraftColumn(grid.corner, grid.dice, grid.column(0), keys, "keys")
     return Draft("random", grid, [totals, *columns], [grid.name, *lookups.names_for(grid, columns)])
 
 

@@ -5,14 +5,14 @@ from collections import Counter
 from math import inf, prod
 
 from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
-from rules_dsl.importer.draft import Column, Draft, Input
+from rules_dsl.importer.draft import Draft, DraftColumn, Input
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.sets import are_distinct, member_column
 from rules_dsl.importer.values import Context, read_column, read_columns
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 from rules_dsl.syntax.grids.keys import Key, all_keys, overlap, stretches_of
 from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.pipes import column_name
@@ -62,13 +62,13 @@ def _has_one_slip(keys: list[Key]) -> bool:
     return len(set(numbers)) == len(numbers) - 1 == numbers[-1] - numbers[0] and len(numbers) > 3
 
 
-def key_column(header: Cell, column: Row, findings: Findings) -> tuple[Column, list[Key]]:
+def key_column(header: GridCell, column: Row, findings: Findings) -> tuple[DraftColumn, list[Key]]:
     keys = without_thresholds(all_keys(column), column, findings)
     title = titled_with_unit(header, keys, findings)
-    return Column(header, title, column, [key.text for key in keys], "keys"), keys
+    return DraftColumn(header, title, column, [key.text for key in keys], "keys"), keys
 
 
-def _input_name(key: Column, others: list[Column]) -> str:
+def _input_name(key: DraftColumn, others: list[DraftColumn]) -> str:
     name = column_name(key.header.text)
     if not spellings.is_name(name):
         name = "total" if roll_in(key.title) else "number"
@@ -77,7 +77,7 @@ def _input_name(key: Column, others: list[Column]) -> str:
     return name
 
 
-def names_for(grid: Grid, answers: list[Column]) -> list[str]:
+def names_for(grid: Grid, answers: list[DraftColumn]) -> list[str]:
     """A table is named after its answer if it has only one, and else after its heading."""
     return [grid.title, "" if answers[1:] else answers[0].title, grid.heading]
 
@@ -112,12 +112,14 @@ def grid_table(grid: Grid, context: Context) -> Draft | None:
     for number, (header, key) in enumerate(zip(tops, across, strict=True)):
         part = slice(number * height, (number + 1) * height)
         header = header._replace(text=key.text)
-        columns.append(Column(header, key.text, cells[part], answers.texts[part], answers.holds))
+        columns.append(
+            DraftColumn(header, key.text, cells[part], answers.texts[part], answers.holds)
+        )
     names = [name if spellings.is_name(name) else "" for name in map(column_name, (side, top))]
     row_name, column = names[0] or "row", names[1] or "column"
     if row_name == column:
         row_name, column = "row", "column"
-    keys.title = f"{keys.title or 'Row'} \\ {top or 'Column'}"
+    keys.title = f"{keys.title or 'Row'} \\ {top or 'DraftColumn'}"
     context.findings.note(grid.corner, f"This is a grid, looked up by `{row_name}` and `{column}`.")
     rows = (
         Input(row_name, members=tuple(keys.texts)) if is_named else Input(row_name, domains[0].type)
@@ -145,7 +147,7 @@ def table_of_several_keys(grid: Grid, context: Context) -> Draft | None:
 
 def _with_keys(grid: Grid, count: int, has_holes: bool, context: Context) -> Draft:
     answers = read_columns(grid, count, context)
-    columns: list[Column] = []
+    columns: list[DraftColumn] = []
     inputs = []
     for number, header in enumerate(grid.header[:count]):
         cells = grid.column(number)

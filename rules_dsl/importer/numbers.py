@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from rules_dsl.importer.request import DecimalMark
 from rules_dsl.syntax.grids.dice import is_rolled
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 from rules_dsl.syntax.grids.keys import all_keys
 from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.printed import LONGEST_VALUE
@@ -71,7 +71,7 @@ def _respelled(column: Row, mark: DecimalMark) -> Row:
     ]
 
 
-def _is_one_number(cell: Cell) -> bool:
+def _is_one_number(cell: GridCell) -> bool:
     """`10 000` and `12'500` are, and so is a spreadsheet's `1 250`. `80 120` may be two."""
     found = _SPACED_DIGITS.search(cell.text[:LONGEST_VALUE])
     if not found or cell.stacks_numbers:
@@ -82,7 +82,7 @@ def _is_one_number(cell: Cell) -> bool:
     return bool(cell.address) and found[0].count(" ") == 1 and (len(found[0]) == 5 or has_no_break)
 
 
-def _is_alike(cell: Cell) -> bool:
+def _is_alike(cell: GridCell) -> bool:
     """Whether it is one number beside another that is. A sheet's column has a single format."""
     is_likely = cell.address or re.match(r"\d \d{3}\b(?! \d)", cell.text)
     return _is_one_number(cell) or bool(is_likely and not is_series(cell.text))

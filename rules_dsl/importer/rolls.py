@@ -5,17 +5,17 @@ from itertools import pairwise
 from math import inf
 
 from rules_dsl.importer.domains import without_thresholds
-from rules_dsl.importer.draft import Column, Input
+from rules_dsl.importer.draft import DraftColumn, Input
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.dice import Roll, read_totals
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 from rules_dsl.syntax.grids.keys import Key, Stretch, key_of, stretches_of
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.printed import OTHER_DIE
 
 
-def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[Column, list[Input]]:
+def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[DraftColumn, list[Input]]:
     """The column of totals, under the dice that roll them. The prover finds what is amiss."""
     column = grid.column(0)
     read = read_totals(column)
@@ -36,7 +36,7 @@ def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[Column, l
         roll, inputs = _with_modifier(roll, keys, grid, findings)
     texts = dict(zip(keyed, (key.text for key in keys), strict=True))
     written = [texts.get(cell, cell.text) for cell in column]
-    return Column(grid.corner, roll.dice, column, written, "keys"), inputs
+    return DraftColumn(grid.corner, roll.dice, column, written, "keys"), inputs
 
 
 def _tell_of_run_in_rows(grid: Grid, keys: list[Key | None], findings: Findings) -> None:
@@ -74,7 +74,7 @@ def _with_zero_read(
     return roll, keys
 
 
-def _with_digits_read(roll: Roll, keys: list[Key], header: Cell, findings: Findings) -> Roll:
+def _with_digits_read(roll: Roll, keys: list[Key], header: GridCell, findings: Findings) -> Roll:
     """`d88`, `d46` and `d666` are read digit by digit, if their rows start at 11 or 111."""
     found = re.fullmatch("1?d([2-9]{2,3})", roll.dice)
     if not found or roll.dice == "d66" or stretches_of(keys)[0].low != int("1" * len(found[1])):

@@ -7,7 +7,7 @@ from itertools import groupby
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids import shapes
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, without_indent
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, without_indent
 from rules_dsl.syntax.grids.keys import all_keys, overlap
 
 _DITTO_MARKS = ('"', "”", "“", "„", "″", "〃")
@@ -31,7 +31,7 @@ def with_groups_read(grid: Grid, findings: Findings) -> list[Grid]:
     is_heading = shapes.heading_rows(grid)
     if not any(is_heading) or all(is_heading):
         return [grid]
-    entries: list[tuple[Cell, Row]] = []
+    entries: list[tuple[GridCell, Row]] = []
     headings: Row = []
     group = no_group = grid.corner.reading("")
     for heading, run in groupby(zip(is_heading, grid.body, strict=True), lambda pair: pair[0]):

@@ -7,7 +7,7 @@ from math import inf
 
 from rules_dsl.basics.advice import by_command
 from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
-from rules_dsl.importer.draft import Column, Draft, Input
+from rules_dsl.importer.draft import Draft, DraftColumn, Input
 from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.request import Kind
 from rules_dsl.importer.values import Context, read_columns
@@ -15,7 +15,7 @@ from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
 from rules_dsl.syntax.grids.keys import all_keys, read_keys, step_of
 from rules_dsl.syntax.grids.spellings import kind_of, kinds_in, value_of
 from rules_dsl.syntax.printed import is_mistyped_number
@@ -48,7 +48,7 @@ def with_names_in_front(grid: Grid, findings: Findings) -> Grid:
     return grid
 
 
-def _are_names(header: Cell, column: Row) -> bool:
+def _are_names(header: GridCell, column: Row) -> bool:
     is_answer = re.search("effect|result|description|note|outcome|example", header.text.lower())
     return not is_answer and all(map(_is_name, column)) and are_distinct(column)
 
@@ -91,18 +91,18 @@ def with_names_first(grid: Grid, findings: Findings, may_have_slips: bool) -> Gr
     return grid if are_mostly_names and may_have_slips else None
 
 
-def _is_name(cell: Cell) -> bool:
+def _is_name(cell: GridCell) -> bool:
     return kind_of(cell) == "words" and len(cell.text) <= _LONGEST_NAME
 
 
-def member_column(header: Cell, column: Row, findings: Findings) -> Column:
+def member_column(header: GridCell, column: Row, findings: Findings) -> DraftColumn:
     texts = [_as_member(cell.text) for cell in column]
     for cell, text in zip(column, texts, strict=True):
         if text != cell.text:
             why = "since a table would not read it as one name"
             findings.note(cell, f"{brief(cell.text)} is written {brief(text)}, {why}.")
             break
-    return Column(header, header.text, column, texts, "keys")
+    return DraftColumn(header, header.text, column, texts, "keys")
 
 
 def _as_member(text: str) -> str:
@@ -193,14 +193,14 @@ def _makes_bands(column: Row, is_asked_for: bool, findings: Findings) -> bool:
     return True
 
 
-def _ranges(header: Cell, column: Row, context: Context) -> Column:
+def _ranges(header: GridCell, column: Row, context: Context) -> DraftColumn:
     read = read_keys(column)
     keyed = [cell for cell, key in zip(column, read, strict=True) if key]
     keys = list(filter(None, read))
     if _are_ceilings(column) or len(keyed) < len(filled(column)) or step_of(keys) != 1:
         texts = [value_of(cell) or cell.text for cell in column]
-        return Column(header, header.text, column, texts, "keys")
+        return DraftColumn(header, header.text, column, texts, "keys")
     keys = without_thresholds(keys, keyed, context.findings)
     written = dict(zip(keyed, (key.text for key in keys), strict=True))
     title = titled_with_unit(header, keys, context.findings)
-    return Column(header, title, column, [written.get(c, c.text) for c in column], "keys")
+    return DraftColumn(header, title, column, [written.get(c, c.text) for c in column], "keys")

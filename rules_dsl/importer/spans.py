@@ -3,11 +3,11 @@
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
 from rules_dsl.syntax.grids.spellings import is_words
 
 
-def spanning(cell: Cell, height: int, width: int) -> list[Row]:
+def spanning(cell: GridCell, height: int, width: int) -> list[Row]:
     """The cell in all the places that it spans."""
     beside = [cell._replace(covered_from="left")] * (width - 1) if width > 1 else []
     below = [[cell._replace(covered_from="above"), *beside] for _ in range(1, height)]

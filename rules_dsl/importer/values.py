@@ -7,13 +7,13 @@ from math import gcd
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.importer.draft import Column, text_column
+from rules_dsl.importer.draft import DraftColumn, text_column
 from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.numbers import is_series, spelled
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids import spellings
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 from rules_dsl.syntax.grids.spellings import (
     UNIT_BEFORE_NUMBER,
     kind_of,
@@ -42,21 +42,23 @@ def _given(column: Row) -> Row:
     return [cell for cell in column if not cell.is_empty and cell.text.lower() != "none"]
 
 
-_Parts = list[tuple[Cell, Row]]
+_Parts = list[tuple[GridCell, Row]]
 
 
-def _parts(header: Cell, titles: list[str], column: Row, pieces: dict[Cell, list[str]]) -> _Parts:
+def _parts(
+    header: GridCell, titles: list[str], column: Row, pieces: dict[GridCell, list[str]]
+) -> _Parts:
     """The first part keeps the footnote marks, and the cells that hold nothing."""
     first, *others = titles
     kept = [cell._replace(text=pieces[cell][0]) if cell in pieces else cell for cell in column]
     parts = [(header._replace(text=first), kept)]
     for number, title in enumerate(others, 1):
         texts = [pieces[cell][number] if cell in pieces else "" for cell in column]
-        parts.append((header.reading(title), list(map(Cell.reading, column, texts))))
+        parts.append((header.reading(title), list(map(GridCell.reading, column, texts))))
     return parts
 
 
-def _slashed(header: Cell, column: Row) -> _Parts:
+def _slashed(header: GridCell, column: Row) -> _Parts:
     """`3/6` under `Armour/Hits`, or `20/60` under `Range (near/far)`. `Cost/day` is a rate."""
     bracket = _IN_BRACKETS.fullmatch(header.text)
     titles = [title.strip() for title in (bracket[2] if bracket else header.text).split("/")]
@@ -76,7 +78,7 @@ def _slashed(header: Cell, column: Row) -> _Parts:
     return _parts(header, titles, column, pieces)
 
 
-def _dice_then_word(header: Cell, column: Row) -> _Parts:
+def _dice_then_word(header: GridCell, column: Row) -> _Parts:
     """`1d6 crushing`. More words, as in `1d6 per level`, may change what the dice mean."""
     pieces = {}
     for cell in _given(column):
@@ -91,7 +93,7 @@ def _dice_then_word(header: Cell, column: Row) -> _Parts:
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
 
 
-def _value_in_brackets(header: Cell, column: Row) -> _Parts:
+def _value_in_brackets(header: GridCell, column: Row) -> _Parts:
     """`16 (+3)` and `7 (2d6)`."""
     pieces = {}
     for cell in _given(column):
@@ -105,14 +107,14 @@ def _value_in_brackets(header: Cell, column: Row) -> _Parts:
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
 
 
-Split = Callable[[Cell, Row], _Parts]
+Split = Callable[[GridCell, Row], _Parts]
 SPLITS_OF_A_RESULT: tuple[Split, ...] = (_slashed, _value_in_brackets)  # `2d4 wolves` is one thing
 SPLITS = (*SPLITS_OF_A_RESULT, _dice_then_word)
 
 
 def read_column(
-    header: Cell, column: Row, context: Context, splits: tuple[Split, ...] = SPLITS
-) -> list[Column]:
+    header: GridCell, column: Row, context: Context, splits: tuple[Split, ...] = SPLITS
+) -> list[DraftColumn]:
     if any(cell.pieces for cell in column) and not splits:
         return [replace(text_column(header, column), rolls=True)]
     if found := _STATED_TYPE.fullmatch(header.text):
@@ -132,7 +134,7 @@ def read_column(
     return [_one_column(header, column, context)]
 
 
-def _one_column(header: Cell, column: Row, context: Context) -> Column:
+def _one_column(header: GridCell, column: Row, context: Context) -> DraftColumn:
     """A column holds values if every cell is one. Otherwise it is text, just as it was typed."""
     given, title = _given(column), header.text
     texts = {cell: cell.text for cell in given}
@@ -150,7 +152,7 @@ def _one_column(header: Cell, column: Row, context: Context) -> Column:
         return text_column(header, column)
     _tell_of_readings(values, context)
     written = [c.text if _is_ordinal(c.text) else values.get(c, c.text) for c in column]
-    return Column(header, title, column, written, "values")
+    return DraftColumn(header, title, column, written, "values")
 
 
 def _is_ordinal(text: str) -> bool:
@@ -164,7 +166,9 @@ def _sign_for_unit(given: Row) -> str:
     return signs.pop() if len(signs) == 1 else ""
 
 
-def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: Context) -> None:
+def _tell_of_words(
+    header: GridCell, words: Row, values: dict[GridCell, str], context: Context
+) -> None:
     figures = [value for value in values.values() if value.lower() not in ("yes", "no")]
     units = {unit for figure in figures for unit in spellings.units(figure)}
     note = context.findings.note
@@ -176,7 +180,7 @@ def _tell_of_words(header: Cell, words: Row, values: dict[Cell, str], context: C
         note(words[0], f"{message} {how}")
 
 
-def _why_unsure(cell: Cell) -> str:
+def _why_unsure(cell: GridCell) -> str:
     """What to say of a cell that holds only figures, and yet is no value."""
     text = cell.text[:LONGEST_VALUE]
     if re.fullmatch(r"[\d.]+[Ee]\d+", text):
@@ -193,7 +197,7 @@ def _why_unsure(cell: Cell) -> str:
     return ""
 
 
-def _doubt(values: dict[Cell, str], measures: Measures) -> str:
+def _doubt(values: dict[GridCell, str], measures: Measures) -> str:
     """Why these values, each of which can be read, may not mean what they seem to."""
     if pair := next(filter(_is_no_fraction, values.values()), None):
         return f"`{pair}` may be two numbers. Give each a column, or write the fraction's value."
@@ -222,7 +226,7 @@ def _is_no_fraction(text: str) -> bool:
     return gcd(above, below) > 1 or above >= below or above == 0
 
 
-def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
+def _tell_of_readings(values: dict[GridCell, str], context: Context) -> None:
     note, (first, *_, last) = context.findings.note, [*values, next(reversed(values))]
     for cell, value in values.items():
         if UNIT_BEFORE_NUMBER.fullmatch(cell.text) or ORDINAL.search(cell.text):
@@ -242,7 +246,7 @@ def _tell_of_readings(values: dict[Cell, str], context: Context) -> None:
 
 def read_columns(
     grid: Grid, start: int, context: Context, splits: tuple[Split, ...] = SPLITS
-) -> list[Column]:
+) -> list[DraftColumn]:
     """The columns from this one on."""
     return [
         column

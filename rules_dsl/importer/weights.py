@@ -11,7 +11,7 @@ from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grids import spellings
-from rules_dsl.syntax.grids.grid import Cell, Grid
+from rules_dsl.syntax.grids.grid import Grid, GridCell
 from rules_dsl.syntax.grids.keys import Stretch
 from rules_dsl.syntax.grids.spellings import is_range, kinds_in, value_of
 
@@ -19,7 +19,7 @@ _CHANCE = re.compile(r"(?:chance|probability|frequency|likelihood|odds)s?\b|%$",
 _WEIGHT = re.compile(r"weight(?:s|ing)?$", re.IGNORECASE)
 
 
-def _weight(cell: Cell) -> Fraction | None:
+def _weight(cell: GridCell) -> Fraction | None:
     match spellings.parts(value_of(cell) or ""):
         case (tree.Amount(value=value, unit="" | "%"),) if value > 0 and not is_range(cell.text):
             return Fraction(value)

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.importer.draft import Column, Draft
+from rules_dsl.importer.draft import Draft, DraftColumn
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids import spellings
-from rules_dsl.syntax.grids.grid import Cell, Piece
+from rules_dsl.syntax.grids.grid import GridCell, Piece
 from rules_dsl.syntax.pipes import column_name
 
 _MARKDOWN_MARKS = re.compile(r"([\\`*_\[\]<&~])")
@@ -19,8 +19,8 @@ _PLAIN_MEMBER = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 class Origin(NamedTuple):
     draft: Draft
-    column: Column | None
-    cell: Cell
+    column: DraftColumn | None
+    cell: GridCell
 
 
 class Named(NamedTuple):
@@ -31,7 +31,7 @@ class Named(NamedTuple):
     types: list[str]
 
 
-class Page:
+class RuleText:
     def __init__(self, sets: Collection[str], linked: Mapping[str, Named]) -> None:
         """`linked` has each random table that has an id."""
         self._sets, self._linked = sets, linked
@@ -88,7 +88,7 @@ class Page:
             self.write("|\n  |" + "---|" * len(line) + "\n" if number == 0 else "|\n")
         self.write("\n".join(f"  {_note(note)}" for note in _notes(draft)), whole)
 
-    def _cells(self, draft: Draft, column: Column) -> Iterator[tuple[str, Origin]]:
+    def _cells(self, draft: Draft, column: DraftColumn) -> Iterator[tuple[str, Origin]]:
         stated = column.stated
         if column.holds == "text" and draft.kind != "handout" and not draft.is_grid:
             is_set = column_name(column.title) in self._sets
@@ -120,7 +120,7 @@ class Page:
         return f"{{{piece.dice} times {name}}}" if piece.dice else f"{{{name}}}"
 
 
-def _could_pass_for_values(column: Column) -> bool:
+def _could_pass_for_values(column: DraftColumn) -> bool:
     texts = [text for text in map(cells.plain, column.texts) if not cells.is_empty(text)]
     return (
         all(text.lower() == "none" for text in texts)

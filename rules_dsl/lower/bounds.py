@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_dsl.lower.operations import Apply, Expr, Literal, Primitive, Variable
-from rules_dsl.model.types import WHOLE, is_numeric, is_ordered, present
+from rules_dsl.model.types import WHOLE, is_numeric, is_ordered, strip_optional
 from rules_dsl.runtime import Range, in_any
 
 _ANYTHING: Range[Any] = Range(None, None)
@@ -40,7 +40,7 @@ class Bounds:
         return high is not None and low is not None and bool(high <= low)
 
     def _of(self, expr: Expr) -> Range[Any]:
-        if not is_ordered(present(expr.type)):
+        if not is_ordered(strip_optional(expr.type)):
             return _ANYTHING
         match expr:
             case Literal():

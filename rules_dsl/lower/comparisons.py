@@ -13,7 +13,7 @@ from rules_dsl.lower.operations import (
     operands_of,
     test,
 )
-from rules_dsl.model.types import FLAG, NONE, POOL, RangeOf, SetOf, is_list, present
+from rules_dsl.model.types import FLAG, NONE, POOL, RangeOf, SetOf, is_list, strip_optional
 from rules_dsl.runtime import Range
 
 
@@ -34,7 +34,7 @@ def equality(left: Expr, right: Expr) -> Expr:
             if is_path(other)
             else test(Primitive.EQUAL, left, right)
         )
-    if POOL in (present(left.type), present(right.type)):
+    if POOL in (strip_optional(left.type), strip_optional(right.type)):
         return test(Primitive.SAME_FACES, left, right)
     if kind_of(left.type) is Kind.ITEMS and not (is_list(left.type) or is_list(right.type)):
         return test(Primitive.SAME_SET, left, right)

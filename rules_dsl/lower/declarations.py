@@ -14,7 +14,7 @@ from rules_dsl.lower.statements import (
     assigned_by,
     ends_early,
 )
-from rules_dsl.model.types import NONE, NOTHING, Maybe, SetOf, Type, present
+from rules_dsl.model.types import NONE, NOTHING, Maybe, SetOf, Type, strip_optional
 
 
 class Declarations:
@@ -48,7 +48,7 @@ class Declarations:
             is_loose = isinstance(type, Maybe | SetOf) or kind_of(type) is Kind.NUMBER
             is_set_again = times_set[name] > 1 or changes
             differs = is_set_again and (is_loose or given.get(name, {type}) != {type})
-            varies = differs or type is NONE or present(type) == SetOf(NOTHING)
+            varies = differs or type is NONE or strip_optional(type) == SetOf(NOTHING)
             if is_deeper or varies or changes:
                 may_stay_none = (name in self.outputs or name in skipped) and name not in always
                 found.append(Declare(name, type, may_stay_none, varies))

@@ -1,6 +1,6 @@
-"""What a telling plan reports as it runs, for `--explain` and the screen.
+"""What a tracing plan reports as it runs, for `--explain` and the screen.
 
-A TELL names its event by its place in the plan's `events`. A listener gets that number and the
+A TRACE names its event by its place in the plan's `events`. A listener gets that number and the
 operands, and hands the first operand back. Events hold the model's steps, to be put in words.
 """
 

@@ -44,7 +44,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_list,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.model.writing import spoken, write_const
@@ -183,7 +183,7 @@ class Expressions:
             return Apply(P.COLUMN, [base], type, name)
         if len(only := operands_of(base, P.ANSWER)) == 1:
             return only[0]
-        owner = present(base.type)
+        owner = strip_optional(base.type)
         stated = type
         if isinstance(owner, Answer | Record):
             stated = owner.fields[name]
@@ -207,7 +207,7 @@ class Expressions:
         return Apply(P.JOIN, pieces, TEXT)
 
     def _written(self, expr: model.Expr) -> Expr:
-        answer = present(expr.type)
+        answer = strip_optional(expr.type)
         if not isinstance(answer, Answer):
             value = self.lowered(expr)
             is_text = expr.type in (TEXT, ROLLED_TEXT)
@@ -236,7 +236,7 @@ class Expressions:
 
 def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit: str) -> Expr:
     """The value, or else a refusal of it as the input of this name."""
-    item = present(value.type)
+    item = strip_optional(value.type)
     listed = Literal(ranges, SetOf(RangeOf(item.item if isinstance(item, SetOf) else item)))
     operands = [value, listed, Literal(words, TEXT), Literal(unit, TEXT)]
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
@@ -244,7 +244,7 @@ def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit:
 
 def _inserted(cell: Expr) -> Expr:
     """A random table's cell as text or braces. An empty one inserts nothing."""
-    type = present(cell.type)
+    type = strip_optional(cell.type)
     nothing = Apply(P.BRACES, [], BRACES) if type is BRACES else Literal("", TEXT)
     if type in (TEXT, BRACES):
         return cell if cell.type is type else Apply(P.FALLBACK, [cell, nothing], type)

@@ -72,7 +72,7 @@ def lower_rule(lowering: Lowering, rule: Rule) -> Function:
 def lower_formula(lowering: Lowering, formula: Formula) -> Function:
     expressions = _expressions(lowering, formula.inputs, {})
     given = [expressions.variable(each.name) for each in formula.inputs]
-    value = lowering.telling(events.WorkedOut(formula), expressions.result(formula.value), *given)
+    value = lowering.traced(events.WorkedOut(formula), expressions.result(formula.value), *given)
     return Function(
         formula.head.name,
         "formula",
@@ -104,13 +104,13 @@ def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = F
     found, lookups = lower_lookup(lowering.ruleset, name, table.lookup, takes, answers, table.type)
     if lookups:
         lowering.work.rows[name] = [answer for answer in answers.values() if answer.reads]
-    if lowering.tells:
+    if lowering.traces:
         numbers: dict[Row, Expr] = {row: Literal(n, WHOLE) for n, row in enumerate(rows)}
         number, more = lower_lookup(
             lowering.ruleset, f"{name} row numbers", table.lookup, given, numbers, WHOLE
         )
         found, lookups = (
-            lowering.telling(events.LookedUp(table), found, number, *given),
+            lowering.traced(events.LookedUp(table), found, number, *given),
             lookups + more,
         )
     is_bands, parameters = isinstance(table, NamedSet), list(map(parameter_of, inputs))

@@ -22,7 +22,7 @@ _PICKING = frozenset(
     {
         *(Primitive.MIN, Primitive.MAX, Primitive.CLAMP, Primitive.CHOOSE, Primitive.FALLBACK),
         *(Primitive.JOIN_LISTS, Primitive.COPIES, Primitive.RECORD, Primitive.CHANGED),
-        *(Primitive.CODE, Primitive.RANGE, Primitive.ALLOWED, Primitive.TELL, Primitive.ANSWER),
+        *(Primitive.CODE, Primitive.RANGE, Primitive.ALLOWED, Primitive.TRACE, Primitive.ANSWER),
     }
 )
 

@@ -10,7 +10,7 @@ from rules_dsl.lower.operations import Apply, Expr, Literal, Primitive, Variable
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue, Lookup
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.ruleset import Input, Key, NamedSet, Row, Ruleset
-from rules_dsl.model.types import FLAG, WHOLE, Maybe, Named, Type, is_ordered, present
+from rules_dsl.model.types import FLAG, WHOLE, Maybe, Named, Type, is_ordered, strip_optional
 from rules_dsl.runtime import Range
 
 _SMALL_DICT = 64
@@ -79,7 +79,7 @@ def _entries(ruleset: Ruleset, lookup: model.Lookup) -> list[tuple[tuple[Any, ..
 
 
 def _listed(ruleset: Ruleset, given: Input, key: Key, most: int) -> list[Any] | None:
-    type, values = present(given.type), []
+    type, values = strip_optional(given.type), []
     for part in _parts(given, key):
         if part.low is not None and part.low == part.high:
             values.append(part.low)

@@ -45,7 +45,7 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
         return Apply(primitive, operands, type, risk=risk)
 
     def deciding(primitive: Primitive) -> Expr:
-        decided = lowering.telling(events.Decided(expr), first)
+        decided = lowering.traced(events.Decided(expr), first)
         return Apply(primitive, [decided, *operands[1:]], type)
 
     match expr.operator:
@@ -68,10 +68,10 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
             scaled = Apply(P.MULTIPLY, [first, Literal(100, WHOLE)], first.type)
             return Apply(P.DIVIDE, [scaled, last], type, "", SAFE if _is_nonzero(last) else REFUSES)
         case "shift_up":
-            return lowering.telling(events.Shifted(), of(P.SHIFT_UP), first, last)
+            return lowering.traced(events.Shifted(), of(P.SHIFT_UP), first, last)
         case "shift_down":
             up = Apply(P.NEGATE, [last], WHOLE)
-            return lowering.telling(events.Shifted(), of(P.SHIFT_DOWN), first, up)
+            return lowering.traced(events.Shifted(), of(P.SHIFT_DOWN), first, up)
         case "steps_between":
             return of(P.STEPS_BETWEEN)
         case "is":
@@ -99,7 +99,7 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
         case "if":
             return deciding(P.CHOOSE)
         case "or else":
-            if is_path(first) and not isinstance(first, Literal) and not lowering.tells:
+            if is_path(first) and not isinstance(first, Literal) and not lowering.traces:
                 return Apply(P.CHOOSE, [test(P.IS_GIVEN, first), first, last], type)
             return deciding(P.FALLBACK)
         case "range":

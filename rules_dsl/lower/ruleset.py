@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import prod
 
-from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.lower.events import Event
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.functions import described, lower_formula, lower_rule, lower_table
@@ -49,16 +49,16 @@ _NONE = model.Const(None, NONE)
 _MOST_TABULATED_CALLS = 500  # that one function may add to the loading of an engine
 
 
-def lower(ruleset: Ruleset, tells: bool = False) -> Plan:
-    """With `tells`, the plan also reports each of its steps to a listener."""
-    return Lowering(ruleset, tells).plan()
+def lower(ruleset: Ruleset, traces: bool = False) -> Plan:
+    """With `traces`, the plan also reports each of its steps to a listener."""
+    return Lowering(ruleset, traces).plan()
 
 
 class Lowering:
     """Lowers each function once, when it is first needed."""
 
-    def __init__(self, ruleset: Ruleset, tells: bool = False) -> None:
-        self.ruleset, self.tells = ruleset, tells
+    def __init__(self, ruleset: Ruleset, traces: bool = False) -> None:
+        self.ruleset, self.traces = ruleset, traces
         self.called: set[str] = set()
         self._events: list[Event] = []
         self._counts: dict[str, bool] = {}
@@ -112,7 +112,7 @@ class Lowering:
                 Chapter(title, tuple(own)) for title, own in [("Bands", bands), *chapters] if own
             ),
             frozenset(self.called),
-            () if self.tells else self._tabulated(),
+            () if self.traces else self._tabulated(),
             self._events,
         )
 
@@ -169,15 +169,15 @@ class Lowering:
             names = (class_in(column.type) for column in records[name].columns)
             return [other for other in names if other and other in records]
 
-        ordered = (records[name] for (name,) in connected_parts(records, held))
+        ordered = (records[name] for (name,) in strongly_connected_components(records, held))
         return tuple(Structure(described(r.head), r.type, self.columns(r.type)) for r in ordered)
 
-    def telling(self, event: Event, value: Expr, *more: Expr) -> Expr:
-        """The value, which a telling plan reports on the way."""
-        if not self.tells:
+    def traced(self, event: Event, value: Expr, *more: Expr) -> Expr:
+        """The value, which a tracing plan reports on the way."""
+        if not self.traces:
             return value
         self._events.append(event)
-        return Apply(Primitive.TELL, [value, *more], value.type, str(len(self._events) - 1))
+        return Apply(Primitive.TRACE, [value, *more], value.type, str(len(self._events) - 1))
 
     def column_type(self, owner: Named, name: str) -> Type:
         return next(

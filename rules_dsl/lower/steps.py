@@ -50,7 +50,7 @@ from rules_dsl.model.types import (
     Type,
     is_list,
     item_of,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.model.writing import spoken
@@ -60,13 +60,13 @@ from rules_dsl.runtime import Range
 def rule_body(rule: Rule, expressions: Expressions, is_bare: bool) -> tuple[Statement, ...]:
     steps = _Steps(rule, expressions)
     inputs = [expressions.variable(given.name) for given in rule.inputs]
-    body = steps.told(events.Entered(rule), *inputs) + steps.outermost(rule.steps)
+    body = steps.trace(events.Entered(rule), *inputs) + steps.outermost(rule.steps)
     body += steps.cells(rule) if isinstance(rule, RandomTable) else []
     if ends_early(body):
         return tuple(body)
     outputs: list[Expr] = [expressions.variable(name) for name in rule.type.fields]
     answer = outputs[0] if is_bare else Apply(Primitive.ANSWER, outputs, rule.type)
-    return (*body, *steps.told(events.Left(), *outputs), Return(answer))
+    return (*body, *steps.trace(events.Left(), *outputs), Return(answer))
 
 
 class _Steps:
@@ -80,9 +80,9 @@ class _Steps:
         self.changed_in_loops = {step.name for step in in_loops if isinstance(step, model.Change)}
         self.read = {name for expr in formulas_of(rule) for name in locals_in(expr)}
 
-    def told(self, event: events.Event, *operands: Expr) -> list[Statement]:
+    def trace(self, event: events.Event, *operands: Expr) -> list[Statement]:
         return (
-            [Do(self.lowering.telling(event, NO_VALUE, *operands))] if self.lowering.tells else []
+            [Do(self.lowering.traced(event, NO_VALUE, *operands))] if self.lowering.traces else []
         )
 
     def outermost(self, steps: Sequence[model.Step]) -> list[Statement]:
@@ -120,21 +120,21 @@ class _Steps:
                 holds = self._test(step, step.condition or Const(True, FLAG))
                 if step.condition:
                     return [Leave(step.span, holds)]
-                return [*([Do(holds)] if self.lowering.tells else []), Leave(step.span, None)]
+                return [*([Do(holds)] if self.lowering.traces else []), Leave(step.span, None)]
 
     def _throwing(self, step: model.Roll | model.Invoke, statement: Statement) -> list[Statement]:
-        if not self.lowering.tells:
+        if not self.lowering.traces:
             return [statement]
         is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.label)
-        done = self.told(events.Done(step, (step.name,)), self.expressions.variable(step.name))
-        return [Do(self.lowering.telling(events.Supplying(step), is_supplied)), statement, *done]
+        done = self.trace(events.Done(step, (step.name,)), self.expressions.variable(step.name))
+        return [Do(self.lowering.traced(events.Supplying(step), is_supplied)), statement, *done]
 
     def _done(self, step: model.Let) -> list[Statement]:
-        if not self.lowering.tells:
+        if not self.lowering.traces:
             return []
         read = (name for expr in model.expressions_of(step) for name in locals_in(expr))
         shown = (step.name, *read)
-        return self.told(events.Done(step, shown), *map(self.expressions.variable, shown))
+        return self.trace(events.Done(step, shown), *map(self.expressions.variable, shown))
 
     def _let(self, step: model.Let) -> Assign:
         expressions = self.expressions
@@ -147,7 +147,7 @@ class _Steps:
     def _roll(self, step: model.Roll) -> Roll:
         dice = self.expressions.value(step.dice, step.name)
         self.expressions.bounds.note(step.name, None)
-        dice = self.lowering.telling(events.Throwing(), dice)
+        dice = self.lowering.traced(events.Throwing(), dice)
         return Roll(step.span, step.name, step.label, dice, self.rule.rolls[step.label])
 
     def _play(self, step: model.Invoke) -> Play:
@@ -162,18 +162,18 @@ class _Steps:
         self, step: model.Arm | model.Require | model.Rounds | model.Stop, condition: ModelExpr
     ) -> Expr:
         holds = self.expressions.value(condition)
-        if not self.lowering.tells:
+        if not self.lowering.traces:
             return holds
         shown = tuple(locals_in(condition))
         values = map(self.expressions.variable, shown)
-        return self.lowering.telling(events.Tested(step, shown), holds, *values)
+        return self.lowering.traced(events.Tested(step, shown), holds, *values)
 
     def _require(self, step: model.Require) -> list[Statement]:
         holds, message = self._test(step, step.condition), self.expressions.value(step.message)
         if not model.always_refuses(step):
             return [Refuse(step.span, negated(holds), message)]
         refusal = Refuse(step.span, None, message)
-        return [Do(holds), refusal] if self.lowering.tells else [refusal]
+        return [Do(holds), refusal] if self.lowering.traces else [refusal]
 
     def _branch(self, step: model.Branch) -> Statement:
         arms = [
@@ -212,12 +212,12 @@ class _Steps:
     def _change(self, step: model.Track | model.Change) -> list[Statement]:
         expressions, shown = self.expressions, tuple(locals_in(step.value))
         value = expressions.result(step.value, step.name)
-        value = self.lowering.telling(
+        value = self.lowering.traced(
             events.Changing(step, shown), value, *map(expressions.variable, shown)
         )
         low, high = self.ends[step.name]
-        value = _held(value, low, high, present(expressions.declared[step.name]))
-        done = self.told(events.Done(step, (step.name,)), expressions.variable(step.name))
+        value = _held(value, low, high, strip_optional(expressions.declared[step.name]))
+        done = self.trace(events.Done(step, (step.name,)), expressions.variable(step.name))
         return [Assign(step.span, step.name, value, isinstance(step, model.Change)), *done]
 
     def _rounds(self, step: model.Rounds) -> list[Statement]:
@@ -242,14 +242,14 @@ class _Steps:
 
     def _round(self, step: model.Rounds | model.Each, *item: Expr) -> list[Statement]:
         counted = Do(Apply(Primitive.COUNT_ROUND, [ALLOWANCE], NONE))
-        told = self.told(events.Looping(step, "round"), *item)
-        return [counted, *told, *self.outermost(step.steps)]
+        trace = self.trace(events.Looping(step, "round"), *item)
+        return [counted, *trace, *self.outermost(step.steps)]
 
     def _loop(self, step: model.Rounds | model.Each, loop: Loop) -> list[Statement]:
         return [
-            *self.told(events.Looping(step, "start")),
+            *self.trace(events.Looping(step, "start")),
             loop,
-            *self.told(events.Looping(step, "end")),
+            *self.trace(events.Looping(step, "end")),
         ]
 
     def cells(self, table: RandomTable) -> list[Statement]:
@@ -266,9 +266,9 @@ class _Steps:
             cell = (
                 Apply(Primitive.PART, [row], column.type, column.name) if rows.columns[1:] else row
             )
-            if present(column.type) is BRACES:
+            if strip_optional(column.type) is BRACES:
                 body.append(RollBraces(at, column.name, cell, table))
-                body += self.told(events.BracesRolled(column), expressions.variable(column.name))
+                body += self.trace(events.BracesRolled(column), expressions.variable(column.name))
             else:
                 body.append(Assign(at, column.name, cell))
         return body

@@ -42,7 +42,7 @@ from rules_dsl.model.expressions import calls_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
 from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
-from rules_dsl.model.types import NONE, POOL, WHOLE, SetOf, present
+from rules_dsl.model.types import NONE, POOL, WHOLE, SetOf, strip_optional
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
 
 if TYPE_CHECKING:
@@ -188,7 +188,7 @@ class Work:
 def _reads_a_length(block: Iterable[Statement]) -> bool:
     parts = (part for s in block for expr in evaluated_by(s) for part in parts_of(expr))
     return any(
-        present(items.type) is not POOL
+        strip_optional(items.type) is not POOL
         for part in parts
         for items in operands_of(part, P.WEIGH, P.COPIES, P.JOIN_LISTS)
     )
@@ -203,7 +203,7 @@ def _always_evaluated(statement: Statement) -> list[Expr]:
 
 def _operations(expr: Expr) -> Iterator[Apply]:
     """Without those that only tell or count, so that explaining a call does not change it."""
-    if told := operands_of(expr, P.TELL):
+    if told := operands_of(expr, P.TRACE):
         yield from _operations(told[0])
     elif isinstance(expr, Apply) and expr.primitive not in (P.PICK, P.WEIGH, P.IS_SUPPLIED):
         yield expr
@@ -223,7 +223,7 @@ def _sources(items: Expr) -> list[Expr]:
         return []
     if parts := operands_of(items, P.JOIN_LISTS, P.CHOOSE, P.FALLBACK):
         return [source for part in parts for source in _sources(part)]
-    if inner := operands_of(items, P.TELL, P.LIMITED):
+    if inner := operands_of(items, P.TRACE, P.LIMITED):
         return _sources(inner[0])
     # The making of these has counted for as much.
     is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES, *_GOING_THROUGH)
@@ -253,7 +253,9 @@ def _handed_back(statement: Statement) -> list[Expr]:
         return []
     results = operands_of(statement.value, P.ANSWER) or [statement.value]
     sources = (items for result in results for items in _sources(result))
-    return [items for items in sources if _is_measured(items) and present(items.type) is not POOL]
+    return [
+        items for items in sources if _is_measured(items) and strip_optional(items.type) is not POOL
+    ]
 
 
 def _weighing(collections: Sequence[Expr]) -> list[Statement]:
@@ -263,7 +265,7 @@ def _weighing(collections: Sequence[Expr]) -> list[Statement]:
 def _small_pools(body: Sequence[Statement]) -> set[str]:
     small, large = set[str](), set[str]()
     for roll in (s for s in all_statements(body) if isinstance(s, Roll) and s.type is POOL):
-        dice = (operands_of(roll.dice, P.TELL) or [roll.dice])[0]
+        dice = (operands_of(roll.dice, P.TRACE) or [roll.dice])[0]
         is_few = isinstance(dice, Literal) and (
             sum(term.number for term in dice.value.terms) <= LITTLE_WORK
         )

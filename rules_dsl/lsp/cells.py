@@ -34,7 +34,7 @@ def header_name(text: str) -> str:
 
 def purpose(place: Place) -> Purpose | None:
     index, block, owner = place.index, place.block, place.owner
-    node = index.survey.nodes.get(owner)
+    node = index.semantic_model.nodes.get(owner)
     if block is None or not isinstance(node, tree.Tabular):
         return None
     if node.kind in SET_KINDS and place.column == 0:

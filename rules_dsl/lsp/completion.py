@@ -10,7 +10,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.cells import header_name, item_at, purpose
 from rules_dsl.lsp.place import Path, Place, beginning, paths_in
 from rules_dsl.lsp.symbols import Symbol, set_in
-from rules_dsl.model.types import FLAG, Type, present
+from rules_dsl.model.types import FLAG, Type, strip_optional
 from rules_dsl.model.writing import spoken
 from rules_dsl.project.files import linkable
 from rules_dsl.runtime import member_key
@@ -101,14 +101,14 @@ def _in_cell(place: Place) -> list[Offer]:
     type = used_for.symbol.type
     members = index.members(set_in(type)).values()
     offers = [Offer(member.name.replace("|", "\\|"), member) for member in members]
-    offers += _words(["yes", "no"] if type and present(type) is FLAG else [])
+    offers += _words(["yes", "no"] if type and strip_optional(type) is FLAG else [])
     return offers + _words(vocabulary.KEY_WORDS if used_for.is_key else [])
 
 
 def _headers(place: Place) -> list[Offer]:
     """A table's inputs head its keys, and an `amend` uses the headers of what it changes."""
     assert place.block
-    index, target = place.index, place.index.survey.nodes.get(place.owner)
+    index, target = place.index, place.index.semantic_model.nodes.get(place.owner)
     inputs = index.inputs(place.owner) if place.kind == "table" else []
     offers = [Offer(spoken(given.name).capitalize(), given) for given in inputs]
     if place.kind == "amend" and isinstance(target, tree.Tabular):
@@ -253,7 +253,11 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
 
 
 def _fits(type: Type | None, expected: Type | None) -> bool:
-    return type is not None and expected is not None and present(type) == present(expected)
+    return (
+        type is not None
+        and expected is not None
+        and strip_optional(type) == strip_optional(expected)
+    )
 
 
 def _argument_names(place: Place, path: Path) -> list[Offer]:

@@ -62,7 +62,7 @@ def _mended(workspace: Workspace, index: Index, path: Path, table: Span) -> Sequ
     own = block.name.text if block and block.name and block.extent.start == table.start else ""
     measures = [item for item in index.checked.values() if isinstance(item, Measure)]
     units = [[unit for unit, _ in measure.type.units] for measure in measures]
-    declared = Declared(index.survey.nodes.keys() - {own}, units)
+    declared = Declared(index.semantic_model.nodes.keys() - {own}, units)
     try:
         imported = mend_table(Source("", table.text), declared=declared)
     except RulesError:

@@ -23,8 +23,8 @@ from rules_dsl.model.types import (
     Answer,
     Type,
     describe,
-    present,
     spelling,
+    strip_optional,
 )
 from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
@@ -44,7 +44,7 @@ def hover(place: Place) -> tuple[Span, str] | None:
         if symbol.role == "function":
             call = place.path()[:-1]
             text += "\n\n" + _odds(
-                place.index, place.index.survey.value_of(call[-1], place.site(call))
+                place.index, place.index.semantic_model.value_of(call[-1], place.site(call))
             )
         return span, text.rstrip()
     literals: list[tuple[Span, object]] = []
@@ -77,7 +77,7 @@ def summary(index: Index, symbol: Symbol) -> str:
 def type_of(symbol: Symbol) -> str:
     """The symbol's type as a file states it, or nothing if a mistake hides it."""
     type = symbol.type
-    return "" if type is None or present(type) is BROKEN else spelling(type)
+    return "" if type is None or strip_optional(type) is BROKEN else spelling(type)
 
 
 def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
@@ -90,7 +90,7 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
         case "function":
             return [_code(FUNCTION_CALLS[name][2]), vocabulary.FUNCTIONS[name]]
         case "declaration":
-            return [_code(index.survey.nodes[name].span.text), *_declaration(index, symbol)]
+            return [_code(index.semantic_model.nodes[name].span.text), *_declaration(index, symbol)]
         case "member":
             return _member(index, symbol)
         case (

@@ -33,7 +33,7 @@ def _meaning(place: Place, path: Path) -> Symbol | None:
         parts = [symbol for symbol in place.after_dot(path[:-1]) if symbol.role != "member"]
         return _named(parts, word.text) or _named(parts, parent.span.text)
     if isinstance(word, tree.MemberName | tree.Text):
-        found = index.survey.check(word, place.site(path))[1]
+        found = index.semantic_model.check(word, place.site(path))[1]
         written = word.text if isinstance(word, tree.MemberName) else word.plain or ""
         return index.member(found[-1].declaration, written) if found else None
     return _name(place, path) if isinstance(word, tree.Name) else None
@@ -61,7 +61,7 @@ def _name(place: Place, path: Path) -> Symbol | None:
     if name not in place.names or (takes_a_set and index.members(name)):
         return declared
     # Here the checker knows whether a test has ruled out none.
-    type = index.survey.check(word, place.site(path))[0]
+    type = index.semantic_model.check(word, place.site(path))[0]
     return place.names[name]._replace(type=type or place.names[name].type)
 
 

@@ -104,19 +104,22 @@ class Place:
     @cached_property
     def scope(self) -> Scope:
         """The inputs, and what the lines above have set. A note sees none of them."""
-        survey, block = self.index.survey, self.block
+        semantic_model, block = self.index.semantic_model, self.block
         in_title = self.start != "head" and not self.line.indent and self.line.kind == "code"
         if block is None or self.line.kind == "note" or in_title:
             return Scope()
         if self.start == "head" and self.kind != "formula":
             return Scope()
-        node = survey.nodes.get(self.owner) if self.kind == "amend" else block.node
-        return survey.scope_at(self.line.span, block.head.span) or survey.inputs(node)[1]
+        node = semantic_model.nodes.get(self.owner) if self.kind == "amend" else block.node
+        return (
+            semantic_model.scope_at(self.line.span, block.head.span)
+            or semantic_model.inputs(node)[1]
+        )
 
     def site(self, path: Path) -> Site:
         """Where the expression stands that this path ends in."""
         nodes = [node for node in path if isinstance(node, tree.Expr)]
-        return self.index.survey.site(nodes, self.scope)
+        return self.index.semantic_model.site(nodes, self.scope)
 
     @cached_property
     def own_names(self) -> dict[int, Symbol]:
@@ -124,7 +127,7 @@ class Place:
         found = names_set_in(self.block.node) if self.block else ()
         owner, type_at = (
             self.owner if self.index.kind(self.owner) else "",
-            self.index.survey.type_at,
+            self.index.semantic_model.type_at,
         )
         return {n.span.start: Symbol(r, n.text, type_at(n.span), owner, n.span) for r, n in found}
 
@@ -164,7 +167,9 @@ class Place:
         if isinstance(base, tree.Call):
             members = {}
         if name in self.names or not members:
-            found = index.parts(index.survey.check(base, self.site([*path, base]))[0]) + found
+            found = (
+                index.parts(index.semantic_model.check(base, self.site([*path, base]))[0]) + found
+            )
         return [*found, *members.values()]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.check.semantic_model import Survey
+from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.check.tables.braces import value_headers
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import (
@@ -17,7 +17,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     class_in,
-    present,
+    strip_optional,
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
@@ -45,7 +45,7 @@ class Symbol(NamedTuple):
 
 def set_in(type: Type | None) -> str:
     """The name of the set whose members a value of this type is written with, if any."""
-    return (class_in(type) or "") if type and not isinstance(present(type), Answer) else ""
+    return (class_in(type) or "") if type and not isinstance(strip_optional(type), Answer) else ""
 
 
 def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
@@ -62,15 +62,19 @@ def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
 
 
 class Index:
-    def __init__(self, survey: Survey) -> None:
-        self.survey, self.checked, self.die = survey, survey.checked, survey.context.die
+    def __init__(self, semantic_model: SemanticModel) -> None:
+        self.semantic_model, self.checked, self.die = (
+            semantic_model,
+            semantic_model.checked,
+            semantic_model.context.die,
+        )
         self._members: dict[str, dict[str, Symbol]] = {}
 
     def kind(self, name: str) -> str:
-        return node.kind if (node := self.survey.nodes.get(name)) else ""
+        return node.kind if (node := self.semantic_model.nodes.get(name)) else ""
 
     def declared(self, name: str) -> Symbol | None:
-        if (node := self.survey.nodes.get(name)) is None:
+        if (node := self.semantic_model.nodes.get(name)) is None:
             return None
         item, type = self.checked.get(name), None
         if isinstance(item, model.Value):
@@ -78,11 +82,11 @@ class Index:
         elif isinstance(item, model.Measure | model.RecordTable | model.Callee):
             type = item.type
         elif node.kind in SET_KINDS:
-            type = self.survey.context.members.type_of(name)
+            type = self.semantic_model.context.members.type_of(name)
         return Symbol("declaration", name, type, span=(node.name or node).span)
 
     def declarations(self, *kinds: str) -> list[Symbol]:
-        names = (name for name in self.survey.nodes if self.kind(name) in kinds)
+        names = (name for name in self.semantic_model.nodes if self.kind(name) in kinds)
         return [symbol for symbol in map(self.declared, names) if symbol]
 
     def measure(self, unit: str) -> Quantity | None:
@@ -92,7 +96,7 @@ class Index:
     def members(self, name: str) -> dict[str, Symbol]:
         """The members of a set, or the presets of a record, by `member_key`."""
         if name not in self._members:
-            known, owner = self.survey.context.members, self.declared(name)
+            known, owner = self.semantic_model.context.members, self.declared(name)
             self._members[name] = {
                 key: Symbol("member", member.name, owner.type, name, known.spans[member])
                 for key, member in known.of.get(name, {}).items()
@@ -106,11 +110,13 @@ class Index:
     def inputs(self, name: str) -> list[Symbol]:
         """What a call of this name takes."""
         role: Role = "column" if self.kind(name) == "record" else "input"
-        return [Symbol(role, n, type, name) for n, type in self.survey.parameters(name).items()]
+        return [
+            Symbol(role, n, type, name) for n, type in self.semantic_model.parameters(name).items()
+        ]
 
     def columns(self, name: str) -> list[Symbol]:
         """Those of a set, a record or a random table, without its names or keys."""
-        item, node = self.checked.get(name), self.survey.nodes.get(name)
+        item, node = self.checked.get(name), self.semantic_model.nodes.get(name)
         if isinstance(item, model.NamedSet | model.RecordTable | model.Table):
             return [Symbol("column", column.name, column.type, name) for column in item.columns]
         headers = node.table.headers[1:] if isinstance(node, tree.NamedSet) else ()
@@ -121,14 +127,14 @@ class Index:
 
     def parts(self, type: Type | None) -> list[Symbol]:
         """What can follow a dot after a value of this type."""
-        owner = type and present(type)
+        owner = type and strip_optional(type)
         owner = owner.item if isinstance(owner, SetOf) else owner
         if isinstance(owner, Named | Record):
             return self.columns(owner.name)
         if isinstance(owner, Answer):
             name = owner.name
             return [Symbol(self._role(name, n), n, t, name) for n, t in owner.fields.items()]
-        is_code = type and present(type) is CODE
+        is_code = type and strip_optional(type) is CODE
         return [Symbol("column", part, WHOLE) for part in ("dice", "pips") if is_code]
 
     def _role(self, owner: str, field: str) -> Role:
@@ -153,7 +159,7 @@ class Index:
         return [Symbol("roll", roll, type, name) for roll, type in rolls.items()]
 
     def definition(self, symbol: Symbol) -> Span | None:
-        node = self.survey.nodes.get(symbol.owner)
+        node = self.semantic_model.nodes.get(symbol.owner)
         if symbol.span or node is None:
             return symbol.span
         first = symbol.name.partition(".")[0]

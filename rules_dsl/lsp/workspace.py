@@ -56,7 +56,7 @@ class Workspace:
         known = self._checks.get(root)
         if known is None or any(self._stamp(file) != was for file, was in known.stamps.items()):
             reader = Reader(self.texts)
-            analysis = reader.check(root, surveys=True)
+            analysis = reader.check(root, for_editor=True)
             stamps = {file: self._stamp(file) for file in reader.depends_on[root]}
             known = self._checks[root] = Check(root, analysis, stamps)
         return known
@@ -87,7 +87,9 @@ class Workspace:
         """What the names of this file's ruleset mean, as far as its mistakes let that be known."""
         check = self.check(path)
         if check.index is None:
-            check.index = Index(check.analysis.survey or Reader(self.texts).survey(check.root))
+            check.index = Index(
+                check.analysis.semantic_model or Reader(self.texts).semantic_model(check.root)
+            )
         return check.index
 
     def documents(self, path: Path) -> list[Document]:

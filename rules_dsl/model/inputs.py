@@ -5,7 +5,7 @@ from typing import Any
 from unicodedata import normalize
 
 from rules_dsl.model.ruleset import Callee, Input, inputs_of
-from rules_dsl.model.types import Record, StatBlock, present
+from rules_dsl.model.types import Record, StatBlock, strip_optional
 from rules_dsl.model.writing import write
 
 
@@ -24,7 +24,7 @@ def settable(callee: Callee) -> dict[str, Input]:
     found = {}
     for given in inputs_of(callee):
         found[given.name] = given
-        if isinstance(record := present(given.type), Record):
+        if isinstance(record := strip_optional(given.type), Record):
             for column, type in record.fields.items():
                 found[f"{given.name}.{column}"] = Input(f"{given.name}.{column}", type)
     return found
@@ -44,7 +44,7 @@ def gathered(callee: Callee, typed: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _starting_point(given: Input, typed: Mapping[str, Any]) -> Mapping[str, Any]:
-    record = present(given.type)
+    record = strip_optional(given.type)
     assert isinstance(record, Record)
     if given.name in typed:
         start = typed[given.name]

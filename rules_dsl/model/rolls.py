@@ -9,7 +9,7 @@ from typing import Any
 from rules_dsl.model.expressions import known
 from rules_dsl.model.ruleset import Key, RandomTable, Row, Rule
 from rules_dsl.model.steps import Invoke, Roll, all_steps
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, Number, Range, in_any, written
 
 
@@ -78,7 +78,7 @@ def _covers(row: Row, total: int) -> bool:
     return row.keys[0].matches_any or in_any(total, row.keys[0].ranges)
 
 
-def row_chances(table: RandomTable, spread: Spread) -> list[Fraction]:
+def row_chances(table: RandomTable, spread: Distribution) -> list[Fraction]:
     """The chance of each row, given the spread of the dice."""
     totals = sorted(spread.weights)
     sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]

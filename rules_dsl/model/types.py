@@ -152,7 +152,7 @@ def unit_of(type: Type) -> str:
 
 
 def is_list(type: Type | None) -> bool:
-    type = type and present(type)
+    type = type and strip_optional(type)
     return isinstance(type, SetOf) and type.is_list
 
 
@@ -170,14 +170,14 @@ def maybe(type: Type) -> Type:
     return type if isinstance(type, Maybe) or type in (NONE, BROKEN) else Maybe(type)
 
 
-def present(type: Type) -> Type:
+def strip_optional(type: Type) -> Type:
     """The type without its `?`."""
     return type.inner if isinstance(type, Maybe) else type
 
 
 def item_of(type: Type) -> Type:
     """What a set, a range or a pool holds."""
-    type = present(type)
+    type = strip_optional(type)
     return type.item if isinstance(type, SetOf | RangeOf) else WHOLE
 
 

@@ -12,7 +12,7 @@ from rules_dsl.model.types import (
     Quantity,
     Type,
     Unit,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.runtime import Number, Range, round_half_away, written
@@ -20,7 +20,7 @@ from rules_dsl.runtime import Number, Range, round_half_away, written
 
 def write(value: Any, type: Type) -> str:
     """An exact value as a rule file would spell it. It may be the model's or an engine's."""
-    record = present(type)
+    record = strip_optional(type)
     if isinstance(record, Answer) and isinstance(value, dict):
         fields = record.fields.items()
         return ", ".join(f"{spoken(name)} {write(value[name], kind)}" for name, kind in fields)

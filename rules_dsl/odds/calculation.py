@@ -13,7 +13,7 @@ from rules_dsl.odds.tails import Tally, Unsettled
 from rules_dsl.odds.usage import Amounts, Sites, Usage, require_room, require_room_at_pace
 from rules_dsl.probability.budget import Budget, Overgrown, Unbounded
 from rules_dsl.probability.throws import Throws, work_of_throwing
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import MOST_ROUNDS, MOST_WORK, Allowance
 
 _MOST_RESTARTS = 12
@@ -45,7 +45,7 @@ class Calculation:
         # Outcomes that have been followed since the size of their values was last looked at.
         self.unweighed = 0
         # What each called rule has given for each set of inputs, with its refusal and its usage.
-        self.calls: dict[Any, tuple[Spread, str, Sites]] = {}
+        self.calls: dict[Any, tuple[Distribution, str, Sites]] = {}
         # The last graph of each loop, with what it was made for.
         self.graphs: dict[Any, Any] = {}
         # The rolls on random tables that braces have led to.
@@ -67,8 +67,8 @@ class Calculation:
     def refuse(self, reason: object) -> None:
         self.refusal = with_reason(self.refusal, str(reason))
 
-    def reason_in(self, spread: Spread) -> str:
-        return self.refusal or ("A loop never ends." if spread.endless else "")
+    def reason_in(self, distribution: Distribution) -> str:
+        return self.refusal or ("A loop never ends." if distribution.endless else "")
 
     def note_dice(self, site: object, dice: Any, die: int | None) -> None:
         if self.engine.has_loops and (work := work_of_throwing(dice, die)):
@@ -77,7 +77,7 @@ class Calculation:
     def note_call(self, site: object, used: Allowance) -> None:
         self.sites.note(site, Amounts(used.rounds, used.table_rolls, used.work))
 
-    def remembered(self, site: object, key: Any, work: Callable[[], Spread]) -> Spread:
+    def remembered(self, site: object, key: Any, work: Callable[[], Distribution]) -> Distribution:
         if (known := self.calls.get(key)) is None:
             earlier = self.refusal, self.sites
             self.refusal, self.sites = "", Sites()
@@ -91,7 +91,7 @@ class Calculation:
             self.sites.note(site, known[2])
         return known[0]
 
-    def settle(self, work: Callable[[], Spread]) -> Spread:
+    def settle(self, work: Callable[[], Distribution]) -> Distribution:
         """Do the work, with its tallies listed as far as it turns out to need."""
         restarts = 0
         while True:
@@ -112,13 +112,13 @@ class Calculation:
                 self.forget_loops()
 
     def require_room(
-        self, calls: Sequence[Usage], play: Callable[[Random], object], spread: Spread
+        self, calls: Sequence[Usage], play: Callable[[Random], object], distribution: Distribution
     ) -> None:
         """Raises TooLarge if a limit of the engine may spoil one of these calls."""
         for usage in calls:
             require_room(usage)
         if self.may_outgrow or (calls and self.engine.lowering.work.weighs_lists):
-            pace = self._tried_out(play, may_not_end=bool(spread.endless))
+            pace = self._tried_out(play, may_not_end=bool(distribution.endless))
             for usage in calls:
                 require_room_at_pace(usage, pace)
 

@@ -1,4 +1,4 @@
-"""Makes the function that gives the spread of a stage's draw, for the state that is in a frame."""
+"""Makes the function that gives the distribution of a stage's draw, for the state that is in a frame."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -24,11 +24,11 @@ from rules_dsl.probability.budget import TooLarge, or_estimate
 from rules_dsl.probability.pools import Statistic, read
 from rules_dsl.probability.series import order_of
 from rules_dsl.probability.throws import terms_of
-from rules_dsl.probability.totals import Spread, spread_of
+from rules_dsl.probability.totals import Distribution, distribution_of
 from rules_dsl.prose import printed_cell
 
-# A total's spread is of plain values. Any other is of tuples, with a value for each drawn name.
-Drawing = Callable[[Calculation, Frame], Spread]
+# A total's distribution is of plain values. Any other is of tuples, with a value for each drawn name.
+Drawing = Callable[[Calculation, Frame], Distribution]
 
 
 class Detail(NamedTuple):
@@ -44,7 +44,7 @@ class Detail(NamedTuple):
 # Gives the program of a function, for the wanted values and with these rolls supplied.
 Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail], Drawing]
 
-_NOTHING_DRAWN = Spread({(): 1}, 1)
+_NOTHING_DRAWN = Distribution({(): 1}, 1)
 _STATISTICS = {
     Primitive.SUM: "sum",
     Primitive.LENGTH: "count",
@@ -101,17 +101,17 @@ def _total(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
     dice, supply = evaluator(engine, draw.operands[0]), _own_supply(engine, draw)
     die, is_read = engine.plan.die if roll.dice.type is CODE else None, bool(draw.asked)
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         if throws := supply(frame):
             total = _supplied_total(engine, roll.label, roll.type is PERCENT, throws[0])
-            return Spread({total: 1}, 1) if is_read else _NOTHING_DRAWN
+            return Distribution({total: 1}, 1) if is_read else _NOTHING_DRAWN
         calculation.note_dice(draw, thrown := dice(frame), die)
         if is_read:
             return calculation.throws.total(thrown, die)
         terms_of(thrown, die)
         return _NOTHING_DRAWN
 
-    return spread
+    return distribution
 
 
 def _compared(engine: Engine, total: Drawing, comparison: Comparison) -> Drawing:
@@ -119,16 +119,16 @@ def _compared(engine: Engine, total: Drawing, comparison: Comparison) -> Drawing
     or_equal = relation in (Primitive.AT_MOST, Primitive.MORE)
     wants_low = relation in (Primitive.LESS, Primitive.AT_MOST)
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         totals = total(calculation, frame)
         low = calculation.throws.below(totals, bound(frame), or_equal)
         if 0 < low < totals.denominator:
-            return Spread(
+            return Distribution(
                 {wants_low: low, not wants_low: totals.denominator - low}, totals.denominator
             )
-        return Spread({wants_low == bool(low): 1}, 1)
+        return Distribution({wants_low == bool(low): 1}, 1)
 
-    return spread
+    return distribution
 
 
 def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
@@ -140,17 +140,17 @@ def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
         for e in draw.asked.values()
     ]
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         statistics: tuple[Statistic, ...] = tuple(
             [(kind, settled(value(frame))) for kind, value in asked]
         )
         if throws := supply(frame):
             faces = engine.helper("_pool")(dice(frame), roll.label, {roll.label: throws[0]}, None)
-            return Spread({read(faces, statistics): 1}, 1)
+            return Distribution({read(faces, statistics): 1}, 1)
         calculation.note_dice(draw, thrown := dice(frame), None)
         return calculation.throws.pool(thrown, statistics)
 
-    return spread
+    return distribution
 
 
 def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: Detail) -> Drawing:
@@ -167,7 +167,7 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
         _own_supply(engine, draw),
     )
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         if throws := supply(frame):
             assert isinstance(callee.type, Answer)
             is_percent = callee.type.fields["total"] is PERCENT
@@ -177,7 +177,7 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
             drawn = (
                 total if n == play.name else left.get(e.reads[0]) for n, e in draw.asked.items()
             )
-            return Spread({tuple(drawn): 1}, 1)
+            return Distribution({tuple(drawn): 1}, 1)
         arguments = [value(frame) for value in values] + [frame[name] for name in callers]
         if engine.has_loops:
             # A race in the called rule could not see what its caller still reads.
@@ -188,7 +188,7 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
             lambda: program(calculation, dict(zip(names, arguments, strict=True))),
         )
 
-    return spread
+    return distribution
 
 
 _LONG_RACE = (
@@ -198,14 +198,14 @@ _LONG_RACE = (
 
 
 def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
-    assert stage.path
+    assert stage.block
     first, second = (evaluator(engine, operand) for operand in draw.operands)
-    later = stage.path.needs.difference(draw.asked)
+    later = stage.block.needs.difference(draw.asked)
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         one, other = first(frame), second(frame)
         if not (tails := tails_of(one, other)):
-            return Spread({((one > other) - (one < other),): 1}, 1)
+            return Distribution({((one > other) - (one < other),): 1}, 1)
         settled(tuple([frame[name] for name in later]))  # knowing the order would change them
         calculation.races.add(stage)
         try:
@@ -213,9 +213,9 @@ def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
         except TooLarge as excess:
             excess.hint = or_estimate(_LONG_RACE)
             raise
-        return spread_of({(order,): chance for order, chance in chances.items()})
+        return distribution_of({(order,): chance for order, chance in chances.items()})
 
-    return spread
+    return distribution
 
 
 def _braces(engine: Engine, draw: Draw, braces: RollBraces, longest: float | None) -> Drawing:
@@ -243,17 +243,17 @@ def _braces(engine: Engine, draw: Draw, braces: RollBraces, longest: float | Non
             found[printed(total(frame)).ljust(int(longest) + 1)] = longer
         return found
 
-    def spread(calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         throws, cell = deque(given := supply(frame) or ()), cell_of(frame)
         chances = {None: Fraction(1)}
         if cell is not None:
             cell = with_real_dice(calculation, draw, cell, throws) if given else cell
             chances = texts(calculation, frame, cell, bool(given))
-        return spread_of(
+        return distribution_of(
             {
                 tuple(text if n == braces.name else tuple(throws) for n in draw.asked): chance
                 for text, chance in chances.items()
             }
         )
 
-    return spread
+    return distribution

@@ -9,28 +9,28 @@ from rules_dsl.basics.limits import ONE_IN
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.tails import Unlisted
 from rules_dsl.probability.budget import TooLarge
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import Range, simplest, written
 
 MOST_BITS = 20_000_000  # of all the chances in a list together
 
 
-def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
-    """The spread of one value. If that takes too much, more of it stays Unlisted."""
+def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distribution:
+    """The distribution of one value. If that takes too much, more of it stays Unlisted."""
 
-    def attempt() -> Spread:
-        spread = work()
-        rest = _rest(spread)
+    def attempt() -> Distribution:
+        distribution = work()
+        rest = _rest(distribution)
         for value in rest:
             if value.can_list or value.rate * rest[0].rate <= 0:
                 raise value.need_of_an_edge()
-        return spread
+        return distribution
 
     budget = calculation.budget
-    spread = calculation.settle(attempt)
+    distribution = calculation.settle(attempt)
     cost = budget.spent
-    while (rest := _rest(spread)) and _weight(spread, rest) * ONE_IN >= sum(
-        spread.weights.values()
+    while (rest := _rest(distribution)) and _weight(distribution, rest) * ONE_IN >= sum(
+        distribution.weights.values()
     ):
         caps = dict(calculation.caps)
         for value in rest:
@@ -38,37 +38,37 @@ def listed(calculation: Calculation, work: Callable[[], Spread]) -> Spread:
             wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
             calculation.caps[value.tally] = max(wanted, calculation.caps.get(value.tally, 0))
         before, refusal, sites = budget.spent, calculation.refusal, calculation.sites
-        if 4 * len(spread.weights) * spread.denominator.bit_length() > MOST_BITS:
+        if 4 * len(distribution.weights) * distribution.denominator.bit_length() > MOST_BITS:
             break
         calculation.forget_loops()
         with suppress(TooLarge):
             budget.afford(2 * cost if caps else cost * max(calculation.caps.values()) // 25)
-            spread, cost = calculation.settle(attempt), budget.spent - before
+            distribution, cost = calculation.settle(attempt), budget.spent - before
             continue
         calculation.refusal, calculation.sites, budget.spent = refusal, sites, before
         break
-    return spread
+    return distribution
 
 
-def _rest(spread: Spread) -> list[Unlisted]:
-    return [value for (value,) in spread.weights if type(value) is Unlisted]
+def _rest(distribution: Distribution) -> list[Unlisted]:
+    return [value for (value,) in distribution.weights if type(value) is Unlisted]
 
 
-def _weight(spread: Spread, rest: list[Unlisted]) -> int:
+def _weight(distribution: Distribution, rest: list[Unlisted]) -> int:
     """Of the last row, which also takes the listed values that lie past the nearest edge."""
     sign = 1 if rest[0].rate > 0 else -1
     edge = min(sign * value.edge for value in rest)
     return sum(
         weight
-        for (value,), weight in spread.weights.items()
+        for (value,), weight in distribution.weights.items()
         if type(value) is Unlisted or (value is not None and sign * value >= edge)
     )
 
 
-def with_a_last_row(spread: Spread, unit: str) -> dict[Any, int]:
+def with_a_last_row(distribution: Distribution, unit: str) -> dict[Any, int]:
     """The weight of each value. A Range holds all that is unlisted or too unlikely to list."""
-    weights = {value: weight for (value,), weight in spread.weights.items()}
-    rest = _rest(spread)
+    weights = {value: weight for (value,), weight in distribution.weights.items()}
+    rest = _rest(distribution)
     if any(value.rate * rest[0].rate <= 0 for value in rest):
         numbers = sum(weights.pop(value) for value in list(weights) if value is not None)
         return weights | {Range(None, None, "any value"): numbers}

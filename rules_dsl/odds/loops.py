@@ -15,14 +15,14 @@ from rules_dsl.basics import limits
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.explore.builder import ENDLESS, Graph, Node
-from rules_dsl.odds.explore.transitions import Departure, State, getter_of
-from rules_dsl.odds.plan.stages import Circuit, Stage
+from rules_dsl.odds.explore.transitions import State, TransitionFunction, getter_of
+from rules_dsl.odds.plan.stages import LoopBody, Stage
 from rules_dsl.odds.solve.absorption import Flow, Scale, Weights
 from rules_dsl.odds.tails import Tally, Unlisted, mean_of, settled
 from rules_dsl.odds.usage import Rounds
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.probability.series import Tail, series_of
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import Number, simplest
 
 # The number of rounds, if the loop has one, and the state that it starts with.
@@ -41,9 +41,11 @@ class _End(NamedTuple):
 
 
 class LoopOdds:
-    """As a drawing, it gives the spread for the one entry that is in the frame."""
+    """As a drawing, it gives the distribution for the one entry that is in the frame."""
 
-    def __init__(self, circuit: Circuit, departure_of: Callable[[Stage], Departure]) -> None:
+    def __init__(
+        self, circuit: LoopBody, departure_of: Callable[[Stage], TransitionFunction]
+    ) -> None:
         self.circuit, self.departure_of = circuit, departure_of
         self._state = getter_of(circuit.entry)
 
@@ -51,29 +53,31 @@ class LoopOdds:
         times = self.circuit.repeat.times
         return max(settled(frame[times]), 0) if times else None, self._state(frame)
 
-    def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
-        entry, steady = self.entry(frame), map(frame.get, self.circuit.steady)
-        key = self, entry, *steady
+    def __call__(self, calculation: Calculation, frame: Frame) -> Distribution:
+        entry, invariants = self.entry(frame), map(frame.get, self.circuit.invariants)
+        key = self, entry, *invariants
         return calculation.remembered(
-            self, key, lambda: self.spread(calculation, frame, {entry: 1})
+            self, key, lambda: self.distribution(calculation, frame, {entry: 1})
         )
 
-    def spread(
+    def distribution(
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
-    ) -> Spread:
+    ) -> Distribution:
         """The weights are those of the entries, times the chances."""
         graph: Graph | None = calculation.graphs.pop(self, None)
-        if graph is None or not all(map(_same, graph.steady, map(frame.get, self.circuit.steady))):
+        if graph is None or not all(
+            map(_same, graph.invariants, map(frame.get, self.circuit.invariants))
+        ):
             graph = Graph(self.circuit, frame, self.departure_of)
         solution = _Solution(
             calculation, graph, partial(self._tail, calculation, graph.frame, entries)
         )
-        spread = solution.of(entries)
+        distribution = solution.of(entries)
         calculation.graphs[self] = graph
         calculation.sites.note(self, solution.usage)
         if graph.refusal:
             calculation.refuse(graph.refusal)
-        return spread
+        return distribution
 
     def _tail(
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int], end: _End
@@ -160,7 +164,7 @@ class _Solution:
         exactly = self.flow.log_mean_growth if longest > _LONG_STAY else None
         return Rounds(repeat.at, repeat.work, self.graph.sites, self.rounds, longest, exactly)
 
-    def of(self, entries: Mapping[Entry, int], caps: Sequence[Number] = ()) -> Spread:
+    def of(self, entries: Mapping[Entry, int], caps: Sequence[Number] = ()) -> Distribution:
         outer, self.calculation.sites = self.calculation.sites, self.graph.sites
         try:
             return self._of(entries, caps)
@@ -169,7 +173,7 @@ class _Solution:
         finally:
             self.calculation.sites = outer
 
-    def _of(self, entries: Mapping[Entry, int], caps: Sequence[Number]) -> Spread:
+    def _of(self, entries: Mapping[Entry, int], caps: Sequence[Number]) -> Distribution:
         graph = self.graph
         if not self.repeat.is_bounded:
             starts = [graph.node(graph.head, state) for _, state in entries]
@@ -186,7 +190,7 @@ class _Solution:
             self._drain(self.flow.to_the_end)
         if not self.calculation.races.isdisjoint(graph.places):
             settled(tuple(graph.unlisted_gains))  # the order of two tallies tells on their means
-        return self._spread()
+        return self._distribution()
 
     def _is_finite(self, place: int) -> bool:
         return not self.on_a_cycle >> place & 1 and not self.graph.has_infinite_gain[place]
@@ -229,7 +233,7 @@ class _Solution:
             if self.waiting and played > graph.size and left != inf:
                 budget.afford(left * (budget.spent - spent))  # it comes back to earlier states
         if self.waiting:
-            ends = getter_of([graph.head.held.index(head) for head in self.repeat.results.values()])
+            ends = getter_of([graph.head.live.index(head) for head in self.repeat.results.values()])
             self._move(self.waiting, self.ended, lambda state: Node(graph.exit, ends(state), 0))
 
     def _move(self, source: _Layers, target: _Layers, node_for: Callable[[State], Node]) -> None:
@@ -289,7 +293,7 @@ class _Solution:
                 self.scale.times(layer.weights[node], mean_of(totals[place])),
             )
 
-    def _spread(self) -> Spread:
+    def _distribution(self) -> Distribution:
         weights: dict[State, int] = {}
         endless = 0
         for gains, layer in self.ended.items():
@@ -303,7 +307,9 @@ class _Solution:
                     for n in range(len(gains))
                 )
                 weights[(*node.state, *values)] = weight
-        return Spread(weights, self.scale.denominator, Fraction(endless, self.scale.denominator))
+        return Distribution(
+            weights, self.scale.denominator, Fraction(endless, self.scale.denominator)
+        )
 
     def _value(
         self, place: int, gains: _Gains, state: State, weighted_sum: int, weight: int

@@ -16,13 +16,20 @@ from rules_dsl.lower.operations import ALLOWANCE, Expr, signature
 from rules_dsl.model.types import WHOLE
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail, drawing_of
-from rules_dsl.odds.explore.transitions import Arrivals, Departure, State, Way, getter_of, refuse
+from rules_dsl.odds.explore.transitions import (
+    Arrivals,
+    CompiledBlock,
+    State,
+    TransitionFunction,
+    getter_of,
+    refuse,
+)
 from rules_dsl.odds.loops import Entry, LoopOdds
 from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.instructions import OUTER
-from rules_dsl.odds.plan.stages import Route, Stage
+from rules_dsl.odds.plan.stages import ControlFlowGraph, Stage
 from rules_dsl.probability.budget import TooLarge
-from rules_dsl.probability.totals import Spread, added, joined
+from rules_dsl.probability.totals import Distribution, added, joined
 from rules_dsl.runtime import Number
 
 _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
@@ -31,36 +38,39 @@ _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 class Program:
     """Call it with a frame of the inputs. It keeps no result, so threads may share it."""
 
-    def __init__(self, engine: Engine, route: Route, detail: Detail) -> None:
-        self.detail = detail._replace(order=True) if route.reads_order else detail
-        self.engine, self.route, self.start = engine, route, Way(engine, route.start)
-        self._departures: dict[Stage, Departure] = {}
+    def __init__(self, engine: Engine, graph: ControlFlowGraph, detail: Detail) -> None:
+        self.detail = detail._replace(order=True) if graph.reads_order else detail
+        self.engine, self.graph, self.start = engine, graph, CompiledBlock(engine, graph.start)
+        self._departures: dict[Stage, TransitionFunction] = {}
 
-    def _departure(self, stage: Stage) -> Departure:
+    def _departure(self, stage: Stage) -> TransitionFunction:
         if stage not in self._departures:
             self._departures[stage] = _departure(self.engine, self.detail, (), stage)
         return self._departures[stage]
 
-    def __call__(self, calculation: Calculation, frame: Frame) -> Spread:
+    def __call__(self, calculation: Calculation, frame: Frame) -> Distribution:
         frame[ALLOWANCE.name] = calculation.note_call
-        calculation.may_outgrow |= self.route.drops_growth
+        calculation.may_outgrow |= self.graph.drops_growth
         try:
             way = self.start.follow(frame)
         except self.engine.refusals as refusal:
             refuse(self.engine, calculation, refusal)
-            return Spread({}, 1)
-        if way.stage and way.stage.path and way.stage.path.stage is self.route.stages[-1]:
+            return Distribution({}, 1)
+        if way.stage and way.stage.block and way.stage.block.stage is self.graph.stages[-1]:
             departure = self._departure(way.stage)
             if departure.hands_on:
                 return self._only_draw(calculation, frame, departure)
-        waiting, endless = {way.stage: [Spread({way.state(frame): 1}, 1)]}, Spread({}, 1).endless
-        for stage in self.route.stages:
+        waiting, endless = (
+            {way.stage: [Distribution({way.state(frame): 1}, 1)]},
+            Distribution({}, 1).endless,
+        )
+        for stage in self.graph.stages:
             if stage not in waiting:
                 continue
             try:
                 states = joined(waiting.pop(stage))
                 calculation.budget.hold(len(states.weights))
-                if stage.path is None:
+                if stage.block is None:
                     return states._replace(endless=endless) if endless else states
                 arrivals, denominator, stuck = self._advance(calculation, frame, stage, states)
             except TooLarge as excess:
@@ -69,54 +79,61 @@ class Program:
             if stuck:
                 endless += stuck
             for target, weights in arrivals.items():
-                waiting.setdefault(target, []).append(Spread(weights, denominator))
-        return Spread({}, 1, endless)
+                waiting.setdefault(target, []).append(Distribution(weights, denominator))
+        return Distribution({}, 1, endless)
 
-    def _only_draw(self, calculation: Calculation, frame: Frame, departure: Departure) -> Spread:
+    def _only_draw(
+        self, calculation: Calculation, frame: Frame, departure: TransitionFunction
+    ) -> Distribution:
         """Most questions, and most rules that they call, are one draw and nothing more."""
         try:
-            spread = departure.spread(calculation, frame)
-            calculation.budget.spend(len(spread.weights) + 2, spread.denominator)
+            distribution = departure.distribution(calculation, frame)
+            calculation.budget.spend(len(distribution.weights) + 2, distribution.denominator)
         except TooLarge as excess:
             excess.places = excess.places or self._places(departure.stage)
             raise
         if departure.is_total:
-            return Spread(
-                {(n,): weight for n, weight in spread.weights.items()}, spread.denominator
+            return Distribution(
+                {(n,): weight for n, weight in distribution.weights.items()},
+                distribution.denominator,
             )
-        return spread
+        return distribution
 
     def _advance(
-        self, calculation: Calculation, frame: Frame, stage: Stage, states: Spread
+        self, calculation: Calculation, frame: Frame, stage: Stage, states: Distribution
     ) -> tuple[Arrivals, int, Number]:
         """Where the states arrive, the denominator of their weights, and the chance of no end."""
         departure, budget, arrivals = self._departure(stage), calculation.budget, Arrivals()
-        if departure.sign and stage.path and stage.path.stage:
+        if departure.sign and stage.block and stage.block.stage:
             totals = _summed(calculation, frame, departure, states)
-            return {stage.path.stage: totals.weights}, totals.denominator, 0
+            return {stage.block.stage: totals.weights}, totals.denominator, 0
         budget.spend(len(states.weights))
         drawn = _drawn(calculation, frame, departure, states.weights)
-        shared = lcm(*{spread.denominator for _, _, spread in drawn})
-        denominator, endless = states.denominator * shared, Spread({}, 1).endless
-        steps = sum([len(spread.weights) for _, _, spread in drawn])
+        shared = lcm(*{distribution.denominator for _, _, distribution in drawn})
+        denominator, endless = states.denominator * shared, Distribution({}, 1).endless
+        steps = sum([len(distribution.weights) for _, _, distribution in drawn])
         (budget.spend if steps <= _FEW_STEPS else budget.afford)(steps, denominator)
-        for state, weight, spread in drawn:
-            if spread.endless:
-                endless += spread.endless * Fraction(weight, states.denominator)
-            frame.update(zip(stage.held, state, strict=True))
+        for state, weight, distribution in drawn:
+            if distribution.endless:
+                endless += distribution.endless * Fraction(weight, states.denominator)
+            frame.update(zip(stage.live, state, strict=True))
             departure.leave(
-                calculation, frame, spread, weight * (shared // spread.denominator), arrivals
+                calculation,
+                frame,
+                distribution,
+                weight * (shared // distribution.denominator),
+                arrivals,
             )
             if steps > _FEW_STEPS:
-                budget.spend(len(spread.weights), denominator)
+                budget.spend(len(distribution.weights), denominator)
                 budget.hold(max(map(len, arrivals.values()), default=0))
         return arrivals, denominator, endless
 
     def _places(self, stage: Stage) -> list[Label]:
         """The step to blame comes first."""
-        unasked = self.route.unasked
+        unasked = self.graph.unasked
         cause = next(
-            (unasked[name] for name in (*stage.drawn, *stage.held) if name in unasked), None
+            (unasked[name] for name in (*stage.drawn, *stage.live) if name in unasked), None
         )
         if cause is None or cause == stage.at:
             return [Label(stage.at, "the limit is reached here")]
@@ -124,51 +141,62 @@ class Program:
         return [Label(cause, because), Label(stage.at, "the limit is reached here")]
 
 
-def _departure(engine: Engine, detail: Detail, tallies: Sequence[str], stage: Stage) -> Departure:
+def _departure(
+    engine: Engine, detail: Detail, tallies: Sequence[str], stage: Stage
+) -> TransitionFunction:
     if stage.loop is None:
-        return Departure(engine, stage, drawing_of(engine, stage, program_of, detail), tallies)
+        return TransitionFunction(
+            engine, stage, drawing_of(engine, stage, program_of, detail), tallies
+        )
     inside = cache(partial(_departure, engine, detail, stage.loop.repeat.tallies))
-    return Departure(engine, stage, LoopOdds(stage.loop, inside), tallies)
+    return TransitionFunction(engine, stage, LoopOdds(stage.loop, inside), tallies)
 
 
 def _drawn(
-    calculation: Calculation, frame: Frame, departure: Departure, states: Mapping[State, int]
-) -> list[tuple[State, int, Spread]]:
-    """Each state with its weight and the spread of its draw.
+    calculation: Calculation,
+    frame: Frame,
+    departure: TransitionFunction,
+    states: Mapping[State, int],
+) -> list[tuple[State, int, Distribution]]:
+    """Each state with its weight and the distribution of its draw.
 
     A loop can take many states at once, if they differ in nothing that is needed after it.
     """
     stage, loop = departure.stage, departure.draw
-    if isinstance(loop, LoopOdds) and stage.path and len(states) > 1:
-        later = getter_of([n for n, name in enumerate(stage.held) if name in stage.path.needs])
+    if isinstance(loop, LoopOdds) and stage.block and len(states) > 1:
+        later = getter_of([n for n, name in enumerate(stage.live) if name in stage.block.needs])
         groups: dict[State, tuple[State, Counter[Entry]]] = {}
         for state, weight in states.items():
-            frame.update(zip(stage.held, state, strict=True))
+            frame.update(zip(stage.live, state, strict=True))
             groups.setdefault(later(state), (state, Counter()))[1][loop.entry(frame)] += weight
         if len(groups) < len({entry for _, entries in groups.values() for entry in entries}):
             return [
-                (state, 1, loop.spread(calculation, frame, entries))
+                (state, 1, loop.distribution(calculation, frame, entries))
                 for state, entries in groups.values()
             ]
-    if stage.draw and set(stage.held).isdisjoint(stage.looks_at):
-        spread = departure.spread(calculation, frame)
-        return [(state, weight, spread) for state, weight in states.items()]
+    if stage.draw and set(stage.live).isdisjoint(stage.looks_at):
+        distribution = departure.distribution(calculation, frame)
+        return [(state, weight, distribution) for state, weight in states.items()]
     drawn = []
     for state, weight in states.items():
-        frame.update(zip(stage.held, state, strict=True))
-        drawn.append((state, weight, departure.spread(calculation, frame)))
+        frame.update(zip(stage.live, state, strict=True))
+        drawn.append((state, weight, departure.distribution(calculation, frame)))
     return drawn
 
 
-def _summed(calculation: Calculation, frame: Frame, departure: Departure, states: Spread) -> Spread:
+def _summed(
+    calculation: Calculation, frame: Frame, departure: TransitionFunction, states: Distribution
+) -> Distribution:
     """A stage that only adds a roll to the one number that it holds, or takes it off."""
-    rolled, sign = departure.spread(calculation, frame), departure.sign
-    held = Spread(
+    rolled, sign = departure.distribution(calculation, frame), departure.sign
+    live = Distribution(
         {total: weight for (total,), weight in states.weights.items()}, states.denominator
     )
-    signed = Spread({sign * n: weight for n, weight in rolled.weights.items()}, rolled.denominator)
-    weights, denominator, _ = added(held, signed, calculation.budget)
-    return Spread({(total,): weight for total, weight in weights.items()}, denominator)
+    signed = Distribution(
+        {sign * n: weight for n, weight in rolled.weights.items()}, rolled.denominator
+    )
+    weights, denominator, _ = added(live, signed, calculation.budget)
+    return Distribution({(total,): weight for total, weight in weights.items()}, denominator)
 
 
 def program_of(
@@ -180,7 +208,7 @@ def program_of(
         function = engine.plan.functions[name]
         inputs = {given.name: given.type for given in function.parameters}
         inputs |= {read: WHOLE for expr in wanted for read in expr.reads if read.startswith(OUTER)}
-        route = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied)
-        program = engine.programs[key] = Program(engine, route, detail)
+        graph = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied)
+        program = engine.programs[key] = Program(engine, graph, detail)
     assert isinstance(program, Program)
     return program

@@ -7,7 +7,7 @@ from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.types import Answer, present
+from rules_dsl.model.types import Answer, strip_optional
 from rules_dsl.model.writing import write, write_chance
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of, reasons
 from rules_dsl.publish.graph import cells_name, drawn, plot_of
@@ -30,7 +30,7 @@ def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
         "outputs": [
             {"label": label_of(output, ruleset), "text": write(values[output], type)}
             for output, type in rule.type.fields.items()
-            if values[output] is not None and not isinstance(present(type), Answer)
+            if values[output] is not None and not isinstance(strip_optional(type), Answer)
         ],
         "steps": [{"depth": told.depth, "words": told.words} for told in explainer.told],
     }

@@ -17,7 +17,7 @@ from rules_dsl.model.types import (
     Type,
     describe,
     is_numeric,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.model.writing import title_of, write, write_const, write_range
@@ -51,11 +51,13 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         "outputs": [
             {"name": name, "label": label_of(name, ruleset)}
             for name, expr in outputs
-            if present(expr.type) is not POOL
+            if strip_optional(expr.type) is not POOL
         ],
         "measures": [
             {"output": name, "show": show, "label": label}
-            for name, expr in sorted(outputs, key=lambda pair: is_numeric(present(pair[1].type)))
+            for name, expr in sorted(
+                outputs, key=lambda pair: is_numeric(strip_optional(pair[1].type))
+            )
             if "." not in name
             for show, label in _measures(ruleset, name, expr.type)
         ],
@@ -64,7 +66,7 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
 
 def _measures(ruleset: Ruleset, name: str, type: Type) -> list[tuple[str, str]]:
     """What a graph may show of an output: in the rule language, and in words."""
-    words, kind = label_of(name, ruleset), present(type)
+    words, kind = label_of(name, ruleset), strip_optional(type)
     if is_numeric(type):
         return [(f"average({name})", f"average {words}")]
     if kind is FLAG:
@@ -95,7 +97,7 @@ def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
 
 def _fields(ruleset: Ruleset, given: Input, usual: str | None) -> list[Json]:
     """A record has a field for its preset, and one for each column. Blank keeps the cell."""
-    record = present(given.type)
+    record = strip_optional(given.type)
     if not isinstance(record, Record):
         return [_field(ruleset, given, usual)]
     columns = [
@@ -111,7 +113,7 @@ def _fields(ruleset: Ruleset, given: Input, usual: str | None) -> list[Json]:
 
 
 def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:
-    type = present(given.type)
+    type = strip_optional(given.type)
     choices = _choices(ruleset, given, type)
     start = choices[len(choices) // 2] if choices else _sample(given, type)
     if isinstance(given.type, Maybe):

@@ -10,7 +10,7 @@ from math import comb
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
-from rules_dsl.probability.totals import Spread, added, joined, uniform_sums
+from rules_dsl.probability.totals import Distribution, added, joined, uniform_sums
 from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces, lowest_face
 
 # `sum`, `count`, `best`, `worst` or `faces`, with the test to count by, the number to keep, or
@@ -39,18 +39,22 @@ def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, 
     return tuple(faces if kind == "faces" else value for value, (kind, _) in pairs)
 
 
-def ordered_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Spread:
+def ordered_distribution(
+    term: DiceTerm, statistics: Sequence[Statistic], budget: Budget
+) -> Distribution:
     """With the faces in the order of their throws, which only listing every fall can tell."""
-    die, falls = _falls_of_a_die(term, budget), Spread({(): 1}, 1)
+    die, falls = _falls_of_a_die(term, budget), Distribution({(): 1}, 1)
     for _ in range(term.number):
         budget.hold(len(falls.weights) * len(die.weights))
         budget.spend(len(falls.weights) * len(next(iter(falls.weights))) // 4)
         falls = added(falls, die, budget)
     budget.spend(sum(map(len, falls.weights)) * len(statistics))
-    return Spread({read(f, statistics): w for f, w in falls.weights.items()}, falls.denominator)
+    return Distribution(
+        {read(f, statistics): w for f, w in falls.weights.items()}, falls.denominator
+    )
 
 
-def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Spread:
+def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Distribution:
     """The faces that one die comes to, with those that its explosions add."""
     budget.hold(term.sides)
     faces, exploding = (
@@ -65,31 +69,33 @@ def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Spread:
     for left in reversed(range(MOST_EXPLOSIONS + 1)):
         for fall in [fall for fall in going if not (left and among(fall[-1], exploding))]:
             shown = (sum(fall),) if term.compounds else fall
-            parts.append(Spread({shown: going.pop(fall)}, denominator))
+            parts.append(Distribution({shown: going.pop(fall)}, denominator))
         budget.hold(len(parts) + len(going) * term.sides)
         going = {(*fall, face): weight for fall, weight in going.items() for face in faces}
         denominator *= term.sides
     return joined(parts).reduced()
 
 
-def count_spread(term: DiceTerm, test: Any, budget: Budget) -> Spread:
+def count_distribution(term: DiceTerm, test: Any, budget: Budget) -> Distribution:
     """One count of dice that do not explode is binomial."""
     number, sides, low = term.number, term.sides, lowest_face(term)
     denominator = sides**number
     budget.spend(sides + 3 * number, denominator)
     hits = sum(matches(face, test) for face in range(low, low + sides))
     if hits in (0, sides):
-        return Spread({(number if hits else 0,): 1}, 1)
+        return Distribution({(number if hits else 0,): 1}, 1)
     weights, ways = {}, (sides - hits) ** number
     for count in range(number + 1):
         weights[(count,)] = ways
         ways = ways * (number - count) * hits // ((count + 1) * (sides - hits))
-    return Spread(weights, denominator)
+    return Distribution(weights, denominator)
 
 
-def pool_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Spread:
+def pool_distribution(
+    term: DiceTerm, statistics: Sequence[Statistic], budget: Budget
+) -> Distribution:
     if not statistics:
-        return Spread({(): 1}, 1)
+        return Distribution({(): 1}, 1)
     budget.spend(term.sides)
     if any(kind == "faces" for kind, _ in statistics):
         budget.hold(comb(term.number + term.sides - 1, term.number))
@@ -115,7 +121,7 @@ def pool_spread(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget)
     for (_, values), weight in states.items():
         key = finished(values, statistics, term.number)
         weights[key] = weights.get(key, 0) + weight
-    return Spread(weights, denominator)
+    return Distribution(weights, denominator)
 
 
 def looks(face: int, statistics: Sequence[Statistic]) -> list[int]:

@@ -1,4 +1,4 @@
-"""The spread of one roll: a total, whether it meets a bound, or the statistics of a pool."""
+"""The distribution of one roll: a total, whether it meets a bound, or the statistics of a pool."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -7,8 +7,13 @@ from itertools import accumulate
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
-from rules_dsl.probability.pools import Statistic, count_spread, ordered_spread, pool_spread
-from rules_dsl.probability.totals import Spread, added, joined, kept_total, plain_total
+from rules_dsl.probability.pools import (
+    Statistic,
+    count_distribution,
+    ordered_distribution,
+    pool_distribution,
+)
+from rules_dsl.probability.totals import Distribution, added, joined, kept_total, plain_total
 from rules_dsl.probability.uneven import is_uneven, uneven_pool, uneven_total
 from rules_dsl.runtime import (
     LITTLE_WORK,
@@ -24,87 +29,94 @@ from rules_dsl.runtime import (
 
 
 class Throws:
-    """Remembers each spread that it has worked out."""
+    """Remembers each distribution that it has worked out."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._known: dict[Any, Spread] = {}
-        self._running_sums: dict[int, tuple[list[Any], list[int], Spread]] = {}
+        self._known: dict[Any, Distribution] = {}
+        self._running_sums: dict[int, tuple[list[Any], list[int], Distribution]] = {}
 
-    def total(self, dice: Any, die: int | None = None) -> Spread:
+    def total(self, dice: Any, die: int | None = None) -> Distribution:
         """The total of dice or, with the sides of the ruleset's die, of a code."""
         if (known := self._known.get(key := (dice, die))) is None:
             terms, modifier = terms_of(dice, die)
-            spreads = [self._term(term) for term in terms] or [Spread({0: 1}, 1)]
-            known = reduce(lambda a, b: added(a, b, self.budget), spreads)
+            distributions = [self._term(term) for term in terms] or [Distribution({0: 1}, 1)]
+            known = reduce(lambda a, b: added(a, b, self.budget), distributions)
             if modifier:
                 weights = {value + modifier: weight for value, weight in known.weights.items()}
-                known = Spread(weights, known.denominator)
+                known = Distribution(weights, known.denominator)
             self._known[key] = known
         return known
 
-    def below(self, spread: Spread, bound: Any, or_equal: bool) -> int:
+    def below(self, distribution: Distribution, bound: Any, or_equal: bool) -> int:
         """The weight of the totals below the bound."""
-        if id(spread) not in self._running_sums:
-            totals = sorted(spread.weights)
-            sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]
-            # The spread is kept too, so that no other can come to have its id.
-            self._running_sums[id(spread)] = totals, sums, spread
-        totals, sums, _ = self._running_sums[id(spread)]
+        if id(distribution) not in self._running_sums:
+            totals = sorted(distribution.weights)
+            sums = [0, *accumulate(map(distribution.weights.__getitem__, totals))]
+            # The distribution is kept too, so that no other can come to have its id.
+            self._running_sums[id(distribution)] = totals, sums, distribution
+        totals, sums, _ = self._running_sums[id(distribution)]
         return sums[bisect_right(totals, bound) if or_equal else bisect_left(totals, bound)]
 
-    def pool(self, dice: Dice, statistics: tuple[Statistic, ...]) -> Spread:
+    def pool(self, dice: Dice, statistics: tuple[Statistic, ...]) -> Distribution:
         term = pool_term(dice)
         if (key := (term, statistics)) not in self._known:
             self._known[key] = self._pool(term, statistics)
         return self._known[key]
 
-    def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Spread:
+    def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Distribution:
         """One statistic alone may have a formula."""
         if ("faces", True) in statistics:
-            return ordered_spread(term, statistics, self.budget)
+            return ordered_distribution(term, statistics, self.budget)
         kind, argument = statistics[0] if len(statistics) == 1 else ("", None)
         if kind == "count" and not term.explodes and not term.rerolls:
-            return count_spread(term, argument, self.budget)
+            return count_distribution(term, argument, self.budget)
         if kind in ("best", "worst") and term.number and (argument is None or argument > 0):
             term = term._replace(keep=(argument or 1) if kind == "best" else -(argument or 1))
         elif kind != "sum":
             return self._dealt(term, statistics)
         totals = self._term(term)
-        return Spread(
+        return Distribution(
             {(total,): ways for total, ways in totals.weights.items()}, totals.denominator
         )
 
-    def _dealt(self, term: DiceTerm, statistics: Sequence[Statistic]) -> Spread:
-        deal = uneven_pool if is_uneven(term) and statistics else pool_spread
+    def _dealt(self, term: DiceTerm, statistics: Sequence[Statistic]) -> Distribution:
+        deal = uneven_pool if is_uneven(term) and statistics else pool_distribution
         return deal(term, statistics, self.budget)
 
-    def _term(self, term: DiceTerm) -> Spread:
+    def _term(self, term: DiceTerm) -> Distribution:
         may_grow = term.explodes and not term.compounds
         if term.drop and not may_grow:
             kept = term.number - abs(term.drop)
             keep = kept if term.drop > 0 else -kept
             term = term._replace(drop=0, keep=keep, number=term.number if kept > 0 else 0)
         if not term.number:
-            spread = Spread({0: 1}, 1)
+            distribution = Distribution({0: 1}, 1)
         elif term.drop:
             dropped = ("worst" if term.drop > 0 else "best"), abs(term.drop)
             pool = self._dealt(term, [("sum", None), dropped])
             parts = [
-                Spread({a - b: ways}, pool.denominator) for (a, b), ways in pool.weights.items()
+                Distribution({a - b: ways}, pool.denominator)
+                for (a, b), ways in pool.weights.items()
             ]
-            spread = joined(parts)
+            distribution = joined(parts)
         elif not term.keep or (abs(term.keep) >= term.number and not may_grow):
-            spread = (uneven_total if is_uneven(term) else plain_total)(term, self.budget)
+            distribution = (uneven_total if is_uneven(term) else plain_total)(term, self.budget)
         elif not term.explodes and not term.rerolls:
-            spread = kept_total(term, self.budget)
+            distribution = kept_total(term, self.budget)
         else:
             pool = self._dealt(term, [("best" if term.keep > 0 else "worst", abs(term.keep))])
-            spread = Spread({n: ways for (n,), ways in pool.weights.items()}, pool.denominator)
+            distribution = Distribution(
+                {n: ways for (n,), ways in pool.weights.items()}, pool.denominator
+            )
         if term.times == 1:
-            return spread
-        weights = {value * term.times: weight for value, weight in spread.weights.items()}
-        return Spread(weights, spread.denominator) if term.times else Spread({0: 1}, 1)
+            return distribution
+        weights = {value * term.times: weight for value, weight in distribution.weights.items()}
+        return (
+            Distribution(weights, distribution.denominator)
+            if term.times
+            else Distribution({0: 1}, 1)
+        )
 
 
 def terms_of(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:

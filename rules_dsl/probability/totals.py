@@ -9,7 +9,7 @@ from rules_dsl.probability.budget import Budget
 from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """Each value's chance is its weight over `denominator`. What is missing has been refused.
 
     `endless` is the chance, among those, of a loop that never ends.
@@ -19,20 +19,20 @@ class Spread(NamedTuple):
     denominator: int
     endless: int | Fraction = 0
 
-    def reduced(self) -> "Spread":
+    def reduced(self) -> "Distribution":
         shared = gcd(self.denominator, *self.weights.values())
         if shared == 1:
             return self
         weights = {value: weight // shared for value, weight in self.weights.items()}
-        return Spread(weights, self.denominator // shared, self.endless)
+        return Distribution(weights, self.denominator // shared, self.endless)
 
 
-def spread_of(chances: Mapping[Any, Fraction]) -> Spread:
+def distribution_of(chances: Mapping[Any, Fraction]) -> Distribution:
     denominator = lcm(*(chance.denominator for chance in chances.values()))
-    return Spread({v: int(c * denominator) for v, c in chances.items() if c}, denominator)
+    return Distribution({v: int(c * denominator) for v, c in chances.items() if c}, denominator)
 
 
-def joined(parts: Sequence[Spread]) -> Spread:
+def joined(parts: Sequence[Distribution]) -> Distribution:
     """The shares of one whole, put together."""
     if len(parts) == 1:
         return parts[0]
@@ -42,7 +42,7 @@ def joined(parts: Sequence[Spread]) -> Spread:
         scale = denominator // part.denominator
         for value, weight in part.weights.items():
             weights[value] = weights.get(value, 0) + weight * scale
-    return Spread(weights, denominator)
+    return Distribution(weights, denominator)
 
 
 def uniform_sums(number: int, sides: int) -> list[int]:
@@ -71,7 +71,7 @@ def _power(die: Sequence[int], number: int) -> list[int]:
     return ways
 
 
-def plain_total(term: DiceTerm, budget: Budget) -> Spread:
+def plain_total(term: DiceTerm, budget: Budget) -> Distribution:
     """All the dice of a term, added up."""
     number, sides = term.number, term.sides
     throws = MOST_EXPLOSIONS + 1 if term.explodes else 1
@@ -87,10 +87,12 @@ def plain_total(term: DiceTerm, budget: Budget) -> Spread:
             for face in range(1, sides + 1)
         ]
         ways = _power(die, number) if number > 1 else die
-    return Spread({n: w for n, w in enumerate(ways, number * lowest_face(term)) if w}, denominator)
+    return Distribution(
+        {n: w for n, w in enumerate(ways, number * lowest_face(term)) if w}, denominator
+    )
 
 
-def kept_total(term: DiceTerm, budget: Budget) -> Spread:
+def kept_total(term: DiceTerm, budget: Budget) -> Distribution:
     """The best or worst few of dice that do not explode.
 
     The last die that is kept shows some face. The fewer dice above it are a plain sum, and the
@@ -110,10 +112,12 @@ def kept_total(term: DiceTerm, budget: Budget) -> Spread:
             for total, count in enumerate(sums, keep * face + above):
                 ways[total] += times * count
     ways = ways if term.keep > 0 else ways[::-1]
-    return Spread({n: w for n, w in enumerate(ways, keep * lowest_face(term)) if w}, denominator)
+    return Distribution(
+        {n: w for n, w in enumerate(ways, keep * lowest_face(term)) if w}, denominator
+    )
 
 
-def added(left: Spread, right: Spread, budget: Budget) -> Spread:
+def added(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
     denominator = left.denominator * right.denominator
     budget.spend(len(left.weights) * len(right.weights), denominator)
     weights: dict[Any, int] = {}
@@ -121,4 +125,4 @@ def added(left: Spread, right: Spread, budget: Budget) -> Spread:
         for other, ways in right.weights.items():
             weights[one + other] = weights.get(one + other, 0) + weight * ways
         budget.hold(len(weights))
-    return Spread(weights, denominator)
+    return Distribution(weights, denominator)

@@ -11,7 +11,7 @@ from typing import Any
 
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.pools import Statistic, finished, looks, start_of, update_of
-from rules_dsl.probability.totals import Spread, added
+from rules_dsl.probability.totals import Distribution, added
 from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces, lowest_face
 
 _Weights = dict[int, int]  # by face
@@ -22,15 +22,15 @@ def is_uneven(term: DiceTerm) -> bool:
     return bool(term.rerolls or term.explodes_on or term.compounds)
 
 
-def uneven_total(term: DiceTerm, budget: Budget) -> Spread:
+def uneven_total(term: DiceTerm, budget: Budget) -> Distribution:
     """All the dice added up."""
-    total, die = Spread({0: 1}, 1), _one_die(term, budget)
+    total, die = Distribution({0: 1}, 1), _one_die(term, budget)
     for _ in range(term.number):
         total = added(total, die, budget)
     return total
 
 
-def uneven_pool(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Spread:
+def uneven_pool(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget) -> Distribution:
     if term.explodes and not term.compounds:
         kinds, counts, denominator = _exploded(term, budget)
     else:
@@ -53,7 +53,7 @@ def uneven_pool(term: DiceTerm, statistics: Sequence[Statistic], budget: Budget)
     for (_, values), weight in states.items():
         key = finished(values, statistics, term.number)
         weights[key] = weights.get(key, 0) + weight
-    return Spread(weights, denominator)
+    return Distribution(weights, denominator)
 
 
 def _dealt(
@@ -78,13 +78,13 @@ def _dealt(
     return after
 
 
-def _first_throw(term: DiceTerm, budget: Budget) -> Spread:
+def _first_throw(term: DiceTerm, budget: Budget) -> Distribution:
     budget.hold(term.sides)
     budget.spend(term.sides)
     faces = range(lowest_face(term), lowest_face(term) + term.sides)
     again = sum(high - low + 1 for low, high in term.rerolls)
     weights = {face: again if among(face, term.rerolls) else again + term.sides for face in faces}
-    return Spread(weights, term.sides**2).reduced()
+    return Distribution(weights, term.sides**2).reduced()
 
 
 def _parted(throw: _Weights, term: DiceTerm) -> list[_Weights]:
@@ -95,19 +95,19 @@ def _parted(throw: _Weights, term: DiceTerm) -> list[_Weights]:
     ]
 
 
-def _one_die(term: DiceTerm, budget: Budget) -> Spread:
+def _one_die(term: DiceTerm, budget: Budget) -> Distribution:
     """The total of a die with all of its explosions."""
     first = _first_throw(term, budget)
     if not term.explodes:
         return first
-    later = Spread(dict.fromkeys(first.weights, 1), term.sides)
+    later = Distribution(dict.fromkeys(first.weights, 1), term.sides)
     die = later
     for throw in [*[later] * (MOST_EXPLOSIONS - 1), first]:
         exploding, ending = _parted(throw.weights, term)
-        weights = added(Spread(exploding, 1), die, budget).weights
+        weights = added(Distribution(exploding, 1), die, budget).weights
         for face, weight in ending.items():
             weights[face] = weights.get(face, 0) + weight * die.denominator
-        die = Spread(weights, throw.denominator * die.denominator)
+        die = Distribution(weights, throw.denominator * die.denominator)
     return die
 
 

@@ -19,7 +19,7 @@ from rules_dsl.basics.diagnostics import (
 )
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.semantic_model import Survey
+from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.compiler import Analysis
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.syntax import tree
@@ -136,23 +136,23 @@ class Reader:
         # For each file checked, the resolved paths that it read or looked for, its own too.
         self.depends_on: dict[Path, set[Path]] = {}
 
-    def check(self, path: Path, as_engine: bool = True, surveys: bool = False) -> Analysis:
+    def check(self, path: Path, as_engine: bool = True, for_editor: bool = False) -> Analysis:
         self._wanted = self.depends_on[path] = set()
         try:
             source = self._source(path)
         except RulesError as error:
             return Analysis(error.diagnostics)
-        analysis = compiler.check(engine_name(path), source, self._open, surveys)
+        analysis = compiler.check(engine_name(path), source, self._open, for_editor)
         if as_engine and (problem := name_problem(path)):
             return analysis._replace(diagnostics=[problem, *analysis.diagnostics])
         return analysis
 
-    def survey(self, path: Path) -> Survey:
+    def semantic_model(self, path: Path) -> SemanticModel:
         """A file that cannot be read is empty here; its check says why."""
         try:
-            return compiler.survey(engine_name(path), self._source(path), self._open)
+            return compiler.semantic_model(engine_name(path), self._source(path), self._open)
         except RulesError:
-            return compiler.survey(engine_name(path), Source(str(path), ""), self._open)
+            return compiler.semantic_model(engine_name(path), Source(str(path), ""), self._open)
 
     def with_examples_of(self, path: Path, other: Path) -> Ruleset:
         sources = self._source(path), self._source(other)

@@ -35,7 +35,7 @@ from rules_dsl.model.types import (
     RangeOf,
     Record,
     SetOf,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import spoken, title_of, write_const
 from rules_dsl.prose.flags import is_state, predicate
@@ -200,9 +200,9 @@ class Speaker(NamedTuple):
 
     def _constant(self, const: Const) -> Said:
         text = value_words(const)
-        if isinstance(present(const.type), Named) or present(const.type) is TEXT:
+        if isinstance(strip_optional(const.type), Named) or strip_optional(const.type) is TEXT:
             return Said([text], Binding.WORD)
-        if isinstance(present(const.type), RangeOf | SetOf | Answer):
+        if isinstance(strip_optional(const.type), RangeOf | SetOf | Answer):
             return Said([text], Binding.NOUN)
         # A constant keeps its spelling, which may be a sum, a product or a fraction.
         if any(sign in text[1:] for sign in "+-−–—"):
@@ -236,7 +236,7 @@ class Speaker(NamedTuple):
         base = self.say(expr.base)
         if base.binding is Binding.WORD and not isinstance(expr.base, ValueRef):
             return Said(fill("{}’s {}", base.words, name), Binding.WORD)
-        if isinstance(expr.base, Call) and isinstance(present(expr.base.type), Answer):
+        if isinstance(expr.base, Call) and isinstance(strip_optional(expr.base.type), Answer):
             return Said(fill("the {} from {}", name, self.called(expr.base)), base.binding)
         if isinstance(expr.base, Call):
             return Said(fill("the {} of {}", name, base.words), base.binding)
@@ -244,7 +244,7 @@ class Speaker(NamedTuple):
 
     def _column_name(self, expr: Field) -> str:
         """A column goes by its header, which keeps marks and capitals that its name has lost."""
-        type = present(expr.base.type)
+        type = strip_optional(expr.base.type)
         type = type.item if isinstance(type, SetOf) else type
         owner = (
             self.ruleset.by_name.get(type.name)

@@ -23,7 +23,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_numeric,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import grouped, spoken, write, write_const, write_range
 from rules_dsl.runtime import Range
@@ -83,7 +83,7 @@ def _abbreviations(ruleset: Ruleset) -> set[str]:
 
 
 def plain_value(value: object, type: Type, spelled: str = "") -> str:
-    type = present(type)
+    type = strip_optional(type)
     if isinstance(value, Range) and isinstance(type, RangeOf):
         is_prose = spelled and ".." not in spelled and not spelled.endswith("+")
         return spelled if is_prose else write_range(value, type.item)

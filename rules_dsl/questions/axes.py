@@ -10,7 +10,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.model.inputs import meant, settable
 from rules_dsl.model.ruleset import Input, NamedSet, Rule, Ruleset
 from rules_dsl.model.steps import Loop
-from rules_dsl.model.types import CODE, FLAG, WHOLE, Named, Record, is_numeric, present
+from rules_dsl.model.types import CODE, FLAG, WHOLE, Named, Record, is_numeric, strip_optional
 from rules_dsl.model.writing import write
 from rules_dsl.runtime import Code
 
@@ -27,7 +27,7 @@ class Axis:
         self.ruleset, self.at = ruleset, whole_text("--over", typed)
         name, _, values = typed.partition("=")
         self.input = self._named(name.strip(), settable(rule), rule.head.name)
-        self.name, self.type = self.input.name, present(self.input.type)
+        self.name, self.type = self.input.name, strip_optional(self.input.type)
         items = [item.strip() for item in _ITEM.findall(values) if item.strip()]
         self.items = [self._ends(item) for item in items] or self._everything()
 

@@ -7,7 +7,7 @@ from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.model.expressions import Const, Expr, Statistic, operands_of, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
-from rules_dsl.model.types import NUMBER, PERCENT, Unit, is_numeric, present
+from rules_dsl.model.types import NUMBER, PERCENT, Unit, is_numeric, strip_optional
 from rules_dsl.model.writing import write, write_chance, write_fixed, write_in
 from rules_dsl.questions.question import Line, WasRefused, Workbench
 from rules_dsl.runtime import Number, round_half_away
@@ -40,7 +40,7 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
     is_chance = _is_chance(chart.show)
     places = (
         _places(cells)
-        if line.statistics and not is_chance and is_numeric(present(chart.show.type))
+        if line.statistics and not is_chance and is_numeric(strip_optional(chart.show.type))
         else 0
     )
     texts = tuple(
@@ -79,7 +79,7 @@ def _text(value: Any, shown: Expr, is_chance: bool, places: int) -> str:
         return "–"
     if is_chance:
         return write_chance(value)
-    type = present(shown.type)
+    type = strip_optional(shown.type)
     if is_numeric(type) and any(isinstance(part, Statistic) for part in walk(shown)):
         has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
         if has_chance and type is PERCENT and 0 <= value <= 100:

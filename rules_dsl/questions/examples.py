@@ -15,7 +15,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import Example, Table
 from rules_dsl.model.steps import Expect, Run
-from rules_dsl.model.types import FLAG, NONE, PERCENT, Answer, Maybe, present
+from rules_dsl.model.types import FLAG, NONE, PERCENT, Answer, Maybe, strip_optional
 from rules_dsl.model.writing import write, write_figure
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.questions.failures import describe_failure
@@ -208,7 +208,9 @@ class ExampleRunner:
         if isinstance(answer.type, Answer):
             fields = answer.type.fields.items()
             parts = {
-                n: Field(answer, n, t) for n, t in fields if not isinstance(present(t), Answer)
+                n: Field(answer, n, t)
+                for n, t in fields
+                if not isinstance(strip_optional(t), Answer)
             }
         trial, throws = self._ask(run.span, self.chains[run], *parts.values()), []
         for seed in _TRIAL_SEEDS:

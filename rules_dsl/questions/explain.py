@@ -37,11 +37,11 @@ from rules_dsl.model.types import (
     Answer,
     Type,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import capitalised, printed_cell, term
-from rules_dsl.questions.trace_renderer import Retelling
+from rules_dsl.questions.trace_renderer import TraceRenderer
 from rules_dsl.questions.traced_dice import WatchedDice, each_die
 
 _MOST_FACES = 40
@@ -82,7 +82,9 @@ class Explainer:
         self._supplied: set[Roll | Invoke] = set()
         self._entered: list[Span] = []
         self._loops: list[_Loop] = []
-        self._change: tuple[Any, Retelling] | None = None  # before its range holds the new value
+        self._change: tuple[Any, TraceRenderer] | None = (
+            None  # before its range holds the new value
+        )
         self._skipped: Told | None = None
         rules = (each for each in ruleset.declarations if isinstance(each, Rule))
         steps = (step for rule in rules for step in all_steps(rule.steps))
@@ -100,9 +102,9 @@ class Explainer:
                 self._depth -= 1
                 self._entered.pop()
             case events.Done():
-                self._done(event.step, self._retelling(event.shown, rest))
+                self._done(event.step, self._renderer(event.shown, rest))
             case events.Tested():
-                self._test(event.step, self._retelling(event.shown, rest), first)
+                self._test(event.step, self._renderer(event.shown, rest), first)
             case events.Decided():
                 self._decided[id(event.operation)] = first
             case events.Shifted():
@@ -116,7 +118,7 @@ class Explainer:
             case events.Supplying():
                 (self._supplied.add if first else self._supplied.discard)(event.step)
             case events.Changing():
-                self._change = first, self._retelling(event.shown, rest)
+                self._change = first, self._renderer(event.shown, rest)
             case events.Looping():
                 self._loop(event, rest)
             case events.BracesRolled():
@@ -159,7 +161,7 @@ class Explainer:
         self._tell(step.span, title)
         self._depth += 1
 
-    def _test_for_the_end(self, step: Rounds | Stop, known: Retelling, holds: bool) -> None:
+    def _test_for_the_end(self, step: Rounds | Stop, known: TraceRenderer, holds: bool) -> None:
         loop = self._loops[-1]
         if holds:
             condition = step.until if isinstance(step, Rounds) else step.condition
@@ -204,7 +206,7 @@ class Explainer:
             self.told.pop()
 
     def _formula(self, formula: Formula, answer: Any, inputs: Sequence[Any]) -> None:
-        known = self._retelling([each.name for each in formula.inputs], inputs)
+        known = self._renderer([each.name for each in formula.inputs], inputs)
         words = capitalised(known.answer(formula, answer)) + self._how(formula.value, answer, known)
         # Once in a rule or a round is enough.
         nearby = takewhile(lambda told: told.depth >= self._depth, reversed(self.told))
@@ -215,12 +217,12 @@ class Explainer:
         cells: list[str] = []
         for column, cell in zip(table.columns, row.cells, strict=True):
             words = printed_cell(cell, self.ruleset)
-            if present(column.type) in (TEXT, BRACES) and cell.type is not NONE:
+            if strip_optional(column.type) in (TEXT, BRACES) and cell.type is not NONE:
                 words = f"“{words}”"
             cells.append(f"{term(column.name, self.ruleset)} {words}" if cells else words)
         self._tell(row.span, f"In “{title_of(table.head)}”, {total} gives {', '.join(cells)}")
 
-    def _test(self, step: Arm | Require | Rounds | Stop, known: Retelling, holds: bool) -> None:
+    def _test(self, step: Arm | Require | Rounds | Stop, known: TraceRenderer, holds: bool) -> None:
         if isinstance(step, Rounds | Stop):
             self._test_for_the_end(step, known, holds)
             return
@@ -245,7 +247,7 @@ class Explainer:
         self._tell(arm.span, fact)
         self._skipped = None if holds else self.told[-1]
 
-    def _done(self, step: Let | Roll | Invoke | Track | Change, known: Retelling) -> None:
+    def _done(self, step: Let | Roll | Invoke | Track | Change, known: TraceRenderer) -> None:
         match step:
             case Let():
                 self._tell_value(step, known)
@@ -258,16 +260,16 @@ class Explainer:
                     name, total = term(step.name, self.ruleset), known.values[step.name]
                     self._tell(step.span, f"For {name}, the dice at the table gave {total}")
 
-    def _tell_value(self, step: Let, known: Retelling) -> None:
+    def _tell_value(self, step: Let, known: TraceRenderer) -> None:
         expr = step.value
         is_told = isinstance(expr, Field) and isinstance(expr.base.type, Answer)
-        if is_told or known.tells_itself(expr) or isinstance(present(expr.type), Answer):
+        if is_told or known.tells_itself(expr) or isinstance(strip_optional(expr.type), Answer):
             return
         value = self._write(known.values[step.name], expr.type)
         how = self._how(expr, known.values[step.name], known)
         self._tell(step.span, f"{capitalised(term(step.name, self.ruleset))} is {value}{how}")
 
-    def _how(self, expr: Expr, value: Any, known: Retelling) -> str:
+    def _how(self, expr: Expr, value: Any, known: TraceRenderer) -> str:
         """What follows a value in its sentence."""
         how, reasons = known.working(expr, value)
         if known.is_shift(expr):
@@ -307,7 +309,7 @@ class Explainer:
         is_one_more = bool(added) and isinstance(added[1], Const) and added[1].value == 1
         return is_one_more and step.value.type is WHOLE and value == self._loops[-1].rounds
 
-    def _tell_roll(self, step: Roll, known: Retelling) -> None:
+    def _tell_roll(self, step: Roll, known: TraceRenderer) -> None:
         faces, type = self.rng.faces, PERCENT if step.dice.type is PERCENT_DICE else WHOLE
         result = self._write(known.values[step.name], type)
         makes = "" if step.is_pool else f", which makes {result}"
@@ -326,8 +328,8 @@ class Explainer:
         faces.clear()
         self._tell(step.span, f"Roll {self._dice} for {term(step.name, self.ruleset)}: {outcome}")
 
-    def _retelling(self, names: Sequence[str], values: Sequence[Any]) -> Retelling:
-        return Retelling(self.engine, dict(zip(names, values, strict=True)), self._decided)
+    def _renderer(self, names: Sequence[str], values: Sequence[Any]) -> TraceRenderer:
+        return TraceRenderer(self.engine, dict(zip(names, values, strict=True)), self._decided)
 
     def _write(self, value: Any, type: Type) -> str:
         return write(self.engine.to_model(value, type), type)

@@ -15,7 +15,7 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, POOL, Answer, Maybe, maybe, present, unit_of
+from rules_dsl.model.types import FLAG, NONE, POOL, Answer, Maybe, maybe, strip_optional, unit_of
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.listing import listed, with_a_last_row
@@ -25,7 +25,7 @@ from rules_dsl.odds.tails import Unlisted, mean_of
 from rules_dsl.odds.usage import Usage
 from rules_dsl.probability.budget import Budget, Progress, TooLarge, Unbounded
 from rules_dsl.probability.throws import Throws
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import Code, Dice, Number, Refused, throws_of
 
 _BITS_PER_STEP = 256  # reducing a fraction takes time by the square of its length
@@ -55,7 +55,7 @@ def outputs_of(rule: Rule) -> dict[str, Expr]:
 
 
 def _parts(path: str, whole: Expr) -> Iterable[tuple[str, Expr]]:
-    record = present(whole.type)
+    record = strip_optional(whole.type)
     if not isinstance(record, Answer):
         yield path, whole
         return
@@ -95,19 +95,19 @@ def output_odds(
         program = program_of(engine, name, [wanted], list(rolled), Detail())
         calls = list[Usage]()
         if not engine.plan.functions[name].counts:
-            spread = calculation.settle(lambda: program(calculation, frame))
+            distribution = calculation.settle(lambda: program(calculation, frame))
         else:
             try:
-                spread = listed(calculation, lambda: program(calculation, dict(frame)))
+                distribution = listed(calculation, lambda: program(calculation, dict(frame)))
             except Unbounded as excess:
                 if not (or_its_mean and excess.has_a_mean):
                     raise
-                spread = calculation.settle(lambda: program(calculation, dict(frame)))
+                distribution = calculation.settle(lambda: program(calculation, dict(frame)))
             calls.append(calculation.sites)
-        calculation.require_room(calls, play, spread)
-        if program.detail.order and present(output.type) is POOL:
-            spread = _whatever_the_order(spread)
-        return _odds(calculation, spread, unit_of(output.type))
+        calculation.require_room(calls, play, distribution)
+        if program.detail.order and strip_optional(output.type) is POOL:
+            distribution = _whatever_the_order(distribution)
+        return _odds(calculation, distribution, unit_of(output.type))
 
     def play(rng: Random) -> object:
         return engine.call(name, inputs, rolled=rolled, rng=rng)
@@ -120,7 +120,7 @@ def output_odds(
         raise RulesError([excess.diagnostic(None if excess.places else rule.head.span)]) from None
 
 
-def _whatever_the_order(pools: Spread) -> Spread:
+def _whatever_the_order(pools: Distribution) -> Distribution:
     weights = Counter[Any]()
     for (faces,), weight in pools.weights.items():
         weights[faces and tuple(sorted(faces, reverse=True)),] += weight
@@ -132,11 +132,14 @@ def _frozen(given: Any) -> Any:
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
 
 
-def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
-    weights, denominator = {value: w for (value,), w in spread.weights.items()}, spread.denominator
+def _odds(calculation: Calculation, distribution: Distribution, unit: str) -> Odds:
+    weights, denominator = (
+        {value: w for (value,), w in distribution.weights.items()},
+        distribution.denominator,
+    )
     kinds = set(map(type, weights))
     if is_rest := Unlisted in kinds:
-        weights = with_a_last_row(spread, unit)
+        weights = with_a_last_row(distribution, unit)
     if not is_rest:  # a list without a bound has been kept short enough
         calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
     last = [weights.popitem()] if is_rest else []
@@ -145,17 +148,19 @@ def _odds(calculation: Calculation, spread: Spread, unit: str) -> Odds:
     for rest, weight in last:
         ordered.insert(len(ordered) if rest.high is None else int(None in weights), (rest, weight))
     chances = {value: Fraction(weight, denominator) for value, weight in ordered}
-    refused = Fraction(denominator - sum(spread.weights.values()), denominator)
+    refused = Fraction(denominator - sum(distribution.weights.values()), denominator)
     numbers = (
         weights
         if are_whole
-        else {v: w for (v,), w in spread.weights.items() if type(v) in (int, Fraction, Unlisted)}
+        else {
+            v: w for (v,), w in distribution.weights.items() if type(v) in (int, Fraction, Unlisted)
+        }
     )
     return Odds(
         chances,
         refused,
-        calculation.reason_in(spread),
-        Fraction(spread.endless),
+        calculation.reason_in(distribution),
+        Fraction(distribution.endless),
         mean(numbers) if numbers else None,
     )
 

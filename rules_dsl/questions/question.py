@@ -33,7 +33,7 @@ from rules_dsl.odds.plan.translate import left_of
 from rules_dsl.odds.program import Program
 from rules_dsl.odds.tails import settled
 from rules_dsl.probability.budget import Budget
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.questions.outputs import mean
 from rules_dsl.runtime import Number, simplest
 
@@ -103,26 +103,30 @@ class Question:
                 return Outcomes({}, 1, str(refusal))
             except DiceNeeded:
                 self._program = self._planned(self._wanted)
-        spread = self._spread(self._program, values, for_a_mean)
-        return Outcomes(spread.weights, spread.denominator, calculation.reason_in(spread))
+        distribution = self._distribution(self._program, values, for_a_mean)
+        return Outcomes(
+            distribution.weights, distribution.denominator, calculation.reason_in(distribution)
+        )
 
     def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
         route = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
         return Program(self.engine, route, self._detail)
 
-    def _spread(self, program: Program, values: Sequence[Any], for_a_mean: bool = False) -> Spread:
-        def work() -> Spread:
-            spread = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
+    def _distribution(
+        self, program: Program, values: Sequence[Any], for_a_mean: bool = False
+    ) -> Distribution:
+        def work() -> Distribution:
+            distribution = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
             if self.engine.has_loops and not for_a_mean:
-                settled(tuple(spread.weights))
-            return spread
+                settled(tuple(distribution.weights))
+            return distribution
 
         self.calculation.list_nothing()
-        spread = self.calculation.settle(work)
+        distribution = self.calculation.settle(work)
         if self.calculation.sites.used or self.calculation.may_outgrow:
             calls = self.calculation.sites.all()  # each run has limits of its own
-            self.calculation.require_room(calls, partial(self.one_outcome, values), spread)
-        return spread
+            self.calculation.require_room(calls, partial(self.one_outcome, values), distribution)
+        return distribution
 
     def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
         outcomes = self.outcomes(values, for_a_mean)
@@ -150,7 +154,7 @@ class Question:
             if not needs_dice:
                 return left
         length = Apply(Primitive.LENGTH, [Variable(left_of(name, roll), SetOf(WHOLE))], WHOLE)
-        weights = self._spread(self._planned([length]), values).weights
+        weights = self._distribution(self._planned([length]), values).weights
         return min((number for (number,) in weights), default=left)
 
 

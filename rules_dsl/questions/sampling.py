@@ -17,7 +17,7 @@ from rules_dsl.model.expressions import Const, Expr, Local, Statistic
 from rules_dsl.model.figures import ChartFigures, Sweep
 from rules_dsl.model.rolls import row_of
 from rules_dsl.model.ruleset import TOTAL, Chart, RandomTable, Rule
-from rules_dsl.model.types import ROLLED_TEXT, Type, present
+from rules_dsl.model.types import ROLLED_TEXT, Type, strip_optional
 from rules_dsl.model.writing import write_chance, write_fixed
 from rules_dsl.odds.reasons import with_reason
 from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
@@ -99,7 +99,7 @@ def sample(
 
 def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
     """The text of a random table counts by its row, as in the exact odds."""
-    is_rolled_text = present(output.type) is ROLLED_TEXT
+    is_rolled_text = strip_optional(output.type) is ROLLED_TEXT
     if not (is_rolled_text and isinstance(rule, RandomTable) and isinstance(output, Local)):
         return _evaluator(engine, rule.type.fields, output)
     place = [column.name for column in rule.rows.columns].index(output.name)

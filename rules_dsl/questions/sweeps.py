@@ -20,7 +20,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_numeric,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import title_of
 from rules_dsl.probability.budget import Budget, Progress, TooLarge
@@ -86,7 +86,9 @@ def chart_of(
     head = Heading(at, "", f"{title_of(rule.head)}: {at.text.strip()}", (), False)
     rows = loops[0] if loops else Loop(at, "", WHOLE, (0,), ("",))
     columns = loops[1] if loops[1:] else None
-    return Chart(head, rows, columns, (run,), shown, at, is_numeric(present(shown.type)), unit)
+    return Chart(
+        head, rows, columns, (run,), shown, at, is_numeric(strip_optional(shown.type)), unit
+    )
 
 
 def exact_figures(engine: Engine, chart: Chart, progress: Progress | None = None) -> ChartFigures:
@@ -125,7 +127,7 @@ def _arguments(
     varied = {loop.name: Local(loop.name, loop.type) for loop in loops}
     arguments: dict[str, Expr] = {}
     for given in rule.inputs:
-        name, prefix, record = given.name, f"{given.name}.", present(given.type)
+        name, prefix, record = given.name, f"{given.name}.", strip_optional(given.type)
         changes = tuple((n.removeprefix(prefix), varied[n]) for n in varied if n.startswith(prefix))
         type = record if changes else given.type
         whole = (

@@ -28,13 +28,13 @@ from rules_dsl.model.types import (
     Record,
     SetOf,
     is_numeric,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import spoken, write
 from rules_dsl.prose import condition_words, noun_words, phrase, predicate
 
 
-class Retelling(NamedTuple):
+class TraceRenderer(NamedTuple):
     """`values` has the local names, and `decided` the first operand of each `if`, `and`, `or`."""
 
     engine: Engine
@@ -132,7 +132,7 @@ class Retelling(NamedTuple):
                 return self._taken(rest[0], reasons)
             if expr.operator == "or else" or decided == (expr.operator == "or"):
                 return self._taken(first, reasons)
-        if (found := self._read(expr)) and not isinstance(present(expr.type), Answer):
+        if (found := self._read(expr)) and not isinstance(strip_optional(expr.type), Answer):
             name, value = found
             return ValueRef(
                 name, expr.type, Const(self.engine.to_model(value, expr.type), expr.type)

@@ -13,7 +13,7 @@ from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue
 from rules_dsl.model.ruleset import Example, NamedSet
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, is_list, item_of, present
+from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, is_list, item_of, strip_optional
 from rules_dsl.publish.json import model_json
 from rules_dsl.questions.question import Workbench
 from rules_dsl.runtime import Range, json_form
@@ -140,7 +140,7 @@ class MadeUpCalls:
         pick = self.random.choice
         if isinstance(type, Maybe) and self.random.random() < 0.3:
             return pick([None, None, "none", "–"])
-        type = present(type)
+        type = strip_optional(type)
         match kind_of(type):
             case Kind.WHOLE:
                 return self.number(WHOLES, [n for n in self.edges if n.denominator == 1], allowed)

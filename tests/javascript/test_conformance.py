@@ -105,9 +105,9 @@ def tupled(given):
 class Trial:
     """A ruleset, its calls, and what Python answers to them."""
 
-    def __init__(self, title, ruleset, count, tells=False):
+    def __init__(self, title, ruleset, count, traces=False):
         self.title, self.told = title, []
-        self.engine = engine = Engine(ruleset, listener=self.hear if tells else None)
+        self.engine = engine = Engine(ruleset, listener=self.hear if traces else None)
         plan, self.names = engine.plan, Names(engine.plan)
         self.calls = [*example_calls(engine), *AT_THE_LIMITS.get(title, ())]
         # Each engine has its own way to hold the cells of a random table, before they are rolled.
@@ -126,10 +126,10 @@ class Trial:
             name = self.names.functions[name]
             sent.append({"name": name, "inputs": inputs, "rolled": rolled, "shares": dice.shares})
         self.data = self.exported_data()
-        source = function_body(plan) if tells else javascript_module(plan)
+        source = function_body(plan) if traces else javascript_module(plan)
         self.request = {
             "source": source,
-            "isModule": not tells,
+            "isModule": not traces,
             "calls": sent,
             "data": [*self.data],
             "unrolled": self.unrolled,
@@ -206,14 +206,14 @@ def trials():
         )
         yield Trial(path.name, ruleset, MADE_UP_CALLS)
         if path.stem in TELLING:
-            yield Trial(f"{path.name}, telling", ruleset, MADE_UP_CALLS // 4, tells=True)
+            yield Trial(f"{path.name}, telling", ruleset, MADE_UP_CALLS // 4, traces=True)
     yield Trial("a wide table", wide_table(), 10 * MADE_UP_CALLS)
     for seed in range(RANDOM_RULES):
         ruleset = checked(RuleWriter(Random(seed)).file())
-        yield Trial(f"random rules {seed}", ruleset, 25, tells=seed % 5 == 0)
+        yield Trial(f"random rules {seed}", ruleset, 25, traces=seed % 5 == 0)
     for seed in range(RANDOM_RULES // 4):
         ruleset = checked(RoundsWriter(Random(seed)).file())
-        yield Trial(f"random rounds {seed}", ruleset, 25, tells=seed % 5 == 0)
+        yield Trial(f"random rounds {seed}", ruleset, 25, traces=seed % 5 == 0)
 
 
 def test_both_engines_give_the_same_results_and_refusals():

@@ -170,7 +170,7 @@ def test_what_only_javascript_can_ask(folder):
 
 
 def test_the_body_for_a_page_has_no_comment_and_cannot_end_its_script():
-    body = function_body(lower(checked(DIFFERENCES), tells=True))
+    body = function_body(lower(checked(DIFFERENCES), traces=True))
     assert "</" not in body and "<!" not in body
     starts = ("//", "/*", "export ", "import ")
     assert not [line for line in body.splitlines() if line.lstrip().startswith(starts)]
@@ -178,13 +178,15 @@ def test_the_body_for_a_page_has_no_comment_and_cannot_end_its_script():
 
 def test_the_telling_engine_of_the_largest_game_leaves_room_in_its_page():
     ruleset = checked('ruleset "Large"\n  extends "d6_wild_die"')
-    assert len(function_body(lower(ruleset, tells=True)).encode()) < 100_000
+    assert len(function_body(lower(ruleset, traces=True)).encode()) < 100_000
 
 
 def test_an_engine_carries_only_what_it_uses():
     engine = built("rule double(n: whole)\n  give twice = 2 * n")["game.mjs"]
     assert "function _multiply(" in engine
-    assert not [name for name in ("_Dice", "_Code", "_Member", "_Table", "_tell") if name in engine]
+    assert not [
+        name for name in ("_Dice", "_Code", "_Member", "_Table", "_trace") if name in engine
+    ]
 
 
 def test_every_line_of_the_runtime_belongs_to_a_definition():

@@ -11,9 +11,9 @@ from support import analyse, rules
 
 from rules_dsl.cli import main
 
-STEERING = "\x07\x1b\x7f\x9b\u202a\u202e\u2066\u2069"
+CONTROL_CHARACTERS = "\x07\x1b\x7f\x9b\u202a\u202e\u2066\u2069"
 NEEDED = "a\u200eb\u200fc\u200dd\u200ce"
-CELL = f"x{STEERING}\x1b[31my"
+CELL = f"x{CONTROL_CHARACTERS}\x1b[31my"
 SHOWN = "x" + "\ufffd" * 9 + "[31my"
 GAME = f"""ruleset "Title {CELL}"
   version "{CELL}"
@@ -40,10 +40,10 @@ def folder(tmp_path_factory):
 
 
 def is_harmless(text):
-    return not set(text) & set(STEERING)
+    return not set(text) & set(CONTROL_CHARACTERS)
 
 
-@pytest.mark.parametrize("character", [*STEERING, "\u2028"], ids=ascii)
+@pytest.mark.parametrize("character", [*CONTROL_CHARACTERS, "\u2028"], ids=ascii)
 def test_each_line_gets_one_warning_in_an_included_file_too(character):
     part = f'# a{character}b{character}\nsection "Fine"\n  > c{character}'
     analysis = analyse(f'ruleset "A{character}"\n  include "part"\n', part=part)

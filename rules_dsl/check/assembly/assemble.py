@@ -10,7 +10,7 @@ from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.assembly.additions import added_names, check_added, without
 from rules_dsl.check.assembly.amend import amended
-from rules_dsl.check.lints.characters import warn_of_steering
+from rules_dsl.check.lints.characters import warn_of_control_characters
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import parse
 
@@ -78,7 +78,7 @@ class Assembler:
         return Assembled(head, settings, self._apply(inherited, own, head), base)
 
     def _parsed(self, source: Source) -> tree.File:
-        warn_of_steering(source, self.problems)
+        warn_of_control_characters(source, self.problems)
         return parse(source, self.problems, self.forgiving)
 
     def _headed(self, file: tree.File) -> tuple[tree.Head | tree.Broken, list[tree.Declaration]]:

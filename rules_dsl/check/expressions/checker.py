@@ -51,7 +51,7 @@ class Checker:
         return Checker(self.context, self.scope.knowing(paths))
 
     def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
-        self.context.trail.enter(node, self.scope, expected)
+        self.context.scope_map.enter(node, self.scope, expected)
         self.context.enclosing.append(node)
         try:
             return self._check(node, expected)

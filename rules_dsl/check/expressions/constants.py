@@ -36,7 +36,7 @@ from rules_dsl.model.types import (
     Type,
     is_list,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Dice, Range, Refused
@@ -189,7 +189,7 @@ def _parts(value: Any) -> int:
 
 def as_cell(value: Any, type: Type) -> Any:
     """Records are compared cell by cell, so a set in one is kept in its order."""
-    if value is None or not isinstance(present(type), SetOf) or is_list(type):
+    if value is None or not isinstance(strip_optional(type), SetOf) or is_list(type):
         return value
     return tuple(sorted(value, key=str if isinstance(next(iter(value), None), Dice) else None))
 
@@ -198,9 +198,9 @@ def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) 
     """A member's cell. A measure or range keeps its spelling, which has the author's unit."""
     value = named_set.cells[column.name][member.rank]
     text = ""
-    if value is not None and isinstance(present(column.type), Quantity | RangeOf):
+    if value is not None and isinstance(strip_optional(column.type), Quantity | RangeOf):
         text = named_set.printed.rows[member.rank][named_set.columns.index(column) + 1].text
-    type = column.type if value is None else present(column.type)
+    type = column.type if value is None else strip_optional(column.type)
     if isinstance(type, RangeOf):
         type = RangeOf(type.item, value.low is None, value.high is None, bool(value.gaps))
     return Const(value, type, text)

@@ -34,8 +34,8 @@ from rules_dsl.model.types import (
     is_numeric,
     item_of,
     maybe,
-    present,
     spelling,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.runtime import Code, Dice, Range
@@ -63,7 +63,7 @@ def unify(first: Type, second: Type) -> Type | None:
     if NONE in (first, second):
         return maybe(second if first is NONE else first)
     if isinstance(first, Maybe) or isinstance(second, Maybe):
-        inner = unify(present(first), present(second))
+        inner = unify(strip_optional(first), strip_optional(second))
         return inner and maybe(inner)
     if isinstance(first, SetOf) and isinstance(second, SetOf):
         item = unify(first.item, second.item)
@@ -79,7 +79,10 @@ def unify(first: Type, second: Type) -> Type | None:
 
 def common_type(first: Type, second: Type) -> Type | None:
     """As `unify`, but a whole number may also become dice, and a value a range of one."""
-    for plain, rich in ((present(first), present(second)), (present(second), present(first))):
+    for plain, rich in (
+        (strip_optional(first), strip_optional(second)),
+        (strip_optional(second), strip_optional(first)),
+    ):
         shared: Type | None = None
         if plain is WHOLE and rich is DICE:
             shared = DICE
@@ -95,7 +98,7 @@ def convert(expr: Expr, wanted: Type) -> Expr | None:
     if unify(expr.type, wanted) == wanted:
         return expr
     if not isinstance(expr.type, Maybe) and common_type(expr.type, wanted) == wanted:
-        return promote(expr, present(wanted))
+        return promote(expr, strip_optional(wanted))
     return None
 
 
@@ -119,8 +122,8 @@ def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str
     if isinstance(expr.type, Maybe) and common_type(expr.type.inner, wanted) == wanted:
         raise may_be_none(context, at)
     message = f"{role} must be {describe(wanted)}, but {quoted(at)} is {describe(expr.type)}"
-    hint = advice(expr.type, present(wanted), at)
-    if expr.type is TEXT and is_numeric(present(wanted)):
+    hint = advice(expr.type, strip_optional(wanted), at)
+    if expr.type is TEXT and is_numeric(strip_optional(wanted)):
         hint = text_column_advice(context, expr) or hint
     if expr.type is NONE and wanted is not FLAG:
         hint = "To allow none, end the type with `?`."
@@ -204,7 +207,7 @@ def shared_type(
         wider = common_type(shared, expr.type)
         if wider is None:
             message = f"{what} mixes {describe(shared)} with {describe(expr.type)}"
-            hint = advice(present(expr.type), present(shared), node.span)
+            hint = advice(strip_optional(expr.type), strip_optional(shared), node.span)
             raise context.report("type", node.span, message, hint)
         shared = wider
     converted = [

@@ -8,7 +8,7 @@ from rules_dsl.model.types import (
     Record,
     SetOf,
     Type,
-    present,
+    strip_optional,
 )
 from rules_dsl.syntax import tree
 
@@ -39,7 +39,7 @@ def dependence(node: tree.Expr) -> int:
 
 
 def innermost(type: Type) -> Type:
-    type = TEXT if present(type) is ROLLED_TEXT else present(type)
+    type = TEXT if strip_optional(type) is ROLLED_TEXT else strip_optional(type)
     return innermost(type.item) if isinstance(type, SetOf | RangeOf) else type
 
 

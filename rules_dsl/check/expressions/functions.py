@@ -53,8 +53,8 @@ from rules_dsl.model.types import (
     holds_rolled_text,
     is_numeric,
     maybe,
-    present,
     spelling,
+    strip_optional,
 )
 from rules_dsl.runtime import Dice, Refused, pool_term
 from rules_dsl.syntax import tree
@@ -134,7 +134,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return _count(checker, node)
         case "distinct":
             items = checker.check(nodes[0], expected)
-            if not isinstance(present(items.type), SetOf):
+            if not isinstance(strip_optional(items.type), SetOf):
                 raise _unsuitable(checker, node, items, "a set or a list")
             require_testable(checker, [items], node.span)
             return Op("distinct", (items,), items.type)

@@ -29,8 +29,8 @@ from rules_dsl.model.types import (
     Type,
     describe,
     is_ordered,
-    present,
     spelling,
+    strip_optional,
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
@@ -128,7 +128,7 @@ def check_value(context: Context, node: tree.Value) -> Const:
 def check_formula(context: Context, node: tree.Formula, head: model.Heading) -> model.Formula:
     inputs, scope = check_inputs(context, node.inputs)
     value = Checker(context, scope).check(node.value)
-    if isinstance(answer := present(value.type), Answer):
+    if isinstance(answer := strip_optional(value.type), Answer):
         hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
         raise context.report("type", node.value.span, "a formula gives one value", hint)
     warn_of_unused(context, node, scope.read)

@@ -20,7 +20,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_list,
-    present,
+    strip_optional,
 )
 from rules_dsl.syntax import tree
 
@@ -38,10 +38,10 @@ def check_list(checker: Checker, node: tree.Operation, expected: Type | None) ->
     for each, count, value in zip(nodes, counts, items, strict=True):
         if not count:
             check_item(checker.context, each, value)
-    if isinstance(answer := present(item), Answer):
+    if isinstance(answer := strip_optional(item), Answer):
         hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
-    type = SetOf(item, is_list(expected) or any(counts) or isinstance(present(item), Record))
+    type = SetOf(item, is_list(expected) or any(counts) or isinstance(strip_optional(item), Record))
     if not type.is_list:
         check_repeats(checker.context, node, items, expected)
     parts: list[Expr] = []

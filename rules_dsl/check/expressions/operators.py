@@ -52,7 +52,7 @@ from rules_dsl.model.types import (
     holds_rolled_text,
     is_numeric,
     is_ordered,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
@@ -199,14 +199,16 @@ def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> 
     value, default = checker.together(node.operands, expected)
     if value.type is NONE:
         return default
-    shared = unify(present(value.type), default.type)
-    if shared is None and (converted := convert(default, present(value.type))):
+    shared = unify(strip_optional(value.type), default.type)
+    if shared is None and (converted := convert(default, strip_optional(value.type))):
         default, shared = converted, converted.type
     if shared is None:
         at = node.operands[1].span
-        wanted = describe(present(value.type))
+        wanted = describe(strip_optional(value.type))
         message = f"the default is {describe(default.type)}, but it stands in for {wanted}"
-        raise checker.report("type", at, message, advice(default.type, present(value.type), at))
+        raise checker.report(
+            "type", at, message, advice(default.type, strip_optional(value.type), at)
+        )
     return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
 
 
@@ -289,7 +291,9 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     is_equality = node.operator.startswith("is")
     if not is_equality:
         _all_present(checker, operands, node.operands)
-    types = [SetOf(WHOLE) if is_equality and present(e.type) is POOL else e.type for e in operands]
+    types = [
+        SetOf(WHOLE) if is_equality and strip_optional(e.type) is POOL else e.type for e in operands
+    ]
     shared = unify(*types)
     if shared is None:
         if any(found.migration for found in checker.context.problems.errors_in(node.span)):
@@ -299,13 +303,13 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             1
             if isinstance(right, Const)
             and not isinstance(left.type, Answer)
-            and present(left.type) not in (DICE, PERCENT_DICE, POOL)
+            and strip_optional(left.type) not in (DICE, PERCENT_DICE, POOL)
             and right.type is not PERCENT
             else 0
         )
         hint = advice(
-            present(operands[wrong].type),
-            present(operands[1 - wrong].type),
+            strip_optional(operands[wrong].type),
+            strip_optional(operands[1 - wrong].type),
             node.operands[wrong].span,
         )
         if any(isinstance(e, Op) and e.operator == "percent_of" for e in operands) and (
@@ -326,7 +330,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
         check_set_equality(checker.context, node, operands)
     if not is_equality:
         require_ordered(checker, shared, node.operands[0].span)
-    elif isinstance(record := present(shared), Answer) and NONE not in types:
+    elif isinstance(record := strip_optional(shared), Answer) and NONE not in types:
         message = f"two full results of `{record.name}` cannot be compared"
         raise checker.report(
             "type", node.span, message, advice(record, FLAG, node.operands[0].span)

@@ -2,14 +2,14 @@
 
 from unicodedata import name
 
-from rules_dsl.basics.control_characters import STEERING
+from rules_dsl.basics.control_characters import CONTROL_CHARACTERS
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.source import Source, Span
 
 
-def warn_of_steering(source: Source, problems: Problems) -> None:
+def warn_of_control_characters(source: Source, problems: Problems) -> None:
     """Once for each line that has any."""
-    found = STEERING.search(source.text)
+    found = CONTROL_CHARACTERS.search(source.text)
     while found:
         at = Span(source, *found.span())
         kind = name(at.text, "a control character").lower()
@@ -17,4 +17,4 @@ def warn_of_steering(source: Source, problems: Problems) -> None:
         hint = "The sheets and the terminal print it as \ufffd. Delete it, or type the line again."
         problems.report("misleading", at, message, hint)
         line_end = source.text.find("\n", at.end)
-        found = STEERING.search(source.text, line_end) if line_end >= 0 else None
+        found = CONTROL_CHARACTERS.search(source.text, line_end) if line_end >= 0 else None

@@ -9,7 +9,7 @@ from rules_dsl.check.expressions.conversion import convert, quoted, unify
 from rules_dsl.check.expressions.literals import check_dice_count
 from rules_dsl.check.lints.readings.dice import check_pool_bonus
 from rules_dsl.check.lints.readings.text import possible_texts
-from rules_dsl.check.steps.symbol_table import Ledger
+from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, ValueRef, operands_of
@@ -31,63 +31,67 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import RULE_KINDS
 
 
-def check_assignment(ledger: Ledger, node: tree.Assign, scope: Scope) -> Step:
-    name, context = node.name, ledger.context
+def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> Step:
+    name, context = node.name, symbols.context
     try:
-        if node.keyword == "give" and ledger.in_loop:
+        if node.keyword == "give" and symbols.in_loop:
             message = f"`{name.text}` would end with its round, so it cannot be an output"
             hint = f"Write `track {name.text} = …` above the loop, and `set {name.text} = …` here."
-            raise ledger.report("syntax", node.span, message, hint)
-        step, type = _value(ledger, node, Checker(context, scope))
+            raise symbols.report("syntax", node.span, message, hint)
+        step, type = _value(symbols, node, Checker(context, scope))
     except Abandon:
-        ledger.give_up(name, scope, bool(node.keyword))
+        symbols.give_up(name, scope, bool(node.keyword))
         raise
-    ledger.introduce(name, type, scope, node.keyword or "")
+    symbols.introduce(name, type, scope, node.keyword or "")
     if isinstance(step, Let):
         texts = possible_texts(context, scope, step.value)
         scope.names[name.text] = scope.names[name.text]._replace(texts=texts)
     if node.keyword in ("roll", "pool"):
-        ledger.note_roll(name.text, type, name.span)
+        symbols.note_roll(name.text, type, name.span)
     if isinstance(step, Invoke):
-        _take_rolls(ledger, step, name.span, scope)
+        _take_rolls(symbols, step, name.span, scope)
     return step
 
 
-def _take_rolls(ledger: Ledger, step: Invoke, at: Span, scope: Scope) -> None:
+def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> None:
     """The rolls of a called rule are rolls of its caller too."""
-    callee = ledger.context.declarations.resolve(step.call.name, at, model.Rule)
+    callee = symbols.context.declarations.resolve(step.call.name, at, model.Rule)
     for roll, type in callee.rolls.items():
         if roll in step.exports:
             # Supplying the total skips the call, and its other rolls with it.
             shown = maybe(callee.type.fields[roll]) if step.stands_in else callee.type.fields[roll]
-            ledger.bind(f"{step.label}.{roll}", shown, at, scope, True)
+            symbols.bind(f"{step.label}.{roll}", shown, at, scope, True)
         if not (step.stands_in and roll == "total"):
-            ledger.note_roll(f"{step.label}.{roll}", type, at, roll in callee.repeated)
+            symbols.note_roll(f"{step.label}.{roll}", type, at, roll in callee.repeated)
 
 
-def _value(ledger: Ledger, node: tree.Assign, checker: Checker) -> tuple[Step, Type]:
-    name, value = ledger.own_name(node.name.text), node.value
+def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[Step, Type]:
+    name, value = symbols.own_name(node.name.text), node.value
     while isinstance(value, tree.Operation) and value.operator == "(":
         value = value.operands[0]
     kind = (
-        ledger.context.declarations.kind_of(value.name.text) if isinstance(value, tree.Call) else ""
+        symbols.context.declarations.kind_of(value.name.text)
+        if isinstance(value, tree.Call)
+        else ""
     )
     if isinstance(value, tree.Call) and kind in RULE_KINDS and node.keyword != "pool":
         call, callee = declared_call(checker, value)
         assert isinstance(callee, model.Rule)
         if node.keyword == "roll" or callee.rolls:
-            return _invoke(ledger, node, call, callee)
+            return _invoke(symbols, node, call, callee)
         return Let(node.span, name, call, bool(node.keyword)), call.type
     if node.keyword in ("roll", "pool"):
-        return _roll(ledger, node, checker.present(value))
-    earlier = ledger.locals.get(name)
+        return _roll(symbols, node, checker.present(value))
+    earlier = symbols.locals.get(name)
     expr = checker.check(value, earlier)
     if earlier and unify(earlier, expr.type) is None:
         expr = convert(expr, earlier) or expr
     return Let(node.span, name, expr, bool(node.keyword)), expr.type
 
 
-def _invoke(ledger: Ledger, node: tree.Assign, call: Call, callee: model.Rule) -> tuple[Step, Type]:
+def _invoke(
+    symbols: SymbolTable, node: tree.Assign, call: Call, callee: model.Rule
+) -> tuple[Step, Type]:
     stands_in, fields, label = node.keyword == "roll", callee.type.fields, node.name.text
     type = fields.get("total") if stands_in else callee.type
     if type is BROKEN:
@@ -95,38 +99,38 @@ def _invoke(ledger: Ledger, node: tree.Assign, call: Call, callee: model.Rule) -
     if type is None or (stands_in and type not in (WHOLE, PERCENT)):
         message = f"`{call.name}` cannot stand in for dice: it must always give a whole `total`"
         hint = f"Give it that output, or call it without `roll`: `{label} = {call.name}(…)`."
-        raise ledger.report("type", node.value.span, message, hint)
+        raise symbols.report("type", node.value.span, message, hint)
     exports = tuple(r for r in callee.rolls if r in fields and not (stands_in and r == "total"))
-    name = ledger.own_name(label)
+    name = symbols.own_name(label)
     return Invoke(node.span, name, label, call, bool(node.keyword), stands_in, exports), type
 
 
-def _roll(ledger: Ledger, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
+def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
     at, is_pool = node.value.span, node.keyword == "pool"
     if dice.type not in (DICE, CODE, PERCENT_DICE) or (is_pool and dice.type is not DICE):
         hint = "Write dice such as `2d6`. For a fixed value, use `give`."
         if is_pool:
             hint = "Write dice such as `5d6` or `dice(n, 6)`. For a code, `dice(code.dice, 6)`."
         message = f"`{node.keyword}` needs dice, but {quoted(at)} is {describe(dice.type)}"
-        raise ledger.report("type", at, message, hint)
+        raise symbols.report("type", at, message, hint)
     if dice.type is CODE:
-        ledger.context.die_for_code(at)
+        symbols.context.die_for_code(at)
     if isinstance(dice, Const | ValueRef) and dice.type is CODE:
-        check_dice_count(ledger.context, constant(ledger.context, dice, at).value.dice, at)
+        check_dice_count(symbols.context, constant(symbols.context, dice, at).value.dice, at)
     if is_pool:
-        _check_pool(ledger, dice, at)
-        check_pool_bonus(ledger.context, node, dice)
+        _check_pool(symbols, dice, at)
+        check_pool_bonus(symbols.context, node, dice)
     type = POOL if is_pool else PERCENT if dice.type is PERCENT_DICE else WHOLE
-    return Roll(node.span, ledger.own_name(node.name.text), node.name.text, dice, is_pool), type
+    return Roll(node.span, symbols.own_name(node.name.text), node.name.text, dice, is_pool), type
 
 
-def _check_pool(ledger: Ledger, dice: Expr, at: Span) -> None:
+def _check_pool(symbols: SymbolTable, dice: Expr, at: Span) -> None:
     try:
         if isinstance(dice, Const | ValueRef):
-            pool_term(constant(ledger.context, dice, at).value)
+            pool_term(constant(symbols.context, dice, at).value)
         elif any(isinstance(p, Const) and p.value.modifier for p in operands_of(dice, "+", "-")):
             raise Refused
     except Refused:
         message = "a pool is dice of one kind, with nothing added or dropped"
         hint = "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`."
-        raise ledger.report("dice", at, message, hint) from None
+        raise symbols.report("dice", at, message, hint) from None

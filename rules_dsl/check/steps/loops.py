@@ -16,7 +16,7 @@ from rules_dsl.model.types import (
     Type,
     describe,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.syntax import tree
 
@@ -26,7 +26,7 @@ def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
     context = checker.context
     if isinstance(node, tree.Name) and node.text in context.members.of:
         local = checker.scope.names.get(node.text)
-        if local is None or not isinstance(present(local.expr.type), SetOf | RangeOf):
+        if local is None or not isinstance(strip_optional(local.expr.type), SetOf | RangeOf):
             item, values = context.members.all_of(node)
             context.mentions.of_declaration(node, item)
             return Const(tuple(values), SetOf(item, is_list=True), node.text), item

@@ -10,7 +10,7 @@ from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.steps.assignments import check_assignment
 from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end, values_of
-from rules_dsl.check.steps.symbol_table import Ledger
+from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.steps.tracking import TakesRolledText, check_change, check_track
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Binding, Scope, facts
@@ -36,26 +36,26 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
     rolled_texts: set[str] = set()
     while True:
         inputs, scope = check_inputs(context, node.inputs)
-        ledger = Ledger(context, node, rolled_texts)
-        scope = replace(scope, of_rounds=ledger.of_rounds)
+        symbols = SymbolTable(context, node, rolled_texts)
+        scope = replace(scope, of_rounds=symbols.of_rounds)
         with suppress(TakesRolledText):
-            steps, scope, _ = _Paths(ledger).block(node.steps, scope)
+            steps, scope, _ = _Paths(symbols).block(node.steps, scope)
             break
     warn_of_unused(context, node, scope.read)
     fields = {}
-    for name, type in ledger.outputs.items():
+    for name, type in symbols.outputs.items():
         binding = scope.names.get(name)
-        always = binding is not None and not binding.partial and name not in ledger.working
+        always = binding is not None and not binding.partial and name not in symbols.working
         fields[name] = type if always else maybe(type)
     exprs = [expr for step in all_steps(steps) for expr in expressions_of(step)]
     check_call_costs(context, head, exprs)
-    if len(ledger.rolls) > limits.ROLLS:
+    if len(symbols.rolls) > limits.ROLLS:
         message = (
             f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
         )
         raise context.report("limit", head.span, message, "Roll several dice in one step.")
-    answer, repeated = Answer(head.name, fields), frozenset(ledger.repeated)
-    return model.Rule(head, inputs, steps, answer, ledger.rolls, ledger.locals, repeated)
+    answer, repeated = Answer(head.name, fields), frozenset(symbols.repeated)
+    return model.Rule(head, inputs, steps, answer, symbols.rolls, symbols.locals, repeated)
 
 
 def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:
@@ -77,8 +77,8 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
 class _Paths:
     """A check gives the step, the scope after it, and whether any path gets that far."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self.context, self.report = ledger, ledger.context, ledger.report
+    def __init__(self, symbols: SymbolTable) -> None:
+        self.symbols, self.context, self.report = symbols, symbols.context, symbols.report
         # For each loop that is open, what is known not to be none at each way out of it.
         self.exits: list[list[frozenset[str]]] = []
         self.mistakes = 0
@@ -96,7 +96,7 @@ class _Paths:
                 self.report("unreachable", at, message, "Remove it.")
                 break
             if not isinstance(node, tree.Branch):
-                self.context.trail.enter_line(node.span, scope)
+                self.context.scope_map.enter_line(node.span, scope)
             try:
                 step, scope, goes_on = self._step(node, scope)
                 steps.append(step)
@@ -107,11 +107,11 @@ class _Paths:
     def _step(self, node: tree.Step, scope: Scope) -> tuple[Step, Scope, bool]:
         match node:
             case tree.Assign():
-                return check_assignment(self.ledger, node, scope), scope, True
+                return check_assignment(self.symbols, node, scope), scope, True
             case tree.Track():
-                return check_track(self.ledger, node, scope), scope, True
+                return check_track(self.symbols, node, scope), scope, True
             case tree.Change():
-                step = check_change(self.ledger, node, scope)
+                step = check_change(self.symbols, node, scope)
                 return step, scope.forgetting([node.name.text]), True
             case tree.Require():
                 return self._require(node, scope)
@@ -138,7 +138,7 @@ class _Paths:
     def _branch(self, node: tree.Branch, scope: Scope) -> tuple[Branch, Scope, bool]:
         arms, ends, rest = [], [], scope
         for arm in node.arms:
-            self.context.trail.enter_line(arm.span, rest)
+            self.context.scope_map.enter_line(arm.span, rest)
             condition, inside = None, rest
             if arm.condition:
                 condition, holds, fails = self._condition(arm.condition, rest)
@@ -154,7 +154,7 @@ class _Paths:
             for name, binding in end.names.maps[0].items():
                 bound.setdefault(name, []).append(binding)
         for name, bindings in bound.items():
-            scope.names[name] = self.ledger.joined(name, bindings, len(ends))
+            scope.names[name] = self.symbols.joined(name, bindings, len(ends))
         known = frozenset.intersection(*(end.present for end in ends)) if ends else scope.present
         return Branch(tuple(arms)), replace(scope, present=known), bool(ends)
 
@@ -185,7 +185,7 @@ class _Paths:
             self.exits[-1].append(scope.present | holds)
             inside = scope.knowing(fails)
         mistakes = self.mistakes
-        with self.ledger.loop():
+        with self.symbols.loop():
             steps, _, _ = self.block(node.steps, inside.child())
         # A faulty step may be the very one that was meant to end the loop.
         if self.mistakes == mistakes and (until is None or until.type is not BROKEN):
@@ -200,9 +200,9 @@ class _Paths:
             values, item = Local("", BROKEN), BROKEN
         scope = scope.forgetting(changed_in(node.steps))
         inside = scope.child()
-        with self.ledger.loop():
-            self.ledger.introduce(node.name, item, inside, "for")
-            name = self.ledger.own_name(node.name.text)
+        with self.symbols.loop():
+            self.symbols.introduce(node.name, item, inside, "for")
+            name = self.symbols.own_name(node.name.text)
             self.exits.append([])
             steps, _, _ = self.block(node.steps, inside)
             self.exits.pop()

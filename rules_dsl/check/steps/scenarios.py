@@ -39,7 +39,7 @@ from rules_dsl.model.types import (
     describe,
     is_numeric,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.runtime import Code, Range
@@ -70,7 +70,7 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
     shown = next(line for line in scenario.lines if isinstance(line, Expect))
     assert shown.condition
     is_graph, type = node.kind == "graph", shown.condition.type
-    if is_graph and not is_numeric(present(type)):
+    if is_graph and not is_numeric(strip_optional(type)):
         message = f"a graph draws numbers, but this shows {describe(type)}"
         raise context.report(
             "chart", shown.span, message, "Show `chance(…)` of it, or write `chart`."
@@ -101,14 +101,14 @@ def _shown(checker: Checker, node: tree.Expr) -> model.Shown:
     is_taken = name in checker.scope.names or name in checker.context.declarations.nodes
     if sides and name in units.measure_of and not is_taken:
         amount = _one_value(checker, sides[0])
-        if is_numeric(present(amount.type)) or not isinstance(sides[1], tree.MemberName):
+        if is_numeric(strip_optional(amount.type)) or not isinstance(sides[1], tree.MemberName):
             return amount, units.printed_in(sides[1], amount.type)
     return _one_value(checker, node), None
 
 
 def _one_value(checker: Checker, node: tree.Expr) -> Expr:
     shown = checker.check(node)
-    if isinstance(record := present(shown.type), Answer):
+    if isinstance(record := strip_optional(shown.type), Answer):
         hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
         raise checker.report("type", node.span, "a chart's cell holds one value", hint)
     return shown
@@ -135,7 +135,7 @@ class _Scenario:
         sound = True
         for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Cases)):
             keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
-            context.trail.enter_line(line.span, self.scope)
+            context.scope_map.enter_line(line.span, self.scope)
             try:
                 if keyword not in keywords:
                     hint = f"Start it with {listing([f'`{word}`' for word in keywords], 'or')}."

@@ -16,7 +16,7 @@ from rules_dsl.model.types import BROKEN, Type, describe, maybe
 from rules_dsl.syntax import tree
 
 
-class Ledger:
+class SymbolTable:
     """`rolled_texts` are the tracked texts that are known to take in what random tables give."""
 
     def __init__(self, context: Context, rule: tree.Rule, rolled_texts: set[str]) -> None:

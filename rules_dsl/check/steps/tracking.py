@@ -5,7 +5,7 @@ from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_type, unify
 from rules_dsl.check.expressions.inputs import check_type
 from rules_dsl.check.expressions.mending import hint_for_untracked
-from rules_dsl.check.steps.symbol_table import Ledger
+from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope, Tracking
 from rules_dsl.model.expressions import Const, Expr, Local, Op, known, operands_of
@@ -22,7 +22,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     describe,
-    present,
+    strip_optional,
 )
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
@@ -32,17 +32,17 @@ class TakesRolledText(Exception):
     """A tracked text turns out to hold what random tables give, so its rule is checked anew."""
 
 
-def check_track(ledger: Ledger, node: tree.Track, scope: Scope) -> Track:
-    checker = Checker(ledger.context, scope)
+def check_track(symbols: SymbolTable, node: tree.Track, scope: Scope) -> Track:
+    checker = Checker(symbols.context, scope)
     try:
         value, type, low, high = _start(checker, node)
     except Abandon:
-        ledger.give_up(node.name, scope, True)
+        symbols.give_up(node.name, scope, True)
         raise
-    if present(type) is TEXT and node.name.text in ledger.rolled_texts:
+    if strip_optional(type) is TEXT and node.name.text in symbols.rolled_texts:
         type = unify(type, ROLLED_TEXT) or type
     try:
-        ledger.introduce(node.name, type, scope, "track")
+        symbols.introduce(node.name, type, scope, "track")
     except Abandon:
         # Its author means to change it, so a `set` below is no further mistake.
         scope.names[node.name.text] = Binding(Local(node.name.text, BROKEN), node.name.span)
@@ -50,7 +50,7 @@ def check_track(ledger: Ledger, node: tree.Track, scope: Scope) -> Track:
     scope.names[node.name.text] = scope.names[node.name.text]._replace(
         track=Tracking(type, low, high)
     )
-    return Track(node.span, ledger.own_name(node.name.text), value, type, low, high)
+    return Track(node.span, symbols.own_name(node.name.text), value, type, low, high)
 
 
 def _start(checker: Checker, node: tree.Track) -> tuple[Expr, Type, Expr | None, Expr | None]:
@@ -104,8 +104,8 @@ def _ends(
     return Op("lowest", (held,), type.item), Op("highest", (held,), type.item)
 
 
-def check_change(ledger: Ledger, node: tree.Change, scope: Scope) -> Change:
-    name, context = node.name.text, ledger.context
+def check_change(symbols: SymbolTable, node: tree.Change, scope: Scope) -> Change:
+    name, context = node.name.text, symbols.context
     binding = scope.names.get(name)
     if binding is None:
         tracked = [other for other, each in scope.names.items() if each.track]
@@ -113,29 +113,29 @@ def check_change(ledger: Ledger, node: tree.Change, scope: Scope) -> Change:
         if tracked:
             hint += f" So far, this rule tracks {listing([f'`{other}`' for other in tracked])}."
         hint = did_you_mean(name, tracked, hint)
-        raise ledger.report("unknown-name", node.name.span, f"nothing tracks `{name}` here", hint)
+        raise symbols.report("unknown-name", node.name.span, f"nothing tracks `{name}` here", hint)
     if binding.expr.type is BROKEN:
         raise Abandon
     also = [Label(binding.span, "here")]
     if binding.track is None:
-        hint = hint_for_untracked(ledger.rule, name, binding.span)
+        hint = hint_for_untracked(symbols.rule, name, binding.span)
         message = f"`{name}` is not tracked, so it cannot change"
-        raise ledger.report("type", node.name.span, message, hint, also=also)
+        raise symbols.report("type", node.name.span, message, hint, also=also)
     if binding.partial:
         message = f"`{name}` is tracked only on some paths"
-        raise ledger.report(
+        raise symbols.report(
             "unknown-name", node.name.span, message, "Track it above the `if`.", also=also
         )
     assert isinstance(binding.expr, Local)
     type = binding.track.type
     context.mentions.append(Mention(node.name.span, type, binding.span))
     value = Checker(context, scope).check(node.value, type)
-    if present(type) is TEXT and present(value.type) is ROLLED_TEXT:
-        ledger.rolled_texts.add(name)
+    if strip_optional(type) is TEXT and strip_optional(value.type) is ROLLED_TEXT:
+        symbols.rolled_texts.add(name)
         raise TakesRolledText
-    if (present(type), present(value.type)) == (WHOLE, NUMBER):
+    if (strip_optional(type), strip_optional(value.type)) == (WHOLE, NUMBER):
         message = f"`{name}` is {describe(type)}, but {quoted(node.value.span)} may be a fraction"
         hint = f"Round it, as with `floor(…)`, or start it as `track {name}: number = …`."
-        raise ledger.report("type", node.value.span, message, hint, also=also)
+        raise symbols.report("type", node.value.span, message, hint, also=also)
     value = require_type(context, value, type, node.value.span, f"the new value of `{name}`")
     return Change(node.span, binding.expr.name, value)

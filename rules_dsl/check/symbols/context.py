@@ -8,7 +8,7 @@ from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.check.symbols.members import Members
-from rules_dsl.check.symbols.mentions import Mentions, Trail
+from rules_dsl.check.symbols.mentions import Mentions, ScopeMap
 from rules_dsl.check.symbols.units import Units
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call
@@ -29,7 +29,7 @@ class Context:
         self.declarations = Declarations(problems, partial(check, self))
         self.members, self.units = Members(self.declarations), Units(self.declarations)
         self.mentions = Mentions(self.declarations)
-        self.trail = Trail(is_kept=False)
+        self.scope_map = ScopeMap(is_kept=False)
         self.die: int | None = None
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []

@@ -44,7 +44,7 @@ class Site(NamedTuple):
     expected: Type | None
 
 
-class Trail:
+class ScopeMap:
     """The scope at each line, and the site of each expression. It is kept only for an editor."""
 
     def __init__(self, is_kept: bool = True) -> None:

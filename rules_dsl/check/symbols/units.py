@@ -9,7 +9,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.check.symbols.unit_hints import hint_for_a_unit
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import Quantity, Type, Unit, describe, present
+from rules_dsl.model.types import Quantity, Type, Unit, describe, strip_optional
 from rules_dsl.runtime import Number
 from rules_dsl.syntax import tree
 
@@ -50,7 +50,7 @@ class Units:
     def printed_in(self, unit: tree.Name | tree.MemberName, type: Type) -> Unit:
         """The unit after `in`, as it follows a number, and its size."""
         quantity, size = self.find(unit.text, unit.span)
-        if present(type) != quantity:
+        if strip_optional(type) != quantity:
             message = f"`{unit.text}` measures {quantity.name}, but this is {describe(type)}"
             hint = f"Use a unit of what it is, or remove `in {unit.text}`."
             raise self.report("type", unit.span, message, hint)

@@ -11,7 +11,7 @@ from typing import Any
 
 from rules_dsl.basics import limits
 from rules_dsl.model.ruleset import Input, Key
-from rules_dsl.model.types import CODE, FLAG, TEXT, WHOLE, Maybe, Member, Named, present
+from rules_dsl.model.types import CODE, FLAG, TEXT, WHOLE, Maybe, Member, Named, strip_optional
 from rules_dsl.model.writing import write, write_range
 from rules_dsl.runtime import Code, Range
 
@@ -20,7 +20,7 @@ Stretch = tuple[int, int]
 
 class Axis:
     def __init__(self, given: Input, keys: Iterable[Key], members: Sequence[Member]) -> None:
-        self.input, self.type = given, present(given.type)
+        self.input, self.type = given, strip_optional(given.type)
         self.listed: Sequence[Any] = (False, True) if self.type is FLAG else members
         whole = Range(self.listed[0], self.listed[-1]) if self.listed else Range(None, None)
         domain = given.domain.ranges if given.domain else (whole,)

@@ -24,7 +24,7 @@ from rules_dsl.model.types import (
     Answer,
     Type,
     maybe,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm
@@ -137,7 +137,7 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
         if kind != "value" and not (kind in SET_KINDS and root is not node):
             raise _unknown_table(checker, root)
     value = _value(checker, node)
-    if isinstance(answer := present(value.type), Answer):
+    if isinstance(answer := strip_optional(value.type), Answer):
         hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
         raise checker.report("type", node.span, "braces hold one value, not a whole row", hint)
     if isinstance(value, Const) and value.type is not DICE:

@@ -35,8 +35,8 @@ from rules_dsl.model.types import (
     describe,
     is_numeric,
     is_ordered,
-    present,
     spelling,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.runtime import Code, Dice, Range, member_key
@@ -94,7 +94,7 @@ def infer(context: Context, cell: tree.Cell) -> Const:
 
 def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     """The value of a cell in a column whose type is known. An empty cell is none."""
-    type = present(wanted)
+    type = strip_optional(wanted)
     shown, text = _shown_and_meant(context, cell, type)
     if type is TEXT:
         is_empty = cells.is_empty(text) and not cell.text.startswith("*")
@@ -183,7 +183,7 @@ def range_const(
 
 def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | None) -> Key:
     """What a key cell matches. `previous` is the cell above, which decides what `00` means."""
-    type = present(wanted)
+    type = strip_optional(wanted)
     shown, text = _shown_and_meant(context, cell, type)
     if text.lower() == "any":
         return Key(shown, matches_any=True)

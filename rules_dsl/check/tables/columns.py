@@ -34,7 +34,7 @@ from rules_dsl.model.types import (
     Unit,
     describe,
     maybe,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import write_const, write_in
 from rules_dsl.runtime import Dice, member_key
@@ -111,12 +111,12 @@ class ColumnReader:
 
     def _cell(self, cell: tree.Cell) -> Expr:
         context, stated = self.context, self.stated
-        if cell.text.startswith("=") and not (stated and present(stated) is TEXT):
+        if cell.text.startswith("=") and not (stated and strip_optional(stated) is TEXT):
             formula = cell.formula or parse_formula(cell, context.problems)
             expr = Checker(context, self.scope).check(formula, stated)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
-            if isinstance(record := present(expr.type), Answer):
+            if isinstance(record := strip_optional(expr.type), Answer):
                 hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
                 raise context.report(
                     "type", cell.span, "a cell holds one value, not a whole row", hint
@@ -171,7 +171,7 @@ class ColumnReader:
     @staticmethod
     def _read_bare_zeros(values: dict[int, Expr]) -> None:
         """Among amounts or percents, 0 needs no unit."""
-        kinds = (present(value.type) for value in values.values())
+        kinds = (strip_optional(value.type) for value in values.values())
         unit = next((kind for kind in kinds if kind is PERCENT or isinstance(kind, Quantity)), None)
         for row, value in values.items():
             if unit and isinstance(value, Const) and value.type is WHOLE and value.value == 0:
@@ -192,7 +192,7 @@ class ColumnReader:
             wider = common_type(shared, type)
             shared, odd = (wider, odd) if wider else (shared, [*odd, type])
         for row in [row for row, value in values.items() if value.type in odd][:_MOST_ODD_CELLS]:
-            self._report_odd(self.cells[row], values[row].type, present(shared))
+            self._report_odd(self.cells[row], values[row].type, strip_optional(shared))
         return shared
 
     def _report_odd(self, cell: tree.Cell, found: Type, shared: Type) -> None:
@@ -221,7 +221,7 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
 
 def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:
     """A name or a text prints as typed, and a number without its markup."""
-    is_words = present(type) is TEXT or isinstance(present(type), Named)
+    is_words = strip_optional(type) is TEXT or isinstance(strip_optional(type), Named)
     text = unbolded(cell.text)
     return model.PrintedCell(text if is_words else words_of(text))
 

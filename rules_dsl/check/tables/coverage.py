@@ -15,7 +15,7 @@ from rules_dsl.check.tables.axes import Axis, Stretch, merged
 from rules_dsl.check.tables.gaps import rekeyed, row_like, whole_key, widened
 from rules_dsl.check.tables.proof import Region, TooIntricate, prove
 from rules_dsl.model.ruleset import Input, Key
-from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, present
+from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, strip_optional
 from rules_dsl.model.writing import spoken, write, write_range
 from rules_dsl.runtime import Box, Range
 
@@ -55,7 +55,7 @@ class Coverage:
         self.is_bands, self.is_random = kind == "bands", kind == "random"
         self.axes = []
         for number, given in enumerate(keys):
-            type = present(given.type)
+            type = strip_optional(given.type)
             members = (
                 list(context.members.of[type.name].values()) if isinstance(type, Named) else []
             )

@@ -22,7 +22,7 @@ from rules_dsl.model.types import (
     Named,
     describe,
     is_ordered,
-    present,
+    strip_optional,
 )
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
@@ -212,7 +212,7 @@ def check_keys(
 
 
 def _can_be_key(context: Context, given: model.Input, at: Span) -> bool:
-    type = present(given.type)
+    type = strip_optional(given.type)
     if is_ordered(type) or isinstance(type, Named) or type in (FLAG, TEXT):
         return True
     if type is not BROKEN:

@@ -34,7 +34,7 @@ from rules_dsl.model.types import (
     Maybe,
     Type,
     describe,
-    present,
+    strip_optional,
 )
 from rules_dsl.runtime import Code, Dice, DiceTerm
 from rules_dsl.syntax import cells, tree
@@ -67,7 +67,7 @@ def check_random(
     key_cells = [[cell] for cell in (*typed[:-1], _last_key(typed[-1], dice))]
     keys, has_otherwise = check_keys(context, node, [key], key_cells)
     scope.names[TOTAL] = Binding(Local(TOTAL, WHOLE), first.span)
-    context.trail.enter_line(first.span, scope)
+    context.scope_map.enter_line(first.span, scope)
     body = [row[1:] if is_keyed else row for row in table.rows]
     columns, values = zip(
         *(_column(context, h, [row[n] for row in body], scope) for n, h in enumerate(headers)),
@@ -101,7 +101,7 @@ def _as_rule(
     rolls: dict[str, Type] = {TOTAL: WHOLE}
     for column in rows.columns:
         fields[column.name] = column.type
-        if present(column.type) is BRACES:
+        if strip_optional(column.type) is BRACES:
             fields[column.name] = (
                 Maybe(ROLLED_TEXT) if isinstance(column.type, Maybe) else ROLLED_TEXT
             )

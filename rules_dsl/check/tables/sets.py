@@ -25,7 +25,7 @@ from rules_dsl.model.types import (
     Type,
     class_in,
     describe,
-    present,
+    strip_optional,
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
@@ -148,7 +148,7 @@ def _printed(
 
 def _can_be_given(type: Type) -> bool:
     """A caller may change any column of a record, so each needs a written form that reads back."""
-    if not isinstance(several := present(type), SetOf):
+    if not isinstance(several := strip_optional(type), SetOf):
         return True
     is_nested = isinstance(several.item, Answer | Maybe | RangeOf | SetOf)
     return not is_nested and several.item not in (NONE, NOTHING)

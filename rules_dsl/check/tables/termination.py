@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.tables.totals import every_value
 from rules_dsl.model.expressions import Expr, Pick, operands_of
@@ -23,7 +23,7 @@ _Means = dict[_Node, dict[_Node, Fraction]]
 _TRIALS, _MARGIN = 200, 1e-9
 
 
-def check_that_they_finish(context: Context) -> None:
+def check_termination(context: Context) -> None:
     tables = {
         name: table
         for name, table in context.declarations.checked.items()
@@ -39,7 +39,7 @@ def check_that_they_finish(context: Context) -> None:
     def successors(node: _Node) -> list[_Node]:
         return [other for row in picks[node] for _, other in row if other in picks]
 
-    for part in connected_parts(picks, successors):
+    for part in strongly_connected_components(picks, successors):
         if not part[1:] and part[0] not in successors(part[0]):
             continue
         inside = set(part)
@@ -48,7 +48,7 @@ def check_that_they_finish(context: Context) -> None:
         except TooLarge:
             continue  # the engine's limit still holds
         # Without the rolls that may not be made at all, the part may fall into smaller ones.
-        for circle in connected_parts(means, means.__getitem__):
+        for circle in strongly_connected_components(means, means.__getitem__):
             kept = set(circle)
             if not _die_out({n: {m: v for m, v in means[n].items() if m in kept} for n in circle}):
                 _report(context, list(dict.fromkeys(name for name, _ in circle)))

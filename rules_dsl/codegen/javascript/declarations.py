@@ -8,7 +8,7 @@ from rules_dsl.codegen.javascript.literals import LARGEST_SAFE
 from rules_dsl.codegen.javascript.module import MARK
 from rules_dsl.codegen.javascript.names import INHERITED, Names
 from rules_dsl.codegen.javascript.text import comment, key, string
-from rules_dsl.codegen.javascript.writer import ScriptPage, braced, called
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, braced, called
 from rules_dsl.codegen.layout import LINE, Doc, chain, either, group, indented
 from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import Enumeration, Function, Parameter, Plan, Structure
@@ -21,7 +21,7 @@ from rules_dsl.model.types import (
     StatBlock,
     Type,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import unit_words, write
 
@@ -50,7 +50,7 @@ def _array_of(item: str) -> str:
 def _parts(fields: Mapping[str, Type], prefix: str = "") -> Iterator[tuple[str, Type, bool]]:
     """Each key of an answer in JSON form, with its type, and whether it may be absent."""
     for name, type in fields.items():
-        if not isinstance(inner := present(type), Answer):
+        if not isinstance(inner := strip_optional(type), Answer):
             yield prefix + name, type, False
             continue
         if is_optional := isinstance(type, Maybe):
@@ -61,67 +61,67 @@ def _parts(fields: Mapping[str, Type], prefix: str = "") -> Iterator[tuple[str, 
 
 class _TypePrinter:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.names, self.page = plan, Names(plan), ScriptPage()
+        self.plan, self.names, self.out = plan, Names(plan), JavaScriptWriter()
         records = (structure.type.name for structure in plan.structures)
         self.given_records = {name: self.names.new_type(name, "Given") for name in records}
 
     def write(self) -> str:
-        plan, page = self.plan, self.page
-        page.add(comment(MARK))
-        page.gap()
-        page.describe(["The rules do not allow this call. The message says why."])
-        page.add("export class Refused extends Error {}")
+        plan, out = self.plan, self.out
+        out.add(comment(MARK))
+        out.gap()
+        out.describe(["The rules do not allow this call. The message says why."])
+        out.add("export class Refused extends Error {}")
         for enum in plan.enumerations:
             self._set(enum)
         for structure in plan.structures:
             self._record(structure)
         for value in plan.constants:
-            page.gap()
-            page.describe([*value.about, _counted(value.type)])
+            out.gap()
+            out.describe([*value.about, _counted(value.type)])
             type = self._data(value.type, _is_large(value.value))
-            page.add(f"export const {self.names.values[value.name]}: ", type, ";")
+            out.add(f"export const {self.names.values[value.name]}: ", type, ";")
         for chapter in plan.chapters:
-            page.heading(chapter.title)
+            out.heading(chapter.title)
             for function in chapter.functions:
                 if function.kind != "rows":
                     self._function(function)
-        return f"{page}\n"
+        return f"{out}\n"
 
     def _set(self, enum: Enumeration) -> None:
-        page, name = self.page, self.names.sets[enum.type.name]
-        page.gap()
-        page.describe(enum.about)
+        out, name = self.out, self.names.sets[enum.type.name]
+        out.gap()
+        out.describe(enum.about)
         self._union(name, [string(each.name) for each in enum.members])
         columns = Answer(name, {column.name: column.type for column in enum.columns})
-        with page.block(f"export const {name}: readonly {{"):
-            page.add(f"readonly name: {name};")
-            page.add("readonly cells: ", self._data(columns, _is_large(enum.rows)), ";")
-        page.add("}[];")
+        with out.block(f"export const {name}: readonly {{"):
+            out.add(f"readonly name: {name};")
+            out.add("readonly cells: ", self._data(columns, _is_large(enum.rows)), ";")
+        out.add("}[];")
 
     def _union(self, name: str, choices: Sequence[Doc]) -> None:
         parts = [part for each in choices for part in (LINE, "| ", each)][2:]
-        self.page.add(f"export type {name} =", group(indented(LINE, either("| "), *parts)), ";")
+        self.out.add(f"export type {name} =", group(indented(LINE, either("| "), *parts)), ";")
 
     def _record(self, structure: Structure) -> None:
-        page, record = self.page, structure.type
+        out, record = self.out, structure.type
         name, presets = self.names.sets[record.name], self.names.new_type(record.name, "Preset")
         is_large = _is_large(record.presets)
-        page.gap()
+        out.gap()
         self._union(presets, [string(preset) for preset in record.presets] or ["never"])
-        page.describe(structure.about)
-        with page.braces(f"export interface {name}"):
-            page.add(f"readonly {key(record.name)}: {presets} | null;")
+        out.describe(structure.about)
+        with out.braces(f"export interface {name}"):
+            out.add(f"readonly {key(record.name)}: {presets} | null;")
             for column, type in record.fields.items():
-                page.describe([_counted(type)])
-                page.add(f"readonly {key(column)}: ", self._data(type, is_large), ";")
-        page.add(f"export const {name}: {{ readonly [preset in {presets}]: {name} }};")
+                out.describe([_counted(type)])
+                out.add(f"readonly {key(column)}: ", self._data(type, is_large), ";")
+        out.add(f"export const {name}: {{ readonly [preset in {presets}]: {name} }};")
         changed = [f"{key(record.name)}: {presets}"]
         new = [_optional(record.name, "null")]
         for given in structure.columns:
             accepted = self._accepted(given.type)
             changed.append(_optional(given.name, accepted))
             new.append(_entry(given, accepted))
-        page.describe(["A preset, a preset with changes, or every column without a preset."])
+        out.describe(["A preset, a preset with changes, or every column without a preset."])
         written = f"`${{{presets}}} (${{string}})`"
         choices = [name, presets, written, braced(changed), braced(new)]
         self._union(self.given_records[record.name], choices)
@@ -133,7 +133,7 @@ class _TypePrinter:
             text = self._json(type, number)
             return f"readonly {text}" if kind_of(type) is Kind.ITEMS else text
 
-        if not isinstance(answer := present(type), Answer):
+        if not isinstance(answer := strip_optional(type), Answer):
             return frozen(type)
         parts = [
             f"readonly {key(name)}{'?' if may_lack else ''}: {frozen(kind)}"
@@ -179,35 +179,35 @@ class _TypePrinter:
         return f"{text} | null" if isinstance(type, Maybe) else text
 
     def _function(self, function: Function) -> None:
-        page, takes = self.page, [self._inputs(function)]
+        out, takes = self.out, [self._inputs(function)]
         if function.kind == "rule":
             takes.append(self._options(function))
         returns = self._result(function)
-        page.gap()
-        page.describe(function.about)
+        out.gap()
+        out.describe(function.about)
         name = self.names.functions[function.name]
-        page.add("export function ", called(name, *takes), ": ", returns, ";")
+        out.add("export function ", called(name, *takes), ": ", returns, ";")
 
     def _inputs(self, function: Function) -> str:
         if not function.parameters:
             return "inputs?: { [name: string]: never }"
-        page, name = self.page, self.names.new_type(function.name, "Inputs")
-        page.gap()
-        with page.braces(f"export interface {name}"):
+        out, name = self.out, self.names.new_type(function.name, "Inputs")
+        out.gap()
+        with out.braces(f"export interface {name}"):
             for given in function.parameters:
-                page.describe([_input_notes(given)])
-                page.add(_entry(given, self._accepted(given.type)), ";")
+                out.describe([_input_notes(given)])
+                out.add(_entry(given, self._accepted(given.type)), ";")
         is_needed = not all(given.default for given in function.parameters)
         return f"inputs: {name}" if is_needed else f"inputs?: {name}"
 
     def _options(self, function: Function) -> str:
         if not function.rolls:
             return "options?: { rolled?: { [name: string]: never }; random?: () => number }"
-        page, name = self.page, self.names.new_type(function.name, "Options")
-        page.gap()
-        with page.braces(f"export interface {name}"):
-            page.describe(["Real dice, by the name of the roll."])
-            with page.block("rolled?: {"):
+        out, name = self.out, self.names.new_type(function.name, "Options")
+        out.gap()
+        with out.braces(f"export interface {name}"):
+            out.describe(["Real dice, by the name of the roll."])
+            with out.block("rolled?: {"):
                 for roll, type in function.rolls.items():
                     given = "readonly number[] | string" if type is POOL else _NUMBER_GIVEN
                     if roll in function.repeated:
@@ -216,28 +216,28 @@ class _TypePrinter:
                             if type is POOL
                             else f" | readonly ({given})[]"
                         )
-                    page.add(_optional(roll, given), ";")
-            page.add("};")
-            page.describe(["Throws the other dice, in place of `Math.random`."])
-            page.add("random?: () => number;")
+                    out.add(_optional(roll, given), ";")
+            out.add("};")
+            out.describe(["Throws the other dice, in place of `Math.random`."])
+            out.add("random?: () => number;")
         return f"options?: {name}"
 
     def _result(self, function: Function) -> str:
-        if not isinstance(answer := present(function.type), Answer):
+        if not isinstance(answer := strip_optional(function.type), Answer):
             return self._json(function.type)
-        page = self.page
+        out = self.out
         name = self.names.new_type(function.name, "Result" if function.kind == "rule" else "Row")
         parts = {part: (type, may_lack) for part, type, may_lack in _parts(answer.fields)}
-        page.gap()
-        with page.braces(f"export interface {name}"):
+        out.gap()
+        with out.braces(f"export interface {name}"):
             for part, (type, may_lack) in parts.items():
-                page.describe([_counted(type)])
-                page.add(f"{key(part)}{'?' if may_lack else ''}: {self._json(type)};")
+                out.describe([_counted(type)])
+                out.add(f"{key(part)}{'?' if may_lack else ''}: {self._json(type)};")
         return f"{name} | null" if isinstance(function.type, Maybe) else name
 
 
 def _declaration_of(type: Type) -> str:
-    named = present(type)
+    named = strip_optional(type)
     assert isinstance(named, Named | Record)
     return named.name
 

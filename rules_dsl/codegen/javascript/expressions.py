@@ -25,7 +25,7 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Lookup
-from rules_dsl.model.types import Answer, Maybe, Record, present
+from rules_dsl.model.types import Answer, Maybe, Record, strip_optional
 from rules_dsl.runtime import Code, Dice, Range, written
 
 _LONGEST_STRING = 72
@@ -252,7 +252,7 @@ class Printer:
             case P.JOIN_LISTS:
                 return helper("_joined")
             case P.RECORD:
-                record = present(expr.type)
+                record = strip_optional(expr.type)
                 assert isinstance(record, Record)
                 cells = self._object(record.fields, operands)
                 return Script(called(f"{self.names.held_set(record.name)}._new", cells))
@@ -266,7 +266,7 @@ class Printer:
             case P.SORTED:
                 return helper("_sortedSet")
             case P.ANSWER:
-                answer = present(expr.type)
+                answer = strip_optional(expr.type)
                 assert isinstance(answer, Answer)
                 return Script(self._object(answer.fields, operands))
             case P.PART:
@@ -321,8 +321,8 @@ class Printer:
                 return helper("_weigh")
             case P.IS_SUPPLIED:
                 return Script(self.apply("_isSupplied", "rolled", string(expr.name)))
-            case P.TELL:
-                return Script(self.apply("_tell", expr.name, *operands))
+            case P.TRACE:
+                return Script(self.apply("_trace", expr.name, *operands))
 
     def _object(self, names: Iterable[str], parts: Sequence[Expr]) -> Doc:
         return object_of(zip(names, map(self.doc, parts), strict=True))

@@ -6,7 +6,7 @@ from rules_dsl.codegen.javascript.lookups import LookupPrinter
 from rules_dsl.codegen.javascript.names import INHERITED, Names, Scope
 from rules_dsl.codegen.javascript.statements import StatementPrinter
 from rules_dsl.codegen.javascript.text import access, key, string
-from rules_dsl.codegen.javascript.writer import ScriptPage, array, braced, called
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, array, braced, called
 from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Kind, kind_of
 from rules_dsl.lower.plan import Function
@@ -22,52 +22,52 @@ class FunctionPrinter:
         self.names, self.function, self.is_module = names, function, is_module
         scope = Scope([*(given.name for given in function.parameters), *function.variables])
         self.printer = Printer(names, scope, constants, function.lookups)
-        self.page = ScriptPage(is_module)
+        self.out = JavaScriptWriter(is_module)
         self.locals = self.printer.scope.locals
         self.inputs = [self.locals[given.name] for given in function.parameters]
 
-    def write(self, has_entry: bool) -> ScriptPage:
-        function, page = self.function, self.page
+    def write(self, has_entry: bool) -> JavaScriptWriter:
+        function, out = self.function, self.out
         for lookup in function.lookups:
-            LookupPrinter(page, self.printer, lookup).write()
+            LookupPrinter(out, self.printer, lookup).write()
         more = [self.locals[ALLOWANCE.name]] if function.counts else []
         more += ["rolled", "random"] if function.rolls else []
-        page.gap()
-        with page.braces("function ", called(self.names.core(function.name), *self.inputs, *more)):
-            StatementPrinter(page, self.printer).block(function.body)
+        out.gap()
+        with out.braces("function ", called(self.names.core(function.name), *self.inputs, *more)):
+            StatementPrinter(out, self.printer).block(function.body)
         if has_entry:
             self._entry()
-        return page
+        return out
 
     def _entry(self) -> None:
-        function, page = self.function, self.page
-        page.gap()
-        page.describe(function.about)
+        function, out = self.function, self.out
+        out.gap()
+        out.describe(function.about)
         takes = ["inputs = {}", "options = {}"] if function.kind == "rule" else ["inputs = {}"]
         keyword = "export function " if self.is_module else "function "
-        with page.braces(keyword, called(self.names.functions[function.name], *takes)):
+        with out.braces(keyword, called(self.names.functions[function.name], *takes)):
             self._take_inputs()
             if function.kind == "rule":
                 self._check_options()
             self._answer()
 
     def _take_inputs(self) -> None:
-        function, page, printer = self.function, self.page, self.printer
+        function, out, printer = self.function, self.out, self.printer
         names = [given.name for given in function.parameters]
         known = self.names.data(function.name, "_INPUTS")
         printer.constants[known] = array([string(name) for name in names])
         callee = string(self.names.functions[function.name])
-        page.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
+        out.add(printer.apply("_checkInputs", "inputs", known, callee), ";")
         if names:
             own = "inputs" if INHERITED.isdisjoint(names) else printer.apply("_ownParts", "inputs")
-            write_checks(page, printer, function.parameters, own)
+            write_checks(out, printer, function.parameters, own)
 
     def _check_options(self) -> None:
         rolls = "[]"
         if self.function.rolls:
             rolls = self.names.data(self.function.name, "_ROLLS")
             self.printer.constants[rolls] = array(list(map(string, sorted(self.function.rolls))))
-        self.page.add(self.printer.apply("_checkOptions", "options", rolls), ";")
+        self.out.add(self.printer.apply("_checkOptions", "options", rolls), ";")
 
     def _real_dice(self) -> str:
         function = self.function
@@ -79,7 +79,7 @@ class FunctionPrinter:
         queued = self.printer.apply(
             "_queued", "options.rolled", totals, *[array(pools)] if pools else []
         )
-        self.page.add("const rolled = ", queued, ";")
+        self.out.add("const rolled = ", queued, ";")
         return "rolled"
 
     def _answer(self) -> None:
@@ -90,10 +90,10 @@ class FunctionPrinter:
         if function.counts:
             call = self.printer.apply("_counted", chain(f"({more[0]}) => ", call))
         if not isinstance(type, Answer):
-            self.page.add("return ", self._json(call, type), ";")
+            self.out.add("return ", self._json(call, type), ";")
             return
         result = self.printer.scope.spare("result")
-        self.page.add(f"const {result} = ", call, ";")
+        self.out.add(f"const {result} = ", call, ";")
         outputs = []
         for name, kind in type.fields.items():
             value = result if function.is_bare else result + access(name)
@@ -101,7 +101,7 @@ class FunctionPrinter:
                 outputs.append(chain("...", self.printer.apply("_parts", string(name), value)))
             else:
                 outputs.append(chain(key(name), ": ", self._json(value, kind)))
-        self.page.add("return ", braced(outputs), ";")
+        self.out.add("return ", braced(outputs), ";")
 
     def _json(self, value: Doc, type: Type) -> Doc:
         """The common kinds go straight to their JSON form, which is quicker than asking each."""

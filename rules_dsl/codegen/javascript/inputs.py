@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules_dsl.codegen.javascript.expressions import Printer
 from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.codegen.javascript.text import key, string
-from rules_dsl.codegen.javascript.writer import ScriptPage, braced
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, braced
 from rules_dsl.codegen.layout import LINE, Doc, chain, group, indented
 from rules_dsl.lower.expressions import within
 from rules_dsl.lower.operations import Kind, Variable, kind_of
@@ -22,19 +22,19 @@ from rules_dsl.model.types import (
     Type,
     is_list,
     item_of,
-    present,
+    strip_optional,
 )
 
 
 def write_checks(
-    page: ScriptPage, printer: Printer, inputs: Sequence[Parameter], source: Doc
+    out: JavaScriptWriter, printer: Printer, inputs: Sequence[Parameter], source: Doc
 ) -> None:
     """Takes each from the object `source` into a variable."""
-    page.add("let ", braced([_pattern(printer, given) for given in inputs]), " = ", source, ";")
+    out.add("let ", braced([_pattern(printer, given) for given in inputs]), " = ", source, ";")
     for given in inputs:
-        page.add(f"{printer.scope.locals[given.name]} = ", _reading(printer, given), ";")
+        out.add(f"{printer.scope.locals[given.name]} = ", _reading(printer, given), ";")
         if given.allowed:
-            _check_range(page, printer, given, given.allowed)
+            _check_range(out, printer, given, given.allowed)
 
 
 def _pattern(printer: Printer, given: Parameter) -> Doc:
@@ -44,7 +44,7 @@ def _pattern(printer: Printer, given: Parameter) -> Doc:
 
 
 def _reading(printer: Printer, given: Parameter) -> Doc:
-    name, type = printer.scope.locals[given.name], present(given.type)
+    name, type = printer.scope.locals[given.name], strip_optional(given.type)
     details = _details(printer.names, type)
     value = printer.apply(_reader_of(type), name, string(given.name), *details)
     if not isinstance(given.type, Maybe):
@@ -67,15 +67,17 @@ def _details(names: Names, type: Type) -> list[str]:
     return [names.provided("_PERCENT")] if type is PERCENT else []
 
 
-def _check_range(page: ScriptPage, printer: Printer, given: Parameter, allowed: Allowed) -> None:
+def _check_range(
+    out: JavaScriptWriter, printer: Printer, given: Parameter, allowed: Allowed
+) -> None:
     value = Variable(given.name, given.type)
     if allowed.outside is None:
         checked = within(value, given.name, allowed.ranges, allowed.words, allowed.unit)
-        page.add(printer.doc(checked), ";")
+        out.add(printer.doc(checked), ";")
         return
     words = [string(text) for text in (allowed.words, allowed.unit) if text]
     refusal = printer.apply("_notAllowed", string(given.name), value, *words)
-    page.guard(printer.doc(allowed.outside), "throw ", refusal)
+    out.guard(printer.doc(allowed.outside), "throw ", refusal)
 
 
 def _reader_of(type: Type) -> str:

@@ -8,7 +8,7 @@ from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.codegen.javascript.text import key, string
 from rules_dsl.codegen.javascript.writer import array, braced, called
 from rules_dsl.codegen.layout import Doc, chain
-from rules_dsl.model.types import Answer, Member, Record, StatBlock, Type, item_of, present
+from rules_dsl.model.types import Answer, Member, Record, StatBlock, Type, item_of, strip_optional
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
 LARGEST_SAFE = 2**53 - 1
@@ -54,7 +54,7 @@ def literal(names: Names, value: Any, type: Type) -> Doc:
         return made(names, "_Dice", terms, *modifier)
     if isinstance(value, Range):
         return _range(names, value, item_of(type))
-    if isinstance(answer := present(type), Answer):
+    if isinstance(answer := strip_optional(type), Answer):
         fields = answer.fields.items()
         return object_of((name, literal(names, value[name], kind)) for name, kind in fields)
     return array([literal(names, part, item_of(type)) for part in value])

@@ -5,18 +5,18 @@ from typing import Any
 
 from rules_dsl.codegen.javascript.expressions import Printer
 from rules_dsl.codegen.javascript.literals import literal, object_of
-from rules_dsl.codegen.javascript.writer import ScriptPage, array
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, array
 from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.lower.operations import Expr, Literal, Primitive, Variable, operands_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue, Lookup
-from rules_dsl.model.types import Answer, present
+from rules_dsl.model.types import Answer, strip_optional
 
 
 class LookupPrinter:
     """`printer` is that of the function whose lookup this is."""
 
-    def __init__(self, page: ScriptPage, printer: Printer, lookup: Lookup) -> None:
-        self.page, self.printer, self.names, self.lookup = page, printer, printer.names, lookup
+    def __init__(self, out: JavaScriptWriter, printer: Printer, lookup: Lookup) -> None:
+        self.out, self.printer, self.names, self.lookup = out, printer, printer.names, lookup
 
     def write(self) -> None:
         keys = self.lookup.keys
@@ -42,13 +42,13 @@ class LookupPrinter:
                 self._write("_Table", lines, rows.otherwise)
 
     def _write(self, kind: str, rows: Sequence[tuple[Doc, str]], otherwise: Expr | None) -> None:
-        page, name = self.page, self.printer.rows_of(self.lookup.name)
-        page.gap()
-        with page.block(f"const {name} = new {self.names.provided(kind)}(["):
-            page.remark(f"By {', '.join(key.name for key in self.lookup.keys)}")
+        out, name = self.out, self.printer.rows_of(self.lookup.name)
+        out.gap()
+        with out.block(f"const {name} = new {self.names.provided(kind)}(["):
+            out.remark(f"By {', '.join(key.name for key in self.lookup.keys)}")
             for row, remark in rows:
-                page.remarked(chain(row, ","), remark)
-        page.add("]", *([", ", self._answer(otherwise)] if otherwise else []), ");")
+                out.remarked(chain(row, ","), remark)
+        out.add("]", *([", ", self._answer(otherwise)] if otherwise else []), ");")
 
     def _row(self, keys: Sequence[Doc], answer: Expr, *more: Doc) -> Doc:
         return array([*keys, self._answer(answer), *more])
@@ -68,7 +68,7 @@ class LookupPrinter:
                 return literal(self.names, value.value, value.type)
             return self.printer.doc(value)
 
-        cells, type = operands_of(answer, Primitive.ANSWER), present(answer.type)
+        cells, type = operands_of(answer, Primitive.ANSWER), strip_optional(answer.type)
         if cells and isinstance(type, Answer):
             doc = object_of(zip(type.fields, map(cell, cells), strict=True))
         else:

@@ -9,7 +9,7 @@ from rules_dsl.codegen.javascript.inputs import write_checks
 from rules_dsl.codegen.javascript.literals import cells_of, literal, made, object_of
 from rules_dsl.codegen.javascript.names import Names, Scope
 from rules_dsl.codegen.javascript.text import comment, string
-from rules_dsl.codegen.javascript.writer import ScriptPage, array, braced, called
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, array, braced, called
 from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.lower.plan import Enumeration, Function, Plan, Structure
 from rules_dsl.model.types import NUMBER, Named, unit_of
@@ -31,7 +31,7 @@ _FOR_LISTENERS = ("_listen", "_written", "_data")
 
 
 def javascript_module(plan: Plan) -> str:
-    """An ES module. That of a telling plan also exports what `function_body` lists."""
+    """An ES module. That of a tracing plan also exports what `function_body` lists."""
     return _EnginePrinter(plan, is_module=True).write()
 
 
@@ -40,7 +40,7 @@ def function_body(
 ) -> str:
     """The engine without comments, as the body of a function that returns its exports.
 
-    It is safe inside a `<script>` element. With a telling plan, three more are returned:
+    It is safe inside a `<script>` element. With a tracing plan, three more are returned:
     `_listen(listener)` sets the function that gets each event's number and operands, or null for
     none. `_written(value, unit)` and `_data(value)` give an operand's written and JSON form.
 
@@ -54,7 +54,7 @@ def function_body(
 class _EnginePrinter:
     def __init__(self, plan: Plan, is_module: bool, entries: Collection[str] | None = None) -> None:
         self.plan, self.names, self.is_module = plan, Names(plan), is_module
-        self.page, self.constants = ScriptPage(is_module), set[str]()
+        self.out, self.constants = JavaScriptWriter(is_module), set[str]()
         self.borrowed_exports = ["Refused", *(_FOR_LISTENERS if plan.events else ())]
         self.export = "export " if is_module else ""
         exported = self.names.functions
@@ -62,35 +62,35 @@ class _EnginePrinter:
 
     def write(self) -> str:
         """Classes and constants must stand above the game, but functions can wait below it."""
-        names, page = self.names, ScriptPage(self.is_module)
+        names, out = self.names, JavaScriptWriter(self.is_module)
         game = self._game()
         runtime = bundle([*names.borrowed, *self.borrowed_exports], self.is_module)
-        page.add(comment(MARK) if self.is_module else '"use strict";')
-        page.gap()
-        page.describe([*self.plan.about, _HOW_TO_CALL, _HOW_IT_COUNTS])
-        self._copy(page, [each for each in runtime if not each.is_hoisted])
-        page.gap()
-        page.lines += game
+        out.add(comment(MARK) if self.is_module else '"use strict";')
+        out.gap()
+        out.describe([*self.plan.about, _HOW_TO_CALL, _HOW_IT_COUNTS])
+        self._copy(out, [each for each in runtime if not each.is_hoisted])
+        out.gap()
+        out.lines += game
         if helpers := [each for each in runtime if each.is_hoisted]:
-            page.heading("Helpers")
-            self._copy(page, helpers)
-        page.gap()
+            out.heading("Helpers")
+            self._copy(out, helpers)
+        out.gap()
         if not self.is_module:
             own = [*self.entries.values(), *names.sets.values(), *names.values.values()]
-            page.add("return ", braced([*self.borrowed_exports, *own]), ";")
-        return f"{str(page).rstrip()}\n"
+            out.add("return ", braced([*self.borrowed_exports, *own]), ";")
+        return f"{str(out).rstrip()}\n"
 
-    def _copy(self, page: ScriptPage, definitions: list[Definition]) -> None:
+    def _copy(self, out: JavaScriptWriter, definitions: list[Definition]) -> None:
         for each in definitions:
             export = self.export if each.name in self.borrowed_exports else ""
-            page.gap()
-            page.lines += [*each.comment, export + each.lines[0], *each.lines[1:]]
+            out.gap()
+            out.lines += [*each.comment, export + each.lines[0], *each.lines[1:]]
 
     def _game(self) -> list[str]:
         """Every set comes before any column, which may hold a member of any, or a record."""
-        plan, page = self.plan, self.page
+        plan, out = self.plan, self.out
         if plan.enumerations or plan.structures:
-            page.heading("Sets")
+            out.heading("Sets")
         for enum in plan.enumerations:
             self._members(enum)
         for structure in plan.structures:
@@ -98,17 +98,17 @@ class _EnginePrinter:
         for enum in plan.enumerations:
             self._columns(enum)
         if plan.constants or plan.measures:
-            page.heading("Values")
+            out.heading("Values")
             self._values()
         for chapter in plan.chapters:
-            page.heading(chapter.title)
+            out.heading(chapter.title)
             for function in chapter.functions:
                 self._function(function)
         if plan.tabulated:
-            page.heading("Answers that are worked out in advance")
+            out.heading("Answers that are worked out in advance")
         for name in plan.tabulated:
             self._answers(plan.functions[name])
-        return page.lines
+        return out.lines
 
     def _answers(self, function: Function) -> None:
         names = self.names
@@ -119,38 +119,38 @@ class _EnginePrinter:
             for given in function.parameters
         ]
         answers = called(names.provided("_tabulated"), names.core(function.name), array(cases))
-        self.page.add(f"const {names.data(function.name, '_ANSWERS')} = ", answers, ";")
+        self.out.add(f"const {names.data(function.name, '_ANSWERS')} = ", answers, ";")
 
     def _members(self, enum: Enumeration) -> None:
         names, name = self.names, enum.type.name
         members = object_of((own, string(written)) for written, own in names.members[name].items())
-        self.page.gap()
-        self.page.add(
+        self.out.gap()
+        self.out.add(
             f"const {names.held_set(name)} = {names.provided('_namedSet')}(", members, ");"
         )
 
     def _record(self, structure: Structure) -> None:
-        names, page, record = self.names, self.page, structure.type
+        names, out, record = self.names, self.out, structure.type
         held, checker = names.held_set(record.name), names.checker(record.name)
         columns = [
             array([string(text) for text in (name, record.headers[name], unit_of(type)) if text])
             for name, type in record.fields.items()
         ]
-        page.gap()
+        out.gap()
         kind = made(names, "_RecordKind", string(record.name), array(columns), checker)
-        page.add(f"const {held} = ", kind, ";")
+        out.add(f"const {held} = ", kind, ";")
         for preset in record.presets:
             cells = cells_of(names, record, record.preset(preset).by_column)
             defined = called(f"{held}._preset", string(preset), cells)
-            page.add(f"{names.member(record.name, preset)} = ", defined, ";")
-        page.gap()
-        page.describe(structure.about)
+            out.add(f"{names.member(record.name, preset)} = ", defined, ";")
+        out.gap()
+        out.describe(structure.about)
         data = f"{names.provided('_presetData')}({held})"
-        page.add(f"{self.export}const {names.sets[record.name]} = {data};")
+        out.add(f"{self.export}const {names.sets[record.name]} = {data};")
         self._checker(structure)
 
     def _checker(self, structure: Structure) -> None:
-        record, body, constants = structure.type, ScriptPage(self.is_module), dict[str, Doc]()
+        record, body, constants = structure.type, JavaScriptWriter(self.is_module), dict[str, Doc]()
         scope = Scope(record.fields)
         cells = scope.spare("cells")
         with body.braces(f"function {self.names.checker(record.name)}({cells})"):
@@ -161,8 +161,8 @@ class _EnginePrinter:
         self._below_constants(body, constants)
 
     def _columns(self, enum: Enumeration) -> None:
-        names, page, name = self.names, self.page, enum.type.name
-        page.gap()
+        names, out, name = self.names, self.out, enum.type.name
+        out.gap()
         for member, row in zip(enum.members, enum.rows, strict=True):
             cells = [
                 (column.name, literal(names, cell, column.type))
@@ -170,25 +170,25 @@ class _EnginePrinter:
             ]
             if cells:
                 owner = literal(names, member, enum.type)
-                page.add("Object.assign(", owner, ", ", object_of(cells), ");")
-        page.gap()
-        page.describe(enum.about)
+                out.add("Object.assign(", owner, ", ", object_of(cells), ");")
+        out.gap()
+        out.describe(enum.about)
         data = f"{names.provided('_setData')}({names.held_set(name)})"
-        page.add(f"{self.export}const {names.sets[name]} = {data};")
+        out.add(f"{self.export}const {names.sets[name]} = {data};")
 
     def _values(self) -> None:
-        names, page = self.names, self.page
+        names, out = self.names, self.out
         for value in self.plan.constants:
             held, code = names.data(value.name), literal(names, value.value, value.type)
-            page.gap()
-            page.remarked(chain(f"const {held} = ", code, ";"), unit_words(value.type))
-            page.describe(value.about)
+            out.gap()
+            out.remarked(chain(f"const {held} = ", code, ";"), unit_words(value.type))
+            out.describe(value.about)
             data = f"{names.provided('_data')}({held})"
-            page.add(f"{self.export}const {names.values[value.name]} = {data};")
-        page.gap()
+            out.add(f"{self.export}const {names.values[value.name]} = {data};")
+        out.gap()
         for measure in self.plan.measures:
             units = [array([string(unit), literal(names, n, NUMBER)]) for unit, n in measure.units]
-            page.add(f"const {names.data(measure.name, '_UNITS')} = ", array(units), ";")
+            out.add(f"const {names.data(measure.name, '_UNITS')} = ", array(units), ";")
 
     def _function(self, function: Function) -> None:
         constants: dict[str, Doc] = {}
@@ -196,12 +196,12 @@ class _EnginePrinter:
         body = printer.write(has_entry=function.name in self.entries)
         self._below_constants(body, constants)
 
-    def _below_constants(self, body: ScriptPage, constants: dict[str, Doc]) -> None:
-        page = self.page
-        page.gap()
+    def _below_constants(self, body: JavaScriptWriter, constants: dict[str, Doc]) -> None:
+        out = self.out
+        out.gap()
         for name, code in constants.items():
             if name not in self.constants:
                 self.constants.add(name)
-                page.add(f"const {name} = ", code, ";")
-        page.gap()
-        page.lines += body.lines
+                out.add(f"const {name} = ", code, ";")
+        out.gap()
+        out.lines += body.lines

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rules_dsl.codegen.javascript.expressions import Printer
 from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made
 from rules_dsl.codegen.javascript.text import access, string
-from rules_dsl.codegen.javascript.writer import ScriptPage, condition
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, condition
 from rules_dsl.codegen.layout import LINE, Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
@@ -27,8 +27,8 @@ from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
 
 
 class StatementPrinter:
-    def __init__(self, page: ScriptPage, printer: Printer) -> None:
-        self.page, self.printer, self.scope = page, printer, printer.scope
+    def __init__(self, out: JavaScriptWriter, printer: Printer) -> None:
+        self.out, self.printer, self.scope = out, printer, printer.scope
         self.keywords: dict[str, str] = {}
 
     def block(self, statements: Sequence[Statement]) -> None:
@@ -43,12 +43,12 @@ class StatementPrinter:
                 self._statement(statement)
 
     def _statement(self, statement: Statement) -> None:
-        page, printer = self.page, self.printer
+        out, printer = self.out, self.printer
         match statement:
             case Declare():
                 self.keywords[statement.name] = ""
                 start = " = null" if statement.starts_as_none else ""
-                page.add(f"let {self.scope.locals[statement.name]}{start};")
+                out.add(f"let {self.scope.locals[statement.name]}{start};")
             case Assign():
                 self._assign(statement.name, printer.alone(statement.value))
             case Roll():
@@ -68,7 +68,7 @@ class StatementPrinter:
             case Leave():
                 self._way_out(statement.when, "break")
             case Do():
-                page.add(printer.alone(statement.value), ";")
+                out.add(printer.alone(statement.value), ";")
             case Return():
                 self._return(statement.value)
 
@@ -76,7 +76,7 @@ class StatementPrinter:
         keyword = self.keywords.get(name, "const ")
         if name in self.keywords:
             self.keywords[name] = ""
-        self.page.add(f"{keyword}{self.scope.locals[name]} = ", value, ";")
+        self.out.add(f"{keyword}{self.scope.locals[name]} = ", value, ";")
 
     def _loop(self, loop: Loop) -> None:
         printer, body, first = self.printer, loop.body, loop.body[0]
@@ -90,7 +90,7 @@ class StatementPrinter:
         elif isinstance(first, Leave) and first.when:
             head, body = condition(printer.doc(negated(first.when)), "while"), body[1:]
         outside = set(self.keywords)
-        with self.page.braces(head):
+        with self.out.braces(head):
             self.block(body)
         self.keywords = {name: self.keywords[name] for name in outside}
 
@@ -121,11 +121,11 @@ class StatementPrinter:
             self._call(play)
             return
         assert isinstance(play.call.type, Answer)
-        page, printer, label = self.page, self.printer, string(play.label)
+        out, printer, label = self.out, self.printer, string(play.label)
         reader = "_suppliedPercent" if play.call.type.fields["total"] is PERCENT else "_supplied"
-        with page.block(condition(printer.apply("_isSupplied", "rolled", label)), " {"):
+        with out.block(condition(printer.apply("_isSupplied", "rolled", label)), " {"):
             self._assign(play.name, printer.apply(reader, "rolled", label))
-        with page.braces("} else"):
+        with out.braces("} else"):
             self._call(play)
 
     def _call(self, play: Play) -> None:
@@ -141,26 +141,26 @@ class StatementPrinter:
             self._assign(play.name, chain(call, ".total"))
         else:
             result, parts = self.scope.spare("result"), {play.name: "total"}
-            self.page.add(f"const {result} = ", call, ";")
+            self.out.add(f"const {result} = ", call, ";")
         for name, part in (parts | play.exports).items():
             self._assign(name, result + access(part))
 
     def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
         if when is None:
-            self.page.add(*way_out, ";")
+            self.out.add(*way_out, ";")
         else:
-            self.page.guard(self.printer.doc(when), *way_out)
+            self.out.guard(self.printer.doc(when), *way_out)
 
     def _if(self, branch: If) -> None:
         for place, arm in enumerate(branch.arms):
             test = [condition(self.printer.doc(arm.test)), " "] if arm.test else []
-            with self.page.block("} else " if place else "", *test, "{"):
+            with self.out.block("} else " if place else "", *test, "{"):
                 self.block(arm.body)
-        self.page.add("}")
+        self.out.add("}")
 
     def _return(self, value: Expr) -> None:
         """A chain of choices reads best as a return for each."""
         while choice := operands_of(value, Primitive.CHOOSE):
-            self.page.guard(self.printer.doc(choice[0]), "return ", self.printer.alone(choice[1]))
+            self.out.guard(self.printer.doc(choice[0]), "return ", self.printer.alone(choice[1]))
             value = choice[2]
-        self.page.add("return ", self.printer.alone(value), ";")
+        self.out.add("return ", self.printer.alone(value), ";")

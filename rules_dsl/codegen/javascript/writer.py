@@ -9,7 +9,7 @@ from rules_dsl.codegen.layout import (
     SEAM,
     WIDTH,
     Doc,
-    Page,
+    Writer,
     bracketed,
     chain,
     either,
@@ -37,7 +37,7 @@ def condition(test: Doc, keyword: str = "if") -> Doc:
     return group(f"{keyword} (", indented(SEAM, test), SEAM, ")")
 
 
-class ScriptPage(Page):
+class JavaScriptWriter(Writer):
     def __init__(self, has_comments: bool = True) -> None:
         super().__init__("  ")
         self.has_comments = has_comments

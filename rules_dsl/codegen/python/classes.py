@@ -12,7 +12,7 @@ from rules_dsl.codegen.python.literals import (
 )
 from rules_dsl.codegen.python.names import Names, Scope
 from rules_dsl.codegen.python.text import comment, string
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.plan import Enumeration
 from rules_dsl.model.types import Answer
 from rules_dsl.model.writing import unit_words
@@ -20,63 +20,63 @@ from rules_dsl.model.writing import unit_words
 _TUPLE_METHODS = ("count", "index")
 
 
-def write_enum(page: PythonPage, names: Names, enum: Enumeration, defined: Container[str]) -> None:
+def write_enum(out: PythonWriter, names: Names, enum: Enumeration, defined: Container[str]) -> None:
     name = enum.type.name
     scope = Scope.of_class(names, name)
     base = Scope(names).provided("_Ladder" if enum.type.ordered else "_Choice")
-    page.apart()
-    with page.block(f"class {names.classes[name]}({base}):"):
-        page.docstring(enum.about)
-        page.apart()
+    out.apart()
+    with out.block(f"class {names.classes[name]}({base}):"):
+        out.docstring(enum.about)
+        out.apart()
         for identifier, member in zip(names.members[name], enum.members, strict=True):
-            page.add(f"{identifier} = {string(member.name)}")
+            out.add(f"{identifier} = {string(member.name)}")
         for place, column in enumerate(enum.columns):
-            page.apart()
-            page.add(f"@{scope.provided('cached_property')}")
+            out.apart()
+            out.add(f"@{scope.provided('cached_property')}")
             returns = early_annotation(scope, column.type, defined)
-            with page.block(f"def {names.fields[name][column.name]}(self) -> {returns}:"):
+            with out.block(f"def {names.fields[name][column.name]}(self) -> {returns}:"):
                 if unit := unit_words(column.type):
-                    page.docstring([f"{column.header}, {unit}."])
+                    out.docstring([f"{column.header}, {unit}."])
                 cell = f"[{place}]" if len(enum.columns) > 1 else ""
-                page.add(f"return {names.data(name, '_CELLS')}[self]{cell}")
+                out.add(f"return {names.data(name, '_CELLS')}[self]{cell}")
 
 
-def write_columns(page: PythonPage, names: Names, enum: Enumeration) -> None:
+def write_columns(out: PythonWriter, names: Names, enum: Enumeration) -> None:
     """The cells that the enum's properties read."""
     scope, columns = Scope(names), enum.columns
     types = [annotation(scope, column.type) for column in columns]
     row_type = bracketed(f"{scope.provided('tuple')}[", types, "]") if types[1:] else types[0]
     type = bracketed(f"{scope.provided('dict')}[", [annotation(scope, enum.type), row_type], "]")
-    page.apart()
-    with page.block(f"{names.data(enum.type.name, '_CELLS')}: ", type, " = {"):
+    out.apart()
+    with out.block(f"{names.data(enum.type.name, '_CELLS')}: ", type, " = {"):
         if columns[1:]:
-            page.remark("Columns: " + ", ".join(column.header for column in columns))
+            out.remark("Columns: " + ", ".join(column.header for column in columns))
         for member, row in zip(enum.members, enum.rows, strict=True):
             cells = [literal(scope, cell, c.type) for cell, c in zip(row, columns, strict=True)]
             value = tuple_of(cells) if cells[1:] else cells[0]
-            page.item(chain(literal(scope, member, enum.type), ": ", value))
-    page.add("}")
+            out.item(chain(literal(scope, member, enum.type), ": ", value))
+    out.add("}")
 
 
 def write_answer(
-    page: PythonPage, names: Names, answer: Answer, summary: str, defined: Container[str]
+    out: PythonWriter, names: Names, answer: Answer, summary: str, defined: Container[str]
 ) -> None:
     scope, fields = Scope.of_class(names, answer.name), names.fields[answer.name]
-    page.apart()
-    with page.block(f"class {names.classes[answer.name]}({Scope(names).provided('NamedTuple')}):"):
-        page.docstring([summary])
-        page.apart()
+    out.apart()
+    with out.block(f"class {names.classes[answer.name]}({Scope(names).provided('NamedTuple')}):"):
+        out.docstring([summary])
+        out.apart()
         for name, type in answer.fields.items():
             remarks = [
                 "type: ignore[assignment]" if name in _TUPLE_METHODS else "",
                 unit_words(type),
             ]
             line = f"{fields[name]}: {early_annotation(scope, type, defined)}"
-            page.add("  ".join([line, *(comment(remark) for remark in remarks if remark)]))
-        page.apart()
+            out.add("  ".join([line, *(comment(remark) for remark in remarks if remark)]))
+        out.apart()
         returns = "{}[{}, {}]".format(*map(scope.provided, ("dict", "str", "Any")))
-        with page.block(f"def as_dict(self) -> {returns}:"):
-            page.docstring(["Every part by its name in the rules, ready for JSON."])
+        with out.block(f"def as_dict(self) -> {returns}:"):
+            out.docstring(["Every part by its name in the rules, ready for JSON."])
             renamed = [f"{string(f)}: {string(name)}" for name, f in fields.items() if f != name]
             more: list[Doc] = [bracketed("{", renamed, "}")] if renamed else []
-            page.add("return ", called(scope.provided("_as_dict"), "self", *more))
+            out.add("return ", called(scope.provided("_as_dict"), "self", *more))

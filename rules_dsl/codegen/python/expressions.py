@@ -195,7 +195,7 @@ class Printer:
                 return Python(self.apply("_allowed", string(expr.name), *operands))
             case P.IS_SUPPLIED:
                 return Python(self.apply("bool", self.is_supplied(expr.name)))
-            case P.TELL:
+            case P.TRACE:
                 return Python(called(LISTENER, expr.name, *map(self.doc, operands)))
 
     def _each(self, column: Expr) -> Doc:

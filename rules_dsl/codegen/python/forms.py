@@ -44,7 +44,7 @@ class Helper(NamedTuple):
 OwnForm = Literal[
     P.NEGATE, P.NOT, P.AND, P.OR, P.CHOOSE, P.FALLBACK, P.BETWEEN, P.IS_NONE, P.IS_GIVEN,
     P.FLAT_DICE, P.ITEMS, P.ANSWER, P.PART, P.COLUMN, P.WRITE, P.JOIN, P.CALL, P.LOOK_UP,
-    P.ALLOWED, P.IS_SUPPLIED, P.TELL, P.RECORD, P.CHANGED, P.WHOLES, P.FIRST, P.REST, P.BRACES,
+    P.ALLOWED, P.IS_SUPPLIED, P.TRACE, P.RECORD, P.CHANGED, P.WHOLES, P.FIRST, P.REST, P.BRACES,
     P.PICK, P.COUNT_ROUND,
 ]  # fmt: skip
 Form = Infix | Helper | OwnForm
@@ -168,7 +168,7 @@ def _form(primitive: P, kind: Kind) -> Form:
         case (
             P.NEGATE | P.NOT | P.AND | P.OR | P.CHOOSE | P.FALLBACK | P.BETWEEN | P.IS_NONE
             | P.IS_GIVEN | P.FLAT_DICE | P.ITEMS | P.ANSWER | P.PART | P.COLUMN | P.WRITE | P.JOIN
-            | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TELL | P.RECORD | P.CHANGED
+            | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TRACE | P.RECORD | P.CHANGED
             | P.WHOLES | P.FIRST | P.REST | P.BRACES | P.PICK | P.COUNT_ROUND
         ):  # fmt: skip
             return primitive

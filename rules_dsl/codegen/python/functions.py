@@ -8,7 +8,7 @@ from rules_dsl.codegen.python.lookups import LookupPrinter
 from rules_dsl.codegen.python.names import Names, Scope
 from rules_dsl.codegen.python.statements import StatementPrinter
 from rules_dsl.codegen.python.text import string
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, PICKED
 from rules_dsl.lower.plan import Function
 from rules_dsl.model.types import FLAG, POOL, Answer
@@ -22,12 +22,12 @@ class FunctionPrinter:
         # Inputs are named first and by themselves, since callers name them without the rest.
         self.scope = Scope(names, [given.name for given in function.parameters])
         self.scope.add([*function.variables, ALLOWANCE.name, PICKED.name])
-        self.printer, self.page = Printer(self.scope, constants), PythonPage()
+        self.printer, self.out = Printer(self.scope, constants), PythonWriter()
 
-    def write(self, always_has_core: bool) -> PythonPage:
+    def write(self, always_has_core: bool) -> PythonWriter:
         function = self.function
         for lookup in function.lookups:
-            LookupPrinter(self.page, self.printer, lookup).write()
+            LookupPrinter(self.out, self.printer, lookup).write()
         has_core = (
             function.kind == "rule" or function.counts or function.name in self.names.plan.called
         )
@@ -35,7 +35,7 @@ class FunctionPrinter:
             self._core()
         if function.kind != "rows":
             self._entry(has_core)
-        return self.page
+        return self.out
 
     def _core(self) -> None:
         function, module = self.function, self.module
@@ -50,16 +50,16 @@ class FunctionPrinter:
         if function.is_bare and isinstance(type, Answer):
             (type,) = type.fields.values()
         signature = called(self.names.core(function.name), *takes)
-        self.page.apart()
-        with self.page.block("def ", signature, f" -> {annotation(module, type)}:"):
-            StatementPrinter(self.page, self.printer).block(function.body)
+        self.out.apart()
+        with self.out.block("def ", signature, f" -> {annotation(module, type)}:"):
+            StatementPrinter(self.out, self.printer).block(function.body)
 
     def _dice_parameters(self) -> list[str]:
         rolled, rng = map(self.module.provided, ("Rolled", "Random"))
         return [f"rolled: {rolled} | None", f"rng: {rng} | None"]
 
     def _entry(self, has_core: bool) -> None:
-        function, page, scope = self.function, self.page, self.scope
+        function, out, scope = self.function, self.out, self.scope
         takes = parameters(self.printer, function.parameters)
         if function.kind == "rule":
             takes += ["*", *(f"{parameter} = None" for parameter in self._dice_parameters())]
@@ -68,20 +68,20 @@ class FunctionPrinter:
             f"{roll} (a list)" if roll in function.repeated else roll for roll in function.rolls
         )
         rolls = f"Rolls: {', '.join(listed)}." if function.rolls else ""
-        page.apart()
-        with page.block("def ", signature, f" -> {annotation(self.module, function.type)}:"):
-            page.docstring([*function.about, input_notes(scope, function.parameters), rolls])
-            write_checks(page, self.printer, function.parameters)
+        out.apart()
+        with out.block("def ", signature, f" -> {annotation(self.module, function.type)}:"):
+            out.docstring([*function.about, input_notes(scope, function.parameters), rolls])
+            write_checks(out, self.printer, function.parameters)
             if function.kind == "rule":
                 self._check_rolled()
             if function.counts:
                 allowance = scope.locals[ALLOWANCE.name]
-                with page.block(f"with {scope.provided('_Allowance')}() as {allowance}:"):
-                    page.add("return ", self._call_of_core())
+                with out.block(f"with {scope.provided('_Allowance')}() as {allowance}:"):
+                    out.add("return ", self._call_of_core())
             elif has_core:
-                page.add("return ", self._call_of_core())
+                out.add("return ", self._call_of_core())
             else:
-                StatementPrinter(page, self.printer).block(function.body)
+                StatementPrinter(out, self.printer).block(function.body)
 
     def _call_of_core(self) -> Doc:
         function = self.function
@@ -92,22 +92,22 @@ class FunctionPrinter:
         return called(annotation(self.scope, function.type), call) if function.is_bare else call
 
     def _check_rolled(self) -> None:
-        page, printer, function = self.page, self.printer, self.function
+        out, printer, function = self.out, self.printer, self.function
         if not function.rolls:
-            with page.block("if rolled:"):
-                page.add("raise ", printer.apply("_unknown_roll", "rolled", "()"))
+            with out.block("if rolled:"):
+                out.add("raise ", printer.apply("_unknown_roll", "rolled", "()"))
             return
         rolls = self.names.data(function.name, "_ROLLS")
         listed = bracketed("{", [string(roll) for roll in function.rolls], "}")
         printer.constants[rolls] = called(self.module.provided("frozenset"), listed)
-        with page.block(f"if rolled and not {rolls}.issuperset(rolled):"):
-            page.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
+        with out.block(f"if rolled and not {rolls}.issuperset(rolled):"):
+            out.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
         if repeated := [roll for roll in function.rolls if roll in function.repeated]:
             totals = [string(roll) for roll in repeated if function.rolls[roll] is not POOL]
             pools = [string(roll) for roll in repeated if function.rolls[roll] is POOL]
             names = [tuple_of(totals), tuple_of(pools)] if pools else [tuple_of(totals)]
-            with page.block("if rolled:"):
-                page.add("rolled = ", printer.apply("_queued", "rolled", *names))
+            with out.block("if rolled:"):
+                out.add("rolled = ", printer.apply("_queued", "rolled", *names))
 
 
 def answers_of(names: Names, function: Function) -> Doc:

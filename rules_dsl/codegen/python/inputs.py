@@ -8,7 +8,7 @@ from rules_dsl.codegen.python.forms import reader_of
 from rules_dsl.codegen.python.literals import annotation, literal
 from rules_dsl.codegen.python.names import Scope
 from rules_dsl.codegen.python.text import string
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.expressions import within
 from rules_dsl.lower.operations import Kind, Literal, Variable, kind_of
 from rules_dsl.lower.plan import Allowed, Parameter
@@ -24,7 +24,7 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_numeric,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import unit_words
 
@@ -68,15 +68,15 @@ def input_notes(scope: Scope, inputs: Sequence[Parameter]) -> str:
     return "\n".join(["Inputs:", *lines]) if lines else ""
 
 
-def write_checks(page: PythonPage, printer: Printer, inputs: Sequence[Parameter]) -> None:
+def write_checks(out: PythonWriter, printer: Printer, inputs: Sequence[Parameter]) -> None:
     for given in inputs:
-        _write_reading(page, printer, given)
+        _write_reading(out, printer, given)
         if given.allowed:
-            _write_range_check(page, printer, given, given.allowed)
+            _write_range_check(out, printer, given, given.allowed)
 
 
-def _write_reading(page: PythonPage, printer: Printer, given: Parameter) -> None:
-    scope, type = printer.scope, present(given.type)
+def _write_reading(out: PythonWriter, printer: Printer, given: Parameter) -> None:
+    scope, type = printer.scope, strip_optional(given.type)
     name, is_optional = scope.locals[given.name], isinstance(given.type, Maybe)
     item = type.item if isinstance(type, SetOf | RangeOf) else type
     details = _details(scope, item)
@@ -93,10 +93,10 @@ def _write_reading(page: PythonPage, printer: Printer, given: Parameter) -> None
         )
         value = parenthesised_if_broken(group("None", LINE, "if ", is_none, LINE, "else ", value))
     if tests:
-        with page.block(f"if {' and '.join(tests)}:"):
-            page.add(f"{name} = ", value)
+        with out.block(f"if {' and '.join(tests)}:"):
+            out.add(f"{name} = ", value)
     else:
-        page.add(f"{name} = ", value)
+        out.add(f"{name} = ", value)
 
 
 def _details(scope: Scope, type: Type) -> list[str]:
@@ -111,16 +111,14 @@ def _details(scope: Scope, type: Type) -> list[str]:
 
 
 def _write_range_check(
-    page: PythonPage, printer: Printer, given: Parameter, allowed: Allowed
+    out: PythonWriter, printer: Printer, given: Parameter, allowed: Allowed
 ) -> None:
     value = Variable(given.name, given.type)
     if allowed.outside is None:
-        page.add(
-            printer.doc(within(value, given.name, allowed.ranges, allowed.words, allowed.unit))
-        )
+        out.add(printer.doc(within(value, given.name, allowed.ranges, allowed.words, allowed.unit)))
         return
     words = (
         [string(allowed.words), string(allowed.unit)] if allowed.unit else [string(allowed.words)]
     )
-    with page.block("if ", printer.alone(allowed.outside), ":"):
-        page.add("raise ", printer.apply("_not_allowed", string(given.name), value, *words))
+    with out.block("if ", printer.alone(allowed.outside), ":"):
+        out.add("raise ", printer.apply("_not_allowed", string(given.name), value, *words))

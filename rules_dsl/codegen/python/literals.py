@@ -23,7 +23,7 @@ from rules_dsl.model.types import (
     Type,
     class_in,
     item_of,
-    present,
+    strip_optional,
 )
 from rules_dsl.runtime import Code, Dice, DiceTerm, Range
 
@@ -75,7 +75,7 @@ def tuple_of(items: Sequence[Doc]) -> Doc:
 
 
 def literal(scope: Scope, value: Any, type: Type) -> Doc:
-    type = present(type)
+    type = strip_optional(type)
     if value is None or isinstance(value, int):
         return repr(value)
     if isinstance(value, str):

@@ -7,7 +7,7 @@ from rules_dsl.codegen.layout import Doc, bracketed, chain
 from rules_dsl.codegen.python.expressions import Printer
 from rules_dsl.codegen.python.literals import annotation, called, literal, tuple_of
 from rules_dsl.codegen.python.names import Scope
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import Expr, Literal, Primitive, Variable, operands_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue, Lookup
 from rules_dsl.model.types import Answer
@@ -19,8 +19,8 @@ _Finding = Callable[[Sequence[Doc]], Doc]
 class LookupPrinter:
     """`printer` is that of the function whose lookup this is."""
 
-    def __init__(self, page: PythonPage, printer: Printer, lookup: Lookup) -> None:
-        self.page, self.printer, self.lookup = page, printer, lookup
+    def __init__(self, out: PythonWriter, printer: Printer, lookup: Lookup) -> None:
+        self.out, self.printer, self.lookup = out, printer, lookup
         self.names, self.module = printer.names, Scope(printer.names)
         self.name = self.names.data(lookup.name.removesuffix(" row"), "_ROWS")
         self.answer_type = annotation(self.module, lookup.type)
@@ -29,7 +29,7 @@ class LookupPrinter:
             self.answer_type = f"{self.module.provided('Callable')}[[{takes}], {self.answer_type}]"
 
     def write(self) -> None:
-        self.page.apart()
+        self.out.apart()
         match rows := self.lookup.rows:
             case ByValue():
                 find = self._by_value(rows)
@@ -49,7 +49,7 @@ class LookupPrinter:
         return bracketed(f"{self.name}[", keys, "]")
 
     def _by_value(self, rows: ByValue) -> _Finding:
-        page, module, keys = self.page, self.module, self.lookup.keys
+        out, module, keys = self.out, self.module, self.lookup.keys
 
         def one(parts: Sequence[Doc]) -> Doc:
             return tuple_of(parts) if parts[1:] else parts[0]
@@ -57,49 +57,49 @@ class LookupPrinter:
         key_type = ", ".join(annotation(module, key.type) for key in keys)
         key_type = f"{module.provided('tuple')}[{key_type}]" if keys[1:] else key_type
         type = bracketed(f"{module.provided('dict')}[", [key_type, self.answer_type], "]")
-        with page.block(f"{self.name}: ", type, " = {"):
+        with out.block(f"{self.name}: ", type, " = {"):
             self._legend()
             for values, answer in rows.entries:
                 docs = [
                     literal(module, value, key.type)
                     for value, key in zip(values, keys, strict=True)
                 ]
-                page.item(chain(one(docs), ": ", self._answer(answer)))
-        page.add("}")
+                out.item(chain(one(docs), ": ", self._answer(answer)))
+        out.add("}")
         if rows.otherwise is None:
             return self._indexed
         rest = self.names.data(self.lookup.name, "_OTHERWISE")
-        page.add(f"{rest}: {self.answer_type} = ", self._answer(rows.otherwise, alone=True))
+        out.add(f"{rest}: {self.answer_type} = ", self._answer(rows.otherwise, alone=True))
         return lambda given: called(f"{self.name}.get", one(given), rest)
 
     def _by_start(self, rows: ByStart) -> _Finding:
-        page, module, (key,) = self.page, self.module, self.lookup.keys
+        out, module, (key,) = self.out, self.module, self.lookup.keys
         bands = module.provided("_ManyBands" if rows.is_dense else "_Bands")
-        with page.block(f"{self.name}: {bands}[{self.answer_type}] = {bands}("):
+        with out.block(f"{self.name}: {bands}[{self.answer_type}] = {bands}("):
             self._legend()
             for place, (part, answer, text) in enumerate(rows.rows):
                 doc = self._answer(answer)
                 doc = tuple_of([literal(module, part.low, key.type), doc]) if place else doc
-                page.item(doc, f"for {text or 'the rest'}")
+                out.item(doc, f"for {text or 'the rest'}")
             past = [part.low for part, _, _ in rows.rows[1:] if part.excludes_low]
             if past:
-                page.item(
+                out.item(
                     chain("just_past=", tuple_of([literal(module, low, key.type) for low in past]))
                 )
-        page.add(")")
+        out.add(")")
         return self._indexed
 
     def _by_region(self, rows: ByRegion) -> _Finding:
-        page, module = self.page, self.module
+        out, module = self.out, self.module
         kind = "{}[{}[{}, ".format(*map(module.provided, ("list", "tuple", "Any")))
-        with page.block(f"{self.name}: {kind}{self.answer_type}]] = ["):
+        with out.block(f"{self.name}: {kind}{self.answer_type}]] = ["):
             self._legend()
             for cells, answer in rows.rows:
                 keys = tuple_of(list(map(self._cell, self.lookup.keys, cells)))
-                page.item(tuple_of([keys, self._answer(answer)]))
+                out.item(tuple_of([keys, self._answer(answer)]))
             if rows.otherwise:
-                page.item(tuple_of(["...", self._answer(rows.otherwise)]), "otherwise")
-        page.add("]")
+                out.item(tuple_of(["...", self._answer(rows.otherwise)]), "otherwise")
+        out.add("]")
         index = self.names.data(self.lookup.name, "_INDEX")
         self.names.last[index] = f"{module.provided('_Table')}({self.name})"
         return lambda given: bracketed(
@@ -115,7 +115,7 @@ class LookupPrinter:
     def _legend(self) -> None:
         if isinstance(answer := self.lookup.type, Answer):
             keys = ", ".join(self.printer.scope.locals[key.name] for key in self.lookup.keys)
-            self.page.remark(f"By {keys}: {', '.join(self.names.fields[answer.name].values())}")
+            self.out.remark(f"By {keys}: {', '.join(self.names.fields[answer.name].values())}")
 
     def _answer(self, answer: Expr, alone: bool = False) -> Doc:
         takes = self.lookup.takes

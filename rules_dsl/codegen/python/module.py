@@ -8,7 +8,7 @@ from rules_dsl.codegen.python.literals import annotation, literal
 from rules_dsl.codegen.python.names import Names, Scope
 from rules_dsl.codegen.python.records import maker_of, write_record
 from rules_dsl.codegen.python.text import comment, string
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.plan import Function, Plan
 from rules_dsl.model.types import NUMBER, Answer, class_in
 from rules_dsl.model.writing import unit_words
@@ -27,18 +27,18 @@ def python_module(plan: Plan) -> str:
 
 
 def standalone_module(names: Names) -> str:
-    page, game = PythonPage(), _GamePrinter(names, always_has_core=False).write()
+    out, game = PythonWriter(), _GamePrinter(names, always_has_core=False).write()
     last = _last_lines(names)
     runtime = bundle(names.borrowed, names.spelling)
-    page.docstring([_MARK, *names.plan.about, _HOW_TO_CALL])
-    page.gap()
+    out.docstring([_MARK, *names.plan.about, _HOW_TO_CALL])
+    out.gap()
     for origin, imported in runtime.imports.items():
-        page.add(f"from {origin} import {', '.join(imported)}")
+        out.add(f"from {origin} import {', '.join(imported)}")
     below = [_banner("Helpers"), *runtime.below, last] if runtime.below or last else []
     for part in filter(None, [*runtime.above, game, *below]):
-        page.apart()
-        page.lines.append(part)
-    return f"{page}\n"
+        out.apart()
+        out.lines.append(part)
+    return f"{out}\n"
 
 
 def game_alone(names: Names) -> str:
@@ -48,13 +48,13 @@ def game_alone(names: Names) -> str:
 
 def _last_lines(names: Names) -> str:
     """Indexed tables, second names for what a local name hides, and tabulated answers."""
-    plan, page = names.plan, PythonPage()
+    plan, out = names.plan, PythonWriter()
     answers = {
         names.data(n, "_ANSWERS"): answers_of(names, plan.functions[n]) for n in plan.tabulated
     }
     for name, code in (names.last | answers).items():
-        page.add(f"{name} = ", code)
-    return str(page)
+        out.add(f"{name} = ", code)
+    return str(out)
 
 
 def _banner(title: str) -> str:
@@ -66,7 +66,7 @@ class _GamePrinter:
 
     def __init__(self, names: Names, always_has_core: bool) -> None:
         self.names, self.plan, self.always_has_core = names, names.plan, always_has_core
-        self.page, self.module = PythonPage(), Scope(names)
+        self.out, self.module = PythonWriter(), Scope(names)
         self.constants: set[str] = set()
         self.defined: set[str] = set()
 
@@ -78,34 +78,34 @@ class _GamePrinter:
             for function in chapter.functions:
                 self._function(function)
         self._values(of_answers=True)
-        return str(self.page).rstrip()
+        return str(self.out).rstrip()
 
     def _heading(self, title: str) -> None:
-        self.page.apart()
-        self.page.add(_banner(title))
+        self.out.apart()
+        self.out.add(_banner(title))
 
     def _sets(self) -> None:
         waiting = []
         if self.plan.enumerations or self.plan.structures:
             self._heading("Sets")
         for enum in self.plan.enumerations:
-            write_enum(self.page, self.names, enum, self.defined)
+            write_enum(self.out, self.names, enum, self.defined)
             self.defined.add(enum.type.name)
             if not {class_in(column.type) for column in enum.columns} - {None} <= self.defined:
                 waiting.append(enum)
             elif enum.columns:
-                write_columns(self.page, self.names, enum)
+                write_columns(self.out, self.names, enum)
         for structure in self.plan.structures:
-            write_record(self.page, self.names, structure, self.defined)
+            write_record(self.out, self.names, structure, self.defined)
             self.defined.add(structure.type.name)
             constants: dict[str, Doc] = {}
             self._below_constants(maker_of(self.names, structure, constants), constants)
         for enum in waiting:
-            write_columns(self.page, self.names, enum)
+            write_columns(self.out, self.names, enum)
 
     def _values(self, of_answers: bool) -> None:
         """A value that is a row or a result must wait for its class."""
-        page, module, functions = self.page, self.module, self.plan.functions
+        out, module, functions = self.out, self.module, self.plan.functions
         answers = {
             name for name, function in functions.items() if isinstance(function.type, Answer)
         }
@@ -113,38 +113,38 @@ class _GamePrinter:
         measures = () if of_answers else self.plan.measures
         if values or measures:
             self._heading("Values")
-            page.add()
+            out.add()
         for value in values:
             head = f"{self.names.values[value.name]}: {annotation(module, value.type)} = "
             unit = unit_words(value.type)
-            page.add(
+            out.add(
                 head, literal(module, value.value, value.type), f"  {comment(unit)}" if unit else ""
             )
-            page.docstring(value.about)
+            out.docstring(value.about)
         for measure in measures:
             units = [chain(f"{string(u)}: ", literal(module, n, NUMBER)) for u, n in measure.units]
             kind = "{}[{}, {}]".format(*map(module.provided, ("dict", "str", "Number")))
-            page.add(
+            out.add(
                 f"{self.names.data(measure.name, '_UNITS')}: {kind} = ", bracketed("{", units, "}")
             )
 
     def _function(self, function: Function) -> None:
-        page, constants = self.page, dict[str, Doc]()
+        out, constants = self.out, dict[str, Doc]()
         if isinstance(function.type, Answer):
             name = self.names.functions.get(function.name)
             summary = f"What `{name}` gives." if function.kind == "rule" else f"A row of `{name}`."
             summary = summary if name else "A row of a random table, before its braces are rolled."
-            write_answer(page, self.names, function.type, summary, self.defined)
+            write_answer(out, self.names, function.type, summary, self.defined)
             self.defined.add(function.name)
         body = FunctionPrinter(self.names, function, constants).write(self.always_has_core)
         self._below_constants(body, constants)
 
-    def _below_constants(self, body: PythonPage, constants: dict[str, Doc]) -> None:
-        page = self.page
-        page.apart()
+    def _below_constants(self, body: PythonWriter, constants: dict[str, Doc]) -> None:
+        out = self.out
+        out.apart()
         for name, code in constants.items():
             if name not in self.constants:
                 self.constants.add(name)
-                page.add(f"{name} = ", code)
-        page.apart()
-        page.lines += body.lines
+                out.add(f"{name} = ", code)
+        out.apart()
+        out.lines += body.lines

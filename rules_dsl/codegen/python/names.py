@@ -15,11 +15,11 @@ from rules_dsl.codegen.identifiers import PrivateNames, Spelling, camel, letters
 from rules_dsl.codegen.layout import Doc
 from rules_dsl.codegen.python.bundle import PROVIDED
 from rules_dsl.lower.plan import Plan
-from rules_dsl.model.types import Answer, Named, Record, Type, present
+from rules_dsl.model.types import Answer, Named, Record, Type, strip_optional
 from rules_dsl.runtime import member_key
 
-# The function that a telling engine reports to, which whoever loads it must supply.
-LISTENER = "_tell"
+# The function that a tracing engine reports to, which whoever loads it must supply.
+LISTENER = "_trace"
 
 
 def _letters(text: str) -> str:
@@ -94,7 +94,7 @@ class Names(PrivateNames):
         return self.private(f"make {record}", "maker")
 
     def attribute(self, owner: Type, name: str) -> str:
-        owner = present(owner)
+        owner = strip_optional(owner)
         return self.fields[owner.name][name] if isinstance(owner, Named | Answer | Record) else name
 
     def spelling(self, provided: str) -> str:

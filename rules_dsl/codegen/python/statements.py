@@ -7,7 +7,7 @@ from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.codegen.python.expressions import Printer
 from rules_dsl.codegen.python.literals import annotation
 from rules_dsl.codegen.python.text import string
-from rules_dsl.codegen.python.writer import PythonPage
+from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
@@ -27,20 +27,20 @@ from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
 
 
 class StatementPrinter:
-    def __init__(self, page: PythonPage, printer: Printer) -> None:
-        self.page, self.printer, self.scope = page, printer, printer.scope
+    def __init__(self, out: PythonWriter, printer: Printer) -> None:
+        self.out, self.printer, self.scope = out, printer, printer.scope
         self._annotations: dict[str, str] = {}
 
     def block(self, statements: Sequence[Statement]) -> None:
-        start = len(self.page.lines)
+        start = len(self.out.lines)
         for statement, after in zip_longest(statements, statements[1:]):
             if not (isinstance(statement, Declare) and self._waits_for(statement, after)):
                 self._statement(statement)
-        if len(self.page.lines) == start:
-            self.page.add("pass")
+        if len(self.out.lines) == start:
+            self.out.add("pass")
 
     def _statement(self, statement: Statement) -> None:
-        page, printer = self.page, self.printer
+        out, printer = self.out, self.printer
         match statement:
             case Declare():
                 self._declare(statement)
@@ -62,17 +62,17 @@ class StatementPrinter:
             case Leave():
                 self._way_out(statement.when, "break")
             case Do():
-                page.add(printer.alone(statement.value))
+                out.add(printer.alone(statement.value))
             case Return():
                 self._return(statement.value)
 
     def _declare(self, variable: Declare) -> None:
         if variable.starts_as_none or variable.varies:
             text = f"{self.scope.locals[variable.name]}: {annotation(self.scope, variable.type)}"
-            self.page.add(f"{text} = None" if variable.starts_as_none else text)
+            self.out.add(f"{text} = None" if variable.starts_as_none else text)
 
     def _assign(self, name: str, value: Doc) -> None:
-        self.page.add(f"{self.scope.locals[name]}{self._annotations.pop(name, '')} = ", value)
+        self.out.add(f"{self.scope.locals[name]}{self._annotations.pop(name, '')} = ", value)
 
     def _waits_for(self, variable: Declare, after: Statement | None) -> bool:
         """An annotation goes on the line of the first value, if that comes next."""
@@ -90,7 +90,7 @@ class StatementPrinter:
             head = chain("for _ in ", printer.apply("range", loop.times))
         elif isinstance(first, Leave) and first.when:
             head, body = chain("while ", printer.alone(negated(first.when))), body[1:]
-        with self.page.block(head, ":"):
+        with self.out.block(head, ":"):
             self.block(body)
 
     def _roll(self, roll: Roll) -> Doc:
@@ -110,9 +110,9 @@ class StatementPrinter:
         assert isinstance(play.call.type, Answer)
         label = string(play.label)
         reader = "_supplied_percent" if play.call.type.fields["total"] is PERCENT else "_supplied"
-        with self.page.block("if ", self.printer.is_supplied(play.label), ":"):
+        with self.out.block("if ", self.printer.is_supplied(play.label), ":"):
             self._assign(play.name, self.printer.apply(reader, "rolled", label))
-        with self.page.block("else:"):
+        with self.out.block("else:"):
             self._call(play)
 
     def _call(self, play: Play) -> None:
@@ -128,30 +128,30 @@ class StatementPrinter:
         result = self.scope.locals[play.name]
         if play.stands_in:
             result = self.scope.spare(f"{names.functions[callee.name]}_result")
-        self.page.add(f"{result} = ", call)
+        self.out.add(f"{result} = ", call)
         parts = {play.name: "total"} | play.exports if play.stands_in else play.exports
         for name, part in parts.items():
             self._assign(name, f"{result}.{fields[part]}")
 
     def _way_out(self, when: Expr | None, *way_out: Doc) -> None:
         if when is None:
-            self.page.add(*way_out)
+            self.out.add(*way_out)
             return
-        with self.page.block("if ", self.printer.alone(when), ":"):
-            self.page.add(*way_out)
+        with self.out.block("if ", self.printer.alone(when), ":"):
+            self.out.add(*way_out)
 
     def _if(self, branch: If) -> None:
         for place, arm in enumerate(branch.arms):
             head: Doc = "else"
             if arm.test:
                 head = chain("elif " if place else "if ", self.printer.alone(arm.test))
-            with self.page.block(head, ":"):
+            with self.out.block(head, ":"):
                 self.block(arm.body)
 
     def _return(self, value: Expr) -> None:
         """A chain of choices reads best as a return for each."""
         while choice := operands_of(value, Primitive.CHOOSE):
-            with self.page.block("if ", self.printer.alone(choice[0]), ":"):
-                self.page.add("return ", self.printer.returned(choice[1]))
+            with self.out.block("if ", self.printer.alone(choice[0]), ":"):
+                self.out.add("return ", self.printer.returned(choice[1]))
             value = choice[2]
-        self.page.add("return ", self.printer.returned(value))
+        self.out.add("return ", self.printer.returned(value))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from rules_dsl.codegen.layout import Doc, Page
+from rules_dsl.codegen.layout import Doc, Writer
 from rules_dsl.codegen.python.text import comment, docstring
 
 
-class PythonPage(Page):
+class PythonWriter(Writer):
     def __init__(self) -> None:
         super().__init__("    ")
 

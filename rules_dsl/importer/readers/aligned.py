@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Span
-from rules_dsl.syntax.grids.grid import Cell
+from rules_dsl.syntax.grids.grid import GridCell
 
 _CHUNK = re.compile(r"[\S\xa0]+(?: [\S\xa0]+)*")
 _LIGATURE = re.compile("[ﬀ-ﬆ\xa0]")
@@ -16,7 +16,7 @@ def plain(text: str) -> str:
     return _LIGATURE.sub(lambda found: normalize("NFKC", found[0]), text)
 
 
-def chunks(line: Cell, after: Cell | None = None) -> list[Span]:
+def chunks(line: GridCell, after: GridCell | None = None) -> list[Span]:
     """The groups of words on a line, past a key if that stands on it."""
     text, start = line.span.source.text, line.span.start
     if after and after.span.end > start:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules_dsl.importer.request import DecimalMark
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
 
 
 class Section(NamedTuple):
@@ -26,7 +26,7 @@ class Book(NamedTuple):
 
 
 class Heading(NamedTuple):
-    cell: Cell
+    cell: GridCell
     level: int
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules_dsl.importer.findings import Findings
 from rules_dsl.importer.readers import lists
 from rules_dsl.importer.readers.book import Block, Book, Heading, Paragraph, Section
-from rules_dsl.syntax.grids.grid import Cell, Grid
+from rules_dsl.syntax.grids.grid import Grid, GridCell
 from rules_dsl.syntax.markup import RAISED_DIGITS, SIGNS
 
 FOOTNOTE = re.compile(rf"([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[\w\]|(?=Notes?:)):? ?(.+)")
@@ -17,7 +17,7 @@ _LONGEST_CAPTION = 80
 
 def chapter_of(blocks: Sequence[Block], findings: Findings) -> Book:
     sections, titles, prose = [Section("", [])], [], []
-    heading: Cell | None = None
+    heading: GridCell | None = None
     for number, block in enumerate(blocks):
         before = blocks[number - 1] if number else None
         following = map(blocks.__getitem__, range(number + 1, len(blocks)))

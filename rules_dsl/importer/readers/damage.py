@@ -11,7 +11,7 @@ from rules_dsl.importer.numbers import lists_faces, spelled
 from rules_dsl.importer.request import DecimalMark, Options
 from rules_dsl.syntax import markup, tree
 from rules_dsl.syntax.grids import spellings
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
 from rules_dsl.syntax.grids.spellings import is_range, kinds_in, value_in
 
 _MONTHS = (
@@ -56,7 +56,7 @@ _KEEP_AS_TEXT = "end the column's header with `: text`"
 _TYPE_AGAIN = f"Format the column as text and type the cell again. If it is right, {_KEEP_AS_TEXT}."
 
 
-def fault(cell: Cell, message: str, hint: str, code: DiagnosticCode = "cell") -> Diagnostic:
+def fault(cell: GridCell, message: str, hint: str, code: DiagnosticCode = "cell") -> Diagnostic:
     return Diagnostic(code, cell.span, f"cell {cell.address}: {message}", hint)
 
 
@@ -80,12 +80,12 @@ def faults_in(grid: Grid, options: Options, findings: Findings) -> Iterator[Diag
         findings.note(last[0], f"`{last[0].text}` is read as a member.")
 
 
-def _number(cell: Cell) -> int | Fraction:
+def _number(cell: GridCell) -> int | Fraction:
     found = spellings.parts(_value(cell) or "")
     return sum(part.value for part in found if isinstance(part, tree.Amount))
 
 
-def _value(cell: Cell) -> str | None:
+def _value(cell: GridCell) -> str | None:
     text = spelled(cell.text, "point") or ("," in cell.text and spelled(cell.text, "comma"))
     return value_in(text) if text else None
 

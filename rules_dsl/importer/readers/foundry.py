@@ -13,7 +13,7 @@ from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.importer.readers.html_text import text_of
 from rules_dsl.importer.request import Options
 from rules_dsl.importer.weights import totals_for
-from rules_dsl.syntax.grids.grid import Cell, Grid, Piece, Roller, cell_of
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Piece, Roller, cell_of
 from rules_dsl.syntax.grids.keys import Stretch
 from rules_dsl.syntax.markup import tidied
 
@@ -95,12 +95,12 @@ class _Reader:
                 [Diagnostic("dice", start._replace(start=at, end=at + 1), message, hint)]
             )
         rows = [
-            [Cell(str(key), place), self._result(result, place)]
+            [GridCell(str(key), place), self._result(result, place)]
             for key, result, place in sorted(
                 zip(ends, results, places, strict=True), key=lambda row: row[0]
             )
         ]
-        corner = Cell(dice, places[0].part(0, 0))
+        corner = GridCell(dice, places[0].part(0, 0))
         notes = [self._cell(_words(table, "description"), start).text]
         if table.get("replacement") is False:
             notes.append("Draw each result only once.")
@@ -124,7 +124,7 @@ class _Reader:
             return totals_for([int(weight) for _, weight in pairs])
         return [Stretch(int(low), int(high)) for low, high in pairs]
 
-    def _result(self, result: Json, place: Span) -> Cell:
+    def _result(self, result: Json, place: Span) -> GridCell:
         """Since version 13, a result has a name and a description in place of its text."""
         name = _text(result, "name")
         text = "\n".join(
@@ -136,7 +136,7 @@ class _Reader:
             name, text = f"@UUID[RollTable.{target}]{{{label}}}", text if name else ""
         return self._cell(": ".join(dict.fromkeys(filter(None, [name, text]))), place)
 
-    def _cell(self, words: str, place: Span) -> Cell:
+    def _cell(self, words: str, place: Span) -> GridCell:
         text, end, pieces = tidied(words), 0, list[Piece]()
         for found in _INLINE.finditer(text):
             pieces += [text[end : found.start()], *self._pieces(found, place)]
@@ -146,7 +146,7 @@ class _Reader:
             return cell_of(words, "", place)
         shown = "".join(piece if isinstance(piece, str) else piece.words for piece in pieces)
         rolls = any(isinstance(piece, Roller) for piece in pieces)
-        return Cell(shown, place, pieces=tuple(pieces) if rolls else ())
+        return GridCell(shown, place, pieces=tuple(pieces) if rolls else ())
 
     def _pieces(self, found: re.Match[str], place: Span) -> list[Piece]:
         """What only a game system understands stays as it is."""
@@ -161,7 +161,9 @@ class _Reader:
         formula, flavour = parts[1].strip(), re.fullmatch(r"#(.*)|\[([^\]]*)\]|", parts[2])
         dice = dice_of(formula) if flavour else None
         if not dice or not flavour:
-            self.findings.note(Cell("", place), f"{brief(found[0])} stays text, and is not rolled.")
+            self.findings.note(
+                GridCell("", place), f"{brief(found[0])} stays text, and is not rolled."
+            )
             return [found[0]]
         said = f" ({label})" if label and label != formula else ""
         return [

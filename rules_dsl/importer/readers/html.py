@@ -24,7 +24,7 @@ from rules_dsl.importer.readers.html_text import (
 )
 from rules_dsl.importer.readers.sheet import address, sheet_cell, sheet_grids
 from rules_dsl.importer.request import Options
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of, filled, squared
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of, filled, squared
 from rules_dsl.syntax.markup import words_and_style
 
 _SPREADSHEET = re.compile(r"google-sheets-html-origin|data-sheets-|:office:excel|\ssdnum=")
@@ -126,7 +126,7 @@ class _Reader:
         assert found
         return Span(self.html.source, *found.span(1))
 
-    def _cell(self, runs: list[Run], node: Node | None, place: str = "") -> Cell:
+    def _cell(self, runs: list[Run], node: Node | None, place: str = "") -> GridCell:
         words, style = words_of_runs(runs)
         if self.origin == "sheet":
             return sheet_cell(words, style, self._span(runs, node), place)
@@ -157,7 +157,7 @@ class _Reader:
         self.found.append(Grid(squared(rows), title=" ".join(captions), header_rows=height))
 
     def _rows(self, trs: list[Node], first: int) -> list[Row]:
-        placed: list[dict[int, Cell]] = [{} for _ in trs]
+        placed: list[dict[int, GridCell]] = [{} for _ in trs]
         size = 0
         for top, tr in enumerate(trs):
             left = 0
@@ -176,7 +176,7 @@ class _Reader:
             for row in placed
         ]
 
-    def _table_cell(self, td: Node, place: str) -> Cell:
+    def _table_cell(self, td: Node, place: str) -> GridCell:
         cell = self._cell(list(runs_of(td)), td, place)
         if any(child.name != "#text" for child in td.children or ()) and td.query_one("table"):
             self.findings.note(cell, "The table inside this cell is read as its words.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.readers import aligned
 from rules_dsl.syntax.grids.dice import Roll, read_totals, roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of
 from rules_dsl.syntax.grids.keys import End, Key, Stretch, key_of, read_key, stretches_of
 from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.markup import tidied
@@ -107,7 +107,7 @@ def keyed_rows(lines: Row, roll: Roll | None) -> list[Row]:
     for number, line in enumerate(lines if starts else ()):
         if start := starts.get(number):
             at = line.span.start + max(line.span.text.find(start.key), 0)
-            key = Cell(start.key, line.span._replace(start=at, end=at + len(start.key)))
+            key = GridCell(start.key, line.span._replace(start=at, end=at + len(start.key)))
             rows.append([key, *([line._replace(text=start.rest)] if start.rest.strip() else [])])
         else:
             rows[-1].append(line)
@@ -126,7 +126,7 @@ def header_of(text: str) -> list[str] | None:
     return None
 
 
-def grid_of(top: Cell, titles: list[str], rows: list[Row], findings: Findings) -> Grid:
+def grid_of(top: GridCell, titles: list[str], rows: list[Row], findings: Findings) -> Grid:
     """The words of each row are one cell, unless all the rows fall into the header's columns."""
     corner, *titles = titles
     texts = [joined_lines([line.text for line in lines]) for _, *lines in rows]
@@ -176,7 +176,7 @@ def _in_columns(titles: list[str], texts: list[str]) -> tuple[list[str], list[li
     return [" ".join(titles) or "Result"], [[text] for text in texts]
 
 
-def list_under_die(lead: Cell, lines: Row, findings: Findings) -> Grid | None:
+def list_under_die(lead: GridCell, lines: Row, findings: Findings) -> Grid | None:
     """Prose names dice too, so a list below a sentence must have just their totals."""
     roll, titles = roll_in(lead.text), header_of(lead.text)
     rows = keyed_rows(lines, roll)

@@ -9,7 +9,7 @@ from rules_dsl.importer.findings import Findings
 from rules_dsl.importer.readers.book import Block, Paragraph
 from rules_dsl.importer.readers.keyed_lines import first_keys, is_keyed, list_under_die
 from rules_dsl.syntax.grids.dice import roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid
+from rules_dsl.syntax.grids.grid import Grid, GridCell
 from rules_dsl.syntax.grids.keys import overlap
 
 
@@ -17,7 +17,7 @@ def table_from(
     first: Paragraph,
     before: Block | None,
     following: Iterable[Block],
-    heading: Cell | None,
+    heading: GridCell | None,
     findings: Findings,
 ) -> Grid | None:
     """The table of the list that starts in this paragraph. The line above it names the die."""
@@ -42,7 +42,7 @@ def _is_item(block: Block | None, first: Paragraph) -> bool:
     return bool(block.marker or block.lines[0].is_indented or is_row)
 
 
-def _under(lead: Cell | None, items: list[Paragraph], findings: Findings) -> Grid | None:
+def _under(lead: GridCell | None, items: list[Paragraph], findings: Findings) -> Grid | None:
     """Bullets are counted, unless their own words start with totals."""
     if lead is None or not roll_in(lead.text):
         return None

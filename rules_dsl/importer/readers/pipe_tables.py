@@ -16,7 +16,7 @@ from rules_dsl.importer.readers import homebrewery
 from rules_dsl.importer.readers.chapter import FOOTNOTE
 from rules_dsl.importer.readers.keyed_lines import is_keyed
 from rules_dsl.syntax import markup
-from rules_dsl.syntax.grids.grid import Cell, Grid, cell_of, filled, squared
+from rules_dsl.syntax.grids.grid import Grid, GridCell, cell_of, filled, squared
 from rules_dsl.syntax.markup import words_and_style, words_of
 from rules_dsl.syntax.printed import names_dice
 
@@ -29,7 +29,7 @@ _NO_ROW = re.compile(r"#{1,6} |[-*+] |\d+[.)] |[<>^]|[-*_=]{3,}$")
 _MOST_HEADER_ROWS = 4
 
 
-def markdown_cell(markdown: str, span: Span) -> Cell:
+def markdown_cell(markdown: str, span: Span) -> GridCell:
     return cell_of(*words_and_style(markdown.replace("\\|", "|"), is_foreign=True), span)
 
 
@@ -62,7 +62,7 @@ class PipeTables:
                     end + len(remarks),
                 )
                 self.findings.note(
-                    Cell("", remarks[0]), "This line has no `|`, and becomes a note."
+                    GridCell("", remarks[0]), "This line has no `|`, and becomes a note."
                 )
             anchor = self._next(end - 1)
             if anchor <= end + 1 and (found := _BLOCK_ID.fullmatch(self._line(anchor).text)):
@@ -192,7 +192,7 @@ class PipeTables:
             homebrewery.spread(rows, parts)
         return Grid(rows, header_rows=header_rows)
 
-    def _cell(self, padded: Span) -> Cell:
+    def _cell(self, padded: Span) -> GridCell:
         text = padded.text
         start = len(text) - len(text.lstrip(" \t"))
         span = padded.part(start, max(len(text.rstrip(" \t")), start))

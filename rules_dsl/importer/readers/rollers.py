@@ -13,7 +13,7 @@ from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.readers.book import Book
 from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.importer.readers.pipe_tables import markdown_cell
-from rules_dsl.syntax.grids.grid import Cell, Grid, Piece, Roller
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Piece, Roller
 from rules_dsl.syntax.markup import words_of
 
 _ROLLER = re.compile(r"(?<!\\)(?:\\\\)*(`dice(?:-mod)?: *([^`]*?) *`)")
@@ -89,7 +89,7 @@ def _cut(whole: Span, separators: list[str]) -> list[Span] | None:
     return [*parts, whole]
 
 
-def _with_pieces(cell: Cell, own: set[str]) -> Cell:
+def _with_pieces(cell: GridCell, own: set[str]) -> GridCell:
     """A style may span a roller, so the markup comes off with a stand-in for each."""
     markdown, rollers = cell.span.text.replace("\\|", "|"), list[Piece]()
 

@@ -14,7 +14,7 @@ from rules_dsl.importer.readers import damage
 from rules_dsl.importer.request import Options
 from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import is_rolled, roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of, filled, squared
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of, filled, squared
 from rules_dsl.syntax.grids.keys import all_keys
 from rules_dsl.syntax.grids.spellings import kinds_in, value_of
 from rules_dsl.syntax.markup import Style
@@ -37,14 +37,14 @@ def address(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
-def sheet_cell(text: str, style: Style, span: Span, address: str) -> Cell:
+def sheet_cell(text: str, style: Style, span: Span, address: str) -> GridCell:
     """A spreadsheet has no markup, except for the bold that a rule file's cell can have."""
     if found := _GUARDED.fullmatch(text.strip()):
         text = found[1] or found[2] or ""
     if (words := unbolded(text)) != text:
         text, style = words, "bold"
     if _DECORATION.fullmatch(text):
-        return Cell(text, span, address=address)
+        return GridCell(text, span, address=address)
     return cell_of(text, style, span, address).with_mark_apart(())
 
 

@@ -23,7 +23,7 @@ from rules_dsl.importer.readers.keyed_lines import (
 )
 from rules_dsl.importer.request import Options
 from rules_dsl.syntax.grids.dice import die_of, roll_in
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, cell_of
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of
 from rules_dsl.syntax.grids.keys import all_keys, overlap, stretches_of
 from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.markup import tidied
@@ -38,7 +38,7 @@ _LONGEST_TITLE = 60
 def read_text(source: Source, options: Options, findings: Findings) -> Book:
     lines = []
     for found in re.finditer(r"\S.*", source.text):
-        lines.append(Cell(aligned.plain(found[0]).rstrip(" \f"), Span(source, *found.span())))
+        lines.append(GridCell(aligned.plain(found[0]).rstrip(" \f"), Span(source, *found.span())))
         check_size(len(lines), limits.IMPORTED_CELLS, lines[-1].span)
     lines = _without_footers(lines, findings)
     tops = list(_tops(lines))
@@ -103,11 +103,11 @@ def _tops(lines: Row) -> Iterator[int]:
             yield number
 
 
-def _may_head(line: Cell) -> bool:
+def _may_head(line: GridCell) -> bool:
     return names_dice(line.text) or header_of(line.text) is not None
 
 
-def _is_title(line: Cell) -> bool:
+def _is_title(line: GridCell) -> bool:
     is_phrase = len(line.text) <= _LONGEST_TITLE and not line.text.endswith((".", ",", ";"))
     return is_phrase and not line.text[0].islower() and not is_keyed(line.text)
 
@@ -183,7 +183,7 @@ def _of_ranges(lines: Row, options: Options, findings: Findings) -> tuple[Grid |
 
 def _aligned(lines: Row) -> tuple[list[Grid], Row]:
     """The tables whose header has gaps in it, and the lines that belong to none."""
-    grids, prose, number = [], list[Cell](), 0
+    grids, prose, number = [], list[GridCell](), 0
     while number < len(lines):
         top, end = lines[number], number + 1
         titles = aligned.chunks(top)

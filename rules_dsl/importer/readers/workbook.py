@@ -15,7 +15,7 @@ from rules_dsl.importer.findings import Findings, brief, refusal
 from rules_dsl.importer.readers.book import Book, Section
 from rules_dsl.importer.readers.sheet import address, sheet_cell, sheet_grids
 from rules_dsl.importer.request import DecimalMark, Options
-from rules_dsl.syntax.grids.grid import Cell, Row
+from rules_dsl.syntax.grids.grid import GridCell, Row
 from rules_dsl.syntax.markup import tidied
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha|лист) ?\d*", re.I)
@@ -53,7 +53,7 @@ def read_workbook(path: str, data: bytes, options: Options, findings: Findings) 
             sections.append(Section(heading, [replace(grid, heading=heading) for grid in grids]))
         else:
             message = f"The sheet {brief(sheet.name)} holds no table, and is left out."
-            findings.note(Cell("", Span(Source(path, ""), 0, 0)), message, place="")
+            findings.note(GridCell("", Span(Source(path, ""), 0, 0)), message, place="")
     if not sections and findings.mistakes.has_errors:
         raise RulesError(findings.mistakes.in_order())
     return Book(sections)

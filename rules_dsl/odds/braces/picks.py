@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from rules_dsl.basics.diagnostics import Label
-from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.basics.source import Span
 from rules_dsl.model.rolls import span_of
 from rules_dsl.odds.calculation import Calculation
@@ -18,7 +18,7 @@ from rules_dsl.odds.reasons import with_reason
 from rules_dsl.odds.usage import Amounts
 from rules_dsl.probability.budget import Overgrown, TooLarge, or_estimate
 from rules_dsl.probability.throws import terms_of, work_of_throwing
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 
 _DEEPEST, _MOST_NODES = 1_000, 20_000  # inputs that count up lead to new rolls without end
 BETWEEN = ", "
@@ -26,7 +26,7 @@ _Value = TypeVar("_Value")
 
 
 class Rolls(NamedTuple):
-    times: Spread
+    times: Distribution
     node: Node
 
 
@@ -128,7 +128,9 @@ class Braces(NamedTuple):
             return part
         count, pick = (part.number, part.pick) if hasattr(part, "pick") else (1, part)
         counts = (
-            Spread({count: 1}, 1) if type(count) is int else self.calculation.throws.total(count)
+            Distribution({count: 1}, 1)
+            if type(count) is int
+            else self.calculation.throws.total(count)
         )
         if max(counts.weights) < 1:
             return ""
@@ -161,7 +163,7 @@ def solved(root: Node, key: object, solve: Callable[[list[Node]], Mapping[Node, 
     def unsolved(node: Node) -> Iterator[Node]:
         return (other for other in node.below if key not in other.known)
 
-    for part in connected_parts([] if key in root.known else [root], unsolved):
+    for part in strongly_connected_components([] if key in root.known else [root], unsolved):
         for node, value in solve(part).items():
             node.known[key] = value
     found: _Value = root.known[key]

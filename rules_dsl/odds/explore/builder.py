@@ -17,9 +17,9 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.explore.transitions import Arrivals, Departure, State, getter_of
+from rules_dsl.odds.explore.transitions import Arrivals, State, TransitionFunction, getter_of
 from rules_dsl.odds.plan.instructions import written_name
-from rules_dsl.odds.plan.stages import Circuit, Stage
+from rules_dsl.odds.plan.stages import LoopBody, Stage
 from rules_dsl.odds.reasons import with_reason
 from rules_dsl.odds.tails import Unlisted, Unsettled
 from rules_dsl.odds.usage import Sites
@@ -90,15 +90,15 @@ class Graph:
     """If the loop is bounded, a round ends at a node of `again`, and else at one of the head."""
 
     def __init__(
-        self, circuit: Circuit, frame: Frame, departure_of: Callable[[Stage], Departure]
+        self, circuit: LoopBody, frame: Frame, departure_of: Callable[[Stage], TransitionFunction]
     ) -> None:
         self.frame, self.departure_of, self.repeat = dict(frame), departure_of, circuit.repeat
-        self.steady = [frame.get(name) for name in circuit.steady]
+        self.invariants = [frame.get(name) for name in circuit.invariants]
         self.head, *_, self.again, self.exit = circuit.stages
         self.places = {stage: 2 * number + 1 for number, stage in enumerate(circuit.stages)}
         # The places that weight leaves within a round. The even ones hold gains.
         gaining = [place - 1 for place in self.places.values() if self.repeat.tallies]
-        self.flowing = sorted([*gaining, *(n for stage, n in self.places.items() if stage.path)])
+        self.flowing = sorted([*gaining, *(n for stage, n in self.places.items() if stage.block)])
         self.refusal, self.sites = "", Sites()
         # Whether it holds what an inner loop gave, which changes with how far tallies are listed.
         self.rests_on_tallies = any(s.loop or (s.draw and s.draw.is_fence) for s in circuit.stages)
@@ -112,7 +112,7 @@ class Graph:
         self._read = {stage: _places_read(stage) for stage in circuit.stages}
         self._keys = {stage: getter_of(places) for stage, places in self._read.items()}
         self._passed = {
-            stage: getter_of([place for place in range(len(stage.held)) if place not in read])
+            stage: getter_of([place for place in range(len(stage.live)) if place not in read])
             for stage, read in self._read.items()
         }
         self.forget()
@@ -132,7 +132,7 @@ class Graph:
             self.size += 1
             if self.size > limits.ODDS_STATES:
                 raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
-            if stage.path and not self.repeat.is_bounded:
+            if stage.block and not self.repeat.is_bounded:
                 self.unexplored.append(found)
         return found
 
@@ -150,7 +150,7 @@ class Graph:
         assert stage
         key = self._keys[stage](state)
         if len(key) == len(state):
-            self.frame.update(zip(stage.held, state, strict=True))
+            self.frame.update(zip(stage.live, state, strict=True))
             ends, node.weights, node.denominator = self._outcomes(calculation, stage)
             node.targets = [self._reached(*end) for end in ends]
         else:
@@ -166,7 +166,7 @@ class Graph:
     def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
         read, places = self._read[stage], count()
         masked = (v if place in read else _Passed(next(places)) for place, v in enumerate(state))
-        self.frame.update(zip(stage.held, masked, strict=True))
+        self.frame.update(zip(stage.live, masked, strict=True))
         ends, weights, denominator = self._outcomes(calculation, stage)
         return _Pattern([self._column(*end) for end in ends], weights, denominator)
 
@@ -184,7 +184,7 @@ class Graph:
     ) -> tuple[list[tuple[Stage | None, State]], list[int], int]:
         """Where the state in the frame can go, with which weights, over which denominator."""
         departure, arrivals = self.departure_of(stage), Arrivals()
-        spread = departure.spread(calculation, self.frame)
+        spread = departure.distribution(calculation, self.frame)
         departure.leave(calculation, self.frame, spread, 1, arrivals)
         self.refusal = with_reason(self.refusal, calculation.refusal)
         ends: list[tuple[Stage | None, State]] = [
@@ -221,7 +221,7 @@ class Graph:
         stage = self.head if stage is self.again and not self.repeat.is_bounded else stage
         if not self.signs:
             return self.node(stage, values)
-        found, gains = self.node(stage, values[: len(stage.held)]), values[len(stage.held) :]
+        found, gains = self.node(stage, values[: len(stage.live)]), values[len(stage.live) :]
         return self._gain(found, gains) if any(type(g) is Unlisted or g for g in gains) else found
 
     def _gain(self, target: Node, gains: State) -> Node:
@@ -258,12 +258,12 @@ class Graph:
         if excess.places:
             return excess
         states = self._nodes[self.head]
-        counts = {name: len({s[n] for s in states}) for n, name in enumerate(self.head.held)}
+        counts = {name: len({s[n] for s in states}) for n, name in enumerate(self.head.live)}
         tracked = {
             written_name(n): count for n, count in counts.items() if " " not in written_name(n)
         }
         name = max(tracked, key=tracked.__getitem__, default="")
-        place = next((n for n, held in enumerate(self.head.held) if written_name(held) == name), 0)
+        place = next((n for n, live in enumerate(self.head.live) if written_name(live) == name), 0)
         is_number = bool(name) and any(type(state[place]) in (int, Fraction) for state in states)
         if is_number and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
             excess = Unbounded(
@@ -283,4 +283,4 @@ class Graph:
 def _places_read(stage: Stage) -> Sequence[int]:
     """Where in its state the values are that a stage looks at, and does not merely hand on."""
     read = {*stage.looks_at, *stage.read_on_the_way()}
-    return [place for place, name in enumerate(stage.held) if name in read]
+    return [place for place, name in enumerate(stage.live) if name in read]

@@ -14,11 +14,20 @@ from rules_dsl.lower.operations import Primitive, Variable, operands_of
 from rules_dsl.model.types import WHOLE
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Drawing, is_total
-from rules_dsl.odds.plan.instructions import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
-from rules_dsl.odds.plan.stages import Path, Stage
+from rules_dsl.odds.plan.instructions import (
+    Draw,
+    Fork,
+    Guard,
+    Instruction,
+    Jump,
+    Let,
+    Repeat,
+    Reward,
+)
+from rules_dsl.odds.plan.stages import Block, Stage
 from rules_dsl.odds.tails import Unlisted
 from rules_dsl.probability.budget import Overgrown
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 
 State = tuple[Any, ...]
 # The weight of each state that has reached each stage.
@@ -29,7 +38,7 @@ _Step = tuple[str, Value]  # sets the variable, which has no name if nothing is 
 _BATCH, _NAMES_PER_STEP, _FEW_ITEMS = 251, 50, 32
 
 
-class Way:
+class CompiledBlock:
     """A path that is ready to follow. If it forks, `choose` gives the way on.
 
     In a loop, the state that it leads to ends with what each of `tallies` has gained on the way.
@@ -37,14 +46,14 @@ class Way:
 
     __slots__ = ("choose", "stage", "state", "steps")
 
-    def __init__(self, engine: Engine, path: Path, tallies: Sequence[str] = ()) -> None:
-        self.steps = _steps(engine, path.moves)
-        self.stage = path.stage
-        self.state = getter_of([*path.hands, *tallies])
-        self.choose = _chooser(engine, path, tallies) if path.branches else None
+    def __init__(self, engine: Engine, block: Block, tallies: Sequence[str] = ()) -> None:
+        self.steps = _steps(engine, block.instructions)
+        self.stage = block.stage
+        self.state = getter_of([*block.arguments, *tallies])
+        self.choose = _chooser(engine, block, tallies) if block.branches else None
 
-    def follow(self, frame: Frame) -> Way:
-        """Take the moves, and give the last way, which leads to a stage."""
+    def follow(self, frame: Frame) -> CompiledBlock:
+        """Take the instructions, and give the last way, which leads to a stage."""
         way = self
         while True:
             for name, value in way.steps:
@@ -54,48 +63,48 @@ class Way:
             way = way.choose(frame)
 
 
-class Departure:
+class TransitionFunction:
     """A stage that is ready for states to leave it."""
 
     def __init__(self, engine: Engine, stage: Stage, draw: Drawing, tallies: Sequence[str]) -> None:
-        path = stage.path
-        assert path
+        block = stage.block
+        assert block
         self.engine, self.stage, self.draw, self.is_total = engine, stage, draw, is_total(stage)
-        self.way = Way(engine, path, tallies)
+        self.way = CompiledBlock(engine, block, tallies)
         self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
-        self.hands_on = path.hands == stage.drawn and not path.moves
+        self.hands_on = block.arguments == stage.drawn and not block.instructions
         self._names: list[str] | None = None
-        self.sign = _sign_of_sum(stage, path) if self.is_total else 0
+        self.sign = _sign_of_sum(stage, block) if self.is_total else 0
 
-    def spread(self, calculation: Calculation, frame: Frame) -> Spread:
+    def distribution(self, calculation: Calculation, frame: Frame) -> Distribution:
         """Of the draw, for the state that is in the frame."""
         try:
             return self.draw(calculation, frame)
         except self.engine.refusals as refusal:
             refuse(self.engine, calculation, refusal)
-            return Spread({}, 1)
+            return Distribution({}, 1)
 
     def leave(
         self,
         calculation: Calculation,
         frame: Frame,
-        spread: Spread,
+        distribution: Distribution,
         weight: int,
         arrivals: Arrivals,
     ) -> None:
         """Follow each outcome of the draw, from the state that is in the frame."""
-        if len(spread.weights) <= _BATCH:
-            self._follow(calculation, frame, spread.weights.items(), weight, arrivals)
+        if len(distribution.weights) <= _BATCH:
+            self._follow(calculation, frame, distribution.weights.items(), weight, arrivals)
             return
-        outcomes = iter(spread.weights.items())
+        outcomes = iter(distribution.weights.items())
         while batch := list(islice(outcomes, _BATCH)):
             self._follow(calculation, frame, batch, weight, arrivals)
 
     def _weigh(self, calculation: Calculation, frame: Frame) -> None:
         """Pay for a long path or large values. The last outcome stands for all that are unpaid."""
         if self._names is None:
-            self._names = [*self.stage.held, *self.stage.drawn, *self.stage.read_on_the_way()]
+            self._names = [*self.stage.live, *self.stage.drawn, *self.stage.read_on_the_way()]
         steps = len(self._names) // _NAMES_PER_STEP
         if bulk := sum([_bulk(frame.get(name)) for name in self._names]):
             calculation.may_outgrow = True
@@ -152,16 +161,20 @@ def _bulk(value: Any) -> int:
     return _bulk(tuple(vars(value).values())) if hasattr(value, "_columns") else 0
 
 
-def _sign_of_sum(stage: Stage, path: Path) -> int:
+def _sign_of_sum(stage: Stage, block: Block) -> int:
     """1 or -1 if the next state is the one whole that is held, plus or minus the total. Else 0."""
-    if len(path.moves) != 1 or len(stage.held) != 1 or stage.held[0] in stage.looks_at:
+    if len(block.instructions) != 1 or len(stage.live) != 1 or stage.live[0] in stage.looks_at:
         return 0
-    (move,), names = path.moves, (*stage.held, *stage.drawn)
-    if not isinstance(move, Let) or path.hands != move.sets or move.value.type is not WHOLE:
+    (instruction,), names = block.instructions, (*stage.live, *stage.drawn)
+    if (
+        not isinstance(instruction, Let)
+        or block.arguments != instruction.sets
+        or instruction.value.type is not WHOLE
+    ):
         return 0
-    sides = operands_of(move.value, Primitive.ADD, Primitive.SUBTRACT)
+    sides = operands_of(instruction.value, Primitive.ADD, Primitive.SUBTRACT)
     read = tuple(side.name for side in sides if isinstance(side, Variable))
-    if operands_of(move.value, Primitive.ADD):
+    if operands_of(instruction.value, Primitive.ADD):
         return 1 if read in (names, names[::-1]) else 0
     return -1 if read == names else 0
 
@@ -181,11 +194,13 @@ def getter_of(keys: Sequence[Any]) -> Callable[[Any], State]:
     return itemgetter(*keys) if keys else lambda source: ()
 
 
-def _chooser(engine: Engine, path: Path, tallies: Sequence[str]) -> Callable[[Frame], Way]:
-    tests = [evaluator(engine, test) for test, _ in path.branches if test]
-    ways: list[Way | None] = [None] * len(path.branches)
+def _chooser(
+    engine: Engine, block: Block, tallies: Sequence[str]
+) -> Callable[[Frame], CompiledBlock]:
+    tests = [evaluator(engine, test) for test, _ in block.branches if test]
+    ways: list[CompiledBlock | None] = [None] * len(block.branches)
 
-    def choose(frame: Frame) -> Way:
+    def choose(frame: Frame) -> CompiledBlock:
         number = 0
         for test in tests:
             if test(frame):
@@ -193,36 +208,36 @@ def _chooser(engine: Engine, path: Path, tallies: Sequence[str]) -> Callable[[Fr
             number += 1
         way = ways[number]
         if way is None:
-            way = ways[number] = Way(engine, path.branches[number][1], tallies)
+            way = ways[number] = CompiledBlock(engine, block.branches[number][1], tallies)
         return way
 
     return choose
 
 
-def _steps(engine: Engine, moves: Sequence[Move]) -> list[_Step]:
-    return [_step(engine, move) for move in moves]
+def _steps(engine: Engine, instructions: Sequence[Instruction]) -> list[_Step]:
+    return [_step(engine, instruction) for instruction in instructions]
 
 
-def _step(engine: Engine, move: Move) -> _Step:
-    match move:
+def _step(engine: Engine, instruction: Instruction) -> _Step:
+    match instruction:
         case Let():
-            return move.name, evaluator(engine, move.value)
+            return instruction.name, evaluator(engine, instruction.value)
         case Guard():
-            when = evaluator(engine, move.when)
+            when = evaluator(engine, instruction.when)
 
             def refused(frame: Frame) -> Never:
                 # A message tells of one way to be refused, so one of a tally's values will do.
                 known = {n: v.edge if isinstance(v, Unlisted) else v for n, v in frame.items()}
-                raise engine.refused(evaluator(engine, move.message)(known))
+                raise engine.refused(evaluator(engine, instruction.message)(known))
 
             return "", lambda frame: when(frame) and refused(frame)
         case Fork():
             branches = tuple(
-                (test, Path(tuple(arm), (), None, frozenset())) for test, arm in move.arms
+                (test, Block(tuple(arm), (), None, frozenset())) for test, arm in instruction.arms
             )
-            return "", Way(engine, Path((), branches, None, frozenset())).follow
-        case Gain():
-            tally, amount = move.tally, move.amount
+            return "", CompiledBlock(engine, Block((), branches, None, frozenset())).follow
+        case Reward():
+            tally, amount = instruction.tally, instruction.amount
             return tally, lambda frame: frame[tally] + frame[amount]
         case Draw() | Jump() | Repeat():
             raise AssertionError("a path has only pure moves")

@@ -1,7 +1,7 @@
 """The plan of an odds calculation, which follows every fall of the dice at once.
 
 `draws` turns each roll into a draw of only what is read from it. `schedule` drops what is not
-needed and orders the moves so that equal states merge soon. `stages` cuts them at each draw.
+needed and orders the instructions so that equal states merge soon. `stages` cuts them at each draw.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -13,7 +13,7 @@ from rules_dsl.lower.statements import Statement
 from rules_dsl.model.types import Type
 from rules_dsl.odds.plan.needs import drops_growth, reads_order
 from rules_dsl.odds.plan.schedule import schedule
-from rules_dsl.odds.plan.stages import Route, stages_of
+from rules_dsl.odds.plan.stages import ControlFlowGraph, stages_of
 from rules_dsl.odds.plan.translate import gather
 
 
@@ -24,12 +24,14 @@ def plan_odds(
     body: Sequence[Statement],
     wanted: Sequence[Expr],
     supplied: Collection[str] = (),
-) -> Route:
+) -> ControlFlowGraph:
     """The route from the inputs to the joint odds of `wanted`, once the body has run.
 
     The throws of each `supplied` roll are one more input, with the name that `supply_of` gives.
     """
-    moves, results, varying = gather(plan, at, inputs, body, wanted, supplied)
-    kept, unasked = schedule(moves, results, varying)
+    instructions, results, varying = gather(plan, at, inputs, body, wanted, supplied)
+    kept, unasked = schedule(instructions, results, varying)
     start, stages = stages_of(at, kept, results, varying)
-    return Route(start, stages, unasked, reads_order(kept), drops_growth(moves, kept))
+    return ControlFlowGraph(
+        start, stages, unasked, reads_order(kept), drops_growth(instructions, kept)
+    )

@@ -1,7 +1,7 @@
 """The steps of an odds calculation. Unlike a plan's statements, they set each variable once.
 
 Each knows the variables that it `reads` from outside itself and those that it `sets`. One that
-`has_draw` ends a stage, and no move may pass one that `is_fence`.
+`has_draw` ends a stage, and no instruction may pass one that `is_fence`.
 """
 
 from __future__ import annotations
@@ -97,20 +97,20 @@ class Fork:
 
     __slots__ = ("arms", "at", "has_draw", "has_guard", "is_fence", "reads", "sets")
 
-    def __init__(self, at: Span, arms: Sequence[tuple[Expr | None, Sequence[Move]]]) -> None:
+    def __init__(self, at: Span, arms: Sequence[tuple[Expr | None, Sequence[Instruction]]]) -> None:
         self.at, self.arms = at, arms
-        inner = [move for _, moves in arms for move in moves]
-        sets = dict.fromkeys([name for move in inner for name in move.sets])
+        inner = [instruction for _, instructions in arms for instruction in instructions]
+        sets = dict.fromkeys([name for instruction in inner for name in instruction.sets])
         reads = [name for test, _ in arms if test for name in test.reads]
-        reads += [name for move in inner for name in move.reads if name not in sets]
+        reads += [name for instruction in inner for name in instruction.reads if name not in sets]
         self.reads: tuple[str, ...] = tuple(dict.fromkeys(reads))
         self.sets: tuple[str, ...] = tuple(sets)
-        self.has_draw: bool = any(move.has_draw for move in inner)
-        self.has_guard: bool = any(move.has_guard for move in inner)
-        self.is_fence: bool = any(move.is_fence for move in inner)
+        self.has_draw: bool = any(instruction.has_draw for instruction in inner)
+        self.has_guard: bool = any(instruction.has_guard for instruction in inner)
+        self.is_fence: bool = any(instruction.is_fence for instruction in inner)
 
 
-class Gain:
+class Reward:
     """Adds the variable `amount` to the tally that the loop around it gives as `tally`."""
 
     __slots__ = ("amount", "at", "reads", "tally")
@@ -122,14 +122,19 @@ class Gain:
 
 
 class Jump:
-    """Ends a round. `hands` has the variable that each of the loop's own gets its value from."""
+    """Ends a round. `arguments` has the variable that each of the loop's own gets its value from."""
 
-    __slots__ = ("at", "hands", "leaves", "reads")
+    __slots__ = ("arguments", "at", "leaves", "reads")
     has_draw, has_guard, is_fence = True, False, True
     sets: tuple[str, ...] = ()
 
-    def __init__(self, at: Span, leaves: bool, hands: dict[str, str]) -> None:
-        self.at, self.leaves, self.hands, self.reads = at, leaves, hands, tuple(hands.values())
+    def __init__(self, at: Span, leaves: bool, arguments: dict[str, str]) -> None:
+        self.at, self.leaves, self.arguments, self.reads = (
+            at,
+            leaves,
+            arguments,
+            tuple(arguments.values()),
+        )
 
 
 class Repeat:
@@ -161,7 +166,7 @@ class Repeat:
         times: str | None,
         is_bounded: bool,
         carried: dict[str, str],
-        body: Sequence[Move],
+        body: Sequence[Instruction],
         results: dict[str, str],
         tallies: Sequence[str],
         work: int,
@@ -175,10 +180,17 @@ class Repeat:
 
     def outer_reads(self) -> list[str]:
         """What the rounds read that none of them changes."""
-        own = {*self.carried, *(name for move in self.body for name in move.sets)}
-        return list({name: None for move in self.body for name in move.reads if name not in own})
+        own = {*self.carried, *(name for instruction in self.body for name in instruction.sets)}
+        return list(
+            {
+                name: None
+                for instruction in self.body
+                for name in instruction.reads
+                if name not in own
+            }
+        )
 
-    def playing(self, body: Sequence[Move]) -> Repeat:
+    def playing(self, body: Sequence[Instruction]) -> Repeat:
         return Repeat(
             self.at,
             self.times,
@@ -191,28 +203,28 @@ class Repeat:
         )
 
 
-Move = Let | Guard | Draw | Fork | Gain | Jump | Repeat
+Instruction = Let | Guard | Draw | Fork | Reward | Jump | Repeat
 
 
-def all_moves(moves: Sequence[Move]) -> Iterator[Move]:
-    for move in moves:
-        yield move
-        if isinstance(move, Fork):
-            yield from all_moves([inner for _, arm in move.arms for inner in arm])
-        elif isinstance(move, Repeat):
-            yield from all_moves(move.body)
+def all_instructions(instructions: Sequence[Instruction]) -> Iterator[Instruction]:
+    for instruction in instructions:
+        yield instruction
+        if isinstance(instruction, Fork):
+            yield from all_instructions([inner for _, arm in instruction.arms for inner in arm])
+        elif isinstance(instruction, Repeat):
+            yield from all_instructions(instruction.body)
 
 
-def evaluated_in(move: Move) -> list[Expr]:
-    """What decides the move's own outcome, which the message of a refusal does not."""
-    match move:
+def evaluated_in(instruction: Instruction) -> list[Expr]:
+    """What decides the instruction's own outcome, which the message of a refusal does not."""
+    match instruction:
         case Let():
-            return [move.value]
+            return [instruction.value]
         case Guard():
-            return [move.when]
+            return [instruction.when]
         case Draw():
-            return [*move.operands, *move.supply.values()]
+            return [*instruction.operands, *instruction.supply.values()]
         case Fork():
-            return [test for test, _ in move.arms if test]
-        case Gain() | Jump() | Repeat():
+            return [test for test, _ in instruction.arms if test]
+        case Reward() | Jump() | Repeat():
             return []

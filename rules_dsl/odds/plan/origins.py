@@ -6,26 +6,26 @@ from contextlib import contextmanager
 from rules_dsl.lower.operations import Expr, operands_of
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model.types import is_numeric
-from rules_dsl.odds.plan.instructions import Draw, Let, Move, Repeat
+from rules_dsl.odds.plan.instructions import Draw, Instruction, Let, Repeat
 
 _COMPARISONS = (P.LESS, P.AT_MOST, P.MORE, P.AT_LEAST, P.EQUAL, P.UNEQUAL)
 _ABOVE = "above this loop"  # where it may still be read, out of a round's sight
 
 
 class Origins:
-    """It is told of the moves in order."""
+    """It is told of the instructions in order."""
 
     def __init__(self) -> None:
         self._of: dict[str, frozenset[object]] = {}
 
-    def note(self, move: Move) -> None:
-        if isinstance(move, Repeat):
-            self._add(move.tallies, frozenset([move]))
-            self._add(tuple(move.results), self._behind(move.reads) | {move})
-        elif isinstance(move, Draw) and move.is_fence:
-            self._add(move.sets, frozenset([move]))
-        elif isinstance(move, Let) and self._of:
-            self._add(move.sets, self._behind(move.reads))
+    def note(self, instruction: Instruction) -> None:
+        if isinstance(instruction, Repeat):
+            self._add(instruction.tallies, frozenset([instruction]))
+            self._add(tuple(instruction.results), self._behind(instruction.reads) | {instruction})
+        elif isinstance(instruction, Draw) and instruction.is_fence:
+            self._add(instruction.sets, frozenset([instruction]))
+        elif isinstance(instruction, Let) and self._of:
+            self._add(instruction.sets, self._behind(instruction.reads))
 
     @contextmanager
     def inside(self, loop: Repeat) -> Iterator[None]:

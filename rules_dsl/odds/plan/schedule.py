@@ -1,4 +1,4 @@
-"""Orders the moves of an odds calculation: pure ones early, draws late.
+"""Orders the instructions of an odds calculation: pure ones early, draws late.
 
 "Roll twelve d20, then add them" becomes "roll, add, roll, add", which has 229 states at its widest
 instead of 20^12. The order does not change what is refused, since any refusal ends the whole call.
@@ -26,58 +26,74 @@ from rules_dsl.lower.operations import (
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.statements import Play
 from rules_dsl.model.types import WHOLE, Type
-from rules_dsl.odds.plan.instructions import Draw, Fork, Gain, Guard, Jump, Let, Move, Race, Repeat
+from rules_dsl.odds.plan.instructions import (
+    Draw,
+    Fork,
+    Guard,
+    Instruction,
+    Jump,
+    Let,
+    Race,
+    Repeat,
+    Reward,
+)
 from rules_dsl.odds.plan.origins import Origins
 
 _ON_MANY = frozenset({P.MIN, P.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
 
 
 def schedule(
-    moves: Sequence[Move], wanted: Sequence[str], varying: set[str]
-) -> tuple[list[Move], dict[str, Span]]:
-    """The moves in order, and for a variable the step that needs it only since it can refuse."""
+    instructions: Sequence[Instruction], wanted: Sequence[str], varying: set[str]
+) -> tuple[list[Instruction], dict[str, Span]]:
+    """The instructions in order, and for a variable the step that needs it only since it can refuse."""
     unasked: dict[str, Span] = {}
-    needed = _needed(moves, set(wanted), unasked, set())
+    needed = _needed(instructions, set(wanted), unasked, set())
     return _Splitter(varying).arranged(needed, {}), unasked
 
 
 def _needed(
-    moves: Sequence[Move], live: set[str], unasked: dict[str, Span], looped: set[str]
-) -> list[Move]:
+    instructions: Sequence[Instruction], live: set[str], unasked: dict[str, Span], looped: set[str]
+) -> list[Instruction]:
     """Drop what is never read, unless it can refuse. `live` gains what the rest reads.
 
-    `looped` is what the loop around these moves has to carry or to give.
+    `looped` is what the loop around these instructions has to carry or to give.
     """
-    kept: list[Move] = []
-    for move in reversed(moves):
+    kept: list[Instruction] = []
+    for instruction in reversed(instructions):
         blamed = None
-        match move:
+        match instruction:
             case Let():
-                if move.name not in live and move.value.risk is not REFUSES:
+                if instruction.name not in live and instruction.value.risk is not REFUSES:
                     continue
-                blamed = unasked.get(move.name) if move.name in live else move.at
+                blamed = (
+                    unasked.get(instruction.name) if instruction.name in live else instruction.at
+                )
             case Guard():
-                blamed = move.at
+                blamed = instruction.at
             case Draw():
-                asked = {name: expr for name, expr in move.asked.items() if name in live}
-                move = Draw(move.source, move.operands, move.supply, asked)
+                asked = {name: expr for name, expr in instruction.asked.items() if name in live}
+                instruction = Draw(
+                    instruction.source, instruction.operands, instruction.supply, asked
+                )
             case Fork():
-                move = _needed_fork(move, live, unasked, looped)
-                if not any(arm or (t and t.risk is REFUSES) for t, arm in move.arms):
+                instruction = _needed_fork(instruction, live, unasked, looped)
+                if not any(arm or (t and t.risk is REFUSES) for t, arm in instruction.arms):
                     continue
-            case Gain():
-                if move.tally not in looped:
+            case Reward():
+                if instruction.tally not in looped:
                     continue
             case Jump():
-                move = Jump(
-                    move.at, move.leaves, {n: v for n, v in move.hands.items() if n in looped}
+                instruction = Jump(
+                    instruction.at,
+                    instruction.leaves,
+                    {n: v for n, v in instruction.arguments.items() if n in looped},
                 )
             case Repeat():
-                move = _needed_loop(move, live, unasked)
-        kept.append(move)
-        live.update(move.reads)
+                instruction = _needed_loop(instruction, live, unasked)
+        kept.append(instruction)
+        live.update(instruction.reads)
         if blamed:
-            unasked.update(dict.fromkeys(move.reads, blamed))
+            unasked.update(dict.fromkeys(instruction.reads, blamed))
     return kept[::-1]
 
 
@@ -100,7 +116,7 @@ def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repe
 def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: set[str]) -> Fork:
     """An arm sets to none what only the others give a value."""
     arms = [(test, _needed(arm, set(live), unasked, looped)) for test, arm in fork.arms]
-    own = [{name for move in arm for name in move.sets} for _, arm in arms]
+    own = [{name for instruction in arm for name in instruction.sets} for _, arm in arms]
     given = sorted(live.intersection(set().union(*own)))
     for (_, arm), names in zip(arms, own, strict=True):
         arm += [Let(fork.at, name, NO_VALUE) for name in given if name not in names]
@@ -108,21 +124,25 @@ def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: s
 
 
 class _Splitter:
-    """Gives each operation on what the dice change a move of its own, which can then go early."""
+    """Gives each operation on what the dice change a instruction of its own, which can then go early."""
 
     def __init__(self, varying: set[str]) -> None:
         self.varying, self.parts, self.origins = varying, 0, Origins()
 
-    def arranged(self, moves: Sequence[Move], named: dict[object, Variable]) -> list[Move]:
-        split: list[Move] = []
-        for move in moves:
-            is_steady = not move.has_draw and self.varying.isdisjoint(move.reads)
-            split.append(move if is_steady else self._split(move, split, named))
+    def arranged(
+        self, instructions: Sequence[Instruction], named: dict[object, Variable]
+    ) -> list[Instruction]:
+        split: list[Instruction] = []
+        for instruction in instructions:
+            is_invariant = not instruction.has_draw and self.varying.isdisjoint(instruction.reads)
+            split.append(instruction if is_invariant else self._split(instruction, split, named))
             self.origins.note(split[-1])
-        ordered: list[Move] = []
-        for is_fence, group in groupby(split, lambda move: move.is_fence):
+        ordered: list[Instruction] = []
+        for is_fence, group in groupby(split, lambda instruction: instruction.is_fence):
             run = list(group)
-            has_choice = not is_fence and len(run) > 1 and any(move.has_draw for move in run)
+            has_choice = (
+                not is_fence and len(run) > 1 and any(instruction.has_draw for instruction in run)
+            )
             ordered += _ordered(run) if has_choice else run
         return ordered
 
@@ -130,16 +150,18 @@ class _Splitter:
         self.parts += 1
         return Variable(f"part {self.parts}", type)
 
-    def _split(self, move: Move, out: list[Move], named: dict[object, Variable]) -> Move:
+    def _split(
+        self, instruction: Instruction, out: list[Instruction], named: dict[object, Variable]
+    ) -> Instruction:
         def atom(expr: Expr) -> Expr:
-            """A name for the expression's value, set by a move of its own."""
+            """A name for the expression's value, set by a instruction of its own."""
             if not isinstance(expr, Apply):
                 return expr
             expr = operation(expr)
             # Each call that plays rounds counts against the limit, even if it is made twice.
             if (key := signature(expr)) not in named or ALLOWANCE.name in expr.reads:
                 named[key] = self._part(expr.type)
-                out.append(Let(move.at, named[key].name, expr))
+                out.append(Let(instruction.at, named[key].name, expr))
                 self.origins.note(out[-1])
                 if not self.varying.isdisjoint(expr.reads):
                     self.varying.add(named[key].name)
@@ -161,7 +183,7 @@ class _Splitter:
             if (key := (Race, *map(signature, sides))) not in named:
                 named[key] = self._part(WHOLE)
                 self.varying.add(named[key].name)
-                out.append(Draw(Race(move.at), sides, {}, {named[key].name: NO_VALUE}))
+                out.append(Draw(Race(instruction.at), sides, {}, {named[key].name: NO_VALUE}))
             order: list[Expr] = [named[key], Literal(0, WHOLE)]
             return comparison.on(order if sides[0] is comparison.operands[0] else order[::-1])
 
@@ -171,63 +193,65 @@ class _Splitter:
                 return expr
             return atom(expr) if expr.risk is SAFE else map_operands(expr, ahead)
 
-        match move:
+        match instruction:
             case Let():
-                return Let(move.at, move.name, operation(move.value))
+                return Let(instruction.at, instruction.name, operation(instruction.value))
             case Guard():
-                return Guard(move.at, atom(move.when), move.message)
+                return Guard(instruction.at, atom(instruction.when), instruction.message)
             case Fork():
-                (first, _), *later = move.arms
+                (first, _), *later = instruction.arms
                 tests = [first and atom(first), *(test and ahead(test) for test, _ in later)]
-                arms = [self.arranged(arm, dict(named)) for _, arm in move.arms]
-                return Fork(move.at, list(zip(tests, arms, strict=True)))
+                arms = [self.arranged(arm, dict(named)) for _, arm in instruction.arms]
+                return Fork(instruction.at, list(zip(tests, arms, strict=True)))
             case Repeat():
-                with self.origins.inside(move):
-                    return move.playing(self.arranged(move.body, {}))
-            case Gain() | Jump():
-                return move
+                with self.origins.inside(instruction):
+                    return instruction.playing(self.arranged(instruction.body, {}))
+            case Reward() | Jump():
+                return instruction
             case Draw():
-                may_be_skipped = isinstance(move.source, Play) and move.source.stands_in
-                operands = list(map(ahead if may_be_skipped else atom, move.operands))
-                supply = {name: atom(expr) for name, expr in move.supply.items()}
-                return Draw(move.source, operands, supply, move.asked)
+                may_be_skipped = (
+                    isinstance(instruction.source, Play) and instruction.source.stands_in
+                )
+                operands = list(map(ahead if may_be_skipped else atom, instruction.operands))
+                supply = {name: atom(expr) for name, expr in instruction.supply.items()}
+                return Draw(instruction.source, operands, supply, instruction.asked)
 
 
-def _ordered(moves: Sequence[Move]) -> list[Move]:
-    setter = {name: move for move in moves for name in move.sets}
-    needs: dict[Move, list[Move]] = {}
-    followers: dict[Move, list[Move]] = {}
-    waiting: dict[Move, int] = {}
-    barrier: list[Move] = []
-    for move in moves:
+def _ordered(instructions: Sequence[Instruction]) -> list[Instruction]:
+    setter = {name: instruction for instruction in instructions for name in instruction.sets}
+    needs: dict[Instruction, list[Instruction]] = {}
+    followers: dict[Instruction, list[Instruction]] = {}
+    waiting: dict[Instruction, int] = {}
+    barrier: list[Instruction] = []
+    for instruction in instructions:
         # What follows a `require` may rely on it.
-        is_free = isinstance(move, Let) and move.value.risk is SAFE
-        earlier = [setter[name] for name in move.reads if name in setter]
-        needs[move] = earlier if is_free else barrier + earlier
-        barrier = [move] if move.has_guard else barrier
-        if not move.has_draw:
-            waiting[move] = len(needs[move])
-            for need in needs[move]:
-                followers.setdefault(need, []).append(move)
-    done: dict[Move, None] = {}
+        is_free = isinstance(instruction, Let) and instruction.value.risk is SAFE
+        earlier = [setter[name] for name in instruction.reads if name in setter]
+        needs[instruction] = earlier if is_free else barrier + earlier
+        barrier = [instruction] if instruction.has_guard else barrier
+        if not instruction.has_draw:
+            waiting[instruction] = len(needs[instruction])
+            for need in needs[instruction]:
+                followers.setdefault(need, []).append(instruction)
+    done: dict[Instruction, None] = {}
 
-    def place(ready: list[Move]) -> None:
-        for move in ready:
-            done[move] = None
-            for follower in followers.get(move, ()):
+    def place(ready: list[Instruction]) -> None:
+        for instruction in ready:
+            done[instruction] = None
+            for follower in followers.get(instruction, ()):
                 waiting[follower] -= 1
                 if not waiting[follower]:
                     ready.append(follower)
 
-    place([move for move in waiting if not needs[move]])
-    pending = [*waiting, *moves][::-1]
+    place([instruction for instruction in waiting if not needs[instruction]])
+    pending = [*waiting, *instructions][::-1]
     while pending:
-        if (move := pending[-1]) in done:
+        if (instruction := pending[-1]) in done:
             pending.pop()
-        elif missing := [need for need in needs[move] if need not in done]:
+        elif missing := [need for need in needs[instruction] if need not in done]:
             pending += reversed(missing)
         else:
-            place([move])
+            place([instruction])
     return list(done)
 
 

@@ -1,14 +1,14 @@
-"""Gives each value of a changing variable a name of its own, so that moves can be reordered."""
+"""Gives each value of a changing variable a name of its own, so that instructions can be reordered."""
 
 from collections.abc import Sequence
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import Expr, Variable, substituted
 from rules_dsl.model.types import Type
-from rules_dsl.odds.plan.instructions import Let, Move
+from rules_dsl.odds.plan.instructions import Instruction, Let
 
 
-class Versions:
+class SsaRenamer:
     """`current` has the name that each changing variable goes by at this point."""
 
     def __init__(self) -> None:
@@ -43,14 +43,14 @@ class Versions:
             else read
         )
 
-    def join(self, at: Span, ends: Sequence[tuple[list[Move], dict[str, str]]]) -> None:
+    def join(self, at: Span, ends: Sequence[tuple[list[Instruction], dict[str, str]]]) -> None:
         """Go on below a fork. Where its arms end on different versions, each sets a common one."""
         self.current = {}
         for name in {name: None for _, versions in ends for name in versions}:
             found = {versions[name] for _, versions in ends if name in versions}
             self.current[name] = found.pop() if len(found) == 1 else self.fresh(name)
-            for moves, versions in ends:
+            for instructions, versions in ends:
                 if versions.get(name, self.current[name]) != self.current[name]:
-                    moves.append(
+                    instructions.append(
                         Let(at, self.current[name], Variable(versions[name], self._types[name]))
                     )

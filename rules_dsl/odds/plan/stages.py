@@ -1,7 +1,7 @@
-"""Cuts scheduled moves into stages, at each of which equal states merge.
+"""Cuts scheduled instructions into stages, at each of which equal states merge.
 
 A state holds the variables that the dice have changed and that are still to be read. From a stage,
-each state draws, and then follows a path of pure moves to the next stage.
+each state draws, and then follows a path of pure instructions to the next stage.
 """
 
 from __future__ import annotations
@@ -13,7 +13,16 @@ from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import Apply, Expr, Primitive, Variable, operands_of
 from rules_dsl.lower.statements import Roll
 from rules_dsl.model.types import POOL
-from rules_dsl.odds.plan.instructions import Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
+from rules_dsl.odds.plan.instructions import (
+    Draw,
+    Fork,
+    Guard,
+    Instruction,
+    Jump,
+    Let,
+    Repeat,
+    Reward,
+)
 
 _MIRRORED = {
     Primitive.LESS: Primitive.MORE,
@@ -23,18 +32,18 @@ _MIRRORED = {
 }
 
 
-class Path(NamedTuple):
-    """Pure moves, and then the first of `branches` whose test holds or, with none, `stage`.
+class Block(NamedTuple):
+    """Pure instructions, and then the first of `branches` whose test holds or, with none, `stage`.
 
-    `needs` are the varying variables that it reads from before. `hands` names those that become
-    the stage's `held`.
+    `needs` are the varying variables that it reads from before. `arguments` names those that become
+    the stage's `live`.
     """
 
-    moves: tuple[Move, ...]
-    branches: tuple[tuple[Expr | None, Path], ...]
+    instructions: tuple[Instruction, ...]
+    branches: tuple[tuple[Expr | None, Block], ...]
     stage: Stage | None
     needs: frozenset[str]
-    hands: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
 
 
 class Comparison(NamedTuple):
@@ -45,14 +54,14 @@ class Comparison(NamedTuple):
 
 
 class Stage:
-    """`drawn` names what its draw or its loop sets. The last stage of a route has no `path`."""
+    """`drawn` names what its draw or its loop sets. The last stage of a route has no `block`."""
 
-    __slots__ = ("at", "comparison", "draw", "drawn", "held", "loop", "path")
+    __slots__ = ("at", "block", "comparison", "draw", "drawn", "live", "loop")
 
-    def __init__(self, at: Span, held: Sequence[str], path: Path | None) -> None:
-        self.at, self.held, self.path = at, tuple(held), path
+    def __init__(self, at: Span, live: Sequence[str], block: Block | None) -> None:
+        self.at, self.live, self.block = at, tuple(live), block
         self.draw: Draw | None = None
-        self.loop: Circuit | None = None
+        self.loop: LoopBody | None = None
         self.drawn: tuple[str, ...] = ()
         self.comparison: Comparison | None = None
 
@@ -65,38 +74,38 @@ class Stage:
         )
 
     def read_on_the_way(self) -> list[str]:
-        """What the moves and the tests of its path read, once for each of them."""
+        """What the instructions and the tests of its path read, once for each of them."""
         read: list[str] = []
-        pending, seen = [self.path] if self.path else [], set()
+        pending, seen = [self.block] if self.block else [], set()
         while pending:
-            if id(path := pending.pop()) not in seen:
-                seen.add(id(path))
-                read += [name for move in path.moves for name in move.reads]
-                read += [name for test, _ in path.branches if test for name in test.reads]
-                pending += [branch for _, branch in path.branches]
+            if id(block := pending.pop()) not in seen:
+                seen.add(id(block))
+                read += [name for instruction in block.instructions for name in instruction.reads]
+                read += [name for test, _ in block.branches if test for name in test.reads]
+                pending += [branch for _, branch in block.branches]
         return read
 
 
-class Circuit(NamedTuple):
+class LoopBody(NamedTuple):
     """The route of a round: from the first of `stages` to `again` or `exit`, the last two.
 
-    `entry` names what the first stage holds at the start. `steady` is all else that it reads.
+    `entry` names what the first stage holds at the start. `invariants` is all else that it reads.
     """
 
     repeat: Repeat
     entry: tuple[str, ...]
-    steady: tuple[str, ...]
+    invariants: tuple[str, ...]
     stages: list[Stage]
 
 
-class Route(NamedTuple):
+class ControlFlowGraph(NamedTuple):
     """A path leads only to later `stages`. The last one holds the wanted values.
 
     `unasked` gives, for a variable, a step that reads it and is kept only because it can refuse.
     `needs.py` explains the last two.
     """
 
-    start: Path
+    start: Block
     stages: list[Stage]
     unasked: Mapping[str, Span]
     reads_order: bool
@@ -104,121 +113,132 @@ class Route(NamedTuple):
 
 
 def stages_of(
-    at: Span, moves: Sequence[Move], results: Sequence[str], varying: set[str]
-) -> tuple[Path, list[Stage]]:
+    at: Span, instructions: Sequence[Instruction], results: Sequence[str], varying: set[str]
+) -> tuple[Block, list[Stage]]:
     cutter = _Cutter(varying)
-    start = cutter.path(moves, cutter.leading_to(Stage(at, results, None)))
+    start = cutter.block(instructions, cutter.leading_to(Stage(at, results, None)))
     return start, cutter.stages[::-1]
 
 
 class _Cutter:
-    """Works from the last move back to the first."""
+    """Works from the last instruction back to the first."""
 
     def __init__(self, varying: Iterable[str]) -> None:
         self.varying = frozenset(varying)
         self.stages: list[Stage] = []
         self.jumps: dict[bool, Stage] = {}  # by whether they leave the loop
 
-    def leading_to(self, stage: Stage) -> Path:
+    def leading_to(self, stage: Stage) -> Block:
         self.stages.append(stage)
-        return Path((), (), stage, self.varying.intersection(stage.held), stage.held)
+        return Block((), (), stage, self.varying.intersection(stage.live), stage.live)
 
-    def path(self, moves: Sequence[Move], after: Path) -> Path:
-        end = len(moves)
+    def block(self, instructions: Sequence[Instruction], after: Block) -> Block:
+        end = len(instructions)
         for place in reversed(range(end)):
-            move = moves[place]
-            if not move.has_draw:
+            instruction = instructions[place]
+            if not instruction.has_draw:
                 continue
-            pure, end = moves[place + 1 : end], place
-            match move:
+            pure, end = instructions[place + 1 : end], place
+            match instruction:
                 case Draw():
-                    after = self._draw(move, self._merging(pure, after))
+                    after = self._draw(instruction, self._merging(pure, after))
                 case Fork():
-                    after = self._fork(move, self._preceded(pure, after))
+                    after = self._fork(instruction, self._preceded(pure, after))
                 case Repeat():
-                    after = self._loop(move, self._merging(pure, after))
+                    after = self._loop(instruction, self._merging(pure, after))
                 case Jump():
-                    stage = self.jumps[move.leaves]
-                    hands = tuple(move.hands.get(name, name) for name in stage.held)
-                    after = Path((), (), stage, self.varying.intersection(hands), hands)
-                case Let() | Guard() | Gain():
+                    stage = self.jumps[instruction.leaves]
+                    arguments = tuple(instruction.arguments.get(name, name) for name in stage.live)
+                    after = Block((), (), stage, self.varying.intersection(arguments), arguments)
+                case Let() | Guard() | Reward():
                     raise AssertionError("these draw nothing")
-        return self._preceded(moves[:end], after)
+        return self._preceded(instructions[:end], after)
 
-    def _preceded(self, pure: Sequence[Move], after: Path) -> Path:
+    def _preceded(self, pure: Sequence[Instruction], after: Block) -> Block:
         while (
-            pure and not after.moves and after.stage and (old := _copied(pure[-1])) in self.varying
+            pure
+            and not after.instructions
+            and after.stage
+            and (old := _copied(pure[-1])) in self.varying
         ):
             # The stage can as well be handed the variable that is copied.
-            hands = tuple([old if name in pure[-1].sets else name for name in after.hands])
+            arguments = tuple([old if name in pure[-1].sets else name for name in after.arguments])
             pure, after = (
                 pure[:-1],
-                after._replace(hands=hands, needs=self.varying.intersection(hands)),
+                after._replace(arguments=arguments, needs=self.varying.intersection(arguments)),
             )
         if not pure:
             return after
         needs = set(after.needs)
-        for move in reversed(pure):
-            needs.difference_update(move.sets)
-            needs.update(move.reads)
-        return after._replace(moves=(*pure, *after.moves), needs=self.varying & needs)
+        for instruction in reversed(pure):
+            needs.difference_update(instruction.sets)
+            needs.update(instruction.reads)
+        return after._replace(instructions=(*pure, *after.instructions), needs=self.varying & needs)
 
-    def _merging(self, pure: Sequence[Move], after: Path) -> Path:
+    def _merging(self, pure: Sequence[Instruction], after: Block) -> Block:
         """A stage of its own comes before a lookup, if some states have become equal by then."""
         for place in range(1, len(pure)):
-            move = pure[place]
-            if isinstance(move, Fork) or (isinstance(move, Let) and _is_call(move.value)):
+            instruction = pure[place]
+            if isinstance(instruction, Fork) or (
+                isinstance(instruction, Let) and _is_call(instruction.value)
+            ):
                 rest = self._preceded(pure[place:], after)
                 read = self.varying.intersection([name for m in pure[:place] for name in m.reads])
                 if not read <= rest.needs:
-                    stage = Stage(move.at, sorted(rest.needs), rest)
+                    stage = Stage(instruction.at, sorted(rest.needs), rest)
                     return self._preceded(pure[:place], self.leading_to(stage))
         return self._preceded(pure, after)
 
-    def _fork(self, fork: Fork, after: Path) -> Path:
-        branches = tuple((test, self.path(arm, after)) for test, arm in fork.arms)
+    def _fork(self, fork: Fork, after: Block) -> Block:
+        branches = tuple((test, self.block(arm, after)) for test, arm in fork.arms)
         needs = {name for test, _ in branches if test for name in test.reads}
-        return Path((), branches, None, self.varying & needs.union(*(p.needs for _, p in branches)))
+        return Block(
+            (), branches, None, self.varying & needs.union(*(p.needs for _, p in branches))
+        )
 
-    def _draw(self, draw: Draw, after: Path) -> Path:
-        held = self.varying.intersection(draw.reads) | after.needs.difference(draw.asked)
-        stage = Stage(draw.at, sorted(held), after)
+    def _draw(self, draw: Draw, after: Block) -> Block:
+        live = self.varying.intersection(draw.reads) | after.needs.difference(draw.asked)
+        stage = Stage(draw.at, sorted(live), after)
         stage.draw, stage.drawn = draw, draw.sets
-        first = after.moves[0] if after.moves else None
+        first = after.instructions[0] if after.instructions else None
         if isinstance(first, Let) and (comparison := _comparison(draw, first.value)):
-            rest = self._preceded(after.moves[1:], self._ending(after))
+            rest = self._preceded(after.instructions[1:], self._ending(after))
             if stage.drawn[0] not in rest.needs:
-                stage.path, stage.drawn, stage.comparison = rest, first.sets, comparison
+                stage.block, stage.drawn, stage.comparison = rest, first.sets, comparison
         return self.leading_to(stage)
 
-    def _loop(self, repeat: Repeat, after: Path) -> Path:
+    def _loop(self, repeat: Repeat, after: Block) -> Block:
         outer = repeat.outer_reads()
         context = [name for name in outer if name in self.varying]
         head = Stage(repeat.at, [*repeat.carried, *context], None)
         inside = _Cutter(self.varying)
-        again, exit = Stage(repeat.at, head.held, None), Stage(repeat.at, [*repeat.results], None)
+        again, exit = Stage(repeat.at, head.live, None), Stage(repeat.at, [*repeat.results], None)
         inside.jumps = {False: again, True: exit}
-        head.path = inside.path(repeat.body, Path((), (), None, frozenset()))
-        held = self.varying.intersection(repeat.reads) | after.needs.difference(repeat.sets)
-        stage = Stage(repeat.at, sorted(held), after)
-        entry, steady = (
+        head.block = inside.block(repeat.body, Block((), (), None, frozenset()))
+        live = self.varying.intersection(repeat.reads) | after.needs.difference(repeat.sets)
+        stage = Stage(repeat.at, sorted(live), after)
+        entry, invariants = (
             (*repeat.carried.values(), *context),
             tuple(n for n in outer if n not in self.varying),
         )
-        stage.loop = Circuit(repeat, entry, steady, [head, *inside.stages[::-1], again, exit])
+        stage.loop = LoopBody(repeat, entry, invariants, [head, *inside.stages[::-1], again, exit])
         stage.drawn = repeat.sets
         return self.leading_to(stage)
 
-    def _ending(self, path: Path) -> Path:
-        """The path without its moves."""
-        needs = set(path.hands)
-        for test, branch in path.branches:
+    def _ending(self, block: Block) -> Block:
+        """The path without its instructions."""
+        needs = set(block.arguments)
+        for test, branch in block.branches:
             needs.update(branch.needs, test.reads if test else ())
-        return path._replace(moves=(), needs=self.varying & needs)
+        return block._replace(instructions=(), needs=self.varying & needs)
 
 
-def _copied(move: Move) -> str:
-    return move.value.name if isinstance(move, Let) and isinstance(move.value, Variable) else ""
+def _copied(instruction: Instruction) -> str:
+    return (
+        instruction.value.name
+        if isinstance(instruction, Let) and isinstance(instruction.value, Variable)
+        else ""
+    )
 
 
 def _is_call(expr: Expr) -> bool:

@@ -22,15 +22,25 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.statements import Roll
-from rules_dsl.model.types import POOL, WHOLE, Maybe, Type, maybe, present
-from rules_dsl.odds.plan.instructions import OUTER, Draw, Fork, Gain, Guard, Jump, Let, Move, Repeat
+from rules_dsl.model.types import POOL, WHOLE, Maybe, Type, maybe, strip_optional
+from rules_dsl.odds.plan.instructions import (
+    OUTER,
+    Draw,
+    Fork,
+    Guard,
+    Instruction,
+    Jump,
+    Let,
+    Repeat,
+    Reward,
+)
 
 _ZERO, _NO_DICE = Literal(0, WHOLE), Literal((), POOL)
 _STATISTICS = (P.SUM, P.LENGTH, P.COUNT, P.BEST, P.WORST)
 
 
 class Statistics:
-    """It is told of every move in order, and then rewrites them. `known` is what is set so far."""
+    """It is told of every instruction in order, and then rewrites them. `known` is what is set so far."""
 
     def __init__(self, inputs: Mapping[str, Type]) -> None:
         self.inputs, self.known = set(inputs), set(inputs)
@@ -61,31 +71,45 @@ class Statistics:
             self._certain.add(draw)
         self.known.update(draw.asked)
 
-    def rewritten(self, moves: list[Move]) -> list[Move]:
-        return [self._move(move) for move in moves] if self._draws else moves
+    def rewritten(self, instructions: list[Instruction]) -> list[Instruction]:
+        return (
+            [self._instruction(instruction) for instruction in instructions]
+            if self._draws
+            else instructions
+        )
 
-    def _move(self, move: Move) -> Move:
-        if self._draws.keys().isdisjoint(move.reads) and not isinstance(move, Fork | Repeat):
-            return move
-        match move:
+    def _instruction(self, instruction: Instruction) -> Instruction:
+        if self._draws.keys().isdisjoint(instruction.reads) and not isinstance(
+            instruction, Fork | Repeat
+        ):
+            return instruction
+        match instruction:
             case Let():
-                return Let(move.at, move.name, self._rewrite(move.value))
+                return Let(instruction.at, instruction.name, self._rewrite(instruction.value))
             case Guard():
-                return Guard(move.at, self._rewrite(move.when), self._rewrite(move.message))
+                return Guard(
+                    instruction.at,
+                    self._rewrite(instruction.when),
+                    self._rewrite(instruction.message),
+                )
             case Fork():
                 arms = [
-                    (t and self._rewrite(t), list(map(self._move, arm))) for t, arm in move.arms
+                    (t and self._rewrite(t), list(map(self._instruction, arm)))
+                    for t, arm in instruction.arms
                 ]
-                return Fork(move.at, arms)
+                return Fork(instruction.at, arms)
             case Repeat():
-                return move.playing(list(map(self._move, move.body)))
-            case Gain() | Jump():
-                return move
+                return instruction.playing(list(map(self._instruction, instruction.body)))
+            case Reward() | Jump():
+                return instruction
             case Draw():
-                # The copy shares `asked`, to which the moves below it still add.
-                supply = {name: self._rewrite(expr) for name, expr in move.supply.items()}
+                # The copy shares `asked`, to which the instructions below it still add.
+                supply = {name: self._rewrite(expr) for name, expr in instruction.supply.items()}
                 return Draw(
-                    move.source, list(map(self._rewrite, move.operands)), supply, move.asked
+                    instruction.source,
+                    list(map(self._rewrite, instruction.operands)),
+                    supply,
+                    instruction.asked,
                 )
 
     def _drawn_by(self, expr: Expr) -> list[Draw]:
@@ -111,7 +135,7 @@ class Statistics:
         elif primitive in (P.IN, P.NOT_IN) and last.type is POOL:
             if count := self._statistic(Apply(P.COUNT, [last, first], WHOLE)):
                 return test(P.MORE if primitive is P.IN else P.EQUAL, count, _ZERO)
-        elif primitive in (P.IS_NONE, P.IS_GIVEN) and present(first.type) is POOL:
+        elif primitive in (P.IS_NONE, P.IS_GIVEN) and strip_optional(first.type) is POOL:
             if count := self._statistic(Apply(P.LENGTH, [first], WHOLE)):
                 return test(primitive, Variable(count.name, maybe(WHOLE)))
         elif primitive in _STATISTICS and first.type is POOL:

@@ -1,4 +1,4 @@
-"""Turns the statements of a plan into moves, and finds the variables that the dice can change.
+"""Turns the statements of a plan into instructions, and finds the variables that the dice can change.
 
 Only those are part of a state. The others depend on the inputs alone.
 """
@@ -34,15 +34,15 @@ from rules_dsl.model.types import FLAG, POOL, TEXT, WHOLE, Answer, SetOf, Type, 
 from rules_dsl.odds.plan.instructions import (
     Draw,
     Fork,
-    Gain,
     Guard,
+    Instruction,
     Jump,
     Let,
-    Move,
     Repeat,
+    Reward,
     supply_of,
 )
-from rules_dsl.odds.plan.ssa import Versions
+from rules_dsl.odds.plan.ssa import SsaRenamer
 from rules_dsl.odds.plan.statistics import Statistics
 from rules_dsl.odds.plan.tallies import changed_by, gain_of
 
@@ -57,22 +57,24 @@ def gather(
     body: Sequence[Statement],
     wanted: Sequence[Expr],
     supplied: Collection[str],
-) -> tuple[list[Move], list[str], set[str]]:
-    """The moves, the variables that end up with the wanted values, and those that vary."""
+) -> tuple[list[Instruction], list[str], set[str]]:
+    """The instructions, the variables that end up with the wanted values, and those that vary."""
     gatherer = _Gatherer(plan, inputs, supplied, body)
-    moves = gatherer.block(body, is_certain=True)
+    instructions = gatherer.block(body, is_certain=True)
     results = [
         Let(at, f"result {number}", gatherer.versions.now(expr))
         for number, expr in enumerate(wanted)
     ]
-    moves = gatherer.statistics.rewritten([*moves, *results])
+    instructions = gatherer.statistics.rewritten([*instructions, *results])
     names = []
-    for move in moves[len(moves) - len(results) :]:
-        assert isinstance(move, Let)
-        names.append(move.value.name if isinstance(move.value, Variable) else move.name)
+    for instruction in instructions[len(instructions) - len(results) :]:
+        assert isinstance(instruction, Let)
+        names.append(
+            instruction.value.name if isinstance(instruction.value, Variable) else instruction.name
+        )
     varying: set[str] = set()
-    _find_varying(moves, varying, False)
-    return moves, names, varying
+    _find_varying(instructions, varying, False)
+    return instructions, names, varying
 
 
 def left_of(run: str, roll: str) -> str:
@@ -96,7 +98,7 @@ class _Gatherer:
         body: Sequence[Statement],
     ) -> None:
         self.plan, self.supplied = plan, supplied
-        self.statistics, self.versions = Statistics(inputs), Versions()
+        self.statistics, self.versions = Statistics(inputs), SsaRenamer()
         self.changing = {
             s.name for s in all_statements(body) if isinstance(s, Assign) and s.is_change
         }
@@ -104,37 +106,39 @@ class _Gatherer:
         for label in supplied:
             self.versions.start(supply_of(label), _THROWS)
 
-    def block(self, statements: Sequence[Statement], is_certain: bool = False) -> list[Move]:
+    def block(self, statements: Sequence[Statement], is_certain: bool = False) -> list[Instruction]:
         """`is_certain` tells that every call which is not refused comes this way."""
-        moves: list[Move] = []
+        instructions: list[Instruction] = []
         before, now = set(self.statistics.known), self.versions.now
         for statement in _with_pools_last(statements):
             match statement:
                 case Assign():
                     play = self._as_play(statement)
-                    moves += [self._play(play, is_certain)] if play else self._assign(statement)
+                    instructions += (
+                        [self._play(play, is_certain)] if play else self._assign(statement)
+                    )
                 case Refuse():
                     when = now(statement.when or _ALWAYS)
-                    moves.append(Guard(statement.at, when, now(statement.message)))
+                    instructions.append(Guard(statement.at, when, now(statement.message)))
                 case Roll():
-                    moves += [self._roll(statement), *self._used(statement)]
+                    instructions += [self._roll(statement), *self._used(statement)]
                 case Play():
-                    moves.append(self._play(statement, is_certain))
-                    moves += self._used(statement) if statement.stands_in else []
+                    instructions.append(self._play(statement, is_certain))
+                    instructions += self._used(statement) if statement.stands_in else []
                 case RollBraces():
-                    moves.append(self._braces(statement))
+                    instructions.append(self._braces(statement))
                 case If():
-                    moves.append(self._fork(statement))
+                    instructions.append(self._fork(statement))
                 case Loop():
-                    moves += self._loop(statement)
+                    instructions += self._loop(statement)
                 case Leave():
-                    moves.append(self._leave(statement))
+                    instructions.append(self._leave(statement))
                 case Declare():
                     self.statistics.note_type(statement.name, statement.type)
                 case Do() | Return():
                     pass
         self.statistics.known = before
-        return moves
+        return instructions
 
     def _let(self, at: Span, name: str, value: Expr) -> Let:
         self.statistics.note_let(name)
@@ -158,13 +162,13 @@ class _Gatherer:
         is_whole = assign.value.type == callee.type
         return Play(assign.at, assign.name, assign.name, call) if is_open and is_whole else None
 
-    def _assign(self, assign: Assign) -> list[Move]:
+    def _assign(self, assign: Assign) -> list[Instruction]:
         at, name, versions = assign.at, assign.name, self.versions
         if name in self.around.tallies:
             amount = self._let(
                 at, versions.fresh("gain"), versions.now(gain_of(assign.value, name))
             )
-            return [amount, Gain(at, self.around.tallies[name], amount.name)]
+            return [amount, Reward(at, self.around.tallies[name], amount.name)]
         value = versions.now(assign.value)
         if name in self.changing and not assign.is_change:
             versions.start(name, value.type)
@@ -172,7 +176,7 @@ class _Gatherer:
 
     def _fork(self, branch: If) -> Fork:
         versions, start = self.versions, self.versions.current
-        arms: list[tuple[Expr | None, list[Move]]] = []
+        arms: list[tuple[Expr | None, list[Instruction]]] = []
         ends = []
         for arm in [*branch.arms, Arm(None, ())] if branch.arms[-1].test else branch.arms:
             versions.current = dict(start)
@@ -184,7 +188,7 @@ class _Gatherer:
             self.statistics.note_let(name)
         return Fork(branch.at, arms)
 
-    def _loop(self, loop: Loop) -> list[Move]:
+    def _loop(self, loop: Loop) -> list[Instruction]:
         at, versions, outer = loop.at, self.versions, self.around
         before, times, body = self._counted(loop)
         changed = changed_by(replace(loop, body=body))
@@ -199,15 +203,17 @@ class _Gatherer:
         for name in heads.values():
             self.statistics.note_let(name)
         self.around = _Around(tallies, results)
-        moves = self.block(body)
-        moves.append(Jump(at, False, {heads[name]: versions.current[name] for name in kept}))
+        instructions = self.block(body)
+        instructions.append(Jump(at, False, {heads[name]: versions.current[name] for name in kept}))
         self.around, versions.current = outer, start | results
         for name in results.values():
             self.statistics.note_let(name)
         carried, ends = {heads[n]: start[n] for n in kept}, {results[n]: heads[n] for n in kept}
         is_bounded = bool(loop.times or loop.items)
-        after: list[Move] = [
-            Repeat(at, times, is_bounded, carried, moves, ends, [*tallies.values()], loop.work)
+        after: list[Instruction] = [
+            Repeat(
+                at, times, is_bounded, carried, instructions, ends, [*tallies.values()], loop.work
+            )
         ]
         for name, gained in tallies.items():
             tally = versions.variable(name)
@@ -215,8 +221,8 @@ class _Gatherer:
             after += self._assign(Assign(at, name, Apply(P.SIMPLEST, [total], tally.type), True))
         return [*before, *after]
 
-    def _counted(self, loop: Loop) -> tuple[list[Move], str | None, tuple[Statement, ...]]:
-        """The moves above the loop, the variable that counts it, and its round.
+    def _counted(self, loop: Loop) -> tuple[list[Instruction], str | None, tuple[Statement, ...]]:
+        """The instructions above the loop, the variable that counts it, and its round.
 
         A `for` whose item matters has no count, and carries the items that are still to come.
         """
@@ -240,11 +246,11 @@ class _Gatherer:
         count = self._let(at, versions.fresh("the number of rounds"), versions.now(times))
         return [count], count.name, loop.body
 
-    def _leave(self, leave: Leave) -> Move:
-        hands = {
+    def _leave(self, leave: Leave) -> Instruction:
+        arguments = {
             result: self.versions.current[name] for name, result in self.around.results.items()
         }
-        jump = Jump(leave.at, True, hands)
+        jump = Jump(leave.at, True, arguments)
         if leave.when is None:
             return jump
         return Fork(leave.at, [(self.versions.now(leave.when), [jump]), (None, [])])
@@ -255,7 +261,7 @@ class _Gatherer:
     def _supply(self, label: str) -> dict[str, Expr]:
         return {"": self._throws(label)} if label in self.supplied else {}
 
-    def _used(self, step: Roll | Play) -> list[Move]:
+    def _used(self, step: Roll | Play) -> list[Instruction]:
         if step.label not in self.supplied:
             return []
         rest = Apply(P.REST, [self._throws(step.label)], _THROWS)
@@ -321,24 +327,24 @@ def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
     return ordered + list(waiting.values())
 
 
-def _find_varying(moves: Sequence[Move], varying: set[str], is_chance: bool) -> None:
-    """`is_chance` tells that the dice decide whether these moves are reached."""
-    for move in moves:
-        match move:
+def _find_varying(instructions: Sequence[Instruction], varying: set[str], is_chance: bool) -> None:
+    """`is_chance` tells that the dice decide whether these instructions are reached."""
+    for instruction in instructions:
+        match instruction:
             case Let():
-                if is_chance or not varying.isdisjoint(move.reads):
-                    varying.add(move.name)
+                if is_chance or not varying.isdisjoint(instruction.reads):
+                    varying.add(instruction.name)
             case Draw():
-                varying.update(move.asked)
+                varying.update(instruction.asked)
             case Fork():
-                tested = [name for test, _ in move.arms if test for name in test.reads]
+                tested = [name for test, _ in instruction.arms if test for name in test.reads]
                 by_chance = is_chance or not varying.isdisjoint(tested)
                 if by_chance:
-                    varying.update(move.sets)
-                for _, arm in move.arms:
+                    varying.update(instruction.sets)
+                for _, arm in instruction.arms:
                     _find_varying(arm, varying, by_chance)
             case Repeat():
-                varying.update(move.carried, move.sets)
-                _find_varying(move.body, varying, False)
-            case Guard() | Gain() | Jump():
+                varying.update(instruction.carried, instruction.sets)
+                _find_varying(instruction.body, varying, False)
+            case Guard() | Reward() | Jump():
                 pass

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import expm1, gcd, inf, isfinite, log1p
 from operator import attrgetter
 
-from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.explore.builder import ENDLESS, Graph, Node
 from rules_dsl.probability.linear import Inverse, Rows, System, mean_sums
@@ -121,7 +121,7 @@ class Flow:
             )
             order: _Order = []
             head = self.graph.places[self.graph.head]
-            for part in connected_parts(starts, successors):
+            for part in strongly_connected_components(starts, successors):
                 node = part[0]
                 if part[1:] or (not node.moves & stops and node in node.targets):
                     order += self._cycle(part, is_whole=not stops)

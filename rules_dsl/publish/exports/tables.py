@@ -9,7 +9,7 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.limits import EXPORTED_CASES, EXPORTED_VARIANTS
 from rules_dsl.model.expressions import Const, Expr, Pick, known, operands_of, with_values
 from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, PrintedCell, RandomTable, Row, Ruleset
-from rules_dsl.model.types import BRACES, DICE, FLAG, TEXT, WHOLE, Named, present
+from rules_dsl.model.types import BRACES, DICE, FLAG, TEXT, WHOLE, Named, strip_optional
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import phrase, term
 from rules_dsl.runtime import Dice, Range, Refused, in_any
@@ -88,7 +88,7 @@ class Tables:
     def _choices(self, given: Input) -> list[Any]:
         """Every value that the input allows, if they are few."""
         ranges = given.domain.ranges if given.domain else (Range(None, None),)
-        type, values = present(given.type), list[Any]()
+        type, values = strip_optional(given.type), list[Any]()
         if isinstance(type, Named):
             members = self.ruleset.get(type.name, NamedSet).members
             values = [member for member in members if in_any(member, ranges)]
@@ -126,7 +126,9 @@ class Tables:
             given = values | {TOTAL: Const(total, WHOLE)}
             typed = table.rows.printed.rows[row][1:]
             return tuple(
-                self._cell(with_values(cell, given), printed, present(column.type) in _WORDS, title)
+                self._cell(
+                    with_values(cell, given), printed, strip_optional(column.type) in _WORDS, title
+                )
                 for cell, printed, column in zip(
                     rows[row].cells, typed, table.rows.columns, strict=True
                 )

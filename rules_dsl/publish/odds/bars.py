@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from rules_dsl.model.types import PERCENT, Type, is_numeric, is_ordered, present
+from rules_dsl.model.types import PERCENT, Type, is_numeric, is_ordered, strip_optional
 from rules_dsl.model.writing import write, write_chance, write_fixed, write_margin, write_rounded
 from rules_dsl.probability.margins import margin_of_chance
 from rules_dsl.runtime import Range
@@ -41,11 +41,11 @@ class Distribution:
 
     @property
     def is_numeric(self) -> bool:
-        return is_numeric(present(self.type))
+        return is_numeric(strip_optional(self.type))
 
     @property
     def is_ordered(self) -> bool:
-        return is_ordered(present(self.type))
+        return is_ordered(strip_optional(self.type))
 
     @property
     def is_fixed(self) -> bool:

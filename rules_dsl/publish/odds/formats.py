@@ -10,7 +10,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.control_characters import visible
-from rules_dsl.model.types import RangeOf, Type, is_numeric, present
+from rules_dsl.model.types import RangeOf, Type, is_numeric, strip_optional
 from rules_dsl.model.writing import write, write_range
 from rules_dsl.probability.margins import margin_of_chance
 from rules_dsl.publish.odds.bars import Distribution, chance_words, sample_words
@@ -138,7 +138,7 @@ def csv_of(rows: Iterable[Sequence[Any]]) -> str:
 
 
 def csv_value(value: Any, type: Type) -> Any:
-    kind = present(type)
+    kind = strip_optional(type)
     if value is not None and is_numeric(kind) and not isinstance(value, Range):
         return json_form(value)
     text = write(value, type)

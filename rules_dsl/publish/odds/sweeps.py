@@ -6,7 +6,7 @@ from typing import Any
 
 from rules_dsl.model.figures import ChartFigures, Sweep
 from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.model.types import is_numeric, present
+from rules_dsl.model.types import is_numeric, strip_optional
 from rules_dsl.model.writing import write_chance, write_margin
 from rules_dsl.publish.graph import drawn, plot_of
 from rules_dsl.publish.json import model_json
@@ -49,7 +49,7 @@ def as_document(sweep: Sweep) -> dict[str, Any]:
             inputs[chart.columns.name] = chart.columns.values[column]
         cell = _scaled(figures, figures.cells[row][column])
         found = {"inputs": model_json(inputs)}
-        if cell is not None and is_numeric(present(chart.show.type)) and not sweep.sampled:
+        if cell is not None and is_numeric(strip_optional(chart.show.type)) and not sweep.sampled:
             found["exact"] = exact(cell)
         found["probability" if figures.is_chance else "value"] = model_json(cell)
         if sweep.sampled:

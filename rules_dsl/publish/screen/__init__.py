@@ -25,7 +25,7 @@ def screen_script(ruleset: Ruleset) -> str:
 def game_and_engine(ruleset: Ruleset, helpers: list[str]) -> tuple[dict[str, object], str]:
     """The data for the forms, and an engine that also hands out these helpers of its runtime."""
     rules = played_rules(ruleset)
-    plan = lower(_trimmed(ruleset, rules), tells=True)
+    plan = lower(_trimmed(ruleset, rules), traces=True)
     exports = Names(plan).functions
     game: dict[str, object] = {
         "name": ruleset.name,

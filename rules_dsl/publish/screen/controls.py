@@ -17,7 +17,7 @@ from rules_dsl.model.types import (
     StatBlock,
     Type,
     is_numeric,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.prose import capitalised
@@ -30,7 +30,7 @@ _FEW_NUMBERS = 6
 
 
 def control_of(stated: Type, domain: Domain | None, ruleset: Ruleset) -> dict[str, object]:
-    type = present(stated)
+    type = strip_optional(stated)
     control: dict[str, object] = {"isOptional": isinstance(stated, Maybe)}
     if isinstance(type, Record):
         return control | _record(type, ruleset)
@@ -57,7 +57,7 @@ def control_of(stated: Type, domain: Domain | None, ruleset: Ruleset) -> dict[st
 
 
 def held(value: Any, type: Type) -> Held:
-    type = present(type)
+    type = strip_optional(type)
     if value is None:
         return ""
     if isinstance(value, StatBlock):

@@ -8,7 +8,7 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import known
 from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import Answer, Named, holds_rolled_text, present, unit_of
+from rules_dsl.model.types import Answer, Named, holds_rolled_text, strip_optional, unit_of
 from rules_dsl.model.writing import title_of
 from rules_dsl.prose import capitalised, printed_cell, term
 from rules_dsl.publish.screen.controls import control_of, held, plain_value
@@ -97,7 +97,7 @@ def _sample_values(given: Input, rule: Rule, ruleset: Ruleset) -> list[object]:
     ]
     calls.sort(key=lambda call: call.name != rule.head.name)
     consts = (known(value) for c in calls for name, value in c.arguments if name == given.name)
-    values = [const.value for const in consts if const and const.type == present(given.type)]
+    values = [const.value for const in consts if const and const.type == strip_optional(given.type)]
     ranges = given.domain.ranges if given.domain else ()
     return [v for v in values if not ranges or (type(v) is not tuple and in_any(v, ranges))]
 
@@ -106,7 +106,7 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
     """The outputs that can be counted, the leading ones first."""
     leads, chances = leading_outputs(rule), []
     for name in dict.fromkeys([*leads, *rule.type.fields]):
-        type = present(rule.type.fields[name])
+        type = strip_optional(rule.type.fields[name])
         if isinstance(type, Answer) or holds_rolled_text(type):
             continue
         members = ruleset.get(type.name, NamedSet).members if isinstance(type, Named) else ()

@@ -1,4 +1,4 @@
-"""What the page says of each event of a telling plan. `Event` in `page/game.d.ts` has the kinds."""
+"""What the page says of each event of a tracing plan. `Event` in `page/game.d.ts` has the kinds."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,11 +7,19 @@ from rules_dsl.lower import events
 from rules_dsl.model.expressions import Const, Field
 from rules_dsl.model.ruleset import Input, NamedSet, RandomTable, Ruleset, Table, inputs_of
 from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import BRACES, FLAG, PERCENT_DICE, Answer, Record, item_of, present
+from rules_dsl.model.types import (
+    BRACES,
+    FLAG,
+    PERCENT_DICE,
+    Answer,
+    Record,
+    item_of,
+    strip_optional,
+)
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import printed_cell, term
 from rules_dsl.publish.screen.outputs import outputs_of
-from rules_dsl.publish.screen.wording import Wordsmith, shape_of
+from rules_dsl.publish.screen.wording import TemplateBuilder, shape_of
 
 Told = dict[str, object] | None
 
@@ -76,8 +84,8 @@ class _Narrator:
                     return {"kind": "round", "label": term(step.name, ruleset), "shape": shape}
                 return {"kind": moment}
 
-    def _wordsmith(self, shown: Sequence[str]) -> Wordsmith:
-        return Wordsmith(self.ruleset, shown, self.decisions)
+    def _wordsmith(self, shown: Sequence[str]) -> TemplateBuilder:
+        return TemplateBuilder(self.ruleset, shown, self.decisions)
 
     def _input(self, given: Input) -> dict[str, object]:
         told: dict[str, object] = {
@@ -86,7 +94,7 @@ class _Narrator:
         }
         if given.default:
             told["usual"] = write(given.default.value, given.type)
-        if isinstance(record := present(given.type), Record):
+        if isinstance(record := strip_optional(given.type), Record):
             told |= {"table": record.name, "presets": list(record.presets)}
         return told
 
@@ -102,7 +110,7 @@ class _Narrator:
             case Let(value=value):
                 is_part = isinstance(value, Field) and isinstance(value.base.type, Answer)
                 is_repeat = is_part and isinstance(value, Field) and value.name == step.name
-                if is_repeat or isinstance(present(value.type), Answer):
+                if is_repeat or isinstance(strip_optional(value.type), Answer):
                     return None
                 how = "" if is_part else self._wordsmith(shown).working(value)
                 shape = shape_of(value.type, self.ruleset)
@@ -137,7 +145,7 @@ class _Narrator:
         if random := self.random_tables.get(table.head.name):
             title, rows = title_of(random.head), random.rows.lookup.all_rows()
             told: dict[str, object] = {"kind": "pick", "table": random.head.name, "title": title}
-            if any(present(column.type) is BRACES for column in table.columns):
+            if any(strip_optional(column.type) is BRACES for column in table.columns):
                 return told | {"says": [printed_cell(row.cells[0], self.ruleset) for row in rows]}
             return told | {"shape": shape_of(table.type, self.ruleset)}
         return {

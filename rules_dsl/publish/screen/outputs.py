@@ -2,7 +2,7 @@
 
 from rules_dsl.model.ruleset import RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
-from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, present
+from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, strip_optional
 from rules_dsl.prose import term
 from rules_dsl.publish.screen.wording import shape_of
 
@@ -29,7 +29,7 @@ def leading_outputs(rule: Rule) -> list[str]:
     """Of what follows the dice: the verdicts in words, or else the first flag, or the last."""
     if isinstance(rule, RandomTable):
         return [rule.rows.columns[0].name]
-    types = {name: present(type) for name, type in rule.type.fields.items()}
+    types = {name: strip_optional(type) for name, type in rule.type.fields.items()}
     plain = [name for name in types if not isinstance(types[name], Answer)]
     late = _set_after_dice(rule)
     names = (

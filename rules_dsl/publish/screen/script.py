@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules_dsl.basics.control_characters import visible_json
 
-PAGE = Path(__file__).parent / "client"
+CLIENT = Path(__file__).parent / "client"
 
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]*)";\n', re.MULTILINE)
 _COMMENT = re.compile(r"^ *(//.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
@@ -40,7 +40,7 @@ def script(game: object, engine: str, modules: Page) -> str:
 
 @cache
 def page() -> Page:
-    return joined(sorted(PAGE.glob("*.js")))
+    return joined(sorted(CLIENT.glob("*.js")))
 
 
 def joined(modules: Iterable[Path]) -> Page:

@@ -29,7 +29,7 @@ from rules_dsl.model.types import (
     Named,
     Record,
     Type,
-    present,
+    strip_optional,
     unit_of,
 )
 from rules_dsl.prose import condition_words, phrase, predicate, term
@@ -43,12 +43,12 @@ _GAP = re.compile("\ud800([0-9]+)\ud801")
 
 def shape_of(type: Type, ruleset: Ruleset) -> Shape:
     """How to write a value: its unit or, for a row or a result, each part with its label."""
-    if isinstance(answer := present(type), Answer):
+    if isinstance(answer := strip_optional(type), Answer):
         return [(n, term(n, ruleset), shape_of(part, ruleset)) for n, part in answer.fields.items()]
     return unit_of(type)
 
 
-class Wordsmith:
+class TemplateBuilder:
     """`shown` are the local names that an event reports. `decisions` numbers each `if`, `and`,
     `or` and `or else`, by its `id`."""
 
@@ -112,7 +112,7 @@ class Wordsmith:
                 return self._filled(f"{owner} has no {term(left.name, self.ruleset)}")
             if is_same or sides[1].value is None:
                 path, known = self._path(left), sides[1]
-                if path and not is_same and not isinstance(present(left.type), Answer):
+                if path and not is_same and not isinstance(strip_optional(left.type), Answer):
                     known, is_same = self._value_at(path, left.type), True
                 stated = Op("is" if is_same else "is not", (self._named(left), known), FLAG)
                 holds = True
@@ -131,14 +131,14 @@ class Wordsmith:
         if id(expr) in self.decisions and (parts := operands_of(expr, "if", "or else")):
             yes, no = map(self._bracketed, parts[-2:])
             return Local(self._gap(self._choice(expr, yes, no)), expr.type)
-        if (path := self._path(expr)) and not isinstance(present(expr.type), Answer):
+        if (path := self._path(expr)) and not isinstance(strip_optional(expr.type), Answer):
             return ValueRef(self._name(expr), expr.type, self._value_at(path, expr.type))
         return map_children(expr, self._argument if isinstance(expr, Call) else self._valued)
 
     def _argument(self, expr: Expr) -> Expr:
         """The name of its input stands before it, so a path needs only its value."""
         path = self._path(expr)
-        is_plain = path and not isinstance(present(expr.type), Answer)
+        is_plain = path and not isinstance(strip_optional(expr.type), Answer)
         return self._value_at(path, expr.type) if is_plain else self._valued(expr)
 
     def _value_at(self, path: list[int | str], type: Type) -> Const:
@@ -164,7 +164,7 @@ class Wordsmith:
             return [self.shown.index(expr.name)]
         if not isinstance(expr, Field):
             return []
-        owner = present(expr.base.type)
+        owner = strip_optional(expr.base.type)
         has_parts = owner is CODE or isinstance(owner, Named | Answer | Record)
         return [*base, expr.name] if has_parts and (base := self._path(expr.base)) else []
 
@@ -176,7 +176,7 @@ class Wordsmith:
 
     def _owner(self, cell: Expr) -> str:
         """A gap for the member whose column this is. To fill it in lights the member's row."""
-        if isinstance(cell, Field) and isinstance(owner := present(cell.base.type), Named):
+        if isinstance(cell, Field) and isinstance(owner := strip_optional(cell.base.type), Named):
             path = self._path(cell.base)
             return self._gap({"read": path, "shape": "", "table": owner.name}) if path else ""
         return ""

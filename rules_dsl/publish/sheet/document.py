@@ -53,7 +53,7 @@ class Listing(NamedTuple):
     numbered: bool = False
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     """`shade` runs from 1 for the least likely fifth of chances to 5; other cells have 0.
 
     A cell that names a random table has its text in `phrases` too, with the link.
@@ -65,7 +65,7 @@ class Cell(NamedTuple):
     phrases: Text = ()
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     """A key column holds the headers of the rows."""
 
     header: str
@@ -73,14 +73,14 @@ class Column(NamedTuple):
     is_key: bool = False
 
 
-class Table(NamedTuple):
+class SheetTable(NamedTuple):
     """In a grid, `across` names what the headers after the first are values of.
 
     One that `may_fold` is a list of results, which paper may set in runs side by side.
     """
 
-    columns: tuple[Column, ...]
-    rows: tuple[tuple[Cell, ...], ...]
+    columns: tuple[SheetColumn, ...]
+    rows: tuple[tuple[SheetCell, ...], ...]
     across: str = ""
     may_fold: bool = False
     is_turned: bool = False  # its columns are the rows of the ruleset's table
@@ -90,10 +90,10 @@ class Graph(NamedTuple):
     """`table` has the same figures, for a format or a reader that cannot use a picture."""
 
     plot: Plot
-    table: Table
+    table: SheetTable
 
 
-Block = Paragraph | Listing | Table | Graph
+Block = Paragraph | Listing | SheetTable | Graph
 
 
 class Card(NamedTuple):

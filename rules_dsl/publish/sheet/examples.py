@@ -6,7 +6,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Answer, SetOf, is_numeric, item_of, present
+from rules_dsl.model.types import Answer, SetOf, is_numeric, item_of, strip_optional
 from rules_dsl.model.writing import grouped
 from rules_dsl.prose import Words, call_words, condition_words, listed, term, words
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
@@ -91,10 +91,12 @@ def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
     fields = answer.fields if isinstance(answer, Answer) else {}
     for name, text in figures.outputs.items():
         if text != "none":
-            is_amount = is_numeric(present(fields.get(name, answer)))
+            is_amount = is_numeric(strip_optional(fields.get(name, answer)))
             results += [term(name, ruleset), f" {grouped(text) if is_amount else text}", "; "]
     is_partial = any(
-        n not in figures.outputs for n, t in fields.items() if not isinstance(present(t), Answer)
+        n not in figures.outputs
+        for n, t in fields.items()
+        if not isinstance(strip_optional(t), Answer)
     )
     lead = "However the dice fall:" if is_partial else "Result:"
     return (Item(sentence([*results[:-1], "."], lead)),) if results else ()

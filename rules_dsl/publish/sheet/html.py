@@ -16,16 +16,16 @@ from rules_dsl.publish.sheet.document import (
     CHANGE_MARK,
     Block,
     Card,
-    Cell,
-    Column,
     Document,
     Graph,
     Item,
     Listing,
     Paragraph,
     Section,
+    SheetCell,
+    SheetColumn,
+    SheetTable,
     Style,
-    Table,
     Text,
     nested,
     plain,
@@ -92,7 +92,7 @@ def _mark(changed: bool) -> str:
 
 def _shape(card: Card) -> str:
     """The classes of a card that needs the whole width, or is too long to keep in one piece."""
-    tables = [block for block in card.blocks if isinstance(block, Table)]
+    tables = [block for block in card.blocks if isinstance(block, SheetTable)]
     classes = ["card", "scripted"] if _is_only_form(card) else ["card"]
     if any(_least_width(table) > _NARROW for table in tables):
         classes.append("wide")
@@ -101,7 +101,7 @@ def _shape(card: Card) -> str:
     return " ".join(classes)
 
 
-def _least_width(table: Table) -> int:
+def _least_width(table: SheetTable) -> int:
     width = 0
     for number, column in enumerate(table.columns):
         cells = min(max((len(row[number].text) for row in table.rows), default=0), _SQUEEZED)
@@ -115,7 +115,7 @@ def block_html(block: Block, title: str = "") -> str:
             return f"<p{_dir(plain(block.text))}>{_text(block.text)}{_mark(block.changed)}</p>"
         case Listing():
             return _items(block.items, "ol" if block.numbered else "ul")
-        case Table():
+        case SheetTable():
             return _table(block, title)
         case Graph():
             figures = f"<summary>The figures</summary>\n{_table(block.table, title)}"
@@ -143,7 +143,7 @@ def _items(items: Sequence[Item], tag: str) -> str:
     return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
 
 
-def _table(table: Table, title: str) -> str:
+def _table(table: SheetTable, title: str) -> str:
     """A table too wide for a phone scrolls in its own frame, which the keyboard can reach."""
     rows = (f"<tr>{''.join(map(_cell, row, table.columns))}</tr>" for row in table.rows)
     name = f'aria-label="{escape(title)}"'
@@ -159,8 +159,8 @@ def _table(table: Table, title: str) -> str:
     )
 
 
-def _head(table: Table) -> list[str]:
-    def header(column: Column, more: str = "") -> str:
+def _head(table: SheetTable) -> list[str]:
+    def header(column: SheetColumn, more: str = "") -> str:
         # The header of the rows' names stays above them when the table is swiped.
         is_corner = column is table.columns[0] and column.is_key
         classes = f"{column.align} corner" if is_corner else column.align
@@ -179,7 +179,7 @@ def _head(table: Table) -> list[str]:
     ]
 
 
-def _cell(cell: Cell, column: Column) -> str:
+def _cell(cell: SheetCell, column: SheetColumn) -> str:
     classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
     classes += " changed" if cell.changed else ""
     text = (_text(cell.phrases) or _words(cell.text)) + _mark(cell.changed)

@@ -16,11 +16,18 @@ from rules_dsl.model.types import (
     Type,
     describe,
     is_list,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import spoken, title_of, write_range
 from rules_dsl.prose import Words, capitalised, listed, term, value_words
-from rules_dsl.publish.sheet.document import Block, Cell, Column, Paragraph, Table, sentence
+from rules_dsl.publish.sheet.document import (
+    Block,
+    Paragraph,
+    SheetCell,
+    SheetColumn,
+    SheetTable,
+    sentence,
+)
 
 _MOST_MEMBERS = 4
 
@@ -34,18 +41,18 @@ def inputs_line(inputs: Sequence[model.Input], ruleset: model.Ruleset) -> tuple[
     return (Paragraph(sentence([*said, "."], lead="Takes")),) if inputs else ()
 
 
-def inputs_table(rule: model.Rule, ruleset: model.Ruleset) -> Table:
-    columns = [Column("Input", is_key=True), Column("Takes")]
+def inputs_table(rule: model.Rule, ruleset: model.Ruleset) -> SheetTable:
+    columns = [SheetColumn("Input", is_key=True), SheetColumn("Takes")]
     has_defaults = any(given.default for given in rule.inputs)
     if has_defaults:
-        columns.append(Column("Default"))
+        columns.append(SheetColumn("Default"))
     rows = []
     for given in rule.inputs:
         row = [capitalised(term(given.name, ruleset)), _allowed(given, ruleset)]
         if has_defaults:
             row.append(_default(given))
-        rows.append(tuple(map(Cell, row)))
-    return Table(tuple(columns), tuple(rows))
+        rows.append(tuple(map(SheetCell, row)))
+    return SheetTable(tuple(columns), tuple(rows))
 
 
 def _default(given: model.Input) -> str:
@@ -53,7 +60,7 @@ def _default(given: model.Input) -> str:
 
 
 def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
-    type = present(given.type)
+    type = strip_optional(given.type)
     is_several = isinstance(type, SetOf)
     item = type.item if isinstance(type, SetOf) else type
     if is_list(type) and not given.domain:
@@ -80,7 +87,7 @@ def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
 
 
 def output_kind(type: Type, is_roll: bool, ruleset: model.Ruleset) -> str:
-    kind = "a roll" if is_roll else _kind(present(type), ruleset)
+    kind = "a roll" if is_roll else _kind(strip_optional(type), ruleset)
     return f"{kind}, if any" if isinstance(type, Maybe) else kind
 
 

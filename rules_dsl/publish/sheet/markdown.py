@@ -8,16 +8,16 @@ from rules_dsl.basics.width import display_width, padded
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,
-    Cell,
-    Column,
     Document,
     Graph,
     Item,
     Listing,
     Paragraph,
     Section,
+    SheetCell,
+    SheetColumn,
+    SheetTable,
     Style,
-    Table,
     Text,
     card_address,
     marked,
@@ -60,7 +60,7 @@ def _block(block: Block, links: Mapping[str, str]) -> str:
             return marked(styled_line(_linked(block.text, links)), block.changed)
         case Listing():
             return "\n".join(_items(block.items, block.numbered, ""))
-        case Table():
+        case SheetTable():
             return _table(block, links)
         case Graph():
             return _table(block.table, links)
@@ -82,7 +82,7 @@ def _items(items: Sequence[Item], numbered: bool, indent: str) -> Iterator[str]:
         yield from _items(item.items, False, indent + " " * len(bullet))
 
 
-def _table(table: Table, links: Mapping[str, str]) -> str:
+def _table(table: SheetTable, links: Mapping[str, str]) -> str:
     headers = [escape(column.header) for column in table.columns]
     if table.across:
         headers[0] += f" \\ {escape(table.across)}"
@@ -93,12 +93,12 @@ def _table(table: Table, links: Mapping[str, str]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 
-def _cell(cell: Cell, links: Mapping[str, str]) -> str:
+def _cell(cell: SheetCell, links: Mapping[str, str]) -> str:
     text = styled_line(_linked(cell.phrases, links)) if cell.phrases else escape(cell.text)
     return marked(text, cell.changed)
 
 
-def _column(column: Column, texts: list[str]) -> list[str]:
+def _column(column: SheetColumn, texts: list[str]) -> list[str]:
     """The header, the rule and the cells of a column, padded to one width."""
     width = max(3, min(max(map(display_width, texts)), _WIDEST_PADDING))
     header, *cells = (padded(text, width, column.align) for text in texts)

@@ -15,15 +15,15 @@ from rules_dsl.publish.sheet.dice_key import dice_key
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,
-    Cell,
     Document,
     Graph,
     Kind,
     Paragraph,
     Phrase,
     Section,
+    SheetCell,
+    SheetTable,
     Style,
-    Table,
     card_address,
     marked,
     merged,
@@ -135,11 +135,11 @@ def _with_live_links(body: list[Section]) -> list[Section]:
         is_dead = any(style.address not in addresses for style in phrase.styles)
         return Phrase(phrase.text, (Style("em"),)) if is_dead else phrase
 
-    def cell(given: Cell) -> Cell:
+    def cell(given: SheetCell) -> SheetCell:
         return given._replace(phrases=tuple(map(live, given.phrases))) if given.phrases else given
 
     def block(given: Block) -> Block:
-        if not isinstance(given, Table):
+        if not isinstance(given, SheetTable):
             return given
         return given._replace(rows=tuple(tuple(map(cell, row)) for row in given.rows))
 

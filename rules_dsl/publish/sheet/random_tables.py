@@ -10,9 +10,16 @@ from rules_dsl.model.types import WHOLE
 from rules_dsl.model.writing import write_chance
 from rules_dsl.probability.budget import Budget, TooLarge
 from rules_dsl.probability.throws import Throws
-from rules_dsl.probability.totals import Spread
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.prose import listed, phrase, term
-from rules_dsl.publish.sheet.document import Block, Cell, Column, Paragraph, Table, sentence
+from rules_dsl.publish.sheet.document import (
+    Block,
+    Paragraph,
+    SheetCell,
+    SheetColumn,
+    SheetTable,
+    sentence,
+)
 from rules_dsl.publish.sheet.tables import turned, upright_table
 from rules_dsl.runtime import Dice
 
@@ -28,12 +35,14 @@ def random_blocks(item: RandomTable, ruleset: Ruleset) -> tuple[Block, ...]:
     table = table._replace(columns=columns)
     notes: tuple[Block, ...] = ()
     dice = _dice_by_default(item)
-    if dice and (spread := _uneven_spread(dice)):
+    if dice and (distribution := _uneven_spread(dice)):
         if held := listed([[term(name, ruleset), " 0"] for name in locals_in(item.dice)]):
             notes = (Paragraph(sentence(["The chances are for ", *held, "."])),)
-        chances = (Cell(write_chance(100 * chance)) for chance in row_chances(item, spread))
-        table = Table(
-            (*columns, Column("Chance", "right")),
+        chances = (
+            SheetCell(write_chance(100 * chance)) for chance in row_chances(item, distribution)
+        )
+        table = SheetTable(
+            (*columns, SheetColumn("Chance", "right")),
             tuple((*row, chance) for row, chance in zip(table.rows, chances, strict=True)),
         )
     return turned(table) if printed.is_sideways else table._replace(may_fold=True), *notes
@@ -62,10 +71,10 @@ def _dice_by_default(item: RandomTable) -> Dice | None:
 
 
 @lru_cache(maxsize=32)
-def _uneven_spread(dice: Dice) -> Spread | None:
+def _uneven_spread(dice: Dice) -> Distribution | None:
     """With flat dice, the keys show the chances already."""
     try:
-        spread = Throws(Budget(most_steps=_MOST_STEPS)).total(dice)
+        distribution = Throws(Budget(most_steps=_MOST_STEPS)).total(dice)
     except TooLarge:
         return None
-    return spread if len(set(spread.weights.values())) > 1 else None
+    return distribution if len(set(distribution.weights.values())) > 1 else None

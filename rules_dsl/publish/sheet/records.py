@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rules_dsl.model.ruleset import RecordTable, Ruleset
 from rules_dsl.prose import Term, listed
-from rules_dsl.publish.sheet.document import Block, Paragraph, Table, sentence
+from rules_dsl.publish.sheet.document import Block, Paragraph, SheetTable, sentence
 from rules_dsl.publish.sheet.tables import printed_table, turned, upright_table
 
 _FEW_PRESETS, _MANY_COLUMNS = 4, 7
@@ -22,7 +22,7 @@ def record_blocks(record: RecordTable, ruleset: Ruleset) -> tuple[Block, ...]:
     return (printed_table(printed, ruleset),)
 
 
-def _side_by_side(table: Table) -> Iterator[Table]:
+def _side_by_side(table: SheetTable) -> Iterator[SheetTable]:
     """The presets, in groups that are narrow enough to share their headers."""
     start, width = 0, 0
     for number, row in enumerate(table.rows):

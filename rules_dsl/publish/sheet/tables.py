@@ -17,12 +17,20 @@ from rules_dsl.model.types import (
     SetOf,
     Type,
     is_numeric,
-    present,
+    strip_optional,
 )
 from rules_dsl.model.writing import grouped, spoken
 from rules_dsl.prose import TableName, capitalised, term, words
 from rules_dsl.publish.graph import cells_name
-from rules_dsl.publish.sheet.document import DASH, Cell, Column, Table, marked, plain, sentence
+from rules_dsl.publish.sheet.document import (
+    DASH,
+    SheetCell,
+    SheetColumn,
+    SheetTable,
+    marked,
+    plain,
+    sentence,
+)
 from rules_dsl.publish.sheet.house import marks_of
 
 _SHADES = 5
@@ -32,29 +40,29 @@ _SHORT = 12  # in characters: the longest cell that is centred in a sideways tab
 _NAME = re.compile(r"[^\W_]+(_[^\W_]+)+")
 
 
-def printed_table(printed: Printed, ruleset: Ruleset) -> Table:
+def printed_table(printed: Printed, ruleset: Ruleset) -> SheetTable:
     """A table as its author laid it out, with formulas in words."""
     table = upright_table(printed, ruleset)
     return turned(table) if printed.is_sideways else table
 
 
-def turned(table: Table) -> Table:
+def turned(table: SheetTable) -> SheetTable:
     """The table with its headers down the first column."""
     corner, *sides = table.columns
-    columns = [Column(table.across or corner.header, is_key=True)]
+    columns = [SheetColumn(table.across or corner.header, is_key=True)]
     for top, *cells in table.rows:
         is_short = all(len(cell.text) <= _SHORT for cell in cells)
-        columns.append(Column(marked(top.text, top.changed), "center" if is_short else "left"))
+        columns.append(SheetColumn(marked(top.text, top.changed), "center" if is_short else "left"))
     rows = tuple(
-        (Cell(side.header), *(row[number] for row in table.rows))
+        (SheetCell(side.header), *(row[number] for row in table.rows))
         for number, side in enumerate(sides, 1)
     )
     if not rows:
         return table
-    return Table(tuple(columns), rows, corner.header if table.across else "", is_turned=True)
+    return SheetTable(tuple(columns), rows, corner.header if table.across else "", is_turned=True)
 
 
-def upright_table(printed: Printed, ruleset: Ruleset) -> Table:
+def upright_table(printed: Printed, ruleset: Ruleset) -> SheetTable:
     """The table with its headers along the top. A form with only headers gets a row to fill in."""
     headers, across = list(printed.headers), ""
     if printed.is_grid:
@@ -66,17 +74,17 @@ def upright_table(printed: Printed, ruleset: Ruleset) -> Table:
         align = _alignment(type, is_key[number], (cell.text for cell in cells))
         align = "left" if any(cell.formula for cell in cells) else align
         is_value = printed.is_grid and number > 0
-        columns.append(Column(header if is_value else _header(header), align, is_key[number]))
+        columns.append(SheetColumn(header if is_value else _header(header), align, is_key[number]))
     rows = tuple(
         tuple(_cell(*cell, ruleset) for cell in zip(row, printed.types, is_key, strict=True))
         for row in printed.rows
     )
-    return Table(tuple(columns), rows or ((Cell(""),) * len(columns),), _header(across))
+    return SheetTable(tuple(columns), rows or ((SheetCell(""),) * len(columns),), _header(across))
 
 
-def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
+def chart_table(figures: ChartFigures, ruleset: Ruleset) -> SheetTable:
     chart = figures.chart
-    key = Column(
+    key = SheetColumn(
         capitalised(term(chart.rows.name, ruleset)),
         _alignment(chart.rows.type, True, chart.rows.labels),
         True,
@@ -84,41 +92,43 @@ def chart_table(figures: ChartFigures, ruleset: Ruleset) -> Table:
     headers = chart.columns.labels if chart.columns else (cells_name(figures, ruleset),)
     align = _alignment(chart.show.type, False, (text for row in figures.texts for text in row))
 
-    def cell(value: Any, text: str) -> Cell:
-        text = grouped(text) if is_numeric(present(chart.show.type)) else text
-        return Cell(
+    def cell(value: Any, text: str) -> SheetCell:
+        text = grouped(text) if is_numeric(strip_optional(chart.show.type)) else text
+        return SheetCell(
             DASH if value is None else text, shade=_shade(value) if figures.is_chance else 0
         )
 
     rows = tuple(
-        (Cell(label), *map(cell, values, texts))
+        (SheetCell(label), *map(cell, values, texts))
         for label, values, texts in zip(
             chart.rows.labels, figures.cells, figures.texts, strict=True
         )
     )
     across = capitalised(term(chart.columns.name, ruleset)) if chart.columns else ""
-    return Table((key, *(Column(header, align) for header in headers)), rows, across)
+    return SheetTable((key, *(SheetColumn(header, align) for header in headers)), rows, across)
 
 
-def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> Cell:
+def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> SheetCell:
     changed = cell in marks_of(ruleset)
     if cell.formula:
         said = words(cell.formula, ruleset)
         links = sentence(word if isinstance(word, TableName) else str(word) for word in said)
         has_links = any(phrase.styles for phrase in links)
-        return Cell(plain(links), changed, phrases=links if has_links else ())
+        return SheetCell(plain(links), changed, phrases=links if has_links else ())
     if _is_words(type):
-        return Cell(cell.text, changed)
+        return SheetCell(cell.text, changed)
     if isinstance(type, Maybe) and not is_key and cell.text.lower() in ("none", "-"):
-        return Cell(DASH, changed)
+        return SheetCell(DASH, changed)
     if found := _OPEN_MODIFIER.fullmatch(cell.text):
-        return Cell(f"{found[1]} or more", changed)
-    is_amount = cell.is_computed and is_numeric(present(type))
-    return Cell(grouped(cell.text) if is_amount else cell.text, changed)
+        return SheetCell(f"{found[1]} or more", changed)
+    is_amount = cell.is_computed and is_numeric(strip_optional(type))
+    return SheetCell(grouped(cell.text) if is_amount else cell.text, changed)
 
 
 def _is_words(type: Type) -> bool:
-    return present(type) in (TEXT, BRACES) or isinstance(present(type), Named | Record)
+    return strip_optional(type) in (TEXT, BRACES) or isinstance(
+        strip_optional(type), Named | Record
+    )
 
 
 def _header(typed: str) -> str:
@@ -128,7 +138,7 @@ def _header(typed: str) -> str:
 
 def _alignment(type: Type, is_key: bool, texts: Iterable[str]) -> Alignment:
     """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
-    type = present(type)
+    type = strip_optional(type)
     if _is_words(type) or isinstance(type, SetOf):
         return "left"
     if is_key or type is CODE:

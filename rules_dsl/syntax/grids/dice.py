@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_dsl.runtime import Dice
 from rules_dsl.syntax import cells
-from rules_dsl.syntax.grids.grid import Cell, Row
+from rules_dsl.syntax.grids.grid import GridCell, Row
 from rules_dsl.syntax.grids.keys import End, Key, Stretch, read_keys
 from rules_dsl.syntax.printed import dice_in_header
 
@@ -43,7 +43,7 @@ def _reach(dice: Dice) -> tuple[End, End]:
     return low, high
 
 
-def is_rolled(header: Cell, column: Row) -> bool:
+def is_rolled(header: GridCell, column: Row) -> bool:
     """Whether the header is a die, and most of the cells below it are totals."""
     given = [cell for cell in column if not cell.is_empty]
     if not given or roll_in(header.text) is None:

@@ -30,7 +30,7 @@ class Roller(NamedTuple):
 Piece = str | Roller
 
 
-class Cell(NamedTuple):
+class GridCell(NamedTuple):
     """`text` has no markup, and lacks the footnote `mark` that ended it."""
 
     text: str
@@ -54,11 +54,11 @@ class Cell(NamedTuple):
         """Whether it is blank or a dash."""
         return not self.text[-1:].isalnum() and cells.is_empty(cells.plain(self.text))
 
-    def reading(self, text: str) -> "Cell":
+    def reading(self, text: str) -> "GridCell":
         """A cell that the importer adds, which points to where this one is."""
-        return Cell(text, self.span, address=self.address)
+        return GridCell(text, self.span, address=self.address)
 
-    def with_mark_apart(self, footnoted: Collection[str]) -> "Cell":
+    def with_mark_apart(self, footnoted: Collection[str]) -> "GridCell":
         """`m²` and `[SUM]` are text, so such an ending is a mark only if it is `footnoted`."""
         found = _MARK_AT_END.search(self.text[-50:])
         if not found or not (_ALWAYS_A_MARK.match(found[1]) or found[1] in footnoted):
@@ -66,12 +66,12 @@ class Cell(NamedTuple):
         return self._replace(text=self.text.removesuffix(found[0]), mark=found[1])
 
 
-def cell_of(words: str, style: Style, span: Span, address: str = "") -> Cell:
+def cell_of(words: str, style: Style, span: Span, address: str = "") -> GridCell:
     """The words may still have their indent and their line breaks."""
     text = tidied(words)
     is_indented = bool(text and _INDENT.match(words))
     stacks_numbers = "\n" in words and _STACKED_NUMBERS.search(words) is not None
-    return Cell(text, span, "", style, is_indented, address, stacks_numbers)
+    return GridCell(text, span, "", style, is_indented, address, stacks_numbers)
 
 
 def without_indent(text: str) -> str:
@@ -79,7 +79,7 @@ def without_indent(text: str) -> str:
     return text[found.end() :] if found else text
 
 
-Row = list[Cell]
+Row = list[GridCell]
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Grid:
         return self.rows[1:]
 
     @property
-    def corner(self) -> Cell:
+    def corner(self) -> GridCell:
         return self.rows[0][0]
 
     @property

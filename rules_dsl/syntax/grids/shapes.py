@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rules_dsl.syntax.grids.dice import is_rolled, read_totals
-from rules_dsl.syntax.grids.grid import Cell, Grid, Row, filled
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
 from rules_dsl.syntax.grids.keys import all_keys, overlap, read_key, read_keys, stretches_of
 from rules_dsl.syntax.grids.spellings import is_words, kind_of, kinds_in
 from rules_dsl.syntax.printed import EACH_FURTHER
@@ -151,7 +151,7 @@ def heading_rows(grid: Grid) -> list[bool]:
     ]
 
 
-def stray_keys(grid: Grid) -> set[Cell]:
+def stray_keys(grid: Grid) -> set[GridCell]:
     """Among numbers, a cell such as `Each further 5` is no key."""
     column = grid.column(0)
     has_die = is_rolled(grid.corner, column)
@@ -170,7 +170,7 @@ def stray_keys(grid: Grid) -> set[Cell]:
     }
 
 
-def _has_word(cell: Cell) -> bool:
+def _has_word(cell: GridCell) -> bool:
     """One letter among digits is more likely a slip, which must be reported."""
     return re.search(r"[^\W\d]{3}", cell.text) is not None
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from rules_dsl.basics.source import Source
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import cells, tree
-from rules_dsl.syntax.grids.grid import CACHED_CELLS, Cell, Row
+from rules_dsl.syntax.grids.grid import CACHED_CELLS, GridCell, Row
 from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL, without_stray_signs
 from rules_dsl.syntax.tokens import scan
 
@@ -30,11 +30,11 @@ def value_in(text: str) -> str | None:
     return text if parts(text) and all(map(_can_be_unit, units(text))) else None
 
 
-def value_of(cell: Cell) -> str | None:
+def value_of(cell: GridCell) -> str | None:
     return None if cell.stacks_numbers else value_in(cell.text)
 
 
-def kind_of(cell: Cell) -> str:
+def kind_of(cell: GridCell) -> str:
     """A word for what a cell holds, by which rows and columns are compared."""
     value = value_of(cell)
     return _kind(value) if value else "empty" if cell.is_empty else "words"
@@ -52,7 +52,7 @@ def kinds_in(row: Row) -> set[str]:
     return set(map(kind_of, row)) - {"empty"}
 
 
-def is_words(cell: Cell) -> bool:
+def is_words(cell: GridCell) -> bool:
     return kind_of(cell) == "words"
 
 

@@ -9,7 +9,16 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.lints.readings import Reading, above, apart, bare, by_edits, report, spelled
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
-from rules_dsl.model.types import NOTHING, Member, Named, SetOf, Type, is_list, present, spelling
+from rules_dsl.model.types import (
+    NOTHING,
+    Member,
+    Named,
+    SetOf,
+    Type,
+    is_list,
+    spelling,
+    strip_optional,
+)
 from rules_dsl.syntax import tree
 
 
@@ -34,7 +43,7 @@ def check_repeats(
             m if _is_a_member(n) else None for m, n in zip(members, node.operands, strict=True)
         ]
     each = _as_list(node, members)
-    if expected and isinstance(present(expected), SetOf):
+    if expected and isinstance(strip_optional(expected), SetOf):
         each = Reading(f"For each time, state `list of {repeated[0].set}` where it goes.")
     names = listing([member.name for member in repeated])
     report(context, node.span, f"{names} could count once, as in a set, or each time", once, each)
@@ -111,7 +120,7 @@ def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> Non
 
 
 def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[Expr]) -> None:
-    kinds = [kind for side in sides if isinstance(kind := present(side.type), SetOf)]
+    kinds = [kind for side in sides if isinstance(kind := strip_optional(side.type), SetOf)]
     if len(kinds) < 2 or any(
         k.is_list or k.item is NOTHING or isinstance(k.item, Named) for k in kinds
     ):

@@ -10,7 +10,7 @@ from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.unknown_names import in_quotes
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, known
-from rules_dsl.model.types import TEXT, Answer, Type, class_in, present
+from rules_dsl.model.types import TEXT, Answer, Type, class_in, strip_optional
 from rules_dsl.syntax import tree
 
 
@@ -42,7 +42,7 @@ def _report_missing(context: Context, node: tree.Expr, text: str, held: Sequence
 
 def possible_texts(context: Context, scope: Scope, expr: Expr) -> frozenset[str] | None:
     """Every text that the expression can be, if it is read from cells that are all written out."""
-    if present(expr.type) is not TEXT:
+    if strip_optional(expr.type) is not TEXT:
         return None
     if isinstance(expr, Local):
         return binding.texts if (binding := scope.names.get(expr.name)) else None
@@ -61,7 +61,7 @@ def possible_texts(context: Context, scope: Scope, expr: Expr) -> frozenset[str]
 
 
 def check_inserted(context: Context, inserted: Type, node: tree.Expr) -> None:
-    answer, name = present(inserted), node.span.text
+    answer, name = strip_optional(inserted), node.span.text
     table = isinstance(answer, Answer) and context.declarations.checked.get(answer.name)
     if isinstance(table, model.RandomTable):
         column = table.rows.columns[0].name

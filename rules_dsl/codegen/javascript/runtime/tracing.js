@@ -1,4 +1,4 @@
-// How the engine of a telling plan reports its steps.
+// How the engine of a tracing plan reports its steps.
 
 /** @typedef {(event: number, ...operands: any[]) => void} Listener */
 
@@ -12,7 +12,7 @@ export function _listen(listener) {
 }
 
 /** @type {<T>(event: number, first: T, ...rest: unknown[]) => T} */
-export function _tell(event, first, ...rest) {
+export function _trace(event, first, ...rest) {
   _listener?.(event, first, ...rest);
   return first;
 }

@@ -80,7 +80,7 @@ class Macros:
 
     def _script(self, rules: Sequence[Rule], start: str, more: dict[str, object]) -> str:
         ruleset, code = self.ruleset, joined(_modules(_SOURCE / start))
-        plan = lower(reached_by(rules, ruleset), tells=True)
+        plan = lower(reached_by(rules, ruleset), traces=True)
         exports = Names(plan).functions
         # A dialog shows neither notes nor chances, and both may tell what is hidden.
         forms = [

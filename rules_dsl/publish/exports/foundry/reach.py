@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rules_dsl.basics.graphs import connected_parts
+from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.model.expressions import Call, Expr, Field, Pick, ValueRef, walk
 from rules_dsl.model.ruleset import (
     Column,
@@ -36,7 +36,7 @@ def reached_by(rules: Sequence[Rule], ruleset: Ruleset) -> Ruleset:
             yield from _classes([each.type for each in item.columns if each.name == column])
 
     starts = [(rule.head.name, "") for rule in rules]
-    needed = {need for part in connected_parts(starts, needs_of) for need in part}
+    needed = {need for part in strongly_connected_components(starts, needs_of) for need in part}
 
     def cut(item: Declaration) -> Declaration:
         if not isinstance(item, NamedSet):

@@ -67,7 +67,7 @@ def block(part: sheet.Block) -> str:
             return sheet.marked(styled(part.text), part.changed)
         case sheet.Listing():
             return "\n".join(_items(part.items, part.numbered, ""))
-        case sheet.Table():
+        case sheet.SheetTable():
             headers = [escape(column.header) for column in part.columns]
             if part.across:
                 headers[0] += f" \\ {escape(part.across)}"

@@ -1,7 +1,7 @@
 // Makes elements. All text goes in as text, so nothing that an author wrote can become markup.
 
 // What would reorder a line or steer a terminal. The printed sheet replaces the same characters.
-const STEERING = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
+const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
 
 let lastId = 0;
 
@@ -27,7 +27,7 @@ export function el(tag, attributes = {}, ...children) {
 export function fill(element, ...children) {
   element.replaceChildren();
   for (const child of children) {
-    if (typeof child === "string") element.append(child.replace(STEERING, "\ufffd"));
+    if (typeof child === "string") element.append(child.replace(CONTROL_CHARACTERS, "\ufffd"));
     else if (child) element.append(child);
   }
 }

@@ -7,24 +7,24 @@ each piece that paging makes is then dealt again, to be read down one run and on
 from collections.abc import Sequence
 from typing import Any
 
-from rules_dsl.publish.sheet.document import Cell, Table
+from rules_dsl.publish.sheet.document import SheetCell, SheetTable
 from rules_dsl.publish.sheet.pdf.widths import Measured
 
 _FEWEST_LINES, _MOST_RUNS = 10, 4
 
 
-def runs_of(table: Table, measured: Sequence[Measured], room: float) -> int:
+def runs_of(table: SheetTable, measured: Sequence[Measured], room: float) -> int:
     """How many runs fit without a cell that wraps. `room` is in em."""
     fitting = int(room // sum(column.needs.header for column in measured))
     most = min(fitting, _MOST_RUNS, len(table.rows) // _FEWEST_LINES)
     return max(most, 1) if table.may_fold else 1
 
 
-def folded(table: Table, runs: int) -> Table:
-    blank = (Cell(""),) * len(table.columns)
+def folded(table: SheetTable, runs: int) -> SheetTable:
+    blank = (SheetCell(""),) * len(table.columns)
     rows = [*table.rows, *[blank] * (-len(table.rows) % runs)]
     lines = (rows[start : start + runs] for start in range(0, len(rows), runs))
-    return Table(table.columns * runs, tuple(sum(line, ()) for line in lines))
+    return SheetTable(table.columns * runs, tuple(sum(line, ()) for line in lines))
 
 
 def dealt_down(part: dict[str, Any]) -> dict[str, Any]:

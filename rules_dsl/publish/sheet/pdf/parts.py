@@ -12,14 +12,14 @@ from rules_dsl.publish.sheet.direction import (
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,
-    Cell,
     Document,
     Graph,
     Item,
     Listing,
     Paragraph,
     Section,
-    Table,
+    SheetCell,
+    SheetTable,
     Text,
     plain,
 )
@@ -113,14 +113,14 @@ class Cutter(NamedTuple):
                 yield _paragraph(block)
             case Listing():
                 yield from _items(block.items, block.numbered, 0, 0)
-            case Table():
+            case SheetTable():
                 yield from self._table(block, card.title, self._width(is_wide) / self.size)
             case Graph():
                 width = min(self._width(is_wide), _WIDEST_GRAPH * self.size)
                 svg = drawn(block.plot, font="Libertinus Serif")
                 yield {"kind": "graph", "svg": svg, "alt": summary(block.plot), "width": width}
 
-    def _table(self, table: Table, title: str, room: float) -> Iterator[Part]:
+    def _table(self, table: SheetTable, title: str, room: float) -> Iterator[Part]:
         measured = widths.measure(table, self.text_widths)
         if (runs := runs_of(table, measured, room)) > 1:
             table, measured = folded(table, runs), measured * runs
@@ -143,15 +143,15 @@ class Cutter(NamedTuple):
             }
 
 
-def _tables(card: Card) -> list[Table]:
-    return [block for block in card.blocks if isinstance(block, Table)]
+def _tables(card: Card) -> list[SheetTable]:
+    return [block for block in card.blocks if isinstance(block, SheetTable)]
 
 
 def _heading(kind: str, owner: Section | Card, label: str) -> Part:
     return {"kind": kind, "changed": owner.changed, "label": label, **_directed(owner.title)}
 
 
-def _cell(cell: Cell) -> Part:
+def _cell(cell: SheetCell) -> Part:
     return cell._asdict() | _directed(cell.text) | {"phrases": _phrases(cell.phrases)}
 
 

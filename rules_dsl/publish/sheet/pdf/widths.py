@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rules_dsl.publish.sheet.document import Table, marked
+from rules_dsl.publish.sheet.document import SheetTable, marked
 
 # The width of a text, by the text and whether it is bold.
 TextWidths = Mapping[tuple[str, bool], float]
@@ -39,7 +39,7 @@ class Measured(NamedTuple):
     widest_word: float
 
 
-def column_texts(table: Table, number: int) -> set[tuple[str, bool]]:
+def column_texts(table: SheetTable, number: int) -> set[tuple[str, bool]]:
     """The cells of a column as they are drawn."""
     is_key = table.columns[number].is_key
     cells = (row[number] for row in table.rows)
@@ -50,7 +50,7 @@ def with_words(texts: set[tuple[str, bool]]) -> set[tuple[str, bool]]:
     return texts | _words(texts)
 
 
-def measure(table: Table, widths: TextWidths) -> list[Measured]:
+def measure(table: SheetTable, widths: TextWidths) -> list[Measured]:
     measured = []
     for number, column in enumerate(table.columns):
         texts, header = column_texts(table, number), (column.header, True)
@@ -67,7 +67,7 @@ def readable_width(columns: Sequence[Measured]) -> float:
     return sum(column.needs.readable for column in columns)
 
 
-def panels(table: Table, columns: Sequence[Measured], room: float) -> list[list[int]]:
+def panels(table: SheetTable, columns: Sequence[Measured], room: float) -> list[list[int]]:
     """A table that is wider than the page comes in panels, each of which repeats the keys."""
     if sum(column.needs.words for column in columns) <= room:
         return [list(range(len(columns)))]
