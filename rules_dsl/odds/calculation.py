@@ -9,14 +9,14 @@ from rules_dsl.basics.diagnostics import Label
 from rules_dsl.execute.engine import Engine
 from rules_dsl.odds.plan.instructions import written_name
 from rules_dsl.odds.reasons import with_reason
-from rules_dsl.odds.tails import Tally, Unsettled
+from rules_dsl.odds.tails import Demand, Tally, Undecided
 from rules_dsl.odds.usage import Amounts, Sites, Usage, require_room, require_room_at_pace
 from rules_dsl.probability.budget import Budget, Overgrown, Unbounded
 from rules_dsl.probability.throws import Throws, work_of_throwing
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import MOST_ROUNDS, MOST_WORK, Allowance
 
-_MOST_RESTARTS = 12
+_MOST_PASSES = 13
 _TRIALS, _LONG_TRIALS = 5, 150_000
 _ONLY_ITS_MEAN = "so only its mean is exact and, if it moves one way, how it compares"
 _TOO_FAR = "and is compared with a value that is too far off to count up to"
@@ -34,7 +34,7 @@ class _Charging(Allowance):
 
 class Calculation:
     def __init__(self, engine: Engine, budget: Budget) -> None:
-        self.engine, self.throws = engine, Throws(budget)
+        self.engine, self.budget, self.throws = engine, budget, Throws(budget)
         self.refusal = ""
         # While this is open, what the engine's own code counts as work is paid for in steps.
         self.charging = engine.under_way(_Charging(self))
@@ -46,26 +46,39 @@ class Calculation:
         self.unweighed = 0
         # What each called rule has given for each set of inputs, with its refusal and its usage.
         self.calls: dict[Any, tuple[Distribution, str, Sites]] = {}
-        # The last graph of each loop, with what it was made for.
-        self.graphs: dict[Any, Any] = {}
+        # The chain that was last explored for each loop.
+        self.explorers: dict[Any, Any] = {}
         # The rolls on random tables that braces have led to.
         self.picks: dict[Any, Any] = {}
         # The stages that have compared two tallies without bound.
         self.races: set[object] = set()
-        # How far each tally is listed. Without an entry, only its mean is found.
+        # The cap of each tally. Without an entry, only its mean is found.
         self.caps: dict[Tally, int] = {}
         self.listed_in_full: set[Tally] = set()
-
-    @property
-    def budget(self) -> Budget:
-        return self.throws.budget
-
-    @budget.setter
-    def budget(self, budget: Budget) -> None:
-        self.throws.budget = budget
+        # What the states that are left out of this pass would need. With any, the pass is void.
+        self.demands: set[Demand] = set()
+        # What ends the way of one state.
+        self.drops = (*engine.refusals, Undecided)
 
     def refuse(self, reason: object) -> None:
         self.refusal = with_reason(self.refusal, str(reason))
+
+    def drop(self, cause: Exception) -> None:
+        """Leave a state out. A limit of the engine is no rule of the game, and has no odds."""
+        if isinstance(cause, Undecided):
+            self.demand(cause.demand)
+        elif isinstance(cause, self.engine.limits):
+            raise Overgrown(str(cause)) from None
+        else:
+            self.refuse(cause)
+
+    def demand(self, demand: Demand) -> None:
+        if not demand.is_finite:
+            if demand.further is None:
+                raise _unbounded(demand.tally, _ONLY_ITS_MEAN) from None
+            if demand.further > limits.ODDS_STATES:
+                raise _unbounded(demand.tally, _TOO_FAR) from None
+        self.demands.add(demand)
 
     def reason_in(self, distribution: Distribution) -> str:
         return self.refusal or ("A loop never ends." if distribution.endless else "")
@@ -92,24 +105,34 @@ class Calculation:
         return known[0]
 
     def settle(self, work: Callable[[], Distribution]) -> Distribution:
-        """Do the work, with its tallies listed as far as it turns out to need."""
-        restarts = 0
+        """Do the work with caps that decide every state.
+
+        What a tally is compared with may be rolled, so a pass first has to find all such bounds.
+        """
+        passes = 0
         while True:
             self.refusal, self.sites = "", Sites()
             try:
                 with self.charging:
-                    return work()
-            except Unsettled as need:
-                if need.can_list:
-                    self.listed_in_full.add(need.tally)
-                elif need.shortfall is None or restarts == _MOST_RESTARTS:
-                    raise _unbounded(need.tally, _ONLY_ITS_MEAN) from None
-                elif need.shortfall > limits.ODDS_STATES:
-                    raise _unbounded(need.tally, _TOO_FAR) from None
-                else:
-                    cap, restarts = self.caps.get(need.tally, 0), restarts + 1
-                    self.caps[need.tally] = cap + max(need.shortfall, cap // 2)
-                self.forget_loops()
+                    found = work()
+            except Undecided as undecided:
+                self.demand(undecided.demand)
+            finally:
+                if demands := self.demands:
+                    self.demands = set()
+                    self.forget_tallies()
+            if not demands:
+                return found
+            finite = {demand.tally for demand in demands if demand.is_finite}
+            if (passes := passes + (finite <= self.listed_in_full)) == _MOST_PASSES:
+                tally = min((demand.tally for demand in demands), key=lambda t: t.variable)
+                raise _unbounded(tally, _ONLY_ITS_MEAN)
+            self.listed_in_full |= finite
+            caps = dict(self.caps)
+            for tally, is_finite, further in demands:
+                if further and not is_finite:
+                    cap = caps.get(tally, 0)
+                    self.caps[tally] = max(self.caps.get(tally, 0), cap + max(further, cap // 2))
 
     def require_room(
         self, calls: Sequence[Usage], play: Callable[[Random], object], distribution: Distribution
@@ -140,10 +163,10 @@ class Calculation:
                 break
         return work / rounds if rounds else 0
 
-    def forget_loops(self) -> None:
-        """What was worked out with fewer values listed would only ask for more again."""
+    def forget_tallies(self) -> None:
+        """Drop the results that depend on the caps."""
         self.calls.clear()
-        self.graphs = {loop: g for loop, g in self.graphs.items() if not g.rests_on_tallies}
+        self.explorers = {loop: e for loop, e in self.explorers.items() if not e.depends_on_caps}
 
     def list_nothing(self) -> None:
         """For the next question, which may need no more than means."""

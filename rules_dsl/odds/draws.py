@@ -1,34 +1,35 @@
-"""Makes the function that gives the distribution of a stage's draw, for the state that is in a frame."""
+"""The distribution of each kind of draw: a total, a pool, a called rule, a race or braces."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from random import Random
-from typing import Any, NamedTuple, Never
+from operator import gt, lt
+from typing import Any, NamedTuple
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.evaluate import Frame, Value, evaluator
-from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive
+from rules_dsl.execute.evaluate import Frame, Value
+from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive, Variable
 from rules_dsl.lower.statements import Play, Roll, RollBraces
 from rules_dsl.model.rolls import row_of
-from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
+from rules_dsl.model.types import CODE, PERCENT, POOL, WHOLE, Answer
 from rules_dsl.odds.braces import chance_unrefused, with_real_dice
 from rules_dsl.odds.braces.picks import Braces
 from rules_dsl.odds.braces.texts import texts_of
 from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.explore.evaluator import PlanEvaluator, compared
+from rules_dsl.odds.explore.transitions import Drawing
 from rules_dsl.odds.plan.instructions import OUTER, Draw, Race, supply_of
 from rules_dsl.odds.plan.stages import Comparison, Stage
-from rules_dsl.odds.tails import Unlisted, settled, tails_of
+from rules_dsl.odds.plan.taint import may_be_tail
+from rules_dsl.odds.tails import Tail, exact
 from rules_dsl.probability.budget import TooLarge, or_estimate
 from rules_dsl.probability.pools import Statistic, read
 from rules_dsl.probability.series import order_of
 from rules_dsl.probability.throws import terms_of
 from rules_dsl.probability.totals import Distribution, distribution_of
 from rules_dsl.prose import printed_cell
-
-# A total's distribution is of plain values. Any other is of tuples, with a value for each drawn name.
-Drawing = Callable[[Calculation, Frame], Distribution]
 
 
 class Detail(NamedTuple):
@@ -41,8 +42,9 @@ class Detail(NamedTuple):
     text: float | None = None
 
 
-# Gives the program of a function, for the wanted values and with these rolls supplied.
-Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail], Drawing]
+# Gives the program of a function, for the wanted values with these rolls supplied, and with these
+# inputs that may hold a tail.
+Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail, Sequence[str]], Drawing]
 
 _NOTHING_DRAWN = Distribution({(): 1}, 1)
 _STATISTICS = {
@@ -54,56 +56,43 @@ _STATISTICS = {
 }
 
 
-class DiceNeeded(Exception):
-    pass
-
-
-class _NoDice(Random):
-    def randint(self, a: int, b: int) -> Never:
-        raise DiceNeeded
-
-
-NO_DICE = _NoDice(0)
-
-
-def is_total(stage: Stage) -> bool:
-    source = stage.draw and stage.draw.source
-    return isinstance(source, Roll) and source.type is not POOL and bool(stage.drawn)
-
-
-def drawing_of(engine: Engine, stage: Stage, programs: Programs, detail: Detail) -> Drawing:
+def drawing_of(
+    evaluator: PlanEvaluator, stage: Stage, programs: Programs, detail: Detail
+) -> Drawing:
     draw = stage.draw
     if draw is None:
         return lambda calculation, frame: _NOTHING_DRAWN
     match source := draw.source:
         case Roll():
             if source.type is POOL:
-                return _pool(engine, draw, source, detail.order)
-            total = _total(engine, draw, source)
-            return _compared(engine, total, stage.comparison) if stage.comparison else total
+                return _pool(evaluator, draw, source, detail.order)
+            total = _total(evaluator, draw, source)
+            return _compared(evaluator, total, stage.comparison) if stage.comparison else total
         case Play():
-            return _called(engine, draw, source, programs, detail)
+            return _called(evaluator, draw, source, programs, detail)
         case RollBraces():
-            return _braces(engine, draw, source, detail.text)
+            return _braces(evaluator, draw, source, detail.text)
         case Race():
-            return _race(engine, stage, draw)
+            return _race(evaluator, stage, draw)
 
 
-def _own_supply(engine: Engine, draw: Draw) -> Value:
-    return evaluator(engine, draw.supply.get("", NO_VALUE))
+def _own_supply(evaluator: PlanEvaluator, draw: Draw) -> Value:
+    return evaluator.compile(draw.supply.get("", NO_VALUE))
 
 
-def _supplied_total(engine: Engine, label: str, is_percent: bool, given: Any) -> Any:
-    return engine.helper("_supplied_percent" if is_percent else "_supplied")({label: given}, label)
+def _supplied_total(evaluator: PlanEvaluator, label: str, is_percent: bool, given: Any) -> Any:
+    return evaluator.engine.helper("_supplied_percent" if is_percent else "_supplied")(
+        {label: given}, label
+    )
 
 
-def _total(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
-    dice, supply = evaluator(engine, draw.operands[0]), _own_supply(engine, draw)
-    die, is_read = engine.plan.die if roll.dice.type is CODE else None, bool(draw.asked)
+def _total(evaluator: PlanEvaluator, draw: Draw, roll: Roll) -> Drawing:
+    dice, supply = evaluator.compile(draw.operands[0]), _own_supply(evaluator, draw)
+    die, is_read = evaluator.engine.plan.die if roll.dice.type is CODE else None, bool(draw.asked)
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         if throws := supply(frame):
-            total = _supplied_total(engine, roll.label, roll.type is PERCENT, throws[0])
+            total = _supplied_total(evaluator, roll.label, roll.type is PERCENT, throws[0])
             return Distribution({total: 1}, 1) if is_read else _NOTHING_DRAWN
         calculation.note_dice(draw, thrown := dice(frame), die)
         if is_read:
@@ -114,8 +103,8 @@ def _total(engine: Engine, draw: Draw, roll: Roll) -> Drawing:
     return distribution
 
 
-def _compared(engine: Engine, total: Drawing, comparison: Comparison) -> Drawing:
-    bound, relation = evaluator(engine, comparison.bound), comparison.relation
+def _compared(evaluator: PlanEvaluator, total: Drawing, comparison: Comparison) -> Drawing:
+    bound, relation = evaluator.compile(comparison.bound), comparison.relation
     or_equal = relation in (Primitive.AT_MOST, Primitive.MORE)
     wants_low = relation in (Primitive.LESS, Primitive.AT_MOST)
 
@@ -131,10 +120,10 @@ def _compared(engine: Engine, total: Drawing, comparison: Comparison) -> Drawing
     return distribution
 
 
-def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
-    dice, supply = evaluator(engine, draw.operands[0]), _own_supply(engine, draw)
+def _pool(evaluator: PlanEvaluator, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
+    dice, supply = evaluator.compile(draw.operands[0]), _own_supply(evaluator, draw)
     asked = [
-        (_STATISTICS[e.primitive], evaluator(engine, (*e.operands, NO_VALUE)[1]))
+        (_STATISTICS[e.primitive], evaluator.compile((*e.operands, NO_VALUE)[1]))
         if isinstance(e, Apply)
         else ("faces", lambda frame: in_order)
         for e in draw.asked.values()
@@ -142,10 +131,12 @@ def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         statistics: tuple[Statistic, ...] = tuple(
-            [(kind, settled(value(frame))) for kind, value in asked]
+            [(kind, exact(value(frame))) for kind, value in asked]
         )
         if throws := supply(frame):
-            faces = engine.helper("_pool")(dice(frame), roll.label, {roll.label: throws[0]}, None)
+            faces = evaluator.engine.helper("_pool")(
+                dice(frame), roll.label, {roll.label: throws[0]}, None
+            )
             return Distribution({read(faces, statistics): 1}, 1)
         calculation.note_dice(draw, thrown := dice(frame), None)
         return calculation.throws.pool(thrown, statistics)
@@ -153,25 +144,29 @@ def _pool(engine: Engine, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
     return distribution
 
 
-def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: Detail) -> Drawing:
+def _called(
+    evaluator: PlanEvaluator, draw: Draw, play: Play, programs: Programs, detail: Detail
+) -> Drawing:
     """A called rule is worked out once for each set of inputs."""
-    callee, wanted = engine.plan.functions[play.call.name], list(draw.asked.values())
+    callee, wanted = evaluator.engine.plan.functions[play.call.name], list(draw.asked.values())
     inner = {name: expr for name, expr in draw.supply.items() if name}
     outer = {name: None for expr in wanted for name in expr.reads if name.startswith(OUTER)}
     names = [*(given.name for given in callee.parameters), *map(supply_of, inner), *outer]
-    values = [evaluator(engine, expr) for expr in (*draw.operands, *inner.values())]
+    values = [evaluator.compile(expr) for expr in (*draw.operands, *inner.values())]
     supplies = dict(zip(inner, values[len(draw.operands) :], strict=True))
     callers = [name.removeprefix(OUTER) for name in outer]
+    given = [*draw.operands, *inner.values(), *(Variable(name, WHOLE) for name in callers)]
+    tails = [n for n, expr in zip(names, given, strict=True) if may_be_tail(expr, evaluator.tails)]
     program, supply = (
-        programs(engine, callee.name, wanted, list(inner), detail),
-        _own_supply(engine, draw),
+        programs(evaluator.engine, callee.name, wanted, list(inner), detail, tails),
+        _own_supply(evaluator, draw),
     )
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         if throws := supply(frame):
             assert isinstance(callee.type, Answer)
             is_percent = callee.type.fields["total"] is PERCENT
-            total = _supplied_total(engine, play.label, is_percent, throws[0])
+            total = _supplied_total(evaluator, play.label, is_percent, throws[0])
             # The call is skipped, so the real dice for its other rolls are all left.
             left = {supply_of(roll): throws(frame) for roll, throws in supplies.items()}
             drawn = (
@@ -179,9 +174,9 @@ def _called(engine: Engine, draw: Draw, play: Play, programs: Programs, detail: 
             )
             return Distribution({tuple(drawn): 1}, 1)
         arguments = [value(frame) for value in values] + [frame[name] for name in callers]
-        if engine.has_loops:
+        if tails:
             # A race in the called rule could not see what its caller still reads.
-            arguments = [a.without_tail() if type(a) is Unlisted else a for a in arguments]
+            arguments = [replace(a, law=None) if type(a) is Tail else a for a in arguments]
         return calculation.remembered(
             draw,
             (program, *arguments),
@@ -197,19 +192,21 @@ _LONG_RACE = (
 )
 
 
-def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
+def _race(evaluator: PlanEvaluator, stage: Stage, draw: Draw) -> Drawing:
     assert stage.block
-    first, second = (evaluator(engine, operand) for operand in draw.operands)
+    first, second = (evaluator.compile(operand) for operand in draw.operands)
     later = stage.block.needs.difference(draw.asked)
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         one, other = first(frame), second(frame)
-        if not (tails := tails_of(one, other)):
-            return Distribution({((one > other) - (one < other),): 1}, 1)
-        settled(tuple([frame[name] for name in later]))  # knowing the order would change them
+        are_tails = type(one) is type(other) is Tail
+        if not (are_tails and one.law and other.law and one.rate * other.rate > 0):
+            is_more, is_less = (compared(test, one, other) for test in (gt, lt))
+            return Distribution({(is_more - is_less,): 1}, 1)
+        exact(tuple([frame[name] for name in later]))  # knowing the order would change them
         calculation.races.add(stage)
         try:
-            chances = order_of(tails[0](), tails[1](), calculation.budget)
+            chances = order_of(one.law(), other.law(), calculation.budget)
         except TooLarge as excess:
             excess.hint = or_estimate(_LONG_RACE)
             raise
@@ -218,16 +215,18 @@ def _race(engine: Engine, stage: Stage, draw: Draw) -> Drawing:
     return distribution
 
 
-def _braces(engine: Engine, draw: Draw, braces: RollBraces, longest: float | None) -> Drawing:
+def _braces(
+    evaluator: PlanEvaluator, draw: Draw, braces: RollBraces, longest: float | None
+) -> Drawing:
     """The text is the cell as printed, unless real dice settle it or the question tests it."""
-    table, supply = braces.table, _own_supply(engine, draw)
-    total, cell_of = (evaluator(engine, operand) for operand in draw.operands)
+    table, supply = braces.table, _own_supply(evaluator, draw)
+    total, cell_of = (evaluator.compile(operand) for operand in draw.operands)
     place = [column.name for column in table.rows.columns].index(braces.name)
     cells = [row.cells[place] for row in table.rows.lookup.all_rows()]
 
     @cache
     def printed(total: int) -> str:
-        return printed_cell(cells[row_of(table, total)], engine.ruleset)
+        return printed_cell(cells[row_of(table, total)], evaluator.engine.ruleset)
 
     def texts(calculation: Calculation, frame: Frame, cell: Any, is_real: bool) -> dict[Any, Any]:
         rolls = Braces(calculation, table.head.span, table.rows.head.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules_dsl.basics.limits import ONE_IN
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.tails import Unlisted
+from rules_dsl.odds.tails import Tail
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import Range, simplest, written
@@ -16,14 +16,14 @@ MOST_BITS = 20_000_000  # of all the chances in a list together
 
 
 def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distribution:
-    """The distribution of one value. If that takes too much, more of it stays Unlisted."""
+    """The distribution of one value. If that takes too much, more of it stays Tail."""
 
     def attempt() -> Distribution:
         distribution = work()
         rest = _rest(distribution)
         for value in rest:
-            if value.can_list or value.rate * rest[0].rate <= 0:
-                raise value.need_of_an_edge()
+            if value.source.is_finite or value.rate * rest[0].rate <= 0:
+                calculation.demand(value.for_an_edge)
         return distribution
 
     budget = calculation.budget
@@ -34,13 +34,18 @@ def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distri
     ):
         caps = dict(calculation.caps)
         for value in rest:
-            cap, further = caps.get(value.tally, 0), ceil((value.mean - value.edge) / value.rate)
+            cap, further = (
+                caps.get(value.source.tally, 0),
+                ceil((value.mean - value.edge) / value.rate),
+            )
             wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
-            calculation.caps[value.tally] = max(wanted, calculation.caps.get(value.tally, 0))
+            calculation.caps[value.source.tally] = max(
+                wanted, calculation.caps.get(value.source.tally, 0)
+            )
         before, refusal, sites = budget.spent, calculation.refusal, calculation.sites
         if 4 * len(distribution.weights) * distribution.denominator.bit_length() > MOST_BITS:
             break
-        calculation.forget_loops()
+        calculation.forget_tallies()
         with suppress(TooLarge):
             budget.afford(2 * cost if caps else cost * max(calculation.caps.values()) // 25)
             distribution, cost = calculation.settle(attempt), budget.spent - before
@@ -50,18 +55,18 @@ def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distri
     return distribution
 
 
-def _rest(distribution: Distribution) -> list[Unlisted]:
-    return [value for (value,) in distribution.weights if type(value) is Unlisted]
+def _rest(distribution: Distribution) -> list[Tail]:
+    return [value for (value,) in distribution.weights if type(value) is Tail]
 
 
-def _weight(distribution: Distribution, rest: list[Unlisted]) -> int:
+def _weight(distribution: Distribution, rest: list[Tail]) -> int:
     """Of the last row, which also takes the listed values that lie past the nearest edge."""
     sign = 1 if rest[0].rate > 0 else -1
     edge = min(sign * value.edge for value in rest)
     return sum(
         weight
         for (value,), weight in distribution.weights.items()
-        if type(value) is Unlisted or (value is not None and sign * value >= edge)
+        if type(value) is Tail or (value is not None and sign * value >= edge)
     )
 
 

@@ -1,60 +1,49 @@
-"""The exact odds of a loop: of what it ends with, and of what its tallies gain on the way.
+"""The exact odds of a loop: it has the chain explored, and hands that to a solver.
 
-Weight is kept in layers, one for each combination of gains so far. Past its cap, a tally has a
-single layer for all of its further values, which also carries their sum, weighted, for the mean.
-A bounded loop is played round by round. Any other flows to its end at once.
+A bounded loop is streamed, one round at a time. Any other is explored whole, and solved at once.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from itertools import islice
 from math import ceil, gcd, inf, lcm
-from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.explore.builder import ENDLESS, Graph, Node
+from rules_dsl.odds.chain import Mean, Reward
+from rules_dsl.odds.explore.builder import ChainBuilder
 from rules_dsl.odds.explore.transitions import State, TransitionFunction, getter_of
 from rules_dsl.odds.plan.stages import LoopBody, Stage
-from rules_dsl.odds.solve.absorption import Flow, Scale, Weights
-from rules_dsl.odds.tails import Tally, Unlisted, mean_of, settled
+from rules_dsl.odds.solve.absorption import AcyclicSolver, ComponentSolver
+from rules_dsl.odds.solve.duration import log_mean_growth, mean_rounds
+from rules_dsl.odds.solve.rewards import Cap, RewardModel
+from rules_dsl.odds.tails import Demand, Tail, Tally, demand_past, exact
 from rules_dsl.odds.usage import Rounds
 from rules_dsl.probability.budget import TooLarge
-from rules_dsl.probability.series import Tail, series_of
+from rules_dsl.probability.series import Law, series_of
 from rules_dsl.probability.totals import Distribution
-from rules_dsl.runtime import Number, simplest
+from rules_dsl.runtime import Number
 
-# The number of rounds, if the loop has one, and the state that it starts with.
-Entry = tuple[int | None, State]
-_Gains = tuple[Any, ...]  # None for a tally that is past its cap
-_STEPS_PER_ROUND, _STEPS_PER_LAYER = 150, 30
-_LONG_STAY = 500  # rounds; short of that, the graph is not worth keeping for a closer bound
-
-
-class _End(NamedTuple):
-    """The games that end in this state, with the tally at this place past its cap."""
-
-    state: State
-    place: int
-    cap: Number
+# The number of rounds, which may be infinite, and the live values that the loop starts with.
+Entry = tuple[float, State]
+_STEPS_PER_ROUND = 150
+_LONG_STAY = 500  # rounds; short of that, the chain is not worth keeping for a closer bound
 
 
 class LoopOdds:
-    """As a drawing, it gives the distribution for the one entry that is in the frame."""
+    """Called as a draw, it gives the distribution for the one entry that is in the frame."""
 
-    def __init__(
-        self, circuit: LoopBody, departure_of: Callable[[Stage], TransitionFunction]
-    ) -> None:
-        self.circuit, self.departure_of = circuit, departure_of
-        self._state = getter_of(circuit.entry)
+    def __init__(self, body: LoopBody, transitions: Callable[[Stage], TransitionFunction]) -> None:
+        self.body, self.transitions, self._values = body, transitions, getter_of(body.entry)
 
     def entry(self, frame: Frame) -> Entry:
-        times = self.circuit.repeat.times
-        return max(settled(frame[times]), 0) if times else None, self._state(frame)
+        times = self.body.repeat.times
+        return max(exact(frame[times]), 0) if times else inf, self._values(frame)
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Distribution:
-        entry, invariants = self.entry(frame), map(frame.get, self.circuit.invariants)
+        entry, invariants = self.entry(frame), map(frame.get, self.body.invariants)
         key = self, entry, *invariants
         return calculation.remembered(
             self, key, lambda: self.distribution(calculation, frame, {entry: 1})
@@ -63,277 +52,190 @@ class LoopOdds:
     def distribution(
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
     ) -> Distribution:
-        """The weights are those of the entries, times the chances."""
-        graph: Graph | None = calculation.graphs.pop(self, None)
-        if graph is None or not all(
-            map(_same, graph.invariants, map(frame.get, self.circuit.invariants))
-        ):
-            graph = Graph(self.circuit, frame, self.departure_of)
-        solution = _Solution(
-            calculation, graph, partial(self._tail, calculation, graph.frame, entries)
-        )
-        distribution = solution.of(entries)
-        calculation.graphs[self] = graph
-        calculation.sites.note(self, solution.usage)
-        if graph.refusal:
-            calculation.refuse(graph.refusal)
-        return distribution
-
-    def _tail(
-        self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int], end: _End
-    ) -> Tail:
-        """Listing a tally far enough shows the recurrence that all its further chances follow."""
-        graph = Graph(self.circuit, frame, self.departure_of)
-        caps: list[Number] = [0] * len(graph.repeat.tallies)
-        _Solution(calculation, graph).of(entries, caps)
-        gains = [Fraction(gain) for gain in graph.gains_of(end.place)]
-        scale = lcm(*(gain.denominator for gain in gains))
-        size = Fraction(gcd(*(int(gain * scale) for gain in gains)), scale)
-        step, first = (size if gains[0] > 0 else -size), ceil(end.cap / size)
-        # Play is at a node that moves the tally, with so many steps of that gain still to take.
-        terms = 2 * (1 + int(sum(gains) / step))
-        calculation.budget.afford(terms * graph.size)
-        caps[end.place] = (first + terms) * size
-        weights = [Fraction(0)] * terms
-        for values, weight in _Solution(calculation, graph).of(entries, caps).weights.items():
-            gain = values[len(end.state) + end.place]
-            is_listed = type(gain) is not Unlisted and gain / step >= first
-            if is_listed and values[: len(end.state)] == end.state:
-                weights[int(gain / step) - first] += weight
-        return Tail(first * step, step, series_of(weights, calculation.budget))
+        """Of its results and then its tallies, with the weights of the entries multiplied in."""
+        builder: ChainBuilder | None = calculation.explorers.pop(self, None)
+        if not builder or builder.invariants != [frame.get(n) for n in self.body.invariants]:
+            builder = ChainBuilder(self.body, frame, self.transitions)
+        run = _Run(calculation, builder, entries)
+        outer, calculation.sites = calculation.sites, builder.sites
+        try:
+            found = run.streamed() if builder.repeat.is_bounded else run.whole()
+        except TooLarge as excess:
+            raise builder.explained(excess) from None
+        finally:
+            calculation.sites = outer
+        calculation.explorers[self] = builder
+        calculation.sites.note(self, run.usage)
+        if builder.refusal:
+            calculation.refuse(builder.refusal)
+        return found
 
 
-def _same(one: Any, other: Any) -> bool:
-    return one is other or (Unlisted not in (type(one), type(other)) and bool(one == other))
-
-
-class _Layer:
-    """`sums` has, for each tally that is past its cap, each weight times its mean gain."""
-
-    __slots__ = ("books", "passed", "sums", "weights")
-
-    def __init__(self, tallies: int) -> None:
-        self.weights: Weights = {}
-        self.passed: Weights = {}
-        self.sums: list[Weights] = [{} for _ in range(tallies)]
-        self.books = (self.weights, *self.sums)
-
-    def take(self, other: "_Layer", old: Node, new: Node) -> None:
-        """Add what the other layer has at one node to what this one has at another."""
-        for mine, theirs in zip(self.books, other.books, strict=True):
-            if old in theirs:
-                _add(mine, new, theirs[old])
-
-
-def _add(weights: Weights, node: Node, weight: int) -> None:
-    weights[node] = weights.get(node, 0) + weight
-
-
-class _Layers(dict[_Gains, _Layer]):
-    def __missing__(self, gains: _Gains) -> _Layer:
-        return self.setdefault(gains, _Layer(len(gains)))
-
-
-class _Solution:
-    """Weight is `waiting` to flow, has come round `again`, or has `ended`."""
+class _Run:
+    """One solution of a loop. A tally is known by its index among the loop's."""
 
     def __init__(
-        self, calculation: Calculation, graph: Graph, tail: Callable[[_End], Tail] | None = None
+        self, calculation: Calculation, builder: ChainBuilder, entries: Mapping[Entry, int]
     ) -> None:
-        self.calculation, self.graph, self.repeat, self.tail = (
-            calculation,
-            graph,
-            graph.repeat,
-            tail,
-        )
-        self.rounds: float = 0
-        self.tallies = [Tally(self.repeat.at, name) for name in self.repeat.tallies]
-        self.waiting, self.again, self.ended = _Layers(), _Layers(), _Layers()
-        self.scale = Scale(self._books)
-        self.flow = Flow(calculation, graph, self.scale)
-        self.on_a_cycle, self.caps = 0, list[Any]()
+        self.calculation, self.builder, self.entries = calculation, builder, entries
+        repeat = builder.repeat
+        self.tallies = [Tally(repeat.at, name) for name in repeat.tallies]
+        self.usage = Rounds(repeat.at, repeat.work, builder.sites, 0, 1, None)
+        self.on_a_cycle = 0
 
-    def _books(self) -> Iterator[Weights]:
-        for layers in (self.waiting, self.again, self.ended):
-            for layer in layers.values():
-                yield from (layer.passed, *layer.books)
+    def whole(self) -> Distribution:
+        builder = self.builder
+        starts = [builder.state(builder.head, values) for _, values in self.entries]
+        builder.explore(self.calculation)
+        solver = ComponentSolver(builder.chain, starts, self.calculation.budget)
+        mean, longest = mean_rounds(solver)
+        exactly = partial(log_mean_growth, solver) if longest > _LONG_STAY else None
+        self.usage = self.usage._replace(mean=mean, longest=longest, exactly=exactly)
+        self.on_a_cycle, known = solver.unbounded_rewards(), len(builder.chain.rewards)
+        caps = self._caps()
+        if not self._tails_suit(caps):
+            return Distribution({}, 1)
+        return self._with_tails(self._solved(solver, caps), caps, partial(self._law, solver, known))
 
-    @property
-    def usage(self) -> Rounds:
-        repeat, longest = self.repeat, self.flow.longest_stay
-        exactly = self.flow.log_mean_growth if longest > _LONG_STAY else None
-        return Rounds(repeat.at, repeat.work, self.graph.sites, self.rounds, longest, exactly)
+    def _solved(self, solver: ComponentSolver, caps: Sequence[Cap]) -> Distribution:
+        model, labels = RewardModel(caps), self.builder.labels
+        for start, weight in zip(solver.starts, self.entries.values(), strict=True):
+            model.enter(start, weight)
+        model.absorb(solver, all(self._sign(index) for index, cap in enumerate(caps) if cap))
+        model.collect(lambda state: labels[state][1])
+        return model.distribution(solver)
 
-    def of(self, entries: Mapping[Entry, int], caps: Sequence[Number] = ()) -> Distribution:
-        outer, self.calculation.sites = self.calculation.sites, self.graph.sites
-        try:
-            return self._of(entries, caps)
-        except TooLarge as excess:
-            raise self.graph.explained(excess) from None
-        finally:
-            self.calculation.sites = outer
-
-    def _of(self, entries: Mapping[Entry, int], caps: Sequence[Number]) -> Distribution:
-        graph = self.graph
-        if not self.repeat.is_bounded:
-            starts = [graph.node(graph.head, state) for _, state in entries]
-            self.on_a_cycle = self.flow.start_from(starts)
-            self.rounds = max(start.ahead for start in starts)
-        self.caps = list(caps or map(self._cap, range(len(self.tallies))))
-        starting: dict[Any, dict[State, int]] = {}
-        for (times, state), weight in entries.items():
-            starting.setdefault(inf if times is None else times, {})[state] = weight
-        if self.repeat.is_bounded:
-            self._play_rounds(starting)
-        else:
-            self._enter(starting[inf])
-            self._drain(self.flow.to_the_end)
-        if not self.calculation.races.isdisjoint(graph.places):
-            settled(tuple(graph.unlisted_gains))  # the order of two tallies tells on their means
-        return self._distribution()
-
-    def _is_finite(self, place: int) -> bool:
-        return not self.on_a_cycle >> place & 1 and not self.graph.has_infinite_gain[place]
-
-    def _sign(self, place: int) -> int:
-        signs = self.graph.signs[place]
-        return next(iter(signs)) if len(signs) == 1 else 0
-
-    def _cap(self, place: int) -> Any:
-        tally, is_finite = self.tallies[place], self._is_finite(place)
-        if is_finite and tally in self.calculation.listed_in_full:
-            return inf
-        # Between two caps, a tally that moves both ways could go on for ever.
-        return self.calculation.caps.get(tally, 0) if is_finite or self._sign(place) else 0
-
-    def _enter(self, states: Mapping[State, int]) -> None:
-        weights = self.waiting[tuple(0 if cap else None for cap in self.caps)].weights
-        for state, weight in states.items():
-            _add(weights, self.graph.node(self.graph.head, state), weight * self.scale.denominator)
-
-    def _play_rounds(self, starting: dict[Any, dict[State, int]]) -> None:
+    def streamed(self) -> Distribution:
         """An entry joins when as many rounds are left as it has to play."""
-        graph, budget, left, played = self.graph, self.calculation.budget, max(starting), 0.0
-        while True:
-            if left in starting:
-                self._enter(starting.pop(left))
-            if not self.waiting and starting:
-                left = max(starting)
-                continue
-            if not left or not self.waiting:
-                break
-            spent, left, played = budget.spent, left - 1, played + 1
-            self.rounds += 1
+        builder, budget, caps = self.builder, self.calculation.budget, self._caps()
+        head, repeat, model = builder.head, builder.repeat, RewardModel(caps)
+        results = [head.live.index(name) for name in repeat.results.values() if repeat.times]
+        last_results = getter_of(results)
+        starting: dict[float, dict[State, int]] = {}
+        for (times, values), weight in self.entries.items():
+            starting.setdefault(times, {})[values] = weight
+        left, rounds, on_this_chain = max(starting), 0, 0.0
+
+        def label(state: int) -> State:
+            stage, values = labels[state]
+            return values if stage is builder.exit else last_results(values)
+
+        def restart(state: int) -> int | None:
+            stage, values = labels[state]
+            return builder.state(head, values) if stage is builder.again else None
+
+        while model.is_waiting or starting:
+            left = left if model.is_waiting else max(starting)
+            for values, weight in starting.pop(left, {}).items():
+                # With no round to play, it starts where a last round ends.
+                model.enter(builder.state(head if left else builder.again, values), weight)
+            spent, labels = budget.spent, builder.labels
             budget.spend(_STEPS_PER_ROUND)
-            self._drain(self.flow.through_a_round)
-            if graph.size > limits.ODDS_STATES // 2:
-                graph.forget()
-                played = -inf
-            self._move(self.again, self.waiting, lambda state: graph.node(graph.head, state))
-            if self.waiting and played > graph.size and left != inf:
-                budget.afford(left * (budget.spent - spent))  # it comes back to earlier states
-        if self.waiting:
-            ends = getter_of([graph.head.live.index(head) for head in self.repeat.results.values()])
-            self._move(self.waiting, self.ended, lambda state: Node(graph.exit, ends(state), 0))
+            builder.explore(self.calculation)
+            model.absorb(solver := AcyclicSolver(builder.chain, builder.depth, budget))
+            left, rounds, on_this_chain = left - 1, rounds + bool(left), on_this_chain + 1
+            if len(labels) > limits.ODDS_STATES // 2:
+                builder.start_anew()
+                on_this_chain = -inf
+            model.collect(label, restart if left > 0 else None)
+            if model.is_waiting and on_this_chain > len(labels) and left != inf:
+                budget.afford(int(left) * (budget.spent - spent))  # it revisits earlier states
+        if any(cap == inf and not self._is_finite(index) for index, cap in enumerate(caps)):
+            return self.streamed()  # a reward has turned out to have no bound
+        self.usage = self.usage._replace(mean=rounds)
+        if not self._tails_suit(caps):
+            return Distribution({}, 1)
+        return self._with_tails(model.distribution(solver), caps, None)
 
-    def _move(self, source: _Layers, target: _Layers, node_for: Callable[[State], Node]) -> None:
-        for gains, layer in source.items():
-            nodes, arrived = {node: node_for(node.state) for node in layer.weights}, target[gains]
-            for old, new in zip(layer.books, arrived.books, strict=True):
-                for node, weight in old.items():
-                    new[nodes[node]] = new.get(nodes[node], 0) + weight
-        source.clear()
+    def _is_finite(self, index: int) -> bool:
+        is_on_a_cycle = self.on_a_cycle >> index & 1
+        return not is_on_a_cycle and all(tail.is_finite for tail in self.builder.tails[index])
 
-    def _drain(self, flow: Callable[[Weights, int, Weights], None]) -> None:
-        waiting, scale = self.waiting, self.scale
-        is_in_order = not self.repeat.is_bounded and all(
-            self._sign(place) for place, cap in enumerate(self.caps) if cap
-        )
-        while waiting:
-            gains = min(waiting, key=self._size) if is_in_order else next(iter(waiting))
-            layer, stops = waiting[gains], sum(1 << n for n, g in enumerate(gains) if g is not None)
-            flow(layer.weights, stops, layer.passed)
-            for place in (place for place, gain in enumerate(gains) if gain is None):
-                for node in layer.passed:
-                    if node.moves >> place & 1:
-                        gained = scale.times(layer.passed[node], mean_of(node.gains[place]))
-                        _add(layer.sums[place], node.targets[0], gained)
-                flow(layer.sums[place], stops, {})
-            self.calculation.budget.spend(
-                _STEPS_PER_LAYER + len(waiting) // 8 + 2 * len(layer.weights)
-            )
-            for node in layer.weights:
-                if node.moves:
-                    self._gain(layer, gains, node)
-                else:
-                    rest = self.again if node.stage is self.graph.again else self.ended
-                    rest[gains].take(layer, node, node)
-            del waiting[gains]
+    def _signs(self, index: int) -> set[int]:
+        """Of its rewards, with 0 for a tail that may have either."""
+        return self.builder.signs[index] | set(map(_sign_of, self.builder.tails[index]))
 
-    def _size(self, gains: _Gains) -> Any:
-        return sum(
-            cap if gain is None else abs(gain) for gain, cap in zip(gains, self.caps, strict=True)
-        )
+    def _sign(self, index: int) -> int:
+        signs = self._signs(index)
+        return signs.pop() if len(signs) == 1 else 0
 
-    def _gain(self, layer: _Layer, gains: _Gains, node: Node) -> None:
-        """Move a weight to the layer that its gains lead to."""
-        totals = [
-            more if had is None else had + more for had, more in zip(gains, node.gains, strict=True)
-        ]
-        after = tuple(
-            None if had is None or _is_past(total, cap) else total
-            for had, total, cap in zip(gains, totals, self.caps, strict=True)
-        )
-        target, reached = self.waiting[after], node.targets[0]
-        target.take(layer, node, reached)
-        for place in (place for place, gain in enumerate(after) if gain is None):
-            _add(
-                target.sums[place],
-                reached,
-                self.scale.times(layer.weights[node], mean_of(totals[place])),
-            )
-
-    def _distribution(self) -> Distribution:
-        weights: dict[State, int] = {}
-        endless = 0
-        for gains, layer in self.ended.items():
-            endless += layer.weights.pop(ENDLESS, 0)
-            merged, nodes = _Layer(len(gains)), dict[State, Node]()
-            for node in layer.weights:
-                merged.take(layer, node, nodes.setdefault(node.state, node))
-            for node, weight in merged.weights.items():
-                values = (
-                    self._value(n, gains, node.state, merged.sums[n].get(node, 0), weight)
-                    for n in range(len(gains))
+    def _caps(self) -> list[Cap]:
+        caps: list[Cap] = []
+        for index, tally in enumerate(self.tallies):
+            is_finite = self._is_finite(index)
+            if is_finite and tally in self.calculation.listed_in_full:
+                caps.append(inf)
+            else:  # between two caps, a tally that moves both ways could go on for ever
+                caps.append(
+                    self.calculation.caps.get(tally, 0) * bool(is_finite or self._sign(index))
                 )
-                weights[(*node.state, *values)] = weight
-        return Distribution(
-            weights, self.scale.denominator, Fraction(endless, self.scale.denominator)
-        )
+        return caps
 
-    def _value(
-        self, place: int, gains: _Gains, state: State, weighted_sum: int, weight: int
-    ) -> Any:
-        if (gain := gains[place]) is not None or not self.graph.signs[place]:
-            return simplest(gain or 0)
-        self.calculation.budget.spend(10 + (weight.bit_length() // 256) ** 2)
-        sign, mean = self._sign(place), Fraction(weighted_sum, weight)
-        edge = 0 if self.caps[place] == inf else sign * self.caps[place]
-        value = Unlisted(self.tallies[place], self._is_finite(place), mean, edge, sign)
-        if not {1, -1} <= self.graph.signs[place]:
-            value.doubt = self.graph.doubts[place]
-        is_alone = not any(self.caps[:place] + self.caps[place + 1 :])
-        is_plain = sign and not value.is_finite and not self.graph.unlisted_gains[place]
-        if self.tail and is_alone and is_plain and Unlisted not in map(type, state):
-            value.tail = cache(partial(self.tail, _End(state, place, self.caps[place])))
-        return value
+    def _tails_suit(self, caps: Sequence[Cap]) -> bool:
+        """Whether each reward that is a tail takes its tally to the cap. Else it demands that."""
+        # Knowing the order of two tallies changes their means.
+        has_race = not self.calculation.races.isdisjoint(self.builder.levels)
+        demands = list[Demand]()
+        for index, cap in enumerate(caps):
+            sign = self._sign(index)
+            for tail in self.builder.tails[index]:
+                if has_race or isinstance(cap, float):
+                    demands.append(tail.source)
+                elif sign and sign * tail.edge < cap:
+                    demands.append(demand_past(tail, sign * cap))
+        for demand in demands:
+            self.calculation.demand(demand)
+        return not demands
+
+    def _with_tails(
+        self, solved: Distribution, caps: Sequence[Cap], law: Callable[..., Law] | None
+    ) -> Distribution:
+        def maker(index: int) -> Callable[[State, Reward], Number | Tail]:
+            cap, signs, inner = caps[index], self._signs(index), self.builder.tails[index]
+            sign, is_finite = self._sign(index), self._is_finite(index)
+            source = for_an_edge = Demand(self.tallies[index], is_finite)
+            if 0 in signs and not is_finite and not {1, -1} <= signs:
+                for_an_edge = demand_past([tail for tail in inner if not _sign_of(tail)][-1], 0)
+            edge = 0 if isinstance(cap, float) else sign * cap
+            is_alone = not any([*caps[:index], *caps[index + 1 :]])
+            has_law = sign and not is_finite and not inner and is_alone
+
+            def value(results: State, total: Reward) -> Number | Tail:
+                if not isinstance(total, Mean) or not signs:
+                    return 0 if isinstance(total, Mean) else total
+                is_plain = law and has_law and Tail not in map(type, results)
+                own = cache(partial(law, results, index, cap)) if law and is_plain else None
+                return Tail(source, total.value, edge, sign, is_finite, for_an_edge, own)
+
+            return value
+
+        makers, weights = list(map(maker, range(len(caps)))), {}
+        for (results, totals), weight in solved.weights.items():
+            tallies = [make(results, total) for make, total in zip(makers, totals, strict=True)]
+            weights[(*results, *tallies)] = weight
+        return solved._replace(weights=weights)
+
+    def _law(
+        self, solver: ComponentSolver, known: int, results: State, index: int, cap: Number
+    ) -> Law:
+        """Listing a tally far enough shows the recurrence that all its further chances follow."""
+        earned = (rewards[index] for rewards in islice(solver.chain.rewards.values(), known))
+        amounts = [Fraction(amount) for amount in earned if amount and not isinstance(amount, Mean)]
+        scale = lcm(*(amount.denominator for amount in amounts))
+        size = Fraction(gcd(*(int(amount * scale) for amount in amounts)), scale)
+        step, first = (size if amounts[0] > 0 else -size), ceil(cap / size)
+        # Play is at a state that earns the reward, with so many steps of it still to take.
+        terms = 2 * (1 + int(sum(amounts) / step))
+        solver.budget.afford(terms * len(solver.chain.rows))
+        caps = [(first + terms) * size if n == index else 0 for n in range(len(self.tallies))]
+        weights = [Fraction(0)] * terms
+        for (ending, totals), weight in self._solved(solver, caps).weights.items():
+            total = totals[index]
+            if ending == results and not isinstance(total, Mean) and total / step >= first:
+                weights[int(total / step) - first] += weight
+        return Law(first * step, step, series_of(weights, solver.budget))
 
 
-def _is_past(total: Any, cap: Any) -> bool:
-    if not isinstance(total, Unlisted):
-        return bool(abs(total) >= cap)
-    if cap == inf:
-        settled(total)
-    if total.edge * total.rate <= 0 or abs(total.edge) < cap:
-        total.is_above(cap if total.rate > 0 else -cap)  # which asks for more to be listed
-    return True
+def _sign_of(tail: Tail) -> int:
+    is_sure = tail.rate and tail.edge * tail.rate >= 0
+    return (1 if tail.rate > 0 else -1) if is_sure else 0

@@ -16,18 +16,19 @@ from rules_dsl.lower.operations import ALLOWANCE, Expr, signature
 from rules_dsl.model.types import WHOLE
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail, drawing_of
+from rules_dsl.odds.explore.evaluator import PlanEvaluator
 from rules_dsl.odds.explore.transitions import (
     Arrivals,
     CompiledBlock,
     State,
     TransitionFunction,
     getter_of,
-    refuse,
 )
 from rules_dsl.odds.loops import Entry, LoopOdds
 from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.instructions import OUTER
 from rules_dsl.odds.plan.stages import ControlFlowGraph, Stage
+from rules_dsl.odds.tails import Undecided
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.probability.totals import Distribution, added, joined
 from rules_dsl.runtime import Number
@@ -40,28 +41,29 @@ class Program:
 
     def __init__(self, engine: Engine, graph: ControlFlowGraph, detail: Detail) -> None:
         self.detail = detail._replace(order=True) if graph.reads_order else detail
-        self.engine, self.graph, self.start = engine, graph, CompiledBlock(engine, graph.start)
-        self._departures: dict[Stage, TransitionFunction] = {}
+        self.graph, self.evaluator = graph, PlanEvaluator(engine, graph.tails)
+        self.start = CompiledBlock(self.evaluator, graph.start)
+        self._transitions: dict[Stage, TransitionFunction] = {}
 
-    def _departure(self, stage: Stage) -> TransitionFunction:
-        if stage not in self._departures:
-            self._departures[stage] = _departure(self.engine, self.detail, (), stage)
-        return self._departures[stage]
+    def _transition(self, stage: Stage) -> TransitionFunction:
+        if stage not in self._transitions:
+            self._transitions[stage] = _transition(self.evaluator, self.detail, (), stage)
+        return self._transitions[stage]
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Distribution:
         frame[ALLOWANCE.name] = calculation.note_call
         calculation.may_outgrow |= self.graph.drops_growth
         try:
-            way = self.start.follow(frame)
-        except self.engine.refusals as refusal:
-            refuse(self.engine, calculation, refusal)
+            start = self.start.follow(frame)
+        except calculation.drops as cause:
+            calculation.drop(cause)
             return Distribution({}, 1)
-        if way.stage and way.stage.block and way.stage.block.stage is self.graph.stages[-1]:
-            departure = self._departure(way.stage)
-            if departure.hands_on:
-                return self._only_draw(calculation, frame, departure)
+        if start.stage and start.stage.block and start.stage.block.stage is self.graph.stages[-1]:
+            transition = self._transition(start.stage)
+            if transition.hands_on:
+                return self._only_draw(calculation, frame, transition)
         waiting, endless = (
-            {way.stage: [Distribution({way.state(frame): 1}, 1)]},
+            {start.stage: [Distribution({start.state(frame): 1}, 1)]},
             Distribution({}, 1).endless,
         )
         for stage in self.graph.stages:
@@ -83,16 +85,16 @@ class Program:
         return Distribution({}, 1, endless)
 
     def _only_draw(
-        self, calculation: Calculation, frame: Frame, departure: TransitionFunction
+        self, calculation: Calculation, frame: Frame, transition: TransitionFunction
     ) -> Distribution:
         """Most questions, and most rules that they call, are one draw and nothing more."""
         try:
-            distribution = departure.distribution(calculation, frame)
+            distribution = transition.distribution(calculation, frame)
             calculation.budget.spend(len(distribution.weights) + 2, distribution.denominator)
         except TooLarge as excess:
-            excess.places = excess.places or self._places(departure.stage)
+            excess.places = excess.places or self._places(transition.stage)
             raise
-        if departure.is_total:
+        if transition.is_total:
             return Distribution(
                 {(n,): weight for n, weight in distribution.weights.items()},
                 distribution.denominator,
@@ -103,12 +105,12 @@ class Program:
         self, calculation: Calculation, frame: Frame, stage: Stage, states: Distribution
     ) -> tuple[Arrivals, int, Number]:
         """Where the states arrive, the denominator of their weights, and the chance of no end."""
-        departure, budget, arrivals = self._departure(stage), calculation.budget, Arrivals()
-        if departure.sign and stage.block and stage.block.stage:
-            totals = _summed(calculation, frame, departure, states)
+        transition, budget, arrivals = self._transition(stage), calculation.budget, Arrivals()
+        if transition.sign and stage.block and stage.block.stage:
+            totals = _summed(calculation, frame, transition, states)
             return {stage.block.stage: totals.weights}, totals.denominator, 0
         budget.spend(len(states.weights))
-        drawn = _drawn(calculation, frame, departure, states.weights)
+        drawn = _drawn(calculation, frame, transition, states.weights)
         shared = lcm(*{distribution.denominator for _, _, distribution in drawn})
         denominator, endless = states.denominator * shared, Distribution({}, 1).endless
         steps = sum([len(distribution.weights) for _, _, distribution in drawn])
@@ -117,7 +119,7 @@ class Program:
             if distribution.endless:
                 endless += distribution.endless * Fraction(weight, states.denominator)
             frame.update(zip(stage.live, state, strict=True))
-            departure.leave(
+            transition.leave(
                 calculation,
                 frame,
                 distribution,
@@ -141,54 +143,59 @@ class Program:
         return [Label(cause, because), Label(stage.at, "the limit is reached here")]
 
 
-def _departure(
-    engine: Engine, detail: Detail, tallies: Sequence[str], stage: Stage
+def _transition(
+    evaluator: PlanEvaluator, detail: Detail, tallies: Sequence[str], stage: Stage
 ) -> TransitionFunction:
     if stage.loop is None:
         return TransitionFunction(
-            engine, stage, drawing_of(engine, stage, program_of, detail), tallies
+            evaluator, stage, drawing_of(evaluator, stage, program_of, detail), tallies
         )
-    inside = cache(partial(_departure, engine, detail, stage.loop.repeat.tallies))
-    return TransitionFunction(engine, stage, LoopOdds(stage.loop, inside), tallies)
+    inside = cache(partial(_transition, evaluator, detail, stage.loop.repeat.tallies))
+    return TransitionFunction(evaluator, stage, LoopOdds(stage.loop, inside), tallies)
 
 
 def _drawn(
     calculation: Calculation,
     frame: Frame,
-    departure: TransitionFunction,
+    transition: TransitionFunction,
     states: Mapping[State, int],
 ) -> list[tuple[State, int, Distribution]]:
     """Each state with its weight and the distribution of its draw.
 
     A loop can take many states at once, if they differ in nothing that is needed after it.
     """
-    stage, loop = departure.stage, departure.draw
+    stage, loop = transition.stage, transition.draw
     if isinstance(loop, LoopOdds) and stage.block and len(states) > 1:
         later = getter_of([n for n, name in enumerate(stage.live) if name in stage.block.needs])
         groups: dict[State, tuple[State, Counter[Entry]]] = {}
         for state, weight in states.items():
             frame.update(zip(stage.live, state, strict=True))
-            groups.setdefault(later(state), (state, Counter()))[1][loop.entry(frame)] += weight
+            try:
+                entry = loop.entry(frame)
+            except Undecided as cause:
+                calculation.drop(cause)
+                continue
+            groups.setdefault(later(state), (state, Counter()))[1][entry] += weight
         if len(groups) < len({entry for _, entries in groups.values() for entry in entries}):
             return [
                 (state, 1, loop.distribution(calculation, frame, entries))
                 for state, entries in groups.values()
             ]
     if stage.draw and set(stage.live).isdisjoint(stage.looks_at):
-        distribution = departure.distribution(calculation, frame)
+        distribution = transition.distribution(calculation, frame)
         return [(state, weight, distribution) for state, weight in states.items()]
     drawn = []
     for state, weight in states.items():
         frame.update(zip(stage.live, state, strict=True))
-        drawn.append((state, weight, departure.distribution(calculation, frame)))
+        drawn.append((state, weight, transition.distribution(calculation, frame)))
     return drawn
 
 
 def _summed(
-    calculation: Calculation, frame: Frame, departure: TransitionFunction, states: Distribution
+    calculation: Calculation, frame: Frame, transition: TransitionFunction, states: Distribution
 ) -> Distribution:
     """A stage that only adds a roll to the one number that it holds, or takes it off."""
-    rolled, sign = departure.distribution(calculation, frame), departure.sign
+    rolled, sign = transition.distribution(calculation, frame), transition.sign
     live = Distribution(
         {total: weight for (total,), weight in states.weights.items()}, states.denominator
     )
@@ -200,15 +207,20 @@ def _summed(
 
 
 def program_of(
-    engine: Engine, name: str, wanted: Sequence[Expr], supplied: Sequence[str], detail: Detail
+    engine: Engine,
+    name: str,
+    wanted: Sequence[Expr],
+    supplied: Sequence[str],
+    detail: Detail,
+    tails: Sequence[str] = (),
 ) -> Program:
     """The program for some values of a function, with these of its rolls supplied."""
-    key = name, *map(signature, wanted), frozenset(supplied), detail
+    key = name, *map(signature, wanted), frozenset(supplied), detail, *tails
     if (program := engine.programs.get(key)) is None:
         function = engine.plan.functions[name]
         inputs = {given.name: given.type for given in function.parameters}
         inputs |= {read: WHOLE for expr in wanted for read in expr.reads if read.startswith(OUTER)}
-        graph = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied)
+        graph = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied, tails)
         program = engine.programs[key] = Program(engine, graph, detail)
     assert isinstance(program, Program)
     return program

@@ -62,6 +62,10 @@ class Budget:
         self.most_steps = most_steps or limits.ODDS_STEPS
         self.progress, self.spent, self._reported = progress, 0, 0
 
+    def renew(self, progress: Progress | None = None) -> None:
+        """For the next of several questions that share their results."""
+        self.progress, self.spent, self._reported = progress, 0, 0
+
     def afford(self, steps: int, scale: int = 1) -> int:
         """The cost of steps on weights as large as `scale`. Refuses it before any is taken."""
         cost = steps * (1 + scale.bit_length() // _BITS_PER_STEP)

@@ -12,10 +12,15 @@ Rows = list[dict[int, int]]  # each equation's coefficients, by unknown
 _BITS_PER_STEP = 400  # multiplying and reducing take time by the square of the length
 
 
-class System:
-    """The matrix of a chain that can be left, so no diagonal entry becomes zero on the way.
+class Diverges(Exception):
+    """The spectral radius of M is 1 or more."""
 
-    The unknown that fills in least goes first. Each row is kept whole and in lowest terms.
+
+class System:
+    """The LU factors of I − M, where M has no negative entry, with each row scaled at will.
+
+    Every pivot is positive if the powers of M die away, as those of a chain that can be left do.
+    The pivot that fills in least goes first. Each row is kept whole and in lowest terms.
     """
 
     def __init__(self, rows: Rows, budget: Budget) -> None:
@@ -33,6 +38,8 @@ class System:
             if (now := len(rows[pivot]) * len(users[pivot])) > cost:
                 heappush(queue, (now, pivot))
                 continue
+            if rows[pivot][pivot] <= 0:
+                raise Diverges
             self.order.append(pivot)
             for unknown in rows[pivot]:
                 users[unknown].discard(pivot)

@@ -72,18 +72,18 @@ def _next(
     return found
 
 
-class Tail(NamedTuple):
-    """A number that is `start + step × n` with a chance in proportion to term n of `weights`."""
+class Law(NamedTuple):
+    """The value `start + step × n` has a chance in proportion to term n of `weights`."""
 
     start: Number
     step: Number
     weights: Series
 
-    def moved(self, scale: Number, shift: Number) -> "Tail":
-        return Tail(self.start * scale + shift, self.step * scale, self.weights)
+    def moved(self, scale: Number, shift: Number) -> "Law":
+        return Law(self.start * scale + shift, self.step * scale, self.weights)
 
 
-def order_of(one: Tail, other: Tail, budget: Budget) -> dict[int, Fraction]:
+def order_of(one: Law, other: Law, budget: Budget) -> dict[int, Fraction]:
     """The chances that the first of two independent numbers is lower (-1), the same (0) or higher.
 
     Their steps must have the same sign.

@@ -14,7 +14,7 @@ from rules_dsl.model.figures import RunFigures
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.types import Member
 from rules_dsl.model.writing import spoken, write, write_chance
-from rules_dsl.probability.budget import Budget, TooLarge
+from rules_dsl.probability.budget import TooLarge
 from rules_dsl.prose import phrase
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.examples import ExampleRunner
@@ -57,7 +57,7 @@ def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
     bench, found, seen = Workbench(Engine(ruleset)), {}, Counter[tuple[str, str]]()
     for item in ruleset.declarations:
         if isinstance(item, Chart | Example):
-            bench.calculation.budget = Budget()
+            bench.calculation.budget.renew()
             kind, title = type(item).__name__.lower(), item.head.title
             seen[kind, title] += 1
             figures: _Figures = {}

@@ -21,7 +21,7 @@ from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.listing import listed, with_a_last_row
 from rules_dsl.odds.plan.instructions import supply_of
 from rules_dsl.odds.program import program_of
-from rules_dsl.odds.tails import Unlisted, mean_of
+from rules_dsl.odds.tails import Tail, mean_of
 from rules_dsl.odds.usage import Usage
 from rules_dsl.probability.budget import Budget, Progress, TooLarge, Unbounded
 from rules_dsl.probability.throws import Throws
@@ -138,7 +138,7 @@ def _odds(calculation: Calculation, distribution: Distribution, unit: str) -> Od
         distribution.denominator,
     )
     kinds = set(map(type, weights))
-    if is_rest := Unlisted in kinds:
+    if is_rest := Tail in kinds:
         weights = with_a_last_row(distribution, unit)
     if not is_rest:  # a list without a bound has been kept short enough
         calculation.budget.spend(len(weights) * (denominator.bit_length() // _BITS_PER_STEP) ** 2)
@@ -152,9 +152,7 @@ def _odds(calculation: Calculation, distribution: Distribution, unit: str) -> Od
     numbers = (
         weights
         if are_whole
-        else {
-            v: w for (v,), w in distribution.weights.items() if type(v) in (int, Fraction, Unlisted)
-        }
+        else {v: w for (v,), w in distribution.weights.items() if type(v) in (int, Fraction, Tail)}
     )
     return Odds(
         chances,
@@ -179,7 +177,7 @@ def in_order(value: Any) -> tuple[int, Any]:
 
 
 def mean(weights: Mapping[Any, Number]) -> Fraction:
-    values = map(mean_of, weights) if Unlisted in map(type, weights) else weights
+    values = map(mean_of, weights) if Tail in map(type, weights) else weights
     return Fraction(sum(map(mul, values, weights.values())), sum(weights.values()))
 
 

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import cached_property, partial
 from math import inf
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Never
 
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.evaluate import Evaluator, Frame, Value
 from rules_dsl.lower.operations import Apply, Primitive, Variable
 from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.statements import Assign, Play
@@ -27,11 +27,11 @@ from rules_dsl.model.expressions import (
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import WHOLE, SetOf, Type, holds_rolled_text
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.draws import NO_DICE, Detail, DiceNeeded
+from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.translate import left_of
 from rules_dsl.odds.program import Program
-from rules_dsl.odds.tails import settled
+from rules_dsl.odds.tails import exact
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.questions.outputs import mean
@@ -59,6 +59,18 @@ _TRIALS = 5
 _RNG = "the dice"  # no variable has a space in its name
 
 
+class _DiceNeeded(Exception):
+    pass
+
+
+class _NoDice(Random):
+    def randint(self, a: int, b: int) -> Never:
+        raise _DiceNeeded
+
+
+_NO_DICE = _NoDice(0)
+
+
 class Question:
     """Values to find after some runs, given the values of `inputs`.
 
@@ -82,7 +94,7 @@ class Question:
     @cached_property
     def _plain(self) -> tuple[list[tuple[str, Value]], list[Value]]:
         runs = [(run.name, _run_plainly(self.engine, run)) for run in self._runs]
-        return runs, [evaluator(self.engine, expr) for expr in self._wanted]
+        return runs, [Evaluator(self.engine).compile(expr) for expr in self._wanted]
 
     def one_outcome(self, values: Sequence[Any], rng: Random) -> tuple[Any, ...]:
         frame, (runs, wanted) = dict(zip(self.inputs, values, strict=True)), self._plain
@@ -92,16 +104,16 @@ class Question:
         return tuple([value(frame) for value in wanted])
 
     def outcomes(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
-        """Only `for_a_mean` may the values be Unlisted."""
+        """Only `for_a_mean` may the values be Tail."""
         engine, calculation = self.engine, self.calculation
         if self._program is None:
             calculation.budget.spend(1)
             try:
                 with calculation.charging:
-                    return Outcomes({self.one_outcome(values, NO_DICE): 1}, 1)
+                    return Outcomes({self.one_outcome(values, _NO_DICE): 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
-            except DiceNeeded:
+            except _DiceNeeded:
                 self._program = self._planned(self._wanted)
         distribution = self._distribution(self._program, values, for_a_mean)
         return Outcomes(
@@ -117,8 +129,8 @@ class Question:
     ) -> Distribution:
         def work() -> Distribution:
             distribution = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
-            if self.engine.has_loops and not for_a_mean:
-                settled(tuple(distribution.weights))
+            if program.graph.tails and not for_a_mean:
+                exact(tuple(distribution.weights))
             return distribution
 
         self.calculation.list_nothing()
@@ -137,13 +149,13 @@ class Question:
     def fewest_left(self, values: Sequence[Any], roll: str) -> int:
         """How many of the last run's throws for this roll are left on the way that uses most."""
         name, left = self._runs[-1].name, 0
-        for rng in (NO_DICE, *map(Random, range(_TRIALS))):
+        for rng in (_NO_DICE, *map(Random, range(_TRIALS))):
             frame: Frame = {**dict(zip(self.inputs, values, strict=True)), _RNG: rng}
-            needs_dice = rng is not NO_DICE
+            needs_dice = rng is not _NO_DICE
             try:
                 for run, value in self._plain[0]:
                     frame[run] = value(frame)
-            except DiceNeeded:
+            except _DiceNeeded:
                 needs_dice = True
             except self.engine.refusals:
                 pass
@@ -160,10 +172,12 @@ class Question:
 
 def _run_plainly(engine: Engine, run: Assign | Play) -> Value:
     if isinstance(run, Assign):
-        return evaluator(engine, run.value)
+        return Evaluator(engine).compile(run.value)
     function, core = engine.plan.functions[run.call.name], engine.core(run.call.name)
-    arguments = [evaluator(engine, e) for e in run.call.operands[: len(function.parameters)]]
-    rolled = {name: evaluator(engine, expr) for name, expr in run.rolled.items()}
+    arguments = [
+        Evaluator(engine).compile(e) for e in run.call.operands[: len(function.parameters)]
+    ]
+    rolled = {name: Evaluator(engine).compile(expr) for name, expr in run.rolled.items()}
 
     repeated = function.repeated.intersection(rolled)
 

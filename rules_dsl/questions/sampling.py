@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.evaluate import Evaluator, Frame, Value
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Local, Statistic
 from rules_dsl.model.figures import ChartFigures, Sweep
@@ -116,7 +116,7 @@ def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
 
 
 def _evaluator(engine: Engine, names: Mapping[str, Type], expr: Expr) -> Value:
-    return evaluator(engine, Expressions(engine.lowering, dict(names)).lowered(expr))
+    return Evaluator(engine).compile(Expressions(engine.lowering, dict(names)).lowered(expr))
 
 
 class _Estimate(NamedTuple):

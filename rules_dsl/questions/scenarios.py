@@ -4,7 +4,7 @@ from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Chart, Example
-from rules_dsl.probability.budget import Budget, Progress, TooLarge
+from rules_dsl.probability.budget import Progress, TooLarge
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.examples import ExampleRunner
 from rules_dsl.questions.question import Workbench
@@ -14,7 +14,7 @@ def run_scenarios(engine: Engine, problems: Problems, progress: Progress | None 
     """The figures of all that pass. The others are reported."""
     bench, figures = Workbench(engine), Figures({}, {})
     for item in engine.ruleset.declarations:
-        bench.calculation.budget = Budget(progress)
+        bench.calculation.budget.renew(progress)
         try:
             if isinstance(item, Example):
                 figures.examples[item] = ExampleRunner(bench, problems, item).run()

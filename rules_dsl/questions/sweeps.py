@@ -23,7 +23,7 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 from rules_dsl.model.writing import title_of
-from rules_dsl.probability.budget import Budget, Progress, TooLarge
+from rules_dsl.probability.budget import Progress, TooLarge
 from rules_dsl.questions.axes import Axis, whole_text
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.question import Workbench
@@ -93,7 +93,7 @@ def chart_of(
 
 def exact_figures(engine: Engine, chart: Chart, progress: Progress | None = None) -> ChartFigures:
     bench, problems = Workbench(engine), Problems()
-    bench.calculation.budget = Budget(progress)
+    bench.calculation.budget.renew(progress)
     try:
         with deep_recursion():
             return chart_figures(bench, problems, chart)

@@ -361,3 +361,16 @@ def test_a_billion_rounds_are_no_obstacle_if_the_loop_ends_early(low_limits):
     text = "rule play()\n  track n = 0\n  repeat 1000000000 times until n >= 2:\n"
     text += "    roll die = d2\n    set n = n + die\n"
     assert game(text).odds("play", "n") == {2: Fraction(3, 4), 3: Fraction(1, 4)}
+
+
+def test_a_tally_is_compared_with_each_face_of_a_large_die():
+    """More tosses than face f have one chance in 2^f."""
+    text = after_tosses("roll die = d400", "twice = 2 * die", "give it = 2 * n > twice")
+    assert game(text).odds("play", "it")[True] == (1 - HALF**400) / 400
+
+
+def test_a_bounded_loop_adds_up_a_tally_from_above_it():
+    steps = ["track it = 0", "repeat 2 times:", "  set it = it + n"]
+    *listed, (last, rest) = game(after_tosses(*steps)).odds("play", "it").items()
+    assert listed == [(2 * k, HALF**k) for k in range(1, 21)]
+    assert (str(last), rest) == ("42+", HALF**20)

@@ -16,6 +16,7 @@ from rules_dsl.model.expressions import Expr, Pick, operands_of
 from rules_dsl.model.rolls import row_chances
 from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.probability.budget import Budget, TooLarge
+from rules_dsl.probability.linear import Diverges, solution
 from rules_dsl.probability.throws import Throws
 
 _Node = tuple[str, str]  # a table and one of its columns
@@ -112,24 +113,18 @@ def _die_out(means: _Means) -> bool:
             return max(ratios) < 1
         largest = max(after.values())
         sizes = {node: (sizes[node] + after[node]) / (1 + largest) or _MARGIN for node in means}
-    return _eliminated(means)
-
-
-def _eliminated(means: _Means) -> bool:
-    """Put each table's rolls in the place of its mentions, until one calls for itself too often."""
-    callers: dict[_Node, set[_Node]] = {node: set() for node in means}
-    for node, row in means.items():
-        for other in row:
-            callers[other].add(node)
-    for node in sorted(means, key=lambda node: len(means[node]) * len(callers[node])):
-        row = means.pop(node)
-        if (rest := 1 - row.pop(node, 0)) <= 0:
-            return False
-        for caller in callers[node] & means.keys():
-            share = means[caller].pop(node) / rest
-            for other, mean in row.items():
-                means[caller][other] = means[caller].get(other, 0) + share * mean
-                callers[other].add(caller)
+    index = {node: number for number, node in enumerate(means)}
+    rows = [
+        {index[other]: -mean for other, mean in row.items()}
+        | {index[node]: 1 - row.get(node, Fraction(0))}
+        for node, row in means.items()
+    ]
+    try:
+        solution(rows, [Fraction(0)] * len(rows), Budget())
+    except Diverges:
+        return False
+    except TooLarge:
+        pass  # the engine's limit still holds
     return True
 
 

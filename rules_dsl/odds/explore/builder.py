@@ -1,7 +1,7 @@
-"""The Markov chain of a loop: a node for each state at each stage, made when it is first reached.
+"""Builds the Markov chain of a loop, with a state for each tuple of live values at each stage.
 
-A round is not one step of the chain, but as many as it has draws. So two attacks cost the sum of
-their outcomes, and not the product. A tally is no part of a state: what it gains is a node between.
+A round is as many transitions as it has draws. So two attacks cost the sum of their outcomes, and
+not the product. A tally is no part of a state, but a reward.
 """
 
 from __future__ import annotations
@@ -11,276 +11,218 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 from math import gcd
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.chain import ENDLESS, Chain, Mean, Row
 from rules_dsl.odds.explore.transitions import Arrivals, State, TransitionFunction, getter_of
 from rules_dsl.odds.plan.instructions import written_name
 from rules_dsl.odds.plan.stages import LoopBody, Stage
 from rules_dsl.odds.reasons import with_reason
-from rules_dsl.odds.tails import Unlisted, Unsettled
+from rules_dsl.odds.tails import Tail
 from rules_dsl.odds.usage import Sites
 from rules_dsl.probability.budget import Overgrown, TooLarge, Unbounded, or_estimate
 
-_STEPS_PER_NODE, _STEPS_PER_OUTCOME = 12, 3
+_STEPS_PER_STATE, _STEPS_PER_OUTCOME = 12, 3
 _LOOK_AHEAD_EVERY = 1000
 _GROWING = 100  # a variable with fewer values than this is not to blame for a limit
 
-
-class Node:
-    """Each of `targets` is reached with its weight over `denominator`. What is missing is refused.
-
-    `place` is its order within a round. A node of `gains` has a bit in `moves` for each of them
-    that is not zero, and one edge. A node that has no stage to leave has no edges. `ahead` is at
-    least the mean number of rounds that are still to come.
-    """
-
-    __slots__ = (
-        "ahead",
-        "denominator",
-        "gains",
-        "moves",
-        "place",
-        "stage",
-        "state",
-        "targets",
-        "weights",
-    )
-
-    def __init__(self, stage: Stage | None, state: State, place: int) -> None:
-        self.stage, self.state, self.place, self.denominator, self.moves = stage, state, place, 1, 0
-        self.targets: Sequence[Node] = ()
-        self.weights: Sequence[int] = ()
-        self.gains: State = ()
-        self.ahead: float = 0
-
-
-ENDLESS = Node(None, (), -1)
+# A stage, with its live values and then the rewards on the way. No stage is play that never ends.
+_Successor = tuple[Stage | None, State]
 
 
 @dataclass(frozen=True)
-class _Passed:
-    """Stands for a value that a stage only hands on: the one at this place among those."""
+class _Unread:
+    """A placeholder for a value that a stage passes on unread, with its index among those."""
 
-    place: int
+    index: int
 
 
-class _Column(dict[int, Node]):
-    """Where an outcome leads, by the number of the values that are handed on beside it."""
+class _Targets(dict[int, int]):
+    """The state that one outcome leads to, by the number of the tuple of unread values."""
 
-    def __init__(self, reach: Callable[[int], Node]) -> None:
+    def __init__(self, reach: Callable[[int], int]) -> None:
         self.reach = reach
 
-    def __missing__(self, passed: int) -> Node:
-        return self.setdefault(passed, self.reach(passed))
+    def __missing__(self, unread: int) -> int:
+        return self.setdefault(unread, self.reach(unread))
 
 
-class _Pattern(NamedTuple):
-    """The edges of all the nodes of a stage that agree in what it reads."""
+class _Template(NamedTuple):
+    """The row of all the states of a stage that agree in what it reads."""
 
-    columns: list[_Column]
+    targets: list[_Targets]
     weights: list[int]
     denominator: int
 
 
-class Graph:
-    """If the loop is bounded, a round ends at a node of `again`, and else at one of the head."""
+class ChainBuilder:
+    """`labels` has the stage and the live values of each state, but for those that only earn.
+
+    The chain of a bounded loop is that of one round, which is absorbed at the stage `again`.
+    """
 
     def __init__(
-        self, circuit: LoopBody, frame: Frame, departure_of: Callable[[Stage], TransitionFunction]
+        self, body: LoopBody, frame: Frame, transitions: Callable[[Stage], TransitionFunction]
     ) -> None:
-        self.frame, self.departure_of, self.repeat = dict(frame), departure_of, circuit.repeat
-        self.invariants = [frame.get(name) for name in circuit.invariants]
-        self.head, *_, self.again, self.exit = circuit.stages
-        self.places = {stage: 2 * number + 1 for number, stage in enumerate(circuit.stages)}
-        # The places that weight leaves within a round. The even ones hold gains.
-        gaining = [place - 1 for place in self.places.values() if self.repeat.tallies]
-        self.flowing = sorted([*gaining, *(n for stage, n in self.places.items() if stage.block)])
+        self.frame, self.transitions, self.repeat = dict(frame), transitions, body.repeat
+        self.invariants = [frame.get(name) for name in body.invariants]
+        self.head, *_, self.again, self.exit = body.stages
+        # With tallies, the level before each stage's is that of the rewards on the way to it.
+        spacing, inner = 2 if self.repeat.tallies else 1, len(body.stages) - 2
+        self.levels = {stage: spacing * min(n, inner) for n, stage in enumerate(body.stages)}
+        self.depth = spacing * inner
         self.refusal, self.sites = "", Sites()
-        # Whether it holds what an inner loop gave, which changes with how far tallies are listed.
-        self.rests_on_tallies = any(s.loop or (s.draw and s.draw.is_fence) for s in circuit.stages)
-        # Of each tally: the signs of its gains, where 0 is unknown, whether any is infinite, and
-        # one that is Unlisted.
+        self.depends_on_caps = any(s.loop or (s.draw and s.draw.is_fence) for s in body.stages)
+        # For each tally: the signs of its rewards that are numbers, and those that are tails.
         self.signs: list[set[int]] = [set() for _ in self.repeat.tallies]
-        self.has_infinite_gain = [False] * len(self.repeat.tallies)
-        self.unlisted_gains: list[Unlisted | None] = [None] * len(self.repeat.tallies)
-        # Of each tally: what may settle a gain of unknown sign.
-        self.doubts: list[Unsettled | None] = [None] * len(self.repeat.tallies)
-        self._read = {stage: _places_read(stage) for stage in circuit.stages}
-        self._keys = {stage: getter_of(places) for stage, places in self._read.items()}
-        self._passed = {
-            stage: getter_of([place for place in range(len(stage.live)) if place not in read])
+        self.tails: list[list[Tail]] = [[] for _ in self.repeat.tallies]
+        self._read = {stage: _indexes_read(stage) for stage in body.stages}
+        self._read_values = {stage: getter_of(read) for stage, read in self._read.items()}
+        self._unread_values = {
+            stage: getter_of([index for index in range(len(stage.live)) if index not in read])
             for stage, read in self._read.items()
         }
-        self.forget()
+        self.start_anew()
 
-    def forget(self) -> None:
-        self.size, self.unexplored = 0, list[Node]()
-        self._nodes: dict[Stage, dict[State, Node]] = {stage: {} for stage in self.places}
-        self._patterns: dict[Stage, dict[State, _Pattern]] = {stage: {} for stage in self.places}
-        self._columns: dict[tuple[Stage | None, State], _Column] = {}
-        self._numbers: dict[State, int] = {}
-        self._handed: list[State] = []
-        self._gaining: dict[tuple[Node, State], Node] = {}
+    def start_anew(self) -> None:
+        """Begin another chain, so that the states of earlier rounds take no more room."""
+        self.chain, self._unexplored = Chain(), list[int]()
+        self.labels: dict[int, tuple[Stage, State]] = {}
+        self._states: dict[Stage, dict[State, int]] = {stage: {} for stage in self.levels}
+        self._templates: dict[Stage, dict[State, _Template]] = {stage: {} for stage in self.levels}
+        self._targets: dict[_Successor, _Targets] = {}
+        self._unread_numbers: dict[State, int] = {}
+        self._unread: list[State] = []
+        self._rewarded: dict[tuple[int, State], int] = {}
 
-    def node(self, stage: Stage, state: State) -> Node:
-        if (found := self._nodes[stage].get(state)) is None:
-            found = self._nodes[stage][state] = Node(stage, state, self.places[stage])
-            self.size += 1
-            if self.size > limits.ODDS_STATES:
+    def state(self, stage: Stage, values: State) -> int:
+        if (state := self._states[stage].get(values)) is None:
+            state = self._states[stage][values] = self.chain.add(self.levels[stage])
+            self.labels[state] = stage, values
+            if len(self.labels) > limits.ODDS_STATES:
                 raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
-            if stage.block and not self.repeat.is_bounded:
-                self.unexplored.append(found)
-        return found
+            if stage.block:
+                self._unexplored.append(state)
+        return state
 
     def explore(self, calculation: Calculation) -> None:
-        """Reach every node, nearest first. What those in sight will cost is refused in advance."""
-        budget, start = calculation.budget, calculation.budget.spent
-        for done, node in enumerate(self.unexplored, 1):
-            self.expand(calculation, node)
-            if not done % _LOOK_AHEAD_EVERY:
-                budget.afford((len(self.unexplored) - done) * (budget.spent - start) // done)
-        self.unexplored = []
+        """Give every state its row, breadth first. A cost that is in sight is refused at once."""
+        budget, start, rows = calculation.budget, calculation.budget.spent, self.chain.rows
+        for done, state in enumerate(self._unexplored, 1):
+            rows[state] = row = self._row(calculation, *self.labels[state])
+            budget.spend(_STEPS_PER_STATE + len(row.targets))
+            if not done % _LOOK_AHEAD_EVERY and not self.repeat.is_bounded:
+                budget.afford((len(self._unexplored) - done) * (budget.spent - start) // done)
+        self._unexplored.clear()
+        # After a demand, it may lack some transitions.
+        self.depends_on_caps |= bool(calculation.demands) or any(self.tails)
 
-    def expand(self, calculation: Calculation, node: Node) -> None:
-        stage, state = node.stage, node.state
-        assert stage
-        key = self._keys[stage](state)
-        if len(key) == len(state):
-            self.frame.update(zip(stage.live, state, strict=True))
-            ends, node.weights, node.denominator = self._outcomes(calculation, stage)
-            node.targets = [self._reached(*end) for end in ends]
-        else:
-            if (pattern := self._patterns[stage].get(key)) is None:
-                pattern = self._patterns[stage][key] = self._pattern(calculation, stage, state)
-            passed = self._passed[stage](state)
-            if (number := self._numbers.setdefault(passed, len(self._handed))) == len(self._handed):
-                self._handed.append(passed)
-            columns, node.weights, node.denominator = pattern
-            node.targets = [column[number] for column in columns]
-        calculation.budget.spend(_STEPS_PER_NODE + len(node.targets))
+    def _row(self, calculation: Calculation, stage: Stage, values: State) -> Row:
+        read = self._read_values[stage](values)
+        if len(read) == len(values):
+            successors, weights, denominator = self._successors(calculation, stage, values)
+            return Row([self._reached(*each) for each in successors], weights, denominator)
+        if (template := self._templates[stage].get(read)) is None:
+            template = self._templates[stage][read] = self._template(calculation, stage, values)
+        unread = self._unread_values[stage](values)
+        if (number := self._unread_numbers.get(unread)) is None:
+            number = self._unread_numbers[unread] = len(self._unread)
+            self._unread.append(unread)
+        return Row([each[number] for each in template[0]], template[1], template[2])
 
-    def _pattern(self, calculation: Calculation, stage: Stage, state: State) -> _Pattern:
-        read, places = self._read[stage], count()
-        masked = (v if place in read else _Passed(next(places)) for place, v in enumerate(state))
-        self.frame.update(zip(stage.live, masked, strict=True))
-        ends, weights, denominator = self._outcomes(calculation, stage)
-        return _Pattern([self._column(*end) for end in ends], weights, denominator)
-
-    def _column(self, stage: Stage | None, values: State) -> _Column:
-        def reach(number: int) -> Node:
-            passed = self._handed[number]
-            return self._reached(
-                stage, tuple([passed[v.place] if type(v) is _Passed else v for v in values])
-            )
-
-        return self._columns.setdefault((stage, values), _Column(reach))
-
-    def _outcomes(
-        self, calculation: Calculation, stage: Stage
-    ) -> tuple[list[tuple[Stage | None, State]], list[int], int]:
-        """Where the state in the frame can go, with which weights, over which denominator."""
-        departure, arrivals = self.departure_of(stage), Arrivals()
-        spread = departure.distribution(calculation, self.frame)
-        departure.leave(calculation, self.frame, spread, 1, arrivals)
-        self.refusal = with_reason(self.refusal, calculation.refusal)
-        ends: list[tuple[Stage | None, State]] = [
-            (to, values) for to in arrivals for values in arrivals[to]
-        ]
-        weights, denominator = (
-            [w for each in arrivals.values() for w in each.values()],
-            spread.denominator,
+    def _template(self, calculation: Calculation, stage: Stage, values: State) -> _Template:
+        read, unread = self._read[stage], count()
+        masked = tuple(
+            v if index in read else _Unread(next(unread)) for index, v in enumerate(values)
         )
-        if denominator == len(ends) == 1:
-            return ends, weights, 1
-        calculation.budget.spend(_STEPS_PER_OUTCOME * len(spread.weights), denominator)
-        # What is always refused still gets an edge, so that it counts as expanded.
-        if spread.endless or not ends:
-            top, bottom = spread.endless.as_integer_ratio()
-            ends.append((None, ()))
-            weights, denominator = (
-                [*(w * bottom for w in weights), top * denominator],
-                denominator * bottom,
+        successors, weights, denominator = self._successors(calculation, stage, masked)
+        return _Template([self._targets_of(*each) for each in successors], weights, denominator)
+
+    def _targets_of(self, stage: Stage | None, values: State) -> _Targets:
+        def reach(number: int) -> int:
+            unread = self._unread[number]
+            return self._reached(
+                stage, tuple([unread[v.index] if type(v) is _Unread else v for v in values])
             )
+
+        return self._targets.setdefault((stage, values), _Targets(reach))
+
+    def _successors(
+        self, calculation: Calculation, stage: Stage, values: State
+    ) -> tuple[list[_Successor], list[int], int]:
+        """With their weights, and the denominator of those."""
+        self.frame.update(zip(stage.live, values, strict=True))
+        transition, arrivals = self.transitions(stage), Arrivals()
+        drawn = transition.distribution(calculation, self.frame)
+        transition.leave(calculation, self.frame, drawn, 1, arrivals)
+        self.refusal = with_reason(self.refusal, calculation.refusal)
+        found: list[_Successor] = [(to, values) for to in arrivals for values in arrivals[to]]
+        weights = [weight for each in arrivals.values() for weight in each.values()]
+        denominator = drawn.denominator
+        if denominator == len(found) == 1:
+            return found, weights, 1
+        calculation.budget.spend(_STEPS_PER_OUTCOME * len(drawn.weights), denominator)
+        # A state that is always refused still gets a transition, so that it is not absorbing.
+        if drawn.endless or not found:
+            top, bottom = drawn.endless.as_integer_ratio()
+            found.append((None, ()))
+            weights = [*(weight * bottom for weight in weights), top * denominator]
+            denominator *= bottom
         shared = gcd(denominator, *weights)
-        # With equal weights side by side, a share is multiplied once for them all.
-        order = sorted(range(len(ends)), key=weights.__getitem__)
+        # With equal weights side by side, a solver multiplies once for them all.
+        order = sorted(range(len(found)), key=weights.__getitem__)
         return (
-            [ends[n] for n in order],
+            [found[n] for n in order],
             [weights[n] // shared for n in order],
             denominator // shared,
         )
 
-    def _reached(self, stage: Stage | None, values: State) -> Node:
-        """`values` are the state and then the gains. No stage is a loop that never ends."""
+    def _reached(self, stage: Stage | None, values: State) -> int:
         if stage is None:
             return ENDLESS
         stage = self.head if stage is self.again and not self.repeat.is_bounded else stage
         if not self.signs:
-            return self.node(stage, values)
-        found, gains = self.node(stage, values[: len(stage.live)]), values[len(stage.live) :]
-        return self._gain(found, gains) if any(type(g) is Unlisted or g for g in gains) else found
-
-    def _gain(self, target: Node, gains: State) -> Node:
-        if (found := self._gaining.get((target, gains))) is None:
-            found = self._gaining[target, gains] = Node(None, (), target.place - 1)
-            found.targets, found.weights, found.gains = (target,), (1,), gains
-            for place, gain in enumerate(gains):
-                if isinstance(gain, Unlisted) or gain:
-                    found.moves |= 1 << place
-                    self._note_gain(place, gain)
-            if len(self._gaining) > 4 * limits.ODDS_STATES:
-                raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
+            return self.state(stage, values)
+        state, rewards = self.state(stage, values[: len(stage.live)]), values[len(stage.live) :]
+        if not any(rewards):
+            return state
+        if (found := self._rewarded.get((state, rewards))) is None:
+            found = self._rewarded[state, rewards] = self._earning(state, rewards)
         return found
 
-    def _note_gain(self, place: int, gain: Any) -> None:
-        if not isinstance(gain, Unlisted):
-            self.signs[place].add(1 if gain > 0 else -1)
-            return
-        self.unlisted_gains[place] = gain
-        self.has_infinite_gain[place] |= not gain.is_finite
-        try:
-            is_above = gain.rate > 0 if gain.rate and not gain.edge else gain.is_above(0)
-            self.signs[place].add(1 if is_above else -1)
-        except Unsettled as doubt:
-            self.signs[place].add(0)
-            self.doubts[place] = doubt
-
-    def gains_of(self, place: int) -> list[Any]:
-        """What each node that moves this tally adds to it."""
-        return [n.gains[place] for n in self._gaining.values() if n.moves >> place & 1]
+    def _earning(self, target: int, rewards: State) -> int:
+        if len(self._rewarded) >= 4 * limits.ODDS_STATES:
+            raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
+        for index, reward in enumerate(rewards):
+            if type(reward) is Tail:
+                self.tails[index].append(reward)
+            elif reward:
+                self.signs[index].add(1 if reward > 0 else -1)
+        amounts = tuple([Mean(r.mean) if type(r) is Tail else r for r in rewards])
+        return self.chain.add_rewarded(self.chain.levels[target] - 1, amounts, target)
 
     def explained(self, excess: TooLarge) -> TooLarge:
         """The limit error, with the variable that has taken the most values if that is many."""
         if excess.places:
             return excess
-        states = self._nodes[self.head]
-        counts = {name: len({s[n] for s in states}) for n, name in enumerate(self.head.live)}
-        tracked = {
-            written_name(n): count for n, count in counts.items() if " " not in written_name(n)
-        }
-        name = max(tracked, key=tracked.__getitem__, default="")
-        place = next((n for n, live in enumerate(self.head.live) if written_name(live) == name), 0)
-        is_number = bool(name) and any(type(state[place]) in (int, Fraction) for state in states)
-        if is_number and (tracked[name] > _GROWING or isinstance(excess, Overgrown)):
-            excess = Unbounded(
-                name, f"{excess}, and `{name}` takes {tracked[name]:,} values or more"
-            )
+        states, names = self._states[self.head], map(written_name, self.head.live)
+        taken = {name: {s[n] for s in states} for n, name in enumerate(names) if " " not in name}
+        name, values = max(taken.items(), key=lambda each: len(each[1]), default=("", set()))
+        is_number, is_many = any(type(v) in (int, Fraction) for v in values), len(values) > _GROWING
+        if is_number and (is_many or isinstance(excess, Overgrown)):
+            excess = Unbounded(name, f"{excess}, and `{name}` takes {len(values):,} values or more")
         elif not isinstance(excess, Overgrown):
-            excess = (
-                TooLarge(f"{excess}, most of all for `{name}`")
-                if tracked.get(name, 0) > _GROWING
-                else excess
-            )
+            excess = TooLarge(f"{excess}, most of all for `{name}`") if is_many else excess
             excess.hint = or_estimate("Play fewer rounds, or track fewer values or smaller ranges.")
         excess.places = [Label(self.repeat.at, "the limit is reached in this loop")]
         return excess
 
 
-def _places_read(stage: Stage) -> Sequence[int]:
-    """Where in its state the values are that a stage looks at, and does not merely hand on."""
+def _indexes_read(stage: Stage) -> Sequence[int]:
+    """Which of its live values a stage reads, and does not merely pass on."""
     read = {*stage.looks_at, *stage.read_on_the_way()}
-    return [place for place, name in enumerate(stage.live) if name in read]
+    return [index for index, name in enumerate(stage.live) if name in read]

@@ -8,12 +8,11 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, Never
 
-from rules_dsl.execute.engine import Engine
-from rules_dsl.execute.evaluate import Frame, Value, evaluator
+from rules_dsl.execute.evaluate import Frame, Value
 from rules_dsl.lower.operations import Primitive, Variable, operands_of
 from rules_dsl.model.types import WHOLE
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.draws import Drawing, is_total
+from rules_dsl.odds.explore.evaluator import PlanEvaluator
 from rules_dsl.odds.plan.instructions import (
     Draw,
     Fork,
@@ -25,14 +24,16 @@ from rules_dsl.odds.plan.instructions import (
     Reward,
 )
 from rules_dsl.odds.plan.stages import Block, Stage
-from rules_dsl.odds.tails import Unlisted
-from rules_dsl.probability.budget import Overgrown
+from rules_dsl.odds.tails import Tail, added
 from rules_dsl.probability.totals import Distribution
 
 State = tuple[Any, ...]
 # The weight of each state that has reached each stage.
 Arrivals = dict[Stage, dict[State, int]]
 
+# Gives the distribution of a draw for the state in the frame: of plain values for a total, and else
+# of tuples, with a value for each drawn name.
+Drawing = Callable[[Calculation, Frame], Distribution]
 _Step = tuple[str, Value]  # sets the variable, which has no name if nothing is set
 
 _BATCH, _NAMES_PER_STEP, _FEW_ITEMS = 251, 50, 32
@@ -46,43 +47,46 @@ class CompiledBlock:
 
     __slots__ = ("choose", "stage", "state", "steps")
 
-    def __init__(self, engine: Engine, block: Block, tallies: Sequence[str] = ()) -> None:
-        self.steps = _steps(engine, block.instructions)
+    def __init__(self, evaluator: PlanEvaluator, block: Block, tallies: Sequence[str] = ()) -> None:
+        self.steps = _steps(evaluator, block.instructions)
         self.stage = block.stage
         self.state = getter_of([*block.arguments, *tallies])
-        self.choose = _chooser(engine, block, tallies) if block.branches else None
+        self.choose = _chooser(evaluator, block, tallies) if block.branches else None
 
     def follow(self, frame: Frame) -> CompiledBlock:
         """Take the instructions, and give the last way, which leads to a stage."""
-        way = self
+        compiled = self
         while True:
-            for name, value in way.steps:
+            for name, value in compiled.steps:
                 frame[name] = value(frame)
-            if way.choose is None:
-                return way
-            way = way.choose(frame)
+            if compiled.choose is None:
+                return compiled
+            compiled = compiled.choose(frame)
 
 
 class TransitionFunction:
     """A stage that is ready for states to leave it."""
 
-    def __init__(self, engine: Engine, stage: Stage, draw: Drawing, tallies: Sequence[str]) -> None:
+    def __init__(
+        self, evaluator: PlanEvaluator, stage: Stage, draw: Drawing, tallies: Sequence[str]
+    ) -> None:
         block = stage.block
         assert block
-        self.engine, self.stage, self.draw, self.is_total = engine, stage, draw, is_total(stage)
-        self.way = CompiledBlock(engine, block, tallies)
-        self.way.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
+        self.stage, self.draw, self.is_total = stage, draw, stage.is_total
+        self.compiled = CompiledBlock(evaluator, block, tallies)
+        self.compiled.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
         self.hands_on = block.arguments == stage.drawn and not block.instructions
         self._names: list[str] | None = None
-        self.sign = _sign_of_sum(stage, block) if self.is_total else 0
+        is_plain = self.is_total and evaluator.tails.isdisjoint(stage.live)
+        self.sign = _sign_of_sum(stage, block) if is_plain else 0
 
     def distribution(self, calculation: Calculation, frame: Frame) -> Distribution:
         """Of the draw, for the state that is in the frame."""
         try:
             return self.draw(calculation, frame)
-        except self.engine.refusals as refusal:
-            refuse(self.engine, calculation, refusal)
+        except calculation.drops as cause:
+            calculation.drop(cause)
             return Distribution({}, 1)
 
     def leave(
@@ -119,30 +123,30 @@ class TransitionFunction:
         weight: int,
         arrivals: Arrivals,
     ) -> None:
-        first, names, is_total = self.way, self.stage.drawn, self.is_total
+        first, names, is_total = self.compiled, self.stage.drawn, self.is_total
         total, stage, arrived = names[0] if is_total else "", None, {}
-        for drawn, ways in outcomes:
+        for drawn, outcome_weight in outcomes:
             if is_total:
                 frame[total] = drawn
             else:
                 frame.update(zip(names, drawn))  # noqa: B905 (this loop is the hottest of all)
             try:
-                way = first
+                compiled = first
                 while True:
-                    for name, value in way.steps:
+                    for name, value in compiled.steps:
                         frame[name] = value(frame)
-                    if way.choose is None:
+                    if compiled.choose is None:
                         break
-                    way = way.choose(frame)
-            except self.engine.refusals as refusal:
-                refuse(self.engine, calculation, refusal)
+                    compiled = compiled.choose(frame)
+            except calculation.drops as cause:
+                calculation.drop(cause)
                 continue
-            if way.stage is not stage:
-                stage = way.stage
+            if compiled.stage is not stage:
+                stage = compiled.stage
                 assert stage
                 arrived = arrivals.setdefault(stage, {})
-            state = way.state(frame)
-            arrived[state] = arrived.get(state, 0) + weight * ways
+            state = compiled.state(frame)
+            arrived[state] = arrived.get(state, 0) + weight * outcome_weight
         calculation.unweighed += len(outcomes)
         if calculation.unweighed >= _BATCH:
             self._weigh(calculation, frame)
@@ -179,13 +183,6 @@ def _sign_of_sum(stage: Stage, block: Block) -> int:
     return -1 if read == names else 0
 
 
-def refuse(engine: Engine, calculation: Calculation, refusal: ValueError) -> None:
-    """A refused state drops out. A limit of the engine is no rule of the game, and has no odds."""
-    if isinstance(refusal, engine.limits):
-        raise Overgrown(str(refusal)) from None
-    calculation.refuse(refusal)
-
-
 def getter_of(keys: Sequence[Any]) -> Callable[[Any], State]:
     """As `itemgetter`, but it gives a tuple however few the keys."""
     if len(keys) == 1:
@@ -195,10 +192,10 @@ def getter_of(keys: Sequence[Any]) -> Callable[[Any], State]:
 
 
 def _chooser(
-    engine: Engine, block: Block, tallies: Sequence[str]
+    evaluator: PlanEvaluator, block: Block, tallies: Sequence[str]
 ) -> Callable[[Frame], CompiledBlock]:
-    tests = [evaluator(engine, test) for test, _ in block.branches if test]
-    ways: list[CompiledBlock | None] = [None] * len(block.branches)
+    tests = [evaluator.compile(test) for test, _ in block.branches if test]
+    outcome_weight: list[CompiledBlock | None] = [None] * len(block.branches)
 
     def choose(frame: Frame) -> CompiledBlock:
         number = 0
@@ -206,38 +203,40 @@ def _chooser(
             if test(frame):
                 break
             number += 1
-        way = ways[number]
-        if way is None:
-            way = ways[number] = CompiledBlock(engine, block.branches[number][1], tallies)
-        return way
+        compiled = outcome_weight[number]
+        if compiled is None:
+            compiled = outcome_weight[number] = CompiledBlock(
+                evaluator, block.branches[number][1], tallies
+            )
+        return compiled
 
     return choose
 
 
-def _steps(engine: Engine, instructions: Sequence[Instruction]) -> list[_Step]:
-    return [_step(engine, instruction) for instruction in instructions]
+def _steps(evaluator: PlanEvaluator, instructions: Sequence[Instruction]) -> list[_Step]:
+    return [_step(evaluator, instruction) for instruction in instructions]
 
 
-def _step(engine: Engine, instruction: Instruction) -> _Step:
+def _step(evaluator: PlanEvaluator, instruction: Instruction) -> _Step:
     match instruction:
         case Let():
-            return instruction.name, evaluator(engine, instruction.value)
+            return instruction.name, evaluator.compile(instruction.value)
         case Guard():
-            when = evaluator(engine, instruction.when)
+            when = evaluator.compile(instruction.when)
 
             def refused(frame: Frame) -> Never:
                 # A message tells of one way to be refused, so one of a tally's values will do.
-                known = {n: v.edge if isinstance(v, Unlisted) else v for n, v in frame.items()}
-                raise engine.refused(evaluator(engine, instruction.message)(known))
+                known = {n: v.edge if isinstance(v, Tail) else v for n, v in frame.items()}
+                raise evaluator.engine.refused(evaluator.compile(instruction.message)(known))
 
             return "", lambda frame: when(frame) and refused(frame)
         case Fork():
             branches = tuple(
                 (test, Block(tuple(arm), (), None, frozenset())) for test, arm in instruction.arms
             )
-            return "", CompiledBlock(engine, Block((), branches, None, frozenset())).follow
+            return "", CompiledBlock(evaluator, Block((), branches, None, frozenset())).follow
         case Reward():
             tally, amount = instruction.tally, instruction.amount
-            return tally, lambda frame: frame[tally] + frame[amount]
+            return tally, lambda frame: added(frame[tally], frame[amount])
         case Draw() | Jump() | Repeat():
             raise AssertionError("a path has only pure moves")

@@ -14,6 +14,7 @@ from rules_dsl.model.types import Type
 from rules_dsl.odds.plan.needs import drops_growth, reads_order
 from rules_dsl.odds.plan.schedule import schedule
 from rules_dsl.odds.plan.stages import ControlFlowGraph, stages_of
+from rules_dsl.odds.plan.taint import tail_variables
 from rules_dsl.odds.plan.translate import gather
 
 
@@ -24,6 +25,7 @@ def plan_odds(
     body: Sequence[Statement],
     wanted: Sequence[Expr],
     supplied: Collection[str] = (),
+    tail_inputs: Collection[str] = (),
 ) -> ControlFlowGraph:
     """The route from the inputs to the joint odds of `wanted`, once the body has run.
 
@@ -31,7 +33,8 @@ def plan_odds(
     """
     instructions, results, varying = gather(plan, at, inputs, body, wanted, supplied)
     kept, unasked = schedule(instructions, results, varying)
-    start, stages = stages_of(at, kept, results, varying)
+    tails = tail_variables(kept, tail_inputs)
+    start, stages = stages_of(at, kept, results, varying, tails)
     return ControlFlowGraph(
-        start, stages, unasked, reads_order(kept), drops_growth(instructions, kept)
+        start, stages, unasked, tails, reads_order(kept), drops_growth(instructions, kept)
     )

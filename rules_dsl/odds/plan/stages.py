@@ -6,7 +6,7 @@ each state draws, and then follows a path of pure instructions to the next stage
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
@@ -66,6 +66,11 @@ class Stage:
         self.comparison: Comparison | None = None
 
     @property
+    def is_total(self) -> bool:
+        source = self.draw and self.draw.source
+        return isinstance(source, Roll) and source.type is not POOL and bool(self.drawn)
+
+    @property
     def looks_at(self) -> tuple[str, ...]:
         """What the spread of its draw or its loop depends on."""
         source = self.draw or (self.loop.repeat if self.loop else None)
@@ -108,14 +113,19 @@ class ControlFlowGraph(NamedTuple):
     start: Block
     stages: list[Stage]
     unasked: Mapping[str, Span]
+    tails: Set[str]
     reads_order: bool
     drops_growth: bool
 
 
 def stages_of(
-    at: Span, instructions: Sequence[Instruction], results: Sequence[str], varying: set[str]
+    at: Span,
+    instructions: Sequence[Instruction],
+    results: Sequence[str],
+    varying: set[str],
+    tails: Set[str],
 ) -> tuple[Block, list[Stage]]:
-    cutter = _Cutter(varying)
+    cutter = _Cutter(varying, tails)
     start = cutter.block(instructions, cutter.leading_to(Stage(at, results, None)))
     return start, cutter.stages[::-1]
 
@@ -123,8 +133,8 @@ def stages_of(
 class _Cutter:
     """Works from the last instruction back to the first."""
 
-    def __init__(self, varying: Iterable[str]) -> None:
-        self.varying = frozenset(varying)
+    def __init__(self, varying: Iterable[str], tails: Set[str]) -> None:
+        self.varying, self.tails = frozenset(varying), tails
         self.stages: list[Stage] = []
         self.jumps: dict[bool, Stage] = {}  # by whether they leave the loop
 
@@ -203,7 +213,7 @@ class _Cutter:
         first = after.instructions[0] if after.instructions else None
         if isinstance(first, Let) and (comparison := _comparison(draw, first.value)):
             rest = self._preceded(after.instructions[1:], self._ending(after))
-            if stage.drawn[0] not in rest.needs:
+            if stage.drawn[0] not in rest.needs and self.tails.isdisjoint(comparison.bound.reads):
                 stage.block, stage.drawn, stage.comparison = rest, first.sets, comparison
         return self.leading_to(stage)
 
@@ -211,7 +221,7 @@ class _Cutter:
         outer = repeat.outer_reads()
         context = [name for name in outer if name in self.varying]
         head = Stage(repeat.at, [*repeat.carried, *context], None)
-        inside = _Cutter(self.varying)
+        inside = _Cutter(self.varying, self.tails)
         again, exit = Stage(repeat.at, head.live, None), Stage(repeat.at, [*repeat.results], None)
         inside.jumps = {False: again, True: exit}
         head.block = inside.block(repeat.body, Block((), (), None, frozenset()))

@@ -1,213 +1,167 @@
-"""Lets weight flow through the graph of a loop, until all of it has come to rest.
+"""Computes the absorption probabilities of a Markov chain, exactly.
 
-Every weight is a whole number over one denominator, which grows whenever a division calls for it.
-So no fraction is ever reduced. A cycle is one linear system, whose unknowns are the weights that
-leave its nodes in all.
+A solver moves a vector of weights forward in place, until each is at an absorbing state or at one
+that earns a reward with a bit in `stops`. `visits` gets the weight that has passed through each
+other state with a reward.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import expm1, gcd, inf, isfinite, log1p
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
+from math import gcd
+from typing import NamedTuple, Protocol
 
 from rules_dsl.basics.graphs import strongly_connected_components
-from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.explore.builder import ENDLESS, Graph, Node
-from rules_dsl.probability.linear import Inverse, Rows, System, mean_sums
-from rules_dsl.runtime import Number
+from rules_dsl.odds.chain import ENDLESS, Chain, Row
+from rules_dsl.odds.solve.weights import Denominator, Vector
+from rules_dsl.probability.budget import Budget
+from rules_dsl.probability.linear import Inverse, Rows, System
 
-Weights = dict[Node, int]
-# Nodes in the order of the flow: each alone, or a cycle with its equations.
-_Order = list[tuple[list[Node], System | Inverse | None]]
 _SMALL_CYCLE = 8
-_EDGES_PER_STEP = 4
-_AHEAD = attrgetter("ahead")
+_TRANSITIONS_PER_STEP = 4
+_TRAPPED = Row((ENDLESS,), (1,), 1)
 
 
-class Scale:
-    """The denominator. `books` gives all the weights that are over it, for when it grows."""
+class Solver(Protocol):
+    chain: Chain
+    budget: Budget
 
-    def __init__(self, books: Callable[[], Iterator[Weights]]) -> None:
-        self.denominator, self._books, self._powers = 1, books, Counter[int]()
-
-    def grow(self, needed: int) -> int:
-        """A factor that is needed again and again is taken in advance. Gives what was taken."""
-        power = 1 + self._powers[needed] // 4
-        self._powers[needed] += power
-        factor: int = needed**power
-        self.denominator *= factor
-        for book in self._books():
-            for node in book:
-                book[node] *= factor
-        return factor
-
-    def divided(self, weight: int, divisor: int) -> int:
-        share, rest = divmod(weight, divisor)
-        return weight * self.grow(divisor // gcd(divisor, rest)) // divisor if rest else share
-
-    def times(self, weight: int, number: Number) -> int:
-        return self.divided(weight * number.numerator, number.denominator)
+    def absorb(self, weights: Vector, over: Denominator, stops: int, visits: Vector) -> None: ...
 
 
-class Flow:
-    """Weight rests at a node without edges, and at one that moves a tally with a bit in `stops`.
+class AcyclicSolver:
+    """For a chain whose transitions all lead to a higher level, with none at `depth` or above."""
 
-    `passed` is told how much goes through each other node that moves one.
+    def __init__(self, chain: Chain, depth: int, budget: Budget) -> None:
+        self.chain, self.depth, self.budget = chain, depth, budget
+
+    def absorb(self, weights: Vector, over: Denominator, stops: int, visits: Vector) -> None:
+        rows, levels, earns, work = self.chain.rows, self.chain.levels, self.chain.earns, 0
+        for level in range(self.depth):
+            for state in [state for state in weights if levels[state] == level]:
+                if (row := rows[state]) and not earns[state] & stops:
+                    share = weights.pop(state)
+                    share = over.divided(share, row.denominator) if row.denominator > 1 else share
+                    if earns[state]:
+                        visits[state] = share
+                    work += _pass_on(row, share, weights)
+        work += len(weights) * self.depth // 2
+        self.budget.spend(1 + work // _TRANSITIONS_PER_STEP, over.value)
+
+
+class Component(NamedTuple):
+    """States that are strongly connected, with their linear system if they form a cycle.
+
+    Its unknowns are the weights that leave each state in all, per unit of the row's denominator.
     """
 
-    def __init__(self, calculation: Calculation, graph: Graph, scale: Scale) -> None:
-        self.calculation, self.graph, self.scale = calculation, graph, scale
-        self._starts: Sequence[Node] = ()
-        self._orders: dict[int, _Order] = {}
-        self._inverses: dict[object, tuple[Inverse, float]] = {}
-        # The most rounds that play stays in one cycle on average.
-        self.longest_stay: float = 1
+    states: list[int]
+    system: System | Inverse | None
 
-    def through_a_round(self, weights: Weights, stops: int, passed: Weights) -> None:
-        edges, graph, divided = 0, self.graph, self.scale.divided
-        for place in graph.flowing:
-            for node in [node for node in weights if node.place == place]:
-                if not node.targets:
-                    graph.expand(self.calculation, node)
-                if not node.moves & stops:
-                    share = weights.pop(node)
-                    share = divided(share, node.denominator) if node.denominator > 1 else share
-                    edges += _hand_on(node, share, weights, passed)
-        self._pay(edges + len(weights) * len(graph.places) // 2)
 
-    def start_from(self, starts: Sequence[Node]) -> int:
-        """Gives a bit for each tally that moves on a cycle, and so has no bound."""
-        self.graph.explore(self.calculation)
-        self._starts, moving = starts, 0
-        for node in (node for part, system in self._order(0) if system for node in part):
-            moving |= node.moves
-        return moving
+class ComponentSolver:
+    """For any chain. It takes the components that `starts` can reach in topological order.
 
-    def to_the_end(self, weights: Weights, stops: int, passed: Weights) -> None:
-        edges, scale, order = 0, self.scale, self._order(stops)
-        for part, system in order:
+    A cycle that cannot be left leads to ENDLESS. `rows` and `earns` are the chain's, but for that.
+    """
+
+    def __init__(self, chain: Chain, starts: Sequence[int], budget: Budget) -> None:
+        self.chain, self.starts, self.budget = chain, starts, budget
+        self.rows, self.earns = chain.rows, chain.earns
+        self._inverses: dict[object, Inverse] = {}
+        self.components = self._ordered(starts, 0)
+        self._by_stops = {0: self.components}
+
+    def unbounded_rewards(self) -> int:
+        """A bit for each reward that is earned on a cycle."""
+        found = 0
+        for states, system in self.components:
+            for state in states if system else ():
+                found |= self.earns[state]
+        return found
+
+    def absorb(self, weights: Vector, over: Denominator, stops: int, visits: Vector) -> None:
+        if stops not in self._by_stops:
+            reached = [state for states, _ in self.components[::-1] for state in states]
+            self._by_stops[stops] = self._ordered(reached, stops)
+        rows, earns, budget, work = self.rows, self.earns, self.budget, 0
+        for states, system in self._by_stops[stops]:
             if system is None:
-                if (weight := weights.pop(node := part[0], None)) is not None:
-                    edges += _hand_on(
-                        node, scale.divided(weight, node.denominator), weights, passed
-                    )
-            elif any(given := [weights.get(node, 0) for node in part]):
-                shares, divisor = system.solve(given, self.calculation.budget)
+                if (weight := weights.pop(state := states[0], None)) is not None:
+                    row = rows[state]
+                    assert row
+                    share = over.divided(weight, row.denominator)
+                    if earns[state]:
+                        visits[state] = share
+                    work += _pass_on(row, share, weights)
+            elif any(given := [weights.get(state, 0) for state in states]):
+                shares, divisor = system.solve(given, budget)
                 needed = divisor // gcd(divisor, *[share % divisor for share in shares])
-                factor = scale.grow(needed) if needed > 1 else 1
-                for node, share in zip(part, shares, strict=True):
-                    edges += _hand_on(node, share * factor // divisor, weights, passed)
-                for node in part:
-                    weights.pop(node, None)  # the system has counted what comes back
-            if edges > 100_000:
-                self._pay(edges)
-                edges = 0
-        self._pay(edges)
-        self.calculation.budget.spend(len(order) // 8)
+                factor = over.grow(needed) if needed > 1 else 1
+                for state, share in zip(states, shares, strict=True):
+                    share = share * factor // divisor
+                    if earns[state]:
+                        visits[state] = share
+                    work += _pass_on(self.row(state), share, weights)
+                for state in states:
+                    weights.pop(state, None)  # the system has counted what comes back
+            if work > 100_000:
+                budget.spend(work // _TRANSITIONS_PER_STEP, over.value)
+                work = 0
+        budget.spend(1 + work // _TRANSITIONS_PER_STEP, over.value)
+        budget.spend(len(self._by_stops[stops]) // 8)
 
-    def _pay(self, edges: int) -> None:
-        self.calculation.budget.spend(1 + edges // _EDGES_PER_STEP, self.scale.denominator)
+    def row(self, state: int) -> Row:
+        """Of a state of one of the components."""
+        row = self.rows[state]
+        assert row
+        return row
 
-    def _order(self, stops: int) -> _Order:
-        if stops not in self._orders:
+    def _ordered(self, starts: Iterable[int], stops: int) -> list[Component]:
+        rows, earns = self.rows, self.earns
 
-            def successors(node: Node) -> Iterable[Node]:
-                return () if node.moves & stops else node.targets
+        def successors(state: int) -> Sequence[int]:
+            return row.targets if (row := rows[state]) and not earns[state] & stops else ()
 
-            starts = (
-                [node for part, _ in self._order(0)[::-1] for node in part]
-                if stops
-                else self._starts
-            )
-            order: _Order = []
-            head = self.graph.places[self.graph.head]
-            for part in strongly_connected_components(starts, successors):
-                node = part[0]
-                if part[1:] or (not node.moves & stops and node in node.targets):
-                    order += self._cycle(part, is_whole=not stops)
-                elif node.targets and not node.moves & stops:
-                    order.append((part, None))
-                    if not stops:
-                        node.ahead = max(map(_AHEAD, node.targets)) + (node.place == head)
-            self.calculation.budget.spend(
-                sum(2 + len(n.targets) // 4 for part, _ in order for n in part)
-            )
-            self._orders[stops] = order[::-1]
-        return self._orders[stops]
+        found, steps = list[Component](), 0
+        for states in strongly_connected_components(starts, successors):
+            if not (targets := successors(states[0])):
+                continue
+            if len(states) > 1 or states[0] in targets:
+                found += self._cycle(states)
+                steps += sum(2 + len(successors(state)) // 4 for state in states)
+            else:
+                found.append(Component(states, None))
+                steps += 2 + len(targets) // 4
+        self.budget.spend(steps)
+        return found[::-1]
 
-    def _cycle(self, part: list[Node], is_whole: bool) -> _Order:
-        places = {node: place for place, node in enumerate(part)}
-        rows: Rows = [{place: node.denominator} for node, place in places.items()]
-        for node, place in places.items():
-            for target, weight in zip(node.targets, node.weights):  # noqa: B905 (a hot loop)
-                if target in places:
-                    row = rows[places[target]]
-                    row[place] = row.get(place, 0) - weight
-        if not sum(sum(row.values()) for row in rows):
-            for node in part:  # nothing leaves it
-                node.targets, node.weights, node.denominator, node.moves = (ENDLESS,), (1,), 1, 0
-            return [([node], None) for node in part]
-        system: System | Inverse
-        if len(part) > _SMALL_CYCLE:
-            system = System(rows, self.calculation.budget)
-            stay = self._stay(places, system.order) if is_whole else 0
-        else:
-            key = tuple([(*rows[n].items(), node.place) for node, n in places.items()])
-            if key not in self._inverses:
-                inverse = Inverse(rows, self.calculation.budget)
-                self._inverses[key] = inverse, self._stay(places, places.values())
-            system, stay = self._inverses[key]
-        if is_whole:
-            self.longest_stay = max(self.longest_stay, stay)
-            for node in part:
-                node.ahead = 0
-            ahead = stay + max([max(map(_AHEAD, node.targets)) for node in part])
-            for node in part:
-                node.ahead = ahead
-        return [(part, system)]
-
-    def _stay(self, places: dict[Node, int], order: Iterable[int]) -> float:
-        head = self.graph.places[self.graph.head]
-        ways = [_ways_from(node, places) for node in places]
-        return max(mean_sums(ways, [float(node.place == head) for node in places], order))
-
-    def log_mean_growth(self, rate: float) -> float:
-        """log E[exp(rate × rounds)], from the worst of the starts."""
-        head, gain = self.graph.places[self.graph.head], expm1(min(rate, 100))
-        beyond: dict[Node, float] = {}  # each mean, less 1
-        for part, system in reversed(self._order(0)):
-            places, ways, counts = {node: n for n, node in enumerate(part)}, [], []
-            for node in part:
-                own, row = gain * (node.place == head), _ways_from(node, places)
-                edges = zip(node.targets, node.weights, strict=True)
-                later = sum(w / node.denominator * beyond.get(to, 0) for to, w in edges)
-                counts.append(own + (1 + own) * later)
-                ways.append({n: (1 + own) * chance - own * (n < 0) for n, chance in row.items()})
-            order, steps = [*places.values()], len(part)
-            if isinstance(system, System):
-                order, steps = system.order, len(system.steps)
-            self.calculation.budget.spend(5 * steps)
-            if not all(map(isfinite, means := mean_sums(ways, counts, order))):
-                return inf
-            beyond.update(zip(part, means, strict=True))
-        return log1p(max(beyond.get(start, 0) for start in self._starts))
+    def _cycle(self, states: list[int]) -> list[Component]:
+        index = {state: number for number, state in enumerate(states)}
+        matrix: Rows = [{number: self.row(state).denominator} for state, number in index.items()]
+        for state, number in index.items():
+            targets, weights, _ = self.row(state)
+            for target, weight in zip(targets, weights):  # noqa: B905 (a hot loop)
+                if target in index:
+                    equation = matrix[index[target]]
+                    equation[number] = equation.get(number, 0) - weight
+        if not sum(sum(equation.values()) for equation in matrix):
+            if self.rows is self.chain.rows:
+                self.rows, self.earns = list(self.rows), list(self.earns)
+            for state in states:
+                self.rows[state], self.earns[state] = _TRAPPED, 0
+            return [Component([state], None) for state in states]
+        if len(states) > _SMALL_CYCLE:
+            return [Component(states, System(matrix, self.budget))]
+        key = tuple([tuple(equation.items()) for equation in matrix])
+        if key not in self._inverses:
+            self._inverses[key] = Inverse(matrix, self.budget)
+        return [Component(states, self._inverses[key])]
 
 
-def _ways_from(node: Node, places: dict[Node, int]) -> dict[int, float]:
-    row = {-1: (node.denominator - sum(node.weights)) / node.denominator}
-    for target, weight in zip(node.targets, node.weights, strict=True):
-        place = places.get(target, -1)
-        row[place] = row.get(place, 0) + weight / node.denominator
-    return row
-
-
-def _hand_on(node: Node, share: int, weights: Weights, passed: Weights) -> int:
-    """Send so much along each edge for each unit of its weight. Gives the work that this took."""
-    if node.moves:
-        passed[node] = share
+def _pass_on(row: Row, share: int, weights: Vector) -> int:
+    """Give each target `share` times the weight of its transition. Gives the work done."""
     had, last, amount = weights.get, 0, 0
-    for target, weight in zip(node.targets, node.weights):  # noqa: B905 (a hot loop)
+    for target, weight in zip(row.targets, row.weights):  # noqa: B905 (a hot loop)
         if weight != last:
             last, amount = weight, share * weight
         weights[target] = had(target, 0) + amount
-    return len(node.targets) + 6
+    return len(row.targets) + 6
