@@ -29,14 +29,16 @@ from rules_dsl.model.types import (
     CODE,
     DICE,
     FLAG,
-    POOL,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     Record,
-    SetOf,
     Type,
+    is_list,
+    is_pool,
+    item_or_self,
     spelling,
     strip_optional,
 )
@@ -155,8 +157,8 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
     rolled: dict[str, Any] = {}
     for typed, value in _pairs(words, list(callee.rolls)):
         name = meant(typed, callee.rolls) or typed
-        is_pool = callee.rolls.get(name) is POOL
-        if name in callee.repeated and is_pool:
+        takes_faces = is_pool(callee.rolls.get(name))
+        if name in callee.repeated and takes_faces:
             pools = [faces.replace(",", " ").split() for faces in throws_of(value, True)]
             rolled.setdefault(name, []).extend(pools)
         elif name in rolled:
@@ -184,14 +186,14 @@ def warn_of_surprises(
         type = strip_optional(given.type)
         if (
             given.name in inputs
-            and isinstance(type, SetOf)
+            and isinstance(type, CollectionOf)
             and isinstance(type.item, Named)
-            and not type.is_list
+            and not is_list(type)
         ):
             _warn_of_repeats(given.name, inputs[given.name], ruleset.get(type.item.name, NamedSet))
     if isinstance(callee, Rule):
         for name, supplied in rolled.items():
-            if callee.rolls.get(name) is not POOL:
+            if not is_pool(callee.rolls.get(name)):
                 for typed in dict.fromkeys(supplied if name in callee.repeated else [supplied]):
                     _warn_of_total(ruleset, callee, name, typed)
 
@@ -241,7 +243,7 @@ def _pairs(words: Sequence[str], lacking: Sequence[str]) -> Iterable[tuple[str, 
 def takes(ruleset: Ruleset, given: Input) -> str:
     """What an input takes, in a few words."""
     type = strip_optional(given.type)
-    item = type.item if isinstance(type, SetOf) else type
+    item = item_or_self(type)
     words = _WORDS.get(item, spelling(item))
     if isinstance(item, Named):
         words = listing([member.name for member in ruleset.get(item.name, NamedSet).members], "or")
@@ -251,8 +253,8 @@ def takes(ruleset: Ruleset, given: Input) -> str:
         words = f"{item.name} in {listing([unit for unit, _ in item.units], 'or')}"
     if given.domain:
         words = listing([write_range(part, item) for part in given.domain.ranges], "or")
-    if isinstance(type, SetOf):
-        words = f"{'a list of' if type.is_list else 'any of'}: {words}{_repeats(ruleset, type)}"
+    if isinstance(type, CollectionOf):
+        words = f"{'a list of' if is_list(type) else 'any of'}: {words}{_repeats(ruleset, type)}"
     if given.default:
         words += f" (default {write_const(given.default)})"
     if isinstance(type, Record):
@@ -261,7 +263,7 @@ def takes(ruleset: Ruleset, given: Input) -> str:
     return words
 
 
-def _repeats(ruleset: Ruleset, type: SetOf) -> str:
+def _repeats(ruleset: Ruleset, type: CollectionOf) -> str:
     """An example of a list that has several of one thing."""
     names: list[str] = []
     if isinstance(type.item, Record):
@@ -269,4 +271,4 @@ def _repeats(ruleset: Ruleset, type: SetOf) -> str:
     elif isinstance(type.item, Named):
         names = [member.name for member in ruleset.get(type.item.name, NamedSet).members]
     example = ", ".join(names[:2])
-    return f', as in "3x {example}"' if names and type.is_list else ""
+    return f', as in "3x {example}"' if names and is_list(type) else ""

@@ -25,7 +25,7 @@ from rules_dsl.cli.terminal import json_option, paint, show, show_json, show_ref
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.inputs import gathered, meant, settable
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import POOL, describe, strip_optional
+from rules_dsl.model.types import describe, is_pool
 from rules_dsl.model.writing import title_of
 from rules_dsl.project.files import file_problem, load_ruleset
 from rules_dsl.project.outputs import is_picture
@@ -142,11 +142,7 @@ def _varied(rule: Rule, inputs: Sequence[str], over: Sequence[str]) -> list[str]
 def _distributions(asked: _Asked, caption: str) -> None:
     rule, known = asked.rule, outputs_of(asked.rule)
     # A pool has far more ways to fall than anyone would read, so it is shown only on request.
-    names = (
-        asked.outputs
-        or [n for n, e in known.items() if strip_optional(e.type) is not POOL]
-        or known
-    )
+    names = asked.outputs or [n for n, e in known.items() if not is_pool(e.type)] or known
     if not names:
         raise click.UsageError(f"`{rule.head.name}` has no outputs. Add a `give` or a `roll`.")
     call = asked.engine, rule, {n: known[n] for n in names}, gathered(rule, asked.inputs)

@@ -28,7 +28,7 @@ from rules_dsl.model.steps import (
     Track,
     expressions_of,
 )
-from rules_dsl.model.types import SetOf, spelling, strip_optional
+from rules_dsl.model.types import item_or_self, spelling, strip_optional
 from rules_dsl.model.writing import spoken, write_const, write_range
 from rules_dsl.prose import capitalised, proviso_words, value_words
 from rules_dsl.prose.steps import step_phrase
@@ -56,7 +56,7 @@ def allowed_of(given: Input) -> Fact:
     if given.domain is None:
         return Fact(type, f"any {spoken(type).replace('?', ', or none')}")
     item = strip_optional(given.type)
-    item = item.item if isinstance(item, SetOf) else item
+    item = item_or_self(item)
     text = " or ".join(write_range(part, item) for part in given.domain.ranges)
     return Fact((type, value_meaning(given.domain.ranges)), text)
 

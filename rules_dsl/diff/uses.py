@@ -21,12 +21,12 @@ from rules_dsl.model.steps import Arm, Invoke, Let, Roll, Step, expressions_of
 from rules_dsl.model.types import (
     CODE,
     Answer,
+    CollectionOf,
     Maybe,
     Member,
     Named,
     RangeOf,
     Record,
-    SetOf,
     StatBlock,
     Type,
     strip_optional,
@@ -113,4 +113,4 @@ def _row(const: Const | None) -> str | None:
 def _item(type: Type) -> Type:
     if isinstance(type, Maybe):
         return _item(type.inner)
-    return _item(type.item) if isinstance(type, SetOf | RangeOf) else type
+    return _item(type.item) if isinstance(type, CollectionOf | RangeOf) else type

@@ -23,17 +23,18 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     Answer,
+    CollectionOf,
     Maybe,
     Member,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     StatBlock,
     Type,
     class_in,
     item_of,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
@@ -132,7 +133,7 @@ class Engine:
         else:
             value = self.from_model(given.default.value, given.type)
         type = strip_optional(given.type)
-        item = type.item if isinstance(type, SetOf) else type
+        item = item_or_self(type)
         details: list[Any] = [{"%": 1}] if item is PERCENT else []
         if isinstance(item, Record):
             details = [self.class_of(item.name), self.globals[self.names.maker(item.name)]]
@@ -142,11 +143,11 @@ class Engine:
             members = details if isinstance(item, Named) else []
             if value is None or (type is not TEXT and self.helper("_means_none")(value, *members)):
                 return None
-        if isinstance(type, SetOf):
+        if isinstance(type, CollectionOf):
             details.insert(0, self.helper(reader_of(item)))
         value = self.helper(reader_of(type))(value, given.name, *details)
         if allowed := given.allowed:
-            ranges = self.from_model(allowed.ranges, SetOf(RangeOf(item)))
+            ranges = self.from_model(allowed.ranges, CollectionOf(RangeOf(item)))
             self.helper("_allowed")(given.name, value, ranges, allowed.words, allowed.unit)
         return value
 
@@ -196,7 +197,7 @@ class Engine:
             ends = self.to_model(value.low, type.item), self.to_model(value.high, type.item)
             gaps = tuple([self.to_model(gap, type) for gap in value.gaps])
             return Range(*ends, value.text, value.excludes_low, value.excludes_high, gaps)
-        if isinstance(type, SetOf):
+        if isinstance(type, CollectionOf):
             return tuple(self.to_model(item, type.item) for item in value)
         return value
 

@@ -13,7 +13,14 @@ from rules_dsl.lower.operations import (
     operands_of,
     test,
 )
-from rules_dsl.model.types import FLAG, NONE, POOL, RangeOf, SetOf, is_list, strip_optional
+from rules_dsl.model.types import (
+    FLAG,
+    NONE,
+    CollectionOf,
+    RangeOf,
+    is_list,
+    is_pool,
+)
 from rules_dsl.runtime import Range
 
 
@@ -34,7 +41,7 @@ def equality(left: Expr, right: Expr) -> Expr:
             if is_path(other)
             else test(Primitive.EQUAL, left, right)
         )
-    if POOL in (strip_optional(left.type), strip_optional(right.type)):
+    if is_pool(left.type) or is_pool(right.type):
         return test(Primitive.SAME_FACES, left, right)
     if kind_of(left.type) is Kind.ITEMS and not (is_list(left.type) or is_list(right.type)):
         return test(Primitive.SAME_SET, left, right)
@@ -47,7 +54,7 @@ def equality(left: Expr, right: Expr) -> Expr:
 
 def membership(item: Expr, collection: Expr) -> Expr:
     type = collection.type
-    if isinstance(type, SetOf) and isinstance(type.item, RangeOf):
+    if isinstance(type, CollectionOf) and isinstance(type.item, RangeOf):
         return test(Primitive.IN_ANY, item, collection)
     if isinstance(collection, Literal) and isinstance(collection.value, Range):
         return (

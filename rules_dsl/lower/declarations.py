@@ -14,7 +14,15 @@ from rules_dsl.lower.statements import (
     assigned_by,
     ends_early,
 )
-from rules_dsl.model.types import NONE, NOTHING, Maybe, SetOf, Type, strip_optional
+from rules_dsl.model.types import (
+    NONE,
+    NOTHING,
+    CollectionOf,
+    Maybe,
+    Type,
+    is_set_or_list,
+    strip_optional,
+)
 
 
 class Declarations:
@@ -45,10 +53,12 @@ class Declarations:
         for name in (name for name in times_set if name not in self._declared):
             self._declared.add(name)
             type, changes = self.types[name], name in self.tracked
-            is_loose = isinstance(type, Maybe | SetOf) or kind_of(type) is Kind.NUMBER
+            is_loose = (
+                isinstance(type, Maybe) or is_set_or_list(type) or kind_of(type) is Kind.NUMBER
+            )
             is_set_again = times_set[name] > 1 or changes
             differs = is_set_again and (is_loose or given.get(name, {type}) != {type})
-            varies = differs or type is NONE or strip_optional(type) == SetOf(NOTHING)
+            varies = differs or type is NONE or strip_optional(type) == CollectionOf(NOTHING)
             if is_deeper or varies or changes:
                 may_stay_none = (name in self.outputs or name in skipped) and name not in always
                 found.append(Declare(name, type, may_stay_none, varies))

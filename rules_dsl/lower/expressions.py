@@ -37,13 +37,14 @@ from rules_dsl.model.types import (
     ROLLED_TEXT,
     TEXT,
     Answer,
+    CollectionOf,
     Maybe,
     Named,
     RangeOf,
     Record,
-    SetOf,
     Type,
     is_list,
+    item_or_self,
     strip_optional,
     unit_of,
 )
@@ -179,7 +180,7 @@ class Expressions:
         return within(value, parameter.name, allowed.ranges, allowed.words, allowed.unit)
 
     def _part(self, base: Expr, name: str, type: Type) -> Expr:
-        if isinstance(base.type, SetOf):
+        if isinstance(base.type, CollectionOf):
             return Apply(P.COLUMN, [base], type, name)
         if len(only := operands_of(base, P.ANSWER)) == 1:
             return only[0]
@@ -237,7 +238,7 @@ class Expressions:
 def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit: str) -> Expr:
     """The value, or else a refusal of it as the input of this name."""
     item = strip_optional(value.type)
-    listed = Literal(ranges, SetOf(RangeOf(item.item if isinstance(item, SetOf) else item)))
+    listed = Literal(ranges, CollectionOf(RangeOf(item_or_self(item))))
     operands = [value, listed, Literal(words, TEXT), Literal(unit, TEXT)]
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
 

@@ -13,12 +13,12 @@ from typing import Any
 from rules_dsl.model.types import (
     Answer,
     Basic,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
 )
 
@@ -158,7 +158,7 @@ def kind_of(type: Type) -> Kind:
             return Kind.NUMBER
         case RangeOf():
             return Kind.RANGE
-        case SetOf():
+        case CollectionOf():
             return Kind.ITEMS
         case Answer():
             return Kind.ANSWER
@@ -182,8 +182,6 @@ def _basic_kind(type: Basic) -> Kind:
             return Kind.BRACES
         case Basic.DICE | Basic.PERCENT_DICE:
             return Kind.DICE
-        case Basic.POOL:
-            return Kind.ITEMS
         case Basic.NONE | Basic.NOTHING | Basic.BROKEN:
             return Kind.NOTHING
 

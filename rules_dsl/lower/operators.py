@@ -23,12 +23,12 @@ from rules_dsl.lower.operations import (
 from rules_dsl.model import expressions as model
 from rules_dsl.model.types import (
     NUMBER,
-    POOL,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
-    SetOf,
     is_list,
+    is_pool,
     maybe,
 )
 
@@ -112,7 +112,7 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
             end = Apply(P.PART, operands, maybe(type), expr.operator.removesuffix("est"))
             return end if isinstance(type, Maybe) else Apply(P.CLOSED, [end], type)
         case "list":
-            of_members = isinstance(type, SetOf) and isinstance(type.item, Named)
+            of_members = isinstance(type, CollectionOf) and isinstance(type.item, Named)
             return of(P.DISTINCT if of_members and not is_list(type) else P.ITEMS)
         case "copies":
             return of(P.COPIES, REFUSES)
@@ -154,9 +154,9 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
         case "count":
             return of(P.COUNT if operands[1:] else P.LENGTH)
         case "best":
-            return of(P.BEST if first.type is POOL else P.LARGEST, REFUSES)
+            return of(P.BEST if is_pool(first.type) else P.LARGEST, REFUSES)
         case "worst":
-            return of(P.WORST if first.type is POOL else P.SMALLEST, REFUSES)
+            return of(P.WORST if is_pool(first.type) else P.SMALLEST, REFUSES)
         case "percent":
             return first
         case "as_code":

@@ -5,7 +5,14 @@ from rules_dsl.lower.comparisons import between
 from rules_dsl.lower.operations import Literal, Primitive, Variable, negated, test
 from rules_dsl.lower.plan import Allowed, Parameter
 from rules_dsl.model.ruleset import Domain, Input
-from rules_dsl.model.types import Maybe, RangeOf, SetOf, Type, strip_optional, unit_of
+from rules_dsl.model.types import (
+    Maybe,
+    RangeOf,
+    Type,
+    item_or_self,
+    strip_optional,
+    unit_of,
+)
 from rules_dsl.model.writing import write_range
 
 
@@ -17,7 +24,7 @@ def parameter_of(given: Input) -> Parameter:
 
 def _allowed(name: str, stated: Type, domain: Domain) -> Allowed:
     type = strip_optional(stated)
-    item = type.item if isinstance(type, SetOf) else type
+    item = item_or_self(type)
     words = listing([write_range(part, item) for part in domain.ranges], "or", most=30)
     outside = None
     if len(domain.ranges) == 1 and item is type:

@@ -40,15 +40,15 @@ from rules_dsl.model.types import (
     BRACES,
     FLAG,
     NONE,
-    POOL,
     TEXT,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     RangeOf,
-    SetOf,
     Type,
     is_list,
+    is_pool,
     item_of,
     strip_optional,
     unit_of,
@@ -232,9 +232,9 @@ class _Steps:
             known = items.value if isinstance(items, Literal) else Range(None, None)
             expressions.bounds.note_input(step.name, [known])
             kind = Primitive.WHOLES if item is WHOLE else Primitive.STEPS
-            items = Apply(kind, _ends_of(items, item), SetOf(item, is_list=True))
-        elif items.type is POOL:
-            items = Apply(Primitive.HIGHEST_FIRST, [items], SetOf(WHOLE, is_list=True))
+            items = Apply(kind, _ends_of(items, item), CollectionOf(item, "list"))
+        elif is_pool(items.type):
+            items = Apply(Primitive.HIGHEST_FIRST, [items], CollectionOf(WHOLE, "list"))
         elif isinstance(item, Named) and not is_list(items.type):
             items = Apply(Primitive.SORTED, [items], items.type)
         body = self._round(step, expressions.variable(step.name))

@@ -42,7 +42,7 @@ from rules_dsl.model.expressions import calls_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
 from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
-from rules_dsl.model.types import NONE, POOL, WHOLE, SetOf, strip_optional
+from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Work:
         """That takes time by the product of their lengths."""
         parts = (part for expr in formulas_of(self.lowering.declared(name)) for part in walk(expr))
         tests = (test for part in parts for test in model_operands(part, "count")[1:])
-        return any(isinstance(test.type, SetOf) and test.type.is_list for test in tests)
+        return any(isinstance(test.type, CollectionOf) and is_list(test.type) for test in tests)
 
     @cached_property
     def _repeated(self) -> set[str]:
@@ -188,7 +188,7 @@ class Work:
 def _reads_a_length(block: Iterable[Statement]) -> bool:
     parts = (part for s in block for expr in evaluated_by(s) for part in parts_of(expr))
     return any(
-        strip_optional(items.type) is not POOL
+        not is_pool(items.type)
         for part in parts
         for items in operands_of(part, P.WEIGH, P.COPIES, P.JOIN_LISTS)
     )
@@ -253,9 +253,7 @@ def _handed_back(statement: Statement) -> list[Expr]:
         return []
     results = operands_of(statement.value, P.ANSWER) or [statement.value]
     sources = (items for result in results for items in _sources(result))
-    return [
-        items for items in sources if _is_measured(items) and strip_optional(items.type) is not POOL
-    ]
+    return [items for items in sources if _is_measured(items) and not is_pool(items.type)]
 
 
 def _weighing(collections: Sequence[Expr]) -> list[Statement]:
@@ -264,7 +262,7 @@ def _weighing(collections: Sequence[Expr]) -> list[Statement]:
 
 def _small_pools(body: Sequence[Statement]) -> set[str]:
     small, large = set[str](), set[str]()
-    for roll in (s for s in all_statements(body) if isinstance(s, Roll) and s.type is POOL):
+    for roll in (s for s in all_statements(body) if isinstance(s, Roll) and is_pool(s.type)):
         dice = (operands_of(roll.dice, P.TRACE) or [roll.dice])[0]
         is_few = isinstance(dice, Literal) and (
             sum(term.number for term in dice.value.terms) <= LITTLE_WORK

@@ -14,9 +14,9 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     Record,
-    SetOf,
     Type,
     class_in,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.runtime import member_key
@@ -127,8 +127,7 @@ class Index:
 
     def parts(self, type: Type | None) -> list[Symbol]:
         """What can follow a dot after a value of this type."""
-        owner = type and strip_optional(type)
-        owner = owner.item if isinstance(owner, SetOf) else owner
+        owner = type and item_or_self(strip_optional(type))
         if isinstance(owner, Named | Record):
             return self.columns(owner.name)
         if isinstance(owner, Answer):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, Literal, TypeGuard
 
 from rules_dsl.basics.nodes import term
 from rules_dsl.runtime import Number, record_words
@@ -21,7 +21,6 @@ class Basic(Enum):
     CODE = "code"
     DICE = "dice"
     PERCENT_DICE = "percent dice"
-    POOL = "pool"
     NONE = "none"
     NOTHING = "nothing"  # the items of `[]`
     BROKEN = "broken"  # of something with a reported mistake; never in a finished model
@@ -57,11 +56,11 @@ class RangeOf:
 
 
 @term
-class SetOf:
-    """A set or, with `is_list`, a list, which keeps order and repeats."""
+class CollectionOf:
+    """A list keeps order and repeats, and a pool only repeats. A set of members has neither."""
 
     item: Type
-    is_list: bool = False
+    kind: Literal["set", "list", "pool"] = "set"
 
 
 @term
@@ -90,12 +89,13 @@ class Record:
         return StatBlock(self, name, self.presets[name])
 
 
-Type = Basic | Quantity | Named | RangeOf | SetOf | Maybe | Answer | Record
+Type = Basic | Quantity | Named | RangeOf | CollectionOf | Maybe | Answer | Record
 
 WHOLE, NUMBER, PERCENT, FLAG = Basic.WHOLE, Basic.NUMBER, Basic.PERCENT, Basic.FLAG
 TEXT, CODE, DICE, PERCENT_DICE = Basic.TEXT, Basic.CODE, Basic.DICE, Basic.PERCENT_DICE
 ROLLED_TEXT, BRACES = Basic.ROLLED_TEXT, Basic.BRACES
-POOL, NONE, NOTHING, BROKEN = Basic.POOL, Basic.NONE, Basic.NOTHING, Basic.BROKEN
+NONE, NOTHING, BROKEN = Basic.NONE, Basic.NOTHING, Basic.BROKEN
+POOL = CollectionOf(WHOLE, "pool")
 
 
 @dataclass(frozen=True, order=True)
@@ -142,7 +142,7 @@ class StatBlock:
 def unit_of(type: Type) -> str:
     """What follows a number of this type: `%`, ` m`, or nothing."""
     match type:
-        case Maybe(inner) | RangeOf(inner) | SetOf(inner):
+        case Maybe(inner) | RangeOf(inner) | CollectionOf(inner):
             return unit_of(inner)
         case Quantity():
             unit = type.units[0][0]
@@ -152,13 +152,27 @@ def unit_of(type: Type) -> str:
 
 
 def is_list(type: Type | None) -> bool:
-    type = type and strip_optional(type)
-    return isinstance(type, SetOf) and type.is_list
+    type = type.inner if isinstance(type, Maybe) else type
+    return isinstance(type, CollectionOf) and type.kind == "list"
+
+
+def is_pool(type: Type | None) -> bool:
+    type = type.inner if isinstance(type, Maybe) else type
+    return isinstance(type, CollectionOf) and type.kind == "pool"
+
+
+def is_set_or_list(type: Type) -> TypeGuard[CollectionOf]:
+    """Those are what `[…]` makes."""
+    return isinstance(type, CollectionOf) and type.kind != "pool"
+
+
+def item_or_self(type: Type) -> Type:
+    return type.item if isinstance(type, CollectionOf) else type
 
 
 def holds_rolled_text(type: Type) -> bool:
     match type:
-        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
+        case Maybe(inner) | CollectionOf(inner) | RangeOf(inner):
             return holds_rolled_text(inner)
         case Answer():
             return any(map(holds_rolled_text, type.fields.values()))
@@ -176,15 +190,15 @@ def strip_optional(type: Type) -> Type:
 
 
 def item_of(type: Type) -> Type:
-    """What a set, a range or a pool holds."""
+    """What a collection or a range holds."""
     type = strip_optional(type)
-    return type.item if isinstance(type, SetOf | RangeOf) else WHOLE
+    return type.item if isinstance(type, CollectionOf | RangeOf) else WHOLE
 
 
 def class_in(type: Type) -> str | None:
     """The declaration whose class a value of this type needs."""
     match type:
-        case Maybe(inner) | SetOf(inner) | RangeOf(inner):
+        case Maybe(inner) | CollectionOf(inner) | RangeOf(inner):
             return class_in(inner)
         case Named(name) | Answer(name) | Record(name):
             return name
@@ -207,8 +221,8 @@ def spelling(type: Type) -> str:
             return "text" if type in (ROLLED_TEXT, BRACES) else type.value
         case RangeOf():
             return f"range of {spelling(type.item)}"
-        case SetOf():
-            return f"{'list' if type.is_list else 'set'} of {spelling(type.item)}"
+        case CollectionOf():
+            return "pool" if type == POOL else f"{type.kind} of {spelling(type.item)}"
         case Maybe():
             return f"{spelling(type.inner)}?"
         case Quantity() | Named() | Answer() | Record():
@@ -221,7 +235,6 @@ _DESCRIPTIONS = {
     PERCENT: "a percent",
     FLAG: "yes or no",
     CODE: "a die code",
-    POOL: "a pool of dice",
 }
 
 
@@ -240,10 +253,10 @@ def describe(type: Type) -> str:
             return f"the full result of `{type.name}`"
         case Record():
             return f"a record of `{type.name}`"
-        case SetOf(item=Basic.NOTHING):
+        case CollectionOf(item=Basic.NOTHING):
             return "an empty list"
-        case SetOf():
-            return f"a {'list' if type.is_list else 'set'} of {_several(type.item)}"
+        case CollectionOf():
+            return f"a {type.kind} of {'dice' if type == POOL else _several(type.item)}"
         case RangeOf():
             return f"a range of {_several(type.item)}"
 

@@ -13,7 +13,7 @@ from rules_dsl.execute.evaluate import Frame, Value
 from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive, Variable
 from rules_dsl.lower.statements import Play, Roll, RollBraces
 from rules_dsl.model.rolls import row_of
-from rules_dsl.model.types import CODE, PERCENT, POOL, WHOLE, Answer
+from rules_dsl.model.types import CODE, PERCENT, WHOLE, Answer, is_pool
 from rules_dsl.odds.braces import chance_unrefused, with_real_dice
 from rules_dsl.odds.braces.picks import Braces
 from rules_dsl.odds.braces.texts import texts_of
@@ -64,7 +64,7 @@ def drawing_of(
         return lambda calculation, frame: _NOTHING_DRAWN
     match source := draw.source:
         case Roll():
-            if source.type is POOL:
+            if is_pool(source.type):
                 return _pool(evaluator, draw, source, detail.order)
             total = _total(evaluator, draw, source)
             return _compared(evaluator, total, stage.comparison) if stage.comparison else total

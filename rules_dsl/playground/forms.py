@@ -8,15 +8,15 @@ from rules_dsl.model.types import (
     DICE,
     FLAG,
     PERCENT,
-    POOL,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     Record,
-    SetOf,
     Type,
     describe,
     is_numeric,
+    is_pool,
     strip_optional,
     unit_of,
 )
@@ -51,7 +51,7 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         "outputs": [
             {"name": name, "label": label_of(name, ruleset)}
             for name, expr in outputs
-            if strip_optional(expr.type) is not POOL
+            if not is_pool(expr.type)
         ],
         "measures": [
             {"output": name, "show": show, "label": label}
@@ -152,7 +152,7 @@ def _choices(ruleset: Ruleset, given: Input, type: Type) -> list[str]:
 
 
 def _takes(ruleset: Ruleset, given: Input, type: Type) -> str:
-    if isinstance(type, SetOf) and (members := _choices(ruleset, given, type.item)):
+    if isinstance(type, CollectionOf) and (members := _choices(ruleset, given, type.item)):
         return f"any of: {', '.join(members)}"
     if given.domain:
         return ", ".join(write_range(part, type) for part in given.domain.ranges)
@@ -160,7 +160,7 @@ def _takes(ruleset: Ruleset, given: Input, type: Type) -> str:
 
 
 def _sample(given: Input, type: Type) -> str:
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         return "[]"
     usual = _SAMPLES.get(type, f"1{unit_of(type)}" if is_numeric(type) else "")
     if given.domain is None:

@@ -11,8 +11,8 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.types import (
     PERCENT,
-    POOL,
-    SetOf,
+    CollectionOf,
+    is_pool,
 )
 from rules_dsl.model.writing import write
 from rules_dsl.prose.said import Binding, Said, Voice
@@ -38,7 +38,7 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "is" | "is not" | "<" | "<=" | ">" | ">=" | "in" | "not in" | "not" | "and" | "or":
             return speaker.test(expr)
         case "+":
-            if isinstance(expr.type, SetOf):
+            if isinstance(expr.type, CollectionOf):
                 return framed("{}, then {}", noun, noun, noun)
             return framed("{} + {}", sum_, sum_, sum_)
         case "-":
@@ -98,7 +98,7 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "count":
             if not operands[1:]:
                 return framed("the number of {}", noun, word)
-            counted = "dice in {} that show {}" if first.type is POOL else "{} that are {}"
+            counted = "dice in {} that show {}" if is_pool(first.type) else "{} that are {}"
             parts = speaker.at(first, word), speaker.options(operands[1])
             return Said(fill(f"the number of {counted}", *parts), noun)
         case "best" | "worst":

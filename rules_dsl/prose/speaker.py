@@ -31,10 +31,12 @@ from rules_dsl.model.types import (
     DICE,
     TEXT,
     Answer,
+    CollectionOf,
     Named,
     RangeOf,
     Record,
-    SetOf,
+    is_set_or_list,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.model.writing import spoken, title_of, write_const
@@ -202,7 +204,7 @@ class Speaker(NamedTuple):
         text = value_words(const)
         if isinstance(strip_optional(const.type), Named) or strip_optional(const.type) is TEXT:
             return Said([text], Binding.WORD)
-        if isinstance(strip_optional(const.type), RangeOf | SetOf | Answer):
+        if isinstance(strip_optional(const.type), RangeOf | CollectionOf | Answer):
             return Said([text], Binding.NOUN)
         # A constant keeps its spelling, which may be a sum, a product or a fraction.
         if any(sign in text[1:] for sign in "+-−–—"):
@@ -212,8 +214,8 @@ class Speaker(NamedTuple):
 
     def _membership(self, item: Words, among: Expr, holds: bool) -> Words:
         if isinstance(among, Const | Op):
-            is_list = isinstance(among.type, SetOf)
-            frame = "{} is {}" if holds else "{} is none of {}" if is_list else "{} is not {}"
+            is_several = is_set_or_list(among.type)
+            frame = "{} is {}" if holds else "{} is none of {}" if is_several else "{} is not {}"
             return fill(frame, item, self.options(among))
         place = "within" if isinstance(among.type, RangeOf) else "among"
         frame = f"{{}} is {place} {{}}" if holds else f"{{}} is not {place} {{}}"
@@ -223,7 +225,7 @@ class Speaker(NamedTuple):
         """What a value is tested against. A list offers alternatives."""
         if isinstance(test, Op) and test.operator == "list":
             return listed([self.at(item, Binding.SUM) for item in test.operands], "or")
-        if isinstance(test, Const) and isinstance(test.type, SetOf) and test.value:
+        if isinstance(test, Const) and isinstance(test.type, CollectionOf) and test.value:
             return listed([[plain_value(item, test.type.item)] for item in test.value], "or")
         return self.at(test, Binding.NOUN)
 
@@ -231,7 +233,7 @@ class Speaker(NamedTuple):
         name: Words = [Term(self._column_name(expr))]
         if _is_output(expr):
             return Said(name, Binding.WORD)
-        if isinstance(expr.base.type, SetOf):
+        if isinstance(expr.base.type, CollectionOf):
             return Said(fill("each {} in {}", name, self.at(expr.base, Binding.WORD)), Binding.WORD)
         base = self.say(expr.base)
         if base.binding is Binding.WORD and not isinstance(expr.base, ValueRef):
@@ -245,7 +247,7 @@ class Speaker(NamedTuple):
     def _column_name(self, expr: Field) -> str:
         """A column goes by its header, which keeps marks and capitals that its name has lost."""
         type = strip_optional(expr.base.type)
-        type = type.item if isinstance(type, SetOf) else type
+        type = item_or_self(type)
         owner = (
             self.ruleset.by_name.get(type.name)
             if isinstance(type, Named | Answer | Record)
@@ -292,7 +294,7 @@ class Speaker(NamedTuple):
             elif isinstance(value, Const):
                 binding = (
                     Binding.SUM
-                    if isinstance(value.type, SetOf) and value.value[1:]
+                    if isinstance(value.type, CollectionOf) and value.value[1:]
                     else Binding.NOUN
                 )
                 arguments.append(fill("{} {}", label, held(said, binding)))

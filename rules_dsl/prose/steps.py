@@ -3,7 +3,7 @@
 from rules_dsl.model.expressions import Const, Expr, Local, Op, operands_of
 from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.steps import Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import FLAG, POOL, RangeOf, is_numeric
+from rules_dsl.model.types import FLAG, RangeOf, is_numeric, is_pool
 from rules_dsl.model.writing import spoken
 from rules_dsl.prose import (
     TESTS,
@@ -117,7 +117,7 @@ def _each(step: Each, ruleset: Ruleset) -> Words:
             if is_named_so
             else fill("For each {}, as {}", [spoken(values.text)], name)
         )
-    if values.type is POOL:
+    if is_pool(values.type):
         return fill("For each {} in {}, from the highest", name, noun_words(values, ruleset))
     if ends := operands_of(values, "range"):
         return fill("For each {} from {} to {}", name, *(noun_words(end, ruleset) for end in ends))

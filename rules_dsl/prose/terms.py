@@ -17,11 +17,12 @@ from rules_dsl.model.ruleset import (
 )
 from rules_dsl.model.types import (
     TEXT,
+    CollectionOf,
     Named,
     RangeOf,
     Record,
-    SetOf,
     Type,
+    is_list,
     is_numeric,
     strip_optional,
 )
@@ -87,9 +88,9 @@ def plain_value(value: object, type: Type, spelled: str = "") -> str:
     if isinstance(value, Range) and isinstance(type, RangeOf):
         is_prose = spelled and ".." not in spelled and not spelled.endswith("+")
         return spelled if is_prose else write_range(value, type.item)
-    if isinstance(value, tuple) and isinstance(type, SetOf):
+    if isinstance(value, tuple) and isinstance(type, CollectionOf):
         items = [plain_value(item, type.item) for item in value]
-        if type.is_list and isinstance(type.item, Named | Record):
+        if is_list(type) and isinstance(type.item, Named | Record):
             runs = ((item, len(list(run))) for item, run in groupby(items))
             items = [item if count == 1 else f"{count:,} × {item}" for item, count in runs]
         return "".join(listed([[item] for item in items])) or "nothing"

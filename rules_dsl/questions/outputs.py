@@ -15,7 +15,16 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, POOL, Answer, Maybe, maybe, strip_optional, unit_of
+from rules_dsl.model.types import (
+    FLAG,
+    NONE,
+    Answer,
+    Maybe,
+    is_pool,
+    maybe,
+    strip_optional,
+    unit_of,
+)
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.listing import listed, with_a_last_row
@@ -88,7 +97,7 @@ def output_odds(
             raise engine.helper("_unknown_roll")(rolled, rule.rolls)
         for roll, given in rolled.items():
             throws = (
-                throws_of(given, rule.rolls[roll] is POOL) if roll in rule.repeated else [given]
+                throws_of(given, is_pool(rule.rolls[roll])) if roll in rule.repeated else [given]
             )
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
         wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
@@ -105,7 +114,7 @@ def output_odds(
                 distribution = calculation.settle(lambda: program(calculation, dict(frame)))
             calls.append(calculation.sites)
         calculation.require_room(calls, play, distribution)
-        if program.detail.order and strip_optional(output.type) is POOL:
+        if program.detail.order and is_pool(output.type):
             distribution = _whatever_the_order(distribution)
         return _odds(calculation, distribution, unit_of(output.type))
 

@@ -25,7 +25,7 @@ from rules_dsl.model.expressions import (
     walk,
 )
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import WHOLE, SetOf, Type, holds_rolled_text
+from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan import plan_odds
@@ -165,7 +165,9 @@ class Question:
                     return 0
             if not needs_dice:
                 return left
-        length = Apply(Primitive.LENGTH, [Variable(left_of(name, roll), SetOf(WHOLE))], WHOLE)
+        length = Apply(
+            Primitive.LENGTH, [Variable(left_of(name, roll), CollectionOf(WHOLE))], WHOLE
+        )
         weights = self._distribution(self._planned([length]), values).weights
         return min((number for (number,) in weights), default=left)
 

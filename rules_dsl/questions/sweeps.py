@@ -15,11 +15,11 @@ from rules_dsl.model.ruleset import Chart, Heading, Rule
 from rules_dsl.model.steps import Loop, Run, Supplied
 from rules_dsl.model.types import (
     PERCENT,
-    POOL,
     WHOLE,
-    SetOf,
+    CollectionOf,
     Type,
     is_numeric,
+    is_pool,
     strip_optional,
 )
 from rules_dsl.model.writing import title_of
@@ -144,15 +144,15 @@ def _supplied(engine: Engine, rule: Rule, at: Span, name: str, given: Any) -> Su
     roll = rule.rolls[name]
 
     def read(throw: Any) -> Any:
-        if roll is POOL:
+        if is_pool(roll):
             faces = throws_of(throw, False)
             return tuple(engine.helper("_read_whole")(face, name) for face in faces)
         if roll is PERCENT:
             return engine.helper("_read_number")(throw, name, {"%": 1})
         return engine.helper("_read_whole")(throw, name)
 
-    one: Type = SetOf(WHOLE, is_list=True) if roll is POOL else roll
+    one: Type = CollectionOf(WHOLE, "list") if is_pool(roll) else roll
     if name not in rule.repeated:
         return Supplied(at, name, Const(read(given), one))
-    throws = tuple(map(read, throws_of(given, roll is POOL)))
-    return Supplied(at, name, Const(throws, SetOf(one, is_list=True)))
+    throws = tuple(map(read, throws_of(given, is_pool(roll))))
+    return Supplied(at, name, Const(throws, CollectionOf(one, "list")))

@@ -24,9 +24,9 @@ from rules_dsl.model.types import (
     FLAG,
     NONE,
     Answer,
+    CollectionOf,
     Named,
     Record,
-    SetOf,
     is_numeric,
     strip_optional,
 )
@@ -143,7 +143,7 @@ class TraceRenderer(NamedTuple):
         """What to call a name or a dotted path, and its value."""
         if isinstance(path, Local):
             return path.name, self.values[path.name]
-        if not isinstance(path, Field) or isinstance(path.base.type, SetOf):
+        if not isinstance(path, Field) or isinstance(path.base.type, CollectionOf):
             return None
         if not (found := self._read(path.base)) or found[1] is None:
             return None

@@ -13,7 +13,15 @@ from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import ByRegion, ByStart, ByValue
 from rules_dsl.model.ruleset import Example, NamedSet
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import PERCENT, POOL, Maybe, Quantity, is_list, item_of, strip_optional
+from rules_dsl.model.types import (
+    PERCENT,
+    Maybe,
+    Quantity,
+    is_list,
+    is_pool,
+    item_of,
+    strip_optional,
+)
 from rules_dsl.publish.json import model_json
 from rules_dsl.questions.question import Workbench
 from rules_dsl.runtime import Range, json_form
@@ -114,7 +122,7 @@ class MadeUpCalls:
 
     def real_dice(self, type, is_repeated):
         pick = self.random.choice
-        usual = FACES if type is POOL else [*TOTALS, "40%"] if type is PERCENT else TOTALS
+        usual = FACES if is_pool(type) else [*TOTALS, "40%"] if type is PERCENT else TOTALS
         if not is_repeated:
             return pick(usual)
         throws = [pick(usual[: pick([4, 20])]) for _ in range(pick([0, 1, 2, 3, 7]))]

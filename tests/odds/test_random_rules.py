@@ -13,7 +13,7 @@ from support import checked
 
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import POOL
+from rules_dsl.model.types import is_pool
 from rules_dsl.questions.explain import Explainer
 from rules_dsl.questions.outputs import output_odds, outputs_of
 from rules_dsl.runtime import json_form
@@ -36,7 +36,7 @@ def random_call(writer, seed):
     ruleset = checked(writer(random).file())
     rule = ruleset.get("outer", Rule)
     inputs = {"a": random.randint(0, 2), "b": random.choice([None, 2])}
-    totals = [name for name, type in rule.rolls.items() if type is not POOL]
+    totals = [name for name, type in rule.rolls.items() if not is_pool(type)]
     rolled = {name: random.randint(1, 3) for name in totals if random.random() < 0.15}
     for name in sorted(rolled.keys() & rule.repeated):
         rolled[name] = [rolled[name], random.randint(1, 3)]

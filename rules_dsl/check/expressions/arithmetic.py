@@ -20,11 +20,12 @@ from rules_dsl.model.types import (
     Named,
     Quantity,
     Record,
-    SetOf,
     Type,
     describe,
     is_list,
     is_numeric,
+    is_pool,
+    is_set_or_list,
     spelling,
 )
 from rules_dsl.syntax import tree
@@ -95,7 +96,7 @@ def _quotient(left: Expr, right: Expr) -> Expr | None:
 
 
 def _hint_for_several(operator: str, left: Type, right: Type) -> str:
-    if operator == "+" and isinstance(left, SetOf) and isinstance(right, SetOf):
+    if operator == "+" and is_set_or_list(left) and is_set_or_list(right):
         if is_list(left) or is_list(right):
             return "Only lists of the same kind of item can be joined."
         return f"Only lists can be joined. State the type of one: `list of {spelling(left.item)}`."
@@ -125,7 +126,7 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
     elif isinstance(left, Answer | Record) or isinstance(right, Answer | Record):
         side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)
-    elif isinstance(left, SetOf) or isinstance(right, SetOf):
+    elif is_set_or_list(left) or is_set_or_list(right):
         hint = _hint_for_several(node.operator, left, right)
     elif node.operator == "*" and unordered and WHOLE in (left, right):
         hint = "Several of a member go in a list, with the number first: `[3 × Torch]`. "
@@ -135,7 +136,7 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
     elif _is_ladder(left) or _is_ladder(right):
         hint = "A step shifts by a whole number. For its figures, read a column with a dot."
     elif node.operator in ("+", "-"):
-        wrong = 0 if left is POOL or (left in _PLAIN and right not in (*_PLAIN, POOL)) else 1
+        wrong = 0 if is_pool(left) or (left in _PLAIN and right not in (*_PLAIN, POOL)) else 1
         found, wanted = (right, left) if wrong else (left, right)
         hint = advice(
             found,

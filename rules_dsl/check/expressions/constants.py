@@ -26,12 +26,12 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.types import (
     CODE,
+    CollectionOf,
     Member,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     StatBlock,
     Type,
     is_list,
@@ -189,7 +189,7 @@ def _parts(value: Any) -> int:
 
 def as_cell(value: Any, type: Type) -> Any:
     """Records are compared cell by cell, so a set in one is kept in its order."""
-    if value is None or not isinstance(strip_optional(type), SetOf) or is_list(type):
+    if value is None or not isinstance(strip_optional(type), CollectionOf) or is_list(type):
         return value
     return tuple(sorted(value, key=str if isinstance(next(iter(value), None), Dice) else None))
 
@@ -258,7 +258,7 @@ class _Folder:
             ][base.rank]
         if isinstance(base, StatBlock):
             return base.by_column[expr.name]
-        if isinstance(expr.base.type, SetOf):
+        if isinstance(expr.base.type, CollectionOf):
             return tuple(self._field(member, expr) for member in base)
         return getattr(base, expr.name) if isinstance(base, Code) else base[expr.name]
 

@@ -17,22 +17,24 @@ from rules_dsl.model.types import (
     NUMBER,
     PERCENT,
     PERCENT_DICE,
-    POOL,
     ROLLED_TEXT,
     TEXT,
     WHOLE,
     Answer,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     describe,
     is_list,
     is_numeric,
+    is_pool,
+    is_set_or_list,
     item_of,
+    item_or_self,
     maybe,
     spelling,
     strip_optional,
@@ -65,9 +67,9 @@ def unify(first: Type, second: Type) -> Type | None:
     if isinstance(first, Maybe) or isinstance(second, Maybe):
         inner = unify(strip_optional(first), strip_optional(second))
         return inner and maybe(inner)
-    if isinstance(first, SetOf) and isinstance(second, SetOf):
+    if is_set_or_list(first) and is_set_or_list(second):
         item = unify(first.item, second.item)
-        return item and SetOf(item, first.is_list or second.is_list)
+        return item and CollectionOf(item, "list" if is_list(first) else second.kind)
     if isinstance(first, RangeOf) and isinstance(second, RangeOf):
         item = unify(first.item, second.item)
         open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
@@ -154,14 +156,14 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return f"To test whether it has a value, write `{text} is not none`."
     if found is ROLLED_TEXT:
         return UNTESTABLE
-    if is_list(found) and isinstance(wanted, SetOf) and unify(item_of(found), wanted.item):
+    if is_list(found) and is_set_or_list(wanted) and unify(item_of(found), wanted.item):
         return f"State `list of {spelling(wanted.item)}` where it goes, so that repeats count."
     if isinstance(found, Answer | Record):
         return f"Pick one part with a dot: `{text}.{next(iter(found.fields), '…')}`."
     if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
         name = "result" if text == "total" else "total"
         return f"Roll it first, in a step of its own: `roll {name} = {text}`."
-    if found is POOL:
+    if is_pool(found):
         return f"Read a pool with `sum({text})`, `count({text}, 5+)` or `highest({text})`."
     if found is NUMBER and wanted is WHOLE:
         return "Say how to round it, with `floor(…)`, `ceil(…)` or `round(…)`."
@@ -193,7 +195,7 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return f'Put {describe(wanted)} here. One that is spelled like dice needs quotes: `"d8"`.'
     if wanted is FLAG:
         return f"Compare it with something, as in `{text} is …` or `{text} > …`."
-    if isinstance(wanted, SetOf) and not isinstance(found, SetOf):
+    if is_set_or_list(wanted) and not isinstance(found, CollectionOf):
         return f"Put it in brackets: `[{text}]`."
     return f"Put {describe(wanted)} here."
 
@@ -219,10 +221,7 @@ def shared_type(
 
 def require_no_gaps(context: Context, type: Type, at: Span) -> None:
     """For a place that takes a range by its two ends."""
-    if (
-        isinstance(ranges := type.item if isinstance(type, SetOf) else type, RangeOf)
-        and ranges.has_gaps
-    ):
+    if isinstance(ranges := item_or_self(type), RangeOf) and ranges.has_gaps:
         message = f"{quoted(at)} may be the `otherwise` of bands, which is several ranges"
         hint = "Write the range out, or give the bands a step for each of those ranges."
         raise context.report("type", at, message, hint)

@@ -3,10 +3,10 @@
 from rules_dsl.model.types import (
     ROLLED_TEXT,
     TEXT,
+    CollectionOf,
     Named,
     RangeOf,
     Record,
-    SetOf,
     Type,
     strip_optional,
 )
@@ -40,7 +40,7 @@ def dependence(node: tree.Expr) -> int:
 
 def innermost(type: Type) -> Type:
     type = TEXT if strip_optional(type) is ROLLED_TEXT else strip_optional(type)
-    return innermost(type.item) if isinstance(type, SetOf | RangeOf) else type
+    return innermost(type.item) if isinstance(type, CollectionOf | RangeOf) else type
 
 
 def expected_set(expected: Type | None) -> str | None:

@@ -16,19 +16,20 @@ from rules_dsl.model.types import (
     DICE,
     WHOLE,
     Answer,
+    CollectionOf,
     Member,
     Named,
     Record,
-    SetOf,
     Type,
     describe,
+    item_or_self,
 )
 from rules_dsl.syntax import tree
 
 
 def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) -> Expr:
     type = base.type
-    item = type.item if isinstance(type, SetOf) else type
+    item = item_or_self(type)
     member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
     if member and member.set in context.members.half_done:
         return context.members.half_done[member.set](member, part)
@@ -41,13 +42,13 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
             raise Abandon
         if member and named_set.cells[column.name][member.rank] is not None:
             return cell_const(named_set, column, member)
-        several = replace(type, item=column.type) if isinstance(type, SetOf) else None
+        several = replace(type, item=column.type) if isinstance(type, CollectionOf) else None
         return Field(base, part.text, several or column.type)
     if isinstance(item, Record):
         name = _known(context, part, list(item.fields), f"`{item.name}` has no column")
         _mention_part(context, part, item.fields[name], item.name)
-        if isinstance(type, SetOf):
-            return Field(base, name, SetOf(item.fields[name], is_list=True))
+        if isinstance(type, CollectionOf):
+            return Field(base, name, CollectionOf(item.fields[name], "list"))
         return Field(base, name, item.fields[name])
     if isinstance(type, Answer):
         name = _known(context, part, list(type.fields), f"`{type.name}` gives nothing named")

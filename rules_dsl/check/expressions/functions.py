@@ -41,17 +41,18 @@ from rules_dsl.model.types import (
     NOTHING,
     NUMBER,
     PERCENT,
-    POOL,
     ROLLED_TEXT,
     TEXT,
     WHOLE,
+    CollectionOf,
     Maybe,
     RangeOf,
-    SetOf,
     Type,
     describe,
     holds_rolled_text,
     is_numeric,
+    is_pool,
+    is_set_or_list,
     maybe,
     spelling,
     strip_optional,
@@ -134,7 +135,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             return _count(checker, node)
         case "distinct":
             items = checker.check(nodes[0], expected)
-            if not isinstance(strip_optional(items.type), SetOf):
+            if not is_set_or_list(strip_optional(items.type)):
                 raise _unsuitable(checker, node, items, "a set or a list")
             require_testable(checker, [items], node.span)
             return Op("distinct", (items,), items.type)
@@ -197,7 +198,7 @@ def _names_nothing(node: tree.Expr) -> bool:
 def _faces(checker: Checker, node: tree.Expr) -> Expr:
     faces = checker.present(node)
     require_no_gaps(checker.context, faces.type, node.span)
-    type = faces.type.item if isinstance(faces.type, SetOf) else faces.type
+    type = faces.type.item if is_set_or_list(faces.type) else faces.type
     if (type.item if isinstance(type, RangeOf) else type) is not WHOLE:
         message = f"{quoted(node.span)} is {describe(faces.type)}, and not faces of a die"
         raise checker.report("type", node.span, message, "Write `1`, `1..2`, `9+` or `[1, 3]`.")
@@ -205,9 +206,9 @@ def _faces(checker: Checker, node: tree.Expr) -> Expr:
 
 
 def _item_type(collection: Type) -> Type | None:
-    if isinstance(collection, SetOf):
+    if isinstance(collection, CollectionOf):
         return WHOLE if collection.item is NOTHING else collection.item
-    return WHOLE if collection is POOL else None
+    return None
 
 
 def _sum(checker: Checker, node: tree.Call) -> Expr:
@@ -227,7 +228,7 @@ def _sum(checker: Checker, node: tree.Call) -> Expr:
 
 def _blank_members(checker: Checker, items: Expr) -> list[str]:
     """Where a column of a set is empty. A house rule may have added the row, far from here."""
-    if isinstance(items, Field) and isinstance(items.base.type, SetOf):
+    if isinstance(items, Field) and isinstance(items.base.type, CollectionOf):
         owner = checker.context.declarations.checked.get(spelling(items.base.type.item))
         if isinstance(owner, NamedSet):
             pairs = zip(owner.members, owner.cells[items.name], strict=True)
@@ -244,7 +245,7 @@ def _count(checker: Checker, node: tree.Call) -> Expr:
     if len(node.arguments) == 1:
         return Op("count", (items,), WHOLE)
     test = checker.present(node.arguments[1].value, item)
-    if isinstance(test.type, RangeOf | SetOf) and maybe(item) == item:
+    if (isinstance(test.type, RangeOf) or is_set_or_list(test.type)) and maybe(item) == item:
         raise _unsuitable(checker, node, items, "a set without none")
     matching(checker, item, test, node.arguments[1].value.span)
     require_testable(checker, (items, test), node.span)
@@ -258,7 +259,7 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
     if len(node.arguments) == 2:
         if kept := _kept_faces(checker, node, values, highest):
             return kept
-        if type is not POOL:
+        if not is_pool(type):
             raise _unsuitable(checker, node, values, "a pool")
         number = checker.typed(node.arguments[1].value, WHOLE, "the number of dice to keep")
         return Op(operator, (values, number), WHOLE)

@@ -20,15 +20,16 @@ from rules_dsl.model.types import (
     NOTHING,
     Answer,
     Basic,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     describe,
     is_ordered,
+    item_or_self,
     spelling,
     strip_optional,
 )
@@ -51,7 +52,9 @@ def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domai
     if node.several == "set of" and isinstance(type, Record):
         hint = write(f"list of {type.name}")
         raise context.report("type", node.span, "records make a list, and not a set", hint)
-    type = SetOf(type, node.several == "list of") if node.several else type
+    type = (
+        CollectionOf(type, "list" if node.several == "list of" else "set") if node.several else type
+    )
     return Maybe(type) if node.optional else type, domain
 
 
@@ -87,7 +90,8 @@ def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
     if kind != "value":
         return False
     return isinstance(
-        context.declarations.resolve(node.text, node.span, model.Value).const.type, RangeOf | SetOf
+        context.declarations.resolve(node.text, node.span, model.Value).const.type,
+        RangeOf | CollectionOf,
     )
 
 
@@ -98,11 +102,11 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
         raise context.report("type", node.span, "`yes/no` is not a type", write("flag"))
     const = Checker(context).constant(node)
     require_no_gaps(context, const.type, node.span)
-    parts = const.value if isinstance(const.type, SetOf) else (const.value,)
-    type = const.type.item if isinstance(const.type, SetOf) else const.type
+    parts = const.value if isinstance(const.type, CollectionOf) else (const.value,)
+    type = item_or_self(const.type)
     item = type.item if isinstance(type, RangeOf) else type
     suitable = is_ordered(item) or isinstance(item, Named)
-    if not isinstance(const.type, RangeOf | SetOf) or item is NOTHING or not suitable:
+    if not isinstance(const.type, RangeOf | CollectionOf) or item is NOTHING or not suitable:
         message = f"{quoted(node.span)} is {describe(const.type)}, not a type or a range"
         hint = "Write a type such as `whole`, or a range such as `1..6`. A default follows `=`."
         raise context.report("type", node.span, message, hint)

@@ -15,9 +15,9 @@ from rules_dsl.model.types import (
     NOTHING,
     WHOLE,
     Answer,
+    CollectionOf,
     Named,
     Record,
-    SetOf,
     Type,
     is_list,
     strip_optional,
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def check_list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
     if not node.operands:
-        return Const((), SetOf(NOTHING))
+        return Const((), CollectionOf(NOTHING))
     counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
     items, item = shared_type(
         checker.context, checker.together(nodes, expected), nodes, "this list"
@@ -41,8 +41,9 @@ def check_list(checker: Checker, node: tree.Operation, expected: Type | None) ->
     if isinstance(answer := strip_optional(item), Answer):
         hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
         raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
-    type = SetOf(item, is_list(expected) or any(counts) or isinstance(strip_optional(item), Record))
-    if not type.is_list:
+    keeps_repeats = is_list(expected) or any(counts) or isinstance(strip_optional(item), Record)
+    type = CollectionOf(item, "list" if keeps_repeats else "set")
+    if not keeps_repeats:
         check_repeats(checker.context, node, items, expected)
     parts: list[Expr] = []
     for has_count, run in groupby(zip(counts, items, strict=True), lambda pair: bool(pair[0])):

@@ -10,13 +10,13 @@ from rules_dsl.check.symbols.unknown_names import in_quotes
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import (
     FLAG,
-    POOL,
     WHOLE,
+    CollectionOf,
     Member,
     Quantity,
-    SetOf,
     Type,
     is_ordered,
+    is_pool,
     item_of,
 )
 from rules_dsl.runtime import member_key
@@ -53,8 +53,7 @@ def hint_for_a_test_of_items(
     context: Context, node: tree.Operation, items: Type, bound: Expr
 ) -> Hint | None:
     """`count(crew.hp > 0)`."""
-    is_several = isinstance(items, SetOf) or items is POOL
-    if not is_several or isinstance(bound.type, SetOf) or bound.type is POOL:
+    if not isinstance(items, CollectionOf) or isinstance(bound.type, CollectionOf):
         return None
     if not (node.operator.startswith("is") or is_ordered(item_of(items))):
         return None
@@ -75,7 +74,7 @@ def hint_for_a_test_of_items(
     if isinstance(call, tree.Call) and call.name.text == "count" and len(call.arguments) == 1:
         spelled = f"({count})" if " - " in count else count
         return Hint(f"To count the items that fit, write `{spelled}`.", change(call.span, spelled))
-    if items is POOL or isinstance(call, tree.Call):
+    if is_pool(items) or isinstance(call, tree.Call):
         return None
     any_fit = f"{count} > 0"
     return Hint(f"To test whether any item fits, write `{any_fit}`.", change(node.span, any_fit))

@@ -42,16 +42,19 @@ from rules_dsl.model.types import (
     POOL,
     WHOLE,
     Answer,
+    CollectionOf,
     Maybe,
     Named,
     RangeOf,
     Record,
-    SetOf,
     Type,
     describe,
     holds_rolled_text,
     is_numeric,
     is_ordered,
+    is_pool,
+    is_set_or_list,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.model.writing import write_const
@@ -112,7 +115,7 @@ def _all_present(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.E
 def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
     """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
     assert isinstance(expr, Op)
-    if isinstance(expr.type, SetOf) or not all(isinstance(o, Const) for o in expr.operands):
+    if isinstance(expr.type, CollectionOf) or not all(isinstance(o, Const) for o in expr.operands):
         return expr
     if expr.operator in ("/", "mod", "per_percent") and cast(Const, expr.operands[1]).value == 0:
         return expr  # refused only if it is reached
@@ -263,8 +266,7 @@ def require_testable(checker: Checker, operands: Sequence[Expr], at: Span) -> No
 
 def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
     """Report unless values of type `item` can be looked for in `test`, or compared with it."""
-    inside = WHOLE if test.type is POOL else test.type
-    inside = inside.item if isinstance(inside, SetOf) else inside
+    inside = item_or_self(test.type)
     inside = inside.item if isinstance(inside, RangeOf) else inside
     if unify(item, inside) is None:
         message = f"{describe(item)} is never in {quoted(at)}, which is {describe(test.type)}"
@@ -275,7 +277,7 @@ def _membership(checker: Checker, node: tree.Operation) -> Expr:
     item, collection = operands = checker.together(node.operands)
     _all_present(checker, operands, node.operands)
     at = node.operands[1].span
-    if collection.type is not POOL and not isinstance(collection.type, SetOf | RangeOf):
+    if not isinstance(collection.type, CollectionOf | RangeOf):
         message = f"`in` needs a range or a list, but {quoted(at)} is {describe(collection.type)}"
         raise checker.report("type", at, message, "Write `is` to compare two values.")
     if item.type is NONE:
@@ -291,9 +293,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
     is_equality = node.operator.startswith("is")
     if not is_equality:
         _all_present(checker, operands, node.operands)
-    types = [
-        SetOf(WHOLE) if is_equality and strip_optional(e.type) is POOL else e.type for e in operands
-    ]
+    types = [CollectionOf(WHOLE) if is_equality and is_pool(e.type) else e.type for e in operands]
     shared = unify(*types)
     if shared is None:
         if any(found.migration for found in checker.context.problems.errors_in(node.span)):
@@ -318,7 +318,7 @@ def _comparison(checker: Checker, node: tree.Operation) -> Expr:
             hint = advice(NUMBER, PERCENT, node.span)
         elif counting := hint_for_a_test_of_items(checker.context, node, left.type, right):
             hint = counting
-        elif isinstance(right.type, RangeOf | SetOf):
+        elif isinstance(right.type, RangeOf) or is_set_or_list(right.type):
             hint = "Write `in` to test for one of several values."
         elif left.type is DICE and re.search("![<>]", node.span.text):
             hint = "To explode on other faces, write `explode(2d6, 5+)`. To compare, roll first."

@@ -106,10 +106,10 @@ def _invoke(
 
 
 def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
-    at, is_pool = node.value.span, node.keyword == "pool"
-    if dice.type not in (DICE, CODE, PERCENT_DICE) or (is_pool and dice.type is not DICE):
+    at, keeps_faces = node.value.span, node.keyword == "pool"
+    if dice.type not in (DICE, CODE, PERCENT_DICE) or (keeps_faces and dice.type is not DICE):
         hint = "Write dice such as `2d6`. For a fixed value, use `give`."
-        if is_pool:
+        if keeps_faces:
             hint = "Write dice such as `5d6` or `dice(n, 6)`. For a code, `dice(code.dice, 6)`."
         message = f"`{node.keyword}` needs dice, but {quoted(at)} is {describe(dice.type)}"
         raise symbols.report("type", at, message, hint)
@@ -117,11 +117,13 @@ def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Ty
         symbols.context.die_for_code(at)
     if isinstance(dice, Const | ValueRef) and dice.type is CODE:
         check_dice_count(symbols.context, constant(symbols.context, dice, at).value.dice, at)
-    if is_pool:
+    if keeps_faces:
         _check_pool(symbols, dice, at)
         check_pool_bonus(symbols.context, node, dice)
-    type = POOL if is_pool else PERCENT if dice.type is PERCENT_DICE else WHOLE
-    return Roll(node.span, symbols.own_name(node.name.text), node.name.text, dice, is_pool), type
+    type = POOL if keeps_faces else PERCENT if dice.type is PERCENT_DICE else WHOLE
+    return Roll(
+        node.span, symbols.own_name(node.name.text), node.name.text, dice, keeps_faces
+    ), type
 
 
 def _check_pool(symbols: SymbolTable, dice: Expr, at: Span) -> None:

@@ -8,13 +8,13 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Const, Expr, Op, known, operands_of
 from rules_dsl.model.types import (
     NOTHING,
-    POOL,
     WHOLE,
+    CollectionOf,
     Named,
     RangeOf,
-    SetOf,
     Type,
     describe,
+    is_set_or_list,
     item_of,
     strip_optional,
 )
@@ -26,19 +26,20 @@ def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
     context = checker.context
     if isinstance(node, tree.Name) and node.text in context.members.of:
         local = checker.scope.names.get(node.text)
-        if local is None or not isinstance(strip_optional(local.expr.type), SetOf | RangeOf):
+        own = strip_optional(local.expr.type) if local else NOTHING
+        if not (is_set_or_list(own) or isinstance(own, RangeOf)):
             item, values = context.members.all_of(node)
             context.mentions.of_declaration(node, item)
-            return Const(tuple(values), SetOf(item, is_list=True), node.text), item
+            return Const(tuple(values), CollectionOf(item, "list"), node.text), item
     if isinstance(node, tree.Operation) and node.operator == "..":
         ends = checker.together(node.operands)
         if all(known(end) for end in ends) and ends[0].type == ends[1].type:
             # Here alone a range may run backwards, and then has no values.
             return _counted(checker, Op("range", tuple(ends), RangeOf(ends[0].type)), node)
-    found = checker.present(node, SetOf(NOTHING, is_list=True))
+    found = checker.present(node, CollectionOf(NOTHING, "list"))
     if isinstance(found.type, RangeOf):
         return _counted(checker, found, node)
-    if found.type is not POOL and (not isinstance(found.type, SetOf) or found.type.item is NOTHING):
+    if not isinstance(found.type, CollectionOf) or found.type.item is NOTHING:
         message = f"{quoted(node.span)} is {describe(found.type)}, and has no values to go through"
         hint = "Write a set's name, a range, a list or a pool."
         if found.type is WHOLE:
@@ -56,7 +57,7 @@ def _counted(checker: Checker, values: Expr, node: tree.Expr) -> tuple[Expr, Typ
         steps = list(checker.context.members.of[item.name].values())
         if isinstance(low, Const):
             within = tuple(step for step in steps if step in low.value)
-            return Const(within, SetOf(item, is_list=True), low.text), item
+            return Const(within, CollectionOf(item, "list"), low.text), item
         return Op("range", (low[0], Const(steps[-1], item)), RangeOf(item)), item
     if is_open or not (item is WHOLE or is_ladder):
         message = f"the values in {quoted(node.span)} cannot be counted off"

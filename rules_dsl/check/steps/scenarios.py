@@ -31,14 +31,17 @@ from rules_dsl.model.types import (
     POOL,
     WHOLE,
     Answer,
+    CollectionOf,
     Named,
     RangeOf,
-    SetOf,
     Type,
     Unit,
     describe,
     is_numeric,
+    is_pool,
+    is_set_or_list,
     item_of,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.model.writing import write, write_const
@@ -197,16 +200,16 @@ class _Scenario:
             context.mentions.of_declaration(node, type)
             return type, [Const(member, type) for member in members]
         const = checker.constant(node)
-        item = const.type.item if isinstance(const.type, SetOf) else const.type
+        item = item_or_self(const.type)
         if isinstance(item, RangeOf):
             require_no_gaps(context, item, node.span)
-            ranges = const.value if isinstance(const.type, SetOf) else [const.value]
+            ranges = const.value if isinstance(const.type, CollectionOf) else [const.value]
             return item.item, [
                 Const(v, item.item)
                 for part in ranges
                 for v in self._listed(part, item.item, node.span)
             ]
-        if not isinstance(const.type, SetOf) or item is NOTHING:
+        if not isinstance(const.type, CollectionOf) or item is NOTHING:
             message = (
                 f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
             )
@@ -318,10 +321,10 @@ class _Scenario:
     def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
         """A total or a pool's faces or, if the roll can come again, a list of those."""
         expr, roll = Checker(self.context, self._before_run).check(node), rule.rolls[name]
-        one = SetOf(WHOLE, is_list=True) if roll is POOL else roll
-        several = SetOf(one, is_list=True)
-        is_several = isinstance(expr.type, SetOf) and (
-            roll is not POOL or isinstance(expr.type.item, SetOf) or expr.type.item is POOL
+        one = CollectionOf(WHOLE, "list") if is_pool(roll) else roll
+        several = CollectionOf(one, "list")
+        is_several = is_set_or_list(expr.type) and (
+            not is_pool(roll) or isinstance(expr.type.item, CollectionOf)
         )
         if is_several and name not in rule.repeated:
             hint = "Supply one throw. Only a roll in a loop takes a list."

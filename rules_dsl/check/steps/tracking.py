@@ -18,8 +18,8 @@ from rules_dsl.model.types import (
     ROLLED_TEXT,
     TEXT,
     WHOLE,
+    CollectionOf,
     RangeOf,
-    SetOf,
     Type,
     describe,
     strip_optional,
@@ -59,7 +59,7 @@ def _start(checker: Checker, node: tree.Track) -> tuple[Expr, Type, Expr | None,
     role = f"the first value of `{name}`"
     if stated is None:
         value = checker.check(node.value)
-        if value.type is NONE or value.type == SetOf(NOTHING):
+        if value.type is NONE or value.type == CollectionOf(NOTHING):
             sample = "whole?" if value.type is NONE else "list of whole"
             hint = f"State its type, as in `track {name}: {sample} = {node.value.span.text}`."
             raise checker.report("type", node.span, f"it is unclear what `{name}` will hold", hint)

@@ -25,16 +25,18 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     describe,
+    is_list,
     is_numeric,
     is_ordered,
+    item_or_self,
     spelling,
     strip_optional,
     unit_of,
@@ -60,7 +62,7 @@ _KEY_FORMS = "A key is a value, a range (`1–5`, `6+`), a list (`1, 3`), `any` 
 def _shown_and_meant(context: Context, cell: tree.Cell, wanted: Type | None) -> tuple[str, str]:
     """How a cell prints, which keeps a footnote mark, and the text to read its value from."""
     text = cells.plain(cell.text)
-    if isinstance(wanted, Named | Record | SetOf) or wanted is TEXT:
+    if isinstance(wanted, Named | Record | CollectionOf) or wanted is TEXT:
         return unbolded(cell.text), text
     meant = respelled(context, text, wanted)
     return unbolded(cell.text) if meant == text else words_of(cell.text), meant
@@ -99,13 +101,13 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     if type is TEXT:
         is_empty = cells.is_empty(text) and not cell.text.startswith("*")
         return Const(None, NONE) if is_empty else Const(cell.text, TEXT)
-    item = type.item if isinstance(type, SetOf) else type
+    item = item_or_self(type)
     if not _is_member(context, text, item) and (cells.is_empty(text) or text.lower() == "none"):
-        return Const((), type) if isinstance(wanted, SetOf) else Const(None, NONE)
-    if isinstance(type, SetOf):
+        return Const((), type) if isinstance(wanted, CollectionOf) else Const(None, NONE)
+    if isinstance(type, CollectionOf):
         items = _listed(context, text.removeprefix("[").removesuffix("]"), item, cell.span)
         values = [value for part in items for value in _items(context, part, type, cell.span)]
-        if isinstance(item, Named) and not type.is_list:
+        if isinstance(item, Named) and not is_list(type):
             check_repeats_in_cell(context, cell.span, items, values)
             values = list(dict.fromkeys(values))
         return Const(tuple(values), type, shown)
@@ -119,13 +121,13 @@ def _listed(context: Context, text: str, item: Type, at: Span) -> list[str]:
     return parts if item is TEXT else [respelled(context, part, item) for part in parts]
 
 
-def _items(context: Context, text: str, type: SetOf, at: Span) -> list[Any]:
+def _items(context: Context, text: str, type: CollectionOf, at: Span) -> list[Any]:
     """One item or, for `3 × Torch` in a list, several."""
     if is_numeric(type.item) and "," in text and cells.literal(text) is None:
         raise _unreadable(
             context, at, text, None, type.item, f"Write it as in `{_sample(type.item)}`."
         )
-    several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if type.is_list else None
+    several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if is_list(type) else None
     if several and _is_member(context, several[2], type.item):
         return [scalar(context, several[2], type.item, at).value] * int(several[1])
     return [scalar(context, text, type.item, at).value]

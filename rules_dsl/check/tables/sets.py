@@ -17,11 +17,11 @@ from rules_dsl.model.types import (
     NONE,
     NOTHING,
     Answer,
+    CollectionOf,
     Maybe,
     Member,
     RangeOf,
     Record,
-    SetOf,
     Type,
     class_in,
     describe,
@@ -148,9 +148,9 @@ def _printed(
 
 def _can_be_given(type: Type) -> bool:
     """A caller may change any column of a record, so each needs a written form that reads back."""
-    if not isinstance(several := strip_optional(type), SetOf):
+    if not isinstance(several := strip_optional(type), CollectionOf):
         return True
-    is_nested = isinstance(several.item, Answer | Maybe | RangeOf | SetOf)
+    is_nested = isinstance(several.item, Answer | Maybe | RangeOf | CollectionOf)
     return not is_nested and several.item not in (NONE, NOTHING)
 
 

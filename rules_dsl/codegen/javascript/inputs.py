@@ -13,12 +13,12 @@ from rules_dsl.lower.plan import Allowed, Parameter
 from rules_dsl.model.types import (
     PERCENT,
     TEXT,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     is_list,
     item_of,
@@ -58,7 +58,7 @@ def _reading(printer: Printer, given: Parameter) -> Doc:
 
 def _details(names: Names, type: Type) -> list[str]:
     """What the reader of this type must be told."""
-    if isinstance(type, SetOf | RangeOf):
+    if isinstance(type, CollectionOf | RangeOf):
         return [names.provided(_reader_of(type.item)), *_details(names, type.item)]
     if isinstance(type, Named | Record):
         return [names.held_set(type.name)]

@@ -16,12 +16,12 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     is_numeric,
     strip_optional,
@@ -49,7 +49,7 @@ def _accepted(scope: Scope, type: Type) -> str:
     text = scope.provided("str")
     if isinstance(type, Maybe):
         return f"{_accepted(scope, type.inner)} | None"
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         return f"{scope.provided('Iterable')}[{_accepted(scope, type.item)}] | {text}"
     if isinstance(type, Record):
         changes = f"{scope.provided('Mapping')}[{text}, {scope.provided('object')}]"
@@ -78,10 +78,10 @@ def write_checks(out: PythonWriter, printer: Printer, inputs: Sequence[Parameter
 def _write_reading(out: PythonWriter, printer: Printer, given: Parameter) -> None:
     scope, type = printer.scope, strip_optional(given.type)
     name, is_optional = scope.locals[given.name], isinstance(given.type, Maybe)
-    item = type.item if isinstance(type, SetOf | RangeOf) else type
+    item = type.item if isinstance(type, CollectionOf | RangeOf) else type
     details = _details(scope, item)
     tests = [f"{name} is not None"] if is_optional else []
-    if isinstance(type, SetOf | RangeOf):
+    if isinstance(type, CollectionOf | RangeOf):
         details.insert(0, scope.provided(reader_of(item)))
     elif not isinstance(type, Record):
         own_class = annotation(scope, WHOLE if is_numeric(type) else type)

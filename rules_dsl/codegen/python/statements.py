@@ -23,7 +23,7 @@ from rules_dsl.lower.statements import (
     RollBraces,
     Statement,
 )
-from rules_dsl.model.types import CODE, PERCENT, POOL, Answer
+from rules_dsl.model.types import CODE, PERCENT, Answer, is_pool
 
 
 class StatementPrinter:
@@ -99,7 +99,7 @@ class StatementPrinter:
             sides = str(self.scope.names.plan.die)
             return self.printer.apply("_roll_code", roll.dice, sides, *context)
         function = (
-            "_pool" if roll.type is POOL else "_roll_percent" if roll.type is PERCENT else "_roll"
+            "_pool" if is_pool(roll.type) else "_roll_percent" if roll.type is PERCENT else "_roll"
         )
         return self.printer.apply(function, roll.dice, *context)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules_dsl.lower.operations import Apply, operands_of, parts_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.types import POOL, Answer, SetOf, Type, strip_optional
+from rules_dsl.model.types import Answer, CollectionOf, Type, is_pool, strip_optional
 from rules_dsl.odds.plan.instructions import Draw, Instruction, Let, all_instructions, evaluated_in
 
 _MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT, P.WITHOUT_REPEATS)
@@ -32,14 +32,16 @@ def _tells_order(operation: Apply) -> bool:
     types = [strip_optional(operand.type) for operand in operation.operands]
     if operation.primitive is P.WRITE:
         return _holds_pool(types[0])
-    return operation.primitive in _MATCHING and any(t is not POOL and _holds_pool(t) for t in types)
+    return operation.primitive in _MATCHING and any(
+        not is_pool(t) and _holds_pool(t) for t in types
+    )
 
 
 def _holds_pool(type: Type) -> bool:
     type = strip_optional(type)
     if isinstance(type, Answer):
         return any(map(_holds_pool, type.fields.values()))
-    return _holds_pool(type.item) if isinstance(type, SetOf) else type is POOL
+    return isinstance(type, CollectionOf) and (is_pool(type) or _holds_pool(type.item))
 
 
 def drops_growth(instructions: Sequence[Instruction], kept: Sequence[Instruction]) -> bool:

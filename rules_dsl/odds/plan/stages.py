@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import Apply, Expr, Primitive, Variable, operands_of
 from rules_dsl.lower.statements import Roll
-from rules_dsl.model.types import POOL
+from rules_dsl.model.types import is_pool
 from rules_dsl.odds.plan.instructions import (
     Draw,
     Fork,
@@ -68,7 +68,7 @@ class Stage:
     @property
     def is_total(self) -> bool:
         source = self.draw and self.draw.source
-        return isinstance(source, Roll) and source.type is not POOL and bool(self.drawn)
+        return isinstance(source, Roll) and not is_pool(source.type) and bool(self.drawn)
 
     @property
     def looks_at(self) -> tuple[str, ...]:
@@ -258,7 +258,7 @@ def _is_call(expr: Expr) -> bool:
 
 def _comparison(draw: Draw, value: Expr) -> Comparison | None:
     roll, sides = draw.source, operands_of(value, *_MIRRORED)
-    if not (isinstance(roll, Roll) and roll.type is not POOL and draw.asked and sides):
+    if not (isinstance(roll, Roll) and not is_pool(roll.type) and draw.asked and sides):
         return None
     assert isinstance(value, Apply)
     for total, relation, bound in [

@@ -22,7 +22,7 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.statements import Roll
-from rules_dsl.model.types import POOL, WHOLE, Maybe, Type, maybe, strip_optional
+from rules_dsl.model.types import POOL, WHOLE, Maybe, Type, is_pool, maybe
 from rules_dsl.odds.plan.instructions import (
     OUTER,
     Draw,
@@ -61,7 +61,7 @@ class Statistics:
 
     def note_draw(self, draw: Draw, is_certain: bool) -> None:
         source = draw.source
-        if not isinstance(source, Roll) or source.type is POOL:
+        if not isinstance(source, Roll) or is_pool(source.type):
             self._before[draw] = frozenset(self.known if isinstance(source, Roll) else self.inputs)
             for name in draw.asked:
                 self._draws.setdefault(name, []).append(draw)
@@ -132,13 +132,13 @@ class Statistics:
             name, draws = f"{first.name}.{expr.name}", self._drawn_by(first)
             if draws and all(name in draw.asked for draw in draws):
                 return Variable(name, expr.type, expr.risk)
-        elif primitive in (P.IN, P.NOT_IN) and last.type is POOL:
+        elif primitive in (P.IN, P.NOT_IN) and is_pool(last.type):
             if count := self._statistic(Apply(P.COUNT, [last, first], WHOLE)):
                 return test(P.MORE if primitive is P.IN else P.EQUAL, count, _ZERO)
-        elif primitive in (P.IS_NONE, P.IS_GIVEN) and strip_optional(first.type) is POOL:
+        elif primitive in (P.IS_NONE, P.IS_GIVEN) and is_pool(first.type):
             if count := self._statistic(Apply(P.LENGTH, [first], WHOLE)):
                 return test(primitive, Variable(count.name, maybe(WHOLE)))
-        elif primitive in _STATISTICS and first.type is POOL:
+        elif primitive in _STATISTICS and is_pool(first.type):
             if (value := self._statistic(expr)) and self._may_take_no_dice(expr):
                 # None stands for no dice to take, which is refused only if this is reached.
                 refusal = Apply(primitive, [_NO_DICE], WHOLE, risk=REFUSES)
@@ -194,9 +194,10 @@ def _guarded(statistic: Apply, pool: Expr) -> Expr:
         for argument in statistic.operands[1:]
     ]
     assert isinstance(pool, Variable)
-    faces = Variable(pool.name, POOL, SAFE if pool.type is POOL else RELIES)
+    is_optional = isinstance(pool.type, Maybe)
+    faces = Variable(pool.name, POOL, RELIES if is_optional else SAFE)
     value: Expr = statistic.on([faces, *arguments])
-    tests = [] if pool.type is POOL else [test(P.IS_GIVEN, pool)]
+    tests = [test(P.IS_GIVEN, pool)] if is_optional else []
     if statistic.primitive in (P.BEST, P.WORST):
         tests.append(test(P.MORE, Apply(P.LENGTH, [faces], WHOLE), _ZERO))
         tests += [test(P.AT_LEAST, number, _ZERO) for number in arguments]

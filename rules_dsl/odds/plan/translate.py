@@ -30,7 +30,16 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
-from rules_dsl.model.types import FLAG, POOL, TEXT, WHOLE, Answer, SetOf, Type, item_of
+from rules_dsl.model.types import (
+    FLAG,
+    TEXT,
+    WHOLE,
+    Answer,
+    CollectionOf,
+    Type,
+    is_pool,
+    item_of,
+)
 from rules_dsl.odds.plan.instructions import (
     Draw,
     Fork,
@@ -47,7 +56,7 @@ from rules_dsl.odds.plan.statistics import Statistics
 from rules_dsl.odds.plan.tallies import changed_by, gain_of
 
 _ALWAYS = Literal(True, FLAG)
-_THROWS = SetOf(WHOLE)
+_THROWS = CollectionOf(WHOLE)
 
 
 def gather(
@@ -320,7 +329,7 @@ def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
             is_change = isinstance(statement, Assign) and statement.is_change
             due = list(waiting) if is_change or isinstance(statement, If | Loop | Leave) else read
             ordered += [waiting.pop(name) for name in dict.fromkeys(due) if name in waiting]
-        if isinstance(statement, Roll) and statement.type is POOL:
+        if isinstance(statement, Roll) and is_pool(statement.type):
             waiting[statement.name] = statement
         else:
             ordered.append(statement)

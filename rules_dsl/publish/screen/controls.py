@@ -9,13 +9,14 @@ from rules_dsl.model.types import (
     FLAG,
     PERCENT,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     Record,
-    SetOf,
     StatBlock,
     Type,
+    is_list,
     is_numeric,
     strip_optional,
     unit_of,
@@ -34,8 +35,8 @@ def control_of(stated: Type, domain: Domain | None, ruleset: Ruleset) -> dict[st
     control: dict[str, object] = {"isOptional": isinstance(stated, Maybe)}
     if isinstance(type, Record):
         return control | _record(type, ruleset)
-    if isinstance(type, SetOf):
-        if isinstance(type.item, Named) and not type.is_list:
+    if isinstance(type, CollectionOf):
+        if isinstance(type.item, Named) and not is_list(type):
             return control | {"kind": "set", "options": _options(type.item, domain, ruleset)}
         item, start = (
             control_of(type.item, domain, ruleset),
@@ -62,7 +63,7 @@ def held(value: Any, type: Type) -> Held:
         return ""
     if isinstance(value, StatBlock):
         return {"preset": value.preset or "", "cells": _cells(value.cells, value.type)}
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         return [held(item, type.item) for item in value]
     return written(value)
 
@@ -71,7 +72,7 @@ def plain_value(type: Type, domain: Domain | None, ruleset: Ruleset, place: int 
     """Something to start from. Two fighters start as different presets, going by their `place`."""
     if isinstance(type, Maybe):
         return ""
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         return []
     if isinstance(type, Record):
         if presets := list(type.presets):

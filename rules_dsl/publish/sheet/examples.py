@@ -6,7 +6,13 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import Answer, SetOf, is_numeric, item_of, strip_optional
+from rules_dsl.model.types import (
+    Answer,
+    is_numeric,
+    is_set_or_list,
+    item_of,
+    strip_optional,
+)
 from rules_dsl.model.writing import grouped
 from rules_dsl.prose import Words, call_words, condition_words, listed, term, words
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
@@ -78,7 +84,7 @@ def _items(throws: Expr) -> tuple[Expr, ...]:
 def _throw(fell: Expr, ruleset: Ruleset) -> Words:
     """The dice of a pool stand in brackets."""
     said = words(fell, ruleset)
-    return ["(", *said, ")"] if isinstance(fell.type, SetOf) else said
+    return ["(", *said, ")"] if is_set_or_list(fell.type) else said
 
 
 def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:

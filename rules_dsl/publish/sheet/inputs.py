@@ -7,15 +7,17 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import (
     Answer,
     Basic,
+    CollectionOf,
     Maybe,
     Named,
     Quantity,
     RangeOf,
     Record,
-    SetOf,
     Type,
     describe,
     is_list,
+    is_pool,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.model.writing import spoken, title_of, write_range
@@ -61,8 +63,8 @@ def _default(given: model.Input) -> str:
 
 def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
     type = strip_optional(given.type)
-    is_several = isinstance(type, SetOf)
-    item = type.item if isinstance(type, SetOf) else type
+    is_several = isinstance(type, CollectionOf)
+    item = item_or_self(type)
     if is_list(type) and not given.domain:
         return _kind(type, ruleset)
     if given.domain:
@@ -97,12 +99,12 @@ def _kind(type: Type, ruleset: model.Ruleset) -> str:
             return f"{'an' if name[0] in 'aeiou' else 'a'} {spoken(name)}"
         case Answer(name):
             return f"a result of “{title_of(ruleset.by_name[name].head)}”"
-        case SetOf(Named(name) | Record(name), is_list=True):
+        case CollectionOf(Named(name) | Record(name), "list"):
             return f"a list from “{title_of(ruleset.by_name[name].head)}”"
-        case SetOf(Named(name)):
+        case CollectionOf(Named(name)):
             return f"any of “{title_of(ruleset.by_name[name].head)}”"
-        case SetOf():
-            return "a list"
+        case CollectionOf():
+            return describe(type) if is_pool(type) else "a list"
         case RangeOf():
             return "a range"
         case Quantity():

@@ -11,10 +11,10 @@ from rules_dsl.model.types import (
     BRACES,
     CODE,
     TEXT,
+    CollectionOf,
     Maybe,
     Named,
     Record,
-    SetOf,
     Type,
     is_numeric,
     strip_optional,
@@ -139,7 +139,7 @@ def _header(typed: str) -> str:
 def _alignment(type: Type, is_key: bool, texts: Iterable[str]) -> Alignment:
     """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
     type = strip_optional(type)
-    if _is_words(type) or isinstance(type, SetOf):
+    if _is_words(type) or isinstance(type, CollectionOf):
         return "left"
     if is_key or type is CODE:
         return "right" if all(map(_AMOUNT.fullmatch, texts)) else "center"

@@ -17,7 +17,7 @@ from rules_dsl.check.lints.readings import (
 )
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Const, Expr, Local, operands_of
-from rules_dsl.model.types import WHOLE, SetOf
+from rules_dsl.model.types import WHOLE, CollectionOf
 from rules_dsl.runtime import Dice, DiceTerm, Range, lowest_face, parse_dice
 from rules_dsl.syntax import cells, tree
 
@@ -86,11 +86,11 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
         terms = (DiceTerm(1, made[1].value),)
     if not (terms and isinstance(faces, Const) and is_written_out(last)) or bare(last) is not last:
         return
-    listed = faces.value if isinstance(faces.type, SetOf) else (faces.value,)
+    listed = faces.value if isinstance(faces.type, CollectionOf) else (faces.value,)
     are_there = [any(_has(term, part) for term in terms) for part in listed]
     if all(are_there):
         return
-    items = tree.children(last) if isinstance(faces.type, SetOf) else ()
+    items = tree.children(last) if isinstance(faces.type, CollectionOf) else ()
     kept = [item.span.text for item, is_there in zip(items, are_there, strict=False) if is_there]
     as_it_is = spelled("For the dice as they are", node.span, tight(first))
     sides = first.arguments[-1].value if made and isinstance(first, tree.Call) else first

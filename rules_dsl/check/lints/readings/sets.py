@@ -13,9 +13,9 @@ from rules_dsl.model.types import (
     NOTHING,
     Member,
     Named,
-    SetOf,
     Type,
     is_list,
+    is_set_or_list,
     spelling,
     strip_optional,
 )
@@ -43,7 +43,7 @@ def check_repeats(
             m if _is_a_member(n) else None for m, n in zip(members, node.operands, strict=True)
         ]
     each = _as_list(node, members)
-    if expected and isinstance(strip_optional(expected), SetOf):
+    if expected and is_set_or_list(strip_optional(expected)):
         each = Reading(f"For each time, state `list of {repeated[0].set}` where it goes.")
     names = listing([member.name for member in repeated])
     report(context, node.span, f"{names} could count once, as in a set, or each time", once, each)
@@ -120,9 +120,9 @@ def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> Non
 
 
 def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[Expr]) -> None:
-    kinds = [kind for side in sides if isinstance(kind := strip_optional(side.type), SetOf)]
+    kinds = [kind for side in sides if is_set_or_list(kind := strip_optional(side.type))]
     if len(kinds) < 2 or any(
-        k.is_list or k.item is NOTHING or isinstance(k.item, Named) for k in kinds
+        is_list(k) or k.item is NOTHING or isinstance(k.item, Named) for k in kinds
     ):
         return
     loose = [at for at, side in zip(node.operands, sides, strict=True) if _may_repeat(side)]
