@@ -23,7 +23,7 @@ from math import floor
 from numbers import Integral, Real
 from random import Random, randint
 from re import findall, fullmatch, sub
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeVar, overload
 from unicodedata import normalize
 
 
@@ -49,17 +49,18 @@ class Code(NamedTuple):
 
     # `tuple.__new__(Code, …)` is `Code(…)` in half the time.
 
-    def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice + other.dice, self.pips + other.pips))
+    def __add__(self, other: tuple[Any, ...]) -> "Code":
+        return tuple.__new__(Code, (self.dice + other[0], self.pips + other[1]))
 
     def __sub__(self, other: "Code") -> "Code":
         return tuple.__new__(Code, (self.dice - other.dice, self.pips - other.pips))
 
-    def __mul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
+    def __mul__(self, times: SupportsIndex) -> "Code":
+        factor = times.__index__()
+        return tuple.__new__(Code, (self.dice * factor, self.pips * factor))
 
-    def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
+    def __rmul__(self, times: SupportsIndex) -> "Code":
+        return self * times
 
     def __neg__(self) -> "Code":
         return self * -1

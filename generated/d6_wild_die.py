@@ -23,7 +23,7 @@ from math import floor
 from numbers import Integral, Real
 from random import Random, randint
 from re import findall, fullmatch, sub
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, NamedTuple, Self, SupportsIndex, TypeVar, overload
 from unicodedata import normalize
 
 
@@ -49,17 +49,18 @@ class Code(NamedTuple):
 
     # `tuple.__new__(Code, …)` is `Code(…)` in half the time.
 
-    def __add__(self, other: "Code") -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice + other.dice, self.pips + other.pips))
+    def __add__(self, other: tuple[Any, ...]) -> "Code":
+        return tuple.__new__(Code, (self.dice + other[0], self.pips + other[1]))
 
     def __sub__(self, other: "Code") -> "Code":
         return tuple.__new__(Code, (self.dice - other.dice, self.pips - other.pips))
 
-    def __mul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
+    def __mul__(self, times: SupportsIndex) -> "Code":
+        factor = times.__index__()
+        return tuple.__new__(Code, (self.dice * factor, self.pips * factor))
 
-    def __rmul__(self, times: int) -> "Code":  # type: ignore[override]
-        return tuple.__new__(Code, (self.dice * times, self.pips * times))
+    def __rmul__(self, times: SupportsIndex) -> "Code":
+        return self * times
 
     def __neg__(self) -> "Code":
         return self * -1
@@ -146,10 +147,10 @@ class _Allowance:
             raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
 
 
-_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+_Runs = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
 
 
-def _written_faces(faces: _Faces) -> str:
+def _written_faces(faces: _Runs) -> str:
     runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
     return f"[{runs}]" if faces[1:] else runs
 
@@ -168,8 +169,13 @@ class DiceTerm(NamedTuple):
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
-    explodes_on: _Faces = ()  # if not on the highest face alone
-    rerolls: _Faces = ()
+    explodes_on: _Runs = ()  # if not on the highest face alone
+    rerolls: _Runs = ()
+
+    @property
+    def faces(self) -> range:
+        """What one throw of one die can show."""
+        return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
@@ -2323,15 +2329,11 @@ def _slow_down(bits: int) -> None:
         allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
-def _among(face: int, faces: _Faces) -> bool:
+def _among(face: int, faces: _Runs) -> bool:
     return any(low <= face <= high for low, high in faces)
 
 
-def _lowest_face(term: DiceTerm) -> int:
-    return -1 if term.mark == "F" else 1
-
-
-def _exploding_faces(term: DiceTerm) -> _Faces:
+def _exploding_faces(term: DiceTerm) -> _Runs:
     return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
 
 
@@ -2613,8 +2615,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
-    throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
+    throw, shown = rng.randint if rng else randint, term.faces
+    low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):
@@ -2678,8 +2680,8 @@ def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> t
     faces = tuple(
         _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
     )
-    low, exploding = _lowest_face(term), () if term.compounds else _exploding_faces(term)
-    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else low + term.sides - 1
+    low, exploding = term.faces.start, () if term.compounds else _exploding_faces(term)
+    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else term.faces.stop - 1
     extra = len(faces) - term.number
     # Every exploding face adds a die, except the last face of a die that has hit the limit.
     stopped = sum(_among(face, exploding) for face in faces) - extra

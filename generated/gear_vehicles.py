@@ -119,10 +119,10 @@ class _Allowance:
             raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
 
 
-_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+_Runs = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
 
 
-def _written_faces(faces: _Faces) -> str:
+def _written_faces(faces: _Runs) -> str:
     runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
     return f"[{runs}]" if faces[1:] else runs
 
@@ -141,8 +141,13 @@ class DiceTerm(NamedTuple):
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
-    explodes_on: _Faces = ()  # if not on the highest face alone
-    rerolls: _Faces = ()
+    explodes_on: _Runs = ()  # if not on the highest face alone
+    rerolls: _Runs = ()
+
+    @property
+    def faces(self) -> range:
+        """What one throw of one die can show."""
+        return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
@@ -1386,15 +1391,11 @@ def _slow_down(bits: int) -> None:
         allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
-def _among(face: int, faces: _Faces) -> bool:
+def _among(face: int, faces: _Runs) -> bool:
     return any(low <= face <= high for low, high in faces)
 
 
-def _lowest_face(term: DiceTerm) -> int:
-    return -1 if term.mark == "F" else 1
-
-
-def _exploding_faces(term: DiceTerm) -> _Faces:
+def _exploding_faces(term: DiceTerm) -> _Runs:
     return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
 
 
@@ -1521,8 +1522,8 @@ def _sorted_set(items: _T) -> _T:
     """Members in their declared order and once each, or other values from the lowest."""
     given: Any = items
     kept = set(given) if given and hasattr(given[0], "_rank") else given
-    ordered: Any = given and tuple(sorted(kept, key=_place_in_set))
-    return ordered  # type: ignore[no-any-return]
+    ordered: Any = tuple(sorted(kept or (), key=_place_in_set))
+    return ordered if given else items
 
 
 def _plain_typography(text: str) -> str:
@@ -1753,8 +1754,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
-    throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
+    throw, shown = rng.randint if rng else randint, term.faces
+    low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):

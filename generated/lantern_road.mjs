@@ -397,16 +397,14 @@ export function guard(inputs = {}) {
 
 // --- Fights --------------------------------------------------------------------------------------
 
-const _2D6_EXPLODING_EXPLODING_KH1 = new _Dice(
-  [_term(2, 6, { keep: 1, explodes: true, compounds: true })]
-);
+const _2D6_COMPOUNDING_KH1 = new _Dice([_term(2, 6, { keep: 1, explodes: true, compounds: true })]);
 const _WITHIN_0_UP = [new _Range(0, null, "0+")];
 const _STRIKE_INPUTS = ["attacker", "target"];
 const _STRIKE_ROLLS = ["harm", "swing"];
 
 function _strike(attacker, target, rolled, random) {
   const swing = _roll(
-    _2D6_EXPLODING_EXPLODING_KH1.plus(new _Dice([], attacker.knack)), "swing", rolled, random
+    _2D6_COMPOUNDING_KH1.plus(new _Dice([], attacker.knack)), "swing", rolled, random
   );
   let harm = null;
   if (swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", ""))) {

@@ -118,10 +118,10 @@ class _Allowance:
             raise _PastLimit(f"This takes more work than throwing {_MOST_WORK:,} dice.")
 
 
-_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+_Runs = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
 
 
-def _written_faces(faces: _Faces) -> str:
+def _written_faces(faces: _Runs) -> str:
     runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
     return f"[{runs}]" if faces[1:] else runs
 
@@ -140,8 +140,13 @@ class DiceTerm(NamedTuple):
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
-    explodes_on: _Faces = ()  # if not on the highest face alone
-    rerolls: _Faces = ()
+    explodes_on: _Runs = ()  # if not on the highest face alone
+    rerolls: _Runs = ()
+
+    @property
+    def faces(self) -> range:
+        """What one throw of one die can show."""
+        return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
@@ -492,7 +497,7 @@ class StrikeResult(NamedTuple):
         return _as_dict(self)
 
 
-_2D6_EXPLODING_EXPLODING_KH1 = Dice((DiceTerm(2, 6, keep=1, explodes=True, compounds=True),))
+_2D6_COMPOUNDING_KH1 = Dice((DiceTerm(2, 6, keep=1, explodes=True, compounds=True),))
 _WITHIN_0_UP: tuple[Range[int], ...] = (Range(0, None, "0+"),)
 _STRIKE_ROLLS = frozenset({"swing", "harm"})
 
@@ -500,7 +505,7 @@ _STRIKE_ROLLS = frozenset({"swing", "harm"})
 def _strike(
     attacker: Fighter, target: Fighter, rolled: Rolled | None, rng: Random | None
 ) -> StrikeResult:
-    swing = _roll(_2D6_EXPLODING_EXPLODING_KH1 + Dice((), attacker.knack), "swing", rolled, rng)
+    swing = _roll(_2D6_COMPOUNDING_KH1 + Dice((), attacker.knack), "swing", rolled, rng)
     harm: int | None = None
     if swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", "")):
         harm = _roll(attacker.weapon, "harm", rolled, rng)
@@ -949,22 +954,17 @@ def _slow_down(bits: int) -> None:
         allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
 
-def _among(face: int, faces: _Faces) -> bool:
+def _among(face: int, faces: _Runs) -> bool:
     return any(low <= face <= high for low, high in faces)
 
 
-def _lowest_face(term: DiceTerm) -> int:
-    return -1 if term.mark == "F" else 1
-
-
-def _exploding_faces(term: DiceTerm) -> _Faces:
+def _exploding_faces(term: DiceTerm) -> _Runs:
     return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
 
 
-def _faces_of(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Faces:
+def _runs_on(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Runs:
     """The runs as far as this die has their faces, in order and joined."""
-    first = _lowest_face(term)
-    last, faces = first + term.sides - 1, list[tuple[int, int]]()
+    first, last, faces = term.faces.start, term.faces.stop - 1, list[tuple[int, int]]()
     ends = [(first if a is None else max(a, first), last if b is None else b) for a, b in runs]
     for low, high in sorted((low, min(high, last)) for low, high in ends if low <= min(high, last)):
         if faces and low <= faces[-1][1] + 1:
@@ -979,9 +979,9 @@ def _changed_dice(dice: Dice, how: str, runs: list[tuple[int | None, int | None]
     terms = []
     for term in dice.terms:
         highest = ((term.sides, term.sides),)
-        faces = highest if runs is None else _faces_of(term, runs)
+        faces = highest if runs is None else _runs_on(term, runs)
         if how == "reroll":
-            term = term._replace(rerolls=_faces_of(term, term.rerolls + faces))
+            term = term._replace(rerolls=_runs_on(term, term.rerolls + faces))
         elif faces:
             on = () if faces == highest else faces
             term = term._replace(explodes=True, compounds=how == "compound", explodes_on=on)
@@ -1328,8 +1328,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
-    throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
+    throw, shown = rng.randint if rng else randint, term.faces
+    low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):

@@ -1,7 +1,10 @@
 """How the names of an author become identifiers that differ from one another, in any target."""
 
 from collections.abc import Callable, Container, Iterable
+from fractions import Fraction
 from typing import NamedTuple
+
+from rules_dsl.runtime import Code, Dice, Range, written
 
 
 def letters(text: str) -> str:
@@ -64,3 +67,21 @@ class PrivateNames:
 
     def core(self, function: str) -> str:
         return self.private(function, "core")
+
+
+_SIGNS = {
+    "!!": " COMPOUNDING ", "!": " EXPLODING ", "%": " PERCENT ", "+": " PLUS ", "-": " MINUS ",
+    "/": " OVER ",
+}  # fmt: skip
+
+
+def constant_words(value: object) -> str | None:
+    """What to name a literal that is worth making only once, or None for any other."""
+    if isinstance(value, Code | Dice) or (isinstance(value, Fraction) and value.denominator != 1):
+        words = str(value).upper()
+        for sign, word in _SIGNS.items():
+            words = words.replace(sign, word)
+        return words.lstrip()[:40]
+    if isinstance(value, Range) or (type(value) is tuple and Range in map(type, value)):
+        return ("WITHIN " + written(value).upper().replace("+", " UP").replace("..", " TO "))[:40]
+    return None

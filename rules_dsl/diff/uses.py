@@ -16,6 +16,7 @@ from rules_dsl.model.expressions import (
     known,
     with_values,
 )
+from rules_dsl.model.functions import picks
 from rules_dsl.model.ruleset import Ruleset, inputs_of
 from rules_dsl.model.steps import Arm, Invoke, Let, Roll, Step, expressions_of
 from rules_dsl.model.types import (
@@ -32,7 +33,7 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 
-_ON_ORDER = ("<", "<=", ">", ">=", "min", "max", "clamp", "best", "worst")
+_ON_ORDER = ("<", "<=", ">", ">=", "best", "worst")
 _ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between")
 
 
@@ -64,9 +65,9 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
             yield from _called(expr, parts, ruleset)
         case Pick():
             yield from _called(expr, [expr.column], ruleset)
-        case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP):
+        case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP) or picks(expr.operator):
             if isinstance(ladder := _item(expr.operands[0].type), Named):
-                yield Use("order" if expr.operator in _ON_ORDER else "steps", ladder.name)
+                yield Use("steps" if expr.operator in _ON_EVERY_STEP else "order", ladder.name)
     if isinstance(strip_optional(expr.type), RangeOf) and isinstance(
         ladder := _item(expr.type), Named
     ):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import chain, count, pairwise
 
-from rules_dsl.check.expressions.functions import NAMES as FUNCTIONS
 from rules_dsl.importer.draft import Draft
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import TYPES
@@ -17,7 +17,7 @@ _OUTPUTS_OF_RANDOM = ("total", "braces")
 
 
 def is_free(name: str) -> bool:
-    return spellings.is_name(name) and name not in (*FUNCTIONS, *TYPES)
+    return spellings.is_name(name) and name not in (*BUILTINS, *TYPES)
 
 
 def _name_from(words: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules_dsl.lower.operations import Apply, Expr, Literal, Primitive, Variable
+from rules_dsl.model import functions as F
 from rules_dsl.model.types import WHOLE, is_numeric, is_ordered, strip_optional
 from rules_dsl.runtime import Range, in_any
 
@@ -53,11 +54,11 @@ class Bounds:
     def _of_operation(self, expr: Apply) -> Range[Any]:
         if expr.primitive is Primitive.CHOOSE:
             return _hull([self._of(arm) for arm in expr.operands[1:]])
-        if expr.primitive in (Primitive.MAX, Primitive.MIN):
+        if expr.primitive in (F.MAX, F.MIN):
             parts = [self._of(operand) for operand in expr.operands]
             lows = [part.low for part in parts if part.low is not None]
             highs = [part.high for part in parts if part.high is not None]
-            if expr.primitive is Primitive.MAX:
+            if expr.primitive is F.MAX:
                 return Range(max(lows, default=None), _hull(parts).high)
             return Range(_hull(parts).low, min(highs, default=None))
         if expr.primitive is Primitive.ADD and expr.type is WHOLE:
@@ -65,7 +66,7 @@ class Bounds:
             ends = (one.low, other.low), (one.high, other.high)
             low, high = (None if a is None or b is None else a + b for a, b in ends)
             return Range(low, high)
-        if expr.primitive is Primitive.ABS and is_numeric(expr.type):
+        if expr.primitive is F.ABS and is_numeric(expr.type):
             return Range(0, None)
         return _ANYTHING
 

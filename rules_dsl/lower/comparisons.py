@@ -31,6 +31,10 @@ def is_path(expr: Expr) -> bool:
     return not isinstance(expr, Apply)
 
 
+def is_known_order(low: Expr, high: Expr) -> bool:
+    return isinstance(low, Literal) and isinstance(high, Literal) and low.value <= high.value
+
+
 def equality(left: Expr, right: Expr) -> Expr:
     if NONE in (left.type, right.type):
         tested, other = (right, left) if left.type is NONE else (left, right)

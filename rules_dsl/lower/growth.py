@@ -9,6 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rules_dsl.lower.operations import Apply, Expr, Kind, Literal, Primitive, Variable, kind_of
+from rules_dsl.model.functions import picks
 from rules_dsl.runtime import MOST_DIGITS
 
 EVERYDAY = 100
@@ -20,7 +21,7 @@ _SUMS = (Primitive.ADD, Primitive.SUBTRACT)
 # These give no more than their largest operand. The sizes of any other's operands add up.
 _PICKING = frozenset(
     {
-        *(Primitive.MIN, Primitive.MAX, Primitive.CLAMP, Primitive.CHOOSE, Primitive.FALLBACK),
+        *(Primitive.CHOOSE, Primitive.FALLBACK),
         *(Primitive.JOIN_LISTS, Primitive.COPIES, Primitive.RECORD, Primitive.CHANGED),
         *(Primitive.CODE, Primitive.RANGE, Primitive.ALLOWED, Primitive.TRACE, Primitive.ANSWER),
     }
@@ -82,7 +83,9 @@ class Growth:
             return expr, _A_WORD
         if expr.primitive is Primitive.PART and kind_of(expr.operands[0].type) is Kind.MEMBER:
             return expr, EVERYDAY
-        return expr, max(sizes) if expr.primitive in _PICKING else sum(sizes)
+        return expr, max(sizes) if picks(expr.primitive) or expr.primitive in _PICKING else sum(
+            sizes
+        )
 
     def _call(self, call: Apply) -> tuple[Apply, int]:
         sized = [self._sized(operand) for operand in call.operands]

@@ -1,4 +1,4 @@
-"""The expressions of a plan: literals, variables, and primitives applied to them.
+"""The expressions of a plan: literals, variables, and primitives or built-in functions on them.
 
 A primitive does one thing, with its rounding stated. Where it serves several kinds of value,
 `kind_of` the first operand or of the result tells a target which.
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, IntEnum, auto
 from typing import Any
 
+from rules_dsl.model.functions import Function
 from rules_dsl.model.types import (
     Answer,
     Basic,
@@ -40,15 +41,8 @@ class Primitive(Enum):
     MODULO = auto()  # has the sign of the divisor; refuses zero
     MODULO_CONSTANT = auto()  # the same, by a constant other than zero
     PERCENT_OF = auto()  # amount, points
-    FLOOR = auto()
-    CEIL = auto()
-    ROUND = auto()  # halves away from zero
-    ABS = auto()
     SIMPLEST = auto()  # a fraction that has come out whole, as a whole; none stays none
     # Of numbers, codes or the steps of one ladder.
-    MIN = auto()
-    MAX = auto()
-    CLAMP = auto()  # value, low, high; refuses ends that cross
     LESS = auto()
     AT_MOST = auto()
     MORE = auto()
@@ -77,18 +71,13 @@ class Primitive(Enum):
     RANGE = auto()  # low, high or none
     CLOSED = auto()  # an end of a range that is known not to be open
     CODE = auto()  # dice, pips
-    DICE = auto()  # number, sides; refuses what cannot be rolled
     FLAT_DICE = auto()  # a modifier with no dice
-    EXPLODE = auto()  # dice and perhaps faces: a whole, a range or items of either; may refuse
-    COMPOUND = auto()
-    REROLL = auto()
     ITEMS = auto()
     COPIES = auto()  # number, item; refuses fewer than none, and a list past the limit
     JOIN_LISTS = auto()  # refuses a list past the limit
     RECORD = auto()  # one without a preset, from each of its columns
     CHANGED = auto()  # a record, and new cells for the columns in `name`, which commas part
     DISTINCT = auto()  # members, each once, in the order of their first mention
-    WITHOUT_REPEATS = auto()  # items, each at its first place; none stays none
     SORTED = auto()  # a set in the order of its type, as an input is read
     ANSWER = auto()  # the parts of a row or a result, in the order of its type
     PART = auto()  # `name` of a member, answer, record, code (dice, pips) or a range (low, high)
@@ -226,7 +215,7 @@ class Apply:
 
     def __init__(
         self,
-        primitive: Primitive,
+        primitive: Primitive | Function,
         operands: Sequence[Expr],
         type: Type,
         name: str = "",
@@ -258,7 +247,7 @@ PICKED.reads = ()
 LAZY = frozenset({Primitive.AND, Primitive.OR, Primitive.CHOOSE, Primitive.FALLBACK})
 
 
-def operands_of(expr: Expr, *primitives: Primitive) -> tuple[Expr, ...]:
+def operands_of(expr: Expr, *primitives: Primitive | Function) -> tuple[Expr, ...]:
     """The operands, if the expression applies one of these primitives, and otherwise none."""
     return expr.operands if isinstance(expr, Apply) and expr.primitive in primitives else ()
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rules_dsl.lower import events
-from rules_dsl.lower.comparisons import equality, is_path, membership
+from rules_dsl.lower.comparisons import equality, is_known_order, is_path, membership
 from rules_dsl.lower.operations import (
     NO_VALUE,
     REFUSES,
@@ -21,6 +21,7 @@ from rules_dsl.lower.operations import (
     test,
 )
 from rules_dsl.model import expressions as model
+from rules_dsl.model import functions as F
 from rules_dsl.model.types import (
     NUMBER,
     WHOLE,
@@ -41,7 +42,7 @@ P = Primitive
 def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> Expr:
     first, last, type = operands[0], operands[-1], expr.type
 
-    def of(primitive: Primitive, risk: Risk = SAFE) -> Expr:
+    def of(primitive: Primitive | F.Function, risk: Risk = SAFE) -> Expr:
         return Apply(primitive, operands, type, risk=risk)
 
     def deciding(primitive: Primitive) -> Expr:
@@ -118,39 +119,14 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
             return of(P.COPIES, REFUSES)
         case "times":
             return of(P.TIMES)
-        case "min":
-            return of(P.MIN)
-        case "max":
-            return of(P.MAX)
-        case "abs":
-            return of(P.ABS)
-        case "floor":
+        case F.Function() as function:
             quotient = operands_of(first, P.DIVIDE)
-            if quotient and _is_nonzero(quotient[1]):
+            if function is F.FLOOR and quotient and _is_nonzero(quotient[1]):
                 return Apply(P.DIVIDE_DOWN, quotient, WHOLE)
-            return of(P.FLOOR)
-        case "ceil":
-            return of(P.CEIL)
-        case "round":
-            return of(P.ROUND)
-        case "clamp":
-            low = operands[1]
-            is_sure = (
-                isinstance(low, Literal) and isinstance(last, Literal) and low.value <= last.value
-            )
-            return of(P.CLAMP, SAFE if is_sure else REFUSES)
-        case "dice":
-            return of(P.DICE, REFUSES)
-        case "explode":
-            return of(P.EXPLODE, REFUSES)
-        case "compound":
-            return of(P.COMPOUND, REFUSES)
-        case "reroll":
-            return of(P.REROLL)
+            is_sure = function is F.CLAMP and is_known_order(*operands[1:])
+            return of(function, REFUSES if function.can_refuse and not is_sure else SAFE)
         case "sum":
             return of(P.SUM)
-        case "distinct":
-            return of(P.WITHOUT_REPEATS)
         case "count":
             return of(P.COUNT if operands[1:] else P.LENGTH)
         case "best":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl.lower import events
-from rules_dsl.lower.comparisons import is_path
+from rules_dsl.lower.comparisons import is_known_order, is_path
 from rules_dsl.lower.declarations import Declarations
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.operations import (
@@ -32,6 +32,7 @@ from rules_dsl.lower.statements import (
     Statement,
     ends_early,
 )
+from rules_dsl.model import functions as F
 from rules_dsl.model import steps as model
 from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
@@ -284,15 +285,11 @@ def _refusing_crossed(step: model.Track, low: Expr, high: Expr) -> Refuse:
 
 
 def _held(value: Expr, low: Expr | None, high: Expr | None, type: Type) -> Expr:
-    if high and not _is_known_order(value, high):
-        value = Apply(Primitive.MIN, [value, high], type)
-    if low and not _is_known_order(low, value):
-        value = Apply(Primitive.MAX, [value, low], type)
+    if high and not is_known_order(value, high):
+        value = Apply(F.MIN, [value, high], type)
+    if low and not is_known_order(low, value):
+        value = Apply(F.MAX, [value, low], type)
     return value
-
-
-def _is_known_order(low: Expr, high: Expr) -> bool:
-    return isinstance(low, Literal) and isinstance(high, Literal) and low.value <= high.value
 
 
 def _ends_of(values: Expr, item: Type) -> Sequence[Expr]:

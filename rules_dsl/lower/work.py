@@ -40,6 +40,7 @@ from rules_dsl.lower.statements import (
 )
 from rules_dsl.model.expressions import calls_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
+from rules_dsl.model.functions import Function
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
 from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
 from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
@@ -56,7 +57,7 @@ _GOING_THROUGH = frozenset(
     {
         *(P.SUM, P.COUNT, P.LARGEST, P.SMALLEST, P.BEST, P.WORST, P.COLUMN, P.SORTED, P.WRITE),
         *(P.EQUAL, P.UNEQUAL, P.SAME_SET, P.SAME_FACES, P.IN, P.NOT_IN, P.IN_ANY, P.ALLOWED),
-        *(P.HIGHEST_FIRST, P.WITHOUT_REPEATS),
+        P.HIGHEST_FIRST,
     }
 )
 
@@ -211,9 +212,15 @@ def _operations(expr: Expr) -> Iterator[Apply]:
             yield from _operations(operand)
 
 
+def _goes_through(expr: Expr) -> bool:
+    return isinstance(expr, Apply) and (
+        isinstance(expr.primitive, Function) or expr.primitive in _GOING_THROUGH
+    )
+
+
 def _gone_through(operation: Apply) -> list[Expr]:
     """The collections that it goes through, or those that they are made of."""
-    if operation.primitive not in _GOING_THROUGH:
+    if not _goes_through(operation):
         return []
     return [source for operand in operation.operands for source in _sources(operand)]
 
@@ -226,7 +233,7 @@ def _sources(items: Expr) -> list[Expr]:
     if inner := operands_of(items, P.TRACE, P.LIMITED):
         return _sources(inner[0])
     # The making of these has counted for as much.
-    is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES, *_GOING_THROUGH)
+    is_paid = operands_of(items, P.ITEMS, P.DISTINCT, P.COPIES) or _goes_through(items)
     return [] if is_paid else [items]
 
 

@@ -10,6 +10,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.cells import header_name, item_at, purpose
 from rules_dsl.lsp.place import Path, Place, beginning, paths_in
 from rules_dsl.lsp.symbols import Symbol, set_in
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.types import FLAG, Type, strip_optional
 from rules_dsl.model.writing import spoken
 from rules_dsl.project.files import linkable
@@ -238,7 +239,7 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
     index, expected = place.index, place.site(path).expected
     functions = [
         Symbol("function", name)
-        for name in vocabulary.FUNCTIONS
+        for name in BUILTINS
         if name not in vocabulary.STATISTICS or place.start == "scenario"
     ]
     # The rolls of `blow` come after its dot.

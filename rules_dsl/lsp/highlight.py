@@ -19,6 +19,7 @@ from pygments.token import (
 
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.document import insertions
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import cells, vocabulary
 from rules_dsl.syntax.layout import lines
 from rules_dsl.syntax.pipes import is_separator, split_row
@@ -124,7 +125,7 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
         case "NAME" if before == ".":
             return Name.Attribute
         case "NAME" if after == "(":
-            return Name.Builtin if token.text in vocabulary.FUNCTIONS else Name.Function
+            return Name.Builtin if token.text in BUILTINS else Name.Function
         case "NAME":
             is_type = before in (":", "set of", "list of") and token.text in vocabulary.TYPES
             return Keyword.Type if is_type else Name

@@ -6,7 +6,6 @@ from typing import Any
 
 from rules_dsl.basics.source import Span
 from rules_dsl.basics.width import display_width, padded
-from rules_dsl.check.expressions.functions import NAMES as FUNCTION_CALLS
 from rules_dsl.check.tables.braces import with_table_dice
 from rules_dsl.lsp.cells import item_at, trimmed
 from rules_dsl.lsp.lookup import symbol_at
@@ -14,6 +13,7 @@ from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Index, Symbol
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import known
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.steps import Change, Each, Invoke, Let, Roll, Step, Track, all_steps
 from rules_dsl.model.types import (
     BROKEN,
@@ -88,7 +88,7 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
         case "type":
             return [vocabulary.TYPES.get(name, "")]
         case "function":
-            return [_code(FUNCTION_CALLS[name][2]), vocabulary.FUNCTIONS[name]]
+            return [_code(BUILTINS[name].usage), BUILTINS[name].meaning]
         case "declaration":
             return [_code(index.semantic_model.nodes[name].span.text), *_declaration(index, symbol)]
         case "member":

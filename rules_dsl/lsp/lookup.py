@@ -9,6 +9,7 @@ from rules_dsl.lsp.cells import symbol_in_cell
 from rules_dsl.lsp.document import Document
 from rules_dsl.lsp.place import Path, Place
 from rules_dsl.lsp.symbols import Index, Symbol, set_in
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import tree, vocabulary
 
 
@@ -50,7 +51,7 @@ def _name(place: Place, path: Path) -> Symbol | None:
         return _named(index.inputs(path[-3].name.text), name)
     if isinstance(parent, tree.Call):
         is_own = index.kind(name) in (*vocabulary.CALLABLE_KINDS, "record")
-        return Symbol("function", name) if name in vocabulary.FUNCTIONS and not is_own else declared
+        return Symbol("function", name) if name in BUILTINS and not is_own else declared
     if isinstance(parent, tree.TypeName) and name in vocabulary.TYPES:
         is_own = index.kind(name) in (*vocabulary.SET_KINDS, "measure", "value")
         return declared if is_own else Symbol("type", name)

@@ -7,6 +7,7 @@ from dataclasses import field, replace
 from typing import Any, Literal
 
 from rules_dsl.basics.nodes import term
+from rules_dsl.model.functions import Function
 from rules_dsl.model.types import Type
 
 Operator = Literal[
@@ -23,10 +24,7 @@ Operator = Literal[
     "copies",  # `3 × Torch`, as a list; `+` joins two lists
     # A cell of a random table, with a part for each stretch of text and each pair of braces.
     "braces", "times",
-    # Functions. `lowest` and `highest` read a range; `min` and `max` have two or more operands.
-    "min", "max", "abs", "floor", "ceil", "round", "clamp", "lowest", "highest", "dice",
-    "distinct",  # of a set or a list, or of none
-    "explode", "compound", "reroll",  # dice, and perhaps faces
+    "lowest", "highest",  # the ends of a range
     # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
     # `best` and `worst` of a pool may have a number of dice to add up.
     "sum", "count", "best", "worst",
@@ -63,7 +61,7 @@ class ValueRef:
 
 @term
 class Op:
-    operator: Operator
+    operator: Operator | Function
     operands: tuple[Expr, ...]
     type: Type
 
@@ -179,7 +177,7 @@ def walk(expr: Expr) -> Iterator[Expr]:
         pending += reversed(children(current))
 
 
-def operands_of(expr: Expr, *operators: Operator) -> tuple[Expr, ...]:
+def operands_of(expr: Expr, *operators: Operator | Function) -> tuple[Expr, ...]:
     """The operands, if the expression has one of these operators, and otherwise none."""
     return expr.operands if isinstance(expr, Op) and expr.operator in operators else ()
 

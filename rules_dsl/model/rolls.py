@@ -55,7 +55,7 @@ def span_of(dice: Dice | Code, die: int | None) -> Range[Number]:
     else:
         low = high = dice.modifier
         for term in dice.terms:
-            least, most = (-1, 1) if term.mark == "F" else (1, term.sides)
+            least, most = term.faces.start, term.faces.stop - 1
             throws = MOST_EXPLOSIONS + 1 if term.explodes else 1
             most, faces = (
                 (most * throws, term.number) if term.compounds else (most, term.number * throws)

@@ -47,7 +47,7 @@ class Detail(NamedTuple):
 Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail, Sequence[str]], Drawing]
 
 _NOTHING_DRAWN = Distribution({(): 1}, 1)
-_STATISTICS = {
+_STATISTICS: dict[object, str] = {
     Primitive.SUM: "sum",
     Primitive.LENGTH: "count",
     Primitive.COUNT: "count",

@@ -4,14 +4,15 @@ The faces are dealt from the highest down: how many dice show this one, and how 
 state holds only the statistics so far, so pools that they cannot tell apart are one state.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import groupby
-from math import comb
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
-from rules_dsl.probability.totals import Distribution, added, joined, uniform_sums
-from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces, lowest_face
+from rules_dsl.probability.faces import Counts, Source, first_throw
+from rules_dsl.probability.totals import Distribution, added, joined
+from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces
 
 # `sum`, `count`, `best`, `worst` or `faces`, with the test to count by, the number to keep, or
 # whether the order of the faces matters.
@@ -19,7 +20,9 @@ Statistic = tuple[str, Any]
 
 # A statistic so far, a face, how many dice show it, and how many lower dice are still to come.
 _Update = Callable[[Any, int, int, int], Any]
-_States = dict[tuple[int, tuple[Any, ...]], int]
+_States = dict[tuple[Counts, tuple[Any, ...]], int]
+# How many items show a face, how many are still to come, in all and by kind, and the weight of that.
+_Choices = list[tuple[int, int, Counts, int]]
 
 
 def matches(face: int, test: Any) -> bool:
@@ -30,12 +33,12 @@ def matches(face: int, test: Any) -> bool:
 
 def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, ...]:
     """The statistics of faces that are known."""
-    values, left = tuple(map(start_of, statistics)), len(faces)
-    updates = list(map(update_of, statistics))
+    values, left = tuple(map(_start_of, statistics)), len(faces)
+    updates = list(map(_update_of, statistics))
     for face in sorted(faces, reverse=True):
         left -= 1
         values = tuple(step(v, face, 1, left) for step, v in zip(updates, values, strict=True))
-    pairs = zip(finished(values, statistics, len(faces)), statistics, strict=True)
+    pairs = zip(_finished(values, statistics, bool(faces)), statistics, strict=True)
     return tuple(faces if kind == "faces" else value for value, (kind, _) in pairs)
 
 
@@ -57,15 +60,9 @@ def ordered_distribution(
 def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Distribution:
     """The faces that one die comes to, with those that its explosions add."""
     budget.hold(term.sides)
-    faces, exploding = (
-        range(lowest_face(term), lowest_face(term) + term.sides),
-        exploding_faces(term),
-    )
-    again = sum(among(face, term.rerolls) for face in faces)
-    going: dict[tuple[int, ...], int] = {
-        (face,): again + term.sides * (not among(face, term.rerolls)) for face in faces
-    }
-    parts, denominator = [], term.sides**2
+    first, faces, exploding = first_throw(term, budget), term.faces, exploding_faces(term)
+    going: dict[tuple[int, ...], int] = {(face,): weight for face, weight in first.weights.items()}
+    parts, denominator = [], first.denominator
     for left in reversed(range(MOST_EXPLOSIONS + 1)):
         for fall in [fall for fall in going if not (left and among(fall[-1], exploding))]:
             shown = (sum(fall),) if term.compounds else fall
@@ -78,10 +75,10 @@ def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Distribution:
 
 def count_distribution(term: DiceTerm, test: Any, budget: Budget) -> Distribution:
     """One count of dice that do not explode is binomial."""
-    number, sides, low = term.number, term.sides, lowest_face(term)
+    number, sides = term.number, term.sides
     denominator = sides**number
     budget.spend(sides + 3 * number, denominator)
-    hits = sum(matches(face, test) for face in range(low, low + sides))
+    hits = sum(matches(face, test) for face in term.faces)
     if hits in (0, sides):
         return Distribution({(number if hits else 0,): 1}, 1)
     weights, ways = {}, (sides - hits) ** number
@@ -91,80 +88,71 @@ def count_distribution(term: DiceTerm, test: Any, budget: Budget) -> Distributio
     return Distribution(weights, denominator)
 
 
-def pool_distribution(
-    term: DiceTerm, statistics: Sequence[Statistic], budget: Budget
-) -> Distribution:
-    if not statistics:
-        return Distribution({(): 1}, 1)
-    budget.spend(term.sides)
-    if any(kind == "faces" for kind, _ in statistics):
-        budget.hold(comb(term.number + term.sides - 1, term.number))
-    low, updates = lowest_face(term), list(map(update_of, statistics))
-    faces = range(low + term.sides - 1, low - 1, -1)
-    denominator = term.sides ** (term.number * (MOST_EXPLOSIONS + 1 if term.explodes else 1))
-    start = tuple(map(start_of, statistics))
-    states: _States = {(term.number, start): 1}
-    if term.explodes:
-        states = {}
-        for highest, left, weight in _explosions(term, budget, denominator):
-            key = (
-                left,
-                tuple(s(v, faces[0], highest, left) for s, v in zip(updates, start, strict=True)),
-            )
-            states[key] = states.get(key, 0) + weight
-        faces = faces[1:]
-    runs = [list(run) for _, run in groupby(faces, lambda face: looks(face, statistics))]
-    for run in runs:
-        budget.spend(2 * sum(1 if run is runs[-1] else left + 1 for left, _ in states), denominator)
-        states = _dealt(states, updates, run, run is runs[-1], budget)
+def dealt(source: Source, statistics: Sequence[Statistic], budget: Budget) -> Distribution:
+    kinds, counts, denominator = source
+    start, updates = tuple(map(_start_of, statistics)), list(map(_update_of, statistics))
+    states: _States = {(left, start): weight for left, weight in counts.items()}
+    faces = sorted({face for kind in kinds for face in kind}, reverse=True)
+    lowest = [min(kind, default=0) for kind in kinds]
+    # Faces that look alike to every statistic are dealt together.
+    for _, alike in groupby(faces, lambda face: _looks(face, statistics)):
+        run = list(alike)
+        for index, kind in enumerate(kinds):
+            if weight := sum([kind.get(face, 0) for face in run]):
+                is_last = lowest[index] >= run[-1]
+                steps = len(states) if is_last else sum([left[index] + 1 for left, _ in states])
+                budget.spend(2 * steps, denominator)
+                choices = cache(partial(_choices, source, index, weight, is_last))
+                states = _after(states, updates, run[0], choices, budget)
     weights: dict[Any, int] = {}
+    has_dice = any(map(any, counts))
     for (_, values), weight in states.items():
-        key = finished(values, statistics, term.number)
+        key = _finished(values, statistics, has_dice)
         weights[key] = weights.get(key, 0) + weight
     return Distribution(weights, denominator)
 
 
-def looks(face: int, statistics: Sequence[Statistic]) -> list[int]:
-    """Faces that look alike to every statistic are dealt together."""
+def _looks(face: int, statistics: Sequence[Statistic]) -> list[int]:
     return [matches(face, test) if kind == "count" else face for kind, test in statistics]
 
 
-def _dealt(
-    states: _States, updates: Sequence[_Update], run: list[int], is_last: bool, budget: Budget
+def _choices(source: Source, index: int, weight: int, is_last: bool, left: Counts) -> _Choices:
+    own, in_all = left[index], sum(left)
+    return [
+        (n, in_all - n, (*left[:index], own - n, *left[index + 1 :]), source.ways(own, n, weight))
+        for n in ((own,) if is_last else range(own + 1))
+    ]
+
+
+def _after(
+    states: _States,
+    updates: Sequence[_Update],
+    face: int,
+    choices: Callable[[Counts], _Choices],
+    budget: Budget,
 ) -> _States:
+    """Let any number of the items of one kind show this face."""
     after: _States = {}
-    face, size = run[0], len(run)
     for (left, values), weight in states.items():
         pairs = list(zip(updates, values, strict=True))
-        for number in (left,) if is_last else range(left + 1):
-            key = left - number, tuple([step(v, face, number, left - number) for step, v in pairs])
-            after[key] = after.get(key, 0) + weight * comb(left, number) * size**number
+        for number, to_come, rest, ways in choices(left):
+            key = rest, tuple([update(value, face, number, to_come) for update, value in pairs])
+            after[key] = after.get(key, 0) + weight * ways
         budget.hold(len(after))
     return after
-
-
-def _explosions(term: DiceTerm, budget: Budget, denominator: int) -> Iterator[tuple[int, int, int]]:
-    """How many highest faces show, how many dice end on a lower one, and the weight of that."""
-    number, throws = term.number, MOST_EXPLOSIONS + 1
-    budget.hold(size := number * number * throws // 2)
-    budget.spend(3 * size, denominator)
-    for ended in range(number + 1):
-        for highest, ways in enumerate(uniform_sums(ended, throws), (number - ended) * throws):
-            unused_throws = number * throws - highest - ended
-            yield highest, ended, comb(number, ended) * ways * term.sides**unused_throws
 
 
 def _kept(statistic: Statistic) -> int:
     return 1 if statistic[1] is None else int(statistic[1])
 
 
-def start_of(statistic: Statistic) -> Any:
+def _start_of(statistic: Statistic) -> Any:
     if statistic[0] == "best":
         return 0, max(_kept(statistic), 0)
     return () if statistic[0] == "faces" else 0
 
 
-def update_of(statistic: Statistic) -> _Update:
+def _update_of(statistic: Statistic) -> _Update:
     kind, test = statistic
     if kind == "faces":
         return lambda faces, face, number, left: faces + (face,) * number
@@ -183,11 +171,13 @@ def _keep_best(state: tuple[int, int], face: int, number: int, left: int) -> tup
     return (total + face * number, room - number) if number < room else (total + face * room, 0)
 
 
-def finished(values: Sequence[Any], statistics: Sequence[Statistic], dice: int) -> tuple[Any, ...]:
+def _finished(
+    values: Sequence[Any], statistics: Sequence[Statistic], has_dice: bool
+) -> tuple[Any, ...]:
     """The best or worst of no dice is None."""
     found = list(values)
     for place, statistic in enumerate(statistics):
         if statistic[0] in ("best", "worst"):
             total = values[place][0] if statistic[0] == "best" else values[place]
-            found[place] = total if dice and _kept(statistic) >= 0 else None
+            found[place] = total if has_dice and _kept(statistic) >= 0 else None
     return tuple(found)

@@ -4,17 +4,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate
+from math import comb
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
+from rules_dsl.probability.faces import is_uneven, one_die, source_of
 from rules_dsl.probability.pools import (
     Statistic,
     count_distribution,
+    dealt,
     ordered_distribution,
-    pool_distribution,
 )
 from rules_dsl.probability.totals import Distribution, added, joined, kept_total, plain_total
-from rules_dsl.probability.uneven import is_uneven, uneven_pool, uneven_total
 from rules_dsl.runtime import (
     LITTLE_WORK,
     MOST_DICE,
@@ -40,8 +41,7 @@ class Throws:
         """The total of dice or, with the sides of the ruleset's die, of a code."""
         if (known := self._known.get(key := (dice, die))) is None:
             terms, modifier = terms_of(dice, die)
-            distributions = [self._term(term) for term in terms] or [Distribution({0: 1}, 1)]
-            known = reduce(lambda a, b: added(a, b, self.budget), distributions)
+            known = self._sum([self._term(term) for term in terms])
             if modifier:
                 weights = {value + modifier: weight for value, weight in known.weights.items()}
                 known = Distribution(weights, known.denominator)
@@ -81,8 +81,14 @@ class Throws:
         )
 
     def _dealt(self, term: DiceTerm, statistics: Sequence[Statistic]) -> Distribution:
-        deal = uneven_pool if is_uneven(term) and statistics else pool_distribution
-        return deal(term, statistics, self.budget)
+        if not statistics:
+            return Distribution({(): 1}, 1)
+        if not is_uneven(term) and any(kind == "faces" for kind, _ in statistics):
+            self.budget.hold(comb(term.number + term.sides - 1, term.number))
+        return dealt(source_of(term, self.budget), statistics, self.budget)
+
+    def _sum(self, parts: Sequence[Distribution]) -> Distribution:
+        return reduce(lambda a, b: added(a, b, self.budget), parts or [Distribution({0: 1}, 1)])
 
     def _term(self, term: DiceTerm) -> Distribution:
         may_grow = term.explodes and not term.compounds
@@ -101,7 +107,11 @@ class Throws:
             ]
             distribution = joined(parts)
         elif not term.keep or (abs(term.keep) >= term.number and not may_grow):
-            distribution = (uneven_total if is_uneven(term) else plain_total)(term, self.budget)
+            distribution = (
+                self._sum([one_die(term, self.budget)] * term.number)
+                if is_uneven(term)
+                else plain_total(term, self.budget)
+            )
         elif not term.explodes and not term.rerolls:
             distribution = kept_total(term, self.budget)
         else:

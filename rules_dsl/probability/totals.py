@@ -6,7 +6,7 @@ from math import comb, gcd, lcm
 from typing import Any, NamedTuple
 
 from rules_dsl.probability.budget import Budget
-from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, lowest_face
+from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm
 
 
 class Distribution(NamedTuple):
@@ -88,7 +88,7 @@ def plain_total(term: DiceTerm, budget: Budget) -> Distribution:
         ]
         ways = _power(die, number) if number > 1 else die
     return Distribution(
-        {n: w for n, w in enumerate(ways, number * lowest_face(term)) if w}, denominator
+        {n: w for n, w in enumerate(ways, number * term.faces.start) if w}, denominator
     )
 
 
@@ -113,7 +113,7 @@ def kept_total(term: DiceTerm, budget: Budget) -> Distribution:
                 ways[total] += times * count
     ways = ways if term.keep > 0 else ways[::-1]
     return Distribution(
-        {n: w for n, w in enumerate(ways, keep * lowest_face(term)) if w}, denominator
+        {n: w for n, w in enumerate(ways, keep * term.faces.start) if w}, denominator
     )
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Const,
     Expr,
@@ -69,32 +70,16 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return speaker.say(first)
         case "if":
             return _conditional(speaker, *operands)
-        case "abs":
-            if ends := operands_of(first, "-", "steps_between"):
-                gap = "difference" if operands_of(first, "-") else "steps"
-                sides = (speaker.at(end, sum_) for end in ends)
-                return Said(fill(f"the {gap} between {{}} and {{}}", *sides), noun)
-            return framed("{}, without its sign", clause, sum_)
-        case "floor":
-            return framed("{}, rounded down", clause, sum_)
-        case "ceil":
-            return framed("{}, rounded up", clause, sum_)
-        case "round":
-            return framed("{}, rounded to the nearest whole", clause, sum_)
-        case "clamp":
-            return framed("{}, but at least {} and at most {}", clause, sum_, sum_, sum_)
+        case F.Function() as function:
+            return _function(speaker, function, expr)
         case "lowest":
             return framed("the bottom of {}", noun, word)
         case "highest":
             return framed("the top of {}", noun, word)
         case "list":
             return Said(listed([speaker.at(item, sum_) for item in operands]), noun)
-        case "min" | "max":
-            return _extreme(speaker, expr)
         case "sum":
             return framed("the sum of {}", noun, word)
-        case "distinct":
-            return framed("{} without repeats", noun, word)
         case "count":
             if not operands[1:]:
                 return framed("the number of {}", noun, word)
@@ -109,18 +94,6 @@ def operation(speaker: Voice, expr: Op) -> Said:
                 else f"the {end} of {{}}"
             )
             return framed(frame, noun, word, word)
-        case "dice":
-            if not isinstance(sides_of := operands[1], Const):
-                return framed("{} dice of {} sides", noun, word, word)
-            if isinstance(first, Const):
-                return Said([f"{first.value}d{sides_of.value}"], word)
-            return framed(f"as many d{sides_of.value} as {{}}", noun, word)
-        case "explode" | "compound" | "reroll":
-            doing = {"explode": "exploding", "compound": "compounding"}.get(expr.operator)
-            frame = f"{{}}, {doing} on {{}}" if doing else "{}, with each {} thrown again once"
-            if not operands[1:]:
-                return framed(f"{{}}, {doing}", clause, noun)
-            return Said(fill(frame, speaker.at(first, noun), speaker.options(operands[1])), clause)
         case "copies":
             return framed("{} × {}", product, word, word)
         case "times":
@@ -133,6 +106,32 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return framed("{} percent", noun, word)
 
 
+def _function(speaker: Voice, function: F.Function, expr: Op) -> Said:
+    operands, frame = expr.operands, function.words
+    first, last = operands[0], operands[-1]
+    if function in (F.MIN, F.MAX):
+        return _extreme(speaker, expr)
+    if function in (F.EXPLODE, F.COMPOUND, F.REROLL):
+        parts = [speaker.at(first, Binding.NOUN), *map(speaker.options, operands[1:])]
+        return Said(
+            fill(frame if parts[1:] else frame.removesuffix(" on {}"), *parts), Binding.CLAUSE
+        )
+    if function is F.ABS and (ends := operands_of(first, "-", "steps_between")):
+        gap = "difference" if operands_of(first, "-") else "steps"
+        sides = (speaker.at(end, Binding.SUM) for end in ends)
+        return Said(fill(f"the {gap} between {{}} and {{}}", *sides), Binding.NOUN)
+    if function is F.DICE and isinstance(last, Const):
+        if isinstance(first, Const):
+            return Said([f"{first.value}d{last.value}"], Binding.WORD)
+        frame, operands = f"as many d{last.value} as {{}}", (first,)
+    # Words that follow a comma apply to the whole sum before them.
+    is_clause = frame.startswith("{},")
+    parts = [
+        speaker.at(operand, Binding.SUM if is_clause else Binding.WORD) for operand in operands
+    ]
+    return Said(fill(frame, *parts), Binding.CLAUSE if is_clause else Binding.NOUN)
+
+
 def _conditional(speaker: Voice, condition: Expr, then: Expr, otherwise: Expr) -> Said:
     is_chain = bool(operands_of(otherwise, "if"))
     rest = speaker.at(otherwise, Binding.CLAUSE if is_chain else Binding.NOUN)
@@ -141,7 +140,7 @@ def _conditional(speaker: Voice, condition: Expr, then: Expr, otherwise: Expr) -
 
 
 def _extreme(speaker: Voice, expr: Op) -> Said:
-    is_max = expr.operator == "max"
+    is_max = expr.operator is F.MAX
     bounds = [operand for operand in expr.operands if isinstance(operand, Const | ValueRef)]
     if len(expr.operands) == 2 and len(bounds) == 1:
         amount = next(operand for operand in expr.operands if operand is not bounds[0])

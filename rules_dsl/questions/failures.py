@@ -24,7 +24,7 @@ from rules_dsl.prose import phrase
 from rules_dsl.questions.outputs import in_order
 from rules_dsl.questions.question import Line, Workbench
 
-_RELATIONS = {
+_RELATIONS: dict[object, str] = {
     "is": "to be",
     "is not": "not to be",
     "<": "to be less than",

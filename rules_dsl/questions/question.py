@@ -14,6 +14,7 @@ from rules_dsl.execute.evaluate import Evaluator, Frame, Value
 from rules_dsl.lower.operations import Apply, Primitive, Variable
 from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.statements import Assign, Play
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Expr,
     Local,
@@ -200,7 +201,7 @@ def _longest_tested(wanted: Sequence[Expr]) -> float | None:
     """How long a text can be that rolled text is compared with, if it is compared at all."""
     lengths: list[float] = []
     for part in (part for expr in wanted for part in walk(expr)):
-        if operands_of(part, "distinct") and holds_rolled_text(part.type):
+        if operands_of(part, F.DISTINCT) and holds_rolled_text(part.type):
             return inf
         sides = operands_of(part, "is", "is not", "in", "not in", "count")
         if sides[1:] and any(holds_rolled_text(side.type) for side in sides):

@@ -48,7 +48,6 @@ record_words = records._record_words
 MOST_ITEMS = items._MOST_ITEMS
 joined_lists = items._joined
 copies = items._copies
-distinct = items._distinct
 matches = items._matches
 some = items._some
 
@@ -65,13 +64,8 @@ plain_typography = notation._plain_typography
 
 MOST_DICE = rolling._MOST_DICE
 MOST_EXPLOSIONS = rolling._MOST_EXPLOSIONS
-explode = rolling._explode
-compound = rolling._compound
-reroll = rolling._reroll
 among = dice._among
 exploding_faces = dice._exploding_faces
-lowest_face = dice._lowest_face
-make_dice = rolling._dice
 checked_dice = rolling._checked
 pool_term = rolling._pool_term
 

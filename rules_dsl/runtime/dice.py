@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from rules_dsl.runtime.values import Number
 
-_Faces = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
+_Runs = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
 
 
-def _among(face: int, faces: _Faces) -> bool:
+def _among(face: int, faces: _Runs) -> bool:
     return any(low <= face <= high for low, high in faces)
 
 
-def _written_faces(faces: _Faces) -> str:
+def _written_faces(faces: _Runs) -> str:
     runs = ", ".join(str(low) if low == high else f"{low}..{high}" for low, high in faces)
     return f"[{runs}]" if faces[1:] else runs
 
@@ -32,8 +32,13 @@ class DiceTerm(NamedTuple):
     mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
-    explodes_on: _Faces = ()  # if not on the highest face alone
-    rerolls: _Faces = ()
+    explodes_on: _Runs = ()  # if not on the highest face alone
+    rerolls: _Runs = ()
+
+    @property
+    def faces(self) -> range:
+        """What one throw of one die can show."""
+        return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
@@ -51,18 +56,13 @@ class DiceTerm(NamedTuple):
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
 
 
-def _lowest_face(term: DiceTerm) -> int:
-    return -1 if term.mark == "F" else 1
-
-
-def _exploding_faces(term: DiceTerm) -> _Faces:
+def _exploding_faces(term: DiceTerm) -> _Runs:
     return (term.explodes_on or ((term.sides, term.sides),)) if term.explodes else ()
 
 
-def _faces_of(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Faces:
+def _runs_on(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Runs:
     """The runs as far as this die has their faces, in order and joined."""
-    first = _lowest_face(term)
-    last, faces = first + term.sides - 1, list[tuple[int, int]]()
+    first, last, faces = term.faces.start, term.faces.stop - 1, list[tuple[int, int]]()
     ends = [(first if a is None else max(a, first), last if b is None else b) for a, b in runs]
     for low, high in sorted((low, min(high, last)) for low, high in ends if low <= min(high, last)):
         if faces and low <= faces[-1][1] + 1:
@@ -105,9 +105,9 @@ def _changed_dice(dice: Dice, how: str, runs: list[tuple[int | None, int | None]
     terms = []
     for term in dice.terms:
         highest = ((term.sides, term.sides),)
-        faces = highest if runs is None else _faces_of(term, runs)
+        faces = highest if runs is None else _runs_on(term, runs)
         if how == "reroll":
-            term = term._replace(rerolls=_faces_of(term, term.rerolls + faces))
+            term = term._replace(rerolls=_runs_on(term, term.rerolls + faces))
         elif faces:
             on = () if faces == highest else faces
             term = term._replace(explodes=True, compounds=how == "compound", explodes_on=on)

@@ -14,8 +14,8 @@ def _once_each(*items: _T) -> tuple[_T, ...]:
 
 def _distinct(items: _T) -> _T:
     given: Any = items
-    kept: Any = given and tuple(dict.fromkeys(given))
-    return kept  # type: ignore[no-any-return]
+    kept: Any = tuple(dict.fromkeys(given or ()))
+    return kept if given else items
 
 
 _MOST_ITEMS = 10_000
@@ -50,8 +50,8 @@ def _sorted_set(items: _T) -> _T:
     """Members in their declared order and once each, or other values from the lowest."""
     given: Any = items
     kept = set(given) if given and hasattr(given[0], "_rank") else given
-    ordered: Any = given and tuple(sorted(kept, key=_place_in_set))
-    return ordered  # type: ignore[no-any-return]
+    ordered: Any = tuple(sorted(kept or (), key=_place_in_set))
+    return ordered if given else items
 
 
 def _same_items(left: Iterable[object] | None, right: Iterable[object] | None) -> bool:

@@ -11,7 +11,6 @@ from rules_dsl.runtime.dice import (
     _among,
     _changed_dice,
     _exploding_faces,
-    _lowest_face,
     _written_faces,
 )
 from rules_dsl.runtime.reading import _not_allowed, _read_number, _read_whole
@@ -91,8 +90,8 @@ def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
-    throw, low = rng.randint if rng else randint, _lowest_face(term)
-    high, exploding, faces, extra = low + term.sides - 1, _exploding_faces(term), [], 0
+    throw, shown = rng.randint if rng else randint, term.faces
+    low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
         if term.rerolls and _among(own[0], term.rerolls):
@@ -166,8 +165,8 @@ def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> t
     faces = tuple(
         _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
     )
-    low, exploding = _lowest_face(term), () if term.compounds else _exploding_faces(term)
-    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else low + term.sides - 1
+    low, exploding = term.faces.start, () if term.compounds else _exploding_faces(term)
+    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else term.faces.stop - 1
     extra = len(faces) - term.number
     # Every exploding face adds a die, except the last face of a die that has hit the limit.
     stopped = sum(_among(face, exploding) for face in faces) - extra

@@ -152,28 +152,6 @@ TYPES = {
     "dice": "Dice that are still to be rolled, such as `2d6+1`.",
 }
 
-FUNCTIONS = {
-    "min": "The smallest of the values.",
-    "max": "The largest of the values.",
-    "abs": "The number without its sign.",
-    "floor": "Rounds down to a whole number.",
-    "ceil": "Rounds up to a whole number.",
-    "round": "Rounds to the nearest whole number; a half goes away from zero.",
-    "clamp": "The first value, held between the other two.",
-    "sum": "The total of a pool's faces, or of a set of numbers.",
-    "count": "How many faces or items there are, or how many match a value or a range.",
-    "distinct": "The items of a set or a list, each once.",
-    "lowest": "The low end of a range, pool or set. With a count, the sum of that many worst dice.",
-    "highest": "The top end of a range, pool or set. With a count, the sum of that many best dice.",
-    "percent": "A number as a percentage.",
-    "dice": "So many dice, with so many sides.",
-    "explode": "The same dice, each thrown again and added on its top face, or on these faces.",
-    "compound": "As `explode`, but each further throw adds to the die that called for it.",
-    "reroll": "The same dice, each thrown once more if it first shows one of these faces.",
-    "text": "A value, or a word that could be a member, as text.",
-    "chance": "The exact chance that a condition holds, over the dice that were not supplied.",
-    "average": "The exact mean of a number, over the dice that were not supplied.",
-}
 STATISTICS = ("chance", "average")
 
 KEY_WORDS = {

@@ -14,6 +14,7 @@ from colours import CASES
 from support import ROOT, RULESETS, SAMPLES
 
 from rules_dsl.basics.source import Source
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import vocabulary
 from rules_dsl.syntax.layout import lines
 from rules_dsl.syntax.tokens import is_assignment
@@ -176,13 +177,13 @@ def test_the_grammar_knows_every_word_of_the_language(installed):
     starts = [word for words in vocabulary.LINE_STARTS.values() for word in words]
     text = [f"{word} rule x" for word in vocabulary.DECLARATIONS]
     text += [f"  {word} if x" for word in starts]
-    text += [f"  x = {word}(1)" for word in vocabulary.FUNCTIONS]
+    text += [f"  x = {word}(1)" for word in BUILTINS]
     text += [f"rule x(y: {word})" for word in vocabulary.TYPES]
     found = {(word.strip(), names[-1]) for _, word, names in tokens("\n".join(text)) if names}
     for words, scope in [
         (vocabulary.DECLARATIONS, "storage"),
         (starts, "keyword.control"),
-        (vocabulary.FUNCTIONS, "support.function"),
+        (BUILTINS, "support.function"),
         (vocabulary.TYPES, "support.type"),
     ]:
         assert set(words) <= {word for word, name in found if name.startswith(scope)}

@@ -228,3 +228,15 @@ def test_breaking_a_long_line_keeps_its_meaning(formula, expected):
     exec(source, module)
     assert module["long"](1).it == expected
     assert max(map(len, source.splitlines())) <= 100
+
+
+def test_no_engine_silences_mypy():
+    texts = [path.read_text("utf-8") for path in ENGINES]
+    texts += [path.read_text("utf-8") for path in (ROOT / "rules_dsl/runtime").glob("*.py")]
+    texts.append(built("rule f()\n  give count = 1\n  give index = 2")["game.py"])
+    assert not [text for text in texts if "type: ignore" in text or "mypy:" in text]
+
+
+@pytest.mark.parametrize("file", ["game.py", "game.mjs"])
+def test_a_constant_is_named_after_its_dice(file):
+    assert "_2D6_COMPOUNDING_KH1" in built("rule f()\n  roll total = 2d6!!kh1")[file]

@@ -2,14 +2,13 @@
 
 import json
 import re
-from typing import get_args
 
 import pytest
 from lark import Lark
 from marked import block
-from support import ROOT, checked
+from support import ROOT, checked, problems
 
-from rules_dsl.check.expressions import functions
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS
@@ -49,8 +48,11 @@ def test_each_keyword_has_a_line_to_show():
     assert all(shape.startswith(word) for word, shape in vocabulary.SHAPES.items())
 
 
-def test_the_checker_has_the_same_functions():
-    assert set(functions.NAMES) == set(get_args(functions.Function)) == set(vocabulary.FUNCTIONS)
+@pytest.mark.parametrize("name", BUILTINS)
+def test_the_checker_has_the_same_functions(name):
+    builtin = BUILTINS[name]
+    found = problems(f"value v = {name}({', '.join(['yes'] * builtin.fewest)})")
+    assert not [each for each in found if each.code in ("unknown-name", "argument")]
 
 
 def test_the_checker_takes_each_type():
@@ -78,7 +80,7 @@ def textmate_words(part, scope):
     ("scopes", "words"),
     [
         ("storage", vocabulary.DECLARATIONS),
-        ("support.function", vocabulary.FUNCTIONS),
+        ("support.function", BUILTINS),
         ("support.type", vocabulary.TYPES),
         (
             ("keyword.control", "keyword.operator.wordlike", "constant.language"),

@@ -9,6 +9,7 @@ from rules_dsl.check.expressions import functions
 from rules_dsl.check.expressions.constants import constant, within
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Copy, Expr, locals_in
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.types import BROKEN, Maybe, Type
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
@@ -37,7 +38,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
     if kind == "record":
         return _copy(checker, node)
     # A value or a choice cannot be called, so it does not get in the way of a built-in.
-    if name in functions.NAMES:
+    if name in BUILTINS:
         return functions.check(checker, node, expected)
     if kind:
         hint = "Only a rule, a table, a formula or bands can be called. Remove the parentheses."
@@ -46,7 +47,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
         elif kind != "value":
             hint += " To look up a row by a number, declare it as `bands` or a `table`."
         raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
-    known = [*functions.NAMES, *context.declarations.names_of(*CALLABLE_KINDS)]
+    known = [*BUILTINS, *context.declarations.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
     hint = _FOREIGN_FUNCTIONS.get(name.replace("_", ""), hint)
     raise checker.report(

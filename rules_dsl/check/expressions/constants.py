@@ -1,6 +1,5 @@
 """Folds constant expressions with the runtime's operations. Calls are left to a real engine."""
 
-import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,6 +23,7 @@ from rules_dsl.model.expressions import (
     Template,
     ValueRef,
 )
+from rules_dsl.model.functions import Function
 from rules_dsl.model.types import (
     CODE,
     CollectionOf,
@@ -101,36 +101,14 @@ def _strict(expr: Op) -> Callable[..., Any]:
             return lambda *items: tuple(dict.fromkeys(items)) if of_members else items
         case "copies":
             return runtime.copies
-        case "min":
-            return min
-        case "max":
-            return max
-        case "abs":
-            return abs
-        case "floor":
-            return math.floor
-        case "ceil":
-            return math.ceil
-        case "round":
-            return runtime.round_half_away
-        case "clamp":
-            return runtime.clamp
+        case Function(evaluate):
+            return evaluate
         case "lowest":
             return lambda values: values.low
         case "highest":
             return lambda values: values.high
-        case "dice":
-            return runtime.make_dice
-        case "explode":
-            return runtime.explode
-        case "compound":
-            return runtime.compound
-        case "reroll":
-            return runtime.reroll
         case "sum":
             return lambda items: sum(items, Code(0) if expr.type is CODE else 0)
-        case "distinct":
-            return runtime.distinct
         case "count":
             return lambda items, *test: sum(not test or runtime.matches(i, test) for i in items)
         case "best":

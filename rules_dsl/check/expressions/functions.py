@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.check.expressions.constants import constant
@@ -22,6 +22,7 @@ from rules_dsl.check.lints.readings import above, is_written_out
 from rules_dsl.check.lints.readings import dice as readings
 from rules_dsl.check.lints.readings.otherwise import check_opened_end
 from rules_dsl.check.lints.readings.sets import check_counted_members
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Const,
     Expr,
@@ -33,6 +34,7 @@ from rules_dsl.model.expressions import (
     locals_in,
     operands_of,
 )
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (
     CODE,
@@ -63,67 +65,36 @@ from rules_dsl.syntax import tree
 if TYPE_CHECKING:
     from rules_dsl.check.expressions.checker import Checker
 
-Function = Literal[
-    "min", "max", "abs", "floor", "ceil", "round", "clamp", "sum", "count", "lowest", "highest",
-    "percent", "dice", "explode", "compound", "reroll", "text", "chance", "average", "distinct",
-]  # fmt: skip
-
-# The fewest and the most arguments of each function, and a call to show.
-NAMES: dict[str, tuple[int, int | None, str]] = {
-    "min": (1, None, "min(a, b)"),
-    "max": (1, None, "max(a, b)"),
-    "abs": (1, 1, "abs(x)"),
-    "floor": (1, 1, "floor(x / 2)"),
-    "ceil": (1, 1, "ceil(x / 2)"),
-    "round": (1, 1, "round(x / 2)"),
-    "clamp": (3, 3, "clamp(x, 1, 6)"),
-    "sum": (1, 1, "sum(hand)"),
-    "count": (1, 2, "count(hand, 5+)"),
-    "distinct": (1, 1, "distinct(kit)"),
-    "lowest": (1, 2, "lowest(hand)"),
-    "highest": (1, 2, "highest(hand, 3)"),
-    "percent": (1, 1, "percent(25)"),
-    "dice": (2, 2, "dice(3, 6)"),
-    "explode": (1, 2, "explode(dice(3, 10), 9+)"),
-    "compound": (1, 2, "compound(dice(3, 10))"),
-    "reroll": (2, 2, "reroll(2d6, 1..2)"),
-    "text": (1, 1, 'text("Dive")'),
-    "chance": (1, 1, "chance(total >= 7)"),
-    "average": (1, 1, "average(total)"),
-}
-
 
 def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
-    name = cast(Function, node.name.text)
-    fewest, most, usage = NAMES[name]
-    nodes = [argument.value for argument in node.arguments]
+    name, nodes = node.name.text, [argument.value for argument in node.arguments]
+    usage, _, fewest, most, function, signature = BUILTINS[name]
     if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
         message = f"these arguments do not fit `{name}`"
         raise checker.report("argument", node.span, message, f"Write it as in `{usage}`.")
-    operator, role = cast(Operator, name), f"the argument of `{name}`"
+    role = f"the argument of `{name}`"
+    if function and signature:
+        typed = zip(nodes, signature.takes, strict=True)
+        return Op(function, tuple(checker.typed(*pair, role) for pair in typed), signature.gives)
     match name:
-        case "min" | "max" if len(nodes) == 1:
-            return _extreme(checker, node, name == "max")
-        case "min" | "max" | "clamp":
+        case "min" | "max" | "lowest" | "highest" if len(nodes) == 1 or not function:
+            return _extreme(checker, node, name in ("max", "highest"))
+        case _ if function and function.picks:
             operands = checker.together(nodes, expected)
             for operand, at in zip(operands, nodes, strict=True):
                 require_present(checker.context, operand, at.span)
             operands, shared = shared_type(checker.context, operands, nodes, f"this `{name}`")
             require_ordered(checker, shared, nodes[0].span)
-            return Op(operator, tuple(operands), shared)
+            return Op(function, tuple(operands), shared)
         case "abs":
             operand = checker.present(nodes[0])
             if not is_numeric(operand.type):
                 raise _unsuitable(checker, node, operand, "a number")
-            return Op("abs", (operand,), operand.type)
-        case "floor" | "ceil" | "round":
-            return Op(operator, (checker.typed(nodes[0], NUMBER, role),), WHOLE)
+            return Op(F.ABS, (operand,), operand.type)
         case "percent":
             return Op("percent", (checker.typed(nodes[0], NUMBER, role),), PERCENT)
-        case "dice":
-            return Op("dice", tuple(checker.typed(part, WHOLE, role) for part in nodes), DICE)
-        case "explode" | "compound" | "reroll":
-            return _changed_dice(checker, node, operator, role)
+        case "explode" | "compound" | "reroll" if function:
+            return _changed_dice(checker, node, function, role)
         case "text":
             if isinstance(nodes[0], tree.Text):
                 return checker.check(nodes[0], TEXT)
@@ -138,17 +109,17 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             if not is_set_or_list(strip_optional(items.type)):
                 raise _unsuitable(checker, node, items, "a set or a list")
             require_testable(checker, [items], node.span)
-            return Op("distinct", (items,), items.type)
-        case "lowest" | "highest":
-            return _extreme(checker, node, name == "highest")
+            return Op(F.DISTINCT, (items,), items.type)
         case "chance" | "average":
             return _statistic(checker, node)
+        case _:
+            raise AssertionError(f"`{name}` has neither a signature nor a check")
 
 
 def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) -> Abandon:
     at = node.arguments[0].value.span
     message = f"`{node.name.text}` needs {needs}, but {quoted(at)} is {describe(operand.type)}"
-    hint = f"Write it as in `{NAMES[node.name.text][2]}`."
+    hint = f"Write it as in `{BUILTINS[node.name.text].usage}`."
     if "pool" in needs and operand.type in (WHOLE, DICE):
         hint = "To keep the faces of dice, roll them with `pool`: `pool hand = 5d6`."
         if operand.type is DICE and not isinstance(operand, Const):
@@ -162,22 +133,22 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     return checker.report("type", at, message, hint)
 
 
-def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: str) -> Expr:
-    context, first = checker.context, node.arguments[0].value
+def _changed_dice(checker: Checker, node: tree.Call, function: F.Function, role: str) -> Expr:
+    context, operator, first = checker.context, node.name.text, node.arguments[0].value
     given = checker.check(first, DICE)
     dice = require_type(context, given, DICE, first.span, role)
     if given.type is WHOLE or (isinstance(dice, Const) and not dice.value.terms):
         if operator != "explode" or node.arguments[1:]:
             message = f"{quoted(first.span)} is a number, and has no dice to {operator}"
-            hint = f"Change the dice before they are rolled: `roll total = {NAMES[operator][2]}`."
+            hint = f"Change the dice before they are rolled: `roll total = {BUILTINS[operator].usage}`."
             raise checker.report("dice", first.span, message, hint)
         readings.check_exploding_number(context, node, given)
-    made = operands_of(dice, "dice")
+    made = operands_of(dice, F.DICE)
     if made and isinstance(made[1], Const) and made[1].value == 1 and operator != "reroll":
         hint = "It always shows its highest face. Give the die more sides."
         raise checker.report("dice", node.span, "a d1 cannot explode", hint)
     faces = [_faces(checker, argument.value) for argument in node.arguments[1:]]
-    changed = Op(operator, (dice, *faces), DICE)
+    changed = Op(function, (dice, *faces), DICE)
     if faces:
         readings.check_faces(context, node, dice, faces[0])
     if isinstance(dice, Const) and all(isinstance(each, Const) for each in faces):
@@ -190,7 +161,7 @@ def _changed_dice(checker: Checker, node: tree.Call, operator: Operator, role: s
 
 
 def _names_nothing(node: tree.Expr) -> bool:
-    if isinstance(node, tree.Call) and node.name.text in NAMES:
+    if isinstance(node, tree.Call) and node.name.text in BUILTINS:
         return all(_names_nothing(argument.value) for argument in node.arguments)
     return is_written_out(node)
 

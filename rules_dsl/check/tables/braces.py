@@ -11,6 +11,7 @@ from rules_dsl.check.expressions.constants import constant, within
 from rules_dsl.check.expressions.conversion import promote, quoted
 from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.lints.surprises import warn_of_emphasis
+from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
 from rules_dsl.model.types import (
@@ -77,7 +78,7 @@ def as_dice(checker: Checker, expr: Expr, node: tree.Expr) -> Expr:
     if expr.type is not CODE:
         return expr
     die = checker.context.die_for_code(node.span)
-    thrown = Op("dice", (Field(expr, "dice", WHOLE), Const(die, WHOLE)), DICE)
+    thrown = Op(F.DICE, (Field(expr, "dice", WHOLE), Const(die, WHOLE)), DICE)
     return Op("+", (thrown, promote(Field(expr, "pips", WHOLE), DICE)), DICE)
 
 

@@ -8,7 +8,6 @@ from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
 from rules_dsl.basics.edits import Hint, change
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
-from rules_dsl.check.expressions.functions import NAMES as FUNCTIONS
 from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.lints.readings import as_text
 from rules_dsl.check.lints.readings.tables import check_misplaced_keys
@@ -21,6 +20,7 @@ from rules_dsl.check.tables.lookups import check_keys, is_otherwise
 from rules_dsl.check.tables.totals import totals_of
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Local, locals_in
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
 from rules_dsl.model.steps import Roll
 from rules_dsl.model.types import (
@@ -194,7 +194,7 @@ def _holds_dice(checker: Checker, node: tree.Expr) -> bool:
     if isinstance(node, tree.Atom):
         return isinstance(node.value, Dice | Code)
     if isinstance(node, tree.Call):  # `result (d6)` can be parsed, but calls nothing
-        return node.name.text in FUNCTIONS or node.name.text in checker.context.declarations.nodes
+        return node.name.text in BUILTINS or node.name.text in checker.context.declarations.nodes
     return isinstance(node, tree.Dot) or any(
         _holds_dice(checker, part) for part in tree.children(node)
     )

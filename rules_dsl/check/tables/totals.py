@@ -10,6 +10,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.tables.axes import merged
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Const,
     Expr,
@@ -103,12 +104,12 @@ def _reach(expr: Expr, inputs: dict[str, Input]) -> tuple[Any, Any]:
         return sum(lows), sum(highs)
     if operands_of(expr, "-"):
         return lows[0] - highs[1], highs[0] - lows[1]
-    if operands_of(expr, "dice"):
+    if operands_of(expr, F.DICE):
         return max(lows[0], 0), highs[0] and highs[0] * highs[1]
-    if operands_of(expr, "min", "max"):
-        pick = min if operands_of(expr, "min") else max
+    if operands_of(expr, F.MIN, F.MAX):
+        pick = min if operands_of(expr, F.MIN) else max
         return pick(lows), pick(highs)
-    return (lows[1], highs[2]) if operands_of(expr, "clamp") else (-inf, inf)
+    return (lows[1], highs[2]) if operands_of(expr, F.CLAMP) else (-inf, inf)
 
 
-_FOLLOWED: tuple[Operator, ...] = ("+", "-", "as_dice", "dice", "min", "max", "clamp")
+_FOLLOWED: tuple[Operator | F.Function, ...] = ("+", "-", "as_dice", F.DICE, F.MIN, F.MAX, F.CLAMP)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
+from rules_dsl.codegen.identifiers import constant_words
 from rules_dsl.codegen.javascript.literals import literal, made, object_of
 from rules_dsl.codegen.javascript.names import Names, Scope
 from rules_dsl.codegen.javascript.text import access, in_template, string
@@ -25,8 +26,8 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Lookup
+from rules_dsl.model import functions as F
 from rules_dsl.model.types import Answer, Maybe, Record, strip_optional
-from rules_dsl.runtime import Code, Dice, Range, written
 
 _LONGEST_STRING = 72
 _HAVE_ONE_FORM = (Kind.FLAG, Kind.TEXT, Kind.MEMBER, Kind.NOTHING)
@@ -114,16 +115,9 @@ class Printer:
         if expr.name:
             return Script(self.names.data(expr.name))
         code = literal(self.names, value, expr.type)
-        if isinstance(value, Code | Dice):
-            wanted = str(value).upper().replace("+", " PLUS ").replace("-", " MINUS ")
-            wanted = wanted.replace("!", " EXPLODING ").replace("%", " PERCENT ")
-        elif isinstance(value, Fraction) and value.denominator != 1:
-            wanted = str(value).replace("/", " OVER ").replace("-", "MINUS ")
-        elif isinstance(value, Range) or (type(value) is tuple and Range in map(type, value)):
-            wanted = "WITHIN " + written(value).upper().replace("+", " UP").replace("..", " TO ")
-        else:
+        if (wanted := constant_words(value)) is None:
             return Script(code, Binds.SIGN if _is_whole(expr) else Binds.ATOM)
-        name = self.names.private(wanted[:40], flat(code))
+        name = self.names.private(wanted, flat(code))
         self.constants[name] = code
         return Script(name)
 
@@ -138,6 +132,13 @@ class Printer:
             return array([self.doc(operand) for operand in operands])
 
         match expr.primitive:
+            case F.MIN | F.MAX if operands[2:]:
+                return Script(
+                    self.apply("_smallest" if expr.primitive is F.MIN else "_largest", listed())
+                )
+            case F.Function(evaluate):
+                word, *more = evaluate.__name__.strip("_").split("_")
+                return helper(f"_{word}{''.join(map(str.title, more))}")
             case P.ADD:
                 return (
                     self._method(first, "plus", last) if kind in _HAVE_METHODS else helper("_add")
@@ -162,24 +163,8 @@ class Printer:
                 return helper("_modulo")
             case P.PERCENT_OF:
                 return helper("_percentOf")
-            case P.FLOOR:
-                return helper("_floor")
-            case P.CEIL:
-                return helper("_ceil")
-            case P.ROUND:
-                return helper("_round")
-            case P.ABS:
-                return helper("_abs")
             case P.SIMPLEST | P.CLOSED:
                 return self.script(first)
-            case P.MIN:
-                is_pair = len(operands) == 2
-                return helper("_min") if is_pair else Script(self.apply("_smallest", listed()))
-            case P.MAX:
-                is_pair = len(operands) == 2
-                return helper("_max") if is_pair else Script(self.apply("_largest", listed()))
-            case P.CLAMP:
-                return helper("_clamp")
             case P.LESS:
                 return self._ordered(first, "<", last)
             case P.AT_MOST:
@@ -235,16 +220,8 @@ class Printer:
                 return Script(made(self.names, "_Range", *map(self.doc, operands)))
             case P.CODE:
                 return Script(made(self.names, "_Code", *map(self.doc, operands)))
-            case P.DICE:
-                return helper("_dice")
             case P.FLAT_DICE:
                 return Script(made(self.names, "_Dice", "[]", self.doc(first)))
-            case P.EXPLODE:
-                return helper("_explode")
-            case P.COMPOUND:
-                return helper("_compound")
-            case P.REROLL:
-                return helper("_reroll")
             case P.ITEMS | P.BRACES:
                 return Script(listed())
             case P.COPIES:
@@ -261,8 +238,6 @@ class Printer:
                 return Script(called(chain(self.doc(first, Binds.ATOM), "._with"), cells))
             case P.DISTINCT:
                 return Script(self.apply("_onceEach", listed()))
-            case P.WITHOUT_REPEATS:
-                return helper("_distinct")
             case P.SORTED:
                 return helper("_sortedSet")
             case P.ANSWER:

@@ -17,7 +17,7 @@ from rules_dsl.lower.plan import Enumeration
 from rules_dsl.model.types import Answer
 from rules_dsl.model.writing import unit_words
 
-_TUPLE_METHODS = ("count", "index")
+_TUPLE_METHODS = frozenset({"count", "index"})
 
 
 def write_enum(out: PythonWriter, names: Names, enum: Enumeration, defined: Container[str]) -> None:
@@ -62,17 +62,30 @@ def write_answer(
     out: PythonWriter, names: Names, answer: Answer, summary: str, defined: Container[str]
 ) -> None:
     scope, fields = Scope.of_class(names, answer.name), names.fields[answer.name]
+    own, base = names.classes[answer.name], Scope(names).provided("NamedTuple")
+    head: Doc = f"class {own}({base}):"
+    # In a class body, mypy would take such a field for a wrong override of the tuple's method.
+    if hides_a_method := not _TUPLE_METHODS.isdisjoint(fields.values()):
+        pairs = [
+            tuple_of([string(fields[name]), early_annotation(Scope(names), type, defined)])
+            for name, type in answer.fields.items()
+        ]
+        head = chain(f"class {own}(", called(base, string(own), bracketed("[", pairs, "]")), "):")
     out.apart()
-    with out.block(f"class {names.classes[answer.name]}({Scope(names).provided('NamedTuple')}):"):
+    with out.block(head):
         out.docstring([summary])
         out.apart()
+        if hides_a_method:
+            out.add("__slots__ = ()")
         for name, type in answer.fields.items():
-            remarks = [
-                "type: ignore[assignment]" if name in _TUPLE_METHODS else "",
+            unit, line = (
                 unit_words(type),
-            ]
-            line = f"{fields[name]}: {early_annotation(scope, type, defined)}"
-            out.add("  ".join([line, *(comment(remark) for remark in remarks if remark)]))
+                f"{fields[name]}: {early_annotation(scope, type, defined)}",
+            )
+            if not hides_a_method:
+                out.add(f"{line}  {comment(unit)}" if unit else line)
+            elif unit:
+                out.add(comment(f"{fields[name]}: {unit}"))
         out.apart()
         returns = "{}[{}, {}]".format(*map(scope.provided, ("dict", "str", "Any")))
         with out.block(f"def as_dict(self) -> {returns}:"):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_dsl.codegen.identifiers import constant_words
 from rules_dsl.codegen.layout import (
     LINE,
     Doc,
@@ -31,7 +32,6 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model.types import WHOLE, Maybe, Member, item_of
-from rules_dsl.runtime import Code, Dice, Range, written
 
 _LONGEST_STRING = 72
 _PRINT_AS_WRITTEN = (Kind.WHOLE, Kind.CODE, Kind.DICE, Kind.MEMBER)
@@ -86,26 +86,20 @@ class Printer:
         return chain("rolled and ", self.apply("_is_supplied", "rolled", string(label)))
 
     def _literal(self, expr: Literal) -> Python:
-        value, type_stated = expr.value, ""
+        value = expr.value
         if expr.name:
             return Python(self.scope.authored(self.names.values[expr.name]))
         if isinstance(value, str):
             return self._text([expr])
-        if isinstance(value, Code | Dice):
-            wanted = str(value).upper().replace("+", " PLUS ").replace("-", " MINUS ")
-            wanted = wanted.replace("!", " EXPLODING ").replace("%", " PERCENT ")
-        elif isinstance(value, Fraction) and value.denominator != 1:
-            wanted = str(value).replace("/", " OVER ").replace("-", "MINUS ")
-        elif isinstance(value, Range) or (type(value) is tuple and Range in map(type, value)):
-            wanted = "WITHIN " + written(value).upper().replace("+", " UP").replace("..", " TO ")
-            type_stated = annotation(Scope(self.names), expr.type)
-        else:
+        if (wanted := constant_words(value)) is None:
             is_negative = isinstance(value, int | Fraction) and value < 0
             return Python(
                 literal(self.scope, value, expr.type), Binds.SIGN if is_negative else Binds.ATOM
             )
+        is_range = kind_of(expr.type) in (Kind.RANGE, Kind.ITEMS)
+        type_stated = annotation(Scope(self.names), expr.type) if is_range else ""
         code = literal(Scope(self.names), value, expr.type)
-        name = self.names.private(wanted[:40], (flat(code), type_stated))
+        name = self.names.private(wanted, (flat(code), type_stated))
         self.constants[f"{name}: {type_stated}" if type_stated else name] = code
         return Python(name)
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.model.functions import Function
 from rules_dsl.model.types import Type, is_list
 
 
@@ -56,11 +57,13 @@ def form_of(expr: Apply) -> Form:
 
 
 @cache
-def _form(primitive: P, kind: Kind) -> Form:
+def _form(primitive: P | Function, kind: Kind) -> Form:
     # mypy would lose the type of a built-in's result where integers and fractions mix.
     is_mixed = kind is Kind.NUMBER
     is_unique = kind is Kind.MEMBER or kind is Kind.FLAG
     match primitive:
+        case Function():
+            return Helper((is_mixed and primitive.for_fractions) or primitive.evaluate.__name__)
         case P.ADD | P.SHIFT_UP:
             return Infix("+", Binds.SUM, operator.add)
         case P.SUBTRACT | P.SHIFT_DOWN | P.STEPS_BETWEEN:
@@ -95,22 +98,8 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_modulo")
         case P.PERCENT_OF:
             return Helper("_percent_of")
-        case P.FLOOR:
-            return Helper("floor")
-        case P.CEIL:
-            return Helper("ceil")
-        case P.ROUND:
-            return Helper("_round")
-        case P.ABS:
-            return Helper("_abs" if is_mixed else "abs")
         case P.SIMPLEST:
             return Helper("_simplest")
-        case P.MIN:
-            return Helper("_min" if is_mixed else "min")
-        case P.MAX:
-            return Helper("_max" if is_mixed else "max")
-        case P.CLAMP:
-            return Helper("_clamp_number" if is_mixed else "_clamp")
         case P.SAME_SET:
             return Helper("_same_items")
         case P.SAME_FACES:
@@ -123,14 +112,6 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_closed")
         case P.CODE:
             return Helper("Code")
-        case P.DICE:
-            return Helper("_dice")
-        case P.EXPLODE:
-            return Helper("_explode")
-        case P.COMPOUND:
-            return Helper("_compound")
-        case P.REROLL:
-            return Helper("_reroll")
         case P.COPIES:
             return Helper("_copies")
         case P.JOIN_LISTS:
@@ -143,8 +124,6 @@ def _form(primitive: P, kind: Kind) -> Form:
             return Helper("_Times")
         case P.DISTINCT:
             return Helper("_once_each")
-        case P.WITHOUT_REPEATS:
-            return Helper("_distinct")
         case P.SORTED:
             return Helper("_sorted_set")
         case P.SUM:

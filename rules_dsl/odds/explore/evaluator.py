@@ -8,6 +8,7 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Evaluator, Value
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.model import functions as F
 from rules_dsl.odds.plan.taint import may_be_tail
 from rules_dsl.odds.tails import (
     Tail,
@@ -26,7 +27,7 @@ _HANDING_ON = frozenset({P.ANSWER, P.PART, P.IS_NONE, P.IS_GIVEN})
 _COMPARING = frozenset(
     {
         *(P.LESS, P.AT_MOST, P.MORE, P.AT_LEAST, P.BETWEEN, P.EQUAL, P.UNEQUAL),
-        *(P.IN, P.NOT_IN, P.IN_ANY, P.MIN, P.MAX, P.CLAMP),
+        *(P.IN, P.NOT_IN, P.IN_ANY),
     }
 )
 
@@ -50,14 +51,14 @@ class PlanEvaluator(Evaluator):
 def _with_tails(function: _Function, expr: Apply) -> _Function:
     is_number = kind_of(expr.type) in (Kind.WHOLE, Kind.NUMBER)
     linear = _LINEAR.get(expr.primitive) if is_number else None
-    compares = expr.primitive in _COMPARING
+    compares = expr.primitive in _COMPARING or F.picks(expr.primitive)
 
     def operation(*operands: Any) -> Any:
         if Tail in map(type, operands):
             if linear:
                 return linear(*operands)
             if compares:
-                exact(operands[1:] if expr.primitive is P.CLAMP else ())
+                exact(operands[1:] if expr.primitive is F.CLAMP else ())
                 return compared(function, *operands)
         return function(*exact(operands))
 
@@ -98,7 +99,7 @@ def _product(one: Any, other: Any) -> Any:
     return scaled(one, other) if type(one) is Tail else one * other
 
 
-_LINEAR: dict[P, _Function] = {
+_LINEAR: dict[object, _Function] = {
     P.SIMPLEST: lambda tail: tail,
     P.LIMITED: lambda tail: tail,
     P.ADD: added,

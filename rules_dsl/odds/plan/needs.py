@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from rules_dsl.lower.operations import Apply, operands_of, parts_of
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.model.functions import Function
 from rules_dsl.model.types import Answer, CollectionOf, Type, is_pool, strip_optional
 from rules_dsl.odds.plan.instructions import Draw, Instruction, Let, all_instructions, evaluated_in
 
-_MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT, P.WITHOUT_REPEATS)
+_MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT)
 
 
 def reads_order(instructions: Sequence[Instruction]) -> bool:
@@ -32,9 +33,8 @@ def _tells_order(operation: Apply) -> bool:
     types = [strip_optional(operand.type) for operand in operation.operands]
     if operation.primitive is P.WRITE:
         return _holds_pool(types[0])
-    return operation.primitive in _MATCHING and any(
-        not is_pool(t) and _holds_pool(t) for t in types
-    )
+    may_match = operation.primitive in _MATCHING or isinstance(operation.primitive, Function)
+    return may_match and any(not is_pool(t) and _holds_pool(t) for t in types)
 
 
 def _holds_pool(type: Type) -> bool:

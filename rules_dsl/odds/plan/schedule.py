@@ -25,6 +25,7 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.statements import Play
+from rules_dsl.model import functions as F
 from rules_dsl.model.types import WHOLE, Type
 from rules_dsl.odds.plan.instructions import (
     Draw,
@@ -39,7 +40,7 @@ from rules_dsl.odds.plan.instructions import (
 )
 from rules_dsl.odds.plan.origins import Origins
 
-_ON_MANY = frozenset({P.MIN, P.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
+_ON_MANY = frozenset({F.MIN, F.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
 
 
 def schedule(
@@ -258,16 +259,16 @@ def _ordered(instructions: Sequence[Instruction]) -> list[Instruction]:
 def _in_pairs(expr: Apply) -> Expr:
     """An operation on many values as a chain of operations on two, which need not all be held."""
 
-    def chained(primitive: P, parts: Sequence[Expr]) -> Expr:
+    def chained(primitive: P | F.Function, parts: Sequence[Expr]) -> Expr:
         return reduce(lambda a, b: Apply(primitive, [a, b], expr.type), parts)
 
-    if expr.primitive in (P.MIN, P.MAX):
+    if expr.primitive in (F.MIN, F.MAX):
         return chained(expr.primitive, expr.operands)
     items = operands_of(expr.operands[0], P.ITEMS, P.DISTINCT)
     if len(items) < 2:
         return expr
     if expr.primitive in (P.LARGEST, P.SMALLEST):
-        return chained(P.MAX if expr.primitive is P.LARGEST else P.MIN, items)
+        return chained(F.MAX if expr.primitive is P.LARGEST else F.MIN, items)
     if expr.primitive is P.SUM:
         return chained(P.ADD, items)
     listed, test = expr.operands

@@ -260,7 +260,7 @@ def _comparison(draw: Draw, value: Expr) -> Comparison | None:
     roll, sides = draw.source, operands_of(value, *_MIRRORED)
     if not (isinstance(roll, Roll) and not is_pool(roll.type) and draw.asked and sides):
         return None
-    assert isinstance(value, Apply)
+    assert isinstance(value, Apply) and isinstance(value.primitive, Primitive)
     for total, relation, bound in [
         (sides[0], value.primitive, sides[1]),
         (sides[1], _MIRRORED[value.primitive], sides[0]),

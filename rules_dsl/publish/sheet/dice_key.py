@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Op, known, walk
 from rules_dsl.publish.sheet.document import Paragraph, Phrase, Section, Style, merged, texts_in
@@ -62,7 +63,7 @@ def _has_explosions(ruleset: model.Ruleset) -> bool:
         part for item in ruleset.declarations for e in model.formulas_of(item) for part in walk(e)
     )
     return any(term.explodes for term in _terms(ruleset)) or any(
-        isinstance(part, Op) and part.operator in ("explode", "compound") for part in parts
+        isinstance(part, Op) and part.operator in (F.EXPLODE, F.COMPOUND) for part in parts
     )
 
 

@@ -16,9 +16,10 @@ from rules_dsl.check.lints.readings import (
     tight,
 )
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Local, operands_of
 from rules_dsl.model.types import WHOLE, CollectionOf
-from rules_dsl.runtime import Dice, DiceTerm, Range, lowest_face, parse_dice
+from rules_dsl.runtime import Dice, DiceTerm, Range, parse_dice
 from rules_dsl.syntax import cells, tree
 
 _CALL_WITH_FACES = re.compile(
@@ -80,7 +81,7 @@ def frame_at(context: Context, node: tree.Expr) -> str:
 def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> None:
     """Faces that are held in a `value`, or in parentheses, may be out of reach on purpose."""
     first, last = (argument.value for argument in node.arguments)
-    made = operands_of(dice, "dice")
+    made = operands_of(dice, F.DICE)
     terms = dice.value.terms if isinstance(dice, Const) else ()
     if made and isinstance(made[1], Const):
         terms = (DiceTerm(1, made[1].value),)
@@ -104,9 +105,9 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
 
 
 def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
-    low = lowest_face(term)
+    low = term.faces.start
     end, face = (
-        ("lowest", low) if function.lower() == "reroll" else ("highest", low + term.sides - 1)
+        ("lowest", low) if function.lower() == "reroll" else ("highest", term.faces.stop - 1)
     )
     action = f"write `{face}` in place of `{apart(at.text)[0]}`"
     return by_edits(f"For their {end} face", action, Edit(at, str(face)))
@@ -114,8 +115,7 @@ def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
 
 def _has(term: DiceTerm, faces: int | Range[int]) -> bool:
     low, high = (faces.low, faces.high) if isinstance(faces, Range) else (faces, faces)
-    first = lowest_face(term)
-    return (low is None or low < first + term.sides) and (high is None or high >= first)
+    return (low is None or low < term.faces.stop) and (high is None or high >= term.faces.start)
 
 
 def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:

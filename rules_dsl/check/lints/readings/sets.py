@@ -8,6 +8,7 @@ from rules_dsl.basics.edits import Edit, after, before, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.lints.readings import Reading, above, apart, bare, by_edits, report, spelled
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
 from rules_dsl.model.types import (
     NOTHING,
@@ -142,7 +143,7 @@ def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[E
 def _may_repeat(items: Expr) -> bool:
     if const := known(items):
         return len(set(const.value or ())) < len(const.value or ())
-    return not operands_of(items, "distinct") and _size(items) != 1
+    return not operands_of(items, F.DISTINCT) and _size(items) != 1
 
 
 def _size(items: Expr) -> int | None:
