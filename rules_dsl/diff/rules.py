@@ -27,6 +27,7 @@ from rules_dsl.model.steps import (
     Stop,
     Track,
     expressions_of,
+    parts_of,
 )
 from rules_dsl.model.types import item_or_self, spelling, strip_optional
 from rules_dsl.model.writing import spoken, write_const, write_range
@@ -121,13 +122,12 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
                 form = "for", step.name
             case Stop():
                 form = "stop"
-        text = step_phrase(step, ruleset)
-        if isinstance(step, Let | Invoke) and step.gives:
-            text += " (an output)"
+        parts = parts_of(step)
+        text = step_phrase(step, ruleset) + (" (an output)" if parts.gives else "")
         means = depth, form, *map(meaning, expressions_of(step))
         yield step.span.line, Fact(means, text, (step,))
-        if isinstance(step, Rounds | Each):
-            yield from lines_of(step.steps, ruleset, depth + 1)
+        for block in parts.blocks:
+            yield from lines_of(block, ruleset, depth + 1)
 
 
 def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, Fact]]:

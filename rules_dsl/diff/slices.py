@@ -18,13 +18,10 @@ from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.steps import (
     Arm,
     Branch,
-    Each,
-    Require,
-    Rounds,
     Step,
-    Stop,
     all_steps,
     expressions_of,
+    parts_of,
 )
 
 # An output or a column. None is all of them, and REFUSALS only whether there is an answer.
@@ -40,12 +37,6 @@ class Slice(NamedTuple):
     steps: set[Step | Arm]
     reads: dict[str, set[Part]]
     known: dict[str, Const]
-
-
-def own_expressions(step: Step | Arm) -> list[Expr]:
-    if isinstance(step, Arm):
-        return [step.condition] if step.condition else []
-    return expressions_of(step)
 
 
 class Slicer:
@@ -75,19 +66,17 @@ class Slicer:
                     if matters:
                         _add(arm, found)
             else:
-                if isinstance(step, Rounds | Each):
-                    matters = self._take(step.steps, found, takes_all, step in found.steps)
-                elif isinstance(step, Stop):
-                    matters = matters or stops
-                elif not isinstance(step, Require):
-                    matters = matters or step.name in found.reads
+                if (parts := parts_of(step)).repeats:
+                    matters = self._take(parts.blocks[0], found, takes_all, step in found.steps)
+                else:
+                    matters = matters or (stops if parts.stops else parts.sets in found.reads)
                 if matters := matters or self._may_refuse(step):
                     _add(step, found)
             any_matters = any_matters or matters
         return any_matters
 
     def _may_refuse(self, step: Step) -> bool:
-        return isinstance(step, Require) or any(map(self._requires, calls_in(expressions_of(step))))
+        return parts_of(step).refuses or any(map(self._requires, calls_in(expressions_of(step))))
 
     def _requires(self, name: str) -> bool:
         if name not in self._refusing:
@@ -125,7 +114,7 @@ def _holds(condition: Expr) -> bool | None:
 def _add(step: Step | Arm, found: Slice) -> None:
     if step not in found.steps:
         found.steps.add(step)
-        for expr in own_expressions(step):
+        for expr in expressions_of(step):
             _read(expr, found)
 
 

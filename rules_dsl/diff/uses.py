@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from rules_dsl.diff.slices import REFUSALS, Known, Part, Slice, own_expressions
+from rules_dsl.diff.slices import REFUSALS, Known, Part, Slice
 from rules_dsl.model.expressions import (
     Call,
     Const,
@@ -86,7 +86,7 @@ def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[
             parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
     if isinstance(step, Roll) and step.dice.type is CODE:
         yield Use("die")
-    for expr in own_expressions(step):
+    for expr in expressions_of(step):
         yield from uses_in(with_values(expr, within.known), ruleset, parts)
 
 

@@ -42,7 +42,7 @@ from rules_dsl.model.ruleset import (
     Value,
 )
 from rules_dsl.model.ruleset import Play as ModelPlay
-from rules_dsl.model.steps import Each, Rounds, Run, all_steps
+from rules_dsl.model.steps import Run, repeated_parts
 from rules_dsl.model.types import FLAG, NONE, Maybe, Named, Record, Type, class_in
 
 _NONE = model.Const(None, NONE)
@@ -135,11 +135,11 @@ class Lowering:
     def counts(self, item: Declaration) -> bool:
         """Whether a call of it may play rounds, roll on tables from braces, or make many calls."""
         if (name := item.head.name) not in self._counts:
-            steps = all_steps(item.steps if isinstance(item, Rule) else ())
+            steps = item.steps if isinstance(item, Rule) else ()
             self._counts[name] = (
                 (self._tables_count if name in self._rows else self._calls_count(item))
                 or (isinstance(item, RandomTable) and (bool(item.repeated) or self._tables_count))
-                or any(isinstance(step, Rounds | Each) for step in steps)
+                or any(repeated_parts(steps))
             )
         return self._counts[name]
 

@@ -75,10 +75,7 @@ class _Steps:
         self.rule, self.expressions, self.lowering = rule, expressions, expressions.lowering
         self.declarations = Declarations(expressions.declared, rule.type.fields)
         self.ends: dict[str, list[Expr | None]] = {}
-        steps = list(model.all_steps(rule.steps))
-        loops = (step for step in steps if isinstance(step, model.Rounds | model.Each))
-        in_loops = (inner for loop in loops for inner in model.all_steps(loop.steps))
-        self.changed_in_loops = {step.name for step in in_loops if isinstance(step, model.Change)}
+        self.changed_in_loops = {p.sets for p in model.repeated_parts(rule.steps) if p.changes}
         self.read = {name for expr in formulas_of(rule) for name in locals_in(expr)}
 
     def trace(self, event: events.Event, *operands: Expr) -> list[Statement]:
@@ -219,7 +216,7 @@ class _Steps:
         low, high = self.ends[step.name]
         value = _held(value, low, high, strip_optional(expressions.declared[step.name]))
         done = self.trace(events.Done(step, (step.name,)), expressions.variable(step.name))
-        return [Assign(step.span, step.name, value, isinstance(step, model.Change)), *done]
+        return [Assign(step.span, step.name, value, model.parts_of(step).changes), *done]
 
     def _rounds(self, step: model.Rounds) -> list[Statement]:
         times = self.expressions.value(step.times) if step.times else None

@@ -42,7 +42,7 @@ from rules_dsl.model.expressions import calls_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.functions import Function
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
-from rules_dsl.model.steps import Each, Rounds, all_steps, expressions_of
+from rules_dsl.model.steps import repeated_parts
 from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
 
@@ -103,8 +103,7 @@ class Work:
             if isinstance(rule, RandomTable):
                 found.add(rule.rows.head.name)
                 pending += self.callees(rule.head.name)
-            for loop in (s for s in all_steps(rule.steps) if isinstance(s, Rounds | Each)):
-                pending += calls_in(e for s in all_steps([loop]) for e in expressions_of(s))
+            pending += calls_in(e for p in repeated_parts(rule.steps) for e in p.evaluates if e)
         return found | self.reached_from(pending)
 
     def reached_from(self, names: Iterable[str]) -> set[str]:

@@ -14,7 +14,7 @@ from rules_dsl.lsp.symbols import Index, Symbol
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import known
 from rules_dsl.model.functions import BUILTINS
-from rules_dsl.model.steps import Change, Each, Invoke, Let, Roll, Step, Track, all_steps
+from rules_dsl.model.steps import Let, Roll, Step, all_parts
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
@@ -204,14 +204,10 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
 
 def _steps_that_set(rule: model.Rule, symbol: Symbol) -> list[Step]:
     """The model renames what two loops both set, so go by the step on the symbol's own line."""
-    named = [
-        s
-        for s in all_steps(rule.steps)
-        if isinstance(s, Let | Roll | Invoke | Track | Change | Each)
-    ]
+    named = [(step, parts.sets) for step, parts in all_parts(rule.steps) if parts.sets]
     line = symbol.span.line if symbol.span else 0
-    own = next((step.name for step in named if step.span.line == line), symbol.name)
-    return [step for step in named if step.name == own]
+    own = next((name for step, name in named if step.span.line == line), symbol.name)
+    return [step for step, name in named if name == own]
 
 
 def _fixed_value(steps: Sequence[object]) -> Any:

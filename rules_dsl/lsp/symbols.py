@@ -27,7 +27,13 @@ Role = Literal[
     "declaration", "member", "column", "input", "output", "roll", "working value",
     "tracked value", "loop value", "function", "type", "keyword", "file",
 ]  # fmt: skip
-_STEP_ROLES: dict[str, Role] = {"give": "output", "roll": "roll", "pool": "roll"}
+_STEP_ROLES: dict[str, Role] = {
+    "track": "tracked value",
+    "for": "loop value",
+    "give": "output",
+    "roll": "roll",
+    "pool": "roll",
+}
 
 
 class Symbol(NamedTuple):
@@ -51,13 +57,11 @@ def set_in(type: Type | None) -> str:
 def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
     """The inputs of a declaration, and what its lines give a value."""
     yield from (("input", given.name) for given in tree.inputs_of(node))
-    steps = tree.all_steps(node.steps) if isinstance(node, tree.Rule) else ()
-    for line in node.lines if isinstance(node, tree.Example | tree.Chart) else steps:
-        if isinstance(line, tree.Assign):
-            yield _STEP_ROLES.get(line.keyword, "working value"), line.name
-        elif isinstance(line, tree.Track):
-            yield "tracked value", line.name
-        elif isinstance(line, tree.Each | tree.Cases):
+    for _, parts in tree.all_parts(node.steps if isinstance(node, tree.Rule) else ()):
+        if parts.declares:
+            yield _STEP_ROLES.get(parts.keyword, "working value"), parts.declares
+    for line in node.lines if isinstance(node, tree.Example | tree.Chart) else ():
+        if isinstance(line, tree.Cases):
             yield "loop value", line.name
 
 

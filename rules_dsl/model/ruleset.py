@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.model.expressions import Call, Const, Expr, Local
-from rules_dsl.model.steps import Expect, Loop, Run, Step, all_steps, expressions_of
+from rules_dsl.model.steps import Expect, Loop, Run, Step, expressions_in
 from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type, Unit
 from rules_dsl.runtime import Range
 
@@ -330,7 +330,7 @@ def formulas_of(item: Declaration) -> list[Expr]:
     if isinstance(item, RandomTable):
         return [item.dice, *formulas_of(item.rows)]
     if isinstance(item, Rule):
-        return [expr for step in all_steps(item.steps) for expr in expressions_of(step)]
+        return expressions_in(item.steps)
     rows = item.printed.rows if isinstance(item, Table) else ()
     return [cell.formula for row in rows for cell in row if cell.formula]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
@@ -72,6 +72,10 @@ class Arm:
 class Branch:
     arms: tuple[Arm, ...]
 
+    @property
+    def span(self) -> Span:
+        return self.arms[0].span
+
 
 @node
 class Track:
@@ -123,47 +127,86 @@ class Stop:
 Step = Let | Roll | Invoke | Require | Branch | Track | Change | Rounds | Each | Stop
 
 
-def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
+class Parts(NamedTuple):
+    """What a pass needs to know of a step, whatever its kind.
+
+    It `evaluates` these itself, and `sets` that local name, if any. With `changes`, the name has a
+    value already. `blocks` are the steps inside it, which it `repeats` if it is a loop.
+    """
+
+    evaluates: Sequence[Expr | None]
+    sets: str = ""
+    changes: bool = False
+    gives: bool = False
+    rolls: bool = False
+    refuses: bool = False
+    stops: bool = False
+    blocks: Sequence[tuple[Step, ...]] = ()
+    repeats: bool = False
+
+
+def parts_of(step: Step | Arm) -> Parts:
+    match step:
+        case Let():
+            return Parts([step.value], step.name, gives=step.gives)
+        case Roll():
+            return Parts([step.dice], step.name, rolls=True)
+        case Invoke():
+            return Parts([step.call], step.name, gives=step.gives, rolls=True)
+        case Require():
+            return Parts([step.condition, step.message], refuses=True)
+        case Branch():
+            return Parts([a.condition for a in step.arms], blocks=[a.steps for a in step.arms])
+        case Arm():
+            return Parts([step.condition], blocks=[step.steps])
+        case Track():
+            return Parts([step.value, step.low, step.high], step.name)
+        case Change():
+            return Parts([step.value], step.name, changes=True)
+        case Rounds():
+            return Parts([step.times, step.until], blocks=[step.steps], repeats=True)
+        case Each():
+            return Parts([step.values], step.name, blocks=[step.steps], repeats=True)
+        case Stop():
+            return Parts([step.condition], stops=True)
+
+
+def all_parts(steps: Sequence[Step]) -> Iterator[tuple[Step, Parts]]:
     """The steps and those in their branches and loops, in the order of the page."""
     pending = list(reversed(steps))
     while pending:
-        yield (step := pending.pop())
-        match step:
-            case Branch():
-                pending += reversed([inner for arm in step.arms for inner in arm.steps])
-            case Rounds() | Each():
-                pending += reversed(step.steps)
-            case Let() | Roll() | Invoke() | Require() | Track() | Change() | Stop():
-                pass
+        parts = parts_of(step := pending.pop())
+        yield step, parts
+        for block in reversed(parts.blocks):
+            pending += reversed(block)
+
+
+def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
+    return (step for step, _ in all_parts(steps))
+
+
+def repeated_parts(steps: Sequence[Step]) -> Iterator[Parts]:
+    """Those of each loop, and of all that is in one."""
+    for step in steps:
+        if (parts := parts_of(step)).repeats:
+            yield from (inner for _, inner in all_parts([step]))
+        else:
+            yield from repeated_parts([inner for block in parts.blocks for inner in block])
+
+
+def expressions_of(step: Step | Arm) -> list[Expr]:
+    """What the step itself evaluates, without the steps inside it."""
+    return [expr for expr in parts_of(step).evaluates if expr]
+
+
+def expressions_in(steps: Sequence[Step]) -> list[Expr]:
+    return [expr for _, parts in all_parts(steps) for expr in parts.evaluates if expr]
 
 
 def always_refuses(step: Step) -> bool:
     """Whether this is `require no`, spelled out or through a `value`."""
     const = known(step.condition) if isinstance(step, Require) else None
     return const is not None and not const.value
-
-
-def expressions_of(step: Step) -> list[Expr]:
-    """What the step itself evaluates, without the steps inside it."""
-    match step:
-        case Let() | Change():
-            return [step.value]
-        case Roll():
-            return [step.dice]
-        case Invoke():
-            return [step.call]
-        case Require():
-            return [step.condition, step.message]
-        case Branch():
-            return [arm.condition for arm in step.arms if arm.condition]
-        case Track():
-            return [step.value, *filter(None, [step.low, step.high])]
-        case Rounds():
-            return [*filter(None, [step.times, step.until])]
-        case Each():
-            return [step.values]
-        case Stop():
-            return [step.condition] if step.condition else []
 
 
 @node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
@@ -185,6 +185,10 @@ class Arm:
 class Branch:
     arms: tuple[Arm, ...]
 
+    @property
+    def span(self) -> Span:
+        return self.arms[0].span
+
 
 @node
 class Track:
@@ -232,17 +236,47 @@ class Stop:
 Step = Assign | Require | Branch | Track | Change | Rounds | Each | Stop
 
 
-def all_steps(steps: Sequence[Step], into_loops: bool = True) -> Iterator[Step]:
+class StepParts(NamedTuple):
+    """What a pass needs to know of a step, whatever its kind.
+
+    `keyword` tells how it `declares` a name. It `repeats` its `blocks` if it is a loop.
+    """
+
+    declares: Name | None = None
+    keyword: str = ""
+    changes: Name | None = None
+    stops: bool = False
+    blocks: Sequence[tuple[Step, ...]] = ()
+    repeats: bool = False
+
+
+def parts_of(step: Step) -> StepParts:
+    match step:
+        case Assign():
+            return StepParts(step.name, step.keyword)
+        case Require():
+            return StepParts()
+        case Branch():
+            return StepParts(blocks=[arm.steps for arm in step.arms])
+        case Track():
+            return StepParts(step.name, "track")
+        case Change():
+            return StepParts(changes=step.name)
+        case Rounds():
+            return StepParts(blocks=[step.steps], repeats=True)
+        case Each():
+            return StepParts(step.name, "for", blocks=[step.steps], repeats=True)
+        case Stop():
+            return StepParts(stops=True)
+
+
+def all_parts(steps: Sequence[Step], into_loops: bool = True) -> Iterator[tuple[Step, StepParts]]:
+    """In the order of the page. A loop that is not gone into is left out."""
     for step in steps:
-        yield step
-        match step:
-            case Branch():
-                for arm in step.arms:
-                    yield from all_steps(arm.steps, into_loops)
-            case Rounds() | Each():
-                yield from all_steps(step.steps if into_loops else ())
-            case Assign() | Require() | Track() | Change() | Stop():
-                pass
+        if into_loops or not parts_of(step).repeats:
+            yield step, (parts := parts_of(step))
+            for block in parts.blocks:
+                yield from all_parts(block, into_loops)
 
 
 @node

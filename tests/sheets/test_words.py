@@ -13,6 +13,7 @@ from reading import EVERY_FILE, loaded
 from support import checked
 
 from rules_dsl.model.expressions import Op, Operator, walk
+from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Branch, all_steps
 from rules_dsl.prose import phrase
@@ -154,7 +155,10 @@ def test_the_phrases_above_cover_every_operator(spoken):
     assert [phrase(cell, ruleset) for cell in cells] == ["2d4 coins", "1d2 × Hoard and a map"]
     exprs = (*expressions.values(), *cells)
     used = {p.operator for expr in exprs for p in walk(expr) if isinstance(p, Op)}
-    assert used == set(typing.get_args(Operator))
+    assert used == {
+        *typing.get_args(Operator),
+        *filter(None, (b.function for b in BUILTINS.values())),
+    }
 
 
 @pytest.mark.parametrize(

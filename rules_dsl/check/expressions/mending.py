@@ -120,7 +120,7 @@ def _spelled(context: Context, member: Member) -> str:
 
 def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     """For `set` on an input, or on a name that some other step has set."""
-    steps = list(tree.all_steps(rule.steps))
+    steps = [step for step, _ in tree.all_parts(rule.steps)]
     step = next(
         (s for s in steps if isinstance(s, tree.Assign) and s.name.span == defined_at), None
     )
@@ -136,9 +136,11 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     words = f"Track a copy, with `track {copy} = {name}`, and use `{copy}` from there on."
     if not any(given.name.span == defined_at for given in rule.inputs):
         return words
-    first = rule.steps[0].arms[0] if isinstance(rule.steps[0], tree.Branch) else rule.steps[0]
     uses = [use.span for step in steps for use in _names_in(step) if use.text == name]
-    edits = [line_above(first.span, f"track {copy} = {name}"), *(Edit(use, copy) for use in uses)]
+    edits = [
+        line_above(rule.steps[0].span, f"track {copy} = {name}"),
+        *(Edit(use, copy) for use in uses),
+    ]
     return Hint(words, Fix(f"Track it as `{copy}`", tuple(edits)))
 
 

@@ -67,11 +67,11 @@ def _counted(checker: Checker, values: Expr, node: tree.Expr) -> tuple[Expr, Typ
 
 
 def changed_in(steps: Sequence[tree.Step]) -> set[str]:
-    return {step.name.text for step in tree.all_steps(steps) if isinstance(step, tree.Change)}
+    return {parts.changes.text for _, parts in tree.all_parts(steps) if parts.changes}
 
 
 def check_that_it_can_end(context: Context, node: tree.Rounds) -> None:
-    stops = any(isinstance(s, tree.Stop) for s in tree.all_steps(node.steps, into_loops=False))
+    stops = any(parts.stops for _, parts in tree.all_parts(node.steps, into_loops=False))
     if node.times or stops:
         return
     if node.until is None:

@@ -24,9 +24,9 @@ from rules_dsl.model.steps import (
     Rounds,
     Step,
     Stop,
-    all_steps,
+    all_parts,
     always_refuses,
-    expressions_of,
+    expressions_in,
 )
 from rules_dsl.model.types import BROKEN, TEXT, WHOLE, Answer, maybe
 from rules_dsl.syntax import tree
@@ -47,7 +47,7 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
         binding = scope.names.get(name)
         always = binding is not None and not binding.partial and name not in symbols.working
         fields[name] = type if always else maybe(type)
-    exprs = [expr for step in all_steps(steps) for expr in expressions_of(step)]
+    exprs = expressions_in(steps)
     check_call_costs(context, head, exprs)
     if len(symbols.rolls) > limits.ROLLS:
         message = (
@@ -90,10 +90,9 @@ class _Paths:
         goes_on = True
         for node in nodes:
             if not goes_on:
-                at = node.arms[0].span if isinstance(node, tree.Branch) else node.span
-                stops = any(isinstance(step, Stop) for step in all_steps(steps[-1:]))
+                stops = any(parts.stops for _, parts in all_parts(steps[-1:]))
                 message = f"every path {'stops' if stops else 'is refused'} before this step"
-                self.report("unreachable", at, message, "Remove it.")
+                self.report("unreachable", node.span, message, "Remove it.")
                 break
             if not isinstance(node, tree.Branch):
                 self.context.scope_map.enter_line(node.span, scope)

@@ -139,5 +139,4 @@ def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
 
 
 def _names_in(steps: Sequence[tree.Step], into_loops: bool) -> set[str]:
-    kinds = (tree.Assign, tree.Track, tree.Each) if into_loops else (tree.Assign, tree.Track)
-    return {step.name.text for step in tree.all_steps(steps, into_loops) if isinstance(step, kinds)}
+    return {p.declares.text for _, p in tree.all_parts(steps, into_loops) if p.declares}

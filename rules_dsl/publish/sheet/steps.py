@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.steps import Branch, Each, Rounds, Step
+from rules_dsl.model.steps import Branch, Step, parts_of
 from rules_dsl.prose import Words, proviso_words
 from rules_dsl.prose.steps import step_words
 from rules_dsl.publish.sheet.document import Item, Listing, sentence
@@ -22,12 +22,10 @@ def full_stop(words: Words) -> Words:
 def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
     marks = marks_of(ruleset)
     for step in steps:
-        if isinstance(step, Rounds | Each):
-            inside = tuple(_items(step.steps, ruleset))
-            yield Item(sentence([*step_words(step, ruleset), ":"]), inside, step in marks)
-            continue
         if not isinstance(step, Branch):
-            yield Item(sentence(full_stop(step_words(step, ruleset))), changed=step in marks)
+            blocks, said = parts_of(step).blocks, step_words(step, ruleset)
+            inside = tuple(item for block in blocks for item in _items(block, ruleset))
+            yield Item(sentence([*said, ":"] if blocks else full_stop(said)), inside, step in marks)
             continue
         for arm in step.arms:
             opening = ["Otherwise"]
