@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.basics.source import Source
-from rules_dsl.check.assembly.additions import left_out
 from rules_dsl.check.assembly.assemble import Assembler, OpenFile
 from rules_dsl.check.ruleset import check_ruleset
 from rules_dsl.check.semantic_model import SemanticModel
@@ -46,27 +45,11 @@ class Analysis(NamedTuple):
 
 
 def check(name: str, source: Source, open_file: OpenFile, for_editor: bool = False) -> Analysis:
-    """Find every problem that needs no running.
-
-    House rules that fit their base only without what it has `added` since are checked without that.
-    """
-    assembler = Assembler(open_file, Problems())
-    found = _analysed(name, source, assembler, for_editor)
-    if found.ruleset or not assembler.additions:
-        return found
-    older = Assembler(open_file, Problems(), omits_additions=True)
-    fitting = _analysed(name, source, older, for_editor)
-    if fitting.ruleset is None:
-        return found
-    warning = left_out(fitting.ruleset.head.span, older.additions, found.diagnostics[0])
-    return fitting._replace(diagnostics=[warning, *fitting.diagnostics])
-
-
-def _analysed(name: str, source: Source, assembler: Assembler, for_editor: bool) -> Analysis:
-    problems = assembler.problems
+    """Find every problem that needs no running."""
+    problems = Problems()
     try:
         with deep_recursion():
-            files = assembler.ruleset(source)
+            files = Assembler(open_file, problems).ruleset(source)
             for_editor = for_editor and not problems.has_errors
             ruleset, context = check_ruleset(name, files, problems, _evaluate, for_editor)
     except Abandon:
@@ -90,8 +73,7 @@ def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFi
     """A sound ruleset, plus those examples of another that it lacks and that still make sense."""
     problems = Problems()
     with deep_recursion():
-        is_older = _analysed(name, source, Assembler(open_file, Problems()), False).ruleset is None
-        own = Assembler(open_file, problems, omits_additions=is_older).ruleset(source)
+        own = Assembler(open_file, problems).ruleset(source)
         others = Assembler(open_file, problems).ruleset(other)
         titles = {
             d.title.span.text for d in own.declarations if isinstance(d, tree.Example) and d.title

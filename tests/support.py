@@ -62,10 +62,11 @@ def game(text, **other_files):
     return Game(checked(text, **other_files))
 
 
-def fixed(text):
+def fixed(text, **other_files):
     """The text after `rules fix`."""
     path, text = Path(os.path.realpath("game.rules")), whole_file(text)
-    return migrate([path], {path: text}).texts.get(path, text)
+    others = {path.with_stem(stem): other for stem, other in other_files.items()}
+    return migrate([path], {path: text, **others}).texts.get(path, text)
 
 
 def mended(fix):

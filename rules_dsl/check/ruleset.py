@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError, did_you_mean
 from rules_dsl.basics.source import Source
 from rules_dsl.check.assembly.assemble import Assembled
+from rules_dsl.check.assembly.clashes import report_clashes
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.inputs import check_formula, check_value
@@ -65,6 +66,7 @@ def check_ruleset(
     ruleset = model.Ruleset(
         name, head, version, source, license, context.die, base, tuple(declarations), check_base
     )
+    report_clashes(context, files.clashes)
     _warn_of_unused_values(context)
     name_habits(files.declarations, problems)
     shown = partial(_check_shown, files, evaluate)
@@ -76,7 +78,7 @@ def _with_names_checked(
 ) -> Context:
     context = Context(problems, evaluate, _check_named)
     context.scope_map.is_kept = keeps_scopes
-    context.inherited_sources = {node.span.source for node in files.declarations if node.inherited}
+    context.declarations.base_files = {n.span.source for n in files.declarations if n.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
         context.die = 6  # any will do: it spares each roll of a code a second message

@@ -1,20 +1,20 @@
 """`rules import`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import get_args
 
 import click
 
-from rules_dsl.basics import limits
 from rules_dsl.basics.control_characters import visible
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.basics.source import Source
+from rules_dsl.basics.text_files import decoded
 from rules_dsl.cli.terminal import counted, paint, show, show_diagnostics
 from rules_dsl.importer import Format, Imported, Kind, Options, import_text, import_workbook
-from rules_dsl.importer.formats import WORKBOOKS, format_named, too_large
+from rules_dsl.importer.formats import SPLIT_IT, WORKBOOKS, format_named
 from rules_dsl.importer.request import DecimalMark
-from rules_dsl.project.files import NoSuchFile, file_problem, reason_for
+from rules_dsl.project.files import NoSuchFile, file_problem, read_bytes
 from rules_dsl.syntax.grids.spellings import is_name
 from rules_dsl.syntax.pipes import column_name
 
@@ -44,9 +44,7 @@ def _checked_name(ctx: click.Context, option: click.Parameter, name: str | None)
     help="What to declare. By default, what a reader of the table would expect.",
 )
 @click.option("--members", metavar="HEADER", help="The column of names.")
-@click.option(
-    "--encoding", default="utf-8-sig", help="For a file that is not UTF-8, such as cp1252."
-)
+@click.option("--encoding", default="utf-8", help="For a file that is not UTF-8, such as cp1252.")
 @click.option(
     "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark of the numbers."
 )
@@ -99,36 +97,22 @@ def command(
 
 
 def _imported(path: Path, encoding: str, options: Options) -> Imported:
-    def refusal(message: str, hint: str) -> RulesError:
-        return RulesError([file_problem(path, message, hint)])
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise NoSuchFile([file_problem(path, f"there is no `{path}`", "Check the path.")]) from None
-    except OSError as error:
-        reason = reason_for(error)
-        raise refusal(f"`{path}` cannot be read: {reason}", "Check the path.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise too_large(str(path))
-    format = options.format or format_named(str(path))
+    if not os.path.exists(path):
+        raise NoSuchFile([file_problem(path, f"there is no `{path}`", "Check the path.")])
+    data, format = read_bytes(path, SPLIT_IT), options.format or format_named(str(path))
     if format in WORKBOOKS:
         return import_workbook(str(path), data, options._replace(format=format))
+    hint = (
+        "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
+        "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
+    )
+    if data.startswith(b"PK"):
+        hint = "It may be a workbook: add `--from xlsx` or `--from ods`."
+    elif format not in (None, "csv"):
+        hint = "Save it again as UTF-8, or name its encoding, as in `--encoding cp1252`."
     try:
-        text = data.decode(encoding)
-    except LookupError:
+        source = decoded(str(path), data, encoding, hint)
+    except (LookupError, UnicodeError):
         message = f"there is no encoding `{encoding}`. Common ones are cp1252 and utf-16."
         raise click.BadParameter(message, param_hint="'--encoding'") from None
-    except UnicodeError:
-        hint = (
-            "Save it again as CSV UTF-8, or name its encoding: `--encoding cp1252` for Excel's "
-            "plain CSV in the West, `--encoding utf-16` for its Unicode Text."
-        )
-        if data.startswith(b"PK"):
-            hint = "It may be a workbook: add `--from xlsx` or `--from ods`."
-        elif format not in (None, "csv"):
-            hint = "Save it again as UTF-8, or name its encoding, as in `--encoding cp1252`."
-        shown = encoding.removesuffix("-sig").upper()
-        raise refusal(f"this file is not {shown} text", hint) from None
-    return import_text(Source(str(path), text), options)
+    return import_text(source, options)

@@ -149,9 +149,7 @@ def _distributions(asked: _Asked, caption: str) -> None:
     if asked.sample:
         report = sampled_report(*call, asked.rolled, asked.sample, asked.seed)
     else:
-        # Only a loop has outputs that no question could list, and those should not hide the rest.
-        has_loops = asked.engine.plan.functions[rule.head.name].counts
-        report = exact_report(*call, asked.rolled, needs_all=bool(asked.outputs) or not has_loops)
+        report = exact_report(*call, asked.rolled, needs_all=bool(asked.outputs))
     if asked.svg and not report.is_always_refused:
         _save(asked.svg, odds_formats.as_svg(title_of(rule.head), caption, report))
     if asked.as_json:

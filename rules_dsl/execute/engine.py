@@ -120,14 +120,14 @@ class Engine:
     def read_inputs(self, name: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """Every input in the engine's own types. It refuses what the function's entry would."""
         return {
-            given.name: self._read(given, inputs) for given in self.plan.functions[name].parameters
+            given.name: self.read(given, inputs) for given in self.plan.functions[name].parameters
         }
 
     def read_input(self, name: str, wanted: str, inputs: Mapping[str, Any]) -> Any:
         parameters = self.plan.functions[name].parameters
-        return self._read(next(given for given in parameters if given.name == wanted), inputs)
+        return self.read(next(given for given in parameters if given.name == wanted), inputs)
 
-    def _read(self, given: Parameter, inputs: Mapping[str, Any]) -> Any:
+    def read(self, given: Parameter, inputs: Mapping[str, Any]) -> Any:
         if given.name in inputs or given.default is None:
             value = inputs.get(given.name, ...)
         else:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
-from rules_dsl.basics import limits
 from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source
+from rules_dsl.basics.text_files import require_size
 from rules_dsl.importer.findings import Findings, refusal
 from rules_dsl.importer.readers.book import Book
 from rules_dsl.importer.readers.delimited import has_tabs, is_delimited, read_delimited
@@ -15,6 +15,7 @@ from rules_dsl.importer.readers.markdown import read_markdown
 from rules_dsl.importer.readers.text import read_text
 from rules_dsl.importer.request import Format, Options
 
+SPLIT_IT = "Split it into several files."
 WORKBOOKS = ("xlsx", "ods")
 
 _ENDINGS: dict[str, Format] = {
@@ -80,8 +81,7 @@ def format_of(source: Source) -> Format:
 
 
 def read_book(source: Source, format: Format, options: Options, findings: Findings) -> Book:
-    if len(source.text) > limits.FILE_BYTES:
-        raise too_large(source.path)
+    require_size(source.path, source.text, SPLIT_IT)
     if source.text.count("\0") > len(source.text) // 4:
         how = by_command("add `--encoding utf-16-le`", "set “Encoding” to Unicode Text")
         hint = f"Save it again as UTF-8, or {how}."
@@ -112,8 +112,3 @@ def with_tables(book: Book, path: str, format: Format) -> Book:
         message = f"this {'file' if path else 'text'} has no table"
         raise NoTable(refusal(path, message, hint).diagnostics)
     return book
-
-
-def too_large(path: str) -> RulesError:
-    message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
-    return refusal(path, message, "Split it into several files.")

@@ -119,7 +119,7 @@ def grid_table(grid: Grid, context: Context) -> Draft | None:
     row_name, column = names[0] or "row", names[1] or "column"
     if row_name == column:
         row_name, column = "row", "column"
-    keys.title = f"{keys.title or 'Row'} \\ {top or 'DraftColumn'}"
+    keys.title = f"{keys.title or 'Row'} \\ {top or 'Column'}"
     context.findings.note(grid.corner, f"This is a grid, looked up by `{row_name}` and `{column}`.")
     rows = (
         Input(row_name, members=tuple(keys.texts)) if is_named else Input(row_name, domains[0].type)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.text_files import require_size
 from rules_dsl.compiler import Analysis
 from rules_dsl.lsp.completion import complete
 from rules_dsl.lsp.document import Document
@@ -20,7 +20,7 @@ from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.playground import shapes
 from rules_dsl.playground.shapes import Declined, Json
-from rules_dsl.project.files import SUFFIX, Reader, resolved
+from rules_dsl.project.files import SPLIT_IT_UP, SUFFIX, Reader, resolved
 from rules_dsl.project.migration import migrate
 from rules_dsl.syntax.formatter import format_source
 
@@ -37,9 +37,7 @@ class Desk:
     def lay_out(self, files: Mapping[str, str], open_name: str) -> None:
         """The folder holds each name, for the hints and the completions that list files."""
         for name, text in files.items():
-            if len(text) > limits.FILE_BYTES:
-                most = limits.FILE_BYTES // 10**6
-                raise Declined(f"`{name}` is larger than {most} MB. Split it up with `include`.")
+            require_size(name, text, SPLIT_IT_UP)
             if Path(name).name != name or not name.endswith(SUFFIX):
                 raise Declined(f"`{name}` cannot name a rule file. Try one like `my_game.rules`.")
         texts = {self._folder / name: text for name, text in files.items()}

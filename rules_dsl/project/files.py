@@ -19,12 +19,14 @@ from rules_dsl.basics.diagnostics import (
 )
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.text_files import decoded, require_size
 from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.compiler import Analysis
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.syntax import tree
 
 SUFFIX = ".rules"
+SPLIT_IT_UP = "Split it up with `include`."
 DEFAULT_FOLDER = Path("rulesets")
 
 
@@ -103,26 +105,22 @@ def file_problem(path: Path, message: str, hint: str) -> Diagnostic:
     return Diagnostic("file", Span(Source(str(path), ""), 0, 0), message, hint)
 
 
-def read_source(path: Path) -> Source:
-    """Raises RulesError if the file cannot be read as a rule file."""
+def read_bytes(path: Path, if_too_large: str) -> bytes:
+    """Raises RulesError if the file cannot be read, or is past the limit."""
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         message = f"`{path}` cannot be read: {reason_for(error)}"
         raise RulesError([file_problem(path, message, "Check the path.")]) from None
-    if len(data) > limits.FILE_BYTES:
-        message = f"this file is larger than {limits.FILE_BYTES // 10**6} MB"
-        start = Span(Source(str(path), ""), 0, 0)
-        raise RulesError([Diagnostic("limit", start, message, "Split it up with `include`.")])
-    try:
-        return Source(str(path), data.decode())
-    except UnicodeDecodeError as error:
-        source = Source(str(path), data.decode(errors="replace"))
-        at = len(Source("", data[: error.start].decode()).text)
-        hint = "Save it again, and choose the encoding UTF-8."
-        problem = Diagnostic("file", Span(source, at, at + 1), "this file is not UTF-8 text", hint)
-        raise RulesError([problem]) from None
+    require_size(str(path), data, if_too_large)
+    return data
+
+
+def read_source(path: Path) -> Source:
+    """Raises RulesError if the file cannot be read as a rule file."""
+    hint = "Save it again, and choose the encoding UTF-8."
+    return decoded(str(path), read_bytes(path, SPLIT_IT_UP), "utf-8", hint)
 
 
 class Reader:

@@ -1,6 +1,7 @@
 """A chart that stands in no file: one figure of a rule, as one or two of its inputs vary."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesErr
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
+from rules_dsl.lower.plan import Parameter
 from rules_dsl.model.expressions import Call, Const, Copy, Expr, Field, Local
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.inputs import gathered
@@ -17,6 +19,7 @@ from rules_dsl.model.types import (
     PERCENT,
     WHOLE,
     CollectionOf,
+    Record,
     Type,
     is_numeric,
     is_pool,
@@ -108,12 +111,25 @@ def _read(engine: Engine, rule: Rule, case: Mapping[str, Any], axis: Axis, typed
     name, _, column = axis.name.partition(".")
     try:
         value = _input(engine, rule, {**case, axis.name: typed}, name)
-    except engine.refusals as refusal:
-        if not str(refusal).startswith(f"{axis.name} "):
-            raise  # about another column of the record
-        hint = "Give values that it takes: a range with `..`, or a list with commas."
-        raise RulesError([Diagnostic("argument", axis.at, str(refusal)[:-1], hint)]) from None
+    except engine.refusals:
+        try:
+            engine.read(_parameter(engine, rule, axis), {axis.name: typed})
+        except engine.refusals as refusal:
+            hint = "Give values that it takes: a range with `..`, or a list with commas."
+            raise RulesError([Diagnostic("argument", axis.at, str(refusal)[:-1], hint)]) from None
+        raise  # about another column of the record
     return value.by_column[column] if column else value
+
+
+def _parameter(engine: Engine, rule: Rule, axis: Axis) -> Parameter:
+    """The input that varies, or the column of one."""
+    name, _, column = axis.name.partition(".")
+    whole = next(p for p in engine.plan.functions[rule.head.name].parameters if p.name == name)
+    if not column or not isinstance(record := strip_optional(whole.type), Record):
+        return whole
+    return next(
+        replace(p, name=axis.name) for p in engine.lowering.columns(record) if p.name == column
+    )
 
 
 def _input(engine: Engine, rule: Rule, typed: Mapping[str, Any], name: str) -> Any:

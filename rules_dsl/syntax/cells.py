@@ -69,7 +69,7 @@ def literal(text: str) -> Amount | Code | Dice | bool | None:
 
 
 def is_dice_only_if_stated(text: str) -> bool:
-    """Such dice were text before the language knew them, and stay so in a column with no type."""
+    """Dice that could as well be a word, such as `d6!!`, need a column with a type."""
     return not must_be_literal(text) and re.search(r"!!|\(|[\d%f!]d[lh]", text.lower()) is not None
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
-from rules_dsl.basics.edits import Hint, write
+from rules_dsl.basics.edits import Fix, Hint, write
+from rules_dsl.basics.edits import before as edit_before
 from rules_dsl.basics.source import Span
 from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
 from rules_dsl.syntax.tokens import Token
@@ -98,6 +99,10 @@ def _starts_wrongly(start: str, tokens: Sequence[Token], index: int) -> bool:
 def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
     what, words = _FIRST_WORDS[start]
     first, second = tokens[0], tokens[1].text if tokens[1:] else ""
+    if start == "setting" and first.text == "added":
+        comment = Fix("Make it a comment", (edit_before(first.span, "# "),), "Remove the line.")
+        hint = "Remove it, or put `#` in front. House rules that clash are told how to mend that."
+        return first.span, "a ruleset no longer lists what it has `added`", Hint(hint, comment)
     if start == "step" and second == "=" and (problem := not_a_name(first)):
         return problem
     options = listing([f"`{word}`" for word in words], "or", most=20)

@@ -50,7 +50,6 @@ LINE_STARTS = {
         "die": "The die that a code such as `3D+1` counts, as in `die d6`.",
         "extends": "Starts from another ruleset, so that this file holds only the house rules.",
         "include": "Adds the declarations of a file that has no `ruleset` line.",
-        "added": "Names what is newer than some house rules, and gives way to them if it must.",
     },
     "rule": {
         "give": "Sets an output, as in `give damage = 3`.",
@@ -119,7 +118,6 @@ SHAPES = {
     "die": "die d6",
     "extends": 'extends "base.rules"',
     "include": 'include "gear.rules"',
-    "added": 'added "chase, driver"',
     "give": "give damage = strength + 2",
     "roll": "roll total = 2d6 + 1",
     "pool": "pool hand = 5d6",

@@ -325,3 +325,23 @@ def test_a_fix_holds_for_a_game_and_for_its_house_rules(tmp_path, base, house, i
     for name, mean in ("base", in_base), ("house", in_house):
         result = rules("odds", f"{name}.rules", "f", "--of", "x", "--json", cwd=tmp_path)
         assert Fraction(json.loads(result.stdout)["means"]["x"]["exact"]) == Fraction(mean)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        (
+            "choice arm\n  | Arm | Harm |\n  | A | d6!! |\n  | B | – |\n  | C | d20dl1 |\n",
+            "Harm: text |",
+        ),
+        (
+            'table harm(a: flag, b: flag) "Harm (raw)"  # (sic)\n  | A \\ B | any |\n  | any | d6!! |\n',
+            'b: flag): text "Harm',
+        ),
+    ],
+)
+def test_cells_that_could_be_dice_or_text(text, typed):
+    (error,) = problems(text)
+    assert (error.code, error.message) == ("ambiguous", "`d6!!` could be dice, or text")
+    assert ": dice" in error.hint and len(error.fixes) == 2
+    assert typed in fixed(text)

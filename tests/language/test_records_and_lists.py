@@ -134,6 +134,6 @@ def test_a_newer_keyword_is_still_a_name(word):
 
 def test_a_cell_that_was_text_is_dice_only_if_its_header_says_so():
     passes(
-        table("choice die", "Die | Words | Thrown: dice", "Wild | d6!! | d6!!")
+        table("choice die", "Die | Words: text | Thrown: dice", "Wild | d6!! | d6!!")
         + expecting('Wild.words is "d6!!" and Wild.thrown is compound(d6)')
     )

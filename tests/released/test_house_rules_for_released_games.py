@@ -1,7 +1,7 @@
-"""House rules that built on the released games still build on today's, which have grown."""
+"""House rules that built on the released games clash with today's, and `rules fix` mends that."""
 
 import pytest
-from support import analyse, built, game, problems
+from support import analyse, built, fixed, game, problems
 
 CHASE = "rule chase(lead: whole)\n  give gap = lead + 1\n"
 CLASHES = {
@@ -22,14 +22,47 @@ def house(base, text):
 
 
 @pytest.mark.parametrize("clash", CLASHES)
-def test_what_was_added_gives_way(clash):
-    (warning,) = problems(house(*CLASHES[clash]))
-    assert warning.severity == "warning" and "the base has added" in warning.message
+def test_a_clash_is_one_error_that_fix_mends(clash):
+    (error,) = problems(house(*CLASHES[clash]))
+    assert error.severity == "error" and error.file == "game.rules"
+    built(fixed(house(*CLASHES[clash])))
+
+
+def test_a_clash_of_names_has_both_mends():
+    (error,) = problems(house("d6_vehicles", CHASE))
+    assert [fix.title for fix in error.fixes] == [
+        "Put `replace` in front",
+        "Rename it `house_chase`",
+    ]
 
 
 def test_the_house_rule_keeps_its_meaning():
-    assert game(house("d6_vehicles", CHASE)).engine.chase(2).gap == 3
-    assert "Chance to get away" not in built(house("d6_vehicles", CHASE))["game.md"]
+    text = house("d6_vehicles", CHASE + "rule twice()\n  give gap = chase(2).gap * 2\nplay chase\n")
+    engine = game(fixed(text)).engine
+    assert (engine.house_chase(2).gap, engine.twice().gap) == (3, 6)
+    assert "play house_chase" in fixed(text)
+
+
+def test_a_set_is_renamed_where_an_input_or_a_header_is_named_after_it():
+    own = (
+        "choice driver: Ann, Bo\nchoice car\n  | Car | Driver |\n  | Red | Bo |\n"
+        "rule f(driver)\n  track n = 0\n  for each in [driver, driver.Ann]:\n    set n = n + 1\n"
+        "  give same = Red.driver is driver\n"
+    )
+    assert game(fixed(house("d6_vehicles", own))).engine.f("Bo").same
+
+
+def test_what_the_base_can_bear_replaces_it_under_the_same_name():
+    base = 'ruleset "Base"\nvalue toll = 1\nrule pay()\n  give coins = toll\n'
+    text = fixed(house("base", "value toll = 5\n"), base=base)
+    assert text.endswith("replace value toll = 5\n")
+
+
+def test_a_member_and_a_text_keep_their_meaning():
+    own = CLASHES["a member"][1] + 'rule g()\n  give it = "Caught"\n'
+    base = 'ruleset "Base"\nchoice ending: Overtaken, Caught\n'
+    engine = game(fixed(house("base", own), base=base), base=base).engine
+    assert (engine.f().it, engine.g().it) == (engine.Fate.OVERTAKEN, "Caught")
 
 
 def test_house_rules_that_fit_have_it_all():
@@ -42,6 +75,8 @@ def test_an_older_name_is_still_a_mistake():
     assert error.code == "duplicate"
 
 
-def test_a_misspelled_addition():
-    (error,) = problems('ruleset "Base"\n  added "chse"\n' + CHASE)
-    assert (error.code, error.hint) == ("unknown-name", "Did you mean `chase`?")
+def test_a_list_of_additions_becomes_a_comment():
+    text = 'ruleset "Base"\n  added "chase"\n  die d6\n' + CHASE
+    (error,) = problems(text)
+    assert error.line == 2 and "`added`" in error.message
+    assert fixed(text) == text.replace("added", "# added")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, Problems, did_you_mean
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.assembly.additions import added_names, check_added, without
 from rules_dsl.check.assembly.amend import amended
+from rules_dsl.check.assembly.clashes import Clash, without_replace
 from rules_dsl.check.lints.characters import warn_of_control_characters
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import parse
@@ -26,20 +27,17 @@ class Assembled(NamedTuple):
     settings: dict[str, tree.Setting]
     declarations: list[tree.Declaration]
     base: "Assembled | None"
+    clashes: tuple[Clash, ...] = ()
 
 
 @dataclass
 class Assembler:
-    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`.
-
-    `additions` gains the names that each base has `added`, which `omits_additions` leaves out.
-    """
+    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`."""
 
     open_file: OpenFile
     problems: Problems
     forgiving: bool = False
-    omits_additions: bool = False
-    additions: list[str] = field(default_factory=list)
+    clashes: list[Clash] = field(default_factory=list)
     included: set[Source] = field(default_factory=set)
 
     def ruleset(self, source: Source, chain: tuple[Source, ...] = ()) -> Assembled:
@@ -63,19 +61,14 @@ class Assembler:
                 raise
             base = None
         own += self._parts(includes, chain)
-        if added := settings.get("added"):
-            check_added(added, own, self.problems)
         if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
-        names = added_names(base.settings.get("added"))
-        self.additions += names
-        if self.omits_additions:
-            base = base._replace(declarations=without(names, base.declarations))
         inherited = [replace(d, inherited=True) for d in base.declarations if d.kind != "example"]
         settings = {
             key: base.settings[key] for key in _INHERITED if key in base.settings
         } | settings
-        return Assembled(head, settings, self._apply(inherited, own, head), base)
+        merged = self._apply(inherited, own, head)
+        return Assembled(head, settings, merged, base, tuple(self.clashes))
 
     def _parsed(self, source: Source) -> tree.File:
         warn_of_control_characters(source, self.problems)
@@ -166,8 +159,6 @@ class Assembler:
                 elif place is None:
                     if item.kind != "amend":
                         added.append(item)
-                    if self.omits_additions and item.kind == "chart":
-                        continue  # the newer base may have given its chart another title
                     raise self._missing_target(item, list(places), house is not None)
                 elif isinstance(item, tree.Amend):
                     if merged[place].kind != "broken":
@@ -175,22 +166,17 @@ class Assembler:
                 elif item.kind == "section" and not item.replaces:
                     added.append(item)
                 else:
-                    self._check_replacement(item, base[place], replaced.setdefault(key, item.span))
+                    self._check_once(item, replaced.setdefault(key, item.span))
+                    if not item.replaces and item.kind != "broken":
+                        self.clashes.append(Clash(item, base[place], {d.span.source for d in base}))
                     merged[place] = item
         return merged + _under_own_section(added, base, house)
 
-    def _check_replacement(
-        self, item: tree.Declaration, old: tree.Declaration, first: Span
-    ) -> None:
-        at = (tree.name_of(item) or item).span
+    def _check_once(self, item: tree.Declaration, first: Span) -> None:
         if first != item.span:
+            at, also = (tree.name_of(item) or item).span, [Label(first)]
             raise self.problems.report(
-                "duplicate", at, "this is replaced twice", "Remove one.", also=[Label(first)]
-            )
-        if not item.replaces and item.kind != "broken":
-            hint = "Put `replace` in front to swap it, or choose another name."
-            self.problems.report(
-                "duplicate", at, f"the base already has `{at.text}`", hint, also=[Label(old.span)]
+                "duplicate", at, "this is replaced twice", "Remove one.", also=also
             )
 
     def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
@@ -206,6 +192,8 @@ class Assembler:
         hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
         if item.kind == "example":
             hint = "The base's examples are not inherited. Remove `replace`."
+        elif item.kind == "chart":  # the base may have given its own another title
+            hint = Hint(hint, without_replace(item))
         return self.problems.report(
             "unknown-name", at, f"the base has no `{at.text}` to {verb}", hint
         )

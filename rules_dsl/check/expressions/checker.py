@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
-from rules_dsl.basics.edits import Hint, write
+from rules_dsl.basics.edits import Hint, change, write
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions import calls, operators
 from rules_dsl.check.expressions.constants import constant
@@ -204,7 +204,10 @@ class Checker:
             member, words = f"{members[0].set}.{text}", f"text({text})"
             hint = Hint(f"Write `{member}` for the member, or `{words}` for text.", member, words)
             message = f"`{text}` could be text or a member of `{members[0].set}`"
-            raise self.report("ambiguous", node.span, message, hint)
+            if not all(self.context.declarations.is_of_base(m.set, node.span) for m in members):
+                raise self.report("ambiguous", node.span, message, hint)
+            keeping = change(node.span, words)._replace(other_reading=f"Write `{member}`.")
+            self.report("ambiguous", node.span, message, Hint(hint, member, keeping))
         return Const(plain, TEXT)
 
     def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
-from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.check.symbols.members import Members
 from rules_dsl.check.symbols.mentions import Mentions, ScopeMap
@@ -34,7 +34,6 @@ class Context:
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []
         # The files of the ruleset's bases.
-        self.inherited_sources: set[Source] = set()
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, listing
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.source import Source, Span
 from rules_dsl.model import ruleset as model
 from rules_dsl.syntax import tree
 
@@ -30,6 +30,7 @@ class Declarations:
         self.nodes: dict[str, tree.Named | tree.Broken] = {}
         self.checked: dict[str, model.Declaration | None] = {}
         self.uses: dict[str, set[str]] = {}
+        self.base_files: set[Source] = set()
         self.broken_text = ""
         self._checking: list[str] = []
         self._waiting: dict[str, None] = {}
@@ -100,6 +101,10 @@ class Declarations:
         if self.nodes[name].kind != "rule":
             hint = "Nothing may depend on itself. Break the circle."
         return self.report("cycle", at, f"`{name}` depends on itself{through}", hint)
+
+    def is_of_base(self, name: str, at: Span) -> bool:
+        """Whether the base declares it, and this place is in the house rules."""
+        return self.nodes[name].inherited and at.source not in self.base_files
 
     def kind_of(self, name: str) -> str:
         """The keyword that declares this name, or nothing. Raises Abandon if it is broken."""

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
-from rules_dsl.basics.edits import Hint
+from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.model.expressions import Const
@@ -102,7 +102,14 @@ class Members:
             hint: str
             named = [f"{member.set}.{at.text}" for member in found]
             hint = Hint(f"Write {listing([f'`{each}`' for each in named], 'or')}.", *named)
-            raise self.report("ambiguous", at, f"`{written}` is a member of {sets}", hint)
+            message = f"`{written}` is a member of {sets}"
+            own = [member for member in found if not self.declarations.is_of_base(member.set, at)]
+            if len(own) != 1:
+                raise self.report("ambiguous", at, message, hint)
+            named.remove(mine := f"{own[0].set}.{at.text}")
+            keeping = change(at, mine)._replace(other_reading=f"Write `{named[0]}`.")
+            self.report("ambiguous", at, message, Hint(hint, *named, keeping))
+            return own[0]
         if key in self.declarations.broken_text:
             raise Abandon
         names = (members[0].name for members in self.by_key.values())

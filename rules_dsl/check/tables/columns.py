@@ -18,6 +18,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.tables.cells import as_text, infer, read
+from rules_dsl.check.tables.headers import check_shared_header, check_untyped_dice
 from rules_dsl.check.tables.pasted import Holding, respelled, what_it_holds
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
@@ -64,7 +65,11 @@ class ColumnReader:
             elif header.type:
                 self.stated, self.domain = check_type(context, header.type)
             elif header.name in context.members.of and not self._holds_literals():
-                self.stated = context.members.value_type(header.name, header.span)
+                if not check_shared_header(context, header, column):
+                    self.stated = context.members.value_type(header.name, header.span)
+                    context.mentions.of_declaration(
+                        tree.Name(header.span, header.name), self.stated
+                    )
             elif header.name in context.declarations.nodes:
                 context.declarations.kind_of(header.name)
         except Abandon:
@@ -83,6 +88,7 @@ class ColumnReader:
     def _holds(self) -> Holding:
         holds = what_it_holds(self.context, self.cells)
         if holds == "text":
+            check_untyped_dice(self.context, self.header, self.cells)
             warn_of_emphasis(self.context, self.header, self.cells)
         if holds == "marked values":
             first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))

@@ -54,6 +54,19 @@ def by_edits(purpose: str, action: str, *edits: Edit) -> Reading:
     return Reading(f"{purpose}, {action}.", Fix(title, edits) if edits else None)
 
 
+def typed(context: Context, purpose: str, header: tree.Header, type: str) -> Reading:
+    """To state the type of a column. That of a grid's cells follows the table's inputs."""
+    table = context.declarations.nodes.get(header.text)
+    if "\\" not in header.span.text or not isinstance(table, tree.Table):
+        action = f"head the column `{header.text}: {type}`"
+        return by_edits(purpose, action, after(header.span, f": {type}"))
+    tokens = scan(table.span.source, table.name.span.end)[0]
+    end = [token for token in tokens if token.kind == "RPAR"][-1]
+    return by_edits(
+        purpose, f"put `: {type}` after the table's inputs", after(end.span, f": {type}")
+    )
+
+
 def report(context: Context, at: Span, message: str, earlier: Reading, other: Reading) -> None:
     if earlier.fix and (own := _hidden_function(context, earlier.fix)):
         earlier = Reading(f"{earlier.words} For that, your own `{own}` needs another name.")

@@ -7,7 +7,7 @@ from math import gcd
 
 from rules_dsl.basics.edits import Edit, after, before, line_above
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import Reading, as_text, by_edits, report, spelled
+from rules_dsl.check.lints.readings import by_edits, report, spelled, typed
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.types import NUMBER
 from rules_dsl.model.writing import spoken, write
@@ -27,9 +27,7 @@ def check_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> No
     top, bottom = int(found[1].replace(",", "")), int(found[2])
     if gcd(top, bottom) > 1 or bottom == 1 or min(top, bottom) >= 10:
         purpose = "For two figures, give each a column. To print them as they are"
-        two = Reading(f"{purpose}, head the column `{header.text}: text`.", as_text(header))
-        if "\\" in header.span.text:
-            two = by_edits(purpose, "put `: text` after the table's inputs")
+        two = typed(context, purpose, header, "text")
         report(
             context,
             cell.span,

@@ -21,7 +21,7 @@ def check_missing_text(
         const = known(other)
         held = possible_texts(context, scope, cell) if const else None
         # House rules may take a text out of a table that their base tests for.
-        if held is None or const is None or node.span.source in context.inherited_sources:
+        if held is None or const is None or node.span.source in context.declarations.base_files:
             continue
         pairs, listed = [(at, const.value)], bare(at)
         if isinstance(listed, tree.Operation) and listed.operator == "[":
