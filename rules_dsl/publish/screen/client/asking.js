@@ -1,7 +1,7 @@
 // Asks a GM who throws real dice what they showed, one throw at a time.
 
-import { _Dice, _term } from "../../javascript/runtime/dice.js";
-import { _lowestAndHighest } from "../../javascript/runtime/rolling.js";
+import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
+import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
 import { MOST_FACES } from "./dice.js";
 import { button, el, fill, newId } from "./dom.js";
 import { faceTiles } from "./results.js";

@@ -1,10 +1,14 @@
 // Dice and die codes: throwing them, and what their faces were.
 
-import { _Dice, _term } from "../../javascript/runtime/dice.js";
-import { _parseCode, _parseDice, _plainTypography } from "../../javascript/runtime/notation.js";
-import { _checked, _faces, _total } from "../../javascript/runtime/rolling.js";
-import { Refused } from "../../javascript/runtime/values.js";
-import { _written } from "../../javascript/runtime/writing.js";
+import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
+import {
+  _parseCode,
+  _parseDice,
+  _plainTypography,
+} from "../../../codegen/javascript/runtime/notation.js";
+import { _checked, _faces, _total } from "../../../codegen/javascript/runtime/rolling.js";
+import { Refused } from "../../../codegen/javascript/runtime/values.js";
+import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
 /** @import { Throw, Value } from "./game.js" */
 

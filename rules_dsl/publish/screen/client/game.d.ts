@@ -1,6 +1,6 @@
 // What the compiler tells the page about a game, and what the page makes of one play.
 
-import type { _Dice, Term } from "../../javascript/runtime/dice.js";
+import type { _Dice, Term } from "../../../codegen/javascript/runtime/dice.js";
 
 export interface Game {
   name: string;

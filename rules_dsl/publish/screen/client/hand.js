@@ -1,11 +1,11 @@
 // Turns what real dice showed into the shares of chance that make the engine throw the same.
 // So the engine alone says which die is thrown again, where explosions stop and what is kept.
 
-import { _amongFaces } from "../../javascript/runtime/dice.js";
-import { _faces, _lowestAndHighest, _total } from "../../javascript/runtime/rolling.js";
+import { _amongFaces } from "../../../codegen/javascript/runtime/dice.js";
+import { _faces, _lowestAndHighest, _total } from "../../../codegen/javascript/runtime/rolling.js";
 import { Cup } from "./dice.js";
 
-/** @import { _Dice, Term } from "../../javascript/runtime/dice.js" */
+/** @import { _Dice, Term } from "../../../codegen/javascript/runtime/dice.js" */
 /** @import { Need } from "./game.js" */
 
 const HIGHEST_SHARE = 1 - Number.EPSILON;

@@ -1,8 +1,8 @@
 // Listens to the engine through one play, and writes down what happens.
 
-import { _compare } from "../../javascript/runtime/arithmetic.js";
-import { _Dice } from "../../javascript/runtime/dice.js";
-import { _checked, _poolTerm } from "../../javascript/runtime/rolling.js";
+import { _compare } from "../../../codegen/javascript/runtime/arithmetic.js";
+import { _Dice } from "../../../codegen/javascript/runtime/dice.js";
+import { _checked, _poolTerm } from "../../../codegen/javascript/runtime/rolling.js";
 import { asDice, Cup, MOST_FACES } from "./dice.js";
 import { realThrow } from "./hand.js";
 import { capitalised, filledIn, inputsInWords, inWords, listing } from "./words.js";

@@ -1,11 +1,11 @@
 // Reads what a GM types for real dice. Each reader gives the numbers, or what is wrong with them.
 
-import { _plainTypography } from "../../javascript/runtime/notation.js";
-import { _lowestAndHighest } from "../../javascript/runtime/rolling.js";
+import { _plainTypography } from "../../../codegen/javascript/runtime/notation.js";
+import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
 import { canMake } from "./hand.js";
 import { counted } from "./words.js";
 
-/** @import { _Dice } from "../../javascript/runtime/dice.js" */
+/** @import { _Dice } from "../../../codegen/javascript/runtime/dice.js" */
 /** @import { FacesNeeded } from "./game.js" */
 
 const ONE_WHOLE = /^[+-]?\d{1,15}%?$/;

@@ -1,6 +1,6 @@
 // Values in words, and the filling in of the templates that the compiler has worded.
 
-import { _written } from "../../javascript/runtime/writing.js";
+import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
 /** @import { Input, Place, Shape, Value, Wording } from "./game.js" */
 

@@ -1,9 +1,9 @@
 // Posts a result to Foundry's chat.
 
-import { el } from "../../../screen/page/dom.js";
-import { detailViews, outcomeView } from "../../../screen/page/results.js";
+import { el } from "../../../screen/client/dom.js";
+import { detailViews, outcomeView } from "../../../screen/client/results.js";
 
-/** @import { Line, Result } from "../../../screen/page/game.js" */
+/** @import { Line, Result } from "../../../screen/client/game.js" */
 
 // It is addressed by whichever mode the user has chosen, so a private roll stays private.
 /** @type {(result: Result) => ChatMessage.CreateData} */

@@ -1,9 +1,9 @@
 // Asks for a rule's inputs, with the controls of the GM's screen in a dialog of Foundry's.
 
-import { holdsSame, widgetFor } from "../../../screen/page/controls.js";
-import { el, fill } from "../../../screen/page/dom.js";
+import { holdsSame, widgetFor } from "../../../screen/client/controls.js";
+import { el, fill } from "../../../screen/client/dom.js";
 
-/** @import { Form, Held } from "../../../screen/page/game.js" */
+/** @import { Form, Held } from "../../../screen/client/game.js" */
 
 // What the controls hold, or null if the dialog is closed. `refusal` is that of the last try.
 /** @type {(form: Form, held: Held[], refusal: string) => Promise<Held[] | null>} */

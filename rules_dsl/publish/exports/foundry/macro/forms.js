@@ -1,11 +1,11 @@
 // Plays a game's forms: asks, rolls and posts.
 
-import { inputsFrom } from "../../../screen/page/controls.js";
-import { play } from "../../../screen/page/playing.js";
+import { inputsFrom } from "../../../screen/client/controls.js";
+import { play } from "../../../screen/client/playing.js";
 import { messageOf, post } from "./chat.js";
 import { askFor } from "./dialog.js";
 
-/** @import { Engine, Form, Game } from "../../../screen/page/game.js" */
+/** @import { Engine, Form, Game } from "../../../screen/client/game.js" */
 
 /** @type {(game: Game, engine: Engine) => Plays} */
 export function playsOf(game, engine) {

@@ -2,7 +2,7 @@
 
 import { playsOf } from "./forms.js";
 
-/** @import { Engine, Game } from "../../../screen/page/game.js" */
+/** @import { Engine, Game } from "../../../screen/client/game.js" */
 
 /** @type {(rules: Game & { tables: { pack: string, id: string } }, engine: Engine) => void} */
 export function start(rules, engine) {

@@ -2,7 +2,7 @@
 
 import { playsOf } from "./forms.js";
 
-/** @import { Engine, Game } from "../../../screen/page/game.js" */
+/** @import { Engine, Game } from "../../../screen/client/game.js" */
 
 /** @type {(game: Game, engine: Engine) => void} */
 export function start(game, engine) {
