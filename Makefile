@@ -6,10 +6,13 @@ PLAYGROUND_PACKAGES := playground/node_modules/.package-lock.json
 NODE_PACKAGES := node_modules/.package-lock.json editors/vscode/node_modules/.package-lock.json \
 	$(PLAYGROUND_PACKAGES) tests/exports/node_modules/.package-lock.json
 
-.PHONY: build playground test check-js bench clean
+.PHONY: build bundle playground test check-js bench clean
 
 build: $(VENV)/installed
 	$(BIN)/rules build
+
+bundle: node_modules/.package-lock.json
+	node scripts/bundle.mjs
 
 playground: $(VENV)/installed $(PLAYGROUND_PACKAGES)
 	playground/node_modules/.bin/tsx playground/build.ts $(BIN)/python dist/playground.html
@@ -30,6 +33,7 @@ else
 check-js: $(NODE_PACKAGES)
 	npm run --silent check
 	npx tsc --project playground
+	node scripts/bundle.mjs --check
 endif
 
 bench: $(VENV)/installed $(PLAYGROUND_PACKAGES) node_modules/.package-lock.json \

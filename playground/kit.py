@@ -42,6 +42,8 @@ LIBRARIES = {
     "pygments": ["*.py", "filters/*.py"],
     "wcwidth": ["**/*.py"],
 }
+# The compiler reads these only as `make bundle` has joined them.
+_BUNDLED = (".js", ".ts")
 _TITLE = re.compile(r'^ruleset "(.+)"', re.MULTILINE)
 _BASE = re.compile(r'^\s+extends "(.+?)(?:\.rules)?"', re.MULTILINE)
 
@@ -54,7 +56,7 @@ def python_files() -> dict[str, str]:
         assert spec and spec.origin, f"{name} is not installed"
         folder = Path(spec.origin).parent
         for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
-            if path.is_file() and "__pycache__" not in path.parts:
+            if path.is_file() and path.suffix not in _BUNDLED and "__pycache__" not in path.parts:
                 found[path.relative_to(folder.parent).as_posix()] = str(path)
     return found | {f"rulesets/{path.name}": str(path) for path in _shipped()}
 

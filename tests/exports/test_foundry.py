@@ -266,7 +266,7 @@ def test_an_engine_for_any_one_rule_has_all_that_it_names(tmp_path):
     paths = [path for folder in folders for path in (ROOT / folder).glob("*.rules")]
     for number, ruleset in enumerate(map(loaded, paths)):
         for place, rule in enumerate(ruleset.all(Rule)):
-            engine = javascript_module(lower(reached_by([rule], ruleset), tells=True))
+            engine = javascript_module(lower(reached_by([rule], ruleset), traces=True))
             (tmp_path / f"{number}_{place}.mjs").write_text(engine, "utf-8")
     (tmp_path / "wrong.mjs").write_text("export const found = _Missing;")
     lint = ["lint", "--only=correctness/noUndeclaredVariables", "--reporter=github"]

@@ -1,14 +1,10 @@
 """Which rules get a form, and what a build decides about each."""
 
-import re
-from collections import Counter
-
 import pytest
 from support import built, checked, rules
 
 from rules_dsl.publish.screen.forms import form_of, played_rules
 from rules_dsl.publish.screen.outputs import leading_outputs
-from rules_dsl.publish.screen.script import PAGE, page
 
 RULES = """
 rule shown()
@@ -78,14 +74,6 @@ def test_an_input_gets_a_control_that_fits_and_starts_at_an_allowed_value(given,
     ruleset = checked(f"ladder heat: Cold, Warm, Hot\nrule it(x: {given})\n  give y = x")
     (field,) = form_of(ruleset.by_name["it"], "it", ruleset)["fields"]
     assert (field["control"]["kind"], field["start"]) == (kind, start)
-
-
-def test_no_two_modules_of_the_page_define_one_name():
-    """They share a scope once they are joined, where a second function would win in silence."""
-    source = "".join(path.read_text("utf-8") for path in PAGE.glob("*.js"))
-    defined = re.findall(r"^(?:export )?(?:function|class|const|let) (\w+)", source, re.MULTILINE)
-    names = Counter([*defined, *page().helpers, "engine", "makeEngine"])
-    assert len(names) > 50 and names.most_common(1)[0][1] == 1
 
 
 @pytest.mark.parametrize("owner", ["a build", "the user", "a ruleset"])

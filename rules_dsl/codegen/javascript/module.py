@@ -38,7 +38,7 @@ def javascript_module(plan: Plan) -> str:
 def function_body(
     plan: Plan, entries: Collection[str] | None = None, helpers: Collection[str] = ()
 ) -> str:
-    """The engine without comments, as the body of a function that returns its exports.
+    """The engine without comments or layout, as the body of a function that returns its exports.
 
     It is safe inside a `<script>` element. With a tracing plan, three more are returned:
     `_listen(listener)` sets the function that gets each event's number and operands, or null for
@@ -64,7 +64,7 @@ class _EnginePrinter:
         """Classes and constants must stand above the game, but functions can wait below it."""
         names, out = self.names, JavaScriptWriter(self.is_module)
         game = self._game()
-        runtime = bundle([*names.borrowed, *self.borrowed_exports], self.is_module)
+        runtime = bundle([*names.borrowed, *self.borrowed_exports])
         out.add(comment(MARK) if self.is_module else '"use strict";')
         out.gap()
         out.describe([*self.plan.about, _HOW_TO_CALL, _HOW_IT_COUNTS])
@@ -81,6 +81,9 @@ class _EnginePrinter:
         return f"{str(out).rstrip()}\n"
 
     def _copy(self, out: JavaScriptWriter, definitions: list[Definition]) -> None:
+        if not self.is_module:
+            out.lines += [each.minified for each in definitions]
+            return
         for each in definitions:
             export = self.export if each.name in self.borrowed_exports else ""
             out.gap()

@@ -13,6 +13,7 @@ from rules_dsl.codegen.layout import (
     bracketed,
     chain,
     either,
+    flat,
     group,
     indented,
 )
@@ -38,9 +39,20 @@ def condition(test: Doc, keyword: str = "if") -> Doc:
 
 
 class JavaScriptWriter(Writer):
-    def __init__(self, has_comments: bool = True) -> None:
-        super().__init__("  ")
-        self.has_comments = has_comments
+    """Code that is not `is_readable` has no comments, indentation, wrapping or blank lines."""
+
+    def __init__(self, is_readable: bool = True) -> None:
+        super().__init__("  " if is_readable else "")
+        self.is_readable = is_readable
+
+    def add(self, *parts: Doc) -> None:
+        if self.is_readable:
+            super().add(*parts)
+        else:
+            self.lines.append("".join(map(flat, parts)))
+
+    def gap(self, blank_lines: int = 1) -> None:
+        super().gap(blank_lines if self.is_readable else 0)
 
     @contextmanager
     def braces(self, *head: Doc) -> Iterator[None]:
@@ -57,21 +69,21 @@ class JavaScriptWriter(Writer):
             self.add(*statement, ";")
 
     def describe(self, paragraphs: Iterable[str]) -> None:
-        if self.has_comments:
+        if self.is_readable:
             self.lines += doc_comment(paragraphs, self.margin)
 
     def heading(self, title: str) -> None:
         self.gap()
-        if self.has_comments:
+        if self.is_readable:
             self.add(f"{comment(f'--- {title[: WIDTH - 12]}')} ".ljust(WIDTH, "-"))
             self.gap()
 
     def remark(self, text: str) -> None:
         """A comment on a line of its own, if it fits."""
-        if self.has_comments and self.fits(comment(text)):
+        if self.is_readable and self.fits(comment(text)):
             self.add(comment(text))
 
     def remarked(self, doc: Doc, remark: str) -> None:
         """A line of code, with a comment at its end if there is one and it fits."""
-        ending = f" {comment(remark)}" if remark and self.has_comments else ""
+        ending = f" {comment(remark)}" if remark and self.is_readable else ""
         self.add(doc, ending if self.fits(doc, ending) else "")

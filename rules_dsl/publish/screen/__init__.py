@@ -1,11 +1,12 @@
 """The script that turns the HTML sheet into a GM's screen.
 
-The page in `page/` is the same for every game. All that it knows of one is the engine and the data
-that is made here, whose shapes `page/game.d.ts` states.
+The program in `client/` is the same for every game. All that it knows of one is the engine and the
+data that is made here, whose shapes `client/game.d.ts` states.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from rules_dsl.codegen.javascript.module import function_body
 from rules_dsl.codegen.javascript.names import Names
@@ -14,26 +15,23 @@ from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, formulas_of
 from rules_dsl.publish.screen.forms import form_of, played_rules
 from rules_dsl.publish.screen.narration import narration
-from rules_dsl.publish.screen.script import page, script
+from rules_dsl.publish.screen.script import program
 
 
 def screen_script(ruleset: Ruleset) -> str:
     """The text of the page's one `<script>`."""
-    return script(*game_and_engine(ruleset, page().helpers), page())
-
-
-def game_and_engine(ruleset: Ruleset, helpers: list[str]) -> tuple[dict[str, object], str]:
-    """The data for the forms, and an engine that also hands out these helpers of its runtime."""
+    client = program(Path(__file__).with_name("client.min.json"))
     rules = played_rules(ruleset)
     plan = lower(_trimmed(ruleset, rules), traces=True)
     exports = Names(plan).functions
-    game: dict[str, object] = {
+    game = {
         "name": ruleset.name,
         "die": ruleset.die,
         "forms": [form_of(rule, exports[rule.head.name], ruleset) for rule in rules],
         "events": narration(plan.events, ruleset),
     }
-    return game, function_body(plan, [rule.head.name for rule in rules], helpers)
+    engine = function_body(plan, [rule.head.name for rule in rules], client.helpers)
+    return client.script(game, engine)
 
 
 def _trimmed(ruleset: Ruleset, rules: Sequence[Rule]) -> Ruleset:

@@ -1,6 +1,5 @@
 """Fills the templates that frame a Markdown or HTML file."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +12,6 @@ if TYPE_CHECKING:
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-# Comments, and the spaces that mean nothing. One before a colon is part of a selector.
-_CSS_SLACK = re.compile(r"/\*.*?\*/\s*|(?<=[{};:,])\s+|\s+(?=[{}])", re.DOTALL)
-
 
 def fill(template: str, **values: object) -> str:
     frame = _environment().get_template(template)
@@ -26,7 +22,7 @@ def fill(template: str, **values: object) -> str:
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    environment = Environment(
+    return Environment(
         loader=FileSystemLoader(TEMPLATES),
         undefined=StrictUndefined,
         autoescape=lambda name: name in ("sheet.html.j2", "index.html.j2"),
@@ -35,5 +31,3 @@ def _environment() -> "Environment":
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters["tight_css"] = lambda css: _CSS_SLACK.sub("", css)
-    return environment

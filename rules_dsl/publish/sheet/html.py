@@ -30,7 +30,7 @@ from rules_dsl.publish.sheet.document import (
     nested,
     plain,
 )
-from rules_dsl.publish.sheet.frames import fill
+from rules_dsl.publish.sheet.frames import TEMPLATES, fill
 
 _MARK = f'&nbsp;<span class="mark" role="img" aria-label="house rule">{CHANGE_MARK}</span>'
 # In characters: what a column of the page holds, and what a column of text may be squeezed to.
@@ -44,6 +44,7 @@ def render_html(document: Document, script: str) -> str:
     return fill(
         "sheet.html.j2",
         document=document,
+        styles=(TEMPLATES / "page.min.css").read_text("utf-8"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         is_play=_is_play,

@@ -1,9 +1,9 @@
 // Refusals, die codes and ranges, and what holds for every value.
 //
-// An engine carries a copy of each definition that it uses (see `../bundle.py`), so the helpers are
-// named as they should read there. A comment has its lines to itself: types are in `/** */`, which
-// the copy leaves out, and words are after `//`. Rows and members have properties that an author
-// named, so what every class shares starts with an underscore, as no author's name does.
+// An engine carries a copy of each definition that it uses (run `make bundle` after a change), so
+// the helpers are named as they should read there. A comment has its lines to itself: types are in
+// `/** */`, which the copy leaves out, and words are after `//`. Rows and members have properties
+// that an author named, so what every class shares starts with an underscore, as no author's does.
 
 import { _add, _compare, _multiply, _subtract } from "./arithmetic.js";
 import { _written } from "./writing.js";

@@ -6,9 +6,7 @@ A macro itself holds no rules, which also lets an update reach the world's copy 
 """
 
 import json
-import re
 from collections.abc import Collection, Sequence
-from os.path import normpath
 from pathlib import Path
 
 from rules_dsl.codegen.javascript.module import function_body
@@ -28,12 +26,12 @@ from rules_dsl.publish.exports.foundry.markup import MARK, Document, document, i
 from rules_dsl.publish.exports.foundry.reach import reached_by
 from rules_dsl.publish.screen.forms import form_of, played_rules
 from rules_dsl.publish.screen.narration import narration
-from rules_dsl.publish.screen.script import joined, script
+from rules_dsl.publish.screen.script import program
 
 TABLE_MACROS = "table-macros"
 
 _SOURCE = Path(__file__).parent / "macro"
-_IMPORTED = re.compile(r'^import \{[^}]*\} from "([^"]*)";', re.MULTILINE)
+_SWITCHED_OFF = "Switch on the module that this macro came from, in Manage Modules."
 
 
 class Macros:
@@ -53,7 +51,7 @@ class Macros:
         if not self.tables:
             return []
         holder = document("(What the table macros run on)", self.module, "tables' script")
-        command = self._script(self.tables, "start_tables.js", {})
+        command = self._script(self.tables, "start_tables.min.json", {})
         return [*map(self._macro, self.tables), _scripted(holder, "book", command)]
 
     def module_script(self) -> str:
@@ -61,7 +59,7 @@ class Macros:
             "pack": f"{self.module}.{TABLE_MACROS}",
             "id": id_of(self.module, "tables' script"),
         }
-        return self._script(self.rules, "start.js", {"tables": place})
+        return self._script(self.rules, "start.min.json", {"tables": place})
 
     def given_away(self, shown: Collection[str]) -> list[Declaration]:
         """The tables in the module's script that are random, or not among those `shown`."""
@@ -73,13 +71,17 @@ class Macros:
 
     def _macro(self, rule: Rule) -> Document:
         name = rule.head.name
-        source = (_SOURCE / "command.js").read_text("utf-8").partition("\n\n")[2]
-        command = source.replace('"MODULE"', json.dumps(self.module))
+        command = (
+            f"const id = {json.dumps(self.module)};\n"
+            "const rules = globalThis.rulesDsl?.[id];\n"
+            f"if (rules) await rules.play({json.dumps(name)});\n"
+            f"else ui.notifications?.warn({json.dumps(_SWITCHED_OFF)});\n"
+        )
         macro = document(title_of(rule.head).strip() or name, self.module, "macro", name)
-        return _scripted(macro, "d20", command.replace('"RULE"', json.dumps(name)))
+        return _scripted(macro, "d20", command)
 
     def _script(self, rules: Sequence[Rule], start: str, more: dict[str, object]) -> str:
-        ruleset, code = self.ruleset, joined(_modules(_SOURCE / start))
+        ruleset, fixed = self.ruleset, program(_SOURCE / start)
         plan = lower(reached_by(rules, ruleset), traces=True)
         exports = Names(plan).functions
         # A dialog shows neither notes nor chances, and both may tell what is hidden.
@@ -89,8 +91,8 @@ class Macros:
         ]
         events = narration(plan.events, ruleset)
         game = {"name": self.module, "die": ruleset.die, "forms": forms, "events": events}
-        engine = function_body(plan, [rule.head.name for rule in rules], code.helpers)
-        return f"// {MARK}\n{script(game | more, engine, code)}\n"
+        engine = function_body(plan, [rule.head.name for rule in rules], fixed.helpers)
+        return f"// {MARK}\n{fixed.script(game | more, engine)}\n"
 
 
 def styles() -> str:
@@ -106,14 +108,3 @@ def _has_cells(item: Declaration) -> bool:
     if isinstance(item, NamedSet):
         return bool(item.columns or item.lookup)
     return isinstance(item, Table | RecordTable)
-
-
-def _modules(first: Path) -> list[Path]:
-    """The module and all that it draws on, such as the screen's controls, but not the runtime."""
-    found = [first]
-    for module in found:
-        for origin in _IMPORTED.findall(module.read_text("utf-8")):
-            path = Path(normpath(module.parent / origin))
-            if "/runtime/" not in origin and path not in found:
-                found.append(path)
-    return found
