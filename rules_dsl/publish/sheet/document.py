@@ -26,6 +26,10 @@ class Style(NamedTuple):
     kind: Literal["strong", "em", "s", "code", "link"]
     address: str = ""
 
+    @property
+    def leads_to_card(self) -> bool:
+        return self.address.startswith(card_address(""))
+
 
 class Phrase(NamedTuple):
     """A stretch of text, and the styles around it from the outermost in."""

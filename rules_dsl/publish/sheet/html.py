@@ -4,14 +4,11 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
+from itertools import groupby
 from urllib.parse import quote
 
 from rules_dsl.publish.graph import drawn
-from rules_dsl.publish.sheet.direction import (
-    has_leftward_letters,
-    runs_leftward,
-    split_at_notation,
-)
+from rules_dsl.publish.sheet.direction import has_leftward_letters, runs_leftward, split_at_notation
 from rules_dsl.publish.sheet.document import (
     CHANGE_MARK,
     Block,
@@ -27,12 +24,10 @@ from rules_dsl.publish.sheet.document import (
     SheetTable,
     Style,
     Text,
-    nested,
     plain,
 )
 from rules_dsl.publish.sheet.frames import TEMPLATES, fill
 
-_MARK = f'&nbsp;<span class="mark" role="img" aria-label="house rule">{CHANGE_MARK}</span>'
 # In characters: what a column of the page holds, and what a column of text may be squeezed to.
 _NARROW, _SQUEEZED = 62, 18
 _LONG_ROWS = 30
@@ -40,7 +35,7 @@ _LONG_ROWS = 30
 
 def render_html(document: Document, script: str) -> str:
     """The page's policy lets this one script run, and no other."""
-    helpers = {"render": block_html, "shape": _shape, "mark": _mark, "dir": _dir, "words": _words}
+    blocks = BlockRenderer()
     return fill(
         "sheet.html.j2",
         document=document,
@@ -49,7 +44,11 @@ def render_html(document: Document, script: str) -> str:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         is_play=_is_play,
         scripted=_scripted,
-        **helpers,
+        shape=_shape,
+        dir=_dir,
+        render=blocks.block,
+        mark=blocks.mark,
+        words=blocks.words,
     )
 
 
@@ -77,20 +76,6 @@ def _dir(text: str) -> str:
     return ' dir="rtl"' if runs_leftward(text) else ""
 
 
-def _words(text: str, around: str = "") -> str:
-    """Escaped text, which may be a part of the paragraph `around` it."""
-    if not has_leftward_letters(around or text):
-        return escape(text)
-    return "".join(
-        f"<bdi>{escape(part)}</bdi>" if is_notation else escape(part)
-        for part, is_notation in split_at_notation(text)
-    )
-
-
-def _mark(changed: bool) -> str:
-    return _MARK if changed else ""
-
-
 def _shape(card: Card) -> str:
     """The classes of a card that needs the whole width, or is too long to keep in one piece."""
     tables = [block for block in card.blocks if isinstance(block, SheetTable)]
@@ -110,80 +95,103 @@ def _least_width(table: SheetTable) -> int:
     return width
 
 
-def block_html(block: Block, title: str = "") -> str:
-    match block:
-        case Paragraph():
-            return f"<p{_dir(plain(block.text))}>{_text(block.text)}{_mark(block.changed)}</p>"
-        case Listing():
-            return _items(block.items, "ol" if block.numbered else "ul")
-        case SheetTable():
-            return _table(block, title)
-        case Graph():
-            figures = f"<summary>The figures</summary>\n{_table(block.table, title)}"
-            return f"<figure>{drawn(block.plot)}\n<details>{figures}</details></figure>"
+class BlockRenderer:
+    """Renders blocks for the sheet's page. A subclass adapts them to another host."""
 
+    def block(self, block: Block, title: str = "") -> str:
+        match block:
+            case Paragraph():
+                text = self._text(block.text) + self.mark(block.changed)
+                return f"<p{_dir(plain(block.text))}>{text}</p>"
+            case Listing():
+                return self._items(block.items, "ol" if block.numbered else "ul")
+            case SheetTable():
+                return self._table(block, title)
+            case Graph():
+                figures = f"<summary>The figures</summary>\n{self._table(block.table, title)}"
+                return f"<figure>{drawn(block.plot)}\n<details>{figures}</details></figure>"
 
-def _text(text: Text) -> str:
-    parts: list[str] = []
-    whole = plain(text)
-    for closing, opening, phrase in nested(text):
-        parts += ("</a>" if style.kind == "link" else f"</{style.kind}>" for style in closing)
-        parts += [*map(_opening, opening), _words(phrase.text, whole)]
-    return "".join(parts)
+    def escaped(self, text: str) -> str:
+        return escape(text)
 
+    def classes(self, names: str) -> str:
+        return f' class="{names}"'
 
-def _opening(style: Style) -> str:
-    return f'<a href="{escape(style.address)}">' if style.kind == "link" else f"<{style.kind}>"
+    def label(self, text: str) -> str:
+        return f' aria-label="{escape(text)}"'
 
+    def framed(self, table: str, title: str) -> str:
+        """A table too wide for a phone scrolls in its own frame, which the keyboard can reach."""
+        return f'<div class="frame" role="group" tabindex="0"{self.label(title)}>\n{table}</div>'
 
-def _items(items: Sequence[Item], tag: str) -> str:
-    lines = []
-    for item in items:
-        inner = _items(item.items, "ul") if item.items else ""
-        lines.append(f"<li>{_text(item.text)}{_mark(item.changed)}{inner}</li>")
-    return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
+    def styled(self, style: Style, html: str) -> str:
+        if style.kind == "link":
+            return f'<a href="{escape(style.address)}">{html}</a>'
+        return f"<{style.kind}>{html}</{style.kind}>"
 
+    def words(self, text: str, around: str = "") -> str:
+        """Escaped text, which may be a part of the paragraph `around` it."""
+        if not has_leftward_letters(around or text):
+            return self.escaped(text)
+        return "".join(
+            f"<bdi>{self.escaped(part)}</bdi>" if is_notation else self.escaped(part)
+            for part, is_notation in split_at_notation(text)
+        )
 
-def _table(table: SheetTable, title: str) -> str:
-    """A table too wide for a phone scrolls in its own frame, which the keyboard can reach."""
-    rows = (f"<tr>{''.join(map(_cell, row, table.columns))}</tr>" for row in table.rows)
-    name = f'aria-label="{escape(title)}"'
-    return "\n".join(
-        [
-            f'<div class="frame" role="group" tabindex="0" {name}>',
-            f'<table class="turned" {name}>' if table.is_turned else f"<table {name}>",
-            *_head(table),
-            "<tbody>",
-            *rows,
-            "</tbody>\n</table>\n</div>",
+    def mark(self, changed: bool) -> str:
+        if not changed:
+            return ""
+        attributes = f'{self.classes("mark")} role="img"{self.label("house rule")}'
+        return f"&nbsp;<span{attributes}>{CHANGE_MARK}</span>"
+
+    def _text(self, text: Text, around: str = "", depth: int = 0) -> str:
+        """The phrases share their first `depth` styles, which the caller applies."""
+        html, around = "", around or plain(text)
+        for styles, run in groupby(text, lambda phrase: phrase.styles[depth : depth + 1]):
+            if styles:
+                html += self.styled(styles[0], self._text(tuple(run), around, depth + 1))
+            else:
+                html += "".join(self.words(phrase.text, around) for phrase in run)
+        return html
+
+    def _items(self, items: Sequence[Item], tag: str) -> str:
+        lines = []
+        for item in items:
+            inner = self._items(item.items, "ul") if item.items else ""
+            lines.append(f"<li>{self._text(item.text)}{self.mark(item.changed)}{inner}</li>")
+        return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
+
+    def _table(self, table: SheetTable, title: str) -> str:
+        rows = (f"<tr>{''.join(map(self._cell, row, table.columns))}</tr>" for row in table.rows)
+        opening = f"<table{self.classes('turned') if table.is_turned else ''}{self.label(title)}>"
+        lines = [opening, *self._head(table), "<tbody>", *rows, "</tbody>\n</table>\n"]
+        return self.framed("\n".join(lines), title)
+
+    def _head(self, table: SheetTable) -> list[str]:
+        def header(column: SheetColumn, more: str = "") -> str:
+            # The header of the rows' names stays above them when the table is swiped.
+            is_corner = column is table.columns[0] and column.is_key
+            classes = self.classes(f"{column.align} corner" if is_corner else column.align)
+            more += _dir(column.header)
+            return f'<th scope="col"{classes}{more}>{self.words(column.header)}</th>'
+
+        first, *rest = table.columns
+        if not table.across:
+            return [f"<thead><tr>{''.join(map(header, table.columns))}</tr></thead>"]
+        label = f"<span>{self.words(table.across)}</span>"
+        across = f'<th scope="colgroup"{self.classes("across")} colspan="{len(rest)}">{label}</th>'
+        return [
+            f'<colgroup></colgroup><colgroup span="{len(rest)}"></colgroup>',
+            "<thead><tr>" + header(first, ' rowspan="2"') + f"{across}</tr>",
+            f"<tr>{''.join(map(header, rest))}</tr></thead>",
         ]
-    )
 
-
-def _head(table: SheetTable) -> list[str]:
-    def header(column: SheetColumn, more: str = "") -> str:
-        # The header of the rows' names stays above them when the table is swiped.
-        is_corner = column is table.columns[0] and column.is_key
-        classes = f"{column.align} corner" if is_corner else column.align
-        more += _dir(column.header)
-        return f'<th scope="col" class="{classes}"{more}>{_words(column.header)}</th>'
-
-    first, *rest = table.columns
-    if not table.across:
-        return [f"<thead><tr>{''.join(map(header, table.columns))}</tr></thead>"]
-    label = f"<span>{_words(table.across)}</span>"
-    across = f'<th scope="colgroup" class="across" colspan="{len(rest)}">{label}</th>'
-    return [
-        f'<colgroup></colgroup><colgroup span="{len(rest)}"></colgroup>',
-        "<thead><tr>" + header(first, ' rowspan="2"') + f"{across}</tr>",
-        f"<tr>{''.join(map(header, rest))}</tr></thead>",
-    ]
-
-
-def _cell(cell: SheetCell, column: SheetColumn) -> str:
-    classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
-    classes += " changed" if cell.changed else ""
-    text = (_text(cell.phrases) or _words(cell.text)) + _mark(cell.changed)
-    if column.is_key:
-        return f'<th scope="row" class="{classes}"{_dir(cell.text)}>{text}</th>'
-    return f'<td class="{classes}"{_dir(cell.text)}>{text}</td>'
+    def _cell(self, cell: SheetCell, column: SheetColumn) -> str:
+        classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
+        classes += " changed" if cell.changed else ""
+        attributes = self.classes(classes) + _dir(cell.text)
+        text = self._text(cell.phrases) if cell.phrases else self.words(cell.text)
+        text += self.mark(cell.changed)
+        if column.is_key:
+            return f'<th scope="row"{attributes}>{text}</th>'
+        return f"<td{attributes}>{text}</td>"

@@ -1,20 +1,17 @@
 """The journal: the cheat sheet, with a page for each section, and the notes of hidden tables."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.writing import title_of
-from rules_dsl.publish.exports.foundry.markup import Document, as_text, document, inert, table_uuid
+from rules_dsl.publish.exports.foundry.markup import Document, as_text, document, table_uuid
 from rules_dsl.publish.exports.tables import Variant
 from rules_dsl.publish.exports.totals import LaidTable
 from rules_dsl.publish.sheet import document as sheet
-from rules_dsl.publish.sheet.html import block_html
+from rules_dsl.publish.sheet.html import BlockRenderer
 from rules_dsl.publish.sheet.notes import paragraphs
 
-_CARD_LINK = re.compile(r'<a href="#card-([^"]*)">(.*?)</a>')
-_FRAME = re.compile(r"</?div[^>]*>\n?| (?:class|aria-label)=\"[^\"]*\"")
 _HTML_FORMAT = 1
 
 
@@ -34,6 +31,7 @@ class Journal:
         for variant, table in tables.items():
             self._uuids.setdefault(variant.name, []).append(table_uuid(module, table.fixed.key))
             self._remarks.setdefault(variant.name, []).extend(table.remarks)
+        self._html = _PageRenderer(self._uuids)
 
     def documents(self, cheat_sheet: sheet.Document) -> list[Document]:
         """Hidden tables have an entry of their own, so that a GM can hand out the cheat sheet."""
@@ -45,23 +43,22 @@ class Journal:
         return entries
 
     def _cheat_sheet(self, cheat_sheet: sheet.Document) -> Document:
-        opening = self._blocks(cheat_sheet.opening)
+        opening = self._html.blocks(cheat_sheet.opening)
         opening += "".join(f"<p>{as_text(credit)}</p>" for credit in cheat_sheet.credits)
-        pages = [("", opening)]
+        pages = [("", False, opening)]
         for section in cheat_sheet.sections:
             html = "".join(self._card(card) for card in section.cards if card.blocks)
             if not section.title:
-                pages[0] = "", pages[0][1] + html
+                pages[0] = "", False, pages[0][2] + html
             else:
-                pages.append((sheet.marked(section.title, section.changed), html))
+                pages.append((section.title, section.changed, html))
         documents, seen = list[Document](), Counter[str]()
-        for title, html in pages:
-            # A house rule's mark comes and goes, and must not change the id.
-            identity = title.removesuffix(f" {sheet.CHANGE_MARK}")
-            seen[identity] += 1
+        for title, changed, html in pages:
+            seen[title] += 1
             if html:
-                name = title.strip() or cheat_sheet.title
-                page = document(name, self.module, "page", identity, seen[identity])
+                # A house rule's mark comes and goes, so it is in the name but not in the id.
+                name = sheet.marked(title, changed).strip() or cheat_sheet.title
+                page = document(name, self.module, "page", title, seen[title])
                 documents.append(_page(page, html, len(documents)))
         entry = document(f"{cheat_sheet.title}: cheat sheet", self.module, "journal")
         return entry | {"pages": documents}
@@ -81,18 +78,36 @@ class Journal:
             html += f"<p>{links}</p>"
         for remark in dict.fromkeys(self._remarks.get(card.anchor, [])):
             html += f"<p><em>{as_text(remark.replace('`', ''))}</em></p>"
-        return html + self._blocks(card.blocks)
+        return html + self._html.blocks(card.blocks)
 
-    def _blocks(self, blocks: Iterable[sheet.Block]) -> str:
+
+class _PageRenderer(BlockRenderer):
+    """A page has none of the sheet's styles, and links to roll tables in place of cards."""
+
+    def __init__(self, uuids: Mapping[str, list[str]]) -> None:
+        self._uuids = {sheet.card_address(name): found for name, found in uuids.items()}
+
+    def blocks(self, blocks: Iterable[sheet.Block]) -> str:
         """A journal keeps no drawing, so a graph is its figures."""
+        return "".join(self.block(b.table if isinstance(b, sheet.Graph) else b) for b in blocks)
 
-        def link(found: re.Match[str]) -> str:
-            only, *others = self._uuids.get(found[1]) or [""]
-            return f"@UUID[{only}]" if only and not others else found[2]
+    def escaped(self, text: str) -> str:
+        return as_text(text, quote=True)
 
-        plain = (block.table if isinstance(block, sheet.Graph) else block for block in blocks)
-        html = "".join(block_html(block) for block in plain)
-        return _CARD_LINK.sub(link, inert(_FRAME.sub("", html)))
+    def classes(self, names: str) -> str:
+        return ""
+
+    def label(self, text: str) -> str:
+        return ""
+
+    def framed(self, table: str, title: str) -> str:
+        return table
+
+    def styled(self, style: sheet.Style, html: str) -> str:
+        if not style.leads_to_card:
+            return super().styled(style, html)
+        uuids = self._uuids.get(style.address, [])
+        return f"@UUID[{uuids[0]}]" if len(uuids) == 1 else html
 
 
 def _page(page: Document, html: str, place: int) -> Document:

@@ -18,8 +18,9 @@ export function messageOf(result) {
     result.lines.length > 0 &&
       el("details", {}, el("summary", {}, "Steps"), wholeSteps(result.lines)),
   );
+  isolateBrackets(card);
   /** @type {ChatMessage.CreateData} */
-  const message = { content: inertHtml(card), speaker: ChatMessage.getSpeaker() };
+  const message = { content: card.outerHTML, speaker: ChatMessage.getSpeaker() };
   /** @type {typeof ChatMessage & SinceFoundry14} */
   const chat = ChatMessage;
   return chat.applyMode ? chat.applyMode(message) : chat.applyRollMode(message, "roll");
@@ -43,8 +44,12 @@ function wholeSteps(lines) {
 }
 
 // Foundry looks for `[[…]]` and `@…[…]{…}` in each stretch of text, so brackets stand alone.
-// No attribute of a card holds one.
-/** @type {(card: HTMLElement) => string} */
-function inertHtml(card) {
-  return card.outerHTML.replace(/[[\]{}]/g, "<span>$&</span>");
+/** @type {(parent: Node) => void} */
+function isolateBrackets(parent) {
+  for (const child of [...parent.childNodes]) {
+    if (child instanceof Text) {
+      const parts = child.data.split(/([[\]{}])/);
+      child.replaceWith(...parts.map((part, at) => (at % 2 ? el("span", {}, part) : part)));
+    } else isolateBrackets(child);
+  }
 }
