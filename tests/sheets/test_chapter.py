@@ -184,6 +184,28 @@ def test_a_sheet_explains_the_marks_on_its_dice(dice, key):
 
 
 @pytest.mark.parametrize(
+    ("text", "on_sheet", "in_reference"),
+    [
+        ("rule r()\n  > Roll well.\n  roll total = 4d6kh3", "", "kh3"),
+        ("hidden rule r()\n  roll total = 4dF", "", "dF"),
+        ("rule r(d: dice = 2d20kl1)\n  roll total = d", "", "kl1"),
+        ("> Roll 4d6k3, and shout 2d6!", "k3", "k3"),
+        ("rule r(n: 1..3)\n  roll total = explode(dice(n, 6))", "exploding", "exploding"),
+        ("rule r()\n  roll total = reroll(2d6, 1)", "reroll", "reroll"),
+        ("choice axe\n  | Axe | Harm |\n  | Maul | 3d6dh1 |", "dh1", "dh1"),
+        ("random t\n  | d66 | T |\n  | 11-66 | {2d6kl1} orcs |", "kl1 d66", "kl1 d66"),
+    ],
+)
+def test_a_key_has_the_marks_of_its_own_document_only(text, on_sheet, in_reference):
+    def marks(name):
+        blocks = from_markdown(sheets(text)[name]).blocks
+        keys = [block.removeprefix("Dice: ") for block in blocks if block.startswith("Dice: ")]
+        return " ".join(entry.split()[0] for key in keys for entry in key.split(" · "))
+
+    assert (marks("game.md"), marks("game.reference.md")) == (on_sheet, in_reference)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("choice c\n  | C | W: length in kg |\n  | A | 1 m |", "`kg` measures weight, but this is"),

@@ -9,7 +9,6 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.sheet.document import Card, Document
 from rules_dsl.publish.sheet.house import marks_of
-from rules_dsl.publish.sheet.house_key import house_key
 from rules_dsl.publish.sheet.outline import framed, plain_card, sections
 from rules_dsl.publish.sheet.steps import rule_steps
 
@@ -42,8 +41,8 @@ def cheat_sheet(
 
     inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
     untold = [d for d in unshown if not (isinstance(d, model.Value) and d.head.name in inserted)]
-    key = house_key(ruleset, figures, [item for item in shown if item in needed], untold)
-    return framed(ruleset, "Cheat sheet", list(sections(ruleset, card_of)), key)
+    body, told = list(sections(ruleset, card_of)), [item for item in shown if item in needed]
+    return framed(ruleset, "Cheat sheet", body, figures, told, untold)
 
 
 def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[model.Declaration]:

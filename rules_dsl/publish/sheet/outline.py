@@ -1,6 +1,6 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
@@ -31,6 +31,7 @@ from rules_dsl.publish.sheet.document import (
 )
 from rules_dsl.publish.sheet.house import marks_of
 from rules_dsl.publish.sheet.house_charts import reworked_charts
+from rules_dsl.publish.sheet.house_key import house_key
 from rules_dsl.publish.sheet.inputs import inputs_line
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.random_tables import random_blocks
@@ -111,15 +112,20 @@ def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
 
 
 def framed(
-    ruleset: model.Ruleset, kind: Kind, body: list[Section], key: tuple[Paragraph, ...]
+    ruleset: model.Ruleset,
+    kind: Kind,
+    body: list[Section],
+    figures: Figures,
+    shown: Sequence[model.Declaration],
+    unshown: Sequence[model.Declaration] = (),
 ) -> Document:
-    """The whole document. Loose notes above the first section join its opening and `key`."""
-    body = _with_live_links(body)
+    """The whole document. Loose notes above the first section join its opening and its keys."""
+    body, key = _with_live_links(body), house_key(ruleset, figures, shown, unshown)
     opening = (*paragraphs(ruleset.head.notes, ruleset), *key, *_remarks("", ruleset))
     if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
         loose, *body = body
         opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
-    opening += dice_key(opening, body, ruleset)
+    opening += dice_key(shown, kind, ruleset, figures)
     title = ruleset.head.title or capitalised(spoken(ruleset.name))
     stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
     credits = tuple(label + text for label, text in stated.items() if text)

@@ -24,6 +24,7 @@ from rules_dsl.publish.sheet.tables import turned, upright_table
 from rules_dsl.runtime import Dice
 
 _NOTATION = re.compile(r"(?<![^\W\d])d[\d%F]|\dD", re.IGNORECASE)
+_PLAIN_SUM = re.compile(r"[\w%!+− -]+")
 _MOST_STEPS = 1_000_000
 
 
@@ -48,13 +49,17 @@ def random_blocks(item: RandomTable, ruleset: Ruleset) -> tuple[Block, ...]:
     return turned(table) if printed.is_sideways else table._replace(may_fold=True), *notes
 
 
-def _dice_header(item: RandomTable, typed: str, ruleset: Ruleset) -> str:
+def states_dice(item: RandomTable, header: str) -> bool:
     """A header such as `Roll` does not say what to roll."""
-    if const := known(item.dice):
-        dice = re.sub(r"^1d", "d", str(const.value))
-        return typed if _NOTATION.search(typed) else f"{typed} ({dice})"
-    is_plain_sum = re.fullmatch(r"[\w%!+− -]+", typed) and _NOTATION.search(typed)
-    return typed.replace("_", " ") if is_plain_sum else phrase(item.dice, ruleset)
+    return bool(_NOTATION.search(header) and (known(item.dice) or _PLAIN_SUM.fullmatch(header)))
+
+
+def _dice_header(item: RandomTable, typed: str, ruleset: Ruleset) -> str:
+    const = known(item.dice)
+    if states_dice(item, typed):
+        return typed if const else typed.replace("_", " ")
+    dice = const and re.sub(r"^1d", "d", str(const.value))
+    return f"{typed} ({dice})" if const else phrase(item.dice, ruleset)
 
 
 def _dice_by_default(item: RandomTable) -> Dice | None:

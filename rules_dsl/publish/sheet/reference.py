@@ -12,7 +12,6 @@ from rules_dsl.publish.sheet.document import (
     sentence,
 )
 from rules_dsl.publish.sheet.examples import chart_recipe, example_card
-from rules_dsl.publish.sheet.house_key import house_key
 from rules_dsl.publish.sheet.inputs import inputs_table, output_kind
 from rules_dsl.publish.sheet.outline import framed, plain_card, sections
 from rules_dsl.publish.sheet.steps import rule_steps
@@ -36,7 +35,8 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
         cards = (plain_card(item, ruleset, figures)._replace(in_contents=False) for item in rulings)
         body.append(Section("Rulings", tuple(cards)))
     shown = [item for item in ruleset.declarations if not _says_nothing(item)]
-    return framed(ruleset, "Reference", body, house_key(ruleset, figures, shown))
+    shown.sort(key=lambda item: isinstance(item, model.Ruling))
+    return framed(ruleset, "Reference", body, figures, shown)
 
 
 def _says_nothing(item: model.Declaration) -> bool:
