@@ -1,4 +1,4 @@
-"""What the page must know of a rule to ask about it. Every value is in its written form."""
+"""A rule's form as the Odds tab takes it: flat fields of text, and what can be drawn."""
 
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset
@@ -9,10 +9,9 @@ from rules_dsl.model.types import (
     FLAG,
     PERCENT,
     POOL,
-    Maybe,
+    WHOLE,
     Named,
     Quantity,
-    Record,
     SetOf,
     Type,
     describe,
@@ -22,6 +21,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import title_of, write, write_const, write_range
 from rules_dsl.playground.shapes import Json, label_of
+from rules_dsl.publish.forms import Field, fields_of
 from rules_dsl.questions.outputs import outputs_of
 
 # What a field holds at first, and what a graph runs over, where the rule does not limit it.
@@ -44,9 +44,9 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         "title": title_of(rule.head),
         "rolls": bool(rule.rolls),
         "fields": [
-            field
-            for given in rule.inputs
-            for field in _fields(ruleset, given, usual.get(given.name))
+            flat
+            for field in fields_of(rule, ruleset)
+            for flat in _fields(ruleset, field, usual.get(field.input.name))
         ],
         "outputs": [
             {"name": name, "label": label_of(name, ruleset)}
@@ -95,68 +95,53 @@ def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
     }
 
 
-def _fields(ruleset: Ruleset, given: Input, usual: str | None) -> list[Json]:
+def _fields(ruleset: Ruleset, field: Field, usual: str | None) -> list[Json]:
     """A record has a field for its preset, and one for each column. Blank keeps the cell."""
-    record = strip_optional(given.type)
-    if not isinstance(record, Record):
-        return [_field(ruleset, given, usual)]
-    columns = [
-        _field(ruleset, Input(f"{given.name}.{name}", type), None)
-        for name, type in record.fields.items()
-    ]
-    if not record.presets:
+    name = field.input.name
+    if field.kind != "record":
+        return [_field(ruleset, field, name, usual)]
+    columns = [_field(ruleset, part, f"{name}.{part.input.name}", None) for part in field.parts]
+    if not field.options:
         return columns
     for column in columns:
         choices = ["", *column["choices"]] if column["choices"] else []
         column |= {"start": "", "hasDefault": True, "choices": choices}
-    return [_field(ruleset, given, usual if usual in record.presets else None), *columns]
+    return [_field(ruleset, field, name, usual if usual in _menu(field) else None), *columns]
 
 
-def _field(ruleset: Ruleset, given: Input, usual: str | None) -> Json:
-    type = strip_optional(given.type)
-    choices = _choices(ruleset, given, type)
-    start = choices[len(choices) // 2] if choices else _sample(given, type)
-    if isinstance(given.type, Maybe):
+def _field(ruleset: Ruleset, field: Field, name: str, usual: str | None) -> Json:
+    """It starts in the middle of what is allowed, where the odds tell more than at an end."""
+    given, choices = field.input, _menu(field)
+    start = choices[len(choices) // 2] if choices else _sample(given, field.type)
+    if field.is_optional:
         start, choices = "none", ["none", *choices] if choices else []
-    default = _default(given, choices)
-    if choices and default and default not in choices:
-        choices = [default, *choices]  # a preset with changes
+    if given.default:
+        usual = write(given.default.value, given.type) if choices else write_const(given.default)
+        if choices and usual not in choices:
+            choices = [usual, *choices]  # a preset with changes
     return {
-        "name": given.name,
-        "label": label_of(given.name, ruleset),
-        "takes": _takes(ruleset, given, type),
+        "name": name,
+        "label": label_of(name, ruleset),
+        "takes": _takes(field),
         "choices": choices,
-        "start": default or usual or start,
+        "start": usual or start,
         "hasDefault": given.default is not None,
-        "sweep": "" if choices else _sweep(given, type),
+        "sweep": "" if choices else _sweep(given, field.type),
     }
 
 
-def _default(given: Input, choices: list[str]) -> str:
-    if given.default is None:
-        return ""
-    return write(given.default.value, given.type) if choices else write_const(given.default)
+def _menu(field: Field) -> list[str]:
+    """Wholes are typed however few they are, so that a graph can run over some of them."""
+    options = [] if field.type is WHOLE else [write(each, field.type) for each in field.options]
+    return options[::-1] if field.type is FLAG else options
 
 
-def _choices(ruleset: Ruleset, given: Input, type: Type) -> list[str]:
-    if type is FLAG:
-        return ["yes", "no"]
-    if isinstance(type, Record):
-        return list(type.presets)
-    named = ruleset.by_name.get(type.name) if isinstance(type, Named) else None
-    return [
-        member.name
-        for member in (named.members if isinstance(named, NamedSet) else ())
-        if given.domain is None or any(member in part for part in given.domain.ranges)
-    ]
-
-
-def _takes(ruleset: Ruleset, given: Input, type: Type) -> str:
-    if isinstance(type, SetOf) and (members := _choices(ruleset, given, type.item)):
+def _takes(field: Field) -> str:
+    if isinstance(field.type, SetOf) and (members := _menu(field.parts[0])):
         return f"any of: {', '.join(members)}"
-    if given.domain:
-        return ", ".join(write_range(part, type) for part in given.domain.ranges)
-    return describe(type).replace("`", "")
+    if domain := field.input.domain:
+        return ", ".join(write_range(part, field.type) for part in domain.ranges)
+    return describe(field.type).replace("`", "")
 
 
 def _sample(given: Input, type: Type) -> str:

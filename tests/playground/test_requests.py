@@ -145,6 +145,13 @@ def test_a_record_is_asked_for_by_its_preset_and_its_columns(ask):
     assert sweep["rows"] == [["11", "50%"], ["20", "5%"]]
 
 
+def test_the_column_of_a_record_is_asked_for_within_its_limits(ask):
+    text = "record pack\n  | Pack | Load: 3..9 |\nrule carry(bag: pack)\n  give load = bag.load"
+    (form,) = ask("build", text)["forms"]
+    (field,) = form["fields"]
+    assert (field["takes"], field["start"], field["sweep"]) == ("3 to 9", "6", "3..9")
+
+
 def test_a_bad_input_is_declined_in_the_words_of_the_engine(ask):
     call = {"rule": "climb", "inputs": {"wall": "Rough", "skill": "9"}}
     for reply in ask("roll", CLIMB, **call), ask("odds", CLIMB, **call, outputs=["total"]):

@@ -1,142 +1,103 @@
-"""The control that fits each type of input. `Control` in `page/game.d.ts` has the kinds."""
+"""A form's fields as `Field`, `Control` and `Held` of `client/game.d.ts`, with their start values.
+
+Browsers keep a form's inputs by a checksum of this JSON, so any change to it resets them.
+"""
 
 from typing import Any
 
-from rules_dsl.model.ruleset import Domain, NamedSet, RecordTable, Ruleset
-from rules_dsl.model.types import (
-    CODE,
-    DICE,
-    FLAG,
-    PERCENT,
-    WHOLE,
-    Maybe,
-    Named,
-    Quantity,
-    Record,
-    SetOf,
-    StatBlock,
-    Type,
-    is_numeric,
-    strip_optional,
-    unit_of,
-)
-from rules_dsl.prose import capitalised
-from rules_dsl.runtime import Code, in_any, written
+from rules_dsl.model.expressions import known
+from rules_dsl.model.ruleset import Example, Rule, Ruleset
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import DICE, PERCENT, Quantity, Record, StatBlock, unit_of
+from rules_dsl.publish.forms import Field, allowed, bounds
+from rules_dsl.runtime import Code, written
 
-# What a control holds: text as it would be typed, with none as empty text, or a list, or a record.
-Held = str | list["Held"] | dict[str, object]
-
-_FEW_NUMBERS = 6
+Json = dict[str, object]
 
 
-def control_of(stated: Type, domain: Domain | None, ruleset: Ruleset) -> dict[str, object]:
-    type = strip_optional(stated)
-    control: dict[str, object] = {"isOptional": isinstance(stated, Maybe)}
-    if isinstance(type, Record):
-        return control | _record(type, ruleset)
-    if isinstance(type, SetOf):
-        if isinstance(type.item, Named) and not type.is_list:
-            return control | {"kind": "set", "options": _options(type.item, domain, ruleset)}
-        item, start = (
-            control_of(type.item, domain, ruleset),
-            plain_value(type.item, domain, ruleset),
-        )
-        return control | {"kind": "list", "item": item, "start": start}
-    if stated is FLAG:
-        return control | {"kind": "flag"}
-    if options := _options(type, domain, ruleset):
-        return control | {"kind": "choice", "options": options}
-    if type is CODE:
-        return control | {"kind": "code", "low": _ends(domain)[0]}
-    if is_numeric(type):
-        low, high = _ends(domain)
-        step = 0 if isinstance(type, Quantity) else 5 if type is PERCENT else 1
-        unit = unit_of(type)
-        return control | {"kind": "number", "unit": unit, "step": step, "low": low, "high": high}
-    return control | {"kind": "text"}
+def field_json(field: Field, rule: Rule, ruleset: Ruleset) -> Json:
+    given = field.input
+    stated = (given.default.value,) if given.default else _example_values(field, rule, ruleset)
+    place = [other for other in rule.inputs if other.type == given.type].index(given)
+    start = _held(stated[0]) if stated else _plain_start(field, place)
+    return _column(field) | {"start": start, "hasDefault": given.default is not None}
 
 
-def held(value: Any, type: Type) -> Held:
-    type = strip_optional(type)
-    if value is None:
-        return ""
+def _column(field: Field) -> Json:
+    return {"name": field.input.name, "label": field.label, "control": _control(field)}
+
+
+def _control(field: Field) -> Json:
+    type = field.type
+    control: Json = {"isOptional": field.is_optional, "kind": field.kind}
+    match field.kind:
+        case "flag" | "text":
+            return control
+        case "choice":
+            return control | {"options": _held(field.options)}
+        case "set":
+            return control | {"options": _held(field.parts[0].options)}
+        case "list":
+            (item,) = field.parts
+            return control | {"item": _control(item), "start": _plain_start(item)}
+        case "code":
+            return control | {"low": bounds(field.input)[0]}
+        case "number":
+            low, high = bounds(field.input)
+            step = 0 if isinstance(type, Quantity) else 5 if type is PERCENT else 1
+            return control | {"unit": unit_of(type), "step": step, "low": low, "high": high}
+        case "record":
+            assert isinstance(type, Record)
+            columns, presets = list(map(_column, field.parts)), _held(field.options)
+            blank = _plain_record(field, 0)
+            return control | {
+                "key": type.name,
+                "columns": columns,
+                "presets": presets,
+                "blank": blank,
+            }
+
+
+def _held(value: Any) -> object:
+    """What a control holds: text as typed, with none as empty text, or a list, or a record."""
     if isinstance(value, StatBlock):
-        return {"preset": value.preset or "", "cells": _cells(value.cells, value.type)}
-    if isinstance(type, SetOf):
-        return [held(item, type.item) for item in value]
-    return written(value)
+        return {"preset": value.preset or "", "cells": _held(value.cells)}
+    if type(value) is tuple:
+        return list(map(_held, value))
+    return "" if value is None else written(value)
 
 
-def plain_value(type: Type, domain: Domain | None, ruleset: Ruleset, place: int = 0) -> Held:
-    """Something to start from. Two fighters start as different presets, going by their `place`."""
-    if isinstance(type, Maybe):
-        return ""
-    if isinstance(type, SetOf):
-        return []
-    if isinstance(type, Record):
-        if presets := list(type.presets):
-            return held(type.preset(presets[place % len(presets)]), type)
-        columns = ruleset.get(type.name, RecordTable).columns
-        return {"preset": "", "cells": [plain_value(c.type, c.domain, ruleset) for c in columns]}
-    if type is FLAG:
-        return "no"
-    if options := _options(type, domain, ruleset):
-        return options[0]
-    if type is not CODE and not is_numeric(type):
-        return "1d6" if type is DICE else ""
-    ranges = domain.ranges if domain else ()
-    usual = Code(3, 0) if type is CODE else 0
-    ends = [end for part in ranges for end in (part.low, part.high) if end is not None]
-    return next((written(v) for v in (usual, *ends) if not ranges or in_any(v, ranges)), "")
-
-
-def _record(record: Record, ruleset: Ruleset) -> dict[str, object]:
-    columns = [
-        {
-            "name": column.name,
-            "label": capitalised(column.header),
-            "control": control_of(column.type, column.domain, ruleset),
-        }
-        for column in ruleset.get(record.name, RecordTable).columns
+def _example_values(field: Field, rule: Rule, ruleset: Ruleset) -> tuple[Any, ...]:
+    """What the examples give an input of this name and type, those of this very rule first."""
+    calls = [
+        line.call
+        for example in ruleset.all(Example)
+        if all(isinstance(line, Run) or line.condition for line in example.lines)
+        for line in example.lines
+        if isinstance(line, Run)
     ]
-    presets = [held(record.preset(name), record) for name in record.presets]
-    blank = plain_value(record, None, ruleset)
-    return {
-        "kind": "record",
-        "key": record.name,
-        "columns": columns,
-        "presets": presets,
-        "blank": blank,
-    }
+    calls.sort(key=lambda call: call.name != rule.head.name)
+    consts = (known(v) for call in calls for name, v in call.arguments if name == field.input.name)
+    return allowed((c.value for c in consts if c and c.type == field.type), field.input)
 
 
-def _cells(cells: tuple[Any, ...], record: Record) -> list[Held]:
-    return list(map(held, cells, record.fields.values()))
+def _plain_start(field: Field, place: int = 0) -> object:
+    if field.is_optional:
+        return ""
+    if field.kind == "record":
+        return _plain_record(field, place)
+    if field.kind in ("set", "list"):
+        return []
+    if field.kind == "text":
+        return "1d6" if field.type is DICE else ""
+    ranges = field.input.domain.ranges if field.input.domain else ()
+    ends = [end for part in ranges for end in (part.low, part.high) if end is not None]
+    usual = Code(3, 0) if field.kind == "code" else 0
+    return next(map(written, field.options or allowed([usual, *ends], field.input)), "")
 
 
-def _options(type: Type, domain: Domain | None, ruleset: Ruleset) -> list[str]:
-    """Every value that is allowed, if they can be offered one by one."""
-    values: list[Any] = []
-    low, high = _ends(domain) if type is WHOLE else (None, None)
-    if isinstance(type, Named):
-        values = list(ruleset.get(type.name, NamedSet).members)
-    elif type is FLAG:
-        values = [False, True]
-    elif low is not None and high is not None and high - low < _FEW_NUMBERS:
-        values = list(range(int(low), int(high) + 1))
-    return [written(value) for value in values if not domain or in_any(value, domain.ranges)]
-
-
-def _ends(domain: Domain | None) -> tuple[float | None, float | None]:
-    """Where a control's buttons stop. For a code, that is a number of dice."""
-
-    def size(end: Any) -> float | None:
-        number = end.dice if isinstance(end, Code) else end
-        return None if number is None or abs(number) >= 2**53 else float(number)
-
-    lows = [size(part.low) for part in domain.ranges] if domain else [None]
-    highs = [size(part.high) for part in domain.ranges] if domain else [None]
-    return (
-        None if None in lows else min(low for low in lows if low is not None),
-        None if None in highs else max(high for high in highs if high is not None),
-    )
+def _plain_record(field: Field, place: int) -> object:
+    """Two fighters start as different presets, going by their `place`."""
+    if field.options:
+        return _held(field.options[place % len(field.options)])
+    return {"preset": "", "cells": list(map(_plain_start, field.parts))}

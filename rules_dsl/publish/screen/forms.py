@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import known
-from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, Rule, Ruleset
-from rules_dsl.model.steps import Run
+from rules_dsl.model.ruleset import TOTAL, NamedSet, Play, RandomTable, Rule, Ruleset
 from rules_dsl.model.types import Answer, Named, holds_rolled_text, strip_optional, unit_of
 from rules_dsl.model.writing import title_of
-from rules_dsl.prose import capitalised, printed_cell, term
-from rules_dsl.publish.screen.controls import control_of, held, plain_value
+from rules_dsl.prose import printed_cell
+from rules_dsl.publish.forms import fields_of
+from rules_dsl.publish.screen.controls import field_json
 from rules_dsl.publish.screen.outputs import label_of, leading_outputs
-from rules_dsl.runtime import Range, in_any
+from rules_dsl.runtime import Range
 
 # With more forms than this that nobody asked for, the sheet would be lost among them.
 _MOST_UNFOLDED = 3
@@ -41,8 +40,8 @@ def played_rules(ruleset: Ruleset) -> list[Rule]:
 
 
 def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
-    ordered = sorted(rule.inputs, key=lambda given: given.default is not None)
-    fields = [_field(given, rule, ruleset) for given in ordered]
+    ordered = sorted(fields_of(rule, ruleset), key=lambda field: field.input.default is not None)
+    fields = [field_json(field, rule, ruleset) for field in ordered]
     is_random = isinstance(rule, RandomTable)
     is_asked_for = is_random or bool(ruleset.all(Play))
     is_on_sheet = any(item is rule for item in _shown(ruleset))
@@ -67,39 +66,6 @@ def _shown(ruleset: Ruleset) -> Iterator[model.Declaration]:
         is_hidden = item.head.hidden or in_hidden_section
         if not is_hidden and not isinstance(item, model.Example | model.Ruling):
             yield item
-
-
-def _field(given: Input, rule: Rule, ruleset: Ruleset) -> dict[str, object]:
-    if given.default:
-        start = held(given.default.value, given.type)
-    elif samples := _sample_values(given, rule, ruleset):
-        start = held(samples[0], given.type)
-    else:
-        alike = [other for other in rule.inputs if other.type == given.type]
-        start = plain_value(given.type, given.domain, ruleset, alike.index(given))
-    return {
-        "name": given.name,
-        "label": capitalised(term(given.name, ruleset)),
-        "control": control_of(given.type, given.domain, ruleset),
-        "start": start,
-        "hasDefault": given.default is not None,
-    }
-
-
-def _sample_values(given: Input, rule: Rule, ruleset: Ruleset) -> list[object]:
-    """What the examples give an input of this name and type, those of this very rule first."""
-    calls = [
-        line.call
-        for example in ruleset.all(model.Example)
-        if not any(not isinstance(line, Run) and not line.condition for line in example.lines)
-        for line in example.lines
-        if isinstance(line, Run)
-    ]
-    calls.sort(key=lambda call: call.name != rule.head.name)
-    consts = (known(value) for c in calls for name, value in c.arguments if name == given.name)
-    values = [const.value for const in consts if const and const.type == strip_optional(given.type)]
-    ranges = given.domain.ranges if given.domain else ()
-    return [v for v in values if not ranges or (type(v) is not tuple and in_any(v, ranges))]
 
 
 def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
