@@ -26,7 +26,7 @@ from rules_dsl.lower.ruleset import lower
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.project.exporting import write_export
 from rules_dsl.publish.exports.foundry import leveldb
-from rules_dsl.publish.exports.foundry.reach import reached_by
+from rules_dsl.publish.screen.reach import reached_by
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = [

@@ -23,9 +23,9 @@ from rules_dsl.model.ruleset import (
 )
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.exports.foundry.markup import MARK, Document, document, id_of
-from rules_dsl.publish.exports.foundry.reach import reached_by
 from rules_dsl.publish.screen.forms import form_of, played_rules
 from rules_dsl.publish.screen.narration import narration
+from rules_dsl.publish.screen.reach import reached_by
 from rules_dsl.publish.screen.script import program
 
 TABLE_MACROS = "table-macros"
