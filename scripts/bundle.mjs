@@ -83,7 +83,7 @@ function runtimeImports(path) {
 /** @type {(importer: string, path: string) => boolean} */
 const isRuntime = (importer, path) => dirname(resolve(dirname(importer), path)) === RUNTIME;
 
-// The module's `start` with all that it imports, as `Program` in `script.py` describes it.
+// The module's `start` with all that it imports, as `script` in `screen/script.py` takes it.
 /** @param {string} entry */
 async function program(entry) {
   /** @type {Set<string>} */

@@ -191,7 +191,7 @@ def test_a_sheet_explains_the_marks_on_its_dice(dice, key):
         ("rule r(d: dice = 2d20kl1)\n  roll total = d", "", "kl1"),
         ("> Roll 4d6k3, and shout 2d6!", "k3", "k3"),
         ("rule r(n: 1..3)\n  roll total = explode(dice(n, 6))", "exploding", "exploding"),
-        ("rule r()\n  roll total = reroll(2d6, 1)", "reroll", "reroll"),
+        ("value luck = reroll(2d6, 1)", "", "reroll"),
         ("choice axe\n  | Axe | Harm |\n  | Maul | 3d6dh1 |", "dh1", "dh1"),
         ("random t\n  | d66 | T |\n  | 11-66 | {2d6kl1} orcs |", "kl1 d66", "kl1 d66"),
     ],

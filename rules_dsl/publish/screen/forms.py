@@ -1,7 +1,7 @@
 """Which rules get a form, and where, and what the page needs to know to draw one."""
 
 import json
-from collections.abc import Iterator
+from functools import lru_cache
 from zlib import crc32
 
 from rules_dsl.model import ruleset as model
@@ -23,7 +23,7 @@ def form_places(ruleset: Ruleset) -> dict[model.Declaration, str]:
 
     A bare `play` right below its rule shares the rule's card.
     """
-    shown = list(_shown(ruleset))
+    shown = on_cheat_sheet(ruleset)
     has_plays = bool(ruleset.all(Play))
     places: dict[model.Declaration, str] = {}
     for above, item in zip([None, *shown], shown, strict=False):
@@ -44,7 +44,7 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
     fields = [field_json(field, rule, ruleset) for field in ordered]
     is_random = isinstance(rule, RandomTable)
     is_asked_for = is_random or bool(ruleset.all(Play))
-    is_on_sheet = any(item is rule for item in _shown(ruleset))
+    is_on_sheet = rule in on_cheat_sheet(ruleset)
     return {
         "rule": rule.head.name,
         "export": export,
@@ -58,14 +58,17 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
     }
 
 
-def _shown(ruleset: Ruleset) -> Iterator[model.Declaration]:
-    in_hidden_section = False
+@lru_cache(maxsize=1)
+def on_cheat_sheet(ruleset: Ruleset) -> list[model.Declaration]:
+    """The declarations that are neither hidden, nor examples or rulings."""
+    shown, in_hidden_section = list[model.Declaration](), False
     for item in ruleset.declarations:
         if isinstance(item, model.Section):
             in_hidden_section = item.head.hidden
         is_hidden = item.head.hidden or in_hidden_section
         if not is_hidden and not isinstance(item, model.Example | model.Ruling):
-            yield item
+            shown.append(item)
+    return shown
 
 
 def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:

@@ -4,15 +4,15 @@
 how it looks.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.publish.screen import screen_script
 from rules_dsl.publish.screen.forms import form_places
+from rules_dsl.publish.screen.script import screen_script
 from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
-from rules_dsl.publish.sheet.html import render_html, render_html_index
-from rules_dsl.publish.sheet.markdown import render_index, render_markdown
+from rules_dsl.publish.sheet.html import index_html, render_html
+from rules_dsl.publish.sheet.markdown import index_markdown, render_markdown
 from rules_dsl.publish.sheet.reference import reference
 
 
@@ -27,15 +27,5 @@ def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
 
 
 def index_files(entries: Collection[tuple[str, str, str]]) -> dict[str, str]:
-    """The lists of an output folder, by file name."""
+    """The lists of an output folder by file name, from each ruleset's name, title and version."""
     return {"README.md": index_markdown(entries), "index.html": index_html(entries)}
-
-
-def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
-    """The README of an output folder, from each ruleset's name, title and version."""
-    return render_index(sorted(entries))
-
-
-def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
-    """The same list as a page, which leads to each ruleset's screen."""
-    return render_html_index(sorted(entries))

@@ -7,6 +7,7 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import ValueRef, walk
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
+from rules_dsl.publish.screen.forms import on_cheat_sheet
 from rules_dsl.publish.sheet.document import Card, Document
 from rules_dsl.publish.sheet.house import marks_of
 from rules_dsl.publish.sheet.outline import framed, plain_card, sections
@@ -17,14 +18,7 @@ def cheat_sheet(
     ruleset: model.Ruleset, figures: Figures, forms: Mapping[model.Declaration, str] | None = None
 ) -> Document:
     """`forms` is for the screen: the declarations whose card plays a rule, with its name."""
-    shown: list[model.Declaration] = []
-    unshown: list[model.Declaration] = []
-    in_hidden_section = False
-    for item in ruleset.declarations:
-        if isinstance(item, model.Section):
-            in_hidden_section = item.head.hidden
-        is_for_study = isinstance(item, model.Example | model.Ruling)
-        (unshown if is_for_study or item.head.hidden or in_hidden_section else shown).append(item)
+    shown = on_cheat_sheet(ruleset)
     needed = set(shown) - _needless(ruleset, shown)
 
     def card_of(item: model.Declaration) -> Card | None:
@@ -40,7 +34,8 @@ def cheat_sheet(
         return card
 
     inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
-    untold = [d for d in unshown if not (isinstance(d, model.Value) and d.head.name in inserted)]
+    covered = {*shown, *(each for each in ruleset.all(model.Value) if each.head.name in inserted)}
+    untold = [item for item in ruleset.declarations if item not in covered]
     body, told = list(sections(ruleset, card_of)), [item for item in shown if item in needed]
     return framed(ruleset, "Cheat sheet", body, figures, told, untold)
 

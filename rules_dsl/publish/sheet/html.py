@@ -1,7 +1,7 @@
 """Renders a document as one HTML file that is whole without its script and needs no network."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from html import escape
 from itertools import groupby
@@ -52,8 +52,8 @@ def render_html(document: Document, script: str) -> str:
     )
 
 
-def render_html_index(entries: Sequence[tuple[str, str, str]]) -> str:
-    rows = [(quote(name), title or name, version) for name, title, version in entries]
+def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
+    rows = [(quote(name), title or name, version) for name, title, version in sorted(entries)]
     return fill("index.html.j2", rows=rows)
 
 

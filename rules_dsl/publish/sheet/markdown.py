@@ -1,10 +1,10 @@
 """Renders a document as GitHub's Markdown, laid out to be read as plain text too."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from unicodedata import category
 from urllib.parse import quote
 
-from rules_dsl.basics.width import display_width, padded
+from rules_dsl.basics.width import Alignment, display_width, padded
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,
@@ -15,7 +15,6 @@ from rules_dsl.publish.sheet.document import (
     Paragraph,
     Section,
     SheetCell,
-    SheetColumn,
     SheetTable,
     Style,
     Text,
@@ -46,10 +45,10 @@ def render_markdown(document: Document) -> str:
     )
 
 
-def render_index(entries: Iterable[tuple[str, str, str]]) -> str:
+def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
     rows = [
         (quote(name), escape_in_link(name), escape(title), escape(version))
-        for name, title, version in entries
+        for name, title, version in sorted(entries)
     ]
     return fill("index.md.j2", rows=rows)
 
@@ -59,7 +58,7 @@ def _block(block: Block, links: Mapping[str, str]) -> str:
         case Paragraph():
             return marked(styled_line(_linked(block.text, links)), block.changed)
         case Listing():
-            return "\n".join(_items(block.items, block.numbered, ""))
+            return "\n".join(list_lines(block.items, block.numbered, styled_line))
         case SheetTable():
             return _table(block, links)
         case Graph():
@@ -75,22 +74,32 @@ def _linked(text: Text, links: Mapping[str, str]) -> Text:
     return tuple(phrase._replace(styles=tuple(map(led, phrase.styles))) for phrase in text)
 
 
-def _items(items: Sequence[Item], numbered: bool, indent: str) -> Iterator[str]:
+def list_lines(
+    items: Sequence[Item], numbered: bool, styled: Callable[[Text], str], indent: str = ""
+) -> Iterator[str]:
+    """An inner list is indented by `indent`, or else to the text of its item."""
     for number, item in enumerate(items, 1):
         bullet = f"{number}. " if numbered else "- "
-        yield indent + bullet + marked(styled_line(item.text), item.changed)
-        yield from _items(item.items, False, indent + " " * len(bullet))
+        yield bullet + marked(styled(item.text), item.changed)
+        for line in list_lines(item.items, False, styled, indent):
+            yield (indent or " " * len(bullet)) + line
+
+
+def headers_of(table: SheetTable, escaped: Callable[[str], str]) -> list[str]:
+    first, *rest = (escaped(column.header) for column in table.columns)
+    return [f"{first} \\ {escaped(table.across)}" if table.across else first, *rest]
+
+
+def pipe_table(rows: Sequence[Sequence[str]], aligns: Sequence[Alignment] = ()) -> str:
+    """The first row has the headers."""
+    texts = enumerate(zip(*rows, strict=True))
+    columns = [_column(column, aligns[number] if aligns else "left") for number, column in texts]
+    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 
 def _table(table: SheetTable, links: Mapping[str, str]) -> str:
-    headers = [escape(column.header) for column in table.columns]
-    if table.across:
-        headers[0] += f" \\ {escape(table.across)}"
-    columns = [
-        _column(column, [header, *(_cell(row[number], links) for row in table.rows)])
-        for number, (column, header) in enumerate(zip(table.columns, headers, strict=True))
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+    rows = ([_cell(cell, links) for cell in row] for row in table.rows)
+    return pipe_table([headers_of(table, escape), *rows], [each.align for each in table.columns])
 
 
 def _cell(cell: SheetCell, links: Mapping[str, str]) -> str:
@@ -98,11 +107,11 @@ def _cell(cell: SheetCell, links: Mapping[str, str]) -> str:
     return marked(text, cell.changed)
 
 
-def _column(column: SheetColumn, texts: list[str]) -> list[str]:
+def _column(texts: Sequence[str], align: Alignment) -> list[str]:
     """The header, the rule and the cells of a column, padded to one width."""
     width = max(3, min(max(map(display_width, texts)), _WIDEST_PADDING))
-    header, *cells = (padded(text, width, column.align) for text in texts)
-    left, right = _RULE_ENDS[column.align]
+    header, *cells = (padded(text, width, align) for text in texts)
+    left, right = _RULE_ENDS[align]
     return [header, left + "-" * (width - 2) + right, *cells]
 
 

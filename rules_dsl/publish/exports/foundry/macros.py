@@ -9,9 +9,6 @@ import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rules_dsl.codegen.javascript.module import function_body
-from rules_dsl.codegen.javascript.names import Names
-from rules_dsl.lower.ruleset import lower
 from rules_dsl.model.ruleset import (
     Declaration,
     NamedSet,
@@ -23,10 +20,9 @@ from rules_dsl.model.ruleset import (
 )
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.exports.foundry.markup import MARK, Document, document, id_of
-from rules_dsl.publish.screen.forms import form_of, played_rules
-from rules_dsl.publish.screen.narration import narration
+from rules_dsl.publish.screen.forms import played_rules
 from rules_dsl.publish.screen.reach import reached_by
-from rules_dsl.publish.screen.script import program
+from rules_dsl.publish.screen.script import script
 
 TABLE_MACROS = "table-macros"
 
@@ -81,18 +77,9 @@ class Macros:
         return _scripted(macro, "d20", command)
 
     def _script(self, rules: Sequence[Rule], start: str, more: dict[str, object]) -> str:
-        ruleset, fixed = self.ruleset, program(_SOURCE / start)
-        plan = lower(reached_by(rules, ruleset), traces=True)
-        exports = Names(plan).functions
         # A dialog shows neither notes nor chances, and both may tell what is hidden.
-        forms = [
-            form_of(rule, exports[rule.head.name], ruleset) | {"notes": [], "chances": []}
-            for rule in rules
-        ]
-        events = narration(plan.events, ruleset)
-        game = {"name": self.module, "die": ruleset.die, "forms": forms, "events": events}
-        engine = function_body(plan, [rule.head.name for rule in rules], fixed.helpers)
-        return f"// {MARK}\n{fixed.script(game | more, engine)}\n"
+        game, blanks = {"name": self.module} | more, {"notes": (), "chances": ()}
+        return f"// {MARK}\n{script(_SOURCE / start, rules, self.ruleset, game, blanks)}\n"
 
 
 def styles() -> str:

@@ -9,16 +9,11 @@ from collections.abc import Iterator, Sequence
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.publish.exports import slug
 from rules_dsl.publish.exports.notation import roller_formula
-from rules_dsl.publish.exports.obsidian.text import (
-    NOTHING,
-    at_line_start,
-    block,
-    escape,
-    pipe_table,
-)
+from rules_dsl.publish.exports.obsidian.text import NOTHING, at_line_start, block, escape
 from rules_dsl.publish.exports.tables import Draw, Part, Variant
 from rules_dsl.publish.exports.totals import LaidTable
 from rules_dsl.publish.sheet.document import DASH
+from rules_dsl.publish.sheet.markdown import pipe_table
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.runtime import Dice
 

@@ -1,12 +1,11 @@
 """Writes text so that neither Obsidian nor the Dice Roller plugin takes it for markup."""
 
 import re
-from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from rules_dsl.basics.control_characters import visible
-from rules_dsl.basics.width import display_width, padded
 from rules_dsl.publish.sheet import document as sheet
+from rules_dsl.publish.sheet.markdown import headers_of, list_lines, pipe_table
 
 # It shows nothing, but keeps a cell from being empty, and two rollers from running together.
 NOTHING = "<span></span>"
@@ -17,7 +16,6 @@ _AS_NUMBER = re.compile(r"[`|$]|(?<=%)%|(?<==)=|(?<=:):|[\t\n]")
 _AFTER_BACKSLASH = re.compile(r"[\\*_\[\]~^]|<(?![\s\d])|&(?=#?\w+;)|#")
 _BLOCK_MARK = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=>|[-+](?:[\s-]|$)))")
 _MARKS = {"strong": "**", "em": "*", "s": "~~", "link": "[", "code": ""}
-_WIDEST_PADDING = 64
 
 
 def escape(text: str) -> str:
@@ -48,37 +46,14 @@ def styled(text: sheet.Text) -> str:
     return at_line_start("".join(parts))
 
 
-def pipe_table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [
-        max(3, min(max(map(display_width, column)), _WIDEST_PADDING))
-        for column in zip(*rows, strict=True)
-    ]
-    header, *body = (
-        [padded(text, width, "left") for text, width in zip(row, widths, strict=True)]
-        for row in rows
-    )
-    lines = [header, ["-" * width for width in widths], *body]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def block(part: sheet.Block) -> str:
     match part:
         case sheet.Paragraph():
             return sheet.marked(styled(part.text), part.changed)
         case sheet.Listing():
-            return "\n".join(_items(part.items, part.numbered, ""))
+            return "\n".join(list_lines(part.items, part.numbered, styled, "\t"))
         case sheet.SheetTable():
-            headers = [escape(column.header) for column in part.columns]
-            if part.across:
-                headers[0] += f" \\ {escape(part.across)}"
             rows = [[sheet.marked(escape(c.text), c.changed) for c in row] for row in part.rows]
-            return pipe_table([headers, *rows])
+            return pipe_table([headers_of(part, escape), *rows])
         case sheet.Graph():
             return block(part.table)
-
-
-def _items(items: Sequence[sheet.Item], numbered: bool, indent: str) -> Iterator[str]:
-    for number, item in enumerate(items, 1):
-        bullet = f"{number}. " if numbered else "- "
-        yield indent + bullet + sheet.marked(styled(item.text), item.changed)
-        yield from _items(item.items, False, indent + "\t")
