@@ -26,7 +26,7 @@ from rules_dsl.lower.ruleset import lower
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.project.exporting import write_export
 from rules_dsl.publish.exports.foundry import leveldb
-from rules_dsl.publish.exports.foundry.reach import reached_by
+from rules_dsl.publish.screen.reach import reached_by
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = [
@@ -266,7 +266,7 @@ def test_an_engine_for_any_one_rule_has_all_that_it_names(tmp_path):
     paths = [path for folder in folders for path in (ROOT / folder).glob("*.rules")]
     for number, ruleset in enumerate(map(loaded, paths)):
         for place, rule in enumerate(ruleset.all(Rule)):
-            engine = javascript_module(lower(reached_by([rule], ruleset), tells=True))
+            engine = javascript_module(lower(reached_by([rule], ruleset), traces=True))
             (tmp_path / f"{number}_{place}.mjs").write_text(engine, "utf-8")
     (tmp_path / "wrong.mjs").write_text("export const found = _Missing;")
     lint = ["lint", "--only=correctness/noUndeclaredVariables", "--reporter=github"]

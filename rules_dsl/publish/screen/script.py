@@ -1,60 +1,46 @@
-"""Joins the modules of `page/`, a game's data and its engine into one script."""
+"""A game's script: a fixed program, called with the game's data and its engine."""
 
 import json
-import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from rules_dsl.basics.control_characters import visible_json
-
-CLIENT = Path(__file__).parent / "client"
-
-_IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]*)";\n', re.MULTILINE)
-_COMMENT = re.compile(r"^ *(//.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
-
-
-class Page(NamedTuple):
-    """`helpers` are what the code imports of the runtime. It gets them from the engine's copy."""
-
-    code: str
-    helpers: list[str]
+from rules_dsl.codegen.javascript.module import function_body
+from rules_dsl.codegen.javascript.names import Names
+from rules_dsl.lower.ruleset import lower
+from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.publish.screen.forms import form_of, played_rules
+from rules_dsl.publish.screen.narration import narration
+from rules_dsl.publish.screen.reach import reached_by
 
 
-def script(game: object, engine: str, modules: Page) -> str:
+def screen_script(ruleset: Ruleset) -> str:
+    """The text of the page's one `<script>`."""
+    client = Path(__file__).with_name("client.min.json")
+    return script(client, played_rules(ruleset), ruleset, {"name": ruleset.name}, {})
+
+
+def script(
+    bundled: Path,
+    rules: Sequence[Rule],
+    ruleset: Ruleset,
+    in_game: Mapping[str, object],
+    in_forms: Mapping[str, object],
+) -> str:
+    """A script that plays these rules. `in_game` and `in_forms` set fields of its data.
+
+    `make bundle` writes the program. Its `code` is a function of the data and an engine factory,
+    and its `helpers` are what it imports of the runtime, which the engine hands out.
+    """
+    program, plan = json.loads(bundled.read_bytes()), lower(reached_by(rules, ruleset), traces=True)
+    exports = Names(plan).functions
+    game = {
+        **in_game,
+        "die": ruleset.die,
+        "forms": [{**form_of(r, exports[r.head.name], ruleset), **in_forms} for r in rules],
+        "events": narration(plan.events, ruleset),
+    }
     data = visible_json(json.dumps(game, ensure_ascii=False, separators=(",", ":")))
-    lines = [
-        '"use strict";',
-        "{",
-        f"const makeEngine = function () {{\n{_flush(engine)}\n}};",
-        "const engine = makeEngine();",
-        f"const {{ {', '.join(modules.helpers)} }} = engine;",
-        modules.code,
-        "start(" + data.replace("<", "\\u003c") + ", engine, makeEngine);",
-        "}",
-    ]
-    return "\n".join(lines)
-
-
-@cache
-def page() -> Page:
-    return joined(sorted(CLIENT.glob("*.js")))
-
-
-def joined(modules: Iterable[Path]) -> Page:
-    """The modules share one scope here, so no two may define the same name."""
-    source = "".join(path.read_text("utf-8") for path in modules)
-    borrowed = (names for names, origin in _IMPORT.findall(source) if "/runtime/" in origin)
-    code = _EXPORT.sub("", _COMMENT.sub("", _IMPORT.sub("", source)))
-    return Page(_flush(code), sorted(set(re.findall(r"\w+", " ".join(borrowed)))))
-
-
-def _flush(code: str) -> str:
-    """Without indentation, and without the line breaks that can end no statement or comment."""
-    lines = filter(None, (line.lstrip(" ") for line in code.split("\n")))
-    return "".join(
-        line if line.endswith((";", ",", "{", "(")) and "//" not in line else f"{line}\n"
-        for line in lines
-    )
+    data = data.replace("<", "\\u003c")  # or an author's text could end the `<script>`
+    engine = function_body(plan, [rule.head.name for rule in rules], program["helpers"])
+    return f"({program['code']})({data},function(){{\n{engine}}});"
