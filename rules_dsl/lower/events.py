@@ -1,12 +1,13 @@
 """What a tracing plan reports as it runs, for `--explain` and the screen.
 
 A TRACE names its event by its place in the plan's `events`. A listener gets that number and the
-operands, and hands the first operand back. Events hold the model's steps, to be put in words.
+operands, and hands the first operand back. `prose/sentences.py` has the words for each event.
 """
 
 from typing import Literal
 
 from rules_dsl.basics.nodes import node
+from rules_dsl.basics.source import Span
 from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
 from rules_dsl.model.ruleset import Column, Formula, NamedSet, Rule, Table
@@ -105,3 +106,14 @@ Event = (
     Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | WorkedOut
     | Supplying | Changing | Looping | BracesRolled
 )  # fmt: skip
+
+
+def span_of(event: Event) -> Span | None:
+    """Where the event's step or declaration is written, if it has one."""
+    match event:
+        case Done(step) | Tested(step) | Supplying(step) | Changing(step) | Looping(step):
+            return step.span
+        case Entered(declared) | LookedUp(declared) | WorkedOut(declared):
+            return declared.head.span
+        case Left() | Decided() | Shifted() | Throwing() | BracesRolled():
+            return None

@@ -1,9 +1,13 @@
-"""Dice that remember their faces, and the words for how each die fell."""
+"""A source of chance that records its faces, and the grouping of those faces by die."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from rules_dsl.runtime import MOST_EXPLOSIONS, Dice, DiceTerm, among, exploding_faces
+from rules_dsl.basics.diagnostics import listing
+from rules_dsl.prose.sentences import PHRASES
+from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, among, exploding_faces
+
+_MOST_FACES = 40
 
 
 class WatchedDice(Random):
@@ -16,10 +20,14 @@ class WatchedDice(Random):
         return self.faces[-1]
 
 
-def each_die(dice: Dice, faces: Sequence[int]) -> list[str]:
+def listed_faces(dice: Dice | Code, faces: Sequence[int]) -> str:
     """The faces in the order of their throws. A reroll or a compound die is one entry."""
-    thrown = iter(faces)
-    return [die for term in dice.terms for _ in range(term.number) for die in _one(term, thrown)]
+    entries, thrown = list(map(str, faces)), iter(faces)
+    if faces and isinstance(dice, Dice):
+        entries = [die for t in dice.terms for _ in range(t.number) for die in _one(t, thrown)]
+    if len(entries) > _MOST_FACES:
+        entries[_MOST_FACES:] = [f"{len(entries) - _MOST_FACES:,}{PHRASES['more']}"]
+    return listing(entries, most=len(entries))
 
 
 def _one(term: DiceTerm, thrown: Iterator[int]) -> list[str]:
@@ -27,7 +35,7 @@ def _one(term: DiceTerm, thrown: Iterator[int]) -> list[str]:
     words = [str(face)]
     if among(face, term.rerolls):
         face = next(thrown)
-        words = [f"{words[0]} rerolled to {face}"]
+        words = [f"{words[0]}{PHRASES['rerolled']}{face}"]
     while len(words) <= MOST_EXPLOSIONS and among(face, exploding_faces(term)):
         face = next(thrown)
         words.append(str(face))

@@ -35,7 +35,7 @@ def test_a_fight_reads_round_by_round():
         "  Roll 1d20 for face: the die shows 3.",
         "  Face (3) is at most 10.",
         "  Harm is 0.",
-        "  Life stays at 7.",
+        "  Life stays at 7: life (7) − harm (0).",
         "Round 2.",
         "  Roll 1d20 for face: the die shows 11.",
         "  Face (11) is above 10.",

@@ -66,11 +66,12 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
     page.keyboard.type("14\n")
     assert outcome(card) == {"Result": "Skid"}
     assert steps(card) == [
-        "Look up pace Fast, wet yes in “Grip”: 2.",
-        "Target is 16: Fast’s target (11) + (the grip for pace Fast and wet yes) + (load (2) + 1).",
+        "Look up pace Fast and wet yes in “Grip”: the row “Fast | yes” says 2.",
+        "Target is 16: Fast’s target (11) + (the grip for pace Fast and wet yes) + (load (2) + 1),"
+        " since load (2) is above 1.",
         "Throw: skill 4D → total 14",
         "Roll 4D for total: the dice at the table gave 14.",
-        "Look up missed by 2 in “Missed by”: Skid.",
+        "Look up missed by 2 in “Missed by”: the row “1–3” says Skid.",
         "Result is Skid.",
         "Distance is 2000 m: speed (1000 m) × Fast’s share (2).",
     ]
@@ -93,7 +94,7 @@ def test_a_formula_shows_its_answer_once_and_an_output_names_its_call(visit):
     *_, guard, sharp, holds = steps(form(page, "parry"))
     assert guard == "The guard for 6 is 8: 2 + skill (6)."
     assert sharp == "6 is sharp, since edge (6) is above 1."
-    assert holds.startswith("Holds is yes, since the guard for 6 is above 7")
+    assert holds.startswith("Holds is yes, since the guard for foe’s total (6) is above 7")
     assert steps(form(page, "parry")).count(guard) == 1
 
 
@@ -138,8 +139,8 @@ def test_a_fight_of_changed_presets_is_thrown_and_told_round_by_round(visit):
     rounds = card.locator(".steps summary").all_inner_texts()
     assert rounds == ["Round 1 → foe HP 4, hero HP 1", "Round 2 → foe HP 0"]
     assert steps(card)[-3:-1] == [
-        "Foe HP is now 0: foe HP (4) − blow (6), but it goes no lower.",
-        "Foe HP is 0, so stop.",
+        "Foe HP drops by blow (6) to 0, and can go no lower.",
+        "Foe HP is 0, which ends it after 2 rounds.",
     ]
     assert lit(page, "fighter") == ["Guard", "Brute", "5", "7", "1d6", "1d12"]
 
@@ -174,7 +175,10 @@ def test_a_random_table_rolls_and_an_authors_text_stays_text(visit):
     press(form(page, "find"), "Roll")
     assert outcome(form(page, "find")) == {"Find": f"6 coins and {TRINKET}"}
     assert lit(page, "find")[0] == "1–5" and lit(page, "trinket") == ["1–2", TRINKET]
-    assert steps(form(page, "find"))[-1] == f"In “Trinkets”, 2 says {TRINKET}."
+    assert steps(form(page, "find"))[-2:] == [
+        f"In “Trinkets”, 2 gives “{TRINKET}”.",
+        f"Find comes to “6 coins and {TRINKET}”.",
+    ]
     press(page, "Log")
     assert TRINKET in page.get_by_role("dialog").inner_text()
     assert page.locator("img").count() == 0 and page.locator("script").count() == 1

@@ -1,158 +1,108 @@
-"""What the page says of each event of a tracing plan. `Event` in `page/game.d.ts` has the kinds."""
+"""The events of a tracing plan as the screen's data, which `Narration` in `game.d.ts` describes.
 
-from collections.abc import Sequence
-from typing import Any
+Each has its sentence from `prose/sentences.py`, and what the screen needs to fold the steps and
+to light rows.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
 
 from rules_dsl.lower import events
-from rules_dsl.model.expressions import Const, Field
-from rules_dsl.model.ruleset import Input, NamedSet, RandomTable, Ruleset, Table, inputs_of
-from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import (
-    BRACES,
-    FLAG,
-    PERCENT_DICE,
-    Answer,
-    Record,
-    item_of,
-    strip_optional,
-)
-from rules_dsl.model.writing import title_of, write
-from rules_dsl.prose import printed_cell, term
-from rules_dsl.publish.screen.outputs import outputs_of
-from rules_dsl.publish.screen.wording import TemplateBuilder, shape_of
-
-Told = dict[str, object] | None
+from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule, Ruleset
+from rules_dsl.model.steps import Arm, Change, Invoke, Require, Roll, Track
+from rules_dsl.model.types import Record, class_in, strip_optional, unit_of
+from rules_dsl.prose import term
+from rules_dsl.prose.sentences import PHRASES, Sentences, total_of
+from rules_dsl.prose.templates import ByRow, Joined, Template, Value
+from rules_dsl.publish.screen.outputs import label_of, leading_outputs
 
 
-def narration(told: Sequence[events.Event], ruleset: Ruleset) -> list[Told]:
-    """One for each event, and None where there is nothing to say."""
-    numbers = {id(e.operation): n for n, e in enumerate(told) if isinstance(e, events.Decided)}
-    return list(map(_lean, map(_Narrator(ruleset, numbers).tell, told)))
+def narration(traced: Sequence[events.Event], ruleset: Ruleset) -> dict[str, object]:
+    encoder = _Encoder(traced, ruleset)
+    told = [{**encoder.layout(e), "says": encoder.index(encoder.sentences.of(e))} for e in traced]
+    return {"byNumber": list(map(_lean, told)), "templates": encoder.templates, "phrases": PHRASES}
 
 
-def _lean(data: Any) -> Any:
-    """Most values have no unit, and to say so of each would add kilobytes to a page."""
-    if isinstance(data, dict):
-        return {key: _lean(part) for key, part in data.items() if (key, part) != ("shape", "")}
-    return list(map(_lean, data)) if isinstance(data, list) else data
+def _lean(data: Mapping[str, object]) -> dict[str, object]:
+    """Without its empty and false entries, which would add kilobytes to a page."""
+    return {key: part for key, part in data.items() if part}
 
 
-class _Narrator:
-    def __init__(self, ruleset: Ruleset, decisions: dict[int, int]) -> None:
-        self.ruleset, self.decisions = ruleset, decisions
-        self.random_tables = {t.rows.head.name: t for t in ruleset.all(RandomTable)}
+class _Encoder:
+    """`templates` has each distinct template once, from the empty one on."""
 
-    def tell(self, event: events.Event) -> Told:
-        ruleset = self.ruleset
+    def __init__(self, traced: Sequence[events.Event], ruleset: Ruleset) -> None:
+        self.ruleset, self.sentences = ruleset, Sentences(traced, ruleset)
+        self.random_tables = {t.rows.head.name: t.head.name for t in ruleset.all(RandomTable)}
+        self.templates: list[object] = [""]
+        self._indices = {json.dumps(""): 0}
+
+    def layout(self, event: events.Event) -> dict[str, object]:
         match event:
             case events.Entered(rule):
-                return {
-                    "kind": "enter",
-                    "title": title_of(rule.head),
-                    "inputs": list(map(self._input, rule.inputs)),
-                    "outputs": outputs_of(rule, ruleset),
-                }
-            case events.Left():
-                return {"kind": "leave"}
-            case events.Done():
-                return self._done(event.step, event.shown)
-            case events.Tested():
-                return self._test(event.step, event.shown)
+                return self._entered(rule)
             case events.Decided(operation):
-                return {"kind": "decide", "decision": self.decisions[id(operation)]}
-            case events.Shifted() | events.BracesRolled():
-                return None
-            case events.Throwing():
-                return {"kind": "throw"}
-            case events.LookedUp():
-                return self._lookup(event.table)
-            case events.WorkedOut(formula):
-                wordsmith = self._wordsmith([each.name for each in formula.inputs])
-                return {
-                    "kind": "formula",
-                    "says": wordsmith.answer(formula),
-                    "shape": None if formula.type is FLAG else shape_of(formula.type, ruleset),
-                    "how": wordsmith.working(formula.value),
-                }
+                return {"kind": "Decided", "fact": self.sentences.decisions[id(operation)].source}
             case events.Supplying(step):
-                return self._prepare(step)
+                return {
+                    "kind": "Supplying",
+                    "label": term(step.label, self.ruleset),
+                    "isTotal": step.label == TOTAL,
+                    "isPool": isinstance(step, Roll) and step.is_pool,
+                    "standsIn": isinstance(step, Invoke) and step.stands_in,
+                }
+            case events.Done(Roll() as step):
+                return {"kind": "Rolled", "total": self.index(total_of(step))}
+            case events.Done(Invoke()):
+                return {"kind": "Played"}
             case events.Changing(step, shown):
-                return {"kind": "change", "how": self._wordsmith(shown).working(step.value)}
-            case events.Looping(step, moment):
-                if moment == "round" and isinstance(step, Each):
-                    shape = shape_of(item_of(step.values.type), ruleset)
-                    return {"kind": "round", "label": term(step.name, ruleset), "shape": shape}
+                old = step.name in shown and shown.index(step.name) + 1
+                return {"kind": "Changing", "old": old}
+            case events.Done(Track() | Change() as step):
+                value = self.index(self.sentences.written(Value(1, step.value.type)))
+                return {"kind": "Changed", "label": term(step.name, self.ruleset), "value": value}
+            case events.Tested(step):
+                return {"kind": "Tested", "ends": not isinstance(step, Arm | Require)}
+            case events.LookedUp(table):
+                if random := self.random_tables.get(table.head.name):
+                    return {"kind": "Picked", "table": random}
+                across = table.printed.is_grid and len(table.printed.headers) - 1
+                return {"kind": "LookedUp", "table": table.head.name, "across": across}
+            case events.Looping(_, moment):
                 return {"kind": moment}
+            case events.Done():
+                return {}
+            case _:
+                return {"kind": type(event).__name__}
 
-    def _wordsmith(self, shown: Sequence[str]) -> TemplateBuilder:
-        return TemplateBuilder(self.ruleset, shown, self.decisions)
+    def _entered(self, rule: Rule) -> dict[str, object]:
+        leads, outputs = leading_outputs(rule), []
+        for n, (name, type) in enumerate(rule.type.fields.items(), 1):
+            value = self.index(self.sentences.written(Value(n, type)))
+            marks = _lean({"leads": name in leads, "isRoll": name in rule.rolls})
+            outputs.append({"label": label_of(name, rule, self.ruleset), "value": value, **marks})
+        types = enumerate((strip_optional(each.type) for each in rule.inputs), 1)
+        records = [(n, t.name, list(t.presets)) for n, t in types if isinstance(t, Record)]
+        given = self.index(Joined("", self.sentences.given(rule)))
+        return {"kind": "Entered", "given": given, "records": records, "outputs": outputs}
 
-    def _input(self, given: Input) -> dict[str, object]:
-        told: dict[str, object] = {
-            "label": term(given.name, self.ruleset),
-            "shape": shape_of(given.type, self.ruleset),
-        }
-        if given.default:
-            told["usual"] = write(given.default.value, given.type)
-        if isinstance(record := strip_optional(given.type), Record):
-            told |= {"table": record.name, "presets": list(record.presets)}
-        return told
-
-    def _prepare(self, step: Roll | Invoke) -> Told:
-        told = {"kind": "prepare", "roll": step.label, "label": term(step.label, self.ruleset)}
-        if isinstance(step, Roll):
-            return {**told, **({"isPool": True} if step.is_pool else {})}
-        return {**told, **({"standsIn": True} if step.stands_in else {})}
-
-    def _done(self, step: Let | Roll | Invoke | Track | Change, shown: Sequence[str]) -> Told:
-        label = term(step.name, self.ruleset)
-        match step:
-            case Let(value=value):
-                is_part = isinstance(value, Field) and isinstance(value.base.type, Answer)
-                is_repeat = is_part and isinstance(value, Field) and value.name == step.name
-                if is_repeat or isinstance(strip_optional(value.type), Answer):
-                    return None
-                how = "" if is_part else self._wordsmith(shown).working(value)
-                shape = shape_of(value.type, self.ruleset)
-                return {"kind": "value", "label": label, "shape": shape, "how": how}
-            case Roll():
-                return {"kind": "rolled", "shape": "%" if step.dice.type is PERCENT_DICE else ""}
-            case Invoke():
-                return {"kind": "played"}
-            case Track() | Change():
-                kind = "track" if isinstance(step, Track) else "set"
-                shape = shape_of(step.value.type, self.ruleset)
-                return {"kind": kind, "label": label, "shape": shape}
-
-    def _test(self, step: Arm | Require | Rounds | Stop, shown: Sequence[str]) -> Told:
-        condition = step.until if isinstance(step, Rounds) else step.condition
-        if condition is None or isinstance(condition, Const):
-            return None
-        wordsmith = self._wordsmith(shown)
-        yes, no = wordsmith.fact(condition, True), wordsmith.fact(condition, False)
-        match step:
-            case Arm():
-                if all(isinstance(inner, Require) for inner in step.steps):
-                    return None
-                return {"kind": "test", "yes": yes, "no": no}
-            case Require():
-                return {"kind": "test", "yes": "", "no": [no, ", which is not allowed"]}
-            case Rounds() | Stop():
-                kind = "until" if isinstance(step, Rounds) else "test"
-                return {"kind": kind, "yes": [yes, ", so stop"], "no": ""}
-
-    def _lookup(self, table: Table | NamedSet) -> Told:
-        if random := self.random_tables.get(table.head.name):
-            title, rows = title_of(random.head), random.rows.lookup.all_rows()
-            told: dict[str, object] = {"kind": "pick", "table": random.head.name, "title": title}
-            if any(strip_optional(column.type) is BRACES for column in table.columns):
-                return told | {"says": [printed_cell(row.cells[0], self.ruleset) for row in rows]}
-            return told | {"shape": shape_of(table.type, self.ruleset)}
-        return {
-            "kind": "lookup",
-            "table": table.head.name,
-            "title": title_of(table.head),
-            "inputs": list(map(self._input, inputs_of(table))),
-            "shape": shape_of(table.type, self.ruleset),
-            "across": len(table.printed.headers) - 1 if table.printed.is_grid else 0,
-        }
+    def index(self, template: Template) -> int:
+        data: object
+        match template:
+            case str():
+                data = template
+            case tuple():
+                data = list(map(self.index, template))
+            case Value(source, type, path, style, is_owner):
+                how = {"unit": unit_of(type), "style": style, "table": is_owner and class_in(type)}
+                data = {"read": [source, *(name for _, name in path)], **_lean(how)}
+            case ByRow(rows, words):
+                data = {"ByRow": [self.index(words(row)) for row in rows]}
+            case _ if callable(template):
+                return self.index(template())
+            case _:
+                data = {template.__class__.__name__: list(map(self.index, vars(template).values()))}
+        index = self._indices.setdefault(json.dumps(data), len(self.templates))
+        if index == len(self.templates):
+            self.templates.append(data)
+        return index

@@ -4,19 +4,8 @@ from rules_dsl.model.ruleset import RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
 from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, strip_optional
 from rules_dsl.prose import term
-from rules_dsl.publish.screen.wording import shape_of
 
 _MOST_LEADS = 2
-
-
-def outputs_of(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
-    leads = leading_outputs(rule)
-    return [
-        {"label": label_of(name, rule, ruleset), "shape": shape_of(type, ruleset)}
-        | ({"leads": True} if name in leads else {})
-        | ({"isRoll": True} if name in rule.rolls else {})
-        for name, type in rule.type.fields.items()
-    ]
 
 
 def label_of(output: str, rule: Rule, ruleset: Ruleset) -> str:

@@ -1,16 +1,23 @@
 // Dice and die codes: throwing them, and what their faces were.
 
-import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
+import { _amongFaces, _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
 import {
   _parseCode,
   _parseDice,
   _plainTypography,
 } from "../../../codegen/javascript/runtime/notation.js";
-import { _checked, _faces, _total } from "../../../codegen/javascript/runtime/rolling.js";
+import {
+  _checked,
+  _faces,
+  _lowestAndHighest,
+  _throw,
+  _total,
+} from "../../../codegen/javascript/runtime/rolling.js";
 import { Refused } from "../../../codegen/javascript/runtime/values.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
+import { listing } from "./words.js";
 
-/** @import { Throw, Value } from "./game.js" */
+/** @import { Narration, Throw, Value } from "./game.js" */
 
 // More faces than this are not shown one by one.
 export const MOST_FACES = 40;
@@ -58,6 +65,24 @@ export class Cup {
   facesOf(dice) {
     const { random } = new Cup(this.shares);
     return dice.terms.flatMap((term) => _faces(term, random)).map(Number);
+  }
+
+  // The faces in the order of their throws. A reroll or a compound die is one entry.
+  /** @param {_Dice} dice @param {Narration["phrases"]} phrases */
+  listedFaces(dice, { rerolled, more }) {
+    const { random, shares } = new Cup(this.shares);
+    const entries = dice.terms.flatMap((term) =>
+      Array.from({ length: Number(term.number) }).flatMap(() => {
+        const start = shares.length;
+        _faces({ ...term, number: 1 }, random);
+        const faces = shares.slice(start).map((at) => _throw(..._lowestAndHighest(term), () => at));
+        const words = faces.map(String);
+        if (_amongFaces(faces[0], term.rerolls)) words.splice(0, 2, words[0] + rerolled + words[1]);
+        return term.compounds ? words.join(" + ") : words;
+      }),
+    );
+    const left = entries.splice(MOST_FACES).length;
+    return listing(left ? [...entries, left.toLocaleString("en") + more] : entries);
   }
 }
 

@@ -7,8 +7,14 @@ export interface Game {
   /** The sides of the die that a code such as 3D throws. */
   die: number | null;
   forms: Form[];
+  events: Narration;
+}
+
+export interface Narration {
   /** By the number that the engine reports. */
-  events: (Event | null)[];
+  byNumber: Event[];
+  templates: Template[];
+  phrases: Record<"rerolled" | "more" | "tooLong", string>;
 }
 
 /** A value as the engine holds it. */
@@ -73,59 +79,48 @@ export interface Counted {
   spans?: [number, number | null, number | null][];
 }
 
-/** A unit, or the name, label and shape of each part. Without one, a value has no unit. */
-export type Shape = string | [string, string, Shape][];
-
-/**
- * Text with gaps. `read` is the place of an operand and the names after its dots. `when` is the
- * number of a decision, or the value that is being told. `since` adds a reason to the sentence.
- */
-export type Wording =
+/** The parts that `prose/templates.py` describes. Each number in them is a template's index. */
+export type Template =
   | string
-  | Wording[]
-  | { read: [number, ...string[]]; shape?: Shape; table?: string }
-  | { when: number | "outcome"; yes: Wording; no: Wording }
-  | { since: Wording };
+  | number[]
+  | Read
+  | { If: [test: number, yes: number, no: number] }
+  | { IfSame: [left: number, right: number, yes: number, no: number] }
+  | { ByRow: number[] }
+  | { Joined: [lead: number, parts: number] }
+  | { Reason: [text: number] };
 
-export interface Labelled {
-  label: string;
-  shape?: Shape;
-}
-
-export interface Input extends Labelled {
-  usual?: string;
+/** `read` has the position of an operand or the name of a fact, and the fields to read from it. */
+export interface Read {
+  read: [number | string, ...string[]];
+  unit?: string;
+  style?: "signed" | "quoted" | "counted";
   table?: string;
-  presets?: string[];
 }
 
-export interface Output extends Labelled {
+export interface Output {
+  label: string;
+  value: number;
   leads?: true;
   isRoll?: true;
 }
 
-export type Event =
-  | { kind: "enter"; title: string; inputs: Input[]; outputs: Output[] }
-  | { kind: "leave" | "throw" | "played" | "start" | "end" }
-  | { kind: "round"; label?: string; shape?: Shape }
-  | { kind: "decide"; decision: number }
-  | { kind: "prepare"; roll: string; label: string; isPool?: true; standsIn?: true }
-  | { kind: "rolled"; shape?: Shape }
-  | ({ kind: "value"; how: Wording } & Labelled)
-  /** The answer follows `says` in its `shape`. That of a flag has none: `says` tells it. */
-  | { kind: "formula"; says: Wording; shape?: Shape | null; how: Wording }
-  | { kind: "change"; how: Wording }
-  | ({ kind: "track" | "set" } & Labelled)
-  | { kind: "test" | "until"; yes: Wording; no: Wording }
-  | {
-      kind: "lookup";
-      table: string;
-      title: string;
-      inputs: Input[];
-      shape?: Shape;
-      /** The number of cells in a row of a grid, or else 0. */
-      across: number;
-    }
-  | { kind: "pick"; table: string; title: string; shape?: Shape; says?: string[] };
+/** `says`, `given`, `total` and `value` are templates. An event of any other kind is just said. */
+export type Event = { says?: number } & (
+  | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
+  | { kind?: "start" | "round" | "end" }
+  /** `records` has the position of each input that is a record, its table and that one's presets. */
+  | { kind: "Entered"; given: number; records?: [number, string, string[]][]; outputs?: Output[] }
+  | { kind: "Decided"; fact: string }
+  | { kind: "Supplying"; label: string; isTotal?: true; isPool?: true; standsIn?: true }
+  | { kind: "Rolled"; total: number }
+  | { kind: "Tested"; ends?: true }
+  /** `old` is the position of the value before the change, if the step reads it. */
+  | { kind: "Changing"; old?: number }
+  | { kind: "Changed"; label: string; value: number }
+  /** `across` is the number of cells in a row of a grid. */
+  | { kind: "LookedUp" | "Picked"; table: string; across?: number }
+);
 
 export type EventOf<Kind> = Event & { kind: Kind };
 

@@ -1,14 +1,16 @@
-// Listens to the engine through one play, and writes down what happens.
+// Listens to the engine through one play. It folds the compiler's sentences into calls and rounds,
+// notes the rows and the dice, and stops for real dice.
 
 import { _compare } from "../../../codegen/javascript/runtime/arithmetic.js";
 import { _Dice } from "../../../codegen/javascript/runtime/dice.js";
 import { _checked, _poolTerm } from "../../../codegen/javascript/runtime/rolling.js";
+import { _equal } from "../../../codegen/javascript/runtime/values.js";
 import { asDice, Cup, MOST_FACES } from "./dice.js";
 import { realThrow } from "./hand.js";
-import { capitalised, filledIn, inputsInWords, inWords, listing } from "./words.js";
+import { capitalised, inWords, render } from "./words.js";
 
 /** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
-/** @import { Throw, Value, Wanted, Wording } from "./game.js" */
+/** @import { Value, Wanted } from "./game.js" */
 
 const MOST_LINES = 3000;
 const MOST_THROWS = 4;
@@ -30,22 +32,22 @@ export class DiceWanted extends Error {
 
 export class Narrator {
   cup = new Cup();
+  // What the templates read beside an event's operands: see `Fact` in `prose/templates.py`.
+  /** @type {Record<string, Value>} */
+  facts = {};
   /** @type {Part[]} */
   parts = [];
-  /** @type {EventOf<"prepare">[]} */
+  /** @type {EventOf<"Supplying">[]} */
   pending = [];
-  /** @type {{ rounds: number, depth: number }[]} */
+  /** @type {{ rounds: number, depth: number, hasEnded?: boolean }[]} */
   loops = [];
-  /** @type {Map<number, boolean>} */
-  decisions = new Map();
   /** @type {Map<string, Place>} */
   places = new Map();
-  /** @type {Value} */
-  dice = null;
   // What real dice have told of the roll under way, if they have told all of it.
   /** @type {"total" | "faces" | ""} */
   told = "";
-  change = { value: /** @type {Value} */ (null), how: "" };
+  /** @type {{ says?: number, operands: Value[] }} */
+  change = { operands: [] };
   lineCount = 0;
   throwCount = 0;
 
@@ -55,128 +57,142 @@ export class Narrator {
     this.result = result;
     this.typed = [...typed];
     this.asks = asks;
+    this.templates = game.events.templates;
   }
-
-  /** @type {(number: number, first: Value, ...rest: Value[]) => void} */
-  hear = (number, first, ...rest) => {
-    const event = this.game.events[number];
-    if (event) this.follow(event, first, rest);
-  };
 
   finish() {
     const { result } = this;
     result.places = [...this.places.values()];
-    if (this.lineCount > MOST_LINES) {
-      result.lines.push({ text: "The rest is too long to tell.", tone: "aside" });
-    }
+    if (this.isFull()) result.lines.push({ text: this.game.events.phrases.tooLong, tone: "aside" });
   }
 
-  /** @param {Event} event @param {Value} first @param {Value[]} rest @returns {unknown} */
-  follow(event, first, rest) {
+  /** @type {(number: number, ...operands: Value[]) => unknown} */
+  hear = (number, ...operands) => {
+    const event = this.game.events.byNumber[number];
+    const { facts, loops } = this;
+    const [first, second, third] = operands;
+    const words = () => this.words(event.says, operands);
     switch (event.kind) {
-      case "enter":
-        return this.enter(event, rest);
-      case "leave":
-        return this.leave(rest);
-      case "decide":
-        return this.decisions.set(event.decision, first !== null && first !== false);
-      case "prepare":
-        return this.pending.push(event);
-      case "throw":
-        return this.aboutToThrow(first);
-      case "rolled":
-        return this.rolled(inWords(rest[0], event.shape));
-      case "played":
-        return this.pending.pop();
-      case "value": {
-        const how = this.working(event.how, rest[0], rest);
-        return this.say(`${event.label} is ${inWords(rest[0], event.shape)}${how}`);
-      }
-      case "formula":
-        return this.workedOut(event, first, rest);
-      case "change":
-        this.change = { value: first, how: this.working(event.how, first, rest) };
+      case "Entered":
+        return this.enter(event, operands);
+      case "Left":
+        return this.leave(operands);
+      case "Decided":
+        facts[event.fact] = first !== null && first !== false;
         return;
-      case "track":
-      case "set":
-        return this.changed(event, rest[0]);
-      case "test":
-      case "until":
-        if (event.kind === "until") this.endRound();
-        return this.say(this.words(first ? event.yes : event.no, first, rest).text, "aside");
-      case "lookup":
-        return this.lookedUp(event, first, rest[0], rest.slice(1));
-      case "pick":
-        return this.picked(event, first, rest[0], rest[1]);
+      case "Supplying": {
+        // The total of a rule that stands in for dice goes by the name of that roll.
+        const outer = this.pending.at(-1);
+        const { label } = event.isTotal && outer?.standsIn ? outer : event;
+        return this.pending.push({ ...event, label });
+      }
+      case "Throwing":
+        return this.aboutToThrow(first);
+      case "Rolled":
+        return this.rolled(event, operands);
+      case "Played":
+        return this.pending.pop();
+      case "Changing":
+        facts.isSame = event.old && _equal(first, operands[event.old]);
+        this.change = { says: event.says, operands };
+        return;
+      case "Changed":
+        return this.changed(event, operands);
+      case "Tested":
+        if (event.ends && first) this.closeRound().hasEnded = true;
+        return this.say(words(), "aside");
       case "start":
-        return this.loops.push({ rounds: 0, depth: this.parts.length });
+        facts.isInLoop = true;
+        return loops.push({ rounds: 0, depth: this.parts.length });
       case "round":
-        return this.startRound(event, rest[0]);
+        loops[loops.length - 1].rounds += 1;
+        this.closeRound();
+        return this.open(event.says, operands);
       case "end":
-        this.endRound();
-        return this.loops.pop();
+        if (!this.closeRound().hasEnded) this.say(words(), "aside");
+        facts.isInLoop = loops.length > 1;
+        return loops.pop();
+      case "Shifted":
+        facts.steps = third < 0 ? -third : third;
+        facts.isUp = third > 0;
+        facts.isAtEnd = Math.abs(first._rank - second._rank) < facts.steps;
+        return this.say(words());
+      case "LookedUp":
+      case "Picked": {
+        const { table, across } = event;
+        const column = across && (second % across) + 1;
+        this.use({ table, row: Math.floor(second / (across ?? 1)), column });
+        // Each column that is read looks its row up again, but a random table is rolled anew.
+        return this.say(words(), undefined, event.kind === "Picked" ? [] : this.lines().slice(-1));
+      }
+      case "WorkedOut":
+        // Once in a rule or a round is enough.
+        return this.say(words(), undefined, this.lines());
+      case "BracesRolled":
+        return this.lines().at(-1)?.text.includes(`“${second}”`) || this.say(words());
+      default:
+        return this.say(words());
     }
-  }
+  };
 
   /** @param {Place} place */
   use(place) {
     this.places.set(JSON.stringify(place), place);
   }
 
-  /** @param {Wording} wording @param {Value} outcome @param {Value[]} values */
-  words(wording, outcome, values) {
-    /** @type {string[]} */
-    const reasons = [];
-    if (this.lineCount > MOST_LINES) return { text: "", reasons };
-    const use = this.use.bind(this);
-    const text = filledIn(wording, { outcome, values, decisions: this.decisions, reasons, use });
-    return { text, reasons };
+  isFull() {
+    return this.lineCount > MOST_LINES;
   }
 
-  // What follows a value in its sentence.
-  /** @param {Wording} wording @param {Value} outcome @param {Value[]} values */
-  working(wording, outcome, values) {
-    const { text, reasons } = this.words(wording, outcome, values);
-    return (text ? `: ${text}` : "") + (reasons.length ? `, since ${listing(reasons)}` : "");
+  /** @param {number | undefined} template @param {Value[]} operands */
+  words(template, operands) {
+    return this.isFull() || !template ? "" : render(this, template, operands);
+  }
+
+  // The lines of the innermost call or round.
+  lines() {
+    return this.parts.at(-1)?.line.lines ?? [];
   }
 
   /** @param {Line} line */
   add(line) {
     this.lineCount += 1;
-    if (this.lineCount <= MOST_LINES) this.parts.at(-1)?.line.lines.push(line);
+    if (!this.isFull()) this.lines().push(line);
   }
 
-  /** @param {string} words @param {Line["tone"]} [tone] */
-  say(words, tone) {
+  /** @param {string} words @param {Line["tone"]} [tone] @param {Line[]} unless lines not to repeat */
+  say(words, tone, unless = []) {
+    if (!words) return;
     const text = capitalised(/[.!?]$/.test(words) ? words : `${words}.`);
-    if (words) this.add({ text, tone });
+    if (!unless.some((line) => line.text === text)) this.add({ text, tone });
   }
 
-  /** @param {string} text @param {Output[]} [outputs] */
-  open(text, outputs) {
+  // A heading is filled in even past the last line, since it may have to ask for real dice.
+  /** @param {number | undefined} heading @param {Value[]} operands @param {Output[]} [outputs] */
+  open(heading, operands, outputs) {
+    const text = render(this, heading ?? 0, operands);
     const line = { text, lines: this.parts.length ? [] : this.result.lines };
     this.add(line);
     this.parts.push({ line, outputs, changes: new Map() });
   }
 
-  /** @param {EventOf<"enter">} event @param {Value[]} values */
-  enter({ title, inputs, outputs }, values) {
-    const given = inputsInWords(inputs, values);
-    if (!this.parts.length) this.result.given = given;
-    inputs.forEach(({ table, presets = [] }, at) => {
-      const row = presets.indexOf(values[at]?._preset);
-      if (table && row >= 0) this.use({ table, row });
-    });
-    this.open(given ? `${title}: ${given}` : title, outputs);
+  /** @param {EventOf<"Entered">} event @param {Value[]} operands */
+  enter({ says, given, records = [], outputs = [] }, operands) {
+    if (!this.parts.length) this.result.given = this.words(given, operands);
+    for (const [at, table, presets] of records) {
+      const row = presets.indexOf(operands[at]?._preset);
+      if (row >= 0) this.use({ table, row });
+    }
+    this.open(says, operands, outputs);
   }
 
-  /** @param {Value[]} values */
-  leave(values) {
+  /** @param {Value[]} operands */
+  leave(operands) {
     const part = this.parts.pop();
     if (!part?.outputs) return;
-    /** @type {(output: Output, at: number) => Fact & Output} */
-    const factOf = (output, at) => ({ ...output, text: inWords(values[at], output.shape) });
-    const facts = part.outputs.map(factOf).filter((_, at) => values[at] !== null);
+    const facts = part.outputs
+      .filter((_, at) => operands[at + 1] !== null)
+      .map((output) => ({ ...output, text: render(this, output.value, operands) }));
     const leading = facts.filter((fact) => fact.leads);
     const leads = leading.length ? leading : facts.slice(-1);
     part.line.gist = leads.map(({ label, text }) => `${label} ${text}`).join(", ");
@@ -190,23 +206,14 @@ export class Narrator {
     this.result.facts = others.map(({ label, text }) => ({ label, text }));
   }
 
-  // The total of a rule that stands in for dice goes by the name of that roll.
-  rollLabel() {
-    const { pending } = this;
-    const at = pending.findLastIndex(
-      ({ roll }, at) => roll !== "total" || !pending[at - 1]?.standsIn,
-    );
-    return pending[at].label;
-  }
-
   /** @param {Value} held */
   aboutToThrow(held) {
     const { cup, typed } = this;
-    this.dice = held;
+    this.facts.dice = held;
     this.told = "";
     cup.shares = [];
     if (!this.asks && !typed.length) return;
-    const isPool = this.pending.at(-1)?.isPool ?? false;
+    const { label, isPool = false } = this.pending[this.pending.length - 1];
     const stated = _checked(asDice(held, this.game.die));
     const terms = (isPool ? [_poolTerm(stated)] : stated.terms).filter((term) => term.number > 0);
     if (!terms.length) return;
@@ -220,7 +227,7 @@ export class Narrator {
     const called = inner.findIndex((part) => part.outputs);
     const context = inner.slice(0, called + 1 || inner.length).map((part) => part.line.text);
     throw new DiceWanted({
-      label: this.rollLabel(),
+      label,
       standing: changesInWords(own),
       context: context.join(" › "),
       name: inWords(held),
@@ -229,81 +236,47 @@ export class Narrator {
     });
   }
 
-  /** @param {string} total */
-  rolled(total) {
-    const [label, dice] = [this.rollLabel(), inWords(this.dice)];
-    const isPool = this.pending.pop()?.isPool;
+  /** @param {EventOf<"Rolled">} event @param {Value[]} operands */
+  rolled({ says, total: written }, operands) {
+    const { cup, facts, game } = this;
+    const [{ label, isPool }] = this.pending.splice(-1);
     // For a real total, the cup holds faces that nobody threw.
-    const every = this.told === "total" ? [] : this.cup.facesOf(asDice(this.dice, this.game.die));
-    const faces = every.length > MOST_FACES ? [] : every;
-    this.cup.fixed = [];
-    let outcome = total;
-    if (faces.length > 1 || (faces.length && `${faces[0]}` !== total.replace("%", ""))) {
-      outcome = `${listing(faces.map(String))}${isPool ? "" : `, which makes ${total}`}`;
-    }
-    const whose = this.told && "the dice at the table gave ";
-    this.say(`Roll ${dice} for ${label}: ${whose}${outcome}`, "dice");
-    this.noteThrow({ label, dice, faces, total: isPool && faces.length ? "" : total });
-  }
-
-  // The dice of a loop are told round by round, and not beside the outcome.
-  /** @param {Throw} made */
-  noteThrow(made) {
+    const dice = this.told === "total" ? new _Dice([]) : asDice(facts.dice, game.die);
+    facts.roll = label;
+    facts.isReal = this.told;
+    facts.isOneThrow = cup.shares.length === 1;
+    facts.faces = this.isFull() || cup.listedFaces(dice, game.events.phrases);
+    this.say(this.words(says, operands), "dice");
+    cup.fixed = [];
+    // The dice of a loop are told round by round, and not beside the outcome.
     if (this.loops.length) return;
     this.throwCount += 1;
-    if (this.throwCount <= MOST_THROWS) this.result.throws.push(made);
+    if (this.throwCount > MOST_THROWS) return;
+    const every = cup.facesOf(dice);
+    const faces = every.length > MOST_FACES ? [] : every;
+    const total = isPool && faces.length ? "" : render(this, written, operands);
+    this.result.throws.push({ label, dice: inWords(facts.dice), faces, total });
   }
 
-  /** @param {EventOf<"track" | "set">} event @param {Value} value */
-  changed({ kind, label, shape }, value) {
-    const text = inWords(value, shape);
-    const way = text === inWords(this.change.value, shape) ? 0 : _compare(this.change.value, value);
-    const held = way ? `, but it goes no ${way < 0 ? "lower" : "higher"}` : "";
-    this.say(
-      `${label} ${kind === "set" ? "is now" : "starts at"} ${text}${this.change.how}${held}`,
-    );
+  /** @param {EventOf<"Changed">} event @param {Value[]} operands */
+  changed({ label, value: written }, operands) {
+    const { says, operands: before } = this.change;
+    const value = operands[1];
+    const way = _equal(before[0], value) ? 0 : _compare(before[0], value);
+    Object.assign(this.facts, { value, isAtLow: way < 0, isAtHigh: way > 0 });
+    this.say(this.words(says, before));
+    const text = render(this, written, operands);
     const rule = this.parts.findLastIndex((part) => part.outputs);
     if (this.parts[rule].changes.get(label) === text) return;
     for (const part of this.parts.slice(rule)) part.changes.set(label, text);
   }
 
-  /** @param {EventOf<"lookup">} event @param {Value} answer @param {number} at @param {Value[]} keys */
-  lookedUp({ table, title, inputs, shape, across }, answer, at, keys) {
-    if (across) this.use({ table, row: Math.floor(at / across), column: (at % across) + 1 });
-    else this.use({ table, row: at });
-    const words = `Look up ${inputsInWords(inputs, keys) || "none"} in “${title}”: ${inWords(answer, shape)}`;
-    // Each column that is read looks its row up again.
-    if (!this.parts.at(-1)?.line.lines.at(-1)?.text.startsWith(`${words}.`)) this.say(words);
-  }
-
-  /** @param {EventOf<"formula">} event @param {Value} answer @param {Value[]} inputs */
-  workedOut({ says, shape, how }, answer, inputs) {
-    if (this.lineCount > MOST_LINES) return;
-    const value = shape === null ? "" : inWords(answer, shape);
-    const words = this.words(says, answer, inputs).text + value + this.working(how, answer, inputs);
-    // Once in a rule or a round is enough.
-    const text = capitalised(`${words}.`);
-    if (!this.parts.at(-1)?.line.lines.some((line) => line.text === text)) this.say(words);
-  }
-
-  /** @param {EventOf<"pick">} event @param {Value} answer @param {number} row @param {Value} total */
-  picked({ table, title, shape, says }, answer, row, total) {
-    this.use({ table, row });
-    this.say(`In “${title}”, ${total} says ${says ? says[row] : inWords(answer, shape)}`);
-  }
-
-  /** @param {EventOf<"round">} event @param {Value} item */
-  startRound({ label, shape }, item) {
-    this.endRound();
+  closeRound() {
     const loop = this.loops[this.loops.length - 1];
-    loop.rounds += 1;
-    this.open(label ? `For ${label} ${inWords(item, shape)}` : `Round ${loop.rounds}`);
-  }
-
-  endRound() {
-    const loop = this.loops.at(-1);
-    const round = loop && this.parts.length > loop.depth && this.parts.pop();
+    const [round] = this.parts.splice(loop.depth);
     if (round) round.line.gist = changesInWords(round);
+    this.facts.rounds = loop.rounds ? loop.rounds.toLocaleString("en") : "";
+    return loop;
   }
 }
 

@@ -1,8 +1,8 @@
-// Values in words, and the filling in of the templates that the compiler has worded.
+// Writes values, and fills in sentence templates. `trace_renderer.py` is its counterpart.
 
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
-/** @import { Input, Place, Shape, Value, Wording } from "./game.js" */
+/** @import { Place, Read, Template, Value } from "./game.js" */
 
 /** @type {(text: string) => string} */
 export function capitalised(text) {
@@ -19,47 +19,67 @@ export function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** @type {(value: Value, shape?: Shape) => string} */
-export function inWords(value, shape = "") {
-  if (value === null || value === undefined) return "none";
-  if (typeof shape === "string") return _written(value, shape) || "“”";
-  return shape.map(([name, label, part]) => `${label} ${inWords(value[name], part)}`).join(", ");
+/** @type {(value: Value, unit?: string) => string} */
+export function inWords(value, unit) {
+  return _written(value, unit) || "“”";
 }
 
-// Those that are not at their default.
-/** @type {(inputs: Input[], values: Value[]) => string} */
-export function inputsInWords(inputs, values) {
-  const said = inputs.flatMap(({ label, shape, usual = "none" }, at) => {
-    const text = inWords(values[at], shape);
-    return text === usual ? [] : [`${label} ${text}`];
-  });
-  return said.join(", ");
+/** @type {(value: Value, how: Read) => string} */
+function styled(value, { unit, style }) {
+  if (style === "quoted" && value !== null) return `“${value}”`;
+  if (style === "signed") return inWords(value, unit).replace(/^-/, "−");
+  if (style !== "counted" || !value?.length) return inWords(value, unit);
+  /** @type {[string, number][]} */
+  const runs = [];
+  for (const text of value.map((/** @type {Value} */ item) => inWords(item))) {
+    if (runs.at(-1)?.[0] === text) runs[runs.length - 1][1] += 1;
+    else runs.push([text, 1]);
+  }
+  return listing(runs.map(([text, n]) => (n > 1 ? `${n.toLocaleString("en")} × ${text}` : text)));
 }
 
 /**
- * What a template can draw on, and where it notes its reasons and the rows that it reads.
- * @typedef {object} Scene
- * @property {Value} outcome
- * @property {Value[]} values
- * @property {Map<number, Value>} decisions
- * @property {string[]} reasons
- * @property {(place: Place) => void} use
+ * @param {{ templates: Template[], facts: Record<string, Value>, use(place: Place): void }} listener
+ * @param {number} index
+ * @param {Value[]} operands
  */
-
-/** @type {(wording: Wording, scene: Scene) => string} */
-export function filledIn(wording, scene) {
-  if (typeof wording === "string") return wording;
-  if (Array.isArray(wording)) return wording.map((part) => filledIn(part, scene)).join("");
-  if ("since" in wording) {
-    scene.reasons.push(filledIn(wording.since, scene));
+export function render(listener, index, operands) {
+  const { templates, facts } = listener;
+  /** @type {string[]} */
+  const reasons = [];
+  /** @type {(part: Read) => Value} */
+  const read = ({ read: [source, ...names] }) => {
+    const value = typeof source === "number" ? operands[source] : facts[source];
+    return names.reduce((owner, name) => owner?.[name], value) ?? null;
+  };
+  /** @type {(at: number) => string} */
+  const fill = (at) => {
+    const part = templates[at];
+    if (typeof part === "string") return part;
+    if (Array.isArray(part)) return part.map(fill).join("");
+    if ("read" in part) {
+      const value = read(part);
+      if (part.table && value) listener.use({ table: part.table, row: value._rank });
+      return styled(value, part);
+    }
+    if ("If" in part) {
+      const [test, yes, no] = part.If;
+      return fill(read(/** @type {Read} */ (templates[test])) ? yes : no);
+    }
+    if ("IfSame" in part) {
+      const [left, right, yes, no] = part.IfSame;
+      return fill(fill(left) === fill(right) ? yes : no);
+    }
+    if ("ByRow" in part) return fill(part.ByRow[operands[1]]);
+    if ("Joined" in part) {
+      const [lead, parts] = part.Joined;
+      const text = /** @type {number[]} */ (templates[parts]).map(fill).filter(Boolean).join(", ");
+      return text && fill(lead) + text;
+    }
+    reasons.push(fill(part.Reason[0]));
+    facts.reasons = listing(reasons);
     return "";
-  }
-  if ("when" in wording) {
-    const way = wording.when === "outcome" ? scene.outcome : scene.decisions.get(wording.when);
-    return filledIn(way ? wording.yes : wording.no, scene);
-  }
-  const [at, ...names] = wording.read;
-  const value = names.reduce((owner, name) => owner?.[name], scene.values[at]);
-  if (wording.table && value) scene.use({ table: wording.table, row: value._rank });
-  return inWords(value, wording.shape);
+  };
+  facts.reasons = "";
+  return fill(index);
 }

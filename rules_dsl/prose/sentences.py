@@ -1,0 +1,240 @@
+"""The sentence for each event of a tracing plan, as a template. All explanations use these.
+
+A listener adds the capital and the full stop, and leaves out a sentence that comes to no text.
+"""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from rules_dsl.lower import events
+from rules_dsl.model.expressions import Const, Field, Local, operands_of
+from rules_dsl.model.ruleset import (
+    TOTAL,
+    Formula,
+    Input,
+    NamedSet,
+    Row,
+    Rule,
+    Ruleset,
+    Table,
+    inputs_of,
+)
+from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
+from rules_dsl.model.types import (
+    BRACES,
+    NONE,
+    PERCENT,
+    PERCENT_DICE,
+    ROLLED_TEXT,
+    TEXT,
+    Answer,
+    Maybe,
+    is_numeric,
+    item_of,
+    strip_optional,
+)
+from rules_dsl.model.writing import title_of, write
+from rules_dsl.prose import printed_cell, term
+from rules_dsl.prose.templates import ByRow, Decision, If, IfSame, Joined, Template, Value
+from rules_dsl.prose.workings import TemplateBuilder, in_prose
+
+# For what belongs to no event: the faces of a roll, and the end of a long account.
+PHRASES = {
+    "rerolled": " rerolled to ",
+    "more": " more",
+    "tooLong": "The rest is too long to tell.",
+}
+
+_FIRST, _ROUNDS, _REAL = Value(0), Value("rounds"), "the dice at the table gave "
+_WHEN = If(
+    _ROUNDS,
+    IfSame(_ROUNDS, "1", "after one round", ("after ", _ROUNDS, " rounds")),
+    "before the first round",
+)
+_HELD = If(
+    Value("isAtLow"), ", and can go no lower", If(Value("isAtHigh"), ", and can go no higher")
+)
+
+
+class Sentences:
+    """`decisions` has the outcome of each `Decided` event, by the `id` of its operation."""
+
+    def __init__(self, traced: Sequence[events.Event], ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        self.decisions = {
+            id(e.operation): Value(Decision(str(n)))
+            for n, e in enumerate(traced)
+            if isinstance(e, events.Decided)
+        }
+
+    def of(self, event: events.Event) -> Template:
+        match event:
+            case events.Entered(rule):
+                return title_of(rule.head), Joined(": ", self.given(rule))
+            case events.Done(step, shown):
+                return self._done(step, shown)
+            case events.Tested(step, shown):
+                return self._test(step, self._builder(shown))
+            case events.Changing(step, shown):
+                return self._term(step.name), self._change(step, self._builder(shown)), _HELD
+            case events.Shifted():
+                return _shift()
+            case events.LookedUp(table):
+                return self._lookup(table)
+            case events.WorkedOut(formula):
+                return self._formula(formula)
+            case events.Looping(step, moment):
+                if moment != "round":
+                    return If(_ROUNDS, "", "no round is played") if moment == "end" else ""
+                if isinstance(step, Each):
+                    item = self._labelled(step.name, Value(1, item_of(step.values.type)))
+                    return "Round ", _ROUNDS, ": ", item
+                return "Round ", _ROUNDS
+            case events.BracesRolled(column):
+                return If(Value(1), (self._term(column.name), " comes to “", Value(1), "”"))
+            case events.Left() | events.Decided() | events.Throwing() | events.Supplying():
+                return ""
+
+    def given(self, rule: Rule) -> tuple[Template, ...]:
+        """Each input of a call, which comes to no text while it is at its default."""
+        return tuple(self._input(i, Value(n, i.type)) for n, i in enumerate(rule.inputs, 1))
+
+    def _input(self, given: Input, value: Value) -> Template:
+        said = self._labelled(given.name, value)
+        if not given.default:
+            return said
+        usual = write(given.default.value, given.type) or "“”"
+        return IfSame(self.written(value), usual, "", said)
+
+    def _done(self, step: Let | Roll | Invoke | Track | Change, shown: Sequence[str]) -> Template:
+        match step:
+            case Let(value=expr):
+                name, value = self._term(step.name), Value(1, expr.type)
+                if isinstance(strip_optional(expr.type), Answer):
+                    return ""
+                if isinstance(expr, Field) and isinstance(expr.base.type, Answer):
+                    return "" if expr.name == step.name else (name, " is ", value)
+                return name, " is ", value, self._builder(shown).working(expr, value)
+            case Roll():
+                return "Roll ", Value("dice"), " for ", Value("roll"), ": ", _outcome(step)
+            case Invoke():
+                if not step.stands_in:
+                    return ""
+                total = Value(1, self.ruleset.get(step.call.name, Rule).type.fields[TOTAL])
+                return If(Value("isReal"), (f"For {self._term(step.name)}, ", _REAL, total))
+            case Track() | Change():
+                return ""  # it finishes the sentence of its `Changing` event
+
+    def _test(self, step: Arm | Require | Rounds | Stop, builder: TemplateBuilder) -> Template:
+        condition = step.until if isinstance(step, Rounds) else step.condition
+        match step:
+            case Arm():
+                assert condition
+                if all(isinstance(inner, Require) for inner in step.steps):
+                    return ""
+                fact = If(_FIRST, builder.fact(condition, True), builder.fact(condition, False))
+                case = ", so this case ", If(_FIRST, "applies", "is skipped")
+                return fact, If(Value("isInLoop"), "", case)
+            case Require():
+                is_flat = isinstance(step.condition, Const)
+                subject = "that" if is_flat else (builder.fact(step.condition, False), ", which")
+                return If(_FIRST, "", (subject, " is not allowed"))
+            case Rounds() | Stop():
+                subject = (builder.fact(condition, True), ", which") if condition else "that"
+                return If(_FIRST, (subject, " ends it ", _WHEN))
+
+    def _change(self, step: Track | Change, builder: TemplateBuilder) -> Template:
+        type = step.value.type
+        value = Value("value", type)
+        is_text = strip_optional(type) in (TEXT, ROLLED_TEXT)
+        now = in_prose(value) if is_text else self.written(value)
+        worked = now, cache(lambda: builder.working(step.value, _FIRST))
+        if isinstance(step, Track):
+            return " starts at ", worked
+        changed: Template = " is now ", worked
+        sides = operands_of(step.value, "+", "-") if is_numeric(type) else ()
+        if sides and isinstance(sides[0], Local) and sides[0].name == step.name:
+            verb = " rises by " if operands_of(step.value, "+") else " drops by "
+            changed = verb, builder.amount(sides[1], (" to ", now))
+        return If(Value("isSame"), (" stays at ", worked), changed)
+
+    def _formula(self, formula: Formula) -> Template:
+        builder = self._builder([each.name for each in formula.inputs])
+        answer = Value(0, formula.type)
+        working = builder.working(formula.value, answer)
+        return builder.answer(formula, self.written(answer)), working
+
+    def _lookup(self, table: Table | NamedSet) -> Template:
+        assert table.lookup
+        lookup, title = table.lookup, title_of(table.head)
+        rows = lookup.all_rows()
+        if isinstance(table, Table) and table.head.name not in self.ruleset.by_name:
+            return f"In “{title}”, ", Value(2), " gives ", ByRow(rows, partial(self._cells, table))
+
+        def keys(row: Row) -> str:
+            text = " | ".join(key.text.replace("..", " to ") for key in row.keys)
+            return "otherwise" if row is lookup.otherwise else text
+
+        inputs = enumerate(inputs_of(table), 2)
+        given = tuple(self._labelled(each.name, Value(n, each.type)) for n, each in inputs)
+        listed = (Joined("", given[:-1]), " and ", given[-1]) if given[1:] else given
+        found = "the row “", ByRow(rows, keys), "” says ", self.written(Value(0, table.type))
+        return "Look up ", listed, f" in “{title}”: ", found
+
+    def _cells(self, table: Table, row: Row) -> Template:
+        """A row of a random table, with its braces as yet unrolled."""
+        cells: list[Template] = []
+        for column, cell in zip(table.columns, row.cells, strict=True):
+            path = ((table.type.name, column.name),) if isinstance(table.type, Answer) else ()
+            value, type = Value(0, column.type, path), strip_optional(column.type)
+            said: Template = printed_cell(cell, self.ruleset)
+            if type is TEXT:
+                said = in_prose(value)
+            elif type is BRACES:
+                said = said if cell.type is NONE else f"“{said}”"
+            elif not isinstance(cell, Const):
+                said = value, f" ({said})"
+            cells.append((f", {self._term(column.name)} ", said) if cells else said)
+        return tuple(cells)
+
+    def _labelled(self, name: str, value: Value) -> Template:
+        return f"{self._term(name)} ", self.written(value)
+
+    def written(self, value: Value) -> Template:
+        """A value or, for a row or a result, each of its parts by name."""
+        if not isinstance(answer := strip_optional(value.type), Answer):
+            return value
+        parts = [
+            self._labelled(name, Value(value.source, type, (*value.path, (answer.name, name))))
+            for name, type in answer.fields.items()
+        ]
+        joined = Joined("", tuple(parts))
+        return If(value, joined, "none") if isinstance(value.type, Maybe) else joined
+
+    def _term(self, name: str) -> str:
+        return term(name, self.ruleset)
+
+    def _builder(self, shown: Sequence[str]) -> TemplateBuilder:
+        return TemplateBuilder(self.ruleset, shown, self.decisions, [])
+
+
+def total_of(step: Roll) -> Value:
+    return Value(1, PERCENT) if step.dice.type is PERCENT_DICE else Value(1)
+
+
+def _outcome(step: Roll) -> Template:
+    """How the dice of a roll fell, and what that makes."""
+    faces, is_real, is_percent = Value("faces"), Value("isReal"), step.dice.type is PERCENT_DICE
+    total = total_of(step)
+    makes = "" if step.is_pool else (", which makes ", total)
+    one, many = (If(is_real, _REAL, verb) for verb in ("the die shows ", "the dice show "))
+    verb = many if is_percent else If(Value("isOneThrow"), one, many)
+    thrown = IfSame(faces, Value(1), (one, total), (verb, faces, makes))
+    return If(faces, thrown, If(is_real, (_REAL, total), ("there are no dice to throw", makes)))
+
+
+def _shift() -> Template:
+    steps, after, before = Value("steps"), Value(0), Value(1)
+    way = steps, IfSame(steps, "1", " step", " steps"), If(Value("isUp"), " up", " down")
+    moved = way, " from ", before, If(Value("isAtEnd"), " stops at ", " is "), after
+    return If(steps, moved, (before, " is not shifted"))

@@ -1,0 +1,85 @@
+"""The parts of a sentence template: text with gaps and alternatives, made before a call is played.
+
+`questions/trace_renderer.py` fills templates in for `--explain`, and `words.js` for the screen.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NewType
+
+from rules_dsl.basics.nodes import node
+from rules_dsl.model.ruleset import Row
+from rules_dsl.model.types import WHOLE, Type
+
+# What a listener keeps track of, beside the operands of an event.
+Fact = Literal[
+    "reasons",  # a list of those that the sentence has had so far
+    "roll", "dice",  # the label of the roll under way, and its dice or its code
+    "faces",  # what they showed, as one text; empty if only the total is known
+    "isOneThrow", "isReal",  # whether that was one throw, and whether of real dice
+    "value", "isSame",  # a tracked value after a step, and whether the step left it as it was
+    "isAtLow", "isAtHigh",  # whether an end of its range has stopped it
+    "steps", "isUp", "isAtEnd",  # how far a shift was to go, which way, and whether it fell short
+    "isInLoop", "rounds",  # `rounds` counts those of the innermost loop, as text; empty for none
+]  # fmt: skip
+# The name of the fact that holds the outcome of a `Decided` event.
+Decision = NewType("Decision", str)
+
+
+@node
+class Value:
+    """An operand of the event by its position, or a fact. `path` has the fields to read from it,
+    each after the name of its type. With `is_owner`, the screen lights the row of this member.
+
+    It is written as in a rule file, but that a `style` gives `−4`, `“text”` or `3 × Oil and Rope`.
+    """
+
+    source: int | Fact | Decision
+    type: Type = WHOLE
+    path: tuple[tuple[str, str], ...] = ()
+    style: Literal["", "signed", "quoted", "counted"] = ""
+    is_owner: bool = False
+
+
+@node
+class If:
+    test: Value
+    yes: "Template"
+    no: "Template" = ""
+
+
+@node
+class IfSame:
+    """Chooses by whether two templates come to the same text."""
+
+    left: "Template"
+    right: "Template"
+    yes: "Template"
+    no: "Template"
+
+
+@node
+class ByRow:
+    """Chooses by the row of a `LookedUp` event."""
+
+    rows: Sequence[Row]
+    words: Callable[[Row], "Template"]
+
+
+@node
+class Joined:
+    """`lead` and the parts that are not empty, with commas between. Without any, it is empty."""
+
+    lead: "Template"
+    parts: tuple["Template", ...]
+
+
+@node
+class Reason:
+    """Text that is put off, by adding it to the fact `reasons`."""
+
+    reason: "Template"
+
+
+# One call takes few of the ways, so an alternative may be a cached function that builds it.
+Lazy = Callable[[], "Template"]
+Template = str | tuple["Template", ...] | Value | If | IfSame | ByRow | Joined | Reason | Lazy

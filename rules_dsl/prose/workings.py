@@ -1,0 +1,223 @@
+"""Builds the templates for an expression: how its value came about, or what a condition found.
+
+Filled in, a template has the value beside each name, and only the branches that were evaluated.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from rules_dsl.model import expressions
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Field,
+    Local,
+    Op,
+    ValueRef,
+    map_children,
+    operands_of,
+)
+from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table
+from rules_dsl.model.types import (
+    FLAG,
+    NONE,
+    ROLLED_TEXT,
+    TEXT,
+    WHOLE,
+    Answer,
+    Named,
+    Record,
+    SetOf,
+    strip_optional,
+)
+from rules_dsl.prose import condition_words, predicate, term
+from rules_dsl.prose.said import Binding
+from rules_dsl.prose.speaker import Speaker
+from rules_dsl.prose.templates import If, Reason, Template, Value
+
+# A gap goes through the speaker as text. No rule file can hold half of a surrogate pair.
+_GAP = re.compile("\ud800([0-9]+)\ud801")
+_SINCE = If(Value("reasons"), (", since ", Value("reasons")))
+
+
+def in_prose(value: Value) -> Value:
+    """The value in the style that suits its type in the midst of a sentence."""
+    type = strip_optional(value.type)
+    if isinstance(type, SetOf) and isinstance(type.item, Named | Record):
+        return replace(value, style="counted")
+    if type in (TEXT, ROLLED_TEXT):
+        return replace(value, style="quoted")
+    return value if isinstance(type, Named) else replace(value, style="signed")
+
+
+class TemplateBuilder(NamedTuple):
+    """`shown` are the local names that an event reports, from its second operand on. `decisions`
+    has the outcome of each `if`, `and`, `or` and `or else` by its `id`. `gaps` starts empty.
+    """
+
+    ruleset: Ruleset
+    shown: Sequence[str]
+    decisions: Mapping[int, Value]
+    gaps: list[Template]
+    gives_reasons: bool = True
+
+    def working(self, expr: Expr, outcome: Value) -> Template:
+        """What follows a value in its sentence: how it came about, and why that way."""
+        return self._by_branch(expr, lambda taken: self._how(taken, outcome)), _SINCE
+
+    def amount(self, expr: Expr, after: Template) -> Template:
+        """The expression as a noun, with its reasons put off until `after` has been said."""
+        return self._by_branch(expr, lambda taken: self._said(taken, Binding.NOUN)), after, _SINCE
+
+    def answer(self, formula: Formula, value: Template) -> Template:
+        """`the parry for Orc is 5`, where the names that are shown are the formula's inputs."""
+        call = map_children(formula.call, self._bare_value)
+        if formula.type is FLAG:
+            return If(Value(0), self._stated(call, True), self._stated(call, False))
+        return self._phrase(call), " is ", value
+
+    def fact(self, condition: Expr, holds: bool) -> Template:
+        """What is true, given that the condition holds or that it fails."""
+        plain = self._replace(gives_reasons=False)
+        return cache(lambda: plain._by_branch(condition, lambda taken: plain._fact(taken, holds)))
+
+    def _fact(self, condition: Expr, holds: bool) -> Template:
+        if inner := operands_of(condition, "not"):
+            return self.fact(inner[0], not holds)
+        if (sides := operands_of(condition, "and", "or")) and id(condition) in self.decisions:
+            first, second = (self.fact(side, holds) for side in sides)
+            if bool(operands_of(condition, "and")) == holds:
+                return first, " and ", second
+            ways = (first, second) if holds else (second, first)
+            return If(self.decisions[id(condition)], *ways)
+        if (sides := operands_of(condition, "is", "is not")) and isinstance(sides[1], Const):
+            const, is_same = sides[1], bool(operands_of(condition, "is")) == holds
+            if is_same or const.value is None:
+                return self._by_branch(sides[0], lambda left: self._match(left, const, is_same))
+        if not self._path(condition):
+            return self._stated(self._valued(condition), holds)
+        if isinstance(condition, Field) and predicate(term(condition.name, self.ruleset)):
+            return self._stated(condition, holds)  # `hero is wet`
+        return self._stated(self._named(condition), holds)
+
+    def _match(self, left: Expr, const: Const, is_same: bool) -> Template:
+        """That something is this constant or, if not `is_same`, that it is other than none."""
+        if isinstance(left, Field) and is_same and const.value is None and self._owner(left):
+            return self._filled(f"{self._owner(left)} has no {term(left.name, self.ruleset)}")
+        if not is_same and (value := self._value(left)):
+            const, is_same = value, True
+        return self._stated(Op("is", (self._named(left), const), FLAG), is_same)
+
+    def _how(self, expr: Expr, outcome: Value) -> Template:
+        # A table or a rule has told all that there is to say of its answer.
+        is_told = isinstance(expr, Call) and not isinstance(
+            self.ruleset.by_name[expr.name], Formula
+        )
+        if is_told or isinstance(expr, Const | expressions.Template):
+            return ""
+        if isinstance(expr, ValueRef) or self._path(expr):
+            return ": the same as ", self._phrase(self._named(expr))
+        if expr.type is FLAG:
+            return Reason(If(outcome, self.fact(expr, True), self.fact(expr, False)))
+        return ": ", self._said(expr, Binding.CLAUSE)
+
+    def _by_branch(self, expr: Expr, say: Callable[[Expr], Template]) -> Template:
+        """`say` of the branch that an `if` or an `or else` takes, or of any other expression."""
+        parts = operands_of(expr, "if", "or else")
+        if not parts or id(expr) not in self.decisions:
+            return say(expr)
+        yes: Template = cache(lambda: self._by_branch(parts[-2], say))
+        no: Template = cache(lambda: self._by_branch(parts[-1], say))
+        if self.gives_reasons and operands_of(expr, "if"):
+            yes = Reason(self.fact(parts[0], True)), yes
+            no = Reason(self.fact(parts[0], False)), no
+        elif self.gives_reasons:
+            no = Reason(self.fact(Op("is", (parts[0], Const(None, NONE)), FLAG), True)), no
+        return If(self.decisions[id(expr)], yes, no)
+
+    def _valued(self, expr: Expr) -> Expr:
+        """The expression with a gap after each name, and one in place of each choice."""
+        if id(expr) in self.decisions and operands_of(expr, "if", "or else"):
+            taken = self._by_branch(expr, lambda part: self._said(part, Binding.WORD))
+            return Local(self._gap(taken), expr.type)
+        if value := self._value(expr):
+            return ValueRef(self._name(expr), expr.type, value)
+        if operands_of(expr, "and", "or"):
+            # The second side may not have been evaluated, so its choices are spelled out.
+            return map_children(expr, self._replace(decisions={})._valued)
+        if isinstance(expr, Call):
+            return replace(expr, arguments=tuple(self._argument(expr, *a) for a in expr.arguments))
+        if isinstance(expr, expressions.Template):
+            return map_children(expr, lambda part: self._value(part, False) or self._valued(part))
+        return map_children(expr, self._valued)
+
+    def _argument(self, call: Call, name: str, given: Expr) -> tuple[str, Expr]:
+        """Where the input's name is said, `pace Fast` is better than `pace (Fast) as pace`."""
+        is_said = call.arguments[1:] or isinstance(self.ruleset.by_name[call.name], Table | Rule)
+        is_namesake = is_said and isinstance(given, Local) and given.name == name
+        return name, self._bare_value(given) if is_namesake else self._valued(given)
+
+    def _bare_value(self, expr: Expr) -> Expr:
+        """A path's value without its name. A list keeps both, since it needs the brackets."""
+        is_list = isinstance(strip_optional(expr.type), SetOf)
+        return (not is_list and self._value(expr)) or self._valued(expr)
+
+    def _named(self, expr: Expr) -> Expr:
+        """A path without its value, for where the sentence says that anyway."""
+        if isinstance(expr, ValueRef):
+            return Local(expr.name, expr.type)
+        if self._path(expr):
+            return Local(self._name(expr).replace(" ", "_"), expr.type)
+        return self._valued(expr)
+
+    def _value(self, expr: Expr, is_prose: bool = True) -> Const | None:
+        """For a path to a single value, a stand-in that is spelled as a gap for it."""
+        path = self._path(expr)
+        if not path or isinstance(strip_optional(expr.type), Answer):
+            return None
+        return Const(0, WHOLE, self._gap(in_prose(path) if is_prose else path))
+
+    def _path(self, expr: Expr) -> Value | None:
+        """Where to find a local name, or what follows its dots, among the event's operands."""
+        if isinstance(expr, Local):
+            return Value(self.shown.index(expr.name) + 1, expr.type)
+        if isinstance(expr, Field) and (base := self._path(expr.base)):
+            owner = strip_optional(base.type)
+            if isinstance(owner, Named | Answer | Record):
+                return Value(base.source, expr.type, (*base.path, (owner.name, expr.name)))
+        return None
+
+    def _name(self, path: Expr) -> str:
+        if isinstance(path, Local):
+            return path.name
+        assert isinstance(path, Field)
+        return f"{self._owner(path) or self._name(path.base)}’s {path.name}"
+
+    def _owner(self, cell: Field) -> str:
+        """A gap for the member whose column this is, if it is a member's."""
+        base = self._path(cell.base)
+        is_member = base and isinstance(strip_optional(base.type), Named)
+        return self._gap(replace(base, is_owner=True)) if base and is_member else ""
+
+    def _said(self, expr: Expr, binding: Binding) -> Template:
+        return self._phrase(self._valued(expr), binding)
+
+    def _phrase(self, expr: Expr, binding: Binding = Binding.CLAUSE) -> Template:
+        return self._filled("".join(Speaker(self.ruleset).at(expr, binding)))
+
+    def _stated(self, condition: Expr, holds: bool) -> Template:
+        truth = condition if holds else Op("not", (condition,), FLAG)
+        return self._filled("".join(condition_words(truth, self.ruleset)))
+
+    def _gap(self, template: Template) -> str:
+        self.gaps.append(template)
+        return f"\ud800{len(self.gaps) - 1}\ud801"
+
+    def _filled(self, text: str) -> Template:
+        pieces = enumerate(_GAP.split(text))
+        parts = tuple(self.gaps[int(piece)] if n % 2 else piece for n, piece in pieces if piece)
+        return parts[0] if len(parts) == 1 else parts
