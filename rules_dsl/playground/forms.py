@@ -8,14 +8,14 @@ from rules_dsl.model.types import (
     DICE,
     FLAG,
     PERCENT,
-    POOL,
     WHOLE,
+    CollectionOf,
     Named,
     Quantity,
-    SetOf,
     Type,
     describe,
     is_numeric,
+    is_pool,
     strip_optional,
     unit_of,
 )
@@ -51,7 +51,7 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         "outputs": [
             {"name": name, "label": label_of(name, ruleset)}
             for name, expr in outputs
-            if strip_optional(expr.type) is not POOL
+            if not is_pool(expr.type)
         ],
         "measures": [
             {"output": name, "show": show, "label": label}
@@ -137,7 +137,7 @@ def _menu(field: Field) -> list[str]:
 
 
 def _takes(field: Field) -> str:
-    if isinstance(field.type, SetOf) and (members := _menu(field.parts[0])):
+    if isinstance(field.type, CollectionOf) and (members := _menu(field.parts[0])):
         return f"any of: {', '.join(members)}"
     if domain := field.input.domain:
         return ", ".join(write_range(part, field.type) for part in domain.ranges)
@@ -145,7 +145,7 @@ def _takes(field: Field) -> str:
 
 
 def _sample(given: Input, type: Type) -> str:
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         return "[]"
     usual = _SAMPLES.get(type, f"1{unit_of(type)}" if is_numeric(type) else "")
     if given.domain is None:

@@ -11,11 +11,12 @@ from rules_dsl.model.types import (
     CODE,
     FLAG,
     WHOLE,
+    CollectionOf,
     Maybe,
     Named,
     Record,
-    SetOf,
     Type,
+    is_list,
     is_numeric,
     strip_optional,
 )
@@ -78,9 +79,9 @@ def _field(given: Input, label: str, ruleset: Ruleset) -> Field:
             for each in ruleset.get(type.name, RecordTable).columns
         )
         return Field(given, label, "record", tuple(map(type.preset, type.presets)), tuple(columns))
-    if isinstance(type, SetOf):
+    if isinstance(type, CollectionOf):
         item = _field(Input(given.name, type.item, given.domain), label, ruleset)
-        is_set = isinstance(type.item, Named) and not type.is_list
+        is_set = isinstance(type.item, Named) and not is_list(type)
         return Field(given, label, "set" if is_set else "list", parts=(item,))
     if options := allowed(_all_values(given, type, ruleset), given):
         return Field(given, label, "flag" if given.type is FLAG else "choice", options)
