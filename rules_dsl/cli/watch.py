@@ -13,7 +13,7 @@ from pathlib import Path
 import watchfiles
 
 from rules_dsl.basics.diagnostics import RulesError
-from rules_dsl.cli.build import build_rulesets, warn_of_leftovers
+from rules_dsl.cli.building import build_rulesets, warn_of_leftovers
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 from rules_dsl.compiler import Analysis
 from rules_dsl.project.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files

@@ -8,12 +8,7 @@ from collections.abc import Iterator
 
 from rules_dsl.diff.facts import Change, Difference, Fact, compared, meaning
 from rules_dsl.diff.rules import inputs_compared, steps_compared
-from rules_dsl.diff.tables import (
-    handouts_compared,
-    records_compared,
-    rows_compared,
-    sets_compared,
-)
+from rules_dsl.diff.tables import handouts_compared, records_compared, rows_compared, sets_compared
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import (
     Declaration,

@@ -4,14 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from rules_dsl.diff.facts import (
-    Difference,
-    Fact,
-    compared,
-    difference,
-    meaning,
-    value_meaning,
-)
+from rules_dsl.diff.facts import Difference, Fact, compared, difference, meaning, value_meaning
 from rules_dsl.diff.tables import is_reordered
 from rules_dsl.model.ruleset import Input, Rule, Ruleset
 from rules_dsl.model.steps import (

@@ -15,14 +15,7 @@ from rules_dsl.model.expressions import (
     with_values,
 )
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.steps import (
-    Arm,
-    Branch,
-    Step,
-    all_steps,
-    expressions_of,
-    parts_of,
-)
+from rules_dsl.model.steps import Arm, Branch, Step, all_steps, expressions_of, parts_of
 
 # An output or a column. None is all of them, and REFUSALS only whether there is an answer.
 Part = str | None

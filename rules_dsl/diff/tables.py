@@ -5,13 +5,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rules_dsl.diff.facts import (
-    Difference,
-    Fact,
-    compared,
-    meaning,
-    value_meaning,
-)
+from rules_dsl.diff.facts import Difference, Fact, compared, meaning, value_meaning
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import (
     Column,

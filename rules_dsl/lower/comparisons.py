@@ -13,14 +13,7 @@ from rules_dsl.lower.operations import (
     operands_of,
     test,
 )
-from rules_dsl.model.types import (
-    FLAG,
-    NONE,
-    CollectionOf,
-    RangeOf,
-    is_list,
-    is_pool,
-)
+from rules_dsl.model.types import FLAG, NONE, CollectionOf, RangeOf, is_list, is_pool
 from rules_dsl.runtime import Range
 
 

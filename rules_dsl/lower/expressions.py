@@ -1,13 +1,11 @@
 """Lowers the expressions of one function."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rules_dsl.lower.bounds import Bounds
 from rules_dsl.lower.codes import fused
+from rules_dsl.lower.context import Context
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
     ALLOWANCE,
@@ -50,9 +48,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.model.writing import spoken, write_const
 
-if TYPE_CHECKING:
-    from rules_dsl.lower.ruleset import Lowering
-
 P = Primitive
 _MAY_COME_OUT_WHOLE = (P.ADD, P.SUBTRACT, P.MULTIPLY, P.MODULO, P.MODULO_CONSTANT, P.SUM)
 _IN_LOWEST_TERMS = (P.DIVIDE, P.PERCENT_OF, P.SCALE, P.SIMPLEST, P.CALL, P.PART)
@@ -62,7 +57,7 @@ _ARITHMETIC = ("+", "-", "*", "negate", "as_code")
 class Expressions:
     """`declared` has the type of each local name, before any test narrows it."""
 
-    def __init__(self, lowering: Lowering, declared: Mapping[str, Type]) -> None:
+    def __init__(self, lowering: Context, declared: Mapping[str, Type]) -> None:
         self.lowering, self.declared = lowering, dict(declared)
         self.bounds, self.growth = Bounds(), Growth(lambda name: lowering.function(name).peak)
         self.unreduced: set[str] = set()

@@ -1,22 +1,13 @@
 """Lowers whatever can be called to a function."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rules_dsl.lower import events
+from rules_dsl.lower.context import Context
 from rules_dsl.lower.expressions import Expressions, within
 from rules_dsl.lower.lookups import lower_lookup
-from rules_dsl.lower.operations import (
-    ALLOWANCE,
-    REFUSES,
-    Apply,
-    Expr,
-    Literal,
-    Primitive,
-)
+from rules_dsl.lower.operations import ALLOWANCE, REFUSES, Apply, Expr, Literal, Primitive
 from rules_dsl.lower.parameters import parameter_of
 from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
@@ -29,24 +20,12 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.lower.steps import rule_body
-from rules_dsl.model.ruleset import (
-    Formula,
-    Heading,
-    Input,
-    NamedSet,
-    Row,
-    Rule,
-    Table,
-    inputs_of,
-)
+from rules_dsl.model.ruleset import Formula, Heading, Input, NamedSet, Row, Rule, Table, inputs_of
 from rules_dsl.model.types import WHOLE, Answer, Type
 from rules_dsl.model.writing import title_of
 
-if TYPE_CHECKING:
-    from rules_dsl.lower.ruleset import Lowering
 
-
-def lower_rule(lowering: Lowering, rule: Rule) -> Function:
+def lower_rule(lowering: Context, rule: Rule) -> Function:
     expressions = _expressions(lowering, rule.inputs, rule.locals | rule.type.fields)
     # A rule that rolls, or may stand in for dice, is played, and a play reads its parts by name.
     is_bare = len(rule.type.fields) == 1 and not rule.rolls and "total" not in rule.type.fields
@@ -69,7 +48,7 @@ def lower_rule(lowering: Lowering, rule: Rule) -> Function:
     )
 
 
-def lower_formula(lowering: Lowering, formula: Formula) -> Function:
+def lower_formula(lowering: Context, formula: Formula) -> Function:
     expressions = _expressions(lowering, formula.inputs, {})
     given = [expressions.variable(each.name) for each in formula.inputs]
     value = lowering.traced(events.WorkedOut(formula), expressions.result(formula.value), *given)
@@ -88,7 +67,7 @@ def lower_formula(lowering: Lowering, formula: Formula) -> Function:
     )
 
 
-def lower_table(lowering: Lowering, table: Table | NamedSet, is_random: bool = False) -> Function:
+def lower_table(lowering: Context, table: Table | NamedSet, is_random: bool = False) -> Function:
     assert table.lookup
     name, inputs, rows = table.head.name, inputs_of(table), table.lookup.all_rows()
     expressions = _expressions(lowering, inputs, {})
@@ -145,7 +124,7 @@ def described(head: Heading) -> tuple[str, ...]:
 
 
 def _expressions(
-    lowering: Lowering, inputs: Sequence[Input], variables: dict[str, Type]
+    lowering: Context, inputs: Sequence[Input], variables: dict[str, Type]
 ) -> Expressions:
     expressions = Expressions(lowering, {given.name: given.type for given in inputs} | variables)
     for given in inputs:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, IntEnum, auto
 from typing import Any
 
-from rules_dsl.model.functions import Function
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import (
     Answer,
     Basic,
@@ -215,7 +215,7 @@ class Apply:
 
     def __init__(
         self,
-        primitive: Primitive | Function,
+        primitive: Primitive | Intrinsic,
         operands: Sequence[Expr],
         type: Type,
         name: str = "",
@@ -247,7 +247,7 @@ PICKED.reads = ()
 LAZY = frozenset({Primitive.AND, Primitive.OR, Primitive.CHOOSE, Primitive.FALLBACK})
 
 
-def operands_of(expr: Expr, *primitives: Primitive | Function) -> tuple[Expr, ...]:
+def operands_of(expr: Expr, *primitives: Primitive | Intrinsic) -> tuple[Expr, ...]:
     """The operands, if the expression applies one of these primitives, and otherwise none."""
     return expr.operands if isinstance(expr, Apply) and expr.primitive in primitives else ()
 

@@ -1,12 +1,10 @@
 """Chooses the primitive for each operator and function, and says whether it can refuse."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rules_dsl.lower import events
 from rules_dsl.lower.comparisons import equality, is_known_order, is_path, membership
+from rules_dsl.lower.context import Context
 from rules_dsl.lower.operations import (
     NO_VALUE,
     REFUSES,
@@ -22,27 +20,15 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.model import expressions as model
 from rules_dsl.model import functions as F
-from rules_dsl.model.types import (
-    NUMBER,
-    WHOLE,
-    CollectionOf,
-    Maybe,
-    Named,
-    is_list,
-    is_pool,
-    maybe,
-)
-
-if TYPE_CHECKING:
-    from rules_dsl.lower.ruleset import Lowering
+from rules_dsl.model.types import NUMBER, WHOLE, CollectionOf, Maybe, Named, is_list, is_pool, maybe
 
 P = Primitive
 
 
-def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> Expr:
+def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Expr:
     first, last, type = operands[0], operands[-1], expr.type
 
-    def of(primitive: Primitive | F.Function, risk: Risk = SAFE) -> Expr:
+    def of(primitive: Primitive | F.Intrinsic, risk: Risk = SAFE) -> Expr:
         return Apply(primitive, operands, type, risk=risk)
 
     def deciding(primitive: Primitive) -> Expr:
@@ -119,7 +105,7 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Lowering) -> E
             return of(P.COPIES, REFUSES)
         case "times":
             return of(P.TIMES)
-        case F.Function() as function:
+        case F.Intrinsic() as function:
             quotient = operands_of(first, P.DIVIDE)
             if function is F.FLOOR and quotient and _is_nonzero(quotient[1]):
                 return Apply(P.DIVIDE_DOWN, quotient, WHOLE)

@@ -5,14 +5,7 @@ from rules_dsl.lower.comparisons import between
 from rules_dsl.lower.operations import Literal, Primitive, Variable, negated, test
 from rules_dsl.lower.plan import Allowed, Parameter
 from rules_dsl.model.ruleset import Domain, Input
-from rules_dsl.model.types import (
-    Maybe,
-    RangeOf,
-    Type,
-    item_or_self,
-    strip_optional,
-    unit_of,
-)
+from rules_dsl.model.types import Maybe, RangeOf, Type, item_or_self, strip_optional, unit_of
 from rules_dsl.model.writing import write_range
 
 

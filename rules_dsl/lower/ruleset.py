@@ -1,15 +1,13 @@
 """Lowers a whole ruleset, and the questions that are put to it later."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from math import prod
 
 from rules_dsl.basics.graphs import strongly_connected_components
-from rules_dsl.lower.events import Event
+from rules_dsl.lower.context import Context
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.functions import described, lower_formula, lower_rule, lower_table
-from rules_dsl.lower.operations import Apply, Expr, Primitive
-from rules_dsl.lower.parameters import parameter_of
+from rules_dsl.lower.operations import Expr
 from rules_dsl.lower.plan import (
     Chapter,
     Constant,
@@ -20,15 +18,12 @@ from rules_dsl.lower.plan import (
     Structure,
 )
 from rules_dsl.lower.statements import Assign, Play
-from rules_dsl.lower.work import Work
 from rules_dsl.model import expressions as model
 from rules_dsl.model.ruleset import (
     Chart,
-    Declaration,
     Example,
     Formula,
     Handout,
-    Input,
     Measure,
     NamedSet,
     Prose,
@@ -42,10 +37,9 @@ from rules_dsl.model.ruleset import (
     Value,
 )
 from rules_dsl.model.ruleset import Play as ModelPlay
-from rules_dsl.model.steps import Run, repeated_parts
-from rules_dsl.model.types import FLAG, NONE, Maybe, Named, Record, Type, class_in
+from rules_dsl.model.steps import Run
+from rules_dsl.model.types import FLAG, Named, Type, class_in
 
-_NONE = model.Const(None, NONE)
 _MOST_TABULATED_CALLS = 500  # that one function may add to the loading of an engine
 
 
@@ -54,17 +48,8 @@ def lower(ruleset: Ruleset, traces: bool = False) -> Plan:
     return Lowering(ruleset, traces).plan()
 
 
-class Lowering:
+class Lowering(Context):
     """Lowers each function once, when it is first needed."""
-
-    def __init__(self, ruleset: Ruleset, traces: bool = False) -> None:
-        self.ruleset, self.traces = ruleset, traces
-        self.called: set[str] = set()
-        self._events: list[Event] = []
-        self._counts: dict[str, bool] = {}
-        self._rows = {table.rows.head.name: table.rows for table in ruleset.all(RandomTable)}
-        self._functions: dict[str, Function] = {}
-        self.work = Work(self)
 
     def plan(self) -> Plan:
         ruleset = self.ruleset
@@ -116,10 +101,6 @@ class Lowering:
             self._events,
         )
 
-    def declared(self, name: str) -> Declaration:
-        """A declaration, or the rows of a random table."""
-        return self._rows.get(name) or self.ruleset.by_name[name]
-
     def function(self, name: str) -> Function:
         if name not in self._functions:
             item = self.declared(name)
@@ -132,36 +113,6 @@ class Lowering:
                 self._functions[name] = lower_table(self, item, name in self._rows)
         return self._functions[name]
 
-    def counts(self, item: Declaration) -> bool:
-        """Whether a call of it may play rounds, roll on tables from braces, or make many calls."""
-        if (name := item.head.name) not in self._counts:
-            steps = item.steps if isinstance(item, Rule) else ()
-            self._counts[name] = (
-                (self._tables_count if name in self._rows else self._calls_count(item))
-                or (isinstance(item, RandomTable) and (bool(item.repeated) or self._tables_count))
-                or any(repeated_parts(steps))
-            )
-        return self._counts[name]
-
-    def _calls_count(self, item: Declaration) -> bool:
-        name, declared = item.head.name, self.ruleset.by_name
-        is_heavy = self.work.makes_many_calls(name) or self.work.matches_list_with_list(name)
-        return is_heavy or any(self.counts(declared[callee]) for callee in self.work.callees(name))
-
-    @cached_property
-    def _tables_count(self) -> bool:
-        """Any random table may roll on any other, so if the cells of one count, all do."""
-        return any(map(self._calls_count, self.ruleset.all(RandomTable)))
-
-    def columns(self, record: Record) -> tuple[Parameter, ...]:
-        """As the inputs that make one. A column that may be none can be left out."""
-        return tuple(
-            parameter_of(
-                Input(c.name, c.type, c.domain, _NONE if isinstance(c.type, Maybe) else None)
-            )
-            for c in self.ruleset.get(record.name, RecordTable).columns
-        )
-
     def _structures(self) -> tuple[Structure, ...]:
         records = {item.head.name: item for item in self.ruleset.all(RecordTable)}
 
@@ -171,18 +122,6 @@ class Lowering:
 
         ordered = (records[name] for (name,) in strongly_connected_components(records, held))
         return tuple(Structure(described(r.head), r.type, self.columns(r.type)) for r in ordered)
-
-    def traced(self, event: Event, value: Expr, *more: Expr) -> Expr:
-        """The value, which a tracing plan reports on the way."""
-        if not self.traces:
-            return value
-        self._events.append(event)
-        return Apply(Primitive.TRACE, [value, *more], value.type, str(len(self._events) - 1))
-
-    def column_type(self, owner: Named, name: str) -> Type:
-        return next(
-            c.type for c in self.ruleset.get(owner.name, NamedSet).columns if c.name == name
-        )
 
     def question(
         self, inputs: dict[str, Type], runs: Sequence[Run], wanted: Sequence[model.Expr]

@@ -4,12 +4,9 @@ A round counts for the operations in it. Going through a collection counts for i
 and in all that a loop calls. The runtime counts many dice and long numbers by itself.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.operations import (
@@ -26,6 +23,7 @@ from rules_dsl.lower.operations import (
     signature,
 )
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
     Arm,
     Do,
@@ -40,14 +38,11 @@ from rules_dsl.lower.statements import (
 )
 from rules_dsl.model.expressions import calls_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
-from rules_dsl.model.functions import Function
-from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
+from rules_dsl.model.functions import Intrinsic
+from rules_dsl.model.ruleset import Declaration, RandomTable, Rule, Ruleset, formulas_of
 from rules_dsl.model.steps import repeated_parts
 from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
-
-if TYPE_CHECKING:
-    from rules_dsl.lower.ruleset import Lowering
 
 _MANY_CALLS = 1_000
 # In operations.
@@ -65,8 +60,13 @@ _GOING_THROUGH = frozenset(
 class Work:
     """The work of one ruleset's functions."""
 
-    def __init__(self, lowering: Lowering) -> None:
-        self.lowering, self.ruleset = lowering, lowering.ruleset
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        declared: Callable[[str], Declaration],
+        function: Callable[[str], Function],
+    ) -> None:
+        self.ruleset, self.declared, self.function = ruleset, declared, function
         self._callees: dict[str, list[str]] = {}
         self._calls: dict[str, int] = {}
         # The answers of each table that have to be worked out.
@@ -77,7 +77,7 @@ class Work:
 
     def callees(self, name: str) -> list[str]:
         if name not in self._callees:
-            self._callees[name] = calls_in(formulas_of(self.lowering.declared(name)))
+            self._callees[name] = calls_in(formulas_of(self.declared(name)))
         return self._callees[name]
 
     def calls(self, name: str) -> int:
@@ -91,7 +91,7 @@ class Work:
 
     def matches_list_with_list(self, name: str) -> bool:
         """That takes time by the product of their lengths."""
-        parts = (part for expr in formulas_of(self.lowering.declared(name)) for part in walk(expr))
+        parts = (part for expr in formulas_of(self.declared(name)) for part in walk(expr))
         tests = (test for part in parts for test in model_operands(part, "count")[1:])
         return any(isinstance(test.type, CollectionOf) and is_list(test.type) for test in tests)
 
@@ -160,7 +160,7 @@ class Work:
     def _operations_in(self, name: str) -> int:
         """Roughly how many one call of the function takes, without its rounds."""
         if name not in self._operations:
-            body = self._of_block(self.lowering.function(name).body)
+            body = self._of_block(self.function(name).body)
             self._operations[name] = body + max(map(self._of, self.rows.get(name, ())), default=0)
         return self._operations[name]
 
@@ -213,7 +213,7 @@ def _operations(expr: Expr) -> Iterator[Apply]:
 
 def _goes_through(expr: Expr) -> bool:
     return isinstance(expr, Apply) and (
-        isinstance(expr.primitive, Function) or expr.primitive in _GOING_THROUGH
+        isinstance(expr.primitive, Intrinsic) or expr.primitive in _GOING_THROUGH
     )
 
 

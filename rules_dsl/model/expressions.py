@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from typing import Any, Literal
 
 from rules_dsl.basics.nodes import term
-from rules_dsl.model.functions import Function
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import Type
 
 Operator = Literal[
@@ -61,7 +61,7 @@ class ValueRef:
 
 @term
 class Op:
-    operator: Operator | Function
+    operator: Operator | Intrinsic
     operands: tuple[Expr, ...]
     type: Type
 
@@ -177,7 +177,7 @@ def walk(expr: Expr) -> Iterator[Expr]:
         pending += reversed(children(current))
 
 
-def operands_of(expr: Expr, *operators: Operator | Function) -> tuple[Expr, ...]:
+def operands_of(expr: Expr, *operators: Operator | Intrinsic) -> tuple[Expr, ...]:
     """The operands, if the expression has one of these operators, and otherwise none."""
     return expr.operands if isinstance(expr, Op) and expr.operator in operators else ()
 

@@ -16,8 +16,8 @@ class Signature(NamedTuple):
 
 
 @node
-class Function:
-    """A call of it is an operation on its arguments, with this descriptor as the operator.
+class Intrinsic:
+    """The operator of an `Op` or an `Apply` that calls a built-in function.
 
     A Python engine calls `evaluate` by its name or, if mypy would then lose the type of a
     fraction, `for_fractions`. A JavaScript engine calls that name in camel case. `words` has a
@@ -42,27 +42,29 @@ class Builtin(NamedTuple):
     meaning: str
     fewest: int = 1
     most: int | None = 1
-    function: Function | None = None
+    function: Intrinsic | None = None
     signature: Signature | None = None
 
 
-def _plain(usage: str, meaning: str, function: Function, takes: list[Type], gives: Type) -> Builtin:
+def _plain(
+    usage: str, meaning: str, function: Intrinsic, takes: list[Type], gives: Type
+) -> Builtin:
     return Builtin(usage, meaning, len(takes), len(takes), function, Signature(tuple(takes), gives))
 
 
 # Those that some stage knows more of than their descriptor says.
-MIN = Function(min, picks=True, for_fractions="_min")
-MAX = Function(max, picks=True, for_fractions="_max")
-CLAMP = Function(
+MIN = Intrinsic(min, picks=True, for_fractions="_min")
+MAX = Intrinsic(max, picks=True, for_fractions="_max")
+CLAMP = Intrinsic(
     arithmetic._clamp, "{}, but at least {} and at most {}", True, True, "_clamp_number"
 )
-ABS = Function(abs, "{}, without its sign", for_fractions="_abs")
-FLOOR = Function(math.floor, "{}, rounded down")
-DICE = Function(rolling._dice, "{} dice of {} sides", can_refuse=True)
-EXPLODE = Function(rolling._explode, "{}, exploding on {}", can_refuse=True)
-COMPOUND = Function(rolling._compound, "{}, compounding on {}", can_refuse=True)
-REROLL = Function(rolling._reroll, "{}, with each {} thrown again once")
-DISTINCT = Function(items._distinct, "{} without repeats")
+ABS = Intrinsic(abs, "{}, without its sign", for_fractions="_abs")
+FLOOR = Intrinsic(math.floor, "{}, rounded down")
+DICE = Intrinsic(rolling._dice, "{} dice of {} sides", can_refuse=True)
+EXPLODE = Intrinsic(rolling._explode, "{}, exploding on {}", can_refuse=True)
+COMPOUND = Intrinsic(rolling._compound, "{}, compounding on {}", can_refuse=True)
+REROLL = Intrinsic(rolling._reroll, "{}, with each {} thrown again once")
+DISTINCT = Intrinsic(items._distinct, "{} without repeats")
 
 BUILTINS = {
     builtin.usage.partition("(")[0]: builtin
@@ -74,14 +76,14 @@ BUILTINS = {
         _plain(
             "ceil(x / 2)",
             "Rounds up to a whole number.",
-            Function(math.ceil, "{}, rounded up"),
+            Intrinsic(math.ceil, "{}, rounded up"),
             [NUMBER],
             WHOLE,
         ),
         _plain(
             "round(x / 2)",
             "Rounds to the nearest whole number; a half goes away from zero.",
-            Function(arithmetic._round, "{}, rounded to the nearest whole"),
+            Intrinsic(arithmetic._round, "{}, rounded to the nearest whole"),
             [NUMBER],
             WHOLE,
         ),
@@ -137,4 +139,4 @@ BUILTINS = {
 
 
 def picks(operator: object) -> bool:
-    return isinstance(operator, Function) and operator.picks
+    return isinstance(operator, Intrinsic) and operator.picks

@@ -7,14 +7,7 @@ from typing import Any
 
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
-from rules_dsl.model.types import (
-    Answer,
-    Quantity,
-    Type,
-    Unit,
-    strip_optional,
-    unit_of,
-)
+from rules_dsl.model.types import Answer, Quantity, Type, Unit, strip_optional, unit_of
 from rules_dsl.runtime import Number, Range, round_half_away, written
 
 

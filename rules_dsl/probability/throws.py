@@ -9,12 +9,7 @@ from typing import Any
 
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.faces import is_uneven, one_die, source_of
-from rules_dsl.probability.pools import (
-    Statistic,
-    count_distribution,
-    dealt,
-    ordered_distribution,
-)
+from rules_dsl.probability.pools import Statistic, count_distribution, dealt, ordered_distribution
 from rules_dsl.probability.totals import Distribution, added, joined, kept_total, plain_total
 from rules_dsl.runtime import (
     LITTLE_WORK,

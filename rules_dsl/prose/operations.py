@@ -3,18 +3,8 @@
 from fractions import Fraction
 
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import (
-    Const,
-    Expr,
-    Op,
-    ValueRef,
-    operands_of,
-)
-from rules_dsl.model.types import (
-    PERCENT,
-    CollectionOf,
-    is_pool,
-)
+from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
+from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.said import Binding, Said, Voice
 from rules_dsl.prose.terms import fill, listed
@@ -70,7 +60,7 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return speaker.say(first)
         case "if":
             return _conditional(speaker, *operands)
-        case F.Function() as function:
+        case F.Intrinsic() as function:
             return _function(speaker, function, expr)
         case "lowest":
             return framed("the bottom of {}", noun, word)
@@ -106,7 +96,7 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return framed("{} percent", noun, word)
 
 
-def _function(speaker: Voice, function: F.Function, expr: Op) -> Said:
+def _function(speaker: Voice, function: F.Intrinsic, expr: Op) -> Said:
     operands, frame = expr.operands, function.words
     first, last = operands[0], operands[-1]
     if function in (F.MIN, F.MAX):

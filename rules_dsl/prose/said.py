@@ -3,9 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple, Protocol
 
-from rules_dsl.model.expressions import (
-    Expr,
-)
+from rules_dsl.model.expressions import Expr
 from rules_dsl.prose.terms import Words
 
 

@@ -5,16 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
-from rules_dsl.model.expressions import (
-    Const,
-)
-from rules_dsl.model.ruleset import (
-    NamedSet,
-    RandomTable,
-    RecordTable,
-    Ruleset,
-    Table,
-)
+from rules_dsl.model.expressions import Const
+from rules_dsl.model.ruleset import NamedSet, RandomTable, RecordTable, Ruleset, Table
 from rules_dsl.model.types import (
     TEXT,
     CollectionOf,

@@ -15,16 +15,7 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import (
-    FLAG,
-    NONE,
-    Answer,
-    Maybe,
-    is_pool,
-    maybe,
-    strip_optional,
-    unit_of,
-)
+from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, is_pool, maybe, strip_optional, unit_of
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.listing import listed, with_a_last_row

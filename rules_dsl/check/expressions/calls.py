@@ -1,11 +1,8 @@
 """Checks calls of rules, tables and bands."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.check.expressions import functions
+from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant, within
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Copy, Expr, locals_in
@@ -13,9 +10,6 @@ from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.types import BROKEN, Maybe, Type
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
-
-if TYPE_CHECKING:
-    from rules_dsl.check.expressions.checker import Checker
 
 _FOREIGN_FUNCTIONS = {
     "roll": "Every roll is a step with a name: `roll total = 2d6`.",
@@ -25,7 +19,7 @@ _FOREIGN_FUNCTIONS = {
 }
 
 
-def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
+def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
     context, name = checker.context, node.name.text
     kind = context.declarations.kind_of(name)
     if kind in CALLABLE_KINDS:
@@ -55,7 +49,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
     )
 
 
-def declared_call(checker: Checker, node: tree.Call) -> tuple[Call, model.Callee]:
+def declared_call(checker: BaseChecker, node: tree.Call) -> tuple[Call, model.Callee]:
     name = node.name.text
     callee = checker.context.declarations.resolve(name, node.name.span, object)
     assert isinstance(callee, model.Callee)
@@ -70,7 +64,7 @@ def declared_call(checker: Checker, node: tree.Call) -> tuple[Call, model.Callee
 
 
 def check_arguments(
-    checker: Checker, node: tree.Call, inputs: dict[str, model.Input]
+    checker: BaseChecker, node: tree.Call, inputs: dict[str, model.Input]
 ) -> tuple[tuple[str, Expr], ...]:
     matched = _match(checker, node, inputs)
     arguments = []
@@ -86,7 +80,7 @@ def check_arguments(
     return tuple(arguments)
 
 
-def _copy(checker: Checker, node: tree.Call) -> Expr:
+def _copy(checker: BaseChecker, node: tree.Call) -> Expr:
     """`fighter(Brute, hp = 20)`, or a new one from its columns."""
     context, name, arguments = checker.context, node.name.text, list(node.arguments)
     record = context.declarations.resolve(name, node.name.span, model.RecordTable)
@@ -124,7 +118,7 @@ def _copy(checker: Checker, node: tree.Call) -> Expr:
 
 
 def _match(
-    checker: Checker, node: tree.Call, inputs: dict[str, model.Input]
+    checker: BaseChecker, node: tree.Call, inputs: dict[str, model.Input]
 ) -> dict[str, tree.Expr]:
     name, names = node.name.text, list(inputs)
     takes = f"It takes {listing([f'`{n}`' for n in names], most=20) or 'no inputs'}."

@@ -11,53 +11,27 @@ from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.basics.edits import Hint, change, write
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions import calls, operators
-from rules_dsl.check.expressions.constants import constant
-from rules_dsl.check.expressions.conversion import quoted, require_present, require_type
-from rules_dsl.check.expressions.expected import dependence, expected_set, innermost, needs_context
+from rules_dsl.check.expressions.base import BaseChecker
+from rules_dsl.check.expressions.conversion import quoted, require_present
+from rules_dsl.check.expressions.expected import expected_set, innermost
 from rules_dsl.check.expressions.fields import check_field
 from rules_dsl.check.expressions.literals import literal_const
 from rules_dsl.check.expressions.mending import hint_for_all_members
 from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
 from rules_dsl.check.lints.readings.text import check_inserted
-from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
-from rules_dsl.check.symbols.scope import Binding, Scope, path_of
+from rules_dsl.check.symbols.scope import Binding, path_of
 from rules_dsl.check.symbols.unknown_names import name_hint
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Template, ValueRef
-from rules_dsl.model.types import (
-    BROKEN,
-    FLAG,
-    ROLLED_TEXT,
-    TEXT,
-    Answer,
-    Maybe,
-    Type,
-    holds_rolled_text,
-    is_list,
-)
+from rules_dsl.model.types import BROKEN, ROLLED_TEXT, TEXT, Answer, Maybe, Type, holds_rolled_text
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
 
-class Checker:
-    def __init__(self, context: Context, scope: Scope | None = None) -> None:
-        self.context, self.scope = context, scope or Scope()
-        self.report = context.report
-
-    def knowing(self, paths: frozenset[str]) -> "Checker":
-        return Checker(self.context, self.scope.knowing(paths))
-
-    def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
-        self.context.scope_map.enter(node, self.scope, expected)
-        self.context.enclosing.append(node)
-        try:
-            return self._check(node, expected)
-        finally:
-            self.context.enclosing.pop()
-
+class Checker(BaseChecker):
     def _check(self, node: tree.Expr, expected: Type | None) -> Expr:
         match node:
             case tree.Missing():
@@ -82,36 +56,6 @@ class Checker:
                 return operators.check(self, node, expected)
             case tree.Call():
                 return calls.check(self, node, expected)
-
-    def typed(self, node: tree.Expr, wanted: Type, role: str) -> Expr:
-        return require_type(self.context, self.check(node, wanted), wanted, node.span, role)
-
-    def condition(self, node: tree.Expr) -> Expr:
-        return self.typed(node, FLAG, "a condition")
-
-    def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
-        return require_present(self.context, self.check(node, expected), node.span)
-
-    def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
-        return constant(self.context, self.check(node, expected), node.span)
-
-    def together(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
-        """Check operands of one type: those that speak for themselves tell the rest their set."""
-        checked: dict[int, Expr] = {}
-        failed = False
-        for index in sorted(range(len(nodes)), key=lambda n: dependence(nodes[n])):
-            if failed and needs_context(nodes[index]):
-                break
-            try:
-                checked[index] = self.check(nodes[index], expected)
-                type = checked[index].type
-                if innermost(type) is TEXT or expected_set(type) or is_list(type):
-                    expected = type
-            except Abandon:
-                failed = True
-        if failed:
-            raise Abandon
-        return [checked[index] for index in range(len(nodes))]
 
     def _check_product(self, node: tree.Atom) -> None:
         """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
@@ -209,18 +153,6 @@ class Checker:
             keeping = change(node.span, words)._replace(other_reading=f"Write `{member}`.")
             self.report("ambiguous", node.span, message, Hint(hint, member, keeping))
         return Const(plain, TEXT)
-
-    def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
-        """Check unrelated expressions, reporting the mistakes of all before giving up."""
-        checked = []
-        for node in nodes:
-            try:
-                checked.append(self.check(node))
-            except Abandon:
-                continue
-        if len(checked) < len(nodes):
-            raise Abandon
-        return checked
 
     def _dot(self, node: tree.Dot) -> Expr:
         if isinstance(node.part, tree.MemberName):

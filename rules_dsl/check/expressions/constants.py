@@ -23,7 +23,7 @@ from rules_dsl.model.expressions import (
     Template,
     ValueRef,
 )
-from rules_dsl.model.functions import Function
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import (
     CODE,
     CollectionOf,
@@ -101,7 +101,7 @@ def _strict(expr: Op) -> Callable[..., Any]:
             return lambda *items: tuple(dict.fromkeys(items)) if of_members else items
         case "copies":
             return runtime.copies
-        case Function(evaluate):
+        case Intrinsic(evaluate):
             return evaluate
         case "lowest":
             return lambda values: values.low

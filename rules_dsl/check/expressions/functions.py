@@ -1,11 +1,9 @@
 """Checks calls of the built-in functions."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rules_dsl.basics.diagnostics import Abandon, listing
+from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.conversion import (
     STEP_DICE,
@@ -62,11 +60,8 @@ from rules_dsl.model.types import (
 from rules_dsl.runtime import Dice, Refused, pool_term
 from rules_dsl.syntax import tree
 
-if TYPE_CHECKING:
-    from rules_dsl.check.expressions.checker import Checker
 
-
-def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
+def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
     name, nodes = node.name.text, [argument.value for argument in node.arguments]
     usage, _, fewest, most, function, signature = BUILTINS[name]
     if any(a.name for a in node.arguments) or not fewest <= len(nodes) <= (most or len(nodes)):
@@ -116,7 +111,7 @@ def check(checker: Checker, node: tree.Call, expected: Type | None) -> Expr:
             raise AssertionError(f"`{name}` has neither a signature nor a check")
 
 
-def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) -> Abandon:
+def _unsuitable(checker: BaseChecker, node: tree.Call, operand: Expr, needs: str) -> Abandon:
     at = node.arguments[0].value.span
     message = f"`{node.name.text}` needs {needs}, but {quoted(at)} is {describe(operand.type)}"
     hint = f"Write it as in `{BUILTINS[node.name.text].usage}`."
@@ -133,7 +128,7 @@ def _unsuitable(checker: Checker, node: tree.Call, operand: Expr, needs: str) ->
     return checker.report("type", at, message, hint)
 
 
-def _changed_dice(checker: Checker, node: tree.Call, function: F.Function, role: str) -> Expr:
+def _changed_dice(checker: BaseChecker, node: tree.Call, function: F.Intrinsic, role: str) -> Expr:
     context, operator, first = checker.context, node.name.text, node.arguments[0].value
     given = checker.check(first, DICE)
     dice = require_type(context, given, DICE, first.span, role)
@@ -166,7 +161,7 @@ def _names_nothing(node: tree.Expr) -> bool:
     return is_written_out(node)
 
 
-def _faces(checker: Checker, node: tree.Expr) -> Expr:
+def _faces(checker: BaseChecker, node: tree.Expr) -> Expr:
     faces = checker.present(node)
     require_no_gaps(checker.context, faces.type, node.span)
     type = faces.type.item if is_set_or_list(faces.type) else faces.type
@@ -182,7 +177,7 @@ def _item_type(collection: Type) -> Type | None:
     return None
 
 
-def _sum(checker: Checker, node: tree.Call) -> Expr:
+def _sum(checker: BaseChecker, node: tree.Call) -> Expr:
     items = checker.present(node.arguments[0].value)
     item = _item_type(items.type)
     if isinstance(item, Maybe):
@@ -197,7 +192,7 @@ def _sum(checker: Checker, node: tree.Call) -> Expr:
     return Op("sum", (items,), item)
 
 
-def _blank_members(checker: Checker, items: Expr) -> list[str]:
+def _blank_members(checker: BaseChecker, items: Expr) -> list[str]:
     """Where a column of a set is empty. A house rule may have added the row, far from here."""
     if isinstance(items, Field) and isinstance(items.base.type, CollectionOf):
         owner = checker.context.declarations.checked.get(spelling(items.base.type.item))
@@ -207,7 +202,7 @@ def _blank_members(checker: Checker, items: Expr) -> list[str]:
     return []
 
 
-def _count(checker: Checker, node: tree.Call) -> Expr:
+def _count(checker: BaseChecker, node: tree.Call) -> Expr:
     items = checker.present(node.arguments[0].value)
     item = _item_type(items.type)
     if item is None:
@@ -223,7 +218,7 @@ def _count(checker: Checker, node: tree.Call) -> Expr:
     return Op("count", (items, test), WHOLE)
 
 
-def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
+def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
     values = checker.present(node.arguments[0].value)
     type = values.type
     operator: Operator = "best" if highest else "worst"
@@ -250,12 +245,12 @@ def _extreme(checker: Checker, node: tree.Call, highest: bool) -> Expr:
     return Op(operator, (values,), item)
 
 
-def _has_default(checker: Checker, node: tree.Call) -> bool:
+def _has_default(checker: BaseChecker, node: tree.Call) -> bool:
     parent = next(above(checker.context, node), None)
     return isinstance(parent, tree.Operation) and parent.operator == "or else"
 
 
-def _kept_faces(checker: Checker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
+def _kept_faces(checker: BaseChecker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
     """`highest(2d6!, 1)` is dice: of all their faces, explosions included, the best."""
     if dice.type is not DICE or locals_in(dice):
         return None
@@ -271,7 +266,7 @@ def _kept_faces(checker: Checker, node: tree.Call, dice: Expr, highest: bool) ->
     return Const(Dice((term._replace(keep=number.value if highest else -number.value),)), DICE)
 
 
-def is_refused(checker: Checker, node: tree.Expr) -> bool:
+def is_refused(checker: BaseChecker, node: tree.Expr) -> bool:
     """Whether this is the word `refused`, with no output or value of that name to hide it."""
     if not isinstance(node, tree.Name) or node.text != "refused":
         return False
@@ -281,7 +276,7 @@ def is_refused(checker: Checker, node: tree.Expr) -> bool:
     )
 
 
-def _statistic(checker: Checker, node: tree.Call) -> Expr:
+def _statistic(checker: BaseChecker, node: tree.Call) -> Expr:
     name, argument = node.name.text, node.arguments[0].value
     if not checker.scope.allows_statistics:
         message = f"`{name}` is worked out over a `run`, and there is none to use here"

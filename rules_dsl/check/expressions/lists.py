@@ -1,11 +1,9 @@
 """Checks `[…]`, which is a list where its place or its items call for one, and otherwise a set."""
 
-from __future__ import annotations
-
 from functools import reduce
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.conversion import shared_type
 from rules_dsl.check.lints.readings.products import check_item
@@ -24,11 +22,8 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.syntax import tree
 
-if TYPE_CHECKING:
-    from rules_dsl.check.expressions.checker import Checker
 
-
-def check_list(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     if not node.operands:
         return Const((), CollectionOf(NOTHING))
     counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
@@ -57,7 +52,7 @@ def check_list(checker: Checker, node: tree.Operation, expected: Type | None) ->
     return listed
 
 
-def _counted(checker: Checker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
+def _counted(checker: BaseChecker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
     """`3 × Torch` as its number and its item. Any other product is one item."""
     if not (isinstance(node, tree.Operation) and node.operator == "*"):
         return None, node

@@ -1,17 +1,16 @@
 """Checks operators, conditionals and ranges."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.arithmetic import arithmetic
+from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.conversion import (
     UNTESTABLE,
@@ -61,13 +60,10 @@ from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
 from rules_dsl.syntax import tree
 
-if TYPE_CHECKING:
-    from rules_dsl.check.expressions.checker import Checker
-
 _SHIFTS = ("shift_up", "shift_down")
 
 
-def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def check(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     check_grouping(checker.context, node)
     match node.operator:
         case "(":
@@ -96,7 +92,7 @@ def check(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr
             return _arithmetic(checker, node, expected)
 
 
-def require_ordered(checker: Checker, type: Type, at: Span) -> None:
+def require_ordered(checker: BaseChecker, type: Type, at: Span) -> None:
     if is_ordered(type):
         return
     hint = "Only numbers, die codes and the steps of a ladder are higher or lower."
@@ -107,12 +103,12 @@ def require_ordered(checker: Checker, type: Type, at: Span) -> None:
     raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
 
 
-def _all_present(checker: Checker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
+def _all_present(checker: BaseChecker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
     for expr, node in zip(exprs, nodes, strict=True):
         require_present(checker.context, expr, node.span)
 
 
-def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
+def _folded(checker: BaseChecker, expr: Expr, at: Span) -> Expr:
     """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
     assert isinstance(expr, Op)
     if isinstance(expr.type, CollectionOf) or not all(isinstance(o, Const) for o in expr.operands):
@@ -127,7 +123,7 @@ def _folded(checker: Checker, expr: Expr, at: Span) -> Expr:
     return replace(const, text=text) if not isinstance(expr.type, Named) else const
 
 
-def _signed(checker: Checker, node: tree.Operation, operand: Expr) -> Expr:
+def _signed(checker: BaseChecker, node: tree.Operation, operand: Expr) -> Expr:
     if not is_numeric(operand.type) and operand.type not in (CODE, DICE, PERCENT_DICE):
         message = f"{describe(operand.type)} cannot have a sign"
         raise checker.report("type", node.span, message, f"Remove the `{node.operator}`.")
@@ -136,7 +132,7 @@ def _signed(checker: Checker, node: tree.Operation, operand: Expr) -> Expr:
     return replace(operand, text=node.span.text) if isinstance(operand, Const) else operand
 
 
-def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def _arithmetic(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     is_sum = node.operator in ("+", "-")
     operands = checker.together(node.operands, expected) if is_sum else checker.each(node.operands)
     _all_present(checker, operands, node.operands)
@@ -153,7 +149,7 @@ def _arithmetic(checker: Checker, node: tree.Operation, expected: Type | None) -
     return _folded(checker, result, node.span)
 
 
-def _logic(checker: Checker, node: tree.Operation) -> Expr:
+def _logic(checker: BaseChecker, node: tree.Operation) -> Expr:
     first, second = node.operands
     _check_use_of_or(checker, node)
     try:
@@ -169,7 +165,7 @@ def _logic(checker: Checker, node: tree.Operation) -> Expr:
     return Op(cast(Operator, node.operator), (left, right), FLAG)
 
 
-def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
+def _check_use_of_or(checker: BaseChecker, node: tree.Operation) -> None:
     """`x is 1 or 2` and `x or 0` are good English, but a plain value is not a condition."""
     first, second = node.operands
     is_amount = isinstance(second, tree.Atom) and not isinstance(second.value, bool)
@@ -187,7 +183,7 @@ def _check_use_of_or(checker: Checker, node: tree.Operation) -> None:
     raise checker.report("type", second.span, message, hint)
 
 
-def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def _conditional(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     condition = checker.condition(node.operands[0])
     arms = node.operands[1:]
     checked: dict[int, Expr] = {}
@@ -198,7 +194,7 @@ def _conditional(checker: Checker, node: tree.Operation, expected: Type | None) 
     return Op("if", (condition, *converted), shared)
 
 
-def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def _fallback(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     value, default = checker.together(node.operands, expected)
     if value.type is NONE:
         return default
@@ -215,7 +211,7 @@ def _fallback(checker: Checker, node: tree.Operation, expected: Type | None) -> 
     return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
 
 
-def _range(checker: Checker, node: tree.Operation, expected: Type | None) -> Expr:
+def _range(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     nodes = list(node.operands)
     if len(nodes) == 2:
         nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
@@ -256,7 +252,7 @@ def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
     return node
 
 
-def require_testable(checker: Checker, operands: Sequence[Expr], at: Span) -> None:
+def require_testable(checker: BaseChecker, operands: Sequence[Expr], at: Span) -> None:
     """The odds follow a random table's rows, and not every text that their braces can give."""
     if not checker.scope.is_example and any(holds_rolled_text(e.type) for e in operands):
         raise checker.report(
@@ -264,7 +260,7 @@ def require_testable(checker: Checker, operands: Sequence[Expr], at: Span) -> No
         )
 
 
-def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
+def matching(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
     """Report unless values of type `item` can be looked for in `test`, or compared with it."""
     inside = item_or_self(test.type)
     inside = inside.item if isinstance(inside, RangeOf) else inside
@@ -273,7 +269,7 @@ def matching(checker: Checker, item: Type, test: Expr, at: Span) -> None:
         raise checker.report("type", at, message, f"Look for {describe(inside)} in it.")
 
 
-def _membership(checker: Checker, node: tree.Operation) -> Expr:
+def _membership(checker: BaseChecker, node: tree.Operation) -> Expr:
     item, collection = operands = checker.together(node.operands)
     _all_present(checker, operands, node.operands)
     at = node.operands[1].span
@@ -288,7 +284,7 @@ def _membership(checker: Checker, node: tree.Operation) -> Expr:
     return Op(cast(Operator, node.operator), (item, collection), FLAG)
 
 
-def _comparison(checker: Checker, node: tree.Operation) -> Expr:
+def _comparison(checker: BaseChecker, node: tree.Operation) -> Expr:
     left, right = operands = checker.together(node.operands)
     is_equality = node.operator.startswith("is")
     if not is_equality:

@@ -112,4 +112,4 @@ def _reach(expr: Expr, inputs: dict[str, Input]) -> tuple[Any, Any]:
     return (lows[1], highs[2]) if operands_of(expr, F.CLAMP) else (-inf, inf)
 
 
-_FOLLOWED: tuple[Operator | F.Function, ...] = ("+", "-", "as_dice", F.DICE, F.MIN, F.MAX, F.CLAMP)
+_FOLLOWED: tuple[Operator | F.Intrinsic, ...] = ("+", "-", "as_dice", F.DICE, F.MIN, F.MAX, F.CLAMP)

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.functions import Function
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import Type, is_list
 
 
@@ -57,12 +57,12 @@ def form_of(expr: Apply) -> Form:
 
 
 @cache
-def _form(primitive: P | Function, kind: Kind) -> Form:
+def _form(primitive: P | Intrinsic, kind: Kind) -> Form:
     # mypy would lose the type of a built-in's result where integers and fractions mix.
     is_mixed = kind is Kind.NUMBER
     is_unique = kind is Kind.MEMBER or kind is Kind.FLAG
     match primitive:
-        case Function():
+        case Intrinsic():
             return Helper((is_mixed and primitive.for_fractions) or primitive.evaluate.__name__)
         case P.ADD | P.SHIFT_UP:
             return Infix("+", Binds.SUM, operator.add)

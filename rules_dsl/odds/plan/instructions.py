@@ -122,7 +122,7 @@ class Reward:
 
 
 class Jump:
-    """Ends a round. `arguments` has the variable that each of the loop's own gets its value from."""
+    """Ends a round. `arguments` has the variable that each block parameter is set from."""
 
     __slots__ = ("arguments", "at", "leaves", "reads")
     has_draw, has_guard, is_fence = True, False, True

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules_dsl.lower.operations import Apply, operands_of, parts_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.model.functions import Function
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import Answer, CollectionOf, Type, is_pool, strip_optional
 from rules_dsl.odds.plan.instructions import Draw, Instruction, Let, all_instructions, evaluated_in
 
@@ -33,7 +33,7 @@ def _tells_order(operation: Apply) -> bool:
     types = [strip_optional(operand.type) for operand in operation.operands]
     if operation.primitive is P.WRITE:
         return _holds_pool(types[0])
-    may_match = operation.primitive in _MATCHING or isinstance(operation.primitive, Function)
+    may_match = operation.primitive in _MATCHING or isinstance(operation.primitive, Intrinsic)
     return may_match and any(not is_pool(t) and _holds_pool(t) for t in types)
 
 

@@ -259,7 +259,7 @@ def _ordered(instructions: Sequence[Instruction]) -> list[Instruction]:
 def _in_pairs(expr: Apply) -> Expr:
     """An operation on many values as a chain of operations on two, which need not all be held."""
 
-    def chained(primitive: P | F.Function, parts: Sequence[Expr]) -> Expr:
+    def chained(primitive: P | F.Intrinsic, parts: Sequence[Expr]) -> Expr:
         return reduce(lambda a, b: Apply(primitive, [a, b], expr.type), parts)
 
     if expr.primitive in (F.MIN, F.MAX):

@@ -30,16 +30,7 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
-from rules_dsl.model.types import (
-    FLAG,
-    TEXT,
-    WHOLE,
-    Answer,
-    CollectionOf,
-    Type,
-    is_pool,
-    item_of,
-)
+from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type, is_pool, item_of
 from rules_dsl.odds.plan.instructions import (
     Draw,
     Fork,

@@ -6,13 +6,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
-from rules_dsl.model.types import (
-    Answer,
-    is_numeric,
-    is_set_or_list,
-    item_of,
-    strip_optional,
-)
+from rules_dsl.model.types import Answer, is_numeric, is_set_or_list, item_of, strip_optional
 from rules_dsl.model.writing import grouped
 from rules_dsl.prose import Words, call_words, condition_words, listed, term, words
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence

@@ -3,14 +3,7 @@
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.prose import listed, term
-from rules_dsl.publish.sheet.document import (
-    Block,
-    Card,
-    Document,
-    Paragraph,
-    Section,
-    sentence,
-)
+from rules_dsl.publish.sheet.document import Block, Card, Document, Paragraph, Section, sentence
 from rules_dsl.publish.sheet.examples import chart_recipe, example_card
 from rules_dsl.publish.sheet.inputs import inputs_table, output_kind
 from rules_dsl.publish.sheet.outline import framed, plain_card, sections

@@ -4,11 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rules_dsl.publish.graph import drawn, summary
-from rules_dsl.publish.sheet.direction import (
-    has_leftward_letters,
-    runs_leftward,
-    split_at_notation,
-)
+from rules_dsl.publish.sheet.direction import has_leftward_letters, runs_leftward, split_at_notation
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,

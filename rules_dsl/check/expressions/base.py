@@ -1,0 +1,77 @@
+"""What the checks of operators, calls and lists ask of the checker, for their operands."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.check.expressions.constants import constant
+from rules_dsl.check.expressions.conversion import require_present, require_type
+from rules_dsl.check.expressions.expected import dependence, expected_set, innermost, needs_context
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.model.expressions import Const, Expr
+from rules_dsl.model.types import FLAG, TEXT, Type, is_list
+from rules_dsl.syntax import tree
+
+
+class BaseChecker(ABC):
+    def __init__(self, context: Context, scope: Scope | None = None) -> None:
+        self.context, self.scope = context, scope or Scope()
+        self.report = context.report
+
+    def knowing(self, paths: frozenset[str]) -> Self:
+        return type(self)(self.context, self.scope.knowing(paths))
+
+    def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        self.context.scope_map.enter(node, self.scope, expected)
+        self.context.enclosing.append(node)
+        try:
+            return self._check(node, expected)
+        finally:
+            self.context.enclosing.pop()
+
+    @abstractmethod
+    def _check(self, node: tree.Expr, expected: Type | None) -> Expr: ...
+
+    def typed(self, node: tree.Expr, wanted: Type, role: str) -> Expr:
+        return require_type(self.context, self.check(node, wanted), wanted, node.span, role)
+
+    def condition(self, node: tree.Expr) -> Expr:
+        return self.typed(node, FLAG, "a condition")
+
+    def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        return require_present(self.context, self.check(node, expected), node.span)
+
+    def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
+        return constant(self.context, self.check(node, expected), node.span)
+
+    def together(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
+        """Check operands of one type: those that speak for themselves tell the rest their set."""
+        checked: dict[int, Expr] = {}
+        failed = False
+        for index in sorted(range(len(nodes)), key=lambda n: dependence(nodes[n])):
+            if failed and needs_context(nodes[index]):
+                break
+            try:
+                checked[index] = self.check(nodes[index], expected)
+                type = checked[index].type
+                if innermost(type) is TEXT or expected_set(type) or is_list(type):
+                    expected = type
+            except Abandon:
+                failed = True
+        if failed:
+            raise Abandon
+        return [checked[index] for index in range(len(nodes))]
+
+    def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
+        """Check unrelated expressions, reporting the mistakes of all before giving up."""
+        checked = []
+        for node in nodes:
+            try:
+                checked.append(self.check(node))
+            except Abandon:
+                continue
+        if len(checked) < len(nodes):
+            raise Abandon
+        return checked
