@@ -11,7 +11,7 @@ from benchmarks.move import REFUSED, Call, answer, mixed_calls
 from benchmarks.table import Row, as_fast, at_most, duration
 from rules_dsl.codegen.javascript.module import javascript_module
 from rules_dsl.lower.ruleset import lower
-from rules_dsl.project.files import load_ruleset
+from rules_dsl.project.reader import load_ruleset
 from rules_dsl.runtime import Code
 
 _FOLDER = Path(__file__).parent / "node"

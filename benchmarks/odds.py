@@ -13,13 +13,13 @@ from benchmarks.table import Row, as_fast, duration
 from benchmarks.timing import Contender, medians, require_same
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.resources import shipped
-from rules_dsl.questions.charts import chart_figures
 from rules_dsl.execute.engine import Engine
-from rules_dsl.questions.question import Workbench
 from rules_dsl.library import Game
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart, Ruleset
-from rules_dsl.project.files import Reader
+from rules_dsl.project.reader import Reader
+from rules_dsl.questions.charts import chart_figures
+from rules_dsl.questions.question import Workbench
 
 _OWN = Path(__file__).with_name("odds.rules")
 _D6 = shipped("rulesets") / "d6_vehicles.rules"

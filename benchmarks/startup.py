@@ -8,39 +8,48 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 
 from benchmarks.table import Row, at_most, duration
 from benchmarks.timing import Contender, children_time, medians, require_same
 from rules_dsl.basics.resources import shipped
 from rules_dsl.cli import main
-from rules_dsl.project.files import Reader
+from rules_dsl.cli.watch import WatchedProject
+from rules_dsl.project.reader import Reader
 
 RUN = (
     "run d6_vehicles move speed=high-speed terrain=difficult move=200m skill=5D "
     "maneuverability=1D+2 number=21 --rolled total=6"
 )
+# What an edit replaces, and by what. It has a new number in the braces each time.
+_A_NOTE = "\n  > ", "\n  > Draft {}. "
+_A_NEW_SET = "\nsection ", '\nchoice weather "Weather": Dry, Storm {}\n\nsection '
+_THE_ROLL = "\n  roll total = pilot_dice\n", "\n  draft = {}\n  roll total = pilot_dice\n"
 
 
 def build(path: Path, out: Path) -> None:
-    """What `rules build` does in a process that has started, and `--watch` after each save."""
+    """What `rules build` does in a process that has started."""
     with redirect_stdout(io.StringIO()):
         status = main(["build", str(path), "--out", str(out)], standalone_mode=False)
     assert not status
 
 
 class Designer:
-    """Edits a copy of the D6 rules. No text comes twice, and each changes every output."""
+    """Edits a copy of the D6 rules. No text comes twice."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, edit: tuple[str, str] = _A_NEW_SET) -> None:
+        folder.mkdir(exist_ok=True)
+        self.old, self.new = edit
         self.path, self.out = folder.resolve() / "d6_vehicles.rules", folder / "generated"
         self.original = (shipped("rulesets") / self.path.name).read_text("utf-8")
-        self.edits = 0
+        assert self.old in self.original
+        self.edits, self.watched = 0, WatchedProject((self.path,), self.out)
         self.save()
 
     def edit(self) -> None:
         self.edits += 1
-        self.text = f'{self.original}\nchoice weather "Weather": Dry, Storm {self.edits}\n'
+        self.text = self.original.replace(self.old, self.new.format(self.edits), 1)
 
     def save(self) -> None:
         self.edit()
@@ -51,16 +60,26 @@ class Designer:
         assert not analysis.diagnostics, analysis.diagnostics
 
     def rebuild(self) -> None:
-        build(self.path, self.out)
+        with redirect_stdout(io.StringIO()) as shown:
+            self.watched.catch_up()
+        assert "examples passed, wrote" in shown.getvalue()
 
     def outputs_follow(self) -> list[bool]:
         texts = (path.read_text("utf-8") for path in self.out.glob(f"{self.path.stem}.*"))
         return [f"Storm {self.edits}" in text for text in texts]
 
+    def require_a_true_build(self) -> None:
+        build(self.path, fresh := self.out.with_name("fresh"))
+        watched, built = (
+            {p.name: p.read_bytes() for p in out.iterdir()} for out in (self.out, fresh)
+        )
+        assert watched == built
+
 
 def _process(bytecode: str, *command: str | Path) -> str:
     """Bytecode is kept, as after any install, also where the environment forbids that."""
     settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+    settings["XDG_CACHE_HOME"] = os.path.join(bytecode, "cache")
     return subprocess.check_output(command, env=settings, encoding="utf-8")
 
 
@@ -71,22 +90,32 @@ def rows() -> list[Row]:
         import_lark()
         outcome = json.loads(run("--json"))["outcome"]
         require_same(RUN, {"the rulebook": "Minor Collision", "rules-dsl": outcome})
-        designer = Designer(Path(folder))
-        designer.rebuild()
-        start, running, rechecking, rebuilding = medians(
+        edits = enumerate([_A_NOTE, _A_NEW_SET, _THE_ROLL])
+        designers = [Designer(Path(folder, str(number)), edit) for number, edit in edits]
+        for designer in designers:
+            designer.rebuild()
+        start, *times = medians(
             Contender(import_lark, clock=children_time),
             Contender(run, clock=children_time),
-            Contender(designer.recheck, designer.edit),
-            Contender(designer.rebuild, designer.save),
+            Contender(
+                run, partial(rmtree, Path(folder, "cache"), ignore_errors=True), children_time
+            ),
+            Contender(designers[0].recheck, designers[0].edit),
+            *(Contender(each.rebuild, each.save) for each in designers),
             rounds=21,
         )
-        assert set(designer.outputs_follow()) == {True}
+        for designer in designers:
+            designer.require_a_true_build()
     beside = f'`python -c "import lark"` {duration(start)}'
+    works = {
+        "`rules run d6_vehicles move …`, whole process": 3,
+        "The same, the first time": None,
+        "Re-checking `d6_vehicles` in the editor server": 1,
+        "Rebuilding it in `--watch`, after a changed note": 3,
+        "The same, after a new choice": None,
+        "The same, after a change to the pilot's roll": None,
+    }
     return [
         Row(work, duration(time), beside, at_most(limit, time / start))
-        for work, time, limit in [
-            ("`rules run d6_vehicles move …`, whole process", running, 3),
-            ("Re-checking `d6_vehicles` in the editor server", rechecking, 1),
-            ("Rebuilding it in `--watch`", rebuilding, 4),
-        ]
+        for (work, limit), time in zip(works.items(), times, strict=True)
     ]

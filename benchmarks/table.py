@@ -27,12 +27,14 @@ class Row(NamedTuple):
         judged = ["", "", ""]
         if self.verdict:
             ratio, target, is_met = self.verdict
-            judged = [ratio, target, "met" if is_met else "**missed**"]
+            judged = [ratio, target, target and ("met" if is_met else "**missed**")]
         return f"| {' | '.join([self.work, self.ours, self.beside, *judged])} |"
 
 
-def at_most(limit: float, *ratios: float) -> Verdict:
+def at_most(limit: float | None, *ratios: float) -> Verdict:
     """Each ratio is our cost over the other's."""
+    if limit is None:
+        return Verdict(_times(ratios), "", True)
     return Verdict(_times(ratios), f"at most {limit:g}×", max(ratios) <= limit)
 
 

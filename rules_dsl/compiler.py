@@ -16,7 +16,7 @@ from rules_dsl.check.ruleset import check_ruleset
 from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.model.expressions import Call
-from rules_dsl.model.figures import Figures
+from rules_dsl.model.figures import Figures, Memo
 from rules_dsl.model.ruleset import Declaration, Ruleset
 from rules_dsl.syntax import tree
 
@@ -84,19 +84,23 @@ def with_examples_of(name: str, source: Source, other: Source, open_file: OpenFi
 
 
 def run_examples(
-    ruleset: Ruleset, progress: Callable[[int], None] | None = None
+    ruleset: Ruleset, progress: Callable[[int], None] | None = None, memo: Memo | None = None
 ) -> tuple[Figures, list[Diagnostic]]:
-    """Run the examples and work out the charts. The diagnostics are those that failed."""
-    from rules_dsl.execute.engine import Engine
+    """Run the examples and work out the charts. The diagnostics are those that failed.
+
+    With the `memo` of an earlier run, only those are worked out that a change can have reached.
+    """
     from rules_dsl.questions.scenarios import run_scenarios
 
     problems = Problems()
     try:
         with deep_recursion():
-            figures = run_scenarios(Engine(ruleset), problems, progress)
+            figures = run_scenarios(ruleset, problems, progress, memo)
     except RulesError as error:
         return Figures({}, {}), error.diagnostics
-    return replace(figures, work_out=lambda other: run_examples(other)[0]), problems.in_order()
+    return replace(
+        figures, work_out=lambda other: run_examples(other, None, memo)[0]
+    ), problems.in_order()
 
 
 def outputs(ruleset: Ruleset, figures: Figures) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.project.files import load_ruleset
+from rules_dsl.project.reader import load_ruleset
 from rules_dsl.questions.outputs import output_odds, outputs_of
 
 _Found = TypeVar("_Found")

@@ -12,8 +12,8 @@ from jsonschema import Draft202012Validator
 from rules_dsl import compiler
 from rules_dsl.basics.excerpts import render
 from rules_dsl.cli import main
-from rules_dsl.project.files import Reader
 from rules_dsl.project.migration import migrate
+from rules_dsl.project.reader import Reader
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"

@@ -26,7 +26,7 @@ from support import ROOT, rules, whole_file
 
 from rules_dsl import compiler
 from rules_dsl.basics.excerpts import render
-from rules_dsl.project.files import Reader
+from rules_dsl.project.reader import Reader
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?~#()]")

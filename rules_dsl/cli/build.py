@@ -6,7 +6,8 @@ import click
 
 from rules_dsl.cli.building import build_rulesets, warn_of_leftovers
 from rules_dsl.cli.terminal import paths_argument
-from rules_dsl.project.files import Reader, rule_files
+from rules_dsl.project.files import rule_files
+from rules_dsl.project.reader import Reader
 
 
 @click.command("build")

@@ -8,6 +8,7 @@ from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import counted, paint, progress, show, show_diagnostics, show_warning
 from rules_dsl.compiler import Analysis
+from rules_dsl.model.figures import Memo
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.project import outputs
 from rules_dsl.project.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem
@@ -15,7 +16,9 @@ from rules_dsl.project.saving import save
 from rules_dsl.publish.sheet import index_files
 
 
-def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = False) -> bool:
+def build_rulesets(
+    analyses: Mapping[Path, Analysis], out: Path, check: bool = False, memo: Memo | None = None
+) -> bool:
     """Build each ruleset that has no errors, and tell whether all went well."""
     show_diagnostics(d for analysis in analyses.values() for d in analysis.diagnostics)
     results = []
@@ -23,7 +26,7 @@ def build_rulesets(analyses: Mapping[Path, Analysis], out: Path, check: bool = F
         for path, analysis in analyses.items():
             went_well, verdict = False, "not built, because it has errors"
             if analysis.ruleset:
-                went_well, verdict = _build(analysis.ruleset, out, check)
+                went_well, verdict = _build(analysis.ruleset, out, check, memo)
             show(f"{path}: {paint(verdict, 'good' if went_well else 'error')}")
             results.append(went_well)
         return (not any(results) or _index(out, check)) and all(results)
@@ -49,9 +52,9 @@ def warn_of_leftovers(files: Collection[Path], out: Path, parts: Collection[Path
         )
 
 
-def _build(ruleset: Ruleset, out: Path, check: bool) -> tuple[bool, str]:
+def _build(ruleset: Ruleset, out: Path, check: bool, memo: Memo | None) -> tuple[bool, str]:
     with progress(ruleset.name) as tell:
-        figures, failures = compiler.run_examples(ruleset, tell)
+        figures, failures = compiler.run_examples(ruleset, tell, memo)
     if failures:
         show_diagnostics(failures)
         return False, "not built, because an example or a chart fails"

@@ -14,7 +14,8 @@ from rules_dsl.cli.terminal import (
     show_diagnostics,
     show_json,
 )
-from rules_dsl.project.files import NoSuchFile, Reader, rule_files
+from rules_dsl.project.files import NoSuchFile, rule_files
+from rules_dsl.project.reader import Reader
 
 
 @click.command("check")

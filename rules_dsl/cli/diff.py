@@ -10,7 +10,8 @@ from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.cli.terminal import json_option, paint, show, show_json
 from rules_dsl.diff import changes
 from rules_dsl.diff.facts import Change, Difference
-from rules_dsl.project.files import Reader, find_ruleset
+from rules_dsl.project.files import find_ruleset
+from rules_dsl.project.reader import Reader
 from rules_dsl.questions.consequences import consequences
 
 _LONGEST_ON_ONE_LINE = 70

@@ -7,7 +7,8 @@ import click
 from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.cli.terminal import paint, progress, show, show_diagnostics, show_warning
-from rules_dsl.project.files import Reader, find_ruleset, resolved
+from rules_dsl.project.files import find_ruleset, resolved
+from rules_dsl.project.reader import Reader
 
 
 @click.command("export")

@@ -27,7 +27,8 @@ from rules_dsl.model.inputs import gathered, meant, settable
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import describe, is_pool
 from rules_dsl.model.writing import title_of
-from rules_dsl.project.files import file_problem, load_ruleset
+from rules_dsl.project.cache import cached_ruleset
+from rules_dsl.project.files import file_problem
 from rules_dsl.project.outputs import is_picture
 from rules_dsl.project.saving import save
 from rules_dsl.publish.odds import formats as odds_formats
@@ -112,7 +113,12 @@ def command(
         raise click.UsageError("A graph needs an input to vary. Add it, as in --over skill=0..5.")
     if shown is not None and outputs:
         raise click.UsageError("--show and --of both say what to show. Choose one.")
-    ruleset = load_ruleset(file)
+    if over or shown is not None:
+        from rules_dsl.project.reader import load_ruleset
+
+        ruleset = load_ruleset(file)
+    else:
+        ruleset = cached_ruleset(file)
     callee = find_callee(ruleset, rule)
     if not isinstance(callee, Rule):
         hint = "Look it up with `rules run`."

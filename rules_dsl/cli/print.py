@@ -11,7 +11,8 @@ from rules_dsl.basics.diagnostics import RulesError, listing
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.cli.terminal import counted, show, show_diagnostics, show_warning
 from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.project.files import Reader, file_problem, find_ruleset
+from rules_dsl.project.files import file_problem, find_ruleset
+from rules_dsl.project.reader import Reader
 from rules_dsl.project.saving import require_writable, save
 
 _PAPER_NAMES = {"a4": "A4", "a5": "A5", "letter": "Letter"}

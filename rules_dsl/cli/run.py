@@ -35,7 +35,7 @@ from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Callee, Rule, Ruleset, inputs_of
 from rules_dsl.model.writing import title_of
-from rules_dsl.project.files import load_ruleset
+from rules_dsl.project.cache import cached_ruleset
 
 
 @click.command("run")
@@ -73,7 +73,7 @@ def command(
     """
     if times and explain:
         raise click.UsageError("--explain tells of one call. Leave out --times.")
-    ruleset = load_ruleset(file)
+    ruleset = cached_ruleset(file)
     if rule is None:
         _list_callees(ruleset, as_json)
         return

@@ -7,7 +7,8 @@ import click
 from rules_dsl import compiler
 from rules_dsl.cli.terminal import counted, paint, paths_argument, progress, show, show_diagnostics
 from rules_dsl.model.ruleset import Example
-from rules_dsl.project.files import Reader, rule_files
+from rules_dsl.project.files import rule_files
+from rules_dsl.project.reader import Reader
 
 
 @click.command("test")

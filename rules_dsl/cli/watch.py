@@ -16,7 +16,9 @@ from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.building import build_rulesets, warn_of_leftovers
 from rules_dsl.cli.terminal import paint, show, show_diagnostics
 from rules_dsl.compiler import Analysis
-from rules_dsl.project.files import DEFAULT_FOLDER, Reader, engine_name, resolved, rule_files
+from rules_dsl.model.figures import Memo
+from rules_dsl.project.files import DEFAULT_FOLDER, engine_name, resolved, rule_files
+from rules_dsl.project.reader import Reader
 
 _Stamp = tuple[int, ...] | None
 
@@ -27,7 +29,7 @@ _IDLE_MS = 500  # network drives send no events
 
 def watch(paths: tuple[Path, ...], out: Path) -> None:
     """Build, and go on until Ctrl-C. Raises RulesError if there is nothing to build at first."""
-    project = _Project(paths or (DEFAULT_FOLDER,), out)
+    project = WatchedProject(paths or (DEFAULT_FOLDER,), out)
     try:
         files = rule_files(paths)
         project.build(files)
@@ -42,11 +44,12 @@ def watch(paths: tuple[Path, ...], out: Path) -> None:
         show("\nStopped watching.")
 
 
-class _Project:
+class WatchedProject:
     """For each rule file, the stamps of all that it was last built from."""
 
     def __init__(self, paths: tuple[Path, ...], out: Path) -> None:
         self.paths, self.out = paths, out
+        self.memo: Memo = {}
         self.stamps: dict[Path, dict[Path, _Stamp]] = {}
 
     def folders(self) -> set[Path]:
@@ -73,7 +76,7 @@ class _Project:
     def build(self, files: list[Path]) -> None:
         try:
             if analyses := self._checked(files):
-                build_rulesets(analyses, self.out)
+                build_rulesets(analyses, self.out, memo=self.memo)
         except RulesError as error:
             show_diagnostics(error.diagnostics)
 

@@ -17,7 +17,8 @@ from rules_dsl.lsp.document import Document
 from rules_dsl.lsp.symbols import Index
 from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.model.ruleset import Measure
-from rules_dsl.project.files import Reader, resolved
+from rules_dsl.project.files import resolved
+from rules_dsl.project.reader import Reader
 from rules_dsl.syntax import tree
 
 # A table may be read rightly and still have these, if the book has them.

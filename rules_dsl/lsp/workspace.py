@@ -13,7 +13,8 @@ from rules_dsl.basics.source import Source
 from rules_dsl.compiler import Analysis
 from rules_dsl.lsp.document import Document, words_of
 from rules_dsl.lsp.symbols import Index
-from rules_dsl.project.files import SUFFIX, Reader, read_source, resolved
+from rules_dsl.project.files import SUFFIX, read_source, resolved
+from rules_dsl.project.reader import Reader
 from rules_dsl.syntax import tree
 
 # How far above an included file to look for the ruleset that includes it.

@@ -65,3 +65,7 @@ class Figures:
     charts: dict[Chart, ChartFigures]
     examples: dict[Example, ExampleFigures]
     work_out: Callable[[Ruleset], "Figures"] | None = None
+
+
+# The figures of each ruleset's last run in this process, by their fingerprints.
+Memo = dict[object, dict[bytes, ChartFigures | ExampleFigures | None]]

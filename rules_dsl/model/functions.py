@@ -30,6 +30,14 @@ class Intrinsic:
     picks: bool = False
     for_fractions: str = ""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds its name, since an intrinsic is equal only to itself."""
+        return _named, (next(name for name, each in BUILTINS.items() if each.function is self),)
+
+
+def _named(name: str) -> Intrinsic | None:
+    return BUILTINS[name].function
+
 
 class Builtin(NamedTuple):
     """A name that rules can call: a call to show, what it means, and how many arguments it takes.

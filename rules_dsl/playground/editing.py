@@ -20,8 +20,9 @@ from rules_dsl.lsp.workspace import Workspace
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.playground import shapes
 from rules_dsl.playground.shapes import Declined, Json
-from rules_dsl.project.files import SPLIT_IT_UP, SUFFIX, Reader, resolved
+from rules_dsl.project.files import SPLIT_IT_UP, SUFFIX, resolved
 from rules_dsl.project.migration import migrate
+from rules_dsl.project.reader import Reader
 from rules_dsl.syntax.formatter import format_source
 
 MOST_PROBLEMS = 100

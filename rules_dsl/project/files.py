@@ -1,29 +1,18 @@
-"""Finds and reads rule files, and hands their text to the compiler."""
+"""Finds, names and reads rule files."""
 
 import keyword
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
-from rules_dsl import compiler
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import (
-    Abandon,
-    Diagnostic,
-    Problems,
-    RulesError,
-    did_you_mean,
-    listing,
-)
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError, did_you_mean, listing
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.basics.text_files import decoded, require_size
-from rules_dsl.check.semantic_model import SemanticModel
-from rules_dsl.compiler import Analysis
-from rules_dsl.model.ruleset import Ruleset
-from rules_dsl.syntax import tree
 
 SUFFIX = ".rules"
 SPLIT_IT_UP = "Split it up with `include`."
@@ -47,14 +36,6 @@ def find_ruleset(name: str | os.PathLike[str]) -> Path:
     hint = f"Give the path of a rule file, or one of these names: {listing(known, 'or')}."
     hint = did_you_mean(given.stem, known, hint if known else "Check the path.")
     raise NoSuchFile([file_problem(given, f"there is no rule file `{given}`", hint)])
-
-
-def load_ruleset(name: str | os.PathLike[str]) -> Ruleset:
-    """Find it and check it. Raises RulesError if it has mistakes."""
-    analysis = Reader().check(find_ruleset(name))
-    if analysis.ruleset is None:
-        raise RulesError(analysis.diagnostics)
-    return analysis.ruleset
 
 
 def rule_files(paths: Iterable[Path]) -> list[Path]:
@@ -123,87 +104,19 @@ def read_source(path: Path) -> Source:
     return decoded(str(path), read_bytes(path, SPLIT_IT_UP), "utf-8", hint)
 
 
-class Reader:
-    """Checks rule files, reading each once. `unsaved` has an editor's text, by resolved path."""
+class Observation(NamedTuple):
+    """What a check saw at a path: where it led, whether a file was there, and any text it read."""
 
-    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
-        self._unsaved = unsaved or {}
-        self._sources: dict[Path, Source] = {}
-        self._wanted: set[Path] = set()
-        self._included: set[Path] = set()
-        # For each file checked, the resolved paths that it read or looked for, its own too.
-        self.depends_on: dict[Path, set[Path]] = {}
+    path: Path
+    target: Path
+    is_file: bool
+    text: str | None = None
 
-    def check(self, path: Path, as_engine: bool = True, for_editor: bool = False) -> Analysis:
-        self._wanted = self.depends_on[path] = set()
-        try:
-            source = self._source(path)
-        except RulesError as error:
-            return Analysis(error.diagnostics)
-        analysis = compiler.check(engine_name(path), source, self._open, for_editor)
-        if as_engine and (problem := name_problem(path)):
-            return analysis._replace(diagnostics=[problem, *analysis.diagnostics])
-        return analysis
-
-    def semantic_model(self, path: Path) -> SemanticModel:
-        """A file that cannot be read is empty here; its check says why."""
-        try:
-            return compiler.semantic_model(engine_name(path), self._source(path), self._open)
-        except RulesError:
-            return compiler.semantic_model(engine_name(path), Source(str(path), ""), self._open)
-
-    def with_examples_of(self, path: Path, other: Path) -> Ruleset:
-        sources = self._source(path), self._source(other)
-        return compiler.with_examples_of(engine_name(path), *sources, self._open)
-
-    def check_all(self, paths: Iterable[Path]) -> dict[Path, Analysis]:
-        """Check rulesets that are built together. A file that one of them includes is left out."""
-        checked = {path: self.check(path) for path in paths}
-        analyses, owners = {}, dict[str, Path]()
-        for path, analysis in checked.items():
-            if analysis.draft is None and resolved(path) in self._included:
-                continue
-            analyses[path] = analysis
-            if (first := owners.setdefault(engine_name(path), path)) is not path:
-                message = f"this file and `{first}` would both be built as `{engine_name(path)}`"
-                problem = file_problem(path, message, "Rename one of them.")
-                for each in first, path:  # neither may take over the other's outputs
-                    found = [problem, *analyses[each].diagnostics]
-                    analyses[each] = analyses[each]._replace(diagnostics=found)
-        return analyses
-
-    def _source(self, path: Path) -> Source:
-        key = resolved(path)
-        self._wanted.add(key)
-        if key not in self._sources:
-            text = self._unsaved.get(key)
-            self._sources[key] = read_source(path) if text is None else Source(str(path), text)
-        return self._sources[key]
-
-    def _open(self, setting: tree.Setting, name: str, problems: Problems) -> Source:
-        folder, name = Path(setting.span.source.path).parent, name.replace("\0", "")
-        places = [folder / name]
-        if not name.endswith(SUFFIX):
-            places.insert(0, folder / f"{name}{SUFFIX}")
-            if setting.keyword == "extends":
-                places.append(shipped("rulesets") / f"{name}{SUFFIX}")
-        for path in places:
-            key = resolved(path)
-            self._wanted.add(key)
-            is_itself = key == resolved(Path(setting.span.source.path)) and path != places[-1]
-            if key in self._unsaved or os.path.isfile(path):
-                if is_itself and os.path.isfile(places[-1]):
-                    continue  # a house copy of a shipped ruleset may keep its name
-                if setting.keyword == "include":
-                    self._included.add(key)
-                try:
-                    return self._source(Path(os.path.normpath(path)))
-                except RulesError as error:
-                    problems.add(*error.diagnostics)
-                    raise Abandon from None
-        known = linkable(Path(setting.span.source.path), setting.keyword)
-        hint = did_you_mean(name, known, "Add that file, or give its path from this one's folder.")
-        raise problems.report("file", setting.value.span, f"there is no file `{name}`", hint)
+    def still_holds(self) -> bool:
+        """Raises RulesError if the file can no longer be read."""
+        if (resolved(self.path), os.path.isfile(self.path)) != (self.target, self.is_file):
+            return False
+        return self.text is None or read_source(self.path).text == self.text
 
 
 def linkable(path: Path, keyword: str) -> list[str]:

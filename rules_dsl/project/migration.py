@@ -9,7 +9,8 @@ from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.edits import Fix, edited
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.project.files import Reader, resolved
+from rules_dsl.project.files import resolved
+from rules_dsl.project.reader import Reader
 from rules_dsl.syntax.formatter import format_source
 
 _MOST_PASSES = 100  # a mistake can hide another, and of two in one place the inner goes first

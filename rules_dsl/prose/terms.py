@@ -42,7 +42,7 @@ Words = list[str]
 
 def term(name: str, ruleset: Ruleset) -> Term:
     """A name as words. `base_dc` is `base DC` if the author's prose and headers always write DC."""
-    short = _abbreviations(ruleset)
+    short = abbreviations(ruleset)
     return Term(" ".join(w.upper() if w.upper() in short else w for w in spoken(name).split()))
 
 
@@ -65,7 +65,7 @@ def listed(items: Sequence[Words], last: str = "and") -> Words:
 
 
 @lru_cache(maxsize=4)
-def _abbreviations(ruleset: Ruleset) -> set[str]:
+def abbreviations(ruleset: Ruleset) -> set[str]:
     texts = []
     for item in (ruleset, *ruleset.declarations):
         texts += [item.head.title, *(note.text for note in item.head.notes)]

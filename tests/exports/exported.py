@@ -9,7 +9,7 @@ from support import SAMPLES, checked
 
 from rules_dsl import compiler
 from rules_dsl.library import Game
-from rules_dsl.project.files import load_ruleset
+from rules_dsl.project.reader import load_ruleset
 
 HERE = Path(__file__).parent
 AWKWARD, MANOR, SKIRMISH = HERE / "awkward.rules", HERE / "manor.rules", SAMPLES / "skirmish.rules"

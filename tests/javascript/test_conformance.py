@@ -21,8 +21,8 @@ from rules_dsl.codegen.javascript.module import function_body, javascript_module
 from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.events import LookedUp
-from rules_dsl.project.files import Reader
 from rules_dsl.project.migration import migrate
+from rules_dsl.project.reader import Reader
 from rules_dsl.publish.json import model_json
 from rules_dsl.runtime import json_form
 

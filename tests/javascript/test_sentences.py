@@ -21,7 +21,7 @@ from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.lower.ruleset import lower
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.project.files import Reader
+from rules_dsl.project.reader import Reader
 from rules_dsl.publish.screen.narration import narration
 from rules_dsl.questions.explain import Explainer
 

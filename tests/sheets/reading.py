@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from support import RULESETS, SAMPLES, checked
 
 from rules_dsl import compiler
-from rules_dsl.project.files import Reader
+from rules_dsl.project.reader import Reader
 from rules_dsl.publish.sheet import sheet_files
 from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
 from rules_dsl.publish.sheet.pdf import render_pdf
