@@ -20,6 +20,7 @@ class Game:
 
     def __init__(self, ruleset: Ruleset) -> None:
         self._engine = Engine(ruleset, standalone=True)
+        self._rules = {rule.head.name: rule for rule in ruleset.all(Rule)}
         self.engine: ModuleType = self._engine.module
 
     def __repr__(self) -> str:
@@ -39,7 +40,7 @@ class Game:
         bound has a Range at its open end, which holds the rest.
         """
         engine = self._engine
-        found = self._pick(rule, {r.head.name: r for r in engine.ruleset.all(Rule)}, "rule")
+        found = self._pick(rule, self._rules, "rule")
         names = [given.name for given in found.inputs]
         spelled = dict(zip(names, names, strict=True))
         if not spelled.keys() >= (inputs or {}).keys():

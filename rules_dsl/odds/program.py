@@ -62,10 +62,8 @@ class Program:
             transition = self._transition(start.stage)
             if transition.hands_on:
                 return self._only_draw(calculation, frame, transition)
-        waiting, endless = (
-            {start.stage: [Distribution({start.state(frame): 1}, 1)]},
-            Distribution({}, 1).endless,
-        )
+        waiting = {start.stage: [Distribution({start.state(frame): 1}, 1)]}
+        endless: Number = 0
         for stage in self.graph.stages:
             if stage not in waiting:
                 continue
@@ -110,24 +108,24 @@ class Program:
             totals = _summed(calculation, frame, transition, states)
             return {stage.block.stage: totals.weights}, totals.denominator, 0
         budget.spend(len(states.weights))
+        if not transition.draws:
+            budget.spend(len(states.weights), states.denominator)
+            transition.leave(calculation, frame, states.weights, 1, arrivals)
+            return arrivals, states.denominator, 0
         drawn = _drawn(calculation, frame, transition, states.weights)
-        shared = lcm(*{distribution.denominator for _, _, distribution in drawn})
-        denominator, endless = states.denominator * shared, Distribution({}, 1).endless
-        steps = sum([len(distribution.weights) for _, _, distribution in drawn])
+        shared = lcm(*{each.denominator for _, _, each in drawn})
+        denominator = states.denominator * shared
+        endless: Number = 0
+        steps = sum([len(each.weights) for _, _, each in drawn])
         (budget.spend if steps <= _FEW_STEPS else budget.afford)(steps, denominator)
-        for state, weight, distribution in drawn:
-            if distribution.endless:
-                endless += distribution.endless * Fraction(weight, states.denominator)
+        for state, weight, each in drawn:
+            if each.endless:
+                endless += each.endless * Fraction(weight, states.denominator)
             frame.update(zip(stage.live, state, strict=True))
-            transition.leave(
-                calculation,
-                frame,
-                distribution,
-                weight * (shared // distribution.denominator),
-                arrivals,
-            )
+            scale = shared // each.denominator
+            transition.leave(calculation, frame, each.weights, weight * scale, arrivals)
             if steps > _FEW_STEPS:
-                budget.spend(len(distribution.weights), denominator)
+                budget.spend(len(each.weights), denominator)
                 budget.hold(max(map(len, arrivals.values()), default=0))
         return arrivals, denominator, endless
 

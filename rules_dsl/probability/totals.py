@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import repeat
 from math import comb, gcd, lcm
+from struct import pack, unpack
 from typing import Any, NamedTuple
 
 from rules_dsl.probability.budget import Budget
@@ -120,9 +122,33 @@ def kept_total(term: DiceTerm, budget: Budget) -> Distribution:
 def added(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
     denominator = left.denominator * right.denominator
     budget.spend(len(left.weights) * len(right.weights), denominator)
+    if (packed := _packed_product(left.weights, right.weights)) is not None:
+        budget.hold(len(packed))
+        return Distribution(packed, denominator)
     weights: dict[Any, int] = {}
     for one, weight in left.weights.items():
         for other, ways in right.weights.items():
             weights[one + other] = weights.get(one + other, 0) + weight * ways
         budget.hold(len(weights))
     return Distribution(weights, denominator)
+
+
+def _packed_product(one: dict[Any, int], other: dict[Any, int]) -> dict[int, int] | None:
+    """The convolution as one multiplication (Kronecker substitution), where that is quicker.
+
+    That takes whole values with few gaps between them, and sums of weights that fit a machine word.
+    """
+    if min(len(one), len(other)) < 4 or {*map(type, one), *map(type, other)} != {int}:
+        return None
+    spans = [range(min(weights), max(weights) + 1) for weights in (one, other)]
+    size = sum(span.stop - span.start for span in spans) - 1
+    if size > 4 * (len(one) + len(other)) or (sum(one.values()) * sum(other.values())) >> 64:
+        return None
+    left, right = (
+        int.from_bytes(pack(f"<{len(span)}Q", *map(weights.get, span, repeat(0))), "little")
+        for weights, span in zip((one, other), spans, strict=True)
+    )
+    product = unpack(f"<{size}Q", (left * right).to_bytes(8 * size, "little"))
+    return {
+        n: weight for n, weight in enumerate(product, spans[0].start + spans[1].start) if weight
+    }

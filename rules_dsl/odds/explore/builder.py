@@ -158,7 +158,8 @@ class ChainBuilder:
         self.frame.update(zip(stage.live, values, strict=True))
         transition, arrivals = self.transitions(stage), Arrivals()
         drawn = transition.distribution(calculation, self.frame)
-        transition.leave(calculation, self.frame, drawn, 1, arrivals)
+        outcomes = drawn.weights if transition.draws else {values: 1}
+        transition.leave(calculation, self.frame, outcomes, 1, arrivals)
         self.refusal = with_reason(self.refusal, calculation.refusal)
         found: list[_Successor] = [(to, values) for to in arrivals for values in arrivals[to]]
         weights = [weight for each in arrivals.values() for weight in each.values()]

@@ -30,6 +30,7 @@ from rules_dsl.probability.totals import Distribution
 State = tuple[Any, ...]
 # The weight of each state that has reached each stage.
 Arrivals = dict[Stage, dict[State, int]]
+Weights = dict[Any, int]
 
 # Gives the distribution of a draw for the state in the frame: of plain values for a total, and else
 # of tuples, with a value for each drawn name.
@@ -77,7 +78,9 @@ class TransitionFunction:
         self.compiled.steps[:0] = [(tally, lambda frame: 0) for tally in tallies]
         # Whether what is drawn is the next state as it stands.
         self.hands_on = block.arguments == stage.drawn and not block.instructions
-        self._names: list[str] | None = None
+        self.draws = bool(stage.draw or stage.loop)
+        self.names = stage.drawn if self.draws else stage.live
+        self._weighed: list[str] | None = None
         is_plain = self.is_total and evaluator.tails.isdisjoint(stage.live)
         self.sign = _sign_of_sum(stage, block) if is_plain else 0
 
@@ -90,27 +93,25 @@ class TransitionFunction:
             return Distribution({}, 1)
 
     def leave(
-        self,
-        calculation: Calculation,
-        frame: Frame,
-        distribution: Distribution,
-        weight: int,
-        arrivals: Arrivals,
+        self, calculation: Calculation, frame: Frame, drawn: Weights, weight: int, to: Arrivals
     ) -> None:
-        """Follow each outcome of the draw, from the state that is in the frame."""
-        if len(distribution.weights) <= _BATCH:
-            self._follow(calculation, frame, distribution.weights.items(), weight, arrivals)
+        """Follow each outcome of the draw, from the state that is in the frame.
+
+        A stage that draws nothing can take all of its states at once, in the place of outcomes.
+        """
+        if len(drawn) <= _BATCH:
+            self._follow(calculation, frame, drawn.items(), weight, to)
             return
-        outcomes = iter(distribution.weights.items())
+        outcomes = iter(drawn.items())
         while batch := list(islice(outcomes, _BATCH)):
-            self._follow(calculation, frame, batch, weight, arrivals)
+            self._follow(calculation, frame, batch, weight, to)
 
     def _weigh(self, calculation: Calculation, frame: Frame) -> None:
         """Pay for a long path or large values. The last outcome stands for all that are unpaid."""
-        if self._names is None:
-            self._names = [*self.stage.live, *self.stage.drawn, *self.stage.read_on_the_way()]
-        steps = len(self._names) // _NAMES_PER_STEP
-        if bulk := sum([_bulk(frame.get(name)) for name in self._names]):
+        if self._weighed is None:
+            self._weighed = [*self.stage.live, *self.stage.drawn, *self.stage.read_on_the_way()]
+        steps = len(self._weighed) // _NAMES_PER_STEP
+        if bulk := sum([_bulk(frame.get(name)) for name in self._weighed]):
             calculation.may_outgrow = True
         outcomes, calculation.unweighed = calculation.unweighed, 0
         calculation.budget.spend(outcomes * (steps + bulk))
@@ -123,7 +124,7 @@ class TransitionFunction:
         weight: int,
         arrivals: Arrivals,
     ) -> None:
-        first, names, is_total = self.compiled, self.stage.drawn, self.is_total
+        first, names, is_total = self.compiled, self.names, self.is_total
         total, stage, arrived = names[0] if is_total else "", None, {}
         for drawn, outcome_weight in outcomes:
             if is_total:
@@ -169,16 +170,12 @@ def _sign_of_sum(stage: Stage, block: Block) -> int:
     """1 or -1 if the next state is the one whole that is held, plus or minus the total. Else 0."""
     if len(block.instructions) != 1 or len(stage.live) != 1 or stage.live[0] in stage.looks_at:
         return 0
-    (instruction,), names = block.instructions, (*stage.live, *stage.drawn)
-    if (
-        not isinstance(instruction, Let)
-        or block.arguments != instruction.sets
-        or instruction.value.type is not WHOLE
-    ):
+    (instr,), names = block.instructions, (*stage.live, *stage.drawn)
+    if not isinstance(instr, Let) or block.arguments != instr.sets or instr.value.type is not WHOLE:
         return 0
-    sides = operands_of(instruction.value, Primitive.ADD, Primitive.SUBTRACT)
+    sides = operands_of(instr.value, Primitive.ADD, Primitive.SUBTRACT)
     read = tuple(side.name for side in sides if isinstance(side, Variable))
-    if operands_of(instruction.value, Primitive.ADD):
+    if operands_of(instr.value, Primitive.ADD):
         return 1 if read in (names, names[::-1]) else 0
     return -1 if read == names else 0
 
@@ -214,29 +211,29 @@ def _chooser(
 
 
 def _steps(evaluator: PlanEvaluator, instructions: Sequence[Instruction]) -> list[_Step]:
-    return [_step(evaluator, instruction) for instruction in instructions]
+    return [_step(evaluator, instr) for instr in instructions]
 
 
-def _step(evaluator: PlanEvaluator, instruction: Instruction) -> _Step:
-    match instruction:
+def _step(evaluator: PlanEvaluator, instr: Instruction) -> _Step:
+    match instr:
         case Let():
-            return instruction.name, evaluator.compile(instruction.value)
+            return instr.name, evaluator.compile(instr.value)
         case Guard():
-            when = evaluator.compile(instruction.when)
+            when = evaluator.compile(instr.when)
 
             def refused(frame: Frame) -> Never:
                 # A message tells of one way to be refused, so one of a tally's values will do.
                 known = {n: v.edge if isinstance(v, Tail) else v for n, v in frame.items()}
-                raise evaluator.engine.refused(evaluator.compile(instruction.message)(known))
+                raise evaluator.engine.refused(evaluator.compile(instr.message)(known))
 
             return "", lambda frame: when(frame) and refused(frame)
         case Fork():
             branches = tuple(
-                (test, Block(tuple(arm), (), None, frozenset())) for test, arm in instruction.arms
+                (test, Block(tuple(arm), (), None, frozenset())) for test, arm in instr.arms
             )
             return "", CompiledBlock(evaluator, Block((), branches, None, frozenset())).follow
         case Reward():
-            tally, amount = instruction.tally, instruction.amount
+            tally, amount = instr.tally, instr.amount
             return tally, lambda frame: added(frame[tally], frame[amount])
         case Draw() | Jump() | Repeat():
             raise AssertionError("a path has only pure moves")

@@ -64,7 +64,7 @@ class Draw:
     in the called rule, and under the empty name those of this step itself.
     """
 
-    __slots__ = ("asked", "at", "is_fence", "operands", "source", "supply")
+    __slots__ = ("asked", "at", "is_fence", "operands", "reads", "source", "supply")
     has_draw, has_guard = True, False
 
     def __init__(
@@ -78,18 +78,17 @@ class Draw:
         self.supply, self.asked = supply, asked
         # A call that plays rounds may never end, and then what follows it cannot refuse.
         self.is_fence = isinstance(source, Play) and ALLOWANCE in source.call.operands
+        own = [name for expr in (*operands, *supply.values()) for name in expr.reads]
+        inner = [name for expr in asked.values() for name in expr.reads]
+        if isinstance(source, Roll):
+            own += [name for name in inner if name != source.name]
+        else:
+            own += [name.removeprefix(OUTER) for name in inner if name.startswith(OUTER)]
+        self.reads = tuple(own)
 
     @property
     def sets(self) -> tuple[str, ...]:
         return tuple(self.asked)
-
-    @property
-    def reads(self) -> tuple[str, ...]:
-        own = [name for expr in (*self.operands, *self.supply.values()) for name in expr.reads]
-        asked = [name for expr in self.asked.values() for name in expr.reads]
-        if isinstance(self.source, Roll):
-            return (*own, *[name for name in asked if name != self.source.name])
-        return (*own, *[name.removeprefix(OUTER) for name in asked if name.startswith(OUTER)])
 
 
 class Fork:
@@ -99,15 +98,15 @@ class Fork:
 
     def __init__(self, at: Span, arms: Sequence[tuple[Expr | None, Sequence[Instruction]]]) -> None:
         self.at, self.arms = at, arms
-        inner = [instruction for _, instructions in arms for instruction in instructions]
-        sets = dict.fromkeys([name for instruction in inner for name in instruction.sets])
+        inner = [instr for _, instructions in arms for instr in instructions]
+        sets = dict.fromkeys([name for instr in inner for name in instr.sets])
         reads = [name for test, _ in arms if test for name in test.reads]
-        reads += [name for instruction in inner for name in instruction.reads if name not in sets]
+        reads += [name for instr in inner for name in instr.reads if name not in sets]
         self.reads: tuple[str, ...] = tuple(dict.fromkeys(reads))
         self.sets: tuple[str, ...] = tuple(sets)
-        self.has_draw: bool = any(instruction.has_draw for instruction in inner)
-        self.has_guard: bool = any(instruction.has_guard for instruction in inner)
-        self.is_fence: bool = any(instruction.is_fence for instruction in inner)
+        self.has_draw: bool = any(instr.has_draw for instr in inner)
+        self.has_guard: bool = any(instr.has_guard for instr in inner)
+        self.is_fence: bool = any(instr.is_fence for instr in inner)
 
 
 class Reward:
@@ -180,15 +179,8 @@ class Repeat:
 
     def outer_reads(self) -> list[str]:
         """What the rounds read that none of them changes."""
-        own = {*self.carried, *(name for instruction in self.body for name in instruction.sets)}
-        return list(
-            {
-                name: None
-                for instruction in self.body
-                for name in instruction.reads
-                if name not in own
-            }
-        )
+        own = {*self.carried, *(name for instr in self.body for name in instr.sets)}
+        return list({name: None for instr in self.body for name in instr.reads if name not in own})
 
     def playing(self, body: Sequence[Instruction]) -> Repeat:
         return Repeat(
@@ -207,24 +199,24 @@ Instruction = Let | Guard | Draw | Fork | Reward | Jump | Repeat
 
 
 def all_instructions(instructions: Sequence[Instruction]) -> Iterator[Instruction]:
-    for instruction in instructions:
-        yield instruction
-        if isinstance(instruction, Fork):
-            yield from all_instructions([inner for _, arm in instruction.arms for inner in arm])
-        elif isinstance(instruction, Repeat):
-            yield from all_instructions(instruction.body)
+    for instr in instructions:
+        yield instr
+        if isinstance(instr, Fork):
+            yield from all_instructions([inner for _, arm in instr.arms for inner in arm])
+        elif isinstance(instr, Repeat):
+            yield from all_instructions(instr.body)
 
 
-def evaluated_in(instruction: Instruction) -> list[Expr]:
+def evaluated_in(instr: Instruction) -> list[Expr]:
     """What decides the instruction's own outcome, which the message of a refusal does not."""
-    match instruction:
+    match instr:
         case Let():
-            return [instruction.value]
+            return [instr.value]
         case Guard():
-            return [instruction.when]
+            return [instr.when]
         case Draw():
-            return [*instruction.operands, *instruction.supply.values()]
+            return [*instr.operands, *instr.supply.values()]
         case Fork():
-            return [test for test, _ in instruction.arms if test]
+            return [test for test, _ in instr.arms if test]
         case Reward() | Jump() | Repeat():
             return []

@@ -14,16 +14,11 @@ _MATCHING = (P.EQUAL, P.UNEQUAL, P.SAME_SET, P.IN, P.NOT_IN, P.COUNT)
 def reads_order(instructions: Sequence[Instruction]) -> bool:
     """Whether it matters in which order a pool's faces fell: as text, in a list, or supplied."""
     every = list(all_instructions(instructions))
-    draws = [instruction for instruction in every if isinstance(instruction, Draw)]
+    draws = [instr for instr in every if isinstance(instr, Draw)]
     if not any(_holds_pool(expr.type) for draw in draws for expr in draw.asked.values()):
         return False
     supplies = [part for draw in draws for e in draw.supply.values() for part in parts_of(e)]
-    parts = (
-        part
-        for instruction in every
-        for expr in evaluated_in(instruction)
-        for part in parts_of(expr)
-    )
+    parts = (part for instr in every for expr in evaluated_in(instr) for part in parts_of(expr))
     return any(_holds_pool(part.type) for part in supplies) or any(
         _tells_order(part) for part in parts if isinstance(part, Apply)
     )
@@ -46,12 +41,10 @@ def _holds_pool(type: Type) -> bool:
 
 def drops_growth(instructions: Sequence[Instruction], kept: Sequence[Instruction]) -> bool:
     """Whether a step is left out whose value may pass a limit of the engine."""
-    names = {
-        instruction.name for instruction in all_instructions(kept) if isinstance(instruction, Let)
-    }
+    names = {each.name for each in all_instructions(kept) if isinstance(each, Let)}
     return any(
         operands_of(part, P.LIMITED, P.JOIN_LISTS)
-        for instruction in all_instructions(instructions)
-        if isinstance(instruction, Let) and instruction.name not in names
-        for part in parts_of(instruction.value)
+        for each in all_instructions(instructions)
+        if isinstance(each, Let) and each.value.operands and each.name not in names
+        for part in parts_of(each.value)
     )

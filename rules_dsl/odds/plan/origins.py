@@ -18,14 +18,14 @@ class Origins:
     def __init__(self) -> None:
         self._of: dict[str, frozenset[object]] = {}
 
-    def note(self, instruction: Instruction) -> None:
-        if isinstance(instruction, Repeat):
-            self._add(instruction.tallies, frozenset([instruction]))
-            self._add(tuple(instruction.results), self._behind(instruction.reads) | {instruction})
-        elif isinstance(instruction, Draw) and instruction.is_fence:
-            self._add(instruction.sets, frozenset([instruction]))
-        elif isinstance(instruction, Let) and self._of:
-            self._add(instruction.sets, self._behind(instruction.reads))
+    def note(self, instr: Instruction) -> None:
+        if isinstance(instr, Repeat):
+            self._add(instr.tallies, frozenset([instr]))
+            self._add(tuple(instr.results), self._behind(instr.reads) | {instr})
+        elif isinstance(instr, Draw) and instr.is_fence:
+            self._add(instr.sets, frozenset([instr]))
+        elif isinstance(instr, Let) and self._of:
+            self._add(instr.sets, self._behind(instr.reads))
 
     @contextmanager
     def inside(self, loop: Repeat) -> Iterator[None]:

@@ -49,7 +49,19 @@ def schedule(
     """The instructions in order, and for a variable the step that needs it only since it can refuse."""
     unasked: dict[str, Span] = {}
     needed = _needed(instructions, set(wanted), unasked, set())
-    return _Splitter(varying).arranged(needed, {}), unasked
+    return needed if _has_one_order(needed) else _Splitter(varying).arranged(needed, {}), unasked
+
+
+def _has_one_order(instructions: Sequence[Instruction]) -> bool:
+    """Whether they are a draw, and at most one operation on what it gives. Many questions are."""
+    match instructions:
+        case [Draw(is_fence=False) as draw]:
+            operands = [*draw.operands]
+        case [Draw(is_fence=False) as draw, Let(value=value)] if value.risk is SAFE:
+            operands = [*draw.operands, *value.operands]
+        case _:
+            return False
+    return not draw.supply and not any([operand.operands for operand in operands])
 
 
 def _needed(
@@ -60,41 +72,37 @@ def _needed(
     `looped` is what the loop around these instructions has to carry or to give.
     """
     kept: list[Instruction] = []
-    for instruction in reversed(instructions):
+    for instr in reversed(instructions):
         blamed = None
-        match instruction:
+        match instr:
             case Let():
-                if instruction.name not in live and instruction.value.risk is not REFUSES:
+                if instr.name not in live and instr.value.risk is not REFUSES:
                     continue
-                blamed = (
-                    unasked.get(instruction.name) if instruction.name in live else instruction.at
-                )
+                blamed = unasked.get(instr.name) if instr.name in live else instr.at
             case Guard():
-                blamed = instruction.at
+                blamed = instr.at
             case Draw():
-                asked = {name: expr for name, expr in instruction.asked.items() if name in live}
-                instruction = Draw(
-                    instruction.source, instruction.operands, instruction.supply, asked
-                )
+                asked = {name: expr for name, expr in instr.asked.items() if name in live}
+                instr = Draw(instr.source, instr.operands, instr.supply, asked)
             case Fork():
-                instruction = _needed_fork(instruction, live, unasked, looped)
-                if not any(arm or (t and t.risk is REFUSES) for t, arm in instruction.arms):
+                instr = _needed_fork(instr, live, unasked, looped)
+                if not any(arm or (t and t.risk is REFUSES) for t, arm in instr.arms):
                     continue
             case Reward():
-                if instruction.tally not in looped:
+                if instr.tally not in looped:
                     continue
             case Jump():
-                instruction = Jump(
-                    instruction.at,
-                    instruction.leaves,
-                    {n: v for n, v in instruction.arguments.items() if n in looped},
+                instr = Jump(
+                    instr.at,
+                    instr.leaves,
+                    {n: v for n, v in instr.arguments.items() if n in looped},
                 )
             case Repeat():
-                instruction = _needed_loop(instruction, live, unasked)
-        kept.append(instruction)
-        live.update(instruction.reads)
+                instr = _needed_loop(instr, live, unasked)
+        kept.append(instr)
+        live.update(instr.reads)
         if blamed:
-            unasked.update(dict.fromkeys(instruction.reads, blamed))
+            unasked.update(dict.fromkeys(instr.reads, blamed))
     return kept[::-1]
 
 
@@ -117,7 +125,7 @@ def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repe
 def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: set[str]) -> Fork:
     """An arm sets to none what only the others give a value."""
     arms = [(test, _needed(arm, set(live), unasked, looped)) for test, arm in fork.arms]
-    own = [{name for instruction in arm for name in instruction.sets} for _, arm in arms]
+    own = [{name for instr in arm for name in instr.sets} for _, arm in arms]
     given = sorted(live.intersection(set().union(*own)))
     for (_, arm), names in zip(arms, own, strict=True):
         arm += [Let(fork.at, name, NO_VALUE) for name in given if name not in names]
@@ -134,16 +142,14 @@ class _Splitter:
         self, instructions: Sequence[Instruction], named: dict[object, Variable]
     ) -> list[Instruction]:
         split: list[Instruction] = []
-        for instruction in instructions:
-            is_invariant = not instruction.has_draw and self.varying.isdisjoint(instruction.reads)
-            split.append(instruction if is_invariant else self._split(instruction, split, named))
+        for instr in instructions:
+            is_invariant = not instr.has_draw and self.varying.isdisjoint(instr.reads)
+            split.append(instr if is_invariant else self._split(instr, split, named))
             self.origins.note(split[-1])
         ordered: list[Instruction] = []
-        for is_fence, group in groupby(split, lambda instruction: instruction.is_fence):
+        for is_fence, group in groupby(split, lambda instr: instr.is_fence):
             run = list(group)
-            has_choice = (
-                not is_fence and len(run) > 1 and any(instruction.has_draw for instruction in run)
-            )
+            has_choice = not is_fence and len(run) > 1 and any(instr.has_draw for instr in run)
             ordered += _ordered(run) if has_choice else run
         return ordered
 
@@ -152,7 +158,7 @@ class _Splitter:
         return Variable(f"part {self.parts}", type)
 
     def _split(
-        self, instruction: Instruction, out: list[Instruction], named: dict[object, Variable]
+        self, instr: Instruction, out: list[Instruction], named: dict[object, Variable]
     ) -> Instruction:
         def atom(expr: Expr) -> Expr:
             """A name for the expression's value, set by a instruction of its own."""
@@ -162,7 +168,7 @@ class _Splitter:
             # Each call that plays rounds counts against the limit, even if it is made twice.
             if (key := signature(expr)) not in named or ALLOWANCE.name in expr.reads:
                 named[key] = self._part(expr.type)
-                out.append(Let(instruction.at, named[key].name, expr))
+                out.append(Let(instr.at, named[key].name, expr))
                 self.origins.note(out[-1])
                 if not self.varying.isdisjoint(expr.reads):
                     self.varying.add(named[key].name)
@@ -184,7 +190,7 @@ class _Splitter:
             if (key := (Race, *map(signature, sides))) not in named:
                 named[key] = self._part(WHOLE)
                 self.varying.add(named[key].name)
-                out.append(Draw(Race(instruction.at), sides, {}, {named[key].name: NO_VALUE}))
+                out.append(Draw(Race(instr.at), sides, {}, {named[key].name: NO_VALUE}))
             order: list[Expr] = [named[key], Literal(0, WHOLE)]
             return comparison.on(order if sides[0] is comparison.operands[0] else order[::-1])
 
@@ -194,65 +200,63 @@ class _Splitter:
                 return expr
             return atom(expr) if expr.risk is SAFE else map_operands(expr, ahead)
 
-        match instruction:
+        match instr:
             case Let():
-                return Let(instruction.at, instruction.name, operation(instruction.value))
+                return Let(instr.at, instr.name, operation(instr.value))
             case Guard():
-                return Guard(instruction.at, atom(instruction.when), instruction.message)
+                return Guard(instr.at, atom(instr.when), instr.message)
             case Fork():
-                (first, _), *later = instruction.arms
+                (first, _), *later = instr.arms
                 tests = [first and atom(first), *(test and ahead(test) for test, _ in later)]
-                arms = [self.arranged(arm, dict(named)) for _, arm in instruction.arms]
-                return Fork(instruction.at, list(zip(tests, arms, strict=True)))
+                arms = [self.arranged(arm, dict(named)) for _, arm in instr.arms]
+                return Fork(instr.at, list(zip(tests, arms, strict=True)))
             case Repeat():
-                with self.origins.inside(instruction):
-                    return instruction.playing(self.arranged(instruction.body, {}))
+                with self.origins.inside(instr):
+                    return instr.playing(self.arranged(instr.body, {}))
             case Reward() | Jump():
-                return instruction
+                return instr
             case Draw():
-                may_be_skipped = (
-                    isinstance(instruction.source, Play) and instruction.source.stands_in
-                )
-                operands = list(map(ahead if may_be_skipped else atom, instruction.operands))
-                supply = {name: atom(expr) for name, expr in instruction.supply.items()}
-                return Draw(instruction.source, operands, supply, instruction.asked)
+                may_be_skipped = isinstance(instr.source, Play) and instr.source.stands_in
+                operands = list(map(ahead if may_be_skipped else atom, instr.operands))
+                supply = {name: atom(expr) for name, expr in instr.supply.items()}
+                return Draw(instr.source, operands, supply, instr.asked)
 
 
 def _ordered(instructions: Sequence[Instruction]) -> list[Instruction]:
-    setter = {name: instruction for instruction in instructions for name in instruction.sets}
+    setter = {name: instr for instr in instructions for name in instr.sets}
     needs: dict[Instruction, list[Instruction]] = {}
     followers: dict[Instruction, list[Instruction]] = {}
     waiting: dict[Instruction, int] = {}
     barrier: list[Instruction] = []
-    for instruction in instructions:
+    for instr in instructions:
         # What follows a `require` may rely on it.
-        is_free = isinstance(instruction, Let) and instruction.value.risk is SAFE
-        earlier = [setter[name] for name in instruction.reads if name in setter]
-        needs[instruction] = earlier if is_free else barrier + earlier
-        barrier = [instruction] if instruction.has_guard else barrier
-        if not instruction.has_draw:
-            waiting[instruction] = len(needs[instruction])
-            for need in needs[instruction]:
-                followers.setdefault(need, []).append(instruction)
+        is_free = isinstance(instr, Let) and instr.value.risk is SAFE
+        earlier = [setter[name] for name in instr.reads if name in setter]
+        needs[instr] = earlier if is_free else barrier + earlier
+        barrier = [instr] if instr.has_guard else barrier
+        if not instr.has_draw:
+            waiting[instr] = len(needs[instr])
+            for need in needs[instr]:
+                followers.setdefault(need, []).append(instr)
     done: dict[Instruction, None] = {}
 
     def place(ready: list[Instruction]) -> None:
-        for instruction in ready:
-            done[instruction] = None
-            for follower in followers.get(instruction, ()):
+        for instr in ready:
+            done[instr] = None
+            for follower in followers.get(instr, ()):
                 waiting[follower] -= 1
                 if not waiting[follower]:
                     ready.append(follower)
 
-    place([instruction for instruction in waiting if not needs[instruction]])
+    place([instr for instr in waiting if not needs[instr]])
     pending = [*waiting, *instructions][::-1]
     while pending:
-        if (instruction := pending[-1]) in done:
+        if (instr := pending[-1]) in done:
             pending.pop()
-        elif missing := [need for need in needs[instruction] if need not in done]:
+        elif missing := [need for need in needs[instr] if need not in done]:
             pending += reversed(missing)
         else:
-            place([instruction])
+            place([instr])
     return list(done)
 
 

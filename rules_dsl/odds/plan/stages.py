@@ -85,7 +85,7 @@ class Stage:
         while pending:
             if id(block := pending.pop()) not in seen:
                 seen.add(id(block))
-                read += [name for instruction in block.instructions for name in instruction.reads]
+                read += [name for instr in block.instructions for name in instr.reads]
                 read += [name for test, _ in block.branches if test for name in test.reads]
                 pending += [branch for _, branch in block.branches]
         return read
@@ -145,20 +145,20 @@ class _Cutter:
     def block(self, instructions: Sequence[Instruction], after: Block) -> Block:
         end = len(instructions)
         for place in reversed(range(end)):
-            instruction = instructions[place]
-            if not instruction.has_draw:
+            instr = instructions[place]
+            if not instr.has_draw:
                 continue
             pure, end = instructions[place + 1 : end], place
-            match instruction:
+            match instr:
                 case Draw():
-                    after = self._draw(instruction, self._merging(pure, after))
+                    after = self._draw(instr, self._merging(pure, after))
                 case Fork():
-                    after = self._fork(instruction, self._preceded(pure, after))
+                    after = self._fork(instr, self._preceded(pure, after))
                 case Repeat():
-                    after = self._loop(instruction, self._merging(pure, after))
+                    after = self._loop(instr, self._merging(pure, after))
                 case Jump():
-                    stage = self.jumps[instruction.leaves]
-                    arguments = tuple(instruction.arguments.get(name, name) for name in stage.live)
+                    stage = self.jumps[instr.leaves]
+                    arguments = tuple(instr.arguments.get(name, name) for name in stage.live)
                     after = Block((), (), stage, self.varying.intersection(arguments), arguments)
                 case Let() | Guard() | Reward():
                     raise AssertionError("these draw nothing")
@@ -180,22 +180,20 @@ class _Cutter:
         if not pure:
             return after
         needs = set(after.needs)
-        for instruction in reversed(pure):
-            needs.difference_update(instruction.sets)
-            needs.update(instruction.reads)
+        for instr in reversed(pure):
+            needs.difference_update(instr.sets)
+            needs.update(instr.reads)
         return after._replace(instructions=(*pure, *after.instructions), needs=self.varying & needs)
 
     def _merging(self, pure: Sequence[Instruction], after: Block) -> Block:
         """A stage of its own comes before a lookup, if some states have become equal by then."""
         for place in range(1, len(pure)):
-            instruction = pure[place]
-            if isinstance(instruction, Fork) or (
-                isinstance(instruction, Let) and _is_call(instruction.value)
-            ):
+            instr = pure[place]
+            if isinstance(instr, Fork) or (isinstance(instr, Let) and _is_call(instr.value)):
                 rest = self._preceded(pure[place:], after)
                 read = self.varying.intersection([name for m in pure[:place] for name in m.reads])
                 if not read <= rest.needs:
-                    stage = Stage(instruction.at, sorted(rest.needs), rest)
+                    stage = Stage(instr.at, sorted(rest.needs), rest)
                     return self._preceded(pure[:place], self.leading_to(stage))
         return self._preceded(pure, after)
 
@@ -243,12 +241,8 @@ class _Cutter:
         return block._replace(instructions=(), needs=self.varying & needs)
 
 
-def _copied(instruction: Instruction) -> str:
-    return (
-        instruction.value.name
-        if isinstance(instruction, Let) and isinstance(instruction.value, Variable)
-        else ""
-    )
+def _copied(instr: Instruction) -> str:
+    return instr.value.name if isinstance(instr, Let) and isinstance(instr.value, Variable) else ""
 
 
 def _is_call(expr: Expr) -> bool:

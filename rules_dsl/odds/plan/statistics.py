@@ -72,44 +72,38 @@ class Statistics:
         self.known.update(draw.asked)
 
     def rewritten(self, instructions: list[Instruction]) -> list[Instruction]:
-        return (
-            [self._instruction(instruction) for instruction in instructions]
-            if self._draws
-            else instructions
-        )
+        return [self._instruction(instr) for instr in instructions] if self._draws else instructions
 
-    def _instruction(self, instruction: Instruction) -> Instruction:
-        if self._draws.keys().isdisjoint(instruction.reads) and not isinstance(
-            instruction, Fork | Repeat
-        ):
-            return instruction
-        match instruction:
+    def _instruction(self, instr: Instruction) -> Instruction:
+        if self._draws.keys().isdisjoint(instr.reads) and not isinstance(instr, Fork | Repeat):
+            return instr
+        match instr:
             case Let():
-                return Let(instruction.at, instruction.name, self._rewrite(instruction.value))
+                return Let(instr.at, instr.name, self._rewrite(instr.value))
             case Guard():
                 return Guard(
-                    instruction.at,
-                    self._rewrite(instruction.when),
-                    self._rewrite(instruction.message),
+                    instr.at,
+                    self._rewrite(instr.when),
+                    self._rewrite(instr.message),
                 )
             case Fork():
                 arms = [
                     (t and self._rewrite(t), list(map(self._instruction, arm)))
-                    for t, arm in instruction.arms
+                    for t, arm in instr.arms
                 ]
-                return Fork(instruction.at, arms)
+                return Fork(instr.at, arms)
             case Repeat():
-                return instruction.playing(list(map(self._instruction, instruction.body)))
+                return instr.playing(list(map(self._instruction, instr.body)))
             case Reward() | Jump():
-                return instruction
+                return instr
             case Draw():
                 # The copy shares `asked`, to which the instructions below it still add.
-                supply = {name: self._rewrite(expr) for name, expr in instruction.supply.items()}
+                supply = {name: self._rewrite(expr) for name, expr in instr.supply.items()}
                 return Draw(
-                    instruction.source,
-                    list(map(self._rewrite, instruction.operands)),
+                    instr.source,
+                    list(map(self._rewrite, instr.operands)),
                     supply,
-                    instruction.asked,
+                    instr.asked,
                 )
 
     def _drawn_by(self, expr: Expr) -> list[Draw]:

@@ -17,25 +17,25 @@ def may_be_tail(expr: Expr, tails: Set[str]) -> bool:
 def tail_variables(instructions: Sequence[Instruction], inputs: Collection[str]) -> set[str]:
     """`inputs` are those that may hold one from the start."""
     tails = set(inputs)
-    if tails or any(instruction.is_fence for instruction in instructions):
+    if tails or any(instr.is_fence for instr in instructions):
         every, known = list(all_instructions(instructions)), -1
         while len(tails) > known:
             known = len(tails)
-            for instruction in every:
-                tails.update(_tainted_by(instruction, tails))
+            for instr in every:
+                tails.update(_tainted_by(instr, tails))
     return tails
 
 
-def _tainted_by(instruction: Instruction, tails: Set[str]) -> Iterable[str]:
-    match instruction:
-        case Let() if may_be_tail(instruction.value, tails):
-            return instruction.sets
-        case Draw(source=Play()) if instruction.is_fence or not tails.isdisjoint(instruction.reads):
-            return [n for n, expr in instruction.asked.items() if kind_of(expr.type) in _HOLDERS]
+def _tainted_by(instr: Instruction, tails: Set[str]) -> Iterable[str]:
+    match instr:
+        case Let() if may_be_tail(instr.value, tails):
+            return instr.sets
+        case Draw(source=Play()) if instr.is_fence or not tails.isdisjoint(instr.reads):
+            return [n for n, expr in instr.asked.items() if kind_of(expr.type) in _HOLDERS]
         case Jump():
-            return [name for name, given in instruction.arguments.items() if given in tails]
+            return [name for name, given in instr.arguments.items() if given in tails]
         case Repeat():
-            copies = (*instruction.carried.items(), *instruction.results.items())
-            return [*instruction.tallies, *(name for name, given in copies if given in tails)]
+            copies = (*instr.carried.items(), *instr.results.items())
+            return [*instr.tallies, *(name for name, given in copies if given in tails)]
         case _:
             return ()

@@ -67,11 +67,9 @@ def gather(
     ]
     instructions = gatherer.statistics.rewritten([*instructions, *results])
     names = []
-    for instruction in instructions[len(instructions) - len(results) :]:
-        assert isinstance(instruction, Let)
-        names.append(
-            instruction.value.name if isinstance(instruction.value, Variable) else instruction.name
-        )
+    for instr in instructions[len(instructions) - len(results) :]:
+        assert isinstance(instr, Let)
+        names.append(instr.value.name if isinstance(instr.value, Variable) else instr.name)
     varying: set[str] = set()
     _find_varying(instructions, varying, False)
     return instructions, names, varying
@@ -329,22 +327,22 @@ def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
 
 def _find_varying(instructions: Sequence[Instruction], varying: set[str], is_chance: bool) -> None:
     """`is_chance` tells that the dice decide whether these instructions are reached."""
-    for instruction in instructions:
-        match instruction:
+    for instr in instructions:
+        match instr:
             case Let():
-                if is_chance or not varying.isdisjoint(instruction.reads):
-                    varying.add(instruction.name)
+                if is_chance or not varying.isdisjoint(instr.reads):
+                    varying.add(instr.name)
             case Draw():
-                varying.update(instruction.asked)
+                varying.update(instr.asked)
             case Fork():
-                tested = [name for test, _ in instruction.arms if test for name in test.reads]
+                tested = [name for test, _ in instr.arms if test for name in test.reads]
                 by_chance = is_chance or not varying.isdisjoint(tested)
                 if by_chance:
-                    varying.update(instruction.sets)
-                for _, arm in instruction.arms:
+                    varying.update(instr.sets)
+                for _, arm in instr.arms:
                     _find_varying(arm, varying, by_chance)
             case Repeat():
-                varying.update(instruction.carried, instruction.sets)
-                _find_varying(instruction.body, varying, False)
+                varying.update(instr.carried, instr.sets)
+                _find_varying(instr.body, varying, False)
             case Guard() | Reward() | Jump():
                 pass
