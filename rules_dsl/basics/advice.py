@@ -8,7 +8,7 @@ _HAS_COMMAND_LINE = ContextVar("has_command_line", default=True)
 
 
 def by_command(words: str, otherwise: str = "") -> str:
-    """Every message that names an option goes through here, as it is raised."""
+    """The words for the command line, or else the others. Any that name an option need this."""
     return words if _HAS_COMMAND_LINE.get() else otherwise
 
 

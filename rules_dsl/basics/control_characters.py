@@ -1,4 +1,4 @@
-"""Characters that steer a terminal or reorder a line, so that text seems to say something else.
+"""Control and bidirectional characters, which can make text seem to say something else.
 
 Tabs and line ends are not among them. Nor are the marks and joiners that Hebrew, Arabic and Hindi
 need (U+200C to U+200F).

@@ -156,7 +156,7 @@ class Problems:
         return self._errors
 
     def in_order(self) -> list[Diagnostic]:
-        """A faulty line may be the very one that uses a name, so errors silence the warnings."""
+        """The errors by place or, without any, the warnings. An error can cause a false warning."""
         found = [d for d in self._found.values() if d.severity == "error" or not self.has_errors]
         return sorted(found, key=lambda diagnostic: (diagnostic.file, diagnostic.span.start))
 

@@ -1,4 +1,4 @@
-"""The strongly connected parts of a directed graph."""
+"""The strongly connected components of a directed graph."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import inf
@@ -10,7 +10,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 def strongly_connected_components(
     starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]
 ) -> Iterator[list[_Node]]:
-    """Each part comes after all that it leads to. This is Tarjan's method, without recursion."""
+    """In reverse topological order, by Tarjan's algorithm without recursion."""
     order: dict[_Node, float] = {}  # infinite once a node's part is done
     waiting: list[_Node] = []
     for start in starts:

@@ -23,6 +23,6 @@ def term(cls: _Class) -> _Class:
 
 
 def _documented(cls: type) -> type:
-    """For a class without a docstring, `dataclass` would work out its signature, which is slow."""
+    """Gives a class a docstring, or `dataclass` would compute a slow one from its signature."""
     cls.__doc__ = cls.__doc__ or cls.__name__
     return cls

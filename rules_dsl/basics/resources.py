@@ -5,6 +5,6 @@ from typing import Literal
 
 
 def shipped(folder: Literal["rulesets", "schemas"]) -> Path:
-    """A wheel has it inside the package, and a checkout beside it."""
+    """The path of the folder: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / folder if (package / folder).is_dir() else package.parent / folder

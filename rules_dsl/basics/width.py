@@ -16,7 +16,7 @@ def display_width(text: str) -> int:
 
 
 def padded(text: str, width: int, align: Alignment = "left") -> str:
-    """Text that is wider already stays whole."""
+    """The text with spaces up to this display width."""
     spare = max(width - display_width(text), 0)
     before = {"left": 0, "center": spare // 2, "right": spare}[align]
     return " " * before + text + " " * (spare - before)

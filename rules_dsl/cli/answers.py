@@ -30,7 +30,7 @@ def show_answer(engine: Engine, callee: Callee, answer: Any) -> None:
 
 
 def show_in_lines(engine: Engine, callee: Callee, answers: Sequence[Any]) -> None:
-    """Some of the answers may be refusals."""
+    """Prints a line for each answer or refusal."""
     given, type = [answer for answer in answers if not isinstance(answer, ValueError)], callee.type
     if isinstance(type, Answer):
         texts = [_texts(engine, type, answer) for answer in given]

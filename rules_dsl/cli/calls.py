@@ -71,7 +71,7 @@ def callees(ruleset: Ruleset) -> dict[str, Callee]:
 
 
 def pick(typed: str, names: Iterable[str], complaint: str) -> str:
-    """Raises a usage error that starts with `complaint` if no name is meant."""
+    """The declared name that was meant, or a usage error that starts with `complaint`."""
     names = list(names)
     if (name := meant(typed, names)) is None:
         offer = f"Choose from {listing(names, most=30)}." if names else "There is none."
@@ -106,7 +106,7 @@ def without_dice(callee: Callee) -> str:
 def read_inputs(
     ruleset: Ruleset, callee: Callee, words: Sequence[str], varied: Sequence[str] = ()
 ) -> dict[str, str]:
-    """By the names in `settable`. What is `varied` need not be given."""
+    """The typed inputs by their names in `settable`. Those `varied` need not be given."""
     known, inputs = settable(callee), {}
     named = {meant(word.partition("=")[0], known) for word in words if "=" in word}
     lacking = [given.name for given in inputs_of(callee) if given.name not in named]
@@ -174,14 +174,14 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
 
 
 def _total(typed: str) -> str:
-    """Percentile dice show 100 as `00`."""
+    """A supplied total, where `00` on percentile dice is 100."""
     return "100" if typed.strip() in ("00", "00%") else typed.strip()
 
 
 def warn_of_surprises(
     ruleset: Ruleset, callee: Callee, inputs: Mapping[str, str], rolled: Mapping[str, Any]
 ) -> None:
-    """Of what the engine takes, though it is seldom what was meant."""
+    """Warns of inputs that the engine takes, but that are seldom what was meant."""
     for given in inputs_of(callee):
         type = strip_optional(given.type)
         if (

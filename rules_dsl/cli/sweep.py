@@ -48,7 +48,7 @@ def checked_chart(
     shown: str,
     rolled: Mapping[str, Any],
 ) -> Chart:
-    """A mistake here is one of the command line."""
+    """The chart for these options. A mistake in them is a usage error."""
     try:
         return chart_of(engine, rule, inputs, over, shown, rolled)
     except RulesError as error:
@@ -105,7 +105,7 @@ def _show_grid(sweep: Sweep) -> None:
 
 
 def _bars(figures: ChartFigures) -> list[str]:
-    """Only a single column of numbers, none of them negative, has them."""
+    """The bar beside each row, if the sweep is one column of numbers that are not negative."""
     if figures.chart.columns or not figures.chart.is_graph:
         return [""] * len(figures.cells)
     cells = [round((row[0] or 0) * _FINENESS) for row in figures.cells]

@@ -39,7 +39,7 @@ def paint(text: str, role: str) -> str:
 
 
 def show(line: str, to_errors: bool = False) -> None:
-    """Print a line that may hold an author's text. Only `paint` may steer the terminal."""
+    """Prints a line that may hold an author's text, without its control characters."""
     click.echo(visible(line).replace(_OWN_ESCAPE, "\x1b"), err=to_errors)
 
 
@@ -58,7 +58,7 @@ def show_json(result: object) -> None:
 
 
 def once_each(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """A mistake in a base is found again by every ruleset that extends it."""
+    """The diagnostics without repeats, as each ruleset reports its base's mistakes again."""
     return list({(d.file, d.span.start, d.message): d for d in diagnostics}.values())
 
 
@@ -89,7 +89,7 @@ def counted(number: int, noun: str) -> str:
 
 @contextmanager
 def progress(subject: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to tell of the steps taken. A terminal shows them once there are many."""
+    """Gives a callback for the steps taken, which a terminal shows once there are many."""
     with _status_line() as update:
 
         def tell(steps: int) -> None:

@@ -81,7 +81,7 @@ class WatchedProject:
             show_diagnostics(error.diagnostics)
 
     def _files(self) -> list[Path]:
-        """While a file or folder is missing, the others are still built."""
+        """The rule files to build, without any that are missing for now."""
         present: dict[Path, Path] = {}
         for path in self.paths:
             with suppress(RulesError):
@@ -93,7 +93,7 @@ class WatchedProject:
         return file not in self.stamps or self.stamps[file] != _stamped(self.stamps[file])
 
     def _checked(self, files: list[Path]) -> dict[Path, Analysis]:
-        """A file is stamped before it is read, or a save in between would go unseen."""
+        """Checks the files. Each is stamped before it is read, so that no save goes unseen."""
         sources = {source for file in files for source in self.stamps.get(file, ())}
         sources |= {*files, *map(resolved, files)}
         while True:

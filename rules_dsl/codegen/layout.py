@@ -1,4 +1,4 @@
-"""Lays out code for any target: Wadler's algebra of documents, and a page of lines to fill.
+"""Lays out code for any target: Wadler's algebra of documents, and a writer of lines.
 
 A document is text with places where it may break. A group stays on one line if it fits, and
 otherwise breaks at each of its own places, after which the groups inside it decide for themselves.
@@ -106,7 +106,7 @@ def lines_of(doc: Doc, margin: str, step: str) -> list[str]:
 
 
 def _fits(length: int, indent: str, pending: list[tuple[Doc, str]]) -> bool:
-    """What follows counts too, as far as the next place where it can break."""
+    """Whether the group fits on the line, with what follows up to its next break."""
     if len(indent) > WIDTH * 2 // 3:
         return True  # breaking gains nothing so far in
     for part, _ in reversed(pending):

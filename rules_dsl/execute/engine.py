@@ -43,7 +43,7 @@ _IMPORTING = Lock()
 
 
 class UnderWay:
-    """A chart enters this for every cell, so it is made once, and is no generator."""
+    """Makes an allowance current in the engine. A reusable class is quicker than a generator."""
 
     def __init__(self, variables: set[ContextVar[Any]], allowance: Allowance) -> None:
         self.variables, self.allowance, self._earlier = variables, allowance, list[Token[Any]]()
@@ -59,7 +59,7 @@ class UnderWay:
 
 
 class Engine:
-    """A ruleset, running.
+    """A ruleset's generated Python, loaded.
 
     A `standalone` engine is the very module that a build writes. Otherwise the game's code is the
     same, but it uses the compiler's own copy of the runtime, which need not be compiled again. With
@@ -95,7 +95,7 @@ class Engine:
         return self.globals.get(self.names.spelling(name), PROVIDED[name])
 
     def under_way(self, allowance: Allowance) -> UnderWay:
-        """Let it count the work of the engine, and of any helper that the engine borrows."""
+        """A context in which the engine and the helpers that it borrows charge this allowance."""
         return UnderWay({self.helper("_UNDER_WAY"), PROVIDED["_UNDER_WAY"]}, allowance)
 
     def core(self, name: str) -> Callable[..., Any]:
@@ -182,7 +182,7 @@ class Engine:
         return value
 
     def to_model(self, value: Any, type: Type) -> Any:
-        """Codes and dice stay as they are, so this is not for a standalone engine."""
+        """An engine's value as the model's. Not for a standalone engine, which has its own Dice."""
         type = strip_optional(type)
         if value is None:
             return None
@@ -202,7 +202,7 @@ class Engine:
         return value
 
     def _run_as_module(self, source: str) -> None:
-        """`dataclass` looks for the module of a class among those that are imported."""
+        """Runs the source with its module in `sys.modules`, where `dataclass` looks for it."""
         name = self.module.__name__
         with _IMPORTING:
             before, sys.modules[name] = sys.modules.get(name), self.module

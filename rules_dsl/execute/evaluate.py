@@ -108,7 +108,7 @@ class Evaluator:
                 raise AssertionError("only the printed core of a function does this")
 
     def _call(self, call: Apply) -> Value:
-        """The frame may hold, as its ALLOWANCE, a function to tell what a call has used."""
+        """A call of a core. The frame's ALLOWANCE, if any, is a callback that gets what it used."""
         engine = self.engine
         core = engine.core(call.name)
         if work := engine.lowering.work.of_call(call.name):

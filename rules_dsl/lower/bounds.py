@@ -1,4 +1,4 @@
-"""What is known of the range of a value, which spares a call the check of its input."""
+"""Interval analysis, which spares a call the range check of an input that is sure to pass it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,7 @@ class Bounds:
         self._known: dict[str, Range[Any]] = {}
 
     def note(self, name: str, value: Expr | None) -> None:
-        """The variable is set to this, or to something unknown."""
+        """Widens the variable's range by this value, or to anything if that is unknown."""
         found = self._of(value) if value else _ANYTHING
         self._known[name] = _hull([found, self._known.get(name, found)])
 

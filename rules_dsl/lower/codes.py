@@ -8,7 +8,7 @@ _MOST_OPERATORS = 8  # a longer sum would be tiresome to read twice
 
 
 def fused(expr: Expr) -> Expr:
-    """The dice and the pips are summed apart, so every operand must be cheap to read twice."""
+    """The sum as one code, whose dice and pips are added apart, if each operand is cheap."""
     if expr.type is CODE and _is_plain(expr) and 2 <= _operators(expr) <= _MOST_OPERATORS:
         return Apply(Primitive.CODE, [_part(expr, "dice"), _part(expr, "pips")], CODE)
     return expr

@@ -18,7 +18,7 @@ from rules_dsl.runtime import Range
 
 
 def is_path(expr: Expr) -> bool:
-    """Whether it is so cheap, and so harmless, that it may be worked out twice or not at all."""
+    """Whether it is a name, a literal or a part of one: cheap, and without side effects."""
     if base := operands_of(expr, Primitive.PART):
         return is_path(base[0])
     return not isinstance(expr, Apply)

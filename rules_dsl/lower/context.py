@@ -36,7 +36,7 @@ class Context(ABC):
 
     @abstractmethod
     def function(self, name: str) -> Function:
-        """It is lowered when it is first asked for."""
+        """The function of this name, which is lowered on first use."""
 
     def declared(self, name: str) -> Declaration:
         """A declaration, or the rows of a random table."""
@@ -60,11 +60,11 @@ class Context(ABC):
 
     @cached_property
     def _tables_count(self) -> bool:
-        """Any random table may roll on any other, so if the cells of one count, all do."""
+        """Whether any random table's cells count. Then all do, as each may roll on any."""
         return any(map(self._calls_count, self.ruleset.all(RandomTable)))
 
     def columns(self, record: Record) -> tuple[Parameter, ...]:
-        """As the inputs that make one. A column that may be none can be left out."""
+        """A record's columns as the parameters that make one. An optional one has a default."""
         return tuple(
             parameter_of(
                 Input(c.name, c.type, c.domain, _NONE if isinstance(c.type, Maybe) else None)
@@ -73,7 +73,7 @@ class Context(ABC):
         )
 
     def traced(self, event: Event, value: Expr, *more: Expr) -> Expr:
-        """The value, which a tracing plan reports on the way."""
+        """The value, wrapped so that a tracing plan reports it as this event."""
         if not self.traces:
             return value
         self._events.append(event)

@@ -34,7 +34,7 @@ class Declarations:
         self._declared: set[str] = set()
 
     def needed_by(self, statements: Sequence[Statement]) -> list[Declare]:
-        """Those of one step. The steps of a loop in it have had theirs."""
+        """The declarations to put above one step. A loop's body has its own."""
         inner = [
             s for s in all_statements(statements) if not (isinstance(s, Assign) and s.is_change)
         ]

@@ -144,7 +144,7 @@ class Expressions:
         return Apply(P.CHANGED, operands, copy.type, ",".join(column.name for column in changed))
 
     def _pick(self, pick: model.Pick) -> Expr:
-        """This goes by the other table's model, since that may be the one being lowered."""
+        """A roll from braces. It reads the other table's model, which may be half lowered."""
         table = self.lowering.ruleset.get(pick.name, RandomTable)
         inputs = list(map(parameter_of, table.inputs))
         values: dict[str, model.Expr] = {i.name: i.default for i in table.inputs if i.default}
@@ -218,7 +218,7 @@ class Expressions:
         return Apply(P.CHOOSE, [is_missing, Literal("none", TEXT), self._text(parts)], TEXT)
 
     def _operand(self, expr: model.Expr, outer: model.Op) -> Expr:
-        """Within a sum of codes, only the whole is fused."""
+        """Lowers an operand. Within a sum of codes, only the outermost operation is fused."""
         if isinstance(expr, model.Op) and outer.operator in _ARITHMETIC:
             return self._operation(expr)
         return self.lowered(expr)

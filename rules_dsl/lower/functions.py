@@ -1,4 +1,4 @@
-"""Lowers whatever can be called to a function."""
+"""Lowers a rule, a formula, a table or bands to a function."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -45,11 +45,11 @@ class Growth:
         return expr
 
     def note_changing(self, name: str) -> None:
-        """A loop changes it, so it may be as large as is allowed."""
+        """Gives a variable that a loop changes the largest size that is allowed."""
         self.sizes[name] = MOST_DIGITS
 
     def limited_arguments(self, call: Apply, into: str) -> Apply:
-        """As `limited`, for a call that must stay one."""
+        """As `limited`, but it checks only the arguments, so that the call stays outermost."""
         call, size = self._call(call)
         self.sizes[into] = min(size, MOST_DIGITS)
         return call

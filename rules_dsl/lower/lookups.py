@@ -53,7 +53,7 @@ def lower_lookup(
 
 
 def _tested(key: Variable, parts: _Bands, answer: Callable[[Row], Expr], type: Type) -> Expr:
-    """Each band but the last is told by its upper end, since the key is known to be in one."""
+    """A chain of tests. The key is in some band, so each but the last tests only its top."""
     found = answer(parts[-1][1])
     for part, row in reversed(parts[:-1]):
         relation = Primitive.LESS if part.excludes_high else Primitive.AT_MOST

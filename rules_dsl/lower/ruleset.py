@@ -140,7 +140,7 @@ class Lowering(Context):
         return steps, [expressions.result(expr) for expr in wanted]
 
     def _tabulated(self) -> tuple[str, ...]:
-        """A rule that takes only members and flags, and never refuses, is really a table."""
+        """The rules to precompute: those that take only members and flags, and never refuse."""
 
         def cost(name: str) -> int:
             return 1 + self.work.calls(name)

@@ -129,7 +129,7 @@ class Leave:
 
 @node
 class Do:
-    """Works out an expression for what it tells or counts."""
+    """Evaluates an expression for its side effect: tracing, or counting work."""
 
     value: Expr
 

@@ -185,7 +185,7 @@ class _Steps:
         return If(step.arms[0].span, tuple(arms))
 
     def _track(self, step: model.Track) -> list[Statement]:
-        """An end of its range gets a variable, unless it is as cheap to read again."""
+        """Lowers `track`. An end of its range gets a variable, unless it is cheap to read again."""
         expressions, before, ends = self.expressions, list[Statement](), list[Expr | None]()
         self.declarations.tracked.add(step.name)
         for side, end in (("low", step.low), ("high", step.high)):

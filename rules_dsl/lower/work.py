@@ -90,7 +90,7 @@ class Work:
         return self.calls(name) >= _MANY_CALLS
 
     def matches_list_with_list(self, name: str) -> bool:
-        """That takes time by the product of their lengths."""
+        """Whether it counts one list by another, which takes quadratic time."""
         parts = (part for expr in formulas_of(self.declared(name)) for part in walk(expr))
         tests = (test for part in parts for test in model_operands(part, "count")[1:])
         return any(isinstance(test.type, CollectionOf) and is_list(test.type) for test in tests)
@@ -195,14 +195,14 @@ def _reads_a_length(block: Iterable[Statement]) -> bool:
 
 
 def _always_evaluated(statement: Statement) -> list[Expr]:
-    """The message of a refusal is written only once."""
+    """The statement's expressions without a refusal's message, which is written once."""
     if isinstance(statement, Refuse):
         return [statement.when] if statement.when else []
     return evaluated_by(statement)
 
 
 def _operations(expr: Expr) -> Iterator[Apply]:
-    """Without those that only tell or count, so that explaining a call does not change it."""
+    """The operations in it, less tracing and counting, so that `--explain` costs the same."""
     if told := operands_of(expr, P.TRACE):
         yield from _operations(told[0])
     elif isinstance(expr, Apply) and expr.primitive not in (P.PICK, P.WEIGH, P.IS_SUPPLIED):
@@ -254,7 +254,7 @@ def _measured(exprs: Iterable[Expr], small: set[str]) -> list[Expr]:
 
 
 def _handed_back(statement: Statement) -> list[Expr]:
-    """A caller may go through these at once, and cannot measure them ahead."""
+    """The collections that a statement returns, which its caller cannot measure in advance."""
     if not isinstance(statement, Return):
         return []
     results = operands_of(statement.value, P.ANSWER) or [statement.value]

@@ -27,7 +27,7 @@ def impossible_total(
 def _spans(
     declared: Mapping[str, object], die: int | None, rule: Rule, name: str
 ) -> list[Range[Number] | None]:
-    """One for each step that makes this roll. It is None if the dice vary."""
+    """The range of totals for each step that makes this roll, or None where the dice vary."""
     spans: list[Range[Number] | None] = []
     own, _, inner = name.partition(".")
     for step in all_steps(rule.steps):
@@ -79,7 +79,7 @@ def _covers(row: Row, total: int) -> bool:
 
 
 def row_chances(table: RandomTable, spread: Distribution) -> list[Fraction]:
-    """The chance of each row, given the spread of the dice."""
+    """The chance of each row, given the distribution of the total."""
     totals = sorted(spread.weights)
     sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]
 

@@ -186,7 +186,7 @@ def all_steps(steps: Sequence[Step]) -> Iterator[Step]:
 
 
 def repeated_parts(steps: Sequence[Step]) -> Iterator[Parts]:
-    """Those of each loop, and of all that is in one."""
+    """The parts of each loop, and of each step inside one."""
     for step in steps:
         if (parts := parts_of(step)).repeats:
             yield from (inner for _, inner in all_parts([step]))

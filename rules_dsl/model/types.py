@@ -162,7 +162,7 @@ def is_pool(type: Type | None) -> bool:
 
 
 def is_set_or_list(type: Type) -> TypeGuard[CollectionOf]:
-    """Those are what `[…]` makes."""
+    """Whether it is a kind of collection that `[…]` makes."""
     return isinstance(type, CollectionOf) and type.kind != "pool"
 
 

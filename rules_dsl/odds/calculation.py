@@ -64,7 +64,7 @@ class Calculation:
         self.refusal = with_reason(self.refusal, str(reason))
 
     def drop(self, cause: Exception) -> None:
-        """Leave a state out. A limit of the engine is no rule of the game, and has no odds."""
+        """Drops a state that is refused or undecided. A limit of the engine ends the question."""
         if isinstance(cause, Undecided):
             self.demand(cause.demand)
         elif isinstance(cause, self.engine.limits):
@@ -105,9 +105,9 @@ class Calculation:
         return known[0]
 
     def settle(self, work: Callable[[], Distribution]) -> Distribution:
-        """Do the work with caps that decide every state.
+        """Runs the work, and again with higher caps while any state is undecided.
 
-        What a tally is compared with may be rolled, so a pass first has to find all such bounds.
+        A tally's bound may be rolled, so only a pass can find the caps that are needed.
         """
         passes = 0
         while True:
@@ -146,7 +146,7 @@ class Calculation:
                 require_room_at_pace(usage, pace)
 
     def _tried_out(self, play: Callable[[Random], object], may_not_end: bool) -> float:
-        """The work of a round in a few plays, which also see the values that the odds leave out."""
+        """The mean work of a round in a few seeded plays, which compute unread values too."""
         work = rounds = 0
         for seed in range(_TRIALS):
             meter = Allowance()
@@ -169,7 +169,7 @@ class Calculation:
         self.explorers = {loop: e for loop, e in self.explorers.items() if not e.depends_on_caps}
 
     def list_nothing(self) -> None:
-        """For the next question, which may need no more than means."""
+        """Resets every cap to 0, since the next question may need only means."""
         self.caps.clear()
         self.listed_in_full.clear()
 

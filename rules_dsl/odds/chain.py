@@ -11,7 +11,7 @@ ENDLESS = 0  # the absorbing state that stands for play which never ends
 class Row(NamedTuple):
     """The transitions of a state: each target has the probability weight / denominator.
 
-    What the weights lack of the denominator is lost, which is how a refusal is told.
+    The weights may sum to less than the denominator. The rest is the chance of a refusal.
     """
 
     targets: Sequence[int]

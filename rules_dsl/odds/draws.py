@@ -33,10 +33,7 @@ from rules_dsl.prose import printed_cell
 
 
 class Detail(NamedTuple):
-    """What a question tells apart, beyond a pool's faces and the row of a random table.
-
-    That is the order in which the faces fell, and rolled texts of up to so many characters.
-    """
+    """Whether a question reads the order of a pool's faces, and rolled texts of what length."""
 
     order: bool = False
     text: float | None = None
@@ -147,7 +144,7 @@ def _pool(evaluator: PlanEvaluator, draw: Draw, roll: Roll, in_order: bool) -> D
 def _called(
     evaluator: PlanEvaluator, draw: Draw, play: Play, programs: Programs, detail: Detail
 ) -> Drawing:
-    """A called rule is worked out once for each set of inputs."""
+    """The draw of a called rule, which is memoised by its inputs."""
     callee, wanted = evaluator.engine.plan.functions[play.call.name], list(draw.asked.values())
     inner = {name: expr for name, expr in draw.supply.items() if name}
     outer = {name: None for expr in wanted for name in expr.reads if name.startswith(OUTER)}
@@ -218,7 +215,7 @@ def _race(evaluator: PlanEvaluator, stage: Stage, draw: Draw) -> Drawing:
 def _braces(
     evaluator: PlanEvaluator, draw: Draw, braces: RollBraces, longest: float | None
 ) -> Drawing:
-    """The text is the cell as printed, unless real dice settle it or the question tests it."""
+    """The draw of a cell's text: as printed, unless real dice or a test need it rolled."""
     table, supply = braces.table, _own_supply(evaluator, draw)
     total, cell_of = (evaluator.compile(operand) for operand in draw.operands)
     place = [column.name for column in table.rows.columns].index(braces.name)

@@ -1,4 +1,4 @@
-"""Lists the values of an output that has no bound, until next to nothing is left."""
+"""Lists the values of an unbounded output, raising its cap until the tail is negligible."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +16,7 @@ MOST_BITS = 20_000_000  # of all the chances in a list together
 
 
 def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distribution:
-    """The distribution of one value. If that takes too much, more of it stays Tail."""
+    """The distribution of one value. If the budget runs short, its tail is larger."""
 
     def attempt() -> Distribution:
         distribution = work()
@@ -60,7 +60,7 @@ def _rest(distribution: Distribution) -> list[Tail]:
 
 
 def _weight(distribution: Distribution, rest: list[Tail]) -> int:
-    """Of the last row, which also takes the listed values that lie past the nearest edge."""
+    """The weight of the last row: the tails, and the listed values past their nearest edge."""
     sign = 1 if rest[0].rate > 0 else -1
     edge = min(sign * value.edge for value in rest)
     return sum(

@@ -33,7 +33,7 @@ _LONG_STAY = 500  # rounds; short of that, the chain is not worth keeping for a 
 
 
 class LoopOdds:
-    """Called as a draw, it gives the distribution for the one entry that is in the frame."""
+    """The draw of a loop. A call gives the distribution for the entry that is in the frame."""
 
     def __init__(self, body: LoopBody, transitions: Callable[[Stage], TransitionFunction]) -> None:
         self.body, self.transitions, self._values = body, transitions, getter_of(body.entry)
@@ -52,7 +52,7 @@ class LoopOdds:
     def distribution(
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
     ) -> Distribution:
-        """Of its results and then its tallies, with the weights of the entries multiplied in."""
+        """The distribution of its results and tallies, weighted by the entries."""
         builder: ChainBuilder | None = calculation.explorers.pop(self, None)
         if not builder or builder.invariants != [frame.get(n) for n in self.body.invariants]:
             builder = ChainBuilder(self.body, frame, self.transitions)
@@ -106,7 +106,7 @@ class _Run:
         return model.distribution(solver)
 
     def streamed(self) -> Distribution:
-        """An entry joins when as many rounds are left as it has to play."""
+        """Plays round by round. An entry joins when as many rounds are left as it has to play."""
         builder, budget, caps = self.builder, self.calculation.budget, self._caps()
         head, repeat, model = builder.head, builder.repeat, RewardModel(caps)
         results = [head.live.index(name) for name in repeat.results.values() if repeat.times]
@@ -152,7 +152,7 @@ class _Run:
         return not is_on_a_cycle and all(tail.is_finite for tail in self.builder.tails[index])
 
     def _signs(self, index: int) -> set[int]:
-        """Of its rewards, with 0 for a tail that may have either."""
+        """The signs of a tally's rewards, with 0 for a tail that may have either."""
         return self.builder.signs[index] | set(map(_sign_of, self.builder.tails[index]))
 
     def _sign(self, index: int) -> int:
@@ -172,7 +172,7 @@ class _Run:
         return caps
 
     def _tails_suit(self, caps: Sequence[Cap]) -> bool:
-        """Whether each reward that is a tail takes its tally to the cap. Else it demands that."""
+        """Whether each reward that is a tail takes its tally to the cap. If not, demands that."""
         # Knowing the order of two tallies changes their means.
         has_race = not self.calculation.races.isdisjoint(self.builder.levels)
         demands = list[Demand]()
@@ -218,7 +218,7 @@ class _Run:
     def _law(
         self, solver: ComponentSolver, known: int, results: State, index: int, cap: Number
     ) -> Law:
-        """Listing a tally far enough shows the recurrence that all its further chances follow."""
+        """The law of a tail, from the linear recurrence that a long enough list of it shows."""
         earned = (rewards[index] for rewards in islice(solver.chain.rewards.values(), known))
         amounts = [Fraction(amount) for amount in earned if amount and not isinstance(amount, Mean)]
         scale = lcm(*(amount.denominator for amount in amounts))

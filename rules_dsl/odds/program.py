@@ -1,6 +1,7 @@
-"""Carries the weight of every state along a route, stage by stage.
+"""Streams a distribution of states through an acyclic control-flow graph, stage by stage.
 
-A state's chance is its whole weight over a common denominator. A refused state simply drops out.
+No chain is kept, since no stage is visited twice. A loop is one draw, which `loops.py` solves. A
+state's chance is its weight over a common denominator, and a refused state drops out.
 """
 
 from collections import Counter
@@ -37,7 +38,7 @@ _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 
 
 class Program:
-    """Call it with a frame of the inputs. It keeps no result, so threads may share it."""
+    """Maps a frame of inputs to a distribution. It keeps no result, so threads may share it."""
 
     def __init__(self, engine: Engine, graph: ControlFlowGraph, detail: Detail) -> None:
         self.detail = detail._replace(order=True) if graph.reads_order else detail
@@ -85,7 +86,7 @@ class Program:
     def _only_draw(
         self, calculation: Calculation, frame: Frame, transition: TransitionFunction
     ) -> Distribution:
-        """Most questions, and most rules that they call, are one draw and nothing more."""
+        """The fast path for a graph that is one draw, as most questions and called rules are."""
         try:
             distribution = transition.distribution(calculation, frame)
             calculation.budget.spend(len(distribution.weights) + 2, distribution.denominator)
@@ -130,7 +131,7 @@ class Program:
         return arrivals, denominator, endless
 
     def _places(self, stage: Stage) -> list[Label]:
-        """The step to blame comes first."""
+        """The steps to name in a limit error, the cause first."""
         unasked = self.graph.unasked
         cause = next(
             (unasked[name] for name in (*stage.drawn, *stage.live) if name in unasked), None
@@ -192,7 +193,7 @@ def _drawn(
 def _summed(
     calculation: Calculation, frame: Frame, transition: TransitionFunction, states: Distribution
 ) -> Distribution:
-    """A stage that only adds a roll to the one number that it holds, or takes it off."""
+    """Convolves, for a stage that only adds a roll to its one live number, or subtracts it."""
     rolled, sign = transition.distribution(calculation, frame), transition.sign
     live = Distribution(
         {total: weight for (total,), weight in states.weights.items()}, states.denominator

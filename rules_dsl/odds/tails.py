@@ -24,7 +24,7 @@ class Tally(NamedTuple):
 
 
 class Demand(NamedTuple):
-    """To list a tally in full, if it `is_finite`, or else `further` by so many values.
+    """A request to list a tally in full if it `is_finite`, or else `further` by so many values.
 
     With neither, no cap will do.
     """
@@ -85,7 +85,7 @@ def demand_past(tail: Tail, bound: Number) -> Demand:
 
 
 def first_to_list(*tails: Tail) -> Tail:
-    """Listing a finite tally in full leaves one tail less."""
+    """The tail to make a demand of. A finite one comes first, since it can be listed away."""
     return next((tail for tail in reversed(tails) if tail.source.is_finite), tails[0])
 
 

@@ -32,14 +32,14 @@ _RARITY = log(limits.ONE_IN)
 
 class Usage(Hashable, Protocol):
     def bound(self, resource: Resource, tilt: float, of: Callable[[Usage], float]) -> float:
-        """`of` gives the bound of a part."""
+        """The bound for this tilt. `of` gives that of a part."""
 
     def place(self, of: Callable[[Usage], float]) -> Span | None:
         """The step that uses most."""
 
 
 class Amounts(NamedTuple):
-    """What is used for certain."""
+    """A use of resources that involves no chance."""
 
     rounds: int = 0
     table_rolls: int = 0

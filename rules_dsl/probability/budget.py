@@ -1,4 +1,4 @@
-"""Keeps an odds calculation within its limits, and tells of its progress."""
+"""The step budget of an odds calculation, and the errors for passing a limit."""
 
 from collections.abc import Callable, Sequence
 
@@ -32,7 +32,7 @@ class TooLarge(Exception):
         )
 
     def diagnostic(self, asked_at: Span | None = None) -> Diagnostic:
-        """It stands at the line that asks, if there is one, and otherwise at the step at fault."""
+        """The error at the line that asks, if there is one, and otherwise at the step at fault."""
         main, *also = [Label(asked_at), *self.places] if asked_at else self.places
         return Diagnostic("limit", main.span, str(self), self.hint, main.text, tuple(also))
 
@@ -63,11 +63,11 @@ class Budget:
         self.progress, self.spent, self._reported = progress, 0, 0
 
     def renew(self, progress: Progress | None = None) -> None:
-        """For the next of several questions that share their results."""
+        """Starts afresh, for the next of several questions that share their results."""
         self.progress, self.spent, self._reported = progress, 0, 0
 
     def afford(self, steps: int, scale: int = 1) -> int:
-        """The cost of steps on weights as large as `scale`. Refuses it before any is taken."""
+        """The cost of steps on weights as large as `scale`. Raises TooLarge if that is too much."""
         cost = steps * (1 + scale.bit_length() // _BITS_PER_STEP)
         if self.spent + cost > self.most_steps:
             raise TooLarge(f"these odds take more than {self.most_steps:,} steps")

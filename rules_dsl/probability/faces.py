@@ -46,7 +46,7 @@ def source_of(term: DiceTerm, budget: Budget) -> Source:
 
 
 def first_throw(term: DiceTerm, budget: Budget) -> Distribution:
-    """Of one die, after any reroll."""
+    """The distribution of one die's first face, after any reroll."""
     budget.spend(term.sides)
     if not term.rerolls:
         return Distribution(dict.fromkeys(term.faces, 1), term.sides)

@@ -86,7 +86,7 @@ class System:
 
 
 class Inverse:
-    """Stands in for a small System that is solved many times."""
+    """The inverse matrix of a small System that is solved many times."""
 
     def __init__(self, rows: Rows, budget: Budget) -> None:
         system, places = System(rows, budget), range(len(rows))
@@ -103,7 +103,7 @@ class Inverse:
 def solution(
     rows: Sequence[dict[int, Fraction]], given: Sequence[Fraction], budget: Budget
 ) -> list[Fraction]:
-    """For a System whose entries are fractions."""
+    """Solves a System whose entries are fractions."""
     whole_rows, whole_given = [], []
     for row, right in zip(rows, given, strict=True):
         scale = lcm(right.denominator, *(entry.denominator for entry in row.values()))
@@ -120,10 +120,10 @@ def _cost(entries: int, size: int) -> int:
 def mean_sums(
     ways: list[dict[int, float]], counts: list[float], order: Iterable[int]
 ) -> list[float]:
-    """In floats, from each state, the mean sum of `counts` over those visited before leaving.
+    """In floats, each state's expected sum of `counts` until it leaves (GTH elimination).
 
-    `ways` has each state's chances of the others, and under -1 what they lack of 1. Both lists are
-    used up. Unless that is negative, nothing is subtracted, so rounding errors do not grow.
+    `ways` has each state's transition probabilities, and under -1 that of leaving. Both lists are
+    consumed. Unless that one is negative, nothing is subtracted, so rounding errors do not grow.
     """
     sources: list[set[int]] = [set() for _ in range(len(ways) + 1)]
     for state, row in enumerate(ways):

@@ -11,7 +11,7 @@ _SCALE = 10**12
 
 
 def margin_of_chance(share: Number, calls: int) -> Fraction:
-    """To the farther end of Wilson's interval, so that what was never seen has a margin too."""
+    """The distance to the farther end of Wilson's interval, which is never 0."""
     seen, pull = float(share), _Z**2 / calls
     middle = (seen + pull / 2) / (1 + pull)
     half = sqrt(pull * seen * (1 - seen) + pull**2 / 4) / (1 + pull)
@@ -19,7 +19,7 @@ def margin_of_chance(share: Number, calls: int) -> Fraction:
 
 
 def mean_with_margin(counts: Sequence[tuple[Number, int]]) -> tuple[Fraction, Fraction | None]:
-    """Of values, each with how often it came up. A single call gives no margin."""
+    """The mean of values with their counts, and its margin. One call gives no margin."""
     calls = sum(count for _, count in counts)
     mean = Fraction(sum(value * count for value, count in counts), calls)
     if calls < 2:

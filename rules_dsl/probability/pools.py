@@ -21,7 +21,7 @@ Statistic = tuple[str, Any]
 # A statistic so far, a face, how many dice show it, and how many lower dice are still to come.
 _Update = Callable[[Any, int, int, int], Any]
 _States = dict[tuple[Counts, tuple[Any, ...]], int]
-# How many items show a face, how many are still to come, in all and by kind, and the weight of that.
+# How many items show a face, how many are left in all and by kind, and the weight of that.
 _Choices = list[tuple[int, int, Counts, int]]
 
 
@@ -45,7 +45,7 @@ def read(faces: tuple[int, ...], statistics: Sequence[Statistic]) -> tuple[Any, 
 def ordered_distribution(
     term: DiceTerm, statistics: Sequence[Statistic], budget: Budget
 ) -> Distribution:
-    """With the faces in the order of their throws, which only listing every fall can tell."""
+    """The distribution where the order of the faces matters, by listing every throw."""
     die, falls = _falls_of_a_die(term, budget), Distribution({(): 1}, 1)
     for _ in range(term.number):
         budget.hold(len(falls.weights) * len(die.weights))
@@ -74,7 +74,7 @@ def _falls_of_a_die(term: DiceTerm, budget: Budget) -> Distribution:
 
 
 def count_distribution(term: DiceTerm, test: Any, budget: Budget) -> Distribution:
-    """One count of dice that do not explode is binomial."""
+    """The binomial distribution of one count, of dice that do not explode."""
     number, sides = term.number, term.sides
     denominator = sides**number
     budget.spend(sides + 3 * number, denominator)
@@ -131,7 +131,7 @@ def _after(
     choices: Callable[[Counts], _Choices],
     budget: Budget,
 ) -> _States:
-    """Let any number of the items of one kind show this face."""
+    """The states after any number of the items of one kind have shown this face."""
     after: _States = {}
     for (left, values), weight in states.items():
         pairs = list(zip(updates, values, strict=True))
@@ -174,7 +174,7 @@ def _keep_best(state: tuple[int, int], face: int, number: int, left: int) -> tup
 def _finished(
     values: Sequence[Any], statistics: Sequence[Statistic], has_dice: bool
 ) -> tuple[Any, ...]:
-    """The best or worst of no dice is None."""
+    """The final value of each statistic. The best or worst of no dice is None."""
     found = list(values)
     for place, statistic in enumerate(statistics):
         if statistic[0] in ("best", "worst"):

@@ -14,7 +14,7 @@ _BITS_PER_STEP = 300
 
 
 class Series(NamedTuple):
-    """Past its `first` terms, each is a sum of the ones before it, nearest first, by `factors`."""
+    """A linear recurrence: its `first` terms, and the `factors` of earlier terms, nearest first."""
 
     first: list[Fraction]
     factors: list[Fraction]
@@ -26,7 +26,7 @@ class Series(NamedTuple):
         return terms[:number]
 
     def total(self) -> Fraction:
-        """The sum of all terms, from the generating function at 1. They must die away."""
+        """The sum of all terms, as the generating function at 1. The series must converge."""
         sums = [Fraction(0), *accumulate(self.first)]
         earlier = sum(map(mul, self.factors, sums[-2::-1]))
         return (sums[-1] - earlier) / (1 - sum(self.factors))

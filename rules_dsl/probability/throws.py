@@ -60,7 +60,7 @@ class Throws:
         return self._known[key]
 
     def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Distribution:
-        """One statistic alone may have a formula."""
+        """Uses a closed form where a single statistic has one, and otherwise deals the pool."""
         if ("faces", True) in statistics:
             return ordered_distribution(term, statistics, self.budget)
         kind, argument = statistics[0] if len(statistics) == 1 else ("", None)
@@ -125,7 +125,7 @@ class Throws:
 
 
 def terms_of(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:
-    """What to throw and what to add. It refuses what the engine would."""
+    """The terms to throw and the modifier to add. Refuses dice that an engine would."""
     if die is None:
         return checked_dice(dice).terms, dice.modifier
     if dice.dice > MOST_DICE:
@@ -134,7 +134,7 @@ def terms_of(dice: Any, die: int | None) -> tuple[tuple[DiceTerm, ...], Number]:
 
 
 def work_of_throwing(dice: Any, die: int | None = None) -> int:
-    """The most that an engine counts for it."""
+    """An upper bound on the work that an engine counts for one throw."""
     if die is not None:
         return dice.dice if dice.dice > LITTLE_WORK else 0
     numbers = [len(dice.terms), *[term.number for term in dice.terms]]

@@ -35,7 +35,7 @@ def distribution_of(chances: Mapping[Any, Fraction]) -> Distribution:
 
 
 def joined(parts: Sequence[Distribution]) -> Distribution:
-    """The shares of one whole, put together."""
+    """The sum of partial distributions, over a common denominator."""
     if len(parts) == 1:
         return parts[0]
     denominator = lcm(*(part.denominator for part in parts))

@@ -44,7 +44,7 @@ def cached_ruleset(name: str) -> Ruleset:
 
 
 def _compiler_stamp() -> bytes:
-    """It changes with any source file of this package, as Python's own bytecode does."""
+    """The size and time of each source file of this package, as bytecode is checked."""
     pending = [os.path.dirname(os.path.dirname(__file__))]
     stamps = [sys.version, *pending]
     while pending:
@@ -67,7 +67,7 @@ def _read(entry: Path, key: bytes) -> bytes | None:
 
 
 def _write(entry: Path, key: bytes, payload: bytes) -> None:
-    """A reader that meets half of it finds the wrong checksum."""
+    """Writes an entry and drops the oldest. A half-written one fails its checksum."""
     entry.parent.mkdir(0o700, parents=True, exist_ok=True)
     entry.unlink(missing_ok=True)
     with open(entry, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:

@@ -36,7 +36,7 @@ class Migration(NamedTuple):
 
 
 def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) -> Migration:
-    """With these files go their parts and their bases. Nothing is written."""
+    """The fixed texts of these files, their parts and their bases. Nothing is written."""
     texts, changes, originals = dict[Path, str](), list[Change](), dict[Path, Source]()
     named = {resolved(path) for path in paths}
     for _ in range(_MOST_PASSES):
@@ -89,7 +89,7 @@ def _change(problem: Diagnostic, fix: Fix) -> Change:
 
 
 def _as_tidy_as(original: Source, text: str) -> str:
-    """A file whose tables were aligned stays so."""
+    """The text, formatted if the original was."""
     with suppress(RulesError):
         if format_source(original) == original.text:
             return format_source(Source(original.path, text))

@@ -38,7 +38,7 @@ def is_picture(path: Path) -> bool:
 
 
 def has_room_for_index(path: Path) -> bool:
-    """A file of the user's own stays, and so does the screen of a ruleset named `index`."""
+    """Whether the index may go here: not over a user's file or a ruleset's screen."""
     return not os.path.lexists(path) or _is_index(path)
 
 
@@ -53,7 +53,7 @@ def _is_output(path: Path) -> bool:
 
 
 def _opens_with(path: Path, *openings: str) -> bool:
-    """Spacing and letter case do not count, since a formatter may have changed them."""
+    """Whether the text starts so, whatever a formatter did to its spacing and case."""
 
     def bare(text: str) -> str:
         return "".join(text.split()).lower()

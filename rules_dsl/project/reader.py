@@ -49,7 +49,7 @@ class Reader:
         return analysis
 
     def semantic_model(self, path: Path) -> SemanticModel:
-        """A file that cannot be read is empty here; its check says why."""
+        """What an editor can ask about. A file that cannot be read counts as empty."""
         try:
             return compiler.semantic_model(engine_name(path), self._source(path), self._open)
         except RulesError:

@@ -32,7 +32,7 @@ def save(files: Mapping[Path, bytes], hint: str) -> None:
 
 
 def require_writable(path: Path, hint: str) -> None:
-    """`save` alone would replace a read-only file too."""
+    """Raises RulesError for a read-only file, which `save` would replace."""
     with _explained(path, hint), suppress(FileNotFoundError):
         path.open("r+b").close()
 

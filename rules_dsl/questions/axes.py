@@ -66,7 +66,7 @@ class Axis:
         return (ends[1].strip(), ends[2].strip()) if ends else (item,)
 
     def _everything(self) -> list[tuple[str, ...]]:
-        """A name alone stands for all its values, where they can be listed."""
+        """All the values of an input that is named without any, where they can be listed."""
         type, domain = self.type, self.input.domain
         if domain and (type is WHOLE or isinstance(type, Named)):
             if all(part.low is not None and part.high is not None for part in domain.ranges):

@@ -34,7 +34,7 @@ _VARIES = _Figure(None, "depends on the dice")
 
 
 def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
-    """Charts and examples are matched by their titles."""
+    """The figures that differ between two rulesets. Charts and examples match by title."""
     found, before, after = [], _survey(old), _survey(new)
     for kind, title in {**after, **before}:
         was, now = before.get((kind, title)), after.get((kind, title))

@@ -126,7 +126,7 @@ class ExampleRunner:
         return self._fail(at, f"{what} is refused{how_often}: {outcomes.refusal.rstrip('.')}", hint)
 
     def _run_check(self, run: Run, is_asked_about: bool) -> Callable[[_Case], None]:
-        """Dice that are supplied must be rolled, and a run that no line asks about must succeed."""
+        """The check that a run uses its supplied dice and, if no line asks about it, succeeds."""
         answer, runs = Local(run.name, run.call.type), self.chains[run]
         fields = answer.type.fields if isinstance(answer.type, Answer) else {}
         rolls = {
@@ -200,7 +200,7 @@ class ExampleRunner:
         return _expect_figures(line, asked, figures)
 
     def _run_figures(self, run: Run, case: _Case) -> RunFigures:
-        """A few throws rule out most of the outputs that vary, and exact odds settle the rest."""
+        """The outputs that the dice cannot change. Trial throws rule out most of the others."""
         callee, answer = self.engine.ruleset.by_name[run.call.name], Local(run.name, run.call.type)
         parts: dict[str, Expr] = {
             callee.columns[0].name if isinstance(callee, Table) else run.call.name: answer

@@ -39,7 +39,7 @@ _RELATIONS: dict[object, str] = {
 def describe_failure(
     bench: Workbench, line: Expect, asked: Line, values: Sequence[Any]
 ) -> tuple[str, str]:
-    """A message and a hint."""
+    """The message and the hint for a failed expectation."""
 
     def outcomes(*wanted: Expr) -> tuple[dict[tuple[Any, ...], int], int]:
         return bench.question(line.span, asked.inputs, asked.runs, *wanted).outcomes(values)[:2]
@@ -107,7 +107,7 @@ def _path(expr: Expr) -> str:
 
 
 def _paths(expr: Expr) -> list[Expr]:
-    """The names that a condition reads. They are there whichever way its tests go."""
+    """The names that a condition reads, and that have a value whichever way its tests go."""
     is_output = isinstance(expr, Field) and isinstance(expr.base, Local) and " " in expr.base.name
     if is_output or isinstance(expr, Local):
         return [expr]

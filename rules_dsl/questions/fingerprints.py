@@ -1,4 +1,4 @@
-"""A digest of each declaration and of all that it depends on, to tell when its figures still hold."""
+"""A digest of each declaration and all that it depends on, to tell when its figures still hold."""
 
 from hashlib import sha256
 from io import BytesIO
@@ -33,7 +33,7 @@ class _Serialiser(Pickler):
 
 
 def fingerprints(ruleset: Ruleset, items: list[Declaration]) -> dict[Declaration, bytes]:
-    """Of these and of what they reach. A name that any part has counts as a use of its declaration."""
+    """The digest of each item and of all that it reaches by any name in it."""
     # The words for a random table's row follow the capitals that the author's prose uses.
     shared = repr((ruleset.die, sorted(abbreviations(ruleset)))).encode()
     own: dict[Declaration, bytes] = {}

@@ -76,7 +76,7 @@ def output_odds(
     progress: Progress | None = None,
     or_its_mean: bool = False,
 ) -> Odds:
-    """Raises RulesError past a limit.
+    """The distribution of one output. Raises RulesError past a limit.
 
     With `or_its_mean`, a tally that cannot be listed has one Range for all of its values.
     """
@@ -128,7 +128,7 @@ def _whatever_the_order(pools: Distribution) -> Distribution:
 
 
 def _frozen(given: Any) -> Any:
-    """Real dice are part of what a called rule is remembered by."""
+    """Real dice in a hashable form, since they are part of a memoised call's key."""
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
 
 

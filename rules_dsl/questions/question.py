@@ -105,7 +105,7 @@ class Question:
         return tuple([value(frame) for value in wanted])
 
     def outcomes(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
-        """Only `for_a_mean` may the values be Tail."""
+        """The distribution of the wanted values. Only `for_a_mean` may it hold tails."""
         engine, calculation = self.engine, self.calculation
         if self._program is None:
             calculation.budget.spend(1)
@@ -148,7 +148,7 @@ class Question:
         return outcomes
 
     def fewest_left(self, values: Sequence[Any], roll: str) -> int:
-        """How many of the last run's throws for this roll are left on the way that uses most."""
+        """The fewest of the last run's supplied throws for this roll that can stay unused."""
         name, left = self._runs[-1].name, 0
         for rng in (_NO_DICE, *map(Random, range(_TRIALS))):
             frame: Frame = {**dict(zip(self.inputs, values, strict=True)), _RNG: rng}
@@ -212,7 +212,7 @@ def _longest_tested(wanted: Sequence[Expr]) -> float | None:
 
 
 class Workbench:
-    """Makes the questions of one ruleset, which share what has been worked out."""
+    """Makes the questions of one ruleset, which share one Calculation and its memo."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.calculation = engine, Calculation(engine, Budget())
@@ -252,7 +252,7 @@ class Line:
         return map_children(expr, self.original)
 
     def figures(self, values: Sequence[Any]) -> list[Number]:
-        """Raises WasRefused if an outcome is refused, unless the chance of that is all it asks."""
+        """The value of each statistic. Raises WasRefused unless that is the chance asked for."""
         figures = []
         for statistic, question in zip(self.statistics, self._figures, strict=True):
             if statistic.operand is None:

@@ -76,7 +76,7 @@ def sample(
     times: int,
     tell: Tell,
 ) -> Sample:
-    """Raises the engine's refusal of a bad input."""
+    """Counts the values of the outputs in many calls. Raises the refusal of a bad input."""
     fields = rule.type.fields
     readers = {name: _reader(engine, rule, expr) for name, expr in outputs.items()}
     counts = {name: Counter[Any]() for name in outputs}
@@ -98,7 +98,7 @@ def sample(
 
 
 def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
-    """The text of a random table counts by its row, as in the exact odds."""
+    """Reads an output from an answer. A random table's text counts by row, as in the odds."""
     is_rolled_text = strip_optional(output.type) is ROLLED_TEXT
     if not (is_rolled_text and isinstance(rule, RandomTable) and isinstance(output, Local)):
         return _evaluator(engine, rule.type.fields, output)

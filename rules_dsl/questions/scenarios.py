@@ -18,7 +18,7 @@ from rules_dsl.questions.question import Workbench
 def run_scenarios(
     ruleset: Ruleset, problems: Problems, progress: Progress | None, memo: Memo | None
 ) -> Figures:
-    """The figures of all that pass. The others are reported. Raises RulesError without an engine."""
+    """The figures of those that pass. The others are reported."""
     scenarios = [item for item in ruleset.declarations if isinstance(item, Example | Chart)]
     named, own = list(ruleset.by_name.values()), (ruleset.name, ruleset.head.title, ruleset.base)
     keys = {} if memo is None else fingerprints(ruleset, [*named, *scenarios])

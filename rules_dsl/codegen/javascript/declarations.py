@@ -142,7 +142,7 @@ class _TypePrinter:
         return chain(braced(parts), " | null" if isinstance(type, Maybe) else "")
 
     def _json(self, type: Type, number: str = "number") -> str:
-        """An answer is only ever null under its own name, since its parts have theirs."""
+        """The type of a value's JSON form. An answer's own key is only ever null."""
         match kind_of(type):
             case Kind.WHOLE | Kind.NUMBER:
                 text = number
@@ -247,7 +247,7 @@ def _entry(given: Parameter, type: str) -> str:
 
 
 def _optional(name: str, type: str) -> str:
-    """To TypeScript, an object that leaves out `constructor` still has the inherited one."""
+    """An optional property. TypeScript takes a missing `constructor` for the inherited one."""
     return f"{key(name)}?: {type}{' | Function' if name in INHERITED else ''}"
 
 
@@ -257,7 +257,7 @@ def _counted(type: Type) -> str:
 
 
 def _input_notes(given: Parameter) -> str:
-    """What the type leaves unsaid."""
+    """Remarks on an input's range, unit and default, which its type does not show."""
     notes = [f"Must be {given.allowed.words}." if given.allowed else _counted(given.type)]
     notes += [f"Default: {write(given.default.value, given.type)}."] if given.default else []
     return " ".join(filter(None, notes))

@@ -53,14 +53,14 @@ class Script(NamedTuple):
 
 
 def _is_whole(expr: Expr) -> bool:
-    """Wholes are the numbers that JavaScript's own comparisons get right."""
+    """Whether it is a whole, which JavaScript's own comparisons get right."""
     if isinstance(expr, Literal):
         return isinstance(expr.value, int | Fraction) and expr.value.denominator == 1
     return kind_of(expr.type) is Kind.WHOLE
 
 
 def _has_one_form(expr: Expr) -> bool:
-    """Whether `===` tells what equals it."""
+    """Whether `===` is right for it."""
     return _is_whole(expr) or kind_of(expr.type) in _HAVE_ONE_FORM
 
 
@@ -77,7 +77,7 @@ class Printer:
         return self.names.data(lookup.removesuffix(" row"), "_ROWS")
 
     def alone(self, expr: Expr) -> Doc:
-        """An expression that no bracket is around, so that its further lines need indenting."""
+        """The expression outside any brackets, with its further lines indented."""
         doc, binds = self.script(expr)
         return doc if binds >= Binds.SIGN or binds is Binds.CHOICE else indented(doc)
 
@@ -324,7 +324,7 @@ class Printer:
         return Script(doc, Binds.COMPARISON)
 
     def _membership(self, item: Expr, among: Expr) -> Script:
-        """A method works out its owner first, which is out of turn unless one side is harmless."""
+        """An `in` test. A method evaluates the collection first, so one side must be pure."""
         is_range, may_swap = kind_of(among.type) is Kind.RANGE, is_path(item) or is_path(among)
         if may_swap and is_range:
             return self._method(among, "has", item)

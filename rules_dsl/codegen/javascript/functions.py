@@ -104,7 +104,7 @@ class FunctionPrinter:
         self.out.add("return ", braced(outputs), ";")
 
     def _json(self, value: Doc, type: Type) -> Doc:
-        """The common kinds go straight to their JSON form, which is quicker than asking each."""
+        """The code for a value's JSON form, specialised for the common kinds."""
         is_optional = isinstance(type, Maybe)
         match kind_of(type):
             case Kind.FLAG | Kind.TEXT | Kind.NOTHING:

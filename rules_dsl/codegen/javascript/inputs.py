@@ -29,7 +29,7 @@ from rules_dsl.model.types import (
 def write_checks(
     out: JavaScriptWriter, printer: Printer, inputs: Sequence[Parameter], source: Doc
 ) -> None:
-    """Takes each from the object `source` into a variable."""
+    """Reads each input from the object `source` into a variable, and checks it."""
     out.add("let ", braced([_pattern(printer, given) for given in inputs]), " = ", source, ";")
     for given in inputs:
         out.add(f"{printer.scope.locals[given.name]} = ", _reading(printer, given), ";")
@@ -57,7 +57,7 @@ def _reading(printer: Printer, given: Parameter) -> Doc:
 
 
 def _details(names: Names, type: Type) -> list[str]:
-    """What the reader of this type must be told."""
+    """The further arguments of this type's reader."""
     if isinstance(type, CollectionOf | RangeOf):
         return [names.provided(_reader_of(type.item)), *_details(names, type.item)]
     if isinstance(type, Named | Record):

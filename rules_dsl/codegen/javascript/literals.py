@@ -15,7 +15,7 @@ LARGEST_SAFE = 2**53 - 1
 
 
 def object_of(parts: Iterable[tuple[str, Doc]]) -> Doc:
-    """A variable stands for itself where it has the name of its part."""
+    """An object literal, with shorthand properties where the names allow."""
     return braced([_property(name, doc) for name, doc in parts])
 
 

@@ -61,7 +61,7 @@ class _EnginePrinter:
         self.entries = exported if entries is None else {name: exported[name] for name in entries}
 
     def write(self) -> str:
-        """Classes and constants must stand above the game, but functions can wait below it."""
+        """The whole module. Classes and constants go above the game, and functions below it."""
         names, out = self.names, JavaScriptWriter(self.is_module)
         game = self._game()
         runtime = bundle([*names.borrowed, *self.borrowed_exports])
@@ -90,7 +90,7 @@ class _EnginePrinter:
             out.lines += [*each.comment, export + each.lines[0], *each.lines[1:]]
 
     def _game(self) -> list[str]:
-        """Every set comes before any column, which may hold a member of any, or a record."""
+        """Prints the game. All sets come before any column, which may hold a member of any."""
         plan, out = self.plan, self.out
         if plan.enumerations or plan.structures:
             out.heading("Sets")

@@ -36,7 +36,7 @@ def access(name: str) -> str:
 
 
 def _harmless(line: str) -> str:
-    """An `@` would start a tag, which tools obey."""
+    """The text for a doc comment, where an `@` would start a tag."""
     line = "".join(c if c.isprintable() else " " for c in line)
     line = line.replace("*/", "*\\/").replace("</", "<\\/").replace("<!", "<\\!")
     return line.replace("@", "\\@")

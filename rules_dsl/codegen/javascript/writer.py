@@ -1,4 +1,4 @@
-"""A page of JavaScript, with its braces and its comments."""
+"""Writes lines of JavaScript, with their braces and comments."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager

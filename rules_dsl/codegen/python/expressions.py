@@ -50,7 +50,7 @@ class Printer:
         self.scope, self.names, self.constants = scope, scope.names, constants
 
     def alone(self, expr: Expr) -> Doc:
-        """An expression that no bracket is around, so that it needs its own to break."""
+        """The expression outside any brackets, with parentheses of its own if it has to break."""
         doc, binds = self.python(expr)
         return doc if binds is Binds.ATOM else parenthesised_if_broken(doc)
 
@@ -104,7 +104,7 @@ class Printer:
         return Python(name)
 
     def _plain_member(self, member: Member, expr: Literal) -> Doc:
-        """A plain name is quicker than an enum's attribute, and mypy rules nothing out by it."""
+        """A constant for a member: quicker than an attribute, and mypy does not narrow by it."""
         module = Scope(self.names)
         name = self.names.private(self.names.members[member.set][member.rank], member)
         self.constants[name] = literal(module, member, expr.type)
@@ -193,7 +193,7 @@ class Printer:
                 return Python(called(LISTENER, expr.name, *map(self.doc, operands)))
 
     def _each(self, column: Expr) -> Doc:
-        """The items of a column need no tuple of their own."""
+        """A generator of a column's items, which spares a tuple."""
         assert isinstance(column, Apply)
         (items,), each = column.operands, self.scope.spare("each")
         attribute = self.names.attribute(item_of(items.type), column.name)
@@ -232,7 +232,7 @@ class Printer:
         return Python(group(self.doc(first, Binds.NOT), *reversed(parts)), binds)
 
     def _against_none(self, value: Expr, same: str, equal: str) -> Python:
-        """Python warns of `is` beside a number, text or tuple that it can work out in advance."""
+        """A test for none. Python warns of `is` beside a constant that it can fold."""
         may_warn = not value.reads and kind_of(value.type) in _MAY_BE_FOLDED
         ending = equal if may_warn and not isinstance(value.type, Maybe) else same
         return Python(chain(self.doc(value, Binds.SUM), ending), Binds.COMPARISON)
@@ -274,7 +274,7 @@ class Printer:
 
 
 def _string_of(words: Sequence[tuple[str, bool]]) -> str:
-    """Each word is text, or else code to insert."""
+    """A string or an f-string, from words that are each text or code to insert."""
     if not any(is_code for _, is_code in words):
         return '"' + "".join(word for word, _ in words) + '"'
     texts = (

@@ -30,7 +30,7 @@ from rules_dsl.model.writing import unit_words
 
 
 def parameters(printer: Printer, inputs: Sequence[Parameter]) -> list[Doc]:
-    """Annotations and defaults are evaluated outside the function, where no input hides a name."""
+    """The entry's parameters. Their annotations and defaults are in the module's scope."""
     module, docs, has_default = Scope(printer.names), [], False
     outside = Printer(module, printer.constants)
     for given in inputs:
@@ -100,7 +100,7 @@ def _write_reading(out: PythonWriter, printer: Printer, given: Parameter) -> Non
 
 
 def _details(scope: Scope, type: Type) -> list[str]:
-    """What the reader of this type must be told."""
+    """The further arguments of this type's reader."""
     if isinstance(type, Named):
         return [annotation(scope, type)]
     if isinstance(type, Record):

@@ -23,7 +23,7 @@ LISTENER = "_trace"
 
 
 def _letters(text: str) -> str:
-    """Python reads an identifier in its normal form, so that is the one which must differ."""
+    """The identifier in NFKC form, which is how Python compares them."""
     return normalize("NFKC", letters(normalize("NFKC", text)))
 
 

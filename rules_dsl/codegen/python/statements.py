@@ -75,7 +75,7 @@ class StatementPrinter:
         self.out.add(f"{self.scope.locals[name]}{self._annotations.pop(name, '')} = ", value)
 
     def _waits_for(self, variable: Declare, after: Statement | None) -> bool:
-        """An annotation goes on the line of the first value, if that comes next."""
+        """Whether the annotation can go on the line of the first value, which comes next."""
         is_next = isinstance(after, Assign) and after.name == variable.name
         if is_next and variable.varies:
             self._annotations[variable.name] = f": {annotation(self.scope, variable.type)}"

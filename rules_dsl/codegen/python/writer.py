@@ -1,4 +1,4 @@
-"""A page of Python, with its docstrings, its comments and its blank lines."""
+"""Writes lines of Python, with their docstrings, comments and blank lines."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""What the braces of a cell can come to: a refusal, a text, or more than an engine allows."""
+"""The odds of a cell's braces: of a refusal, of each text, and of passing an engine's limit."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from rules_dsl.runtime import MOST_TABLE_ROLLS
 
 
 def chance_unrefused(braces: Braces, site: object, cell: Any) -> Fraction:
-    """Raises TooLarge if that is no fraction, or the rolls may pass a limit of the engine."""
+    """The chance that no roll is refused. Raises TooLarge if irrational or past a limit."""
     if all(isinstance(part, str) for part in cell):
         return Fraction(1)
     usage = BracesUsage(braces, root := braces.root(cell))
@@ -30,7 +30,7 @@ def chance_unrefused(braces: Braces, site: object, cell: Any) -> Fraction:
 
 
 def with_real_dice(calculation: Calculation, site: object, cell: Any, throws: deque[Any]) -> Any:
-    """The cell as far as these totals roll it, in the engine's order. It uses them up."""
+    """The cell after the supplied totals, which it consumes in the engine's order."""
     supplied, done, pending = calculation.engine.helper("_supplied"), [], list(reversed(cell))
     table_rolls = 0
     while pending:

@@ -1,4 +1,4 @@
-"""Whether rolls on tables come to an end, and what they use of an engine's limits, in floats."""
+"""The extinction probability and resource use of rolls on tables, in floats."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _log_means(
     start: float,
     unexplored: float,
 ) -> tuple[dict[Node, float], bool]:
-    """log E[exp(cost)] for the nodes of one cycle, rising from `start`, and if that settled."""
+    """Iterates log E[exp(cost)] for one component from `start`, and tells if it converged."""
     values = dict.fromkeys(part, start)
 
     def of_rolls(rolls: Rolls) -> float:

@@ -53,7 +53,7 @@ class Node:
 
 
 class Braces(NamedTuple):
-    """Those of the table at this place, with the name of its `rows`."""
+    """The braces of the random table at this place, whose lookup is named `rows`."""
 
     calculation: Calculation
     at: Span
@@ -148,7 +148,7 @@ def _closure(pick: Any) -> list[Any]:
 
 
 def _key(part: Any) -> object:
-    """A pick's function is pure, so its code and the values that it holds tell what it gives."""
+    """A hashable identity for a part. A pick is pure, so its code and closure decide its value."""
     if hasattr(part, "pick"):
         return part.number, _key(part.pick)
     if not hasattr(part, "cell"):
@@ -158,7 +158,7 @@ def _key(part: Any) -> object:
 
 
 def solved(root: Node, key: object, solve: Callable[[list[Node]], Mapping[Node, _Value]]) -> _Value:
-    """Each cycle is solved after all that it leads to, and only once."""
+    """Solves each component once, in reverse topological order, and gives the root's value."""
 
     def unsolved(node: Node) -> Iterator[Node]:
         return (other for other in node.below if key not in other.known)

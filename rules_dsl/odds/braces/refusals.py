@@ -39,7 +39,7 @@ def _unrefused(braces: Braces, part: list[Node]) -> dict[Node, tuple[Fraction, s
 def _equate(
     braces: Braces, outcome: Outcome, places: Mapping[Node, int], row: dict[int, Fraction]
 ) -> Fraction:
-    """Put what the outcome owes to its own cycle into the row, and give the rest."""
+    """Adds the outcome's terms within its component to the row, and gives its constant term."""
     if outcome.parts is None:
         return Fraction(0)
     inside = [rolls for rolls in outcome.rolls if rolls.node in places]
@@ -63,7 +63,7 @@ def _all_unrefused(braces: Braces, rolls: Rolls) -> Fraction:
 
 
 def _may_any_row_refuse(braces: Braces) -> bool:
-    """In the tables that this one can lead to."""
+    """Whether a row may refuse in any table that this one can lead to."""
     lowering = braces.calculation.engine.lowering
     functions = (lowering.function(name) for name in lowering.work.reached_from([braces.rows]))
     ends = (table.body[-1] for table in functions if table.kind == "rows")

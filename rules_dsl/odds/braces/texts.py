@@ -46,7 +46,7 @@ def _only_rolls(parts: list[Any] | None) -> Rolls | None:
 
 
 def _visits(braces: Braces, start: Node) -> dict[Node, Fraction]:
-    """How often each roll is made on average, by rows that only pass on to one other roll."""
+    """The expected visits to each roll, through rows that are only one other roll."""
     nodes, rows = [start], {start: {0: Fraction(1)}}
     for place, node in enumerate(nodes):
         if not node.outcomes:

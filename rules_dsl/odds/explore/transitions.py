@@ -1,4 +1,4 @@
-"""Takes states from one stage of a route to the next. Only what is reached is made ready."""
+"""The transition function of each stage. A block is compiled when a state first reaches it."""
 
 from __future__ import annotations
 
@@ -41,9 +41,9 @@ _BATCH, _NAMES_PER_STEP, _FEW_ITEMS = 251, 50, 32
 
 
 class CompiledBlock:
-    """A path that is ready to follow. If it forks, `choose` gives the way on.
+    """A block as closures. If it branches, `choose` gives the next block.
 
-    In a loop, the state that it leads to ends with what each of `tallies` has gained on the way.
+    In a loop, the state that it leads to ends with the reward that each of `tallies` has earned.
     """
 
     __slots__ = ("choose", "stage", "state", "steps")
@@ -55,7 +55,7 @@ class CompiledBlock:
         self.choose = _chooser(evaluator, block, tallies) if block.branches else None
 
     def follow(self, frame: Frame) -> CompiledBlock:
-        """Take the instructions, and give the last way, which leads to a stage."""
+        """Runs the instructions and branches, and gives the last block, which leads to a stage."""
         compiled = self
         while True:
             for name, value in compiled.steps:
@@ -66,7 +66,7 @@ class CompiledBlock:
 
 
 class TransitionFunction:
-    """A stage that is ready for states to leave it."""
+    """Maps a state of a stage to its successors: a draw, and then a compiled block."""
 
     def __init__(
         self, evaluator: PlanEvaluator, stage: Stage, draw: Drawing, tallies: Sequence[str]
@@ -85,7 +85,7 @@ class TransitionFunction:
         self.sign = _sign_of_sum(stage, block) if is_plain else 0
 
     def distribution(self, calculation: Calculation, frame: Frame) -> Distribution:
-        """Of the draw, for the state that is in the frame."""
+        """The distribution of the draw, for the state that is in the frame."""
         try:
             return self.draw(calculation, frame)
         except calculation.drops as cause:
@@ -107,7 +107,7 @@ class TransitionFunction:
             self._follow(calculation, frame, batch, weight, to)
 
     def _weigh(self, calculation: Calculation, frame: Frame) -> None:
-        """Pay for a long path or large values. The last outcome stands for all that are unpaid."""
+        """Charges the budget for long blocks and large values, going by the latest outcome."""
         if self._weighed is None:
             self._weighed = [*self.stage.live, *self.stage.drawn, *self.stage.read_on_the_way()]
         steps = len(self._weighed) // _NAMES_PER_STEP
@@ -167,7 +167,7 @@ def _bulk(value: Any) -> int:
 
 
 def _sign_of_sum(stage: Stage, block: Block) -> int:
-    """1 or -1 if the next state is the one whole that is held, plus or minus the total. Else 0."""
+    """1 or -1 if the next state is the one live whole plus or minus the total, and else 0."""
     if len(block.instructions) != 1 or len(stage.live) != 1 or stage.live[0] in stage.looks_at:
         return 0
     (instr,), names = block.instructions, (*stage.live, *stage.drawn)

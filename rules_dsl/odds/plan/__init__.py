@@ -1,7 +1,7 @@
-"""The plan of an odds calculation, which follows every fall of the dice at once.
+"""Compiles a rule's statements to a control-flow graph that keeps the number of states small.
 
-`draws` turns each roll into a draw of only what is read from it. `schedule` drops what is not
-needed and orders the instructions so that equal states merge soon. `stages` cuts them at each draw.
+`translate` gives instructions in SSA form, `schedule` drops dead ones and orders the rest, and
+`stages` cuts them into blocks at each draw.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ def plan_odds(
     supplied: Collection[str] = (),
     tail_inputs: Collection[str] = (),
 ) -> ControlFlowGraph:
-    """The route from the inputs to the joint odds of `wanted`, once the body has run.
+    """The graph that computes the joint distribution of `wanted`, once the body has run.
 
     The throws of each `supplied` roll are one more input, with the name that `supply_of` gives.
     """

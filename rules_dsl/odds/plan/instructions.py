@@ -1,4 +1,4 @@
-"""The steps of an odds calculation. Unlike a plan's statements, they set each variable once.
+"""The instructions of an odds calculation, in SSA form: each variable is set once.
 
 Each knows the variables that it `reads` from outside itself and those that it `sets`. One that
 `has_draw` ends a stage, and no instruction may pass one that `is_fence`.
@@ -23,7 +23,7 @@ def supply_of(roll: str) -> str:
 
 
 def written_name(variable: str) -> str:
-    """A variable that changes has a new name for each of its values: `wounds #3`."""
+    """The author's name for an SSA variable: `wounds` for `wounds #3`."""
     return variable.partition(" #")[0].rstrip("_")
 
 
@@ -178,7 +178,7 @@ class Repeat:
         self.sets: tuple[str, ...] = (*results, *tallies)
 
     def outer_reads(self) -> list[str]:
-        """What the rounds read that none of them changes."""
+        """The variables that the body reads and never sets."""
         own = {*self.carried, *(name for instr in self.body for name in instr.sets)}
         return list({name: None for instr in self.body for name in instr.reads if name not in own})
 
@@ -208,7 +208,7 @@ def all_instructions(instructions: Sequence[Instruction]) -> Iterator[Instructio
 
 
 def evaluated_in(instr: Instruction) -> list[Expr]:
-    """What decides the instruction's own outcome, which the message of a refusal does not."""
+    """The expressions that decide the instruction's outcome. A refusal's message does not."""
     match instr:
         case Let():
             return [instr.value]

@@ -1,4 +1,4 @@
-"""What a question needs that the odds otherwise leave aside."""
+"""Detects the questions that need a pool's order, or a check of values that were sliced away."""
 
 from collections.abc import Sequence
 

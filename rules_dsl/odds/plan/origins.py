@@ -13,7 +13,7 @@ _ABOVE = "above this loop"  # where it may still be read, out of a round's sight
 
 
 class Origins:
-    """It is told of the instructions in order."""
+    """For each variable, the loops and calls behind it. `note` takes the instructions in order."""
 
     def __init__(self) -> None:
         self._of: dict[str, frozenset[object]] = {}

@@ -46,14 +46,14 @@ _ON_MANY = frozenset({F.MIN, F.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
 def schedule(
     instructions: Sequence[Instruction], wanted: Sequence[str], varying: set[str]
 ) -> tuple[list[Instruction], dict[str, Span]]:
-    """The instructions in order, and for a variable the step that needs it only since it can refuse."""
+    """The live instructions in order, and the steps that stay only since they can refuse."""
     unasked: dict[str, Span] = {}
     needed = _needed(instructions, set(wanted), unasked, set())
     return needed if _has_one_order(needed) else _Splitter(varying).arranged(needed, {}), unasked
 
 
 def _has_one_order(instructions: Sequence[Instruction]) -> bool:
-    """Whether they are a draw, and at most one operation on what it gives. Many questions are."""
+    """Whether there is nothing to split or reorder: a draw, and at most one operation on it."""
     match instructions:
         case [Draw(is_fence=False) as draw]:
             operands = [*draw.operands]
@@ -61,15 +61,15 @@ def _has_one_order(instructions: Sequence[Instruction]) -> bool:
             operands = [*draw.operands, *value.operands]
         case _:
             return False
-    return not draw.supply and not any([operand.operands for operand in operands])
+    return not draw.supply and not any(operand.operands for operand in operands)
 
 
 def _needed(
     instructions: Sequence[Instruction], live: set[str], unasked: dict[str, Span], looped: set[str]
 ) -> list[Instruction]:
-    """Drop what is never read, unless it can refuse. `live` gains what the rest reads.
+    """Liveness analysis: drops what is never read, unless it can refuse. It adds to `live`.
 
-    `looped` is what the loop around these instructions has to carry or to give.
+    `looped` has the variables that the enclosing loop carries or gives.
     """
     kept: list[Instruction] = []
     for instr in reversed(instructions):
@@ -107,7 +107,7 @@ def _needed(
 
 
 def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repeat:
-    """It carries what a round reads, which grows with what it carries."""
+    """Finds the loop's live carried variables, as a fixed point."""
     results = {name: head for name, head in loop.results.items() if name in live}
     tallies = [name for name in loop.tallies if name in live]
     heads = set(results.values() if loop.times else ())
@@ -123,7 +123,7 @@ def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repe
 
 
 def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: set[str]) -> Fork:
-    """An arm sets to none what only the others give a value."""
+    """Slices each arm. A live variable that only other arms set is none in this one."""
     arms = [(test, _needed(arm, set(live), unasked, looped)) for test, arm in fork.arms]
     own = [{name for instr in arm for name in instr.sets} for _, arm in arms]
     given = sorted(live.intersection(set().union(*own)))
@@ -133,7 +133,7 @@ def _needed_fork(fork: Fork, live: set[str], unasked: dict[str, Span], looped: s
 
 
 class _Splitter:
-    """Gives each operation on what the dice change a instruction of its own, which can then go early."""
+    """Splits expressions into three-address form, so that each operation can be moved early."""
 
     def __init__(self, varying: set[str]) -> None:
         self.varying, self.parts, self.origins = varying, 0, Origins()
@@ -161,7 +161,7 @@ class _Splitter:
         self, instr: Instruction, out: list[Instruction], named: dict[object, Variable]
     ) -> Instruction:
         def atom(expr: Expr) -> Expr:
-            """A name for the expression's value, set by a instruction of its own."""
+            """A variable for the expression's value, set by a new instruction."""
             if not isinstance(expr, Apply):
                 return expr
             expr = operation(expr)
@@ -175,7 +175,7 @@ class _Splitter:
             return named[key]
 
         def operation(expr: Expr) -> Expr:
-            """The expression as one operation on names, where those are sure to be needed."""
+            """The expression as one operation on variables. Lazy operands stay lazy."""
             if not isinstance(expr, Apply) or self.varying.isdisjoint(expr.reads):
                 return expr
             if expr.primitive in LAZY:
@@ -195,7 +195,7 @@ class _Splitter:
             return comparison.on(order if sides[0] is comparison.operands[0] else order[::-1])
 
         def ahead(expr: Expr) -> Expr:
-            """Of what may never be reached, only the harmless parts are worked out beforehand."""
+            """Hoists the parts of a lazy operand that cannot refuse."""
             if len(self.varying.intersection(expr.reads)) < 2:
                 return expr
             return atom(expr) if expr.risk is SAFE else map_operands(expr, ahead)
@@ -261,7 +261,7 @@ def _ordered(instructions: Sequence[Instruction]) -> list[Instruction]:
 
 
 def _in_pairs(expr: Apply) -> Expr:
-    """An operation on many values as a chain of operations on two, which need not all be held."""
+    """An operation on many values as a chain of binary ones, so that fewer values are live."""
 
     def chained(primitive: P | F.Intrinsic, parts: Sequence[Expr]) -> Expr:
         return reduce(lambda a, b: Apply(primitive, [a, b], expr.type), parts)

@@ -1,4 +1,4 @@
-"""Gives each value of a changing variable a name of its own, so that instructions can be reordered."""
+"""SSA renaming: each value of a changing variable gets a name, so instructions can be reordered."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ class SsaRenamer:
         return self.current[name]
 
     def variable(self, name: str) -> Variable:
-        """As a statement would read it."""
+        """The variable under its original name."""
         return Variable(name, self._types[name])
 
     def now(self, expr: Expr) -> Expr:
@@ -44,7 +44,7 @@ class SsaRenamer:
         )
 
     def join(self, at: Span, ends: Sequence[tuple[list[Instruction], dict[str, str]]]) -> None:
-        """Go on below a fork. Where its arms end on different versions, each sets a common one."""
+        """Merges the arms of a fork. Copies at the end of each arm stand for phi functions."""
         self.current = {}
         for name in {name: None for _, versions in ends for name in versions}:
             found = {versions[name] for _, versions in ends if name in versions}

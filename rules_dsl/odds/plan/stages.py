@@ -1,7 +1,7 @@
 """Cuts scheduled instructions into stages, at each of which equal states merge.
 
-A state holds the variables that the dice have changed and that are still to be read. From a stage,
-each state draws, and then follows a path of pure instructions to the next stage.
+A state is a tuple of the live variables that depend on the dice. From a stage, each state makes a
+draw, and then runs a block of pure instructions up to the next stage.
 """
 
 from __future__ import annotations
@@ -33,10 +33,9 @@ _MIRRORED = {
 
 
 class Block(NamedTuple):
-    """Pure instructions, and then the first of `branches` whose test holds or, with none, `stage`.
+    """Pure instructions, then the first of `branches` whose test holds, or else `stage`.
 
-    `needs` are the varying variables that it reads from before. `arguments` names those that become
-    the stage's `live`.
+    `needs` are its live varying variables. `arguments` become the stage's `live` values.
     """
 
     instructions: tuple[Instruction, ...]
@@ -47,14 +46,14 @@ class Block(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """All that becomes of a total is this test, so it has two outcomes and not many."""
+    """A test that is the only use of a total, so that the draw needs just two outcomes."""
 
     relation: Primitive
     bound: Expr
 
 
 class Stage:
-    """`drawn` names what its draw or its loop sets. The last stage of a route has no `block`."""
+    """`drawn` are the variables that its draw or its loop sets. A last stage has no `block`."""
 
     __slots__ = ("at", "block", "comparison", "draw", "drawn", "live", "loop")
 
@@ -72,14 +71,14 @@ class Stage:
 
     @property
     def looks_at(self) -> tuple[str, ...]:
-        """What the spread of its draw or its loop depends on."""
+        """The variables that the distribution of its draw or its loop depends on."""
         source = self.draw or (self.loop.repeat if self.loop else None)
         return (source.reads if source else ()) + (
             self.comparison.bound.reads if self.comparison else ()
         )
 
     def read_on_the_way(self) -> list[str]:
-        """What the instructions and the tests of its path read, once for each of them."""
+        """The variables that its block reads, once for each reading."""
         read: list[str] = []
         pending, seen = [self.block] if self.block else [], set()
         while pending:
@@ -92,9 +91,9 @@ class Stage:
 
 
 class LoopBody(NamedTuple):
-    """The route of a round: from the first of `stages` to `again` or `exit`, the last two.
+    """The stages of a round, from the head to the last two: `again` and `exit`.
 
-    `entry` names what the first stage holds at the start. `invariants` is all else that it reads.
+    `entry` gives the head's first values. `invariants` are the other variables that it reads.
     """
 
     repeat: Repeat
@@ -104,10 +103,10 @@ class LoopBody(NamedTuple):
 
 
 class ControlFlowGraph(NamedTuple):
-    """A path leads only to later `stages`. The last one holds the wanted values.
+    """An acyclic graph: a block leads only to later `stages`, and the last has the results.
 
     `unasked` gives, for a variable, a step that reads it and is kept only because it can refuse.
-    `needs.py` explains the last two.
+    `taint.py` and `needs.py` explain the other fields.
     """
 
     start: Block
@@ -131,7 +130,7 @@ def stages_of(
 
 
 class _Cutter:
-    """Works from the last instruction back to the first."""
+    """Builds blocks and stages from the last instruction back to the first, tracking liveness."""
 
     def __init__(self, varying: Iterable[str], tails: Set[str]) -> None:
         self.varying, self.tails = frozenset(varying), tails
@@ -186,7 +185,7 @@ class _Cutter:
         return after._replace(instructions=(*pure, *after.instructions), needs=self.varying & needs)
 
     def _merging(self, pure: Sequence[Instruction], after: Block) -> Block:
-        """A stage of its own comes before a lookup, if some states have become equal by then."""
+        """Puts a stage before a lookup or a fork if a variable dies before it, so states merge."""
         for place in range(1, len(pure)):
             instr = pure[place]
             if isinstance(instr, Fork) or (isinstance(instr, Let) and _is_call(instr.value)):
@@ -234,7 +233,7 @@ class _Cutter:
         return self.leading_to(stage)
 
     def _ending(self, block: Block) -> Block:
-        """The path without its instructions."""
+        """The block without its instructions."""
         needs = set(block.arguments)
         for test, branch in block.branches:
             needs.update(branch.needs, test.reads if test else ())

@@ -40,7 +40,7 @@ _STATISTICS = (P.SUM, P.LENGTH, P.COUNT, P.BEST, P.WORST)
 
 
 class Statistics:
-    """It is told of every instruction in order, and then rewrites them. `known` is what is set so far."""
+    """Is given every instruction in order, and then rewrites them. `known` is set so far."""
 
     def __init__(self, inputs: Mapping[str, Type]) -> None:
         self.inputs, self.known = set(inputs), set(inputs)
@@ -167,7 +167,7 @@ class Statistics:
         return Variable(name, WHOLE, RELIES if pool.name in self._optional else pool.risk)
 
     def _pushed_down(self, expr: Expr) -> Expr:
-        """Let a called rule combine its own outputs, where it can merge their states early."""
+        """Moves an operation on a called rule's outputs into it, where states merge earlier."""
         if len(expr.reads) < 2:
             return expr
         draw = next(iter(self._draws.get(expr.reads[0], ())), None)
@@ -182,7 +182,7 @@ class Statistics:
 
 
 def _guarded(statistic: Apply, pool: Expr) -> Expr:
-    """The statistic as a called rule works it out: none, where it has no value."""
+    """The statistic as an expression of the called rule, which is none where it has no value."""
     arguments: Sequence[Expr] = [
         substituted(argument, lambda outer: Variable(OUTER + outer.name, outer.type))
         for argument in statistic.operands[1:]

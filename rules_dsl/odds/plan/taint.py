@@ -10,7 +10,7 @@ _HOLDERS = (Kind.WHOLE, Kind.NUMBER, Kind.ANSWER)
 
 
 def may_be_tail(expr: Expr, tails: Set[str]) -> bool:
-    """Or hold one, as the result of a rule may."""
+    """Whether its value may be a tail, or a rule's result that holds one."""
     return not tails.isdisjoint(expr.reads) and kind_of(expr.type) in _HOLDERS
 
 

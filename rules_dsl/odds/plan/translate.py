@@ -1,4 +1,4 @@
-"""Turns the statements of a plan into instructions, and finds the variables that the dice can change.
+"""Translates statements to instructions, and finds the variables that depend on the dice.
 
 Only those are part of a state. The others depend on the inputs alone.
 """
@@ -81,7 +81,7 @@ def left_of(run: str, roll: str) -> str:
 
 
 class _Around(NamedTuple):
-    """The loop around a statement: what each tally and each other changing variable ends as."""
+    """For the enclosing loop, the SSA name of each tally and each other variable at its exit."""
 
     tallies: dict[str, str]
     results: dict[str, str]
@@ -105,7 +105,7 @@ class _Gatherer:
             self.versions.start(supply_of(label), _THROWS)
 
     def block(self, statements: Sequence[Statement], is_certain: bool = False) -> list[Instruction]:
-        """`is_certain` tells that every call which is not refused comes this way."""
+        """With `is_certain`, every call that is not refused runs these statements."""
         instructions: list[Instruction] = []
         before, now = set(self.statistics.known), self.versions.now
         for statement in _with_pools_last(statements):
@@ -143,7 +143,7 @@ class _Gatherer:
         return Let(at, name, value)
 
     def _as_play(self, assign: Assign) -> Play | None:
-        """A rule without dice may loop for ever too, which the engine could not tell from long."""
+        """A call of a rule without dice as a Play, if it may never end."""
         call = assign.value
         while len(inner := operands_of(call, P.ANSWER, P.LIMITED)) == 1:
             call = inner[0]
@@ -272,7 +272,7 @@ class _Gatherer:
         return draw
 
     def _braces(self, braces: RollBraces) -> Draw:
-        """It sets the text and, if there are real dice, those that are left of them."""
+        """A draw of the text and, if there are real dice, of those that are left."""
         supply, text = self._supply(BRACES_ROLL), Literal("", TEXT)
         asked: dict[str, Expr] = {braces.name: text}
         if supply:
@@ -282,7 +282,7 @@ class _Gatherer:
         return Draw(braces, [Variable(TOTAL, WHOLE), braces.cell], supply, asked)
 
     def _play(self, play: Play, is_certain: bool) -> Draw:
-        """It offers all that the call could set. What nothing reads is dropped later."""
+        """A draw of every output of the call. Scheduling drops those that nothing reads."""
         callee, prefix = self.plan.functions[play.call.name], f"{play.label}."
         answer = callee.type
         assert isinstance(answer, Answer)
@@ -309,7 +309,7 @@ class _Gatherer:
 
 
 def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
-    """Move each pool down to its first reader, so that it can be told what to count."""
+    """Moves each pool down to its first reader, where the tests that count it are known."""
     ordered: list[Statement] = []
     waiting: dict[str, Roll] = {}
     for statement in statements:
@@ -326,7 +326,7 @@ def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def _find_varying(instructions: Sequence[Instruction], varying: set[str], is_chance: bool) -> None:
-    """`is_chance` tells that the dice decide whether these instructions are reached."""
+    """Adds the variables that depend on the dice. With `is_chance`, all that are set do."""
     for instr in instructions:
         match instr:
             case Let():
