@@ -17,9 +17,8 @@ def declare_units(context: Context, name: str, node: tree.Measure) -> None:
             measure = context.declarations.nodes[owner]
             assert isinstance(measure, tree.Measure)
             first = next(u.name.span for u in measure.units if u.name.text == text)
-            context.problems.duplicate(
-                f"the unit `{text}` is declared twice", unit.name.span, first, "Rename one."
-            )
+            message = f"the unit `{text}` is declared twice"
+            context.problems.duplicate(message, unit.name.span, first, "Rename one.")
         elif text == "D" or not (text == "°" or text.isidentifier()):
             hint = "Use one word. `D` is taken by die codes."
             context.report("syntax", unit.name.span, f"`{text}` cannot be a unit", hint)
@@ -48,12 +47,8 @@ def check_measure(context: Context, node: tree.Measure, head: model.Heading) -> 
             raise context.report("cycle", at, message, f"Give its size in `{base}`.")
         return unfinished, size
 
-    context.units.half_done[head.name] = size_of
-    try:
-        with context.declarations.half_done():
-            units = tuple((u.name.text, size_of(u.name.text, u.name.span)[1]) for u in node.units)
-    finally:
-        del context.units.half_done[head.name]
+    with context.declarations.half_done(context.units.half_done, head.name, size_of):
+        units = tuple((u.name.text, size_of(u.name.text, u.name.span)[1]) for u in node.units)
     return model.Measure(head, Quantity(head.name, units))
 
 

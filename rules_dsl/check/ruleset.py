@@ -35,6 +35,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import NAMED_KINDS, RULE_KINDS
 
+_CREDITS = ("version", "source", "license")
 # What a faulty line was meant to declare, even if it is indented or its name has spaces.
 _DECLARED = re.compile(rf"\b(?:{'|'.join(NAMED_KINDS)}) ([\w -]{{1,80}})")
 
@@ -58,9 +59,8 @@ def check_ruleset(
             with suppress(Abandon):
                 declarations.append(_finish(context, node))
     head = _heading(context, files.head)
-    version, source, license = (
-        _setting(context, files, key) for key in ("version", "source", "license")
-    )
+    stated = {key: setting.value for key, setting in files.settings.items()}
+    version, source, license = (_words(context, stated.get(key)) for key in _CREDITS)
     base = _words(context, files.base.head.title) if files.base else None
     check_base = partial(_check_base, name, files.base, evaluate) if files.base else None
     ruleset = model.Ruleset(
@@ -119,11 +119,7 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
 def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
     declarations = context.declarations
     for node in nodes:
-        if (
-            isinstance(node, tree.NamedSet)
-            and node.kind == "bands"
-            and has_ranges_first(node.table)
-        ):
+        if isinstance(node, tree.NamedSet) and has_ranges_first(node):
             message = (
                 "`bands` name their steps in the first column, and hold the ranges in the second"
             )
@@ -160,22 +156,18 @@ def _check_named(context: Context, node: tree.Named) -> model.Declaration:
             return check_measure(context, node, head)
         case tree.Value():
             return model.Value(head, check_value(context, node))
-        case tree.Formula():
-            formula = check_formula(context, node, head)
-            check_call_costs(context, head, [formula.value])
-            return formula
-        case tree.RandomTable():
-            random = check_random(context, node, head)
-            check_call_costs(context, head, model.formulas_of(random))
-            return random
-        case tree.Table():
-            table = check_table(context, node, head)
-            check_call_costs(context, head, model.formulas_of(table))
-            return table
         case tree.Rule():
             return check_rule(context, node, head)
         case tree.NamedSet():
             return check_set(context, node, head)
+        case tree.Formula():
+            callee: model.Callee = check_formula(context, node, head)
+        case tree.RandomTable():
+            callee = check_random(context, node, head)
+        case tree.Table():
+            callee = check_table(context, node, head)
+    check_call_costs(context, head, model.formulas_of(callee))
+    return callee
 
 
 def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
@@ -233,13 +225,8 @@ def _played(context: Context, rule: tree.Name) -> str:
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:
     name = tree.name_of(node)
     notes = tuple(_note(context, note) for note in node.notes)
-    return model.Heading(
-        (name or node).span,
-        name.text if name else "",
-        _words(context, node.title),
-        notes,
-        node.hidden,
-    )
+    title = _words(context, node.title)
+    return model.Heading((name or node).span, name.text if name else "", title, notes, node.hidden)
 
 
 def _note(context: Context, text: tree.Text) -> model.Note:
@@ -250,9 +237,8 @@ def _note(context: Context, text: tree.Text) -> model.Note:
         Piece(part) if isinstance(part, str) else Piece(write_printed(part), is_inserted=True)
         for part in parts
     ]
-    return model.Note(
-        note_markdown(pieces), plain, context.mentions.declarations_since(first_mention)
-    )
+    inserts = frozenset(m.declaration for m in context.mentions[first_mention:] if m.declaration)
+    return model.Note(note_markdown(pieces), plain, inserts)
 
 
 def _inserted(context: Context, node: tree.Expr) -> Const:
@@ -265,10 +251,6 @@ def _inserted(context: Context, node: tree.Expr) -> Const:
 
 def _words(context: Context, text: tree.Expr | None) -> str:
     return _note(context, text).text if isinstance(text, tree.Text) else ""
-
-
-def _setting(context: Context, files: Assembled, key: str) -> str:
-    return _words(context, files.settings[key].value) if key in files.settings else ""
 
 
 def _warn_of_unused_values(context: Context) -> None:

@@ -11,6 +11,7 @@ from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention, ScopeMap, Site, file_of
 from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import locals_in
 from rules_dsl.model.types import Type
@@ -66,7 +67,7 @@ class SemanticModel:
         """The type of an expression, and the names that were found in it."""
         mentions, type = self.context.mentions, None
         first = len(mentions)
-        if not (isinstance(node, tree.Operation) and node.operator == "times"):
+        if not is_operation(node, "times"):
             with suppress(Abandon, RulesError):
                 type = Checker(self.context, site.scope).check(node, site.expected).type
         found, mentions[first:] = mentions[first:], []

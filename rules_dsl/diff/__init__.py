@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from rules_dsl.diff.facts import Change, Difference, Fact, compared, meaning
 from rules_dsl.diff.rules import inputs_compared, steps_compared
 from rules_dsl.diff.tables import handouts_compared, records_compared, rows_compared, sets_compared
+from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import (
     Declaration,
@@ -72,34 +73,30 @@ def _summary(item: Declaration) -> str:
 def _differences(
     before: Declaration, after: Declaration, old: Ruleset, new: Ruleset
 ) -> Iterator[Difference]:
-    if isinstance(before, NamedSet) and isinstance(after, NamedSet):
-        yield from sets_compared(before, after)
-    elif isinstance(before, Table) and isinstance(after, Table):
-        yield from inputs_compared(before.inputs, after.inputs)
-        yield from rows_compared(before, after, old, new)
-    elif isinstance(before, RecordTable) and isinstance(after, RecordTable):
-        yield from records_compared(before, after)
-    elif isinstance(before, Handout) and isinstance(after, Handout):
-        yield from handouts_compared(before, after)
-    elif isinstance(before, Play):
-        return
-    elif isinstance(before, Formula) and isinstance(after, Formula):
-        yield from inputs_compared(before.inputs, after.inputs)
-        for found in compared(
-            _worded("value", before.value, old), _worded("value", after.value, new)
-        ):
-            yield found._replace(remark=f"It was {found.old}.")
-    elif isinstance(before, RandomTable) and isinstance(after, RandomTable):
-        yield from inputs_compared(before.inputs, after.inputs)
-        for found in compared(_worded("dice", before.dice, old), _worded("dice", after.dice, new)):
-            yield found._replace(remark=f"The dice were {found.old}.")
-        yield from rows_compared(before.rows, after.rows, old, new)
-    elif isinstance(before, Rule) and isinstance(after, Rule):
-        yield from inputs_compared(before.inputs, after.inputs)
-        yield from steps_compared(before, after, old, new)
-    else:
-        assert isinstance(before, Value | Measure) and isinstance(after, Value | Measure)
-        yield from compared(_stated(before), _stated(after))
+    if isinstance(before, Table | Formula | Rule):
+        yield from inputs_compared(before.inputs, model.inputs_of(after))
+    match before, after:
+        case NamedSet(), NamedSet():
+            yield from sets_compared(before, after)
+        case Table(), Table():
+            yield from rows_compared(before, after, old, new)
+        case RecordTable(), RecordTable():
+            yield from records_compared(before, after)
+        case Handout(), Handout():
+            yield from handouts_compared(before, after)
+        case Formula(), Formula():
+            was, now = _worded("value", before.value, old), _worded("value", after.value, new)
+            yield from (d._replace(remark=f"It was {d.old}.") for d in compared(was, now))
+        case RandomTable(), RandomTable():
+            was, now = _worded("dice", before.dice, old), _worded("dice", after.dice, new)
+            yield from (d._replace(remark=f"The dice were {d.old}.") for d in compared(was, now))
+            yield from rows_compared(before.rows, after.rows, old, new)
+        case Rule(), Rule():
+            yield from steps_compared(before, after, old, new)
+        case Value() | Measure(), Value() | Measure():
+            yield from compared(_stated(before), _stated(after))
+        case _:
+            assert isinstance(before, Play)
 
 
 def _worded(place: str, expr: Expr, ruleset: Ruleset) -> dict[str, Fact]:

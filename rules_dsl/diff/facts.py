@@ -17,7 +17,7 @@ from rules_dsl.model.expressions import (
     ValueRef,
     children,
 )
-from rules_dsl.model.ruleset import PrintedCell
+from rules_dsl.model.ruleset import Key, PrintedCell
 from rules_dsl.model.steps import Arm, Step
 from rules_dsl.model.types import Member, StatBlock, is_list, spelling, unit_of
 from rules_dsl.runtime import Range
@@ -63,10 +63,8 @@ def compared(old: Mapping[str, Fact], new: Mapping[str, Fact]) -> Iterator[Diffe
 
 
 def difference(place: str, before: Fact | None, after: Fact | None) -> Difference:
-    old = before.text if before else None
-    return (
-        Difference(place, old, after.text, after.spots) if after else Difference(place, old, None)
-    )
+    old, new = (fact.text if fact else None for fact in (before, after))
+    return Difference(place, old, new, after.spots if after else ())
 
 
 def value_meaning(value: Any) -> Hashable:
@@ -81,6 +79,10 @@ def value_meaning(value: Any) -> Hashable:
     if type(value) is tuple:
         return "list", *sorted(map(value_meaning, value), key=repr)
     return value.name if isinstance(value, Member) else (isinstance(value, bool), value)
+
+
+def key_meaning(key: Key) -> Hashable:
+    return frozenset(map(value_meaning, key.ranges)), key.matches_none, key.matches_any
 
 
 def meaning(expr: Expr) -> Hashable:

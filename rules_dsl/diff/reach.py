@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
-from rules_dsl.diff.facts import meaning, value_meaning
+from rules_dsl.diff.facts import key_meaning, meaning
 from rules_dsl.diff.rules import allowed_of, default_of, lines_of
 from rules_dsl.diff.slices import Part, Slicer
 from rules_dsl.diff.tables import members_of
@@ -137,9 +137,8 @@ class _Side:
         columns = [column.name for column in item.columns] if isinstance(item, Table) else [""]
         is_settled = all(_known(key, given) for key in lookup.keys)
         for row in lookup.all_rows():
-            keys = tuple(
-                self._matched(*pair, given) for pair in zip(lookup.keys, row.keys, strict=False)
-            )
+            pairs = zip(lookup.keys, row.keys, strict=False)
+            keys = tuple(self._matched(key, cell, given) for key, cell in pairs)
             if not all(keys):
                 continue
             for column, cell in zip(columns, row.cells, strict=True):
@@ -161,7 +160,7 @@ class _Side:
             return (names, cell.matches_none) if names or cell.matches_none else None
         if const:
             return cell.matches_any or in_any(const.value, cell.ranges)
-        return frozenset(map(value_meaning, cell.ranges)), cell.matches_none, cell.matches_any
+        return key_meaning(cell)
 
     def _members_in(self, cell: Key, type: Named) -> Iterator[str]:
         shared, members = self._shared(type.name), self.ruleset.get(type.name, NamedSet).members
@@ -175,8 +174,6 @@ class _Side:
 def _known(key: Input, given: Mapping[str, Const]) -> Const | None:
     """The other ruleset may have a key of this name with another type."""
     const = given.get(key.name)
-    return (
-        const
-        if const and (const.value is None or strip_optional(const.type) == strip_optional(key.type))
-        else None
-    )
+    if const and (const.value is None or strip_optional(const.type) == strip_optional(key.type)):
+        return const
+    return None

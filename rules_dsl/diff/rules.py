@@ -49,8 +49,7 @@ def allowed_of(given: Input) -> Fact:
     type = spelling(given.type)
     if given.domain is None:
         return Fact(type, f"any {spoken(type).replace('?', ', or none')}")
-    item = strip_optional(given.type)
-    item = item_or_self(item)
+    item = item_or_self(strip_optional(given.type))
     text = " or ".join(write_range(part, item) for part in given.domain.ranges)
     return Fact((type, value_meaning(given.domain.ranges)), text)
 

@@ -97,9 +97,8 @@ def _holds(condition: Expr) -> bool | None:
         return None if holds is None else not holds
     match operands_of(condition, "is", "is not"):
         case Const(value=left), Const(value=right) if type(left) is not tuple:
-            return (value_meaning(left) == value_meaning(right)) == bool(
-                operands_of(condition, "is")
-            )
+            are_equal = value_meaning(left) == value_meaning(right)
+            return are_equal if operands_of(condition, "is") else not are_equal
         case _:
             return None
 

@@ -5,17 +5,15 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rules_dsl.diff.facts import Difference, Fact, compared, meaning, value_meaning
+from rules_dsl.diff.facts import Difference, Fact, compared, key_meaning, meaning, value_meaning
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import (
     Column,
     Handout,
     Input,
-    Key,
     NamedSet,
     PrintedCell,
     RecordTable,
-    Row,
     Ruleset,
     Table,
 )
@@ -23,12 +21,14 @@ from rules_dsl.model.types import spelling, strip_optional
 from rules_dsl.model.writing import write_const
 from rules_dsl.prose import phrase
 
+_Cells = tuple[PrintedCell, ...]
+
 
 class _Answer(NamedTuple):
     """A row, or one cell of a grid. `keys` are the printed cells that pick it."""
 
     label: str
-    keys: tuple[PrintedCell, ...]
+    keys: _Cells
     cells: dict[str, Fact]
 
     @property
@@ -83,8 +83,7 @@ def sets_compared(before: NamedSet, after: NamedSet) -> Iterator[Difference]:
 
 
 def records_compared(before: RecordTable, after: RecordTable) -> Iterator[Difference]:
-    old, new = members_of(before), members_of(after)
-    yield from _members_compared(old, new, before.columns)
+    yield from _members_compared(members_of(before), members_of(after), before.columns)
     yield from compared(_column_types(before), _column_types(after))
 
 
@@ -93,23 +92,19 @@ def handouts_compared(before: Handout, after: Handout) -> Iterator[Difference]:
     was, now = (" | ".join(side.printed.headers) for side in (before, after))
     if was != now:
         yield Difference("headers", was, now)
-    old, new = (
-        [tuple(c.text for c in row) for row in side.printed.rows] for side in (before, after)
-    )
-    for tag, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
+    old, new = ([tuple(c.text for c in row) for row in h.printed.rows] for h in (before, after))
+    for _, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
         for gone, come in zip_longest(range(old_start, old_end), range(start, end)):
             if come is None:
                 yield Difference(f"old row {gone + 1}", " | ".join(old[gone]), None)
-            elif gone is None:
-                yield Difference(
-                    f"row {come + 1}", None, " | ".join(new[come]), after.printed.rows[come]
-                )
-            elif tag != "equal" and old[gone] != new[come]:
-                cells = zip_longest(after.printed.rows[come], old[gone][: len(new[come])])
-                spots = tuple(cell for cell, text in cells if cell.text != text)
-                yield Difference(
-                    f"row {come + 1}", " | ".join(old[gone]), " | ".join(new[come]), spots
-                )
+                continue
+            place, text, row = f"row {come + 1}", " | ".join(new[come]), after.printed.rows[come]
+            if gone is None:
+                yield Difference(place, None, text, row)
+            elif old[gone] != new[come]:
+                cells = zip_longest(row, old[gone][: len(row)])
+                spots = tuple(cell for cell, earlier in cells if cell.text != earlier)
+                yield Difference(place, " | ".join(old[gone]), text, spots)
 
 
 def _column_types(record: RecordTable) -> dict[str, Fact]:
@@ -158,17 +153,15 @@ def members_of(item: NamedSet | RecordTable) -> dict[str, _Answer]:
     members = {}
     for (name, row), printed in zip(rows.items(), item.printed.rows, strict=True):
         cells = {
-            column.name: Fact(
-                meaning(Const(value, strip_optional(column.type))), cell.text, (cell,)
-            )
-            for column, value, cell in zip(item.columns, row, printed[1:], strict=True)
+            c.name: Fact(meaning(Const(value, strip_optional(c.type))), cell.text, (cell,))
+            for c, value, cell in zip(item.columns, row, printed[1:], strict=True)
         }
         members[name] = _Answer(name, printed[:1], cells)
     return members
 
 
 def _rows(table: Table, ruleset: Ruleset) -> dict[Hashable, _Answer]:
-    lookup = table.lookup
+    lookup, inputs = table.lookup, [key.name for key in table.lookup.keys]
     names = [column.name for column in table.columns] if table.columns[1:] else [""]
     answers: dict[Hashable, _Answer] = {}
     for row, (keys, printed) in zip(lookup.all_rows(), _printed_cells(table), strict=True):
@@ -180,13 +173,12 @@ def _rows(table: Table, ruleset: Ruleset) -> dict[Hashable, _Answer]:
             answers["otherwise"] = _Answer("otherwise", keys, cells)
         else:
             label = " | ".join(key.text for key in row.keys)
-            answers[_matched(lookup.keys, row)] = _Answer(label, keys, cells)
+            matched = zip(inputs, map(key_meaning, row.keys), strict=False)
+            answers[frozenset(matched)] = _Answer(label, keys, cells)
     return answers
 
 
-def _printed_cells(
-    table: Table,
-) -> Iterator[tuple[tuple[PrintedCell, ...], tuple[PrintedCell, ...]]]:
+def _printed_cells(table: Table) -> Iterator[tuple[_Cells, _Cells]]:
     """The key cells and the value cells of each answer. In a grid, no key cell is one answer's."""
     printed = table.printed
     for row in printed.rows:
@@ -195,11 +187,3 @@ def _printed_cells(
             yield from (((), (cell,)) for cell in values)
         else:
             yield tuple(row[number] for number in printed.keys), values
-
-
-def _matched(inputs: Sequence[Input], row: Row) -> Hashable:
-    def one(given: Input, key: Key) -> Hashable:
-        ranges = frozenset(map(value_meaning, key.ranges))
-        return given.name, ranges, key.matches_none, key.matches_any
-
-    return frozenset(map(one, inputs, row.keys))

@@ -18,12 +18,11 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.functions import picks
 from rules_dsl.model.ruleset import Ruleset, inputs_of
-from rules_dsl.model.steps import Arm, Invoke, Let, Roll, Step, expressions_of
+from rules_dsl.model.steps import Arm, Invoke, Let, Step, expressions_of, parts_of
 from rules_dsl.model.types import (
     CODE,
     Answer,
     CollectionOf,
-    Maybe,
     Member,
     Named,
     RangeOf,
@@ -68,9 +67,8 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
         case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP) or picks(expr.operator):
             if isinstance(ladder := _item(expr.operands[0].type), Named):
                 yield Use("steps" if expr.operator in _ON_EVERY_STEP else "order", ladder.name)
-    if isinstance(strip_optional(expr.type), RangeOf) and isinstance(
-        ladder := _item(expr.type), Named
-    ):
+    is_range = isinstance(strip_optional(expr.type), RangeOf)
+    if is_range and isinstance(ladder := _item(expr.type), Named):
         yield Use("steps", ladder.name)
     for child in children(expr):
         yield from uses_in(child, ruleset)
@@ -84,9 +82,9 @@ def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[
         if isinstance(strip_optional(value.type), Answer):
             whole = "total" if isinstance(step, Invoke) and step.stands_in else None
             parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
-    if isinstance(step, Roll) and step.dice.type is CODE:
-        yield Use("die")
     for expr in expressions_of(step):
+        if expr.type is CODE and parts_of(step).rolls:
+            yield Use("die")
         yield from uses_in(with_values(expr, within.known), ruleset, parts)
 
 
@@ -95,10 +93,7 @@ def _called(call: Call | Pick, parts: Iterable[Part], ruleset: Ruleset) -> Itera
     keys = []
     for each in inputs_of(callee):
         const = known(given[each.name]) if each.name in given else each.default
-        if each.name not in given:
-            yield Use("default", call.name, each.name)
-        else:
-            yield Use("range", call.name, each.name)
+        yield Use("range" if each.name in given else "default", call.name, each.name)
         if const and not isinstance(_item(const.type), Answer):
             keys.append((each.name, const))
     yield from (Use("answer", call.name, part, keys=tuple(keys)) for part in parts)
@@ -112,6 +107,5 @@ def _row(const: Const | None) -> str | None:
 
 
 def _item(type: Type) -> Type:
-    if isinstance(type, Maybe):
-        return _item(type.inner)
+    type = strip_optional(type)
     return _item(type.item) if isinstance(type, CollectionOf | RangeOf) else type

@@ -3,7 +3,7 @@
 from rules_dsl.basics.source import Source
 from rules_dsl.importer import Declared, Imported, NoTable, Options, import_text
 from rules_dsl.model.ruleset import Measure
-from rules_dsl.playground.editing import Desk, colours, declarations_in
+from rules_dsl.playground.editing import Desk, colours, is_rule_text
 from rules_dsl.playground.shapes import Declined, Json, sentence
 from rules_dsl.syntax.grids.spellings import is_name
 
@@ -14,7 +14,7 @@ def bring(desk: Desk, request: Json) -> Json | None:
     A chapter becomes a ruleset, and anything else declarations for the open file.
     """
     name, text = request["name"], request["text"]
-    if not name and any(found.has_lines for found in declarations_in(text)):
+    if not name and is_rule_text(text):
         return None
     options = Options(**request.get("options", {}))
     if options.name and not is_name(options.name):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source, Span
@@ -148,17 +147,7 @@ def colours(text: str) -> list[tuple[int, int, str]]:
     return found
 
 
-class Declaration(NamedTuple):
-    """Prose may begin like one, but then it has no indented lines."""
-
-    kind: str
-    name: str
-    has_lines: bool
-
-
-def declarations_in(text: str) -> list[Declaration]:
-    return [
-        Declaration(block.kind, block.name.text, any(line.indent for line in block.body))
-        for block in Document(Source("", text)).blocks
-        if block.name
-    ]
+def is_rule_text(text: str) -> bool:
+    """Whether the text has a named declaration with indented lines, which prose never has."""
+    blocks = Document(Source("", text)).blocks
+    return any(block.name and line.indent for block in blocks for line in block.body)

@@ -1,5 +1,6 @@
 """A rule's form as the Odds tab takes it: flat fields of text, and what can be drawn."""
 
+from rules_dsl.check.symbols.unknown_names import in_quotes
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset
 from rules_dsl.model.steps import Run
@@ -38,6 +39,7 @@ _MOST_MEMBERS = 30
 def form_of(ruleset: Ruleset, rule: Rule) -> Json:
     """What a rule gives comes before the rolls that lead to it."""
     outputs = sorted(outputs_of(rule).items(), key=lambda pair: pair[0] in rule.rolls)
+    numbers_last = sorted(outputs, key=lambda pair: is_numeric(strip_optional(pair[1].type)))
     usual = _inputs_of_an_example(ruleset, rule)
     return {
         "name": rule.head.name,
@@ -55,9 +57,7 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         ],
         "measures": [
             {"output": name, "show": show, "label": label}
-            for name, expr in sorted(
-                outputs, key=lambda pair: is_numeric(strip_optional(pair[1].type))
-            )
+            for name, expr in numbers_last
             if "." not in name
             for show, label in _measures(ruleset, name, expr.type)
         ],
@@ -73,13 +73,9 @@ def _measures(ruleset: Ruleset, name: str, type: Type) -> list[tuple[str, str]]:
         return [(f"chance({name if type is FLAG else f'{name} is yes'})", f"chance of {words}")]
     members = ruleset.get(kind.name, NamedSet).members if isinstance(kind, Named) else ()
     return [
-        (f"chance({name} is {_quoted(member.name)})", f"chance that {words} is {member.name}")
+        (f"chance({name} is {in_quotes(member.name)})", f"chance that {words} is {member.name}")
         for member in members[:_MOST_MEMBERS]
     ]
-
-
-def _quoted(member: str) -> str:
-    return '"' + member.replace('"', '""').replace("{", "{{") + '"'
 
 
 def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.tables.lookups import is_grid, is_otherwise, key_columns
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
@@ -33,7 +34,10 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
             if is_new:
                 given[places[0]] = _without_new(row[0])
                 identity = _identity([_as_meant(given[key], rows, key) for key in keys], spellings)
-            _check_row(base, row[0], is_new, identity in index, identity in seen, problems)
+            if identity in seen:
+                message, hint = "this row is amended twice", "Put both changes in one row."
+                raise problems.report("duplicate", row[0].span, message, hint)
+            _check_row(base, row[0], is_new, identity in index, problems)
             seen.add(identity)
             if is_new:
                 _check_new_preset(base, given, row[0], problems)
@@ -50,11 +54,15 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
 
 
 def _keys(node: tree.Tabular) -> list[int]:
-    return (
-        list(key_columns(node)) or [0]
-        if isinstance(node, tree.Table) and not is_grid(node.table)
-        else [0]
-    )
+    if isinstance(node, tree.Table) and not is_grid(node.table):
+        return list(key_columns(node)) or [0]
+    return [0]
+
+
+def _zeros(cell: tree.Cell) -> str:
+    """The text of a cell such as `00` or `000`. It is empty for any other cell."""
+    text = cells.plain(cell.text)
+    return text if len(text) > 1 and not text.strip("0") else ""
 
 
 def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.Cell]]:
@@ -63,12 +71,7 @@ def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.
     for row in rows:
         own = [row[key] for key in keys]
         for place, (cell, above) in enumerate(zip(own, found[-1] if found else (), strict=False)):
-            zeros = cells.plain(cell.text)
-            if (
-                len(zeros) > 1
-                and not zeros.strip("0")
-                and cells.plain(above.text).endswith("9" * len(zeros))
-            ):
+            if (zeros := _zeros(cell)) and cells.plain(above.text).endswith("9" * len(zeros)):
                 own[place] = tree.Cell(cell.span, f"1{zeros}")
         found.append(own)
     return found
@@ -76,8 +79,7 @@ def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.
 
 def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
     """An amendment's `00` means what it does in the base."""
-    zeros = cells.plain(cell.text)
-    if len(zeros) > 1 and not zeros.strip("0"):
+    if zeros := _zeros(cell):
         for row, (meant,) in zip(rows, _key_cells(rows, [key]), strict=True):
             if cells.plain(row[key].text) == zeros:
                 return meant
@@ -88,9 +90,9 @@ def _spellings(node: tree.Tabular, keys: Sequence[int]) -> list[_Spelling]:
     """How each key tells its values apart."""
     if not isinstance(node, tree.Table):
         return ["value" if isinstance(node, tree.RandomTable) else "member"]
-    names = (
-        {0: node.inputs[0].name.text} if is_grid(node.table) and node.inputs else key_columns(node)
-    )
+    if is_grid(node.table) and node.inputs:
+        return [_spelling(node, node.inputs[0].name.text)]
+    names = key_columns(node)
     return [_spelling(node, names.get(key, "")) for key in keys]
 
 
@@ -116,11 +118,9 @@ def _identity(
         text = cells.plain(typed)
         if spelling == "text" and text.lower() != "any":
             return frozenset(cells.list_items(unbolded(typed)))
-        return (
-            member_key(text)
-            if spelling == "member"
-            else frozenset(map(value_of, cells.list_items(text)))
-        )
+        if spelling == "member":
+            return member_key(text)
+        return frozenset(map(value_of, cells.list_items(text)))
 
     if any(cells.plain(cell.text).lower() == "otherwise" for cell in key_cells):
         return ("otherwise",)
@@ -145,25 +145,22 @@ def _places(
             place = 0
         if place is None:
             texts = [h.text for h in known]
-            hint = did_you_mean(
-                header.text, texts, f"It has {listing(texts)}. A new column needs `replace`."
-            )
+            hint = f"It has {listing(texts)}. A new column needs `replace`."
+            hint = did_you_mean(header.text, texts, hint)
             if base.sideways and any(row[0].text == header.text for row in base.table.rows):
                 hint = f"If these headers run down the side too, write `sideways amend {name}`."
-            raise problems.report(
-                "unknown-name", header.span, f"`{name}` has no column `{header.text}`", hint
-            )
+            message = f"`{name}` has no column `{header.text}`"
+            raise problems.report("unknown-name", header.span, message, hint)
         if header.type and _stated(header) != _stated(known[place]):
             message = f"`amend` cannot change the type of `{header.text}`"
             hint = f"Write the whole of it again, after `replace {base.kind} {name}`."
             raise problems.report("house-rule", header.span, message, hint)
         if place in places:
-            raise problems.report(
-                "duplicate", header.span, f"`{header.text}` is here twice", "Remove one."
-            )
+            message = f"`{header.text}` is here twice"
+            raise problems.report("duplicate", header.span, message, "Remove one.")
         places.append(place)
-    if missing := [f"`{known[key].text}`" for key in keys if key not in places]:
-        message = f"without {listing(missing)}, it is unclear which rows of `{name}` change"
+    if missing := [known[key].text for key in keys if key not in places]:
+        message = f"without {quoted_names(missing)}, it is unclear which rows of `{name}` change"
         raise problems.report("house-rule", headers[0].span, message, "Add each key column.")
     return places
 
@@ -181,14 +178,14 @@ def _check_new_preset(
 ) -> None:
     """A column left out would become optional, and so break the base's rules that read it."""
     missing = [
-        f"`{header.text}`"
+        header.text
         for place, header in enumerate(base.table.headers)
         if place not in given
         and not (header.type and header.type.optional)
         and not any(cells.is_empty(cells.plain(row[place].text)) for row in base.table.rows)
     ]
     if base.kind == "record" and missing:
-        message = f"a new `{base.name.text}` also needs {listing(missing)}"
+        message = f"a new `{base.name.text}` also needs {quoted_names(missing)}"
         raise problems.report("house-rule", name.span, message, "Add each as a column here.")
 
 
@@ -202,30 +199,16 @@ def _without_new(cell: tree.Cell) -> tree.Cell:
 
 
 def _check_row(
-    base: tree.Tabular,
-    cell: tree.Cell,
-    is_new: bool,
-    exists: bool,
-    seen: bool,
-    problems: Problems,
+    base: tree.Tabular, cell: tree.Cell, is_new: bool, exists: bool, problems: Problems
 ) -> None:
     name = base.name.text
-    if seen:
-        raise problems.report(
-            "duplicate", cell.span, "this row is amended twice", "Put both changes in one row."
-        )
     if is_new and exists:
-        raise problems.report(
-            "duplicate", cell.span, f"`{name}` already has this row", "Remove `new` to change it."
-        )
+        message = f"`{name}` already has this row"
+        raise problems.report("duplicate", cell.span, message, "Remove `new` to change it.")
     if is_new and base.kind in ("ladder", "bands"):
         message = f"a new step needs its place in the order of `{name}`"
-        raise problems.report(
-            "house-rule",
-            cell.span,
-            message,
-            f"Write all the steps again, after `replace {base.kind} {name}`.",
-        )
+        hint = f"Write all the steps again, after `replace {base.kind} {name}`."
+        raise problems.report("house-rule", cell.span, message, hint)
     if not is_new and not exists:
         hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
         if cell.text.startswith("New "):

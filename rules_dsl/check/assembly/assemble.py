@@ -50,9 +50,8 @@ class Assembler:
         for setting in (line for line in stated if line.keyword != "include"):
             if (first := settings.setdefault(setting.keyword, setting)) is not setting:
                 message = f"`{setting.keyword}` is stated twice"
-                self.problems.report(
-                    "duplicate", setting.span, message, "Remove one.", also=[Label(first.span)]
-                )
+                also = [Label(first.span)]
+                self.problems.report("duplicate", setting.span, message, "Remove one.", also=also)
         extends = settings.get("extends")
         try:
             base = self.ruleset(self._open(extends, chain), chain) if extends else None
@@ -64,11 +63,9 @@ class Assembler:
         if base is None:
             return Assembled(head, settings, self._apply([], own, None), None)
         inherited = [replace(d, inherited=True) for d in base.declarations if d.kind != "example"]
-        settings = {
-            key: base.settings[key] for key in _INHERITED if key in base.settings
-        } | settings
+        kept = {key: base.settings[key] for key in _INHERITED if key in base.settings}
         merged = self._apply(inherited, own, head)
-        return Assembled(head, settings, merged, base, tuple(self.clashes))
+        return Assembled(head, kept | settings, merged, base, tuple(self.clashes))
 
     def _parsed(self, source: Source) -> tree.File:
         warn_of_control_characters(source, self.problems)
@@ -92,13 +89,11 @@ class Assembler:
             )
             raise self.problems.report("syntax", start, "this file has no `ruleset` line", hint)
         if heads[0] is not items[0] and items[0].kind != "broken":
-            self.problems.report(
-                "syntax", heads[0].span, "`ruleset` must come first", "Move it to the top."
-            )
+            message = "`ruleset` must come first"
+            self.problems.report("syntax", heads[0].span, message, "Move it to the top.")
         for again in heads[1:]:
-            self.problems.report(
-                "duplicate", again.span, "a file holds one ruleset", "Give this one its own file."
-            )
+            message = "a file holds one ruleset"
+            self.problems.report("duplicate", again.span, message, "Give this one its own file.")
         return heads[0], [item for item in items if not isinstance(item, tree.Head)]
 
     def _open(self, setting: tree.Setting, chain: tuple[Source, ...]) -> Source:
@@ -106,9 +101,8 @@ class Assembler:
         source = self.open_file(setting, setting.value.plain or "", self.problems)
         if source in chain:
             circle = " → ".join(part.path for part in (*chain[chain.index(source) :], source))
-            raise self.problems.report(
-                "cycle", setting.span, f"these files go in a circle: {circle}", "Remove this line."
-            )
+            message = f"these files go in a circle: {circle}"
+            raise self.problems.report("cycle", setting.span, message, "Remove this line.")
         if len(chain) > limits.NESTING:
             message = f"more than {limits.NESTING} rulesets extend one another"
             raise self.problems.report("limit", setting.span, message, "Merge some of them.")
@@ -135,9 +129,8 @@ class Assembler:
             for again in (line for line in head.settings if line.keyword in ("include", "extends")):
                 self._open(again, (setting.span.source, source))
             message = f"{source.path} is a ruleset of its own, so it cannot be included"
-            raise self.problems.report(
-                "file", setting.span, message, "Use `extends`, or remove its `ruleset` line."
-            )
+            hint = "Use `extends`, or remove its `ruleset` line."
+            raise self.problems.report("file", setting.span, message, hint)
         return items
 
     def _apply(
@@ -175,28 +168,23 @@ class Assembler:
     def _check_once(self, item: tree.Declaration, first: Span) -> None:
         if first != item.span:
             at, also = (tree.name_of(item) or item).span, [Label(first)]
-            raise self.problems.report(
-                "duplicate", at, "this is replaced twice", "Remove one.", also=also
-            )
+            message = "this is replaced twice"
+            raise self.problems.report("duplicate", at, message, "Remove one.", also=also)
 
     def _missing_target(self, item: tree.Declaration, known: list[str], has_base: bool) -> Abandon:
-        verb, at = (
-            "amend" if item.kind == "amend" else "replace",
-            (tree.name_of(item) or item.title or item).span,
-        )
+        verb = "amend" if item.kind == "amend" else "replace"
+        at = (tree.name_of(item) or item.title or item).span
         if not has_base:
+            message = f"there is no base to {verb} anything in"
             hint = 'Name the base under `ruleset`: `extends "base.rules"`.'
-            return self.problems.report(
-                "house-rule", at, f"there is no base to {verb} anything in", hint
-            )
+            return self.problems.report("house-rule", at, message, hint)
         hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
         if item.kind == "example":
             hint = "The base's examples are not inherited. Remove `replace`."
         elif item.kind == "chart":  # the base may have given its own another title
             hint = Hint(hint, without_replace(item))
-        return self.problems.report(
-            "unknown-name", at, f"the base has no `{at.text}` to {verb}", hint
-        )
+        message = f"the base has no `{at.text}` to {verb}"
+        return self.problems.report("unknown-name", at, message, hint)
 
 
 def _key(item: tree.Declaration) -> str | None:
@@ -211,15 +199,8 @@ def _under_own_section(
 ) -> list[tree.Declaration]:
     """What a house ruleset adds must not seem part of the base's last section."""
     first = next((item for item in added if item.kind not in ("example", "measure", "value")), None)
-    if (
-        not house
-        or not first
-        or first.kind == "section"
-        or all(item.kind != "section" for item in base)
-    ):
+    has_sections = any(item.kind == "section" for item in base)
+    if not (house and first and has_sections) or first.kind == "section":
         return added
     title = tree.Text(house.span, ("House rules",))
-    return [
-        tree.Section(span=house.span, extent=house.span, title=title),
-        *added,
-    ]
+    return [tree.Section(span=house.span, extent=house.span, title=title), *added]

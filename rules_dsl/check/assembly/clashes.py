@@ -31,7 +31,7 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
     consequences = in_base
     for own, other, base_files in clashes:
         at, line = (tree.name_of(own) or own).span, own.span.whole_line
-        replacing: Fix | None = Fix("Put `replace` in front", (before(line, "replace "),))
+        replacing = Fix("Put `replace` in front", (before(line, "replace "),))
         renaming = _renaming(context, own, base_files) if are_uses_known else None
         to_rename = f"To keep both, give yours another {'name' if tree.name_of(own) else 'title'}."
         if in_base:
@@ -39,12 +39,11 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
             renaming = renaming and renaming._replace(other_reading=to_replace)
             hint = Hint(f"{to_rename} {to_replace}", replacing, renaming)
         else:
-            replacing = replacing and replacing._replace(other_reading=to_rename)
+            replacing = replacing._replace(other_reading=to_rename)
             hint = Hint(f"{_TO_REPLACE} {to_rename}", replacing, renaming)
         message = f"the base already has `{at.text}`"
-        context.problems.replace(
-            consequences, Diagnostic("duplicate", at, message, hint, "", (Label(other.span),))
-        )
+        cause = Diagnostic("duplicate", at, message, hint, also=(Label(other.span),))
+        context.problems.replace(consequences, cause)
         consequences = []
 
 
@@ -60,17 +59,11 @@ def _renaming(context: Context, own: tree.Declaration, base_files: set[Source]) 
     mentions = [each for each in context.mentions if each.span.source not in base_files]
     # An input or a header that is named after its type keeps its name.
     inputs = {each.span for each in mentions if not each.declaration}
-    uses = {
-        each.span
-        for each in mentions
-        if each.declaration == name.text and each.definition == name.span
-    }
+    uses = {m.span for m in mentions if m.declaration == name.text and m.definition == name.span}
     if any(use.source is not name.span.source for use in uses):
         return None
-    tables = (
-        node for node in context.declarations.nodes.values() if isinstance(node, tree.Tabular)
-    )
-    untyped = inputs | {header.span for node in tables for header in node.table.headers}
+    tables = map(context.declarations.headers_of, context.declarations.nodes)
+    untyped = inputs | {header.span for headers in tables for header in headers}
     edits = [Edit(name.span, new)] + [
         after(use, f": {new}") if use in untyped else Edit(use, new) for use in uses - {name.span}
     ]

@@ -65,11 +65,10 @@ def _sum(operator: Operator, left: Expr, right: Expr) -> Expr | None:
     elif _MODIFIERS.get(right.type) == left.type:
         left = promote(left, right.type)
     shared = unify(left.type, right.type)
-    if shared and (is_numeric(shared) or shared in _MODIFIERS):
-        return Op(operator, (left, right), shared)
-    if shared and operator == "+" and is_list(shared):
-        return Op(operator, (left, right), shared)
-    return None
+    if shared is None:
+        return None
+    fits = is_numeric(shared) or shared in _MODIFIERS or (operator == "+" and is_list(shared))
+    return Op(operator, (left, right), shared) if fits else None
 
 
 def _product(amount: Expr, scale: Expr, swapped: bool = False) -> Expr | None:
@@ -138,11 +137,8 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
     elif node.operator in ("+", "-"):
         wrong = 0 if is_pool(left) or (left in _PLAIN and right not in (*_PLAIN, POOL)) else 1
         found, wanted = (right, left) if wrong else (left, right)
-        hint = advice(
-            found,
-            _MODIFIERS.get(wanted, wanted) if found in _PLAIN else wanted,
-            node.operands[wrong].span,
-        )
+        modifier = _MODIFIERS.get(wanted) if found in _PLAIN else None
+        hint = advice(found, modifier or wanted, node.operands[wrong].span)
     elif left in _MODIFIERS or right in _MODIFIERS:
         hint = "Dice can only be multiplied by a whole number. Roll them first, then use the total."
     elif isinstance(right, Quantity):

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 from rules_dsl.basics.diagnostics import Abandon
@@ -43,6 +44,10 @@ class BaseChecker(ABC):
     def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
         return require_present(self.context, self.check(node, expected), node.span)
 
+    def require_all_present(self, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
+        for expr, node in zip(exprs, nodes, strict=True):
+            require_present(self.context, expr, node.span)
+
     def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
         return constant(self.context, self.check(node, expected), node.span)
 
@@ -68,10 +73,8 @@ class BaseChecker(ABC):
         """Check unrelated expressions, reporting the mistakes of all before giving up."""
         checked = []
         for node in nodes:
-            try:
+            with suppress(Abandon):
                 checked.append(self.check(node))
-            except Abandon:
-                continue
         if len(checked) < len(nodes):
             raise Abandon
         return checked

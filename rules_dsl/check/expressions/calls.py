@@ -1,9 +1,13 @@
 """Checks calls of rules, tables and bands."""
 
-from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from contextlib import suppress
+
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.expressions import functions
 from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.symbols.declarations import quoted_names
+from rules_dsl.check.symbols.unknown_names import require_known
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Copy, Expr, locals_in
 from rules_dsl.model.functions import BUILTINS
@@ -44,9 +48,8 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
     known = [*BUILTINS, *context.declarations.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
     hint = _FOREIGN_FUNCTIONS.get(name.replace("_", ""), hint)
-    raise checker.report(
-        "unknown-name", node.name.span, f"no rule or table is named `{name}`", hint
-    )
+    message = f"no rule or table is named `{name}`"
+    raise checker.report("unknown-name", node.name.span, message, hint)
 
 
 def declared_call(checker: BaseChecker, node: tree.Call) -> tuple[Call, model.Callee]:
@@ -70,11 +73,9 @@ def check_arguments(
     arguments = []
     for input_name, given in inputs.items():
         if input_name in matched and given.type is not BROKEN:
-            try:
+            with suppress(Abandon):
                 value = checker.typed(matched[input_name], given.type, f"`{input_name}`")
-            except Abandon:
-                continue
-            arguments.append((input_name, value))
+                arguments.append((input_name, value))
     if len(arguments) < len(matched):
         raise Abandon
     return tuple(arguments)
@@ -94,22 +95,18 @@ def _copy(checker: BaseChecker, node: tree.Call) -> Expr:
         if argument.name is None:
             hint = f"Write it as in `{next(iter(columns))} = …`."
             raise checker.report("argument", at, "this names no column", hint)
-        if (column := columns.get(argument.name.text)) is None:
-            hint = did_you_mean(at.text, columns, f"It has {listing([f'`{c}`' for c in columns])}.")
-            raise checker.report("unknown-name", at, f"`{name}` has no column `{at.text}`", hint)
+        column = columns[require_known(context, argument.name, columns, f"`{name}` has no column")]
         if column.name in changes:
-            raise checker.report(
-                "argument", at, f"`{at.text}` is given twice", "Remove one of them."
-            )
-        value = changes[column.name] = checker.typed(
-            argument.value, column.type, f"`{column.name}`"
-        )
+            message = f"`{at.text}` is given twice"
+            raise checker.report("argument", at, message, "Remove one of them.")
+        value = checker.typed(argument.value, column.type, f"`{column.name}`")
+        changes[column.name] = value
         if column.domain and not locals_in(value):
             place = argument.value.span
             within(context, constant(context, value, place), column.domain, place)
     missing = [n for n, c in columns.items() if n not in changes and not isinstance(c.type, Maybe)]
     if base is None and missing:
-        message = f"a new `{name}` also needs {listing([f'`{n}`' for n in missing])}"
+        message = f"a new `{name}` also needs {quoted_names(missing)}"
         hint = f"Add `{missing[0]} = …`"
         if preset := next(iter(record.type.presets), None):
             hint += f", or start from a preset: `{name}({preset}, … = …)`"
@@ -121,7 +118,7 @@ def _match(
     checker: BaseChecker, node: tree.Call, inputs: dict[str, model.Input]
 ) -> dict[str, tree.Expr]:
     name, names = node.name.text, list(inputs)
-    takes = f"It takes {listing([f'`{n}`' for n in names], most=20) or 'no inputs'}."
+    takes = f"It takes {quoted_names(names, most=20) or 'no inputs'}."
     matched: dict[str, tree.Expr] = {}
     by_name = False
     for index, argument in enumerate(node.arguments):
@@ -135,17 +132,15 @@ def _match(
             message = "an argument without a name follows a named one"
             raise checker.report("argument", at, message, "Name this one too: `input = …`.")
         elif index >= len(names):
-            raise checker.report(
-                "argument", at, f"this is one argument too many for `{name}`", takes
-            )
+            message = f"this is one argument too many for `{name}`"
+            raise checker.report("argument", at, message, takes)
         else:
             target = names[index]
         if target in matched:
-            raise checker.report(
-                "argument", at, f"`{target}` is given twice", "Remove one of them."
-            )
+            message = f"`{target}` is given twice"
+            raise checker.report("argument", at, message, "Remove one of them.")
         matched[target] = argument.value
     if missing := [n for n in names if n not in matched and inputs[n].default is None]:
-        message = f"`{name}` also needs {listing([f'`{n}`' for n in missing])}"
+        message = f"`{name}` also needs {quoted_names(missing)}"
         raise checker.report("argument", node.span, message, f"Add `{missing[0]} = …` to the call.")
     return matched

@@ -12,7 +12,7 @@ from rules_dsl.basics.edits import Hint, change, write
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions import calls, operators
 from rules_dsl.check.expressions.base import BaseChecker
-from rules_dsl.check.expressions.conversion import quoted, require_present
+from rules_dsl.check.expressions.conversion import quoted, require_present, template
 from rules_dsl.check.expressions.expected import expected_set, innermost
 from rules_dsl.check.expressions.fields import check_field
 from rules_dsl.check.expressions.literals import literal_const
@@ -22,9 +22,10 @@ from rules_dsl.check.lints.readings.text import check_inserted
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, path_of
 from rules_dsl.check.symbols.unknown_names import name_hint
+from rules_dsl.check.trees import amount_unit
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Const, Expr, Template, ValueRef
-from rules_dsl.model.types import BROKEN, ROLLED_TEXT, TEXT, Answer, Maybe, Type, holds_rolled_text
+from rules_dsl.model.expressions import Const, Expr, ValueRef
+from rules_dsl.model.types import BROKEN, TEXT, Answer, Maybe, Type
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
@@ -40,9 +41,8 @@ class Checker(BaseChecker):
                 self._check_product(node)
                 const = literal_const(self.context, node.value, node.span.text, node.span)
                 if isinstance(node.value, Dice) and keeps_explosions(node.value):
-                    check_kept_explosions(
-                        self.context, node.value, node.span, frame_at(self.context, node)
-                    )
+                    frame = frame_at(self.context, node)
+                    check_kept_explosions(self.context, node.value, node.span, frame)
                 return const
             case tree.Name():
                 return self._name(node)
@@ -59,7 +59,7 @@ class Checker(BaseChecker):
 
     def _check_product(self, node: tree.Atom) -> None:
         """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
-        word = node.value.unit if isinstance(node.value, tree.Amount) else ""
+        word = amount_unit(node)
         if word in self.context.units.measure_of:
             return
         if word and member_key(word) in self.context.members.by_key and word[0].isupper():
@@ -101,9 +101,9 @@ class Checker(BaseChecker):
             if kind == "random":
                 hint = f"Roll on it in a step of its own, as in `found = {name}()`."
             if example or kind == "measure":
-                hint = (
-                    f"Use one of its members, such as `{example}`." if example else "Use an amount."
-                )
+                hint = "Use an amount."
+                if example:
+                    hint = f"Use one of its members, such as `{example}`."
                 hint += f" To take it as an input, add `{name}` to the inputs."
                 hint = hint_for_all_members(context, node) or hint
             raise self.report("type", node.span, f"`{name}` is {_a_kind(kind)}, not a value", hint)
@@ -111,24 +111,16 @@ class Checker(BaseChecker):
         raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
-        context, name = self.context, column_name(written)
-        is_unknown = not set_name and member_key(written) not in context.members.by_key
+        members, name = self.context.members, column_name(written)
+        is_unknown = not set_name and member_key(written) not in members.by_key
         if is_unknown and name in self.scope.names:
             message = f"`{written}` starts with a capital, which a name cannot"
             raise self.report("unknown-name", at, message, write(name))
-        found = (
-            context.members.find(written, set_name, at)
-            if set_name
-            else context.members.only(written, at)
-        )
+        found = members.find(written, set_name, at) if set_name else members.only(written, at)
         # A record's cell may read another, before the record has a type.
-        is_own = found.set in context.members.half_done
-        const = (
-            Const(found, context.members.type_of(found.set))
-            if is_own
-            else context.members.const(found, at)
-        )
-        context.mentions.append(Mention(at, const.type, context.members.spans[found], found.set))
+        is_own = found.set in members.half_done
+        const = Const(found, members.type_of(found.set)) if is_own else members.const(found, at)
+        self.context.mentions.append(Mention(at, const.type, members.spans[found], found.set))
         return const
 
     def _text(self, node: tree.Text, expected: Type | None) -> Expr:
@@ -139,7 +131,7 @@ class Checker(BaseChecker):
                 check_inserted(self.context, value.type, at)
             values = iter(inserted)
             parts = tuple(p if isinstance(p, str) else next(values) for p in node.parts)
-            return Template(parts, _text_with(inserted))
+            return template(parts)
         if set_name := expected_set(expected):
             return self._member(plain, node.span, set_name)
         members = self.context.members.by_key.get(member_key(plain))
@@ -188,28 +180,20 @@ class Checker(BaseChecker):
         return self.check(root), root.span
 
     def _selected(self, node: tree.Dot, member: tree.MemberName) -> Expr:
-        base = node.base
-        if (
-            isinstance(base, tree.Name)
-            and self.context.declarations.kind_of(base.text) in SET_KINDS
-        ):
+        base, declarations = node.base, self.context.declarations
+        if isinstance(base, tree.Name) and declarations.kind_of(base.text) in SET_KINDS:
             self.context.mentions.of_declaration(base, None)
             return self._member(member.text, member.span, base.text)
         hint = f"Columns are named in lower case: `.{member.text.lower().replace(' ', '_')}`."
+        message = f"`{member.span.text}` starts with a capital, which a name cannot"
         if isinstance(base, tree.Name) and base.text not in self.scope.names:
             hint = did_you_mean(base.text, self.context.members.of, hint)
-        message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
-        if not isinstance(base, tree.Name) or base.text in self.scope.names:
-            message = f"`{member.span.text}` starts with a capital, which a name cannot"
+            message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
         raise self.report("unknown-name", node.span, message, hint)
 
 
 def _a_kind(keyword: str) -> str:
     return "a `random` table" if keyword == "random" else f"a `{keyword}`"
-
-
-def _text_with(inserted: Sequence[Expr]) -> Type:
-    return ROLLED_TEXT if any(holds_rolled_text(expr.type) for expr in inserted) else TEXT
 
 
 def _joined(parts: Sequence[tree.Name]) -> str:

@@ -22,6 +22,7 @@ from rules_dsl.model.expressions import (
     Statistic,
     Template,
     ValueRef,
+    known,
 )
 from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import (
@@ -38,16 +39,15 @@ from rules_dsl.model.types import (
     item_of,
     strip_optional,
 )
-from rules_dsl.model.writing import write, write_const
+from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Code, Dice, Range, Refused
 
 _TOO_LARGE = 10**limits.DIGITS
 
 
 def _same(expr: Op, left: Any, right: Any) -> bool:
-    are_sets = type(left) is type(right) is tuple and not any(
-        is_list(e.type) for e in expr.operands
-    )
+    has_list = any(is_list(operand.type) for operand in expr.operands)
+    are_sets = type(left) is type(right) is tuple and not has_list
     return bool(set(left) == set(right) if are_sets else left == right)
 
 
@@ -127,16 +127,15 @@ def _strict(expr: Op) -> Callable[..., Any]:
 
 def constant(context: Context, expr: Expr, at: Span) -> Const:
     """The value of an expression that reads no local name."""
-    if isinstance(expr, Const | ValueRef):
-        return expr if isinstance(expr, Const) else expr.const
+    if const := known(expr):
+        return const
     try:
         value = _Folder(context, at).value(expr)
     except Refused as refusal:
         message = "this has no value: " + str(refusal)[:1].lower() + str(refusal)[1:].rstrip(".")
         if isinstance(refusal, runtime.PastLimit):
-            raise context.report(
-                "limit", at, message, "Make it of fewer or smaller parts."
-            ) from None
+            hint = "Make it of fewer or smaller parts."
+            raise context.report("limit", at, message, hint) from None
         raise context.report("refused", at, message, "Change the numbers that it uses.") from None
     if _parts(value) > limits.PARTS:
         message = f"this comes to more than {limits.PARTS:,} characters, items or kinds of dice"
@@ -208,9 +207,7 @@ class _Folder:
                 raise AssertionError(f"{expr} is not constant")
 
     def _text(self, expr: Expr) -> str:
-        if isinstance(expr, Const | ValueRef):
-            return write_const(constant(self.context, expr, self.at))
-        return write(self.value(expr), expr.type)
+        return write_const(known(expr) or Const(self.value(expr), expr.type))
 
     def _operation(self, expr: Op) -> Any:
         first, *rest = expr.operands
@@ -231,9 +228,8 @@ class _Folder:
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):
-            return self.context.declarations.resolve(base.set, self.at, model.NamedSet).cells[
-                expr.name
-            ][base.rank]
+            owner = self.context.declarations.resolve(base.set, self.at, model.NamedSet)
+            return owner.cells[expr.name][base.rank]
         if isinstance(base, StatBlock):
             return base.by_column[expr.name]
         if isinstance(expr.base.type, CollectionOf):

@@ -7,7 +7,7 @@ from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.text_columns import text_column_advice
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.model.expressions import Const, Expr, Op
+from rules_dsl.model.expressions import Const, Expr, Op, Template
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -29,6 +29,7 @@ from rules_dsl.model.types import (
     Record,
     Type,
     describe,
+    holds_rolled_text,
     is_list,
     is_numeric,
     is_pool,
@@ -81,10 +82,8 @@ def unify(first: Type, second: Type) -> Type | None:
 
 def common_type(first: Type, second: Type) -> Type | None:
     """As `unify`, but a whole number may also become dice, and a value a range of one."""
-    for plain, rich in (
-        (strip_optional(first), strip_optional(second)),
-        (strip_optional(second), strip_optional(first)),
-    ):
+    one, other = strip_optional(first), strip_optional(second)
+    for plain, rich in (one, other), (other, one):
         shared: Type | None = None
         if plain is WHOLE and rich is DICE:
             shared = DICE
@@ -116,6 +115,12 @@ def promote(expr: Expr, wanted: Type) -> Expr:
     return Op("as_code" if wanted is CODE else "as_dice", (expr,), wanted)
 
 
+def template(parts: tuple[str | Expr, ...]) -> Template:
+    """Text with inserted values. It is rolled text if any of those holds some."""
+    is_rolled = any(not isinstance(part, str) and holds_rolled_text(part.type) for part in parts)
+    return Template(parts, ROLLED_TEXT if is_rolled else TEXT)
+
+
 def require_type(context: Context, expr: Expr, wanted: Type, at: Span, role: str) -> Expr:
     """Convert, or report that `role` (such as "a condition") needs another type."""
     converted = convert(expr, wanted)
@@ -136,6 +141,13 @@ def require_present(context: Context, expr: Expr, at: Span) -> Expr:
     if isinstance(expr.type, Maybe):
         raise may_be_none(context, at)
     return expr
+
+
+def require_one_value(context: Context, type: Type, at: Span, message: str, of: str = "") -> None:
+    """Reports a whole row or a rule's whole result, where only one of its parts would do."""
+    if isinstance(answer := strip_optional(type), Answer):
+        hint = f"Pick one part{of} with a dot: `.{next(iter(answer.fields), '…')}`."
+        raise context.report("type", at, message, hint)
 
 
 def may_be_none(context: Context, at: Span) -> Abandon:
@@ -186,10 +198,8 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return "Write `d100` for dice that give a whole number."
     if {found, wanted} == {CODE, DICE}:
         return "A die code is written `2D`, and dice `2d6`. Use one notation for both."
-    if (found is TEXT and isinstance(wanted, Named)) or (
-        wanted is TEXT and isinstance(found, Named)
-    ):
-        name = spelling(wanted if found is TEXT else found)
+    if TEXT in (found, wanted) and isinstance(other := wanted if found is TEXT else found, Named):
+        name = other.name
         return f"A table's column holds members only if its header says so: `Result: {name}`."
     if found is DICE and isinstance(wanted, Named):
         return f'Put {describe(wanted)} here. One that is spelled like dice needs quotes: `"d8"`.'

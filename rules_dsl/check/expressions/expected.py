@@ -1,5 +1,6 @@
 """What the type that a place expects can decide about the expression that stands there."""
 
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model.types import (
     ROLLED_TEXT,
     TEXT,
@@ -35,7 +36,7 @@ def dependence(node: tree.Expr) -> int:
     """What is beside a pair of brackets may tell that it is a list."""
     if needs_context(node):
         return 2
-    return 1 if isinstance(node, tree.Operation) and node.operator == "[" else 0
+    return 1 if is_operation(node, "[") else 0
 
 
 def innermost(type: Type) -> Type:

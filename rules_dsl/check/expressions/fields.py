@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.constants import cell_const
 from rules_dsl.check.expressions.conversion import STEP_DICE, quoted
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
+from rules_dsl.check.symbols.unknown_names import require_known
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field
 from rules_dsl.model.types import (
@@ -36,7 +37,7 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
     if isinstance(item, Named):
         named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
         columns = {column.name: column for column in named_set.columns}
-        column = columns[_known(context, part, list(columns), f"`{item.name}` has no column")]
+        column = columns[require_known(context, part, columns, f"`{item.name}` has no column")]
         _mention_part(context, part, column.type, item.name)
         if column.type is BROKEN:
             raise Abandon
@@ -45,30 +46,23 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
         several = replace(type, item=column.type) if isinstance(type, CollectionOf) else None
         return Field(base, part.text, several or column.type)
     if isinstance(item, Record):
-        name = _known(context, part, list(item.fields), f"`{item.name}` has no column")
+        name = require_known(context, part, item.fields, f"`{item.name}` has no column")
         _mention_part(context, part, item.fields[name], item.name)
         if isinstance(type, CollectionOf):
             return Field(base, name, CollectionOf(item.fields[name], "list"))
         return Field(base, name, item.fields[name])
     if isinstance(type, Answer):
-        name = _known(context, part, list(type.fields), f"`{type.name}` gives nothing named")
+        name = require_known(context, part, type.fields, f"`{type.name}` gives nothing named")
         _mention_part(context, part, type.fields[name], type.name)
         return Field(base, name, type.fields[name])
     if type is CODE:
-        return Field(base, _known(context, part, ["dice", "pips"], "a die code has no"), WHOLE)
+        name = require_known(context, part, ("dice", "pips"), "a die code has no")
+        return Field(base, name, WHOLE)
     message = f"{quoted(base_span)} is {describe(type)}, which has no `{part.text}`"
     hint = f"Remove `.{part.text}`. A table with one value column gives that value itself."
     if type is DICE and part.text in ("sides", "faces", "size", "max"):
         hint = STEP_DICE
     raise context.report("type", part.span, message, hint)
-
-
-def _known(context: Context, part: tree.Name, names: list[str], complaint: str) -> str:
-    if part.text in names:
-        return part.text
-    others = f"It has {listing([f'`{name}`' for name in names])}." if names else "Add it there."
-    hint = did_you_mean(part.text, names, others)
-    raise context.report("unknown-name", part.span, f"{complaint} `{part.text}`", hint)
 
 
 def _mention_part(context: Context, part: tree.Name, type: Type, owner: str) -> None:

@@ -10,16 +10,17 @@ from rules_dsl.check.expressions.conversion import (
     advice,
     quoted,
     require_no_gaps,
-    require_present,
     require_type,
     shared_type,
+    template,
 )
 from rules_dsl.check.expressions.operators import matching, require_ordered, require_testable
 from rules_dsl.check.expressions.text_columns import text_column_advice
-from rules_dsl.check.lints.readings import above, is_written_out
+from rules_dsl.check.lints.readings import above
 from rules_dsl.check.lints.readings import dice as readings
 from rules_dsl.check.lints.readings.otherwise import check_opened_end
 from rules_dsl.check.lints.readings.sets import check_counted_members
+from rules_dsl.check.trees import is_operation, is_written_out
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Const,
@@ -28,7 +29,6 @@ from rules_dsl.model.expressions import (
     Op,
     Operator,
     Statistic,
-    Template,
     locals_in,
     operands_of,
 )
@@ -41,7 +41,6 @@ from rules_dsl.model.types import (
     NOTHING,
     NUMBER,
     PERCENT,
-    ROLLED_TEXT,
     TEXT,
     WHOLE,
     CollectionOf,
@@ -49,7 +48,6 @@ from rules_dsl.model.types import (
     RangeOf,
     Type,
     describe,
-    holds_rolled_text,
     is_numeric,
     is_pool,
     is_set_or_list,
@@ -76,8 +74,7 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
             return _extreme(checker, node, name in ("max", "highest"))
         case _ if function and function.picks:
             operands = checker.together(nodes, expected)
-            for operand, at in zip(operands, nodes, strict=True):
-                require_present(checker.context, operand, at.span)
+            checker.require_all_present(operands, nodes)
             operands, shared = shared_type(checker.context, operands, nodes, f"this `{name}`")
             require_ordered(checker, shared, nodes[0].span)
             return Op(function, tuple(operands), shared)
@@ -93,8 +90,7 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
         case "text":
             if isinstance(nodes[0], tree.Text):
                 return checker.check(nodes[0], TEXT)
-            value = checker.check(nodes[0])
-            return Template((value,), ROLLED_TEXT if holds_rolled_text(value.type) else TEXT)
+            return template((checker.check(nodes[0]),))
         case "sum":
             return _sum(checker, node)
         case "count":
@@ -135,7 +131,8 @@ def _changed_dice(checker: BaseChecker, node: tree.Call, function: F.Intrinsic, 
     if given.type is WHOLE or (isinstance(dice, Const) and not dice.value.terms):
         if operator != "explode" or node.arguments[1:]:
             message = f"{quoted(first.span)} is a number, and has no dice to {operator}"
-            hint = f"Change the dice before they are rolled: `roll total = {BUILTINS[operator].usage}`."
+            usage = BUILTINS[operator].usage
+            hint = f"Change the dice before they are rolled: `roll total = {usage}`."
             raise checker.report("dice", first.span, message, hint)
         readings.check_exploding_number(context, node, given)
     made = operands_of(dice, F.DICE)
@@ -149,9 +146,8 @@ def _changed_dice(checker: BaseChecker, node: tree.Call, function: F.Intrinsic, 
     if isinstance(dice, Const) and all(isinstance(each, Const) for each in faces):
         value = constant(context, changed, node.span).value
         if _names_nothing(node) and not readings.keeps_explosions(dice.value):
-            readings.check_kept_explosions(
-                context, value, node.span, readings.frame_at(context, node)
-            )
+            frame = readings.frame_at(context, node)
+            readings.check_kept_explosions(context, value, node.span, frame)
     return changed
 
 
@@ -231,23 +227,16 @@ def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
         return Op(operator, (values, number), WHOLE)
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
-        if is_open and type.has_gaps and not _has_default(checker, node):
+        has_default = is_operation(next(above(checker.context, node), None), "or else")
+        if is_open and type.has_gaps and not has_default:
             check_opened_end(checker.context, node, values, highest)
-        return Op(
-            "highest" if highest else "lowest",
-            (values,),
-            maybe(type.item) if is_open else type.item,
-        )
+        end = maybe(type.item) if is_open else type.item
+        return Op("highest" if highest else "lowest", (values,), end)
     item = _item_type(type)
     if item is None:
         raise _unsuitable(checker, node, values, "a range, a pool or a set")
     require_ordered(checker, item, node.arguments[0].value.span)
     return Op(operator, (values,), item)
-
-
-def _has_default(checker: BaseChecker, node: tree.Call) -> bool:
-    parent = next(above(checker.context, node), None)
-    return isinstance(parent, tree.Operation) and parent.operator == "or else"
 
 
 def _kept_faces(checker: BaseChecker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
@@ -270,10 +259,8 @@ def is_refused(checker: BaseChecker, node: tree.Expr) -> bool:
     """Whether this is the word `refused`, with no output or value of that name to hide it."""
     if not isinstance(node, tree.Name) or node.text != "refused":
         return False
-    return (
-        node.text not in checker.scope.names
-        and checker.context.declarations.kind_of(node.text) != "value"
-    )
+    declarations = checker.context.declarations
+    return node.text not in checker.scope.names and declarations.kind_of(node.text) != "value"
 
 
 def _statistic(checker: BaseChecker, node: tree.Call) -> Expr:

@@ -8,7 +8,7 @@ from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.basics.edits import write
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, within
-from rules_dsl.check.expressions.conversion import quoted, require_no_gaps
+from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_one_value
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope
@@ -18,7 +18,6 @@ from rules_dsl.model.types import (
     BROKEN,
     NONE,
     NOTHING,
-    Answer,
     Basic,
     CollectionOf,
     Maybe,
@@ -31,7 +30,6 @@ from rules_dsl.model.types import (
     is_ordered,
     item_or_self,
     spelling,
-    strip_optional,
 )
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
@@ -39,11 +37,11 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
 _FOREIGN_TYPES = {
-    "list": "list of …",
-    **dict.fromkeys(("int", "integer"), "whole"),
-    **dict.fromkeys(("float", "decimal"), "number"),
-    **dict.fromkeys(("bool", "boolean"), "flag"),
-    **dict.fromkeys(("str", "string"), "text"),
+    "list": write("list of …"),
+    **dict.fromkeys(("int", "integer"), write("whole")),
+    **dict.fromkeys(("float", "decimal"), write("number")),
+    **dict.fromkeys(("bool", "boolean"), write("flag")),
+    **dict.fromkeys(("str", "string"), write("text")),
 }
 
 
@@ -52,9 +50,8 @@ def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domai
     if node.several == "set of" and isinstance(type, Record):
         hint = write(f"list of {type.name}")
         raise context.report("type", node.span, "records make a list, and not a set", hint)
-    type = (
-        CollectionOf(type, "list" if node.several == "list of" else "set") if node.several else type
-    )
+    if node.several:
+        type = CollectionOf(type, "list" if node.several == "list of" else "set")
     return Maybe(type) if node.optional else type, domain
 
 
@@ -63,14 +60,13 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
         return _domain(context, node)
     name, kind = node.text, context.declarations.kind_of(node.text)
     if kind in (*SET_KINDS, "measure"):
-        type = (
-            context.declarations.resolve(name, node.span, model.Measure).type
-            if kind == "measure"
-            else context.members.value_type(name, node.span)
-        )
+        if kind == "measure":
+            type: Type = context.declarations.resolve(name, node.span, model.Measure).type
+        else:
+            type = context.members.value_type(name, node.span)
         context.mentions.of_declaration(node, type)
         return type, None
-    if name in TYPES and not _holds_domain(context, node, kind):
+    if name in TYPES and not (kind == "value" and _holds_domain(context, node)):
         return Basic(name), None
     if kind == "value":
         return _domain(context, node)
@@ -80,19 +76,13 @@ def _base_type(context: Context, node: tree.Expr) -> tuple[Type, model.Domain | 
 def _unknown_type(context: Context, node: tree.Name | tree.MemberName) -> Abandon:
     name, known = node.text, [*TYPES, *context.declarations.names_of(*SET_KINDS, "measure")]
     hint = "After a colon comes a type: `whole`, `number`, `flag`, `text`, a range or a set's name."
-    hint = (
-        write(_FOREIGN_TYPES[name]) if name in _FOREIGN_TYPES else did_you_mean(name, known, hint)
-    )
+    hint = _FOREIGN_TYPES.get(name) or did_you_mean(name, known, hint)
     return context.report("unknown-name", node.span, f"no type is named `{name}`", hint)
 
 
-def _holds_domain(context: Context, node: tree.Name, kind: str) -> bool:
-    if kind != "value":
-        return False
-    return isinstance(
-        context.declarations.resolve(node.text, node.span, model.Value).const.type,
-        RangeOf | CollectionOf,
-    )
+def _holds_domain(context: Context, node: tree.Name) -> bool:
+    value = context.declarations.resolve(node.text, node.span, model.Value)
+    return isinstance(value.const.type, RangeOf | CollectionOf)
 
 
 def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
@@ -113,7 +103,7 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
     if isinstance(item, Quantity):
         item = context.declarations.resolve(item.name, node.span, model.Measure).type
     ranges = tuple(part if isinstance(part, Range) else Range(part, part) for part in parts)
-    if any(None not in (part.low, part.high) and part.low > part.high for part in ranges):  # type: ignore[operator]
+    if any(r.low is not None and r.high is not None and r.low > r.high for r in ranges):
         message = f"{quoted(node.span)} runs backwards"
         raise context.report("backwards-range", node.span, message, "Put the lower end first.")
     return item, model.Domain(ranges, write_const(const))
@@ -132,9 +122,7 @@ def check_value(context: Context, node: tree.Value) -> Const:
 def check_formula(context: Context, node: tree.Formula, head: model.Heading) -> model.Formula:
     inputs, scope = check_inputs(context, node.inputs)
     value = Checker(context, scope).check(node.value)
-    if isinstance(answer := strip_optional(value.type), Answer):
-        hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
-        raise context.report("type", node.value.span, "a formula gives one value", hint)
+    require_one_value(context, value.type, node.value.span, "a formula gives one value")
     warn_of_unused(context, node, scope.read)
     return model.Formula(head, inputs, value)
 
@@ -147,24 +135,19 @@ def check_inputs(
     for node in nodes:
         name = node.name
         if first := scope.names.get(name.text):
-            context.problems.duplicate(
-                f"two inputs are named `{name.text}`", name.span, first.span, "Rename one."
-            )
+            message = f"two inputs are named `{name.text}`"
+            context.problems.duplicate(message, name.span, first.span, "Rename one.")
             continue
         given = model.Input(name.text, BROKEN, None, Const(None, BROKEN) if node.default else None)
-        try:
+        with suppress(Abandon):
             _check_that_typed(context, node)
             type, domain = check_type(context, node.type)
             given = replace(given, type=type, domain=domain)
             if node.default:
-                checked = Checker(context).typed(
-                    node.default, type, f"the default of `{name.text}`"
-                )
-                given = replace(given, default=constant(context, checked, node.default.span))
-                assert given.default
-                within(context, given.default, domain, node.default.span)
-        except Abandon:
-            pass
+                value = Checker(context).typed(node.default, type, f"the default of `{name.text}`")
+                default = constant(context, value, node.default.span)
+                given = replace(given, default=default)
+                within(context, default, domain, node.default.span)
         inputs.append(given)
         scope.names[name.text] = Binding(Local(name.text, given.type), name.span)
         context.mentions.append(Mention(name.span, given.type, name.span))
@@ -183,11 +166,10 @@ def _check_that_typed(context: Context, node: tree.Input) -> None:
 
 
 def _type_of_default(context: Context, default: tree.Expr) -> Type | None:
-    if not isinstance(default, tree.Atom | tree.Text | tree.MemberName):
-        return None
-    with suppress(Abandon):
-        type = Checker(context).check(default).type
-        return None if type is NONE else type
+    if isinstance(default, tree.Atom | tree.Text | tree.MemberName):
+        with suppress(Abandon):
+            type = Checker(context).check(default).type
+            return None if type is NONE else type
     return None
 
 

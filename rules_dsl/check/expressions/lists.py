@@ -5,14 +5,14 @@ from itertools import groupby
 
 from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant
-from rules_dsl.check.expressions.conversion import shared_type
+from rules_dsl.check.expressions.conversion import require_one_value, shared_type
 from rules_dsl.check.lints.readings.products import check_item
 from rules_dsl.check.lints.readings.sets import check_repeats
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model.expressions import Const, Expr, Op
 from rules_dsl.model.types import (
     NOTHING,
     WHOLE,
-    Answer,
     CollectionOf,
     Named,
     Record,
@@ -27,15 +27,13 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
     if not node.operands:
         return Const((), CollectionOf(NOTHING))
     counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
-    items, item = shared_type(
-        checker.context, checker.together(nodes, expected), nodes, "this list"
-    )
+    checked = checker.together(nodes, expected)
+    items, item = shared_type(checker.context, checked, nodes, "this list")
     for each, count, value in zip(nodes, counts, items, strict=True):
         if not count:
             check_item(checker.context, each, value)
-    if isinstance(answer := strip_optional(item), Answer):
-        hint = f"Pick one part of each with a dot: `.{next(iter(answer.fields), '…')}`."
-        raise checker.report("type", node.span, "a list holds values, not whole rows", hint)
+    message = "a list holds values, not whole rows"
+    require_one_value(checker.context, item, node.span, message, " of each")
     keeps_repeats = is_list(expected) or any(counts) or isinstance(strip_optional(item), Record)
     type = CollectionOf(item, "list" if keeps_repeats else "set")
     if not keeps_repeats:
@@ -54,7 +52,7 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
 
 def _counted(checker: BaseChecker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
     """`3 × Torch` as its number and its item. Any other product is one item."""
-    if not (isinstance(node, tree.Operation) and node.operator == "*"):
+    if not is_operation(node, "*"):
         return None, node
     number, item = node.operands
     is_one = isinstance(item, tree.MemberName | tree.Text | tree.Missing) or (

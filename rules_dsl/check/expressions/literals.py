@@ -47,10 +47,9 @@ def _check_dice(context: Context, dice: Dice, text: str, at: Span) -> None:
             message = f"`{text}` drops every die that it rolls"
             raise context.report("dice", at, message, "Roll more dice, or drop fewer.")
         if term.mark == "%" and (dice.modifier or any(t.mark != "%" for t in dice.terms)):
+            message = "`d%` gives a percent, and adds to percents only"
             hint = "Add a percent, as in `d% + 10%`, or roll `d100` for a whole number."
-            raise context.report(
-                "type", at, "`d%` gives a percent, and adds to percents only", hint
-            )
+            raise context.report("type", at, message, hint)
     try:
         checked_dice(dice)
     except Refused as refusal:

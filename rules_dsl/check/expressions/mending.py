@@ -1,12 +1,14 @@
 """Next steps for mistakes that take more than another word, with the edits that take them."""
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.lints.readings import above, bare, tight
+from rules_dsl.check.lints.readings import above
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.unknown_names import in_quotes
+from rules_dsl.check.trees import bare, is_operation, names_in, tight
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import (
     FLAG,
@@ -23,7 +25,7 @@ from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.tokens import scan
 
-_TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "and", "or", "not")
+_TESTS: Final = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "and", "or", "not")
 _MOST_LISTED = 30
 
 
@@ -31,16 +33,12 @@ def hint_for_flags(context: Context, node: tree.Operation, types: Sequence[Type]
     """`(a > 0) + (b > 0)`, with any further tests in the same sum."""
     flags = [operand for operand, type in zip(node.operands, types, strict=True) if type is FLAG]
     for outer in above(context, node):
-        if not (isinstance(outer, tree.Operation) and outer.operator in ("+", "-", "*")):
+        if not is_operation(outer, "+", "-", "*"):
             break
-        flags += [part for part in outer.operands if _is_test(bare(part))]
+        flags += [part for part in outer.operands if is_operation(bare(part), *_TESTS)]
     edits = [Edit(flag.span, f"(if {bare(flag).span.text} then 1 else 0)") for flag in flags]
     words = f"Say what a yes counts for: `{edits[0].text}`."
     return Hint(words, Fix("Count each yes as 1", tuple(edits)))
-
-
-def _is_test(node: tree.Expr) -> bool:
-    return isinstance(node, tree.Operation) and node.operator in _TESTS
 
 
 def hint_for_amounts(node: tree.Expr, measure: Quantity) -> Hint:
@@ -89,9 +87,7 @@ def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
         readers += ["sum", "lowest", "highest"]
     is_read = isinstance(outer, tree.Call) and outer.name.text in readers
     is_searched = (
-        isinstance(outer, tree.Operation)
-        and outer.operator.endswith("in")
-        and outer.operands[1].span.start == node.span.start
+        is_operation(outer, "in", "not in") and outer.operands[1].span.start == node.span.start
     )
     members = context.members.of.get(node.text)
     if not (members and (is_read or is_searched)):
@@ -104,10 +100,8 @@ def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
         f"For some of them, take an input of the type `{several} of {node.text}`. "
         f"For all, list them: `{shown}`."
     )
-    return Hint(
-        words,
-        Fix("List them all", (Edit(node.span, every),)) if len(names) <= _MOST_LISTED else None,
-    )
+    fix = Fix("List them all", (Edit(node.span, every),))
+    return Hint(words, fix if len(names) <= _MOST_LISTED else None)
 
 
 def _spelled(context: Context, member: Member) -> str:
@@ -120,16 +114,15 @@ def _spelled(context: Context, member: Member) -> str:
 
 def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     """For `set` on an input, or on a name that some other step has set."""
-    steps = [step for step, _ in tree.all_parts(rule.steps)]
-    step = next(
-        (s for s in steps if isinstance(s, tree.Assign) and s.name.span == defined_at), None
-    )
-    if step and step.keyword in ("", "give"):
-        if sum(isinstance(s, tree.Assign) and s.name.text == name for s in steps) > 1:
-            return f"Start it above the branches with `track {name} = …`, and `set` it in each."
-        start = step.span.part(0, step.name.span.start - step.span.start)
-        fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
-        return Hint(f"Start it with `track {name} = …`.", fix)
+    steps = dict(tree.all_parts(rule.steps))
+    setters = [(s, p) for s, p in steps.items() if p.declares and p.declares.text == name]
+    for step, parts in setters:
+        if parts.declares and parts.declares.span == defined_at and parts.keyword in ("", "give"):
+            if sum(other.keyword not in ("track", "for") for _, other in setters) > 1:
+                return f"Start it above the branches with `track {name} = …`, and `set` it in each."
+            start = step.span._replace(end=defined_at.start)
+            fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
+            return Hint(f"Start it with `track {name} = …`.", fix)
     copy = f"{name}_now"
     while copy in defined_at.source.text:
         copy = f"new_{copy}"
@@ -137,35 +130,26 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     if not any(given.name.span == defined_at for given in rule.inputs):
         return words
     uses = [use.span for step in steps for use in _names_in(step) if use.text == name]
-    edits = [
-        line_above(rule.steps[0].span, f"track {copy} = {name}"),
-        *(Edit(use, copy) for use in uses),
-    ]
-    return Hint(words, Fix(f"Track it as `{copy}`", tuple(edits)))
+    first = line_above(rule.steps[0].span, f"track {copy} = {name}")
+    return Hint(words, Fix(f"Track it as `{copy}`", (first, *(Edit(use, copy) for use in uses))))
 
 
 def _names_in(step: tree.Step) -> Iterator[tree.Name]:
     """Those that the step itself reads or changes."""
-    pending: list[tree.Expr | None]
     match step:
         case tree.Assign():
-            pending = [step.value]
+            return names_in(step.value)
         case tree.Change():
-            pending = [step.name, step.value]
+            return names_in(step.name, step.value)
         case tree.Track():
-            pending = [step.value, step.type.base if step.type else None]
+            return names_in(step.value, step.type.base if step.type else None)
         case tree.Require():
-            pending = [step.condition, step.message]
+            return names_in(step.condition, step.message)
         case tree.Branch():
-            pending = [arm.condition for arm in step.arms]
+            return names_in(*(arm.condition for arm in step.arms))
         case tree.Rounds():
-            pending = [step.times, step.until]
+            return names_in(step.times, step.until)
         case tree.Each():
-            pending = [step.values]
+            return names_in(step.values)
         case tree.Stop():
-            pending = [step.condition]
-    while pending:
-        if isinstance(node := pending.pop(), tree.Name):
-            yield node
-        elif node:
-            pending += tree.children(node)
+            return names_in(step.condition)

@@ -17,19 +17,19 @@ from rules_dsl.check.expressions.conversion import (
     advice,
     convert,
     quoted,
-    require_present,
     shared_type,
     unify,
 )
 from rules_dsl.check.expressions.expected import needs_context
 from rules_dsl.check.expressions.lists import check_list
 from rules_dsl.check.expressions.mending import hint_for_a_test_of_items
-from rules_dsl.check.lints.readings.grouping import check_grouping, is_binary, two_readings
+from rules_dsl.check.lints.readings.grouping import check_grouping, two_readings
 from rules_dsl.check.lints.readings.products import check_product
 from rules_dsl.check.lints.readings.sets import check_set_equality
 from rules_dsl.check.lints.readings.text import check_missing_text
 from rules_dsl.check.symbols.scope import facts
-from rules_dsl.model.expressions import Const, Expr, Op, Operator, ValueRef
+from rules_dsl.check.trees import amount_unit, is_binary, is_operation
+from rules_dsl.model.expressions import Const, Expr, Op, Operator, known, operands_of
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -59,8 +59,6 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Range
 from rules_dsl.syntax import tree
-
-_SHIFTS = ("shift_up", "shift_down")
 
 
 def check(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
@@ -103,11 +101,6 @@ def require_ordered(checker: BaseChecker, type: Type, at: Span) -> None:
     raise checker.report("type", at, f"{quoted(at)} is {describe(type)}, which has no order", hint)
 
 
-def _all_present(checker: BaseChecker, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
-    for expr, node in zip(exprs, nodes, strict=True):
-        require_present(checker.context, expr, node.span)
-
-
 def _folded(checker: BaseChecker, expr: Expr, at: Span) -> Expr:
     """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
     assert isinstance(expr, Op)
@@ -135,15 +128,14 @@ def _signed(checker: BaseChecker, node: tree.Operation, operand: Expr) -> Expr:
 def _arithmetic(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     is_sum = node.operator in ("+", "-")
     operands = checker.together(node.operands, expected) if is_sum else checker.each(node.operands)
-    _all_present(checker, operands, node.operands)
+    checker.require_all_present(operands, node.operands)
     result = arithmetic(checker.context, node, *operands)
     first, last = node.operands
-    if isinstance(result, Op) and result.operator in _SHIFTS and is_binary(first, ("+", "-")):
-        assert isinstance(first, tree.Operation)
-        if isinstance(operands[0].type, Named):
-            what = "a step stops at the ends of its ladder, so shifting it twice"
-            together = first.operands[1].span.through(last.span)
-            raise two_readings(checker.context, node.span, what, first.span, together)
+    is_shift = operands_of(result, "shift_up", "shift_down") and isinstance(operands[0].type, Named)
+    if is_shift and is_binary(first, "+", "-"):
+        what = "a step stops at the ends of its ladder, so shifting it twice"
+        together = first.operands[1].span.through(last.span)
+        raise two_readings(checker.context, node.span, what, first.span, together)
     if node.operator == "*":
         check_product(checker.context, node, operands, expected)
     return _folded(checker, result, node.span)
@@ -173,9 +165,9 @@ def _check_use_of_or(checker: BaseChecker, node: tree.Operation) -> None:
         return
     other = second.span.text
     hint = f"For a default, write `or else {other}`."
-    while isinstance(first, tree.Operation) and first.operator in ("and", "or"):
+    while is_operation(first, "and", "or"):
         first = first.operands[1]
-    if isinstance(first, tree.Operation) and first.operator in ("is", "is not"):
+    if is_operation(first, "is", "is not"):
         left, right = (operand.span.text for operand in first.operands)
         spelled = f"{left} {'in' if first.operator == 'is' else 'not in'} [{right}, {other}]"
         hint = Hint(f"Write `{spelled}`.", change(first.span.through(second.span), spelled))
@@ -198,16 +190,15 @@ def _fallback(checker: BaseChecker, node: tree.Operation, expected: Type | None)
     value, default = checker.together(node.operands, expected)
     if value.type is NONE:
         return default
-    shared = unify(strip_optional(value.type), default.type)
-    if shared is None and (converted := convert(default, strip_optional(value.type))):
+    wanted, at = strip_optional(value.type), node.operands[1].span
+    shared = unify(wanted, default.type)
+    if shared is None and (converted := convert(default, wanted)):
         default, shared = converted, converted.type
     if shared is None:
-        at = node.operands[1].span
-        wanted = describe(strip_optional(value.type))
-        message = f"the default is {describe(default.type)}, but it stands in for {wanted}"
-        raise checker.report(
-            "type", at, message, advice(default.type, strip_optional(value.type), at)
+        message = (
+            f"the default is {describe(default.type)}, but it stands in for {describe(wanted)}"
         )
+        raise checker.report("type", at, message, advice(default.type, wanted, at))
     return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
 
 
@@ -216,31 +207,24 @@ def _range(checker: BaseChecker, node: tree.Operation, expected: Type | None) ->
     if len(nodes) == 2:
         nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
     ends = checker.together(nodes, expected)
-    _all_present(checker, ends, nodes)
+    checker.require_all_present(ends, nodes)
     ends, item = shared_type(checker.context, ends, nodes, "this range")
     require_ordered(checker, item, nodes[0].span)
     if len(ends) == 1:
-        return _folded(
-            checker, Op("open_range", tuple(ends), RangeOf(item, open_high=True)), node.span
-        )
-    if all(isinstance(end, Const | ValueRef) for end in ends):
-        low, high = (constant(checker.context, end, node.span) for end in ends)
-        if low.value > high.value:
-            hint = f"Put the lower end first: `{write_const(high)}..{write_const(low)}`."
-            raise checker.report(
-                "backwards-range", node.span, f"{quoted(node.span)} runs backwards", hint
-            )
+        type = RangeOf(item, open_high=True)
+        return _folded(checker, Op("open_range", tuple(ends), type), node.span)
+    low, high = map(known, ends)
+    if low and high and low.value > high.value:
+        message = f"{quoted(node.span)} runs backwards"
+        hint = f"Put the lower end first: `{write_const(high)}..{write_const(low)}`."
+        raise checker.report("backwards-range", node.span, message, hint)
     return _folded(checker, Op("range", tuple(ends), RangeOf(item)), node.span)
 
 
 def _unit_of(node: tree.Expr) -> str:
-    if isinstance(node, tree.Operation) and node.operator in "+-" and len(node.operands) == 1:
+    if is_operation(node, "+", "-") and len(node.operands) == 1:
         return _unit_of(node.operands[0])
-    return (
-        node.value.unit
-        if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount)
-        else ""
-    )
+    return amount_unit(node)
 
 
 def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
@@ -255,9 +239,8 @@ def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
 def require_testable(checker: BaseChecker, operands: Sequence[Expr], at: Span) -> None:
     """The odds follow a random table's rows, and not every text that their braces can give."""
     if not checker.scope.is_example and any(holds_rolled_text(e.type) for e in operands):
-        raise checker.report(
-            "type", at, "a rule cannot test text that braces have rolled", UNTESTABLE
-        )
+        message = "a rule cannot test text that braces have rolled"
+        raise checker.report("type", at, message, UNTESTABLE)
 
 
 def matching(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
@@ -271,7 +254,7 @@ def matching(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
 
 def _membership(checker: BaseChecker, node: tree.Operation) -> Expr:
     item, collection = operands = checker.together(node.operands)
-    _all_present(checker, operands, node.operands)
+    checker.require_all_present(operands, node.operands)
     at = node.operands[1].span
     if not isinstance(collection.type, CollectionOf | RangeOf):
         message = f"`in` needs a range or a list, but {quoted(at)} is {describe(collection.type)}"
@@ -288,36 +271,14 @@ def _comparison(checker: BaseChecker, node: tree.Operation) -> Expr:
     left, right = operands = checker.together(node.operands)
     is_equality = node.operator.startswith("is")
     if not is_equality:
-        _all_present(checker, operands, node.operands)
+        checker.require_all_present(operands, node.operands)
     types = [CollectionOf(WHOLE) if is_equality and is_pool(e.type) else e.type for e in operands]
     shared = unify(*types)
     if shared is None:
         if any(found.migration for found in checker.context.problems.errors_in(node.span)):
             raise Abandon  # the other reading may well fit
         message = f"{describe(left.type)} cannot be compared with {describe(right.type)}"
-        wrong = (
-            1
-            if isinstance(right, Const)
-            and not isinstance(left.type, Answer)
-            and strip_optional(left.type) not in (DICE, PERCENT_DICE, POOL)
-            and right.type is not PERCENT
-            else 0
-        )
-        hint = advice(
-            strip_optional(operands[wrong].type),
-            strip_optional(operands[1 - wrong].type),
-            node.operands[wrong].span,
-        )
-        if any(isinstance(e, Op) and e.operator == "percent_of" for e in operands) and (
-            {left.type, right.type} == {PERCENT, NUMBER}
-        ):
-            hint = advice(NUMBER, PERCENT, node.span)
-        elif counting := hint_for_a_test_of_items(checker.context, node, left.type, right):
-            hint = counting
-        elif isinstance(right.type, RangeOf) or is_set_or_list(right.type):
-            hint = "Write `in` to test for one of several values."
-        elif left.type is DICE and re.search("![<>]", node.span.text):
-            hint = "To explode on other faces, write `explode(2d6, 5+)`. To compare, roll first."
+        hint = _hint_for_a_comparison(checker, node, left, right)
         raise checker.report("type", node.span, message, hint)
     if NONE not in types:
         require_testable(checker, operands, node.span)
@@ -328,7 +289,25 @@ def _comparison(checker: BaseChecker, node: tree.Operation) -> Expr:
         require_ordered(checker, shared, node.operands[0].span)
     elif isinstance(record := strip_optional(shared), Answer) and NONE not in types:
         message = f"two full results of `{record.name}` cannot be compared"
-        raise checker.report(
-            "type", node.span, message, advice(record, FLAG, node.operands[0].span)
-        )
+        hint = advice(record, FLAG, node.operands[0].span)
+        raise checker.report("type", node.span, message, hint)
     return Op(cast(Operator, node.operator), (left, right), FLAG)
+
+
+def _hint_for_a_comparison(
+    checker: BaseChecker, node: tree.Operation, left: Expr, right: Expr
+) -> str:
+    has_share = operands_of(left, "percent_of") or operands_of(right, "percent_of")
+    if has_share and {left.type, right.type} == {PERCENT, NUMBER}:
+        return advice(NUMBER, PERCENT, node.span)
+    if counting := hint_for_a_test_of_items(checker.context, node, left.type, right):
+        return counting
+    if isinstance(right.type, RangeOf) or is_set_or_list(right.type):
+        return "Write `in` to test for one of several values."
+    if left.type is DICE and re.search("![<>]", node.span.text):
+        return "To explode on other faces, write `explode(2d6, 5+)`. To compare, roll first."
+    first, second = strip_optional(left.type), strip_optional(right.type)
+    is_left_unfit = isinstance(left.type, Answer) or first in (DICE, PERCENT_DICE, POOL)
+    if isinstance(right, Const) and right.type is not PERCENT and not is_left_unfit:
+        return advice(second, first, node.operands[1].span)
+    return advice(first, second, node.operands[0].span)

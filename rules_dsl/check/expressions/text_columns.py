@@ -20,11 +20,11 @@ def text_column_advice(context: Context, text: Expr) -> str | None:
             column = (cell for row in owner.table.rows for cell in row[place:][:1])
             first = next((c for c in column if not cells.is_empty(cells.plain(c.text))), None)
             sample, known = cells.plain(first.text) if first else "", context.units.measure_of
-            rate = (
-                first
-                and not header.type
-                and hint_for_a_rate(context.declarations, known, first.span, sample, is_typed=False)
-            )
+            rate = ""
+            if first and not header.type:
+                rate = hint_for_a_rate(
+                    context.declarations, known, first.span, sample, is_typed=False
+                )
             return rate or _advice(context, header, sample)
     return None
 

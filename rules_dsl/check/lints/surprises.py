@@ -1,7 +1,5 @@
 """Warns of what is allowed and gives no wrong figure, but may not look as its author thinks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -25,8 +23,7 @@ def warn_of_emphasis(context: Context, header: tree.Header, column: Sequence[tre
         if found := "*" in cell.text and _EMPHASIS.search(unbolded(cell.text)):
             message = f"a cell is plain text, so `{found[0]}` prints with its stars"
             hint = f"Remove them. To keep them, head the column `{header.text}: text`."
-            typed = as_text(header)
-            context.report("misleading", cell.span, message, Hint(hint, typed))
+            context.report("misleading", cell.span, message, Hint(hint, as_text(header)))
             return
 
 
@@ -34,9 +31,8 @@ def warn_of_hidden_value(context: Context, name: tree.Name) -> None:
     if isinstance(value := context.declarations.nodes.get(name.text), tree.Value):
         message = f"below this step, `{name.text}` no longer means the value of that name"
         hint = "The value itself does not change. Give the step a name of its own."
-        context.report(
-            "misleading", name.span, message, hint, also=[Label(value.name.span, "the value")]
-        )
+        also = [Label(value.name.span, "the value")]
+        context.report("misleading", name.span, message, hint, also=also)
 
 
 def warn_of_total(context: Context, rule: model.Rule, name: str, total: Any, at: Span) -> None:

@@ -4,15 +4,15 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
-from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.conversion import convert, quoted, unify
 from rules_dsl.check.expressions.literals import check_dice_count
 from rules_dsl.check.lints.readings.dice import check_pool_bonus
 from rules_dsl.check.lints.readings.text import possible_texts
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.trees import bare
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Const, Expr, ValueRef, operands_of
+from rules_dsl.model.expressions import Call, Const, Expr, known, operands_of
 from rules_dsl.model.steps import Invoke, Let, Roll, Step
 from rules_dsl.model.types import (
     BROKEN,
@@ -42,7 +42,7 @@ def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> S
     except Abandon:
         symbols.give_up(name, scope, bool(node.keyword))
         raise
-    symbols.introduce(name, type, scope, node.keyword or "")
+    symbols.introduce(name, type, scope, node.keyword)
     if isinstance(step, Let):
         texts = possible_texts(context, scope, step.value)
         scope.names[name.text] = scope.names[name.text]._replace(texts=texts)
@@ -66,15 +66,10 @@ def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> N
 
 
 def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[Step, Type]:
-    name, value = symbols.own_name(node.name.text), node.value
-    while isinstance(value, tree.Operation) and value.operator == "(":
-        value = value.operands[0]
-    kind = (
-        symbols.context.declarations.kind_of(value.name.text)
-        if isinstance(value, tree.Call)
-        else ""
-    )
-    if isinstance(value, tree.Call) and kind in RULE_KINDS and node.keyword != "pool":
+    name, value = symbols.own_name(node.name.text), bare(node.value)
+    kind_of = symbols.context.declarations.kind_of
+    is_rule = isinstance(value, tree.Call) and kind_of(value.name.text) in RULE_KINDS
+    if isinstance(value, tree.Call) and is_rule and node.keyword != "pool":
         call, callee = declared_call(checker, value)
         assert isinstance(callee, model.Rule)
         if node.keyword == "roll" or callee.rolls:
@@ -115,21 +110,20 @@ def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Ty
         raise symbols.report("type", at, message, hint)
     if dice.type is CODE:
         symbols.context.die_for_code(at)
-    if isinstance(dice, Const | ValueRef) and dice.type is CODE:
-        check_dice_count(symbols.context, constant(symbols.context, dice, at).value.dice, at)
+        if const := known(dice):
+            check_dice_count(symbols.context, const.value.dice, at)
     if keeps_faces:
         _check_pool(symbols, dice, at)
         check_pool_bonus(symbols.context, node, dice)
     type = POOL if keeps_faces else PERCENT if dice.type is PERCENT_DICE else WHOLE
-    return Roll(
-        node.span, symbols.own_name(node.name.text), node.name.text, dice, keeps_faces
-    ), type
+    label = node.name.text
+    return Roll(node.span, symbols.own_name(label), label, dice, keeps_faces), type
 
 
 def _check_pool(symbols: SymbolTable, dice: Expr, at: Span) -> None:
     try:
-        if isinstance(dice, Const | ValueRef):
-            pool_term(constant(symbols.context, dice, at).value)
+        if const := known(dice):
+            pool_term(const.value)
         elif any(isinstance(p, Const) and p.value.modifier for p in operands_of(dice, "+", "-")):
             raise Refused
     except Refused:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import is_operation, names_in
 from rules_dsl.model.expressions import Const, Expr, Op, known, operands_of
 from rules_dsl.model.types import (
     NOTHING,
@@ -31,7 +32,7 @@ def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
             item, values = context.members.all_of(node)
             context.mentions.of_declaration(node, item)
             return Const(tuple(values), CollectionOf(item, "list"), node.text), item
-    if isinstance(node, tree.Operation) and node.operator == "..":
+    if is_operation(node, ".."):
         ends = checker.together(node.operands)
         if all(known(end) for end in ends) and ends[0].type == ends[1].type:
             # Here alone a range may run backwards, and then has no values.
@@ -77,12 +78,7 @@ def check_that_it_can_end(context: Context, node: tree.Rounds) -> None:
     if node.until is None:
         hint = "Add a `stop if …` to its round, or write `repeat until …:` or `repeat 3 times:`."
         context.report("cycle", node.span, "nothing ends this loop", hint)
-    elif changed_in(node.steps).isdisjoint(_names_read(node.until)):
+    elif changed_in(node.steps).isdisjoint(name.text for name in names_in(node.until)):
         message = "no step of this loop changes what its condition reads"
         hint = "`track` a value above the loop and `set` it in the round, or add a `stop if …`."
         context.report("cycle", node.until.span, message, hint)
-
-
-def _names_read(node: tree.Expr) -> list[str]:
-    inner = [name for child in tree.children(node) for name in _names_read(child)]
-    return [node.text] if isinstance(node, tree.Name) else inner

@@ -25,7 +25,6 @@ from rules_dsl.model.steps import (
     Step,
     Stop,
     all_parts,
-    always_refuses,
     expressions_in,
 )
 from rules_dsl.model.types import BROKEN, TEXT, WHOLE, Answer, maybe
@@ -50,9 +49,8 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
     exprs = expressions_in(steps)
     check_call_costs(context, head, exprs)
     if len(symbols.rolls) > limits.ROLLS:
-        message = (
-            f"`{head.name}` has more than {limits.ROLLS:,} rolls, with those of the rules it calls"
-        )
+        excess = f"more than {limits.ROLLS:,} rolls"
+        message = f"`{head.name}` has {excess}, with those of the rules it calls"
         raise context.report("limit", head.span, message, "Roll several dice in one step.")
     answer, repeated = Answer(head.name, fields), frozenset(symbols.repeated)
     return model.Rule(head, inputs, steps, answer, symbols.rolls, symbols.locals, repeated)
@@ -64,14 +62,10 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
     depth, total = max((d + 1 for d, _ in costs), default=0), sum(n + 1 for _, n in costs)
     context.call_costs[head.name] = depth, total
     if depth > limits.CALL_DEPTH or total > limits.CALLS:
-        excess = (
-            f"calls more than {limits.CALL_DEPTH} deep"
-            if total <= limits.CALLS
-            else f"more than {limits.CALLS:,} calls"
-        )
-        raise context.report(
-            "limit", head.span, f"`{head.name}` makes {excess}", "Do the work in fewer rules."
-        )
+        message = f"`{head.name}` makes calls more than {limits.CALL_DEPTH} deep"
+        if total > limits.CALLS:
+            message = f"`{head.name}` makes more than {limits.CALLS:,} calls"
+        raise context.report("limit", head.span, message, "Do the work in fewer rules.")
 
 
 class _Paths:
@@ -162,21 +156,16 @@ class _Paths:
         message: Expr = Const("", TEXT)
         with suppress(Abandon):
             message = Checker(self.context, scope.knowing(fails)).check(node.message, TEXT)
-        step = Require(node.span, condition, message)
         # A `value` may be yes under another house rule, so it ends no path.
-        return (
-            step,
-            scope.knowing(holds),
-            not (isinstance(condition, Const) and always_refuses(step)),
-        )
+        ends_path = isinstance(condition, Const) and not condition.value
+        return Require(node.span, condition, message), scope.knowing(holds), not ends_path
 
     def _rounds(self, node: tree.Rounds, scope: Scope) -> tuple[Rounds, Scope, bool]:
         times = until = None
         if node.times:
             with suppress(Abandon):
-                times = Checker(self.context, scope).typed(
-                    node.times, WHOLE, "the number of rounds"
-                )
+                checker = Checker(self.context, scope)
+                times = checker.typed(node.times, WHOLE, "the number of rounds")
         inside = scope = scope.forgetting(changed_in(node.steps))
         self.exits.append([scope.present] if node.times else [])
         if node.until:

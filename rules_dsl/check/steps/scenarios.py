@@ -7,18 +7,25 @@ from math import prod
 from typing import Any
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
-from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_type
+from rules_dsl.check.expressions.conversion import (
+    quoted,
+    require_no_gaps,
+    require_one_value,
+    require_type,
+)
 from rules_dsl.check.expressions.functions import is_refused
 from rules_dsl.check.lints.surprises import warn_of_total
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope, facts
 from rules_dsl.check.symbols.units import with_unit
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -54,9 +61,8 @@ from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, LINE_STARTS
 def check_example(context: Context, node: tree.Example, head: model.Heading) -> model.Example:
     scenario = _Scenario(context, node)
     if not scenario.lines:
-        raise context.report(
-            "example", head.span, "this example tests nothing", "Add an `expect` line."
-        )
+        message = "this example tests nothing"
+        raise context.report("example", head.span, message, "Add an `expect` line.")
     return model.Example(head, tuple(scenario.loops), tuple(scenario.lines))
 
 
@@ -67,27 +73,17 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
         message = "a chart has one `rows` line, one `show` line, and at most one `columns` line"
         hint = "Write them as in `rows bonus in 0..5` and `show chance(total >= 10)`."
         raise context.report("chart", head.span, message, hint)
-    loops = dict(
-        zip((k for k in keywords if k in ("rows", "columns")), scenario.loops, strict=True)
-    )
+    axes = [keyword for keyword in keywords if keyword in ("rows", "columns")]
+    loops = dict(zip(axes, scenario.loops, strict=True))
     shown = next(line for line in scenario.lines if isinstance(line, Expect))
     assert shown.condition
     is_graph, type = node.kind == "graph", shown.condition.type
     if is_graph and not is_numeric(strip_optional(type)):
         message = f"a graph draws numbers, but this shows {describe(type)}"
-        raise context.report(
-            "chart", shown.span, message, "Show `chance(…)` of it, or write `chart`."
-        )
-    return model.Chart(
-        head,
-        loops["rows"],
-        loops.get("columns"),
-        shown.runs,
-        shown.condition,
-        shown.span,
-        is_graph,
-        scenario.unit,
-    )
+        hint = "Show `chance(…)` of it, or write `chart`."
+        raise context.report("chart", shown.span, message, hint)
+    rows, columns, unit = loops["rows"], loops.get("columns"), scenario.unit
+    return model.Chart(head, rows, columns, shown.runs, shown.condition, shown.span, is_graph, unit)
 
 
 def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> model.Shown:
@@ -111,9 +107,7 @@ def _shown(checker: Checker, node: tree.Expr) -> model.Shown:
 
 def _one_value(checker: Checker, node: tree.Expr) -> Expr:
     shown = checker.check(node)
-    if isinstance(record := strip_optional(shown.type), Answer):
-        hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
-        raise checker.report("type", node.span, "a chart's cell holds one value", hint)
+    require_one_value(checker.context, shown.type, node.span, "a chart's cell holds one value")
     return shown
 
 
@@ -141,13 +135,9 @@ class _Scenario:
             context.scope_map.enter_line(line.span, self.scope)
             try:
                 if keyword not in keywords:
-                    hint = f"Start it with {listing([f'`{word}`' for word in keywords], 'or')}."
-                    raise self.report(
-                        "syntax",
-                        line.span,
-                        f"`{keyword}` does not belong in this `{node.kind}`",
-                        hint,
-                    )
+                    message = f"`{keyword}` does not belong in this `{node.kind}`"
+                    hint = f"Start it with {quoted_names(keywords, 'or')}."
+                    raise self.report("syntax", line.span, message, hint)
                 self._line(line)
             except Abandon:
                 sound = False
@@ -169,19 +159,12 @@ class _Scenario:
     def _loop(self, line: tree.Cases) -> None:
         name = line.name
         if first := self.scope.names.get(name.text):
-            raise self.context.problems.duplicate(
-                f"`{name.text}` already has a value", name.span, first.span, "Use another name."
-            )
+            message = f"`{name.text}` already has a value"
+            hint = "Use another name."
+            raise self.context.problems.duplicate(message, name.span, first.span, hint)
         type, consts = self._values(line.values)
-        self.loops.append(
-            Loop(
-                line.span,
-                name.text,
-                type,
-                tuple(c.value for c in consts),
-                tuple(map(write_const, consts)),
-            )
-        )
+        values, labels = tuple(const.value for const in consts), tuple(map(write_const, consts))
+        self.loops.append(Loop(line.span, name.text, type, values, labels))
         self._limit_cases(prod(len(loop.values) for loop in self.loops), line.values.span)
         self.scope.names[name.text] = Binding(Local(name.text, type), name.span)
         self.context.mentions.append(Mention(name.span, type, name.span))
@@ -189,9 +172,8 @@ class _Scenario:
     def _limit_cases(self, cases: int, at: Span) -> None:
         if cases > limits.CASES:
             message = f"this makes more than {limits.CASES:,} cases"
-            raise self.report(
-                "limit", at, message, "List the values that matter, such as the edges."
-            )
+            hint = "List the values that matter, such as the edges."
+            raise self.report("limit", at, message, hint)
 
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
@@ -204,35 +186,23 @@ class _Scenario:
         if isinstance(item, RangeOf):
             require_no_gaps(context, item, node.span)
             ranges = const.value if isinstance(const.type, CollectionOf) else [const.value]
-            return item.item, [
-                Const(v, item.item)
-                for part in ranges
-                for v in self._listed(part, item.item, node.span)
-            ]
+            values = (v for part in ranges for v in self._listed(part, item.item, node.span))
+            return item.item, [Const(value, item.item) for value in values]
         if not isinstance(const.type, CollectionOf) or item is NOTHING:
             message = (
                 f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
             )
             raise self.report("type", node.span, message, "Write a set's name, a range or a list.")
         texts = [""] * len(const.value)
-        if (
-            isinstance(node, tree.Operation)
-            and node.operator == "["
-            and len(node.operands) == len(texts)
-        ):
-            texts = [
-                constant(context, part, node.span).text for part in checker.together(node.operands)
-            ]
-        return item, [
-            Const(value, item, text) for value, text in zip(const.value, texts, strict=True)
-        ]
+        if is_operation(node, "[") and len(node.operands) == len(texts):
+            texts = [constant(context, e, node.span).text for e in checker.together(node.operands)]
+        return item, [Const(v, item, text) for v, text in zip(const.value, texts, strict=True)]
 
     def _listed(self, values: Range[Any], item: Type, at: Span) -> list[Any]:
         low, high = values.low, values.high
         if isinstance(item, Named):
-            return [
-                member for member in self.context.members.of[item.name].values() if member in values
-            ]
+            members = self.context.members.of[item.name].values()
+            return [member for member in members if member in values]
         if low is not None and high is not None:
             if item is WHOLE:
                 self._limit_cases(high - low + 1, at)
@@ -246,18 +216,12 @@ class _Scenario:
 
     def _run(self, line: tree.Directive) -> None:
         node, checker = line.value, Checker(self.context, self.scope)
-        if (
-            not isinstance(node, tree.Call)
-            or self.context.declarations.kind_of(node.name.text) not in CALLABLE_KINDS
-        ):
+        kind_of = self.context.declarations.kind_of
+        if not isinstance(node, tree.Call) or kind_of(node.name.text) not in CALLABLE_KINDS:
             if isinstance(node, tree.Call):
                 checker.check(node)
-            raise self.report(
-                "type",
-                node.span,
-                "`run` needs a call of a rule",
-                "Write it as in `run attack(skill = 3)`.",
-            )
+            message = "`run` needs a call of a rule"
+            raise self.report("type", node.span, message, "Write it as in `run attack(skill = 3)`.")
         call, callee = declared_call(checker, node)
         run = Run(line.span, f"run {len(self.lines) + 1}", call, ())
         answer = Local(run.name, call.type)
@@ -272,13 +236,8 @@ class _Scenario:
         for loop in self.loops:
             if loop.name in outputs:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
-                raise self.report(
-                    "ambiguous",
-                    loop.span,
-                    message,
-                    f"Use another name, such as `each_{loop.name}`.",
-                    also=[Label(node.span)],
-                )
+                hint = f"Use another name, such as `each_{loop.name}`."
+                raise self.report("ambiguous", loop.span, message, hint, also=[Label(node.span)])
         outputs |= {name: Local(name, BROKEN) for name in _faulty_steps(callee)}
         for name, output in outputs.items():
             self.scope.names[name] = Binding(output, callee.head.span)
@@ -287,12 +246,8 @@ class _Scenario:
 
     def _rolled(self, line: tree.Rolled) -> None:
         if not self.runs:
-            raise self.report(
-                "syntax",
-                line.span,
-                "`rolled` has no `run` above it",
-                "Put it below the `run` that rolls.",
-            )
+            message = "`rolled` has no `run` above it"
+            raise self.report("syntax", line.span, message, "Put it below the `run` that rolls.")
         run = self.runs[-1]
         callee = self.context.declarations.checked[run.call.name]
         rolls = callee.rolls if isinstance(callee, model.Rule) else {}
@@ -300,17 +255,16 @@ class _Scenario:
         for name, value in line.rolls:
             with suppress(Abandon):
                 if first := next((given for given in run.rolled if given.name == name.text), None):
-                    raise self.context.problems.duplicate(
-                        f"`{name.text}` is supplied twice", name.span, first.span, "Remove one."
-                    )
+                    message = f"`{name.text}` is supplied twice"
+                    hint = "Remove one."
+                    raise self.context.problems.duplicate(message, name.span, first.span, hint)
                 if name.text.split(".")[0] in _faulty_steps(callee):
                     continue
                 if name.text not in rolls:
-                    hint = f"It rolls {listing([f'`{roll}`' for roll in rolls]) or 'no dice'}."
+                    hint = f"It rolls {quoted_names(rolls) or 'no dice'}."
                     message = f"`{run.call.name}` has no roll named `{name.text}`"
-                    raise self.report(
-                        "unknown-name", name.span, message, did_you_mean(name.text, rolls, hint)
-                    )
+                    hint = did_you_mean(name.text, rolls, hint)
+                    raise self.report("unknown-name", name.span, message, hint)
                 assert isinstance(callee, model.Rule)
                 expr = self._supplied(callee, name.text, value)
                 # Lines above this one hold the run too, so it is completed in place.
@@ -331,9 +285,8 @@ class _Scenario:
             raise self.report("type", node.span, f"`{name}` is rolled only once", hint)
         found = item_of(expr.type) if is_several else expr.type
         if (found, roll) not in ((WHOLE, PERCENT), (POOL, POOL)):
-            expr = require_type(
-                self.context, expr, several if is_several else one, node.span, f"`{name}`"
-            )
+            wanted = several if is_several else one
+            expr = require_type(self.context, expr, wanted, node.span, f"`{name}`")
         if isinstance(expr, Const):
             for total in expr.value if is_several else [expr.value]:
                 warn_of_total(self.context, rule, name, total, node.span)
@@ -348,12 +301,8 @@ class _Scenario:
             self.lines.append(Expect(line.span, shown, runs))
         elif is_refused(checker, line.value):
             if not runs:
-                raise self.report(
-                    "example",
-                    line.span,
-                    "there is no `run` to be refused",
-                    "Put a `run` above this line.",
-                )
+                message = "there is no `run` to be refused"
+                raise self.report("example", line.span, message, "Put a `run` above this line.")
             self.lines.append(Expect(line.span, None, runs))
             # A refused run has no outputs, and the lines below go on without it.
             self.scope, self.runs = self._before_run, self.runs[:-1]

@@ -62,9 +62,8 @@ class SymbolTable:
     def introduce(self, name: tree.Name, type: Type, scope: Scope, keyword: str) -> None:
         """Bind the name of a step that starts with this keyword. Raises Abandon if it has one."""
         if first := scope.names.get(name.text):
-            message = (
-                f"`{name.text}` already has a value{' on some paths' if first.partial else ''}"
-            )
+            where = " on some paths" if first.partial else ""
+            message = f"`{name.text}` already has a value{where}"
             hint = _hint_for_a_second(keyword, name.text, bool(first.track))
             raise self.context.problems.duplicate(message, name.span, first.span, hint)
         self.bind(name.text, type, name.span, scope, keyword not in ("", "for"))

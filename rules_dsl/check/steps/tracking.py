@@ -1,11 +1,12 @@
 """Checks `track` and `set`."""
 
-from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_type, unify
 from rules_dsl.check.expressions.inputs import check_type
 from rules_dsl.check.expressions.mending import hint_for_untracked
 from rules_dsl.check.steps.symbol_table import SymbolTable
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope, Tracking
 from rules_dsl.model.expressions import Const, Expr, Local, Op, known, operands_of
@@ -47,9 +48,8 @@ def check_track(symbols: SymbolTable, node: tree.Track, scope: Scope) -> Track:
         # Its author means to change it, so a `set` below is no further mistake.
         scope.names[node.name.text] = Binding(Local(node.name.text, BROKEN), node.name.span)
         raise
-    scope.names[node.name.text] = scope.names[node.name.text]._replace(
-        track=Tracking(type, low, high)
-    )
+    binding = scope.names[node.name.text]
+    scope.names[node.name.text] = binding._replace(track=Tracking(type, low, high))
     return Track(node.span, symbols.own_name(node.name.text), value, type, low, high)
 
 
@@ -93,11 +93,9 @@ def _ends(
     if ends := operands_of(held, "range", "open_range"):
         return ends[0], ends[1] if ends[1:] else None
     if (const := known(held)) and not (const.value.excludes_low or const.value.excludes_high):
-        low, high = const.value.low, const.value.high
-        return (
-            None if low is None else Const(low, type.item),
-            None if high is None else Const(high, type.item),
-        )
+        bounds = const.value.low, const.value.high
+        low, high = (None if end is None else Const(end, type.item) for end in bounds)
+        return low, high
     if const or type.open_low or type.open_high:
         message = f"{quoted(stated.span)} may have no end for a value to stop at"
         raise checker.report("type", stated.span, message, "Write its ends out, as in `0..10`.")
@@ -111,7 +109,7 @@ def check_change(symbols: SymbolTable, node: tree.Change, scope: Scope) -> Chang
         tracked = [other for other, each in scope.names.items() if each.track]
         hint = f"Start it above, with `track {name} = …`."
         if tracked:
-            hint += f" So far, this rule tracks {listing([f'`{other}`' for other in tracked])}."
+            hint += f" So far, this rule tracks {quoted_names(tracked)}."
         hint = did_you_mean(name, tracked, hint)
         raise symbols.report("unknown-name", node.name.span, f"nothing tracks `{name}` here", hint)
     if binding.expr.type is BROKEN:
@@ -123,9 +121,8 @@ def check_change(symbols: SymbolTable, node: tree.Change, scope: Scope) -> Chang
         raise symbols.report("type", node.name.span, message, hint, also=also)
     if binding.partial:
         message = f"`{name}` is tracked only on some paths"
-        raise symbols.report(
-            "unknown-name", node.name.span, message, "Track it above the `if`.", also=also
-        )
+        hint = "Track it above the `if`."
+        raise symbols.report("unknown-name", node.name.span, message, hint, also=also)
     assert isinstance(binding.expr, Local)
     type = binding.track.type
     context.mentions.append(Mention(node.name.span, type, binding.span))

@@ -33,7 +33,6 @@ class Context:
         self.die: int | None = None
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []
-        # The files of the ruleset's bases.
         # How deep a rule's calls nest, and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.

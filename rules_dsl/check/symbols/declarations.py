@@ -13,6 +13,11 @@ _Kind = TypeVar("_Kind")
 _DEEPEST = 8
 
 
+def quoted_names(names: Iterable[str], last: str = "and", most: int = 12) -> str:
+    """A `listing` with each name in backticks."""
+    return listing([f"`{name}`" for name in names], last, most)
+
+
 class _Postpone(Exception):
     """Unwinds a long chain of declarations, so that its far end can be checked first."""
 
@@ -67,13 +72,15 @@ class Declarations:
             self._checking.pop()
 
     @contextmanager
-    def half_done(self) -> Iterator[None]:
-        """While others may read a part of a declaration, its checking cannot be put off."""
+    def half_done(self, readers: dict[str, _Kind], name: str, reader: _Kind) -> Iterator[None]:
+        """Registers a reader of a declaration's own parts. Nothing is postponed meanwhile."""
+        readers[name] = reader
         self._half_done += 1
         try:
             yield
         finally:
             self._half_done -= 1
+            del readers[name]
 
     def note_use(self, name: str) -> None:
         self.uses.setdefault(self._checking[-1] if self._checking else "", set()).add(name)
@@ -95,8 +102,8 @@ class Declarations:
 
     def _cycle(self, name: str, at: Span) -> Abandon:
         chain = list(dict.fromkeys([*self._waiting, *self._checking]))
-        others = [f"`{other}`" for other in chain[chain.index(name) + 1 :]]
-        through = f", through {listing(others)}" if others else ""
+        others = chain[chain.index(name) + 1 :]
+        through = f", through {quoted_names(others)}" if others else ""
         hint = "Nothing may depend on itself. Break the circle, or play rounds with `repeat`."
         if self.nodes[name].kind != "rule":
             hint = "Nothing may depend on itself. Break the circle."

@@ -8,7 +8,7 @@ from typing import Any
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.basics.edits import Hint, change
 from rules_dsl.basics.source import Span
-from rules_dsl.check.symbols.declarations import Declarations
+from rules_dsl.check.symbols.declarations import Declarations, quoted_names
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import RecordTable
 from rules_dsl.model.types import Member, Named, Record
@@ -47,10 +47,8 @@ class Members:
         return Const(type.preset(member.name) if isinstance(type, Record) else member, type)
 
     def all_of(self, name: tree.Name) -> tuple[Named | Record, list[Any]]:
-        members = self.of[name.text].values()
-        return self.value_type(name.text, name.span), [
-            self.const(m, name.span).value for m in members
-        ]
+        type = self.value_type(name.text, name.span)
+        return type, [self.const(member, name.span).value for member in self.of[name.text].values()]
 
     def listed(self, text: str, set_name: str, at: Span) -> list[str]:
         """The items of a list in a cell, where a name may have a comma of its own."""
@@ -98,11 +96,9 @@ class Members:
         if len(found) == 1:
             return found[0]
         if found:
-            sets = listing([f"`{member.set}`" for member in found])
-            hint: str
             named = [f"{member.set}.{at.text}" for member in found]
-            hint = Hint(f"Write {listing([f'`{each}`' for each in named], 'or')}.", *named)
-            message = f"`{written}` is a member of {sets}"
+            hint: str = Hint(f"Write {quoted_names(named, 'or')}.", *named)
+            message = f"`{written}` is a member of {quoted_names(m.set for m in found)}"
             own = [member for member in found if not self.declarations.is_of_base(member.set, at)]
             if len(own) != 1:
                 raise self.report("ambiguous", at, message, hint)

@@ -32,10 +32,6 @@ class Mentions(list[Mention]):
     def of_declaration(self, name: tree.Name, type: Type | None) -> None:
         self.append(Mention(name.span, type, self.declarations.place_of(name.text), name.text))
 
-    def declarations_since(self, first: int) -> frozenset[str]:
-        """The declarations that the mentions from this place on belong to."""
-        return frozenset(mention.declaration for mention in self[first:] if mention.declaration)
-
 
 class Site(NamedTuple):
     """The names that an expression can see, and the type that its place calls for."""

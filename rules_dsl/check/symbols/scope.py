@@ -6,20 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import (
-    Call,
-    Const,
-    Copy,
-    Expr,
-    Field,
-    Local,
-    Op,
-    Pick,
-    Statistic,
-    Template,
-    ValueRef,
-    operands_of,
-)
+from rules_dsl.model.expressions import Const, Expr, Field, Local, ValueRef, operands_of
 from rules_dsl.model.types import NONE, Type
 
 
@@ -72,17 +59,13 @@ class Scope:
 
 def path_of(expr: Expr) -> str | None:
     """What a test of this expression is remembered by, if it is a name or a dotted path."""
-    match expr:
-        case Local():
-            return expr.name
-        case ValueRef():
-            return f"value {expr.name}"
-        case Field():
-            if isinstance(expr.base, Const):
-                return f"member {expr.base.type} {expr.base.value}.{expr.name}"
-            return (base := path_of(expr.base)) and f"{base}.{expr.name}"
-        case Const() | Op() | Call() | Copy() | Pick() | Template() | Statistic():
-            return None
+    if isinstance(expr, Field):
+        if isinstance(expr.base, Const):
+            return f"member {expr.base.type} {expr.base.value}.{expr.name}"
+        return (base := path_of(expr.base)) and f"{base}.{expr.name}"
+    if isinstance(expr, ValueRef):
+        return f"value {expr.name}"
+    return expr.name if isinstance(expr, Local) else None
 
 
 def facts(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:

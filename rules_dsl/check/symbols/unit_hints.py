@@ -3,10 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.edits import Edit, Fix, Hint, after
 from rules_dsl.basics.source import Span
-from rules_dsl.check.symbols.declarations import Declarations
+from rules_dsl.check.symbols.declarations import Declarations, quoted_names
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.tokens import scan
 
@@ -37,7 +36,7 @@ def hint_for_a_unit(
     if beside:
         sizes = ", ".join(f"{other} = … {unit}" for other in beside)
         return (
-            f"If {listing([f'`{each}`' for each in (unit, *beside)])} measure one thing, declare "
+            f"If {quoted_names([unit, *beside])} measure one thing, declare "
             f"them with their sizes: `measure {name}: {unit}, {sizes}`. "
             f"If not, give each a `measure`.{more}"
         )
@@ -65,17 +64,17 @@ def hint_for_a_rate(
     if unit not in measure_of:
         line = f"measure {_free_name(declarations, unit)}: {unit}"
         words, edits = f"{words}, and declare `{line}`", [*edits, _at_the_end(at, line)]
-    return Hint(
-        f"{words}.", Fix(f"Change `{rate[0]}` to `{unit}`", tuple(edits)) if edits else None
-    )
+    fix = Fix(f"Change `{rate[0]}` to `{unit}`", tuple(edits))
+    return Hint(f"{words}.", fix if edits else None)
 
 
 def _column_of(declarations: Declarations, at: Span) -> list[tree.Cell]:
     for node in declarations.nodes.values():
-        for row in node.table.rows if isinstance(node, tree.Tabular) else ():
+        rows = node.table.rows if isinstance(node, tree.Tabular) else ()
+        for row in rows:
             for place, cell in enumerate(row):
-                if cell.span == at and isinstance(node, tree.Tabular):
-                    return [each[place] for each in node.table.rows]
+                if cell.span == at:
+                    return [each[place] for each in rows]
     return []
 
 

@@ -8,6 +8,7 @@ from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.check.symbols.unit_hints import hint_for_a_unit
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.types import Quantity, Type, Unit, describe, strip_optional
 from rules_dsl.runtime import Number
@@ -15,6 +16,7 @@ from rules_dsl.syntax import tree
 
 _MOST_ADVISED = 50
 _LIKE_DICE = re.compile(r"d$|[dD][0-9]")
+_DICE_FORMS = "Dice look like `2d6`, `4d6kh3`, `4d6dl1` or `2d6 * 10`, and a die code like `3D`."
 REROLL = (
     "Dice rollers disagree about `r`. To throw each 1 or 2 once more, write `reroll(2d6, 1..2)`."
 )
@@ -22,7 +24,7 @@ REROLL = (
 
 def with_unit(node: tree.Expr) -> tuple[tree.Expr, tree.Name | tree.MemberName] | None:
     """The two sides of what may be `length in km`."""
-    if isinstance(node, tree.Operation) and node.operator == "in":
+    if is_operation(node, "in"):
         left, right = node.operands
         if isinstance(right, tree.Name | tree.MemberName):
             return left, right
@@ -62,10 +64,7 @@ class Units:
         if unit.casefold() in self.declarations.broken_text.replace(",", " ").split():
             return Abandon()
         if _LIKE_DICE.match(unit):
-            hint = (
-                "Dice look like `2d6`, `4d6kh3`, `4d6dl1` or `2d6 * 10`, and a die code like `3D`."
-            )
-            hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else hint
+            hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else _DICE_FORMS
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
         hint = f"Remove it.{more_advice}"
         if len(self._unknown) > _MOST_ADVISED:  # each takes a search of the tables

@@ -1,14 +1,17 @@
 """The next step for an author who uses a name that nothing has."""
 
 import re
+from collections.abc import Collection
 from itertools import chain
 
 from rules_dsl.basics.diagnostics import did_you_mean
 from rules_dsl.basics.edits import Hint, write
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import REROLL
 from rules_dsl.runtime import member_key
+from rules_dsl.syntax import tree
 
 _FOREIGN_NAMES = {
     "true": write("yes"),
@@ -43,6 +46,15 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
     elif scope.names:
         hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
     return did_you_mean(name, chain(scope.names, context.declarations.names_of("value")), hint)
+
+
+def require_known(context: Context, name: tree.Name, known: Collection[str], lacks: str) -> str:
+    """The name of a column or an output. `lacks` starts the message if it is not a known one."""
+    if name.text in known:
+        return name.text
+    others = f"It has {quoted_names(known)}." if known else "Add it there."
+    hint = did_you_mean(name.text, known, others)
+    raise context.report("unknown-name", name.span, f"{lacks} `{name.text}`", hint)
 
 
 def in_quotes(text: str) -> str:

@@ -39,9 +39,8 @@ class Axis:
 
     def _cuts(self, values: Range[Any]) -> tuple[Any, Any]:
         low = None if values.low is None else self._cut(values.low, after=values.excludes_low)
-        return low, None if values.high is None else self._cut(
-            values.high, not values.excludes_high
-        )
+        high = None if values.high is None else self._cut(values.high, not values.excludes_high)
+        return low, high
 
     def _cut(self, value: Any, after: bool) -> Any:
         """Just after a countable value is the same place as just before the next one."""
@@ -60,9 +59,8 @@ class Axis:
         if key.matches_any:
             return [(0, self.size)]
         kept = self._rising
-        parts = [
-            (bisect_left(kept, a), bisect_left(kept, b)) for a, b in map(self._raw, key.ranges)
-        ]
+        raw = map(self._raw, key.ranges)
+        parts = [(bisect_left(kept, start), bisect_left(kept, stop)) for start, stop in raw]
         if moved := self._moved:
             parts = [(moved[n], moved[n] + 1) for start, stop in parts for n in range(start, stop)]
         return merged([*parts, (len(kept), self.size)] if key.matches_none else parts)
@@ -111,9 +109,8 @@ class Axis:
             if isinstance(self.type, Named) and part.low and part.high:
                 words += [member.name for member in self.listed[part.low.rank : part.high.rank + 1]]
             elif self.type is TEXT:
-                words.append(
-                    f'"{part.low}"' if part.low == part.high is not None else "any other text"
-                )
+                is_single = part.low == part.high is not None
+                words.append(f'"{part.low}"' if is_single else "any other text")
             elif self.type is FLAG:
                 words += [write(part.low, FLAG), write(part.high, FLAG)]
             else:

@@ -11,7 +11,7 @@ from rules_dsl.check.expressions.inputs import check_type
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.tables.cells import infer, read_key
 from rules_dsl.check.tables.coverage import Coverage, KeyedRow
-from rules_dsl.check.tables.lookups import is_otherwise
+from rules_dsl.check.tables.lookups import is_otherwise, lookup_of
 from rules_dsl.check.tables.pasted import respelled
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
@@ -36,7 +36,7 @@ def check_bands(
         is_everything = span.low is None and span.high is None
         domain = None if is_everything else model.Domain((span,), write_range(span, type))
     key = model.Input(header.name, type, domain)
-    coverage = Coverage(context, node.name.text, node.name.span, [key], rows)
+    coverage = Coverage(context, node.name, [key], rows)
     rest = coverage.check(column[-1].span if has_otherwise else None, complete)
     if not complete or (has_otherwise and not rest[0].ranges):
         raise Abandon
@@ -50,31 +50,22 @@ def check_bands(
         model.Row(cell.span, row_keys, (Const(member, member_type),))
         for cell, row_keys, member in zip(column, keys, members, strict=True)
     ]
-    otherwise = answers.pop() if has_otherwise else None
-    range_type = RangeOf(
-        type,
-        any(r.low is None for r in ranges),
-        any(r.high is None for r in ranges),
-        bool(ranges and ranges[-1].gaps),
-    )
+    open_low, open_high = any(r.low is None for r in ranges), any(r.high is None for r in ranges)
+    range_type = RangeOf(type, open_low, open_high, bool(ranges and ranges[-1].gaps))
     values = [Const(part, range_type, part.text) for part in ranges]
-    return (
-        model.Column(header.name, header.text, range_type),
-        values,
-        model.Lookup((key,), tuple(answers), otherwise),
-    )
+    lookup = lookup_of([key], answers, has_otherwise)
+    return model.Column(header.name, header.text, range_type), values, lookup
 
 
-def has_ranges_first(table: tree.PipeTable) -> bool:
+def has_ranges_first(node: tree.NamedSet) -> bool:
     """Whether these bands are laid out as a `table` is, with the names in the second column."""
 
     def is_key(cell: tree.Cell) -> bool:
         text = cells.plain(cell.text)
         return isinstance(cells.literal(text), tree.Amount) or cells.numeric_range(text) is not None
 
-    return len(table.headers) > 1 and all(
-        is_key(row[0]) and not is_key(row[1]) for row in table.rows
-    )
+    has_two_columns = node.kind == "bands" and len(node.table.headers) > 1
+    return has_two_columns and all(is_key(row[0]) and not is_key(row[1]) for row in node.table.rows)
 
 
 def _key_type(
@@ -99,10 +90,9 @@ def _key_type(
         raise Abandon
     if shared is None or not is_ordered(shared):
         holds = describe(shared) if shared else "no range"
+        message = f"the second column of these bands holds {holds}"
         hint = "Put ranges such as `1–5` in the second column, or declare a `ladder`."
-        raise context.report(
-            "type", header.span, f"the second column of these bands holds {holds}", hint
-        )
+        raise context.report("type", header.span, message, hint)
     return shared, domain
 
 
@@ -134,15 +124,11 @@ def _past(
     if above is None:
         raise Abandon
     end = above.ranges[0]
-    if (
-        end.high is None
-        or end.high > values.high
-        or (end.high == values.high and not end.excludes_high)
-    ):
+    leaves_nothing = end.high == values.high and not end.excludes_high
+    if end.high is None or end.high > values.high or leaves_nothing:
         message = f"`{values.text}` ends before it starts, just past `{above.text}`"
-        raise context.report(
-            "backwards-range", cell.span, message, "Let `up to` rows rise down the page."
-        )
+        hint = "Let `up to` rows rise down the page."
+        raise context.report("backwards-range", cell.span, message, hint)
     if type is WHOLE:
         return replace(values, low=end.high + 1)
     return replace(values, low=end.high, excludes_low=not end.excludes_high)

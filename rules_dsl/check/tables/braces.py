@@ -4,29 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
+from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.expressions.calls import check_arguments
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, within
-from rules_dsl.check.expressions.conversion import promote, quoted
+from rules_dsl.check.expressions.conversion import promote, quoted, require_one_value
 from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.lints.surprises import warn_of_emphasis
+from rules_dsl.check.symbols.unknown_names import require_known
+from rules_dsl.check.trees import is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
-from rules_dsl.model.types import (
-    BRACES,
-    BROKEN,
-    CODE,
-    DICE,
-    NONE,
-    TEXT,
-    WHOLE,
-    Answer,
-    Type,
-    maybe,
-    strip_optional,
-)
+from rules_dsl.model.types import BRACES, BROKEN, CODE, DICE, NONE, TEXT, WHOLE, Type, maybe
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm
 from rules_dsl.syntax import cells, tree
@@ -119,7 +109,7 @@ def _parts(checker: Checker, cell: tree.Cell) -> list[Expr]:
 
 
 def _part(checker: Checker, node: tree.Expr) -> Expr:
-    if isinstance(node, tree.Operation) and node.operator == "times":
+    if is_operation(node, "times"):
         number, table = _value(checker, node.operands[0]), node.operands[1]
         if number.type not in (WHOLE, DICE):
             message = f"{quoted(node.operands[0].span)} is neither a whole number nor dice"
@@ -138,9 +128,8 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
         if kind != "value" and not (kind in SET_KINDS and root is not node):
             raise _unknown_table(checker, root)
     value = _value(checker, node)
-    if isinstance(answer := strip_optional(value.type), Answer):
-        hint = f"Pick one part with a dot: `.{next(iter(answer.fields), '…')}`."
-        raise checker.report("type", node.span, "braces hold one value, not a whole row", hint)
+    message = "braces hold one value, not a whole row"
+    require_one_value(checker.context, value.type, node.span, message)
     if isinstance(value, Const) and value.type is not DICE:
         return Const(write_const(value), TEXT)
     return value
@@ -148,7 +137,7 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
 
 def _is_choice_of_words(checker: Checker, node: tree.Expr) -> bool:
     """`{left or right}` and `{red/green/blue}`, where no word names anything."""
-    if not (isinstance(node, tree.Operation) and node.operator in ("or", "/")):
+    if not is_operation(node, "or", "/"):
         return False
     known = (checker.scope.names, checker.context.declarations.nodes)
     return all(
@@ -180,18 +169,16 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
         inputs = {given.name: given for given in check_inputs(context, table.inputs)[0]}
         context.random_tables[name] = inputs, [header.name for header in value_headers(table.table)]
     inputs, columns = context.random_tables[name]
-    if part and part.text not in columns:
-        hint = did_you_mean(part.text, columns, f"It has {listing([f'`{c}`' for c in columns])}.")
-        raise checker.report(
-            "unknown-name", part.span, f"`{name}` has no column `{part.text}`", hint
-        )
+    column = (
+        require_known(context, part, columns, f"`{name}` has no column") if part else columns[0]
+    )
     arguments = []
     for given, value in check_arguments(checker, node, inputs):
         if not locals_in(value):
             value = constant(context, value, node.span)
             within(context, value, inputs[given].domain, node.span)
         arguments.append((given, value))
-    return Pick(name, part.text if part else columns[0], tuple(arguments), BRACES)
+    return Pick(name, column, tuple(arguments), BRACES)
 
 
 def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
@@ -207,6 +194,5 @@ def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
             hint += " List the names in one of a single column, and each is as likely."
     else:
         hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)
-    return checker.report(
-        "unknown-name", node.span, f"no random table is named {quoted(node.span)}", hint
-    )
+    message = f"no random table is named {quoted(node.span)}"
+    return checker.report("unknown-name", node.span, message, hint)

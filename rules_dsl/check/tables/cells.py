@@ -13,7 +13,7 @@ from rules_dsl.check.lints.readings.sets import check_repeats_in_cell
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.unit_hints import hint_for_a_rate
 from rules_dsl.check.symbols.units import REROLL
-from rules_dsl.check.tables.pasted import respelled, unit_is_known
+from rules_dsl.check.tables.pasted import is_blank, respelled, unit_is_known
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Key
 from rules_dsl.model.types import (
@@ -102,7 +102,7 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
         is_empty = cells.is_empty(text) and not cell.text.startswith("*")
         return Const(None, NONE) if is_empty else Const(cell.text, TEXT)
     item = item_or_self(type)
-    if not _is_member(context, text, item) and (cells.is_empty(text) or text.lower() == "none"):
+    if not _is_member(context, text, item) and is_blank(text):
         return Const((), type) if isinstance(wanted, CollectionOf) else Const(None, NONE)
     if isinstance(type, CollectionOf):
         items = _listed(context, text.removeprefix("[").removesuffix("]"), item, cell.span)
@@ -124,9 +124,8 @@ def _listed(context: Context, text: str, item: Type, at: Span) -> list[str]:
 def _items(context: Context, text: str, type: CollectionOf, at: Span) -> list[Any]:
     """One item or, for `3 × Torch` in a list, several."""
     if is_numeric(type.item) and "," in text and cells.literal(text) is None:
-        raise _unreadable(
-            context, at, text, None, type.item, f"Write it as in `{_sample(type.item)}`."
-        )
+        forms = f"Write it as in `{_sample(type.item)}`."
+        raise _unreadable(context, at, text, None, type.item, forms)
     several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if is_list(type) else None
     if several and _is_member(context, several[2], type.item):
         return [scalar(context, several[2], type.item, at).value] * int(several[1])
@@ -189,14 +188,12 @@ def read_key(context: Context, cell: tree.Cell, wanted: Type, previous: Key | No
     shown, text = _shown_and_meant(context, cell, type)
     if text.lower() == "any":
         return Key(shown, matches_any=True)
-    if not text or text.lower() == "otherwise":
-        message = "`otherwise` must fill the last row" if text else "this key cell is empty"
-        hint = (
-            "Move it there, and leave the row's other keys empty."
-            if text
-            else "A blank key does not repeat the one above. Write it out, or `any` for everything."
-        )
-        raise context.report("cell", cell.span, message, hint)
+    if not text:
+        hint = "A blank key does not repeat the one above. Write it out, or `any` for everything."
+        raise context.report("cell", cell.span, "this key cell is empty", hint)
+    if text.lower() == "otherwise":
+        hint = "Move it there, and leave the row's other keys empty."
+        raise context.report("cell", cell.span, "`otherwise` must fill the last row", hint)
     ranges: list[Range[Any]] = []
     matches_none = False
     is_one = _is_member(context, text, type)
@@ -293,21 +290,16 @@ def _unreadable(
     if re.fullmatch(r"[+-]?\d[\d.]*[OoIl][\dOoIl]*", text):
         digits = text.translate(str.maketrans("OoIl", "0011"))
         if digits[-1] == "0" or text[-1] != "l":
-            return context.report(
-                "cell",
-                at,
-                f"`{text}` has a letter among its digits",
-                Hint(f"Did you mean `{digits}`?", digits, word=text),
-            )
+            hint = Hint(f"Did you mean `{digits}`?", digits, word=text)
+            return context.report("cell", at, f"`{text}` has a letter among its digits", hint)
     if re.fullmatch(r"\d*d\d+!*r[or]?[<>=]*\d*", text):
         return context.report("dice", at, f"`{text}` cannot be rolled", REROLL)
     if isinstance(value, tree.Amount) and not unit_is_known(context, value):
         if wanted and not isinstance(wanted, Quantity):
             return context.report("cell", at, f"`{text}` is not {describe(wanted)}", hint)
         return context.units.unknown(value.unit, at, "" if wanted else f" {_AS_TEXT}")
-    if advice := _advice(text) or hint_for_a_rate(
-        context.declarations, context.units.measure_of, at, text, is_typed=bool(wanted)
-    ):
+    declarations, known = context.declarations, context.units.measure_of
+    if advice := _advice(text) or hint_for_a_rate(declarations, known, at, text, bool(wanted)):
         hint = advice
     elif re.search(r"\d,\d", text):
         message = f"the comma in `{text}` is neither a thousands mark nor a list"
@@ -315,12 +307,10 @@ def _unreadable(
     if found := re.fullmatch(r"- ?(\d+D) ?([+-]) ?(\d+)", text):
         dice, sign, pips = found.groups()
         whole, first = f"= -({dice}{sign}{pips})", f"= (-{dice}) {sign} {pips}"
+        message = f"it is unclear how far the minus in `{text}` reaches"
         hint = Hint(f"Write `{whole}` or `{first}`.", whole, first)
-        return context.report(
-            "ambiguous", at, f"it is unclear how far the minus in `{text}` reaches", hint
-        )
+        return context.report("ambiguous", at, message, hint)
     if re.fullmatch(r"\d{1,2}[- ][A-Z][a-z]{2}|\d+[/.-]\d+[/.-]\d+", text):
         hint = "A spreadsheet may have turned a range into a date. Type the range again."
-    return context.report(
-        "cell", at, f"`{text}` is not {describe(wanted) if wanted else 'one value'}", hint
-    )
+    message = f"`{text}` is not {describe(wanted) if wanted else 'one value'}"
+    return context.report("cell", at, message, hint)

@@ -9,7 +9,12 @@ from functools import cached_property
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, within
-from rules_dsl.check.expressions.conversion import common_type, convert, require_type
+from rules_dsl.check.expressions.conversion import (
+    common_type,
+    convert,
+    require_one_value,
+    require_type,
+)
 from rules_dsl.check.expressions.inputs import check_type
 from rules_dsl.check.lints.readings.dice import check_dice_in_cell
 from rules_dsl.check.lints.readings.tables import check_fraction
@@ -28,7 +33,6 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
-    Answer,
     Named,
     Quantity,
     Type,
@@ -67,9 +71,8 @@ class ColumnReader:
             elif header.name in context.members.of and not self._holds_literals():
                 if not check_shared_header(context, header, column):
                     self.stated = context.members.value_type(header.name, header.span)
-                    context.mentions.of_declaration(
-                        tree.Name(header.span, header.name), self.stated
-                    )
+                    name = tree.Name(header.span, header.name)
+                    context.mentions.of_declaration(name, self.stated)
             elif header.name in context.declarations.nodes:
                 context.declarations.kind_of(header.name)
         except Abandon:
@@ -100,10 +103,9 @@ class ColumnReader:
 
     def value(self, row: int) -> Expr:
         if row in self._reading:
+            message = "this cell depends on itself"
             hint = "Nothing may depend on itself. Put a value in one of the cells."
-            raise self.context.report(
-                "cycle", self.cells[row].span, "this cell depends on itself", hint
-            )
+            raise self.context.report("cycle", self.cells[row].span, message, hint)
         if row not in self._read:
             self._reading.add(row)
             try:
@@ -122,11 +124,8 @@ class ColumnReader:
             expr = Checker(context, self.scope).check(formula, stated)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
-            if isinstance(record := strip_optional(expr.type), Answer):
-                hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
-                raise context.report(
-                    "type", cell.span, "a cell holds one value, not a whole row", hint
-                )
+            message = "a cell holds one value, not a whole row"
+            require_one_value(context, expr.type, cell.span, message)
             if locals_in(expr):
                 return expr
             const = constant(context, expr, formula.span)
@@ -155,9 +154,7 @@ class ColumnReader:
             self._read_none_words(values)
             self._read_bare_zeros(values)
         type = self._shared_type(values)
-        converted = [
-            convert(value, type) if value.type != type else value for value in values.values()
-        ]
+        converted = (convert(v, type) if v.type != type else v for v in values.values())
         complete = [value for value in converted if value is not None]
         if len(complete) < len(self.cells):
             type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
@@ -166,13 +163,9 @@ class ColumnReader:
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:
         """Among values, the word None is none. Among text, it is text."""
-        words = [
-            r
-            for r, v in values.items()
-            if isinstance(v, Const) and v.type is TEXT and v.value.lower() == "none"
-        ]
-        if sum(value.type is TEXT for value in values.values()) == len(words):
-            values.update(dict.fromkeys(words, Const(None, NONE)))
+        texts = {row: value for row, value in values.items() if value.type is TEXT}
+        if all(isinstance(v, Const) and v.value.lower() == "none" for v in texts.values()):
+            values.update(dict.fromkeys(texts, Const(None, NONE)))
 
     @staticmethod
     def _read_bare_zeros(values: dict[int, Expr]) -> None:
@@ -188,9 +181,8 @@ class ColumnReader:
         kinds = [type for type in counts if type is not NONE]
 
         def support(kind: Type) -> tuple[int, bool]:
-            return sum(
-                counts[other] for other in kinds if common_type(kind, other)
-            ), kind is not TEXT
+            fitting = sum(counts[other] for other in kinds if common_type(kind, other))
+            return fitting, kind is not TEXT
 
         shared = self.stated or max(kinds, key=support, default=NONE)
         odd: list[Type] = []
@@ -220,9 +212,8 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
     for header in headers:
         if (first := seen.setdefault(header.name, header)) is not header:
             message = f"two columns are both named `{header.name}`"
-            raise context.problems.duplicate(
-                message, header.span, first.span, "Reword one of the headers."
-            )
+            hint = "Reword one of the headers."
+            raise context.problems.duplicate(message, header.span, first.span, hint)
 
 
 def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:

@@ -18,6 +18,7 @@ from rules_dsl.model.ruleset import Input, Key
 from rules_dsl.model.types import FLAG, TEXT, WHOLE, Named, is_numeric, strip_optional
 from rules_dsl.model.writing import spoken, write, write_range
 from rules_dsl.runtime import Box, Range
+from rules_dsl.syntax import tree
 
 _MOST_REPORTED = 20
 _NEIGHBOURS = re.compile("2/3|3/4|4/5|5/6|7/8|8/9")
@@ -42,24 +43,17 @@ class Coverage:
     """`complete` is false if a row could not be read: a gap would then only follow from that."""
 
     def __init__(
-        self,
-        context: Context,
-        name: str,
-        head: Span,
-        keys: Sequence[Input],
-        rows: Sequence[KeyedRow],
+        self, context: Context, name: tree.Name, keys: Sequence[Input], rows: Sequence[KeyedRow]
     ) -> None:
-        self.report, self.name, self.head, self.rows = context.report, name, head, rows
-        self.node = context.declarations.nodes[name]
+        self.report, self.name, self.head, self.rows = context.report, name.text, name.span, rows
+        self.node = context.declarations.nodes[name.text]
         kind = self.node.kind
         self.is_bands, self.is_random = kind == "bands", kind == "random"
         self.axes = []
         for number, given in enumerate(keys):
             type = strip_optional(given.type)
-            members = (
-                list(context.members.of[type.name].values()) if isinstance(type, Named) else []
-            )
-            self.axes.append(Axis(given, (row.keys[number] for row in rows), members))
+            members = context.members.of[type.name].values() if isinstance(type, Named) else ()
+            self.axes.append(Axis(given, (row.keys[number] for row in rows), list(members)))
         self.boxes: list[Box] = []
 
     def check(self, otherwise: Span | None, complete: bool) -> tuple[Key, ...]:
@@ -69,9 +63,8 @@ class Coverage:
             findings = prove(self.boxes, [axis.size for axis in self.axes])
         except TooIntricate:
             message = f"proving `{self.name}` would take more than {limits.PROOF_STEPS:,} steps"
-            raise self.report(
-                "limit", self.head, message, "Split it into tables with fewer keys."
-            ) from None
+            hint = "Split it into tables with fewer keys."
+            raise self.report("limit", self.head, message, hint) from None
         for (first, second), region in sorted(findings.overlaps.items())[:_MOST_REPORTED]:
             self._report_overlap(self.rows[first], self.rows[second], region)
         if otherwise is None:
@@ -103,9 +96,8 @@ class Coverage:
                 if self.is_random and given.domain:
                     allowed = f"the dice give {given.domain.text}"
                     hint = "Remove the row, change this cell, or change the dice in the header."
-                self.report(
-                    "unreachable", row.spans[at], f"`{text}` can never match", hint, allowed
-                )
+                message = f"`{text}` can never match"
+                self.report("unreachable", row.spans[at], message, hint, allowed)
 
     def _values(self, gap: _Gap) -> str:
         """`High Speed with Heroic`. Numbers and flags are named by their key."""
@@ -114,9 +106,7 @@ class Coverage:
             words = listing(axis.words(stretches), "or", most=6)
             if len(self.axes) > 1 and not isinstance(axis.type, Named):
                 name = spoken(axis.input.name)
-                is_any = words in ("anything", "no or yes") or (
-                    stretches == ((0, axis.size),) and axis.size > 1
-                )
+                is_any = words in ("anything", "no or yes") or _is_whole_axis(axis, stretches)
                 link = " set to" if axis.type is FLAG else ""
                 words = f"any {name}" if is_any else f"{name}{link} {words}"
             parts.append(words)
@@ -224,9 +214,13 @@ class Coverage:
         )
 
 
+def _is_whole_axis(axis: Axis, stretches: Sequence[Stretch]) -> bool:
+    return axis.size > 1 and list(stretches) == [(0, axis.size)]
+
+
 def _key_for(axis: Axis, stretches: Sequence[Stretch]) -> str:
     """How a cell would match just these values, if that is plain."""
-    if len(stretches) == 1 and stretches[0] == (0, axis.size) and axis.size > 1:
+    if _is_whole_axis(axis, stretches):
         return "any"
     if axis.type is WHOLE:
         key = axis.key(stretches)

@@ -37,12 +37,8 @@ def replace_errors(node: tree.Tabular, problems: Problems) -> None:
 
 def _grid(node: tree.Tabular) -> Grid:
     rows: list[Sequence[tree.Header | tree.Cell]] = [node.table.headers, *node.table.rows]
-    return Grid(
-        [
-            [cell_of(*words_and_style(cell.text), cell.span).with_mark_apart(()) for cell in row]
-            for row in rows
-        ]
-    )
+    read = ([cell_of(*words_and_style(cell.text), cell.span) for cell in row] for row in rows)
+    return Grid([[cell.with_mark_apart(()) for cell in row] for row in read])
 
 
 def _side_by_side(node: tree.Tabular, grid: Grid) -> Iterator[_Habit]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rules_dsl.basics.diagnostics import did_you_mean
+from rules_dsl.basics.diagnostics import nearest
 from rules_dsl.check.lints.readings import Reading, report, typed
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.tables.pasted import what_it_holds
+from rules_dsl.check.tables.pasted import is_blank, what_it_holds
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 
@@ -14,13 +14,8 @@ def check_untyped_dice(context: Context, header: tree.Header, column: Sequence[t
     """For a column that is not known to hold values: `d6!!` and `d20dl1` could be words."""
     given = _given(column)
     if given and all(isinstance(cells.literal(cells.plain(c.text)), Dice) for c in given):
-        report(
-            context,
-            given[0].span,
-            f"`{given[0].text}` could be dice, or text",
-            typed(context, "For text", header, "text"),
-            typed(context, "For dice", header, "dice"),
-        )
+        text, dice = (typed(context, f"For {type}", header, type) for type in ("text", "dice"))
+        report(context, given[0].span, f"`{given[0].text}` could be dice, or text", text, dice)
 
 
 def check_shared_header(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> bool:
@@ -31,20 +26,13 @@ def check_shared_header(context: Context, header: tree.Header, column: Sequence[
     names = [member.name for member in members.values()]
     if not given or what_it_holds(context, column) != "text":
         return False
-    if any(
-        c.formula or member_key(c.text) in members or did_you_mean(c.text, names, "") for c in given
-    ):
+    if any(c.formula or member_key(c.text) in members or nearest(c.text, names) for c in given):
         return False
-    report(
-        context,
-        header.span,
-        f"`{header.text}` could hold text, or members of the base's `{header.name}`",
-        typed(context, "For text", header, "text"),
-        Reading(f"For members, write one in each cell, such as `{next(iter(names), '…')}`."),
-    )
+    message = f"`{header.text}` could hold text, or members of the base's `{header.name}`"
+    other = Reading(f"For members, write one in each cell, such as `{next(iter(names), '…')}`.")
+    report(context, header.span, message, typed(context, "For text", header, "text"), other)
     return True
 
 
 def _given(column: Sequence[tree.Cell]) -> list[tree.Cell]:
-    texts = ((cell, cells.plain(cell.text)) for cell in column)
-    return [cell for cell, text in texts if not cells.is_empty(text) and text.lower() != "none"]
+    return [cell for cell in column if not is_blank(cells.plain(cell.text))]

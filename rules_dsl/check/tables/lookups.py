@@ -1,13 +1,14 @@
 """Checks a `table`: plain, or a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rules_dsl.basics.diagnostics import Abandon, listing, nearest
+from rules_dsl.basics.diagnostics import Abandon, nearest
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.conversion import STEP_DICE
 from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.cells import read_key
 from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
@@ -20,6 +21,7 @@ from rules_dsl.model.types import (
     TEXT,
     Answer,
     Named,
+    Type,
     describe,
     is_ordered,
     strip_optional,
@@ -34,10 +36,20 @@ def check_table(context: Context, node: tree.Table, head: model.Heading) -> mode
     columns, lookup, printed = build(context, node, inputs, scope)
     printed = replace(printed, is_sideways=node.sideways)
     warn_of_unused(context, node, scope.read | {key.name for key in lookup.keys})
-    record = Answer(head.name, {column.name: column.type for column in columns})
-    return model.Table(
-        head, inputs, columns, record if columns[1:] else columns[0].type, lookup, printed
-    )
+    type = row_type(head.name, columns)
+    return model.Table(head, inputs, columns, type, lookup, printed)
+
+
+def row_type(name: str, columns: Sequence[model.Column]) -> Type:
+    """What a lookup gives: the value of the only column, or else a whole row."""
+    return Answer(name, {c.name: c.type for c in columns}) if columns[1:] else columns[0].type
+
+
+def lookup_of(
+    keys: Iterable[model.Input], rows: Sequence[model.Row], has_otherwise: bool
+) -> model.Lookup:
+    keyed, otherwise = (rows[:-1], rows[-1]) if has_otherwise else (rows, None)
+    return model.Lookup(tuple(keys), tuple(keyed), otherwise)
 
 
 def is_grid(table: tree.PipeTable) -> bool:
@@ -70,16 +82,12 @@ def _plain(
             columns[number], values[number] = reader.finish()
     if _report_misspelled_key(context, node, keys, scope):
         raise Abandon
-    matched, has_otherwise = check_keys(
-        context, node, list(keys.values()), [[row[n] for n in keys] for row in rows]
-    )
+    key_cells = [[row[n] for n in keys] for row in rows]
+    matched, has_otherwise = check_keys(context, node, list(keys.values()), key_cells)
     answers = [
-        model.Row(
-            row[next(iter(keys))].span, row_keys, tuple(column[at] for column in values.values())
-        )
-        for at, (row, row_keys) in enumerate(zip(rows, matched, strict=True))
+        model.Row(own[0].span, row_keys, tuple(column[at] for column in values.values()))
+        for at, (own, row_keys) in enumerate(zip(key_cells, matched, strict=True))
     ]
-    otherwise = answers.pop() if has_otherwise else None
     printed = model.Printed(
         tuple(header.text for header in headers),
         tuple((keys.get(number) or columns[number]).type for number in range(len(headers))),
@@ -92,11 +100,7 @@ def _plain(
             for at, row in enumerate(rows)
         ),
     )
-    return (
-        tuple(columns.values()),
-        model.Lookup(tuple(keys.values()), tuple(answers), otherwise),
-        printed,
-    )
+    return tuple(columns.values()), lookup_of(keys.values(), answers, has_otherwise), printed
 
 
 def _check_shape(context: Context, node: tree.Table, keys: dict[int, model.Input]) -> None:
@@ -104,11 +108,10 @@ def _check_shape(context: Context, node: tree.Table, keys: dict[int, model.Input
     if not keys:
         hint = f"Give it an input for its first column, as in `table {name}(face: 1..6)`."
         if node.inputs:
-            names = listing([f"`{given.name.text}`" for given in node.inputs], "or")
+            names = quoted_names((given.name.text for given in node.inputs), "or")
             hint = f"Head each key column with {names}. For a grid, start with `Rows \\ Columns`."
-        raise context.report(
-            "cell", headers[0].span, f"no column of `{name}` is named after an input", hint
-        )
+        message = f"no column of `{name}` is named after an input"
+        raise context.report("cell", headers[0].span, message, hint)
     if len(keys) == len(headers):
         hint = "Add a column for the answer. A column named after an input is a key."
         raise context.report("cell", headers[-1].span, f"`{name}` has keys, but no answer", hint)
@@ -137,17 +140,15 @@ def _grid(
     corner, *headers = node.table.headers
     rows = node.table.rows
     if len(inputs) < 2 or not headers:
+        message = "a grid needs an input for its rows and one for its columns"
         hint = "Give it two inputs and a column for each case, or take the `\\` out of this header."
-        raise context.report(
-            "cell", corner.span, "a grid needs an input for its rows and one for its columns", hint
-        )
+        raise context.report("cell", corner.span, message, hint)
     sides = [column_name(side) for side in corner.text.split("\\")]
     if sides == [inputs[1].name, inputs[0].name]:
         swapped = f"{node.name.text}({sides[0]}, {sides[1]})"
+        message = "this header and the inputs are in opposite orders"
         hint = f"The first input picks the row. Swap the inputs: `{swapped}`."
-        raise context.report(
-            "ambiguous", corner.span, "this header and the inputs are in opposite orders", hint
-        )
+        raise context.report("ambiguous", corner.span, message, hint)
     heading = tree.Header(corner.span, node.name.text, "", node.cell_type)
     reader = ColumnReader(context, heading, [cell for row in rows for cell in row[1:]], scope)
     column, values = reader.finish()
@@ -163,14 +164,10 @@ def _grid(
             printed_row.append(printed_cell(cell, value))
         printed_rows.append(tuple(printed_row))
     types = (inputs[0].type, *[column.type] * len(headers))
-    printed = model.Printed(
-        (corner.text, *(top.text for top in tops)), types, (0,), tuple(printed_rows), True
-    )
-    return (
-        (replace(column, name=node.name.text),),
-        model.Lookup(tuple(inputs[:2]), tuple(answers), None),
-        printed,
-    )
+    texts = tuple(header.text for header in node.table.headers)
+    printed = model.Printed(texts, types, (0,), tuple(printed_rows), is_grid=True)
+    lookup = lookup_of(inputs[:2], answers, has_otherwise=False)
+    return (replace(column, name=node.name.text),), lookup, printed
 
 
 def is_otherwise(key_cells: Sequence[tree.Cell]) -> bool:
@@ -186,7 +183,7 @@ def check_keys(
 ) -> tuple[list[tuple[model.Key, ...]], bool]:
     """Read and prove the key cells. Gives each row's keys, and whether the last is `otherwise`."""
     has_otherwise = is_otherwise(rows[-1])
-    if not all([_can_be_key(context, given, node.name.span) for given in keys]):  # noqa: C419 (report each)
+    if [given for given in keys if not _can_be_key(context, given, node.name.span)]:  # reports each
         return [()] * len(rows), has_otherwise
     keyed: list[KeyedRow | None] = []
     above: list[model.Key | None] = [None] * len(keys)
@@ -199,16 +196,13 @@ def check_keys(
                 if is_otherwise(row):
                     break
         read = tuple(key for key in above if key)
-        keyed.append(
-            KeyedRow(read, tuple(cell.span for cell in row)) if len(read) == len(keys) else None
-        )
+        spans = tuple(cell.span for cell in row)
+        keyed.append(KeyedRow(read, spans) if len(read) == len(keys) else None)
     sound = [row for row in keyed if row]
-    otherwise: Span | None = rows[-1][0].span if has_otherwise else None
-    coverage = Coverage(context, node.name.text, node.name.span, keys, sound)
-    rest = coverage.check(otherwise, complete=len(sound) == len(keyed))
-    return [row.keys if row else () for row in keyed] + (
-        [rest] if has_otherwise else []
-    ), has_otherwise
+    otherwise = rows[-1][0].span if has_otherwise else None
+    rest = Coverage(context, node.name, keys, sound).check(otherwise, len(sound) == len(keyed))
+    matched = [row.keys if row else () for row in keyed]
+    return [*matched, rest] if has_otherwise else matched, has_otherwise
 
 
 def _can_be_key(context: Context, given: model.Input, at: Span) -> bool:

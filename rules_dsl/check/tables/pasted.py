@@ -30,11 +30,13 @@ def _parts(text: str) -> list[tree.Constant]:
 
 
 def unit_is_known(context: Context, value: object) -> bool:
-    return (
-        not isinstance(value, tree.Amount)
-        or value.unit in ("", "%")
-        or value.unit in context.units.measure_of
-    )
+    unit = value.unit if isinstance(value, tree.Amount) else ""
+    return unit in ("", "%") or unit in context.units.measure_of
+
+
+def is_blank(text: str) -> bool:
+    """Whether a plain cell is empty, a dash or the word `none`."""
+    return cells.is_empty(text) or text.lower() == "none"
 
 
 def is_value(context: Context, text: str) -> bool:
@@ -61,9 +63,8 @@ def _unit_meant(typed: str, measure: Quantity) -> str | None:
     units = [unit for unit, _ in measure.units]
     if typed not in printed.CURRENCY_SIGNS:
         return typed if typed in units else None
-    named = [
-        unit for unit in units if unit.lower().removesuffix("s") in printed.CURRENCY_SIGNS[typed]
-    ]
+    names = printed.CURRENCY_SIGNS[typed]
+    named = [unit for unit in units if unit.lower().removesuffix("s") in names]
     return next(iter(named or (() if units[1:] else units)), None)
 
 
@@ -73,7 +74,7 @@ Holding = Literal["values", "text", "marked values"]
 def what_it_holds(context: Context, column: Sequence[tree.Cell]) -> Holding:
     """How a column with no stated type is read. Marked values, such as `_3_` alone, stay text."""
     texts = dict.fromkeys(cells.plain(cell.text) for cell in column)
-    given = [text for text in texts if not cells.is_empty(text) and text.lower() != "none"]
+    given = [text for text in texts if not is_blank(text)]
     if any(is_value(context, t) and not cells.is_dice_only_if_stated(t) for t in given):
         return "values"
     if not any(map(cells.must_be_literal, given)):

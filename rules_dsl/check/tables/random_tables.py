@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
@@ -16,7 +17,7 @@ from rules_dsl.check.symbols.scope import Binding, Scope
 from rules_dsl.check.tables.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.tables.cells import read_key
 from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
-from rules_dsl.check.tables.lookups import check_keys, is_otherwise
+from rules_dsl.check.tables.lookups import check_keys, is_otherwise, lookup_of, row_type
 from rules_dsl.check.tables.totals import totals_of
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Local, locals_in
@@ -76,7 +77,6 @@ def check_random(
     warn_of_unused(context, node, scope.read)
     answers = list(zip(*values, strict=True))
     found = list(map(model.Row, (cell.span for cell in typed), keys, answers))
-    otherwise = found.pop() if has_otherwise else None
     printed = model.Printed(
         (first.text if is_keyed else f"d{len(typed)}", *(header.text for header in headers)),
         (WHOLE, *(column.type for column in columns)),
@@ -87,10 +87,8 @@ def check_random(
         ),
         is_sideways=node.sideways,
     )
-    row = Answer(f"{head.name} row", {column.name: column.type for column in columns})
-    lookup = model.Lookup((key,), tuple(found), otherwise)
-    type = row if columns[1:] else columns[0].type
-    rows = model.Table(replace(head, name=row.name), (key, *inputs), columns, type, lookup, printed)
+    own, lookup = replace(head, name=f"{head.name} row"), lookup_of([key], found, has_otherwise)
+    rows = model.Table(own, (key, *inputs), columns, row_type(own.name, columns), lookup, printed)
     return _as_rule(head, inputs, Roll(first.span, TOTAL, TOTAL, dice, False), rows)
 
 
@@ -102,9 +100,7 @@ def _as_rule(
     for column in rows.columns:
         fields[column.name] = column.type
         if strip_optional(column.type) is BRACES:
-            fields[column.name] = (
-                Maybe(ROLLED_TEXT) if isinstance(column.type, Maybe) else ROLLED_TEXT
-            )
+            fields[column.name] = ROLLED_TEXT if column.type is BRACES else Maybe(ROLLED_TEXT)
             rolls[BRACES_ROLL] = WHOLE
     answer, repeated = Answer(head.name, fields), frozenset(rolls) - {TOTAL}
     return model.RandomTable(
@@ -122,23 +118,16 @@ def _check_names(context: Context, node: tree.RandomTable, headers: Sequence[tre
     for header in headers:
         if header.name in inputs:
             message = f"`{header.name}` is both an input and a column"
-            raise context.problems.duplicate(
-                message, header.span, inputs[header.name], "Rename one."
-            )
+            hint = "Rename one."
+            raise context.problems.duplicate(message, header.span, inputs[header.name], hint)
 
 
 def _stated_dice(checker: Checker, header: tree.Header, is_keyed: bool) -> Expr | None:
     """The dice in the first header, unless it is any other words."""
-    typed = header.span.text
-    start = header.span.start + max(typed.find(header.text), 0)
-    try:
-        node = parse_part(
-            "expression",
-            header.span._replace(start=start, end=start + len(header.text)),
-            Problems(),
-        )
-    except Abandon:
-        node = None
+    start, node = max(header.span.text.find(header.text), 0), None
+    with suppress(Abandon):
+        at = header.span.part(start, start + len(header.text))
+        node = parse_part("expression", at, Problems())
     if isinstance(written := cells.literal(cells.plain(header.text)), Dice):
         node = tree.Atom(header.span, written)  # as a cell spells dice, such as `2d6 x 10`
     elif node is None or header.text.endswith("+") or not _holds_dice(checker, node):
@@ -168,14 +157,9 @@ def _dice_among_words(checker: Checker, header: tree.Header) -> tree.Expr | None
     words = without_marks(header.text)
     named = dice_in_header(words)
     names_no_die = re.search(r"\b\d[dD]\b(?!%)", words)
-    if (
-        named
-        and not names_no_die
-        and named.modifier is None
-        and not re.search(r"[\d+*/]| -", named.other_words)
-    ):
+    if named and not names_no_die and named.modifier is None:
         dice = cells.literal(named.dice)
-        if isinstance(dice, Dice):
+        if isinstance(dice, Dice) and not re.search(r"[\d+*/]| -", named.other_words):
             return tree.Atom(header.span, dice)
     if named or names_dice(words) or names_no_die:
         hint = "Write only the dice, as in `2d6`. To add to them, name an input: `2d6 + bonus`."
@@ -186,31 +170,22 @@ def _dice_among_words(checker: Checker, header: tree.Header) -> tree.Expr | None
 
 def _holds_dice(checker: Checker, node: tree.Expr) -> bool:
     if isinstance(node, tree.Name):
-        is_known = (
-            node.text in checker.scope.names
-            or checker.context.declarations.kind_of(node.text) == "value"
-        )
+        kind_of = checker.context.declarations.kind_of
+        is_known = node.text in checker.scope.names or kind_of(node.text) == "value"
         return is_known and checker.check(node).type in (DICE, CODE)
     if isinstance(node, tree.Atom):
         return isinstance(node.value, Dice | Code)
     if isinstance(node, tree.Call):  # `result (d6)` can be parsed, but calls nothing
         return node.name.text in BUILTINS or node.name.text in checker.context.declarations.nodes
-    return isinstance(node, tree.Dot) or any(
-        _holds_dice(checker, part) for part in tree.children(node)
-    )
+    parts = tree.children(node)
+    return isinstance(node, tree.Dot) or any(_holds_dice(checker, part) for part in parts)
 
 
 def _highest_key(context: Context, column: Sequence[tree.Cell]) -> int:
     key, highest = None, 1
     for cell in column:
-        if not is_otherwise([cell]):
-            key = read_key(context, cell, WHOLE, key)
-        if (
-            is_otherwise([cell])
-            or not key
-            or not key.ranges
-            or any(p.high is None for p in key.ranges)
-        ):
+        key = None if is_otherwise([cell]) else read_key(context, cell, WHOLE, key)
+        if not key or not key.ranges or any(part.high is None for part in key.ranges):
             message = f"`{cell.text}` has no upper end, so it is unclear which die is rolled"
             hint = "Put the dice in the first header, as in `d20` or `2d6`."
             raise context.report("cell", cell.span, message, hint)
@@ -222,9 +197,8 @@ def _last_key(cell: tree.Cell, dice: Expr) -> tree.Cell:
     """A d10 shows its 10 as `0`, and percentile dice their 100 as `0` or `00`."""
     for sides, zeros in ((10, "0"), (100, "00?")):
         if dice == Const(Dice((DiceTerm(1, sides),)), DICE):
-            return tree.Cell(
-                cell.span, re.sub(rf"(?<!\d){zeros}$", str(sides), without_marks(cell.text))
-            )
+            text = re.sub(rf"(?<!\d){zeros}$", str(sides), without_marks(cell.text))
+            return tree.Cell(cell.span, text)
     return cell
 
 
@@ -240,8 +214,7 @@ def _column(
                 "To print them as they are, end the header with `: text`."
             )
             rolled = change(cell.span.part(*dice.span()), f"{{{dice[0]}}}")
-            typed = as_text(header)
-            context.report("misleading", cell.span, message, Hint(hint, rolled, typed))
+            context.report("misleading", cell.span, message, Hint(hint, rolled, as_text(header)))
             break
     is_formula = header.type is None or "text" not in header.type.span.text
     if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):

@@ -43,9 +43,8 @@ def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
             hint = (
                 "Rename or remove one. Letter case, spaces and hyphens do not tell members apart."
             )
-            context.problems.duplicate(
-                f"`{name}` has `{first}` twice", cell.span, context.members.spans[first], hint
-            )
+            message = f"`{name}` has `{first}` twice"
+            context.problems.duplicate(message, cell.span, context.members.spans[first], hint)
             continue
         member = members[key] = Member(len(members), name, written)
         context.members.spans[member] = cell.span
@@ -96,26 +95,21 @@ def check_set(
         if finished and column.text == finished[0][0].name:
             return cast(Const, finished[0][1][member.rank])
         if column.text not in readers:
+            message = f"`{name}` has no column `{column.text}`"
             hint = did_you_mean(column.text, readers, "Add a column with this header.")
-            raise context.report(
-                "unknown-name", column.span, f"`{name}` has no column `{column.text}`", hint
-            )
+            raise context.report("unknown-name", column.span, message, hint)
         return cast(Const, readers[column.text].value(member.rank))
 
     lookup = None
-    context.members.half_done[name] = own_cell
-    try:
-        with context.declarations.half_done():
-            if node.kind == "bands":
-                unread = model.Column(headers[1].name, headers[1].text, BROKEN)
-                finished = [(unread, [Const(None, BROKEN)] * len(rows))]
-            if node.kind == "bands" and len(members) == len(rows):
-                with suppress(Abandon):
-                    column, ranges, lookup = check_bands(context, node, members)
-                    finished = [(column, ranges)]
-            finished += [reader.finish() for reader in readers.values()]
-    finally:
-        del context.members.half_done[name]
+    with context.declarations.half_done(context.members.half_done, name, own_cell):
+        if node.kind == "bands":
+            unread = model.Column(headers[1].name, headers[1].text, BROKEN)
+            finished = [(unread, [Const(None, BROKEN)] * len(rows))]
+        if node.kind == "bands" and len(members) == len(rows):
+            with suppress(Abandon):
+                column, ranges, lookup = check_bands(context, node, members)
+                finished = [(column, ranges)]
+        finished += [reader.finish() for reader in readers.values()]
     type = context.members.type_of(name)
     printed = _printed(node, type, finished)
     values = {column.name: tuple(const.value for const in consts) for column, consts in finished}
@@ -181,9 +175,8 @@ def _record(
             raise context.report("type", header.span, message, hint)
         if class_in(column.type) == name:
             message = f"a `{name}` cannot hold another `{name}`"
-            raise context.report(
-                "cycle", header.span, message, "Give that one a record of its own."
-            )
+            hint = "Give that one a record of its own."
+            raise context.report("cycle", header.span, message, hint)
     return Record(
         name,
         {column.name: column.type for column in columns},

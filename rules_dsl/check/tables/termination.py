@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.tables.totals import every_value
 from rules_dsl.model.expressions import Expr, Pick, operands_of
 from rules_dsl.model.rolls import row_chances
@@ -20,6 +20,7 @@ from rules_dsl.probability.linear import Diverges, solution
 from rules_dsl.probability.throws import Throws
 
 _Node = tuple[str, str]  # a table and one of its columns
+_Picks = list[tuple[Expr | None, _Node]]
 _Means = dict[_Node, dict[_Node, Fraction]]
 _TRIALS, _MARGIN = 200, 1e-9
 
@@ -55,9 +56,9 @@ def check_termination(context: Context) -> None:
                 _report(context, list(dict.fromkeys(name for name, _ in circle)))
 
 
-def _picks(cell: Expr) -> list[tuple[Expr | None, _Node]]:
+def _picks(cell: Expr) -> _Picks:
     """The rolls on tables in a cell, each with how many times it is made."""
-    found: list[tuple[Expr | None, _Node]] = []
+    found: _Picks = []
     for part in operands_of(cell, "braces"):
         times, pick = operands_of(part, "times") or (None, part)
         if isinstance(pick, Pick):
@@ -66,30 +67,23 @@ def _picks(cell: Expr) -> list[tuple[Expr | None, _Node]]:
 
 
 def _means(
-    context: Context,
-    table: RandomTable,
-    rows: list[list[tuple[Expr | None, _Node]]],
-    inside: set[_Node],
+    context: Context, table: RandomTable, rows: list[_Picks], inside: set[_Node]
 ) -> dict[_Node, Fraction]:
     throws = Throws(Budget(most_steps=2_000_000))
 
     def mean(value: Any) -> Fraction:
-        weights, denominator = (
-            ({value: 1}, 1) if isinstance(value, int) else throws.total(value)[:2]
-        )
-        return Fraction(
-            sum(max(total, 0) * weight for total, weight in weights.items()), denominator
-        )
+        if isinstance(value, int):
+            return Fraction(max(value, 0))
+        weights, denominator = throws.total(value)[:2]
+        return Fraction(sum(max(n, 0) * weight for n, weight in weights.items()), denominator)
 
     @cache
     def fewest(times: Expr | None) -> Fraction:
         values = every_value(context, times, table.inputs, table.head.span) if times else [1]
         return min(map(mean, values or [0]))
 
-    cases = []
-    for dice in dict.fromkeys(
-        every_value(context, table.dice, table.inputs, table.head.span) or ()
-    ):
+    cases, all_dice = [], every_value(context, table.dice, table.inputs, table.head.span)
+    for dice in dict.fromkeys(all_dice or ()):
         means: dict[_Node, Fraction] = {}
         for chance, row in zip(row_chances(table, throws.total(dice)), rows, strict=True):
             for times, other in row:
@@ -129,7 +123,7 @@ def _die_out(means: _Means) -> bool:
 
 
 def _report(context: Context, names: list[str]) -> None:
-    who, whom = listing([f"`{name}`" for name in names]), "one another" if names[1:] else "itself"
+    who, whom = quoted_names(names), "one another" if names[1:] else "itself"
     message = f"{who} would on average never finish rolling on {whom}"
     hint = "Make the rows that roll again rarer, or let them roll fewer times."
     context.report("cycle", context.declarations.place_of(names[0]), message, hint)

@@ -77,9 +77,8 @@ def totals_of(context: Context, dice: Expr, inputs: Sequence[Input], at: Span) -
             message = "these dice have too many totals to check a table against"
             raise context.report("limit", at, message, "Use fewer or smaller dice.") from None
         ranges = [Range(start, stop - 1) for start, stop in merged(runs)]
-    return Domain(
-        tuple(ranges), listing([write_range(part, WHOLE) for part in ranges], "or", most=7)
-    )
+    words = [write_range(part, WHOLE) for part in ranges]
+    return Domain(tuple(ranges), listing(words, "or", most=7))
 
 
 def _runs(dice: Dice, throws: Throws) -> list[tuple[int, int]]:

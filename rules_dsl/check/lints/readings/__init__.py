@@ -82,27 +82,6 @@ def _hidden_function(context: Context, fix: Fix) -> str | None:
     return next((n for n in called if context.declarations.kind_of(n) in CALLABLE_KINDS), None)
 
 
-def bare(node: tree.Expr) -> tree.Expr:
-    """Without the parentheses round it."""
-    is_wrapped = isinstance(node, tree.Operation) and node.operator == "("
-    return bare(tree.children(node)[0]) if is_wrapped else node
-
-
-def is_written_out(node: tree.Expr) -> bool:
-    """Whether it names nothing, so that no house rule can change it."""
-    if isinstance(node, tree.Operation):
-        return all(map(is_written_out, node.operands))
-    return isinstance(node, tree.Atom)
-
-
-def tight(node: tree.Expr) -> str:
-    """Its text, in parentheses if an operator beside it could take it apart."""
-    is_loose = isinstance(node, tree.Operation) and node.operator not in ("(", "[")
-    is_signed = is_loose and len(tree.children(node)) == 1 and node.span.text[0] in "+-−–"
-    has_modifier = isinstance(node, tree.Atom) and any(s in node.span.text for s in "+-−–")
-    return f"({node.span.text})" if (is_loose and not is_signed) or has_modifier else node.span.text
-
-
 def above(context: Context, node: tree.Expr) -> Iterator[tree.Expr]:
     """The expressions that this one is part of, from the nearest outward."""
     for outer in reversed(context.enclosing):

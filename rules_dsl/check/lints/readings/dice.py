@@ -4,18 +4,9 @@ import re
 
 from rules_dsl.basics.edits import Edit, Fix, line_above
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import (
-    Reading,
-    apart,
-    bare,
-    by_edits,
-    is_operand,
-    is_written_out,
-    report,
-    spelled,
-    tight,
-)
+from rules_dsl.check.lints.readings import Reading, apart, by_edits, is_operand, report, spelled
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import bare, is_written_out, tight
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Local, operands_of
 from rules_dsl.model.types import WHOLE, CollectionOf
@@ -37,22 +28,16 @@ def check_kept_explosions(context: Context, dice: Dice, at: Span, frame: str = "
         frame = "{}" if frame == "({})" and not (dice.modifier or dice.terms[1:]) else frame
         totals = _by_totals(dice)
         is_literal = frame == "= {}" and "(" not in totals and totals[0].isdecimal()
-        _report_kept(
-            context,
-            at,
-            frame.format(_by_faces(dice)),
-            totals if is_literal else frame.format(totals),
-        )
+        faces = frame.format(_by_faces(dice))
+        _report_kept(context, at, faces, totals if is_literal else frame.format(totals))
 
 
 def _report_kept(context: Context, at: Span, faces: str, totals: str) -> None:
-    report(
-        context,
-        at,
-        f"`{at.text}` could keep the totals of dice, or single faces, as each explosion is a die",
-        spelled("For single faces", at, faces),
-        spelled("For totals", at, totals),
+    message = (
+        f"`{at.text}` could keep the totals of dice, or single faces, as each explosion is a die"
     )
+    by_faces = spelled("For single faces", at, faces)
+    report(context, at, message, by_faces, spelled("For totals", at, totals))
 
 
 def _by_totals(dice: Dice) -> str:
@@ -105,10 +90,8 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
 
 
 def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
-    low = term.faces.start
-    end, face = (
-        ("lowest", low) if function.lower() == "reroll" else ("highest", term.faces.stop - 1)
-    )
+    low, high = term.faces.start, term.faces.stop - 1
+    end, face = ("lowest", low) if function.lower() == "reroll" else ("highest", high)
     action = f"write `{face}` in place of `{apart(at.text)[0]}`"
     return by_edits(f"For their {end} face", action, Edit(at, str(face)))
 
@@ -131,11 +114,8 @@ def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:
         dice, changed = (parse_dice(cells.plain(text)) for text in (call[1], call[0]))
         if dice and dice.terms and dice == changed:
             at, faces = cell.span.part(*call.span()), call[2].strip()
-            usual = _usual_face(
-                call[0].partition("(")[0].strip(),
-                dice.terms[0],
-                cell.span.part(call.end(2) - len(call[2].lstrip()), call.end(2)),
-            )
+            faces_at = cell.span.part(call.end(2) - len(call[2].lstrip()), call.end(2))
+            usual = _usual_face(call[0].partition("(")[0].strip(), dice.terms[0], faces_at)
             as_it_is = spelled("For the dice as they are", at, call[1].strip())
             report(context, at, f"these dice have none of the faces `{faces}`", as_it_is, usual)
 
@@ -163,18 +143,14 @@ def check_pool_bonus(context: Context, step: tree.Assign, dice: Expr) -> None:
     while name in step.span.source.text:
         name = f"all_{name}"
     edits = line_above(step.span, f"{name} = {step.value.span.text}"), Edit(step.value.span, name)
-    report(
-        context,
-        step.value.span,
-        "a pool is faces, with nothing added, so any bonus here would be refused",
-        Reading(
-            "For the faces, leave the bonus out, and add it where you read them.",
-            Fix("Allow only a bonus of 0", edits),
-        ),
-        by_edits(
-            "For a total", "write `roll` in place of `pool`", Edit(step.span.part(0, 4), "roll")
-        ),
+    faces = Reading(
+        "For the faces, leave the bonus out, and add it where you read them.",
+        Fix("Allow only a bonus of 0", edits),
     )
+    to_roll = Edit(step.span.part(0, 4), "roll")
+    total = by_edits("For a total", "write `roll` in place of `pool`", to_roll)
+    message = "a pool is faces, with nothing added, so any bonus here would be refused"
+    report(context, step.value.span, message, faces, total)
 
 
 def _adds_a_number(dice: Expr) -> bool:

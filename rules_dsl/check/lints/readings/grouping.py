@@ -7,18 +7,17 @@ from rules_dsl.basics.edits import Hint, after, before, change, edited
 from rules_dsl.basics.source import Span
 from rules_dsl.check.lints.readings import apart
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import is_binary
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import tree
 
-_ARITHMETIC = ("+", "-", "*", "/", "mod", "..")
 _MODIFIER = re.compile(r"[-+‐‑‒–—−]")
 
 
 def check_grouping(context: Context, node: tree.Operation) -> None:
     if node.operator == "or else":
         for side, operand in enumerate(node.operands):
-            if is_binary(operand, _ARITHMETIC):
-                assert isinstance(operand, tree.Operation)
+            if is_binary(operand, "+", "-", "*", "/", "mod", ".."):
                 nearest = operand.operands[1 - side].span
                 other = node.operands[1 - side].span
                 tight = other.through(nearest) if side else nearest.through(other)
@@ -34,12 +33,6 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
                 loose = span._replace(start=at + 1) if is_first else span._replace(end=at)
                 what = f"`{operand.span.text}` beside `{node.operator}`"
                 raise two_readings(context, span, what, operand.span, loose)
-
-
-def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
-    return (
-        isinstance(node, tree.Operation) and node.operator in operators and len(node.operands) == 2
-    )
 
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:

@@ -25,11 +25,10 @@ def check_opened_end(context: Context, node: tree.Call, values: Expr, highest: b
         if descends == highest and None not in ends and isinstance(type, RangeOf):
             default = write(parts[0].high if highest else parts[-1].low, type.item)
             text, frame = node.span.text, "({})" if any(above(context, node)) else "{}"
-            report(
-                context,
-                node.span,
-                f"for `otherwise`, `{text}` could be none, as it has no end there, or {default}",
-                spelled(f"For {default}", node.span, frame.format(f"{text} or else {default}")),
-                spelled("For none", node.span, frame.format(f"{text} or else none")),
+            message = (
+                f"for `otherwise`, `{text}` could be none, as it has no end there, or {default}"
             )
+            closed = spelled(f"For {default}", node.span, frame.format(f"{text} or else {default}"))
+            opened = spelled("For none", node.span, frame.format(f"{text} or else none"))
+            report(context, node.span, message, closed, opened)
             raise Abandon

@@ -4,16 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.basics.edits import Edit, edited
-from rules_dsl.check.lints.readings import (
-    Reading,
-    above,
-    by_edits,
-    is_written_out,
-    report,
-    spelled,
-    tight,
-)
+from rules_dsl.check.lints.readings import Reading, above, by_edits, report, spelled
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import is_operation, is_written_out, tight
 from rules_dsl.model.expressions import Const, Expr, known, operands_of
 from rules_dsl.model.types import CODE, NUMBER, PERCENT, WHOLE, Type
 from rules_dsl.model.writing import write
@@ -47,13 +40,10 @@ def _of_a_percent(
     factor, share = f"percent(100 * {other})", f"{other} * {one}"
     if is_written_out(number) and (const := known(value)):
         factor, share = write(100 * const.value, PERCENT), f"{one} / 100% * {other}"
-    report(
-        context,
-        node.span,
-        f"`{node.span.text}` could be a share of `{other}`, or a multiple of the percent",
-        spelled("For the share, which is a number", node.span, share),
-        spelled("For a percent", node.span, f"{one} * {factor}"),
-    )
+    message = f"`{node.span.text}` could be a share of `{other}`, or a multiple of the percent"
+    as_share = spelled("For the share, which is a number", node.span, share)
+    as_percent = spelled("For a percent", node.span, f"{one} * {factor}")
+    report(context, node.span, message, as_share, as_percent)
 
 
 def _of_a_code(
@@ -84,7 +74,7 @@ def _of_a_code(
 
 
 def _terms(node: tree.Expr) -> Iterator[tree.Expr]:
-    if isinstance(node, tree.Operation) and node.operator in ("+", "("):
+    if is_operation(node, "+", "("):
         for operand in node.operands:
             yield from _terms(operand)
     else:
@@ -97,18 +87,14 @@ def _of_a_die(context: Context, node: tree.Operation, die: tree.Atom) -> None:
     count = node.operands[0]
     many = f"dice({count.span.text}, {found[1]})"
     many = [many, f"explode({many})", f"compound({many})"][len(found[2])]
-    report(
-        context,
-        node.span,
-        f"`{node.span.text}` could be so many dice, or one die times `{tight(count)}`",
-        spelled("For one die", node.span, f"{die.span.text} * {tight(count)}"),
-        spelled("For so many dice", node.span, many),
-    )
+    message = f"`{node.span.text}` could be so many dice, or one die times `{tight(count)}`"
+    one = spelled("For one die", node.span, f"{die.span.text} * {tight(count)}")
+    report(context, node.span, message, one, spelled("For so many dice", node.span, many))
 
 
 def check_item(context: Context, node: tree.Expr, product: Expr) -> None:
     """`[3 × Rope]` is three items, so `[3 × 2]` looks like three too."""
-    if not (isinstance(node, tree.Operation) and node.operator == "*"):
+    if not is_operation(node, "*"):
         return
     count, item = node.operands
     has_cross = "×" in node.span.source.text[count.span.end : item.span.start]

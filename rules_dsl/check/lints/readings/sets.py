@@ -6,8 +6,9 @@ from itertools import groupby
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.edits import Edit, after, before, edited
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import Reading, above, apart, bare, by_edits, report, spelled
+from rules_dsl.check.lints.readings import Reading, above, apart, by_edits, report, spelled
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import bare, is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
 from rules_dsl.model.types import (
@@ -26,9 +27,8 @@ from rules_dsl.syntax import tree
 def check_repeats(
     context: Context, node: tree.Operation, items: Sequence[Expr], expected: Type | None
 ) -> None:
-    members = [
-        c.value if (c := known(item)) and isinstance(c.value, Member) else None for item in items
-    ]
+    consts = map(known, items)
+    members = [c.value if c and isinstance(c.value, Member) else None for c in consts]
     first_at = {member: place for place, member in reversed(list(enumerate(members)))}
     again = [place for place, member in enumerate(members) if member and first_at[member] < place]
     call = next(above(context, node), None) if again else None
@@ -86,13 +86,10 @@ def check_repeats_in_cell(
 ) -> None:
     once = {member: parts[members.index(member)] for member in members}
     if len(once) < len(members):
-        report(
-            context,
-            at,
-            f"what `{at.text}` repeats could count once, as in a set, or each time",
-            spelled("For each once", at, ", ".join(_listed(part) for part in once.values())),
-            Reading(f"For each time, state `list of {members[0].set}` in the header."),
-        )
+        message = f"what `{at.text}` repeats could count once, as in a set, or each time"
+        as_set = spelled("For each once", at, ", ".join(map(_listed, once.values())))
+        as_list = Reading(f"For each time, state `list of {members[0].set}` in the header.")
+        report(context, at, message, as_set, as_list)
 
 
 def _listed(name: str) -> str:
@@ -105,19 +102,10 @@ def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> Non
         items, node = items.base, node.base
     node, members = bare(node), operands_of(items, "list")
     is_set = members[1:] and isinstance(members[0].type, Named) and not is_list(items.type)
-    if (
-        is_set
-        and not all(map(known, members))
-        and isinstance(node, tree.Operation)
-        and node.operator == "["
-    ):
-        report(
-            context,
-            node.span,
-            f"if two in `{node.span.text}` are the same, they could count once, or each",
-            _distinct("For once", [node]),
-            _as_list(node, [None] * len(members)),
-        )
+    if is_set and not all(map(known, members)) and is_operation(node, "["):
+        message = f"if two in `{node.span.text}` are the same, they could count once, or each"
+        as_list = _as_list(node, [None] * len(members))
+        report(context, node.span, message, _distinct("For once", [node]), as_list)
 
 
 def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[Expr]) -> None:
@@ -129,15 +117,10 @@ def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[E
     loose = [at for at, side in zip(node.operands, sides, strict=True) if _may_repeat(side)]
     # As many items as there are on the other side can match those only one by one.
     if loose and not (len(loose) == 1 and _size(sides[0]) == _size(sides[1]) is not None):
-        report(
-            context,
-            node.span,
-            f"`{node.operator}` could count the repeats in these sets, or not",
-            _distinct("To ignore them", loose),
-            Reading(
-                f"To compare item by item, state `list of {spelling(kinds[0].item)}` for one side."
-            ),
-        )
+        message = f"`{node.operator}` could count the repeats in these sets, or not"
+        item = spelling(kinds[0].item)
+        as_list = Reading(f"To compare item by item, state `list of {item}` for one side.")
+        report(context, node.span, message, _distinct("To ignore them", loose), as_list)
 
 
 def _may_repeat(items: Expr) -> bool:
@@ -147,11 +130,9 @@ def _may_repeat(items: Expr) -> bool:
 
 
 def _size(items: Expr) -> int | None:
-    return (
-        len(const.value or ())
-        if (const := known(items))
-        else len(operands_of(items, "list")) or None
-    )
+    if const := known(items):
+        return len(const.value or ())
+    return len(operands_of(items, "list")) or None
 
 
 def _distinct(purpose: str, nodes: Sequence[tree.Expr]) -> Reading:

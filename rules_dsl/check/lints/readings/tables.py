@@ -27,14 +27,10 @@ def check_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> No
     top, bottom = int(found[1].replace(",", "")), int(found[2])
     if gcd(top, bottom) > 1 or bottom == 1 or min(top, bottom) >= 10:
         purpose = "For two figures, give each a column. To print them as they are"
-        two = typed(context, purpose, header, "text")
-        report(
-            context,
-            cell.span,
-            f"`{found[0]}` could be two figures, or the one number {write(amount.value, NUMBER)}",
-            spelled("For the fraction", cell.span, f"= {found[0].replace(',', '')}"),
-            two,
-        )
+        number = write(amount.value, NUMBER)
+        message = f"`{found[0]}` could be two figures, or the one number {number}"
+        fraction = spelled("For the fraction", cell.span, f"= {found[0].replace(',', '')}")
+        report(context, cell.span, message, fraction, typed(context, purpose, header, "text"))
 
 
 def check_card(context: Context, node: tree.NamedSet) -> None:
@@ -45,13 +41,10 @@ def check_card(context: Context, node: tree.NamedSet) -> None:
     if cells.literal(cells.plain((cell := rows[0][0]).text)) is None or not first.span.text:
         return
     row = f"| {spoken(name).capitalize()} | Plain |"
-    report(
-        context,
-        cell.span,
-        f"`{cell.text}` could be the {first.text} of this card, or its name",
-        by_edits("For its name", f"write `{first.text}: text`", after(first.span, ": text")),
-        by_edits("For a figure", f"put the row `{row}` above it", line_above(first.span, row)),
-    )
+    message = f"`{cell.text}` could be the {first.text} of this card, or its name"
+    as_name = by_edits("For its name", f"write `{first.text}: text`", after(first.span, ": text"))
+    figure = by_edits("For a figure", f"put the row `{row}` above it", line_above(first.span, row))
+    report(context, cell.span, message, as_name, figure)
 
 
 def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: bool) -> None:
@@ -74,10 +67,8 @@ def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: boo
             picking = by_edits("To pick the row", "make it the first column", *_moved(node, place))
         else:
             continue
-        typed = header.span.text.rpartition(":")[0].rstrip() if header.type else header.span.text
-        plain = spelled(
-            "For a column like any other", header.span.part(0, len(typed)), f"({typed})"
-        )
+        text = header.span.text.rpartition(":")[0].rstrip() if header.type else header.span.text
+        plain = spelled("For a column like any other", header.span.part(0, len(text)), f"({text})")
         message = f"`{header.text}` could pick the row, or be a column like any other"
         report(context, header.span, message, plain, picking)
 
@@ -93,8 +84,7 @@ def _keys_for(shares: Sequence[str]) -> list[str]:
 
 def _holds_keys(header: tree.Header, column: Sequence[str]) -> bool:
     """Of a kind that would change the odds."""
-    ends_of = [_ends(text) for text in column]
-    spans = sorted(filter(None, ends_of))
+    spans = sorted(filter(None, map(_ends, column)))
     if len(spans) < len(column):
         return False
     dice = dice_in_header(without_marks(header.text))

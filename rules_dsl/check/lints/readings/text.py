@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rules_dsl.basics.diagnostics import listing, nearest
-from rules_dsl.check.lints.readings import Reading, bare, report, spelled
+from rules_dsl.basics.diagnostics import nearest
+from rules_dsl.check.lints.readings import Reading, report, spelled
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.unknown_names import in_quotes
+from rules_dsl.check.trees import bare, is_operation
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, known
 from rules_dsl.model.types import TEXT, Answer, Type, class_in, strip_optional
@@ -24,7 +26,7 @@ def check_missing_text(
         if held is None or const is None or node.span.source in context.declarations.base_files:
             continue
         pairs, listed = [(at, const.value)], bare(at)
-        if isinstance(listed, tree.Operation) and listed.operator == "[":
+        if is_operation(listed, "["):
             items = listed.operands if len(listed.operands) == len(const.value) else ()
             pairs = list(zip(items, const.value, strict=False))
         for item, text in pairs:
@@ -33,7 +35,7 @@ def check_missing_text(
 
 
 def _report_missing(context: Context, node: tree.Expr, text: str, held: Sequence[str]) -> None:
-    meant = Reading(f"Its cells hold {listing([f'`{each}`' for each in held], 'or', most=6)}.")
+    meant = Reading(f"Its cells hold {quoted_names(held, 'or', most=6)}.")
     if near := nearest(text, held):
         meant = spelled("For the nearest one", node.span, in_quotes(near))
     anyway = spelled("To test for it all the same", node.span, f"text({node.span.text})")
@@ -66,10 +68,8 @@ def check_inserted(context: Context, inserted: Type, node: tree.Expr) -> None:
     if isinstance(table, model.RandomTable):
         column = table.rows.columns[0].name
         one = spelled("For what it says", node.span, f"{name}.{column}")
+        whole = spelled("For all of it", node.span, f"text({name})")
+        message = f"`{name}` could be what `{table.head.name}` says, or all of its outputs"
         report(
-            context,
-            node.span,
-            f"`{name}` could be what `{table.head.name}` says, or all of its outputs",
-            spelled("For all of it", node.span, f"text({name})"),
-            one if answer is inserted else Reading(one.words),
+            context, node.span, message, whole, one if answer is inserted else Reading(one.words)
         )
