@@ -47,7 +47,7 @@ def check_measure(context: Context, node: tree.Measure, head: model.Heading) -> 
             raise context.report("cycle", at, message, f"Give its size in `{base}`.")
         return unfinished, size
 
-    with context.declarations.half_done(context.units.half_done, head.name, size_of):
+    with context.declarations.in_progress(context.units.in_progress, head.name, size_of):
         units = tuple((u.name.text, size_of(u.name.text, u.name.span)[1]) for u in node.units)
     return model.Measure(head, Quantity(head.name, units))
 

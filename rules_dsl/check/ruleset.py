@@ -41,7 +41,7 @@ _DECLARED = re.compile(rf"\b(?:{'|'.join(NAMED_KINDS)}) ([\w -]{{1,80}})")
 
 
 class Checked(NamedTuple):
-    """If there were errors, the ruleset lacks the faulty declarations and suits only an editor."""
+    """After errors, the ruleset lacks the faulty declarations and suits only an editor."""
 
     ruleset: model.Ruleset
     context: Context
@@ -81,7 +81,7 @@ def _with_names_checked(
     context.declarations.base_files = {n.span.source for n in files.declarations if n.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
-        context.die = 6  # any will do: it spares each roll of a code a second message
+        context.die = 6  # a placeholder, so that rolls of die codes report no further error
     _declare(context, files.declarations)
     context.declarations.check_all(
         [*context.declarations.names_of("measure"), *context.declarations.nodes]
@@ -101,7 +101,7 @@ def _check_shown(
 
 
 def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset:
-    """Its mistakes go unreported: the house rules have replaced what is faulty, or been refused."""
+    """Checks the base alone, silently: its mistakes are either replaced or reported already."""
     return check_ruleset(name, base, Problems(), evaluate).ruleset
 
 
@@ -110,7 +110,7 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
         return
     die = setting.value.value if isinstance(setting.value, tree.Atom) else None
     sides = die.terms[0].sides if isinstance(die, Dice) and die.terms else 0
-    context.die = sides or 6  # any will do: it spares each roll of a code a second message
+    context.die = sides or 6  # a placeholder after an error, so that die codes report no other
     if not sides or die != Dice((DiceTerm(1, sides),)):
         message, hint = "`die` names one plain die", "Write it as in `die d6`."
         context.report("dice", setting.value.span, message, hint)
@@ -171,7 +171,7 @@ def _check_named(context: Context, node: tree.Named) -> model.Declaration:
 
 
 def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
-    """Titles and notes come last, because they may insert anything that the ruleset declares."""
+    """Adds the title and notes, which may insert any declaration, and checks what has no name."""
     head, declarations = _heading(context, node), context.declarations
     match node:
         case tree.Section():

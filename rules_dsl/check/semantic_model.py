@@ -19,9 +19,9 @@ from rules_dsl.syntax import tree
 
 
 class SemanticModel:
-    """The checker as it stood after a forgiving reading, whose mistakes nobody is told of.
+    """The checker's state after a check that recovers from errors and shows none of them.
 
-    `nodes` are the named declarations that are in force, and `checked` those that came through.
+    `nodes` are the named declarations in force, and `checked` those that have no mistake.
     """
 
     def __init__(self, context: Context, draft: model.Ruleset) -> None:
@@ -33,7 +33,7 @@ class SemanticModel:
         return self._types.get((file_of(name), name.start))
 
     def inputs(self, node: tree.Declaration | None) -> tuple[tuple[model.Input, ...], Scope]:
-        """Known even where the rest of the declaration is too faulty to check."""
+        """The inputs and their scope, even if the rest of the declaration is too faulty."""
         return check_inputs(self.context, tree.inputs_of(node))
 
     def parameters(self, name: str) -> dict[str, Type]:
@@ -45,13 +45,13 @@ class SemanticModel:
         return {given.name: given.type for given in inputs}
 
     def scope_at(self, line: Span, declaration: Span) -> Scope | None:
-        """That of this line, or of the nearest one above it that the checker came to."""
+        """The scope at this line, or at the nearest line above it that the checker reached."""
         file, scopes = file_of(line), self._scope_map.scopes
         above = range(line.line, declaration.line, -1)
         return next((scopes[file, number] for number in above if (file, number) in scopes), None)
 
     def site(self, path: Sequence[tree.Expr], scope: Scope) -> Site:
-        """Where the last of these expressions stands. Each is a part of the one before it."""
+        """The scope and expected type of the last expression. Each is a child of the one before."""
         scope_map = self.context.scope_map = ScopeMap()
         site = Site(scope, self._scope_map.expected_at(path[0].span))
         for parent, node in zip([None, *path], path, strict=False):
@@ -74,7 +74,7 @@ class SemanticModel:
         return type, found
 
     def value_of(self, node: tree.Expr, site: Site) -> object:
-        """What an expression comes to, or None if that depends on the play."""
+        """The value of a constant expression, or None for any other."""
         with suppress(Abandon, RulesError):
             checked = Checker(self.context, site.scope).check(node, site.expected)
             if not locals_in(checked):

@@ -14,19 +14,19 @@ def is_binary(node: tree.Expr, *operators: tree.Operator) -> TypeGuard[tree.Oper
     return is_operation(node, *operators) and len(node.operands) == 2
 
 
-def bare(node: tree.Expr) -> tree.Expr:
+def strip_parens(node: tree.Expr) -> tree.Expr:
     """The expression without the parentheses round it."""
-    return bare(node.operands[0]) if is_operation(node, "(") else node
+    return strip_parens(node.operands[0]) if is_operation(node, "(") else node
 
 
-def is_written_out(node: tree.Expr) -> bool:
+def is_literal_only(node: tree.Expr) -> bool:
     """Whether the expression has only literals, so that no house rule can change its value."""
     if isinstance(node, tree.Operation):
-        return all(map(is_written_out, node.operands))
+        return all(map(is_literal_only, node.operands))
     return isinstance(node, tree.Atom)
 
 
-def tight(node: tree.Expr) -> str:
+def as_operand(node: tree.Expr) -> str:
     """The expression's text, in parentheses if a neighbouring operator could bind tighter."""
     is_loose = isinstance(node, tree.Operation) and node.operator not in ("(", "[")
     is_signed = is_loose and len(tree.children(node)) == 1 and node.span.text[0] in "+-−–"

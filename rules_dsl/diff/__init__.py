@@ -11,25 +11,11 @@ from rules_dsl.diff.rules import inputs_compared, steps_compared
 from rules_dsl.diff.tables import handouts_compared, records_compared, rows_compared, sets_compared
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Expr
-from rules_dsl.model.ruleset import (
-    Declaration,
-    Formula,
-    Handout,
-    Measure,
-    NamedSet,
-    Play,
-    RandomTable,
-    RecordTable,
-    Rule,
-    Ruleset,
-    Table,
-    Value,
-)
 from rules_dsl.model.writing import write, write_const
 from rules_dsl.prose import phrase
 
 
-def changes(old: Ruleset, new: Ruleset) -> list[Change]:
+def changes(old: model.Ruleset, new: model.Ruleset) -> list[Change]:
     found = []
     if old.die != new.die:
         was, now = (f"d{ruleset.die}" if ruleset.die else None for ruleset in (old, new))
@@ -48,62 +34,62 @@ def changes(old: Ruleset, new: Ruleset) -> list[Change]:
     return found
 
 
-def _comparable(ruleset: Ruleset) -> dict[tuple[str, str], Declaration]:
-    """What has a name goes by it, a handout by its title, and a `play` by its rule."""
+def _comparable(ruleset: model.Ruleset) -> dict[tuple[str, str], model.Declaration]:
+    """The declarations by what matches them: a name, a handout's title, or a `play`'s rule."""
     found = {("", name): item for name, item in ruleset.by_name.items()}
     seen = Counter[str]()
-    for handout in ruleset.all(Handout):
+    for handout in ruleset.all(model.Handout):
         seen[title := handout.head.title] += 1
         found["handout", f"{title} ({seen[title]})" if seen[title] > 1 else title] = handout
-    return found | {("play", play.rule): play for play in ruleset.all(Play)}
+    return found | {("play", play.rule): play for play in ruleset.all(model.Play)}
 
 
-def _kind(item: Declaration) -> str:
-    if isinstance(item, RecordTable | RandomTable):
-        return "record" if isinstance(item, RecordTable) else "random"
-    return item.kind if isinstance(item, NamedSet) else type(item).__name__.lower()
+def _kind(item: model.Declaration) -> str:
+    if isinstance(item, model.RecordTable | model.RandomTable):
+        return "record" if isinstance(item, model.RecordTable) else "random"
+    return item.kind if isinstance(item, model.NamedSet) else type(item).__name__.lower()
 
 
-def _summary(item: Declaration) -> str:
-    if isinstance(item, Handout):
+def _summary(item: model.Declaration) -> str:
+    if isinstance(item, model.Handout):
         return ""
-    return write_const(item.const) if isinstance(item, Value) else item.head.title
+    return write_const(item.const) if isinstance(item, model.Value) else item.head.title
 
 
 def _differences(
-    before: Declaration, after: Declaration, old: Ruleset, new: Ruleset
+    before: model.Declaration, after: model.Declaration, old: model.Ruleset, new: model.Ruleset
 ) -> Iterator[Difference]:
-    if isinstance(before, Table | Formula | Rule):
+    if isinstance(before, model.Table | model.Formula | model.Rule):
         yield from inputs_compared(before.inputs, model.inputs_of(after))
     match before, after:
-        case NamedSet(), NamedSet():
+        case model.NamedSet(), model.NamedSet():
             yield from sets_compared(before, after)
-        case Table(), Table():
+        case model.Table(), model.Table():
             yield from rows_compared(before, after, old, new)
-        case RecordTable(), RecordTable():
+        case model.RecordTable(), model.RecordTable():
             yield from records_compared(before, after)
-        case Handout(), Handout():
+        case model.Handout(), model.Handout():
             yield from handouts_compared(before, after)
-        case Formula(), Formula():
+        case model.Formula(), model.Formula():
             was, now = _worded("value", before.value, old), _worded("value", after.value, new)
             yield from (d._replace(remark=f"It was {d.old}.") for d in compared(was, now))
-        case RandomTable(), RandomTable():
+        case model.RandomTable(), model.RandomTable():
             was, now = _worded("dice", before.dice, old), _worded("dice", after.dice, new)
             yield from (d._replace(remark=f"The dice were {d.old}.") for d in compared(was, now))
             yield from rows_compared(before.rows, after.rows, old, new)
-        case Rule(), Rule():
+        case model.Rule(), model.Rule():
             yield from steps_compared(before, after, old, new)
-        case Value() | Measure(), Value() | Measure():
+        case model.Value() | model.Measure(), model.Value() | model.Measure():
             yield from compared(_stated(before), _stated(after))
         case _:
-            assert isinstance(before, Play)
+            assert isinstance(before, model.Play)
 
 
-def _worded(place: str, expr: Expr, ruleset: Ruleset) -> dict[str, Fact]:
+def _worded(place: str, expr: Expr, ruleset: model.Ruleset) -> dict[str, Fact]:
     return {place: Fact(meaning(expr), phrase(expr, ruleset))}
 
 
-def _stated(item: Value | Measure) -> dict[str, Fact]:
-    if isinstance(item, Value):
+def _stated(item: model.Value | model.Measure) -> dict[str, Fact]:
+    if isinstance(item, model.Value):
         return {"": Fact(meaning(item.const), write_const(item.const))}
     return {f"unit {unit}": Fact(size, write(size, item.type)) for unit, size in item.type.units}

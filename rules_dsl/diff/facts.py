@@ -1,4 +1,4 @@
-"""The record of a difference, and what it takes for two things to mean the same."""
+"""The record of a difference, and the keys by which values and expressions are compared."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -48,7 +48,7 @@ class Change(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """Two are the same if their `meaning` is, however their `text` is spelled."""
+    """One comparable item. Two are equal if their `meaning` is, whatever their `text`."""
 
     meaning: Hashable
     text: str
@@ -68,7 +68,7 @@ def difference(place: str, before: Fact | None, after: Fact | None) -> Differenc
 
 
 def value_meaning(value: Any) -> Hashable:
-    """A value without a member's rank, which changes whenever another member is put in."""
+    """A value's comparison key. It leaves out a member's rank, which shifts when one is added."""
     if isinstance(value, Range):
         ends = value_meaning(value.low), value_meaning(value.high)
         return *ends, value.excludes_low, value.excludes_high, *map(value_meaning, value.gaps)
@@ -86,6 +86,7 @@ def key_meaning(key: Key) -> Hashable:
 
 
 def meaning(expr: Expr) -> Hashable:
+    """An expression's comparison key, which ignores how it is spelled."""
     label: Hashable
     match expr:
         case Const():

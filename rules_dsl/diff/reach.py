@@ -1,4 +1,4 @@
-"""Follows the changes between two rulesets through everything that uses them."""
+"""Finds the changes between two rulesets that each expression or step depends on."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
@@ -29,7 +29,7 @@ from rules_dsl.runtime import in_any
 
 
 class Reach:
-    """Its answers name the changed declarations that something in `new` rests on.
+    """Gives the names of the changed declarations that something in `new` depends on.
 
     The die has an empty name. A member that only one ruleset has changes nothing for the others.
     """
@@ -51,7 +51,7 @@ class Reach:
         return set().union(*map(self._behind, uses))
 
     def _followed(self, first: Use) -> set[str]:
-        """Random tables may name one another, and nest deeper than calls can."""
+        """The changed declarations that a use reaches. Random tables may form cycles."""
         seen, pending = {first}, [first]
         while pending:
             more = self._inside(pending.pop()) - seen
@@ -61,7 +61,7 @@ class Reach:
 
 
 class _Side:
-    """What one of the two rulesets has for each use."""
+    """One of the two rulesets, as the uses of its declarations see it."""
 
     def __init__(self, ruleset: Ruleset, other: Ruleset) -> None:
         self.ruleset, self._other = ruleset, other
@@ -70,7 +70,7 @@ class _Side:
         self._shared = cache(self._shared_rows)
 
     def fact(self, use: Use) -> object:
-        """What must be equal on both sides, apart from the uses inside it."""
+        """The comparison key of a use, without the uses that it leads to."""
         item = self.ruleset.by_name.get(use.name)
         match use.kind, item:
             case "die", _:
@@ -97,6 +97,7 @@ class _Side:
                 return None
 
     def inside(self, use: Use) -> Iterator[Use]:
+        """The uses that this one leads to directly."""
         if use.kind != "answer":
             return
         item = self.ruleset.by_name[use.name]
@@ -124,7 +125,7 @@ class _Side:
         }
 
     def _answers(self, use: Use) -> Iterator[tuple[Hashable, Expr]]:
-        """What a formula, a table or bands may answer this use with, each by its place."""
+        """The expressions that a formula, a table or bands may give for this use, by place."""
         item = self.ruleset.by_name.get(use.name)
         if isinstance(item, Formula):
             yield "value", item.value
@@ -149,7 +150,7 @@ class _Side:
                 return
 
     def _matched(self, key: Input, cell: Key, given: Mapping[str, Const]) -> Hashable:
-        """What the cell matches of all that a call may pass, which is false if that is nothing."""
+        """The comparison key of what the cell matches in this call. It is false if nothing."""
         const, type = _known(key, given), strip_optional(key.type)
         if const and const.value is None:
             return cell.matches_any or cell.matches_none
@@ -172,7 +173,7 @@ class _Side:
 
 
 def _known(key: Input, given: Mapping[str, Const]) -> Const | None:
-    """The other ruleset may have a key of this name with another type."""
+    """The constant for a key, unless its type differs, as it may in the other ruleset."""
     const = given.get(key.name)
     if const and (const.value is None or strip_optional(const.type) == strip_optional(key.type)):
         return const

@@ -1,4 +1,4 @@
-"""The steps of a rule that one of its outputs rests on."""
+"""Backward slices: the steps of a rule that one of its outputs depends on."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from rules_dsl.model.expressions import (
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.steps import Arm, Branch, Step, all_steps, expressions_of, parts_of
 
-# An output or a column. None is all of them, and REFUSALS only whether there is an answer.
+# An output or a column. None means all of them, and REFUSALS only whether the call is refused.
 Part = str | None
 REFUSALS = ""
 # The inputs that a call gives a constant for, or leaves at their default.
@@ -48,7 +48,10 @@ class Slicer:
         return found
 
     def _take(self, steps: Sequence[Step], found: Slice, takes_all: bool, stops: bool) -> bool:
-        """Adds those that matter so far, and tells if any does. With `stops`, their loop does."""
+        """Adds the steps that the slice needs so far, and tells if there are any.
+
+        With `stops`, the enclosing loop is in the slice, and so is each of its `stop` steps.
+        """
         any_matters = False
         for step in reversed(steps):
             matters = takes_all
@@ -80,7 +83,7 @@ class Slicer:
 
 
 def _open_arms(branch: Branch, found: Slice) -> Iterator[Arm]:
-    """All but those that the known inputs plainly rule out."""
+    """The arms that the known inputs do not rule out."""
     for arm in branch.arms:
         holds = _holds(with_values(arm.condition, found.known)) if arm.condition else True
         if holds is not False:

@@ -52,7 +52,7 @@ def rows_compared(before: Table, after: Table, old: Ruleset, new: Ruleset) -> It
     for keys, row in new_rows.items():
         if keys in old_rows:
             yield from _cells_compared(old_rows[keys], row, before.columns, len(row.cells) > 1)
-    # A row that keeps its answer under other keys has moved its edges.
+    # A removed row and an added one with the same answer are one row whose keys changed.
     gone: dict[Hashable, list[_Answer]] = {}
     for row in (row for keys, row in reversed(old_rows.items()) if keys not in new_rows):
         gone.setdefault(row.meaning, []).append(row)
@@ -179,7 +179,7 @@ def _rows(table: Table, ruleset: Ruleset) -> dict[Hashable, _Answer]:
 
 
 def _printed_cells(table: Table) -> Iterator[tuple[_Cells, _Cells]]:
-    """The key cells and the value cells of each answer. In a grid, no key cell is one answer's."""
+    """The key cells and the value cells of each answer. A grid's answers have no key cells."""
     printed = table.printed
     for row in printed.rows:
         values = tuple(cell for number, cell in enumerate(row) if number not in printed.keys)

@@ -1,4 +1,4 @@
-"""What an expression, a step or a declaration draws on, as narrowly as its text tells."""
+"""The dependencies of an expression or a step, as narrowly as its text tells."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -37,7 +37,7 @@ _ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between")
 
 
 class Use(NamedTuple):
-    """One thing about the declaration `name`. The die belongs to none.
+    """A dependency on one aspect of the declaration `name`, which is empty for the die.
 
     `part` is a column, an output or an input. `row` is a member or a preset, and `keys` are the
     arguments that are known. Without them, any row may be read.
@@ -51,7 +51,7 @@ class Use(NamedTuple):
 
 
 def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> Iterator[Use]:
-    """`parts` are what is read of its value, if that is a row or a result."""
+    """The uses in an expression. `parts` are the fields that are read of its row or result."""
     match expr:
         case ValueRef():
             yield Use("value", expr.name)
@@ -75,7 +75,7 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
 
 
 def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[Use]:
-    """Without the steps inside it. A call counts for what the slice reads of its result."""
+    """The uses in a step, less its nested steps. Of a call, only what the slice reads counts."""
     parts: list[Part] = [None]
     if isinstance(step, Invoke | Let):
         (value,) = expressions_of(step)

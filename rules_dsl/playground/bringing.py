@@ -9,7 +9,7 @@ from rules_dsl.syntax.grids.spellings import is_name
 
 
 def bring(desk: Desk, request: Json) -> Json | None:
-    """The `name` is that of a file, or empty for a paste. Pasted rule text needs no import.
+    """Imports a file of this `name`, or a paste if that is empty. Gives None for pasted rules.
 
     A chapter becomes a ruleset, and anything else declarations for the open file.
     """
@@ -23,7 +23,7 @@ def bring(desk: Desk, request: Json) -> Json | None:
     imported = _imported(Source(name, text), html, options, declared)
     if options.name in declared.names and not imported.is_ruleset:
         raise Declined(f"The game has a `{options.name}` already. Choose another name.")
-    # The lines of the clipboard's HTML are nowhere to be seen.
+    # The designer never sees the clipboard's HTML, so its line numbers are left out.
     mistakes = [
         f"To mend{'' if html else f', from line {found.line}'}: "
         f"{sentence(found.message)} {found.hint}"
@@ -43,7 +43,7 @@ def bring(desk: Desk, request: Json) -> Json | None:
 
 
 def _imported(source: Source, html: str | None, options: Options, into: Declared) -> Imported:
-    """The clipboard's HTML knows which cell a line belongs to, so it goes before the text."""
+    """Prefers the clipboard's HTML to its text, since only that shows where each cell ends."""
     if html and options.format in (None, "html"):
         try:
             return import_text(Source("", html), options._replace(format="html"), into)

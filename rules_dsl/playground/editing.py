@@ -34,7 +34,7 @@ class Desk:
         self._open = self._folder
 
     def lay_out(self, files: Mapping[str, str], open_name: str) -> None:
-        """The folder holds each name, for the hints and the completions that list files."""
+        """Takes a request's files. Each also exists on disk, empty, for hints and completions."""
         for name, text in files.items():
             require_size(name, text, SPLIT_IT_UP)
             if Path(name).name != name or not name.endswith(SUFFIX):
@@ -47,15 +47,15 @@ class Desk:
         self._workspace.texts, self._open = texts, self._folder / open_name
 
     def names(self) -> list[str]:
-        """The open file's first."""
+        """The names of the files, the open one first."""
         return [path.name for path in dict.fromkeys([self._open, *self._workspace.texts])]
 
     def analysis(self) -> Analysis:
-        """Of the open file, or of the ruleset that includes it."""
+        """The analysis of the open file, or of the ruleset that includes it."""
         return self._workspace.check(self._open).analysis
 
     def analyses(self) -> dict[Path, Analysis]:
-        """Of each ruleset of the game."""
+        """The analysis of each ruleset of the game."""
         return Reader(self._workspace.texts).check_all(self._workspace.texts)
 
     def ruleset(self) -> Ruleset:
@@ -78,7 +78,7 @@ class Desk:
         }
 
     def fixes(self, number: int) -> list[Json]:
-        """For one of the problems that `check` lists."""
+        """The quick fixes for the problem at this index in the list of `check`."""
         found = quick_fixes(self._workspace, self._open, self.analysis().diagnostics[number])
         return [shapes.place(fix.span) | {"title": fix.title, "text": fix.text} for fix in found]
 
@@ -137,7 +137,7 @@ class Desk:
 
 
 def colours(text: str) -> list[tuple[int, int, str]]:
-    """Each coloured stretch, with its Pygments token as CSS classes: `name function`."""
+    """Each highlighted span, with its Pygments token as CSS classes: `name function`."""
     found, start = [], 0
     for _, token, piece in RulesLexer().get_tokens_unprocessed(text):
         end = start + shapes.units(piece)

@@ -35,7 +35,7 @@ def export_name(desk: Desk, wish: str, taken: Collection[str]) -> Json:
 
 
 def _free_name(wish: str, taken: Collection[str]) -> str:
-    """A file's name from these words, under which none of `taken` and no shipped game is built."""
+    """A file name made of these words, whose outputs clash with no `taken` or shipped game's."""
     plain = re.sub(r"[\u0300-\u036f'’]", "", normalize("NFD", wish.lower()))
     stem = "_".join(re.findall(r"[^\W_]+", normalize("NFKC", plain)))[:_LONGEST_STEM].strip("_")
     if name_problem(Path(stem + SUFFIX)) or not stem:

@@ -37,7 +37,7 @@ _MOST_MEMBERS = 30
 
 
 def form_of(ruleset: Ruleset, rule: Rule) -> Json:
-    """What a rule gives comes before the rolls that lead to it."""
+    """The form of a rule. Its outputs are listed before its rolls."""
     outputs = sorted(outputs_of(rule).items(), key=lambda pair: pair[0] in rule.rolls)
     numbers_last = sorted(outputs, key=lambda pair: is_numeric(strip_optional(pair[1].type)))
     usual = _inputs_of_an_example(ruleset, rule)
@@ -79,7 +79,7 @@ def _measures(ruleset: Ruleset, name: str, type: Type) -> list[tuple[str, str]]:
 
 
 def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
-    """The author's own figures make a better start than any that could be made up."""
+    """The inputs of an example's run of the rule, as starting values for the form."""
     lines = (line for example in ruleset.all(Example) for line in example.lines)
     runs = [line for line in lines if isinstance(line, Run) and line.call.name == rule.head.name]
     # A run that supplies dice is sure to roll them.
@@ -106,7 +106,7 @@ def _fields(ruleset: Ruleset, field: Field, usual: str | None) -> list[Json]:
 
 
 def _field(ruleset: Ruleset, field: Field, name: str, usual: str | None) -> Json:
-    """It starts in the middle of what is allowed, where the odds tell more than at an end."""
+    """One field. It starts in the middle of its range, where the odds tell more than at an end."""
     given, choices = field.input, _menu(field)
     start = choices[len(choices) // 2] if choices else _sample(given, field.type)
     if field.is_optional:
@@ -127,7 +127,7 @@ def _field(ruleset: Ruleset, field: Field, name: str, usual: str | None) -> Json
 
 
 def _menu(field: Field) -> list[str]:
-    """Wholes are typed however few they are, so that a graph can run over some of them."""
+    """The field's choices. A whole number has none, so that a graph can run over a typed range."""
     options = [] if field.type is WHOLE else [write(each, field.type) for each in field.options]
     return options[::-1] if field.type is FLAG else options
 

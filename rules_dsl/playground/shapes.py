@@ -1,4 +1,4 @@
-"""Puts places, mistakes and Markdown as the page takes them, which counts in UTF-16 units."""
+"""Converts spans, diagnostics and Markdown for the page, whose offsets are in UTF-16 units."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,7 +14,7 @@ from rules_dsl.probability.budget import Progress
 from rules_dsl.prose import term
 
 Json = dict[str, Any]
-# Is told in a few words how far some long work has come.
+# A callback that reports the progress of long work, in a few words.
 Tell = Callable[[str], None]
 
 _MOST_REASONS = 5
@@ -25,7 +25,7 @@ class Declined(Exception):
 
 
 def in_steps(tell: Tell, part: str = "") -> Progress:
-    """Tells that a part of the work begins, and then how its odds are coming along."""
+    """Announces a part of the work, and returns the callback for the progress of its odds."""
     tell(part)
     return lambda steps: tell(f"{part}, {steps:,} steps".removeprefix(", "))
 
@@ -59,7 +59,7 @@ def problem(found: Diagnostic) -> Json:
 
 
 def reasons(found: Sequence[Diagnostic]) -> str:
-    """The first few, one a line."""
+    """The first few messages with their hints, one a line."""
     return "\n".join(f"{sentence(each.message)} {each.hint}" for each in found[:_MOST_REASONS])
 
 
@@ -73,7 +73,7 @@ def sentence(message: str) -> str:
 
 
 def as_html(markdown: str) -> str:
-    """HTML in the Markdown stays text."""
+    """Renders Markdown. Raw HTML in it stays text."""
     return str(_markdown().render(markdown))
 
 

@@ -78,7 +78,7 @@ def _key_cells(rows: Sequence[tree.Row], keys: Sequence[int]) -> list[list[tree.
 
 
 def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
-    """An amendment's `00` means what it does in the base."""
+    """The key cell of an amendment, with `00` read as the base reads it."""
     if zeros := _zeros(cell):
         for row, (meant,) in zip(rows, _key_cells(rows, [key]), strict=True):
             if cells.plain(row[key].text) == zeros:
@@ -87,7 +87,7 @@ def _as_meant(cell: tree.Cell, rows: Sequence[tree.Row], key: int) -> tree.Cell:
 
 
 def _spellings(node: tree.Tabular, keys: Sequence[int]) -> list[_Spelling]:
-    """How each key tells its values apart."""
+    """How the cells of each key column are compared."""
     if not isinstance(node, tree.Table):
         return ["value" if isinstance(node, tree.RandomTable) else "member"]
     if is_grid(node.table) and node.inputs:
@@ -104,7 +104,7 @@ def _spelling(node: tree.Table, name: str) -> _Spelling:
 def _identity(
     key_cells: Sequence[tree.Cell | tree.Header], spellings: Sequence[_Spelling]
 ) -> tuple[object, ...]:
-    """Key cells as the table reads them: `1-5` finds the row `01–05`, but text only itself."""
+    """What identifies a row by its keys: `1-5` equals `01–05`, but text only itself."""
 
     def value_of(text: str) -> object:
         value = cells.literal(text)
@@ -130,7 +130,7 @@ def _identity(
 def _places(
     base: tree.Tabular, headers: Sequence[tree.Header], keys: list[int], problems: Problems
 ) -> list[int]:
-    """Which of the base's columns each of the amendment's stands for."""
+    """The index in the base of each of the amendment's columns."""
     known, name = base.table.headers, base.name.text
     grid = is_grid(base.table)
     across: list[_Spelling] = ["value"]
@@ -176,7 +176,7 @@ def _check_dice_are_kept(base: tree.Tabular, header: tree.Header, problems: Prob
 def _check_new_preset(
     base: tree.Tabular, given: Container[int], name: tree.Cell, problems: Problems
 ) -> None:
-    """A column left out would become optional, and so break the base's rules that read it."""
+    """Reports a missing column: it would become optional, and break the rules that read it."""
     missing = [
         header.text
         for place, header in enumerate(base.table.headers)

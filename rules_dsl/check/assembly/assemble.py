@@ -15,7 +15,7 @@ from rules_dsl.check.lints.characters import warn_of_control_characters
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.parser import parse
 
-# Opens the file that a `extends` or `include` line names. The same file gives the same Source.
+# Opens the file that an `extends` or `include` line names. The same file gives the same Source.
 # Raises Abandon, having reported why it cannot.
 OpenFile = Callable[[tree.Setting, str, Problems], Source]
 
@@ -32,7 +32,7 @@ class Assembled(NamedTuple):
 
 @dataclass
 class Assembler:
-    """If `forgiving`, it goes on past half-typed lines, missing files and a missing `ruleset`."""
+    """If `forgiving`, it recovers from half-typed lines, missing files and a missing `ruleset`."""
 
     open_file: OpenFile
     problems: Problems
@@ -111,7 +111,7 @@ class Assembler:
     def _parts(
         self, includes: list[tree.Setting], chain: tuple[Source, ...]
     ) -> list[tree.Declaration]:
-        """What the files declare. One that is named again, or that the base has, adds nothing."""
+        """The declarations of the included files. Each file counts once, with those of the base."""
         items, found = [], 0
         for setting in includes:
             with suppress(Abandon):
@@ -197,7 +197,7 @@ def _key(item: tree.Declaration) -> str | None:
 def _under_own_section(
     added: list[tree.Declaration], base: list[tree.Declaration], house: tree.Declaration | None
 ) -> list[tree.Declaration]:
-    """What a house ruleset adds must not seem part of the base's last section."""
+    """Heads what house rules add with a section, lest it seem part of the base's last one."""
     first = next((item for item in added if item.kind not in ("example", "measure", "value")), None)
     has_sections = any(item.kind == "section" for item in base)
     if not (house and first and has_sections) or first.kind == "section":

@@ -1,7 +1,7 @@
-"""Reports house rules that declare what their base has too, with both ways to mend that.
+"""Reports a house rule that redeclares something of its base without `replace`.
 
-They are checked as if they replaced it. If the base cannot bear that, a new name is what keeps the
-meaning of both.
+It is checked as a replacement, and offers two fixes: `replace`, or a new name. If the replacement
+causes errors in the base, the new name is the fix that keeps the meaning.
 """
 
 import re
@@ -48,7 +48,7 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
 
 
 def _renaming(context: Context, own: tree.Declaration, base_files: set[Source]) -> Fix | None:
-    """Unless another file of the house rules uses the name too."""
+    """The fix that renames or retitles a declaration. None if another file uses its name too."""
     if (name := tree.name_of(own)) is None:
         assert own.title
         words = own.title.span._replace(end=own.title.span.end - 1)

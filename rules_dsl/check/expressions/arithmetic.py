@@ -2,7 +2,7 @@
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.conversion import advice, promote, unify
-from rules_dsl.check.expressions.mending import hint_for_amounts, hint_for_flags
+from rules_dsl.check.expressions.hints import hint_for_amounts, hint_for_flags
 from rules_dsl.check.expressions.text_columns import text_column_advice
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Expr, Op, Operator

@@ -1,4 +1,4 @@
-"""What the checks of operators, calls and lists ask of the checker, for their operands."""
+"""The part of the checker that operators, calls and lists use to check their operands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -21,8 +21,8 @@ class BaseChecker(ABC):
         self.context, self.scope = context, scope or Scope()
         self.report = context.report
 
-    def knowing(self, paths: frozenset[str]) -> Self:
-        return type(self)(self.context, self.scope.knowing(paths))
+    def narrowed(self, paths: frozenset[str]) -> Self:
+        return type(self)(self.context, self.scope.narrowed(paths))
 
     def check(self, node: tree.Expr, expected: Type | None = None) -> Expr:
         self.context.scope_map.enter(node, self.scope, expected)
@@ -42,6 +42,7 @@ class BaseChecker(ABC):
         return self.typed(node, FLAG, "a condition")
 
     def present(self, node: tree.Expr, expected: Type | None = None) -> Expr:
+        """Checks an expression that must not be none."""
         return require_present(self.context, self.check(node, expected), node.span)
 
     def require_all_present(self, exprs: Sequence[Expr], nodes: Sequence[tree.Expr]) -> None:
@@ -51,8 +52,8 @@ class BaseChecker(ABC):
     def constant(self, node: tree.Expr, expected: Type | None = None) -> Const:
         return constant(self.context, self.check(node, expected), node.span)
 
-    def together(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
-        """Check operands of one type: those that speak for themselves tell the rest their set."""
+    def check_alike(self, nodes: Sequence[tree.Expr], expected: Type | None = None) -> list[Expr]:
+        """Checks operands of one type. Those that need no context give the rest their type."""
         checked: dict[int, Expr] = {}
         failed = False
         for index in sorted(range(len(nodes)), key=lambda n: dependence(nodes[n])):
@@ -69,8 +70,8 @@ class BaseChecker(ABC):
             raise Abandon
         return [checked[index] for index in range(len(nodes))]
 
-    def each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
-        """Check unrelated expressions, reporting the mistakes of all before giving up."""
+    def check_each(self, nodes: Sequence[tree.Expr]) -> list[Expr]:
+        """Checks unrelated expressions, and reports the mistakes of all before it gives up."""
         checked = []
         for node in nodes:
             with suppress(Abandon):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.expressions import functions
 from rules_dsl.check.expressions.base import BaseChecker
-from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.unknown_names import require_known
 from rules_dsl.model import ruleset as model
@@ -82,7 +82,7 @@ def check_arguments(
 
 
 def _copy(checker: BaseChecker, node: tree.Call) -> Expr:
-    """`fighter(Brute, hp = 20)`, or a new one from its columns."""
+    """Checks `fighter(Brute, hp = 20)`, or a new record made from its columns."""
     context, name, arguments = checker.context, node.name.text, list(node.arguments)
     record = context.declarations.resolve(name, node.name.span, model.RecordTable)
     context.mentions.of_declaration(node.name, record.type)
@@ -103,7 +103,7 @@ def _copy(checker: BaseChecker, node: tree.Call) -> Expr:
         changes[column.name] = value
         if column.domain and not locals_in(value):
             place = argument.value.span
-            within(context, constant(context, value, place), column.domain, place)
+            require_within(context, constant(context, value, place), column.domain, place)
     missing = [n for n, c in columns.items() if n not in changes and not isinstance(c.type, Maybe)]
     if base is None and missing:
         message = f"a new `{name}` also needs {quoted_names(missing)}"

@@ -1,7 +1,7 @@
-"""Checks an expression: its names and text here, and the rest in the modules beside.
+"""Checks an expression: names, members and text here, and the rest in the sibling modules.
 
-`expected` is the type that the place calls for. It finds members and reads quoted words, and
-nothing more: whoever needs that very type converts the result.
+`expected` is the type that the context calls for. It only resolves members and quoted words: a
+caller that needs exactly that type converts the result.
 """
 
 from collections.abc import Sequence
@@ -15,8 +15,8 @@ from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.conversion import quoted, require_present, template
 from rules_dsl.check.expressions.expected import expected_set, innermost
 from rules_dsl.check.expressions.fields import check_field
+from rules_dsl.check.expressions.hints import hint_for_all_members
 from rules_dsl.check.expressions.literals import literal_const
-from rules_dsl.check.expressions.mending import hint_for_all_members
 from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
 from rules_dsl.check.lints.readings.text import check_inserted
 from rules_dsl.check.symbols.mentions import Mention
@@ -58,7 +58,7 @@ class Checker(BaseChecker):
                 return calls.check(self, node, expected)
 
     def _check_product(self, node: tree.Atom) -> None:
-        """`2x` is algebra's way to multiply, but here a word after a number is a unit."""
+        """Reports `2x` and `3 Torch`, since a word after a number is a unit."""
         word = amount_unit(node)
         if word in self.context.units.measure_of:
             return
@@ -69,7 +69,7 @@ class Checker(BaseChecker):
             hint = f"To multiply, write `{node.span.text.removesuffix(word).strip()} * {word}`."
             raise self.report("unknown-name", node.span, f"`{word}` is a name, not a unit", hint)
 
-    def _narrowed(self, expr: Expr) -> Expr:
+    def _narrow(self, expr: Expr) -> Expr:
         if expr.type is BROKEN:
             raise Abandon
         if isinstance(expr.type, Maybe) and path_of(expr) in self.scope.present:
@@ -82,7 +82,7 @@ class Checker(BaseChecker):
             hint = "Set it in every branch, with an `else`, or use it inside its branch."
             also = [Label(binding.span, "set here")]
             raise self.report("unknown-name", at, f"`{name}` is not always set", hint, also=also)
-        expr = self._narrowed(binding.expr)
+        expr = self._narrow(binding.expr)
         self.context.mentions.append(Mention(at, expr.type, binding.span))
         return expr
 
@@ -94,7 +94,7 @@ class Checker(BaseChecker):
         if kind == "value":
             const = context.declarations.resolve(name, node.span, model.Value).const
             context.mentions.of_declaration(node, const.type)
-            return self._narrowed(ValueRef(name, const.type, const))
+            return self._narrow(ValueRef(name, const.type, const))
         if kind:
             example = next(iter(context.members.of.get(name, {}).values()), None)
             hint = f"Call it with its inputs: `{name}(…)`."
@@ -106,7 +106,8 @@ class Checker(BaseChecker):
                     hint = f"Use one of its members, such as `{example}`."
                 hint += f" To take it as an input, add `{name}` to the inputs."
                 hint = hint_for_all_members(context, node) or hint
-            raise self.report("type", node.span, f"`{name}` is {_a_kind(kind)}, not a value", hint)
+            what = "`random` table" if kind == "random" else f"`{kind}`"
+            raise self.report("type", node.span, f"`{name}` is a {what}, not a value", hint)
         message = f"nothing is named `{name}` here"
         raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
 
@@ -118,7 +119,7 @@ class Checker(BaseChecker):
             raise self.report("unknown-name", at, message, write(name))
         found = members.find(written, set_name, at) if set_name else members.only(written, at)
         # A record's cell may read another, before the record has a type.
-        is_own = found.set in members.half_done
+        is_own = found.set in members.in_progress
         const = Const(found, members.type_of(found.set)) if is_own else members.const(found, at)
         self.context.mentions.append(Mention(at, const.type, members.spans[found], found.set))
         return const
@@ -126,7 +127,7 @@ class Checker(BaseChecker):
     def _text(self, node: tree.Text, expected: Type | None) -> Expr:
         plain = node.plain
         if plain is None:
-            inserted = self.each(tree.children(node))
+            inserted = self.check_each(tree.children(node))
             for value, at in zip(inserted, tree.children(node), strict=True):
                 check_inserted(self.context, value.type, at)
             values = iter(inserted)
@@ -160,12 +161,12 @@ class Checker(BaseChecker):
             fields = base.type.fields if isinstance(base.type, Answer) else {}
             length = next((n for n in range(len(parts), 1, -1) if _joined(parts[:n]) in fields), 1)
             part = tree.Name(parts[0].span.through(parts[length - 1].span), _joined(parts[:length]))
-            base = self._narrowed(check_field(self.context, base, span, part))
+            base = self._narrow(check_field(self.context, base, span, part))
             span, parts = span.through(part.span), parts[length:]
         return base
 
     def _dotted_local(self, root: tree.Expr, parts: list[tree.Name]) -> tuple[Expr, Span]:
-        """The start of a path. If that is the roll of a called rule, its parts leave the list."""
+        """Checks the root of a dotted path. A called rule's roll takes its name off `parts`."""
         if isinstance(root, tree.Name):
             whole = self.scope.names.get(root.text)
             if not (whole and isinstance(whole.expr.type, Answer) and not whole.partial):
@@ -190,10 +191,6 @@ class Checker(BaseChecker):
             hint = did_you_mean(base.text, self.context.members.of, hint)
             message = f"{quoted(base.span)} is not a set, so `.{member.span.text}` selects nothing"
         raise self.report("unknown-name", node.span, message, hint)
-
-
-def _a_kind(keyword: str) -> str:
-    return "a `random` table" if keyword == "random" else f"a `{keyword}`"
 
 
 def _joined(parts: Sequence[tree.Name]) -> str:

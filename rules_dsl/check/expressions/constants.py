@@ -51,7 +51,7 @@ def _same(expr: Op, left: Any, right: Any) -> bool:
     return bool(set(left) == set(right) if are_sets else left == right)
 
 
-def _strict(expr: Op) -> Callable[..., Any]:
+def _function_of(expr: Op) -> Callable[..., Any]:
     """The function that gives the value of the operation from those of its operands."""
     match expr.operator:
         case "+":
@@ -149,7 +149,8 @@ def constant(context: Context, expr: Expr, at: Span) -> Const:
     return Const(value, expr.type)
 
 
-def within(context: Context, const: Const, domain: model.Domain | None, at: Span) -> None:
+def require_within(context: Context, const: Const, domain: model.Domain | None, at: Span) -> None:
+    """Reports a constant that lies outside the domain."""
     if domain is None or const.value is None:
         return
     values: Sequence[Any] = const.value if type(const.value) is tuple else [const.value]
@@ -165,7 +166,7 @@ def _parts(value: Any) -> int:
 
 
 def as_cell(value: Any, type: Type) -> Any:
-    """Records are compared cell by cell, so a set in one is kept in its order."""
+    """A value as a record stores it. A set is sorted, since records are compared cell by cell."""
     if value is None or not isinstance(strip_optional(type), CollectionOf) or is_list(type):
         return value
     return tuple(sorted(value, key=str if isinstance(next(iter(value), None), Dice) else None))
@@ -224,7 +225,7 @@ class _Folder:
             steps, by = list(self.context.members.of[value.set].values()), self.value(rest[0])
             rank = value.rank + by if expr.operator == "shift_up" else value.rank - by
             return steps[runtime.clamp(rank, 0, len(steps) - 1)]
-        return _strict(expr)(value, *map(self.value, rest))
+        return _function_of(expr)(value, *map(self.value, rest))
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):

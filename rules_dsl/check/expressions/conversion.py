@@ -1,4 +1,4 @@
-"""Which types go together, and what to say when they do not."""
+"""Unifies and converts types, and reports those that do not fit."""
 
 from collections.abc import Sequence
 
@@ -161,7 +161,7 @@ def quoted(at: Span) -> str:
 
 
 def advice(found: Type, wanted: Type, at: Span) -> str:
-    """The next step for a value of one type where another is needed."""
+    """The hint for a value of one type where another is needed."""
     text = at.text if len(at.text) <= 40 and "\n" not in at.text else "…"
     is_literal = text.lstrip("+-").replace(".", "").isdecimal()
     if isinstance(found, Maybe) and wanted is FLAG:
@@ -230,7 +230,7 @@ def shared_type(
 
 
 def require_no_gaps(context: Context, type: Type, at: Span) -> None:
-    """For a place that takes a range by its two ends."""
+    """Reports a range with gaps, where only its two ends would be read."""
     if isinstance(ranges := item_or_self(type), RangeOf) and ranges.has_gaps:
         message = f"{quoted(at)} may be the `otherwise` of bands, which is several ranges"
         hint = "Write the range out, or give the bands a step for each of those ranges."

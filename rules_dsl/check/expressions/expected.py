@@ -1,4 +1,4 @@
-"""What the type that a place expects can decide about the expression that stands there."""
+"""How the expected type bears on the meaning of an expression."""
 
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model.types import (
@@ -33,7 +33,7 @@ def needs_context(node: tree.Expr) -> bool:
 
 
 def dependence(node: tree.Expr) -> int:
-    """What is beside a pair of brackets may tell that it is a list."""
+    """A sort key: how much an operand needs the others' type. Brackets may be a set or a list."""
     if needs_context(node):
         return 2
     return 1 if is_operation(node, "[") else 0

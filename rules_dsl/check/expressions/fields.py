@@ -32,8 +32,8 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
     type = base.type
     item = item_or_self(type)
     member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
-    if member and member.set in context.members.half_done:
-        return context.members.half_done[member.set](member, part)
+    if member and member.set in context.members.in_progress:
+        return context.members.in_progress[member.set](member, part)
     if isinstance(item, Named):
         named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
         columns = {column.name: column for column in named_set.columns}

@@ -14,13 +14,13 @@ from rules_dsl.check.expressions.conversion import (
     shared_type,
     template,
 )
-from rules_dsl.check.expressions.operators import matching, require_ordered, require_testable
+from rules_dsl.check.expressions.operators import check_match, require_ordered, require_testable
 from rules_dsl.check.expressions.text_columns import text_column_advice
-from rules_dsl.check.lints.readings import above
+from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.lints.readings import dice as readings
 from rules_dsl.check.lints.readings.otherwise import check_opened_end
 from rules_dsl.check.lints.readings.sets import check_counted_members
-from rules_dsl.check.trees import is_operation, is_written_out
+from rules_dsl.check.trees import is_literal_only, is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
     Const,
@@ -73,7 +73,7 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
         case "min" | "max" | "lowest" | "highest" if len(nodes) == 1 or not function:
             return _extreme(checker, node, name in ("max", "highest"))
         case _ if function and function.picks:
-            operands = checker.together(nodes, expected)
+            operands = checker.check_alike(nodes, expected)
             checker.require_all_present(operands, nodes)
             operands, shared = shared_type(checker.context, operands, nodes, f"this `{name}`")
             require_ordered(checker, shared, nodes[0].span)
@@ -154,7 +154,7 @@ def _changed_dice(checker: BaseChecker, node: tree.Call, function: F.Intrinsic, 
 def _names_nothing(node: tree.Expr) -> bool:
     if isinstance(node, tree.Call) and node.name.text in BUILTINS:
         return all(_names_nothing(argument.value) for argument in node.arguments)
-    return is_written_out(node)
+    return is_literal_only(node)
 
 
 def _faces(checker: BaseChecker, node: tree.Expr) -> Expr:
@@ -189,7 +189,7 @@ def _sum(checker: BaseChecker, node: tree.Call) -> Expr:
 
 
 def _blank_members(checker: BaseChecker, items: Expr) -> list[str]:
-    """Where a column of a set is empty. A house rule may have added the row, far from here."""
+    """The members whose cell is empty, if the items are a column of a set."""
     if isinstance(items, Field) and isinstance(items.base.type, CollectionOf):
         owner = checker.context.declarations.checked.get(spelling(items.base.type.item))
         if isinstance(owner, NamedSet):
@@ -209,7 +209,7 @@ def _count(checker: BaseChecker, node: tree.Call) -> Expr:
     test = checker.present(node.arguments[1].value, item)
     if (isinstance(test.type, RangeOf) or is_set_or_list(test.type)) and maybe(item) == item:
         raise _unsuitable(checker, node, items, "a set without none")
-    matching(checker, item, test, node.arguments[1].value.span)
+    check_match(checker, item, test, node.arguments[1].value.span)
     require_testable(checker, (items, test), node.span)
     return Op("count", (items, test), WHOLE)
 
@@ -227,7 +227,7 @@ def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
         return Op(operator, (values, number), WHOLE)
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
-        has_default = is_operation(next(above(checker.context, node), None), "or else")
+        has_default = is_operation(next(ancestors(checker.context, node), None), "or else")
         if is_open and type.has_gaps and not has_default:
             check_opened_end(checker.context, node, values, highest)
         end = maybe(type.item) if is_open else type.item
@@ -240,7 +240,7 @@ def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
 
 
 def _kept_faces(checker: BaseChecker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
-    """`highest(2d6!, 1)` is dice: of all their faces, explosions included, the best."""
+    """Checks `highest(2d6!, 1)`: dice that keep the best of all faces, explosions included."""
     if dice.type is not DICE or locals_in(dice):
         return None
     first, last = (argument.value for argument in node.arguments)

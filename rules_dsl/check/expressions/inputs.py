@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.basics.edits import write
 from rules_dsl.check.expressions.checker import Checker
-from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_one_value
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
@@ -115,7 +115,7 @@ def check_value(context: Context, node: tree.Value) -> Const:
     type, domain = check_type(context, node.type)
     checked = Checker(context).typed(node.value, type, f"`{node.name.text}`")
     const = constant(context, checked, node.value.span)
-    within(context, const, domain, node.value.span)
+    require_within(context, const, domain, node.value.span)
     return replace(const, type=type)
 
 
@@ -140,21 +140,21 @@ def check_inputs(
             continue
         given = model.Input(name.text, BROKEN, None, Const(None, BROKEN) if node.default else None)
         with suppress(Abandon):
-            _check_that_typed(context, node)
+            _require_a_type(context, node)
             type, domain = check_type(context, node.type)
             given = replace(given, type=type, domain=domain)
             if node.default:
                 value = Checker(context).typed(node.default, type, f"the default of `{name.text}`")
                 default = constant(context, value, node.default.span)
                 given = replace(given, default=default)
-                within(context, default, domain, node.default.span)
+                require_within(context, default, domain, node.default.span)
         inputs.append(given)
         scope.names[name.text] = Binding(Local(name.text, given.type), name.span)
         context.mentions.append(Mention(name.span, given.type, name.span))
     return tuple(inputs), scope
 
 
-def _check_that_typed(context: Context, node: tree.Input) -> None:
+def _require_a_type(context: Context, node: tree.Input) -> None:
     name = node.name.text
     if node.type.base is node.name and name not in TYPES and not context.declarations.kind_of(name):
         hint = f"State one, as in `{name}: whole` or `{name}: 1..6`."

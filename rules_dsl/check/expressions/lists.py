@@ -27,7 +27,7 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
     if not node.operands:
         return Const((), CollectionOf(NOTHING))
     counts, nodes = zip(*(_counted(checker, operand) for operand in node.operands), strict=True)
-    checked = checker.together(nodes, expected)
+    checked = checker.check_alike(nodes, expected)
     items, item = shared_type(checker.context, checked, nodes, "this list")
     for each, count, value in zip(nodes, counts, items, strict=True):
         if not count:
@@ -51,7 +51,7 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
 
 
 def _counted(checker: BaseChecker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
-    """`3 × Torch` as its number and its item. Any other product is one item."""
+    """Splits `3 × Torch` into its count and its item. Any other expression is one item."""
     if not is_operation(node, "*"):
         return None, node
     number, item = node.operands

@@ -21,13 +21,13 @@ from rules_dsl.check.expressions.conversion import (
     unify,
 )
 from rules_dsl.check.expressions.expected import needs_context
+from rules_dsl.check.expressions.hints import hint_for_a_test_of_items
 from rules_dsl.check.expressions.lists import check_list
-from rules_dsl.check.expressions.mending import hint_for_a_test_of_items
 from rules_dsl.check.lints.readings.grouping import check_grouping, two_readings
 from rules_dsl.check.lints.readings.products import check_product
 from rules_dsl.check.lints.readings.sets import check_set_equality
 from rules_dsl.check.lints.readings.text import check_missing_text
-from rules_dsl.check.symbols.scope import facts
+from rules_dsl.check.symbols.scope import narrowings
 from rules_dsl.check.trees import amount_unit, is_binary, is_operation
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, known, operands_of
 from rules_dsl.model.types import (
@@ -102,7 +102,7 @@ def require_ordered(checker: BaseChecker, type: Type, at: Span) -> None:
 
 
 def _folded(checker: BaseChecker, expr: Expr, at: Span) -> Expr:
-    """Work out an operation on literals, such as `1/2` or `-3D`, and keep its spelling."""
+    """Folds an operation on literals, such as `1/2` or `-3D`, and keeps its spelling."""
     assert isinstance(expr, Op)
     if isinstance(expr.type, CollectionOf) or not all(isinstance(o, Const) for o in expr.operands):
         return expr
@@ -127,10 +127,11 @@ def _signed(checker: BaseChecker, node: tree.Operation, operand: Expr) -> Expr:
 
 def _arithmetic(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
     is_sum = node.operator in ("+", "-")
-    operands = checker.together(node.operands, expected) if is_sum else checker.each(node.operands)
-    checker.require_all_present(operands, node.operands)
+    nodes = node.operands
+    operands = checker.check_alike(nodes, expected) if is_sum else checker.check_each(nodes)
+    checker.require_all_present(operands, nodes)
     result = arithmetic(checker.context, node, *operands)
-    first, last = node.operands
+    first, last = nodes
     is_shift = operands_of(result, "shift_up", "shift_down") and isinstance(operands[0].type, Named)
     if is_shift and is_binary(first, "+", "-"):
         what = "a step stops at the ends of its ladder, so shifting it twice"
@@ -152,8 +153,8 @@ def _logic(checker: BaseChecker, node: tree.Operation) -> Expr:
             with suppress(Abandon):
                 checker.condition(second)
         raise
-    holds, fails = facts(left)
-    right = checker.knowing(fails if node.operator == "or" else holds).condition(second)
+    holds, fails = narrowings(left)
+    right = checker.narrowed(fails if node.operator == "or" else holds).condition(second)
     return Op(cast(Operator, node.operator), (left, right), FLAG)
 
 
@@ -180,14 +181,14 @@ def _conditional(checker: BaseChecker, node: tree.Operation, expected: Type | No
     arms = node.operands[1:]
     checked: dict[int, Expr] = {}
     for index in sorted((0, 1), key=lambda n: needs_context(arms[n])):
-        checked[index] = checker.knowing(facts(condition)[index]).check(arms[index], expected)
+        checked[index] = checker.narrowed(narrowings(condition)[index]).check(arms[index], expected)
         expected = expected or checked[index].type
     converted, shared = shared_type(checker.context, [checked[0], checked[1]], arms, "this `if`")
     return Op("if", (condition, *converted), shared)
 
 
 def _fallback(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> Expr:
-    value, default = checker.together(node.operands, expected)
+    value, default = checker.check_alike(node.operands, expected)
     if value.type is NONE:
         return default
     wanted, at = strip_optional(value.type), node.operands[1].span
@@ -195,9 +196,8 @@ def _fallback(checker: BaseChecker, node: tree.Operation, expected: Type | None)
     if shared is None and (converted := convert(default, wanted)):
         default, shared = converted, converted.type
     if shared is None:
-        message = (
-            f"the default is {describe(default.type)}, but it stands in for {describe(wanted)}"
-        )
+        found = describe(default.type)
+        message = f"the default is {found}, but it stands in for {describe(wanted)}"
         raise checker.report("type", at, message, advice(default.type, wanted, at))
     return Op("or else", (value, default), shared) if isinstance(value.type, Maybe) else value
 
@@ -206,7 +206,7 @@ def _range(checker: BaseChecker, node: tree.Operation, expected: Type | None) ->
     nodes = list(node.operands)
     if len(nodes) == 2:
         nodes[0] = _with_unit(nodes[0], _unit_of(nodes[1]))
-    ends = checker.together(nodes, expected)
+    ends = checker.check_alike(nodes, expected)
     checker.require_all_present(ends, nodes)
     ends, item = shared_type(checker.context, ends, nodes, "this range")
     require_ordered(checker, item, nodes[0].span)
@@ -228,7 +228,7 @@ def _unit_of(node: tree.Expr) -> str:
 
 
 def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
-    """In `1..5 km` the unit covers both ends."""
+    """Gives the low end of a range the unit of its high end, as in `1..5 km`."""
     if isinstance(node, tree.Operation) and (node.operator == "/" or len(node.operands) == 1):
         return replace(node, operands=(_with_unit(node.operands[0], unit), *node.operands[1:]))
     if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount) and not node.value.unit:
@@ -237,14 +237,14 @@ def _with_unit(node: tree.Expr, unit: str) -> tree.Expr:
 
 
 def require_testable(checker: BaseChecker, operands: Sequence[Expr], at: Span) -> None:
-    """The odds follow a random table's rows, and not every text that their braces can give."""
+    """Reports a rule's test of rolled text: the odds follow a table's rows, not its braces."""
     if not checker.scope.is_example and any(holds_rolled_text(e.type) for e in operands):
         message = "a rule cannot test text that braces have rolled"
         raise checker.report("type", at, message, UNTESTABLE)
 
 
-def matching(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
-    """Report unless values of type `item` can be looked for in `test`, or compared with it."""
+def check_match(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
+    """Reports an error unless an `item` can be looked for in `test`, or compared with it."""
     inside = item_or_self(test.type)
     inside = inside.item if isinstance(inside, RangeOf) else inside
     if unify(item, inside) is None:
@@ -253,7 +253,7 @@ def matching(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
 
 
 def _membership(checker: BaseChecker, node: tree.Operation) -> Expr:
-    item, collection = operands = checker.together(node.operands)
+    item, collection = operands = checker.check_alike(node.operands)
     checker.require_all_present(operands, node.operands)
     at = node.operands[1].span
     if not isinstance(collection.type, CollectionOf | RangeOf):
@@ -261,14 +261,14 @@ def _membership(checker: BaseChecker, node: tree.Operation) -> Expr:
         raise checker.report("type", at, message, "Write `is` to compare two values.")
     if item.type is NONE:
         raise checker.report("type", node.span, "none is in nothing", "Test with `is none`.")
-    matching(checker, item.type, collection, at)
+    check_match(checker, item.type, collection, at)
     require_testable(checker, operands, node.span)
     check_missing_text(checker.context, checker.scope, node, item, collection)
     return Op(cast(Operator, node.operator), (item, collection), FLAG)
 
 
 def _comparison(checker: BaseChecker, node: tree.Operation) -> Expr:
-    left, right = operands = checker.together(node.operands)
+    left, right = operands = checker.check_alike(node.operands)
     is_equality = node.operator.startswith("is")
     if not is_equality:
         checker.require_all_present(operands, node.operands)

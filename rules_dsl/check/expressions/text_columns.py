@@ -1,4 +1,4 @@
-"""Says why a column that an expression reckons with is text, and how to make it values."""
+"""Hints for a column of text that an expression uses as numbers."""
 
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.unit_hints import hint_for_a_rate
@@ -9,7 +9,7 @@ from rules_dsl.syntax.printed import CURRENCY_SIGNS, UNIT_IN_FRONT
 
 
 def text_column_advice(context: Context, text: Expr) -> str | None:
-    """None unless the text is read from a column."""
+    """How to make the column hold values. None unless the text is read from a column."""
     if not isinstance(text, Field):
         return None
     owner = context.declarations.nodes.get(class_in(text.base.type) or "")

@@ -1,1 +1,1 @@
-"""Finds text that would build, but may not mean or look what its author thinks."""
+"""Finds text that is well typed, but ambiguous or misleading."""

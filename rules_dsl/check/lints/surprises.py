@@ -18,7 +18,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})[^\W\d_][^*{}]{0,60}(?<! )\1(?![\w*]
 
 
 def warn_of_emphasis(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:
-    """A pasted cell often opens with a bold word. Once for each column is enough."""
+    """Warns of Markdown emphasis in an untyped column, once for each column."""
     for cell in column if header.type is None else ():
         if found := "*" in cell.text and _EMPHASIS.search(unbolded(cell.text)):
             message = f"a cell is plain text, so `{found[0]}` prints with its stars"

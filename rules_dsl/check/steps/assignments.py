@@ -10,7 +10,7 @@ from rules_dsl.check.lints.readings.dice import check_pool_bonus
 from rules_dsl.check.lints.readings.text import possible_texts
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.scope import Scope
-from rules_dsl.check.trees import bare
+from rules_dsl.check.trees import strip_parens
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, known, operands_of
 from rules_dsl.model.steps import Invoke, Let, Roll, Step
@@ -54,7 +54,7 @@ def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> S
 
 
 def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> None:
-    """The rolls of a called rule are rolls of its caller too."""
+    """Adds the rolls of a called rule to those of its caller."""
     callee = symbols.context.declarations.resolve(step.call.name, at, model.Rule)
     for roll, type in callee.rolls.items():
         if roll in step.exports:
@@ -66,7 +66,7 @@ def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> N
 
 
 def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[Step, Type]:
-    name, value = symbols.own_name(node.name.text), bare(node.value)
+    name, value = symbols.own_name(node.name.text), strip_parens(node.value)
     kind_of = symbols.context.declarations.kind_of
     is_rule = isinstance(value, tree.Call) and kind_of(value.name.text) in RULE_KINDS
     if isinstance(value, tree.Call) and is_rule and node.keyword != "pool":

@@ -1,7 +1,9 @@
-"""Checks what a `for` goes through, and that a `repeat` has a way to end."""
+"""Checks the values of a `for`, and that a `repeat` can end."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps
 from rules_dsl.check.symbols.context import Context
@@ -23,17 +25,16 @@ from rules_dsl.syntax import tree
 
 
 def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
-    """What a `for` goes through, and the type of its items."""
+    """The values that a `for` iterates over, and their type."""
     context = checker.context
     if isinstance(node, tree.Name) and node.text in context.members.of:
         local = checker.scope.names.get(node.text)
         own = strip_optional(local.expr.type) if local else NOTHING
         if not (is_set_or_list(own) or isinstance(own, RangeOf)):
-            item, values = context.members.all_of(node)
-            context.mentions.of_declaration(node, item)
+            item, values = members_named(context, node)
             return Const(tuple(values), CollectionOf(item, "list"), node.text), item
     if is_operation(node, ".."):
-        ends = checker.together(node.operands)
+        ends = checker.check_alike(node.operands)
         if all(known(end) for end in ends) and ends[0].type == ends[1].type:
             # Here alone a range may run backwards, and then has no values.
             return _counted(checker, Op("range", tuple(ends), RangeOf(ends[0].type)), node)
@@ -41,12 +42,24 @@ def values_of(checker: Checker, node: tree.Expr) -> tuple[Expr, Type]:
     if isinstance(found.type, RangeOf):
         return _counted(checker, found, node)
     if not isinstance(found.type, CollectionOf) or found.type.item is NOTHING:
-        message = f"{quoted(node.span)} is {describe(found.type)}, and has no values to go through"
         hint = "Write a set's name, a range, a list or a pool."
         if found.type is WHOLE:
             hint = f"Write `1..{node.span.text}`, or `repeat {node.span.text} times:`."
-        raise checker.report("type", node.span, message, hint)
+        raise no_values(context, node, found.type, hint)
     return found, item_of(found.type)
+
+
+def members_named(context: Context, name: tree.Name) -> tuple[Type, list[Any]]:
+    """The type of a set or a record, and the values of all its members or presets."""
+    members = context.members
+    type = members.value_type(name.text, name.span)
+    context.mentions.of_declaration(name, type)
+    return type, [members.const(m, name.span).value for m in members.of[name.text].values()]
+
+
+def no_values(context: Context, node: tree.Expr, type: Type, hint: str) -> Abandon:
+    message = f"{quoted(node.span)} is {describe(type)}, and has no values to go through"
+    return context.report("type", node.span, message, hint)
 
 
 def _counted(checker: Checker, values: Expr, node: tree.Expr) -> tuple[Expr, Type]:

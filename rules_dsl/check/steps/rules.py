@@ -13,7 +13,7 @@ from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end, value
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.steps.tracking import TakesRolledText, check_change, check_track
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.symbols.scope import Binding, Scope, facts
+from rules_dsl.check.symbols.scope import Binding, Scope, narrowings
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Local, calls_in
 from rules_dsl.model.steps import (
@@ -36,9 +36,9 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
     while True:
         inputs, scope = check_inputs(context, node.inputs)
         symbols = SymbolTable(context, node, rolled_texts)
-        scope = replace(scope, of_rounds=symbols.of_rounds)
+        scope = replace(scope, loop_locals=symbols.loop_locals)
         with suppress(TakesRolledText):
-            steps, scope, _ = _Paths(symbols).block(node.steps, scope)
+            steps, scope, _ = _StepChecker(symbols).block(node.steps, scope)
             break
     warn_of_unused(context, node, scope.read)
     fields = {}
@@ -57,7 +57,7 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
 
 
 def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:
-    """Rules that each call the next one twice would not end in a lifetime."""
+    """Limits the depth and the number of calls, which can grow exponentially."""
     costs = [context.call_costs.get(name, (0, 0)) for name in calls_in(exprs)]
     depth, total = max((d + 1 for d, _ in costs), default=0), sum(n + 1 for _, n in costs)
     context.call_costs[head.name] = depth, total
@@ -68,12 +68,12 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
         raise context.report("limit", head.span, message, "Do the work in fewer rules.")
 
 
-class _Paths:
-    """A check gives the step, the scope after it, and whether any path gets that far."""
+class _StepChecker:
+    """Each method returns the checked step, the scope after it, and whether that is reachable."""
 
     def __init__(self, symbols: SymbolTable) -> None:
         self.symbols, self.context, self.report = symbols, symbols.context, symbols.report
-        # For each loop that is open, what is known not to be none at each way out of it.
+        # For each enclosing loop, the paths that are known not to be none at each of its exits.
         self.exits: list[list[frozenset[str]]] = []
         self.mistakes = 0
 
@@ -105,7 +105,7 @@ class _Paths:
                 return check_track(self.symbols, node, scope), scope, True
             case tree.Change():
                 step = check_change(self.symbols, node, scope)
-                return step, scope.forgetting([node.name.text]), True
+                return step, scope.invalidated([node.name.text]), True
             case tree.Require():
                 return self._require(node, scope)
             case tree.Branch():
@@ -123,10 +123,10 @@ class _Paths:
         try:
             condition = Checker(self.context, scope).condition(node)
         except Abandon:
-            # Whatever a faulty test names counts as tested, or its mistake would be reported twice.
+            # Every name in a faulty test counts as narrowed, so that no further error follows.
             named = frozenset(node.span.text.replace("(", " ").replace(")", " ").split())
             return Local("", BROKEN), named, named
-        return condition, *facts(condition)
+        return condition, *narrowings(condition)
 
     def _branch(self, node: tree.Branch, scope: Scope) -> tuple[Branch, Scope, bool]:
         arms, ends, rest = [], [], scope
@@ -135,7 +135,7 @@ class _Paths:
             condition, inside = None, rest
             if arm.condition:
                 condition, holds, fails = self._condition(arm.condition, rest)
-                inside, rest = rest.knowing(holds), rest.knowing(fails)
+                inside, rest = rest.narrowed(holds), rest.narrowed(fails)
             steps, end, goes_on = self.block(arm.steps, inside.child())
             arms.append(Arm(arm.span, condition, steps))
             if goes_on:
@@ -155,10 +155,10 @@ class _Paths:
         condition, holds, fails = self._condition(node.condition, scope)
         message: Expr = Const("", TEXT)
         with suppress(Abandon):
-            message = Checker(self.context, scope.knowing(fails)).check(node.message, TEXT)
+            message = Checker(self.context, scope.narrowed(fails)).check(node.message, TEXT)
         # A `value` may be yes under another house rule, so it ends no path.
         ends_path = isinstance(condition, Const) and not condition.value
-        return Require(node.span, condition, message), scope.knowing(holds), not ends_path
+        return Require(node.span, condition, message), scope.narrowed(holds), not ends_path
 
     def _rounds(self, node: tree.Rounds, scope: Scope) -> tuple[Rounds, Scope, bool]:
         times = until = None
@@ -166,12 +166,12 @@ class _Paths:
             with suppress(Abandon):
                 checker = Checker(self.context, scope)
                 times = checker.typed(node.times, WHOLE, "the number of rounds")
-        inside = scope = scope.forgetting(changed_in(node.steps))
+        inside = scope = scope.invalidated(changed_in(node.steps))
         self.exits.append([scope.present] if node.times else [])
         if node.until:
             until, holds, fails = self._condition(node.until, scope)
             self.exits[-1].append(scope.present | holds)
-            inside = scope.knowing(fails)
+            inside = scope.narrowed(fails)
         mistakes = self.mistakes
         with self.symbols.loop():
             steps, _, _ = self.block(node.steps, inside.child())
@@ -186,7 +186,7 @@ class _Paths:
             values, item = values_of(Checker(self.context, scope), node.values)
         except Abandon:
             values, item = Local("", BROKEN), BROKEN
-        scope = scope.forgetting(changed_in(node.steps))
+        scope = scope.invalidated(changed_in(node.steps))
         inside = scope.child()
         with self.symbols.loop():
             self.symbols.introduce(node.name, item, inside, "for")
@@ -205,4 +205,4 @@ class _Paths:
             return Stop(node.span, None), scope, False
         condition, holds, fails = self._condition(node.condition, scope)
         self.exits[-1].append(scope.present | holds)
-        return Stop(node.span, condition), scope.knowing(fails), True
+        return Stop(node.span, condition), scope.narrowed(fails), True

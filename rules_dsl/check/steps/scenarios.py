@@ -20,10 +20,11 @@ from rules_dsl.check.expressions.conversion import (
 )
 from rules_dsl.check.expressions.functions import is_refused
 from rules_dsl.check.lints.surprises import warn_of_total
+from rules_dsl.check.steps.loops import members_named, no_values
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
-from rules_dsl.check.symbols.scope import Binding, Scope, facts
+from rules_dsl.check.symbols.scope import Binding, Scope, narrowings
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
@@ -87,14 +88,14 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
 
 
 def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> model.Shown:
-    """What a chart shows, where that is the whole of a text."""
+    """Checks a source that holds only the expression of a chart's `show`."""
     at, scope = Span(source, 0, len(source.text)), Scope(is_example=True, allows_statistics=True)
     scope.names.update({name: Binding(expr, at) for name, expr in names.items()})
     return _shown(Checker(context, scope), parse_part("expression", at, context.problems))
 
 
 def _shown(checker: Checker, node: tree.Expr) -> model.Shown:
-    """`x in km` asks for a unit, unless `km` is the name of something else too."""
+    """What a chart shows and its unit. `x in km` names a unit unless `km` is another name too."""
     sides, units = with_unit(node), checker.context.units
     name = sides[1].text if sides else ""
     is_taken = name in checker.scope.names or name in checker.context.declarations.nodes
@@ -118,7 +119,7 @@ def _faulty_steps(callee: object) -> list[str]:
 
 
 class _Scenario:
-    """Raises Abandon, after checking what it can, if any line has a mistake."""
+    """The checked lines of an example or chart. Raises Abandon at the end if any has a mistake."""
 
     def __init__(self, context: Context, node: tree.Example | tree.Chart) -> None:
         keywords = LINE_STARTS[node.kind]
@@ -178,8 +179,7 @@ class _Scenario:
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
         if isinstance(node, tree.Name) and node.text in context.members.of:
-            type, members = context.members.all_of(node)
-            context.mentions.of_declaration(node, type)
+            type, members = members_named(context, node)
             return type, [Const(member, type) for member in members]
         const = checker.constant(node)
         item = item_or_self(const.type)
@@ -189,13 +189,11 @@ class _Scenario:
             values = (v for part in ranges for v in self._listed(part, item.item, node.span))
             return item.item, [Const(value, item.item) for value in values]
         if not isinstance(const.type, CollectionOf) or item is NOTHING:
-            message = (
-                f"{quoted(node.span)} is {describe(const.type)}, and has no values to go through"
-            )
-            raise self.report("type", node.span, message, "Write a set's name, a range or a list.")
+            raise no_values(context, node, const.type, "Write a set's name, a range or a list.")
         texts = [""] * len(const.value)
         if is_operation(node, "[") and len(node.operands) == len(texts):
-            texts = [constant(context, e, node.span).text for e in checker.together(node.operands)]
+            items = checker.check_alike(node.operands)
+            texts = [constant(context, each, node.span).text for each in items]
         return item, [Const(v, item, text) for v, text in zip(const.value, texts, strict=True)]
 
     def _listed(self, values: Range[Any], item: Type, at: Span) -> list[Any]:
@@ -232,7 +230,7 @@ class _Scenario:
             outputs = {name: Field(answer, name, type) for name, type in call.type.fields.items()}
         self._before_run, self.scope = self.scope, self.scope.child()
         if isinstance(callee, model.Rule):
-            self.scope = replace(self.scope, of_rounds=callee.repeated - {"braces"})
+            self.scope = replace(self.scope, loop_locals=callee.repeated - {"braces"})
         for loop in self.loops:
             if loop.name in outputs:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
@@ -273,7 +271,7 @@ class _Scenario:
             raise Abandon
 
     def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
-        """A total or a pool's faces or, if the roll can come again, a list of those."""
+        """Checks a supplied total or a pool's faces or, for a repeated roll, a list of those."""
         expr, roll = Checker(self.context, self._before_run).check(node), rule.rolls[name]
         one = CollectionOf(WHOLE, "list") if is_pool(roll) else roll
         several = CollectionOf(one, "list")
@@ -308,6 +306,6 @@ class _Scenario:
             self.scope, self.runs = self._before_run, self.runs[:-1]
         else:
             condition = checker.typed(line.value, FLAG, "an expectation")
-            known = facts(condition)[0] - self.scope.present
+            known = narrowings(condition)[0] - self.scope.present
             self.lines.append(Expect(line.span, condition, runs, guards=bool(known)))
-            self.scope = self.scope.knowing(known)
+            self.scope = self.scope.narrowed(known)

@@ -1,4 +1,4 @@
-"""Keeps the books of one rule while its steps are checked: its names, outputs and rolls."""
+"""The names, outputs and rolls of one rule, collected while its steps are checked."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ from rules_dsl.syntax import tree
 
 
 class SymbolTable:
-    """`rolled_texts` are the tracked texts that are known to take in what random tables give."""
+    """`rolled_texts` names the tracked texts that are assigned text from a random table."""
 
     def __init__(self, context: Context, rule: tree.Rule, rolled_texts: set[str]) -> None:
         self.context, self.report, self.rolled_texts = context, context.report, rolled_texts
@@ -31,7 +31,7 @@ class SymbolTable:
         self._first_rolled: dict[str, Span] = {}
         self._written = {given.name.text for given in rule.inputs} | _names_in(rule.steps, True)
         self._taken = _names_in(rule.steps, False)
-        self.of_rounds = frozenset(_names_in(rule.steps, True) - self._taken)
+        self.loop_locals = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
 
     @property
@@ -47,7 +47,7 @@ class SymbolTable:
             self._loops.pop()
 
     def own_name(self, written: str) -> str:
-        """A name in a loop ends with its round, so another loop's use of it is another variable."""
+        """The unique name of a variable. Loops that use the same name get separate variables."""
         first, dot, rest = written.partition(".")
         if not self._loops:
             return written
@@ -60,7 +60,7 @@ class SymbolTable:
         return self._loops[-1][first] + dot + rest
 
     def introduce(self, name: tree.Name, type: Type, scope: Scope, keyword: str) -> None:
-        """Bind the name of a step that starts with this keyword. Raises Abandon if it has one."""
+        """Binds the name of a step with this keyword. Raises Abandon if it is bound already."""
         if first := scope.names.get(name.text):
             where = " on some paths" if first.partial else ""
             message = f"`{name.text}` already has a value{where}"
@@ -70,7 +70,7 @@ class SymbolTable:
         warn_of_hidden_value(self.context, name)
 
     def give_up(self, name: tree.Name, scope: Scope, is_output: bool) -> None:
-        """Its step has a mistake, which its uses need not report again."""
+        """Binds the name of a faulty step as BROKEN, so that its uses report nothing more."""
         if name.text not in scope.names:
             self.bind(name.text, BROKEN, name.span, scope, is_output)
 
@@ -106,7 +106,7 @@ class SymbolTable:
         self.rolls[label] = type
 
     def joined(self, name: str, bindings: list[Binding], paths: int) -> Binding:
-        """What a name is below the branches that set it."""
+        """Merges the bindings of a name at the end of a branch with this many paths."""
         partial = len(bindings) < paths or any(binding.partial for binding in bindings)
         first, type = bindings[0], bindings[0].expr.type
         for binding in bindings:

@@ -3,8 +3,8 @@
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted, require_no_gaps, require_type, unify
+from rules_dsl.check.expressions.hints import hint_for_untracked
 from rules_dsl.check.expressions.inputs import check_type
-from rules_dsl.check.expressions.mending import hint_for_untracked
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
@@ -30,7 +30,7 @@ from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
 
 class TakesRolledText(Exception):
-    """A tracked text turns out to hold what random tables give, so its rule is checked anew."""
+    """A tracked text is assigned rolled text, so its rule is checked again with that type."""
 
 
 def check_track(symbols: SymbolTable, node: tree.Track, scope: Scope) -> Track:

@@ -1,4 +1,4 @@
-"""What the checking of one ruleset has at hand. Each part has a module of its own."""
+"""The state that all passes share while one ruleset is checked."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ class Context:
         self.die: int | None = None
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []
-        # How deep a rule's calls nest, and how many it can make.
+        # For each callee, how deep its calls nest and how many it can make.
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.
         self.random_tables: dict[str, tuple[dict[str, model.Input], list[str]]] = {}

@@ -23,9 +23,10 @@ class _Postpone(Exception):
 
 
 class Declarations:
-    """`checked` has None for one with a mistake, and `uses` what each one has needed.
+    """Checks declarations on demand, and detects cycles among them.
 
-    `broken_text` is that of all that could not be read, where a missing name may well be.
+    `checked` has None for one with a mistake, and `uses` the names that each depends on.
+    `broken_text` is the text of all that could not be parsed, which may declare a missing name.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class Declarations:
         self.broken_text = ""
         self._checking: list[str] = []
         self._waiting: dict[str, None] = {}
-        self._half_done = 0
+        self._in_progress = 0
 
     def check_all(self, names: Iterable[str]) -> None:
         for name in names:
@@ -72,14 +73,14 @@ class Declarations:
             self._checking.pop()
 
     @contextmanager
-    def half_done(self, readers: dict[str, _Kind], name: str, reader: _Kind) -> Iterator[None]:
+    def in_progress(self, readers: dict[str, _Kind], name: str, reader: _Kind) -> Iterator[None]:
         """Registers a reader of a declaration's own parts. Nothing is postponed meanwhile."""
         readers[name] = reader
-        self._half_done += 1
+        self._in_progress += 1
         try:
             yield
         finally:
-            self._half_done -= 1
+            self._in_progress -= 1
             del readers[name]
 
     def note_use(self, name: str) -> None:
@@ -91,7 +92,7 @@ class Declarations:
         if name not in self.checked:
             if name in self._checking or name in self._waiting:
                 raise self._cycle(name, at)
-            if len(self._checking) >= _DEEPEST and not self._half_done:
+            if len(self._checking) >= _DEEPEST and not self._in_progress:
                 raise _Postpone(name)
             self._check(name)
         found = self.checked[name]
@@ -110,7 +111,7 @@ class Declarations:
         return self.report("cycle", at, f"`{name}` depends on itself{through}", hint)
 
     def is_of_base(self, name: str, at: Span) -> bool:
-        """Whether the base declares it, and this place is in the house rules."""
+        """Whether the base declares the name, and `at` lies in the house rules."""
         return self.nodes[name].inherited and at.source not in self.base_files
 
     def kind_of(self, name: str) -> str:

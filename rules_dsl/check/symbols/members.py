@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean, listing
 from rules_dsl.basics.edits import Hint, change
@@ -20,7 +19,7 @@ _SEPARATORS = re.compile(r" ?[,/] ?| or | and ")
 
 
 class Members:
-    """`of` has each set's members, and `by_key` those of all sets, by their `member_key`."""
+    """`of` has each set's members, and `by_key` those of all sets. Both go by `member_key`."""
 
     def __init__(self, declarations: Declarations) -> None:
         self.declarations, self.report = declarations, declarations.report
@@ -29,7 +28,7 @@ class Members:
         self.spans: dict[Member, Span] = {}
         self._comma_keys = cache(lambda name: comma_keys(m.name for m in self.of[name].values()))
         # A set may use its own cells while it is being checked.
-        self.half_done: dict[str, Callable[[Member, tree.Name], Const]] = {}
+        self.in_progress: dict[str, Callable[[Member, tree.Name], Const]] = {}
 
     def type_of(self, name: str) -> Named:
         self.declarations.note_use(name)
@@ -46,10 +45,6 @@ class Members:
         type = self.value_type(member.set, at)
         return Const(type.preset(member.name) if isinstance(type, Record) else member, type)
 
-    def all_of(self, name: tree.Name) -> tuple[Named | Record, list[Any]]:
-        type = self.value_type(name.text, name.span)
-        return type, [self.const(member, name.span).value for member in self.of[name.text].values()]
-
     def listed(self, text: str, set_name: str, at: Span) -> list[str]:
         """The items of a list in a cell, where a name may have a comma of its own."""
         try:
@@ -60,7 +55,7 @@ class Members:
 
     @cached_property
     def _by_bare_key(self) -> dict[str, list[Member]]:
-        """`Net` finds the member that was pasted as `*Net*`, and `*Net*` finds `Net`."""
+        """The members by their names without markup, so that `Net` and `*Net*` find each other."""
         found: dict[str, list[Member]] = {}
         for member in self.spans:
             found.setdefault(bare_key(member.name), []).append(member)
@@ -90,7 +85,7 @@ class Members:
         raise self.report("unknown-name", at, f"`{set_name}` has no member `{written}`", hint)
 
     def only(self, written: str, at: Span) -> Member:
-        """The member of this name, where only one set has it."""
+        """The member of this name in any set. It is an error if several sets have one."""
         key = member_key(written)
         found = self.by_key.get(key) or self._by_bare_key.get(key, [])
         if len(found) == 1:

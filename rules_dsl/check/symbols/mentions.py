@@ -1,4 +1,4 @@
-"""What the checker notes down on its way: each name's meaning, and each line's scope."""
+"""What the checker records for an editor: what each name refers to, and each line's scope."""
 
 import os
 import re
@@ -17,7 +17,7 @@ _SPACES = re.compile(r"[ \t]*")
 
 
 class Mention(NamedTuple):
-    """A name at `span`. `declaration` is the name of what it is, or is part of."""
+    """A use of a name. `declaration` names the declaration that it refers to, or to a part of."""
 
     span: Span
     type: Type | None
@@ -59,12 +59,12 @@ class ScopeMap:
             self._expected.setdefault(_start(node.span), expected)
 
     def expected_at(self, span: Span) -> Type | None:
-        """What was called for of the longest expression that starts here."""
+        """The type that was expected of the outermost expression that starts here."""
         return self._expected.get(_start(span))
 
 
 def file_of(span: Span) -> str:
-    """The same for every reading of a file, whatever links lead to it."""
+    """The real path of the span's file, which is the same for each `Source` of that file."""
     return _real_path(span.source)
 
 
@@ -74,7 +74,7 @@ def _real_path(source: Source) -> str:
 
 
 def _start(span: Span) -> tuple[str, int]:
-    """A missing value begins with the spaces that stand in its place."""
+    """The file and offset of the span, past the spaces that a missing value begins with."""
     spaces = _SPACES.match(span.source.text, span.start)
     assert spaces
     return file_of(span), spaces.end()

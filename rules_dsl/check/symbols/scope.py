@@ -1,4 +1,4 @@
-"""The local names that an expression can see, and which optional values are known to be there."""
+"""The local names that an expression can see, and the narrowing of optional values."""
 
 from collections import ChainMap
 from collections.abc import Iterable
@@ -19,9 +19,9 @@ class Tracking(NamedTuple):
 
 
 class Binding(NamedTuple):
-    """`partial` marks a name that only some of the paths to here have set.
+    """A local name. It is `partial` if only some of the paths to here have set it.
 
-    `texts` are all that it can hold, if it comes from the cells of a table.
+    `texts` are all the texts that it can hold, if it comes from the cells of a table.
     """
 
     expr: Expr
@@ -35,20 +35,21 @@ class Binding(NamedTuple):
 @dataclass(frozen=True)
 class Scope:
     names: ChainMap[str, Binding] = field(default_factory=ChainMap)
+    # The paths, as `path_of` gives them, that are known not to be none.
     present: frozenset[str] = frozenset()
     read: set[str] = field(default_factory=set)
     allows_statistics: bool = False
     is_example: bool = False
     # The names that are set in a loop, to explain why they are not seen outside it.
-    of_rounds: frozenset[str] = frozenset()
+    loop_locals: frozenset[str] = frozenset()
     # A `chance` or `average` covers every outcome, so only the lines above it narrow what it reads.
     always_present: frozenset[str] = frozenset()
 
-    def knowing(self, paths: frozenset[str]) -> "Scope":
+    def narrowed(self, paths: frozenset[str]) -> "Scope":
         return replace(self, present=self.present | paths) if paths else self
 
-    def forgetting(self, names: Iterable[str]) -> "Scope":
-        """What is known once these tracked values may have changed."""
+    def invalidated(self, names: Iterable[str]) -> "Scope":
+        """The scope without the narrowing of these tracked values, which may have changed."""
         changed = {path_of(self.names[name].expr) for name in names if name in self.names}
         kept = frozenset(path for path in self.present if path.split(".")[0] not in changed)
         return replace(self, present=kept)
@@ -58,7 +59,7 @@ class Scope:
 
 
 def path_of(expr: Expr) -> str | None:
-    """What a test of this expression is remembered by, if it is a name or a dotted path."""
+    """The key under which a name or a dotted path is narrowed. Other expressions have none."""
     if isinstance(expr, Field):
         if isinstance(expr.base, Const):
             return f"member {expr.base.type} {expr.base.value}.{expr.name}"
@@ -68,7 +69,7 @@ def path_of(expr: Expr) -> str | None:
     return expr.name if isinstance(expr, Local) else None
 
 
-def facts(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:
+def narrowings(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:
     """The paths that are not none where the condition holds, and where it fails."""
     nothing: frozenset[str] = frozenset()
     if (sides := operands_of(condition, "is", "is not")) and NONE in (sides[0].type, sides[1].type):
@@ -76,9 +77,9 @@ def facts(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:
         known = frozenset([path] if path else [])
         return (nothing, known) if operands_of(condition, "is") else (known, nothing)
     if inner := operands_of(condition, "not"):
-        return facts(inner[0])[::-1]
+        return narrowings(inner[0])[::-1]
     if sides := operands_of(condition, "and", "or"):
-        (left_holds, left_fails), (right_holds, right_fails) = map(facts, sides)
+        (left_holds, left_fails), (right_holds, right_fails) = map(narrowings, sides)
         if operands_of(condition, "and"):
             return left_holds | right_holds, left_fails & (left_holds | right_fails)
         return left_holds & (left_fails | right_holds), left_fails | right_fails

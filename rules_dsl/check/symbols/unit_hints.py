@@ -1,4 +1,4 @@
-"""The next step for a unit that no measure has."""
+"""Hints for a unit that no measure has."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ _RATE = re.compile(r"(?<=[\d ])([^\W\d_]+)/([^\W\d_]+)")
 
 
 def units_beside(declarations: Declarations, at: Span) -> list[str]:
-    """Those in the same column, or on the same line."""
+    """The units in the same column of a table, or else on the same line."""
     if column := _column_of(declarations, at):
         values: Sequence[object] = [cells.literal(cells.plain(cell.text)) for cell in column]
     else:
@@ -48,7 +48,7 @@ def hint_for_a_unit(
 def hint_for_a_rate(
     declarations: Declarations, measure_of: Mapping[str, str], at: Span, text: str, is_typed: bool
 ) -> str:
-    """For a cell such as `30 km/h`, and else nothing. A new measure fits no stated type."""
+    """For a cell such as `30 km/h`, and otherwise empty. A typed column gets no new measure."""
     if not (rate := _RATE.search(text)) or cells.literal(_RATE.sub("u", text)) is None:
         return ""
     short = f"{rate[1][0]}p{rate[2][0]}"

@@ -36,7 +36,7 @@ class Units:
         self.declarations, self.report = declarations, declarations.report
         self.measure_of: dict[str, str] = {}
         # A measure may use its own units while it is being checked.
-        self.half_done: dict[str, Callable[[str, Span], tuple[Quantity, Number]]] = {}
+        self.in_progress: dict[str, Callable[[str, Span], tuple[Quantity, Number]]] = {}
         self._unknown: dict[str, Span] = {}
 
     def find(self, unit: str, at: Span) -> tuple[Quantity, Number]:
@@ -44,13 +44,13 @@ class Units:
         name = self.measure_of.get(unit)
         if name is None:
             raise self.unknown(unit, at)
-        if name in self.half_done:
-            return self.half_done[name](unit, at)
+        if name in self.in_progress:
+            return self.in_progress[name](unit, at)
         quantity = self.declarations.resolve(name, at, model.Measure).type
         return quantity, dict(quantity.units)[unit]
 
     def printed_in(self, unit: tree.Name | tree.MemberName, type: Type) -> Unit:
-        """The unit after `in`, as it follows a number, and its size."""
+        """The unit after `in`, as the suffix of a number, and its size."""
         quantity, size = self.find(unit.text, unit.span)
         if strip_optional(type) != quantity:
             message = f"`{unit.text}` measures {quantity.name}, but this is {describe(type)}"
@@ -67,7 +67,7 @@ class Units:
             hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else _DICE_FORMS
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
         hint = f"Remove it.{more_advice}"
-        if len(self._unknown) > _MOST_ADVISED:  # each takes a search of the tables
+        if len(self._unknown) > _MOST_ADVISED:  # a better hint takes a search of all tables
             hint = f"Declare it in a `measure`.{more_advice}"
         elif unit.isidentifier():
             hint = hint_for_a_unit(self.declarations, self.measure_of, at, unit, more_advice)

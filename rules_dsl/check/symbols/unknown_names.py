@@ -1,4 +1,4 @@
-"""The next step for an author who uses a name that nothing has."""
+"""Errors and hints for names that nothing declares."""
 
 import re
 from collections.abc import Collection
@@ -23,7 +23,7 @@ _FOREIGN_NAMES = {
 
 
 def name_hint(context: Context, scope: Scope, name: str) -> str:
-    if name in scope.of_rounds:
+    if name in scope.loop_locals:
         hint = f"`{name}` lasts only for its round. To keep it, `track` a value above the loop"
         return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
     if members := context.members.by_key.get(member_key(name)):

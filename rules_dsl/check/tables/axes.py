@@ -1,6 +1,6 @@
-"""One key of a table, cut into the stretches of values that no cell tells apart.
+"""One key of a table, cut into intervals of values that no cell tells apart.
 
-However wide its ranges, a key has at most two cuts for each of them. Stretches outside the input's
+However wide its ranges, a key has at most two cuts for each of them. Intervals outside the input's
 domain are left out, and the rest numbered, so that the proof works on small integers alone.
 """
 
@@ -15,7 +15,7 @@ from rules_dsl.model.types import CODE, FLAG, TEXT, WHOLE, Maybe, Member, Named,
 from rules_dsl.model.writing import write, write_range
 from rules_dsl.runtime import Code, Range
 
-Stretch = tuple[int, int]
+Interval = tuple[int, int]
 
 
 class Axis:
@@ -43,19 +43,19 @@ class Axis:
         return low, high
 
     def _cut(self, value: Any, after: bool) -> Any:
-        """Just after a countable value is the same place as just before the next one."""
+        """The cut before or after a value. After a discrete value equals before the next one."""
         if self.type is WHOLE or self.type is FLAG:
             return value + after
         if isinstance(value, Member):
             return value.rank + after
         return value + Code(0, after) if self.type is CODE else (value, after)
 
-    def _raw(self, values: Range[Any]) -> Stretch:
+    def _raw(self, values: Range[Any]) -> Interval:
         low, high = self._cuts(values)
         return self._index.get(low, 0), self._index.get(high, len(self.cuts) + 1)
 
-    def stretches(self, key: Key) -> list[Stretch]:
-        """What a cell covers inside the domain."""
+    def intervals(self, key: Key) -> list[Interval]:
+        """The intervals that a cell covers inside the domain."""
         if key.matches_any:
             return [(0, self.size)]
         kept = self._rising
@@ -65,12 +65,12 @@ class Axis:
             parts = [(moved[n], moved[n] + 1) for start, stop in parts for n in range(start, stop)]
         return merged([*parts, (len(kept), self.size)] if key.matches_none else parts)
 
-    def gather_alike(self, keys: Sequence[Key]) -> None:
-        """Number the stretches anew, so that those which the same rows hold lie side by side.
+    def renumber(self, keys: Sequence[Key]) -> None:
+        """Renumbers the intervals, so that those which the same rows cover are adjacent.
 
-        A cell that lists every odd number is then one stretch, and not thousands.
+        A cell that lists every odd number is then one interval, and not thousands.
         """
-        sides = [[] if key.matches_any else self.stretches(key) for key in keys]
+        sides = [[] if key.matches_any else self.intervals(key) for key in keys]
         if sum(stop - start for side in sides for start, stop in side) > limits.PROOF_STEPS:
             return
         holders: list[list[int]] = [[] for _ in range(self.size)]
@@ -82,9 +82,9 @@ class Axis:
         self._kept = [self._rising[number] for number in order]
         self._moved = sorted(range(len(order)), key=order.__getitem__)
 
-    def key(self, stretches: Iterable[Stretch], text: str = "") -> Key:
-        """The values of these stretches."""
-        numbers = [number for start, stop in stretches for number in range(start, stop)]
+    def key(self, intervals: Iterable[Interval], text: str = "") -> Key:
+        """The key that matches just these intervals."""
+        numbers = [number for start, stop in intervals for number in range(start, stop)]
         raw = merged([(self._kept[n], self._kept[n] + 1) for n in numbers if n < len(self._kept)])
         return Key(text, tuple(self._range(*part) for part in raw), len(self._kept) in numbers)
 
@@ -102,8 +102,8 @@ class Axis:
         (lowest, just_past), (highest, included) = low or (None, False), high or (None, True)
         return Range(lowest, highest, "", just_past, not included)
 
-    def words(self, stretches: Iterable[Stretch]) -> list[str]:
-        key = self.key(stretches)
+    def words(self, intervals: Iterable[Interval]) -> list[str]:
+        key = self.key(intervals)
         words = []
         for part in key.ranges:
             if isinstance(self.type, Named) and part.low and part.high:
@@ -118,10 +118,10 @@ class Axis:
         return list(dict.fromkeys([*words, "none"] if key.matches_none else words))
 
 
-def merged(stretches: list[Stretch]) -> list[Stretch]:
-    """The same values in as few stretches as can be, in order."""
-    result: list[Stretch] = []
-    for start, stop in sorted(stretches):
+def merged(intervals: list[Interval]) -> list[Interval]:
+    """The union of the intervals, as few as possible and in order."""
+    result: list[Interval] = []
+    for start, stop in sorted(intervals):
         if result and start <= result[-1][1]:
             result[-1] = (result[-1][0], max(stop, result[-1][1]))
         elif start < stop:

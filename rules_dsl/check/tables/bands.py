@@ -120,7 +120,7 @@ def _read_rows(
 def _past(
     context: Context, above: model.Key | None, values: Range[Any], type: Type, cell: tree.Cell
 ) -> Range[Any]:
-    """`up to X` starts just past the row above."""
+    """The range of an `up to X`, which starts just past the row above."""
     if above is None:
         raise Abandon
     end = above.ranges[0]

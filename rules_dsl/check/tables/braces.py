@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
 from rules_dsl.check.expressions.calls import check_arguments
 from rules_dsl.check.expressions.checker import Checker
-from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.expressions.conversion import promote, quoted, require_one_value
 from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.lints.surprises import warn_of_emphasis
@@ -75,7 +75,7 @@ def as_dice(checker: Checker, expr: Expr, node: tree.Expr) -> Expr:
 def read_column(
     checker: Checker, header: tree.Header, column: Sequence[tree.Cell]
 ) -> tuple[model.Column, list[Expr]]:
-    """The column is text, or else braces if any of its cells rolls."""
+    """Reads a column with braces. Its type is BRACES if any cell rolls, and otherwise TEXT."""
     if header.type and header.type.span.text.rstrip("? ") != "text":
         message = f"`{header.text}` has braces in it, so it is text"
         checker.report("type", header.type.span, message, "Remove this type, or the braces.")
@@ -154,7 +154,10 @@ def _value(checker: Checker, node: tree.Expr) -> Expr:
 
 
 def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
-    """The other table is not checked first, since tables may name one another."""
+    """The roll on a random table that the node names, if it names one.
+
+    That table is not checked first, since tables may name one another.
+    """
     context, part = checker.context, None
     if isinstance(node, tree.Dot) and isinstance(node.part, tree.Name):
         part, node = node.part, node.base
@@ -169,16 +172,15 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
         inputs = {given.name: given for given in check_inputs(context, table.inputs)[0]}
         context.random_tables[name] = inputs, [header.name for header in value_headers(table.table)]
     inputs, columns = context.random_tables[name]
-    column = (
-        require_known(context, part, columns, f"`{name}` has no column") if part else columns[0]
-    )
+    if part:
+        require_known(context, part, columns, f"`{name}` has no column")
     arguments = []
     for given, value in check_arguments(checker, node, inputs):
         if not locals_in(value):
             value = constant(context, value, node.span)
-            within(context, value, inputs[given].domain, node.span)
+            require_within(context, value, inputs[given].domain, node.span)
         arguments.append((given, value))
-    return Pick(name, column, tuple(arguments), BRACES)
+    return Pick(name, part.text if part else columns[0], tuple(arguments), BRACES)
 
 
 def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:

@@ -253,7 +253,7 @@ def _sample(type: Type) -> str:
 
 
 def _advice(text: str) -> str:
-    """The next step for a cell that is written as rulebooks print it."""
+    """The hint for a cell that is written as rulebooks print it, if there is one."""
     if found := re.fullmatch(r"([^\W\d]+|[$€£¥]) ?(\d[\d,.]*)", text):
         unit = found[1] if found[1].isalpha() else "coins"
         return f"Put a unit of this column's measure after the number, as in `{found[2]} {unit}`."

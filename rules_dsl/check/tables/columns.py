@@ -8,7 +8,7 @@ from functools import cached_property
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
-from rules_dsl.check.expressions.constants import constant, within
+from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.expressions.conversion import (
     common_type,
     convert,
@@ -24,7 +24,7 @@ from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.tables.cells import as_text, infer, read
 from rules_dsl.check.tables.headers import check_shared_header, check_untyped_dice
-from rules_dsl.check.tables.pasted import Holding, respelled, what_it_holds
+from rules_dsl.check.tables.pasted import ColumnKind, column_kind, respelled
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
 from rules_dsl.model.types import (
@@ -79,7 +79,7 @@ class ColumnReader:
             self._read = dict.fromkeys(range(len(column)))
 
     def _holds_literals(self) -> bool:
-        """A column of numbers is not a column of members, even if its header names a set."""
+        """Whether the cells are numbers, and so no members even though the header names a set."""
         members = self.context.members.of[self.header.name]
         texts = [cells.plain(cell.text) for cell in self.cells if not cell.text.startswith("=")]
         return bool(texts) and all(
@@ -88,18 +88,18 @@ class ColumnReader:
         )
 
     @cached_property
-    def _holds(self) -> Holding:
-        holds = what_it_holds(self.context, self.cells)
-        if holds == "text":
+    def _kind(self) -> ColumnKind:
+        kind = column_kind(self.context, self.cells)
+        if kind == "text":
             check_untyped_dice(self.context, self.header, self.cells)
             warn_of_emphasis(self.context, self.header, self.cells)
-        if holds == "marked values":
+        if kind == "marked values":
             first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
             meant = respelled(self.context, cells.plain(first.text))
             message = f"`{self.header.text}` is text, since each of its cells has markup"
             hint = f"For values, write `{meant}` here. For text, end the header with `: text`."
             self.context.report("misleading", first.span, message, hint)
-        return holds
+        return kind
 
     def value(self, row: int) -> Expr:
         if row in self._reading:
@@ -132,14 +132,14 @@ class ColumnReader:
             const = replace(const, text=write_const(const))
         elif stated:
             const = read(context, cell, stated)
-        elif self._holds == "values":
+        elif self._kind == "values":
             const = infer(context, cell)
             check_fraction(context, self.header, cell)
         else:
             const = as_text(cell)
         if not cell.text.startswith("="):
             check_dice_in_cell(context, cell, const)
-        within(context, const, self.domain, cell.span)
+        require_within(context, const, self.domain, cell.span)
         if self.unit and const.value is not None:
             return replace(const, text=write_in(const.value, self.unit))
         return const
@@ -162,14 +162,14 @@ class ColumnReader:
 
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:
-        """Among values, the word None is none. Among text, it is text."""
+        """Reads the word None as none, unless the column has other text."""
         texts = {row: value for row, value in values.items() if value.type is TEXT}
         if all(isinstance(v, Const) and v.value.lower() == "none" for v in texts.values()):
             values.update(dict.fromkeys(texts, Const(None, NONE)))
 
     @staticmethod
     def _read_bare_zeros(values: dict[int, Expr]) -> None:
-        """Among amounts or percents, 0 needs no unit."""
+        """Gives a plain 0 the type of the amounts or percents beside it."""
         kinds = (strip_optional(value.type) for value in values.values())
         unit = next((kind for kind in kinds if kind is PERCENT or isinstance(kind, Quantity)), None)
         for row, value in values.items():

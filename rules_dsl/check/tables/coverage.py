@@ -1,4 +1,4 @@
-"""Proves that a table's rows give exactly one answer, and says in values where they do not."""
+"""Proves that a table's rows give exactly one answer, and reports each gap and overlap."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from rules_dsl.basics.diagnostics import Label, listing
 from rules_dsl.basics.edits import Fix, Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.tables.axes import Axis, Stretch, merged
+from rules_dsl.check.tables.axes import Axis, Interval, merged
 from rules_dsl.check.tables.gaps import rekeyed, row_like, whole_key, widened
 from rules_dsl.check.tables.proof import Region, TooIntricate, prove
 from rules_dsl.model.ruleset import Input, Key
@@ -22,7 +22,7 @@ from rules_dsl.syntax import tree
 
 _MOST_REPORTED = 20
 _NEIGHBOURS = re.compile("2/3|3/4|4/5|5/6|7/8|8/9")
-_Gap = tuple[tuple[Stretch, ...], ...]
+_Gap = tuple[tuple[Interval, ...], ...]
 
 
 class KeyedRow(NamedTuple):
@@ -40,7 +40,7 @@ class KeyedRow(NamedTuple):
 
 
 class Coverage:
-    """`complete` is false if a row could not be read: a gap would then only follow from that."""
+    """The proof for one table, and its messages."""
 
     def __init__(
         self, context: Context, name: tree.Name, keys: Sequence[Input], rows: Sequence[KeyedRow]
@@ -57,7 +57,10 @@ class Coverage:
         self.boxes: list[Box] = []
 
     def check(self, otherwise: Span | None, complete: bool) -> tuple[Key, ...]:
-        """Report every fault. With one key, give what is left for `otherwise`."""
+        """Reports every fault. With one key, returns what is left for `otherwise`.
+
+        Gaps go unreported unless the rows are `complete`, since an unreadable row would leave one.
+        """
         try:
             self._collect_boxes()
             findings = prove(self.boxes, [axis.size for axis in self.axes])
@@ -82,9 +85,9 @@ class Coverage:
         listed = (prod(len(key.ranges) or 1 for key in row.keys) for row in self.rows)
         if len(self.axes) > 1 and sum(listed) > limits.PROOF_STEPS // 100 + 4 * len(self.rows):
             for number, axis in enumerate(self.axes):
-                axis.gather_alike([row.keys[number] for row in self.rows])
+                axis.renumber([row.keys[number] for row in self.rows])
         for number, row in enumerate(self.rows):
-            sides = [axis.stretches(key) for axis, key in zip(self.axes, row.keys, strict=True)]
+            sides = [axis.intervals(key) for axis, key in zip(self.axes, row.keys, strict=True)]
             if len(self.boxes) + prod(map(len, sides)) > limits.PROOF_STEPS // 10:
                 raise TooIntricate
             self.boxes += [(box, number) for box in product(*sides)]
@@ -100,13 +103,13 @@ class Coverage:
                 self.report("unreachable", row.spans[at], message, hint, allowed)
 
     def _values(self, gap: _Gap) -> str:
-        """`High Speed with Heroic`. Numbers and flags are named by their key."""
+        """A gap in words: `High Speed with Heroic`. Numbers and flags follow their key's name."""
         parts = []
-        for axis, stretches in zip(self.axes, gap, strict=True):
-            words = listing(axis.words(stretches), "or", most=6)
+        for axis, intervals in zip(self.axes, gap, strict=True):
+            words = listing(axis.words(intervals), "or", most=6)
             if len(self.axes) > 1 and not isinstance(axis.type, Named):
                 name = spoken(axis.input.name)
-                is_any = words in ("anything", "no or yes") or _is_whole_axis(axis, stretches)
+                is_any = words in ("anything", "no or yes") or _is_whole_axis(axis, intervals)
                 link = " set to" if axis.type is FLAG else ""
                 words = f"any {name}" if is_any else f"{name}{link} {words}"
             parts.append(words)
@@ -123,10 +126,10 @@ class Coverage:
         self.report("overlap", second.span, message, hint, "and here", [Label(first.span, "here")])
 
     def _joined(self, regions: list[Region]) -> list[_Gap]:
-        """Put the pieces of a gap together again, so that one missing row is one message."""
+        """Merges the regions of a gap, so that one missing row is one message."""
         gaps: list[_Gap] = [tuple((side,) for side in region) for region in regions[:5000]]
         for key in reversed(range(len(self.axes))):
-            alike: dict[_Gap, list[Stretch]] = {}
+            alike: dict[_Gap, list[Interval]] = {}
             for gap in gaps:
                 alike.setdefault((*gap[:key], *gap[key + 1 :]), []).extend(gap[key])
             together = bool(self.axes[key].listed) or self.axes[key].type is TEXT
@@ -203,7 +206,7 @@ class Coverage:
         return label, f"{start} Use `bands`, where `{spelled}` starts just past the row above."
 
     def _rows_for(self, gap: _Gap, like: KeyedRow | None) -> tuple[Fix | None, Fix | None]:
-        """A row for just the gap, and a last one for all that is left."""
+        """Two fixes: a row for just the gap, and an `otherwise` row."""
         if like is None:
             return None, None
         keys = list(map(_key_for, self.axes, gap))
@@ -214,15 +217,15 @@ class Coverage:
         )
 
 
-def _is_whole_axis(axis: Axis, stretches: Sequence[Stretch]) -> bool:
-    return axis.size > 1 and list(stretches) == [(0, axis.size)]
+def _is_whole_axis(axis: Axis, intervals: Sequence[Interval]) -> bool:
+    return axis.size > 1 and list(intervals) == [(0, axis.size)]
 
 
-def _key_for(axis: Axis, stretches: Sequence[Stretch]) -> str:
-    """How a cell would match just these values, if that is plain."""
-    if _is_whole_axis(axis, stretches):
+def _key_for(axis: Axis, intervals: Sequence[Interval]) -> str:
+    """The key cell that matches just these values, or nothing if there is no simple one."""
+    if _is_whole_axis(axis, intervals):
         return "any"
     if axis.type is WHOLE:
-        key = axis.key(stretches)
+        key = axis.key(intervals)
         return ", ".join([*map(whole_key, key.ranges), *(["–"] if key.matches_none else [])])
-    return ", ".join(axis.words(stretches)) if axis.listed else ""
+    return ", ".join(axis.words(intervals)) if axis.listed else ""

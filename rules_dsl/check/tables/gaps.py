@@ -15,7 +15,7 @@ def rekeyed(cell: Span, text: str) -> Fix:
 
 
 def widened(cell: Span, ranges: Sequence[Range[int]], gap: Range[int]) -> Fix | None:
-    """A key of wholes, with the gap that it borders on taken in."""
+    """The fix that widens a key of whole numbers to cover the adjacent gap."""
     if not ranges:
         return None
     keys = []
@@ -39,7 +39,7 @@ def whole_key(values: Range[int]) -> str:
 
 
 def row_like(node: tree.Declaration, like: Sequence[Span], keys: Sequence[str]) -> Fix | None:
-    """A copy of the row with these key cells, below it and under other keys."""
+    """The fix that copies a row below itself, with `keys` in place of the key cells `like`."""
     if not isinstance(node, tree.Table | tree.RandomTable) or node.sideways:
         return None
     line = like[0].whole_line

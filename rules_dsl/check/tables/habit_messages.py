@@ -1,4 +1,4 @@
-"""What to tell the author of a pasted table, for each shape that books give one."""
+"""The messages for pasted tables that are laid out as books do, one for each layout."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -18,7 +18,7 @@ _MOST_NAMED = 50
 
 
 class _Habit(NamedTuple):
-    """`explains` is the part of the table whose errors follow from it."""
+    """A layout that was recognised. The errors within `explains` follow from it."""
 
     at: Span
     message: str
@@ -68,7 +68,7 @@ def _transposed(node: tree.Tabular, grid: Grid) -> Iterator[_Habit]:
 
 
 def _stat_card(node: tree.Tabular, grid: Grid) -> Iterator[_Habit]:
-    """Under a second header, cells of several kinds are more likely a slip."""
+    """Only where the second header is empty: under one, mixed cells are more likely a slip."""
     if not grid.header[1].text and shapes.stat_card(grid):
         message = "this is a stat card: each row is another figure of one thing"
         yield _Habit(grid.corner.span, message, "Declare it as a `sideways record`.", node.extent)

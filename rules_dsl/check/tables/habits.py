@@ -1,6 +1,7 @@
-"""Names the habit of a book that keeps a pasted table from building.
+"""Recognises layouts of books that keep a pasted table from building, such as two side by side.
 
-Such a table draws many errors, none of which is the cause. One that names the habit replaces them.
+Such a table causes many errors, none of which is the cause. One that names the layout replaces
+them.
 """
 
 from collections.abc import Sequence
@@ -27,6 +28,6 @@ def _is_typed_as_table(node: tree.Tabular) -> bool:
 
 
 def _may_have_headings(node: tree.Tabular) -> bool:
-    """A table that builds is taken at its word, unless a bare row is also styled."""
+    """Whether a set has a bold or italic row with an empty second cell."""
     rows = node.table.rows[:-1] if isinstance(node, tree.NamedSet) else ()
     return any(not row[1].text and words_and_style(row[0].text)[1] for row in rows)

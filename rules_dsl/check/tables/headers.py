@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from rules_dsl.basics.diagnostics import nearest
 from rules_dsl.check.lints.readings import Reading, report, typed
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.tables.pasted import is_blank, what_it_holds
+from rules_dsl.check.tables.pasted import column_kind, is_blank
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 
 
 def check_untyped_dice(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:
-    """For a column that is not known to hold values: `d6!!` and `d20dl1` could be words."""
+    """Reports a column of text whose cells, such as `d6!!` or `d20dl1`, could all be dice."""
     given = _given(column)
     if given and all(isinstance(cells.literal(cells.plain(c.text)), Dice) for c in given):
         text, dice = (typed(context, f"For {type}", header, type) for type in ("text", "dice"))
@@ -19,12 +19,12 @@ def check_untyped_dice(context: Context, header: tree.Header, column: Sequence[t
 
 
 def check_shared_header(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> bool:
-    """Whether a house rule's column of text only happens to be named after a set of its base."""
+    """Reports a house rule's text column that is named like a set of the base. True if it is."""
     if not context.declarations.is_of_base(header.name, header.span):
         return False
     members, given = context.members.of[header.name], _given(column)
     names = [member.name for member in members.values()]
-    if not given or what_it_holds(context, column) != "text":
+    if not given or column_kind(context, column) != "text":
         return False
     if any(c.formula or member_key(c.text) in members or nearest(c.text, names) for c in given):
         return False

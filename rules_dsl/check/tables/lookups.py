@@ -120,7 +120,7 @@ def _check_shape(context: Context, node: tree.Table, keys: dict[int, model.Input
 def _report_misspelled_key(
     context: Context, node: tree.Table, keys: dict[int, model.Input], scope: Scope
 ) -> bool:
-    """An unused input whose column seems to have another header: overlaps would only follow."""
+    """Reports an unused input whose column seems to have another header. True if there is one."""
     others = {h.name: h for number, h in enumerate(node.table.headers) if number not in keys}
     used = scope.read | {key.name for key in keys.values()}
     rows = node.table.rows
@@ -181,9 +181,10 @@ def check_keys(
     keys: Sequence[model.Input],
     rows: Sequence[Sequence[tree.Cell]],
 ) -> tuple[list[tuple[model.Key, ...]], bool]:
-    """Read and prove the key cells. Gives each row's keys, and whether the last is `otherwise`."""
+    """Reads and proves the keys. Returns each row's, and whether the last row is `otherwise`."""
     has_otherwise = is_otherwise(rows[-1])
-    if [given for given in keys if not _can_be_key(context, given, node.name.span)]:  # reports each
+    can_be_keys = [_can_be_key(context, given, node.name.span) for given in keys]  # reports each
+    if not all(can_be_keys):
         return [()] * len(rows), has_otherwise
     keyed: list[KeyedRow | None] = []
     above: list[model.Key | None] = [None] * len(keys)

@@ -11,7 +11,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.types import Quantity, Type
 from rules_dsl.syntax import cells, printed, tree
 
-_MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # spares prose the work
+_MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # a fast path for text
 # Digits and signs that make no value, a reroll, or a range that has become a date.
 _SLIP = re.compile(
     r"[-+\d.,!% dDxX*]+|\d+/0|\d*d\d+!*r[or]?[<>=]*\d*"
@@ -59,7 +59,7 @@ def respelled(context: Context, text: str, wanted: Type | None = None) -> str:
 
 
 def _unit_meant(typed: str, measure: Quantity) -> str | None:
-    """A sign cannot be declared, so it is the unit of its own name, or the only one."""
+    """The unit that a prefix means. A currency sign is the unit of its name, or the only unit."""
     units = [unit for unit, _ in measure.units]
     if typed not in printed.CURRENCY_SIGNS:
         return typed if typed in units else None
@@ -68,10 +68,10 @@ def _unit_meant(typed: str, measure: Quantity) -> str | None:
     return next(iter(named or (() if units[1:] else units)), None)
 
 
-Holding = Literal["values", "text", "marked values"]
+ColumnKind = Literal["values", "text", "marked values"]
 
 
-def what_it_holds(context: Context, column: Sequence[tree.Cell]) -> Holding:
+def column_kind(context: Context, column: Sequence[tree.Cell]) -> ColumnKind:
     """How a column with no stated type is read. Marked values, such as `_3_` alone, stay text."""
     texts = dict.fromkeys(cells.plain(cell.text) for cell in column)
     given = [text for text in texts if not is_blank(text)]

@@ -1,13 +1,13 @@
-"""Finds the gaps and overlaps among boxes, by cutting the space until each part is plain."""
+"""Finds the gaps and overlaps among boxes, by cutting regions until each is empty or covered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rules_dsl.basics import limits
-from rules_dsl.check.tables.axes import Stretch
+from rules_dsl.check.tables.axes import Interval
 from rules_dsl.runtime import Box, cut
 
-Region = tuple[Stretch, ...]
+Region = tuple[Interval, ...]
 
 
 class TooIntricate(Exception):

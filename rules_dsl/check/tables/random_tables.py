@@ -123,7 +123,7 @@ def _check_names(context: Context, node: tree.RandomTable, headers: Sequence[tre
 
 
 def _stated_dice(checker: Checker, header: tree.Header, is_keyed: bool) -> Expr | None:
-    """The dice in the first header, unless it is any other words."""
+    """The dice in the first header, or None if it names none."""
     start, node = max(header.span.text.find(header.text), 0), None
     with suppress(Abandon):
         at = header.span.part(start, start + len(header.text))
@@ -153,7 +153,7 @@ def _check_that_inputs_exist(checker: Checker, node: tree.Expr) -> None:
 
 
 def _dice_among_words(checker: Checker, header: tree.Header) -> tree.Expr | None:
-    """`Roll (2d6)`. Dice that cannot be read must not give way to one die of equal chances."""
+    """The dice in a header such as `Roll (2d6)`. Unclear ones are an error, not a plain die."""
     words = without_marks(header.text)
     named = dice_in_header(words)
     names_no_die = re.search(r"\b\d[dD]\b(?!%)", words)
@@ -194,7 +194,7 @@ def _highest_key(context: Context, column: Sequence[tree.Cell]) -> int:
 
 
 def _last_key(cell: tree.Cell, dice: Expr) -> tree.Cell:
-    """A d10 shows its 10 as `0`, and percentile dice their 100 as `0` or `00`."""
+    """The last key, with `0` as 10 for a d10, and `0` or `00` as 100 for a d100."""
     for sides, zeros in ((10, "0"), (100, "00?")):
         if dice == Const(Dice((DiceTerm(1, sides),)), DICE):
             text = re.sub(rf"(?<!\d){zeros}$", str(sides), without_marks(cell.text))

@@ -33,7 +33,7 @@ from rules_dsl.syntax.pipes import unbolded
 
 
 def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
-    """Members are known before anything is checked, since any expression may name one."""
+    """Runs before anything is checked, since any expression may name a member."""
     members = context.members.of[name] = {}
     for row in node.table.rows:
         cell = row[0]
@@ -101,7 +101,7 @@ def check_set(
         return cast(Const, readers[column.text].value(member.rank))
 
     lookup = None
-    with context.declarations.half_done(context.members.half_done, name, own_cell):
+    with context.declarations.in_progress(context.members.in_progress, name, own_cell):
         if node.kind == "bands":
             unread = model.Column(headers[1].name, headers[1].text, BROKEN)
             finished = [(unread, [Const(None, BROKEN)] * len(rows))]
@@ -122,26 +122,21 @@ def check_set(
 def _printed(
     node: tree.NamedSet, type: Type, finished: list[tuple[model.Column, list[Any]]]
 ) -> model.Printed:
-    first_value = 2 if node.kind == "bands" else 1
-    return model.Printed(
-        tuple(header.text for header in node.table.headers),
-        (type, *(column.type for column, _ in finished)),
-        (0,),
+    keys = 2 if node.kind == "bands" else 1
+    types = (type, *(column.type for column, _ in finished))
+    rows = tuple(
         tuple(
-            tuple(
-                printed_cell(cell, finished[n - 1][1][at])
-                if n >= first_value
-                else printed_key(cell, finished[0][0].type if n else type)
-                for n, cell in enumerate(row)
-            )
-            for at, row in enumerate(node.table.rows)
-        ),
-        is_sideways=node.sideways,
+            printed_key(cell, types[n]) if n < keys else printed_cell(cell, finished[n - 1][1][at])
+            for n, cell in enumerate(row)
+        )
+        for at, row in enumerate(node.table.rows)
     )
+    headers = tuple(header.text for header in node.table.headers)
+    return model.Printed(headers, types, (0,), rows, is_sideways=node.sideways)
 
 
 def _can_be_given(type: Type) -> bool:
-    """A caller may change any column of a record, so each needs a written form that reads back."""
+    """Whether a caller can write a value of this type, as each column of a record requires."""
     if not isinstance(several := strip_optional(type), CollectionOf):
         return True
     is_nested = isinstance(several.item, Answer | Maybe | RangeOf | CollectionOf)

@@ -1,7 +1,7 @@
 """Proves that random tables which roll on one another finish, on average.
 
-A roll for one column calls for so many further rolls for others. They die out if the largest
-eigenvalue of the matrix of those means is below 1. Where inputs decide a mean, the lowest counts.
+The rolls form a branching process, with a type for each column. It dies out if the spectral radius
+of the matrix of mean offspring is below 1. Where inputs decide a mean, the lowest counts.
 """
 
 from fractions import Fraction
@@ -49,11 +49,12 @@ def check_termination(context: Context) -> None:
             means = {n: _means(context, tables[n[0]], picks[n], inside) for n in part}
         except TooLarge:
             continue  # the engine's limit still holds
-        # Without the rolls that may not be made at all, the part may fall into smaller ones.
-        for circle in strongly_connected_components(means, means.__getitem__):
-            kept = set(circle)
-            if not _die_out({n: {m: v for m, v in means[n].items() if m in kept} for n in circle}):
-                _report(context, list(dict.fromkeys(name for name, _ in circle)))
+        # Without the edges whose mean is 0, the component may split into smaller ones.
+        for cycle in strongly_connected_components(means, means.__getitem__):
+            kept = set(cycle)
+            matrix = {n: {m: mean for m, mean in means[n].items() if m in kept} for n in cycle}
+            if not _is_subcritical(matrix):
+                _report(context, list(dict.fromkeys(name for name, _ in cycle)))
 
 
 def _picks(cell: Expr) -> _Picks:
@@ -93,8 +94,8 @@ def _means(
     return {other: mean for other, mean in lowest.items() if mean and other in inside}
 
 
-def _die_out(means: _Means) -> bool:
-    """Row sums mostly tell, a few trials in floats nearly always, and fractions always."""
+def _is_subcritical(means: _Means) -> bool:
+    """Whether the spectral radius is below 1: by row sums, power iteration or an exact solve."""
     sums = [sum(row.values()) for row in means.values()]
     if min(sums) >= 1 or max(sums) <= 1:
         return min(sums) < 1

@@ -36,7 +36,7 @@ _MOST_STEPS = 1_000_000
 def every_value(
     context: Context, expr: Expr, inputs: Sequence[Input], at: Span
 ) -> list[Any] | None:
-    """What the expression is for each way to give the inputs, unless there are too many."""
+    """The expression's value for each combination of inputs, or None if there are too many."""
     read = [given for given in inputs if given.name in locals_in(expr)]
     choices = [_values_of(context, given) for given in read]
     if len(read) < len(locals_in(expr)) or not 0 < prod(map(len, choices)) <= _MOST_CASES:
@@ -67,7 +67,7 @@ def totals_of(context: Context, dice: Expr, inputs: Sequence[Input], at: Span) -
     cases = every_value(context, dice, inputs, at)
     ranges: list[Range[Any]]
     if cases is None:
-        low, high = _reach(dice, {given.name: given for given in inputs})
+        low, high = _bounds(dice, {given.name: given for given in inputs})
         ranges = [Range(None if low == -inf else low, None if high == inf else high)]
     else:
         throws = Throws(Budget(most_steps=_MOST_STEPS))
@@ -88,8 +88,8 @@ def _runs(dice: Dice, throws: Throws) -> list[tuple[int, int]]:
     return [(span.low, span.high + 1)]
 
 
-def _reach(expr: Expr, inputs: dict[str, Input]) -> tuple[Any, Any]:
-    """Bounds that the value, or the total of the dice, cannot pass."""
+def _bounds(expr: Expr, inputs: dict[str, Input]) -> tuple[Any, Any]:
+    """Lower and upper bounds of the value, or of the total of the dice."""
     if (const := known(expr)) and expr.type in (WHOLE, DICE):
         span = span_of(const.value, None) if expr.type is DICE else Range(const.value, const.value)
         return span.low, span.high
@@ -97,7 +97,7 @@ def _reach(expr: Expr, inputs: dict[str, Input]) -> tuple[Any, Any]:
     if domain:
         lows = [-inf if part.low is None else part.low for part in domain.ranges]
         return min(lows), max(inf if part.high is None else part.high for part in domain.ranges)
-    ends = [_reach(operand, inputs) for operand in operands_of(expr, *_FOLLOWED)]
+    ends = [_bounds(operand, inputs) for operand in operands_of(expr, *_FOLLOWED)]
     lows, highs = [low for low, _ in ends], [high for _, high in ends]
     if operands_of(expr, "+", "as_dice"):
         return sum(lows), sum(highs)

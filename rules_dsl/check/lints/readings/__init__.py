@@ -1,8 +1,8 @@
-"""Text that builds a figure which its author may well not have meant.
+"""Reports ambiguous text, which would build a figure that its author may not have meant.
 
-Each case is an error that spells out two readings. The first is what the text once meant, and
-`rules fix` writes that, so it must hold whatever house rules do to the values and cells that the
-text names. Checking goes on with it, so that one run finds every case.
+Each error spells out two readings. The `earlier` is what the text meant while it was allowed.
+`rules fix` writes that one, so it must hold whatever house rules do to the values and cells that
+the text names. Checking goes on with it, so that one run finds every case.
 """
 
 import re
@@ -19,22 +19,22 @@ from rules_dsl.syntax.vocabulary import CALLABLE_KINDS
 
 
 class Reading(NamedTuple):
-    """A sentence that says how to mean one thing, and the edits for it if they are known."""
+    """A sentence that says how to write one meaning, and the fix for it if one is known."""
 
     words: str
     fix: Fix | None = None
 
 
 def spelled(purpose: str, span: Span, text: str) -> Reading:
-    """A comment that the new text lacks moves to a line of its own."""
-    (shown, kept), (_, comments) = apart(text), apart(span.text)
+    """A reading that replaces the span. Comments that `text` lacks move to the lines above."""
+    (shown, kept), (_, comments) = split_comments(text), split_comments(span.text)
     moved = [line_above(span, comment) for comment in comments if comment not in kept]
     fix = Fix(f"Change to `{shown}`", (*moved, Edit(span, text)))
     return Reading(f"{purpose}, write `{shown}`.", fix)
 
 
-def apart(text: str) -> tuple[str, list[str]]:
-    """An expression on one line, and its comments."""
+def split_comments(text: str) -> tuple[str, list[str]]:
+    """An expression's text on one line, and its comments."""
     comments = list[str]()
     if "\n" in text:
         whole = f"({text}\n)"
@@ -55,7 +55,7 @@ def by_edits(purpose: str, action: str, *edits: Edit) -> Reading:
 
 
 def typed(context: Context, purpose: str, header: tree.Header, type: str) -> Reading:
-    """To state the type of a column. That of a grid's cells follows the table's inputs."""
+    """A reading that states a column's type. A grid's goes after the table's inputs."""
     table = context.declarations.nodes.get(header.text)
     if "\\" not in header.span.text or not isinstance(table, tree.Table):
         action = f"head the column `{header.text}: {type}`"
@@ -71,9 +71,8 @@ def report(context: Context, at: Span, message: str, earlier: Reading, other: Re
     if earlier.fix and (own := _hidden_function(context, earlier.fix)):
         earlier = Reading(f"{earlier.words} For that, your own `{own}` needs another name.")
     keeping = earlier.fix and earlier.fix._replace(other_reading=other.words)
-    context.report(
-        "ambiguous", at, message, Hint(f"{other.words} {earlier.words}", other.fix, keeping)
-    )
+    hint = Hint(f"{other.words} {earlier.words}", other.fix, keeping)
+    context.report("ambiguous", at, message, hint)
 
 
 def _hidden_function(context: Context, fix: Fix) -> str | None:
@@ -82,14 +81,14 @@ def _hidden_function(context: Context, fix: Fix) -> str | None:
     return next((n for n in called if context.declarations.kind_of(n) in CALLABLE_KINDS), None)
 
 
-def above(context: Context, node: tree.Expr) -> Iterator[tree.Expr]:
-    """The expressions that this one is part of, from the nearest outward."""
+def ancestors(context: Context, node: tree.Expr) -> Iterator[tree.Expr]:
+    """The expressions that enclose this one, from the nearest outward."""
     for outer in reversed(context.enclosing):
         if any(part is node for part in tree.children(outer)):
             yield (node := outer)
 
 
 def is_operand(context: Context, node: tree.Expr) -> bool:
-    """Whether a sum in its place would need parentheses."""
-    parent = next(above(context, node), None)
+    """Whether a sum would need parentheses in place of this expression."""
+    parent = next(ancestors(context, node), None)
     return isinstance(parent, tree.Operation) and parent.operator not in ("(", "[")

@@ -1,12 +1,19 @@
-"""Dice with two readings: kept explosions, faces that they lack, and numbers that explode."""
+"""Ambiguous dice: kept explosions, faces that the dice lack, and numbers that explode."""
 
 import re
 
 from rules_dsl.basics.edits import Edit, Fix, line_above
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import Reading, apart, by_edits, is_operand, report, spelled
+from rules_dsl.check.lints.readings import (
+    Reading,
+    by_edits,
+    is_operand,
+    report,
+    spelled,
+    split_comments,
+)
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.trees import bare, is_written_out, tight
+from rules_dsl.check.trees import as_operand, is_literal_only, is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Local, operands_of
 from rules_dsl.model.types import WHOLE, CollectionOf
@@ -23,7 +30,7 @@ def keeps_explosions(dice: Dice) -> bool:
 
 
 def check_kept_explosions(context: Context, dice: Dice, at: Span, frame: str = "{}") -> None:
-    """`frame` is what an expression needs round it at this place."""
+    """`frame` is the format that wraps an expression at this place, such as `({})`."""
     if keeps_explosions(dice):
         frame = "{}" if frame == "({})" and not (dice.modifier or dice.terms[1:]) else frame
         totals = _by_totals(dice)
@@ -64,13 +71,14 @@ def frame_at(context: Context, node: tree.Expr) -> str:
 
 
 def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> None:
-    """Faces that are held in a `value`, or in parentheses, may be out of reach on purpose."""
+    """Reports faces that the dice cannot show. Those in a `value` or in parentheses are exempt."""
     first, last = (argument.value for argument in node.arguments)
     made = operands_of(dice, F.DICE)
     terms = dice.value.terms if isinstance(dice, Const) else ()
     if made and isinstance(made[1], Const):
         terms = (DiceTerm(1, made[1].value),)
-    if not (terms and isinstance(faces, Const) and is_written_out(last)) or bare(last) is not last:
+    is_plain = is_literal_only(last) and not is_operation(last, "(")
+    if not (terms and isinstance(faces, Const) and is_plain):
         return
     listed = faces.value if isinstance(faces.type, CollectionOf) else (faces.value,)
     are_there = [any(_has(term, part) for term in terms) for part in listed]
@@ -78,9 +86,9 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
         return
     items = tree.children(last) if isinstance(faces.type, CollectionOf) else ()
     kept = [item.span.text for item, is_there in zip(items, are_there, strict=False) if is_there]
-    as_it_is = spelled("For the dice as they are", node.span, tight(first))
+    as_it_is = spelled("For the dice as they are", node.span, as_operand(first))
     sides = first.arguments[-1].value if made and isinstance(first, tree.Call) else first
-    if not is_written_out(sides) or (any(are_there) and len(items) != len(listed)):
+    if not is_literal_only(sides) or (any(are_there) and len(items) != len(listed)):
         as_it_is = spelled("To keep them for other dice", last.span, f"({last.span.text})")
     elif any(are_there):
         as_it_is = spelled("For the other faces alone", last.span, f"[{', '.join(kept)}]")
@@ -92,7 +100,7 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
 def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
     low, high = term.faces.start, term.faces.stop - 1
     end, face = ("lowest", low) if function.lower() == "reroll" else ("highest", high)
-    action = f"write `{face}` in place of `{apart(at.text)[0]}`"
+    action = f"write `{face}` in place of `{split_comments(at.text)[0]}`"
     return by_edits(f"For their {end} face", action, Edit(at, str(face)))
 
 
@@ -122,8 +130,8 @@ def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:
 
 def check_exploding_number(context: Context, node: tree.Call, given: Expr) -> None:
     number = node.arguments[0].value
-    plain = f"0d6 + {tight(number)}"
-    if is_written_out(number) or isinstance(given, Local):
+    plain = f"0d6 + {as_operand(number)}"
+    if is_literal_only(number) or isinstance(given, Local):
         plain = frame_at(context, node).format(plain)
     else:
         plain = f"explode({plain})"  # house rules may put dice there
@@ -136,7 +144,7 @@ def check_exploding_number(context: Context, node: tree.Call, given: Expr) -> No
 
 
 def check_pool_bonus(context: Context, step: tree.Assign, dice: Expr) -> None:
-    """`pool p = 2d6 + bonus` was refused unless the bonus was 0, as named dice still are."""
+    """Reports `pool p = 2d6 + bonus`, which the engine refuses unless the bonus is 0."""
     if not _adds_a_number(dice):
         return
     name = f"{step.name.text}_dice"

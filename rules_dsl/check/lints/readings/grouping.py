@@ -1,11 +1,11 @@
-"""Operators that could be grouped in two ways. These were never allowed."""
+"""Reports operators that could be grouped in two ways. Neither reading is the default."""
 
 import re
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.edits import Hint, after, before, change, edited
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import apart
+from rules_dsl.check.lints.readings import split_comments
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.trees import is_binary
 from rules_dsl.runtime import Code, Dice
@@ -37,6 +37,6 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:
     fixes = [change(whole, edited(whole, (before(p, "("), after(p, ")")))) for p in (one, other)]
-    spellings = (f"`{apart(fix.text)[0]}`" for fix in fixes)
+    spellings = (f"`{split_comments(fix.text)[0]}`" for fix in fixes)
     hint = Hint(f"Write {' or '.join(spellings)}.", *fixes)
     return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

@@ -1,7 +1,7 @@
-"""The end of an `otherwise` step, which once counted only the range past the other rows."""
+"""Reports `lowest` or `highest` of an `otherwise` band that is several ranges."""
 
 from rules_dsl.basics.diagnostics import Abandon
-from rules_dsl.check.lints.readings import above, report, spelled
+from rules_dsl.check.lints.readings import ancestors, report, spelled
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Const, Expr, Field
 from rules_dsl.model.ruleset import NamedSet
@@ -11,7 +11,7 @@ from rules_dsl.syntax import tree
 
 
 def check_opened_end(context: Context, node: tree.Call, values: Expr, highest: bool) -> None:
-    """For an end that is open only since all the ranges count, and that has no default."""
+    """For an end without a default, which is open unless only the last range counts."""
     owner = class_in(values.base.type) if isinstance(values, Field) else None
     for name, bands in context.declarations.checked.items():
         if not (isinstance(bands, NamedSet) and bands.lookup and bands.lookup.otherwise):
@@ -24,7 +24,7 @@ def check_opened_end(context: Context, node: tree.Call, values: Expr, highest: b
         descends = len(others) > 1 and None not in ends and ends[-1] < ends[0]
         if descends == highest and None not in ends and isinstance(type, RangeOf):
             default = write(parts[0].high if highest else parts[-1].low, type.item)
-            text, frame = node.span.text, "({})" if any(above(context, node)) else "{}"
+            text, frame = node.span.text, "({})" if any(ancestors(context, node)) else "{}"
             message = (
                 f"for `otherwise`, `{text}` could be none, as it has no end there, or {default}"
             )

@@ -1,12 +1,12 @@
-"""Products with two readings: of a percent, of a die code, of a die, and in a list."""
+"""Ambiguous products: of a percent, of a die code, of a die, and in a list."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from rules_dsl.basics.edits import Edit, edited
-from rules_dsl.check.lints.readings import Reading, above, by_edits, report, spelled
+from rules_dsl.check.lints.readings import Reading, ancestors, by_edits, report, spelled
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.trees import is_operation, is_written_out, tight
+from rules_dsl.check.trees import as_operand, is_literal_only, is_operation
 from rules_dsl.model.expressions import Const, Expr, known, operands_of
 from rules_dsl.model.types import CODE, NUMBER, PERCENT, WHOLE, Type
 from rules_dsl.model.writing import write
@@ -21,11 +21,11 @@ def check_product(
 ) -> None:
     (left, right), (first, last) = operands, node.operands
     if left.type is CODE and right.type is WHOLE:
-        if right.value > 1 if isinstance(right, Const) else is_written_out(first):
+        if right.value > 1 if isinstance(right, Const) else is_literal_only(first):
             _of_a_code(context, node, left, right, expected)
-    elif right.type is PERCENT and is_written_out(first) and not is_written_out(last):
+    elif right.type is PERCENT and is_literal_only(first) and not is_literal_only(last):
         _of_a_percent(context, node, last, first, left)
-    elif left.type is PERCENT and (is_written_out(last) or not known(left)):
+    elif left.type is PERCENT and (is_literal_only(last) or not known(left)):
         _of_a_percent(context, node, first, last, right)
     elif not isinstance(left, Const) and left.type is WHOLE and isinstance(last, tree.Atom):
         _of_a_die(context, node, last)
@@ -36,9 +36,9 @@ def _of_a_percent(
 ) -> None:
     if value.type not in (WHOLE, NUMBER):
         return
-    one, other = tight(percent), tight(number)
+    one, other = as_operand(percent), as_operand(number)
     factor, share = f"percent(100 * {other})", f"{other} * {one}"
-    if is_written_out(number) and (const := known(value)):
+    if is_literal_only(number) and (const := known(value)):
         factor, share = write(100 * const.value, PERCENT), f"{one} / 100% * {other}"
     message = f"`{node.span.text}` could be a share of `{other}`, or a multiple of the percent"
     as_share = spelled("For the share, which is a number", node.span, share)
@@ -49,13 +49,13 @@ def _of_a_percent(
 def _of_a_code(
     context: Context, node: tree.Operation, code: Expr, times: Expr, expected: Type | None
 ) -> None:
-    one, other = map(tight, node.operands)
-    factor = other if is_written_out(node.operands[1]) else f"`{other}`"
-    purpose, whole = f"For {factor} times the total", [node, *above(context, node)][-1]
+    one, other = map(as_operand, node.operands)
+    factor = other if is_literal_only(node.operands[1]) else f"`{other}`"
+    purpose, whole = f"For {factor} times the total", [node, *ancestors(context, node)][-1]
     total = Reading(f"{purpose}, roll `{one}` in a step of its own, and multiply that.")
     # Dice and codes do not mix, so the whole sum has to be of dice.
     rest = [term for term in _terms(whole) if term is not node]
-    const = known(code) if is_written_out(node.operands[0]) else None
+    const = known(code) if is_literal_only(node.operands[0]) else None
     atoms = [(term.span, term.value) for term in rest if isinstance(term, tree.Atom)]
     if const and const.value.dice > 0 and expected is not CODE and len(atoms) == len(rest):
         edits = [
@@ -87,13 +87,13 @@ def _of_a_die(context: Context, node: tree.Operation, die: tree.Atom) -> None:
     count = node.operands[0]
     many = f"dice({count.span.text}, {found[1]})"
     many = [many, f"explode({many})", f"compound({many})"][len(found[2])]
-    message = f"`{node.span.text}` could be so many dice, or one die times `{tight(count)}`"
-    one = spelled("For one die", node.span, f"{die.span.text} * {tight(count)}")
+    message = f"`{node.span.text}` could be so many dice, or one die times `{as_operand(count)}`"
+    one = spelled("For one die", node.span, f"{die.span.text} * {as_operand(count)}")
     report(context, node.span, message, one, spelled("For so many dice", node.span, many))
 
 
 def check_item(context: Context, node: tree.Expr, product: Expr) -> None:
-    """`[3 × Rope]` is three items, so `[3 × 2]` looks like three too."""
+    """Reports `[3 × 2]`, which looks like three items because `[3 × Rope]` is."""
     if not is_operation(node, "*"):
         return
     count, item = node.operands

@@ -1,4 +1,4 @@
-"""Sets with two readings, since repeats may or may not count."""
+"""Ambiguous sets, whose repeated items may or may not count."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -6,9 +6,16 @@ from itertools import groupby
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.edits import Edit, after, before, edited
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import Reading, above, apart, by_edits, report, spelled
+from rules_dsl.check.lints.readings import (
+    Reading,
+    ancestors,
+    by_edits,
+    report,
+    spelled,
+    split_comments,
+)
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.trees import bare, is_operation
+from rules_dsl.check.trees import is_operation, strip_parens
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, Field, known, operands_of
 from rules_dsl.model.types import (
@@ -31,7 +38,7 @@ def check_repeats(
     members = [c.value if c and isinstance(c.value, Member) else None for c in consts]
     first_at = {member: place for place, member in reversed(list(enumerate(members)))}
     again = [place for place, member in enumerate(members) if member and first_at[member] < place]
-    call = next(above(context, node), None) if again else None
+    call = next(ancestors(context, node), None) if again else None
     if not again or (isinstance(call, tree.Call) and call.name.text == "distinct"):
         return
     repeated = list(dict.fromkeys(filter(None, (members[place] for place in again))))
@@ -56,7 +63,7 @@ def _is_a_member(node: tree.Expr) -> bool:
 
 
 def _without(items: Sequence[tree.Expr], place: int) -> list[Edit]:
-    """Take out an item and the comma before it, but no comment."""
+    """The edits that remove an item and the comma before it, and keep any comment."""
     item = items[place].span
     between = Span(item.source, items[place - 1].span.end, item.start)
     if "#" not in between.text:
@@ -70,7 +77,7 @@ def _without(items: Sequence[tree.Expr], place: int) -> list[Edit]:
 
 
 def _as_list(node: tree.Operation, members: Sequence[Member | None]) -> Reading:
-    """One count makes it a list."""
+    """The reading as a list. One count, as in `1 × Rope`, makes the brackets a list."""
     edits: list[Edit] = []
     for member, run in groupby(range(len(members)), members.__getitem__):
         first, *more = run
@@ -97,10 +104,10 @@ def _listed(name: str) -> str:
 
 
 def check_counted_members(context: Context, node: tree.Expr, items: Expr) -> None:
-    """`sum([left, right].cost)` counts a rope in each hand once."""
+    """Reports `sum([left, right].cost)`, which counts a rope in each hand only once."""
     if isinstance(items, Field) and isinstance(node, tree.Dot):
         items, node = items.base, node.base
-    node, members = bare(node), operands_of(items, "list")
+    node, members = strip_parens(node), operands_of(items, "list")
     is_set = members[1:] and isinstance(members[0].type, Named) and not is_list(items.type)
     if is_set and not all(map(known, members)) and is_operation(node, "["):
         message = f"if two in `{node.span.text}` are the same, they could count once, or each"
@@ -115,7 +122,7 @@ def check_set_equality(context: Context, node: tree.Operation, sides: Sequence[E
     ):
         return
     loose = [at for at, side in zip(node.operands, sides, strict=True) if _may_repeat(side)]
-    # As many items as there are on the other side can match those only one by one.
+    # If the other side has as many items and no repeats, both readings agree.
     if loose and not (len(loose) == 1 and _size(sides[0]) == _size(sides[1]) is not None):
         message = f"`{node.operator}` could count the repeats in these sets, or not"
         item = spelling(kinds[0].item)
@@ -137,5 +144,5 @@ def _size(items: Expr) -> int | None:
 
 def _distinct(purpose: str, nodes: Sequence[tree.Expr]) -> Reading:
     edits = [edit for n in nodes for edit in (before(n.span, "distinct("), after(n.span, ")"))]
-    spellings = [f"`distinct({apart(node.span.text)[0]})`" for node in nodes]
+    spellings = [f"`distinct({split_comments(node.span.text)[0]})`" for node in nodes]
     return by_edits(purpose, f"write {listing(spellings)}", *edits)

@@ -1,4 +1,4 @@
-"""Tables with two readings: two figures in a cell, a card with no name, and keys out of place."""
+"""Ambiguous tables: two figures in a cell, a card with no name, and keys out of place."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _CHANCE = re.compile(r"chances?|odds|probability|likelihood|%", re.IGNORECASE)
 
 
 def check_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> None:
-    """Books print two figures, such as a near and a far range, as no one writes a fraction."""
+    """Reports a cell such as `20/60`, which is more likely two figures than a fraction."""
     found = _TWO_FIGURES.fullmatch(cells.plain(cell.text)) if "/" in cell.text else None
     if not (found and isinstance(amount := cells.literal(found[0]), tree.Amount)):
         return
@@ -34,7 +34,7 @@ def check_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> No
 
 
 def check_card(context: Context, node: tree.NamedSet) -> None:
-    """The first row of a sideways record names its presets, whatever it holds."""
+    """Reports a sideways record whose first row, which names its preset, holds a figure."""
     first, rows, name = node.table.headers[0], node.table.rows, node.name.text
     if not node.sideways or len(rows) != 1 or first.type or first.name in (name, "name"):
         return
@@ -48,9 +48,9 @@ def check_card(context: Context, node: tree.NamedSet) -> None:
 
 
 def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: bool) -> None:
-    """For a table whose first header has no dice, and a column that looks like its keys.
+    """Reports a column that looks like the keys, where the first header has no dice.
 
-    A header in parentheses says that it is none.
+    A header in parentheses marks an ordinary column.
     """
     headers, rows = node.table.headers, node.table.rows
     for place, header in enumerate(headers if headers[1:] else ()):
@@ -74,7 +74,7 @@ def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: boo
 
 
 def _keys_for(shares: Sequence[str]) -> list[str]:
-    """A header and its keys, if these are whole percents that make 100."""
+    """The header and cells of a d100 column, if the shares are whole percents that make 100."""
     found = [re.fullmatch(r"([1-9][0-9]?) ?%?", share) for share in shares]
     ends = list(accumulate((int(each[1]) for each in found if each), initial=0))
     if not all(found) or ends[-1] != 100:
@@ -83,7 +83,7 @@ def _keys_for(shares: Sequence[str]) -> list[str]:
 
 
 def _holds_keys(header: tree.Header, column: Sequence[str]) -> bool:
-    """Of a kind that would change the odds."""
+    """Whether the column looks like keys that would give other odds than one row per face."""
     spans = sorted(filter(None, map(_ends, column)))
     if len(spans) < len(column):
         return False
@@ -98,7 +98,7 @@ def _holds_keys(header: tree.Header, column: Sequence[str]) -> bool:
 
 
 def _ends(text: str) -> tuple[int, int] | None:
-    """Of a key of wholes. An open end counts as one further."""
+    """The lowest and highest whole number of a key cell. An open end counts as one further."""
     ends: list[int] = []
     for item in cells.list_items(text):
         low, high = bounds[:2] if (bounds := cells.numeric_range(item)) else (item, item)

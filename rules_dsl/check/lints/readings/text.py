@@ -1,4 +1,4 @@
-"""Text with two readings: one that no cell holds, and a whole result that is inserted."""
+"""Ambiguous text: a test for one that no cell holds, and a whole result inserted in one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.unknown_names import in_quotes
-from rules_dsl.check.trees import bare, is_operation
+from rules_dsl.check.trees import is_operation, strip_parens
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, known
 from rules_dsl.model.types import TEXT, Answer, Type, class_in, strip_optional
@@ -25,7 +25,7 @@ def check_missing_text(
         # House rules may take a text out of a table that their base tests for.
         if held is None or const is None or node.span.source in context.declarations.base_files:
             continue
-        pairs, listed = [(at, const.value)], bare(at)
+        pairs, listed = [(at, const.value)], strip_parens(at)
         if is_operation(listed, "["):
             items = listed.operands if len(listed.operands) == len(const.value) else ()
             pairs = list(zip(items, const.value, strict=False))
@@ -70,6 +70,6 @@ def check_inserted(context: Context, inserted: Type, node: tree.Expr) -> None:
         one = spelled("For what it says", node.span, f"{name}.{column}")
         whole = spelled("For all of it", node.span, f"text({name})")
         message = f"`{name}` could be what `{table.head.name}` says, or all of its outputs"
-        report(
-            context, node.span, message, whole, one if answer is inserted else Reading(one.words)
-        )
+        if answer is not inserted:  # it may be none, so the dot alone would not do
+            one = Reading(one.words)
+        report(context, node.span, message, whole, one)

@@ -1,14 +1,14 @@
-"""Next steps for mistakes that take more than another word, with the edits that take them."""
+"""Hints for mistakes whose fix rewrites more than one word, with their edits."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final
 
 from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.check.lints.readings import above
+from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.unknown_names import in_quotes
-from rules_dsl.check.trees import bare, is_operation, names_in, tight
+from rules_dsl.check.trees import as_operand, is_operation, names_in, strip_parens
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import (
     FLAG,
@@ -30,19 +30,19 @@ _MOST_LISTED = 30
 
 
 def hint_for_flags(context: Context, node: tree.Operation, types: Sequence[Type]) -> Hint:
-    """`(a > 0) + (b > 0)`, with any further tests in the same sum."""
+    """For arithmetic on conditions, as in `(a > 0) + (b > 0)`. It covers the whole sum."""
     flags = [operand for operand, type in zip(node.operands, types, strict=True) if type is FLAG]
-    for outer in above(context, node):
+    for outer in ancestors(context, node):
         if not is_operation(outer, "+", "-", "*"):
             break
-        flags += [part for part in outer.operands if is_operation(bare(part), *_TESTS)]
-    edits = [Edit(flag.span, f"(if {bare(flag).span.text} then 1 else 0)") for flag in flags]
+        flags += [part for part in outer.operands if is_operation(strip_parens(part), *_TESTS)]
+    edits = [Edit(f.span, f"(if {strip_parens(f).span.text} then 1 else 0)") for f in flags]
     words = f"Say what a yes counts for: `{edits[0].text}`."
     return Hint(words, Fix("Count each yes as 1", tuple(edits)))
 
 
 def hint_for_amounts(node: tree.Expr, measure: Quantity) -> Hint:
-    plain = f"({tight(node)} / 1 {measure.units[0][0]})"
+    plain = f"({as_operand(node)} / 1 {measure.units[0][0]})"
     words = f"Scale by a plain number. Dividing an amount by a unit makes one: `{plain}`."
     return Hint(words, change(node.span, plain))
 
@@ -50,12 +50,12 @@ def hint_for_amounts(node: tree.Expr, measure: Quantity) -> Hint:
 def hint_for_a_test_of_items(
     context: Context, node: tree.Operation, items: Type, bound: Expr
 ) -> Hint | None:
-    """`count(crew.hp > 0)`."""
+    """For a collection that is compared with one value, as in `count(crew.hp > 0)`."""
     if not isinstance(items, CollectionOf) or isinstance(bound.type, CollectionOf):
         return None
     if not (node.operator.startswith("is") or is_ordered(item_of(items))):
         return None
-    listed, value = node.operands[0].span.text, tight(node.operands[1])
+    listed, value = node.operands[0].span.text, as_operand(node.operands[1])
     every, same, at_least = (f"count({listed}{test})" for test in ("", f", {value}", f", {value}+"))
     more = f"{at_least} - {same}"
     if isinstance(bound, Const) and bound.type is item_of(items) is WHOLE:
@@ -68,7 +68,7 @@ def hint_for_a_test_of_items(
         "<": f"{every} - {at_least}",
         "<=": f"{every} - {f'({more})' if ' - ' in more else more}",
     }[node.operator]
-    call = next(above(context, node), None)
+    call = next(ancestors(context, node), None)
     if isinstance(call, tree.Call) and call.name.text == "count" and len(call.arguments) == 1:
         spelled = f"({count})" if " - " in count else count
         return Hint(f"To count the items that fit, write `{spelled}`.", change(call.span, spelled))
@@ -79,16 +79,15 @@ def hint_for_a_test_of_items(
 
 
 def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
-    """`count(gear)`, `sum(gear.cost)` and `x in gear`."""
-    outer = next((e for e in above(context, node) if not isinstance(e, tree.Dot)), None)
+    """For a set's name used as its members, as in `count(gear)` or `x in gear`."""
+    outer = next((e for e in ancestors(context, node) if not isinstance(e, tree.Dot)), None)
     has_order = context.declarations.kind_of(node.text) in ("ladder", "bands")
     readers = ["count"]
-    if has_order or next(above(context, node), None) is not outer:
+    if has_order or next(ancestors(context, node), None) is not outer:
         readers += ["sum", "lowest", "highest"]
     is_read = isinstance(outer, tree.Call) and outer.name.text in readers
-    is_searched = (
-        is_operation(outer, "in", "not in") and outer.operands[1].span.start == node.span.start
-    )
+    among = outer.operands[1] if is_operation(outer, "in", "not in") else None
+    is_searched = among and among.span.start == node.span.start
     members = context.members.of.get(node.text)
     if not (members and (is_read or is_searched)):
         return None
@@ -135,7 +134,7 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
 
 
 def _names_in(step: tree.Step) -> Iterator[tree.Name]:
-    """Those that the step itself reads or changes."""
+    """The names that the step itself reads or changes, without its nested steps."""
     match step:
         case tree.Assign():
             return names_in(step.value)
