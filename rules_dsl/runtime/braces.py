@@ -37,7 +37,7 @@ def _roll_braces(
 def _roll_braces(
     cell: _Braces | None, rolled: Rolled | None, rng: Random | None, allowance: _Allowance
 ) -> str | None:
-    """In reading order and depth first. Tables may nest deeper than calls can."""
+    """Rolls in reading order, depth first. It is a loop, as tables may nest very deep."""
     text, pending = "", list[Any]([cell])
     while cell is not None and pending:
         part = pending.pop()

@@ -61,7 +61,7 @@ def _exploding_faces(term: DiceTerm) -> _Runs:
 
 
 def _runs_on(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Runs:
-    """The runs as far as this die has their faces, in order and joined."""
+    """The runs, clipped to the faces of this die, sorted and merged."""
     first, last, faces = term.faces.start, term.faces.stop - 1, list[tuple[int, int]]()
     ends = [(first if a is None else max(a, first), last if b is None else b) for a, b in runs]
     for low, high in sorted((low, min(high, last)) for low, high in ends if low <= min(high, last)):

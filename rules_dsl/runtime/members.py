@@ -60,7 +60,7 @@ class _Ladder(_Choice):
 
 
 def _member_key(written: str) -> str:
-    """What is left of a member's name without letter case and the marks between its words."""
+    """A member's name, with letter case and the marks between its words made uniform."""
     folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 

@@ -60,13 +60,13 @@ def _spend(work: int) -> None:
 
 
 def _weigh(*collections: Sized | None) -> None:
-    """Count the work of going through these."""
+    """Count the work of iterating over these collections."""
     for items in collections:
         if items and len(items) > _LITTLE_WORK:
             _spend(len(items))
 
 
 def _slow_down(bits: int) -> None:
-    """Reducing a fraction takes time by the square of its length."""
+    """Make rounds count for more: reducing a fraction takes time quadratic in its length."""
     if allowance := _UNDER_WAY.get():
         allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
