@@ -35,12 +35,13 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.vocabulary import NAMED_KINDS, RULE_KINDS
 
+_CREDITS = ("version", "source", "license")
 # What a faulty line was meant to declare, even if it is indented or its name has spaces.
 _DECLARED = re.compile(rf"\b(?:{'|'.join(NAMED_KINDS)}) ([\w -]{{1,80}})")
 
 
 class Checked(NamedTuple):
-    """If there were errors, the ruleset lacks the faulty declarations and suits only an editor."""
+    """After errors, the ruleset lacks the faulty declarations and suits only an editor."""
 
     ruleset: model.Ruleset
     context: Context
@@ -58,9 +59,8 @@ def check_ruleset(
             with suppress(Abandon):
                 declarations.append(_finish(context, node))
     head = _heading(context, files.head)
-    version, source, license = (
-        _setting(context, files, key) for key in ("version", "source", "license")
-    )
+    stated = {key: setting.value for key, setting in files.settings.items()}
+    version, source, license = (_words(context, stated.get(key)) for key in _CREDITS)
     base = _words(context, files.base.head.title) if files.base else None
     check_base = partial(_check_base, name, files.base, evaluate) if files.base else None
     ruleset = model.Ruleset(
@@ -81,7 +81,7 @@ def _with_names_checked(
     context.declarations.base_files = {n.span.source for n in files.declarations if n.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
-        context.die = 6  # any will do: it spares each roll of a code a second message
+        context.die = 6  # a placeholder, so that rolls of die codes report no further error
     _declare(context, files.declarations)
     context.declarations.check_all(
         [*context.declarations.names_of("measure"), *context.declarations.nodes]
@@ -101,7 +101,7 @@ def _check_shown(
 
 
 def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset:
-    """Its mistakes go unreported: the house rules have replaced what is faulty, or been refused."""
+    """Checks the base alone, silently: its mistakes are either replaced or reported already."""
     return check_ruleset(name, base, Problems(), evaluate).ruleset
 
 
@@ -110,7 +110,7 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
         return
     die = setting.value.value if isinstance(setting.value, tree.Atom) else None
     sides = die.terms[0].sides if isinstance(die, Dice) and die.terms else 0
-    context.die = sides or 6  # any will do: it spares each roll of a code a second message
+    context.die = sides or 6  # a placeholder after an error, so that die codes report no other
     if not sides or die != Dice((DiceTerm(1, sides),)):
         message, hint = "`die` names one plain die", "Write it as in `die d6`."
         context.report("dice", setting.value.span, message, hint)
@@ -119,11 +119,7 @@ def _read_die(context: Context, setting: tree.Setting | None) -> None:
 def _declare(context: Context, nodes: list[tree.Declaration]) -> None:
     declarations = context.declarations
     for node in nodes:
-        if (
-            isinstance(node, tree.NamedSet)
-            and node.kind == "bands"
-            and has_ranges_first(node.table)
-        ):
+        if isinstance(node, tree.NamedSet) and has_ranges_first(node):
             message = (
                 "`bands` name their steps in the first column, and hold the ranges in the second"
             )
@@ -160,26 +156,22 @@ def _check_named(context: Context, node: tree.Named) -> model.Declaration:
             return check_measure(context, node, head)
         case tree.Value():
             return model.Value(head, check_value(context, node))
-        case tree.Formula():
-            formula = check_formula(context, node, head)
-            check_call_costs(context, head, [formula.value])
-            return formula
-        case tree.RandomTable():
-            random = check_random(context, node, head)
-            check_call_costs(context, head, model.formulas_of(random))
-            return random
-        case tree.Table():
-            table = check_table(context, node, head)
-            check_call_costs(context, head, model.formulas_of(table))
-            return table
         case tree.Rule():
             return check_rule(context, node, head)
         case tree.NamedSet():
             return check_set(context, node, head)
+        case tree.Formula():
+            callee: model.Callee = check_formula(context, node, head)
+        case tree.RandomTable():
+            callee = check_random(context, node, head)
+        case tree.Table():
+            callee = check_table(context, node, head)
+    check_call_costs(context, head, model.formulas_of(callee))
+    return callee
 
 
 def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
-    """Titles and notes come last, because they may insert anything that the ruleset declares."""
+    """Adds the title and notes, which may insert any declaration, and checks what has no name."""
     head, declarations = _heading(context, node), context.declarations
     match node:
         case tree.Section():
@@ -233,13 +225,8 @@ def _played(context: Context, rule: tree.Name) -> str:
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:
     name = tree.name_of(node)
     notes = tuple(_note(context, note) for note in node.notes)
-    return model.Heading(
-        (name or node).span,
-        name.text if name else "",
-        _words(context, node.title),
-        notes,
-        node.hidden,
-    )
+    title = _words(context, node.title)
+    return model.Heading((name or node).span, name.text if name else "", title, notes, node.hidden)
 
 
 def _note(context: Context, text: tree.Text) -> model.Note:
@@ -250,9 +237,8 @@ def _note(context: Context, text: tree.Text) -> model.Note:
         Piece(part) if isinstance(part, str) else Piece(write_printed(part), is_inserted=True)
         for part in parts
     ]
-    return model.Note(
-        note_markdown(pieces), plain, context.mentions.declarations_since(first_mention)
-    )
+    inserts = frozenset(m.declaration for m in context.mentions[first_mention:] if m.declaration)
+    return model.Note(note_markdown(pieces), plain, inserts)
 
 
 def _inserted(context: Context, node: tree.Expr) -> Const:
@@ -265,10 +251,6 @@ def _inserted(context: Context, node: tree.Expr) -> Const:
 
 def _words(context: Context, text: tree.Expr | None) -> str:
     return _note(context, text).text if isinstance(text, tree.Text) else ""
-
-
-def _setting(context: Context, files: Assembled, key: str) -> str:
-    return _words(context, files.settings[key].value) if key in files.settings else ""
 
 
 def _warn_of_unused_values(context: Context) -> None:

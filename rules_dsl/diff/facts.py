@@ -1,4 +1,4 @@
-"""The record of a difference, and what it takes for two things to mean the same."""
+"""The record of a difference, and the keys by which values and expressions are compared."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from rules_dsl.model.expressions import (
     ValueRef,
     children,
 )
-from rules_dsl.model.ruleset import PrintedCell
+from rules_dsl.model.ruleset import Key, PrintedCell
 from rules_dsl.model.steps import Arm, Step
 from rules_dsl.model.types import Member, StatBlock, is_list, spelling, unit_of
 from rules_dsl.runtime import Range
@@ -48,7 +48,7 @@ class Change(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """Two are the same if their `meaning` is, however their `text` is spelled."""
+    """One comparable item. Two are equal if their `meaning` is, whatever their `text`."""
 
     meaning: Hashable
     text: str
@@ -63,14 +63,12 @@ def compared(old: Mapping[str, Fact], new: Mapping[str, Fact]) -> Iterator[Diffe
 
 
 def difference(place: str, before: Fact | None, after: Fact | None) -> Difference:
-    old = before.text if before else None
-    return (
-        Difference(place, old, after.text, after.spots) if after else Difference(place, old, None)
-    )
+    old, new = (fact.text if fact else None for fact in (before, after))
+    return Difference(place, old, new, after.spots if after else ())
 
 
 def value_meaning(value: Any) -> Hashable:
-    """A value without a member's rank, which changes whenever another member is put in."""
+    """A value's comparison key. It leaves out a member's rank, which shifts when one is added."""
     if isinstance(value, Range):
         ends = value_meaning(value.low), value_meaning(value.high)
         return *ends, value.excludes_low, value.excludes_high, *map(value_meaning, value.gaps)
@@ -83,7 +81,12 @@ def value_meaning(value: Any) -> Hashable:
     return value.name if isinstance(value, Member) else (isinstance(value, bool), value)
 
 
+def key_meaning(key: Key) -> Hashable:
+    return frozenset(map(value_meaning, key.ranges)), key.matches_none, key.matches_any
+
+
 def meaning(expr: Expr) -> Hashable:
+    """An expression's comparison key, which ignores how it is spelled."""
     label: Hashable
     match expr:
         case Const():

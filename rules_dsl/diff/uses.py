@@ -1,4 +1,4 @@
-"""What an expression, a step or a declaration draws on, as narrowly as its text tells."""
+"""The dependencies of an expression or a step, as narrowly as its text tells."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -18,12 +18,11 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.functions import picks
 from rules_dsl.model.ruleset import Ruleset, inputs_of
-from rules_dsl.model.steps import Arm, Invoke, Let, Roll, Step, expressions_of
+from rules_dsl.model.steps import Arm, Invoke, Let, Step, expressions_of, parts_of
 from rules_dsl.model.types import (
     CODE,
     Answer,
     CollectionOf,
-    Maybe,
     Member,
     Named,
     RangeOf,
@@ -38,7 +37,7 @@ _ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between")
 
 
 class Use(NamedTuple):
-    """One thing about the declaration `name`. The die belongs to none.
+    """A dependency on one aspect of the declaration `name`, which is empty for the die.
 
     `part` is a column, an output or an input. `row` is a member or a preset, and `keys` are the
     arguments that are known. Without them, any row may be read.
@@ -52,7 +51,7 @@ class Use(NamedTuple):
 
 
 def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> Iterator[Use]:
-    """`parts` are what is read of its value, if that is a row or a result."""
+    """The uses in an expression. `parts` are the fields that are read of its row or result."""
     match expr:
         case ValueRef():
             yield Use("value", expr.name)
@@ -68,25 +67,24 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
         case Op() if expr.operator in (*_ON_ORDER, *_ON_EVERY_STEP) or picks(expr.operator):
             if isinstance(ladder := _item(expr.operands[0].type), Named):
                 yield Use("steps" if expr.operator in _ON_EVERY_STEP else "order", ladder.name)
-    if isinstance(strip_optional(expr.type), RangeOf) and isinstance(
-        ladder := _item(expr.type), Named
-    ):
+    is_range = isinstance(strip_optional(expr.type), RangeOf)
+    if is_range and isinstance(ladder := _item(expr.type), Named):
         yield Use("steps", ladder.name)
     for child in children(expr):
         yield from uses_in(child, ruleset)
 
 
 def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[Use]:
-    """Without the steps inside it. A call counts for what the slice reads of its result."""
+    """The uses in a step, less its nested steps. Of a call, only what the slice reads counts."""
     parts: list[Part] = [None]
     if isinstance(step, Invoke | Let):
         (value,) = expressions_of(step)
         if isinstance(strip_optional(value.type), Answer):
             whole = "total" if isinstance(step, Invoke) and step.stands_in else None
             parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
-    if isinstance(step, Roll) and step.dice.type is CODE:
-        yield Use("die")
     for expr in expressions_of(step):
+        if expr.type is CODE and parts_of(step).rolls:
+            yield Use("die")
         yield from uses_in(with_values(expr, within.known), ruleset, parts)
 
 
@@ -95,10 +93,7 @@ def _called(call: Call | Pick, parts: Iterable[Part], ruleset: Ruleset) -> Itera
     keys = []
     for each in inputs_of(callee):
         const = known(given[each.name]) if each.name in given else each.default
-        if each.name not in given:
-            yield Use("default", call.name, each.name)
-        else:
-            yield Use("range", call.name, each.name)
+        yield Use("range" if each.name in given else "default", call.name, each.name)
         if const and not isinstance(_item(const.type), Answer):
             keys.append((each.name, const))
     yield from (Use("answer", call.name, part, keys=tuple(keys)) for part in parts)
@@ -112,6 +107,5 @@ def _row(const: Const | None) -> str | None:
 
 
 def _item(type: Type) -> Type:
-    if isinstance(type, Maybe):
-        return _item(type.inner)
+    type = strip_optional(type)
     return _item(type.item) if isinstance(type, CollectionOf | RangeOf) else type

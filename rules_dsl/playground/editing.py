@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Source, Span
@@ -36,7 +35,7 @@ class Desk:
         self._open = self._folder
 
     def lay_out(self, files: Mapping[str, str], open_name: str) -> None:
-        """The folder holds each name, for the hints and the completions that list files."""
+        """Takes a request's files. Each also exists on disk, empty, for hints and completions."""
         for name, text in files.items():
             require_size(name, text, SPLIT_IT_UP)
             if Path(name).name != name or not name.endswith(SUFFIX):
@@ -49,15 +48,15 @@ class Desk:
         self._workspace.texts, self._open = texts, self._folder / open_name
 
     def names(self) -> list[str]:
-        """The open file's first."""
+        """The names of the files, the open one first."""
         return [path.name for path in dict.fromkeys([self._open, *self._workspace.texts])]
 
     def analysis(self) -> Analysis:
-        """Of the open file, or of the ruleset that includes it."""
+        """The analysis of the open file, or of the ruleset that includes it."""
         return self._workspace.check(self._open).analysis
 
     def analyses(self) -> dict[Path, Analysis]:
-        """Of each ruleset of the game."""
+        """The analysis of each ruleset of the game."""
         return Reader(self._workspace.texts).check_all(self._workspace.texts)
 
     def ruleset(self) -> Ruleset:
@@ -80,7 +79,7 @@ class Desk:
         }
 
     def fixes(self, number: int) -> list[Json]:
-        """For one of the problems that `check` lists."""
+        """The quick fixes for the problem at this index in the list of `check`."""
         found = quick_fixes(self._workspace, self._open, self.analysis().diagnostics[number])
         return [shapes.place(fix.span) | {"title": fix.title, "text": fix.text} for fix in found]
 
@@ -139,7 +138,7 @@ class Desk:
 
 
 def colours(text: str) -> list[tuple[int, int, str]]:
-    """Each coloured stretch, with its Pygments token as CSS classes: `name function`."""
+    """Each highlighted span, with its Pygments token as CSS classes: `name function`."""
     found, start = [], 0
     for _, token, piece in RulesLexer().get_tokens_unprocessed(text):
         end = start + shapes.units(piece)
@@ -149,17 +148,7 @@ def colours(text: str) -> list[tuple[int, int, str]]:
     return found
 
 
-class Declaration(NamedTuple):
-    """Prose may begin like one, but then it has no indented lines."""
-
-    kind: str
-    name: str
-    has_lines: bool
-
-
-def declarations_in(text: str) -> list[Declaration]:
-    return [
-        Declaration(block.kind, block.name.text, any(line.indent for line in block.body))
-        for block in Document(Source("", text)).blocks
-        if block.name
-    ]
+def is_rule_text(text: str) -> bool:
+    """Whether the text has a named declaration with indented lines, which prose never has."""
+    blocks = Document(Source("", text)).blocks
+    return any(block.name and line.indent for block in blocks for line in block.body)

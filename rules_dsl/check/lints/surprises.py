@@ -1,7 +1,5 @@
 """Warns of what is allowed and gives no wrong figure, but may not look as its author thinks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -20,13 +18,12 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})[^\W\d_][^*{}]{0,60}(?<! )\1(?![\w*]
 
 
 def warn_of_emphasis(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:
-    """A pasted cell often opens with a bold word. Once for each column is enough."""
+    """Warns of Markdown emphasis in an untyped column, once for each column."""
     for cell in column if header.type is None else ():
         if found := "*" in cell.text and _EMPHASIS.search(unbolded(cell.text)):
             message = f"a cell is plain text, so `{found[0]}` prints with its stars"
             hint = f"Remove them. To keep them, head the column `{header.text}: text`."
-            typed = as_text(header)
-            context.report("misleading", cell.span, message, Hint(hint, typed))
+            context.report("misleading", cell.span, message, Hint(hint, as_text(header)))
             return
 
 
@@ -34,9 +31,8 @@ def warn_of_hidden_value(context: Context, name: tree.Name) -> None:
     if isinstance(value := context.declarations.nodes.get(name.text), tree.Value):
         message = f"below this step, `{name.text}` no longer means the value of that name"
         hint = "The value itself does not change. Give the step a name of its own."
-        context.report(
-            "misleading", name.span, message, hint, also=[Label(value.name.span, "the value")]
-        )
+        also = [Label(value.name.span, "the value")]
+        context.report("misleading", name.span, message, hint, also=also)
 
 
 def warn_of_total(context: Context, rule: model.Rule, name: str, total: Any, at: Span) -> None:

@@ -13,14 +13,20 @@ _Kind = TypeVar("_Kind")
 _DEEPEST = 8
 
 
+def quoted_names(names: Iterable[str], last: str = "and", most: int = 12) -> str:
+    """A `listing` with each name in backticks."""
+    return listing([f"`{name}`" for name in names], last, most)
+
+
 class _Postpone(Exception):
     """Unwinds a long chain of declarations, so that its far end can be checked first."""
 
 
 class Declarations:
-    """`checked` has None for one with a mistake, and `uses` what each one has needed.
+    """Checks declarations on demand, and detects cycles among them.
 
-    `broken_text` is that of all that could not be read, where a missing name may well be.
+    `checked` has None for one with a mistake, and `uses` the names that each depends on.
+    `broken_text` is the text of all that could not be parsed, which may declare a missing name.
     """
 
     def __init__(
@@ -34,7 +40,7 @@ class Declarations:
         self.broken_text = ""
         self._checking: list[str] = []
         self._waiting: dict[str, None] = {}
-        self._half_done = 0
+        self._in_progress = 0
 
     def check_all(self, names: Iterable[str]) -> None:
         for name in names:
@@ -67,13 +73,15 @@ class Declarations:
             self._checking.pop()
 
     @contextmanager
-    def half_done(self) -> Iterator[None]:
-        """While others may read a part of a declaration, its checking cannot be put off."""
-        self._half_done += 1
+    def in_progress(self, readers: dict[str, _Kind], name: str, reader: _Kind) -> Iterator[None]:
+        """Registers a reader of a declaration's own parts. Nothing is postponed meanwhile."""
+        readers[name] = reader
+        self._in_progress += 1
         try:
             yield
         finally:
-            self._half_done -= 1
+            self._in_progress -= 1
+            del readers[name]
 
     def note_use(self, name: str) -> None:
         self.uses.setdefault(self._checking[-1] if self._checking else "", set()).add(name)
@@ -84,7 +92,7 @@ class Declarations:
         if name not in self.checked:
             if name in self._checking or name in self._waiting:
                 raise self._cycle(name, at)
-            if len(self._checking) >= _DEEPEST and not self._half_done:
+            if len(self._checking) >= _DEEPEST and not self._in_progress:
                 raise _Postpone(name)
             self._check(name)
         found = self.checked[name]
@@ -95,15 +103,15 @@ class Declarations:
 
     def _cycle(self, name: str, at: Span) -> Abandon:
         chain = list(dict.fromkeys([*self._waiting, *self._checking]))
-        others = [f"`{other}`" for other in chain[chain.index(name) + 1 :]]
-        through = f", through {listing(others)}" if others else ""
+        others = chain[chain.index(name) + 1 :]
+        through = f", through {quoted_names(others)}" if others else ""
         hint = "Nothing may depend on itself. Break the circle, or play rounds with `repeat`."
         if self.nodes[name].kind != "rule":
             hint = "Nothing may depend on itself. Break the circle."
         return self.report("cycle", at, f"`{name}` depends on itself{through}", hint)
 
     def is_of_base(self, name: str, at: Span) -> bool:
-        """Whether the base declares it, and this place is in the house rules."""
+        """Whether the base declares the name, and `at` lies in the house rules."""
         return self.nodes[name].inherited and at.source not in self.base_files
 
     def kind_of(self, name: str) -> str:

@@ -8,8 +8,13 @@ from functools import cached_property
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
-from rules_dsl.check.expressions.constants import constant, within
-from rules_dsl.check.expressions.conversion import common_type, convert, require_type
+from rules_dsl.check.expressions.constants import constant, require_within
+from rules_dsl.check.expressions.conversion import (
+    common_type,
+    convert,
+    require_one_value,
+    require_type,
+)
 from rules_dsl.check.expressions.inputs import check_type
 from rules_dsl.check.lints.readings.dice import check_dice_in_cell
 from rules_dsl.check.lints.readings.tables import check_fraction
@@ -19,7 +24,7 @@ from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.tables.cells import as_text, infer, read
 from rules_dsl.check.tables.headers import check_shared_header, check_untyped_dice
-from rules_dsl.check.tables.pasted import Holding, respelled, what_it_holds
+from rules_dsl.check.tables.pasted import ColumnKind, column_kind, respelled
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, locals_in
 from rules_dsl.model.types import (
@@ -28,7 +33,6 @@ from rules_dsl.model.types import (
     PERCENT,
     TEXT,
     WHOLE,
-    Answer,
     Named,
     Quantity,
     Type,
@@ -67,16 +71,15 @@ class ColumnReader:
             elif header.name in context.members.of and not self._holds_literals():
                 if not check_shared_header(context, header, column):
                     self.stated = context.members.value_type(header.name, header.span)
-                    context.mentions.of_declaration(
-                        tree.Name(header.span, header.name), self.stated
-                    )
+                    name = tree.Name(header.span, header.name)
+                    context.mentions.of_declaration(name, self.stated)
             elif header.name in context.declarations.nodes:
                 context.declarations.kind_of(header.name)
         except Abandon:
             self._read = dict.fromkeys(range(len(column)))
 
     def _holds_literals(self) -> bool:
-        """A column of numbers is not a column of members, even if its header names a set."""
+        """Whether the cells are numbers, and so no members even though the header names a set."""
         members = self.context.members.of[self.header.name]
         texts = [cells.plain(cell.text) for cell in self.cells if not cell.text.startswith("=")]
         return bool(texts) and all(
@@ -85,25 +88,24 @@ class ColumnReader:
         )
 
     @cached_property
-    def _holds(self) -> Holding:
-        holds = what_it_holds(self.context, self.cells)
-        if holds == "text":
+    def _kind(self) -> ColumnKind:
+        kind = column_kind(self.context, self.cells)
+        if kind == "text":
             check_untyped_dice(self.context, self.header, self.cells)
             warn_of_emphasis(self.context, self.header, self.cells)
-        if holds == "marked values":
+        if kind == "marked values":
             first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
             meant = respelled(self.context, cells.plain(first.text))
             message = f"`{self.header.text}` is text, since each of its cells has markup"
             hint = f"For values, write `{meant}` here. For text, end the header with `: text`."
             self.context.report("misleading", first.span, message, hint)
-        return holds
+        return kind
 
     def value(self, row: int) -> Expr:
         if row in self._reading:
+            message = "this cell depends on itself"
             hint = "Nothing may depend on itself. Put a value in one of the cells."
-            raise self.context.report(
-                "cycle", self.cells[row].span, "this cell depends on itself", hint
-            )
+            raise self.context.report("cycle", self.cells[row].span, message, hint)
         if row not in self._read:
             self._reading.add(row)
             try:
@@ -122,25 +124,22 @@ class ColumnReader:
             expr = Checker(context, self.scope).check(formula, stated)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
-            if isinstance(record := strip_optional(expr.type), Answer):
-                hint = f"Pick one part with a dot: `.{next(iter(record.fields), '…')}`."
-                raise context.report(
-                    "type", cell.span, "a cell holds one value, not a whole row", hint
-                )
+            message = "a cell holds one value, not a whole row"
+            require_one_value(context, expr.type, cell.span, message)
             if locals_in(expr):
                 return expr
             const = constant(context, expr, formula.span)
             const = replace(const, text=write_const(const))
         elif stated:
             const = read(context, cell, stated)
-        elif self._holds == "values":
+        elif self._kind == "values":
             const = infer(context, cell)
             check_fraction(context, self.header, cell)
         else:
             const = as_text(cell)
         if not cell.text.startswith("="):
             check_dice_in_cell(context, cell, const)
-        within(context, const, self.domain, cell.span)
+        require_within(context, const, self.domain, cell.span)
         if self.unit and const.value is not None:
             return replace(const, text=write_in(const.value, self.unit))
         return const
@@ -155,9 +154,7 @@ class ColumnReader:
             self._read_none_words(values)
             self._read_bare_zeros(values)
         type = self._shared_type(values)
-        converted = [
-            convert(value, type) if value.type != type else value for value in values.values()
-        ]
+        converted = (convert(v, type) if v.type != type else v for v in values.values())
         complete = [value for value in converted if value is not None]
         if len(complete) < len(self.cells):
             type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
@@ -165,18 +162,14 @@ class ColumnReader:
 
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:
-        """Among values, the word None is none. Among text, it is text."""
-        words = [
-            r
-            for r, v in values.items()
-            if isinstance(v, Const) and v.type is TEXT and v.value.lower() == "none"
-        ]
-        if sum(value.type is TEXT for value in values.values()) == len(words):
-            values.update(dict.fromkeys(words, Const(None, NONE)))
+        """Reads the word None as none, unless the column has other text."""
+        texts = {row: value for row, value in values.items() if value.type is TEXT}
+        if all(isinstance(v, Const) and v.value.lower() == "none" for v in texts.values()):
+            values.update(dict.fromkeys(texts, Const(None, NONE)))
 
     @staticmethod
     def _read_bare_zeros(values: dict[int, Expr]) -> None:
-        """Among amounts or percents, 0 needs no unit."""
+        """Gives a plain 0 the type of the amounts or percents beside it."""
         kinds = (strip_optional(value.type) for value in values.values())
         unit = next((kind for kind in kinds if kind is PERCENT or isinstance(kind, Quantity)), None)
         for row, value in values.items():
@@ -188,9 +181,8 @@ class ColumnReader:
         kinds = [type for type in counts if type is not NONE]
 
         def support(kind: Type) -> tuple[int, bool]:
-            return sum(
-                counts[other] for other in kinds if common_type(kind, other)
-            ), kind is not TEXT
+            fitting = sum(counts[other] for other in kinds if common_type(kind, other))
+            return fitting, kind is not TEXT
 
         shared = self.stated or max(kinds, key=support, default=NONE)
         odd: list[Type] = []
@@ -220,9 +212,8 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
     for header in headers:
         if (first := seen.setdefault(header.name, header)) is not header:
             message = f"two columns are both named `{header.name}`"
-            raise context.problems.duplicate(
-                message, header.span, first.span, "Reword one of the headers."
-            )
+            hint = "Reword one of the headers."
+            raise context.problems.duplicate(message, header.span, first.span, hint)
 
 
 def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:

@@ -11,7 +11,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.types import Quantity, Type
 from rules_dsl.syntax import cells, printed, tree
 
-_MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # spares prose the work
+_MAY_BE_VALUE = re.compile(r"[\d¼-¾⅐-⅞]|d[f%]|^(?:yes|no)$", re.IGNORECASE)  # a fast path for text
 # Digits and signs that make no value, a reroll, or a range that has become a date.
 _SLIP = re.compile(
     r"[-+\d.,!% dDxX*]+|\d+/0|\d*d\d+!*r[or]?[<>=]*\d*"
@@ -30,11 +30,13 @@ def _parts(text: str) -> list[tree.Constant]:
 
 
 def unit_is_known(context: Context, value: object) -> bool:
-    return (
-        not isinstance(value, tree.Amount)
-        or value.unit in ("", "%")
-        or value.unit in context.units.measure_of
-    )
+    unit = value.unit if isinstance(value, tree.Amount) else ""
+    return unit in ("", "%") or unit in context.units.measure_of
+
+
+def is_blank(text: str) -> bool:
+    """Whether a plain cell is empty, a dash or the word `none`."""
+    return cells.is_empty(text) or text.lower() == "none"
 
 
 def is_value(context: Context, text: str) -> bool:
@@ -57,23 +59,22 @@ def respelled(context: Context, text: str, wanted: Type | None = None) -> str:
 
 
 def _unit_meant(typed: str, measure: Quantity) -> str | None:
-    """A sign cannot be declared, so it is the unit of its own name, or the only one."""
+    """The unit that a prefix means. A currency sign is the unit of its name, or the only unit."""
     units = [unit for unit, _ in measure.units]
     if typed not in printed.CURRENCY_SIGNS:
         return typed if typed in units else None
-    named = [
-        unit for unit in units if unit.lower().removesuffix("s") in printed.CURRENCY_SIGNS[typed]
-    ]
+    names = printed.CURRENCY_SIGNS[typed]
+    named = [unit for unit in units if unit.lower().removesuffix("s") in names]
     return next(iter(named or (() if units[1:] else units)), None)
 
 
-Holding = Literal["values", "text", "marked values"]
+ColumnKind = Literal["values", "text", "marked values"]
 
 
-def what_it_holds(context: Context, column: Sequence[tree.Cell]) -> Holding:
+def column_kind(context: Context, column: Sequence[tree.Cell]) -> ColumnKind:
     """How a column with no stated type is read. Marked values, such as `_3_` alone, stay text."""
     texts = dict.fromkeys(cells.plain(cell.text) for cell in column)
-    given = [text for text in texts if not cells.is_empty(text) and text.lower() != "none"]
+    given = [text for text in texts if not is_blank(text)]
     if any(is_value(context, t) and not cells.is_dice_only_if_stated(t) for t in given):
         return "values"
     if not any(map(cells.must_be_literal, given)):

@@ -1,4 +1,4 @@
-"""Dice with two readings: kept explosions, faces that they lack, and numbers that explode."""
+"""Ambiguous dice: kept explosions, faces that the dice lack, and numbers that explode."""
 
 import re
 
@@ -6,16 +6,14 @@ from rules_dsl.basics.edits import Edit, Fix, line_above
 from rules_dsl.basics.source import Span
 from rules_dsl.check.lints.readings import (
     Reading,
-    apart,
-    bare,
     by_edits,
     is_operand,
-    is_written_out,
     report,
     spelled,
-    tight,
+    split_comments,
 )
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import as_operand, is_literal_only, is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Local, operands_of
 from rules_dsl.model.types import WHOLE, CollectionOf
@@ -32,27 +30,21 @@ def keeps_explosions(dice: Dice) -> bool:
 
 
 def check_kept_explosions(context: Context, dice: Dice, at: Span, frame: str = "{}") -> None:
-    """`frame` is what an expression needs round it at this place."""
+    """`frame` is the format that wraps an expression at this place, such as `({})`."""
     if keeps_explosions(dice):
         frame = "{}" if frame == "({})" and not (dice.modifier or dice.terms[1:]) else frame
         totals = _by_totals(dice)
         is_literal = frame == "= {}" and "(" not in totals and totals[0].isdecimal()
-        _report_kept(
-            context,
-            at,
-            frame.format(_by_faces(dice)),
-            totals if is_literal else frame.format(totals),
-        )
+        faces = frame.format(_by_faces(dice))
+        _report_kept(context, at, faces, totals if is_literal else frame.format(totals))
 
 
 def _report_kept(context: Context, at: Span, faces: str, totals: str) -> None:
-    report(
-        context,
-        at,
-        f"`{at.text}` could keep the totals of dice, or single faces, as each explosion is a die",
-        spelled("For single faces", at, faces),
-        spelled("For totals", at, totals),
+    message = (
+        f"`{at.text}` could keep the totals of dice, or single faces, as each explosion is a die"
     )
+    by_faces = spelled("For single faces", at, faces)
+    report(context, at, message, by_faces, spelled("For totals", at, totals))
 
 
 def _by_totals(dice: Dice) -> str:
@@ -79,13 +71,14 @@ def frame_at(context: Context, node: tree.Expr) -> str:
 
 
 def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> None:
-    """Faces that are held in a `value`, or in parentheses, may be out of reach on purpose."""
+    """Reports faces that the dice cannot show. Those in a `value` or in parentheses are exempt."""
     first, last = (argument.value for argument in node.arguments)
     made = operands_of(dice, F.DICE)
     terms = dice.value.terms if isinstance(dice, Const) else ()
     if made and isinstance(made[1], Const):
         terms = (DiceTerm(1, made[1].value),)
-    if not (terms and isinstance(faces, Const) and is_written_out(last)) or bare(last) is not last:
+    is_plain = is_literal_only(last) and not is_operation(last, "(")
+    if not (terms and isinstance(faces, Const) and is_plain):
         return
     listed = faces.value if isinstance(faces.type, CollectionOf) else (faces.value,)
     are_there = [any(_has(term, part) for term in terms) for part in listed]
@@ -93,9 +86,9 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
         return
     items = tree.children(last) if isinstance(faces.type, CollectionOf) else ()
     kept = [item.span.text for item, is_there in zip(items, are_there, strict=False) if is_there]
-    as_it_is = spelled("For the dice as they are", node.span, tight(first))
+    as_it_is = spelled("For the dice as they are", node.span, as_operand(first))
     sides = first.arguments[-1].value if made and isinstance(first, tree.Call) else first
-    if not is_written_out(sides) or (any(are_there) and len(items) != len(listed)):
+    if not is_literal_only(sides) or (any(are_there) and len(items) != len(listed)):
         as_it_is = spelled("To keep them for other dice", last.span, f"({last.span.text})")
     elif any(are_there):
         as_it_is = spelled("For the other faces alone", last.span, f"[{', '.join(kept)}]")
@@ -105,11 +98,9 @@ def check_faces(context: Context, node: tree.Call, dice: Expr, faces: Expr) -> N
 
 
 def _usual_face(function: str, term: DiceTerm, at: Span) -> Reading:
-    low = term.faces.start
-    end, face = (
-        ("lowest", low) if function.lower() == "reroll" else ("highest", term.faces.stop - 1)
-    )
-    action = f"write `{face}` in place of `{apart(at.text)[0]}`"
+    low, high = term.faces.start, term.faces.stop - 1
+    end, face = ("lowest", low) if function.lower() == "reroll" else ("highest", high)
+    action = f"write `{face}` in place of `{split_comments(at.text)[0]}`"
     return by_edits(f"For their {end} face", action, Edit(at, str(face)))
 
 
@@ -131,19 +122,16 @@ def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:
         dice, changed = (parse_dice(cells.plain(text)) for text in (call[1], call[0]))
         if dice and dice.terms and dice == changed:
             at, faces = cell.span.part(*call.span()), call[2].strip()
-            usual = _usual_face(
-                call[0].partition("(")[0].strip(),
-                dice.terms[0],
-                cell.span.part(call.end(2) - len(call[2].lstrip()), call.end(2)),
-            )
+            faces_at = cell.span.part(call.end(2) - len(call[2].lstrip()), call.end(2))
+            usual = _usual_face(call[0].partition("(")[0].strip(), dice.terms[0], faces_at)
             as_it_is = spelled("For the dice as they are", at, call[1].strip())
             report(context, at, f"these dice have none of the faces `{faces}`", as_it_is, usual)
 
 
 def check_exploding_number(context: Context, node: tree.Call, given: Expr) -> None:
     number = node.arguments[0].value
-    plain = f"0d6 + {tight(number)}"
-    if is_written_out(number) or isinstance(given, Local):
+    plain = f"0d6 + {as_operand(number)}"
+    if is_literal_only(number) or isinstance(given, Local):
         plain = frame_at(context, node).format(plain)
     else:
         plain = f"explode({plain})"  # house rules may put dice there
@@ -156,25 +144,21 @@ def check_exploding_number(context: Context, node: tree.Call, given: Expr) -> No
 
 
 def check_pool_bonus(context: Context, step: tree.Assign, dice: Expr) -> None:
-    """`pool p = 2d6 + bonus` was refused unless the bonus was 0, as named dice still are."""
+    """Reports `pool p = 2d6 + bonus`, which the engine refuses unless the bonus is 0."""
     if not _adds_a_number(dice):
         return
     name = f"{step.name.text}_dice"
     while name in step.span.source.text:
         name = f"all_{name}"
     edits = line_above(step.span, f"{name} = {step.value.span.text}"), Edit(step.value.span, name)
-    report(
-        context,
-        step.value.span,
-        "a pool is faces, with nothing added, so any bonus here would be refused",
-        Reading(
-            "For the faces, leave the bonus out, and add it where you read them.",
-            Fix("Allow only a bonus of 0", edits),
-        ),
-        by_edits(
-            "For a total", "write `roll` in place of `pool`", Edit(step.span.part(0, 4), "roll")
-        ),
+    faces = Reading(
+        "For the faces, leave the bonus out, and add it where you read them.",
+        Fix("Allow only a bonus of 0", edits),
     )
+    to_roll = Edit(step.span.part(0, 4), "roll")
+    total = by_edits("For a total", "write `roll` in place of `pool`", to_roll)
+    message = "a pool is faces, with nothing added, so any bonus here would be refused"
+    report(context, step.value.span, message, faces, total)
 
 
 def _adds_a_number(dice: Expr) -> bool:

@@ -1,24 +1,23 @@
-"""Operators that could be grouped in two ways. These were never allowed."""
+"""Reports operators that could be grouped in two ways. Neither reading is the default."""
 
 import re
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.edits import Hint, after, before, change, edited
 from rules_dsl.basics.source import Span
-from rules_dsl.check.lints.readings import apart
+from rules_dsl.check.lints.readings import split_comments
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.trees import is_binary
 from rules_dsl.runtime import Code, Dice
 from rules_dsl.syntax import tree
 
-_ARITHMETIC = ("+", "-", "*", "/", "mod", "..")
 _MODIFIER = re.compile(r"[-+‐‑‒–—−]")
 
 
 def check_grouping(context: Context, node: tree.Operation) -> None:
     if node.operator == "or else":
         for side, operand in enumerate(node.operands):
-            if is_binary(operand, _ARITHMETIC):
-                assert isinstance(operand, tree.Operation)
+            if is_binary(operand, "+", "-", "*", "/", "mod", ".."):
                 nearest = operand.operands[1 - side].span
                 other = node.operands[1 - side].span
                 tight = other.through(nearest) if side else nearest.through(other)
@@ -36,14 +35,8 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
                 raise two_readings(context, span, what, operand.span, loose)
 
 
-def is_binary(node: tree.Expr, operators: tuple[str, ...]) -> bool:
-    return (
-        isinstance(node, tree.Operation) and node.operator in operators and len(node.operands) == 2
-    )
-
-
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:
     fixes = [change(whole, edited(whole, (before(p, "("), after(p, ")")))) for p in (one, other)]
-    spellings = (f"`{apart(fix.text)[0]}`" for fix in fixes)
+    spellings = (f"`{split_comments(fix.text)[0]}`" for fix in fixes)
     hint = Hint(f"Write {' or '.join(spellings)}.", *fixes)
     return context.report("ambiguous", whole, f"{what} can be read in two ways", hint)

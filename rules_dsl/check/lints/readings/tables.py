@@ -1,4 +1,4 @@
-"""Tables with two readings: two figures in a cell, a card with no name, and keys out of place."""
+"""Ambiguous tables: two figures in a cell, a card with no name, and keys out of place."""
 
 import re
 from collections.abc import Sequence
@@ -20,44 +20,37 @@ _CHANCE = re.compile(r"chances?|odds|probability|likelihood|%", re.IGNORECASE)
 
 
 def check_fraction(context: Context, header: tree.Header, cell: tree.Cell) -> None:
-    """Books print two figures, such as a near and a far range, as no one writes a fraction."""
+    """Reports a cell such as `20/60`, which is more likely two figures than a fraction."""
     found = _TWO_FIGURES.fullmatch(cells.plain(cell.text)) if "/" in cell.text else None
     if not (found and isinstance(amount := cells.literal(found[0]), tree.Amount)):
         return
     top, bottom = int(found[1].replace(",", "")), int(found[2])
     if gcd(top, bottom) > 1 or bottom == 1 or min(top, bottom) >= 10:
         purpose = "For two figures, give each a column. To print them as they are"
-        two = typed(context, purpose, header, "text")
-        report(
-            context,
-            cell.span,
-            f"`{found[0]}` could be two figures, or the one number {write(amount.value, NUMBER)}",
-            spelled("For the fraction", cell.span, f"= {found[0].replace(',', '')}"),
-            two,
-        )
+        number = write(amount.value, NUMBER)
+        message = f"`{found[0]}` could be two figures, or the one number {number}"
+        fraction = spelled("For the fraction", cell.span, f"= {found[0].replace(',', '')}")
+        report(context, cell.span, message, fraction, typed(context, purpose, header, "text"))
 
 
 def check_card(context: Context, node: tree.NamedSet) -> None:
-    """The first row of a sideways record names its presets, whatever it holds."""
+    """Reports a sideways record whose first row, which names its preset, holds a figure."""
     first, rows, name = node.table.headers[0], node.table.rows, node.name.text
     if not node.sideways or len(rows) != 1 or first.type or first.name in (name, "name"):
         return
     if cells.literal(cells.plain((cell := rows[0][0]).text)) is None or not first.span.text:
         return
     row = f"| {spoken(name).capitalize()} | Plain |"
-    report(
-        context,
-        cell.span,
-        f"`{cell.text}` could be the {first.text} of this card, or its name",
-        by_edits("For its name", f"write `{first.text}: text`", after(first.span, ": text")),
-        by_edits("For a figure", f"put the row `{row}` above it", line_above(first.span, row)),
-    )
+    message = f"`{cell.text}` could be the {first.text} of this card, or its name"
+    as_name = by_edits("For its name", f"write `{first.text}: text`", after(first.span, ": text"))
+    figure = by_edits("For a figure", f"put the row `{row}` above it", line_above(first.span, row))
+    report(context, cell.span, message, as_name, figure)
 
 
 def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: bool) -> None:
-    """For a table whose first header has no dice, and a column that looks like its keys.
+    """Reports a column that looks like the keys, where the first header has no dice.
 
-    A header in parentheses says that it is none.
+    A header in parentheses marks an ordinary column.
     """
     headers, rows = node.table.headers, node.table.rows
     for place, header in enumerate(headers if headers[1:] else ()):
@@ -74,16 +67,14 @@ def check_misplaced_keys(context: Context, node: tree.RandomTable, is_keyed: boo
             picking = by_edits("To pick the row", "make it the first column", *_moved(node, place))
         else:
             continue
-        typed = header.span.text.rpartition(":")[0].rstrip() if header.type else header.span.text
-        plain = spelled(
-            "For a column like any other", header.span.part(0, len(typed)), f"({typed})"
-        )
+        text = header.span.text.rpartition(":")[0].rstrip() if header.type else header.span.text
+        plain = spelled("For a column like any other", header.span.part(0, len(text)), f"({text})")
         message = f"`{header.text}` could pick the row, or be a column like any other"
         report(context, header.span, message, plain, picking)
 
 
 def _keys_for(shares: Sequence[str]) -> list[str]:
-    """A header and its keys, if these are whole percents that make 100."""
+    """The header and cells of a d100 column, if the shares are whole percents that make 100."""
     found = [re.fullmatch(r"([1-9][0-9]?) ?%?", share) for share in shares]
     ends = list(accumulate((int(each[1]) for each in found if each), initial=0))
     if not all(found) or ends[-1] != 100:
@@ -92,9 +83,8 @@ def _keys_for(shares: Sequence[str]) -> list[str]:
 
 
 def _holds_keys(header: tree.Header, column: Sequence[str]) -> bool:
-    """Of a kind that would change the odds."""
-    ends_of = [_ends(text) for text in column]
-    spans = sorted(filter(None, ends_of))
+    """Whether the column looks like keys that would give other odds than one row per face."""
+    spans = sorted(filter(None, map(_ends, column)))
     if len(spans) < len(column):
         return False
     dice = dice_in_header(without_marks(header.text))
@@ -108,7 +98,7 @@ def _holds_keys(header: tree.Header, column: Sequence[str]) -> bool:
 
 
 def _ends(text: str) -> tuple[int, int] | None:
-    """Of a key of wholes. An open end counts as one further."""
+    """The lowest and highest whole number of a key cell. An open end counts as one further."""
     ends: list[int] = []
     for item in cells.list_items(text):
         low, high = bounds[:2] if (bounds := cells.numeric_range(item)) else (item, item)
