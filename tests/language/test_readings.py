@@ -336,7 +336,7 @@ def test_a_fix_holds_for_a_game_and_for_its_house_rules(tmp_path, base, house, i
         ),
         (
             'table harm(a: flag, b: flag) "Harm (raw)"  # (sic)\n'
-            '  | A \\ B | any |\n  | any | d6!! |\n',
+            "  | A \\ B | any |\n  | any | d6!! |\n",
             'b: flag): text "Harm',
         ),
     ],

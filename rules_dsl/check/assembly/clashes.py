@@ -57,16 +57,15 @@ def _renaming(context: Context, own: tree.Declaration, base_files: set[Source]) 
     while new in context.declarations.nodes or new in name.span.source.text:
         new += "_2"
     mentions = [each for each in context.mentions if each.span.source not in base_files]
-    # An input or a header that is named after its type keeps its name.
-    inputs = {each.span for each in mentions if not each.declaration}
     uses = {m.span for m in mentions if m.declaration == name.text and m.definition == name.span}
-    if any(use.source is not name.span.source for use in uses):
+    # An input or a header that is named after its type keeps its name, and states the new type.
+    typed = (uses - {name.span}) & {each.span for each in mentions if not each.declaration}
+    headers = (header for header in context.set_headers if header.span.source not in base_files)
+    typed |= {header.span for header in headers if header.name == name.text}
+    if any(use.source is not name.span.source for use in uses | typed):
         return None
-    tables = map(context.declarations.headers_of, context.declarations.nodes)
-    untyped = inputs | {header.span for headers in tables for header in headers}
-    edits = [Edit(name.span, new)] + [
-        after(use, f": {new}") if use in untyped else Edit(use, new) for use in uses - {name.span}
-    ]
+    edits = [after(use, f": {new}") for use in typed]
+    edits += [Edit(use, new) for use in (uses | {name.span}) - typed]
     return Fix(f"Rename it `{new}`", tuple(sorted(edits, key=lambda edit: edit.span.start)))
 
 

@@ -30,6 +30,8 @@ class Context:
         self.members, self.units = Members(self.declarations), Units(self.declarations)
         self.mentions = Mentions(self.declarations)
         self.scope_map = ScopeMap(is_kept=False)
+        # The headers that take their type from the set that they are named after.
+        self.set_headers: list[tree.Header] = []
         self.die: int | None = None
         # The expressions that are being checked, the outermost first.
         self.enclosing: list[tree.Expr] = []

@@ -71,8 +71,7 @@ class ColumnReader:
             elif header.name in context.members.of and not self._holds_literals():
                 if not check_shared_header(context, header, column):
                     self.stated = context.members.value_type(header.name, header.span)
-                    name = tree.Name(header.span, header.name)
-                    context.mentions.of_declaration(name, self.stated)
+                    context.set_headers.append(header)
             elif header.name in context.declarations.nodes:
                 context.declarations.kind_of(header.name)
         except Abandon:
