@@ -3,21 +3,19 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import replace
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any, TypedDict
 
-from lark import Lark, Transformer, UnexpectedToken, v_args
-from lark import Token as LarkToken
+from lark import Lark, Transformer, v_args
+from lark.parsers.lalr_analysis import Shift
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.mistakes import explain_surprise
 from rules_dsl.syntax.tokens import Token, is_assignment, scan
 from rules_dsl.syntax.vocabulary import ALSO_NAMES
 
@@ -33,60 +31,87 @@ _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 
 class LineParser:
-    """Takes one token at a time. `feed` and `end` raise UnexpectedToken where it does not fit."""
+    """Runs Lark's LALR table on one token at a time, ending with the terminal `$END`.
+
+    Lark's own loop is slower: it wraps each token, and makes a callback for each level of
+    precedence that a value passes through.
+    """
 
     def __init__(self, start: str) -> None:
-        self._parser: Any = _lark().parse_interactive(start=start)
+        self._table = _table(start)
+        self._states: list[int] = [self._table.start_state]
+        self._values: list[Any] = []
 
     def terminal(self, tokens: Sequence[Token], index: int) -> str:
-        """A word is a keyword only where the grammar expects it."""
+        """The terminal for `tokens[index]`. A word is a keyword only where one is expected."""
         token = tokens[index]
         if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
             return token.kind
         is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
-        return keyword if keyword in self._parser.choices() and not is_name else "NAME"
+        return keyword if keyword in self._actions() and not is_name else "NAME"
+
+    def _actions(self) -> Any:
+        return self._table.states[self._states[-1]]
 
     def accepts(self) -> set[str]:
-        return set(self._parser.accepts())
+        return {symbol for symbol in self._actions() if symbol.isupper() and self.takes(symbol)}
 
     def takes(self, terminal: str) -> bool:
-        """A token that is fed in vain may end a rule before it is refused, so try it on a copy."""
-        trial = self._parser.parser_state.copy(deepcopy_values=False)
-        trial.parse_conf = copy(trial.parse_conf)
-        trial.parse_conf.callbacks = {}
-        try:
-            trial.feed_token(LarkToken(terminal, ""), terminal == "$END")
-        except UnexpectedToken:
-            return False
-        return True
+        """Whether `feed` would succeed. The parser stays as it is."""
+        return self._run(terminal, list(self._states), None)
 
-    def feed(self, terminal: str, value: Any) -> None:
-        fed = LarkToken(terminal, "")
-        fed.value = value
-        self._parser.parser_state.feed_token(fed)
+    def feed(self, terminal: str, value: Any = None) -> bool:
+        """False if the terminal does not fit, which may show only after some reductions."""
+        if fits := self._run(terminal, self._states, self._values):
+            self._values.append(value)
+        return fits
 
-    def end(self) -> Any:
-        return self._parser.parser_state.feed_token(LarkToken("$END", ""), True)
+    @property
+    def node(self) -> Any:
+        """The result, once `$END` is fed."""
+        return self._values[0]
+
+    def _run(self, terminal: str, states: list[int], values: list[Any] | None) -> bool:
+        """Reduce until the terminal can be shifted. Without `values`, no node is built."""
+        table = self._table.states
+        while action := table[states[-1]].get(terminal):
+            kind, target = action
+            if kind is Shift:
+                states.append(target)
+                return True
+            size = len(target.expansion)
+            if values is not None and (size != 1 or target.alias or not target.options.expand1):
+                first = len(values) - size
+                values[first:] = [self._table.callbacks[target](values[first:])]
+            del states[len(states) - size :]
+            states.append(table[states[-1]][target.origin.name][1])
+            if terminal == "$END" and states[-1] == self._table.end_state:
+                return True
+        return False
 
 
 def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
     """The node that grammar rule `start` makes of the tokens. Raises Abandon after a mistake."""
-    parser, index = LineParser(start), 0
-    try:
-        for index, token in enumerate(tokens):
-            if token.fault:
-                raise problems.report(token.fault.code, token.span, *token.fault[1:])
-            kind = parser.terminal(tokens, index)
-            parser.feed(kind, leaf(kind, token, problems))
-        index = len(tokens)
-        node = parser.end()
-    except UnexpectedToken:
-        span, message, hint = explain_surprise(start, tokens, index, parser.accepts(), line)
-        raise problems.report("syntax", span, message, hint) from None
-    if len(tokens) > limits.CHAIN and _depth(node) > limits.CHAIN:
+    parser = LineParser(start)
+
+    def unexpected(index: int) -> Abandon:
+        from rules_dsl.syntax.mistakes import explain_unexpected  # most runs have no syntax error
+
+        explanation = explain_unexpected(start, tokens, index, parser.accepts(), line)
+        return problems.report("syntax", *explanation)
+
+    for index, token in enumerate(tokens):
+        if token.fault:
+            raise problems.report(token.fault.code, token.span, *token.fault[1:])
+        kind = parser.terminal(tokens, index)
+        if not parser.feed(kind, leaf(kind, token, problems)):
+            raise unexpected(index)
+    if not parser.feed("$END"):
+        raise unexpected(len(tokens))
+    if len(tokens) > limits.CHAIN and _depth(parser.node) > limits.CHAIN:
         message = f"this line chains more than {limits.CHAIN} operations"
         raise problems.report("limit", tokens[0].span, message, "Work it out in several steps.")
-    return node
+    return parser.node
 
 
 def parse_part(start: str, span: Span, problems: Problems) -> Any:
@@ -104,7 +129,7 @@ def parse_text(
     for found in _BRACES.finditer(text):
         parts.append(text[at : found.start()])
         at = found.end()
-        place = Span(span.source, span.start + found.start(), span.start + at)
+        place = span.part(*found.span())
         if found[0] == "{{":
             parts.append("{")
             literal_braces += 1
@@ -118,7 +143,7 @@ def parse_text(
             hint = "Write `{name}` to insert a value, or `{{` for a brace."
             raise problems.report("syntax", place, "this `{` inserts nothing", hint)
         else:
-            inside = Span(span.source, place.start + 1, place.end - 1)
+            inside = span.part(found.start() + 1, at - 1)
             parts.append(parse_part(start, inside, problems))
     parts.append(text[at:])
     return tuple(p.replace(quote * 2, quote) if isinstance(p, str) else p for p in parts if p)
@@ -150,7 +175,7 @@ def _depth(root: Any) -> int:
 
 @cache
 def _lark() -> Lark:
-    """Lark pickles its tables. They lie with our bytecode, and are trusted just as far as that."""
+    """The parser. Lark pickles its tables next to our bytecode, which is trusted no less."""
     grammar = Path(__file__).with_name("rules.lark")
     tables = Path(cache_from_source(grammar)).with_suffix(".lark")
     with suppress(OSError):
@@ -166,6 +191,12 @@ def _lark() -> Lark:
 
 
 @cache
+def _table(start: str) -> Any:
+    """The parse table, its first and last states for this rule, and the builders of nodes."""
+    return _lark().parse_interactive(start=start).parser_state.parse_conf
+
+
+@cache
 def terminal_of(word: str) -> str:
     """The terminal that a keyword or an operator of the vocabulary is."""
     token = scan(Source("", word), 0)[0][0]
@@ -177,17 +208,13 @@ def _keywords() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
 
 
-def _unwrapped(method: Any, _rule: str, children: list[Any], _meta: Any) -> Any:
-    return method(*[part.value if isinstance(part, LarkToken) else part for part in children])
-
-
 class _Place(TypedDict):
     span: Span
     extent: Span
 
 
 def _at(keyword: tree.Name) -> _Place:
-    """Where a declaration is, until its other lines are known."""
+    """The location of a declaration, before its other lines are parsed."""
     return {"span": keyword.span, "extent": keyword.span}
 
 
@@ -195,8 +222,8 @@ def _as_member(word: Any) -> Any:
     return tree.MemberName(word.span, word.plain or "") if isinstance(word, tree.Text) else word
 
 
-@v_args(wrapper=_unwrapped)
-class _Build(Transformer[LarkToken, Any]):
+@v_args(inline=True)
+class _Build(Transformer[Any, Any]):
     """One method for each rule or alias of the grammar. Keywords and marks arrive as Names."""
 
     def head(self, replaces: Any, hidden: Any, sideways: Any, node: tree.Declaration) -> Any:
@@ -229,9 +256,8 @@ class _Build(Transformer[LarkToken, Any]):
     def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.NamedSet:
         table = tree.NO_ROWS
         if members:
-            header = tree.Header(
-                name.span, name.text.replace("_", " ").capitalize(), name.text, None
-            )
+            label = name.text.replace("_", " ").capitalize()
+            header = tree.Header(name.span, label, name.text, None)
             rows = tuple((tree.Cell(word.span, _as_member(word).text),) for word in members)
             table = tree.PipeTable((header,), rows)
         return tree.NamedSet(keyword.text, name, table, title=title, **_at(keyword))
@@ -322,9 +348,6 @@ class _Build(Transformer[LarkToken, Any]):
 
     def dot(self, base: tree.Expr, part: Any) -> tree.Expr:
         return tree.Dot(base.span.through(part.span), base, _as_member(part))
-
-    def leaf(self, leaf: tree.Expr) -> tree.Expr:
-        return leaf
 
     def call(self, name: tree.Name, arguments: Any, closing: tree.Name) -> tree.Expr:
         return tree.Call(name.span.through(closing.span), name, arguments)

@@ -46,7 +46,7 @@ _OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bou
 _GOING_ON = "To go on over several lines, put the whole expression in parentheses."
 
 
-def explain_surprise(
+def explain_unexpected(
     start: str, tokens: Sequence[Token], index: int, accepted: set[str], line: Span
 ) -> Explanation:
     """The place, message and hint for a parse that stopped at `tokens[index]`, or at the end."""

@@ -80,9 +80,7 @@ def _meant(kind: str, token: Token) -> tuple[str, Any]:
 
 
 def _feed_if_it_fits(parser: LineParser, kind: str, value: Any) -> bool:
-    if fits := parser.takes(kind):
-        parser.feed(kind, value)
-    return fits
+    return parser.takes(kind) and parser.feed(kind, value)
 
 
 def _fill(parser: LineParser, kinds: Sequence[str], gap: Span) -> bool:
@@ -98,4 +96,5 @@ def _finish(parser: LineParser, gap: Span) -> Any:
         if not _fill(parser, _FILLERS, gap):
             return None
         gap = gap._replace(start=gap.end)
-    return parser.end()
+    parser.feed("$END")
+    return parser.node

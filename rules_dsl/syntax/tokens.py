@@ -162,6 +162,8 @@ def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -
 
 def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
     text = span.text
+    if text in _MARKS:
+        return Token(_MARKS[text], span, text)
     after_dot = previous is not None and previous.kind == "DOT"
     if group == "word":
         return _word(span, after_dot, stop)
