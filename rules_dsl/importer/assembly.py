@@ -7,10 +7,10 @@ from typing import NoReturn
 from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import Diagnostic, Label, Problems, listing
 from rules_dsl.basics.source import Source
+from rules_dsl.importer.completeness import account_for
 from rules_dsl.importer.draft import Draft, DraftColumn
 from rules_dsl.importer.findings import Findings, brief, refusal
 from rules_dsl.importer.kinds import drafts_of
-from rules_dsl.importer.ledger import account_for
 from rules_dsl.importer.measures import Measures
 from rules_dsl.importer.names import Names, settle_headers
 from rules_dsl.importer.numbers import with_numbers_respelled

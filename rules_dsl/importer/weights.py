@@ -8,7 +8,7 @@ from math import lcm
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.importer.findings import Findings, brief, how_to
-from rules_dsl.importer.readers.formulas import dice_of
+from rules_dsl.importer.foreign_dice import dice_of
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.grid import Grid, GridCell

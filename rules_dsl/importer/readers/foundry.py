@@ -8,8 +8,8 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, brief, check_size, refusal
+from rules_dsl.importer.foreign_dice import dice_of
 from rules_dsl.importer.readers.book import Book, Section
-from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.importer.readers.html_text import text_of
 from rules_dsl.importer.request import Options
 from rules_dsl.importer.weights import totals_for

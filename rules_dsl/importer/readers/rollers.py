@@ -10,8 +10,8 @@ from itertools import chain
 
 from rules_dsl.basics.source import Span
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.importer.foreign_dice import dice_of
 from rules_dsl.importer.readers.book import Book
-from rules_dsl.importer.readers.formulas import dice_of
 from rules_dsl.importer.readers.pipe_tables import markdown_cell
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Piece, Roller
 from rules_dsl.syntax.markup import words_of
