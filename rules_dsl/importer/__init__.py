@@ -1,8 +1,8 @@
 """Turns tables, as books and spreadsheets have them, into rule text. Nothing here touches a file.
 
-One of the `readers` gives grids. `numbers`, `spans`, `layouts` and `rows` undo how a grid is typed
-and set on the page, and `kinds` chooses its declaration. `assembly` has `writing` print it, the
-compiler check it, and `ledger` account for every cell.
+One of the `readers` gives grids. `numbers`, `spans`, `headers`, `layouts` and `rows` normalise a
+grid, and `kinds` chooses its declaration. `assembly` prints it with `writing`, checks it with the
+compiler, and verifies with `completeness` that no cell was lost.
 
 Each function raises RulesError only if there is nothing to print.
 """

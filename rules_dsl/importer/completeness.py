@@ -5,11 +5,10 @@ from collections.abc import Iterable
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.source import Span
-from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.numbers import FULL_WIDTH
 from rules_dsl.importer.writing import Origin
-from rules_dsl.syntax.grids.grid import Grid
+from rules_dsl.syntax.grids.grid import Grid, originals
 from rules_dsl.syntax.markup import RAISED_DIGITS
 
 _TOKEN = re.compile(rf"\d+(?:[.,'’]\d+)*|[^\W\d_{RAISED_DIGITS}]+|[{RAISED_DIGITS}]+")
@@ -17,7 +16,7 @@ _THOUSANDS = re.compile(r"\d{1,3}(?:[.,'’]\d{3})+")
 
 
 def _tokens(text: str) -> list[str]:
-    """`07` is 7, `12.0` is 12, and `1,5` is as good as `1.5`."""
+    """The words and numbers of a text, normalised so that `07` is 7 and `12.0` is 12."""
     plain = re.sub(r"(?<=\d)[.,]0+(?!\d)(?<![.,]000)|(?<![\d.,])0+(?=\d)", "", text)
     return _TOKEN.findall(plain.translate(FULL_WIDTH).casefold())
 
@@ -40,10 +39,10 @@ def _missing(text: str, *forms: set[str]) -> set[str]:
     }
 
 
-def account_for(
+def report_lost_text(
     grids: list[Grid], written: list[tuple[Origin, str]], findings: Findings
 ) -> list[str]:
-    """Tell of cells that are written with other words. Gives the comments that keep lost ones.
+    """Notes each cell whose words changed, and returns a comment for each that was lost.
 
     A cell must be found in what was written for it, or in a title, a header or a note.
     """
@@ -57,17 +56,15 @@ def account_for(
             of_cell.setdefault(cell.span, []).append(text)
     shared, comments = _all_forms(around), []
     for grid in grids:
-        cells = [cell for row in grid.rows for cell in spans.own(row)]
-        told = [text for cell in cells for text in findings.told_of.get(cell.span, ())]
-        named = _all_forms(span for text in told for span in re.findall(r"`[^`]*`|\d+", text))
+        cells = [cell for row in grid.rows for cell in originals(row)]
+        notes = [text for cell in cells for text in findings.notes_by_cell.get(cell.span, ())]
+        named = _all_forms(span for text in notes for span in re.findall(r"`[^`]*`|\d+", text))
         beside = (grid.title, *grid.notes, *grid.comments, *grid.footnotes.values())
-        lost = [grid.corner.reading(text) for text in beside if _missing(text, shared)]
+        lost = [grid.corner.derive(text) for text in beside if _missing(text, shared)]
         changed = []
         for cell in cells:
             own = of_cell.get(cell.span, [])
-            text = (
-                "".join(p for p in cell.pieces if isinstance(p, str)) if cell.pieces else cell.text
-            )
+            text = "".join(p for p in cell.pieces or [cell.text] if isinstance(p, str))
             if text in own or cell.span in findings.explained:
                 continue
             if not (missing := _missing(text, _all_forms(own), shared)):
@@ -78,13 +75,10 @@ def account_for(
                 named |= missing
                 changed.append((cell, " ".join(dict.fromkeys(filter(None, own)))))
         if changed:
-            pairs = listing(
-                [f"`{cell.text}` as `{text}`" for cell, text in changed], most=len(changed)
-            )
-            findings.note(changed[0][0], f"The rules have {pairs}.")
+            pairs = [f"`{cell.text}` as `{text}`" for cell, text in changed]
+            findings.note(changed[0][0], f"The rules have {listing(pairs, most=len(pairs))}.")
         for cell in lost:
-            findings.note(
-                cell, f"{brief(cell.text)} has no place in the table, and is kept as a comment."
-            )
+            message = f"{brief(cell.text)} has no place in the table, and is kept as a comment."
+            findings.note(cell, message)
             comments.append(f"Not placed: {cell.typed}")
     return comments

@@ -1,4 +1,4 @@
-"""Finds the dice of a table wherever a book has put them, and leaves one column of totals first."""
+"""Finds a table's dice wherever a book puts them, and makes their totals its first column."""
 
 import re
 from dataclasses import replace
@@ -7,7 +7,7 @@ from math import inf
 from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.syntax.grids.dice import die_of, is_rolled, roll_in
 from rules_dsl.syntax.grids.grid import Grid, Row
-from rules_dsl.syntax.grids.keys import Stretch, all_keys, key_of, overlap, read_keys, stretches_of
+from rules_dsl.syntax.grids.keys import Interval, all_keys, intervals_of, key_of, overlap, read_keys
 
 _TOTAL_THEN_WORDS = re.compile(r"(\d+(?: ?[-–] ?\d+|\+)?)(?:(?:[.:)]| [–—]) (.+)| \((.+)\))")
 _TWO_FACES = re.compile(r"([1-9]) ?[-–:,./ ] ?([1-9])")
@@ -16,7 +16,7 @@ _ROLL = re.compile(r"(?:die |dice )?roll", re.IGNORECASE)
 
 
 def one_table_for_each_roll(grid: Grid, findings: Findings) -> list[Grid]:
-    """`Day (d6)` and `Night (d6)` before one list of results, or a die rolled for each terrain."""
+    """Splits a table of several rolls: `Day (d6)` and `Night (d6)`, or a die for each terrain."""
     rolled = [n for n in range(grid.width) if is_rolled(grid.header[n], grid.column(n))]
     tables = _for_each_die(grid, rolled) if rolled[1:] else _for_each_kind(grid, rolled)
     if not tables[1:]:
@@ -37,16 +37,17 @@ def _for_each_die(grid: Grid, rolled: list[int]) -> list[Grid]:
         title = grid.header[number]
         rows = [row for row in grid.body if not row[number].is_empty]
         keys, roll = all_keys([row[number] for row in rows]), roll_in(title.text)
-        if not roll or not keys or overlap(keys) or stretches_of(keys)[0].low > roll.low:
+        if not roll or not keys or overlap(keys) or intervals_of(keys)[0].low > roll.low:
             return []
-        table = grid.with_rows([grid.header, *rows]).with_columns([number, *results])
-        header = [title._replace(text=roll.dice), *table.header[1:]]
+        table = grid.with_body(rows).with_columns([number, *results])
+        table = _with_corner(table, roll.dice) if roll.modifier is None else table
         words = f"{grid.title or grid.heading} {roll.other_words or roll.dice}".strip()
-        is_plain = roll.modifier is None
-        tables.append(
-            replace(table, rows=[header if is_plain else table.header, *table.body], title=words)
-        )
+        tables.append(replace(table, title=words))
     return tables
+
+
+def _with_corner(grid: Grid, text: str) -> Grid:
+    return grid.with_rows([[grid.corner._replace(text=text), *grid.header[1:]], *grid.body])
 
 
 def _for_each_kind(grid: Grid, rolled: list[int]) -> list[Grid]:
@@ -59,10 +60,9 @@ def _for_each_kind(grid: Grid, rolled: list[int]) -> list[Grid]:
         kinds.setdefault(kind, []).append(rest)
     if "" in kinds or any(len(rows) < 2 for rows in kinds.values()):
         return []
+    header, label = grid.header[1:], grid.corner.typed
     return [
-        replace(
-            grid, rows=[grid.header[1:], *rows], title=f"{grid.corner.typed}: {kind}".lstrip(": ")
-        )
+        replace(grid, rows=[header, *rows], title=f"{label}: {kind}".lstrip(": "))
         for kind, rows in kinds.items()
     ]
 
@@ -77,18 +77,16 @@ def under_its_die(grid: Grid, findings: Findings) -> Grid:
         return grid
     if named := _die_in_heading(grid):
         findings.note(corner, f"The table is rolled with `{named}`, as its heading says.")
-        header = [corner._replace(text=f"{corner.text} {named}".strip()), *grid.header[1:]]
-        return grid.with_rows([header, *grid.body])
-    if named := _die_of_keys(grid):
-        findings.note(
-            corner, f"The table is rolled with `{named}`, as its rows under `{corner.text}` show."
-        )
-        return grid.with_rows([[corner._replace(text=named), *grid.header[1:]], *grid.body])
+        return _with_corner(grid, f"{corner.text} {named}".strip())
+    if _ROLL.fullmatch(corner.text) and (named := die_of(intervals_of(all_keys(grid.column(0))))):
+        message = f"The table is rolled with `{named}`, as its rows under `{corner.text}` show."
+        findings.note(corner, message)
+        return _with_corner(grid, named)
     return _with_totals_added(grid, findings) or _with_die_first(grid, findings)
 
 
 def _with_a_column_for_each_die(grid: Grid) -> Grid | None:
-    """Two dice that pick a row and a column, or whose faces share a cell, as in `3-5`."""
+    """Gives two dice a column each, where they pick row and column or share a cell (`3-5`)."""
     corner = grid.corner
     dice = ["d6", "d6"] if corner.text.lower() == "d66" else re.split(r" ?[\\/×,] ?", corner.text)
     if len(dice) != 2 or not all(map(roll_in, dice)):
@@ -99,40 +97,35 @@ def _with_a_column_for_each_die(grid: Grid) -> Grid | None:
             for row in grid.body
             for top, cell in zip(grid.header[1:], row[1:], strict=True)
         ]
-        return grid.with_rows([list(map(corner.reading, [*dice, "Result"])), *square])
+        return grid.with_rows([list(map(corner.derive, [*dice, "Result"])), *square])
     faces = [_TWO_FACES.fullmatch(cell.text) for cell in grid.column(0)]
     if all(faces):
         pairs = zip(filter(None, faces), grid.body, strict=True)
-        rows = [[*map(row[0].reading, found.groups()), *row[1:]] for found, row in pairs]
-        return grid.with_rows([[*map(corner.reading, dice), *grid.header[1:]], *rows])
+        rows = [[*map(row[0].derive, found.groups()), *row[1:]] for found, row in pairs]
+        return grid.with_rows([[*map(corner.derive, dice), *grid.header[1:]], *rows])
     return None
 
 
 def _with_totals_added(grid: Grid, findings: Findings) -> Grid | None:
-    """Under a die, results that start with their totals, as in `1-3. Fez`, or that have none."""
+    """Adds a column of totals, taken from results such as `1-3. Fez` or by counting rows."""
     corner = grid.corner
-    roll = roll_in(corner.text)
+    if not (roll := roll_in(corner.text)):
+        return None
     labelled = list(filter(None, (_TOTAL_THEN_WORDS.fullmatch(c.text) for c in grid.column(0))))
-    if roll and len(labelled) == len(grid.body):
-        dice_only = (
-            corner.text.replace(roll.other_words, "") if roll.modifier is None else corner.text
-        )
-        header = [corner.reading(dice_only.strip()), corner._replace(text=roll.other_words)]
+    if len(labelled) == len(grid.body):
+        dice = corner.text.replace(roll.other_words, "") if roll.modifier is None else corner.text
         rows = [
-            [first.reading(found[1]), first._replace(text=found[2] or found[3]), *rest]
+            [first.derive(found[1]), first._replace(text=found[2] or found[3]), *rest]
             for found, (first, *rest) in zip(labelled, grid.body, strict=True)
         ]
-        return grid.with_rows([[*header, *grid.header[1:]], *rows])
-    if roll and (roll.low, roll.high) == (1, len(grid.body)) and not all_keys(grid.column(0)):
+    elif (roll.low, roll.high) == (1, len(grid.body)) and not all_keys(grid.column(0)):
         findings.note(corner, f"The rows are numbered from 1 to {roll.high}, for `{roll.dice}`.")
-        header = [
-            corner.reading(roll.dice),
-            corner._replace(text=roll.other_words),
-            *grid.header[1:],
-        ]
-        numbered = [[row[0].reading(str(n)), *row] for n, row in enumerate(grid.body, 1)]
-        return grid.with_rows([header, *numbered])
-    return None
+        dice = roll.dice
+        rows = [[row[0].derive(str(n)), *row] for n, row in enumerate(grid.body, 1)]
+    else:
+        return None
+    header = [corner.derive(dice.strip()), corner._replace(text=roll.other_words)]
+    return grid.with_rows([[*header, *grid.header[1:]], *rows])
 
 
 def _with_die_first(grid: Grid, findings: Findings) -> Grid:
@@ -140,7 +133,7 @@ def _with_die_first(grid: Grid, findings: Findings) -> Grid:
     if len(elsewhere) == 1 and not all_keys(grid.column(0)):
         title = grid.header[elsewhere[0]]
         roll, keys = roll_in(title.text), all_keys(grid.column(elsewhere[0]))
-        parts = stretches_of(keys)
+        parts = intervals_of(keys)
         is_bare = roll and re.fullmatch("(?:die |dice )?(?:roll|result)?", roll.other_words.lower())
         if roll and parts and (is_bare or not overlap(keys)) and parts[0].low <= roll.low:
             findings.note(title, f"The column {brief(title.text)} comes first, to be rolled.")
@@ -149,7 +142,7 @@ def _with_die_first(grid: Grid, findings: Findings) -> Grid:
 
 
 def _with_faces_as_numbers(grid: Grid) -> Grid:
-    """`Natural 20`, `Odd` and `⚂`, under one die with nothing added."""
+    """Turns `Natural 20`, `Odd` and `⚂` into numbers, under a single die without a modifier."""
     roll = roll_in(grid.corner.text)
     if not roll or not re.fullmatch(r"1?d\d\d?", roll.dice) or roll.modifier is not None:
         return grid
@@ -163,15 +156,10 @@ def _with_faces_as_numbers(grid: Grid) -> Grid:
     return grid.with_rows(rows)
 
 
-def _die_of_keys(grid: Grid) -> str:
-    is_under_roll = _ROLL.fullmatch(grid.corner.text)
-    return die_of(stretches_of(all_keys(grid.column(0)))) if is_under_roll else ""
-
-
 def _die_in_heading(grid: Grid) -> str:
     """The dice of a heading such as `Weather (2d6)`, if the keys are just what they can show."""
     roll = roll_in(grid.title) or roll_in(grid.heading)
-    parts = stretches_of(all_keys(grid.column(0)))
+    parts = intervals_of(all_keys(grid.column(0)))
     is_unnamed = grid.corner.text.lower() in ("", "#", "no.", "roll", "die", "dice", "result")
     if roll and parts and is_unnamed and (parts[0].low, parts[-1].high) == (roll.low, roll.high):
         return roll.dice if roll.modifier is None else ""
@@ -179,7 +167,7 @@ def _die_in_heading(grid: Grid) -> str:
 
 
 def with_one_roll(grid: Grid, findings: Findings) -> Grid:
-    """A die that picks a group, and a second that picks a row in it, are read as d66 is."""
+    """Combines a die that picks a group and one that picks a row in it, in the manner of d66."""
     if grid.width < 3 or not is_rolled(grid.header[1], grid.column(1)):
         return grid
     first, second = roll_in(grid.corner.text), roll_in(grid.header[1].text)
@@ -195,21 +183,17 @@ def with_one_roll(grid: Grid, findings: Findings) -> Grid:
     rows, group = [[header, *grid.header[2:]]], grid.body[0][0]
     for row in grid.body:
         group = row[0] if row[0].text else group
-        whole_die = row[1].reading(f"1-{second.high}")
+        whole_die = row[1].derive(f"1-{second.high}")
         tens, ones = read_keys([group, whole_die if row[1].is_empty else row[1]], True)
-        if not tens or not ones or not all(1 <= e <= 99 for p in stretches_of([tens]) for e in p):
+        if not tens or not ones or not all(1 <= e <= 99 for p in intervals_of([tens]) for e in p):
             return grid
-        key = key_of(
-            *(
-                Stretch(
-                    ten * scale + low, ten * scale + min(high, 99 if high < inf else second.high)
-                )
-                for start, end in tens.stretches
-                for ten in range(int(start), int(end) + 1)
-                for low, high in ones.stretches
-            )
+        totals = (
+            Interval(ten * scale + low, ten * scale + min(high, 99 if high < inf else second.high))
+            for start, end in tens.intervals
+            for ten in range(int(start), int(end) + 1)
+            for low, high in ones.intervals
         )
-        rows.append([row[1]._replace(text=key.text), *row[2:]])
+        rows.append([row[1]._replace(text=key_of(*totals).text), *row[2:]])
     example = 2 * scale + 1
     findings.explained.update(cell.span for row in grid.rows for cell in row[:2])
     message = f"The two dice make one roll, `{header.text}`: a 2 and then a 1 is {example}."

@@ -30,7 +30,7 @@ def text_column(header: GridCell, cells: Row) -> DraftColumn:
 
 @dataclass
 class Input:
-    """With `members`, its type is a choice that is declared for it."""
+    """An input of a table. If it has `members`, a choice of them is declared as its type."""
 
     name: str
     type: str = ""
@@ -39,12 +39,12 @@ class Input:
 
 @dataclass(eq=False)
 class Draft:
-    """`names` are the words to name it by, the best first. A grid has two inputs and one key."""
+    """`names` are candidates for its name, best first. A grid has two inputs and one key column."""
 
     kind: Kind
     grid: Grid
     columns: list[DraftColumn]
     names: list[str]
     inputs: list[Input] = field(default_factory=list)
-    is_grid: bool = False
     needs_otherwise: bool = False
+    is_grid: bool = False

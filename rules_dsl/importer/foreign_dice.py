@@ -1,4 +1,4 @@
-"""Dice as Dice Roller and Foundry spell them."""
+"""Translates dice from the notation of Obsidian's Dice Roller and of Foundry."""
 
 import re
 
@@ -27,7 +27,7 @@ def _term(found: re.Match[str]) -> str:
     marks = "" if exploding else bangs.rstrip("0123456789")
     dice = f"{number}d{sides}{marks}{kept}"
     if dice in ("d66", "1d66"):
-        dice = "dice(1, 66)"  # to them, this is one die
+        dice = "dice(1, 66)"  # in that notation, d66 is one die
     if rerolled:
         dice = f"reroll({dice}, {_faces(rerolled)})"
     if exploding:

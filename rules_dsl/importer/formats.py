@@ -1,4 +1,4 @@
-"""Tells a file's format, and has its reader read it."""
+"""Detects a file's format, and calls the reader for it."""
 
 import re
 from collections.abc import Callable
@@ -26,18 +26,16 @@ _ENDINGS: dict[str, Format] = {
     ".ods": "ods",
     ".json": "foundry",
 }
-_DETOURS = {
+_UNSUPPORTED = {
     **dict.fromkeys((".xls", ".xlsb", ".numbers"), "Open it, and save it as `.xlsx`."),
     **dict.fromkeys((".doc", ".docx", ".odt", ".rtf"), "Open it, and save it as a web page."),
     ".pdf": "Copy the text of its tables, and import that.",
 }
 _RULESET = re.compile(r'(?:\s*#.*\n)*+\s*ruleset ["“„]')
 _PIPE_ROW = re.compile(r"^[ \t>]*\|.*\||^[: ]*+-[-: ]*+\|[-:| ]*$", re.MULTILINE)
+_MARKDOWN_HINT = "A table has rows such as `| d6 | Omen |`, outside any code fence."
 _HINTS = {
-    **dict.fromkeys(
-        ("markdown", "homebrewery"),
-        "A table has rows such as `| d6 | Omen |`, outside any code fence.",
-    ),
+    **dict.fromkeys(("markdown", "homebrewery"), _MARKDOWN_HINT),
     "html": "If the page sets its table in another way, copy the table's text and import that.",
     "text": "Start with a line such as `d6 Omen`, and give each row a line that starts with its "
     "total. Other tables need a tab or two spaces between their cells.",
@@ -51,8 +49,8 @@ class NoTable(RulesError):
 def format_named(path: str) -> Format | None:
     """The format that a file's ending names. Raises RulesError for one that has no reader."""
     ending = PurePath(path).suffix.lower()
-    if ending in _DETOURS:
-        raise refusal(path, f"a `{ending}` file cannot be imported as it is", _DETOURS[ending])
+    if ending in _UNSUPPORTED:
+        raise refusal(path, f"a `{ending}` file cannot be imported as it is", _UNSUPPORTED[ending])
     if re.search(r"\.rules(?:\.txt)?$", path, re.IGNORECASE):
         raise _no_table_but_rules(path)
     return _ENDINGS.get(ending)
@@ -65,7 +63,7 @@ def _no_table_but_rules(path: str) -> RulesError:
 
 
 def format_of(source: Source) -> Format:
-    """A `.txt` file or a paste may hold any kind of text."""
+    """The format that the path names, or else the one that the text looks like."""
     text, named = source.text, format_named(source.path)
     if _RULESET.match(text):
         raise _no_table_but_rules(source.path)
@@ -84,10 +82,8 @@ def read_book(source: Source, format: Format, options: Options, findings: Findin
     require_size(source.path, source.text, SPLIT_IT)
     if source.text.count("\0") > len(source.text) // 4:
         how = by_command("add `--encoding utf-16-le`", "set “Encoding” to Unicode Text")
-        hint = f"Save it again as UTF-8, or {how}."
-        raise refusal(
-            source.path, "this file is not text in the encoding that it is read with", hint
-        )
+        message = "this file is not text in the encoding that it is read with"
+        raise refusal(source.path, message, f"Save it again as UTF-8, or {how}.")
     book = _reader(format)(source, options, findings)
     if not book.grids and format == "text" and not options.format and has_tabs(source.text):
         book = read_delimited(source, options, findings)  # with rows of several widths

@@ -1,4 +1,4 @@
-"""Recognises what is no lookup: a form, or a list that is set in columns."""
+"""Recognises tables that are only printed: forms, and lists laid out in columns."""
 
 from rules_dsl.importer.draft import Draft, text_column
 from rules_dsl.syntax.grids.dice import roll_in
@@ -9,7 +9,7 @@ _ROWS_TO_TRUST_AN_ORDER = 5
 
 
 def is_form(grid: Grid) -> bool:
-    """Boxes to tick, a diagram, or lines to fill in. This is asked of a grid as it was typed."""
+    """Whether the grid, as typed, is boxes to tick, a diagram, or lines to fill in."""
     given = [cell for row in grid.body for cell in row if not cell.is_empty]
     firsts = [cell for cell in grid.column(0) if not cell.is_empty]
     if not given:
@@ -34,13 +34,13 @@ def why_no_lookup(grid: Grid) -> str:
     columns = [grid.column(number) for number in range(grid.width)]
     if grid.width == 1:
         return "it is a list with no keys"
-    if kinds_in([cell for row in grid.body for cell in row]) != {"words"}:
+    if kinds_in(cells := [cell for row in grid.body for cell in row]) != {"words"}:
         return ""
     titles = {cell.text for cell in filled(grid.header)}
     has_one_title = len(titles) < 2 and (grid.width > 2 or all(c.text for c in grid.header))
     ends_early = not columns[0][-1].text and all(map(_is_filled_from_top, columns))
     words = " ".join([grid.heading, grid.title, *titles]).lower()
-    are_names = "names" in words and all(len(c.text.split()) < 3 for r in grid.body for c in r)
+    are_names = "names" in words and all(len(cell.text.split()) < 3 for cell in cells)
     if has_one_title or ends_early or are_names or all(map(_is_alphabetical, columns)):
         return "" if roll_in(grid.corner.text) else "it is a list set in columns"
     return ""

@@ -4,20 +4,12 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from rules_dsl.importer import (
-    dice_columns,
-    handouts,
-    layouts,
-    lookups,
-    rolls,
-    rows,
-    sets,
-    spans,
-    weights,
-)
+from rules_dsl.importer import dice_columns, handouts, layouts, lookups, rows, sets, weights
 from rules_dsl.importer.draft import Draft, DraftColumn
 from rules_dsl.importer.findings import Findings, brief, how_to
 from rules_dsl.importer.request import Kind, Options
+from rules_dsl.importer.rolls import rolled_column
+from rules_dsl.importer.spans import with_spans_read
 from rules_dsl.importer.values import SPLITS_OF_A_RESULT, Context, read_column, read_columns
 from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import is_rolled, joined_roll, roll_in
@@ -34,8 +26,8 @@ def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Dra
     findings, drafts = context.findings, []
     may_roll = options.kind in (None, "random") and options.members is None
     grids = [grid if may_roll else replace(grid, dice="") for grid in grids]
-    grids = [spans.with_spans_read(grid, findings) for grid in grids]
-    for stays, run in groupby(grids, lambda grid: _stays_as_it_is(grid, options)):
+    grids = [with_spans_read(grid, findings) for grid in grids]
+    for stays, run in groupby(grids, lambda grid: _keeps_its_layout(grid, options)):
         if stays:
             drafts += [_unchanged(grid, options, context) for grid in run]
             continue
@@ -52,19 +44,19 @@ def drafts_of(grids: list[Grid], options: Options, context: Context) -> list[Dra
     return drafts
 
 
-def _stays_as_it_is(grid: Grid, options: Options) -> bool:
+def _keeps_its_layout(grid: Grid, options: Options) -> bool:
     return options.kind == "handout" or bool(grid.dice) or handouts.is_form(grid)
 
 
 def _unchanged(grid: Grid, options: Options, context: Context) -> Draft:
     if grid.dice:
-        return _as_stated(grid, context)
-    return (
-        handouts.handout(grid) if options.kind else _handout(grid, "it is a form", context.findings)
-    )
+        return _stated_roll(grid, context)
+    if options.kind:
+        return handouts.handout(grid)
+    return _handout(grid, "it is a form", context.findings)
 
 
-def _as_stated(grid: Grid, context: Context) -> Draft:
+def _stated_roll(grid: Grid, context: Context) -> Draft:
     keys = [cell.text for cell in grid.column(0)]
     columns = read_columns(grid, 1, context, splits=())
     totals = DraftColumn(grid.corner, grid.dice, grid.column(0), keys, "keys")
@@ -85,9 +77,9 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
             return _random(rows.with_strays_as_notes(rolled, findings), context)
     if kind == "random":
         weighted = weights.under_one_die(grid, findings)
-        return _as_stated(weighted, context) if weighted else _random_without_die(grid, context)
+        return _stated_roll(weighted, context) if weighted else _random_without_die(grid, context)
     if kind is None:
-        weights.tell_of_weights(grid, findings)
+        weights.note_weights(grid, findings)
     if not has_members:
         grid = _with_keys_first(grid, kind, findings)
     if kind in (None, "record") and (card := shapes.stat_card(grid)):
@@ -102,8 +94,8 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
         grid = rows.with_strays_as_notes(grid, findings)
     repeated = rows.with_blank_keys_repeated(grid, findings)
     if kind in (None, "table") and not has_members:
-        for reading in (lookups.table_of_several_keys, lookups.grid_table, lookups.number_table):
-            if draft := reading(repeated, context):
+        for drafter in (lookups.table_of_several_keys, lookups.grid_table, lookups.number_table):
+            if draft := drafter(repeated, context):
                 return draft
     named = sets.with_names_first(repeated, findings, may_have_slips=repeated is grid)
     if named is None:
@@ -115,13 +107,13 @@ def _draft(grid: Grid, options: Options, context: Context) -> Draft:
 
 
 def _lists_names(grid: Grid) -> bool:
-    """A sheet of one column has no other way to list the members of a choice."""
+    """Whether a single column is a spreadsheet's list of the members of a choice."""
     column = grid.column(0)
     return bool(grid.corner.address) and sets.are_distinct(column) and not all_keys(column)
 
 
 def _with_keys_first(grid: Grid, kind: Kind | None, findings: Findings) -> Grid:
-    """The column that the kind starts with: numbers for a `table`, and else the names."""
+    """Moves to the front the column of numbers for a `table`, and otherwise that of names."""
     numbers = range(grid.width)
     if kind == "table":
         is_keyed = all_keys(grid.column(0)) or not sets.are_distinct(grid.column(0))
@@ -130,7 +122,7 @@ def _with_keys_first(grid: Grid, kind: Kind | None, findings: Findings) -> Grid:
     if kind == "bands" and grid.width > 1 and all_keys(grid.column(0)):
         worded = (n for n in numbers if "words" in kinds_in(grid.column(n)))
         return grid.with_first(next(worded, 1))
-    return grid if kind else sets.with_names_in_front(grid, findings)
+    return grid if kind else sets.with_names_before_data(grid, findings)
 
 
 def _handout(grid: Grid, reason: str, findings: Findings) -> Draft:
@@ -144,30 +136,28 @@ def _random(grid: Grid, context: Context) -> Draft:
     grid = replace(dice_columns.with_one_roll(grid, context.findings), is_sideways=False)
     roll = joined_roll(grid.corner.text) or roll_in(grid.corner.text)
     assert roll
-    totals, inputs = rolls.rolled_column(grid, roll, context.findings)
+    totals, inputs = rolled_column(grid, roll, context.findings)
     if roll.other_words:  # the header of a random table holds only its dice
         grid = replace(grid, notes=(f"{grid.corner.text}.", *grid.notes))
-    draft = _results(grid, 1, context)
-    return replace(draft, columns=[totals, *draft.columns], inputs=inputs)
+    return replace(_with_results(grid, [totals], context), inputs=inputs)
 
 
 def _random_without_die(grid: Grid, context: Context) -> Draft:
     grid = replace(grid, is_sideways=False)
     if grid.width == 1 or not all_keys(grid.column(0)):
-        return _results(grid, 0, context)
+        return _with_results(grid, [], context)
     totals, _ = lookups.key_column(grid.corner, grid.column(0), context.findings)
-    draft = _results(grid, 1, context)
-    return replace(draft, columns=[totals, *draft.columns])
+    return _with_results(grid, [totals], context)
 
 
-def _results(grid: Grid, start: int, context: Context) -> Draft:
+def _with_results(grid: Grid, totals: list[DraftColumn], context: Context) -> Draft:
+    start = len(totals)
     columns = read_column(grid.header[start], grid.column(start), context, SPLITS_OF_A_RESULT)
     columns += read_columns(grid, start + 1, context)
     texts = (cell for column in columns if column.holds == "text" for cell in column.cells)
     for cell in texts:
         if found := _DICE_IN_TEXT.search(cell.text):
-            context.findings.note(
-                cell, f"Dice in a result stay text. To have them rolled, write `{{{found[0]}}}`."
-            )
+            how = f"To have them rolled, write `{{{found[0]}}}`."
+            context.findings.note(cell, f"Dice in a result stay text. {how}")
             break
-    return Draft("random", grid, columns, lookups.names_for(grid, columns))
+    return Draft("random", grid, [*totals, *columns], lookups.names_for(grid, columns))

@@ -1,32 +1,29 @@
-"""Undoes the ways in which books set a table on the page, and leaves upright tables."""
+"""Converts the layouts of books, such as stacked or sideways tables, into plain tables."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from itertools import pairwise
 
-from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.importer.headers import with_header
 from rules_dsl.syntax import markup
 from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import is_rolled, roll_in
-from rules_dsl.syntax.grids.grid import Grid, filled
-from rules_dsl.syntax.grids.keys import all_keys, overlap, stretches_of
-from rules_dsl.syntax.grids.spellings import is_words, kind_of, kinds_in
-from rules_dsl.syntax.printed import ORDINAL
+from rules_dsl.syntax.grids.grid import Grid, filled, texts_of
+from rules_dsl.syntax.grids.keys import all_keys, intervals_of
+from rules_dsl.syntax.grids.spellings import is_words, kinds_in
 
 _LOW_END = re.compile(r"\b(?:min(?:imum)?|from|low)$", re.IGNORECASE)
 _HIGH_END = re.compile(r"\b(?:max(?:imum)?|to|high)$", re.IGNORECASE)
-_MOST_TITLE_ROWS = 5
 
 
 def upright_tables(grid: Grid, findings: Findings) -> list[Grid]:
     """Each table that the grid holds, with a header and with no blank row or column."""
-    grid = _with_header(_without_blank_columns(_without_footnote_rows(grid, findings)), findings)
+    grid = with_header(_without_blank_columns(_without_footnote_rows(grid, findings)), findings)
     grid = _with_ends_joined(grid, findings)
     pieces = [
-        _turned_upright(piece.with_rows([piece.header, *filter(filled, piece.body)]), findings)
+        _turned_upright(piece.with_body(filter(filled, piece.body)), findings)
         for above in _stacked(grid, findings)
         for piece in _side_by_side(_without_blank_columns(above))
     ]
@@ -60,71 +57,8 @@ def _without_footnote_rows(grid: Grid, findings: Findings) -> Grid:
     return replace(grid, rows=rows, footnotes=footnotes, notes=notes)
 
 
-def _with_header(grid: Grid, findings: Findings) -> Grid:
-    """The header may stand below a blank row or a title, fill two rows, or be missing."""
-    grid = _below_titles(grid, findings)
-    top, below = grid.header, grid.body
-    if not below:
-        return grid
-    if not filled(top):
-        is_header = shapes.looks_like_header(below[0], below[1:])
-        if not is_header and not shapes.is_sideways(grid.with_rows(below)):
-            return grid
-        if not shapes.is_bold(below[0]):
-            findings.note(below[0][0], "This row is taken for the header.")
-        return _with_two_rows_joined(grid.with_rows(below), findings)
-    firsts = all_keys([row[0] for row in grid.rows if filled(row)])
-    if (firsts and not overlap(firsts)) or _is_like_its_rows(grid):
-        findings.note(grid.corner, "The top row is read as an entry, and not as a header.")
-        return grid.with_rows([[cell.reading("") for cell in top], *grid.rows])
-    return _with_two_rows_joined(grid, findings)
-
-
-def _is_like_its_rows(grid: Grid) -> bool:
-    """Whether the top row has values where the others have them, and they are not its keys."""
-    kinds = list(map(kind_of, grid.header))
-    if set(kinds) <= {"words", "flag"} or any(ORDINAL.search(c.text) for c in grid.header):
-        return False
-    if grid.width == 1 or (grid.width > 2 and all_keys(grid.header[1:])):
-        return False
-    return all(
-        kind in kinds_in(grid.column(n)) and not is_rolled(grid.header[n], grid.column(n))
-        for n, kind in enumerate(kinds)
-    )
-
-
-def _below_titles(grid: Grid, findings: Findings) -> Grid:
-    for count, row in enumerate(grid.rows[:_MOST_TITLE_ROWS] if grid.width > 1 else ()):
-        if len(filled(row)) > 1:
-            titles = [cell for above in grid.rows[:count] for cell in filled(above)]
-            spans_columns = count and filled(grid.rows[count - 1][1:])
-            if not titles or spans_columns or not row[0].text or roll_in(titles[-1].text):
-                break
-            is_full = grid.width > 2 and len(filled(row)) == grid.width
-            if shapes.looks_like_header(row, grid.rows[count + 1 :]) or (
-                is_full and kinds_in(row) == {"words"} and not row[0].style
-            ):
-                findings.note(row[0], "This row is taken for the header.")
-                grid = reduce(Grid.with_title, (cell.typed for cell in titles), grid)
-                return grid.with_rows(grid.rows[count:])
-            break
-    return grid
-
-
-def _with_two_rows_joined(grid: Grid, findings: Findings) -> Grid:
-    """A blank in the upper row lies under the words to its left."""
-    if not shapes.has_two_header_rows(grid):
-        return grid
-    top, lower, *body = grid.rows
-    uppers, across = [], None
-    for number, (up, low) in enumerate(zip(top, lower, strict=True)):
-        uppers.append(across if across and low.text and not up.text else up)
-        across = uppers[-1] if number and low.text else None
-    return grid.with_rows([spans.joined_header([uppers, lower], findings), *body])
-
-
 def _with_ends_joined(grid: Grid, findings: Findings) -> Grid:
-    """`Min` and `Max`, or a die that is set across two columns, hold the ends of one range."""
+    """Joins `Min` and `Max` columns, or two under one die, into a column of ranges."""
     if grid.width < 3 or not grid.body:
         return grid
     low, high = grid.header[:2]
@@ -133,14 +67,12 @@ def _with_ends_joined(grid: Grid, findings: Findings) -> Grid:
     if not is_named and not (high.covered_from and roll_in(low.text)):
         return grid
     ranges = [
-        first._replace(text=f"{first.text}–{last.text}")
-        if last.text not in ("", first.text)
-        else first
-        for first, last, *_ in grid.body
+        one if two.text in ("", one.text) else one._replace(text=f"{one.text}–{two.text}")
+        for one, two, *_ in grid.body
     ]
     if not grid.rows[-1][1].text and is_named:
         ranges[-1] = ranges[-1]._replace(text=f"{ranges[-1].text}+")
-    parts = [part for key in all_keys(ranges) for part in key.stretches]
+    parts = [part for key in all_keys(ranges) for part in key.intervals]
     if not parts or 2 * sum(b.low == a.high + 1 for a, b in pairwise(parts)) < len(parts):
         return grid
     firsts = [low._replace(text=title.strip() or "Number"), *ranges]
@@ -151,7 +83,7 @@ def _with_ends_joined(grid: Grid, findings: Findings) -> Grid:
 
 
 def _stacked(grid: Grid, findings: Findings) -> Iterator[Grid]:
-    """A lone cell above the header of a lower table is its title."""
+    """Splits tables that stand above one another. A lone cell above a header is a title."""
     title = grid.title
     for start, end in pairwise([0, *shapes.starts_below(grid), len(grid.rows)]):
         rows = grid.rows[start:end]
@@ -166,7 +98,7 @@ def _stacked(grid: Grid, findings: Findings) -> Iterator[Grid]:
 
 def _side_by_side(grid: Grid) -> list[Grid]:
     edges = [0, *shapes.starts_beside(grid), grid.width]
-    pieces = [grid.with_columns(list(range(*ends))) for ends in pairwise(edges)]
+    pieces = [grid.with_columns(range(*ends)) for ends in pairwise(edges)]
     first = pieces[0]
     return [
         piece.with_rows([first.header, *piece.body])
@@ -179,30 +111,23 @@ def _side_by_side(grid: Grid) -> list[Grid]:
 def with_pieces_joined(
     grids: list[Grid], findings: Findings, needs_die: bool = False
 ) -> list[Grid]:
-    """A piece continues a table if it has its header, and goes on with other keys."""
+    """Joins each grid to the one before it, if it has the same header and other keys."""
     runs: list[list[Grid]] = []
     taken: set[object] = set()
     for grid in grids:
-        # Rows that start afresh make a new table. A slip where two pieces meet is a mistake.
-        parts = stretches_of(all_keys(filled(grid.column(0))))
+        # Keys that restart make a new table. Any other overlap is left for the checker to report.
+        parts = intervals_of(all_keys(filled(grid.column(0))))
         own: set[object] = {parts[0].low} if parts else {c.text for c in filled(grid.column(0))}
         first = runs[-1][0] if runs else None
-        is_alike = first and _titles(first) == _titles(grid) and grid.title in ("", first.title)
-        if (
-            is_alike
-            and not own & taken
-            and (not needs_die or is_rolled(grid.corner, grid.column(0)))
-        ):
+        has_header = first and texts_of(first.header) == texts_of(grid.header)
+        continues = first and has_header and grid.title in ("", first.title) and not own & taken
+        if continues and (not needs_die or is_rolled(grid.corner, grid.column(0))):
             runs[-1].append(grid)
             taken |= own
         else:
             runs.append([grid])
             taken = own
     return [_joined(pieces, findings) for pieces in runs]
-
-
-def _titles(grid: Grid) -> list[str]:
-    return [cell.text for cell in grid.header]
 
 
 def _joined(pieces: list[Grid], findings: Findings) -> Grid:
@@ -221,5 +146,5 @@ def _turned_upright(grid: Grid, findings: Findings) -> Grid:
         return grid
     findings.note(grid.corner, "The table is read sideways: its top row picks a column.")
     if shapes.has_only_keys_on_top(grid):
-        grid = grid.with_rows([[row[0].reading(""), *row] for row in grid.rows])
+        grid = grid.with_rows([[row[0].derive(""), *row] for row in grid.rows])
     return grid.transposed()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from math import inf, prod
 
 from rules_dsl.importer.domains import domain_of, titled_with_unit, without_thresholds
@@ -13,7 +14,7 @@ from rules_dsl.runtime import member_key
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.dice import roll_in
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
-from rules_dsl.syntax.grids.keys import Key, all_keys, overlap, stretches_of
+from rules_dsl.syntax.grids.keys import Key, all_keys, intervals_of, overlap
 from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.pipes import column_name
 
@@ -22,12 +23,12 @@ _MOST_KEYS = 3
 
 
 def number_table(grid: Grid, context: Context) -> Draft | None:
-    """The first column holds numbers. If single ones repeat, they are facts about their rows."""
+    """A table keyed by the numbers in its first column. None if these repeat, and so are data."""
     keys = all_keys(grid.column(0))
     if not keys:
         return None
-    singles = {low for low, high in stretches_of(keys) if low == high}
-    if sum(high == inf and low in singles for low, high in stretches_of(keys)) > 1:
+    singles = {low for low, high in intervals_of(keys) if low == high}
+    if sum(high == inf and low in singles for low, high in intervals_of(keys)) > 1:
         return None  # in `1, 1+, 2, 2+`, the plus is part of a name
     is_ranged = any(key.is_range for key in keys)
     if overlap(keys) and not is_ranged and not _has_one_slip(keys):
@@ -36,29 +37,24 @@ def number_table(grid: Grid, context: Context) -> Draft | None:
     domain = domain_of(keys)
     answers = read_columns(grid, 1, context)
     name = _input_name(column, answers)
+    note = partial(context.findings.note, grid.corner)
     if domain.is_sparse:
-        context.findings.note(
-            grid.corner,
+        note(
             f"Only the numbers listed under {brief(column.title or 'Number')} find a row. If a row "
-            f"holds until the next, give it a range, and widen the input `{name}`.",
+            f"holds until the next, give it a range, and widen the input `{name}`."
         )
     elif _ROLL_WORDS.search(grid.corner.text) and not roll_in(grid.corner.text):
-        context.findings.note(
-            grid.corner,
-            "No die is named, so a number looks this table up. To roll on it, head the first "
-            "column with its dice.",
-        )
+        how = "To roll on it, head the first column with its dice."
+        note(f"No die is named, so a number looks this table up. {how}")
     if domain.needs_otherwise:
-        context.findings.note(grid.corner, "A last row, `otherwise`, gives none for other numbers.")
-    inputs = [Input(name, domain.type)]
-    draft = Draft("table", grid, [column, *answers], names_for(grid, answers), inputs)
-    draft.needs_otherwise = domain.needs_otherwise
-    return draft
+        note("A last row, `otherwise`, gives none for other numbers.")
+    inputs, names = [Input(name, domain.type)], names_for(grid, answers)
+    return Draft("table", grid, [column, *answers], names, inputs, domain.needs_otherwise)
 
 
 def _has_one_slip(keys: list[Key]) -> bool:
-    """`1, 2, 2, 4`: as many rows as numbers, and one of them mistyped."""
-    numbers = [low for low, _ in stretches_of(keys)]
+    """Whether the keys count up but for one typo, as in `1, 2, 2, 4`."""
+    numbers = [low for low, _ in intervals_of(keys)]
     return len(set(numbers)) == len(numbers) - 1 == numbers[-1] - numbers[0] and len(numbers) > 3
 
 
@@ -78,12 +74,12 @@ def _input_name(key: DraftColumn, others: list[DraftColumn]) -> str:
 
 
 def names_for(grid: Grid, answers: list[DraftColumn]) -> list[str]:
-    """A table is named after its answer if it has only one, and else after its heading."""
+    """Candidate names for a table: its title, its only result column, and its heading."""
     return [grid.title, "" if answers[1:] else answers[0].title, grid.heading]
 
 
 def grid_table(grid: Grid, context: Context) -> Draft | None:
-    """Numbers along the top, perhaps as `Heat 0–3`, and numbers or `2:1` down the side."""
+    """A two-way table: numbers (or `Heat 0–3`) along the top, numbers or `2:1` down the side."""
     down, tops = all_keys(grid.column(0)), grid.header[1:]
     side, _, top = (part.strip() for part in grid.corner.text.partition("\\"))
     words = {cell.text.rpartition(" ")[0] for cell in tops}
@@ -105,31 +101,27 @@ def grid_table(grid: Grid, context: Context) -> Draft | None:
     else:
         keys, _ = key_column(corner, grid.column(0), context.findings)
     cells = [cell for number in range(1, grid.width) for cell in grid.column(number)]
-    (answers,) = read_column(grid.corner.reading("Each cell"), cells, context, splits=())
+    (answers,) = read_column(grid.corner.derive("Each cell"), cells, context, splits=())
     if answers.title != answers.header.text:  # no header could take the unit
         answers.keep_as_text()
     columns, height = [keys], len(grid.body)
     for number, (header, key) in enumerate(zip(tops, across, strict=True)):
         part = slice(number * height, (number + 1) * height)
-        header = header._replace(text=key.text)
-        columns.append(
-            DraftColumn(header, key.text, cells[part], answers.texts[part], answers.holds)
-        )
+        header, texts = header._replace(text=key.text), answers.texts[part]
+        columns.append(DraftColumn(header, key.text, cells[part], texts, answers.holds))
     names = [name if spellings.is_name(name) else "" for name in map(column_name, (side, top))]
     row_name, column = names[0] or "row", names[1] or "column"
     if row_name == column:
         row_name, column = "row", "column"
     keys.title = f"{keys.title or 'Row'} \\ {top or 'Column'}"
     context.findings.note(grid.corner, f"This is a grid, looked up by `{row_name}` and `{column}`.")
-    rows = (
-        Input(row_name, members=tuple(keys.texts)) if is_named else Input(row_name, domains[0].type)
-    )
+    rows = Input(row_name, "", tuple(keys.texts)) if is_named else Input(row_name, domains[0].type)
     inputs = [rows, Input(column, domains[1].type)]
     return Draft("table", grid, columns, [grid.title, grid.heading], inputs, is_grid=True)
 
 
 def table_of_several_keys(grid: Grid, context: Context) -> Draft | None:
-    """The first columns pick a row together, and most of their combinations have one."""
+    """A table whose first columns are keys together, if most of their combinations have a row."""
     for count in range(2, min(_MOST_KEYS, grid.width - 1) + 1):
         keys = [grid.column(number) for number in range(count)]
         if any(cell.is_empty for column in keys for cell in column):
@@ -168,6 +160,4 @@ def _with_keys(grid: Grid, count: int, has_holes: bool, context: Context) -> Dra
     names = " and ".join(f"`{given.name}`" for given in inputs)
     rest = " A last row, `otherwise`, gives none where the table has no row." if has_holes else ""
     context.findings.note(grid.corner, f"The table is looked up by {names}.{rest}")
-    draft = Draft("table", grid, [*columns, *answers], names_for(grid, answers), inputs)
-    draft.needs_otherwise = has_holes
-    return draft
+    return Draft("table", grid, [*columns, *answers], names_for(grid, answers), inputs, has_holes)

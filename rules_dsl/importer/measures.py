@@ -1,4 +1,4 @@
-"""Knows which units can stand in one column, and declares those that the tables use."""
+"""Groups units into measures, and declares those that the tables use."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -65,7 +65,6 @@ class Measures:
         self.names = {measure.name.text for measure in given}
         measures = [*declared, *([unit.name.text for unit in measure.units] for measure in given)]
         self._given = {unit: f"given {n}" for n, units in enumerate(measures) for unit in units}
-
         self._sizes = _with_rates(rates)
 
     def _size(self, unit: str) -> tuple[str, Fraction]:
@@ -76,11 +75,11 @@ class Measures:
             return family, size * _PREFIXES[found[1]]
         return self._sizes.get(name, (name, Fraction(1)))
 
-    def compare(self, units: Iterable[str]) -> bool:
+    def are_comparable(self, units: Iterable[str]) -> bool:
         return len({self._given.get(unit) or self._size(unit)[0] for unit in units}) < 2
 
     def declarations(self, uses: dict[str, str], name_for: Callable[[str], str]) -> list[str]:
-        """`uses` has each unit, with the title of the first column that holds it."""
+        """The `measure` lines. `uses` maps each unit to the title of the first column with it."""
         families: dict[str, list[str]] = {}
         for unit in uses:
             if unit not in self._given:

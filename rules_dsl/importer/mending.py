@@ -1,4 +1,4 @@
-"""Reads the table of one declaration anew, and keeps what its author wrote around it."""
+"""Imports the table of one declaration again, and keeps what its author wrote around it."""
 
 import re
 from typing import NamedTuple, cast, get_args
@@ -6,13 +6,11 @@ from typing import NamedTuple, cast, get_args
 from rules_dsl.basics.source import Source
 from rules_dsl.importer.findings import refusal
 from rules_dsl.importer.request import Kind, Options
-from rules_dsl.syntax.layout import margin_lines
+from rules_dsl.syntax.layout import lines, nested
 from rules_dsl.syntax.vocabulary import PREFIXES
 
 # A formula, braces, or a type that only the ruleset knows. The importer would make text of them.
 _RULE_LANGUAGE = re.compile(r"\| *=|: *(?:set|list) of |\{")
-
-
 # Looser than the grammar, since a `table` may have no inputs yet.
 _HEAD = re.compile(
     rf"(?P<prefixes>(?:(?:{'|'.join(PREFIXES)}) +)*)(?P<kind>{'|'.join(get_args(Kind))})\b *"
@@ -22,14 +20,14 @@ _HEAD = re.compile(
 
 
 class Pasted(NamedTuple):
-    """`table` has the lines that came from the book. `asides` are notes and comments."""
+    """A declaration's first line, its table, and its notes and `comments`."""
 
     head: re.Match[str]
     table: Source
-    asides: list[str]
+    comments: list[str]
 
     def options(self, given: Options) -> Options:
-        """`choice` and a bare `table` are what people try first, so they decide nothing."""
+        """Adds the declared name and kind. `choice` or a bare `table` is only a first guess."""
         kind = cast(Kind, self.head["kind"])
         is_open = kind == "choice" or (kind == "table" and not self.head["inputs"])
         return given._replace(
@@ -40,7 +38,7 @@ class Pasted(NamedTuple):
 
 def pasted_declaration(source: Source) -> Pasted | None:
     """The parts of a text that starts with the first line of a declaration that has a table."""
-    first = next(iter(margin_lines(source)), None)
+    first = next(iter(nested(lines(source))), None)
     head = _HEAD.fullmatch(first.span.text.rstrip()) if first else None
     if not first or not head:
         return None
@@ -50,8 +48,8 @@ def pasted_declaration(source: Source) -> Pasted | None:
         message = "this table has formulas, braces or lists, which importing would make text"
         raise refusal(source.path, message, "Mend it by hand.")
     table = Source(source.path, "\n" * (first.span.line - 1) + "\n".join(kept))
-    asides = [line for line in below if line.startswith((">", "#"))]
-    return Pasted(head, table, asides)
+    comments = [line for line in below if line.startswith((">", "#"))]
+    return Pasted(head, table, comments)
 
 
 def with_own_words(pasted: Pasted, text: str) -> str:
@@ -60,14 +58,14 @@ def with_own_words(pasted: Pasted, text: str) -> str:
     at = next((n for n, block in enumerate(blocks) if "\n  |" in block), None)
     if at is None:
         raise refusal(pasted.table.path, "this table has no rows", "Add a row below its header.")
-    lines = blocks[at].split("\n")
-    number = next(n for n, line in enumerate(lines) if not line.startswith("#"))
-    if "sideways" in pasted.head["prefixes"] and not lines[number].startswith("sideways "):
+    block = blocks[at].split("\n")
+    number = next(n for n, line in enumerate(block) if not line.startswith("#"))
+    if "sideways" in pasted.head["prefixes"] and not block[number].startswith("sideways "):
         message = "it is unclear which way this table runs"
         raise refusal(pasted.table.path, message, "Mend it by hand, or remove `sideways`.")
-    keeps_head = _still_fits(pasted.head, lines[number])
-    lines[number] = _first_line(pasted.head, lines[number], keeps_head)
-    blocks[at] = "\n".join([*lines, *(f"  {aside}" for aside in pasted.asides)])
+    keeps_head = _still_fits(pasted.head, block[number])
+    block[number] = _first_line(pasted.head, block[number], keeps_head)
+    blocks[at] = "\n".join([*block, *(f"  {comment}" for comment in pasted.comments)])
     if keeps_head:  # its inputs have their types already
         blocks[:at] = [block for block in blocks[:at] if not block.startswith("hidden choice")]
     return "\n\n".join(blocks) + "\n"

@@ -1,7 +1,8 @@
-"""Gives declarations and columns names that a rule file allows, and that differ."""
+"""Gives declarations and columns unique names that a rule file allows."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, count, pairwise
 
 from rules_dsl.importer.draft import Draft
@@ -13,7 +14,7 @@ from rules_dsl.syntax.vocabulary import TYPES
 
 _VAGUE = ("name", "item", "type", "result", "effect", "description", "value", "outcome", "detail")
 _MOST_WORDS = 5
-_OUTPUTS_OF_RANDOM = ("total", "braces")
+OUTPUTS_OF_RANDOM = ("total", "braces")
 
 
 def is_free(name: str) -> bool:
@@ -33,60 +34,56 @@ class Names:
         self._titles: set[str] = set()
 
     def new(
-        self, wishes: list[str], last_resort: str, avoided: Collection[str] = (), spare: str = ""
+        self, candidates: list[str], fallback: str, avoided: Collection[str] = (), spare: str = ""
     ) -> str:
-        """The first wish that is free, or else two of them joined, or else one with a number.
+        """The first candidate that is free, or else two of them joined, or one with a number.
 
-        `spare` is better than a wish that says next to nothing.
+        `spare` is preferred to a vague candidate such as `result`.
         """
-        names = list(dict.fromkeys(filter(None, map(_name_from, wishes))))
-        telling = [name for name in names if name.removesuffix("s") not in _VAGUE]
-        pairs = [f"{b}_{a}" for a, b in pairwise(telling) if a not in b and b not in a]
+        names = list(dict.fromkeys(filter(None, map(_name_from, candidates))))
+        specific = [name for name in names if name.removesuffix("s") not in _VAGUE]
+        pairs = [f"{b}_{a}" for a, b in pairwise(specific) if a not in b and b not in a]
         things = [name for name in names if name in ("item", "type")]
-        ranks = ([*telling, *pairs], things, [_name_from(spare)], names)
-        usable = next(filter(None, ([*filter(is_free, rank)] for rank in ranks)), [last_resort])
+        ranks = ([*specific, *pairs], things, [_name_from(spare)], names)
+        usable = next(filter(None, ([*filter(is_free, rank)] for rank in ranks)), [fallback])
         offers = chain(usable, (f"{usable[0]}_{number}" for number in count(2)))
         name = next(name for name in offers if name not in self.taken and name not in avoided)
         self.taken.add(name)
         return name
 
-    def new_title(self, wishes: list[str]) -> str:
-        """A handout is known by its title."""
-        title = wish = next(filter(None, wishes), "Handout")
-        for number in count(2):
-            if title not in self._titles:
-                break
-            title = f"{wish} {number}"
+    def new_title(self, candidates: list[str]) -> str:
+        """A unique title for a handout, which has no name."""
+        wanted = next(filter(None, candidates), "Handout")
+        title = next(title for title in _numbered(wanted) if title not in self._titles)
         self._titles.add(title)
         return title
 
 
+def _numbered(title: str) -> Iterator[str]:
+    return chain([title], (f"{title} {number}" for number in count(2)))
+
+
 def settle_headers(draft: Draft, findings: Findings) -> None:
-    """Every column gets a title of its own, with no sign in it that a header reads otherwise."""
-    taken = set(_OUTPUTS_OF_RANDOM) if draft.kind == "random" else set()
+    """Gives each column a unique title, without the `:` and `\\` that headers treat specially."""
+    taken = set(OUTPUTS_OF_RANDOM) if draft.kind == "random" else set()
     titles = [re.sub(" ?: ?", " – ", column.title.rstrip(":")) for column in draft.columns]
     are_missing = [not title.strip(" -–—") for title in titles]
     for number, (column, title) in enumerate(zip(draft.columns, titles, strict=True)):
         if draft.is_grid or (draft.kind == "handout" and not all(are_missing)):
             column.title = title
             continue
+        note = partial(findings.note, column.header)
         if ":" in column.title.rstrip(":"):
-            findings.note(
-                column.header, f"This header becomes {brief(title)}: a colon would state a type."
-            )
+            note(f"This header becomes {brief(title)}: a colon would state a type.")
         title = "" if are_missing[number] else title.replace("\\", "/")
         if not title or (title.startswith("(") and not column.header.text):
             title = f"{_plain_title(draft, number)} {title}".strip()
-            findings.note(column.header, f"A column with no header gets one: {brief(title)}.")
-        wish, numbers, unnamed = title, count(2), f"column_{number + 1}"
-        while (column_name(title) or unnamed) in taken and not (
-            number == 0 and column.holds == "keys"
-        ):
-            title = f"{wish} {next(numbers)}"
-        if title != wish:
-            findings.note(
-                column.header, f"The name of {brief(wish)} is taken: it is {brief(title)}."
-            )
+            note(f"A column with no header gets one: {brief(title)}.")
+        wanted, unnamed = title, f"column_{number + 1}"
+        if number or column.holds != "keys":
+            title = next(t for t in _numbered(wanted) if (column_name(t) or unnamed) not in taken)
+        if title != wanted:
+            note(f"The name of {brief(wanted)} is taken: it is {brief(title)}.")
         taken.add(column_name(title) or unnamed)
         column.title = title
 

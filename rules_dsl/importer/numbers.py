@@ -1,4 +1,4 @@
-"""Respells numbers as a rule file has them. A cell that turns out to be text is still as typed."""
+"""Respells numbers as a rule file has them. A cell keeps its typed form, in case it is text."""
 
 import re
 from decimal import Decimal
@@ -47,18 +47,17 @@ def with_numbers_respelled(grid: Grid, mark: DecimalMark) -> Grid:
 
 
 def lists_faces(column: Row) -> bool:
-    """Under a die or among whole ranges, `4,5` is two faces."""
-    return is_rolled(column[0], column[1:]) or any(
-        key.is_range and key.is_whole for key in all_keys(column[1:])
-    )
+    """Whether `4,5` in this column is two faces, as it is under a die or among whole ranges."""
+    header, *body = column
+    return is_rolled(header, body) or any(key.is_range and key.is_whole for key in all_keys(body))
 
 
 def _respelled(column: Row, mark: DecimalMark) -> Row:
     mark = "point" if mark == "comma" and lists_faces(column) else mark
     has_thousands = any(map(_is_one_number, column))
     read = [
-        None if cell.stacks_numbers else spelled(cell.text, mark, has_thousands and _is_alike(cell))
-        for cell in column
+        None if c.stacks_numbers else spelled(c.text, mark, has_thousands and _is_grouped(c))
+        for c in column
     ]
     texts = [text or cell.text for text, cell in zip(read, column, strict=True)]
     # In a spreadsheet `12.0` is a way to show 12, but in a rule file it is no whole number.
@@ -72,7 +71,7 @@ def _respelled(column: Row, mark: DecimalMark) -> Row:
 
 
 def _is_one_number(cell: GridCell) -> bool:
-    """`10 000` and `12'500` are, and so is a spreadsheet's `1 250`. `80 120` may be two."""
+    """Whether grouped digits are surely one number: `10 000` and `12'500`, but not `80 120`."""
     found = _SPACED_DIGITS.search(cell.text[:LONGEST_VALUE])
     if not found or cell.stacks_numbers:
         return False
@@ -82,14 +81,14 @@ def _is_one_number(cell: GridCell) -> bool:
     return bool(cell.address) and found[0].count(" ") == 1 and (len(found[0]) == 5 or has_no_break)
 
 
-def _is_alike(cell: GridCell) -> bool:
-    """Whether it is one number beside another that is. A sheet's column has a single format."""
+def _is_grouped(cell: GridCell) -> bool:
+    """Whether grouped digits are one number, given that others in their column are."""
     is_likely = cell.address or re.match(r"\d \d{3}\b(?! \d)", cell.text)
     return _is_one_number(cell) or bool(is_likely and not is_series(cell.text))
 
 
 def is_series(text: str) -> bool:
-    """`80 120 160` and `80,120,160`."""
+    """Whether the text looks like several numbers: `80 120 160` or `80,120,160`."""
     found = re.search(r"(?<!\d)\d{2,3}(?:[ ,][1-9]\d\d){2,}(?![ ,]0)", text)
     groups = re.findall(r"\d+", found[0]) if found else []
     return bool(found) and ("," not in text or groups == sorted(groups, key=int))

@@ -1,4 +1,4 @@
-"""Finds what a chapter itself says about how its units compare, as its coins do."""
+"""Finds the conversion rates that a chapter states for its own units, such as its coins."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ def rates_in(lines: Iterable[str], grids: Iterable[Grid]) -> list[Rate]:
 
 
 def _of_exchange_table(grid: Grid) -> Iterator[Rate]:
-    """The same units down the side and along the top, and each worth 1 of itself."""
+    """The rates of a table with the same units on both axes, and 1 along its diagonal."""
     grid = grid.with_rows(list(filter(filled, grid.rows)) or grid.rows)
     if not 2 < grid.width == len(grid.rows):
         return

@@ -29,7 +29,7 @@ class Declared(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A reading that could surprise, and the line or the cell that it is about."""
+    """A remark on how the input was read, with the line or the cell that it is about."""
 
     text: str
     place: str = ""

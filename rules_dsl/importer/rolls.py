@@ -1,4 +1,4 @@
-"""Reads a table that stands under a die."""
+"""Reads the column of totals of a random table."""
 
 import re
 from itertools import pairwise
@@ -7,16 +7,17 @@ from math import inf
 from rules_dsl.importer.domains import without_thresholds
 from rules_dsl.importer.draft import DraftColumn, Input
 from rules_dsl.importer.findings import Findings, brief
+from rules_dsl.importer.names import OUTPUTS_OF_RANDOM
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.dice import Roll, read_totals
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
-from rules_dsl.syntax.grids.keys import Key, Stretch, key_of, stretches_of
+from rules_dsl.syntax.grids.keys import Interval, Key, intervals_of, key_of
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.printed import OTHER_DIE
 
 
 def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[DraftColumn, list[Input]]:
-    """The column of totals, under the dice that roll them. The prover finds what is amiss."""
+    """The column of totals, headed by its dice, and any input that a modifier needs."""
     column = grid.column(0)
     read = read_totals(column)
     if OTHER_DIE.fullmatch(grid.corner.text):
@@ -26,11 +27,11 @@ def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[DraftColu
             result = next((cell.text for cell in row[1:] if cell.text), "this row")
             hint = "Give it a total. If it goes on from the row above, join the two."
             findings.mistakes.report("gap", row[0].span, f"no roll gives {brief(result)}", hint)
-    _tell_of_run_in_rows(grid, read, findings)
+    _note_run_in_rows(grid, read, findings)
     keyed = [cell for cell, key in zip(column, read, strict=True) if key]
     keys = without_thresholds(list(filter(None, read)), keyed, findings)
     inputs: list[Input] = []
-    if stretches_of(keys):
+    if intervals_of(keys):
         roll, keys = _with_zero_read(roll, keys, keyed, findings)
         roll = _with_digits_read(roll, keys, grid.corner, findings)
         roll, inputs = _with_modifier(roll, keys, grid, findings)
@@ -39,37 +40,36 @@ def rolled_column(grid: Grid, roll: Roll, findings: Findings) -> tuple[DraftColu
     return DraftColumn(grid.corner, roll.dice, column, written, "keys"), inputs
 
 
-def _tell_of_run_in_rows(grid: Grid, keys: list[Key | None], findings: Findings) -> None:
-    """Where text was copied from a page, a missing row has often run into the one above it."""
+def _note_run_in_rows(grid: Grid, keys: list[Key | None], findings: Findings) -> None:
+    """Notes a missing row that seems to have run into the one above, as happens in copied text."""
     for row, (key, below) in zip(grid.body, pairwise(keys), strict=False):
-        if key and below and key.stretches and below.stretches:
-            missing = key.stretches[-1].high + 1
+        if key and below and key.intervals and below.intervals:
+            missing = key.intervals[-1].high + 1
             pattern = rf" 0?{missing}(?:[-–]\d+)?(?= [A-Z])"
-            if below.stretches[0].low > missing and (found := re.search(pattern, row[-1].text)):
+            if below.intervals[0].low > missing and (found := re.search(pattern, row[-1].text)):
                 findings.note(row[-1], f"The row for `{found[0].strip()}` seems to be in this one.")
 
 
 def _with_zero_read(
     roll: Roll, keys: list[Key], column: Row, findings: Findings
 ) -> tuple[Roll, list[Key]]:
-    """On a d10 or a d100, zero is the highest face if it comes last, and else the lowest."""
+    """Reads 0 on a d10 or a d100 as the highest face if it comes last, and else as the lowest."""
     if roll.modifier is not None or not re.fullmatch("1?d10+", roll.dice):
         return roll, keys
-    parts, last = stretches_of(keys), keys[-1]
+    parts, last = intervals_of(keys), keys[-1]
     if max(high for _, high in parts) >= roll.high:
         return roll, keys
-    if keys[1:] and last.stretches and last.stretches[-1].high == 0:
-        *before, (low, _) = last.stretches
-        highest = key_of(*before, Stretch(low or roll.high, roll.high))
+    if keys[1:] and last.intervals and last.intervals[-1].high == 0:
+        *before, (low, _) = last.intervals
+        highest = key_of(*before, Interval(low or roll.high, roll.high))
         findings.note(column[-1], f"The 0 in the last row is the die's {roll.high}.")
         is_understood = last.text == "0" or (last.text, roll.high) == ("00", 100)
         text = last.text if is_understood and roll.high <= 100 else highest.text
         return roll, [*keys[:-1], highest._replace(text=text)]
     if parts[0].low == 0 and parts[-1].high == roll.high - 1:
         counted = Roll(f"{roll.dice} - 1", 0, roll.high - 1, None, roll.other_words)
-        findings.note(
-            column[0], f"The rows run from 0 to {counted.high}, as `{counted.dice}` does."
-        )
+        message = f"The rows run from 0 to {counted.high}, as `{counted.dice}` does."
+        findings.note(column[0], message)
         return counted, keys
     return roll, keys
 
@@ -77,7 +77,7 @@ def _with_zero_read(
 def _with_digits_read(roll: Roll, keys: list[Key], header: GridCell, findings: Findings) -> Roll:
     """`d88`, `d46` and `d666` are read digit by digit, if their rows start at 11 or 111."""
     found = re.fullmatch("1?d([2-9]{2,3})", roll.dice)
-    if not found or roll.dice == "d66" or stretches_of(keys)[0].low != int("1" * len(found[1])):
+    if not found or roll.dice == "d66" or intervals_of(keys)[0].low != int("1" * len(found[1])):
         return roll
     scales = (" × 100", " × 10", "")[-len(found[1]) :]
     dice = " + ".join(f"d{sides}{scale}" for sides, scale in zip(found[1], scales, strict=True))
@@ -88,17 +88,16 @@ def _with_digits_read(roll: Roll, keys: list[Key], header: GridCell, findings: F
 def _with_modifier(
     roll: Roll, keys: list[Key], grid: Grid, findings: Findings
 ) -> tuple[Roll, list[Input]]:
-    """A modifier is an input. Books often leave it unsaid, but have an open or negative row."""
-    parts = stretches_of(keys)
+    """Makes an input of a modifier that the header states, or that rows out of range imply."""
+    parts = intervals_of(keys)
     first, last = parts[0], max(parts, key=lambda part: part.high)
-    is_implied = (first.low < 0 and first.high < roll.low) or (
-        last.high == inf and last.low > roll.high
-    )
+    goes_below = first.low < 0 and first.high < roll.low
+    is_implied = goes_below or (last.high == inf and last.low > roll.high)
     if roll.subtracts and (first.low, last.high) == (roll.low, roll.high):
-        return roll, []  # in `d6 - Weather`, the dash only parts the dice from a title
+        return roll, []  # in `d6 - Weather`, the dash only separates the dice from a title
     if roll.modifier is None and not is_implied:
         for cell, key in zip(grid.column(0), read_totals(grid.column(0)), strict=True):
-            if key and any(low <= roll.high < high < inf for low, high in key.stretches):
+            if key and any(low <= roll.high < high < inf for low, high in key.intervals):
                 findings.note(cell, f"`{roll.dice}` stops at {roll.high}. Is it the right die?")
         if roll.high < last.low <= last.high < inf and roll.dice != "d66":
             advice = f"head the column `{roll.dice} + modifier`, and import again"
@@ -107,7 +106,7 @@ def _with_modifier(
     if roll.high == inf or roll.dice == "d66":
         return roll, []
     name = column_name(roll.modifier or "")
-    if not spellings.is_name(name) or name in ("total", "braces"):
+    if not spellings.is_name(name) or name in OUTPUTS_OF_RANDOM:
         name = "modifier"
     while name in (column_name(cell.text) for cell in grid.header[1:]):
         name += "_added"

@@ -1,4 +1,4 @@
-"""Reads the rows that are no plain entries: group headings, blank keys, and rules of thumb."""
+"""Reads rows that are not plain entries: group headings, ditto marks, blank keys and remarks."""
 
 from collections import Counter
 from dataclasses import replace
@@ -27,18 +27,18 @@ def with_dittos_written_out(grid: Grid, findings: Findings) -> Grid:
 
 
 def with_groups_read(grid: Grid, findings: Findings) -> list[Grid]:
-    """Headings among the rows become a column, or tables of their own if the keys start afresh."""
+    """Turns group headings into a column, or into separate tables if the keys restart."""
     is_heading = shapes.heading_rows(grid)
     if not any(is_heading) or all(is_heading):
         return [grid]
     entries: list[tuple[GridCell, Row]] = []
     headings: Row = []
-    group = no_group = grid.corner.reading("")
+    group = no_group = grid.corner.derive("")
     for heading, run in groupby(zip(is_heading, grid.body, strict=True), lambda pair: pair[0]):
         rows = [row for _, row in run]
         if heading:
             headings += [row[0] for row in rows]
-            group = rows[0][0].reading(" – ".join(row[0].typed.rstrip(":") for row in rows))
+            group = rows[0][0].derive(" – ".join(row[0].typed.rstrip(":") for row in rows))
             findings.explained.update(row[0].span for row in rows[1:])
             continue
         is_indented = rows[0][0].is_indented
@@ -51,20 +51,17 @@ def with_groups_read(grid: Grid, findings: Findings) -> list[Grid]:
     named = listing([brief(cell.text) for cell in headings], most=3)
     if not any(name.text for name, _ in entries):
         findings.note(headings[0], f"{named} is kept as a note, and is no row.")
-        return [grid.with_rows([grid.header, *(row for _, row in entries)])]
+        return [grid.with_body(row for _, row in entries)]
     if keys and overlap(keys):
         findings.note(headings[0], f"The rows under {named} make a table each.")
-        return [
-            replace(
-                grid,
-                rows=[grid.header, *(row for _, row in run)],
-                title=": ".join(filter(None, [grid.title, name.text])),
-            )
-            for name, run in groupby(entries, lambda entry: entry[0])
-        ]
+        tables = []
+        for name, members in groupby(entries, lambda entry: entry[0]):
+            title = ": ".join(filter(None, [grid.title, name.text]))
+            tables.append(replace(grid.with_body(row for _, row in members), title=title))
+        return tables
     findings.note(headings[0], f"Headings among the rows go into a column `Group`: {named}.")
     counts = Counter(row[0].text.lower() for _, row in entries)
-    rows = [[*grid.header, grid.corner.reading("Group")]]
+    rows = [[*grid.header, grid.corner.derive("Group")]]
     for name, (first, *rest) in entries:
         if name.text and first.text and counts[first.text.lower()] > 1:
             first = first._replace(text=f"{name.text}: {first.text}")
@@ -78,16 +75,14 @@ def with_strays_as_notes(grid: Grid, findings: Findings) -> Grid:
         pairs = zip(grid.header[1:], row[1:], strict=True)
         said = [f"{title.text} {cell.typed}".strip() for title, cell in pairs if cell.typed]
         notes.append(f"{row[0].typed}: {', '.join(said)}" if said else row[0].typed)
-        message = (
-            f"{brief(row[0].text)} is no key. The row is kept as a note, which no lookup uses."
-        )
-        findings.note(row[0], message)
-    rows = [grid.header, *(row for row in grid.body if row[0] not in strays)]
-    return replace(grid, rows=rows, notes=tuple(notes))
+        outcome = "The row is kept as a note, which no lookup uses."
+        findings.note(row[0], f"{brief(row[0].text)} is no key. {outcome}")
+    grid = grid.with_body(row for row in grid.body if row[0] not in strays)
+    return replace(grid, notes=tuple(notes))
 
 
 def with_blank_keys_repeated(grid: Grid, findings: Findings) -> Grid:
-    """A blank key repeats the one above. So does a blank beside it, if a third key follows."""
+    """Fills blank keys from the row above: the first column, or two if a third key follows."""
     blanks = [row[0] for row in grid.body if not row[0].text]
     if not blanks or not grid.body[0][0].text:
         return grid

@@ -27,8 +27,8 @@ def are_distinct(column: Row) -> bool:
     return len({member_key(cell.text) for cell in column}) == len(column)
 
 
-def with_names_in_front(grid: Grid, findings: Findings) -> Grid:
-    """Where the first column holds figures that are facts about things, and look nothing up."""
+def with_names_before_data(grid: Grid, findings: Findings) -> Grid:
+    """Moves a column of names to the front, if the first holds data such as prices, not keys."""
     first, title = grid.column(0), grid.corner.text.lower()
     if not kinds_in(first) <= {"number", "amount", "dice"} or roll_in(title):
         return grid
@@ -36,14 +36,10 @@ def with_names_in_front(grid: Grid, findings: Findings) -> Grid:
     number, keys = next(named, 0), all_keys(first)
     if not number or any(key.is_range for key in keys):
         return grid
-    order = [key.stretches for key in keys]
+    order = [key.intervals for key in keys]
     is_in_order = order in (sorted(order), sorted(order, reverse=True))
-    is_sparse = not keys or domain_of(keys).is_sparse
-    if (
-        re.search("price|cost|weight|chance|frequency", title)
-        or (is_sparse and (number > 1 or not is_in_order))
-        or not keys
-    ):
+    is_data = re.search("price|cost|weight|chance|frequency", title) or not keys
+    if is_data or (domain_of(keys).is_sparse and (number > 1 or not is_in_order)):
         return _with_first(grid, number, findings)
     return grid
 
@@ -56,10 +52,7 @@ def _are_names(header: GridCell, column: Row) -> bool:
 def _with_first(grid: Grid, number: int, findings: Findings) -> Grid:
     title = grid.header[number]
     named = brief(title.text) if title.text else number + 1
-    findings.note(
-        title,
-        f"The column {named} comes first: it names the rows.",
-    )
+    findings.note(title, f"The column {named} comes first: it names the rows.")
     return grid.with_first(number)
 
 
@@ -86,7 +79,7 @@ def with_names_first(grid: Grid, findings: Findings, may_have_slips: bool) -> Gr
         if are_distinct([row[0] for row in rows]):
             example = next(row[0] for row, name in zip(rows, first, strict=True) if row[0] != name)
             findings.note(example, f"Rows of one name are told apart, as in {brief(example.text)}.")
-            return grid.with_rows([grid.header, *rows])
+            return grid.with_body(rows)
     # One name twice among many is a mistake, which the compiler will report.
     return grid if are_mostly_names and may_have_slips else None
 
@@ -106,7 +99,7 @@ def member_column(header: GridCell, column: Row, findings: Findings) -> DraftCol
 
 
 def _as_member(text: str) -> str:
-    """A key cell reads some spellings as a list, a range or a keyword."""
+    """Quotes a name that a key cell would read as a list, a range or a keyword."""
     text = re.sub(r"\.{2,}", "…", text)
     is_keyword = cells.plain(text).lower() in ("any", "otherwise", "-")
     is_figures = spellings.is_range(text) or cells.is_list_of_figures(cells.plain(text))
@@ -114,22 +107,21 @@ def _as_member(text: str) -> str:
 
 
 def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:
-    members = member_column(grid.corner, grid.column(0), context.findings)
+    findings = context.findings
+    members = member_column(grid.corner, grid.column(0), findings)
     numbers = [cell for cell in members.cells if kind_of(cell) in ("number", "amount", "dice")]
     if 2 * len(numbers) > len(members.cells):
         message = f"{brief(numbers[0].text)} and the keys below it become names, not values."
         how = by_command("add `--members HEADER`", "choose it under “Names from”")
         other = f" If another column names the rows, {how}."
-        context.findings.note(numbers[0], message + (other if grid.width > 1 else ""))
+        findings.note(numbers[0], message + (other if grid.width > 1 else ""))
         for cell in (cell for cell in members.cells if is_mistyped_number(cell.text)):
             message = f"`{cell.text}` has a letter among its digits"
-            context.findings.mistakes.report(
-                "cell", cell.span, message, "Mend it, and import again."
-            )
+            findings.mistakes.report("cell", cell.span, message, "Mend it, and import again.")
     for row in grid.body if grid.width > 1 else ():
         if not filled(row[1:]):
             message = f"Nothing stands beside {brief(row[0].text)}. It is a member, and no heading."
-            context.findings.note(row[0], message)
+            findings.note(row[0], message)
     names = [grid.corner.text, grid.title, grid.heading]
     if kind == "record" and len(grid.body) == 1:
         names = [grid.title, grid.heading, members.texts[0]]
@@ -137,7 +129,7 @@ def named_rows(grid: Grid, kind: Kind, context: Context) -> Draft:
 
 
 def bands(grid: Grid, context: Context, is_asked_for: bool) -> Draft | None:
-    """Names, each with a range that starts where the last one ends. A slip is then a mistake."""
+    """Bands, if a column has ranges that mostly adjoin. The checker reports those that do not."""
     numbers = range(1, grid.width)
     fitting = (n for n in numbers if _makes_bands(grid.column(n), is_asked_for, context.findings))
     figures = (n for n in numbers if is_asked_for and _holds_figures(grid.column(n)))
@@ -159,15 +151,11 @@ def _holds_figures(column: Row) -> bool:
 
 
 def _are_ceilings(column: Row) -> bool:
-    """Rows of `up to` are made for bands, and leave no gap even between amounts."""
+    """Whether the rows say `up to`, which leaves no gap even between amounts."""
     *upper, last = (cell.text.lower() for cell in column)
     is_closed = last.startswith(("up to", "otherwise", "over", ">"))
-    return (
-        bool(upper)
-        and is_closed
-        and all(text.startswith("up to") for text in upper)
-        and _holds_figures(column)
-    )
+    are_limits = bool(upper) and all(text.startswith("up to") for text in upper)
+    return are_limits and is_closed and _holds_figures(column)
 
 
 def _makes_bands(column: Row, is_asked_for: bool, findings: Findings) -> bool:
@@ -176,19 +164,17 @@ def _makes_bands(column: Row, is_asked_for: bool, findings: Findings) -> bool:
     read = read_keys(column)
     keyed = [cell for cell, key in zip(column, read, strict=True) if key]
     keys = without_thresholds(list(filter(None, read)), keyed, Findings())
-    if len(keyed) < max(len(filled(column)), len(column) - 1) or any(k.stretches[1:] for k in keys):
+    if len(keyed) < max(len(filled(column)), len(column) - 1) or any(k.intervals[1:] for k in keys):
         return False
-    parts, step = [part for key in keys for part in key.stretches], step_of(keys)
+    parts, step = [part for key in keys for part in key.intervals], step_of(keys)
     meet = sum(b.low == a.high + step or a.low == b.high + step for a, b in pairwise(parts))
     meet += len(parts) < len(keys)  # `otherwise`
     if not (any(key.is_range for key in keys) and meet > 0 and 3 * meet >= len(column) - 1):
         return False
-    are_targets = all(key and key.stretches and key.stretches[0].high == inf for key in read)
+    are_targets = all(key and key.intervals and key.intervals[0].high == inf for key in read)
     if are_targets and not is_asked_for and parts[0].low not in (0, 1):
-        how = how_to("as", "bands")
-        findings.note(
-            column[0], f"Each row keeps its own range. If it ends where the next starts, {how}."
-        )
+        how = f"If it ends where the next starts, {how_to('as', 'bands')}."
+        findings.note(column[0], f"Each row keeps its own range. {how}")
         return False
     return True
 

@@ -1,4 +1,4 @@
-"""Reads a column that is no key: as values, as two columns of them, or as the text that it is."""
+"""Reads a column other than a key: as values, as several columns of values, or as text."""
 
 import re
 from collections.abc import Callable
@@ -14,13 +14,7 @@ from rules_dsl.importer.numbers import is_series, spelled
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row
-from rules_dsl.syntax.grids.spellings import (
-    UNIT_BEFORE_NUMBER,
-    kind_of,
-    kinds_in,
-    value_in,
-    value_of,
-)
+from rules_dsl.syntax.grids.spellings import kind_of, kinds_in, value_in, value_of
 from rules_dsl.syntax.printed import LONGEST_VALUE, ORDINAL
 
 _STATED_TYPE = re.compile(r"(.*?) ?: ?((?:text|whole|number|percent|flag|code|dice)\??)")
@@ -32,7 +26,7 @@ _MOST_UNITS_SHOWN = 5
 
 
 class Context(NamedTuple):
-    """What every reading of one import needs."""
+    """The state that all the tables of one import share."""
 
     findings: Findings
     measures: Measures
@@ -48,18 +42,18 @@ _Parts = list[tuple[GridCell, Row]]
 def _parts(
     header: GridCell, titles: list[str], column: Row, pieces: dict[GridCell, list[str]]
 ) -> _Parts:
-    """The first part keeps the footnote marks, and the cells that hold nothing."""
+    """One column for each title. The first keeps the footnote marks and the empty cells."""
     first, *others = titles
     kept = [cell._replace(text=pieces[cell][0]) if cell in pieces else cell for cell in column]
     parts = [(header._replace(text=first), kept)]
     for number, title in enumerate(others, 1):
         texts = [pieces[cell][number] if cell in pieces else "" for cell in column]
-        parts.append((header.reading(title), list(map(GridCell.reading, column, texts))))
+        parts.append((header.derive(title), list(map(GridCell.derive, column, texts))))
     return parts
 
 
 def _slashed(header: GridCell, column: Row) -> _Parts:
-    """`3/6` under `Armour/Hits`, or `20/60` under `Range (near/far)`. `Cost/day` is a rate."""
+    """Splits `3/6` under `Armour/Hits`, or `20/60` under `Range (near/far)`, but no `Cost/day`."""
     bracket = _IN_BRACKETS.fullmatch(header.text)
     titles = [title.strip() for title in (bracket[2] if bracket else header.text).split("/")]
     pieces = {cell: [part.strip() for part in cell.text.split("/")] for cell in _given(column)}
@@ -79,13 +73,13 @@ def _slashed(header: GridCell, column: Row) -> _Parts:
 
 
 def _dice_then_word(header: GridCell, column: Row) -> _Parts:
-    """`1d6 crushing`. More words, as in `1d6 per level`, may change what the dice mean."""
+    """Splits `1d6 crushing`, but not `1d6 per level`, where the words change the meaning."""
     pieces = {}
     for cell in _given(column):
         found = _DICE_THEN_WORD.fullmatch(cell.text) if len(cell.text) < LONGEST_VALUE else None
         is_alone = found is None or kind_of(cell) == "dice"
         pieces[cell] = list(found.groups()) if found and not is_alone else [cell.text, ""]
-    kinds = [kind_of(cell.reading(texts[0])) for cell, texts in pieces.items()]
+    kinds = [kind_of(cell.derive(texts[0])) for cell, texts in pieces.items()]
     has_words = any(w and k == "dice" for (_, w), k in zip(pieces.values(), kinds, strict=True))
     if not has_words or not set(kinds) <= {"dice", "number"}:
         return []
@@ -94,14 +88,14 @@ def _dice_then_word(header: GridCell, column: Row) -> _Parts:
 
 
 def _value_in_brackets(header: GridCell, column: Row) -> _Parts:
-    """`16 (+3)` and `7 (2d6)`."""
+    """Splits `16 (+3)` and `7 (2d6)`."""
     pieces = {}
     for cell in _given(column):
         found = _IN_BRACKETS.fullmatch(cell.text) if len(cell.text) < LONGEST_VALUE else None
         if found is None or not all(value_in(part) for part in found.groups()):
             return []
         pieces[cell] = list(found.groups())
-    inner = [cell.reading(texts[1]) for cell, texts in pieces.items()]
+    inner = [cell.derive(texts[1]) for cell, texts in pieces.items()]
     is_signed = all(cells.plain(cell.text)[0] in "+-0" for cell in inner)
     what = "dice" if kinds_in(inner) == {"dice"} else "modifier" if is_signed else "in brackets"
     return _parts(header, [header.text, f"{header.text} {what}".strip()], column, pieces)
@@ -125,8 +119,8 @@ def read_column(
         stated.stated = found[2]
         return [stated]
     is_whole = not _given(column) or any(cell.stacks_numbers for cell in column)
-    for reading in () if is_whole else splits:
-        if parts := reading(header, column):
+    for split in () if is_whole else splits:
+        if parts := split(header, column):
             titles = listing([f"`{title.text}`" for title, _ in parts])
             example = _given(column)[0]
             context.findings.note(example, f"{brief(example.text)} is split into {titles}.")
@@ -145,12 +139,12 @@ def _one_column(header: GridCell, column: Row, context: Context) -> DraftColumn:
     values = {cell: value for cell, value in read.items() if value}
     words = [cell for cell in given if cell not in values]
     if not values or words:
-        _tell_of_words(header, words, values, context)
+        _note_words(header, words, values, context)
         return text_column(header, column)
     if reason := _doubt(values, context.measures):
         context.findings.note(given[0], f"{brief(header.text)} is text: {reason}")
         return text_column(header, column)
-    _tell_of_readings(values, context)
+    _note_readings(values, context)
     written = [c.text if _is_ordinal(c.text) else values.get(c, c.text) for c in column]
     return DraftColumn(header, title, column, written, "values")
 
@@ -166,7 +160,7 @@ def _sign_for_unit(given: Row) -> str:
     return signs.pop() if len(signs) == 1 else ""
 
 
-def _tell_of_words(
+def _note_words(
     header: GridCell, words: Row, values: dict[GridCell, str], context: Context
 ) -> None:
     figures = [value for value in values.values() if value.lower() not in ("yes", "no")]
@@ -174,7 +168,7 @@ def _tell_of_words(
     note = context.findings.note
     if unsure := next((cell for cell in words if _why_unsure(cell)), None):
         note(unsure, f"{brief(header.text)} is text: {brief(unsure.text)} {_why_unsure(unsure)}.")
-    elif len(figures) >= len(words) > 0 and context.measures.compare(units):
+    elif len(figures) >= len(words) > 0 and context.measures.are_comparable(units):
         message = f"{brief(header.text)} is text, because {brief(words[0].text)} is not a value."
         how = "For values, put a dash there and its words in a note, and take `: text` away."
         note(words[0], f"{message} {how}")
@@ -186,11 +180,8 @@ def _why_unsure(cell: GridCell) -> str:
     if re.fullmatch(r"[\d.]+[Ee]\d+", text):
         return "may be a code or a number. For the number, write out its digits"
     if cell.stacks_numbers or re.fullmatch(r"[-+−\d/]+(?:[ /][-+−\d/]+)+", text):
-        one = (
-            ""
-            if cell.stacks_numbers or not value_in(spelled(text, "point") or "")
-            else (" For one, take out its spaces.")
-        )
+        could_be_one = not cell.stacks_numbers and value_in(spelled(text, "point") or "")
+        one = " For one, take out its spaces." if could_be_one else ""
         return f"may be several numbers.{one} For several, give each a column"
     if value_in(spelled(text, "comma") or ""):
         return f"may be a list. For a decimal comma, {how_to('decimal', 'comma')}"
@@ -208,7 +199,7 @@ def _doubt(values: dict[GridCell, str], measures: Measures) -> str:
     if same := next((v for v in values.values() if re.fullmatch(r"(\d+)[-–−]\1", v)), None):
         return f"`{same}` is no range."
     units = list(dict.fromkeys(u for value in values.values() for u in spellings.units(value)))
-    if not measures.compare(units):
+    if not measures.are_comparable(units):
         named = listing([f"`{unit}`" for unit in units], most=_MOST_UNITS_SHOWN)
         base, *others = units[:_MOST_UNITS_SHOWN]
         sizes = ", ".join(f"{unit} = … {base}" for unit in others)
@@ -218,7 +209,7 @@ def _doubt(values: dict[GridCell, str], measures: Measures) -> str:
 
 
 def _is_no_fraction(text: str) -> bool:
-    """Whoever means a fraction writes it in its lowest terms, and below one."""
+    """Whether `a/b` is an unlikely fraction: not in lowest terms, or not between 0 and 1."""
     found = _SLASHED.search(text)
     if found is None:
         return False
@@ -226,10 +217,10 @@ def _is_no_fraction(text: str) -> bool:
     return gcd(above, below) > 1 or above >= below or above == 0
 
 
-def _tell_of_readings(values: dict[GridCell, str], context: Context) -> None:
-    note, (first, *_, last) = context.findings.note, [*values, next(reversed(values))]
+def _note_readings(values: dict[GridCell, str], context: Context) -> None:
+    note, first, last = context.findings.note, next(iter(values)), next(reversed(values))
     for cell, value in values.items():
-        if UNIT_BEFORE_NUMBER.fullmatch(cell.text) or ORDINAL.search(cell.text):
+        if spellings.UNIT_BEFORE_NUMBER.fullmatch(cell.text) or ORDINAL.search(cell.text):
             note(cell, f"{brief(cell.text)} is read as `{value}`, and so on.")
             break
         if cell.typed.startswith(cell.text) and re.match(r"[1-9]\d{0,2}\.\d{3}\b", value):

@@ -12,7 +12,7 @@ from rules_dsl.importer.foreign_dice import dice_of
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grids import spellings
 from rules_dsl.syntax.grids.grid import Grid, GridCell
-from rules_dsl.syntax.grids.keys import Stretch
+from rules_dsl.syntax.grids.keys import Interval
 from rules_dsl.syntax.grids.spellings import is_range, kinds_in, value_of
 
 _CHANCE = re.compile(r"(?:chance|probability|frequency|likelihood|odds)s?\b|%$", re.IGNORECASE)
@@ -27,7 +27,7 @@ def _weight(cell: GridCell) -> Fraction | None:
 
 
 def _column_of_weights(grid: Grid) -> int | None:
-    """Beside other figures, a weight is more likely that of the thing itself."""
+    """The column of chances. `Weight` counts only if no other column holds figures."""
     figures = [n for n in range(grid.width) if "words" not in kinds_in(grid.column(n))]
     for number in figures if grid.width > len(figures) else ():
         title = grid.header[number].text
@@ -37,23 +37,21 @@ def _column_of_weights(grid: Grid) -> int | None:
     return None
 
 
-def tell_of_weights(grid: Grid, findings: Findings) -> None:
+def note_weights(grid: Grid, findings: Findings) -> None:
     number = _column_of_weights(grid)
     if number is None or not grid.body[1:]:
         return
-    if _CHANCE.match(grid.header[number].text) or all(
-        c.text.isdecimal() for c in grid.column(number)
-    ):
-        title, how = grid.header[number], how_to("as", "random")
+    title, how = grid.header[number], how_to("as", "random")
+    if _CHANCE.match(title.text) or all(cell.text.isdecimal() for cell in grid.column(number)):
         findings.note(title, f"If {brief(title.text)} says how often each row comes up, {how}.")
 
 
-def totals_for(weights: list[int]) -> list[Stretch]:
-    return [Stretch(low + 1, high) for low, high in pairwise([0, *accumulate(weights)])]
+def totals_for(weights: list[int]) -> list[Interval]:
+    return [Interval(low + 1, high) for low, high in pairwise([0, *accumulate(weights)])]
 
 
 def under_one_die(grid: Grid, findings: Findings) -> Grid | None:
-    """Each row gets as many faces as its weight. Chances must come to a certainty."""
+    """Replaces the weights with totals of one die. Chances that miss 100% leave a gap."""
     number = _column_of_weights(grid)
     if number is None:
         return None

@@ -103,10 +103,8 @@ class RuleText:
             yield text, Origin(draft, column, cell)
         if draft.needs_otherwise:
             text = "" if column.holds == "keys" else "–"
-            yield (
-                "otherwise" if column is draft.columns[0] else text,
-                Origin(draft, None, draft.grid.corner),
-            )
+            text = "otherwise" if column is draft.columns[0] else text
+            yield text, Origin(draft, None, draft.grid.corner)
 
     def _piece(self, piece: Piece) -> str:
         if isinstance(piece, str):
@@ -124,9 +122,7 @@ def _could_pass_for_values(column: DraftColumn) -> bool:
     texts = [text for text in map(cells.plain, column.texts) if not cells.is_empty(text)]
     return (
         all(text.lower() == "none" for text in texts)
-        or any(
-            cells.must_be_literal(text) or text[0] == "=" or spellings.parts(text) for text in texts
-        )
+        or any(cells.must_be_literal(t) or t[0] == "=" or spellings.parts(t) for t in texts)
         or any(re.match(r"\*\*|[dD]\d", text) for text in column.texts)
     )
 
@@ -155,7 +151,7 @@ def _head(named: Named) -> str:
 
 
 def _notes(draft: Draft) -> Iterator[str]:
-    """A key, a value or a header cannot bear a footnote mark, so the footnote names it."""
+    """The table's notes and footnotes. Only text keeps its mark, so a footnote names the others."""
     places: dict[str, list[str]] = {}
     for column in draft.columns:
         if column.header.mark:

@@ -32,6 +32,7 @@ def capabilities_of(client: types.ClientCapabilities) -> Capabilities:
         formats = stated(name)
         return bool(formats) and formats[0] == types.MarkupKind.Markdown
 
+    watching = stated("did_change_watched_files.dynamic_registration", client.workspace)
     return Capabilities(
         markdown_in_hovers=prefers_markdown("hover.content_format"),
         markdown_in_completions=prefers_markdown("completion.completion_item.documentation_format"),
@@ -41,7 +42,5 @@ def capabilities_of(client: types.ClientCapabilities) -> Capabilities:
         nested_symbols=bool(stated("document_symbol.hierarchical_document_symbol_support")),
         symbol_kinds=stated("document_symbol.symbol_kind.value_set") or _FIRST_SYMBOL_KINDS,
         item_kinds=stated("completion.completion_item_kind.value_set") or _FIRST_ITEM_KINDS,
-        watches_files=bool(
-            stated("did_change_watched_files.dynamic_registration", client.workspace)
-        ),
+        watches_files=bool(watching),
     )

@@ -34,7 +34,7 @@ def header_name(text: str) -> str:
 
 def purpose(place: Place) -> Purpose | None:
     index, block, owner = place.index, place.block, place.owner
-    node = index.semantic_model.nodes.get(owner)
+    node = index.nodes.get(owner)
     if block is None or not isinstance(node, tree.Tabular):
         return None
     if node.kind in SET_KINDS and place.column == 0:
@@ -63,7 +63,7 @@ def purpose(place: Place) -> Purpose | None:
 def _set_named(
     place: Place, stated: tree.TypeName | None, name: str, type: Type | None
 ) -> Type | None:
-    """While a cell is half typed, its column has no type, but may well name a set."""
+    """The column's type, or while a half-typed cell hides that, the set that the header names."""
     named = place.index.declared(stated.base.span.text if stated else name)
     is_set = named and place.index.kind(named.name) in SET_KINDS
     return named.type if named and is_set and not set_in(type) else type

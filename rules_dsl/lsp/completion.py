@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.cells import header_name, item_at, purpose
-from rules_dsl.lsp.place import Path, Place, beginning, paths_in
+from rules_dsl.lsp.place import Path, Place, paths_in, with_prefix
 from rules_dsl.lsp.symbols import Symbol, set_in
 from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.types import FLAG, Type, strip_optional
@@ -39,7 +39,7 @@ class Offer(NamedTuple):
 
 
 class Completion(NamedTuple):
-    """The offers replace `typed`. If they are `cut_short`, typing on may bring up others."""
+    """The offers replace `typed`. If the list is `cut_short`, typing more may bring up others."""
 
     typed: Span
     offers: list[Offer]
@@ -58,7 +58,7 @@ def complete(place: Place) -> Completion:
     else:
         start, offers = _in_code(place)
     typed = Span(source, start, offset)
-    offers = _once(offers)
+    offers = _unique(offers)
     cut_short = len(offers) > _MOST_OFFERS
     if cut_short:
         key = member_key(typed.text.lstrip('"'))
@@ -66,7 +66,7 @@ def complete(place: Place) -> Completion:
     return Completion(typed, offers, cut_short)
 
 
-def _once(offers: list[Offer]) -> list[Offer]:
+def _unique(offers: list[Offer]) -> list[Offer]:
     first: dict[str, Offer] = {}
     for offer in offers:
         first.setdefault(offer.text, offer)
@@ -107,9 +107,9 @@ def _in_cell(place: Place) -> list[Offer]:
 
 
 def _headers(place: Place) -> list[Offer]:
-    """A table's inputs head its keys, and an `amend` uses the headers of what it changes."""
+    """Headers to offer: a table's inputs, or for an `amend`, the headers of its target."""
     assert place.block
-    index, target = place.index, place.index.semantic_model.nodes.get(place.owner)
+    index, target = place.index, place.index.nodes.get(place.owner)
     inputs = index.inputs(place.owner) if place.kind == "table" else []
     offers = [Offer(spoken(given.name).capitalize(), given) for given in inputs]
     if place.kind == "amend" and isinstance(target, tree.Tabular):
@@ -121,7 +121,7 @@ def _headers(place: Place) -> list[Offer]:
 
 
 def _in_quotes(place: Place) -> tuple[int, list[Offer]]:
-    """Only a member can be foreseen in quoted text."""
+    """Where the completion starts, and the offers, inside quotes. Only members are offered."""
     starts = [token.span.start for token in place.tokens if token.span.start < place.offset]
     path = _gap_at(place, starts[-1])[1] if starts else ()
     if path and isinstance(path[-1], tree.Missing):
@@ -154,7 +154,7 @@ def _in_code(place: Place) -> tuple[int, list[Offer]]:
 
 
 def _gap_at(place: Place, offset: int) -> tuple[set[str], Path]:
-    """What the grammar allows at the offset, and the way to a value or a name that stood there."""
+    """The terminals allowed at the offset, and the path to a placeholder parsed there."""
     if not place.start:
         return set(), ()
     before = place.tokens_before(offset)
@@ -185,14 +185,14 @@ def _offers_at(place: Place, offset: int) -> list[Offer]:
 
 
 def _names(place: Place, path: Path) -> list[Offer]:
-    """Where only a name can stand. Nothing is offered for a new one."""
+    """The offers where only a name can stand. There are none for a new name."""
     index, parent, word = place.index, path[-2], path[-1]
     if isinstance(parent, tree.Dot):
         offers, typed = _named(place.after_dot(path[:-1])), f"{parent.base.span.text}."
         return [Offer(text.removeprefix(typed), symbol) for text, symbol in offers]
     if isinstance(parent, tree.Rolled):
         given = {name.text for name, _ in parent.rolls}
-        rolls = [roll for roll in beginning(word.text, place.rolls()) if roll.name not in given]
+        rolls = [roll for roll in with_prefix(word.text, place.rolls()) if roll.name not in given]
         ending = "" if word.text else " = "
         return [Offer(roll.name.removeprefix(word.text) + ending, roll) for roll in rolls]
     if isinstance(parent, tree.Change):
@@ -242,10 +242,9 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
         for name in BUILTINS
         if name not in vocabulary.STATISTICS or place.start == "scenario"
     ]
-    # The rolls of `blow` come after its dot.
-    names = [
-        s for n, s in place.names.items() if "." not in n or n.split(".")[0] not in place.names
-    ]
+    # A name such as `blow.hit` is offered only after `blow.`.
+    scope = place.names
+    names = [s for name, s in scope.items() if "." not in name or name.split(".")[0] not in scope]
     names += [*index.declarations("value"), *index.declarations(*CALLABLE_KINDS, "record")]
     names = sorted([*names, *functions], key=lambda symbol: not _fits(symbol.type, expected))
     offers = _argument_names(place, path) + _named(names) + keywords
@@ -254,11 +253,7 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
 
 
 def _fits(type: Type | None, expected: Type | None) -> bool:
-    return (
-        type is not None
-        and expected is not None
-        and strip_optional(type) == strip_optional(expected)
-    )
+    return bool(type and expected and strip_optional(type) == strip_optional(expected))
 
 
 def _argument_names(place: Place, path: Path) -> list[Offer]:
@@ -273,7 +268,7 @@ def _argument_names(place: Place, path: Path) -> list[Offer]:
 
 
 def _any_member(place: Place) -> list[Offer]:
-    """A member that is quoted, or in two sets, needs the name of its set in front."""
+    """Every member, with its set in front if it is quoted or belongs to two sets."""
     index = place.index
     sets = [index.members(symbol.name) for symbol in index.declarations(*SET_KINDS)]
     owners = Counter(key for members in sets for key in members)

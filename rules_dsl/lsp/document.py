@@ -10,7 +10,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.layout import Line, lines, nested
 from rules_dsl.syntax.parser import parse_declaration
 from rules_dsl.syntax.pipes import is_separator, split_row
-from rules_dsl.syntax.recovery import Unheard
+from rules_dsl.syntax.recovery import IgnoredProblems
 
 _INSERTED = re.compile(r"\{\{|\{([^{}]*)")
 
@@ -19,12 +19,11 @@ class Block:
     """A line at the margin with those below it."""
 
     def __init__(self, head: Line) -> None:
-        self.head, self.body = head, head.body
-        self.extent = head.span.through((head.body or [head])[-1].span)
+        self.head, self.body, self.extent = head, head.body, head.extent
 
     @cached_property
     def node(self) -> tree.Declaration:
-        return parse_declaration(self.head, Unheard(), forgiving=True)
+        return parse_declaration(self.head, IgnoredProblems(), forgiving=True)
 
     @property
     def kind(self) -> str:
@@ -32,7 +31,7 @@ class Block:
 
     @property
     def name(self) -> tree.Name | None:
-        """What it goes by, which is its title if it has no name."""
+        """The declaration's name, or its title if it has no name."""
         node, title = self.node, self.node.title
         name = node.rule if isinstance(node, tree.Play) else tree.name_of(node)
         if name is None and title:
@@ -52,7 +51,7 @@ class Block:
 
     @cached_property
     def headers(self) -> list[tree.Cell]:
-        """As typed, since a half-typed row is not in the tree."""
+        """The header cells, read from the text, since a half-typed row is not in the tree."""
         rows = [split_row(row) or [tree.Cell(row, "")] for row in self.header_rows]
         return [row[0] for row in rows] if self.node.sideways or not rows else rows[0]
 

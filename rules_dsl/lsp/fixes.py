@@ -1,6 +1,6 @@
 """The fixes for a mistake: those of its diagnostic, and its table as the importer reads it.
 
-Unless it keeps an earlier meaning, each is offered only if the checker agrees, which costs a check.
+Except for migrations, each fix is tried with the checker before it is offered.
 """
 
 import re
@@ -20,23 +20,20 @@ from rules_dsl.model.ruleset import Measure
 from rules_dsl.project.files import Reader, resolved
 from rules_dsl.syntax import tree
 
-# A table may be read rightly and still have these, if the book has them.
+# Errors that a correctly imported table can inherit from the book.
 _IN_THE_BOOK = ("gap", "overlap")
 
 
 def quick_fixes(workspace: Workspace, path: Path, problem: Diagnostic) -> list[Fix]:
-    """For a problem in the ruleset of this file."""
-    own = [
-        fix for fix in problem.fixes if fix.keeps_meaning or _mends(workspace, path, problem, fix)
-    ]
-    is_one_word = (
-        own and not problem.migration and all("\n" not in f.span.text + f.text for f in own)
-    )
-    return own + ([] if is_one_word else _from_importer(workspace, path, problem))
+    """The fixes for a problem in the ruleset that this file belongs to."""
+    own = [f for f in problem.fixes if f.keeps_meaning or _mends(workspace, path, problem, f)]
+    if own and not problem.migration and all("\n" not in fix.span.text + fix.text for fix in own):
+        return own
+    return own + _from_importer(workspace, path, problem)
 
 
 def _mends(workspace: Workspace, path: Path, problem: Diagnostic, fix: Fix) -> bool:
-    """An edit that only makes way for another mistake in its place is no help."""
+    """Whether the fix removes the problem without causing another in its place."""
     for left in _problems_after(workspace, path, fix):
         is_another_gap = left.code == problem.code == "gap" and left.message != problem.message
         is_there = _is_in(left, fix) or (left.code == "syntax" and left.line == problem.line)
@@ -57,12 +54,12 @@ def _from_importer(workspace: Workspace, path: Path, problem: Diagnostic) -> lis
 
 @lru_cache(maxsize=4)
 def _mended(workspace: Workspace, index: Index, path: Path, table: Span) -> Sequence[Fix]:
-    """A pasted table has many mistakes, and they all have this one fix."""
+    """The fix that imports the table again. Cached, since all its many errors share it."""
     block = workspace.document(resolved(table.source.path)).block_at(table.start)
     own = block.name.text if block and block.name and block.extent.start == table.start else ""
     measures = [item for item in index.checked.values() if isinstance(item, Measure)]
     units = [[unit for unit, _ in measure.type.units] for measure in measures]
-    declared = Declared(index.semantic_model.nodes.keys() - {own}, units)
+    declared = Declared(index.nodes.keys() - {own}, units)
     try:
         imported = mend_table(Source("", table.text), declared=declared)
     except RulesError:
@@ -98,20 +95,14 @@ def _table_at(document: Document, offset: int) -> Span | None:
 
 
 def _problems_after(workspace: Workspace, path: Path, fix: Fix) -> list[Diagnostic]:
-    """Those of the file that the fix changes, and a circle of files, wherever it closes."""
+    """The diagnostics after the fix: those of its file, and any cycle of files."""
     source, start, end = fix.span
     file = resolved(source.path)
     mended = {file: source.text[:start] + fix.text + source.text[end:]}
     analysis = Reader(workspace.texts | mended).check(workspace.check(path).root)
-    names = {
-        name for name in {left.file for left in analysis.diagnostics} if resolved(name) == file
-    }
-    is_assembled = analysis.draft is not None
-    return [
-        left
-        for left in analysis.diagnostics
-        if left.file in names or (left.code == "cycle" and not is_assembled)
-    ]
+    found, is_assembled = analysis.diagnostics, analysis.draft is not None
+    names = {name for name in {left.file for left in found} if resolved(name) == file}
+    return [d for d in found if d.file in names or (d.code == "cycle" and not is_assembled)]
 
 
 def _is_in(problem: Diagnostic, fix: Fix) -> bool:

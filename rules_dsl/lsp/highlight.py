@@ -3,19 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
+from pygments import token as pygments
 from pygments.lexer import Lexer
-from pygments.token import (
-    Comment,
-    Generic,
-    Keyword,
-    Name,
-    Number,
-    Operator,
-    Punctuation,
-    String,
-    Text,
-    _TokenType,
-)
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.lsp.document import insertions
@@ -25,7 +15,8 @@ from rules_dsl.syntax.layout import lines
 from rules_dsl.syntax.pipes import is_separator, split_row
 from rules_dsl.syntax.tokens import Token, scan
 
-_Pieces = Iterator[tuple[Span, _TokenType]]
+_Colour = pygments._TokenType
+_Pieces = Iterator[tuple[Span, _Colour]]
 _OPERAND_ENDS = ("NAME", "ATOM", "MEMBER", "RPAR", "RSQB")
 _PUNCTUATION = ("(", ")", "[", "]", ",", ":", ".")
 
@@ -38,12 +29,12 @@ class RulesLexer(Lexer):
     filenames: ClassVar[Any] = ["*.rules"]
     mimetypes: ClassVar[Any] = ["text/x-rules"]
 
-    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
+    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _Colour, str]]:
         # The compiler would drop these two, and with them the offsets would shift.
         source = Source("", text.replace("\r", " ").replace("\ufeff", "\u200b"))
         at = 0
         for span, colour in _pieces(source):
-            # A faulty stretch, such as `1-5`, overlaps the tokens that it is made of.
+            # An error token, such as `1-5`, overlaps the tokens that it is made of.
             for end, kind in ((span.start, Text), (span.end, colour)):
                 if end > at:
                     yield at, kind, text[at:end]
@@ -63,18 +54,15 @@ def _pieces(source: Source) -> _Pieces:
         elif line.kind == "comment":
             yield line.span, Comment.Single
         elif line.kind == "code":
-            row_number = 0
-            words = (token.text for token in line.tokens if token.text not in vocabulary.PREFIXES)
-            first = next(words, "")
-            is_random = first == "random"
-            counts = first == "repeat" and _is_keyword(line.tokens, 0)
+            row_number, is_random = 0, line.keyword == "random"
+            counts = line.keyword == "repeat" and _is_keyword(line.tokens, 0)
             yield from _code(line.span, line.tokens, is_line=True, counts=counts)
 
 
 def _code(
     span: Span, tokens: Sequence[Token], is_line: bool = False, counts: bool = False
 ) -> _Pieces:
-    """Where the code `counts` rounds or rolls, `times` and `until` can be keywords."""
+    """Colours tokens. With `counts`, `times` and `until` can be keywords."""
     at, follows_value = span.start, False
     for number, token in enumerate(tokens):
         yield from _comments(Span(span.source, at, token.span.start))
@@ -92,7 +80,7 @@ def _code(
 
 
 def _comments(gap: Span) -> _Pieces:
-    """Only spaces and comments lie between tokens."""
+    """The comments in the gap between two tokens."""
     start = gap.start
     for line in gap.text.split("\n"):
         if "#" in line:
@@ -111,16 +99,15 @@ def _is_keyword(tokens: Sequence[Token], at: int) -> bool:
     return leads and tokens[at].text in vocabulary.KEYWORDS and _text_at(tokens, at + 1) != "="
 
 
-def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
+def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _Colour:
     token, before, after = tokens[at], _text_at(tokens, at - 1), _text_at(tokens, at + 1)
     if token.text in _PUNCTUATION:
         return Punctuation
+    follows_declaration = before in vocabulary.DECLARATIONS and _is_keyword(tokens, at - 1)
     match token.kind:
         case "NAME" if is_line and _is_keyword(tokens, at):
             return Keyword
-        case "NAME" if (
-            is_line and before in vocabulary.DECLARATIONS and _is_keyword(tokens, at - 1)
-        ):
+        case "NAME" if is_line and follows_declaration:
             return Name.Function
         case "NAME" if before == ".":
             return Name.Attribute
@@ -141,7 +128,7 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _TokenType:
             return Operator.Word if token.text[0].isalpha() else Operator
 
 
-def _text(span: Span, colour: _TokenType, counts: bool = False) -> _Pieces:
+def _text(span: Span, colour: _Colour, counts: bool = False) -> _Pieces:
     at = span.start
     for inside in insertions(span):
         if span.source.text.startswith("}", inside.end, span.end):
@@ -159,7 +146,7 @@ def _row(row: Span, number: int, is_random: bool) -> _Pieces:
         yield Span(row.source, at, cell.span.start), Punctuation
         plain, at = cells.plain(cell.text), cell.span.end
         if number == 0:
-            yield cell.span, Generic.Strong
+            yield cell.span, pygments.Generic.Strong
         elif plain.startswith("="):
             yield from _code(cell.span, scan(*cell.span)[0])
         elif is_random and "{" in plain:

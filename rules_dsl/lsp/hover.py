@@ -12,20 +12,11 @@ from rules_dsl.lsp.lookup import symbol_at
 from rules_dsl.lsp.place import Place
 from rules_dsl.lsp.symbols import Index, Symbol
 from rules_dsl.model import ruleset as model
+from rules_dsl.model import types
 from rules_dsl.model.expressions import known
 from rules_dsl.model.functions import BUILTINS
 from rules_dsl.model.steps import Let, Roll, Step, all_parts
-from rules_dsl.model.types import (
-    BROKEN,
-    CODE,
-    NUMBER,
-    PERCENT,
-    Answer,
-    Type,
-    describe,
-    spelling,
-    strip_optional,
-)
+from rules_dsl.model.types import BROKEN, Answer, describe, spelling, strip_optional
 from rules_dsl.model.writing import write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
 from rules_dsl.syntax import cells, tree, vocabulary
@@ -43,9 +34,8 @@ def hover(place: Place) -> tuple[Span, str] | None:
         text = explain(place.index, symbol)
         if symbol.role == "function":
             call = place.path()[:-1]
-            text += "\n\n" + _odds(
-                place.index, place.index.semantic_model.value_of(call[-1], place.site(call))
-            )
+            value = place.index.semantic_model.value_of(call[-1], place.site(call))
+            text += "\n\n" + _odds(place.index, value)
         return span, text.rstrip()
     literals: list[tuple[Span, object]] = []
     if place.sort == "cell":
@@ -68,7 +58,7 @@ def explain(index: Index, symbol: Symbol) -> str:
 
 
 def summary(index: Index, symbol: Symbol) -> str:
-    """As much as is quick to say of each of a long list of symbols."""
+    """A short description for a completion list, which is quick to make for many symbols."""
     if symbol.role == "declaration" and (item := index.checked.get(symbol.name)):
         return "\n\n".join(note.markdown for note in item.head.notes)
     return explain(index, symbol) if symbol.role in ("keyword", "type", "function") else ""
@@ -90,7 +80,7 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
         case "function":
             return [_code(BUILTINS[name].usage), BUILTINS[name].meaning]
         case "declaration":
-            return [_code(index.semantic_model.nodes[name].span.text), *_declaration(index, symbol)]
+            return [_code(index.nodes[name].span.text), *_declaration(index, symbol)]
         case "member":
             return _member(index, symbol)
         case (
@@ -158,9 +148,8 @@ def _member(index: Index, symbol: Symbol) -> list[str]:
         step, values = "a preset of", item.type.presets[symbol.name]
     elif isinstance(item, model.NamedSet):
         rank = next(member.rank for member in item.members if member_key(member.name) == key)
-        step = (
-            f"step {rank + 1:,} of {len(item.members):,} in" if item.type.ordered else "a member of"
-        )
+        position = f"step {rank + 1:,} of {len(item.members):,} in"
+        step = position if item.type.ordered else "a member of"
         values = tuple(item.cells[column.name][rank] for column in item.columns)
     else:
         return [f"{title}, a member of `{symbol.owner}`"]
@@ -174,7 +163,7 @@ def _member(index: Index, symbol: Symbol) -> list[str]:
 
 
 def _part(index: Index, symbol: Symbol) -> list[str]:
-    """What more the owner tells of an input, a step's name or a column."""
+    """Details of an input, a step's name or a column, from the declaration that owns it."""
     item = index.checked.get(symbol.owner)
     if item and symbol.role == "input":
         given = next((i for i in model.inputs_of(item) if i.name == symbol.name), None)
@@ -203,7 +192,7 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
 
 
 def _steps_that_set(rule: model.Rule, symbol: Symbol) -> list[Step]:
-    """The model renames what two loops both set, so go by the step on the symbol's own line."""
+    """The steps that set the symbol. It is found by its line, as the model may rename it."""
     named = [(step, parts.sets) for step, parts in all_parts(rule.steps) if parts.sets]
     line = symbol.span.line if symbol.span else 0
     own = next((name for step, name in named if step.span.line == line), symbol.name)
@@ -213,11 +202,9 @@ def _steps_that_set(rule: model.Rule, symbol: Symbol) -> list[Step]:
 def _fixed_value(steps: Sequence[object]) -> Any:
     """What a name is set to, or rolls, if that is the same on every path."""
     only = steps[0] if len(steps) == 1 else None
-    const = (
-        known(only.dice if isinstance(only, Roll) else only.value)
-        if isinstance(only, Roll | Let)
-        else None
-    )
+    if not isinstance(only, Roll | Let):
+        return None
+    const = known(only.dice if isinstance(only, Roll) else only.value)
     return const and const.value
 
 
@@ -225,7 +212,7 @@ def _literal(index: Index, span: Span, value: object) -> str:
     if isinstance(value, Dice | Code):
         what = "dice"
         if isinstance(value, Code):
-            what = describe(CODE) + (f" of d{index.die}" if index.die else "")
+            what = describe(types.CODE) + (f" of d{index.die}" if index.die else "")
         return f"**{_escaped(span.text)}**, {what}\n\n{_odds(index, value)}".strip()
     if isinstance(value, Amount) and (measure := index.measure(value.unit)):
         size = write(value.value * dict(measure.units)[value.unit], measure)
@@ -246,7 +233,7 @@ def _odds(index: Index, value: object) -> str:
     if figures is None:
         return "Too large to work out here."
     is_percent = isinstance(value, Dice) and any(term.mark == "%" for term in value.terms)
-    type: Type = PERCENT if is_percent else NUMBER
+    type = types.PERCENT if is_percent else types.NUMBER
     mean, lowest, highest = (write_rounded(figure, type) for figure in figures)
     about = "" if (figures[0] * 100).denominator == 1 else "about "
     return f"Mean {about}{mean}, from {lowest} to {highest}."

@@ -108,7 +108,7 @@ def references(place: Place, documents: Iterable[Document], with_definition: boo
 
 
 def _identity(index: Index, symbol: Symbol) -> tuple[str, int, str] | None:
-    """A name that several branches set is one name."""
+    """A key that is equal for all uses of a symbol, even one that several branches set."""
     is_step = index.kind(symbol.owner) == "rule"
     span = index.definition(symbol._replace(span=None) if is_step else symbol)
     return (file_of(span), span.start, symbol.name) if span else None

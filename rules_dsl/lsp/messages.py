@@ -1,6 +1,6 @@
 """Puts the features' answers into the protocol's records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from lsprotocol import types
@@ -137,7 +137,12 @@ def symbols(
     entries: Sequence[Entry], positions: Positions, client: Capabilities
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     if client.nested_symbols:
-        return [_nested_symbol(entry, positions, client) for entry in entries]
+        return [_nested(entry, positions, client) for entry in entries]
+    flat = [
+        (entry, None if entry is top else top.name)
+        for top in entries
+        for entry in (top, *top.children)
+    ]
     return [
         types.SymbolInformation(
             name=entry.name,
@@ -145,16 +150,8 @@ def symbols(
             location=positions.location(entry.extent),
             container_name=section,
         )
-        for entry, section in _flattened(entries)
+        for entry, section in flat
     ]
-
-
-def _flattened(
-    entries: Sequence[Entry], section: str | None = None
-) -> Iterator[tuple[Entry, str | None]]:
-    for entry in entries:
-        yield entry, section
-        yield from _flattened(entry.children, entry.name)
 
 
 def _outline_kind(entry: Entry, client: Capabilities) -> types.SymbolKind:
@@ -162,16 +159,14 @@ def _outline_kind(entry: Entry, client: Capabilities) -> types.SymbolKind:
     return kind if kind in client.symbol_kinds else _Outline.Class
 
 
-def _nested_symbol(
-    entry: Entry, positions: Positions, client: Capabilities
-) -> types.DocumentSymbol:
+def _nested(entry: Entry, positions: Positions, client: Capabilities) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=entry.name,
         detail=entry.detail,
         kind=_outline_kind(entry, client),
         range=positions.range(entry.extent),
         selection_range=positions.range(entry.span),
-        children=[_nested_symbol(child, positions, client) for child in entry.children],
+        children=[_nested(child, positions, client) for child in entry.children],
     )
 
 

@@ -1,4 +1,4 @@
-"""A place in a file: what sort of text it is in, and which names it sees."""
+"""A cursor position in a file: what sort of text it is in, and which names are in scope."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ _BODIES |= dict.fromkeys(("example", "chart", "graph"), "scenario")
 
 
 class Place:
-    """`code` is the stretch around the offset that the grammar's rule `start` reads, if any.
+    """`code` is the span around the offset that the grammar's rule `start` parses, if any.
 
     In a table, `cell` is the cell's inside, and `column` counts as if it did not run sideways.
     """
@@ -90,7 +90,7 @@ class Place:
                 self._enter_code(cell, "expression")
 
     def path(self) -> Path:
-        """To the word under the cursor, or else the one that ends there."""
+        """The nodes down to the word under the cursor, or else to the one that ends there."""
         node = recover_line(self.start, self.tokens, self.code) if self.start else None
         token = self.token()
         found = (p for p in paths_in(node) if token and _holds(p[-1].span, token.span))
@@ -111,24 +111,20 @@ class Place:
         if self.start == "head" and self.kind != "formula":
             return Scope()
         node = semantic_model.nodes.get(self.owner) if self.kind == "amend" else block.node
-        return (
-            semantic_model.scope_at(self.line.span, block.head.span)
-            or semantic_model.inputs(node)[1]
-        )
+        scope = semantic_model.scope_at(self.line.span, block.head.span)
+        return scope or semantic_model.inputs(node)[1]
 
     def site(self, path: Path) -> Site:
-        """Where the expression stands that this path ends in."""
+        """The scope and the expected type of the expression that this path ends in."""
         nodes = [node for node in path if isinstance(node, tree.Expr)]
         return self.index.semantic_model.site(nodes, self.scope)
 
     @cached_property
     def own_names(self) -> dict[int, Symbol]:
-        """What this declaration sets, by where it does so."""
+        """The names that this declaration introduces, by their offsets."""
         found = names_set_in(self.block.node) if self.block else ()
-        owner, type_at = (
-            self.owner if self.index.kind(self.owner) else "",
-            self.index.semantic_model.type_at,
-        )
+        owner = self.owner if self.index.kind(self.owner) else ""
+        type_at = self.index.semantic_model.type_at
         return {n.span.start: Symbol(r, n.text, type_at(n.span), owner, n.span) for r, n in found}
 
     @cached_property
@@ -138,7 +134,7 @@ class Place:
         for name, binding in self.scope.names.items():
             own = self.own_names.get(binding.span.start)
             if own is None and _BODIES.get(self.kind) == "scenario":
-                # What a `run` sets has the place of the name of what it calls.
+                # The span of a `run`'s output is the name of the rule that it calls.
                 outputs = self.index.outputs(binding.span.text)
                 own = next((symbol for symbol in outputs if symbol.name == name), None)
             if own is None or own.name != name:
@@ -163,23 +159,21 @@ class Place:
         name = base.name.text if isinstance(base, tree.Call) else base.span.text
         if self.start == "braces" and name not in self.names and index.kind(name) == "random":
             return index.columns(name)
-        found, members = beginning(f"{base.span.text}.", self.names.values()), index.members(name)
-        if isinstance(base, tree.Call):
-            members = {}
+        found = with_prefix(f"{base.span.text}.", self.names.values())
+        members = {} if isinstance(base, tree.Call) else index.members(name)
         if name in self.names or not members:
-            found = (
-                index.parts(index.semantic_model.check(base, self.site([*path, base]))[0]) + found
-            )
+            type = index.semantic_model.check(base, self.site([*path, base]))[0]
+            found = index.parts(type) + found
         return [*found, *members.values()]
 
 
-def beginning(start: str, symbols: Iterable[Symbol]) -> list[Symbol]:
-    """Those whose names start with this, such as `blow.`."""
-    return [symbol for symbol in symbols if symbol.name.startswith(start)]
+def with_prefix(prefix: str, symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The symbols whose names start with a prefix, such as `blow.`."""
+    return [symbol for symbol in symbols if symbol.name.startswith(prefix)]
 
 
 def paths_in(node: Any) -> Iterator[Path]:
-    """To each word of a line."""
+    """The path to each leaf of a line's node."""
     if isinstance(node, _LEAVES):
         yield (node,)
     elif type(node) is tuple:

@@ -14,7 +14,7 @@ _BOM = "\ufeff"
 
 
 class Positions:
-    """pygls only counts units here: unlike an editor, it breaks lines at form feeds and U+2028."""
+    """Uses pygls only to count code units, as it also breaks lines at form feeds and U+2028."""
 
     def __init__(self, workspace: Workspace, codec: PositionCodec, folder: Path) -> None:
         self._workspace, self._units, self._folder = workspace, codec.client_num_units, folder
@@ -22,7 +22,7 @@ class Positions:
         self._uris: dict[Path, str] = {}
 
     def path(self, uri: str) -> Path:
-        """A buffer that is no file gets a name in the open folder, and can extend its rulesets."""
+        """The URI's file. An unsaved buffer gets a name in the open folder, so `extends` works."""
         if uri not in self._paths:
             name = to_fs_path(uri) or self._folder / f"untitled buffer {len(self._paths)}{SUFFIX}"
             self._paths[uri] = resolved(name)
@@ -36,7 +36,7 @@ class Positions:
         if position.line >= len(source.lines):
             return len(source.text)
         offset = sum(map(len, source.lines[: position.line])) + position.line
-        units = position.character - (self._margin(source) if position.line == 0 else 0)
+        units = position.character - (self._bom_width(source) if position.line == 0 else 0)
         for letter in source.lines[position.line]:
             if (units := units - self._units(letter)) < 0:
                 break
@@ -52,9 +52,9 @@ class Positions:
     def _position(self, source: Source, offset: int) -> types.Position:
         line, column = source.position(offset)
         units = self._units(source.lines[line - 1][: column - 1])
-        return types.Position(line - 1, units + (self._margin(source) if line == 1 else 0))
+        return types.Position(line - 1, units + (self._bom_width(source) if line == 1 else 0))
 
-    def _margin(self, source: Source) -> int:
-        """The compiler drops a byte order mark, but an editor that sent one counts it."""
+    def _bom_width(self, source: Source) -> int:
+        """The width of a byte order mark, which the compiler drops but the editor counts."""
         text = self._workspace.texts.get(resolved(source.path), "")
         return self._units(_BOM) if text.startswith(_BOM) else 0

@@ -57,13 +57,13 @@ class RulesServer(LanguageServer):
         self._awaited: set[str] = set()
         self._pending: asyncio.TimerHandle | None = None
 
-    def take_text(self, uri: str) -> None:
+    def text_changed(self, uri: str) -> None:
         self._open[uri] = self.positions.path(uri)
-        self.turn_to(uri)
-        # An editor may wait for word on its new text, even if that word is the same as before.
+        self.activate(uri)
+        # An editor may wait for diagnostics after a change, even if they are the same as before.
         self._awaited.add(uri)
 
-    def turn_to(self, uri: str) -> Path:
+    def activate(self, uri: str) -> Path:
         """The file behind a URI. If that is open, its text stands for the file from now on."""
         path = self.positions.path(uri)
         if self._open.pop(uri, None):
@@ -75,7 +75,7 @@ class RulesServer(LanguageServer):
         if path := self._open.pop(uri, None):
             del self.files.texts[path]
             if others := self._uris_of(path):
-                self.turn_to(others[-1])
+                self.activate(others[-1])
 
     def _uris_of(self, path: Path) -> list[str]:
         return [uri for uri, file in self._open.items() if file == path]
@@ -116,8 +116,8 @@ class RulesServer(LanguageServer):
         return current
 
     def run_examples(self, uri: str) -> None:
-        """Exact odds can take a while, so they run beside the loop. An edit drops the results."""
-        path = self.turn_to(uri)
+        """Runs the examples in a thread, as exact odds can be slow. An edit drops the results."""
+        path = self.activate(uri)
         self.publish()
         for check in self.files.open_checks():
             if path in check.stamps and check.failed_examples is None and check.analysis.ruleset:
@@ -143,7 +143,7 @@ class RulesServer(LanguageServer):
         self.publish_soon()
 
     def place(self, params: _AtCursor) -> Place:
-        path = self.turn_to(params.text_document.uri)
+        path = self.activate(params.text_document.uri)
         document = self.files.document(path)
         offset = self.positions.offset(document.source, params.position)
         return Place(self.files.index(path), document, offset)
@@ -154,7 +154,7 @@ server = RulesServer()
 
 def serve() -> int:
     """Answer an editor on standard input and output until it leaves. Gives the exit status."""
-    # The limit is one for all threads, so it stays raised: neither may lower it under the other.
+    # All threads share the recursion limit, so it stays raised for as long as the server runs.
     with deep_recursion():
         server.start_io()
     return 0 if server.protocol.stage is Stage.SHUT_DOWN else 1
@@ -170,7 +170,7 @@ def _initialize(params: types.InitializeParams) -> None:
 
 @server.feature(types.INITIALIZED)
 def _watch_files(params: types.InitializedParams) -> None:
-    """A closed base or part may change on the disk. An editor tells of that only when asked."""
+    """Asks the editor to report changes on disk, which may affect a base or an included file."""
     if server.client.watches_files:
         watchers = [types.FileSystemWatcher(f"**/*{SUFFIX}")]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
@@ -180,13 +180,13 @@ def _watch_files(params: types.InitializedParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _opened(params: types.DidOpenTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    server.text_changed(params.text_document.uri)
     server.run_examples(params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def _changed(params: types.DidChangeTextDocumentParams) -> None:
-    server.take_text(params.text_document.uri)
+    server.text_changed(params.text_document.uri)
     server.publish_soon()
 
 
@@ -208,10 +208,10 @@ def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(params: types.HoverParams) -> types.Hover | None:
-    found = hover(server.place(params))
-    return found and types.Hover(
-        messages.hover_text(found[1], server.client), server.positions.range(found[0])
-    )
+    if not (found := hover(server.place(params))):
+        return None
+    span, markdown = found
+    return types.Hover(messages.hover_text(markdown, server.client), server.positions.range(span))
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
@@ -246,14 +246,14 @@ def _completion(params: types.CompletionParams) -> types.CompletionList:
 def _outline(
     params: types.DocumentSymbolParams,
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    document = server.files.document(server.turn_to(params.text_document.uri))
+    document = server.files.document(server.activate(params.text_document.uri))
     return messages.symbols(outline(document), server.positions, server.client)
 
 
 @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
 def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, positions = params.text_document.uri, server.positions
-    path = server.turn_to(uri)
+    path = server.activate(uri)
     marked = [shown.range for shown in params.context.diagnostics]
     fixes = dict.fromkeys(
         fix
@@ -274,7 +274,7 @@ def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
 def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
-    path = server.turn_to(params.text_document.uri)
+    path = server.activate(params.text_document.uri)
     source = server.files.document(path).source
     try:
         text = format_source(source)

@@ -1,4 +1,4 @@
-"""What a ruleset declares, put as the editor shows it."""
+"""The symbols of a ruleset, as the editor's features look them up."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -7,18 +7,8 @@ from rules_dsl.basics.source import Span
 from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.check.tables.braces import value_headers
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.types import (
-    CODE,
-    WHOLE,
-    Answer,
-    Named,
-    Quantity,
-    Record,
-    Type,
-    class_in,
-    item_or_self,
-    strip_optional,
-)
+from rules_dsl.model import types
+from rules_dsl.model.types import Answer, Named, Quantity, Record, Type, strip_optional
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS
@@ -51,7 +41,9 @@ class Symbol(NamedTuple):
 
 def set_in(type: Type | None) -> str:
     """The name of the set whose members a value of this type is written with, if any."""
-    return (class_in(type) or "") if type and not isinstance(strip_optional(type), Answer) else ""
+    if not type or isinstance(strip_optional(type), Answer):
+        return ""
+    return types.class_in(type) or ""
 
 
 def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
@@ -67,18 +59,15 @@ def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
 
 class Index:
     def __init__(self, semantic_model: SemanticModel) -> None:
-        self.semantic_model, self.checked, self.die = (
-            semantic_model,
-            semantic_model.checked,
-            semantic_model.context.die,
-        )
+        self.semantic_model, self.nodes = semantic_model, semantic_model.nodes
+        self.checked, self.die = semantic_model.checked, semantic_model.context.die
         self._members: dict[str, dict[str, Symbol]] = {}
 
     def kind(self, name: str) -> str:
-        return node.kind if (node := self.semantic_model.nodes.get(name)) else ""
+        return node.kind if (node := self.nodes.get(name)) else ""
 
     def declared(self, name: str) -> Symbol | None:
-        if (node := self.semantic_model.nodes.get(name)) is None:
+        if (node := self.nodes.get(name)) is None:
             return None
         item, type = self.checked.get(name), None
         if isinstance(item, model.Value):
@@ -90,7 +79,7 @@ class Index:
         return Symbol("declaration", name, type, span=(node.name or node).span)
 
     def declarations(self, *kinds: str) -> list[Symbol]:
-        names = (name for name in self.semantic_model.nodes if self.kind(name) in kinds)
+        names = (name for name in self.nodes if self.kind(name) in kinds)
         return [symbol for symbol in map(self.declared, names) if symbol]
 
     def measure(self, unit: str) -> Quantity | None:
@@ -114,31 +103,30 @@ class Index:
     def inputs(self, name: str) -> list[Symbol]:
         """What a call of this name takes."""
         role: Role = "column" if self.kind(name) == "record" else "input"
-        return [
-            Symbol(role, n, type, name) for n, type in self.semantic_model.parameters(name).items()
-        ]
+        parameters = self.semantic_model.parameters(name)
+        return [Symbol(role, parameter, type, name) for parameter, type in parameters.items()]
 
     def columns(self, name: str) -> list[Symbol]:
-        """Those of a set, a record or a random table, without its names or keys."""
-        item, node = self.checked.get(name), self.semantic_model.nodes.get(name)
+        """The columns of a set, a record or a table, other than its names or keys."""
+        item, node = self.checked.get(name), self.nodes.get(name)
         if isinstance(item, model.NamedSet | model.RecordTable | model.Table):
             return [Symbol("column", column.name, column.type, name) for column in item.columns]
         headers = node.table.headers[1:] if isinstance(node, tree.NamedSet) else ()
         if isinstance(node, tree.RandomTable):
             headers = value_headers(node.table)
-        types = item.type.fields if isinstance(item, model.Rule) else {}
-        return [Symbol("column", h.name, types.get(h.name), name) for h in headers if h.text]
+        fields = item.type.fields if isinstance(item, model.Rule) else {}
+        return [Symbol("column", h.name, fields.get(h.name), name) for h in headers if h.text]
 
     def parts(self, type: Type | None) -> list[Symbol]:
         """What can follow a dot after a value of this type."""
-        owner = type and item_or_self(strip_optional(type))
+        owner = type and types.item_or_self(strip_optional(type))
         if isinstance(owner, Named | Record):
             return self.columns(owner.name)
         if isinstance(owner, Answer):
             name = owner.name
             return [Symbol(self._role(name, n), n, t, name) for n, t in owner.fields.items()]
-        is_code = type and strip_optional(type) is CODE
-        return [Symbol("column", part, WHOLE) for part in ("dice", "pips") if is_code]
+        is_code = type and strip_optional(type) is types.CODE
+        return [Symbol("column", part, types.WHOLE) for part in ("dice", "pips") if is_code]
 
     def _role(self, owner: str, field: str) -> Role:
         item = self.checked.get(owner)
@@ -147,7 +135,7 @@ class Index:
         return "output" if self.kind(owner) == "rule" else "column"
 
     def outputs(self, name: str) -> list[Symbol]:
-        """The names that a `run` of this sets."""
+        """The names that a `run` of this declaration sets."""
         item = self.checked.get(name)
         if isinstance(item, model.Rule | model.Table) and isinstance(item.type, Answer):
             return self.parts(item.type)
@@ -156,13 +144,13 @@ class Index:
         return [symbol] if (symbol := self.declared(name)) else []
 
     def rolls(self, name: str) -> list[Symbol]:
-        """What `rolled` can supply to a `run` of this."""
+        """The rolls that `rolled` can supply to a `run` of this rule."""
         item = self.checked.get(name)
         rolls = item.rolls if isinstance(item, model.Rule) else {}
         return [Symbol("roll", roll, type, name) for roll, type in rolls.items()]
 
     def definition(self, symbol: Symbol) -> Span | None:
-        node = self.semantic_model.nodes.get(symbol.owner)
+        node = self.nodes.get(symbol.owner)
         if symbol.span or node is None:
             return symbol.span
         first = symbol.name.partition(".")[0]

@@ -44,11 +44,10 @@ class Workspace:
     def document(self, path: Path) -> Document:
         """A file that cannot be read is empty here; its check says why."""
         try:
-            return _document(
-                path, self.texts[path] if path in self.texts else read_source(path).text
-            )
+            text = self.texts[path] if path in self.texts else read_source(path).text
         except RulesError:
-            return _document(path, "")
+            text = ""
+        return _document(path, text)
 
     def check(self, path: Path) -> Check:
         """The check of this file, or of the ruleset that includes it."""
@@ -67,7 +66,7 @@ class Workspace:
         return list(self._checks.values())
 
     def is_current(self, check: Check) -> bool:
-        """Whether no later check has replaced it. Any thread may ask."""
+        """Whether no later check has replaced this one. Safe to call from any thread."""
         return self._checks.get(check.root) is check
 
     def diagnostics(self) -> dict[Path, list[Diagnostic]]:
@@ -79,17 +78,16 @@ class Workspace:
             for problem in own:
                 place = problem.span.start, problem.message
                 found.setdefault(paths[problem.file], {}).setdefault(place, problem)
-            for pointer in self._pointers(check):
-                found.setdefault(check.root, {})[pointer.span.start, pointer.message] = pointer
+            for error in self._link_errors(check):
+                found.setdefault(check.root, {})[error.span.start, error.message] = error
         return {path: list(problems.values()) for path, problems in found.items()}
 
     def index(self, path: Path) -> Index:
         """What the names of this file's ruleset mean, as far as its mistakes let that be known."""
         check = self.check(path)
         if check.index is None:
-            check.index = Index(
-                check.analysis.semantic_model or Reader(self.texts).semantic_model(check.root)
-            )
+            model = check.analysis.semantic_model or Reader(self.texts).semantic_model(check.root)
+            check.index = Index(model)
         return check.index
 
     def documents(self, path: Path) -> list[Document]:
@@ -127,8 +125,8 @@ class Workspace:
             return None
         return status.st_mtime_ns, status.st_size
 
-    def _pointers(self, check: Check) -> Iterator[Diagnostic]:
-        """A ruleset must not look sound while a file that it reads stops its build."""
+    def _link_errors(self, check: Check) -> Iterator[Diagnostic]:
+        """An error on the `extends` or `include` line for each linked file that has errors."""
         links = self.document(check.root).links()
         direct = {self.linked_file(check.root, line): line for line in links}
         base = next((line for line in links if line.keyword == "extends"), None)

@@ -69,7 +69,7 @@ def literal(text: str) -> Amount | Code | Dice | bool | None:
 
 
 def is_dice_only_if_stated(text: str) -> bool:
-    """Dice that could as well be a word, such as `d6!!`, need a column with a type."""
+    """Whether dice, such as `d6!!`, could also be a word, and so need a typed column."""
     return not must_be_literal(text) and re.search(r"!!|\(|[\d%f!]d[lh]", text.lower()) is not None
 
 
@@ -117,7 +117,7 @@ def list_items(text: str) -> list[str]:
 
 
 def is_list_of_figures(text: str) -> bool:
-    """`1, 3, 5-6`, as against `Sling, staff`."""
+    """True of `1, 3, 5-6`, and false of `Sling, staff`."""
     items = list_items(text)
     return len(items) > 1 and all(
         must_be_literal(item) and (literal(item) is not None or numeric_range(item))

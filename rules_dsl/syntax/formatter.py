@@ -1,7 +1,7 @@
 """Lays a rule file out: indentation, aligned tables, and no needless blank space.
 
 The inside of a line of code stays as typed, because a space can carry meaning there (`31+`,
-`1D+2`, `All-Out`). A run of blank lines shrinks to one, never to none, because it parts notes.
+`1D+2`, `All-Out`). A run of blank lines shrinks to one, never to none, as it separates notes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,6 @@ from rules_dsl.basics.width import display_width, padded
 from rules_dsl.syntax.layout import Line, lines
 from rules_dsl.syntax.parser import parse
 from rules_dsl.syntax.pipes import is_separator, split_row
-from rules_dsl.syntax.vocabulary import PREFIXES
 
 _STEP = 2
 # Deeper than a step, so that the rest of a broken line does not look like the body below it.
@@ -73,33 +72,31 @@ def _block_lines(block: list[Line]) -> Iterator[str]:
 def _levels(block: list[Line]) -> list[int]:
     """How many steps each line is indented. Only the steps of a rule nest."""
     head, *body = block
-    words = (token.text for token in head.tokens if token.text not in PREFIXES)
-    nests = next(words, "") == "rule"
     levels = [0] + [1 if line.indent else 0 for line in body]
     widths: list[int] = []  # of the blocks that are open, as typed
-    asides: list[int] = []  # the comments and notes since the last step
+    comments: list[int] = []  # the comments and notes since the last step
 
-    def place_asides(next_level: int) -> None:
-        """An aside goes with the next step, unless it is indented to close a deeper block."""
-        for at in asides:
+    def indent_comments(next_level: int) -> None:
+        """Indent them like the next step, unless they were typed inside a deeper block."""
+        for at in comments:
             reached = sum(width <= len(block[at].indent) for width in widths)
             levels[at] = max(reached, next_level)
-        asides.clear()
+        comments.clear()
 
-    for number, line in enumerate(body if nests else (), 1):
+    for number, line in enumerate(body if head.keyword == "rule" else (), 1):
         if line.kind == "code":
             outer = [width for width in widths if width < len(line.indent)]
             levels[number] = len(outer) + 1
-            place_asides(levels[number])
+            indent_comments(levels[number])
             widths = [*outer, len(line.indent)]
         elif line.indent:
-            asides.append(number)
-    place_asides(1)
+            comments.append(number)
+    indent_comments(1)
     return levels
 
 
 def _broken_line(line: Line, margin: int) -> Iterator[str]:
-    """Lines that brackets join: each starts under its bracket's first item, or hangs below it."""
+    """Indents a line that brackets continue: under the first item, or with a hanging indent."""
     tokens, start = line.tokens[::-1], line.span.start
     opened: list[tuple[int, int]] = []  # the indents of each bracket's items and of its end
     for typed in line.span.text.split("\n"):
@@ -148,7 +145,7 @@ def _aligned(rows: Sequence[Span]) -> list[str]:
 
 
 def _sides(separator: list[str], columns: int) -> list[tuple[bool, bool]]:
-    """For each column, whether Markdown's colons pull it to the left and to the right."""
+    """For each column, whether its `|---|` cell has a colon on the left and on the right."""
     marks = (separator + [""] * columns)[:columns]
     return [(mark.startswith(":"), mark.endswith(":")) for mark in marks]
 
@@ -163,9 +160,7 @@ def _separator(widths: list[int], sides: list[tuple[bool, bool]]) -> str:
 
 def _padded(text: str, width: int, side: tuple[bool, bool]) -> str:
     left, right = side
-    if right:
-        return padded(text, width, "center" if left else "right")
-    return padded(text, width)
+    return padded(text, width, "center" if left and right else "right" if right else "left")
 
 
 def _too_large(at: Span) -> RulesError:

@@ -115,7 +115,7 @@ def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Proble
 
 
 def parse_part(start: str, span: Span, problems: Problems) -> Any:
-    """Parse a stretch of a line: a formula cell, a header's type or an inserted expression."""
+    """Parse a part of a line: a formula cell, a header's type or an inserted expression."""
     tokens, _ = scan(span.source, span.start, span.end, counts_times=start == "braces")
     return parse_line(start, tokens, span, problems)
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax.tokens import Token, scan
-from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS
+from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS, PREFIXES
 
 _INDENT = re.compile(r"(?:[^\S\n]|[\u200b\ufeff])*")
 _LINE_BELOW = re.compile(rf"\n({_INDENT.pattern})(.?)")
@@ -24,6 +24,16 @@ class Line:
     span: Span
     tokens: list[Token]
     body: list["Line"] = field(default_factory=list)
+
+    @property
+    def keyword(self) -> str:
+        """The first word after any `replace`, `hidden` or `sideways`."""
+        return next((token.text for token in self.tokens if token.text not in PREFIXES), "")
+
+    @property
+    def extent(self) -> Span:
+        """The span of the line and its body."""
+        return self.span.through((self.body or [self])[-1].span)
 
 
 def lines(source: Source, forgiving: bool = False) -> Iterator[Line]:
@@ -64,16 +74,12 @@ def _hanging_end(text: str, start: int, indent: int) -> int:
     return len(text)
 
 
-def margin_lines(source: Source, forgiving: bool = False) -> list[Line]:
+def nested(every_line: Iterable[Line]) -> list[Line]:
     """The lines at the margin, each with the lines below it as its flat `body`.
 
     A row or a step at the margin joins the declaration above, so that lost indentation is one
     mistake, not one for each line.
     """
-    return nested(lines(source, forgiving))
-
-
-def nested(every_line: Iterable[Line]) -> list[Line]:
     heads: list[Line] = []
     for line in every_line:
         if line.kind in ("blank", "comment"):

@@ -1,4 +1,4 @@
-"""Takes the markup off a piece of Markdown, and keeps its words."""
+"""Strips the markup from inline Markdown."""
 
 import re
 from functools import cache
@@ -55,13 +55,13 @@ def linked_footnotes(markdown: str) -> list[str]:
 
 
 def set_apart(text: str, is_raised: bool, is_lowered: bool, is_struck: bool) -> str:
-    """Styled text in plain characters, so that it does not run into the number before it."""
+    """Superscript, subscript or struck text in plain characters, distinct from digits before it."""
     text = _raised(text) if is_raised else text.translate(_LOWERED) if is_lowered else text
     return f"~~{text}~~" if is_struck and text.strip() else text
 
 
 def _raised(text: str) -> str:
-    """A letter goes in brackets, since it would pass for a unit."""
+    """Digits become superscripts. A letter goes in brackets, lest it be read as a unit."""
     return f"[{text}]" if len(text) == 1 and text.isalpha() else text.translate(_RAISED)
 
 
@@ -74,7 +74,7 @@ def tidied(text: str) -> str:
 def words_and_style(markdown: str, is_foreign: bool = False) -> tuple[str, Style]:
     """The words, with their line breaks, and the style that all of them have.
 
-    In a text that comes from elsewhere, markup may be all that parts a number from what follows.
+    If the text `is_foreign`, that is imported, digits that only markup separates are kept apart.
     """
     if not _MARKUP.search(markdown) and "^" not in markdown:
         return markdown, ""

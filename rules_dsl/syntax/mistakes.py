@@ -6,7 +6,7 @@ from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.basics.edits import Fix, Hint, write
 from rules_dsl.basics.edits import before as edit_before
 from rules_dsl.basics.source import Span
-from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
+from rules_dsl.syntax.slips import Explanation, Failure, known_slip, not_a_name
 from rules_dsl.syntax.tokens import Token
 from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS, PREFIXES, SHAPES
 
@@ -60,7 +60,7 @@ def explain_unexpected(
     token, before = tokens[index], tokens[max(index - 1, 0)]
     if start in _FIRST_WORDS and _starts_wrongly(start, tokens, index):
         return _wrong_first_word(start, tokens)
-    if slip := known_slip(Stop(start, tokens, index, accepted)):
+    if slip := known_slip(Failure(start, tokens, index, accepted)):
         return slip
     if before.kind == "SIGN" and before.text == "+" and token.kind != "TEXT":
         return before.span, "nothing follows this `+`", _OPEN_RANGE

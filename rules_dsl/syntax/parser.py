@@ -1,10 +1,10 @@
 """Puts parsed lines together into declarations.
 
 A syntax error costs only its own declaration, which stays in the tree as `broken`. For an editor,
-a `forgiving` reading then fills in what each line lacks, so that the rest can still be checked.
+a `forgiving` parse then fills in what each line lacks, so that the rest can still be checked.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -15,17 +15,16 @@ from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
-from rules_dsl.syntax.layout import Line, margin_lines
+from rules_dsl.syntax.layout import Line, lines, nested
 from rules_dsl.syntax.pipes import parse_handout, parse_sideways, parse_table
-from rules_dsl.syntax.recovery import Unheard, recover_line
+from rules_dsl.syntax.recovery import IgnoredProblems, recover_line
 from rules_dsl.syntax.vocabulary import DECLARATIONS, OPENS_A_BLOCK, PREFIXES
 
 
 def parse(source: Source, problems: Problems, forgiving: bool = False) -> tree.File:
     declarations: list[tree.Declaration] = []
-    for is_note, group in groupby(
-        margin_lines(source, forgiving), lambda line: line.kind == "note"
-    ):
+    heads = nested(lines(source, forgiving))
+    for is_note, group in groupby(heads, lambda line: line.kind == "note"):
         if is_note:
             declarations += [
                 tree.MarginNote(span=note.span, extent=note.span, notes=(note,))
@@ -37,26 +36,26 @@ def parse(source: Source, problems: Problems, forgiving: bool = False) -> tree.F
 
 
 def parse_declaration(head: Line, problems: Problems, forgiving: bool) -> tree.Declaration:
-    extent = head.span.through((head.body or [head])[-1].span)
     notes = _notes([line for line in head.body if line.kind == "note"], problems)
     before = len(problems)
     span = head.tokens[0].span.through(head.tokens[-1].span) if head.tokens else head.span
     with suppress(Abandon):
         _check_indentation(head, problems)
         parsed: tree.Declaration = parse_line("head", head.tokens, head.span, problems)
-        parsed = _with_body(parsed, head, problems)
+        _check_prefixes(parsed, head, problems)
+        parsed = _with_body(parsed, _Body(parsed, head, problems))
         if len(problems) == before:
-            return replace(parsed, span=span, extent=extent, notes=notes)
+            return replace(parsed, span=span, extent=head.extent, notes=notes)
     if forgiving and not head.indent and (parsed := recover_line("head", head.tokens, head.span)):
         with suppress(Abandon):
-            parsed = _filled(parsed, _ForgivingBody(parsed, head, Unheard()))
-            return replace(parsed, span=span, extent=extent, notes=notes)
+            parsed = _with_body(parsed, _ForgivingBody(parsed, head, IgnoredProblems()))
+            return replace(parsed, span=span, extent=head.extent, notes=notes)
     words = [token for token in head.tokens if token.text not in PREFIXES]
     named = words[:1] if words[1:2] and words[1].kind == "EQUAL" else words[1:2] or words
     name = None
     if named and words[0].text not in ("amend", "play"):
         name = tree.Name(named[0].span, named[0].text.lower().replace(" ", "_"))
-    return tree.Broken(name, span=head.span, extent=extent)
+    return tree.Broken(name, span=head.span, extent=head.extent)
 
 
 def _check_indentation(head: Line, problems: Problems) -> None:
@@ -73,17 +72,16 @@ def _check_indentation(head: Line, problems: Problems) -> None:
             raise problems.report("syntax", line.span, message, "Use only one of the two.")
 
 
-def _with_body(head: tree.Declaration, line: Line, problems: Problems) -> tree.Declaration:
+def _check_prefixes(head: tree.Declaration, line: Line, problems: Problems) -> None:
     if head.hidden and isinstance(head, tree.Head | tree.Amend):
         message = f"`{head.kind}` cannot be hidden"
         raise problems.report("syntax", line.span, message, "Remove `hidden`.")
     if head.sideways and not isinstance(head, tree.Tabular | tree.Amend):
         message = f"a `{head.kind}` has no headers to run down its side"
         raise problems.report("syntax", line.span, message, "Remove `sideways`.")
-    return _filled(head, _Body(head, line, problems))
 
 
-def _filled(head: tree.Declaration, body: "_Body") -> tree.Declaration:
+def _with_body(head: tree.Declaration, body: "_Body") -> tree.Declaration:
     match head:
         case tree.Head():
             return replace(head, settings=tuple(body.code("setting")))
@@ -91,15 +89,10 @@ def _filled(head: tree.Declaration, body: "_Body") -> tree.Declaration:
             return replace(head, lines=tuple(body.code("scenario")))
         case tree.Rule():
             return replace(head, steps=body.steps())
-        case tree.NamedSet():
-            if not head.table.rows:
-                return replace(head, table=body.table(may_be_grid=False))
-        case tree.Table() | tree.Amend():
-            return replace(head, table=body.table(may_be_grid=True))
-        case tree.RandomTable():
-            return replace(head, table=body.table(may_be_grid=False))
-        case tree.Handout():
-            return replace(head, table=body.handout())
+        case tree.NamedSet() if head.table.rows:
+            pass  # its members are listed on its first line
+        case tree.NamedSet() | tree.RandomTable() | tree.Table() | tree.Amend() | tree.Handout():
+            return replace(head, table=body.table())
         case (
             tree.Section()
             | tree.Ruling()
@@ -118,6 +111,8 @@ def _filled(head: tree.Declaration, body: "_Body") -> tree.Declaration:
 
 class _Body:
     """The rows and the lines of code below the first line of a declaration."""
+
+    forgiving = False
 
     def __init__(self, node: tree.Declaration, head: Line, problems: Problems) -> None:
         self.kind, self.is_sideways, self.head = node.kind, node.sideways, head
@@ -144,39 +139,32 @@ class _Body:
             hint = "Begin each row of a table with `|`."
         elif self.kind in ("choice", "ladder"):
             hint = "List the members on one line, after a colon, or as the rows of a table."
-        raise self.report(
-            "syntax", first.span, f"this line does not fit in this `{self.kind}`", hint
-        )
+        message = f"this line does not fit in this `{self.kind}`"
+        raise self.report("syntax", first.span, message, hint)
 
-    def table(self, may_be_grid: bool) -> tree.PipeTable:
+    def table(self) -> tree.PipeTable:
         self.refuse_code(has_table=True)
-        if not self.rows:
-            raise self._no_rows()
-        parse = parse_sideways if self.is_sideways else parse_table
-        table = parse(self.rows, may_be_grid, self.problems)
-        if not table.rows and self.kind != "record":
-            raise self._no_rows()
-        return table
-
-    def handout(self) -> tree.PipeTable:
-        self.refuse_code(has_table=True)
-        if not self.rows:
-            raise self._no_rows()
-        return parse_handout(self.rows, self.problems)
-
-    def _no_rows(self) -> Abandon:
+        if self.rows and self.kind == "handout":
+            return parse_handout(self.rows, self.problems)
+        if self.rows and ((table := self._parsed_rows()).rows or self.kind == "record"):
+            return table
         hint = "Indent a table below it: a header row, then a row for each case."
-        return self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
+        raise self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
+
+    def _parsed_rows(self) -> tree.PipeTable:
+        parse = parse_sideways if self.is_sideways else parse_table
+        return parse(self.rows, self.kind in ("table", "amend"), self.problems)
 
     def steps(self) -> tuple[tree.Step, ...]:
-        return _Nesting(self.lines, self.code("step"), self.problems).rule_body(self.head.span)
+        nesting = _Nesting(self.lines, self.code("step"), self.problems, self.forgiving)
+        return nesting.rule_body(self.head.span)
 
     def code(self, start: str) -> list[Any]:
         self.refuse_rows()
         parsed, faulty = [], None
         for line in self.lines:
             if faulty and len(line.indent) > len(faulty.indent):
-                continue  # it goes on from the faulty line
+                continue  # a continuation of the faulty line
             try:
                 parsed.append(parse_line(start, line.tokens, line.span, self.problems))
                 faulty = None
@@ -188,7 +176,9 @@ class _Body:
 
 
 class _ForgivingBody(_Body):
-    """Leaves out the lines that do not belong, and gives a table that has none an empty row."""
+    """Ignores lines that do not belong, and gives a table without rows an empty one."""
+
+    forgiving = True
 
     def refuse_rows(self) -> None:
         pass
@@ -196,23 +186,15 @@ class _ForgivingBody(_Body):
     def refuse_code(self, has_table: bool) -> None:
         pass
 
-    def table(self, may_be_grid: bool) -> tree.PipeTable:
+    def table(self) -> tree.PipeTable:
         end = self.head.span._replace(start=self.head.span.end)
         table = tree.PipeTable((tree.Header(end, "", "", None),), ())
         if self.rows:
             with suppress(Abandon):
-                parse = parse_sideways if self.is_sideways else parse_table
-                table = parse(self.rows, may_be_grid, self.problems)
+                table = self._parsed_rows()
         if table.rows or self.kind == "record":
             return table
         return replace(table, rows=((tree.Cell(end, ""),) * len(table.headers),))
-
-    def handout(self) -> tree.PipeTable:
-        return self.table(may_be_grid=False)
-
-    def steps(self) -> tuple[tree.Step, ...]:
-        nesting = _Nesting(self.lines, self.code("step"), self.problems, forgiving=True)
-        return nesting.rule_body(self.head.span)
 
     def code(self, start: str) -> list[Any]:
         found = (recover_line(start, line.tokens, line.span) for line in self.lines)
@@ -243,12 +225,12 @@ class _Nesting:
     """Nests the steps of a rule under their branches and loops."""
 
     def __init__(
-        self, code: list[Line], parsed: list[Any], problems: Problems, forgiving: bool = False
+        self, code: list[Line], parsed: list[Any], problems: Problems, forgiving: bool
     ) -> None:
         self.pending = [(len(line.indent), node) for line, node in zip(code, parsed, strict=True)]
         self.pending.reverse()
         self.loops, self.forgiving = 0, forgiving
-        self.report: Callable[..., Abandon] = problems.report
+        self.report = problems.report
 
     def rule_body(self, head: Span) -> tuple[tree.Step, ...]:
         if not self.pending:

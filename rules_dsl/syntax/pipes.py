@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from unicodedata import normalize
 
 from rules_dsl.basics import limits
@@ -57,8 +58,7 @@ def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> 
         rows = _from_second_header(rows, problems)
         titles = split_row(rows[0])
     if not titles or is_separator(titles, 1):
-        hint = _NAME_THE_COLUMNS
-        raise problems.report("syntax", rows[0], "this table has no header", hint)
+        raise problems.report("syntax", rows[0], "this table has no header", _NAME_THE_COLUMNS)
     before = len(problems)
     headers, body = _headers(titles, may_be_grid, problems), _body(rows, len(titles), problems)
     if len(problems) > before:
@@ -67,20 +67,20 @@ def parse_table(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> 
 
 
 def _from_second_header(rows: Sequence[Span], problems: Problems) -> Sequence[Span]:
-    """Below a blank header, the next row is the header if it can be no entry."""
+    """The rows from the second on, if the header is blank and that row is clearly a header."""
     split = [(row, split_row(row)) for row in rows]
     used = [
         (row, cells)
         for number, (row, cells) in enumerate(split)
         if any(cell.text for cell in cells) and not is_separator(cells, number)
     ]
-    if not used[1:] or not _is_unlike(used[0][1], [cells for _, cells in used[1:]]):
+    if not used[1:] or not _looks_like_header(used[0][1], [cells for _, cells in used[1:]]):
         hint = f"{_NAME_THE_COLUMNS} If the next row does, delete the blank one."
         raise problems.report("syntax", rows[0], "this table's header row is blank", hint)
     return rows[rows.index(used[0][0]) :]
 
 
-def _is_unlike(row: Sequence[tree.Cell], below: Sequence[Sequence[tree.Cell]]) -> bool:
+def _looks_like_header(row: Sequence[tree.Cell], below: Sequence[Sequence[tree.Cell]]) -> bool:
     """Whether the row alone is bold, or has dice above totals, or words above figures."""
 
     def is_bold(cell: tree.Cell) -> bool:
@@ -98,7 +98,7 @@ def _is_unlike(row: Sequence[tree.Cell], below: Sequence[Sequence[tree.Cell]]) -
 
 
 def parse_sideways(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
-    """The table that has these rows as its columns."""
+    """Parses a table whose headers run down its first column, and transposes it."""
     before, first = len(problems), tuple(map(_with_formula, split_row(rows[0])))
     if not may_be_grid and len(first) == 2 and first[0].text and not first[1].text:
         first = (tree.Cell(first[1].span, "Name"), first[0])  # a stat card has its name on top
@@ -113,7 +113,7 @@ def parse_sideways(rows: Sequence[Span], may_be_grid: bool, problems: Problems) 
 
 
 def parse_handout(rows: Sequence[Span], problems: Problems) -> tree.PipeTable:
-    """Any header will do, and blank rows stay, since a form has them."""
+    """Unlike `parse_table`, accepts any header and keeps blank rows, which forms have."""
     before, titles = len(problems), split_row(rows[0])
     headers = tuple(_header(cell, n, False, problems) for n, cell in enumerate(titles, 1))
     body = _body(rows, len(titles), problems, keeps_blanks=True)
@@ -161,12 +161,10 @@ def parse_formula(cell: tree.Cell, problems: Problems) -> tree.Expr:
 
 
 def _with_formula(cell: tree.Cell) -> tree.Cell:
-    """Whether `=` starts a formula depends on the column's type, so the checker reports faults."""
+    """Parses a cell that starts with `=`. Errors are left to the checker, as it may be text."""
     if cell.text.startswith("="):
-        try:
+        with suppress(Abandon):
             return tree.Cell(cell.span, cell.text, parse_formula(cell, Problems()))
-        except Abandon:
-            pass
     return cell
 
 

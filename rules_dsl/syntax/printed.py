@@ -1,4 +1,4 @@
-"""Spellings that books use and that have one reading. Pasted and imported tables share them."""
+"""Unambiguous spellings from books, which both the checker and the importer accept."""
 
 import re
 from typing import NamedTuple

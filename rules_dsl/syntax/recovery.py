@@ -1,7 +1,7 @@
 """Reads a half-typed line with the same grammar, by filling in what it lacks.
 
 A missing value becomes `tree.Missing`, and a missing name an empty one. A token that fits nowhere
-is passed over. Nothing is reported here: the strict reading has done that.
+is skipped. Nothing is reported here: the strict parse has done that.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import LineParser, leaf, parse_line
 from rules_dsl.syntax.tokens import QUOTES, Token
 
-# What brings a line nearer to its end, in the order to try. Operators would lead away from it.
+# The terminals to insert, in the order to try. No operator is among them, so insertion ends.
 _FILLERS = (
     "ATOM", "RPAR", "RSQB", "THEN", "ELSE", "EQUAL", "COLON", "NAME", "TEXT", "TIMES_WORD",
     "COMMA", "LPAR", "IN",
@@ -22,15 +22,15 @@ _FILLERS = (
 _UNCLOSED = {"(": "LPAR", "[": "LSQB"}
 
 
-class Unheard(Problems):
-    """Forgets each mistake, so that a reader which counts them goes on."""
+class IgnoredProblems(Problems):
+    """Discards every diagnostic, so that a parser which counts errors carries on."""
 
     def add(self, *diagnostics: Diagnostic) -> None:
         pass
 
 
-class Outlook(NamedTuple):
-    """The terminals that may come next, and the line with a gap for a value or a name there."""
+class Lookahead(NamedTuple):
+    """The terminals that may come next, and the line's node with a placeholder at that point."""
 
     terminals: set[str]
     node: Any
@@ -39,34 +39,33 @@ class Outlook(NamedTuple):
 def recover_line(start: str, tokens: Sequence[Token], line: Span) -> Any:
     """As `parse_line`, but None only if the tokens do not even begin such a line."""
     try:
-        return parse_line(start, tokens, line, Unheard())
+        return parse_line(start, tokens, line, IgnoredProblems())
     except Abandon:
-        parser, gap = _read(start, tokens[: limits.CHAIN], line)
-        return _finish(parser, gap)
+        return _finish(*_read(start, tokens, line))
 
 
-def look_ahead(start: str, tokens: Sequence[Token], line: Span) -> Outlook:
+def look_ahead(start: str, tokens: Sequence[Token], line: Span) -> Lookahead:
     """What may follow these tokens. `line` reaches from their start to the cursor."""
-    parser, gap = _read(start, tokens[: limits.CHAIN], line)
+    parser, gap = _read(start, tokens, line)
     terminals = parser.accepts()
     _fill(parser, ("ATOM", "NAME"), gap)
-    return Outlook(terminals, _finish(parser, gap._replace(start=gap.end)))
+    return Lookahead(terminals, _finish(parser, gap._replace(start=gap.end)))
 
 
 def _read(start: str, tokens: Sequence[Token], line: Span) -> tuple[LineParser, Span]:
     """The parser after the tokens, and the rest of the line."""
-    parser, at = LineParser(start), line.start
+    parser, at, tokens = LineParser(start), line.start, tokens[: limits.CHAIN]
     for index, token in enumerate(tokens):
-        kind, value = _meant(parser.terminal(tokens, index), token)
-        if not _feed_if_it_fits(parser, kind, value) and index:
+        kind, value = _terminal_and_value(parser.terminal(tokens, index), token)
+        if not _try_feed(parser, kind, value) and index:
             gap = Span(line.source, at, max(at, token.span.start))
             if _fill(parser, ("ATOM", "NAME"), gap):
-                _feed_if_it_fits(parser, kind, value)
+                _try_feed(parser, kind, value)
         at = max(at, token.span.end)
     return parser, Span(line.source, at, max(at, line.end))
 
 
-def _meant(kind: str, token: Token) -> tuple[str, Any]:
+def _terminal_and_value(kind: str, token: Token) -> tuple[str, Any]:
     if token.fault and token.text in _UNCLOSED:
         kind = _UNCLOSED[token.text]
     elif token.fault and token.text[0] not in QUOTES:
@@ -74,21 +73,19 @@ def _meant(kind: str, token: Token) -> tuple[str, Any]:
     elif token.fault:
         return "TEXT", tree.Text(token.span, (token.text[1:],))
     try:
-        return kind, leaf(kind, token, Unheard())
+        return kind, leaf(kind, token, IgnoredProblems())
     except Abandon:
         return kind, tree.Text(token.span, (token.text[1:-1],))
 
 
-def _feed_if_it_fits(parser: LineParser, kind: str, value: Any) -> bool:
+def _try_feed(parser: LineParser, kind: str, value: Any) -> bool:
     return parser.takes(kind) and parser.feed(kind, value)
 
 
 def _fill(parser: LineParser, kinds: Sequence[str], gap: Span) -> bool:
-    """Feed a stand-in of the first of these kinds that fits."""
-    stand_ins = {"ATOM": tree.Missing(gap), "TEXT": tree.Text(gap, ()), "IN": tree.Name(gap, "in")}
-    return any(
-        _feed_if_it_fits(parser, kind, stand_ins.get(kind, tree.Name(gap, ""))) for kind in kinds
-    )
+    """Feed a placeholder of the first of these kinds that fits."""
+    special = {"ATOM": tree.Missing(gap), "TEXT": tree.Text(gap, ()), "IN": tree.Name(gap, "in")}
+    return any(_try_feed(parser, kind, special.get(kind, tree.Name(gap, ""))) for kind in kinds)
 
 
 def _finish(parser: LineParser, gap: Span) -> Any:

@@ -38,12 +38,10 @@ OPERATOR_WORDS = {word: word.upper() for word in ("if", "then", "else", "or", "a
 OPERATOR_WORDS |= {"is": "COMPARE", "mod": "TIMES"}
 QUOTES = "\"“”„'‘’"
 CONSTANT_WORDS = {"yes": True, "no": False, "none": None}
+RESERVED_WORDS = (*OPERATOR_WORDS, *CONSTANT_WORDS)
+ROLLED_LIST = "Put the faces of a pool, or several throws, in brackets: `rolled hand = [3, 4]`."
 
-_PAIRS = {
-    ("or", "else"): "OR_ELSE",
-    ("is", "not"): "COMPARE",
-    ("not", "in"): "COMPARE",
-}
+_PAIRS = {("or", "else"): "OR_ELSE", ("is", "not"): "COMPARE", ("not", "in"): "COMPARE"}
 _MARKS = {
     **dict.fromkeys(("<", "<=", ">", ">="), "COMPARE"),
     **{"+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "..": "DOTS", ".": "DOT"},
@@ -59,7 +57,7 @@ _DASH = "[-‐‑‒–—−]"
 _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f‐-‧−×÷⁄≤≥≠¼-¾⅐-⅞°\u200b\ufeff]"
 _DIGITS = r"[0-9]+(?:\.[0-9]+|[¼-¾⅐-⅞])?|[¼-¾⅐-⅞]"
 _SIDES = r"(?:[dD](?:[0-9]+|%|F)|(?<=[0-9])df)!{0,2}"
-# Dice drop only behind a count, since `d20dl1` is a name.
+# `dl` and `dh` need a count before the die, since `d20dl1` is a name.
 _DICE = rf"(?:[0-9]+{_SIDES}[dD][hlHL][0-9]*|[0-9]*{_SIDES}(?:[kK][hlHL]?[0-9]*)?)"
 _MODIFIER = rf"(?:(?:\+|{_DASH})[0-9]+(?!{_LETTER}|[%/]|\.[0-9]))*"
 _SCANNER = re.compile(
@@ -83,7 +81,6 @@ _NEW_DECLARATION = re.compile(
 )
 _EQUALS = re.compile(f"{_SPACE}*=")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
-_ROLLED = ("NAME", "RPAR")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
 
@@ -136,20 +133,16 @@ def scan(
 
 
 def _as_one(first: Token, second: Token) -> Token | None:
-    """Two words that are one token, such as `is not` or `set of`."""
+    """The single token for two words such as `is not` or `set of`, or None."""
     kind = None
     if "NAME" not in (first.kind, second.kind):
         kind = _PAIRS.get((first.text, second.text))
-    if second.text == "of" and _names_several(first, second.span.source.text, second.span.end):
+    is_type = second.text == "of" and first.text in ("set", "list")
+    if is_type and not _EQUALS.match(second.span.source.text, second.span.end):  # `set of = 3`
         kind = f"{first.text.upper()}_OF"
     if kind is None:
         return None
     return Token(kind, first.span.through(second.span), f"{first.text} {second.text}")
-
-
-def _names_several(before: Token, text: str, at: int) -> bool:
-    """Whether the `of` that ends here belongs to a type, and is not a name that `set` changes."""
-    return before.text in ("set", "list") and not _EQUALS.match(text, at)
 
 
 def is_assignment(tokens: Sequence[Token]) -> bool:
@@ -179,17 +172,12 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
             hint = "Dice look like `2d6+1` or `4d6kh3`, and a die code like `3D+2`."
             return _bad(span, f"`{text}` cannot be rolled", hint, "dice")
         return Token("ATOM", span, plain, value)
+    touching = previous if previous and previous.span.end == span.start else None
     if group in ("text", "unclosed"):
-        touches_word = previous and previous.span.end == span.start and previous.text[-1].isalpha()
-        if text[0] in "'’" and touches_word:
+        if text[0] in "'’" and touching and touching.text[-1].isalpha():
             hint = 'Put a member with an apostrophe in quotes, as in `"Dragon\'s Breath"`.'
             return _bad(span, "a name cannot hold an apostrophe", hint)
-        if (
-            group == "unclosed"
-            and previous
-            and previous.span.end == span.start
-            and isinstance(previous.value, Amount)
-        ):
+        if group == "unclosed" and touching and isinstance(touching.value, Amount):
             hint = "Declare a unit for it, as in `measure length: inch, ft = 12 inch`."
             return _bad(span, f"`{text[0]}` cannot be a unit", hint)
         if group == "text":
@@ -205,7 +193,7 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
             "For other faces, write `explode(3d10, 9+)` or `reroll(2d6, 1)`."
         )
         return _bad(span, "this `!` does not fit these dice", hint, "dice")
-    if mark == "!" and previous and previous.span.end == span.start and previous.kind in _ROLLED:
+    if mark == "!" and touching and touching.kind in ("NAME", "RPAR"):
         hint = "To explode dice that have a name or a varying number, write `explode(…)`."
         return _bad(span, "only dice that are written out can take a `!`", hint, "dice")
     if mark in _FOREIGN_MARKS:
@@ -216,7 +204,7 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
 
 
 def as_word(mark: Span, word: str) -> Edit:
-    """A word needs the spaces that a mark can do without."""
+    """The edit that replaces a symbol with a word, adding spaces where they are missing."""
     text, gap = mark.source.text, " " if word[0].isalpha() else ""
     start = gap if text[mark.start - 1 : mark.start] not in " (" else ""
     end = gap if text[mark.end : mark.end + 1] != " " else ""
@@ -283,14 +271,13 @@ def _number(span: Span, stop: int) -> Token:
 
 
 def _read_neighbours(tokens: list[Token]) -> None:
-    """Settle the marks whose meaning depends on what touches them."""
+    """Reclassify the punctuation whose meaning depends on the tokens that touch it."""
     for index in range(1, len(tokens)):
         before, mark = tokens[index - 1], tokens[index]
-        if mark.text == "^" or (
-            mark.text == before.text == "*" and mark.span.start == before.span.end
-        ):
+        touches = before.span.end == mark.span.start
+        if mark.text == "^" or (touches and mark.text == before.text == "*"):
             tokens[index] = _power(tokens, index)
-        if mark.text not in "+-," or before.span.end != mark.span.start:
+        if mark.text not in "+-," or not touches:
             continue
         after = tokens[index + 1] if index + 1 < len(tokens) else None
         if mark.text == "+":
@@ -319,8 +306,7 @@ def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:
     else:
         span, one = first.span.through(last.span), f"{first.text}.{last.text}"
     if tokens[0].text == "rolled" and not _may_list(tokens, index):
-        hint = "Put the faces of a pool, or several throws, in brackets: `rolled hand = [3, 4]`."
-        return _bad(span, f"`{span.text}` is not one total", hint)
+        return _bad(span, f"`{span.text}` is not one total", ROLLED_LIST)
     if _may_list(tokens, index) and not (groups and ",0" in span.text):
         hint = Hint(f"Write `{two}` for two numbers, or `{one}` for one.", two, one)
         return _bad(span, f"`{span.text}` could be one number or two", hint)
@@ -341,7 +327,7 @@ def _may_list(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _power(tokens: Sequence[Token], index: int) -> Token:
-    """For `a ^ 2` and `a ** 2`."""
+    """The error token for `a ^ 2` or `a ** 2`."""
     end = start = index - 1 if tokens[index].text == "^" else max(index - 2, 0)
     mark = tokens[end + 1].span.through(tokens[index].span)
     while start > 1 and tokens[start - 1].kind == "DOT":

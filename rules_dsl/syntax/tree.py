@@ -43,7 +43,7 @@ class MemberName:
 
 @node
 class Text:
-    """Quoted text or a note: plain stretches and the expressions inserted between them."""
+    """Quoted text or a note: literal strings and the expressions interpolated between them."""
 
     span: Span
     parts: tuple[str | Expr, ...]
@@ -93,7 +93,7 @@ class Call:
 
 @node
 class Missing:
-    """Where a half-typed line lacks a value. Only a forgiving reading leaves one in the tree."""
+    """Where a half-typed line lacks a value. Only a forgiving parse leaves one in the tree."""
 
     span: Span
 
@@ -239,7 +239,7 @@ Step = Assign | Require | Branch | Track | Change | Rounds | Each | Stop
 class StepParts(NamedTuple):
     """What a pass needs to know of a step, whatever its kind.
 
-    `keyword` tells how it `declares` a name. It `repeats` its `blocks` if it is a loop.
+    `declares` is the name that it introduces, with `keyword`. `repeats` is true of a loop.
     """
 
     declares: Name | None = None
@@ -271,17 +271,18 @@ def parts_of(step: Step) -> StepParts:
 
 
 def all_parts(steps: Sequence[Step], into_loops: bool = True) -> Iterator[tuple[Step, StepParts]]:
-    """In the order of the page. A loop that is not gone into is left out."""
+    """Every step with its parts, in source order. Unless `into_loops`, loops are skipped."""
     for step in steps:
-        if into_loops or not parts_of(step).repeats:
-            yield step, (parts := parts_of(step))
+        parts = parts_of(step)
+        if into_loops or not parts.repeats:
+            yield step, parts
             for block in parts.blocks:
                 yield from all_parts(block, into_loops)
 
 
 @node
 class Cases:
-    """A name that an example or a chart gives each of some values."""
+    """A `for`, `rows` or `columns` line: a name and the values that it takes in turn."""
 
     span: Span
     keyword: Literal["for", "rows", "columns"]
@@ -322,7 +323,7 @@ class Unit:
 
 @node
 class _Declared:
-    """`span` is the first line, and `extent` all of them. `kind` is the keyword."""
+    """The fields of every declaration. `span` is its first line, and `extent` all its lines."""
 
     _: KW_ONLY
     span: Span
@@ -387,7 +388,7 @@ class Value(_Declared):
 
 @node
 class NamedSet(_Declared):
-    """Members that are listed after a colon are a table of one column. Only bands have `covers`."""
+    """A list of members after a colon becomes a `table` of one column. Bands have `covers`."""
 
     kind: Literal["choice", "ladder", "bands", "record"]
     name: Name

@@ -1,11 +1,11 @@
-"""Columns that several spaces set apart, as they do where a PDF's layout is kept."""
+"""Columns separated by runs of spaces, as in text copied from a PDF with its layout."""
 
 import re
 from itertools import groupby
 from unicodedata import normalize
 
-from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Span
+from rules_dsl.importer.findings import refusal
 from rules_dsl.syntax.grids.grid import GridCell
 
 _CHUNK = re.compile(r"[\S\xa0]+(?: [\S\xa0]+)*")
@@ -17,7 +17,7 @@ def plain(text: str) -> str:
 
 
 def chunks(line: GridCell, after: GridCell | None = None) -> list[Span]:
-    """The groups of words on a line, past a key if that stands on it."""
+    """The runs of words on a line, starting `after` its key if that is on this line."""
     text, start = line.span.source.text, line.span.start
     if after and after.span.end > start:
         start = after.span.end + text.startswith((".", ":", ")"), after.span.end)
@@ -26,13 +26,12 @@ def chunks(line: GridCell, after: GridCell | None = None) -> list[Span]:
 
 
 def in_columns(titles: list[Span], row: list[Span]) -> list[list[str]]:
-    """For each title, the chunks that stand nearest to it. A full line needs no measuring."""
+    """For each title, the chunks nearest to it. A line with a chunk for each is taken in order."""
     columns: list[list[str]] = [[] for _ in titles]
     for line in (list(line) for _, line in groupby(row, lambda chunk: chunk.line)):
         for number, chunk in enumerate(line):
-            columns[number if len(line) == len(titles) else _column(titles, chunk)].append(
-                plain(chunk.text)
-            )
+            column = number if len(line) == len(titles) else _column(titles, chunk)
+            columns[column].append(plain(chunk.text))
     return columns
 
 
@@ -41,7 +40,7 @@ def straddles(titles: list[Span], chunk: Span) -> bool:
 
 
 def _overlap(title: Span, chunk: Span) -> int:
-    """Negative where they lie apart."""
+    """How many columns of text the two share. Negative if they lie apart."""
     ends = (each.column + len(each.text) for each in (title, chunk))
     return min(ends) - max(title.column, chunk.column)
 
@@ -49,5 +48,5 @@ def _overlap(title: Span, chunk: Span) -> int:
 def _column(titles: list[Span], chunk: Span) -> int:
     if straddles(titles, chunk):
         hint = "Put two spaces between its cells, or a blank line above it if it is prose."
-        raise RulesError([Diagnostic("cell", chunk, "this stands under two headers", hint)])
+        raise refusal(chunk, "this stands under two headers", hint, "cell")
     return max(range(len(titles)), key=lambda number: _overlap(titles[number], chunk))

@@ -1,4 +1,4 @@
-"""What every reader gives, and the blocks of a text from which `chapter` makes that."""
+"""`Book`, the result of every reader, and the blocks of text from which `chapter` builds one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -41,7 +41,7 @@ Block = Heading | Paragraph | Grid
 
 
 def paragraph(lines: Row, marker: str, depth: int) -> Paragraph:
-    """One that stands so deep in lists. The items of an inner list are lines of the outer item."""
+    """A paragraph inside `depth` lists. The items of an inner list become lines of the outer."""
     if not depth or (marker and depth == 1):
         return Paragraph([line._replace(is_indented=False) for line in lines], marker)
     number = f"{marker}. " if marker.isdecimal() else ""

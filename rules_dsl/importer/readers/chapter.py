@@ -51,7 +51,7 @@ def _caption(block: Block | None) -> str:
 
 
 def _with_footnotes(grid: Grid, following: Iterable[Block]) -> Grid:
-    """Those between a table and the prose that follows it."""
+    """Attaches the footnotes that stand between a table and the next prose."""
     footnotes, notes = dict(grid.footnotes), list(grid.notes)
     for mark, *lines in _footnotes(grid, following):
         if mark and not footnotes.get(mark):
@@ -64,7 +64,7 @@ def _with_footnotes(grid: Grid, following: Iterable[Block]) -> Grid:
 
 def _footnotes(grid: Grid, following: Iterable[Block]) -> list[list[str]]:
     """The mark and the lines of each. Markdown takes a `*` at the start of a line for a bullet."""
-    has_star = any("*" in cell.text for row in grid.rows for cell in row)
+    has_star = any("*" in cell.text for cell in grid.all_cells)
     footnotes: list[list[str]] = []
     for block in following:
         if not isinstance(block, Paragraph) or block.marker not in ("", "*" * has_star):

@@ -1,4 +1,4 @@
-"""Finds what a spreadsheet does to cells, before the compiler takes them at their word."""
+"""Detects cells that a spreadsheet has damaged, such as a range turned into a date."""
 
 import re
 from collections.abc import Iterator
@@ -34,9 +34,7 @@ _YEAR = r"(?P<year>(?:[-/.]|,? )\d{2,4})?"
 _TIME = r"(?:[ T]\d\d?:\d\d\S*(?: [AP]M)?)?"
 _NAMED_DATES = (
     # After a mere space the month needs its capital: `1 set` and `5 mag` are amounts.
-    re.compile(
-        rf"(?P<day>\d\d?)(?:[-/]|\. ?| (?=(?-i:[A-Z]))(?!set|mag|out)){_MONTH}{_YEAR}", re.I
-    ),
+    re.compile(rf"(?i)(?P<day>\d\d?)(?:[-/]|\. ?| (?=(?-i:[A-Z]))(?!set|mag|out)){_MONTH}{_YEAR}"),
     re.compile(rf"{_MONTH}(?:[-/.]| (?<!set )(?<!mag )(?<!gen ))(?P<day>\d\d?){_YEAR}", re.I),
 )
 _NUMERIC_DATE = re.compile(
@@ -61,7 +59,7 @@ def fault(cell: GridCell, message: str, hint: str, code: DiagnosticCode = "cell"
 
 
 def faults_in(grid: Grid, options: Options, findings: Findings) -> Iterator[Diagnostic]:
-    for cell in (cell for row in grid.rows for cell in row):
+    for cell in grid.all_cells:
         if (found := markup.INVISIBLE.search(cell.span.text)) and found[0] < "\xa0":  # a control
             message = f"it holds the invisible character U+{ord(found[0]):04X}"
             yield fault(cell, message, "Type the cell again, or check the file's encoding.")
@@ -137,7 +135,7 @@ def _in_column(column: Row, mark: DecimalMark) -> Iterator[Diagnostic]:
 
 
 def ragged_rows(rows: list[Row], findings: Findings) -> Iterator[Diagnostic]:
-    """A missing or an extra separator shifts the cells after it, and nothing else shows that."""
+    """Reports rows of the wrong length: a missing or extra separator shifts later cells."""
     header = rows[0]
     for above, row in pairwise(rows):
         if not filled(above) and kinds_in(row) == {"words"} and len(row) > len(header):
@@ -157,14 +155,14 @@ def _is_date(text: str) -> bool:
 
 
 def _may_be_date(text: str) -> bool:
-    """Spellings that are numbers anywhere else, but dates among ranges of small whole numbers."""
+    """Whether a number would be a date in a column of small ranges."""
     if re.fullmatch(r"[0-9]{5}", text):
         return int(text) in _DAY_NUMBERS
     return re.fullmatch(r"\d\d?/\d\d?|\d\d\.\d\d", text) is not None
 
 
 def _range_before_date(text: str) -> str | None:
-    """What was typed, where the date still tells: `5-Jan` was `1-5`."""
+    """The range that was typed, if the date reveals it: `5-Jan` was `1-5`."""
     if found := re.fullmatch(r"\d{4}-(\d\d)-(\d\d)", text):
         return "-".join(map(str, sorted(map(int, found.groups()))))
     for pattern in _NAMED_DATES:

@@ -106,7 +106,7 @@ def _split(source: Source, start: int, separator: str, quoted: bool) -> list[Row
 
 
 def _swallows_cells(quoted: str, separator: str, width: int) -> bool:
-    """Whether the quotes round this are ditto or inch marks, which belong to different cells."""
+    """Whether the quotes around a field are really ditto or inch marks of different cells."""
     first, *others = quoted.split("\n")
     opens_alone = not first.partition(separator)[0].strip()
     if separator == "\t" and "\t" in quoted:
@@ -128,7 +128,7 @@ def _broken_row(source: Source, row: int, at: int, error: csv.Error) -> Diagnost
 
 
 def _shown_mark(rows: list[Row], findings: Findings) -> DecimalMark:
-    """Spreadsheets separate with semicolons where the comma is the decimal mark."""
+    """The decimal mark that the cells imply. Files with semicolons often use a comma."""
     read = [
         (cell, spelled(cell.text, "point"), spelled(cell.text, "comma"))
         for column in zip_longest(*rows)

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer.findings import Findings, brief, check_size, refusal
 from rules_dsl.importer.foreign_dice import dice_of
@@ -14,7 +13,7 @@ from rules_dsl.importer.readers.html_text import text_of
 from rules_dsl.importer.request import Options
 from rules_dsl.importer.weights import totals_for
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Piece, Roller, cell_of
-from rules_dsl.syntax.grids.keys import Stretch
+from rules_dsl.syntax.grids.keys import Interval
 from rules_dsl.syntax.markup import tidied
 
 _INSIDE = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
@@ -36,7 +35,7 @@ def read_foundry(source: Source, options: Options, findings: Findings) -> Book:
         data = json.loads(source.text)
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
-        raise RulesError([Diagnostic("syntax", span, "this is not sound JSON", _HINT)]) from None
+        raise refusal(span, "this is not sound JSON", _HINT, "syntax") from None
     except (RecursionError, ValueError):
         data = None
     tables = data if isinstance(data, list) else [data]
@@ -51,13 +50,9 @@ def read_foundry(source: Source, options: Options, findings: Findings) -> Book:
 
 def _is_table(table: object) -> bool:
     results = table.get("results") if isinstance(table, dict) else None
-    return (
-        isinstance(results, list)
-        and bool(results)
-        and all(
-            isinstance(result, dict) and {"range", "weight"} & result.keys() for result in results
-        )
-    )
+    if not results or not isinstance(results, list):
+        return False
+    return all(isinstance(each, dict) and {"range", "weight"} & each.keys() for each in results)
 
 
 def _text(document: Json, key: str) -> str:
@@ -76,7 +71,7 @@ def _is_whole(number: object) -> bool:
 class _Reader:
     def __init__(self, source: Source, tables: list[Json], findings: Findings) -> None:
         self.source, self.findings = source, findings
-        # The parser keeps no places, but the ranges stand in the file in the same order.
+        # The JSON parser keeps no positions, but the ranges stand in the file in the same order.
         self.places = (Span(source, *found.span(1)) for found in _RANGE.finditer(source.text))
         self.names = {_text(table, "_id"): tidied(_text(table, "name")) for table in tables}
         self.ids = [_text(table, "_id") or f"#{number}" for number, table in enumerate(tables)]
@@ -91,45 +86,36 @@ class _Reader:
             at = max(self.source.text.find(formula), 0)
             message = f"the formula `{formula}` has no counterpart in a rule file"
             hint = "Change it to plain dice such as `2d6`, import the table, and then head it anew."
-            raise RulesError(
-                [Diagnostic("dice", start._replace(start=at, end=at + 1), message, hint)]
-            )
-        rows = [
-            [GridCell(str(key), place), self._result(result, place)]
-            for key, result, place in sorted(
-                zip(ends, results, places, strict=True), key=lambda row: row[0]
-            )
-        ]
+            raise refusal(start.part(at, at + 1), message, hint, "dice")
+        entries = sorted(zip(ends, results, places, strict=True), key=lambda entry: entry[0])
+        rows = [[GridCell(str(key), at), self._result(result, at)] for key, result, at in entries]
         corner = GridCell(dice, places[0].part(0, 0))
         notes = [self._cell(_words(table, "description"), start).text]
         if table.get("replacement") is False:
             notes.append("Draw each result only once.")
             self.findings.note(corner, "Foundry draws each result once. Here any can come again.")
         title = tidied(_text(table, "name"))
-        header = [corner, corner.reading("Result")]
+        header = [corner, corner.derive("Result")]
         return Grid([header, *rows], "", title, tuple(filter(None, notes)), id=id, dice=dice)
 
-    def _totals(self, results: list[Json], places: list[Span]) -> list[Stretch]:
+    def _totals(self, results: list[Json], places: list[Span]) -> list[Interval]:
         """Weights count only in a table that has no ranges."""
         by_weight = not any(result.get("range") for result in results)
-        pairs: list[Any] = [
-            [1, r.get("weight", 1)] if by_weight else r.get("range") for r in results
-        ]
+        pairs = [[1, r.get("weight", 1)] if by_weight else r.get("range", []) for r in results]
         for pair, place in zip(pairs, places, strict=True):
             is_pair = isinstance(pair, list) and len(pair) == 2 and all(map(_is_whole, pair))
             if not is_pair or (by_weight and pair[1] < 1):
-                message, hint = "this result has no sound range", "Give it one in Foundry."
-                raise RulesError([Diagnostic("cell", place, message, hint)])
+                message = "this result has no sound range"
+                raise refusal(place, message, "Give it one in Foundry.", "cell")
         if by_weight:
             return totals_for([int(weight) for _, weight in pairs])
-        return [Stretch(int(low), int(high)) for low, high in pairs]
+        return [Interval(int(low), int(high)) for low, high in pairs]
 
     def _result(self, result: Json, place: Span) -> GridCell:
         """Since version 13, a result has a name and a description in place of its text."""
         name = _text(result, "name")
-        text = "\n".join(
-            dict.fromkeys(filter(None, (_words(result, key) for key in ("text", "description"))))
-        )
+        texts = (_words(result, key) for key in ("text", "description"))
+        text = "\n".join(dict.fromkeys(filter(None, texts)))
         target = _text(result, "documentUuid") or _text(result, "documentId")
         if "RollTable" in target + _text(result, "documentCollection") or target in self.ids:
             label = re.sub("[{}]", "", name or text)
@@ -149,7 +135,7 @@ class _Reader:
         return GridCell(shown, place, pieces=tuple(pieces) if rolls else ())
 
     def _pieces(self, found: re.Match[str], place: Span) -> list[Piece]:
-        """What only a game system understands stays as it is."""
+        """An inline roll or link. Those that only a game system understands stay as text."""
         label = found["label"]
         if "RollTable" in f"{found['kind']} {found['target']}":
             id = found["target"].rpartition(".")[2]
@@ -161,12 +147,9 @@ class _Reader:
         formula, flavour = parts[1].strip(), re.fullmatch(r"#(.*)|\[([^\]]*)\]|", parts[2])
         dice = dice_of(formula) if flavour else None
         if not dice or not flavour:
-            self.findings.note(
-                GridCell("", place), f"{brief(found[0])} stays text, and is not rolled."
-            )
+            message = f"{brief(found[0])} stays text, and is not rolled."
+            self.findings.note(GridCell("", place), message)
             return [found[0]]
-        said = f" ({label})" if label and label != formula else ""
-        return [
-            Roller(dice, "", formula),
-            f" {''.join(flavour.groups('')).strip()}".rstrip() + said,
-        ]
+        words = f" {''.join(flavour.groups('')).strip()}".rstrip()
+        words += f" ({label})" if label and label != formula else ""
+        return [Roller(dice, "", formula), words]

@@ -24,7 +24,7 @@ def _goes_up(part: Span) -> bool:
     return part.text.endswith("^") and not re.search(r"\^\d+\^$", part.text)
 
 
-def spread(rows: list[Row], parts: list[list[Span]]) -> None:
+def apply_spans(rows: list[Row], parts: list[list[Span]]) -> None:
     """`||` widens the cell before it, and `^|` joins a cell to the one above, words and all."""
     places = [(r, c, part) for r, row in enumerate(parts) for c, part in enumerate(row)]
     for r, c, part in reversed(places):

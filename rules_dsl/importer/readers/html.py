@@ -10,18 +10,10 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, check_size, refusal
+from rules_dsl.importer.readers import html_text
 from rules_dsl.importer.readers.book import Block, Book, Heading, Section, paragraph
 from rules_dsl.importer.readers.chapter import chapter_of
-from rules_dsl.importer.readers.html_text import (
-    BLOCK,
-    UNSEEN,
-    Run,
-    number_in,
-    parsed,
-    runs_of,
-    takes_no_room,
-    words_of_runs,
-)
+from rules_dsl.importer.readers.html_text import BLOCK, UNSEEN, Run, number_in, runs_of
 from rules_dsl.importer.readers.sheet import address, sheet_cell, sheet_grids
 from rules_dsl.importer.request import Options
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of, filled, squared
@@ -34,8 +26,8 @@ _MOST_SPANNED = 1000
 
 def read_html(source: Source, options: Options, findings: Findings) -> Book:
     whole = Span(source, 0, len(source.text))
-    is_a_page = re.search(r"(?i)<(?:h[1-6]|caption)\b", source.text)
-    if _SPREADSHEET.search(source.text) and not is_a_page:  # its dates and errors are damage
+    is_document = re.search(r"(?i)<(?:h[1-6]|caption)\b", source.text)
+    if _SPREADSHEET.search(source.text) and not is_document:  # its dates and errors are damage
         tables = [b for b in _Reader(whole, findings, "sheet").blocks() if isinstance(b, Grid)]
         grids = [grid for table in tables for grid in sheet_grids(table.rows, options, findings)]
         return Book([Section("", grids)])
@@ -61,10 +53,9 @@ class _Reader:
 
     def blocks(self) -> list[Block]:
         text = self.html.text
-        check_size(
-            len(re.findall(r"(?i)<t[dh]\b", text)), limits.IMPORTED_CELLS, self.html.part(0, 0)
-        )
-        root = parsed(text)
+        cells = len(re.findall(r"(?i)<t[dh]\b", text))
+        check_size(cells, limits.IMPORTED_CELLS, self.html.part(0, 0))
+        root = html_text.parsed(text)
         try:
             self._walk(root)
         except RecursionError:
@@ -110,16 +101,13 @@ class _Reader:
 
     def _end_paragraph(self) -> None:
         runs, self.line = self.line, []
-        parts = (
-            list(part) for is_end, part in groupby(runs, lambda r: r.text == "\n") if not is_end
-        )
-        lines = filled([self._cell(part, None) for part in parts])
-        if lines:
+        parts = groupby(runs, lambda run: run.text == "\n")
+        if lines := filled([self._cell(list(part), None) for is_end, part in parts if not is_end]):
             self.found.append(paragraph(lines, self.marker, self.depth))
             self.marker = ""
 
     def _span(self, runs: list[Run], node: Node | None) -> Span:
-        """Of the first piece of its text."""
+        """The source of the first run that has text."""
         places = (run.at for run in runs if run.at is not None and run.text.strip())
         start = self.html.start + next(places, (node.origin_offset if node else 0) or 0)
         found = _PLAIN.match(self.html.source.text, start)
@@ -127,7 +115,7 @@ class _Reader:
         return Span(self.html.source, *found.span(1))
 
     def _cell(self, runs: list[Run], node: Node | None, place: str = "") -> GridCell:
-        words, style = words_of_runs(runs)
+        words, style = html_text.words_of_runs(runs)
         if self.origin == "sheet":
             return sheet_cell(words, style, self._span(runs, node), place)
         if self.origin == "markdown":
@@ -161,7 +149,7 @@ class _Reader:
         size = 0
         for top, tr in enumerate(trs):
             left = 0
-            for td in (td for td in _within(tr, "td", "th") if not takes_no_room(td)):
+            for td in (td for td in _within(tr, "td", "th") if not html_text.takes_no_room(td)):
                 while left in placed[top]:
                     left += 1
                 cell = self._table_cell(td, address(first + top, left))
@@ -172,7 +160,7 @@ class _Reader:
                 for down, row in enumerate(spans.spanning(cell, height, width)):
                     placed[top + down].update(enumerate(row, left))
         return [
-            [row.get(n) or row[max(row)].reading("") for n in range(max(row, default=-1) + 1)]
+            [row.get(n) or row[max(row)].derive("") for n in range(max(row, default=-1) + 1)]
             for row in placed
         ]
 
@@ -184,10 +172,9 @@ class _Reader:
 
 
 def _only_lays_out(table: Node) -> bool:
-    """Old pages set their columns with a table, whose cells hold the real ones."""
-    rows = [
-        _within(tr, "td", "th") for body in _within(table, "tbody") for tr in _within(body, "tr")
-    ]
+    """Whether the table only lays out a page, and holds the real tables in its cells."""
+    trs = (tr for body in _within(table, "tbody") for tr in _within(body, "tr"))
+    rows = [_within(tr, "td", "th") for tr in trs]
     if _within(table, "thead") or any(td.name == "th" for row in rows for td in row):
         return False
     is_frame = sum(len(row) > 1 for row in rows) < 2 or table.query_one("h1, h2")

@@ -25,7 +25,7 @@ _OWN_BOX = re.compile(r"display: *(?:block|flex|grid|list-item|inline-block|inli
 _WORD_CONDITION = re.compile(r"<!\[(?:if [^\]]*|endif)\]>")
 _AT_RULE = re.compile(r"@media[^{}]*\{(?:[^{}]*+\{[^{}]*+\})*+")
 _CLASS_RULE = re.compile(r"(?:^|(?<=\}))\s*\.([\w-]+)\s*\{([^{}]*)\}")
-_WAYS = {
+_STYLES = {
     "bold": re.compile(r"^(?:b|strong) (?!.*weight: *(?:normal|400))|weight: *(?:bold|[6-9]00)"),
     "italic": re.compile("^(?:i|em) |font-style: *italic"),
     "raised": re.compile("^sup |vertical-align: *super"),
@@ -35,11 +35,11 @@ _WAYS = {
 
 
 class Run(NamedTuple):
-    """A piece of text, with the ways in which it is set, and the element that may set it apart."""
+    """A piece of text with its styles, and the element that may separate it from its neighbours."""
 
     text: str = ""
     at: int | None = None
-    ways: frozenset[str] = frozenset()
+    styles: frozenset[str] = frozenset()
     box: Node | None = None
     stands_for: Literal["", "label", "file"] = ""  # a picture, which has no text
 
@@ -48,7 +48,7 @@ _PLAIN = Run()
 
 
 def parsed(html: str) -> Node:
-    """Each element has the style that the page gives its classes, as far as that is simple."""
+    """The DOM, with the page's simple class rules copied into each element's `style`."""
     html = _WORD_CONDITION.sub(lambda found: f"<!--{' ' * (len(found[0]) - 7)}-->", html)
     root: Node = JustHTML(html, sanitize=False, track_node_locations=True).root
     sheets = re.findall(r"(?i)<style[^<>]*>([^<]*)", html)
@@ -87,15 +87,15 @@ def _is_hidden(node: Node) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _ways(name: str, style: str) -> frozenset[str]:
-    return frozenset(way for way, sign in _WAYS.items() if sign.search(f"{name} {style.lower()}"))
+def _styles(name: str, style: str) -> frozenset[str]:
+    signs = f"{name} {style.lower()}"
+    return frozenset(kind for kind, sign in _STYLES.items() if sign.search(signs))
 
 
 def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
     if isinstance(node, Text):
-        yield Run(
-            re.sub(r"[ \t\n]+", " ", node.data or ""), node.origin_offset, outer.ways, outer.box
-        )
+        text = re.sub(r"[ \t\n]+", " ", node.data or "")
+        yield Run(text, node.origin_offset, outer.styles, outer.box)
         return
     if _is_hidden(node):
         return
@@ -103,11 +103,11 @@ def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
     is_line = BLOCK.fullmatch(name) or _OWN_BOX.search(style)
     edge = Run("\n" if is_line else " " if name in ("td", "th", "img") else "")
     is_box = name not in ("span", "font") or attribute(node, "class")
-    ways = _ways(name, style) if name != "th" else frozenset()
-    inner = Run("", None, outer.ways | ways, node if is_box else outer.box)
+    styles = _styles(name, style) if name != "th" else frozenset()
+    inner = Run("", None, outer.styles | styles, node if is_box else outer.box)
     yield edge
     if not node.children:
-        yield _stand_in(node)
+        yield _substitute(node)
     numbers = count(number_in(node, "start") if name == "ol" else 1)
     for child in node.children or ():
         if name == "ol" and child.name == "li":
@@ -116,8 +116,8 @@ def runs_of(node: Node | Text, outer: Run = _PLAIN) -> Iterator[Run]:
     yield edge
 
 
-def _stand_in(node: Node) -> Run:
-    """For a picture, an icon or a field."""
+def _substitute(node: Node) -> Run:
+    """The text for a picture, an icon or a form field."""
     at, source = node.origin_offset, attribute(node, "src")
     if attribute(node, "type") == "checkbox":
         return Run(" ☑ " if "checked" in (node.attrs or {}) else " ☐ ", at)
@@ -130,7 +130,7 @@ def _stand_in(node: Node) -> Run:
 
 
 def words_of_runs(runs: list[Run]) -> tuple[str, Style]:
-    """Digits of two elements are kept apart: a style sheet that is not here may do that."""
+    """The text and its common style. Digits of two elements stay apart, as CSS may split them."""
     pieces, before = [], _PLAIN
     written = "".join(run.text for run in runs if not run.stands_for).casefold().strip()
     for run in runs:
@@ -138,13 +138,13 @@ def words_of_runs(runs: list[Run]) -> tuple[str, Style]:
         if not run.text or is_said or (run.stands_for == "file" and written):
             continue
         text = run.text
-        if run.ways:
-            text = set_apart(text, *(way in run.ways for way in ("raised", "lowered", "struck")))
+        if run.styles:
+            text = set_apart(text, *(s in run.styles for s in ("raised", "lowered", "struck")))
         if run.box is not before.box and before.text and (before.text[-1] + text[0]).isdecimal():
             text = f"\n{text}"
         pieces.append(text)
         before = run._replace(text=text)
-    ways = [run.ways for run in runs if "raised" not in run.ways and re.search(r"\w", run.text)]
-    shared = frozenset.intersection(*ways) if ways else frozenset()
+    styles = [r.styles for r in runs if "raised" not in r.styles and re.search(r"\w", r.text)]
+    shared = frozenset.intersection(*styles) if styles else frozenset()
     style: Style = "bold" if "bold" in shared else "italic" if "italic" in shared else ""
     return "".join(pieces).strip(" \n"), style

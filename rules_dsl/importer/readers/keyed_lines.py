@@ -1,4 +1,4 @@
-"""Makes rows of lines that start with totals, and tells them from wrapped lines that seem to."""
+"""Groups lines of text into rows, telling keys from wrapped lines that start with a number."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from rules_dsl.importer.findings import Findings, brief
 from rules_dsl.importer.readers import aligned
 from rules_dsl.syntax.grids.dice import Roll, read_totals, roll_in
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of
-from rules_dsl.syntax.grids.keys import End, Key, Stretch, key_of, read_key, stretches_of
+from rules_dsl.syntax.grids.keys import End, Interval, Key, intervals_of, key_of, read_key
 from rules_dsl.syntax.grids.spellings import value_in
 from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
@@ -52,11 +52,11 @@ class _Chain(NamedTuple):
 
 
 def _starts(text: str) -> Iterator[_Start]:
-    """`1 - 3 rats` may be a range of rats, or three of them."""
+    """Each way to read a key off the line. `1 - 3 rats` has the key `1 - 3`, or `1`."""
     for found in filter(None, (pattern.fullmatch(text) for pattern in _KEYED)):
         key = read_key(re.sub(r",(?=\d)", ", ", re.sub(" or (?:better|worse)", "", found[1])))
-        if key and key.stretches and not key.unit:
-            low, high = key.stretches[0].low, key.stretches[-1].high
+        if key and key.intervals and not key.unit:
+            low, high = key.intervals[0].low, key.intervals[-1].high
             form = found[2] or ("" if found[3] else "alone")
             yield _Start(found[1], low, high, form, found[3])
             for top in (10, 100) if high == 0 else ():  # as the highest face
@@ -69,11 +69,11 @@ def is_keyed(text: str) -> bool:
 
 def first_keys(texts: Iterable[str]) -> list[Key]:
     starts = (next(_starts(text), None) for text in texts)
-    return [key_of(Stretch(start.low, start.high)) for start in starts if start]
+    return [key_of(Interval(start.low, start.high)) for start in starts if start]
 
 
 def _likeliest(lines: Row, first: _Start, roll: Roll | None) -> _Chain:
-    """The rows that count up most evenly, and whose lines look most like the first."""
+    """The best-scoring row starts: keys that count up evenly, in the form of the first."""
     best = _Chain(0, 0, first, None)
     ending_at = {first.high: best}
     for number, (above, line) in enumerate(pairwise(lines), 1):
@@ -82,9 +82,8 @@ def _likeliest(lines: Row, first: _Start, roll: Roll | None) -> _Chain:
             score = -2 if start.form != first.form else 5 if start.form else 2
             score -= 3 * (not start.form and start.rest.strip()[:1].islower())
             score += above.text.rstrip("\"'”’)").endswith((".", "!", "?"))
-            score -= 6 * bool(
-                roll and roll.modifier is None and roll.high < start.low == start.high
-            )
+            if roll and roll.modifier is None and roll.high < start.low == start.high:
+                score -= 6
             ways = [(best, -1 if start.high > best.start.high else -3)]
             ends = [start.low - 1, *([start.low - 5] if start.low % 10 == 1 else [])]  # on a d66
             ways += [(ending_at[end], 3) for end in ends if end in ending_at]
@@ -98,7 +97,7 @@ def _likeliest(lines: Row, first: _Start, roll: Roll | None) -> _Chain:
 
 
 def keyed_rows(lines: Row, roll: Roll | None) -> list[Row]:
-    """For each row its key, and then its lines. There are none unless the first line has a key."""
+    """Each row as its key followed by its lines. Empty unless the first line has a key."""
     chains = (_likeliest(lines, first, roll) for line in lines[:1] for first in _starts(line.text))
     starts, chain = {}, max(chains, key=lambda chain: chain.score, default=None)
     while chain:
@@ -127,7 +126,7 @@ def header_of(text: str) -> list[str] | None:
 
 
 def grid_of(top: GridCell, titles: list[str], rows: list[Row], findings: Findings) -> Grid:
-    """The words of each row are one cell, unless all the rows fall into the header's columns."""
+    """A grid of the rows. A row's text is one cell, unless all split into the header's columns."""
     corner, *titles = titles
     texts = [joined_lines([line.text for line in lines]) for _, *lines in rows]
     if titles[1:] and "\t" not in top.text and len(aligned.chunks(top)) == len(titles) + 1:
@@ -144,20 +143,19 @@ def grid_of(top: GridCell, titles: list[str], rows: list[Row], findings: Finding
         for above, line in pairwise(lines):
             if titles[1:] and line.span.column > key.span.column:
                 continue
-            could_start = is_keyed(line.text) or (
-                line.text[0].isupper() and (len(above.text) < _FULL_LINE or bool(titles[1:]))
-            )
+            ends_early = len(above.text) < _FULL_LINE or bool(titles[1:])
+            could_start = is_keyed(line.text) or (line.text[0].isupper() and ends_early)
             if could_start and not line.is_indented:
                 findings.note(line, f"{brief(line.text)} is read as a part of row {key.text}.")
     body = [
         [key, *(cell_of(part, "", (lines or [key])[0].span).with_mark_apart(()) for part in parts)]
         for (key, *lines), parts in zip(rows, columns, strict=True)
     ]
-    return Grid([[top.reading(tidied(title)) for title in [corner, *titles]], *body])
+    return Grid([[top.derive(tidied(title)) for title in [corner, *titles]], *body])
 
 
 def joined_lines(lines: list[str]) -> str:
-    """A hyphen at the end of a line stays, since it may belong to the word."""
+    """Joins wrapped lines. A hyphen at a line's end stays, since it may belong to the word."""
     return re.sub(r"(?<=[^\W\d]-)\n(?=[^\W\d])|(?<=\xad)\n", "", "\n".join(lines).strip(" "))
 
 
@@ -177,10 +175,10 @@ def _in_columns(titles: list[str], texts: list[str]) -> tuple[list[str], list[li
 
 
 def list_under_die(lead: GridCell, lines: Row, findings: Findings) -> Grid | None:
-    """Prose names dice too, so a list below a sentence must have just their totals."""
+    """The list below a line that names dice. Below a sentence, it must cover their totals."""
     roll, titles = roll_in(lead.text), header_of(lead.text)
     rows = keyed_rows(lines, roll)
-    parts = stretches_of(list(filter(None, read_totals([row[0] for row in rows]))))
+    parts = intervals_of(list(filter(None, read_totals([row[0] for row in rows]))))
     if not roll or not rows[1:] or not parts:
         return None
     if titles and not lead.text.endswith(".") and not re.match("(?i)roll .* [a-z]", lead.text):

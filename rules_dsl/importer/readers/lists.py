@@ -34,7 +34,7 @@ def table_from(
 
 
 def _is_item(block: Block | None, first: Paragraph) -> bool:
-    """Beside a real list, a paragraph such as `5 coins lie here` is prose."""
+    """Whether the block is in the list of `first`. After bullets, `5 coins lie here` is not."""
     if not isinstance(block, Paragraph):
         return False
     text = block.lines[0].text
@@ -43,7 +43,7 @@ def _is_item(block: Block | None, first: Paragraph) -> bool:
 
 
 def _under(lead: GridCell | None, items: list[Paragraph], findings: Findings) -> Grid | None:
-    """Bullets are counted, unless their own words start with totals."""
+    """The items as a table under this line's die. Bullets without totals are numbered."""
     if lead is None or not roll_in(lead.text):
         return None
     bullets = [item.lines[0].text for item in items if item.marker and not item.marker.isdecimal()]

@@ -36,7 +36,7 @@ _END_OF_HTML = re.compile(r"\n[ \t]*\n(?=[ \t]*[^<\s])|(?=<table)|\Z", re.IGNORE
 
 
 def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
-    """Each kind of block is blanked out once it is read, so that every place stays the same."""
+    """Each kind of block is blanked out once it is read, so that offsets stay the same."""
     pipes = 0
     for found in re.finditer(r"(?m)^.*\|.*", source.text):
         pipes += found[0].count("|") - 1
@@ -54,9 +54,7 @@ def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
         pieces += [text[end : html.start], re.sub(".", " ", html.text)]
         end = html.end
     text = _DEFINITION.sub(_blank, _FRAME.sub(_blank, "".join([*pieces, text[end:]])))
-    is_brew = options.format == "homebrewery" or (
-        options.format is None and is_homebrewery(source.text)
-    )
+    is_brew = options.format == "homebrewery" if options.format else is_homebrewery(source.text)
     lines = text.split("\n")
     for numbers, grid in PipeTables(source, text, is_brew, findings).tables():
         typed = "\n".join(lines[numbers.start : numbers.stop])
@@ -65,7 +63,7 @@ def read_markdown(source: Source, options: Options, findings: Findings) -> Book:
         lines[numbers.start : numbers.stop] = [""] * len(numbers)
     placed += _prose(source, lines)
     book = chapter_of([block for _, block in sorted(placed, key=lambda pair: pair[0])], findings)
-    in_tables = [cell.text for grid in book.grids for row in grid.rows for cell in row]
+    in_tables = [cell.text for grid in book.grids for cell in grid.all_cells]
     book = book._replace(prose=[*book.prose, *in_tables, *definitions.values()])
     return with_rollers(book, PurePath(source.path).stem, findings)
 
@@ -75,7 +73,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _tokens(text: str) -> list[Token]:
-    """An indented table is a table all the same, and so is one inside a box of HTML."""
+    """Block tokens only. Indented code and HTML blocks are off, since they may hold tables."""
     left_out = ["code", "html_block", "inline", "text_join", "reference"]
     return MarkdownIt("commonmark").disable(left_out).parse(text)
 
@@ -89,7 +87,7 @@ def _without_fences(text: str) -> str:
 
 
 def _html_tables(source: Source, text: str) -> Iterator[Span]:
-    """The outermost ones, unless they stand in the cell of a pipe table."""
+    """The outermost `<table>` elements, except those in the cell of a pipe table."""
     ends: dict[int, int] = {}
     opened = []
     for tag in _TABLE_TAG.finditer(text):

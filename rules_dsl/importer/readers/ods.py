@@ -9,7 +9,7 @@ from itertools import product
 from odfdo import Document, Element
 
 from rules_dsl.importer.readers import damage
-from rules_dsl.importer.readers.workbook import Sheet, Shown, check_extent, shown_number
+from rules_dsl.importer.readers.saved_cells import Sheet, Shown, check_extent, shown_number
 from rules_dsl.importer.request import DecimalMark
 from rules_dsl.syntax.markup import set_apart
 
@@ -38,7 +38,7 @@ class _Reader:
         }
 
     def sheet(self, table: Element) -> Sheet:
-        """A blank row or cell stands for as many as it repeats, which may be a million."""
+        """Repeated blank rows and cells are only counted, since there may be a million."""
         sheet = Sheet(table.get_attribute_string("table:name") or "", {}, {})
         top = width = 0
         for row in table.get_elements("descendant::table:table-row"):
@@ -85,17 +85,15 @@ class _Reader:
         return text
 
     def _number(self, value: Decimal, text: str) -> Shown:
-        """The text has the marks of the author's language, so only its digits are compared."""
+        """The number as displayed. The text has local separators, so only digits are compared."""
         if text == "00" and value == 0:  # on percentile dice
             return Shown(text)
         if found := _NUMBER.fullmatch(text):
             digits = re.sub(r"\D", "", found[3]).lstrip("0")
             around = f"{found[1]}{found[2]}{{}}{found[4]}"
             for places in range(13):
-                if (
-                    re.sub(r"\D", "", shown_number(value, places, "point", "").text).lstrip("0")
-                    == digits
-                ):
+                shown = shown_number(value, places, "point", "").text
+                if re.sub(r"\D", "", shown).lstrip("0") == digits:
                     return shown_number(value, places, self.mark, around)
             return shown_number(value, None, self.mark, around if "%" in text else "")
         has_words = re.search(r"[^\W\d]", re.sub(r"E[-+]\d+|^\s*[-–—]\D*$", "", text))

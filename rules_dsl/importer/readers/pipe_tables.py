@@ -46,7 +46,7 @@ class PipeTables:
         self.cells = 0
 
     def tables(self) -> Iterator[tuple[range, Grid]]:
-        """Each with the numbers of its lines."""
+        """Each table, with the range of its line numbers."""
         number = 0
         while number < len(self.lines):
             top = self._top(number)
@@ -57,13 +57,10 @@ class PipeTables:
             grid = self._grid(rows, header_rows)
             remarks = list(map(self._line, takewhile(self._is_remark, count(end))))
             if remarks:
-                grid, end = (
-                    grid.with_note(" ".join(words_of(r.text) for r in remarks)),
-                    end + len(remarks),
-                )
-                self.findings.note(
-                    GridCell("", remarks[0]), "This line has no `|`, and becomes a note."
-                )
+                grid = grid.with_note(" ".join(words_of(remark.text) for remark in remarks))
+                message = "This line has no `|`, and becomes a note."
+                self.findings.note(GridCell("", remarks[0]), message)
+                end += len(remarks)
             anchor = self._next(end - 1)
             if anchor <= end + 1 and (found := _BLOCK_ID.fullmatch(self._line(anchor).text)):
                 grid, end = replace(grid, id=found[1].lower()), anchor + 1
@@ -71,17 +68,15 @@ class PipeTables:
             number = end
 
     def _line(self, number: int, quotes: int | None = None) -> Span:
-        """Without its margin. Inside a table, only so many `>` belong to that."""
+        """The line without its indent and quote marks, of which at most `quotes` are removed."""
         if number >= len(self.lines):
             return Span(self.source, 0, 0)
         line = self.lines[number]
         pattern = _MARGIN if quotes is None else re.compile(rf"(?:[ \t]*>){{0,{quotes}}}[ \t]*")
         margin = pattern.match(line)
         assert margin
-        start = self.starts[number]
-        return Span(
-            self.source, start + margin.end(), start + max(len(line.rstrip()), margin.end())
-        )
+        start, end = self.starts[number], max(len(line.rstrip()), margin.end())
+        return Span(self.source, start + margin.end(), start + end)
 
     def _next(self, number: int) -> int:
         """The next line that is not blank."""
@@ -140,7 +135,7 @@ class PipeTables:
         return is_open and self._fits(above.through(line), top)
 
     def _is_row(self, line: Span, at: int, top: Span, is_headed: bool) -> bool:
-        """For the line right below a row."""
+        """Whether a line directly below a row is another row."""
         if self._has_pipe(line):
             return self._fits(line, top) or not (is_headed and self._heads(at))
         if not self._is_remark(at):
@@ -177,19 +172,15 @@ class PipeTables:
                 message = f"The invisible character U+{ord(found[0]):04X} is left out."
                 self.findings.note(row[0], message)
             if extra := filled(row[len(parts[header_rows - 1]) :]):
-                message = (
-                    "This row has more cells than the header. Write `\\|` for a pipe in a cell."
-                )
-                self.findings.note(extra[0], message)
+                how = "Write `\\|` for a pipe in a cell."
+                self.findings.note(extra[0], f"This row has more cells than the header. {how}")
             if not self._has_pipe(line):
                 self.findings.note(row[0], "This line has no `|`. It is read as a row of one cell.")
             if not self.is_brew and " ||" in line.text and filled(row) and typed[1:]:
-                how = how_to("from", "homebrewery")
-                self.findings.note(
-                    row[0], f"`||` is an empty cell. If it spans two columns, {how}."
-                )
+                how = f"If it spans two columns, {how_to('from', 'homebrewery')}."
+                self.findings.note(row[0], f"`||` is an empty cell. {how}")
         if self.is_brew:
-            homebrewery.spread(rows, parts)
+            homebrewery.apply_spans(rows, parts)
         return Grid(rows, header_rows=header_rows)
 
     def _cell(self, padded: Span) -> GridCell:

@@ -22,12 +22,12 @@ _LINK = re.compile(r"([^\[\]|]*)\[\[(?:[^\[\]|]*/)?([^\[\]|/#]*)#?\^([\w-]+)\]\]
 _LINKED = re.compile(r"`dice:[^`\[]*\[\[(?:[^`]*/)?([^`/#]*)#?\^([\w-]+)\]\]")
 _KEY = re.compile(r"\d+(?: ?[-–] ?\d+)?(?:, ?\d+(?: ?[-–] ?\d+)?)*")
 _BETWEEN_COLUMNS = " · "
-_STAND_IN = "\ufffc"
+_PLACEHOLDER = "\ufffc"
 
 
 def with_rollers(book: Book, stem: str, findings: Findings) -> Book:
-    """A link names its note. If all name the same other one, this file may have been renamed."""
-    cells = (cell for grid in book.grids if grid.id for row in grid.rows for cell in row)
+    """Resolves links between tables. If all name one other note, that is this file, renamed."""
+    cells = (cell for grid in book.grids if grid.id for cell in grid.all_cells)
     links = [(n.lower(), id.lower(), c) for c in cells for n, id in _LINKED.findall(c.span.text)]
     ids, own = {grid.id for grid in book.grids}, {"", stem.lower()}
     notes = {note for note, _, _ in links}
@@ -50,11 +50,11 @@ def _read(grid: Grid, is_linked: bool, own: set[str]) -> Grid:
     if dice and "d" in dice and has_keys:
         top, *body = _unfolded(grid).rows
         keys = [row[0]._replace(text=re.sub(", ?", ", ", row[0].text)) for row in body]
-        header_row, results = [top[0].reading(dice), *top[1:]], [row[1:] for row in body]
+        header_row, results = [top[0].derive(dice), *top[1:]], [row[1:] for row in body]
     elif (is_linked or grid.width == 1) and not has_keys:  # the plugin picks any row
         dice, results = dice_of(f"d{len(grid.body)}") or "", grid.body
-        keys = [row[0].reading(str(number)) for number, row in enumerate(results, 1)]
-        header_row = [grid.corner.reading(dice), *grid.header]
+        keys = [row[0].derive(str(number)) for number, row in enumerate(results, 1)]
+        header_row = [grid.corner.derive(dice), *grid.header]
     else:
         return grid
     rows = [
@@ -65,7 +65,7 @@ def _read(grid: Grid, is_linked: bool, own: set[str]) -> Grid:
 
 
 def _unfolded(grid: Grid) -> Grid:
-    """`Sight · Hours` above cells such as `foam · **Hours:** 2`."""
+    """Splits a column `Sight · Hours`, with cells such as `foam · **Hours:** 2`, in two."""
     if grid.width != 2:
         return grid
     titles = grid.header[1].span.text.split(_BETWEEN_COLUMNS)
@@ -90,7 +90,7 @@ def _cut(whole: Span, separators: list[str]) -> list[Span] | None:
 
 
 def _with_pieces(cell: GridCell, own: set[str]) -> GridCell:
-    """A style may span a roller, so the markup comes off with a stand-in for each."""
+    """Splits a cell into text and rollers. Placeholders stand for them while markup is removed."""
     markdown, rollers = cell.span.text.replace("\\|", "|"), list[Piece]()
 
     def taken_out(found: re.Match[str]) -> str:
@@ -102,11 +102,11 @@ def _with_pieces(cell: GridCell, own: set[str]) -> GridCell:
         _, note, table_id, flags = map(str.lower, link.groups("")) if link else ("",) * 4
         table_id = table_id if note in own else f"{note}^{table_id}"
         rollers.append(Roller(dice, table_id, words_of(found[1]), flags.partition("|")[0]))
-        return found[0].replace(found[1], _STAND_IN)
+        return found[0].replace(found[1], _PLACEHOLDER)
 
-    if _STAND_IN in markdown:
+    if _PLACEHOLDER in markdown:
         return cell
-    first, *rest = words_of(_ROLLER.sub(taken_out, markdown)).split(_STAND_IN)
+    first, *rest = words_of(_ROLLER.sub(taken_out, markdown)).split(_PLACEHOLDER)
     if not rollers or len(rest) != len(rollers):  # one stood inside a comment or an address
         return cell
     return cell._replace(pieces=(first, *chain(*zip(rollers, rest, strict=True))))

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, groupby
-from string import ascii_uppercase
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.source import Span
-from rules_dsl.importer import spans
 from rules_dsl.importer.findings import Findings, check_size
+from rules_dsl.importer.headers import with_sheet_header
 from rules_dsl.importer.readers import damage
 from rules_dsl.importer.request import Options
-from rules_dsl.syntax.grids import shapes
 from rules_dsl.syntax.grids.dice import is_rolled, roll_in
-from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of, filled, squared
-from rules_dsl.syntax.grids.keys import all_keys
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of, filled, originals, squared
 from rules_dsl.syntax.grids.spellings import kinds_in, value_of
 from rules_dsl.syntax.markup import Style
 from rules_dsl.syntax.pipes import unbolded
@@ -25,11 +22,10 @@ _DECORATION = re.compile(r"|[-–—=_]{3,}|```\w*")
 _GUARDED = re.compile(r"=\"([^\"]*)\"|'([-+]?\d[^']*)")
 _NO_NAME = re.compile(r"[{}<>=;]|[.!?:]$|(?:\S+ ){6}|^[#/]|\d{4}-\d\d")
 _SENTENCE = re.compile(r"(?:\S+ ){3}\S*\w{4}[.!]$|[{};]$|^[{\[<]")
-_MOST_ROWS_ABOVE = 20
 
 
 def address(row: int, column: int) -> str:
-    """Both count from 0."""
+    """A cell's name, such as `B3`, from its row and column counted from 0."""
     letters, number = "", column + 1
     while number:
         number, last = divmod(number - 1, 26)
@@ -52,28 +48,23 @@ def sheet_grids(
     rows: list[Row], options: Options, findings: Findings, is_delimited: bool = False
 ) -> list[Grid]:
     """Raises RulesError if the spreadsheet has damaged a cell."""
-    rows = [[row[0].reading("")] if _is_decoration(row) else row for row in rows]
+    rows = [[row[0].derive("")] if _is_decoration(row) else row for row in rows]
     used = [number for number, row in enumerate(rows) if filled(row)]
     if not used:
         return []
     rows = rows[used[0] : used[-1] + 1]
     check_size(len(rows) * max(map(len, rows)), limits.SHEET_CELLS, rows[-1][0].span, len(used) - 1)
-    grids = [_from_header(block, findings) for block in _blocks(squared(rows), findings)]
+    grids = [with_sheet_header(block, findings) for block in _blocks(squared(rows), findings)]
     if not any(_is_table(grid, options) for grid in grids):
         return []
-    faults = [
-        found for grid in grids if grid.body for found in damage.faults_in(grid, options, findings)
-    ]
+    faults = [f for grid in grids if grid.body for f in damage.faults_in(grid, options, findings)]
     if is_delimited:
-        start = next(n for n, row in enumerate(rows) if row[0].span.line >= _top_line(grids[0]))
+        top = min(cell.span.line for cell in grids[0].header)
+        start = next(n for n, row in enumerate(rows) if row[0].span.line >= top)
         faults += damage.ragged_rows(rows[start:], findings)
     if faults:
         raise RulesError(sorted(faults, key=lambda found: found.span.start))
     return grids
-
-
-def _top_line(grid: Grid) -> int:
-    return min(cell.span.line for cell in grid.header)
 
 
 def _is_decoration(row: Row) -> bool:
@@ -81,7 +72,7 @@ def _is_decoration(row: Row) -> bool:
 
 
 def _blocks(rows: list[Row], findings: Findings) -> Iterator[Grid]:
-    """A blank column may part two tables, or only make room in one."""
+    """Splits the sheet at each blank column that separates two tables."""
     whole, blocks = Grid(rows), list[list[int]]()
     runs = groupby(range(whole.width), lambda number: any(row[number].typed for row in rows))
     for run in (list(numbers) for is_used, numbers in runs if is_used):
@@ -104,13 +95,12 @@ def _trimmed(grid: Grid) -> Grid:
 
 
 def _stands_alone(right: Grid, left: Grid) -> bool:
-    """It has a title or a die of its own, or other rows. One with the same header continues."""
-    own, others = ([row for row in grid.rows if spans.own(row)[1:]] for grid in (right, left))
+    """Whether `right` is a separate table: it has its own title or die, or other rows."""
+    own, others = ([row for row in grid.rows if originals(row)[1:]] for grid in (right, left))
     if not own[1:] or not others:
         return False
-    (top, bottom), (left_top, left_bottom) = (
-        [rows[n][0].span.line for n in (0, -1)] for rows in (own, others)
-    )
+    top, bottom = own[0][0].span.line, own[-1][0].span.line
+    left_top, left_bottom = others[0][0].span.line, others[-1][0].span.line
     if right.corner.span.line < left_top:
         return True
     if [cell.text for cell in right.header] == [cell.text for cell in others[0][: right.width]]:
@@ -119,56 +109,12 @@ def _stands_alone(right: Grid, left: Grid) -> bool:
     has_names = kinds_in(firsts) == {"words"} and all(cell.text for cell in right.column(0))
     is_longer = right.rows[-1][0].span.line > left.rows[-1][0].span.line
     is_shorter = has_names and top == left_top and bottom < left_bottom
-    return (
-        is_rolled(own[0][0], firsts) or right.corner.span.line > left_top or is_longer or is_shorter
-    )
-
-
-def _from_header(grid: Grid, findings: Findings) -> Grid:
-    """The first line above the header is the title, and the others are kept as comments."""
-    start = _header_position(grid)
-    if not start:
-        return grid
-    sheet, _, cell = filled(grid.rows[start])[0].address.rpartition("!")
-    row = cell.lstrip(ascii_uppercase)
-    findings.note(grid.rows[start][0], f"Row {row} is taken for the header.", sheet)
-    above = [", ".join(c.typed for c in spans.own(row)) for row in grid.rows[:start]]
-    title, *others = filter(None, above)
-    if title.startswith("#"):
-        title, others = "", [title, *others]
-    comments = tuple(line.removeprefix("# ") for line in others)
-    return Grid(grid.rows[start:], title=title, comments=comments)
-
-
-def _header_position(grid: Grid) -> int:
-    """The header is the first row that is no title, or else the first below a block of details."""
-    rows = grid.rows[: 2 * _MOST_ROWS_ABOVE]
-    counts = [_count(row, rows[n + 1 :]) for n, row in enumerate(rows[:_MOST_ROWS_ABOVE])]
-    after_blank = [n for n in range(1, len(counts)) if counts[n] and not filled(rows[n - 1])]
-    if grid.width == 1:
-        return 2 if after_blank[:1] == [2] and rows[3:] else 0
-    first = next((number for number, count in enumerate(counts) if count > 1), 0)
-    for number in after_blank:
-        is_wider = number > first and counts[number] > max(counts[:number])
-        is_below_table = shapes.looks_like_header(rows[first], rows[first + 1 : number])
-        if is_wider and not is_below_table and kinds_in(rows[number][1:]) == {"words"}:
-            return number
-    if first == 1 and counts[0] and not shapes.looks_like_header(rows[1], rows[2:]):
-        is_entry = kinds_in(rows[1]) != {"words"} and len(all_keys(rows[1][1:])) < 2
-        return 0 if is_entry or roll_in(rows[0][0].text) else 1
-    return first
-
-
-def _count(row: Row, below: list[Row]) -> int:
-    """How many columns the row could head. `#` starts a comment, or a header: `# of dice`."""
-    if re.match("# (?!of )", row[0].text) and not shapes.looks_like_header(row, below):
-        return 0
-    is_banner = spans.own(row) == row[:1]
-    return 1 if is_banner else len(filled(row))
+    starts_lower = right.corner.span.line > left_top
+    return is_rolled(own[0][0], firsts) or starts_lower or is_longer or is_shorter
 
 
 def _is_table(grid: Grid, options: Options) -> bool:
-    """Prose and programs have commas too."""
+    """Whether the grid is a table, and not prose or a program that happens to have commas."""
     if not grid.body:
         return False
     if options.kind:
@@ -181,6 +127,5 @@ def _is_table(grid: Grid, options: Options) -> bool:
         return bool(is_die or are_names)
     has_figures = any(value_of(cell) for line in lines for cell in line)
     is_cut = any(cell.text.count("(") != cell.text.count(")") for cell in grid.header)
-    return has_figures or not (
-        is_cut or _SENTENCE.search(" ".join(cell.text for cell in grid.header).strip())
-    )
+    is_sentence = _SENTENCE.search(" ".join(cell.text for cell in grid.header).strip())
+    return has_figures or not (is_cut or is_sentence)

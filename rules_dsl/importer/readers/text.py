@@ -6,25 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.importer.findings import Findings, brief, check_size
-from rules_dsl.importer.readers import aligned
+from rules_dsl.importer.findings import Findings, brief, check_size, refusal
+from rules_dsl.importer.readers import aligned, keyed_lines
 from rules_dsl.importer.readers.book import Book, Section
-from rules_dsl.importer.readers.keyed_lines import (
-    GAP,
-    first_keys,
-    grid_of,
-    header_of,
-    is_keyed,
-    joined_lines,
-    keyed_rows,
-    list_under_die,
-)
+from rules_dsl.importer.readers.keyed_lines import GAP, first_keys, grid_of, header_of, is_keyed
 from rules_dsl.importer.request import Options
 from rules_dsl.syntax.grids.dice import die_of, roll_in
 from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, cell_of
-from rules_dsl.syntax.grids.keys import all_keys, overlap, stretches_of
+from rules_dsl.syntax.grids.keys import all_keys, intervals_of, overlap
 from rules_dsl.syntax.grids.spellings import kinds_in
 from rules_dsl.syntax.markup import tidied
 from rules_dsl.syntax.printed import names_dice
@@ -46,21 +36,19 @@ def read_text(source: Source, options: Options, findings: Findings) -> Book:
     grids = _without_die(lines[: starts[0]], options, findings)
     for top, (start, end) in zip(tops, pairwise(starts), strict=True):
         grid, rest = _under_die(lines[top:end], findings)
-        grids += (
-            [replace(grid, title=tidied(lines[start].text) if start < top else "")] if grid else []
-        )
+        if grid:
+            grids.append(replace(grid, title=tidied(lines[start].text) if start < top else ""))
         grids += _without_die(rest, options, findings)
     return Book([Section("", grids)], prose=source.lines)
 
 
 def _without_footers(lines: Row, findings: Findings) -> Row:
-    """The last line of a page, if it is the page's number, or stands apart and ends in that."""
+    """Drops a page's last line if it is a page number, or stands apart and ends in one."""
     kept = []
     for number, line in enumerate(lines):
         is_apart = number and _follows_blank(lines, number) and not GAP.search(line.text)
-        ends_page = (
-            _PAGE_BREAK.match(line.span.source.text, line.span.end) or "\f" in line.span.text
-        )
+        span = line.span
+        ends_page = _PAGE_BREAK.match(span.source.text, span.end) or "\f" in span.text
         if ends_page and re.fullmatch(r"\d+|[A-Z].* \d+" if is_apart else r"\d+", line.text):
             findings.note(line, f"{brief(line.text)} is taken for a page's footer, and left out.")
         else:
@@ -69,7 +57,7 @@ def _without_footers(lines: Row, findings: Findings) -> Row:
 
 
 def _first_row(lines: Row, top: int) -> int | None:
-    """A header may have a line for each of its cells."""
+    """The number of the first row below a header, which may have a line for each cell."""
     for number, line in enumerate(lines[top + 1 : top + _MOST_HEADER_LINES], top + 1):
         if is_keyed(line.text):
             return number
@@ -77,27 +65,27 @@ def _first_row(lines: Row, top: int) -> int | None:
         if is_lower and header_of(lines[top].text):
             message = "these words stand above the first total"
             hint = "Move each total to the first line of its row."
-            raise RulesError([Diagnostic("cell", line.span, message, hint)])
+            raise refusal(line.span, message, hint, "cell")
         if not _is_title(line) or _may_head(line):
             break
     return None
 
 
 def _tops(lines: Row) -> Iterator[int]:
-    """The lines that name a die above rows. A wrapped line of a row may start with dice too."""
+    """The numbers of the lines that head a table with a die, and are no wrapped part of a row."""
     last_high, last_header = None, ""
     for number, line in enumerate(lines):
         if keys := first_keys([line.text]):
-            last_high = keys[0].stretches[0].high
+            last_high = keys[0].intervals[0].high
             continue
         first = _first_row(lines, number) if _may_head(line) else None
         if first is None:
             continue
-        low, roll = first_keys([lines[first].text])[0].stretches[0].low, roll_in(line.text)
+        low, roll = first_keys([lines[first].text])[0].intervals[0].low, roll_in(line.text)
         goes_on = last_high is not None and low > last_high
         if not goes_on and not roll and re.match(r"\d?d\d+ .* \d?d\d+ ", line.text):
             message = "this line heads several tables that stand side by side"
-            raise RulesError([Diagnostic("cell", line.span, message, "Copy them one at a time.")])
+            raise refusal(line.span, message, "Copy them one at a time.", "cell")
         if line.text == last_header or (not goes_on and (not roll or low <= roll.low)):
             last_header = line.text
             yield number
@@ -125,10 +113,8 @@ def _title_above(lines: Row, top: int) -> int:
         return top - 1
     before = lines[top - 2].text
     is_apart = _follows_blank(lines, top - 1) and not re.fullmatch(r"[\d\W]+", before)
-    is_complete = re.search(r"\D[.!?]$", before) or (
-        is_keyed(before) and 5 < len(before) < 25 and not _UNFINISHED.search(before)
-    )
-    return top - 1 if is_apart or is_complete else top
+    is_short_row = is_keyed(before) and 5 < len(before) < 25 and not _UNFINISHED.search(before)
+    return top - 1 if is_apart or is_short_row or re.search(r"\D[.!?]$", before) else top
 
 
 def _under_die(lines: Row, findings: Findings) -> tuple[Grid | None, Row]:
@@ -136,15 +122,16 @@ def _under_die(lines: Row, findings: Findings) -> tuple[Grid | None, Row]:
     first, titles = _first_row(lines, 0), header_of(lines[0].text)
     if first is None:
         return None, lines
-    rows, rest = _up_to_prose(keyed_rows(lines[first:], roll_in(lines[0].text)))
+    rows, rest = _up_to_prose(keyed_lines.keyed_rows(lines[first:], roll_in(lines[0].text)))
     if titles:
         titles += [line.text for line in lines[1:first]]
         return grid_of(lines[0], titles, rows, findings), rest
-    return list_under_die(lines[0], lines[first : len(lines) - len(rest)], findings), rest
+    items = lines[first : len(lines) - len(rest)]
+    return keyed_lines.list_under_die(lines[0], items, findings), rest
 
 
 def _up_to_prose(rows: list[Row]) -> tuple[list[Row], Row]:
-    """The last row ends at a blank line, unless other rows have those in them."""
+    """Splits prose off the last row at a blank line, unless other rows have blank lines too."""
     *above, last = rows
     if any(_follows_blank(row, n) for row in above for n in range(2, len(row))):
         return rows, []
@@ -161,9 +148,9 @@ def _without_die(lines: Row, options: Options, findings: Findings) -> list[Grid]
 
 
 def _of_ranges(lines: Row, options: Options, findings: Findings) -> tuple[Grid | None, Row]:
-    """Numbered lines may be the steps of a recipe. Ranges, or columns, make them a table."""
+    """A table without a die, and the other lines. Numbered lines need ranges or columns."""
     first = next((number for number, line in enumerate(lines) if is_keyed(line.text)), len(lines))
-    rows = keyed_rows(lines[first:], None)
+    rows = keyed_lines.keyed_rows(lines[first:], None)
     has_header = first > 0 and _is_title(lines[first - 1])
     above = lines[first - 1].text if has_header else ""
     if not rows[1:] or (GAP.search(above) and "\t" not in above):
@@ -177,7 +164,7 @@ def _of_ranges(lines: Row, options: Options, findings: Findings) -> tuple[Grid |
         return grid_of(top, titles, rows, findings), rest
     if not options.kind and (overlap(keys) or not any(key.is_range for key in keys)):
         return None, lines
-    corner = "Roll" if die_of(stretches_of(keys)) else ""
+    corner = "Roll" if die_of(intervals_of(keys)) else ""
     return replace(grid_of(top, [corner], rows, findings), title=tidied(above)), rest
 
 
@@ -187,23 +174,16 @@ def _aligned(lines: Row) -> tuple[list[Grid], Row]:
     while number < len(lines):
         top, end = lines[number], number + 1
         titles = aligned.chunks(top)
-        if (
-            titles[1:]
-            and "\t" not in top.text
-            and not any(t.text.endswith(".") and " " in t.text for t in titles)
-        ):
+        has_sentence = any(title.text.endswith(".") and " " in title.text for title in titles)
+        if titles[1:] and "\t" not in top.text and not has_sentence:
             while end < len(lines) and _is_under(titles, lines, end):
                 end += 1
-        if any(GAP.search(line.text) for line in lines[number + 1 : end]):
-            title = (
-                prose.pop().text
-                if prose and prose[-1] is lines[number - 1] and _is_title(prose[-1])
-                else ""
-            )
+        body = lines[number + 1 : end]
+        if any(GAP.search(line.text) for line in body):
+            has_title = prose and prose[-1] is lines[number - 1] and _is_title(prose[-1])
+            title = tidied(prose.pop().text) if has_title else ""
             header = [cell_of(title.text, "", title) for title in titles]
-            grids.append(
-                Grid([header, *_aligned_rows(titles, lines[number + 1 : end])], title=tidied(title))
-            )
+            grids.append(Grid([header, *_aligned_rows(titles, body)], title=title))
         else:
             prose += lines[number:end]
         number = end
@@ -211,14 +191,14 @@ def _aligned(lines: Row) -> tuple[list[Grid], Row]:
 
 
 def _is_under(titles: list[Span], lines: Row, number: int) -> bool:
-    """Prose runs across the columns."""
+    """Whether the line fits the titles' columns, unlike prose, which runs across them."""
     chunks, is_apart = aligned.chunks(lines[number]), _follows_blank(lines, number)
     fits = not any(aligned.straddles(titles, chunk) for chunk in chunks)
     return fits and not is_apart if len(chunks) == 1 else fits or not is_apart
 
 
 def _aligned_rows(titles: list[Span], lines: Row) -> Iterator[Row]:
-    """A line goes on with its row if its first column is blank, or alone and in small letters."""
+    """The rows. A line continues one if its first column is blank, or alone and lower case."""
     rows: list[list[Span]] = []
     for line in lines:
         chunks = aligned.chunks(line)
@@ -227,5 +207,5 @@ def _aligned_rows(titles: list[Span], lines: Row) -> Iterator[Row]:
             rows.append([])
         rows[-1] += chunks
     for row in rows:
-        texts = map(joined_lines, aligned.in_columns(titles, row))
+        texts = map(keyed_lines.joined_lines, aligned.in_columns(titles, row))
         yield [cell_of(text, "", row[0]).with_mark_apart(()) for text in texts]

@@ -15,7 +15,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils import range_boundaries
 
 from rules_dsl.importer.readers import damage
-from rules_dsl.importer.readers.workbook import Place, Sheet, Shown, check_extent, shown_number
+from rules_dsl.importer.readers.saved_cells import Place, Sheet, Shown, check_extent, shown_number
 from rules_dsl.importer.request import DecimalMark
 from rules_dsl.syntax.markup import set_apart
 
@@ -35,7 +35,7 @@ def sheets_of(data: bytes, mark: DecimalMark) -> Iterator[Sheet]:
         # Only in this mode does a stray style in a far corner cost nothing.
         opened = cache(partial(load_workbook, io.BytesIO(data), read_only=True, rich_text=True))
         for sheet in opened(data_only=True).worksheets:
-            xml = cast(Any, sheet)._get_source().read()  # this mode tells of no merged cells
+            xml = cast(Any, sheet)._get_source().read()  # this mode omits merged cells
             saved = dict(_cells(sheet))
             cells = {at: _shown(c, mark) for at, c in saved.items() if c.value not in (None, "")}
             for at, cell in _cells(opened()[sheet.title]) if _FORMULA.search(xml) else ():
@@ -84,10 +84,8 @@ def _shown(cell: Any, mark: DecimalMark) -> Shown:
 def _run(run: str | TextBlock) -> str:
     if isinstance(run, str):
         return run
-    height = run.font.vertAlign
-    return set_apart(
-        run.text, height == "superscript", height == "subscript", bool(run.font.strike)
-    )
+    height, is_struck = run.font.vertAlign, bool(run.font.strike)
+    return set_apart(run.text, height == "superscript", height == "subscript", is_struck)
 
 
 class _Section(NamedTuple):
@@ -109,9 +107,8 @@ def _sections(number_format: str) -> list[_Section]:
         elif kind == "test":
             sections[-1] = last._replace(test=part[kind])
         elif kind == "digits":
-            sections[-1] = last._replace(
-                around=last.around + "{}", digits=(*last.digits, part[kind])
-            )
+            digits = (*last.digits, part[kind])
+            sections[-1] = last._replace(around=last.around + "{}", digits=digits)
         elif kind:
             is_percent = last.is_percent or part["sign"] == "%"
             sections[-1] = last._replace(around=last.around + part[kind], is_percent=is_percent)
@@ -133,7 +130,7 @@ def _passes(value: Decimal, test: str) -> bool:
 
 
 def _number(value: Decimal, number_format: str, mark: DecimalMark) -> Shown:
-    """A dash for zero, or a format that scales or cuts the number, gives the number itself."""
+    """The number in its format, or plain if that would scale it, cut it or show a dash."""
     _, around, patterns, is_percent = _section_for(value, number_format)
     if not patterns and "@" in around:
         return shown_number(value, None, mark, around.replace("@", "{}", 1))
@@ -144,18 +141,14 @@ def _number(value: Decimal, number_format: str, mark: DecimalMark) -> Shown:
     digits, around, value = patterns[0], around.strip(), value * (100 if is_percent else 1)
     if "/" in digits:
         below = digits.partition("/")[2]
-        exact = (
-            Fraction(round(value * int(below)), int(below))
-            if below.isdecimal() and int(below)
-            else Fraction(value)
-        )
+        exact = Fraction(value)
+        if below.isdecimal() and int(below):
+            exact = Fraction(round(value * int(below)), int(below))
         fraction = exact.limit_denominator(10 ** len(below) - 1 or 1)
         whole, rest = divmod(abs(fraction), 1)
         text = "-" * (value < 0) + " ".join(str(part) for part in (whole, rest) if part)
-        is_rounded = abs(fraction - Fraction(value)) > 1e-12
-        return Shown(
-            around.strip("-").replace("{}", text or "0", 1), stored=str(value) if is_rounded else ""
-        )
+        stored = str(value) if abs(fraction - Fraction(value)) > 1e-12 else ""
+        return Shown(around.strip("-").replace("{}", text or "0", 1), stored=stored)
     if digits == "00" and value == 0:  # on percentile dice
         return Shown(digits)
     has_places = re.fullmatch(r"[#0?,]*0(?:\.(0*))?", digits)

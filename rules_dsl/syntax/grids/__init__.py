@@ -1,4 +1,4 @@
-"""Tables as books set them. The checker names their habits, and the importer undoes them.
+"""Tables in the layouts of books, which the checker reports and the importer converts.
 
 `grid` has the cells, `spellings`, `keys` and `dice` tell what a cell holds, and `shapes` how a
 table is laid out.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rules_dsl.runtime import Dice
 from rules_dsl.syntax import cells
 from rules_dsl.syntax.grids.grid import GridCell, Row
-from rules_dsl.syntax.grids.keys import End, Key, Stretch, read_keys
+from rules_dsl.syntax.grids.keys import End, Interval, Key, read_keys
 from rules_dsl.syntax.printed import dice_in_header
 
 
 class Roll(NamedTuple):
-    """`dice` as a rule file spells them. `modifier` is None unless the header adds something."""
+    """Dice with their lowest and highest totals. The other fields are those of `HeaderDice`."""
 
     dice: str
     low: End
@@ -28,11 +28,11 @@ def roll_in(header: str) -> Roll | None:
     dice = cells.literal(named.dice) if named else None
     if not named or not isinstance(dice, Dice) or not all(t.number and t.sides for t in dice.terms):
         return None
-    low, high = (11, 66) if named.dice == "d66" else _reach(dice)
+    low, high = (11, 66) if named.dice == "d66" else _lowest_and_highest(dice)
     return Roll(named.dice, low, high, named.modifier, named.other_words, named.subtracts)
 
 
-def _reach(dice: Dice) -> tuple[End, End]:
+def _lowest_and_highest(dice: Dice) -> tuple[End, End]:
     low: End = dice.modifier
     high: End = dice.modifier
     for term in dice.terms:
@@ -52,7 +52,7 @@ def is_rolled(header: GridCell, column: Row) -> bool:
 
 
 def read_totals(column: Row) -> list[Key | None]:
-    """Dice show whole numbers, with no unit but the sign of percentile dice."""
+    """The key in each cell, if it is whole numbers with no unit except `%`."""
     keys = read_keys(column, is_rolled=True)
     return [key if key and key.is_whole and key.unit in ("", "%") else None for key in keys]
 
@@ -60,17 +60,21 @@ def read_totals(column: Row) -> list[Key | None]:
 def joined_roll(header: str) -> Roll | None:
     """The dice of a header such as `d6 × 10 + d8`."""
     dice = cells.literal(cells.plain(header))
-    return Roll(header, *_reach(dice)) if "×" in header and isinstance(dice, Dice) else None
+    return (
+        Roll(header, *_lowest_and_highest(dice))
+        if "×" in header and isinstance(dice, Dice)
+        else None
+    )
 
 
-def die_of(parts: list[Stretch]) -> str:
-    """Totals from 1 to 20 leave no doubt of their die. Those from 2 to 12 may have a modifier."""
+def die_of(parts: list[Interval]) -> str:
+    """The die that these totals imply, if any. 1 to 20 is a d20, but 2 to 12 is ambiguous."""
     low, high = (parts[0].low, parts[-1].high) if parts else (0, 0)
     if (low, high) == (11, 66) and has_two_faces(parts):
         return "d66"
     return f"d{high}" if low == 1 and high in (4, 6, 8, 10, 12, 20, 100) else ""
 
 
-def has_two_faces(parts: list[Stretch]) -> bool:
+def has_two_faces(parts: list[Interval]) -> bool:
     """Whether each end could be read off two d6, as tens and ones."""
     return all(re.fullmatch("[1-6]{2}", str(end)) for part in parts for end in part)

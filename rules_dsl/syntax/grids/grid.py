@@ -1,8 +1,9 @@
 """A table as it was typed, whatever its format."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.source import Span
@@ -19,7 +20,7 @@ _MARK_AT_END = re.compile(rf" ?([{SIGNS}]{{1,4}}|[{RAISED_DIGITS}]{{1,3}}|\[[^\[
 
 
 class Roller(NamedTuple):
-    """Dice, or a roll on the table with this id, as often as the dice say."""
+    """A roll inside a cell: `dice` alone, or that many rolls on the table with `table_id`."""
 
     dice: str
     table_id: str
@@ -31,7 +32,7 @@ Piece = str | Roller
 
 
 class GridCell(NamedTuple):
-    """`text` has no markup, and lacks the footnote `mark` that ended it."""
+    """A cell's `text` without markup, and the footnote `mark` that followed it, if any."""
 
     text: str
     span: Span
@@ -39,10 +40,10 @@ class GridCell(NamedTuple):
     style: Style = ""
     is_indented: bool = False
     address: str = ""  # in a spreadsheet
-    stacks_numbers: bool = False  # one above the other, which no reading may join
-    covered_from: Literal["", "left", "above"] = ""  # it repeats a cell that spans it
+    stacks_numbers: bool = False  # has numbers on separate lines, which must not be joined
+    covered_from: Literal["", "left", "above"] = ""  # it is a copy of a merged cell
     respelled: tuple[str, str] = ("", "")  # a number as it is now, and as it was typed
-    pieces: tuple[Piece, ...] = ()  # where the format has a way to roll in a cell
+    pieces: tuple[Piece, ...] = ()  # text and rolls, in formats that roll inside cells
 
     @property
     def typed(self) -> str:
@@ -54,12 +55,12 @@ class GridCell(NamedTuple):
         """Whether it is blank or a dash."""
         return not self.text[-1:].isalnum() and cells.is_empty(cells.plain(self.text))
 
-    def reading(self, text: str) -> "GridCell":
-        """A cell that the importer adds, which points to where this one is."""
+    def derive(self, text: str) -> "GridCell":
+        """A new cell with this text, and this cell's source location."""
         return GridCell(text, self.span, address=self.address)
 
     def with_mark_apart(self, footnoted: Collection[str]) -> "GridCell":
-        """`m²` and `[SUM]` are text, so such an ending is a mark only if it is `footnoted`."""
+        """Splits off a final footnote mark. `²` and `[SUM]` count only if they are `footnoted`."""
         found = _MARK_AT_END.search(self.text[-50:])
         if not found or not (_ALWAYS_A_MARK.match(found[1]) or found[1] in footnoted):
             return self
@@ -67,7 +68,7 @@ class GridCell(NamedTuple):
 
 
 def cell_of(words: str, style: Style, span: Span, address: str = "") -> GridCell:
-    """The words may still have their indent and their line breaks."""
+    """A cell from raw text, which may still have its indent and line breaks."""
     text = tidied(words)
     is_indented = bool(text and _INDENT.match(words))
     stacks_numbers = "\n" in words and _STACKED_NUMBERS.search(words) is not None
@@ -93,9 +94,9 @@ class Grid:
     footnotes: dict[str, str] = field(default_factory=dict)
     is_sideways: bool = False
     comments: tuple[str, ...] = ()
-    header_rows: int = 1  # as far as the format tells
+    header_rows: int = 1  # as the format declares them
     id: str = ""  # by which the cells of other tables roll on it
-    # Where the format leaves no doubt of them:
+    # Set only by formats that state them:
     name: str = ""
     dice: str = ""
 
@@ -115,6 +116,10 @@ class Grid:
     def width(self) -> int:
         return len(self.rows[0])
 
+    @property
+    def all_cells(self) -> Iterator[GridCell]:
+        return chain.from_iterable(self.rows)
+
     def column(self, number: int) -> Row:
         """The cells below a header."""
         return [row[number] for row in self.body]
@@ -122,7 +127,10 @@ class Grid:
     def with_rows(self, rows: list[Row]) -> "Grid":
         return replace(self, rows=rows)
 
-    def with_columns(self, numbers: list[int]) -> "Grid":
+    def with_body(self, body: Iterable[Row]) -> "Grid":
+        return self.with_rows([self.header, *body])
+
+    def with_columns(self, numbers: Sequence[int]) -> "Grid":
         return self.with_rows([[row[number] for number in numbers] for row in self.rows])
 
     def with_first(self, number: int) -> "Grid":
@@ -132,7 +140,7 @@ class Grid:
         return replace(self, notes=(*self.notes, note))
 
     def with_title(self, words: str) -> "Grid":
-        """What follows a first title is a note."""
+        """Sets the title, or adds a note if there is one already."""
         return self.with_note(words) if self.title else replace(self, title=words)
 
     def transposed(self) -> "Grid":
@@ -144,7 +152,16 @@ def filled(row: Row) -> Row:
     return [cell for cell in row if cell.typed]
 
 
+def originals(row: Row) -> Row:
+    """The filled cells that are not copies of a merged cell."""
+    return [cell for cell in row if cell.typed and not cell.covered_from]
+
+
+def texts_of(row: Row) -> list[str]:
+    return [cell.text for cell in row]
+
+
 def squared(rows: list[Row]) -> list[Row]:
     """The rows, each filled up with blank cells to the width of the widest."""
     width = max(map(len, rows))
-    return [row + [row[-1].reading("")] * (width - len(row)) for row in rows]
+    return [row + [row[-1].derive("")] * (width - len(row)) for row in rows]

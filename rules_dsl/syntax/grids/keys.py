@@ -21,12 +21,12 @@ _BETWEEN_FACES = re.compile(r"(?<=\d)[,/](?=\d{1,2}\b)")
 _TWO_FACES = re.compile(r"(\d{1,2})(?: ?/ ?|,)(\d{1,2})")
 _LONGEST_KEY = 120
 # Among fractions, `more than 2` starts this far above 2.
-_HAIR = Fraction(1, 10**_LONGEST_KEY)
+_EPSILON = Fraction(1, 10**_LONGEST_KEY)
 
 End = int | Fraction | float  # a float is infinite
 
 
-class Stretch(NamedTuple):
+class Interval(NamedTuple):
     low: End
     high: End
 
@@ -41,29 +41,29 @@ class Stretch(NamedTuple):
 
 
 class Key(NamedTuple):
-    """`text` is spelled for a rule file, without the `unit`. `otherwise` has no stretches."""
+    """`text` is the key as a rule file spells it, less its `unit`. `otherwise` has no intervals."""
 
     text: str
-    stretches: tuple[Stretch, ...]
+    intervals: tuple[Interval, ...]
     unit: str = ""
 
     @property
     def is_range(self) -> bool:
-        return any(low != high for low, high in self.stretches)
+        return any(low != high for low, high in self.intervals)
 
     @property
     def is_whole(self) -> bool:
-        return not any(type(end) is Fraction for part in self.stretches for end in part)
+        return not any(type(end) is Fraction for part in self.intervals for end in part)
 
 
-def key_of(*stretches: Stretch) -> Key:
-    return Key(", ".join(map(str, stretches)), stretches)
+def key_of(*intervals: Interval) -> Key:
+    return Key(", ".join(map(str, intervals)), intervals)
 
 
 @lru_cache(maxsize=CACHED_CELLS)
 def read_key(typed: str, step: int | Fraction = 1) -> Key | None:
     if typed.isascii() and typed.isdecimal() and len(typed) <= _LONGEST_KEY:
-        return Key(typed, (Stretch(int(typed), int(typed)),))
+        return Key(typed, (Interval(int(typed), int(typed)),))
     if typed.lower() == "otherwise":
         return Key(typed, ())
     if len(typed) > _LONGEST_KEY or not _FIGURE.search(typed):
@@ -79,15 +79,15 @@ def read_key(typed: str, step: int | Fraction = 1) -> Key | None:
         if is_in_front or is_dice or len({singular(unit) for unit in units}) > 1:
             return None
         text = _WORD.sub(lambda word: "" if word[1] in units else word[0], text)
-    stretches = [_stretch(part, step) for part in cells.list_items(cells.plain(text))]
-    found = tuple(filter(None, stretches))
-    if len(found) < len(stretches):
+    intervals = [_interval(part, step) for part in cells.list_items(cells.plain(text))]
+    found = tuple(filter(None, intervals))
+    if len(found) < len(intervals):
         return None
     text = typed if text == ORDINAL.sub("", typed) else text  # a rule file reads `2nd` too
     return Key(text, found, units[-1].rstrip(".") if units else "")
 
 
-def _stretch(text: str, step: int | Fraction) -> Stretch | None:
+def _interval(text: str, step: int | Fraction) -> Interval | None:
     bounds = cells.Bounds(text, text) if cells.literal(text) else cells.numeric_range(text)
     if bounds is None or text.startswith("*"):
         return None
@@ -103,19 +103,18 @@ def _stretch(text: str, step: int | Fraction) -> Stretch | None:
     low, high = ends
     if high < low < 0:
         low, high = high, low
-    return Stretch(
-        low + step if bounds.excludes_low else low, high - step if bounds.excludes_high else high
-    )
+    low = low + step if bounds.excludes_low else low
+    return Interval(low, high - step if bounds.excludes_high else high)
 
 
 def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
-    """The key in each cell. Some spellings have one reading only among the other cells."""
+    """The key in each cell, or None. The other cells resolve ambiguous spellings."""
     texts = ["" if cell.stacks_numbers else cell.text for cell in column]
     if is_rolled:
         texts = [_BETWEEN_FACES.sub(", ", text) for text in texts]
     elif _has_pairs_of_faces(texts):
         texts = [_TWO_FACES.sub(r"\1–\2", text) for text in texts]
-    texts = _with_better_and_worse_read(texts)
+    texts = _without_better_and_worse(texts)
     keys = [read_key(text) for text in texts]
     if (step := step_of(filter(None, keys))) != 1:
         keys = [read_key(text, step) for text in texts]
@@ -123,32 +122,32 @@ def read_keys(column: Row, is_rolled: bool = False) -> list[Key | None]:
     if len(set(units)) > 1 or len(units) * 2 < len(keys):
         keys = [None if key and key.unit else key for key in keys]
     for number, (above, key) in enumerate(pairwise(keys), 1):
-        if above and key and key.text == "00" and any(high == 99 for _, high in above.stretches):
-            keys[number] = key._replace(stretches=(Stretch(100, 100),))
+        if above and key and key.text == "00" and any(high == 99 for _, high in above.intervals):
+            keys[number] = key._replace(intervals=(Interval(100, 100),))
     return [
-        None if key and not key.stretches and number < len(keys) else key
+        None if key and not key.intervals and number < len(keys) else key
         for number, key in enumerate(keys, 1)
     ]
 
 
 def step_of(keys: Iterable[Key]) -> int | Fraction:
     """How far from the end of one key the next may start, and leave no gap."""
-    return 1 if all(key.is_whole for key in keys) else _HAIR
+    return 1 if all(key.is_whole for key in keys) else _EPSILON
 
 
-def _with_better_and_worse_read(texts: list[str]) -> list[str]:
-    """In some games a low roll is the better one, so `or better` leads away from the other keys."""
+def _without_better_and_worse(texts: list[str]) -> list[str]:
+    """Rewrites `or better` and `or worse` as the open end away from the neighbouring key."""
     texts = list(texts)
     for end, beside in ((0, 1), (-1, -2)) if texts[1:] else ():
         number, found, _ = re.sub(" or worse$", " or better", texts[end]).partition(" or better")
         own, other = read_key(number), read_key(texts[beside].partition(" or ")[0])
         if found and own and other:
-            texts[end] = f"{number} or {'more' if own.stretches > other.stretches else 'less'}"
+            texts[end] = f"{number} or {'more' if own.intervals > other.intervals else 'less'}"
     return texts
 
 
 def _has_pairs_of_faces(texts: list[str]) -> bool:
-    """Between `1–3` and `6`, `4/5` is no fraction and `4,5` no decimal."""
+    """Whether `4/5` or `4,5` lists two faces, as it does between `1–3` and `6`."""
     marked = (text for text in texts if "/" in text or "," in text)
     pairs = [_TWO_FACES.fullmatch(text) for text in marked if re.search(r"/|,\d", text)]
     return (
@@ -159,19 +158,19 @@ def _has_pairs_of_faces(texts: list[str]) -> bool:
 
 
 def all_keys(column: Row) -> list[Key]:
-    """The keys of a column that holds nothing else, or none at all."""
+    """The keys of a column, or an empty list unless every cell is one."""
     if not all(_FIGURE.search(cell.text) for cell in column[:-1]):
         return []
     keys = list(filter(None, read_keys(column)))
-    return keys if len(keys) == len(column) and stretches_of(keys) else []
+    return keys if len(keys) == len(column) and intervals_of(keys) else []
 
 
-def stretches_of(keys: list[Key]) -> list[Stretch]:
-    return sorted(stretch for key in keys for stretch in key.stretches)
+def intervals_of(keys: list[Key]) -> list[Interval]:
+    return sorted(interval for key in keys for interval in key.intervals)
 
 
 def overlap(keys: list[Key]) -> bool:
-    return any(after.low <= before.high for before, after in pairwise(stretches_of(keys)))
+    return any(after.low <= before.high for before, after in pairwise(intervals_of(keys)))
 
 
 def singular(unit: str) -> str:

@@ -1,4 +1,4 @@
-"""Finds the ways in which books set a table on the page."""
+"""Detects table layouts: stacked, side by side, sideways, with headings, and so on."""
 
 import re
 from collections import Counter
@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rules_dsl.syntax.grids.dice import is_rolled, read_totals
-from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled
-from rules_dsl.syntax.grids.keys import all_keys, overlap, read_key, read_keys, stretches_of
+from rules_dsl.syntax.grids.grid import Grid, GridCell, Row, filled, texts_of
+from rules_dsl.syntax.grids.keys import all_keys, intervals_of, overlap, read_key, read_keys
 from rules_dsl.syntax.grids.spellings import is_words, kind_of, kinds_in
 from rules_dsl.syntax.printed import EACH_FURTHER
 
@@ -17,7 +17,7 @@ def is_bold(row: Row) -> bool:
 
 
 def looks_like_header(row: Row, below: list[Row]) -> bool:
-    """It is a die above totals, or words that are bold or that stand above a column of values."""
+    """Whether the row has a die above totals, or words that are bold or stand above values."""
     below = list(filter(filled, below))
     if not below or len(filled(row)) < min(2, len(row)):
         return False
@@ -33,7 +33,7 @@ def looks_like_header(row: Row, below: list[Row]) -> bool:
 
 
 def has_two_header_rows(grid: Grid) -> bool:
-    """`Distance`, set across `Hour` and `Day`, or `Weight` above `kg`."""
+    """Whether a header spans two rows: `Distance` over `Hour` and `Day`, or `Weight` over `kg`."""
     if len(grid.rows) < 3:
         return False
     top, lower, *body = grid.rows
@@ -65,7 +65,7 @@ def starts_below(grid: Grid) -> list[int]:
 def _starts_table(row: Row, header: Row, above: Row, below: list[Row]) -> bool:
     if not row[0].text or not any(map(filled, below)) or len(filled(row)) < 2:
         return False
-    if [cell.text for cell in row] == [cell.text for cell in header]:
+    if texts_of(row) == texts_of(header):
         return True
     if row[0].text == header[0].text and all_keys(filled(row[1:])) and all_keys(header[1:]):
         return True
@@ -99,18 +99,18 @@ def _starts_beside(grid: Grid, number: int, start: int) -> bool:
         return title.text != grid.header[number - 1].text
     if is_rolled(title, column) and is_rolled(first, before):
         return not is_rolled(grid.header[number - 1], grid.column(number - 1))
-    keys, earlier = stretches_of(all_keys(column)), stretches_of(all_keys(before))
+    keys, earlier = intervals_of(all_keys(column)), intervals_of(all_keys(before))
     return bool(not title.text and keys and earlier and keys[0].low == earlier[-1].high + 1)
 
 
 def has_only_keys_on_top(grid: Grid) -> bool:
-    """Even the corner is a key, so the rows of such a sideways table have no labels."""
+    """Whether the whole top row is keys, as in a sideways table whose rows have no labels."""
     keys = all_keys(grid.header)
     return bool(keys) and not overlap(keys)
 
 
 def is_sideways(grid: Grid) -> bool:
-    """Keys along the top, or rows that each hold one kind of value while the columns do not."""
+    """Whether keys run along the top, or each row holds one kind of value and no column does."""
     if not grid.body or grid.width < 3:
         return False
     labels, across = grid.column(0), all_keys(grid.header[1:])
@@ -127,13 +127,13 @@ def is_sideways(grid: Grid) -> bool:
 
 
 def heading_rows(grid: Grid) -> list[bool]:
-    """A heading stands alone in its row, and is set apart from the first cells of the entries."""
+    """For each row of the body, whether it is a group heading: one cell, set off from entries."""
     entries = [row[0] for row in grid.body if filled(row[1:])]
     if not entries:
         return [False] * len(grid.body)
     usual = Counter(cell.style for cell in entries).most_common(1)[0][0]
     among_numbers = bool(all_keys(filled(entries)))
-    # Without markup, as in a spreadsheet, a heading above the first entry shows the habit.
+    # Where there is no markup, a lone cell in the first row suggests that headings are used.
     starts_bare = not filled(grid.body[0][1:]) and sum(not filled(r[1:]) for r in grid.body) > 1
     return [
         not filled(row[1:])
@@ -152,7 +152,7 @@ def heading_rows(grid: Grid) -> list[bool]:
 
 
 def stray_keys(grid: Grid) -> set[GridCell]:
-    """Among numbers, a cell such as `Each further 5` is no key."""
+    """The first cells that are words in a column of numbers, such as `Each further 5`."""
     column = grid.column(0)
     has_die = is_rolled(grid.corner, column)
     keys = read_totals(column) if has_die else read_keys(column)
@@ -171,39 +171,39 @@ def stray_keys(grid: Grid) -> set[GridCell]:
 
 
 def _has_word(cell: GridCell) -> bool:
-    """One letter among digits is more likely a slip, which must be reported."""
+    """Whether it has three letters in a row. One among digits is a typo, which must be reported."""
     return re.search(r"[^\W\d]{3}", cell.text) is not None
 
 
 def _is_increment(column: Row) -> bool:
-    """`+1` below `19` and `20`."""
+    """Whether the last key is an increment, such as `+1` below `19` and `20`."""
     keys = all_keys(column)
     if len(keys) < 3 or [cell.text[0] == "+" for cell in column].count(True) != 1:
         return False
-    return column[-1].text[0] == "+" and keys[-1].stretches <= keys[-2].stretches
+    return column[-1].text[0] == "+" and keys[-1].intervals <= keys[-2].intervals
 
 
 def _is_price_list(grid: Grid) -> bool:
-    """Whether the header says that its cells are all one figure, whatever their kinds."""
+    """Whether the header names a single quantity, so that cells of mixed kinds are no stat card."""
     return re.search("price|cost|damage|weight", grid.header[1].text.lower()) is not None
 
 
 def stat_card(grid: Grid) -> Grid | None:
     """The figures of one thing, down the page or across it, as a table with one named row."""
-    name = grid.corner.reading(grid.title or grid.heading or "Standard")
+    name = grid.corner.derive(grid.title or grid.heading or "Standard")
     if len(grid.body) == 1 and grid.width > 1 and all(cell.text for cell in grid.header):
         starts_with_figure = re.match(r"[-+−]?\d|d\d", grid.body[0][0].text)
         if starts_with_figure and not grid.is_sideways:
-            return grid.with_rows([[name.reading("Name"), *grid.header], [name, *grid.body[0]]])
+            return grid.with_rows([[name.derive("Name"), *grid.header], [name, *grid.body[0]]])
     labels = grid.column(0)
-    if grid.width != 2 or not all(kind_of(cell) == "words" for cell in labels):
+    if grid.width != 2 or not all(is_words(cell) for cell in labels):
         return None
     kinds = kinds_in(grid.column(1))
     are_labels = all(cell.style == "bold" or cell.text.endswith(":") for cell in labels)
     if not grid.header[1].text and (len(kinds) > 1 or (are_labels and kinds != {"words"})):
-        top = [name.reading("Name"), grid.corner if grid.corner.text else name]
+        top = [name.derive("Name"), grid.corner if grid.corner.text else name]
     elif not grid.corner.text and len(kinds) > 1:
-        top = [name.reading("Name"), grid.header[1]]
+        top = [name.derive("Name"), grid.header[1]]
     elif len(kinds - {"words"}) > 1 and len(kinds) > 2 and not _is_price_list(grid):
         top = [grid.corner, grid.header[1]]
     else:

@@ -35,7 +35,7 @@ def value_of(cell: GridCell) -> str | None:
 
 
 def kind_of(cell: GridCell) -> str:
-    """A word for what a cell holds, by which rows and columns are compared."""
+    """The class of a cell's content: number, amount, dice, flag, words or empty."""
     value = value_of(cell)
     return _kind(value) if value else "empty" if cell.is_empty else "words"
 
