@@ -76,15 +76,13 @@ def with_merged_header(grid: Grid, findings: Findings) -> Grid:
 
 
 def _header_goes_on(upper: Row, lower: Row, below: list[Row]) -> bool:
-    if not originals(lower) or not all(
-        is_words(cell) or roll_in(cell.text) for cell in filled(upper)
-    ):
+    are_titles = all(is_words(cell) or roll_in(cell.text) for cell in filled(upper))
+    if not originals(lower) or not are_titles:
         return False
     if lower[0].covered_from == "above":
         return True
-    divides = any(
-        up.covered_from and originals([low]) for up, low in zip(upper, lower, strict=True)
-    )
+    pairs = zip(upper, lower, strict=True)
+    divides = any(up.covered_from and originals([low]) for up, low in pairs)
     is_header = not lower[0].text or shapes.looks_like_header(lower, below)
     return divides and bool(filled(upper[1:])) and is_header
 
@@ -123,20 +121,18 @@ def _is_like_its_rows(grid: Grid) -> bool:
 
 
 def _below_titles(grid: Grid, findings: Findings) -> Grid:
-    for count, row in enumerate(grid.rows[:_MOST_TITLE_ROWS] if grid.width > 1 else ()):
-        if len(filled(row)) > 1:
-            titles = [cell for above in grid.rows[:count] for cell in filled(above)]
-            spans_columns = count and filled(grid.rows[count - 1][1:])
-            if not titles or spans_columns or not row[0].text or roll_in(titles[-1].text):
-                break
-            is_full = grid.width > 2 and len(filled(row)) == grid.width
-            if shapes.looks_like_header(row, grid.rows[count + 1 :]) or (
-                is_full and kinds_in(row) == {"words"} and not row[0].style
-            ):
-                findings.note(row[0], "This row is taken for the header.")
-                return _with_titles(grid, titles, count)
-            break
-    return grid
+    """Takes lone cells above the first row of several for titles, if that row can be a header."""
+    top = grid.rows[:_MOST_TITLE_ROWS]
+    start = next((number for number, row in enumerate(top) if filled(row)[1:]), 0)
+    row, titles = top[start], [cell for above in top[:start] for cell in filled(above)]
+    if not titles or filled(top[start - 1][1:]) or not row[0].text or roll_in(titles[-1].text):
+        return grid
+    is_full = grid.width > 2 and len(filled(row)) == grid.width
+    are_words = is_full and kinds_in(row) == {"words"} and not row[0].style
+    if not are_words and not shapes.looks_like_header(row, grid.rows[start + 1 :]):
+        return grid
+    findings.note(row[0], "This row is taken for the header.")
+    return _with_titles(grid, titles, start)
 
 
 def _with_two_rows_joined(grid: Grid, findings: Findings) -> Grid:

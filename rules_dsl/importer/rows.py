@@ -14,16 +14,15 @@ _DITTO_MARKS = ('"', "”", "“", "„", "″", "〃")
 
 
 def with_dittos_written_out(grid: Grid, findings: Findings) -> Grid:
-    rows = grid.rows[:2]
-    for cell in (cell for row in rows[1:] for cell in row if cell.text in _DITTO_MARKS):
-        findings.note(cell, "The ditto mark stays as typed: no row stands above it.")
-    for row in grid.rows[2:]:
-        for cell, above in zip(row, rows[-1], strict=True):
-            if cell.text in _DITTO_MARKS:
-                findings.note(cell, f"The ditto mark is read as {brief(above.text)}.")
-        pairs = zip(row, rows[-1], strict=True)
-        rows.append([c._replace(text=up.text) if c.text in _DITTO_MARKS else c for c, up in pairs])
-    return grid.with_rows(rows)
+    rows = [list(row) for row in grid.body]
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if cell.text in _DITTO_MARKS and not number:
+                findings.note(cell, "The ditto mark stays as typed: no row stands above it.")
+            elif cell.text in _DITTO_MARKS:
+                row[column] = cell._replace(text=rows[number - 1][column].text)
+                findings.note(cell, f"The ditto mark is read as {brief(row[column].text)}.")
+    return grid.with_body(rows)
 
 
 def with_groups_read(grid: Grid, findings: Findings) -> list[Grid]:

@@ -4,15 +4,8 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rules_dsl.runtime import (
-    NUMBER_PATTERN,
-    Code,
-    Dice,
-    parse_code,
-    parse_dice,
-    parse_number,
-    plain_typography,
-)
+from rules_dsl import runtime
+from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
 from rules_dsl.syntax.pipes import unbolded
 from rules_dsl.syntax.tree import Amount
 
@@ -31,7 +24,7 @@ _BELOW = re.compile(r"(?:(<=|≤|up to |at most )|<|under |below |less than ) ?(
 _ABOVE = re.compile(r"(?:(>=|≥|at least )|>|over |above |more than ) ?(.+)", re.IGNORECASE)
 _OR_LESS = re.compile(r"(.+?)(?: (?:or|and) (?:less|lower|fewer|under|below)|-)", re.IGNORECASE)
 _OR_MORE = re.compile(r"(.+?)(?: (?:or|and) (?:more|higher|over|above|up)| ?\+)", re.IGNORECASE)
-_PLUS_THEN_UNIT = re.compile(rf"([+-]?(?:{NUMBER_PATTERN}))\+ ?([^\s0-9+-]+)")
+_PLUS_THEN_UNIT = re.compile(rf"([+-]?(?:{runtime.NUMBER_PATTERN}))\+ ?([^\s0-9+-]+)")
 _BETWEEN = re.compile(r" ?(?:\.\.|…) ?| to | ?- ?", re.IGNORECASE)
 _STARTS_LIKE_NUMBER = re.compile(r"[\d+¼-¾⅐-⅞-]|\.\d|\* ?[\d¼-¾⅐-⅞]")
 _LONGEST_LITERAL = 250
