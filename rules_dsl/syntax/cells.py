@@ -4,15 +4,8 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rules_dsl.runtime import (
-    NUMBER_PATTERN,
-    Code,
-    Dice,
-    parse_code,
-    parse_dice,
-    parse_number,
-    plain_typography,
-)
+from rules_dsl import runtime
+from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
 from rules_dsl.syntax.pipes import unbolded
 from rules_dsl.syntax.tree import Amount
 
@@ -31,7 +24,7 @@ _BELOW = re.compile(r"(?:(<=|≤|up to |at most )|<|under |below |less than ) ?(
 _ABOVE = re.compile(r"(?:(>=|≥|at least )|>|over |above |more than ) ?(.+)", re.IGNORECASE)
 _OR_LESS = re.compile(r"(.+?)(?: (?:or|and) (?:less|lower|fewer|under|below)|-)", re.IGNORECASE)
 _OR_MORE = re.compile(r"(.+?)(?: (?:or|and) (?:more|higher|over|above|up)| ?\+)", re.IGNORECASE)
-_PLUS_THEN_UNIT = re.compile(rf"([+-]?(?:{NUMBER_PATTERN}))\+ ?([^\s0-9+-]+)")
+_PLUS_THEN_UNIT = re.compile(rf"([+-]?(?:{runtime.NUMBER_PATTERN}))\+ ?([^\s0-9+-]+)")
 _BETWEEN = re.compile(r" ?(?:\.\.|…) ?| to | ?- ?", re.IGNORECASE)
 _STARTS_LIKE_NUMBER = re.compile(r"[\d+¼-¾⅐-⅞-]|\.\d|\* ?[\d¼-¾⅐-⅞]")
 _LONGEST_LITERAL = 250
@@ -69,7 +62,7 @@ def literal(text: str) -> Amount | Code | Dice | bool | None:
 
 
 def is_dice_only_if_stated(text: str) -> bool:
-    """Dice that could as well be a word, such as `d6!!`, need a column with a type."""
+    """Whether dice, such as `d6!!`, could also be a word, and so need a typed column."""
     return not must_be_literal(text) and re.search(r"!!|\(|[\d%f!]d[lh]", text.lower()) is not None
 
 
@@ -117,7 +110,7 @@ def list_items(text: str) -> list[str]:
 
 
 def is_list_of_figures(text: str) -> bool:
-    """`1, 3, 5-6`, as against `Sling, staff`."""
+    """True of `1, 3, 5-6`, and false of `Sling, staff`."""
     items = list_items(text)
     return len(items) > 1 and all(
         must_be_literal(item) and (literal(item) is not None or numeric_range(item))

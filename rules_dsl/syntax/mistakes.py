@@ -6,7 +6,7 @@ from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.basics.edits import Fix, Hint, write
 from rules_dsl.basics.edits import before as edit_before
 from rules_dsl.basics.source import Span
-from rules_dsl.syntax.slips import Explanation, Stop, known_slip, not_a_name
+from rules_dsl.syntax.slips import Explanation, Failure, known_slip, not_a_name
 from rules_dsl.syntax.tokens import Token
 from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS, PREFIXES, SHAPES
 
@@ -46,7 +46,7 @@ _OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bou
 _GOING_ON = "To go on over several lines, put the whole expression in parentheses."
 
 
-def explain_surprise(
+def explain_unexpected(
     start: str, tokens: Sequence[Token], index: int, accepted: set[str], line: Span
 ) -> Explanation:
     """The place, message and hint for a parse that stopped at `tokens[index]`, or at the end."""
@@ -60,7 +60,7 @@ def explain_surprise(
     token, before = tokens[index], tokens[max(index - 1, 0)]
     if start in _FIRST_WORDS and _starts_wrongly(start, tokens, index):
         return _wrong_first_word(start, tokens)
-    if slip := known_slip(Stop(start, tokens, index, accepted)):
+    if slip := known_slip(Failure(start, tokens, index, accepted)):
         return slip
     if before.kind == "SIGN" and before.text == "+" and token.kind != "TEXT":
         return before.span, "nothing follows this `+`", _OPEN_RANGE
