@@ -41,7 +41,6 @@ from rules_dsl.prose.workings import TemplateBuilder, in_prose
 # For what belongs to no event: the faces of a roll, and the end of a long account.
 PHRASES = {
     "rerolled": " rerolled to ",
-    "more": " more",
     "tooLong": "The rest is too long to tell.",
 }
 
@@ -215,7 +214,7 @@ class Sentences:
         return term(name, self.ruleset)
 
     def _builder(self, shown: Sequence[str]) -> TemplateBuilder:
-        return TemplateBuilder(self.ruleset, shown, self.decisions, [])
+        return TemplateBuilder(self.ruleset, shown, self.decisions)
 
 
 def total_of(step: Roll) -> Value:

@@ -1,7 +1,7 @@
 """The words for each kind of expression."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from rules_dsl.model.expressions import (
     Call,
@@ -65,8 +65,9 @@ _OPPOSITES = {
 }
 
 
-class Speaker(NamedTuple):
-    ruleset: Ruleset
+class Speaker:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
 
     def at(self, expr: Expr, binding: Binding) -> Words:
         return held(self.say(expr), binding)

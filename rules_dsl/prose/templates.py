@@ -30,13 +30,14 @@ class Value:
     """An operand of the event by its position, or a fact. `path` has the fields to read from it,
     each after the name of its type. With `is_owner`, the screen lights the row of this member.
 
-    It is written as in a rule file, but that a `style` gives `−4`, `“text”` or `3 × Oil and Rope`.
+    It is written as in a rule file, unless it has a `style`: "signed" gives `−4`, "quoted" gives
+    `“text”`, and "worded" gives `1 to 3`, `3 × Oil and Rope` or `nothing`, as on a sheet.
     """
 
     source: int | Fact | Decision
     type: Type = WHOLE
-    path: tuple[tuple[str, str], ...] = ()
-    style: Literal["", "signed", "quoted", "counted"] = ""
+    path: tuple[tuple[str | None, str], ...] = ()
+    style: Literal["", "signed", "quoted", "worded"] = ""
     is_owner: bool = False
 
 

@@ -5,14 +5,15 @@ Filled in, a template has the value beside each name, and only the branches that
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 from rules_dsl.model import expressions
 from rules_dsl.model.expressions import (
     Call,
     Const,
+    Copy,
     Expr,
     Field,
     Local,
@@ -23,6 +24,7 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table
 from rules_dsl.model.types import (
+    CODE,
     FLAG,
     NONE,
     ROLLED_TEXT,
@@ -31,10 +33,14 @@ from rules_dsl.model.types import (
     Answer,
     CollectionOf,
     Named,
+    RangeOf,
     Record,
+    class_in,
+    holds_rolled_text,
+    is_set_or_list,
     strip_optional,
 )
-from rules_dsl.prose import condition_words, predicate, term
+from rules_dsl.prose import Words, predicate, term
 from rules_dsl.prose.said import Binding
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.templates import If, Reason, Template, Value
@@ -47,23 +53,35 @@ _SINCE = If(Value("reasons"), (", since ", Value("reasons")))
 def in_prose(value: Value) -> Value:
     """The value in the style that suits its type in the midst of a sentence."""
     type = strip_optional(value.type)
-    if isinstance(type, CollectionOf) and isinstance(type.item, Named | Record):
-        return replace(value, style="counted")
+    if is_set_or_list(type) and holds_rolled_text(type):
+        return replace(value, type=CollectionOf(TEXT), style="worded")
+    if is_set_or_list(type) or isinstance(type, RangeOf):
+        return replace(value, style="worded")
     if type in (TEXT, ROLLED_TEXT):
         return replace(value, style="quoted")
     return value if isinstance(type, Named) else replace(value, style="signed")
 
 
-class TemplateBuilder(NamedTuple):
-    """`shown` are the local names that an event reports, from its second operand on. `decisions`
-    has the outcome of each `if`, `and`, `or` and `or else` by its `id`. `gaps` starts empty.
+class TemplateBuilder(Speaker):
+    """Speaks an expression with a gap for each value, and for each choice between branches.
+
+    `shown` are the local names that an event reports, from its second operand on. `decisions` has
+    the outcome of each `if`, `and`, `or` and `or else` by its `id`.
     """
 
-    ruleset: Ruleset
-    shown: Sequence[str]
-    decisions: Mapping[int, Value]
-    gaps: list[Template]
-    gives_reasons: bool = True
+    def __init__(
+        self, ruleset: Ruleset, shown: Sequence[str], decisions: Mapping[int, Value]
+    ) -> None:
+        super().__init__(ruleset)
+        self.shown, self.decisions, self.gives_reasons = shown, decisions, True
+        self._gaps: list[Template] = []
+        self._choices: dict[str, Callable[[Binding], Template]] = {}
+
+    def at(self, expr: Expr, binding: Binding) -> Words:
+        """Each branch of a choice gets the brackets that it needs in this place."""
+        if isinstance(expr, Local) and expr.name in self._choices:
+            return [self._gap(cache(partial(self._choices[expr.name], binding)))]
+        return super().at(expr, binding)
 
     def working(self, expr: Expr, outcome: Value) -> Template:
         """What follows a value in its sentence: how it came about, and why that way."""
@@ -71,7 +89,7 @@ class TemplateBuilder(NamedTuple):
 
     def amount(self, expr: Expr, after: Template) -> Template:
         """The expression as a noun, with its reasons put off until `after` has been said."""
-        return self._by_branch(expr, lambda taken: self._said(taken, Binding.NOUN)), after, _SINCE
+        return self._choice(expr, Binding.NOUN), after, _SINCE
 
     def answer(self, formula: Formula, value: Template) -> Template:
         """`the parry for Orc is 5`, where the names that are shown are the formula's inputs."""
@@ -82,7 +100,7 @@ class TemplateBuilder(NamedTuple):
 
     def fact(self, condition: Expr, holds: bool) -> Template:
         """What is true, given that the condition holds or that it fails."""
-        plain = self._replace(gives_reasons=False)
+        plain = self._with(gives_reasons=False)
         return cache(lambda: plain._by_branch(condition, lambda taken: plain._fact(taken, holds)))
 
     def _fact(self, condition: Expr, holds: bool) -> Template:
@@ -106,8 +124,9 @@ class TemplateBuilder(NamedTuple):
 
     def _match(self, left: Expr, const: Const, is_same: bool) -> Template:
         """That something is this constant or, if not `is_same`, that it is other than none."""
-        if isinstance(left, Field) and is_same and const.value is None and self._owner(left):
-            return self._filled(f"{self._owner(left)} has no {term(left.name, self.ruleset)}")
+        if isinstance(left, Field) and is_same and const.value is None and self._path(left):
+            owner = self._filled(self._owner(left)) or self._phrase(self._named(left.base))
+            return owner, f" has no {term(left.name, self.ruleset)}"
         if not is_same and (value := self._value(left)):
             const, is_same = value, True
         return self._stated(Op("is", (self._named(left), const), FLAG), is_same)
@@ -117,7 +136,7 @@ class TemplateBuilder(NamedTuple):
         is_told = isinstance(expr, Call) and not isinstance(
             self.ruleset.by_name[expr.name], Formula
         )
-        if is_told or isinstance(expr, Const | expressions.Template):
+        if is_told or isinstance(expr, Const | Copy | expressions.Template):
             return ""
         if isinstance(expr, ValueRef) or self._path(expr):
             return ": the same as ", self._phrase(self._named(expr))
@@ -139,16 +158,20 @@ class TemplateBuilder(NamedTuple):
             no = Reason(self.fact(Op("is", (parts[0], Const(None, NONE)), FLAG), True)), no
         return If(self.decisions[id(expr)], yes, no)
 
+    def _choice(self, expr: Expr, binding: Binding) -> Template:
+        return self._by_branch(expr, lambda taken: self._said(taken, binding))
+
     def _valued(self, expr: Expr) -> Expr:
         """The expression with a gap after each name, and one in place of each choice."""
         if id(expr) in self.decisions and operands_of(expr, "if", "or else"):
-            taken = self._by_branch(expr, lambda part: self._said(part, Binding.WORD))
-            return Local(self._gap(taken), expr.type)
+            name = self._gap(cache(partial(self._choice, expr, Binding.WORD)))
+            self._choices[name] = partial(self._choice, expr)
+            return Local(name, expr.type)
         if value := self._value(expr):
             return ValueRef(self._name(expr), expr.type, value)
         if operands_of(expr, "and", "or"):
             # The second side may not have been evaluated, so its choices are spelled out.
-            return map_children(expr, self._replace(decisions={})._valued)
+            return map_children(expr, self._with(decisions={})._valued)
         if isinstance(expr, Call):
             return replace(expr, arguments=tuple(self._argument(expr, *a) for a in expr.arguments))
         if isinstance(expr, expressions.Template):
@@ -187,14 +210,16 @@ class TemplateBuilder(NamedTuple):
             return Value(self.shown.index(expr.name) + 1, expr.type)
         if isinstance(expr, Field) and (base := self._path(expr.base)):
             owner = strip_optional(base.type)
-            if isinstance(owner, Named | Answer | Record):
-                return Value(base.source, expr.type, (*base.path, (owner.name, expr.name)))
+            if owner is CODE or isinstance(owner, Named | Answer | Record):
+                return Value(base.source, expr.type, (*base.path, (class_in(owner), expr.name)))
         return None
 
     def _name(self, path: Expr) -> str:
         if isinstance(path, Local):
             return path.name
         assert isinstance(path, Field)
+        if path.base.type is CODE and (code := self._value(path.base)):
+            return f"{path.name} in {code.text}"
         return f"{self._owner(path) or self._name(path.base)}’s {path.name}"
 
     def _owner(self, cell: Field) -> str:
@@ -207,17 +232,21 @@ class TemplateBuilder(NamedTuple):
         return self._phrase(self._valued(expr), binding)
 
     def _phrase(self, expr: Expr, binding: Binding = Binding.CLAUSE) -> Template:
-        return self._filled("".join(Speaker(self.ruleset).at(expr, binding)))
+        return self._filled("".join(self.at(expr, binding)))
 
     def _stated(self, condition: Expr, holds: bool) -> Template:
-        truth = condition if holds else Op("not", (condition,), FLAG)
-        return self._filled("".join(condition_words(truth, self.ruleset)))
+        return self._filled("".join(self.test(condition, holds).words))
+
+    def _with(self, **changes: object) -> "TemplateBuilder":
+        """A copy that shares the gaps."""
+        vars(changed := copy(self)).update(changes)
+        return changed
 
     def _gap(self, template: Template) -> str:
-        self.gaps.append(template)
-        return f"\ud800{len(self.gaps) - 1}\ud801"
+        self._gaps.append(template)
+        return f"\ud800{len(self._gaps) - 1}\ud801"
 
     def _filled(self, text: str) -> Template:
         pieces = enumerate(_GAP.split(text))
-        parts = tuple(self.gaps[int(piece)] if n % 2 else piece for n, piece in pieces if piece)
+        parts = tuple(self._gaps[int(piece)] if n % 2 else piece for n, piece in pieces if piece)
         return parts[0] if len(parts) == 1 else parts

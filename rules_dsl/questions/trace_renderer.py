@@ -1,12 +1,12 @@
 """Fills in a sentence template with a Python engine's values, as `words.js` does on the screen."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.model.writing import write
 from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Template, Value
+from rules_dsl.prose.terms import plain_value
 
 
 class TraceRenderer:
@@ -41,22 +41,24 @@ class TraceRenderer:
         if isinstance(part, ByRow):
             return self._fill(part.words(part.rows[self._operands[1]]))
         self._reasons.append(self._fill(part.reason))
-        self.facts["reasons"] = listing(self._reasons, most=len(self._reasons))
+        self.facts["reasons"] = listing(self._reasons)
         return ""
 
     def _read(self, place: Value) -> Any:
         source = place.source
         value = self._operands[source] if isinstance(source, int) else self.facts.get(source)
         for owner, name in place.path:
-            value = None if value is None else getattr(value, self.attributes[owner][name])
+            attribute = self.attributes[owner][name] if owner else name
+            value = None if value is None else getattr(value, attribute)
         return value
 
 
 def _styled(value: Any, place: Value) -> str:
     if isinstance(value, str):
         return f"“{value}”" if place.style == "quoted" or not value else value
-    if place.style == "counted" and value:
-        runs = [(text, len(list(run))) for text, run in groupby(map(str, value))]
-        return listing([f"{n:,} × {text}" if n > 1 else text for text, n in runs], most=len(runs))
     text = write(value, place.type)
+    if place.style == "worded":
+        return plain_value(value, place.type, text)
+    if place.style == "signed" and type(value) is tuple:  # a pool
+        return text.replace("-", "−")
     return f"−{text[1:]}" if place.style == "signed" and text.startswith("-") else text

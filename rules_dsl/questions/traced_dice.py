@@ -25,9 +25,7 @@ def listed_faces(dice: Dice | Code, faces: Sequence[int]) -> str:
     entries, thrown = list(map(str, faces)), iter(faces)
     if faces and isinstance(dice, Dice):
         entries = [die for t in dice.terms for _ in range(t.number) for die in _one(t, thrown)]
-    if len(entries) > _MOST_FACES:
-        entries[_MOST_FACES:] = [f"{len(entries) - _MOST_FACES:,}{PHRASES['more']}"]
-    return listing(entries, most=len(entries))
+    return listing(entries, most=_MOST_FACES)
 
 
 def _one(term: DiceTerm, thrown: Iterator[int]) -> list[str]:

@@ -120,3 +120,49 @@ def test_a_formula_shows_its_answer_once_and_an_output_names_its_call():
         "1 is not sharp, since edge (1) is at most 1.",
         "Cuts is no, since theirs’s total (1) is not sharp.",
     ]
+
+
+def test_lists_ranges_and_signs_are_said_as_on_a_sheet():
+    text = """
+        choice gear
+          | Gear  | Cost | Reach |
+          | Torch | 1200 | 1..3  |
+          | Rope  | -2   | 4+    |
+        rule f(basket: list of gear = [Rope, Rope, Torch], spare: list of gear = [], best: whole = 3)
+          costs = basket.cost
+          give bill = sum(costs) + sum(spare.cost)
+          for each in [Torch, Rope]:
+            fits = best in each.reach
+          give net = bill + (if best > 0 then -best else best + 1)
+    """
+    said = "\n".join(told(text))
+    for words in (
+        "each cost in basket (2 × Rope and Torch)",
+        "the sum of costs (−2, −2 and 1,200)",
+        "each cost in spare (nothing)",
+        "Torch’s reach (1 to 3)",
+        "Rope’s reach (4 or more)",
+        "bill (1196) + −best (3), since best (3) is above 0.",
+    ):
+        assert words in said
+
+
+def test_a_code_shows_its_dice_and_a_changed_record_only_its_changes():
+    text = """
+        record fighter
+          | Fighter | HP |
+          | Guard   | 6  |
+        rule f(skill: code = 2D+1, hero: fighter = Guard)
+          give size = skill.dice + skill.pips
+          give hurt = fighter(hero, hp = hero.hp - 1)
+    """
+    assert told(text) == [
+        "Size is 3: dice in 2D+1 (2) + pips in 2D+1 (1).",
+        "Hurt is Guard (HP 5).",
+    ]
+
+
+def test_reasons_are_cut_short_after_twelve():
+    chain = " else ".join(f"if n < {bound} then {bound}" for bound in range(1, 16))
+    (said,) = told(f"rule f(n: whole = 99)\n  give step = {chain} else 0")
+    assert said.endswith("n (99) is at least 11, n (99) is at least 12 and 3 more.")

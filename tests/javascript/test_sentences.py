@@ -127,6 +127,7 @@ def test_both_tell_awkward_steps_alike_and_reach_each_phrase(on_screen):
         *("can go no lower", "can go no higher", "stays at", "rises by", "drops by", "is now"),
         *("No round is played", "before the first round", "after one round", "after 2 rounds"),
         *("has no spare", "× Torch", "−2", "“”"),
+        *("(nothing)", "(1 to 3)", "(4 or more)", "−2, −2 and −1,200", "12 and 2 more"),
     ]
     assert [phrase for phrase in phrases if phrase not in said] == []
 

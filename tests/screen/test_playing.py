@@ -67,7 +67,7 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
     assert outcome(card) == {"Result": "Skid"}
     assert steps(card) == [
         "Look up pace Fast and wet yes in “Grip”: the row “Fast | yes” says 2.",
-        "Target is 16: Fast’s target (11) + (the grip for pace Fast and wet yes) + (load (2) + 1),"
+        "Target is 16: Fast’s target (11) + (the grip for pace Fast and wet yes) + load (2) + 1,"
         " since load (2) is above 1.",
         "Throw: skill 4D → total 14",
         "Roll 4D for total: the dice at the table gave 14.",

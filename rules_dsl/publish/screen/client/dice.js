@@ -69,7 +69,7 @@ export class Cup {
 
   // The faces in the order of their throws. A reroll or a compound die is one entry.
   /** @param {_Dice} dice @param {Narration["phrases"]} phrases */
-  listedFaces(dice, { rerolled, more }) {
+  listedFaces(dice, { rerolled }) {
     const { random, shares } = new Cup(this.shares);
     const entries = dice.terms.flatMap((term) =>
       Array.from({ length: Number(term.number) }).flatMap(() => {
@@ -81,8 +81,7 @@ export class Cup {
         return term.compounds ? words.join(" + ") : words;
       }),
     );
-    const left = entries.splice(MOST_FACES).length;
-    return listing(left ? [...entries, left.toLocaleString("en") + more] : entries);
+    return listing(entries, MOST_FACES);
   }
 }
 

@@ -14,7 +14,7 @@ export interface Narration {
   /** By the number that the engine reports. */
   byNumber: Event[];
   templates: Template[];
-  phrases: Record<"rerolled" | "more" | "tooLong", string>;
+  phrases: Record<"rerolled" | "tooLong", string>;
 }
 
 /** A value as the engine holds it. */
@@ -94,7 +94,7 @@ export type Template =
 export interface Read {
   read: [number | string, ...string[]];
   unit?: string;
-  style?: "signed" | "quoted" | "counted";
+  style?: "signed" | "quoted" | "worded";
   table?: string;
 }
 

@@ -4,13 +4,18 @@ import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
 /** @import { Place, Read, Template, Value } from "./game.js" */
 
+const MOST_REASONS = 12;
+
 /** @type {(text: string) => string} */
 export function capitalised(text) {
   return text.replace(/^./u, (letter) => letter.toUpperCase());
 }
 
-/** @type {(items: string[]) => string} */
-export function listing(items) {
+// `a, b and c`, cut short after `most` items.
+/** @type {(items: string[], most?: number) => string} */
+export function listing(items, most = Infinity) {
+  const more = items.length - most;
+  if (more > 0) return listing([...items.slice(0, most), `${more.toLocaleString("en")} more`]);
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 }
 
@@ -27,15 +32,51 @@ export function inWords(value, unit) {
 /** @type {(value: Value, how: Read) => string} */
 function styled(value, { unit, style }) {
   if (style === "quoted" && value !== null) return `“${value}”`;
-  if (style === "signed") return inWords(value, unit).replace(/^-/, "−");
-  if (style !== "counted" || !value?.length) return inWords(value, unit);
-  /** @type {[string, number][]} */
+  const text = inWords(value, unit);
+  if (style === "signed") return text.replace(Array.isArray(value) ? /-/g : /^-/, "−");
+  if (style !== "worded" || value === null) return text;
+  if (Array.isArray(value)) return listInWords(value, unit);
+  return /\.\.|\+$/.test(text) ? rangeInWords(value, unit) : text;
+}
+
+// Members and records that repeat are counted. `plain_value` in `prose/terms.py` does the same.
+/** @type {(items: Value[], unit?: string) => string} */
+function listInWords(items, unit) {
+  /** @type {{ text: string, count: number }[]} */
   const runs = [];
-  for (const text of value.map((/** @type {Value} */ item) => inWords(item))) {
-    if (runs.at(-1)?.[0] === text) runs[runs.length - 1][1] += 1;
-    else runs.push([text, 1]);
+  for (const item of items) {
+    const [text, last] = [itemInWords(item, unit), runs.at(-1)];
+    if (last?.text === text && (item?._steps || item?._form)) last.count += 1;
+    else runs.push({ text, count: 1 });
   }
-  return listing(runs.map(([text, n]) => (n > 1 ? `${n.toLocaleString("en")} × ${text}` : text)));
+  const said = runs.map(({ text, count: n }) => (n > 1 ? `${grouped(`${n}`)} × ${text}` : text));
+  return listing(said) || "nothing";
+}
+
+/** @type {(item: Value, unit?: string) => string} */
+function itemInWords(item, unit) {
+  if (typeof item === "string") return `“${item}”`;
+  if (item?._steps) return inWords(item);
+  if (item?.gaps && !item._form) return rangeInWords(item, unit);
+  const text = inWords(item, unit).replace(/^-/, "−");
+  return typeof item !== "object" || item?._isFraction ? grouped(text) : text;
+}
+
+/** @type {(figure: string) => string} */
+function grouped(figure) {
+  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+}
+
+// The counterpart of `write_range` in `model/writing.py`.
+/** @type {(range: Value, unit?: string) => string} */
+function rangeInWords({ low: from, high: to, excludesLow, excludesHigh }, unit) {
+  const [low, high] = [_written(from, unit), _written(to, unit)];
+  if (from === null && to === null) return "anything";
+  if (from === null) return excludesHigh ? `less than ${high}` : `${high} or less`;
+  if (to === null) return excludesLow ? `more than ${low}` : `${low} or more`;
+  if (excludesLow) return `more than ${low} ${excludesHigh ? "but less than" : "up to"} ${high}`;
+  if (excludesHigh) return `${low} up to just under ${high}`;
+  return low === high ? low : `${low} to ${high}`;
 }
 
 /**
@@ -77,7 +118,7 @@ export function render(listener, index, operands) {
       return text && fill(lead) + text;
     }
     reasons.push(fill(part.Reason[0]));
-    facts.reasons = listing(reasons);
+    facts.reasons = listing(reasons, MOST_REASONS);
     return "";
   };
   facts.reasons = "";
