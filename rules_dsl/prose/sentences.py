@@ -56,10 +56,17 @@ _HELD = If(
 
 
 class Sentences:
-    """`decisions` has the outcome of each `Decided` event, by the `id` of its operation."""
+    """`decisions` has the outcome of each `Decided` event, by the `id` of its operation.
 
-    def __init__(self, traced: Sequence[events.Event], ruleset: Ruleset) -> None:
-        self.ruleset = ruleset
+    `is_discreet` is for sentences that players may read. Those give a table's answer, and keep
+    back its keys, defaults and formulas, the steps of a ladder, and all but the first column of a
+    random table with braces.
+    """
+
+    def __init__(
+        self, traced: Sequence[events.Event], ruleset: Ruleset, is_discreet: bool = False
+    ) -> None:
+        self.ruleset, self.is_discreet = ruleset, is_discreet
         self.decisions = {
             id(e.operation): Value(Decision(str(n)))
             for n, e in enumerate(traced)
@@ -76,6 +83,8 @@ class Sentences:
                 return self._test(step, self._builder(shown))
             case events.Changing(step, shown):
                 return self._term(step.name), self._change(step, self._builder(shown)), _HELD
+            case events.Shifted() | events.BracesRolled() if self.is_discreet:
+                return ""
             case events.Shifted():
                 return _shift()
             case events.LookedUp(table):
@@ -170,14 +179,19 @@ class Sentences:
         if isinstance(table, Table) and table.head.name not in self.ruleset.by_name:
             return f"In “{title}”, ", Value(2), " gives ", ByRow(rows, partial(self._cells, table))
 
+        answer = self.written(Value(0, table.type))
+        inputs = [(each, Value(n, each.type)) for n, each in enumerate(inputs_of(table), 2)]
+        if self.is_discreet:
+            stated = Joined("", tuple(self._input(*pair) for pair in inputs))
+            return "Look up ", IfSame(stated, "", "none", stated), f" in “{title}”: ", answer
+
         def keys(row: Row) -> str:
             text = " | ".join(key.text.replace("..", " to ") for key in row.keys)
             return "otherwise" if row is lookup.otherwise else text
 
-        inputs = enumerate(inputs_of(table), 2)
-        given = tuple(self._labelled(each.name, Value(n, each.type)) for n, each in inputs)
+        given = tuple(self._labelled(each.name, value) for each, value in inputs)
         listed = (Joined("", given[:-1]), " and ", given[-1]) if given[1:] else given
-        found = "the row “", ByRow(rows, keys), "” says ", self.written(Value(0, table.type))
+        found = "the row “", ByRow(rows, keys), "” says ", answer
         return "Look up ", listed, f" in “{title}”: ", found
 
     def _cells(self, table: Table, row: Row) -> Template:
@@ -192,9 +206,10 @@ class Sentences:
             elif type is BRACES:
                 said = said if cell.type is NONE else f"“{said}”"
             elif not isinstance(cell, Const):
-                said = value, f" ({said})"
+                said = value if self.is_discreet else (value, f" ({said})")
             cells.append((f", {self._term(column.name)} ", said) if cells else said)
-        return tuple(cells)
+        has_braces = any(strip_optional(column.type) is BRACES for column in table.columns)
+        return cells[0] if self.is_discreet and has_braces else tuple(cells)
 
     def _labelled(self, name: str, value: Value) -> Template:
         return f"{self._term(name)} ", self.written(value)
@@ -214,7 +229,7 @@ class Sentences:
         return term(name, self.ruleset)
 
     def _builder(self, shown: Sequence[str]) -> TemplateBuilder:
-        return TemplateBuilder(self.ruleset, shown, self.decisions)
+        return TemplateBuilder(self.ruleset, shown, self.decisions, self.is_discreet)
 
 
 def total_of(step: Roll) -> Value:

@@ -49,6 +49,8 @@ from rules_dsl.prose.templates import If, Reason, Template, Value
 _GAP = re.compile("\ud800([0-9]+)\ud801")
 _SINCE = If(Value("reasons"), (", since ", Value("reasons")))
 
+Decisions = Mapping[int, Value]
+
 
 def in_prose(value: Value) -> Value:
     """The value in the style that suits its type in the midst of a sentence."""
@@ -66,14 +68,16 @@ class TemplateBuilder(Speaker):
     """Speaks an expression with a gap for each value, and for each choice between branches.
 
     `shown` are the local names that an event reports, from its second operand on. `decisions` has
-    the outcome of each `if`, `and`, `or` and `or else` by its `id`.
+    the outcome of each `if`, `and`, `or` and `or else` by its `id`. A builder that `is_discreet`
+    gives no reasons for a choice inside an expression, and no names of a call's arguments.
     """
 
     def __init__(
-        self, ruleset: Ruleset, shown: Sequence[str], decisions: Mapping[int, Value]
+        self, ruleset: Ruleset, shown: Sequence[str], decisions: Decisions, is_discreet: bool
     ) -> None:
         super().__init__(ruleset)
-        self.shown, self.decisions, self.gives_reasons = shown, decisions, True
+        self.shown, self.decisions = shown, decisions
+        self.is_discreet, self.gives_reasons = is_discreet, True
         self._gaps: list[Template] = []
         self._choices: dict[str, Callable[[Binding], Template]] = {}
 
@@ -159,7 +163,8 @@ class TemplateBuilder(Speaker):
         return If(self.decisions[id(expr)], yes, no)
 
     def _choice(self, expr: Expr, binding: Binding) -> Template:
-        return self._by_branch(expr, lambda taken: self._said(taken, binding))
+        builder = self._with(gives_reasons=False) if self.is_discreet else self
+        return builder._by_branch(expr, lambda taken: builder._said(taken, binding))
 
     def _valued(self, expr: Expr) -> Expr:
         """The expression with a gap after each name, and one in place of each choice."""
@@ -182,12 +187,14 @@ class TemplateBuilder(Speaker):
         """Where the input's name is said, `pace Fast` is better than `pace (Fast) as pace`."""
         is_said = call.arguments[1:] or isinstance(self.ruleset.by_name[call.name], Table | Rule)
         is_namesake = is_said and isinstance(given, Local) and given.name == name
-        return name, self._bare_value(given) if is_namesake else self._valued(given)
+        return name, self._bare_value(given) if is_namesake or self.is_discreet else self._valued(
+            given
+        )
 
     def _bare_value(self, expr: Expr) -> Expr:
         """A path's value without its name. A list keeps both, since it needs the brackets."""
-        is_list = isinstance(strip_optional(expr.type), CollectionOf)
-        return (not is_list and self._value(expr)) or self._valued(expr)
+        is_named = isinstance(strip_optional(expr.type), CollectionOf) and not self.is_discreet
+        return (not is_named and self._value(expr)) or self._valued(expr)
 
     def _named(self, expr: Expr) -> Expr:
         """A path without its value, for where the sentence says that anyway."""

@@ -128,7 +128,7 @@ def test_lists_ranges_and_signs_are_said_as_on_a_sheet():
           | Gear  | Cost | Reach |
           | Torch | 1200 | 1..3  |
           | Rope  | -2   | 4+    |
-        rule f(basket: list of gear = [Rope, Rope, Torch], spare: list of gear = [], best: whole = 3)
+        rule f(basket: list of gear = [Rope, Rope, Torch], spare: list of gear = [], best: 0+ = 3)
           costs = basket.cost
           give bill = sum(costs) + sum(spare.cost)
           for each in [Torch, Rope]:

@@ -13,6 +13,7 @@ from rules_dsl.project.files import load_ruleset
 
 HERE = Path(__file__).parent
 AWKWARD, MANOR, SKIRMISH = HERE / "awkward.rules", HERE / "manor.rules", SAMPLES / "skirmish.rules"
+VAULT = HERE / "vault.rules"
 
 D66 = [10 * tens + ones for tens, ones in product(range(1, 7), repeat=2)]
 EXPLODED = [total for total in range(1, 127) if total % 6 or total == 126]

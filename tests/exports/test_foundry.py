@@ -15,6 +15,7 @@ from exported import (
     ROLLED,
     SKIRMISH,
     TABLES,
+    VAULT,
     assert_is_the_engines_row,
     export_of,
     loaded,
@@ -431,6 +432,23 @@ def test_a_player_plays_the_rules_and_fetches_nothing_of_the_gms(world):
     assert world.page.locator(".leads dd").all_inner_texts() == ["no", "You see a wet boot."]
     (warning,) = world.page.evaluate("seen.warnings")
     assert "the GM's" in warning and world.page.evaluate("seen.fetched") == []
+
+
+def test_a_players_message_gives_the_answers_of_hidden_tables_and_no_more(world):
+    script = export_of("foundry", VAULT).files["scripts/macros.mjs"].decode()
+    assert [text for text in ("16 or less", "17+", "hoard") if text in script] == []
+    world.page.add_script_tag(content=script, type="module")
+    world.page.wait_for_function("globalThis.rulesDsl.vault")
+    world.macros["Crack"] = {"command": 'await globalThis.rulesDsl.vault.play("crack");'}
+    world.log_in("ann")
+    world.run("Crack", (1, 2), (2, 2), (1, 2))
+    world.click("Roll")
+    (message,) = world.messages()
+    card = message["content"]
+    assert "2 rubies" in card and "Look up skill 3 in “Lock”: no." in card
+    secrets = ["16 or less", "853", "vipers", "hoard", "90", "Stirring", "greed", "731", "nerve"]
+    assert all(secret in VAULT.read_text("utf-8") for secret in secrets)
+    assert [secret for secret in secrets if secret in card] == []
 
 
 def test_the_gm_may_open_the_tables_macros_to_players(world):

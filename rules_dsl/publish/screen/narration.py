@@ -17,8 +17,10 @@ from rules_dsl.prose.templates import ByRow, Joined, Template, Value
 from rules_dsl.publish.screen.outputs import label_of, leading_outputs
 
 
-def narration(traced: Sequence[events.Event], ruleset: Ruleset) -> dict[str, object]:
-    encoder = _Encoder(traced, ruleset)
+def narration(
+    traced: Sequence[events.Event], ruleset: Ruleset, is_discreet: bool = False
+) -> dict[str, object]:
+    encoder = _Encoder(Sentences(traced, ruleset, is_discreet))
     told = [{**encoder.layout(e), "says": encoder.index(encoder.sentences.of(e))} for e in traced]
     return {"byNumber": list(map(_lean, told)), "templates": encoder.templates, "phrases": PHRASES}
 
@@ -31,9 +33,9 @@ def _lean(data: Mapping[str, object]) -> dict[str, object]:
 class _Encoder:
     """`templates` has each distinct template once, from the empty one on."""
 
-    def __init__(self, traced: Sequence[events.Event], ruleset: Ruleset) -> None:
-        self.ruleset, self.sentences = ruleset, Sentences(traced, ruleset)
-        self.random_tables = {t.rows.head.name: t.head.name for t in ruleset.all(RandomTable)}
+    def __init__(self, sentences: Sentences) -> None:
+        self.sentences, self.ruleset = sentences, sentences.ruleset
+        self.random_tables = {t.rows.head.name: t.head.name for t in self.ruleset.all(RandomTable)}
         self.templates: list[object] = [""]
         self._indices = {json.dumps(""): 0}
 

@@ -1,7 +1,7 @@
 """A game's script: a fixed program, called with the game's data and its engine."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rules_dsl.basics.control_characters import visible_json
@@ -17,28 +17,26 @@ from rules_dsl.publish.screen.reach import reached_by
 def screen_script(ruleset: Ruleset) -> str:
     """The text of the page's one `<script>`."""
     client = Path(__file__).with_name("client.min.json")
-    return script(client, played_rules(ruleset), ruleset, {"name": ruleset.name}, {})
+    return script(client, played_rules(ruleset), ruleset, is_discreet=False, name=ruleset.name)
 
 
 def script(
-    bundled: Path,
-    rules: Sequence[Rule],
-    ruleset: Ruleset,
-    in_game: Mapping[str, object],
-    in_forms: Mapping[str, object],
+    bundled: Path, rules: Sequence[Rule], ruleset: Ruleset, is_discreet: bool, **fields: object
 ) -> str:
-    """A script that plays these rules. `in_game` and `in_forms` set fields of its data.
+    """A script that plays these rules, with `fields` added to its data. One that `is_discreet`
+    leaves out notes, chances and the details of tables, which may tell players what is hidden.
 
     `make bundle` writes the program. Its `code` is a function of the data and an engine factory,
     and its `helpers` are what it imports of the runtime, which the engine hands out.
     """
     program, plan = json.loads(bundled.read_bytes()), lower(reached_by(rules, ruleset), traces=True)
     exports = Names(plan).functions
+    blanks = {"notes": (), "chances": ()} if is_discreet else {}
     game = {
-        **in_game,
+        **fields,
         "die": ruleset.die,
-        "forms": [{**form_of(r, exports[r.head.name], ruleset), **in_forms} for r in rules],
-        "events": narration(plan.events, ruleset),
+        "forms": [{**form_of(r, exports[r.head.name], ruleset), **blanks} for r in rules],
+        "events": narration(plan.events, ruleset, is_discreet),
     }
     data = visible_json(json.dumps(game, ensure_ascii=False, separators=(",", ":")))
     data = data.replace("<", "\\u003c")  # or an author's text could end the `<script>`

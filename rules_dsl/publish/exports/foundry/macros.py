@@ -47,7 +47,7 @@ class Macros:
         if not self.tables:
             return []
         holder = document("(What the table macros run on)", self.module, "tables' script")
-        command = self._script(self.tables, "start_tables.min.json", {})
+        command = self._script(self.tables, "start_tables.min.json")
         return [*map(self._macro, self.tables), _scripted(holder, "book", command)]
 
     def module_script(self) -> str:
@@ -55,7 +55,7 @@ class Macros:
             "pack": f"{self.module}.{TABLE_MACROS}",
             "id": id_of(self.module, "tables' script"),
         }
-        return self._script(self.rules, "start.min.json", {"tables": place})
+        return self._script(self.rules, "start.min.json", tables=place)
 
     def given_away(self, shown: Collection[str]) -> list[Declaration]:
         """The tables in the module's script that are random, or not among those `shown`."""
@@ -76,10 +76,10 @@ class Macros:
         macro = document(title_of(rule.head).strip() or name, self.module, "macro", name)
         return _scripted(macro, "d20", command)
 
-    def _script(self, rules: Sequence[Rule], start: str, more: dict[str, object]) -> str:
-        # A dialog shows neither notes nor chances, and both may tell what is hidden.
-        game, blanks = {"name": self.module} | more, {"notes": (), "chances": ()}
-        return f"// {MARK}\n{script(_SOURCE / start, rules, self.ruleset, game, blanks)}\n"
+    def _script(self, rules: Sequence[Rule], start: str, **fields: object) -> str:
+        """Even the GM's script is discreet, since a public roll is posted to the players."""
+        code = script(_SOURCE / start, rules, self.ruleset, True, name=self.module, **fields)
+        return f"// {MARK}\n{code}\n"
 
 
 def styles() -> str:
