@@ -1,8 +1,8 @@
-"""What the name of a flag says of itself. Any other flag "is yes" or "is no"."""
+"""Words a flag whose name is a predicate or a state. Any other flag "is yes" or "is no"."""
 
 from rules_dsl.prose.terms import Term
 
-_DENIALS = {
+_NEGATIONS = {
     "is": "is not",
     "was": "was not",
     "can": "cannot",
@@ -17,13 +17,13 @@ _STATES = ("alive", "asleep", "awake", "broken", "dead", "hidden", "lost", "pron
 
 
 def predicate(name: str, holds: bool = True) -> Term | None:
-    """`is wet`, or `is not wet`, if the name begins with such a verb."""
+    """`is wet`, or `is not wet`, if the name begins with a verb that can be negated."""
     verb, _, rest = name.partition(" ")
-    if verb not in _DENIALS or not rest:
+    if verb not in _NEGATIONS or not rest:
         return None
     if verb in ("is", "was") and rest.isalpha() and rest.endswith(_NOUN_ENDS):
         rest = f"{'an' if rest[0] in 'aeio' else 'a'} {rest}"
-    return Term(f"{verb if holds else _DENIALS[verb]} {rest}")
+    return Term(f"{verb if holds else _NEGATIONS[verb]} {rest}")
 
 
 def is_state(name: str) -> bool:

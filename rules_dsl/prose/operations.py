@@ -6,23 +6,19 @@ from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
 from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
 from rules_dsl.model.writing import write
-from rules_dsl.prose.said import Binding, Said, Voice
+from rules_dsl.prose.binding import Binding, Said, Voice
 from rules_dsl.prose.terms import fill, listed
 from rules_dsl.runtime import Number
 
+_CLAUSE, _NOUN, _SUM = Binding.CLAUSE, Binding.NOUN, Binding.SUM
+_PRODUCT, _WORD = Binding.PRODUCT, Binding.WORD
+
 
 def operation(speaker: Voice, expr: Op) -> Said:
-    clause, noun, sum_, product, word = (
-        Binding.CLAUSE,
-        Binding.NOUN,
-        Binding.SUM,
-        Binding.PRODUCT,
-        Binding.WORD,
-    )
     operands, first = expr.operands, expr.operands[0]
 
     def framed(frame: str, whole: Binding, *needs: Binding) -> Said:
-        """`needs` says how firmly each operand must hold together to go without brackets."""
+        """`needs` has the binding power that each operand needs to go without brackets."""
         return Said(fill(frame, *map(speaker.at, operands, needs)), whole)
 
     match expr.operator:
@@ -30,32 +26,32 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return speaker.test(expr)
         case "+":
             if isinstance(expr.type, CollectionOf):
-                return framed("{}, then {}", noun, noun, noun)
-            return framed("{} + {}", sum_, sum_, sum_)
+                return framed("{}, then {}", _NOUN, _NOUN, _NOUN)
+            return framed("{} + {}", _SUM, _SUM, _SUM)
         case "-":
-            return framed("{} − {}", sum_, sum_, product)
+            return framed("{} − {}", _SUM, _SUM, _PRODUCT)
         case "*":
-            return framed("{} × {}", product, product, word)
+            return framed("{} × {}", _PRODUCT, _PRODUCT, _WORD)
         case "/" | "per_percent":
-            return framed("{} ÷ {}", product, product, word)
+            return framed("{} ÷ {}", _PRODUCT, _PRODUCT, _WORD)
         case "percent_of":
-            return framed("{1} of {0}", noun, word, word)
+            return framed("{1} of {0}", _NOUN, _WORD, _WORD)
         case "negate":
-            return framed("−{}", product, word)
+            return framed("−{}", _PRODUCT, _WORD)
         case "mod":
-            return framed("the remainder of {} ÷ {}", noun, product, word)
+            return framed("the remainder of {} ÷ {}", _NOUN, _PRODUCT, _WORD)
         case "shift_up":
-            return framed("{} moved up by {}", noun, word, word)
+            return framed("{} moved up by {}", _NOUN, _WORD, _WORD)
         case "shift_down":
-            return framed("{} moved down by {}", noun, word, word)
+            return framed("{} moved down by {}", _NOUN, _WORD, _WORD)
         case "steps_between":
-            return framed("the steps from {1} up to {0}", noun, word, word)
+            return framed("the steps from {1} up to {0}", _NOUN, _WORD, _WORD)
         case "or else":
-            return framed("{}, or {} if there is none", clause, noun, noun)
+            return framed("{}, or {} if there is none", _CLAUSE, _NOUN, _NOUN)
         case "range":
-            return framed("from {} to {}", noun, sum_, sum_)
+            return framed("from {} to {}", _NOUN, _SUM, _SUM)
         case "open_range":
-            return framed("{} or more", noun, sum_)
+            return framed("{} or more", _NOUN, _SUM)
         case "as_code" | "as_dice" | "as_range":
             return speaker.say(first)
         case "if":
@@ -63,37 +59,34 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case F.Intrinsic() as function:
             return _function(speaker, function, expr)
         case "lowest":
-            return framed("the bottom of {}", noun, word)
+            return framed("the bottom of {}", _NOUN, _WORD)
         case "highest":
-            return framed("the top of {}", noun, word)
+            return framed("the top of {}", _NOUN, _WORD)
         case "list":
-            return Said(listed([speaker.at(item, sum_) for item in operands]), noun)
+            return Said(listed([speaker.at(item, _SUM) for item in operands]), _NOUN)
         case "sum":
-            return framed("the sum of {}", noun, word)
+            return framed("the sum of {}", _NOUN, _WORD)
         case "count":
             if not operands[1:]:
-                return framed("the number of {}", noun, word)
+                return framed("the number of {}", _NOUN, _WORD)
             counted = "dice in {} that show {}" if is_pool(first.type) else "{} that are {}"
-            parts = speaker.at(first, word), speaker.options(operands[1])
-            return Said(fill(f"the number of {counted}", *parts), noun)
+            parts = speaker.at(first, _WORD), speaker.options(operands[1])
+            return Said(fill(f"the number of {counted}", *parts), _NOUN)
         case "best" | "worst":
             end = "highest" if expr.operator == "best" else "lowest"
-            frame = (
-                f"the sum of the {{1}} {end} dice in {{0}}"
-                if operands[1:]
-                else f"the {end} of {{}}"
-            )
-            return framed(frame, noun, word, word)
+            if operands[1:]:
+                return framed(f"the sum of the {{1}} {end} dice in {{0}}", _NOUN, _WORD, _WORD)
+            return framed(f"the {end} of {{}}", _NOUN, _WORD)
         case "copies":
-            return framed("{} × {}", product, word, word)
+            return framed("{} × {}", _PRODUCT, _WORD, _WORD)
         case "times":
-            return Said(fill("{} × {}", *map(speaker.braces, operands)), product)
+            return Said(fill("{} × {}", *map(speaker.braces, operands)), _PRODUCT)
         case "braces":
-            return Said([each for part in operands for each in speaker.braces(part)], word)
+            return Said([each for part in operands for each in speaker.braces(part)], _WORD)
         case "percent":
             if isinstance(first, Const):
-                return Said([_exact_percent(first.value)], word)
-            return framed("{} percent", noun, word)
+                return Said([_exact_percent(first.value)], _WORD)
+            return framed("{} percent", _NOUN, _WORD)
 
 
 def _function(speaker: Voice, function: F.Intrinsic, expr: Op) -> Said:
@@ -102,31 +95,27 @@ def _function(speaker: Voice, function: F.Intrinsic, expr: Op) -> Said:
     if function in (F.MIN, F.MAX):
         return _extreme(speaker, expr)
     if function in (F.EXPLODE, F.COMPOUND, F.REROLL):
-        parts = [speaker.at(first, Binding.NOUN), *map(speaker.options, operands[1:])]
-        return Said(
-            fill(frame if parts[1:] else frame.removesuffix(" on {}"), *parts), Binding.CLAUSE
-        )
+        parts = [speaker.at(first, _NOUN), *map(speaker.options, operands[1:])]
+        return Said(fill(frame if parts[1:] else frame.removesuffix(" on {}"), *parts), _CLAUSE)
     if function is F.ABS and (ends := operands_of(first, "-", "steps_between")):
         gap = "difference" if operands_of(first, "-") else "steps"
-        sides = (speaker.at(end, Binding.SUM) for end in ends)
-        return Said(fill(f"the {gap} between {{}} and {{}}", *sides), Binding.NOUN)
+        sides = (speaker.at(end, _SUM) for end in ends)
+        return Said(fill(f"the {gap} between {{}} and {{}}", *sides), _NOUN)
     if function is F.DICE and isinstance(last, Const):
         if isinstance(first, Const):
-            return Said([f"{first.value}d{last.value}"], Binding.WORD)
+            return Said([f"{first.value}d{last.value}"], _WORD)
         frame, operands = f"as many d{last.value} as {{}}", (first,)
     # Words that follow a comma apply to the whole sum before them.
     is_clause = frame.startswith("{},")
-    parts = [
-        speaker.at(operand, Binding.SUM if is_clause else Binding.WORD) for operand in operands
-    ]
-    return Said(fill(frame, *parts), Binding.CLAUSE if is_clause else Binding.NOUN)
+    parts = [speaker.at(operand, _SUM if is_clause else _WORD) for operand in operands]
+    return Said(fill(frame, *parts), _CLAUSE if is_clause else _NOUN)
 
 
 def _conditional(speaker: Voice, condition: Expr, then: Expr, otherwise: Expr) -> Said:
     is_chain = bool(operands_of(otherwise, "if"))
-    rest = speaker.at(otherwise, Binding.CLAUSE if is_chain else Binding.NOUN)
-    parts = speaker.at(then, Binding.NOUN), speaker.proviso(condition), rest
-    return Said(fill("{} if {}, otherwise {}", *parts), Binding.CLAUSE)
+    rest = speaker.at(otherwise, _CLAUSE if is_chain else _NOUN)
+    parts = speaker.at(then, _NOUN), speaker.proviso(condition), rest
+    return Said(fill("{} if {}, otherwise {}", *parts), _CLAUSE)
 
 
 def _extreme(speaker: Voice, expr: Op) -> Said:
@@ -135,11 +124,11 @@ def _extreme(speaker: Voice, expr: Op) -> Said:
     if len(expr.operands) == 2 and len(bounds) == 1:
         amount = next(operand for operand in expr.operands if operand is not bounds[0])
         frame = "{}, but at least {}" if is_max else "{}, but at most {}"
-        parts = speaker.at(amount, Binding.NOUN), speaker.at(bounds[0], Binding.SUM)
-        return Said(fill(frame, *parts), Binding.CLAUSE)
+        parts = speaker.at(amount, _NOUN), speaker.at(bounds[0], _SUM)
+        return Said(fill(frame, *parts), _CLAUSE)
     end = ("high" if is_max else "low") + ("er" if len(expr.operands) == 2 else "est")
-    options = listed([speaker.at(operand, Binding.SUM) for operand in expr.operands])
-    return Said([f"the {end} of ", *options], Binding.CLAUSE)
+    options = listed([speaker.at(operand, _SUM) for operand in expr.operands])
+    return Said([f"the {end} of ", *options], _CLAUSE)
 
 
 def _exact_percent(points: Number) -> str:

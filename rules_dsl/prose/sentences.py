@@ -1,48 +1,24 @@
 """The sentence for each event of a tracing plan, as a template. All explanations use these.
 
-A listener adds the capital and the full stop, and leaves out a sentence that comes to no text.
+A listener adds the capital and the full stop, and leaves out a sentence that renders as nothing.
 """
 
 from collections.abc import Sequence
 from functools import cache, partial
 
 from rules_dsl.lower import events
+from rules_dsl.model import ruleset as model
+from rules_dsl.model import types
 from rules_dsl.model.expressions import Const, Field, Local, operands_of
-from rules_dsl.model.ruleset import (
-    TOTAL,
-    Formula,
-    Input,
-    NamedSet,
-    Row,
-    Rule,
-    Ruleset,
-    Table,
-    inputs_of,
-)
 from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import (
-    BRACES,
-    NONE,
-    PERCENT,
-    PERCENT_DICE,
-    ROLLED_TEXT,
-    TEXT,
-    Answer,
-    Maybe,
-    is_numeric,
-    item_of,
-    strip_optional,
-)
+from rules_dsl.model.types import BRACES, PERCENT_DICE, TEXT, Answer, strip_optional
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import printed_cell, term
 from rules_dsl.prose.templates import ByRow, Decision, If, IfSame, Joined, Template, Value
 from rules_dsl.prose.workings import TemplateBuilder, in_prose
 
-# For what belongs to no event: the faces of a roll, and the end of a long account.
-PHRASES = {
-    "rerolled": " rerolled to ",
-    "tooLong": "The rest is too long to tell.",
-}
+# The words that belong to no event.
+PHRASES = {"rerolled": " rerolled to ", "tooLong": "The rest is too long to tell."}
 
 _FIRST, _ROUNDS, _REAL = Value(0), Value("rounds"), "the dice at the table gave "
 _WHEN = If(
@@ -50,9 +26,8 @@ _WHEN = If(
     IfSame(_ROUNDS, "1", "after one round", ("after ", _ROUNDS, " rounds")),
     "before the first round",
 )
-_HELD = If(
-    Value("isAtLow"), ", and can go no lower", If(Value("isAtHigh"), ", and can go no higher")
-)
+_AT_HIGH = If(Value("isAtHigh"), ", and can go no higher")
+_CLAMPED = If(Value("isAtLow"), ", and can go no lower", _AT_HIGH)
 
 
 class Sentences:
@@ -64,7 +39,7 @@ class Sentences:
     """
 
     def __init__(
-        self, traced: Sequence[events.Event], ruleset: Ruleset, is_discreet: bool = False
+        self, traced: Sequence[events.Event], ruleset: model.Ruleset, is_discreet: bool = False
     ) -> None:
         self.ruleset, self.is_discreet = ruleset, is_discreet
         self.decisions = {
@@ -82,7 +57,7 @@ class Sentences:
             case events.Tested(step, shown):
                 return self._test(step, self._builder(shown))
             case events.Changing(step, shown):
-                return self._term(step.name), self._change(step, self._builder(shown)), _HELD
+                return self._term(step.name), self._change(step, self._builder(shown)), _CLAMPED
             case events.Shifted() | events.BracesRolled() if self.is_discreet:
                 return ""
             case events.Shifted():
@@ -95,7 +70,7 @@ class Sentences:
                 if moment != "round":
                     return If(_ROUNDS, "", "no round is played") if moment == "end" else ""
                 if isinstance(step, Each):
-                    item = self._labelled(step.name, Value(1, item_of(step.values.type)))
+                    item = self._labelled(step.name, Value(1, types.item_of(step.values.type)))
                     return "Round ", _ROUNDS, ": ", item
                 return "Round ", _ROUNDS
             case events.BracesRolled(column):
@@ -103,11 +78,11 @@ class Sentences:
             case events.Left() | events.Decided() | events.Throwing() | events.Supplying():
                 return ""
 
-    def given(self, rule: Rule) -> tuple[Template, ...]:
-        """Each input of a call, which comes to no text while it is at its default."""
+    def given(self, rule: model.Rule) -> tuple[Template, ...]:
+        """Each input of a call, which renders as nothing while it is at its default."""
         return tuple(self._input(i, Value(n, i.type)) for n, i in enumerate(rule.inputs, 1))
 
-    def _input(self, given: Input, value: Value) -> Template:
+    def _input(self, given: model.Input, value: Value) -> Template:
         said = self._labelled(given.name, value)
         if not given.default:
             return said
@@ -128,7 +103,8 @@ class Sentences:
             case Invoke():
                 if not step.stands_in:
                     return ""
-                total = Value(1, self.ruleset.get(step.call.name, Rule).type.fields[TOTAL])
+                outputs = self.ruleset.get(step.call.name, model.Rule).type.fields
+                total = Value(1, outputs[model.TOTAL])
                 return If(Value("isReal"), (f"For {self._term(step.name)}, ", _REAL, total))
             case Track() | Change():
                 return ""  # it finishes the sentence of its `Changing` event
@@ -154,38 +130,38 @@ class Sentences:
     def _change(self, step: Track | Change, builder: TemplateBuilder) -> Template:
         type = step.value.type
         value = Value("value", type)
-        is_text = strip_optional(type) in (TEXT, ROLLED_TEXT)
+        is_text = strip_optional(type) in (TEXT, types.ROLLED_TEXT)
         now = in_prose(value) if is_text else self.written(value)
         worked = now, cache(lambda: builder.working(step.value, _FIRST))
         if isinstance(step, Track):
             return " starts at ", worked
         changed: Template = " is now ", worked
-        sides = operands_of(step.value, "+", "-") if is_numeric(type) else ()
+        sides = operands_of(step.value, "+", "-") if types.is_numeric(type) else ()
         if sides and isinstance(sides[0], Local) and sides[0].name == step.name:
             verb = " rises by " if operands_of(step.value, "+") else " drops by "
             changed = verb, builder.amount(sides[1], (" to ", now))
         return If(Value("isSame"), (" stays at ", worked), changed)
 
-    def _formula(self, formula: Formula) -> Template:
+    def _formula(self, formula: model.Formula) -> Template:
         builder = self._builder([each.name for each in formula.inputs])
         answer = Value(0, formula.type)
         working = builder.working(formula.value, answer)
         return builder.answer(formula, self.written(answer)), working
 
-    def _lookup(self, table: Table | NamedSet) -> Template:
+    def _lookup(self, table: model.Table | model.NamedSet) -> Template:
         assert table.lookup
         lookup, title = table.lookup, title_of(table.head)
         rows = lookup.all_rows()
-        if isinstance(table, Table) and table.head.name not in self.ruleset.by_name:
+        if isinstance(table, model.Table) and table.head.name not in self.ruleset.by_name:
             return f"In “{title}”, ", Value(2), " gives ", ByRow(rows, partial(self._cells, table))
 
         answer = self.written(Value(0, table.type))
-        inputs = [(each, Value(n, each.type)) for n, each in enumerate(inputs_of(table), 2)]
+        inputs = [(i, Value(n, i.type)) for n, i in enumerate(model.inputs_of(table), 2)]
         if self.is_discreet:
             stated = Joined("", tuple(self._input(*pair) for pair in inputs))
             return "Look up ", IfSame(stated, "", "none", stated), f" in “{title}”: ", answer
 
-        def keys(row: Row) -> str:
+        def keys(row: model.Row) -> str:
             text = " | ".join(key.text.replace("..", " to ") for key in row.keys)
             return "otherwise" if row is lookup.otherwise else text
 
@@ -194,7 +170,7 @@ class Sentences:
         found = "the row “", ByRow(rows, keys), "” says ", answer
         return "Look up ", listed, f" in “{title}”: ", found
 
-    def _cells(self, table: Table, row: Row) -> Template:
+    def _cells(self, table: model.Table, row: model.Row) -> Template:
         """A row of a random table, with its braces as yet unrolled."""
         cells: list[Template] = []
         for column, cell in zip(table.columns, row.cells, strict=True):
@@ -204,7 +180,7 @@ class Sentences:
             if type is TEXT:
                 said = in_prose(value)
             elif type is BRACES:
-                said = said if cell.type is NONE else f"“{said}”"
+                said = said if cell.type is types.NONE else f"“{said}”"
             elif not isinstance(cell, Const):
                 said = value if self.is_discreet else (value, f" ({said})")
             cells.append((f", {self._term(column.name)} ", said) if cells else said)
@@ -223,7 +199,7 @@ class Sentences:
             for name, type in answer.fields.items()
         ]
         joined = Joined("", tuple(parts))
-        return If(value, joined, "none") if isinstance(value.type, Maybe) else joined
+        return If(value, joined, "none") if isinstance(value.type, types.Maybe) else joined
 
     def _term(self, name: str) -> str:
         return term(name, self.ruleset)
@@ -233,11 +209,11 @@ class Sentences:
 
 
 def total_of(step: Roll) -> Value:
-    return Value(1, PERCENT) if step.dice.type is PERCENT_DICE else Value(1)
+    return Value(1, types.PERCENT) if step.dice.type is PERCENT_DICE else Value(1)
 
 
 def _outcome(step: Roll) -> Template:
-    """How the dice of a roll fell, and what that makes."""
+    """The faces of a roll, and their total."""
     faces, is_real, is_percent = Value("faces"), Value("isReal"), step.dice.type is PERCENT_DICE
     total = total_of(step)
     makes = "" if step.is_pool else (", which makes ", total)

@@ -28,7 +28,8 @@ Decision = NewType("Decision", str)
 @node
 class Value:
     """An operand of the event by its position, or a fact. `path` has the fields to read from it,
-    each after the name of its type. With `is_owner`, the screen lights the row of this member.
+    each after its type's name, which is None for a code. With `is_owner`, the screen highlights
+    the row of this member.
 
     It is written as in a rule file, unless it has a `style`: "signed" gives `−4`, "quoted" gives
     `“text”`, and "worded" gives `1 to 3`, `3 × Oil and Rope` or `nothing`, as on a sheet.
@@ -50,7 +51,7 @@ class If:
 
 @node
 class IfSame:
-    """Chooses by whether two templates come to the same text."""
+    """Chooses by whether two templates render as the same text."""
 
     left: "Template"
     right: "Template"
@@ -76,11 +77,11 @@ class Joined:
 
 @node
 class Reason:
-    """Text that is put off, by adding it to the fact `reasons`."""
+    """Renders as nothing, and adds its text to the fact `reasons` for the end of the sentence."""
 
     reason: "Template"
 
 
-# One call takes few of the ways, so an alternative may be a cached function that builds it.
+# A call takes few of the branches, so an alternative may be built lazily, by a cached function.
 Lazy = Callable[[], "Template"]
 Template = str | tuple["Template", ...] | Value | If | IfSame | ByRow | Joined | Reason | Lazy

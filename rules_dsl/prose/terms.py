@@ -1,23 +1,14 @@
-"""The stuff of sentences: an author's names and values, and ways to join them."""
+"""An author's names and values as words, and functions that join words."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from rules_dsl.model import ruleset as model
+from rules_dsl.model import types
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.ruleset import NamedSet, RandomTable, RecordTable, Ruleset, Table
-from rules_dsl.model.types import (
-    TEXT,
-    CollectionOf,
-    Named,
-    RangeOf,
-    Record,
-    Type,
-    is_list,
-    is_numeric,
-    strip_optional,
-)
+from rules_dsl.model.types import CollectionOf, Named, RangeOf, Type
 from rules_dsl.model.writing import grouped, spoken, write, write_const, write_range
 from rules_dsl.runtime import Range
 
@@ -40,10 +31,9 @@ class TableName(str):
 Words = list[str]
 
 
-def term(name: str, ruleset: Ruleset) -> Term:
+def term(name: str, ruleset: model.Ruleset) -> Term:
     """A name as words. `base_dc` is `base DC` if the author's prose and headers always write DC."""
-    short = _abbreviations(ruleset)
-    return Term(" ".join(w.upper() if w.upper() in short else w for w in spoken(name).split()))
+    return _terms(ruleset)[name]
 
 
 def value_words(const: Const) -> str:
@@ -64,36 +54,48 @@ def listed(items: Sequence[Words], last: str = "and") -> Words:
     return joined
 
 
-@lru_cache(maxsize=4)
-def _abbreviations(ruleset: Ruleset) -> set[str]:
-    texts = []
-    for item in (ruleset, *ruleset.declarations):
-        texts += [item.head.title, *(note.text for note in item.head.notes)]
-        texts += item.printed.headers if isinstance(item, NamedSet | Table | RecordTable) else ()
-        texts += item.rows.printed.headers if isinstance(item, RandomTable) else ()
-    written = set(re.findall(r"\w+", " ".join(texts)))
-    return {w for w in written if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in written}
+class _Terms(dict[str, Term]):
+    """The term for each name of a ruleset, made when it is first asked for."""
+
+    def __init__(self, ruleset: model.Ruleset) -> None:
+        texts = []
+        for item in (ruleset, *ruleset.declarations):
+            texts += [item.head.title, *(note.text for note in item.head.notes)]
+            table = item.rows if isinstance(item, model.RandomTable) else item
+            if isinstance(table, model.NamedSet | model.Table | model.RecordTable):
+                texts += table.printed.headers
+        used = set(re.findall(r"\w+", " ".join(texts)))
+        self.short = {w for w in used if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in used}
+
+    def __missing__(self, name: str) -> Term:
+        words = (w.upper() if w.upper() in self.short else w for w in spoken(name).split())
+        return self.setdefault(name, Term(" ".join(words)))
+
+
+_terms = lru_cache(maxsize=4)(_Terms)
 
 
 def plain_value(value: object, type: Type, spelled: str = "") -> str:
-    type = strip_optional(type)
+    """A value in words. `spelled` is used if it is given, except for a list or `1..3`."""
+    type = types.strip_optional(type)
     if isinstance(value, Range) and isinstance(type, RangeOf):
         is_prose = spelled and ".." not in spelled and not spelled.endswith("+")
         return spelled if is_prose else write_range(value, type.item)
     if isinstance(value, tuple) and isinstance(type, CollectionOf):
         items = [plain_value(item, type.item) for item in value]
-        if is_list(type) and isinstance(type.item, Named | Record):
+        if types.is_list(type) and isinstance(type.item, Named | types.Record):
             runs = ((item, len(list(run))) for item, run in groupby(items))
             items = [item if count == 1 else f"{count:,} × {item}" for item, count in runs]
         return "".join(listed([[item] for item in items])) or "nothing"
-    if type is TEXT and value is not None:
+    if type is types.TEXT and value is not None:
         return f"“{value}”"
-    text = spelled or (grouped(write(value, type)) if is_numeric(type) else write(value, type))
+    text = spelled or write(value, type)
+    text = grouped(text) if types.is_numeric(type) and not spelled else text
     return "−" + text[1:] if text.startswith("-") and not isinstance(type, Named) else text
 
 
 def fill(frame: str, *parts: Sequence[str]) -> Words:
-    """`str.format` for words, which keeps each Term apart."""
+    """`str.format` for lists of words, so that each `Term` stays an item of its own."""
     first, *rest = frame.split("{")
     filled = [first]
     for number, piece in enumerate(rest):

@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 
-from rules_dsl.model import expressions
+from rules_dsl.model import expressions, types
 from rules_dsl.model.expressions import (
     Call,
     Const,
@@ -23,29 +23,14 @@ from rules_dsl.model.expressions import (
     operands_of,
 )
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table
-from rules_dsl.model.types import (
-    CODE,
-    FLAG,
-    NONE,
-    ROLLED_TEXT,
-    TEXT,
-    WHOLE,
-    Answer,
-    CollectionOf,
-    Named,
-    RangeOf,
-    Record,
-    class_in,
-    holds_rolled_text,
-    is_set_or_list,
-    strip_optional,
-)
-from rules_dsl.prose import Words, predicate, term
-from rules_dsl.prose.said import Binding
+from rules_dsl.model.types import FLAG, TEXT, Answer, CollectionOf, Named, strip_optional
+from rules_dsl.prose.binding import Binding
+from rules_dsl.prose.flags import predicate
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.templates import If, Reason, Template, Value
+from rules_dsl.prose.terms import Words
 
-# A gap goes through the speaker as text. No rule file can hold half of a surrogate pair.
+# A gap passes through `Speaker` as marked text. No rule file can hold half of a surrogate pair.
 _GAP = re.compile("\ud800([0-9]+)\ud801")
 _SINCE = If(Value("reasons"), (", since ", Value("reasons")))
 
@@ -55,11 +40,11 @@ Decisions = Mapping[int, Value]
 def in_prose(value: Value) -> Value:
     """The value in the style that suits its type in the midst of a sentence."""
     type = strip_optional(value.type)
-    if is_set_or_list(type) and holds_rolled_text(type):
+    if types.is_set_or_list(type) and types.holds_rolled_text(type):
         return replace(value, type=CollectionOf(TEXT), style="worded")
-    if is_set_or_list(type) or isinstance(type, RangeOf):
+    if types.is_set_or_list(type) or isinstance(type, types.RangeOf):
         return replace(value, style="worded")
-    if type in (TEXT, ROLLED_TEXT):
+    if type in (TEXT, types.ROLLED_TEXT):
         return replace(value, style="quoted")
     return value if isinstance(type, Named) else replace(value, style="signed")
 
@@ -81,15 +66,15 @@ class TemplateBuilder(Speaker):
         self._gaps: list[Template] = []
         self._choices: dict[str, Callable[[Binding], Template]] = {}
 
-    def at(self, expr: Expr, binding: Binding) -> Words:
+    def at(self, expr: Expr, binding: Binding = Binding.NOUN) -> Words:
         """Each branch of a choice gets the brackets that it needs in this place."""
         if isinstance(expr, Local) and expr.name in self._choices:
             return [self._gap(cache(partial(self._choices[expr.name], binding)))]
         return super().at(expr, binding)
 
     def working(self, expr: Expr, outcome: Value) -> Template:
-        """What follows a value in its sentence: how it came about, and why that way."""
-        return self._by_branch(expr, lambda taken: self._how(taken, outcome)), _SINCE
+        """What follows a value in its sentence: the calculation, and the reason for each branch."""
+        return self._by_branch(expr, lambda taken: self._derivation(taken, outcome)), _SINCE
 
     def amount(self, expr: Expr, after: Template) -> Template:
         """The expression as a noun, with its reasons put off until `after` has been said."""
@@ -103,7 +88,7 @@ class TemplateBuilder(Speaker):
         return self._phrase(call), " is ", value
 
     def fact(self, condition: Expr, holds: bool) -> Template:
-        """What is true, given that the condition holds or that it fails."""
+        """States that the condition holds or fails, by only those parts that decided it."""
         plain = self._with(gives_reasons=False)
         return cache(lambda: plain._by_branch(condition, lambda taken: plain._fact(taken, holds)))
 
@@ -121,26 +106,25 @@ class TemplateBuilder(Speaker):
             if is_same or const.value is None:
                 return self._by_branch(sides[0], lambda left: self._match(left, const, is_same))
         if not self._path(condition):
-            return self._stated(self._valued(condition), holds)
-        if isinstance(condition, Field) and predicate(term(condition.name, self.ruleset)):
+            return self._stated(self._annotated(condition), holds)
+        if isinstance(condition, Field) and predicate(self.term(condition.name)):
             return self._stated(condition, holds)  # `hero is wet`
         return self._stated(self._named(condition), holds)
 
     def _match(self, left: Expr, const: Const, is_same: bool) -> Template:
-        """That something is this constant or, if not `is_same`, that it is other than none."""
+        """States that `left` is the constant or, unless `is_same`, that it is not none."""
         if isinstance(left, Field) and is_same and const.value is None and self._path(left):
-            owner = self._filled(self._owner(left)) or self._phrase(self._named(left.base))
-            return owner, f" has no {term(left.name, self.ruleset)}"
+            owner = self._parsed(self._owner(left)) or self._phrase(self._named(left.base))
+            return owner, f" has no {self.term(left.name)}"
         if not is_same and (value := self._value(left)):
             const, is_same = value, True
         return self._stated(Op("is", (self._named(left), const), FLAG), is_same)
 
-    def _how(self, expr: Expr, outcome: Value) -> Template:
-        # A table or a rule has told all that there is to say of its answer.
-        is_told = isinstance(expr, Call) and not isinstance(
-            self.ruleset.by_name[expr.name], Formula
-        )
-        if is_told or isinstance(expr, Const | Copy | expressions.Template):
+    def _derivation(self, expr: Expr, outcome: Value) -> Template:
+        # A called table or rule has sentences of its own.
+        if isinstance(expr, Call) and not isinstance(self.ruleset.by_name[expr.name], Formula):
+            return ""
+        if isinstance(expr, Const | Copy | expressions.Template):
             return ""
         if isinstance(expr, ValueRef) or self._path(expr):
             return ": the same as ", self._phrase(self._named(expr))
@@ -149,7 +133,7 @@ class TemplateBuilder(Speaker):
         return ": ", self._said(expr, Binding.CLAUSE)
 
     def _by_branch(self, expr: Expr, say: Callable[[Expr], Template]) -> Template:
-        """`say` of the branch that an `if` or an `or else` takes, or of any other expression."""
+        """Applies `say` to the branch taken of an `if` or `or else`, or to any other `expr`."""
         parts = operands_of(expr, "if", "or else")
         if not parts or id(expr) not in self.decisions:
             return say(expr)
@@ -159,14 +143,14 @@ class TemplateBuilder(Speaker):
             yes = Reason(self.fact(parts[0], True)), yes
             no = Reason(self.fact(parts[0], False)), no
         elif self.gives_reasons:
-            no = Reason(self.fact(Op("is", (parts[0], Const(None, NONE)), FLAG), True)), no
+            no = Reason(self.fact(Op("is", (parts[0], Const(None, types.NONE)), FLAG), True)), no
         return If(self.decisions[id(expr)], yes, no)
 
     def _choice(self, expr: Expr, binding: Binding) -> Template:
         builder = self._with(gives_reasons=False) if self.is_discreet else self
         return builder._by_branch(expr, lambda taken: builder._said(taken, binding))
 
-    def _valued(self, expr: Expr) -> Expr:
+    def _annotated(self, expr: Expr) -> Expr:
         """The expression with a gap after each name, and one in place of each choice."""
         if id(expr) in self.decisions and operands_of(expr, "if", "or else"):
             name = self._gap(cache(partial(self._choice, expr, Binding.WORD)))
@@ -176,73 +160,73 @@ class TemplateBuilder(Speaker):
             return ValueRef(self._name(expr), expr.type, value)
         if operands_of(expr, "and", "or"):
             # The second side may not have been evaluated, so its choices are spelled out.
-            return map_children(expr, self._with(decisions={})._valued)
+            return map_children(expr, self._with(decisions={})._annotated)
         if isinstance(expr, Call):
             return replace(expr, arguments=tuple(self._argument(expr, *a) for a in expr.arguments))
         if isinstance(expr, expressions.Template):
-            return map_children(expr, lambda part: self._value(part, False) or self._valued(part))
-        return map_children(expr, self._valued)
+            return map_children(expr, lambda e: self._value(e, False) or self._annotated(e))
+        return map_children(expr, self._annotated)
 
     def _argument(self, call: Call, name: str, given: Expr) -> tuple[str, Expr]:
-        """Where the input's name is said, `pace Fast` is better than `pace (Fast) as pace`."""
+        """Gives `pace Fast` and not `pace (Fast) as pace`, where the input is named anyway."""
         is_said = call.arguments[1:] or isinstance(self.ruleset.by_name[call.name], Table | Rule)
         is_namesake = is_said and isinstance(given, Local) and given.name == name
-        return name, self._bare_value(given) if is_namesake or self.is_discreet else self._valued(
-            given
-        )
+        is_bare = is_namesake or self.is_discreet
+        return name, self._bare_value(given) if is_bare else self._annotated(given)
 
     def _bare_value(self, expr: Expr) -> Expr:
         """A path's value without its name. A list keeps both, since it needs the brackets."""
         is_named = isinstance(strip_optional(expr.type), CollectionOf) and not self.is_discreet
-        return (not is_named and self._value(expr)) or self._valued(expr)
+        return (not is_named and self._value(expr)) or self._annotated(expr)
 
     def _named(self, expr: Expr) -> Expr:
-        """A path without its value, for where the sentence says that anyway."""
+        """A path without its value, for a sentence that states the value elsewhere."""
         if isinstance(expr, ValueRef):
             return Local(expr.name, expr.type)
         if self._path(expr):
             return Local(self._name(expr).replace(" ", "_"), expr.type)
-        return self._valued(expr)
+        return self._annotated(expr)
 
     def _value(self, expr: Expr, is_prose: bool = True) -> Const | None:
-        """For a path to a single value, a stand-in that is spelled as a gap for it."""
+        """For a path to a single value, a placeholder constant whose spelling is a gap."""
         path = self._path(expr)
         if not path or isinstance(strip_optional(expr.type), Answer):
             return None
-        return Const(0, WHOLE, self._gap(in_prose(path) if is_prose else path))
+        return Const(0, types.WHOLE, self._gap(in_prose(path) if is_prose else path))
 
     def _path(self, expr: Expr) -> Value | None:
-        """Where to find a local name, or what follows its dots, among the event's operands."""
+        """Locates a path, which is a local name with any fields, among the event's operands."""
         if isinstance(expr, Local):
             return Value(self.shown.index(expr.name) + 1, expr.type)
         if isinstance(expr, Field) and (base := self._path(expr.base)):
             owner = strip_optional(base.type)
-            if owner is CODE or isinstance(owner, Named | Answer | Record):
-                return Value(base.source, expr.type, (*base.path, (class_in(owner), expr.name)))
+            if owner is types.CODE or isinstance(owner, Named | Answer | types.Record):
+                field = types.class_in(owner), expr.name
+                return Value(base.source, expr.type, (*base.path, field))
         return None
 
     def _name(self, path: Expr) -> str:
         if isinstance(path, Local):
             return path.name
         assert isinstance(path, Field)
-        if path.base.type is CODE and (code := self._value(path.base)):
+        if path.base.type is types.CODE and (code := self._value(path.base)):
             return f"{path.name} in {code.text}"
         return f"{self._owner(path) or self._name(path.base)}’s {path.name}"
 
     def _owner(self, cell: Field) -> str:
-        """A gap for the member whose column this is, if it is a member's."""
+        """If the field is a column of a set's member, a gap for that member."""
         base = self._path(cell.base)
         is_member = base and isinstance(strip_optional(base.type), Named)
         return self._gap(replace(base, is_owner=True)) if base and is_member else ""
 
     def _said(self, expr: Expr, binding: Binding) -> Template:
-        return self._phrase(self._valued(expr), binding)
+        return self._phrase(self._annotated(expr), binding)
 
     def _phrase(self, expr: Expr, binding: Binding = Binding.CLAUSE) -> Template:
-        return self._filled("".join(self.at(expr, binding)))
+        return self._parsed("".join(self.at(expr, binding)))
 
     def _stated(self, condition: Expr, holds: bool) -> Template:
-        return self._filled("".join(self.test(condition, holds).words))
+        return self._parsed("".join(self.test(condition, holds).words))
 
     def _with(self, **changes: object) -> "TemplateBuilder":
         """A copy that shares the gaps."""
@@ -253,7 +237,7 @@ class TemplateBuilder(Speaker):
         self._gaps.append(template)
         return f"\ud800{len(self._gaps) - 1}\ud801"
 
-    def _filled(self, text: str) -> Template:
+    def _parsed(self, text: str) -> Template:
         pieces = enumerate(_GAP.split(text))
         parts = tuple(self._gaps[int(piece)] if n % 2 else piece for n, piece in pieces if piece)
         return parts[0] if len(parts) == 1 else parts

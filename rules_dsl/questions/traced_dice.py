@@ -1,4 +1,4 @@
-"""A source of chance that records its faces, and the grouping of those faces by die."""
+"""A random number generator that records each face, and the wording of those faces."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -10,7 +10,7 @@ from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, among, expl
 _MOST_FACES = 40
 
 
-class WatchedDice(Random):
+class TracedDice(Random):
     def __init__(self, seed: int | None) -> None:
         super().__init__(seed)
         self.faces: list[int] = []
@@ -24,11 +24,12 @@ def listed_faces(dice: Dice | Code, faces: Sequence[int]) -> str:
     """The faces in the order of their throws. A reroll or a compound die is one entry."""
     entries, thrown = list(map(str, faces)), iter(faces)
     if faces and isinstance(dice, Dice):
-        entries = [die for t in dice.terms for _ in range(t.number) for die in _one(t, thrown)]
+        terms = (term for term in dice.terms for _ in range(term.number))
+        entries = [entry for term in terms for entry in _entries_of_die(term, thrown)]
     return listing(entries, most=_MOST_FACES)
 
 
-def _one(term: DiceTerm, thrown: Iterator[int]) -> list[str]:
+def _entries_of_die(term: DiceTerm, thrown: Iterator[int]) -> list[str]:
     face = next(thrown)
     words = [str(face)]
     if among(face, term.rerolls):

@@ -4,8 +4,7 @@ Each has its sentence from `prose/sentences.py`, and what the screen needs to fo
 to light rows.
 """
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from rules_dsl.lower import events
 from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule, Ruleset
@@ -26,18 +25,18 @@ def narration(
 
 
 def _lean(data: Mapping[str, object]) -> dict[str, object]:
-    """Without its empty and false entries, which would add kilobytes to a page."""
+    """The data without its empty and false entries, which would add kilobytes to a page."""
     return {key: part for key, part in data.items() if part}
 
 
 class _Encoder:
-    """`templates` has each distinct template once, from the empty one on."""
+    """`templates` has each distinct template once, as JSON data. The empty one has index 0."""
 
     def __init__(self, sentences: Sentences) -> None:
         self.sentences, self.ruleset = sentences, sentences.ruleset
         self.random_tables = {t.rows.head.name: t.head.name for t in self.ruleset.all(RandomTable)}
         self.templates: list[object] = [""]
-        self._indices = {json.dumps(""): 0}
+        self._indices: dict[Hashable, int] = {"": 0}
 
     def layout(self, event: events.Event) -> dict[str, object]:
         match event:
@@ -89,22 +88,27 @@ class _Encoder:
         return {"kind": "Entered", "given": given, "records": records, "outputs": outputs}
 
     def index(self, template: Template) -> int:
-        data: object
-        match template:
-            case str():
-                data = template
-            case tuple():
-                data = list(map(self.index, template))
-            case Value(source, type, path, style, is_owner):
-                how = {"unit": unit_of(type), "style": style, "table": is_owner and class_in(type)}
-                data = {"read": [source, *(name for _, name in path)], **_lean(how)}
-            case ByRow(rows, words):
-                data = {"ByRow": [self.index(words(row)) for row in rows]}
-            case _ if callable(template):
-                return self.index(template())
-            case _:
-                data = {template.__class__.__name__: list(map(self.index, vars(template).values()))}
-        index = self._indices.setdefault(json.dumps(data), len(self.templates))
+        """Interns the template, after its parts."""
+        if isinstance(template, str):
+            return self._interned(template, template)
+        if isinstance(template, tuple):
+            return self._interned(parts := tuple(map(self.index, template)), parts)
+        if isinstance(template, Value):
+            read = template.source, *[name for _, name in template.path]
+            table = template.is_owner and class_in(template.type)
+            how = _lean({"unit": unit_of(template.type), "style": template.style, "table": table})
+            return self._interned(("read", read, *how.items()), {"read": read, **how})
+        if callable(template):
+            return self.index(template())
+        if isinstance(template, ByRow):
+            parts = tuple([self.index(template.words(row)) for row in template.rows])
+        else:
+            parts = tuple(map(self.index, vars(template).values()))
+        kind = type(template).__name__
+        return self._interned((kind, parts), {kind: parts})
+
+    def _interned(self, key: Hashable, data: object) -> int:
+        index = self._indices.setdefault(key, len(self.templates))
         if index == len(self.templates):
             self.templates.append(data)
         return index

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import ValueRef, walk
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.screen.forms import on_cheat_sheet
-from rules_dsl.publish.sheet.document import Card, Document
+from rules_dsl.publish.sheet.dice_key import dice_key
+from rules_dsl.publish.sheet.document import Document
 from rules_dsl.publish.sheet.house import marks_of
-from rules_dsl.publish.sheet.outline import framed, plain_card, sections
+from rules_dsl.publish.sheet.house_key import house_key
+from rules_dsl.publish.sheet.outline import Cards, Keys, framed, plain_cards, sections
 from rules_dsl.publish.sheet.steps import rule_steps
 
 
@@ -18,41 +21,36 @@ def cheat_sheet(
     ruleset: model.Ruleset, figures: Figures, forms: Mapping[model.Declaration, str] | None = None
 ) -> Document:
     """`forms` is for the screen: the declarations whose card plays a rule, with its name."""
-    shown = on_cheat_sheet(ruleset)
-    needed = set(shown) - _needless(ruleset, shown)
+    cards, keys = _contents(ruleset, figures)
+    cards = dict(cards)
+    for item, name in (forms or {}).items():
+        rule = ruleset.by_name[name]
+        changed = rule in marks_of(ruleset)
+        cards[item] = cards[item]._replace(title=title_of(rule.head), form=name, changed=changed)
+    return framed(ruleset, "Cheat sheet", list(sections(ruleset, cards)), keys)
 
-    def card_of(item: model.Declaration) -> Card | None:
-        if item not in needed:
-            return None
-        card = plain_card(item, ruleset, figures)
-        if forms and item in forms:
-            rule = ruleset.by_name[forms[item]]
-            changed = rule in marks_of(ruleset)
-            card = card._replace(title=title_of(rule.head), form=forms[item], changed=changed)
+
+@lru_cache(maxsize=1)
+def _contents(ruleset: model.Ruleset, figures: Figures) -> tuple[Cards, Keys]:
+    """What the cheat sheet has with and without the screen's forms."""
+    shown, cards = on_cheat_sheet(ruleset), {}
+    inserted = {name for note in _notes(ruleset) for name in note.inserts}
+    needless, card_of = _needless(ruleset, inserted), plain_cards(ruleset, figures)
+    for item in (item for item in shown if item not in needless):
+        card = cards[item] = card_of(item)
         if type(item) is model.Rule and not item.head.notes:
-            return card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
-        return card
-
-    inserted = {name for note in _notes(ruleset, shown) for name in note.inserts}
+            cards[item] = card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
     covered = {*shown, *(each for each in ruleset.all(model.Value) if each.head.name in inserted)}
-    untold = [item for item in ruleset.declarations if item not in covered]
-    body, told = list(sections(ruleset, card_of)), [item for item in shown if item in needed]
-    return framed(ruleset, "Cheat sheet", body, figures, told, untold)
+    unshown = [item for item in ruleset.declarations if item not in covered]
+    house = house_key(ruleset, figures, list(cards), unshown)
+    return cards, Keys(house, dice_key(cards, "Cheat sheet", ruleset, figures))
 
 
-def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[model.Declaration]:
-    """Declarations without notes that tell a GM nothing, or nothing that is not on the sheet."""
-    notes = _notes(ruleset, shown)
-    inserted = {name for note in notes for name in note.inserts}
-    behind_notes = _values_behind_notes(ruleset)
-    keys = {
-        text
-        for table in shown
-        if isinstance(table, model.Table)
-        for text in (*table.printed.headers, *_key_texts(table.printed))
-    }
-
-    units = _units_in(notes, shown)
+def _needless(ruleset: model.Ruleset, inserted: set[str]) -> set[model.Declaration]:
+    """The declarations without notes that add nothing to the sheet. Notes quote `inserted`."""
+    shown, behind_notes = on_cheat_sheet(ruleset), _values_behind_notes(ruleset)
+    keys = {text for t in shown if isinstance(t, model.Table) for text in _key_texts(t.printed)}
+    units = _units_in(ruleset)
 
     def is_needless(item: model.Declaration) -> bool:
         head, is_changed = item.head, item in marks_of(ruleset)
@@ -70,12 +68,12 @@ def _needless(ruleset: model.Ruleset, shown: list[model.Declaration]) -> set[mod
     return {item for item in shown if not item.head.notes and is_needless(item)}
 
 
-def _notes(ruleset: model.Ruleset, shown: list[model.Declaration]) -> list[model.Note]:
-    return [note for item in (ruleset, *shown) for note in item.head.notes]
+def _notes(ruleset: model.Ruleset) -> list[model.Note]:
+    return [note for item in (ruleset, *on_cheat_sheet(ruleset)) for note in item.head.notes]
 
 
 def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
-    """The values in steps that the sheet leaves out. Steps that it prints give their own."""
+    """The `value`s that unprinted steps use. A printed step states the values that it uses."""
     return {
         part.name
         for rule in ruleset.all(model.Rule)
@@ -86,18 +84,16 @@ def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
     }
 
 
-def _units_in(notes: list[model.Note], shown: list[model.Declaration]) -> set[str]:
+def _units_in(ruleset: model.Ruleset) -> set[str]:
     """The words that follow a number. A GM needs to convert only between units that are printed."""
-    texts = [note.text for note in notes]
-    for item in shown:
+    texts = [note.text for note in _notes(ruleset)]
+    for item in on_cheat_sheet(ruleset):
         table = item.rows if isinstance(item, model.RandomTable) else item
         if isinstance(table, model.NamedSet | model.Table | model.RecordTable | model.Handout):
-            texts += [
-                *table.printed.headers,
-                *(cell.text for row in table.printed.rows for cell in row),
-            ]
+            texts += table.printed.headers
+            texts += [cell.text for row in table.printed.rows for cell in row]
     return set(re.findall(r"[\d½¼¾] ?([^\W\d]+|°)", "\n".join(texts)))
 
 
 def _key_texts(printed: model.Printed) -> list[str]:
-    return [row[key].text for key in printed.keys for row in printed.rows]
+    return [*printed.headers, *(row[key].text for key in printed.keys for row in printed.rows)]

@@ -1,6 +1,6 @@
-"""Says once what the rarer marks on dice mean, if a sheet prints them.
+"""The line at the top of a sheet that explains the rarer dice notation which the sheet prints.
 
-It goes by the model of what is printed: dice, operators, and the notation in the author's text.
+It searches the model, not the output: dice values, operators, and the author's text.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import Any
 
 from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Expr, Op, Pick, Template, known, walk
+from rules_dsl.model.expressions import Call, Expr, Op, Pick, Template, known, operands_of, walk
 from rules_dsl.model.figures import Figures, RunFigures
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import StatBlock
@@ -23,7 +23,9 @@ from rules_dsl.runtime import Dice, DiceTerm
 _DICE = re.compile(r"(?<!\w)\d*[dD](\d+|F)(!!?)?(k[hl]?|d[hl])?(\d{0,9})(?![^\W\dx])")
 _CALL = re.compile(r"\b(reroll|explode|compound) ?\((?=[^()]{0,60}[dD][\dF])")
 _WORDS = re.compile(r", (exploding|compounding)\b")
+_MAY_HAVE_MARKS = re.compile(r"[dD][\dF]|, exploding|, compounding")
 _OPERATOR_WORDS = {"explode": "exploding", "compound": "compounding"}
+_EXPLOSIONS = {"!", "!!", "exploding", "compounding"}
 
 _MEANINGS = {
     "kh": "keeps the {} highest",
@@ -55,18 +57,17 @@ def dice_key(
         counts.setdefault(mark, count)
     marks = counts.keys() & _MEANINGS
     # A note may say "Roll 2d6!", or tell of an exploding barrel, and mean no such dice.
-    if marks & {"!", "!!", "exploding", "compounding"} and not _has_explosions(ruleset):
-        marks -= {"!", "!!", "exploding", "compounding"}
+    if marks & _EXPLOSIONS and not _has_explosions(ruleset):
+        marks -= _EXPLOSIONS
     if "d66" in marks and DiceTerm(1, 6, times=10) not in _terms(ruleset):
         marks.remove("d66")
     phrases = []
     for mark in filter(marks.__contains__, _MEANINGS):
         count, meaning = counts[mark], _MEANINGS[mark]
-        if "{}" in meaning:
-            is_one = count in ("", "1")
-            meaning = (
-                meaning.replace("{} ", "") + " die" if is_one else meaning.format(count) + " dice"
-            )
+        if "{}" in meaning and count in ("", "1"):
+            meaning = meaning.replace("{} ", "") + " die"
+        elif "{}" in meaning:
+            meaning = meaning.format(count) + " dice"
         phrases += [Phrase(" · "), Phrase(mark + count, (Style("strong"),)), Phrase(f" {meaning}")]
     return (Paragraph(merged([Phrase("Dice: "), *phrases[1:], Phrase(".")])),) if phrases else ()
 
@@ -104,10 +105,12 @@ def _printed(item: model.Declaration, kind: Kind, figures: Figures) -> Iterator[
 def _marks(part: Any, ruleset: model.Ruleset) -> Iterator[tuple[str, str]]:
     """Each mark as it is printed, with the count that follows it. Some need no explanation."""
     if isinstance(part, str):
+        if not _MAY_HAVE_MARKS.search(part):
+            return
         yield from ((word, "") for word in _CALL.findall(part) + _WORDS.findall(part))
         for sides, bangs, end, count in _DICE.findall(part):
             yield from ((f"d{sides}", ""), (bangs, ""), (end, count))
-    elif isinstance(part, list | tuple):
+    elif isinstance(part, (list, tuple)):
         for each in part:
             yield from _marks(each, ruleset)
     elif isinstance(part, Dice):
@@ -144,12 +147,9 @@ def _term_marks(term: DiceTerm) -> Iterator[tuple[str, str]]:
 
 
 def _has_explosions(ruleset: model.Ruleset) -> bool:
-    parts = (
-        part for item in ruleset.declarations for e in model.formulas_of(item) for part in walk(e)
-    )
-    return any(term.explodes for term in _terms(ruleset)) or any(
-        isinstance(part, Op) and part.operator in (F.EXPLODE, F.COMPOUND) for part in parts
-    )
+    exprs = (expr for item in ruleset.declarations for expr in model.formulas_of(item))
+    calls = (operands_of(part, F.EXPLODE, F.COMPOUND) for expr in exprs for part in walk(expr))
+    return any(term.explodes for term in _terms(ruleset)) or any(calls)
 
 
 @lru_cache(maxsize=1)

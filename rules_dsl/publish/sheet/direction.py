@@ -1,4 +1,4 @@
-"""Which way text runs, for sheets that hold Hebrew or Arabic."""
+"""Detects right-to-left text, for sheets that hold Hebrew or Arabic."""
 
 import re
 from collections import Counter
@@ -8,14 +8,14 @@ from unicodedata import bidirectional
 _NOTATION = re.compile(r"((?<![0-9A-Za-z])[0-9]+[A-Za-z](?:[-+−*×/]?[0-9A-Za-z!%])*)")
 
 
-def runs_leftward(text: str) -> bool:
+def is_rtl(text: str) -> bool:
     """Most letters decide, not the first, since a Hebrew sentence may begin with `2d6`."""
-    leftward, rightward = _letters(text)
-    return leftward > rightward
+    rtl, ltr = _letter_counts(text)
+    return rtl > ltr
 
 
-def has_leftward_letters(text: str) -> bool:
-    return _letters(text)[0] > 0
+def has_rtl_letters(text: str) -> bool:
+    return _letter_counts(text)[0] > 0
 
 
 def split_at_notation(text: str) -> list[tuple[str, bool]]:
@@ -23,7 +23,7 @@ def split_at_notation(text: str) -> list[tuple[str, bool]]:
     return [(part, number % 2 == 1) for number, part in enumerate(_NOTATION.split(text))]
 
 
-def _letters(text: str) -> tuple[int, int]:
+def _letter_counts(text: str) -> tuple[int, int]:
     if text.isascii():
         return 0, len(text)
     classes = Counter(map(bidirectional, text))

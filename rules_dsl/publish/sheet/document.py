@@ -31,6 +31,9 @@ class Style(NamedTuple):
         return self.address.startswith(card_address(""))
 
 
+ITALIC = (Style("em"),)
+
+
 class Phrase(NamedTuple):
     """A stretch of text, and the styles around it from the outermost in."""
 
@@ -80,7 +83,7 @@ class SheetColumn(NamedTuple):
 class SheetTable(NamedTuple):
     """In a grid, `across` names what the headers after the first are values of.
 
-    One that `may_fold` is a list of results, which paper may set in runs side by side.
+    One that `may_fold` is a list of results, which a PDF may set in runs side by side.
     """
 
     columns: tuple[SheetColumn, ...]
@@ -101,7 +104,7 @@ Block = Paragraph | Listing | SheetTable | Graph
 
 
 class Card(NamedTuple):
-    """What stays together on a page. Loose notes make a card without a title."""
+    """Blocks that stay together on a page. Free-standing notes make a card without a title."""
 
     title: str
     blocks: tuple[Block, ...]
@@ -112,7 +115,7 @@ class Card(NamedTuple):
 
 
 class Section(NamedTuple):
-    """What stands above the first heading is a section without a title."""
+    """The cards above the first heading make a section without a title."""
 
     title: str
     cards: tuple[Card, ...]
@@ -135,14 +138,15 @@ class Document(NamedTuple):
 
 def sentence(words: Iterable[str], lead: str = "") -> Text:
     """Generated words with the author's names in italics, after a bold lead-in if there is one."""
-    phrases = [Phrase(lead, (Style("strong"),)), Phrase(" ")] if lead else []
-    return merged([*phrases, *(Phrase(str(word), _styles(word)) for word in words)])
+    runs = groupby(filter(None, [" " if lead else "", *words]), _styles)
+    phrases = tuple([Phrase("".join(run), styles) for styles, run in runs])
+    return (Phrase(lead, (Style("strong"),)), *phrases) if lead else phrases
 
 
 def _styles(word: str) -> tuple[Style, ...]:
     if isinstance(word, TableName):
         return (Style("link", card_address(word.name)),)
-    return (Style("em"),) if isinstance(word, Term) else ()
+    return ITALIC if isinstance(word, Term) else ()
 
 
 def card_address(name: str) -> str:
@@ -150,7 +154,7 @@ def card_address(name: str) -> str:
 
 
 def texts_in(part: object) -> Iterator[str]:
-    """A document is tuples all the way down to its text."""
+    """Every string in a document, or in any part of one."""
     if isinstance(part, tuple):
         for inner in part:
             yield from texts_in(inner)
@@ -159,7 +163,7 @@ def texts_in(part: object) -> Iterator[str]:
 
 
 def merged(phrases: Iterable[Phrase]) -> Text:
-    """Neighbours of one style as one phrase, so that escaping sees what stands beside a mark."""
+    """Joins adjacent phrases of one style, so that escaping sees the context of each character."""
     groups = groupby((phrase for phrase in phrases if phrase.text), lambda phrase: phrase.styles)
     return tuple(Phrase("".join(part.text for part in group), styles) for styles, group in groups)
 

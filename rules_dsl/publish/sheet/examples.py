@@ -1,14 +1,15 @@
-"""Tells a worked example with its computed results, and says what a chart computes."""
+"""Words a worked example with its computed results, and what a chart computes."""
 
 from collections.abc import Sequence
 
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, conjuncts, operands_of
+from rules_dsl.model.expressions import Const, Expr, Field, Local, conjuncts, operands_of
 from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import Expect, Loop, Run
 from rules_dsl.model.types import Answer, is_numeric, is_set_or_list, item_of, strip_optional
 from rules_dsl.model.writing import grouped
-from rules_dsl.prose import Words, call_words, condition_words, listed, term, words
+from rules_dsl.prose import Words, listed, term, words
+from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.steps import full_stop
@@ -24,9 +25,8 @@ def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | N
     items = [Item(sentence(_loop(loop, ruleset))) for loop in example.loops]
     for line in example.lines:
         if isinstance(line, Run):
-            items.append(
-                Item(sentence([*_run(line, ruleset), "."]), _results(runs.get(line), ruleset))
-            )
+            results = _results(runs.get(line), ruleset)
+            items.append(Item(sentence([*_run(line, ruleset), "."]), results))
         elif not _repeats_results(line, runs):
             items.append(Item(sentence(_expectation(line, ruleset, texts.get(line, ())))))
     blocks: tuple[Block, ...] = (*paragraphs(example.head.notes, ruleset), Listing(tuple(items)))
@@ -36,17 +36,8 @@ def example_card(example: Example, ruleset: Ruleset, figures: ExampleFigures | N
 def chart_recipe(chart: Chart, ruleset: Ruleset) -> Paragraph:
     runs = listed([_run(run, ruleset) for run in chart.runs], "and then")
     after = [", after ", *runs] if runs else []
-    return Paragraph(
-        sentence(
-            full_stop(
-                [
-                    "Each point is " if chart.is_graph else "Each cell is ",
-                    *words(chart.show, ruleset),
-                    *after,
-                ]
-            )
-        )
-    )
+    opening = "Each point is " if chart.is_graph else "Each cell is "
+    return Paragraph(sentence(full_stop([opening, *words(chart.show, ruleset), *after])))
 
 
 def _loop(loop: Loop, ruleset: Ruleset) -> Words:
@@ -66,7 +57,8 @@ def _run(run: Run, ruleset: Ruleset) -> Words:
         is_braces = isinstance(callee, RandomTable) and roll.name == BRACES_ROLL
         name = "the rolls inside its text" if is_braces else term(roll.name, ruleset)
         rolled.append([*fell, " for ", name])
-    return [*call_words(run.call, ruleset), *([", rolling ", *listed(rolled)] if rolled else [])]
+    called = Speaker(ruleset).called(run.call)
+    return [*called, ", rolling ", *listed(rolled)] if rolled else called
 
 
 def _items(throws: Expr) -> tuple[Expr, ...]:
@@ -76,7 +68,7 @@ def _items(throws: Expr) -> tuple[Expr, ...]:
 
 
 def _throw(fell: Expr, ruleset: Ruleset) -> Words:
-    """The dice of a pool stand in brackets."""
+    """One supplied roll in words. A pool's faces are bracketed."""
     said = words(fell, ruleset)
     return ["(", *said, ")"] if is_set_or_list(fell.type) else said
 
@@ -93,11 +85,8 @@ def _results(figures: RunFigures | None, ruleset: Ruleset) -> tuple[Item, ...]:
         if text != "none":
             is_amount = is_numeric(strip_optional(fields.get(name, answer)))
             results += [term(name, ruleset), f" {grouped(text) if is_amount else text}", "; "]
-    is_partial = any(
-        n not in figures.outputs
-        for n, t in fields.items()
-        if not isinstance(strip_optional(t), Answer)
-    )
+    plain = {name for name, type in fields.items() if not isinstance(strip_optional(type), Answer)}
+    is_partial = not plain <= figures.outputs.keys()
     lead = "However the dice fall:" if is_partial else "Result:"
     return (Item(sentence([*results[:-1], "."], lead)),) if results else ()
 
@@ -111,12 +100,12 @@ def _repeats_results(expect: Expect, runs: dict[Run, RunFigures]) -> bool:
 
 
 def _states_output(test: Expr, figures: RunFigures) -> bool:
-    if isinstance(test, Op) and test.operator == "is":
-        output, stated = test.operands
+    if sides := operands_of(test, "is"):
+        output, stated = sides
         is_figure = isinstance(stated, Const) and stated.value is not None
         return is_figure and _states_output(output, figures)
-    if isinstance(test, Op) and test.operator == "not":
-        return _states_output(test.operands[0], figures)
+    if negated := operands_of(test, "not"):
+        return _states_output(negated[0], figures)
     if isinstance(test, Field) and isinstance(test.base, Local):
         return test.base.name == figures.run.name and test.name in figures.outputs
     return isinstance(test, Local) and test.name == figures.run.name and bool(figures.outputs)
@@ -125,13 +114,8 @@ def _states_output(test: Expr, figures: RunFigures) -> bool:
 def _expectation(expect: Expect, ruleset: Ruleset, computed: Sequence[str]) -> Words:
     if expect.condition is None:
         return ["That is not allowed."]
-    said = condition_words(expect.condition, ruleset)
-    is_exact = all(isinstance(t, Op) and t.operator == "is" for t in conjuncts(expect.condition))
-    is_said = not computed or (
-        is_exact and all(text in said or grouped(text) in said for text in computed)
-    )
-    figures = (
-        [] if is_said else [" (computed: ", *listed([[grouped(text)] for text in computed]), ")"]
-    )
-    opening = "Then " if expect.runs else "It holds that "
-    return full_stop([opening, *said, *figures])
+    said = Speaker(ruleset).test(expect.condition).words
+    is_exact = all(operands_of(test, "is") for test in conjuncts(expect.condition))
+    if computed and not (is_exact and all(t in said or grouped(t) in said for t in computed)):
+        said = [*said, " (computed: ", *listed([[grouped(text)] for text in computed]), ")"]
+    return full_stop(["Then " if expect.runs else "It holds that ", *said])

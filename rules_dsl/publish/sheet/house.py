@@ -1,7 +1,7 @@
-"""Decides what a house ruleset's sheets mark: what `rules diff` lists, and all it reaches."""
+"""Decides what a house ruleset's sheets mark: what `rules diff` lists, and its dependants."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rules_dsl.basics.diagnostics import listing
@@ -9,16 +9,18 @@ from rules_dsl.diff import changes
 from rules_dsl.diff.facts import Spot, meaning
 from rules_dsl.diff.reach import Reach
 from rules_dsl.model import ruleset as model
+from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 
 Part = model.Declaration | model.Note | Spot
+_Originals = Sequence[model.Declaration]  # those of the base with the same identity
 
 
 @dataclass
 class Marks:
-    """`remarks` tell what no cell or step shows, by declaration. The ruleset's own have no name.
+    """`remarks` has the changes that no cell or step shows, by name, with "" for the ruleset.
 
-    `reached_charts` are those whose figures rest on a change, each with its original in `base`.
+    `reached_charts` maps each chart that depends on a change to its original in `base`.
     """
 
     parts: set[Part] = field(default_factory=set)
@@ -59,18 +61,33 @@ def marks_of(ruleset: model.Ruleset) -> Marks:
     return marks
 
 
+@lru_cache(maxsize=1)
+def reworked_charts(ruleset: model.Ruleset, figures: Figures) -> set[model.Chart]:
+    """The charts whose figures differ from the base's. A change may reach one and move none."""
+    marks = marks_of(ruleset)
+    if not marks.reached_charts or marks.base is None or figures.work_out is None:
+        return set(marks.reached_charts)
+    wanted, scenario = set(marks.reached_charts.values()), model.Chart | model.Example
+    kept = (d for d in marks.base.declarations if d in wanted or not isinstance(d, scenario))
+    before = figures.work_out(replace(marks.base, declarations=tuple(kept)))
+    pairs = marks.reached_charts.items()
+    return {chart for chart, old in pairs if _texts(before, old) != _texts(figures, chart)}
+
+
+def _texts(figures: Figures, chart: model.Chart) -> object:
+    return figures.charts[chart].texts if chart in figures.charts else None
+
+
 def _identity(item: model.Declaration) -> Hashable:
     if isinstance(item, model.Play):
         return "Play", item.rule
     return type(item).__name__, item.head.name or item.head.title
 
 
-def _mark_wording(
-    marks: Marks, item: model.Declaration, before: Sequence[model.Declaration]
-) -> None:
+def _mark_wording(marks: Marks, item: model.Declaration, before: _Originals) -> None:
     said = {note.text for old in before for note in old.head.notes}
     marks.parts.update(note for note in item.head.notes if note.text not in said)
-    # The line of a value is no title of its notes, and a section's title stands for much more.
+    # Only the changed notes of these are marked, since no title belongs to their notes alone.
     if isinstance(item, model.Value | model.Measure | model.Section | model.Prose | model.Play):
         return
     if _wording(item) not in map(_wording, before):
@@ -84,13 +101,9 @@ def _wording(item: model.Declaration) -> Hashable:
 
 
 def _mark_dependants(
-    marks: Marks,
-    item: model.Declaration,
-    before: Sequence[model.Declaration],
-    reach: Reach,
-    ruleset: model.Ruleset,
+    marks: Marks, item: model.Declaration, before: _Originals, reach: Reach, ruleset: model.Ruleset
 ) -> None:
-    """What reads as it does in the base, but is worked out from something that has changed."""
+    """Marks the parts whose text is unchanged, but which depend on something that has changed."""
     sources: dict[Part, set[str]] = {}
     if isinstance(item, model.Rule):
         sources.update(reach.of_steps(item).items())
@@ -119,12 +132,9 @@ def _through(names: set[str], ruleset: model.Ruleset) -> str:
     return f"It changes with {listing(['the die'] * ('' in names) + titles)}."
 
 
-def _mark_chart(
-    marks: Marks, chart: model.Chart, before: Sequence[model.Declaration], reach: Reach
-) -> None:
-    alike = [
-        old for old in before if isinstance(old, model.Chart) and _recipe(old) == _recipe(chart)
-    ]
+def _mark_chart(marks: Marks, chart: model.Chart, before: _Originals, reach: Reach) -> None:
+    recipe = _recipe(chart)
+    alike = [old for old in before if isinstance(old, model.Chart) and _recipe(old) == recipe]
     rolled = (roll.value for run in chart.runs for roll in run.rolled)
     if not alike:
         marks.parts.add(chart)

@@ -8,10 +8,9 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 from rules_dsl.prose import TableName, Words, listed
 from rules_dsl.publish.sheet.document import CHANGE_MARK, Paragraph, sentence
-from rules_dsl.publish.sheet.house import marks_of
-from rules_dsl.publish.sheet.house_charts import reworked_charts
+from rules_dsl.publish.sheet.house import marks_of, reworked_charts
 
-# Their notes stand loose in their section.
+# These have notes, but no card with a title.
 _UNTITLED = model.Section | model.Prose | model.Play
 
 
@@ -47,7 +46,7 @@ def _changed(
     figures: Figures,
     name_of: Callable[[model.Declaration], str],
 ) -> Words:
-    """Those that are marked, and then the sections with notes that stand under no marked title."""
+    """The names of the marked items, and then the sections that have other marked notes."""
     marks, reworked, wanted = marks_of(ruleset), reworked_charts(ruleset, figures), set(items)
     names, notes, place = list[str](), Counter[str](), ""
     for item in ruleset.declarations:

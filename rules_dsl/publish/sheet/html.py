@@ -1,4 +1,4 @@
-"""Renders a document as one HTML file that is whole without its script and needs no network."""
+"""Renders a document as one HTML file that can be read without its script and needs no network."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -8,24 +8,9 @@ from itertools import groupby
 from urllib.parse import quote
 
 from rules_dsl.publish.graph import drawn
-from rules_dsl.publish.sheet.direction import has_leftward_letters, runs_leftward, split_at_notation
-from rules_dsl.publish.sheet.document import (
-    CHANGE_MARK,
-    Block,
-    Card,
-    Document,
-    Graph,
-    Item,
-    Listing,
-    Paragraph,
-    Section,
-    SheetCell,
-    SheetColumn,
-    SheetTable,
-    Style,
-    Text,
-    plain,
-)
+from rules_dsl.publish.sheet import document as sheet
+from rules_dsl.publish.sheet.direction import has_rtl_letters, is_rtl, split_at_notation
+from rules_dsl.publish.sheet.document import Card, SheetColumn, SheetTable, plain
 from rules_dsl.publish.sheet.frames import TEMPLATES, fill
 
 # In characters: what a column of the page holds, and what a column of text may be squeezed to.
@@ -33,8 +18,8 @@ _NARROW, _SQUEEZED = 62, 18
 _LONG_ROWS = 30
 
 
-def render_html(document: Document, script: str) -> str:
-    """The page's policy lets this one script run, and no other."""
+def render_html(document: sheet.Document, script: str) -> str:
+    """The page's content security policy lets only this script run."""
     blocks = BlockRenderer()
     return fill(
         "sheet.html.j2",
@@ -58,7 +43,7 @@ def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
 
 
 def _is_play(card: Card) -> bool:
-    """Whether a `play` line made the card, which then has a title only for its form's sake."""
+    """Whether a `play` line made the card, whose title then shows only with its form."""
     return bool(card.form) and not card.anchor
 
 
@@ -66,14 +51,14 @@ def _is_only_form(card: Card) -> bool:
     return _is_play(card) and not card.blocks
 
 
-def _scripted(section: Section) -> str:
-    """The attribute of a section that has nothing to show without the script."""
+def _scripted(section: sheet.Section) -> str:
+    """The `class` attribute, if the section has nothing to show without the script."""
     return ' class="scripted"' if all(map(_is_only_form, section.cards)) else ""
 
 
 def _dir(text: str) -> str:
-    """The attribute of an element that holds this text."""
-    return ' dir="rtl"' if runs_leftward(text) else ""
+    """The `dir` attribute, if the text runs from right to left."""
+    return ' dir="rtl"' if is_rtl(text) else ""
 
 
 def _shape(card: Card) -> str:
@@ -98,16 +83,16 @@ def _least_width(table: SheetTable) -> int:
 class BlockRenderer:
     """Renders blocks for the sheet's page. A subclass adapts them to another host."""
 
-    def block(self, block: Block, title: str = "") -> str:
+    def block(self, block: sheet.Block, title: str = "") -> str:
         match block:
-            case Paragraph():
+            case sheet.Paragraph():
                 text = self._text(block.text) + self.mark(block.changed)
                 return f"<p{_dir(plain(block.text))}>{text}</p>"
-            case Listing():
+            case sheet.Listing():
                 return self._items(block.items, "ol" if block.numbered else "ul")
             case SheetTable():
                 return self._table(block, title)
-            case Graph():
+            case sheet.Graph():
                 figures = f"<summary>The figures</summary>\n{self._table(block.table, title)}"
                 return f"<figure>{drawn(block.plot)}\n<details>{figures}</details></figure>"
 
@@ -124,14 +109,14 @@ class BlockRenderer:
         """A table too wide for a phone scrolls in its own frame, which the keyboard can reach."""
         return f'<div class="frame" role="group" tabindex="0"{self.label(title)}>\n{table}</div>'
 
-    def styled(self, style: Style, html: str) -> str:
+    def styled(self, style: sheet.Style, html: str) -> str:
         if style.kind == "link":
             return f'<a href="{escape(style.address)}">{html}</a>'
         return f"<{style.kind}>{html}</{style.kind}>"
 
     def words(self, text: str, around: str = "") -> str:
         """Escaped text, which may be a part of the paragraph `around` it."""
-        if not has_leftward_letters(around or text):
+        if not has_rtl_letters(around or text):
             return self.escaped(text)
         return "".join(
             f"<bdi>{self.escaped(part)}</bdi>" if is_notation else self.escaped(part)
@@ -142,9 +127,9 @@ class BlockRenderer:
         if not changed:
             return ""
         attributes = f'{self.classes("mark")} role="img"{self.label("house rule")}'
-        return f"&nbsp;<span{attributes}>{CHANGE_MARK}</span>"
+        return f"&nbsp;<span{attributes}>{sheet.CHANGE_MARK}</span>"
 
-    def _text(self, text: Text, around: str = "", depth: int = 0) -> str:
+    def _text(self, text: sheet.Text, around: str = "", depth: int = 0) -> str:
         """The phrases share their first `depth` styles, which the caller applies."""
         html, around = "", around or plain(text)
         for styles, run in groupby(text, lambda phrase: phrase.styles[depth : depth + 1]):
@@ -154,7 +139,7 @@ class BlockRenderer:
                 html += "".join(self.words(phrase.text, around) for phrase in run)
         return html
 
-    def _items(self, items: Sequence[Item], tag: str) -> str:
+    def _items(self, items: Sequence[sheet.Item], tag: str) -> str:
         lines = []
         for item in items:
             inner = self._items(item.items, "ul") if item.items else ""
@@ -186,7 +171,7 @@ class BlockRenderer:
             f"<tr>{''.join(map(header, rest))}</tr></thead>",
         ]
 
-    def _cell(self, cell: SheetCell, column: SheetColumn) -> str:
+    def _cell(self, cell: sheet.SheetCell, column: SheetColumn) -> str:
         classes = column.align + (f" shade{cell.shade}" if cell.shade else "")
         classes += " changed" if cell.changed else ""
         attributes = self.classes(classes) + _dir(cell.text)

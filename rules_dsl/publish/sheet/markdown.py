@@ -5,22 +5,8 @@ from unicodedata import category
 from urllib.parse import quote
 
 from rules_dsl.basics.width import Alignment, display_width, padded
-from rules_dsl.publish.sheet.document import (
-    Block,
-    Card,
-    Document,
-    Graph,
-    Item,
-    Listing,
-    Paragraph,
-    Section,
-    SheetCell,
-    SheetTable,
-    Style,
-    Text,
-    card_address,
-    marked,
-)
+from rules_dsl.publish.sheet import document as sheet
+from rules_dsl.publish.sheet.document import Card, Section, Text, marked
 from rules_dsl.publish.sheet.frames import fill
 from rules_dsl.publish.sheet.markdown_text import escape, escape_in_link, styled_line
 
@@ -28,10 +14,10 @@ _WIDEST_PADDING = 64
 _RULE_ENDS = {"left": ("-", "-"), "center": (":", ":"), "right": ("-", ":")}
 
 
-def render_markdown(document: Document) -> str:
+def render_markdown(document: sheet.Document) -> str:
     headings = _heading_anchors(document)
     links = {
-        card_address(card.anchor): f"#{anchor}"
+        sheet.card_address(card.anchor): f"#{anchor}"
         for section, anchors in zip(document.sections, headings, strict=True)
         for card, anchor in zip(section.cards, anchors[1:], strict=True)
         if card.anchor
@@ -53,29 +39,31 @@ def index_markdown(entries: Iterable[tuple[str, str, str]]) -> str:
     return fill("index.md.j2", rows=rows)
 
 
-def _block(block: Block, links: Mapping[str, str]) -> str:
+def _block(block: sheet.Block, links: Mapping[str, str]) -> str:
     match block:
-        case Paragraph():
+        case sheet.Paragraph():
             return marked(styled_line(_linked(block.text, links)), block.changed)
-        case Listing():
+        case sheet.Listing():
             return "\n".join(list_lines(block.items, block.numbered, styled_line))
-        case SheetTable():
+        case sheet.SheetTable():
             return _table(block, links)
-        case Graph():
+        case sheet.Graph():
             return _table(block.table, links)
 
 
 def _linked(text: Text, links: Mapping[str, str]) -> Text:
-    """With each link to a card led to its heading, since Markdown has no other anchors."""
+    """Points each link to a card at its heading, since Markdown has no other anchors."""
+    if not any(style.address for phrase in text for style in phrase.styles):
+        return text
 
-    def led(style: Style) -> Style:
+    def redirected(style: sheet.Style) -> sheet.Style:
         return style._replace(address=links.get(style.address, style.address))
 
-    return tuple(phrase._replace(styles=tuple(map(led, phrase.styles))) for phrase in text)
+    return tuple(phrase._replace(styles=tuple(map(redirected, phrase.styles))) for phrase in text)
 
 
 def list_lines(
-    items: Sequence[Item], numbered: bool, styled: Callable[[Text], str], indent: str = ""
+    items: Sequence[sheet.Item], numbered: bool, styled: Callable[[Text], str], indent: str = ""
 ) -> Iterator[str]:
     """An inner list is indented by `indent`, or else to the text of its item."""
     for number, item in enumerate(items, 1):
@@ -85,7 +73,7 @@ def list_lines(
             yield (indent or " " * len(bullet)) + line
 
 
-def headers_of(table: SheetTable, escaped: Callable[[str], str]) -> list[str]:
+def headers_of(table: sheet.SheetTable, escaped: Callable[[str], str]) -> list[str]:
     first, *rest = (escaped(column.header) for column in table.columns)
     return [f"{first} \\ {escaped(table.across)}" if table.across else first, *rest]
 
@@ -97,12 +85,12 @@ def pipe_table(rows: Sequence[Sequence[str]], aligns: Sequence[Alignment] = ()) 
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 
-def _table(table: SheetTable, links: Mapping[str, str]) -> str:
+def _table(table: sheet.SheetTable, links: Mapping[str, str]) -> str:
     rows = ([_cell(cell, links) for cell in row] for row in table.rows)
     return pipe_table([headers_of(table, escape), *rows], [each.align for each in table.columns])
 
 
-def _cell(cell: SheetCell, links: Mapping[str, str]) -> str:
+def _cell(cell: sheet.SheetCell, links: Mapping[str, str]) -> str:
     text = styled_line(_linked(cell.phrases, links)) if cell.phrases else escape(cell.text)
     return marked(text, cell.changed)
 
@@ -137,7 +125,7 @@ def _is_in_anchor(character: str) -> bool:
     return kind[0] in "LM" or kind in ("Nd", "Nl", "Pc") or character in "- "
 
 
-def _heading_anchors(document: Document) -> list[list[str]]:
+def _heading_anchors(document: sheet.Document) -> list[list[str]]:
     """For each section, its own anchor and then those of its cards."""
     anchors = _Anchors()
     anchors.add(f"{document.title}: reference" if document.kind == "Reference" else document.title)
@@ -150,7 +138,7 @@ def _heading_anchors(document: Document) -> list[list[str]]:
     return [[anchor(section), *map(anchor, section.cards)] for section in document.sections]
 
 
-def _contents(document: Document, headings: list[list[str]]) -> Iterator[str]:
+def _contents(document: sheet.Document, headings: list[list[str]]) -> Iterator[str]:
     """A line of links for each section."""
 
     def link(part: Section | Card, anchor: str) -> str:

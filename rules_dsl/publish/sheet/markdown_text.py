@@ -1,6 +1,7 @@
 """Writes plain and styled text so that GitHub's Markdown reads it back unchanged."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import quote
 
 from rules_dsl.publish.sheet.document import Phrase, Style, Text, nested
@@ -9,22 +10,24 @@ from rules_dsl.publish.sheet.document import Phrase, Style, Text, nested
 _MARKUP = re.compile(
     r"[\\`*_\[\]|~$]|<(?![\s=]|[\d.]+%?(?:\s|$))|&(?=#?\w+;)|#(?!\w)|(?<![^\s:]):(?=[\w+-]+:)"
 )
+_MAY_BE_MARKUP = re.compile(r"[\\`*_\[\]|~$<&#:]")
 # What would open a quote, a heading or a list at the start of a line.
 _BLOCK_MARK = re.compile(r"[>#]|[-+](?=[\s-]|$)|\d+[.)](?=\s|$)")
-# GitHub makes a link of this as it stands, backslashes and all.
+# GitHub links a bare URL as it stands, including any backslashes in it.
 _BARE_ADDRESS = re.compile(r"(?<![A-Za-z])(?:https?://|ftp://|www\.)[^\W_]\S*", re.IGNORECASE)
 _UP_TO_PUNCTUATION = re.compile(r"""[^<>]*[^<>?!.,:;*_~'"\]]""")
-_MARKS = {"strong": "**", "em": "*", "s": "~~", "link": "[", "code": ""}
+MARKS = {"strong": "**", "em": "*", "s": "~~", "link": "[", "code": ""}
 
 
 def escape(text: str) -> str:
-    """An address that would need backslashes, or stand next to one, is written out as a link."""
+    """Escapes markup. A bare URL that would get backslashes becomes an explicit link instead."""
+    if not _MAY_BE_MARKUP.search(text):
+        return text
     parts, done = [], 0
     for word in _BARE_ADDRESS.finditer(text):
         if _MARKUP.search(word[0]):
             address = _address_in(word[0])
-            before, link = text[done : word.start()], _link_to(address)
-            parts += [_before_link(before), link]
+            parts += [_before_link(text[done : word.start()], escape_in_link), _link_to(address)]
             done = word.start() + len(address)
     return "".join([*parts, escape_in_link(text[done:])])
 
@@ -34,12 +37,12 @@ def escape_in_link(text: str) -> str:
 
 
 def styled_line(text: Text) -> str:
-    """Text at the start of a line."""
+    """Styled text for the start of a line, where it must not open a list, quote or heading."""
     parts: list[str] = []
     steps = list(nested(_trimmed(text)))
     for number, (closing, opening, phrase) in enumerate(steps):
         parts += map(_closing, closing)
-        parts += (_MARKS[style.kind] for style in opening)
+        parts += [MARKS[style.kind] for style in opening]
         words = phrase.text
         if number == 0 and not opening and (mark := _BLOCK_MARK.match(words)):
             parts.append(f"{mark[0][:-1]}\\{mark[0][-1]}")
@@ -59,19 +62,17 @@ def _trimmed(text: Text) -> Text:
 
 
 def _words(text: str, styles: tuple[Style, ...], is_before_link: bool) -> str:
-    kinds = {style.kind for style in styles}
+    kinds = [style.kind for style in styles]
     if "code" in kinds:
         return _code(text)
     if "link" in kinds:
         return escape_in_link(text)
-    if is_before_link and text.endswith("!"):
-        return escape(text[:-1]) + "\\!"
-    return escape(text)
+    return _before_link(text, escape) if is_before_link else escape(text)
 
 
-def _before_link(text: str) -> str:
-    """After `!`, a link would be a picture."""
-    return escape_in_link(text[:-1]) + "\\!" if text.endswith("!") else escape_in_link(text)
+def _before_link(text: str, escaped: Callable[[str], str]) -> str:
+    """Also escapes a final `!`, which would turn the link into a picture."""
+    return escaped(text[:-1]) + "\\!" if text.endswith("!") else escaped(text)
 
 
 def _address_in(word: str) -> str:
@@ -96,7 +97,7 @@ def _link_to(address: str) -> str:
 
 
 def _closing(style: Style) -> str:
-    return f"]({_target(style.address)})" if style.kind == "link" else _MARKS[style.kind]
+    return f"]({_target(style.address)})" if style.kind == "link" else MARKS[style.kind]
 
 
 def _target(address: str) -> str:

@@ -13,14 +13,17 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _STYLES = {"strong_open": Style("strong"), "em_open": Style("em"), "s_open": Style("s")}
+_MAY_BE_MARKUP = re.compile(r"[\\`*_~\[<&\n\r\0]")
 _SAFE_ADDRESS = re.compile(r"(?=.{1,2000}$)(https?://|mailto:|[^:]*$)", re.IGNORECASE)
 
 
 def paragraphs(notes: Iterable[Note], ruleset: Ruleset) -> tuple[Paragraph, ...]:
-    return tuple(Paragraph(_read(note.markdown), note in marks_of(ruleset)) for note in notes)
+    return tuple(Paragraph(_parse(note.markdown), note in marks_of(ruleset)) for note in notes)
 
 
-def _read(markdown: str) -> Text:
+def _parse(markdown: str) -> Text:
+    if not _MAY_BE_MARKUP.search(markdown):
+        return merged([Phrase(markdown)])
     phrases = []
     # The styles in force at each depth. Bold within bold adds nothing, so each has a few at most.
     depths: list[tuple[Style, ...]] = [()]

@@ -1,37 +1,30 @@
 """What the cheat sheet and the reference share: the author's sections, cards, and the credits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.prose import capitalised, term, value_words
+from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.steps import definition
 from rules_dsl.publish.graph import plot_of
-from rules_dsl.publish.sheet.dice_key import dice_key
+from rules_dsl.publish.sheet import document as sheet
 from rules_dsl.publish.sheet.document import (
     Block,
     Card,
-    Document,
-    Graph,
-    Kind,
     Paragraph,
     Phrase,
     Section,
-    SheetCell,
-    SheetTable,
-    Style,
-    card_address,
     marked,
-    merged,
     sentence,
 )
-from rules_dsl.publish.sheet.house import marks_of
-from rules_dsl.publish.sheet.house_charts import reworked_charts
-from rules_dsl.publish.sheet.house_key import house_key
+from rules_dsl.publish.sheet.house import marks_of, reworked_charts
 from rules_dsl.publish.sheet.inputs import inputs_line
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.random_tables import random_blocks
@@ -42,36 +35,47 @@ from rules_dsl.runtime import Number, written
 
 _MOST_REMARKS = 6
 
+Cards = Mapping[model.Declaration, Card]
 
-def sections(
-    ruleset: model.Ruleset, card_of: Callable[[model.Declaration], Card | None]
-) -> Iterator[Section]:
-    """The author's sections, apart from those that have nothing to show."""
+
+class Keys(NamedTuple):
+    """The paragraphs that explain the marks of house rules, and the notation of dice."""
+
+    house: tuple[Paragraph, ...]
+    dice: tuple[Paragraph, ...]
+
+
+def sections(ruleset: model.Ruleset, cards: Cards) -> Iterator[Section]:
+    """The cards in the author's sections. A section with nothing to show is left out."""
     groups: list[tuple[model.Section | None, list[Card]]] = [(None, [])]
     for is_fact, group in groupby(ruleset.declarations, _is_bare_fact):
         if is_fact:
-            groups[-1][1].extend(_on_one_line(filter(None, map(card_of, group))))
+            groups[-1][1].extend(_on_one_line(filter(None, map(cards.get, group))))
             continue
         for item in group:
             if isinstance(item, model.Section):
                 groups.append((item, []))
-            if (card := card_of(item)) and (card.title or card.blocks):
+            if (card := cards.get(item)) and (card.title or card.blocks):
                 groups[-1][1].append(card)
-    for section, cards in groups:
-        together = tuple(_notes_together(cards))
-        if together and section:
-            yield Section(section.head.title, together, section in marks_of(ruleset))
-        elif together:
-            yield Section("", together)
+    for section, inside in groups:
+        if together := tuple(_notes_together(inside)):
+            is_changed = section is not None and section in marks_of(ruleset)
+            yield Section(section.head.title if section else "", together, is_changed)
 
 
-def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
+@lru_cache(maxsize=1)
+def plain_cards(ruleset: model.Ruleset, figures: Figures) -> Callable[[model.Declaration], Card]:
+    """`_plain_card`, memoised so that the sheets of one build share their cards."""
+    return cache(lambda item: _plain_card(item, ruleset, figures))
+
+
+def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures) -> Card:
     """A declaration's title and notes, and its table if it has one."""
     head, marks = item.head, marks_of(ruleset)
     notes, changed = paragraphs(head.notes, ruleset), item in marks
     body: tuple[Block, ...] = ()
     match item:
-        case model.Section() | model.Prose():
+        case model.Section() | model.Prose() | model.Play():
             return Card("", notes)
         case model.Value() | model.Measure():
             fact = sentence([_fact(item)], lead=f"{capitalised(term(head.name, ruleset))}:")
@@ -85,15 +89,11 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
         case model.RandomTable():
             body = (*inputs_line(item.inputs, ruleset), *random_blocks(item, ruleset))
         case model.Formula():
-            said = sentence(full_stop(definition(head.name, item.value, ruleset)))
+            said = sentence(full_stop(definition(head.name, item.value, Speaker(ruleset))))
             body = (*inputs_line(item.inputs, ruleset), Paragraph(said))
-        case model.Play():
-            return Card("", notes)
         case model.Chart() if item in figures.charts:
-            table = chart_table(figures.charts[item], ruleset)
-            body = (
-                Graph(plot_of(figures.charts[item], ruleset), table) if item.is_graph else table,
-            )
+            table = chart_table(chart := figures.charts[item], ruleset)
+            body = (sheet.Graph(plot_of(chart, ruleset), table) if item.is_graph else table,)
             if item in reworked_charts(ruleset, figures):
                 changed = True
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
@@ -104,7 +104,7 @@ def plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figures
 
 
 def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
-    """What a house rule has changed that no cell or step shows."""
+    """A paragraph on the house rules' changes that no cell or step shows."""
     said = list(dict.fromkeys(marks_of(ruleset).remarks.get(name, ())))
     if len(said) > _MOST_REMARKS:
         said[_MOST_REMARKS - 1 :] = [f"There are {len(said) - _MOST_REMARKS + 1:,} more changes."]
@@ -112,40 +112,34 @@ def _remarks(name: str, ruleset: model.Ruleset) -> tuple[Paragraph, ...]:
 
 
 def framed(
-    ruleset: model.Ruleset,
-    kind: Kind,
-    body: list[Section],
-    figures: Figures,
-    shown: Sequence[model.Declaration],
-    unshown: Sequence[model.Declaration] = (),
-) -> Document:
-    """The whole document. Loose notes above the first section join its opening and its keys."""
-    body, key = _with_live_links(body), house_key(ruleset, figures, shown, unshown)
-    opening = (*paragraphs(ruleset.head.notes, ruleset), *key, *_remarks("", ruleset))
+    ruleset: model.Ruleset, kind: sheet.Kind, body: list[Section], keys: Keys
+) -> sheet.Document:
+    """The whole document. Free-standing notes above the first section join its opening."""
+    body = _without_dead_links(body)
+    opening = (*paragraphs(ruleset.head.notes, ruleset), *keys.house, *_remarks("", ruleset))
     if body[1:] and not body[0].title and not any(card.title for card in body[0].cards):
         loose, *body = body
         opening += tuple(block for block in loose.cards[0].blocks if isinstance(block, Paragraph))
-    opening += dice_key(shown, kind, ruleset, figures)
     title = ruleset.head.title or capitalised(spoken(ruleset.name))
     stated = {"Version ": ruleset.version, "Source: ": ruleset.source, "Licence: ": ruleset.license}
     credits = tuple(label + text for label, text in stated.items() if text)
-    return Document(title, kind, opening, tuple(body), credits)
+    return sheet.Document(title, kind, opening + keys.dice, tuple(body), credits)
 
 
-def _with_live_links(body: list[Section]) -> list[Section]:
-    """A hidden table is not on the cheat sheet, so its title leads nowhere."""
+def _without_dead_links(body: list[Section]) -> list[Section]:
+    """Sets a link to a table in italics instead, if that table is hidden from this sheet."""
     cards = [card for section in body for card in section.cards]
-    addresses = {card_address(card.anchor) for card in cards if card.anchor}
+    addresses = {sheet.card_address(card.anchor) for card in cards if card.anchor}
 
     def live(phrase: Phrase) -> Phrase:
         is_dead = any(style.address not in addresses for style in phrase.styles)
-        return Phrase(phrase.text, (Style("em"),)) if is_dead else phrase
+        return Phrase(phrase.text, sheet.ITALIC) if is_dead else phrase
 
-    def cell(given: SheetCell) -> SheetCell:
+    def cell(given: sheet.SheetCell) -> sheet.SheetCell:
         return given._replace(phrases=tuple(map(live, given.phrases))) if given.phrases else given
 
     def block(given: Block) -> Block:
-        if not isinstance(given, SheetTable):
+        if not isinstance(given, sheet.SheetTable):
             return given
         return given._replace(rows=tuple(tuple(map(cell, row)) for row in given.rows))
 
@@ -171,7 +165,7 @@ def _on_one_line(facts: Iterable[Card]) -> list[Card]:
     phrases: list[Phrase] = []
     for fact in (block for card in facts for block in card.blocks if isinstance(block, Paragraph)):
         phrases += [Phrase(" · "), *fact.text, Phrase(marked("", fact.changed))]
-    return [Card("", (Paragraph(merged(phrases[1:])),))] if phrases else []
+    return [Card("", (Paragraph(sheet.merged(phrases[1:])),))] if phrases else []
 
 
 def _fact(item: model.Value | model.Measure) -> str:
@@ -182,7 +176,7 @@ def _fact(item: model.Value | model.Measure) -> str:
 
 
 def _conversion(unit: str, size: Number, first: str) -> str:
-    """The simpler way round: `1 kg = 1000 g` and not `1 g = 0.001 kg`."""
+    """The conversion in its simpler direction: `1 kg = 1000 g`, not `1 g = 0.001 kg`."""
     inverse = 1 / Fraction(size)
     if inverse.denominator == 1 or ("/" in written(size) and "/" not in written(inverse)):
         return f"1 {first} = {_figure(inverse)} {unit}"

@@ -12,14 +12,7 @@ from rules_dsl.probability.budget import Budget, TooLarge
 from rules_dsl.probability.throws import Throws
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.prose import listed, phrase, term
-from rules_dsl.publish.sheet.document import (
-    Block,
-    Paragraph,
-    SheetCell,
-    SheetColumn,
-    SheetTable,
-    sentence,
-)
+from rules_dsl.publish.sheet.document import Block, Paragraph, SheetCell, SheetColumn, sentence
 from rules_dsl.publish.sheet.tables import turned, upright_table
 from rules_dsl.runtime import Dice
 
@@ -33,24 +26,21 @@ def random_blocks(item: RandomTable, ruleset: Ruleset) -> tuple[Block, ...]:
     table = upright_table(printed, ruleset)
     key, *others = table.columns
     columns = (key._replace(header=_dice_header(item, key.header, ruleset)), *others)
-    table = table._replace(columns=columns)
+    rows = table.rows
     notes: tuple[Block, ...] = ()
     dice = _dice_by_default(item)
-    if dice and (distribution := _uneven_spread(dice)):
-        if held := listed([[term(name, ruleset), " 0"] for name in locals_in(item.dice)]):
-            notes = (Paragraph(sentence(["The chances are for ", *held, "."])),)
-        chances = (
-            SheetCell(write_chance(100 * chance)) for chance in row_chances(item, distribution)
-        )
-        table = SheetTable(
-            (*columns, SheetColumn("Chance", "right")),
-            tuple((*row, chance) for row, chance in zip(table.rows, chances, strict=True)),
-        )
+    if dice and (distribution := _uneven_distribution(dice)):
+        if zeros := listed([[term(name, ruleset), " 0"] for name in locals_in(item.dice)]):
+            notes = (Paragraph(sentence(["The chances are for ", *zeros, "."])),)
+        columns += (SheetColumn("Chance", "right"),)
+        cells = (SheetCell(write_chance(100 * p)) for p in row_chances(item, distribution))
+        rows = tuple((*row, cell) for row, cell in zip(rows, cells, strict=True))
+    table = table._replace(columns=columns, rows=rows)
     return turned(table) if printed.is_sideways else table._replace(may_fold=True), *notes
 
 
 def states_dice(item: RandomTable, header: str) -> bool:
-    """A header such as `Roll` does not say what to roll."""
+    """Whether the header says which dice to roll, as `2d6` does and `Roll` does not."""
     return bool(_NOTATION.search(header) and (known(item.dice) or _PLAIN_SUM.fullmatch(header)))
 
 
@@ -63,7 +53,7 @@ def _dice_header(item: RandomTable, typed: str, ruleset: Ruleset) -> str:
 
 
 def _dice_by_default(item: RandomTable) -> Dice | None:
-    """The dice, if all that inputs add to them is 0 unless stated."""
+    """The constant dice, if only inputs that default to 0 are added to them."""
     zero = Const(0, WHOLE)
     zeros = {Local(given.name, WHOLE) for given in item.inputs if given.default == zero}
     dice = item.dice
@@ -76,8 +66,8 @@ def _dice_by_default(item: RandomTable) -> Dice | None:
 
 
 @lru_cache(maxsize=32)
-def _uneven_spread(dice: Dice) -> Distribution | None:
-    """With flat dice, the keys show the chances already."""
+def _uneven_distribution(dice: Dice) -> Distribution | None:
+    """None if it is too large, or uniform, since the keys then show the chances already."""
     try:
         distribution = Throws(Budget(most_steps=_MOST_STEPS)).total(dice)
     except TooLarge:

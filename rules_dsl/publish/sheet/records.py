@@ -1,4 +1,4 @@
-"""A record on a sheet: a table of its presets, or stat cards if they are few and have much."""
+"""A record on a sheet: a table of its presets, or stat cards for few presets of many columns."""
 
 from collections.abc import Iterator
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.steps import Branch, Step, parts_of
-from rules_dsl.prose import Words, proviso_words
+from rules_dsl.prose import Words
+from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.steps import step_words
 from rules_dsl.publish.sheet.document import Item, Listing, sentence
 from rules_dsl.publish.sheet.house import marks_of
@@ -20,10 +21,10 @@ def full_stop(words: Words) -> Words:
 
 
 def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
-    marks = marks_of(ruleset)
+    marks, speaker = marks_of(ruleset), Speaker(ruleset)
     for step in steps:
         if not isinstance(step, Branch):
-            blocks, said = parts_of(step).blocks, step_words(step, ruleset)
+            blocks, said = parts_of(step).blocks, step_words(step, speaker)
             inside = tuple(item for block in blocks for item in _items(block, ruleset))
             yield Item(sentence([*said, ":"] if blocks else full_stop(said)), inside, step in marks)
             continue
@@ -31,5 +32,5 @@ def _items(steps: Sequence[Step], ruleset: Ruleset) -> Iterator[Item]:
             opening = ["Otherwise"]
             if arm.condition:
                 opening = ["If " if arm is step.arms[0] else "Otherwise, if "]
-                opening += proviso_words(arm.condition, ruleset)
+                opening += speaker.proviso(arm.condition)
             yield Item(sentence([*opening, ":"]), tuple(_items(arm.steps, ruleset)), arm in marks)

@@ -5,32 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from rules_dsl.basics.width import Alignment
+from rules_dsl.model import types
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset
-from rules_dsl.model.types import (
-    BRACES,
-    CODE,
-    TEXT,
-    CollectionOf,
-    Maybe,
-    Named,
-    Record,
-    Type,
-    is_numeric,
-    strip_optional,
-)
+from rules_dsl.model.types import Type, is_numeric, strip_optional
 from rules_dsl.model.writing import grouped, spoken
 from rules_dsl.prose import TableName, capitalised, term, words
 from rules_dsl.publish.graph import cells_name
-from rules_dsl.publish.sheet.document import (
-    DASH,
-    SheetCell,
-    SheetColumn,
-    SheetTable,
-    marked,
-    plain,
-    sentence,
-)
+from rules_dsl.publish.sheet import document as sheet
+from rules_dsl.publish.sheet.document import DASH, SheetCell, SheetColumn, SheetTable
 from rules_dsl.publish.sheet.house import marks_of
 
 _SHADES = 5
@@ -52,7 +35,8 @@ def turned(table: SheetTable) -> SheetTable:
     columns = [SheetColumn(table.across or corner.header, is_key=True)]
     for top, *cells in table.rows:
         is_short = all(len(cell.text) <= _SHORT for cell in cells)
-        columns.append(SheetColumn(marked(top.text, top.changed), "center" if is_short else "left"))
+        header = sheet.marked(top.text, top.changed)
+        columns.append(SheetColumn(header, "center" if is_short else "left"))
     rows = tuple(
         (SheetCell(side.header), *(row[number] for row in table.rows))
         for number, side in enumerate(sides, 1)
@@ -84,26 +68,20 @@ def upright_table(printed: Printed, ruleset: Ruleset) -> SheetTable:
 
 def chart_table(figures: ChartFigures, ruleset: Ruleset) -> SheetTable:
     chart = figures.chart
-    key = SheetColumn(
-        capitalised(term(chart.rows.name, ruleset)),
-        _alignment(chart.rows.type, True, chart.rows.labels),
-        True,
-    )
+    key_align = _alignment(chart.rows.type, True, chart.rows.labels)
+    key = SheetColumn(capitalised(term(chart.rows.name, ruleset)), key_align, is_key=True)
     headers = chart.columns.labels if chart.columns else (cells_name(figures, ruleset),)
     align = _alignment(chart.show.type, False, (text for row in figures.texts for text in row))
+    is_amount = is_numeric(strip_optional(chart.show.type))
 
     def cell(value: Any, text: str) -> SheetCell:
-        text = grouped(text) if is_numeric(strip_optional(chart.show.type)) else text
-        return SheetCell(
-            DASH if value is None else text, shade=_shade(value) if figures.is_chance else 0
-        )
+        if value is None:
+            return SheetCell(DASH)
+        shade = max(1, min(_SHADES, int(value * _SHADES // 100) + 1)) if figures.is_chance else 0
+        return SheetCell(grouped(text) if is_amount else text, shade=shade)
 
-    rows = tuple(
-        (SheetCell(label), *map(cell, values, texts))
-        for label, values, texts in zip(
-            chart.rows.labels, figures.cells, figures.texts, strict=True
-        )
-    )
+    lines = zip(chart.rows.labels, figures.cells, figures.texts, strict=True)
+    rows = tuple((SheetCell(label), *map(cell, values, texts)) for label, values, texts in lines)
     across = capitalised(term(chart.columns.name, ruleset)) if chart.columns else ""
     return SheetTable((key, *(SheetColumn(header, align) for header in headers)), rows, across)
 
@@ -112,12 +90,12 @@ def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> Shee
     changed = cell in marks_of(ruleset)
     if cell.formula:
         said = words(cell.formula, ruleset)
-        links = sentence(word if isinstance(word, TableName) else str(word) for word in said)
+        links = sheet.sentence(word if isinstance(word, TableName) else str(word) for word in said)
         has_links = any(phrase.styles for phrase in links)
-        return SheetCell(plain(links), changed, phrases=links if has_links else ())
+        return SheetCell(sheet.plain(links), changed, phrases=links if has_links else ())
     if _is_words(type):
         return SheetCell(cell.text, changed)
-    if isinstance(type, Maybe) and not is_key and cell.text.lower() in ("none", "-"):
+    if isinstance(type, types.Maybe) and not is_key and cell.text.lower() in ("none", "-"):
         return SheetCell(DASH, changed)
     if found := _OPEN_MODIFIER.fullmatch(cell.text):
         return SheetCell(f"{found[1]} or more", changed)
@@ -126,9 +104,8 @@ def _cell(cell: PrintedCell, type: Type, is_key: bool, ruleset: Ruleset) -> Shee
 
 
 def _is_words(type: Type) -> bool:
-    return strip_optional(type) in (TEXT, BRACES) or isinstance(
-        strip_optional(type), Named | Record
-    )
+    type = strip_optional(type)
+    return type in (types.TEXT, types.BRACES) or isinstance(type, types.Named | types.Record)
 
 
 def _header(typed: str) -> str:
@@ -139,12 +116,8 @@ def _header(typed: str) -> str:
 def _alignment(type: Type, is_key: bool, texts: Iterable[str]) -> Alignment:
     """Amounts line up on their last digit. Ranges, flags and dice with pips have no such place."""
     type = strip_optional(type)
-    if _is_words(type) or isinstance(type, CollectionOf):
+    if _is_words(type) or isinstance(type, types.CollectionOf):
         return "left"
-    if is_key or type is CODE:
+    if is_key or type is types.CODE:
         return "right" if all(map(_AMOUNT.fullmatch, texts)) else "center"
     return "right" if is_numeric(type) else "center"
-
-
-def _shade(points: Any) -> int:
-    return 0 if points is None else max(1, min(_SHADES, int(points * _SHADES // 100) + 1))

@@ -2,14 +2,14 @@
 
 Typst sets the type, but it can neither balance columns nor say that a table needs the whole page.
 So the document is cut into `parts`, which Typst measures; `widths` fits the tables and `paging`
-deals the parts onto pages; and Typst draws what they decide.
+places the parts on pages; and Typst draws what they decide.
 """
 
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.control_characters import visible
 from rules_dsl.publish.sheet.document import MARKER, Document, texts_in
-from rules_dsl.publish.sheet.pdf.folding import dealt_down
+from rules_dsl.publish.sheet.pdf.folding import column_major
 from rules_dsl.publish.sheet.pdf.paging import Page, paginate
 from rules_dsl.publish.sheet.pdf.paper import PAPERS, Paper
 from rules_dsl.publish.sheet.pdf.parts import Cutter, texts_to_measure
@@ -46,7 +46,7 @@ def render_pdf(document: Document, paper_name: str) -> Printout:
         footer=" · ".join((document.title, *document.credits)),
         paper=paper._asdict(),
         size=plan.size,
-        pages=[[[list(map(dealt_down, c)) for c in band] for band in page] for page in plan.pages],
+        pages=[[[[*map(column_major, c)] for c in band] for band in page] for page in plan.pages],
     )
     return Printout(pdf, pages, plan.size, typesetter.missing)
 
@@ -69,11 +69,11 @@ def _best_plan(document: Document, paper: Paper, typesetter: Typesetter) -> _Pla
         return plan(_READING_SIZE)
     smallest = plan(_SMALLEST_SIZE)
     larger = map(plan, _LARGER_SIZES) if len(smallest.pages) <= _FEW_PAGES else []
-    return max([smallest, *larger], key=lambda each: (-len(each.pages), _merit(each)))
+    return max([smallest, *larger], key=lambda each: (-len(each.pages), _score(each)))
 
 
-def _merit(plan: _Plan) -> float:
-    """The size of the type, less what each blemish is worth in points of it."""
+def _score(plan: _Plan) -> float:
+    """The type size in points, less a penalty for each flaw of the layout."""
     split_sections = sum(page[0][0][0]["kind"] != "section" for page in plan.pages[1:])
     empty_columns = sum(not column for page in plan.pages for band in page for column in band)
     return plan.size - 0.15 * plan.wide_cards - 0.6 * split_sections - empty_columns

@@ -1,7 +1,7 @@
 """Sets a long, narrow table in several runs side by side, as books do with a d100 of names.
 
 A page may break after any printed line. So the rows are first put on lines in their order, and
-each piece that paging makes is then dealt again, to be read down one run and on down the next.
+each piece that paging makes is then reordered, to be read down one run and then down the next.
 """
 
 from collections.abc import Sequence
@@ -27,8 +27,8 @@ def folded(table: SheetTable, runs: int) -> SheetTable:
     return SheetTable(table.columns * runs, tuple(sum(line, ()) for line in lines))
 
 
-def dealt_down(part: dict[str, Any]) -> dict[str, Any]:
-    """A part as it is drawn."""
+def column_major(part: dict[str, Any]) -> dict[str, Any]:
+    """The part with the rows of a folded table reordered to read down each run."""
     if (runs := part.get("runs", 1)) == 1:
         return part
     width, lines = len(part["columns"]) // runs, len(part["rows"])

@@ -1,4 +1,4 @@
-"""Deals measured parts onto pages, in their order. Lengths are in points unless they say em.
+"""Places measured parts on pages, in their order. Lengths are in points unless they say em.
 
 A page is a stack of bands. A band is one column across the page, or two of nearly equal height.
 """
@@ -29,7 +29,7 @@ _SPARE = 0.3
 
 
 class Heights(NamedTuple):
-    """Of a part. For a table, `own` is the header and `continued` that with its title repeated."""
+    """A part's heights. A table's `own` is its header's, and `continued` adds a title to it."""
 
     own: float
     continued: float
@@ -37,7 +37,7 @@ class Heights(NamedTuple):
 
 
 class _Slice(NamedTuple):
-    """The least that is placed: a part, or one `row` of a table, the first with the header.
+    """The unit of placement: a part, or one `row` of a table, the first with the header.
 
     `at_top` is its height at the top of a column, where it has no gap but may need the header.
     """
@@ -64,13 +64,11 @@ class _Run(NamedTuple):
 def paginate(
     cards: Sequence[CutCard], heights: Sequence[Sequence[Heights]], paper: Paper, size: float
 ) -> list[Page]:
-    """A new page begins with a new section where that costs no paper."""
+    """The pages. Each begins with a new section, where that takes no extra page."""
     full = paper.column_height - 0.5  # rounding must never push a line over the edge
     stretches = []
     for is_wide, group in groupby(zip(cards, heights, strict=True), lambda pair: pair[0].is_wide):
-        slices = [
-            piece for card, sizes in group for piece in _slices(card.parts, sizes, size, full)
-        ]
+        slices = [s for card, sizes in group for s in _slices(card.parts, sizes, size, full)]
         stretches.append((is_wide, list(_runs(slices, full))))
     places = [(runs, number) for _, runs in stretches for number in range(len(runs))]
     for (runs, number), (later, following) in pairwise(places):
@@ -93,31 +91,27 @@ def _pages(
             gap = runs[start].slices[0].gap if pages[-1] else 0
             end = start
             for _ in range(1 if is_wide else 2):
-                end = _filled(runs, end, room - gap, full)
+                end = _column_end(runs, end, room - gap, full)
             end = _before_section(runs, start if pages[-1] else start + 1, end, spare)
-            if end == start and pages[-1] and runs[start].at_top <= full:
-                _spread(pages[-1], room, size)
-                pages.append([])
-                room = full
-                continue
-            # Only a paragraph or a row that is taller than a page is left. Typst breaks it.
-            overflows = end == start
-            taken = runs[start : end + 1 if overflows else end]
-            for columns in [[taken]] if is_wide or overflows else _bands(taken, room - gap, size):
-                gap = columns[0][0].slices[0].gap if pages[-1] else 0
-                height = max(map(_height, columns))
-                pages[-1].append([_column(column, gap, height, size) for column in columns])
-                room -= gap + height
+            # A paragraph or a row that is taller than a page goes in anyway. Typst breaks it.
+            overflows = end == start and not (pages[-1] and runs[start].at_top <= full)
+            if taken := runs[start : end + 1 if overflows else end]:
+                bands = [[taken]] if is_wide or overflows else _bands(taken, room - gap, size)
+                for columns in bands:
+                    gap = columns[0][0].slices[0].gap if pages[-1] else 0
+                    height = max(map(_height, columns))
+                    pages[-1].append([_column(column, gap, height, size) for column in columns])
+                    room -= gap + height
             start += len(taken)
             if start < len(runs) or overflows:
-                _spread(pages[-1], room, size)
+                _stretch_gaps(pages[-1], room, size)
                 pages.append([])
                 room = full
     return [page for page in pages if page]
 
 
-def _spread(page: Page, room: float, size: float) -> None:
-    """Share a little of what is left of a finished page among the gaps between its bands."""
+def _stretch_gaps(page: Page, room: float, size: float) -> None:
+    """Shares some of the space left on a finished page among the gaps between its bands."""
     loose = [band for above, band in pairwise(page) if above[0][-1]["kind"] != "section"]
     for column in (column for band in loose for column in band if column):
         column[0]["gap"] += max(0, min(room / len(loose), _MOST_STRETCH * size))
@@ -135,7 +129,7 @@ def _slices(
         # A table stays with its heading, and so with the notes between the two.
         is_free = (is_tall or part["kind"] == "contents") and number > first_table
         is_tail = part["kind"] == "paragraph" and kinds[number - 1] in ("table", "item")
-        may_break = above is None or (is_free and not is_tail and not _leads_on(above))
+        may_break = above is None or (is_free and not is_tail and not _keeps_with_next(above))
         if part["kind"] != "table":
             yield _Slice(part, None, gap, measured.own, measured.own, not above, may_break)
             continue
@@ -165,17 +159,14 @@ def _gap(part: Part, above: Part | None) -> float:
     return _GAP_IN_LIST if is_list else _GAP
 
 
-def _leads_on(part: Part) -> bool:
+def _keeps_with_next(part: Part) -> bool:
     """Whether a part would be stranded at the foot of a column."""
-    return (
-        part["kind"] in ("section", "title")
-        or part.get("level") == 1
-        or bool(part.get("has_items"))
-    )
+    is_heading = part["kind"] in ("section", "title") or part.get("level") == 1
+    return is_heading or bool(part.get("has_items"))
 
 
 def _runs(slices: Sequence[_Slice], full: float) -> Iterator[_Run]:
-    """What should stay together but is taller than a column comes apart anywhere."""
+    """Groups the slices between allowed breaks. A run taller than a column is split anyway."""
     starts = [number for number, piece in enumerate(slices) if piece.may_break]
     for start, end in pairwise([*starts, len(slices)]):
         whole = _run(list(slices[start:end]))
@@ -188,7 +179,7 @@ def _runs(slices: Sequence[_Slice], full: float) -> Iterator[_Run]:
                 yield _run(pending)
                 pending = []
             pending.append(piece)
-            if not _leads_on(piece.part) or piece is whole.slices[-1]:
+            if not _keeps_with_next(piece.part) or piece is whole.slices[-1]:
                 yield _run(pending)
                 pending = []
 
@@ -203,12 +194,12 @@ def _height(runs: Sequence[_Run]) -> float:
 
 
 def _height_unsplit(runs: Sequence[_Run], start: int) -> float:
-    """Of a run and the rest of any short table that it begins."""
+    """The height of a run, with the rest of any short table that it begins."""
     rest = takewhile(lambda run: run.slices[0].in_short_table, runs[start + 1 :])
     return runs[start].height + sum(run.height for run in rest)
 
 
-def _filled(runs: Sequence[_Run], start: int, room: float, full: float) -> int:
+def _column_end(runs: Sequence[_Run], start: int, room: float, full: float) -> int:
     """Where a column that begins at `start` has to end."""
     clean_end, hole = start, room
     for end in range(start, len(runs)):

@@ -1,24 +1,12 @@
 """Cuts a document into the parts that Typst measures and draws: headings, paragraphs and rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules_dsl.publish.graph import drawn, summary
-from rules_dsl.publish.sheet.direction import has_leftward_letters, runs_leftward, split_at_notation
-from rules_dsl.publish.sheet.document import (
-    Block,
-    Card,
-    Document,
-    Graph,
-    Item,
-    Listing,
-    Paragraph,
-    Section,
-    SheetCell,
-    SheetTable,
-    Text,
-    plain,
-)
+from rules_dsl.publish.sheet import document as sheet
+from rules_dsl.publish.sheet.direction import has_rtl_letters, is_rtl, split_at_notation
+from rules_dsl.publish.sheet.document import Card, Document, Section, SheetTable, Text, plain
 from rules_dsl.publish.sheet.pdf import widths
 from rules_dsl.publish.sheet.pdf.folding import folded, runs_of
 from rules_dsl.publish.sheet.pdf.paper import Paper
@@ -47,7 +35,7 @@ def texts_to_measure(document: Document) -> list[tuple[str, bool]]:
         for table in _tables(card):
             for number, column in enumerate(table.columns):
                 texts |= {(column.header, True), *widths.column_texts(table, number)}
-    return sorted(widths.with_words(texts))
+    return sorted(texts | widths.words_in(texts))
 
 
 class Cutter(NamedTuple):
@@ -86,9 +74,8 @@ class Cutter(NamedTuple):
             is_short = sum(len(table.rows) for table in _tables(card)) <= _ROWS_FOR_ONE_COLUMN
             is_wide = wide[place] or (is_short and beside[place] and beside[place + 2])
             if card.title:
-                above.append(
-                    _heading("title", card, f"s{number}-{place}") | {"anchor": card.anchor}
-                )
+                title = _heading("title", card, f"s{number}-{place}")
+                above.append(title | {"anchor": card.anchor})
             body = [part for block in card.blocks for part in self._block(block, card, is_wide)]
             yield self._card([*above, *body], is_wide)
             above = []
@@ -103,15 +90,15 @@ class Cutter(NamedTuple):
         measured = (widths.measure(table, self.text_widths) for table in _tables(card))
         return any(widths.readable_width(m) * self.size > self.paper.column_width for m in measured)
 
-    def _block(self, block: Block, card: Card, is_wide: bool) -> Iterator[Part]:
+    def _block(self, block: sheet.Block, card: Card, is_wide: bool) -> Iterator[Part]:
         match block:
-            case Paragraph():
+            case sheet.Paragraph():
                 yield _paragraph(block)
-            case Listing():
-                yield from _items(block.items, block.numbered, 0, 0)
+            case sheet.Listing():
+                yield from _items(block)
             case SheetTable():
                 yield from self._table(block, card.title, self._width(is_wide) / self.size)
-            case Graph():
+            case sheet.Graph():
                 width = min(self._width(is_wide), _WIDEST_GRAPH * self.size)
                 svg = drawn(block.plot, font="Libertinus Serif")
                 yield {"kind": "graph", "svg": svg, "alt": summary(block.plot), "width": width}
@@ -147,22 +134,23 @@ def _heading(kind: str, owner: Section | Card, label: str) -> Part:
     return {"kind": kind, "changed": owner.changed, "label": label, **_directed(owner.title)}
 
 
-def _cell(cell: SheetCell) -> Part:
+def _cell(cell: sheet.SheetCell) -> Part:
     return cell._asdict() | _directed(cell.text) | {"phrases": _phrases(cell.phrases)}
 
 
 def _directed(text: str) -> Part:
-    kept = _notation_kept(text) if has_leftward_letters(text) else text
-    return {"text": kept, "rtl": runs_leftward(text)}
+    kept = _isolated(text) if has_rtl_letters(text) else text
+    return {"text": kept, "rtl": is_rtl(text)}
 
 
 def _phrases(text: Text) -> Text:
-    if not has_leftward_letters(plain(text)):
+    if not has_rtl_letters(plain(text)):
         return text
-    return tuple(phrase._replace(text=_notation_kept(phrase.text)) for phrase in text)
+    return tuple(phrase._replace(text=_isolated(phrase.text)) for phrase in text)
 
 
-def _notation_kept(text: str) -> str:
+def _isolated(text: str) -> str:
+    """The text with dice notation isolated, so that it still reads from left to right."""
     parts = split_at_notation(text)
     return "".join(_ISOLATED.format(part) if is_notation else part for part, is_notation in parts)
 
@@ -177,17 +165,14 @@ def _contents(document: Document) -> Iterator[Part]:
                 yield _heading("contents", card, f"s{number}-{place}") | {"level": 2}
 
 
-def _paragraph(paragraph: Paragraph) -> Part:
-    return {
-        "kind": "paragraph",
-        "text": _phrases(paragraph.text),
-        "changed": paragraph.changed,
-        "rtl": runs_leftward(plain(paragraph.text)),
-    }
+def _paragraph(paragraph: sheet.Paragraph) -> Part:
+    text, rtl = _phrases(paragraph.text), is_rtl(plain(paragraph.text))
+    return {"kind": "paragraph", "text": text, "changed": paragraph.changed, "rtl": rtl}
 
 
-def _items(items: Sequence[Item], numbered: bool, depth: int, indent: float) -> Iterator[Part]:
+def _items(listing: sheet.Listing, depth: int = 0, indent: float = 0) -> Iterator[Part]:
     """Nested items as a flat list, each with its indent in em."""
+    items, numbered = listing
     hang = 1.0 + 0.45 * len(str(len(items))) if numbered else 0.9
     for number, item in enumerate(items, 1):
         yield {
@@ -200,4 +185,4 @@ def _items(items: Sequence[Item], numbered: bool, depth: int, indent: float) -> 
             "has_items": bool(item.items),
         }
         inner = indent + hang if depth < _DEEPEST_INDENT else indent
-        yield from _items(item.items, False, depth + 1, inner)
+        yield from _items(sheet.Listing(item.items), depth + 1, inner)

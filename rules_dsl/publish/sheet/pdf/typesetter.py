@@ -49,7 +49,7 @@ class Typesetter:
         return typst.Compiler(TEMPLATES / template, font_paths=self._fonts, sys_inputs=inputs)
 
     def _undrawable(self, characters: Sequence[str]) -> str:
-        """Typst draws a box for a missing character, and says so only when it makes a PDF/A."""
+        """The characters that no font has. Typst reports them only when it makes a PDF/A."""
         lines = "".join(f'#box("{_code(character)}")\n' for character in characters)
         try:
             typst.compile(lines.encode(), font_paths=self._fonts, pdf_standards="a-2b", timestamp=0)

@@ -16,7 +16,7 @@ _SLACK = 0.02
 
 
 class Needs(NamedTuple):
-    """Widths that suit a column better and better, with its padding."""
+    """A column's widths with padding, from the least that will do to the ideal."""
 
     words: float  # no ordinary word is broken
     readable: float  # only long text wraps
@@ -46,16 +46,12 @@ def column_texts(table: SheetTable, number: int) -> set[tuple[str, bool]]:
     return {(marked(cell.text, cell.changed), is_key or cell.changed) for cell in cells}
 
 
-def with_words(texts: set[tuple[str, bool]]) -> set[tuple[str, bool]]:
-    return texts | _words(texts)
-
-
 def measure(table: SheetTable, widths: TextWidths) -> list[Measured]:
     measured = []
     for number, column in enumerate(table.columns):
         texts, header = column_texts(table, number), (column.header, True)
         cell = max(widths[text] for text in texts)
-        word = max((widths[text] for text in _words({*texts, header})), default=0)
+        word = max((widths[text] for text in words_in({*texts, header})), default=0)
         least = min(word, _NARROWEST_TEXT)
         steps = least, min(cell, _NARROWEST_TEXT), cell, widths[header]
         needs = (max(steps[: n + 1]) + 2 * PADDING + _SLACK for n in range(len(steps)))
@@ -68,7 +64,7 @@ def readable_width(columns: Sequence[Measured]) -> float:
 
 
 def panels(table: SheetTable, columns: Sequence[Measured], room: float) -> list[list[int]]:
-    """A table that is wider than the page comes in panels, each of which repeats the keys."""
+    """The column numbers of each panel. A table too wide for one repeats its keys in each."""
     if sum(column.needs.words for column in columns) <= room:
         return [list(range(len(columns)))]
     keys = [number for number, column in enumerate(table.columns) if column.is_key]
@@ -93,14 +89,13 @@ def fit(columns: Sequence[Measured], room: float, is_grid: bool) -> list[Fitted]
     for column, width in zip(columns, widths, strict=True):
         inside = width - 2 * PADDING
         indent = max(inside - column.widest_cell - _SLACK, 0) / 2
-        fitted.append(
-            Fitted(width, indent, column.widest_cell > inside, column.widest_word > inside)
-        )
+        wraps, breaks_words = column.widest_cell > inside, column.widest_word > inside
+        fitted.append(Fitted(width, indent, wraps, breaks_words))
     return fitted
 
 
 def _shares(needs: Sequence[Needs], room: float, is_grid: bool) -> list[float]:
-    """Meet every column's first need, then its second, and so on until the room runs out."""
+    """The widths that meet each column's first need, then its second, while there is room."""
     steps = [[0.0] * len(needs), *map(list, zip(*needs, strict=True))]
     if is_grid:
         first, *rest = steps[-1]
@@ -111,5 +106,5 @@ def _shares(needs: Sequence[Needs], room: float, is_grid: bool) -> list[float]:
     return [low + share * (high - low) for low, high in zip(met, unmet, strict=True)]
 
 
-def _words(texts: set[tuple[str, bool]]) -> set[tuple[str, bool]]:
+def words_in(texts: set[tuple[str, bool]]) -> set[tuple[str, bool]]:
     return {(word, bold) for text, bold in texts for word in text.split(" ")}

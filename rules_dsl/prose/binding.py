@@ -1,4 +1,4 @@
-"""A phrase, with how firmly it holds together."""
+"""The precedence of a phrase, which decides where it needs brackets."""
 
 from enum import IntEnum
 from typing import NamedTuple, Protocol
@@ -8,7 +8,7 @@ from rules_dsl.prose.terms import Words
 
 
 class Binding(IntEnum):
-    """How firmly a phrase holds together. A looser one inside a firmer one needs brackets."""
+    """Binding power, from the loosest to the tightest."""
 
     CLAUSE = 0
     OR = 1
@@ -21,16 +21,19 @@ class Binding(IntEnum):
 
 
 class Said(NamedTuple):
+    """A phrase, with the binding power of its outermost operator."""
+
     words: Words
     binding: Binding
 
 
-def held(said: Said, binding: Binding) -> Words:
+def bracketed(said: Said, binding: Binding) -> Words:
+    """The words, in brackets if they bind less tightly than `binding`."""
     return said.words if said.binding >= binding else ["(", *said.words, ")"]
 
 
 class Voice(Protocol):
-    """What the words for an operator need for its operands."""
+    """The methods of `Speaker` that `operations.py` calls back for an operator's operands."""
 
     def say(self, expr: Expr) -> Said: ...
     def at(self, expr: Expr, binding: Binding) -> Words: ...
