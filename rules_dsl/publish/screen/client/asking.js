@@ -20,7 +20,7 @@ const MOST_KEYS = 20;
  * @property {(() => void) | null} back
  */
 
-// The keyboard belongs at the element with the class `first`.
+// The caller focuses the element with the class `first`.
 /** @type {(wanted: Wanted, replies: Replies) => HTMLElement} */
 export function questionView(wanted, { answer, rollRest, back }) {
   const { dice, name, need } = wanted;

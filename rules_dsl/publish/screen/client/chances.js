@@ -26,12 +26,8 @@ export class Chances {
     const options = form.chances.map(({ label }) => el("option", {}, label));
     this.picker = el("select", { id }, ...options);
     this.picker.addEventListener("change", () => this.draw());
-    const head = el(
-      "p",
-      { class: "of" },
-      el("label", { for: id }, "Estimated chances of"),
-      this.picker,
-    );
+    const label = el("label", { for: id }, "Estimated chances of");
+    const head = el("p", { class: "of" }, label, this.picker);
     this.element = el("div", { class: "chances" }, head, this.bars);
   }
 
@@ -84,9 +80,7 @@ function valuesIn(counts, { spans, order }) {
   const seen = new Map();
   for (const [json, count] of counts) {
     const value = JSON.parse(json);
-    const span = spans?.find(
-      ([, low, high]) => value >= (low ?? value) && value <= (high ?? value),
-    );
+    const span = spans?.find(([, from, to]) => value >= (from ?? value) && value <= (to ?? value));
     const key = span ? order[span[0]] : value;
     seen.set(key, (seen.get(key) ?? 0) + count);
   }
@@ -105,7 +99,7 @@ function meanOf(numbers, unit) {
   return `On average ${short(Number(mean.toFixed(1)))}${unit}. `;
 }
 
-// Many numbers share bars of one width. A thin tail joins the last, so that it does not set the scale.
+// Many numbers are binned evenly. A thin tail joins the last bin, so as not to set the scale.
 /** @type {(numbers: number[][], unit: string) => Bar[]} */
 function numberBars(numbers, unit) {
   numbers.sort(([one], [other]) => one - other);
@@ -133,7 +127,7 @@ function numberBars(numbers, unit) {
   });
 }
 
-// In their set's order. Where there are too many, the least likely share a bar.
+// The bars for other values, in their set's order. Of too many, the least likely share a bar.
 /** @type {(seen: [unknown, number][], output: Counted) => Bar[]} */
 function otherBars(seen, { order }) {
   const likeliest = seen.sort(([, one], [, other]) => other - one).slice(0, MOST_BARS);

@@ -108,7 +108,7 @@ function chips(label, type, options, chosen) {
   return { element, read: () => boxes.filter((box) => box.checked).map((box) => box.value) };
 }
 
-/** @type {(label: string, control: ControlOf<"text" | "code" | "number">, held: string) => Widget} */
+/** @param {string} label @param {ControlOf<"text"|"code"|"number">} control @param {string} held */
 function typedField(label, control, held) {
   const id = newId();
   const isNumber = control.kind === "number";
@@ -127,7 +127,7 @@ function typedField(label, control, held) {
       box.value = stepped(control, box.value, way);
       announceChange(box);
     };
-    // The arrow keys do what the buttons do, so those need no stop of the Tab key.
+    // The arrow keys do what the buttons do, so those are not in the tab order.
     const stepButton = (/** @type {string} */ sign, /** @type {string} */ verb, way = 1) =>
       button(sign, { "aria-label": `${verb} ${label}`, tabindex: "-1" }, () => move(way));
     row.prepend(stepButton("−", "Lower", -1));
@@ -138,15 +138,12 @@ function typedField(label, control, held) {
       move(event.key === "ArrowUp" ? 1 : -1);
     });
   }
-  const name = el(
-    "label",
-    { for: id },
-    isNumber && control.unit ? `${label} (${control.unit.trim()})` : label,
-  );
+  const unit = isNumber && control.unit ? ` (${control.unit.trim()})` : "";
+  const name = el("label", { for: id }, label + unit);
   return { element: el("div", { class: "field" }, name, row), read: () => box.value.trim() };
 }
 
-// A code steps by a die. What cannot be read is left as it was typed.
+// The text one step up or down, which for a code is one die. Unreadable text is left as it is.
 /** @type {(control: ControlOf<"code" | "number">, text: string, way: number) => string} */
 function stepped(control, text, way) {
   const isCode = control.kind === "code";

@@ -44,7 +44,7 @@ export function diceIn(text, die) {
   }
 }
 
-// A source of chance that keeps what it gave, so that the same dice can be looked at afterwards.
+// A random source that records its numbers from 0 to 1, `shares`, so that a roll can be replayed.
 export class Cup {
   /** @type {number[]} */
   shares = [];

@@ -1,4 +1,4 @@
-// The bar at the foot of the screen, under the thumb: search, contents, the last form and the log.
+// The bar at the foot of the screen: search, contents, the last form and the log.
 
 import { all, button, el, fill, goTo, newId } from "./dom.js";
 import { narrowTo } from "./search.js";
@@ -30,13 +30,10 @@ export class Dock {
       box.focus();
     });
     // A link may lead to what the search has hidden.
-    addEventListener(
-      "click",
-      ({ target }) => {
-        if (target instanceof Element && target.closest('a[href^="#"]')) this.leave();
-      },
-      true,
-    );
+    const follow = (/** @type {Event} */ { target }) => {
+      if (target instanceof Element && target.closest('a[href^="#"]')) this.leave();
+    };
+    addEventListener("click", follow, true);
     const bar = el(
       "div",
       { class: "bar" },

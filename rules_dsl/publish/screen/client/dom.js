@@ -1,6 +1,6 @@
 // Makes elements. All text goes in as text, so nothing that an author wrote can become markup.
 
-// What would reorder a line or steer a terminal. The printed sheet replaces the same characters.
+// Control and bidirectional characters. The printed sheet replaces the same ones.
 const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
 
 let lastId = 0;
@@ -32,11 +32,11 @@ export function fill(element, ...children) {
   }
 }
 
-/** @type {(text: Child, attributes: Record<string, string>, act: () => void) => HTMLButtonElement} */
+/** @param {Child} text @param {Record<string, string>} attributes @param {() => void} act */
 export function button(text, attributes, act) {
   const element = el("button", { type: "button", ...attributes }, text);
   element.addEventListener("click", (event) => {
-    // A sandbox forbids the sending of a form, and there is nowhere to send one.
+    // A form must not be submitted: a sandbox forbids it, and there is no server.
     event.preventDefault();
     act();
   });
@@ -64,7 +64,7 @@ export function fold(summary, content, isOpen = false) {
   return element;
 }
 
-// Scrolls there and takes the keyboard along.
+// Scrolls to the element and focuses it.
 /** @type {(element: HTMLElement, block?: ScrollLogicalPosition) => void} */
 export function goTo(element, block = "start") {
   if (!element.hasAttribute("tabindex")) element.tabIndex = -1;

@@ -34,7 +34,7 @@ export class FormView {
     const watcher = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
-      // A rehearsal has the browser compile the rule, so that the first tap need not wait for that.
+      // A warm-up call has the browser compile the rule before the first tap.
       play(screen, form, this.inputs(), [], false);
       if (!this.chances?.turn) this.chances?.follow(this.inputs());
     });
@@ -57,7 +57,7 @@ export class FormView {
     this.showChanges();
   }
 
-  // What is folded away must not change a roll unseen.
+  // Lists the changed defaults in the summary of their fold, so that none goes unnoticed.
   showChanges() {
     const changed = this.form.fields.flatMap(({ label, control, start, hasDefault }, at) => {
       const held = this.widgets[at].read();
@@ -74,7 +74,7 @@ export class FormView {
     const { form } = this;
     const notes = form.notes.map((note) => el("p", { class: "basis", dir: "auto" }, note));
     const reset = button("Back to the defaults", {}, () => {
-      const held = this.widgets.map((widget) => widget.read());
+      const held = this.held();
       this.showFields(form.fields.map((field, at) => (field.hasDefault ? field.start : held[at])));
       this.changed();
     });
@@ -95,15 +95,17 @@ export class FormView {
     return view;
   }
 
+  held() {
+    return this.widgets.map((widget) => widget.read());
+  }
+
   inputs() {
-    const held = this.widgets.map((widget) => widget.read());
-    return inputsFrom(this.form.fields, held);
+    return inputsFrom(this.form.fields, this.held());
   }
 
   changed() {
     const { form, screen } = this;
-    const held = this.widgets.map((widget) => widget.read());
-    screen.memory.keep(`inputs ${form.rule}`, { edition: form.edition, held });
+    screen.memory.keep(`inputs ${form.rule}`, { edition: form.edition, held: this.held() });
     this.showChanges();
     this.blame("");
     // A result for other inputs shrinks to its outcome, which brings the new chances into view.
@@ -112,7 +114,7 @@ export class FormView {
     this.chances?.follow(this.inputs());
   }
 
-  // The engine starts a complaint about an input with its name.
+  // Marks the input that a refusal is about. The engine starts such a message with its name.
   /** @param {string} refusal */
   blame(refusal) {
     this.form.fields.forEach(({ name }, at) => {
@@ -148,7 +150,7 @@ export class FormView {
     output.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 
-  // The last tap on a face ends a play, so `back` is there to mend a slip of the thumb.
+  // `back` undoes the last real die, since entering that ends the play at once.
   /** @param {Result} result @param {(() => void) | null} back */
   show(result, back) {
     const { screen, output } = this;
@@ -168,7 +170,7 @@ export class FormView {
   }
 }
 
-// Below a card's notes, but above its table or its steps, which may be long.
+// Inserts the form below a card's notes, but above its table or its steps, which may be long.
 /** @type {(screen: Screen, form: Form, card: HTMLElement) => void} */
 export function addForm(screen, form, card) {
   const make = () => new FormView(screen, form, card).element;

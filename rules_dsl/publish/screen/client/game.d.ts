@@ -75,7 +75,7 @@ export interface Counted {
   label: string;
   unit: string;
   order: string[];
-  /** For the total of a random table: a place in `order`, and the lowest and highest total for it. */
+  /** For a random table's total: a place in `order`, and its lowest and highest total. */
   spans?: [number, number | null, number | null][];
 }
 
@@ -109,7 +109,7 @@ export interface Output {
 export type Event = { says?: number } & (
   | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
   | { kind?: "start" | "round" | "end" }
-  /** `records` has the position of each input that is a record, its table and that one's presets. */
+  /** `records` has the position of each input that is a record, its table and its presets. */
   | { kind: "Entered"; given: number; records?: [number, string, string[]][]; outputs?: Output[] }
   | { kind: "Decided"; fact: string }
   | { kind: "Supplying"; label: string; isTotal?: true; isPool?: true; standsIn?: true }

@@ -1,12 +1,12 @@
-// Turns what real dice showed into the shares of chance that make the engine throw the same.
-// So the engine alone says which die is thrown again, where explosions stop and what is kept.
+// Turns what real dice showed into the random numbers (shares) that make the engine throw the same.
+// So the engine alone decides which die is thrown again, where explosions stop and what is kept.
 
 import { _amongFaces } from "../../../codegen/javascript/runtime/dice.js";
 import { _faces, _lowestAndHighest, _total } from "../../../codegen/javascript/runtime/rolling.js";
 import { Cup } from "./dice.js";
 
 /** @import { _Dice, Term } from "../../../codegen/javascript/runtime/dice.js" */
-/** @import { Need } from "./game.js" */
+/** @import { FacesNeeded, Need } from "./game.js" */
 
 const HIGHEST_SHARE = 1 - Number.EPSILON;
 const HALVINGS = 64;
@@ -34,7 +34,7 @@ export function realThrow(dice, isPool, typed, source) {
   return { shares: terms.flatMap((term) => term.shares), need, isTotal: false };
 }
 
-// A total would hide a die that must be thrown again, a 00, and which die is worth more.
+// Whether to ask for just the total. That would hide a reroll, a 00, or dice of unequal worth.
 /** @type {(dice: _Dice) => boolean} */
 function goesByTotal({ terms }) {
   const worths = new Set(terms.map(({ times }) => Math.abs(Number(times))));
@@ -42,8 +42,8 @@ function goesByTotal({ terms }) {
   return isPlain && worths.size === 1 && terms.every((term) => term.sides !== 100);
 }
 
-// From 0 to 1, one die after another turns from its worst face to its best. The total then rises
-// through each value that it can have.
+// As `progress` goes from 0 to 1, one die after another turns from its worst face to its best. So
+// the total rises through each value that it can have, which allows a binary search.
 /** @type {(dice: _Dice, progress: number) => number[]} */
 function sharesAt({ terms }, progress) {
   const signs = terms.flatMap((term) => Array(Number(term.number)).fill(term.times < 0));
@@ -76,7 +76,7 @@ export function canMake(dice, total) {
 }
 
 /**
- * A GM throws a handful at a time, where the engine finishes one die before it starts the next.
+ * The shares for one term. A GM throws a handful at a time, but the engine one die after another.
  * @param {Term} term
  * @param {number[]} typed
  * @param {number[]} earlier the faces of this roll so far, which it adds to
@@ -110,12 +110,10 @@ function termThrown(term, typed, earlier, source) {
 }
 
 // The open dice that can be thrown together, since it does not matter which of them shows what.
-/** @type {(term: Term, open: number[][]) => { kind: "first" | "reroll" | "explosion", handful: number[][] }} */
+/** @type {(term: Term, open: number[][]) => { kind: FacesNeeded["kind"], handful: number[][] }} */
 function nextHandful(term, open) {
   if (!open[0].length) return { kind: "first", handful: open };
-  const rerolled = open.filter(
-    ([face, ...more]) => !more.length && _amongFaces(face, term.rerolls),
-  );
+  const rerolled = open.filter((die) => die.length === 1 && _amongFaces(die[0], term.rerolls));
   if (rerolled.length) return { kind: "reroll", handful: rerolled };
   const alike = open.filter((faces) => !term.compounds || `${faces}` === `${open[0]}`);
   return { kind: "explosion", handful: alike };

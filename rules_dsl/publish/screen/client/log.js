@@ -88,9 +88,6 @@ function entryView(result) {
   const time = new Date(result.time).toLocaleTimeString([], { timeStyle: "short" });
   const head = [el("small", {}, `${time} · ${result.title}`), el("strong", {}, gistOf(result))];
   const given = result.given && el("p", { class: "basis" }, capitalised(result.given));
-  return el(
-    "li",
-    {},
-    fold(head, () => [given, ...detailViews(result), stepsView(result)]),
-  );
+  const folded = fold(head, () => [given, ...detailViews(result), stepsView(result)]);
+  return el("li", {}, folded);
 }

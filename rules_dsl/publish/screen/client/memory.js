@@ -1,4 +1,4 @@
-// What outlives a reload. Where a browser has no storage to give, the screen works without.
+// Keeps values in localStorage. Where a browser refuses that, the screen works without it.
 
 export class Memory {
   /** @param {string} game */

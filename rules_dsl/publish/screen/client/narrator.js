@@ -18,7 +18,8 @@ const MOST_THROWS = 4;
 /**
  * A called rule, which has outputs, or a round that is under way. `changes` has the tracked values
  * that have changed in it.
- * @typedef {{ line: Line & { lines: Line[] }, outputs?: Output[], changes: Map<string, string> }} Part
+ * @typedef {{ line: Line & { lines: Line[] }, outputs?: Output[], changes: Changes }} Part
+ * @typedef {Map<string, string>} Changes
  */
 
 // Stops a play at a roll for which the GM is to throw real dice.
@@ -43,9 +44,9 @@ export class Narrator {
   loops = [];
   /** @type {Map<string, Place>} */
   places = new Map();
-  // What real dice have told of the roll under way, if they have told all of it.
+  // How real dice gave the roll under way, if they gave all of it.
   /** @type {"total" | "faces" | ""} */
-  told = "";
+  real = "";
   /** @type {{ says?: number, operands: Value[] }} */
   change = { operands: [] };
   lineCount = 0;
@@ -160,7 +161,7 @@ export class Narrator {
     if (!this.isFull()) this.lines().push(line);
   }
 
-  /** @param {string} words @param {Line["tone"]} [tone] @param {Line[]} unless lines not to repeat */
+  /** @param {string} words @param {Line["tone"]} [tone] @param {Line[]} unless not to repeat */
   say(words, tone, unless = []) {
     if (!words) return;
     const text = capitalised(/[.!?]$/.test(words) ? words : `${words}.`);
@@ -210,7 +211,7 @@ export class Narrator {
   aboutToThrow(held) {
     const { cup, typed } = this;
     this.facts.dice = held;
-    this.told = "";
+    this.real = "";
     cup.shares = [];
     if (!this.asks && !typed.length) return;
     const { label, isPool = false } = this.pending[this.pending.length - 1];
@@ -220,7 +221,7 @@ export class Narrator {
     const dice = new _Dice(terms, stated.modifier);
     const { shares, need, isTotal } = realThrow(dice, isPool, typed, cup.source);
     cup.fixed = shares;
-    if (!need) this.told = isTotal ? "total" : "faces";
+    if (!need) this.real = isTotal ? "total" : "faces";
     if (!need || !this.asks) return;
     // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
     const [own, ...inner] = this.parts;
@@ -241,9 +242,9 @@ export class Narrator {
     const { cup, facts, game } = this;
     const [{ label, isPool }] = this.pending.splice(-1);
     // For a real total, the cup holds faces that nobody threw.
-    const dice = this.told === "total" ? new _Dice([]) : asDice(facts.dice, game.die);
+    const dice = this.real === "total" ? new _Dice([]) : asDice(facts.dice, game.die);
     facts.roll = label;
-    facts.isReal = this.told;
+    facts.isReal = this.real;
     facts.isOneThrow = cup.shares.length === 1;
     facts.faces = this.isFull() || cup.listedFaces(dice, game.events.phrases);
     this.say(this.words(says, operands), "dice");

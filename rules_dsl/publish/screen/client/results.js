@@ -7,7 +7,7 @@ import { capitalised } from "./words.js";
 
 const LONG_OUTCOME = 24;
 
-/** @type {(result: Result) => HTMLElement} */
+/** @type {(result: Pick<Result, "refusal" | "leads">) => HTMLElement} */
 export function outcomeView({ refusal, leads }) {
   if (refusal) return el("p", { class: "refusal" }, el("strong", {}, "Not allowed. "), refusal);
   if (!leads.length) return el("p", {}, "Nothing comes of it.");
@@ -68,9 +68,6 @@ function lineView({ text, tone, gist, lines }) {
   if (!lines) return el("li", { class: tone }, text);
   const head = [text, gist && " → ", gist && el("strong", {}, gist)];
   if (!lines.length) return el("li", {}, ...head);
-  return el(
-    "li",
-    {},
-    fold(head, () => [linesView(lines)], gist === undefined),
-  );
+  const folded = fold(head, () => [linesView(lines)], gist === undefined);
+  return el("li", {}, folded);
 }

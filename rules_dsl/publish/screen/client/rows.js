@@ -1,4 +1,4 @@
-// Lights the rows that a play has used.
+// Highlights the rows that a play has used.
 
 import { all, button, el, goTo } from "./dom.js";
 
@@ -17,7 +17,7 @@ function located({ table, row, column }) {
   return { card, cells };
 }
 
-// Without the first, which holds the headers.
+// The cells of each column but the first, which holds the headers.
 /** @type {(table: HTMLTableElement) => HTMLElement[][]} */
 function columnsOf(table) {
   const rows = [...table.tBodies[0].rows];
@@ -25,7 +25,7 @@ function columnsOf(table) {
   return tops.map((top, at) => [top, ...rows.map((row) => row.cells[at + 1])]);
 }
 
-// Puts out the rows of the play before, and gives a way to each of the new ones.
+// Moves the highlight to these rows, and returns buttons that scroll to them.
 /** @type {(places: Place[], from: HTMLElement, onLeave: () => void) => HTMLElement | false} */
 export function lightRows(places, from, onLeave) {
   for (const cell of all(".lit")) cell.classList.remove("lit");

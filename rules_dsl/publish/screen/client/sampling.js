@@ -81,7 +81,7 @@ export class Estimator {
 
   /** @returns {(job: Job) => void} */
   inWorker() {
-    const program = `const take = (${sampler})((${this.makeEngine})(), (...all) => postMessage(all));
+    const program = `const take = (${sampler})((${this.makeEngine})(), (...a) => postMessage(a));
       onmessage = (message) => take(message.data);`;
     try {
       const worker = new Worker(

@@ -11,9 +11,10 @@ const SOME_DICE = String.raw`\d*d(?:\d+|f|%)!{0,2}(?:(?:k[hl]?|d[hl])\d*)?(?: ?[
 const CALLED_DICE = String.raw`(?:reroll|explode|compound)\(${SOME_DICE}(?:, ?[\d.+, [\]]+)?\)`;
 const ADDED_NUMBER = String.raw`\d+(?![\p{L}\p{N}%/]|[.,]\d)`;
 const THROWN_TERM = `(?:${CALLED_DICE}|${SOME_DICE})`;
+const ADDED_TERM = `(?:(?:[+−-]| [+−-] )(?:${THROWN_TERM}|${ADDED_NUMBER}))`;
 // A signed code such as −3D changes a roll and is not one. Nor is the first half of a longer sum.
 const MENTIONED_DICE = new RegExp(
-  String.raw`(?<![\p{L}\p{N}_.])(?:${THROWN_TERM}(?:(?:[+−-]| [+−-] )(?:${THROWN_TERM}|${ADDED_NUMBER}))*` +
+  String.raw`(?<![\p{L}\p{N}_.])(?:${THROWN_TERM}${ADDED_TERM}*` +
     String.raw`|(?<![+−–-])\d+D(?: ?[+−-] ?${ADDED_NUMBER})?)(?![\p{L}\p{N}_])`,
   "giu",
 );

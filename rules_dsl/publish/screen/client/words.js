@@ -80,7 +80,7 @@ function rangeInWords({ low: from, high: to, excludesLow, excludesHigh }, unit) 
 }
 
 /**
- * @param {{ templates: Template[], facts: Record<string, Value>, use(place: Place): void }} listener
+ * @param {{ templates: Template[], facts: Record<string, Value>, use(at: Place): void }} listener
  * @param {number} index
  * @param {Value[]} operands
  */

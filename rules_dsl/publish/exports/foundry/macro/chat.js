@@ -5,7 +5,7 @@ import { detailViews, outcomeView } from "../../../screen/client/results.js";
 
 /** @import { Line, Result } from "../../../screen/client/game.js" */
 
-// It is addressed by whichever mode the user has chosen, so a private roll stays private.
+// The chat message, addressed by the user's roll mode so that a private roll stays private.
 /** @type {(result: Result) => ChatMessage.CreateData} */
 export function messageOf(result) {
   const card = el(
@@ -34,7 +34,7 @@ export async function post(message) {
   await ChatMessage.create({ ...message, rolls });
 }
 
-// A message keeps no script, so nothing can wait to be unfolded.
+// All steps at once, since a message has no script to build them when they are unfolded.
 /** @type {(lines: Line[]) => HTMLElement} */
 function wholeSteps(lines) {
   const items = lines.map(({ text, gist, lines: inner }) =>

@@ -2,6 +2,7 @@
 
 import { holdsSame, widgetFor } from "../../../screen/client/controls.js";
 import { el, fill } from "../../../screen/client/dom.js";
+import { outcomeView } from "../../../screen/client/results.js";
 
 /** @import { Form, Held } from "../../../screen/client/game.js" */
 
@@ -15,13 +16,13 @@ export async function askFor(form, held, refusal) {
     const chosen = widgets.filter((_, at) => fields[at].hasDefault === haveDefaults);
     return el("div", { class: "fields" }, ...chosen.map((widget) => widget.element));
   };
-  // What is folded away must not change a roll unseen.
+  // The fold opens if a default in it was changed, so that no change goes unnoticed.
   const open =
     fields.every((field) => field.hasDefault) ||
     fields.some(({ hasDefault, start }, at) => hasDefault && !holdsSame(held[at], start));
   const more = el("details", { open }, el("summary", {}, "More"), group(true));
   const content = [
-    refusal && el("p", { class: "refusal" }, el("strong", {}, "Not allowed. "), refusal),
+    refusal && outcomeView({ refusal, leads: [] }),
     group(false),
     fields.some((field) => field.hasDefault) && more,
   ];
