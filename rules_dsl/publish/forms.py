@@ -6,20 +6,9 @@ The screen, the Foundry macros and the playground all ask for inputs by this mod
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+from rules_dsl.model import types
 from rules_dsl.model.ruleset import Input, NamedSet, RecordTable, Rule, Ruleset
-from rules_dsl.model.types import (
-    CODE,
-    FLAG,
-    WHOLE,
-    CollectionOf,
-    Maybe,
-    Named,
-    Record,
-    Type,
-    is_list,
-    is_numeric,
-    strip_optional,
-)
+from rules_dsl.model.types import CODE, FLAG, Named, Type, strip_optional
 from rules_dsl.prose import capitalised, term
 from rules_dsl.runtime import Code, in_any
 
@@ -44,7 +33,7 @@ class Field(NamedTuple):
 
     @property
     def is_optional(self) -> bool:
-        return isinstance(self.input.type, Maybe)
+        return isinstance(self.input.type, types.Maybe)
 
 
 def fields_of(rule: Rule, ruleset: Ruleset) -> list[Field]:
@@ -63,36 +52,37 @@ def bounds(given: Input) -> tuple[float | None, float | None]:
         number = end.dice if isinstance(end, Code) else end
         return None if number is None or abs(number) >= 2**53 else float(number)
 
-    lows = [size(part.low) for part in given.domain.ranges] if given.domain else [None]
-    highs = [size(part.high) for part in given.domain.ranges] if given.domain else [None]
-    return (
-        None if None in lows else min(low for low in lows if low is not None),
-        None if None in highs else max(high for high in highs if high is not None),
-    )
+    if not given.domain:
+        return None, None
+    lows: list[Any] = [size(part.low) for part in given.domain.ranges]
+    highs: list[Any] = [size(part.high) for part in given.domain.ranges]
+    return None if None in lows else min(lows), None if None in highs else max(highs)
 
 
 def _field(given: Input, label: str, ruleset: Ruleset) -> Field:
     type = strip_optional(given.type)
-    if isinstance(type, Record):
+    if isinstance(type, types.Record):
         columns = (
             _field(Input(each.name, each.type, each.domain), capitalised(each.header), ruleset)
             for each in ruleset.get(type.name, RecordTable).columns
         )
         return Field(given, label, "record", tuple(map(type.preset, type.presets)), tuple(columns))
-    if isinstance(type, CollectionOf):
+    if isinstance(type, types.CollectionOf):
         item = _field(Input(given.name, type.item, given.domain), label, ruleset)
-        is_set = isinstance(type.item, Named) and not is_list(type)
+        is_set = isinstance(type.item, Named) and not types.is_list(type)
         return Field(given, label, "set" if is_set else "list", parts=(item,))
     if options := allowed(_all_values(given, type, ruleset), given):
         return Field(given, label, "flag" if given.type is FLAG else "choice", options)
-    return Field(given, label, "code" if type is CODE else "number" if is_numeric(type) else "text")
+    if type is CODE:
+        return Field(given, label, "code")
+    return Field(given, label, "number" if types.is_numeric(type) else "text")
 
 
 def _all_values(given: Input, type: Type, ruleset: Ruleset) -> Iterable[Any]:
-    """None, unless they are few enough to offer one by one."""
+    """Every value of the input if they are few enough to offer as options, or else none."""
     if isinstance(type, Named):
         return ruleset.get(type.name, NamedSet).members
-    low, high = bounds(given) if type is WHOLE else (None, None)
+    low, high = bounds(given) if type is types.WHOLE else (None, None)
     if low is not None and high is not None and high - low < _FEW_NUMBERS:
         return range(int(low), int(high) + 1)
     return (False, True) if type is FLAG else ()

@@ -3,6 +3,7 @@
 Colour only adds to what dashes, markers and labels already say, so a graph can be printed in grey.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from html import escape
@@ -22,9 +23,11 @@ from rules_dsl.prose import capitalised, phrase, term
 from rules_dsl.runtime import Number, written
 
 _WIDTH, _PLOT_HEIGHT = 344, 155
-_SIZE, _LETTER, _LINE = 12, 6.9, 14  # of the type: its size, a generous letter, and a line
+_SIZE, _LETTER, _LINE = 12, 6.9, 14  # font size, width of a wide letter, and line height
 _MOST_STEPS, _MOST_MARKERS = 5, 12
 _LONGEST_LABEL = 16
+_CENTRED = 'text-anchor="middle"'
+_NOT_IN_XML = re.compile(r"[\ud800-\udfff\ufffe\uffff]")
 
 _PAPER, _INK, _GRID = "#ffffff", "#1b1d22", "#d3d8df"
 _COLOURS = ("#1f3a56", "#b4480b", "#0b6e4f", "#8a2f7d", "#1567b8", "#6b5a00")
@@ -60,7 +63,7 @@ class Line(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """What a graph says. `along`, `up` and `across` name the rows, the cells and the columns."""
+    """The data of a graph. `along`, `up` and `across` name the rows, the cells and the columns."""
 
     title: str
     along: str
@@ -92,12 +95,8 @@ def plot_of(figures: ChartFigures, ruleset: Ruleset) -> Plot:
         return float((value - levels[0]) / (levels[-1] - levels[0]))
 
     def point(row: int, column: int) -> Tick | None:
-        value = figures.cells[row][column]
-        return (
-            None
-            if value is None
-            else Tick(height(Fraction(value, size)), grouped(figures.texts[row][column]))
-        )
+        value, text = figures.cells[row][column], figures.texts[row][column]
+        return None if value is None else Tick(height(Fraction(value, size)), grouped(text))
 
     return Plot(
         chart.head.title or capitalised(phrase(chart.show, ruleset)),
@@ -115,7 +114,7 @@ def plot_of(figures: ChartFigures, ruleset: Ruleset) -> Plot:
 
 
 def _round_step(span: Number, most: int) -> Fraction:
-    """The least of 1, 2 and 5 times a power of ten that crosses the span in so many steps."""
+    """The least step of 1, 2 or 5 times a power of ten that covers the span in `most` steps."""
     power = Fraction(1)
     while power * most > span:
         power /= 10
@@ -130,7 +129,7 @@ def _levels(low: Number, high: Number) -> list[Fraction]:
 
 
 def _places(rows: Loop) -> tuple[list[float], set[int]]:
-    """Where each row stands, and which to label if not all fit. Numbers stand to scale."""
+    """Each row's position, to scale for numbers, and the rows to label if not all fit."""
     last = len(rows.values) - 1
     if not is_numeric(rows.type) or len(set(rows.values)) < 2:
         return [number / last if last else 0.5 for number in range(last + 1)], set()
@@ -154,7 +153,7 @@ class _Frame(NamedTuple):
 
 
 def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-serif") -> str:
-    """The SVG element. On a sheet, the title and the paper are the sheet's own."""
+    """The SVG element. Only one that `stands_alone` has a title and a background."""
     top = 2 * _LINE + (2 * _LINE if stands_alone else 0)
     labels = [_short(line.label) for line in plot.lines]
     key_width = max(_widest(labels) + 38, _widest([_short(plot.across)]) + 8) if plot.across else 10
@@ -167,7 +166,7 @@ def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-s
     row_labels, depth = _row_labels(plot, frame)
     height = frame.bottom + depth + _LINE + 6
     parts = [
-        f"<title>{_safe(plot.title)}</title><desc>{_safe(summary(plot))}</desc>",
+        f"<title>{xml_text(plot.title)}</title><desc>{xml_text(summary(plot))}</desc>",
         f"<style>{_DARK}</style>",
     ]
     margin = 12 if stands_alone else 0
@@ -182,7 +181,7 @@ def drawn(plot: Plot, stands_alone: bool = False, font: str = "system-ui, sans-s
         *_grid(plot, frame),
         *row_labels,
         _text(0, top - _LINE, _short(plot.up, 32), italic),
-        _text(middle, height - 4, _short(plot.along, 32), f'{italic} text-anchor="middle"'),
+        _text(middle, height - 4, _short(plot.along, 32), f"{italic} {_CENTRED}"),
         *(_line(plot, number, frame, y) for number, y in enumerate(_label_heights(plot, frame))),
     ]
     if plot.across:
@@ -214,9 +213,8 @@ def _row_labels(plot: Plot, frame: _Frame) -> tuple[list[str], float]:
     ticks, is_slanted = plot.rows, False
     if any(is_crowded(*pair) for pair in pairwise(ticks)):
         ticks = plot.round_rows if plot.round_rows[2:] else ticks
-        is_slanted = any(letter.isalpha() for tick in ticks for letter in tick.text) and any(
-            is_crowded(*pair) for pair in pairwise(ticks)
-        )
+        are_names = any(letter.isalpha() for tick in ticks for letter in tick.text)
+        is_slanted = are_names and any(is_crowded(*pair) for pair in pairwise(ticks))
     kept = [ticks[0]]
     for tick in ticks[1:]:
         kept += [] if is_crowded(kept[-1], tick, is_slanted) else [tick]
@@ -228,13 +226,13 @@ def _row_labels(plot: Plot, frame: _Frame) -> tuple[list[str], float]:
             turned = f'text-anchor="end" transform="rotate(-60 {x + 4:.1f} {y - 6:.1f})"'
             parts.append(_text(x + 4, y - 6, text, turned))
         else:
-            parts.append(_text(_inside(x, text), y, text, 'text-anchor="middle"'))
+            parts.append(_text(_inside(x, text), y, text, _CENTRED))
     slanted_depth = 0.8 * _widest([_short(tick.text) for tick in kept]) + _LINE
     return parts, slanted_depth if is_slanted else _LINE + 2
 
 
 def _label_heights(plot: Plot, frame: _Frame) -> list[float]:
-    """Each label stands level with the end of its line, as nearly as the others allow."""
+    """Puts each label level with the end of its line, as nearly as it can without overlap."""
     ends = [next(filter(None, reversed(line.points)), Tick(0, "")) for line in plot.lines]
     heights = [frame.y(end.place) for end in ends]
     order = sorted(range(len(heights)), key=heights.__getitem__)
@@ -263,16 +261,10 @@ def _line(plot: Plot, number: int, frame: _Frame, label_height: float) -> str:
         marked.append((frame.right + 17, label_height))
         texts.append(_text(frame.right + 34, label_height + 4, _short(line.label)))
     elif _figures_fit(plot.rows, line, frame):
-        texts += [
-            _text(
-                _inside(spot[0], point.text, frame.left),
-                spot[1] - 8,
-                point.text,
-                'text-anchor="middle" font-size="11"',
-            )
-            for spot, point in zip(spots, line.points, strict=True)
-            if spot and point
-        ]
+        for spot, point in zip(spots, line.points, strict=True):
+            if spot and point:
+                x = _inside(spot[0], point.text, frame.left)
+                texts.append(_text(x, spot[1] - 8, point.text, f'{_CENTRED} font-size="11"'))
     markers = "".join(f"M{x:.1f} {y:.1f}{_MARKERS[number % len(_MARKERS)]}" for x, y in marked)
     colour, dashes = number % len(_COLOURS), _DASHES[number % len(_DASHES)]
     is_hollow = (number + number // len(_MARKERS)) % 2
@@ -298,26 +290,25 @@ def _inside(middle: float, text: str, left: float = 0) -> float:
 
 
 def summary(plot: Plot) -> str:
-    """The graph for someone who cannot see it: where each line starts and ends."""
+    """The graph's alternative text: where each line starts and ends."""
     said = [f"{plot.up} by {plot.along}."]
     for line in plot.lines:
         pairs = zip(plot.rows, line.points, strict=True)
         points = [f"{point.text} at {row.text}" for row, point in pairs if point]
         course = f"from {points[0]} to {points[-1]}" if points[1:] else "".join(points)
         course = course or "never allowed"
-        said.append(
-            f"{plot.across} {line.label}: {course}." if plot.across else f"{capitalised(course)}."
-        )
+        label = f"{plot.across} {line.label}: " if plot.across else ""
+        said.append(f"{label}{course}." if label else f"{capitalised(course)}.")
     return " ".join(said)
 
 
 def _text(x: float, y: float, text: str, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{_safe(text)}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{xml_text(text)}</text>'
 
 
-def _safe(text: str) -> str:
-    """XML has no way to write the two last characters of a plane."""
-    return escape(visible(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd"))
+def xml_text(text: str) -> str:
+    """Escaped text, with a replacement for each character that XML cannot hold."""
+    return escape(_NOT_IN_XML.sub("\ufffd", visible(text)))
 
 
 def _short(text: str, longest: int = _LONGEST_LABEL) -> str:

@@ -5,32 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rules_dsl.basics.control_characters import visible_json
+from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr
-from rules_dsl.model.ruleset import (
-    Column,
-    Formula,
-    Handout,
-    Heading,
-    Input,
-    Key,
-    Measure,
-    NamedSet,
-    Play,
-    RandomTable,
-    RecordTable,
-    Row,
-    Rule,
-    Ruleset,
-    Table,
-    Value,
-)
+from rules_dsl.model.ruleset import Row, Ruleset, Table
 from rules_dsl.model.types import Member, StatBlock, spelling
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import phrase
 from rules_dsl.runtime import Range, json_form
 
 FORMAT = 1
-_LEVELS_SPREAD_OUT = 4  # below these, a member, an input or a row has one line
+_LEVELS_SPREAD_OUT = 4  # deeper values, such as a member or a row, take one line each
 
 Json = dict[str, Any]
 
@@ -47,16 +31,16 @@ def ruleset_json(ruleset: Ruleset) -> str:
         "extends": ruleset.base,
         "die": ruleset.die,
         "notes": [note.text for note in ruleset.head.notes],
-        "measures": [_measure(item) for item in ruleset.all(Measure)],
-        "values": [_value(item) for item in ruleset.all(Value)],
-        "sets": [_set(item) for item in ruleset.all(NamedSet)],
+        "measures": [_measure(item) for item in ruleset.all(model.Measure)],
+        "values": [_value(item) for item in ruleset.all(model.Value)],
+        "sets": [_set(item) for item in ruleset.all(model.NamedSet)],
         "tables": [_table(item) for item in ruleset.all(Table)],
-        "rules": [_rule(item) for item in ruleset.all(Rule)],
-        "records": [_record(item) for item in ruleset.all(RecordTable)],
-        "formulas": [_formula(item, ruleset) for item in ruleset.all(Formula)],
-        "random_tables": [_random_table(item) for item in ruleset.all(RandomTable)],
-        "handouts": [_handout(item) for item in ruleset.all(Handout)],
-        "play": [item.rule for item in ruleset.all(Play)],
+        "rules": [_rule(item) for item in ruleset.all(model.Rule)],
+        "records": [_record(item) for item in ruleset.all(model.RecordTable)],
+        "formulas": [_formula(item, ruleset) for item in ruleset.all(model.Formula)],
+        "random_tables": [_random_table(item) for item in ruleset.all(model.RandomTable)],
+        "handouts": [_handout(item) for item in ruleset.all(model.Handout)],
+        "play": [item.rule for item in ruleset.all(model.Play)],
     }
     return visible_json(_laid_out(document, 0)) + "\n"
 
@@ -84,26 +68,26 @@ def _laid_out(value: Any, level: int) -> str:
     return f"{start}{margin}  " + f",{margin}  ".join(items) + margin + end
 
 
-def _heading(head: Heading) -> Json:
+def _heading(head: model.Heading) -> Json:
     notes = [note.text for note in head.notes]
     return {"name": head.name, "title": title_of(head), "hidden": head.hidden, "notes": notes}
 
 
-def _measure(measure: Measure) -> Json:
+def _measure(measure: model.Measure) -> Json:
     units = [{"unit": unit, "size": json_form(size)} for unit, size in measure.type.units]
     return {"name": measure.head.name, "units": units}
 
 
-def _value(value: Value) -> Json:
+def _value(value: model.Value) -> Json:
     const = value.const
     return {"name": value.head.name, "type": spelling(const.type), "value": model_json(const.value)}
 
 
-def _columns(columns: Sequence[Column]) -> list[Json]:
+def _columns(columns: Sequence[model.Column]) -> list[Json]:
     return [{"name": c.name, "header": c.header, "type": spelling(c.type)} for c in columns]
 
 
-def _set(named_set: NamedSet) -> Json:
+def _set(named_set: model.NamedSet) -> Json:
     cells = named_set.cells
     members = [
         {"name": m.name, "cells": {name: model_json(cells[name][m.rank]) for name in cells}}
@@ -122,20 +106,20 @@ def _range(values: Range[Any]) -> Json:
     return ends | {end: True for end in ("excludes_low", "excludes_high") if getattr(values, end)}
 
 
-def _key(key: Key) -> Json:
+def _key(key: model.Key) -> Json:
     flags = {"any": key.matches_any, "none": key.matches_none}
     found = {"text": key.text, "ranges": [_range(part) for part in key.ranges]}
     return found | {flag: True for flag in flags if flags[flag]}
 
 
-def _input(given: Input) -> Json:
+def _input(given: model.Input) -> Json:
     found: Json = {"name": given.name, "type": spelling(given.type)}
     if given.domain:
         found["allowed"] = [_range(part) for part in given.domain.ranges]
     return found | ({"default": model_json(given.default.value)} if given.default else {})
 
 
-def _record(record: RecordTable) -> Json:
+def _record(record: model.RecordTable) -> Json:
     presets = [
         {"name": name, "cells": model_json(record.type.preset(name).by_column)}
         for name in record.type.presets
@@ -143,7 +127,7 @@ def _record(record: RecordTable) -> Json:
     return _heading(record.head) | {"columns": _columns(record.columns), "presets": presets}
 
 
-def _formula(formula: Formula, ruleset: Ruleset) -> Json:
+def _formula(formula: model.Formula, ruleset: Ruleset) -> Json:
     return _heading(formula.head) | {
         "inputs": [_input(given) for given in formula.inputs],
         "type": spelling(formula.type),
@@ -152,7 +136,7 @@ def _formula(formula: Formula, ruleset: Ruleset) -> Json:
 
 
 def _cells_of(table: Table, is_random: bool = False) -> Callable[[Row], Json]:
-    """A cell that is no constant is given as it was typed."""
+    """The function that gives a row's cells. A cell that is not constant is given as typed."""
     printed = table.printed.rows
     typed = {id(cell.formula): cell.text for row in printed for cell in row if cell.formula}
 
@@ -181,24 +165,23 @@ def _table(table: Table) -> Json:
     }
 
 
-def _random_table(table: RandomTable) -> Json:
+def _random_table(table: model.RandomTable) -> Json:
     dice, rows, cells = table.dice, table.rows, _cells_of(table.rows, is_random=True)
+    typed = {"formula": rows.printed.headers[0]}
     return _heading(table.head) | {
         "inputs": [_input(given) for given in table.inputs],
-        "dice": write(dice.value, dice.type)
-        if isinstance(dice, Const)
-        else {"formula": rows.printed.headers[0]},
+        "dice": write(dice.value, dice.type) if isinstance(dice, Const) else typed,
         "columns": _columns(rows.columns),
         "rows": [{"key": _key(r.keys[0]), "cells": cells(r)} for r in rows.lookup.all_rows()],
     }
 
 
-def _handout(handout: Handout) -> Json:
+def _handout(handout: model.Handout) -> Json:
     rows = [[cell.text for cell in row] for row in handout.printed.rows]
     return _heading(handout.head) | {"headers": list(handout.printed.headers), "rows": rows}
 
 
-def _rule(rule: Rule) -> Json:
+def _rule(rule: model.Rule) -> Json:
     outputs = [
         {"name": name, "type": spelling(type), "roll": name in rule.rolls}
         for name, type in rule.type.fields.items()

@@ -19,7 +19,7 @@ class Export(NamedTuple):
 
 
 def slug(name: str) -> str:
-    """Small Latin letters, digits and hyphens. A name that loses by that gains a checksum."""
+    """The name in lower-case ASCII and hyphens, with a checksum if that loses information."""
     plain = "-".join(re.findall("[a-z0-9]+", name.lower()))
     if plain.replace("-", "_") == name:
         return plain

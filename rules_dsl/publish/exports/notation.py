@@ -8,8 +8,6 @@ _MOST_FOUNDRY_DICE = 999
 # The plugin lists the faces of a die before it rolls one.
 _MOST_ROLLER_SIDES = 1_000_000
 
-_Faces = tuple[tuple[int, int], ...]
-
 
 def foundry_formula(dice: Dice) -> str | None:
     return _sum(_without_fate(dice, lambda term: bool(term.rerolls)), _foundry_term)
@@ -20,17 +18,22 @@ def roller_formula(dice: Dice) -> str | None:
     return _sum(_without_fate(dice, lambda term: True), _roller_term)
 
 
-def _sum(dice: Dice, spell: Callable[[DiceTerm], str | None]) -> str | None:
-    """It starts with no sign, which the plugin could not read."""
+def _sum(dice: Dice, spell: Callable[[DiceTerm, str, str], str | None]) -> str | None:
+    """The formula, which never starts with a sign, since the plugin could not read that.
+
+    `spell` takes a term, and the comparisons for its rerolls and for its explosions.
+    """
     parts: list[tuple[bool, str]] = []
     for term in dice.terms:
         if not term.number or not term.times:
             continue
-        if (text := spell(term)) is None:
+        reroll, explode = (_comparison(f, term.sides) for f in (term.rerolls, term.explodes_on))
+        if reroll is None or explode is None or (term.keep and term.drop) or not _counted(term):
             return None
-        parts.append(
-            (term.times < 0, text + (f"*{abs(term.times)}" if abs(term.times) > 1 else ""))
-        )
+        if (text := spell(term, reroll, explode)) is None:
+            return None
+        factor = f"*{abs(term.times)}" if abs(term.times) > 1 else ""
+        parts.append((term.times < 0, text + factor))
     if dice.modifier:
         parts.append((dice.modifier < 0, str(abs(dice.modifier))))
     parts.sort(key=lambda part: part[0])
@@ -40,7 +43,7 @@ def _sum(dice: Dice, spell: Callable[[DiceTerm], str | None]) -> str | None:
 
 
 def _without_fate(dice: Dice, is_wanted: Callable[[DiceTerm], bool]) -> Dice:
-    """A Fate die is a d3 less 2."""
+    """Rewrites the Fate dice for which `is_wanted` holds as d3 − 2."""
     terms, modifier = [], dice.modifier
     for term in dice.terms:
         if term.mark == "F" and not term.explodes and is_wanted(term):
@@ -57,14 +60,16 @@ def _counted(term: DiceTerm) -> int:
 
 
 def _kept(term: DiceTerm) -> str:
-    """The dice that count, as a number to keep."""
+    """The `kh` or `kl` suffix that keeps the dice which count."""
     if _counted(term) == term.number:
         return ""
     return f"{'kh' if term.keep > 0 or term.drop > 0 else 'kl'}{_counted(term)}"
 
 
-def _test(faces: _Faces, sides: int) -> str | None:
-    """Both programs test a face by one comparison."""
+def _comparison(faces: tuple[tuple[int, int], ...], sides: int) -> str | None:
+    """The one comparison that matches just these faces, as both programs need, if there is one."""
+    if not faces:
+        return ""
     (low, high), *others = faces
     if others:
         return None
@@ -73,13 +78,8 @@ def _test(faces: _Faces, sides: int) -> str | None:
     return f"<{high + 1}" if low == 1 else f">{low - 1}" if high == sides else None
 
 
-def _foundry_term(term: DiceTerm) -> str | None:
-    reroll = _test(term.rerolls, term.sides) if term.rerolls else ""
-    explode = _test(term.explodes_on, term.sides) if term.explodes_on else ""
-    is_odd = (term.keep and term.drop) or (term.explodes and term.mark == "F")
-    if reroll is None or explode is None or is_odd or term.number > _MOST_FOUNDRY_DICE:
-        return None
-    if not _counted(term):
+def _foundry_term(term: DiceTerm, reroll: str, explode: str) -> str | None:
+    if (term.explodes and term.mark == "F") or term.number > _MOST_FOUNDRY_DICE:
         return None
     if term.explodes and not term.compounds and (term.keep or term.drop):
         # Foundry loses the number of a modifier whose letters touch those of another.
@@ -95,15 +95,10 @@ def _foundry_term(term: DiceTerm) -> str | None:
     return f"{term.number}{die}" + "".join(f"{how}{n}" for how, n in chosen.items() if n > 0)
 
 
-def _roller_term(term: DiceTerm) -> str | None:
-    reroll = _test(term.rerolls, term.sides) if term.rerolls else ""
-    explode = _test(term.explodes_on, term.sides) if term.explodes_on else ""
-    if reroll is None or explode is None or term.mark == "F" or term.sides > _MOST_ROLLER_SIDES:
+def _roller_term(term: DiceTerm, reroll: str, explode: str) -> str | None:
+    if term.mark == "F" or term.sides > _MOST_ROLLER_SIDES:
         return None
-    is_chosen = bool(term.keep or term.drop)
-    if (term.keep and term.drop) or (is_chosen and term.explodes and not term.compounds):
-        return None
-    if not _counted(term):
+    if (term.keep or term.drop) and term.explodes and not term.compounds:
         return None
     text = f"{term.number}d{term.sides}" + (f"r{reroll}" if reroll else "")
     if term.explodes:

@@ -1,4 +1,4 @@
-"""Works each random table out for fixed inputs, so that only dice and draws are left to roll."""
+"""Partially evaluates each random table for fixed inputs, which leaves only dice and draws."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.limits import EXPORTED_CASES, EXPORTED_VARIANTS
 from rules_dsl.model.expressions import Const, Expr, Pick, known, operands_of, with_values
-from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, PrintedCell, RandomTable, Row, Ruleset
-from rules_dsl.model.types import BRACES, DICE, FLAG, TEXT, WHOLE, Named, strip_optional
+from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, PrintedCell, RandomTable, Ruleset
+from rules_dsl.model.types import BRACES, DICE, FLAG, TEXT, WHOLE, Named, Type, strip_optional
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import phrase, term
 from rules_dsl.runtime import Dice, Range, Refused, in_any
@@ -38,7 +38,7 @@ Cells = tuple[tuple[Part, ...], ...]
 
 
 class FixedTable(NamedTuple):
-    """`key` lasts from one export to the next. `cells` gives a row's cells for one total."""
+    """`key` is stable from one export to the next. `cells` takes a row and a total."""
 
     source: RandomTable
     key: str
@@ -58,7 +58,7 @@ class Tables:
         self.ruleset, self._evaluate = ruleset, evaluate
         self.notes: list[str] = []
         self.fixed: dict[Variant, FixedTable] = {}
-        self._keys, self._spare = set[str](), EXPORTED_VARIANTS
+        self._keys, self._variants_left = set[str](), EXPORTED_VARIANTS
         for table in ruleset.all(RandomTable):
             for values in self._cases(table):
                 try:
@@ -120,19 +120,13 @@ class Tables:
             if not (given.default and given.default.value == value)
         ]
         title = self._title(table, variant.values)
-        rows: list[Row] = table.rows.lookup.all_rows()
+        rows = table.rows.lookup.all_rows()
 
         def cells(row: int, total: int) -> Cells:
             given = values | {TOTAL: Const(total, WHOLE)}
-            typed = table.rows.printed.rows[row][1:]
-            return tuple(
-                self._cell(
-                    with_values(cell, given), printed, strip_optional(column.type) in _WORDS, title
-                )
-                for cell, printed, column in zip(
-                    rows[row].cells, typed, table.rows.columns, strict=True
-                )
-            )
+            filled = (with_values(cell, given) for cell in rows[row].cells)
+            parts = zip(filled, table.rows.printed.rows[row][1:], table.rows.columns, strict=True)
+            return tuple(self._cell(cell, typed, col.type, title) for cell, typed, col in parts)
 
         dice = self._value(with_values(table.dice, values))
         key = "_".join([variant.name, *changed])
@@ -141,8 +135,8 @@ class Tables:
         self._keys.add(key)
         self.fixed[variant] = FixedTable(table, key, title, dice, cells)
 
-    def _cell(self, cell: Expr, typed: PrintedCell, is_text: bool, title: str) -> tuple[Part, ...]:
-        const = known(cell)
+    def _cell(self, cell: Expr, typed: PrintedCell, type: Type, title: str) -> tuple[Part, ...]:
+        const, is_text = known(cell), strip_optional(type) in (TEXT, BRACES)
         if const and const.value is None:
             return () if is_text else ("none",)
         if const and not typed.formula:
@@ -191,18 +185,15 @@ class Tables:
             values.append(value)
         variant = Variant(pick.name, tuple(values))
         if variant not in self.fixed:
-            if not self._spare:
+            if not self._variants_left:
                 raise Refused(f"tables name more than {EXPORTED_VARIANTS} further cases.")
-            self._spare -= 1
+            self._variants_left -= 1
             self._fix(variant)
         return Draw(variant, [column.name for column in table.rows.columns].index(pick.column))
 
     def _value(self, expr: Expr) -> Any:
         const = known(expr)
         return const.value if const else self._evaluate(expr)
-
-
-_WORDS = (TEXT, BRACES)
 
 
 def _nearest_zero(given: Input) -> list[int]:

@@ -1,4 +1,4 @@
-"""Lays the rows of each table on closed runs of totals, under dice that a program can roll."""
+"""Maps each table's rows to closed ranges of totals, on dice that the target program can roll."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
@@ -42,7 +42,7 @@ class LaidTable(NamedTuple):
 def laid_tables(
     ruleset: Ruleset, evaluate: Evaluate, program: str, can_roll: Callable[[Dice], bool]
 ) -> tuple[dict[Variant, LaidTable], list[str]]:
-    """The tables in the author's order, and the notes that are no one table's remarks."""
+    """The tables in the author's order, and the notes that belong to no single table."""
     tables, rows = Tables(ruleset, evaluate), 0
     laid: dict[Variant, LaidTable] = {}
     while waiting := [variant for variant in tables.fixed if variant not in laid]:
@@ -108,14 +108,12 @@ def _joined(stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def _on_one_die(table: FixedTable, runs: list[Run], program: str) -> LaidTable:
-    """The rows on one die, with as many faces for each as keep its chance."""
-    spread = Throws(Budget(most_steps=_MOST_STEPS)).total(table.dice)
-    totals = sorted(spread.weights)
-    sums = [0, *accumulate(map(spread.weights.__getitem__, totals))]
-    weights = [
-        sums[bisect_right(totals, run.high)] - sums[bisect_left(totals, run.low)] for run in runs
-    ]
-    chances = [Fraction(weight, spread.denominator) for weight in weights]
+    """The table on a single die, with as many faces for each row as preserve its chance."""
+    distribution = Throws(Budget(most_steps=_MOST_STEPS)).total(table.dice)
+    totals = sorted(distribution.weights)
+    sums = [0, *accumulate(map(distribution.weights.__getitem__, totals))]
+    weights = (sums[bisect_right(totals, r.high)] - sums[bisect_left(totals, r.low)] for r in runs)
+    chances = [Fraction(weight, distribution.denominator) for weight in weights]
     sides = lcm(*(chance.denominator for chance in chances))
     faces = [max(round(chance * min(sides, EXPORTED_DIE)), 1) for chance in chances]
     how = "with the same chance for each row"

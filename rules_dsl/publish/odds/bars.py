@@ -49,10 +49,9 @@ class Distribution:
 
     @property
     def is_fixed(self) -> bool:
-        """Whether the dice cannot change it or, in a sample, did not."""
-        return self.chances[0][1] == 1 and not (
-            self.is_numeric and isinstance(self.chances[0][0], Range)
-        )
+        """Whether the output has just one value."""
+        value, chance = self.chances[0]
+        return chance == 1 and not (self.is_numeric and isinstance(value, Range))
 
     @property
     def summary(self) -> str:
@@ -68,7 +67,7 @@ class Distribution:
 
     @cached_property
     def short(self) -> list[tuple[Any, Fraction]]:
-        """The values, with chances that are short enough to add up and compare."""
+        """The values, with their chances `shortened` so that they are quick to add and compare."""
         return [(value, shortened(chance)) for value, chance in self.chances]
 
     @cached_property
@@ -82,7 +81,7 @@ class Distribution:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """A row for each value. Of many numbers, long thin ends and then neighbours are merged."""
+        """A row for each value. With many numbers, thin tails and then neighbours are merged."""
         return [
             Row(
                 self._label(self.short[start][0], self.short[stop - 1][0]),
@@ -93,6 +92,7 @@ class Distribution:
         ]
 
     def _cuts(self) -> Sequence[int]:
+        """The index of each row's first value, and then the number of values."""
         count = len(self.short)
         if count <= _FEW_ROWS or not self.is_numeric:
             return range(count + 1)
@@ -136,6 +136,6 @@ def chance_words(chance: Fraction, sampled: int | None) -> str:
 
 
 def sample_words(calls: int, scope: str = "") -> str:
-    """What stands above figures that are estimates."""
+    """The heading above figures that are estimates."""
     played = "1 call" if calls == 1 else f"{calls:,} calls"
     return f"Estimates from {played}{scope}, with 95% margins"

@@ -19,7 +19,7 @@ def shown_text(figures: ChartFigures) -> str:
 
 
 def texts_of(sweep: Sweep) -> list[list[str]]:
-    """As on a sheet, but a chance has two decimals, and an estimate its margin."""
+    """The cells as on a sheet, but with two decimals for a chance and any margin of error."""
     figures, chart = sweep.figures, sweep.figures.chart
 
     def text(row: int, column: int) -> str:
@@ -34,7 +34,7 @@ def texts_of(sweep: Sweep) -> list[list[str]]:
 
 
 def _scaled(figures: ChartFigures, cell: Any) -> Any:
-    """Data has a chance from 0 to 1, and an amount in the unit that was asked for."""
+    """The cell as data: a chance from 0 to 1, or an amount in the unit that was asked for."""
     if cell is not None and figures.chart.unit:
         return Fraction(cell, figures.chart.unit[1])
     return Fraction(cell, 100) if figures.is_chance and cell is not None else cell

@@ -48,14 +48,8 @@ def _control(field: Field) -> Json:
             return control | {"unit": unit_of(type), "step": step, "low": low, "high": high}
         case "record":
             assert isinstance(type, Record)
-            columns, presets = list(map(_column, field.parts)), _held(field.options)
-            blank = _plain_record(field, 0)
-            return control | {
-                "key": type.name,
-                "columns": columns,
-                "presets": presets,
-                "blank": blank,
-            }
+            control |= {"key": type.name, "columns": list(map(_column, field.parts))}
+            return control | {"presets": _held(field.options), "blank": _plain_record(field, 0)}
 
 
 def _held(value: Any) -> object:
@@ -68,7 +62,7 @@ def _held(value: Any) -> object:
 
 
 def _example_values(field: Field, rule: Rule, ruleset: Ruleset) -> tuple[Any, ...]:
-    """What the examples give an input of this name and type, those of this very rule first."""
+    """The values that examples give inputs of this name and type, this rule's own first."""
     calls = [
         line.call
         for example in ruleset.all(Example)
@@ -82,6 +76,7 @@ def _example_values(field: Field, rule: Rule, ruleset: Ruleset) -> tuple[Any, ..
 
 
 def _plain_start(field: Field, place: int = 0) -> object:
+    """The start value of a field that has neither a default nor a value in an example."""
     if field.is_optional:
         return ""
     if field.kind == "record":
@@ -97,7 +92,7 @@ def _plain_start(field: Field, place: int = 0) -> object:
 
 
 def _plain_record(field: Field, place: int) -> object:
-    """Two fighters start as different presets, going by their `place`."""
+    """Inputs of one record type start as different presets, by their `place` among them."""
     if field.options:
         return _held(field.options[place % len(field.options)])
     return {"preset": "", "cells": list(map(_plain_start, field.parts))}

@@ -14,7 +14,7 @@ from rules_dsl.publish.screen.controls import field_json
 from rules_dsl.publish.screen.outputs import label_of, leading_outputs
 from rules_dsl.runtime import Range
 
-# With more forms than this that nobody asked for, the sheet would be lost among them.
+# Without `play` lines, more forms than this start folded, or they would swamp the sheet.
 _MOST_UNFOLDED = 3
 
 
@@ -92,7 +92,7 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
 
 
 def _by_row(table: RandomTable, ruleset: Ruleset) -> dict[str, object]:
-    """The totals of a random table are counted by the row that they pick."""
+    """The fields of `Counted` that group a random table's totals by the row that they pick."""
     rows = table.rows.lookup.all_rows()
     names = [
         f"{typed[0].text}: {printed_cell(row.cells[0], ruleset)}"

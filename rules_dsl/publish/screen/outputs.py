@@ -9,13 +9,13 @@ _MOST_LEADS = 2
 
 
 def label_of(output: str, rule: Rule, ruleset: Ruleset) -> str:
-    """The column of a random table goes by its header."""
+    """An output's label, which for the column of a random table is its header."""
     columns = rule.rows.columns if isinstance(rule, RandomTable) else ()
     return next((c.header for c in columns if c.name == output), term(output, ruleset))
 
 
 def leading_outputs(rule: Rule) -> list[str]:
-    """Of what follows the dice: the verdicts in words, or else the first flag, or the last."""
+    """Among the outputs set after a roll: those in words, else the first flag, else the last."""
     if isinstance(rule, RandomTable):
         return [rule.rows.columns[0].name]
     types = {name: strip_optional(type) for name, type in rule.type.fields.items()}
@@ -27,11 +27,8 @@ def leading_outputs(rule: Rule) -> list[str]:
         or plain
         or list(types)
     )
-    worded = [
-        name
-        for name in names
-        if isinstance(types[name], Named) or types[name] is TEXT or holds_rolled_text(types[name])
-    ]
+    texts = {name for name, type in types.items() if type is TEXT or holds_rolled_text(type)}
+    worded = [name for name in names if name in texts or isinstance(types[name], Named)]
     # A second tracked value is seldom more than bookkeeping.
     tracked = {step.name for step in all_steps(rule.steps) if isinstance(step, Track)}
     worded[1:] = [name for name in worded[1:] if name not in tracked]

@@ -26,7 +26,7 @@ _SCRIPT, _STYLES = "scripts/macros.mjs", "styles/macros.css"
 
 
 class _Pack(NamedTuple):
-    """`players` is what they may do with it. `field` holds the documents inside a document."""
+    """`players` is their ownership level. `field` names a document's embedded documents."""
 
     label: str
     players: str
@@ -74,15 +74,9 @@ def foundry_module(ruleset: Ruleset, figures: Figures, evaluate: Evaluate) -> Ex
             database = leveldb.database(_entries(kind, documents))
             folder = f"{PACKS}/{pack_folder(name, database[leveldb.LOG])}"
             files |= {f"{folder}/{file}": content for file, content in database.items()}
-            listed.append(
-                {
-                    "name": name,
-                    "label": f"{title}: {kind.label}",
-                    "path": folder,
-                    "type": kind.type,
-                    "ownership": {"PLAYER": kind.players, "ASSISTANT": "OWNER"},
-                }
-            )
+            pack = {"name": name, "label": f"{title}: {kind.label}", "path": folder}
+            ownership = {"PLAYER": kind.players, "ASSISTANT": "OWNER"}
+            listed.append(pack | {"type": kind.type, "ownership": ownership})
     manifest = {
         "flags": {"rules-dsl": {"comment": MARK}},
         "id": module,
@@ -102,7 +96,7 @@ def foundry_module(ruleset: Ruleset, figures: Figures, evaluate: Evaluate) -> Ex
 
 
 def pack_folder(name: str, log: bytes) -> str:
-    """Foundry rewrites the files of a pack that it opens. So other content gets another folder."""
+    """A folder named by the pack's content, since Foundry rewrites a pack that it opens."""
     return f"{name}-{sha256(log).hexdigest()[:12]}"
 
 
@@ -111,7 +105,7 @@ def _version(version: str) -> str:
 
 
 def _entries(kind: _Pack, documents: list[Document]) -> dict[str, str]:
-    """A document lists the ids of those inside it, and each of those has a key of its own."""
+    """The database's entries. An embedded document has its own, and its parent lists its id."""
     entries, pack, field = {}, kind.collection, kind.field
     for place, whole in enumerate(documents):
         outer = whole | {"sort": place}
@@ -121,7 +115,4 @@ def _entries(kind: _Pack, documents: list[Document]) -> dict[str, str]:
             for inner in inside:
                 entries[f"!{pack}.{field}!{whole['_id']}.{inner['_id']}"] = inner
         entries[f"!{pack}!{whole['_id']}"] = outer
-    return {
-        key: json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        for key, value in entries.items()
-    }
+    return {k: json.dumps(v, ensure_ascii=False, separators=(",", ":")) for k, v in entries.items()}

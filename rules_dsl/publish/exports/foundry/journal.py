@@ -25,7 +25,7 @@ class Journal:
 
     def __init__(self, ruleset: Ruleset, module: str, tables: Mapping[Variant, LaidTable]) -> None:
         self.ruleset, self.module = ruleset, module
-        # Both go by the name of a random table, which may have many roll tables.
+        # Both are keyed by the name of a random table, which may have many roll tables.
         self._uuids: dict[str, list[str]] = {}
         self._remarks: dict[str, list[str]] = {}
         for variant, table in tables.items():
@@ -64,7 +64,7 @@ class Journal:
         return entry | {"pages": documents}
 
     def _hidden_tables(self, cheat_sheet: sheet.Document) -> list[sheet.Card]:
-        """Those of which there is something to say. Their rows are in their roll tables."""
+        """A card for each hidden table with notes or remarks. Its rows are in its roll table."""
         shown = names_on(cheat_sheet)
         return [
             sheet.Card(title_of(head), paragraphs(head.notes, self.ruleset), anchor=head.name)

@@ -1,4 +1,4 @@
-"""Writes a LevelDB database that is all log. The first program to open it builds the tables.
+"""Writes a LevelDB database as just a log. The first program to open it builds the tables.
 
 The libraries for LevelDB are compiled, and neither install everywhere nor run in the playground.
 The formats are those of `doc/log_format.md` and `db/version_edit.cc` in LevelDB's source.
@@ -18,16 +18,16 @@ _PUT = b"\x01"
 def database(entries: Mapping[str, str]) -> dict[str, bytes]:
     """The files by name. `CURRENT` comes last, since the others count only once it is there."""
     batches = (
-        struct.pack("<QI", sequence, 1) + _PUT + _sized(key) + _sized(value)
+        struct.pack("<QI", sequence, 1) + _PUT + _prefixed(key) + _prefixed(value)
         for sequence, (key, value) in enumerate(entries.items(), 1)
     )
     # By tag: the order of keys, the number of the log, the next free number, the last sequence.
-    version = b"\x01" + _sized("leveldb.BytewiseComparator") + bytes([2, 3, 3, 4, 4, 0])
+    version = b"\x01" + _prefixed("leveldb.BytewiseComparator") + bytes([2, 3, 3, 4, 4, 0])
     return {LOG: _log(batches), MANIFEST: _log([version]), CURRENT: f"{MANIFEST}\n".encode()}
 
 
-def _sized(text: str) -> bytes:
-    """The bytes, after their number in groups of seven bits."""
+def _prefixed(text: str) -> bytes:
+    """The text in UTF-8, after its length as a varint."""
     data, groups = text.encode(), bytearray()
     size = len(data)
     while size >= 128:
@@ -37,7 +37,7 @@ def _sized(text: str) -> bytes:
 
 
 def _log(records: Iterable[bytes]) -> bytes:
-    """A record is cut into pieces, so that none crosses the edge of a block."""
+    """The log file, in which a record is fragmented where it would cross a block's edge."""
     log = bytearray()
     for record in records:
         done, is_first = 0, True
@@ -55,7 +55,7 @@ def _log(records: Iterable[bytes]) -> bytes:
 
 def _checksum(data: bytes) -> int:
     """CRC-32C, masked as LevelDB stores it."""
-    table, crc = _remainders(), 0xFFFFFFFF
+    table, crc = _crc_table(), 0xFFFFFFFF
     for byte in data:
         crc = table[(crc ^ byte) & 0xFF] ^ (crc >> 8)
     crc ^= 0xFFFFFFFF
@@ -63,7 +63,7 @@ def _checksum(data: bytes) -> int:
 
 
 @cache
-def _remainders() -> list[int]:
+def _crc_table() -> list[int]:
     table = list(range(256))
     for _ in range(8):
         table = [(crc >> 1) ^ (0x82F63B78 if crc & 1 else 0) for crc in table]

@@ -9,15 +9,8 @@ import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rules_dsl.model.ruleset import (
-    Declaration,
-    NamedSet,
-    RandomTable,
-    RecordTable,
-    Rule,
-    Ruleset,
-    Table,
-)
+from rules_dsl.model import ruleset as model
+from rules_dsl.model.ruleset import Declaration, RandomTable, Rule, Ruleset
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.exports.foundry.markup import MARK, Document, document, id_of
 from rules_dsl.publish.screen.forms import played_rules
@@ -27,6 +20,7 @@ from rules_dsl.publish.screen.script import script
 TABLE_MACROS = "table-macros"
 
 _SOURCE = Path(__file__).parent / "macro"
+_TABLES_SCRIPT = "tables' script"
 _SWITCHED_OFF = "Switch on the module that this macro came from, in Manage Modules."
 
 
@@ -43,18 +37,15 @@ class Macros:
         return list(map(self._macro, self.rules))
 
     def of_tables(self) -> list[Document]:
-        """A macro for each, and then their script."""
+        """A macro for each random table, and then one that holds their script."""
         if not self.tables:
             return []
-        holder = document("(What the table macros run on)", self.module, "tables' script")
+        holder = document("(What the table macros run on)", self.module, _TABLES_SCRIPT)
         command = self._script(self.tables, "start_tables.min.json")
         return [*map(self._macro, self.tables), _scripted(holder, "book", command)]
 
     def module_script(self) -> str:
-        place = {
-            "pack": f"{self.module}.{TABLE_MACROS}",
-            "id": id_of(self.module, "tables' script"),
-        }
+        place = {"pack": f"{self.module}.{TABLE_MACROS}", "id": id_of(self.module, _TABLES_SCRIPT)}
         return self._script(self.rules, "start.min.json", tables=place)
 
     def given_away(self, shown: Collection[str]) -> list[Declaration]:
@@ -92,6 +83,6 @@ def _scripted(macro: Document, icon: str, command: str) -> Document:
 
 
 def _has_cells(item: Declaration) -> bool:
-    if isinstance(item, NamedSet):
+    if isinstance(item, model.NamedSet):
         return bool(item.columns or item.lookup)
-    return isinstance(item, Table | RecordTable)
+    return isinstance(item, model.Table | model.RecordTable)

@@ -1,4 +1,4 @@
-"""Ids, and HTML in which Foundry finds no roll or link but those that we mean."""
+"""Document ids, and the escaping that keeps Foundry from reading text as a roll or a link."""
 
 from hashlib import sha256
 from html import escape
@@ -16,7 +16,7 @@ _LONE_BRACKETS = {ord(bracket): f"<span>{bracket}</span>" for bracket in "[]{}"}
 
 
 def document(name: str, *identity: object) -> Document:
-    """What every document has. Its id depends on nothing but `identity`."""
+    """The fields that every document has. Its id depends on nothing but `identity`."""
     return {"_id": id_of(*identity), "name": visible(name), "_stats": {"coreVersion": CORE_VERSION}}
 
 

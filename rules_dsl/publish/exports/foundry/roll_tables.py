@@ -3,6 +3,7 @@
 from functools import cache
 from html import escape
 
+from rules_dsl.basics.control_characters import visible
 from rules_dsl.publish.exports.foundry.markup import Document, as_text, document, table_uuid
 from rules_dsl.publish.exports.notation import foundry_formula
 from rules_dsl.publish.exports.tables import Cells, Draw, Part, Variant
@@ -10,8 +11,10 @@ from rules_dsl.publish.exports.totals import LaidTable, Run
 from rules_dsl.publish.sheet.document import DASH
 from rules_dsl.runtime import MOST_EXPLOSIONS, Dice
 
-# Foundry gives up on a draw that goes through more tables below the first than this.
+# Foundry gives up on a draw that nests more tables than this below the first.
 _DEEPEST = 5
+_BY_HAND = "A table that is named in a result is a link, to roll by hand."
+_NO_LIMIT = f"In Foundry, a die does not stop after {MOST_EXPLOSIONS} explosions."
 
 
 class RollTables:
@@ -39,12 +42,12 @@ class RollTables:
     def _result(self, run: Run, table: LaidTable) -> Document:
         result = document("", self.module, "result", table.fixed.key, run.low)
         result |= {"range": [run.low, run.high], "weight": run.high - run.low + 1}
-        inner = self._handed_to(run.cells)
+        inner = self._nested_draw(run.cells)
         if inner and self._ends_within(inner, _DEEPEST - 1):
             fixed = self.tables[inner].fixed
             return result | {
                 "type": "document",
-                "name": document(fixed.title)["name"],
+                "name": visible(fixed.title),
                 "description": "",
                 "documentUuid": table_uuid(self.module, fixed.key),
             }
@@ -54,15 +57,15 @@ class RollTables:
             lines = [f"<strong>{as_text(header)}:</strong> {line}" for header, line in labelled]
         return result | {"type": "text", "description": f"<p>{'<br>'.join(lines)}</p>"}
 
-    def _handed_to(self, cells: Cells) -> Variant | None:
-        """The table of one column whose result is the whole of this row."""
+    def _nested_draw(self, cells: Cells) -> Variant | None:
+        """The table that the row draws on, if that is all it does and the table has one column."""
         only = cells[0][0] if len(cells) == len(cells[0]) == 1 else None
         if isinstance(only, Draw) and only.times is None:
             return None if self.tables[only.table].fixed.headers[1:] else only.table
         return None
 
     def _ends_within_uncached(self, variant: Variant, depth: int) -> bool:
-        inner = filter(None, (self._handed_to(run.cells) for run in self.tables[variant].runs))
+        inner = filter(None, (self._nested_draw(run.cells) for run in self.tables[variant].runs))
         return all(depth > 0 and self._ends_within(each, depth - 1) for each in inner)
 
     def _part(self, part: Part, table: LaidTable) -> str:
@@ -74,9 +77,7 @@ class RollTables:
                 # Without `/r`, Foundry shows a total, and a new one whenever the table is opened.
                 return f"[[/r {escape(formula)}]]" if formula else as_text(str(part))
             case Draw():
-                table.remarks.append(
-                    "A table that is named in a result is a link, to roll by hand."
-                )
+                table.remarks.append(_BY_HAND)
                 inner = self.tables[part.table].fixed
                 link = f"@UUID[{table_uuid(self.module, inner.key)}]"
                 if inner.headers[1:]:
@@ -91,7 +92,5 @@ class RollTables:
         if formula is None:
             table.remarks.append(f"Foundry cannot roll `{dice}`, so that stays text.")
         elif any(term.explodes for term in dice.terms):
-            table.remarks.append(
-                f"In Foundry, a die does not stop after {MOST_EXPLOSIONS} explosions."
-            )
+            table.remarks.append(_NO_LIMIT)
         return formula

@@ -47,9 +47,7 @@ class Rollers:
         for variant, table in self.tables.items():
             fixed = table.fixed
             whole = self._table(variant, None)
-            columns = {
-                column: self._table(variant, column) for column in self._columns_alone(variant)
-            }
+            columns = {n: self._table(variant, n) for n in self._columns_alone(variant)}
             yield f"## {escape(fixed.title)}"
             yield from map(block, paragraphs(fixed.source.head.notes, self.ruleset))
             yield self.roller(variant)
@@ -63,6 +61,7 @@ class Rollers:
                 yield alone
 
     def _columns_alone(self, variant: Variant) -> list[int]:
+        """The columns that need a table of their own, because another table draws on them."""
         width = len(self.tables[variant].fixed.headers)
         return [n for n in range(width) if width > 1 and (variant, n) in self._drawn]
 
@@ -123,7 +122,7 @@ class Rollers:
 
 
 def _shift(table: LaidTable) -> int:
-    """What lifts every total to 0 or more. If it can, it cancels what the dice take away."""
+    """The offset that makes every total at least 0, and cancels a negative modifier if any."""
     lowest = table.runs[0].low
     if lowest >= 0:
         return 0

@@ -6,6 +6,7 @@ from urllib.parse import quote
 from rules_dsl.basics.control_characters import visible
 from rules_dsl.publish.sheet import document as sheet
 from rules_dsl.publish.sheet.markdown import headers_of, list_lines, pipe_table
+from rules_dsl.publish.sheet.markdown_text import MARKS
 
 # It shows nothing, but keeps a cell from being empty, and two rollers from running together.
 NOTHING = "<span></span>"
@@ -15,7 +16,6 @@ NOTHING = "<span></span>"
 _AS_NUMBER = re.compile(r"[`|$]|(?<=%)%|(?<==)=|(?<=:):|[\t\n]")
 _AFTER_BACKSLASH = re.compile(r"[\\*_\[\]~^]|<(?![\s\d])|&(?=#?\w+;)|#")
 _BLOCK_MARK = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=>|[-+](?:[\s-]|$)))")
-_MARKS = {"strong": "**", "em": "*", "s": "~~", "link": "[", "code": ""}
 
 
 def escape(text: str) -> str:
@@ -24,7 +24,7 @@ def escape(text: str) -> str:
 
 
 def at_line_start(markdown: str) -> str:
-    """The plugin shows a result as a page of its own, where `1.` would open a list."""
+    """Escapes a leading `1.`, `-` or `>`, since the plugin renders each result on its own."""
     return _BLOCK_MARK.sub(r"\g<0>\\", markdown.strip())
 
 
@@ -39,10 +39,10 @@ def styled(text: sheet.Text) -> str:
     for closing, opening, phrase in sheet.nested(sheet.merged(phrases)):
         for style in closing:
             address = quote(style.address, safe="%/:?#@!&+,;=")
-            parts.append(f"]({address})" if style.kind == "link" else _MARKS[style.kind])
+            parts.append(f"]({address})" if style.kind == "link" else MARKS[style.kind])
         if opening and opening[0].kind == "link" and parts and parts[-1].endswith("!"):
             parts[-1] = parts[-1][:-1] + "\\!"  # or the link would be a picture
-        parts += [*(_MARKS[style.kind] for style in opening), escape(phrase.text)]
+        parts += [*(MARKS[style.kind] for style in opening), escape(phrase.text)]
     return at_line_start("".join(parts))
 
 
