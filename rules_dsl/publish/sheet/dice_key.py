@@ -10,7 +10,7 @@ from typing import Any
 
 from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Expr, Op, Pick, Template, known, operands_of, walk
+from rules_dsl.model.expressions import Call, Expr, Pick, Template, known, operands_of, walk
 from rules_dsl.model.figures import Figures, RunFigures
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import StatBlock
@@ -24,7 +24,6 @@ _DICE = re.compile(r"(?<!\w)\d*[dD](\d+|F)(!!?)?(k[hl]?|d[hl])?(\d{0,9})(?![^\W\
 _CALL = re.compile(r"\b(reroll|explode|compound) ?\((?=[^()]{0,60}[dD][\dF])")
 _WORDS = re.compile(r", (exploding|compounding)\b")
 _MAY_HAVE_MARKS = re.compile(r"[dD][\dF]|, exploding|, compounding")
-_OPERATOR_WORDS = {"explode": "exploding", "compound": "compounding"}
 _EXPLOSIONS = {"!", "!!", "exploding", "compounding"}
 
 _MEANINGS = {
@@ -41,7 +40,7 @@ _MEANINGS = {
     "dF": "is a Fate die, which shows −1, 0 or +1",
     "d66": "is two d6, read as tens and ones",
 }
-_MEANINGS |= {word: _MEANINGS[operator] for operator, word in _OPERATOR_WORDS.items()}
+_MEANINGS |= {"exploding": _MEANINGS["explode"], "compounding": _MEANINGS["compound"]}
 
 
 def dice_key(
@@ -128,8 +127,8 @@ def _marks(part: Any, ruleset: model.Ruleset) -> Iterator[tuple[str, str]]:
                 yield from _marks([text for text in expr.parts if isinstance(text, str)], ruleset)
             elif isinstance(expr, Call | Pick):
                 yield from _marks(title_of(ruleset.by_name[expr.name].head), ruleset)
-            elif isinstance(expr, Op) and expr.operator in _OPERATOR_WORDS:
-                yield _OPERATOR_WORDS[expr.operator], ""
+            elif operands_of(expr, F.EXPLODE, F.COMPOUND):
+                yield "exploding" if operands_of(expr, F.EXPLODE) else "compounding", ""
 
 
 def _term_marks(term: DiceTerm) -> Iterator[tuple[str, str]]:
