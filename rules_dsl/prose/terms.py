@@ -1,8 +1,8 @@
 """An author's names and values as words, and functions that join words."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 
 from rules_dsl.model import ruleset as model
@@ -33,7 +33,7 @@ Words = list[str]
 
 def term(name: str, ruleset: model.Ruleset) -> Term:
     """A name as words. `base_dc` is `base DC` if the author's prose and headers always write DC."""
-    return _terms(ruleset)[name]
+    return _term_maker(ruleset)(name)
 
 
 def value_words(const: Const) -> str:
@@ -54,25 +54,28 @@ def listed(items: Sequence[Words], last: str = "and") -> Words:
     return joined
 
 
-class _Terms(dict[str, Term]):
-    """The term for each name of a ruleset, made when it is first asked for."""
+@lru_cache(maxsize=4)
+def _term_maker(ruleset: model.Ruleset) -> Callable[[str], Term]:
+    short = abbreviations(ruleset)
 
-    def __init__(self, ruleset: model.Ruleset) -> None:
-        texts = []
-        for item in (ruleset, *ruleset.declarations):
-            texts += [item.head.title, *(note.text for note in item.head.notes)]
-            table = item.rows if isinstance(item, model.RandomTable) else item
-            if isinstance(table, model.NamedSet | model.Table | model.RecordTable):
-                texts += table.printed.headers
-        used = set(re.findall(r"\w+", " ".join(texts)))
-        self.short = {w for w in used if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in used}
+    @cache
+    def made(name: str) -> Term:
+        return Term(" ".join(w.upper() if w.upper() in short else w for w in spoken(name).split()))
 
-    def __missing__(self, name: str) -> Term:
-        words = (w.upper() if w.upper() in self.short else w for w in spoken(name).split())
-        return self.setdefault(name, Term(" ".join(words)))
+    return made
 
 
-_terms = lru_cache(maxsize=4)(_Terms)
+@lru_cache(maxsize=4)
+def abbreviations(ruleset: model.Ruleset) -> set[str]:
+    """The words of two or three letters that titles, notes and headers have only in capitals."""
+    texts = []
+    for item in (ruleset, *ruleset.declarations):
+        texts += [item.head.title, *(note.text for note in item.head.notes)]
+        table = item.rows if isinstance(item, model.RandomTable) else item
+        if isinstance(table, model.NamedSet | model.Table | model.RecordTable):
+            texts += table.printed.headers
+    written = set(re.findall(r"\w+", " ".join(texts)))
+    return {w for w in written if w.isupper() and 2 <= len(w) <= 3 and w.lower() not in written}
 
 
 def plain_value(value: object, type: Type, spelled: str = "") -> str:
