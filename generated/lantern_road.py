@@ -949,7 +949,7 @@ def _spend(work: int) -> None:
 
 
 def _slow_down(bits: int) -> None:
-    """Reducing a fraction takes time by the square of its length."""
+    """Make rounds count for more: reducing a fraction takes time quadratic in its length."""
     if allowance := _UNDER_WAY.get():
         allowance.pace = max(allowance.pace, (bits // 1000) ** 2)
 
@@ -963,7 +963,7 @@ def _exploding_faces(term: DiceTerm) -> _Runs:
 
 
 def _runs_on(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _Runs:
-    """The runs as far as this die has their faces, in order and joined."""
+    """The runs, clipped to the faces of this die, sorted and merged."""
     first, last, faces = term.faces.start, term.faces.stop - 1, list[tuple[int, int]]()
     ends = [(first if a is None else max(a, first), last if b is None else b) for a, b in runs]
     for low, high in sorted((low, min(high, last)) for low, high in ends if low <= min(high, last)):
@@ -990,7 +990,7 @@ def _changed_dice(dice: Dice, how: str, runs: list[tuple[int | None, int | None]
 
 
 def _member_key(written: str) -> str:
-    """What is left of a member's name without letter case and the marks between its words."""
+    """A member's name, with letter case and the marks between its words made uniform."""
     folded = _plain_typography(normalize("NFKC", written)).casefold().replace("’", "'")
     return sub(r"(?<=[^ _-])[ _-]+(?=[^ _-])", " ", folded)
 
@@ -1488,7 +1488,7 @@ def _roll_braces(
 def _roll_braces(
     cell: _Braces | None, rolled: Rolled | None, rng: Random | None, allowance: _Allowance
 ) -> str | None:
-    """In reading order and depth first. Tables may nest deeper than calls can."""
+    """Rolls in reading order, depth first. It is a loop, as tables may nest very deep."""
     text, pending = "", list[Any]([cell])
     while cell is not None and pending:
         part = pending.pop()

@@ -14,7 +14,7 @@ export interface Narration {
   /** By the number that the engine reports. */
   byNumber: Event[];
   templates: Template[];
-  phrases: Record<"rerolled" | "more" | "tooLong", string>;
+  phrases: Record<"rerolled" | "tooLong", string>;
 }
 
 /** A value as the engine holds it. */
@@ -75,7 +75,7 @@ export interface Counted {
   label: string;
   unit: string;
   order: string[];
-  /** For the total of a random table: a place in `order`, and the lowest and highest total for it. */
+  /** For a random table's total: a place in `order`, and its lowest and highest total. */
   spans?: [number, number | null, number | null][];
 }
 
@@ -94,7 +94,7 @@ export type Template =
 export interface Read {
   read: [number | string, ...string[]];
   unit?: string;
-  style?: "signed" | "quoted" | "counted";
+  style?: "signed" | "quoted" | "worded";
   table?: string;
 }
 
@@ -109,7 +109,7 @@ export interface Output {
 export type Event = { says?: number } & (
   | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
   | { kind?: "start" | "round" | "end" }
-  /** `records` has the position of each input that is a record, its table and that one's presets. */
+  /** `records` has the position of each input that is a record, its table and its presets. */
   | { kind: "Entered"; given: number; records?: [number, string, string[]][]; outputs?: Output[] }
   | { kind: "Decided"; fact: string }
   | { kind: "Supplying"; label: string; isTotal?: true; isPool?: true; standsIn?: true }
