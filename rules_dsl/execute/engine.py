@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from contextvars import ContextVar, Token
+from contextvars import ContextVar
 from dataclasses import replace
 from enum import Enum
 from threading import Lock
@@ -43,19 +43,21 @@ _IMPORTING = Lock()
 
 
 class UnderWay:
-    """Makes an allowance current in the engine. A reusable class is quicker than a generator."""
+    """Makes an allowance current in the engine. Entering it again costs next to nothing."""
 
     def __init__(self, variables: set[ContextVar[Any]], allowance: Allowance) -> None:
-        self.variables, self.allowance, self._earlier = variables, allowance, list[Token[Any]]()
+        self.variables, self.allowance, self._depth = variables, allowance, 0
 
     def __enter__(self) -> None:
-        for variable in self.variables:
-            self._earlier.append(variable.set(self.allowance))
+        if not self._depth:
+            self._earlier = [variable.set(self.allowance) for variable in self.variables]
+        self._depth += 1
 
     def __exit__(self, *_: object) -> None:
-        for _variable in self.variables:
-            token = self._earlier.pop()
-            token.var.reset(token)
+        self._depth -= 1
+        if not self._depth:
+            for token in self._earlier:
+                token.var.reset(token)
 
 
 class Engine:

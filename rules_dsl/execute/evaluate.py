@@ -5,7 +5,7 @@ answering it. A closure does what the printed code would: it goes by the same fo
 engine's own runtime and cores. It reads its variables from a frame.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter, itemgetter, neg, not_
@@ -34,6 +34,14 @@ class Evaluator:
                 return lambda frame: value
             case Apply():
                 return self._operation(expr)
+
+    def compile_all(self, exprs: Sequence[Expr]) -> Callable[[Frame], tuple[Any, ...]]:
+        """The closure that gives the values of the expressions as a tuple."""
+        names = [expr.name for expr in exprs if isinstance(expr, Variable)]
+        if len(names) == len(exprs) > 1:
+            return itemgetter(*names)
+        values = list(map(self.compile, exprs))
+        return lambda frame: tuple([value(frame) for value in values])
 
     def _operation(self, expr: Apply) -> Value:
         engine, operands = self.engine, expr.operands
@@ -136,8 +144,8 @@ class Evaluator:
             only = self.compile(operands[0])
             return lambda frame: function(only(frame))
         if len(operands) != 2:
-            values = [self.compile(operand) for operand in operands]
-            return lambda frame: function(*[value(frame) for value in values])
+            values = self.compile_all(operands)
+            return lambda frame: function(*values(frame))
         first, second = operands
         if isinstance(first, Variable) and isinstance(second, Variable):
             one, other = first.name, second.name

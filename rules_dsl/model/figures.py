@@ -1,6 +1,7 @@
 """What running a ruleset's examples and charts gave. The sheets print these."""
 
 from collections.abc import Callable
+from dataclasses import field
 from fractions import Fraction
 from typing import Any
 
@@ -60,12 +61,16 @@ class ExampleFigures:
 
 @node
 class Figures:
-    """`work_out` gives those of another ruleset. The sheets of house rules ask for their base's."""
+    """`work_out` gives those of another ruleset. The sheets of house rules ask for their base's.
+
+    `of_code` keeps what is made from the named declarations alone, until one of those changes.
+    """
 
     charts: dict[Chart, ChartFigures]
     examples: dict[Example, ExampleFigures]
     work_out: Callable[[Ruleset], "Figures"] | None = None
+    of_code: dict[object, Any] = field(default_factory=dict)
 
 
-# The figures of each ruleset's last run in this process, by their fingerprints.
-Memo = dict[object, dict[bytes, ChartFigures | ExampleFigures | None]]
+# The figures and the `of_code` of each ruleset's last run in this process, by their fingerprints.
+Memo = dict[object, dict[bytes, Any]]

@@ -149,18 +149,16 @@ def _called(
     inner = {name: expr for name, expr in draw.supply.items() if name}
     outer = {name: None for expr in wanted for name in expr.reads if name.startswith(OUTER)}
     names = [*(given.name for given in callee.parameters), *map(supply_of, inner), *outer]
-    values = [evaluator.compile(expr) for expr in (*draw.operands, *inner.values())]
-    supplies = dict(zip(inner, values[len(draw.operands) :], strict=True))
-    callers = [name.removeprefix(OUTER) for name in outer]
-    given = [*draw.operands, *inner.values(), *(Variable(name, WHOLE) for name in callers)]
+    supplies = {roll: evaluator.compile(expr) for roll, expr in inner.items()}
+    callers = [Variable(name.removeprefix(OUTER), WHOLE) for name in outer]
+    given = [*draw.operands, *inner.values(), *callers]
     tails = [n for n, expr in zip(names, given, strict=True) if may_be_tail(expr, evaluator.tails)]
-    program, supply = (
-        programs(evaluator.engine, callee.name, wanted, list(inner), detail, tails),
-        _own_supply(evaluator, draw),
-    )
+    program = programs(evaluator.engine, callee.name, wanted, list(inner), detail, tails)
+    arguments_in = evaluator.compile_all(given)
+    supply = draw.supply.get("") and _own_supply(evaluator, draw)
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
-        if throws := supply(frame):
+        if supply and (throws := supply(frame)):
             assert isinstance(callee.type, Answer)
             is_percent = callee.type.fields["total"] is PERCENT
             total = _supplied_total(evaluator, play.label, is_percent, throws[0])
@@ -170,13 +168,13 @@ def _called(
                 total if n == play.name else left.get(e.reads[0]) for n, e in draw.asked.items()
             )
             return Distribution({tuple(drawn): 1}, 1)
-        arguments = [value(frame) for value in values] + [frame[name] for name in callers]
+        arguments = arguments_in(frame)
         if tails:
             # A race in the called rule could not see what its caller still reads.
-            arguments = [replace(a, law=None) if type(a) is Tail else a for a in arguments]
+            arguments = tuple(replace(a, law=None) if type(a) is Tail else a for a in arguments)
         return calculation.remembered(
             draw,
-            (program, *arguments),
+            (program, arguments),
             lambda: program(calculation, dict(zip(names, arguments, strict=True))),
         )
 

@@ -1,6 +1,7 @@
 """Works out the cells of a chart."""
 
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Problems
@@ -32,9 +33,8 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
             raise problems.report("chart", chart.show_span, message, hint)
         return engine.to_model(next(iter(weights))[0], chart.show.type)
 
-    cells = tuple(
-        tuple(cell(row, column) for column in across[0]) if across else (cell(row),) for row in down
-    )
+    with bench.calculation.charging:
+        cells = tuple([tuple([cell(row, *each) for each in product(*across)]) for row in down])
     if chart.unit:
         return ChartFigures(chart, False, cells, _in_unit(cells, chart.unit, bool(line.statistics)))
     is_chance = _is_chance(chart.show)

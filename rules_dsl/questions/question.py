@@ -122,8 +122,8 @@ class Question:
         )
 
     def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
-        route = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
-        return Program(self.engine, route, self._detail)
+        graph = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
+        return Program(self.engine, graph, self._detail)
 
     def _distribution(
         self, program: Program, values: Sequence[Any], for_a_mean: bool = False
@@ -134,11 +134,13 @@ class Question:
                 exact(tuple(distribution.weights))
             return distribution
 
-        self.calculation.list_nothing()
-        distribution = self.calculation.settle(work)
-        if self.calculation.sites.used or self.calculation.may_outgrow:
-            calls = self.calculation.sites.all()  # each run has limits of its own
-            self.calculation.require_room(calls, partial(self.one_outcome, values), distribution)
+        calculation = self.calculation
+        if self.engine.has_loops:
+            calculation.list_nothing()
+        distribution = calculation.settle(work)
+        if calculation.sites.used or calculation.may_outgrow:
+            calls = calculation.sites.all()  # each run has limits of its own
+            calculation.require_room(calls, partial(self.one_outcome, values), distribution)
         return distribution
 
     def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:

@@ -22,12 +22,13 @@ def run_scenarios(
     scenarios = [item for item in ruleset.declarations if isinstance(item, Example | Chart)]
     named, own = list(ruleset.by_name.values()), (ruleset.name, ruleset.head.title, ruleset.base)
     keys = {} if memo is None else fingerprints(ruleset, [*named, *scenarios])
-    known, figures = (memo or {}).get(own, {}), Figures({}, {})
+    known = (memo or {}).get(own, {})
     bench = cache(lambda: Workbench(Engine(ruleset)))
     # Even with no figure to work out, new code has to be tried, since Python may not compile it.
     code = b"".join([keys.get(item, b"") for item in named])
     if code not in known:
         bench()
+    figures = Figures({}, {}, of_code=known.get(code, {}))
     for item in scenarios:
         try:
             if not (found := known.get(keys.get(item, b""))):
@@ -50,7 +51,7 @@ def run_scenarios(
         except Abandon:
             continue
     if memo is not None:
-        memo[own] = {code: None}
+        memo[own] = {code: figures.of_code}
         memo[own] |= {keys[item]: found for item, found in figures.charts.items()}
         memo[own] |= {keys[item]: found for item, found in figures.examples.items()}
     return figures

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any, TypedDict
 
-from lark import Lark, Transformer, v_args
-from lark.parsers.lalr_analysis import Shift
+from lark import Lark, Transformer, UnexpectedToken, v_args
+from lark import Token as LarkToken
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Problems
@@ -31,16 +32,11 @@ _BRACES = re.compile(r"\{\{|\}\}|\{[^{}]*\}|\{")
 
 
 class LineParser:
-    """Runs Lark's LALR table on one token at a time, ending with the terminal `$END`.
-
-    Lark's own loop is slower: it wraps each token, and makes a callback for each level of
-    precedence that a value passes through.
-    """
+    """Feeds Lark's parser one token at a time, ending with the terminal `$END`."""
 
     def __init__(self, start: str) -> None:
-        self._table = _table(start)
-        self._states: list[int] = [self._table.start_state]
-        self._values: list[Any] = []
+        self._parser: Any = _lark().parse_interactive(start=start)
+        self.node: Any = None  # the result, once `$END` is fed
 
     def terminal(self, tokens: Sequence[Token], index: int) -> str:
         """The terminal for `tokens[index]`. A word is a keyword only where one is expected."""
@@ -48,46 +44,32 @@ class LineParser:
         if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
             return token.kind
         is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
-        return keyword if keyword in self._actions() and not is_name else "NAME"
-
-    def _actions(self) -> Any:
-        return self._table.states[self._states[-1]]
+        return keyword if keyword in self._parser.choices() and not is_name else "NAME"
 
     def accepts(self) -> set[str]:
-        return {symbol for symbol in self._actions() if symbol.isupper() and self.takes(symbol)}
+        return set(self._parser.accepts())
 
     def takes(self, terminal: str) -> bool:
-        """Whether `feed` would succeed. The parser stays as it is."""
-        return self._run(terminal, list(self._states), None)
+        """Whether `feed` would succeed. It is tried on a copy, since a failure may still reduce."""
+        trial = self._parser.parser_state.copy(deepcopy_values=False)
+        trial.parse_conf = copy(trial.parse_conf)
+        trial.parse_conf.callbacks = {}
+        try:
+            trial.feed_token(LarkToken(terminal, ""), terminal == "$END")
+        except UnexpectedToken:
+            return False
+        return True
 
     def feed(self, terminal: str, value: Any = None) -> bool:
-        """False if the terminal does not fit, which may show only after some reductions."""
-        if fits := self._run(terminal, self._states, self._values):
-            self._values.append(value)
-        return fits
-
-    @property
-    def node(self) -> Any:
-        """The result, once `$END` is fed."""
-        return self._values[0]
-
-    def _run(self, terminal: str, states: list[int], values: list[Any] | None) -> bool:
-        """Reduce until the terminal can be shifted. Without `values`, no node is built."""
-        table = self._table.states
-        while action := table[states[-1]].get(terminal):
-            kind, target = action
-            if kind is Shift:
-                states.append(target)
-                return True
-            size = len(target.expansion)
-            if values is not None and (size != 1 or target.alias or not target.options.expand1):
-                first = len(values) - size
-                values[first:] = [self._table.callbacks[target](values[first:])]
-            del states[len(states) - size :]
-            states.append(table[states[-1]][target.origin.name][1])
-            if terminal == "$END" and states[-1] == self._table.end_state:
-                return True
-        return False
+        """False if the terminal does not fit."""
+        fed = LarkToken(terminal, "")
+        fed.value = value
+        try:
+            node = self._parser.parser_state.feed_token(fed, terminal == "$END")
+        except UnexpectedToken:
+            return False
+        self.node = node.value if isinstance(node, LarkToken) else node
+        return True
 
 
 def parse_line(start: str, tokens: Sequence[Token], line: Span, problems: Problems) -> Any:
@@ -191,12 +173,6 @@ def _lark() -> Lark:
 
 
 @cache
-def _table(start: str) -> Any:
-    """The parse table, its first and last states for this rule, and the builders of nodes."""
-    return _lark().parse_interactive(start=start).parser_state.parse_conf
-
-
-@cache
 def terminal_of(word: str) -> str:
     """The terminal that a keyword or an operator of the vocabulary is."""
     token = scan(Source("", word), 0)[0][0]
@@ -206,6 +182,10 @@ def terminal_of(word: str) -> str:
 @cache
 def _keywords() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in _lark().terminals}
+
+
+def _unwrapped(method: Any, _rule: str, children: list[Any], _meta: Any) -> Any:
+    return method(*[part.value if isinstance(part, LarkToken) else part for part in children])
 
 
 class _Place(TypedDict):
@@ -222,8 +202,8 @@ def _as_member(word: Any) -> Any:
     return tree.MemberName(word.span, word.plain or "") if isinstance(word, tree.Text) else word
 
 
-@v_args(inline=True)
-class _Build(Transformer[Any, Any]):
+@v_args(wrapper=_unwrapped)
+class _Build(Transformer[LarkToken, Any]):
     """One method for each rule or alias of the grammar. Keywords and marks arrive as Names."""
 
     def head(self, replaces: Any, hidden: Any, sideways: Any, node: tree.Declaration) -> Any:

@@ -193,7 +193,7 @@ EDITS = [
 @pytest.mark.parametrize(("old", "new", "reached"), EDITS)
 def test_only_figures_that_an_edit_reaches_are_worked_out_again(monkeypatch, old, new, reached):
     memo, titles, edited = {}, [], checked(GAME.replace(old, new))
-    compiler.run_examples(checked(GAME), None, memo)
+    compiler.outputs(before := checked(GAME), compiler.run_examples(before, None, memo)[0])
     expected = compiler.outputs(edited, compiler.run_examples(edited)[0])
     for name in ("chart_figures", "ExampleRunner"):
         work = getattr(scenarios, name)

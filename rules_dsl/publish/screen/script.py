@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from rules_dsl.basics.control_characters import visible_json
 from rules_dsl.codegen.javascript.module import function_body
@@ -14,31 +15,41 @@ from rules_dsl.publish.screen.narration import narration
 from rules_dsl.publish.screen.reach import reached_by
 
 
-def screen_script(ruleset: Ruleset) -> str:
+def screen_script(ruleset: Ruleset, kept: dict[object, Any]) -> str:
     """The text of the page's one `<script>`."""
     client = Path(__file__).with_name("client.min.json")
-    return script(client, played_rules(ruleset), ruleset, is_discreet=False, name=ruleset.name)
+    return script(client, played_rules(ruleset), ruleset, False, kept, name=ruleset.name)
 
 
 def script(
-    bundled: Path, rules: Sequence[Rule], ruleset: Ruleset, is_discreet: bool, **fields: object
+    bundled: Path,
+    rules: Sequence[Rule],
+    ruleset: Ruleset,
+    is_discreet: bool,
+    kept: dict[object, Any],
+    **fields: object,
 ) -> str:
-    """A script that plays these rules, with `fields` added to its data. One that `is_discreet`
-    leaves out notes, chances and the details of tables, which may tell players what is hidden.
+    """A script that plays these rules, with `fields` added to its data.
+
+    One that `is_discreet` leaves out notes, chances and the details of tables, which may tell
+    players what is hidden. `kept` is the `of_code` of the ruleset's figures.
 
     `make bundle` writes the program. Its `code` is a function of the data and an engine factory,
     and its `helpers` are what it imports of the runtime, which the engine hands out.
     """
-    program, plan = json.loads(bundled.read_bytes()), lower(reached_by(rules, ruleset), traces=True)
-    exports = Names(plan).functions
+    program, names = json.loads(bundled.read_bytes()), [rule.head.name for rule in rules]
+    if (key := (bundled, is_discreet, *names)) not in kept:
+        plan = lower(reached_by(rules, ruleset), traces=True)
+        engine = function_body(plan, names, program["helpers"])
+        kept[key] = Names(plan).functions, narration(plan.events, ruleset, is_discreet), engine
+    exports, events, engine = kept[key]
     blanks = {"notes": (), "chances": ()} if is_discreet else {}
     game = {
         **fields,
         "die": ruleset.die,
         "forms": [{**form_of(r, exports[r.head.name], ruleset), **blanks} for r in rules],
-        "events": narration(plan.events, ruleset, is_discreet),
+        "events": events,
     }
     data = visible_json(json.dumps(game, ensure_ascii=False, separators=(",", ":")))
     data = data.replace("<", "\\u003c")  # or an author's text could end the `<script>`
-    engine = function_body(plan, [rule.head.name for rule in rules], program["helpers"])
     return f"({program['code']})({data},function(){{\n{engine}}});"

@@ -22,7 +22,7 @@ def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     return {
         f"{ruleset.name}.md": render_markdown(cheat_sheet(ruleset, figures)),
         f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
-        f"{ruleset.name}.html": render_html(screen, screen_script(ruleset)),
+        f"{ruleset.name}.html": render_html(screen, screen_script(ruleset, figures.of_code)),
     }
 
 
