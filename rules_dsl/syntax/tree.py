@@ -239,9 +239,10 @@ Step = Assign | Require | Branch | Track | Change | Rounds | Each | Stop
 class StepParts(NamedTuple):
     """What a pass needs to know of a step, whatever its kind.
 
-    `declares` is the name that it introduces, with `keyword`. `repeats` is true of a loop.
+    It `reads` its own expressions, and `declares` a name with `keyword`. A loop `repeats`.
     """
 
+    reads: Sequence[Expr | None]
     declares: Name | None = None
     keyword: str = ""
     changes: Name | None = None
@@ -253,21 +254,24 @@ class StepParts(NamedTuple):
 def parts_of(step: Step) -> StepParts:
     match step:
         case Assign():
-            return StepParts(step.name, step.keyword)
+            return StepParts([step.value], step.name, step.keyword)
         case Require():
-            return StepParts()
+            return StepParts([step.condition, step.message])
         case Branch():
-            return StepParts(blocks=[arm.steps for arm in step.arms])
+            conditions = [arm.condition for arm in step.arms]
+            return StepParts(conditions, blocks=[arm.steps for arm in step.arms])
         case Track():
-            return StepParts(step.name, "track")
+            return StepParts(
+                [step.value, step.type.base if step.type else None], step.name, "track"
+            )
         case Change():
-            return StepParts(changes=step.name)
+            return StepParts([step.value], changes=step.name)
         case Rounds():
-            return StepParts(blocks=[step.steps], repeats=True)
+            return StepParts([step.times, step.until], blocks=[step.steps], repeats=True)
         case Each():
-            return StepParts(step.name, "for", blocks=[step.steps], repeats=True)
+            return StepParts([step.values], step.name, "for", blocks=[step.steps], repeats=True)
         case Stop():
-            return StepParts(stops=True)
+            return StepParts([step.condition], stops=True)
 
 
 def all_parts(steps: Sequence[Step], into_loops: bool = True) -> Iterator[tuple[Step, StepParts]]:

@@ -1,6 +1,6 @@
 """Hints for mistakes whose fix rewrites more than one word, with their edits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
@@ -128,27 +128,7 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     words = f"Track a copy, with `track {copy} = {name}`, and use `{copy}` from there on."
     if not any(given.name.span == defined_at for given in rule.inputs):
         return words
-    uses = [use.span for step in steps for use in _names_in(step) if use.text == name]
+    named = names_in(*(node for parts in steps.values() for node in (parts.changes, *parts.reads)))
+    uses = [use.span for use in named if use.text == name]
     first = line_above(rule.steps[0].span, f"track {copy} = {name}")
     return Hint(words, Fix(f"Track it as `{copy}`", (first, *(Edit(use, copy) for use in uses))))
-
-
-def _names_in(step: tree.Step) -> Iterator[tree.Name]:
-    """The names that the step itself reads or changes, without its nested steps."""
-    match step:
-        case tree.Assign():
-            return names_in(step.value)
-        case tree.Change():
-            return names_in(step.name, step.value)
-        case tree.Track():
-            return names_in(step.value, step.type.base if step.type else None)
-        case tree.Require():
-            return names_in(step.condition, step.message)
-        case tree.Branch():
-            return names_in(*(arm.condition for arm in step.arms))
-        case tree.Rounds():
-            return names_in(step.times, step.until)
-        case tree.Each():
-            return names_in(step.values)
-        case tree.Stop():
-            return names_in(step.condition)
