@@ -24,7 +24,7 @@ class Edit(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """Edits of one file that together mend a mistake.
+    """Edits that together mend a mistake. Only one that `renames` may lie in several files.
 
     Where the text was once allowed, the fix that keeps its meaning tells of the `other_reading`.
     """
@@ -32,6 +32,7 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     other_reading: str = ""
+    renames: bool = False
 
     @property
     def keeps_meaning(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from rules_dsl.basics.width import display_width
 from rules_dsl.cli.terminal import counted, paint, show
 from rules_dsl.model.writing import write
-from rules_dsl.publish.odds.bars import Distribution, Row, chance_words
+from rules_dsl.publish.odds.bars import OutputOdds, Row, chance_words
 from rules_dsl.runtime import Number
 
 _MOST_LINES = 70  # two small screens, and enough for the bars of any one number
@@ -16,12 +16,12 @@ _BAR_CELLS = 30
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-def show_in_full(distributions: Sequence[Distribution]) -> None:
+def show_in_full(distributions: Sequence[OutputOdds]) -> None:
     """Bars for everything that the dice can change."""
     _show([d for d in distributions if d.is_fixed], [d for d in distributions if not d.is_fixed])
 
 
-def show_overview(distributions: Sequence[Distribution], rolls: Container[str]) -> None:
+def show_overview(distributions: Sequence[OutputOdds], rolls: Container[str]) -> None:
     """A line for each output, and bars for as many as fit a screen or two."""
     room = _MOST_LINES - _LINES_OF_FOOTER
     listed, unlisted = distributions, 0
@@ -40,7 +40,7 @@ def show_overview(distributions: Sequence[Distribution], rolls: Container[str]) 
 
 
 def _worth_bars(
-    distributions: Sequence[Distribution], rolls: Container[str], spare_lines: int
+    distributions: Sequence[OutputOdds], rolls: Container[str], spare_lines: int
 ) -> set[str]:
     """What a rule gives comes before the rolls that lead to it, and short before long."""
     varied = [d for d in distributions if not d.is_fixed]
@@ -57,7 +57,7 @@ def _worth_bars(
     return chosen
 
 
-def _show(brief: Sequence[Distribution], drawn: Sequence[Distribution]) -> None:
+def _show(brief: Sequence[OutputOdds], drawn: Sequence[OutputOdds]) -> None:
     widest = max((display_width(d.name) for d in brief), default=0)
     for each in brief:
         gap = " " * (widest - display_width(each.name))
@@ -68,7 +68,7 @@ def _show(brief: Sequence[Distribution], drawn: Sequence[Distribution]) -> None:
         _show_bars(each)
 
 
-def _in_one_line(distribution: Distribution) -> str:
+def _in_one_line(distribution: OutputOdds) -> str:
     chances, type, sampled = distribution.short, distribution.type, distribution.sampled
     if distribution.is_fixed and not sampled:
         return f"always {write(chances[0][0], type)}"
@@ -89,7 +89,7 @@ def bar_of(share: Number) -> str:
     return paint(bar, "frame") if bar else ""
 
 
-def _show_bars(distribution: Distribution) -> None:
+def _show_bars(distribution: OutputOdds) -> None:
     rows, sampled = distribution.rows, distribution.sampled
     widest, tallest = max(display_width(row.label) for row in rows), max(row.chance for row in rows)
     room = 16 if sampled else 8

@@ -13,7 +13,7 @@ from rules_dsl.model.expressions import Expr
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import is_numeric, strip_optional
 from rules_dsl.probability.margins import mean_with_margin
-from rules_dsl.publish.odds.bars import Distribution
+from rules_dsl.publish.odds.bars import OutputOdds
 from rules_dsl.publish.odds.formats import Report
 from rules_dsl.questions.outputs import Odds, output_odds
 
@@ -48,7 +48,7 @@ def exact_report(
         place = f"{why.file}:{why.line}:{why.column}"
         show_warning(f"`{name}` is left out: {why.message}", why.hint, place)
     distributions = [
-        Distribution(name, outputs[name].type, list(odds.chances.items()), odds.refused, odds.mean)
+        OutputOdds(name, outputs[name].type, list(odds.chances.items()), odds.refused, odds.mean)
         for name, odds in found.items()
     ]
     first = next(iter(found.values()))
@@ -74,13 +74,13 @@ def sampled_report(
     calls, refused = played.calls, Fraction(played.refused, played.calls)
     warn_of_early_end(calls, times)
 
-    def distribution(name: str, counts: Mapping[Any, int]) -> Distribution:
+    def distribution(name: str, counts: Mapping[Any, int]) -> OutputOdds:
         type, mean, margin = outputs[name].type, None, None
         numbers = [(value, count) for value, count in counts.items() if value is not None]
         if numbers and is_numeric(strip_optional(type)):
             mean, margin = mean_with_margin(numbers)
         chances = [(value, Fraction(count, calls)) for value, count in counts.items()]
-        return Distribution(name, type, chances, refused, mean, calls, margin)
+        return OutputOdds(name, type, chances, refused, mean, calls, margin)
 
     distributions = [distribution(name, counts) for name, counts in played.counts.items()]
     return Report(distributions, refused, played.refusal, sampled=calls)

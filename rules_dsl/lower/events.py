@@ -97,7 +97,7 @@ class Looping:
 
 @node
 class BracesRolled:
-    """Operands: none, then the text that has come of this column."""
+    """Operands: none, the text that has come of this column, and its cell, unrolled."""
 
     column: Column
 

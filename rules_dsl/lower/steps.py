@@ -256,7 +256,7 @@ class _Steps:
         given = tuple((each.name, Local(each.name, each.type)) for each in rows.inputs)
         row: Expr = expressions.call(Call(rows.head.name, given, rows.type))
         body: list[Statement] = []
-        if rows.columns[1:]:
+        if rows.columns[1:] or self.lowering.traces:
             expressions.declared["row "] = rows.type
             body.append(Assign(at, "row ", row))
             row = expressions.variable("row ")
@@ -266,7 +266,8 @@ class _Steps:
             )
             if strip_optional(column.type) is BRACES:
                 body.append(RollBraces(at, column.name, cell, table))
-                body += self.trace(events.BracesRolled(column), expressions.variable(column.name))
+                text = expressions.variable(column.name)
+                body += self.trace(events.BracesRolled(column), text, cell)
             else:
                 body.append(Assign(at, column.name, cell))
         return body

@@ -262,7 +262,7 @@ def _fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
         for fix in quick_fixes(server.files, path, problem)
     )
     actions, newline = [], server.newline(path)
-    for title, edits, _ in fixes:
+    for title, edits, *_ in fixes:
         changes = [
             types.TextEdit(positions.range(span), text.replace("\n", newline))
             for span, text in edits

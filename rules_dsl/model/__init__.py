@@ -1,1 +1,1 @@
-"""The checked, typed ruleset that every back end reads. It knows nothing of Python or Markdown."""
+"""The checked, typed ruleset that later stages read. It knows nothing of Python or Markdown."""

@@ -307,6 +307,17 @@ class Ruleset:
     def by_name(self) -> dict[str, Declaration]:
         return {item.head.name: item for item in self.declarations if item.head.name}
 
+    @cached_property
+    def on_cheat_sheet(self) -> list[Declaration]:
+        """The declarations that are neither hidden, nor examples or rulings."""
+        shown, in_hidden_section = list[Declaration](), False
+        for item in self.declarations:
+            if isinstance(item, Section):
+                in_hidden_section = item.head.hidden
+            if not (item.head.hidden or in_hidden_section or isinstance(item, Example | Ruling)):
+                shown.append(item)
+        return shown
+
     def all(self, kind: type[_Kind]) -> list[_Kind]:
         return [item for item in self.declarations if isinstance(item, kind)]
 

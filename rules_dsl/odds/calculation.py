@@ -46,8 +46,8 @@ class Calculation:
         self.unweighed = 0
         # What each called rule has given for each set of inputs, with its refusal and its usage.
         self.calls: dict[Any, tuple[Distribution, str, Sites]] = {}
-        # The chain that was last explored for each loop.
-        self.explorers: dict[Any, Any] = {}
+        # The `ChainBuilder` that last explored each loop.
+        self.builders: dict[Any, Any] = {}
         # The rolls on random tables that braces have led to.
         self.picks: dict[Any, Any] = {}
         # The stages that have compared two tallies without bound.
@@ -57,7 +57,7 @@ class Calculation:
         self.listed_in_full: set[Tally] = set()
         # What the states that are left out of this pass would need. With any, the pass is void.
         self.demands: set[Demand] = set()
-        # What ends the way of one state.
+        # The exceptions that drop one state.
         self.drops = (*engine.refusals, Undecided)
 
     def refuse(self, reason: object) -> None:
@@ -166,7 +166,7 @@ class Calculation:
     def forget_tallies(self) -> None:
         """Drop the results that depend on the caps."""
         self.calls.clear()
-        self.explorers = {loop: e for loop, e in self.explorers.items() if not e.depends_on_caps}
+        self.builders = {loop: b for loop, b in self.builders.items() if not b.depends_on_caps}
 
     def list_nothing(self) -> None:
         """Resets every cap to 0, since the next question may need only means."""

@@ -21,9 +21,9 @@ def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distri
     def attempt() -> Distribution:
         distribution = work()
         rest = _rest(distribution)
-        for value in rest:
-            if value.source.is_finite or value.rate * rest[0].rate <= 0:
-                calculation.demand(value.for_an_edge)
+        finite = [tail for tail in rest if tail.source.is_finite]
+        for tail in finite or [tail for tail in rest if tail.rate * rest[0].rate <= 0]:
+            calculation.demand(tail.for_an_edge)
         return distribution
 
     budget = calculation.budget

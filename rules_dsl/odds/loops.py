@@ -53,7 +53,7 @@ class LoopOdds:
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
     ) -> Distribution:
         """The distribution of its results and tallies, weighted by the entries."""
-        builder: ChainBuilder | None = calculation.explorers.pop(self, None)
+        builder: ChainBuilder | None = calculation.builders.pop(self, None)
         if not builder or builder.invariants != [frame.get(n) for n in self.body.invariants]:
             builder = ChainBuilder(self.body, frame, self.transitions)
         run = _Run(calculation, builder, entries)
@@ -64,7 +64,7 @@ class LoopOdds:
             raise builder.explained(excess) from None
         finally:
             calculation.sites = outer
-        calculation.explorers[self] = builder
+        calculation.builders[self] = builder
         calculation.sites.note(self, run.usage)
         if builder.refusal:
             calculation.refuse(builder.refusal)
@@ -173,7 +173,7 @@ class _Run:
 
     def _tails_suit(self, caps: Sequence[Cap]) -> bool:
         """Whether each reward that is a tail takes its tally to the cap. If not, demands that."""
-        # Knowing the order of two tallies changes their means.
+        # After a comparison of two tallies, a tail's mean is no longer that of its own loop.
         has_race = not self.calculation.races.isdisjoint(self.builder.levels)
         demands = list[Demand]()
         for index, cap in enumerate(caps):
@@ -224,7 +224,7 @@ class _Run:
         scale = lcm(*(amount.denominator for amount in amounts))
         size = Fraction(gcd(*(int(amount * scale) for amount in amounts)), scale)
         step, first = (size if amounts[0] > 0 else -size), ceil(cap / size)
-        # Play is at a state that earns the reward, with so many steps of it still to take.
+        # Twice an upper bound on the order of the recurrence, which is enough to find it.
         terms = 2 * (1 + int(sum(amounts) / step))
         solver.budget.afford(terms * len(solver.chain.rows))
         caps = [(first + terms) * size if n == index else 0 for n in range(len(self.tallies))]

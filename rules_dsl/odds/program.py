@@ -77,6 +77,8 @@ class Program:
             except TooLarge as excess:
                 excess.places = excess.places or self._places(stage)
                 raise
+            if calculation.demands:  # the pass is void
+                break
             if stuck:
                 endless += stuck
             for target, weights in arrivals.items():

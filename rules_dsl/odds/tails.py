@@ -46,8 +46,8 @@ class Tail:
     """Values with this mean, which all lie at `edge` or past it, in the direction of `rate`.
 
     Raising the cap of `source.tally` by 1 moves the edge by `rate`. With a rate of 0 there is no
-    edge, but `for_an_edge` may yet give one. A sum of tails `is_finite` only if all of them are.
-    `law` works out the chances of all the values, where they come straight from one loop. Two
+    edge, until the demand `for_an_edge` is met. A sum of tails `is_finite` only if all of them are.
+    `law` gives the chances from the edge on, where the values come straight from one loop. Two
     variables that hold the same tail need not be equal.
     """
 
@@ -58,6 +58,12 @@ class Tail:
     is_finite: bool
     for_an_edge: Demand
     law: Callable[[], Law] | None = None
+
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        assert not isinstance(other, int | Fraction), "a tail has escaped the taint analysis"
+        return self is other
 
 
 def mean_of(value: Number | Tail) -> Number:
@@ -102,7 +108,7 @@ def scaled(tail: Tail, factor: Number, shift: Number = 0) -> Number | Tail:
     )
 
 
-def added(one: Number | Tail, other: Number | Tail) -> Number | Tail:
+def plus(one: Number | Tail, other: Number | Tail) -> Number | Tail:
     if not isinstance(one, Tail):
         return scaled(other, 1, one) if isinstance(other, Tail) else one + other
     if not isinstance(other, Tail):

@@ -11,7 +11,7 @@ from rules_dsl.model.types import Answer, strip_optional
 from rules_dsl.model.writing import write, write_chance
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of, reasons
 from rules_dsl.publish.graph import cells_name, drawn, plot_of
-from rules_dsl.publish.odds.bars import Distribution
+from rules_dsl.publish.odds.bars import OutputOdds
 from rules_dsl.questions import sweeps
 from rules_dsl.questions.explain import Explainer
 from rules_dsl.questions.outputs import output_odds, outputs_of
@@ -64,7 +64,7 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
         if found.refused:
             refused = f"Refused {_percent(found.refused)} of the time: {found.refusal}"
         type, chances = known[output].type, list(found.chances.items())
-        distributions.append(Distribution(output, type, chances, found.refused, found.mean))
+        distributions.append(OutputOdds(output, type, chances, found.refused, found.mean))
     return {
         "outputs": [_bars(each, ruleset) for each in distributions if not each.is_fixed],
         "fixed": [
@@ -82,7 +82,7 @@ def _give_way(steps: int) -> None:
     raise _Slow
 
 
-def _bars(distribution: Distribution, ruleset: Ruleset) -> Json:
+def _bars(distribution: OutputOdds, ruleset: Ruleset) -> Json:
     return {
         "name": distribution.name,
         "label": label_of(distribution.name, ruleset),

@@ -37,7 +37,7 @@ class Desk:
     def lay_out(self, files: Mapping[str, str], open_name: str) -> None:
         """Takes a request's files. Each also exists on disk, empty, for hints and completions."""
         for name, text in files.items():
-            require_size(name, text, SPLIT_IT_UP)
+            require_size(name, text, f"It is `{name}`. {SPLIT_IT_UP}")
             if Path(name).name != name or not name.endswith(SUFFIX):
                 raise Declined(f"`{name}` cannot name a rule file. Try one like `my_game.rules`.")
         texts = {self._folder / name: text for name, text in files.items()}

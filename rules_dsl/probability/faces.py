@@ -23,12 +23,6 @@ class Source(NamedTuple):
     counts: dict[Counts, int]
     denominator: int
 
-    @staticmethod
-    def ways(left: int, number: int, weight: int) -> int:
-        """The weight of `number` of `left` items showing a face of this weight."""
-        found: int = comb(left, number) * weight**number
-        return found
-
 
 def is_uneven(term: DiceTerm) -> bool:
     return bool(term.rerolls or term.explodes_on or term.compounds)

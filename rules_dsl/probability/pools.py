@@ -7,6 +7,7 @@ state holds only the statistics so far, so pools that they cannot tell apart are
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import groupby
+from math import comb
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
@@ -102,7 +103,7 @@ def dealt(source: Source, statistics: Sequence[Statistic], budget: Budget) -> Di
                 is_last = lowest[index] >= run[-1]
                 steps = len(states) if is_last else sum([left[index] + 1 for left, _ in states])
                 budget.spend(2 * steps, denominator)
-                choices = cache(partial(_choices, source, index, weight, is_last))
+                choices = cache(partial(_choices, index, weight, is_last))
                 states = _after(states, updates, run[0], choices, budget)
     weights: dict[Any, int] = {}
     has_dice = any(map(any, counts))
@@ -116,10 +117,10 @@ def _looks(face: int, statistics: Sequence[Statistic]) -> list[int]:
     return [matches(face, test) if kind == "count" else face for kind, test in statistics]
 
 
-def _choices(source: Source, index: int, weight: int, is_last: bool, left: Counts) -> _Choices:
+def _choices(index: int, weight: int, is_last: bool, left: Counts) -> _Choices:
     own, in_all = left[index], sum(left)
     return [
-        (n, in_all - n, (*left[:index], own - n, *left[index + 1 :]), source.ways(own, n, weight))
+        (n, in_all - n, (*left[:index], own - n, *left[index + 1 :]), comb(own, n) * weight**n)
         for n in ((own,) if is_last else range(own + 1))
     ]
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
-from rules_dsl.basics.edits import Fix, edited
+from rules_dsl.basics.edits import Edit, Fix, Hint, edited
 from rules_dsl.basics.resources import shipped
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.project.files import resolved
+from rules_dsl.project.files import SUFFIX, resolved
 from rules_dsl.project.reader import Reader
 from rules_dsl.syntax.formatter import format_source
 
 _MOST_PASSES = 100  # a mistake can hide another, and of two in one place the inner goes first
+
+_Mend = tuple[Diagnostic, Fix]
 
 
 class Change(NamedTuple):
@@ -46,31 +49,54 @@ def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) ->
         # House rules can hide a mistake of their base.
         bases = map(reader.check, sorted(set[Path]().union(*reader.depends_on.values()) - named))
         hidden = [d for each in bases for d in each.diagnostics]
-        if not (by_file := _migrations([*errors, *hidden], named)):
+        if not (found := _migrations([*errors, *hidden], named, reader)):
             break
-        for path, found in by_file.items():
-            source = found[0][1].span.source
-            originals.setdefault(path, source)
-            edits = [edit for _, fix in found for edit in fix.edits]
-            texts[path] = edited(Span(source, 0, len(source.text)), edits)
-            changes += [_change(problem, fix) for problem, fix in found]
+        edits = {edit for _, fix in found for edit in fix.edits}
+        for source in {edit.span.source for edit in edits}:
+            originals.setdefault(path := resolved(source.path), source)
+            own = (edit for edit in edits if edit.span.source is source)
+            texts[path] = edited(Span(source, 0, len(source.text)), own)
+        changes += [_change(problem, fix) for problem, fix in found]
     tidy = {path: _as_tidy_as(originals[path], text) for path, text in texts.items()}
     return Migration(tidy, sorted(changes, key=lambda change: change[:2]), errors)
 
 
-def _migrations(
-    errors: Sequence[Diagnostic], named: set[Path]
-) -> dict[Path, list[tuple[Diagnostic, Fix]]]:
-    """By file, the fixes that keep out of one another's way. A shipped base is left alone."""
-    found: dict[Path, list[tuple[Diagnostic, Fix]]] = {}
-    offered = [(problem, fix) for problem in errors if (fix := problem.migration)]
+def _migrations(errors: Sequence[Diagnostic], named: set[Path], reader: Reader) -> list[_Mend]:
+    """Fixes that keep out of one another's way. A shipped base is left alone."""
+    games = resolved(shipped("rulesets"))
+    errors = [e for e in errors if (path := resolved(e.file)) in named or path.parent != games]
+    clashes = {e.span for e in errors if (fix := _renaming(e)) and fix.keeps_meaning}
+    for clash in sorted(clashes, key=lambda span: (span.source.path, span.start)):
+        # Any ruleset beside it may extend it, and would else read the base's in its place.
+        beside = reader.check_all(Path(clash.source.path).parent.glob(f"[!.]*{SUFFIX}"))
+        seen = [*errors, *(d for analysis in beside.values() for d in analysis.diagnostics)]
+        if found := _renamed_everywhere([d for d in seen if d.span == clash]):
+            return found
+    by_file: dict[Source, list[_Mend]] = {}
+    offered = [(e, fix) for e in errors if e.span not in clashes and (fix := e.migration)]
     for problem, fix in sorted(offered, key=lambda pair: (pair[1].span.end, -pair[1].span.start)):
-        path = resolved(problem.file)
-        if path in named or path.parent != resolved(shipped("rulesets")):
-            taken = found.setdefault(path, [])
-            if not taken or taken[-1][1].span.end < fix.span.start:
-                taken.append((problem, fix))
-    return found
+        taken = by_file.setdefault(problem.span.source, [])
+        if not taken or taken[-1][1].span.end < fix.span.start:
+            taken.append((problem, fix))
+    return [mend for taken in by_file.values() for mend in taken]
+
+
+def _renaming(problem: Diagnostic) -> Fix | None:
+    fixes = problem.hint.fixes if isinstance(problem.hint, Hint) else ()
+    return next((fix for fix in fixes if fix.renames), None)
+
+
+def _renamed_everywhere(reports: Sequence[Diagnostic]) -> list[_Mend]:
+    """A fix for each file, from one clash as each ruleset reports it. They must all agree."""
+    fixes = [fix for fix in map(_renaming, reports) if fix]
+    if len(fixes) < len(reports) or len({fix.title for fix in fixes}) > 1:
+        return []
+    chosen = max(fixes, key=lambda fix: fix.keeps_meaning)
+    by_file: dict[Source, set[Edit]] = {}
+    for edit in (edit for fix in fixes for edit in fix.edits):
+        by_file.setdefault(edit.span.source, set()).add(edit)
+    parts = (chosen._replace(edits=tuple(edits)) for edits in by_file.values())
+    return [(replace(reports[0], span=part.span), part) for part in parts]
 
 
 def _change(problem: Diagnostic, fix: Fix) -> Change:

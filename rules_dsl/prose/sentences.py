@@ -34,8 +34,7 @@ class Sentences:
     """`decisions` has the outcome of each `Decided` event, by the `id` of its operation.
 
     `is_discreet` is for sentences that players may read. Those give a table's answer, and keep
-    back its keys, defaults and formulas, the steps of a ladder, and all but the first column of a
-    random table with braces.
+    back its keys, defaults and formulas, the steps of a ladder, and the cells that have braces.
     """
 
     def __init__(
@@ -153,6 +152,8 @@ class Sentences:
         lookup, title = table.lookup, title_of(table.head)
         rows = lookup.all_rows()
         if isinstance(table, model.Table) and table.head.name not in self.ruleset.by_name:
+            if self.is_discreet and any(strip_optional(c.type) is BRACES for c in table.columns):
+                return "Look up ", Value(2), f" in “{title}”"
             return f"In “{title}”, ", Value(2), " gives ", ByRow(rows, partial(self._cells, table))
 
         answer = self.written(Value(0, table.type))
@@ -184,8 +185,7 @@ class Sentences:
             elif not isinstance(cell, Const):
                 said = value if self.is_discreet else (value, f" ({said})")
             cells.append((f", {self._term(column.name)} ", said) if cells else said)
-        has_braces = any(strip_optional(column.type) is BRACES for column in table.columns)
-        return cells[0] if self.is_discreet and has_braces else tuple(cells)
+        return tuple(cells)
 
     def _labelled(self, name: str, value: Value) -> Template:
         return f"{self._term(name)} ", self.written(value)

@@ -69,7 +69,7 @@ class TemplateBuilder(Speaker):
     def at(self, expr: Expr, binding: Binding = Binding.NOUN) -> Words:
         """Each branch of a choice gets the brackets that it needs in this place."""
         if isinstance(expr, Local) and expr.name in self._choices:
-            return [self._gap(cache(partial(self._choices[expr.name], binding)))]
+            return [self._gap(partial(self._choices[expr.name], binding))]
         return super().at(expr, binding)
 
     def working(self, expr: Expr, outcome: Value) -> Template:
@@ -150,11 +150,18 @@ class TemplateBuilder(Speaker):
         builder = self._with(gives_reasons=False) if self.is_discreet else self
         return builder._by_branch(expr, lambda taken: builder._said(taken, binding))
 
+    def _evaluated(self, expr: Expr, binding: Binding) -> Template:
+        """An `and` or `or`, without its second side if the first decided it."""
+        both = map_children(expr, self._annotated)
+        ways = [self._phrase(way, binding) for way in (both, operands_of(both, "and", "or")[0])]
+        return If(self.decisions[id(expr)], *(ways if operands_of(expr, "and") else ways[::-1]))
+
     def _annotated(self, expr: Expr) -> Expr:
         """The expression with a gap after each name, and one in place of each choice."""
-        if id(expr) in self.decisions and operands_of(expr, "if", "or else"):
-            name = self._gap(cache(partial(self._choice, expr, Binding.WORD)))
-            self._choices[name] = partial(self._choice, expr)
+        is_cut_short = self.is_discreet and operands_of(expr, "and", "or")
+        if id(expr) in self.decisions and (is_cut_short or operands_of(expr, "if", "or else")):
+            choose = cache(partial(self._evaluated if is_cut_short else self._choice, expr))
+            self._choices[name := self._gap(partial(choose, Binding.WORD))] = choose
             return Local(name, expr.type)
         if value := self._value(expr):
             return ValueRef(self._name(expr), expr.type, value)

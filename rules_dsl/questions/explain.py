@@ -78,7 +78,7 @@ class Explainer:
         self._levels = [_Level(ruleset.head.span, set())]
         self._rolls: list[_Roll] = []
         self._loops: list[_Loop] = []
-        self._changing: tuple[int, _Operands] = (0, ())
+        self._changing: tuple[int, _Operands, int] = (0, (), 0)  # and where the old value is
         self._skipped: Told | None = None
         every = (step for rule in ruleset.all(Rule) for step in steps.all_steps(rule.steps))
         self._later_arms = {a for s in every if isinstance(s, steps.Branch) for a in s.arms[1:]}
@@ -116,9 +116,7 @@ class Explainer:
             case events.Done(steps.Roll() | steps.Invoke()):
                 self._rolled(number, operands)
             case events.Changing(step, shown):
-                name = step.name
-                facts["isSame"] = name in shown and first == operands[shown.index(name) + 1]
-                self._changing = number, operands
+                self._changing = number, operands, step.name in shown and shown.index(step.name) + 1
             case events.Tested():
                 self._tested(event.step, number, operands)
             case events.Looping():
@@ -137,7 +135,7 @@ class Explainer:
                     self._append(self._span(number), capitalised(words))
             case events.BracesRolled():
                 self.rng.faces.clear()
-                if f"“{operands[1]}”" not in self.told[-1].words:
+                if operands[1] != operands[2]:
                     self._say(number, operands, self._levels[-1].at)
             case _:
                 self._say(number, operands)
@@ -152,7 +150,8 @@ class Explainer:
         self._say(number, operands)
 
     def _changed(self, step: steps.Track | steps.Change, value: Any) -> None:
-        (number, operands), facts = self._changing, self._facts
+        (number, operands, old), facts = self._changing, self._facts
+        facts["isSame"] = old and value == operands[old]
         is_clamped = value != operands[0]
         facts["value"], facts["isAtLow"] = value, is_clamped and operands[0] < value
         facts["isAtHigh"] = is_clamped and operands[0] > value

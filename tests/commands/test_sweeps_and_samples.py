@@ -12,7 +12,7 @@ from support import rules, schema, whole_file
 from rules_dsl.model.types import WHOLE
 from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
 from rules_dsl.publish.odds import formats as odds_formats
-from rules_dsl.publish.odds.bars import Distribution
+from rules_dsl.publish.odds.bars import OutputOdds
 from rules_dsl.runtime import Range, written
 
 GAME = """
@@ -250,7 +250,7 @@ def usual_limit_on_digits():
 def test_very_long_fractions_and_a_last_row_without_end(usual_limit_on_digits):
     hair = Fraction(1, 10**5000)
     chances = [(1, 1 - hair), (Range(2, None, "2+"), hair)]
-    rounds = Distribution("rounds", WHOLE, chances, Fraction(0), 1 + 2 * hair)
+    rounds = OutputOdds("rounds", WHOLE, chances, Fraction(0), 1 + 2 * hair)
     report = odds_formats.Report([rounds], Fraction(0), "")
     power = "1" + "0" * 5000
     last = odds_formats.as_document(report)["outputs"]["rounds"][1]

@@ -166,3 +166,27 @@ def test_reasons_are_cut_short_after_twelve():
     chain = " else ".join(f"if n < {bound} then {bound}" for bound in range(1, 16))
     (said,) = told(f"rule f(n: whole = 99)\n  give step = {chain} else 0")
     assert said.endswith("n (99) is at least 11, n (99) is at least 12 and 3 more.")
+
+
+def test_a_value_at_its_limit_is_not_said_to_move():
+    text = """
+        rule f()
+          track life: 0..9 = 0
+          set life = life - 1
+    """
+    assert told(text) == ["Life stays at 0: life (0) − 1, and can go no lower."]
+
+
+def test_two_columns_that_come_to_the_same_text_are_both_told():
+    text = """
+        random camp "Camp"
+          | d2  | Guards | Dogs  | Fire |
+          |-----|--------|-------|------|
+          | 1-2 | {1d2}  | {1d2} | lit  |
+
+        rule f()
+          found = camp()
+          give dogs = found.dogs
+    """
+    rolled = [line.strip() for line in told(text, faces=[1, 1, 1]) if "comes to" in line]
+    assert rolled == ["Guards comes to “1”.", "Dogs comes to “1”."]

@@ -441,11 +441,12 @@ def test_a_players_message_gives_the_answers_of_hidden_tables_and_no_more(world)
     world.page.wait_for_function("globalThis.rulesDsl.vault")
     world.macros["Crack"] = {"command": 'await globalThis.rulesDsl.vault.play("crack");'}
     world.log_in("ann")
-    world.run("Crack", (1, 2), (2, 2), (1, 2))
+    world.run("Crack", (1, 2), (2, 2), (1, 2), (1, 2), (2, 2))
     world.click("Roll")
     (message,) = world.messages()
     card = message["content"]
     assert "2 rubies" in card and "Look up skill 3 in “Lock”: no." in card
+    assert "92 florins" in card
     secrets = ["16 or less", "853", "vipers", "hoard", "90", "Stirring", "greed", "731", "nerve"]
     assert all(secret in VAULT.read_text("utf-8") for secret in secrets)
     assert [secret for secret in secrets if secret in card] == []

@@ -206,7 +206,7 @@ def trials():
         )
         yield Trial(path.name, ruleset, MADE_UP_CALLS)
         if path.stem in TELLING:
-            yield Trial(f"{path.name}, telling", ruleset, MADE_UP_CALLS // 4, traces=True)
+            yield Trial(f"{path.name}, tracing", ruleset, MADE_UP_CALLS // 4, traces=True)
     yield Trial("a wide table", wide_table(), 10 * MADE_UP_CALLS)
     for seed in range(RANDOM_RULES):
         ruleset = checked(RuleWriter(Random(seed)).file())

@@ -176,7 +176,7 @@ def test_the_body_for_a_page_has_no_comment_and_cannot_end_its_script():
     assert not [line for line in body.splitlines() if line.lstrip().startswith(starts)]
 
 
-def test_the_telling_engine_of_the_largest_game_leaves_room_in_its_page():
+def test_the_tracing_engine_of_the_largest_game_leaves_room_in_its_page():
     ruleset = checked('ruleset "Large"\n  extends "d6_wild_die"')
     assert len(function_body(lower(ruleset, traces=True)).encode()) < 100_000
 

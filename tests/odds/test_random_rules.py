@@ -1,4 +1,4 @@
-"""The three modes of the back end agree on random rules."""
+"""The plain engine, the tracing one and the odds agree on random rules."""
 
 import os
 from collections import Counter

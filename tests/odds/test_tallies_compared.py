@@ -114,3 +114,20 @@ def test_a_gain_that_is_positive_only_from_the_first_try_on():
         return sum(more, Fraction(0))
 
     assert game(race(*steps, calls=[])).odds("race", "rich")[False] == ends_within(6)
+
+
+@pytest.mark.parametrize(
+    ("test", "chance"), [("best is 1", "1/4"), ("(best or else 0) > 3", "1/16")]
+)
+def test_a_tally_that_one_branch_puts_where_none_was(test, chance):
+    steps = ["track best: whole? = none", "roll c = d2", "if c is 1:", "  set best = a.tries"]
+    text = race(*steps, f"give it = {test}", calls=["a = pick()"])
+    assert game(text).odds("race", "it")[True] == Fraction(chance)
+
+
+@pytest.mark.parametrize("side", [1, 2])
+def test_a_finite_tally_is_listed_beside_one_that_runs_the_other_way(side):
+    steps = ["track gold = 0", "repeat 2 times:", "  roll e = d2", "  set gold = gold - e"]
+    steps += ["roll c = d2", "a = pick()", f"give it = if c is {side} then gold else a.tries"]
+    found = game(race(*steps, calls=[])).odds("race", "it")
+    assert (found[-3], found[2]) == (Fraction(1, 4), Fraction(1, 8))

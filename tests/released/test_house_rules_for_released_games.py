@@ -3,6 +3,10 @@
 import pytest
 from support import analyse, built, fixed, game, problems
 
+from rules_dsl import load
+from rules_dsl.project.migration import migrate
+from rules_dsl.project.saving import rewrite
+
 CHASE = "rule chase(lead: whole)\n  give gap = lead + 1\n"
 CLASHES = {
     "a name": ("d6_vehicles", CHASE),
@@ -80,3 +84,49 @@ def test_a_list_of_additions_becomes_a_comment():
     (error,) = problems(text)
     assert error.line == 2 and "`added`" in error.message
     assert fixed(text) == text.replace("added", "# added")
+
+
+def crew(*drivers):
+    rows = "".join(f"  | {n} | {name} |\n" for n, name in enumerate(drivers, 1))
+    return f"{CHASE}table crew(n: 1..2)\n  | N | Driver |\n{rows}rule f()\n  give it = crew(2)\n"
+
+
+def test_a_column_of_text_stays_text_though_one_cell_names_a_member():
+    assert game(fixed(house("d6_vehicles", crew("Novice", "Veteran")))).engine.f().it == "Veteran"
+
+
+def test_fix_points_out_a_column_whose_cells_all_name_members():
+    (error,) = problems(house("d6_vehicles", crew("Novice", "Patrol")))
+    assert "`Driver: text`" in error.migration.other_reading
+
+
+@pytest.mark.parametrize("named", ["club", "friday"])
+@pytest.mark.parametrize(
+    ("club", "friday", "answer"),
+    [
+        ("value chase_rounds = 2.5", "rule f()\n  give it = chase_rounds * 2", 5),
+        (
+            "value chase_rounds = 2.5\nrule f()\n  give it = chase_rounds * 10",
+            "replace value chase_rounds = 4",
+            40,
+        ),
+        (
+            "choice ending: Good, Bad",
+            "amend ending\n  | Ending |\n  | new Ugly |\n"
+            "rule f()\n  track it = 0\n  for each in ending:\n    set it = it + 1",
+            3,
+        ),
+    ],
+)
+def test_a_new_name_reaches_the_rulesets_that_extend_it(tmp_path, club, friday, answer, named):
+    (tmp_path / "club.rules").write_text(house("d6_vehicles", club + "\n"))
+    (tmp_path / "friday.rules").write_text(house("club.rules", friday + "\n"))
+    texts, _, left = migrate([tmp_path / f"{named}.rules"])
+    rewrite(texts)
+    assert not left and load(tmp_path / "friday.rules").engine.f().it == answer
+
+
+def test_cells_that_become_text_lose_their_bold_marks_and_stay_empty():
+    text = "choice arm\n  | Arm | Harm |\n  | Axe | **d8!!** |\n  | Net | – |\n"
+    engine = game(fixed(text + "rule f(arm)\n  give it = arm.harm\n")).engine
+    assert (engine.f("Axe").it, engine.f("Net").it) == ("d8!!", None)

@@ -146,6 +146,8 @@ class Assembler:
         for item in own:
             key = _key(item)
             place = places.get(key or "")
+            for clash in (clash for clash in self.clashes if _key(clash.own[0]) == key):
+                clash.own.append(item)
             with suppress(Abandon):
                 if not key or not (item.replaces or item.kind == "amend" or place is not None):
                     added.append(item)
@@ -161,7 +163,8 @@ class Assembler:
                 else:
                     self._check_once(item, replaced.setdefault(key, item.span))
                     if not item.replaces and item.kind != "broken":
-                        self.clashes.append(Clash(item, base[place], {d.span.source for d in base}))
+                        files = {each.span.source for each in base}
+                        self.clashes.append(Clash([item], base[place], files))
                     merged[place] = item
         return merged + _under_own_section(added, base, house)
 

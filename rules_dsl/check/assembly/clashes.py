@@ -15,10 +15,13 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.syntax import tree
 
 _TO_REPLACE = "To swap the base's for it, put `replace` in front."
+_AS_TEXT = " The column `{0}` holds the base's members. For text, head it `{0}: text`."
 
 
 class Clash(NamedTuple):
-    own: tree.Declaration
+    """`own` has the house rule, and then all that replace or amend it in later files."""
+
+    own: list[tree.Declaration]
     other: tree.Declaration
     base_files: set[Source]
 
@@ -29,17 +32,20 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
     # A line with a mistake is not read to its end, and may hide a use of the name.
     are_uses_known = all(error.migration or error in in_base for error in errors)
     consequences = in_base
+    shared = (h for h in context.set_headers if context.declarations.is_of_base(h.name, h.span))
+    columns = "".join(_AS_TEXT.format(name) for name in dict.fromkeys(h.text for h in shared))
     for own, other, base_files in clashes:
-        at, line = (tree.name_of(own) or own).span, own.span.whole_line
+        name = tree.name_of(own[0])
+        at, line = (name or own[0]).span, own[0].span.whole_line
         replacing = Fix("Put `replace` in front", (before(line, "replace "),))
         renaming = _renaming(context, own, base_files) if are_uses_known else None
-        to_rename = f"To keep both, give yours another {'name' if tree.name_of(own) else 'title'}."
+        to_rename = f"To keep both, give yours another {'name' if name else 'title'}."
         if in_base:
             to_replace = f"{_TO_REPLACE[:-1]}, and make it fit where the base uses it."
-            renaming = renaming and renaming._replace(other_reading=to_replace)
+            renaming = renaming and renaming._replace(other_reading=to_replace + columns)
             hint = Hint(f"{to_rename} {to_replace}", replacing, renaming)
         else:
-            replacing = replacing._replace(other_reading=to_rename)
+            replacing = replacing._replace(other_reading=to_rename + columns)
             hint = Hint(f"{_TO_REPLACE} {to_rename}", replacing, renaming)
         message = f"the base already has `{at.text}`"
         cause = Diagnostic("duplicate", at, message, hint, also=(Label(other.span),))
@@ -47,29 +53,29 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
         consequences = []
 
 
-def _renaming(context: Context, own: tree.Declaration, base_files: set[Source]) -> Fix | None:
-    """The fix that renames or retitles a declaration. None if another file uses its name too."""
-    if (name := tree.name_of(own)) is None:
-        assert own.title
-        words = own.title.span._replace(end=own.title.span.end - 1)
-        return Fix("Give it another title", (after(words, " (house rule)"),))
+def _renaming(context: Context, own: Sequence[tree.Declaration], base_files: set[Source]) -> Fix:
+    """The fix that renames or retitles a declaration, in every file of this ruleset."""
+    if (name := tree.name_of(own[0])) is None:
+        titles = (d.title.span._replace(end=d.title.span.end - 1) for d in own if d.title)
+        edits = [after(title, " (house rule)") for title in titles]
+        return Fix("Give it another title", tuple(edits), renames=True)
     new = f"house_{name.text}"
     while new in context.declarations.nodes or new in name.span.source.text:
         new += "_2"
     mentions = [each for each in context.mentions if each.span.source not in base_files]
-    uses = {m.span for m in mentions if m.declaration == name.text and m.definition == name.span}
+    declared = {each.span for each in map(tree.name_of, own) if each}
+    uses = {m.span for m in mentions if m.declaration == name.text and m.definition in declared}
     # An input or a header that is named after its type keeps its name, and states the new type.
-    typed = (uses - {name.span}) & {each.span for each in mentions if not each.declaration}
+    typed = (uses - declared) & {each.span for each in mentions if not each.declaration}
     headers = (header for header in context.set_headers if header.span.source not in base_files)
     typed |= {header.span for header in headers if header.name == name.text}
-    if any(use.source is not name.span.source for use in uses | typed):
-        return None
     edits = [after(use, f": {new}") for use in typed]
-    edits += [Edit(use, new) for use in (uses | {name.span}) - typed]
-    return Fix(f"Rename it `{new}`", tuple(sorted(edits, key=lambda edit: edit.span.start)))
+    edits += [Edit(use, new) for use in (uses | declared) - typed]
+    return Fix(f"Rename it `{new}`", tuple(sorted(edits, key=lambda e: e.span.start)), renames=True)
 
 
 def without_replace(item: tree.Declaration) -> Fix | None:
+    """The fix for a `replace` whose namesake the base no longer has."""
     line = item.span.whole_line
     found = re.search(r"replace\s+", line.text)
     other = "To swap one of the base's for it, give it that one's title."

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from rules_dsl.basics.diagnostics import nearest
+from rules_dsl.basics.edits import Edit
 from rules_dsl.check.lints.readings import Reading, report, typed
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.tables.pasted import column_kind, is_blank
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
+from rules_dsl.syntax.pipes import unbolded
 
 
 def check_untyped_dice(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:
     """Reports a column of text whose cells, such as `d6!!` or `d20dl1`, could all be dice."""
     given = _given(column)
     if given and all(isinstance(cells.literal(cells.plain(c.text)), Dice) for c in given):
-        text, dice = (typed(context, f"For {type}", header, type) for type in ("text", "dice"))
+        text, dice = _for_text(context, header, given), typed(context, "For dice", header, "dice")
         report(context, given[0].span, f"`{given[0].text}` could be dice, or text", text, dice)
 
 
@@ -24,14 +26,21 @@ def check_shared_header(context: Context, header: tree.Header, column: Sequence[
         return False
     members, given = context.members.of[header.name], _given(column)
     names = [member.name for member in members.values()]
-    if not given or column_kind(context, column) != "text":
+    if any(cell.formula for cell in given) or column_kind(context, column) != "text":
         return False
-    if any(c.formula or member_key(c.text) in members or nearest(c.text, names) for c in given):
+    if all(member_key(cell.text) in members or nearest(cell.text, names) for cell in given):
         return False
     message = f"`{header.text}` could hold text, or members of the base's `{header.name}`"
     other = Reading(f"For members, write one in each cell, such as `{next(iter(names), '…')}`.")
-    report(context, header.span, message, typed(context, "For text", header, "text"), other)
+    report(context, header.span, message, _for_text(context, header, given), other)
     return True
+
+
+def _for_text(context: Context, header: tree.Header, given: Sequence[tree.Cell]) -> Reading:
+    """Under `: text`, bold marks would count as part of a cell, so the fix removes them."""
+    words, fix = typed(context, "For text", header, "text")
+    bare = (Edit(c.span, unbolded(c.span.text)) for c in given if unbolded(c.text) != c.text)
+    return Reading(words, fix and fix._replace(edits=(*fix.edits, *bare)))
 
 
 def _given(column: Sequence[tree.Cell]) -> list[tree.Cell]:

@@ -60,7 +60,7 @@ class _Template(NamedTuple):
 
 
 class ChainBuilder:
-    """`labels` has the stage and the live values of each state, but for those that only earn.
+    """`labels` has the stage and live values of each state. One that only pays a reward has none.
 
     The chain of a bounded loop is that of one round, which is absorbed at the stage `again`.
     """

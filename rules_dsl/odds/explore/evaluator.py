@@ -13,11 +13,11 @@ from rules_dsl.odds.plan.taint import may_be_tail
 from rules_dsl.odds.tails import (
     Tail,
     Undecided,
-    added,
     demand_past,
     exact,
     first_to_list,
     is_past,
+    plus,
     scaled,
 )
 
@@ -102,8 +102,8 @@ def _product(one: Any, other: Any) -> Any:
 _LINEAR: dict[object, _Function] = {
     P.SIMPLEST: lambda tail: tail,
     P.LIMITED: lambda tail: tail,
-    P.ADD: added,
-    P.SUBTRACT: lambda one, other: added(one, _product(other, -1)),
+    P.ADD: plus,
+    P.SUBTRACT: lambda one, other: plus(one, _product(other, -1)),
     P.NEGATE: lambda tail: scaled(tail, -1),
     P.MULTIPLY: _product,
     P.SCALE: _product,

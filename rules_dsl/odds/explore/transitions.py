@@ -24,7 +24,7 @@ from rules_dsl.odds.plan.instructions import (
     Reward,
 )
 from rules_dsl.odds.plan.stages import Block, Stage
-from rules_dsl.odds.tails import Tail, added
+from rules_dsl.odds.tails import Tail, plus
 from rules_dsl.probability.totals import Distribution
 
 State = tuple[Any, ...]
@@ -49,7 +49,7 @@ class CompiledBlock:
     __slots__ = ("choose", "stage", "state", "steps")
 
     def __init__(self, evaluator: PlanEvaluator, block: Block, tallies: Sequence[str] = ()) -> None:
-        self.steps = _steps(evaluator, block.instructions)
+        self.steps = [_step(evaluator, instr) for instr in block.instructions]
         self.stage = block.stage
         self.state = getter_of([*block.arguments, *tallies])
         self.choose = _chooser(evaluator, block, tallies) if block.branches else None
@@ -126,7 +126,7 @@ class TransitionFunction:
     ) -> None:
         first, names, is_total = self.compiled, self.names, self.is_total
         total, stage, arrived = names[0] if is_total else "", None, {}
-        for drawn, outcome_weight in outcomes:
+        for drawn, blocks in outcomes:
             if is_total:
                 frame[total] = drawn
             else:
@@ -147,7 +147,7 @@ class TransitionFunction:
                 assert stage
                 arrived = arrivals.setdefault(stage, {})
             state = compiled.state(frame)
-            arrived[state] = arrived.get(state, 0) + weight * outcome_weight
+            arrived[state] = arrived.get(state, 0) + weight * blocks
         calculation.unweighed += len(outcomes)
         if calculation.unweighed >= _BATCH:
             self._weigh(calculation, frame)
@@ -192,7 +192,7 @@ def _chooser(
     evaluator: PlanEvaluator, block: Block, tallies: Sequence[str]
 ) -> Callable[[Frame], CompiledBlock]:
     tests = [evaluator.compile(test) for test, _ in block.branches if test]
-    outcome_weight: list[CompiledBlock | None] = [None] * len(block.branches)
+    blocks: list[CompiledBlock | None] = [None] * len(block.branches)
 
     def choose(frame: Frame) -> CompiledBlock:
         number = 0
@@ -200,18 +200,12 @@ def _chooser(
             if test(frame):
                 break
             number += 1
-        compiled = outcome_weight[number]
+        compiled = blocks[number]
         if compiled is None:
-            compiled = outcome_weight[number] = CompiledBlock(
-                evaluator, block.branches[number][1], tallies
-            )
+            compiled = blocks[number] = CompiledBlock(evaluator, block.branches[number][1], tallies)
         return compiled
 
     return choose
-
-
-def _steps(evaluator: PlanEvaluator, instructions: Sequence[Instruction]) -> list[_Step]:
-    return [_step(evaluator, instr) for instr in instructions]
 
 
 def _step(evaluator: PlanEvaluator, instr: Instruction) -> _Step:
@@ -234,6 +228,6 @@ def _step(evaluator: PlanEvaluator, instr: Instruction) -> _Step:
             return "", CompiledBlock(evaluator, Block((), branches, None, frozenset())).follow
         case Reward():
             tally, amount = instr.tally, instr.amount
-            return tally, lambda frame: added(frame[tally], frame[amount])
+            return tally, lambda frame: plus(frame[tally], frame[amount])
         case Draw() | Jump() | Repeat():
-            raise AssertionError("a path has only pure moves")
+            raise AssertionError("a block has only pure instructions")

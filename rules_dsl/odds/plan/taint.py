@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence, Set
 
-from rules_dsl.lower.operations import Expr, Kind, kind_of
+from rules_dsl.lower.operations import Expr, Kind, Variable, kind_of
 from rules_dsl.lower.statements import Play
 from rules_dsl.odds.plan.instructions import Draw, Instruction, Jump, Let, Repeat, all_instructions
 
@@ -11,7 +11,10 @@ _HOLDERS = (Kind.WHOLE, Kind.NUMBER, Kind.ANSWER)
 
 def may_be_tail(expr: Expr, tails: Set[str]) -> bool:
     """Whether its value may be a tail, or a rule's result that holds one."""
-    return not tails.isdisjoint(expr.reads) and kind_of(expr.type) in _HOLDERS
+    # A copy that merges a fork has the type of the variable's first value, which may be none.
+    return not tails.isdisjoint(expr.reads) and (
+        isinstance(expr, Variable) or kind_of(expr.type) in _HOLDERS
+    )
 
 
 def tail_variables(instructions: Sequence[Instruction], inputs: Collection[str]) -> set[str]:

@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Distribution:
+class OutputOdds:
     """An output's values with their chances, in the order of its type.
 
     A number without bound has a Range at its open end, which holds the rest. Figures that are

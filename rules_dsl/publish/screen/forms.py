@@ -1,7 +1,6 @@
 """Which rules get a form, and where, and what the page needs to know to draw one."""
 
 import json
-from functools import lru_cache
 from zlib import crc32
 
 from rules_dsl.model import ruleset as model
@@ -23,7 +22,7 @@ def form_places(ruleset: Ruleset) -> dict[model.Declaration, str]:
 
     A bare `play` right below its rule shares the rule's card.
     """
-    shown = on_cheat_sheet(ruleset)
+    shown = ruleset.on_cheat_sheet
     has_plays = bool(ruleset.all(Play))
     places: dict[model.Declaration, str] = {}
     for above, item in zip([None, *shown], shown, strict=False):
@@ -44,7 +43,7 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
     fields = [field_json(field, rule, ruleset) for field in ordered]
     is_random = isinstance(rule, RandomTable)
     is_asked_for = is_random or bool(ruleset.all(Play))
-    is_on_sheet = rule in on_cheat_sheet(ruleset)
+    is_on_sheet = rule in ruleset.on_cheat_sheet
     return {
         "rule": rule.head.name,
         "export": export,
@@ -56,19 +55,6 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
         "isFolded": not is_asked_for and len(form_places(ruleset)) > _MOST_UNFOLDED,
         "chances": _chances(rule, ruleset) if rule.rolls and (fields or not is_random) else [],
     }
-
-
-@lru_cache(maxsize=1)
-def on_cheat_sheet(ruleset: Ruleset) -> list[model.Declaration]:
-    """The declarations that are neither hidden, nor examples or rulings."""
-    shown, in_hidden_section = list[model.Declaration](), False
-    for item in ruleset.declarations:
-        if isinstance(item, model.Section):
-            in_hidden_section = item.head.hidden
-        is_hidden = item.head.hidden or in_hidden_section
-        if not is_hidden and not isinstance(item, model.Example | model.Ruling):
-            shown.append(item)
-    return shown
 
 
 def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:

@@ -18,15 +18,17 @@ from rules_dsl.publish.screen.reach import reached_by
 def screen_script(ruleset: Ruleset, kept: dict[object, Any]) -> str:
     """The text of the page's one `<script>`."""
     client = Path(__file__).with_name("client.min.json")
-    return script(client, played_rules(ruleset), ruleset, False, kept, name=ruleset.name)
+    return script(
+        client, played_rules(ruleset), ruleset, kept, is_discreet=False, name=ruleset.name
+    )
 
 
 def script(
     bundled: Path,
     rules: Sequence[Rule],
     ruleset: Ruleset,
-    is_discreet: bool,
     kept: dict[object, Any],
+    is_discreet: bool,
     **fields: object,
 ) -> str:
     """A script that plays these rules, with `fields` added to its data.

@@ -8,7 +8,6 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import ValueRef, walk
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
-from rules_dsl.publish.screen.forms import on_cheat_sheet
 from rules_dsl.publish.sheet.dice_key import dice_key
 from rules_dsl.publish.sheet.document import Document
 from rules_dsl.publish.sheet.house import marks_of
@@ -33,7 +32,7 @@ def cheat_sheet(
 @lru_cache(maxsize=1)
 def _contents(ruleset: model.Ruleset, figures: Figures) -> tuple[Cards, Keys]:
     """What the cheat sheet has with and without the screen's forms."""
-    shown, cards = on_cheat_sheet(ruleset), {}
+    shown, cards = ruleset.on_cheat_sheet, {}
     inserted = {name for note in _notes(ruleset) for name in note.inserts}
     needless, card_of = _needless(ruleset, inserted), plain_cards(ruleset, figures)
     for item in (item for item in shown if item not in needless):
@@ -48,7 +47,7 @@ def _contents(ruleset: model.Ruleset, figures: Figures) -> tuple[Cards, Keys]:
 
 def _needless(ruleset: model.Ruleset, inserted: set[str]) -> set[model.Declaration]:
     """The declarations without notes that add nothing to the sheet. Notes quote `inserted`."""
-    shown, behind_notes = on_cheat_sheet(ruleset), _values_behind_notes(ruleset)
+    shown, behind_notes = ruleset.on_cheat_sheet, _values_behind_notes(ruleset)
     keys = {text for t in shown if isinstance(t, model.Table) for text in _key_texts(t.printed)}
     units = _units_in(ruleset)
 
@@ -69,7 +68,7 @@ def _needless(ruleset: model.Ruleset, inserted: set[str]) -> set[model.Declarati
 
 
 def _notes(ruleset: model.Ruleset) -> list[model.Note]:
-    return [note for item in (ruleset, *on_cheat_sheet(ruleset)) for note in item.head.notes]
+    return [note for item in (ruleset, *ruleset.on_cheat_sheet) for note in item.head.notes]
 
 
 def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
@@ -87,7 +86,7 @@ def _values_behind_notes(ruleset: model.Ruleset) -> set[str]:
 def _units_in(ruleset: model.Ruleset) -> set[str]:
     """The words that follow a number. A GM needs to convert only between units that are printed."""
     texts = [note.text for note in _notes(ruleset)]
-    for item in on_cheat_sheet(ruleset):
+    for item in ruleset.on_cheat_sheet:
         table = item.rows if isinstance(item, model.RandomTable) else item
         if isinstance(table, model.NamedSet | model.Table | model.RecordTable | model.Handout):
             texts += table.printed.headers

@@ -69,7 +69,8 @@ class Macros:
 
     def _script(self, rules: Sequence[Rule], start: str, **fields: object) -> str:
         """Even the GM's script is discreet, since a public roll is posted to the players."""
-        code = script(_SOURCE / start, rules, self.ruleset, True, {}, name=self.module, **fields)
+        fields["name"] = self.module
+        code = script(_SOURCE / start, rules, self.ruleset, {}, is_discreet=True, **fields)
         return f"// {MARK}\n{code}\n"
 
 

@@ -47,7 +47,7 @@ export class Narrator {
   // How real dice gave the roll under way, if they gave all of it.
   /** @type {"total" | "faces" | ""} */
   real = "";
-  /** @type {{ says?: number, operands: Value[] }} */
+  /** @type {{ says?: number, old?: number, operands: Value[] }} */
   change = { operands: [] };
   lineCount = 0;
   throwCount = 0;
@@ -94,8 +94,7 @@ export class Narrator {
       case "Played":
         return this.pending.pop();
       case "Changing":
-        facts.isSame = event.old && _equal(first, operands[event.old]);
-        this.change = { says: event.says, operands };
+        this.change = { says: event.says, old: event.old, operands };
         return;
       case "Changed":
         return this.changed(event, operands);
@@ -130,7 +129,7 @@ export class Narrator {
         // Once in a rule or a round is enough.
         return this.say(words(), undefined, this.lines());
       case "BracesRolled":
-        return this.lines().at(-1)?.text.includes(`“${second}”`) || this.say(words());
+        return second === third || this.say(words());
       default:
         return this.say(words());
     }
@@ -261,10 +260,11 @@ export class Narrator {
 
   /** @param {EventOf<"Changed">} event @param {Value[]} operands */
   changed({ label, value: written }, operands) {
-    const { says, operands: before } = this.change;
+    const { says, old, operands: before } = this.change;
     const value = operands[1];
     const way = _equal(before[0], value) ? 0 : _compare(before[0], value);
-    Object.assign(this.facts, { value, isAtLow: way < 0, isAtHigh: way > 0 });
+    const isSame = old && _equal(value, before[old]);
+    Object.assign(this.facts, { value, isSame, isAtLow: way < 0, isAtHigh: way > 0 });
     this.say(this.words(says, before));
     const text = render(this, written, operands);
     const rule = this.parts.findLastIndex((part) => part.outputs);
