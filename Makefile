@@ -6,7 +6,7 @@ PLAYGROUND_PACKAGES := playground/node_modules/.package-lock.json
 NODE_PACKAGES := node_modules/.package-lock.json editors/vscode/node_modules/.package-lock.json \
 	$(PLAYGROUND_PACKAGES) tests/exports/node_modules/.package-lock.json
 
-.PHONY: build bundle playground test check-js bench clean
+.PHONY: build bundle playground quick test check-js bench clean
 
 build: $(VENV)/installed
 	$(BIN)/rules build
@@ -16,6 +16,9 @@ bundle: node_modules/.package-lock.json
 
 playground: $(VENV)/installed $(PLAYGROUND_PACKAGES)
 	playground/node_modules/.bin/tsx playground/build.ts $(BIN)/python dist/playground.html
+
+quick: $(VENV)/installed
+	$(BIN)/pytest -n auto --dist loadgroup tests/language tests/odds tests/games
 
 test: $(VENV)/installed check-js
 	$(BIN)/ruff check .

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path as FilePath
 from typing import NamedTuple
 
-from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.source import Span
+from rules_dsl.check.symbols.unknown_names import bare_or_quoted
 from rules_dsl.lsp.cells import header_name, item_at, purpose
 from rules_dsl.lsp.place import Path, Place, paths_in, with_prefix
 from rules_dsl.lsp.symbols import Symbol, set_in
@@ -19,7 +20,6 @@ from rules_dsl.syntax import tree, vocabulary
 from rules_dsl.syntax.grammar import terminal_of
 from rules_dsl.syntax.pipes import column_name
 from rules_dsl.syntax.recovery import look_ahead
-from rules_dsl.syntax.tokens import scan
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, RULE_KINDS, SET_KINDS
 
 _MOST_OFFERS = 200
@@ -74,19 +74,11 @@ def _unique(offers: list[Offer]) -> list[Offer]:
 
 
 def _named(symbols: Iterable[Symbol]) -> list[Offer]:
-    return [Offer(_spelled(s.name) if s.role == "member" else s.name, s) for s in symbols]
+    return [Offer(bare_or_quoted(s.name) if s.role == "member" else s.name, s) for s in symbols]
 
 
 def _words(words: Iterable[str]) -> list[Offer]:
     return [Offer(word, Symbol("keyword", word)) for word in words]
-
-
-def _spelled(member: str) -> str:
-    """A member as an expression writes it: bare if that reads as one member, else in quotes."""
-    tokens = scan(Source("", member), 0)[0]
-    if [(token.kind, token.text) for token in tokens] == [("MEMBER", member)]:
-        return member
-    return '"' + member.replace('"', '""').replace("{", "{{") + '"'
 
 
 def _files(path: FilePath, keyword: str) -> list[Offer]:
@@ -274,7 +266,7 @@ def _any_member(place: Place) -> list[Offer]:
     owners = Counter(key for members in sets for key in members)
     offers = []
     for key, member in (entry for members in sets for entry in members.items()):
-        text = _spelled(member.name)
+        text = bare_or_quoted(member.name)
         is_clear = owners[key] == 1 and text == member.name
         offers.append(Offer(text if is_clear else f"{member.owner}.{text}", member))
     return offers

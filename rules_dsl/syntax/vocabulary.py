@@ -64,11 +64,7 @@ LINE_STARTS = {
         "for": _FOR,
         "stop": "Leaves the innermost loop, at once or with `stop if …`.",
     },
-    "example": {
-        "for": _FOR,
-        **_RUN,
-        "expect": "A condition that must hold, or `refused`.",
-    },
+    "example": {"for": _FOR, **_RUN, "expect": "A condition that must hold, or `refused`."},
     "chart": _CHART,
     "graph": _CHART,
 }

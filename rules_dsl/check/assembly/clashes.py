@@ -31,10 +31,9 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
     in_base = [e for e in errors if any(e.span.source in clash.base_files for clash in clashes)]
     # A line with a mistake is not read to its end, and may hide a use of the name.
     are_uses_known = all(error.migration or error in in_base for error in errors)
-    consequences = in_base
     shared = (h for h in context.set_headers if context.declarations.is_of_base(h.name, h.span))
     columns = "".join(_AS_TEXT.format(name) for name in dict.fromkeys(h.text for h in shared))
-    for own, other, base_files in clashes:
+    for number, (own, other, base_files) in enumerate(clashes):
         name = tree.name_of(own[0])
         at, line = (name or own[0]).span, own[0].span.whole_line
         replacing = Fix("Put `replace` in front", (before(line, "replace "),))
@@ -49,8 +48,7 @@ def report_clashes(context: Context, clashes: Sequence[Clash]) -> None:
             hint = Hint(f"{_TO_REPLACE} {to_rename}", replacing, renaming)
         message = f"the base already has `{at.text}`"
         cause = Diagnostic("duplicate", at, message, hint, also=(Label(other.span),))
-        context.problems.replace(consequences, cause)
-        consequences = []
+        context.problems.replace([] if number else in_base, cause)
 
 
 def _renaming(context: Context, own: Sequence[tree.Declaration], base_files: set[Source]) -> Fix:

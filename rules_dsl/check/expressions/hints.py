@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from rules_dsl.basics.edits import Edit, Fix, Hint, change, line_above
-from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.source import Span
 from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.symbols.unknown_names import in_quotes
+from rules_dsl.check.symbols.unknown_names import bare_or_quoted
 from rules_dsl.check.trees import as_operand, is_operation, names_in, strip_parens
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.types import (
@@ -23,7 +23,6 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.tokens import scan
 
 _TESTS: Final = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "and", "or", "not")
 _MOST_LISTED = 30
@@ -104,11 +103,9 @@ def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
 
 
 def _spelled(context: Context, member: Member) -> str:
-    tokens, _ = scan(Source("", member.name), 0)
-    if [token.kind for token in tokens] != ["MEMBER"]:
-        return f"{member.set}.{in_quotes(member.name)}"
+    name = bare_or_quoted(member.name)
     is_shared = context.members.by_key[member_key(member.name)][1:]
-    return f"{member.set}.{member.name}" if is_shared else member.name
+    return f"{member.set}.{name}" if is_shared or name != member.name else name
 
 
 def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:

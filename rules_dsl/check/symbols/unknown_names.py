@@ -6,12 +6,14 @@ from itertools import chain
 
 from rules_dsl.basics.diagnostics import did_you_mean
 from rules_dsl.basics.edits import Hint, write
+from rules_dsl.basics.source import Source
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import REROLL
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.tokens import scan
 
 _FOREIGN_NAMES = {
     "true": write("yes"),
@@ -55,6 +57,12 @@ def require_known(context: Context, name: tree.Name, known: Collection[str], lac
     others = f"It has {quoted_names(known)}." if known else "Add it there."
     hint = did_you_mean(name.text, known, others)
     raise context.report("unknown-name", name.span, f"{lacks} `{name.text}`", hint)
+
+
+def bare_or_quoted(member: str) -> str:
+    """A member as an expression writes it: bare if that reads as one member, else in quotes."""
+    tokens = [(token.kind, token.text) for token in scan(Source("", member), 0)[0]]
+    return member if tokens == [("MEMBER", member)] else in_quotes(member)
 
 
 def in_quotes(text: str) -> str:

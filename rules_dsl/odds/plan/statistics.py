@@ -81,11 +81,7 @@ class Statistics:
             case Let():
                 return Let(instr.at, instr.name, self._rewrite(instr.value))
             case Guard():
-                return Guard(
-                    instr.at,
-                    self._rewrite(instr.when),
-                    self._rewrite(instr.message),
-                )
+                return Guard(instr.at, self._rewrite(instr.when), self._rewrite(instr.message))
             case Fork():
                 arms = [
                     (t and self._rewrite(t), list(map(self._instruction, arm)))
@@ -100,10 +96,7 @@ class Statistics:
                 # The copy shares `asked`, to which the instructions below it still add.
                 supply = {name: self._rewrite(expr) for name, expr in instr.supply.items()}
                 return Draw(
-                    instr.source,
-                    list(map(self._rewrite, instr.operands)),
-                    supply,
-                    instr.asked,
+                    instr.source, list(map(self._rewrite, instr.operands)), supply, instr.asked
                 )
 
     def _drawn_by(self, expr: Expr) -> list[Draw]:
