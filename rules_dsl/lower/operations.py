@@ -6,7 +6,7 @@ A primitive does one thing, with its rounding stated. Where it serves several ki
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, IntEnum, auto
 from typing import Any
 
@@ -252,11 +252,11 @@ def operands_of(expr: Expr, *primitives: Primitive | Intrinsic) -> tuple[Expr, .
     return expr.operands if isinstance(expr, Apply) and expr.primitive in primitives else ()
 
 
-def parts_of(expr: Expr) -> Iterator[Expr]:
-    """The expression and all that is in it."""
-    yield expr
-    for operand in expr.operands:
-        yield from parts_of(operand)
+def parts_of(*exprs: Expr) -> list[Expr]:
+    """The expressions and all that is in them, breadth first."""
+    for part in (parts := list(exprs)):
+        parts += part.operands
+    return parts
 
 
 def map_operands(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

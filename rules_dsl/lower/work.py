@@ -186,7 +186,7 @@ class Work:
 
 
 def _reads_a_length(block: Iterable[Statement]) -> bool:
-    parts = (part for s in block for expr in evaluated_by(s) for part in parts_of(expr))
+    parts = parts_of(*[expr for statement in block for expr in evaluated_by(statement)])
     return any(
         not is_pool(items.type)
         for part in parts

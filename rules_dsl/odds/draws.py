@@ -104,15 +104,14 @@ def _compared(evaluator: PlanEvaluator, total: Drawing, comparison: Comparison) 
     bound, relation = evaluator.compile(comparison.bound), comparison.relation
     or_equal = relation in (Primitive.AT_MOST, Primitive.MORE)
     wants_low = relation in (Primitive.LESS, Primitive.AT_MOST)
+    if_low, if_high = (wants_low,), (not wants_low,)
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         totals = total(calculation, frame)
         low = calculation.throws.below(totals, bound(frame), or_equal)
-        if 0 < low < totals.denominator:
-            return Distribution(
-                {wants_low: low, not wants_low: totals.denominator - low}, totals.denominator
-            )
-        return Distribution({wants_low == bool(low): 1}, 1)
+        if low and (high := totals.denominator - low):
+            return Distribution({if_low: low, if_high: high}, totals.denominator)
+        return Distribution({if_low if low else if_high: 1}, 1)
 
     return distribution
 

@@ -59,11 +59,11 @@ class Program:
         except calculation.drops as cause:
             calculation.drop(cause)
             return Distribution({}, 1)
-        if start.stage and start.stage.block and start.stage.block.stage is self.graph.stages[-1]:
-            transition = self._transition(start.stage)
+        if (first := start.stage) and first.block and first.block.stage is self.graph.stages[-1]:
+            transition = self._transition(first)
             if transition.hands_on:
                 return self._only_draw(calculation, frame, transition)
-        waiting = {start.stage: [Distribution({start.state(frame): 1}, 1)]}
+        waiting = {first: [Distribution({start.state(frame): 1}, 1)]}
         endless: Number = 0
         for stage in self.graph.stages:
             if stage not in waiting:
@@ -95,12 +95,10 @@ class Program:
         except TooLarge as excess:
             excess.places = excess.places or self._places(transition.stage)
             raise
-        if transition.is_total:
-            return Distribution(
-                {(n,): weight for n, weight in distribution.weights.items()},
-                distribution.denominator,
-            )
-        return distribution
+        if not transition.is_total:
+            return distribution
+        weights, denominator, _ = distribution
+        return Distribution({(total,): weight for total, weight in weights.items()}, denominator)
 
     def _advance(
         self, calculation: Calculation, frame: Frame, stage: Stage, states: Distribution

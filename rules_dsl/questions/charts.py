@@ -43,9 +43,7 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
         if line.statistics and not is_chance and is_numeric(strip_optional(chart.show.type))
         else 0
     )
-    texts = tuple(
-        tuple(_text(value, chart.show, is_chance, places) for value in row) for row in cells
-    )
+    texts = tuple(tuple([_text(v, chart.show, is_chance, places) for v in row]) for row in cells)
     return ChartFigures(chart, is_chance, cells, texts)
 
 

@@ -6,7 +6,7 @@ Each knows the variables that it `reads` from outside itself and those that it `
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
@@ -198,13 +198,16 @@ class Repeat:
 Instruction = Let | Guard | Draw | Fork | Reward | Jump | Repeat
 
 
-def all_instructions(instructions: Sequence[Instruction]) -> Iterator[Instruction]:
+def all_instructions(instructions: Sequence[Instruction]) -> list[Instruction]:
+    """The instructions and those inside them, in the order of the source."""
+    every: list[Instruction] = []
     for instr in instructions:
-        yield instr
+        every.append(instr)
         if isinstance(instr, Fork):
-            yield from all_instructions([inner for _, arm in instr.arms for inner in arm])
+            every += all_instructions([inner for _, arm in instr.arms for inner in arm])
         elif isinstance(instr, Repeat):
-            yield from all_instructions(instr.body)
+            every += all_instructions(instr.body)
+    return every
 
 
 def evaluated_in(instr: Instruction) -> list[Expr]:

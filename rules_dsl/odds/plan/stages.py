@@ -66,7 +66,7 @@ class Stage:
 
     @property
     def is_total(self) -> bool:
-        source = self.draw and self.draw.source
+        source = self.draw and not self.comparison and self.draw.source
         return isinstance(source, Roll) and not is_pool(source.type) and bool(self.drawn)
 
     @property

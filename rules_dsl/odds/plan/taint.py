@@ -21,7 +21,7 @@ def tail_variables(instructions: Sequence[Instruction], inputs: Collection[str])
     """`inputs` are those that may hold one from the start."""
     tails = set(inputs)
     if tails or any(instr.is_fence for instr in instructions):
-        every, known = list(all_instructions(instructions)), -1
+        every, known = all_instructions(instructions), -1
         while len(tails) > known:
             known = len(tails)
             for instr in every:
