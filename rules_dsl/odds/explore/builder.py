@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from itertools import count, repeat, starmap
 from math import gcd
 from typing import NamedTuple
 
@@ -100,8 +100,8 @@ class ChainBuilder:
         self._rewarded: dict[tuple[int, State], int] = {}
 
     def state(self, stage: Stage, values: State) -> int:
-        if (state := self._states[stage].get(values)) is None:
-            state = self._states[stage][values] = self.chain.add(self.levels[stage])
+        if (state := (known := self._states[stage]).get(values)) is None:
+            state = known[values] = self.chain.add(self.levels[stage])
             self.labels[state] = stage, values
             if len(self.labels) > limits.ODDS_STATES:
                 raise TooLarge(f"this loop has more than {limits.ODDS_STATES:,} states")
@@ -125,14 +125,15 @@ class ChainBuilder:
         read = self._read_values[stage](values)
         if len(read) == len(values):
             successors, weights, denominator = self._successors(calculation, stage, values)
-            return Row([self._reached(*each) for each in successors], weights, denominator)
+            return Row([*starmap(self._reached, successors)], weights, denominator)
         if (template := self._templates[stage].get(read)) is None:
             template = self._templates[stage][read] = self._template(calculation, stage, values)
         unread = self._unread_values[stage](values)
         if (number := self._unread_numbers.get(unread)) is None:
             number = self._unread_numbers[unread] = len(self._unread)
             self._unread.append(unread)
-        return Row([each[number] for each in template[0]], template[1], template[2])
+        targets, weights, denominator = template
+        return Row([each[number] for each in targets], weights, denominator)
 
     def _template(self, calculation: Calculation, stage: Stage, values: State) -> _Template:
         read, unread = self._read[stage], count()
@@ -157,30 +158,33 @@ class ChainBuilder:
         """With their weights, and the denominator of those."""
         self.frame.update(zip(stage.live, values, strict=True))
         transition, arrivals = self.transitions(stage), Arrivals()
-        drawn = transition.distribution(calculation, self.frame)
-        outcomes = drawn.weights if transition.draws else {values: 1}
+        outcomes, denominator, endless = (
+            transition.distribution(calculation, self.frame)
+            if transition.draws
+            else ({values: 1}, 1, 0)
+        )
         transition.leave(calculation, self.frame, outcomes, 1, arrivals)
-        self.refusal = with_reason(self.refusal, calculation.refusal)
-        found: list[_Successor] = [(to, values) for to in arrivals for values in arrivals[to]]
-        weights = [weight for each in arrivals.values() for weight in each.values()]
-        denominator = drawn.denominator
+        if calculation.refusal:
+            self.refusal = with_reason(self.refusal, calculation.refusal)
+        found: list[_Successor] = []
+        weights: list[int] = []
+        for to, arrived in arrivals.items():
+            found += zip(repeat(to), arrived)
+            weights += arrived.values()
         if denominator == len(found) == 1:
             return found, weights, 1
-        calculation.budget.spend(_STEPS_PER_OUTCOME * len(drawn.weights), denominator)
+        calculation.budget.spend(_STEPS_PER_OUTCOME * len(outcomes), denominator)
         # A state that is always refused still gets a transition, so that it is not absorbing.
-        if drawn.endless or not found:
-            top, bottom = drawn.endless.as_integer_ratio()
+        if endless or not found:
+            top, bottom = endless.as_integer_ratio()
             found.append((None, ()))
             weights = [*(weight * bottom for weight in weights), top * denominator]
             denominator *= bottom
         shared = gcd(denominator, *weights)
         # With equal weights side by side, a solver multiplies once for them all.
         order = sorted(range(len(found)), key=weights.__getitem__)
-        return (
-            [found[n] for n in order],
-            [weights[n] // shared for n in order],
-            denominator // shared,
-        )
+        found, weights = [found[n] for n in order], [weights[n] // shared for n in order]
+        return found, weights, denominator // shared
 
     def _reached(self, stage: Stage | None, values: State) -> int:
         if stage is None:

@@ -94,7 +94,7 @@ class ComponentSolver:
                     work += _pass_on(row, share, weights)
             elif any(given := [weights.get(state, 0) for state in states]):
                 shares, divisor = system.solve(given, budget)
-                needed = divisor // gcd(divisor, *[share % divisor for share in shares])
+                needed = divisor // gcd(divisor, *shares)
                 factor = over.grow(needed) if needed > 1 else 1
                 for state, share in zip(states, shares, strict=True):
                     share = share * factor // divisor
@@ -127,7 +127,8 @@ class ComponentSolver:
                 continue
             if len(states) > 1 or states[0] in targets:
                 found += self._cycle(states)
-                steps += sum(2 + len(successors(state)) // 4 for state in states)
+                for state in states:
+                    steps += 2 + len(successors(state)) // 4
             else:
                 found.append(Component(states, None))
                 steps += 2 + len(targets) // 4
@@ -136,13 +137,17 @@ class ComponentSolver:
 
     def _cycle(self, states: list[int]) -> list[Component]:
         index = {state: number for number, state in enumerate(states)}
-        matrix: Rows = [{number: self.row(state).denominator} for state, number in index.items()]
+        matrix: Rows = [{number: 0} for number in range(len(states))]
         for state, number in index.items():
-            targets, weights, _ = self.row(state)
+            targets, weights, denominator = self.row(state)
+            matrix[number][number] += denominator
             for target, weight in zip(targets, weights):  # noqa: B905 (a hot loop)
                 if target in index:
                     equation = matrix[index[target]]
                     equation[number] = equation.get(number, 0) - weight
+        key = tuple([tuple(equation.items()) for equation in matrix])
+        if key in self._inverses:
+            return [Component(states, self._inverses[key])]
         if not sum(sum(equation.values()) for equation in matrix):
             if self.rows is self.chain.rows:
                 self.rows, self.earns = list(self.rows), list(self.earns)
@@ -151,17 +156,14 @@ class ComponentSolver:
             return [Component([state], None) for state in states]
         if len(states) > _SMALL_CYCLE:
             return [Component(states, System(matrix, self.budget))]
-        key = tuple([tuple(equation.items()) for equation in matrix])
-        if key not in self._inverses:
-            self._inverses[key] = Inverse(matrix, self.budget)
-        return [Component(states, self._inverses[key])]
+        return [Component(states, self._inverses.setdefault(key, Inverse(matrix, self.budget)))]
 
 
 def _pass_on(row: Row, share: int, weights: Vector) -> int:
     """Give each target `share` times the weight of its transition. Gives the work done."""
-    had, last, amount = weights.get, 0, 0
-    for target, weight in zip(row.targets, row.weights):  # noqa: B905 (a hot loop)
+    (targets, chances, _), had, last, amount = row, weights.get, 0, 0
+    for target, weight in zip(targets, chances):  # noqa: B905 (a hot loop)
         if weight != last:
             last, amount = weight, share * weight
         weights[target] = had(target, 0) + amount
-    return len(row.targets) + 6
+    return len(targets) + 6

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import expm1, inf, isfinite, log1p
+from operator import itemgetter
 
 from rules_dsl.odds.chain import Row
 from rules_dsl.odds.solve.absorption import Component, ComponentSolver
@@ -10,8 +11,7 @@ from rules_dsl.probability.linear import System, mean_sums
 
 def mean_rounds(solver: ComponentSolver) -> tuple[float, float]:
     """The most rounds on average: from any start to the end, and within any one cycle."""
-    levels, longest = solver.chain.levels, 1.0
-    ahead = [0.0] * len(levels)
+    ahead = [0.0] * len(levels := solver.chain.levels)
     stays: dict[object, float] = {}
     for component in reversed(solver.components):
         states, system = component
@@ -20,17 +20,19 @@ def mean_rounds(solver: ComponentSolver) -> tuple[float, float]:
             later = max(map(ahead.__getitem__, solver.row(state).targets))
             ahead[state] = later + (levels[state] == 0)
             continue
-        counts = [float(levels[state] == 0) for state in states]
-        key = system, *counts, *[solver.row(state).denominator for state in states]
-        if key not in stays:
+        shape, later = [], 0.0  # cycles of one system differ in their rounds and denominators
+        for state in states:
+            targets, _, denominator = solver.row(state)
+            shape.append((levels[state] == 0, denominator))
+            later = max(later, *itemgetter(state, *targets)(ahead))
+        if (stay := stays.get(key := (system, *shape))) is None:
             index = {state: number for number, state in enumerate(states)}
             rows = [_chances(solver.row(state), index) for state in states]
-            stays[key] = max(mean_sums(rows, counts, _pivots(component)))
-        longest = max(longest, stays[key])
-        later = max([max(map(ahead.__getitem__, solver.row(state).targets)) for state in states])
+            counts = [float(is_round) for is_round, _ in shape]
+            stay = stays[key] = max(mean_sums(rows, counts, _pivots(component)))
         for state in states:
-            ahead[state] = stays[key] + later
-    return max(ahead[start] for start in solver.starts), longest
+            ahead[state] = stay + later
+    return max(ahead[start] for start in solver.starts), max([1.0, *stays.values()])
 
 
 def log_mean_growth(solver: ComponentSolver, rate: float) -> float:
