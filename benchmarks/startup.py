@@ -94,6 +94,7 @@ def rows() -> list[Row]:
         designers = [Designer(Path(folder, str(number)), edit) for number, edit in edits]
         for designer in designers:
             designer.rebuild()
+            designer.require_a_true_build()  # which sets the collector as every command does
         start, *times = medians(
             Contender(import_lark, clock=children_time),
             Contender(run, clock=children_time),

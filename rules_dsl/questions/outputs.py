@@ -133,10 +133,8 @@ def _frozen(given: Any) -> Any:
 
 
 def _odds(calculation: Calculation, distribution: Distribution, unit: str) -> Odds:
-    weights, denominator = (
-        {value: w for (value,), w in distribution.weights.items()},
-        distribution.denominator,
-    )
+    weights = {value: weight for (value,), weight in distribution.weights.items()}
+    denominator = distribution.denominator
     kinds = set(map(type, weights))
     if is_rest := Tail in kinds:
         weights = with_a_last_row(distribution, unit)

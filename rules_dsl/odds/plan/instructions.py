@@ -128,12 +128,8 @@ class Jump:
     sets: tuple[str, ...] = ()
 
     def __init__(self, at: Span, leaves: bool, arguments: dict[str, str]) -> None:
-        self.at, self.leaves, self.arguments, self.reads = (
-            at,
-            leaves,
-            arguments,
-            tuple(arguments.values()),
-        )
+        self.at, self.leaves, self.arguments = at, leaves, arguments
+        self.reads = tuple(arguments.values())
 
 
 class Repeat:

@@ -172,10 +172,8 @@ class _Cutter:
         ):
             # The stage can as well be handed the variable that is copied.
             arguments = tuple([old if name in pure[-1].sets else name for name in after.arguments])
-            pure, after = (
-                pure[:-1],
-                after._replace(arguments=arguments, needs=self.varying.intersection(arguments)),
-            )
+            after = after._replace(arguments=arguments, needs=self.varying.intersection(arguments))
+            pure = pure[:-1]
         if not pure:
             return after
         needs = set(after.needs)
@@ -224,10 +222,8 @@ class _Cutter:
         head.block = inside.block(repeat.body, Block((), (), None, frozenset()))
         live = self.varying.intersection(repeat.reads) | after.needs.difference(repeat.sets)
         stage = Stage(repeat.at, sorted(live), after)
-        entry, invariants = (
-            (*repeat.carried.values(), *context),
-            tuple(n for n in outer if n not in self.varying),
-        )
+        entry = (*repeat.carried.values(), *context)
+        invariants = tuple(name for name in outer if name not in self.varying)
         stage.loop = LoopBody(repeat, entry, invariants, [head, *inside.stages[::-1], again, exit])
         stage.drawn = repeat.sets
         return self.leading_to(stage)
