@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -22,9 +23,9 @@ RUN = (
     "run d6_vehicles move speed=high-speed terrain=difficult move=200m skill=5D "
     "maneuverability=1D+2 number=21 --rolled total=6"
 )
-# What an edit replaces, and by what. It has a new number in the braces each time.
+# The pattern that an edit replaces, and by what. It has a new number in the braces each time.
 _A_NOTE = "\n  > ", "\n  > Draft {}. "
-_A_NEW_SET = "\nsection ", '\nchoice weather "Weather": Dry, Storm {}\n\nsection '
+_A_NEW_SET = r"\Z", '\nchoice weather "Weather": Dry, Storm {}\n'
 _THE_ROLL = "\n  roll total = pilot_dice\n", "\n  draft = {}\n  roll total = pilot_dice\n"
 
 
@@ -43,13 +44,13 @@ class Designer:
         self.old, self.new = edit
         self.path, self.out = folder.resolve() / "d6_vehicles.rules", folder / "generated"
         self.original = (shipped("rulesets") / self.path.name).read_text("utf-8")
-        assert self.old in self.original
+        assert re.search(self.old, self.original)
         self.edits, self.watched = 0, WatchedProject((self.path,), self.out)
         self.save()
 
     def edit(self) -> None:
         self.edits += 1
-        self.text = self.original.replace(self.old, self.new.format(self.edits), 1)
+        self.text = re.sub(self.old, self.new.format(self.edits), self.original, count=1)
 
     def save(self) -> None:
         self.edit()
