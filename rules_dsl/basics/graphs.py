@@ -1,10 +1,22 @@
-"""The strongly connected components of a directed graph."""
+"""Reachability and strongly connected components in a directed graph."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from math import inf
 from typing import TypeVar
 
 _Node = TypeVar("_Node", bound=Hashable)
+
+
+def reachable(
+    starts: Iterable[_Node], successors: Callable[[_Node], Iterable[_Node]]
+) -> set[_Node]:
+    """The starts, and every node that they lead to."""
+    found, pending = set(), list(starts)
+    while pending:
+        if (node := pending.pop()) not in found:
+            found.add(node)
+            pending += successors(node)
+    return found
 
 
 def strongly_connected_components(

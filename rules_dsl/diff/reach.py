@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.diff.facts import key_meaning, meaning
 from rules_dsl.diff.rules import allowed_of, default_of, lines_of
 from rules_dsl.diff.slices import Part, Slicer
@@ -52,12 +53,7 @@ class Reach:
 
     def _followed(self, first: Use) -> set[str]:
         """The changed declarations that a use reaches. Random tables may form cycles."""
-        seen, pending = {first}, [first]
-        while pending:
-            more = self._inside(pending.pop()) - seen
-            seen |= more
-            pending += more
-        return {use.name for use in seen if self._differs(use)}
+        return {use.name for use in reachable([first], self._inside) if self._differs(use)}
 
 
 class _Side:

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.codegen.python.bundle import PROVIDED
 from rules_dsl.codegen.python.forms import reader_of
@@ -231,15 +232,13 @@ class Engine:
 
 def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
     """The ruleset without the rules and tables that a call of this one cannot reach."""
-    needed: set[str | None] = set()
-    pending = [name, *(class_in(value.const.type) for value in ruleset.all(Value))]
-    while pending:
-        current = pending.pop()
-        item = ruleset.by_name.get(current or "")
-        if current not in needed and isinstance(item, Rule | Table | Formula):
-            needed.add(current)
-            for part in (part for expr in formulas_of(item) for part in walk(expr)):
-                pending.append(part.name if isinstance(part, Call | Pick) else class_in(part.type))
+
+    def used_by(user: str | None) -> list[str | None]:
+        item = ruleset.by_name.get(user or "")
+        parts = (part for expr in (formulas_of(item) if item else ()) for part in walk(expr))
+        return [p.name if isinstance(p, Call | Pick) else class_in(p.type) for p in parts]
+
+    needed = reachable([name, *(class_in(v.const.type) for v in ruleset.all(Value))], used_by)
     kept = (
         d
         for d in ruleset.declarations

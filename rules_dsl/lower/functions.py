@@ -88,10 +88,8 @@ def lower_table(lowering: Context, table: Table | NamedSet, is_random: bool = Fa
         number, more = lower_lookup(
             lowering.ruleset, f"{name} row numbers", table.lookup, given, numbers, WHOLE
         )
-        found, lookups = (
-            lowering.traced(events.LookedUp(table), found, number, *given),
-            lookups + more,
-        )
+        found = lowering.traced(events.LookedUp(table), found, number, *given)
+        lookups = lookups + more
     is_bands, parameters = isinstance(table, NamedSet), list(map(parameter_of, inputs))
     body: list[Statement] = [Return(found)]
     if is_random and (totals := parameters[0].allowed):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.operations import (
     ALLOWANCE,
@@ -104,15 +105,7 @@ class Work:
                 found.add(rule.rows.head.name)
                 pending += self.callees(rule.head.name)
             pending += calls_in(e for p in repeated_parts(rule.steps) for e in p.evaluates if e)
-        return found | self.reached_from(pending)
-
-    def reached_from(self, names: Iterable[str]) -> set[str]:
-        found, pending = set(), list(names)
-        while pending:
-            if (name := pending.pop()) not in found:
-                found.add(name)
-                pending += self.callees(name)
-        return found
+        return found | reachable(pending, self.callees)
 
     def counted(self, name: str, body: Sequence[Statement]) -> tuple[Statement, ...]:
         """The body of a function, with what counts its work."""

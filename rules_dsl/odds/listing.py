@@ -34,10 +34,8 @@ def listed(calculation: Calculation, work: Callable[[], Distribution]) -> Distri
     ):
         caps = dict(calculation.caps)
         for value in rest:
-            cap, further = (
-                caps.get(value.source.tally, 0),
-                ceil((value.mean - value.edge) / value.rate),
-            )
+            cap = caps.get(value.source.tally, 0)
+            further = ceil((value.mean - value.edge) / value.rate)
             wanted = min(cap + max(cap, 4 * further + 8), max(2 * cap, 250))
             calculation.caps[value.source.tally] = max(
                 wanted, calculation.caps.get(value.source.tally, 0)

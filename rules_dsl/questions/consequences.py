@@ -72,10 +72,8 @@ def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
 
 
 def _chart(bench: Workbench, chart: Chart) -> Iterator[tuple[str, _Figure]]:
-    figures, loops = (
-        chart_figures(bench, Problems(), chart),
-        filter(None, [chart.rows, chart.columns]),
-    )
+    figures = chart_figures(bench, Problems(), chart)
+    loops = filter(None, [chart.rows, chart.columns])
     labels = product(*([f"{spoken(loop.name)} {label}" for label in loop.labels] for loop in loops))
     cells = (
         pair

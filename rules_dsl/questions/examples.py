@@ -30,12 +30,8 @@ _Case = Sequence[Any]
 
 class ExampleRunner:
     def __init__(self, bench: Workbench, problems: Problems, example: Example) -> None:
-        self.bench, self.engine, self.problems, self.example = (
-            bench,
-            bench.engine,
-            problems,
-            example,
-        )
+        self.bench, self.engine = bench, bench.engine
+        self.problems, self.example = problems, example
         self.inputs = {loop.name: loop.type for loop in example.loops}
         self.when = ""
         self.failed: set[Span] = set()
@@ -160,10 +156,8 @@ class ExampleRunner:
                     ever_rolled.add(given)
                 elif not cases_left:
                     throws = "the last throw is" if left == 1 else f"the last {left} throws are"
-                    self.when, hint = (
-                        "",
-                        "Shorten the list, or change the inputs so that it is used.",
-                    )
+                    self.when = ""
+                    hint = "Shorten the list, or change the inputs so that it is used."
                     raise self._fail(given.span, f"of `{given.name}`, {throws} never used", hint)
             if not is_asked_about and (outcomes := whole.outcomes(case)).refused:
                 raise self._refused(run, runs, outcomes, case)

@@ -48,10 +48,8 @@ def describe_failure(
         if isinstance(expr, Const):
             return write_const(expr)
         if isinstance(statistic := asked.original(expr), Statistic):
-            rounded, exact = (
-                write_figure(value, expr.type, statistic.kind == "chance"),
-                write(value, expr.type),
-            )
+            rounded = write_figure(value, expr.type, statistic.kind == "chance")
+            exact = write(value, expr.type)
             return (
                 rounded if rounded == exact or len(exact) > 40 else f"{rounded} (exactly {exact})"
             )

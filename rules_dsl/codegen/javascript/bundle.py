@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from rules_dsl.basics.graphs import reachable
+
 
 class Definition(NamedTuple):
     """`comment` and `lines` are its source without types. `uses` names other definitions."""
@@ -26,9 +28,6 @@ def definitions() -> dict[str, Definition]:
 
 def bundle(borrowed: Iterable[str]) -> list[Definition]:
     """These definitions and all that they use, in the order of the source."""
-    known, used, pending = definitions(), set[str](), list(borrowed)
-    while pending:
-        if (name := pending.pop()) not in used:
-            used.add(name)
-            pending += known[name].uses
+    known = definitions()
+    used = reachable(borrowed, lambda name: known[name].uses)
     return [each for each in known.values() if each.name in used]

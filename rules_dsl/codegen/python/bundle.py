@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.runtime import (
     arithmetic,
     braces,
@@ -154,13 +155,8 @@ def bundle(borrowed: Mapping[str, str], spelling: Callable[[str], str]) -> Bundl
 
 
 def _closure(names: Iterable[str]) -> set[str]:
-    definitions = _runtime()[0]
-    found, pending = set(), list(names)
-    while pending:
-        if (name := pending.pop()) in definitions and name not in found:
-            found.add(name)
-            pending += [use.name for use in definitions[name].uses]
-    return found
+    known = _runtime()[0]
+    return reachable(known.keys() & names, lambda n: known.keys() & {u.name for u in known[n].uses})
 
 
 def _import_order(spelled: str, name: str) -> tuple[int, str, str]:

@@ -78,10 +78,8 @@ def write_answer(
         if hides_a_method:
             out.add("__slots__ = ()")
         for name, type in answer.fields.items():
-            unit, line = (
-                unit_words(type),
-                f"{fields[name]}: {early_annotation(scope, type, defined)}",
-            )
+            unit = unit_words(type)
+            line = f"{fields[name]}: {early_annotation(scope, type, defined)}"
             if not hides_a_method:
                 out.add(f"{line}  {comment(unit)}" if unit else line)
             elif unit:

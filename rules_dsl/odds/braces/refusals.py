@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from math import prod
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower.operations import REFUSES
 from rules_dsl.lower.statements import Return
 from rules_dsl.odds.braces.picks import Braces, Node, Outcome, Rolls, solved
@@ -65,6 +66,6 @@ def _all_unrefused(braces: Braces, rolls: Rolls) -> Fraction:
 def _may_any_row_refuse(braces: Braces) -> bool:
     """Whether a row may refuse in any table that this one can lead to."""
     lowering = braces.calculation.engine.lowering
-    functions = (lowering.function(name) for name in lowering.work.reached_from([braces.rows]))
+    functions = map(lowering.function, reachable([braces.rows], lowering.work.callees))
     ends = (table.body[-1] for table in functions if table.kind == "rows")
     return any(isinstance(end, Return) and end.value.risk is REFUSES for end in ends)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rules_dsl.basics.graphs import strongly_connected_components
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Call, Field, Pick, ValueRef, walk
 from rules_dsl.model.ruleset import Declaration, NamedSet, Ruleset, Table
@@ -24,8 +24,7 @@ def reached_by(rules: Sequence[model.Rule], ruleset: Ruleset) -> Ruleset:
         elif isinstance(item, NamedSet):
             yield from _classes([each.type for each in item.columns if each.name == column])
 
-    starts = [(rule.head.name, "") for rule in rules]
-    needed = {need for part in strongly_connected_components(starts, needs_of) for need in part}
+    needed = reachable([(rule.head.name, "") for rule in rules], needs_of)
 
     def cut(item: Declaration) -> Declaration:
         if not isinstance(item, NamedSet):
