@@ -32,7 +32,7 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     other_reading: str = ""
-    renames: bool = False
+    renames: str = ""  # the new name, or the end of the new title, which each edit's text ends in
 
     @property
     def keeps_meaning(self) -> bool:

@@ -25,18 +25,20 @@ def command(paths: tuple[Path, ...], check: bool) -> None:
     Example:
       rules fix rulesets/my_game.rules
     """
-    texts, changes, left = migrate(rule_files(paths))
+    texts, changes, left, declined = migrate(rule_files(paths))
     if not check:
         rewrite(texts)
     for change in changes:
         _show_change(change)
     places = f"{counted(len(changes), 'place')} in {counted(len(texts), 'file')}"
     if not changes:
-        show("Nothing needs fixing to keep its meaning.")
+        show("Nothing could be fixed." if declined else "Nothing needs fixing to keep its meaning.")
     elif check:
         show(f"{paint(places, 'error')} to fix. Run `rules fix`.")
     else:
         show(f"{paint('Fixed', 'good')} {places}, with the meaning kept.")
+    for reason in declined:
+        show(reason)
     if errors := once_each(left):
         check_them = shlex.join(["rules", "check", *map(str, paths)])
         show(f"That leaves {paint(counted(len(errors), 'error'), 'error')}: see `{check_them}`.")

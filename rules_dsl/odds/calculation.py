@@ -1,5 +1,6 @@
 """What the steps of one odds calculation share: its budget, its first refusal, and its results."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
@@ -16,7 +17,7 @@ from rules_dsl.probability.throws import Throws, work_of_throwing
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import MOST_ROUNDS, MOST_WORK, Allowance
 
-_MOST_PASSES = 13
+_MOST_PASSES = 13  # for each tally
 _TRIALS, _LONG_TRIALS = 5, 150_000
 _ONLY_ITS_MEAN = "so only its mean is exact and, if it moves one way, how it compares"
 _TOO_FAR = "and is compared with a value that is too far off to count up to"
@@ -109,7 +110,7 @@ class Calculation:
 
         A tally's bound may be rolled, so only a pass can find the caps that are needed.
         """
-        passes = 0
+        passes = Counter[Tally]()
         while True:
             self.refusal, self.sites = "", Sites()
             try:
@@ -124,9 +125,9 @@ class Calculation:
             if not demands:
                 return found
             finite = {demand.tally for demand in demands if demand.is_finite}
-            if (passes := passes + (finite <= self.listed_in_full)) == _MOST_PASSES:
-                tally = min((demand.tally for demand in demands), key=lambda t: t.variable)
-                raise _unbounded(tally, _ONLY_ITS_MEAN)
+            passes.update({demand.tally for demand in demands} - (finite - self.listed_in_full))
+            if hopeless := [tally for tally in passes if passes[tally] == _MOST_PASSES]:
+                raise _unbounded(min(hopeless, key=lambda tally: tally.variable), _ONLY_ITS_MEAN)
             self.listed_in_full |= finite
             caps = dict(self.caps)
             for tally, is_finite, further in demands:

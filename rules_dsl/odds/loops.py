@@ -19,7 +19,7 @@ from rules_dsl.odds.plan.stages import LoopBody, Stage
 from rules_dsl.odds.solve.absorption import AcyclicSolver, ComponentSolver
 from rules_dsl.odds.solve.duration import log_mean_growth, mean_rounds
 from rules_dsl.odds.solve.rewards import Cap, RewardModel
-from rules_dsl.odds.tails import Demand, Tail, Tally, demand_past, exact
+from rules_dsl.odds.tails import Demand, Tail, Tally, demand_past, exact, is_same
 from rules_dsl.odds.usage import Rounds
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.probability.series import Law, series_of
@@ -54,7 +54,8 @@ class LoopOdds:
     ) -> Distribution:
         """The distribution of its results and tallies, weighted by the entries."""
         builder: ChainBuilder | None = calculation.builders.pop(self, None)
-        if not builder or builder.invariants != [frame.get(n) for n in self.body.invariants]:
+        invariants = tuple(map(frame.get, self.body.invariants))
+        if not builder or not is_same(builder.invariants, invariants):
             builder = ChainBuilder(self.body, frame, self.transitions)
         run = _Run(calculation, builder, entries)
         outer, calculation.sites = calculation.sites, builder.sites
@@ -231,7 +232,7 @@ class _Run:
         weights = [Fraction(0)] * terms
         for (ending, totals), weight in self._solved(solver, caps).weights.items():
             total = totals[index]
-            if ending == results and not isinstance(total, Mean) and total / step >= first:
+            if is_same(ending, results) and not isinstance(total, Mean) and total / step >= first:
                 weights[int(total / step) - first] += weight
         return Law(first * step, step, series_of(weights, solver.budget))
 

@@ -66,6 +66,11 @@ class Tail:
         return self is other
 
 
+def is_same(one: tuple[Any, ...], other: tuple[Any, ...]) -> bool:
+    """Compares states as a dict does: by hash first, so that no tail meets a number."""
+    return one in {other}
+
+
 def mean_of(value: Number | Tail) -> Number:
     return value.mean if isinstance(value, Tail) else value
 

@@ -85,7 +85,7 @@ class Desk:
 
     def migrated(self) -> Json:
         """What `rules fix` makes of the whole game."""
-        texts, changes, _ = migrate(list(self._workspace.texts), self._workspace.texts)
+        texts, changes, *_ = migrate(list(self._workspace.texts), self._workspace.texts)
         return {
             "files": {path.name: text for path, text in texts.items()},
             "changes": [

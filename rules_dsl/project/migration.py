@@ -15,6 +15,10 @@ from rules_dsl.project.reader import Reader
 from rules_dsl.syntax.formatter import format_source
 
 _MOST_PASSES = 100  # a mistake can hide another, and of two in one place the inner goes first
+_DECLINED = (
+    "`{}` was not renamed, since that could change the meaning of {}, which shares its files. "
+    "Mend any other mistake there and try again, or rename it by hand."
+)
 
 _Mend = tuple[Diagnostic, Fix]
 
@@ -36,6 +40,7 @@ class Migration(NamedTuple):
     texts: dict[Path, str]
     changes: list[Change]
     left: list[Diagnostic]
+    declined: list[str]  # why each house rule that needs a new name has not got one
 
 
 def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) -> Migration:
@@ -43,13 +48,13 @@ def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) ->
     texts, changes, originals = dict[Path, str](), list[Change](), dict[Path, Source]()
     named = {resolved(path) for path in paths}
     for _ in range(_MOST_PASSES):
-        reader = Reader({**(unsaved or {}), **texts})
+        reader, declined = Reader({**(unsaved or {}), **texts}), list[str]()
         analyses = reader.check_all(paths).values()
         errors = [d for each in analyses for d in each.diagnostics if d.severity == "error"]
         # House rules can hide a mistake of their base.
         bases = map(reader.check, sorted(set[Path]().union(*reader.depends_on.values()) - named))
         hidden = [d for each in bases for d in each.diagnostics]
-        if not (found := _migrations([*errors, *hidden], named, reader)):
+        if not (found := _migrations([*errors, *hidden], named, reader, declined)):
             break
         edits = {edit for _, fix in found for edit in fix.edits}
         for source in {edit.span.source for edit in edits}:
@@ -58,19 +63,18 @@ def migrate(paths: Sequence[Path], unsaved: Mapping[Path, str] | None = None) ->
             texts[path] = edited(Span(source, 0, len(source.text)), own)
         changes += [_change(problem, fix) for problem, fix in found]
     tidy = {path: _as_tidy_as(originals[path], text) for path, text in texts.items()}
-    return Migration(tidy, sorted(changes, key=lambda change: change[:2]), errors)
+    return Migration(tidy, sorted(changes, key=lambda change: change[:2]), errors, declined)
 
 
-def _migrations(errors: Sequence[Diagnostic], named: set[Path], reader: Reader) -> list[_Mend]:
+def _migrations(
+    errors: Sequence[Diagnostic], named: set[Path], reader: Reader, declined: list[str]
+) -> list[_Mend]:
     """Fixes that keep out of one another's way. A shipped base is left alone."""
     games = resolved(shipped("rulesets"))
     errors = [e for e in errors if (path := resolved(e.file)) in named or path.parent != games]
-    clashes = {e.span for e in errors if (fix := _renaming(e)) and fix.keeps_meaning}
+    clashes = {e.span: e for e in errors if (fix := _renaming(e)) and fix.keeps_meaning}
     for clash in sorted(clashes, key=lambda span: (span.source.path, span.start)):
-        # Any ruleset beside it may extend it, and would else read the base's in its place.
-        beside = reader.check_all(Path(clash.source.path).parent.glob(f"[!.]*{SUFFIX}"))
-        seen = [*errors, *(d for analysis in beside.values() for d in analysis.diagnostics)]
-        if found := _renamed_everywhere([d for d in seen if d.span == clash]):
+        if found := _renamed_everywhere(clashes[clash], reader, declined):
             return found
     by_file: dict[Source, list[_Mend]] = {}
     offered = [(e, fix) for e in errors if e.span not in clashes and (fix := e.migration)]
@@ -86,17 +90,29 @@ def _renaming(problem: Diagnostic) -> Fix | None:
     return next((fix for fix in fixes if fix.renames), None)
 
 
-def _renamed_everywhere(reports: Sequence[Diagnostic]) -> list[_Mend]:
-    """A fix for each file, from one clash as each ruleset reports it. They must all agree."""
-    fixes = [fix for fix in map(_renaming, reports) if fix]
-    if len(fixes) < len(reports) or len({fix.title for fix in fixes}) > 1:
+def _renamed_everywhere(clash: Diagnostic, reader: Reader, declined: list[str]) -> list[_Mend]:
+    """A fix for each file, from one clash as each ruleset reports it."""
+    home = resolved(clash.file)
+    paths = {path for path, read in reader.depends_on.items() if home in read}
+    # Any ruleset beside those may extend it, and would else read the base's in its place.
+    paths |= {each for path in (home, *paths) for each in path.parent.glob(f"[!.]*{SUFFIX}")}
+    offers = {
+        path: next((_renaming(d) for d in analysis.diagnostics if d.span == clash.span), None)
+        for path, analysis in reader.check_all(sorted(paths)).items()
+    }
+    fixes = [fix for fix in offers.values() if fix]
+    touched = {home, *(resolved(edit.span.source.path) for fix in fixes for edit in fix.edits)}
+    if others := [p for p, fix in offers.items() if not fix and reader.depends_on[p] & touched]:
+        declined.append(_DECLINED.format(clash.span.text, others[0].name))
         return []
     chosen = max(fixes, key=lambda fix: fix.keeps_meaning)
+    new = max((fix.renames for fix in fixes), key=len)
     by_file: dict[Source, set[Edit]] = {}
-    for edit in (edit for fix in fixes for edit in fix.edits):
-        by_file.setdefault(edit.span.source, set()).add(edit)
+    for fix in fixes:
+        for span, text in fix.edits:
+            by_file.setdefault(span.source, set()).add(Edit(span, text + new[len(fix.renames) :]))
     parts = (chosen._replace(edits=tuple(edits)) for edits in by_file.values())
-    return [(replace(reports[0], span=part.span), part) for part in parts]
+    return [(replace(clash, span=part.span), part) for part in parts]
 
 
 def _change(problem: Diagnostic, fix: Fix) -> Change:

@@ -6,10 +6,11 @@ A listener adds the capital and the full stop, and leaves out a sentence that re
 from collections.abc import Sequence
 from functools import cache, partial
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower import events
 from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
-from rules_dsl.model.expressions import Const, Field, Local, operands_of
+from rules_dsl.model.expressions import Const, Field, Local, calls_in, operands_of
 from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
 from rules_dsl.model.types import BRACES, PERCENT_DICE, TEXT, Answer, strip_optional
 from rules_dsl.model.writing import title_of, write
@@ -41,6 +42,7 @@ class Sentences:
         self, traced: Sequence[events.Event], ruleset: model.Ruleset, is_discreet: bool = False
     ) -> None:
         self.ruleset, self.is_discreet = ruleset, is_discreet
+        self._kept_back = _called_by_cells(ruleset) if is_discreet else set()
         self.decisions = {
             id(e.operation): Value(Decision(str(n)))
             for n, e in enumerate(traced)
@@ -64,7 +66,7 @@ class Sentences:
             case events.LookedUp(table):
                 return self._lookup(table)
             case events.WorkedOut(formula):
-                return self._formula(formula)
+                return "" if formula.head.name in self._kept_back else self._formula(formula)
             case events.Looping(step, moment):
                 if moment != "round":
                     return If(_ROUNDS, "", "no round is played") if moment == "end" else ""
@@ -206,6 +208,12 @@ class Sentences:
 
     def _builder(self, shown: Sequence[str]) -> TemplateBuilder:
         return TemplateBuilder(self.ruleset, shown, self.decisions, self.is_discreet)
+
+
+def _called_by_cells(ruleset: model.Ruleset) -> set[str]:
+    named = ruleset.by_name
+    tables = (n for n, item in named.items() if isinstance(item, model.Table | model.RandomTable))
+    return reachable(tables, lambda name: calls_in(model.formulas_of(named[name])))
 
 
 def total_of(step: Roll) -> Value:

@@ -448,6 +448,7 @@ def test_a_players_message_gives_the_answers_of_hidden_tables_and_no_more(world)
     assert "2 rubies" in card and "Look up skill 3 in “Lock”: no." in card
     assert "92 florins" in card
     secrets = ["16 or less", "853", "vipers", "hoard", "90", "Stirring", "greed", "731", "nerve"]
+    secrets += ["appraisal", "577"]
     assert all(secret in VAULT.read_text("utf-8") for secret in secrets)
     assert [secret for secret in secrets if secret in card] == []
 

@@ -131,3 +131,28 @@ def test_a_finite_tally_is_listed_beside_one_that_runs_the_other_way(side):
     steps += ["roll c = d2", "a = pick()", f"give it = if c is {side} then gold else a.tries"]
     found = game(race(*steps, calls=[])).odds("race", "it")
     assert (found[-3], found[2]) == (Fraction(1, 4), Fraction(1, 8))
+
+
+def test_a_tally_is_read_by_the_loop_of_a_called_rule():
+    """A d6 beats k tries with (6 - k)/6, so twice with the sum of 2^-k ((6 - k)/6)^2."""
+    heal = "rule heal(days: whole)\n  track hp = 0\n  repeat 2 times:\n    roll r = d6\n"
+    heal += "    if r > days:\n      set hp = hp + 1\n"
+    text = heal + race("h = heal(a.tries)", "give it = h.hp", calls=["a = pick()"])
+    twice = sum(Fraction(6 - k, 6) ** 2 / 2**k for k in range(1, 6))
+    assert game(text).odds("race", "it")[2] == twice
+
+
+def test_a_race_whose_loop_may_copy_an_earlier_tally():
+    """With no 2 on the way, b is k with 3^-k, and c is below that with 1 - 2^(1 - k)."""
+    steps = ["track b = 0", "track keep = 0", "repeat:", "  set b = b + 1", "  roll y = d3"]
+    steps += ["  if y is 2:", "    set keep = a.tries", "  stop if y is 1", "c = pick()"]
+    steps += ["track it = no", "if keep < 1:", "  set it = b > c.tries"]
+    assert game(race(*steps, calls=["a = pick()"])).odds("race", "it")[True] == Fraction(1, 10)
+
+
+def test_each_of_many_branches_may_ask_for_a_tally_of_its_own():
+    steps = ["roll k = d20", "track it = no"]
+    for n in range(1, 16):
+        steps += [f"if k is {n}:", f"  track t{n} = 0", "  repeat:", f"    set t{n} = t{n} + 1"]
+        steps += [f"    roll c{n} = d2", f"    stop if c{n} is 1", f"  set it = t{n} > 2"]
+    assert game(race(*steps, calls=[])).odds("race", "it")[True] == Fraction(15, 20 * 4)

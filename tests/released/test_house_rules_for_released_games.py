@@ -121,7 +121,7 @@ def test_fix_points_out_a_column_whose_cells_all_name_members():
 def test_a_new_name_reaches_the_rulesets_that_extend_it(tmp_path, club, friday, answer, named):
     (tmp_path / "club.rules").write_text(house("d6_vehicles", club + "\n"))
     (tmp_path / "friday.rules").write_text(house("club.rules", friday + "\n"))
-    texts, _, left = migrate([tmp_path / f"{named}.rules"])
+    texts, _, left, _ = migrate([tmp_path / f"{named}.rules"])
     rewrite(texts)
     assert not left and load(tmp_path / "friday.rules").engine.f().it == answer
 
@@ -130,3 +130,67 @@ def test_cells_that_become_text_lose_their_bold_marks_and_stay_empty():
     text = "choice arm\n  | Arm | Harm |\n  | Axe | **d8!!** |\n  | Net | – |\n"
     engine = game(fixed(text + "rule f(arm)\n  give it = arm.harm\n")).engine
     assert (engine.f("Axe").it, engine.f("Net").it) == ("d8!!", None)
+
+
+CLUB = house("d6_vehicles", "value chase_rounds = 2.5\n")
+TWICE = "rule f()\n  give it = chase_rounds * 2\n"
+
+
+def written(folder, **files):
+    for name, text in files.items():
+        path = folder / f"{name.replace('__', '/')}.rules"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    return folder / "club.rules"
+
+
+@pytest.mark.parametrize(
+    ("friday", "answer"),
+    [
+        ("rule f(house_chase_rounds: whole = 1)\n  give it = chase_rounds * 2\n", 5),
+        ("rule f()\n  house_chase_rounds = 1\n  give it = chase_rounds * 2\n", 5),
+        ("value house_chase_rounds = 1\n" + TWICE, 5),
+        ("value chase_rounds = 3.5\n" + TWICE, 7),
+    ],
+)
+def test_a_new_name_is_free_in_every_ruleset_that_gets_it(tmp_path, friday, answer):
+    migration = migrate(
+        [
+            written(tmp_path, club=CLUB, friday=house("club.rules", friday)),
+            tmp_path / "friday.rules",
+        ]
+    )
+    rewrite(migration.texts)
+    assert not migration.left and load(tmp_path / "friday.rules").engine.f().it == answer
+
+
+def test_a_new_name_in_a_part_reaches_the_rulesets_beside_its_owner(tmp_path):
+    club = written(
+        tmp_path,
+        club=house("d6_vehicles", '  include "parts/rounds.rules"\n'),
+        parts__rounds="value chase_rounds = 2.5\n",
+        friday=house("club.rules", TWICE),
+    )
+    rewrite(migrate([club]).texts)
+    assert load(tmp_path / "friday.rules").engine.f().it == 5
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "club": CLUB.replace("value", '  include "part.rules"\nvalue'),
+            "part": TWICE,
+            "other": house("d6_vehicles", '  include "part.rules"\n'),
+        },
+        {
+            "club": house("d6_vehicles", '  include "part.rules"\n'),
+            "part": "value chase_rounds = 2.5\n",
+            "other": 'ruleset "Other"\n  include "part.rules"\n' + TWICE,
+        },
+        {"club": CLUB, "other": house("club.rules", "rule f()\n  give it = nope + chase_rounds\n")},
+    ],
+)
+def test_a_name_stays_where_a_new_one_could_break_another_ruleset(tmp_path, files):
+    texts, _, left, (reason,) = migrate([written(tmp_path, **files)])
+    assert not texts and left and "`chase_rounds`" in reason and "other.rules" in reason

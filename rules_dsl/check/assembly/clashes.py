@@ -15,6 +15,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.syntax import tree
 
 _TO_REPLACE = "To swap the base's for it, put `replace` in front."
+_RETITLED = " (house rule)"
 _AS_TEXT = " The column `{0}` holds the base's members. For text, head it `{0}: text`."
 
 
@@ -55,11 +56,11 @@ def _renaming(context: Context, own: Sequence[tree.Declaration], base_files: set
     """The fix that renames or retitles a declaration, in every file of this ruleset."""
     if (name := tree.name_of(own[0])) is None:
         titles = (d.title.span._replace(end=d.title.span.end - 1) for d in own if d.title)
-        edits = [after(title, " (house rule)") for title in titles]
-        return Fix("Give it another title", tuple(edits), renames=True)
-    new = f"house_{name.text}"
-    while new in context.declarations.nodes or new in name.span.source.text:
-        new += "_2"
+        edits = [after(title, _RETITLED) for title in titles]
+        return Fix("Give it another title", tuple(edits), renames=_RETITLED)
+    new, sources = f"house_{name.text}", {each.span.source for each in context.mentions}
+    while any(new in source.text for source in {name.span.source, *sources}):
+        new += "_2"  # so the longest that any ruleset proposes is free in them all
     mentions = [each for each in context.mentions if each.span.source not in base_files]
     declared = {each.span for each in map(tree.name_of, own) if each}
     uses = {m.span for m in mentions if m.declaration == name.text and m.definition in declared}
@@ -69,7 +70,7 @@ def _renaming(context: Context, own: Sequence[tree.Declaration], base_files: set
     typed |= {header.span for header in headers if header.name == name.text}
     edits = [after(use, f": {new}") for use in typed]
     edits += [Edit(use, new) for use in (uses | declared) - typed]
-    return Fix(f"Rename it `{new}`", tuple(sorted(edits, key=lambda e: e.span.start)), renames=True)
+    return Fix(f"Rename it `{new}`", tuple(sorted(edits, key=lambda e: e.span.start)), renames=new)
 
 
 def without_replace(item: tree.Declaration) -> Fix | None:

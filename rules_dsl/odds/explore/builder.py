@@ -69,7 +69,7 @@ class ChainBuilder:
         self, body: LoopBody, frame: Frame, transitions: Callable[[Stage], TransitionFunction]
     ) -> None:
         self.frame, self.transitions, self.repeat = dict(frame), transitions, body.repeat
-        self.invariants = [frame.get(name) for name in body.invariants]
+        self.invariants = tuple(map(frame.get, body.invariants))
         self.head, *_, self.again, self.exit = body.stages
         # With tallies, the level before each stage's is that of the rewards on the way to it.
         spacing, inner = 2 if self.repeat.tallies else 1, len(body.stages) - 2

@@ -126,7 +126,7 @@ class TransitionFunction:
     ) -> None:
         first, names, is_total = self.compiled, self.names, self.is_total
         total, stage, arrived = names[0] if is_total else "", None, {}
-        for drawn, blocks in outcomes:
+        for drawn, ways in outcomes:
             if is_total:
                 frame[total] = drawn
             else:
@@ -147,7 +147,7 @@ class TransitionFunction:
                 assert stage
                 arrived = arrivals.setdefault(stage, {})
             state = compiled.state(frame)
-            arrived[state] = arrived.get(state, 0) + weight * blocks
+            arrived[state] = arrived.get(state, 0) + weight * ways
         calculation.unweighed += len(outcomes)
         if calculation.unweighed >= _BATCH:
             self._weigh(calculation, frame)

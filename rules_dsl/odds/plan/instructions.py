@@ -141,18 +141,6 @@ class Repeat:
     what an engine counts for a round.
     """
 
-    __slots__ = (
-        "at",
-        "body",
-        "carried",
-        "is_bounded",
-        "reads",
-        "results",
-        "sets",
-        "tallies",
-        "times",
-        "work",
-    )
     has_draw, has_guard, is_fence = True, False, True
 
     def __init__(

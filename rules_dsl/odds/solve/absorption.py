@@ -145,8 +145,8 @@ class ComponentSolver:
                 if target in index:
                     equation = matrix[index[target]]
                     equation[number] = equation.get(number, 0) - weight
-        key = tuple([tuple(equation.items()) for equation in matrix])
-        if key in self._inverses:
+        is_small = len(states) <= _SMALL_CYCLE
+        if (key := is_small and tuple([tuple(row.items()) for row in matrix])) in self._inverses:
             return [Component(states, self._inverses[key])]
         if not sum(sum(equation.values()) for equation in matrix):
             if self.rows is self.chain.rows:
@@ -154,9 +154,10 @@ class ComponentSolver:
             for state in states:
                 self.rows[state], self.earns[state] = _TRAPPED, 0
             return [Component([state], None) for state in states]
-        if len(states) > _SMALL_CYCLE:
+        if not is_small:
             return [Component(states, System(matrix, self.budget))]
-        return [Component(states, self._inverses.setdefault(key, Inverse(matrix, self.budget)))]
+        self._inverses[key] = Inverse(matrix, self.budget)
+        return [Component(states, self._inverses[key])]
 
 
 def _pass_on(row: Row, share: int, weights: Vector) -> int:
