@@ -97,7 +97,7 @@ class Looping:
 
 @node
 class BracesRolled:
-    """Operands: none, the text that has come of this column, and its cell, unrolled."""
+    """Operands: none, the text that has come of this column, and whether its cell has rolled."""
 
     column: Column
 

@@ -266,8 +266,8 @@ class _Steps:
             )
             if strip_optional(column.type) is BRACES:
                 body.append(RollBraces(at, column.name, cell, table))
-                text = expressions.variable(column.name)
-                body += self.trace(events.BracesRolled(column), text, cell)
+                is_new = test(Primitive.UNEQUAL, text := expressions.variable(column.name), cell)
+                body += self.trace(events.BracesRolled(column), text, is_new)
             else:
                 body.append(Assign(at, column.name, cell))
         return body

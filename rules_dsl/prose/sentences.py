@@ -75,7 +75,8 @@ class Sentences:
                     return "Round ", _ROUNDS, ": ", item
                 return "Round ", _ROUNDS
             case events.BracesRolled(column):
-                return If(Value(1), (self._term(column.name), " comes to “", Value(1), "”"))
+                said = self._term(column.name), " comes to “", Value(1), "”"
+                return If(Value(2), If(Value(1), said))
             case events.Left() | events.Decided() | events.Throwing() | events.Supplying():
                 return ""
 

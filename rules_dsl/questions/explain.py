@@ -135,8 +135,7 @@ class Explainer:
                     self._append(self._span(number), capitalised(words))
             case events.BracesRolled():
                 self.rng.faces.clear()
-                if operands[1] != operands[2]:
-                    self._say(number, operands, self._levels[-1].at)
+                self._say(number, operands, self._levels[-1].at)
             case _:
                 self._say(number, operands)
 

@@ -128,8 +128,6 @@ export class Narrator {
       case "WorkedOut":
         // Once in a rule or a round is enough.
         return this.say(words(), undefined, this.lines());
-      case "BracesRolled":
-        return second === third || this.say(words());
       default:
         return this.say(words());
     }
