@@ -266,7 +266,9 @@ class _Steps:
             )
             if strip_optional(column.type) is BRACES:
                 body.append(RollBraces(at, column.name, cell, table))
-                is_new = test(Primitive.UNEQUAL, text := expressions.variable(column.name), cell)
+                text = expressions.variable(column.name)  # is the one part of a plain cell
+                is_rolled = test(Primitive.NOT_IN, text, cell)
+                is_new = test(Primitive.AND, test(Primitive.IS_GIVEN, text), is_rolled)
                 body += self.trace(events.BracesRolled(column), text, is_new)
             else:
                 body.append(Assign(at, column.name, cell))

@@ -190,3 +190,20 @@ def test_two_columns_that_come_to_the_same_text_are_both_told():
     """
     rolled = [line.strip() for line in told(text, faces=[1, 1, 1]) if "comes to" in line]
     assert rolled == ["Guards comes to “1”.", "Dogs comes to “1”."]
+
+
+def test_a_cell_that_rolls_nothing_is_not_told_twice():
+    text = """
+        random camp "Camp"
+          | d3 | Guards |
+          |----|--------|
+          | 1  | {1d2}  |
+          | 2  | 1      |
+          | 3  | –      |
+
+        rule f()
+          found = camp()
+          give guards = found.guards
+    """
+    echoes = [sum("comes to" in line for line in told(text, faces=[n, 1])) for n in (1, 2, 3)]
+    assert echoes == [1, 0, 0]
