@@ -97,7 +97,7 @@ class Looping:
 
 @node
 class BracesRolled:
-    """Operands: none, the text that has come of this column, and whether its cell has rolled."""
+    """Operands: none, the text that has come of this column, and whether braces added to it."""
 
     column: Column
 

@@ -266,10 +266,10 @@ class _Steps:
             )
             if strip_optional(column.type) is BRACES:
                 body.append(RollBraces(at, column.name, cell, table))
-                text = expressions.variable(column.name)  # is the one part of a plain cell
-                is_rolled = test(Primitive.NOT_IN, text, cell)
-                is_new = test(Primitive.AND, test(Primitive.IS_GIVEN, text), is_rolled)
-                body += self.trace(events.BracesRolled(column), text, is_new)
+                text = expressions.variable(column.name)
+                # A cell is a tuple of parts. Without braces, its one part is the text itself.
+                tests = test(Primitive.IS_GIVEN, text), test(Primitive.NOT_IN, text, cell)
+                body += self.trace(events.BracesRolled(column), text, test(Primitive.AND, *tests))
             else:
                 body.append(Assign(at, column.name, cell))
         return body
