@@ -2407,11 +2407,11 @@ function _rollCode(code, sides, name, rolled, random) {
   return total;
 }
 
-// One value is a list of one. For a pool, so is one list of faces.
+// One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 function _throws(given, isPool) {
   if (typeof given === "string") {
     if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
-    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+    return _unbracketed(given) ? _commaParts(_unbracketed(given)) : [];
   }
   const throws = _listed(given);
   const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);

@@ -230,7 +230,7 @@ def _json_form(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
-Rolled = Mapping[str, Number | str | Iterable[Any]]
+Rolled = Mapping[str, Any]
 
 
 class _Record:
@@ -2490,14 +2490,18 @@ def _read_record(given: object, name: str, kind: type[_Kind], make: Callable[...
 
 
 def _throws(given: Any, is_pool: bool) -> list[Any]:
-    """One value is a list of one. For a pool, so is one list of faces."""
+    """One value is a list of one. For a pool or a hand, so is one list of faces or cards."""
     if isinstance(given, str):
         if is_pool:
             return findall(r"\[([^][]*)\]", given) or [given]
-        return given.strip("[] ").split(",") if given.strip("[] ") else []
-    throws = list(given) if isinstance(given, Iterable) else [given]
-    is_nested = any(isinstance(each, Iterable) and not isinstance(each, str) for each in throws)
-    return [throws] if is_pool and throws and not is_nested else throws
+        return _comma_parts(given.strip("[] ")) if given.strip("[] ") else []
+    throws = list(given) if _is_several(given) else [given]
+    return [throws] if is_pool and throws and not any(map(_is_several, throws)) else throws
+
+
+def _is_several(given: object) -> bool:
+    is_one = isinstance(given, str | Mapping) or hasattr(given, "pips")
+    return isinstance(given, Iterable) and not is_one
 
 
 def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()) -> Rolled:

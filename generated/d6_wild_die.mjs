@@ -2114,11 +2114,13 @@ function _bareKey(written) {
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
-// none if only the highest face explodes.
+// none if only the highest face explodes. A die with a name has that for its mark, and `shows` what
+// is on each side. The total of `each` stands for each die, as in `6 times 3d6`.
 function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
-  const { explodes = false, compounds = false, explodesOn = [] } = manner;
-  return { number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn };
+  const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
+  const counting = { times, keep, drop, mark, rerolls };
+  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
 }
 
 function _amongFaces(face, faces) {
@@ -2137,6 +2139,11 @@ function _writtenFaces(faces) {
 function _writtenTerm(term) {
   const { number, sides, times, keep, drop, mark, rerolls, compounds, explodesOn } = term;
   let text = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
+  if (term.shows.length) text = number === 1 ? mark : `${number} times ${mark}`;
+  if (term.each) {
+    const one = term.each._write();
+    text = `${number} times ${term.each.modifier || term.each.terms.length > 1 ? `(${one})` : one}`;
+  }
   if (term.explodes && !explodesOn.length) text += compounds ? "!!" : "!";
   if (keep) text += keep > 0 ? `kh${keep}` : `kl${-keep}`;
   if (drop) text += drop > 0 ? `dl${drop}` : `dh${-drop}`;
@@ -2557,7 +2564,6 @@ function _checkNumberOfDice(number) {
 }
 
 function _checked(dice) {
-  let all = 0;
   for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
@@ -2567,10 +2573,16 @@ function _checked(dice) {
     if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
       throw new Refused(`A d${sides} cannot explode on every face.`);
     }
-    all += Number(number);
   }
-  _checkNumberOfDice(all);
+  _checkNumberOfDice(_numberOfDice(dice));
   return dice;
+}
+
+function _numberOfDice({ terms }) {
+  let all = 0;
+  for (const { number, each } of terms)
+    all += Number(number) * ((each && _numberOfDice(each)) || 1);
+  return all;
 }
 
 function _dice(number, sides) {
@@ -2594,6 +2606,12 @@ function _lowestAndHighest(term) {
 function _faces(term, random) {
   if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
+  const { each, shows } = term;
+  if (each) _spend(Number(term.number) * _numberOfDice(each));
+  if (each || shows.length) {
+    const face = () => (each ? _total(each, random) : shows[_throw(1, high, random) - 1]);
+    return Array.from({ length: Number(term.number) }, face);
+  }
   const exploding = _explodingFaces(term);
   const faces = [];
   let extra = 0;
@@ -2638,25 +2656,52 @@ function _rollCode(code, sides, name, rolled, random) {
   return total;
 }
 
-function _poolTerm(dice) {
-  const kinds = _checked(dice).terms.map((term) => ({ ...term, number: 0 }));
-  const isPlain = kinds.every(({ keep, drop, times }) => !keep && !drop && times === 1);
-  const isOneKind = kinds.length && kinds.every((kind) => _equal(kind, kinds[0]));
-  if (dice.modifier || !isOneKind || !isPlain) {
-    const unlike = `unlike ${dice._write()}`;
-    throw new Refused(`A pool is dice of one kind with nothing added or dropped, ${unlike}.`);
+function _highestFirst(items) {
+  return [...items].sort((left, right) => _compare(right, left));
+}
+
+function _first(items, number) {
+  return number > 0 ? items.slice(0, Number(number)) : [];
+}
+
+function _best(faces, number = 1) {
+  if (!faces.length || number < 0) throw new Refused("There are no dice to take the highest of.");
+  return _sum(_first(_highestFirst(faces), number));
+}
+
+// The dice of a pool, with one term for each kind.
+function _poolTerms(dice) {
+  const kinds = [];
+  for (const term of _checked(dice).terms) {
+    const kind = kinds.find((other) => _equal({ ...other, number: term.number }, term));
+    if (kind) kind.number = _add(kind.number, term.number);
+    else kinds.push({ ...term });
   }
-  return { ...kinds[0], number: _sum(dice.terms.map((term) => term.number)) };
+  const isPlain = kinds.every(({ keep, drop, times }) => !keep && !drop && times === 1);
+  if (dice.modifier || !kinds.length || !isPlain) {
+    throw new Refused(`A pool is dice with nothing added or dropped, unlike ${dice._write()}.`);
+  }
+  return kinds;
 }
 
 function _pool(dice, name, rolled, random) {
-  const term = _poolTerm(dice);
-  if (!_isSupplied(rolled, name)) return _faces(term, random);
+  const kinds = _poolTerms(dice);
+  if (!_isSupplied(rolled, name)) return dice.terms.flatMap((term) => _faces(term, random));
   let given = _take(rolled, name);
   if (typeof given === "string") given = _unbracketed(given).match(/[^\s,]+/g) ?? [];
   const faces = _listed(given).map((face) => _readWhole(face, name));
-  const [low, highest] = _lowestAndHighest(term);
-  const high = term.compounds ? _multiply(highest, _MOST_EXPLOSIONS + 1) : highest;
+  if (kinds.length > 1 || kinds[0].shows.length || kinds[0].each) _checkMixed(dice, faces, name);
+  else _checkFaces(kinds[0], faces, name);
+  return faces;
+}
+
+function _ends(term) {
+  const [low, high] = _lowestAndHighest(term);
+  return [low, term.compounds ? _multiply(high, _MOST_EXPLOSIONS + 1) : high];
+}
+
+function _checkFaces(term, faces, name) {
+  const [low, high] = _ends(term);
   const exploding = term.compounds ? [] : _explodingFaces(term);
   const number = Number(term.number);
   const extra = faces.length - number;
@@ -2670,19 +2715,56 @@ function _pool(dice, name, rolled, random) {
   if (faces.some((face) => face < low || face > high)) {
     throw _notAllowed(name, faces, `faces from ${low} to ${high}`);
   }
-  return faces;
 }
 
-function _best(faces, number = 1) {
-  if (!faces.length || number < 0) throw new Refused("There are no dice to take the highest of.");
-  return _sum([...faces].sort(_compare).reverse().slice(0, Number(number)));
+// Each die must end on one of the faces, in any order, and any others must have exploded.
+function _checkMixed(dice, faces, name) {
+  const kinds = _poolTerms(dice);
+  const exploding = kinds.filter((k) => k.number && !k.compounds).flatMap(_explodingFaces);
+  const room = kinds.map((kind) => Number(kind.number));
+  const number = room.reduce((sum, more) => sum + more);
+  const extra = faces.length - number;
+  const fits = (face, place) => {
+    const term = kinds[place];
+    if (!term) return _amongFaces(face, exploding);
+    // A total is taken on trust.
+    if (term.each || term.shows.length) return !term.shows.length || term.shows.includes(face);
+    const mayEnd = term.compounds || extra >= _MOST_EXPLOSIONS;
+    const [low, high] = _ends(term);
+    return low <= face && face <= high && (mayEnd || !_amongFaces(face, _explodingFaces(term)));
+  };
+  if (extra < 0 || !_canPlace(faces, [...room, extra], fits)) {
+    const areTotals = kinds.length === 1 && kinds[0].each;
+    throw _notAllowed(
+      name,
+      faces,
+      areTotals ? `${number} totals` : `the faces of ${dice._write()}`,
+    );
+  }
 }
 
-// One value is a list of one. For a pool, so is one list of faces.
+// Bipartite matching, by augmenting paths. Each place has room for so many faces.
+function _canPlace(faces, room, fits) {
+  const held = room.map(() => []);
+  const settle = (face, tried) => {
+    const places = [...room.keys()].filter((place) => !tried.has(place) && fits(face, place));
+    const free = places.find((place) => held[place].length < room[place]);
+    if (free !== undefined) return held[free].push(face) > 0;
+    for (const place of places) tried.add(place);
+    return places.some((place) => {
+      const moved = [...new Set(held[place])].find((other) => settle(other, tried));
+      if (moved !== undefined) held[place][held[place].indexOf(moved)] = face;
+      return moved !== undefined;
+    });
+  };
+  return faces.every((face) => settle(face, new Set()));
+}
+
+// One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 function _throws(given, isPool) {
   if (typeof given === "string") {
     if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
-    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+    return _unbracketed(given) ? _commaParts(_unbracketed(given)) : [];
   }
   const throws = _listed(given);
   const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);

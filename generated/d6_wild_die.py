@@ -10,8 +10,8 @@ its written form. A call that the rules do not allow raises Refused. A rule take
 step, read the function above it, whose name starts with an underscore.
 """
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sized
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -103,6 +103,9 @@ _MOST_TABLE_ROLLS = 10_000
 _MOST_WORK = 10_000_000
 
 
+_LITTLE_WORK = 10
+
+
 _ROUND_WORK = 2
 
 
@@ -166,21 +169,27 @@ class DiceTerm(NamedTuple):
     times: int = 1
     keep: int = 0
     explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, "%" for d%, or the die's name
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
     explodes_on: _Runs = ()  # if not on the highest face alone
     rerolls: _Runs = ()
+    shows: tuple[Any, ...] = ()  # what is on each side of a die that has a name
+    each: Any = None  # the Dice whose total stands for each die, as in `6 times 3d6`
 
     @property
     def faces(self) -> range:
-        """What one throw of one die can show."""
+        """What one throw of one die can show. Those of a die with a name are numbered."""
         return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
+        if self.shows or self.each:
+            is_sum = self.each and (self.each.modifier or self.each.terms[1:])
+            one = f"({self.each})" if is_sum else self.mark or str(self.each)
+            text = one if self.number == 1 and self.shows else f"{self.number} times {one}"
         if self.explodes and not self.explodes_on:
             text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
@@ -193,12 +202,21 @@ class DiceTerm(NamedTuple):
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dice:
     """Dice to roll and add up, such as 2d6+1."""
 
     terms: tuple[DiceTerm, ...]
     modifier: Number = 0  # a fraction only beside d%
+
+    @cached_property
+    def plain(self) -> tuple[int, int, int] | None:
+        """The number, the sides and the modifier of a few ordinary dice, which roll quickly."""
+        if len(self.terms) != 1 or not isinstance(self.modifier, int):
+            return None
+        number, sides, *_ = term = self.terms[0]
+        is_plain = term == DiceTerm(number, sides) and 0 <= number <= _LITTLE_WORK and sides > 0
+        return (number, sides, self.modifier) if is_plain else None
 
     def __str__(self) -> str:
         modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
@@ -304,7 +322,7 @@ def _json_form(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
-Rolled = Mapping[str, Number | str | Iterable[Any]]
+Rolled = Mapping[str, Any]
 
 
 class _Record:
@@ -2307,9 +2325,6 @@ def long_run(
 # --- Helpers --------------------------------------------------------------------------------------
 
 
-_LITTLE_WORK = 10
-
-
 def _spend(work: int) -> None:
     """Count large work against the call that is under way, if that has an allowance."""
     if allowance := _UNDER_WAY.get():
@@ -2602,20 +2617,29 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
         if term.explodes_on == ((1, term.sides),):
             raise Refused(f"A d{term.sides} cannot explode on every face.")
-    if sum(term.number for term in dice.terms) > _MOST_DICE:
+    if _number_of_dice(dice) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
+
+
+def _number_of_dice(dice: Dice) -> int:
+    return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
 
 
 def _dice(number: int, sides: int) -> Dice:
     return _checked(Dice((DiceTerm(number, sides),)))
 
 
-def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
+def _faces(term: DiceTerm, rng: Random | None) -> list[Any]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
     throw, shown = rng.randint if rng else randint, term.faces
+    if term.each:
+        _spend(term.number * _number_of_dice(term.each))
+        return [_total(term.each, rng) for _ in range(term.number)]
+    if term.shows:
+        return [term.shows[throw(1, term.sides) - 1] for _ in range(term.number)]
     low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
@@ -2648,6 +2672,11 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
+    if dice.plain:
+        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
+        for _ in range(number):
+            total += throw(1, sides)
+        return total
     return int(_total(dice, rng))
 
 
@@ -2662,42 +2691,6 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
         _spend(code.dice)
     throw = rng.randint if rng else randint
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
-
-
-def _pool_term(dice: Dice) -> DiceTerm:
-    kinds = {term._replace(number=0) for term in _checked(dice).terms}
-    if dice.modifier or len(kinds) != 1 or any(k.keep or k.drop or k.times != 1 for k in kinds):
-        raise Refused(f"A pool is dice of one kind with nothing added or dropped, unlike {dice}.")
-    return kinds.pop()._replace(number=sum(term.number for term in dice.terms))
-
-
-def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> tuple[int, ...]:
-    term = _pool_term(dice)
-    if not rolled or not _is_supplied(rolled, name):
-        return tuple(_faces(term, rng))
-    given = _take(rolled, name)
-    listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
-    faces = tuple(
-        _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
-    )
-    low, exploding = term.faces.start, () if term.compounds else _exploding_faces(term)
-    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else term.faces.stop - 1
-    extra = len(faces) - term.number
-    # Every exploding face adds a die, except the last face of a die that has hit the limit.
-    stopped = sum(_among(face, exploding) for face in faces) - extra
-    possible = 0 <= stopped <= term.number and stopped * _MOST_EXPLOSIONS <= extra
-    if not possible or extra > term.number * _MOST_EXPLOSIONS:
-        more = " and one more for each " + _written_faces(exploding) if exploding else ""
-        raise _not_allowed(name, faces, f"the faces of {term.number} dice{more}")
-    if not all(low <= face <= high for face in faces):
-        raise _not_allowed(name, faces, f"faces from {low} to {high}")
-    return faces
-
-
-def _best(faces: tuple[int, ...], number: int = 1) -> int:
-    if not faces or number < 0:
-        raise Refused("There are no dice to take the highest of.")
-    return sum(sorted(faces, reverse=True)[:number])
 
 
 def _find_preset(given: object, kind: Any) -> Any:
@@ -2766,15 +2759,117 @@ def _read_record(given: object, name: str, kind: type[_Kind], make: Callable[...
         raise Refused(f"{name}.{refusal}") from None
 
 
+@overload
+def _best(faces: tuple[int, ...], number: int = 1) -> int: ...
+@overload
+def _best(faces: tuple[Number, ...], number: int = 1) -> Number: ...
+def _best(faces: tuple[Number, ...], number: int = 1) -> Number:
+    if not faces or number < 0:
+        raise Refused("There are no dice to take the highest of.")
+    return sum(sorted(faces, reverse=True)[:number])
+
+
+def _pool_terms(dice: Dice) -> list[DiceTerm]:
+    """The dice of a pool, with one term for each kind."""
+    kinds = Counter[DiceTerm]()
+    for term in _checked(dice).terms:
+        kinds[term._replace(number=0)] += term.number
+    if dice.modifier or not kinds or any(k.keep or k.drop or k.times != 1 for k in kinds):
+        raise Refused(f"A pool is dice with nothing added or dropped, unlike {dice}.")
+    return [kind._replace(number=number) for kind, number in kinds.items()]
+
+
+def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> tuple[int, ...]:
+    kinds = _pool_terms(dice)
+    if not rolled or not _is_supplied(rolled, name):
+        return tuple([face for term in dice.terms for face in _faces(term, rng)])
+    given = _take(rolled, name)
+    listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
+    faces = tuple(
+        _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
+    )
+    if kinds[1:] or kinds[0].shows or kinds[0].each:
+        _check_mixed(dice, faces, name)
+    else:
+        _check_faces(kinds[0], faces, name)
+    return faces
+
+
+def _ends(term: DiceTerm) -> tuple[int, int]:
+    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else term.faces.stop - 1
+    return term.faces.start, high
+
+
+def _check_faces(term: DiceTerm, faces: tuple[int, ...], name: str) -> None:
+    (low, high), exploding = _ends(term), () if term.compounds else _exploding_faces(term)
+    extra = len(faces) - term.number
+    # Every exploding face adds a die, except the last face of a die that has hit the limit.
+    stopped = sum(_among(face, exploding) for face in faces) - extra
+    possible = 0 <= stopped <= term.number and stopped * _MOST_EXPLOSIONS <= extra
+    if not possible or extra > term.number * _MOST_EXPLOSIONS:
+        more = " and one more for each " + _written_faces(exploding) if exploding else ""
+        raise _not_allowed(name, faces, f"the faces of {term.number} dice{more}")
+    if not all(low <= face <= high for face in faces):
+        raise _not_allowed(name, faces, f"faces from {low} to {high}")
+
+
+def _check_mixed(dice: Dice, faces: tuple[Any, ...], name: str) -> None:
+    """Each die must end on one of the faces, in any order, and any others must have exploded."""
+    kinds = _pool_terms(dice)
+    exploding = [_exploding_faces(k) for k in kinds if k.number and not k.compounds]
+    room = [*(kind.number for kind in kinds), len(faces) - sum(kind.number for kind in kinds)]
+
+    def fits(face: Any, place: int) -> bool:
+        if place == len(kinds):
+            return any(_among(face, runs) for runs in exploding)
+        term = kinds[place]
+        if term.shows or term.each:
+            return face in term.shows or not term.shows  # a total is taken on trust
+        may_end = term.compounds or room[-1] >= _MOST_EXPLOSIONS
+        low, high = _ends(term)
+        return low <= face <= high and (may_end or not _among(face, _exploding_faces(term)))
+
+    if room[-1] < 0 or not _can_place(faces, room, fits):
+        number = len(faces) - room[-1]
+        wanted = f"the faces of {dice}" if kinds[1:] or not kinds[0].each else f"{number} totals"
+        raise _not_allowed(name, faces, wanted)
+
+
+def _can_place(faces: Sequence[Any], room: list[int], fits: Callable[[Any, int], bool]) -> bool:
+    """Bipartite matching, by augmenting paths. Each place has room for so many faces."""
+    held, left = [Counter[Any]() for _ in room], list(room)
+
+    def settle(face: Any, tried: set[int]) -> bool:
+        places = [place for place in range(len(room)) if place not in tried and fits(face, place)]
+        tried.update(places)
+        for place in sorted(places, key=lambda place: not left[place]):
+            if left[place]:
+                left[place] -= 1
+            else:
+                moved = next((other for other in +held[place] if settle(other, tried)), None)
+                if moved is None:
+                    continue
+                held[place][moved] -= 1
+            held[place][face] += 1
+            return True
+        return False
+
+    return all(settle(face, set()) for face in faces)
+
+
 def _throws(given: Any, is_pool: bool) -> list[Any]:
-    """One value is a list of one. For a pool, so is one list of faces."""
+    """One value is a list of one. For a pool or a hand, so is one list of faces or cards."""
     if isinstance(given, str):
         if is_pool:
             return findall(r"\[([^][]*)\]", given) or [given]
-        return given.strip("[] ").split(",") if given.strip("[] ") else []
-    throws = list(given) if isinstance(given, Iterable) else [given]
-    is_nested = any(isinstance(each, Iterable) and not isinstance(each, str) for each in throws)
-    return [throws] if is_pool and throws and not is_nested else throws
+        return _comma_parts(given.strip("[] ")) if given.strip("[] ") else []
+    throws = list(given) if _is_several(given) else [given]
+    return [throws] if is_pool and throws and not any(map(_is_several, throws)) else throws
+
+
+def _is_several(given: object) -> bool:
+    is_one = isinstance(given, str | Mapping) or hasattr(given, "pips")
+    return isinstance(given, Iterable) and not is_one
 
 
 def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()) -> Rolled:

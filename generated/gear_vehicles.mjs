@@ -1178,11 +1178,13 @@ function _withNamesWhole(parts, names) {
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
-// none if only the highest face explodes.
+// none if only the highest face explodes. A die with a name has that for its mark, and `shows` what
+// is on each side. The total of `each` stands for each die, as in `6 times 3d6`.
 function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
-  const { explodes = false, compounds = false, explodesOn = [] } = manner;
-  return { number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn };
+  const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
+  const counting = { times, keep, drop, mark, rerolls };
+  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
 }
 
 function _amongFaces(face, faces) {
@@ -1201,6 +1203,11 @@ function _writtenFaces(faces) {
 function _writtenTerm(term) {
   const { number, sides, times, keep, drop, mark, rerolls, compounds, explodesOn } = term;
   let text = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
+  if (term.shows.length) text = number === 1 ? mark : `${number} times ${mark}`;
+  if (term.each) {
+    const one = term.each._write();
+    text = `${number} times ${term.each.modifier || term.each.terms.length > 1 ? `(${one})` : one}`;
+  }
   if (term.explodes && !explodesOn.length) text += compounds ? "!!" : "!";
   if (keep) text += keep > 0 ? `kh${keep}` : `kl${-keep}`;
   if (drop) text += drop > 0 ? `dl${drop}` : `dh${-drop}`;
@@ -1551,7 +1558,6 @@ function _checkNumberOfDice(number) {
 }
 
 function _checked(dice) {
-  let all = 0;
   for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
@@ -1561,10 +1567,16 @@ function _checked(dice) {
     if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
       throw new Refused(`A d${sides} cannot explode on every face.`);
     }
-    all += Number(number);
   }
-  _checkNumberOfDice(all);
+  _checkNumberOfDice(_numberOfDice(dice));
   return dice;
+}
+
+function _numberOfDice({ terms }) {
+  let all = 0;
+  for (const { number, each } of terms)
+    all += Number(number) * ((each && _numberOfDice(each)) || 1);
+  return all;
 }
 
 // One die, with one call of `random`.
@@ -1584,6 +1596,12 @@ function _lowestAndHighest(term) {
 function _faces(term, random) {
   if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
+  const { each, shows } = term;
+  if (each) _spend(Number(term.number) * _numberOfDice(each));
+  if (each || shows.length) {
+    const face = () => (each ? _total(each, random) : shows[_throw(1, high, random) - 1]);
+    return Array.from({ length: Number(term.number) }, face);
+  }
   const exploding = _explodingFaces(term);
   const faces = [];
   let extra = 0;
@@ -1618,11 +1636,11 @@ function _rollPercent(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _suppliedPercent(rolled, name) : _total(dice, random);
 }
 
-// One value is a list of one. For a pool, so is one list of faces.
+// One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 function _throws(given, isPool) {
   if (typeof given === "string") {
     if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
-    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+    return _unbracketed(given) ? _commaParts(_unbracketed(given)) : [];
   }
   const throws = _listed(given);
   const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);

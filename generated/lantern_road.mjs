@@ -285,11 +285,23 @@ class _Pick {
   }
 }
 
-// So many rolls on a random table. The number is a whole or dice.
+// So many rolls on a random table. The number is a whole or dice. With `rows`, the totals of each
+// row, one that is `taken` is rolled again.
 class _Times {
-  constructor(number, pick) {
+  constructor(number, pick, rows = [], taken = []) {
     this.number = number;
     this.pick = pick;
+    this.rows = rows;
+    this.taken = taken;
+  }
+
+  // What is left to roll, the first part last, when the first of so many has this total.
+  after(number, total) {
+    const { pick, rows, taken } = this;
+    const row = rows.findIndex((totals) => totals.some((range) => range.has(total)));
+    if (taken.includes(row)) return [new _Times(number, pick, rows, taken)];
+    const rest = new _Times(number - 1, pick, rows, [...taken, row]);
+    return [...(number > 1 ? [rest, ", "] : []), pick.cell(total)];
   }
 }
 
@@ -958,11 +970,13 @@ function _withNamesWhole(parts, names) {
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
-// none if only the highest face explodes.
+// none if only the highest face explodes. A die with a name has that for its mark, and `shows` what
+// is on each side. The total of `each` stands for each die, as in `6 times 3d6`.
 function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
-  const { explodes = false, compounds = false, explodesOn = [] } = manner;
-  return { number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn };
+  const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
+  const counting = { times, keep, drop, mark, rerolls };
+  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
 }
 
 function _amongFaces(face, faces) {
@@ -981,6 +995,11 @@ function _writtenFaces(faces) {
 function _writtenTerm(term) {
   const { number, sides, times, keep, drop, mark, rerolls, compounds, explodesOn } = term;
   let text = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
+  if (term.shows.length) text = number === 1 ? mark : `${number} times ${mark}`;
+  if (term.each) {
+    const one = term.each._write();
+    text = `${number} times ${term.each.modifier || term.each.terms.length > 1 ? `(${one})` : one}`;
+  }
   if (term.explodes && !explodesOn.length) text += compounds ? "!!" : "!";
   if (keep) text += keep > 0 ? `kh${keep}` : `kl${-keep}`;
   if (drop) text += drop > 0 ? `dl${drop}` : `dh${-drop}`;
@@ -1431,7 +1450,8 @@ function _readList(given, name, read, ...details) {
     try {
       items.push(read(item, name, ...details));
     } catch (error) {
-      const several = typeof item === "string" && /^\s*(\d{1,9}) ?[xX×*] ?(.+)$/.exec(item);
+      const several =
+        typeof item === "string" && /^\s*(\d{1,9}) ?(?:[xX×*]|times ) ?(.+)$/.exec(item);
       if (!several || !(set || details[0]?._presets)) throw error;
       items.push(..._copies(Number(several[1]), read(several[2], name, ...details)));
     }
@@ -1494,7 +1514,6 @@ function _checkNumberOfDice(number) {
 }
 
 function _checked(dice) {
-  let all = 0;
   for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
@@ -1504,10 +1523,16 @@ function _checked(dice) {
     if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
       throw new Refused(`A d${sides} cannot explode on every face.`);
     }
-    all += Number(number);
   }
-  _checkNumberOfDice(all);
+  _checkNumberOfDice(_numberOfDice(dice));
   return dice;
+}
+
+function _numberOfDice({ terms }) {
+  let all = 0;
+  for (const { number, each } of terms)
+    all += Number(number) * ((each && _numberOfDice(each)) || 1);
+  return all;
 }
 
 // One die, with one call of `random`.
@@ -1527,6 +1552,12 @@ function _lowestAndHighest(term) {
 function _faces(term, random) {
   if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
+  const { each, shows } = term;
+  if (each) _spend(Number(term.number) * _numberOfDice(each));
+  if (each || shows.length) {
+    const face = () => (each ? _total(each, random) : shows[_throw(1, high, random) - 1]);
+    return Array.from({ length: Number(term.number) }, face);
+  }
   const exploding = _explodingFaces(term);
   const faces = [];
   let extra = 0;
@@ -1561,11 +1592,11 @@ function _roll(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _supplied(rolled, name) : _total(dice, random);
 }
 
-// One value is a list of one. For a pool, so is one list of faces.
+// One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 function _throws(given, isPool) {
   if (typeof given === "string") {
     if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
-    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+    return _unbracketed(given) ? _commaParts(_unbracketed(given)) : [];
   }
   const throws = _listed(given);
   const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);
@@ -1600,6 +1631,11 @@ function _rollBraces(cell, rolled, random, allowance) {
       pending.push(part.cell(roll(part.dice)));
     } else if (part instanceof _Times) {
       const number = Number(typeof part.number === "object" ? roll(part.number) : part.number);
+      if (number > 0 && part.rows.length) {
+        allowance.countTableRoll();
+        pending.push(...part.after(number, roll(part.pick.dice)));
+        continue;
+      }
       if (number > 1) pending.push(new _Times(number - 1, part.pick), ", ");
       if (number > 0) pending.push(part.pick);
     } else {

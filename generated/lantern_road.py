@@ -74,6 +74,9 @@ _MOST_TABLE_ROLLS = 10_000
 _MOST_WORK = 10_000_000
 
 
+_LITTLE_WORK = 10
+
+
 _ROUND_WORK = 2
 
 
@@ -137,21 +140,27 @@ class DiceTerm(NamedTuple):
     times: int = 1
     keep: int = 0
     explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, "%" for d%, or the die's name
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
     explodes_on: _Runs = ()  # if not on the highest face alone
     rerolls: _Runs = ()
+    shows: tuple[Any, ...] = ()  # what is on each side of a die that has a name
+    each: Any = None  # the Dice whose total stands for each die, as in `6 times 3d6`
 
     @property
     def faces(self) -> range:
-        """What one throw of one die can show."""
+        """What one throw of one die can show. Those of a die with a name are numbered."""
         return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
+        if self.shows or self.each:
+            is_sum = self.each and (self.each.modifier or self.each.terms[1:])
+            one = f"({self.each})" if is_sum else self.mark or str(self.each)
+            text = one if self.number == 1 and self.shows else f"{self.number} times {one}"
         if self.explodes and not self.explodes_on:
             text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
@@ -164,12 +173,21 @@ class DiceTerm(NamedTuple):
         return ("-" if self.times < 0 else "+") + text + (f"×{size}" if size != 1 else "")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dice:
     """Dice to roll and add up, such as 2d6+1."""
 
     terms: tuple[DiceTerm, ...]
     modifier: Number = 0  # a fraction only beside d%
+
+    @cached_property
+    def plain(self) -> tuple[int, int, int] | None:
+        """The number, the sides and the modifier of a few ordinary dice, which roll quickly."""
+        if len(self.terms) != 1 or not isinstance(self.modifier, int):
+            return None
+        number, sides, *_ = term = self.terms[0]
+        is_plain = term == DiceTerm(number, sides) and 0 <= number <= _LITTLE_WORK and sides > 0
+        return (number, sides, self.modifier) if is_plain else None
 
     def __str__(self) -> str:
         modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""
@@ -205,6 +223,10 @@ class _Choice(Enum):
 
 
 _T = TypeVar("_T")
+
+
+def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
+    return any(value in part for part in ranges)
 
 
 class _Bands(Generic[_T]):
@@ -257,7 +279,7 @@ def _json_form(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else _written(value)
 
 
-Rolled = Mapping[str, Number | str | Iterable[Any]]
+Rolled = Mapping[str, Any]
 
 
 class _Record:
@@ -306,8 +328,22 @@ class _Pick(NamedTuple):
 
 
 class _Times(NamedTuple):
+    """So many rolls. With `rows`, the totals of each row, one that is `taken` is rolled again."""
+
     number: int | Dice
     pick: _Pick
+    rows: tuple[tuple[Range[int], ...], ...] = ()
+    taken: frozenset[int] = frozenset()
+
+    def row_of(self, total: int) -> int:
+        return next((n for n, totals in enumerate(self.rows) if _in_any(total, totals)), -1)
+
+    def after(self, number: int, total: int) -> list[Any]:
+        """What is left to roll, the first part last, when the first of so many has this total."""
+        if (row := self.row_of(total)) in self.taken:
+            return [self._replace(number=number)]
+        rest = self._replace(number=number - 1, taken=self.taken | {row})
+        return [*([rest, ", "] if number > 1 else []), self.pick.cell(total)]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -939,9 +975,6 @@ def journey(
 # --- Helpers --------------------------------------------------------------------------------------
 
 
-_LITTLE_WORK = 10
-
-
 def _spend(work: int) -> None:
     """Count large work against the call that is under way, if that has an allowance."""
     if allowance := _UNDER_WAY.get():
@@ -1043,10 +1076,6 @@ def _simplest(number: Number) -> Number: ...
 def _simplest(number: Number | None) -> Number | None: ...
 def _simplest(number: Number | None) -> Number | None:
     return number.numerator if number is not None and number.denominator == 1 else number
-
-
-def _in_any(value: object, ranges: Iterable[Range[object]]) -> bool:
-    return any(value in part for part in ranges)
 
 
 _MOST_DIGITS = 4_000
@@ -1319,16 +1348,25 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
         if term.explodes_on == ((1, term.sides),):
             raise Refused(f"A d{term.sides} cannot explode on every face.")
-    if sum(term.number for term in dice.terms) > _MOST_DICE:
+    if _number_of_dice(dice) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
 
 
-def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
+def _number_of_dice(dice: Dice) -> int:
+    return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
+
+
+def _faces(term: DiceTerm, rng: Random | None) -> list[Any]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
     throw, shown = rng.randint if rng else randint, term.faces
+    if term.each:
+        _spend(term.number * _number_of_dice(term.each))
+        return [_total(term.each, rng) for _ in range(term.number)]
+    if term.shows:
+        return [term.shows[throw(1, term.sides) - 1] for _ in range(term.number)]
     low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
@@ -1361,6 +1399,11 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
+    if dice.plain:
+        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
+        for _ in range(number):
+            total += throw(1, sides)
+        return total
     return int(_total(dice, rng))
 
 
@@ -1449,7 +1492,9 @@ def _read_list(
             items.append(read(item, name, *details))
         except Refused:
             several = (
-                fullmatch(r"\s*([0-9]{1,9}) ?[xX×*] ?(.+)", item) if type(item) is str else None
+                fullmatch(r"\s*([0-9]{1,9}) ?(?:[xX×*]|times ) ?(.+)", item)
+                if type(item) is str
+                else None
             )
             if not several or not kind:
                 raise
@@ -1459,14 +1504,18 @@ def _read_list(
 
 
 def _throws(given: Any, is_pool: bool) -> list[Any]:
-    """One value is a list of one. For a pool, so is one list of faces."""
+    """One value is a list of one. For a pool or a hand, so is one list of faces or cards."""
     if isinstance(given, str):
         if is_pool:
             return findall(r"\[([^][]*)\]", given) or [given]
-        return given.strip("[] ").split(",") if given.strip("[] ") else []
-    throws = list(given) if isinstance(given, Iterable) else [given]
-    is_nested = any(isinstance(each, Iterable) and not isinstance(each, str) for each in throws)
-    return [throws] if is_pool and throws and not is_nested else throws
+        return _comma_parts(given.strip("[] ")) if given.strip("[] ") else []
+    throws = list(given) if _is_several(given) else [given]
+    return [throws] if is_pool and throws and not any(map(_is_several, throws)) else throws
+
+
+def _is_several(given: object) -> bool:
+    is_one = isinstance(given, str | Mapping) or hasattr(given, "pips")
+    return isinstance(given, Iterable) and not is_one
 
 
 def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()) -> Rolled:
@@ -1500,8 +1549,12 @@ def _roll_braces(
         elif isinstance(part, _Times):
             number = part.number
             number = number if isinstance(number, int) else _roll(number, "braces", rolled, rng)
-            picks: list[Any] = [", ", part.pick] * min(number, _MOST_TABLE_ROLLS + 1)
-            pending += picks[1:]
+            if part.rows and number > 0:
+                allowance.count_table_roll()
+                pending += part.after(number, _roll(part.pick.dice, "braces", rolled, rng))
+            else:
+                picks: list[Any] = [", ", part.pick] * min(number, _MOST_TABLE_ROLLS + 1)
+                pending += picks[1:]
         elif isinstance(part, tuple):
             pending += reversed(part)
         else:

@@ -166,7 +166,7 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
-Rolled = Mapping[str, Number | str | Iterable[Any]]
+Rolled = Mapping[str, Any]
 
 
 # --- Sets -----------------------------------------------------------------------------------------

@@ -13,7 +13,8 @@ const RUNTIME = join(PACKAGE, "codegen/javascript/runtime");
 // A module's classes and constants may be made of those of the modules before it.
 const RUNTIME_MODULES = [
   ...["values", "work", "arithmetic", "members", "dice", "items", "tables"],
-  ...["notation", "writing", "reading", "records", "rolling", "rounds", "braces", "tracing"],
+  ...["notation", "writing", "reading", "records", "rolling", "picking", "pools", "cards"],
+  ...["rounds", "braces", "tracing"],
 ];
 const MINIFIED = { minify: true, target: "es2022" };
 

@@ -21,6 +21,7 @@ from rules_dsl.check.steps.scenarios import check_chart, check_example, check_lo
 from rules_dsl.check.symbols.context import Context, Evaluate
 from rules_dsl.check.tables.bands import has_ranges_first
 from rules_dsl.check.tables.columns import printed_key
+from rules_dsl.check.tables.faces import check_listed
 from rules_dsl.check.tables.habits import name_habits
 from rules_dsl.check.tables.lookups import check_table
 from rules_dsl.check.tables.random_tables import check_random
@@ -154,6 +155,8 @@ def _check_named(context: Context, node: tree.Named) -> model.Declaration:
     match node:
         case tree.Measure():
             return check_measure(context, node, head)
+        case tree.Faces():
+            return check_listed(context, node, head)
         case tree.Value():
             return model.Value(head, check_value(context, node))
         case tree.Rule():
@@ -257,6 +260,6 @@ def _warn_of_unused_values(context: Context) -> None:
     used = set().union(*context.declarations.uses.values())
     for name in context.declarations.names_of("value"):
         node = context.declarations.nodes[name]
-        if name not in used and not node.inherited and node.name:
+        if name not in used and not (node.inherited or isinstance(node, tree.Faces)) and node.name:
             hint = f"Use it in a rule, or insert it in a note as `{{{name}}}`, or remove it."
             context.report("unused", node.name.span, f"nothing uses the value `{name}`", hint)

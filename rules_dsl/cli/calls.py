@@ -29,6 +29,8 @@ from rules_dsl.model.types import (
     CODE,
     DICE,
     FLAG,
+    PERCENT,
+    POOL,
     WHOLE,
     CollectionOf,
     Maybe,
@@ -36,8 +38,6 @@ from rules_dsl.model.types import (
     Quantity,
     Record,
     Type,
-    is_list,
-    is_pool,
     item_or_self,
     spelling,
     strip_optional,
@@ -157,9 +157,11 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
     rolled: dict[str, Any] = {}
     for typed, value in _pairs(words, list(callee.rolls)):
         name = meant(typed, callee.rolls) or typed
-        takes_faces = is_pool(callee.rolls.get(name))
+        takes_faces = isinstance(roll := callee.rolls.get(name), CollectionOf)
         if name in callee.repeated and takes_faces:
-            pools = [faces.replace(",", " ").split() for faces in throws_of(value, True)]
+            pools = throws_of(value, True)
+            if roll == POOL:
+                pools = [faces.replace(",", " ").split() for faces in pools]
             rolled.setdefault(name, []).extend(pools)
         elif name in rolled:
             hint = "Remove one."
@@ -188,12 +190,12 @@ def warn_of_surprises(
             given.name in inputs
             and isinstance(type, CollectionOf)
             and isinstance(type.item, Named)
-            and not is_list(type)
+            and type.kind == "set"
         ):
             _warn_of_repeats(given.name, inputs[given.name], ruleset.get(type.item.name, NamedSet))
     if isinstance(callee, Rule):
         for name, supplied in rolled.items():
-            if not is_pool(callee.rolls.get(name)):
+            if callee.rolls.get(name) in (WHOLE, PERCENT):
                 for typed in dict.fromkeys(supplied if name in callee.repeated else [supplied]):
                     _warn_of_total(ruleset, callee, name, typed)
 
@@ -254,7 +256,8 @@ def takes(ruleset: Ruleset, given: Input) -> str:
     if given.domain:
         words = listing([write_range(part, item) for part in given.domain.ranges], "or")
     if isinstance(type, CollectionOf):
-        words = f"{'a list of' if is_list(type) else 'any of'}: {words}{_repeats(ruleset, type)}"
+        kind = "any of" if type.kind == "set" else f"a {type.kind} of"
+        words = f"{kind}: {words}{_repeats(ruleset, type)}"
     if given.default:
         words += f" (default {write_const(given.default)})"
     if isinstance(type, Record):
@@ -271,4 +274,4 @@ def _repeats(ruleset: Ruleset, type: CollectionOf) -> str:
     elif isinstance(type.item, Named):
         names = [member.name for member in ruleset.get(type.item.name, NamedSet).members]
     example = ", ".join(names[:2])
-    return f', as in "3x {example}"' if names and is_list(type) else ""
+    return f', as in "3x {example}"' if names and type.kind != "set" else ""

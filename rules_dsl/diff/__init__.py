@@ -24,7 +24,7 @@ def changes(old: model.Ruleset, new: model.Ruleset) -> list[Change]:
     befores, afters = _comparable(old), _comparable(new)
     for key in {**afters, **befores}:
         name, before, after = key[1], befores.get(key), afters.get(key)
-        if before and after and type(before) is type(after):
+        if before and after and _form(before) == _form(after):
             found += [Change(_kind(after), name, d) for d in _differences(before, after, old, new)]
             continue
         if before:
@@ -44,7 +44,13 @@ def _comparable(ruleset: model.Ruleset) -> dict[tuple[str, str], model.Declarati
     return found | {("play", play.rule): play for play in ruleset.all(model.Play)}
 
 
+def _form(item: model.Declaration) -> object:
+    return type(item), isinstance(item, model.Value) and _kind(item)
+
+
 def _kind(item: model.Declaration) -> str:
+    if faces := model.faces_of(item):
+        return faces.kind
     if isinstance(item, model.RecordTable | model.RandomTable):
         return "record" if isinstance(item, model.RecordTable) else "random"
     return item.kind if isinstance(item, model.NamedSet) else type(item).__name__.lower()
@@ -53,6 +59,8 @@ def _kind(item: model.Declaration) -> str:
 def _summary(item: model.Declaration) -> str:
     if isinstance(item, model.Handout):
         return ""
+    if model.faces_of(item):
+        return item.head.title
     return write_const(item.const) if isinstance(item, model.Value) else item.head.title
 
 
@@ -90,6 +98,8 @@ def _worded(place: str, expr: Expr, ruleset: model.Ruleset) -> dict[str, Fact]:
 
 
 def _stated(item: model.Value | model.Measure) -> dict[str, Fact]:
+    if faces := model.faces_of(item):
+        return {f"copies of {face}": Fact(n, str(n)) for face, n in faces.copies.items() if n}
     if isinstance(item, model.Value):
         return {"": Fact(meaning(item.const), write_const(item.const))}
     return {f"unit {unit}": Fact(size, write(size, item.type)) for unit, size in item.type.units}

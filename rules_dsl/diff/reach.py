@@ -73,6 +73,8 @@ class _Side:
                 return self.ruleset.die
             case "value", Value():
                 return meaning(item.const)
+            case "value", NamedSet() if item.faces:
+                return {member.name: n for member, n in item.faces.copies.items() if n}
             case "cells", NamedSet() | RecordTable():
                 rows = self._shared(use.name)
                 read = (name for name in rows if use.row in (None, name))

@@ -10,12 +10,15 @@ from rules_dsl.model.ruleset import Input, Rule, Ruleset
 from rules_dsl.model.steps import (
     Branch,
     Change,
+    Draw,
     Each,
     Invoke,
     Let,
+    PickItem,
     Require,
     Roll,
     Rounds,
+    Selection,
     Step,
     Stop,
     Track,
@@ -101,7 +104,11 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
             case Roll():
                 form = "roll", step.name, step.is_pool
             case Invoke():
-                form = "invoke", step.name, step.gives, step.stands_in
+                form = "invoke", step.name, step.gives, step.stands_in, bool(step.times)
+            case PickItem():
+                form = "pick", step.name, step.at_random, *_selection(step.among)
+            case Draw():
+                form = "draw", step.name, bool(step.number), bool(step.stock)
             case Require():
                 form = "require"
             case Track():
@@ -111,7 +118,7 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
             case Rounds():
                 form = "repeat", bool(step.times), bool(step.until)
             case Each():
-                form = "for", step.name
+                form = "for", step.name, *_selection(step.among)
             case Stop():
                 form = "stop"
         parts = parts_of(step)
@@ -120,6 +127,10 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
         yield step.span.line, Fact(means, text, (step,))
         for block in parts.blocks:
             yield from lines_of(block, ruleset, depth + 1)
+
+
+def _selection(among: Selection) -> tuple[Hashable, ...]:
+    return bool(among.condition), among.key and among.end
 
 
 def _arms(branch: Branch, ruleset: Ruleset, depth: int) -> Iterator[tuple[int, Fact]]:

@@ -15,7 +15,7 @@ from rules_dsl.model.expressions import (
     with_values,
 )
 from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.steps import Arm, Branch, Step, all_steps, expressions_of, parts_of
+from rules_dsl.model.steps import Arm, Branch, Change, Step, all_steps, expressions_of, parts_of
 
 # An output or a column. None means all of them, and REFUSALS only whether the call is refused.
 Part = str | None
@@ -62,10 +62,11 @@ class Slicer:
                     if matters:
                         _add(arm, found)
             else:
-                if (parts := parts_of(step)).repeats:
+                if (parts := parts_of(step)).blocks:
                     matters = self._take(parts.blocks[0], found, takes_all, step in found.steps)
                 else:
-                    matters = matters or (stops if parts.stops else parts.sets in found.reads)
+                    is_read = any(name in found.reads for name in _changed_by(step))
+                    matters = matters or (stops if parts.stops else is_read)
                 if matters := matters or self._may_refuse(step):
                     _add(step, found)
             any_matters = any_matters or matters
@@ -80,6 +81,11 @@ class Slicer:
             steps = all_steps(callee.steps) if isinstance(callee, Rule) else ()
             self._refusing[name] = any(map(self._may_refuse, steps))
         return self._refusing[name]
+
+
+def _changed_by(step: Step) -> list[str]:
+    ties = (step.through, *step.ties) if isinstance(step, Change) else ()
+    return [parts_of(step).sets, parts_of(step).changes, *(tie.name for tie in ties if tie)]
 
 
 def _open_arms(branch: Branch, found: Slice) -> Iterator[Arm]:

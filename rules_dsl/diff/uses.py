@@ -16,9 +16,9 @@ from rules_dsl.model.expressions import (
     known,
     with_values,
 )
-from rules_dsl.model.functions import picks
+from rules_dsl.model.functions import LONGEST_RUN, WINS, picks
 from rules_dsl.model.ruleset import Ruleset, inputs_of
-from rules_dsl.model.steps import Arm, Invoke, Let, Step, expressions_of, parts_of
+from rules_dsl.model.steps import Arm, Each, Invoke, Let, PickItem, Step, expressions_of, parts_of
 from rules_dsl.model.types import (
     CODE,
     Answer,
@@ -29,11 +29,12 @@ from rules_dsl.model.types import (
     Record,
     StatBlock,
     Type,
+    is_pool,
     strip_optional,
 )
 
-_ON_ORDER = ("<", "<=", ">", ">=", "best", "worst")
-_ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between")
+_ON_ORDER = ("<", "<=", ">", ">=", "best", "worst", WINS)
+_ON_EVERY_STEP = ("shift_up", "shift_down", "steps_between", LONGEST_RUN)
 
 
 class Use(NamedTuple):
@@ -70,6 +71,8 @@ def uses_in(expr: Expr, ruleset: Ruleset, parts: Iterable[Part] = (None,)) -> It
     is_range = isinstance(strip_optional(expr.type), RangeOf)
     if is_range and isinstance(ladder := _item(expr.type), Named):
         yield Use("steps", ladder.name)
+    if is_pool(expr.type) and isinstance(members := _item(expr.type), Named):
+        yield Use("order", members.name)
     for child in children(expr):
         yield from uses_in(child, ruleset)
 
@@ -78,10 +81,13 @@ def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[
     """The uses in a step, less its nested steps. Of a call, only what the slice reads counts."""
     parts: list[Part] = [None]
     if isinstance(step, Invoke | Let):
-        (value,) = expressions_of(step)
+        value = expressions_of(step)[-1]
         if isinstance(strip_optional(value.type), Answer):
             whole = "total" if isinstance(step, Invoke) and step.stands_in else None
             parts = [REFUSALS, *(part or whole for part in within.reads.get(step.name, ()))]
+    key = step.among.key if isinstance(step, PickItem | Each) else None
+    if key and isinstance(key.type, Named):
+        yield Use("order", key.type.name)
     for expr in expressions_of(step):
         if expr.type is CODE and parts_of(step).rolls:
             yield Use("die")

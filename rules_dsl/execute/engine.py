@@ -21,7 +21,9 @@ from rules_dsl.lower.ruleset import Lowering
 from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
 from rules_dsl.model.types import (
+    DICE,
     PERCENT,
+    POOL,
     TEXT,
     Answer,
     CollectionOf,
@@ -38,7 +40,7 @@ from rules_dsl.model.types import (
     item_or_self,
     strip_optional,
 )
-from rules_dsl.runtime import Allowance, Code, Dice, PastLimit, Range, Refused
+from rules_dsl.runtime import Allowance, Code, Dice, DiceTerm, PastLimit, Range, Refused
 
 _IMPORTING = Lock()
 
@@ -137,22 +139,27 @@ class Engine:
             value = self.from_model(given.default.value, given.type)
         type = strip_optional(given.type)
         item = item_or_self(type)
-        details: list[Any] = [{"%": 1}] if item is PERCENT else []
-        if isinstance(item, Record):
-            details = [self.class_of(item.name), self.globals[self.names.maker(item.name)]]
-        if isinstance(item, Named | Quantity):
-            details = [self.class_of(item.name) if isinstance(item, Named) else dict(item.units)]
+        read, *details = self.reader(item)
         if isinstance(given.type, Maybe):
             members = details if isinstance(item, Named) else []
             if value is None or (type is not TEXT and self.helper("_means_none")(value, *members)):
                 return None
         if isinstance(type, CollectionOf):
-            details.insert(0, self.helper(reader_of(item)))
+            details.insert(0, read)
         value = self.helper(reader_of(type))(value, given.name, *details)
         if allowed := given.allowed:
             ranges = self.from_model(allowed.ranges, CollectionOf(RangeOf(item)))
             self.helper("_allowed")(given.name, value, ranges, allowed.words, allowed.unit)
         return value
+
+    def reader(self, type: Type) -> list[Any]:
+        """The function that reads one value of this type, and its further arguments."""
+        details: list[Any] = [{"%": 1}] if type is PERCENT else []
+        if isinstance(type, Record):
+            details = [self.class_of(type.name), self.globals[self.names.maker(type.name)]]
+        if isinstance(type, Named | Quantity):
+            details = [self.class_of(type.name) if isinstance(type, Named) else dict(type.units)]
+        return [self.helper(reader_of(type)), *details]
 
     def part(self, answer: Any, type: Answer, name: str) -> Any:
         """A column of a row, or an output of a result."""
@@ -169,7 +176,7 @@ class Engine:
         if isinstance(value, Code):
             return self.helper("Code")(*value)
         if isinstance(value, Dice):
-            terms = tuple([self.helper("DiceTerm")(*term) for term in value.terms])
+            terms = tuple([self._term(term) for term in value.terms])
             return self.helper("Dice")(terms, value.modifier)
         if isinstance(value, Range):
             ends = (self.from_model(end, item_of(type)) for end in (value.low, value.high))
@@ -183,6 +190,12 @@ class Engine:
         if isinstance(value, tuple):
             return tuple(self.from_model(item, item_of(type)) for item in value)
         return value
+
+    def _term(self, term: DiceTerm) -> Any:
+        if term.shows or term.each:
+            shows, each = self.from_model(term.shows, POOL), self.from_model(term.each, DICE)
+            term = term._replace(shows=shows, each=each)
+        return self.helper("DiceTerm")(*term)
 
     def to_model(self, value: Any, type: Type) -> Any:
         """An engine's value as the model's. Not for a standalone engine, which has its own Dice."""

@@ -112,8 +112,31 @@ class Evaluator:
                 return self.applied(itemgetter(0), expr)
             case P.REST:
                 return self.applied(itemgetter(slice(1, None)), expr)
+            case P.WHERE | P.MAPPED:
+                return self._comprehension(expr)
+            case P.EACH | P.READ | P.STOCK | P.WALK | P.TURN:
+                raise AssertionError("these are no values by themselves")
             case P.LOOK_UP | P.IS_SUPPLIED | P.TRACE | P.BRACES | P.PICK | P.COUNT_ROUND:
                 raise AssertionError("only the printed core of a function does this")
+
+    def _comprehension(self, expr: Apply) -> Value:
+        each = expr.operands[1]
+        assert isinstance(each, Apply)
+        items, body, it = self.compile(expr.operands[0]), self.compile(each.operands[0]), each.name
+        keeps = expr.primitive is P.WHERE
+
+        def found(frame: Frame) -> tuple[Any, ...]:
+            given, outer, results = items(frame), frame.get(it), []
+            for item in given:
+                frame[it] = item
+                if not keeps:
+                    results.append(body(frame))
+                elif body(frame):
+                    results.append(item)
+            frame[it] = outer
+            return tuple(results)
+
+        return found
 
     def _call(self, call: Apply) -> Value:
         """A call of a core. The frame's ALLOWANCE, if any, is a callback that gets what it used."""

@@ -20,10 +20,10 @@ class Bounds:
     def note(self, name: str, value: Expr | None) -> None:
         """Widens the variable's range by this value, or to anything if that is unknown."""
         found = self._of(value) if value else _ANYTHING
-        self._known[name] = _hull([found, self._known.get(name, found)])
+        self._known[name] = hull([found, self._known.get(name, found)])
 
     def note_input(self, name: str, ranges: Sequence[Range[Any]]) -> None:
-        self._known[name] = _hull(ranges)
+        self._known[name] = hull(ranges)
 
     def is_within(self, expr: Expr, ranges: Sequence[Range[Any]]) -> bool:
         if isinstance(expr, Literal):
@@ -53,14 +53,14 @@ class Bounds:
 
     def _of_operation(self, expr: Apply) -> Range[Any]:
         if expr.primitive is Primitive.CHOOSE:
-            return _hull([self._of(arm) for arm in expr.operands[1:]])
+            return hull([self._of(arm) for arm in expr.operands[1:]])
         if expr.primitive in (F.MAX, F.MIN):
             parts = [self._of(operand) for operand in expr.operands]
             lows = [part.low for part in parts if part.low is not None]
             highs = [part.high for part in parts if part.high is not None]
             if expr.primitive is F.MAX:
-                return Range(max(lows, default=None), _hull(parts).high)
-            return Range(_hull(parts).low, min(highs, default=None))
+                return Range(max(lows, default=None), hull(parts).high)
+            return Range(hull(parts).low, min(highs, default=None))
         if expr.primitive is Primitive.ADD and expr.type is WHOLE:
             one, other = map(self._of, expr.operands)
             ends = (one.low, other.low), (one.high, other.high)
@@ -71,7 +71,7 @@ class Bounds:
         return _ANYTHING
 
 
-def _hull(ranges: Sequence[Range[Any]]) -> Range[Any]:
+def hull(ranges: Sequence[Range[Any]]) -> Range[Any]:
     lows: list[Any] = [part.low for part in ranges]
     highs: list[Any] = [part.high for part in ranges]
     return Range(None if None in lows else min(lows), None if None in highs else max(highs))

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 from rules_dsl.lower.events import Event
-from rules_dsl.lower.operations import Apply, Expr, Primitive
+from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive
 from rules_dsl.lower.parameters import parameter_of
 from rules_dsl.lower.plan import Function, Parameter
+from rules_dsl.lower.statements import Do, Statement
 from rules_dsl.lower.work import Work
 from rules_dsl.model import expressions as model
 from rules_dsl.model.ruleset import (
@@ -78,6 +79,10 @@ class Context(ABC):
             return value
         self._events.append(event)
         return Apply(Primitive.TRACE, [value, *more], value.type, str(len(self._events) - 1))
+
+    def told(self, event: Event, *operands: Expr) -> list[Statement]:
+        """The statement that reports this event, in a tracing plan."""
+        return [Do(self.traced(event, NO_VALUE, *operands))] if self.traces else []
 
     def column_type(self, owner: Named, name: str) -> Type:
         return next(

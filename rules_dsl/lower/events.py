@@ -12,6 +12,9 @@ from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
 from rules_dsl.model.ruleset import Column, Formula, NamedSet, Rule, Table
 
+# The steps for which there may be real dice.
+Chance = steps.Roll | steps.Invoke | steps.PickItem | steps.Draw
+
 
 @node
 class Entered:
@@ -29,7 +32,7 @@ class Left:
 class Done:
     """A step has been taken. Operands: none, then the local names in `shown`."""
 
-    step: steps.Let | steps.Roll | steps.Invoke | steps.Track | steps.Change
+    step: steps.Let | Chance | steps.Track | steps.Change
     shown: tuple[str, ...]
 
 
@@ -59,6 +62,11 @@ class Throwing:
 
 
 @node
+class Offering:
+    """Operands: none, the items that the next step takes from at random, and how many."""
+
+
+@node
 class LookedUp:
     """Operands: the answer, the number of its row among all of the lookup's, then each input."""
 
@@ -76,12 +84,12 @@ class WorkedOut:
 class Supplying:
     """A step is about to roll or to play a rule. Operands: whether real dice take its place."""
 
-    step: steps.Roll | steps.Invoke
+    step: Chance
 
 
 @node
 class Changing:
-    """Operands: the new value before its range holds it, then the local names in `shown`."""
+    """Operands: the new value before its range holds it, the names in `shown`, the old value."""
 
     step: steps.Track | steps.Change
     shown: tuple[str, ...]
@@ -104,7 +112,7 @@ class BracesRolled:
 
 Event = (
     Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | WorkedOut
-    | Supplying | Changing | Looping | BracesRolled
+    | Offering | Supplying | Changing | Looping | BracesRolled
 )  # fmt: skip
 
 
@@ -115,5 +123,5 @@ def span_of(event: Event) -> Span | None:
             return step.span
         case Entered(declared) | LookedUp(declared) | WorkedOut(declared):
             return declared.head.span
-        case Left() | Decided() | Shifted() | Throwing() | BracesRolled():
+        case Left() | Decided() | Shifted() | Throwing() | Offering() | BracesRolled():
             return None

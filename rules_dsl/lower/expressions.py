@@ -1,6 +1,6 @@
 """Lowers the expressions of one function."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from rules_dsl.lower.bounds import Bounds
@@ -9,10 +9,12 @@ from rules_dsl.lower.context import Context
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
     ALLOWANCE,
+    NO_VALUE,
     PICKED,
     REFUSES,
     RELIES,
     SAFE,
+    WEIGHED,
     Apply,
     Expr,
     Kind,
@@ -21,13 +23,15 @@ from rules_dsl.lower.operations import (
     Risk,
     Variable,
     kind_of,
+    map_operands,
     operands_of,
     test,
 )
-from rules_dsl.lower.operators import operation
+from rules_dsl.lower.operators import as_pool, operation
 from rules_dsl.lower.parameters import parameter_of
 from rules_dsl.lower.plan import Parameter
 from rules_dsl.model import expressions as model
+from rules_dsl.model import functions as F
 from rules_dsl.model.ruleset import RandomTable
 from rules_dsl.model.types import (
     BRACES,
@@ -42,25 +46,47 @@ from rules_dsl.model.types import (
     Record,
     Type,
     is_list,
+    is_pool,
     item_or_self,
     strip_optional,
     unit_of,
 )
 from rules_dsl.model.writing import spoken, write_const
+from rules_dsl.runtime import LITTLE_WORK
 
 P = Primitive
-_MAY_COME_OUT_WHOLE = (P.ADD, P.SUBTRACT, P.MULTIPLY, P.MODULO, P.MODULO_CONSTANT, P.SUM)
+_MAY_COME_OUT_WHOLE = (
+    P.ADD,
+    P.SUBTRACT,
+    P.MULTIPLY,
+    P.MODULO,
+    P.MODULO_CONSTANT,
+    P.SUM,
+    P.BEST,
+    P.WORST,
+    F.BEST_IF_ANY,
+    F.WORST_IF_ANY,
+)
 _IN_LOWEST_TERMS = (P.DIVIDE, P.PERCENT_OF, P.SCALE, P.SIMPLEST, P.CALL, P.PART)
 _ARITHMETIC = ("+", "-", "*", "negate", "as_code")
+_IN_ANY_ORDER = (
+    *("+", "is", "is not", "in", "not in", "sum", "count", "best", "worst"),
+    *(F.GROUPS, F.LONGEST_RUN, F.WINS),
+)
 
 
 class Expressions:
-    """`declared` has the type of each local name, before any test narrows it."""
+    """`declared` has the type of each local name, before any test narrows it.
+
+    A pool is held in the order that a rule reads it in, unless a step has `thrown` it.
+    """
 
     def __init__(self, lowering: Context, declared: Mapping[str, Type]) -> None:
         self.lowering, self.declared = lowering, dict(declared)
         self.bounds, self.growth = Bounds(), Growth(lambda name: lowering.function(name).peak)
         self.unreduced: set[str] = set()
+        self.thrown: Container[str] = ()
+        self._is_per_item = False
 
     def value(self, expr: model.Expr, into: str = "") -> Expr:
         """A whole expression. `into` is the variable that it is assigned to."""
@@ -86,7 +112,27 @@ class Expressions:
     def variable(self, name: str) -> Variable:
         return Variable(name, self.declared[name])
 
+    def each(self, it: model.Local, body: model.Expr) -> Apply:
+        """A function of the item. It tells of no choice, as there is one for each item."""
+        self.declared[it.name] = it.type
+        outer, self._is_per_item = self._is_per_item, True
+        function = Apply(P.EACH, [_untraced(self.lowered(body))], body.type, it.name)
+        self._is_per_item = outer
+        return function
+
     def lowered(self, expr: model.Expr) -> Expr:
+        value = self._as_held(expr)
+        if not is_pool(expr.type):
+            return value
+        of_a_call = isinstance(expr, model.Field) and isinstance(expr.base.type, Answer)
+        if not (of_a_call or (isinstance(expr, model.Local) and expr.name in self.thrown)):
+            return value
+        if not isinstance(expr.type, Maybe):
+            return as_pool(value)
+        faces = as_pool(self._as_held(replace(expr, type=expr.type.inner)))
+        return Apply(P.CHOOSE, [test(P.IS_GIVEN, value), faces, NO_VALUE], expr.type)
+
+    def _as_held(self, expr: model.Expr) -> Expr:
         match expr:
             case model.Const():
                 return Literal(expr.value, expr.type)
@@ -96,7 +142,7 @@ class Expressions:
             case model.Local():
                 return Variable(expr.name, expr.type, _risk(self.declared[expr.name], expr.type))
             case model.Field():
-                return self._part(self.lowered(expr.base), expr.name, expr.type)
+                return self._part(self._weighed(self.lowered(expr.base)), expr.name, expr.type)
             case model.Call():
                 call = self.call(expr)
                 return call if call.type == expr.type else Apply(P.ANSWER, [call], expr.type)
@@ -128,7 +174,8 @@ class Expressions:
         values, arguments = dict(given), []
         for parameter in parameters:
             if parameter.name in values:
-                arguments.append(self._argument(self.lowered(values[parameter.name]), parameter))
+                value = self._weighed(self.lowered(values[parameter.name]))
+                arguments.append(self.argument(value, parameter))
             else:
                 assert parameter.default
                 arguments.append(_in_order(parameter.default, parameter.type))
@@ -166,7 +213,7 @@ class Expressions:
         ]
         return Apply(P.BRACES, parts, BRACES)
 
-    def _argument(self, value: Expr, parameter: Parameter) -> Expr:
+    def argument(self, value: Expr, parameter: Parameter) -> Expr:
         allowed = parameter.allowed
         is_known = allowed is None or self.bounds.is_within(value, allowed.ranges)
         value = _in_order(self.simplest(value), parameter.type)
@@ -205,7 +252,7 @@ class Expressions:
     def _written(self, expr: model.Expr) -> Expr:
         answer = strip_optional(expr.type)
         if not isinstance(answer, Answer):
-            value = self.lowered(expr)
+            value = self._as_held(expr)  # as the output of its step is reported
             is_text = expr.type in (TEXT, ROLLED_TEXT)
             return value if is_text else Apply(P.WRITE, [value], TEXT, unit_of(expr.type))
         parts: list[str | model.Expr] = []
@@ -221,11 +268,25 @@ class Expressions:
         """Lowers an operand. Within a sum of codes, only the outermost operation is fused."""
         if isinstance(expr, model.Op) and outer.operator in _ARITHMETIC:
             return self._operation(expr)
-        return self.lowered(expr)
+        return self._weighed(
+            self._as_held(expr) if outer.operator in _IN_ANY_ORDER else self.lowered(expr)
+        )
+
+    def _weighed(self, value: Expr) -> Expr:
+        """Counts the work of a list that is gone through for each item of another."""
+        if not (self._is_per_item and isinstance(value.type, CollectionOf)):
+            return value
+        is_short = isinstance(value, Literal) and len(value.value) <= LITTLE_WORK
+        return value if is_short else Apply(WEIGHED, [value], value.type)
 
     def _operation(self, expr: model.Op) -> Expr:
         if expr.operator == "braces":
             return self._braces(expr)
+        if expr.operator == "where":
+            items, it, condition = expr.operands
+            assert isinstance(it, model.Local)
+            narrowed = [self._operand(items, expr), self.each(it, condition)]
+            return Apply(P.WHERE, narrowed, narrowed[0].type)
         operands = [self._operand(operand, expr) for operand in expr.operands]
         return operation(expr, operands, self.lowering)
 
@@ -236,6 +297,14 @@ def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit:
     listed = Literal(ranges, CollectionOf(RangeOf(item_or_self(item))))
     operands = [value, listed, Literal(words, TEXT), Literal(unit, TEXT)]
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
+
+
+def _untraced(expr: Expr) -> Expr:
+    return (
+        _untraced(told[0])
+        if (told := operands_of(expr, P.TRACE))
+        else map_operands(expr, _untraced)
+    )
 
 
 def _inserted(cell: Expr) -> Expr:
@@ -251,7 +320,7 @@ def _inserted(cell: Expr) -> Expr:
 
 
 def _in_order(value: Expr, wanted: Type) -> Expr:
-    is_set = kind_of(value.type) is Kind.ITEMS and not is_list(wanted)
+    is_set = kind_of(value.type) is Kind.ITEMS and not (is_list(wanted) or is_pool(wanted))
     if not is_set or (isinstance(value, Literal) and not value.value):
         return value
     return Apply(P.SORTED, [value], value.type)

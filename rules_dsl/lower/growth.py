@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from rules_dsl.lower.operations import Apply, Expr, Kind, Literal, Primitive, Variable, kind_of
-from rules_dsl.model.functions import picks
+from rules_dsl.model.functions import Intrinsic
 from rules_dsl.runtime import MOST_DIGITS
 
 EVERYDAY = 100
@@ -44,6 +44,10 @@ class Growth:
             self.sizes[into] = max(size, self.sizes.get(into, 0))
         return expr
 
+    def note_part(self, name: str, whole: Expr) -> None:
+        """Gives a variable the size of what it is taken from."""
+        self.sizes[name] = max(min(self._sized(whole)[1], MOST_DIGITS), self.sizes.get(name, 0))
+
     def note_changing(self, name: str) -> None:
         """Gives a variable that a loop changes the largest size that is allowed."""
         self.sizes[name] = MOST_DIGITS
@@ -72,6 +76,15 @@ class Growth:
         return (_checked(expr), MOST_DIGITS) if size > _WITHIN_A_STEP else (expr, size)
 
     def _operation(self, expr: Apply) -> tuple[Apply, int]:
+        if expr.primitive in (Primitive.WHERE, Primitive.MAPPED):
+            items, size = self._sized(expr.operands[0])
+            each = expr.operands[1]
+            assert isinstance(each, Apply)
+            self.sizes[each.name] = size
+            body, result = self._sized(each.operands[0])
+            return expr.on(
+                [items, each.on([body])]
+            ), size if expr.primitive is Primitive.WHERE else result
         sized = [self._sized(operand) for operand in expr.operands]
         sizes = [size for _, size in sized] or [0]
         if any(new is not old for (new, _), old in zip(sized, expr.operands, strict=True)):
@@ -83,9 +96,11 @@ class Growth:
             return expr, _A_WORD
         if expr.primitive is Primitive.PART and kind_of(expr.operands[0].type) is Kind.MEMBER:
             return expr, EVERYDAY
-        return expr, max(sizes) if picks(expr.primitive) or expr.primitive in _PICKING else sum(
-            sizes
+        function = expr.primitive
+        selects = function in _PICKING or (
+            isinstance(function, Intrinsic) and (function.picks or function.selects)
         )
+        return expr, max(sizes) if selects else sum(sizes)
 
     def _call(self, call: Apply) -> tuple[Apply, int]:
         sized = [self._sized(operand) for operand in call.operands]

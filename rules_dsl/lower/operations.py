@@ -22,6 +22,7 @@ from rules_dsl.model.types import (
     Record,
     Type,
 )
+from rules_dsl.runtime import picking
 
 
 class Primitive(Enum):
@@ -90,17 +91,26 @@ class Primitive(Enum):
     SMALLEST = auto()
     BEST = auto()  # the sum of a pool's highest faces: pool, and how many if not one; refuses none
     WORST = auto()
+    HIGHEST_FIRST = auto()  # the order of a pool
+    DECLARED_ORDER = auto()  # that of a pool of a choice's members
+    WHERE = auto()  # items, and an EACH that tests one
+    MAPPED = auto()  # items, and an EACH that gives a value for one
+    EACH = auto()  # a function of the variable `name`, which nothing around it reads
     # What a loop goes through. Nothing is between ends that cross.
     WHOLES = auto()  # low, high
     STEPS = auto()  # low, high
-    HIGHEST_FIRST = auto()  # a pool
     # Only the odds take items one by one.
     FIRST = auto()
     REST = auto()
+    # Only the odds leave a pool undealt, and ask for what is read of it: see `odds/plan/deals.py`.
+    READ = auto()  # a fold or a stream; those of one `name` are dealt together
+    STOCK = auto()  # a stream to draw from, and its size
+    WALK = auto()  # a cursor: items, then an EACH for what matters of one, and one for each READ
+    TURN = auto()  # of a cursor: the next one, the item and each READ, or none at the end
     # The cell of a random table, for a RollBraces to roll.
     BRACES = auto()  # its parts: text, dice, a PICK or a TIMES
     PICK = auto()  # dice, and text or BRACES to work out later, with their total as PICKED
-    TIMES = auto()  # a whole or dice, and a PICK
+    TIMES = auto()  # a whole or dice, a PICK and, for rows that must differ, the totals of each
     # Text.
     WRITE = auto()  # as a rule file spells it, with `name` after each number
     JOIN = auto()
@@ -229,6 +239,8 @@ class Apply:
                 reads = tuple(dict.fromkeys(reads + operand.reads)) if reads else operand.reads
             if operand.risk > risk:
                 risk = operand.risk
+        if primitive is Primitive.EACH:
+            reads = tuple([read for read in reads if read != name])
         self.reads, self.risk = reads, risk
 
     def on(self, operands: Sequence[Expr]) -> Apply:
@@ -245,6 +257,24 @@ ALLOWANCE = Variable("allowance ", Basic.NOTHING)
 PICKED = Variable("picked ", Basic.WHOLE)
 PICKED.reads = ()
 LAZY = frozenset({Primitive.AND, Primitive.OR, Primitive.CHOOSE, Primitive.FALLBACK})
+
+
+POOL_ORDERS = (Primitive.HIGHEST_FIRST, Primitive.DECLARED_ORDER)
+
+# Functions of the runtime that no rule file calls by name.
+WHOLES_LISTED = Intrinsic(picking._wholes, selects=True)
+WEIGHED = Intrinsic(picking._weighed, selects=True)
+WITH_ITEM = Intrinsic(picking._with_item, selects=True)
+TAKEN = Intrinsic(picking._without, selects=True)  # a stock, less what has been drawn from it
+PLACES = Intrinsic(picking._places, selects=True)
+PLACES_BY = {
+    "lowest": Intrinsic(picking._places_by_lowest, selects=True),
+    "highest": Intrinsic(picking._places_by_highest, selects=True),
+}
+PLACE_OF = {
+    "lowest": Intrinsic(picking._place_of_lowest, selects=True),
+    "highest": Intrinsic(picking._place_of_highest, selects=True),
+}
 
 
 def operands_of(expr: Expr, *primitives: Primitive | Intrinsic) -> tuple[Expr, ...]:
@@ -269,6 +299,10 @@ def map_operands(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
 def substituted(expr: Expr, meaning: Callable[[Variable], Expr]) -> Expr:
     if isinstance(expr, Variable):
         return meaning(expr)
+    if isinstance(expr, Apply) and expr.primitive is Primitive.EACH:
+        return expr.on(
+            [substituted(expr.operands[0], lambda v: v if v.name == expr.name else meaning(v))]
+        )
     return map_operands(expr, lambda part: substituted(part, meaning)) if expr.reads else expr
 
 

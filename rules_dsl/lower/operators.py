@@ -1,6 +1,7 @@
 """Chooses the primitive for each operator and function, and says whether it can refuse."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules_dsl.lower import events
 from rules_dsl.lower.comparisons import equality, is_known_order, is_path, membership
@@ -9,6 +10,7 @@ from rules_dsl.lower.operations import (
     NO_VALUE,
     REFUSES,
     SAFE,
+    WHOLES_LISTED,
     Apply,
     Expr,
     Literal,
@@ -20,9 +22,24 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.model import expressions as model
 from rules_dsl.model import functions as F
-from rules_dsl.model.types import NUMBER, WHOLE, CollectionOf, Maybe, Named, is_list, is_pool, maybe
+from rules_dsl.model.ruleset import RandomTable
+from rules_dsl.model.types import (
+    NUMBER,
+    POOL,
+    WHOLE,
+    CollectionOf,
+    Maybe,
+    Named,
+    RangeOf,
+    Type,
+    is_list,
+    is_pool,
+    item_of,
+    maybe,
+)
 
 P = Primitive
+_ONE = Literal(1, WHOLE)
 
 
 def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Expr:
@@ -37,6 +54,8 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Ex
 
     match expr.operator:
         case "+":
+            if is_pool(type):
+                return as_pool(Apply(P.JOIN_LISTS, operands, CollectionOf(item_of(type), "list")))
             return of(P.JOIN_LISTS) if is_list(type) else of(P.ADD)
         case "-":
             return of(P.SUBTRACT)
@@ -103,8 +122,14 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Ex
             return of(P.DISTINCT if of_members and not is_list(type) else P.ITEMS)
         case "copies":
             return of(P.COPIES, REFUSES)
+        case "as_pool":
+            return as_pool(first)
+        case "as_list":
+            return as_list(first)
         case "times":
             return of(P.TIMES)
+        case "different":
+            return Apply(P.TIMES, [*operands, _totals_by_row(lowering, expr.operands[1])], type)
         case F.Intrinsic() as function:
             quotient = operands_of(first, P.DIVIDE)
             if function is F.FLOOR and quotient and _is_nonzero(quotient[1]):
@@ -115,19 +140,67 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Ex
             return of(P.SUM)
         case "count":
             return of(P.COUNT if operands[1:] else P.LENGTH)
-        case "best":
-            return of(P.BEST if is_pool(first.type) else P.LARGEST, REFUSES)
-        case "worst":
-            return of(P.WORST if is_pool(first.type) else P.SMALLEST, REFUSES)
+        case "best" | "worst":
+            is_best = expr.operator == "best"
+            if isinstance(type, Maybe) and operands[1:]:
+                return of(F.BEST_IF_ANY if is_best else F.WORST_IF_ANY)
+            if isinstance(type, Maybe):
+                items = as_pool(first)
+                items = items if is_best else Apply(F.LAST, [items, _ONE], items.type)
+                return Apply(F.ITEM_IF_ANY, [items, _ONE], type)
+            if operands[1:] or first.type == POOL:
+                return of(P.BEST if is_best else P.WORST, REFUSES)
+            return of(P.LARGEST if is_best else P.SMALLEST, REFUSES)
         case "percent":
             return first
         case "as_code":
             return Apply(P.CODE, [Literal(0, WHOLE), first], type)
         case "as_dice":
             return of(P.FLAT_DICE)
-        case "braces":
-            raise AssertionError("the parts of braces are no operands")
+        case "braces" | "where":
+            raise AssertionError("the parts of these are no plain operands")
+
+
+def as_pool(items: Expr) -> Expr:
+    item = item_of(items.type)
+    order = P.DECLARED_ORDER if isinstance(item, Named) and not item.ordered else P.HIGHEST_FIRST
+    return Apply(order, [items], CollectionOf(item, "pool"))
+
+
+def as_list(values: Expr) -> Expr:
+    """A set or a range in the order of a `for`. A list and a pool are in theirs already."""
+    item = item_of(values.type)
+    if isinstance(values.type, RangeOf):
+        listing = WHOLES_LISTED if item is WHOLE else P.STEPS
+        return Apply(listing, ends_of(values), CollectionOf(item, "list"))
+    if isinstance(item, Named) and not (is_list(values.type) or is_pool(values.type)):
+        return Apply(P.SORTED, [values], values.type)
+    return values
+
+
+def ends_of(values: Expr) -> Sequence[Expr]:
+    item = item_of(values.type)
+    if isinstance(values, Literal):
+        return Literal(values.value.low, item), Literal(values.value.high, item)
+    ends = (Apply(P.PART, [values], Maybe(item), end) for end in ("low", "high"))
+    return operands_of(values, P.RANGE) or [Apply(P.CLOSED, [end], item) for end in ends]
+
+
+def _totals_by_row(lowering: Context, pick: model.Expr) -> Literal:
+    assert isinstance(pick, model.Pick)
+    rows = lowering.ruleset.get(pick.name, RandomTable).rows.lookup.all_rows()
+    totals = tuple(tuple(replace(part, text="") for part in row.keys[0].ranges) for row in rows)
+    return Literal(totals, CollectionOf(CollectionOf(RangeOf(WHOLE), "list"), "list"))
 
 
 def _is_nonzero(expr: Expr) -> bool:
     return isinstance(expr, Literal) and bool(expr.value)
+
+
+def held(value: Expr, low: Expr | None, high: Expr | None, type: Type) -> Expr:
+    """The value, which stops at these ends."""
+    if high and not is_known_order(value, high):
+        value = Apply(F.MIN, [value, high], type)
+    if low and not is_known_order(low, value):
+        value = Apply(F.MAX, [value, low], type)
+    return value

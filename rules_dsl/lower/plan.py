@@ -16,7 +16,7 @@ from rules_dsl.lower.events import Event
 from rules_dsl.lower.operations import Expr, Literal, Variable
 from rules_dsl.lower.statements import Statement
 from rules_dsl.model.ruleset import Column
-from rules_dsl.model.types import Member, Named, Quantity, Record, Type
+from rules_dsl.model.types import CollectionOf, Member, Named, Quantity, Record, Type, item_or_self
 from rules_dsl.runtime import Range
 
 
@@ -134,6 +134,11 @@ class Function:
     counts: bool = False
     lookups: tuple[Lookup, ...] = ()
 
+    @property
+    def hands(self) -> set[str]:
+        """The rolls for which one throw is several faces or cards."""
+        return {roll for roll, type in self.rolls.items() if isinstance(type, CollectionOf)}
+
 
 @node
 class Chapter:
@@ -161,6 +166,12 @@ class Plan:
     called: frozenset[str]
     tabulated: tuple[str, ...]
     events: list[Event]
+
+    @cached_property
+    def dealt_sets(self) -> set[str]:
+        """The sets whose members some function draws or throws."""
+        types = (item_or_self(t) for each in self.functions.values() for t in each.rolls.values())
+        return {type.name for type in types if isinstance(type, Named)}
 
     @cached_property
     def functions(self) -> dict[str, Function]:

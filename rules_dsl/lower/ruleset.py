@@ -67,6 +67,9 @@ class Lowering(Context):
                         Constant(item.head.name, notes, item.const.type, item.const.value)
                     )
                 case NamedSet():
+                    if item.faces:
+                        whole = item.faces.const
+                        constants.append(Constant(item.head.name, (), whole.type, whole.value))
                     enumerations.append(_enumeration(item))
                     bands += [self.function(item.head.name)] if item.lookup else []
                 case RandomTable():

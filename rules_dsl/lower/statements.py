@@ -41,7 +41,7 @@ class Assign:
 class Roll:
     """Throws dice, or a code with the plan's die, unless the caller has supplied the roll `label`.
 
-    `type` is that of the result: a whole, a percent or a pool.
+    `type` is that of the result: a whole, a percent, a member or a pool.
     """
 
     at: Span
@@ -52,12 +52,25 @@ class Roll:
 
 
 @node
+class Deal:
+    """Draws one item of `stock` or a `number` of them, unless the caller has supplied `label`."""
+
+    at: Span
+    name: str
+    label: str
+    stock: Expr
+    number: Expr | None
+    type: Type
+
+
+@node
 class Play:
     """Calls a function that rolls, which gets the supplied rolls that start with `label` and a dot.
 
     The variable `name` gets its answer or, with `stands_in`, the answer's `total`. A supplied
     `label` then takes the place of the whole call. `exports` names further variables, each with
     the part of the answer that it gets. Only the run of an example has `rolled` of its own.
+    With `times`, it stands in so many times, each as a round, and `name` gets the totals as a pool.
     """
 
     at: Span
@@ -67,6 +80,7 @@ class Play:
     stands_in: bool = False
     exports: dict[str, str] = field(default_factory=dict)
     rolled: dict[str, Expr] = field(default_factory=dict)
+    times: Expr | None = None
 
 
 @node
@@ -139,7 +153,9 @@ class Return:
     value: Expr
 
 
-Statement = Declare | Assign | Roll | Play | RollBraces | Refuse | If | Loop | Leave | Do | Return
+Statement = (
+    Declare | Assign | Roll | Deal | Play | RollBraces | Refuse | If | Loop | Leave | Do | Return
+)
 
 
 def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
@@ -152,6 +168,7 @@ def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
             Declare()
             | Assign()
             | Roll()
+            | Deal()
             | Play()
             | RollBraces()
             | Refuse()
@@ -178,8 +195,10 @@ def evaluated_by(statement: Statement) -> list[Expr]:
             return [statement.value]
         case Roll():
             return [statement.dice]
+        case Deal():
+            return [*filter(None, [statement.number]), statement.stock]
         case Play():
-            return [statement.call, *statement.rolled.values()]
+            return [*filter(None, [statement.times]), statement.call, *statement.rolled.values()]
         case Refuse():
             return [statement.when, statement.message] if statement.when else [statement.message]
         case If():
@@ -195,7 +214,7 @@ def evaluated_by(statement: Statement) -> list[Expr]:
 def assigned_by(statement: Statement) -> list[str]:
     """The variables that the statement itself sets."""
     match statement:
-        case Assign() | Roll() | RollBraces():
+        case Assign() | Roll() | Deal() | RollBraces():
             return [statement.name]
         case Play():
             return [statement.name, *statement.exports]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules_dsl.lower import events
-from rules_dsl.lower.comparisons import is_known_order, is_path
+from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.declarations import Declarations
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.operations import (
@@ -14,9 +14,10 @@ from rules_dsl.lower.operations import (
     Literal,
     Primitive,
     negated,
-    operands_of,
     test,
 )
+from rules_dsl.lower.operators import held
+from rules_dsl.lower.selections import Selections
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
@@ -32,28 +33,11 @@ from rules_dsl.lower.statements import (
     Statement,
     ends_early,
 )
-from rules_dsl.model import functions as F
 from rules_dsl.model import steps as model
 from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
-from rules_dsl.model.types import (
-    BRACES,
-    FLAG,
-    NONE,
-    TEXT,
-    WHOLE,
-    CollectionOf,
-    Maybe,
-    Named,
-    RangeOf,
-    Type,
-    is_list,
-    is_pool,
-    item_of,
-    strip_optional,
-    unit_of,
-)
+from rules_dsl.model.types import BRACES, FLAG, NONE, TEXT, WHOLE, strip_optional, unit_of
 from rules_dsl.model.writing import spoken
 from rules_dsl.runtime import Range
 
@@ -75,13 +59,12 @@ class _Steps:
         self.rule, self.expressions, self.lowering = rule, expressions, expressions.lowering
         self.declarations = Declarations(expressions.declared, rule.type.fields)
         self.ends: dict[str, list[Expr | None]] = {}
-        self.changed_in_loops = {p.sets for p in model.repeated_parts(rule.steps) if p.changes}
+        self.selections = Selections(rule, expressions, self.declarations)
+        self.trace = self.lowering.told
+        self.changed_in_loops = {parts.changes for parts in model.repeated_parts(rule.steps)}
+        rolls = {parts.sets for _, parts in model.all_parts(rule.steps) if parts.rolls}
+        expressions.thrown = {name for name in rule.locals if name.partition(".")[0] in rolls}
         self.read = {name for expr in formulas_of(rule) for name in locals_in(expr)}
-
-    def trace(self, event: events.Event, *operands: Expr) -> list[Statement]:
-        return (
-            [Do(self.lowering.traced(event, NO_VALUE, *operands))] if self.lowering.traces else []
-        )
 
     def outermost(self, steps: Sequence[model.Step]) -> list[Statement]:
         """The steps of a rule or a round, each below the declarations that it needs."""
@@ -99,13 +82,19 @@ class _Steps:
             case model.Let():
                 return [self._let(step), *self._done(step)]
             case model.Roll():
-                return self._throwing(step, self._roll(step))
+                return self._throwing(step, [self._roll(step)])
             case model.Invoke():
-                return self._throwing(step, self._play(step))
+                return self._throwing(step, [self._play(step)])
+            case model.PickItem():
+                if step.at_random:
+                    return self._throwing(step, self.selections.pick(step))
+                return [*self.selections.pick(step), *self._named(step)]
+            case model.Draw():
+                return self._throwing(step, self.selections.draw(step))
             case model.Require():
                 return self._require(step)
             case model.Branch():
-                return [self._branch(step)]
+                return [*self.selections.loosened(step), self._branch(step)]
             case model.Track():
                 return self._track(step)
             case model.Change():
@@ -120,12 +109,15 @@ class _Steps:
                     return [Leave(step.span, holds)]
                 return [*([Do(holds)] if self.lowering.traces else []), Leave(step.span, None)]
 
-    def _throwing(self, step: model.Roll | model.Invoke, statement: Statement) -> list[Statement]:
+    def _throwing(self, step: events.Chance, statements: list[Statement]) -> list[Statement]:
         if not self.lowering.traces:
-            return [statement]
+            return statements
         is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.label)
-        done = self.trace(events.Done(step, (step.name,)), self.expressions.variable(step.name))
-        return [Do(self.lowering.traced(events.Supplying(step), is_supplied)), statement, *done]
+        supplying = Do(self.lowering.traced(events.Supplying(step), is_supplied))
+        return [supplying, *statements, *self._named(step)]
+
+    def _named(self, step: events.Chance) -> list[Statement]:
+        return self.trace(events.Done(step, (step.name,)), self.expressions.variable(step.name))
 
     def _done(self, step: model.Let) -> list[Statement]:
         if not self.lowering.traces:
@@ -154,7 +146,8 @@ class _Steps:
         expressions.bounds.note(step.name, None)
         exports = {f"{step.name}.{roll}": roll for roll in step.exports}
         exports = {n: r for n, r in exports.items() if n in self.rule.type.fields or n in self.read}
-        return Play(step.span, step.name, step.label, call, step.stands_in, exports)
+        times = expressions.value(step.times) if step.times else None
+        return Play(step.span, step.name, step.label, call, step.stands_in, exports, times=times)
 
     def _test(
         self, step: model.Arm | model.Require | model.Rounds | model.Stop, condition: ModelExpr
@@ -210,13 +203,18 @@ class _Steps:
     def _change(self, step: model.Track | model.Change) -> list[Statement]:
         expressions, shown = self.expressions, tuple(locals_in(step.value))
         value = expressions.result(step.value, step.name)
-        value = self.lowering.traced(
-            events.Changing(step, shown), value, *map(expressions.variable, shown)
-        )
+        if self.lowering.traces:
+            old = expressions.lowered(step.target) if isinstance(step, model.Change) else NO_VALUE
+            read = map(expressions.variable, shown)
+            value = self.lowering.traced(events.Changing(step, shown), value, *read, old)
+        if isinstance(step, model.Change) and not step.is_whole:
+            body, value = self.selections.change(step, value)
+            return [*body, *self.trace(events.Done(step, (step.name,)), value)]
         low, high = self.ends[step.name]
-        value = _held(value, low, high, strip_optional(expressions.declared[step.name]))
+        value = held(value, low, high, strip_optional(expressions.declared[step.name]))
         done = self.trace(events.Done(step, (step.name,)), expressions.variable(step.name))
-        return [Assign(step.span, step.name, value, model.parts_of(step).changes), *done]
+        cuts = self.selections.cut(step.span, step.ties) if isinstance(step, model.Change) else []
+        return [Assign(step.span, step.name, value, isinstance(step, model.Change)), *cuts, *done]
 
     def _rounds(self, step: model.Rounds) -> list[Statement]:
         times = self.expressions.value(step.times) if step.times else None
@@ -224,19 +222,12 @@ class _Steps:
         return self._loop(step, Loop(step.span, (*until, *self._round(step)), times))
 
     def _each(self, step: model.Each) -> list[Statement]:
-        expressions = self.expressions
-        items, item = expressions.value(step.values, step.name), item_of(step.values.type)
-        if isinstance(items.type, RangeOf):
-            known = items.value if isinstance(items, Literal) else Range(None, None)
-            expressions.bounds.note_input(step.name, [known])
-            kind = Primitive.WHOLES if item is WHOLE else Primitive.STEPS
-            items = Apply(kind, _ends_of(items, item), CollectionOf(item, "list"))
-        elif is_pool(items.type):
-            items = Apply(Primitive.HIGHEST_FIRST, [items], CollectionOf(WHOLE, "list"))
-        elif isinstance(item, Named) and not is_list(items.type):
-            items = Apply(Primitive.SORTED, [items], items.type)
-        body = self._round(step, expressions.variable(step.name))
-        return self._loop(step, Loop(step.span, tuple(body), items=items, name=step.name))
+        above, items, name, start = self.selections.each(step)
+        start = [*self.declarations.needed_by(start), *start]
+        fits = self.selections.condition(step)
+        counted, *turn = self._round(step, self.expressions.variable(step.name))
+        body = counted, *start, *([If(step.span, (Arm(fits, tuple(turn)),))] if fits else turn)
+        return [*above, *self._loop(step, Loop(step.span, body, items=items, name=name))]
 
     def _round(self, step: model.Rounds | model.Each, *item: Expr) -> list[Statement]:
         counted = Do(Apply(Primitive.COUNT_ROUND, [ALLOWANCE], NONE))
@@ -282,20 +273,3 @@ def _refusing_crossed(step: model.Track, low: Expr, high: Expr) -> Refuse:
         Primitive.JOIN, [words, start, Literal(" to ", TEXT), end, Literal(".", TEXT)], TEXT
     )
     return Refuse(step.span, test(Primitive.MORE, low, high), message)
-
-
-def _held(value: Expr, low: Expr | None, high: Expr | None, type: Type) -> Expr:
-    if high and not is_known_order(value, high):
-        value = Apply(F.MIN, [value, high], type)
-    if low and not is_known_order(low, value):
-        value = Apply(F.MAX, [value, low], type)
-    return value
-
-
-def _ends_of(values: Expr, item: Type) -> Sequence[Expr]:
-    if isinstance(values, Literal):
-        return Literal(values.value.low, item), Literal(values.value.high, item)
-    ends = (Apply(Primitive.PART, [values], Maybe(item), end) for end in ("low", "high"))
-    return operands_of(values, Primitive.RANGE) or [
-        Apply(Primitive.CLOSED, [e], item) for e in ends
-    ]

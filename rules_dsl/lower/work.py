@@ -27,6 +27,7 @@ from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
     Arm,
+    Deal,
     Do,
     If,
     Loop,
@@ -37,9 +38,9 @@ from rules_dsl.lower.statements import (
     all_statements,
     evaluated_by,
 )
-from rules_dsl.model.expressions import calls_in, walk
+from rules_dsl.model.expressions import Const, calls_in, is_item, locals_in, walk
 from rules_dsl.model.expressions import operands_of as model_operands
-from rules_dsl.model.functions import Intrinsic
+from rules_dsl.model.functions import ITEM, ITEM_IF_ANY, Intrinsic
 from rules_dsl.model.ruleset import Declaration, RandomTable, Rule, Ruleset, formulas_of
 from rules_dsl.model.steps import repeated_parts
 from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
@@ -53,7 +54,7 @@ _GOING_THROUGH = frozenset(
     {
         *(P.SUM, P.COUNT, P.LARGEST, P.SMALLEST, P.BEST, P.WORST, P.COLUMN, P.SORTED, P.WRITE),
         *(P.EQUAL, P.UNEQUAL, P.SAME_SET, P.SAME_FACES, P.IN, P.NOT_IN, P.IN_ANY, P.ALLOWED),
-        P.HIGHEST_FIRST,
+        *(P.HIGHEST_FIRST, P.DECLARED_ORDER, P.WHERE, P.MAPPED),
     }
 )
 
@@ -91,10 +92,17 @@ class Work:
         return self.calls(name) >= _MANY_CALLS
 
     def matches_list_with_list(self, name: str) -> bool:
-        """Whether it counts one list by another, which takes quadratic time."""
-        parts = (part for expr in formulas_of(self.declared(name)) for part in walk(expr))
+        """Whether it goes through one list for each item of another, which takes quadratic time."""
+        exprs = formulas_of(self.declared(name))
+        parts = [part for expr in exprs for part in walk(expr)]
         tests = (test for part in parts for test in model_operands(part, "count")[1:])
-        return any(isinstance(test.type, CollectionOf) and is_list(test.type) for test in tests)
+        per_item = [test for part in parts for test in model_operands(part, "where")[2:]]
+        per_item += [expr for expr in exprs if any(map(is_item, locals_in(expr)))]
+        return any(is_list(test.type) or is_pool(test.type) for test in tests) or any(
+            isinstance(part.type, CollectionOf) and not isinstance(part, Const)
+            for test in per_item
+            for part in walk(test)
+        )
 
     @cached_property
     def _repeated(self) -> set[str]:
@@ -163,7 +171,7 @@ class Work:
             operations += sum(map(self._of, _always_evaluated(statement)))
             if isinstance(statement, If):
                 operations += max(self._of_block(arm.body) for arm in statement.arms)
-            operations += _A_ROLL if isinstance(statement, Roll) else 0
+            operations += _A_ROLL if isinstance(statement, Roll | Deal) else 0
         return operations
 
     def _of(self, expr: Expr) -> int:
@@ -198,16 +206,16 @@ def _operations(expr: Expr) -> Iterator[Apply]:
     """The operations in it, less tracing and counting, so that `--explain` costs the same."""
     if told := operands_of(expr, P.TRACE):
         yield from _operations(told[0])
-    elif isinstance(expr, Apply) and expr.primitive not in (P.PICK, P.WEIGH, P.IS_SUPPLIED):
+    elif isinstance(expr, Apply) and expr.primitive not in (P.PICK, P.EACH, P.WEIGH, P.IS_SUPPLIED):
         yield expr
         for operand in expr.operands:
             yield from _operations(operand)
 
 
 def _goes_through(expr: Expr) -> bool:
-    return isinstance(expr, Apply) and (
-        isinstance(expr.primitive, Intrinsic) or expr.primitive in _GOING_THROUGH
-    )
+    if not isinstance(expr, Apply) or expr.primitive in (ITEM, ITEM_IF_ANY):
+        return False
+    return isinstance(expr.primitive, Intrinsic) or expr.primitive in _GOING_THROUGH
 
 
 def _gone_through(operation: Apply) -> list[Expr]:

@@ -23,10 +23,11 @@ from rules_dsl.syntax.recovery import look_ahead
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, RULE_KINDS, SET_KINDS
 
 _MOST_OFFERS = 200
+_SETTABLE = ("tracked value", "loop value", "picked item")
 _OPEN_LINK = re.compile(r"(extends|include)\s+[\"“']([^\"”']*)")
 _HALF_MEMBER = re.compile(r"[^\W\d_][\w -]*")
 _INSIDE_A_LINE = (
-    *vocabulary.AFTER_OPERAND, *vocabulary.IN_A_REPEAT, "set of", "list of",
+    *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS, "set of", "list of", "pool of",
     *vocabulary.BEFORE_OPERAND,
 )  # fmt: skip
 
@@ -188,7 +189,7 @@ def _names(place: Place, path: Path) -> list[Offer]:
         ending = "" if word.text else " = "
         return [Offer(roll.name.removeprefix(word.text) + ending, roll) for roll in rolls]
     if isinstance(parent, tree.Change):
-        return _named(name for name in place.names.values() if name.role == "tracked value")
+        return _named(name for name in place.names.values() if name.role in _SETTABLE)
     kinds: tuple[str, ...] = ()
     if isinstance(parent, tree.Input):
         kinds = (*SET_KINDS, "measure")
@@ -215,7 +216,8 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
         return _named(index.declarations(*CALLABLE_KINDS))
     if isinstance(parent, tree.Cases):
         return _named(index.declarations(*SET_KINDS, "value")) + _any_member(place)
-    if isinstance(parent, tree.Operation) and parent.operator == "times":
+    is_count = isinstance(parent, tree.Operation) and parent.operator in ("times", "different")
+    if is_count and place.start == "braces":
         return _named(index.declarations("random"))
     offers = _in_expression(place, path, keywords)
     if isinstance(parent, tree.Each):
@@ -228,7 +230,8 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
 
 
 def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
-    index, expected = place.index, place.site(path).expected
+    index, site = place.index, place.site(path)
+    expected = site.expected
     functions = [
         Symbol("function", name)
         for name in BUILTINS
@@ -236,10 +239,14 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
     ]
     # A name such as `blow.hit` is offered only after `blow.`.
     scope = place.names
+    items = []
+    for item in reversed(site.scope.items):
+        items += [Symbol("loop value", "it", item.type), *index.parts(item.type)]
     names = [s for name, s in scope.items() if "." not in name or name.split(".")[0] not in scope]
-    names += [*index.declarations("value"), *index.declarations(*CALLABLE_KINDS, "record")]
+    names += index.declarations("value", "die", "deck")
+    names += index.declarations(*CALLABLE_KINDS, "record")
     names = sorted([*names, *functions], key=lambda symbol: not _fits(symbol.type, expected))
-    offers = _argument_names(place, path) + _named(names) + keywords
+    offers = _argument_names(place, path) + _named(items) + _named(names) + keywords
     members = _named(index.members(set_in(expected)).values())
     return members + offers if members else offers + _any_member(place)
 

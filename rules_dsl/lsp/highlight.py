@@ -18,6 +18,7 @@ from rules_dsl.syntax.tokens import Token, scan
 _Colour = pygments._TokenType
 _Pieces = Iterator[tuple[Span, _Colour]]
 _OPERAND_ENDS = ("NAME", "ATOM", "MEMBER", "RPAR", "RSQB")
+_PAIRS = (("at", "random"), ("by", "lowest"), ("by", "highest"))
 _PUNCTUATION = ("(", ")", "[", "]", ",", ":", ".")
 
 
@@ -62,7 +63,7 @@ def _pieces(source: Source) -> _Pieces:
 def _code(
     span: Span, tokens: Sequence[Token], is_line: bool = False, counts: bool = False
 ) -> _Pieces:
-    """Colours tokens. With `counts`, `times` and `until` can be keywords."""
+    """Colours tokens. With `counts`, `until` can be a keyword."""
     at, follows_value = span.start, False
     for number, token in enumerate(tokens):
         yield from _comments(Span(span.source, at, token.span.start))
@@ -71,7 +72,8 @@ def _code(
         else:
             colour = _colour(tokens, number, is_line)
             leads = token.text == "until" and _text_at(tokens, number - 1) in ("repeat", "times")
-            if counts and (leads or (follows_value and token.text == "times")):
+            joins = follows_value and token.text in vocabulary.JOINING_WORDS
+            if (counts and leads) or joins or (_text_at(tokens, number - 1), token.text) in _PAIRS:
                 colour = Keyword
             yield token.span, colour
             follows_value = token.kind in _OPERAND_ENDS and colour is not Keyword
@@ -114,7 +116,9 @@ def _colour(tokens: Sequence[Token], at: int, is_line: bool) -> _Colour:
         case "NAME" if after == "(":
             return Name.Builtin if token.text in BUILTINS else Name.Function
         case "NAME":
-            is_type = before in (":", "set of", "list of") and token.text in vocabulary.TYPES
+            is_type = (
+                before in (":", "set of", "list of", "pool of") and token.text in vocabulary.TYPES
+            )
             return Keyword.Type if is_type else Name
         case "MEMBER":
             return Name.Constant

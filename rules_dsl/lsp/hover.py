@@ -15,15 +15,16 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
 from rules_dsl.model.expressions import known
 from rules_dsl.model.functions import BUILTINS
+from rules_dsl.model.ruleset import PrintedCell
 from rules_dsl.model.steps import Let, Roll, Step, all_parts
-from rules_dsl.model.types import BROKEN, Answer, describe, spelling, strip_optional
-from rules_dsl.model.writing import write, write_rounded
+from rules_dsl.model.types import BROKEN, WHOLE, Answer, describe, spelling, strip_optional
+from rules_dsl.model.writing import runs_of, write, write_rounded
 from rules_dsl.runtime import Code, Dice, member_key
 from rules_dsl.syntax import cells, tree, vocabulary
 from rules_dsl.syntax.tree import Amount
 
 _MARKS = re.compile(r"([\\`*_\[\]<>&~|#$])")
-_KEYWORDS = vocabulary.KEYWORDS | vocabulary.KEY_WORDS | vocabulary.IN_A_REPEAT
+_KEYWORDS = vocabulary.KEYWORDS | vocabulary.KEY_WORDS | vocabulary.JOINING_WORDS
 _MOST_ROWS = 12
 _LONGEST_CODE = 800
 
@@ -108,6 +109,10 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
         return []
     notes = [note.markdown for note in item.head.notes]
     match item:
+        case model.Value(faces=model.Faces() as faces):
+            rows = [(PrintedCell(f), PrintedCell(str(n))) for f, n in runs_of(faces.copies).items()]
+            table = _table(["Face" if faces.kind == "die" else "Card", "Copies"], rows)
+            return [*notes, table, _odds(index, faces.const.value) if faces.item is WHOLE else ""]
         case model.Value(const=const):
             what = describe(const.type)
             worth = f"{what[0].upper()}{what[1:]}: **{_escaped(write(const.value, const.type))}**"
@@ -193,7 +198,7 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
 
 def _steps_that_set(rule: model.Rule, symbol: Symbol) -> list[Step]:
     """The steps that set the symbol. It is found by its line, as the model may rename it."""
-    named = [(step, parts.sets) for step, parts in all_parts(rule.steps) if parts.sets]
+    named = [(s, n) for s, parts in all_parts(rule.steps) for n in (parts.sets, parts.changes) if n]
     line = symbol.span.line if symbol.span else 0
     own = next((name for step, name in named if step.span.line == line), symbol.name)
     return [step for step, name in named if name == own]

@@ -20,7 +20,7 @@ def symbol_at(place: Place) -> tuple[Span, Symbol] | None:
     if path:
         symbol = _meaning(place, path)
         return (path[-1].span, symbol) if symbol else None
-    is_keyword = token and token.text in vocabulary.KEYWORDS | vocabulary.IN_A_REPEAT
+    is_keyword = token and token.text in vocabulary.KEYWORDS | vocabulary.JOINING_WORDS
     return (token.span, Symbol("keyword", token.text)) if token and is_keyword else None
 
 

@@ -15,13 +15,14 @@ from rules_dsl.lsp.hover import summary, type_of
 from rules_dsl.lsp.outline import Entry
 from rules_dsl.lsp.positions import Positions
 from rules_dsl.lsp.symbols import Index, Symbol
+from rules_dsl.syntax.vocabulary import ORDERED_KINDS
 
 _Item, _Outline = types.CompletionItemKind, types.SymbolKind
 
 # By a declaration's keyword, or else a symbol's role.
 _ITEM_KINDS = {
     **dict.fromkeys(("rule", "table", "formula", "random", "function"), _Item.Function),
-    **dict.fromkeys(("choice", "ladder", "bands"), _Item.Enum),
+    **dict.fromkeys(("choice", *ORDERED_KINDS), _Item.Enum),
     "record": _Item.Struct,
     "value": _Item.Constant,
     "measure": _Item.Unit,
@@ -32,7 +33,7 @@ _ITEM_KINDS = {
     "file": _Item.File,
 }
 _OUTLINE_KINDS = {
-    **dict.fromkeys(("choice", "ladder", "bands"), _Outline.Enum),
+    **dict.fromkeys(("choice", *ORDERED_KINDS), _Outline.Enum),
     **dict.fromkeys(("table", "amend", "record", "random"), _Outline.Struct),
     "ruleset": _Outline.Module,
     "section": _Outline.Namespace,

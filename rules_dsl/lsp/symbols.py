@@ -15,7 +15,7 @@ from rules_dsl.syntax.vocabulary import SET_KINDS
 
 Role = Literal[
     "declaration", "member", "column", "input", "output", "roll", "working value",
-    "tracked value", "loop value", "function", "type", "keyword", "file",
+    "tracked value", "loop value", "picked item", "function", "type", "keyword", "file",
 ]  # fmt: skip
 _STEP_ROLES: dict[str, Role] = {
     "track": "tracked value",
@@ -23,6 +23,8 @@ _STEP_ROLES: dict[str, Role] = {
     "give": "output",
     "roll": "roll",
     "pool": "roll",
+    "draw": "roll",
+    "pick": "picked item",
 }
 
 

@@ -22,15 +22,18 @@ Operator = Literal[
     "and", "or", "or else", "if",
     "range", "open_range", "list",
     "copies",  # `3 × Torch`, as a list; `+` joins two lists
+    "where",  # items, the Local that stands for each of them, and a condition
+    "as_pool", "as_list",  # in a pool's order; a set or a range in the order of a `for`
     # A cell of a random table, with a part for each stretch of text and each pair of braces.
-    "braces", "times",
+    "braces", "times", "different",
     "lowest", "highest",  # the ends of a range
-    # On a set or a pool. `count` may have a second operand to test by, as `in` or `is` would;
-    # `best` and `worst` of a pool may have a number of dice to add up.
+    # On a collection. `count` may have a second operand to test by, as `in` or `is` would. `best`
+    # and `worst` may have a number of items to add up, and are optional if `or else` follows.
     "sum", "count", "best", "worst",
     # A whole number as a percent, as pips or as dice, and a value as a range of one.
     "percent", "as_code", "as_dice", "as_range",
 ]  # fmt: skip
+StatisticKind = Literal["chance", "average", "median", "deviation"]
 
 
 @term
@@ -44,7 +47,10 @@ class Const:
 
 @term
 class Local:
-    """An input, working value, output or roll. The roll of a called rule is named `step.roll`."""
+    """An input, working value, output or roll. The roll of a called rule is named `step.roll`.
+
+    The item of a `where` or a `by` has the name that `item_name` gives.
+    """
 
     name: str
     type: Type
@@ -113,11 +119,12 @@ class Template:
 
 @term
 class Statistic:
-    """`chance(…)` or `average(…)` in an example or chart. No operand is `chance(refused)`."""
+    """A figure over the outcomes where `given` holds. No operand is `chance(refused)`."""
 
-    kind: Literal["chance", "average"]
+    kind: StatisticKind
     operand: Expr | None
     type: Type
+    given: Expr | None = None
 
 
 Expr = Const | Local | ValueRef | Op | Field | Call | Copy | Pick | Template | Statistic
@@ -136,7 +143,7 @@ def children(expr: Expr) -> tuple[Expr, ...]:
         case Template():
             return tuple(part for part in expr.parts if not isinstance(part, str))
         case Statistic():
-            return (expr.operand,) if expr.operand else ()
+            return tuple(filter(None, [expr.operand, expr.given]))
         case Const() | Local() | ValueRef():
             return ()
 
@@ -157,7 +164,8 @@ def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
                 expr, parts=tuple(p if isinstance(p, str) else change(p) for p in expr.parts)
             )
         case Statistic():
-            return replace(expr, operand=expr.operand and change(expr.operand))
+            given = expr.given and change(expr.given)
+            return replace(expr, operand=expr.operand and change(expr.operand), given=given)
         case Const() | Local() | ValueRef():
             return expr
 
@@ -187,8 +195,20 @@ def known(expr: Expr) -> Const | None:
     return expr.const if isinstance(expr, ValueRef) else expr if isinstance(expr, Const) else None
 
 
+def item_name(depth: int) -> str:
+    """The name of `it`, inside so many other items. No author's name has a space."""
+    return f"it {depth + 1 if depth else ''}"
+
+
+def is_item(name: str) -> bool:
+    return name.rstrip("0123456789") == "it "
+
+
 def locals_in(expr: Expr) -> list[str]:
-    return list(dict.fromkeys(part.name for part in walk(expr) if isinstance(part, Local)))
+    """The local names that it reads, but for the items of its own `where`s."""
+    parts = list(walk(expr))
+    own = {operands[1] for part in parts if (operands := operands_of(part, "where"))}
+    return list({part.name: None for part in parts if isinstance(part, Local) and part not in own})
 
 
 def calls_in(exprs: Iterable[Expr]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rules_dsl.basics.nodes import node
 from rules_dsl.model import types
 from rules_dsl.model.types import NUMBER, WHOLE, Type
-from rules_dsl.runtime import arithmetic, items, rolling
+from rules_dsl.runtime import arithmetic, items, picking, rolling
 
 
 class Signature(NamedTuple):
@@ -21,7 +21,8 @@ class Intrinsic:
 
     A Python engine calls `evaluate` by its name or, if mypy would then lose the type of a
     fraction, `for_fractions`. A JavaScript engine calls that name in camel case. `words` has a
-    `{}` for each argument. One that `picks` gives one of its arguments, by their order.
+    `{}` for each argument. One that `picks` gives one of its arguments, by their order, and
+    one that `selects` gives nothing larger than its largest argument.
     """
 
     evaluate: Callable[..., Any]
@@ -29,14 +30,16 @@ class Intrinsic:
     can_refuse: bool = False
     picks: bool = False
     for_fractions: str = ""
+    selects: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds its name, since an intrinsic is equal only to itself."""
-        return _named, (next(name for name, each in BUILTINS.items() if each.function is self),)
+        return _named, (self.evaluate.__name__,)
 
 
-def _named(name: str) -> Intrinsic | None:
-    return BUILTINS[name].function
+def _named(name: str) -> Intrinsic:
+    every = [*globals().values(), *(builtin.function for builtin in BUILTINS.values())]
+    return next(f for f in every if isinstance(f, Intrinsic) and f.evaluate.__name__ == name)
 
 
 class Builtin(NamedTuple):
@@ -73,6 +76,18 @@ EXPLODE = Intrinsic(rolling._explode, "{}, exploding on {}", can_refuse=True)
 COMPOUND = Intrinsic(rolling._compound, "{}, compounding on {}", can_refuse=True)
 REROLL = Intrinsic(rolling._reroll, "{}, with each {} thrown again once")
 DISTINCT = Intrinsic(items._distinct, "{} without repeats")
+FIRST = Intrinsic(picking._first, selects=True)
+LAST = Intrinsic(picking._last, selects=True)
+GROUPS = Intrinsic(picking._groups, "the sizes of the matching groups in {}", selects=True)
+LONGEST_RUN = Intrinsic(picking._longest_run, "the length of the longest run in {}", selects=True)
+WINS = Intrinsic(picking._wins, "the number of pairs that {} wins against {}", selects=True)
+# These are written as operators. The last three are for where `or else` follows.
+SEVERAL = Intrinsic(rolling._several, can_refuse=True)
+WITHOUT = Intrinsic(picking._without, "{} without {}", selects=True)
+ITEM = Intrinsic(picking._item, can_refuse=True, selects=True)
+ITEM_IF_ANY = Intrinsic(picking._item_if_any, selects=True)
+BEST_IF_ANY = Intrinsic(picking._best_if_any)
+WORST_IF_ANY = Intrinsic(picking._worst_if_any)
 
 BUILTINS = {
     builtin.usage.partition("(")[0]: builtin
@@ -96,21 +111,40 @@ BUILTINS = {
             WHOLE,
         ),
         Builtin("clamp(x, 1, 6)", "The first value, held between the other two.", 3, 3, CLAMP),
-        Builtin("sum(hand)", "The total of a pool's faces, or of a set of numbers."),
+        Builtin("sum(hand)", "The total of the numbers in a pool, a list or a set."),
         Builtin(
             "count(hand, 5+)",
             "How many faces or items there are, or how many match a value or a range.",
             most=2,
         ),
-        Builtin("distinct(kit)", "The items of a set or a list, each once.", function=DISTINCT),
+        Builtin("distinct(kit)", "The items, each once.", function=DISTINCT),
+        Builtin("first(hand, 2)", "At most so many items. Of a pool, the best.", 2, 2, FIRST),
+        Builtin("last(hand, 2)", "At most so many from the end. Of a pool, the worst.", 2, 2, LAST),
+        Builtin(
+            "groups(hand)",
+            "The sizes of the groups of equal items, as a pool. A full house is `[3, 2]`.",
+            function=GROUPS,
+        ),
+        Builtin(
+            "longest_run(hand)",
+            "How many consecutive wholes or steps it holds at most.",
+            function=LONGEST_RUN,
+        ),
+        Builtin(
+            "wins(attack, defence)",
+            "With both paired from the highest, how many pairs the first wins outright.",
+            2,
+            2,
+            WINS,
+        ),
         Builtin(
             "lowest(hand)",
-            "The low end of a range, pool or set. With a count, the sum of that many worst dice.",
+            "The lowest item, or a range's low end. With a count, the sum of that many worst.",
             most=2,
         ),
         Builtin(
             "highest(hand, 3)",
-            "The top end of a range, pool or set. With a count, the sum of that many best dice.",
+            "The highest item, or a range's top end. With a count, the sum of that many best.",
             most=2,
         ),
         Builtin("percent(25)", "A number as a percentage."),
@@ -142,6 +176,8 @@ BUILTINS = {
         Builtin(
             "average(total)", "The exact mean of a number, over the dice that were not supplied."
         ),
+        Builtin("median(total)", "The least value that half of the outcomes do not pass."),
+        Builtin("deviation(total)", "The standard deviation of a number, to 12 digits."),
     )
 }
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from rules_dsl.model.expressions import known
 from rules_dsl.model.ruleset import Key, RandomTable, Row, Rule
-from rules_dsl.model.steps import Invoke, Roll, all_steps
+from rules_dsl.model.steps import Draw, Invoke, PickItem, Roll, all_steps
+from rules_dsl.model.types import is_numeric
 from rules_dsl.probability.totals import Distribution
-from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, Number, Range, in_any, written
+from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, Number, Range, in_any, written
 
 
 def impossible_total(
@@ -33,11 +34,14 @@ def _spans(
     for step in all_steps(rule.steps):
         if isinstance(step, Roll) and step.label == name:
             dice = known(step.dice)
-            spans.append(span_of(dice.value, die) if dice and not step.is_pool else None)
+            is_total = dice and not step.is_pool and is_numeric(rule.rolls[name])
+            spans.append(span_of(dice.value, die) if dice and is_total else None)
+        elif isinstance(step, PickItem | Draw) and step.label == name:
+            spans.append(None)
         elif isinstance(step, Invoke) and step.label == own:
             callee = declared.get(step.call.name)
             is_roll = isinstance(callee, Rule) and (inner or "total") in callee.rolls
-            if isinstance(callee, Rule) and is_roll:
+            if isinstance(callee, Rule) and is_roll and (inner or not step.times):
                 spans += _spans(declared, die, callee, inner or "total")
             else:
                 spans.append(None)
@@ -55,7 +59,7 @@ def span_of(dice: Dice | Code, die: int | None) -> Range[Number]:
     else:
         low = high = dice.modifier
         for term in dice.terms:
-            least, most = term.faces.start, term.faces.stop - 1
+            least, most = _ends_of_a_die(term)
             throws = MOST_EXPLOSIONS + 1 if term.explodes else 1
             most, faces = (
                 (most * throws, term.number) if term.compounds else (most, term.number * throws)
@@ -66,6 +70,13 @@ def span_of(dice: Dice | Code, die: int | None) -> Range[Number]:
             ends = least * fewest * term.times, most * kept * term.times
             low, high = low + min(ends), high + max(ends)
     return Range(low, high, f"{dice} gives {written(low)} to {written(high)}")
+
+
+def _ends_of_a_die(term: DiceTerm) -> tuple[Any, Any]:
+    if term.each:
+        span = span_of(term.each, None)
+        return span.low, span.high
+    return (min(term.shows), max(term.shows)) if term.shows else (term.faces[0], term.faces[-1])
 
 
 def row_of(table: RandomTable, total: int) -> int:

@@ -147,26 +147,43 @@ class Measure:
 
 
 @node
-class Value:
-    head: Heading
+class Faces:
+    """What a die or a deck has: the `copies` of each whole or member, in the author's order.
+
+    As a `const`, a die is dice that are yet to be rolled, and a deck the pool of all its cards.
+    """
+
+    kind: Literal["die", "deck"]
+    item: Type
+    copies: dict[Any, int]
     const: Const
 
 
 @node
+class Value:
+    """With `faces`, a die or a deck that has no members of its own."""
+
+    head: Heading
+    const: Const
+    faces: Faces | None = None
+
+
+@node
 class NamedSet:
-    """A choice, ladder or bands. `cells[column name][rank]` is a member's value in that column.
+    """A set of members. `cells[column name][rank]` is a member's value in that column.
 
     Bands have a `lookup` with one key, whose rows each hold a member.
     """
 
     head: Heading
-    kind: Literal["choice", "ladder", "bands"]
+    kind: Literal["choice", "ladder", "bands", "die", "deck"]
     type: Named
     members: tuple[Member, ...]
     columns: tuple[Column, ...]
     cells: dict[str, tuple[Any, ...]]
     printed: Printed
     lookup: Lookup | None
+    faces: Faces | None = None
 
 
 @node
@@ -332,6 +349,10 @@ def inputs_of(callee: Declaration) -> tuple[Input, ...]:
     if isinstance(callee, Rule | Table | Formula):
         return callee.inputs
     return callee.lookup.keys if isinstance(callee, NamedSet) and callee.lookup else ()
+
+
+def faces_of(item: Declaration | None) -> Faces | None:
+    return item.faces if isinstance(item, Value | NamedSet) else None
 
 
 def formulas_of(item: Declaration) -> list[Expr]:

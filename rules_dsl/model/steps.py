@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import Call, Expr, known
+from rules_dsl.model.expressions import Call, Expr, Local, known
 from rules_dsl.model.types import Type
 
 
@@ -41,6 +41,7 @@ class Invoke:
 
     With `stands_in`, the step is `roll name = rule(…)` and `name` is the rule's `total`; otherwise
     `name` is its whole result. Each roll in `exports` is also set, as the local `name.roll`.
+    With `times`, it is `pool name = n times rule(…)`, which stands in for each of its items.
     """
 
     span: Span
@@ -50,6 +51,60 @@ class Invoke:
     gives: bool
     stands_in: bool
     exports: tuple[str, ...]
+    times: Expr | None = None
+
+
+@node
+class Tie:
+    """The local `name` stands for a place in the tracked list `items`, if it still `is_sure`."""
+
+    name: str
+    items: str
+    is_sure: bool = True
+
+
+@node
+class Selection:
+    """The `items` that a step takes from, less those where `condition` fails for `it`.
+
+    With a `key`, they are ordered from its `end`. A `tie` is the step's name to its place.
+    """
+
+    items: Expr
+    it: Local
+    condition: Expr | None = None
+    key: Expr | None = None
+    end: Literal["lowest", "highest"] = "lowest"
+    tie: Tie | None = None
+
+    @property
+    def exprs(self) -> list[Expr | None]:
+        return [self.items, self.condition, self.key]
+
+
+@node
+class PickItem:
+    """`pick`. One that is made `at_random` is the roll `label`."""
+
+    span: Span
+    name: str
+    label: str
+    among: Selection
+    at_random: bool
+
+
+@node
+class Draw:
+    """Draws one item or a `number` of them. They leave a tracked `stock`, which `cuts` its ties."""
+
+    span: Span
+    name: str
+    label: str
+    number: Expr | None
+    items: Expr
+    type: Type
+    stock: Local | None
+    cuts: tuple[Tie, ...]
 
 
 @node
@@ -70,7 +125,10 @@ class Arm:
 
 @node
 class Branch:
+    """`loosens` has the ties that only some of its arms make."""
+
     arms: tuple[Arm, ...]
+    loosens: tuple[Tie, ...] = ()
 
     @property
     def span(self) -> Span:
@@ -91,11 +149,22 @@ class Track:
 
 @node
 class Change:
-    """`set name = value`."""
+    """`set target = value`, which changes the tracked `name`.
+
+    The target is that name, or one that is tied `through` a place in it, with any place and columns
+    after it. The names of `ties` follow a change of an item, and are cut by one of the whole.
+    """
 
     span: Span
     name: str
+    target: Expr
     value: Expr
+    through: Tie | None = None
+    ties: tuple[Tie, ...] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(self.target, Local) and not self.through
 
 
 @node
@@ -110,11 +179,11 @@ class Rounds:
 
 @node
 class Each:
-    """`for`. `values` is a list, a set, a pool, or a range with both ends."""
+    """`for`. Its items are a list, a set, a pool, or a range with both ends."""
 
     span: Span
     name: str
-    values: Expr
+    among: Selection
     steps: tuple[Step, ...]
 
 
@@ -124,19 +193,21 @@ class Stop:
     condition: Expr | None
 
 
-Step = Let | Roll | Invoke | Require | Branch | Track | Change | Rounds | Each | Stop
+Step = (
+    Let | Roll | Invoke | PickItem | Draw | Require | Branch | Track | Change | Rounds | Each | Stop
+)
 
 
 class Parts(NamedTuple):
     """What a pass needs to know of a step, whatever its kind.
 
-    It `evaluates` these itself, and `sets` that local name, if any. With `changes`, the name has a
-    value already. `blocks` are the steps inside it, which it `repeats` if it is a loop.
+    It `evaluates` these itself, `sets` one new local name and `changes` a tracked one, if any.
+    `blocks` are the steps inside it, which it `repeats` if it is a loop.
     """
 
     evaluates: Sequence[Expr | None]
     sets: str = ""
-    changes: bool = False
+    changes: str = ""
     gives: bool = False
     rolls: bool = False
     refuses: bool = False
@@ -152,7 +223,13 @@ def parts_of(step: Step | Arm) -> Parts:
         case Roll():
             return Parts([step.dice], step.name, rolls=True)
         case Invoke():
-            return Parts([step.call], step.name, gives=step.gives, rolls=True)
+            evaluates, repeats = [step.times, step.call], bool(step.times)
+            return Parts(evaluates, step.name, gives=step.gives, rolls=True, repeats=repeats)
+        case PickItem():
+            return Parts(step.among.exprs, step.name, rolls=step.at_random, refuses=True)
+        case Draw():
+            stock = step.stock.name if step.stock else ""
+            return Parts([step.number, step.items], step.name, stock, rolls=True, refuses=True)
         case Require():
             return Parts([step.condition, step.message], refuses=True)
         case Branch():
@@ -162,11 +239,11 @@ def parts_of(step: Step | Arm) -> Parts:
         case Track():
             return Parts([step.value, step.low, step.high], step.name)
         case Change():
-            return Parts([step.value], step.name, changes=True)
+            return Parts([step.value, None if step.is_whole else step.target], changes=step.name)
         case Rounds():
             return Parts([step.times, step.until], blocks=[step.steps], repeats=True)
         case Each():
-            return Parts([step.values], step.name, blocks=[step.steps], repeats=True)
+            return Parts(step.among.exprs, step.name, blocks=[step.steps], repeats=True)
         case Stop():
             return Parts([step.condition], stops=True)
 

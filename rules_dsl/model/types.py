@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, TypeGuard
@@ -39,7 +40,7 @@ class Quantity:
 
 @term
 class Named:
-    """The type of a choice, ladder or bands."""
+    """The type of a choice, ladder or bands, or of a die or a deck with members of its own."""
 
     name: str
     ordered: bool
@@ -164,6 +165,15 @@ def is_pool(type: Type | None) -> bool:
 def is_set_or_list(type: Type) -> TypeGuard[CollectionOf]:
     """Whether it is a kind of collection that `[…]` makes."""
     return isinstance(type, CollectionOf) and type.kind != "pool"
+
+
+def fits_a_pool(item: Type) -> bool:
+    return item in (WHOLE, NOTHING) or isinstance(item, Named)
+
+
+def in_pool_order(items: Iterable[Any], item: Type) -> tuple[Any, ...]:
+    """The model's values from the highest, or the members of a choice in their declared order."""
+    return tuple(sorted(items, reverse=is_ordered(item)))
 
 
 def item_or_self(type: Type) -> Type:

@@ -1,7 +1,9 @@
 """How the model's values and names are written for people."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
+from itertools import groupby
 from math import ceil
 from typing import Any
 
@@ -9,6 +11,8 @@ from rules_dsl.model.expressions import Const
 from rules_dsl.model.ruleset import Heading
 from rules_dsl.model.types import Answer, Quantity, Type, Unit, strip_optional, unit_of
 from rules_dsl.runtime import Number, Range, round_half_away, written
+
+_LONGEST_LISTED_RUN = 6
 
 
 def write(value: Any, type: Type) -> str:
@@ -28,6 +32,22 @@ def write_printed(const: Const) -> str:
     """For a note on a sheet, where an amount that was worked out has its thousands marked."""
     is_computed_amount = isinstance(const.type, Quantity) and not const.text
     return grouped(write_const(const)) if is_computed_amount else write_const(const)
+
+
+def runs_of(copies: Mapping[Any, int]) -> dict[str, int]:
+    """The copies of each face or card by its name. A long run of wholes that are alike is one."""
+    found: dict[str, int] = {}
+    for _, run in groupby(enumerate(copies.items()), _run_key):
+        faces = [(face, str(face).replace("-", "−", type(face) is int)) for _, (face, _) in run]
+        if len(faces) > _LONGEST_LISTED_RUN:
+            faces = [(faces[0][0], f"{faces[0][1]} to {faces[-1][1]}")]
+        found |= {name: copies[face] for face, name in faces}
+    return found
+
+
+def _run_key(item: tuple[int, tuple[Any, int]]) -> object:
+    place, (face, copies) = item
+    return (face - place, copies) if type(face) is int else face
 
 
 def write_range(values: Range[Any], type: Type) -> str:
@@ -87,13 +107,13 @@ def write_margin(margin: Number | None, type: Type, unit: Unit | None = None) ->
     return f"±{write_fixed(ceil(margin / hundredth) * hundredth, type, 2, unit)}"
 
 
-def write_figure(value: Number, type: Type, is_chance: bool) -> str:
-    """A chance or a mean in an example: exact if that is short, else rounded."""
-    if (value * 100).denominator == 1:
+def write_figure(value: Any, type: Type, statistic: str) -> str:
+    """A statistic in an example: exact if that is short, else rounded."""
+    if statistic == "median" or (value * 100).denominator == 1:
         return write(value, type)
-    return (
-        write_chance(value, 1 if 1 < value < 99 else 0) if is_chance else write_rounded(value, type)
-    )
+    if statistic == "chance":
+        return write_chance(value, 1 if 1 < value < 99 else 0)
+    return write_rounded(value, type)
 
 
 def grouped(figure: str) -> str:

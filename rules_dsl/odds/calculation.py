@@ -49,6 +49,8 @@ class Calculation:
         self.calls: dict[Any, tuple[Distribution, str, Sites]] = {}
         # The `ChainBuilder` that last explored each loop.
         self.builders: dict[Any, Any] = {}
+        # The sources, readings and deals of pools, by the values that they were made of.
+        self.pools: dict[Any, Any] = {}
         # The rolls on random tables that braces have led to.
         self.picks: dict[Any, Any] = {}
         # The stages that have compared two tallies without bound.
@@ -56,6 +58,7 @@ class Calculation:
         # The cap of each tally. Without an entry, only its mean is found.
         self.caps: dict[Tally, int] = {}
         self.listed_in_full: set[Tally] = set()
+        self.finds_variances = False
         # What the states that are left out of this pass would need. With any, the pass is void.
         self.demands: set[Demand] = set()
         # The exceptions that drop one state.
@@ -168,6 +171,12 @@ class Calculation:
         """Drop the results that depend on the caps."""
         self.calls.clear()
         self.builders = {loop: b for loop, b in self.builders.items() if not b.depends_on_caps}
+
+    def find_variances(self) -> None:
+        """Has each tail carry its variance from now on, which costs a loop one more pass."""
+        if not self.finds_variances:
+            self.finds_variances = True
+            self.forget_tallies()
 
     def list_nothing(self) -> None:
         """Resets every cap to 0, since the next question may need only means."""

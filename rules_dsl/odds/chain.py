@@ -23,6 +23,7 @@ class Mean(NamedTuple):
     """A reward that is known only by its mean. It counts as past every cap."""
 
     value: Number
+    variance: Number | None = None
 
 
 Reward = Number | Mean

@@ -1,4 +1,4 @@
-"""The distribution of each kind of draw: a total, a pool, a called rule, a race or braces."""
+"""The distribution of each kind of draw: a total, a called rule, a race or braces."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -10,22 +10,23 @@ from typing import Any, NamedTuple
 
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value
-from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive, Variable
-from rules_dsl.lower.statements import Play, Roll, RollBraces
+from rules_dsl.lower.operations import NO_VALUE, Expr, Primitive, Variable
+from rules_dsl.lower.statements import Deal, Play, Roll, RollBraces
 from rules_dsl.model.rolls import row_of
-from rules_dsl.model.types import CODE, PERCENT, WHOLE, Answer, is_pool
+from rules_dsl.model.ruleset import TOTAL
+from rules_dsl.model.types import CODE, PERCENT, WHOLE, Answer, Named, is_pool
+from rules_dsl.odds import pools
 from rules_dsl.odds.braces import chance_unrefused, with_real_dice
 from rules_dsl.odds.braces.picks import Braces
 from rules_dsl.odds.braces.texts import texts_of
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.explore.evaluator import PlanEvaluator, compared
 from rules_dsl.odds.explore.transitions import Drawing
-from rules_dsl.odds.plan.instructions import OUTER, Draw, Race, supply_of
+from rules_dsl.odds.plan.instructions import OUTER, Dealing, Draw, Race, supply_of
 from rules_dsl.odds.plan.stages import Comparison, Stage
 from rules_dsl.odds.plan.taint import may_be_tail
 from rules_dsl.odds.tails import Tail, exact
 from rules_dsl.probability.budget import TooLarge, or_estimate
-from rules_dsl.probability.pools import Statistic, read
 from rules_dsl.probability.series import order_of
 from rules_dsl.probability.throws import terms_of
 from rules_dsl.probability.totals import Distribution, distribution_of
@@ -33,10 +34,14 @@ from rules_dsl.prose import printed_cell
 
 
 class Detail(NamedTuple):
-    """Whether a question reads the order of a pool's faces, and rolled texts of what length."""
+    """Whether a question reads the order of a pool's faces, and rolled texts of what length.
+
+    `alike` pairs each member that it cannot tell from another with that one, once that is known.
+    """
 
     order: bool = False
     text: float | None = None
+    alike: frozenset[tuple[Any, Any]] | None = None
 
 
 # Gives the program of a function, for the wanted values with these rolls supplied, and with these
@@ -44,13 +49,6 @@ class Detail(NamedTuple):
 Programs = Callable[[Engine, str, Sequence[Expr], Sequence[str], Detail, Sequence[str]], Drawing]
 
 _NOTHING_DRAWN = Distribution({(): 1}, 1)
-_STATISTICS: dict[object, str] = {
-    Primitive.SUM: "sum",
-    Primitive.LENGTH: "count",
-    Primitive.COUNT: "count",
-    Primitive.BEST: "best",
-    Primitive.WORST: "worst",
-}
 
 
 def drawing_of(
@@ -62,9 +60,20 @@ def drawing_of(
     match source := draw.source:
         case Roll():
             if is_pool(source.type):
-                return _pool(evaluator, draw, source, detail.order)
+                return pools.pool(evaluator, draw, source)
             total = _total(evaluator, draw, source)
             return _compared(evaluator, total, stage.comparison) if stage.comparison else total
+        case Deal():
+            return pools.cards(evaluator, draw, source)
+        case Dealing():
+            return pools.dealing(evaluator, draw, source)
+        case Play() if source.times:
+            supply = {roll: throws for roll, throws in draw.supply.items() if roll}
+            names = TOTAL, *map(supply_of, supply)
+            one = Draw(source, draw.operands[:-1], supply, {n: Variable(n, WHOLE) for n in names})
+            return pools.totals(
+                evaluator, draw, source, _called(evaluator, one, source, programs, detail)
+            )
         case Play():
             return _called(evaluator, draw, source, programs, detail)
         case RollBraces():
@@ -89,7 +98,14 @@ def _total(evaluator: PlanEvaluator, draw: Draw, roll: Roll) -> Drawing:
 
     def distribution(calculation: Calculation, frame: Frame) -> Distribution:
         if throws := supply(frame):
-            total = _supplied_total(evaluator, roll.label, roll.type is PERCENT, throws[0])
+            if isinstance(roll.type, Named):
+                read, kind = (
+                    evaluator.engine.helper("_roll_face"),
+                    evaluator.engine.class_of(roll.type.name),
+                )
+                total = read(kind, dice(frame), roll.label, {roll.label: throws[0]}, None)
+            else:
+                total = _supplied_total(evaluator, roll.label, roll.type is PERCENT, throws[0])
             return Distribution({total: 1}, 1) if is_read else _NOTHING_DRAWN
         calculation.note_dice(draw, thrown := dice(frame), die)
         if is_read:
@@ -112,30 +128,6 @@ def _compared(evaluator: PlanEvaluator, total: Drawing, comparison: Comparison) 
         if low and (high := totals.denominator - low):
             return Distribution({if_low: low, if_high: high}, totals.denominator)
         return Distribution({if_low if low else if_high: 1}, 1)
-
-    return distribution
-
-
-def _pool(evaluator: PlanEvaluator, draw: Draw, roll: Roll, in_order: bool) -> Drawing:
-    dice, supply = evaluator.compile(draw.operands[0]), _own_supply(evaluator, draw)
-    asked = [
-        (_STATISTICS[e.primitive], evaluator.compile((*e.operands, NO_VALUE)[1]))
-        if isinstance(e, Apply)
-        else ("faces", lambda frame: in_order)
-        for e in draw.asked.values()
-    ]
-
-    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
-        statistics: tuple[Statistic, ...] = tuple(
-            [(kind, exact(value(frame))) for kind, value in asked]
-        )
-        if throws := supply(frame):
-            faces = evaluator.engine.helper("_pool")(
-                dice(frame), roll.label, {roll.label: throws[0]}, None
-            )
-            return Distribution({read(faces, statistics): 1}, 1)
-        calculation.note_dice(draw, thrown := dice(frame), None)
-        return calculation.throws.pool(thrown, statistics)
 
     return distribution
 
@@ -218,12 +210,14 @@ def _braces(
     place = [column.name for column in table.rows.columns].index(braces.name)
     cells = [row.cells[place] for row in table.rows.lookup.all_rows()]
 
+    is_text_read = braces.name in draw.asked and longest is not None
+
     @cache
     def printed(total: int) -> str:
         return printed_cell(cells[row_of(table, total)], evaluator.engine.ruleset)
 
     def texts(calculation: Calculation, frame: Frame, cell: Any, is_real: bool) -> dict[Any, Any]:
-        rolls = Braces(calculation, table.head.span, table.rows.head.name)
+        rolls = Braces(calculation, table.head.span, table.rows.head.name, is_text_read)
         unrefused = chance_unrefused(rolls, draw, cell)
         if braces.name not in draw.asked:
             return {None: unrefused}

@@ -99,7 +99,7 @@ class _Run:
         return self._with_tails(self._solved(solver, caps), caps, partial(self._law, solver, known))
 
     def _solved(self, solver: ComponentSolver, caps: Sequence[Cap]) -> Distribution:
-        model, labels = RewardModel(caps), self.builder.labels
+        model, labels = RewardModel(caps, self.calculation.finds_variances), self.builder.labels
         for start, weight in zip(solver.starts, self.entries.values(), strict=True):
             model.enter(start, weight)
         model.absorb(solver, all(self._sign(index) for index, cap in enumerate(caps) if cap))
@@ -109,7 +109,8 @@ class _Run:
     def streamed(self) -> Distribution:
         """Plays round by round. An entry joins when as many rounds are left as it has to play."""
         builder, budget, caps = self.builder, self.calculation.budget, self._caps()
-        head, repeat, model = builder.head, builder.repeat, RewardModel(caps)
+        head, repeat = builder.head, builder.repeat
+        model = RewardModel(caps, self.calculation.finds_variances)
         results = [head.live.index(name) for name in repeat.results.values() if repeat.times]
         last_results = getter_of(results)
         starting: dict[float, dict[State, int]] = {}
@@ -206,7 +207,8 @@ class _Run:
                     return 0 if isinstance(total, Mean) else total
                 is_plain = law and has_law and Tail not in map(type, results)
                 own = cache(partial(law, results, index, cap)) if law and is_plain else None
-                return Tail(source, total.value, edge, sign, is_finite, for_an_edge, own)
+                variance = None if inner else total.variance  # its rewards may be correlated
+                return Tail(source, total.value, edge, sign, is_finite, for_an_edge, own, variance)
 
             return value
 

@@ -9,12 +9,15 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from math import lcm
+from typing import Any
 
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame
-from rules_dsl.lower.operations import ALLOWANCE, Expr, signature
-from rules_dsl.model.types import WHOLE
+from rules_dsl.lower.operations import ALLOWANCE, Expr, Variable, signature
+from rules_dsl.lower.statements import Play
+from rules_dsl.model.ruleset import TOTAL
+from rules_dsl.model.types import POOL, WHOLE, Type
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail, drawing_of
 from rules_dsl.odds.explore.evaluator import PlanEvaluator
@@ -27,7 +30,8 @@ from rules_dsl.odds.explore.transitions import (
 )
 from rules_dsl.odds.loops import Entry, LoopOdds
 from rules_dsl.odds.plan import plan_odds
-from rules_dsl.odds.plan.instructions import OUTER
+from rules_dsl.odds.plan.instructions import OUTER, Draw, Instruction
+from rules_dsl.odds.plan.likeness import Likeness
 from rules_dsl.odds.plan.stages import ControlFlowGraph, Stage
 from rules_dsl.odds.tails import Undecided
 from rules_dsl.probability.budget import TooLarge
@@ -42,7 +46,10 @@ class Program:
 
     def __init__(self, engine: Engine, graph: ControlFlowGraph, detail: Detail) -> None:
         self.detail = detail._replace(order=True) if graph.reads_order else detail
-        self.graph, self.evaluator = graph, PlanEvaluator(engine, graph.tails)
+        self.graph, self.evaluator = (
+            graph,
+            PlanEvaluator(engine, graph.tails, graph.pools, detail.alike or ()),
+        )
         self.start = CompiledBlock(self.evaluator, graph.start)
         self._transitions: dict[Stage, TransitionFunction] = {}
 
@@ -216,10 +223,52 @@ def program_of(
     """The program for some values of a function, with these of its rolls supplied."""
     key = name, *map(signature, wanted), frozenset(supplied), detail, *tails
     if (program := engine.programs.get(key)) is None:
-        function = engine.plan.functions[name]
-        inputs = {given.name: given.type for given in function.parameters}
-        inputs |= {read: WHOLE for expr in wanted for read in expr.reads if read.startswith(OUTER)}
-        graph = plan_odds(engine.plan, function.at, inputs, function.body, wanted, supplied, tails)
+        graph = _graph_of(engine, name, wanted, supplied, detail.order, tails)
+        if detail.alike is None:
+            rolls = engine.plan.functions[name].rolls
+            told = [*(expr.type for expr in wanted), *(rolls[roll] for roll in supplied)]
+            detail = detail._replace(alike=alike_in(engine, graph, told))
         program = engine.programs[key] = Program(engine, graph, detail)
     assert isinstance(program, Program)
     return program
+
+
+def _graph_of(
+    engine: Engine,
+    name: str,
+    wanted: Sequence[Expr],
+    supplied: Sequence[str],
+    in_order: bool = False,
+    tails: Sequence[str] = (),
+) -> ControlFlowGraph:
+    key = name, *map(signature, wanted), frozenset(supplied), in_order, *tails
+    if (graph := engine.programs.get(key)) is None:
+        function = engine.plan.functions[name]
+        inputs = {given.name: given.type for given in function.parameters}
+        inputs |= {read: WHOLE for expr in wanted for read in expr.reads if read.startswith(OUTER)}
+        graph = engine.programs[key] = plan_odds(
+            engine.plan, function.at, inputs, function.body, wanted, supplied, tails, in_order
+        )
+    assert isinstance(graph, ControlFlowGraph)
+    return graph
+
+
+def alike_in(
+    engine: Engine, graph: ControlFlowGraph, told: Sequence[Type]
+) -> frozenset[tuple[Any, Any]]:
+    """The `alike` of a question with this graph, which tells the values of some types apart."""
+    if not engine.plan.dealt_sets:
+        return frozenset()
+    seen: set[int] = set()
+
+    def instructions_of(draw: Draw, play: Play) -> Sequence[Instruction]:
+        wanted = [Variable(TOTAL, WHOLE)] if play.times else list(draw.asked.values())
+        called = _graph_of(engine, play.call.name, wanted, [roll for roll in draw.supply if roll])
+        is_new = id(called) not in seen
+        seen.add(id(called))
+        return called.instructions if is_new else ()
+
+    likeness = Likeness(engine.lowering, instructions_of, told)
+    likeness.see(graph.instructions)
+    pairs = (pair for name in engine.plan.dealt_sets for pair in likeness.alike(name))
+    return frozenset(engine.from_model(pair, POOL) for pair in pairs)

@@ -47,8 +47,8 @@ class Tail:
 
     Raising the cap of `source.tally` by 1 moves the edge by `rate`. With a rate of 0 there is no
     edge, until the demand `for_an_edge` is met. A sum of tails `is_finite` only if all of them are.
-    `law` gives the chances from the edge on, where the values come straight from one loop. Two
-    variables that hold the same tail need not be equal.
+    `law` gives the chances from the edge on, where the values come straight from one loop, and only
+    then can the `variance` be known. Two variables that hold the same tail need not be equal.
     """
 
     source: Demand
@@ -58,6 +58,7 @@ class Tail:
     is_finite: bool
     for_an_edge: Demand
     law: Callable[[], Law] | None = None
+    variance: Number | None = None
 
     __hash__ = object.__hash__
 
@@ -110,6 +111,7 @@ def scaled(tail: Tail, factor: Number, shift: Number = 0) -> Number | Tail:
         edge=tail.edge * factor + shift,
         rate=tail.rate * factor,
         law=law and (lambda: law().moved(factor, shift)),
+        variance=tail.variance and tail.variance * factor**2,
     )
 
 

@@ -4,19 +4,19 @@ Exploding dice hold faces of a few kinds: from a first throw or a later one, and
 Given how many there are of each kind, the faces are independent.
 """
 
-from collections.abc import Iterator
-from math import comb
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from math import comb, prod
+from typing import Any, NamedTuple
 
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.totals import Distribution, added, uniform_sums
 from rules_dsl.runtime import MOST_EXPLOSIONS, DiceTerm, among, exploding_faces
 
-Faces = dict[int, int]  # the weight of each face
+Faces = dict[Any, int]  # the weight of each face
 Counts = tuple[int, ...]  # a number of items for each kind
 
 
-class Source(NamedTuple):
+class Supply(NamedTuple):
     """`counts` has the weight of each way to have so many items of each of the `kinds`."""
 
     kinds: list[Faces]
@@ -25,18 +25,33 @@ class Source(NamedTuple):
 
 
 def is_uneven(term: DiceTerm) -> bool:
-    return bool(term.rerolls or term.explodes_on or term.compounds)
+    return bool(term.rerolls or term.explodes_on or term.compounds or term.shows or term.each)
 
 
-def source_of(term: DiceTerm, budget: Budget) -> Source:
+def supply_of_term(term: DiceTerm, budget: Budget) -> Supply:
     if not term.explodes or term.compounds:
-        die = one_die(term, budget)
-        return Source([die.weights], {(term.number,): 1}, die.denominator**term.number)
+        return supply_of_dice(one_die(term, budget), term.number)
     if is_uneven(term):
         return _exploded(term, budget)
     denominator = term.sides ** (term.number * (MOST_EXPLOSIONS + 1))
     kinds = _parted(first_throw(term, budget).weights, term)
-    return Source(kinds, dict(_explosions(term, budget, denominator)), denominator)
+    return Supply(kinds, dict(_explosions(term, budget, denominator)), denominator)
+
+
+def mixed(supplies: Sequence[Supply], budget: Budget) -> Supply:
+    """Dice of several kinds, which are thrown together."""
+    counts: dict[Counts, int] = {(): 1}
+    for supply in supplies:
+        budget.hold(len(counts) * len(supply.counts))
+        counts = {
+            a + b: one * other for a, one in counts.items() for b, other in supply.counts.items()
+        }
+    kinds = [kind for supply in supplies for kind in supply.kinds]
+    return Supply(kinds, counts, prod(supply.denominator for supply in supplies))
+
+
+def supply_of_dice(die: Distribution, number: int) -> Supply:
+    return Supply([die.weights], {(number,): 1}, die.denominator**number)
 
 
 def first_throw(term: DiceTerm, budget: Budget) -> Distribution:
@@ -84,7 +99,7 @@ def _explosions(term: DiceTerm, budget: Budget, denominator: int) -> Iterator[tu
             yield (highest, ended), comb(number, ended) * ways * term.sides**unused_throws
 
 
-def _exploded(term: DiceTerm, budget: Budget) -> Source:
+def _exploded(term: DiceTerm, budget: Budget) -> Supply:
     first, most = first_throw(term, budget), MOST_EXPLOSIONS
     kinds = _parted(first.weights, term) + _parted(dict.fromkeys(term.faces, 1), term)
     # The throws that a die does not need count too, so that all ways have one denominator.
@@ -102,4 +117,4 @@ def _exploded(term: DiceTerm, budget: Budget) -> Source:
                 key = tuple(map(sum, zip(had, more, strict=True)))
                 counts[key] = counts.get(key, 0) + weight * times
         budget.hold(len(counts))
-    return Source(kinds, counts, denominator)
+    return Supply(kinds, counts, denominator)

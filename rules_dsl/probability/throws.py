@@ -1,26 +1,28 @@
-"""The distribution of one roll: a total, whether it meets a bound, or the statistics of a pool."""
+"""The distribution of one roll: a total, whether it meets a bound, or the source of a pool."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import accumulate
-from math import comb
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
-from rules_dsl.probability.faces import is_uneven, one_die, source_of
-from rules_dsl.probability.pools import Statistic, count_distribution, dealt, ordered_distribution
-from rules_dsl.probability.totals import Distribution, added, joined, kept_total, plain_total
+from rules_dsl.probability.dealing.deals import dealt
+from rules_dsl.probability.dealing.folds import Total
+from rules_dsl.probability.dealing.readings import Reading
+from rules_dsl.probability.dealing.streams import Thrown, Window
+from rules_dsl.probability.faces import is_uneven, mixed, one_die, supply_of_dice, supply_of_term
+from rules_dsl.probability.totals import Distribution, added, kept_total, plain_total
 from rules_dsl.runtime import (
     LITTLE_WORK,
     MOST_DICE,
     MOST_EXPLOSIONS,
-    Dice,
     DiceTerm,
     Number,
     Refused,
     checked_dice,
-    pool_term,
+    number_of_dice,
 )
 
 
@@ -53,34 +55,28 @@ class Throws:
         totals, sums, _ = self._running_sums[id(distribution)]
         return sums[bisect_right(totals, bound) if or_equal else bisect_left(totals, bound)]
 
-    def pool(self, dice: Dice, statistics: tuple[Statistic, ...]) -> Distribution:
-        term = pool_term(dice)
-        if (key := (term, statistics)) not in self._known:
-            self._known[key] = self._pool(term, statistics)
-        return self._known[key]
+    def die(self, term: DiceTerm) -> Distribution:
+        """One die of the term, with all of its explosions."""
+        if term.shows:
+            return Distribution(Counter(term.shows), len(term.shows)).reduced()
+        return self.total(term.each) if term.each else one_die(term, self.budget)
 
-    def _pool(self, term: DiceTerm, statistics: tuple[Statistic, ...]) -> Distribution:
-        """Uses a closed form where a single statistic has one, and otherwise deals the pool."""
-        if ("faces", True) in statistics:
-            return ordered_distribution(term, statistics, self.budget)
-        kind, argument = statistics[0] if len(statistics) == 1 else ("", None)
-        if kind == "count" and not term.explodes and not term.rerolls:
-            return count_distribution(term, argument, self.budget)
-        if kind in ("best", "worst") and term.number and (argument is None or argument > 0):
-            term = term._replace(keep=(argument or 1) if kind == "best" else -(argument or 1))
-        elif kind != "sum":
-            return self._dealt(term, statistics)
-        totals = self._term(term)
-        return Distribution(
-            {(total,): ways for total, ways in totals.weights.items()}, totals.denominator
-        )
+    def pool(self, terms: Sequence[DiceTerm]) -> Thrown:
+        supplies = [
+            supply_of_dice(self.die(term), term.number)
+            if term.shows or term.each
+            else supply_of_term(term, self.budget)
+            for term in terms
+            if term.number
+        ]
+        return Thrown(supplies[0] if len(supplies) == 1 else mixed(supplies, self.budget))
 
-    def _dealt(self, term: DiceTerm, statistics: Sequence[Statistic]) -> Distribution:
-        if not statistics:
-            return Distribution({(): 1}, 1)
-        if not is_uneven(term) and any(kind == "faces" for kind, _ in statistics):
-            self.budget.hold(comb(term.number + term.sides - 1, term.number))
-        return dealt(source_of(term, self.budget), statistics, self.budget)
+    def _kept(self, term: DiceTerm) -> Distribution:
+        """The total of the dice that a term keeps or does not drop, by dealing them."""
+        dice, from_top = self.pool([term]), term.keep > 0 or term.drop < 0
+        kept = Window(dice, abs(term.drop), abs(term.keep) or dice.size({})[1], from_top)
+        weights = dealt([Reading(Total(kept, {face: face for face in dice.faces}))], self.budget)
+        return Distribution({n: w for (n,), w in weights.items()}, dice.supply.denominator)
 
     def _sum(self, parts: Sequence[Distribution]) -> Distribution:
         return reduce(lambda a, b: added(a, b, self.budget), parts or [Distribution({0: 1}, 1)])
@@ -94,26 +90,17 @@ class Throws:
         if not term.number:
             distribution = Distribution({0: 1}, 1)
         elif term.drop:
-            dropped = ("worst" if term.drop > 0 else "best"), abs(term.drop)
-            pool = self._dealt(term, [("sum", None), dropped])
-            parts = [
-                Distribution({a - b: ways}, pool.denominator)
-                for (a, b), ways in pool.weights.items()
-            ]
-            distribution = joined(parts)
+            distribution = self._kept(term)
         elif not term.keep or (abs(term.keep) >= term.number and not may_grow):
             distribution = (
-                self._sum([one_die(term, self.budget)] * term.number)
+                self._sum([self.die(term)] * term.number)
                 if is_uneven(term)
                 else plain_total(term, self.budget)
             )
         elif not term.explodes and not term.rerolls:
             distribution = kept_total(term, self.budget)
         else:
-            pool = self._dealt(term, [("best" if term.keep > 0 else "worst", abs(term.keep))])
-            distribution = Distribution(
-                {n: ways for (n,), ways in pool.weights.items()}, pool.denominator
-            )
+            distribution = self._kept(term)
         if term.times == 1:
             return distribution
         weights = {value * term.times: weight for value, weight in distribution.weights.items()}
@@ -139,4 +126,7 @@ def work_of_throwing(dice: Any, die: int | None = None) -> int:
         return dice.dice if dice.dice > LITTLE_WORK else 0
     numbers = [len(dice.terms), *[term.number for term in dice.terms]]
     numbers += [term.number * MOST_EXPLOSIONS for term in dice.terms if term.explodes]
-    return sum(number for number in numbers if number > LITTLE_WORK)
+    inner = (
+        t.number * (number_of_dice(t.each) + work_of_throwing(t.each)) for t in dice.terms if t.each
+    )
+    return sum(number for number in numbers if number > LITTLE_WORK) + sum(inner)

@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
-from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
+from rules_dsl.model.types import PERCENT, POOL, CollectionOf, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.binding import Binding, Said, Voice
+from rules_dsl.prose.items import by_place, narrowed, several
 from rules_dsl.prose.terms import fill, listed
 from rules_dsl.runtime import Number
 
@@ -25,6 +26,8 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "is" | "is not" | "<" | "<=" | ">" | ">=" | "in" | "not in" | "not" | "and" | "or":
             return speaker.test(expr)
         case "+":
+            if is_pool(expr.type):
+                return framed("{} together with {}", _NOUN, _WORD, _WORD)
             if isinstance(expr.type, CollectionOf):
                 return framed("{}, then {}", _NOUN, _NOUN, _NOUN)
             return framed("{} + {}", _SUM, _SUM, _SUM)
@@ -52,8 +55,10 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return framed("from {} to {}", _NOUN, _SUM, _SUM)
         case "open_range":
             return framed("{} or more", _NOUN, _SUM)
-        case "as_code" | "as_dice" | "as_range":
+        case "as_code" | "as_dice" | "as_range" | "as_pool" | "as_list":
             return speaker.say(first)
+        case "where":
+            return narrowed(speaker, expr)
         case "if":
             return _conditional(speaker, *operands)
         case F.Intrinsic() as function:
@@ -65,22 +70,25 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "list":
             return Said(listed([speaker.at(item, _SUM) for item in operands]), _NOUN)
         case "sum":
-            return framed("the sum of {}", _NOUN, _WORD)
+            return framed("the sum of {}", _NOUN, _needs(first))
         case "count":
             if not operands[1:]:
-                return framed("the number of {}", _NOUN, _WORD)
-            counted = "dice in {} that show {}" if is_pool(first.type) else "{} that are {}"
+                return framed("the number of {}", _NOUN, _needs(first))
+            counted = "dice in {} that show {}" if first.type == POOL else "{} that are {}"
             parts = speaker.at(first, _WORD), speaker.options(operands[1])
             return Said(fill(f"the number of {counted}", *parts), _NOUN)
         case "best" | "worst":
             end = "highest" if expr.operator == "best" else "lowest"
             if operands[1:]:
-                return framed(f"the sum of the {{1}} {end} dice in {{0}}", _NOUN, _WORD, _WORD)
+                among = "dice in" if first.type == POOL else "of"
+                return framed(f"the sum of the {{1}} {end} {among} {{0}}", _NOUN, _WORD, _WORD)
             return framed(f"the {end} of {{}}", _NOUN, _WORD)
         case "copies":
             return framed("{} × {}", _PRODUCT, _WORD, _WORD)
         case "times":
             return Said(fill("{} × {}", *map(speaker.braces, operands)), _PRODUCT)
+        case "different":
+            return Said(fill("{} different × {}", *map(speaker.braces, operands)), _PRODUCT)
         case "braces":
             return Said([each for part in operands for each in speaker.braces(part)], _WORD)
         case "percent":
@@ -89,11 +97,20 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return framed("{} percent", _NOUN, _WORD)
 
 
+def _needs(items: Expr) -> Binding:
+    """A phrase that ends with its items needs no brackets after `the sum of`."""
+    return _NOUN if operands_of(items, "where", F.FIRST, F.LAST) else _WORD
+
+
 def _function(speaker: Voice, function: F.Intrinsic, expr: Op) -> Said:
     operands, frame = expr.operands, function.words
     first, last = operands[0], operands[-1]
     if function in (F.MIN, F.MAX):
         return _extreme(speaker, expr)
+    if function in (F.FIRST, F.LAST, F.ITEM, F.ITEM_IF_ANY):
+        return by_place(speaker, expr)
+    if function is F.SEVERAL:
+        return several(speaker, first, last)
     if function in (F.EXPLODE, F.COMPOUND, F.REROLL):
         parts = [speaker.at(first, _NOUN), *map(speaker.options, operands[1:])]
         return Said(fill(frame if parts[1:] else frame.removesuffix(" on {}"), *parts), _CLAUSE)

@@ -10,11 +10,25 @@ from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower import events
 from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
-from rules_dsl.model.expressions import Const, Field, Local, calls_in, operands_of
-from rules_dsl.model.steps import Arm, Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
+from rules_dsl.model.expressions import Const, Field, calls_in, operands_of
+from rules_dsl.model.steps import (
+    Arm,
+    Change,
+    Draw,
+    Each,
+    Invoke,
+    Let,
+    PickItem,
+    Require,
+    Roll,
+    Rounds,
+    Stop,
+    Track,
+)
 from rules_dsl.model.types import BRACES, PERCENT_DICE, TEXT, Answer, strip_optional
 from rules_dsl.model.writing import title_of, write
-from rules_dsl.prose import printed_cell, term
+from rules_dsl.prose import phrase, printed_cell, term
+from rules_dsl.prose.steps import change_by
 from rules_dsl.prose.templates import ByRow, Decision, If, IfSame, Joined, Template, Value
 from rules_dsl.prose.workings import TemplateBuilder, in_prose
 
@@ -58,7 +72,8 @@ class Sentences:
             case events.Tested(step, shown):
                 return self._test(step, self._builder(shown))
             case events.Changing(step, shown):
-                return self._term(step.name), self._change(step, self._builder(shown)), _CLAMPED
+                name = self.target(step)
+                return name, self._change(step, self._builder(shown)), _CLAMPED
             case events.Shifted() | events.BracesRolled() if self.is_discreet:
                 return ""
             case events.Shifted():
@@ -71,18 +86,30 @@ class Sentences:
                 if moment != "round":
                     return If(_ROUNDS, "", "no round is played") if moment == "end" else ""
                 if isinstance(step, Each):
-                    item = self._labelled(step.name, Value(1, types.item_of(step.values.type)))
+                    item = self._labelled(step.name, Value(1, step.among.it.type))
                     return "Round ", _ROUNDS, ": ", item
                 return "Round ", _ROUNDS
             case events.BracesRolled(column):
                 said = self._term(column.name), " comes to “", Value(1), "”"
                 return If(Value(2), If(Value(1), said))
-            case events.Left() | events.Decided() | events.Throwing() | events.Supplying():
+            case (
+                events.Left()
+                | events.Decided()
+                | events.Throwing()
+                | events.Offering()
+                | events.Supplying()
+            ):
                 return ""
 
     def given(self, rule: model.Rule) -> tuple[Template, ...]:
         """Each input of a call, which renders as nothing while it is at its default."""
         return tuple(self._input(i, Value(n, i.type)) for n, i in enumerate(rule.inputs, 1))
+
+    def target(self, step: Track | Change) -> str:
+        """What a step changes, in words."""
+        return (
+            phrase(step.target, self.ruleset) if isinstance(step, Change) else self._term(step.name)
+        )
 
     def _input(self, given: model.Input, value: Value) -> Template:
         said = self._labelled(given.name, value)
@@ -91,7 +118,7 @@ class Sentences:
         usual = write(given.default.value, given.type) or "“”"
         return IfSame(self.written(value), usual, "", said)
 
-    def _done(self, step: Let | Roll | Invoke | Track | Change, shown: Sequence[str]) -> Template:
+    def _done(self, step: Let | events.Chance | Track | Change, shown: Sequence[str]) -> Template:
         match step:
             case Let(value=expr):
                 name, value = self._term(step.name), Value(1, expr.type)
@@ -102,9 +129,22 @@ class Sentences:
                 return name, " is ", value, self._builder(shown).working(expr, value)
             case Roll():
                 return "Roll ", Value("dice"), " for ", Value("roll"), ": ", _outcome(step)
+            case Draw():
+                drawn = in_prose(Value(1, step.type))
+                real = f"For {self._term(step.name)}, the draw at the table gave ", drawn
+                return If(
+                    Value("isReal"), real, (f"The draw for {self._term(step.name)} gives ", drawn)
+                )
+            case PickItem():
+                picked = self._term(step.name), " is ", self.written(Value(1, step.among.it.type))
+                how = If(Value("isReal"), ", by the dice at the table", ", at random")
+                return (picked, how) if step.at_random else picked
             case Invoke():
                 if not step.stands_in:
                     return ""
+                if step.times:
+                    totals = If(Value("isReal"), _REAL, "the totals are ")
+                    return f"For {self._term(step.name)}, ", totals, Value(1)
                 outputs = self.ruleset.get(step.call.name, model.Rule).type.fields
                 total = Value(1, outputs[model.TOTAL])
                 return If(Value("isReal"), (f"For {self._term(step.name)}, ", _REAL, total))
@@ -138,10 +178,9 @@ class Sentences:
         if isinstance(step, Track):
             return " starts at ", worked
         changed: Template = " is now ", worked
-        sides = operands_of(step.value, "+", "-") if types.is_numeric(type) else ()
-        if sides and isinstance(sides[0], Local) and sides[0].name == step.name:
+        if amount := change_by(step):
             verb = " rises by " if operands_of(step.value, "+") else " drops by "
-            changed = verb, builder.amount(sides[1], (" to ", now))
+            changed = verb, builder.amount(amount, (" to ", now))
         return If(Value("isSame"), (" stays at ", worked), changed)
 
     def _formula(self, formula: model.Formula) -> Template:
@@ -225,7 +264,9 @@ def _outcome(step: Roll) -> Template:
     """The faces of a roll, and their total."""
     faces, is_real, is_percent = Value("faces"), Value("isReal"), step.dice.type is PERCENT_DICE
     total = total_of(step)
-    makes = "" if step.is_pool else (", which makes ", total)
+    makes: Template = ", which makes ", total
+    if step.is_pool:
+        makes = If(Value("hasTotals"), makes)
     one, many = (If(is_real, _REAL, verb) for verb in ("the die shows ", "the dice show "))
     verb = many if is_percent else If(Value("isOneThrow"), one, many)
     thrown = IfSame(faces, Value(1), (one, total), (verb, faces, makes))

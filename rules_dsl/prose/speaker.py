@@ -17,6 +17,7 @@ from rules_dsl.model.expressions import (
     Template,
     ValueRef,
     children,
+    is_item,
     known,
     operands_of,
 )
@@ -24,6 +25,7 @@ from rules_dsl.model.types import TEXT, Answer, CollectionOf, RangeOf, strip_opt
 from rules_dsl.model.writing import spoken, title_of, write_const
 from rules_dsl.prose.binding import Binding, Said, bracketed
 from rules_dsl.prose.flags import is_state, predicate
+from rules_dsl.prose.items import IT, ITS
 from rules_dsl.prose.operations import operation
 from rules_dsl.prose.terms import (
     TableName,
@@ -62,9 +64,13 @@ class Speaker:
         match expr:
             case Const():
                 return self._constant(expr)
+            case Local() if is_item(expr.name):
+                return Said([IT], Binding.WORD)
             case Local():
                 return Said(["the answer" if _is_run(expr) else self.term(expr.name)], Binding.WORD)
             case ValueRef():
+                if faces := model.faces_of(self._declared(expr)):
+                    return Said(["the ", self.term(expr.name), f" {faces.kind}"], Binding.WORD)
                 named = fill("{} ({})", [self.term(expr.name)], [value_words(expr.const)])
                 return Said(named, Binding.WORD)
             case Op():
@@ -80,13 +86,31 @@ class Speaker:
                 return Said(self._pick(expr), Binding.WORD)
             case Template():
                 return Said(["“", *self._inserted(expr.parts), "”"], Binding.WORD)
-            case Statistic(kind="average", operand=operand) if operand:
-                return Said(fill("the average of {}", self.at(operand, Binding.WORD)), Binding.NOUN)
-            case Statistic(operand=operand) if operand:
-                event = bracketed(self.test(operand), Binding.TEST)
-                return Said(fill("the chance that {}", event), Binding.NOUN)
             case Statistic():
-                return Said(["the chance that ", "this is not allowed"], Binding.NOUN)
+                return self._statistic(expr)
+
+    def _declared(self, name: ValueRef) -> model.Declaration | None:
+        """The declaration, unless this only stands for a local name with its value beside it."""
+        item = self.ruleset.by_name.get(name.name)
+        return item if (faces := model.faces_of(item)) and faces.const is name.const else None
+
+    def is_die(self, name: str) -> bool:
+        faces = model.faces_of(self.ruleset.by_name.get(name))
+        return faces is not None and faces.kind == "die"
+
+    def _statistic(self, expr: Statistic) -> Said:
+        if expr.operand is None:
+            return Said(["the chance that ", "this is not allowed"], Binding.NOUN)
+        if expr.kind == "chance":
+            said = fill("the chance that {}", bracketed(self.test(expr.operand), Binding.TEST))
+        else:
+            kind = "standard deviation" if expr.kind == "deviation" else expr.kind
+            said = fill(f"the {kind} of {{}}", self.at(expr.operand, Binding.WORD))
+        if expr.given:
+            return Said(
+                fill("{}, given that {}", said, self.test(expr.given).words), Binding.CLAUSE
+            )
+        return Said(said, Binding.NOUN)
 
     def proviso(self, expr: Expr) -> Words:
         """A condition that follows `if` or `until`, where `roped` stands for `roped is yes`."""
@@ -97,6 +121,8 @@ class Speaker:
 
     def test(self, expr: Expr, holds: bool = True) -> Said:
         """The statement that a condition holds, or that it fails."""
+        if isinstance(expr, Local) and is_item(expr.name):
+            return Said([IT, " is yes" if holds else " is no"], Binding.TEST)
         if isinstance(expr, Local | Field) and (said := predicate(self.term(expr.name), holds)):
             if isinstance(expr, Local) or _is_output(expr):
                 return Said(["it ", said], Binding.TEST)
@@ -119,12 +145,14 @@ class Speaker:
         operator = operator if holds else _OPPOSITES[operator]
         left, right = map(self.at, expr.operands)
         subject, other = expr.operands
-        if isinstance(subject, Statistic) and subject.kind == "chance":
+        if isinstance(subject, Statistic) and subject.kind == "chance" and not subject.given:
             left = self._chance_of(subject.operand) or left
         if operator in ("in", "not in"):
             return Said(self._membership(left, other, operator == "in"), Binding.TEST)
         if isinstance(other, Const) and other.value is None:
-            is_name = isinstance(subject, Local) or _is_output(subject)
+            is_name = (isinstance(subject, Local) and not is_item(subject.name)) or _is_output(
+                subject
+            )
             absent = "there is no {}" if is_name else "{} is not given"
             return Said(fill(absent if operator == "is" else "{} is given", left), Binding.TEST)
         return Said([*left, f" {_RELATIONS[operator]} ", *right], Binding.TEST)
@@ -203,6 +231,8 @@ class Speaker:
         name: Words = [Term(self._column_name(expr))]
         if _is_output(expr):
             return Said(name, Binding.WORD)
+        if isinstance(expr.base, Local) and is_item(expr.base.name):
+            return Said([ITS, *name], Binding.WORD)
         if isinstance(expr.base.type, CollectionOf):
             return Said(fill("each {} in {}", name, self.at(expr.base, Binding.WORD)), Binding.WORD)
         base = self.say(expr.base)

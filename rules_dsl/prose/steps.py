@@ -1,16 +1,34 @@
 """Puts the steps of a rule in the plain words of a rulebook."""
 
-from rules_dsl.model.expressions import Const, Expr, Local, Op, operands_of
+from dataclasses import replace
+
+from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
+from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.ruleset import RandomTable, Ruleset
-from rules_dsl.model.steps import Change, Each, Invoke, Let, Require, Roll, Rounds, Stop, Track
-from rules_dsl.model.types import FLAG, RangeOf, is_numeric, is_pool
+from rules_dsl.model.steps import (
+    Change,
+    Draw,
+    Each,
+    Invoke,
+    Let,
+    PickItem,
+    Require,
+    Roll,
+    Rounds,
+    Selection,
+    Stop,
+    Track,
+)
+from rules_dsl.model.types import FLAG, RangeOf, is_numeric, is_ordered, is_pool
 from rules_dsl.model.writing import spoken
+from rules_dsl.prose.binding import Binding, bracketed
 from rules_dsl.prose.flags import predicate
+from rules_dsl.prose.items import ITS, source_words, that_fit
 from rules_dsl.prose.speaker import TESTS, Speaker
 from rules_dsl.prose.terms import Term, Words, capitalised, fill
 
 # A branch is worded arm by arm. For a loop, only its first line is worded.
-WordedStep = Let | Roll | Invoke | Require | Track | Change | Rounds | Each | Stop
+WordedStep = Let | Roll | Invoke | PickItem | Draw | Require | Track | Change | Rounds | Each | Stop
 
 
 def step_phrase(step: WordedStep, ruleset: Ruleset) -> str:
@@ -26,8 +44,29 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
                 return fill("Not allowed: {}", message)
             return fill("Allowed only if {}. If not: {}", speaker.proviso(step.condition), message)
         case Roll():
+            each = operands_of(step.dice, SEVERAL)[1:]
+            are_totals = each and not (
+                isinstance(each[0], ValueRef) and speaker.is_die(each[0].name)
+            )
+            dice, name = speaker.say(step.dice), [speaker.term(step.name)]
+            if step.is_pool and are_totals:
+                return fill("Roll {}, and call the totals {}", dice.words, name)
             frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
-            return fill(frame, speaker.at(step.dice), [speaker.term(step.name)])
+            return fill(frame, bracketed(dice, Binding.NOUN), name)
+        case PickItem():
+            return _pick(step, speaker)
+        case Draw():
+            name, stock = [speaker.term(step.name)], speaker.at(step.items)
+            if not operands_of(step.items, "where"):
+                stock = source_words(speaker, step.items)
+            if step.number:
+                return fill(
+                    "Draw {} from {}, and call them {}", speaker.at(step.number), stock, name
+                )
+            return fill("Draw one from {}, and call it {}", stock, name)
+        case Invoke() if step.times:
+            parts = speaker.called(step.call), speaker.at(step.times), [speaker.term(step.name)]
+            return fill("Roll by {}, {} times over, and call the totals {}", *parts)
         case Invoke():
             frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
             callee = speaker.ruleset.by_name[step.call.name]
@@ -78,12 +117,38 @@ def _track(step: Track, speaker: Speaker) -> Words:
 
 
 def _change(step: Change, speaker: Speaker) -> Words:
-    sides, name = operands_of(step.value, "+", "-"), [speaker.term(step.name)]
-    if sides and is_numeric(step.value.type) and sides[0] == Local(step.name, sides[0].type):
+    name = speaker.at(step.target)
+    if amount := change_by(step):
         frame = "Add {} to {}" if operands_of(step.value, "+") else "Take {} from {}"
-        return fill(frame, speaker.at(sides[1]), name)
+        return fill(frame, speaker.at(amount), name)
     frame = "{} becomes yes if {}, and no if not" if _is_test(step.value) else "{} becomes {}"
-    return fill(frame, _subject(step.name, speaker), speaker.say(step.value).words)
+    first, *rest = [word for word in name if word]
+    return fill(frame, [type(first)(capitalised(first)), *rest], speaker.say(step.value).words)
+
+
+def change_by(step: Change) -> Expr | None:
+    """The number that the step adds to its target, or takes from it."""
+    sides = operands_of(step.value, "+", "-") if is_numeric(step.value.type) else ()
+    return sides[1] if sides and replace(sides[0], type=step.target.type) == step.target else None
+
+
+def _pick(step: PickItem, speaker: Speaker) -> Words:
+    among, name = step.among, [speaker.term(step.name)]
+    which = ["one at random"] if step.at_random else ["the first"]
+    if among.key:
+        which = [f"the one with the {among.end} ", *_key(among, speaker)]
+        if among.key == among.it:
+            which = [f"the {among.end}"]
+    items = source_words(speaker, among.items)
+    if among.condition:
+        items = fill("those of {} {}", items, that_fit(speaker, among.condition, are_several=True))
+    return fill("From {}, pick {}, and call it {}", items, which, name)
+
+
+def _key(among: Selection, speaker: Speaker) -> Words:
+    assert among.key
+    said = speaker.at(among.key, Binding.WORD)
+    return ["value"] if among.key == among.it else said[1:] if said[0] == ITS else said
 
 
 def _rounds(step: Rounds, speaker: Speaker) -> Words:
@@ -97,13 +162,25 @@ def _rounds(step: Rounds, speaker: Speaker) -> Words:
 
 
 def _each(step: Each, speaker: Speaker) -> Words:
-    name, values = [speaker.term(step.name)], step.values
+    among = step.among
+    said = _in_turn(step, speaker)
+    if among.condition:
+        said += [" ", *that_fit(speaker, among.condition)]
+    if among.key:
+        return fill(f"{{}}, from the {among.end} {{}}", said, _key(among, speaker))
+    is_ranked = is_pool(among.items.type) and is_ordered(among.it.type)
+    return [*said, ", from the highest"] if is_ranked else said
+
+
+def _in_turn(step: Each, speaker: Speaker) -> Words:
+    name, (values,) = (
+        [speaker.term(step.name)],
+        operands_of(step.among.items, "as_list") or [step.among.items],
+    )
     if isinstance(values, Const) and values.text in speaker.ruleset.by_name:
         if spoken(step.name) == spoken(values.text):
             return fill("For each {}", name)
         return fill("For each {}, as {}", [spoken(values.text)], name)
-    if is_pool(values.type):
-        return fill("For each {} in {}, from the highest", name, speaker.at(values))
     if ends := operands_of(values, "range"):
         return fill("For each {} from {} to {}", name, *map(speaker.at, ends))
     is_range = isinstance(values.type, RangeOf) and isinstance(values, Const)

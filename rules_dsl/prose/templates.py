@@ -15,6 +15,7 @@ Fact = Literal[
     "reasons",  # a list of those that the sentence has had so far
     "roll", "dice",  # the label of the roll under way, and its dice or its code
     "faces",  # what they showed, as one text; empty if only the total is known
+    "hasTotals",  # whether some of those faces add up to one item of a pool
     "isOneThrow", "isReal",  # whether that was one throw, and whether of real dice
     "value", "isSame",  # a tracked value after a step, and whether the step left it as it was
     "isAtLow", "isAtHigh",  # whether an end of its range has stopped it

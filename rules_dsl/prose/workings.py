@@ -19,6 +19,7 @@ from rules_dsl.model.expressions import (
     Local,
     Op,
     ValueRef,
+    is_item,
     map_children,
     operands_of,
 )
@@ -42,7 +43,7 @@ def in_prose(value: Value) -> Value:
     type = strip_optional(value.type)
     if types.is_set_or_list(type) and types.holds_rolled_text(type):
         return replace(value, type=CollectionOf(TEXT), style="worded")
-    if types.is_set_or_list(type) or isinstance(type, types.RangeOf):
+    if isinstance(type, CollectionOf | types.RangeOf) and type != types.POOL:
         return replace(value, style="worded")
     if type in (TEXT, types.ROLLED_TEXT):
         return replace(value, style="quoted")
@@ -165,8 +166,8 @@ class TemplateBuilder(Speaker):
             return Local(name, expr.type)
         if value := self._value(expr):
             return ValueRef(self._name(expr), expr.type, value)
-        if operands_of(expr, "and", "or"):
-            # The second side may not have been evaluated, so its choices are spelled out.
+        if operands_of(expr, "and", "or", "where"):
+            # The second side may be evaluated never or often, so its choices are spelled out.
             return map_children(expr, self._with(decisions={})._annotated)
         if isinstance(expr, Call):
             return replace(expr, arguments=tuple(self._argument(expr, *a) for a in expr.arguments))
@@ -203,7 +204,7 @@ class TemplateBuilder(Speaker):
 
     def _path(self, expr: Expr) -> Value | None:
         """Locates a path, which is a local name with any fields, among the event's operands."""
-        if isinstance(expr, Local):
+        if isinstance(expr, Local) and not is_item(expr.name):
             return Value(self.shown.index(expr.name) + 1, expr.type)
         if isinstance(expr, Field) and (base := self._path(expr.base)):
             owner = strip_optional(base.type)

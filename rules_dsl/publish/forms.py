@@ -69,7 +69,7 @@ def _field(given: Input, label: str, ruleset: Ruleset) -> Field:
         return Field(given, label, "record", tuple(map(type.preset, type.presets)), tuple(columns))
     if isinstance(type, types.CollectionOf):
         item = _field(Input(given.name, type.item, given.domain), label, ruleset)
-        is_set = isinstance(type.item, Named) and not types.is_list(type)
+        is_set = isinstance(type.item, Named) and type.kind == "set"
         return Field(given, label, "set" if is_set else "list", parts=(item,))
     if options := allowed(_all_values(given, type, ruleset), given):
         return Field(given, label, "flag" if given.type is FLAG else "choice", options)

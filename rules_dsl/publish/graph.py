@@ -78,8 +78,10 @@ class Plot(NamedTuple):
 def cells_name(figures: ChartFigures, ruleset: Ruleset) -> str:
     """What the cells of a chart are, in a word or two."""
     show = figures.chart.show
-    if figures.is_chance or isinstance(show, Statistic):
-        return "Chance" if figures.is_chance else "Average"
+    if figures.is_chance:
+        return "Chance"
+    if isinstance(show, Statistic):
+        return capitalised(show.kind)
     return capitalised(phrase(show, ruleset)) if isinstance(show, Field) else "Result"
 
 

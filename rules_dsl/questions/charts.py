@@ -10,7 +10,7 @@ from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart
 from rules_dsl.model.types import NUMBER, PERCENT, Unit, is_numeric, strip_optional
 from rules_dsl.model.writing import write, write_chance, write_fixed, write_in
-from rules_dsl.questions.question import Line, WasRefused, Workbench
+from rules_dsl.questions.question import Line, NeverHolds, WasRefused, Workbench
 from rules_dsl.runtime import Number, round_half_away
 
 
@@ -23,9 +23,9 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
         try:
             figures = line.figures(case)
             if isinstance(chart.show, Statistic):
-                return figures[0]
+                return engine.to_model(figures[0], chart.show.type)
             weights = line.question.unrefused([*case, *figures]).weights
-        except WasRefused:
+        except (WasRefused, NeverHolds):
             return None
         if len(weights) > 1:
             message = "this depends on how the dice fall, and a cell holds one value"
@@ -35,12 +35,13 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
 
     with bench.calculation.charging:
         cells = tuple([tuple([cell(row, *each) for each in product(*across)]) for row in down])
+    is_mean = any(statistic.kind != "median" for statistic in line.statistics)
     if chart.unit:
-        return ChartFigures(chart, False, cells, _in_unit(cells, chart.unit, bool(line.statistics)))
+        return ChartFigures(chart, False, cells, _in_unit(cells, chart.unit, is_mean))
     is_chance = _is_chance(chart.show)
     places = (
         _places(cells)
-        if line.statistics and not is_chance and is_numeric(strip_optional(chart.show.type))
+        if is_mean and not is_chance and is_numeric(strip_optional(chart.show.type))
         else 0
     )
     texts = tuple(tuple([_text(v, chart.show, is_chance, places) for v in row]) for row in cells)
@@ -78,7 +79,9 @@ def _text(value: Any, shown: Expr, is_chance: bool, places: int) -> str:
     if is_chance:
         return write_chance(value)
     type = strip_optional(shown.type)
-    if is_numeric(type) and any(isinstance(part, Statistic) for part in walk(shown)):
+    if is_numeric(type) and any(
+        isinstance(p, Statistic) and p.kind != "median" for p in walk(shown)
+    ):
         has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
         if has_chance and type is PERCENT and 0 <= value <= 100:
             return write_chance(value)

@@ -19,8 +19,7 @@ from rules_dsl.model.types import FLAG, NONE, PERCENT, Answer, Maybe, strip_opti
 from rules_dsl.model.writing import write, write_figure
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.questions.failures import describe_failure
-from rules_dsl.questions.question import Line, Outcomes, Question, WasRefused, Workbench
-from rules_dsl.runtime import Number
+from rules_dsl.questions.question import Line, NeverHolds, Outcomes, Question, WasRefused, Workbench
 
 _TRIAL_SEEDS = (1, 2, 3)
 
@@ -74,11 +73,11 @@ class ExampleRunner:
                 asked = Line(self.bench, line.span, self.inputs, line.runs, line.condition)
                 try:
                     figures = asked.figures(case)
-                    yield _expect_figures(line, asked, figures)
+                    yield self._expect_figures(line, asked, figures)
                     values = [*case, *figures]
                     if line.guards and (False,) in asked.question.unrefused(values).weights:
                         return
-                except WasRefused:
+                except (WasRefused, NeverHolds):
                     return
 
     def _ask(self, at: Span, runs: Sequence[Run], *wanted: Expr) -> Question:
@@ -183,6 +182,9 @@ class ExampleRunner:
             weights = asked.question.unrefused([*case, *figures]).weights
         except WasRefused as refusal:
             raise self._refused(line, line.runs, refusal.outcomes, case) from None
+        except NeverHolds:
+            message = "what follows `given` never holds, so there is nothing to measure"
+            raise self._fail(line.span, message, "Change that condition, or the inputs.") from None
         if (False,) in weights:
             stop = Abandon()
             if line.span not in self.failed:
@@ -191,7 +193,13 @@ class ExampleRunner:
                 )
             if line.guards:
                 raise stop
-        return _expect_figures(line, asked, figures)
+        return self._expect_figures(line, asked, figures)
+
+    def _expect_figures(self, line: Expect, asked: Line, figures: Sequence[Any]) -> ExpectFigures:
+        pairs = zip(figures, asked.statistics, strict=True)
+        found = [(self.engine.to_model(figure, s.type), s) for figure, s in pairs]
+        texts = (write_figure(figure, s.type, s.kind) for figure, s in found)
+        return ExpectFigures(line, tuple(figure for figure, _ in found), tuple(texts))
 
     def _run_figures(self, run: Run, case: _Case) -> RunFigures:
         """The outputs that the dice cannot change. Trial throws rule out most of the others."""
@@ -236,11 +244,5 @@ class ExampleRunner:
         return RunFigures(run, outputs, None if weights else refusal)
 
 
-def _expect_figures(line: Expect, asked: Line, figures: Sequence[Number]) -> ExpectFigures:
-    pairs = zip(figures, asked.statistics, strict=True)
-    texts = (write_figure(figure, s.type, s.kind == "chance") for figure, s in pairs)
-    return ExpectFigures(line, tuple(figures), tuple(texts))
-
-
 def _how_often(chance: Fraction) -> str:
-    return f"with a chance of {write_figure(100 * chance, PERCENT, True)}"
+    return f"with a chance of {write_figure(100 * chance, PERCENT, 'chance')}"

@@ -78,7 +78,7 @@ class Explainer:
         self._levels = [_Level(ruleset.head.span, set())]
         self._rolls: list[_Roll] = []
         self._loops: list[_Loop] = []
-        self._changing: tuple[int, _Operands, int] = (0, (), 0)  # and where the old value is
+        self._changing: tuple[int, _Operands] = (0, ())
         self._skipped: Told | None = None
         every = (step for rule in ruleset.all(Rule) for step in steps.all_steps(rule.steps))
         self._later_arms = {a for s in every if isinstance(s, steps.Branch) for a in s.arms[1:]}
@@ -113,10 +113,10 @@ class Explainer:
                 facts["dice"] = first
             case events.Done(steps.Track() | steps.Change() as step):
                 self._changed(step, operands[1])
-            case events.Done(steps.Roll() | steps.Invoke()):
-                self._rolled(number, operands)
-            case events.Changing(step, shown):
-                self._changing = number, operands, step.name in shown and shown.index(step.name) + 1
+            case events.Done(step) if steps.parts_of(step).rolls:
+                self._rolled(step, number, operands)
+            case events.Changing():
+                self._changing = number, operands
             case events.Tested():
                 self._tested(event.step, number, operands)
             case events.Looping():
@@ -139,18 +139,20 @@ class Explainer:
             case _:
                 self._say(number, operands)
 
-    def _rolled(self, number: int, operands: _Operands) -> None:
+    def _rolled(self, step: steps.Step, number: int, operands: _Operands) -> None:
         facts, faces = self._facts, self.rng.faces
         facts["roll"], _, facts["isReal"] = self._rolls.pop()
-        facts["faces"] = listed_faces(facts["dice"], faces) if faces else ""
+        is_thrown = faces and isinstance(step, steps.Roll)
+        facts["faces"] = listed_faces(facts["dice"], faces) if is_thrown else ""
+        facts["hasTotals"] = is_thrown and any(t.each for t in getattr(facts["dice"], "terms", ()))
         facts["isOneThrow"] = len(faces) == 1
         self._budget -= len(faces)
         faces.clear()
         self._say(number, operands)
 
     def _changed(self, step: steps.Track | steps.Change, value: Any) -> None:
-        (number, operands, old), facts = self._changing, self._facts
-        facts["isSame"] = old and value == operands[old]
+        (number, operands), facts = self._changing, self._facts
+        facts["isSame"] = value == operands[-1]
         is_clamped = value != operands[0]
         facts["value"], facts["isAtLow"] = value, is_clamped and operands[0] < value
         facts["isAtHigh"] = is_clamped and operands[0] > value

@@ -47,13 +47,14 @@ def describe_failure(
     def words(expr: Expr, value: Any) -> str:
         if isinstance(expr, Const):
             return write_const(expr)
-        if isinstance(statistic := asked.original(expr), Statistic):
-            rounded = write_figure(value, expr.type, statistic.kind == "chance")
-            exact = write(value, expr.type)
-            return (
-                rounded if rounded == exact or len(exact) > 40 else f"{rounded} (exactly {exact})"
-            )
-        return write(bench.engine.to_model(value, expr.type), expr.type)
+        value = bench.engine.to_model(value, expr.type)
+        exact = write(value, expr.type)
+        if not isinstance(statistic := asked.original(expr), Statistic):
+            return exact
+        rounded = write_figure(value, expr.type, statistic.kind)
+        if statistic.kind == "deviation":
+            return exact
+        return rounded if rounded == exact or len(exact) > 40 else f"{rounded} (exactly {exact})"
 
     def name(expr: Expr) -> str:
         if isinstance(original := asked.original(expr), Statistic):
@@ -87,8 +88,8 @@ def describe_failure(
     if len(failing) < len(weights):
         holds = 100 - Fraction(100 * sum(weights[outcome] for outcome in failing), denominator)
         hint = (
-            f"It holds with a chance of {write_figure(holds, PERCENT, True)}. It must hold however "
-            "the dice fall, so supply them with `rolled`, or use `chance(…)`."
+            f"It holds with a chance of {write_figure(holds, PERCENT, 'chance')}. It must hold "
+            "however the dice fall, so supply them with `rolled`, or use `chance(…)`."
         )
     if any(holds_rolled_text(expr.type) for expr in shown):
         hint += " The rolls in braces are supplied with `rolled braces = […]`."

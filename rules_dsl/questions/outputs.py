@@ -1,11 +1,9 @@
 """The exact odds of a rule's output."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
-from operator import mul
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,17 +13,27 @@ from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, is_pool, maybe, strip_optional, unit_of
+from rules_dsl.model.types import (
+    FLAG,
+    NONE,
+    Answer,
+    CollectionOf,
+    Maybe,
+    maybe,
+    strip_optional,
+    unit_of,
+)
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.listing import listed, with_a_last_row
 from rules_dsl.odds.plan.instructions import supply_of
 from rules_dsl.odds.program import program_of
-from rules_dsl.odds.tails import Tail, mean_of
+from rules_dsl.odds.tails import Tail
 from rules_dsl.odds.usage import Usage
 from rules_dsl.probability.budget import Budget, Progress, TooLarge, Unbounded
 from rules_dsl.probability.throws import Throws
 from rules_dsl.probability.totals import Distribution
+from rules_dsl.questions.statistics import mean
 from rules_dsl.runtime import Code, Dice, Number, Refused, throws_of
 
 _BITS_PER_STEP = 256  # reducing a fraction takes time by the square of its length
@@ -88,10 +96,14 @@ def output_odds(
             raise engine.helper("_unknown_roll")(rolled, rule.rolls)
         for roll, given in rolled.items():
             throws = (
-                throws_of(given, is_pool(rule.rolls[roll])) if roll in rule.repeated else [given]
+                throws_of(given, isinstance(rule.rolls[roll], CollectionOf))
+                if roll in rule.repeated
+                else [given]
             )
             frame[supply_of(roll)] = tuple(map(_frozen, throws))
-        wanted = Expressions(engine.lowering, rule.type.fields).lowered(output)
+        expressions = Expressions(engine.lowering, rule.type.fields)
+        expressions.thrown = rule.rolls
+        wanted = expressions.lowered(output)
         program = program_of(engine, name, [wanted], list(rolled), Detail())
         calls = list[Usage]()
         if not engine.plan.functions[name].counts:
@@ -105,8 +117,6 @@ def output_odds(
                 distribution = calculation.settle(lambda: program(calculation, dict(frame)))
             calls.append(calculation.sites)
         calculation.require_room(calls, play, distribution)
-        if program.detail.order and is_pool(output.type):
-            distribution = _whatever_the_order(distribution)
         return _odds(calculation, distribution, unit_of(output.type))
 
     def play(rng: Random) -> object:
@@ -120,16 +130,21 @@ def output_odds(
         raise RulesError([excess.diagnostic(None if excess.places else rule.head.span)]) from None
 
 
-def _whatever_the_order(pools: Distribution) -> Distribution:
-    weights = Counter[Any]()
-    for (faces,), weight in pools.weights.items():
-        weights[faces and tuple(sorted(faces, reverse=True)),] += weight
-    return pools._replace(weights=weights)
-
-
 def _frozen(given: Any) -> Any:
     """Real dice in a hashable form, since they are part of a memoised call's key."""
-    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else given
+    if isinstance(given, Mapping):
+        return _Cells(given)
+    is_several = isinstance(given, Iterable) and not (
+        isinstance(given, str) or hasattr(given, "pips")
+    )
+    return tuple(map(_frozen, given)) if is_several else given
+
+
+class _Cells(dict[str, Any]):
+    """A real card that is a record, column by column."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
 
 
 def _odds(calculation: Calculation, distribution: Distribution, unit: str) -> Odds:
@@ -172,11 +187,6 @@ def in_order(value: Any) -> tuple[int, Any]:
     if hasattr(value, "low"):
         return 1, [in_order(value.low), in_order(value.high)]
     return (0, 0) if value is None else (1, str(value))
-
-
-def mean(weights: Mapping[Any, Number]) -> Fraction:
-    values = map(mean_of, weights) if Tail in map(type, weights) else weights
-    return Fraction(sum(map(mul, values, weights.values())), sum(weights.values()))
 
 
 def dice_summary(value: Dice | Code, die: int | None) -> tuple[Fraction, Number, Number] | None:

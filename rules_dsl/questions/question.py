@@ -16,8 +16,10 @@ from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.statements import Assign, Play
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
+    Const,
     Expr,
     Local,
+    Op,
     Statistic,
     known,
     locals_in,
@@ -26,17 +28,17 @@ from rules_dsl.model.expressions import (
     walk,
 )
 from rules_dsl.model.steps import Run
-from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
+from rules_dsl.model.types import NONE, WHOLE, CollectionOf, Type, holds_rolled_text, maybe
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.translate import left_of
-from rules_dsl.odds.program import Program
+from rules_dsl.odds.program import Program, alike_in
 from rules_dsl.odds.tails import exact
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.totals import Distribution
-from rules_dsl.questions.outputs import mean
-from rules_dsl.runtime import Number, simplest
+from rules_dsl.questions.statistics import demands_of, deviation, mean, median
+from rules_dsl.runtime import simplest
 
 
 class Outcomes(NamedTuple):
@@ -54,6 +56,10 @@ class Outcomes(NamedTuple):
 class WasRefused(Exception):
     def __init__(self, outcomes: Outcomes) -> None:
         self.outcomes = outcomes
+
+
+class NeverHolds(Exception):
+    """No outcome meets the `given` of a statistic."""
 
 
 _TRIALS = 5
@@ -104,8 +110,8 @@ class Question:
             frame[name] = value(frame)
         return tuple([value(frame) for value in wanted])
 
-    def outcomes(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
-        """The distribution of the wanted values. Only `for_a_mean` may it hold tails."""
+    def outcomes(self, values: Sequence[Any], statistic: str = "") -> Outcomes:
+        """The distribution of the wanted values. It holds such tails as a `statistic` can use."""
         engine, calculation = self.engine, self.calculation
         if self._program is None:
             calculation.budget.spend(1)
@@ -116,35 +122,41 @@ class Question:
                 return Outcomes({}, 1, str(refusal))
             except _DiceNeeded:
                 self._program = self._planned(self._wanted)
-        distribution = self._distribution(self._program, values, for_a_mean)
+        distribution = self._distribution(self._program, values, statistic)
         return Outcomes(
             distribution.weights, distribution.denominator, calculation.reason_in(distribution)
         )
 
     def _planned(self, wanted: Sequence[PlanExpr]) -> Program:
         graph = plan_odds(self.engine.plan, self.at, self.inputs, self._runs, wanted)
-        return Program(self.engine, graph, self._detail)
+        alike = alike_in(self.engine, graph, [expr.type for expr in wanted])
+        return Program(self.engine, graph, self._detail._replace(alike=alike))
 
     def _distribution(
-        self, program: Program, values: Sequence[Any], for_a_mean: bool = False
+        self, program: Program, values: Sequence[Any], statistic: str = ""
     ) -> Distribution:
         def work() -> Distribution:
             distribution = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
-            if program.graph.tails and not for_a_mean:
+            if program.graph.tails and not statistic:
                 exact(tuple(distribution.weights))
+            elif program.graph.tails:
+                for demand in demands_of(statistic, _where_given(distribution.weights)):
+                    calculation.demand(demand)
             return distribution
 
         calculation = self.calculation
         if self.engine.has_loops:
             calculation.list_nothing()
+            if statistic == "deviation":
+                calculation.find_variances()
         distribution = calculation.settle(work)
         if calculation.sites.used or calculation.may_outgrow:
             calls = calculation.sites.all()  # each run has limits of its own
             calculation.require_room(calls, partial(self.one_outcome, values), distribution)
         return distribution
 
-    def unrefused(self, values: Sequence[Any], for_a_mean: bool = False) -> Outcomes:
-        outcomes = self.outcomes(values, for_a_mean)
+    def unrefused(self, values: Sequence[Any], statistic: str = "") -> Outcomes:
+        outcomes = self.outcomes(values, statistic)
         if sum(outcomes.weights.values()) < outcomes.denominator:
             raise WasRefused(outcomes)
         return outcomes
@@ -225,15 +237,27 @@ class Workbench:
         return Question(self, at, inputs, runs, wanted)
 
 
+def measured(statistic: Statistic) -> Expr | None:
+    """What a statistic is taken of, which is none where its `given` does not hold."""
+    operand, given = statistic.operand, statistic.given
+    if operand and given:
+        return Op("if", (given, operand, Const(None, NONE)), maybe(operand.type))
+    return operand
+
+
+def _where_given(weights: dict[tuple[Any, ...], int]) -> dict[Any, int]:
+    return {value: weight for (value,), weight in weights.items() if value is not None}
+
+
 class Line:
-    """An `expect` or a `show`. Its `chance` and `average` figures are found first."""
+    """An `expect` or a `show`. Its statistics are found first."""
 
     def __init__(
         self, bench: Workbench, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr
     ) -> None:
         self.statistics = [part for part in walk(expr) if isinstance(part, Statistic)]
         self._figures = [
-            bench.question(at, inputs, runs, *filter(None, [statistic.operand]))
+            bench.question(at, inputs, runs, *filter(None, [measured(statistic)]))
             for statistic in self.statistics
         ]
         self.inputs = inputs | {f"figure {n}": s.type for n, s in enumerate(self.statistics)}
@@ -253,18 +277,21 @@ class Line:
             return self.statistics[int(expr.name.split()[1])]
         return map_children(expr, self.original)
 
-    def figures(self, values: Sequence[Any]) -> list[Number]:
+    def figures(self, values: Sequence[Any]) -> list[Any]:
         """The value of each statistic. Raises WasRefused unless that is the chance asked for."""
-        figures = []
-        for statistic, question in zip(self.statistics, self._figures, strict=True):
-            if statistic.operand is None:
-                figure = 100 * question.outcomes(values).refused
-            elif statistic.kind == "chance":
-                weights, denominator, _ = question.unrefused(values)
-                figure = Fraction(100 * weights.get((True,), 0), denominator)
-            else:
-                figure = mean(
-                    {v: w for (v,), w in question.unrefused(values, True).weights.items()}
-                )
-            figures.append(simplest(figure))
-        return figures
+        pairs = zip(self.statistics, self._figures, strict=True)
+        return [_figure(statistic, question, values) for statistic, question in pairs]
+
+
+def _figure(statistic: Statistic, question: Question, values: Sequence[Any]) -> Any:
+    if statistic.operand is None:
+        return simplest(100 * question.outcomes(values).refused)
+    if not (weights := _where_given(question.unrefused(values, statistic.kind).weights)):
+        raise NeverHolds
+    match statistic.kind:
+        case "chance":
+            return simplest(Fraction(100 * weights.get(True, 0), sum(weights.values())))
+        case "median":
+            return median(weights)
+        case "average" | "deviation":
+            return simplest(mean(weights) if statistic.kind == "average" else deviation(weights))

@@ -1,7 +1,7 @@
 """Plays a call many times over, and estimates odds from how it went."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -23,6 +23,7 @@ from rules_dsl.odds.reasons import with_reason
 from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
 from rules_dsl.prose import printed_cell
 from rules_dsl.questions.outputs import in_order
+from rules_dsl.questions.question import measured
 from rules_dsl.runtime import Number
 
 Tell = Callable[[], None]  # after each call
@@ -101,7 +102,7 @@ def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
     """Reads an output from an answer. A random table's text counts by row, as in the odds."""
     is_rolled_text = strip_optional(output.type) is ROLLED_TEXT
     if not (is_rolled_text and isinstance(rule, RandomTable) and isinstance(output, Local)):
-        return _evaluator(engine, rule.type.fields, output)
+        return _evaluator(engine, rule.type.fields, output, rule.rolls)
     place = [column.name for column in rule.rows.columns].index(output.name)
     cells = [row.cells[place] for row in rule.rows.lookup.all_rows()]
     texts = [c.value if isinstance(c, Const) else printed_cell(c, engine.ruleset) for c in cells]
@@ -115,8 +116,12 @@ def _reader(engine: Engine, rule: Rule, output: Expr) -> Value:
     return text
 
 
-def _evaluator(engine: Engine, names: Mapping[str, Type], expr: Expr) -> Value:
-    return Evaluator(engine).compile(Expressions(engine.lowering, dict(names)).lowered(expr))
+def _evaluator(
+    engine: Engine, names: Mapping[str, Type], expr: Expr, thrown: Collection[str] = ()
+) -> Value:
+    expressions = Expressions(engine.lowering, dict(names))
+    expressions.thrown = thrown
+    return Evaluator(engine).compile(expressions.lowered(expr))
 
 
 class _Estimate(NamedTuple):
@@ -135,7 +140,7 @@ def sampled_chart(
     Raises RulesError unless it shows a plain statistic.
     """
     shown, (run,) = chart.show, chart.runs
-    if not isinstance(shown, Statistic):
+    if not (isinstance(shown, Statistic) and shown.kind in ("chance", "average")):
         message = "only a single `chance(…)` or `average(…)` has a margin"
         hint = "Move the arithmetic inside the brackets, or leave out `--sample`."
         raise RulesError([Diagnostic("chart", chart.show_span, message, hint)])
@@ -143,7 +148,7 @@ def sampled_chart(
     names = {loop.name: loop.type for loop in loops} | {run.name: run.call.type}
     arguments = {name: _evaluator(engine, names, expr) for name, expr in run.call.arguments}
     rolled = {roll.name: _evaluator(engine, names, roll.value)({}) for roll in run.rolled}
-    operand = _evaluator(engine, names, shown.operand) if shown.operand else None
+    operand = _evaluator(engine, names, expr) if (expr := measured(shown)) else None
 
     def estimate(case: Sequence[Any]) -> _Estimate | None:
         pairs = zip(loops, case, strict=True)
@@ -160,7 +165,9 @@ def sampled_chart(
                 seen[operand(frame) if operand else is_refused] += 1
         except engine.refusals:
             return None
-        calls = seen.total()
+        del seen[None]  # where its `given` does not hold
+        if not (calls := seen.total()):
+            return None
         if shown.kind == "average":
             return _Estimate(*mean_with_margin(list(seen.items())), calls)
         share = Fraction(seen[True], calls)

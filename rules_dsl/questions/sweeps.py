@@ -16,13 +16,12 @@ from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Chart, Heading, Rule
 from rules_dsl.model.steps import Loop, Run, Supplied
 from rules_dsl.model.types import (
-    PERCENT,
     WHOLE,
     CollectionOf,
     Record,
     Type,
     is_numeric,
-    is_pool,
+    item_or_self,
     strip_optional,
 )
 from rules_dsl.model.writing import title_of
@@ -159,16 +158,16 @@ def _supplied(engine: Engine, rule: Rule, at: Span, name: str, given: Any) -> Su
         raise engine.helper("_unknown_roll")([name], rule.rolls)
     roll = rule.rolls[name]
 
-    def read(throw: Any) -> Any:
-        if is_pool(roll):
-            faces = throws_of(throw, False)
-            return tuple(engine.helper("_read_whole")(face, name) for face in faces)
-        if roll is PERCENT:
-            return engine.helper("_read_number")(throw, name, {"%": 1})
-        return engine.helper("_read_whole")(throw, name)
+    item, is_several = item_or_self(roll), isinstance(roll, CollectionOf)
+    one: Type = CollectionOf(item, "list") if is_several else roll
+    reader, *details = engine.reader(item)
 
-    one: Type = CollectionOf(WHOLE, "list") if is_pool(roll) else roll
+    def read(throw: Any) -> Any:
+        if is_several:
+            return engine.to_model(engine.helper("_read_list")(throw, name, reader, *details), one)
+        return engine.to_model(reader(throw, name, *details), one)
+
     if name not in rule.repeated:
         return Supplied(at, name, Const(read(given), one))
-    throws = tuple(map(read, throws_of(given, is_pool(roll))))
+    throws = tuple(map(read, throws_of(given, is_several)))
     return Supplied(at, name, Const(throws, CollectionOf(one, "list")))

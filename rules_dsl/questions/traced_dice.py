@@ -30,8 +30,13 @@ def listed_faces(dice: Dice | Code, faces: Sequence[int]) -> str:
 
 
 def _entries_of_die(term: DiceTerm, thrown: Iterator[int]) -> list[str]:
+    if term.each:
+        own = [
+            e for t in term.each.terms for _ in range(t.number) for e in _entries_of_die(t, thrown)
+        ]
+        return [f"({', '.join(own)})"]
     face = next(thrown)
-    words = [str(face)]
+    words = [str(term.shows[face - 1] if term.shows else face)]
     if among(face, term.rerolls):
         face = next(thrown)
         words = [f"{words[0]}{PHRASES['rerolled']}{face}"]

@@ -12,6 +12,8 @@ from rules_dsl.runtime import (
     items,
     members,
     notation,
+    picking,
+    pools,
     records,
     rolling,
     rounds,
@@ -50,6 +52,13 @@ joined_lists = items._joined
 copies = items._copies
 matches = items._matches
 some = items._some
+best = picking._best
+worst = picking._worst
+same_faces = items._same_faces
+wholes = picking._wholes
+spend = work._spend
+highest_first = picking._highest_first
+without = picking._without
 
 member_key = members._member_key
 bare_key = members._bare_key
@@ -67,7 +76,9 @@ MOST_EXPLOSIONS = rolling._MOST_EXPLOSIONS
 among = dice._among
 exploding_faces = dice._exploding_faces
 checked_dice = rolling._checked
-pool_term = rolling._pool_term
+number_of_dice = rolling._number_of_dice
+several_dice = rolling._several
+pool_terms = pools._pool_terms
 
 Box = tables._Box
 cut = tables._cut

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple, overload
 
-from rules_dsl.runtime.arithmetic import _MOST_PARTS
+from rules_dsl.runtime.arithmetic import _MOST_PARTS, _in_any
 from rules_dsl.runtime.dice import Dice
 from rules_dsl.runtime.rolling import Rolled, _roll
-from rules_dsl.runtime.values import _PastLimit
+from rules_dsl.runtime.values import Range, _PastLimit
 from rules_dsl.runtime.work import _MOST_TABLE_ROLLS, _Allowance
 
 # A cell before it is rolled: text, Dice, a _Pick or a _Times for each of its parts.
@@ -22,8 +22,22 @@ class _Pick(NamedTuple):
 
 
 class _Times(NamedTuple):
+    """So many rolls. With `rows`, the totals of each row, one that is `taken` is rolled again."""
+
     number: int | Dice
     pick: _Pick
+    rows: tuple[tuple[Range[int], ...], ...] = ()
+    taken: frozenset[int] = frozenset()
+
+    def row_of(self, total: int) -> int:
+        return next((n for n, totals in enumerate(self.rows) if _in_any(total, totals)), -1)
+
+    def after(self, number: int, total: int) -> list[Any]:
+        """What is left to roll, the first part last, when the first of so many has this total."""
+        if (row := self.row_of(total)) in self.taken:
+            return [self._replace(number=number)]
+        rest = self._replace(number=number - 1, taken=self.taken | {row})
+        return [*([rest, ", "] if number > 1 else []), self.pick.cell(total)]
 
 
 @overload
@@ -49,8 +63,12 @@ def _roll_braces(
         elif isinstance(part, _Times):
             number = part.number
             number = number if isinstance(number, int) else _roll(number, "braces", rolled, rng)
-            picks: list[Any] = [", ", part.pick] * min(number, _MOST_TABLE_ROLLS + 1)
-            pending += picks[1:]
+            if part.rows and number > 0:
+                allowance.count_table_roll()
+                pending += part.after(number, _roll(part.pick.dice, "braces", rolled, rng))
+            else:
+                picks: list[Any] = [", ", part.pick] * min(number, _MOST_TABLE_ROLLS + 1)
+                pending += picks[1:]
         elif isinstance(part, tuple):
             pending += reversed(part)
         else:

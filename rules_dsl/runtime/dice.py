@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from rules_dsl.runtime.values import Number
+from rules_dsl.runtime.work import _LITTLE_WORK
 
 _Runs = tuple[tuple[int, int], ...]  # runs of faces, each from its lowest to its highest
 
@@ -29,21 +31,27 @@ class DiceTerm(NamedTuple):
     times: int = 1
     keep: int = 0
     explodes: bool = False
-    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, and "%" for d%
+    mark: str = ""  # "F" for Fate dice, which show -1, 0 or 1, "%" for d%, or the die's name
     drop: int = 0
     compounds: bool = False  # an explosion adds to its own die, and is no die of its own
     explodes_on: _Runs = ()  # if not on the highest face alone
     rerolls: _Runs = ()
+    shows: tuple[Any, ...] = ()  # what is on each side of a die that has a name
+    each: Any = None  # the Dice whose total stands for each die, as in `6 times 3d6`
 
     @property
     def faces(self) -> range:
-        """What one throw of one die can show."""
+        """What one throw of one die can show. Those of a die with a name are numbered."""
         return range(-1, 2) if self.mark == "F" else range(1, self.sides + 1)
 
     def __str__(self) -> str:
         size = abs(self.times)
         number = "" if self.number == 1 and self.mark == "%" else self.number
         text = f"{number}d{self.mark or self.sides}"
+        if self.shows or self.each:
+            is_sum = self.each and (self.each.modifier or self.each.terms[1:])
+            one = f"({self.each})" if is_sum else self.mark or str(self.each)
+            text = one if self.number == 1 and self.shows else f"{self.number} times {one}"
         if self.explodes and not self.explodes_on:
             text += "!!" if self.compounds else "!"
         text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}" if self.keep else ""
@@ -72,12 +80,21 @@ def _runs_on(term: DiceTerm, runs: Iterable[tuple[int | None, int | None]]) -> _
     return tuple(faces)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dice:
     """Dice to roll and add up, such as 2d6+1."""
 
     terms: tuple[DiceTerm, ...]
     modifier: Number = 0  # a fraction only beside d%
+
+    @cached_property
+    def plain(self) -> tuple[int, int, int] | None:
+        """The number, the sides and the modifier of a few ordinary dice, which roll quickly."""
+        if len(self.terms) != 1 or not isinstance(self.modifier, int):
+            return None
+        number, sides, *_ = term = self.terms[0]
+        is_plain = term == DiceTerm(number, sides) and 0 <= number <= _LITTLE_WORK and sides > 0
+        return (number, sides, self.modifier) if is_plain else None
 
     def __str__(self) -> str:
         modifier = f"+{self.modifier}" if self.modifier or not self.terms else ""

@@ -1,5 +1,6 @@
 """Sets and lists: making, comparing, counting and picking from them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -58,8 +59,8 @@ def _same_items(left: Iterable[object] | None, right: Iterable[object] | None) -
     return left is right if left is None or right is None else set(left) == set(right)
 
 
-def _same_faces(left: Iterable[int] | None, right: Iterable[int] | None) -> bool:
-    return left is right if left is None or right is None else sorted(left) == sorted(right)
+def _same_faces(left: Iterable[object] | None, right: Iterable[object] | None) -> bool:
+    return left is right if left is None or right is None else Counter(left) == Counter(right)
 
 
 def _matches(value: object, test: object) -> bool:
@@ -80,7 +81,7 @@ def _sum_of_codes(codes: Iterable[Code]) -> Code:
 
 def _some(items: tuple[Any, ...]) -> tuple[Any, ...]:
     if not items:
-        raise Refused("An empty set has no highest or lowest.")
+        raise Refused("There are no items to take the highest or the lowest of.")
     return items
 
 

@@ -143,7 +143,9 @@ def _read_list(
             items.append(read(item, name, *details))
         except Refused:
             several = (
-                fullmatch(r"\s*([0-9]{1,9}) ?[xX×*] ?(.+)", item) if type(item) is str else None
+                fullmatch(r"\s*([0-9]{1,9}) ?(?:[xX×*]|times ) ?(.+)", item)
+                if type(item) is str
+                else None
             )
             if not several or not kind:
                 raise

@@ -1,23 +1,16 @@
-"""Rolling dice, taking the caller's real dice instead, and reading a pool."""
+"""Rolling dice for a total, or taking the caller's real dice instead."""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
 from random import Random, randint
 from typing import Any
 
-from rules_dsl.runtime.dice import (
-    Dice,
-    DiceTerm,
-    _among,
-    _changed_dice,
-    _exploding_faces,
-    _written_faces,
-)
-from rules_dsl.runtime.reading import _not_allowed, _read_number, _read_whole
+from rules_dsl.runtime.dice import Dice, DiceTerm, _among, _changed_dice, _exploding_faces
+from rules_dsl.runtime.reading import _read_number, _read_whole
 from rules_dsl.runtime.values import Code, Number, Refused
 from rules_dsl.runtime.work import _LITTLE_WORK, _spend
 
-Rolled = Mapping[str, Number | str | Iterable[Any]]
+Rolled = Mapping[str, Any]
 
 
 _MOST_DICE = 10_000
@@ -58,9 +51,13 @@ def _checked(dice: Dice) -> Dice:
             raise Refused(f"A d{term.mark or term.sides} cannot explode.")
         if term.explodes_on == ((1, term.sides),):
             raise Refused(f"A d{term.sides} cannot explode on every face.")
-    if sum(term.number for term in dice.terms) > _MOST_DICE:
+    if _number_of_dice(dice) > _MOST_DICE:
         raise Refused(f"A roll has at most {_MOST_DICE:,} dice.")
     return dice
+
+
+def _number_of_dice(dice: Dice) -> int:
+    return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
 
 
 def _dice(number: int, sides: int) -> Dice:
@@ -86,11 +83,16 @@ def _reroll(dice: Dice, faces: object) -> Dice:
     return _changed_dice(dice, "reroll", _runs(faces))
 
 
-def _faces(term: DiceTerm, rng: Random | None) -> list[int]:
+def _faces(term: DiceTerm, rng: Random | None) -> list[Any]:
     """Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die."""
     if term.number > _LITTLE_WORK:
         _spend(term.number)
     throw, shown = rng.randint if rng else randint, term.faces
+    if term.each:
+        _spend(term.number * _number_of_dice(term.each))
+        return [_total(term.each, rng) for _ in range(term.number)]
+    if term.shows:
+        return [term.shows[throw(1, term.sides) - 1] for _ in range(term.number)]
     low, high, exploding, faces, extra = shown.start, shown.stop - 1, _exploding_faces(term), [], 0
     for _ in range(term.number):
         own = [throw(low, high)]
@@ -123,6 +125,11 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
+    if dice.plain:
+        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
+        for _ in range(number):
+            total += throw(1, sides)
+        return total
     return int(_total(dice, rng))
 
 
@@ -149,43 +156,9 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
 
 
-def _pool_term(dice: Dice) -> DiceTerm:
-    kinds = {term._replace(number=0) for term in _checked(dice).terms}
-    if dice.modifier or len(kinds) != 1 or any(k.keep or k.drop or k.times != 1 for k in kinds):
-        raise Refused(f"A pool is dice of one kind with nothing added or dropped, unlike {dice}.")
-    return kinds.pop()._replace(number=sum(term.number for term in dice.terms))
-
-
-def _pool(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> tuple[int, ...]:
-    term = _pool_term(dice)
-    if not rolled or not _is_supplied(rolled, name):
-        return tuple(_faces(term, rng))
-    given = _take(rolled, name)
-    listed = given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
-    faces = tuple(
-        _read_whole(f, name) for f in (listed if isinstance(listed, Iterable) else [listed])
-    )
-    low, exploding = term.faces.start, () if term.compounds else _exploding_faces(term)
-    high = term.sides * (_MOST_EXPLOSIONS + 1) if term.compounds else term.faces.stop - 1
-    extra = len(faces) - term.number
-    # Every exploding face adds a die, except the last face of a die that has hit the limit.
-    stopped = sum(_among(face, exploding) for face in faces) - extra
-    possible = 0 <= stopped <= term.number and stopped * _MOST_EXPLOSIONS <= extra
-    if not possible or extra > term.number * _MOST_EXPLOSIONS:
-        more = " and one more for each " + _written_faces(exploding) if exploding else ""
-        raise _not_allowed(name, faces, f"the faces of {term.number} dice{more}")
-    if not all(low <= face <= high for face in faces):
-        raise _not_allowed(name, faces, f"faces from {low} to {high}")
-    return faces
-
-
-def _best(faces: tuple[int, ...], number: int = 1) -> int:
-    if not faces or number < 0:
-        raise Refused("There are no dice to take the highest of.")
-    return sum(sorted(faces, reverse=True)[:number])
-
-
-def _worst(faces: tuple[int, ...], number: int = 1) -> int:
-    if not faces or number < 0:
-        raise Refused("There are no dice to take the lowest of.")
-    return sum(sorted(faces)[:number])
+def _several(number: int, dice: Dice) -> Dice:
+    """`3 times mild`, or `6 times 4d6kh3`, where each total counts as one die."""
+    die = dice.terms[0] if len(dice.terms) == 1 and not dice.modifier else None
+    if die and die.number == die.times == 1 and die.explodes == die.compounds and not die.drop:
+        return _checked(Dice((die._replace(number=number, keep=0),)))
+    return _checked(Dice((DiceTerm(number, 1, each=dice),)))

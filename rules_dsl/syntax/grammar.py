@@ -36,11 +36,17 @@ class LineParser:
 
     def __init__(self, start: str) -> None:
         self._parser: Any = _lark().parse_interactive(start=start)
+        self._start = start
         self.node: Any = None  # the result, once `$END` is fed
 
     def terminal(self, tokens: Sequence[Token], index: int) -> str:
         """The terminal for `tokens[index]`. A word is a keyword only where one is expected."""
         token = tokens[index]
+        if token.kind == "LSQB" and index and tokens[index - 1].span.end == token.span.start:
+            return "INDEX" if "INDEX" in self._parser.choices() else token.kind
+        if token.kind == "NAME" and token.text == "times" and "COPIES" in self._parser.choices():
+            has_count = self._start == "braces" or tokens[0].text == "repeat"
+            return "TIMES_WORD" if has_count and self.takes("TIMES_WORD") else "COPIES"
         if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
             return token.kind
         is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
@@ -202,6 +208,15 @@ def _as_member(word: Any) -> Any:
     return tree.MemberName(word.span, word.plain or "") if isinstance(word, tree.Text) else word
 
 
+def header_for(name: tree.Name) -> tree.Header:
+    """The first header of the table that members after a colon stand for."""
+    return tree.Header(name.span, name.text.replace("_", " ").capitalize(), name.text, None)
+
+
+def cell_for(member: tree.MemberName | tree.Text) -> tree.Cell:
+    return tree.Cell(member.span, _as_member(member).text)
+
+
 @v_args(wrapper=_unwrapped)
 class _Build(Transformer[LarkToken, Any]):
     """One method for each rule or alias of the grammar. Keywords and marks arrive as Names."""
@@ -214,6 +229,11 @@ class _Build(Transformer[LarkToken, Any]):
 
     def record(self, keyword: tree.Name, name: tree.Name, title: Any) -> tree.NamedSet:
         return tree.NamedSet("record", name, title=title, **_at(keyword))
+
+    def die_or_deck(self, keyword: Any, name: Any, of: Any, title: Any, faces: Any) -> tree.Faces:
+        span = faces[0].span.through(faces[-1].span) if faces else name.span
+        listed = tree.Operation(span, "[", faces or ())
+        return tree.Faces(name, None, listed, keyword.text, of, title=title, **_at(keyword))
 
     def formula(self, keyword: Any, name: Any, inputs: Any, title: Any, value: Any) -> tree.Formula:
         return tree.Formula(name, inputs, value, title=title, **_at(keyword))
@@ -236,10 +256,7 @@ class _Build(Transformer[LarkToken, Any]):
     def named_set(self, keyword: Any, name: Any, title: Any, members: Any) -> tree.NamedSet:
         table = tree.NO_ROWS
         if members:
-            label = name.text.replace("_", " ").capitalize()
-            header = tree.Header(name.span, label, name.text, None)
-            rows = tuple((tree.Cell(word.span, _as_member(word).text),) for word in members)
-            table = tree.PipeTable((header,), rows)
+            table = tree.PipeTable((header_for(name),), tuple((cell_for(m),) for m in members))
         return tree.NamedSet(keyword.text, name, table, title=title, **_at(keyword))
 
     def bands(self, keyword: Any, name: Any, covers: Any, title: Any) -> tree.NamedSet:
@@ -257,7 +274,7 @@ class _Build(Transformer[LarkToken, Any]):
     def units(self, *items: Any) -> tuple[Any, ...]:
         return items
 
-    members = inputs = arguments = units
+    members = faces = inputs = arguments = units
 
     def unit(self, name: tree.Name, size: tree.Expr | None) -> tree.Unit:
         return tree.Unit(tree.Name(name.span, name.text), size)
@@ -288,14 +305,28 @@ class _Build(Transformer[LarkToken, Any]):
     def track(self, keyword: Any, name: tree.Name, type: Any, value: tree.Expr) -> tree.Track:
         return tree.Track(keyword.span.through(value.span), name, type, value)
 
-    def change(self, keyword: tree.Name, name: tree.Name, value: tree.Expr) -> tree.Change:
-        return tree.Change(keyword.span.through(value.span), name, value)
+    def change(self, keyword: tree.Name, target: tree.Expr, value: tree.Expr) -> tree.Change:
+        name = target
+        while not isinstance(name, tree.Name):
+            name = tree.children(name)[0]
+        return tree.Change(keyword.span.through(value.span), name, target, value)
+
+    def draw(self, keyword: Any, name: tree.Name, number: Any, values: tree.Expr) -> tree.Draw:
+        return tree.Draw(keyword.span.through(values.span), name, number, values)
+
+    def pick(self, keyword: Any, name: tree.Name, values: tree.Expr, how: Any) -> tree.Pick:
+        order = how if isinstance(how, tree.Order) else None
+        span = keyword.span.through((order.key if order else how or values).span)
+        return tree.Pick(span, name, values, order, bool(how) and not order)
+
+    def order(self, end: Any, key: tree.Expr) -> tree.Order:
+        return tree.Order(end.text, key)
 
     def rounds(self, keyword: tree.Name, times: Any, until: Any, colon: tree.Name) -> tree.Rounds:
         return tree.Rounds(keyword.span.through(colon.span), times, until, ())
 
-    def each(self, keyword: Any, name: Any, _in: Any, values: Any, colon: Any) -> tree.Each:
-        return tree.Each(keyword.span.through(colon.span), name, values, ())
+    def each(self, word: Any, name: Any, _in: Any, values: Any, by: Any, end: Any) -> tree.Each:
+        return tree.Each(word.span.through(end.span), name, values, by, ())
 
     def stop(self, keyword: tree.Name, _if: Any, condition: Any) -> tree.Stop:
         return tree.Stop(keyword.span.through((condition or keyword).span), condition)
@@ -328,6 +359,9 @@ class _Build(Transformer[LarkToken, Any]):
 
     def dot(self, base: tree.Expr, part: Any) -> tree.Expr:
         return tree.Dot(base.span.through(part.span), base, _as_member(part))
+
+    def item(self, items: tree.Expr, _opening: Any, place: tree.Expr, closing: Any) -> tree.Expr:
+        return tree.Operation(items.span.through(closing.span), "item", (items, place))
 
     def call(self, name: tree.Name, arguments: Any, closing: tree.Name) -> tree.Expr:
         return tree.Call(name.span.through(closing.span), name, arguments)

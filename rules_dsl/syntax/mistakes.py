@@ -20,6 +20,10 @@ _WANTED = {
     "THEN": "`then`",
     "TIMES_WORD": "`times`",
     "UNTIL": "`until`",
+    "FROM": "`from`",
+    "RANDOM": "`random`",
+    "LOWEST": "`lowest`",
+    "HIGHEST": "`highest`",
     "IF": "`if`",
     "ELSE": "`else`",
     "EQUAL": "`=`",
@@ -54,6 +58,8 @@ def explain_unexpected(
     shape = SHAPES.get(words[0]) if words and start in _FIRST_WORDS else None
     if start == "step" and shape == SHAPES["for"]:
         shape += ":"
+    if start == "head" and shape == SHAPES["die"]:
+        shape = "die mild: 2, 3, 3, 4"
     example = f" A whole line looks like `{shape}`." if shape else ""
     if index == len(tokens):
         return _ends_early(start, tokens, accepted, line, example)
@@ -136,6 +142,8 @@ def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
 def _needs(accepted: set[str]) -> str:
     if {"ATOM", "NAME"} <= accepted:
         return "a value"
+    if "RULE" in accepted:
+        return "a keyword such as `table` or `rule`"
     if "LPAR" in accepted and "SIGN" not in accepted:
         wanted = ["`(`"]
     else:

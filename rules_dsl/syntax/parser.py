@@ -13,7 +13,7 @@ from typing import Any
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.syntax import tree
+from rules_dsl.syntax import faces, tree
 from rules_dsl.syntax.grammar import parse_line, parse_text
 from rules_dsl.syntax.layout import Line, lines, nested
 from rules_dsl.syntax.pipes import parse_handout, parse_sideways, parse_table
@@ -59,6 +59,10 @@ def parse_declaration(head: Line, problems: Problems, forgiving: bool) -> tree.D
 
 
 def _check_indentation(head: Line, problems: Problems) -> None:
+    if head.tokens[1:] and (head.tokens[0].text, head.tokens[1].kind) == ("die", "ATOM"):
+        message = f"a declaration cannot start with `{head.span.text}`"
+        hint = "Indent it below the `ruleset` line. A die of your own is `die mild: 2, 3, 3, 4`."
+        raise problems.report("syntax", head.tokens[0].span, message, hint)
     if head.indent or head.kind == "row":
         hint = "Start a declaration at the margin, and indent only the lines that belong to it."
         raise problems.report("syntax", head.span, "this line belongs to no declaration", hint)
@@ -76,7 +80,7 @@ def _check_prefixes(head: tree.Declaration, line: Line, problems: Problems) -> N
     if head.hidden and isinstance(head, tree.Head | tree.Amend):
         message = f"`{head.kind}` cannot be hidden"
         raise problems.report("syntax", line.span, message, "Remove `hidden`.")
-    if head.sideways and not isinstance(head, tree.Tabular | tree.Amend):
+    if head.sideways and not isinstance(head, tree.Tabular | tree.Faces | tree.Amend):
         message = f"a `{head.kind}` has no headers to run down its side"
         raise problems.report("syntax", line.span, message, "Remove `sideways`.")
 
@@ -89,6 +93,10 @@ def _with_body(head: tree.Declaration, body: "_Body") -> tree.Declaration:
             return replace(head, lines=tuple(body.code("scenario")))
         case tree.Rule():
             return replace(head, steps=body.steps())
+        case tree.Faces():
+            if not tree.children(head.value):
+                return faces.from_table(head, body.table(), body.problems)
+            head = faces.from_list(head, body.problems)
         case tree.NamedSet() if head.table.rows:
             pass  # its members are listed on its first line
         case tree.NamedSet() | tree.RandomTable() | tree.Table() | tree.Amend() | tree.Handout():
@@ -115,7 +123,7 @@ class _Body:
     forgiving = False
 
     def __init__(self, node: tree.Declaration, head: Line, problems: Problems) -> None:
-        self.kind, self.is_sideways, self.head = node.kind, node.sideways, head
+        self.kind, self.is_sideways, self.head = tree.keyword_of(node), node.sideways, head
         self.problems, self.report = problems, problems.report
         self.rows = [below.span for below in head.body if below.kind == "row"]
         self.lines = [below for below in head.body if below.kind == "code"]
@@ -137,7 +145,7 @@ class _Body:
             hint = "Move it to the margin, where declarations start."
         elif has_table and "|" in first.span.text:
             hint = "Begin each row of a table with `|`."
-        elif self.kind in ("choice", "ladder"):
+        elif self.kind in ("choice", "ladder", "die", "deck"):
             hint = "List the members on one line, after a colon, or as the rows of a table."
         message = f"this line does not fit in this `{self.kind}`"
         raise self.report("syntax", first.span, message, hint)
@@ -149,6 +157,8 @@ class _Body:
         if self.rows and ((table := self._parsed_rows()).rows or self.kind == "record"):
             return table
         hint = "Indent a table below it: a header row, then a row for each case."
+        if self.kind in ("die", "deck"):
+            hint = f"List them after a colon, as in `{self.kind} luck: 0, 0, 1`, or in a table."
         raise self.report("syntax", self.head.span, f"this `{self.kind}` has no rows", hint)
 
     def _parsed_rows(self) -> tree.PipeTable:

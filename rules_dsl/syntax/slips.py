@@ -247,14 +247,21 @@ def _in_a_record_or_list(fail: Failure) -> Explanation | None:
         return before.span, f"a changed copy of `{before.text}` is a call of its record", hint
     if before.kind == "MEMBER" and token.kind == "EQUAL" and opening.kind in ("LPAR", "COMMA"):
         return not_a_name(before) if "RPAR" in fail.accepted else None
-    if before.text == "list" and opening.kind == "COLON" and token.kind == "NAME":
-        hint = _in_place_of(before, token, f"list of {token.text}")
+    if before.text in ("list", "pool") and opening.kind == "COLON" and token.kind == "NAME":
+        hint = _in_place_of(before, token, f"{before.text} of {token.text}")
         return token.span, "`of` is missing here", hint
-    if before.kind in ("LIST_OF", "SET_OF") and token.kind in ("LIST_OF", "SET_OF"):
+    if {before.kind, token.kind} <= {"LIST_OF", "SET_OF", "POOL_OF"}:
         return token.span, "lists do not nest", "Make a list of a `record` with a list in a column."
-    if before.kind == "NAME" and token.kind == "LSQB" and before.span.end == token.span.start:
-        hint = "Go through it with `for`, or read it with `highest(…)`, `count(…)` or `in`."
-        return token.span, "an item cannot be picked by its place", hint
+    if before.kind == "NAME" and token.kind == "LSQB" and "INDEX" in fail.accepted:
+        gap = before.span.through(token.span)
+        hint = Hint(f"Write `{before.text}[…]`.", change(gap, f"{before.text}["))
+        return token.span, "the `[` of a place touches the name", hint
+    if before.text == "by" and "LOWEST" in fail.accepted:
+        hint = f"Write `by lowest {token.span.text}` or `by highest {token.span.text}`."
+        return token.span, "`lowest` or `highest` is missing here", hint
+    if fail.tokens[0].text == "draw" and fail.at == 1 and token.kind == "ATOM":
+        hint = f"Write `draw hand = {token.text} from …`, or `draw card from …` for one."
+        return token.span, "what is drawn needs a name", hint
     return None
 
 

@@ -17,7 +17,7 @@ from rules_dsl.basics.source import Source, Span
 from rules_dsl.runtime import Code, Dice, parse_code, parse_dice, parse_number, plain_typography
 from rules_dsl.syntax.printed import CURRENCY_SIGNS
 from rules_dsl.syntax.tree import Amount, Constant
-from rules_dsl.syntax.vocabulary import DECLARATIONS
+from rules_dsl.syntax.vocabulary import DECLARATIONS, JOINING_WORDS
 
 
 class Fault(NamedTuple):
@@ -79,7 +79,16 @@ _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9
 _NEW_DECLARATION = re.compile(
     rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:{'|'.join(OPERATOR_WORDS)})\s)[\w\"“]"
 )
-_EQUALS = re.compile(f"{_SPACE}*=")
+_EQUALS = re.compile(rf"{_SPACE}*=|\.[^.]")
+_SIGN = rf"(?:\+|{_DASH})"
+_JOINS = "|".join(word for word in JOINING_WORDS if word != "until")
+_OPERATORS = "|".join(word for word in OPERATOR_WORDS if word not in ("if", "not"))
+_JOINING = re.compile(
+    rf"""{_SPACE}*({_JOINS})(?!{_LETTER}){_SPACE}*
+    (?:(?!(?:{_OPERATORS}|not{_SPACE}+in)(?!{_LETTER}))(?=[(\[{QUOTES}¼-¾⅐-⅞]|{_LETTER})
+    | (?P<sign>{_SIGN})(?=[^\s,)\]]))""",
+    re.VERBOSE,
+)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
@@ -107,7 +116,8 @@ def scan(
         if len(tokens) == 1 and tokens[0].text == "repeat" and span.text != "=":
             counts_times = True
         unit = _UNIT.match(text, at, stop) if counts_times and group == "number" else None
-        reach = at if unit and unit[1] in ("times", "until") else stop
+        is_count = unit and unit[1] in ("times", "until")
+        reach = at if is_count or (group == "number" and _joins(text, at, stop)) else stop
         token = _token(group, span, tokens[-1] if tokens else None, reach)
         at = token.span.end
         if tokens and (pair := _as_one(tokens[-1], token)):
@@ -132,12 +142,20 @@ def scan(
     return tokens, at - 1 if found["end"].endswith("\n") else at
 
 
+def _joins(text: str, at: int, stop: int) -> bool:
+    """Whether a word such as `where` comes next with a value after it. It is then no unit."""
+    found = _JOINING.match(text, at, stop)
+    if found and (found["sign"] or re.compile(rf"(?:{_JOINS}) ").match(text, found.end())):
+        return not re.search(rf"^measure .*[:,] *{found[1]}\b", text, re.MULTILINE)
+    return bool(found)
+
+
 def _as_one(first: Token, second: Token) -> Token | None:
     """The single token for two words such as `is not` or `set of`, or None."""
     kind = None
     if "NAME" not in (first.kind, second.kind):
         kind = _PAIRS.get((first.text, second.text))
-    is_type = second.text == "of" and first.text in ("set", "list")
+    is_type = second.text == "of" and first.text in ("set", "list", "pool")
     if is_type and not _EQUALS.match(second.span.source.text, second.span.end):  # `set of = 3`
         kind = f"{first.text.upper()}_OF"
     if kind is None:
@@ -281,7 +299,8 @@ def _read_neighbours(tokens: list[Token]) -> None:
             continue
         after = tokens[index + 1] if index + 1 < len(tokens) else None
         if mark.text == "+":
-            if after is None or after.kind not in _OPERANDS:
+            ends = after and after.span.start > mark.span.end and _ends_a_range(after)
+            if after is None or after.kind not in _OPERANDS or ends:
                 tokens[index] = mark._replace(kind="OPEN_END")
             continue
         if after is None or after.span.start != mark.span.end:
@@ -295,6 +314,12 @@ def _read_neighbours(tokens: list[Token]) -> None:
             tokens[index] = _bad(span, f"`{span.text}` could be a range or a subtraction", hint)
         elif not before.value.unit:
             tokens[index] = _comma_in_a_number(tokens, index)
+
+
+def _ends_a_range(word: Token) -> bool:
+    text = word.span.source.text
+    is_call = text[word.span.end : word.span.end + 1] in ("(", "[")
+    return not is_call and _joins(text, word.span.start, len(text))
 
 
 def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:

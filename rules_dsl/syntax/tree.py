@@ -58,13 +58,14 @@ class Text:
 Operator = Literal[
     "(", "[", "if", "not", "and", "or", "or else", "..", "open", "in", "not in",
     "is", "is not", "<", "<=", ">", ">=", "+", "-", "*", "/", "mod",
-    "times",  # only between braces in a random table
+    "where", "item", "times", "given",
+    "different",  # only between braces in a random table
 ]  # fmt: skip
 
 
 @node
 class Operation:
-    """An operator and its operands. `if`, `(`, `[` and `open` (as in `5+`) are operators too."""
+    """An operator and its operands. So are `if`, `(`, `[`, `open` (`5+`) and `item` (`xs[1]`)."""
 
     span: Span
     operator: Operator
@@ -115,13 +116,21 @@ def children(expr: Expr) -> tuple[Expr, ...]:
             return ()
 
 
+def unfiltered(values: Expr) -> tuple[Expr, list[Expr]]:
+    """What stands before any `where`, and the condition of each."""
+    if isinstance(values, Operation) and values.operator == "where":
+        items, conditions = unfiltered(values.operands[0])
+        return items, [*conditions, values.operands[1]]
+    return values, []
+
+
 @node
 class TypeName:
     """A type's name, or an expression for the values that are allowed."""
 
     span: Span
     base: Expr
-    several: Literal["set of", "list of"] | None
+    several: Literal["set of", "list of", "pool of"] | None
     optional: bool
 
 
@@ -200,11 +209,39 @@ class Track:
 
 @node
 class Change:
-    """`set name = value`."""
+    """`set target = value`. The target is `name`, with any places and columns after it."""
 
     span: Span
     name: Name
+    target: Expr
     value: Expr
+
+
+@node
+class Draw:
+    """`draw name from values`, or `draw name = number from values`."""
+
+    span: Span
+    name: Name
+    number: Expr | None
+    values: Expr
+
+
+@node
+class Order:
+    """`by lowest key` or `by highest key`."""
+
+    end: Literal["lowest", "highest"]
+    key: Expr
+
+
+@node
+class Pick:
+    span: Span
+    name: Name
+    values: Expr
+    order: Order | None
+    at_random: bool
 
 
 @node
@@ -224,6 +261,7 @@ class Each:
     span: Span
     name: Name
     values: Expr
+    order: Order | None
     steps: tuple[Step, ...]
 
 
@@ -233,7 +271,7 @@ class Stop:
     condition: Expr | None
 
 
-Step = Assign | Require | Branch | Track | Change | Rounds | Each | Stop
+Step = Assign | Require | Branch | Track | Change | Draw | Pick | Rounds | Each | Stop
 
 
 class StepParts(NamedTuple):
@@ -265,11 +303,21 @@ def parts_of(step: Step) -> StepParts:
                 [step.value, step.type.base if step.type else None], step.name, "track"
             )
         case Change():
-            return StepParts([step.value], changes=step.name)
+            part = None if step.target is step.name else step.target
+            return StepParts([step.value, part], changes=step.name)
+        case Draw():
+            stock = unfiltered(step.values)[0]
+            changes = stock if isinstance(stock, Name) else None
+            return StepParts([step.number, step.values], step.name, "draw", changes)
+        case Pick():
+            return StepParts(
+                [step.values, step.order.key if step.order else None], step.name, "pick"
+            )
         case Rounds():
             return StepParts([step.times, step.until], blocks=[step.steps], repeats=True)
         case Each():
-            return StepParts([step.values], step.name, "for", blocks=[step.steps], repeats=True)
+            reads = [step.values, step.order.key if step.order else None]
+            return StepParts(reads, step.name, "for", blocks=[step.steps], repeats=True)
         case Stop():
             return StepParts([step.condition], stops=True)
 
@@ -391,10 +439,21 @@ class Value(_Declared):
 
 
 @node
+class Faces(Value):
+    """A die or a deck of wholes, or `of` the members of a set. Its value lists them in brackets.
+
+    One with members of its own is a NamedSet.
+    """
+
+    keyword: Literal["die", "deck"]
+    of: Name | None
+
+
+@node
 class NamedSet(_Declared):
     """A list of members after a colon becomes a `table` of one column. Bands have `covers`."""
 
-    kind: Literal["choice", "ladder", "bands", "record"]
+    kind: Literal["choice", "ladder", "bands", "record", "die", "deck"]
     name: Name
     table: PipeTable = NO_ROWS
     covers: TypeName | None = None
@@ -468,6 +527,10 @@ Declaration = Unnamed | Named | Amend | Broken
 
 def name_of(item: Declaration) -> Name | None:
     return item.name if isinstance(item, Named | Amend | Broken) else None
+
+
+def keyword_of(item: Declaration) -> str:
+    return item.keyword if isinstance(item, Faces) else item.kind
 
 
 def inputs_of(item: Declaration | None) -> tuple[Input, ...]:

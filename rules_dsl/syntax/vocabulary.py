@@ -12,6 +12,8 @@ DECLARATIONS = {
     "choice": "Named options that have no order.",
     "ladder": "Named steps that rise down the page. `step + 1` is the next one.",
     "bands": "A ladder whose second column holds ranges. Call it to find the step for a number.",
+    "die": "A die with faces of its own, as in `die mild: 2, 3, 3, 4`.",
+    "deck": "Cards to draw from, as in `deck omen: Raven, 3 times Cloud`.",
     "table": "A table with exactly one row for every combination of its inputs.",
     "record": "A stat block. Its rows are presets, to use as they are or to copy with changes.",
     "formula": "One line of arithmetic, as in `formula half(n: whole) = floor(n / 2)`.",
@@ -55,11 +57,13 @@ LINE_STARTS = {
         "give": "Sets an output, as in `give damage = 3`.",
         "roll": "Rolls dice and names their total, as in `roll hit = 2d6`.",
         "pool": "Rolls dice and keeps each face, as in `pool hand = 5d6`.",
+        "draw": "Takes items at random: `draw card from stock`, or `draw hand = 5 from stock`.",
+        "pick": "Names one item, as in `pick target from foes by lowest hp`.",
         "require": 'Refuses the call unless a condition holds: `require fuel > 0, "No fuel."`',
         "if": "Takes the steps below it only when a condition holds.",
         "else": "What happens when no condition above holds.",
         "track": "Starts a value that `set` may change, as in `track wounds: 0..5 = 0`.",
-        "set": "Changes a tracked value, as in `set wounds = wounds + 1`.",
+        "set": "Changes a tracked value or a part of it, as in `set target.hp = target.hp - 1`.",
         "repeat": "Plays the steps below it in rounds: `repeat 3 times:` or `repeat until hurt:`.",
         "for": _FOR,
         "stop": "Leaves the innermost loop, at once or with `stop if …`.",
@@ -73,18 +77,26 @@ KEYWORDS = DECLARATIONS | {
     word: sentence for words in LINE_STARTS.values() for word, sentence in words.items()
 }
 
+KEYWORDS["die"] = f"{DECLARATIONS['die']} Under `ruleset`: {KEYWORDS['die'].replace('T', 't', 1)}"
 PREFIXES = ("replace", "hidden", "sideways")
-SET_KINDS = ("choice", "ladder", "bands", "record")
+ORDERED_KINDS = ("ladder", "bands", "die", "deck")
+SET_KINDS = ("choice", *ORDERED_KINDS, "record")
 RULE_KINDS = ("rule", "random")
 CALLABLE_KINDS = (*RULE_KINDS, "table", "formula", "bands")
 NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "formula", *RULE_KINDS)
 OPENS_A_BLOCK = ("if", "else", "repeat", "for")
 # These start a step, unless `=` follows.
-ALSO_NAMES = ("track", "set", "repeat", "for", "stop")
-# The words inside a `repeat` line.
-IN_A_REPEAT = {
-    "times": "Follows the number of rounds, or of rolls on a random table.",
+ALSO_NAMES = ("track", "set", "repeat", "for", "stop", "draw", "pick")
+# The words that join the parts of a line. Wherever a name can stand, each is a name.
+JOINING_WORDS = {
+    "times": "Follows a number of rounds, items, dice, or rolls on a random table.",
     "until": "Ends the loop if this condition holds before a round.",
+    "where": "Keeps the items that fit, as in `party where hp > 0`. The item itself is `it`.",
+    "from": "Comes before what a `draw` or a `pick` takes its items from.",
+    "by": "Orders the items, as in `by lowest hp` or `by highest speed`.",
+    "at": "In `at random`, makes a `pick` a roll.",
+    "given": "Counts only some outcomes, as in `chance(won given rounds < 3)`.",
+    "different": "Rolls again on a row that has come up, as in `{3 different rumour}`.",
 }
 
 # A whole line that starts with each keyword, for messages.
@@ -95,6 +107,9 @@ SHAPES = {
     "value": "value top_speed = 5",
     "choice": "choice weather: Sun, Rain",
     "ladder": "ladder rank: Novice, Veteran",
+    "deck": "deck omen: Raven, 3 times Cloud",
+    "draw": "draw card from stock",
+    "pick": "pick target from foes by lowest hp",
     "bands": 'bands result(0+) "Title"',
     "table": "table loot(face: 1..6)",
     "rule": "rule attack(skill: whole, bonus: whole = 0)",
@@ -146,7 +161,7 @@ TYPES = {
     "dice": "Dice that are still to be rolled, such as `2d6+1`.",
 }
 
-STATISTICS = ("chance", "average")
+STATISTICS = ("chance", "average", "median", "deviation")
 
 KEY_WORDS = {
     "any": "Matches every value of this input.",

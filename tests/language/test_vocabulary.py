@@ -12,7 +12,7 @@ from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS
-OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND, *vocabulary.IN_A_REPEAT}
+OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS}
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,7 @@ def textmate_words(part, scope):
         ("support.type", vocabulary.TYPES),
         (
             ("keyword.control", "keyword.operator.wordlike", "constant.language"),
-            {*(word for words in STARTS.values() for word in words), "set of", "list of"}
+            {*(word for words in STARTS.values() for word in words), "set of", "list of", "pool of"}
             | {*OPERATOR_WORDS, *vocabulary.KEY_WORDS},
         ),
     ],

@@ -17,8 +17,9 @@ _Spelling = Literal["member", "text", "value"]
 
 def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> tree.Tabular:
     if not isinstance(base, tree.Tabular):
-        message = f"`{change.name.text}` is a `{base.kind}`, which has no rows to amend"
-        hint = f"Write the whole of it again, after `replace {base.kind}`."
+        keyword = tree.keyword_of(base)
+        message = f"`{change.name.text}` is a `{keyword}`, which has no rows to amend"
+        hint = f"Write the whole of it again, after `replace {keyword}`."
         raise problems.report("house-rule", change.name.span, message, hint)
     keys = _keys(base)
     places = _places(base, change.table.headers, keys, problems)

@@ -1,11 +1,12 @@
 """The types of `+`, `-`, `*`, `/` and `mod`."""
 
 from rules_dsl.basics.diagnostics import Abandon
-from rules_dsl.check.expressions.conversion import advice, promote, unify
+from rules_dsl.check.expressions.conversion import advice, common_type, convert, promote, unify
 from rules_dsl.check.expressions.hints import hint_for_amounts, hint_for_flags
 from rules_dsl.check.expressions.text_columns import text_column_advice
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model.expressions import Expr, Op, Operator
+from rules_dsl.model.functions import WITHOUT
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -17,6 +18,7 @@ from rules_dsl.model.types import (
     TEXT,
     WHOLE,
     Answer,
+    CollectionOf,
     Named,
     Quantity,
     Record,
@@ -25,7 +27,6 @@ from rules_dsl.model.types import (
     is_list,
     is_numeric,
     is_pool,
-    is_set_or_list,
     spelling,
 )
 from rules_dsl.syntax import tree
@@ -60,6 +61,8 @@ def _sum(operator: Operator, left: Expr, right: Expr) -> Expr | None:
         if operator == "+":
             return Op("shift_up", (right, left), right.type) if left.type is WHOLE else None
         return Op("steps_between", (left, right), WHOLE) if left.type == right.type else None
+    if isinstance(left.type, CollectionOf) and isinstance(right.type, CollectionOf):
+        return _of_collections(operator, left, right)
     if _MODIFIERS.get(left.type) == right.type:
         right = promote(right, left.type)
     elif _MODIFIERS.get(right.type) == left.type:
@@ -67,8 +70,17 @@ def _sum(operator: Operator, left: Expr, right: Expr) -> Expr | None:
     shared = unify(left.type, right.type)
     if shared is None:
         return None
-    fits = is_numeric(shared) or shared in _MODIFIERS or (operator == "+" and is_list(shared))
+    fits = is_numeric(shared) or shared in _MODIFIERS
     return Op(operator, (left, right), shared) if fits else None
+
+
+def _of_collections(operator: Operator, left: Expr, right: Expr) -> Expr | None:
+    shared = common_type(left.type, right.type)
+    if shared is None or (operator == "+" and not (is_list(shared) or is_pool(shared))):
+        return None
+    if operator == "+":
+        return Op("+", (left, right), shared)
+    return Op(WITHOUT, (convert(left, shared) or left, right), shared)
 
 
 def _product(amount: Expr, scale: Expr, swapped: bool = False) -> Expr | None:
@@ -95,13 +107,19 @@ def _quotient(left: Expr, right: Expr) -> Expr | None:
 
 
 def _hint_for_several(operator: str, left: Type, right: Type) -> str:
-    if operator == "+" and is_set_or_list(left) and is_set_or_list(right):
-        if is_list(left) or is_list(right):
+    if isinstance(left, CollectionOf) and isinstance(right, CollectionOf):
+        if operator == "-":
+            return "Only items of the same kind can be taken out."
+        if (left.kind, right.kind) != ("set", "set"):
             return "Only lists of the same kind of item can be joined."
         return f"Only lists can be joined. State the type of one: `list of {spelling(left.item)}`."
     if operator == "+":
         return "`+` joins a `list of …` with another, as in `pack + [Rope]`. `sum(…)` adds one up."
-    return "For a number, write `sum(…)` or `count(…)`. To pick items, go through it with `for`."
+    if operator == "-" and isinstance(left, CollectionOf) and left.item == right:
+        return (
+            "To take an item out, put it in brackets: `… - [item]`. For a number, write `sum(…)`."
+        )
+    return "For a number, write `sum(…)` or `count(…)`. To keep some items, write `… where …`."
 
 
 def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) -> Abandon:
@@ -125,7 +143,7 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
     elif isinstance(left, Answer | Record) or isinstance(right, Answer | Record):
         side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)
-    elif is_set_or_list(left) or is_set_or_list(right):
+    elif any(isinstance(type, CollectionOf) and type != POOL for type in (left, right)):
         hint = _hint_for_several(node.operator, left, right)
     elif node.operator == "*" and unordered and WHOLE in (left, right):
         hint = "Several of a member go in a list, with the number first: `[3 × Torch]`. "

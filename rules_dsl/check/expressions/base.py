@@ -12,7 +12,7 @@ from rules_dsl.check.expressions.expected import dependence, expected_set, inner
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.model.expressions import Const, Expr
-from rules_dsl.model.types import FLAG, TEXT, Type, is_list
+from rules_dsl.model.types import FLAG, TEXT, Type, is_list, is_pool
 from rules_dsl.syntax import tree
 
 
@@ -62,7 +62,7 @@ class BaseChecker(ABC):
             try:
                 checked[index] = self.check(nodes[index], expected)
                 type = checked[index].type
-                if innermost(type) is TEXT or expected_set(type) or is_list(type):
+                if innermost(type) is TEXT or expected_set(type) or is_list(type) or is_pool(type):
                     expected = type
             except Abandon:
                 failed = True

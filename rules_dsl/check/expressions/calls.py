@@ -44,7 +44,14 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
             hint = "A member's columns are fixed. To change them, declare it as a `record`."
         elif kind != "value":
             hint += " To look up a row by a number, declare it as `bands` or a `table`."
-        raise checker.report("type", node.name.span, f"`{name}` is a `{kind}`", hint)
+        keyword = tree.keyword_of(context.declarations.nodes[name])
+        if keyword in ("die", "deck"):
+            hint = (
+                f"Write `roll face = {name}`."
+                if keyword == "die"
+                else f"Write `draw card from {name}`."
+            )
+        raise checker.report("type", node.name.span, f"`{name}` is a `{keyword}`", hint)
     known = [*BUILTINS, *context.declarations.names_of(*CALLABLE_KINDS)]
     hint = did_you_mean(name, known, "Declare a `rule` or a `table` of this name.")
     hint = _FOREIGN_FUNCTIONS.get(name.replace("_", ""), hint)

@@ -16,6 +16,7 @@ from rules_dsl.check.expressions.conversion import quoted, require_present, temp
 from rules_dsl.check.expressions.expected import expected_set, innermost
 from rules_dsl.check.expressions.fields import check_field
 from rules_dsl.check.expressions.hints import hint_for_all_members
+from rules_dsl.check.expressions.items import bare_name, faces_named
 from rules_dsl.check.expressions.literals import literal_const
 from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
 from rules_dsl.check.lints.readings.text import check_inserted
@@ -88,9 +89,16 @@ class Checker(BaseChecker):
 
     def _name(self, node: tree.Name) -> Expr:
         name, context = node.text, self.context
+        if self.scope.items and (of_item := bare_name(self, node)):
+            return self._narrow(of_item)
         if binding := self.scope.names.get(name):
             return self._local(name, binding, node.span)
         kind = context.declarations.kind_of(name)
+        if faces := faces_named(context, node):
+            if faces.kind == "deck":
+                return ValueRef(name, faces.const.type, faces.const)
+            hint = f"Write `roll face = {name}`, or `pool faces = 3 times {name}`."
+            raise self.report("dice", node.span, f"`{name}` is a die, and can only be rolled", hint)
         if kind == "value":
             const = context.declarations.resolve(name, node.span, model.Value).const
             context.mentions.of_declaration(node, const.type)

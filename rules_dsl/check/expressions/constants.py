@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from rules_dsl import runtime
@@ -24,10 +25,11 @@ from rules_dsl.model.expressions import (
     ValueRef,
     known,
 )
-from rules_dsl.model.functions import Intrinsic
+from rules_dsl.model.functions import LONGEST_RUN, Intrinsic
 from rules_dsl.model.types import (
     CODE,
     CollectionOf,
+    Maybe,
     Member,
     Named,
     Quantity,
@@ -35,7 +37,9 @@ from rules_dsl.model.types import (
     Record,
     StatBlock,
     Type,
+    in_pool_order,
     is_list,
+    is_pool,
     item_of,
     strip_optional,
 )
@@ -46,6 +50,8 @@ _TOO_LARGE = 10**limits.DIGITS
 
 
 def _same(expr: Op, left: Any, right: Any) -> bool:
+    if any(is_pool(operand.type) for operand in expr.operands):
+        return runtime.same_faces(left, right)
     has_list = any(is_list(operand.type) for operand in expr.operands)
     are_sets = type(left) is type(right) is tuple and not has_list
     return bool(set(left) == set(right) if are_sets else left == right)
@@ -55,6 +61,8 @@ def _function_of(expr: Op) -> Callable[..., Any]:
     """The function that gives the value of the operation from those of its operands."""
     match expr.operator:
         case "+":
+            if is_pool(expr.type):
+                return lambda a, b: in_pool_order(runtime.joined_lists(a, b), item_of(expr.type))
             return runtime.joined_lists if is_list(expr.type) else operator.add
         case "-":
             return operator.sub
@@ -101,7 +109,11 @@ def _function_of(expr: Op) -> Callable[..., Any]:
             return lambda *items: tuple(dict.fromkeys(items)) if of_members else items
         case "copies":
             return runtime.copies
+        case "as_pool":
+            return lambda items: in_pool_order(items, item_of(expr.type))
         case Intrinsic(evaluate):
+            if expr.operator is LONGEST_RUN:
+                return lambda items: evaluate([getattr(item, "rank", item) for item in items])
             return evaluate
         case "lowest":
             return lambda values: values.low
@@ -111,18 +123,28 @@ def _function_of(expr: Op) -> Callable[..., Any]:
             return lambda items: sum(items, Code(0) if expr.type is CODE else 0)
         case "count":
             return lambda items, *test: sum(not test or runtime.matches(i, test) for i in items)
-        case "best":
-            return lambda items: max(runtime.some(items))
-        case "worst":
-            return lambda items: min(runtime.some(items))
+        case "best" | "worst":
+            return partial(_extreme, expr)
         case "percent":
             return lambda points: points
         case "as_code":
             return lambda pips: Code(0, pips)
         case "as_dice":
             return lambda modifier: Dice((), modifier)
-        case "and" | "or" | "or else" | "if" | "shift_up" | "shift_down" | "braces" | "times":
+        case (
+            "and" | "or" | "or else" | "if" | "shift_up" | "shift_down" | "where" | "as_list"
+            | "braces" | "times" | "different"
+        ):  # fmt: skip
             raise AssertionError("these need more than the values of their operands")
+
+
+def _extreme(expr: Op, items: tuple[Any, ...], number: int | None = None) -> Any:
+    is_best = expr.operator == "best"
+    if isinstance(expr.type, Maybe) and (not items or (number or 0) < 0):
+        return None
+    if number is None:
+        return (max if is_best else min)(runtime.some(items))
+    return (runtime.best if is_best else runtime.worst)(items, number)
 
 
 def constant(context: Context, expr: Expr, at: Span) -> Const:
@@ -169,6 +191,8 @@ def as_cell(value: Any, type: Type) -> Any:
     """A value as a record stores it. A set is sorted, since records are compared cell by cell."""
     if value is None or not isinstance(strip_optional(type), CollectionOf) or is_list(type):
         return value
+    if is_pool(type):
+        return in_pool_order(value, item_of(type))
     return tuple(sorted(value, key=str if isinstance(next(iter(value), None), Dice) else None))
 
 
@@ -187,6 +211,7 @@ def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) 
 class _Folder:
     def __init__(self, context: Context, at: Span) -> None:
         self.context, self.at = context, at
+        self.items: dict[Expr, Any] = {}
 
     def value(self, expr: Expr) -> Any:
         match expr:
@@ -204,7 +229,9 @@ class _Folder:
                 return self._call(expr)
             case Copy():
                 return self._copy(expr)
-            case Local() | Pick() | Statistic():
+            case Local():
+                return self.items[expr]
+            case Pick() | Statistic():
                 raise AssertionError(f"{expr} is not constant")
 
     def _text(self, expr: Expr) -> str:
@@ -221,11 +248,27 @@ class _Folder:
             return self.value(rest[0]) if value is None else value
         if expr.operator == "if":
             return self.value(rest[0 if value else 1])
+        if expr.operator == "where":
+            runtime.spend(len(value))
+            return tuple(item for item in value if self._fits(item, *rest))
+        if expr.operator == "as_list":
+            return self._listed(value, first.type)
         if expr.operator in ("shift_up", "shift_down"):
             steps, by = list(self.context.members.of[value.set].values()), self.value(rest[0])
             rank = value.rank + by if expr.operator == "shift_up" else value.rank - by
             return steps[runtime.clamp(rank, 0, len(steps) - 1)]
+        if self.items and type(value) is tuple:
+            runtime.spend(len(value))
         return _function_of(expr)(value, *map(self.value, rest))
+
+    def _fits(self, item: Any, it: Expr, condition: Expr) -> bool:
+        self.items[it] = item
+        return bool(self.value(condition))
+
+    def _listed(self, values: Any, type: Type) -> tuple[Any, ...]:
+        if not isinstance(item := item_of(type), Named) or is_pool(type):
+            return runtime.wholes(values.low, values.high) if isinstance(type, RangeOf) else values
+        return tuple(m for m in self.context.members.of[item.name].values() if m in values)
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):

@@ -30,6 +30,7 @@ from rules_dsl.model.types import (
     Type,
     describe,
     holds_rolled_text,
+    in_pool_order,
     is_list,
     is_numeric,
     is_pool,
@@ -71,6 +72,12 @@ def unify(first: Type, second: Type) -> Type | None:
     if is_set_or_list(first) and is_set_or_list(second):
         item = unify(first.item, second.item)
         return item and CollectionOf(item, "list" if is_list(first) else second.kind)
+    if isinstance(first, CollectionOf) and isinstance(second, CollectionOf):
+        pool, other = (first, second) if is_pool(first) else (second, first)
+        item = unify(pool.item, other.item)
+        return (
+            CollectionOf(item, "pool") if item and other.kind == "pool" else _or_empty(pool, other)
+        )
     if isinstance(first, RangeOf) and isinstance(second, RangeOf):
         item = unify(first.item, second.item)
         open_low, open_high = first.open_low or second.open_low, first.open_high or second.open_high
@@ -80,8 +87,12 @@ def unify(first: Type, second: Type) -> Type | None:
     return NUMBER if {first, second} == {WHOLE, NUMBER} else None
 
 
+def _or_empty(pool: Type, other: CollectionOf) -> Type | None:
+    return pool if other.item is NOTHING else None
+
+
 def common_type(first: Type, second: Type) -> Type | None:
-    """As `unify`, but a whole number may also become dice, and a value a range of one."""
+    """As `unify`, but a whole may also become dice, a value a range of one, and a list a pool."""
     one, other = strip_optional(first), strip_optional(second)
     for plain, rich in (one, other), (other, one):
         shared: Type | None = None
@@ -89,6 +100,8 @@ def common_type(first: Type, second: Type) -> Type | None:
             shared = DICE
         elif isinstance(rich, RangeOf) and not isinstance(plain, RangeOf) and plain is not NONE:
             shared = unify(RangeOf(plain), rich)
+        elif is_pool(rich) and is_set_or_list(plain):
+            shared = rich if plain.item == item_of(rich) else None
         if shared:
             return maybe(shared) if Maybe in (type(first), type(second)) else shared
     return unify(first, second)
@@ -98,13 +111,19 @@ def convert(expr: Expr, wanted: Type) -> Expr | None:
     """The expression as a value of the wanted type, or None if it is not one."""
     if unify(expr.type, wanted) == wanted:
         return expr
+    if isinstance(expr.type, CollectionOf) and is_pool(expr.type) and is_list(wanted):
+        return convert(Op("as_list", (expr,), CollectionOf(expr.type.item, "list")), wanted)
     if not isinstance(expr.type, Maybe) and common_type(expr.type, wanted) == wanted:
         return promote(expr, strip_optional(wanted))
     return None
 
 
 def promote(expr: Expr, wanted: Type) -> Expr:
-    """A number as pips or as dice, or a value as a range of one."""
+    """A number as pips or as dice, a value as a range of one, or a list as a pool."""
+    if isinstance(wanted, CollectionOf):
+        if isinstance(expr, Const):
+            return Const(in_pool_order(expr.value, wanted.item), wanted)
+        return Op("as_pool", (expr,), wanted)
     if isinstance(expr, Const):
         value = expr.value
         if isinstance(wanted, RangeOf):
@@ -175,6 +194,8 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
     if found in (DICE, PERCENT_DICE, CODE) and wanted in (WHOLE, NUMBER, PERCENT):
         name = "result" if text == "total" else "total"
         return f"Roll it first, in a step of its own: `roll {name} = {text}`."
+    if is_pool(found) and isinstance(item_of(found), Named):
+        return f"Read a pool with `count({text}, …)`, `{text}[1]` or `… in {text}`."
     if is_pool(found):
         return f"Read a pool with `sum({text})`, `count({text}, 5+)` or `highest({text})`."
     if found is NUMBER and wanted is WHOLE:
@@ -205,7 +226,7 @@ def advice(found: Type, wanted: Type, at: Span) -> str:
         return f'Put {describe(wanted)} here. One that is spelled like dice needs quotes: `"d8"`.'
     if wanted is FLAG:
         return f"Compare it with something, as in `{text} is …` or `{text} > …`."
-    if is_set_or_list(wanted) and not isinstance(found, CollectionOf):
+    if isinstance(wanted, CollectionOf) and not isinstance(found, CollectionOf):
         return f"Put it in brackets: `[{text}]`."
     return f"Put {describe(wanted)} here."
 

@@ -21,7 +21,7 @@ def needs_context(node: tree.Expr) -> bool:
             if node.operator in ("(", "[", "..", "open", "if"):
                 values = node.operands[1:] if node.operator == "if" else node.operands
                 return all(map(needs_context, values))
-            if node.operator == "*":
+            if node.operator in ("*", "times"):
                 return isinstance(node.operands[1], tree.MemberName | tree.Text | tree.Missing)
             return node.operator in ("+", "-") and needs_context(node.operands[0])
         case tree.Atom():

@@ -1,6 +1,6 @@
 """Checks the name after a dot: a column, an output, or a part of a die code."""
 
-from dataclasses import replace
+from typing import Final
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
@@ -43,8 +43,10 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
             raise Abandon
         if member and named_set.cells[column.name][member.rank] is not None:
             return cell_const(named_set, column, member)
-        several = replace(type, item=column.type) if isinstance(type, CollectionOf) else None
-        return Field(base, part.text, several or column.type)
+        if isinstance(type, CollectionOf):
+            kind: Final = "set" if type.kind == "set" else "list"
+            return Field(base, part.text, CollectionOf(column.type, kind))
+        return Field(base, part.text, column.type)
     if isinstance(item, Record):
         name = require_known(context, part, item.fields, f"`{item.name}` has no column")
         _mention_part(context, part, item.fields[name], item.name)

@@ -13,13 +13,17 @@ from rules_dsl.check.expressions.conversion import (
     require_type,
     shared_type,
     template,
+    unify,
 )
+from rules_dsl.check.expressions.expected import dependence
+from rules_dsl.check.expressions.items import has_default, in_order, sequence
 from rules_dsl.check.expressions.operators import check_match, require_ordered, require_testable
 from rules_dsl.check.expressions.text_columns import text_column_advice
 from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.lints.readings import dice as readings
 from rules_dsl.check.lints.readings.otherwise import check_opened_end
 from rules_dsl.check.lints.readings.sets import check_counted_members
+from rules_dsl.check.symbols.scope import narrowings
 from rules_dsl.check.trees import is_literal_only, is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import (
@@ -29,6 +33,7 @@ from rules_dsl.model.expressions import (
     Op,
     Operator,
     Statistic,
+    StatisticKind,
     locals_in,
     operands_of,
 )
@@ -41,21 +46,23 @@ from rules_dsl.model.types import (
     NOTHING,
     NUMBER,
     PERCENT,
+    POOL,
     TEXT,
     WHOLE,
     CollectionOf,
     Maybe,
+    Named,
     RangeOf,
     Type,
     describe,
     is_numeric,
-    is_pool,
     is_set_or_list,
+    item_of,
     maybe,
     spelling,
     strip_optional,
 )
-from rules_dsl.runtime import Dice, Refused, pool_term
+from rules_dsl.runtime import Dice, Refused, pool_terms
 from rules_dsl.syntax import tree
 
 
@@ -97,12 +104,24 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
             return _count(checker, node)
         case "distinct":
             items = checker.check(nodes[0], expected)
-            if not is_set_or_list(strip_optional(items.type)):
-                raise _unsuitable(checker, node, items, "a set or a list")
+            if not isinstance(strip_optional(items.type), CollectionOf):
+                raise _unsuitable(checker, node, items, "a pool, a list or a set")
             require_testable(checker, [items], node.span)
             return Op(F.DISTINCT, (items,), items.type)
-        case "chance" | "average":
-            return _statistic(checker, node)
+        case "first" | "last" if function:
+            items = in_order(sequence(checker, nodes[0], f"`{name}`", expected))
+            number = checker.typed(nodes[1], WHOLE, "the number of items")
+            return Op(function, (items, number), items.type)
+        case "groups":
+            items = sequence(checker, nodes[0], "`groups`")
+            require_testable(checker, [items], node.span)
+            return Op(F.GROUPS, (items,), POOL)
+        case "longest_run":
+            return _longest_run(checker, node)
+        case "wins":
+            return _wins(checker, node)
+        case "chance" | "average" | "median" | "deviation":
+            return _statistic(checker, node, name)
         case _:
             raise AssertionError(f"`{name}` has neither a signature nor a check")
 
@@ -207,28 +226,49 @@ def _count(checker: BaseChecker, node: tree.Call) -> Expr:
     if len(node.arguments) == 1:
         return Op("count", (items,), WHOLE)
     test = checker.present(node.arguments[1].value, item)
-    if (isinstance(test.type, RangeOf) or is_set_or_list(test.type)) and maybe(item) == item:
+    if isinstance(test.type, RangeOf | CollectionOf) and maybe(item) == item:
         raise _unsuitable(checker, node, items, "a set without none")
     check_match(checker, item, test, node.arguments[1].value.span)
     require_testable(checker, (items, test), node.span)
     return Op("count", (items, test), WHOLE)
 
 
+def _longest_run(checker: BaseChecker, node: tree.Call) -> Expr:
+    items = sequence(checker, node.arguments[0].value, "`longest_run`")
+    item = item_of(items.type)
+    if item not in (WHOLE, NOTHING) and not (isinstance(item, Named) and item.ordered):
+        raise _unsuitable(checker, node, items, "whole numbers or the steps of a ladder")
+    return Op(F.LONGEST_RUN, (items,), WHOLE)
+
+
+def _wins(checker: BaseChecker, node: tree.Call) -> Expr:
+    nodes = [argument.value for argument in node.arguments]
+    first, second = sorted(nodes, key=dependence)
+    one = sequence(checker, first, "`wins`")
+    other = sequence(checker, second, "`wins`", CollectionOf(item_of(one.type), "list"))
+    if (item := unify(item_of(one.type), item_of(other.type))) is None:
+        message = f"{describe(one.type)} cannot be paired with {describe(other.type)}"
+        raise checker.report("type", node.span, message, "Give both sides one kind of item.")
+    require_ordered(checker, WHOLE if item is NOTHING else item, nodes[0].span)
+    return Op(F.WINS, (one, other) if first is nodes[0] else (other, one), WHOLE)
+
+
 def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
     values = checker.present(node.arguments[0].value)
     type = values.type
     operator: Operator = "best" if highest else "worst"
+    may_be_none = has_default(checker.context, node)
     if len(node.arguments) == 2:
         if kept := _kept_faces(checker, node, values, highest):
             return kept
-        if not is_pool(type):
-            raise _unsuitable(checker, node, values, "a pool")
+        if (item := _item_type(type)) is None or not is_numeric(item):
+            raise _unsuitable(checker, node, values, "a pool or a list of numbers")
         number = checker.typed(node.arguments[1].value, WHOLE, "the number of dice to keep")
-        return Op(operator, (values, number), WHOLE)
+        return Op(operator, (values, number), maybe(item) if may_be_none else item)
     if isinstance(type, RangeOf):
         is_open = type.open_high if highest else type.open_low
-        has_default = is_operation(next(ancestors(checker.context, node), None), "or else")
-        if is_open and type.has_gaps and not has_default:
+        is_beside = is_operation(next(ancestors(checker.context, node), None), "or else")
+        if is_open and type.has_gaps and not is_beside:
             check_opened_end(checker.context, node, values, highest)
         end = maybe(type.item) if is_open else type.item
         return Op("highest" if highest else "lowest", (values,), end)
@@ -236,7 +276,7 @@ def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
     if item is None:
         raise _unsuitable(checker, node, values, "a range, a pool or a set")
     require_ordered(checker, item, node.arguments[0].value.span)
-    return Op(operator, (values,), item)
+    return Op(operator, (values,), maybe(item) if may_be_none else item)
 
 
 def _kept_faces(checker: BaseChecker, node: tree.Call, dice: Expr, highest: bool) -> Const | None:
@@ -245,8 +285,10 @@ def _kept_faces(checker: BaseChecker, node: tree.Call, dice: Expr, highest: bool
         return None
     first, last = (argument.value for argument in node.arguments)
     try:
-        term = pool_term(constant(checker.context, dice, first.span).value)
+        term, *others = pool_terms(constant(checker.context, dice, first.span).value)
     except Refused:
+        return None
+    if others:
         return None
     number = checker.typed(last, WHOLE, "the number of dice to keep")
     if not isinstance(number, Const) or not 0 < number.value <= term.number:
@@ -263,11 +305,13 @@ def is_refused(checker: BaseChecker, node: tree.Expr) -> bool:
     return node.text not in checker.scope.names and declarations.kind_of(node.text) != "value"
 
 
-def _statistic(checker: BaseChecker, node: tree.Call) -> Expr:
-    name, argument = node.name.text, node.arguments[0].value
+def _statistic(checker: BaseChecker, node: tree.Call, name: StatisticKind) -> Expr:
+    argument, given = node.arguments[0].value, None
     if not checker.scope.allows_statistics:
         message = f"`{name}` is worked out over a `run`, and there is none to use here"
         hint = "Use it in an `expect` or a `show` below a `run`, and not inside another."
+        if checker.scope.items:
+            message, hint = f"`{name}` cannot follow `where`", "Put `where` inside it."
         if not checker.scope.is_example:
             message = f"a rule, a cell or a note cannot work out `{name}`"
             hint = (
@@ -277,10 +321,21 @@ def _statistic(checker: BaseChecker, node: tree.Call) -> Expr:
         raise checker.report("dice", node.name.span, message, hint)
     scope = replace(checker.scope, allows_statistics=False, present=checker.scope.always_present)
     inner = type(checker)(checker.context, scope)
+    if is_operation(argument, "given"):
+        argument, condition = argument.operands
+        given = inner.condition(condition)
+        inner = inner.narrowed(narrowings(given)[0])
     if name == "chance":
-        condition = None if is_refused(checker, argument) else inner.condition(argument)
-        return Statistic("chance", condition, PERCENT)
+        if not is_refused(checker, argument):
+            return Statistic(name, inner.condition(argument), PERCENT, given)
+        if given:
+            message = "a refused run has no outputs for `given` to test"
+            raise checker.report("type", node.span, message, "Write `chance(refused)` alone.")
+        return Statistic(name, None, PERCENT)
     operand = inner.present(argument)
+    if name == "median":
+        require_ordered(checker, operand.type, argument.span)
+        return Statistic(name, operand, operand.type, given)
     if not is_numeric(operand.type):
         raise _unsuitable(checker, node, operand, "a number")
-    return Statistic("average", operand, NUMBER if operand.type is WHOLE else operand.type)
+    return Statistic(name, operand, NUMBER if operand.type is WHOLE else operand.type, given)

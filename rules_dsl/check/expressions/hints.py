@@ -23,6 +23,7 @@ from rules_dsl.model.types import (
 )
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.vocabulary import ORDERED_KINDS
 
 _TESTS: Final = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "and", "or", "not")
 _MOST_LISTED = 30
@@ -80,7 +81,7 @@ def hint_for_a_test_of_items(
 def hint_for_all_members(context: Context, node: tree.Name) -> Hint | None:
     """For a set's name used as its members, as in `count(gear)` or `x in gear`."""
     outer = next((e for e in ancestors(context, node) if not isinstance(e, tree.Dot)), None)
-    has_order = context.declarations.kind_of(node.text) in ("ladder", "bands")
+    has_order = context.declarations.kind_of(node.text) in ORDERED_KINDS
     readers = ["count"]
     if has_order or next(ancestors(context, node), None) is not outer:
         readers += ["sum", "lowest", "highest"]
@@ -119,6 +120,12 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
             start = step.span._replace(end=defined_at.start)
             fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
             return Hint(f"Start it with `track {name} = …`.", fix)
+        if (
+            parts.declares
+            and parts.declares.span == defined_at
+            and parts.keyword in ("for", "pick")
+        ):
+            return f"Take `{name}` straight from a tracked list, and it stands for its place there."
     copy = f"{name}_now"
     while copy in defined_at.source.text:
         copy = f"new_{copy}"

@@ -27,6 +27,7 @@ from rules_dsl.model.types import (
     Record,
     Type,
     describe,
+    fits_a_pool,
     is_ordered,
     item_or_self,
     spelling,
@@ -38,6 +39,7 @@ from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
 _FOREIGN_TYPES = {
     "list": write("list of …"),
+    "pool": write("pool of whole"),
     **dict.fromkeys(("int", "integer"), write("whole")),
     **dict.fromkeys(("float", "decimal"), write("number")),
     **dict.fromkeys(("bool", "boolean"), write("flag")),
@@ -50,7 +52,12 @@ def check_type(context: Context, node: tree.TypeName) -> tuple[Type, model.Domai
     if node.several == "set of" and isinstance(type, Record):
         hint = write(f"list of {type.name}")
         raise context.report("type", node.span, "records make a list, and not a set", hint)
-    if node.several:
+    if node.several == "pool of":
+        if not fits_a_pool(type):
+            message = f"a pool holds whole numbers or members, and not {spelling(type)}"
+            raise context.report("type", node.span, message, write(f"list of {spelling(type)}"))
+        type = CollectionOf(type, "pool")
+    elif node.several:
         type = CollectionOf(type, "list" if node.several == "list of" else "set")
     return Maybe(type) if node.optional else type, domain
 
@@ -92,7 +99,7 @@ def _domain(context: Context, node: tree.Expr) -> tuple[Type, model.Domain]:
         raise context.report("type", node.span, "`yes/no` is not a type", write("flag"))
     const = Checker(context).constant(node)
     require_no_gaps(context, const.type, node.span)
-    parts = const.value if isinstance(const.type, CollectionOf) else (const.value,)
+    parts = dict.fromkeys(const.value) if isinstance(const.type, CollectionOf) else (const.value,)
     type = item_or_self(const.type)
     item = type.item if isinstance(type, RangeOf) else type
     suitable = is_ordered(item) or isinstance(item, Named)

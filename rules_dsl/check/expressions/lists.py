@@ -1,11 +1,11 @@
-"""Checks `[…]`, which is a list where its place or its items call for one, and otherwise a set."""
+"""Checks `[…]`, a pool or a list where its place or its items call for one, or else a set."""
 
 from functools import reduce
 from itertools import groupby
 
 from rules_dsl.check.expressions.base import BaseChecker
 from rules_dsl.check.expressions.constants import constant
-from rules_dsl.check.expressions.conversion import require_one_value, shared_type
+from rules_dsl.check.expressions.conversion import promote, require_one_value, shared_type
 from rules_dsl.check.lints.readings.products import check_item
 from rules_dsl.check.lints.readings.sets import check_repeats
 from rules_dsl.check.trees import is_operation
@@ -17,7 +17,9 @@ from rules_dsl.model.types import (
     Named,
     Record,
     Type,
+    fits_a_pool,
     is_list,
+    is_pool,
     strip_optional,
 )
 from rules_dsl.syntax import tree
@@ -34,7 +36,9 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
             check_item(checker.context, each, value)
     message = "a list holds values, not whole rows"
     require_one_value(checker.context, item, node.span, message, " of each")
-    keeps_repeats = is_list(expected) or any(counts) or isinstance(strip_optional(item), Record)
+    is_a_pool = is_pool(expected) and fits_a_pool(item)
+    is_stated = is_list(expected) or is_a_pool
+    keeps_repeats = is_stated or any(counts) or isinstance(strip_optional(item), Record)
     type = CollectionOf(item, "list" if keeps_repeats else "set")
     if not keeps_repeats:
         check_repeats(checker.context, node, items, expected)
@@ -46,12 +50,14 @@ def check_list(checker: BaseChecker, node: tree.Operation, expected: Type | None
             parts.append(Op("list", tuple(each for _, each in run), type))
     listed = reduce(lambda first, second: Op("+", (first, second), type), parts)
     if all(isinstance(part, Const) for part in (*items, *filter(None, counts))):
-        return constant(checker.context, listed, node.span)
-    return listed
+        listed = constant(checker.context, listed, node.span)
+    return promote(listed, CollectionOf(item, "pool")) if is_a_pool else listed
 
 
 def _counted(checker: BaseChecker, node: tree.Expr) -> tuple[Expr | None, tree.Expr]:
-    """Splits `3 × Torch` into its count and its item. Any other expression is one item."""
+    """Splits `3 × Torch` or `6 times 0` into its count and its item. Anything else is one item."""
+    if is_operation(node, "times"):
+        return checker.typed(node.operands[0], WHOLE, "the number of items"), node.operands[1]
     if not is_operation(node, "*"):
         return None, node
     number, item = node.operands

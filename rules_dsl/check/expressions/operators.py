@@ -22,14 +22,17 @@ from rules_dsl.check.expressions.conversion import (
 )
 from rules_dsl.check.expressions.expected import needs_context
 from rules_dsl.check.expressions.hints import hint_for_a_test_of_items
+from rules_dsl.check.expressions.items import check_place, check_where
 from rules_dsl.check.expressions.lists import check_list
-from rules_dsl.check.lints.readings.grouping import check_grouping, two_readings
+from rules_dsl.check.lints.readings import ancestors
+from rules_dsl.check.lints.readings.grouping import check_grouping, count_in_doubt, two_readings
 from rules_dsl.check.lints.readings.products import check_product
 from rules_dsl.check.lints.readings.sets import check_set_equality
 from rules_dsl.check.lints.readings.text import check_missing_text
 from rules_dsl.check.symbols.scope import narrowings
 from rules_dsl.check.trees import amount_unit, is_binary, is_operation
 from rules_dsl.model.expressions import Const, Expr, Op, Operator, known, operands_of
+from rules_dsl.model.functions import WITHOUT
 from rules_dsl.model.types import (
     CODE,
     DICE,
@@ -53,6 +56,7 @@ from rules_dsl.model.types import (
     is_ordered,
     is_pool,
     is_set_or_list,
+    item_of,
     item_or_self,
     strip_optional,
 )
@@ -68,7 +72,16 @@ def check(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> 
             return checker.check(node.operands[0], expected)
         case "[":
             return check_list(checker, node, expected)
+        case "where":
+            return check_where(checker, node)
+        case "item":
+            return check_place(checker, node)
         case "times":
+            raise _misplaced_times(checker, node)
+        case "given":
+            message = "`given` belongs in `chance`, `average`, `median` or `deviation`"
+            raise checker.report("syntax", node.span, message, "To narrow a list, write `where`.")
+        case "different":
             raise AssertionError("only the braces of a random table are parsed for this")
         case "if":
             return _conditional(checker, node, expected)
@@ -88,6 +101,17 @@ def check(checker: BaseChecker, node: tree.Operation, expected: Type | None) -> 
             if len(node.operands) == 1:
                 return _signed(checker, node, checker.present(node.operands[0]))
             return _arithmetic(checker, node, expected)
+
+
+def _misplaced_times(checker: BaseChecker, node: tree.Operation) -> Abandon:
+    outer = next(ancestors(checker.context, node), None)
+    if outer and is_binary(outer, "+", "-") and outer.operands[1] is node:
+        return count_in_doubt(checker.context, outer)
+    message = "`times` counts the items of a list, or the dice of a `roll` or a `pool`"
+    hint = "Write it as in `[3 times Goblin]` or `pool p = 3 times d6`. To multiply, write `*`."
+    if any(is_operation(each, "[") for each in ancestors(checker.context, node)):
+        hint = "It binds as `*` does, so put a longer item in parentheses: `[3 times (n + 1)]`."
+    return checker.report("type", node.span, message, hint)
 
 
 def require_ordered(checker: BaseChecker, type: Type, at: Span) -> None:
@@ -131,6 +155,8 @@ def _arithmetic(checker: BaseChecker, node: tree.Operation, expected: Type | Non
     operands = checker.check_alike(nodes, expected) if is_sum else checker.check_each(nodes)
     checker.require_all_present(operands, nodes)
     result = arithmetic(checker.context, node, *operands)
+    if operands_of(result, WITHOUT):
+        require_testable(checker, operands, node.span)
     first, last = nodes
     is_shift = operands_of(result, "shift_up", "shift_down") and isinstance(operands[0].type, Named)
     if is_shift and is_binary(first, "+", "-"):
@@ -272,7 +298,10 @@ def _comparison(checker: BaseChecker, node: tree.Operation) -> Expr:
     is_equality = node.operator.startswith("is")
     if not is_equality:
         checker.require_all_present(operands, node.operands)
-    types = [CollectionOf(WHOLE) if is_equality and is_pool(e.type) else e.type for e in operands]
+    types = [
+        CollectionOf(item_of(e.type)) if is_equality and is_pool(e.type) else e.type
+        for e in operands
+    ]
     shared = unify(*types)
     if shared is None:
         if any(found.migration for found in checker.context.problems.errors_in(node.span)):

@@ -4,15 +4,17 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.conversion import convert, quoted, unify
 from rules_dsl.check.expressions.literals import check_dice_count
 from rules_dsl.check.lints.readings.dice import check_pool_bonus
 from rules_dsl.check.lints.readings.text import possible_texts
 from rules_dsl.check.steps.symbol_table import SymbolTable
+from rules_dsl.check.steps.throws import check_count, check_dice, is_one_die, is_special, no_total
 from rules_dsl.check.symbols.scope import Scope
-from rules_dsl.check.trees import strip_parens
+from rules_dsl.check.trees import is_operation, strip_parens
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Call, Const, Expr, known, operands_of
+from rules_dsl.model.expressions import Call, Const, Expr, known, locals_in, operands_of
 from rules_dsl.model.steps import Invoke, Let, Roll, Step
 from rules_dsl.model.types import (
     BROKEN,
@@ -22,11 +24,12 @@ from rules_dsl.model.types import (
     PERCENT_DICE,
     POOL,
     WHOLE,
+    CollectionOf,
     Type,
     describe,
     maybe,
 )
-from rules_dsl.runtime import Refused, pool_term
+from rules_dsl.runtime import Refused, pool_terms
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import RULE_KINDS
 
@@ -62,7 +65,9 @@ def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> N
             shown = maybe(callee.type.fields[roll]) if step.stands_in else callee.type.fields[roll]
             symbols.bind(f"{step.label}.{roll}", shown, at, scope, True)
         if not (step.stands_in and roll == "total"):
-            symbols.note_roll(f"{step.label}.{roll}", type, at, roll in callee.repeated)
+            symbols.note_roll(
+                f"{step.label}.{roll}", type, at, bool(step.times) or roll in callee.repeated
+            )
 
 
 def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[Step, Type]:
@@ -75,8 +80,14 @@ def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[S
         if node.keyword == "roll" or callee.rolls:
             return _invoke(symbols, node, call, callee)
         return Let(node.span, name, call, bool(node.keyword)), call.type
+    if node.keyword == "pool" and is_operation(value, "times"):
+        count, each = value.operands[0], strip_parens(value.operands[1])
+        if isinstance(each, tree.Call) and kind_of(each.name.text) in RULE_KINDS:
+            times, (call, callee) = check_count(checker, count), declared_call(checker, each)
+            assert isinstance(callee, model.Rule)
+            return _invoke(symbols, node, call, callee, times)
     if node.keyword in ("roll", "pool"):
-        return _roll(symbols, node, checker.present(value))
+        return _roll(symbols, node, checker, value)
     earlier = symbols.locals.get(name)
     expr = checker.check(value, earlier)
     if earlier and unify(earlier, expr.type) is None:
@@ -85,37 +96,58 @@ def _value(symbols: SymbolTable, node: tree.Assign, checker: Checker) -> tuple[S
 
 
 def _invoke(
-    symbols: SymbolTable, node: tree.Assign, call: Call, callee: model.Rule
+    symbols: SymbolTable,
+    node: tree.Assign,
+    call: Call,
+    callee: model.Rule,
+    times: Expr | None = None,
 ) -> tuple[Step, Type]:
-    stands_in, fields, label = node.keyword == "roll", callee.type.fields, node.name.text
+    stands_in, fields, label = node.keyword in ("roll", "pool"), callee.type.fields, node.name.text
     type = fields.get("total") if stands_in else callee.type
     if type is BROKEN:
         raise Abandon
-    if type is None or (stands_in and type not in (WHOLE, PERCENT)):
+    if type is None or (stands_in and type is not WHOLE and (times or type is not PERCENT)):
         message = f"`{call.name}` cannot stand in for dice: it must always give a whole `total`"
-        hint = f"Give it that output, or call it without `roll`: `{label} = {call.name}(…)`."
+        hint = (
+            f"Give it that output, or call it without `{node.keyword}`: `{label} = {call.name}(…)`."
+        )
         raise symbols.report("type", node.value.span, message, hint)
     exports = tuple(r for r in callee.rolls if r in fields and not (stands_in and r == "total"))
     name = symbols.own_name(label)
+    if times:
+        return Invoke(node.span, name, label, call, True, True, (), times), POOL
     return Invoke(node.span, name, label, call, bool(node.keyword), stands_in, exports), type
 
 
-def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Type]:
-    at, keeps_faces = node.value.span, node.keyword == "pool"
+def _roll(
+    symbols: SymbolTable, node: tree.Assign, checker: Checker, value: tree.Expr
+) -> tuple[Step, Type]:
+    at, keeps_faces, (dice, face) = (
+        node.value.span,
+        node.keyword == "pool",
+        check_dice(checker, value),
+    )
+    if face is not WHOLE and not (keeps_faces or is_one_die(dice)):
+        raise no_total(checker, value, face)
     if dice.type not in (DICE, CODE, PERCENT_DICE) or (keeps_faces and dice.type is not DICE):
         hint = "Write dice such as `2d6`. For a fixed value, use `give`."
         if keeps_faces:
             hint = "Write dice such as `5d6` or `dice(n, 6)`. For a code, `dice(code.dice, 6)`."
+        if isinstance(dice.type, CollectionOf):
+            hint = f"To take from it at random, write `draw {node.name.text} from {at.text}`."
         message = f"`{node.keyword}` needs dice, but {quoted(at)} is {describe(dice.type)}"
         raise symbols.report("type", at, message, hint)
     if dice.type is CODE:
         symbols.context.die_for_code(at)
         if const := known(dice):
             check_dice_count(symbols.context, const.value.dice, at)
+    is_fixed = is_special(checker, value) and not locals_in(dice)
+    fixed = constant(symbols.context, dice, at) if is_fixed else dice
     if keeps_faces:
-        _check_pool(symbols, dice, at)
+        _check_pool(symbols, fixed, at)
         check_pool_bonus(symbols.context, node, dice)
-    type = POOL if keeps_faces else PERCENT if dice.type is PERCENT_DICE else WHOLE
+    total = PERCENT if dice.type is PERCENT_DICE else face
+    type = CollectionOf(face, "pool") if keeps_faces else total
     label = node.name.text
     return Roll(node.span, symbols.own_name(label), label, dice, keeps_faces), type
 
@@ -123,10 +155,13 @@ def _roll(symbols: SymbolTable, node: tree.Assign, dice: Expr) -> tuple[Step, Ty
 def _check_pool(symbols: SymbolTable, dice: Expr, at: Span) -> None:
     try:
         if const := known(dice):
-            pool_term(const.value)
+            pool_terms(const.value)
         elif any(isinstance(p, Const) and p.value.modifier for p in operands_of(dice, "+", "-")):
             raise Refused
     except Refused:
-        message = "a pool is dice of one kind, with nothing added or dropped"
-        hint = "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`."
+        message = "a pool is dice with nothing added or dropped"
+        hint = (
+            "Roll the plain dice, then read them: `sum(p) + 1`, `highest(p, 3)`. "
+            "For several totals, write `6 times 4d6kh3`."
+        )
         raise symbols.report("dice", at, message, hint) from None

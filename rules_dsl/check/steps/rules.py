@@ -9,7 +9,15 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.steps.assignments import check_assignment
-from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end, values_of
+from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end
+from rules_dsl.check.steps.selections import (
+    check_draw,
+    check_pick,
+    check_selection,
+    has_places,
+    knowing,
+    tied,
+)
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.steps.tracking import TakesRolledText, check_change, check_track
 from rules_dsl.check.symbols.context import Context
@@ -22,8 +30,10 @@ from rules_dsl.model.steps import (
     Each,
     Require,
     Rounds,
+    Selection,
     Step,
     Stop,
+    Tie,
     all_parts,
     expressions_in,
 )
@@ -36,7 +46,9 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
     while True:
         inputs, scope = check_inputs(context, node.inputs)
         symbols = SymbolTable(context, node, rolled_texts)
-        scope = replace(scope, loop_locals=symbols.loop_locals)
+        scope = replace(
+            scope, loop_locals=symbols.loop_locals, rule_names=frozenset(symbols.written)
+        )
         with suppress(TakesRolledText):
             steps, scope, _ = _StepChecker(symbols).block(node.steps, scope)
             break
@@ -104,8 +116,11 @@ class _StepChecker:
             case tree.Track():
                 return check_track(self.symbols, node, scope), scope, True
             case tree.Change():
-                step = check_change(self.symbols, node, scope)
-                return step, scope.invalidated([node.name.text]), True
+                return *check_change(self.symbols, node, scope), True
+            case tree.Pick():
+                return *check_pick(self.symbols, node, scope), True
+            case tree.Draw():
+                return *check_draw(self.symbols, node, scope), True
             case tree.Require():
                 return self._require(node, scope)
             case tree.Branch():
@@ -146,10 +161,15 @@ class _StepChecker:
         for end in ends:
             for name, binding in end.names.maps[0].items():
                 bound.setdefault(name, []).append(binding)
+        loose: list[Tie] = []
         for name, bindings in bound.items():
-            scope.names[name] = self.symbols.joined(name, bindings, len(ends))
+            joined = scope.names[name] = self.symbols.joined(name, bindings, len(ends))
+            some = (
+                t for t in joined.ties if joined.partial or any(t not in b.ties for b in bindings)
+            )
+            loose += [Tie(self.symbols.own_name(name), items, False) for items in some]
         known = frozenset.intersection(*(end.present for end in ends)) if ends else scope.present
-        return Branch(tuple(arms)), replace(scope, present=known), bool(ends)
+        return Branch(tuple(arms), tuple(loose)), replace(scope, present=known), bool(ends)
 
     def _require(self, node: tree.Require, scope: Scope) -> tuple[Require, Scope, bool]:
         condition, holds, fails = self._condition(node.condition, scope)
@@ -166,7 +186,8 @@ class _StepChecker:
             with suppress(Abandon):
                 checker = Checker(self.context, scope)
                 times = checker.typed(node.times, WHOLE, "the number of rounds")
-        inside = scope = scope.invalidated(changed_in(node.steps))
+        changed = self._changed_in(node.steps, scope)
+        inside = scope = scope.invalidated(changed)
         self.exits.append([scope.present] if node.times else [])
         if node.until:
             until, holds, fails = self._condition(node.until, scope)
@@ -177,24 +198,35 @@ class _StepChecker:
             steps, _, _ = self.block(node.steps, inside.child())
         # A faulty step may be the very one that was meant to end the loop.
         if self.mistakes == mistakes and (until is None or until.type is not BROKEN):
-            check_that_it_can_end(self.context, node)
+            changed |= {parts.changes.rstrip("_") for _, parts in all_parts(steps)}
+            check_that_it_can_end(self.context, node, changed)
         known = frozenset.intersection(*(self.exits.pop() or [scope.present]))
         return Rounds(node.span, times, until, steps), replace(scope, present=known), True
 
+    def _changed_in(self, steps: Sequence[tree.Step], scope: Scope) -> set[str]:
+        names = scope.names.items() if self.symbols.sets_items(steps) else ()
+        return changed_in(steps) | {name for name, binding in names if binding.ties}
+
     def _each(self, node: tree.Each, scope: Scope) -> tuple[Each, Scope, bool]:
+        before, changed = scope, self._changed_in(node.steps, scope)
+        scope = scope.invalidated(changed)
         try:
-            values, item = values_of(Checker(self.context, scope), node.values)
+            among = check_selection(Checker(self.context, before), node, scope)
         except Abandon:
-            values, item = Local("", BROKEN), BROKEN
-        scope = scope.invalidated(changed_in(node.steps))
-        inside = scope.child()
+            among = Selection(Local("", BROKEN), Local("", BROKEN))
+        inside, written = scope.child(), node.name.text
         with self.symbols.loop():
-            self.symbols.introduce(node.name, item, inside, "for")
-            name = self.symbols.own_name(node.name.text)
+            self.symbols.introduce(node.name, among.it.type, inside, "for")
+            name = self.symbols.own_name(written)
+            if has_places(among, node.values, scope) and self.symbols.sets_items(node.steps):
+                if (items := tree.unfiltered(node.values)[0].span.text) in changed:
+                    inside.names[written] = inside.names[written]._replace(copy_of=items)
+                else:
+                    among, inside = tied(written, among, inside)
             self.exits.append([])
-            steps, _, _ = self.block(node.steps, inside)
+            steps, _, _ = self.block(node.steps, knowing(among, name, inside))
             self.exits.pop()
-        return Each(node.span, name, values, steps), scope, True
+        return Each(node.span, name, among, steps), scope, True
 
     def _stop(self, node: tree.Stop, scope: Scope) -> tuple[Stop, Scope, bool]:
         if not self.exits:

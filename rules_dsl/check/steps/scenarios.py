@@ -19,8 +19,8 @@ from rules_dsl.check.expressions.conversion import (
     require_type,
 )
 from rules_dsl.check.expressions.functions import is_refused
+from rules_dsl.check.expressions.items import check_where, members_named, no_values
 from rules_dsl.check.lints.surprises import warn_of_total
-from rules_dsl.check.steps.loops import members_named, no_values
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
@@ -36,7 +36,6 @@ from rules_dsl.model.types import (
     FLAG,
     NOTHING,
     PERCENT,
-    POOL,
     WHOLE,
     Answer,
     CollectionOf,
@@ -47,7 +46,6 @@ from rules_dsl.model.types import (
     describe,
     is_numeric,
     is_pool,
-    is_set_or_list,
     item_of,
     item_or_self,
     strip_optional,
@@ -178,10 +176,14 @@ class _Scenario:
 
     def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
-        if isinstance(node, tree.Name) and node.text in context.members.of:
-            type, members = members_named(context, node)
-            return type, [Const(member, type) for member in members]
-        const = checker.constant(node)
+        if isinstance(node, tree.Name) and (named := members_named(context, node)):
+            return named[0], [Const(member, named[0]) for member in named[1]]
+        is_narrowed = is_operation(node, "where")
+        stated = check_where(checker, node, each_once=True) if is_narrowed else checker.check(node)
+        const = constant(context, stated, node.span)
+        if is_narrowed and not const.value:
+            message = "no value fits this `where`, so there is nothing to go through"
+            raise self.report("type", node.span, message, "Widen its condition.")
         item = item_or_self(const.type)
         if isinstance(item, RangeOf):
             require_no_gaps(context, item, node.span)
@@ -191,7 +193,8 @@ class _Scenario:
         if not isinstance(const.type, CollectionOf) or item is NOTHING:
             raise no_values(context, node, const.type, "Write a set's name, a range or a list.")
         texts = [""] * len(const.value)
-        if is_operation(node, "[") and len(node.operands) == len(texts):
+        has_count = any(is_operation(part, "times", "*") for part in tree.children(node))
+        if is_operation(node, "[") and len(node.operands) == len(texts) and not has_count:
             items = checker.check_alike(node.operands)
             texts = [constant(context, each, node.span).text for each in items]
         return item, [Const(v, item, text) for v, text in zip(const.value, texts, strict=True)]
@@ -272,17 +275,18 @@ class _Scenario:
 
     def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
         """Checks a supplied total or a pool's faces or, for a repeated roll, a list of those."""
-        expr, roll = Checker(self.context, self._before_run).check(node), rule.rolls[name]
-        one = CollectionOf(WHOLE, "list") if is_pool(roll) else roll
+        roll = rule.rolls[name]
+        one = CollectionOf(roll.item, "list") if isinstance(roll, CollectionOf) else roll
         several = CollectionOf(one, "list")
-        is_several = is_set_or_list(expr.type) and (
-            not is_pool(roll) or isinstance(expr.type.item, CollectionOf)
+        expr = Checker(self.context, self._before_run).check(node, several)
+        is_several = isinstance(expr.type, CollectionOf) and (
+            one is roll or isinstance(expr.type.item, CollectionOf)
         )
         if is_several and name not in rule.repeated:
             hint = "Supply one throw. Only a roll in a loop takes a list."
             raise self.report("type", node.span, f"`{name}` is rolled only once", hint)
         found = item_of(expr.type) if is_several else expr.type
-        if (found, roll) not in ((WHOLE, PERCENT), (POOL, POOL)):
+        if (found, roll) != (WHOLE, PERCENT) and not (is_pool(found) and found == roll):
             wanted = several if is_several else one
             expr = require_type(self.context, expr, wanted, node.span, f"`{name}`")
         if isinstance(expr, Const):

@@ -8,6 +8,7 @@ from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.conversion import unify
 from rules_dsl.check.lints.surprises import warn_of_hidden_value
+from rules_dsl.check.steps.loops import sets_items
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope
@@ -29,10 +30,15 @@ class SymbolTable:
         self.working: set[str] = set()
         self._first_set: dict[str, Span] = {}
         self._first_rolled: dict[str, Span] = {}
-        self._written = {given.name.text for given in rule.inputs} | _names_in(rule.steps, True)
+        self.written = {given.name.text for given in rule.inputs} | _names_in(rule.steps, True)
         self._taken = _names_in(rule.steps, False)
         self.loop_locals = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
+        declared = (parts for _, parts in tree.all_parts(rule.steps) if parts.keyword == "track")
+        self._tracked = {parts.declares.text for parts in declared if parts.declares}
+
+    def sets_items(self, steps: Sequence[tree.Step]) -> bool:
+        return sets_items(steps, self._tracked)
 
     @property
     def in_loop(self) -> bool:
@@ -53,7 +59,7 @@ class SymbolTable:
             return written
         if first not in self._loops[-1]:
             own = first
-            while own in self._taken or (own != first and own in self._written):
+            while own in self._taken or (own != first and own in self.written):
                 own += "_"
             self._taken.add(own)
             self._loops[-1][first] = own
@@ -117,7 +123,8 @@ class SymbolTable:
                 self.report("type", binding.span, message, hint, also=[Label(first.span, "here")])
                 type = BROKEN
         local = Local(self.own_name(name), maybe(type) if partial else type)
-        return first._replace(expr=local, partial=partial, texts=None)
+        ties = tuple({items: None for binding in bindings for items in binding.ties})
+        return first._replace(expr=local, partial=partial, texts=None, ties=ties)
 
 
 def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:

@@ -14,6 +14,7 @@ from rules_dsl.model.types import Member, Named, Record
 from rules_dsl.runtime import Refused, bare_key, comma_keys, member_key, with_names_whole
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import column_name
+from rules_dsl.syntax.vocabulary import ORDERED_KINDS
 
 _SEPARATORS = re.compile(r" ?[,/] ?| or | and ")
 
@@ -32,7 +33,7 @@ class Members:
 
     def type_of(self, name: str) -> Named:
         self.declarations.note_use(name)
-        return Named(name, self.declarations.nodes[name].kind in ("ladder", "bands"))
+        return Named(name, self.declarations.nodes[name].kind in ORDERED_KINDS)
 
     def value_type(self, name: str, at: Span) -> Named | Record:
         """The type of the set or the record of this name."""

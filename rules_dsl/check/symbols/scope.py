@@ -21,7 +21,8 @@ class Tracking(NamedTuple):
 class Binding(NamedTuple):
     """A local name. It is `partial` if only some of the paths to here have set it.
 
-    `texts` are all the texts that it can hold, if it comes from the cells of a table.
+    `texts` are all the texts that it can hold, if it comes from the cells of a table. `ties` are
+    the tracked lists that it may stand for a place in, and a `for` takes a `copy_of` some.
     """
 
     expr: Expr
@@ -30,6 +31,8 @@ class Binding(NamedTuple):
     is_output: bool = False
     texts: frozenset[str] | None = None
     track: Tracking | None = None
+    ties: tuple[str, ...] = ()
+    copy_of: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,10 @@ class Scope:
     loop_locals: frozenset[str] = frozenset()
     # A `chance` or `average` covers every outcome, so only the lines above it narrow what it reads.
     always_present: frozenset[str] = frozenset()
+    # The item of each `where` or `by` that this is inside, the innermost last.
+    items: tuple[Local, ...] = ()
+    # Every name that the rule takes or sets, wherever it does.
+    rule_names: frozenset[str] = frozenset()
 
     def narrowed(self, paths: frozenset[str]) -> "Scope":
         return replace(self, present=self.present | paths) if paths else self
@@ -67,6 +74,11 @@ def path_of(expr: Expr) -> str | None:
     if isinstance(expr, ValueRef):
         return f"value {expr.name}"
     return expr.name if isinstance(expr, Local) else None
+
+
+def tie_path(name: str, items: str) -> str:
+    """A path that is present for as long as the name surely stands for a place in the list."""
+    return f"{items}.tie {name}"
 
 
 def narrowings(condition: Expr) -> tuple[frozenset[str], frozenset[str]]:

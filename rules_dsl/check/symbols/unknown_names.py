@@ -11,6 +11,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.symbols.units import REROLL
+from rules_dsl.model.types import class_in
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.tokens import scan
@@ -25,13 +26,17 @@ _FOREIGN_NAMES = {
 
 
 def name_hint(context: Context, scope: Scope, name: str) -> str:
-    if name in scope.loop_locals:
+    if name in scope.loop_locals and not scope.items:
         hint = f"`{name}` lasts only for its round. To keep it, `track` a value above the loop"
         return f"{hint} and `set` it there. To end the loop on it, write `stop if …` below it."
     if members := context.members.by_key.get(member_key(name)):
         spelled = members[0].name
         spelled = spelled if spelled[0].isupper() else in_quotes(spelled)
         return Hint(f"Did you mean `{spelled}`?", spelled)
+    if name == "it":
+        return "`it` is the item only after `where` or `by`, as in `hand where it > 3`."
+    if scope.items and name in scope.rule_names:
+        return f"`{name}` has no value yet. The item that is tested is `it`."
     if name in _FOREIGN_NAMES:
         return _FOREIGN_NAMES[name]
     if name in context.units.measure_of:
@@ -47,7 +52,13 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
         hint = f"Only what a rule gives or rolls is seen here. Write `give {name} = …` in it."
     elif scope.names:
         hint = "Make it an input, set it in an earlier step, or declare it as a `value`."
-    return did_you_mean(name, chain(scope.names, context.declarations.names_of("value")), hint)
+    owners = filter(None, (class_in(item.type) for item in scope.items))
+    columns = [h.name for owner in owners for h in context.declarations.headers_of(owner)[1:]]
+    if columns:
+        hint = f"The item has {quoted_names(columns)}, and is itself `it`."
+    return did_you_mean(
+        name, chain(columns, scope.names, context.declarations.names_of("value")), hint
+    )
 
 
 def require_known(context: Context, name: tree.Name, known: Collection[str], lacks: str) -> str:

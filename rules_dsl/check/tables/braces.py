@@ -12,10 +12,12 @@ from rules_dsl.check.expressions.conversion import promote, quoted, require_one_
 from rules_dsl.check.expressions.inputs import check_inputs
 from rules_dsl.check.lints.surprises import warn_of_emphasis
 from rules_dsl.check.symbols.unknown_names import require_known
+from rules_dsl.check.tables.totals import every_value
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
+from rules_dsl.model.rolls import span_of
 from rules_dsl.model.types import BRACES, BROKEN, CODE, DICE, NONE, TEXT, WHOLE, Type, maybe
 from rules_dsl.model.writing import write_const
 from rules_dsl.runtime import Dice, DiceTerm
@@ -73,7 +75,10 @@ def as_dice(checker: Checker, expr: Expr, node: tree.Expr) -> Expr:
 
 
 def read_column(
-    checker: Checker, header: tree.Header, column: Sequence[tree.Cell]
+    checker: Checker,
+    inputs: Sequence[model.Input],
+    header: tree.Header,
+    column: Sequence[tree.Cell],
 ) -> tuple[model.Column, list[Expr]]:
     """Reads a column with braces. Its type is BRACES if any cell rolls, and otherwise TEXT."""
     if header.type and header.type.span.text.rstrip("? ") != "text":
@@ -83,7 +88,9 @@ def read_column(
     read: list[list[Expr]] = []
     for cell in column:
         with suppress(Abandon):
-            read.append([] if cells.is_empty(cells.plain(cell.text)) else _parts(checker, cell))
+            read.append(
+                [] if cells.is_empty(cells.plain(cell.text)) else _parts(checker, inputs, cell)
+            )
     if len(read) < len(column):
         return model.Column(header.name, header.text, BROKEN), [Const(None, BROKEN)] * len(column)
     rolls = any(part.type in (DICE, BRACES) for parts in read for part in parts)
@@ -100,23 +107,28 @@ def _cell(parts: list[Expr], type: Type) -> Expr:
     return Op("braces", (text,), type) if type is BRACES else text
 
 
-def _parts(checker: Checker, cell: tree.Cell) -> list[Expr]:
+def _parts(checker: Checker, inputs: Sequence[model.Input], cell: tree.Cell) -> list[Expr]:
     pieces = parse_text(cell.span, checker.context.problems, start="braces")
     return [
-        Const(piece.replace("\\|", "|"), TEXT) if isinstance(piece, str) else _part(checker, piece)
+        Const(piece.replace("\\|", "|"), TEXT)
+        if isinstance(piece, str)
+        else _part(checker, inputs, piece)
         for piece in pieces
     ]
 
 
-def _part(checker: Checker, node: tree.Expr) -> Expr:
-    if is_operation(node, "times"):
+def _part(checker: Checker, inputs: Sequence[model.Input], node: tree.Expr) -> Expr:
+    if is_operation(node, "times", "different"):
         number, table = _value(checker, node.operands[0]), node.operands[1]
         if number.type not in (WHOLE, DICE):
             message = f"{quoted(node.operands[0].span)} is neither a whole number nor dice"
             raise checker.report("type", node.span, message, "Write it as in `{1d3 times loot}`.")
         if (pick := _pick(checker, table)) is None:
             raise _unknown_table(checker, table)
-        return Op("times", (number, pick), BRACES)
+        if node.operator == "times":
+            return Op("times", (number, pick), BRACES)
+        _require_enough_rows(checker, inputs, node, number, pick)
+        return Op("different", (number, pick), BRACES)
     if pick := _pick(checker, node):
         return pick
     if _is_choice_of_words(checker, node):
@@ -133,6 +145,21 @@ def _part(checker: Checker, node: tree.Expr) -> Expr:
     if isinstance(value, Const) and value.type is not DICE:
         return Const(write_const(value), TEXT)
     return value
+
+
+def _require_enough_rows(
+    checker: Checker, inputs: Sequence[model.Input], node: tree.Operation, number: Expr, pick: Pick
+) -> None:
+    table, at = checker.context.declarations.nodes[pick.name], node.operands[0].span
+    assert isinstance(table, tree.RandomTable)
+    counts, rows = every_value(checker.context, number, inputs, at), len(table.table.rows)
+    highest = [span_of(n, None).high if isinstance(n, Dice) else n for n in counts or ()]
+    if counts is None or any(most > rows for most in filter(None, highest)):
+        message = f"{quoted(at)} can be more than the {rows} rows of `{pick.name}`"
+        hint = f"Keep the count to {rows} at most, or write `times` to allow repeats."
+        if counts is None:
+            hint = f"Give each input that it reads a range, such as `1..{rows}`."
+        raise checker.report("dice", at, message, hint)
 
 
 def _is_choice_of_words(checker: Checker, node: tree.Expr) -> bool:

@@ -33,9 +33,10 @@ from rules_dsl.model.types import (
     Record,
     Type,
     describe,
-    is_list,
+    in_pool_order,
     is_numeric,
     is_ordered,
+    is_pool,
     item_or_self,
     spelling,
     strip_optional,
@@ -107,10 +108,10 @@ def read(context: Context, cell: tree.Cell, wanted: Type) -> Const:
     if isinstance(type, CollectionOf):
         items = _listed(context, text.removeprefix("[").removesuffix("]"), item, cell.span)
         values = [value for part in items for value in _items(context, part, type, cell.span)]
-        if isinstance(item, Named) and not is_list(type):
+        if isinstance(item, Named) and type.kind == "set":
             check_repeats_in_cell(context, cell.span, items, values)
             values = list(dict.fromkeys(values))
-        return Const(tuple(values), type, shown)
+        return Const(in_pool_order(values, item) if is_pool(type) else tuple(values), type, shown)
     return replace(scalar(context, text, type, cell.span), text=shown)
 
 
@@ -126,7 +127,9 @@ def _items(context: Context, text: str, type: CollectionOf, at: Span) -> list[An
     if is_numeric(type.item) and "," in text and cells.literal(text) is None:
         forms = f"Write it as in `{_sample(type.item)}`."
         raise _unreadable(context, at, text, None, type.item, forms)
-    several = re.fullmatch(r"([0-9]{1,4}) ?[*xX] ?(.+)", text) if is_list(type) else None
+    several = (
+        re.fullmatch(r"([0-9]{1,4}) ?(?:[*xX]|times ) ?(.+)", text) if type.kind != "set" else None
+    )
     if several and _is_member(context, several[2], type.item):
         return [scalar(context, several[2], type.item, at).value] * int(several[1])
     return [scalar(context, text, type.item, at).value]

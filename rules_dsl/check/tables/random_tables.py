@@ -71,7 +71,10 @@ def check_random(
     context.scope_map.enter_line(first.span, scope)
     body = [row[1:] if is_keyed else row for row in table.rows]
     columns, values = zip(
-        *(_column(context, h, [row[n] for row in body], scope) for n, h in enumerate(headers)),
+        *(
+            _column(context, inputs, h, [row[n] for row in body], scope)
+            for n, h in enumerate(headers)
+        ),
         strict=True,
     )
     warn_of_unused(context, node, scope.read)
@@ -203,7 +206,11 @@ def _last_key(cell: tree.Cell, dice: Expr) -> tree.Cell:
 
 
 def _column(
-    context: Context, header: tree.Header, column: Sequence[tree.Cell], scope: Scope
+    context: Context,
+    inputs: Sequence[model.Input],
+    header: tree.Header,
+    column: Sequence[tree.Cell],
+    scope: Scope,
 ) -> tuple[model.Column, list[Expr]]:
     for cell in column if header.type is None else ():
         dice = _DICE_IN_WORDS.match(cell.text)
@@ -218,5 +225,5 @@ def _column(
             break
     is_formula = header.type is None or "text" not in header.type.span.text
     if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):
-        return read_column(Checker(context, scope), header, column)
+        return read_column(Checker(context, scope), inputs, header, column)
     return ColumnReader(context, header, column, scope).finish()

@@ -1,6 +1,7 @@
 """Checks sets and records: first the members of all, later each one's columns."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
@@ -10,6 +11,7 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.bands import check_bands
 from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
+from rules_dsl.check.tables.faces import faces_in_table
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import (
@@ -30,6 +32,7 @@ from rules_dsl.model.types import (
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
+from rules_dsl.syntax.vocabulary import ORDERED_KINDS
 
 
 def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
@@ -50,7 +53,7 @@ def declare_members(context: Context, name: str, node: tree.NamedSet) -> None:
         context.members.spans[member] = cell.span
         context.members.by_key.setdefault(key, []).append(member)
     for member in members.values():
-        if looks_like := _confusable(member.name, members, node.kind in ("ladder", "bands")):
+        if looks_like := _confusable(member.name, members, node.kind in ORDERED_KINDS):
             message = f"in a table, the member `{member}` would read as {looks_like}"
             message = message if member.name else "this row has no name"
             context.report("cell", context.members.spans[member], message, "Give it another name.")
@@ -116,7 +119,10 @@ def check_set(
     columns = tuple(column for column, _ in finished)
     if node.kind == "record":
         return model.RecordTable(head, _record(context, node, columns, values), columns, printed)
-    return model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
+    declared = model.NamedSet(head, node.kind, type, members, columns, values, printed, lookup)
+    if node.kind == "die" or node.kind == "deck":
+        return replace(declared, faces=faces_in_table(context, node, declared, node.kind))
+    return declared
 
 
 def _printed(

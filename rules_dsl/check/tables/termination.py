@@ -61,7 +61,7 @@ def _picks(cell: Expr) -> _Picks:
     """The rolls on tables in a cell, each with how many times it is made."""
     found: _Picks = []
     for part in operands_of(cell, "braces"):
-        times, pick = operands_of(part, "times") or (None, part)
+        times, pick = operands_of(part, "times", "different") or (None, part)
         if isinstance(pick, Pick):
             found.append((times, (pick.name, pick.column)))
     return found

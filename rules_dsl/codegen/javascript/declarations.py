@@ -13,13 +13,13 @@ from rules_dsl.codegen.layout import LINE, Doc, chain, either, group, indented
 from rules_dsl.lower.operations import Kind, kind_of
 from rules_dsl.lower.plan import Enumeration, Function, Parameter, Plan, Structure
 from rules_dsl.model.types import (
+    POOL,
     Answer,
     Maybe,
     Named,
     Record,
     StatBlock,
     Type,
-    is_pool,
     item_of,
     strip_optional,
 )
@@ -209,13 +209,10 @@ class _TypePrinter:
             out.describe(["Real dice, by the name of the roll."])
             with out.block("rolled?: {"):
                 for roll, type in function.rolls.items():
-                    given = "readonly number[] | string" if is_pool(type) else _NUMBER_GIVEN
+                    given = "readonly number[] | string" if type == POOL else self._accepted(type)
                     if roll in function.repeated:
-                        given += (
-                            " | readonly (readonly number[])[]"
-                            if is_pool(type)
-                            else f" | readonly ({given})[]"
-                        )
+                        one = "readonly number[]" if type == POOL else given
+                        given += f" | readonly ({one})[]"
                     out.add(_optional(roll, given), ";")
             out.add("};")
             out.describe(["Throws the other dice, in place of `Math.random`."])

@@ -267,7 +267,15 @@ class Printer:
                 return helper("_stepsFrom")
             case P.HIGHEST_FIRST:
                 return helper("_highestFirst")
-            case P.WHOLES | P.FIRST | P.REST:
+            case P.DECLARED_ORDER:
+                return helper("_inDeclaredOrder")
+            case P.WHERE | P.MAPPED:
+                return self._method(first, "filter" if expr.primitive is P.WHERE else "map", last)
+            case P.EACH:
+                return Script(
+                    chain(f"({self.scope.locals[expr.name]}) => ", self.doc(first)), Binds.CHOICE
+                )
+            case P.WHOLES | P.FIRST | P.REST | P.READ | P.STOCK | P.WALK | P.TURN:
                 raise AssertionError("only the head of a loop, or the odds, can do this")
             case P.PICK:
                 later = chain(f"({self.scope.locals[PICKED.name]}) => ", self.doc(last))

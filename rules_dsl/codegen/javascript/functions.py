@@ -10,7 +10,7 @@ from rules_dsl.codegen.javascript.writer import JavaScriptWriter, array, braced,
 from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Kind, kind_of
 from rules_dsl.lower.plan import Function
-from rules_dsl.model.types import Answer, Maybe, Type, is_pool
+from rules_dsl.model.types import Answer, Maybe, Type
 
 
 class FunctionPrinter:
@@ -74,8 +74,8 @@ class FunctionPrinter:
         repeated = [roll for roll in function.rolls if roll in function.repeated]
         if not repeated:
             return "options.rolled"
-        totals = array([string(roll) for roll in repeated if not is_pool(function.rolls[roll])])
-        pools = [string(roll) for roll in repeated if is_pool(function.rolls[roll])]
+        totals = array([string(roll) for roll in repeated if roll not in function.hands])
+        pools = [string(roll) for roll in repeated if roll in function.hands]
         queued = self.printer.apply(
             "_queued", "options.rolled", totals, *[array(pools)] if pools else []
         )

@@ -21,6 +21,8 @@ from rules_dsl.model.types import (
     Record,
     Type,
     is_list,
+    is_ordered,
+    is_pool,
     item_of,
     strip_optional,
 )
@@ -45,7 +47,7 @@ def _pattern(printer: Printer, given: Parameter) -> Doc:
 
 def _reading(printer: Printer, given: Parameter) -> Doc:
     name, type = printer.scope.locals[given.name], strip_optional(given.type)
-    details = _details(printer.names, type)
+    details = reader_details(printer.names, type)
     value = printer.apply(_reader_of(type), name, string(given.name), *details)
     if not isinstance(given.type, Maybe):
         return value
@@ -56,10 +58,10 @@ def _reading(printer: Printer, given: Parameter) -> Doc:
     return group(is_none, indented(LINE, "? null", LINE, ": ", value))
 
 
-def _details(names: Names, type: Type) -> list[str]:
+def reader_details(names: Names, type: Type) -> list[str]:
     """The further arguments of this type's reader."""
     if isinstance(type, CollectionOf | RangeOf):
-        return [names.provided(_reader_of(type.item)), *_details(names, type.item)]
+        return [names.provided(_reader_of(type.item)), *reader_details(names, type.item)]
     if isinstance(type, Named | Record):
         return [names.held_set(type.name)]
     if isinstance(type, Quantity):
@@ -97,6 +99,8 @@ def _reader_of(type: Type) -> str:
         case Kind.MEMBER:
             return "_readMember"
         case Kind.ITEMS:
+            if is_pool(type):
+                return "_readPool" if is_ordered(item_of(type)) else "_readPoolOfChoice"
             return "_readList" if is_list(type) else "_readSet"
         case Kind.RECORD:
             return "_readRecord"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from rules_dsl.codegen.javascript.expressions import Printer
+from rules_dsl.codegen.javascript.inputs import reader_details
 from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made
 from rules_dsl.codegen.javascript.text import access, string
 from rules_dsl.codegen.javascript.writer import JavaScriptWriter, condition
@@ -11,6 +12,7 @@ from rules_dsl.codegen.layout import LINE, Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
+    Deal,
     Declare,
     Do,
     If,
@@ -23,7 +25,7 @@ from rules_dsl.lower.statements import (
     RollBraces,
     Statement,
 )
-from rules_dsl.model.types import CODE, PERCENT, Answer, is_pool
+from rules_dsl.model.types import CODE, PERCENT, Answer, Named, is_pool, item_or_self
 
 
 class StatementPrinter:
@@ -53,6 +55,8 @@ class StatementPrinter:
                 self._assign(statement.name, printer.alone(statement.value))
             case Roll():
                 self._assign(statement.name, self._roll(statement))
+            case Deal():
+                self._assign(statement.name, self._deal(statement))
             case Play():
                 self._play(statement)
             case Refuse():
@@ -111,10 +115,21 @@ class StatementPrinter:
         if roll.dice.type is CODE:
             sides = str(self.printer.names.plan.die)
             return self.printer.apply("_rollCode", roll.dice, sides, *context)
+        if isinstance(face := item_or_self(roll.type), Named):
+            function = "_poolOf" if is_pool(roll.type) else "_rollFace"
+            members = self.printer.names.held_set(face.name)
+            return self.printer.apply(function, members, roll.dice, *context)
         function = (
             "_pool" if is_pool(roll.type) else "_rollPercent" if roll.type is PERCENT else "_roll"
         )
         return self.printer.apply(function, roll.dice, *context)
+
+    def _deal(self, deal: Deal) -> Doc:
+        reader = reader_details(self.printer.names, deal.stock.type)
+        given = deal.stock, string(deal.label), "rolled", "random", *reader
+        if deal.number:
+            return self.printer.apply("_drawHand", deal.number, *given)
+        return self.printer.apply("_draw", *given)
 
     def _play(self, play: Play) -> None:
         if not play.stands_in:
@@ -123,8 +138,10 @@ class StatementPrinter:
         assert isinstance(play.call.type, Answer)
         out, printer, label = self.out, self.printer, string(play.label)
         reader = "_suppliedPercent" if play.call.type.fields["total"] is PERCENT else "_supplied"
+        reader = "_suppliedTotals" if play.times else reader
         with out.block(condition(printer.apply("_isSupplied", "rolled", label)), " {"):
-            self._assign(play.name, printer.apply(reader, "rolled", label))
+            given: list[Expr | Doc] = [*filter(None, [play.times]), "rolled", label]
+            self._assign(play.name, printer.apply(reader, *given))
         with out.braces("} else"):
             self._call(play)
 
@@ -137,6 +154,11 @@ class StatementPrinter:
         call, result, parts = printer.call(play.call, *dice), self.scope.locals[play.name], {}
         if not play.stands_in:
             self._assign(play.name, call)
+        elif play.times:
+            totals = printer.apply(
+                "_totals", play.times, ALLOWANCE, chain("() => ", call, ".total")
+            )
+            self._assign(play.name, totals)
         elif not play.exports:
             self._assign(play.name, chain(call, ".total"))
         else:

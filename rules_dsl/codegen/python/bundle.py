@@ -14,10 +14,13 @@ from rules_dsl.basics.graphs import reachable
 from rules_dsl.runtime import (
     arithmetic,
     braces,
+    cards,
     dice,
     items,
     members,
     notation,
+    picking,
+    pools,
     reading,
     records,
     rolling,
@@ -31,7 +34,7 @@ from rules_dsl.runtime import (
 # In this order, nothing is needed at import before it is defined.
 _MODULES = (
     *(values, work, dice, members, arithmetic, items, tables, notation, writing, reading),
-    *(rolling, records, rounds, braces),
+    *(rolling, records, picking, pools, cards, rounds, braces),
 )
 _GAME_IMPORTS = {
     "ceil": math,

@@ -166,8 +166,10 @@ class Printer:
             case P.COUNT_ROUND:
                 work = (chain("work=", self.doc(each)) for each in operands[1:])
                 return Python(chain(self.doc(first), called(".count_round", *work)))
-            case P.FIRST | P.REST:
-                raise AssertionError("only the odds do this")
+            case P.WHERE | P.MAPPED:
+                return Python(self._comprehension(expr))
+            case P.FIRST | P.REST | P.EACH | P.READ | P.STOCK | P.WALK | P.TURN:
+                raise AssertionError("only the odds, or a comprehension, can do this")
             case P.ANSWER:
                 return Python(called(annotation(self.scope, expr.type), *map(self.doc, operands)))
             case P.PART:
@@ -191,6 +193,16 @@ class Printer:
                 return Python(self.apply("bool", self.is_supplied(expr.name)))
             case P.TRACE:
                 return Python(called(LISTENER, expr.name, *map(self.doc, operands)))
+
+    def _comprehension(self, expr: Apply) -> Doc:
+        items, each = expr.operands
+        assert isinstance(each, Apply)
+        it, (body,) = self.scope.locals[each.name], each.operands
+        loop = LINE, f"for {it} in ", self.doc(items, Binds.OR)
+        if expr.primitive is P.MAPPED:
+            return bracketed("[", [group(self.doc(body), *loop)], "]")
+        kept = group(it, *loop, LINE, "if ", self.doc(body, Binds.OR))
+        return self.apply("tuple", bracketed("[", [kept], "]"))
 
     def _each(self, column: Expr) -> Doc:
         """A generator of a column's items, which spares a tuple."""

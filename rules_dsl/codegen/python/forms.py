@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model.functions import Intrinsic
-from rules_dsl.model.types import Type, is_list
+from rules_dsl.model.types import Type, is_list, is_pool
 
 
 class Binds(IntEnum):
@@ -46,7 +46,7 @@ OwnForm = Literal[
     P.NEGATE, P.NOT, P.AND, P.OR, P.CHOOSE, P.FALLBACK, P.BETWEEN, P.IS_NONE, P.IS_GIVEN,
     P.FLAT_DICE, P.ITEMS, P.ANSWER, P.PART, P.COLUMN, P.WRITE, P.JOIN, P.CALL, P.LOOK_UP,
     P.ALLOWED, P.IS_SUPPLIED, P.TRACE, P.RECORD, P.CHANGED, P.WHOLES, P.FIRST, P.REST, P.BRACES,
-    P.PICK, P.COUNT_ROUND,
+    P.PICK, P.COUNT_ROUND, P.WHERE, P.MAPPED, P.EACH, P.READ, P.STOCK, P.WALK, P.TURN,
 ]  # fmt: skip
 Form = Infix | Helper | OwnForm
 
@@ -120,6 +120,8 @@ def _form(primitive: P | Intrinsic, kind: Kind) -> Form:
             return Helper("_steps_from")
         case P.HIGHEST_FIRST:
             return Helper("_highest_first")
+        case P.DECLARED_ORDER:
+            return Helper("_in_declared_order")
         case P.TIMES:
             return Helper("_Times")
         case P.DISTINCT:
@@ -148,7 +150,8 @@ def _form(primitive: P | Intrinsic, kind: Kind) -> Form:
             P.NEGATE | P.NOT | P.AND | P.OR | P.CHOOSE | P.FALLBACK | P.BETWEEN | P.IS_NONE
             | P.IS_GIVEN | P.FLAT_DICE | P.ITEMS | P.ANSWER | P.PART | P.COLUMN | P.WRITE | P.JOIN
             | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TRACE | P.RECORD | P.CHANGED
-            | P.WHOLES | P.FIRST | P.REST | P.BRACES | P.PICK | P.COUNT_ROUND
+            | P.WHOLES | P.FIRST | P.REST | P.BRACES | P.PICK | P.COUNT_ROUND | P.WHERE
+            | P.MAPPED | P.EACH | P.READ | P.STOCK | P.WALK | P.TURN
         ):  # fmt: skip
             return primitive
 
@@ -171,7 +174,7 @@ def reader_of(type: Type) -> str:
         case Kind.MEMBER:
             return "_read_member"
         case Kind.ITEMS:
-            return "_read_list" if is_list(type) else "_read_set"
+            return "_read_list" if is_list(type) else "_read_pool" if is_pool(type) else "_read_set"
         case Kind.RECORD:
             return "_read_record"
         case Kind.RANGE:

@@ -11,7 +11,7 @@ from rules_dsl.codegen.python.text import string
 from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, PICKED
 from rules_dsl.lower.plan import Function
-from rules_dsl.model.types import FLAG, Answer, is_pool
+from rules_dsl.model.types import FLAG, Answer
 
 
 class FunctionPrinter:
@@ -103,8 +103,8 @@ class FunctionPrinter:
         with out.block(f"if rolled and not {rolls}.issuperset(rolled):"):
             out.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
         if repeated := [roll for roll in function.rolls if roll in function.repeated]:
-            totals = [string(roll) for roll in repeated if not is_pool(function.rolls[roll])]
-            pools = [string(roll) for roll in repeated if is_pool(function.rolls[roll])]
+            totals = [string(roll) for roll in repeated if roll not in function.hands]
+            pools = [string(roll) for roll in repeated if roll in function.hands]
             names = [tuple_of(totals), tuple_of(pools)] if pools else [tuple_of(totals)]
             with out.block("if rolled:"):
                 out.add("rolled = ", printer.apply("_queued", "rolled", *names))

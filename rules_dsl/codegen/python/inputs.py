@@ -79,7 +79,7 @@ def _write_reading(out: PythonWriter, printer: Printer, given: Parameter) -> Non
     scope, type = printer.scope, strip_optional(given.type)
     name, is_optional = scope.locals[given.name], isinstance(given.type, Maybe)
     item = type.item if isinstance(type, CollectionOf | RangeOf) else type
-    details = _details(scope, item)
+    details = reader_details(scope, item)
     tests = [f"{name} is not None"] if is_optional else []
     if isinstance(type, CollectionOf | RangeOf):
         details.insert(0, scope.provided(reader_of(item)))
@@ -99,7 +99,7 @@ def _write_reading(out: PythonWriter, printer: Printer, given: Parameter) -> Non
         out.add(f"{name} = ", value)
 
 
-def _details(scope: Scope, type: Type) -> list[str]:
+def reader_details(scope: Scope, type: Type) -> list[str]:
     """The further arguments of this type's reader."""
     if isinstance(type, Named):
         return [annotation(scope, type)]

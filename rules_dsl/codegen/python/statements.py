@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rules_dsl.codegen.layout import Doc, chain
+from rules_dsl.codegen.layout import LINE, Doc, chain, group
 from rules_dsl.codegen.python.expressions import Printer
+from rules_dsl.codegen.python.forms import reader_of
+from rules_dsl.codegen.python.inputs import reader_details
 from rules_dsl.codegen.python.literals import annotation
 from rules_dsl.codegen.python.text import string
 from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
+    Deal,
     Declare,
     Do,
     If,
@@ -23,7 +26,7 @@ from rules_dsl.lower.statements import (
     RollBraces,
     Statement,
 )
-from rules_dsl.model.types import CODE, PERCENT, Answer, is_pool
+from rules_dsl.model.types import CODE, PERCENT, Answer, Named, is_pool, item_of, item_or_self
 
 
 class StatementPrinter:
@@ -48,6 +51,8 @@ class StatementPrinter:
                 self._assign(statement.name, printer.alone(statement.value))
             case Roll():
                 self._assign(statement.name, self._roll(statement))
+            case Deal():
+                self._assign(statement.name, self._deal(statement))
             case Play():
                 self._play(statement)
             case Refuse():
@@ -98,10 +103,21 @@ class StatementPrinter:
         if roll.dice.type is CODE:
             sides = str(self.scope.names.plan.die)
             return self.printer.apply("_roll_code", roll.dice, sides, *context)
+        if isinstance(face := item_or_self(roll.type), Named):
+            function = "_pool_of" if is_pool(roll.type) else "_roll_face"
+            return self.printer.apply(function, annotation(self.scope, face), roll.dice, *context)
         function = (
             "_pool" if is_pool(roll.type) else "_roll_percent" if roll.type is PERCENT else "_roll"
         )
         return self.printer.apply(function, roll.dice, *context)
+
+    def _deal(self, deal: Deal) -> Doc:
+        item = item_of(deal.stock.type)
+        reader = self.scope.provided(reader_of(item)), *reader_details(self.scope, item)
+        given = deal.stock, string(deal.label), "rolled", "rng", *reader
+        if deal.number:
+            return self.printer.apply("_draw_hand", deal.number, *given)
+        return self.printer.apply("_draw", *given)
 
     def _play(self, play: Play) -> None:
         if not play.stands_in:
@@ -110,8 +126,10 @@ class StatementPrinter:
         assert isinstance(play.call.type, Answer)
         label = string(play.label)
         reader = "_supplied_percent" if play.call.type.fields["total"] is PERCENT else "_supplied"
+        reader = "_supplied_totals" if play.times else reader
         with self.out.block("if ", self.printer.is_supplied(play.label), ":"):
-            self._assign(play.name, self.printer.apply(reader, "rolled", label))
+            given: list[Expr | Doc] = [*filter(None, [play.times]), "rolled", label]
+            self._assign(play.name, self.printer.apply(reader, *given))
         with self.out.block("else:"):
             self._call(play)
 
@@ -123,7 +141,11 @@ class StatementPrinter:
             dice[0] = printer.apply("_rolled_in", "rolled", string(play.label))
         call = printer.call(play.call, *dice)
         if play.stands_in and not play.exports:
-            self._assign(play.name, chain(call, f".{fields['total']}"))
+            total = chain(call, f".{fields['total']}")
+            if play.times:
+                turns = printer.apply("_turns", play.times, ALLOWANCE)
+                total = printer.apply("tuple", group(total, LINE, "for _ in ", turns))
+            self._assign(play.name, total)
             return
         result = self.scope.locals[play.name]
         if play.stands_in:

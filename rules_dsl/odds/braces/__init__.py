@@ -38,15 +38,23 @@ def with_real_dice(calculation: Calculation, site: object, cell: Any, throws: de
         count = getattr(part, "number", None)
         if isinstance(part, str):
             done.append(part)
-        elif not throws and type(count) is not int:
+        elif type(part) is tuple:
+            pending += reversed(part)
+        elif not throws and (type(count) is not int or part.rows):
             done += [part, *reversed(pending)]
             break
         elif count is not None:
             count = count if type(count) is int else supplied({"braces": throws}, "braces")
-            pending += ([BETWEEN, part.pick] * min(count, MOST_TABLE_ROLLS + 1))[1:]
+            if not part.rows or count < 1:
+                pending += ([BETWEEN, part.pick] * min(count, MOST_TABLE_ROLLS + 1))[1:]
+            elif throws:
+                pending += part.after(count, supplied({"braces": throws}, "braces"))
+                table_rolls += 1
+            else:
+                pending.append(part._replace(number=count))
         elif hasattr(part, "cell"):
-            found, table_rolls = part.cell(supplied({"braces": throws}, "braces")), table_rolls + 1
-            pending += [found] if isinstance(found, str) else reversed(found)
+            pending.append(part.cell(supplied({"braces": throws}, "braces")))
+            table_rolls += 1
         else:
             done.append(str(supplied({"braces": throws}, "braces")))
     calculation.sites.note((site, "real"), Amounts(table_rolls=table_rolls))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from rules_dsl.basics.diagnostics import Label
@@ -21,6 +22,7 @@ from rules_dsl.probability.throws import terms_of, work_of_throwing
 from rules_dsl.probability.totals import Distribution
 
 _DEEPEST, _MOST_NODES = 1_000, 20_000  # inputs that count up lead to new rolls without end
+_FEW_LETTERS = 200
 BETWEEN = ", "
 _Value = TypeVar("_Value")
 
@@ -43,10 +45,13 @@ class Outcome(NamedTuple):
 
 
 class Node:
-    """A roll on a table, or a cell that is at hand. It has no `outcomes` until it is explored."""
+    """A roll on a table, or a cell that is at hand. It has no `outcomes` until it is explored.
 
-    def __init__(self, pick: Any = None) -> None:
-        self.pick, self.refusal = pick, ""
+    With `different`, it is the first of the rolls that are left of those.
+    """
+
+    def __init__(self, pick: Any = None, different: Any = None) -> None:
+        self.pick, self.different, self.refusal = pick, different, ""
         self.outcomes: list[Outcome] = []
         self.below: list[Node] = []
         self.known: dict[object, Any] = {}
@@ -58,10 +63,11 @@ class Braces(NamedTuple):
     calculation: Calculation
     at: Span
     rows: str
+    is_text_read: bool
 
     def root(self, cell: Any) -> Node:
         picks = self.calculation.picks
-        if (root := picks.get(key := tuple(map(_key, cell)))) is None:
+        if (root := picks.get(key := (self.is_text_read, *map(_key, cell)))) is None:
             level = [root := Node()]
             self._add(root, Fraction(1), lambda: cell)
             picks[key], most = root, len(picks) + _MOST_NODES
@@ -74,15 +80,20 @@ class Braces(NamedTuple):
         return root
 
     def _explore(self, node: Node) -> None:
-        calculation, pick = self.calculation, node.pick
+        calculation, different = self.calculation, node.different
+        dice, cell_of = node.pick.dice, node.pick.cell
+        if different and type(different.number) is int:
+            cell_of = partial(_different_cell, different)
+        elif different:
+            dice, cell_of = different.number, lambda n: (different._replace(number=n),)
         try:
-            totals = calculation.throws.total(pick.dice)
+            totals = calculation.throws.total(dice)
         except calculation.engine.refusals as refusal:
             node.refusal, node.outcomes = str(refusal), [Outcome(Fraction(1), None, Amounts())]
             return
         calculation.budget.spend(20 * len(totals.weights))
         for total, weight in totals.weights.items():
-            self._add(node, Fraction(weight, totals.denominator), lambda n=total: pick.cell(n))
+            self._add(node, Fraction(weight, totals.denominator), partial(cell_of, total))
 
     def _add(self, node: Node, chance: Fraction, cell_of: Callable[..., Any]) -> None:
         engine, pick = self.calculation.engine, node.pick
@@ -134,13 +145,50 @@ class Braces(NamedTuple):
         )
         if max(counts.weights) < 1:
             return ""
-        return Rolls(counts, self.calculation.picks.setdefault(_key(pick), Node(pick)))
+        node = Node(pick)
+        if getattr(part, "rows", ()):
+            part = part if self.is_text_read else self._with_first_rows_taken(part)
+            counts, node = Distribution({1: 1}, 1), Node(pick, part)
+        key = self.is_text_read, _key(node.different or pick)
+        return Rolls(counts, self.calculation.picks.setdefault(key, node))
+
+    def _with_first_rows_taken(self, different: Any) -> Any:
+        """Among rows that differ only in their words, it matters only how many have come up."""
+        if not different.taken:
+            return different
+        picks = self.calculation.picks
+        if (key := ("alike", _key(different.pick))) not in picks:
+            picks[key] = self._rows_alike(different)
+        taken = (rows[: len(different.taken.intersection(rows))] for rows in picks[key])
+        return different._replace(taken=frozenset().union(*taken))
+
+    def _rows_alike(self, different: Any) -> list[list[int]]:
+        looks: dict[int, list[object]] = {}
+        for total, weight in self.calculation.throws.total(different.pick.dice).weights.items():
+            try:
+                cell = different.pick.cell(total)
+            except self.calculation.engine.refusals:
+                look: object = total
+            else:
+                parts = [cell] if isinstance(cell, str) else cell
+                words = sum(len(part) for part in parts if isinstance(part, str))
+                look = words // _FEW_LETTERS, *[_key(p) for p in parts if not isinstance(p, str)]
+            looks.setdefault(different.row_of(total), []).append((weight, look))
+        alike: dict[object, list[int]] = {}
+        for row, seen in looks.items():
+            alike.setdefault(tuple(seen), []).append(row)
+        return list(alike.values())
 
     def too_large(self, message: str, hint: str = "") -> TooLarge:
         excess = TooLarge(message)
         excess.hint = hint or or_estimate("Ask for less at once, or let the table roll less often.")
         excess.places = [Label(self.at, "the limit is reached in this table")]
         return excess
+
+
+def _different_cell(different: Any, total: int) -> tuple[Any, ...]:
+    parts = reversed(different.after(different.number, total))
+    return tuple(each for part in parts for each in (part if type(part) is tuple else [part]))
 
 
 def _closure(pick: Any) -> list[Any]:
@@ -150,7 +198,7 @@ def _closure(pick: Any) -> list[Any]:
 def _key(part: Any) -> object:
     """A hashable identity for a part. A pick is pure, so its code and closure decide its value."""
     if hasattr(part, "pick"):
-        return part.number, _key(part.pick)
+        return part.number, _key(part.pick), bool(part.rows), part.taken
     if not hasattr(part, "cell"):
         return part
     held = (value for value in _closure(part) if not hasattr(value, "count_round"))

@@ -1,12 +1,12 @@
-"""Compiles the operations that may meet the tail of a tally."""
+"""Compiles the operations that may meet the tail of a tally, or cards that are alike."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from fractions import Fraction
 from typing import Any
 
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Evaluator, Value
-from rules_dsl.lower.operations import Apply, Kind, kind_of
+from rules_dsl.lower.operations import TAKEN, Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.model import functions as F
 from rules_dsl.odds.plan.taint import may_be_tail
@@ -20,6 +20,8 @@ from rules_dsl.odds.tails import (
     plus,
     scaled,
 )
+from rules_dsl.probability.dealing.streams import in_pool_order
+from rules_dsl.runtime import without
 
 _Function = Callable[..., Any]
 _HANDING_ON = frozenset({P.ANSWER, P.PART, P.IS_NONE, P.IS_GIVEN})
@@ -33,12 +35,30 @@ _COMPARING = frozenset(
 
 
 class PlanEvaluator(Evaluator):
-    """`tails` are the variables that may hold one. Any operation not known here needs numbers."""
+    """`tails` are the variables that may hold one. Any operation not known here needs numbers.
 
-    def __init__(self, engine: Engine, tails: Set[str]) -> None:
-        self.engine, self.tails = engine, tails
+    `pools` hold sources that are not dealt yet. Of cards that are `alike`, a stock holds only one.
+    """
+
+    def __init__(
+        self, engine: Engine, tails: Set[str], pools: Set[str], alike: Iterable[tuple[Any, Any]]
+    ) -> None:
+        self.engine, self.tails, self.pools, self._alike = engine, tails, pools, dict(alike)
+
+    def alike(self, card: Any) -> Any:
+        return self._alike.get(card, card)
+
+    def as_alike(self, cards: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not self._alike or self._alike.keys().isdisjoint(cards):
+            return cards
+        return tuple(in_pool_order(map(self.alike, cards)))
+
+    def _taken(self, stock: tuple[Any, ...], cards: tuple[Any, ...]) -> tuple[Any, ...]:
+        return without(self.as_alike(stock), self.as_alike(cards))
 
     def applied(self, function: _Function, expr: Apply) -> Value:
+        if expr.primitive is TAKEN and self._alike:
+            function = self._taken
         if (
             self.tails
             and expr.primitive not in _HANDING_ON

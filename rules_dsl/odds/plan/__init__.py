@@ -1,7 +1,7 @@
 """Compiles a rule's statements to a control-flow graph that keeps the number of states small.
 
-`translate` gives instructions in SSA form, `schedule` drops dead ones and orders the rest, and
-`stages` cuts them into blocks at each draw.
+`deals` finds what is read of each pool, `translate` gives instructions in SSA form, `schedule`
+drops dead ones and orders the rest, and `stages` cuts them into blocks at each draw.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -26,15 +26,26 @@ def plan_odds(
     wanted: Sequence[Expr],
     supplied: Collection[str] = (),
     tail_inputs: Collection[str] = (),
+    in_order: bool = False,
 ) -> ControlFlowGraph:
     """The graph that computes the joint distribution of `wanted`, once the body has run.
 
     The throws of each `supplied` roll are one more input, with the name that `supply_of` gives.
+    With `in_order`, a pool that is wanted as it is has the order of its throw.
     """
-    instructions, results, varying = gather(plan, at, inputs, body, wanted, supplied)
+    instructions, results, varying, pools = gather(
+        plan, at, inputs, body, wanted, supplied, in_order
+    )
     kept, unasked = schedule(instructions, results, varying)
     tails = tail_variables(kept, tail_inputs)
     start, stages = stages_of(at, kept, results, varying, tails)
     return ControlFlowGraph(
-        start, stages, unasked, tails, reads_order(kept), drops_growth(instructions, kept)
+        start,
+        stages,
+        kept,
+        unasked,
+        tails,
+        pools,
+        reads_order(kept),
+        drops_growth(instructions, kept),
     )

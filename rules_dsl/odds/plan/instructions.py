@@ -7,11 +7,12 @@ Each knows the variables that it `reads` from outside itself and those that it `
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import ALLOWANCE, Expr
-from rules_dsl.lower.statements import Play, Roll, RollBraces
+from rules_dsl.lower.statements import Deal, Play, Roll, RollBraces
 
 # A called rule sees an input of its caller under this prefix.
 OUTER = "caller's "
@@ -57,8 +58,26 @@ class Race(NamedTuple):
     at: Span
 
 
+class Dealing(NamedTuple):
+    """Deals what is asked of undealt pools, given what its operand says is known of them.
+
+    The variable `learns` then gets all that is known.
+    """
+
+    at: Span
+    learns: str = ""
+
+
+@dataclass(frozen=True)
+class Handful:
+    """The value of a pool of dice that is not dealt yet. No two that are live have one name."""
+
+    name: str
+    dice: Any
+
+
 class Draw:
-    """Sets several variables at once, each to an expression of the pool or of the called rule.
+    """Sets several variables at once: to a roll, to READs, or to expressions of the called rule.
 
     `operands` are the dice or the arguments. `supply` has the real dice by the name of their roll
     in the called rule, and under the empty name those of this step itself.
@@ -69,7 +88,7 @@ class Draw:
 
     def __init__(
         self,
-        source: Roll | Play | RollBraces | Race,
+        source: Roll | Deal | Play | RollBraces | Race | Dealing,
         operands: Sequence[Expr],
         supply: dict[str, Expr],
         asked: dict[str, Expr],
@@ -80,8 +99,8 @@ class Draw:
         self.is_fence = isinstance(source, Play) and ALLOWANCE in source.call.operands
         own = [name for expr in (*operands, *supply.values()) for name in expr.reads]
         inner = [name for expr in asked.values() for name in expr.reads]
-        if isinstance(source, Roll):
-            own += [name for name in inner if name != source.name]
+        if isinstance(source, Dealing):
+            own += inner
         else:
             own += [name.removeprefix(OUTER) for name in inner if name.startswith(OUTER)]
         self.reads = tuple(own)
@@ -202,7 +221,8 @@ def evaluated_in(instr: Instruction) -> list[Expr]:
         case Guard():
             return [instr.when]
         case Draw():
-            return [*instr.operands, *instr.supply.values()]
+            asked = instr.asked.values() if isinstance(instr.source, Dealing) else ()
+            return [*instr.operands, *instr.supply.values(), *asked]
         case Fork():
             return [test for test, _ in instr.arms if test]
         case Reward() | Jump() | Repeat():

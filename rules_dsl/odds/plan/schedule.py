@@ -28,6 +28,7 @@ from rules_dsl.lower.statements import Play
 from rules_dsl.model import functions as F
 from rules_dsl.model.types import WHOLE, Type
 from rules_dsl.odds.plan.instructions import (
+    Dealing,
     Draw,
     Fork,
     Guard,
@@ -39,6 +40,7 @@ from rules_dsl.odds.plan.instructions import (
     Reward,
 )
 from rules_dsl.odds.plan.origins import Origins
+from rules_dsl.odds.plan.reads import risk_of_tests
 
 _ON_MANY = frozenset({F.MIN, F.MAX, P.LARGEST, P.SMALLEST, P.SUM, P.COUNT})
 
@@ -54,7 +56,9 @@ def schedule(
 
 def _has_one_order(instructions: Sequence[Instruction]) -> bool:
     """Whether there is nothing to split or reorder: a draw, and at most one operation on it."""
-    match instructions:
+    match [
+        each for each in instructions if type(each) is not Let or type(each.value) is not Literal
+    ]:
         case [Draw(is_fence=False) as draw]:
             operands = [*draw.operands]
         case [Draw(is_fence=False) as draw, Let(value=value)] if value.risk is SAFE:
@@ -82,8 +86,9 @@ def _needed(
             case Guard():
                 blamed = instr.at
             case Draw():
-                asked = {name: expr for name, expr in instr.asked.items() if name in live}
-                instr = Draw(instr.source, instr.operands, instr.supply, asked)
+                if (needed := _needed_draw(instr, live)) is None:
+                    continue
+                instr = needed
             case Fork():
                 instr = _needed_fork(instr, live, unasked, looped)
                 if not any(arm or (t and t.risk is REFUSES) for t, arm in instr.arms):
@@ -104,6 +109,17 @@ def _needed(
         if blamed:
             unasked.update(dict.fromkeys(instr.reads, blamed))
     return kept[::-1]
+
+
+def _needed_draw(draw: Draw, live: set[str]) -> Instruction | None:
+    source = draw.source
+    if not isinstance(source, Dealing):
+        asked = {name: expr for name, expr in draw.asked.items() if name in live}
+        return Draw(source, draw.operands, draw.supply, asked)
+    asked = {n: e for n, e in draw.asked.items() if n in live or risk_of_tests(e) is REFUSES}
+    if asked.keys() - {source.learns}:
+        return Draw(source, draw.operands, {}, asked)
+    return Let(draw.at, source.learns, draw.operands[0]) if asked else None
 
 
 def _needed_loop(loop: Repeat, live: set[str], unasked: dict[str, Span]) -> Repeat:
@@ -162,7 +178,7 @@ class _Splitter:
     ) -> Instruction:
         def atom(expr: Expr) -> Expr:
             """A variable for the expression's value, set by a new instruction."""
-            if not isinstance(expr, Apply):
+            if not isinstance(expr, Apply) or expr.primitive in (P.EACH, P.STOCK):
                 return expr
             expr = operation(expr)
             # Each call that plays rounds counts against the limit, even if it is made twice.
@@ -196,7 +212,7 @@ class _Splitter:
 
         def ahead(expr: Expr) -> Expr:
             """Hoists the parts of a lazy operand that cannot refuse."""
-            if len(self.varying.intersection(expr.reads)) < 2:
+            if len(self.varying.intersection(expr.reads)) < 2 or operands_of(expr, P.EACH):
                 return expr
             return atom(expr) if expr.risk is SAFE else map_operands(expr, ahead)
 

@@ -106,13 +106,15 @@ class ControlFlowGraph(NamedTuple):
     """An acyclic graph: a block leads only to later `stages`, and the last has the results.
 
     `unasked` gives, for a variable, a step that reads it and is kept only because it can refuse.
-    `taint.py` and `needs.py` explain the other fields.
+    `taint.py`, `deals.py` and `needs.py` explain the other fields.
     """
 
     start: Block
     stages: list[Stage]
+    instructions: Sequence[Instruction]
     unasked: Mapping[str, Span]
     tails: Set[str]
+    pools: Set[str]
     reads_order: bool
     drops_growth: bool
 

@@ -1,30 +1,31 @@
-"""Lets a draw give only what is read from it.
+"""Lets a called rule give only what is read from it.
 
-A pool of 30d10 can fall in 200 million ways, but `count(pool, 8+)` in only 31. So each statistic of
-a pool, and each output of a called rule, becomes a variable of its own that the draw sets.
+Each of its outputs becomes a variable of its own that the draw sets. So does each fold of one of
+its pools, which the rule can then deal without listing a throw.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 
 from rules_dsl.lower.operations import (
     NO_VALUE,
-    REFUSES,
     RELIES,
     SAFE,
     Apply,
     Expr,
-    Literal,
     Variable,
     map_operands,
+    operands_of,
+    parts_of,
     signature,
     substituted,
     test,
 )
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.statements import Roll
-from rules_dsl.model.types import POOL, WHOLE, Maybe, Type, is_pool, maybe
+from rules_dsl.model.types import WHOLE, Maybe, Type, is_pool, maybe, strip_optional
 from rules_dsl.odds.plan.instructions import (
     OUTER,
+    Dealing,
     Draw,
     Fork,
     Guard,
@@ -34,51 +35,42 @@ from rules_dsl.odds.plan.instructions import (
     Repeat,
     Reward,
 )
+from rules_dsl.odds.plan.reads import with_streams
+from rules_dsl.odds.plan.shapes import is_fold, is_stream, made_safe
 
-_ZERO, _NO_DICE = Literal(0, WHOLE), Literal((), POOL)
-_STATISTICS = (P.SUM, P.LENGTH, P.COUNT, P.BEST, P.WORST)
+_LARGEST_STREAM = 100
 
 
 class Statistics:
-    """Is given every instruction in order, and then rewrites them. `known` is set so far."""
+    """Is given every instruction in order, and then rewrites them."""
 
     def __init__(self, inputs: Mapping[str, Type]) -> None:
-        self.inputs, self.known = set(inputs), set(inputs)
+        self.inputs = inputs
         self._draws: dict[str, list[Draw]] = {}
-        self._set_otherwise: set[str] = set()
-        self._optional: set[str] = set()
-        self._before: dict[Draw, frozenset[str]] = {}
+        self._set_otherwise = Counter[str]()
         self._certain: set[Draw] = set()
         self._made: dict[object, str] = {}
+        self._streams: dict[str, Expr] = {}
 
     def note_let(self, name: str) -> None:
-        self._set_otherwise.add(name)
-        self.known.add(name)
-
-    def note_type(self, name: str, type: Type) -> None:
-        if isinstance(type, Maybe):
-            self._optional.add(name)
+        self._set_otherwise[name] += 1
 
     def note_draw(self, draw: Draw, is_certain: bool) -> None:
-        source = draw.source
-        if not isinstance(source, Roll) or is_pool(source.type):
-            self._before[draw] = frozenset(self.known if isinstance(source, Roll) else self.inputs)
-            for name in draw.asked:
-                self._draws.setdefault(name, []).append(draw)
-        else:
-            self._set_otherwise.add(source.name)
+        for name in draw.asked:
+            self._draws.setdefault(name, []).append(draw)
         if is_certain:
             self._certain.add(draw)
-        self.known.update(draw.asked)
 
     def rewritten(self, instructions: list[Instruction]) -> list[Instruction]:
         return [self._instruction(instr) for instr in instructions] if self._draws else instructions
 
     def _instruction(self, instr: Instruction) -> Instruction:
-        if self._draws.keys().isdisjoint(instr.reads) and not isinstance(instr, Fork | Repeat):
+        is_idle = all(name not in self._draws and name not in self._streams for name in instr.reads)
+        if is_idle and not isinstance(instr, Fork | Repeat):
             return instr
         match instr:
             case Let():
+                self._note_stream(instr)
                 return Let(instr.at, instr.name, self._rewrite(instr.value))
             case Guard():
                 return Guard(instr.at, self._rewrite(instr.when), self._rewrite(instr.message))
@@ -94,74 +86,75 @@ class Statistics:
                 return instr
             case Draw():
                 # The copy shares `asked`, to which the instructions below it still add.
-                supply = {name: self._rewrite(expr) for name, expr in instr.supply.items()}
-                return Draw(
-                    instr.source, list(map(self._rewrite, instr.operands)), supply, instr.asked
-                )
+                supply, asked = {n: self._rewrite(e) for n, e in instr.supply.items()}, instr.asked
+                if isinstance(instr.source, Dealing):
+                    asked = {name: self._by_output(expr) for name, expr in asked.items()}
+                return Draw(instr.source, list(map(self._rewrite, instr.operands)), supply, asked)
 
-    def _drawn_by(self, expr: Expr) -> list[Draw]:
+    def _note_stream(self, let: Let) -> None:
+        """A name for some items of a called rule's pool is replaced by what it stands for."""
+        value = self._by_output(with_streams(let.value, self._streams))
+        is_own = self._set_otherwise[let.name] == 1 and len(parts_of(value)) <= _LARGEST_STREAM
+        if is_own and is_stream(value) and value.risk is SAFE and self._owners(value):
+            self._streams[let.name] = value
+
+    def _drawn_by(self, name: str) -> list[Draw]:
         """The draws that set this variable, if nothing else does."""
-        if isinstance(expr, Variable) and expr.name not in self._set_otherwise:
-            return self._draws.get(expr.name, [])
-        return []
+        return [] if name in self._set_otherwise else self._draws.get(name, [])
 
     def _rewrite(self, expr: Expr) -> Expr:
-        return self._pushed_down(self._projected(expr))
+        return self._pushed_down(self._folded(self._by_output(with_streams(expr, self._streams))))
 
-    def _projected(self, expr: Expr) -> Expr:
+    def _by_output(self, expr: Expr) -> Expr:
         if self._draws.keys().isdisjoint(expr.reads):
             return expr
-        expr = map_operands(expr, self._projected)
-        if not isinstance(expr, Apply):
-            return expr
-        primitive, first, last = expr.primitive, expr.operands[0], expr.operands[-1]
-        if primitive is P.PART and isinstance(first, Variable):
-            name, draws = f"{first.name}.{expr.name}", self._drawn_by(first)
-            if draws and all(name in draw.asked for draw in draws):
-                return Variable(name, expr.type, expr.risk)
-        elif primitive in (P.IN, P.NOT_IN) and is_pool(last.type):
-            if count := self._statistic(Apply(P.COUNT, [last, first], WHOLE)):
-                return test(P.MORE if primitive is P.IN else P.EQUAL, count, _ZERO)
-        elif primitive in (P.IS_NONE, P.IS_GIVEN) and is_pool(first.type):
-            if count := self._statistic(Apply(P.LENGTH, [first], WHOLE)):
-                return test(primitive, Variable(count.name, maybe(WHOLE)))
-        elif primitive in _STATISTICS and is_pool(first.type):
-            if (value := self._statistic(expr)) and self._may_take_no_dice(expr):
-                # None stands for no dice to take, which is refused only if this is reached.
-                refusal = Apply(primitive, [_NO_DICE], WHOLE, risk=REFUSES)
-                return Apply(P.FALLBACK, [value, refusal], WHOLE)
-            return value or expr
+        expr = map_operands(expr, self._by_output)
+        for whole in operands_of(expr, P.PART):
+            if isinstance(whole, Variable) and isinstance(expr, Apply):
+                name, draws = f"{whole.name}.{expr.name}", self._drawn_by(whole.name)
+                if draws and all(name in draw.asked for draw in draws):
+                    return Variable(name, expr.type, expr.risk)
         return expr
 
-    def _may_take_no_dice(self, statistic: Apply) -> bool:
-        if statistic.primitive not in (P.BEST, P.WORST):
-            return False
-        pool, *numbers = statistic.operands
-        for draw in self._drawn_by(pool):
-            dice = draw.operands[0] if isinstance(draw.source, Roll) else None
-            if not isinstance(dice, Literal) or not any(term.number for term in dice.value.terms):
-                return True
-        return not all(isinstance(number, Literal) and number.value >= 0 for number in numbers)
+    def _owners(self, expr: Expr) -> list[Draw]:
+        """The draws of the pools in it, if they and the inputs give all that it reads."""
+        read = [part for part in parts_of(expr) if isinstance(part, Variable)]
+        pool = next((v for v in read if is_pool(v.type) and self._drawn_by(v.name)), None)
+        draws = self._drawn_by(pool.name) if pool else []
+        is_own = all(name in self.inputs or self._drawn_by(name) == draws for name in expr.reads)
+        return draws if is_own else []
 
-    def _statistic(self, expr: Apply) -> Variable | None:
-        pool, *arguments = expr.operands
-        draws = self._drawn_by(pool)
-        read = {name for argument in arguments for name in argument.reads}
-        if not draws or any(argument.risk is not SAFE for argument in arguments):
+    def _folded(self, expr: Expr) -> Expr:
+        if not isinstance(expr, Apply) or self._draws.keys().isdisjoint(expr.reads):
+            return expr
+        fold, refusal = made_safe(expr) or (expr, None)
+        is_test = any(isinstance(e, Variable) for e in operands_of(expr, P.IS_NONE, P.IS_GIVEN))
+        if (is_fold(fold) or is_test) and (value := self._asked_for(fold)):
+            return (
+                Apply(P.FALLBACK, [value, self._folded(refusal)], expr.type) if refusal else value
+            )
+        return map_operands(expr, self._folded)
+
+    def _asked_for(self, fold: Apply) -> Expr | None:
+        """Has the called rule work the fold out, as none where one of its pools is."""
+        draws, parts = self._owners(fold), parts_of(fold)
+        doubts = [p for p in parts if (p.own_risk if isinstance(p, Apply) else p.risk) is not SAFE]
+        if not draws or not all(isinstance(p, Variable) and is_pool(p.type) for p in doubts):
             return None
-        if not all(read <= self._before[draw] for draw in draws):
-            return None
-        assert isinstance(pool, Variable)
-        name = self._name_for(expr)
+        if fold.primitive in (P.IS_NONE, P.IS_GIVEN):
+            # A call that is skipped has no answer, even to this.
+            pool = Variable(fold.reads[0], strip_optional(fold.operands[0].type), RELIES)
+            size = self._asked_for(Apply(P.LENGTH, [pool], WHOLE))
+            return fold.on([Variable(size.reads[0], maybe(WHOLE))]) if size else None
+        name = self._name_for(fold)
         for draw in draws:
-            is_own = isinstance(draw.source, Roll)
-            draw.asked[name] = expr if is_own else _guarded(expr, draw.asked[pool.name])
+            draw.asked[name] = _as_asked(fold, draw)
         self._draws[name] = draws
-        return Variable(name, WHOLE, RELIES if pool.name in self._optional else pool.risk)
+        return Variable(name, fold.type, RELIES if doubts else SAFE)
 
     def _pushed_down(self, expr: Expr) -> Expr:
         """Moves an operation on a called rule's outputs into it, where states merge earlier."""
-        if len(expr.reads) < 2:
+        if len(expr.reads) < 2 or operands_of(expr, P.EACH):
             return expr
         draw = next(iter(self._draws.get(expr.reads[0], ())), None)
         if draw in self._certain and expr.risk is SAFE and draw.asked.keys() >= set(expr.reads):
@@ -174,20 +167,20 @@ class Statistics:
         return self._made.setdefault(signature(expr), f"drawn {len(self._made) + 1}")
 
 
-def _guarded(statistic: Apply, pool: Expr) -> Expr:
-    """The statistic as an expression of the called rule, which is none where it has no value."""
-    arguments: Sequence[Expr] = [
-        substituted(argument, lambda outer: Variable(OUTER + outer.name, outer.type))
-        for argument in statistic.operands[1:]
-    ]
-    assert isinstance(pool, Variable)
-    is_optional = isinstance(pool.type, Maybe)
-    faces = Variable(pool.name, POOL, RELIES if is_optional else SAFE)
-    value: Expr = statistic.on([faces, *arguments])
-    tests = [test(P.IS_GIVEN, pool)] if is_optional else []
-    if statistic.primitive in (P.BEST, P.WORST):
-        tests.append(test(P.MORE, Apply(P.LENGTH, [faces], WHOLE), _ZERO))
-        tests += [test(P.AT_LEAST, number, _ZERO) for number in arguments]
-    for condition in reversed(tests):
-        value = Apply(P.CHOOSE, [condition, value, NO_VALUE], maybe(WHOLE))
+def _as_asked(fold: Apply, draw: Draw) -> Expr:
+    """The fold as an expression of the called rule."""
+    optional: dict[object, Expr] = {}
+
+    def meaning(variable: Variable) -> Expr:
+        own = draw.asked.get(variable.name)
+        if own is None:
+            return Variable(OUTER + variable.name, variable.type, variable.risk)
+        if isinstance(own.type, Maybe) and not isinstance(variable.type, Maybe):
+            optional[signature(own)] = own
+            return Apply(P.CLOSED, [own], variable.type, risk=RELIES)
+        return own
+
+    value = substituted(fold, meaning)
+    for pool in optional.values():
+        value = Apply(P.CHOOSE, [test(P.IS_GIVEN, pool), value, NO_VALUE], maybe(fold.type))
     return value

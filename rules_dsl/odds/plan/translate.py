@@ -3,17 +3,27 @@
 Only those are part of a state. The others depend on the inputs alone.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.lower.operations import RELIES, Apply, Expr, Literal, Variable, operands_of, test
+from rules_dsl.lower.operations import (
+    NO_VALUE,
+    RELIES,
+    Apply,
+    Expr,
+    Literal,
+    Variable,
+    operands_of,
+    test,
+)
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Plan
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
+    Deal,
     Declare,
     Do,
     If,
@@ -30,11 +40,14 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
-from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type, is_pool, item_of
+from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type, item_of
+from rules_dsl.odds.plan.deals import Walking, undealt
 from rules_dsl.odds.plan.instructions import (
+    Dealing,
     Draw,
     Fork,
     Guard,
+    Handful,
     Instruction,
     Jump,
     Let,
@@ -42,12 +55,24 @@ from rules_dsl.odds.plan.instructions import (
     Reward,
     supply_of,
 )
+from rules_dsl.odds.plan.placement import Groups
 from rules_dsl.odds.plan.ssa import SsaRenamer
 from rules_dsl.odds.plan.statistics import Statistics
 from rules_dsl.odds.plan.tallies import changed_by, gain_of
+from rules_dsl.probability.throws import work_of_throwing
+from rules_dsl.runtime import Dice
 
 _ALWAYS = Literal(True, FLAG)
 _THROWS = CollectionOf(WHOLE)
+
+
+class Gathered(NamedTuple):
+    """`results` end up with the wanted values, and `pools` hold sources that are not dealt yet."""
+
+    instructions: list[Instruction]
+    results: list[str]
+    varying: set[str]
+    pools: Set[str]
 
 
 def gather(
@@ -57,22 +82,18 @@ def gather(
     body: Sequence[Statement],
     wanted: Sequence[Expr],
     supplied: Collection[str],
-) -> tuple[list[Instruction], list[str], set[str]]:
-    """The instructions, the variables that end up with the wanted values, and those that vary."""
-    gatherer = _Gatherer(plan, inputs, supplied, body)
-    instructions = gatherer.block(body, is_certain=True)
-    results = [
-        Let(at, f"result {number}", gatherer.versions.now(expr))
-        for number, expr in enumerate(wanted)
-    ]
-    instructions = gatherer.statistics.rewritten([*instructions, *results])
-    names = []
-    for instr in instructions[len(instructions) - len(results) :]:
-        assert isinstance(instr, Let)
-        names.append(instr.value.name if isinstance(instr.value, Variable) else instr.name)
+    in_order: bool,
+) -> Gathered:
+    results = [Assign(at, f"result {number}", expr) for number, expr in enumerate(wanted)]
+    statements, groups = undealt(plan, at, body, results, supplied, in_order)
+    gatherer = _Gatherer(plan, inputs, supplied, statements, groups)
+    instructions = gatherer.statistics.rewritten(gatherer.block(statements, is_certain=True))
+    lets = (instr for instr in instructions if isinstance(instr, Let))
+    copies = {let.name: let.value.name for let in lets if isinstance(let.value, Variable)}
     varying: set[str] = set()
     _find_varying(instructions, varying, False)
-    return instructions, names, varying
+    names = [copies.get(result.name, result.name) for result in results]
+    return Gathered(instructions, names, varying, groups.leader.keys())
 
 
 def left_of(run: str, roll: str) -> str:
@@ -94,22 +115,25 @@ class _Gatherer:
         inputs: Mapping[str, Type],
         supplied: Collection[str],
         body: Sequence[Statement],
+        groups: Groups,
     ) -> None:
-        self.plan, self.supplied = plan, supplied
+        self.plan, self.supplied, self.groups = plan, supplied, groups
         self.statistics, self.versions = Statistics(inputs), SsaRenamer()
         self.changing = {
             s.name for s in all_statements(body) if isinstance(s, Assign) and s.is_change
         }
-        self.around = _Around({}, {})
+        self.around, self.batch = _Around({}, {}), ""
         for label in supplied:
             self.versions.start(supply_of(label), _THROWS)
 
     def block(self, statements: Sequence[Statement], is_certain: bool = False) -> list[Instruction]:
         """With `is_certain`, every call that is not refused runs these statements."""
         instructions: list[Instruction] = []
-        before, now = set(self.statistics.known), self.versions.now
-        for statement in _with_pools_last(statements):
+        now = self.versions.now
+        for statement in statements:
             match statement:
+                case Assign() if operands_of(statement.value, P.READ, P.WALK, P.TURN):
+                    self._dealing(statement, instructions)
                 case Assign():
                     play = self._as_play(statement)
                     instructions += (
@@ -118,7 +142,7 @@ class _Gatherer:
                 case Refuse():
                     when = now(statement.when or _ALWAYS)
                     instructions.append(Guard(statement.at, when, now(statement.message)))
-                case Roll():
+                case Roll() | Deal():
                     instructions += [self._roll(statement), *self._used(statement)]
                 case Play():
                     instructions.append(self._play(statement, is_certain))
@@ -131,11 +155,8 @@ class _Gatherer:
                     instructions += self._loop(statement)
                 case Leave():
                     instructions.append(self._leave(statement))
-                case Declare():
-                    self.statistics.note_type(statement.name, statement.type)
-                case Do() | Return():
+                case Declare() | Do() | Return():
                     pass
-        self.statistics.known = before
         return instructions
 
     def _let(self, at: Span, name: str, value: Expr) -> Let:
@@ -150,6 +171,7 @@ class _Gatherer:
         if (
             not (isinstance(call, Apply) and call.primitive is P.CALL)
             or assign.name in self.changing
+            or assign.name.startswith("result ")
         ):
             return None
         callee = self.plan.functions[call.name]
@@ -207,7 +229,7 @@ class _Gatherer:
         for name in results.values():
             self.statistics.note_let(name)
         carried, ends = {heads[n]: start[n] for n in kept}, {results[n]: heads[n] for n in kept}
-        is_bounded = bool(loop.times or loop.items)
+        is_bounded = bool(loop.times or loop.items) or isinstance(loop, Walking)
         after: list[Instruction] = [
             Repeat(
                 at, times, is_bounded, carried, instructions, ends, [*tallies.values()], loop.work
@@ -259,17 +281,47 @@ class _Gatherer:
     def _supply(self, label: str) -> dict[str, Expr]:
         return {"": self._throws(label)} if label in self.supplied else {}
 
-    def _used(self, step: Roll | Play) -> list[Instruction]:
+    def _used(self, step: Roll | Deal | Play) -> list[Instruction]:
         if step.label not in self.supplied:
             return []
         rest = Apply(P.REST, [self._throws(step.label)], _THROWS)
         return [self._let(step.at, self.versions.renew(supply_of(step.label)), rest)]
 
-    def _roll(self, roll: Roll) -> Draw:
-        asked: dict[str, Expr] = {roll.name: Variable(roll.name, roll.type)}
-        draw = Draw(roll, [self.versions.now(roll.dice)], self._supply(roll.label), asked)
-        self.statistics.note_draw(draw, is_certain=False)
-        return draw
+    def _roll(self, roll: Roll | Deal) -> Instruction:
+        self.statistics.note_let(roll.name)
+        operands, supply = [*map(self.versions.now, evaluated_by(roll))], self._supply(roll.label)
+        dice = operands[0].value if isinstance(operands[0], Literal) else None
+        # The checker has made sure that such dice are a pool.
+        if isinstance(dice, Dice) and roll.name in self.groups.leader and not supply:
+            counts = work_of_throwing(dice) and any(f.counts for f in self.plan.functions.values())
+            if not (counts or any(term.shows for term in dice.terms)):
+                return Let(roll.at, roll.name, Literal(Handful(roll.name, dice), roll.type))
+        return Draw(roll, operands, supply, {roll.name: Variable(roll.name, roll.type)})
+
+    def _dealing(self, assign: Assign, above: list[Instruction]) -> None:
+        """Adds a READ to the draw of its batch, or starts a draw for it, a WALK or a TURN."""
+        at, name, versions, value = assign.at, assign.name, self.versions, assign.value
+        assert isinstance(value, Apply)
+        self.statistics.note_let(name)
+        asked, last = {name: versions.now(value)}, above[-1] if above else None
+        if value.primitive is P.TURN:
+            above.append(Draw(Dealing(at), [NO_VALUE], {}, asked))
+            return
+        if value.primitive is P.WALK:
+            versions.start(name, value.type)
+        elif (
+            isinstance(last, Draw) and isinstance(last.source, Dealing) and self.batch == value.name
+        ):
+            above[-1] = Draw(last.source, last.operands, {}, last.asked | asked)
+            return
+        known, self.batch = f"known of {self.groups.of(value.reads)}", value.name
+        before = (
+            Variable(versions.current[known], _THROWS) if known in versions.current else NO_VALUE
+        )
+        versions.start(known, _THROWS)
+        learns = versions.renew(known)
+        self.statistics.note_let(learns)
+        above.append(Draw(Dealing(at, learns), [before], {}, {learns: NO_VALUE, **asked}))
 
     def _braces(self, braces: RollBraces) -> Draw:
         """A draw of the text and, if there are real dice, of those that are left."""
@@ -303,26 +355,12 @@ class _Gatherer:
         else:
             asked |= {f"{play.name}.{name}": output for name, output in outputs.items()}
             asked[play.name] = Apply(P.ANSWER, list(outputs.values()), answer)
+        if play.times:
+            self.statistics.note_let(play.name)
+            return Draw(play, [*arguments, self.versions.now(play.times)], supply, asked)
         draw = Draw(play, arguments, supply, asked)
         self.statistics.note_draw(draw, is_certain and not play.stands_in)
         return draw
-
-
-def _with_pools_last(statements: Sequence[Statement]) -> list[Statement]:
-    """Moves each pool down to its first reader, where the tests that count it are known."""
-    ordered: list[Statement] = []
-    waiting: dict[str, Roll] = {}
-    for statement in statements:
-        if waiting:
-            read = [name for expr in evaluated_by(statement) for name in expr.reads]
-            is_change = isinstance(statement, Assign) and statement.is_change
-            due = list(waiting) if is_change or isinstance(statement, If | Loop | Leave) else read
-            ordered += [waiting.pop(name) for name in dict.fromkeys(due) if name in waiting]
-        if isinstance(statement, Roll) and is_pool(statement.type):
-            waiting[statement.name] = statement
-        else:
-            ordered.append(statement)
-    return ordered + list(waiting.values())
 
 
 def _find_varying(instructions: Sequence[Instruction], varying: set[str], is_chance: bool) -> None:

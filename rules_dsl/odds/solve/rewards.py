@@ -21,15 +21,17 @@ _STEPS_PER_LAYER = 30
 
 
 class _Layer:
-    """For each capped total, `sums` has each weight times the mean of that total."""
+    """For each capped total, `sums` has each weight times its mean, and `squares` its square's."""
 
-    __slots__ = ("sums", "vectors", "visits", "weights")
+    __slots__ = ("squares", "sums", "sums_seen", "vectors", "visits", "weights")
 
     def __init__(self, totals: int) -> None:
         self.weights: Vector = {}
         self.visits: Vector = {}
+        self.sums_seen: Vector = {}  # the visits of the sum at hand
         self.sums: list[Vector] = [{} for _ in range(totals)]
-        self.vectors = (self.weights, *self.sums)
+        self.squares: list[Vector] = [{} for _ in range(totals)]
+        self.vectors = (self.weights, *self.sums, *self.squares)
 
     def take(self, other: "_Layer", moves: Mapping[int, Hashable]) -> None:
         """Add what the other layer has at each of these states, at the one that it moves to."""
@@ -50,7 +52,8 @@ class RewardModel:
     A reward that is earned on a cycle must have one sign, or a cap of 0.
     """
 
-    def __init__(self, caps: Sequence[Cap]) -> None:
+    def __init__(self, caps: Sequence[Cap], finds_variances: bool = False) -> None:
+        self.finds_variances = finds_variances
         self.caps, self.denominator = caps, Denominator(self._vectors)
         self._waiting, self._absorbed, self._ended = _Layers(), _Layers(), _Layers()
 
@@ -61,7 +64,7 @@ class RewardModel:
     def _vectors(self) -> Iterator[Vector]:
         for layers in (self._waiting, self._absorbed, self._ended):
             for layer in layers.values():
-                yield from (layer.visits, *layer.vectors)
+                yield from (layer.visits, layer.sums_seen, *layer.vectors)
 
     def enter(self, state: int, weight: int) -> None:
         weights = self._waiting[tuple([0 if cap else None for cap in self.caps])].weights
@@ -80,7 +83,14 @@ class RewardModel:
                     if reward := chain.rewards[state][index]:
                         earned = over.times(layer.visits[state], _mean(reward))
                         _add(layer.sums[index], _target(solver, state), earned)
-                solver.absorb(layer.sums[index], over, stops, {})
+                solver.absorb(layer.sums[index], over, stops, layer.sums_seen)
+                if self.finds_variances:
+                    for state in layer.visits:
+                        reward, target = _mean(chain.rewards[state][index]), _target(solver, state)
+                        had = layer.visits, layer.sums_seen
+                        self._square(layer.squares[index], target, reward, state, *had)
+                    solver.absorb(layer.squares[index], over, stops, {})
+                layer.sums_seen.clear()
             solver.budget.spend(_STEPS_PER_LAYER + len(waiting) // 8 + 2 * len(layer.weights))
             for state in [state for state in layer.weights if chain.earns[state]]:
                 self._earn(layer, totals, state, chain.rewards[state], _target(solver, state))
@@ -106,6 +116,16 @@ class RewardModel:
         for index in (index for index, total in enumerate(after) if total is None):
             earned = self.denominator.times(layer.weights[state], sums[index])
             _add(reached.sums[index], target, earned)
+            if self.finds_variances:
+                had = layer.weights, layer.sums[index]
+                self._square(reached.squares[index], target, sums[index], state, *had)
+
+    def _square(
+        self, into: Vector, target: int, more: Number, state: int, weights: Vector, sums: Vector
+    ) -> None:
+        """Adds what a reward adds to a square: (s + r)² - s² is r² + 2rs."""
+        _add(into, target, self.denominator.times(weights[state], more * more))
+        _add(into, target, self.denominator.times(sums.get(state, 0), 2 * more))
 
     def collect(
         self, label: Callable[[int], Hashable], restart: Callable[[int], int | None] | None = None
@@ -134,12 +154,18 @@ class RewardModel:
             for label, weight in layer.weights.items():
                 solver.budget.spend(totals.count(None) * (10 + (weight.bit_length() // 256) ** 2))
                 values = [
-                    Mean(Fraction(sums.get(label, 0), weight)) if total is None else simplest(total)
-                    for total, sums in zip(totals, layer.sums, strict=True)
+                    self._moments(layer, index, label) if total is None else simplest(total)
+                    for index, total in enumerate(totals)
                 ]
                 weights[label, tuple(values)] = weight
         over = self.denominator.value
         return Distribution(weights, over, Fraction(endless, over))
+
+    def _moments(self, layer: _Layer, index: int, label: Hashable) -> Mean:
+        mean = Fraction(layer.sums[index].get(label, 0), weight := layer.weights[label])
+        if not self.finds_variances:
+            return Mean(mean)
+        return Mean(mean, Fraction(layer.squares[index].get(label, 0), weight) - mean**2)
 
 
 def _add(weights: Vector, state: int, weight: int) -> None:

@@ -158,9 +158,11 @@ class Tables:
     def _part(self, expr: Expr, rolls: bool) -> Part:
         if isinstance(expr, Pick):
             return self._draw(expr)
-        if repeated := operands_of(expr, "times"):
+        if repeated := operands_of(expr, "times", "different"):
             count, pick = repeated
             assert isinstance(pick, Pick)
+            if operands_of(expr, "different"):
+                self.notes.append(f"`{phrase(expr, self.ruleset)}` may repeat a row: roll again.")
             times = self._value(count)
             if isinstance(times, Dice) and not any(term.number for term in times.terms):
                 times = times.modifier

@@ -8,7 +8,17 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from rules_dsl.lower import events
 from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule, Ruleset
-from rules_dsl.model.steps import Arm, Change, Invoke, Require, Roll, Track
+from rules_dsl.model.steps import (
+    Arm,
+    Change,
+    Draw,
+    Invoke,
+    PickItem,
+    Require,
+    Roll,
+    Track,
+    parts_of,
+)
 from rules_dsl.model.types import Record, class_in, strip_optional, unit_of
 from rules_dsl.prose import term
 from rules_dsl.prose.sentences import PHRASES, Sentences, total_of
@@ -51,17 +61,17 @@ class _Encoder:
                     "isTotal": step.label == TOTAL,
                     "isPool": isinstance(step, Roll) and step.is_pool,
                     "standsIn": isinstance(step, Invoke) and step.stands_in,
+                    "isDraw": isinstance(step, Draw),
                 }
             case events.Done(Roll() as step):
                 return {"kind": "Rolled", "total": self.index(total_of(step))}
             case events.Done(Invoke()):
                 return {"kind": "Played"}
-            case events.Changing(step, shown):
-                old = step.name in shown and shown.index(step.name) + 1
-                return {"kind": "Changing", "old": old}
+            case events.Done(Draw() | PickItem() as step):
+                return {"kind": "Taken"} if parts_of(step).rolls else {}
             case events.Done(Track() | Change() as step):
                 value = self.index(self.sentences.written(Value(1, step.value.type)))
-                return {"kind": "Changed", "label": term(step.name, self.ruleset), "value": value}
+                return {"kind": "Changed", "label": self.sentences.target(step), "value": value}
             case events.Tested(step):
                 return {"kind": "Tested", "ends": not isinstance(step, Arm | Require)}
             case events.LookedUp(table):

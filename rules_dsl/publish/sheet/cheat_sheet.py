@@ -53,7 +53,7 @@ def _needless(ruleset: model.Ruleset, inserted: set[str]) -> set[model.Declarati
 
     def is_needless(item: model.Declaration) -> bool:
         head, is_changed = item.head, item in marks_of(ruleset)
-        if isinstance(item, model.Value):
+        if isinstance(item, model.Value) and not item.faces:
             return head.name in inserted or not (is_changed or head.name in behind_notes)
         if is_changed:
             return False

@@ -132,7 +132,9 @@ def _marks(part: Any, ruleset: model.Ruleset) -> Iterator[tuple[str, str]]:
 
 
 def _term_marks(term: DiceTerm) -> Iterator[tuple[str, str]]:
-    yield f"d{term.mark or term.sides}", ""
+    for inner in term.each.terms if term.each else ():
+        yield from _term_marks(inner)
+    yield "" if term.shows else f"d{term.mark or term.sides}", ""
     if term.explodes_on:
         yield "compound" if term.compounds else "explode", ""
     elif term.explodes:

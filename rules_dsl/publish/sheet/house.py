@@ -84,11 +84,16 @@ def _identity(item: model.Declaration) -> Hashable:
     return type(item).__name__, item.head.name or item.head.title
 
 
+def is_fact(item: model.Declaration) -> bool:
+    """Whether a sheet states it in a few words, and gives it no card with a title."""
+    return isinstance(item, model.Value | model.Measure) and not model.faces_of(item)
+
+
 def _mark_wording(marks: Marks, item: model.Declaration, before: _Originals) -> None:
     said = {note.text for old in before for note in old.head.notes}
     marks.parts.update(note for note in item.head.notes if note.text not in said)
     # Only the changed notes of these are marked, since no title belongs to their notes alone.
-    if isinstance(item, model.Value | model.Measure | model.Section | model.Prose | model.Play):
+    if is_fact(item) or isinstance(item, model.Section | model.Prose | model.Play):
         return
     if _wording(item) not in map(_wording, before):
         marks.parts.add(item)

@@ -8,7 +8,7 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 from rules_dsl.prose import TableName, Words, listed
 from rules_dsl.publish.sheet.document import CHANGE_MARK, Paragraph, sentence
-from rules_dsl.publish.sheet.house import marks_of, reworked_charts
+from rules_dsl.publish.sheet.house import is_fact, marks_of, reworked_charts
 
 # These have notes, but no card with a title.
 _UNTITLED = model.Section | model.Prose | model.Play
@@ -36,7 +36,7 @@ def _quoted(item: model.Declaration) -> str:
 
 
 def _linked(item: model.Declaration) -> str:
-    has_anchor = item.head.name and not isinstance(item, model.Value | model.Measure)
+    has_anchor = item.head.name and not is_fact(item)
     return TableName(title_of(item.head), item.head.name) if has_anchor else _quoted(item)
 
 

@@ -37,7 +37,7 @@ def _allowed(given: model.Input, ruleset: model.Ruleset) -> str:
     type = strip_optional(given.type)
     is_several = isinstance(type, CollectionOf)
     item = types.item_or_self(type)
-    if types.is_list(type) and not given.domain:
+    if (types.is_list(type) or types.is_pool(type)) and not given.domain:
         return _kind(type, ruleset)
     if given.domain:
         options = [write_range(part, item) for part in given.domain.ranges]
@@ -68,8 +68,8 @@ def _kind(type: Type, ruleset: model.Ruleset) -> str:
             return f"{'an' if name[0] in 'aeiou' else 'a'} {spoken(name)}"
         case types.Answer(name):
             return f"a result of “{title_of(ruleset.by_name[name].head)}”"
-        case CollectionOf(Named(name) | Record(name), "list"):
-            return f"a list from “{title_of(ruleset.by_name[name].head)}”"
+        case CollectionOf(Named(name) | Record(name), "list" | "pool"):
+            return f"a {type.kind} from “{title_of(ruleset.by_name[name].head)}”"
         case CollectionOf(Named(name)):
             return f"any of “{title_of(ruleset.by_name[name].head)}”"
         case CollectionOf():

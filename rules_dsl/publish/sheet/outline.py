@@ -24,7 +24,8 @@ from rules_dsl.publish.sheet.document import (
     marked,
     sentence,
 )
-from rules_dsl.publish.sheet.house import marks_of, reworked_charts
+from rules_dsl.publish.sheet.faces import faces_table
+from rules_dsl.publish.sheet.house import is_fact, marks_of, reworked_charts
 from rules_dsl.publish.sheet.inputs import inputs_line
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.random_tables import random_blocks
@@ -48,8 +49,8 @@ class Keys(NamedTuple):
 def sections(ruleset: model.Ruleset, cards: Cards) -> Iterator[Section]:
     """The cards in the author's sections. A section with nothing to show is left out."""
     groups: list[tuple[model.Section | None, list[Card]]] = [(None, [])]
-    for is_fact, group in groupby(ruleset.declarations, _is_bare_fact):
-        if is_fact:
+    for are_facts, group in groupby(ruleset.declarations, _is_bare_fact):
+        if are_facts:
             groups[-1][1].extend(_on_one_line(filter(None, map(cards.get, group))))
             continue
         for item in group:
@@ -77,6 +78,8 @@ def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figure
     match item:
         case model.Section() | model.Prose() | model.Play():
             return Card("", notes)
+        case model.Value() | model.NamedSet() if item.faces:
+            body = (faces_table(item, item.faces, ruleset),)
         case model.Value() | model.Measure():
             fact = sentence([_fact(item)], lead=f"{capitalised(term(head.name, ruleset))}:")
             return Card("", (Paragraph(fact, changed), *notes))
@@ -158,7 +161,7 @@ def _notes_together(cards: list[Card]) -> Iterator[Card]:
 
 
 def _is_bare_fact(item: model.Declaration) -> bool:
-    return isinstance(item, model.Value | model.Measure) and not item.head.notes
+    return is_fact(item) and not item.head.notes
 
 
 def _on_one_line(facts: Iterable[Card]) -> list[Card]:

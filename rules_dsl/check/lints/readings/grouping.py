@@ -23,7 +23,7 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
                 tight = other.through(nearest) if side else nearest.through(other)
                 what = f"`or else` beside `{operand.operator}`"
                 raise two_readings(context, node.span, what, tight, operand.span)
-    elif node.operator in ("-", "*"):
+    elif node.operator in ("-", "*", "times"):
         suspects = node.operands if node.operator == "*" else node.operands[-1:]
         for operand in suspects:
             is_dice = isinstance(operand, tree.Atom) and isinstance(operand.value, Code | Dice)
@@ -33,6 +33,13 @@ def check_grouping(context: Context, node: tree.Operation) -> None:
                 loose = span._replace(start=at + 1) if is_first else span._replace(end=at)
                 what = f"`{operand.span.text}` beside `{node.operator}`"
                 raise two_readings(context, span, what, operand.span, loose)
+
+
+def count_in_doubt(context: Context, node: tree.Operation) -> Abandon:
+    """Reports `a + b times x`."""
+    first, product = node.operands
+    count = first.span.through(tree.children(product)[0].span)
+    return two_readings(context, node.span, f"`times` after `{node.operator}`", count, product.span)
 
 
 def two_readings(context: Context, whole: Span, what: str, one: Span, other: Span) -> Abandon:

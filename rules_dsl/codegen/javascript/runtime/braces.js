@@ -6,6 +6,7 @@ import { _checkSize } from "./work.js";
 /** @import { Whole } from "./arithmetic.js" */
 /** @import { _Dice } from "./dice.js" */
 /** @import { Random, Rolled } from "./rolling.js" */
+/** @import { _Range } from "./values.js" */
 /** @import { _Allowance } from "./work.js" */
 /** @typedef {string | _Dice | _Pick | _Times | unknown[]} Part */
 
@@ -18,12 +19,25 @@ export class _Pick {
   }
 }
 
-// So many rolls on a random table. The number is a whole or dice.
+// So many rolls on a random table. The number is a whole or dice. With `rows`, the totals of each
+// row, one that is `taken` is rolled again.
 export class _Times {
-  /** @param {Whole | _Dice} number @param {_Pick} pick */
-  constructor(number, pick) {
+  /** @param {Whole | _Dice} number @param {_Pick} pick @param {_Range[][]} rows @param {number[]} taken */
+  constructor(number, pick, rows = [], taken = []) {
     this.number = number;
     this.pick = pick;
+    this.rows = rows;
+    this.taken = taken;
+  }
+
+  // What is left to roll, the first part last, when the first of so many has this total.
+  /** @param {number} number @param {any} total @returns {Part[]} */
+  after(number, total) {
+    const { pick, rows, taken } = this;
+    const row = rows.findIndex((totals) => totals.some((range) => range.has(total)));
+    if (taken.includes(row)) return [new _Times(number, pick, rows, taken)];
+    const rest = new _Times(number - 1, pick, rows, [...taken, row]);
+    return [...(number > 1 ? [rest, ", "] : []), pick.cell(total)];
   }
 }
 
@@ -45,6 +59,11 @@ export function _rollBraces(cell, rolled, random, allowance) {
       pending.push(part.cell(roll(part.dice)));
     } else if (part instanceof _Times) {
       const number = Number(typeof part.number === "object" ? roll(part.number) : part.number);
+      if (number > 0 && part.rows.length) {
+        allowance.countTableRoll();
+        pending.push(...part.after(number, roll(part.pick.dice)));
+        continue;
+      }
       if (number > 1) pending.push(new _Times(number - 1, part.pick), ", ");
       if (number > 0) pending.push(part.pick);
     } else {

@@ -9,17 +9,20 @@ import { _plain } from "./writing.js";
 /** @typedef {(Whole | null)[][]} Runs */
 /** @typedef {{ times: Whole, keep: number, drop: number, mark: string, rerolls: Faces }} Counting */
 /** @typedef {{ explodes: boolean, compounds: boolean, explodesOn: Faces }} Exploding */
-/** @typedef {{ number: Whole, sides: Whole } & Counting & Exploding} Term */
+/** @typedef {{ shows: any[], each: _Dice | null }} Named */
+/** @typedef {{ number: Whole, sides: Whole } & Counting & Exploding & Named} Term */
 
 // Dice of one kind. `keep` is 3 for the best three and -1 for the worst one. `drop` is 1 to leave
 // out the worst die and -1 to leave out the best. `mark` is "F" for Fate dice, which show -1, 0 or
 // 1, and "%" for d%. Faces come in runs, each with its lowest and its highest. `explodesOn` has
-// none if only the highest face explodes.
+// none if only the highest face explodes. A die with a name has that for its mark, and `shows` what
+// is on each side. The total of `each` stands for each die, as in `6 times 3d6`.
 /** @type {(number: Whole, sides: Whole, manner?: Partial<Term>) => Term} */
 export function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
-  const { explodes = false, compounds = false, explodesOn = [] } = manner;
-  return { number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn };
+  const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
+  const counting = { times, keep, drop, mark, rerolls };
+  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
 }
 
 /** @type {(face: Whole, faces: Faces) => boolean} */
@@ -42,6 +45,11 @@ export function _writtenFaces(faces) {
 export function _writtenTerm(term) {
   const { number, sides, times, keep, drop, mark, rerolls, compounds, explodesOn } = term;
   let text = `${number === 1 && mark === "%" ? "" : number}d${mark || sides}`;
+  if (term.shows.length) text = number === 1 ? mark : `${number} times ${mark}`;
+  if (term.each) {
+    const one = term.each._write();
+    text = `${number} times ${term.each.modifier || term.each.terms.length > 1 ? `(${one})` : one}`;
+  }
   if (term.explodes && !explodesOn.length) text += compounds ? "!!" : "!";
   if (keep) text += keep > 0 ? `kh${keep}` : `kl${-keep}`;
   if (drop) text += drop > 0 ? `dl${drop}` : `dh${-drop}`;

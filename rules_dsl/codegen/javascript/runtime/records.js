@@ -178,7 +178,8 @@ export function _readList(given, name, read, ...details) {
     try {
       items.push(read(item, name, ...details));
     } catch (error) {
-      const several = typeof item === "string" && /^\s*(\d{1,9}) ?[xX×*] ?(.+)$/.exec(item);
+      const several =
+        typeof item === "string" && /^\s*(\d{1,9}) ?(?:[xX×*]|times ) ?(.+)$/.exec(item);
       if (!several || !(set || details[0]?._presets)) throw error;
       items.push(..._copies(Number(several[1]), read(several[2], name, ...details)));
     }

@@ -1,18 +1,10 @@
-// Rolling dice, taking the caller's real dice instead, and reading a pool.
+// Rolling dice for a total, or taking the caller's real dice instead.
 
 import { _add, _compare, _max, _multiply } from "./arithmetic.js";
-import { _amongFaces, _changedDice, _Dice, _explodingFaces, _term, _writtenFaces } from "./dice.js";
+import { _amongFaces, _changedDice, _Dice, _explodingFaces, _term } from "./dice.js";
 import { _sum } from "./items.js";
-import {
-  _listed,
-  _notAllowed,
-  _PERCENT,
-  _readNumber,
-  _readWhole,
-  _unbracketed,
-  _unknownName,
-} from "./reading.js";
-import { _equal, Refused } from "./values.js";
+import { _notAllowed, _PERCENT, _readNumber, _readWhole, _unknownName } from "./reading.js";
+import { Refused } from "./values.js";
 import { _LITTLE_WORK, _spend } from "./work.js";
 import { _safe } from "./writing.js";
 
@@ -92,7 +84,6 @@ export function _checkNumberOfDice(number) {
 
 /** @type {(dice: _Dice) => _Dice} */
 export function _checked(dice) {
-  let all = 0;
   for (const { number, sides, explodes, explodesOn, mark } of dice.terms) {
     if (number < 0) throw new Refused(`A roll cannot have ${number} dice.`);
     if (sides < 1) throw new Refused(`A die cannot have ${sides} sides.`);
@@ -102,10 +93,17 @@ export function _checked(dice) {
     if (explodesOn[0]?.[0] === 1 && explodesOn[0][1] === sides) {
       throw new Refused(`A d${sides} cannot explode on every face.`);
     }
-    all += Number(number);
   }
-  _checkNumberOfDice(all);
+  _checkNumberOfDice(_numberOfDice(dice));
   return dice;
+}
+
+/** @type {(dice: _Dice) => number} */
+export function _numberOfDice({ terms }) {
+  let all = 0;
+  for (const { number, each } of terms)
+    all += Number(number) * ((each && _numberOfDice(each)) || 1);
+  return all;
 }
 
 /** @type {(number: Whole, sides: Whole) => _Dice} */
@@ -151,10 +149,16 @@ export function _lowestAndHighest(term) {
 }
 
 // Throw dice of one kind. Each explosion adds a face, or adds to that of a compound die.
-/** @type {(term: Term, random: Random) => Whole[]} */
+/** @type {(term: Term, random: Random) => any[]} */
 export function _faces(term, random) {
   if (term.number > _LITTLE_WORK) _spend(Number(term.number));
   const [low, high] = _lowestAndHighest(term);
+  const { each, shows } = term;
+  if (each) _spend(Number(term.number) * _numberOfDice(each));
+  if (each || shows.length) {
+    const face = () => (each ? _total(each, random) : shows[_throw(1, high, random) - 1]);
+    return Array.from({ length: Number(term.number) }, face);
+  }
   const exploding = _explodingFaces(term);
   /** @type {Whole[]} */
   const faces = [];
@@ -208,51 +212,12 @@ export function _rollCode(code, sides, name, rolled, random) {
   return total;
 }
 
-/** @type {(dice: _Dice) => Term} */
-export function _poolTerm(dice) {
-  const kinds = _checked(dice).terms.map((term) => ({ ...term, number: 0 }));
-  const isPlain = kinds.every(({ keep, drop, times }) => !keep && !drop && times === 1);
-  const isOneKind = kinds.length && kinds.every((kind) => _equal(kind, kinds[0]));
-  if (dice.modifier || !isOneKind || !isPlain) {
-    const unlike = `unlike ${dice._write()}`;
-    throw new Refused(`A pool is dice of one kind with nothing added or dropped, ${unlike}.`);
-  }
-  return { ...kinds[0], number: _sum(dice.terms.map((term) => term.number)) };
-}
-
-/** @type {(dice: _Dice, name: string, rolled: Rolled, random: Random) => Whole[]} */
-export function _pool(dice, name, rolled, random) {
-  const term = _poolTerm(dice);
-  if (!_isSupplied(rolled, name)) return _faces(term, random);
-  let given = _take(rolled, name);
-  if (typeof given === "string") given = _unbracketed(given).match(/[^\s,]+/g) ?? [];
-  const faces = _listed(given).map((face) => _readWhole(face, name));
-  const [low, highest] = _lowestAndHighest(term);
-  const high = term.compounds ? _multiply(highest, _MOST_EXPLOSIONS + 1) : highest;
-  const exploding = term.compounds ? [] : _explodingFaces(term);
-  const number = Number(term.number);
-  const extra = faces.length - number;
-  // Every exploding face adds a die, except the last face of a die that has hit the limit.
-  const stopped = faces.filter((face) => _amongFaces(face, exploding)).length - extra;
-  const isPossible = stopped >= 0 && stopped <= number && stopped * _MOST_EXPLOSIONS <= extra;
-  if (!isPossible || extra > number * _MOST_EXPLOSIONS) {
-    const more = exploding.length ? ` and one more for each ${_writtenFaces(exploding)}` : "";
-    throw _notAllowed(name, faces, `the faces of ${number} dice${more}`);
-  }
-  if (faces.some((face) => face < low || face > high)) {
-    throw _notAllowed(name, faces, `faces from ${low} to ${high}`);
-  }
-  return faces;
-}
-
-/** @type {(faces: Whole[], number?: Whole) => Whole} */
-export function _best(faces, number = 1) {
-  if (!faces.length || number < 0) throw new Refused("There are no dice to take the highest of.");
-  return _sum([...faces].sort(_compare).reverse().slice(0, Number(number)));
-}
-
-/** @type {(faces: Whole[], number?: Whole) => Whole} */
-export function _worst(faces, number = 1) {
-  if (!faces.length || number < 0) throw new Refused("There are no dice to take the lowest of.");
-  return _sum([...faces].sort(_compare).slice(0, Number(number)));
+// `3 times mild`, or `6 times 4d6kh3`, where each total counts as one die.
+/** @type {(number: Whole, dice: _Dice) => _Dice} */
+export function _several(number, dice) {
+  const [die] = dice.terms;
+  const isOne = dice.terms.length === 1 && !dice.modifier && die.number === 1 && die.times === 1;
+  const isOneFace = isOne && die.explodes === die.compounds && !die.drop;
+  const term = isOneFace ? { ...die, number, keep: 0 } : _term(number, 1, { each: dice });
+  return _checked(new _Dice([term]));
 }

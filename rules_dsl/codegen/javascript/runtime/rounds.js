@@ -1,18 +1,17 @@
 // Loops: real dice for a roll that comes again, and the values of `for`.
 
-import { _compare } from "./arithmetic.js";
+import { _commaParts } from "./notation.js";
 import { _listed, _ownParts, _unbracketed } from "./reading.js";
 
-/** @import { Whole } from "./arithmetic.js" */
 /** @import { _Member } from "./members.js" */
 /** @import { Rolled } from "./rolling.js" */
 
-// One value is a list of one. For a pool, so is one list of faces.
+// One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 /** @type {(given: unknown, isPool: boolean) => unknown[]} */
 export function _throws(given, isPool) {
   if (typeof given === "string") {
     if (isPool) return given.match(/\[[^[\]]*\]/g) ?? [given];
-    return _unbracketed(given) ? _unbracketed(given).split(",") : [];
+    return _unbracketed(given) ? _commaParts(_unbracketed(given)) : [];
   }
   const throws = _listed(given);
   const isNested = throws.some((each) => typeof each !== "string" && Object(each)[Symbol.iterator]);
@@ -35,9 +34,4 @@ export function _queued(rolled, totals, pools = []) {
 /** @type {(low: _Member, high: _Member) => _Member[]} */
 export function _stepsFrom(low, high) {
   return low._steps.slice(low._rank, high._rank + 1);
-}
-
-/** @type {(faces: Whole[]) => Whole[]} */
-export function _highestFirst(faces) {
-  return [...faces].sort(_compare).reverse();
 }

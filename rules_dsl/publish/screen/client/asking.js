@@ -2,16 +2,17 @@
 
 import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
 import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
-import { MOST_FACES } from "./dice.js";
+import { MOST_FACES, sidesOf } from "./dice.js";
 import { button, el, fill, newId } from "./dom.js";
 import { faceTiles } from "./results.js";
 import { readFaces, readTotal } from "./typing.js";
-import { inWords, listing } from "./words.js";
+import { counted, inWords, listing } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { FacesNeeded, Wanted } from "./game.js" */
 
 const MOST_KEYS = 20;
+const MOST_NAMED_KEYS = 60;
 
 /**
  * @typedef {object} Replies
@@ -32,7 +33,7 @@ export function questionView(wanted, { answer, rollRest, back }) {
   const box = el("input", {
     id,
     class: keys ? undefined : "first",
-    inputmode: low < 0 ? "text" : "numeric",
+    inputmode: low < 0 || (!isTotal && need.term.shows.length) ? "text" : "numeric",
     autocomplete: "off",
     enterkeyhint: "next",
     "aria-describedby": faultId,
@@ -68,7 +69,7 @@ export function questionView(wanted, { answer, rollRest, back }) {
     ),
   );
   // A box with the focus would bring up a phone's keyboard over the keys, so it waits for typing.
-  view.addEventListener("keydown", ({ key }) => /^[\d+-]$/.test(key) && box.focus());
+  view.addEventListener("keydown", ({ key }) => /^[\p{L}\d+-]$/u.test(key) && box.focus());
   return view;
 }
 
@@ -77,7 +78,12 @@ function request({ dice, name, label, need }) {
   /** @type {(what: string, rest: string) => Child[]} */
   const sentence = (what, rest) => ["Throw ", el("strong", {}, what), rest];
   if (need.kind === "total") return sentence(name, ` for ${label}.`);
-  const { kind, term, before } = need;
+  const { kind, term, before, left, among = [] } = need;
+  if (kind === "card") return ["Draw ", el("strong", {}, counted(left, "card")), ` for ${label}.`];
+  if (kind === "place") {
+    const places = among.map((item, at) => `${at + 1} is ${inWords(item)}`);
+    return sentence(name, ` for ${label}: ${listing(places, MOST_KEYS)}.`);
+  }
   if (kind === "first") {
     if (dice.terms.length === 1 && !term.rerolls.length) return sentence(name, ` for ${label}.`);
     // A GM who made a reroll unasked would be asked for a second one.
@@ -96,8 +102,9 @@ function request({ dice, name, label, need }) {
 function boxLabel({ dice, need }) {
   const added = dice.modifier ? inWords(dice.modifier).replace(/^\d/, "+$&") : "";
   if (need.kind === "total") return added ? `The total, with the ${added}` : "The total";
+  if (need.kind === "card") return need.left > 1 ? "Each card, with a comma between" : "The card";
   const faces = need.left > 1 ? "The face of each die" : "The face";
-  const hundred = need.term.sides === 100 ? " (00 is 100)" : "";
+  const hundred = need.term.sides === 100 && !need.term.shows.length ? " (00 is 100)" : "";
   return faces + hundred + (added && `, without the ${added}`);
 }
 
@@ -111,9 +118,9 @@ function progressView({ earlier, left }) {
 
 /** @type {(need: FacesNeeded, answer: Replies["answer"]) => HTMLElement | false} */
 function keysView({ term }, answer) {
-  const [low, high] = _lowestAndHighest(term);
-  if (high > MOST_KEYS) return false;
-  const faces = Array.from({ length: high - low + 1 }, (_, at) => low + at);
-  const keys = faces.map((face) => button(String(face), {}, () => answer([face])));
-  return el("div", { class: "keys", role: "group", "aria-label": "Faces" }, ...keys);
+  if (!term.shows.length && term.sides > MOST_KEYS) return false;
+  const keys = [...sidesOf(term)].map(([face, side]) => button(face, {}, () => answer([side])));
+  if (keys.length > MOST_NAMED_KEYS) return false;
+  const kind = term.shows.length ? "keys named" : "keys";
+  return el("div", { class: kind, role: "group", "aria-label": "Faces" }, ...keys);
 }

@@ -17,6 +17,7 @@ import { Refused } from "../../../codegen/javascript/runtime/values.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
 import { listing } from "./words.js";
 
+/** @import { Term } from "../../../codegen/javascript/runtime/dice.js" */
 /** @import { Narration, Throw, Value } from "./game.js" */
 
 // More faces than this are not shown one by one.
@@ -61,28 +62,53 @@ export class Cup {
     return share;
   };
 
-  /** @param {_Dice} dice @returns {number[]} */
+  /** @param {_Dice} dice @returns {Throw["faces"]} */
   facesOf(dice) {
     const { random } = new Cup(this.shares);
-    return dice.terms.flatMap((term) => _faces(term, random)).map(Number);
+    const faces = dice.terms.flatMap((term) => _faces(term, random));
+    return faces.map((face) => (typeof face === "object" ? _written(face) : Number(face)));
   }
 
-  // The faces in the order of their throws. A reroll or a compound die is one entry.
+  // The faces in the order of their throws.
   /** @param {_Dice} dice @param {Narration["phrases"]} phrases */
   listedFaces(dice, { rerolled }) {
-    const { random, shares } = new Cup(this.shares);
-    const entries = dice.terms.flatMap((term) =>
-      Array.from({ length: Number(term.number) }).flatMap(() => {
-        const start = shares.length;
-        _faces({ ...term, number: 1 }, random);
-        const faces = shares.slice(start).map((at) => _throw(..._lowestAndHighest(term), () => at));
-        const words = faces.map(String);
-        if (_amongFaces(faces[0], term.rerolls)) words.splice(0, 2, words[0] + rerolled + words[1]);
-        return term.compounds ? words.join(" + ") : words;
-      }),
-    );
-    return listing(entries, MOST_FACES);
+    return listing(entriesOf(dice, new Cup(this.shares), rerolled), MOST_FACES);
   }
+}
+
+// A reroll, a compound die or the dice of one total are one entry.
+/** @type {(dice: _Dice, cup: Cup, rerolled: string) => string[]} */
+function entriesOf(dice, cup, rerolled) {
+  return dice.terms.flatMap((term) =>
+    Array.from({ length: Number(term.number) }).flatMap(() => {
+      if (term.each) return `(${entriesOf(term.each, cup, rerolled).join(", ")})`;
+      const { shares } = cup;
+      const start = shares.length;
+      _faces({ ...term, number: 1 }, cup.random);
+      const sides = shares.slice(start).map((at) => _throw(..._lowestAndHighest(term), () => at));
+      const words = sides.map((side) => String(faceOf(term, side)));
+      if (_amongFaces(sides[0], term.rerolls)) words.splice(0, 2, words[0] + rerolled + words[1]);
+      return term.compounds ? words.join(" + ") : words;
+    }),
+  );
+}
+
+// What is on this side of a die.
+/** @type {(term: Term, side: number) => number | string} */
+export function faceOf({ shows }, side) {
+  return shows.length ? _written(shows[side - 1]) : side;
+}
+
+// The first side of a die that shows each of its faces.
+/** @type {(term: Term) => Map<string, number>} */
+export function sidesOf(term) {
+  const [low, high] = _lowestAndHighest(term);
+  const sides = new Map();
+  for (let side = low; side <= high; side++) {
+    const face = String(faceOf(term, side));
+    if (!sides.has(face)) sides.set(face, side);
+  }
+  return sides;
 }
 
 /** @type {(dice: _Dice, text: string) => Throw} */

@@ -108,15 +108,21 @@ export interface Output {
 /** `says`, `given`, `total` and `value` are templates. An event of any other kind is just said. */
 export type Event = { says?: number } & (
   | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
+  | { kind: "Offering" | "Taken" | "Changing" }
   | { kind?: "start" | "round" | "end" }
   /** `records` has the position of each input that is a record, its table and its presets. */
   | { kind: "Entered"; given: number; records?: [number, string, string[]][]; outputs?: Output[] }
   | { kind: "Decided"; fact: string }
-  | { kind: "Supplying"; label: string; isTotal?: true; isPool?: true; standsIn?: true }
+  | {
+      kind: "Supplying";
+      label: string;
+      isTotal?: true;
+      isPool?: true;
+      standsIn?: true;
+      isDraw?: true;
+    }
   | { kind: "Rolled"; total: number }
   | { kind: "Tested"; ends?: true }
-  /** `old` is the position of the value before the change, if the step reads it. */
-  | { kind: "Changing"; old?: number }
   | { kind: "Changed"; label: string; value: number }
   /** `across` is the number of cells in a row of a grid. */
   | { kind: "LookedUp" | "Picked"; table: string; across?: number }
@@ -135,7 +141,7 @@ export interface Line {
 export interface Throw {
   label: string;
   dice: string;
-  faces: number[];
+  faces: (number | string)[];
   total: string;
 }
 
@@ -175,18 +181,25 @@ export interface Wanted {
   need: Need;
 }
 
-/** `span` has the lowest and the highest total. */
-export type Need = { kind: "total"; span: number[] } | FacesNeeded;
+/** `span` has the lowest and the highest total. `of` is set for one of several totals. */
+export type Need = ({ kind: "total"; span: number[] } | FacesNeeded) & {
+  of?: { dice: _Dice; place: string };
+};
 
-/** A handful of dice of one kind, of which `left` have not been entered yet. */
+/**
+ * A handful of dice of one kind, of which `left` have not been entered yet. A named face or a card
+ * goes by its place in `term.shows`, from 1.
+ */
 export interface FacesNeeded {
-  kind: "first" | "reroll" | "explosion";
+  kind: "first" | "reroll" | "explosion" | "card" | "place";
   term: Term;
   /** For dice that are thrown again, what each showed last. */
   before: number[];
   left: number;
   /** All faces of the roll so far. */
-  earlier: number[];
+  earlier: (number | string)[];
+  /** For a `place`, the items that it is among. */
+  among?: Value[];
 }
 
 /** How often each output had each value, by its JSON. */

@@ -1,12 +1,13 @@
 // Turns what real dice showed into the random numbers (shares) that make the engine throw the same.
 // So the engine alone decides which die is thrown again, where explosions stop and what is kept.
 
-import { _amongFaces } from "../../../codegen/javascript/runtime/dice.js";
+import { _amongFaces, _term } from "../../../codegen/javascript/runtime/dice.js";
 import { _faces, _lowestAndHighest, _total } from "../../../codegen/javascript/runtime/rolling.js";
-import { Cup } from "./dice.js";
+import { Cup, faceOf } from "./dice.js";
+import { inWords } from "./words.js";
 
 /** @import { _Dice, Term } from "../../../codegen/javascript/runtime/dice.js" */
-/** @import { FacesNeeded, Need } from "./game.js" */
+/** @import { FacesNeeded, Need, Value } from "./game.js" */
 
 const HIGHEST_SHARE = 1 - Number.EPSILON;
 const HALVINGS = 64;
@@ -27,19 +28,54 @@ export function realThrow(dice, isPool, typed, source) {
     const span = [0, 1].map((end) => totalOf(dice, sharesAt(dice, end)));
     return { shares: [], need: { kind: "total", span }, isTotal: true };
   }
-  /** @type {number[]} */
+  /** @type {FacesNeeded["earlier"]} */
   const earlier = [];
-  const terms = dice.terms.map((term) => termThrown(term, typed, earlier, source));
-  const need = terms.find((term) => term.need)?.need ?? null;
-  return { shares: terms.flatMap((term) => term.shares), need, isTotal: false };
+  const parts = dice.terms.flatMap((term) => {
+    const { each, number } = term;
+    if (!each) return [{ ...termThrown(term, typed, earlier, source), isTotal: false }];
+    return Array.from({ length: Number(number) }, (_, at) => {
+      const part = realThrow(each, false, typed, source);
+      const of = { dice: each, place: `${at + 1} of ${number}` };
+      return { ...part, need: part.need && { of, ...part.need } };
+    });
+  });
+  const need = parts.find((part) => part.need)?.need ?? null;
+  const isTotal = parts.some((part) => part.isTotal);
+  return { shares: parts.flatMap((part) => part.shares), need, isTotal };
 }
 
-// Whether to ask for just the total. That would hide a reroll, a 00, or dice of unequal worth.
+/**
+ * The same for so many cards of a stock, or for the place of one of some items.
+ * @param {Value[]} items
+ * @param {number} number
+ * @param {"card" | "place"} kind
+ * @param {number[]} typed
+ * @returns {{ shares: number[], need: Need | null }}
+ */
+export function realDraw(items, number, kind, typed) {
+  /** @type {[Value[], number[], Value[]]} */
+  const [left, shares, earlier] = [[...items], [], []];
+  while (shares.length < number) {
+    const place = left.length > 1 ? typed.shift() : 1;
+    if (place === undefined) {
+      const term = _term(1, left.length, { shows: kind === "card" ? left : [] });
+      const names = earlier.map((card) => inWords(card));
+      const need = { kind, term, before: [], left: number - shares.length, earlier: names };
+      return { shares, need: { ...need, among: left } };
+    }
+    shares.push((place - 0.5) / left.length);
+    earlier.push(...left.splice(place - 1, 1));
+  }
+  return { shares, need: null };
+}
+
+// Whether to ask for just the total. That would hide a reroll, a 00, or dice of uneven worth.
 /** @type {(dice: _Dice) => boolean} */
 function goesByTotal({ terms }) {
   const worths = new Set(terms.map(({ times }) => Math.abs(Number(times))));
   const isPlain = terms.every((term) => !term.explodes && !term.rerolls.length);
-  return isPlain && worths.size === 1 && terms.every((term) => term.sides !== 100);
+  const areUsual = terms.every((term) => term.sides !== 100 && !term.shows.length && !term.each);
+  return isPlain && areUsual && worths.size === 1;
 }
 
 // As `progress` goes from 0 to 1, one die after another turns from its worst face to its best. So
@@ -79,7 +115,7 @@ export function canMake(dice, total) {
  * The shares for one term. A GM throws a handful at a time, but the engine one die after another.
  * @param {Term} term
  * @param {number[]} typed
- * @param {number[]} earlier the faces of this roll so far, which it adds to
+ * @param {FacesNeeded["earlier"]} earlier the faces of this roll so far, which it adds to
  * @param {() => number} source
  * @returns {{ shares: number[], need: Need | null }}
  */
@@ -101,7 +137,7 @@ function termThrown(term, typed, earlier, source) {
     const before = handful.flatMap((faces) => faces.slice(-1));
     const shown = typed.splice(0, handful.length);
     for (const [at, face] of shown.entries()) handful[at].push(face);
-    earlier.push(...shown);
+    earlier.push(...shown.map((side) => faceOf(term, side)));
     if (shown.length < handful.length) {
       const need = { kind, term, before, left: handful.length - shown.length, earlier };
       return { shares: dice.flatMap(finished), need };

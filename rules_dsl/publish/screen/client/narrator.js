@@ -2,15 +2,16 @@
 // notes the rows and the dice, and stops for real dice.
 
 import { _compare } from "../../../codegen/javascript/runtime/arithmetic.js";
-import { _Dice } from "../../../codegen/javascript/runtime/dice.js";
-import { _checked, _poolTerm } from "../../../codegen/javascript/runtime/rolling.js";
+import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
+import { _poolTerms } from "../../../codegen/javascript/runtime/pools.js";
+import { _checked } from "../../../codegen/javascript/runtime/rolling.js";
 import { _equal } from "../../../codegen/javascript/runtime/values.js";
 import { asDice, Cup, MOST_FACES } from "./dice.js";
-import { realThrow } from "./hand.js";
+import { realDraw, realThrow } from "./hand.js";
 import { capitalised, inWords, render } from "./words.js";
 
 /** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
-/** @import { Value, Wanted } from "./game.js" */
+/** @import { Need, Value, Wanted } from "./game.js" */
 
 const MOST_LINES = 3000;
 const MOST_THROWS = 4;
@@ -47,7 +48,7 @@ export class Narrator {
   // How real dice gave the roll under way, if they gave all of it.
   /** @type {"total" | "faces" | ""} */
   real = "";
-  /** @type {{ says?: number, old?: number, operands: Value[] }} */
+  /** @type {{ says?: number, operands: Value[] }} */
   change = { operands: [] };
   lineCount = 0;
   throwCount = 0;
@@ -91,10 +92,16 @@ export class Narrator {
         return this.aboutToThrow(first);
       case "Rolled":
         return this.rolled(event, operands);
+      case "Offering":
+        return this.aboutToTake(second, Number(third));
+      case "Taken":
+        return this.taken(event, operands);
       case "Played":
-        return this.pending.pop();
+        facts.isReal = "";
+        this.pending.pop();
+        return this.say(words(), "dice");
       case "Changing":
-        this.change = { says: event.says, old: event.old, operands };
+        this.change = { says: event.says, operands };
         return;
       case "Changed":
         return this.changed(event, operands);
@@ -213,13 +220,34 @@ export class Narrator {
     if (!this.asks && !typed.length) return;
     const { label, isPool = false } = this.pending[this.pending.length - 1];
     const stated = _checked(asDice(held, this.game.die));
-    const terms = (isPool ? [_poolTerm(stated)] : stated.terms).filter((term) => term.number > 0);
+    const kinds = isPool ? _poolTerms(stated) : [];
+    const terms = (kinds.length === 1 ? kinds : stated.terms).filter((term) => term.number > 0);
     if (!terms.length) return;
     const dice = new _Dice(terms, stated.modifier);
     const { shares, need, isTotal } = realThrow(dice, isPool, typed, cup.source);
     cup.fixed = shares;
     if (!need) this.real = isTotal ? "total" : "faces";
-    if (!need || !this.asks) return;
+    else if (need.of) this.ask(`${label} (${need.of.place})`, need.of.dice, need.of.dice, need);
+    else this.ask(label, held, dice, need);
+  }
+
+  /** @param {Value[]} items @param {number} number */
+  aboutToTake(items, number) {
+    const { cup, typed } = this;
+    this.real = "";
+    cup.shares = [];
+    if ((!this.asks && !typed.length) || number > items.length) return;
+    const { label, isDraw } = this.pending[this.pending.length - 1];
+    const { shares, need } = realDraw(items, number, isDraw ? "card" : "place", typed);
+    const die = new _Dice([_term(1, items.length)]);
+    cup.fixed = shares;
+    if (need) this.ask(label, die, die, need);
+    else if (items.length > 1) this.real = "faces";
+  }
+
+  /** @param {string} label @param {Value} held @param {_Dice} dice @param {Need} need */
+  ask(label, held, dice, need) {
+    if (!this.asks) return;
     // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
     const [own, ...inner] = this.parts;
     const called = inner.findIndex((part) => part.outputs);
@@ -242,26 +270,42 @@ export class Narrator {
     const dice = this.real === "total" ? new _Dice([]) : asDice(facts.dice, game.die);
     facts.roll = label;
     facts.isReal = this.real;
+    facts.hasTotals = dice.terms.some((term) => term.each);
     facts.isOneThrow = cup.shares.length === 1;
     facts.faces = this.isFull() || cup.listedFaces(dice, game.events.phrases);
     this.say(this.words(says, operands), "dice");
     cup.fixed = [];
-    // The dice of a loop are told round by round, and not beside the outcome.
-    if (this.loops.length) return;
-    this.throwCount += 1;
-    if (this.throwCount > MOST_THROWS) return;
+    if (!this.showsThrow()) return;
     const every = cup.facesOf(dice);
     const faces = every.length > MOST_FACES ? [] : every;
-    const total = isPool && faces.length ? "" : render(this, written, operands);
+    const isMember = typeof operands[1] === "object" && operands[1]._steps;
+    const total = (isPool || isMember) && faces.length ? "" : render(this, written, operands);
     this.result.throws.push({ label, dice: inWords(facts.dice), faces, total });
+  }
+
+  /** @param {Event} event @param {Value[]} operands */
+  taken({ says }, operands) {
+    const [{ label, isDraw }] = this.pending.splice(-1);
+    this.facts.isReal = this.real;
+    this.say(this.words(says, operands), "dice");
+    this.cup.fixed = [];
+    if (!this.showsThrow()) return;
+    const cards = [operands[1]].flat().map((card) => inWords(card));
+    const [faces, total] = cards.length > MOST_FACES ? [[], inWords(operands[1])] : [cards, ""];
+    this.result.throws.push({ label, dice: isDraw ? "drawn" : "at random", faces, total });
+  }
+
+  // The dice of a loop are told round by round, and not beside the outcome.
+  showsThrow() {
+    return !this.loops.length && ++this.throwCount <= MOST_THROWS;
   }
 
   /** @param {EventOf<"Changed">} event @param {Value[]} operands */
   changed({ label, value: written }, operands) {
-    const { says, old, operands: before } = this.change;
+    const { says, operands: before } = this.change;
     const value = operands[1];
     const way = _equal(before[0], value) ? 0 : _compare(before[0], value);
-    const isSame = old && _equal(value, before[old]);
+    const isSame = _equal(value, before.at(-1));
     Object.assign(this.facts, { value, isSame, isAtLow: way < 0, isAtHigh: way > 0 });
     this.say(this.words(says, before));
     const text = render(this, written, operands);

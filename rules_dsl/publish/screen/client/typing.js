@@ -2,12 +2,14 @@
 
 import { _plainTypography } from "../../../codegen/javascript/runtime/notation.js";
 import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
+import { sidesOf } from "./dice.js";
 import { canMake } from "./hand.js";
-import { counted } from "./words.js";
+import { counted, listing } from "./words.js";
 
 /** @import { _Dice } from "../../../codegen/javascript/runtime/dice.js" */
 /** @import { FacesNeeded } from "./game.js" */
 
+const MOST_NAMED = 12;
 const ONE_WHOLE = /^[+-]?\d{1,15}%?$/;
 
 /** @type {(text: string) => string[]} */
@@ -32,7 +34,9 @@ export function readTotal(text, dice, name, [low, high]) {
 
 // Faces never run together: on two dice, 11 could as well be their total.
 /** @type {(text: string, need: FacesNeeded) => number[] | string} */
-export function readFaces(text, { term, left }) {
+export function readFaces(text, need) {
+  const { term, left } = need;
+  if (term.shows.length) return readNames(text, need);
   const words = typedNumbers(text);
   const [low, high] = _lowestAndHighest(term);
   const advice = left > 1 ? "Type each face, with a space between." : "Type one face.";
@@ -45,4 +49,28 @@ export function readFaces(text, { term, left }) {
     return `A d${term.mark || high} shows ${low} to ${high}, not ${wrong}. ${advice}`;
   if (faces.length <= left) return faces;
   return `Type only ${counted(left, "face")} now. A further throw is asked for in turn.`;
+}
+
+// Named faces or cards, with commas between. Each card leaves the stock before the next is read.
+/** @type {(text: string, need: FacesNeeded) => number[] | string} */
+function readNames(text, { kind, term, left }) {
+  const plain = (/** @type {string} */ name) => _plainTypography(name).trim().toLowerCase();
+  const shows = [...term.shows];
+  const isOne = [...sidesOf(term).keys()].some((name) => plain(name) === plain(text));
+  const numbers = typedNumbers(text);
+  const names = isOne ? [text] : numbers.length ? numbers : text.split(",").filter(plain);
+  const noun = kind === "card" ? "card" : "face";
+  if (!names.length) return `Type a ${noun}.`;
+  if (names.length > left) return `Type only ${counted(left, noun)} now.`;
+  const found = [];
+  for (const name of names) {
+    const sides = [...sidesOf({ ...term, shows, sides: shows.length })];
+    const [, side] = sides.find(([face]) => plain(face) === plain(name)) ?? [];
+    const faces = sides.map(([face]) => face);
+    if (!side && kind === "card") return `“${name.trim()}” is not there to draw.`;
+    if (!side) return `${term.mark} shows ${listing(faces, MOST_NAMED)}, not “${name.trim()}”.`;
+    if (kind === "card") shows.splice(side - 1, 1);
+    found.push(side);
+  }
+  return found;
 }
