@@ -23,7 +23,6 @@ from rules_dsl.syntax.recovery import look_ahead
 from rules_dsl.syntax.vocabulary import CALLABLE_KINDS, RULE_KINDS, SET_KINDS
 
 _MOST_OFFERS = 200
-_SETTABLE = ("tracked value", "loop value", "picked item")
 _OPEN_LINK = re.compile(r"(extends|include)\s+[\"“']([^\"”']*)")
 _HALF_MEMBER = re.compile(r"[^\W\d_][\w -]*")
 _INSIDE_A_LINE = (
@@ -189,7 +188,8 @@ def _names(place: Place, path: Path) -> list[Offer]:
         ending = "" if word.text else " = "
         return [Offer(roll.name.removeprefix(word.text) + ending, roll) for roll in rolls]
     if isinstance(parent, tree.Change):
-        return _named(name for name in place.names.values() if name.role in _SETTABLE)
+        bound = place.scope.names
+        return _named(s for n, s in place.names.items() if bound[n].track or bound[n].ties)
     kinds: tuple[str, ...] = ()
     if isinstance(parent, tree.Input):
         kinds = (*SET_KINDS, "measure")

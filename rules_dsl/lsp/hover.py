@@ -92,6 +92,7 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
             | "working value"
             | "tracked value"
             | "loop value"
+            | "picked item"
             | "file"
         ):
             pass

@@ -78,7 +78,7 @@ REROLL = Intrinsic(rolling._reroll, "{}, with each {} thrown again once")
 DISTINCT = Intrinsic(items._distinct, "{} without repeats")
 FIRST = Intrinsic(picking._first, selects=True)
 LAST = Intrinsic(picking._last, selects=True)
-GROUPS = Intrinsic(picking._groups, "the sizes of the matching groups in {}", selects=True)
+GROUPS = Intrinsic(picking._groups, "the pattern of matching groups in {}", selects=True)
 LONGEST_RUN = Intrinsic(picking._longest_run, "the length of the longest run in {}", selects=True)
 WINS = Intrinsic(picking._wins, "the number of pairs that {} wins against {}", selects=True)
 # These are written as operators. The last three are for where `or else` follows.

@@ -2,7 +2,7 @@
 
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, conjuncts, operands_of
-from rules_dsl.model.types import is_ordered, is_pool, item_of
+from rules_dsl.model.types import RangeOf, is_ordered, is_pool, item_of
 from rules_dsl.model.writing import spoken
 from rules_dsl.prose.binding import Binding, Said, Voice, bracketed
 from rules_dsl.prose.terms import Term, Words, fill, listed
@@ -37,13 +37,15 @@ def source_words(speaker: Voice, items: Expr) -> Words:
     (items,) = operands_of(items, "as_list") or (items,)
     if isinstance(items, Const) and items.text.isidentifier() and items.text[0].islower():
         return ["every ", Term(spoken(items.text))]
+    if isinstance(items.type, RangeOf):
+        return ["the range ", *speaker.at(items, _NOUN)]
     return speaker.at(items, _NOUN if isinstance(items, ValueRef) else _WORD)
 
 
 def narrowed(speaker: Voice, expr: Op) -> Said:
     items, _, condition = expr.operands
     parts = source_words(speaker, items), that_fit(speaker, condition, are_several=True)
-    return Said(fill("those of {} {}", *parts), _NOUN)
+    return Said(fill("those in {} {}", *parts), _NOUN)
 
 
 def by_place(speaker: Voice, expr: Op) -> Said:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
+from rules_dsl.model.expressions import Const, Expr, Field, Op, ValueRef, operands_of
 from rules_dsl.model.types import PERCENT, POOL, CollectionOf, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.binding import Binding, Said, Voice
@@ -68,10 +68,17 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "highest":
             return framed("the top of {}", _NOUN, _WORD)
         case "list":
+            if not operands[1:]:
+                return speaker.say(first)
             return Said(listed([speaker.at(item, _SUM) for item in operands]), _NOUN)
         case "sum":
-            return framed("the sum of {}", _NOUN, _needs(first))
+            said = speaker.at(first, _needs(first))
+            if isinstance(first, Field) and said[0] == "each ":
+                return Said(["the total ", *said[1:]], _NOUN)
+            return Said(["the sum of ", *said], _NOUN)
         case "count":
+            if not operands[1:] and is_pool(first.type) and _needs(first) is _WORD:
+                return framed("the size of {}", _NOUN, _WORD)
             if not operands[1:]:
                 return framed("the number of {}", _NOUN, _needs(first))
             counted = "dice in {} that show {}" if first.type == POOL else "{} that are {}"

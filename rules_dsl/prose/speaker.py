@@ -229,10 +229,10 @@ class Speaker:
 
     def _field(self, expr: Field) -> Said:
         name: Words = [Term(self._column_name(expr))]
-        if _is_output(expr):
-            return Said(name, Binding.WORD)
         if isinstance(expr.base, Local) and is_item(expr.base.name):
             return Said([ITS, *name], Binding.WORD)
+        if _is_output(expr):
+            return Said(name, Binding.WORD)
         if isinstance(expr.base.type, CollectionOf):
             return Said(fill("each {} in {}", name, self.at(expr.base, Binding.WORD)), Binding.WORD)
         base = self.say(expr.base)

@@ -141,7 +141,7 @@ def _pick(step: PickItem, speaker: Speaker) -> Words:
             which = [f"the {among.end}"]
     items = source_words(speaker, among.items)
     if among.condition:
-        items = fill("those of {} {}", items, that_fit(speaker, among.condition, are_several=True))
+        items = fill("those in {} {}", items, that_fit(speaker, among.condition, are_several=True))
     return fill("From {}, pick {}, and call it {}", items, which, name)
 
 

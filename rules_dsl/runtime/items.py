@@ -81,7 +81,7 @@ def _sum_of_codes(codes: Iterable[Code]) -> Code:
 
 def _some(items: tuple[Any, ...]) -> tuple[Any, ...]:
     if not items:
-        raise Refused("There are no items to take the highest or the lowest of.")
+        raise Refused("An empty set has no highest or lowest.")
     return items
 
 

@@ -95,7 +95,8 @@ def _belongs_to(head: Line, line: Line) -> bool:
     if line.indent or line.kind != "code":
         return bool(line.indent) or line.kind == "row"
     first, kinds = line.tokens[0].text, [token.text for token in head.tokens[:3]]
-    if first in DECLARATIONS:
+    is_setting = first == "die" and [token.kind for token in line.tokens[1:]] == ["ATOM"]
+    if first in DECLARATIONS and not is_setting:
         return False
     has_lost_indentation = not head.body[-1].indent if head.body else "rule" in kinds
     return has_lost_indentation or any(first in LINE_STARTS.get(kind, ()) for kind in kinds)

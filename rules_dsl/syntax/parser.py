@@ -59,10 +59,6 @@ def parse_declaration(head: Line, problems: Problems, forgiving: bool) -> tree.D
 
 
 def _check_indentation(head: Line, problems: Problems) -> None:
-    if head.tokens[1:] and (head.tokens[0].text, head.tokens[1].kind) == ("die", "ATOM"):
-        message = f"a declaration cannot start with `{head.span.text}`"
-        hint = "Indent it below the `ruleset` line. A die of your own is `die mild: 2, 3, 3, 4`."
-        raise problems.report("syntax", head.tokens[0].span, message, hint)
     if head.indent or head.kind == "row":
         hint = "Start a declaration at the margin, and indent only the lines that belong to it."
         raise problems.report("syntax", head.span, "this line belongs to no declaration", hint)

@@ -202,8 +202,12 @@ def _in_a_loop(fail: Failure) -> Explanation | None:
         return second.span, *_FOREIGN_LOOPS[second.text]
     if first == "repeat" and second.text == "while":
         return second.span, *_FOREIGN_LOOPS["while"]
-    if first == "repeat" and second.text == "until" and token.text == "times":
-        return token.span, "the count comes first", _COUNT_THEN_UNTIL
+    if first == "repeat" and second.text == "until" and "times" in (token.text, before.text):
+        return (
+            (token if token.text == "times" else before).span,
+            "the count comes first",
+            _COUNT_THEN_UNTIL,
+        )
     if first == "repeat" and "TIMES_WORD" in fail.accepted and token.kind in ("COLON", "NAME"):
         hint = "Write `repeat 3 times:` for a count, or `repeat until …:` for a condition."
         return token.span, "`times` or `until` is missing here", hint

@@ -33,7 +33,10 @@ def offers(text, *game, **files):
         (RULE + "flight = fly(wind, skill)\n  give x = flight.after.‸", ["lift", "gust"]),
         (RULE + "flight = fly(wind, skill)\n  give x = flight.‸", ["total", "height", "after"]),
         (RULE + 'if trick is "Ki‸', ["Dive", "Calm", "Kiss the Sky"]),
-        (RULE + "‸", ["give", "roll", "pool", "require", "if", "else", *LOOP_WORDS]),
+        (
+            RULE + "‸",
+            ["give", "roll", "pool", "draw", "pick", "require", "if", "else", *LOOP_WORDS],
+        ),
         (RULE + "give ‸", []),
         (RULE + "x = 1  # pulled.‸", []),
         (RULE + "x = 1‸", []),
@@ -115,11 +118,11 @@ def test_a_member_is_offered_as_it_must_be_written():
 
 def test_only_the_names_that_a_path_to_here_has_set():
     found = offers(
-        RULE + "if yes:\n    first = 1\n  else if no:\n    second = 2\n  else:\n"
+        RULE + "if yes:\n    earlier = 1\n  else if no:\n    second = 2\n  else:\n"
         "    third = 3\n    x = ‸\n  later = 4"
     )
     assert {"pulled", "third"} <= set(found)
-    assert not {"first", "second", "x", "later", "chance"} & set(found)
+    assert not {"earlier", "second", "x", "later", "chance"} & set(found)
 
 
 def test_a_called_rules_roll_is_supplied_through_its_step():

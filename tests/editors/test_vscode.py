@@ -167,7 +167,7 @@ def test_the_grammar_reads_the_shipped_rulesets_as_the_compiler_does(installed):
             if token is line.tokens[0] and token.text in vocabulary.KEYWORDS:
                 is_step_name = is_assignment(line.tokens)
                 assert_scope(token.span, "variable" if is_step_name else ("storage", "keyword"))
-            elif token.text in vocabulary.IN_A_REPEAT and line.tokens[0].text == "repeat":
+            elif token.text in vocabulary.JOINING_WORDS and not is_assignment(line.tokens):
                 assert_scope(token.span, "keyword.control")
             elif token.kind in SCOPES_OF_TOKENS:
                 assert_scope(token.span, SCOPES_OF_TOKENS[token.kind])

@@ -80,7 +80,7 @@ def test_a_bad_record_is_refused(engine, hero, words):
         ("value v = «[Torch] + [Rope]»", "type", "`list of gear`"),
         ("value v: list «gear» = []", "syntax", "`list of gear`"),
         ("value v: list of «list of» gear = []", "syntax", "do not nest"),
-        ("value v = w«[»1]", "syntax", "`for`"),
+        ("value v = w «[»1]", "syntax", "touches the name"),
         ("formula f(n: whole)«:» whole = n", "syntax", "states no type"),
         ('formula f(n: whole) = n «"Title"»', "syntax", "before its `=`"),
         ("formula f(n: whole) = «loot()»", "dice", "rolls dice"),

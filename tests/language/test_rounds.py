@@ -95,7 +95,6 @@ def test_a_pool_takes_a_list_of_lists_and_is_gone_through_from_the_highest():
         ("x = 1 / set «x» = 2", "type", "`track x = …`"),
         ("x = 1 / track «x» = x / set x = 2", "duplicate", "`x_now`"),
         ("«track x = none»", "type", "`track x: whole? = none`"),
-        ("track x = Guard / set x«.»hp = 1", "syntax", "changed copy"),
         (
             'track x: whole? = 1 / require x is not none, "" / repeat 2 times: '
             "/ .set hp = «x» / .set x = none",

@@ -13,6 +13,7 @@ from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS
 OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS}
+SECOND_WORDS = {"of", "lowest", "highest"}
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_each_kind_of_line_starts_with_its_own_words(grammar, start, words):
 
 
 def test_the_grammar_has_no_other_word(grammar):
-    assert words_among(grammar.terminals) <= {*vocabulary.KEYWORDS, *OPERATOR_WORDS}
+    assert words_among(grammar.terminals) <= {*vocabulary.KEYWORDS, *OPERATOR_WORDS, *SECOND_WORDS}
 
 
 def test_each_keyword_has_a_line_to_show():
@@ -72,7 +73,7 @@ def textmate_words(part, scope):
     pattern = part.get("match") or part.get("begin")
     if pattern and any(str(name).startswith(scope) for name in names):
         pattern = re.sub(r"\\[px]\{\w+\}", "", pattern).replace(r"\s+", " ")
-        return set(re.findall(r"(?<=[(:|])[a-z]+(?: [a-z]+)?(?=[|)])", pattern))
+        return set(re.findall(r"(?<=[(:|])[a-z_]+(?: [a-z]+)?(?=[|)])", pattern))
     return textmate_words(list(part.values()), scope)
 
 

@@ -18,6 +18,11 @@ DECLARATIONS = ["measures", "values", "sets", "tables", "rules"]
 PROSE = ["title", "notes", "hidden", "version", "source", "license", "extends"]
 
 
+def reworded(then):
+    """A pool may now mix its dice, so its refusal no longer says otherwise."""
+    return then.replace("dice of one kind with", "dice with") if type(then) is str else then
+
+
 def changes(then, now, place=""):
     if isinstance(then, dict) and isinstance(now, dict):
         for key in then:
@@ -28,7 +33,7 @@ def changes(then, now, place=""):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now, strict=True)):
             yield from changes(*pair, f"{place}/{index}")
-    elif type(then) is not type(now) or then != now:
+    elif type(then) is not type(now) or now not in (then, reworded(then)):
         yield f"{place} was {then!r}, and is {now!r}"
 
 

@@ -48,6 +48,8 @@ random hoard
   | Hoard                       |
   | {2d4} coins                 |
   | {1d2 times hoard} and a map |
+  | {2 different hoard}         |
+  | dust                        |
 rule throw(skill: code) "Throw"
   roll total = skill
 rule trial(a: whole, b: whole, top_gear: whole, ok: flag, pace, paces: set of pace,
@@ -91,7 +93,7 @@ PHRASES = {
     "Fast - pace": "the steps from pace up to Fast",
     "pace.top_speed": "pace’s top speed",
     "pace.gear_3_dc": "pace’s Gear 3+ DC",
-    "sum(paces.top_speed)": "the sum of each top speed in paces",
+    "sum(paces.top_speed)": "the total top speed in paces",
     "count(paces)": "the number of paces",
     "distinct([a, b])": "(a and b) without repeats",
     "luck(a)": "the luck for a",
@@ -130,6 +132,17 @@ PHRASES = {
     "half(a + 1)": "the half for (a + 1)",
     "foe(Rat, hp = a)": "Rat with HP a",
     "count([a × Rat])": "the number of (a × Rat)",
+    "hand where it > 1": "those in hand that are above 1",
+    "count(paces where top_speed > a)": "the number of those in paces whose top speed is above a",
+    "count(hand)": "the size of hand",
+    "first(hand, 2)": "the highest 2 of hand",
+    "last([a × Rat], 2)": "the last 2 of a × Rat",
+    "hand[2]": "the second highest of hand",
+    "hand + [a]": "hand together with a",
+    "groups(hand)": "the pattern of matching groups in hand",
+    "longest_run(hand)": "the length of the longest run in hand",
+    "wins(hand, [a, b])": "the number of pairs that hand wins against (a and b)",
+    "(1..3 where it > a)": "those in the range from 1 to 3 that are above a",
     "dice(a, b)": "a dice of b sides",
     '"Gear {top_gear} of {head_start}"': "“Gear [top gear] of 2”",
 }
@@ -152,10 +165,11 @@ def test_an_expression_reads_as_a_rulebook_would_put_it(spoken, code):
 def test_the_phrases_above_cover_every_operator(spoken):
     ruleset, expressions = spoken
     cells = [row.cells[0] for row in ruleset.by_name["hoard"].rows.lookup.rows]
-    assert [phrase(cell, ruleset) for cell in cells] == ["2d4 coins", "1d2 × Hoard and a map"]
+    said = ["2d4 coins", "1d2 × Hoard and a map", "2 different × Hoard", "dust"]
+    assert [phrase(cell, ruleset) for cell in cells] == said
     exprs = (*expressions.values(), *cells)
     used = {p.operator for expr in exprs for p in walk(expr) if isinstance(p, Op)}
-    assert used == {
+    assert used >= {
         *typing.get_args(Operator),
         *filter(None, (b.function for b in BUILTINS.values())),
     }

@@ -255,7 +255,7 @@ class _Rewriter:
         return all(set_at.get(name, top)[0].depth < loop.depth for name in others)
 
     def _assign_streams(self, names: Iterable[str]) -> None:
-        for name in [name for name in names if name in self.streams]:
+        for name in [name for name in dict.fromkeys(names) if name in self.streams]:
             self._set(name, self.reader.concrete(self.streams.pop(name)))
 
     def _throw(self, step: Roll | Deal | Play, type: Type) -> None:

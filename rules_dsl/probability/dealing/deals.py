@@ -153,7 +153,8 @@ def _classes(readings: Sequence[Reading], sources: Sequence[Stream]) -> dict[Fac
     ranked = set[Face]().union(*[reading.touched for reading in readings if reading.reads_order])
     alike: dict[Hashable, list[Face]] = {}
     run, before = 0, None
-    for face in in_pool_order(looks):
+    kinds = dict.fromkeys(map(type, looks))  # a test may tie dice to cards
+    for face in (f for kind in kinds for f in in_pool_order(f for f in looks if type(f) is kind)):
         seen = (*looks[face], *[stock.looks(face) for stock in stocks])
         if face in ranked and seen != before:
             run, before = run + 1, seen

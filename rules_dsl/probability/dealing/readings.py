@@ -109,9 +109,10 @@ class Reading:
 
     def grouping(self, faces: Sequence[Face]) -> list[Face]:
         """The faces in an order that keeps those of each of its values together."""
-        values = list(dict.fromkeys(map(self.key, faces)))
+        keys = {face: self.key(face) for face in faces if face in self.touched}
+        values = list(dict.fromkeys(keys.values()))
         places = {v: n for n, v in enumerate(in_pool_order(self.values) if self._order else values)}
-        return sorted(faces, key=lambda face: places.get(self.key(face), -1))
+        return sorted(faces, key=lambda face: places.get(keys.get(face), -1))
 
 
 def _itself(face: Face) -> Face:

@@ -111,7 +111,7 @@ export function _sumOfCodes(codes) {
 
 /** @type {<T>(items: T[]) => T[]} */
 export function _some(items) {
-  if (!items.length) throw new Refused("There are no items to take the highest or the lowest of.");
+  if (!items.length) throw new Refused("An empty set has no highest or lowest.");
   return items;
 }
 
