@@ -12,6 +12,7 @@ GROUPS = (
     "move",
     "move_in_node",
     "odds",
+    "questions",
     "rounds",
     "long_duel",
     "startup",
@@ -25,6 +26,7 @@ GROUPS = (
 PEERS = {
     "move": {"zen-engine": "zen"},
     "odds": {"icepool": "icepool", "dyce": "dyce"},
+    "questions": {"icepool": "icepool"},
     "rounds": {"icepool": "icepool", "stormpy": "stormpy"},
     "long_duel": {"stormpy": "stormpy"},
 }

@@ -114,7 +114,7 @@ class Evaluator:
                 return self.applied(itemgetter(slice(1, None)), expr)
             case P.WHERE | P.MAPPED:
                 return self._comprehension(expr)
-            case P.EACH | P.READ | P.STOCK | P.WALK | P.TURN:
+            case P.EACH | P.READ | P.STOCK | P.WALK:
                 raise AssertionError("these are no values by themselves")
             case P.LOOK_UP | P.IS_SUPPLIED | P.TRACE | P.BRACES | P.PICK | P.COUNT_ROUND:
                 raise AssertionError("only the printed core of a function does this")

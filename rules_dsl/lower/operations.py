@@ -106,7 +106,6 @@ class Primitive(Enum):
     READ = auto()  # a fold or a stream; those of one `name` are dealt together
     STOCK = auto()  # a stream to draw from, and its size
     WALK = auto()  # a cursor: items, then an EACH for what matters of one, and one for each READ
-    TURN = auto()  # of a cursor: the next one, the item and each READ, or none at the end
     # The cell of a random table, for a RollBraces to roll.
     BRACES = auto()  # its parts: text, dice, a PICK or a TIMES
     PICK = auto()  # dice, and text or BRACES to work out later, with their total as PICKED

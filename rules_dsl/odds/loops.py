@@ -4,10 +4,12 @@ A bounded loop is streamed, one round at a time. Any other is explored whole, an
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
 from math import ceil, gcd, inf, lcm
+from typing import Any
 
 from rules_dsl.basics import limits
 from rules_dsl.execute.evaluate import Frame
@@ -16,18 +18,20 @@ from rules_dsl.odds.chain import Mean, Reward
 from rules_dsl.odds.explore.builder import ChainBuilder
 from rules_dsl.odds.explore.transitions import State, TransitionFunction, getter_of
 from rules_dsl.odds.plan.stages import LoopBody, Stage
+from rules_dsl.odds.short_loops import NeedsAChain, ShortLoop, is_short
 from rules_dsl.odds.solve.absorption import AcyclicSolver, ComponentSolver
 from rules_dsl.odds.solve.duration import log_mean_growth, mean_rounds
 from rules_dsl.odds.solve.rewards import Cap, RewardModel
 from rules_dsl.odds.tails import Demand, Tail, Tally, demand_past, exact, is_same
-from rules_dsl.odds.usage import Rounds
+from rules_dsl.odds.usage import Rounds, Sites
 from rules_dsl.probability.budget import TooLarge
+from rules_dsl.probability.dealing.walks import Cursor
 from rules_dsl.probability.series import Law, series_of
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import Number
 
-# The number of rounds, which may be infinite, and the live values that the loop starts with.
-Entry = tuple[float, State]
+# The number of rounds, which may be infinite or a cursor, and the live values to start with.
+Entry = tuple[Any, State]
 _STEPS_PER_ROUND = 150
 _LONG_STAY = 500  # rounds; short of that, the chain is not worth keeping for a closer bound
 
@@ -39,8 +43,8 @@ class LoopOdds:
         self.body, self.transitions, self._values = body, transitions, getter_of(body.entry)
 
     def entry(self, frame: Frame) -> Entry:
-        times = self.body.repeat.times
-        return max(exact(frame[times]), 0) if times else inf, self._values(frame)
+        times = exact(frame[name]) if (name := self.body.repeat.times) else inf
+        return times if type(times) is Cursor else max(times, 0), self._values(frame)
 
     def __call__(self, calculation: Calculation, frame: Frame) -> Distribution:
         entry, invariants = self.entry(frame), map(frame.get, self.body.invariants)
@@ -53,6 +57,9 @@ class LoopOdds:
         self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
     ) -> Distribution:
         """The distribution of its results and tallies, weighted by the entries."""
+        if is_short(self.body, [times for times, _ in entries]):
+            with suppress(NeedsAChain):
+                return self._straight_through(calculation, frame, entries)
         builder: ChainBuilder | None = calculation.builders.pop(self, None)
         invariants = tuple(map(frame.get, self.body.invariants))
         if not builder or not is_same(builder.invariants, invariants):
@@ -69,6 +76,18 @@ class LoopOdds:
         calculation.sites.note(self, run.usage)
         if builder.refusal:
             calculation.refuse(builder.refusal)
+        return found
+
+    def _straight_through(
+        self, calculation: Calculation, frame: Frame, entries: Mapping[Entry, int]
+    ) -> Distribution:
+        loop, repeat = ShortLoop(calculation, self.body, frame, self.transitions), self.body.repeat
+        outer, calculation.sites = calculation.sites, (sites := Sites())
+        try:
+            found = loop.played(entries)
+        finally:
+            calculation.sites = outer
+        outer.note(self, Rounds(repeat.at, repeat.work, sites, loop.rounds, 1, None))
         return found
 
 

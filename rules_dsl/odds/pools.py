@@ -26,7 +26,7 @@ from rules_dsl.probability.dealing.deals import dealt
 from rules_dsl.probability.dealing.folds import Total
 from rules_dsl.probability.dealing.readings import Reading
 from rules_dsl.probability.dealing.streams import Drawn, Known, Stream, Thrown, Union, in_pool_order
-from rules_dsl.probability.dealing.walks import Course, Cursor, Round, Walk
+from rules_dsl.probability.dealing.walks import Course, Round, Walk
 from rules_dsl.probability.faces import supply_of_dice
 from rules_dsl.probability.sequences import every_draw, every_throw
 from rules_dsl.probability.totals import Distribution, distribution_of
@@ -169,11 +169,6 @@ def totals(evaluator: PlanEvaluator, draw: Draw, play: Play, call: Drawing) -> D
 def dealing(evaluator: PlanEvaluator, draw: Draw, source: Dealing) -> Drawing:
     exprs = {name: expr for name, expr in draw.asked.items() if name != source.learns}
     first, known = next(iter(exprs.values())), evaluator.compile(draw.operands[0])
-    if cursor := operands_of(first, P.TURN):
-        current = evaluator.compile(cursor[0])
-        return lambda calculation, frame: _each_of(
-            draw, current(frame).advanced(calculation.budget)
-        )
     if operands_of(first, P.WALK):
         return _Walker(evaluator, draw, first)
     sites, learns = (
@@ -205,8 +200,8 @@ def _given(calculation: Calculation, known: _Known, asked: Sequence[Asked]) -> D
     """The joint distribution of the readings, where those that are known have their values."""
     if not asked:
         return Distribution({(): 1}, 1)
-    if not known and len(asked) == 1 and asked[0].dice:
-        totals, denominator, _ = calculation.throws.total(asked[0].dice)
+    if not known and len(asked) == 1 and asked[0].alone:
+        totals, denominator, _ = asked[0].alone()
         return Distribution({(total,): weight for total, weight in totals.items()}, denominator)
     readings, start = [*(r for r, _ in known), *(each.reading for each in asked)], len(known)
     if (key := (start, *readings)) not in calculation.pools:
@@ -242,7 +237,7 @@ class _Walker:
             made[key] = Walk(readings, list(self._rounds(calculation, dict(frame))), budget)
         if (made[key], values) not in made:
             made[made[key], values] = Course(made[key], values, budget)
-        return Distribution({(Cursor(made[made[key], values]),): 1}, 1)
+        return Distribution({(made[made[key], values].cursor(0, 0, ()),): 1}, 1)
 
     def _rounds(self, calculation: Calculation, frame: Frame) -> Iterator[Round]:
         for item, times in self._turns(calculation, frame):

@@ -1,6 +1,7 @@
 """Compiles the expression of a READ to streams and folds, for the values in a frame."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from operator import attrgetter, gt, lt
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from rules_dsl.lower.operations import (
     Variable,
     map_operands,
     operands_of,
+    signature,
     test,
 )
 from rules_dsl.lower.operations import Primitive as P
@@ -29,6 +31,8 @@ from rules_dsl.odds.tails import exact
 from rules_dsl.probability.dealing import folds, streams
 from rules_dsl.probability.dealing.readings import Reading
 from rules_dsl.probability.dealing.streams import Stream
+from rules_dsl.probability.ranks import every_pool, nth_highest
+from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import pool_terms
 
 
@@ -37,10 +41,10 @@ class _Lacking(Exception):
 
 
 class Asked(NamedTuple):
-    """A reading, with the dice whose total it is, if there are such."""
+    """A reading, with a quicker way to its odds if it is read alone and has one."""
 
     reading: Reading
-    dice: Any = None
+    alone: Callable[[], Distribution] | None
 
 
 class Site:
@@ -48,16 +52,19 @@ class Site:
 
     def __init__(self, evaluator: PlanEvaluator, expr: Expr) -> None:
         self.evaluator, self.expr = evaluator, expr
+        # The plans of several questions about one rule share what they have dealt.
+        same = signature(expr), frozenset(evaluator.stand_ins.items())
+        self.first = evaluator.engine.programs.setdefault(same, self)
         self.names = [name for name in expr.reads if name != ALLOWANCE.name]
 
     def key(self, frame: Frame) -> tuple[Any, ...]:
-        return self, *[frame[name] for name in self.names]
+        return self.first, *[frame[name] for name in self.names]
 
     def asked(self, calculation: Calculation, frame: Frame) -> Asked | None:
         if (key := self.key(frame)) not in calculation.pools:
             builder = Builder(self.evaluator, calculation, dict(frame))
             try:
-                found = Asked(Reading(builder.fold(self.expr)), builder.total(self.expr))
+                found = Asked(Reading(builder.fold(self.expr)), builder.closed_form(self.expr))
             except _Lacking:
                 found = None
             calculation.pools[key] = found
@@ -65,10 +72,9 @@ class Site:
         return asked
 
     def stream(self, calculation: Calculation, frame: Frame) -> Stream:
-        if (key := self.key(frame)) not in calculation.pools:
-            calculation.pools[key] = Builder(self.evaluator, calculation, dict(frame)).stream(
-                self.expr
-            )
+        if (key := (Stream, *self.key(frame))) not in calculation.pools:
+            builder = Builder(self.evaluator, calculation, dict(frame))
+            calculation.pools[key] = builder.stream(self.expr)
         stream: Stream = calculation.pools[key]
         return stream
 
@@ -132,19 +138,27 @@ class Builder:
             case _:
                 return folds.Same(items, self.stream(last))
 
-    def total(self, expr: Expr) -> Any:
-        """The dice that a sum of all or of the best of a pool is, whose total has a closed form."""
-        operands = operands_of(expr, P.SUM, F.BEST_IF_ANY, F.WORST_IF_ANY)
-        pool = unwrapped(operands[0]) if operands else None
+    def closed_form(self, expr: Expr) -> Callable[[], Distribution] | None:
+        """For a pool of numbers as it is, for the sum of all or of its best, or for one place."""
+        operands = operands_of(expr, P.SUM, F.BEST_IF_ANY, F.WORST_IF_ANY, F.ITEM_IF_ANY) or [expr]
+        pool, throws = unwrapped(operands[0]), self.calculation.throws
         if not isinstance(pool, Variable) or not isinstance(held := self.frame[pool.name], Handful):
             return None
-        if not operands[1:]:
-            return held.dice
-        (term, *others), number = pool_terms(held.dice), self._value(operands[1])
-        if others or term.shows or term.each or not (term.number and number):
+        if operands_of(expr, P.SUM):
+            return partial(throws.total, held.dice)
+        term, *others = pool_terms(held.dice)
+        if others or not term.number or item_of(pool.type) is not WHOLE:
             return None
-        keep = number if operands_of(expr, F.BEST_IF_ANY) else -number
-        return type(held.dice)((term._replace(keep=keep),))
+        number = self._value(operands[1]) if operands[1:] else 1
+        if operands_of(expr, F.BEST_IF_ANY, F.WORST_IF_ANY):
+            keep = number if operands_of(expr, F.BEST_IF_ANY) else -number
+            kept = type(held.dice)((term._replace(keep=keep),))
+            return partial(throws.total, kept) if number else None
+        if term.explodes != term.compounds or number > term.number:
+            return None
+        if operands[1:]:
+            return lambda: nth_highest(throws.die(term), term.number, number, throws.budget)
+        return lambda: every_pool(throws.die(term), term.number, throws.budget)
 
     def stream(self, expr: Expr) -> Stream:
         if not (isinstance(expr, Apply) and is_stream(expr)) or self.evaluator.pools.isdisjoint(

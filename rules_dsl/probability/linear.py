@@ -89,12 +89,25 @@ class Inverse:
     """The inverse matrix of a small System that is solved many times."""
 
     def __init__(self, rows: Rows, budget: Budget) -> None:
-        system, places = System(rows, budget), range(len(rows))
-        columns = [system.solve([int(n == place) for n in places], budget) for place in places]
-        self.denominator = lcm(*(denominator for _, denominator in columns))
-        self.rows = [
-            [top[n] * (self.denominator // bottom) for top, bottom in columns] for n in places
+        # Bareiss's elimination, in whole numbers. The pivots of such a system are all positive.
+        size, last = len(rows), 1
+        table = [
+            [*(row.get(n, 0) for n in range(size)), *(int(n == place) for n in range(size))]
+            for place, row in enumerate(rows)
         ]
+        for place in range(size):
+            pivot = table[place]
+            budget.spend(size * size, lead := pivot[place])
+            table = [
+                row
+                if row is pivot
+                else [(lead * a - row[place] * b) // last for a, b in zip(row, pivot, strict=True)]
+                for row in table
+            ]
+            last = lead
+        shared = gcd(last, *(entry for row in table for entry in row[size:]))
+        self.denominator = last // shared
+        self.rows = [[entry // shared for entry in row[size:]] for row in table]
 
     def solve(self, given: Sequence[int], budget: Budget) -> tuple[list[int], int]:
         return [sum(map(mul, row, given)) for row in self.rows], self.denominator

@@ -13,6 +13,7 @@ from rules_dsl.probability.dealing.folds import Total
 from rules_dsl.probability.dealing.readings import Reading
 from rules_dsl.probability.dealing.streams import Thrown, Window
 from rules_dsl.probability.faces import is_uneven, mixed, one_die, supply_of_dice, supply_of_term
+from rules_dsl.probability.ranks import best_total, is_dense
 from rules_dsl.probability.totals import Distribution, added, kept_total, plain_total
 from rules_dsl.runtime import (
     LITTLE_WORK,
@@ -97,8 +98,10 @@ class Throws:
                 if is_uneven(term)
                 else plain_total(term, self.budget)
             )
-        elif not term.explodes and not term.rerolls:
+        elif not term.explodes and not is_uneven(term):
             distribution = kept_total(term, self.budget)
+        elif not may_grow and is_dense(die := self.die(term)):
+            distribution = best_total(die, term.number, term.keep, self.budget)
         else:
             distribution = self._kept(term)
         if term.times == 1:

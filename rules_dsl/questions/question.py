@@ -37,6 +37,7 @@ from rules_dsl.odds.program import Program, alike_in
 from rules_dsl.odds.tails import exact
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.totals import Distribution
+from rules_dsl.questions.afterwards import Afterwards, OnlyCall, only_call, only_output
 from rules_dsl.questions.statistics import demands_of, deviation, mean, median
 from rules_dsl.runtime import simplest
 
@@ -95,7 +96,8 @@ class Question:
         self.engine, self.calculation = bench.engine, bench.calculation
         self.at, self.inputs = at, inputs
         self._runs, self._wanted = self.engine.lowering.question(inputs, runs, wanted)
-        self._program: Program | None = None
+        self._program: Program | OnlyCall | None = None
+        self._of_a_call = only_call(self._runs, self._wanted)
         self._detail = Detail(text=_longest_tested(wanted))
 
     @cached_property
@@ -110,19 +112,25 @@ class Question:
             frame[name] = value(frame)
         return tuple([value(frame) for value in wanted])
 
-    def outcomes(self, values: Sequence[Any], statistic: str = "") -> Outcomes:
+    def outcomes(
+        self, values: Sequence[Any], statistic: str = "", then: Afterwards | None = None
+    ) -> Outcomes:
         """The distribution of the wanted values. It holds such tails as a `statistic` can use."""
         engine, calculation = self.engine, self.calculation
+        if self._program is None and self._of_a_call and not engine.has_loops:
+            self._program = OnlyCall(engine, *self._of_a_call)
         if self._program is None:
             calculation.budget.spend(1)
             try:
                 with calculation.charging:
-                    return Outcomes({self.one_outcome(values, _NO_DICE): 1}, 1)
+                    outcome = self.one_outcome(values, _NO_DICE)
+                    return Outcomes({then.of(values, False)(*outcome) if then else outcome: 1}, 1)
             except engine.refusals as refusal:
                 return Outcomes({}, 1, str(refusal))
             except _DiceNeeded:
-                self._program = self._planned(self._wanted)
-        distribution = self._distribution(self._program, values, statistic)
+                call = self._of_a_call
+                self._program = OnlyCall(engine, *call) if call else self._planned(self._wanted)
+        distribution = self._distribution(self._program, values, statistic, then)
         return Outcomes(
             distribution.weights, distribution.denominator, calculation.reason_in(distribution)
         )
@@ -133,10 +141,16 @@ class Question:
         return Program(self.engine, graph, self._detail._replace(alike=alike))
 
     def _distribution(
-        self, program: Program, values: Sequence[Any], statistic: str = ""
+        self,
+        program: Program | OnlyCall,
+        values: Sequence[Any],
+        statistic: str = "",
+        then: Afterwards | None = None,
     ) -> Distribution:
         def work() -> Distribution:
             distribution = program(self.calculation, dict(zip(self.inputs, values, strict=True)))
+            if then:
+                distribution = then.mapped(distribution, values, bool(program.graph.tails))
             if program.graph.tails and not statistic:
                 exact(tuple(distribution.weights))
             elif program.graph.tails:
@@ -155,8 +169,10 @@ class Question:
             calculation.require_room(calls, partial(self.one_outcome, values), distribution)
         return distribution
 
-    def unrefused(self, values: Sequence[Any], statistic: str = "") -> Outcomes:
-        outcomes = self.outcomes(values, statistic)
+    def unrefused(
+        self, values: Sequence[Any], statistic: str = "", then: Afterwards | None = None
+    ) -> Outcomes:
+        outcomes = self.outcomes(values, statistic, then)
         if sum(outcomes.weights.values()) < outcomes.denominator:
             raise WasRefused(outcomes)
         return outcomes
@@ -230,11 +246,23 @@ class Workbench:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.calculation = engine, Calculation(engine, Budget())
+        self._of_outputs: dict[object, Question] = {}
 
     def question(
         self, at: Span, inputs: dict[str, Type], runs: Sequence[Run], *wanted: Expr
     ) -> Question:
         return Question(self, at, inputs, runs, wanted)
+
+    def measuring(
+        self, at: Span, inputs: dict[str, Type], runs: Sequence[Run], expr: Expr | None
+    ) -> tuple[Question, Afterwards | None]:
+        """All that reads just one plain output shares the question for that, and its plan."""
+        if not expr or not (output := only_output(expr, runs, self.engine)):
+            return self.question(at, inputs, runs, *filter(None, [expr])), None
+        if (key := (*runs, *inputs.items(), output.base, output.name)) not in self._of_outputs:
+            self._of_outputs[key] = self.question(at, inputs, runs, output)
+        then = None if expr is output else Afterwards(self.calculation, inputs, output, expr)
+        return self._of_outputs[key], then
 
 
 def measured(statistic: Statistic) -> Expr | None:
@@ -257,14 +285,17 @@ class Line:
     ) -> None:
         self.statistics = [part for part in walk(expr) if isinstance(part, Statistic)]
         self._figures = [
-            bench.question(at, inputs, runs, *filter(None, [measured(statistic)]))
-            for statistic in self.statistics
+            bench.measuring(at, inputs, runs, measured(statistic)) for statistic in self.statistics
         ]
         self.inputs = inputs | {f"figure {n}": s.type for n, s in enumerate(self.statistics)}
         self.expr = self._with_figures(expr)
         reads_runs = not set(locals_in(self.expr)) <= set(self.inputs)
         self.runs = runs if reads_runs or not self.statistics else ()
-        self.question = bench.question(at, self.inputs, self.runs, self.expr)
+        self._asking = partial(bench.question, at, self.inputs, self.runs, self.expr)
+
+    @cached_property
+    def question(self) -> Question:
+        return self._asking()
 
     def _with_figures(self, expr: Expr) -> Expr:
         if isinstance(expr, Statistic):
@@ -280,13 +311,15 @@ class Line:
     def figures(self, values: Sequence[Any]) -> list[Any]:
         """The value of each statistic. Raises WasRefused unless that is the chance asked for."""
         pairs = zip(self.statistics, self._figures, strict=True)
-        return [_figure(statistic, question, values) for statistic, question in pairs]
+        return [_figure(statistic, *asked, values) for statistic, asked in pairs]
 
 
-def _figure(statistic: Statistic, question: Question, values: Sequence[Any]) -> Any:
+def _figure(
+    statistic: Statistic, question: Question, then: Afterwards | None, values: Sequence[Any]
+) -> Any:
     if statistic.operand is None:
         return simplest(100 * question.outcomes(values).refused)
-    if not (weights := _where_given(question.unrefused(values, statistic.kind).weights)):
+    if not (weights := _where_given(question.unrefused(values, statistic.kind, then).weights)):
         raise NeverHolds
     match statistic.kind:
         case "chance":

@@ -168,7 +168,7 @@ class Printer:
                 return Python(chain(self.doc(first), called(".count_round", *work)))
             case P.WHERE | P.MAPPED:
                 return Python(self._comprehension(expr))
-            case P.FIRST | P.REST | P.EACH | P.READ | P.STOCK | P.WALK | P.TURN:
+            case P.FIRST | P.REST | P.EACH | P.READ | P.STOCK | P.WALK:
                 raise AssertionError("only the odds, or a comprehension, can do this")
             case P.ANSWER:
                 return Python(called(annotation(self.scope, expr.type), *map(self.doc, operands)))

@@ -24,6 +24,7 @@ from rules_dsl.probability.dealing.streams import in_pool_order
 from rules_dsl.runtime import without
 
 _Function = Callable[..., Any]
+_PLAIN = frozenset({int, bool, Fraction})
 _HANDING_ON = frozenset({P.ANSWER, P.PART, P.IS_NONE, P.IS_GIVEN})
 # These read nothing of a number but which side of their other operands it is on.
 _COMPARING = frozenset(
@@ -43,13 +44,13 @@ class PlanEvaluator(Evaluator):
     def __init__(
         self, engine: Engine, tails: Set[str], pools: Set[str], alike: Iterable[tuple[Any, Any]]
     ) -> None:
-        self.engine, self.tails, self.pools, self._alike = engine, tails, pools, dict(alike)
+        self.engine, self.tails, self.pools, self.stand_ins = engine, tails, pools, dict(alike)
 
     def alike(self, card: Any) -> Any:
-        return self._alike.get(card, card)
+        return self.stand_ins.get(card, card)
 
     def as_alike(self, cards: tuple[Any, ...]) -> tuple[Any, ...]:
-        if not self._alike or self._alike.keys().isdisjoint(cards):
+        if not self.stand_ins or self.stand_ins.keys().isdisjoint(cards):
             return cards
         return tuple(in_pool_order(map(self.alike, cards)))
 
@@ -57,7 +58,7 @@ class PlanEvaluator(Evaluator):
         return without(self.as_alike(stock), self.as_alike(cards))
 
     def applied(self, function: _Function, expr: Apply) -> Value:
-        if expr.primitive is TAKEN and self._alike:
+        if expr.primitive is TAKEN and self.stand_ins:
             function = self._taken
         if (
             self.tails
@@ -74,6 +75,8 @@ def _with_tails(function: _Function, expr: Apply) -> _Function:
     compares = expr.primitive in _COMPARING or F.picks(expr.primitive)
 
     def operation(*operands: Any) -> Any:
+        if _PLAIN.issuperset(map(type, operands)):
+            return function(*operands)
         if Tail in map(type, operands):
             if linear:
                 return linear(*operands)

@@ -106,6 +106,18 @@ class TransitionFunction:
         while batch := list(islice(outcomes, _BATCH)):
             self._follow(calculation, frame, batch, weight, to)
 
+    def successor(self, calculation: Calculation, frame: Frame) -> CompiledBlock | None:
+        """For a stage that draws nothing: where the state in the frame leads, unless it drops."""
+        try:
+            last = self.compiled.follow(frame)
+        except calculation.drops as cause:
+            calculation.drop(cause)
+            return None
+        calculation.unweighed += 1
+        if calculation.unweighed >= _BATCH:
+            self._weigh(calculation, frame)
+        return last
+
     def _weigh(self, calculation: Calculation, frame: Frame) -> None:
         """Charges the budget for long blocks and large values, going by the latest outcome."""
         if self._weighed is None:

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
-from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import (
     ALLOWANCE,
@@ -24,7 +23,6 @@ from rules_dsl.lower.operations import (
     operands_of,
     parts_of,
     substituted,
-    test,
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Plan
@@ -50,17 +48,13 @@ from rules_dsl.lower.statements import (
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import is_item
 from rules_dsl.model.types import POOL, WHOLE, CollectionOf, Type, is_pool, item_of
+from rules_dsl.odds.plan.instructions import TURN
 from rules_dsl.odds.plan.placement import Block, Groups, walks_read_later
 from rules_dsl.odds.plan.reads import Reader, Unplaceable, risk_of_tests, with_streams
 from rules_dsl.odds.plan.shapes import is_stream
 
 _LARGEST_STREAM = 100  # operations; names that build on one another could double it again and again
 _ANYTHING = CollectionOf(WHOLE, "list")
-
-
-@node
-class Walking(Loop):
-    """A loop that ends with its cursor."""
 
 
 def undealt(
@@ -336,13 +330,10 @@ class _Rewriter:
 
     def _walk(self, loop: Loop, block: Block, sets: Collection[str]) -> None:
         assert loop.items
-        at, reader, item = (
-            loop.at,
-            self.reader,
-            Variable(loop.name, item_of(loop.items.type), RELIES),
-        )
+        at, reader = loop.at, self.reader
+        item = Variable(loop.name, item_of(loop.items.type), RELIES)
         self.walks += 1
-        cursor, turn = (Variable(f"{word} {self.walks}", _ANYTHING) for word in ("cursor", "turn"))
+        cursor, turn = (Variable(f"{word} {self.walks}", _ANYTHING) for word in ("cursor", TURN))
         exprs = [
             e
             for s in all_statements(loop.body)
@@ -356,22 +347,13 @@ class _Rewriter:
         start = Apply(P.WALK, [loop.items, *each], _ANYTHING)
         reader.groups.of(start.reads)
         reader.emit(Assign(at, cursor.name, start))
-        names = {cursor.name: cursor.type, item.name: item.type}
-        names |= {name: expr.type for name, expr in block.turn_reads.items()}
+        reader.emit(Assign(at, turn.name, no_turn := Literal((), _ANYTHING)))
         taking = [
-            Assign(
-                at,
-                name,
-                Apply(F.ITEM, [turn, Literal(place, WHOLE)], type, risk=RELIES),
-                place == 1,
-            )
-            for place, (name, type) in enumerate(names.items(), 1)
+            Assign(at, name, Apply(F.ITEM, [turn, Literal(place, WHOLE)], read.type, risk=RELIES))
+            for place, (name, read) in enumerate([(item.name, item), *block.turn_reads.items()], 1)
         ]
-        head = (
-            Assign(at, turn.name, Apply(P.TURN, [cursor], _ANYTHING)),
-            Leave(at, test(P.IS_NONE, turn)),
-        )
-        self._close(Walking(at, (*head, *taking, *loop.body), work=loop.work), sets)
+        body = (*taking, Assign(at, turn.name, no_turn, True), *loop.body)
+        self._close(Loop(at, body, times=cursor, work=loop.work), sets)
 
 
 def _source_of(pool: str) -> str:

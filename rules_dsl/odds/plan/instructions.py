@@ -23,6 +23,11 @@ def supply_of(roll: str) -> str:
     return f"supplied {roll}"
 
 
+# A loop whose count is a cursor carries a variable that starts with this. Each round finds its item
+# there, and what it reads for that.
+TURN = "the turn"
+
+
 def written_name(variable: str) -> str:
     """The author's name for an SSA variable: `wounds` for `wounds #3`."""
     return variable.partition(" #")[0].rstrip("_")

@@ -41,7 +41,7 @@ from rules_dsl.lower.statements import (
 )
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
 from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type, item_of
-from rules_dsl.odds.plan.deals import Walking, undealt
+from rules_dsl.odds.plan.deals import undealt
 from rules_dsl.odds.plan.instructions import (
     Dealing,
     Draw,
@@ -132,7 +132,7 @@ class _Gatherer:
         now = self.versions.now
         for statement in statements:
             match statement:
-                case Assign() if operands_of(statement.value, P.READ, P.WALK, P.TURN):
+                case Assign() if operands_of(statement.value, P.READ, P.WALK):
                     self._dealing(statement, instructions)
                 case Assign():
                     play = self._as_play(statement)
@@ -229,7 +229,7 @@ class _Gatherer:
         for name in results.values():
             self.statistics.note_let(name)
         carried, ends = {heads[n]: start[n] for n in kept}, {results[n]: heads[n] for n in kept}
-        is_bounded = bool(loop.times or loop.items) or isinstance(loop, Walking)
+        is_bounded = bool(loop.times or loop.items)
         after: list[Instruction] = [
             Repeat(
                 at, times, is_bounded, carried, instructions, ends, [*tallies.values()], loop.work
@@ -238,7 +238,8 @@ class _Gatherer:
         for name, gained in tallies.items():
             tally = versions.variable(name)
             total = Apply(P.ADD, [tally, Variable(gained, tally.type)], tally.type)
-            after += self._assign(Assign(at, name, Apply(P.SIMPLEST, [total], tally.type), True))
+            total = total if tally.type is WHOLE else Apply(P.SIMPLEST, [total], tally.type)
+            after += self._assign(Assign(at, name, total, True))
         return [*before, *after]
 
     def _counted(self, loop: Loop) -> tuple[list[Instruction], str | None, tuple[Statement, ...]]:
@@ -299,14 +300,11 @@ class _Gatherer:
         return Draw(roll, operands, supply, {roll.name: Variable(roll.name, roll.type)})
 
     def _dealing(self, assign: Assign, above: list[Instruction]) -> None:
-        """Adds a READ to the draw of its batch, or starts a draw for it, a WALK or a TURN."""
+        """Adds a READ to the draw of its batch, or starts a draw for it or for a WALK."""
         at, name, versions, value = assign.at, assign.name, self.versions, assign.value
         assert isinstance(value, Apply)
         self.statistics.note_let(name)
         asked, last = {name: versions.now(value)}, above[-1] if above else None
-        if value.primitive is P.TURN:
-            above.append(Draw(Dealing(at), [NO_VALUE], {}, asked))
-            return
         if value.primitive is P.WALK:
             versions.start(name, value.type)
         elif (

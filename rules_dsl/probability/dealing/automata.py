@@ -1,6 +1,6 @@
 """A reading as a finite automaton over the steps of one deal, built as its states are reached."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -21,11 +21,12 @@ Move = tuple[int, int]
 
 
 class Moves(dict[int, Move]):
-    def __init__(self, move: Callable[[int], Move]) -> None:
-        self.move = move
+    def __init__(self, automaton: "Automaton", step: int, counts: Counts) -> None:
+        self.automaton, self.step, self.counts = automaton, step, counts
 
     def __missing__(self, state: int) -> Move:
-        found = self[state] = self.move(state)
+        automaton = self.automaton
+        found = self[state] = automaton.moved(list(automaton.states[state]), self.step, self.counts)
         return found
 
 
@@ -57,17 +58,24 @@ class Automaton:
             own = {stream: n for n, stream in enumerate(given)}
             values = {value: [value] for value in reading.values} if reading.columns else classes
             layout = layout._replace(places=own, classes=values, is_descending=table.values_descend)
-        self._bound = [stream.bind(layout) for stream in self.fold.streams]
+        bound = [stream.bind(layout) for stream in self.fold.streams]
+        self._shown, spent = [b.shown for b in bound], [b.is_spent for b in bound if b.is_spent]
+        self._spent = spent if len(spent) == len(bound) else []
         due = [value for values in (table.due or {}).values() for value in values]
         self._waiting = {value: [layout.slot() for _ in self._feeds] for value in due}
         self._start, self._guesses = layout.slots, layout.guesses
         self._doubts = [slot for slot, items in self._guesses.items() if not items.is_exact]
         self._may_end_early = not (self._doubts or reading.may_fail)
-        self._states: list[tuple[Any, ...]] = [()]
+        self.states: list[tuple[Any, ...]] = [()]
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._finals: dict[Any, int] = {}
         self.values: dict[int, Any] = {}
         self._moves: dict[tuple[int, ...], Moves] = {}
+        # For each step, the first one that moves every state in the same way.
+        self.acts, first = dict[int, int](), dict[Hashable, int]()
+        for step, face in self.faces.items():
+            is_own = self._feeds or step == self.last
+            self.acts[step] = step if is_own else first.setdefault(reading.acts(face), step)
 
     def starts(self, sizes: Sizes) -> Iterator[Move]:
         """One for each guess, of which just one will turn out right."""
@@ -76,19 +84,21 @@ class Automaton:
             slots = list(self._start)
             for slot, size in zip(self._guesses, guessed, strict=True):
                 slots[slot] = size
-            if (move := self._moved(slots, -1, ()))[0] != REJECTED:
+            if (move := self.moved(slots, -1, ()))[0] != REJECTED:
                 yield move
 
     def moves(self, step: int, counts: Counts) -> Moves:
-        key = step, *[counts[place] for place in self._places]
+        key = self.acts[step], *[counts[place] for place in self._places]
         if (found := self._moves.get(key)) is None:
-            found = Moves(lambda state: self._moved(list(self._states[state]), step, counts))
-            self._moves[key] = found
+            found = self._moves[key] = Moves(self, step, counts)
         return found
 
-    def _moved(self, slots: Slots, step: int, counts: Counts) -> Move:
+    def moved(self, slots: Slots, step: int, counts: Counts) -> Move:
         try:
-            self._take(slots, step, counts)
+            if self._feeds or step < 0:
+                self._take(slots, step, counts)
+            else:
+                self._fold(slots, self.faces[step], counts)
         except Rejected:
             return REJECTED, 0
         gain = 0
@@ -99,19 +109,15 @@ class Automaton:
                 return REJECTED, 0
             return self._final(slots[self._failure] or self.fold.value(slots)), gain
         if (number := self._numbers.get(state := tuple(slots))) is None:
-            number = self._numbers[state] = len(self._states)
-            self._states.append(state)
+            number = self._numbers[state] = len(self.states)
+            self.states.append(state)
         return number, gain
 
     def _take(self, slots: Slots, step: int, counts: Counts) -> None:
         due = self.table.due
         if step >= 0:
-            value = face = self.faces[step]
-            if self._feeds:
-                value, counts = (
-                    self.reading.key(face),
-                    [f(slots, face, counts) for f in self._feeds],
-                )
+            value = self.reading.key(face := self.faces[step])
+            counts = [feed(slots, face, counts) for feed in self._feeds]
             if due is None:
                 self._fold(slots, value, counts)
             for slot, count in zip(self._waiting.get(value, ()), counts, strict=False):
@@ -123,11 +129,15 @@ class Automaton:
             self._fold(slots, value, counts)
 
     def _fold(self, slots: Slots, value: Face, counts: Counts) -> None:
-        own = [count(slots, value, counts) for count, _ in self._bound]
+        first, *others = self._shown
+        own = [first(slots, value, counts)]
+        for shown in others:
+            own.append(shown(slots, value, counts))
         self.fold.add(slots, value, own, self.table.values_descend)
 
     def _is_done(self, slots: Slots) -> bool:
-        return self.fold.is_done(slots) or all(s and s(slots) for _, s in self._bound)
+        spent = self._spent
+        return self.fold.is_done(slots) or (bool(spent) and all(each(slots) for each in spent))
 
     def _final(self, value: Any) -> int:
         if (number := self._finals.get(value)) is None:

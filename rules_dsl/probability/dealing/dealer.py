@@ -12,6 +12,7 @@ Left = tuple[tuple[int, ...], ...]  # for each source, how many items of each of
 Choice = tuple[tuple[int, ...], Left, int]
 _Own = list[tuple[int, tuple[int, ...], int]]
 _Classes = Mapping[Face, Sequence[Face]]
+_FEW_CHOICES = 200
 
 
 class _Dice:
@@ -30,9 +31,17 @@ class _Dice:
             self.merged.append([futures.index(future) for future in futures])
         self.merged.reverse()
         self._known: dict[tuple[int, tuple[int, ...]], _Own] = {}
+        # For each step, the first one that has the same choices.
+        first: dict[object, int] = {}
+        self.like = []
+        for step, merged in enumerate(self.merged):
+            now = [
+                (w[step], not t[step + 1]) for w, t in zip(self.weights, self.tails, strict=True)
+            ]
+            self.like.append(first.setdefault((*now, *merged), step))
 
     def choices(self, step: int, left: tuple[int, ...], counts: Sequence[int]) -> _Own:
-        if (found := self._known.get((step, left))) is None:
+        if (found := self._known.get((step := self.like[step], left))) is None:
             ways = {(0, (0,) * len(left)): 1}
             for kind, number in enumerate(left):
                 if number:
@@ -76,7 +85,7 @@ class _Cards:
             for face, alike in classes.items()
         ]
         self.tails = [*accumulate(reversed(held), initial=0)][::-1]
-        self.scale = comb(most, source.number)
+        self.scale, self.like = comb(most, source.number), range(len(classes))
 
     def choices(self, step: int, left: tuple[int, ...], counts: Sequence[int]) -> _Own:
         (number,), held = left, self.count([], self.faces[step], counts)
@@ -98,6 +107,8 @@ class Dealer:
                 self._hands.append(_Cards(source, classes, self.places))
             elif isinstance(source, Thrown):
                 self._hands.append(_Dice(source, classes, budget))
+        self._like = list(zip(*[hand.like for hand in self._hands], strict=True))
+        self._known: dict[object, list[Choice]] = {}
         self.scale = prod([hand.scale for hand in self._hands])
         self.knows_the_rest = all(type(h) is not _Cards or h.is_known for h in self._hands)
 
@@ -112,6 +123,9 @@ class Dealer:
             )
 
     def choices(self, step: int, left: Left) -> list[Choice]:
+        key = self._like[step] if self._like else (), left
+        if known := self._known.get(key):
+            return known
         found: list[Choice] = [((), (), 1)]
         for hand, own in zip(self._hands, left, strict=True):
             found = [
@@ -120,6 +134,8 @@ class Dealer:
                 for shown, rest, ways in hand.choices(step, own, counts)
             ]
             self.budget.hold(len(found))
+        if len(found) <= _FEW_CHOICES and len(self._known) < _FEW_CHOICES * 4:
+            self._known[key] = found
         return found
 
     def remaining(self, step: int, left: Left) -> int:

@@ -1,8 +1,9 @@
 """Deals the sources of some readings together, in the order that keeps the states fewest."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import accumulate, product
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
@@ -20,12 +21,11 @@ from rules_dsl.probability.dealing.streams import (
 )
 
 States = tuple[int, ...]  # one for each automaton
-_Totals = dict[int, int]  # the weight of each packed tuple of totals
-_TOTALS_PER_STEP = 4
+_MOST_BITS, _BITS_PER_STEP, _BITS_PER_STATE = 1 << 21, 2_000, 1_000
 
 
 class JointMoves(dict[States, tuple[States, int, bool] | None]):
-    """The next states, the packed gain, and whether all are final. None is a wrong guess."""
+    """The next states, the shift of the weights, and whether all are final. Or a wrong guess."""
 
     def __init__(self, own: Sequence[tuple[int, Moves, int]]) -> None:
         self.own = own
@@ -44,7 +44,8 @@ class Deal:
     """A step deals one class of faces that look alike to every reading.
 
     The readings of `rounds` are wanted one round after another, each after its step of `ends`.
-    Without any, totals are kept outside the states, packed into one whole by their `strides`.
+    Without any, totals are kept outside the states, as far as they fit: the weights of all their
+    values are the digits of one whole (Kronecker substitution), which a gain shifts.
     """
 
     def __init__(
@@ -57,15 +58,16 @@ class Deal:
         order, tables = self._best_order(every, list(classes))
         classes = {face: classes[face] for face in order}
         self.dealer, self.steps = Dealer(sources, classes, budget), len(order)
-        self.automata = [
-            Automaton(
-                each, table, classes, self.dealer.places, not rounds and bool(each.fold.bound)
-            )
-            for each, table in zip(every, tables, strict=True)
-        ]
+        self.width = (self.dealer.scale.bit_length() // 8 + 1) * 8
+        self.strides, self.spans, self.automata = [self.width], list[range](), list[Automaton]()
+        for each, table in zip(every, tables, strict=True):
+            span = each.fold.span
+            emits = not rounds and 0 < (span.stop - span.start) * self.strides[-1] <= _MOST_BITS
+            self.automata.append(Automaton(each, table, classes, self.dealer.places, emits))
+            self.spans.append(span if emits else range(1))
+            self.strides.append(self.strides[-1] * len(self.spans[-1]))
         self.ends = [end for _, end in self._waits(order)]
-        self.spans = [2 * a.fold.bound + 1 if a.emits else 1 for a in self.automata]
-        self.strides = list(accumulate(self.spans, int.__mul__, initial=1))
+        self._moves: dict[Hashable, _ByCounts] = {}
         self._stepping: list[list[int]] = [[] for _ in order]
         for place, automaton in enumerate(self.automata):
             for step in automaton.faces:
@@ -102,31 +104,39 @@ class Deal:
         for order in [faces, *grouped] if turn_of else ():
             yield sorted(order, key=lambda face: turn_of.get(face, len(self._rounds)))
 
-    def starts(self) -> Iterator[tuple[Left, States, int, int]]:
-        """What is left, the states, the packed totals and the weight of each way to begin."""
+    def starts(self) -> Iterator[tuple[Left, States, int]]:
+        """What is left, the states and the weights of each way to begin."""
         for left, sizes, weight in self.dealer.starts():
             for moves in product(*[automaton.starts(sizes) for automaton in self.automata]):
                 self.dealer.budget.spend(len(moves))
-                gain = sum([more * n for (_, more), n in zip(moves, self.strides, strict=False)])
-                yield left, tuple([state for state, _ in moves]), gain, weight
+                parts = zip(moves, self.spans, self.strides, strict=False)
+                shift = sum([(gain - span.start) * stride for (_, gain), span, stride in parts])
+                yield left, tuple([state for state, _ in moves]), weight << shift
 
-    def moves(self, step: int, counts: Counts) -> JointMoves:
-        return JointMoves(
-            [
-                (n, self.automata[n].moves(step, counts), self.strides[n])
-                for n in self._stepping[step]
-            ]
-        )
+    def moves(self, step: int) -> "_ByCounts":
+        """The moves for each tuple of counts. Steps that act alike share them."""
+        places, automata = self._stepping[step], self.automata
+        key = tuple([(n, automata[n].acts[step]) for n in places])
+        if key not in self._moves:
+            self._moves[key] = _ByCounts(step, [(n, automata[n], self.strides[n]) for n in places])
+        return self._moves[key]
 
-    def values(self, states: States, packed: int = 0) -> tuple[Any, ...]:
-        found = []
-        for automaton, state, span in zip(self.automata, states, self.spans, strict=False):
-            value = automaton.values[state]
-            if span > 1:
-                packed, total = divmod(packed + span // 2, span)
-                value = total - span // 2 if value == 0 else value
-            found.append(value)
-        return tuple(found)
+    def values(self, states: States) -> list[Any]:
+        return [a.values[state] for a, state in zip(self.automata, states, strict=False)]
+
+    def unpacked(self, states: States, weights: int) -> Iterator[tuple[tuple[Any, ...], int]]:
+        """The values of final states with each of their totals, and the weight of those."""
+        values, size = self.values(states), self.width // 8
+        totals = [(n, span, values[n] == 0) for n, span in enumerate(self.spans) if len(span) > 1]
+        digits, zero = weights.to_bytes(weights.bit_length() // 8 + size, "little"), bytes(size)
+        self.dealer.budget.spend(len(digits) // size // 4)
+        for place in range(len(digits) // size):
+            if (digit := digits[place * size : (place + 1) * size]) != zero:
+                rest = place
+                for n, span, has_total in totals:
+                    rest, own = divmod(rest, len(span))
+                    values[n] = span[own] if has_total else values[n]
+                yield tuple(values), int.from_bytes(digit, "little")
 
 
 def _with_their_stocks(sources: Iterable[Stream]) -> list[Stream]:
@@ -165,58 +175,57 @@ def _classes(readings: Sequence[Reading], sources: Sequence[Stream]) -> dict[Fac
 def dealt(readings: Sequence[Reading], budget: Budget) -> dict[tuple[Any, ...], int]:
     """The weight of each tuple of values."""
     deal = Deal(readings, budget)
-    open_states: dict[Left, dict[States, _Totals]] = {}
-    ended: dict[States, _Totals] = {}
-    for left, states, gain, weight in deal.starts():
-        open_states.setdefault(left, {})[states] = {gain: weight}
+    open_states: dict[Left, dict[States, int]] = {}
+    ended: dict[States, int] = {}
+    for left, states, weights in deal.starts():
+        open_states.setdefault(left, {})[states] = weights
     for step in range(deal.steps):
         open_states = _after(deal, step, open_states, ended)
-    weights: dict[tuple[Any, ...], int] = {}
-    budget.hold(sum(map(len, ended.values())))
-    for states, totals in ended.items():
-        for packed, weight in totals.items():
-            values = deal.values(states, packed)
-            weights[values] = weights.get(values, 0) + weight
-    return weights
+    found: dict[tuple[Any, ...], int] = {}
+    for states, weights in ended.items():
+        for values, weight in deal.unpacked(states, weights):
+            found[values] = found.get(values, 0) + weight
+        budget.hold(len(found))
+    return found
 
 
 class _ByCounts(dict[Counts, JointMoves]):
-    def __init__(self, deal: Deal, step: int) -> None:
-        self.moves = partial(deal.moves, step)
+    def __init__(self, step: int, moving: Sequence[tuple[int, Automaton, int]]) -> None:
+        self.step, self.moving = step, moving
 
     def __missing__(self, counts: Counts) -> JointMoves:
-        return self.setdefault(counts, self.moves(counts))
+        own = [(n, each.moves(self.step, counts), stride) for n, each, stride in self.moving]
+        return self.setdefault(counts, JointMoves(own))
 
 
 def _after(
-    deal: Deal, step: int, before: dict[Left, dict[States, _Totals]], ended: dict[States, _Totals]
-) -> dict[Left, dict[States, _Totals]]:
+    deal: Deal, step: int, before: dict[Left, dict[States, int]], ended: dict[States, int]
+) -> dict[Left, dict[States, int]]:
     """Deals one step. What no later face can change goes to `ended`, with all the ways to go on."""
-    dealer, by_counts, is_last = deal.dealer, _ByCounts(deal, step), step == deal.steps - 1
+    dealer, by_counts, is_last = deal.dealer, deal.moves(step), step == deal.steps - 1
     budget, may_end = dealer.budget, dealer.knows_the_rest or is_last
-    after: dict[Left, dict[States, _Totals]] = {}
-    held = 0
+    after: dict[Left, dict[States, int]] = defaultdict(dict)
+    held, remaining = 0, cache(partial(dealer.remaining, step + 1))
     for left, group in before.items():
-        choices = dealer.choices(step, left)
-        work = 1 + len(group) + sum(map(len, group.values())) // _TOTALS_PER_STEP
-        budget.spend(len(choices) * work, dealer.scale)
+        choices, bits = dealer.choices(step, left), sum(map(int.bit_length, group.values()))
+        budget.spend(len(choices) * (1 + len(group) + bits // _BITS_PER_STEP), dealer.scale)
+        new = 0
         for counts, rest, ways in choices:
-            moves, going, ending = by_counts[counts], None, 0
-            for states, totals in group.items():
+            moves = by_counts[counts]
+            for states, weights in group.items():
                 if (moved := moves[states]) is None:
                     continue
-                reached, gain, is_final = moved
+                reached, shift, is_final = moved
                 if is_final and may_end:
-                    factor = ending = ending or ways * dealer.remaining(step + 1, rest)
-                    into = ended
+                    into, more = ended, weights * (ways * remaining(rest))
                 else:
-                    factor = ways
-                    into = going = after.setdefault(rest, {}) if going is None else going
-                if (sums := into.get(reached)) is None:
-                    into[reached] = {total + gain: w * factor for total, w in totals.items()}
-                    held += len(totals)
-                    continue
-                for total, weight in totals.items():
-                    sums[total + gain] = sums.get(total + gain, 0) + weight * factor
-        budget.hold(held)
+                    into, more = after[rest], weights * ways
+                if shift:
+                    more = more << shift if shift > 0 else more >> -shift
+                if reached in into:
+                    into[reached] += more
+                else:
+                    into[reached] = more
+                    new += 1
+        budget.hold(held := held + new * (1 + bits // len(group) // _BITS_PER_STATE))
     return after

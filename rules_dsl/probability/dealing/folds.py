@@ -16,11 +16,11 @@ class Order(IntEnum):
 
 
 class Fold:
-    """With a `bound`, its first slot is a whole of that size at most, which it only adds to."""
+    """With a `span`, its first slot is a whole that stays in there, and that it only adds to."""
 
     streams: Sequence[Stream]
     start: tuple[Any, ...]
-    order, is_additive, bound = Order.ANY, False, 0
+    order, is_additive, span, reads_face = Order.ANY, False, range(0), True
 
     @property
     def wanted(self) -> Set[Face]:
@@ -29,6 +29,10 @@ class Fold:
     def looks(self, face: Face) -> Hashable:
         """Of a face that it wants."""
         return (face,)
+
+    def acts(self, face: Face) -> Hashable:
+        """What `add` reads of a face that it wants."""
+        return self.looks(face) if self.reads_face else ()
 
     def add(self, slots: Slots, face: Face, counts: Counts, is_descending: bool) -> None:
         raise NotImplementedError
@@ -50,7 +54,8 @@ class Total(Fold):
     ) -> None:
         self.streams, self.worth, self.start = (items,), worth, (zero, not needs_one)
         if all(type(each) is int for each in (zero, *worth.values())):
-            self.bound = max(map(abs, worth.values()), default=0) * items.size({})[1]
+            most, worths = items.size({})[1], [0, *worth.values()]
+            self.span = range(min(worths) * most, max(worths) * most + 1)
 
     @property
     def wanted(self) -> Set[Face]:
@@ -120,7 +125,7 @@ class Only(Listed):
 
 
 class Groups(Fold):
-    start = ((),)
+    start, reads_face = ((),), False
 
     def __init__(self, items: Stream) -> None:
         self.streams = (items,)
@@ -150,10 +155,11 @@ class LongestRun(Fold):
 class Wins(Fold):
     """Its second slot has how many more of ours than of theirs are higher than this face."""
 
-    start, order = (0, 0), Order.FALLING
+    start, order, reads_face = (0, 0), Order.FALLING, False
 
     def __init__(self, ours: Stream, theirs: Stream) -> None:
-        self.streams, self.bound = (ours, theirs), ours.size({})[1]
+        self.streams = ours, theirs
+        self.span = range(min(ours.size({})[1], theirs.size({})[1]) + 1)
 
     def add(self, slots: Slots, face: Face, counts: Counts, is_descending: bool) -> None:
         lead = slots[1]
@@ -162,7 +168,7 @@ class Wins(Fold):
 
 
 class Same(Fold):
-    start = (True,)
+    start, reads_face = (True,), False
 
     def __init__(self, one: Stream, other: Stream) -> None:
         self.streams = one, other

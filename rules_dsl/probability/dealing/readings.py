@@ -46,6 +46,7 @@ class Reading:
 
     def __init__(self, fold: Fold) -> None:
         self.fold, self.wanted, above = fold, fold.wanted, list(every_stream(fold.streams))
+        self._above = above
         self.columns = [stream for stream in above if isinstance(stream, Column)]
         below = list(every_stream(column.inner for column in self.columns))
         self.sources = [*{s: None for s in above + below if isinstance(s, Thrown | Drawn)}]
@@ -75,6 +76,11 @@ class Reading:
             seen = fold.looks(value) if value in self.wanted else None
             own = seen, *[stream.looks(value) for stream in fold.streams]
         return own, *[column.inner.looks(face) for column in self.columns]
+
+    def acts(self, face: Face) -> Hashable:
+        """Equal for faces whose counts it takes in the same way, if it takes each as it comes."""
+        own = self.fold.acts(face) if face in self.wanted else None
+        return own, *[stream.acts(face) for stream in self._above]
 
     def timetable(self, order: Sequence[Face], ranks: Mapping[Face, int]) -> Timetable:
         """For a deal of these faces in turn. `ranks` has their places in a pool."""

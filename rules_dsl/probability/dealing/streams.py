@@ -81,6 +81,10 @@ class Stream:
         """Equal for faces that can be dealt as one."""
         return tuple([part.looks(face) for part in self.parts])
 
+    def acts(self, face: Face) -> Hashable:
+        """What its count depends on, beside the counts of its parts."""
+        return None
+
     def touching(self, wanted: Set[Face]) -> Set[Face]:
         """The faces whose dealing bears on its counts of those that are wanted."""
         wanted = wanted & self.faces
@@ -141,6 +145,9 @@ class Known(Stream):
     def size(self, sizes: Sizes) -> Size:
         return self.items.total(), self.items.total()
 
+    def acts(self, face: Face) -> Hashable:
+        return (face,)
+
     def bind(self, layout: Layout) -> Bound:
         items = self.items
         held = {one: sum([items[face] for face in alike]) for one, alike in layout.classes.items()}
@@ -159,6 +166,9 @@ class Where(Stream):
 
     def looks(self, face: Face) -> Hashable:
         return self.verdicts.get(face, False), self.parts[0].looks(face)
+
+    def acts(self, face: Face) -> Hashable:
+        return self.verdicts.get(face, False)
 
     def touching(self, wanted: Set[Face]) -> Set[Face]:
         return self.parts[0].touching(wanted & self.faces | self.failing)
@@ -185,6 +195,9 @@ class WhereCounted(Stream):
 
     def looks(self, face: Face) -> Hashable:
         return (face,) if face in self.faces else super().looks(face)
+
+    def acts(self, face: Face) -> Hashable:
+        return (face,)
 
     def touching(self, wanted: Set[Face]) -> Set[Face]:
         return super().touching(wanted | self.failing)

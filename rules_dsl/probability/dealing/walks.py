@@ -4,14 +4,15 @@ The states of the deal are a Markov chain. What has been read of its sources bef
 on how it ends, so each step is weighed by the ways to end so (Doob's transform).
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.dealing.dealer import Left
-from rules_dsl.probability.dealing.deals import Deal, JointMoves, States
+from rules_dsl.probability.dealing.deals import Deal, States
 from rules_dsl.probability.dealing.readings import Reading
-from rules_dsl.probability.totals import Distribution
 
 _FORGOTTEN = -1
 # How often a round is played, its item, and the values of its other readings.
@@ -37,12 +38,12 @@ class Walk:
         start = len(known)
         for each, readings, end in zip(rounds, own, deal.ends, strict=False):
             self._due[end].append((each, slice(start, start := start + len(readings))))
-        starts = [((left, states), weight) for left, states, _, weight in deal.starts()]
+        starts = [((left, states), weight) for left, states, weight in deal.starts()]
         nodes = {node: number for number, (node, _) in enumerate(starts)}
         self.layers: list[list[list[_Edge]]] = [[[((), nodes[n], weight) for n, weight in starts]]]
         for step in range(deal.steps):
             nodes = self._step(step, nodes, budget)
-        self.endings = [deal.values(states[: len(known)]) for _, states in nodes]
+        self.endings = [tuple(deal.values(states[: len(known)])) for _, states in nodes]
 
     def _step(
         self, step: int, nodes: dict[tuple[Left, States], int], budget: Budget
@@ -50,13 +51,11 @@ class Walk:
         deal, layer = self._deal, list[list[_Edge]]()
         after: dict[tuple[Left, States], int] = {}
         choices = {left: deal.dealer.choices(step, left) for left in {left for left, _ in nodes}}
-        moves: dict[tuple[int, ...], JointMoves] = {}
+        moves = deal.moves(step)
         for left, states in nodes:
             budget.spend(len(choices[left]) * (3 + len(states) // 16), deal.dealer.scale)
             layer.append(edges := [])
             for counts, rest, ways in choices[left]:
-                if counts not in moves:
-                    moves[counts] = deal.moves(step, counts)
                 if moved := moves[counts][states] if states else ((),):
                     turns, kept = self._taken(step, moved[0])
                     edges.append((turns, after.setdefault((rest, kept), len(after)), ways))
@@ -86,39 +85,51 @@ class Course:
             self.ways.append([sum([w * later[node] for _, node, w in edges]) for edges in layer])
             budget.spend(sum(map(len, layer)) // 2, max(self.ways[-1], default=1))
         self.ways.reverse()
+        self.cursor = cache(partial(Cursor, self))
 
 
-class Cursor(NamedTuple):
+class Cursor:
     """A node of a course, and the turns that are known but not yet played."""
 
-    course: Course
-    layer: int = 0
-    node: int = 0
-    turns: tuple[_Turn, ...] = ()
+    def __init__(self, course: Course, layer: int, node: int, turns: tuple[_Turn, ...]) -> None:
+        self.course, self.layer, self.node, self.turns = course, layer, node, turns
+        self.future = course.ways[layer][node]
+        self._moves: Moves | None = None
 
-    def advanced(self, budget: Budget) -> Distribution:
-        """Of the next cursor with the item and the values of its round, or of None at the end."""
-        course, start, node, turns = self
-        if turns:
-            return Distribution({_played(self): 1}, 1)
-        found: dict[Any, int] = {}
-        frontier, denominator = {node: 1}, course.ways[start][node]
-        for layer in range(start, len(course.layers)):
-            edges, later, after = course.layers[layer], course.ways[layer + 1], dict[int, int]()
+    def moves(self, budget: Budget) -> "Moves":
+        self._moves = self._moves or self._found(budget)
+        return self._moves
+
+    def _found(self, budget: Budget) -> "Moves":
+        course, found = self.course, Counter[tuple[_Turn, Cursor]]()
+
+        def played(layer: int, node: int, turns: tuple[_Turn, ...]) -> tuple[_Turn, Cursor]:
+            (times, *values), *later = turns
+            again = [(times - 1, *values)] if times > 1 else []
+            return tuple(values), course.cursor(layer, node, (*again, *later))
+
+        if self.turns:
+            return Moves([(*played(self.layer, self.node, self.turns), 1)], 0)
+        frontier = {self.node: 1}
+        for layer in range(self.layer, len(course.layers)):
+            edges, later, after = course.layers[layer], course.ways[layer + 1], Counter[int]()
             for node, so_far in frontier.items():
-                budget.spend(len(edges[node]), denominator)
+                budget.spend(len(edges[node]), self.future)
                 for turns, target, ways in edges[node]:
                     if later[target] and turns:
-                        key = _played(Cursor(course, layer + 1, target, turns))
-                        found[key] = found.get(key, 0) + so_far * ways * later[target]
+                        found[played(layer + 1, target, turns)] += so_far * ways
                     elif later[target]:
-                        after[target] = after.get(target, 0) + so_far * ways
+                        after[target] += so_far * ways
             if not (frontier := after):
-                return Distribution(found, denominator)
-        return Distribution(found | {None: sum(frontier.values())}, denominator)
+                break
+        return Moves([(*move, ways) for move, ways in found.items()], sum(frontier.values()))
 
 
-def _played(cursor: Cursor) -> tuple[Any, ...]:
-    (times, *values), *later = cursor.turns
-    again = [(times - 1, *values)] if times > 1 else []
-    return cursor._replace(turns=(*again, *later)), *values
+class Moves(NamedTuple):
+    """Each next round's item and values, with the cursor after it and the weight of the way there.
+
+    `ending` is the weight of having no further round.
+    """
+
+    rounds: list[tuple[_Turn, Cursor, int]]
+    ending: int
