@@ -11,6 +11,7 @@ from benchmarks.table import HEADER, machine
 GROUPS = (
     "move",
     "move_in_node",
+    "party",
     "odds",
     "questions",
     "rounds",

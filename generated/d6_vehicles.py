@@ -2230,6 +2230,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
+    if isinstance(value, int) and value.bit_length() < 1000:
+        return value
     if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
     if size > _LITTLE_WORK:
@@ -2391,8 +2393,10 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
 
 def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     """The supplied dice that belong to the rule that `step` calls."""
+    if not rolled:
+        return None
     prefix = step + "."
-    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+    return {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
 def _is_supplied(rolled: Rolled, name: str) -> bool:

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import floor
 from numbers import Integral, Real
 from random import Random, randint
@@ -2331,11 +2331,13 @@ def _spend(work: int) -> None:
         allowance.spend(work)
 
 
-def _weigh(*collections: Sized | None) -> None:
+def _weigh(items: Sized | None, *others: Sized | None) -> None:
     """Count the work of iterating over these collections."""
-    for items in collections:
-        if items and len(items) > _LITTLE_WORK:
-            _spend(len(items))
+    if items and len(items) > _LITTLE_WORK:
+        _spend(len(items))
+    if others:
+        for other in others:
+            _weigh(other)
 
 
 def _slow_down(bits: int) -> None:
@@ -2429,6 +2431,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
+    if isinstance(value, int) and value.bit_length() < 1000:
+        return value
     if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
     if size > _LITTLE_WORK:
@@ -2593,8 +2597,10 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
 
 def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     """The supplied dice that belong to the rule that `step` calls."""
+    if not rolled:
+        return None
     prefix = step + "."
-    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+    return {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
 def _is_supplied(rolled: Rolled, name: str) -> bool:
@@ -2626,6 +2632,7 @@ def _number_of_dice(dice: Dice) -> int:
     return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
 
 
+@lru_cache
 def _dice(number: int, sides: int) -> Dice:
     return _checked(Dice((DiceTerm(number, sides),)))
 
@@ -2672,10 +2679,11 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
-    if dice.plain:
-        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
-        for _ in range(number):
-            total += throw(1, sides)
+    if plain := dice.plain:
+        number, sides, total = plain
+        while number:
+            total += rng.randint(1, sides) if rng else randint(1, sides)
+            number -= 1
         return total
     return int(_total(dice, rng))
 

@@ -1393,11 +1393,13 @@ def _spend(work: int) -> None:
         allowance.spend(work)
 
 
-def _weigh(*collections: Sized | None) -> None:
+def _weigh(items: Sized | None, *others: Sized | None) -> None:
     """Count the work of iterating over these collections."""
-    for items in collections:
-        if items and len(items) > _LITTLE_WORK:
-            _spend(len(items))
+    if items and len(items) > _LITTLE_WORK:
+        _spend(len(items))
+    if others:
+        for other in others:
+            _weigh(other)
 
 
 def _slow_down(bits: int) -> None:
@@ -1522,6 +1524,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
+    if isinstance(value, int) and value.bit_length() < 1000:
+        return value
     if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
     if size > _LITTLE_WORK:
@@ -1736,8 +1740,10 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
 
 def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     """The supplied dice that belong to the rule that `step` calls."""
+    if not rolled:
+        return None
     prefix = step + "."
-    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+    return {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
 def _is_supplied(rolled: Rolled, name: str) -> bool:

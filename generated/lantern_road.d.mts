@@ -17,6 +17,13 @@ export const Country: readonly {
   readonly cells: { readonly days: number, readonly peril: number };
 }[];
 
+/** The night deck. */
+export type NightCard = "Full Moon" | "Clear Sky" | "Thick Fog" | "Wisp";
+export const NightCard: readonly {
+  readonly name: NightCard;
+  readonly cells: { readonly copies: number, readonly oil: number, readonly reshuffle: boolean };
+}[];
+
 export type FighterPreset = "Tinker" | "Drover" | "Footpad" | "Marsh Wolf" | "Toll Troll";
 /**
  * Friends and foes.
@@ -71,6 +78,8 @@ export type MuleGiven =
 
 /** Counted in copper. */
 export const FIRST_PURSE: number;
+
+export const NIGHT_CARD: readonly NightCard[];
 
 // --- Travellers ----------------------------------------------------------------------------------
 
@@ -141,6 +150,34 @@ export interface FightResult {
  * Take turns to strike, the hero first. Whoever runs out of grit yields. Nobody dies on this road.
  */
 export function fight(inputs: FightInputs, options?: FightOptions): FightResult;
+
+export interface BrawlInputs {
+  heroes: readonly FighterGiven[];
+  rivals: readonly FighterGiven[];
+}
+
+export interface BrawlOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "blow.swing"?: number | bigint | string | readonly (number | bigint | string)[];
+    "blow.harm"?: number | bigint | string | readonly (number | bigint | string)[];
+    victim?: number | bigint | string | readonly (number | bigint | string)[];
+    "reply.swing"?: number | bigint | string | readonly (number | bigint | string)[];
+    "reply.harm"?: number | bigint | string | readonly (number | bigint | string)[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface BrawlResult {
+  party: Fighter[];
+  mob: Fighter[];
+  standing: number;
+  won: boolean;
+}
+
+/** A brawl. */
+export function brawl(inputs: BrawlInputs, options?: BrawlOptions): BrawlResult;
 
 // --- The market ----------------------------------------------------------------------------------
 
@@ -262,3 +299,29 @@ export interface JourneyResult {
  * Each stretch of country takes its days and brings **one encounter**, whose delay is in days too.
  */
 export function journey(inputs: JourneyInputs, options?: JourneyOptions): JourneyResult;
+
+export interface CampInputs {
+  /** Must be 1 to 14. */
+  nights: number | bigint | string;
+}
+
+export interface CampOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    card?: NightCard | readonly (NightCard)[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+}
+
+export interface CampResult {
+  stock: NightCard[];
+  burnt: number;
+}
+
+/**
+ * Keep the lamp lit.
+ *
+ * Turn a card for each night, and burn its **oil**. A full moon puts all the cards back.
+ */
+export function camp(inputs: CampInputs, options?: CampOptions): CampResult;

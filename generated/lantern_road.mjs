@@ -311,6 +311,13 @@ const _Ware = _namedSet({ LOAF: "Loaf", ROPE: "Rope", LANTERN: "Lantern", OIL_KE
 
 const _Country = _namedSet({ MEADOW: "Meadow", FOREST: "Forest", MARSH: "Marsh" });
 
+const _NightCard = _namedSet({
+  FULL_MOON: "Full Moon",
+  CLEAR_SKY: "Clear Sky",
+  THICK_FOG: "Thick Fog",
+  WISP: "Wisp",
+});
+
 const _Fighter = new _RecordKind(
   "fighter",
   [["grit", "Grit"], ["knack", "Knack"], ["armour", "Armour"], ["weapon", "Weapon"]],
@@ -382,10 +389,29 @@ Object.assign(_Country.MARSH, { days: 3, peril: 2 });
 /** Country. */
 export const Country = _setData(_Country);
 
+Object.assign(_NightCard.FULL_MOON, { copies: 1, oil: 0, reshuffle: true });
+Object.assign(_NightCard.CLEAR_SKY, { copies: 3, oil: 1, reshuffle: false });
+Object.assign(_NightCard.THICK_FOG, { copies: 2, oil: 2, reshuffle: false });
+Object.assign(_NightCard.WISP, { copies: 1, oil: 4, reshuffle: false });
+
+/** The night deck. */
+export const NightCard = _setData(_NightCard);
+
 // --- Values --------------------------------------------------------------------------------------
 
 const _FIRST_PURSE = 144; // in copper
 export const FIRST_PURSE = _data(_FIRST_PURSE);
+
+const _NIGHT_CARD = [
+  _NightCard.WISP,
+  _NightCard.THICK_FOG,
+  _NightCard.THICK_FOG,
+  _NightCard.CLEAR_SKY,
+  _NightCard.CLEAR_SKY,
+  _NightCard.CLEAR_SKY,
+  _NightCard.FULL_MOON,
+];
+export const NIGHT_CARD = _data(_NIGHT_CARD);
 
 const _MONEY_UNITS = [["copper", 1], ["silver", 12]];
 const _WEIGHT_UNITS = [["lb", 1]];
@@ -477,6 +503,81 @@ export function fight(inputs = {}, options = {}) {
     hero_grit: _jsonNumber(result.hero_grit),
     foe_grit: _jsonNumber(result.foe_grit),
     rounds: _jsonNumber(result.rounds),
+    won: result.won,
+  };
+}
+
+const _BRAWL_INPUTS = ["heroes", "rivals"];
+const _BRAWL_ROLLS = ["blow.harm", "blow.swing", "reply.harm", "reply.swing", "victim"];
+
+function _brawl(heroes, rivals, allowance, rolled, random) {
+  let party = heroes;
+  let mob = rivals;
+  while (true) {
+    _weigh(party, mob);
+    if (
+      party.filter((it) => it.grit > 1).length === 0 || mob.filter((it) => it.grit > 1).length === 0
+    ) {
+      break;
+    }
+    allowance.countRound();
+    for (const hero of party) {
+      allowance.countRound(7);
+      if (hero.grit > 1) {
+        _weigh(mob);
+        if (mob.filter((it) => it.grit > 1).length === 0) break;
+        let target;
+        _weigh(mob);
+        const target_in_mob = _placeOfLowest(mob.map((it) => it.grit > 1 ? it.grit : null));
+        if (target_in_mob === 0) throw new Refused("There is nothing to pick for target.");
+        target = _item(mob, target_in_mob);
+        const blow = _strike(_limited(hero), _limited(target), _rolledIn(rolled, "blow"), random);
+        target = target._with({ grit: _max(_limited(_subtract(target.grit, blow.harm ?? 0)), 1) });
+        mob = _withItem(mob, target_in_mob, target);
+      }
+    }
+    for (const rival of mob) {
+      allowance.countRound(9);
+      if (rival.grit > 1) {
+        _weigh(party);
+        if (party.filter((it) => it.grit > 1).length === 0) break;
+        let victim;
+        _weigh(party);
+        const places_for_victim = _places(party.map((it) => it.grit > 1));
+        if (places_for_victim.length === 0) {
+          throw new Refused("There is nothing to pick for victim.");
+        }
+        const roll_for_victim = _roll(_dice(1, places_for_victim.length), "victim", rolled, random);
+        const victim_in_party = _item(places_for_victim, roll_for_victim);
+        victim = _item(party, victim_in_party);
+        const reply = _strike(
+          _limited(rival), _limited(victim), _rolledIn(rolled, "reply"), random
+        );
+        victim = victim._with({ grit: _max(_limited(_subtract(victim.grit, reply.harm ?? 0)), 1) });
+        party = _withItem(party, victim_in_party, victim);
+      }
+    }
+  }
+  const standing = party.filter((it) => it.grit > 1).length;
+  const won = standing > 0;
+  return { party, mob, standing, won };
+}
+
+/** A brawl. */
+export function brawl(inputs = {}, options = {}) {
+  _checkInputs(inputs, _BRAWL_INPUTS, "brawl");
+  let { heroes, rivals } = inputs;
+  heroes = _readList(heroes, "heroes", _readRecord, _Fighter);
+  rivals = _readList(rivals, "rivals", _readRecord, _Fighter);
+  _checkOptions(options, _BRAWL_ROLLS);
+  const rolled = _queued(
+    options.rolled, ["blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"]
+  );
+  const result = _counted((allowance) => _brawl(heroes, rivals, allowance, rolled, options.random));
+  return {
+    party: _json(result.party),
+    mob: _json(result.mob),
+    standing: _jsonNumber(result.standing),
     won: result.won,
   };
 }
@@ -728,6 +829,41 @@ export function journey(inputs = {}, options = {}) {
   return { days: _jsonNumber(result.days), tale: result.tale };
 }
 
+const _CAMP_INPUTS = ["nights"];
+const _CAMP_ROLLS = ["card"];
+
+function _camp(nights, allowance, rolled, random) {
+  let stock = _NIGHT_CARD;
+  let burnt = 0;
+  for (let left = nights; left > 0; left--) {
+    allowance.countRound();
+    const card = _draw(stock, "card", rolled, random, _readMember, _NightCard);
+    _weigh(stock);
+    stock = _without(stock, [card]);
+    burnt = _add(burnt, card.oil);
+    if (card.reshuffle) {
+      stock = _NIGHT_CARD;
+    }
+  }
+  return { stock, burnt };
+}
+
+/**
+ * Keep the lamp lit.
+ *
+ * Turn a card for each night, and burn its **oil**. A full moon puts all the cards back.
+ */
+export function camp(inputs = {}, options = {}) {
+  _checkInputs(inputs, _CAMP_INPUTS, "camp");
+  let { nights } = inputs;
+  nights = _readWhole(nights, "nights");
+  if (!(1 <= nights && nights <= 14)) throw _notAllowed("nights", nights, "1 to 14");
+  _checkOptions(options, _CAMP_ROLLS);
+  const rolled = _queued(options.rolled, ["card"]);
+  const result = _counted((allowance) => _camp(nights, allowance, rolled, options.random));
+  return { stock: _json(result.stock), burnt: _jsonNumber(result.burnt) };
+}
+
 // --- Helpers -------------------------------------------------------------------------------------
 
 function _withinAny(value, ranges) {
@@ -755,6 +891,13 @@ function _counted(call) {
 // Count large work against the call that is under way, if that has an allowance.
 function _spend(work) {
   _UNDER_WAY.at(-1)?.spend(work);
+}
+
+// Count the work of going through these.
+function _weigh(...collections) {
+  for (const items of collections) {
+    if (items && items.length > _LITTLE_WORK) _spend(items.length);
+  }
 }
 
 // Reducing a fraction takes time by the square of its length.
@@ -1039,6 +1182,13 @@ function _changedDice(dice, how, runs) {
   return new _Dice(terms, dice.modifier);
 }
 
+// The same text for values of one type, if and only if they are equal.
+function _signature(value) {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (!value || typeof value !== "object") return String(value);
+  return `[${[...(value._identity?.() ?? Object.values(value))].map(_signature)}]`;
+}
+
 function _roomFor(items) {
   if (items > _MOST_ITEMS) throw new Refused("A list has at most 10,000 items.");
 }
@@ -1048,6 +1198,19 @@ function _copies(number, item) {
   _roomFor(number);
   if (number > _LITTLE_WORK) _spend(Number(number));
   return Array(Number(number)).fill(item);
+}
+
+// `test` is a value, a range, or a list of either.
+function _matches(value, test) {
+  if (Array.isArray(test)) {
+    _weigh(test);
+    return test.some((part) => _matches(value, part));
+  }
+  return test instanceof _Range ? value !== null && test.has(value) : _equal(value, test);
+}
+
+function _count(items, test) {
+  return items.filter((item) => _matches(item, test)).length;
 }
 
 function _sum(numbers) {
@@ -1535,6 +1698,10 @@ function _numberOfDice({ terms }) {
   return all;
 }
 
+function _dice(number, sides) {
+  return _checked(new _Dice([_term(number, sides)]));
+}
+
 // One die, with one call of `random`.
 function _throw(low, high, random) {
   const share = (random ?? Math.random)();
@@ -1590,6 +1757,77 @@ function _total(dice, random) {
 
 function _roll(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _supplied(rolled, name) : _total(dice, random);
+}
+
+function _item(items, place) {
+  if (place < 1 || place > items.length) throw new Refused(`There is no item at place ${place}.`);
+  return items[Number(place) - 1];
+}
+
+function _withItem(items, place, item) {
+  _item(items, place);
+  const changed = [...items];
+  changed[Number(place) - 1] = item;
+  return changed;
+}
+
+// How often each item occurs, by its signature.
+function _tally(items) {
+  const times = new Map();
+  for (const key of items.map(_signature)) times.set(key, (times.get(key) ?? 0) + 1);
+  return times;
+}
+
+// The items, less the first equal one for each of the others.
+function _without(items, others) {
+  const owed = _tally(others);
+  return items.filter((item) => {
+    const key = _signature(item);
+    const times = owed.get(key);
+    if (times) owed.set(key, times - 1);
+    return !times;
+  });
+}
+
+function _places(fits) {
+  return fits.flatMap((isFit, at) => (isFit ? at + 1 : []));
+}
+
+// The first place with the lowest key, or 0. An item that does not fit has no key.
+function _placeOfLowest(keys, way = 1) {
+  let place = 0;
+  for (let at = 0; at < keys.length; at++) {
+    if (keys[at] === null) continue;
+    if (!place || way * _compare(keys[at], keys[place - 1]) < 0) place = at + 1;
+  }
+  return place;
+}
+
+function _checkDraw(number, left, name) {
+  const words = name.replaceAll("_", " ");
+  if (number < 0) throw new Refused(`Nobody can draw ${number} for ${words}.`);
+  if (number <= left) return;
+  const few = `Only ${left} ${left === 1 ? "is" : "are"} left, and ${words} needs ${number}.`;
+  throw new Refused(left ? few : `There is nothing left to draw for ${words}.`);
+}
+
+function _checkHeld(stock, cards, name) {
+  for (const card of _without(cards, stock)) {
+    const times = _count(stock, card);
+    const left = times ? `only ${times} ${times === 1 ? "is" : "are"}` : "none is";
+    const wanted = `${times ? `${_count(cards, card)} of ` : ""}${_written(card)}`;
+    const words = name.replaceAll("_", " ");
+    throw new Refused(`The draw for ${words} cannot give ${wanted}: ${left} there to draw.`);
+  }
+}
+
+// One card. `read` reads a real one, with the `details` of its type.
+function _draw(stock, name, rolled, random, read, ...details) {
+  _checkDraw(1, stock.length, name);
+  if (!_isSupplied(rolled, name)) return stock[_throw(1, stock.length, random) - 1];
+  const card = read(_take(rolled, name), name, ...details);
+  _checkHeld(stock, [card], name);
+  return card;
 }
 
 // One value is a list of one. For a pool or a hand, so is one list of faces or cards.

@@ -10,15 +10,15 @@ step, read the function above it, whose name starts with an underscore.
 """
 
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Integral, Real
 from random import Random, randint
 from re import findall, finditer, fullmatch, search, split, sub
@@ -222,6 +222,42 @@ class _Choice(Enum):
         return str(self.value)
 
 
+class _Ladder(_Choice):
+    """Ordered steps. Adding a number shifts a step, and stops at the ends."""
+
+    @cached_property
+    def _steps(self) -> tuple[Self, ...]:
+        first = next(iter(type(self)))
+        return tuple(type(self)) if self is first else first._steps
+
+    def __add__(self, steps: int) -> Self:
+        if not steps:
+            return self
+        ladder, rank = self._steps, self._rank + steps
+        return ladder[0 if rank < 0 else rank if rank < len(ladder) else -1]
+
+    @overload
+    def __sub__(self, other: int) -> Self: ...
+    @overload
+    def __sub__(self, other: Self) -> int: ...
+    def __sub__(self, other: Any) -> Any:
+        if not isinstance(other, _Choice):
+            return self + -other
+        return self._rank - other._rank if type(other) is type(self) else NotImplemented
+
+    def __lt__(self, other: Self) -> bool:
+        return self._rank < other._rank if type(other) is type(self) else NotImplemented
+
+    def __le__(self, other: Self) -> bool:
+        return self._rank <= other._rank if type(other) is type(self) else NotImplemented
+
+    def __gt__(self, other: Self) -> bool:
+        return self._rank > other._rank if type(other) is type(self) else NotImplemented
+
+    def __ge__(self, other: Self) -> bool:
+        return self._rank >= other._rank if type(other) is type(self) else NotImplemented
+
+
 _T = TypeVar("_T")
 
 
@@ -401,6 +437,36 @@ _COUNTRY_CELLS: dict[Country, tuple[int, int]] = {
 }
 
 
+class NightCard(_Ladder):
+    """The night deck."""
+
+    FULL_MOON = "Full Moon"
+    CLEAR_SKY = "Clear Sky"
+    THICK_FOG = "Thick Fog"
+    WISP = "Wisp"
+
+    @cached_property
+    def copies(self) -> int:
+        return _NIGHT_CARD_CELLS[self][0]
+
+    @cached_property
+    def oil(self) -> int:
+        return _NIGHT_CARD_CELLS[self][1]
+
+    @cached_property
+    def reshuffle(self) -> bool:
+        return _NIGHT_CARD_CELLS[self][2]
+
+
+_NIGHT_CARD_CELLS: dict[NightCard, tuple[int, int, bool]] = {
+    # Columns: Copies, Oil, Reshuffle
+    NightCard.FULL_MOON: (1, 0, True),
+    NightCard.CLEAR_SKY: (3, 1, False),
+    NightCard.THICK_FOG: (2, 2, False),
+    NightCard.WISP: (1, 4, False),
+}
+
+
 @dataclass(frozen=True)
 class Fighter(_Record):
     """Friends and foes.
@@ -495,6 +561,15 @@ def _make_mule(
 # --- Values ---------------------------------------------------------------------------------------
 
 FIRST_PURSE: Number = 144  # in copper
+NIGHT_CARD: tuple[NightCard, ...] = (
+    NightCard.WISP,
+    NightCard.THICK_FOG,
+    NightCard.THICK_FOG,
+    NightCard.CLEAR_SKY,
+    NightCard.CLEAR_SKY,
+    NightCard.CLEAR_SKY,
+    NightCard.FULL_MOON,
+)
 _MONEY_UNITS: dict[str, Number] = {"copper": 1, "silver": 12}
 _WEIGHT_UNITS: dict[str, Number] = {"lb": 1}
 
@@ -627,6 +702,106 @@ def fight(
         return _fight(hero, foe, allowance, rolled, rng)
 
 
+class BrawlResult(NamedTuple):
+    """What `brawl` gives."""
+
+    party: tuple[Fighter, ...]
+    mob: tuple[Fighter, ...]
+    standing: int
+    won: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_BRAWL_ROLLS = frozenset({"blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"})
+
+
+def _brawl(
+    heroes: tuple[Fighter, ...],
+    rivals: tuple[Fighter, ...],
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> BrawlResult:
+    party: tuple[Fighter, ...] = heroes
+    mob: tuple[Fighter, ...] = rivals
+    while True:
+        _weigh(party, mob)
+        if (
+            len(tuple([it for it in party if it.grit > 1])) == 0
+            or len(tuple([it for it in mob if it.grit > 1])) == 0
+        ):
+            break
+        allowance.count_round()
+        for hero in party:
+            allowance.count_round(work=7)
+            if hero.grit > 1:
+                _weigh(mob)
+                if len(tuple([it for it in mob if it.grit > 1])) == 0:
+                    break
+                _weigh(mob)
+                target_in_mob = _place_of_lowest([it.grit if it.grit > 1 else None for it in mob])
+                if target_in_mob == 0:
+                    raise Refused("There is nothing to pick for target.")
+                target = mob[target_in_mob - 1]
+                blow = _strike(_limited(hero), _limited(target), _rolled_in(rolled, "blow"), rng)
+                target = _changed(
+                    target,
+                    grit=max(
+                        _limited(target.grit - (blow.harm if blow.harm is not None else 0)), 1
+                    ),
+                )
+                mob = _with_item(mob, target_in_mob, target)
+        for rival in mob:
+            allowance.count_round(work=9)
+            if rival.grit > 1:
+                _weigh(party)
+                if len(tuple([it for it in party if it.grit > 1])) == 0:
+                    break
+                _weigh(party)
+                places_for_victim = _places([it.grit > 1 for it in party])
+                if len(places_for_victim) == 0:
+                    raise Refused("There is nothing to pick for victim.")
+                roll_for_victim = _roll(_dice(1, len(places_for_victim)), "victim", rolled, rng)
+                victim_in_party = _item(places_for_victim, roll_for_victim)
+                victim = party[victim_in_party - 1]
+                reply = _strike(_limited(rival), _limited(victim), _rolled_in(rolled, "reply"), rng)
+                victim = _changed(
+                    victim,
+                    grit=max(
+                        _limited(victim.grit - (reply.harm if reply.harm is not None else 0)), 1
+                    ),
+                )
+                party = _with_item(party, victim_in_party, victim)
+    standing = len(tuple([it for it in party if it.grit > 1]))
+    won = standing > 0
+    return BrawlResult(party, mob, standing, won)
+
+
+def brawl(
+    heroes: Iterable[Fighter | Mapping[str, object] | str] | str,
+    rivals: Iterable[Fighter | Mapping[str, object] | str] | str,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> BrawlResult:
+    """A brawl.
+
+    Rolls: blow.swing (a list), blow.harm (a list), victim (a list), reply.swing (a list),
+    reply.harm (a list).
+    """
+    heroes = _read_list(heroes, "heroes", _read_record, Fighter, _make_fighter)
+    rivals = _read_list(rivals, "rivals", _read_record, Fighter, _make_fighter)
+    if rolled and not _BRAWL_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _BRAWL_ROLLS)
+    if rolled:
+        rolled = _queued(rolled, ("blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"))
+    with _Allowance() as allowance:
+        return _brawl(heroes, rivals, allowance, rolled, rng)
+
+
 # --- The market -----------------------------------------------------------------------------------
 
 
@@ -644,14 +819,14 @@ class ShopResult(NamedTuple):
 
 
 def _shop(basket: tuple[Ware, ...], purse: Number, mule: Mule) -> ShopResult:
-    bill = _simplest(sum(each.price for each in basket))
+    bill = _simplest(sum([each.price for each in basket]))
     if bill > purse:
         raise Refused(
             f"That comes to {_written(bill, ' copper')}, and you have only "
             f"{_written(purse, ' copper')}."
         )
     change = _simplest(purse - bill)
-    load = _simplest(sum(each.weight for each in basket))
+    load = _simplest(sum([each.weight for each in basket]))
     mule_sits = load > mule.carries
     return ShopResult(bill, change, load, mule_sits)
 
@@ -972,6 +1147,60 @@ def journey(
         return _journey(route, allowance, rolled, rng)
 
 
+class CampResult(NamedTuple):
+    """What `camp` gives."""
+
+    stock: tuple[NightCard, ...]
+    burnt: int
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_CAMP_ROLLS = frozenset({"card"})
+
+
+def _camp(
+    nights: int, allowance: _Allowance, rolled: Rolled | None, rng: Random | None
+) -> CampResult:
+    stock = NIGHT_CARD
+    burnt = 0
+    for _ in range(nights):
+        allowance.count_round()
+        card = _draw(stock, "card", rolled, rng, _read_member, NightCard)
+        _weigh(stock)
+        stock = _without(stock, (card,))
+        burnt = burnt + card.oil
+        if card.reshuffle:
+            stock = NIGHT_CARD
+    return CampResult(stock, burnt)
+
+
+def camp(
+    nights: int | str, *, rolled: Rolled | None = None, rng: Random | None = None
+) -> CampResult:
+    """Keep the lamp lit.
+
+    Turn a card for each night, and burn its **oil**. A full moon puts all the cards back.
+
+    Inputs:
+        nights: 1 to 14
+
+    Rolls: card (a list).
+    """
+    if type(nights) is not int:
+        nights = _read_whole(nights, "nights")
+    if not 1 <= nights <= 14:
+        raise _not_allowed("nights", nights, "1 to 14")
+    if rolled and not _CAMP_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _CAMP_ROLLS)
+    if rolled:
+        rolled = _queued(rolled, ("card",))
+    with _Allowance() as allowance:
+        return _camp(nights, allowance, rolled, rng)
+
+
 # --- Helpers --------------------------------------------------------------------------------------
 
 
@@ -979,6 +1208,15 @@ def _spend(work: int) -> None:
     """Count large work against the call that is under way, if that has an allowance."""
     if allowance := _UNDER_WAY.get():
         allowance.spend(work)
+
+
+def _weigh(items: Sized | None, *others: Sized | None) -> None:
+    """Count the work of iterating over these collections."""
+    if items and len(items) > _LITTLE_WORK:
+        _spend(len(items))
+    if others:
+        for other in others:
+            _weigh(other)
 
 
 def _slow_down(bits: int) -> None:
@@ -1100,6 +1338,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
+    if isinstance(value, int) and value.bit_length() < 1000:
+        return value
     if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
     if size > _LITTLE_WORK:
@@ -1324,8 +1564,10 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
 
 def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     """The supplied dice that belong to the rule that `step` calls."""
+    if not rolled:
+        return None
     prefix = step + "."
-    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+    return {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
 def _is_supplied(rolled: Rolled, name: str) -> bool:
@@ -1355,6 +1597,11 @@ def _checked(dice: Dice) -> Dice:
 
 def _number_of_dice(dice: Dice) -> int:
     return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
+
+
+@lru_cache
+def _dice(number: int, sides: int) -> Dice:
+    return _checked(Dice((DiceTerm(number, sides),)))
 
 
 def _faces(term: DiceTerm, rng: Random | None) -> list[Any]:
@@ -1399,12 +1646,20 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
-    if dice.plain:
-        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
-        for _ in range(number):
-            total += throw(1, sides)
+    if plain := dice.plain:
+        number, sides, total = plain
+        while number:
+            total += rng.randint(1, sides) if rng else randint(1, sides)
+            number -= 1
         return total
     return int(_total(dice, rng))
+
+
+def _changed(record: _T, **cells: Any) -> _T:
+    """As `dataclasses.replace`, which takes four times as long."""
+    copy = object.__new__(type(record))
+    object.__setattr__(copy, "__dict__", record.__dict__ | cells)
+    return copy
 
 
 def _find_preset(given: object, kind: Any) -> Any:
@@ -1501,6 +1756,83 @@ def _read_list(
             items += _copies(int(several[1]), read(several[2], name, *details))
         _room_for(len(items))
     return tuple(items)
+
+
+def _item(items: tuple[_T, ...], place: int) -> _T:
+    if not 0 < place <= len(items):
+        raise Refused(f"There is no item at place {place}.")
+    return items[place - 1]
+
+
+def _with_item(items: tuple[_T, ...], place: int, item: _T) -> tuple[_T, ...]:
+    if not 0 < place <= len(items):
+        _item(items, place)  # which refuses it
+    changed = [*items]
+    changed[place - 1] = item
+    return tuple(changed)
+
+
+def _without(items: tuple[_T, ...], others: Sequence[object]) -> tuple[_T, ...]:
+    """The items, less the first equal one for each of the others."""
+    left: list[Any] = list(items)
+    if len(others) < 20:
+        for other in others:
+            if other in left:
+                left.remove(other)
+        return tuple(left)
+    owed = Counter(others)
+    left.clear()
+    for item in items:
+        if owed[item] > 0:
+            owed[item] -= 1
+        else:
+            left.append(item)
+    return tuple(left)
+
+
+def _places(fits: Sequence[bool]) -> tuple[int, ...]:
+    return tuple([place for place, is_fit in enumerate(fits, 1) if is_fit])
+
+
+def _place_of_lowest(keys: Sequence[Any]) -> int:
+    """The first place with the lowest key, or 0. An item that does not fit has no key."""
+    given = [key for key in keys if key is not None]
+    return keys.index(min(given)) + 1 if given else 0
+
+
+def _check_draw(number: int, left: int, name: str) -> None:
+    words = name.replace("_", " ")
+    if number < 0:
+        raise Refused(f"Nobody can draw {number} for {words}.")
+    if number > left:
+        few = f"Only {left} {'is' if left == 1 else 'are'} left, and {words} needs {number}."
+        raise Refused(few if left else f"There is nothing left to draw for {words}.")
+
+
+def _check_held(stock: tuple[_T, ...], cards: tuple[_T, ...], name: str) -> None:
+    for card in _without(cards, stock)[:1]:
+        times = stock.count(card)
+        left = f"only {times} {'is' if times == 1 else 'are'}" if times else "none is"
+        wanted = f"{cards.count(card)} of " if times else ""
+        shown, words = _written(card), name.replace("_", " ")
+        raise Refused(f"The draw for {words} cannot give {wanted}{shown}: {left} there to draw.")
+
+
+def _draw(
+    stock: tuple[_T, ...],
+    name: str,
+    rolled: Rolled | None,
+    rng: Random | None,
+    read: Callable[..., _T],
+    *details: Any,
+) -> _T:
+    """One card. `read` reads a real one, with the `details` of its type."""
+    _check_draw(1, len(stock), name)
+    if not rolled or not _is_supplied(rolled, name):
+        return stock[(rng.randint if rng else randint)(1, len(stock)) - 1]
+    card = read(_take(rolled, name), name, *details)
+    _check_held(stock, (card,), name)
+    return card
 
 
 def _throws(given: Any, is_pool: bool) -> list[Any]:

@@ -6,7 +6,6 @@ engine's own runtime and cores. It reads its variables from a frame.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from operator import attrgetter, itemgetter, neg, not_
 from typing import Any
@@ -101,9 +100,10 @@ class Evaluator:
                 return self.applied(partial(engine.class_of(expr.type.name), None), expr)
             case P.CHANGED:
                 fields = [engine.names.attribute(expr.type, name) for name in expr.name.split(",")]
+                copy = engine.helper("_changed")
 
                 def changed(base: Any, *cells: Any) -> Any:
-                    return replace(base, **dict(zip(fields, cells, strict=True)))
+                    return copy(base, **dict(zip(fields, cells, strict=True)))
 
                 return self.applied(changed, expr)
             case P.WHOLES:

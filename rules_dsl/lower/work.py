@@ -13,6 +13,7 @@ from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.operations import (
     ALLOWANCE,
     SAFE,
+    WITH_ITEM,
     Apply,
     Expr,
     Kind,
@@ -57,6 +58,8 @@ _GOING_THROUGH = frozenset(
         *(P.HIGHEST_FIRST, P.DECLARED_ORDER, P.WHERE, P.MAPPED),
     }
 )
+
+_QUICK = (ITEM, ITEM_IF_ANY, WITH_ITEM)  # the last copies a list, but at the speed of memory
 
 
 class Work:
@@ -213,7 +216,7 @@ def _operations(expr: Expr) -> Iterator[Apply]:
 
 
 def _goes_through(expr: Expr) -> bool:
-    if not isinstance(expr, Apply) or expr.primitive in (ITEM, ITEM_IF_ANY):
+    if not isinstance(expr, Apply) or expr.primitive in _QUICK:
         return False
     return isinstance(expr.primitive, Intrinsic) or expr.primitive in _GOING_THROUGH
 

@@ -28,10 +28,10 @@ from rules_dsl.odds.explore.evaluator import PlanEvaluator
 from rules_dsl.odds.plan.instructions import Handful
 from rules_dsl.odds.plan.shapes import WRAPPERS, counted_in, is_fold, is_stream, unwrapped
 from rules_dsl.odds.tails import exact
+from rules_dsl.probability.closed_forms import every_hand, every_pool, nth_highest
 from rules_dsl.probability.dealing import folds, streams
 from rules_dsl.probability.dealing.readings import Reading
 from rules_dsl.probability.dealing.streams import Stream
-from rules_dsl.probability.ranks import every_pool, nth_highest
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import pool_terms
 
@@ -139,10 +139,17 @@ class Builder:
                 return folds.Same(items, self.stream(last))
 
     def closed_form(self, expr: Expr) -> Callable[[], Distribution] | None:
-        """For a pool of numbers as it is, for the sum of all or of its best, or for one place."""
+        """For a pool as it is, for the sum of all or of its best dice, or for one place."""
         operands = operands_of(expr, P.SUM, F.BEST_IF_ANY, F.WORST_IF_ANY, F.ITEM_IF_ANY) or [expr]
         pool, throws = unwrapped(operands[0]), self.calculation.throws
-        if not isinstance(pool, Variable) or not isinstance(held := self.frame[pool.name], Handful):
+        if not isinstance(pool, Variable):
+            return None
+        if isinstance(held := self.frame[pool.name], streams.Drawn) and operands[0] is expr:
+            if not isinstance(held.stock, streams.Known):
+                return None
+            stock = {card: held.stock.items[card] for card in streams.in_pool_order(held.faces)}
+            return partial(every_hand, stock, held.number, throws.budget)
+        if not isinstance(held, Handful):
             return None
         if operands_of(expr, P.SUM):
             return partial(throws.total, held.dice)

@@ -8,12 +8,12 @@ from itertools import accumulate
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
+from rules_dsl.probability.closed_forms import best_total, is_dense
 from rules_dsl.probability.dealing.deals import dealt
 from rules_dsl.probability.dealing.folds import Total
 from rules_dsl.probability.dealing.readings import Reading
 from rules_dsl.probability.dealing.streams import Thrown, Window
 from rules_dsl.probability.faces import is_uneven, mixed, one_die, supply_of_dice, supply_of_term
-from rules_dsl.probability.ranks import best_total, is_dense
 from rules_dsl.probability.totals import Distribution, added, kept_total, plain_total
 from rules_dsl.runtime import (
     LITTLE_WORK,

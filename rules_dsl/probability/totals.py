@@ -1,6 +1,6 @@
 """The exact distribution of the total of some dice, in whole weights over one denominator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import repeat
 from math import comb, gcd, lcm
@@ -152,3 +152,17 @@ def _packed_product(one: dict[Any, int], other: dict[Any, int]) -> dict[int, int
     return {
         n: weight for n, weight in enumerate(product, spans[0].start + spans[1].start) if weight
     }
+
+
+def digits_of(packed: int, bits: int) -> Iterator[tuple[int, int]]:
+    """The place and the weight of each digit that is not 0. `bits` is what `width_for` gives."""
+    size = bits // 8
+    digits, zero = packed.to_bytes(packed.bit_length() // 8 + size, "little"), bytes(size)
+    for place in range(len(digits) // size):
+        if (digit := digits[place * size : (place + 1) * size]) != zero:
+            yield place, int.from_bytes(digit, "little")
+
+
+def width_for(denominator: int) -> int:
+    """The bits of a digit, for weights that are packed into one whole (Kronecker substitution)."""
+    return (denominator.bit_length() // 8 + 1) * 8

@@ -8,6 +8,7 @@ from rules_dsl.prose.binding import Binding, Said, Voice, bracketed
 from rules_dsl.prose.terms import Term, Words, fill, listed
 
 IT, ITS = "it", "its "
+_ANY = {"is": "none", "<=": "none", "is not": "one", ">": "one"}
 _NOUN, _WORD = Binding.NOUN, Binding.WORD
 
 
@@ -46,6 +47,17 @@ def narrowed(speaker: Voice, expr: Op) -> Said:
     items, _, condition = expr.operands
     parts = source_words(speaker, items), that_fit(speaker, condition, are_several=True)
     return Said(fill("those in {} {}", *parts), _NOUN)
+
+
+def whether_any(speaker: Voice, count: Expr, relation: str, bound: Expr) -> Said | None:
+    """`there is none in party whose HP is above 0`, for a count of those that fit against 0."""
+    counted = operands_of(count, "count")
+    if len(counted) != 1 or not (parts := operands_of(counted[0], "where")):
+        return None
+    if not (isinstance(bound, Const) and bound.value == 0 and relation in _ANY):
+        return None
+    said = source_words(speaker, parts[0]), that_fit(speaker, parts[2])
+    return Said(fill(f"there is {_ANY[relation]} in {{}} {{}}", *said), Binding.TEST)
 
 
 def by_place(speaker: Voice, expr: Op) -> Said:

@@ -25,7 +25,7 @@ from rules_dsl.model.types import TEXT, Answer, CollectionOf, RangeOf, strip_opt
 from rules_dsl.model.writing import spoken, title_of, write_const
 from rules_dsl.prose.binding import Binding, Said, bracketed
 from rules_dsl.prose.flags import is_state, predicate
-from rules_dsl.prose.items import IT, ITS
+from rules_dsl.prose.items import IT, ITS, whether_any
 from rules_dsl.prose.operations import operation
 from rules_dsl.prose.terms import (
     TableName,
@@ -143,8 +143,10 @@ class Speaker:
             parts = [s.words if s.binding is binding else bracketed(s, Binding.TEST) for s in sides]
             return Said(listed(parts, "and" if binding is Binding.AND else "or"), binding)
         operator = operator if holds else _OPPOSITES[operator]
-        left, right = map(self.at, expr.operands)
         subject, other = expr.operands
+        if said := whether_any(self, subject, operator, other):
+            return said
+        left, right = map(self.at, expr.operands)
         if isinstance(subject, Statistic) and subject.kind == "chance" and not subject.given:
             left = self._chance_of(subject.operand) or left
         if operator in ("in", "not in"):

@@ -118,6 +118,8 @@ def _size(value: Any) -> int:
 
 
 def _limited(value: _T) -> _T:
+    if isinstance(value, int) and value.bit_length() < 1000:
+        return value
     if (size := _size(value)) > _MOST_PARTS:
         raise _PastLimit(f"A value has grown to more than {_MOST_PARTS:,} characters or parts.")
     if size > _LITTLE_WORK:

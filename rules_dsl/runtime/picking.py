@@ -42,8 +42,9 @@ def _item_if_any(items: tuple[_T, ...], place: int) -> _T | None:
 
 
 def _with_item(items: tuple[_T, ...], place: int, item: _T) -> tuple[_T, ...]:
-    _item(items, place)
-    changed = list(items)
+    if not 0 < place <= len(items):
+        _item(items, place)  # which refuses it
+    changed = [*items]
     changed[place - 1] = item
     return tuple(changed)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from re import fullmatch
 from typing import Any, ClassVar, TypeVar
 
+from rules_dsl.runtime.arithmetic import _T
 from rules_dsl.runtime.items import _copies, _room_for
 from rules_dsl.runtime.members import _comma_keys, _member_key, _with_names_whole
 from rules_dsl.runtime.notation import _comma_parts
@@ -27,6 +28,13 @@ class _Record:
         """The preset and every column by their names in the rules, ready for JSON."""
         pairs = zip(self._columns, vars(self).values(), strict=True)
         return {name: _json_form(cell) for (name, _, _), cell in pairs}
+
+
+def _changed(record: _T, **cells: Any) -> _T:
+    """As `dataclasses.replace`, which takes four times as long."""
+    copy = object.__new__(type(record))
+    object.__setattr__(copy, "__dict__", record.__dict__ | cells)
+    return copy
 
 
 def _record_words(

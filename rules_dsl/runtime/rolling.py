@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from random import Random, randint
 from typing import Any
 
@@ -27,8 +28,10 @@ def _unknown_roll(rolled: Rolled, known: Iterable[str]) -> Refused:
 
 def _rolled_in(rolled: Rolled | None, step: str) -> Rolled | None:
     """The supplied dice that belong to the rule that `step` calls."""
+    if not rolled:
+        return None
     prefix = step + "."
-    return rolled and {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
+    return {n.removeprefix(prefix): rolled[n] for n in rolled if n.startswith(prefix)}
 
 
 def _is_supplied(rolled: Rolled, name: str) -> bool:
@@ -60,6 +63,7 @@ def _number_of_dice(dice: Dice) -> int:
     return sum([t.number * (max(_number_of_dice(t.each), 1) if t.each else 1) for t in dice.terms])
 
 
+@lru_cache
 def _dice(number: int, sides: int) -> Dice:
     return _checked(Dice((DiceTerm(number, sides),)))
 
@@ -125,10 +129,11 @@ def _total(dice: Dice, rng: Random | None) -> Number:
 def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> int:
     if rolled and _is_supplied(rolled, name):
         return _supplied(rolled, name)
-    if dice.plain:
-        throw, (number, sides, total) = rng.randint if rng else randint, dice.plain
-        for _ in range(number):
-            total += throw(1, sides)
+    if plain := dice.plain:
+        number, sides, total = plain
+        while number:
+            total += rng.randint(1, sides) if rng else randint(1, sides)
+            number -= 1
         return total
     return int(_total(dice, rng))
 

@@ -59,11 +59,13 @@ def _spend(work: int) -> None:
         allowance.spend(work)
 
 
-def _weigh(*collections: Sized | None) -> None:
+def _weigh(items: Sized | None, *others: Sized | None) -> None:
     """Count the work of iterating over these collections."""
-    for items in collections:
-        if items and len(items) > _LITTLE_WORK:
-            _spend(len(items))
+    if items and len(items) > _LITTLE_WORK:
+        _spend(len(items))
+    if others:
+        for other in others:
+            _weigh(other)
 
 
 def _slow_down(bits: int) -> None:

@@ -134,6 +134,8 @@ PHRASES = {
     "count([a × Rat])": "the number of (a × Rat)",
     "hand where it > 1": "those in hand that are above 1",
     "count(paces where top_speed > a)": "the number of those in paces whose top speed is above a",
+    "count(hand where it > a) is 0": "there is none in hand that is above a",
+    "count(paces where top_speed is 1) > 0": "there is one in paces whose top speed is 1",
     "count(hand)": "the size of hand",
     "first(hand, 2)": "the highest 2 of hand",
     "last([a × Rat], 2)": "the last 2 of a × Rat",

@@ -136,7 +136,7 @@ def check_change(symbols: SymbolTable, node: tree.Change, scope: Scope) -> tuple
     role = f"the new value of `{written}`"
     value = require_type(symbols.context, value, type, node.value.span, role)
     changed = through.items if through else own
-    ties = tuple(tie for tie in ties_to(changed, scope) if tie != through)
+    ties = tuple(tie for tie in ties_to(changed, scope) if not (through and tie.name == name))
     step = Change(node.span, changed, target, value, through, ties)
     if step.is_whole or not (through or is_list(binding.expr.type)):
         return step, scope.invalidated([name])

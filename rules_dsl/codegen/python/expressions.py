@@ -22,6 +22,7 @@ from rules_dsl.codegen.python.names import LISTENER, Scope
 from rules_dsl.codegen.python.text import escaped, string
 from rules_dsl.lower.operations import (
     PICKED,
+    RELIES,
     Apply,
     Expr,
     Kind,
@@ -31,6 +32,7 @@ from rules_dsl.lower.operations import (
     operands_of,
 )
 from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.model import functions as F
 from rules_dsl.model.types import WHOLE, Maybe, Member, item_of
 
 _LONGEST_STRING = 72
@@ -118,7 +120,14 @@ class Printer:
                 return self._infix(expr, form)
             case Helper():
                 if expr.primitive is P.SUM and operands_of(first, P.COLUMN):
-                    return Python(self.apply(form.name, self._each(first)))
+                    return Python(
+                        self.apply(form.name, bracketed("[", [self._each(first)], "]", False))
+                    )
+                if expr.primitive is F.ITEM and expr.own_risk is RELIES:
+                    place: Expr = Apply(P.SUBTRACT, [operands[1], Literal(1, WHOLE)], WHOLE)
+                    if isinstance(operands[1], Literal):
+                        place = Literal(operands[1].value - 1, WHOLE)
+                    return Python(chain(self.doc(first, Binds.ATOM), "[", self.doc(place), "]"))
                 return Python(self.apply(form.name, *operands))
             case P.NEGATE:
                 return Python(chain("-", self.doc(first, Binds.ATOM)), Binds.SIGN)
@@ -154,7 +163,7 @@ class Printer:
                 fields = (self.names.attribute(expr.type, name) for name in expr.name.split(","))
                 pairs = zip(fields, operands[1:], strict=True)
                 changes = (chain(f"{field}=", self.doc(cell)) for field, cell in pairs)
-                return Python(self.apply("replace", first, *changes))
+                return Python(self.apply("_changed", first, *changes))
             case P.WHOLES:
                 past: Expr = Apply(P.ADD, [operands[1], Literal(1, WHOLE)], WHOLE)
                 if isinstance(last := operands[1], Literal) and not last.name:
@@ -205,7 +214,7 @@ class Printer:
         return self.apply("tuple", bracketed("[", [kept], "]"))
 
     def _each(self, column: Expr) -> Doc:
-        """A generator of a column's items, which spares a tuple."""
+        """The inside of a comprehension of a column's items."""
         assert isinstance(column, Apply)
         (items,), each = column.operands, self.scope.spare("each")
         attribute = self.names.attribute(item_of(items.type), column.name)

@@ -14,6 +14,7 @@ from rules_dsl.lower.operations import (
     REFUSES,
     RELIES,
     SAFE,
+    TAKEN,
     Apply,
     Expr,
     Risk,
@@ -92,7 +93,7 @@ class Reader:
         """The same value, from an expression that reads no undealt pool."""
         if not self.is_lazy(expr):
             return expr
-        if isinstance(pool := unwrapped(expr), Variable):
+        if pool := self._given_away(expr):
             self.listed.add(pool.name)
             return Variable(next(self._names), expr.type)  # this pass is void
         assert isinstance(expr, Apply)
@@ -110,6 +111,13 @@ class Reader:
         for operand in expr.operands:
             done.append(self.concrete(operand, _path_to_next(expr, done, path)))
         return expr.on(done)
+
+    def _given_away(self, items: Expr) -> Variable | None:
+        """The one pool in these items, if to list them is to list all of that."""
+        if isinstance(items := unwrapped(items), Variable):
+            return items
+        lazy = [part for part in operands_of(items, P.JOIN_LISTS, TAKEN) if self.is_lazy(part)]
+        return self._given_away(lazy[0]) if len(lazy) == 1 else None
 
     def _as_read(self, expr: Apply, path: Path) -> Expr | None:
         if expr.primitive is P.CALL:

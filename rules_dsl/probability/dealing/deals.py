@@ -19,6 +19,8 @@ from rules_dsl.probability.dealing.streams import (
     every_stream,
     in_pool_order,
 )
+from rules_dsl.probability.dealing.sums import plain_sums
+from rules_dsl.probability.totals import digits_of, width_for
 
 States = tuple[int, ...]  # one for each automaton
 _MOST_BITS, _BITS_PER_STEP, _BITS_PER_STATE = 1 << 21, 2_000, 1_000
@@ -58,7 +60,7 @@ class Deal:
         order, tables = self._best_order(every, list(classes))
         classes = {face: classes[face] for face in order}
         self.dealer, self.steps = Dealer(sources, classes, budget), len(order)
-        self.width = (self.dealer.scale.bit_length() // 8 + 1) * 8
+        self.width = width_for(self.dealer.scale)
         self.strides, self.spans, self.automata = [self.width], list[range](), list[Automaton]()
         for each, table in zip(every, tables, strict=True):
             span = each.fold.span
@@ -126,17 +128,14 @@ class Deal:
 
     def unpacked(self, states: States, weights: int) -> Iterator[tuple[tuple[Any, ...], int]]:
         """The values of final states with each of their totals, and the weight of those."""
-        values, size = self.values(states), self.width // 8
+        values = self.values(states)
         totals = [(n, span, values[n] == 0) for n, span in enumerate(self.spans) if len(span) > 1]
-        digits, zero = weights.to_bytes(weights.bit_length() // 8 + size, "little"), bytes(size)
-        self.dealer.budget.spend(len(digits) // size // 4)
-        for place in range(len(digits) // size):
-            if (digit := digits[place * size : (place + 1) * size]) != zero:
-                rest = place
-                for n, span, has_total in totals:
-                    rest, own = divmod(rest, len(span))
-                    values[n] = span[own] if has_total else values[n]
-                yield tuple(values), int.from_bytes(digit, "little")
+        self.dealer.budget.spend(weights.bit_length() // self.width // 4)
+        for place, weight in digits_of(weights, self.width) if totals else [(0, weights)]:
+            for n, span, has_total in totals:
+                place, own = divmod(place, len(span))
+                values[n] = span[own] if has_total else values[n]
+            yield tuple(values), weight
 
 
 def _with_their_stocks(sources: Iterable[Stream]) -> list[Stream]:
@@ -174,6 +173,8 @@ def _classes(readings: Sequence[Reading], sources: Sequence[Stream]) -> dict[Fac
 
 def dealt(readings: Sequence[Reading], budget: Budget) -> dict[tuple[Any, ...], int]:
     """The weight of each tuple of values."""
+    if sums := plain_sums(readings, budget):
+        return sums
     deal = Deal(readings, budget)
     open_states: dict[Left, dict[States, int]] = {}
     ended: dict[States, int] = {}

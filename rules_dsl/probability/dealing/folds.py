@@ -53,6 +53,7 @@ class Total(Fold):
         self, items: Stream, worth: Mapping[Face, Any], zero: Any = 0, needs_one: bool = False
     ) -> None:
         self.streams, self.worth, self.start = (items,), worth, (zero, not needs_one)
+        self.needs_one = needs_one
         if all(type(each) is int for each in (zero, *worth.values())):
             most, worths = items.size({})[1], [0, *worth.values()]
             self.span = range(min(worths) * most, max(worths) * most + 1)
