@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
-from support import game
+from support import game, passes
 
 import rules_dsl
 from benchmarks import (
@@ -14,6 +14,9 @@ from benchmarks import (
     move_by_hand,
     odds,
     odds_in_icepool,
+    party,
+    party_by_hand,
+    questions,
     rounds,
     rounds_by_hand,
     rounds_in_icepool,
@@ -74,6 +77,29 @@ def test_both_take_fractions_and_throw_their_own_dice(engine):
 def test_icepool_finds_the_same_odds(question):
     odds_in_icepool.forget()
     assert odds.Ours(question).answer() == getattr(odds_in_icepool, question.name)()
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted([*questions.ASKED.glob("*.rules"), *questions.OWN.glob("*.rules")]),
+    ids=lambda file: file.stem,
+)
+def test_a_question_has_its_figures_and_those_of_icepool(file):
+    passes(file.read_text("utf-8"))
+    questions.require_same_figures(file)
+
+
+@pytest.mark.parametrize(
+    "file", sorted(questions.LARGE.glob("*.rules")), ids=lambda file: file.stem
+)
+def test_a_large_question_has_its_figures(file):
+    passes(file.read_text("utf-8"))
+
+
+def test_the_party_fights_as_its_plain_script_does():
+    fights = party.fights(party.generated(), 6)
+    assert fights == party.fights(party_by_hand.battle, 6)
+    assert {won for won, _ in fights} == {True, False}
 
 
 @pytest.mark.parametrize("solve", [rounds_by_hand.in_fractions, rounds_by_hand.in_whole_numbers])

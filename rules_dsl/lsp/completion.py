@@ -27,7 +27,7 @@ _OPEN_LINK = re.compile(r"(extends|include)\s+[\"“']([^\"”']*)")
 _HALF_MEMBER = re.compile(r"[^\W\d_][\w -]*")
 _INSIDE_A_LINE = (
     *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS, "set of", "list of", "pool of",
-    *vocabulary.BEFORE_OPERAND,
+    *vocabulary.BEFORE_OPERAND, "lowest", "highest", "random",
 )  # fmt: skip
 
 
@@ -230,8 +230,7 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
 
 
 def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
-    index, site = place.index, place.site(path)
-    expected = site.expected
+    index, expected = place.index, place.site(path).expected
     functions = [
         Symbol("function", name)
         for name in BUILTINS
@@ -239,14 +238,13 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
     ]
     # A name such as `blow.hit` is offered only after `blow.`.
     scope = place.names
-    items = []
-    for item in reversed(site.scope.items):
-        items += [Symbol("loop value", "it", item.type), *index.parts(item.type)]
     names = [s for name, s in scope.items() if "." not in name or name.split(".")[0] not in scope]
     names += index.declarations("value", "die", "deck")
     names += index.declarations(*CALLABLE_KINDS, "record")
     names = sorted([*names, *functions], key=lambda symbol: not _fits(symbol.type, expected))
-    offers = _argument_names(place, path) + _named(items) + _named(names) + keywords
+    offers = (
+        _argument_names(place, path) + _named(place.item_names(path)) + _named(names) + keywords
+    )
     members = _named(index.members(set_in(expected)).values())
     return members + offers if members else offers + _any_member(place)
 

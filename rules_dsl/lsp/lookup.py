@@ -59,6 +59,8 @@ def _name(place: Place, path: Path) -> Symbol | None:
         return None
     selects = isinstance(parent, tree.Dot) and isinstance(parent.part, tree.MemberName)
     takes_a_set = selects or isinstance(parent, tree.Cases | tree.Each | tree.TypeName)
+    if name not in place.names and (of_item := _named(place.item_names(path), name)):
+        return of_item
     if name not in place.names or (takes_a_set and index.members(name)):
         return declared
     # Here the checker knows whether a test has ruled out none.

@@ -15,6 +15,7 @@ from rules_dsl.lsp.symbols import Index, Symbol, names_set_in
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.recovery import recover_line
 from rules_dsl.syntax.tokens import QUOTES, Token, scan
+from rules_dsl.syntax.vocabulary import JOINING_WORDS
 
 # The nodes from a line's own down to one word of it.
 Path = Sequence[Any]
@@ -59,8 +60,14 @@ class Place:
         self.tokens = self.tokens_before(code.end)
 
     def tokens_before(self, end: int) -> list[Token]:
-        start = min(self.code.start, end)
-        return scan(self.code.source, start, end, counts_times=self.start == "braces")[0]
+        source, start = self.code.source, min(self.code.start, end)
+        tokens = scan(source, start, end, counts_times=self.start == "braces")[0]
+        # With nothing after it yet, the `by` of `hp > 0 by` passes for a unit.
+        unit = last.unit if tokens and isinstance(last := tokens[-1].value, tree.Amount) else ""
+        if unit in JOINING_WORDS and not self.index.measure(unit):
+            cut = tokens[-1].span.end - len(unit)
+            return scan(source, start, cut)[0] + scan(source, cut, end)[0]
+        return tokens
 
     def _enter_braces(self, text: Span, start: str) -> None:
         for inside in insertions(text):
@@ -117,7 +124,18 @@ class Place:
     def site(self, path: Path) -> Site:
         """The scope and the expected type of the expression that this path ends in."""
         nodes = [node for node in path if isinstance(node, tree.Expr)]
+        if any(isinstance(node, tree.Order) for node in path):  # a key sees what a `where` would
+            (step,) = (node for node in path if isinstance(node, tree.Pick | tree.Each))
+            nodes.insert(0, tree.Operation(step.span, "where", (step.values, nodes[0])))
         return self.index.semantic_model.site(nodes, self.scope)
+
+    def item_names(self, path: Path) -> list[Symbol]:
+        """`it` and its columns, after a `where` or a `by`. The innermost come first."""
+        return [
+            symbol
+            for item in reversed(self.site(path).scope.items)
+            for symbol in (Symbol("loop value", "it", item.type), *self.index.parts(item.type))
+        ]
 
     @cached_property
     def own_names(self) -> dict[int, Symbol]:

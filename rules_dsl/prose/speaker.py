@@ -144,8 +144,8 @@ class Speaker:
             return Said(listed(parts, "and" if binding is Binding.AND else "or"), binding)
         operator = operator if holds else _OPPOSITES[operator]
         subject, other = expr.operands
-        if said := whether_any(self, subject, operator, other):
-            return said
+        if existence := whether_any(self, subject, operator, other):
+            return existence
         left, right = map(self.at, expr.operands)
         if isinstance(subject, Statistic) and subject.kind == "chance" and not subject.given:
             left = self._chance_of(subject.operand) or left

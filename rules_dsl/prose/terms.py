@@ -86,7 +86,7 @@ def plain_value(value: object, type: Type, spelled: str = "") -> str:
         return spelled if is_prose else write_range(value, type.item)
     if isinstance(value, tuple) and isinstance(type, CollectionOf):
         items = [plain_value(item, type.item) for item in value]
-        if types.is_list(type) and isinstance(type.item, Named | types.Record):
+        if type.kind != "set" and isinstance(type.item, Named | types.Record):
             runs = ((item, len(list(run))) for item, run in groupby(items))
             items = [item if count == 1 else f"{count:,} × {item}" for item, count in runs]
         return "".join(listed([[item] for item in items])) or "nothing"

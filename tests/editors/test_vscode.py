@@ -163,11 +163,15 @@ def test_the_grammar_reads_the_shipped_rulesets_as_the_compiler_does(installed):
     for line in lines(source):
         if line.kind in SCOPES_OF_LINES:
             assert_scope(line.span, SCOPES_OF_LINES[line.kind])
-        for token in line.tokens:
+        for before, token in zip(["", *(t.text for t in line.tokens)], line.tokens, strict=False):
             if token is line.tokens[0] and token.text in vocabulary.KEYWORDS:
                 is_step_name = is_assignment(line.tokens)
                 assert_scope(token.span, "variable" if is_step_name else ("storage", "keyword"))
-            elif token.text in vocabulary.JOINING_WORDS and not is_assignment(line.tokens):
+            elif token.text in vocabulary.JOINING_WORDS or f"{before} {token.text}" in (
+                "by lowest",
+                "by highest",
+                "at random",
+            ):
                 assert_scope(token.span, "keyword.control")
             elif token.kind in SCOPES_OF_TOKENS:
                 assert_scope(token.span, SCOPES_OF_TOKENS[token.kind])

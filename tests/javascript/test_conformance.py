@@ -14,6 +14,7 @@ from random import Random
 
 import pytest
 from javascript.calls import MadeUpCalls, example_calls
+from odds.random_items import accepted_files
 from odds.random_rules import RoundsWriter, RuleWriter
 from support import ROOT, checked
 
@@ -36,7 +37,7 @@ FILES += [
     if path.name not in {other.name for other in FILES}
 ]
 TELLING = ["d6_wild_die", "everything", "differences"]
-TELLING += ["skirmish", "rounds", "records", "random_tables"]
+TELLING += ["skirmish", "rounds", "records", "random_tables", "items"]
 RANDOM_RULES = int(os.environ.get("RANDOM_RULES", 25))
 MADE_UP_CALLS = int(os.environ.get("MADE_UP_CALLS", 60))
 AT_THE_LIMITS = {
@@ -109,13 +110,13 @@ class Trial:
         self.title, self.told = title, []
         self.engine = engine = Engine(ruleset, listener=self.hear if traces else None)
         plan, self.names = engine.plan, Names(engine.plan)
-        self.calls = [*example_calls(engine), *AT_THE_LIMITS.get(title, ())]
         # Each engine has its own way to hold the cells of a random table, before they are rolled.
         self.unrolled = [
             number
             for number, event in enumerate(plan.events)
             if isinstance(event, LookedUp) and plan.functions[event.table.head.name].kind == "rows"
         ]
+        self.calls = [*example_calls(engine), *AT_THE_LIMITS.get(title, ())]
         for function in plan.functions.values():
             if function.kind != "rows":
                 self.calls += MadeUpCalls(ruleset, function).calls(count)
@@ -214,6 +215,9 @@ def trials():
     for seed in range(RANDOM_RULES // 4):
         ruleset = checked(RoundsWriter(Random(seed)).file())
         yield Trial(f"random rounds {seed}", ruleset, 25, traces=seed % 5 == 0)
+    for seed in range(RANDOM_RULES):
+        _, ruleset = next(accepted_files(seed))
+        yield Trial(f"random items {seed}", ruleset, 12, traces=seed % 5 == 0)
 
 
 def test_both_engines_give_the_same_results_and_refusals():

@@ -13,6 +13,7 @@ from random import Random
 import pytest
 from javascript.calls import MadeUpCalls, example_calls
 from javascript.test_conformance import MADE_UP_CALLS, SharedDice, tupled
+from odds.random_items import accepted_files
 from odds.random_rules import RoundsWriter, RuleWriter
 from support import ROOT, checked
 
@@ -117,6 +118,11 @@ def test_both_tell_a_game_alike(on_screen, path):
 @pytest.mark.parametrize("seed", range(MADE_UP_CALLS // 20))
 def test_both_tell_random_rules_alike(on_screen, writer, seed):
     assert compared(on_screen, checked(writer(Random(seed)).file()), 3)
+
+
+@pytest.mark.parametrize("seed", range(MADE_UP_CALLS // 20))
+def test_both_tell_random_lists_and_cards_alike(on_screen, seed):
+    assert compared(on_screen, next(accepted_files(seed))[1], 3)
 
 
 def test_both_tell_awkward_steps_alike_and_reach_each_phrase(on_screen):

@@ -35,6 +35,8 @@ def check_selection(checker: Checker, node: tree.Each | tree.Pick, later: Scope)
     """`later` is the scope of the condition, which a `for` tests after earlier rounds."""
     first, tests = tree.unfiltered(node.values)
     is_pick = isinstance(node, tree.Pick)
+    if isinstance(node, tree.Pick) and node.at_random:
+        _require_no_die(checker, first)
     items = items_of(checker, first) if is_pick else values_of(checker, first)
     items = in_order(items) if is_pick or node.order else items
     inner, it = inside(checker, items.type)
@@ -101,6 +103,7 @@ def check_draw(symbols: SymbolTable, node: tree.Draw, scope: Scope) -> tuple[Dra
     source, first = tracked_source(node.values, scope), tree.unfiltered(node.values)[0]
     try:
         number = checker.typed(node.number, WHOLE, "the number to draw") if node.number else None
+        _require_no_die(checker, first)
         items = check_where(checker, node.values)
         _require_drawable(checker, items, node.values)
         if source and isinstance(first, tree.Name):
@@ -119,6 +122,15 @@ def check_draw(symbols: SymbolTable, node: tree.Draw, scope: Scope) -> tuple[Dra
     own = symbols.own_name(name.text)
     step = Draw(node.span, own, name.text, number, in_order(items), type, stock, tuple(cuts))
     return step, scope.invalidated([first.span.text]) if stock else scope
+
+
+def _require_no_die(checker: Checker, node: tree.Expr) -> None:
+    """Its name stands for each face once, which would not have the chances of the die."""
+    if isinstance(node, tree.Name) and node.text not in checker.scope.names:
+        declared = checker.context.declarations.nodes.get(node.text)
+        if declared and tree.keyword_of(declared) == "die":
+            hint = f"Write `roll face = {node.text}`, or declare it as a `deck`."
+            raise checker.report("dice", node.span, f"`{node.text}` is a die, and is rolled", hint)
 
 
 def _require_drawable(checker: Checker, items: Expr, node: tree.Expr) -> None:

@@ -1,7 +1,7 @@
 """Picks the outputs of a rule that a GM wants to see first."""
 
 from rules_dsl.model.ruleset import RandomTable, Rule, Ruleset
-from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
+from rules_dsl.model.steps import Change, Invoke, Let, PickItem, Track, all_steps, parts_of
 from rules_dsl.model.types import FLAG, TEXT, Answer, Named, holds_rolled_text, strip_optional
 from rules_dsl.prose import term
 
@@ -38,7 +38,7 @@ def leading_outputs(rule: Rule) -> list[str]:
 def _set_after_dice(rule: Rule) -> set[str]:
     names, has_rolled = set(), False
     for step in all_steps(rule.steps):
-        has_rolled = has_rolled or isinstance(step, Roll | Invoke)
-        if has_rolled and isinstance(step, Let | Change | Invoke):
+        has_rolled = has_rolled or bool(parts_of(step).rolls)
+        if has_rolled and isinstance(step, Let | Change | Invoke | PickItem):
             names.add(step.name)
     return names
