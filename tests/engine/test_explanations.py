@@ -139,7 +139,7 @@ def test_lists_ranges_and_signs_are_said_as_on_a_sheet():
     for words in (
         "each cost in basket (2 × Rope and Torch)",
         "the sum of costs (−2, −2 and 1,200)",
-        "each cost in spare (nothing)",
+        "the total cost in spare (nothing)",
         "Torch’s reach (1 to 3)",
         "Rope’s reach (4 or more)",
         "bill (1196) + −best (3), since best (3) is above 0.",

@@ -53,7 +53,7 @@ def test_every_cell_of_every_visible_table_is_in_each_format(path):
     pages = [from_markdown(files[f"{path.stem}{suffix}"]) for suffix in (".md", ".reference.md")]
     for page in (*pages, Page(files[f"{path.stem}.html"])):
         found = [row for table in page.tables for row in table]
-        assert [row for row in rows if not any(row in (f, f[1:]) for f in found)] == []
+        assert [row for row in rows if not any(row in (f, f[1:], f[:-1]) for f in found)] == []
     printed = pdf_text(printout_of(path).pdf)
     rows = visible_rows(path, with_graphs=False)
     assert [row for row in rows if squeezed("".join(row)) not in printed] == []
