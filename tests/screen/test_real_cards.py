@@ -24,6 +24,13 @@ GAME = """
       track stock = left
       draw hand = 3 from stock
       give last = stock[1]
+    rule watch()
+      track stock = omen
+      track nights = 0
+      repeat 2 times:
+        draw card from stock
+        set nights = nights + 1
+    play watch
     rule ambush()
       pick first from [Rat, Wolf] at random
       give hp = first.hp
@@ -69,6 +76,12 @@ def test_a_card_leaves_the_keys_once_it_is_drawn(visit):
     press(keys, "Black Cat")
     press(keys, "Star")
     assert outcome(card) == {"Last": "Black Cat"}
+
+
+def test_the_stock_so_far_is_not_shown_as_it_was_before_a_draw(visit):
+    card = form(visit(screen()), "watch")
+    assert throw(card, "Raven") == ["Draw 1 card."]
+    assert card.locator(".question p").first.inner_text() == "So far: nights 1."
 
 
 def test_a_random_pick_is_a_die_with_a_side_for_each_item(visit):

@@ -16,6 +16,7 @@ from rules_dsl.model.steps import (
     PickItem,
     Require,
     Roll,
+    Step,
     Track,
     parts_of,
 )
@@ -68,10 +69,19 @@ class _Encoder:
             case events.Done(Invoke()):
                 return {"kind": "Played"}
             case events.Done(Draw() | PickItem() as step):
-                return {"kind": "Taken"} if parts_of(step).rolls else {}
+                return (
+                    {"kind": "Taken", "outdates": self._outdated(step)}
+                    if parts_of(step).rolls
+                    else {}
+                )
             case events.Done(Track() | Change() as step):
                 value = self.index(self.sentences.written(Value(1, step.value.type)))
-                return {"kind": "Changed", "label": self.sentences.target(step), "value": value}
+                return {
+                    "kind": "Changed",
+                    "label": self.sentences.target(step),
+                    "value": value,
+                    "outdates": self._outdated(step),
+                }
             case events.Tested(step):
                 return {"kind": "Tested", "ends": not isinstance(step, Arm | Require)}
             case events.LookedUp(table):
@@ -85,6 +95,12 @@ class _Encoder:
                 return {}
             case _:
                 return {"kind": type(event).__name__}
+
+    def _outdated(self, step: Step) -> str:
+        """The tracked value that a step changes without telling all of it."""
+        name = parts_of(step).changes
+        is_told = isinstance(step, Change) and step.is_whole
+        return term(name, self.ruleset) if name and not is_told else ""
 
     def _entered(self, rule: Rule) -> dict[str, object]:
         leads, outputs = leading_outputs(rule), []

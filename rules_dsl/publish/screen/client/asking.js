@@ -79,7 +79,10 @@ function request({ dice, name, label, need }) {
   const sentence = (what, rest) => ["Throw ", el("strong", {}, what), rest];
   if (need.kind === "total") return sentence(name, ` for ${label}.`);
   const { kind, term, before, left, among = [] } = need;
-  if (kind === "card") return ["Draw ", el("strong", {}, counted(left, "card")), ` for ${label}.`];
+  if (kind === "card") {
+    const purpose = /^cards?$/.test(label) ? "." : ` for ${label}.`;
+    return ["Draw ", el("strong", {}, counted(left, "card")), purpose];
+  }
   if (kind === "place") {
     const places = among.map((item, at) => `${at + 1} is ${inWords(item)}`);
     return sentence(name, ` for ${label}: ${listing(places, MOST_KEYS)}.`);

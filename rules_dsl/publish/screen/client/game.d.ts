@@ -105,8 +105,11 @@ export interface Output {
   isRoll?: true;
 }
 
-/** `says`, `given`, `total` and `value` are templates. An event of any other kind is just said. */
-export type Event = { says?: number } & (
+/**
+ * `says`, `given`, `total` and `value` are templates. An event of any other kind is just said.
+ * `outdates` names a tracked value that is no longer as it was last told.
+ */
+export type Event = { says?: number; outdates?: string } & (
   | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
   | { kind: "Offering" | "Taken" | "Changing" }
   | { kind?: "start" | "round" | "end" }

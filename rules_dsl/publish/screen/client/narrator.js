@@ -74,6 +74,7 @@ export class Narrator {
     const { facts, loops } = this;
     const [first, second, third] = operands;
     const words = () => this.words(event.says, operands);
+    if (event.outdates) for (const part of this.ownParts()) part.changes.delete(event.outdates);
     switch (event.kind) {
       case "Entered":
         return this.enter(event, operands);
@@ -309,9 +310,14 @@ export class Narrator {
     Object.assign(this.facts, { value, isSame, isAtLow: way < 0, isAtHigh: way > 0 });
     this.say(this.words(says, before));
     const text = render(this, written, operands);
-    const rule = this.parts.findLastIndex((part) => part.outputs);
-    if (this.parts[rule].changes.get(label) === text) return;
-    for (const part of this.parts.slice(rule)) part.changes.set(label, text);
+    const own = this.ownParts();
+    if (own[0].changes.get(label) === text) return;
+    for (const part of own) part.changes.set(label, text);
+  }
+
+  // The innermost call, and its rounds that are under way.
+  ownParts() {
+    return this.parts.slice(this.parts.findLastIndex((part) => part.outputs));
   }
 
   closeRound() {
