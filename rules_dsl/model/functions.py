@@ -80,7 +80,11 @@ FIRST = Intrinsic(picking._first, selects=True)
 LAST = Intrinsic(picking._last, selects=True)
 GROUPS = Intrinsic(picking._groups, "the pattern of matching groups in {}", selects=True)
 LONGEST_RUN = Intrinsic(picking._longest_run, "the length of the longest run in {}", selects=True)
-WINS = Intrinsic(picking._wins, "the number of pairs that {} wins against {}", selects=True)
+WINS = Intrinsic(
+    picking._wins,
+    "the number of pairs that {} wins against {}, highest against highest",
+    selects=True,
+)
 # These are written as operators. The last three are for where `or else` follows.
 SEVERAL = Intrinsic(rolling._several, can_refuse=True)
 WITHOUT = Intrinsic(picking._without, "{} without {}", selects=True)

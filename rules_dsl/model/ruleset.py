@@ -8,8 +8,9 @@ from typing import Any, Literal, TypeVar
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Source, Span
-from rules_dsl.model.expressions import Call, Const, Expr, Local
-from rules_dsl.model.steps import Expect, Loop, Run, Step, expressions_in
+from rules_dsl.model.expressions import Call, Const, Expr, Local, ValueRef, operands_of
+from rules_dsl.model.functions import SEVERAL
+from rules_dsl.model.steps import Expect, Loop, Roll, Run, Step, all_steps, expressions_in
 from rules_dsl.model.types import Answer, Member, Named, Quantity, Record, Type, Unit
 from rules_dsl.runtime import Range
 
@@ -323,6 +324,20 @@ class Ruleset:
     @cached_property
     def by_name(self) -> dict[str, Declaration]:
         return {item.head.name: item for item in self.declarations if item.head.name}
+
+    @cached_property
+    def pools_of_dice(self) -> set[str]:
+        """The names that some `pool` step fills with faces, and not with totals."""
+        rules = [item for item in self.declarations if isinstance(item, Rule)]
+        rolls = [step for rule in rules for step in all_steps(rule.steps) if isinstance(step, Roll)]
+        return {roll.name for roll in rolls if roll.is_pool and not self.has_totals(roll.dice)}
+
+    def has_totals(self, dice: Expr) -> bool:
+        """Whether these are dice so many times over, other than one named die."""
+        return any(
+            not (isinstance(each, ValueRef) and faces_of(self.by_name.get(each.name)))
+            for each in operands_of(dice, SEVERAL)[1:]
+        )
 
     @cached_property
     def on_cheat_sheet(self) -> list[Declaration]:

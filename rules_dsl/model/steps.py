@@ -189,8 +189,11 @@ class Each:
 
 @node
 class Stop:
+    """`among` is the type of its `for`'s items, and None in a `repeat`."""
+
     span: Span
     condition: Expr | None
+    among: Type | None
 
 
 Step = (

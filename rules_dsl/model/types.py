@@ -266,7 +266,7 @@ def describe(type: Type) -> str:
         case CollectionOf(item=Basic.NOTHING):
             return "an empty list"
         case CollectionOf():
-            return f"a {type.kind} of {'dice' if type == POOL else _several(type.item)}"
+            return f"a {type.kind} of {_several(type.item)}"
         case RangeOf():
             return f"a range of {_several(type.item)}"
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Field, Op, ValueRef, operands_of
-from rules_dsl.model.types import PERCENT, POOL, CollectionOf, is_pool
+from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.binding import Binding, Said, Voice
 from rules_dsl.prose.items import by_place, narrowed, several
@@ -81,13 +81,15 @@ def operation(speaker: Voice, expr: Op) -> Said:
                 return framed("the size of {}", _NOUN, _WORD)
             if not operands[1:]:
                 return framed("the number of {}", _NOUN, _needs(first))
-            counted = "dice in {} that show {}" if first.type == POOL else "{} that are {}"
+            counted = "{} that are {}" if isinstance(first, Field) else "items in {} that are {}"
+            if speaker.are_dice(first):
+                counted = "dice in {} that show {}"
             parts = speaker.at(first, _WORD), speaker.options(operands[1])
             return Said(fill(f"the number of {counted}", *parts), _NOUN)
         case "best" | "worst":
             end = "highest" if expr.operator == "best" else "lowest"
             if operands[1:]:
-                among = "dice in" if first.type == POOL else "of"
+                among = "dice in" if speaker.are_dice(first) else "of"
                 return framed(f"the sum of the {{1}} {end} {among} {{0}}", _NOUN, _WORD, _WORD)
             return framed(f"the {end} of {{}}", _NOUN, _WORD)
         case "copies":

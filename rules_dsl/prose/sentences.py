@@ -36,11 +36,6 @@ from rules_dsl.prose.workings import TemplateBuilder, in_prose
 PHRASES = {"rerolled": " rerolled to ", "tooLong": "The rest is too long to tell."}
 
 _FIRST, _ROUNDS, _REAL = Value(0), Value("rounds"), "the dice at the table gave "
-_WHEN = If(
-    _ROUNDS,
-    IfSame(_ROUNDS, "1", "after one round", ("after ", _ROUNDS, " rounds")),
-    "before the first round",
-)
 _AT_HIGH = If(Value("isAtHigh"), ", and can go no higher")
 _CLAMPED = If(Value("isAtLow"), ", and can go no lower", _AT_HIGH)
 
@@ -83,11 +78,12 @@ class Sentences:
             case events.WorkedOut(formula):
                 return "" if formula.head.name in self._kept_back else self._formula(formula)
             case events.Looping(step, moment):
+                unit = _round_or_turn(step.among.it.type if isinstance(step, Each) else None)
                 if moment != "round":
-                    return If(_ROUNDS, "", "no round is played") if moment == "end" else ""
+                    return If(_ROUNDS, "", f"no {unit} is played") if moment == "end" else ""
                 if isinstance(step, Each):
                     item = self._labelled(step.name, Value(1, step.among.it.type))
-                    return "Round ", _ROUNDS, ": ", item
+                    return f"{unit.capitalize()} ", _ROUNDS, ": ", item
                 return "Round ", _ROUNDS
             case events.BracesRolled(column):
                 said = self._term(column.name), " comes to “", Value(1), "”"
@@ -167,7 +163,10 @@ class Sentences:
                 return If(_FIRST, "", (subject, " is not allowed"))
             case Rounds() | Stop():
                 subject = (builder.fact(condition, True), ", which") if condition else "that"
-                return If(_FIRST, (subject, " ends it ", _WHEN))
+                unit = _round_or_turn(step.among if isinstance(step, Stop) else None)
+                after = IfSame(_ROUNDS, "1", f"after one {unit}", ("after ", _ROUNDS, f" {unit}s"))
+                when = If(_ROUNDS, after, f"before the first {unit}")
+                return If(_FIRST, (subject, " ends it ", when))
 
     def _change(self, step: Track | Change, builder: TemplateBuilder) -> Template:
         type = step.value.type
@@ -258,6 +257,11 @@ def _called_by_cells(ruleset: model.Ruleset) -> set[str]:
 
 def total_of(step: Roll) -> Value:
     return Value(1, types.PERCENT) if step.dice.type is PERCENT_DICE else Value(1)
+
+
+def _round_or_turn(among: types.Type | None) -> str:
+    """The members of a party take turns, since their `for` mostly stands within a round."""
+    return "turn" if isinstance(among, types.Record) else "round"
 
 
 def _outcome(step: Roll) -> Template:

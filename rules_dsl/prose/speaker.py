@@ -21,7 +21,7 @@ from rules_dsl.model.expressions import (
     known,
     operands_of,
 )
-from rules_dsl.model.types import TEXT, Answer, CollectionOf, RangeOf, strip_optional
+from rules_dsl.model.types import POOL, TEXT, Answer, CollectionOf, RangeOf, strip_optional
 from rules_dsl.model.writing import spoken, title_of, write_const
 from rules_dsl.prose.binding import Binding, Said, bracketed
 from rules_dsl.prose.flags import is_state, predicate
@@ -97,6 +97,11 @@ class Speaker:
     def is_die(self, name: str) -> bool:
         faces = model.faces_of(self.ruleset.by_name.get(name))
         return faces is not None and faces.kind == "die"
+
+    def are_dice(self, items: Expr) -> bool:
+        """Whether a pool has the faces of dice, and not cards or totals."""
+        name = items.name if isinstance(items, Local | Field | ValueRef) else ""
+        return items.type == POOL and name in self.ruleset.pools_of_dice
 
     def _statistic(self, expr: Statistic) -> Said:
         if expr.operand is None:

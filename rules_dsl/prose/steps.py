@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
-from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.steps import (
     Change,
@@ -44,12 +43,8 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
                 return fill("Not allowed: {}", message)
             return fill("Allowed only if {}. If not: {}", speaker.proviso(step.condition), message)
         case Roll():
-            each = operands_of(step.dice, SEVERAL)[1:]
-            are_totals = each and not (
-                isinstance(each[0], ValueRef) and speaker.is_die(each[0].name)
-            )
             dice, name = speaker.say(step.dice), [speaker.term(step.name)]
-            if step.is_pool and are_totals:
+            if step.is_pool and speaker.ruleset.has_totals(step.dice):
                 return fill("Roll {}, and call the totals {}", dice.words, name)
             frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
             return fill(frame, bracketed(dice, Binding.NOUN), name)
@@ -59,6 +54,8 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
             name, stock = [speaker.term(step.name)], speaker.at(step.items)
             if not operands_of(step.items, "where"):
                 stock = source_words(speaker, step.items)
+                if isinstance(step.items, ValueRef) and stock[0] == "the ":
+                    stock[0] = "the full "  # earlier draws have taken nothing from it
             if step.number:
                 return fill(
                     "Draw {} from {}, and call them {}", speaker.at(step.number), stock, name
@@ -85,7 +82,7 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
             return _each(step, speaker)
         case Stop():
             proviso = [" if ", *speaker.proviso(step.condition)] if step.condition else []
-            return ["Stop repeating", *proviso]
+            return ["Stop going through them" if step.among else "Stop repeating", *proviso]
 
 
 def definition(name: str, value: Expr, speaker: Speaker) -> Words:

@@ -129,13 +129,13 @@ class _Estimate(NamedTuple):
 
     figure: Number
     margin: Fraction | None
-    calls: int
+    played: int
 
 
 def sampled_chart(
     engine: Engine, chart: Chart, rng: Random, times: int, tell: Tell
 ) -> tuple[Sweep, int]:
-    """Estimates for a chart with one run of a rule, and the fewest calls behind any of them.
+    """Estimates for a chart with one run of a rule, and the fewest calls played for any.
 
     Raises RulesError unless it shows a plain statistic.
     """
@@ -165,13 +165,14 @@ def sampled_chart(
                 seen[operand(frame) if operand else is_refused] += 1
         except engine.refusals:
             return None
+        played = seen.total()
         del seen[None]  # where its `given` does not hold
         if not (calls := seen.total()):
             return None
         if shown.kind == "average":
-            return _Estimate(*mean_with_margin(list(seen.items())), calls)
+            return _Estimate(*mean_with_margin(list(seen.items())), played)
         share = Fraction(seen[True], calls)
-        return _Estimate(100 * share, 100 * margin_of_chance(share, calls), calls)
+        return _Estimate(100 * share, 100 * margin_of_chance(share, calls), played)
 
     def text(found: _Estimate | None) -> str:
         if found is None:
@@ -185,5 +186,5 @@ def sampled_chart(
     cells = tuple(tuple(found.figure if found else None for found in row) for row in estimates)
     texts = tuple(tuple(map(text, row)) for row in estimates)
     margins = tuple(tuple(found.margin if found else None for found in row) for row in estimates)
-    fewest = min((found.calls for row in estimates for found in row if found), default=times)
+    fewest = min((found.played for row in estimates for found in row if found), default=times)
     return Sweep(ChartFigures(chart, is_chance, cells, texts), times, margins), fewest

@@ -3,23 +3,34 @@
 Members of its own end up in a table, as a set's do, and the other two forms in a list.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TypeGuard
 
 from rules_dsl.basics.diagnostics import Problems
-from rules_dsl.runtime import member_key
+from rules_dsl.basics.edits import Hint
+from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.grammar import cell_for, header_for
 from rules_dsl.syntax.pipes import unbolded
+from rules_dsl.syntax.slips import COPIES_IN_WORDS
 
 COPIES = "copies"
+_LIKE_COPIES = {
+    "deck": ("#", "copy", "count", "frequency", "qty", "quantity"),
+    "die": ("#", "copy", "count", "faces", "frequency", "qty", "quantity", "sides", "weight"),
+}
 _ONE = tree.Amount(1, "", True)
 
 
 def from_list(head: tree.Faces, problems: Problems) -> tree.Faces | tree.NamedSet:
     items = [_counted(item) for item in tree.children(head.value)]
+    for listed, (count, item) in zip(tree.children(head.value), items, strict=True):
+        amount = item.value if isinstance(item, tree.Atom) else None
+        if _is_member(count) or (isinstance(amount, tree.Amount) and amount.unit[:1].isupper()):
+            raise problems.report("syntax", listed.span, *COPIES_IN_WORDS)
     own = [(count, item) for count, item in items if _is_member(item)]
     if head.of or not own:
         return head
@@ -39,6 +50,7 @@ def from_list(head: tree.Faces, problems: Problems) -> tree.Faces | tree.NamedSe
 def from_table(
     head: tree.Faces, table: tree.PipeTable, problems: Problems
 ) -> tree.Faces | tree.NamedSet:
+    _require_plain_copies(head.keyword, table, problems)
     others = [header for header in table.headers[1:] if header.name != COPIES]
     if head.of and others:
         message = f"the members of `{head.of.text}` have their columns there, and not here"
@@ -57,6 +69,32 @@ def from_table(
             item = tree.Operation(first.span.through(cell.span), "times", (count, item))
         items.append(item)
     return replace(head, value=tree.Operation(head.name.span, "[", tuple(items)))
+
+
+def _require_plain_copies(keyword: str, table: tree.PipeTable, problems: Problems) -> None:
+    """Reports a table that seems to count its rows in some other way, which would go unread."""
+    first, *others = table.headers
+    one = "face" if keyword == "die" else "card"
+    if first.name == COPIES:
+        message = f"the first column names each {one}, so it cannot be `{first.text}`"
+        raise problems.report("syntax", first.span, message, "Move it to the right.")
+    if isinstance(die := cells.literal(cells.plain(first.text)), Dice):
+        sides = [(term.number, term.sides) for term in die.terms]
+        if sides != [(1, len(table.rows))] or not all(_whole_in(row[0]) for row in table.rows):
+            message = f"a `{keyword}` has a row for each {one}, and no column of totals"
+            hint = f"Put the {one}s first, with a column `Copies`. Or make it a `random` table."
+            raise problems.report("syntax", first.span, message, hint)
+    if any(header.name == COPIES for header in others):
+        return
+    for place, header in enumerate(others, 1):
+        is_alike = header.text.lower().rstrip(".") in _LIKE_COPIES[keyword] and not header.type
+        if is_alike and all(re.fullmatch("[x×]?[0-9]+[x×]?", r[place].text) for r in table.rows):
+            message = (
+                f"`{header.text}` could be how many there are of each {one}, or a figure on it"
+            )
+            words = f"For how many, write `Copies`. For a figure, write `{header.text}: whole`."
+            hint = Hint(words, "Copies", f"{header.text}: whole")
+            raise problems.report("ambiguous", header.span, message, hint)
 
 
 def _as_set(head: tree.Faces, table: tree.PipeTable) -> tree.NamedSet:

@@ -43,6 +43,7 @@ _FOREIGN_STEPS = {
     "let": "Write only `name = …`.",
     "end": "Remove it. A branch ends where its indentation does.",
     **dict.fromkeys(("while", "until", "loop"), "Write `repeat until …:`."),
+    "shuffle": "Every draw is at random. To put cards back, `set` the stock to the whole deck.",
     "break": "Write `stop`, or `stop if …`.",
     "continue": "Put the rest of the round under an `if`.",
 }

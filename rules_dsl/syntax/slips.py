@@ -19,6 +19,10 @@ from rules_dsl.syntax.vocabulary import DECLARATIONS, PREFIXES
 
 Explanation = tuple[Span, str, str]
 
+COPIES_IN_WORDS = (
+    "copies are counted with `times`",
+    "Write the count first, as in `3 times Sun`.",
+)
 _NAMING_WORDS = (*DECLARATIONS, "give", "roll", "pool", "track", "set")
 _LINKS = ("between", "div", "plus", "minus", "times", "x", "equals", "to")
 _BEFORE_A_VALUE = ("EQUAL", "COMMA", "LPAR", "LSQB")
@@ -109,6 +113,9 @@ def _in_a_declaration(fail: Failure) -> Explanation | None:
     if first == "amend" and token.kind == "EQUAL":
         hint = f"Write `replace value {before.text} = …`."
         return token.span, "`amend` changes only the rows of a table", hint
+    is_count = re.fullmatch(r"x[0-9]*|\(", token.text) or before.span.text.endswith("x")
+    if first in ("die", "deck") and is_count and "MEMBER" in (before.kind, token.kind):
+        return before.span.through(token.span), *COPIES_IN_WORDS
     lists_members = {"MEMBER", "TEXT"} <= fail.accepted and "NAME" not in fail.accepted
     if lists_members and token.kind in ("NAME", "ATOM"):
         word = token.span.text
@@ -186,9 +193,6 @@ def _in_a_loop(fail: Failure) -> Explanation | None:
     before, token, first = fail.near(-1), fail.near(0), fail.tokens[0].text
     if fail.start != "step":
         return None
-    if first == "set" and fail.at == 2 and token.kind == "DOT":
-        hint = f"Set all of it to a changed copy: `set {before.text} = …({before.text}, … = …)`."
-        return token.span, "`set` changes a whole tracked value, not a part of one", hint
     if first == "set" and fail.at == 2 and token.kind in ("SIGN", "TIMES"):
         hint = f"Write `set {before.text} = {before.text} {token.span.text} …`."
         return token.span, "`set` needs the whole new value", hint
@@ -260,12 +264,26 @@ def _in_a_record_or_list(fail: Failure) -> Explanation | None:
         gap = before.span.through(token.span)
         hint = Hint(f"Write `{before.text}[…]`.", change(gap, f"{before.text}["))
         return token.span, "the `[` of a place touches the name", hint
-    if before.text == "by" and "LOWEST" in fail.accepted:
-        hint = f"Write `by lowest {token.span.text}` or `by highest {token.span.text}`."
-        return token.span, "`lowest` or `highest` is missing here", hint
     if fail.tokens[0].text == "draw" and fail.at == 1 and token.kind == "ATOM":
         hint = f"Write `draw hand = {token.text} from …`, or `draw card from …` for one."
         return token.span, "what is drawn needs a name", hint
+    return None
+
+
+def _in_an_order(fail: Failure) -> Explanation | None:
+    before, token, after = map(fail.near, (-1, 0, 1))
+    names_an_end = after.text in ("lowest", "highest")
+    if before.text == "by" and "LOWEST" in fail.accepted:
+        hint = f"Write `by lowest {token.span.text}` or `by highest {token.span.text}`."
+        return token.span, "`lowest` or `highest` is missing here", hint
+    if "BY" in fail.accepted and token.kind == "NAME" and names_an_end:
+        return token.span, "an order starts with `by`", write("by")
+    if names_an_end and any(earlier.text == "by" for earlier in fail.tokens[: fail.at]):
+        hint = "To break ties, weigh the first figure more: `by lowest 100 * hp - speed`."
+        return token.span.through(after.span), "an order goes by one figure", hint
+    if token.text == "by" and "SIGN" in fail.accepted:
+        hint = "Name the item in a step of its own: `pick weakest from foes by lowest hp`."
+        return token.span, "only a `pick` or a `for` takes `by`", hint
     return None
 
 
@@ -308,6 +326,8 @@ def _in_a_test(fail: Failure) -> Explanation | None:
     if token.kind == "EQUAL" and fail.accepted & {"$END", "COLON", "THEN", "COMMA", "RPAR"}:
         message = "`=` gives a name its value, and cannot compare"
         return token.span, message, in_words(token.span, "is")
+    if token.text == "given" and before.kind == "RPAR" and fail.start == "scenario":
+        return token.span, "`given` stands inside the brackets", "Write `chance(… given …)`."
     if token.kind not in ("COMPARE", "IN"):
         return None
     if before.text in ("is", "is not"):
@@ -351,6 +371,6 @@ def _in_a_formula(fail: Failure) -> Explanation | None:
 
 
 _RECOGNISERS = (
-    _in_a_declaration, _in_a_loop, _in_braces, _in_a_record_or_list, _in_a_name, _in_a_branch,
-    _in_a_roll, _in_a_test, _in_a_formula,
+    _in_a_declaration, _in_a_loop, _in_braces, _in_a_record_or_list, _in_an_order, _in_a_name,
+    _in_a_branch, _in_a_roll, _in_a_test, _in_a_formula,
 )  # fmt: skip

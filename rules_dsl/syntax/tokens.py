@@ -216,6 +216,9 @@ def _token(group: str, span: Span, previous: Token | None, stop: int) -> Token:
         return _bad(span, "only dice that are written out can take a `!`", hint, "dice")
     if mark in _FOREIGN_MARKS:
         return _bad(span, f"`{mark}` means nothing here", in_words(span, _FOREIGN_MARKS[mark]))
+    if mark == "|" and re.search(r"\([^()]*$", span.source.text[: span.start].rpartition("\n")[2]):
+        hint = "For either of two conditions, write `or`. For a chance among some cases, `given`."
+        return _bad(span, "`|` means nothing here", hint)
     if mark == "|":
         return _bad(span, "a table row must start its line", "Begin the row with `|`.")
     return _stray(span)

@@ -145,6 +145,19 @@ def test_a_refusal_is_in_a_players_words(steps, rolled, message):
         ("roll a = «omen»", "type", "draw a from omen"),
         ("draw «5» from omen", "syntax", "needs a name"),
         ("pick a from p by «it»", "syntax", "by lowest it"),
+        ("pick a from p «with» lowest it", "syntax", "Write `by`"),
+        ("pick a from unit by lowest hp«, highest» speed", "syntax", "break ties"),
+        ("give a = highest(xs «by» it)", "syntax", "pick weakest"),
+        ("give a = highest(«[Scout]»)", "type", "by highest hp"),
+        ("give a = «p - lowest(p)»", "type", "`p - [lowest(p)]`"),
+        ("give a = count([Scout] where «HP» > 0)", "unknown-name", "Write `hp`"),
+        ("give a = [1, 2] in «p»", "type", "`count(… - p) is 0`"),
+        ("pool q = 3d6 / give a = «average»(q)", "dice", "`sum(q) / count(q)`"),
+        ("roll a = «2 mild»", "dice", "`2 times mild`"),
+        ("roll a = «n * mild»", "ambiguous", "`n times mild`"),
+        ("roll a = explode(«mild»)", "dice", "pool faces = 3 times mild"),
+        ("roll a = highest(«3 times mild», 2)", "type", "pool faces = 3 times mild"),
+        ("«shuffle» omen", "syntax", "`set` the stock"),
     ],
 )
 def test_a_faulty_step(steps, code, words):
@@ -158,6 +171,14 @@ def test_a_faulty_step(steps, code, words):
         ("deck big: «1..1000000000000»", "limit", "10,000"),
         ("die «flat»: 0 times 1", "cell", "no faces"),
         ("die odd: «1», Hit", "syntax", "mixes members"),
+        ("deck sky: «3 Sun»", "syntax", "`3 times Sun`"),
+        ("deck sky: «Sun x3»", "syntax", "`3 times Sun`"),
+        ("deck sky: «Sun × 3»", "syntax", "`3 times Sun`"),
+        ("deck sky\n  | Card | «Qty» |\n  | Sun | 3 |", "ambiguous", "write `Copies`"),
+        ("die sky\n  | Face | «Sides» |\n  | Sun | 3 |", "ambiguous", "`Sides: whole`"),
+        ("deck sky\n  | «Copies» | Card |\n  | 3 | Sun |", "syntax", "first column"),
+        ("die sky\n  | «d6» | Face |\n  | 1-6 | Sun |", "syntax", "`random` table"),
+        (example("run f()", "expect chance(1 in p «|» 3 in p) > 0%"), "syntax", "`given`"),
         ("deck few: «-1» times Ace", "cell", "no number of copies"),
         ("deck men of «unit»: Scout", "type", "draw from a list"),
         ("value men: «pool of unit» = [Scout]", "type", "list of unit"),
@@ -166,6 +187,25 @@ def test_a_faulty_step(steps, code, words):
 )
 def test_a_faulty_declaration(text, code, words):
     rejected(HEAD + text, code, words)
+
+
+def test_a_column_that_only_looks_like_copies_is_a_figure():
+    passes(
+        "deck a\n  | Card | Count |\n  | Low | +1 |\n  | High | -1 |\n"
+        "deck b\n  | Card | Qty: whole |\n  | Gold | 3 |\n"
+        + expecting("count(a) is 2 and count(b) is 1 and Gold.qty is 3")
+    )
+
+
+def test_cards_and_totals_are_not_called_dice():
+    steps = (
+        "pool a = 3d6 / pool b = 2 times 2d6 / draw c = 2 from omen / give d = count(a, 6) / "
+        "give e = count(b, 6) / for u in [Scout]: / .stop if u.hp > n"
+    )
+    sheet = built(rule(steps))["game.md"]
+    assert "the number of dice in *a* that show 6" in sheet
+    assert "the number of items in *b* that are 6" in sheet
+    assert "Draw 2 from the full *omen* deck" in sheet and "Stop going through them if" in sheet
 
 
 def test_the_new_words_are_still_names_and_units():

@@ -1,7 +1,9 @@
 """`median`, `deviation` and `given`, and the rolls of `different`, against hand calculation."""
 
+import json
+
 import pytest
-from support import built, passes, problems
+from support import built, passes, problems, rules
 
 GAME = """
 ladder grade: Poor, Fair, Good
@@ -102,3 +104,12 @@ def test_different_rows_of_a_long_table_cost_little_unless_their_text_is_tested(
         f"random long\n  | Long |\n{rows}random some\n  | Some |\n  | {{8 different long}} |\n"
         '  | nothing |\nexample "E"\n  run some()\n  expect chance(total is 1) is 50%'
     )
+
+
+def test_a_deviation_is_not_called_exact_and_a_condition_stops_no_sample(tmp_path):
+    (tmp_path / "game.rules").write_text(f'ruleset "Game"\n{GAME}')
+    asked = ("odds", "game.rules", "throw", "--show")
+    (case,) = json.loads(rules(*asked, "deviation(face)", "--json", cwd=tmp_path).stdout)["cases"]
+    assert case == {"inputs": {}, "value": pytest.approx((35 / 12) ** 0.5, rel=1e-11)}
+    sampled = rules(*asked, "average(face given face > 5)", "--sample", 200, cwd=tmp_path)
+    assert "6.00" in sampled.stdout and "stopped" not in sampled.output

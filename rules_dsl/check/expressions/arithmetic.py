@@ -115,11 +115,16 @@ def _hint_for_several(operator: str, left: Type, right: Type) -> str:
         return f"Only lists can be joined. State the type of one: `list of {spelling(left.item)}`."
     if operator == "+":
         return "`+` joins a `list of …` with another, as in `pack + [Rope]`. `sum(…)` adds one up."
-    if operator == "-" and isinstance(left, CollectionOf) and left.item == right:
-        return (
-            "To take an item out, put it in brackets: `… - [item]`. For a number, write `sum(…)`."
-        )
     return "For a number, write `sum(…)` or `count(…)`. To keep some items, write `… where …`."
+
+
+def _hint_for_an_item(node: tree.Operation, items: CollectionOf) -> str:
+    if items.kind == "set" and node.operator == "+":
+        return _hint_for_several("+", items, items.item)
+    several, one = (operand.span.text for operand in node.operands)
+    deed = "To add an item" if node.operator == "+" else "To take an item out"
+    hint = f"{deed}, put it in brackets: `{several} {node.operator} [{one}]`."
+    return hint + f" For a total, write `sum({several})`." * is_numeric(items.item)
 
 
 def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) -> Abandon:
@@ -140,6 +145,8 @@ def _mismatch(context: Context, node: tree.Operation, one: Expr, other: Expr) ->
         hint = text_column_advice(context, one if left is TEXT else other) or (
             "If it comes from a table, state its column's type in the header: `Result: whole`."
         )
+    elif node.operator in ("+", "-") and isinstance(left, CollectionOf) and left.item == right:
+        hint = _hint_for_an_item(node, left)
     elif isinstance(left, Answer | Record) or isinstance(right, Answer | Record):
         side = not isinstance(left, Answer | Record)
         hint = advice((left, right)[side], WHOLE, node.operands[side].span)

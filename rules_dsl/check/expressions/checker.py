@@ -16,8 +16,9 @@ from rules_dsl.check.expressions.conversion import quoted, require_present, temp
 from rules_dsl.check.expressions.expected import expected_set, innermost
 from rules_dsl.check.expressions.fields import check_field
 from rules_dsl.check.expressions.hints import hint_for_all_members
-from rules_dsl.check.expressions.items import bare_name, faces_named
+from rules_dsl.check.expressions.items import bare_name, faces_named, item_with
 from rules_dsl.check.expressions.literals import literal_const
+from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
 from rules_dsl.check.lints.readings.text import check_inserted
 from rules_dsl.check.symbols.mentions import Mention
@@ -98,6 +99,8 @@ class Checker(BaseChecker):
             if faces.kind == "deck":
                 return ValueRef(name, faces.const.type, faces.const)
             hint = f"Write `roll face = {name}`, or `pool faces = 3 times {name}`."
+            if any(isinstance(outer, tree.Call) for outer in ancestors(context, node)):
+                hint = f"Keep its faces with `pool faces = 3 times {name}`, and read those."
             raise self.report("dice", node.span, f"`{name}` is a die, and can only be rolled", hint)
         if kind == "value":
             const = context.declarations.resolve(name, node.span, model.Value).const
@@ -122,7 +125,7 @@ class Checker(BaseChecker):
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         members, name = self.context.members, column_name(written)
         is_unknown = not set_name and member_key(written) not in members.by_key
-        if is_unknown and name in self.scope.names:
+        if is_unknown and (name in self.scope.names or item_with(self, name)):
             message = f"`{written}` starts with a capital, which a name cannot"
             raise self.report("unknown-name", at, message, write(name))
         found = members.find(written, set_name, at) if set_name else members.only(written, at)

@@ -53,9 +53,11 @@ from rules_dsl.model.types import (
     Maybe,
     Named,
     RangeOf,
+    Record,
     Type,
     describe,
     is_numeric,
+    is_pool,
     is_set_or_list,
     item_of,
     maybe,
@@ -275,6 +277,13 @@ def _extreme(checker: BaseChecker, node: tree.Call, highest: bool) -> Expr:
     item = _item_type(type)
     if item is None:
         raise _unsuitable(checker, node, values, "a range, a pool or a set")
+    if isinstance(item, Record):
+        at, column = node.arguments[0].value.span, next(iter(item.fields), "…")
+        hint = (
+            f"For a figure, write `{node.name.text}({at.text}.{column})`. "
+            f"For the item, `pick one from {at.text} by {node.name.text} {column}`."
+        )
+        raise checker.report("type", at, f"{quoted(at)} holds records, which have no order", hint)
     require_ordered(checker, item, node.arguments[0].value.span)
     return Op(operator, (values,), maybe(item) if may_be_none else item)
 
@@ -318,6 +327,11 @@ def _statistic(checker: BaseChecker, node: tree.Call, name: StatisticKind) -> Ex
                 "To print odds on the sheet, write a `chart` with the lines `rows`, `run` and "
                 "`show`. To let chance decide, roll for it, as in `roll luck = d100` or `{d100}`."
             )
+            own = checker.scope.names.get(items := argument.span.text)
+            if own and name == "average" and isinstance(own.expr.type, CollectionOf):
+                hint = f"For the mean of its items, write `sum({items}) / count({items})`."
+            if own and name == "median" and is_pool(own.expr.type):
+                hint = f"For its middle item, write `{items}[ceil(count({items}) / 2)]`."
         raise checker.report("dice", node.name.span, message, hint)
     scope = replace(checker.scope, allows_statistics=False, present=checker.scope.always_present)
     inner = type(checker)(checker.context, scope)

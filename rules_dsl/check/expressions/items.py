@@ -86,7 +86,7 @@ def _is_local(checker: BaseChecker, name: tree.Name) -> bool:
     own = strip_optional(local.expr.type) if local else NOTHING
     if own == POOL and name.text in checker.context.members.of:
         return checker.context.declarations.kind_of(name.text) in ("die", "deck")
-    return isinstance(own, CollectionOf | RangeOf) or bool(_item_with(checker, name.text))
+    return isinstance(own, CollectionOf | RangeOf) or bool(item_with(checker, name.text))
 
 
 def no_values(context: Context, node: tree.Expr, type: Type, hint: str) -> Abandon:
@@ -153,7 +153,7 @@ def check_where(checker: BaseChecker, node: tree.Expr, each_once: bool = False) 
     return items
 
 
-def _item_with(checker: BaseChecker, name: str) -> Local | None:
+def item_with(checker: BaseChecker, name: str) -> Local | None:
     """The innermost item that goes by this name, or has a column of it."""
     for item in reversed(checker.scope.items):
         owner = item.type.name if isinstance(item.type, Named | Record) else ""
@@ -166,7 +166,7 @@ def _item_with(checker: BaseChecker, name: str) -> Local | None:
 def bare_name(checker: BaseChecker, node: tree.Name) -> Expr | None:
     """`it`, or one of its columns, if that is what the name means here."""
     name, scope = node.text, checker.scope
-    if (item := _item_with(checker, name)) is None:
+    if (item := item_with(checker, name)) is None:
         return None
     if name in scope.names or name in scope.rule_names:
         own = scope.names.get(name)

@@ -111,6 +111,10 @@ def _misplaced_times(checker: BaseChecker, node: tree.Operation) -> Abandon:
     hint = "Write it as in `[3 times Goblin]` or `pool p = 3 times d6`. To multiply, write `*`."
     if any(is_operation(each, "[") for each in ancestors(checker.context, node)):
         hint = "It binds as `*` does, so put a longer item in parentheses: `[3 times (n + 1)]`."
+    elif isinstance(outer, tree.Call) and outer.name.text in ("highest", "lowest", "count", "sum"):
+        hint = (
+            f"Throw them in a step above, `pool faces = {node.span.text}`, and read `faces` here."
+        )
     return checker.report("type", node.span, message, hint)
 
 
@@ -275,7 +279,10 @@ def check_match(checker: BaseChecker, item: Type, test: Expr, at: Span) -> None:
     inside = inside.item if isinstance(inside, RangeOf) else inside
     if unify(item, inside) is None:
         message = f"{describe(item)} is never in {quoted(at)}, which is {describe(test.type)}"
-        raise checker.report("type", at, message, f"Look for {describe(inside)} in it.")
+        hint = f"Look for {describe(inside)} in it."
+        if isinstance(item, CollectionOf) and isinstance(test.type, CollectionOf):
+            hint += f" To test for all of several items, write `count(… - {at.text}) is 0`."
+        raise checker.report("type", at, message, hint)
 
 
 def _membership(checker: BaseChecker, node: tree.Operation) -> Expr:

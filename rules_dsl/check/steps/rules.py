@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon
@@ -37,7 +38,7 @@ from rules_dsl.model.steps import (
     all_parts,
     expressions_in,
 )
-from rules_dsl.model.types import BROKEN, TEXT, WHOLE, Answer, maybe
+from rules_dsl.model.types import BROKEN, TEXT, WHOLE, Answer, Type, maybe
 from rules_dsl.syntax import tree
 
 
@@ -80,13 +81,20 @@ def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr
         raise context.report("limit", head.span, message, "Do the work in fewer rules.")
 
 
+class _Exits(NamedTuple):
+    """What is known to be present at each way out of a loop, and the item type of a `for`."""
+
+    present: list[frozenset[str]]
+    among: Type | None = None
+
+
 class _StepChecker:
     """Each method returns the checked step, the scope after it, and whether that is reachable."""
 
     def __init__(self, symbols: SymbolTable) -> None:
         self.symbols, self.context, self.report = symbols, symbols.context, symbols.report
         # For each enclosing loop, the paths that are known not to be none at each of its exits.
-        self.exits: list[list[frozenset[str]]] = []
+        self.exits: list[_Exits] = []
         self.mistakes = 0
 
     def block(
@@ -188,10 +196,10 @@ class _StepChecker:
                 times = checker.typed(node.times, WHOLE, "the number of rounds")
         changed = self._changed_in(node.steps, scope)
         inside = scope = scope.invalidated(changed)
-        self.exits.append([scope.present] if node.times else [])
+        self.exits.append(_Exits([scope.present] if node.times else []))
         if node.until:
             until, holds, fails = self._condition(node.until, scope)
-            self.exits[-1].append(scope.present | holds)
+            self.exits[-1].present.append(scope.present | holds)
             inside = scope.narrowed(fails)
         mistakes = self.mistakes
         with self.symbols.loop():
@@ -200,7 +208,7 @@ class _StepChecker:
         if self.mistakes == mistakes and (until is None or until.type is not BROKEN):
             changed |= {parts.changes.rstrip("_") for _, parts in all_parts(steps)}
             check_that_it_can_end(self.context, node, changed)
-        known = frozenset.intersection(*(self.exits.pop() or [scope.present]))
+        known = frozenset.intersection(*(self.exits.pop().present or [scope.present]))
         return Rounds(node.span, times, until, steps), replace(scope, present=known), True
 
     def _changed_in(self, steps: Sequence[tree.Step], scope: Scope) -> set[str]:
@@ -223,7 +231,7 @@ class _StepChecker:
                     inside.names[written] = inside.names[written]._replace(copy_of=items)
                 else:
                     among, inside = tied(written, among, inside)
-            self.exits.append([])
+            self.exits.append(_Exits([], among.it.type))
             steps, _, _ = self.block(node.steps, knowing(among, name, inside))
             self.exits.pop()
         return Each(node.span, name, among, steps), scope, True
@@ -233,8 +241,8 @@ class _StepChecker:
             hint = "Indent it below a `repeat` or a `for`. To skip steps, put them under an `if`."
             raise self.report("syntax", node.span, "this `stop` is in no loop", hint)
         if node.condition is None:
-            self.exits[-1].append(scope.present)
-            return Stop(node.span, None), scope, False
+            self.exits[-1].present.append(scope.present)
+            return Stop(node.span, None, self.exits[-1].among), scope, False
         condition, holds, fails = self._condition(node.condition, scope)
-        self.exits[-1].append(scope.present | holds)
-        return Stop(node.span, condition), scope.narrowed(fails), True
+        self.exits[-1].present.append(scope.present | holds)
+        return Stop(node.span, condition, self.exits[-1].among), scope.narrowed(fails), True

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint
 from rules_dsl.check.expressions.arithmetic import arithmetic
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
@@ -10,7 +11,7 @@ from rules_dsl.check.expressions.conversion import quoted, require_type
 from rules_dsl.check.expressions.items import faces_named
 from rules_dsl.check.lints.readings.grouping import check_grouping, count_in_doubt
 from rules_dsl.check.symbols.scope import narrowings
-from rules_dsl.check.trees import is_binary, is_operation
+from rules_dsl.check.trees import as_operand, is_binary, is_operation
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
 from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.types import DICE, WHOLE, Type, describe
@@ -95,6 +96,13 @@ def _combined(checker: Checker, node: tree.Operation) -> Thrown:
     is_sum = node.operator != "*"
     if is_sum and left.dice.type is WHOLE and is_operation(node.operands[1], "times"):
         raise count_in_doubt(checker.context, node)
+    is_varying = left.dice.type is WHOLE and not isinstance(left.dice, Const)
+    if not is_sum and is_varying and right.face is WHOLE and is_one_die(right.dice):
+        count, die = map(as_operand, node.operands)
+        many, one = f"{count} times {die}", f"{die} * {count}"
+        message = f"`{node.span.text}` could be so many dice, or one die times `{count}`"
+        hint = Hint(f"For so many dice, write `{many}`. For one die, write `{one}`.", many, one)
+        raise checker.report("ambiguous", node.span, message, hint)
     face = left.face if right.face is WHOLE else right.face
     if face is not WHOLE and (node.operator != "+" or WHOLE in (left.dice.type, right.dice.type)):
         raise no_total(checker, node, face)

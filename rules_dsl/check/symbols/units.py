@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
-from rules_dsl.basics.edits import Hint
+from rules_dsl.basics.edits import Hint, write
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.declarations import Declarations
 from rules_dsl.check.symbols.unit_hints import hint_for_a_unit
@@ -66,6 +66,9 @@ class Units:
         if _LIKE_DICE.match(unit):
             hint = REROLL if re.search(r"[0-9!]r", unit.lower()) else _DICE_FORMS
             return self.report("dice", at, f"`{at.text}` cannot be rolled", hint)
+        if (node := self.declarations.nodes.get(unit)) and tree.keyword_of(node) == "die":
+            spelled = f"{at.text.removesuffix(unit).strip()} times {unit}"
+            return self.report("dice", at, "dice are counted with `times`", write(spelled))
         hint = f"Remove it.{more_advice}"
         if len(self._unknown) > _MOST_ADVISED:  # a better hint takes a search of all tables
             hint = f"Declare it in a `measure`.{more_advice}"

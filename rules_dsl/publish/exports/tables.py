@@ -149,10 +149,13 @@ class Tables:
             except Refused as refusal:
                 part = phrase(expr, self.ruleset)
                 self.notes.append(f"In “{title}”, `{part}` stays text: {refusal}")
-            if parts and isinstance(part, str) and isinstance(parts[-1], str):
-                parts[-1] += part
-            else:
-                parts.append(part)
+            # No roller of theirs can leave a row out, so the reader is told to.
+            may_repeat = isinstance(part, Draw) and operands_of(expr, "different")
+            for each in (part, " (roll again on a repeat)") if may_repeat else (part,):
+                if parts and isinstance(each, str) and isinstance(parts[-1], str):
+                    parts[-1] += each
+                else:
+                    parts.append(each)
         return tuple(parts)
 
     def _part(self, expr: Expr, rolls: bool) -> Part:
@@ -161,8 +164,6 @@ class Tables:
         if repeated := operands_of(expr, "times", "different"):
             count, pick = repeated
             assert isinstance(pick, Pick)
-            if operands_of(expr, "different"):
-                self.notes.append(f"`{phrase(expr, self.ruleset)}` may repeat a row: roll again.")
             times = self._value(count)
             if isinstance(times, Dice) and not any(term.number for term in times.terms):
                 times = times.modifier

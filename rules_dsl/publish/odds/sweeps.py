@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from rules_dsl.model.expressions import Statistic, walk
 from rules_dsl.model.figures import ChartFigures, Sweep
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.model.types import is_numeric, strip_optional
@@ -42,6 +43,8 @@ def _scaled(figures: ChartFigures, cell: Any) -> Any:
 
 def as_document(sweep: Sweep) -> dict[str, Any]:
     figures, chart = sweep.figures, sweep.figures.chart
+    is_rounded = any(isinstance(e, Statistic) and e.kind == "deviation" for e in walk(chart.show))
+    is_exact = is_numeric(strip_optional(chart.show.type)) and not (sweep.sampled or is_rounded)
 
     def case(row: int, column: int) -> dict[str, Any]:
         inputs = {chart.rows.name: chart.rows.values[row]} if chart.rows.name else {}
@@ -49,7 +52,7 @@ def as_document(sweep: Sweep) -> dict[str, Any]:
             inputs[chart.columns.name] = chart.columns.values[column]
         cell = _scaled(figures, figures.cells[row][column])
         found = {"inputs": model_json(inputs)}
-        if cell is not None and is_numeric(strip_optional(chart.show.type)) and not sweep.sampled:
+        if cell is not None and is_exact:
             found["exact"] = exact(cell)
         found["probability" if figures.is_chance else "value"] = model_json(cell)
         if sweep.sampled:
