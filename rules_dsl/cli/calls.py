@@ -30,7 +30,6 @@ from rules_dsl.model.types import (
     DICE,
     FLAG,
     PERCENT,
-    POOL,
     WHOLE,
     CollectionOf,
     Maybe,
@@ -157,12 +156,9 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
     rolled: dict[str, Any] = {}
     for typed, value in _pairs(words, list(callee.rolls)):
         name = meant(typed, callee.rolls) or typed
-        takes_faces = isinstance(roll := callee.rolls.get(name), CollectionOf)
+        takes_faces = isinstance(callee.rolls.get(name), CollectionOf)
         if name in callee.repeated and takes_faces:
-            pools = throws_of(value, True)
-            if roll == POOL:
-                pools = [faces.replace(",", " ").split() for faces in pools]
-            rolled.setdefault(name, []).extend(pools)
+            rolled[name] = rolled.get(name, "") + "".join(f"[{p}]" for p in throws_of(value, True))
         elif name in rolled:
             hint = "Remove one."
             if name in callee.repeated:

@@ -178,7 +178,7 @@ class Expressions:
                 arguments.append(self.argument(value, parameter))
             else:
                 assert parameter.default
-                arguments.append(_in_order(parameter.default, parameter.type))
+                arguments.append(as_stored(parameter.default, parameter.type))
         return arguments
 
     def _copy(self, copy: model.Copy) -> Expr:
@@ -216,7 +216,7 @@ class Expressions:
     def argument(self, value: Expr, parameter: Parameter) -> Expr:
         allowed = parameter.allowed
         is_known = allowed is None or self.bounds.is_within(value, allowed.ranges)
-        value = _in_order(self.simplest(value), parameter.type)
+        value = as_stored(self.simplest(value), parameter.type)
         if allowed is None or is_known:
             return value
         return within(value, parameter.name, allowed.ranges, allowed.words, allowed.unit)
@@ -319,7 +319,7 @@ def _inserted(cell: Expr) -> Expr:
     return written
 
 
-def _in_order(value: Expr, wanted: Type) -> Expr:
+def as_stored(value: Expr, wanted: Type) -> Expr:
     is_set = kind_of(value.type) is Kind.ITEMS and not (is_list(wanted) or is_pool(wanted))
     if not is_set or (isinstance(value, Literal) and not value.value):
         return value

@@ -5,6 +5,7 @@ other copies. A place of 0 is a tie that has been cut.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower import events
@@ -221,6 +222,9 @@ class Selections:
         at, body, target = step.span, list[Statement](), step.target
         if isinstance(target, model.Field):
             value = self._within(at, value, self._column(target), body)
+        elif (item := model.operands_of(target, F.ITEM)) and isinstance(item[0], model.Field):
+            each = replace(self._column(item[0]), type=target.type)
+            value = self._within(at, value, each, body)
         if self.lowering.traces:
             value = self._kept(at, "new value", value, body, always=True)
         root, changed = self._rebuilt(target, value)

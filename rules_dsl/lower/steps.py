@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules_dsl.lower import events
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.declarations import Declarations
-from rules_dsl.lower.expressions import Expressions
+from rules_dsl.lower.expressions import Expressions, as_stored
 from rules_dsl.lower.operations import (
     ALLOWANCE,
     NO_VALUE,
@@ -204,6 +204,8 @@ class _Steps:
         expressions, shown = self.expressions, tuple(locals_in(step.value))
         value = expressions.result(step.value, step.name)
         if self.lowering.traces:
+            if isinstance(step, model.Change) and not step.is_whole:
+                value = as_stored(value, step.target.type)  # or it would seem to have been clamped
             old = expressions.lowered(step.target) if isinstance(step, model.Change) else NO_VALUE
             read = map(expressions.variable, shown)
             value = self.lowering.traced(events.Changing(step, shown), value, *read, old)

@@ -207,8 +207,9 @@ def is_item(name: str) -> bool:
 def locals_in(expr: Expr) -> list[str]:
     """The local names that it reads, but for the items of its own `where`s."""
     parts = list(walk(expr))
-    own = {operands[1] for part in parts if (operands := operands_of(part, "where"))}
-    return list({part.name: None for part in parts if isinstance(part, Local) and part not in own})
+    items = (item for part in parts for item in operands_of(part, "where")[1:2])
+    own = {item.name for item in items if isinstance(item, Local)}
+    return list({p.name: None for p in parts if isinstance(p, Local) and p.name not in own})
 
 
 def calls_in(exprs: Iterable[Expr]) -> list[str]:

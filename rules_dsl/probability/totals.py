@@ -98,7 +98,8 @@ def kept_total(term: DiceTerm, budget: Budget) -> Distribution:
     """The best or worst few of dice that do not explode.
 
     The last die that is kept shows some face. The fewer dice above it are a plain sum, and the
-    dice that are not kept only have to be counted.
+    dice that are not kept only have to be counted. With even faces those sums have a recurrence,
+    which for large rolls is many times quicker than `best_total`.
     """
     number, sides, keep = term.number, term.sides, abs(term.keep)
     denominator = sides**number

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
+from rules_dsl.model.expressions import Const, Expr, Local, Op, ValueRef, operands_of
 from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.steps import (
     Change,
@@ -22,7 +22,7 @@ from rules_dsl.model.types import FLAG, RangeOf, is_numeric, is_ordered, is_pool
 from rules_dsl.model.writing import spoken
 from rules_dsl.prose.binding import Binding, bracketed
 from rules_dsl.prose.flags import predicate
-from rules_dsl.prose.items import ITS, source_words, that_fit
+from rules_dsl.prose.items import IT, ITS, source_words, that_fit
 from rules_dsl.prose.speaker import TESTS, Speaker
 from rules_dsl.prose.terms import Term, Words, capitalised, fill
 
@@ -134,7 +134,7 @@ def _pick(step: PickItem, speaker: Speaker) -> Words:
     which = ["one at random"] if step.at_random else ["the first"]
     if among.key:
         which = [f"the one with the {among.end} ", *_key(among, speaker)]
-        if among.key == among.it:
+        if isinstance(among.key, Local) and among.key.name == among.it.name:
             which = [f"the {among.end}"]
     items = source_words(speaker, among.items)
     if among.condition:
@@ -145,7 +145,7 @@ def _pick(step: PickItem, speaker: Speaker) -> Words:
 def _key(among: Selection, speaker: Speaker) -> Words:
     assert among.key
     said = speaker.at(among.key, Binding.WORD)
-    return ["value"] if among.key == among.it else said[1:] if said[0] == ITS else said
+    return ["value"] if said == [IT] else said[1:] if said[0] == ITS else said
 
 
 def _rounds(step: Rounds, speaker: Speaker) -> Words:

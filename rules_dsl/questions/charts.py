@@ -35,7 +35,7 @@ def chart_figures(bench: Workbench, problems: Problems, chart: Chart) -> ChartFi
 
     with bench.calculation.charging:
         cells = tuple([tuple([cell(row, *each) for each in product(*across)]) for row in down])
-    is_mean = any(statistic.kind != "median" for statistic in line.statistics)
+    is_mean = _has_a_mean(chart.show)
     if chart.unit:
         return ChartFigures(chart, False, cells, _in_unit(cells, chart.unit, is_mean))
     is_chance = _is_chance(chart.show)
@@ -73,15 +73,17 @@ def _is_chance(shown: Expr) -> bool:
     return isinstance(shown, Statistic) and shown.kind == "chance"
 
 
+def _has_a_mean(shown: Expr) -> bool:
+    return any(isinstance(part, Statistic) and part.kind != "median" for part in walk(shown))
+
+
 def _text(value: Any, shown: Expr, is_chance: bool, places: int) -> str:
     if value is None:
         return "–"
     if is_chance:
         return write_chance(value)
     type = strip_optional(shown.type)
-    if is_numeric(type) and any(
-        isinstance(p, Statistic) and p.kind != "median" for p in walk(shown)
-    ):
+    if is_numeric(type) and _has_a_mean(shown):
         has_chance = any(isinstance(p, Statistic) and p.kind == "chance" for p in walk(shown))
         if has_chance and type is PERCENT and 0 <= value <= 100:
             return write_chance(value)

@@ -57,7 +57,6 @@ worst = picking._worst
 same_faces = items._same_faces
 wholes = picking._wholes
 spend = work._spend
-highest_first = picking._highest_first
 without = picking._without
 
 member_key = members._member_key
@@ -77,7 +76,6 @@ among = dice._among
 exploding_faces = dice._exploding_faces
 checked_dice = rolling._checked
 number_of_dice = rolling._number_of_dice
-several_dice = rolling._several
 pool_terms = pools._pool_terms
 
 Box = tables._Box

@@ -117,7 +117,10 @@ def children(expr: Expr) -> tuple[Expr, ...]:
 
 
 def unfiltered(values: Expr) -> tuple[Expr, list[Expr]]:
-    """What stands before any `where`, and the condition of each."""
+    """What stands before any `where`, and the condition of each. Parentheses change nothing."""
+    if isinstance(values, Operation) and values.operator == "(":
+        items, conditions = unfiltered(values.operands[0])
+        return (items, conditions) if conditions or isinstance(items, Name) else (values, [])
     if isinstance(values, Operation) and values.operator == "where":
         items, conditions = unfiltered(values.operands[0])
         return items, [*conditions, values.operands[1]]

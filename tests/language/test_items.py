@@ -89,6 +89,24 @@ def test_reading_items(condition):
         ("draw two = 2 from [Scout, Brute, Mule]", "chance(two[1] is Brute) is percent(100/3)"),
         ("roll t = n times mild + 1", "average(t) is 19/3"),
         ("pool t = (n - 2) times 3d6", "count(t) is 0"),
+        ("omen = 1 / draw a from omen", "chance(a is Star) is percent(200/3)"),
+        ("track omen = 1 / draw a from omen", "omen is 1"),
+        ("track s = omen / draw a from (s where it is Raven)", "s is [2 times Star]"),
+        ("give a = count([1, none, 3] where it is not none and it > n)", "a is 1"),
+        (
+            "track t = [Scout] / repeat 1 times: / .track a = 1 / .set a = 2 / for a in t: / "
+            ".set a.hp = 1",
+            "t.hp is [1]",
+        ),
+        (
+            "pool a = 2d2 / track t = 0 / for x in a: / .pool b = 2d2 / .if x in b: / "
+            "..set t = t + 1",
+            "chance(t is 0) is 6.25%",
+        ),
+        (
+            "pool a = 2d2 / track t = 0 / for x in a: / .for y in 1..3: / ..set t = t + x * y",
+            "average(t) is 18",
+        ),
     ],
 )
 def test_steps(steps, condition):
@@ -157,6 +175,9 @@ def test_a_refusal_is_in_a_players_words(steps, rolled, message):
         ("roll a = «n * mild»", "ambiguous", "`n times mild`"),
         ("roll a = explode(«mild»)", "dice", "pool faces = 3 times mild"),
         ("roll a = highest(«3 times mild», 2)", "type", "pool faces = 3 times mild"),
+        ("track r = 1..6 / draw a from «r»", "type", "as a list"),
+        ("draw a from («mild» where it > 0)", "dice", "roll face = mild"),
+        ("mild = 1 / roll a = d4 + «mild»", "ambiguous", "your own number"),
         ("«shuffle» omen", "syntax", "`set` the stock"),
     ],
 )
@@ -171,6 +192,7 @@ def test_a_faulty_step(steps, code, words):
         ("deck big: «1..1000000000000»", "limit", "10,000"),
         ("die «flat»: 0 times 1", "cell", "no faces"),
         ("die odd: «1», Hit", "syntax", "mixes members"),
+        ("die odd: 1, «2 * 3»", "ambiguous", "`2 times 3`"),
         ("deck sky: «3 Sun»", "syntax", "`3 times Sun`"),
         ("deck sky: «Sun x3»", "syntax", "`3 times Sun`"),
         ("deck sky: «Sun × 3»", "syntax", "`3 times Sun`"),
@@ -195,6 +217,39 @@ def test_a_column_that_only_looks_like_copies_is_a_figure():
         "deck b\n  | Card | Qty: whole |\n  | Gold | 3 |\n"
         + expecting("count(a) is 2 and count(b) is 1 and Gold.qty is 3")
     )
+
+
+def test_a_column_of_several_items_can_be_set_and_explained(tmp_path):
+    (tmp_path / "game.rules").write_text("""ruleset "Game"
+choice gear: Rope, Torch
+record bag
+  | Bag   | Pips: list of 1..6 | Kit: set of gear |
+  | Small | 1, 2               | Rope             |
+value given = count([1, none, 3] where it is not none and it > 1)
+rule f()
+  track b = Small
+  set b.pips[1] = 99
+  set b.kit = [Torch, Rope]
+  give large = count((b.pips + [none]) where it is not none and it > given)
+""")
+    said = rules("run", "game.rules", "f", "--explain", cwd=tmp_path).stdout
+    assert said.count("can go no") == 1 and "is now 6" in said and "Large is 2" in said, said
+
+
+def test_real_cards_are_typed_for_each_round(tmp_path):
+    steps = (
+        "track t = 0 / repeat n times: / .draw h = 2 from omen / .pool q = 2 times blade / "
+        ".set t = 100 * t + 10 * count(h, Star) + count(q, Hit)"
+    )
+    (tmp_path / "game.rules").write_text(f'ruleset "Game"\n{rule(steps)}')
+    real = ["h=Star,Star", "h=Raven,Star", "q=[Hit, Miss], [Hit, Hit]"]
+    ran = rules("run", "game.rules", "f", "--json", *(f"--rolled={r}" for r in real), cwd=tmp_path)
+    assert json.loads(ran.stdout) == {"t": 2112}
+
+
+def test_a_die_brings_the_set_of_its_faces_to_the_screen():
+    files = built("ladder rank: Low, Top\ndie d of rank: Low, Top\nrule f()\n  roll r = d")
+    assert "game.html" in files
 
 
 def test_cards_and_totals_are_not_called_dice():

@@ -43,6 +43,7 @@ class ItemsWriter:
         self.random, self.numbers = random, count(1)
         self.names = {kind: [] for kind in ("number", "whole", "symbol", "card")}
         self.tracked = {kind: [] for kind in self.names}
+        self.bare = {kind: [] for kind in self.names}
 
     def pick(self, *options):
         option = self.random.choice(options)
@@ -57,10 +58,11 @@ class ItemsWriter:
         return self.pick(*[kind for kind in ("whole", *MEMBERS) if self.names[kind]] or ["whole"])
 
     def small(self):
-        return self.pick(0, 1, 1, 2, 2, 3, *self.names["number"][-2:])
+        items = [*self.bare["whole"], *(f"{card}.rank" for card in self.bare["card"])]
+        return self.pick(0, 1, 1, 2, 2, 3, *self.names["number"][-2:], *items * 4)
 
     def item(self, kind):
-        return self.small() if kind == "whole" else self.pick(*MEMBERS[kind])
+        return self.small() if kind == "whole" else self.pick(*MEMBERS[kind], *self.bare[kind] * 3)
 
     def fits(self, kind, depth):
         tests = [lambda: f"it {self.pick(*RELATIONS)} {self.item(kind)}"] * 3
@@ -188,10 +190,22 @@ class ItemsWriter:
                 f"{self.new('number')} = count({self.pick(*self.names[kind] or ['[1]'])}, {each})"
             ]
 
-        start = self.pick((lambda: self.using(each, kind),), (counting,), ())
+        def bare():
+            """The item itself is read, by inner loops and by pools that the round throws."""
+            self.bare[kind].append(each)
+            return self.pick([], throwing, throwing, lambda: self.loop(0) if depth else [])
+
+        def throwing():
+            own = {"whole": "= 2d2", "symbol": "= 1 times dull", "card": "= 1 from card"}[kind]
+            step = f"{'draw' if kind == 'card' else 'pool'} {(name := self.new(kind))} {own}"
+            test = self.pick(f"it {self.pick(*RELATIONS)} {each}", lambda: self.fits(kind, 1))
+            return [step, f"set n1 = n1 * 2 + count({name} where {test})"]
+
+        start = self.pick((lambda: self.using(each, kind),), (counting,), (), (bare,), (bare,))
         if self.random.random() < 0.15:
             head, start = "repeat 2 times:", (self.source,)
-        body = self.block(depth - 1, *start)
+        body = self.block(max(depth - 1, 0), *start)
+        self.bare[kind] = [name for name in self.bare[kind] if name != each]
         return [head, *body, *self.pick([], [], [f"  stop if {self.tracked['number'][0]} > 3"])]
 
     def picking(self):
@@ -239,6 +253,7 @@ class ItemsWriter:
     def file(self):
         lines = [f"track {self.new('number', True)} = 0", *self.source()]
         lines += self.pick([], self.source, self.source, self.party)
+        lines += self.pick([], [], lambda: self.loop(1))
         lines += [line for _ in range(self.pick(0, 1, 2, 3)) for line in self.step(2)]
         lines += [f"give x = {self.number()}", f"give y = {self.test()}"]
         lines += [f"give z = {self.items('whole')}", f"give w = x * 9 + n1 + {self.number()}"]

@@ -211,7 +211,7 @@ def cell_const(named_set: model.NamedSet, column: model.Column, member: Member) 
 class _Folder:
     def __init__(self, context: Context, at: Span) -> None:
         self.context, self.at = context, at
-        self.items: dict[Expr, Any] = {}
+        self.items: dict[str, Any] = {}
 
     def value(self, expr: Expr) -> Any:
         match expr:
@@ -230,7 +230,7 @@ class _Folder:
             case Copy():
                 return self._copy(expr)
             case Local():
-                return self.items[expr]
+                return self.items[expr.name]
             case Pick() | Statistic():
                 raise AssertionError(f"{expr} is not constant")
 
@@ -262,7 +262,8 @@ class _Folder:
         return _function_of(expr)(value, *map(self.value, rest))
 
     def _fits(self, item: Any, it: Expr, condition: Expr) -> bool:
-        self.items[it] = item
+        assert isinstance(it, Local)
+        self.items[it.name] = item
         return bool(self.value(condition))
 
     def _listed(self, values: Any, type: Type) -> tuple[Any, ...]:

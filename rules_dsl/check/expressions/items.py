@@ -13,7 +13,16 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import Const, Expr, Local, Op, item_name, known, operands_of
+from rules_dsl.model.expressions import (
+    Const,
+    Expr,
+    Local,
+    Op,
+    ValueRef,
+    item_name,
+    known,
+    operands_of,
+)
 from rules_dsl.model.ruleset import Faces, NamedSet, Value
 from rules_dsl.model.types import (
     NOTHING,
@@ -61,7 +70,7 @@ def members_named(context: Context, name: tree.Name) -> tuple[Type, list[Any]] |
 def values_of(checker: BaseChecker, node: tree.Expr) -> Expr:
     """What a `for` goes through: a collection, or a range that can be counted off."""
     context = checker.context
-    is_set = isinstance(node, tree.Name) and not _is_local(checker, node)
+    is_set = isinstance(node, tree.Name) and not is_local(checker, node)
     if isinstance(node, tree.Name) and is_set and (members := members_named(context, node)):
         return Const(tuple(members[1]), CollectionOf(members[0], "list"), node.text)
     if is_operation(node, ".."):
@@ -80,7 +89,7 @@ def values_of(checker: BaseChecker, node: tree.Expr) -> Expr:
     return found
 
 
-def _is_local(checker: BaseChecker, name: tree.Name) -> bool:
+def is_local(checker: BaseChecker, name: tree.Name) -> bool:
     """Whether a local name hides the set. A pool of dice hides only a die or a deck."""
     local = checker.scope.names.get(name.text)
     own = strip_optional(local.expr.type) if local else NOTHING
@@ -112,16 +121,17 @@ def _counted(checker: BaseChecker, values: Expr, node: tree.Expr) -> Expr:
     return values
 
 
+def faces_to_take(checker: BaseChecker, node: tree.Expr) -> Faces | None:
+    """The die or the deck that this names, where items are taken from it."""
+    if isinstance(node, tree.Name) and not is_local(checker, node):
+        return faces_named(checker.context, node)
+    return None
+
+
 def items_of(checker: BaseChecker, node: tree.Expr) -> Expr:
     """What a `where`, a `pick` or a `draw` takes from. A deck has all of its copies here."""
-    node_of = checker.context.declarations.nodes.get
-    declared = node_of(node.text) if isinstance(node, tree.Name) else None
-    if (
-        declared
-        and tree.keyword_of(declared) == "deck"
-        and node.span.text not in checker.scope.names
-    ):
-        return checker.present(node)
+    if (faces := faces_to_take(checker, node)) and faces.kind == "deck":
+        return ValueRef(node.span.text, faces.const.type, faces.const)
     items = values_of(checker, node)
     if isinstance(items, Const) and items.text in checker.context.members.of:
         is_set = isinstance(item := item_of(items.type), Named)

@@ -216,17 +216,17 @@ class _StepChecker:
         return changed_in(steps) | {name for name, binding in names if binding.ties}
 
     def _each(self, node: tree.Each, scope: Scope) -> tuple[Each, Scope, bool]:
-        before, changed = scope, self._changed_in(node.steps, scope)
+        before, changed = Checker(self.context, scope), self._changed_in(node.steps, scope)
         scope = scope.invalidated(changed)
         try:
-            among = check_selection(Checker(self.context, before), node, scope)
+            among = check_selection(before, node, scope)
         except Abandon:
             among = Selection(Local("", BROKEN), Local("", BROKEN))
         inside, written = scope.child(), node.name.text
         with self.symbols.loop():
             self.symbols.introduce(node.name, among.it.type, inside, "for")
             name = self.symbols.own_name(written)
-            if has_places(among, node.values, scope) and self.symbols.sets_items(node.steps):
+            if has_places(before, among, node.values) and self.symbols.sets_items(node.steps):
                 if (items := tree.unfiltered(node.values)[0].span.text) in changed:
                     inside.names[written] = inside.names[written]._replace(copy_of=items)
                 else:

@@ -7,7 +7,15 @@ from functools import reduce
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted
-from rules_dsl.check.expressions.items import check_where, in_order, inside, items_of, values_of
+from rules_dsl.check.expressions.items import (
+    check_where,
+    faces_to_take,
+    in_order,
+    inside,
+    is_local,
+    items_of,
+    values_of,
+)
 from rules_dsl.check.expressions.operators import require_ordered
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.steps.tracking import require_always_tracked, ties_to
@@ -27,6 +35,7 @@ from rules_dsl.model.types import (
     holds_rolled_text,
     is_list,
     item_of,
+    strip_optional,
 )
 from rules_dsl.syntax import tree
 
@@ -53,10 +62,11 @@ def check_selection(checker: Checker, node: tree.Each | tree.Pick, later: Scope)
     return Selection(items, it, condition, key, node.order.end)
 
 
-def tracked_source(values: tree.Expr, scope: Scope) -> Binding | None:
+def tracked_source(checker: Checker, values: tree.Expr) -> Binding | None:
     """The tracked name that items are taken straight from."""
     first = tree.unfiltered(values)[0]
-    binding = scope.names.get(first.text) if isinstance(first, tree.Name) else None
+    is_own = isinstance(first, tree.Name) and is_local(checker, first)
+    binding = checker.scope.names.get(first.span.text) if is_own else None
     return binding if binding and binding.track else None
 
 
@@ -77,22 +87,22 @@ def knowing(among: Selection, name: str, scope: Scope) -> Scope:
     return scope.narrowed(frozenset(own))
 
 
-def has_places(among: Selection, values: tree.Expr, scope: Scope) -> bool:
+def has_places(checker: Checker, among: Selection, values: tree.Expr) -> bool:
     is_own = isinstance(among.items, Local) and is_list(among.items.type)
-    return is_own and tracked_source(values, scope) is not None
+    return is_own and tracked_source(checker, values) is not None
 
 
 def check_pick(symbols: SymbolTable, node: tree.Pick, scope: Scope) -> tuple[PickItem, Scope]:
-    name = node.name
+    name, checker = node.name, Checker(symbols.context, scope)
     try:
-        among = check_selection(Checker(symbols.context, scope), node, scope)
+        among = check_selection(checker, node, scope)
     except Abandon:
         symbols.give_up(name, scope, node.at_random)
         raise
     symbols.introduce(name, among.it.type, scope, "roll" if node.at_random else "")
     if node.at_random:
         symbols.note_roll(name.text, WHOLE, name.span)
-    if symbols.sets_items(symbols.rule.steps) and has_places(among, node.values, scope):
+    if symbols.sets_items(symbols.rule.steps) and has_places(checker, among, node.values):
         among, scope = tied(name.text, among, scope)
     own = symbols.own_name(name.text)
     return PickItem(node.span, own, name.text, among, node.at_random), knowing(among, own, scope)
@@ -100,14 +110,15 @@ def check_pick(symbols: SymbolTable, node: tree.Pick, scope: Scope) -> tuple[Pic
 
 def check_draw(symbols: SymbolTable, node: tree.Draw, scope: Scope) -> tuple[Draw, Scope]:
     name, checker = node.name, Checker(symbols.context, scope)
-    source, first = tracked_source(node.values, scope), tree.unfiltered(node.values)[0]
+    first = tree.unfiltered(node.values)[0]
+    source = tracked_source(checker, first)
     try:
         number = checker.typed(node.number, WHOLE, "the number to draw") if node.number else None
         _require_no_die(checker, first)
         items = check_where(checker, node.values)
         _require_drawable(checker, items, node.values)
         if source and isinstance(first, tree.Name):
-            require_always_tracked(symbols, first, source)
+            _require_stock(symbols, first, source)
     except Abandon:
         symbols.give_up(name, scope, True)
         raise
@@ -126,11 +137,16 @@ def check_draw(symbols: SymbolTable, node: tree.Draw, scope: Scope) -> tuple[Dra
 
 def _require_no_die(checker: Checker, node: tree.Expr) -> None:
     """Its name stands for each face once, which would not have the chances of the die."""
-    if isinstance(node, tree.Name) and node.text not in checker.scope.names:
-        declared = checker.context.declarations.nodes.get(node.text)
-        if declared and tree.keyword_of(declared) == "die":
-            hint = f"Write `roll face = {node.text}`, or declare it as a `deck`."
-            raise checker.report("dice", node.span, f"`{node.text}` is a die, and is rolled", hint)
+    if (faces := faces_to_take(checker, node)) and faces.kind == "die":
+        hint = f"Write `roll face = {node.span.text}`, or declare it as a `deck`."
+        raise checker.report("dice", node.span, f"`{node.span.text}` is a die, and is rolled", hint)
+
+
+def _require_stock(symbols: SymbolTable, node: tree.Name, source: Binding) -> None:
+    require_always_tracked(symbols, node, source)
+    if isinstance(strip_optional(source.expr.type), RangeOf):
+        hint = f"Track its values as a list: `track {node.text} = … where yes`."
+        raise symbols.report("type", node.span, "nothing can leave a range", hint)
 
 
 def _require_drawable(checker: Checker, items: Expr, node: tree.Expr) -> None:

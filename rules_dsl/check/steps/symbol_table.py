@@ -34,11 +34,11 @@ class SymbolTable:
         self._taken = _names_in(rule.steps, False)
         self.loop_locals = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
-        declared = (parts for _, parts in tree.all_parts(rule.steps) if parts.keyword == "track")
-        self._tracked = {parts.declares.text for parts in declared if parts.declares}
+        taking = (p for _, p in tree.all_parts(rule.steps) if p.keyword in ("for", "pick"))
+        self._items = {parts.declares.text for parts in taking if parts.declares}
 
     def sets_items(self, steps: Sequence[tree.Step]) -> bool:
-        return sets_items(steps, self._tracked)
+        return sets_items(steps, self._items)
 
     @property
     def in_loop(self) -> bool:

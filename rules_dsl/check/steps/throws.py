@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.diagnostics import Abandon, Label
 from rules_dsl.basics.edits import Hint
 from rules_dsl.check.expressions.arithmetic import arithmetic
 from rules_dsl.check.expressions.checker import Checker
@@ -11,10 +11,10 @@ from rules_dsl.check.expressions.conversion import quoted, require_type
 from rules_dsl.check.expressions.items import faces_named
 from rules_dsl.check.lints.readings.grouping import check_grouping, count_in_doubt
 from rules_dsl.check.symbols.scope import narrowings
-from rules_dsl.check.trees import as_operand, is_binary, is_operation
+from rules_dsl.check.trees import as_operand, is_binary, is_operation, strip_parens
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, operands_of
 from rules_dsl.model.functions import SEVERAL
-from rules_dsl.model.types import DICE, WHOLE, Type, describe
+from rules_dsl.model.types import DICE, WHOLE, Type, describe, strip_optional
 from rules_dsl.syntax import tree
 
 
@@ -92,6 +92,12 @@ def _either(checker: Checker, node: tree.Operation) -> Thrown:
 
 
 def _combined(checker: Checker, node: tree.Operation) -> Thrown:
+    for name in map(strip_parens, node.operands):
+        own = checker.scope.names.get(name.span.text)
+        if own and strip_optional(own.expr.type) is WHOLE and is_special(checker, name):
+            message = f"{quoted(name.span)} could be the die, or your own number of that name"
+            hint, also = "Give the number another name.", [Label(own.span, "set here")]
+            raise checker.report("ambiguous", name.span, message, hint, also=also)
     left, right = (check_dice(checker, operand) for operand in node.operands)
     is_sum = node.operator != "*"
     if is_sum and left.dice.type is WHOLE and is_operation(node.operands[1], "times"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
+from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
@@ -53,6 +54,12 @@ def _copies_in(checker: Checker, node: tree.Expr, item: Type) -> Iterator[tuple[
         count, low = start.operands
         ends = tree.Operation(low.span.through(node.span), "..", (low, node.operands[1]))
         node = tree.Operation(node.span, "times", (count, ends))
+    if is_operation(node, "*") and item is WHOLE:
+        left, right = (operand.span.text for operand in node.operands)
+        copies, product = f"{left} times {right}", f"({node.span.text})"
+        message = f"`{node.span.text}` could be several copies, or one product"
+        words = f"For copies, write `{copies}`. For the product, write `{product}`."
+        raise context.report("ambiguous", node.span, message, Hint(words, copies, product))
     if is_operation(node, "times", "*"):
         count, node = node.operands
         given = constant(context, checker.typed(count, WHOLE, "a count"), count.span)

@@ -46,14 +46,12 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import is_item
 from rules_dsl.model.types import POOL, WHOLE, CollectionOf, Type, is_pool, item_of
 from rules_dsl.odds.plan.instructions import TURN
 from rules_dsl.odds.plan.placement import Block, Groups, walks_read_later
 from rules_dsl.odds.plan.reads import Reader, Unplaceable, risk_of_tests, with_streams
-from rules_dsl.odds.plan.shapes import is_stream
+from rules_dsl.odds.plan.shapes import LARGEST_STREAM, is_stream
 
-_LARGEST_STREAM = 100  # operations; names that build on one another could double it again and again
 _ANYTHING = CollectionOf(WHOLE, "list")
 
 
@@ -140,6 +138,7 @@ class _Rewriter:
         self.changing = {s.name for s in live if isinstance(s, Assign) and s.is_change}
         self.streams: dict[str, Expr] = {}
         self.real: set[str] = set()
+        self.dead: set[Statement] = set()
         self.above_the_loop: Set[str] = set()
 
     def block(self, statements: Iterable[Statement]) -> tuple[Statement, ...]:
@@ -149,6 +148,7 @@ class _Rewriter:
                 self.now = self.order[statement]
                 self._statement(statement)
             else:
+                self.dead.add(statement)
                 reader.emit(statement)
         own = [name for name in self.streams if self.streams[name] is not outer.get(name)]
         self._assign_streams(n for n in own if self._is_read_later(n))
@@ -217,7 +217,7 @@ class _Rewriter:
         if is_items and name in self.last_read and name not in reader.pools:
             with suppress(Unplaceable):
                 stream = reader.stream(value)
-                if reader.is_lazy(stream) and len(parts_of(stream)) <= _LARGEST_STREAM:
+                if reader.is_lazy(stream) and len(parts_of(stream)) <= LARGEST_STREAM:
                     if risk_of_tests(stream) is REFUSES:
                         reader.read(Apply(P.LENGTH, [_present(stream)], WHOLE))
                     self.streams[name] = self._as_it_is_now(stream)
@@ -334,14 +334,13 @@ class _Rewriter:
         item = Variable(loop.name, item_of(loop.items.type), RELIES)
         self.walks += 1
         cursor, turn = (Variable(f"{word} {self.walks}", _ANYTHING) for word in ("cursor", TURN))
+        live = [statement for statement in all_statements(loop.body) if statement not in self.dead]
         exprs = [
-            e
-            for s in all_statements(loop.body)
-            if _is_live(s, self.last_read.keys())
-            for e in evaluated_by(s)
+            *(expr for each in live for expr in evaluated_by(each)),
+            *block.turn_reads.values(),
         ]
-        inside = {*_set_in(loop.body), *block.turn_reads, *reader.pools, ALLOWANCE.name}
-        views = _views([*exprs, *block.turn_reads.values()], item.name, inside)
+        inside = {*_bound_in(live, exprs), *block.turn_reads, *reader.pools, ALLOWANCE.name}
+        views = _views(exprs, item.name, inside - {item.name})
         functions = [Apply(P.ITEMS, [*views], _ANYTHING), *block.turn_reads.values()]
         each = (Apply(P.EACH, [function], function.type, item.name) for function in functions)
         start = Apply(P.WALK, [loop.items, *each], _ANYTHING)
@@ -362,6 +361,15 @@ def _source_of(pool: str) -> str:
 
 def _set_in(statements: Sequence[Statement]) -> list[str]:
     return [name for statement in all_statements(statements) for name in assigned_by(statement)]
+
+
+def _bound_in(statements: Sequence[Statement], exprs: Sequence[Expr]) -> Iterator[str]:
+    """The names that have no value above these statements: also the items of loops and tests."""
+    for statement in statements:
+        yield from [statement.name] if isinstance(statement, Loop) else assigned_by(statement)
+    for part in parts_of(*exprs):
+        if isinstance(part, Apply) and operands_of(part, P.EACH):
+            yield part.name
 
 
 def _present(stream: Expr) -> Expr:
@@ -387,7 +395,7 @@ def _views(exprs: Iterable[Expr], item: str, inside: Set[str]) -> Iterator[Expr]
     """The largest parts that follow from the item alone. Items that agree in them all are one."""
     for expr in exprs:
         if item in expr.reads:
-            is_own = inside.isdisjoint(expr.reads) and not any(map(is_item, expr.reads))
+            is_own = inside.isdisjoint(expr.reads)
             if isinstance(expr, Variable):
                 yield Variable(item, expr.type)
             elif is_own and expr.risk is SAFE and not operands_of(expr, P.EACH):

@@ -45,6 +45,7 @@ from rules_dsl.odds.plan.shapes import (
 )
 
 # The tests that hold where an expression is worked out. Inside an EACH they are unknown: None.
+_MOST_INLINED = 300  # formulas that each call the next in two arms would double it again and again
 Path = tuple[Expr, ...] | None
 
 
@@ -68,6 +69,7 @@ class Reader:
         self.pools, self.top = self.groups.leader.keys(), self.block
         self.listed: set[str] = set()
         self.fewest: dict[str, int] = {}
+        self._inlinings = count()
         # The block in which each variable was last set, and the place after that statement.
         self.set_at: dict[str, tuple[Block, int]] = {}
         # The variables of a round that follow from its item alone.
@@ -139,6 +141,8 @@ class Reader:
         """A formula in the place of its call, so that what it reads of a pool can be seen."""
         callee = self.plan.functions[call.name]
         if callee.kind != "formula" or not isinstance(end := callee.body[-1], Return):
+            return None
+        if next(self._inlinings) >= _MOST_INLINED:
             return None
         given: dict[str, Expr] = {}
         for parameter, argument in zip(callee.parameters, call.operands, strict=False):

@@ -35,6 +35,8 @@ FOLDS: dict[object, tuple[int, ...]] = {
 _BY_PLACE = (F.FIRST, F.LAST, F.ITEM, F.ITEM_IF_ANY)
 _ONE = Literal(1, WHOLE)
 
+LARGEST_STREAM = 100  # operations; names that build on one another could double it again and again
+
 
 def _is_in_order(expr: Apply) -> bool:
     """A deal knows the places of a pool's items, but not those of a list's."""

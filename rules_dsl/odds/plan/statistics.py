@@ -36,9 +36,7 @@ from rules_dsl.odds.plan.instructions import (
     Reward,
 )
 from rules_dsl.odds.plan.reads import with_streams
-from rules_dsl.odds.plan.shapes import is_fold, is_stream, made_safe
-
-_LARGEST_STREAM = 100
+from rules_dsl.odds.plan.shapes import LARGEST_STREAM, is_fold, is_stream, made_safe
 
 
 class Statistics:
@@ -94,7 +92,7 @@ class Statistics:
     def _note_stream(self, let: Let) -> None:
         """A name for some items of a called rule's pool is replaced by what it stands for."""
         value = self._by_output(with_streams(let.value, self._streams))
-        is_own = self._set_otherwise[let.name] == 1 and len(parts_of(value)) <= _LARGEST_STREAM
+        is_own = self._set_otherwise[let.name] == 1 and len(parts_of(value)) <= LARGEST_STREAM
         if is_own and is_stream(value) and value.risk is SAFE and self._owners(value):
             self._streams[let.name] = value
 

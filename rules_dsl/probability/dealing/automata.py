@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import product
+from math import prod
 from typing import Any
 
+from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.dealing.readings import Reading, Timetable
 from rules_dsl.probability.dealing.streams import (
     Counts,
@@ -77,10 +79,13 @@ class Automaton:
             is_own = self._feeds or step == self.last
             self.acts[step] = step if is_own else first.setdefault(reading.acts(face), step)
 
-    def starts(self, sizes: Sizes) -> Iterator[Move]:
+    def starts(self, sizes: Sizes, budget: Budget) -> Iterator[Move]:
         """One for each guess, of which just one will turn out right."""
         ends = (items.size(sizes) for items in self._guesses.values())
-        for guessed in product(*[range(fewest, most + 1) for fewest, most in ends]):
+        guesses = [range(fewest, most + 1) for fewest, most in ends]
+        budget.hold(number := prod(map(len, guesses)))
+        budget.spend(number)
+        for guessed in product(*guesses):
             slots = list(self._start)
             for slot, size in zip(self._guesses, guessed, strict=True):
                 slots[slot] = size

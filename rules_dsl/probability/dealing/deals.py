@@ -109,7 +109,9 @@ class Deal:
     def starts(self) -> Iterator[tuple[Left, States, int]]:
         """What is left, the states and the weights of each way to begin."""
         for left, sizes, weight in self.dealer.starts():
-            for moves in product(*[automaton.starts(sizes) for automaton in self.automata]):
+            for moves in product(
+                *[automaton.starts(sizes, self.dealer.budget) for automaton in self.automata]
+            ):
                 self.dealer.budget.spend(len(moves))
                 parts = zip(moves, self.spans, self.strides, strict=False)
                 shift = sum([(gain - span.start) * stride for (_, gain), span, stride in parts])

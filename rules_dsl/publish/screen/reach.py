@@ -41,6 +41,8 @@ def _needs(item: Declaration) -> Iterator[_Need]:
     table = item.rows if isinstance(item, model.RandomTable) else item
     columns = table.columns if isinstance(table, Table | model.RecordTable) else ()
     types = [each.type for each in model.inputs_of(item)] + [each.type for each in columns]
+    if faces := model.faces_of(item):
+        types.append(faces.item)
     exprs = model.formulas_of(item)
     if isinstance(table, Table):
         exprs += [cell for row in table.lookup.all_rows() for cell in row.cells]
