@@ -188,7 +188,8 @@ class Engine:
             parts = (self.from_model(value[name], kind) for name, kind in answer.fields.items())
             return self.class_of(answer.name)(*parts)
         if isinstance(value, tuple):
-            return tuple(self.from_model(item, item_of(type)) for item in value)
+            item = item_of(type)
+            return tuple([self.from_model(each, item) for each in value])
         return value
 
     def _term(self, term: DiceTerm) -> Any:

@@ -59,6 +59,8 @@ class Calculation:
         self.caps: dict[Tally, int] = {}
         self.listed_in_full: set[Tally] = set()
         self.finds_variances = False
+        # The usage of each remembered call that has been proven to stay within the limits.
+        self._with_room: set[Usage] = set()
         # What the states that are left out of this pass would need. With any, the pass is void.
         self.demands: set[Demand] = set()
         # The exceptions that drop one state.
@@ -143,7 +145,9 @@ class Calculation:
     ) -> None:
         """Raises TooLarge if a limit of the engine may spoil one of these calls."""
         for usage in calls:
-            require_room(usage)
+            if usage not in self._with_room:
+                require_room(usage)
+                self._with_room.update([usage] if isinstance(usage, Sites) else [])
         if self.may_outgrow or (calls and self.engine.lowering.work.weighs_lists):
             pace = self._tried_out(play, may_not_end=bool(distribution.endless))
             for usage in calls:

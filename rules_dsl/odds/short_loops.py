@@ -85,11 +85,14 @@ class ShortLoop:
     def _next_round(self, states: _States, denominator: int) -> tuple[_States, _States, int]:
         """The states that play one more round, each with its turn, and the results of the rest."""
         starting, ending, place = _States(), defaultdict[State, _Load](dict), self._turn
+        moves: dict[_Clock, Moves | tuple[list[Any], int]] = {}
         for values, load in states.items():
             by_turn: _States = defaultdict(dict)
             steps = 0
             for (clock, totals), weight in load.items():
-                rounds, ends = _moves(clock, self.calculation)
+                if (known := moves.get(clock)) is None:
+                    known = moves[clock] = _moves(clock, self.calculation)
+                rounds, ends = known
                 steps += 1 + len(rounds)
                 for turn, after, ways in rounds:
                     own, key = by_turn[() if place is None else turn], (after, totals)
@@ -98,9 +101,12 @@ class ShortLoop:
                     own = ending[self._results(values)]
                     own[0, totals] = own.get((0, totals), 0) + weight * ends
             self.budget.spend(steps, denominator)
+            if place is None:
+                starting.update([(values, own) for own in by_turn.values()])
+                continue
+            before, rest = values[:place], values[place + 1 :]
             for turn, own in by_turn.items():
-                state = values if place is None else (*values[:place], turn, *values[place + 1 :])
-                starting[state] = own
+                starting[(*before, turn, *rest)] = own
         return starting, ending, denominator
 
     def _advanced(
@@ -138,14 +144,16 @@ class ShortLoop:
         return self._rows[key]
 
     def _passed_on(self, transition: TransitionFunction, states: _States) -> dict[Stage, _States]:
-        found, frame, live = dict[Stage, _States](), self.frame, transition.stage.live
+        found, frame, live = defaultdict[Stage, _States](dict), self.frame, transition.stage.live
         self.budget.spend(2 * len(states))
         for values, load in states.items():
             frame.update(zip(live, values))  # noqa: B905 (it is too hot for the check)
             if (last := transition.successor(self.calculation, frame)) and (target := last.stage):
-                state, into = last.state(frame), found.setdefault(target, {})
-                if len(state) > len(target.live) or into.setdefault(state, load) is not load:
-                    self._add(into, state, len(target.live), load, 1)
+                state, into = last.state(frame), found[target]
+                if len(state) > (width := len(target.live)):
+                    self._add(into, state, width, load, 1)
+                elif (own := into.setdefault(state, load)) is not load:
+                    _add_load(own, load, 1)
         return found
 
     def _add(self, states: _States, state: State, width: int, load: _Load, factor: int) -> None:
@@ -156,9 +164,9 @@ class ShortLoop:
             return
         if Tail in map(type, gains):
             self._note_tails(gains)
-        adding = self._adding
+        adding, (gain, *others) = self._adding, gains
         for (clock, totals), weight in load.items():
-            key = clock, tuple(map(adding, totals, gains))
+            key = clock, tuple(map(adding, totals, gains)) if others else (adding(totals[0], gain),)
             own[key] = own.get(key, 0) + weight * factor
 
     def _note_tails(self, gains: State) -> None:

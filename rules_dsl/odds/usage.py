@@ -8,7 +8,6 @@ Such bounds add up along a rule, and give the chance of passing a limit by Chern
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cache
 from math import expm1, inf, log, log1p
 from typing import Literal, NamedTuple, Protocol
 
@@ -129,8 +128,11 @@ def _require_within(usage: Usage, resource: Resource, most: float, passed: Resou
 
 
 def _bounds(resource: Resource, tilt: float) -> Callable[[Usage], float]:
-    @cache
+    known: dict[Usage, float] = {}
+
     def of(usage: Usage) -> float:
-        return usage.bound(resource, tilt, of)
+        if usage not in known:
+            known[usage] = usage.bound(resource, tilt, of)
+        return known[usage]
 
     return of

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache, partial
 from itertools import product
 from typing import Any
 
 from rules_dsl.probability.budget import Budget
 from rules_dsl.probability.dealing.automata import REJECTED, Automaton, Moves
-from rules_dsl.probability.dealing.dealer import Dealer, Left
+from rules_dsl.probability.dealing.dealer import Dealer, Left, Shown
 from rules_dsl.probability.dealing.readings import Reading, Timetable, peak
 from rules_dsl.probability.dealing.streams import (
-    Counts,
     Drawn,
     Face,
     Stream,
@@ -122,7 +120,8 @@ class Deal:
         places, automata = self._stepping[step], self.automata
         key = tuple([(n, automata[n].acts[step]) for n in places])
         if key not in self._moves:
-            self._moves[key] = _ByCounts(step, [(n, automata[n], self.strides[n]) for n in places])
+            moving = [(n, automata[n], self.strides[n]) for n in places]
+            self._moves[key] = _ByCounts(self.dealer, step, moving)
         return self._moves[key]
 
     def values(self, states: States) -> list[Any]:
@@ -192,13 +191,16 @@ def dealt(readings: Sequence[Reading], budget: Budget) -> dict[tuple[Any, ...], 
     return found
 
 
-class _ByCounts(dict[Counts, JointMoves]):
-    def __init__(self, step: int, moving: Sequence[tuple[int, Automaton, int]]) -> None:
-        self.step, self.moving = step, moving
+class _ByCounts(dict[Shown, JointMoves]):
+    def __init__(
+        self, dealer: Dealer, step: int, moving: Sequence[tuple[int, Automaton, int]]
+    ) -> None:
+        self.dealer, self.step, self.moving = dealer, step, moving
 
-    def __missing__(self, counts: Counts) -> JointMoves:
+    def __missing__(self, shown: Shown) -> JointMoves:
+        counts = self.dealer.counts(shown)
         own = [(n, each.moves(self.step, counts), stride) for n, each, stride in self.moving]
-        return self.setdefault(counts, JointMoves(own))
+        return self.setdefault(shown, JointMoves(own))
 
 
 def _after(
@@ -208,21 +210,25 @@ def _after(
     dealer, by_counts, is_last = deal.dealer, deal.moves(step), step == deal.steps - 1
     budget, may_end = dealer.budget, dealer.knows_the_rest or is_last
     after: dict[Left, dict[States, int]] = defaultdict(dict)
-    held, remaining = 0, cache(partial(dealer.remaining, step + 1))
+    held, remaining = 0, dict[Left, int]()
     for left, group in before.items():
         choices, bits = dealer.choices(step, left), sum(map(int.bit_length, group.values()))
         budget.spend(len(choices) * (1 + len(group) + bits // _BITS_PER_STEP), dealer.scale)
-        new = 0
+        new, members = 0, tuple(group.items())
         for counts, rest, ways in choices:
-            moves = by_counts[counts]
-            for states, weights in group.items():
+            moves, going, to_the_end = by_counts[counts], after[rest], 0
+            for states, weights in members:
                 if (moved := moves[states]) is None:
                     continue
                 reached, shift, is_final = moved
                 if is_final and may_end:
-                    into, more = ended, weights * (ways * remaining(rest))
+                    if not to_the_end:
+                        if rest not in remaining:
+                            remaining[rest] = dealer.remaining(step + 1, rest)
+                        to_the_end = ways * remaining[rest]
+                    into, more = ended, weights * to_the_end
                 else:
-                    into, more = after[rest], weights * ways
+                    into, more = going, weights * ways
                 if shift:
                     more = more << shift if shift > 0 else more >> -shift
                 if reached in into:
@@ -231,4 +237,4 @@ def _after(
                     into[reached] = more
                     new += 1
         budget.hold(held := held + new * (1 + bits // len(group) // _BITS_PER_STATE))
-    return after
+    return {left: group for left, group in after.items() if group}
