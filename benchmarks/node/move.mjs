@@ -6,16 +6,12 @@ import { readFileSync } from "node:fs";
 import { ZenEngine } from "@gorules/zen-engine";
 import * as byHand from "./move_by_hand.mjs";
 import * as jsonRules from "./move_in_json_rules.mjs";
-
-const TURN = 0.05;
-const ROUNDS = 21;
+import { addressOf, medians } from "./timing.mjs";
 
 /** @type {{ source: string, graph: object, calls: any[] }} */
 const { source, graph, calls } = JSON.parse(readFileSync(0, "utf8"));
 
-const seconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
-
-const address = `data:text/javascript;base64,${Buffer.from(source).toString("base64")}`;
+const address = addressOf(source);
 const start = performance.now();
 const generated = await import(address);
 const first = calls.find((call) => call.isAllowed);
@@ -78,20 +74,5 @@ const contenders = {
   },
 };
 
-/** @param {() => unknown} run */
-async function turn(run) {
-  const begun = seconds();
-  let runs = 0;
-  for (; !runs || seconds() - begun < TURN; runs++) await run();
-  return (seconds() - begun) / runs / allowed.length;
-}
-
-/** @type {Record<string, number[]>} */
-const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
-for (let round = 0; round < ROUNDS; round++) {
-  for (const name in contenders) times[name].push(await turn(contenders[name]));
-}
-/** @param {number[]} values */
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-const medians = Object.entries(times).map(([name, values]) => [name, median(values)]);
-console.log(JSON.stringify({ ...Object.fromEntries(medians), firstCall, node: process.version }));
+const times = await medians(contenders, allowed.length);
+console.log(JSON.stringify({ ...times, firstCall, node: process.version }));
