@@ -210,6 +210,7 @@ const _SHORT_CODES = Array.from(
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
   #kind;
+  #formed; // the last `large`, and the form that it gave
 
   constructor(kind, preset, cells) {
     this.#kind = kind;
@@ -218,13 +219,16 @@ class _Record {
   }
 
   _with(changes) {
-    return new _Record(this.#kind, this._preset, { ...this, ...changes });
+    return Object.assign(new _Record(this.#kind, this._preset, this), changes);
   }
 
   _form(large) {
-    const { _preset, ...cells } = this;
-    const forms = Object.entries(cells).map(([name, cell]) => [name, _json(cell, large)]);
-    return _frozen(Object.fromEntries([[this.#kind._name, _preset], ...forms]));
+    if (this.#formed?.[0] === large) return this.#formed[1];
+    const [own, form] = [this, {}];
+    form[this.#kind._name] = this._preset;
+    for (const [name] of this.#kind._columns) form[name] = _frozen(_json(own[name], large));
+    this.#formed = [large, Object.freeze(form)];
+    return form;
   }
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
@@ -2100,7 +2104,8 @@ function _parts(name, value, large = _safe) {
 }
 
 function _frozen(form) {
-  if (form !== null && typeof form === "object") Object.values(form).forEach(_frozen);
+  if (form === null || typeof form !== "object") return form;
+  Object.values(form).forEach(_frozen);
   return Object.freeze(form);
 }
 

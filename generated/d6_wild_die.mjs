@@ -171,6 +171,8 @@ class _Member {
 
 // Dice to roll and add up, such as 2d6+1.
 class _Dice {
+  #text = "";
+
   constructor(terms, modifier = 0) {
     this.terms = terms;
     this.modifier = modifier;
@@ -190,9 +192,11 @@ class _Dice {
   }
 
   _write() {
+    if (this.#text) return this.#text;
     const sign = _top(this.modifier) < 0 ? "" : "+";
     const modifier = this.modifier || !this.terms.length ? sign + _plain(this.modifier) : "";
-    return (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    this.#text = (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    return this.#text;
   }
 }
 
@@ -237,6 +241,7 @@ const _SHORT_CODES = Array.from(
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
   #kind;
+  #formed; // the last `large`, and the form that it gave
 
   constructor(kind, preset, cells) {
     this.#kind = kind;
@@ -245,13 +250,16 @@ class _Record {
   }
 
   _with(changes) {
-    return new _Record(this.#kind, this._preset, { ...this, ...changes });
+    return Object.assign(new _Record(this.#kind, this._preset, this), changes);
   }
 
   _form(large) {
-    const { _preset, ...cells } = this;
-    const forms = Object.entries(cells).map(([name, cell]) => [name, _json(cell, large)]);
-    return _frozen(Object.fromEntries([[this.#kind._name, _preset], ...forms]));
+    if (this.#formed?.[0] === large) return this.#formed[1];
+    const [own, form] = [this, {}];
+    form[this.#kind._name] = this._preset;
+    for (const [name] of this.#kind._columns) form[name] = _frozen(_json(own[name], large));
+    this.#formed = [large, Object.freeze(form)];
+    return form;
   }
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
@@ -287,6 +295,8 @@ class _RecordKind {
 const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
+
+const _SMALL_DICE = [];
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -2119,8 +2129,10 @@ function _bareKey(written) {
 function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
   const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
-  const counting = { times, keep, drop, mark, rerolls };
-  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
+  // biome-ignore format: a spread would be slow, and a line for each part long
+  return {
+    number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn, shows, each,
+  };
 }
 
 function _amongFaces(face, faces) {
@@ -2155,7 +2167,9 @@ function _writtenTerm(term) {
 }
 
 function _sum(numbers) {
-  return numbers.reduce(_add, 0);
+  let sum = 0;
+  for (let at = 0; at < numbers.length; at++) sum = _add(sum, numbers[at]);
+  return sum;
 }
 
 // What a function gives for all the values of its inputs, in arrays with a level for each input.
@@ -2275,7 +2289,8 @@ function _parts(name, value, large = _safe) {
 }
 
 function _frozen(form) {
-  if (form !== null && typeof form === "object") Object.values(form).forEach(_frozen);
+  if (form === null || typeof form !== "object") return form;
+  Object.values(form).forEach(_frozen);
   return Object.freeze(form);
 }
 
@@ -2586,7 +2601,10 @@ function _numberOfDice({ terms }) {
 }
 
 function _dice(number, sides) {
-  return _checked(new _Dice([_term(number, sides)]));
+  if (number === 1 && _SMALL_DICE[Number(sides)]) return _SMALL_DICE[Number(sides)];
+  const dice = _checked(new _Dice([_term(number, sides)]));
+  if (number === 1 && sides <= 100) _SMALL_DICE[Number(sides)] = dice;
+  return dice;
 }
 
 // One die, with one call of `random`.
@@ -2629,8 +2647,16 @@ function _faces(term, random) {
   return faces;
 }
 
+function _isOnePlainDie({ number, sides, times, drop, mark, rerolls, explodes, each }) {
+  const isSpecial = drop || mark || rerolls.length || explodes || each;
+  return number === 1 && sides > 0 && times === 1 && !isSpecial;
+}
+
 function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length === 1 && _isOnePlainDie(dice.terms[0])) {
+    return _add(total, _throw(1, _safe(dice.terms[0].sides), random));
+  }
   if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);

@@ -138,6 +138,8 @@ class _Member {
 
 // Dice to roll and add up, such as 2d6+1.
 class _Dice {
+  #text = "";
+
   constructor(terms, modifier = 0) {
     this.terms = terms;
     this.modifier = modifier;
@@ -157,9 +159,11 @@ class _Dice {
   }
 
   _write() {
+    if (this.#text) return this.#text;
     const sign = _top(this.modifier) < 0 ? "" : "+";
     const modifier = this.modifier || !this.terms.length ? sign + _plain(this.modifier) : "";
-    return (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    this.#text = (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    return this.#text;
   }
 }
 
@@ -1183,8 +1187,10 @@ function _withNamesWhole(parts, names) {
 function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
   const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
-  const counting = { times, keep, drop, mark, rerolls };
-  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
+  // biome-ignore format: a spread would be slow, and a line for each part long
+  return {
+    number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn, shows, each,
+  };
 }
 
 function _amongFaces(face, faces) {
@@ -1240,7 +1246,9 @@ function _sortedSet(items) {
 }
 
 function _sum(numbers) {
-  return numbers.reduce(_add, 0);
+  let sum = 0;
+  for (let at = 0; at < numbers.length; at++) sum = _add(sum, numbers[at]);
+  return sum;
 }
 
 // Equal values as one key of a Map.
@@ -1347,7 +1355,8 @@ function _parts(name, value, large = _safe) {
 }
 
 function _frozen(form) {
-  if (form !== null && typeof form === "object") Object.values(form).forEach(_frozen);
+  if (form === null || typeof form !== "object") return form;
+  Object.values(form).forEach(_frozen);
   return Object.freeze(form);
 }
 
@@ -1619,8 +1628,16 @@ function _faces(term, random) {
   return faces;
 }
 
+function _isOnePlainDie({ number, sides, times, drop, mark, rerolls, explodes, each }) {
+  const isSpecial = drop || mark || rerolls.length || explodes || each;
+  return number === 1 && sides > 0 && times === 1 && !isSpecial;
+}
+
 function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length === 1 && _isOnePlainDie(dice.terms[0])) {
+    return _add(total, _throw(1, _safe(dice.terms[0].sides), random));
+  }
   if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);

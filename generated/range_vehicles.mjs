@@ -784,7 +784,8 @@ function _parts(name, value, large = _safe) {
 }
 
 function _frozen(form) {
-  if (form !== null && typeof form === "object") Object.values(form).forEach(_frozen);
+  if (form === null || typeof form !== "object") return form;
+  Object.values(form).forEach(_frozen);
   return Object.freeze(form);
 }
 

@@ -21,8 +21,10 @@ import { _plain } from "./writing.js";
 export function _term(number, sides, manner = {}) {
   const { times = 1, keep = 0, drop = 0, mark = "", rerolls = [] } = manner;
   const { explodes = false, compounds = false, explodesOn = [], shows = [], each = null } = manner;
-  const counting = { times, keep, drop, mark, rerolls };
-  return { number, sides, ...counting, explodes, compounds, explodesOn, shows, each };
+  // biome-ignore format: a spread would be slow, and a line for each part long
+  return {
+    number, sides, times, keep, drop, mark, rerolls, explodes, compounds, explodesOn, shows, each,
+  };
 }
 
 /** @type {(face: Whole, faces: Faces) => boolean} */
@@ -62,6 +64,8 @@ export function _writtenTerm(term) {
 
 // Dice to roll and add up, such as 2d6+1.
 export class _Dice {
+  #text = "";
+
   /** @param {Term[]} terms @param {Exact} modifier */
   constructor(terms, modifier = 0) {
     this.terms = terms;
@@ -85,9 +89,11 @@ export class _Dice {
   }
 
   _write() {
+    if (this.#text) return this.#text;
     const sign = _top(this.modifier) < 0 ? "" : "+";
     const modifier = this.modifier || !this.terms.length ? sign + _plain(this.modifier) : "";
-    return (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    this.#text = (this.terms.map(_writtenTerm).join("") + modifier).replace(/^\+/, "");
+    return this.#text;
   }
 }
 

@@ -101,7 +101,10 @@ export function _count(items, test) {
 
 /** @type {(numbers: Exact[]) => any} */
 export function _sum(numbers) {
-  return numbers.reduce(_add, 0);
+  /** @type {Exact} */
+  let sum = 0;
+  for (let at = 0; at < numbers.length; at++) sum = _add(sum, numbers[at]);
+  return sum;
 }
 
 /** @type {(codes: _Code[]) => _Code} */

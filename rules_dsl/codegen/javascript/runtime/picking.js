@@ -82,7 +82,9 @@ export function _without(items, others) {
 
 /** @type {(fits: unknown[]) => number[]} */
 export function _places(fits) {
-  return fits.flatMap((isFit, at) => (isFit ? at + 1 : []));
+  const places = [];
+  for (let at = 0; at < fits.length; at++) if (fits[at]) places.push(at + 1);
+  return places;
 }
 
 // The places in the order of their keys. Equals keep their order.

@@ -13,6 +13,8 @@ import { _data, _frozen, _json, _written } from "./writing.js";
 // A stat block. Its cells are its properties, after the name of its preset or null.
 export class _Record {
   #kind;
+  /** @type {[unknown, unknown] | undefined} */
+  #formed; // the last `large`, and the form that it gave
 
   /** @param {_RecordKind} kind @param {string | null} preset @param {Cells} cells */
   constructor(kind, preset, cells) {
@@ -23,14 +25,18 @@ export class _Record {
 
   /** @param {Cells} changes */
   _with(changes) {
-    return new _Record(this.#kind, this._preset, { ...this, ...changes });
+    return Object.assign(new _Record(this.#kind, this._preset, this), changes);
   }
 
   /** @param {(whole: Whole) => Whole} large */
   _form(large) {
-    const { _preset, ...cells } = this;
-    const forms = Object.entries(cells).map(([name, cell]) => [name, _json(cell, large)]);
-    return _frozen(Object.fromEntries([[this.#kind._name, _preset], ...forms]));
+    if (this.#formed?.[0] === large) return this.#formed[1];
+    /** @type {Cells[]} */
+    const [own, form] = [this, {}];
+    form[this.#kind._name] = this._preset;
+    for (const [name] of this.#kind._columns) form[name] = _frozen(_json(own[name], large));
+    this.#formed = [large, Object.freeze(form)];
+    return form;
   }
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.

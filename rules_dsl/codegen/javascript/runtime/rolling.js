@@ -106,9 +106,15 @@ export function _numberOfDice({ terms }) {
   return all;
 }
 
+/** @type {_Dice[]} */
+export const _SMALL_DICE = [];
+
 /** @type {(number: Whole, sides: Whole) => _Dice} */
 export function _dice(number, sides) {
-  return _checked(new _Dice([_term(number, sides)]));
+  if (number === 1 && _SMALL_DICE[Number(sides)]) return _SMALL_DICE[Number(sides)];
+  const dice = _checked(new _Dice([_term(number, sides)]));
+  if (number === 1 && sides <= 100) _SMALL_DICE[Number(sides)] = dice;
+  return dice;
 }
 
 // A whole, a range or a list of either, as pairs of ends.
@@ -177,9 +183,18 @@ export function _faces(term, random) {
   return faces;
 }
 
+/** @type {(term: Term) => boolean} */
+export function _isOnePlainDie({ number, sides, times, drop, mark, rerolls, explodes, each }) {
+  const isSpecial = drop || mark || rerolls.length || explodes || each;
+  return number === 1 && sides > 0 && times === 1 && !isSpecial;
+}
+
 /** @type {(dice: _Dice, random: Random) => Exact} */
 export function _total(dice, random) {
   let total = dice.modifier;
+  if (dice.terms.length === 1 && _isOnePlainDie(dice.terms[0])) {
+    return _add(total, _throw(1, _safe(dice.terms[0].sides), random));
+  }
   if (dice.terms.length > _LITTLE_WORK) _spend(dice.terms.length);
   for (const term of _checked(dice).terms) {
     const faces = _faces(term, random);

@@ -70,7 +70,8 @@ export function _parts(name, value, large = _safe) {
 
 /** @type {(form: any) => any} */
 export function _frozen(form) {
-  if (form !== null && typeof form === "object") Object.values(form).forEach(_frozen);
+  if (form === null || typeof form !== "object") return form;
+  Object.values(form).forEach(_frozen);
   return Object.freeze(form);
 }
 
