@@ -28,6 +28,7 @@ def offers(text):
         ("give x = count(party where ‸)", ["it", "hp", "speed"]),
         ("pick a from party by lowest ‸", ["it", "hp", "speed"]),
         ("pick a from party\n  set ‸", ["party", "a"]),
+        ("pick victim from party\n  set vi‸", ["party", "victim"]),
         ("pick a from party\n  set a.‸", ["hp", "speed"]),
         ("pick a from party where hp > 0 by ‸", ["lowest", "highest"]),
         ("draw a ‸", ["from"]),

@@ -143,7 +143,9 @@ PHRASES = {
     "hand + [a]": "hand together with a",
     "groups(hand)": "the pattern of matching groups in hand",
     "longest_run(hand)": "the length of the longest run in hand",
-    "wins(hand, [a, b])": "the number of pairs that hand wins against (a and b)",
+    "wins(hand, [a, b])": (
+        "the number of pairs that hand wins against (a and b), highest against highest"
+    ),
     "(1..3 where it > a)": "those in the range from 1 to 3 that are above a",
     "dice(a, b)": "a dice of b sides",
     '"Gear {top_gear} of {head_start}"': "“Gear [top gear] of 2”",

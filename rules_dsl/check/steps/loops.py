@@ -23,10 +23,10 @@ def _starts_at_a_place(step: tree.Change) -> bool:
     return isinstance(part, tree.Operation)
 
 
-def sets_items(steps: Sequence[tree.Step], items: Collection[str]) -> bool:
+def sets_items(steps: Sequence[tree.Step], no_items: Collection[str]) -> bool:
     """Whether a step may set an item of a list: by its place, or by a name that stands for that."""
     changes = (step for step, _ in tree.all_parts(steps) if isinstance(step, tree.Change))
-    return any(step.name.text in items or _starts_at_a_place(step) for step in changes)
+    return any(step.name.text not in no_items or _starts_at_a_place(step) for step in changes)
 
 
 def check_that_it_can_end(context: Context, node: tree.Rounds, changed: set[str]) -> None:

@@ -35,10 +35,11 @@ class SymbolTable:
         self.loop_locals = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
         taking = (p for _, p in tree.all_parts(rule.steps) if p.keyword in ("for", "pick"))
-        self._items = {parts.declares.text for parts in taking if parts.declares}
+        # Any other name may be that of an item, half typed, which the editor is to offer.
+        self._no_items = self.written - {parts.declares.text for parts in taking if parts.declares}
 
     def sets_items(self, steps: Sequence[tree.Step]) -> bool:
-        return sets_items(steps, self._items)
+        return sets_items(steps, self._no_items)
 
     @property
     def in_loop(self) -> bool:
