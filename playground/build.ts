@@ -50,9 +50,9 @@ async function warmedUp(app: Files, content: Content): Promise<{ app: Files; std
   const compiled = { ...app };
   for (const path of written.app) {
     const data = python.FS.readFile(`${APP}/${path}`);
-    // A library's bytecode takes the place of its source. The compiler reads some of its own.
+    // Bytecode takes the place of its source, except in the runtime, which engines are copied from.
     const source = path.replace(/__pycache__\/(\w+)\..*/, "$1.py");
-    if (path.startsWith("rules_dsl/")) compiled[path] = data;
+    if (path.startsWith("rules_dsl/runtime/") || !path.endsWith(".pyc")) compiled[path] = data;
     else {
       delete compiled[source];
       compiled[`${source}c`] = data;
