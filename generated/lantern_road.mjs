@@ -1792,7 +1792,7 @@ function _item(items, place) {
 
 function _withItem(items, place, item) {
   _item(items, place);
-  const changed = [...items];
+  const changed = items.slice();
   changed[Number(place) - 1] = item;
   return changed;
 }

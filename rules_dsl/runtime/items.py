@@ -72,6 +72,8 @@ def _matches(value: object, test: object) -> bool:
 
 
 def _count(items: Iterable[object], test: object) -> int:
+    if type(test) is int:
+        return [*items].count(test)
     return sum(_matches(item, test) for item in items)
 
 

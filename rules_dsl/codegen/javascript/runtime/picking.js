@@ -45,7 +45,7 @@ export function _itemIfAny(items, place) {
 /** @type {<T>(items: T[], place: Whole, item: T) => T[]} */
 export function _withItem(items, place, item) {
   _item(items, place);
-  const changed = [...items];
+  const changed = items.slice();
   changed[Number(place) - 1] = item;
   return changed;
 }
