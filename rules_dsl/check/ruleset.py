@@ -23,6 +23,7 @@ from rules_dsl.check.tables.bands import has_ranges_first
 from rules_dsl.check.tables.columns import printed_key
 from rules_dsl.check.tables.faces import check_listed
 from rules_dsl.check.tables.habits import name_habits
+from rules_dsl.check.tables.headers import with_own_hidden
 from rules_dsl.check.tables.lookups import check_table
 from rules_dsl.check.tables.random_tables import check_random
 from rules_dsl.check.tables.sets import check_set, declare_members
@@ -52,7 +53,7 @@ class Checked(NamedTuple):
 def check_ruleset(
     name: str, files: Assembled, problems: Problems, evaluate: Evaluate, keeps_scopes: bool = False
 ) -> Checked:
-    declarations = []
+    declarations, files = [], files._replace(declarations=with_own_hidden(files.declarations))
     with Allowance():  # all the constants together may do the work of one call
         context = _with_names_checked(files, problems, evaluate, keeps_scopes)
         with suppress(Abandon):

@@ -38,6 +38,7 @@ from rules_dsl.model.types import (
     DICE,
     ROLLED_TEXT,
     TEXT,
+    WHOLE,
     Answer,
     CollectionOf,
     Maybe,
@@ -45,14 +46,16 @@ from rules_dsl.model.types import (
     RangeOf,
     Record,
     Type,
+    class_in,
     is_list,
     is_pool,
+    item_of,
     item_or_self,
     strip_optional,
     unit_of,
 )
 from rules_dsl.model.writing import spoken, write_const
-from rules_dsl.runtime import LITTLE_WORK
+from rules_dsl.runtime import LITTLE_WORK, Dice, DiceTerm, Range
 
 P = Primitive
 _MAY_COME_OUT_WHOLE = (
@@ -204,6 +207,18 @@ class Expressions:
             cell = Apply(P.PART, [cell], row.fields[pick.column], pick.column)
         return Apply(P.PICK, [dice, _inserted(cell)], BRACES)
 
+    def _one_of(self, items: model.Expr) -> Expr:
+        """A die with a side for each item."""
+        die: Expr
+        if isinstance(items, model.Const):
+            die = Literal(Dice((DiceTerm(1, len(items.value)),)), DICE)
+        else:
+            count, name = self.lowered(model.Op("count", (items,), WHOLE)), class_in(items.type)
+            sides = within(count, f"The {name} to pick from", (Range(1, None),), "1 or more", "")
+            die = Apply(F.DICE, [Literal(1, WHOLE), sides], DICE, risk=REFUSES)
+        item = Apply(F.ITEM, [self.lowered(items), PICKED], item_of(items.type), risk=REFUSES)
+        return Apply(P.PICK, [die, _inserted(item)], BRACES)
+
     def _braces(self, cell: model.Op) -> Expr:
         if cell.type is TEXT:
             return self._text(cell.operands)
@@ -282,6 +297,8 @@ class Expressions:
     def _operation(self, expr: model.Op) -> Expr:
         if expr.operator == "braces":
             return self._braces(expr)
+        if expr.operator == "one_of":
+            return self._one_of(expr.operands[1])
         if expr.operator == "where":
             items, it, condition = expr.operands
             assert isinstance(it, model.Local)

@@ -37,6 +37,7 @@ from rules_dsl.model.types import (
     item_of,
     maybe,
 )
+from rules_dsl.runtime import Range
 
 P = Primitive
 _ONE = Literal(1, WHOLE)
@@ -157,7 +158,7 @@ def operation(expr: model.Op, operands: Sequence[Expr], lowering: Context) -> Ex
             return Apply(P.CODE, [Literal(0, WHOLE), first], type)
         case "as_dice":
             return of(P.FLAT_DICE)
-        case "braces" | "where" | "rolled":
+        case "braces" | "one_of" | "where" | "rolled":
             raise AssertionError("the parts of these are no plain operands")
 
 
@@ -187,9 +188,15 @@ def ends_of(values: Expr) -> Sequence[Expr]:
 
 
 def _totals_by_row(lowering: Context, pick: model.Expr) -> Literal:
-    assert isinstance(pick, model.Pick)
-    rows = lowering.ruleset.get(pick.name, RandomTable).rows.lookup.all_rows()
-    totals = tuple(tuple(replace(part, text="") for part in row.keys[0].ranges) for row in rows)
+    totals: tuple[tuple[Range[int], ...], ...]
+    if isinstance(pick, model.Pick):
+        rows = lowering.ruleset.get(pick.name, RandomTable).rows.lookup.all_rows()
+        totals = tuple(tuple(replace(each, text="") for each in r.keys[0].ranges) for r in rows)
+    else:
+        most = next(
+            part for part in model.walk(model.children(pick)[1]) if isinstance(part, model.Const)
+        )
+        totals = tuple((Range(place, place),) for place in range(1, len(most.value) + 1))
     return Literal(totals, CollectionOf(CollectionOf(RangeOf(WHOLE), "list"), "list"))
 
 

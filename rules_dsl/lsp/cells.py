@@ -32,6 +32,13 @@ def header_name(text: str) -> str:
     return column_name(title if colon and stated.strip() else text)
 
 
+def _column_headed(text: str, node: tree.Tabular) -> str:
+    """Under `amend`, a header may start with `new`."""
+    name = header_name(text)
+    is_known = any(header.name == name for header in node.table.headers)
+    return name if is_known else name.removeprefix("new_")
+
+
 def purpose(place: Place) -> Purpose | None:
     index, block, owner = place.index, place.block, place.owner
     node = index.nodes.get(owner)
@@ -50,7 +57,7 @@ def purpose(place: Place) -> Purpose | None:
     if block.is_grid and node.kind == "table":
         name = owner
     elif place.column < len(block.headers):
-        name = header_name(block.headers[place.column].text)
+        name = _column_headed(block.headers[place.column].text, node)
     else:
         return None
     if key := next((given for given in inputs if given.name == keys.get(name)), None):

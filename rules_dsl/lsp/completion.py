@@ -211,19 +211,20 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
         types = _named([*index.declarations(*SET_KINDS, "measure"), *built_in])
         several = [offer for offer in keywords if offer.text.endswith(" of")]
         own = [*place.names.values(), *index.declarations("value")]
-        return types + several + _named(own) + _any_member(place)
+        is_first = place.in_header and place.code.source.text[place.code.start - 1] == ":"
+        return types + several + _words(["hidden"] * is_first) + _named(own) + _any_member(place)
     if isinstance(parent, tree.Directive) and parent.keyword == "run":
         return _named(index.declarations(*CALLABLE_KINDS))
     if isinstance(parent, tree.Cases):
         return _named(index.declarations(*SET_KINDS, "value")) + _any_member(place)
     is_count = isinstance(parent, tree.Operation) and parent.operator in ("times", "different")
     if is_count and place.start == "braces":
-        return _named(index.declarations("random"))
+        return _named(index.declarations("random", *SET_KINDS))
     offers = _in_expression(place, path, keywords)
     if isinstance(parent, tree.Each):
         return _named(index.declarations(*SET_KINDS)) + offers
     if place.start == "braces" and parent is None:
-        return _named(index.declarations("random")) + offers
+        return _named(index.declarations("random", *SET_KINDS)) + offers
     is_asked = isinstance(parent, tree.Directive) and parent.keyword == "expect"
     is_chance = isinstance(parent, tree.Argument) and path[-3].name.text == "chance"
     return offers + _words(["refused"] * (place.start == "scenario" and (is_asked or is_chance)))

@@ -93,6 +93,7 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
             | "tracked value"
             | "loop value"
             | "picked item"
+            | "row"
             | "file"
         ):
             pass

@@ -21,6 +21,7 @@ from rules_dsl.syntax.vocabulary import JOINING_WORDS
 Path = Sequence[Any]
 
 _LEAVES = tree.Name | tree.MemberName | tree.Text | tree.Atom | tree.Missing | tree.Cell
+_HIDDEN = re.compile(r"\s*hidden\s+")
 _DICE = re.compile(r"(?<![^\W\d])d[\d%]|\dD\b|\w\(")
 _BODIES = {"ruleset": "setting", "rule": "step"}
 _BODIES |= dict.fromkeys(("example", "chart", "graph"), "scenario")
@@ -89,7 +90,9 @@ class Place:
         if mark >= 0 and (self.in_header or not cell.text[:mark].strip()):
             if cell.start + mark < self.offset:
                 start = "type" if self.in_header else "expression"
-                self._enter_code(cell._replace(start=cell.start + mark + 1), start)
+                code = cell._replace(start=cell.start + mark + 1)
+                hides = self.in_header and _HIDDEN.match(text, code.start, self.offset)
+                self._enter_code(code._replace(start=hides.end()) if hides else code, start)
         elif self.index.kind(self.owner) == "random":
             if not self.in_header:
                 self._enter_braces(cell, "braces")
@@ -131,11 +134,21 @@ class Place:
 
     def item_names(self, path: Path) -> list[Symbol]:
         """`it` and its columns, after a `where` or a `by`. The innermost come first."""
+        if self.has_own_row(path):
+            return [Symbol("row", "it", None, self.owner)]
         return [
             symbol
             for item in reversed(self.site(path).scope.items)
             for symbol in (Symbol("loop value", "it", item.type), *self.index.parts(item.type))
         ]
+
+    def has_own_row(self, path: Path) -> bool:
+        """Whether `it` is the row of a cell here."""
+        in_cell = self.line.kind == "row" and not (
+            self.in_header or (self.block and self.block.is_grid)
+        )
+        is_taken = "it" in self.names or self.index.kind("it") or self.site(path).scope.items
+        return in_cell and not is_taken
 
     @cached_property
     def own_names(self) -> dict[int, Symbol]:
@@ -177,6 +190,8 @@ class Place:
         name = base.name.text if isinstance(base, tree.Call) else base.span.text
         if self.start == "braces" and name not in self.names and index.kind(name) == "random":
             return index.columns(name)
+        if name == "it" and self.has_own_row(path):
+            return index.columns(self.owner)
         found = with_prefix(f"{base.span.text}.", self.names.values())
         members = {} if isinstance(base, tree.Call) else index.members(name)
         if name in self.names or not members:

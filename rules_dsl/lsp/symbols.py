@@ -15,7 +15,7 @@ from rules_dsl.syntax.vocabulary import SET_KINDS
 
 Role = Literal[
     "declaration", "member", "column", "input", "output", "roll", "working value",
-    "tracked value", "loop value", "picked item", "function", "type", "keyword", "file",
+    "tracked value", "loop value", "picked item", "row", "function", "type", "keyword", "file",
 ]  # fmt: skip
 _STEP_ROLES: dict[str, Role] = {
     "track": "tracked value",

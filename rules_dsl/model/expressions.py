@@ -26,6 +26,7 @@ Operator = Literal[
     "as_pool", "as_list",  # in a pool's order; a set or a range in the order of a `for`
     # A cell of a random table, with a part for each stretch of text and each pair of braces.
     "braces", "times", "different",
+    "one_of",  # members or presets: as they are written, and as a constant if they are one
     "lowest", "highest",  # the ends of a range
     # On a collection. `count` may have a second operand to test by, as `in` or `is` would. `best`
     # and `worst` may have a number of items to add up, and are optional if `or else` follows.

@@ -87,6 +87,7 @@ class Column:
     header: str
     type: Type
     domain: Domain | None = None
+    hidden: bool = False
 
 
 @node

@@ -2,10 +2,10 @@
 
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, conjuncts, operands_of
-from rules_dsl.model.types import RangeOf, is_ordered, is_pool, item_of
-from rules_dsl.model.writing import spoken
+from rules_dsl.model.types import RangeOf, class_in, is_ordered, is_pool, item_of
+from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.prose.binding import Binding, Said, Voice, bracketed
-from rules_dsl.prose.terms import Term, Words, fill, listed
+from rules_dsl.prose.terms import TableName, Term, Words, fill, listed
 
 IT, ITS = "it", "its "
 _ANY = {"is": "none", "<=": "none", "is not": "one", ">": "one"}
@@ -47,6 +47,16 @@ def narrowed(speaker: Voice, expr: Op) -> Said:
     items, _, condition = expr.operands
     parts = source_words(speaker, items), that_fit(speaker, condition, are_several=True)
     return Said(fill("those in {} {}", *parts), _NOUN)
+
+
+def one_of(speaker: Voice, items: Expr) -> Said:
+    """`random Gear whose price is below 50 coins`."""
+    conditions: list[Words] = []
+    while parts := operands_of(items, "where"):
+        items, conditions = parts[0], [that_fit(speaker, parts[2]), *conditions]
+    head = speaker.ruleset.by_name[class_in(items.type) or ""].head
+    name: Words = ["random ", TableName(title_of(head), head.name)]
+    return Said(fill("{} {}", name, listed(conditions)) if conditions else name, _NOUN)
 
 
 def whether_any(speaker: Voice, count: Expr, relation: str, bound: Expr) -> Said | None:

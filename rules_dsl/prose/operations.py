@@ -7,7 +7,7 @@ from rules_dsl.model.expressions import Const, Expr, Field, Op, ValueRef, operan
 from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.binding import Binding, Said, Voice
-from rules_dsl.prose.items import by_place, narrowed, several
+from rules_dsl.prose.items import by_place, narrowed, one_of, several
 from rules_dsl.prose.terms import fill, listed
 from rules_dsl.runtime import Number
 
@@ -98,6 +98,8 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return Said(fill("{} × {}", *map(speaker.braces, operands)), _PRODUCT)
         case "different":
             return Said(fill("{} different × {}", *map(speaker.braces, operands)), _PRODUCT)
+        case "one_of":
+            return one_of(speaker, first)
         case "braces":
             return Said([each for part in operands for each in speaker.braces(part)], _WORD)
         case "percent":

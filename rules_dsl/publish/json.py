@@ -93,7 +93,11 @@ def _faces(faces: model.Faces) -> Json:
 
 
 def _columns(columns: Sequence[model.Column]) -> list[Json]:
-    return [{"name": c.name, "header": c.header, "type": spelling(c.type)} for c in columns]
+    return [
+        {"name": c.name, "header": c.header, "type": spelling(c.type)}
+        | ({"hidden": True} if c.hidden else {})
+        for c in columns
+    ]
 
 
 def _set(named_set: model.NamedSet) -> Json:

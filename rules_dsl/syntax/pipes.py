@@ -17,6 +17,7 @@ _CELL = re.compile(r"\|((?:[^|\\]+|\\\|?)*+)")
 _RULE_CELL = re.compile(r":?[-–—]+:?")
 _FIGURE = re.compile(r"[-+−–×]?[\d¼-¾]|d\d")
 _NAME_THE_COLUMNS = "Begin with a row that names the columns: `| Weapon | Damage |`."
+_HIDDEN = re.compile(r"\s*hidden(?:\s+|$)")
 _BOLD = re.compile(r"\*\*((?:[^*]|\*(?!\*))+)\*\*")
 
 
@@ -169,20 +170,28 @@ def _with_formula(cell: tree.Cell) -> tree.Cell:
 
 
 def _header(cell: tree.Cell, number: int, typed: bool, problems: Problems) -> tree.Header:
-    text, stated = unbolded(cell.text), None
+    text, stated, other, hides = unbolded(cell.text), None, None, None
     title, colon, type_text = text.rpartition(":")
     if typed and colon and type_text.strip():
         start = cell.span.start + cell.span.text.rindex(":") + 1
-        stated_span = Span(cell.span.source, start, start + len(type_text))
-        try:
-            stated = parse_part("type", stated_span, Problems())
-        except Abandon:
+        at = Span(cell.span.source, start, start + len(type_text))
+        if hides := _HIDDEN.match(type_text):
+            other, at = _type_at(at), at._replace(start=start + hides.end())
+        if not (stated := _type_at(at) or (other if at.text else None)) and at.text:
             if ":" not in (words := words_of(cell.text)):  # the colon of a link or a dice roller
                 return tree.Header(cell.span, words, column_name(words) or f"column_{number}", None)
             hint = f"After a colon, a header states its type. Add one, as in `{text}: text`."
-            problems.report("syntax", stated_span, f"`{type_text.strip()}` is not a type", hint)
+            problems.report("syntax", at, f"`{at.text.strip()}` is not a type", hint)
         text = unbolded(title.strip())
-    return tree.Header(cell.span, text, column_name(text) or f"column_{number}", stated)
+    name, hidden = column_name(text) or f"column_{number}", bool(hides) and stated is not other
+    return tree.Header(cell.span, text, name, stated, hidden, other)
+
+
+def _type_at(at: Span) -> tree.TypeName | None:
+    with suppress(Abandon):
+        stated: tree.TypeName = parse_part("type", at, Problems())
+        return stated
+    return None
 
 
 def _report_width(row: Span, cells: list[tree.Cell], wanted: int, problems: Problems) -> None:

@@ -153,10 +153,14 @@ class Cell:
 
 @node
 class Header:
+    """If a game has a type named `hidden`, a hidden header has its `other_reading`."""
+
     span: Span
     text: str
     name: str
     type: TypeName | None
+    hidden: bool = False
+    other_reading: TypeName | None = None
 
 
 Row = tuple[Cell, ...]

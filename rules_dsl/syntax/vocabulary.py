@@ -27,7 +27,7 @@ DECLARATIONS = {
     "ruling": "Notes on how you read an unclear source.",
     "amend": "Changes some rows of a set or table in the ruleset that this one extends.",
     "replace": "Swaps a declaration of the ruleset that this one extends for the one that follows.",
-    "hidden": "Keeps the declaration that follows off the cheat sheet.",
+    "hidden": "Keeps the declaration that follows, or a header's column, off the cheat sheet.",
     "sideways": "Says that the headers of the table below run down its first column.",
 }
 

@@ -10,7 +10,7 @@ from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.tables.lookups import is_grid, is_otherwise, key_columns
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
-from rules_dsl.syntax.pipes import unbolded
+from rules_dsl.syntax.pipes import column_name, unbolded
 
 _Spelling = Literal["member", "text", "value"]
 
@@ -22,11 +22,16 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
         hint = f"Write the whole of it again, after `replace {keyword}`."
         raise problems.report("house-rule", change.name.span, message, hint)
     keys = _keys(base)
-    places = _places(base, change.table.headers, keys, problems)
-    rows = list(base.table.rows)
+    headers, places = _columns(base, change.table.headers, keys, problems)
+    more = len(headers) - len(base.table.headers)
+    rows = [(*row, *[tree.Cell(change.name.span, "")] * more) for row in base.table.rows]
     spellings = _spellings(base, keys)
     index = {_identity(row, spellings): n for n, row in enumerate(_key_cells(rows, keys))}
-    added, seen = [], set()
+    ends_with_the_rest = rows and is_otherwise([rows[-1][key] for key in keys])
+    is_ordered = base.kind in ("ladder", "bands")
+    # The new rows, by the place of the old row that they stand in front of.
+    added: dict[int, list[tree.Row]] = {}
+    seen, place = set(), 0 if is_ordered else len(rows) - bool(ends_with_the_rest)
     for row in change.table.rows:
         with suppress(Abandon):
             given = dict(zip(places, row, strict=True))
@@ -43,14 +48,16 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
             if is_new:
                 _check_new_preset(base, given, row[0], problems)
                 blank = tree.Cell(row[0].span, "")
-                added.append(tuple(given.get(n, blank) for n in range(len(base.table.headers))))
+                new = tuple(given.get(n, blank) for n in range(len(headers)))
+                added.setdefault(place, []).append(new)
             else:
                 old = rows[index[identity]]
                 changes = {n: cell for n, cell in given.items() if n not in keys and cell.text}
                 rows[index[identity]] = tuple(changes.get(n, cell) for n, cell in enumerate(old))
-    ends_with_the_rest = rows and is_otherwise([rows[-1][key] for key in keys])
-    at = len(rows) - 1 if ends_with_the_rest else len(rows)
-    table = tree.PipeTable(base.table.headers, (*rows[:at], *added, *rows[at:]))
+                place = index[identity] + 1 if is_ordered else place
+    for place in sorted(added, reverse=True):
+        rows[place:place] = added[place]
+    table = tree.PipeTable(headers, tuple(rows))
     return replace(base, table=table, notes=base.notes + change.notes)
 
 
@@ -128,30 +135,36 @@ def _identity(
     return tuple(map(one, (cell.text for cell in key_cells), spellings))
 
 
-def _places(
+def _columns(
     base: tree.Tabular, headers: Sequence[tree.Header], keys: list[int], problems: Problems
-) -> list[int]:
-    """The index in the base of each of the amendment's columns."""
-    known, name = base.table.headers, base.name.text
+) -> tuple[tuple[tree.Header, ...], list[int]]:
+    """All the headers after the amendment, and the index there of each of its own."""
+    known, name = list(base.table.headers), base.name.text
     grid = is_grid(base.table)
     across: list[_Spelling] = ["value"]
     if isinstance(base, tree.Table) and base.inputs[1:]:
         across = [_spelling(base, base.inputs[1].name.text)]
-    index = {_identity([h], across) if grid else h.name: number for number, h in enumerate(known)}
+
+    def key_of(header: tree.Header) -> object:
+        return _identity([header], across) if grid else header.name
+
+    index = {key_of(header): number for number, header in enumerate(known)}
     places: list[int] = []
     for header in headers:
-        place = index.get(_identity([header], across) if grid else header.name)
+        place = index.get(key_of(header))
         if place is None and not places and keys == [0]:
             _check_dice_are_kept(base, header, problems)
             place = 0
+        if place is None and header.text.startswith("new "):
+            text = header.text.removeprefix("new").lstrip()
+            at = header.span._replace(start=header.span.start + header.span.text.index(text[0], 3))
+            header = replace(header, span=at, text=text, name=column_name(text))
+            if (place := index.setdefault(key_of(header), len(known))) < len(known):
+                message, hint = f"`{name}` already has this column", "Remove `new` to change it."
+                raise problems.report("duplicate", header.span, message, hint)
+            known.append(header)
         if place is None:
-            texts = [h.text for h in known]
-            hint = f"It has {listing(texts)}. A new column needs `replace`."
-            hint = did_you_mean(header.text, texts, hint)
-            if base.sideways and any(row[0].text == header.text for row in base.table.rows):
-                hint = f"If these headers run down the side too, write `sideways amend {name}`."
-            message = f"`{name}` has no column `{header.text}`"
-            raise problems.report("unknown-name", header.span, message, hint)
+            raise _no_such_column(base, header, problems)
         if header.type and _stated(header) != _stated(known[place]):
             message = f"`amend` cannot change the type of `{header.text}`"
             hint = f"Write the whole of it again, after `replace {base.kind} {name}`."
@@ -159,11 +172,25 @@ def _places(
         if place in places:
             message = f"`{header.text}` is here twice"
             raise problems.report("duplicate", header.span, message, "Remove one.")
+        if header.hidden and not known[place].hidden:
+            known[place] = replace(known[place], hidden=True, other_reading=header.other_reading)
         places.append(place)
     if missing := [known[key].text for key in keys if key not in places]:
         message = f"without {quoted_names(missing)}, it is unclear which rows of `{name}` change"
         raise problems.report("house-rule", headers[0].span, message, "Add each key column.")
-    return places
+    return tuple(known), places
+
+
+def _no_such_column(base: tree.Tabular, header: tree.Header, problems: Problems) -> Abandon:
+    name, texts = base.name.text, [each.text for each in base.table.headers]
+    hint = f"It has {listing(texts)}. To add a column, head it `new {header.text}`."
+    hint = did_you_mean(header.text, texts, hint)
+    if header.text.startswith("New "):
+        hint = f"To add a column, write `new` in lower case: `new {header.text[4:]}`."
+    if base.sideways and any(row[0].text == header.text for row in base.table.rows):
+        hint = f"If these headers run down the side too, write `sideways amend {name}`."
+    message = f"`{name}` has no column `{header.text}`"
+    return problems.report("unknown-name", header.span, message, hint)
 
 
 def _check_dice_are_kept(base: tree.Tabular, header: tree.Header, problems: Problems) -> None:
@@ -206,10 +233,6 @@ def _check_row(
     if is_new and exists:
         message = f"`{name}` already has this row"
         raise problems.report("duplicate", cell.span, message, "Remove `new` to change it.")
-    if is_new and base.kind in ("ladder", "bands"):
-        message = f"a new step needs its place in the order of `{name}`"
-        hint = f"Write all the steps again, after `replace {base.kind} {name}`."
-        raise problems.report("house-rule", cell.span, message, hint)
     if not is_new and not exists:
         hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
         if cell.text.startswith("New "):

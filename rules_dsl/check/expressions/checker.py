@@ -22,7 +22,7 @@ from rules_dsl.check.lints.readings import ancestors
 from rules_dsl.check.lints.readings.dice import check_kept_explosions, frame_at, keeps_explosions
 from rules_dsl.check.lints.readings.text import check_inserted
 from rules_dsl.check.symbols.mentions import Mention
-from rules_dsl.check.symbols.scope import Binding, path_of
+from rules_dsl.check.symbols.scope import Binding, OwnRow, path_of
 from rules_dsl.check.symbols.unknown_names import name_hint
 from rules_dsl.check.trees import amount_unit
 from rules_dsl.model import ruleset as model
@@ -94,6 +94,11 @@ class Checker(BaseChecker):
             return self._narrow(of_item)
         if binding := self.scope.names.get(name):
             return self._local(name, binding, node.span)
+        if row := self._own_row(node):
+            if row.member:
+                return row.member
+            hint = "Name a column after it, as in `it.price`."
+            raise self.report("type", node.span, "`it` is this whole row, and not one value", hint)
         kind = context.declarations.kind_of(name)
         if faces := faces_named(context, node):
             if faces.kind == "deck":
@@ -121,6 +126,14 @@ class Checker(BaseChecker):
             raise self.report("type", node.span, f"`{name}` is a {what}, not a value", hint)
         message = f"nothing is named `{name}` here"
         raise self.report("unknown-name", node.span, message, name_hint(context, self.scope, name))
+
+    def _own_row(self, node: tree.Name) -> OwnRow | None:
+        """The row that `it` stands for in a cell, unless anything else has that name."""
+        scope = self.scope
+        is_free = not (
+            scope.items or "it" in scope.names or "it" in self.context.declarations.nodes
+        )
+        return scope.row if node.text == "it" and is_free else None
 
     def _member(self, written: str, at: Span, set_name: str | None) -> Const:
         members, name = self.context.members, column_name(written)
@@ -178,6 +191,9 @@ class Checker(BaseChecker):
 
     def _dotted_local(self, root: tree.Expr, parts: list[tree.Name]) -> tuple[Expr, Span]:
         """Checks the root of a dotted path. A called rule's roll takes its name off `parts`."""
+        if isinstance(root, tree.Name) and (row := self._own_row(root)):
+            column = parts.pop(0)
+            return self._narrow(row.cell(column)), root.span.through(column.span)
         if isinstance(root, tree.Name):
             whole = self.scope.names.get(root.text)
             if not (whole and isinstance(whole.expr.type, Answer) and not whole.partial):

@@ -133,7 +133,7 @@ def _function_of(expr: Op) -> Callable[..., Any]:
             return lambda modifier: Dice((), modifier)
         case (
             "and" | "or" | "or else" | "if" | "shift_up" | "shift_down" | "where" | "as_list"
-            | "braces" | "times" | "different" | "rolled"
+            | "braces" | "times" | "different" | "one_of" | "rolled"
         ):  # fmt: skip
             raise AssertionError("these need more than the values of their operands")
 

@@ -1,13 +1,14 @@
 """The local names that an expression can see, and the narrowing of optional values."""
 
 from collections import ChainMap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Const, Expr, Field, Local, ValueRef, operands_of
 from rules_dsl.model.types import NONE, Type
+from rules_dsl.syntax import tree
 
 
 class Tracking(NamedTuple):
@@ -35,6 +36,13 @@ class Binding(NamedTuple):
     copy_of: str = ""
 
 
+class OwnRow(NamedTuple):
+    """What `it` is in a cell's formula: the reader of its `cell`s, and the row's member if any."""
+
+    cell: Callable[[tree.Name], Expr]
+    member: Const | None = None
+
+
 @dataclass(frozen=True)
 class Scope:
     names: ChainMap[str, Binding] = field(default_factory=ChainMap)
@@ -55,6 +63,7 @@ class Scope:
     items: tuple[Local, ...] = ()
     # Every name that the rule takes or sets, wherever it does.
     rule_names: frozenset[str] = frozenset()
+    row: OwnRow | None = None
 
     def narrowed(self, paths: frozenset[str]) -> "Scope":
         return replace(self, present=self.present | paths) if paths else self

@@ -34,7 +34,10 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
         spelled = spelled if spelled[0].isupper() else in_quotes(spelled)
         return Hint(f"Did you mean `{spelled}`?", spelled)
     if name == "it":
-        return "`it` is the item only after `where` or `by`, as in `hand where it > 3`."
+        return (
+            "`it` is the item after `where` or `by`, as in `hand where it > 3`, "
+            "or the row in a cell that is in no grid, as in `= it.price / 2`."
+        )
     if scope.items and name in scope.rule_names:
         return f"`{name}` has no value yet. The item that is tested is `it`."
     if name in _FOREIGN_NAMES:

@@ -1,6 +1,6 @@
 """Reads the cells of a random table that hold braces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,13 +10,15 @@ from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.expressions.conversion import promote, quoted, require_one_value
 from rules_dsl.check.expressions.inputs import check_inputs
+from rules_dsl.check.expressions.items import check_where, is_local, values_of
 from rules_dsl.check.lints.surprises import warn_of_emphasis
+from rules_dsl.check.symbols.scope import OwnRow
 from rules_dsl.check.symbols.unknown_names import require_known
 from rules_dsl.check.tables.totals import every_value
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import functions as F
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in
+from rules_dsl.model.expressions import Const, Expr, Field, Op, Pick, locals_in, operands_of
 from rules_dsl.model.rolls import span_of
 from rules_dsl.model.types import BRACES, BROKEN, CODE, DICE, NONE, TEXT, WHOLE, Type, maybe
 from rules_dsl.model.writing import write_const
@@ -79,6 +81,7 @@ def read_column(
     inputs: Sequence[model.Input],
     header: tree.Header,
     column: Sequence[tree.Cell],
+    own_row: Callable[[int], OwnRow],
 ) -> tuple[model.Column, list[Expr]]:
     """Reads a column with braces. Its type is BRACES if any cell rolls, and otherwise TEXT."""
     if header.type and header.type.span.text.rstrip("? ") != "text":
@@ -86,17 +89,19 @@ def read_column(
         checker.report("type", header.type.span, message, "Remove this type, or the braces.")
     warn_of_emphasis(checker.context, header, column)
     read: list[list[Expr]] = []
-    for cell in column:
+    for row, cell in enumerate(column):
+        in_row = Checker(checker.context, replace(checker.scope, row=own_row(row)))
         with suppress(Abandon):
             read.append(
-                [] if cells.is_empty(cells.plain(cell.text)) else _parts(checker, inputs, cell)
+                [] if cells.is_empty(cells.plain(cell.text)) else _parts(in_row, inputs, cell)
             )
     if len(read) < len(column):
         return model.Column(header.name, header.text, BROKEN), [Const(None, BROKEN)] * len(column)
     rolls = any(part.type in (DICE, BRACES) for parts in read for part in parts)
     type: Type = BRACES if rolls else TEXT
     values = [_cell(parts, type) if parts else Const(None, NONE) for parts in read]
-    return model.Column(header.name, header.text, type if all(read) else maybe(type)), values
+    type = type if all(read) else maybe(type)
+    return model.Column(header.name, header.text, type, None, header.hidden), values
 
 
 def _cell(parts: list[Expr], type: Type) -> Expr:
@@ -123,13 +128,13 @@ def _part(checker: Checker, inputs: Sequence[model.Input], node: tree.Expr) -> E
         if number.type not in (WHOLE, DICE):
             message = f"{quoted(node.operands[0].span)} is neither a whole number nor dice"
             raise checker.report("type", node.span, message, "Write it as in `{1d3 times loot}`.")
-        if (pick := _pick(checker, table)) is None:
+        if (pick := _pick(checker, table) or _one_of(checker, table)) is None:
             raise _unknown_table(checker, table)
         if node.operator == "times":
             return Op("times", (number, pick), BRACES)
         _require_enough_rows(checker, inputs, node, number, pick)
         return Op("different", (number, pick), BRACES)
-    if pick := _pick(checker, node):
+    if pick := _pick(checker, node) or _one_of(checker, node):
         return pick
     if _is_choice_of_words(checker, node):
         hint = "Make the words the rows of a `random` table of one column, and name that here."
@@ -137,7 +142,7 @@ def _part(checker: Checker, inputs: Sequence[model.Input], node: tree.Expr) -> E
     root = node.base if isinstance(node, tree.Dot) else node
     if isinstance(root, tree.Name) and root.text not in checker.scope.names:
         kind = checker.context.declarations.kind_of(root.text)
-        if kind != "value" and not (kind in SET_KINDS and root is not node):
+        if kind != "value" and kind not in SET_KINDS and (kind or root.text != "it"):
             raise _unknown_table(checker, root)
     value = _value(checker, node)
     message = "braces hold one value, not a whole row"
@@ -148,14 +153,23 @@ def _part(checker: Checker, inputs: Sequence[model.Input], node: tree.Expr) -> E
 
 
 def _require_enough_rows(
-    checker: Checker, inputs: Sequence[model.Input], node: tree.Operation, number: Expr, pick: Pick
+    checker: Checker, inputs: Sequence[model.Input], node: tree.Operation, number: Expr, pick: Expr
 ) -> None:
-    table, at = checker.context.declarations.nodes[pick.name], node.operands[0].span
-    assert isinstance(table, tree.RandomTable)
-    counts, rows = every_value(checker.context, number, inputs, at), len(table.table.rows)
+    at, source = (operand.span for operand in node.operands)
+    if isinstance(pick, Pick):
+        table = checker.context.declarations.nodes[pick.name]
+        assert isinstance(table, tree.RandomTable)
+        rows, what = len(table.table.rows), f"rows of `{pick.name}`"
+    else:
+        choices = every_value(checker.context, operands_of(pick, "one_of")[1], inputs, source)
+        if choices is None:
+            hint = "Give each input that it reads a range, or write `times` to allow repeats."
+            raise checker.report("dice", source, "it is unclear how many of these there are", hint)
+        rows, what = min(map(len, choices), default=0), f"in {quoted(source)}"
+    counts = every_value(checker.context, number, inputs, at)
     highest = [span_of(n, None).high if isinstance(n, Dice) else n for n in counts or ()]
     if counts is None or any(most > rows for most in filter(None, highest)):
-        message = f"{quoted(at)} can be more than the {rows} rows of `{pick.name}`"
+        message = f"{quoted(at)} can be more than the {rows} {what}"
         hint = f"Keep the count to {rows} at most, or write `times` to allow repeats."
         if counts is None:
             hint = f"Give each input that it reads a range, such as `1..{rows}`."
@@ -210,6 +224,21 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
     return Pick(name, part.text if part else columns[0], tuple(arguments), BRACES)
 
 
+def _one_of(checker: Checker, node: tree.Expr) -> Expr | None:
+    """Any one member or preset, if the node names a set or a record, with or without `where`."""
+    name, conditions = tree.unfiltered(node)
+    if not (isinstance(name, tree.Name) and name.text in checker.context.members.of):
+        return None
+    if is_local(checker, name) or (name.text in checker.scope.names and not conditions):
+        return None
+    said = check_where(checker, node, each_once=True) if conditions else values_of(checker, name)
+    items = said if locals_in(said) else constant(checker.context, said, node.span)
+    if isinstance(items, Const) and not items.value:
+        hint = "Widen its condition." if conditions else "Add a row to it."
+        raise checker.report("type", node.span, f"{quoted(node.span)} has nothing to pick", hint)
+    return Op("one_of", (said, items), BRACES)
+
+
 def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
     declarations, name = checker.context.declarations, node.span.text
     hint = f"Declare it, with `random {name}`. For a brace that is only text, write `{{{{`."
@@ -218,9 +247,7 @@ def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
     elif not name.isidentifier() or isinstance(node, tree.Atom):
         hint = "After `times` comes the name of a random table, as in `{1d3 times loot}`."
     elif kind := declarations.kind_of(name):
-        hint = f"`{name}` is a `{kind}`. Braces can roll only on a `random` table."
-        if kind in (*SET_KINDS, "record"):
-            hint += " List the names in one of a single column, and each is as likely."
+        hint = f"`{name}` is a `{kind}`. Braces roll on a `random` table, a set or a record."
     else:
         hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)
     message = f"no random table is named {quoted(node.span)}"

@@ -1,7 +1,7 @@
 """Reads a column of value cells, and finds the type that they share."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +20,7 @@ from rules_dsl.check.lints.readings.dice import check_dice_in_cell
 from rules_dsl.check.lints.readings.tables import check_fraction
 from rules_dsl.check.lints.surprises import warn_of_emphasis
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.symbols.scope import OwnRow, Scope
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.tables.cells import as_text, infer, read
 from rules_dsl.check.tables.headers import check_shared_header, check_untyped_dice
@@ -54,9 +54,15 @@ class ColumnReader:
     """Reads cells when they are asked for, so that a formula can use a cell further down."""
 
     def __init__(
-        self, context: Context, header: tree.Header, column: Sequence[tree.Cell], scope: Scope
+        self,
+        context: Context,
+        header: tree.Header,
+        column: Sequence[tree.Cell],
+        scope: Scope,
+        own_row: Callable[[int], OwnRow] | None = None,
     ) -> None:
         self.context, self.header, self.cells, self.scope = context, header, column, scope
+        self.own_row = own_row
         self.stated: Type | None = None
         self.domain: model.Domain | None = None
         self._read: dict[int, Expr | None] = {}
@@ -108,7 +114,7 @@ class ColumnReader:
         if row not in self._read:
             self._reading.add(row)
             try:
-                self._read[row] = self._cell(self.cells[row])
+                self._read[row] = self._cell(self.cells[row], row)
             except Abandon:
                 self._read[row] = None
             self._reading.remove(row)
@@ -116,11 +122,23 @@ class ColumnReader:
             raise Abandon
         return found
 
-    def _cell(self, cell: tree.Cell) -> Expr:
+    def in_column(self, row: int) -> Expr:
+        """The value as its column has it, where a plain 0 may be an amount, and a word none."""
+        value = self.value(row)
+        if self.stated or not (value.type is TEXT or value == Const(0, WHOLE)):
+            return value
+        return self._plain_cells.get(row, value)
+
+    @cached_property
+    def _plain_cells(self) -> dict[int, Expr]:
+        return self._values(n for n, cell in enumerate(self.cells) if not cell.formula)
+
+    def _cell(self, cell: tree.Cell, row: int) -> Expr:
         context, stated = self.context, self.stated
         if cell.text.startswith("=") and not (stated and strip_optional(stated) is TEXT):
             formula = cell.formula or parse_formula(cell, context.problems)
-            expr = Checker(context, self.scope).check(formula, stated)
+            scope = replace(self.scope, row=self.own_row(row)) if self.own_row else self.scope
+            expr = Checker(context, scope).check(formula, stated)
             if stated:
                 expr = require_type(context, expr, maybe(stated), formula.span, "this cell")
             message = "a cell holds one value, not a whole row"
@@ -145,19 +163,24 @@ class ColumnReader:
 
     def finish(self) -> tuple[model.Column, list[Expr]]:
         """The column and its values. After a mistake its type is BROKEN."""
-        values: dict[int, Expr] = {}
-        for row in range(len(self.cells)):
-            with suppress(Abandon):
-                values[row] = self.value(row)
-        if self.stated is None:
-            self._read_none_words(values)
-            self._read_bare_zeros(values)
+        values = self._values(range(len(self.cells)))
         type = self._shared_type(values)
         converted = (convert(v, type) if v.type != type else v for v in values.values())
         complete = [value for value in converted if value is not None]
         if len(complete) < len(self.cells):
             type, complete = BROKEN, [Const(None, BROKEN)] * len(self.cells)
-        return model.Column(self.header.name, self.header.text, type, self.domain), complete
+        header = self.header
+        return model.Column(header.name, header.text, type, self.domain, header.hidden), complete
+
+    def _values(self, rows: Iterable[int]) -> dict[int, Expr]:
+        values: dict[int, Expr] = {}
+        for row in rows:
+            with suppress(Abandon):
+                values[row] = self.value(row)
+        if self.stated is None:
+            self._read_none_words(values)
+            self._read_bare_zeros(values)
+        return values
 
     @staticmethod
     def _read_none_words(values: dict[int, Expr]) -> None:
@@ -213,6 +236,13 @@ def distinct_headers(context: Context, headers: Sequence[tree.Header]) -> None:
             message = f"two columns are both named `{header.name}`"
             hint = "Reword one of the headers."
             raise context.problems.duplicate(message, header.span, first.span, hint)
+
+
+def require_shown(context: Context, keys: Iterable[tree.Header]) -> None:
+    for header in (header for header in keys if header.hidden):
+        message = f"`{header.text}` tells the rows apart, so it cannot be hidden"
+        hint = "Remove `hidden` here. To hide the whole table, put it in front of its first line."
+        context.report("cell", header.span, message, hint)
 
 
 def printed_key(cell: tree.Cell, type: Type) -> model.PrintedCell:

@@ -1,6 +1,7 @@
-"""Columns that could hold text or values, so that their header has to say which."""
+"""Headers that could be read in two ways."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import nearest
 from rules_dsl.basics.edits import Edit
@@ -10,6 +11,22 @@ from rules_dsl.check.tables.pasted import column_kind, is_blank
 from rules_dsl.runtime import Dice, member_key
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.pipes import unbolded
+
+
+def with_own_hidden(nodes: list[tree.Declaration]) -> list[tree.Declaration]:
+    """If a game has a type of its own named `hidden`, its headers state that, and hide nothing."""
+    types = (node for node in nodes if isinstance(node, tree.NamedSet | tree.Measure | tree.Value))
+    if not any(node.name.text == "hidden" for node in types):
+        return nodes
+
+    def reread(node: tree.Tabular) -> tree.Tabular:
+        headers = tuple(
+            replace(h, type=h.other_reading, hidden=False) if h.other_reading else h
+            for h in node.table.headers
+        )
+        return replace(node, table=tree.PipeTable(headers, node.table.rows))
+
+    return [reread(node) if isinstance(node, tree.Tabular) else node for node in nodes]
 
 
 def check_untyped_dice(context: Context, header: tree.Header, column: Sequence[tree.Cell]) -> None:

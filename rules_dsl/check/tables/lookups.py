@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rules_dsl.basics.diagnostics import Abandon, nearest
 from rules_dsl.basics.source import Span
@@ -11,9 +12,17 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.cells import read_key
-from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
+from rules_dsl.check.tables.columns import (
+    ColumnReader,
+    distinct_headers,
+    printed_cell,
+    printed_key,
+    require_shown,
+)
 from rules_dsl.check.tables.coverage import Coverage, KeyedRow
+from rules_dsl.check.tables.own_row import OwnRows
 from rules_dsl.model import ruleset as model
+from rules_dsl.model.expressions import Expr, Local
 from rules_dsl.model.types import (
     BROKEN,
     DICE,
@@ -74,12 +83,17 @@ def _plain(
     by_name = {given.name: given for given in inputs}
     keys = {number: by_name[name] for number, name in key_columns(node).items()}
     _check_shape(context, node, keys)
-    columns, values = {}, {}
+    require_shown(context, (headers[number] for number in keys))
+    own, readers, columns, values = OwnRows(context, node), {}, {}, {}
     for number, header in enumerate(headers):
-        if number not in keys:
+        if number in keys:
+            own.columns[header.name] = partial(_as_asked, keys[number])
+        else:
             stated = replace(header, type=header.type or node.cell_type)
-            reader = ColumnReader(context, stated, [row[number] for row in rows], scope)
-            columns[number], values[number] = reader.finish()
+            readers[number] = ColumnReader(context, stated, [r[number] for r in rows], scope, own)
+            own.columns[header.name] = readers[number].in_column
+    for number, reader in readers.items():
+        columns[number], values[number] = reader.finish()
     if _report_misspelled_key(context, node, keys, scope):
         raise Abandon
     key_cells = [[row[n] for n in keys] for row in rows]
@@ -101,6 +115,11 @@ def _plain(
         ),
     )
     return tuple(columns.values()), lookup_of(keys.values(), answers, has_otherwise), printed
+
+
+def _as_asked(key: model.Input, row: int) -> Expr:
+    """A key cell may match many values, so `it` has the one that was looked up."""
+    return Local(key.name, key.type)
 
 
 def _check_shape(context: Context, node: tree.Table, keys: dict[int, model.Input]) -> None:

@@ -1,9 +1,10 @@
 """Checks a `random` table: its dice, that its rows cover their totals, and its columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean
 from rules_dsl.basics.edits import Hint, change
@@ -16,8 +17,15 @@ from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Binding, Scope
 from rules_dsl.check.tables.braces import as_dice, has_keys, read_column, with_table_dice
 from rules_dsl.check.tables.cells import read_key
-from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
+from rules_dsl.check.tables.columns import (
+    ColumnReader,
+    distinct_headers,
+    printed_cell,
+    printed_key,
+    require_shown,
+)
 from rules_dsl.check.tables.lookups import check_keys, is_otherwise, lookup_of, row_type
+from rules_dsl.check.tables.own_row import OwnRows
 from rules_dsl.check.tables.totals import totals_of
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Local, locals_in
@@ -70,13 +78,13 @@ def check_random(
     scope.names[TOTAL] = Binding(Local(TOTAL, WHOLE), first.span)
     context.scope_map.enter_line(first.span, scope)
     body = [row[1:] if is_keyed else row for row in table.rows]
-    columns, values = zip(
-        *(
-            _column(context, inputs, h, [row[n] for row in body], scope)
-            for n, h in enumerate(headers)
-        ),
-        strict=True,
-    )
+    require_shown(context, [first] * is_keyed)
+    own_rows = OwnRows(context, node)
+    readings = [
+        _column(context, inputs, header, [row[n] for row in body], scope, own_rows)
+        for n, header in enumerate(headers)
+    ]
+    columns, values = zip(*(finish() for finish in readings), strict=True)
     warn_of_unused(context, node, scope.read)
     answers = list(zip(*values, strict=True))
     found = list(map(model.Row, (cell.span for cell in typed), keys, answers))
@@ -211,7 +219,9 @@ def _column(
     header: tree.Header,
     column: Sequence[tree.Cell],
     scope: Scope,
-) -> tuple[model.Column, list[Expr]]:
+    own_rows: OwnRows,
+) -> Callable[[], tuple[model.Column, list[Expr]]]:
+    """The function that reads the column, once `own_rows` has them all."""
     for cell in column if header.type is None else ():
         dice = _DICE_IN_WORDS.match(cell.text)
         if dice and re.match(r" +[^\W\d]{2}", cell.text[dice.end() :]):
@@ -225,5 +235,13 @@ def _column(
             break
     is_formula = header.type is None or "text" not in header.type.span.text
     if any("{" in cell.text and not (is_formula and cell.formula) for cell in column):
-        return read_column(Checker(context, scope), inputs, header, column)
-    return ColumnReader(context, header, column, scope).finish()
+        own_rows.columns[header.name] = partial(_rolled_anew, context, column)
+        return partial(read_column, Checker(context, scope), inputs, header, column, own_rows)
+    reader = ColumnReader(context, header, column, scope, own_rows)
+    own_rows.columns[header.name] = reader.in_column
+    return reader.finish
+
+
+def _rolled_anew(context: Context, column: Sequence[tree.Cell], row: int) -> Expr:
+    message = "`it` cannot read this cell, since its column has braces"
+    raise context.report("type", column[row].span, message, "Read a column without braces.")

@@ -10,8 +10,15 @@ from rules_dsl.check.lints.readings.tables import check_card
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.bands import check_bands
-from rules_dsl.check.tables.columns import ColumnReader, distinct_headers, printed_cell, printed_key
+from rules_dsl.check.tables.columns import (
+    ColumnReader,
+    distinct_headers,
+    printed_cell,
+    printed_key,
+    require_shown,
+)
 from rules_dsl.check.tables.faces import faces_in_table
+from rules_dsl.check.tables.own_row import OwnRows
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import (
@@ -87,11 +94,14 @@ def check_set(
         hint = "Add a second column with a range for each step, or declare a `ladder`."
         raise context.report("cell", headers[0].span, f"`{name}` has no column of ranges", hint)
     first_value = 2 if node.kind == "bands" else 1
+    require_shown(context, headers[:first_value])
+    own = OwnRows(context, node)
     readers = {
-        header.name: ColumnReader(context, header, [row[number] for row in rows], Scope())
+        header.name: ColumnReader(context, header, [row[number] for row in rows], Scope(), own)
         for number, header in enumerate(headers)
         if number >= first_value
     }
+    own.columns |= {name: reader.in_column for name, reader in readers.items()}
     finished: list[tuple[model.Column, list[Any]]] = []
 
     def own_cell(member: Member, column: tree.Name) -> Const:
@@ -108,6 +118,7 @@ def check_set(
         if node.kind == "bands":
             unread = model.Column(headers[1].name, headers[1].text, BROKEN)
             finished = [(unread, [Const(None, BROKEN)] * len(rows))]
+            own.columns[unread.name] = lambda row: finished[0][1][row]
         if node.kind == "bands" and len(members) == len(rows):
             with suppress(Abandon):
                 column, ranges, lookup = check_bands(context, node, members)

@@ -1,25 +1,59 @@
 """Partially evaluates each random table for fixed inputs, which leaves only dice and draws."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.limits import EXPORTED_CASES, EXPORTED_VARIANTS
-from rules_dsl.model.expressions import Const, Expr, Pick, known, operands_of, with_values
-from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, PrintedCell, RandomTable, Ruleset
-from rules_dsl.model.types import BRACES, DICE, FLAG, TEXT, WHOLE, Named, Type, strip_optional
+from rules_dsl.model.expressions import (
+    Const,
+    Expr,
+    Op,
+    Pick,
+    children,
+    known,
+    operands_of,
+    with_values,
+)
+from rules_dsl.model.ruleset import (
+    TOTAL,
+    Column,
+    Heading,
+    Input,
+    Key,
+    Lookup,
+    NamedSet,
+    Printed,
+    PrintedCell,
+    RandomTable,
+    Row,
+    Ruleset,
+    Table,
+)
+from rules_dsl.model.types import (
+    BRACES,
+    DICE,
+    FLAG,
+    TEXT,
+    WHOLE,
+    Named,
+    Type,
+    class_in,
+    strip_optional,
+)
 from rules_dsl.model.writing import title_of, write
-from rules_dsl.prose import phrase, term
-from rules_dsl.runtime import Dice, Range, Refused, in_any
+from rules_dsl.prose import capitalised, phrase, term
+from rules_dsl.runtime import Dice, DiceTerm, Range, Refused, in_any
 
 # Gives the value of an expression that reads no local name, or raises Refused.
 Evaluate = Callable[[Expr], Any]
 
 
 class Variant(NamedTuple):
-    """A random table, with a value for each of its inputs."""
+    """A random table with a value for each of its inputs, or a set with some of its members."""
 
     name: str
     values: tuple[Any, ...]
@@ -40,7 +74,8 @@ Cells = tuple[tuple[Part, ...], ...]
 class FixedTable(NamedTuple):
     """`key` is stable from one export to the next. `cells` takes a row and a total."""
 
-    source: RandomTable
+    head: Heading
+    source: Table
     key: str
     title: str
     dice: Dice
@@ -48,7 +83,7 @@ class FixedTable(NamedTuple):
 
     @property
     def headers(self) -> list[str]:
-        return [column.header for column in self.source.rows.columns]
+        return [column.header for column in self.source.columns]
 
 
 class Tables:
@@ -130,10 +165,40 @@ class Tables:
 
         dice = self._value(with_values(table.dice, values))
         key = "_".join([variant.name, *changed])
+        self.fixed[variant] = FixedTable(
+            table.head, table.rows, self._free(key), title, dice, cells
+        )
+
+    def _free(self, key: str) -> str:
         while key in self._keys:
             key += "_again"
         self._keys.add(key)
-        self.fixed[variant] = FixedTable(table, key, title, dice, cells)
+        return key
+
+    def _one_of(self, said: Expr, items: tuple[Any, ...]) -> Variant:
+        """A table with a row for each of these members or presets."""
+        head = self.ruleset.by_name[class_in(said.type) or ""].head
+        if not items:
+            raise Refused("it has nothing to pick.")
+        if (variant := Variant(head.name, items)) not in self.fixed:
+            self._count_variant()
+            keys = (Key(str(n), (Range(n, n),)) for n in range(1, len(items) + 1))
+            lookup = Lookup((), tuple(Row(head.span, (key,), ()) for key in keys), None)
+            column = Column(head.name, title_of(head), TEXT)
+            self.fixed[variant] = FixedTable(
+                replace(head, notes=()),
+                Table(head, (), (column,), TEXT, lookup, Printed((), (), (), ())),
+                self._free(head.name),
+                capitalised(phrase(Op("one_of", (said, said), BRACES), self.ruleset)),
+                Dice((DiceTerm(1, len(items)),)),
+                lambda row, total: ((str(items[row]),),),
+            )
+        return variant
+
+    def _count_variant(self) -> None:
+        if not self._variants_left:
+            raise Refused(f"tables name more than {EXPORTED_VARIANTS} further cases.")
+        self._variants_left -= 1
 
     def _cell(self, cell: Expr, typed: PrintedCell, type: Type, title: str) -> tuple[Part, ...]:
         const, is_text = known(cell), strip_optional(type) in (TEXT, BRACES)
@@ -159,11 +224,10 @@ class Tables:
         return tuple(parts)
 
     def _part(self, expr: Expr, rolls: bool) -> Part:
-        if isinstance(expr, Pick):
+        if isinstance(expr, Pick) or operands_of(expr, "one_of"):
             return self._draw(expr)
         if repeated := operands_of(expr, "times", "different"):
             count, pick = repeated
-            assert isinstance(pick, Pick)
             times = self._value(count)
             if isinstance(times, Dice) and not any(term.number for term in times.terms):
                 times = times.modifier
@@ -174,7 +238,10 @@ class Tables:
             return write(value, expr.type)
         return value if any(term.number for term in value.terms) else str(value.modifier)
 
-    def _draw(self, pick: Pick) -> Draw:
+    def _draw(self, pick: Expr) -> Draw:
+        if not isinstance(pick, Pick):
+            said, items = children(pick)
+            return Draw(self._one_of(said, self._value(items)), 0)
         table, stated = self.ruleset.get(pick.name, RandomTable), dict(pick.arguments)
         values = []
         for given in table.inputs:
@@ -188,9 +255,7 @@ class Tables:
             values.append(value)
         variant = Variant(pick.name, tuple(values))
         if variant not in self.fixed:
-            if not self._variants_left:
-                raise Refused(f"tables name more than {EXPORTED_VARIANTS} further cases.")
-            self._variants_left -= 1
+            self._count_variant()
             self._fix(variant)
         return Draw(variant, [column.name for column in table.rows.columns].index(pick.column))
 

@@ -62,8 +62,8 @@ def laid_tables(
 
 def _too_large(table: FixedTable, words: str) -> RulesError:
     hint = "Use smaller dice or fewer inputs, or split the ruleset."
-    message = f"`{table.source.head.name}` {words}"
-    return RulesError([Diagnostic("limit", table.source.head.span, message, hint)])
+    message = f"`{table.head.name}` {words}"
+    return RulesError([Diagnostic("limit", table.head.span, message, hint)])
 
 
 def _totals(dice: Dice) -> Sequence[int]:
@@ -77,7 +77,7 @@ def _totals(dice: Dice) -> Sequence[int]:
 def _runs(table: FixedTable, room: int) -> list[Run]:
     """A row whose cells read `total` has a run for each of its totals."""
     totals, runs = _totals(table.dice), list[Run]()
-    for number, row in enumerate(table.source.rows.lookup.all_rows()):
+    for number, row in enumerate(table.source.lookup.all_rows()):
         key, stretches = row.keys[0], []
         for part in (Range(None, None),) if key.matches_any else key.ranges:
             start = 0 if part.low is None else bisect_left(totals, part.low)
@@ -132,5 +132,5 @@ def remarks_on(tables: Iterable[LaidTable]) -> list[str]:
     titles: dict[str, dict[str, None]] = {}
     for table in tables:
         for remark in table.remarks:
-            titles.setdefault(remark, {})[f"“{title_of(table.fixed.source.head)}”"] = None
+            titles.setdefault(remark, {})[f"“{title_of(table.fixed.head)}”"] = None
     return [f"{listing(list(about))}: {remark}" for remark, about in titles.items()]

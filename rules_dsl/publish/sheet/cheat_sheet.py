@@ -10,6 +10,7 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.sheet.dice_key import dice_key
 from rules_dsl.publish.sheet.document import Document
+from rules_dsl.publish.sheet.hidden_columns import without_hidden_columns
 from rules_dsl.publish.sheet.house import marks_of
 from rules_dsl.publish.sheet.house_key import house_key
 from rules_dsl.publish.sheet.outline import Cards, Keys, framed, plain_cards, sections
@@ -36,13 +37,16 @@ def _contents(ruleset: model.Ruleset, figures: Figures) -> tuple[Cards, Keys]:
     inserted = {name for note in _notes(ruleset) for name in note.inserts}
     needless, card_of = _needless(ruleset, inserted), plain_cards(ruleset, figures)
     for item in (item for item in shown if item not in needless):
-        card = cards[item] = card_of(item)
+        card = card_of(cut := without_hidden_columns(item))
+        cards[item] = card if cut is item else card._replace(changed=item in marks_of(ruleset))
         if type(item) is model.Rule and not item.head.notes:
             cards[item] = card._replace(blocks=(rule_steps(item, ruleset), *card.blocks))
     covered = {*shown, *(each for each in ruleset.all(model.Value) if each.head.name in inserted)}
     unshown = [item for item in ruleset.declarations if item not in covered]
     house = house_key(ruleset, figures, list(cards), unshown)
-    return cards, Keys(house, dice_key(cards, "Cheat sheet", ruleset, figures))
+    return cards, Keys(
+        house, dice_key(map(without_hidden_columns, cards), "Cheat sheet", ruleset, figures)
+    )
 
 
 def _needless(ruleset: model.Ruleset, inserted: set[str]) -> set[model.Declaration]:
@@ -87,7 +91,7 @@ def _units_in(ruleset: model.Ruleset) -> set[str]:
     """The words that follow a number. A GM needs to convert only between units that are printed."""
     texts = [note.text for note in _notes(ruleset)]
     for item in ruleset.on_cheat_sheet:
-        table = item.rows if isinstance(item, model.RandomTable) else item
+        table = without_hidden_columns(item.rows if isinstance(item, model.RandomTable) else item)
         if isinstance(table, model.NamedSet | model.Table | model.RecordTable | model.Handout):
             texts += table.printed.headers
             texts += [cell.text for row in table.printed.rows for cell in row]

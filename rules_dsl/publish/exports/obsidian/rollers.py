@@ -31,7 +31,7 @@ class Rollers:
         taken = set[str]()
         for variant, table in tables.items():
             for column in (None, *self._columns_alone(variant)):
-                name = "" if column is None else f"_{table.fixed.source.rows.columns[column].name}"
+                name = "" if column is None else f"_{table.fixed.source.columns[column].name}"
                 wish = slug((table.fixed.key + name).lower())
                 while wish in taken:
                     wish += "-again"
@@ -49,7 +49,7 @@ class Rollers:
             whole = self._table(variant, None)
             columns = {n: self._table(variant, n) for n in self._columns_alone(variant)}
             yield f"## {escape(fixed.title)}"
-            yield from map(block, paragraphs(fixed.source.head.notes, self.ruleset))
+            yield from map(block, paragraphs(fixed.head.notes, self.ruleset))
             yield self.roller(variant)
             yield whole
             if table.remarks:
