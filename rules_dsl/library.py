@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Mapping
+from fractions import Fraction
+from math import isfinite
 from types import ModuleType
 from typing import Any, TypeVar
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.model.variants import with_figures_set
 from rules_dsl.probability.margins import margin_of_chance
 from rules_dsl.probability.precision import TOLERANCE, to_known_places
 from rules_dsl.project.reader import load_ruleset
 from rules_dsl.questions.outputs import Odds, outputs_of
 from rules_dsl.questions.reports import Asking, answers
 from rules_dsl.questions.subjects import Call
+from rules_dsl.runtime import simplest, written
 
 _Found = TypeVar("_Found")
 
@@ -91,5 +95,18 @@ class Game:
         return known[name]
 
 
-def load(file: str | os.PathLike[str]) -> Game:
-    return Game(load_ruleset(file))
+def load(file: str | os.PathLike[str], changes: Mapping[str, Any] | None) -> Game:
+    ruleset = load_ruleset(file)
+    if changes:
+        typed = [(name, _as_typed(value)) for name, value in changes.items()]
+        ruleset, _ = with_figures_set(ruleset, typed, "set")
+    return Game(ruleset)
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, range) and value and value.step == 1:
+        return f"{value[0]}..{value[-1]}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_typed, value))}]"
+    is_decimal = isinstance(value, float) and isfinite(value)
+    return written(simplest(Fraction(str(value))) if is_decimal else value)

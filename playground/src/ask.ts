@@ -1,7 +1,9 @@
 // The Odds tab: a form for a rule, and its odds, its graph or one roll.
 
-import { type Compiler, Outdated, Stopped } from "./compiler.ts";
+import type { Pin } from "./balance.ts";
+import { type Compiler, Outdated } from "./compiler.ts";
 import { button, type Child, el, fill, words } from "./dom.ts";
+import { excuse, labelled, measuring, picker, textBox, titleOf } from "./fields.ts";
 import { allBars, figures, graph } from "./graph.ts";
 import type { Field, Files, Form, Odds, Roll } from "./protocol.ts";
 
@@ -20,29 +22,10 @@ interface Picked {
   varied: string[];
 }
 
-function picker(options: [value: string, label: string][], value: string, pick: Setter) {
-  const select = el("select", {}, ...options.map(([v, text]) => el("option", { value: v }, text)));
-  select.value = value;
-  select.onchange = () => pick(select.value);
-  return select;
-}
-
-type Setter = (value: string) => void;
 /** Throws `Outdated` if the question has changed. */
 type Draw = (drawn: Child[]) => void;
 
 const nameOf = ({ name }: { name: string }) => name;
-
-function textBox(value: string, pick: Setter): HTMLInputElement {
-  const input = el("input", { value, spellcheck: false, autocapitalize: "off" });
-  input.oninput = () => pick(input.value);
-  return input;
-}
-
-function labelled(label: string, control: HTMLElement, hint = ""): HTMLElement {
-  control.ariaLabel = label;
-  return el("label", {}, el("span", {}, label), control, hint && el("small", {}, hint));
-}
 
 function rolled({ outputs, steps }: Roll): HTMLElement {
   const told = steps.map(({ depth, words }) => {
@@ -52,6 +35,16 @@ function rolled({ outputs, steps }: Roll): HTMLElement {
   });
   return el("section", { className: "roll" }, figures(outputs), el("ul", {}, ...told));
 }
+
+/** What is worth a graph: a measure of the output that is shown, or of one that the dice change. */
+function tellingMeasure(form: Form, { output, varied }: Picked): string {
+  const wanted = output ? [output] : varied;
+  const telling = form.measures.find((measure) => wanted.includes(measure.output));
+  return (telling ?? form.measures[0])?.show ?? "";
+}
+
+const variedBy = ({ over, values, each }: Picked) =>
+  over ? [`${over}=${values}`, each].filter(Boolean) : [];
 
 export class Ask {
   private forms: Form[] = [];
@@ -68,6 +61,7 @@ export class Ask {
   constructor(
     private readonly holder: HTMLElement,
     private readonly runner: Compiler,
+    private readonly onPin: () => void,
   ) {
     holder.append(this.controls, this.roll, this.answer);
   }
@@ -96,6 +90,15 @@ export class Ask {
   /** Odds are worked out only while they can be seen. */
   wake(): void {
     if (this.isStale && !this.holder.hidden) this.work();
+  }
+
+  /** The question as it stands. */
+  get pin(): Pin | undefined {
+    const { form } = this;
+    if (!form) return undefined;
+    const picked = this.picked(form);
+    const show = picked.over ? picked.show : tellingMeasure(form, picked);
+    return { ...this.call(form), show, over: variedBy(picked) };
   }
 
   private get form(): Form | undefined {
@@ -163,10 +166,18 @@ export class Ask {
       return el("div", { className: "fields" }, ...own.map((field) => this.control(form, field)));
     };
     const roll = button(form.rolls ? "Roll once" : "Work it out", () => this.rollOnce(), "primary");
+    const pin = button("Pin", this.onPin);
+    pin.title = "Take this question to Balance, to see which figures move it";
     const isOpen = Boolean(this.controls.querySelector("details")?.open);
     fill(
       this.controls,
-      el("div", { className: "lead" }, labelled("Rule", rules), roll),
+      el(
+        "div",
+        { className: "lead" },
+        labelled("Rule", rules),
+        roll,
+        form.measures.length > 0 && pin,
+      ),
       fields(false),
       form.fields.some((field) => field.hasDefault) &&
         el("details", { open: isOpen }, el("summary", {}, "More inputs"), fields(true)),
@@ -182,9 +193,7 @@ export class Ask {
     ]);
     const draw = picker([["", "bars"], ...overs], picked.over, (name) => {
       picked.over = name;
-      const wanted = picked.output ? [picked.output] : picked.varied;
-      const telling = form.measures.find(({ output }) => wanted.includes(output));
-      picked.show ||= (telling ?? form.measures[0])?.show ?? "";
+      picked.show ||= tellingMeasure(form, picked);
       picked.values = form.fields.find((field) => field.name === name)?.sweep ?? "";
       this.rearrange("Draw");
     });
@@ -205,7 +214,14 @@ export class Ask {
       labelled("Draw", draw),
       over?.choices.length === 0 && labelled("Over", values, "as in 0..10, or 2, 4, 8"),
       others.length > 0 && labelled("Compare", compare),
-      ...(over ? this.measuring(form, picked) : [this.choosing(form, picked)]),
+      ...(over
+        ? measuring(
+            form,
+            picked,
+            () => this.work(),
+            () => this.workSoon(),
+          )
+        : [this.choosing(form, picked)]),
     ];
   }
 
@@ -216,23 +232,6 @@ export class Ask {
       this.work();
     });
     return labelled("Show", show);
-  }
-
-  /** The list fills in the formula, which is also there to be changed. */
-  private measuring(form: Form, picked: Picked): HTMLElement[] {
-    const measures = form.measures.map(({ show, label }): [string, string] => [show, label]);
-    const listed = () => (measures.some(([show]) => show === picked.show) ? picked.show : "");
-    const list = picker([...measures, ["", "my own formula"]], listed(), (show) => {
-      if (!show) return formula.focus();
-      picked.show = formula.value = show;
-      this.work();
-    });
-    const formula = textBox(picked.show, (show) => {
-      picked.show = show;
-      list.value = listed();
-      this.workSoon();
-    });
-    return [labelled("Show", list), labelled("Formula", formula)];
   }
 
   private control(form: Form, field: Field): HTMLElement {
@@ -287,9 +286,8 @@ export class Ask {
   }
 
   private async drawGraph(form: Form, game: Files, draw: Draw): Promise<void> {
-    const { show, values, each, over: input } = this.picked(form);
-    const over = [`${input}=${values}`, each].filter(Boolean);
-    const title = form.measures.find((measure) => measure.show === show)?.label ?? show;
+    const [{ show }, over] = [this.picked(form), variedBy(this.picked(form))];
+    const title = titleOf(form, show);
     draw([graph(title, await this.runner.ask("sweep", game, { ...this.call(form), over, show }))]);
   }
 
@@ -331,8 +329,6 @@ export class Ask {
   }
 
   private excuse(error: Error): Child[] {
-    if (error instanceof Outdated) return [];
-    const again = error instanceof Stopped && button("Try again", () => this.work());
-    return [el("p", { className: "complaint" }, words(error.message)), again];
+    return excuse(error, () => this.work());
   }
 }

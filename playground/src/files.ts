@@ -73,10 +73,11 @@ function addFile(
   });
 }
 
-export function addHouseRules(desk: Desk): void {
-  const advice = "# Change that game here, with `replace` and `amend`, or add to it.";
+const HOUSE_ADVICE = "# Change that game here, with `replace` and `amend`, or add to it.\n";
+
+export function addHouseRules(desk: Desk, body = HOUSE_ADVICE): void {
   const write = ({ name }: GameFile) =>
-    `ruleset "House rules"\n  extends ${quoted(name)}\n\n${advice}\n`;
+    `ruleset "House rules"\n  extends ${quoted(name)}\n\n${body}`;
   addFile(desk, "New house rules", "house_rules", write);
 }
 

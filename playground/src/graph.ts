@@ -1,6 +1,6 @@
 // Shows odds: bars for each output, and the compiler's graph for a sweep.
 
-import { type Child, el } from "./dom.ts";
+import { type Child, el, words } from "./dom.ts";
 import type { Bars, Figure, Form, Odds, Sweep } from "./protocol.ts";
 
 const headRow = (...labels: string[]) =>
@@ -60,10 +60,19 @@ function bars({ label, summary, kind, rows }: Bars): HTMLElement {
   );
 }
 
-export function graph(title: string, { svg, headers, rows, note }: Sweep): HTMLElement {
-  const lines = rows.map(([label, ...cells]) =>
-    el("tr", {}, el("th", { scope: "row" }, label), ...cells.map((cell) => el("td", {}, cell))),
-  );
+/** The cells that differ from those `before` are marked. */
+export function graph(
+  title: string,
+  { svg, headers, rows, note }: Sweep,
+  before?: Sweep,
+): HTMLElement {
+  const lines = rows.map(([label, ...texts], row) => {
+    const cells = texts.map((text, column) => {
+      const was = before?.rows[row]?.[column + 1] ?? text;
+      return el("td", was === text ? {} : { className: "changed", title: `Was ${was}` }, text);
+    });
+    return el("tr", {}, el("th", { scope: "row" }, label), ...cells);
+  });
   // As an image, the picture can run nothing.
   const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   return el(
@@ -72,6 +81,6 @@ export function graph(title: string, { svg, headers, rows, note }: Sweep): HTMLE
     el("h2", {}, title),
     svg && el("img", { src, alt: "A graph of the figures below" }),
     el("table", {}, headRow(...headers), el("tbody", {}, ...lines)),
-    note && el("p", { className: "faint" }, note),
+    note && el("p", { className: "faint" }, words(note)),
   );
 }

@@ -125,6 +125,44 @@ export interface Sweep {
   note: string;
 }
 
+/** How many steps each figure of the game is moved by, by its name. */
+export type Moves = Record<string, number>;
+
+/** The `note` says why the text is a dash, or that it is no exact figure. */
+export interface Answer {
+  text: string;
+  note: string;
+}
+
+/** The answer at another `value`. `share` is the change over the largest, from -1 to 1. */
+export interface Step extends Answer {
+  value: string;
+  share: number;
+}
+
+/** The figure is at the stop numbered `now`. */
+export interface Slider {
+  name: string;
+  stops: string[];
+  now: number;
+  down?: Step | null;
+  up?: Step | null;
+}
+
+/** Each of the `charts` names those of the sliders' figures that it may depend on. */
+export interface Levers extends Answer {
+  levers: Slider[];
+  idle: Slider[];
+  remarks: string[];
+  charts: { number: number; title: string; figures: string[] }[];
+}
+
+/** The files that change, or else the same changes as the body of a file of house rules. */
+export interface Kept {
+  files: Record<string, string>;
+  houseRules: string;
+}
+
 export type DiceView = "chance" | "at least" | "at most";
 
 /** A cell's `bar` is its share of the longest, from 0 to 1. */
@@ -179,7 +217,7 @@ interface Offers extends Place {
   cutShort: boolean;
 }
 
-interface Call {
+export interface Call {
   rule: string;
   inputs: Record<string, string>;
 }
@@ -202,6 +240,11 @@ export interface Requests {
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, Odds];
   sweep: [Call & { over: string[]; show: string }, Sweep];
+  levers: [Call & { show: string }, Levers];
+  whatIf: [Call & { show: string; moves: Moves }, Answer];
+  graph: [Call & { over: string[]; show: string; moves: Moves }, Sweep];
+  chart: [{ number: number; moves: Moves }, Sweep];
+  keep: [{ moves: Moves }, Kept];
   dice: [{ expressions: string[]; view: DiceView }, Compared];
   diceCsv: [{ expressions: string[] }, string];
   bring: [{ name: string; text: string; html?: string; options?: ImportOptions }, Brought | null];

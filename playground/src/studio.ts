@@ -5,6 +5,7 @@ import type { Desk } from "./desk.ts";
 import { byId, counted, el, fill, words } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { followUndo } from "./files.ts";
+import { keepFigures } from "./keeping.ts";
 import { rootOf } from "./links.ts";
 import { notify, showDialog } from "./notices.ts";
 import { type Actions, describedChanges, type Fixable, listProblems, marks } from "./problems.ts";
@@ -50,7 +51,12 @@ export class Studio implements Actions {
       pasted: (from, to) => this.onPasted(from, to),
       goTo: (place) => this.goTo(place),
     });
-    this.views = new Views(this.runner, content.manual, (place) => this.goTo(place));
+    this.views = new Views(
+      this.runner,
+      content.manual,
+      (place) => this.goTo(place),
+      (...kept) => keepFigures(desk, ...kept),
+    );
   }
 
   /** Catches up with the desk. */
@@ -151,7 +157,7 @@ export class Studio implements Actions {
     else this.undim();
     this.runner.boot();
     this.checker.dropIfSlow("check");
-    this.runner.dropIfSlow("build", "odds", "sweep");
+    this.runner.dropIfSlow("build", "odds", "sweep", "levers", "whatIf", "chart", "graph");
     const checking = this.checker.ask("check", game, {});
     this.checking = checking;
     this.building = checking

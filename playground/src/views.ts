@@ -7,6 +7,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { Ask } from "./ask.ts";
+import { Balance, type Keep } from "./balance.ts";
 import type { Compiler } from "./compiler.ts";
 import { DiceBox } from "./dice.ts";
 import { linked, Manual } from "./documents.ts";
@@ -26,6 +27,7 @@ export class Views {
   readonly manual: Manual;
   readonly dice: DiceBox;
   private readonly ask: Ask;
+  private readonly balance: Balance;
   private readonly tabs = [...byId("views").querySelectorAll<HTMLElement>("[role=tab]")];
   /** For each tab that is behind the last build, what brings it up to date. */
   private readonly due = new Map<string, () => void>();
@@ -36,8 +38,14 @@ export class Views {
     runner: Compiler,
     manual: ManualPage[],
     private readonly goTo: (place: Place) => void,
+    keep: Keep,
   ) {
-    this.ask = new Ask(byId("odds"), runner);
+    this.ask = new Ask(byId("odds"), runner, () => {
+      this.balance.pin();
+      this.turnTo("balance");
+      byId("balance-tab").focus();
+    });
+    this.balance = new Balance(byId("balance"), runner, () => this.ask.pin, keep);
     this.dice = new DiceBox(byId("dice"), runner);
     this.manual = new Manual(byId("manual"), manual);
     for (const tab of this.tabs) {
@@ -65,6 +73,7 @@ export class Views {
     byId("see").dataset.view = name;
     this.catchUp();
     this.ask.wake();
+    this.balance.wake();
     this.dice.wake();
   }
 
@@ -74,6 +83,7 @@ export class Views {
     fill(byId("failed"), failed > 0 && `${failed} failing`);
     this.due.set("examples", () => this.listExamples(build.examples, failed));
     this.ask.update(build.forms, game);
+    this.balance.update(build.forms, game);
     if (!build.failures.length) {
       this.sheet.show(build.outputs[`${build.name}.html`] ?? "");
       this.due.set("reference", () => fill(byId("reference"), linked(build.reference)));
@@ -90,6 +100,7 @@ export class Views {
   clear(isOtherGame: boolean): void {
     this.sheet.clear();
     this.ask.clear(isOtherGame);
+    this.balance.clear(isOtherGame);
     this.due.clear();
     for (const id of ["failed", "examples", "reference"]) fill(byId(id));
     for (const engine of ENGINES) this.due.set(engine.tab, () => this.showEngine(engine, ""));

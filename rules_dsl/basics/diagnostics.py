@@ -1,6 +1,7 @@
 """The one record of a mistake that the terminal, JSON and the editor all show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -130,6 +131,20 @@ class Problems:
                 is diagnostic
             ):
                 self._errors += diagnostic.severity == "error"
+
+    def clear(self) -> None:
+        self._found, self._errors = {}, 0
+
+    @contextmanager
+    def in_silence(self) -> Iterator[None]:
+        """Tries something whose mistakes are of no interest. Its Abandon ends only this block."""
+        before = self._found, self._errors
+        self.clear()
+        try:
+            with suppress(Abandon):
+                yield
+        finally:
+            self._found, self._errors = before
 
     def errors_in(self, span: Span) -> list[Diagnostic]:
         return [

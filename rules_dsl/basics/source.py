@@ -58,3 +58,9 @@ class Span(NamedTuple):
 
     def through(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)
+
+
+def whole_text(origin: str, text: str) -> Span:
+    """A place for messages about text that stands in no file."""
+    source = Source(origin, " ".join(text.splitlines()))
+    return Span(source, 0, len(source.text))

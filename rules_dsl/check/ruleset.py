@@ -1,7 +1,6 @@
 """Checks a whole ruleset: declares every name, checks each declaration, then fills in the prose."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,8 +15,8 @@ from rules_dsl.check.measures import check_measure, declare_units
 from rules_dsl.check.notes import check_note
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
 from rules_dsl.check.steps.rules import check_call_costs, check_rule
-from rules_dsl.check.steps.scenarios import check_chart, check_example, check_lone_show
-from rules_dsl.check.symbols.context import Context, Evaluate
+from rules_dsl.check.steps.scenarios import check_chart, check_example
+from rules_dsl.check.symbols.context import Check, Context, Evaluate
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.bands import has_ranges_first
 from rules_dsl.check.tables.columns import printed_key
@@ -28,8 +27,8 @@ from rules_dsl.check.tables.lookups import check_table
 from rules_dsl.check.tables.random_tables import check_random
 from rules_dsl.check.tables.sets import check_set, declare_members
 from rules_dsl.check.tables.termination import check_termination
+from rules_dsl.check.variants import Checks, Variants
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.expressions import Expr
 from rules_dsl.model.types import TEXT
 from rules_dsl.model.writing import title_of
 from rules_dsl.runtime import Allowance, Dice, DiceTerm, member_key
@@ -55,7 +54,9 @@ def check_ruleset(
 ) -> Checked:
     declarations, files = [], files._replace(declarations=with_own_hidden(files.declarations))
     with Allowance():  # all the constants together may do the work of one call
-        context = _with_names_checked(files, problems, evaluate, keeps_scopes)
+        context = _declared(evaluate, files, problems, _check_named)
+        context.scope_map.is_kept, named = keeps_scopes, context.declarations
+        named.check_all([*named.names_of("measure"), *named.nodes])
         with suppress(Abandon):
             check_termination(context)
         for node in files.declarations:
@@ -72,35 +73,27 @@ def check_ruleset(
     report_clashes(context, files.clashes)
     _warn_of_unused_values(context)
     name_habits(files.declarations, problems)
-    shown = partial(_check_shown, files, evaluate)
-    return Checked(replace(ruleset, check_shown=shown), context)
+    checks = Checks(
+        partial(_declared, evaluate), _check_named, partial(_check_whole, name, evaluate)
+    )
+    variants = partial(Variants, checks, files, context, ruleset)
+    return Checked(replace(ruleset, new_variants=variants), context)
 
 
-def _with_names_checked(
-    files: Assembled, problems: Problems, evaluate: Evaluate, keeps_scopes: bool = False
-) -> Context:
-    context = Context(problems, evaluate, _check_named)
-    context.scope_map.is_kept = keeps_scopes
+def _declared(evaluate: Evaluate, files: Assembled, problems: Problems, check: Check) -> Context:
+    context = Context(problems, evaluate, check)
     context.declarations.base_files = {n.span.source for n in files.declarations if n.inherited}
     _read_die(context, files.settings.get("die"))
     if isinstance(files.head, tree.Broken):
         context.die = 6  # a placeholder, so that rolls of die codes report no further error
     _declare(context, files.declarations)
-    context.declarations.check_all(
-        [*context.declarations.names_of("measure"), *context.declarations.nodes]
-    )
     return context
 
 
-def _check_shown(
-    files: Assembled, evaluate: Evaluate, source: Source, names: Mapping[str, Expr]
-) -> model.Show:
-    problems = Problems()
-    with suppress(Abandon):
-        shown = check_lone_show(_with_names_checked(files, problems, evaluate), source, names)
-        if not problems.has_errors:
-            return shown
-    raise RulesError(problems.in_order())
+def _check_whole(
+    name: str, evaluate: Evaluate, files: Assembled, problems: Problems
+) -> model.Ruleset:
+    return check_ruleset(name, files, problems, evaluate).ruleset
 
 
 def check_lone_dice(source: Source, evaluate: Evaluate) -> model.DiceQuestion:
@@ -120,7 +113,7 @@ def check_lone_dice(source: Source, evaluate: Evaluate) -> model.DiceQuestion:
 
 def _check_base(name: str, base: Assembled, evaluate: Evaluate) -> model.Ruleset:
     """Checks the base alone, silently: its mistakes are either replaced or reported already."""
-    return check_ruleset(name, base, Problems(), evaluate).ruleset
+    return _check_whole(name, evaluate, base, Problems())
 
 
 def _read_die(context: Context, setting: tree.Setting | None) -> None:

@@ -1,7 +1,6 @@
 """`rules odds`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import getrandbits
 from typing import Any, NamedTuple
@@ -9,15 +8,17 @@ from typing import Any, NamedTuple
 import click
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.cli.bars import show_in_full, show_overview
 from rules_dsl.cli.calls import (
+    checking_options,
     find_callee,
+    load_game,
     pick,
     read_inputs,
     read_rolled,
     rolled_option,
     seed_option,
+    set_option,
     warn_of_early_end,
     warn_of_surprises,
     without_dice,
@@ -28,18 +29,15 @@ from rules_dsl.cli.terminal import (
     paint,
     progress,
     show,
-    show_diagnostics,
     show_json,
     show_refusal,
     show_warning,
 )
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.inputs import gathered, meant, settable
-from rules_dsl.model.ruleset import Rule, unfit_for_a_graph
+from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import is_pool
 from rules_dsl.model.writing import title_of
-from rules_dsl.project.cache import cached_ruleset
-from rules_dsl.prose import capitalised
 from rules_dsl.publish.odds import formats as odds_formats
 from rules_dsl.publish.odds.formats import Report
 from rules_dsl.questions.outputs import outputs_of
@@ -49,7 +47,7 @@ from rules_dsl.questions.subjects import Call
 
 
 class _Asked(NamedTuple):
-    """A call, and the options that hold with and without `--over`."""
+    """A call, and its options."""
 
     engine: Engine
     rule: Rule
@@ -68,6 +66,7 @@ class _Asked(NamedTuple):
 @click.argument("rule")
 @click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
 @rolled_option
+@set_option
 @click.option(
     "--of",
     "outputs",
@@ -82,7 +81,8 @@ class _Asked(NamedTuple):
     "--over",
     multiple=True,
     metavar="NAME=VALUES",
-    help="Vary an input, as in skill=0..5 or wall=Rough,Icy. A second one gives the columns.",
+    help="Vary an input or a figure of the game, as in skill=0..5 or Hard.target=7..11. "
+    "A second one gives the columns.",
 )
 @click.option(
     "--show",
@@ -90,6 +90,20 @@ class _Asked(NamedTuple):
     multiple=True,
     metavar="FIGURE",
     help='Show a figure, such as "chance(success)".',
+)
+@click.option(
+    "--top", type=click.IntRange(1), metavar="N", help="List the highest cases of --over."
+)
+@click.option("--bottom", type=click.IntRange(1), metavar="N", help="List the lowest ones.")
+@click.option(
+    "--find",
+    metavar="TARGET",
+    help='Find the value of the last --over that meets it, as in "chance(won) = 70%".',
+)
+@click.option(
+    "--levers",
+    metavar="FIGURE",
+    help='List the figures of the game that move this one, such as "chance(won)".',
 )
 @click.option(
     "--sample",
@@ -114,10 +128,15 @@ def command(
     rule: str,
     inputs: tuple[str, ...],
     rolled: tuple[str, ...],
+    changes: tuple[str, ...],
     outputs: tuple[str, ...],
     given: str | None,
     over: tuple[str, ...],
     shown: tuple[str, ...],
+    top: int | None,
+    bottom: int | None,
+    find: str | None,
+    levers: str | None,
     sample: int | None,
     seed: int | None,
     exact: bool,
@@ -135,6 +154,7 @@ def command(
     Example:
       rules odds my_game attack skill=3 --of damage --svg damage.svg
       rules odds my_game attack --over skill=0..5 --show "chance(damage > 0)"
+      rules odds my_game attack skill=3 --levers "chance(damage > 0)"
     """
     if as_json and to_csv:
         raise click.UsageError("Only one of --json and --csv can be printed. Choose one.")
@@ -142,21 +162,18 @@ def command(
         raise click.UsageError("A sample gives estimates. Leave out --exact or --sample.")
     if seed is not None and not sample:
         raise click.UsageError("--seed is for a sample. Add --sample N, or leave out --seed.")
+    aims = {"--top": top, "--bottom": bottom, "--find": find, "--levers": levers}
+    aim = _one_aim([name for name in aims if aims[name] is not None], over, shown, outputs, svg)
     if shown and svg and not over:
         raise click.UsageError("A graph needs an input to vary. Add it, as in --over skill=0..5.")
     if shown and outputs:
         raise click.UsageError("--show and --of both say what to show. Choose one.")
-    if over or shown or given is not None:
-        from rules_dsl.project.reader import load_ruleset
-
-        ruleset = load_ruleset(file)
-    else:
-        ruleset = cached_ruleset(file)
+    ruleset, fixed = load_game(file, rule, changes, bool(over or shown or aim) or given is not None)
     callee = find_callee(ruleset, rule)
     if not isinstance(callee, Rule):
         hint = "Look it up with `rules run`."
         raise click.UsageError(f"{without_dice(callee)}, and has no odds. {hint}")
-    typed = read_inputs(ruleset, callee, inputs, _varied(callee, inputs, over))
+    typed = read_inputs(ruleset, callee, inputs, _varied(ruleset, callee, inputs, over))
     supplied = read_rolled(callee, rolled)
     warn_of_surprises(ruleset, callee, typed, supplied)
     known, complaint = outputs_of(callee), f"`{callee.head.name}` has no output"
@@ -164,29 +181,63 @@ def command(
     asking = Asking(exact, sample, needs_all=bool(outputs))
     if sample:
         asking = asking._replace(seed=getrandbits(64) if seed is None else seed)
-    engine = Engine(ruleset)
-    asked = _Asked(engine, callee, typed, supplied, names, given, asking, as_json, to_csv, svg)
-    if over or shown:
-        _sweep(asked, over, shown)
+    if not (over or shown or aim):
+        call = Engine(ruleset), callee, typed, supplied
+        whole = _Asked(*call, names, given, asking, as_json, to_csv, svg)
+        _distributions(whole, " ".join([*inputs, *rolled, *changes]))
+        return
+    from rules_dsl.cli import sweep
+
+    if not shown and aim not in ("--find", "--levers"):
+        shown = tuple(sweep.figure_of(callee, each) for each in names or [[]])
+    asked = sweep.Asked(
+        ruleset, callee, typed, supplied, fixed, over, shown, given, asking, as_json, to_csv
+    )
+    if not aim:
+        sweep.chart(asked, svg)
+        return
+    from rules_dsl.cli import balance
+
+    if find is not None:
+        balance.find(asked, find)
+    elif levers is not None:
+        balance.levers(asked, levers)
     else:
-        _distributions(asked, " ".join([*inputs, *rolled]))
+        balance.rank(asked, top or bottom or 0, from_the_lowest=not top)
 
 
-@contextmanager
-def _checking_options(engine: Engine) -> Iterator[None]:
-    """A mistake in what is checked as rule language is a usage error."""
-    try:
-        yield
-    except RulesError as error:
-        show_diagnostics(error.diagnostics)
-        raise SystemExit(2) from None
-    except engine.refusals as refusal:
-        show_refusal(str(refusal), as_json=False)
+def _one_aim(
+    aims: Sequence[str],
+    over: Sequence[str],
+    shown: Sequence[str],
+    outputs: Sequence[str],
+    svg: Path | None,
+) -> str:
+    """Which of the options for balancing is given, if the other options go with it."""
+    if not aims:
+        return ""
+    aim, *others = aims
+    others += ["--svg"] * bool(svg) + ["--of"] * bool(outputs and aim in ("--find", "--levers"))
+    if aim == "--levers":
+        others += ["--over"] * bool(over) + ["--show"] * bool(shown)
+    elif not over:
+        raise click.UsageError(f"{aim} needs something to vary. Add it, as in --over skill=0..5.")
+    if others:
+        raise click.UsageError(f"{aim} does not go with {others[0]}. Leave out one of them.")
+    return aim
 
 
-def _varied(rule: Rule, inputs: Sequence[str], over: Sequence[str]) -> list[str]:
-    known, complaint = settable(rule), f"`{rule.head.name}` has no input"
-    varied = [pick(typed.partition("=")[0], known, complaint) for typed in over]
+def _varied(ruleset: Ruleset, rule: Rule, inputs: Sequence[str], over: Sequence[str]) -> list[str]:
+    """The inputs among what varies. The rest must be figures."""
+    if not over:
+        return []
+    from rules_dsl.model.variants import variants_of
+    from rules_dsl.questions.axes import Axis
+
+    known, variants = settable(rule), variants_of(ruleset)
+    with checking_options():
+        axes = [Axis(ruleset, variants, rule, typed) for typed in over]
+    varied = [axis.name for axis in axes if not axis.figure]
     for word in inputs:
         if (name := meant(word.partition("=")[0], known)) in varied:
             raise click.UsageError(f"`{name}` varies with --over, so leave out `{word}`.")
@@ -217,7 +268,7 @@ def _report(asked: _Asked) -> Report:
     if asked.given is not None:
         from rules_dsl.questions.sweeps import condition_of
 
-        with _checking_options(engine):
+        with checking_options():
             asking = asking._replace(given=condition_of(engine, rule, asked.inputs, asked.given))
     call = Call(engine, rule, gathered(rule, asked.inputs), asked.rolled)
     try:
@@ -253,29 +304,3 @@ def _show_report(report: Report, asked: _Asked) -> None:
         show("")
     for heading, chance, reason in report.shortfalls:
         show(f"{paint(heading, 'error')} {chance}: {reason}")
-
-
-def _sweep(asked: _Asked, over: Sequence[str], shown: Sequence[str]) -> None:
-    from rules_dsl.cli.sweep import figure_of, show_sweep
-    from rules_dsl.publish.odds import sweeps as sweep_formats
-    from rules_dsl.questions.sweeps import chart_of, figures_of
-
-    engine, rule, asking = asked.engine, asked.rule, asked.asking
-    shown = shown or [figure_of(rule, each) for each in asked.outputs or [()]]
-    with _checking_options(engine):
-        chart = chart_of(engine, rule, asked.inputs, over, shown, asked.rolled, asked.given)
-    if asked.svg and (fault := unfit_for_a_graph(chart.shows)):
-        message = f"{capitalised(fault[1])}: `{fault[0].text}`."
-        raise click.UsageError(f"{message} Show `chance(…)` of it, or leave out --svg.")
-    with progress(rule.head.name) as tell:
-        figures = figures_of(engine, chart, asking._replace(progress=tell))
-    if asking.sample:
-        warn_of_early_end(figures.precision.sampled or 0, asking.sample)
-    if asked.svg:
-        save_picture(asked.svg, sweep_formats.as_svg(figures, engine.ruleset))
-    if asked.as_json:
-        show_json(sweep_formats.as_document(figures, asked.given))
-    elif asked.to_csv:
-        click.echo(sweep_formats.as_csv(figures, asked.given), nl=False)
-    else:
-        show_sweep(figures, asked.given)

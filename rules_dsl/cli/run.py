@@ -15,10 +15,12 @@ from rules_dsl.cli.calls import (
     callees,
     find_callee,
     kind_of,
+    load_game,
     read_inputs,
     read_rolled,
     rolled_option,
     seed_option,
+    set_option,
     takes,
     warn_of_early_end,
     warn_of_surprises,
@@ -28,7 +30,6 @@ from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Callee, Rule, Ruleset, inputs_of
 from rules_dsl.model.writing import title_of
-from rules_dsl.project.cache import cached_ruleset
 
 
 @click.command("run")
@@ -36,6 +37,7 @@ from rules_dsl.project.cache import cached_ruleset
 @click.argument("rule", required=False)
 @click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
 @rolled_option
+@set_option
 @seed_option
 @click.option(
     "--times",
@@ -50,6 +52,7 @@ def command(
     rule: str | None,
     inputs: tuple[str, ...],
     rolled: tuple[str, ...],
+    changes: tuple[str, ...],
     seed: int | None,
     times: int | None,
     explain: bool,
@@ -66,7 +69,7 @@ def command(
     """
     if times and explain:
         raise click.UsageError("--explain tells of one call. Leave out --times.")
-    ruleset = cached_ruleset(file)
+    ruleset, _ = load_game(file, rule, changes)
     if rule is None:
         _list_callees(ruleset, as_json)
         return

@@ -72,28 +72,30 @@ class Engine:
     """
 
     def __init__(
-        self, ruleset: Ruleset, standalone: bool = False, listener: Callable[..., Any] | None = None
+        self,
+        ruleset: Ruleset,
+        standalone: bool = False,
+        listener: Callable[..., Any] | None = None,
+        tabulates: bool = True,
     ) -> None:
         self.ruleset, self.module = ruleset, ModuleType(ruleset.name)
         self.globals = vars(self.module)
         with deep_recursion():
-            self.lowering = Lowering(ruleset, traces=listener is not None)
+            self.lowering = Lowering(ruleset, listener is not None, tabulates)
             self.plan = self.lowering.plan()
             self.names = Names(self.plan)
             if standalone:
                 self._run_as_module(standalone_module(self.names))
             else:
-                game = game_alone(self.names)
-                self.globals |= {own: PROVIDED[name] for own, name in self.names.borrowed.items()}
                 self.globals[LISTENER] = listener
-                self._run(game)
+                self._run_borrowing(game_alone(self.names))
         self.refused: type[ValueError] = self.helper("Refused")
         # Odds may borrow a helper that a standalone engine lacks, and with it the compiler's class.
         self.refusals = (self.refused, Refused)
         self.limits: tuple[type[ValueError], ...] = (self.helper("_PastLimit"), PastLimit)
         self.has_loops = any(function.counts for function in self.plan.functions.values())
-        # What the odds have planned so far, by question.
-        self.programs: dict[object, Any] = {}
+        # What the odds have planned so far, by question. A function's key starts with its name.
+        self.programs: dict[tuple[Any, ...], Any] = {}
 
     def helper(self, name: str) -> Any:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""
@@ -231,6 +233,10 @@ class Engine:
                 else:
                     del sys.modules[name]
 
+    def _run_borrowing(self, source: str) -> None:
+        self.globals |= {own: PROVIDED[name] for own, name in self.names.borrowed.items()}
+        self._run(source)
+
     def _run(self, source: str) -> None:
         try:
             code = compile(source, f"<{self.ruleset.name}>", "exec", dont_inherit=True)
@@ -244,15 +250,15 @@ class Engine:
         exec(code, self.globals)
 
 
-def needed_for(ruleset: Ruleset, name: str) -> Ruleset:
-    """The ruleset without the rules and tables that a call of this one cannot reach."""
+def needed_for(ruleset: Ruleset, *names: str) -> Ruleset:
+    """The ruleset without the rules and tables that calls of these cannot reach."""
 
     def used_by(user: str | None) -> list[str | None]:
         item = ruleset.by_name.get(user or "")
         parts = (part for expr in (formulas_of(item) if item else ()) for part in walk(expr))
         return [p.name if isinstance(p, Call | Pick) else class_in(p.type) for p in parts]
 
-    needed = reachable([name, *(class_in(v.const.type) for v in ruleset.all(Value))], used_by)
+    needed = reachable([*names, *(class_in(v.const.type) for v in ruleset.all(Value))], used_by)
     kept = (
         d
         for d in ruleset.declarations

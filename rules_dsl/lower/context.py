@@ -26,8 +26,8 @@ _NONE = model.Const(None, NONE)
 
 
 class Context(ABC):
-    def __init__(self, ruleset: Ruleset, traces: bool = False) -> None:
-        self.ruleset, self.traces = ruleset, traces
+    def __init__(self, ruleset: Ruleset, traces: bool = False, tabulates: bool = True) -> None:
+        self.ruleset, self.traces, self.tabulates = ruleset, traces, tabulates and not traces
         self.called: set[str] = set()
         self._events: list[Event] = []
         self._counts: dict[str, bool] = {}

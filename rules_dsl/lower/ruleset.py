@@ -1,5 +1,6 @@
 """Lowers a whole ruleset, and the questions that are put to it later."""
 
+from collections.abc import Sequence
 from math import prod
 
 from rules_dsl.basics.graphs import strongly_connected_components
@@ -94,7 +95,7 @@ class Lowering(Context):
                 Chapter(title, tuple(own)) for title, own in [("Bands", bands), *chapters] if own
             ),
             frozenset(self.called),
-            () if self.traces else self._tabulated(),
+            self._tabulated() if self.tabulates else (),
             self._events,
         )
 
@@ -109,6 +110,21 @@ class Lowering(Context):
                 assert isinstance(item, Table | NamedSet)
                 self._functions[name] = lower_table(self, item, name in self._rows)
         return self._functions[name]
+
+    def revise(self, names: Sequence[str]) -> bool:
+        """Lowers these anew from `ruleset`. False if the plans of others then no longer hold."""
+
+        def relied_on(name: str) -> object:
+            function = self.function(name)
+            summary = function.peak, function.can_refuse, function.is_bare, function.counts
+            return summary, self.work.callees(name), self.work.operations_in(name)
+
+        before = list(map(relied_on, names))
+        for name in names:
+            del self._functions[name]
+            self._counts.pop(name, None)
+            self.work.forget(name)
+        return before == list(map(relied_on, names))
 
     def _structures(self) -> tuple[Structure, ...]:
         records = {item.head.name: item for item in self.ruleset.all(RecordTable)}

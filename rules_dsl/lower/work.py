@@ -80,6 +80,9 @@ class Work:
         # Whether the work of some round depends on the length of a list.
         self.weighs_lists = False
 
+    def forget(self, name: str) -> None:
+        del self._callees[name], self._operations[name]
+
     def callees(self, name: str) -> list[str]:
         if name not in self._callees:
             self._callees[name] = calls_in(formulas_of(self.declared(name)))
@@ -159,9 +162,9 @@ class Work:
 
     def of_call(self, name: str) -> int:
         """The work of calling a function that calls many others, and else nothing."""
-        return self._operations_in(name) // _UNIT_OF_WORK if self.calls(name) > LITTLE_WORK else 0
+        return self.operations_in(name) // _UNIT_OF_WORK if self.calls(name) > LITTLE_WORK else 0
 
-    def _operations_in(self, name: str) -> int:
+    def operations_in(self, name: str) -> int:
         """Roughly how many one call of the function takes, without its rounds."""
         if name not in self._operations:
             body = self._of_block(self.function(name).body)
@@ -180,7 +183,7 @@ class Work:
     def _of(self, expr: Expr) -> int:
         operations = 0
         for part in _operations(expr):
-            operations += 1 + (self._operations_in(part.name) if part.primitive is P.CALL else 0)
+            operations += 1 + (self.operations_in(part.name) if part.primitive is P.CALL else 0)
             for items in _gone_through(part):
                 if isinstance(items, Literal):
                     operations += _AN_ITEM * len(items.value or ())

@@ -219,12 +219,14 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
         return _named(index.declarations(*SET_KINDS, "value")) + _any_member(place)
     is_count = isinstance(parent, tree.Operation) and parent.operator in ("times", "different")
     if is_count and place.start == "braces":
-        return _named(index.declarations("random", *SET_KINDS))
+        return _named([*index.declarations("random"), *index.declarations(*SET_KINDS)])
     offers = _in_expression(place, path, keywords)
     if isinstance(parent, tree.Each):
         return _named(index.declarations(*SET_KINDS)) + offers
     if place.start == "braces" and parent is None:
-        return _named(index.declarations("random", *SET_KINDS)) + offers
+        return (
+            _named(index.declarations("random")) + offers + _named(index.declarations(*SET_KINDS))
+        )
     is_asked = isinstance(parent, tree.Directive) and parent.keyword == "expect"
     is_chance = isinstance(parent, tree.Argument) and path[-3].name.text == "chance"
     return offers + _words(["refused"] * (place.start == "scenario" and (is_asked or is_chance)))

@@ -55,7 +55,7 @@ def names_set_in(node: tree.Declaration) -> Iterator[tuple[Role, tree.Name]]:
         if parts.declares:
             yield _STEP_ROLES.get(parts.keyword, "working value"), parts.declares
     for line in node.lines if isinstance(node, tree.Example | tree.Chart) else ():
-        if isinstance(line, tree.Cases):
+        if isinstance(line, tree.Cases) and isinstance(line.name, tree.Name) and not line.is_figure:
             yield "loop value", line.name
 
 

@@ -5,17 +5,21 @@ from dataclasses import field
 from fractions import Fraction
 from typing import Any
 
+from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.nodes import node
 from rules_dsl.model.ruleset import Chart, Example, Ruleset
 from rules_dsl.model.steps import Expect, Run
 from rules_dsl.probability.precision import EXACT, Precision
+
+_MOST_REASONS = 8
 
 
 @node
 class ChartFigures:
     """`cells[row][column]`, as `texts` prints them. A refused case is None, printed as a dash.
 
-    The columns that are `chances` are in percentage points. Estimates have 95% `margins`.
+    The columns that are `chances` are in percentage points. Estimates have 95% `margins`, and
+    decimals proven ones. `reasons` says why a change breaks the game, by the number of the case.
     """
 
     chart: Chart
@@ -24,6 +28,36 @@ class ChartFigures:
     texts: tuple[tuple[str, ...], ...]
     precision: Precision = EXACT
     margins: tuple[tuple[Fraction | None, ...], ...] = ()
+    reasons: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def has_other_dashes(self) -> bool:
+        """Whether a case has no value for another cause than one of the `reasons`."""
+        dashes = sum(cell is None for row in self.cells for cell in row)
+        return dashes > len(self.reasons) * len(self.chart.shows)
+
+    def why_not(self, case: int) -> str:
+        return self.reasons.get(case, "The call may be refused, or has no value.")
+
+    def places(self, case: int) -> list[int]:
+        """Which value each of the chart's loops has in this case."""
+        places = []
+        for loop in reversed(self.chart.loops):
+            case, place = divmod(case, len(loop.values))
+            places.append(place)
+        return places[::-1]
+
+    def breakages(self) -> list[str]:
+        """Each of the `reasons`, after the changes that have it, as in `Skid.width=9`."""
+        found: dict[str, dict[str, None]] = {}
+        for case, reason in self.reasons.items():
+            pairs = zip(self.chart.loops, self.places(case), strict=True)
+            said = " with ".join(f"{o.name}={o.labels[n]}" for o, n in pairs if o.changes)
+            found.setdefault(reason, {})[said] = None
+        lines = [f"{listing(list(changes), most=4)}: {why}" for why, changes in found.items()]
+        if more := len(lines[_MOST_REASONS:]):
+            lines[_MOST_REASONS:] = [f"There are {more:,} more reasons." if more > 1 else lines[-1]]
+        return lines
 
 
 @node

@@ -1,5 +1,6 @@
 """Inputs as a person types them: names in any spelling, and a record column by column."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 from unicodedata import normalize
@@ -7,6 +8,8 @@ from unicodedata import normalize
 from rules_dsl.model.ruleset import Callee, Input, inputs_of
 from rules_dsl.model.types import Record, StatBlock, strip_optional
 from rules_dsl.model.writing import write
+
+_EQUALS, _QUOTED = re.compile("="), re.compile(r'"[^"]*"')
 
 
 def meant(typed: str, names: Iterable[str]) -> str | None:
@@ -56,3 +59,13 @@ def _starting_point(given: Input, typed: Mapping[str, Any]) -> Mapping[str, Any]
         for column, cell in default.changes.items()
     }
     return {record.name: default.preset, **changes}
+
+
+def split_outside_brackets(text: str, mark: re.Pattern[str] = _EQUALS) -> tuple[str, str, str]:
+    """As `partition`, at the first mark that is in no brackets or quotes."""
+    depth, masked = 0, ""
+    for letter in _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text):
+        depth += (letter in "([") - (letter in ")]")
+        masked += "_" if depth > 0 else letter
+    start, end = found.span() if (found := mark.search(masked)) else (len(text), len(text))
+    return text[:start], text[start:end], text[end:]

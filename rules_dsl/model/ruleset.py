@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from math import prod
 from typing import Any, Literal, TypeVar
 
 from rules_dsl.basics.nodes import node
-from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Call, Const, Expr, Local, ValueRef, operands_of
 from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.steps import Expect, Loop, Roll, Run, Step, all_steps, expressions_in
@@ -319,7 +321,8 @@ class Show:
 class Chart:
     """It has `columns` and one of `shows`, or else a column for each of those.
 
-    With a `sample`, each figure is estimated from so many calls.
+    With a `sample`, each figure is estimated from so many calls. A list of cases has `further`
+    loops in place of columns, and a row for each combination of theirs and those of `rows`.
     """
 
     head: Heading
@@ -328,6 +331,19 @@ class Chart:
     shows: tuple[Show, ...]
     is_graph: bool = False
     sample: int | None = None
+    further: tuple[Loop, ...] = ()
+
+    @property
+    def loops(self) -> tuple[Loop, ...]:
+        return self.rows, *self.further, *filter(None, [self.columns])
+
+    @property
+    def cases(self) -> int:
+        return prod(len(loop.values) for loop in self.loops)
+
+    @property
+    def changes_figures(self) -> bool:
+        return any(loop.changes for loop in self.loops)
 
     @property
     def runs(self) -> tuple[Run, ...]:
@@ -367,7 +383,7 @@ class Ruleset:
     """`name` is the file's stem as an identifier; `base` is the title of the ruleset it extends.
 
     `check_base` gives that ruleset as it is without the house rules. Only sheets need it.
-    `check_shown` checks a chart's `show` that stands in no file, given the names that it may read.
+    `new_variants` is for `variants_of`, in `variants.py`.
     """
 
     name: str
@@ -379,7 +395,7 @@ class Ruleset:
     base: str | None
     declarations: tuple[Declaration, ...]
     check_base: Callable[[], Ruleset] | None = None
-    check_shown: Callable[[Source, Mapping[str, Expr]], Show] | None = None
+    new_variants: Callable[[], Any] | None = None
 
     @cached_property
     def by_name(self) -> dict[str, Declaration]:
@@ -414,6 +430,11 @@ class Ruleset:
     def quoting_notes(self) -> list[Note]:
         heads = [self.head, *(item.head for item in self.declarations)]
         return [note for head in heads for note in head.notes if note.quotes]
+
+    def with_declarations(self, fresh: Mapping[str, Declaration]) -> Ruleset:
+        """With these in the place of their namesakes."""
+        items = tuple([fresh.get(item.head.name, item) for item in self.declarations])
+        return replace(self, declarations=items)
 
     def all(self, kind: type[_Kind]) -> list[_Kind]:
         return [item for item in self.declarations if isinstance(item, kind)]
@@ -454,6 +475,27 @@ def formulas_of(item: Declaration) -> list[Expr]:
         return expressions_in(item.steps)
     rows = item.printed.rows if isinstance(item, Table) else ()
     return [cell.formula for row in rows for cell in row if cell.formula]
+
+
+def neighbour(bands: NamedSet, row: int, is_above: bool) -> int | None:
+    """The step of bands that holds the values just above this one's, or just below."""
+    assert bands.lookup
+    parts = [(n, p) for n, each in enumerate(bands.lookup.all_rows()) for p in each.keys[0].ranges]
+    parts.sort(key=lambda pair: () if pair[1].low is None else (pair[1].low, pair[1].excludes_low))
+    order = [number for number, _ in (parts[::-1] if is_above else parts)]
+    return order[place - 1] if (place := order.index(row)) else None
+
+
+def column_of(item: Declaration, name: str) -> Sequence[Any]:
+    """The constant cells in one column of a set, a record or a table."""
+    if isinstance(item, NamedSet):
+        return item.cells[name]
+    if isinstance(item, RecordTable):
+        return [item.type.preset(preset).by_column[name] for preset in item.type.presets]
+    assert isinstance(item, Table)
+    place = [column.name for column in item.columns].index(name)
+    cells = (row.cells[place] for row in item.lookup.all_rows())
+    return [cell.value for cell in cells if isinstance(cell, Const)]
 
 
 def is_callable(item: Declaration | None) -> bool:

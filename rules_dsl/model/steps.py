@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Call, Expr, Local, known
+from rules_dsl.model.overrides import Override
 from rules_dsl.model.types import Type
 
 
@@ -291,13 +292,17 @@ def always_refuses(step: Step) -> bool:
 
 @node
 class Loop:
-    """`for`, `rows` or `columns`: a name, its values, and how each is written."""
+    """`for`, `rows` or `columns`: a name, its values, and how each is written.
+
+    One that sweeps a figure gives its name no value. It has the `changes` for each case.
+    """
 
     span: Span
     name: str
     type: Type
     values: tuple[Any, ...]
     labels: tuple[str, ...]
+    changes: tuple[tuple[Override, ...], ...] = ()
 
 
 @node

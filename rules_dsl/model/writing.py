@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any
 
 from rules_dsl.model.expressions import Const
+from rules_dsl.model.overrides import Figure
 from rules_dsl.model.ruleset import Heading
 from rules_dsl.model.types import Answer, Quantity, Type, Unit, strip_optional, unit_of
 from rules_dsl.runtime import Number, Range, round_half_away, written
@@ -26,6 +27,13 @@ def write(value: Any, type: Type) -> str:
 
 def write_const(const: Const) -> str:
     return const.text or write(const.value, const.type)
+
+
+def write_in_own_unit(figure: Figure, value: Any) -> str:
+    if figure.unit is None or not isinstance(value, int | Fraction):
+        return write(value, figure.type)
+    name, size = figure.unit
+    return written(Fraction(value, size), name)
 
 
 def write_printed(const: Const) -> str:

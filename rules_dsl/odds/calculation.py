@@ -80,6 +80,12 @@ class Calculation:
         # The exceptions that drop one state.
         self.drops = (*engine.refusals, Undecided)
 
+    def for_variant(self, engine: Engine) -> "Calculation":
+        """One with the same budget, which remembers only the throws of dice."""
+        fresh = Calculation(engine, self.budget, self.in_decimals)
+        fresh.throws, fresh.cut_off_in = self.throws, self.cut_off_in
+        return fresh
+
     def refuse(self, reason: object) -> None:
         self.refusal = with_reason(self.refusal, str(reason))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import Answer, strip_optional
@@ -10,17 +11,18 @@ from rules_dsl.model.writing import write
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of
 from rules_dsl.publish.graph import caveat_of, column_names, drawn, plot_of
 from rules_dsl.publish.odds.bars import OutputOdds, chance_words
-from rules_dsl.questions import sweeps
 from rules_dsl.questions.explain import Explainer
 from rules_dsl.questions.outputs import Odds, outputs_of
 from rules_dsl.questions.reports import Asking, answers, groups_of, report_of
 from rules_dsl.questions.subjects import Call
+from rules_dsl.questions.sweeps import Sweep
+from rules_dsl.runtime import Refused
 
 Inputs = Mapping[str, str]
 
 
 def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
-    rule, explainer = _rule(ruleset, name), Explainer(needed_for(ruleset, name), None)
+    rule, explainer = rule_named(ruleset, name), Explainer(needed_for(ruleset, name), None)
     try:
         answer = explainer.engine.call(name, gathered(rule, inputs), rolled={}, rng=explainer.rng)
     except explainer.engine.refusals as refusal:
@@ -45,7 +47,7 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
 
     Among several groups of outputs, one that is slow is left for `later`, and holds up no other.
     """
-    rule, engine = _rule(ruleset, name), Engine(needed_for(ruleset, name))
+    rule, engine = rule_named(ruleset, name), Engine(needed_for(ruleset, name))
     call, known = Call(engine, rule, gathered(rule, inputs), {}), outputs_of(rule)
     wanted = {output: (known[output],) for output in outputs}
     groups, found, later = list(groups_of(call, wanted)), dict[str, Odds](), []
@@ -107,14 +109,18 @@ def sweep(
     ruleset: Ruleset, name: str, inputs: Inputs, over: Sequence[str], show: str, tell: Tell
 ) -> Json:
     """The graph and the table of `rules odds --over … --show …`."""
-    rule, engine = _rule(ruleset, name), Engine(ruleset)
     try:
-        chart = sweeps.chart_of(engine, rule, inputs, over, [show])
-    except engine.refusals as refusal:
+        asked = Sweep(ruleset, rule_named(ruleset, name), inputs, over, [show])
+    except Refused as refusal:
         raise Declined(str(refusal)) from None
-    figures = sweeps.figures_of(engine, chart, Asking(progress=in_steps(tell)))
+    return drawn_chart(asked.figures(Asking(progress=in_steps(tell))), ruleset)
+
+
+def drawn_chart(figures: ChartFigures, ruleset: Ruleset) -> Json:
+    chart = figures.chart
     notes = [f"{caveat}."] if (caveat := caveat_of(figures, ruleset)) else []
-    if any(cell is None for row in figures.cells for cell in row):
+    notes += figures.breakages()
+    if figures.has_other_dashes:
         notes.append("A dash stands where the rule may refuse, or gives nothing.")
     return {
         "svg": drawn(plot_of(figures, ruleset)) if chart.is_graph else "",
@@ -126,7 +132,7 @@ def sweep(
     }
 
 
-def _rule(ruleset: Ruleset, name: str) -> Rule:
+def rule_named(ruleset: Ruleset, name: str) -> Rule:
     rule = ruleset.by_name.get(name)
     if not isinstance(rule, Rule):
         raise Declined(f"There is no rule `{name}` any more. Pick another.")

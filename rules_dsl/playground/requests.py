@@ -14,7 +14,17 @@ from rules_dsl.playground.editing import Desk, colours
 from rules_dsl.playground.shapes import Declined, Json, Tell
 
 if TYPE_CHECKING:
+    from rules_dsl.playground.balancing import Balancer
     from rules_dsl.playground.dice import DiceBox
+
+# For each kind of request, the method of the Balancer and what that takes.
+_BALANCING = {
+    "levers": ("levers", "rule", "inputs", "show"),
+    "whatIf": ("what_if", "rule", "inputs", "show", "moves"),
+    "graph": ("graph", "rule", "inputs", "over", "show", "moves"),
+    "chart": ("chart", "number", "moves"),
+    "keep": ("keep", "moves"),
+}
 
 
 class Server:
@@ -22,6 +32,7 @@ class Server:
 
     def __init__(self, folder: str, tell: Tell = lambda words: None) -> None:
         self._desk, self._tell = Desk(Path(folder)), tell
+        self._balancer: tuple[object, Balancer] | None = None
 
     def answer(self, message: str) -> str:
         request = json.loads(message)
@@ -74,9 +85,20 @@ class Server:
             return exporting.export_name(desk, request["wish"], request["taken"])
         if request["kind"] == "bring":
             return bringing.bring(desk, request)
+        if request["kind"] in _BALANCING:
+            return self._balance(request)
         call = desk.ruleset(), request["rule"], request["inputs"]
         if request["kind"] == "roll":
             return asking.roll(*call)
         if request["kind"] == "odds":
             return asking.odds(*call, request["outputs"], tell)
         return asking.sweep(*call, request["over"], request["show"], tell)
+
+    def _balance(self, request: Json) -> object:
+        from rules_dsl.playground.balancing import Balancer
+
+        game = request["files"], request["open"]
+        if self._balancer is None or self._balancer[0] != game:
+            self._balancer = game, Balancer(self._desk.ruleset(), self._tell)
+        method, *details = _BALANCING[request["kind"]]
+        return getattr(self._balancer[1], method)(*(request[name] for name in details))

@@ -25,7 +25,7 @@ _CHECKSUM_BYTES = sha256().digest_size
 
 
 def cached_ruleset(name: str) -> Ruleset:
-    """As `load_ruleset`, but without the means to check a base or a `show`."""
+    """As `load_ruleset`, but without the means to check a base, a `show` or a variant."""
     path = find_ruleset(name)
     place = os.fsencode(f"{path}\0{path.absolute()}")
     entry = user_cache_path("rules-dsl", appauthor=False) / sha256(place).hexdigest()
@@ -37,7 +37,7 @@ def cached_ruleset(name: str) -> Ruleset:
                 return kept[1]
     from rules_dsl.project.reader import Reader, load_ruleset  # most of the start-up
 
-    ruleset = replace(load_ruleset(path, reader := Reader()), check_base=None, check_shown=None)
+    ruleset = replace(load_ruleset(path, reader := Reader()), check_base=None, new_variants=None)
     with suppress(OSError, RecursionError), deep_recursion():
         _write(entry, key, pickle.dumps((reader.observed, ruleset), pickle.HIGHEST_PROTOCOL))
     return ruleset

@@ -22,13 +22,13 @@ class ChartSample:
         bench: Workbench,
         chart: Chart,
         inputs: dict[str, Type],
+        calls: int,
         seed: int,
         most_work: int | None,
     ) -> None:
-        assert chart.sample
         self.bench, self.chart, self.inputs = bench, chart, inputs
-        self.seed, self.most_work, self.calls = seed, most_work, chart.sample
-        self.fewest, self._done, self._last = chart.sample, 0, dict[object, Played]()
+        self.seed, self.most_work, self.calls = seed, most_work, calls
+        self.fewest, self._done, self._last = calls, 0, dict[object, Played]()
         self._case: Sequence[Any] | None = None
 
     @cached_property

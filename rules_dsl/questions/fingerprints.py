@@ -7,7 +7,7 @@ from typing import Any
 
 from rules_dsl.basics.graphs import strongly_connected_components
 from rules_dsl.basics.source import Span
-from rules_dsl.model.ruleset import Declaration, Heading, Ruleset
+from rules_dsl.model.ruleset import Chart, Declaration, Heading, Ruleset
 from rules_dsl.model.types import Member
 from rules_dsl.prose.terms import abbreviations
 
@@ -42,7 +42,10 @@ def fingerprints(ruleset: Ruleset, items: list[Declaration]) -> dict[Declaration
     def successors(item: Declaration) -> list[Declaration]:
         serialised = _Serialiser(item)
         own[item] = serialised.digest
-        uses[item] = [ruleset.by_name[name] for name in ruleset.by_name.keys() & serialised.names]
+        names = ruleset.by_name.keys() & serialised.names
+        if isinstance(item, Chart) and item.changes_figures:  # a change may break any of them
+            names = set(ruleset.by_name)
+        uses[item] = [ruleset.by_name[name] for name in names]
         return uses[item]
 
     found: dict[Declaration, bytes] = {}

@@ -16,6 +16,8 @@ from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.questions import lower_question
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, known, operands_of, rolls_afresh, walk
+from rules_dsl.model.overrides import Override
+from rules_dsl.model.ruleset import Chart
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
 from rules_dsl.odds.asking import decimals_may_do, marginal, worked_out
@@ -59,7 +61,7 @@ class WasRefused(Exception):
         self.outcomes = outcomes
 
 
-_TRIALS = 5
+_TRIALS, _REPORTS = 5, 100
 _Found = TypeVar("_Found")
 
 
@@ -278,6 +280,8 @@ class Workbench:
         self.engine, self._fractions = engine, Calculation(engine, Budget(may_give_way=not exact))
         self._exact, self._cut_off_in = exact, cut_off_in
         self._of_outputs: dict[object, Question] = {}
+        self.plans = 0  # counts the times that its questions have become void
+        self.renews_budget = False  # whether each case has a whole one
         self.begin()
 
     def begin(self, progress: Progress | None = None) -> None:
@@ -286,6 +290,26 @@ class Workbench:
         self.calculation.budget.renew(progress)
         self._excess: TooLarge | None = None
         self._joints: dict[object, tuple[list[Expr], Callable[[], Question]]] = {}
+
+    def begin_case(self, number: int, cases: int) -> None:
+        if self.renews_budget:
+            budget = self.calculation.budget
+            budget.renew(budget.progress)
+            if budget.progress and number % max(cases // _REPORTS, 1) == 0 and cases > 1:
+                budget.progress(f"case {number:,} of {cases:,}")
+
+    def turn_to(self, changes: Sequence[Override]) -> Chart:
+        raise AssertionError("only a VariantBench can change the figures of its game")
+
+    def forget(self, plans: bool) -> None:
+        """Drops all results, once the engine has turned to another variant."""
+        in_fractions = self.calculation is self._fractions
+        self._fractions = self._fractions.for_variant(self.engine)
+        self.calculation = (
+            self._fractions if in_fractions else self.calculation.for_variant(self.engine)
+        )
+        if plans:
+            self._of_outputs, self._joints, self.plans = {}, {}, self.plans + 1
 
     def figures(self, work: Callable[[], _Found], progress: Progress | None = None) -> _Found:
         """Of one example or chart. Fractions that gave way too soon get a second try."""

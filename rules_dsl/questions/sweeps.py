@@ -1,30 +1,33 @@
-"""A chart that stands in no file: figures of a rule, as one or two of its inputs vary."""
+"""A chart that stands in no file: figures of a rule, as its inputs or the game's figures vary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations, zip_longest
+from math import prod
 from typing import Any
 
 from rules_dsl.basics import limits
+from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
 from rules_dsl.basics.limits import deep_recursion
-from rules_dsl.basics.source import Span
-from rules_dsl.execute.engine import Engine
-from rules_dsl.lower.plan import Parameter
+from rules_dsl.basics.source import Span, whole_text
+from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.execute.revision import RevisableEngine
 from rules_dsl.model.expressions import (
     Call,
     Const,
-    Copy,
     Expr,
     Field,
     Local,
     Op,
     Statistic,
+    locals_in,
     map_children,
     walk,
 )
 from rules_dsl.model.figures import ChartFigures
-from rules_dsl.model.inputs import gathered
+from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.ruleset import (
     Chart,
     Heading,
@@ -34,90 +37,210 @@ from rules_dsl.model.ruleset import (
     lone_rows,
     unfit_for_a_graph,
 )
-from rules_dsl.model.steps import Loop, Run, Supplied
-from rules_dsl.model.types import FLAG, CollectionOf, Record, Type, item_or_self, strip_optional
+from rules_dsl.model.steps import Loop, Run
+from rules_dsl.model.types import FLAG, Record, item_or_self, strip_optional
+from rules_dsl.model.variants import Variants, variants_of
 from rules_dsl.model.writing import title_of
 from rules_dsl.probability.budget import TooLarge
-from rules_dsl.questions.axes import Axis, whole_text
+from rules_dsl.questions.arguments import arguments_of, read_value, supplied_roll
+from rules_dsl.questions.axes import Axis
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.question import Workbench
 from rules_dsl.questions.reports import Asking
-from rules_dsl.runtime import throws_of
+from rules_dsl.questions.variants import VariantBench, callees_of
 
 _RUN = "run 1"
 _CASES_IN_FULL, _FEWEST_CALLS = 20, 500  # more cases share the calls of an estimate
 
 
-def chart_of(
-    engine: Engine,
-    rule: Rule,
-    inputs: Mapping[str, Any],
-    over: Sequence[str],
-    shows: Sequence[str],
-    rolled: Mapping[str, Any] | None = None,
-    given: str | None = None,
-) -> Chart:
-    """`over` is the rows and perhaps the columns: `hero.hp=10..20`, `wall=Icy,Rough` or `wall`.
+class Sweep:
+    """`over` is the rows and perhaps the columns: `hero.hp=10..20`, `Tricky.target=5..9` or `wall`.
 
-    If it is empty, the chart has one cell, and its rows have no name.
+    If it is empty, the chart has one cell, and its rows have no name. With `as_list`, it has a row
+    for each case of any number of them. A `target` is one more show, which may be a constant.
 
     `inputs` are as an engine takes them, and may name a record's column. What varies overrides
-    them. `shows` and `given` are in the rule language. Raises RulesError after a mistake, and the
-    engine's refusal if one of `inputs` is not allowed.
+    them. `shows` and `given` are in the rule language. Raises RulesError after a mistake, and
+    Refused if one of `inputs` is not allowed.
     """
-    ruleset, at = engine.ruleset, whole_text("--show", shows[0])
-    axes = [Axis(ruleset, rule, typed) for typed in over]
-    if axes[2:]:
-        raise axes[2].mistake("a chart has only rows and columns", "Vary two inputs at most.")
-    if axes[1:] and shows[1:]:
-        raise axes[1].mistake(
-            "several figures take the columns", "Vary one input, or show one figure."
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        rule: Rule,
+        inputs: Mapping[str, Any],
+        over: Sequence[str],
+        shows: Sequence[str],
+        rolled: Mapping[str, Any] | None = None,
+        given: str | None = None,
+        *,
+        as_list: bool = False,
+        target: str = "",
+        option: str = "--show",
+        will_change: bool = False,
+    ) -> None:
+        self.ruleset, self.variants, self._name = ruleset, variants_of(ruleset), rule.head.name
+        self._inputs, self._rolled, self._given = inputs, rolled or {}, given
+        self._shows, self._target, self._option, self._as_list = shows, target, option, as_list
+        self._axes = [Axis(ruleset, self.variants, rule, typed) for typed in over]
+        self._check_axes()
+        self._is_fixed = not (will_change or any(axis.figure for axis in self._axes))
+        self._bench: VariantBench | None = None
+        self._engine = self._engine_for([self._name])
+        self._loops: list[Loop] = []
+        self._chart_now = self.variants.kept(self._chart)
+        self.chart = self._chart_now()
+        if not (callees := callees_of(self.chart)) <= self._engine.ruleset.by_name.keys():
+            self._engine = self._engine_for(callees)
+
+    @property
+    def engine(self) -> Engine:
+        return self._bench.engine if self._bench else self._engine
+
+    def _engine_for(self, callees: Collection[str]) -> Engine:
+        if self._is_fixed:
+            return Engine(needed_for(self.ruleset, *callees))
+        return RevisableEngine(self.ruleset, callees)
+
+    def _check_axes(self) -> None:
+        axes = self._axes
+        if axes[2:] and not self._as_list:
+            hint = "Vary two inputs at most, figures included" + by_command(
+                ", or list the best with --top 10"
+            )
+            raise axes[2].mistake("a chart has only rows and columns", f"{hint}.")
+        if axes[1:] and self._shows[1:] and not self._as_list:
+            hint = "Vary one input, or show one figure."
+            raise axes[1].mistake("several figures take the columns", hint)
+        for one, other in combinations(axes, 2):
+            if (
+                one.figure.overlaps(other.figure)
+                if one.figure and other.figure
+                else one.name == other.name
+            ):
+                raise other.mistake(f"`{other.name}` varies twice", "Remove one.")
+
+    def _chart(self) -> Chart:
+        """In the variant that the engine is of."""
+        engine, at = self.engine, whole_text(self._option, self._shows[0])
+        rule = engine.ruleset.get(self._name, Rule)
+        firsts = {a.name: a.items[0][0] if a.items else [] for a in self._axes if not a.figure}
+        first_case = {**self._inputs, **firsts}
+        loops = self._loops_in(engine, rule, first_case)
+        own = [loop for loop in loops if not loop.changes]
+        arguments = arguments_of(engine, rule, first_case, own)
+        consts = (
+            part.value
+            for each in arguments.values()
+            for part in walk(each)
+            if isinstance(part, Const)
         )
-    if axes[1:] and axes[0].name == axes[1].name:
-        raise axes[1].mistake(f"`{axes[1].name}` varies twice", "Remove one.")
-    first_case = {**inputs, **{axis.name: axis.items[0][0] for axis in axes}}
-    loops = [
-        # A record that varies is read without a column that the other axis varies.
-        axis.loop(partial(_read, engine, rule, first_case if "." in axis.name else inputs, axis))
-        for axis in axes
-    ]
-    if loops[1:]:
-        axes[1].limit(len(loops[0].values) * len(loops[1].values))
-    arguments = _arguments(engine, rule, first_case, loops)
-    answer = Local(_RUN, rule.type)
-    outputs = {name: Field(answer, name, type) for name, type in rule.type.fields.items()}
-    supplied = tuple(_supplied(engine, rule, at, *roll) for roll in (rolled or {}).items())
-    run = Run(at, _RUN, Call(rule.head.name, tuple(arguments.items()), rule.type), supplied)
-    condition = None if given is None else _condition(ruleset, given, arguments | outputs)
-    shown = []
-    for typed in shows:
-        show = _checked(ruleset, "--show", typed, arguments | outputs)
-        expr = _on_condition(show.expr, condition, show.span) if condition else show.expr
-        shown.append(replace(show, expr=expr, runs=(run,)))
-    title = f"{title_of(rule.head)}: {', '.join(show.span.text.strip() for show in shown)}"
-    return Chart(
-        Heading(at, "", title + (f" given {given}" if given else ""), (), False),
-        loops[0] if loops else lone_rows(at),
-        loops[1] if loops[1:] else None,
-        tuple(shown),
-        not unfit_for_a_graph(shown),
-    )
+        of_records = (loop.values for loop in own if _holds_records(loop))
+        self.variants.note_reading(self._name, (*consts, *of_records))
+        answer = Local(_RUN, rule.type)
+        names = arguments | {n: Field(answer, n, type) for n, type in rule.type.fields.items()}
+        supplied = tuple(supplied_roll(engine, rule, at, *roll) for roll in self._rolled.items())
+        run = Run(at, _RUN, Call(self._name, tuple(arguments.items()), rule.type), supplied)
+        shown = self._shown(names, run)
+        title = f"{title_of(rule.head)}: {', '.join(show.span.text.strip() for show in shown)}"
+        return Chart(
+            Heading(at, "", title + (f" given {self._given}" if self._given else ""), (), False),
+            loops[0] if loops else lone_rows(at),
+            loops[1] if loops[1:] and not self._as_list else None,
+            tuple(shown),
+            not unfit_for_a_graph(shown),
+            further=tuple(loops[1:]) if self._as_list else (),
+        )
+
+    def _loops_in(self, engine: Engine, rule: Rule, first_case: Mapping[str, Any]) -> list[Loop]:
+        """They are read once, but for records, whose presets may differ in a variant."""
+        most = limits.LISTED_CASES if self._as_list else limits.CASES
+        loops = []
+        for axis, known in zip_longest(self._axes, self._loops):
+            # A record that varies is read without a column that the other axis varies.
+            read = partial(
+                read_value, engine, rule, first_case if "." in axis.name else self._inputs, axis
+            )
+            axis.ruleset = engine.ruleset
+            loops.append(
+                known
+                if known and (known.changes or not _holds_records(known))
+                else axis.loop(read, most)
+            )
+        if loops[1:]:
+            self._axes[-1].limit(prod(len(loop.values) for loop in loops), most)
+        self._loops = self._loops or loops
+        return loops
+
+    def _shown(self, names: Mapping[str, Expr], run: Run) -> list[Show]:
+        variants, shown = self.variants, list[Show]()
+        condition = None if self._given is None else _condition(variants, self._given, names)
+        typed = [(self._option, self._shows[0]), *(("--show", each) for each in self._shows[1:])]
+        if self._target:  # for the message about two sides that cannot be compared
+            _checked(variants, self._option, f"{self._shows[0]} is {self._target}", names)
+        for option, text in typed + [(self._option, self._target)] * bool(self._target):
+            show = _checked(variants, option, text, names)
+            is_fixed = not (
+                locals_in(show.expr) or any(isinstance(e, Statistic) for e in walk(show.expr))
+            )
+            if not (is_fixed and len(shown) == len(typed)):
+                expr = _on_condition(show.expr, condition, show.span) if condition else show.expr
+                show = replace(show, expr=expr, runs=(run,))
+            shown.append(show)
+        return shown
+
+    def figures(self, asking: Asking) -> ChartFigures:
+        """Of the best kind that all of its cases can have. Raises RulesError if there is none."""
+        if isinstance(self.engine, RevisableEngine) and self.chart.changes_figures:
+            return self._of_chart(self.chart, asking)
+        bench = Workbench(self.engine, asking.exact, limits.ONE_IN_DECIMALS)
+        bench.renews_budget = self._as_list
+        return _at_its_best(bench, self.chart, asking)
+
+    def of_variants(self, variants: Sequence[tuple[Override, ...]], asking: Asking) -> ChartFigures:
+        """A row for each, of a sweep that `will_change` and in which nothing else varies."""
+        count = len(variants)
+        rows = replace(self.chart.rows, values=tuple(range(count)), labels=("",) * count)
+        return self._of_chart(
+            replace(self.chart, rows=replace(rows, changes=tuple(variants))), asking
+        )
+
+    def _of_chart(self, chart: Chart, asking: Asking) -> ChartFigures:
+        engine = self.engine
+        assert isinstance(engine, RevisableEngine)
+        self._bench = VariantBench(
+            engine, self.variants, self._chart_now, asking.exact, limits.ONE_IN_DECIMALS
+        )
+        self._bench.renews_budget = True
+        return _at_its_best(self._bench, chart, asking)
+
+    def figures_read(self, answer: ChartFigures) -> list[Figure]:
+        """The figures of the game that its first `answer` may depend on."""
+        engine = self.engine
+        assert isinstance(engine, RevisableEngine)
+        # A sample may have been played on other cores, and never reads a cell that is rare.
+        return self.variants.figures_read(
+            lambda cell: bool(answer.precision.sampled) or engine.has_read(cell)
+        )
+
+
+def _holds_records(loop: Loop) -> bool:
+    return isinstance(item_or_self(strip_optional(loop.type)), Record)
 
 
 def condition_of(engine: Engine, rule: Rule, inputs: Mapping[str, Any], given: str) -> Expr:
-    """The condition of `--given`, on the outputs of one call. Raises as `chart_of` does."""
+    """The condition of `--given`, on the outputs of one call. Raises as `Sweep` does."""
     outputs = {name: Local(name, type) for name, type in rule.type.fields.items()}
-    return _condition(engine.ruleset, given, _arguments(engine, rule, inputs, ()) | outputs)
+    names = arguments_of(engine, rule, inputs, ()) | outputs
+    return _condition(variants_of(engine.ruleset), given, names)
 
 
-def _checked(ruleset: Ruleset, option: str, typed: str, names: Mapping[str, Expr]) -> Show:
-    assert ruleset.check_shown
-    with deep_recursion():
-        return ruleset.check_shown(whole_text(option, typed).source, names)
+def _checked(variants: Variants, option: str, typed: str, names: Mapping[str, Expr]) -> Show:
+    return variants.shown(whole_text(option, typed).source, names)
 
 
-def _condition(ruleset: Ruleset, typed: str, names: Mapping[str, Expr]) -> Expr:
-    show = _checked(ruleset, "--given", typed, names)
+def _condition(variants: Variants, typed: str, names: Mapping[str, Expr]) -> Expr:
+    show = _checked(variants, "--given", typed, names)
     if show.expr.type is not FLAG or any(isinstance(part, Statistic) for part in walk(show.expr)):
         hint = "Test the outputs of one call, as in `damage > 0`."
         raise RulesError(
@@ -143,9 +266,8 @@ def _on_condition(shown: Expr, condition: Expr, at: Span) -> Expr:
     return narrowed(shown)
 
 
-def figures_of(engine: Engine, chart: Chart, asking: Asking) -> ChartFigures:
-    """Of the best kind that all of its cases can have. Raises RulesError if there is none."""
-    bench, problems = Workbench(engine, asking.exact, limits.ONE_IN_DECIMALS), Problems()
+def _at_its_best(bench: Workbench, chart: Chart, asking: Asking) -> ChartFigures:
+    problems = Problems()
     bench.begin(asking.progress)
     try:
         with deep_recursion():
@@ -157,7 +279,7 @@ def figures_of(engine: Engine, chart: Chart, asking: Asking) -> ChartFigures:
                 if asking.exact or asking.sample:
                     raise
             bench.begin(asking.progress)
-            cases = len(chart.rows.values) * (len(chart.columns.values) if chart.columns else 1)
+            cases = chart.cases
             shares = max(cases // _CASES_IN_FULL, 1)
             sampled = replace(chart, sample=max(limits.ESTIMATE // shares, _FEWEST_CALLS))
             return chart_figures(
@@ -167,71 +289,3 @@ def figures_of(engine: Engine, chart: Chart, asking: Asking) -> ChartFigures:
         raise RulesError([excess.diagnostic(chart.shows[0].span)]) from None
     except Abandon:
         raise RulesError(problems.in_order()) from None
-
-
-def _read(engine: Engine, rule: Rule, case: Mapping[str, Any], axis: Axis, typed: str) -> Any:
-    """A value of an axis, read as a call would read it."""
-    name, _, column = axis.name.partition(".")
-    try:
-        value = _input(engine, rule, {**case, axis.name: typed}, name)
-    except engine.refusals:
-        try:
-            engine.read(_parameter(engine, rule, axis), {axis.name: typed})
-        except engine.refusals as refusal:
-            hint = "Give values that it takes: a range with `..`, or a list with commas."
-            raise RulesError([Diagnostic("argument", axis.at, str(refusal)[:-1], hint)]) from None
-        raise  # about another column of the record
-    return value.by_column[column] if column else value
-
-
-def _parameter(engine: Engine, rule: Rule, axis: Axis) -> Parameter:
-    """The input that varies, or the column of one."""
-    name, _, column = axis.name.partition(".")
-    whole = next(p for p in engine.plan.functions[rule.head.name].parameters if p.name == name)
-    if not column or not isinstance(record := strip_optional(whole.type), Record):
-        return whole
-    return next(
-        replace(p, name=axis.name) for p in engine.lowering.columns(record) if p.name == column
-    )
-
-
-def _input(engine: Engine, rule: Rule, typed: Mapping[str, Any], name: str) -> Any:
-    type = next(given.type for given in rule.inputs if given.name == name)
-    return engine.to_model(engine.read_input(rule.head.name, name, gathered(rule, typed)), type)
-
-
-def _arguments(
-    engine: Engine, rule: Rule, case: Mapping[str, Any], loops: Sequence[Loop]
-) -> dict[str, Expr]:
-    varied = {loop.name: Local(loop.name, loop.type) for loop in loops}
-    arguments: dict[str, Expr] = {}
-    for given in rule.inputs:
-        name, prefix, record = given.name, f"{given.name}.", strip_optional(given.type)
-        changes = tuple((n.removeprefix(prefix), varied[n]) for n in varied if n.startswith(prefix))
-        type = record if changes else given.type
-        whole = (
-            Local(name, type) if name in varied else Const(_input(engine, rule, case, name), type)
-        )
-        arguments[name] = Copy(whole, changes, record) if changes else whole
-    return arguments
-
-
-def _supplied(engine: Engine, rule: Rule, at: Span, name: str, given: Any) -> Supplied:
-    """Real dice as a `rolled` line would give them."""
-    if name not in rule.rolls:
-        raise engine.helper("_unknown_roll")([name], rule.rolls)
-    roll = rule.rolls[name]
-
-    item, is_several = item_or_self(roll), isinstance(roll, CollectionOf)
-    one: Type = CollectionOf(item, "list") if is_several else roll
-    reader, *details = engine.reader(item)
-
-    def read(throw: Any) -> Any:
-        if is_several:
-            return engine.to_model(engine.helper("_read_list")(throw, name, reader, *details), one)
-        return engine.to_model(reader(throw, name, *details), one)
-
-    if name not in rule.repeated:
-        return Supplied(at, name, Const(read(given), one))
-    throws = tuple(map(read, throws_of(given, is_several)))
-    return Supplied(at, name, Const(throws, CollectionOf(one, "list")))

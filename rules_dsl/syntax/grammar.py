@@ -332,8 +332,12 @@ class _Build(Transformer[LarkToken, Any]):
     def stop(self, keyword: tree.Name, _if: Any, condition: Any) -> tree.Stop:
         return tree.Stop(keyword.span.through((condition or keyword).span), condition)
 
-    def cases(self, keyword: Any, name: tree.Name, _in: Any, values: tree.Expr) -> tree.Cases:
-        return tree.Cases(keyword.span.through(values.span), keyword.text, name, values)
+    def cases(self, keyword: Any, name: tree.Expr, _in: Any, values: tree.Expr) -> tree.Cases:
+        span, is_figure = keyword.span.through(values.span), not isinstance(name, tree.Name)
+        return tree.Cases(span, keyword.text, name, values, is_figure)
+
+    def cases_of_value(self, keyword: Any, _value: Any, *rest: Any) -> tree.Cases:
+        return replace(self.cases(keyword, *rest), is_figure=True)
 
     def directive(
         self, keyword: Any, value: tree.Expr, title: tree.Text | None = None

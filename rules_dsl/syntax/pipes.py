@@ -100,7 +100,7 @@ def _looks_like_header(row: Sequence[tree.Cell], below: Sequence[Sequence[tree.C
 
 def parse_sideways(rows: Sequence[Span], may_be_grid: bool, problems: Problems) -> tree.PipeTable:
     """Parses a table whose headers run down its first column, and transposes it."""
-    before, first = len(problems), tuple(map(_with_formula, split_row(rows[0])))
+    before, first = len(problems), tuple(map(with_formula, split_row(rows[0])))
     if not may_be_grid and len(first) == 2 and first[0].text and not first[1].text:
         first = (tree.Cell(first[1].span, "Name"), first[0])  # a stat card has its name on top
     titles, *body = zip(first, *_body(rows, len(first), problems), strict=True) if first else [()]
@@ -148,7 +148,7 @@ def _body(
         if len(cells) != width:
             _report_width(row, cells, width, problems)
         elif "=" in row.text:
-            body.append(tuple(map(_with_formula, cells)))
+            body.append(tuple(map(with_formula, cells)))
         else:
             body.append(tuple(cells))
     return body
@@ -161,7 +161,7 @@ def parse_formula(cell: tree.Cell, problems: Problems) -> tree.Expr:
     return formula
 
 
-def _with_formula(cell: tree.Cell) -> tree.Cell:
+def with_formula(cell: tree.Cell) -> tree.Cell:
     """Parses a cell that starts with `=`. Errors are left to the checker, as it may be text."""
     if cell.text.startswith("="):
         with suppress(Abandon):

@@ -341,12 +341,13 @@ def all_parts(steps: Sequence[Step], into_loops: bool = True) -> Iterator[tuple[
 
 @node
 class Cases:
-    """A `for`, `rows` or `columns` line: a name and the values that it takes in turn."""
+    """A `for`, `rows` or `columns` line: a name or a figure, and the values that it takes."""
 
     span: Span
     keyword: Literal["for", "rows", "columns"]
-    name: Name
+    name: Expr
     values: Expr
+    is_figure: bool
 
 
 @node

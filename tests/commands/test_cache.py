@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from hashlib import sha256
 
 import pytest
@@ -83,7 +84,7 @@ def test_damage_anywhere_is_ignored(folder):
 def forge(folder):
     """Put a game that pays 9 in the entry's place, under a checksum that fits."""
     place = f"game.rules\0{folder / 'game.rules'}".encode()
-    payload = pickle.dumps(([], checked(BASE.format(9))))
+    payload = pickle.dumps(([], replace(checked(BASE.format(9)), new_variants=None)))
     entry_in(folder).write_bytes(
         sha256(place + cache._compiler_stamp() + payload).digest() + payload
     )

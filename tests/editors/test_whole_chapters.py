@@ -43,7 +43,7 @@ def offers(text):
         ('graph "G"\n  rows k in kite\n  show k.‸', COLUMNS),
         ("formula f(k: kite) = k.‸", COLUMNS),
         (RANDOM + "a {prize.‸", ["prize", "ribbon"]),
-        (RANDOM + "a {1d3 times ‸} |", ["prize", "find"]),
+        (RANDOM + "a {1d3 times ‸} |", ["prize", "find", "wind", "trick", "kite"]),
         (RANDOM + "a {{pri‸ |", []),
         (SIDEWAYS + " ‸", [*WINDS, "any", "otherwise"]),
         (SIDEWAYS + "\n  | Next: kite | ‸ |", ["Delta", "Box"]),

@@ -76,7 +76,7 @@ def test_an_engine_stops_rolling_on_tables():
         (["d6 | «Total»", "1–6 | 1"], "duplicate", "something else"),
         (["Find", "{«lot»}"], "unknown-name", "Did you mean `loot`?"),
         (["Find", "{«hoard»}"], "unknown-name", "`random hoard`"),
-        (["Find", "{«gear»}"], "unknown-name", "only on a `random` table"),
+        (["Find", "{«gear where no»}"], "type", "nothing to pick"),
         (["Find", "{loot.«worth»}"], "unknown-name", "It has `loot`"),
         (["«Roll 2d6 or 3d6» | Find", "any | x"], "dice", "Write only the dice"),
         (["Find", "{2d4 «goblins»}"], "syntax", "`{2d4} goblins`"),

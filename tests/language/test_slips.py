@@ -342,7 +342,6 @@ def test_reckoning_with_a_column_of_text(cell, step, advice):
         ("2d6 times «10»", "unknown-name", "`* 10`"),
         ("«left or right»", "unknown-name", "rows of a `random` table"),
         ("«red/green/blue»", "unknown-name", "rows of a `random` table"),
-        ("«wind»", "unknown-name", "List the names"),
     ],
 )
 def test_a_rulebook_habit_in_braces(braces, code, advice):

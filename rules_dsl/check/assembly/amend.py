@@ -21,7 +21,7 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
         message = f"`{change.name.text}` is a `{keyword}`, which has no rows to amend"
         hint = f"Write the whole of it again, after `replace {keyword}`."
         raise problems.report("house-rule", change.name.span, message, hint)
-    keys = _keys(base)
+    keys = key_places(base)
     headers, places = _columns(base, change.table.headers, keys, problems)
     more = len(headers) - len(base.table.headers)
     rows = [(*row, *[tree.Cell(change.name.span, "")] * more) for row in base.table.rows]
@@ -61,7 +61,7 @@ def amended(base: tree.Declaration, change: tree.Amend, problems: Problems) -> t
     return replace(base, table=table, notes=base.notes + change.notes)
 
 
-def _keys(node: tree.Tabular) -> list[int]:
+def key_places(node: tree.Tabular) -> list[int]:
     if isinstance(node, tree.Table) and not is_grid(node.table):
         return list(key_columns(node)) or [0]
     return [0]
@@ -237,6 +237,6 @@ def _check_row(
         hint = f"Spell its keys as the base does. To add a row, start it with `new {cell.text}`."
         if cell.text.startswith("New "):
             hint = f"To add a row, write `new` in lower case: `new {cell.text[4:]}`."
-        elif len(_keys(base)) == 1 and not cells.must_be_literal(cell.text):
+        elif len(key_places(base)) == 1 and not cells.must_be_literal(cell.text):
             hint = did_you_mean(cell.text, (row[0].text for row in base.table.rows), hint)
         raise problems.report("unknown-name", cell.span, f"`{name}` has no such row", hint)

@@ -61,7 +61,7 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
 
 def declared_call(checker: BaseChecker, node: tree.Call) -> tuple[Call, model.Callee]:
     name = node.name.text
-    callee = checker.context.declarations.resolve(name, node.name.span, object)
+    callee = checker.context.declarations.resolve(name, node.name.span, object, None)
     assert isinstance(callee, model.Callee)
     checker.context.mentions.of_declaration(node.name, callee.type)
     inputs = {given.name: given for given in model.inputs_of(callee)}
@@ -91,7 +91,7 @@ def check_arguments(
 def _copy(checker: BaseChecker, node: tree.Call) -> Expr:
     """Checks `fighter(Brute, hp = 20)`, or a new record made from its columns."""
     context, name, arguments = checker.context, node.name.text, list(node.arguments)
-    record = context.declarations.resolve(name, node.name.span, model.RecordTable)
+    record = context.declarations.resolve(name, node.name.span, model.RecordTable, None)
     context.mentions.of_declaration(node.name, record.type)
     columns, base = {column.name: column for column in record.columns}, None
     if arguments and arguments[0].name is None:

@@ -273,7 +273,7 @@ class _Folder:
 
     def _field(self, base: Any, expr: Field) -> Any:
         if isinstance(base, Member):
-            owner = self.context.declarations.resolve(base.set, self.at, model.NamedSet)
+            owner = self.context.declarations.resolve(base.set, self.at, model.NamedSet, base.name)
             return owner.cells[expr.name][base.rank]
         if isinstance(base, StatBlock):
             return base.by_column[expr.name]

@@ -33,9 +33,12 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
     item = item_or_self(type)
     member = base.value if isinstance(base, Const) and isinstance(base.value, Member) else None
     if member and member.set in context.members.in_progress:
+        context.declarations.note_reading(member.set, member.name)
         return context.members.in_progress[member.set](member, part)
     if isinstance(item, Named):
-        named_set = context.declarations.resolve(item.name, part.span, model.NamedSet)
+        named_set = context.declarations.resolve(
+            item.name, part.span, model.NamedSet, member.name if member else None
+        )
         columns = {column.name: column for column in named_set.columns}
         column = columns[require_known(context, part, columns, f"`{item.name}` has no column")]
         _mention_part(context, part, column.type, item.name)

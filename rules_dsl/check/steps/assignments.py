@@ -43,7 +43,7 @@ def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> S
 
 def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> None:
     """Adds the rolls of a called rule to those of its caller."""
-    callee = symbols.context.declarations.resolve(step.call.name, at, model.Rule)
+    callee = symbols.context.declarations.resolve(step.call.name, at, model.Rule, None)
     for roll, type in callee.rolls.items():
         if roll in step.exports:
             # Supplying the total skips the call, and its other rolls with it.

@@ -9,6 +9,7 @@ from typing import Any
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
 from rules_dsl.basics.source import Source, Span
+from rules_dsl.check.assembly.figures import check_figure
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant
@@ -30,12 +31,14 @@ from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.overrides import Override
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
 from rules_dsl.model.types import (
     BROKEN,
     CODE,
     FLAG,
     NOTHING,
+    NUMBER,
     PERCENT,
     TEXT,
     WHOLE,
@@ -48,6 +51,7 @@ from rules_dsl.model.types import (
     is_pool,
     item_of,
     item_or_self,
+    maybe,
     strip_optional,
 )
 from rules_dsl.model.writing import write, write_const
@@ -165,17 +169,50 @@ class _Scenario:
             self._question(line)
 
     def _loop(self, line: tree.Cases) -> None:
-        name = line.name
-        if first := self.scope.names.get(name.text):
-            message = f"`{name.text}` already has a value"
-            hint = "Use another name."
-            raise self.context.problems.duplicate(message, name.span, first.span, hint)
-        type, consts = self._values(line.values)
-        values, labels = tuple(const.value for const in consts), tuple(map(write_const, consts))
-        self.loops.append(Loop(line.span, name.text, type, values, labels))
+        is_own = isinstance(line.name, tree.Name) and not line.is_figure
+        self.loops.append(self._own_loop(line, line.name.span) if is_own else self._sweep(line))
         self._limit_cases(prod(len(loop.values) for loop in self.loops), line.values.span)
-        self.scope.names[name.text] = Binding(Local(name.text, type), name.span)
-        self.context.mentions.append(Mention(name.span, type, name.span))
+
+    def _own_loop(self, line: tree.Cases, at: Span) -> Loop:
+        assert isinstance(line.name, tree.Name)
+        name = line.name.text
+        if first := self.scope.names.get(name):
+            message = f"`{name}` already has a value"
+            raise self.context.problems.duplicate(message, at, first.span, "Use another name.")
+        type, consts = self._values(line.values)
+        self.scope.names[name] = Binding(Local(name, type), at)
+        self.context.mentions.append(Mention(at, type, at))
+        values, labels = tuple(const.value for const in consts), tuple(map(write_const, consts))
+        return Loop(line.span, name, type, values, labels)
+
+    def _sweep(self, line: tree.Cases) -> Loop:
+        context, at = self.context, line.values.span
+        figure = check_figure(context, line.name)
+        for other in self.loops:
+            if other.changes and other.changes[0][0].figure.overlaps(figure):
+                message = f"`{figure.name}` varies twice"
+                raise context.problems.duplicate(message, line.name.span, other.span, "Remove one.")
+        is_band = isinstance(figure.type, RangeOf) and is_operation(line.values, "[")
+        if is_band:
+            consts = [Checker(context).constant(each) for each in tree.children(line.values)]
+        else:
+            consts = self._values(line.values, strip_optional(figure.type))[1]
+        wanted = figure.type if figure.edge else maybe(figure.type)
+        if isinstance(figure.type, RangeOf):
+            wanted = RangeOf(figure.type.item, open_low=True, open_high=True)
+        elif strip_optional(wanted) is WHOLE and not figure.edge and consts[0].type is NUMBER:
+            wanted = maybe(NUMBER)
+        checked = (require_type(context, c, wanted, at, f"`{figure.name}`") for c in consts)
+        values = tuple(constant(context, each, at).value for each in checked)
+        changes = tuple((Override(figure, value, line.keyword),) for value in values)
+        name = (
+            f"{figure.edge} {figure.name[len(figure.edge) + 1 : -1]}"
+            if figure.edge
+            else figure.name
+        )
+        return Loop(
+            line.span, name, consts[0].type, values, tuple(map(write_const, consts)), changes
+        )
 
     def _sample(self, line: tree.Directive) -> None:
         if self.sample:
@@ -188,16 +225,19 @@ class _Scenario:
 
     def _limit_cases(self, cases: int, at: Span) -> None:
         if cases > limits.CASES:
-            message = f"this makes more than {limits.CASES:,} cases"
+            message = f"this makes more than {limits.CASES:,} cases: {cases:,} in all"
             hint = "List the values that matter, such as the edges."
             raise self.report("limit", at, message, hint)
 
-    def _values(self, node: tree.Expr) -> tuple[Type, list[Const]]:
+    def _values(self, node: tree.Expr, like: Type | None = None) -> tuple[Type, list[Const]]:
         context, checker = self.context, Checker(self.context)
         if isinstance(node, tree.Name) and (named := members_named(context, node)):
             return named[0], [Const(member, named[0]) for member in named[1]]
         is_narrowed = is_operation(node, "where")
-        stated = check_where(checker, node, each_once=True) if is_narrowed else checker.check(node)
+        if is_narrowed:
+            stated = check_where(checker, node, each_once=True)
+        else:
+            stated = checker.check(node, like and CollectionOf(like, "list"))
         const = constant(context, stated, node.span)
         if is_narrowed and not const.value:
             message = "no value fits this `where`, so there is nothing to go through"
@@ -213,7 +253,7 @@ class _Scenario:
         texts = [""] * len(const.value)
         has_count = any(is_operation(part, "times", "*") for part in tree.children(node))
         if is_operation(node, "[") and len(node.operands) == len(texts) and not has_count:
-            items = checker.check_alike(node.operands)
+            items = checker.check_alike(node.operands, like)
             texts = [constant(context, each, node.span).text for each in items]
         return item, [Const(v, item, text) for v, text in zip(const.value, texts, strict=True)]
 
@@ -253,7 +293,7 @@ class _Scenario:
         if isinstance(callee, model.Rule):
             self.scope = replace(self.scope, loop_locals=callee.repeated - {"braces"})
         for loop in self.loops:
-            if loop.name in outputs:
+            if loop.name in outputs and not loop.changes:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
                 hint = f"Use another name, such as `each_{loop.name}`."
                 raise self.report("ambiguous", loop.span, message, hint, also=[Label(node.span)])

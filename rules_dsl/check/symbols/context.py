@@ -1,8 +1,8 @@
 """The state that all passes share while one ruleset is checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from rules_dsl.basics.diagnostics import Problems
 from rules_dsl.basics.source import Span
@@ -16,6 +16,8 @@ from rules_dsl.syntax import tree
 
 # Runs a call with constant arguments in an engine made of the given declarations.
 Evaluate = Callable[[tuple[model.Declaration, ...], Call], Any]
+Check = Callable[["Context", tree.Named], model.Declaration]
+_Found = TypeVar("_Found")
 
 
 class Context:
@@ -23,7 +25,7 @@ class Context:
         self,
         problems: Problems,
         evaluate: Evaluate,
-        check: Callable[["Context", tree.Named], model.Declaration],
+        check: Check,
     ) -> None:
         self.problems, self.report, self.evaluate = problems, problems.report, evaluate
         self.declarations = Declarations(problems, partial(check, self))
@@ -41,6 +43,19 @@ class Context:
         self.call_costs: dict[str, tuple[int, int]] = {}
         # The inputs and the columns of each random table that braces have named.
         self.random_tables: dict[str, tuple[dict[str, model.Input], list[str]]] = {}
+        # Is set while a variant checks a table whose cells alone have changed.
+        self.memo: dict[Hashable, Any] | None = None
+
+    def once_for(self, parts: Hashable, check: Callable[[], _Found]) -> _Found:
+        """Checks some cells, unless an earlier variant has found the very same ones to be sound."""
+        if (memo := self.memo) is None:
+            return check()
+        if parts not in memo:
+            errors, found = len(self.problems), check()
+            if len(self.problems) > errors:
+                return found
+            memo[parts] = found
+        return cast(_Found, memo[parts])
 
     def die_for_code(self, at: Span) -> int:
         """The sides of the dice that a die code rolls. Raises Abandon if the ruleset has none."""

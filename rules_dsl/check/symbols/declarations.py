@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, listing
 from rules_dsl.basics.source import Source, Span
@@ -18,6 +18,16 @@ def quoted_names(names: Iterable[str], last: str = "and", most: int = 12) -> str
     return listing([f"`{name}`" for name in names], last, most)
 
 
+class Reading(NamedTuple):
+    """What a check relies on: one row, the WHOLE_DECLARATION, or with None only the interface."""
+
+    name: str
+    row: str | None
+
+
+WHOLE_DECLARATION = ""  # no member has this name
+
+
 class _Postpone(Exception):
     """Unwinds a long chain of declarations, so that its far end can be checked first."""
 
@@ -25,7 +35,8 @@ class _Postpone(Exception):
 class Declarations:
     """Checks declarations on demand, and detects cycles among them.
 
-    `checked` has None for one with a mistake, and `uses` the names that each depends on.
+    `checked` has None for one with a mistake, and `uses` the names that each depends on. Its
+    `readings` tell a variant of the game what to check again.
     `broken_text` is the text of all that could not be parsed, which may declare a missing name.
     """
 
@@ -36,6 +47,7 @@ class Declarations:
         self.nodes: dict[str, tree.Named | tree.Broken] = {}
         self.checked: dict[str, model.Declaration | None] = {}
         self.uses: dict[str, set[str]] = {}
+        self.readings: dict[str, set[Reading]] = {}
         self.base_files: set[Source] = set()
         self.broken_text = ""
         self._checking: list[str] = []
@@ -86,9 +98,21 @@ class Declarations:
     def note_use(self, name: str) -> None:
         self.uses.setdefault(self._checking[-1] if self._checking else "", set()).add(name)
 
-    def resolve(self, name: str, at: Span, kind: type[_Kind]) -> _Kind:
-        """The checked declaration of this name. Raises Abandon if it has a mistake."""
+    def note_reading(self, name: str, row: str | None) -> None:
         self.note_use(name)
+        user = self._checking[-1] if self._checking else ""
+        self.readings.setdefault(user, set()).add(Reading(name, row))
+
+    def resolve(
+        self, name: str, at: Span, kind: type[_Kind], reads: str | None = WHOLE_DECLARATION
+    ) -> _Kind:
+        """The checked declaration, of which the caller `reads` a part. Raises Abandon if faulty."""
+        self.note_reading(name, reads)
+        found = self.as_checked(name, at)
+        assert isinstance(found, kind)
+        return found
+
+    def as_checked(self, name: str, at: Span) -> model.Declaration:
         if name not in self.checked:
             if name in self._checking or name in self._waiting:
                 raise self._cycle(name, at)
@@ -98,7 +122,6 @@ class Declarations:
         found = self.checked[name]
         if found is None:
             raise Abandon
-        assert isinstance(found, kind)
         return found
 
     def _cycle(self, name: str, at: Span) -> Abandon:

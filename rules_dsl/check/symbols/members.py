@@ -38,13 +38,16 @@ class Members:
     def value_type(self, name: str, at: Span) -> Named | Record:
         """The type of the set or the record of this name."""
         if self.declarations.nodes[name].kind == "record":
-            return self.declarations.resolve(name, at, RecordTable).type
+            return self.declarations.resolve(name, at, RecordTable, None).type
         return self.type_of(name)
 
     def const(self, member: Member, at: Span) -> Const:
         """A member, or the record that a preset stands for."""
         type = self.value_type(member.set, at)
-        return Const(type.preset(member.name) if isinstance(type, Record) else member, type)
+        if not isinstance(type, Record):
+            return Const(member, type)
+        self.declarations.note_reading(member.set, member.name)
+        return Const(type.preset(member.name), type)
 
     def listed(self, text: str, set_name: str, at: Span) -> list[str]:
         """The items of a list in a cell, where a name may have a comma of its own."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
@@ -113,8 +113,11 @@ class ColumnReader:
             raise self.context.report("cycle", self.cells[row].span, message, hint)
         if row not in self._read:
             self._reading.add(row)
+            cell, read = self.cells[row], partial(self._cell, self.cells[row], row)
             try:
-                self._read[row] = self._cell(self.cells[row], row)
+                is_plain = self.context.memo is not None and not cell.formula
+                like = is_plain and (cell, self.stated or self._kind)
+                self._read[row] = self.context.once_for(like, read) if like else read()
             except Abandon:
                 self._read[row] = None
             self._reading.remove(row)
@@ -163,6 +166,11 @@ class ColumnReader:
 
     def finish(self) -> tuple[model.Column, list[Expr]]:
         """The column and its values. After a mistake its type is BROKEN."""
+        if self.context.memo is None or any(cell.formula for cell in self.cells):
+            return self._finish()
+        return self.context.once_for((self.header.span, *self.cells), self._finish)
+
+    def _finish(self) -> tuple[model.Column, list[Expr]]:
         values = self._values(range(len(self.cells)))
         type = self._shared_type(values)
         converted = (convert(v, type) if v.type != type else v for v in values.values())

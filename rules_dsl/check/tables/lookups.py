@@ -201,6 +201,16 @@ def check_keys(
     rows: Sequence[Sequence[tree.Cell]],
 ) -> tuple[list[tuple[model.Key, ...]], bool]:
     """Reads and proves the keys. Returns each row's, and whether the last row is `otherwise`."""
+    parts = tuple([cell.span for row in rows for cell in row])
+    return context.once_for(parts, partial(_check_keys, context, node, keys, rows))
+
+
+def _check_keys(
+    context: Context,
+    node: tree.Table | tree.RandomTable,
+    keys: Sequence[model.Input],
+    rows: Sequence[Sequence[tree.Cell]],
+) -> tuple[list[tuple[model.Key, ...]], bool]:
     has_otherwise = is_otherwise(rows[-1])
     can_be_keys = [_can_be_key(context, given, node.name.span) for given in keys]  # reports each
     if not all(can_be_keys):

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
@@ -121,7 +122,9 @@ def check_set(
             own.columns[unread.name] = lambda row: finished[0][1][row]
         if node.kind == "bands" and len(members) == len(rows):
             with suppress(Abandon):
-                column, ranges, lookup = check_bands(context, node, members)
+                column, ranges, lookup = context.once_for(
+                    tuple([row[1] for row in rows]), partial(check_bands, context, node, members)
+                )
                 finished = [(column, ranges)]
         finished += [reader.finish() for reader in readers.values()]
     type = context.members.type_of(name)

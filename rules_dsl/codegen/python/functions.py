@@ -24,7 +24,7 @@ class FunctionPrinter:
         self.scope.add([*function.variables, ALLOWANCE.name, PICKED.name])
         self.printer, self.out = Printer(self.scope, constants), PythonWriter()
 
-    def write(self, always_has_core: bool) -> PythonWriter:
+    def write(self, always_has_core: bool, has_entry: bool = True) -> PythonWriter:
         function = self.function
         for lookup in function.lookups:
             LookupPrinter(self.out, self.printer, lookup).write()
@@ -33,7 +33,7 @@ class FunctionPrinter:
         )
         if has_core or always_has_core:
             self._core()
-        if function.kind != "rows":
+        if has_entry and function.kind != "rows":
             self._entry(has_core)
         return self.out
 

@@ -1,5 +1,7 @@
 """Puts an engine together: the game's sets, values and functions, and the runtime that they use."""
 
+from collections.abc import Sequence
+
 from rules_dsl.codegen.layout import WIDTH, Doc, bracketed, chain
 from rules_dsl.codegen.python.bundle import bundle
 from rules_dsl.codegen.python.classes import write_answer, write_columns, write_enum
@@ -44,6 +46,16 @@ def standalone_module(names: Names) -> str:
 def game_alone(names: Names) -> str:
     """The game's own part, for a module that is given the runtime in `names.borrowed`."""
     return f"{_GamePrinter(names, always_has_core=True).write()}\n{_last_lines(names)}"
+
+
+def cores_alone(names: Names, functions: Sequence[str]) -> str:
+    """The data and the cores of some functions, for a module that has the rest already."""
+    game, names.last = _GamePrinter(names, always_has_core=True), {}
+    for name in functions:
+        constants: dict[str, Doc] = {}
+        printer = FunctionPrinter(names, names.plan.functions[name], constants)
+        game.below_constants(printer.write(always_has_core=True, has_entry=False), constants)
+    return f"{game.out}\n{_last_lines(names)}"
 
 
 def _last_lines(names: Names) -> str:
@@ -99,7 +111,7 @@ class _GamePrinter:
             write_record(self.out, self.names, structure, self.defined)
             self.defined.add(structure.type.name)
             constants: dict[str, Doc] = {}
-            self._below_constants(maker_of(self.names, structure, constants), constants)
+            self.below_constants(maker_of(self.names, structure, constants), constants)
         for enum in waiting:
             write_columns(self.out, self.names, enum)
 
@@ -137,9 +149,9 @@ class _GamePrinter:
             write_answer(out, self.names, function.type, summary, self.defined)
             self.defined.add(function.name)
         body = FunctionPrinter(self.names, function, constants).write(self.always_has_core)
-        self._below_constants(body, constants)
+        self.below_constants(body, constants)
 
-    def _below_constants(self, body: PythonWriter, constants: dict[str, Doc]) -> None:
+    def below_constants(self, body: PythonWriter, constants: dict[str, Doc]) -> None:
         out = self.out
         out.apart()
         for name, code in constants.items():

@@ -22,26 +22,40 @@ from rules_dsl.publish.odds.formats import (
 )
 from rules_dsl.runtime import json_form
 
+Json = dict[str, Any]
+_FINENESS = 10**12  # exact figures may be too long to compare quickly
+
 
 def shown_texts(figures: ChartFigures) -> list[str]:
     return [show.span.text.strip() for show in figures.chart.shows]
 
 
 def texts_of(figures: ChartFigures) -> list[list[str]]:
-    """The cells as on a sheet, but with two decimals for a chance and any margin of error."""
-    shows = figures.chart.by_column
+    return [
+        [text_at(figures, row, column) for column in range(len(cells))]
+        for row, cells in enumerate(figures.cells)
+    ]
 
-    def text(row: int, column: int) -> str:
-        if (cell := figures.cells[row][column]) is None:
-            return figures.texts[row][column]
-        words = write_chance(cell, 2) if figures.chances[column] else figures.texts[row][column]
-        if figures.precision.sampled and is_numeric(
-            strip_optional((show := shows[column]).expr.type)
-        ):
-            words += f" {write_margin(figures.margins[row][column], show.expr.type, show.unit)}"
-        return words
 
-    return [[text(r, c) for c in range(len(row))] for r, row in enumerate(figures.cells)]
+def text_at(figures: ChartFigures, row: int, column: int) -> str:
+    """The cell as on a sheet, but with two decimals for a chance and any margin of error."""
+    if (cell := figures.cells[row][column]) is None:
+        return figures.texts[row][column]
+    show = figures.chart.shows[column % len(figures.chart.shows)]
+    words = write_chance(cell, 2) if figures.chances[column] else figures.texts[row][column]
+    if figures.precision.sampled and is_numeric(strip_optional(show.expr.type)):
+        words += f" {write_margin(figures.margins[row][column], show.expr.type, show.unit)}"
+    return words
+
+
+def shares(figures: ChartFigures, rows: Sequence[int]) -> list[Fraction]:
+    """The first cell of each row as a share of the largest, if all are numbers of 0 or more."""
+    if not is_numeric(strip_optional(figures.chart.shows[0].expr.type)):
+        return []
+    cells = [round((figures.cells[row][0] or 0) * _FINENESS) for row in rows]
+    if (longest := max(cells, default=0)) <= 0 or min(cells) < 0:
+        return []
+    return [Fraction(cell, longest) for cell in cells]
 
 
 def _scaled(figures: ChartFigures, column: int, cell: Any) -> Any:
@@ -53,40 +67,46 @@ def _scaled(figures: ChartFigures, column: int, cell: Any) -> Any:
     return to_known_places(number) if figures.precision.in_decimals else number
 
 
-def as_document(figures: ChartFigures, given: str | None) -> dict[str, Any]:
-    """With several `show`s, each case is there once for each, and names it."""
-    chart, precision, shown = figures.chart, figures.precision, shown_texts(figures)
-    have_fractions = [
-        is_numeric(strip_optional(show.expr.type))
-        and not any(isinstance(e, Statistic) and e.kind == "deviation" for e in walk(show.expr))
-        for show in chart.by_column
-    ]
-
-    def case(row: int, column: int) -> dict[str, Any]:
-        inputs = {chart.rows.name: chart.rows.values[row]} if chart.rows.name else {}
-        if chart.columns:
-            inputs[chart.columns.name] = chart.columns.values[column]
-        cell = _scaled(figures, column, figures.cells[row][column])
-        found = {"inputs": model_json(inputs)} | ({"show": shown[column]} if shown[1:] else {})
-        if cell is not None and precision.is_exact and have_fractions[column]:
-            found["exact"] = exact(cell)
-        found["probability" if figures.chances[column] else "value"] = model_json(cell)
-        if precision.sampled:
-            found["margin"] = json_form(_scaled(figures, column, figures.margins[row][column]))
-        elif precision.in_decimals:
-            found["tolerance"] = float(TOLERANCE)
-        return found
-
-    return kinds_of([precision]) | {
+def heading(figures: ChartFigures, given: str | None) -> Json:
+    """All of a document but its cases."""
+    shown = shown_texts(figures)
+    return kinds_of([figures.precision]) | {
         "show": shown if shown[1:] else shown[0],
         **({"given": given} if given else {}),
-        "over": [loop.name for loop in (chart.rows, chart.columns) if loop and loop.name],
-        "cases": [case(r, c) for r, row in enumerate(figures.cells) for c in range(len(row))],
+        "over": [loop.name for loop in figures.chart.loops if loop.name],
     }
 
 
-def as_csv(figures: ChartFigures, given: str | None) -> str:
-    """The grid, as a spreadsheet would chart it. Margins or the tolerance follow on the right."""
+def cases_in(figures: ChartFigures, row: int) -> list[Json]:
+    """With several `show`s, each case is there once for each, and names it."""
+    chart, precision, shown, cases = figures.chart, figures.precision, shown_texts(figures), []
+    for column, cell in enumerate(figures.cells[row]):
+        number, place = divmod(row * len(figures.cells[row]) + column, len(shown))
+        pairs, expr = zip(chart.loops, figures.places(number), strict=True), chart.shows[place].expr
+        case = {"inputs": model_json({loop.name: loop.values[n] for loop, n in pairs if loop.name})}
+        case |= {"show": shown[place]} if shown[1:] else {}
+        cell = _scaled(figures, column, cell)
+        is_root = any(isinstance(e, Statistic) and e.kind == "deviation" for e in walk(expr))
+        if cell is not None and precision.is_exact and is_numeric(strip_optional(expr.type)):
+            case |= {} if is_root else {"exact": exact(cell)}
+        case["probability" if figures.chances[column] else "value"] = model_json(cell)
+        if precision.sampled:
+            case["margin"] = json_form(_scaled(figures, column, figures.margins[row][column]))
+        elif precision.in_decimals:
+            case["tolerance"] = float(TOLERANCE)
+        if number in figures.reasons:
+            case["reason"] = figures.reasons[number]
+        cases.append(case)
+    return cases
+
+
+def as_document(figures: ChartFigures, given: str | None) -> Json:
+    cases = [case for row in range(len(figures.cells)) for case in cases_in(figures, row)]
+    return heading(figures, given) | {"cases": cases}
+
+
+def csv_headers(figures: ChartFigures, given: str | None) -> list[str]:
+    """Those of the answers. Margins or the tolerance follow on the right."""
     chart, precision, headers = figures.chart, figures.precision, shown_texts(figures)
     if chart.columns:
         headers = [f"{chart.columns.name}={label}" for label in chart.columns.labels]
@@ -94,24 +114,35 @@ def as_csv(figures: ChartFigures, given: str | None) -> str:
         headers = [f"{header} given {given}" for header in headers]
     if precision.sampled:
         headers += [f"margin of {header}" for header in headers]
-    tolerance = [float(TOLERANCE)] * precision.in_decimals
+    return headers + ["tolerance"] * precision.in_decimals
 
+
+def csv_cells(figures: ChartFigures, row: int) -> list[Any]:
     def data(cells: Sequence[Any]) -> list[Any]:
         return [
             None if cell is None else csv_value(_scaled(figures, column, cell), show.expr.type)
-            for column, (cell, show) in enumerate(zip(cells, chart.by_column, strict=True))
+            for column, (cell, show) in enumerate(zip(cells, figures.chart.by_column, strict=True))
         ]
 
-    rows = [[csv_text(h) for h in (chart.rows.name, *headers, *["tolerance"] * len(tolerance))]]
-    for number, value in enumerate(chart.rows.values):
-        errors = data(figures.margins[number]) if precision.sampled else tolerance
-        rows.append([csv_value(value, chart.rows.type), *data(figures.cells[number]), *errors])
-    return csv_of(rows if chart.rows.name else [row[1:] for row in rows])
+    errors = data(figures.margins[row]) if figures.precision.sampled else []
+    return [*data(figures.cells[row]), *errors, *[float(TOLERANCE)] * figures.precision.in_decimals]
+
+
+def as_csv(figures: ChartFigures, given: str | None, only: Sequence[int] | None = None) -> str:
+    """The grid, as a spreadsheet would chart it, or `only` some of its rows."""
+    chart = figures.chart
+    down = [loop for loop in (chart.rows, *chart.further) if loop.name]
+    rows = [list(map(csv_text, [*(loop.name for loop in down), *csv_headers(figures, given)]))]
+    for row in range(len(figures.cells)) if only is None else only:
+        places = [row] if chart.columns else figures.places(row)
+        keys = (csv_value(o.values[n], o.type) for o, n in zip(down, places, strict=False))
+        rows.append([*keys, *csv_cells(figures, row)])
+    return csv_of(rows)
 
 
 def as_svg(figures: ChartFigures, ruleset: Ruleset) -> str:
     """The chart must show numbers."""
     plot = plot_of(figures, ruleset)
-    if caveat := caveat_of(figures, ruleset):
-        plot = plot._replace(notes=(f"{caveat}.",))
+    caveat = caveat_of(figures, ruleset)
+    plot = plot._replace(notes=(*[f"{caveat}."] * bool(caveat), *figures.breakages()))
     return f"{PICTURE_MARK}\n{drawn(plot, stands_alone=True)}\n"

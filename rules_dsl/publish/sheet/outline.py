@@ -99,6 +99,7 @@ def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figure
             body = (sheet.Graph(plot_of(chart, ruleset), table) if item.is_graph else table,)
             if caveat := caveat_of(chart, ruleset):
                 body += (Paragraph(sentence([f"{caveat}."])),)
+            body += tuple(Paragraph(sentence([why.replace("`", "")])) for why in chart.breakages())
             if item in reworked_charts(ruleset, figures):
                 changed = True
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)

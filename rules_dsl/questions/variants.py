@@ -1,0 +1,48 @@
+"""A workbench that turns from one variant of a game to the next."""
+
+from collections.abc import Callable, Sequence
+
+from rules_dsl.basics import limits
+from rules_dsl.execute.revision import RevisableEngine
+from rules_dsl.model.expressions import calls_in
+from rules_dsl.model.overrides import Override
+from rules_dsl.model.ruleset import Chart, Ruleset
+from rules_dsl.model.variants import Variants, variants_of
+from rules_dsl.questions.question import Workbench
+
+
+class VariantBench(Workbench):
+    """`chart` gives the chart as it is in the variant at hand."""
+
+    engine: RevisableEngine
+
+    def __init__(
+        self,
+        engine: RevisableEngine,
+        variants: Variants,
+        chart: Callable[[], Chart],
+        exact: bool = False,
+        cut_off_in: int = limits.ONE_IN,
+    ) -> None:
+        super().__init__(engine, exact, cut_off_in)
+        self._variants, self._chart = variants, chart
+
+    def turn_to(self, changes: Sequence[Override]) -> Chart:
+        """Raises RulesError if the changes break the game, or a refusal of the chart's inputs."""
+        before = self.engine, self.engine.revisions
+        self.engine = self.engine.following(self._variants.turn_to(changes))
+        self.forget(plans=before != (self.engine, self.engine.revisions))
+        return self._chart()
+
+
+def bench_for(ruleset: Ruleset, chart: Chart) -> VariantBench:
+    """For one of the game's own charts."""
+    variants = variants_of(ruleset)
+    engine = RevisableEngine(ruleset, callees_of(chart))
+    return VariantBench(engine, variants, variants.kept(lambda: variants.chart(chart)))
+
+
+def callees_of(chart: Chart) -> set[str]:
+    runs = [run for show in chart.shows for run in show.runs]
+    rolled = [roll.value for run in runs for roll in run.rolled]
+    return set(calls_in([*(s.expr for s in chart.shows), *(run.call for run in runs), *rolled]))
