@@ -36,6 +36,39 @@ _WATCH = """() => {
 }"""
 
 
+# Seconds from the next key until a frame with the pinned answer is drawn.
+_WATCH_ANSWER = """() => {
+  const key = new Promise((resolve) =>
+    addEventListener("keydown", (down) => resolve(down.timeStamp), { once: true, capture: true }));
+  const drawn = new Promise((resolve) =>
+    new MutationObserver((_, self) => (self.disconnect(), resolve()))
+      .observe(document.querySelector(".pinned [role=status]"), { childList: true }))
+    .then(() => new Promise(requestAnimationFrame))
+    .then(() => scheduler.postTask(() => performance.now(), { priority: "user-blocking" }));
+  window.time = Promise.all([key, drawn]).then(([start, end]) => (end - start) / 1000);
+}"""
+
+
+def _slide(page: Page) -> list[float]:
+    """Moves each slider of the D6 `move` up by a step, once the charts have caught up."""
+    page.get_by_role("tab", name="Odds").click()
+    page.locator("#odds").get_by_label("Rule").select_option("move")
+    page.locator("#odds").get_by_label("Show").select_option("outcome")
+    page.get_by_role("button", name="Pin", exact=True).click()
+    page.locator("#balance").get_by_label("Formula").fill("average(distance or else 0 m)")
+    page.wait_for_selector("#balance[aria-busy=false] .levers:not([inert]) li", timeout=120_000)
+    times = []
+    for slider in page.get_by_role("slider").all():
+        slider.focus()
+        page.wait_for_selector("#balance .past", state="detached", timeout=120_000)
+        page.evaluate(_WATCH_ANSWER)
+        page.keyboard.press("End" if slider.get_attribute("max") == "1" else "ArrowRight")
+        if page.locator(".levers .moved").count():
+            times.append(page.evaluate("window.time"))
+            page.get_by_role("button", name="Reset").click()
+    return times
+
+
 def build_page(out: Path) -> Path:
     """What `make playground` does, once it has fetched its packages."""
     tsx = _SOURCE / "node_modules" / ".bin" / "tsx"
@@ -94,6 +127,8 @@ def rows() -> list[Row]:
             letter, key = _press(page, "7", "No mistakes")
             letters.append(letter)
             keys.append(key)
+        _settle(page)
+        slides = _slide(page)
         size = file.stat().st_size / 1e6
     key, check = median(keys), median(native)
     return [
@@ -104,7 +139,13 @@ def rows() -> list[Row]:
             at_most(3, key / check),
         ),
         Row(
-            f"Playground: from that key to the frame with its letter, with {_GAMES} games stored",
+            f"Playground: from a slider to the pinned answer, over {len(slides)} figures",
+            f"{duration(median(slides))} (worst {duration(max(slides))})",
+            f"a key's diagnostics {duration(key)}",
+            at_most(1, median(slides) / key, max(slides) / key),
+        ),
+        Row(
+            f"Playground: from a key to the frame with its letter, with {_GAMES} games stored",
             duration(median(letters)),
         ),
         Row(

@@ -25,6 +25,7 @@ FIRST_PAGES = (
     "records",
     "random-tables",
     "house-rules",
+    "balancing",
     "cookbook",
     "sheets",
     "odds",

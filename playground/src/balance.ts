@@ -212,11 +212,11 @@ export class Balance {
   private async draw(number: number, moves: Moves): Promise<void> {
     for (const chart of this.charts.filter((each) => isBehind(each, moves))) {
       const own = movesFor(chart, moves);
-      const isFirst = own === "[]";
       let drawn: Child[];
       try {
-        const sweep = (isFirst && chart.first) || (await chart.ask(isFirst ? {} : moves));
-        if (isFirst) chart.first = sweep;
+        chart.first ??= await chart.ask({});
+        if (number !== this.latest) return;
+        const sweep = own === "[]" ? chart.first : await chart.ask(moves);
         drawn = [graph(chart.title, sweep, chart.first)];
       } catch (error) {
         drawn = [el("h2", {}, chart.title), ...excuse(error as Error, () => this.follow())];

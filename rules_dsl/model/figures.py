@@ -49,12 +49,23 @@ class ChartFigures:
 
     def breakages(self) -> list[str]:
         """Each of the `reasons`, after the changes that have it, as in `Skid.width=9`."""
-        found: dict[str, dict[str, None]] = {}
+        loops, found = self.chart.loops, dict[str, list[list[int]]]()
         for case, reason in self.reasons.items():
-            pairs = zip(self.chart.loops, self.places(case), strict=True)
-            said = " with ".join(f"{o.name}={o.labels[n]}" for o, n in pairs if o.changes)
-            found.setdefault(reason, {})[said] = None
-        lines = [f"{listing(list(changes), most=4)}: {why}" for why, changes in found.items()]
+            found.setdefault(reason, []).append(self.places(case))
+        lines = []
+        for reason, cases in found.items():
+            # A loop that has the reason at all of its values alike is not to blame.
+            sweeps = [n for n, loop in enumerate(loops) if loop.changes]
+            blamed = [
+                n
+                for n in sweeps
+                if len({(*c[:n], *c[n + 1 :]) for c in cases}) * len(loops[n].values) > len(cases)
+            ] or sweeps
+            said = (
+                " with ".join(f"{loops[n].name}={loops[n].labels[c[n]]}" for n in blamed)
+                for c in cases
+            )
+            lines.append(f"{listing(list(dict.fromkeys(said)), most=4)}: {reason}")
         if more := len(lines[_MOST_REASONS:]):
             lines[_MOST_REASONS:] = [f"There are {more:,} more reasons." if more > 1 else lines[-1]]
         return lines

@@ -111,11 +111,8 @@ def random_game(seed):
     terms = [
         *("luck", "spare", "who.skill", "Ada.grit", "sum(kit.help)", "sum(kit.worth)"),
         *("Pick.help", "toll(level, steps).fee", "toll(level, steps).twice", "twice(steps)"),
-        *(
-            "(level + luck).target - 7",
-            "count(tool where help > 0)",
-            "highest(Slip.missed) or else 0",
-        ),
+        *("(level + luck).target - 7", "count(tool where help > 0)"),
+        "highest(Slip.missed) or else 0",
     ]
 
     def term():
@@ -124,7 +121,8 @@ def random_game(seed):
     throws = [
         f"roll total = 2d6 + {term()}",
         "pool dice = 3d4\n  give total = sum(dice where toll(level, it).fee < 2) + 3",
-        f"draw cards = 2 from omen\n  roll die = d8\n  give total = die + sum(cards.push) + {term()}",
+        f"draw cards = 2 from omen\n  roll die = d8\n"
+        f"  give total = die + sum(cards.push) + {term()}",
     ]
     parts += [
         f"rule test(level, who: hero, kit: set of tool, steps: 0..reach)\n"

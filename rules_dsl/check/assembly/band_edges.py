@@ -56,6 +56,10 @@ def moved_ranges(
             message = f"this leaves no value for `{bands.members[row]}`"
             hint = "Move the edge less far, or move the next one too."
             raise context.report("backwards-range", where(changes[-1]), message, hint)
+        if low[0] is not None and high[1]:
+            message = f"`{bands.members[row]}` would stop just short of its edge, as only an open step can"
+            hint = "Move one edge at a time, with `lowest(…)` or `highest(…)`."
+            raise context.report("cell", where(changes[-1]), message, hint)
     return found
 
 
@@ -80,7 +84,7 @@ def range_cell(values: Range[Any], band: Figure, row: int, before: str) -> str:
     if values.high is None:
         return "any" if values.low is None else f"> {low}" if values.excludes_low else f"{low}+"
     if values.excludes_high:
-        return f"< {high}" if values.low is None else f"{low} to < {high}"
+        return f"< {high}"
     was_up_to = before.lower().startswith("up to") and bool(row) == (values.low is not None)
     if was_up_to or values.excludes_low:
         return f"up to {high}"

@@ -62,7 +62,10 @@ def read_change(
         if len(key.ranges) != 1:
             hint = "Write it as in `1..3` or `4+`."
             raise context.report("cell", cell.span, f"`{cell.text}` is not one range", hint)
-        return Override(figure, key.ranges[0], origin)
+        values, was = key.ranges[0], figure.value
+        if figure.row and cell.text.lower().startswith("up to"):  # from where it starts now
+            values = replace(values, low=was.low, excludes_low=was.excludes_low)
+        return Override(figure, values, origin, cell.text)
     number = cells.literal(cells.plain(cell.text))
     if isinstance(number, tree.Amount) and not number.unit and unit_of(type) and is_numeric(type):
         return Override(figure, number.value, origin)
