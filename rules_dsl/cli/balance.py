@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules_dsl.cli.calls import checking_options
+from rules_dsl.cli.game import checking_options
 from rules_dsl.cli.sweep import Asked, show_figures, show_table, work_out
 from rules_dsl.cli.terminal import show
 from rules_dsl.publish.odds import balance as formats

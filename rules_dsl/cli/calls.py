@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import RulesError, did_you_mean, listing
-from rules_dsl.cli.terminal import show_diagnostics, show_refusal, show_warning
-from rules_dsl.model.inputs import meant, settable, split_outside_brackets
-from rules_dsl.model.overrides import Figure
+from rules_dsl.basics.diagnostics import did_you_mean, listing
+from rules_dsl.cli.terminal import show_warning
+from rules_dsl.model.inputs import meant, settable
 from rules_dsl.model.rolls import impossible_total
 from rules_dsl.model.ruleset import (
     Callee,
@@ -23,7 +22,6 @@ from rules_dsl.model.ruleset import (
     Rule,
     Ruleset,
     Table,
-    Value,
     inputs_of,
     is_callable,
 )
@@ -44,7 +42,6 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 from rules_dsl.model.writing import write_const, write_range
-from rules_dsl.project.cache import cached_ruleset
 from rules_dsl.runtime import Refused, comma_keys, member_key, throws_of, with_names_whole
 
 _WHOLE_TOTAL = re.compile(r"[-+]?[0-9]{1,100}")
@@ -61,47 +58,7 @@ rolled_option = click.option(
     metavar="NAME=VALUE",
     help="Real dice for a roll: a total, a pool's faces such as 6,6,2, or a total for each round.",
 )
-set_option = click.option(
-    "--set",
-    "changes",
-    multiple=True,
-    metavar="FIGURE=VALUE",
-    help="Change a value or a cell of the game for this answer, as in Hard.target=8.",
-)
 seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
-
-
-@contextmanager
-def checking_options() -> Iterator[None]:
-    """A mistake in what is checked as rule language is a usage error."""
-    try:
-        yield
-    except RulesError as error:
-        show_diagnostics(error.diagnostics)
-        raise SystemExit(2) from None
-    except Refused as refusal:
-        show_refusal(str(refusal), as_json=False)
-
-
-def load_game(
-    file: str, rule: str | None, changes: Sequence[str], checks_more: bool = False
-) -> tuple[Ruleset, list[Figure]]:
-    """The game with its `--set`, and the figures of those. A cached one checks nothing more."""
-    if not (changes or checks_more):
-        return cached_ruleset(file), []
-    from rules_dsl.model.variants import with_figures_set
-    from rules_dsl.project.reader import load_ruleset
-
-    ruleset, typed = load_ruleset(file), [split_outside_brackets(each) for each in changes]
-    inputs = settable(find_callee(ruleset, rule)) if rule else {}
-    for name, sign, value in typed:
-        if not sign:
-            raise click.UsageError(f'`{name}` has no value. Write it as in --set "{name}=3".')
-        if (given := meant(name, inputs)) and not isinstance(ruleset.by_name.get(given), Value):
-            raise click.UsageError(f"`{given}` is an input. Give it without --set: {given}={value}")
-    with checking_options():
-        pairs = [(name, value) for name, _, value in typed]
-        return with_figures_set(ruleset, pairs, "--set") if changes else (ruleset, [])
 
 
 def callees(ruleset: Ruleset) -> dict[str, Callee]:

@@ -10,19 +10,17 @@ import click
 from rules_dsl.basics import limits
 from rules_dsl.cli.bars import show_in_full, show_overview
 from rules_dsl.cli.calls import (
-    checking_options,
     find_callee,
-    load_game,
     pick,
     read_inputs,
     read_rolled,
     rolled_option,
     seed_option,
-    set_option,
     warn_of_early_end,
     warn_of_surprises,
     without_dice,
 )
+from rules_dsl.cli.game import checking_options, load_game, set_option
 from rules_dsl.cli.pictures import save_picture
 from rules_dsl.cli.terminal import (
     json_option,

@@ -15,16 +15,15 @@ from rules_dsl.cli.calls import (
     callees,
     find_callee,
     kind_of,
-    load_game,
     read_inputs,
     read_rolled,
     rolled_option,
     seed_option,
-    set_option,
     takes,
     warn_of_early_end,
     warn_of_surprises,
 )
+from rules_dsl.cli.game import load_game, set_option
 from rules_dsl.cli.terminal import json_option, paint, progress, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.inputs import gathered

@@ -11,7 +11,8 @@ import click
 
 from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.bars import bar_of
-from rules_dsl.cli.calls import checking_options, warn_of_early_end
+from rules_dsl.cli.calls import warn_of_early_end
+from rules_dsl.cli.game import checking_options
 from rules_dsl.cli.pictures import save_picture
 from rules_dsl.cli.terminal import paint, progress, show, show_json
 from rules_dsl.model.figures import ChartFigures

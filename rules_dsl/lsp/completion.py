@@ -247,9 +247,9 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
     names += index.declarations("value", "die", "deck")
     names += index.declarations(*CALLABLE_KINDS, "record")
     names = sorted([*names, *functions], key=lambda symbol: not _fits(symbol.type, expected))
-    offers = (
-        _argument_names(place, path) + _named(place.item_names(path)) + _named(names) + keywords
-    )
+    items = place.item_names(path)
+    names = [*names, *items] if place.has_own_row(path) else [*items, *names]
+    offers = _argument_names(place, path) + _named(names) + keywords
     members = _named(index.members(set_in(expected)).values())
     return members + offers if members else offers + _any_member(place)
 

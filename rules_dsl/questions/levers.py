@@ -8,9 +8,10 @@ from typing import Any
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.model.balance import Lever, Levers
+from rules_dsl.model.cells import column_of, neighbour
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.overrides import Figure, Override
-from rules_dsl.model.ruleset import NamedSet, Ruleset, column_of, neighbour
+from rules_dsl.model.ruleset import NamedSet, Ruleset
 from rules_dsl.model.types import CODE, DICE, FLAG, WHOLE, Named, is_numeric, strip_optional
 from rules_dsl.questions.orders import Measured, measured, places_of
 from rules_dsl.questions.reports import Asking

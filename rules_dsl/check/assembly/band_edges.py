@@ -6,6 +6,7 @@ from typing import Any
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.model import ruleset as model
+from rules_dsl.model.cells import neighbour
 from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.types import CODE, WHOLE, Type, item_of
 from rules_dsl.model.writing import write_in_own_unit
@@ -32,7 +33,7 @@ def moved_ranges(
         sides = {_LOW if edge == "lowest" else _HIGH: change.value}
         new = {side: (value, ends[row][side][1]) for side, value in sides.items()}
         for side, end in (new if edge else dict(enumerate(_ends(change.value)))).items():
-            meeting = model.neighbour(bands, row, side == _HIGH)
+            meeting = neighbour(bands, row, side == _HIGH)
             wanted = {(row, side): end}
             if meeting is not None and end[0] is not None:
                 wanted[meeting, 1 - side] = _beyond(
@@ -57,7 +58,7 @@ def moved_ranges(
             hint = "Move the edge less far, or move the next one too."
             raise context.report("backwards-range", where(changes[-1]), message, hint)
         if low[0] is not None and high[1]:
-            message = f"`{bands.members[row]}` would stop just short of its edge, as only an open step can"
+            message = f"`{bands.members[row]}` cannot be written to stop just short of its edge"
             hint = "Move one edge at a time, with `lowest(…)` or `highest(…)`."
             raise context.report("cell", where(changes[-1]), message, hint)
     return found
