@@ -17,7 +17,7 @@ from rules_dsl.project.reader import load_ruleset
 from rules_dsl.questions.outputs import Odds, outputs_of
 from rules_dsl.questions.reports import Asking, answers
 from rules_dsl.questions.subjects import Call
-from rules_dsl.runtime import simplest, written
+from rules_dsl.runtime import Number, simplest, written
 
 _Found = TypeVar("_Found")
 
@@ -103,10 +103,13 @@ def load(file: str | os.PathLike[str], changes: Mapping[str, Any] | None) -> Gam
     return Game(ruleset)
 
 
-def _as_typed(value: Any) -> str:
+def _as_typed(value: Any) -> str | Number:
+    if isinstance(value, float) and isfinite(value):
+        return simplest(Fraction(str(value)))
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return simplest(value)
     if isinstance(value, range) and value and value.step == 1:
         return f"{value[0]}..{value[-1]}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_as_typed, value))}]"
-    is_decimal = isinstance(value, float) and isfinite(value)
-    return written(simplest(Fraction(str(value))) if is_decimal else value)
+        return f"[{', '.join(written(_as_typed(item)) for item in value)}]"
+    return written(value)

@@ -7,7 +7,7 @@ each declaration that it names, and the contents of those rows that it has read 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError
@@ -15,7 +15,7 @@ from rules_dsl.basics.graphs import reachable, strongly_connected_components
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.assembly.assemble import Assembled
-from rules_dsl.check.assembly.figures import check_figure, figures_in, no_figure, some_figures
+from rules_dsl.check.assembly.figures import figure_named, figures_reached
 from rules_dsl.check.assembly.overrides import Amendment, amendments, read_change
 from rules_dsl.check.steps.scenarios import check_chart, check_lone_show
 from rules_dsl.check.symbols.context import Check, Context
@@ -23,13 +23,11 @@ from rules_dsl.check.symbols.declarations import WHOLE_DECLARATION, Reading
 from rules_dsl.check.tables.termination import check_termination
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Expr
-from rules_dsl.model.inputs import meant
 from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.types import TEXT, StatBlock, strip_optional
-from rules_dsl.model.variants import HouseRule, interface_of
+from rules_dsl.model.variants import HouseRule, Kept, in_full, interface_of
 from rules_dsl.runtime import Allowance
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.grammar import parse_part
 
 _Found = TypeVar("_Found")
 _MOST_REMEMBERED = 200_000
@@ -82,20 +80,7 @@ class Variants:
 
     def figure(self, name: Span) -> Figure:
         with self._checking() as context:
-            node = None
-            with context.problems.in_silence():
-                return check_figure(context, node := parse_part("expression", name, Problems()))
-            known = {figure.name: figure for figure in some_figures(context)}
-            if found := meant(name.text.strip(), known):
-                return known[found]
-            call = node.base if isinstance(node, tree.Dot) else node
-            if (
-                node
-                and isinstance(call, tree.Call)
-                and context.declarations.kind_of(call.name.text) == "table"
-            ):
-                return check_figure(context, node)  # whose own message says more
-            raise no_figure(context, name)
+            return figure_named(context, name)
 
     def change(self, figure: Figure, typed: str, origin: str, of_its_type: bool) -> Override:
         with self._checking() as context:
@@ -106,7 +91,9 @@ class Variants:
             return list(amendments(context, self._base.nodes, self._game, changes))
 
     def house_rules(self, changes: Sequence[Override]) -> list[HouseRule]:
-        return [amendment.words() for amendment in self._amendments(changes)]
+        nodes = self._files.base.declarations if self._files.base else ()
+        in_base = {name.text: node for node in nodes if (name := tree.name_of(node))}
+        return [a.words(in_base.get(a.changed.name.text)) for a in self._amendments(changes)]
 
     def whole(self, changes: Sequence[Override]) -> model.Ruleset:
         problems, base = Problems(), self._base.nodes
@@ -178,20 +165,15 @@ class Variants:
         """The parts that differ, as a Reading names them. All rely on the interface."""
         was = self._base.checked[name]
         assert was
-        costs = (context.call_costs.get(name) for context in (self._first, self._context))
-        if (interface_of(was), _texts(was), next(costs)) != (
-            interface_of(now),
-            _texts(now),
-            next(costs),
-        ):
+        if _relied_on(was, self._first) != _relied_on(now, self._context):
             return {None}
         if isinstance(was, model.NamedSet) and was.lookup and was.lookup.otherwise:
             return {None}  # a lint reads its ranges
         if isinstance(was, model.RecordTable) and name in self._read_whole:
             return {None}  # a constant call must not give a record with the old presets
         if isinstance(was, model.Value) and isinstance(now, model.Value):
-            is_same = was.const == now.const and was.const.text == now.const.text
-            return set() if is_same else {WHOLE_DECLARATION}
+            old_value, new_value = ((in_full(v.const.value), v.const.text) for v in (was, now))
+            return set() if old_value == new_value else {WHOLE_DECLARATION}
         old, new = _rows(was), _rows(now)
         return {WHOLE_DECLARATION, *(row for row in old if old[row] != new[row])}
 
@@ -216,13 +198,15 @@ class Variants:
             chart = check_chart(context, node, chart.head)
         return chart
 
-    def kept(self, check: Callable[[], _Found]) -> Callable[[], _Found]:
+    def kept(self, check: Callable[[], _Found]) -> Kept[_Found]:
         self._reset()
-        found, readings = check(), self._declarations.readings[_OUTSIDE]
-        self._question = set(readings), set(self._declarations.uses[_OUTSIDE])
-        readings = set(readings)
+        found, own = check(), self._declarations
+        readings, uses = set(own.readings[_OUTSIDE]), set(own.uses[_OUTSIDE])
         self._read_whole.update(name for name, row in readings if row == WHOLE_DECLARATION)
-        return lambda: found if self._stand(readings) else check()
+        return Kept(
+            lambda: found if self._stand(readings) else check(),
+            partial(figures_reached, self._first, uses, readings),
+        )
 
     def note_reading(self, callee: str, values: Iterable[Any]) -> None:
         self._declarations.note_reading(callee, None)
@@ -232,50 +216,25 @@ class Variants:
             if isinstance(value, StatBlock | tuple):
                 self.note_reading(callee, value.cells if isinstance(value, StatBlock) else value)
 
-    def figures_read(self, is_read: Callable[[Figure], bool]) -> list[Figure]:
-        base, (readings, uses) = self._base, self._question
-        reached = reachable(uses, lambda name: base.uses.get(name, ()))
-        readings = readings.union(*(base.readings.get(name, ()) for name in reached))
-        found = []
-        for name, item in ((n, d) for n, d in self._game.by_name.items() if n in reached):
-            figures = list(figures_in(self._context, item))
-            if (name, WHOLE_DECLARATION) not in readings and not isinstance(item, model.Table):
-                members = list(self._context.members.of.get(name, {}).values())
-                is_set = isinstance(item, model.NamedSet)
-                rows = {member.rank for member in members if (name, member.name) in readings}
-                read = {each for each in figures if is_set and (each.edge or is_read(each))}
-                rows |= {each.row for each in read if self._has_formula(name, each.row)}
-                figures = [each for each in figures if each.row in rows or each in read]
-            found += figures
-        return found
-
-    def _has_formula(self, name: str, row: int) -> bool:
-        node = self._base.nodes[name]
-        return isinstance(node, tree.NamedSet) and any(c.formula for c in node.table.rows[row])
-
 
 def _rows(item: model.Declaration) -> Mapping[str, object]:
     """The cells of each member or preset, and how they are spelled."""
     if isinstance(item, model.RecordTable):
-        return item.type.presets
+        return {preset: in_full(cells) for preset, cells in item.type.presets.items()}
     if not isinstance(item, model.NamedSet):
         return {}
     texts = ([cell.text for cell in row] for row in item.printed.rows)
-    return dict(
-        zip(
-            (m.name for m in item.members),
-            zip(texts, *item.cells.values(), strict=True),
-            strict=True,
-        )
-    )
+    rows = zip(item.members, texts, *item.cells.values(), strict=True)
+    return {member.name: in_full(tuple(row)) for member, *row in rows}
 
 
-def _texts(item: model.Declaration) -> object:
-    """A test of text is checked against all that its column holds."""
-    if not isinstance(item, model.NamedSet | model.Table):
-        return None
-    places = [n for n, type in enumerate(item.printed.types) if strip_optional(type) is TEXT]
-    return [row[place].text for place in places for row in item.printed.rows]
+def _relied_on(item: model.Declaration, context: Context) -> object:
+    """A check also counts a callee's calls, and holds a test of text to all that a column has."""
+    texts = []
+    if isinstance(item, model.NamedSet | model.Table):
+        places = [n for n, type in enumerate(item.printed.types) if strip_optional(type) is TEXT]
+        texts = [row[place].text for place in places for row in item.printed.rows]
+    return interface_of(item), context.call_costs.get(item.head.name), texts
 
 
 def _headed(item: model.Declaration, before: model.Declaration) -> model.Declaration:

@@ -32,7 +32,7 @@ from rules_dsl.cli.terminal import (
     show_warning,
 )
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.inputs import gathered, meant, settable
+from rules_dsl.model.inputs import gathered, meant, settable, split_outside_brackets
 from rules_dsl.model.ruleset import Rule, Ruleset
 from rules_dsl.model.types import is_pool
 from rules_dsl.model.writing import title_of
@@ -227,15 +227,15 @@ def _one_aim(
 
 def _varied(ruleset: Ruleset, rule: Rule, inputs: Sequence[str], over: Sequence[str]) -> list[str]:
     """The inputs among what varies. The rest must be figures."""
-    if not over:
-        return []
-    from rules_dsl.model.variants import variants_of
-    from rules_dsl.questions.axes import Axis
+    known, names = settable(rule), [split_outside_brackets(typed)[0] for typed in over]
+    varied = [name for typed in names if (name := meant(typed, known))]
+    if len(varied) < len(over):  # a slip in a name must be told before a missing input is
+        from rules_dsl.model.variants import variants_of
+        from rules_dsl.questions.axes import varied_by
 
-    known, variants = settable(rule), variants_of(ruleset)
-    with checking_options():
-        axes = [Axis(ruleset, variants, rule, typed) for typed in over]
-    varied = [axis.name for axis in axes if not axis.figure]
+        with checking_options():
+            for typed in over:
+                varied_by(variants_of(ruleset), rule, typed)
     for word in inputs:
         if (name := meant(word.partition("=")[0], known)) in varied:
             raise click.UsageError(f"`{name}` varies with --over, so leave out `{word}`.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules_dsl.basics.advice import by_command
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
-from rules_dsl.basics.source import Source, Span
+from rules_dsl.basics.source import whole_text
 from rules_dsl.dice.plain import plain_dice, plain_report
 from rules_dsl.model.types import Type
 from rules_dsl.probability.budget import Progress
@@ -20,7 +20,7 @@ def mistakes_in(typed: str) -> list[Diagnostic]:
         return []
     from rules_dsl.dice.mistakes import mistakes
 
-    return mistakes(_whole(typed))
+    return mistakes(whole_text("dice", typed))
 
 
 def odds_of(typed: str, exact: bool = False, progress: Progress | None = None) -> Report:
@@ -30,7 +30,7 @@ def odds_of(typed: str, exact: bool = False, progress: Progress | None = None) -
     from rules_dsl.compiler import check_dice
     from rules_dsl.questions.dice import dice_report
 
-    checked = check_dice(_whole(typed).source)
+    checked = check_dice(whole_text("dice", typed).source)
     try:
         report = dice_report(checked, exact, progress)
     except RulesError as error:
@@ -38,7 +38,11 @@ def odds_of(typed: str, exact: bool = False, progress: Progress | None = None) -
         raise RulesError(replace(found, hint=hint) for found in error.diagnostics) from None
     if report.is_always_refused:
         raise RulesError(
-            [Diagnostic("refused", _whole(typed), "this never has a value", report.refusal)]
+            [
+                Diagnostic(
+                    "refused", whole_text("dice", typed), "this never has a value", report.refusal
+                )
+            ]
         )
     return report
 
@@ -48,7 +52,7 @@ def rolled(typed: str, rng: Random) -> tuple[Any, Type]:
     from rules_dsl.compiler import check_dice
     from rules_dsl.questions.dice import roll_once
 
-    checked = check_dice(_whole(typed).source)
+    checked = check_dice(whole_text("dice", typed).source)
     return roll_once(checked, rng), checked.expr.type
 
 
@@ -60,12 +64,11 @@ def as_one(reports: Sequence[Report]) -> Report:
             message = f"this is refused {how_often} of the time, which a file states only for all"
             hint = "Ask for this expression by itself."
             raise RulesError(
-                [Diagnostic("refused", _whole(report.distributions[0].name), message, hint)]
+                [
+                    Diagnostic(
+                        "refused", whole_text("dice", report.distributions[0].name), message, hint
+                    )
+                ]
             )
     best = min(reports, key=lambda report: not report.precision.is_exact)
     return best._replace(distributions=[report.distributions[0] for report in reports])
-
-
-def _whole(typed: str) -> Span:
-    source = Source("dice", " ".join(typed.splitlines()))
-    return Span(source, 0, len(source.text))

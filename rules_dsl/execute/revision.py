@@ -17,7 +17,7 @@ class RevisableEngine(Engine):
 
     def __init__(self, ruleset: Ruleset, callees: Collection[str]) -> None:
         super().__init__(needed_for(ruleset, *callees), tabulates=False)
-        self._callees, self.revisions = callees, 0
+        self.callees, self.revisions = callees, 0
 
     def following(self, variant: Ruleset) -> "RevisableEngine":
         """This engine after a revision or, if that will not do, a new one."""
@@ -25,7 +25,7 @@ class RevisableEngine(Engine):
         pairs = [(was, after[name]) for name, was in before.items() if after[name] is not was]
         with deep_recursion():
             is_revised = all(_may_follow(*pair) for pair in pairs) and self._revise(pairs)
-        return self if is_revised else RevisableEngine(variant, self._callees)
+        return self if is_revised else RevisableEngine(variant, self.callees)
 
     def has_read(self, cell: Figure) -> bool:
         """Whether this process has read that cell of a set, which its member then caches."""

@@ -67,7 +67,8 @@ class Lever(NamedTuple):
 
 
 class Levers(NamedTuple):
-    """Row 0 of `figures` is the game as it stands."""
+    """Row 0 of `figures` is the game as it stands. Each step of those `stuck` breaks the game."""
 
     figures: ChartFigures
     levers: list[Lever]
+    stuck: list[Figure]

@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import Any
 
 from rules_dsl.model.expressions import known
-from rules_dsl.model.ruleset import Key, RandomTable, Row, Rule
+from rules_dsl.model.ruleset import Key, RandomTable, Rule
 from rules_dsl.model.steps import Draw, Invoke, PickItem, Roll, all_steps
 from rules_dsl.model.types import is_numeric
 from rules_dsl.probability.totals import Distribution
-from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, Number, Range, in_any, written
+from rules_dsl.runtime import MOST_EXPLOSIONS, Code, Dice, DiceTerm, Number, Range, written
 
 
 def impossible_total(
@@ -81,12 +81,7 @@ def _ends_of_a_die(term: DiceTerm) -> tuple[Any, Any]:
 
 def row_of(table: RandomTable, total: int) -> int:
     """The number of the row that this total picks."""
-    rows = table.rows.lookup.all_rows()
-    return next(n for n, row in enumerate(rows) if _covers(row, total))
-
-
-def _covers(row: Row, total: int) -> bool:
-    return row.keys[0].matches_any or in_any(total, row.keys[0].ranges)
+    return table.rows.lookup.row_for([total])
 
 
 def row_chances(table: RandomTable, spread: Distribution) -> list[Fraction]:

@@ -27,7 +27,7 @@ from rules_dsl.model.types import (
     strip_optional,
     unit_of,
 )
-from rules_dsl.runtime import Range
+from rules_dsl.runtime import Range, in_any
 
 
 @node
@@ -129,6 +129,11 @@ class Key:
     matches_none: bool = False
     matches_any: bool = False
 
+    def matches(self, value: Any) -> bool:
+        return self.matches_any or (
+            self.matches_none if value is None else in_any(value, self.ranges)
+        )
+
 
 @node
 class Row:
@@ -149,6 +154,11 @@ class Lookup:
     keys: tuple[Input, ...]
     rows: tuple[Row, ...]
     otherwise: Row | None
+
+    def row_for(self, values: Sequence[Any]) -> int:
+        """The place among `all_rows` of the one for these keys."""
+        found = (n for n, row in enumerate(self.rows) if all(map(Key.matches, row.keys, values)))
+        return next(found, len(self.rows))
 
     def all_rows(self) -> list[Row]:
         return [*self.rows, *filter(None, [self.otherwise])]

@@ -1,7 +1,7 @@
 """What later stages may ask of the checker: a game with some of its figures changed."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from rules_dsl.basics.edits import Edit
 from rules_dsl.basics.source import Source, Span, whole_text
@@ -9,17 +9,32 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Expr
 from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.ruleset import Chart, Declaration, Ruleset, Show
-from rules_dsl.model.types import Answer, Type
+from rules_dsl.model.types import Answer, StatBlock, Type
+from rules_dsl.model.writing import write
+from rules_dsl.runtime import Number
 
 _Found = TypeVar("_Found")
 
 
 class HouseRule(NamedTuple):
-    """Changes to one declaration, as the `text` of a house rule and as `edits` where it stands."""
+    """The changes to one declaration, as the `text` of a house rule.
+
+    In the game's own files, they are `edits`, and one more house rule for the `rest`, of its base.
+    """
 
     text: str
     edits: tuple[Edit, ...]
-    is_of_base: bool
+    rest: str
+
+
+class Kept(NamedTuple, Generic[_Found]):
+    """A check's result `now`, which is found anew in a variant that alters what the check read.
+
+    `figures` gives those that it can depend on, with only the cells of sets that pass a test.
+    """
+
+    now: Callable[[], _Found]
+    figures: Callable[[Callable[[Figure], bool]], list[Figure]]
 
 
 class Variants(Protocol):
@@ -48,14 +63,11 @@ class Variants(Protocol):
     def chart(self, chart: Chart) -> Chart:
         """One of the game's charts, checked in this variant."""
 
-    def kept(self, check: Callable[[], _Found]) -> Callable[[], _Found]:
-        """Runs a check now. What it returns runs it again in a variant that alters what it read."""
+    def kept(self, check: Callable[[], _Found]) -> Kept[_Found]:
+        """Runs a check in the game itself."""
 
     def note_reading(self, callee: str, values: Iterable[Any]) -> None:
         """Tells `kept` that a check has read these values as the inputs of a rule."""
-
-    def figures_read(self, is_read: Callable[[Figure], bool]) -> list[Figure]:
-        """Those that the last `kept` check can depend on. `is_read` judges the cells of sets."""
 
 
 def variants_of(ruleset: Ruleset) -> Variants:
@@ -65,13 +77,17 @@ def variants_of(ruleset: Ruleset) -> Variants:
 
 
 def with_figures_set(
-    ruleset: Ruleset, typed: Iterable[tuple[str, str]], origin: str
+    ruleset: Ruleset, typed: Iterable[tuple[str, str | Number]], origin: str
 ) -> tuple[Ruleset, list[Figure]]:
-    """The game after these figures, by their names, have been given what was typed for each."""
+    """The game after these figures, by their names, have been given what was typed for each.
+
+    A number that was not typed is in a measure's first unit, as in an engine.
+    """
     variants, changes = variants_of(ruleset), []
     for name, value in typed:
         figure = variants.figure(whole_text(origin, name))
-        changes.append(variants.change(figure, value, origin, of_its_type=False))
+        text = value if isinstance(value, str) else write(value, figure.type)
+        changes.append(variants.change(figure, text, origin, of_its_type=False))
     return variants.whole(changes), [change.figure for change in changes]
 
 
@@ -96,9 +112,23 @@ def interface_of(item: Declaration) -> object:
             return item
 
 
+def in_full(value: Any) -> object:
+    """The value, to compare. A record is written as its preset and changes, so those count."""
+    if isinstance(value, StatBlock):
+        usual = value.type.presets.get(value.preset or "")
+        return value.preset, in_full(value.cells), in_full(usual)
+    if isinstance(value, dict):
+        return {name: in_full(part) for name, part in value.items()}
+    return tuple(map(in_full, value)) if type(value) is tuple else value
+
+
 def _inputs(item: Declaration) -> object:
     return [
-        (each.type, each.default, each.domain and (each.domain.ranges, each.domain.text))
+        (
+            each.type,
+            each.default and in_full(each.default.value),
+            each.domain and (each.domain.ranges, each.domain.text),
+        )
         for each in model.inputs_of(item)
     ]
 

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from functools import cache, lru_cache, partial
-from pathlib import PurePath
 
-from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError
-from rules_dsl.basics.edits import Edit, after, edited
-from rules_dsl.basics.source import Source, Span, whole_text
+from rules_dsl.basics.source import whole_text
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.balance import Lever, Levers
 from rules_dsl.model.figures import ChartFigures
@@ -16,19 +13,18 @@ from rules_dsl.model.types import WHOLE, strip_optional
 from rules_dsl.model.variants import variants_of
 from rules_dsl.model.writing import write_in_own_unit
 from rules_dsl.playground.asking import Inputs, drawn_chart, rule_named, sweep
+from rules_dsl.playground.keeping import kept
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps
-from rules_dsl.probability.budget import TooLarge
 from rules_dsl.publish.odds.balance import levers_remarks, stepped_to
 from rules_dsl.publish.odds.sweeps import text_at
-from rules_dsl.questions.charts import chart_figures
+from rules_dsl.questions.charts import chart_figures, raising
 from rules_dsl.questions.levers import levers_of, stepped, with_steps
 from rules_dsl.questions.question import Workbench
 from rules_dsl.questions.reports import Asking
 from rules_dsl.questions.searches import require_order
 from rules_dsl.questions.sweeps import Sweep
-from rules_dsl.questions.variants import callees_of
+from rules_dsl.questions.variants import bench_for, callees_of
 from rules_dsl.runtime import Refused
-from rules_dsl.syntax.formatter import format_source
 
 # How many steps each figure is moved by, by its name.
 Moves = Mapping[str, int]
@@ -66,7 +62,7 @@ class Balancer:
         found = levers_of(asked, Asking(progress=in_steps(self._tell)))
         moving = [lever.names[0] for lever in found.levers]
         # Once one figure is moved, the rule may come to read any of these.
-        every = with_steps(self.ruleset, asked.variants.figures_read(lambda cell: True))
+        every = with_steps(self.ruleset, asked.figures_read())
         idle = [names[0] for names in every if names[0] not in moving][:_MOST_IDLE]
         figures = moving + idle
         charts = [
@@ -82,8 +78,9 @@ class Balancer:
         }
 
     def _read_by(self, chart: Chart, figures: list[Figure]) -> list[str]:
-        self._variants.kept(partial(self._variants.chart, chart))
-        read = set(self._variants.figures_read(lambda cell: True))
+        read = set(
+            self._variants.kept(partial(self._variants.chart, chart)).figures(lambda _: True)
+        )
         return [figure.name for figure in figures if figure in read]
 
     def _slider(self, figure: Figure) -> Json:
@@ -103,46 +100,16 @@ class Balancer:
         return sweep(self._variant(tuple(moves.items())), rule, inputs, over, show, self._tell)
 
     def chart(self, number: int, moves: Moves) -> Json:
-        variant, problems = self._variant(tuple(moves.items())), Problems()
+        variant = self._variant(tuple(moves.items()))
         chart = variant.all(Chart)[number]
-        needed = variant if chart.changes_figures else needed_for(variant, *callees_of(chart))
-        bench = Workbench(Engine(needed))
-        try:
+        bench = bench_for(chart, Workbench(Engine(needed_for(variant, *callees_of(chart)))))
+        with raising(chart.head.span) as problems:
             work = partial(chart_figures, bench, problems, chart)
             return drawn_chart(bench.figures(work, in_steps(self._tell)), variant)
-        except TooLarge as excess:
-            raise RulesError([excess.diagnostic(chart.head.span)]) from None
-        except Abandon:
-            raise RulesError(problems.in_order()) from None
 
     def keep(self, moves: Moves) -> Json:
-        """The files with the changes in them, and the changes as house rules.
-
-        House rules keep a change to their base as one more house rule.
-        """
         self._variant(tuple(moves.items()))  # which must be sound
-        own, edits = self.ruleset.head.span.source, list[Edit]()
-        house_rules, added = self._variants.house_rules(self._changes(moves)), ""
-        for rule in house_rules:
-            if rule.is_of_base and any(edit.span.source is not own for edit in rule.edits):
-                added += f"\n{format_source(Source('', rule.text))}"
-            else:
-                edits += rule.edits
-        if added:
-            end = Span(own, len(own.text), len(own.text))
-            edits.append(after(end, "\n" * (not own.text.endswith("\n")) + added))
-        sources = dict.fromkeys(edit.span.source for edit in edits)
-        return {
-            "files": {PurePath(each.path).name: _edited(each, edits) for each in sources},
-            "houseRules": format_source(Source("", "\n\n".join(r.text for r in house_rules))),
-        }
-
-
-def _edited(source: Source, edits: list[Edit]) -> str:
-    """A file that was tidy stays so."""
-    own = (edit for edit in edits if edit.span.source is source)
-    text = edited(Span(source, 0, len(source.text)), own)
-    return format_source(Source("", text)) if format_source(source) == source.text else text
+        return kept(self.ruleset, self._variants.house_rules(self._changes(moves)))
 
 
 def _answer(figures: ChartFigures) -> Json:

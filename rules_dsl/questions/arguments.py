@@ -1,6 +1,7 @@
 """Reads the typed inputs and dice of a sweep with the engine, into the model's values."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -53,13 +54,20 @@ def arguments_of(
 ) -> dict[str, Expr]:
     varied = {loop.name: Local(loop.name, loop.type) for loop in loops}
     arguments: dict[str, Expr] = {}
+
+    def starting_from(name: str) -> Any:
+        """A record is read without the columns that vary, if it has a preset to take them from."""
+        with suppress(*engine.refusals):
+            fixed = {key: value for key, value in case.items() if key not in varied}
+            if (found := _input(engine, rule, fixed, name)) is not None:
+                return found
+        return _input(engine, rule, case, name)
+
     for given in rule.inputs:
         name, prefix, record = given.name, f"{given.name}.", strip_optional(given.type)
         changes = tuple((n.removeprefix(prefix), varied[n]) for n in varied if n.startswith(prefix))
         type = record if changes else given.type
-        whole = (
-            Local(name, type) if name in varied else Const(_input(engine, rule, case, name), type)
-        )
+        whole = Local(name, type) if name in varied else Const(starting_from(name), type)
         arguments[name] = Copy(whole, changes, record) if changes else whole
     return arguments
 

@@ -1,13 +1,13 @@
 """Reads what a sweep varies, such as `hero.hp=10..20`, into the rows or columns of a chart."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError, did_you_mean, listing, nearest
-from rules_dsl.basics.source import Span, whole_text
+from rules_dsl.basics.source import whole_text
 from rules_dsl.model.inputs import meant, settable, split_outside_brackets
 from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.ruleset import Input, NamedSet, RecordTable, Rule, Ruleset
@@ -45,9 +45,9 @@ class Axis:
 
     def __init__(self, ruleset: Ruleset, variants: Variants, rule: Rule, typed: str) -> None:
         self.ruleset, self.variants, self.at = ruleset, variants, whole_text("--over", typed)
-        name, _, values = split_outside_brackets(self.at.text)
-        self.figure: Figure | None = None
-        self.input = self._named(self.at.part(0, len(name)), settable(rule), rule.head.name)
+        varied, values = varied_by(variants, rule, typed), split_outside_brackets(self.at.text)[2]
+        self.figure = varied if isinstance(varied, Figure) else None
+        self.input = Input(varied.name, varied.type) if isinstance(varied, Figure) else varied
         self.name, self.type = self.input.name, strip_optional(self.input.type)
         items = [item.strip() for item in _ITEM.findall(values) if item.strip()]
         self.items = [self._ends(item) for item in items] or self._everything()
@@ -90,20 +90,6 @@ class Axis:
         if self._unit and _NUMBER.fullmatch(typed):
             typed += self._unit[0]  # a unit at the end covers them all
         return self.variants.change(self.figure, typed, "--over", of_its_type=True).value
-
-    def _named(self, at: Span, known: Mapping[str, Input], rule: str) -> Input:
-        if (name := meant(typed := at.text.strip(), known)) is not None:
-            return known[name]
-        try:
-            self.figure = self.variants.figure(at)
-        except RulesError as error:
-            (mistake, *_), near = error.diagnostics, nearest(typed, known)
-            if not near and (mistake.fixes or mistake.span != at):
-                raise
-            offer = f"Choose from {listing(list(known), 'or', 30)}" if known else "It has none"
-            hint = did_you_mean(typed, known, f"{offer}. Or name a figure of the game.")
-            raise self.mistake(f"`{rule}` has no input `{typed}`", hint) from None
-        return Input(self.figure.name, self.figure.type)
 
     def _choices(self) -> list[Any]:
         """What a set or a list of members or presets can hold."""
@@ -163,3 +149,22 @@ class Axis:
             return [simplest(low + step * size) for step in range(steps)]
         hint = f"List the ones that you want: `{self.name}={first},{last}`."
         raise self.mistake(f"the values from {first} to {last} cannot be counted off", hint)
+
+
+def varied_by(variants: Variants, rule: Rule, typed: str) -> Input | Figure:
+    """What an `--over` names. An input comes first."""
+    at, known = whole_text("--over", typed), settable(rule)
+    name = at.part(0, len(split_outside_brackets(at.text)[0]))
+    if (found := meant(typed := name.text.strip(), known)) is not None:
+        return known[found]
+    try:
+        return variants.figure(name)
+    except RulesError as error:
+        (mistake, *_), near = error.diagnostics, nearest(typed, known)
+        if not near and (mistake.fixes or mistake.span != name):
+            raise
+    offer = f"Choose from {listing(list(known), 'or', 30)}" if known else "It has none"
+    hint = did_you_mean(typed, known, f"{offer}. Or name a figure of the game.")
+    raise RulesError(
+        [Diagnostic("argument", at, f"`{rule.head.name}` has no input `{typed}`", hint)]
+    )

@@ -15,6 +15,7 @@ from rules_dsl.probability.precision import Near
 from rules_dsl.questions.lines import Line
 from rules_dsl.questions.question import WasRefused, Workbench
 from rules_dsl.questions.statistics import NeverHolds, within_tolerance
+from rules_dsl.questions.variants import VariantBench
 from rules_dsl.runtime import Refused
 
 
@@ -37,13 +38,14 @@ class Cases:
         self.reasons: dict[int, str] = {}
 
     def work_out(self) -> None:
-        chart = self.chart
+        chart, bench = self.chart, self.bench
+        assert isinstance(bench, VariantBench) == chart.changes_figures
         sweeps = [loop.changes for loop in chart.loops if loop.changes]
         inputs = [loop for loop in chart.loops if not loop.changes]
         offsets = list(_offsets(chart.loops, of_figures=False))
         for start, changes in zip(_offsets(chart.loops, True), product(*sweeps), strict=True):
             try:
-                now = self.bench.turn_to(sum(changes, ())) if sweeps else chart
+                now = bench.turn_to(sum(changes, ())) if isinstance(bench, VariantBench) else chart
                 own = {loop.name: loop for loop in now.loops}
                 loops = [_following(loop, own[loop.name]) for loop in inputs]
             except (RulesError, Refused) as error:

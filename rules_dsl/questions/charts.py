@@ -1,22 +1,37 @@
 """Works out the cells of a chart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from rules_dsl.basics import limits
-from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.diagnostics import Abandon, Problems, RulesError
+from rules_dsl.basics.limits import deep_recursion
+from rules_dsl.basics.source import Span
 from rules_dsl.model.expressions import Statistic, walk
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Chart, Show
 from rules_dsl.model.types import NUMBER, PERCENT, is_numeric, strip_optional
 from rules_dsl.model.writing import write, write_chance, write_fixed, write_in
-from rules_dsl.probability.budget import Imprecise
+from rules_dsl.probability.budget import Imprecise, TooLarge
 from rules_dsl.probability.precision import Near, Precision, sure_places, value_of
 from rules_dsl.questions.cases import Cases, is_chance
 from rules_dsl.questions.question import Workbench
 from rules_dsl.runtime import round_half_away
+
+
+@contextmanager
+def raising(at: Span) -> Iterator[Problems]:
+    """For a chart that is asked for by itself: its mistakes and limits raise RulesError."""
+    problems = Problems()
+    try:
+        with deep_recursion():
+            yield problems
+    except TooLarge as excess:
+        raise RulesError([excess.diagnostic(at)]) from None
+    except Abandon:
+        raise RulesError(problems.in_order()) from None
 
 
 def chart_figures(
@@ -26,12 +41,10 @@ def chart_figures(
     seed: int = limits.FIXED_SEED,
     most_work: int | None = None,
 ) -> ChartFigures:
-    """With a `sample`, each case is played from the same seed, within `most_work`."""
-    if chart.changes_figures and type(bench) is Workbench:
-        from rules_dsl.questions.variants import bench_for
+    """With a `sample`, each case is played from the same seed, within `most_work`.
 
-        own, progress = bench_for(bench.engine.ruleset, chart), bench.calculation.budget.progress
-        return own.figures(partial(chart_figures, own, problems, chart), progress)
+    A chart that changes figures needs the bench that `bench_for` gives.
+    """
     cases, sample = Cases(bench, problems, chart, seed, most_work), chart.sample
     try:
         cases.work_out()

@@ -29,6 +29,7 @@ from rules_dsl.prose import phrase
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.examples import ExampleRunner
 from rules_dsl.questions.question import Workbench
+from rules_dsl.questions.variants import bench_for
 
 
 class _Figure(NamedTuple):
@@ -76,15 +77,16 @@ def _error_of_decimal(value: Any) -> Any:
 
 
 def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
-    bench, found, seen = Workbench(Engine(ruleset)), {}, defaultdict[str, Counter[str]](Counter)
+    shared, found, seen = Workbench(Engine(ruleset)), {}, defaultdict[str, Counter[str]](Counter)
 
-    def add(item: Chart | Example, to: _Figures) -> None:
+    def add(bench: Workbench, item: Chart | Example, to: _Figures) -> None:
         to.update(_chart(bench, item) if isinstance(item, Chart) else _example(bench, item))
 
     def figures_of(item: Chart | Example) -> _Figures:
         figures: _Figures = {}
+        bench = bench_for(item, shared)
         with suppress(Abandon, TooLarge):
-            bench.figures(partial(add, item, figures))
+            bench.figures(partial(add, bench, item, figures))
         return figures
 
     for item in ruleset.declarations:

@@ -77,20 +77,32 @@ def with_steps(ruleset: Ruleset, figures: Sequence[Figure]) -> list[tuple[Figure
     """Those that can move. Both names of an edge between bands go together, the lower first."""
     groups: dict[Figure, list[Figure]] = {}
     for figure in figures:
-        key = figure
-        if figure.edge == "lowest":
-            below = neighbour(ruleset.get(figure.declaration, NamedSet), figure.row, False)
-            key = figure if below is None else replace(figure, row=below, edge="highest")
-        if any(stepped(ruleset, figure, way) != figure.value for way in (-1, 1)):
+        moves = any(stepped(ruleset, figure, way) != figure.value for way in (-1, 1))
+        if moves and (key := _shared(ruleset, figure)):
             groups.setdefault(key, []).append(figure)
     return [tuple(sorted(names, key=lambda each: each.edge)) for names in groups.values()]
 
 
+def _shared(ruleset: Ruleset, figure: Figure) -> Figure | None:
+    """The top of the band below, if that is the same edge. Those of `otherwise` are all others'."""
+    bands = ruleset.get(figure.declaration, NamedSet) if figure.edge else None
+    if not (bands and bands.lookup):
+        return figure
+    if figure.row == (otherwise := len(bands.lookup.rows)):
+        return None
+    below = neighbour(bands, figure.row, False) if figure.edge == "lowest" else None
+    if below is None or below == otherwise:
+        return figure
+    meets = bands.cells[figure.column][below].high in (figure.value, stepped(ruleset, figure, -1))
+    return replace(figure, row=below, edge="highest") if meets else figure
+
+
 def _in_order(figures: ChartFigures, levers: Sequence[Lever]) -> Levers:
     """A figure also counts as a lever if a step has the call refused."""
-    answers, moving = measured(figures, 0), dict[Lever, Measured]()
+    answers, moving, stuck = measured(figures, 0), dict[Lever, Measured](), list[Figure]()
     for lever in levers:
         rows = [row for row in (lever.down, lever.up) if row and row not in figures.reasons]
+        stuck += [] if rows else [lever.names[0]]
         moves = [answers[row].minus(answers[0]).size() for row in rows if row in answers]
         noise = not figures.precision.sampled  # estimates are of the same dice, so any move is real
         if len(moves) == len(rows) and not any(m.low > 0 if noise else m.value for m in moves):
@@ -102,4 +114,4 @@ def _in_order(figures: ChartFigures, levers: Sequence[Lever]) -> Levers:
     order = sorted(moving, key=lambda lever: lever.size, reverse=True)
     sizes = [moving[lever] for lever in order]
     placed = zip(order, places_of(sizes, sizes), strict=True)
-    return Levers(figures, [lever._replace(place=place) for lever, place in placed])
+    return Levers(figures, [lever._replace(place=place) for lever, place in placed], stuck)

@@ -16,8 +16,6 @@ from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.questions import lower_question
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, known, operands_of, rolls_afresh, walk
-from rules_dsl.model.overrides import Override
-from rules_dsl.model.ruleset import Chart
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
 from rules_dsl.odds.asking import decimals_may_do, marginal, worked_out
@@ -297,9 +295,6 @@ class Workbench:
             budget.renew(budget.progress)
             if budget.progress and number % max(cases // _REPORTS, 1) == 0 and cases > 1:
                 budget.progress(f"case {number:,} of {cases:,}")
-
-    def turn_to(self, changes: Sequence[Override]) -> Chart:
-        raise AssertionError("only a VariantBench can change the figures of its game")
 
     def forget(self, plans: bool) -> None:
         """Drops all results, once the engine has turned to another variant."""

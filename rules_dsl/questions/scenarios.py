@@ -15,6 +15,7 @@ from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.examples import ExampleRunner
 from rules_dsl.questions.fingerprints import fingerprints
 from rules_dsl.questions.question import Workbench
+from rules_dsl.questions.variants import bench_for
 
 
 def run_scenarios(
@@ -45,8 +46,8 @@ def run_scenarios(
             elif isinstance(found, ChartFigures):
                 figures.charts[item] = replace(found, chart=item)
             else:
-                work = partial(chart_figures, bench(), problems, item)
-                figures.charts[item] = bench().figures(work, progress)
+                work = partial(chart_figures, fitting := bench_for(item, bench()), problems, item)
+                figures.charts[item] = fitting.figures(work, progress)
         except TooLarge as excess:
             # Questions share their work, so one may need those that the memo has answered.
             if memo and memo.pop(own, None):

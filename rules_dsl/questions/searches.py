@@ -65,8 +65,8 @@ def search(figures: ChartFigures, target: Target) -> Search:
 
     def is_near(row: int) -> bool:
         if is_percent or is_step:
-            return bool(abs(gaps[row].value) <= _NEAR_IN_POINTS * is_percent)
-        return bool(abs(gaps[row].value) * _NEAR_PARTS <= (abs(wanted[row].value) or 1))
+            return bool(gaps[row].size().low <= _NEAR_IN_POINTS * is_percent)
+        return bool(gaps[row].size().low * _NEAR_PARTS <= (abs(wanted[row].value) or 1))
 
     for start in range(0, len(figures.cells), size):
         own = {row: gaps[row] for row in range(start, start + size) if row in gaps}

@@ -1,16 +1,16 @@
 """A chart that stands in no file: figures of a rule, as its inputs or the game's figures vary."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, zip_longest
+from itertools import combinations, islice, product, zip_longest
 from math import prod
 from typing import Any
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.advice import by_command
-from rules_dsl.basics.diagnostics import Abandon, Diagnostic, Problems, RulesError
-from rules_dsl.basics.limits import deep_recursion
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.basics.source import Span, whole_text
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.execute.revision import RevisableEngine
@@ -44,11 +44,13 @@ from rules_dsl.model.writing import title_of
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.questions.arguments import arguments_of, read_value, supplied_roll
 from rules_dsl.questions.axes import Axis
-from rules_dsl.questions.charts import chart_figures
+from rules_dsl.questions.charts import chart_figures, raising
 from rules_dsl.questions.question import Workbench
 from rules_dsl.questions.reports import Asking
 from rules_dsl.questions.variants import VariantBench, callees_of
+from rules_dsl.runtime import Refused
 
+_MOST_TRIED = 200  # variants, in search of one that takes the inputs
 _RUN = "run 1"
 _CASES_IN_FULL, _FEWEST_CALLS = 20, 500  # more cases share the calls of an estimate
 
@@ -84,14 +86,32 @@ class Sweep:
         self._shows, self._target, self._option, self._as_list = shows, target, option, as_list
         self._axes = [Axis(ruleset, self.variants, rule, typed) for typed in over]
         self._check_axes()
+        self._most = limits.LISTED_CASES if as_list else limits.CASES
         self._is_fixed = not (will_change or any(axis.figure for axis in self._axes))
         self._bench: VariantBench | None = None
         self._engine = self._engine_for([self._name])
         self._loops: list[Loop] = []
-        self._chart_now = self.variants.kept(self._chart)
-        self.chart = self._chart_now()
-        if not (callees := callees_of(self.chart)) <= self._engine.ruleset.by_name.keys():
+        try:
+            self._chart_now, self._figures_read = self.variants.kept(self._chart)
+            self.chart = self._chart_now()
+        except (Refused, RulesError) as error:
+            self._chart_now, self.chart = self._chart, self._first_chart_of_a_variant(error)
+        callees = callees_of(self.chart)
+        if not callees <= self._engine.ruleset.by_name.keys():
             self._engine = self._engine_for(callees)
+        elif isinstance(self._engine, RevisableEngine):
+            self._engine.callees = callees
+
+    def _first_chart_of_a_variant(self, error: Exception) -> Chart:
+        """The game may refuse inputs that it takes once a figure has changed. Or else it raises."""
+        sweeps = [axis.loop(str, self._most).changes for axis in self._axes if axis.figure]
+        is_of_inputs = not isinstance(error, RulesError) or error.diagnostics[0].code == "argument"
+        for changes in islice(product(*sweeps), _MOST_TRIED if sweeps and is_of_inputs else 0):
+            with suppress(Refused, RulesError):
+                assert isinstance(self._engine, RevisableEngine)
+                self._engine = self._engine.following(self.variants.turn_to(sum(changes, ())))
+                return self._chart()
+        raise error
 
     @property
     def engine(self) -> Engine:
@@ -154,8 +174,7 @@ class Sweep:
 
     def _loops_in(self, engine: Engine, rule: Rule, first_case: Mapping[str, Any]) -> list[Loop]:
         """They are read once, but for records, whose presets may differ in a variant."""
-        most = limits.LISTED_CASES if self._as_list else limits.CASES
-        loops = []
+        most, loops = self._most, []
         for axis, known in zip_longest(self._axes, self._loops):
             # A record that varies is read without a column that the other axis varies.
             read = partial(
@@ -214,14 +233,13 @@ class Sweep:
         self._bench.renews_budget = True
         return _at_its_best(self._bench, chart, asking)
 
-    def figures_read(self, answer: ChartFigures) -> list[Figure]:
-        """The figures of the game that its first `answer` may depend on."""
+    def figures_read(self, answer: ChartFigures | None = None) -> list[Figure]:
+        """The figures of the game that it can depend on or, given its first answer, that may."""
         engine = self.engine
         assert isinstance(engine, RevisableEngine)
         # A sample may have been played on other cores, and never reads a cell that is rare.
-        return self.variants.figures_read(
-            lambda cell: bool(answer.precision.sampled) or engine.has_read(cell)
-        )
+        is_known = answer and not answer.precision.sampled
+        return self._figures_read(lambda cell: not is_known or engine.has_read(cell))
 
 
 def _holds_records(loop: Loop) -> bool:
@@ -267,25 +285,15 @@ def _on_condition(shown: Expr, condition: Expr, at: Span) -> Expr:
 
 
 def _at_its_best(bench: Workbench, chart: Chart, asking: Asking) -> ChartFigures:
-    problems = Problems()
     bench.begin(asking.progress)
-    try:
-        with deep_recursion():
-            try:
-                return chart_figures(
-                    bench, problems, replace(chart, sample=asking.sample), asking.seed
-                )
-            except TooLarge:
-                if asking.exact or asking.sample:
-                    raise
-            bench.begin(asking.progress)
-            cases = chart.cases
-            shares = max(cases // _CASES_IN_FULL, 1)
-            sampled = replace(chart, sample=max(limits.ESTIMATE // shares, _FEWEST_CALLS))
-            return chart_figures(
-                bench, problems, sampled, asking.seed, limits.ESTIMATE_WORK // cases
-            )
-    except TooLarge as excess:
-        raise RulesError([excess.diagnostic(chart.shows[0].span)]) from None
-    except Abandon:
-        raise RulesError(problems.in_order()) from None
+    with raising(chart.shows[0].span) as problems:
+        try:
+            return chart_figures(bench, problems, replace(chart, sample=asking.sample), asking.seed)
+        except TooLarge:
+            if asking.exact or asking.sample:
+                raise
+        bench.begin(asking.progress)
+        shares = max(chart.cases // _CASES_IN_FULL, 1)
+        sampled = replace(chart, sample=max(limits.ESTIMATE // shares, _FEWEST_CALLS))
+        most_work = limits.ESTIMATE_WORK // chart.cases
+        return chart_figures(bench, problems, sampled, asking.seed, most_work)

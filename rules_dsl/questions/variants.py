@@ -1,12 +1,13 @@
 """A workbench that turns from one variant of a game to the next."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rules_dsl.basics import limits
 from rules_dsl.execute.revision import RevisableEngine
 from rules_dsl.model.expressions import calls_in
 from rules_dsl.model.overrides import Override
-from rules_dsl.model.ruleset import Chart, Ruleset
+from rules_dsl.model.ruleset import Chart, Declaration
 from rules_dsl.model.variants import Variants, variants_of
 from rules_dsl.questions.question import Workbench
 
@@ -35,11 +36,13 @@ class VariantBench(Workbench):
         return self._chart()
 
 
-def bench_for(ruleset: Ruleset, chart: Chart) -> VariantBench:
-    """For one of the game's own charts."""
-    variants = variants_of(ruleset)
-    engine = RevisableEngine(ruleset, callees_of(chart))
-    return VariantBench(engine, variants, variants.kept(lambda: variants.chart(chart)))
+def bench_for(item: Declaration, shared: Workbench) -> Workbench:
+    """A chart of the game that changes its figures has one of its own."""
+    if not (isinstance(item, Chart) and item.changes_figures):
+        return shared
+    variants = variants_of(ruleset := shared.engine.ruleset)
+    engine = RevisableEngine(ruleset, callees_of(item))
+    return VariantBench(engine, variants, variants.kept(partial(variants.chart, item)).now)
 
 
 def callees_of(chart: Chart) -> set[str]:

@@ -152,6 +152,8 @@ def _columns(
     places: list[int] = []
     for header in headers:
         place = index.get(key_of(header))
+        if not places and isinstance(base, tree.NamedSet) and header.name == known[0].name:
+            place = 0  # a later column may have the same name
         if place is None and not places and keys == [0]:
             _check_dice_are_kept(base, header, problems)
             place = 0

@@ -41,13 +41,11 @@ def moved_ranges(
                 )
             elif row == len(bands.lookup.rows) and end != ends[row][side]:
                 message = f"`{bands.members[row]}` is `otherwise`, and no step adjoins it there"
-                hint = "Override the edge of another step."
+                hint = "Change the edge of another step."
                 raise context.report("house-rule", where(change), message, hint)
             if any(moved.setdefault(place, each) != each for place, each in wanted.items()):
                 message = f"this edge of `{bands.members[row]}` is also moved with its neighbour's"
-                raise context.report(
-                    "duplicate", where(change), message, "Override one of the two."
-                )
+                raise context.report("duplicate", where(change), message, "Change one of the two.")
     rows = {row for row, side in moved if moved[row, side] != ends[row][side]}
     found = {}
     for row in sorted(rows - {len(bands.lookup.rows)}):

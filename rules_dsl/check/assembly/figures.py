@@ -1,7 +1,7 @@
 """Finds the figure that an expression names, and names every figure of a declaration."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice, pairwise, product
@@ -9,15 +9,19 @@ from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.basics.edits import Hint
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, require_within
+from rules_dsl.check.lints.readings.dice import by_faces, keeps_explosions
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import WHOLE_DECLARATION, Reading
 from rules_dsl.check.symbols.unknown_names import bare_or_quoted, in_quotes, require_known
 from rules_dsl.check.trees import strip_parens
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
+from rules_dsl.model.inputs import meant
 from rules_dsl.model.overrides import Edge, Figure
 from rules_dsl.model.types import (
     CODE,
@@ -39,8 +43,9 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 from rules_dsl.model.writing import write
-from rules_dsl.runtime import Code, in_any, member_key
+from rules_dsl.runtime import Code, Dice, in_any, member_key
 from rules_dsl.syntax import tree
+from rules_dsl.syntax.grammar import parse_part
 
 _EDGES: tuple[Edge, ...] = ("lowest", "highest")
 _LAST_UNIT = re.compile(r"[\d½⅓¼¾]\+? ?([^\W\d]+|°)\D*$")
@@ -68,13 +73,31 @@ def check_figure(context: Context, node: tree.Expr) -> Figure:
         band = check_figure(context, node.arguments[0].value)
         if is_band(context, band) and not declarations.kind_of(node.name.text):
             return _edge(band, "lowest" if node.name.text == "lowest" else "highest")
-    raise no_figure(context, node.span)
+    raise _no_figure(context, node.span)
 
 
-def no_figure(context: Context, at: Span) -> Abandon:
+def figure_named(context: Context, name: Span) -> Figure:
+    """As `check_figure`, of a name that was typed as an input's is, in any letter case."""
+    node = None
+    with context.problems.in_silence():
+        return check_figure(context, node := parse_part("expression", name, context.problems))
+    known = {figure.name: figure for figure in _some_figures(context)}
+    if found := meant(name.text.strip(), known):
+        return known[found]
+    call = node.base if isinstance(node, tree.Dot) else node
+    if (
+        node
+        and isinstance(call, tree.Call)
+        and context.declarations.kind_of(call.name.text) == "table"
+    ):
+        return check_figure(context, node)  # whose own message says more
+    raise _no_figure(context, name)
+
+
+def _no_figure(context: Context, at: Span) -> Abandon:
     from difflib import get_close_matches
 
-    names = {figure.name.casefold(): figure.name for figure in some_figures(context)}
+    names = {figure.name.casefold(): figure.name for figure in _some_figures(context)}
     typed = at.text.strip().casefold()[:100]
     near = [name for name in names if typed and typed in name][:_MOST_OFFERED]
     near = [names[name] for name in near or get_close_matches(typed, names, _MOST_OFFERED)]
@@ -84,14 +107,33 @@ def no_figure(context: Context, at: Span) -> Abandon:
     return context.report("unknown-name", at, f"`{at.text.strip()}` is no figure of the game", hint)
 
 
-def some_figures(context: Context) -> Iterator[Figure]:
+def _some_figures(context: Context) -> Iterator[Figure]:
     """As many as a hint can search, with those of tables last."""
     items = sorted(context.declarations.checked.values(), key=lambda d: isinstance(d, model.Table))
-    figures = chain.from_iterable(figures_in(context, item) for item in items if item)
+    figures = chain.from_iterable(_figures_in(context, item) for item in items if item)
     return islice(figures, _MOST_SEARCHED)
 
 
-def figures_in(context: Context, item: model.Declaration) -> Iterator[Figure]:
+def figures_reached(
+    context: Context, uses: set[str], readings: set[Reading], is_read: Callable[[Figure], bool]
+) -> list[Figure]:
+    """Those that a check with these uses and readings leads to. `is_read` judges cells of sets."""
+    declarations, found = context.declarations, []
+    reached = reachable(uses, lambda name: declarations.uses.get(name, ()))
+    readings = readings.union(*(declarations.readings.get(name, ()) for name in reached))
+    for name, node in declarations.nodes.items():
+        item = declarations.checked[name] if name in reached else None
+        figures = list(_figures_in(context, item)) if item else []
+        if item and isinstance(node, tree.NamedSet) and (name, WHOLE_DECLARATION) not in readings:
+            rows = {m.rank for m in context.members.of[name].values() if (name, m.name) in readings}
+            read = {f for f in figures if node.kind != "record" and (f.edge or is_read(f))}
+            rows |= {f.row for f in read if any(cell.formula for cell in node.table.rows[f.row])}
+            figures = [each for each in figures if each.row in rows or each in read]
+        found += figures
+    return found
+
+
+def _figures_in(context: Context, item: model.Declaration) -> Iterator[Figure]:
     """A band's range gives its two edges."""
     if isinstance(item, model.Value) and not item.faces:
         yield _of_value(item)
@@ -124,6 +166,10 @@ def as_expression(context: Context, value: Any, type: Type) -> str:
         name = bare_or_quoted(value.name)
         is_clear = name == value.name and not context.members.by_key[member_key(name)][1:]
         return name if is_clear else f"{value.set}.{name}"
+    if isinstance(value, Dice) and (
+        value.terms[1:] or not re.fullmatch(r"[\w!%+-]+", str(value)) or keeps_explosions(value)
+    ):
+        return by_faces(value)
     if isinstance(value, Code) and value.dice < 0 and value.pips:
         return f"({value.dice}D) {'+' if value.pips > 0 else '-'} {abs(value.pips)}"
     return in_quotes(value) if isinstance(value, str) else write(value, type)
@@ -187,7 +233,7 @@ def _looked_up(context: Context, node: tree.Call, part: tree.Name | None, at: Sp
         raise context.report("type", at, f"`{at.text}` is a whole row, and not one figure", hint)
     lacks = f"`{call.name}` has no column"
     column = columns[require_known(context, part, columns, lacks)] if part else table.columns[0]
-    place = _row_of(table.lookup, values)
+    place = table.lookup.row_for(values)
     return _of_table(table, place, rows[place], column, " ".join(at.text.split()))
 
 
@@ -200,15 +246,6 @@ def _of_table(
     return Figure(table.head.name, place, column.name, "", name, column.type, value, unit)
 
 
-def _row_of(lookup: model.Lookup, values: Sequence[Any]) -> int:
-    found = (n for n, row in enumerate(lookup.rows) if all(map(_matches, row.keys, values)))
-    return next(found, len(lookup.rows))
-
-
-def _matches(key: model.Key, value: Any) -> bool:
-    return key.matches_any or (key.matches_none if value is None else in_any(value, key.ranges))
-
-
 def _arguments_for(context: Context, table: model.Table, row: model.Row) -> str | None:
     """The arguments of a lookup that finds this row, if some can be written."""
     lookup = table.lookup
@@ -218,11 +255,11 @@ def _arguments_for(context: Context, table: model.Table, row: model.Row) -> str 
         cases = islice(
             product(*options or [_samples(context, k, ()) for k in lookup.keys]), _MOST_SEARCHED
         )
-        case = next((c for c in cases if _row_of(lookup, c) == len(lookup.rows)), None)
+        case = next((c for c in cases if lookup.row_for(c) == len(lookup.rows)), None)
     else:
         pairs = list(zip(lookup.keys, row.keys, strict=True))
         own = (
-            [v for v in _samples(context, given, [key]) if _matches(key, v)] for given, key in pairs
+            [v for v in _samples(context, given, [key]) if key.matches(v)] for given, key in pairs
         )
         case = next(product(*own), None)
     if case is None:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules_dsl.basics.advice import by_command
-from rules_dsl.basics.edits import Edit
+from rules_dsl.basics.edits import Edit, Hint, edited
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.check.assembly.amend import amended, key_places
 from rules_dsl.check.assembly.band_edges import moved_ranges, range_cell
 from rules_dsl.check.assembly.figures import as_expression, cell_of, is_band, unit_in
 from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.tables.cells import read, read_key
 from rules_dsl.check.tables.lookups import is_grid
 from rules_dsl.model import ruleset as model
@@ -41,10 +42,10 @@ _Place = tuple[int, int]  # of a cell: its row and its column
 
 
 class Amendment(NamedTuple):
-    """What becomes of one declaration. `words` gives its house rule, which few callers need."""
+    """What becomes of one declaration. `words` gives its house rule, from its node in the base."""
 
     changed: tree.Named
-    words: Callable[[], HouseRule]
+    words: Callable[[tree.Declaration | None], HouseRule]
 
 
 def read_change(
@@ -68,11 +69,15 @@ def read_change(
         return Override(figure, values, origin, cell.text)
     number = cells.literal(cells.plain(cell.text))
     if isinstance(number, tree.Amount) and not number.unit and unit_of(type) and is_numeric(type):
+        if number.value and figure.unit and figure.unit[1] != 1:
+            readings = [f"{cell.text}{unit}" for unit in (figure.unit[0], unit_of(type))]
+            both = Hint(f"Write {quoted_names(readings, 'or')}.", *readings)
+            raise context.report("ambiguous", cell.span, f"`{cell.text}` has no unit", both)
         return Override(figure, number.value, origin)
     if figure.edge:
         if (value := read(context, cell, type).value) is None:
-            hint = "To leave it open, change the whole range, to one such as `4+`."
-            raise context.report("cell", cell.span, "an edge cannot be none", hint)
+            way_out = "To leave it open, change the whole range, to one such as `4+`."
+            raise context.report("cell", cell.span, "an edge cannot be none", way_out)
         return Override(figure, value, origin)
     if type is TEXT and cell.text != "none":
         return Override(figure, re.sub(r'^"(.*)"$', r"\1", cell.text), origin)
@@ -117,11 +122,10 @@ def _of_value(context: Context, node: tree.Value, change: Override) -> Amendment
         "expression", _cell(change.figure, text, change.origin).span, context.problems
     )
 
-    def words() -> HouseRule:
-        stated = f": {node.type.span.text}" if node.type else ""
-        lines = [f"replace {'hidden ' * node.hidden}value {node.name.text}{stated} = {text}"]
-        lines += [f"  > {note.span.text.strip()}" for note in node.notes]
-        return HouseRule("\n".join(lines), (Edit(node.value.span, text),), node.inherited)
+    def words(in_base: tree.Declaration | None) -> HouseRule:
+        edit = Edit(node.value.span, text)
+        whole = "replace " * (not node.replaces) + edited(node.extent, [edit]).rstrip()
+        return HouseRule(whole, (), whole) if node.inherited else HouseRule(whole, (edit,), "")
 
     return Amendment(replace(node, value=value), words)
 
@@ -140,10 +144,8 @@ def _cells(
             row, column = divmod(figure.row, len(headers) - 1)
             column += 1
         else:
-            first = isinstance(
-                node, tree.NamedSet
-            )  # whose first header may be that of a column too
-            row, column = figure.row, [h.name for h in headers].index(figure.column, first)
+            # The first header of a set may be that of a column too.
+            row, column = figure.row, {h.name: n for n, h in enumerate(headers)}[figure.column]
         if change.value is not ...:
             text = _in_a_cell(context, change, rows[row][column].text)
         yield (row, column), _cell(figure, text, change.origin)
@@ -161,6 +163,23 @@ def _cells(
 def _of_table(
     context: Context, node: tree.NamedSet | tree.Table, changed: Mapping[_Place, tree.Cell]
 ) -> Amendment:
+    rows = node.table.rows
+
+    def words(in_base: tree.Declaration | None) -> HouseRule:
+        old = in_base.table.rows if isinstance(in_base, tree.Tabular) else ()
+        of_base = {cell for row in old for cell in row}
+        rest = {(r, c): cell for (r, c), cell in changed.items() if rows[r][c] in of_base}
+        edits = tuple(
+            Edit(rows[row][column].span, _escaped(cell.text))
+            for (row, column), cell in changed.items()
+            if (row, column) not in rest
+        )
+        return HouseRule(_written(_amend(node, changed)), edits, _written(_amend(node, rest)))
+
+    return Amendment(amended(node, _amend(node, changed), context.problems), words)
+
+
+def _amend(node: tree.NamedSet | tree.Table, changed: Mapping[_Place, tree.Cell]) -> tree.Amend:
     table, keys, blank = node.table, key_places(node), tree.Cell(node.span, "")
     columns = [*keys, *sorted({column for _, column in changed})]
     rows = tuple(
@@ -168,19 +187,19 @@ def _of_table(
         for row in sorted({row for row, _ in changed})
     )
     own = tree.PipeTable(tuple(table.headers[n] for n in columns), rows)
-    amend = tree.Amend(node.name, own, span=node.span, extent=node.span)
+    return tree.Amend(node.name, own, span=node.span, extent=node.span)
 
-    def words() -> HouseRule:
-        texts = [[h.span.text for h in own.headers], *([c.text for c in row] for row in rows)]
-        lines = (" | ".join(re.sub(r"(?<!\\)\|", r"\|", text) for text in row) for row in texts)
-        edits = (
-            Edit(table.rows[row][column].span, cell.text.replace("|", r"\|"))
-            for (row, column), cell in changed.items()
-        )
-        text = "\n".join([f"amend {node.name.text}", *(f"  | {line} |" for line in lines)])
-        return HouseRule(text, tuple(edits), node.inherited)
 
-    return Amendment(amended(node, amend, context.problems), words)
+def _written(amend: tree.Amend) -> str:
+    """Nothing, if it has no rows."""
+    headers = [h.span.text if ":" in h.text else _escaped(h.text) for h in amend.table.headers]
+    rows = [[_escaped(cell.text) for cell in row] for row in amend.table.rows]
+    lines = (f"  | {' | '.join(row)} |" for row in (headers, *rows))
+    return "\n".join([f"amend {amend.name.text}", *lines]) if rows else ""
+
+
+def _escaped(text: str) -> str:
+    return text.replace("|", r"\|")
 
 
 def _cell(figure: Figure, text: str, origin: str) -> tree.Cell:
@@ -202,7 +221,7 @@ def _in_a_cell(context: Context, change: Override, before: str) -> str:
     if type is TEXT or (isinstance(type, Named | Record) and not before.startswith("=")):
         return str(value) or "–"
     text = _spelled(context, change)
-    if "/" in text or cells.literal(text) is None:
+    if "/" in text or "(" in text or cells.literal(text) is None:
         return f"= {text}"
     mark = {"+": "+", "-": "+", "−": "+", "×": "×", "x": "x"}.get(before[:1], "")
     return mark + text if is_numeric(type) and value > 0 and before[1:] else text

@@ -209,6 +209,7 @@ def _pick(checker: Checker, node: tree.Expr) -> Pick | None:
     name, table = node.name.text, context.declarations.nodes[node.name.text]
     assert isinstance(table, tree.RandomTable)
     context.mentions.of_declaration(node.name, None)
+    context.declarations.note_reading(name, None)
     if name not in context.random_tables:
         inputs = {given.name: given for given in check_inputs(context, table.inputs)[0]}
         context.random_tables[name] = inputs, [header.name for header in value_headers(table.table)]

@@ -163,6 +163,8 @@ def levers_remarks(levers: Levers, tells_of_dashes: bool = True) -> list[str]:
     figures, said = levers.figures, []
     if not levers.levers:
         said.append("No figure of the game moves it in one step.")
+    if stuck := [figure.name for figure in levers.stuck]:
+        said.append(f"A step either way breaks the game: {listing(stuck)}.")
     if unclear := [lever.names[0].name for lever in levers.levers if not lever.is_clear]:
         said.append(f"Within the margins, and so perhaps no change: {listing(unclear)}.")
     if figures.precision.sampled and any(e.place.best < e.place.worst for e in levers.levers):

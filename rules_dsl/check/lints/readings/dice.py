@@ -35,7 +35,7 @@ def check_kept_explosions(context: Context, dice: Dice, at: Span, frame: str = "
         frame = "{}" if frame == "({})" and not (dice.modifier or dice.terms[1:]) else frame
         totals = _by_totals(dice)
         is_literal = frame == "= {}" and "(" not in totals and totals[0].isdecimal()
-        faces = frame.format(_by_faces(dice))
+        faces = frame.format(by_faces(dice))
         _report_kept(context, at, faces, totals if is_literal else frame.format(totals))
 
 
@@ -43,8 +43,8 @@ def _report_kept(context: Context, at: Span, faces: str, totals: str) -> None:
     message = (
         f"`{at.text}` could keep the totals of dice, or single faces, as each explosion is a die"
     )
-    by_faces = spelled("For single faces", at, faces)
-    report(context, at, message, by_faces, spelled("For totals", at, totals))
+    single = spelled("For single faces", at, faces)
+    report(context, at, message, single, spelled("For totals", at, totals))
 
 
 def _by_totals(dice: Dice) -> str:
@@ -52,7 +52,8 @@ def _by_totals(dice: Dice) -> str:
     return str(Dice(tuple(terms), dice.modifier))
 
 
-def _by_faces(dice: Dice) -> str:
+def by_faces(dice: Dice) -> str:
+    """The dice as an expression that has one reading."""
     text = ""
     for term in dice.terms:
         one = Dice((term._replace(times=1),))
@@ -116,7 +117,7 @@ def check_dice_in_cell(context: Context, cell: tree.Cell, const: Const) -> None:
     if items[0] is const.value:
         check_kept_explosions(context, const.value, cell.span, "= {}")
     elif any(map(keeps_explosions, items)):
-        formula = f"= [{', '.join(map(_by_faces, items))}]"
+        formula = f"= [{', '.join(map(by_faces, items))}]"
         _report_kept(context, cell.span, formula, ", ".join(map(_by_totals, items)))
     for call in _CALL_WITH_FACES.finditer(cell.span.text):
         dice, changed = (parse_dice(cells.plain(text)) for text in (call[1], call[0]))
