@@ -96,6 +96,8 @@ class Game:
 
 
 def load(file: str | os.PathLike[str], changes: Mapping[str, Any] | None) -> Game:
+    if not isinstance(changes, Mapping | None):
+        raise TypeError('set takes each figure with its value, as in set={"Hard.target": 8}')
     ruleset = load_ruleset(file)
     if changes:
         typed = [(name, _as_typed(value)) for name, value in changes.items()]

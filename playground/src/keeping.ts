@@ -23,6 +23,12 @@ export function keepFigures(desk: Desk, kept: Kept, asked: Files, asHouseRules: 
   // Undo works on the open file.
   const changed = game.live.find(({ name }) => name === names[0]);
   if (changed && !names.includes(desk.file.name)) desk.turnTo(changed.id);
-  const undo = names.length > 1 ? "Undo, in each of them, takes it back." : "Undo takes it back.";
-  notify(`Kept in ${listed(names.map((name) => `\`${name}\``))}. ${undo}`);
+  const ids = game.live.filter(({ name }) => names.includes(name)).map(({ id }) => id);
+  const texts = () => JSON.stringify(ids.map((id) => game.file(id)?.text));
+  const asKept = texts();
+  const undo = () => {
+    for (const id of ids) game.undoOf(id).undo();
+  };
+  const told = `Kept in ${listed(names.map((name) => `\`${name}\``))}.`;
+  notify(told, ["Undo", undo], () => desk.game === game && texts() === asKept);
 }

@@ -55,7 +55,10 @@ export class Studio implements Actions {
       this.runner,
       content.manual,
       (place) => this.goTo(place),
-      (...kept) => keepFigures(desk, ...kept),
+      (...kept) => {
+        this.editor.focus(); // or else the key for undo works on the field that was last typed in
+        keepFigures(desk, ...kept);
+      },
     );
   }
 

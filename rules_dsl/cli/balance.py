@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import click
+
 from rules_dsl.cli.game import checking_options
 from rules_dsl.cli.sweep import Asked, show_figures, show_table, work_out
 from rules_dsl.cli.terminal import show
@@ -34,6 +36,8 @@ def find(asked: Asked, typed: str) -> None:
         searches.require_order(sweep.chart.shows[0])
     search = searches.search(work_out(asked, sweep.figures), target)
     rows = [row for finding in search.findings for row in finding.found]
+    if asked.to_csv and any(finding.undecided for finding in search.findings):
+        click.echo("\n".join(formats.search_listing(search).remarks), err=True)
     show_figures(
         asked,
         search.figures,

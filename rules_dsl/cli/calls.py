@@ -110,6 +110,9 @@ def read_inputs(
     named = {meant(word.partition("=")[0], known) for word in words if "=" in word}
     lacking = [given.name for given in inputs_of(callee) if given.name not in named]
     for typed, value in _pairs(words, lacking):
+        if typed[0].isupper() and "." in typed and not meant(typed.partition(".")[0], known):
+            hint = "To change a figure of the game, put --set in front of each."
+            raise click.UsageError(f"`{callee.head.name}` has no input `{typed}`. {hint}")
         if (name := pick(typed, known, f"`{callee.head.name}` has no input")) in inputs:
             raise click.UsageError(f"`{name}` is given twice. Remove one.")
         inputs[name] = value

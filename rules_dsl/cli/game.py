@@ -48,7 +48,8 @@ def load_game(
     inputs = settable(find_callee(ruleset, rule)) if rule else {}
     for name, sign, value in typed:
         if not sign:
-            raise click.UsageError(f'`{name}` has no value. Write it as in --set "{name}=3".')
+            hint = 'Put its whole name, an = and its value in quotes: --set "Very Hard.target=3".'
+            raise click.UsageError(f"`{name}` has no value. {hint}")
         if (given := meant(name, inputs)) and not isinstance(ruleset.by_name.get(given), Value):
             raise click.UsageError(f"`{given}` is an input. Give it without --set: {given}={value}")
     with checking_options():

@@ -16,10 +16,11 @@ from rules_dsl.model.expressions import (
     Template,
     ValueRef,
     children,
+    operands_of,
 )
 from rules_dsl.model.ruleset import Key, PrintedCell
 from rules_dsl.model.steps import Arm, Step
-from rules_dsl.model.types import Member, StatBlock, is_list, spelling, unit_of
+from rules_dsl.model.types import Member, StatBlock, class_in, is_list, spelling, unit_of
 from rules_dsl.runtime import Range
 
 Spot = PrintedCell | Step | Arm
@@ -53,6 +54,7 @@ class Fact(NamedTuple):
     meaning: Hashable
     text: str
     spots: tuple[Spot, ...] = ()
+    in_full: str = ""  # for when another has the same `text`, as two steps `up to 20` may
 
 
 def compared(old: Mapping[str, Fact], new: Mapping[str, Fact]) -> Iterator[Difference]:
@@ -64,6 +66,8 @@ def compared(old: Mapping[str, Fact], new: Mapping[str, Fact]) -> Iterator[Diffe
 
 def difference(place: str, before: Fact | None, after: Fact | None) -> Difference:
     old, new = (fact.text if fact else None for fact in (before, after))
+    if before and after and old == new:
+        old, new = before.in_full or old, after.in_full or new
     return Difference(place, old, new, after.spots if after else ())
 
 
@@ -95,6 +99,11 @@ def meaning(expr: Expr) -> Hashable:
             return value_meaning(expr.value), "" if expr.value is None else unit_of(expr.type)
         case Template():
             return tuple(part if isinstance(part, str) else meaning(part) for part in expr.parts)
+        case Op(operator="one_of"):  # a new member is a change of its set alone
+            items, tests = expr.operands[0], list[Hashable]()
+            while parts := operands_of(items, "where"):
+                items, tests = parts[0], [*tests, meaning(parts[2])]
+            return expr.operator, class_in(items.type), *tests
         case Op():
             label = expr.operator
         case Statistic():

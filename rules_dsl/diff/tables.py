@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules_dsl.diff.facts import Difference, Fact, compared, key_meaning, meaning, value_meaning
 from rules_dsl.model.expressions import Const
@@ -17,9 +17,10 @@ from rules_dsl.model.ruleset import (
     Ruleset,
     Table,
 )
-from rules_dsl.model.types import spelling, strip_optional
-from rules_dsl.model.writing import write_const
+from rules_dsl.model.types import item_of, spelling, strip_optional
+from rules_dsl.model.writing import write_const, write_range
 from rules_dsl.prose import phrase
+from rules_dsl.runtime import Range
 
 _Cells = tuple[PrintedCell, ...]
 
@@ -153,11 +154,20 @@ def members_of(item: NamedSet | RecordTable) -> dict[str, _Answer]:
     members = {}
     for (name, row), printed in zip(rows.items(), item.printed.rows, strict=True):
         cells = {
-            c.name: Fact(meaning(Const(value, strip_optional(c.type))), cell.text, (cell,))
+            c.name: Fact(
+                meaning(Const(value, strip_optional(c.type))),
+                cell.text,
+                (cell,),
+                _in_full(value, c),
+            )
             for c, value, cell in zip(item.columns, row, printed[1:], strict=True)
         }
         members[name] = _Answer(name, printed[:1], cells)
     return members
+
+
+def _in_full(value: Any, column: Column) -> str:
+    return write_range(value, item_of(column.type)) if isinstance(value, Range) else ""
 
 
 def _rows(table: Table, ruleset: Ruleset) -> dict[Hashable, _Answer]:

@@ -1,7 +1,11 @@
 """The Balance tab: the levers of a pinned question, and the game as its sliders have moved it."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache, lru_cache, partial
+from math import ceil, floor
+from typing import Any
 
 from rules_dsl.basics.source import whole_text
 from rules_dsl.execute.engine import Engine, needed_for
@@ -9,7 +13,7 @@ from rules_dsl.model.balance import Lever, Levers
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.overrides import Figure, Override
 from rules_dsl.model.ruleset import Chart, Ruleset
-from rules_dsl.model.types import WHOLE, strip_optional
+from rules_dsl.model.types import PERCENT, WHOLE, is_numeric, strip_optional
 from rules_dsl.model.variants import variants_of
 from rules_dsl.model.writing import write_in_own_unit
 from rules_dsl.playground.asking import Inputs, drawn_chart, rule_named, sweep
@@ -24,9 +28,9 @@ from rules_dsl.questions.reports import Asking
 from rules_dsl.questions.searches import require_order
 from rules_dsl.questions.sweeps import Sweep
 from rules_dsl.questions.variants import bench_for, callees_of
-from rules_dsl.runtime import Refused
+from rules_dsl.runtime import Refused, simplest
 
-# How many steps each figure is moved by, by its name.
+# How many stops each figure is moved by, by its name.
 Moves = Mapping[str, int]
 
 _MOST_IDLE = 500
@@ -54,8 +58,11 @@ class Balancer:
         return asked
 
     def _changes(self, moves: Moves) -> tuple[Override, ...]:
-        figures = {self._figure(name): steps for name, steps in moves.items()}
-        return tuple(Override(f, stepped(self.ruleset, f, n), "slider") for f, n in figures.items())
+        def change(name: str) -> Override:
+            stops = _stops(self.ruleset, figure := self._figure(name))
+            return Override(figure, stops[stops.index(figure.value) + moves[name]], "slider")
+
+        return tuple(map(change, moves))
 
     def levers(self, rule: str, inputs: Inputs, show: str) -> Json:
         asked = self._sweep(rule, tuple(inputs.items()), show)
@@ -84,11 +91,7 @@ class Balancer:
         return [figure.name for figure in figures if figure in read]
 
     def _slider(self, figure: Figure) -> Json:
-        reach = _REACH
-        if strip_optional(figure.type) is WHOLE:
-            reach = min(max(abs(figure.value), _SHORTEST_REACH), _LONGEST_REACH)
-        steps = range(-reach, reach + 1)
-        values = list(dict.fromkeys(stepped(self.ruleset, figure, n) for n in steps))
+        values = _stops(self.ruleset, figure)
         stops = [write_in_own_unit(figure, value) for value in values]
         return {"name": figure.name, "stops": stops, "now": values.index(figure.value)}
 
@@ -110,6 +113,20 @@ class Balancer:
     def keep(self, moves: Moves) -> Json:
         self._variant(tuple(moves.items()))  # which must be sound
         return kept(self.ruleset, self._variants.house_rules(self._changes(moves)))
+
+
+def _stops(ruleset: Ruleset, figure: Figure) -> list[Any]:
+    """A slider's values. Those of a number are round, and reach from 0 to about twice its own."""
+    value, type, reach = figure.value, strip_optional(figure.type), _REACH
+    if is_numeric(type) and type is not WHOLE:
+        size = abs(value) or reach * stepped(ruleset, figure, 1)
+        size = Fraction(max(size, reach) if type is PERCENT and isinstance(value, int) else size)
+        step = Fraction(10) ** (Decimal(size.numerator) / size.denominator / reach).adjusted()
+        places = range(floor((value - size) / step), ceil((value + size) / step) + 1)
+        return sorted({value, *(simplest(place * step) for place in places)})
+    if type is WHOLE:
+        reach = min(max(abs(value), _SHORTEST_REACH), _LONGEST_REACH)
+    return list(dict.fromkeys(stepped(ruleset, figure, n) for n in range(-reach, reach + 1)))
 
 
 def _answer(figures: ChartFigures) -> Json:

@@ -4,7 +4,6 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from rules_dsl.model.expressions import Expr
-from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.prose.terms import Words
 
 
@@ -35,8 +34,6 @@ def bracketed(said: Said, binding: Binding) -> Words:
 
 class Voice(Protocol):
     """The methods of `Speaker` that `operations.py` calls back for an operator's operands."""
-
-    ruleset: Ruleset
 
     def say(self, expr: Expr) -> Said: ...
     def at(self, expr: Expr, binding: Binding) -> Words: ...

@@ -3,7 +3,7 @@
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, conjuncts, operands_of
 from rules_dsl.model.types import RangeOf, class_in, is_ordered, is_pool, item_of
-from rules_dsl.model.writing import spoken, title_of
+from rules_dsl.model.writing import spoken
 from rules_dsl.prose.binding import Binding, Said, Voice, bracketed
 from rules_dsl.prose.terms import TableName, Term, Words, fill, listed
 
@@ -50,12 +50,12 @@ def narrowed(speaker: Voice, expr: Op) -> Said:
 
 
 def one_of(speaker: Voice, items: Expr) -> Said:
-    """`random Gear whose price is below 50 coins`."""
+    """`random gear whose price is below 50 coins`."""
     conditions: list[Words] = []
     while parts := operands_of(items, "where"):
         items, conditions = parts[0], [that_fit(speaker, parts[2]), *conditions]
-    head = speaker.ruleset.by_name[class_in(items.type) or ""].head
-    name: Words = ["random ", TableName(title_of(head), head.name)]
+    owner = class_in(items.type) or ""
+    name: Words = ["random ", TableName(spoken(owner), owner)]
     return Said(fill("{} {}", name, listed(conditions)) if conditions else name, _NOUN)
 
 

@@ -134,7 +134,7 @@ class Axis:
         raise self.mistake(f"this does not say which values `{self.name}` takes", hint)
 
     def _between(self, low: Any, high: Any, most: int) -> list[Any]:
-        first, last = write(low, self.type), write(high, self.type)
+        first, last = self._label(low), self._label(high)
         is_countable = low is not None and high is not None
         if is_countable and low > high:
             raise self.mistake("this range runs backwards", f"Write `{last}..{first}`.")
@@ -143,8 +143,8 @@ class Axis:
         if is_countable and self.type is CODE and low.pips == high.pips:
             self.limit(high.dice - low.dice + 1, most)
             return [Code(dice, low.pips) for dice in range(low.dice, high.dice + 1)]
-        if isinstance(low, int) and isinstance(high, int):
-            size = self._unit[1] if self._unit else 1
+        size = self._unit[1] if self._unit else 1
+        if isinstance(low, int) and isinstance(high, int) and not (high - low) % size:
             self.limit(steps := (high - low) // size + 1, most)
             return [simplest(low + step * size) for step in range(steps)]
         hint = f"List the ones that you want: `{self.name}={first},{last}`."

@@ -39,12 +39,10 @@ def stepped(ruleset: Ruleset, figure: Figure, steps: int) -> Any:
         return value
     if type is WHOLE or figure.edge:
         return value + steps
-    others = (
-        []
-        if value or not figure.column
-        else column_of(ruleset.by_name[figure.declaration], figure.column)
-    )
-    size = max(abs(each) for each in (value, *filter(None, others)))
+    size = abs(value)
+    if figure.column and not value:
+        others = column_of(ruleset.by_name[figure.declaration], figure.column)
+        size = max(map(abs, filter(None, others)), default=0)
     return simplest(value + steps * Fraction(size, _PARTS))
 
 

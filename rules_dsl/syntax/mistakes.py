@@ -145,10 +145,9 @@ def _needs(accepted: set[str]) -> str:
         return "a value"
     if "RULE" in accepted:
         return "a keyword such as `table` or `rule`"
-    if "LPAR" in accepted and "SIGN" not in accepted:
-        wanted = ["`(`"]
-    else:
-        wanted = ["`in`"] if accepted == {"IN"} else []
+    if "IN" in accepted and "SIGN" not in accepted:
+        return "`in`"
+    wanted = ["`(`"] if "LPAR" in accepted and "SIGN" not in accepted else []
     wanted += [words for kind, words in _WANTED.items() if kind in accepted]
     wanted += ["an operator"] if "SIGN" in accepted and not wanted else []
     needs = listing(wanted or ["a keyword such as `table` or `rule`"], "or")

@@ -181,6 +181,8 @@ def _header(cell: tree.Cell, number: int, typed: bool, problems: Problems) -> tr
             if ":" not in (words := words_of(cell.text)):  # the colon of a link or a dice roller
                 return tree.Header(cell.span, words, column_name(words) or f"column_{number}", None)
             hint = f"After a colon, a header states its type. Add one, as in `{text}: text`."
+            if (before := type_text.strip().removesuffix(" hidden")) != type_text.strip():
+                hint = f"`hidden` comes first: `{title}: hidden {before}`."
             problems.report("syntax", at, f"`{at.text.strip()}` is not a type", hint)
         text = unbolded(title.strip())
     name, hidden = column_name(text) or f"column_{number}", bool(hides) and stated is not other

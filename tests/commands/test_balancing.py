@@ -72,6 +72,8 @@ def exact(result, name="sweep"):
         ("grid(Club, 3)=7", "cell", 7),
         ("grid(n = 2, kit = Club)== n * 5", "cell", 10),
         ("motto=Stop, thief!", "said", "Stop, thief!"),
+        ("GRID(club, 3)=7", "cell", 7),
+        ("Highest(near.Far)=600m", "band", "Near"),
         ("club.harm=0d6+4", "harm", 4),
     ],
 )
@@ -179,6 +181,8 @@ def test_an_estimate_claims_no_order_that_its_margins_do_not_show(odds):
         ("--set Trcky.target=8", "Did you mean `Tricky.target`"),
         ("--set target=8", "`Easy.target`, `Tricky.target` or `Hard.target`"),
         ("--over Tricky.traget=1..2 --of total", "Did you mean `Tricky.target`"),
+        ("--set Hard.target=1 Easy.target=2", "put --set in front of each"),
+        ("--set Skid.progress=0.6", "`60%` or `0.6%`"),
         ("--set skill=2", "is an input"),
         ("--set Hard.target", "has no value"),
         ("--set Hard.target=", "has no value"),
@@ -212,6 +216,48 @@ def test_load_takes_figures():
     assert game.engine.Mishap.SPIN.crashes
     with pytest.raises(rules_dsl.RulesError, match="nitro_limit"):
         rules_dsl.load(SALT_RUN, set={"nitro": 3})
+    with pytest.raises(TypeError, match="each figure with its value"):
+        rules_dsl.load(SALT_RUN, set=["budget=3"])
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [("--over Club.reach=500m..2km", "cannot be counted off"), ("--set Club.reach=3", "no unit")],
+)
+def test_an_amount_is_not_guessed_at(odds, options, words):
+    result = odds(f"look {options} --show 'average(score)'", "game.rules")
+    assert result.exit_code and words in result.stderr
+
+
+def test_a_name_needs_no_quotes_of_its_own(odds, tmp_path):
+    (tmp_path / "game.rules").write_text(GAME.replace("Axe ", "Ogre's Axe "), "utf-8")
+    result = odds(
+        """look kit="Ogre's Axe" --set "ogre's axe.Harm=0d6+4" --json""", "game.rules", "run"
+    )
+    assert '"harm": 4' in result.stdout
+
+
+def test_csv_tells_of_the_cases_that_are_too_close_to_call(odds):
+    # 2d6 + 3 reaches 10 in 21 of 36 throws.
+    options = f"--over Hard.target=10..10 --find '{CLEAN} >= 58.3%' --sample 500 --csv"
+    assert "Too close to call" in odds(f"{DRIVE} {options}").stderr
+
+
+@pytest.mark.parametrize("slip", ["", "up to 2O", "20-10", "= prise", "up to 2 s", "= it.far"])
+@pytest.mark.parametrize("cell", ["up to 10 m", "> 1 km", "2 km", "= n"])
+def test_a_slip_in_a_swept_cell_gets_only_its_own_message(cell, slip):
+    chart = """
+chart "Edges"
+  rows highest(Near.far) in [5 m]
+  columns Club.reach in [1 km]
+  show 1
+chart "Cells"
+  rows grid(Axe, 2) in [5]
+  columns Club.nothing in [1]
+  show 1
+"""
+    found = problems(GAME.replace(cell, slip) + chart)
+    assert found and not any("broken" in each.message for each in found)
 
 
 def test_a_chart_sweeps_figures():

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from marked import rejected
-from support import ROOT, built, game, passes, rules, schema
+from support import ROOT, built, game, passes, problems, rules, schema
 
 GEAR = (ROOT / "tests" / "javascript" / "inputs" / "gear.rules").read_text("utf-8")
 HOUSE = 'ruleset "House"\n  extends "base.rules"\n'
@@ -67,6 +67,15 @@ def test_a_value_or_an_input_named_it_comes_first():
     [
         ("choice g\n  | G | A | B |\n  | X | «= it.b» | = it.a |", "cycle", "itself"),
         ("choice g\n  | G | Price | B |\n  | X | 1 | = it.«prise» |", "unknown-name", "`price`"),
+        (
+            "choice g\n  | G | Price | B |\n  | X | 1 | = «price» / 2 |",
+            "unknown-name",
+            "`it.price`",
+        ),
+        ("choice g\n  | G | A:« text hidden» |\n  | X | a |", "syntax", "`A: hidden text`"),
+        ("choice gear: X, Y\nrandom r\n  | R |\n  | {«2 gear»} |", "type", "`2 times gear`"),
+        ("choice gear: X, Y\nrandom r\n  | R |\n  | {«gears»} |", "unknown-name", "mean `gear`"),
+        ('value a = 1\nchart "C"\n  rows a «=» 1..3\n  show a', "syntax", "needs `in`"),
         ("record g\n  | G | A |\n  | X | = «it» |", "type", "`it.price`"),
         ("choice g\n  | «G: hidden» | A |\n  | X | 1 |", "cell", "cannot be hidden"),
         ("table t(n: 1..1)\n  | «N: hidden» | A |\n  | 1 | 1 |", "cell", "cannot be hidden"),
@@ -76,6 +85,25 @@ def test_a_value_or_an_input_named_it_comes_first():
 )
 def test_a_mistake(rows, code, words):
     rejected(rows + "\n", code, words)
+
+
+def test_a_formula_without_its_sign_is_pointed_out():
+    (warning,) = problems("choice g\n  | G | Price | B |\n  | X | 1 | it.price / 2 |\n")
+    assert "`= it.price / 2`" in warning.hint
+
+
+def test_a_diff_shows_what_differs_of_a_band_and_not_a_pick_from_a_longer_list(tmp_path):
+    (tmp_path / "a.rules").write_text(
+        'ruleset "A"\nbands far(0..20)\n  | Far | By |\n'
+        "  | Near | up to 5 |\n  | Off | up to 20 |\n"
+        "random where_to\n  | Place |\n  | {far} |\n"
+    )
+    (tmp_path / "b.rules").write_text(
+        'ruleset "B"\n  extends "a.rules"\n'
+        "amend far\n  | Far | By |\n  | Near | |\n  | new Mid | up to 9 |\n"
+    )
+    said = rules("diff", "a.rules", "b.rules", cwd=tmp_path).stdout
+    assert "Off, by: 6 to 20 → 10 to 20" in said and "where_to" not in said
 
 
 def test_a_hidden_column_is_everywhere_but_on_the_cheat_sheet():
@@ -122,7 +150,7 @@ def test_an_export_has_a_table_for_each_pick(tmp_path):
     (tmp_path / "gear.rules").write_text(GEAR, "utf-8")
     assert rules("export", "obsidian", "gear.rules", "--out", "o", cwd=tmp_path).exit_code == 0
     (tables,) = tmp_path.glob("o/**/*tables.md")
-    below = tables.read_text("utf-8").partition("## Random Gear whose price is below 50 scrip")[2]
+    below = tables.read_text("utf-8").partition("## Random gear whose price is below 50 scrip")[2]
     rows = [
         line.split("|")[2].strip() for line in below.split("\n^")[0].splitlines() if "|" in line
     ]

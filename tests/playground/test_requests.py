@@ -294,3 +294,35 @@ def test_each_option_in_a_message_below_the_commands_goes_through_by_command():
         texts = [n for n in nodes if isinstance(n, ast.Constant) and n not in spared]
         unguarded += [n.value for n in texts if re.search(r"`[^`]*(?<!-)--[a-z]", str(n.value))]
     assert unguarded == []
+
+
+AIM = """ruleset "Aim"
+  include "part.rules"
+bands shot(1..100)
+  | Shot | Roll |
+  | Crit | 01–05 |
+  | Miss | 06–00 |
+rule aim()
+  roll throw = d100
+  give hit = shot(throw) is Crit or percent(throw) <= skill
+"""
+
+
+def test_sliders_stop_at_round_values_and_keep_writes_into_each_part(ask):
+    game = {
+        "files": {"a.rules": AIM, "part.rules": "value skill = 45%  # mine\n"},
+        "open": "a.rules",
+    }
+    skill = ask("levers", game, rule="aim", inputs={}, show="chance(hit)")["levers"][0]
+    assert skill["stops"] == [f"{n}%" for n in range(91)] and skill["now"] == 45
+    assert ask("keep", game, moves={"skill": 5, "highest(Crit.roll)": -1})["files"] == {
+        "part.rules": "value skill = 50%  # mine\n",
+        "a.rules": AIM.replace("01–05", "01–04").replace("06–00", "05–100"),
+    }
+
+
+def test_a_second_keep_changes_the_house_rule_of_the_first(ask):
+    house = 'ruleset "H"\n  extends "a.rules"\n\namend wall\n  | Wall | Aid |\n  | Icy  | {}   |\n'
+    base = 'ruleset "A"\nchoice wall\n  | Wall | Aid |\n  | Icy | 1 |\n'
+    game = {"files": {"a.rules": base, "h.rules": house.format(2)}, "open": "h.rules"}
+    assert ask("keep", game, moves={"Icy.aid": 1})["files"] == {"h.rules": house.format(3)}

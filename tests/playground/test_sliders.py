@@ -55,6 +55,8 @@ def test_a_slider_moves_the_answer_and_the_chart_and_no_file(new_tab):
 
 def test_keep_is_one_step_of_undo(new_tab):
     tab = pinned(new_tab)
+    tab.page.locator("#balance").get_by_role("textbox").press_sequentially(" ")
+    tab.page.wait_for_selector("#balance[aria-busy=false] .levers:not([inert]) li")
     slide(tab, "Icy.target", "ArrowRight")
     slide(tab, "rope", "End")
     tab.sees(ANSWER, "91.67%")
@@ -62,7 +64,20 @@ def test_keep_is_one_step_of_undo(new_tab):
     expect(tab.editor).to_contain_text("| Icy   | 10     |")
     expect(tab.editor).to_contain_text("value rope = 6")
     expect(tab.page.locator(ANSWER)).to_have_text("91.67%")
-    tab.editor.press("Control+z")
+    tab.page.keyboard.press("Control+z")
+    assert list(tab.texts().values()) == [{"game.rules": GAME}]
+
+
+def test_on_a_phone_the_notice_undoes_it(new_tab):
+    tab = pinned(new_tab)
+    tab.page.set_viewport_size({"width": 390, "height": 800})
+    expect(tab.page.get_by_role("slider", name="rope")).to_be_in_viewport()
+    slide(tab, "rope", "ArrowRight")
+    tab.sees(ANSWER, "58.33%")
+    press(tab, "Keep")
+    expect(tab.page.locator(ANSWER)).to_have_text("58.33%")
+    tab.page.locator("#notice").get_by_role("button", name="Undo").click()
+    expect(tab.page.locator(ANSWER)).to_have_text("41.67%")
     assert list(tab.texts().values()) == [{"game.rules": GAME}]
 
 

@@ -1,5 +1,6 @@
 """Moves the edges of `bands`, with the adjoining steps to meet them."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -80,6 +81,8 @@ def _beyond(end: _End, side: int, type: Type, is_shared: bool) -> _End:
 def range_cell(values: Range[Any], band: Figure, row: int, before: str) -> str:
     """The range as a cell of `bands` spells it, and as `up to` if that stood there `before`."""
     low, high = (write_in_own_unit(band, end) for end in (values.low, values.high))
+    if band.type is WHOLE and re.match(r"0\d", before):  # as percentile dice show it
+        low, high = low.zfill(2), high.zfill(2)
     if values.high is None:
         return "any" if values.low is None else f"> {low}" if values.excludes_low else f"{low}+"
     if values.excludes_high:

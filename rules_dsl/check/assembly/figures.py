@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice, pairwise, product
 from typing import Any
 
 from rules_dsl.basics.diagnostics import Abandon, listing
 from rules_dsl.basics.edits import Hint
 from rules_dsl.basics.graphs import reachable
-from rules_dsl.basics.source import Span
+from rules_dsl.basics.source import Span, whole_text
 from rules_dsl.check.expressions.calls import declared_call
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, require_within
@@ -24,6 +25,7 @@ from rules_dsl.model.expressions import Const
 from rules_dsl.model.inputs import meant
 from rules_dsl.model.overrides import Edge, Figure
 from rules_dsl.model.types import (
+    BROKEN,
     CODE,
     FLAG,
     TEXT,
@@ -46,9 +48,12 @@ from rules_dsl.model.writing import write
 from rules_dsl.runtime import Code, Dice, in_any, member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.grammar import parse_part
+from rules_dsl.syntax.pipes import column_name
 
 _EDGES: tuple[Edge, ...] = ("lowest", "highest")
 _LAST_UNIT = re.compile(r"[\d½⅓¼¾]\+? ?([^\W\d]+|°)\D*$")
+# A quoted text, or else what comes before some words, the words, and what comes after.
+_WORDS = re.compile(r'"[^"]*"|(^|[(.,=])\s*([^\W\d][^().,="]*?)\s*(?=([().,=]|$))')
 _MOST_SEARCHED, _MOST_OFFERED = 2_000, 3
 _WHAT_ONE_IS = "A figure is a `value`, or one cell of a set, a record or a table."
 
@@ -81,6 +86,9 @@ def figure_named(context: Context, name: Span) -> Figure:
     node = None
     with context.problems.in_silence():
         return check_figure(context, node := parse_part("expression", name, context.problems))
+    with context.problems.in_silence():
+        spelled = whole_text("", _WORDS.sub(partial(_respelled, context), name.text.strip()))
+        return check_figure(context, parse_part("expression", spelled, context.problems))
     known = {figure.name: figure for figure in _some_figures(context)}
     if found := meant(name.text.strip(), known):
         return known[found]
@@ -92,6 +100,21 @@ def figure_named(context: Context, name: Span) -> Figure:
     ):
         return check_figure(context, node)  # whose own message says more
     raise _no_figure(context, name)
+
+
+def _respelled(context: Context, found: re.Match[str]) -> str:
+    """One part of a typed name, as an expression has it."""
+    before, words, after = found.groups()
+    if words is None:
+        return found[0]
+    members = context.members.by_key.get(member_key(words), ())
+    is_name = after in ("(", "=") or (before == "." and after != ".")
+    if len(members) == 1 and not is_name and before != ".":
+        type = context.members.type_of(members[0].set)
+        return before + as_expression(context, members[0], type)
+    return before + (
+        bare_or_quoted(members[0].name) if members and not is_name else column_name(words)
+    )
 
 
 def _no_figure(context: Context, at: Span) -> Abandon:
@@ -138,16 +161,20 @@ def _figures_in(context: Context, item: model.Declaration) -> Iterator[Figure]:
     if isinstance(item, model.Value) and not item.faces:
         yield _of_value(item)
     elif isinstance(item, model.NamedSet | model.RecordTable):
-        for member, column in product(context.members.of[item.head.name].values(), item.columns):
+        for member, column in product(context.members.of[item.head.name].values(), _sound(item)):
             cell = cell_of(context, item, member, column)
             yield from (_edge(cell, e) for e in _EDGES) if is_band(context, cell) else [cell]
     elif isinstance(item, model.Table):
         for place, row in enumerate(item.lookup.all_rows()):
             if (arguments := _arguments_for(context, item, row)) is not None:
                 call = f"{item.head.name}({arguments})"
-                for column in item.columns:
+                for column in _sound(item):
                     name = f"{call}.{column.name}" if item.columns[1:] else call
                     yield _of_table(item, place, row, column, name)
+
+
+def _sound(item: model.NamedSet | model.RecordTable | model.Table) -> list[model.Column]:
+    return [column for column in item.columns if column.type is not BROKEN]
 
 
 def is_band(context: Context, figure: Figure) -> bool:
@@ -202,6 +229,8 @@ def _of_named_row(context: Context, row: Member | StatBlock, part: tree.Name) ->
 def cell_of(
     context: Context, item: model.NamedSet | model.RecordTable, member: Member, column: model.Column
 ) -> Figure:
+    if column.type is BROKEN:
+        raise Abandon
     if isinstance(item, model.NamedSet):
         value = item.cells[column.name][member.rank]
     else:
@@ -240,6 +269,8 @@ def _looked_up(context: Context, node: tree.Call, part: tree.Name | None, at: Sp
 def _of_table(
     table: model.Table, place: int, row: model.Row, column: model.Column, name: str
 ) -> Figure:
+    if column.type is BROKEN:
+        raise Abandon
     cell = row.cells[table.columns.index(column)]
     value, text = (cell.value, cell.text) if isinstance(cell, Const) else (..., "")
     unit = unit_in(text, column.type)

@@ -22,6 +22,7 @@ from rules_dsl.model.types import (
     CODE,
     DICE,
     FLAG,
+    PERCENT,
     TEXT,
     Named,
     Record,
@@ -32,7 +33,7 @@ from rules_dsl.model.types import (
     unit_of,
 )
 from rules_dsl.model.variants import HouseRule
-from rules_dsl.model.writing import write_in_own_unit
+from rules_dsl.model.writing import write, write_in_own_unit
 from rules_dsl.runtime import written
 from rules_dsl.syntax import cells, tree
 from rules_dsl.syntax.grammar import parse_part
@@ -69,8 +70,12 @@ def read_change(
         return Override(figure, values, origin, cell.text)
     number = cells.literal(cells.plain(cell.text))
     if isinstance(number, tree.Amount) and not number.unit and unit_of(type) and is_numeric(type):
+        readings = []
         if number.value and figure.unit and figure.unit[1] != 1:
             readings = [f"{cell.text}{unit}" for unit in (figure.unit[0], unit_of(type))]
+        elif type is PERCENT and number.value and -1 < number.value < 1:
+            readings = [write(each, type) for each in (100 * number.value, number.value)]
+        if readings:
             both = Hint(f"Write {quoted_names(readings, 'or')}.", *readings)
             raise context.report("ambiguous", cell.span, f"`{cell.text}` has no unit", both)
         return Override(figure, number.value, origin)

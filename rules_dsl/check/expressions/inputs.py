@@ -39,6 +39,7 @@ from rules_dsl.syntax.vocabulary import SET_KINDS, TYPES
 
 _FOREIGN_TYPES = {
     "list": write("list of …"),
+    "Hidden": "To hide a column, write `hidden` in lower case.",
     "pool": write("pool of whole"),
     **dict.fromkeys(("int", "integer"), write("whole")),
     **dict.fromkeys(("float", "decimal"), write("number")),

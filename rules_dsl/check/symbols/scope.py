@@ -1,7 +1,7 @@
 """The local names that an expression can see, and the narrowing of optional values."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class OwnRow(NamedTuple):
     """What `it` is in a cell's formula: the reader of its `cell`s, and the row's member if any."""
 
     cell: Callable[[tree.Name], Expr]
+    columns: Collection[str]
     member: Const | None = None
 
 

@@ -33,6 +33,8 @@ def name_hint(context: Context, scope: Scope, name: str) -> str:
         spelled = members[0].name
         spelled = spelled if spelled[0].isupper() else in_quotes(spelled)
         return Hint(f"Did you mean `{spelled}`?", spelled)
+    if scope.row and not scope.items and name in scope.row.columns:
+        return Hint(f"For the cell in this row, write `it.{name}`.", f"it.{name}")
     if name == "it":
         return (
             "`it` is the item after `where` or `by`, as in `hand where it > 3`, "

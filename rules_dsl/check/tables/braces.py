@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rules_dsl.basics.diagnostics import Abandon, did_you_mean
+from rules_dsl.basics.edits import write
 from rules_dsl.check.expressions.calls import check_arguments
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, require_within
@@ -136,6 +137,14 @@ def _part(checker: Checker, inputs: Sequence[model.Input], node: tree.Expr) -> E
         return Op("different", (number, pick), BRACES)
     if pick := _pick(checker, node) or _one_of(checker, node):
         return pick
+    if isinstance(node, tree.Atom) and isinstance(node.value, tree.Amount):
+        name, context = node.value.unit, checker.context
+        if (
+            name in context.declarations.names_of("random", *SET_KINDS)
+            and name not in context.units.measure_of
+        ):
+            hint: str = write(f"{node.span.text.removesuffix(name).strip()} times {name}")
+            raise checker.report("type", node.span, "picks are counted with `times`", hint)
     if _is_choice_of_words(checker, node):
         hint = "Make the words the rows of a `random` table of one column, and name that here."
         raise checker.report("unknown-name", node.span, "braces cannot pick among words", hint)
@@ -250,6 +259,7 @@ def _unknown_table(checker: Checker, node: tree.Expr) -> Abandon:
     elif kind := declarations.kind_of(name):
         hint = f"`{name}` is a `{kind}`. Braces roll on a `random` table, a set or a record."
     else:
-        hint = did_you_mean(name, [*declarations.names_of("random"), *checker.scope.names], hint)
+        known = [*declarations.names_of("random", *SET_KINDS), *checker.scope.names]
+        hint = did_you_mean(name, known, hint)
     message = f"no random table is named {quoted(node.span)}"
     return checker.report("unknown-name", node.span, message, hint)

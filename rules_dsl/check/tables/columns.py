@@ -1,5 +1,6 @@
 """Reads a column of value cells, and finds the type that they share."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from rules_dsl.basics.diagnostics import Abandon
+from rules_dsl.basics.edits import Hint
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.constants import constant, require_within
 from rules_dsl.check.expressions.conversion import (
@@ -48,6 +50,7 @@ from rules_dsl.syntax.markup import words_of
 from rules_dsl.syntax.pipes import parse_formula, unbolded
 
 _MOST_ODD_CELLS = 10
+_OWN_CELL = re.compile(r"\bit\.(\w+)")
 
 
 class ColumnReader:
@@ -98,6 +101,7 @@ class ColumnReader:
         if kind == "text":
             check_untyped_dice(self.context, self.header, self.cells)
             warn_of_emphasis(self.context, self.header, self.cells)
+            self._warn_of_bare_formula()
         if kind == "marked values":
             first = next(c for c in self.cells if not cells.is_empty(cells.plain(c.text)))
             meant = respelled(self.context, cells.plain(first.text))
@@ -105,6 +109,15 @@ class ColumnReader:
             hint = f"For values, write `{meant}` here. For text, end the header with `: text`."
             self.context.report("misleading", first.span, message, hint)
         return kind
+
+    def _warn_of_bare_formula(self) -> None:
+        columns = self.own_row(0).columns if self.own_row else ()
+        for cell in self.cells:
+            if any(name in columns for name in _OWN_CELL.findall(cell.text)):
+                message = f"`{self.header.text}` is text, since this cell has no `=` in front"
+                hint = Hint(f"For a formula, write `= {cell.text}`.", f"= {cell.text}")
+                self.context.report("misleading", cell.span, message, hint)
+                return
 
     def value(self, row: int) -> Expr:
         if row in self._reading:

@@ -26,7 +26,7 @@ class OwnRows:
     def __call__(self, row: int) -> OwnRow:
         members = self._members[row : row + 1]
         own = (Const(member, self.context.members.type_of(self.name)) for member in members)
-        return OwnRow(partial(self._cell, row), next(own, None))
+        return OwnRow(partial(self._cell, row), self.columns, next(own, None))
 
     def _cell(self, row: int, column: tree.Name) -> Expr:
         context = self.context
