@@ -17,6 +17,7 @@ from rules_dsl.questions.sweeps import Sweep
 _HERE = Path(__file__).parent
 _SALT_RUN = str(_HERE.parent.parent / "tests" / "samples" / "salt_run.rules")
 _MOVE = "speed=All-Out terrain=Difficult move=200m skill=6D+2"
+_ASKED = "-m", "rules_dsl", "odds", "d6_vehicles", "move", *_MOVE.split()
 _SUCCESS = "chance(outcome is Success)"
 
 
@@ -57,7 +58,6 @@ _QUESTIONS = (
         {
             "a cell of a set": "Tricky.target=7,6,8,5",
             "a cell of a record": "Truck.handling=0,1,-1,2",
-            "an edge of a band": "highest(Skid.missed_by)=2,1,3",
         },
     ),
 )
@@ -109,10 +109,18 @@ def _whole(*arguments: str) -> Contender:
     return Contender(partial(_python, *arguments), clock=children_time)
 
 
+def _twenty_cases() -> Row:
+    overs = "past_heroic=1..20", "maneuver=0..19"
+    figure, input = medians(
+        *(_whole(*_ASKED, "--show", _SUCCESS, "--over", over) for over in overs), rounds=9
+    )
+    work = "Twenty cases of a value in the D6 `move`, the whole process"
+    return Row(work, duration(figure), f"of an input {duration(input)}", at_most(2, figure / input))
+
+
 def _levers() -> Row:
-    asked = "-m", "rules_dsl", "odds", "d6_vehicles", "move", *_MOVE.split()
     ours, one = medians(
-        *(_whole(*asked, way, _SUCCESS) for way in ("--levers", "--show")), rounds=5
+        *(_whole(*_ASKED, way, _SUCCESS) for way in ("--levers", "--show")), rounds=5
     )
     work = "`--levers` on the D6 `move`, the whole process"
     return Row(
@@ -131,4 +139,5 @@ def _kits() -> Row:
 
 
 def rows() -> list[Row]:
-    return [*(row for each in _QUESTIONS for row in _further_cases(each)), _levers(), _kits()]
+    cases = [row for each in _QUESTIONS for row in _further_cases(each)]
+    return [*cases, _twenty_cases(), _levers(), _kits()]

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from rules_dsl.basics.diagnostics import Abandon, Problems, did_you_mean, listing
@@ -113,26 +114,28 @@ def _identity(
     key_cells: Sequence[tree.Cell | tree.Header], spellings: Sequence[_Spelling]
 ) -> tuple[object, ...]:
     """What identifies a row by its keys: `1-5` equals `01–05`, but text only itself."""
-
-    def value_of(text: str) -> object:
-        value = cells.literal(text)
-        if isinstance(value, tree.Amount):
-            return value.value, value.unit
-        if value is None and (bounds := cells.numeric_range(text)):
-            return tuple(end and value_of(end) for end in bounds[:2]), bounds[2:4]
-        return member_key(text) if value is None else value
-
-    def one(typed: str, spelling: _Spelling) -> object:
-        text = cells.plain(typed)
-        if spelling == "text" and text.lower() != "any":
-            return frozenset(cells.list_items(unbolded(typed)))
-        if spelling == "member":
-            return member_key(text)
-        return frozenset(map(value_of, cells.list_items(text)))
-
     if any(cells.plain(cell.text).lower() == "otherwise" for cell in key_cells):
         return ("otherwise",)
-    return tuple(map(one, (cell.text for cell in key_cells), spellings))
+    return tuple(map(_key_meaning, (cell.text for cell in key_cells), spellings))
+
+
+@lru_cache(maxsize=4096)  # a sweep amends one table again and again
+def _key_meaning(typed: str, spelling: _Spelling) -> object:
+    text = cells.plain(typed)
+    if spelling == "text" and text.lower() != "any":
+        return frozenset(cells.list_items(unbolded(typed)))
+    if spelling == "member":
+        return member_key(text)
+    return frozenset(map(_value_of, cells.list_items(text)))
+
+
+def _value_of(text: str) -> object:
+    value = cells.literal(text)
+    if isinstance(value, tree.Amount):
+        return value.value, value.unit
+    if value is None and (bounds := cells.numeric_range(text)):
+        return tuple(end and _value_of(end) for end in bounds[:2]), bounds[2:4]
+    return member_key(text) if value is None else value
 
 
 def _columns(
