@@ -90,6 +90,7 @@ def test_a_mistake(rows, code, words):
 def test_a_formula_without_its_sign_is_pointed_out():
     (warning,) = problems("choice g\n  | G | Price | B |\n  | X | 1 | it.price / 2 |\n")
     assert "`= it.price / 2`" in warning.hint
+    assert not problems("choice g\n  | G | A | B |\n  | X | 1 | = it.a |\n  | Y | 1 | – |\n")
 
 
 def test_a_diff_shows_what_differs_of_a_band_and_not_a_pick_from_a_longer_list(tmp_path):

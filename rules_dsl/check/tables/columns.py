@@ -113,7 +113,7 @@ class ColumnReader:
     def _warn_of_bare_formula(self) -> None:
         columns = self.own_row(0).columns if self.own_row else ()
         for cell in self.cells:
-            if any(name in columns for name in _OWN_CELL.findall(cell.text)):
+            if cell.text[:1] != "=" and any(n in columns for n in _OWN_CELL.findall(cell.text)):
                 message = f"`{self.header.text}` is text, since this cell has no `=` in front"
                 hint = Hint(f"For a formula, write `= {cell.text}`.", f"= {cell.text}")
                 self.context.report("misleading", cell.span, message, hint)
