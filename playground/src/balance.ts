@@ -49,7 +49,7 @@ export class Balance {
   ];
   private readonly top = el("div", { className: "pinned" }, this.verdict, ...this.buttons);
   private readonly list = el("div", { className: "levers" });
-  private readonly pictures = el("div", { className: "answer" });
+  private readonly pictures = el("div", { className: "pictures" });
 
   constructor(
     private readonly holder: HTMLElement,

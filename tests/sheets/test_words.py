@@ -45,11 +45,12 @@ record foe
   | Foe | HP |
   | Rat | 2  |
 random hoard
-  | Hoard                       |
-  | {2d4} coins                 |
-  | {1d2 times hoard} and a map |
-  | {2 different hoard}         |
-  | dust                        |
+  | Hoard                        |
+  | {2d4} coins                  |
+  | {1d2 times hoard} and a map  |
+  | {2 different hoard}          |
+  | dust                         |
+  | a {pace where top_speed > 1} |
 rule throw(skill: code) "Throw"
   roll total = skill
 rule trial(a: whole, b: whole, top_gear: whole, ok: flag, pace, paces: set of pace,
@@ -170,6 +171,7 @@ def test_the_phrases_above_cover_every_operator(spoken):
     ruleset, expressions = spoken
     cells = [row.cells[0] for row in ruleset.by_name["hoard"].rows.lookup.rows]
     said = ["2d4 coins", "1d2 × Hoard and a map", "2 different × Hoard", "dust"]
+    said.append("a random pace whose top speed is above 1")
     assert [phrase(cell, ruleset) for cell in cells] == said
     (show,) = checked('chart "C"\n  rows n in 1..2\n  show chance(2d6 > n)').declarations[0].shows
     assert phrase(show.expr, ruleset) == "the chance that 2d6 is above n"
