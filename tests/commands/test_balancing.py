@@ -72,6 +72,8 @@ def exact(result, name="sweep"):
         ("grid(Club, 3)=7", "cell", 7),
         ("grid(n = 2, kit = Club)== n * 5", "cell", 10),
         ("motto=Stop, thief!", "said", "Stop, thief!"),
+        ("Motto=Halt", "said", "Halt"),
+        ("KIT.club.Harm=0d6+4", "harm", 4),
         ("GRID(club, 3)=7", "cell", 7),
         ("Highest(near.Far)=600m", "band", "Near"),
         ("club.harm=0d6+4", "harm", 4),

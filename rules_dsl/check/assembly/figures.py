@@ -22,7 +22,6 @@ from rules_dsl.check.symbols.unknown_names import bare_or_quoted, in_quotes, req
 from rules_dsl.check.trees import strip_parens
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.inputs import meant
 from rules_dsl.model.overrides import Edge, Figure
 from rules_dsl.model.types import (
     BROKEN,
@@ -89,9 +88,6 @@ def figure_named(context: Context, name: Span) -> Figure:
     with context.problems.in_silence():
         spelled = whole_text("", _WORDS.sub(partial(_respelled, context), name.text.strip()))
         return check_figure(context, parse_part("expression", spelled, context.problems))
-    known = {figure.name: figure for figure in _some_figures(context)}
-    if found := meant(name.text.strip(), known):
-        return known[found]
     call = node.base if isinstance(node, tree.Dot) else node
     if (
         node
@@ -108,7 +104,7 @@ def _respelled(context: Context, found: re.Match[str]) -> str:
     if words is None:
         return found[0]
     members = context.members.by_key.get(member_key(words), ())
-    is_name = after in ("(", "=") or (before == "." and after != ".")
+    is_name = after in ("(", "=") or (before == "." and after != ".") or not (before or after)
     if len(members) == 1 and not is_name and before != ".":
         type = context.members.type_of(members[0].set)
         return before + as_expression(context, members[0], type)
