@@ -14,6 +14,7 @@ const RUNTIME = join(PACKAGE, "codegen/javascript/runtime");
 const RUNTIME_MODULES = [
   ...["values", "work", "arithmetic", "members", "dice", "items", "tables"],
   ...["notation", "writing", "reading", "records", "rolling", "picking", "pools", "cards"],
+  "deciding",
   ...["rounds", "braces", "tracing"],
 ];
 const MINIFIED = { minify: true, target: "es2022" };

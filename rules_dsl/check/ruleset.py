@@ -15,7 +15,7 @@ from rules_dsl.check.measures import check_measure, declare_units
 from rules_dsl.check.notes import check_note
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
 from rules_dsl.check.steps.rules import check_call_costs, check_rule
-from rules_dsl.check.steps.scenarios import check_chart, check_example
+from rules_dsl.check.steps.scenarios import check_chart, check_example, check_strategy
 from rules_dsl.check.symbols.context import Check, Context, Evaluate
 from rules_dsl.check.symbols.scope import Scope
 from rules_dsl.check.tables.bands import has_ranges_first
@@ -195,6 +195,8 @@ def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
             return model.Prose(head)
         case tree.Example():
             return check_example(context, node, head)
+        case tree.Chart(kind="strategy"):
+            return check_strategy(context, node, head)
         case tree.Chart():
             return check_chart(context, node, head)
         case tree.Handout():

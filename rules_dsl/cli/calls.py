@@ -58,6 +58,12 @@ rolled_option = click.option(
     metavar="NAME=VALUE",
     help="Real dice for a roll: a total, a pool's faces such as 6,6,2, or a total for each round.",
 )
+chosen_option = click.option(
+    "--chosen",
+    multiple=True,
+    metavar="NAME=OPTION",
+    help="A real decision, or one for each round, as in again=yes,no. A record goes by its place.",
+)
 seed_option = click.option("--seed", type=int, metavar="N", help="Roll the same dice every time.")
 
 
@@ -150,15 +156,26 @@ def _missing(given: Input, known: Mapping[str, Input], typed: set[str]) -> list[
     return [c for c in columns if c.name not in typed and not isinstance(c.type, Maybe)]
 
 
-def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
-    """A roll that may come again has a list. An unknown name is left for the engine to refuse."""
-    if not isinstance(callee, Rule):
-        if words:
-            raise click.UsageError(f"{without_dice(callee)}, and rolls no dice.")
-        return {}
-    rolled: dict[str, Any] = {}
-    for typed, value in _pairs(words, list(callee.rolls)):
+def read_supplied(callee: Callee, rolled: Sequence[str], chosen: Sequence[str]) -> dict[str, Any]:
+    """The real dice and decisions together. One that may come again has a list."""
+    if isinstance(callee, Rule):
+        return _supplied(callee, "rolled", rolled) | _supplied(callee, "chosen", chosen)
+    if rolled or chosen:
+        lack = "rolls no dice" if rolled else "has no decision"
+        raise click.UsageError(f"{without_dice(callee)}, and {lack}.")
+    return {}
+
+
+def _supplied(callee: Rule, option: str, words: Sequence[str]) -> dict[str, Any]:
+    """An unknown roll is left for the engine to refuse."""
+    rolled, own = dict[str, Any](), callee.supplied_by(option)
+    for typed, value in _pairs(words, list(own)):
         name = meant(typed, callee.rolls) or typed
+        if name in callee.rolls and name not in own:
+            kind, other = ("roll", "rolled") if option == "chosen" else ("decision", "chosen")
+            raise click.UsageError(f"`{name}` is a {kind}. Supply it with --{other}.")
+        if option == "chosen":
+            pick(typed, own, f"`{callee.head.name}` has no decision")
         takes_faces = isinstance(callee.rolls.get(name), CollectionOf)
         if name in callee.repeated and takes_faces:
             rolled[name] = rolled.get(name, "") + "".join(f"[{p}]" for p in throws_of(value, True))
@@ -166,6 +183,8 @@ def read_rolled(callee: Callee, words: Sequence[str]) -> dict[str, Any]:
             hint = "Remove one."
             if name in callee.repeated:
                 hint = f"List its throws in one, as in `--rolled {name}=4,2`."
+                if option == "chosen":
+                    hint = "List the options in one, with commas."
             raise click.UsageError(f"`{name}` is supplied twice. {hint}")
         elif name in callee.repeated:
             rolled[name] = [_total(throw) for throw in throws_of(value, False)]

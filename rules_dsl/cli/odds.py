@@ -10,10 +10,11 @@ import click
 from rules_dsl.basics import limits
 from rules_dsl.cli.bars import show_in_full, show_overview
 from rules_dsl.cli.calls import (
+    chosen_option,
     find_callee,
     pick,
     read_inputs,
-    read_rolled,
+    read_supplied,
     rolled_option,
     seed_option,
     warn_of_early_end,
@@ -64,6 +65,7 @@ class _Asked(NamedTuple):
 @click.argument("rule")
 @click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
 @rolled_option
+@chosen_option
 @set_option
 @click.option(
     "--of",
@@ -126,6 +128,7 @@ def command(
     rule: str,
     inputs: tuple[str, ...],
     rolled: tuple[str, ...],
+    chosen: tuple[str, ...],
     changes: tuple[str, ...],
     outputs: tuple[str, ...],
     given: str | None,
@@ -172,7 +175,7 @@ def command(
         hint = "Look it up with `rules run`."
         raise click.UsageError(f"{without_dice(callee)}, and has no odds. {hint}")
     typed = read_inputs(ruleset, callee, inputs, _varied(ruleset, callee, inputs, over))
-    supplied = read_rolled(callee, rolled)
+    supplied = read_supplied(callee, rolled, chosen)
     warn_of_surprises(ruleset, callee, typed, supplied)
     known, complaint = outputs_of(callee), f"`{callee.head.name}` has no output"
     names = [[pick(name.strip(), known, complaint) for name in each.split(",")] for each in outputs]
@@ -182,7 +185,7 @@ def command(
     if not (over or shown or aim):
         call = Engine(ruleset), callee, typed, supplied
         whole = _Asked(*call, names, given, asking, as_json, to_csv, svg)
-        _distributions(whole, " ".join([*inputs, *rolled, *changes]))
+        _distributions(whole, " ".join([*inputs, *rolled, *chosen, *changes]))
         return
     from rules_dsl.cli import sweep
 

@@ -13,10 +13,11 @@ from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.answers import as_json_value, show_answer, show_in_lines
 from rules_dsl.cli.calls import (
     callees,
+    chosen_option,
     find_callee,
     kind_of,
     read_inputs,
-    read_rolled,
+    read_supplied,
     rolled_option,
     seed_option,
     takes,
@@ -36,6 +37,7 @@ from rules_dsl.model.writing import title_of
 @click.argument("rule", required=False)
 @click.argument("inputs", nargs=-1, metavar="[NAME=VALUE]...")
 @rolled_option
+@chosen_option
 @set_option
 @seed_option
 @click.option(
@@ -51,6 +53,7 @@ def command(
     rule: str | None,
     inputs: tuple[str, ...],
     rolled: tuple[str, ...],
+    chosen: tuple[str, ...],
     changes: tuple[str, ...],
     seed: int | None,
     times: int | None,
@@ -73,7 +76,7 @@ def command(
         _list_callees(ruleset, as_json)
         return
     callee = find_callee(ruleset, rule)
-    given, supplied = read_inputs(ruleset, callee, inputs), read_rolled(callee, rolled)
+    given, supplied = read_inputs(ruleset, callee, inputs), read_supplied(callee, rolled, chosen)
     warn_of_surprises(ruleset, callee, given, supplied)
     ruleset, given = needed_for(ruleset, callee.head.name), gathered(callee, given)
     if times:
@@ -151,8 +154,9 @@ def _list_callees(ruleset: Ruleset, as_json: bool) -> None:
         widest = max((display_width(given.name) for given in inputs_of(callee)), default=0)
         for given in inputs_of(callee):
             show(f"  {padded(given.name, widest)}  {takes(ruleset, given)}")
-        if isinstance(callee, Rule) and callee.rolls:
-            rolls = [f"{r} (a list)" if r in callee.repeated else r for r in callee.rolls]
-            show(paint(f"  rolls {', '.join(rolls)}", "faint"))
+        for keyword, verb in ("rolled", "rolls"), ("chosen", "decides"):
+            if isinstance(callee, Rule) and (own := callee.supplied_by(keyword)):
+                names = [f"{name} (a list)" if name in callee.repeated else name for name in own]
+                show(paint(f"  {verb} {', '.join(names)}", "faint"))
     if not found:
         show("It has no rule or table to call.")

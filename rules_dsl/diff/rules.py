@@ -10,6 +10,7 @@ from rules_dsl.model.ruleset import Input, Rule, Ruleset
 from rules_dsl.model.steps import (
     Branch,
     Change,
+    Choose,
     Draw,
     Each,
     Invoke,
@@ -107,6 +108,8 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
                 form = "invoke", step.name, step.gives, step.stands_in, bool(step.times)
             case PickItem():
                 form = "pick", step.name, step.at_random, *_selection(step.among)
+            case Choose():
+                form = "choose", step.name, step.is_some, *_selection(step.among)
             case Draw():
                 form = "draw", step.name, bool(step.number), bool(step.stock)
             case Require():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 from threading import Lock
 from types import ModuleType
 from typing import Any
@@ -113,16 +114,24 @@ class Engine:
         return self.globals[self.names.classes[name]]
 
     def call(self, name: str, inputs: Mapping[str, Any], **dice: Any) -> Any:
-        """Call a rule, a table or bands. Inputs have their names in the rule file."""
+        return self.bound(name, inputs, **dice)()
+
+    def bound(self, name: str, inputs: Mapping[str, Any], **dice: Any) -> Callable[[], Any]:
+        """A call of a rule, a table or bands. Inputs have their names in the rule file.
+
+        Here `rolled` holds the real decisions too.
+        """
         spelled = self.spelled_inputs(name)
         given = {spelled[input_name]: value for input_name, value in inputs.items()}
-        return self.globals[self.names.functions[name]](**given, **dice)
+        if decisions := self.plan.functions[name].decisions:
+            supplied = dice.get("rolled", {}).items()
+            dice["chosen"] = {each: value for each, value in supplied if each in decisions}
+            dice["rolled"] = {each: value for each, value in supplied if each not in decisions}
+        return partial(self.globals[self.names.functions[name]], **given, **dice)
 
     def spelled_inputs(self, name: str) -> dict[str, str]:
         """What Python calls each input."""
-        return Scope(
-            self.names, [given.name for given in self.plan.functions[name].parameters]
-        ).locals
+        return Scope.of_function(self.names, self.plan.functions[name]).locals
 
     def read_inputs(self, name: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """Every input in the engine's own types. It refuses what the function's entry would."""

@@ -12,8 +12,8 @@ from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
 from rules_dsl.model.ruleset import Column, Formula, NamedSet, Rule, Table
 
-# The steps for which there may be real dice.
-Chance = steps.Roll | steps.Invoke | steps.PickItem | steps.Draw
+# The steps for which there may be real dice, or a real decision.
+Chance = steps.Roll | steps.Invoke | steps.PickItem | steps.Draw | steps.Choose
 
 
 @node

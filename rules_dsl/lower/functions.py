@@ -44,6 +44,7 @@ def lower_rule(lowering: Context, rule: Rule) -> Function:
         is_bare=is_bare,
         rolls=rule.rolls,
         repeated=rule.repeated,
+        decisions=rule.decisions,
         counts=lowering.counts(rule),
     )
 

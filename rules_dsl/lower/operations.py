@@ -22,7 +22,7 @@ from rules_dsl.model.types import (
     Record,
     Type,
 )
-from rules_dsl.runtime import picking
+from rules_dsl.runtime import deciding, picking
 
 
 class Primitive(Enum):
@@ -265,6 +265,8 @@ WHOLES_LISTED = Intrinsic(picking._wholes, selects=True)
 WEIGHED = Intrinsic(picking._weighed, selects=True)
 WITH_ITEM = Intrinsic(picking._with_item, selects=True)
 TAKEN = Intrinsic(picking._without, selects=True)  # a stock, less what has been drawn from it
+USUAL_PLACE = Intrinsic(deciding._usual_place)
+USUAL_PART = Intrinsic(deciding._usual_part)
 PLACES = Intrinsic(picking._places, selects=True)
 PLACES_BY = {
     "lowest": Intrinsic(picking._places_by_lowest, selects=True),

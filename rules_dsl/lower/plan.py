@@ -114,8 +114,9 @@ class Function:
     `body` is the core, which other cores call with inputs that are known to be sound. If
     `is_bare`, it returns the only part of `type`, and the entry wraps that. `rolls` has the names
     that a caller can supply, and each of `repeated` takes a list of throws, which every roll of
-    that name draws on. If it `counts`, the entry starts an ALLOWANCE. `peak` is explained in
-    `growth.py`. The `rows` of a random table have only a core.
+    that name draws on. The entry takes those that are `decisions` apart, and hands them on with the
+    others. If it `counts`, the entry starts an ALLOWANCE. `peak` is explained in `growth.py`. The
+    `rows` of a random table have only a core.
     """
 
     name: str
@@ -131,8 +132,14 @@ class Function:
     is_bare: bool = False
     rolls: dict[str, Type] = field(default_factory=dict)
     repeated: frozenset[str] = frozenset()
+    decisions: frozenset[str] = frozenset()
     counts: bool = False
     lookups: tuple[Lookup, ...] = ()
+
+    @property
+    def dice(self) -> list[str]:
+        """The rolls that are no decisions."""
+        return [roll for roll in self.rolls if roll not in self.decisions]
 
     @property
     def hands(self) -> set[str]:
@@ -166,6 +173,10 @@ class Plan:
     called: frozenset[str]
     tabulated: tuple[str, ...]
     events: list[Event]
+
+    @cached_property
+    def decides(self) -> bool:
+        return any(function.decisions for function in self.functions.values())
 
     @cached_property
     def dealt_sets(self) -> set[str]:

@@ -29,6 +29,7 @@ from rules_dsl.model.ruleset import (
     Ruleset,
     Ruling,
     Section,
+    Strategy,
     Table,
     Value,
 )
@@ -79,6 +80,7 @@ class Lowering(Context):
                     | Ruling()
                     | Example()
                     | Chart()
+                    | Strategy()
                     | Handout()
                     | ModelPlay()
                 ):

@@ -33,7 +33,7 @@ from rules_dsl.lower.operations import (
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.operators import as_list, ends_of, held
 from rules_dsl.lower.plan import Parameter
-from rules_dsl.lower.statements import Arm, Assign, Deal, If, Refuse, Roll, Statement
+from rules_dsl.lower.statements import Arm, Assign, Choose, Deal, If, Known, Refuse, Roll, Statement
 from rules_dsl.model import expressions as model
 from rules_dsl.model import functions as F
 from rules_dsl.model import steps
@@ -149,6 +149,30 @@ class Selections:
         die = Apply(F.DICE, [_ONE, _length(options)], DICE, risk=RELIES)
         body.append(Roll(step.span, name, step.label, die, WHOLE))
         return Variable(name, WHOLE)
+
+    def choose(self, step: steps.Choose, known: Known) -> list[Statement]:
+        at, among, expressions, body = step.span, step.among, self.expressions, list[Statement]()
+        items = options = expressions.lowered(among.items)
+        if among.condition:
+            options = Apply(
+                P.WHERE, [items, expressions.each(among.it, among.condition)], items.type
+            )
+        options = expressions.growth.limited(options, step.name)
+        choice = Choose(
+            at, step.name, step.label, options, expressions.result(step.usual), "option", known
+        )
+        expressions.bounds.note(step.name, None)
+        if not (tie := self._tied(among)):
+            return [replace(choice, gives="some") if step.is_some else choice]
+        chosen = Variable(f"choice for {step.name}", WHOLE)
+        expressions.declared[chosen.name] = WHOLE
+        body.append(replace(choice, name=chosen.name, gives="place"))
+        place: Expr = chosen
+        if among.condition:
+            places = Apply(PLACES, [self._mapped(items, among.it, among.condition)], _PLACES)
+            place = expressions.growth.limited(_item(places, chosen, RELIES))
+        body.append(Assign(at, tie.name, place, tie.name in self._started))
+        return [*body, self._named(at, step.name, _item(items, tie, RELIES))]
 
     def draw(self, step: steps.Draw) -> list[Statement]:
         at, expressions, body = step.span, self.expressions, list[Statement]()

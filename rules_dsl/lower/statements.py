@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import field
+from typing import Literal, NamedTuple
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import ALLOWANCE, Apply, Expr
 from rules_dsl.model.ruleset import RandomTable
-from rules_dsl.model.types import Type
+from rules_dsl.model.types import WHOLE, CollectionOf, Record, Type, item_of
 from rules_dsl.runtime import ROUND_WORK
 
 
@@ -63,6 +64,40 @@ class Deal:
     type: Type
 
 
+class Known(NamedTuple):
+    """What a chooser is told of the `rule` that a statement is in. Nothing else reads it."""
+
+    rule: str
+    values: dict[str, Expr]
+
+
+@node
+class Choose:
+    """The decision `label`. `name` gets an option, or its place, or some of the pool `options`.
+
+    Only in the game that best play explores is it open, and then its player `sees` some values.
+    """
+
+    at: Span
+    name: str
+    label: str
+    options: Expr
+    usual: Expr
+    gives: Literal["option", "place", "some"]
+    known: Known
+    sees: tuple[Expr, ...] | None = None
+
+    @property
+    def answer(self) -> Type:
+        """The type in which a caller supplies it."""
+        return WHOLE if isinstance(self.usual.type, Record) else self.type_of_option
+
+    @property
+    def type_of_option(self) -> Type:
+        item = item_of(self.options.type)
+        return CollectionOf(item, "pool") if self.gives == "some" else item
+
+
 @node
 class Play:
     """Calls a function that rolls, which gets the supplied rolls that start with `label` and a dot.
@@ -71,6 +106,7 @@ class Play:
     `label` then takes the place of the whole call. `exports` names further variables, each with
     the part of the answer that it gets. Only the run of an example has `rolled` of its own.
     With `times`, it stands in so many times, each as a round, and `name` gets the totals as a pool.
+    What is `known` goes with a call that may come to a decision.
     """
 
     at: Span
@@ -81,6 +117,7 @@ class Play:
     exports: dict[str, str] = field(default_factory=dict)
     rolled: dict[str, Expr] = field(default_factory=dict)
     times: Expr | None = None
+    known: Known | None = None
 
 
 @node
@@ -154,7 +191,19 @@ class Return:
 
 
 Statement = (
-    Declare | Assign | Roll | Deal | Play | RollBraces | Refuse | If | Loop | Leave | Do | Return
+    Declare
+    | Assign
+    | Roll
+    | Deal
+    | Choose
+    | Play
+    | RollBraces
+    | Refuse
+    | If
+    | Loop
+    | Leave
+    | Do
+    | Return
 )
 
 
@@ -169,6 +218,7 @@ def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
             | Assign()
             | Roll()
             | Deal()
+            | Choose()
             | Play()
             | RollBraces()
             | Refuse()
@@ -197,6 +247,8 @@ def evaluated_by(statement: Statement) -> list[Expr]:
             return [statement.dice]
         case Deal():
             return [*filter(None, [statement.number]), statement.stock]
+        case Choose():
+            return [statement.options, statement.usual, *(statement.sees or ())]
         case Play():
             return [*filter(None, [statement.times]), statement.call, *statement.rolled.values()]
         case Refuse():
@@ -214,7 +266,7 @@ def evaluated_by(statement: Statement) -> list[Expr]:
 def assigned_by(statement: Statement) -> list[str]:
     """The variables that the statement itself sets."""
     match statement:
-        case Assign() | Roll() | Deal() | RollBraces():
+        case Assign() | Roll() | Deal() | Choose() | RollBraces():
             return [statement.name]
         case Play():
             return [statement.name, *statement.exports]

@@ -23,6 +23,7 @@ from rules_dsl.lower.statements import (
     Assign,
     Do,
     If,
+    Known,
     Leave,
     Loop,
     Play,
@@ -37,7 +38,16 @@ from rules_dsl.model import steps as model
 from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
-from rules_dsl.model.types import BRACES, FLAG, NONE, TEXT, WHOLE, strip_optional, unit_of
+from rules_dsl.model.types import (
+    BRACES,
+    FLAG,
+    NONE,
+    TEXT,
+    WHOLE,
+    CollectionOf,
+    strip_optional,
+    unit_of,
+)
 from rules_dsl.model.writing import spoken
 from rules_dsl.runtime import Range
 
@@ -58,6 +68,8 @@ class _Steps:
     def __init__(self, rule: Rule, expressions: Expressions) -> None:
         self.rule, self.expressions, self.lowering = rule, expressions, expressions.lowering
         self.declarations = Declarations(expressions.declared, rule.type.fields)
+        # The number of the round in each counted loop around the step at hand, if that decides.
+        self.rounds: dict[str, Expr] = {}
         self.ends: dict[str, list[Expr | None]] = {}
         self.selections = Selections(rule, expressions, self.declarations)
         self.trace = self.lowering.told
@@ -89,6 +101,8 @@ class _Steps:
                 if step.at_random:
                     return self._throwing(step, self.selections.pick(step))
                 return [*self.selections.pick(step), *self._named(step)]
+            case model.Choose():
+                return self._throwing(step, self.selections.choose(step, self._known(step)))
             case model.Draw():
                 return self._throwing(step, self.selections.draw(step))
             case model.Require():
@@ -147,7 +161,18 @@ class _Steps:
         exports = {f"{step.name}.{roll}": roll for roll in step.exports}
         exports = {n: r for n, r in exports.items() if n in self.rule.type.fields or n in self.read}
         times = expressions.value(step.times) if step.times else None
-        return Play(step.span, step.name, step.label, call, step.stands_in, exports, times=times)
+        known = self._known(step) if self._decides(step) else None
+        given = step.span, step.name, step.label, call, step.stands_in, exports
+        return Play(*given, times=times, known=known)
+
+    def _decides(self, step: model.Step) -> bool:
+        if isinstance(step, model.Invoke):
+            return bool(self.lowering.function(step.call.name).decisions)
+        return isinstance(step, model.Choose)
+
+    def _known(self, step: model.Choose | model.Invoke) -> Known:
+        values = {name: self.expressions.lowered(expr) for name, expr in step.known}
+        return Known(self.rule.head.name, values | self.rounds)
 
     def _test(
         self, step: model.Arm | model.Require | model.Rounds | model.Stop, condition: ModelExpr
@@ -221,7 +246,19 @@ class _Steps:
     def _rounds(self, step: model.Rounds) -> list[Statement]:
         times = self.expressions.value(step.times) if step.times else None
         until = [Leave(step.span, self._test(step, step.until))] if step.until else []
-        return self._loop(step, Loop(step.span, (*until, *self._round(step)), times))
+        if not (times and any(map(self._decides, model.all_steps(step.steps)))):
+            return self._loop(step, Loop(step.span, (*until, *self._round(step)), times))
+        # Whoever decides knows which round it is.
+        outer, name, told = self.rounds, "round ", "round"
+        while name in self.expressions.declared:
+            name += " "
+        while told in outer or told in self.expressions.declared:
+            told = f"inner {told}" if outer else "round number"
+        self.expressions.declared[name] = WHOLE
+        self.rounds = outer | {told: self.expressions.variable(name)}
+        body, self.rounds = (*until, *self._round(step)), outer
+        numbers = Apply(Primitive.WHOLES, [Literal(1, WHOLE), times], CollectionOf(WHOLE, "list"))
+        return self._loop(step, Loop(step.span, body, items=numbers, name=name))
 
     def _each(self, step: model.Each) -> list[Statement]:
         above, items, name, start = self.selections.each(step)

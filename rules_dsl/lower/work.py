@@ -28,6 +28,7 @@ from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import (
     Arm,
+    Choose,
     Deal,
     Do,
     If,
@@ -177,7 +178,7 @@ class Work:
             operations += sum(map(self._of, _always_evaluated(statement)))
             if isinstance(statement, If):
                 operations += max(self._of_block(arm.body) for arm in statement.arms)
-            operations += _A_ROLL if isinstance(statement, Roll | Deal) else 0
+            operations += _A_ROLL if isinstance(statement, Roll | Deal | Choose) else 0
         return operations
 
     def _of(self, expr: Expr) -> int:

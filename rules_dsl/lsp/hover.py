@@ -138,6 +138,7 @@ def _declaration(index: Index, symbol: Symbol) -> list[str]:
             | model.Measure()
             | model.Example()
             | model.Chart()
+            | model.Strategy()
             | model.Handout()
             | model.Play()
         ):

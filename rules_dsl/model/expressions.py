@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from rules_dsl.basics.nodes import term
 from rules_dsl.model.functions import Intrinsic
-from rules_dsl.model.types import NONE, Type
+from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, Type, maybe, strip_optional
 
 Operator = Literal[
     # Arithmetic on two operands of one type, or scaling by a number.
@@ -232,3 +232,19 @@ def conjuncts(condition: Expr) -> list[Expr]:
     if isinstance(condition, Op) and condition.operator == "and":
         return [part for operand in condition.operands for part in conjuncts(operand)]
     return [condition]
+
+
+def leaves_of(path: str, whole: Expr) -> Iterator[tuple[str, Expr]]:
+    """A value by its name or, if it is a row or a result, each of its parts by a dotted one."""
+    record = strip_optional(whole.type)
+    if not isinstance(record, Answer):
+        yield path, whole
+        return
+    for name, type in record.fields.items():
+        for inner, part in leaves_of(
+            f"{path}.{name}", Field(replace(whole, type=record), name, type)
+        ):
+            if isinstance(whole.type, Maybe):
+                is_there = Op("is not", (whole, Const(None, NONE)), FLAG)
+                part = Op("if", (is_there, part, Const(None, NONE)), maybe(part.type))
+            yield inner, part

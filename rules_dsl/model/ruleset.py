@@ -284,8 +284,9 @@ class Table:
 class Rule:
     """`type.fields` are the outputs and rolls, in order; a called rule's roll is `step.roll`.
 
-    `rolls` gives the type of each name that `rolled` accepts, and `locals` that of every name
-    that a step sets. A call may make the rolls in `repeated` many times.
+    `rolls` gives the type of each name that a caller can supply: with `chosen` if it is one of the
+    `decisions`, and else with `rolled`. A call may come to those in `repeated` many times. `locals`
+    has the type of every name that a step sets.
     """
 
     head: Heading
@@ -295,6 +296,12 @@ class Rule:
     rolls: dict[str, Type]
     locals: dict[str, Type]
     repeated: frozenset[str]
+    decisions: frozenset[str]
+
+    def supplied_by(self, keyword: str) -> dict[str, Type]:
+        """The rolls for `rolled`, or the decisions for `chosen`."""
+        is_chosen = keyword == "chosen"
+        return {n: type for n, type in self.rolls.items() if (n in self.decisions) == is_chosen}
 
 
 @node
@@ -364,6 +371,15 @@ class Chart:
         return self.shows * len(self.columns.values) if self.columns else self.shows
 
 
+@node
+class Strategy:
+    """A table of the best option for one `decision` of a run that has an aim."""
+
+    head: Heading
+    run: Run
+    decision: str
+
+
 def unfit_for_a_graph(shows: Sequence[Show]) -> tuple[Span, str] | None:
     """The first that cannot be drawn on one scale with the others, and why."""
     scales = [show.unit or (unit_of(show.expr.type), 1) for show in shows]
@@ -380,7 +396,7 @@ def lone_rows(at: Span) -> Loop:
     return Loop(at, "", WHOLE, (0,), ("",))
 
 
-Unnamed = Section | Prose | Ruling | Example | Chart | Handout | Play
+Unnamed = Section | Prose | Ruling | Example | Chart | Strategy | Handout | Play
 Declaration = Unnamed | Measure | Value | NamedSet | RecordTable | Table | Formula | Rule
 # Of the named sets, only bands can be called.
 Callee = Rule | Table | Formula | NamedSet

@@ -11,6 +11,9 @@ from rules_dsl.model.expressions import Call, Expr, Local, known
 from rules_dsl.model.overrides import Override
 from rules_dsl.model.types import Type
 
+# The inputs and values in scope at a step, by the names that a chooser has for them.
+Known = tuple[tuple[str, Expr], ...]
+
 
 @node
 class Let:
@@ -43,6 +46,7 @@ class Invoke:
     With `stands_in`, the step is `roll name = rule(…)` and `name` is the rule's `total`; otherwise
     `name` is its whole result. Each roll in `exports` is also set, as the local `name.roll`.
     With `times`, it is `pool name = n times rule(…)`, which stands in for each of its items.
+    What is `known` is kept only if the called rule decides.
     """
 
     span: Span
@@ -53,6 +57,7 @@ class Invoke:
     stands_in: bool
     exports: tuple[str, ...]
     times: Expr | None = None
+    known: Known = ()
 
 
 @node
@@ -92,6 +97,19 @@ class PickItem:
     label: str
     among: Selection
     at_random: bool
+
+
+@node
+class Choose:
+    """The decision `label`. With `is_some`, its options are the parts of a pool."""
+
+    span: Span
+    name: str
+    label: str
+    among: Selection
+    usual: Expr
+    is_some: bool
+    known: Known
 
 
 @node
@@ -198,7 +216,19 @@ class Stop:
 
 
 Step = (
-    Let | Roll | Invoke | PickItem | Draw | Require | Branch | Track | Change | Rounds | Each | Stop
+    Let
+    | Roll
+    | Invoke
+    | PickItem
+    | Choose
+    | Draw
+    | Require
+    | Branch
+    | Track
+    | Change
+    | Rounds
+    | Each
+    | Stop
 )
 
 
@@ -206,7 +236,8 @@ class Parts(NamedTuple):
     """What a pass needs to know of a step, whatever its kind.
 
     It `evaluates` these itself, `sets` one new local name and `changes` a tracked one, if any.
-    `blocks` are the steps inside it, which it `repeats` if it is a loop.
+    `blocks` are the steps inside it, which it `repeats` if it is a loop. One that `rolls` has a
+    name that a caller can supply, as a decision has too.
     """
 
     evaluates: Sequence[Expr | None]
@@ -231,6 +262,8 @@ def parts_of(step: Step | Arm) -> Parts:
             return Parts(evaluates, step.name, gives=step.gives, rolls=True, repeats=repeats)
         case PickItem():
             return Parts(step.among.exprs, step.name, rolls=step.at_random, refuses=True)
+        case Choose():
+            return Parts([*step.among.exprs, step.usual], step.name, rolls=True, refuses=True)
         case Draw():
             stock = step.stock.name if step.stock else ""
             return Parts([step.number, step.items], step.name, stock, rolls=True, refuses=True)
@@ -307,7 +340,7 @@ class Loop:
 
 @node
 class Supplied:
-    """One roll on a `rolled` line."""
+    """One roll on a `rolled` line, or one decision on a `chosen` line."""
 
     span: Span
     name: str
@@ -315,13 +348,28 @@ class Supplied:
 
 
 @node
+class Aim:
+    """Best play, for the most or the least of a `goal` whose locals are the rule's outputs.
+
+    The decisions that are named in `against` work for the opposite, and those in `usual` do not.
+    """
+
+    span: Span
+    end: Literal["most", "least"]
+    goal: Expr
+    against: tuple[str, ...] = ()
+    usual: tuple[str, ...] = ()
+
+
+@node
 class Run:
-    """A `run` with its `rolled` lines. Later lines read its answer as the local `name`."""
+    """A `run` with what is supplied to it. Later lines read its answer as the local `name`."""
 
     span: Span
     name: str
     call: Call
     rolled: tuple[Supplied, ...]
+    aim: Aim | None = None
 
 
 @node

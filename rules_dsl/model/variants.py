@@ -105,7 +105,7 @@ def interface_of(item: Declaration) -> object:
             types = (item.type.fields, item.rolls, item.locals)
             return (
                 _inputs(item),
-                item.repeated,
+                (item.repeated, item.decisions),
                 [{n: _whole(each[n]) for n in each} for each in types],
             )
         case _:

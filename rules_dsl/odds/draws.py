@@ -8,13 +8,14 @@ from functools import cache
 from operator import gt, lt
 from typing import Any, NamedTuple
 
+from rules_dsl.codegen.python.forms import chooser_of
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Frame, Value
 from rules_dsl.lower.operations import NO_VALUE, Expr, Primitive, Variable
-from rules_dsl.lower.statements import Deal, Play, Roll, RollBraces
+from rules_dsl.lower.statements import Choose, Deal, Play, Roll, RollBraces
 from rules_dsl.model.rolls import row_of
 from rules_dsl.model.ruleset import TOTAL
-from rules_dsl.model.types import CODE, PERCENT, WHOLE, Answer, Named, is_pool
+from rules_dsl.model.types import CODE, PERCENT, WHOLE, Answer, Named, is_pool, item_or_self
 from rules_dsl.odds import pools
 from rules_dsl.odds.braces import chance_unrefused, with_real_dice
 from rules_dsl.odds.braces.picks import Braces
@@ -65,6 +66,8 @@ def drawing_of(
             return _compared(evaluator, total, stage.comparison) if stage.comparison else total
         case Deal():
             return pools.cards(evaluator, draw, source)
+        case Choose():
+            return _decided(evaluator, draw, source)
         case Dealing():
             return pools.dealing(evaluator, draw, source)
         case Play() if source.times:
@@ -117,6 +120,20 @@ def _total(evaluator: PlanEvaluator, draw: Draw, roll: Roll) -> Drawing:
             return calculation.throws.total(thrown, die)
         terms_of(thrown, die)
         return _NOTHING_DRAWN
+
+    return distribution
+
+
+def _decided(evaluator: PlanEvaluator, draw: Draw, choose: Choose) -> Drawing:
+    """A decision that is supplied, for as long as the supplies last."""
+    engine, label, supply = evaluator.engine, choose.label, _own_supply(evaluator, draw)
+    decide, reader = engine.helper(chooser_of(choose)), engine.reader(item_or_self(choose.answer))
+    offer = evaluator.compile_all(draw.operands)
+
+    def distribution(calculation: Calculation, frame: Frame) -> Distribution:
+        given = {label: throws[0]} if (throws := supply(frame)) else None
+        option = decide(label, *exact(offer(frame)), given, None, *reader)
+        return Distribution({(option,): 1}, 1) if draw.asked else _NOTHING_DRAWN
 
     return distribution
 

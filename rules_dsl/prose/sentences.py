@@ -14,6 +14,7 @@ from rules_dsl.model.expressions import Const, Field, calls_in, operands_of
 from rules_dsl.model.steps import (
     Arm,
     Change,
+    Choose,
     Draw,
     Each,
     Invoke,
@@ -135,6 +136,10 @@ class Sentences:
                 picked = self._term(step.name), " is ", self.written(Value(1, step.among.it.type))
                 how = If(Value("isReal"), ", by the dice at the table", ", at random")
                 return (picked, how) if step.at_random else picked
+            case Choose():
+                option = Value(1, step.usual.type, style="worded" if step.is_some else "")
+                how = If(Value("isBest"), ", by best play", If(Value("isReal"), "", ", as usual"))
+                return f"For {self._term(step.name)}, the choice is ", option, how
             case Invoke():
                 if not step.stands_in:
                     return ""

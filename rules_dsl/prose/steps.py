@@ -6,6 +6,7 @@ from rules_dsl.model.expressions import Const, Expr, Local, Op, ValueRef, operan
 from rules_dsl.model.ruleset import RandomTable, Ruleset
 from rules_dsl.model.steps import (
     Change,
+    Choose,
     Draw,
     Each,
     Invoke,
@@ -27,7 +28,9 @@ from rules_dsl.prose.speaker import TESTS, Speaker
 from rules_dsl.prose.terms import Term, Words, capitalised, fill
 
 # A branch is worded arm by arm. For a loop, only its first line is worded.
-WordedStep = Let | Roll | Invoke | PickItem | Draw | Require | Track | Change | Rounds | Each | Stop
+WordedStep = (
+    Let | Roll | Invoke | PickItem | Choose | Draw | Require | Track | Change | Rounds | Each | Stop
+)
 
 
 def step_phrase(step: WordedStep, ruleset: Ruleset) -> str:
@@ -50,6 +53,8 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
             return fill(frame, bracketed(dice, Binding.NOUN), name)
         case PickItem():
             return _pick(step, speaker)
+        case Choose():
+            return _choose(step, speaker)
         case Draw():
             name, stock = [speaker.term(step.name)], speaker.at(step.items)
             if not operands_of(step.items, "where"):
@@ -136,10 +141,27 @@ def _pick(step: PickItem, speaker: Speaker) -> Words:
         which = [f"the one with the {among.end} ", *_key(among, speaker)]
         if isinstance(among.key, Local) and among.key.name == among.it.name:
             which = [f"the {among.end}"]
+    return fill("From {}, pick {}, and call it {}", _fitting(among, speaker), which, name)
+
+
+def _fitting(among: Selection, speaker: Speaker) -> Words:
     items = source_words(speaker, among.items)
-    if among.condition:
-        items = fill("those in {} {}", items, that_fit(speaker, among.condition, are_several=True))
-    return fill("From {}, pick {}, and call it {}", items, which, name)
+    if not among.condition:
+        return items
+    return fill("those in {} {}", items, that_fit(speaker, among.condition, are_several=True))
+
+
+def _choose(step: Choose, speaker: Speaker) -> Words:
+    name, usual, among = [speaker.term(step.name)], speaker.say(step.usual).words, step.among
+    if step.is_some:
+        frame = "Choose some of {1}, or none, and call them {0}. The usual choice is {2}"
+        return fill(frame, name, _fitting(among, speaker), usual)
+    if among.it.type is FLAG and isinstance(among.items, Const) and not among.condition:
+        if not isinstance(step.usual, Const):
+            usual = ["yes if ", *speaker.proviso(step.usual)]
+        if len(set(among.items.value)) == 2:
+            return fill("Choose yes or no for {}. The usual choice is {}", name, usual)
+    return fill("Choose {} from {}. The usual choice is {}", name, _fitting(among, speaker), usual)
 
 
 def _key(among: Selection, speaker: Speaker) -> Words:

@@ -1,8 +1,7 @@
 """The odds of a rule's outputs, in fractions or in decimals."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from functools import partial
@@ -11,9 +10,9 @@ from operator import getitem, itemgetter
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.limits import with_room
-from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
+from rules_dsl.model.expressions import Expr, Local, leaves_of
 from rules_dsl.model.ruleset import Rule
-from rules_dsl.model.types import FLAG, NONE, Answer, Maybe, maybe, strip_optional, unit_of
+from rules_dsl.model.types import unit_of
 from rules_dsl.odds.asking import marginal, worked_out
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.listing import listed, with_a_last_row
@@ -55,22 +54,9 @@ def outputs_of(rule: Rule) -> dict[str, Expr]:
     """A rule's outputs by their names in `as_dict`, which lists a row or result by its parts."""
     found: dict[str, Expr] = {}
     for name, type in rule.type.fields.items():
-        for path, expr in _parts(name, Local(name, type)):
+        for path, expr in leaves_of(name, Local(name, type)):
             found.setdefault(path, expr)
     return found
-
-
-def _parts(path: str, whole: Expr) -> Iterable[tuple[str, Expr]]:
-    record = strip_optional(whole.type)
-    if not isinstance(record, Answer):
-        yield path, whole
-        return
-    for name, type in record.fields.items():
-        for inner, part in _parts(f"{path}.{name}", Field(replace(whole, type=record), name, type)):
-            if isinstance(whole.type, Maybe):
-                is_there = Op("is not", (whole, Const(None, NONE)), FLAG)
-                part = Op("if", (is_there, part, Const(None, NONE)), maybe(part.type))
-            yield inner, part
 
 
 def wanted_for(outputs: Outputs, given: Expr | None) -> list[Expr]:

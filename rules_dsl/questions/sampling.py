@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
 from operator import itemgetter
 from random import Random
 from typing import Any
@@ -34,13 +33,13 @@ def plays(
 
     A call that runs into a limit of the engine takes long, so after a few no more are made.
     """
-    callee, spelled = engine.ruleset.by_name[name], engine.spelled_inputs(name)
-    given = {spelled[each]: value for each, value in engine.read_inputs(name, inputs).items()}
+    callee, dice = engine.ruleset.by_name[name], dict[str, Any]()
+    given = engine.read_inputs(name, inputs)
     if isinstance(callee, Rule):
         if not callee.rolls.keys() >= rolled.keys():
-            raise engine.helper("_unknown_roll")(rolled, callee.rolls)
-        given |= {"rolled": rolled, "rng": rng}
-    call, past_limit = partial(engine.globals[engine.names.functions[name]], **given), 0
+            raise engine.helper("_unknown_roll")(rolled, callee.supplied_by("rolled"))
+        dice = {"rolled": rolled, "rng": rng}
+    call, past_limit = engine.bound(name, given, **dice), 0
     for _ in range(times):
         try:
             yield call()

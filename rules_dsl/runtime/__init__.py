@@ -8,6 +8,7 @@ imports have the form `from module import name`, and an f-string calls no built-
 
 from rules_dsl.runtime import (
     arithmetic,
+    deciding,
     dice,
     items,
     members,
@@ -44,6 +45,9 @@ MOST_TABLE_ROLLS = work._MOST_TABLE_ROLLS
 MOST_WORK = work._MOST_WORK
 ROUND_WORK = work._ROUND_WORK
 throws_of = rounds._throws
+
+all_known = deciding._all_known
+parts_of_pool = deciding._parts_of_pool
 
 record_words = records._record_words
 

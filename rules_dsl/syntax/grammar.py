@@ -50,6 +50,8 @@ class LineParser:
         if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
             return token.kind
         is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
+        if keyword == "SOME":  # `choose some from …` names its decision so
+            is_name = [t.text == "from" for t in tokens[index + 1 : index + 3]] == [True, False]
         return keyword if keyword in self._parser.choices() and not is_name else "NAME"
 
     def accepts(self) -> set[str]:
@@ -275,7 +277,7 @@ class _Build(Transformer[LarkToken, Any]):
     def units(self, *items: Any) -> tuple[Any, ...]:
         return items
 
-    members = faces = inputs = arguments = units
+    members = faces = inputs = arguments = paths = units
 
     def unit(self, name: tree.Name, size: tree.Expr | None) -> tree.Unit:
         return tree.Unit(tree.Name(name.span, name.text), size)
@@ -320,6 +322,10 @@ class _Build(Transformer[LarkToken, Any]):
         span = keyword.span.through((order.key if order else how or values).span)
         return tree.Pick(span, name, values, order, bool(how) and not order)
 
+    def choose(self, keyword: Any, some: Any, name: Any, values: Any, usual: Any) -> tree.Choose:
+        span = keyword.span.through((usual or values).span)
+        return tree.Choose(span, name, values, usual, bool(some))
+
     def order(self, end: Any, key: tree.Expr) -> tree.Order:
         return tree.Order(end.text, key)
 
@@ -344,13 +350,21 @@ class _Build(Transformer[LarkToken, Any]):
     ) -> tree.Directive:
         return tree.Directive(keyword.span.through(value.span), keyword.text, value, title)
 
-    def rolled(self, keyword: tree.Name, *rolls: tuple[tree.Name, tree.Expr]) -> tree.Rolled:
-        return tree.Rolled(keyword.span.through(rolls[-1][1].span), rolls)
+    def run(self, keyword: tree.Name, call: tree.Expr, aim: tree.Aim | None) -> tree.Directive:
+        return tree.Directive(keyword.span.through((aim or call).span), "run", call, aim=aim)
 
-    def supplied(self, *parts: Any) -> tuple[tree.Name, tree.Expr]:
-        *path, value = parts
-        span = path[0].span.through(path[-1].span)
-        return tree.Name(span, ".".join(name.text for name in path)), value
+    def aim(self, keyword: Any, end: Any, goal: tree.Expr, against: Any, usual: Any) -> tree.Aim:
+        span = keyword.span.through((usual or against or [goal])[-1].span)
+        return tree.Aim(span, end.text, goal, against or (), usual or ())
+
+    def rolled(self, keyword: Any, *rolls: tuple[tree.Name, tree.Expr]) -> tree.Rolled:
+        return tree.Rolled(keyword.span.through(rolls[-1][1].span), keyword.text, rolls)
+
+    def supplied(self, name: tree.Name, value: tree.Expr) -> tuple[tree.Name, tree.Expr]:
+        return name, value
+
+    def path(self, *names: tree.Name) -> tree.Name:
+        return tree.Name(names[0].span.through(names[-1].span), ".".join(n.text for n in names))
 
     def conditional(self, keyword: Any, test: Any, then: Any, _else: Any, other: Any) -> tree.Expr:
         return tree.Operation(keyword.span.through(other.span), "if", (test, then, other))

@@ -90,6 +90,7 @@ _JOINING = re.compile(
     re.VERBOSE,
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
+_AFTER_A_COUNT: tuple[str, ...] = ("times", "until")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
 
@@ -98,12 +99,13 @@ def scan(
 ) -> tuple[list[Token], int]:
     """The tokens from `start` to the first line end outside brackets, and where that end is.
 
-    With `counts_times`, and on a `repeat` line, the word `times` is no unit.
+    With `counts_times`, and on a `repeat` line, the word `times` is no unit. Nor are the words
+    that may follow an aim.
     """
     text, stop = source.text, len(source.text) if stop is None else stop
     tokens: list[Token] = []
     opened: list[int] = []
-    at = start
+    at, no_units = start, _AFTER_A_COUNT if counts_times else ()
     while True:
         found = _SCANNER.match(text, at, stop)
         assert found and found.lastgroup
@@ -114,9 +116,11 @@ def scan(
             break
         span = Span(source, found.start(group), at)
         if len(tokens) == 1 and tokens[0].text == "repeat" and span.text != "=":
-            counts_times = True
-        unit = _UNIT.match(text, at, stop) if counts_times and group == "number" else None
-        is_count = unit and unit[1] in ("times", "until")
+            no_units = _AFTER_A_COUNT
+        if tokens and tokens[0].text == "run" and span.text == "for":
+            no_units = ("against", "with")
+        unit = _UNIT.match(text, at, stop) if no_units and group == "number" else None
+        is_count = unit and unit[1] in no_units
         reach = at if is_count or (group == "number" and _joins(text, at, stop)) else stop
         token = _token(group, span, tokens[-1] if tokens else None, reach)
         at = token.span.end
@@ -333,7 +337,7 @@ def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:
         one, two = span.text.replace(",", ""), span.text.replace(",", ", ")
     else:
         span, one = first.span.through(last.span), f"{first.text}.{last.text}"
-    if tokens[0].text == "rolled" and not _may_list(tokens, index):
+    if tokens[0].text in ("rolled", "chosen") and not _may_list(tokens, index):
         return _bad(span, f"`{span.text}` is not one total", ROLLED_LIST)
     if _may_list(tokens, index) and not (groups and ",0" in span.text):
         hint = Hint(f"Write `{two}` for two numbers, or `{one}` for one.", two, one)

@@ -252,6 +252,18 @@ class Pick:
 
 
 @node
+class Choose:
+    """`choose name from values usually usual`, or `choose some …`. The checker asks for `usual`."""
+
+    span: Span
+    name: Name
+    values: Expr
+    usual: Expr | None
+    is_some: bool
+    order: ClassVar[None] = None
+
+
+@node
 class Rounds:
     """`repeat`, with or without a count and a condition."""
 
@@ -278,7 +290,7 @@ class Stop:
     condition: Expr | None
 
 
-Step = Assign | Require | Branch | Track | Change | Draw | Pick | Rounds | Each | Stop
+Step = Assign | Require | Branch | Track | Change | Draw | Pick | Choose | Rounds | Each | Stop
 
 
 class StepParts(NamedTuple):
@@ -320,6 +332,8 @@ def parts_of(step: Step) -> StepParts:
             return StepParts(
                 [step.values, step.order.key if step.order else None], step.name, "pick"
             )
+        case Choose():
+            return StepParts([step.values, step.usual], step.name, "choose")
         case Rounds():
             return StepParts([step.times, step.until], blocks=[step.steps], repeats=True)
         case Each():
@@ -353,7 +367,19 @@ class Cases:
 @node
 class Rolled:
     span: Span
+    keyword: Literal["rolled", "chosen"]
     rolls: tuple[tuple[Name, Expr], ...]
+
+
+@node
+class Aim:
+    """`for most goal against … with usual …`, after a `run`."""
+
+    span: Span
+    end: Literal["most", "least"]
+    goal: Expr
+    against: tuple[Name, ...]
+    usual: tuple[Name, ...]
 
 
 @node
@@ -362,6 +388,7 @@ class Directive:
     keyword: Literal["run", "expect", "show", "sample"]
     value: Expr
     title: Text | None = None
+    aim: Aim | None = None
 
 
 ScenarioLine = Cases | Rolled | Directive
@@ -428,7 +455,7 @@ class Example(_Declared):
 
 @node
 class Chart(_Declared):
-    kind: Literal["chart", "graph"]
+    kind: Literal["chart", "graph", "strategy"]
     lines: tuple[ScenarioLine, ...] = ()
 
 

@@ -22,6 +22,7 @@ DECLARATIONS = {
     "example": "A worked example. It runs as a test, and the reference prints it.",
     "chart": "A table that the build works out and prints on the sheets.",
     "graph": "A chart that the sheets draw as lines.",
+    "strategy": "A table of the best option for a decision, which the build works out.",
     "handout": "A table that is only printed, such as a form.",
     "play": "Puts a form for this rule at this place on the HTML sheet.",
     "ruling": "Notes on how you read an unclear source.",
@@ -34,13 +35,14 @@ DECLARATIONS = {
 _RUN = {
     "run": "Calls a rule. The lines below can use its outputs by name.",
     "rolled": "Supplies real dice to the `run` above, as in `rolled total = 6`.",
+    "chosen": "Supplies real decisions to the `run` above, as in `chosen again = [yes, no]`.",
 }
 
 _CHART = {
     "rows": "Gives the chart a row for each value, as in `rows bonus in 0..5`.",
     "columns": "Gives the chart a column for each value, as in `columns bonus in 0..5`.",
     **_RUN,
-    "show": "What each cell holds, as in `show chance(total >= 10)`.",
+    "show": "What each cell holds, as in `show chance(total >= 10)`, or a strategy's decision.",
     "sample": "Estimates each figure by playing so many calls, as in `sample 10000`.",
 }
 _FOR = "Goes through each value of a set, a range or a list."
@@ -60,6 +62,7 @@ LINE_STARTS = {
         "pool": "Rolls dice and keeps each face, as in `pool hand = 5d6`.",
         "draw": "Takes items at random: `draw card from stock`, or `draw hand = 5 from stock`.",
         "pick": "Names one item, as in `pick target from foes by lowest hp`.",
+        "choose": "Asks the player, as in `choose again from [yes, no] usually held < 20`.",
         "require": 'Refuses the call unless a condition holds: `require fuel > 0, "No fuel."`',
         "if": "Takes the steps below it only when a condition holds.",
         "else": "What happens when no condition above holds.",
@@ -72,6 +75,7 @@ LINE_STARTS = {
     "example": {"for": _FOR, **_RUN, "expect": "A condition that must hold, or `refused`."},
     "chart": _CHART,
     "graph": _CHART,
+    "strategy": {"run": _RUN["run"], "show": _CHART["show"]},
 }
 
 KEYWORDS = DECLARATIONS | {
@@ -87,17 +91,27 @@ CALLABLE_KINDS = (*RULE_KINDS, "table", "formula", "bands")
 NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "formula", *RULE_KINDS)
 OPENS_A_BLOCK = ("if", "else", "repeat", "for")
 # These start a step, unless `=` follows.
-ALSO_NAMES = ("track", "set", "repeat", "for", "stop", "draw", "pick")
+ALSO_NAMES = ("track", "set", "repeat", "for", "stop", "draw", "pick", "choose")
 # The words that join the parts of a line. Wherever a name can stand, each is a name.
 JOINING_WORDS = {
     "times": "Follows a number of rounds, items, dice, or rolls on a random table.",
     "until": "Ends the loop if this condition holds before a round.",
     "where": "Keeps the items that fit, as in `party where hp > 0`. The item itself is `it`.",
-    "from": "Comes before what a `draw` or a `pick` takes its items from.",
+    "from": "Comes before what a `draw`, a `pick` or a `choose` takes its items from.",
     "by": "Orders the items, as in `by lowest hp` or `by highest speed`.",
     "at": "In `at random`, makes a `pick` a roll.",
     "given": "Counts only some outcomes, as in `chance(won given rounds < 3)`.",
     "different": "Rolls again on a row that has come up, as in `{3 different rumour}`.",
+    "usually": "The option that a decision takes when nobody is asked.",
+}
+# The words of a decision and of best play that can only stand at one place of their line.
+DECIDING_WORDS = {
+    "some": "Makes each part of a pool an option, as in `choose some kept from hand usually []`.",
+    "most": "Plays best, for the highest mean or chance: `run turn() for most held`.",
+    "least": "Plays best, for the lowest mean or chance: `run race() for least rounds`.",
+    "against": "Names the decisions that work for the opposite of the aim.",
+    "with": "In `with usual`, names the decisions that stay as usual under best play.",
+    "usual": "In `with usual`, names the decisions that stay as usual under best play.",
 }
 
 # A whole line that starts with each keyword, for messages.
@@ -111,6 +125,9 @@ SHAPES = {
     "deck": "deck omen: Raven, 3 times Cloud",
     "draw": "draw card from stock",
     "pick": "pick target from foes by lowest hp",
+    "choose": "choose again from [yes, no] usually held < 20",
+    "chosen": "chosen again = [yes, no]",
+    "strategy": 'strategy "When to stop"',
     "bands": 'bands result(0+) "Title"',
     "table": "table loot(face: 1..6)",
     "rule": "rule attack(skill: whole, bonus: whole = 0)",

@@ -29,7 +29,8 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
     if kind in CALLABLE_KINDS:
         call, callee = declared_call(checker, node)
         if isinstance(callee, model.Rule) and callee.rolls:
-            message = f"`{name}` rolls dice, so its call needs a line of its own"
+            does = "rolls dice" if callee.supplied_by("rolled") else "has a decision"
+            message = f"`{name}` {does}, so its call needs a line of its own"
             hint = f"Write `result = {name}(…)` in a rule, or `run {name}(…)` in an example."
             raise checker.report("dice", node.span, message, hint)
         return call

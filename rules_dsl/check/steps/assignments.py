@@ -1,5 +1,7 @@
 """Checks a step that sets a name once: a value, a roll, or a call of a rule that rolls."""
 
+from dataclasses import replace
+
 from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.calls import declared_call
@@ -30,6 +32,8 @@ def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> S
     except Abandon:
         symbols.give_up(name, scope, bool(node.keyword))
         raise
+    if isinstance(step, Invoke) and _callee(symbols, step, name.span).decisions:
+        step = replace(step, known=scope.known())
     symbols.introduce(name, type, scope, node.keyword)
     if isinstance(step, Let):
         texts = possible_texts(context, scope, step.value)
@@ -41,17 +45,22 @@ def check_assignment(symbols: SymbolTable, node: tree.Assign, scope: Scope) -> S
     return step
 
 
+def _callee(symbols: SymbolTable, step: Invoke, at: Span) -> model.Rule:
+    return symbols.context.declarations.resolve(step.call.name, at, model.Rule, None)
+
+
 def _take_rolls(symbols: SymbolTable, step: Invoke, at: Span, scope: Scope) -> None:
     """Adds the rolls of a called rule to those of its caller."""
-    callee = symbols.context.declarations.resolve(step.call.name, at, model.Rule, None)
+    callee = _callee(symbols, step, at)
     for roll, type in callee.rolls.items():
         if roll in step.exports:
             # Supplying the total skips the call, and its other rolls with it.
             shown = maybe(callee.type.fields[roll]) if step.stands_in else callee.type.fields[roll]
             symbols.bind(f"{step.label}.{roll}", shown, at, scope, True)
-        if not (step.stands_in and roll == "total"):
+        if roll in callee.decisions or not (step.stands_in and roll == "total"):
+            is_repeated = bool(step.times) or roll in callee.repeated
             symbols.note_roll(
-                f"{step.label}.{roll}", type, at, bool(step.times) or roll in callee.repeated
+                f"{step.label}.{roll}", type, at, is_repeated, roll in callee.decisions
             )
 
 

@@ -10,6 +10,7 @@ from rules_dsl.basics.diagnostics import Abandon
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.inputs import check_inputs, warn_of_unused
 from rules_dsl.check.steps.assignments import check_assignment
+from rules_dsl.check.steps.decisions import check_choose
 from rules_dsl.check.steps.loops import changed_in, check_that_it_can_end
 from rules_dsl.check.steps.selections import (
     check_draw,
@@ -65,8 +66,11 @@ def check_rule(context: Context, node: tree.Rule, head: model.Heading) -> model.
         excess = f"more than {limits.ROLLS:,} rolls"
         message = f"`{head.name}` has {excess}, with those of the rules it calls"
         raise context.report("limit", head.span, message, "Roll several dice in one step.")
-    answer, repeated = Answer(head.name, fields), frozenset(symbols.repeated)
-    return model.Rule(head, inputs, steps, answer, symbols.rolls, symbols.locals, repeated)
+    answer, marked = (
+        Answer(head.name, fields),
+        map(frozenset, (symbols.repeated, symbols.decisions)),
+    )
+    return model.Rule(head, inputs, steps, answer, symbols.rolls, symbols.locals, *marked)
 
 
 def check_call_costs(context: Context, head: model.Heading, exprs: Sequence[Expr]) -> None:
@@ -127,6 +131,8 @@ class _StepChecker:
                 return *check_change(self.symbols, node, scope), True
             case tree.Pick():
                 return *check_pick(self.symbols, node, scope), True
+            case tree.Choose():
+                return *check_choose(self.symbols, node, scope), True
             case tree.Draw():
                 return *check_draw(self.symbols, node, scope), True
             case tree.Require():

@@ -1,6 +1,6 @@
 """Checks examples and charts: loops, runs with their supplied dice, and what is asked of them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from math import prod
@@ -22,6 +22,7 @@ from rules_dsl.check.expressions.conversion import (
 from rules_dsl.check.expressions.functions import is_refused
 from rules_dsl.check.expressions.items import check_where, members_named, no_values
 from rules_dsl.check.lints.surprises import warn_of_total
+from rules_dsl.check.steps.decisions import check_aim, no_decision
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
@@ -30,6 +31,7 @@ from rules_dsl.check.symbols.scope import Binding, Scope, narrowings
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
+from rules_dsl.model.decisions import side_of
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.overrides import Override
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -71,7 +73,7 @@ def check_example(context: Context, node: tree.Example, head: model.Heading) -> 
 
 def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> model.Chart:
     scenario = _Scenario(context, node)
-    keywords = [line.keyword for line in node.lines if not isinstance(line, tree.Rolled)]
+    keywords = [line.keyword for line in node.lines]
     if keywords.count("rows") != 1 or "show" not in keywords or keywords.count("columns") > 1:
         message = "a chart has one `rows` line, a `show` line, and at most one `columns` line"
         hint = "Write them as in `rows bonus in 0..5` and `show chance(total >= 10)`."
@@ -84,6 +86,9 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
     if "columns" in loops and shows[0].title and node.kind == "chart":
         message = "a chart with `columns` has no place for the title of a `show`"
         raise context.report("chart", shows[0].span, message, "Put it into the chart's own title.")
+    if scenario.sample and (aim := next((run.aim for run in scenario.runs if run.aim), None)):
+        hint = "Remove the `sample` line. Best play is worked out in fractions or in decimals."
+        raise context.report("chart", aim.span, "best play cannot be estimated", hint)
     chart = model.Chart(
         head, loops["rows"], loops.get("columns"), shows, node.kind == "graph", scenario.sample
     )
@@ -91,6 +96,30 @@ def check_chart(context: Context, node: tree.Chart, head: model.Heading) -> mode
         hint = "Show `chance(…)` of it, or write `chart`."
         raise context.report("chart", *fault, hint)
     return chart
+
+
+def check_strategy(context: Context, node: tree.Chart, head: model.Heading) -> model.Strategy:
+    scenario = _Scenario(context, node)
+    if [line.keyword for line in node.lines] != ["run", "show"]:
+        message = "a strategy has one `run` line, and then one `show` line"
+        hint = "Write them as in `run turn() for most held` and `show again`."
+        raise context.report("chart", head.span, message, hint)
+    (run,), show = scenario.runs, node.lines[1]
+    if run.aim is None:
+        hint = "Say what to play for, as in `run turn() for most held`."
+        raise context.report("chart", run.span, "a strategy needs an aim", hint)
+    assert isinstance(show, tree.Directive)
+    rule, at = context.declarations.checked[run.call.name], show.value.span
+    assert isinstance(rule, model.Rule)
+    if show.title:
+        message = "a strategy has no place for the title of a `show`"
+        raise context.report("chart", show.title.span, message, "Put it into the strategy's title.")
+    if (decision := "".join(at.text.split())) not in rule.decisions:
+        raise no_decision(context, decision, at, rule)
+    if side_of(run.aim, decision) == "usual":
+        message = f"`{decision}` stays as usual, so it has no best option"
+        raise context.report("chart", at, message, "Show a decision that plays for or against.")
+    return model.Strategy(head, run, decision)
 
 
 def check_lone_show(context: Context, source: Source, names: Mapping[str, Expr]) -> model.Show:
@@ -138,10 +167,10 @@ class _Scenario:
         self.sample: int | None = None
         self.lines: list[Run | Expect] = []
         self.runs: list[Run] = []
-        self._before_run = self.scope
+        self._before_run, self._kind = self.scope, node.kind
         sound = True
         for line in sorted(node.lines, key=lambda line: not isinstance(line, tree.Cases)):
-            keyword = "rolled" if isinstance(line, tree.Rolled) else line.keyword
+            keyword = line.keyword
             context.scope_map.enter_line(line.span, self.scope)
             try:
                 if keyword not in keywords:
@@ -151,7 +180,7 @@ class _Scenario:
                 self._line(line)
             except Abandon:
                 sound = False
-                if keyword not in ("expect", "rolled") or "none" in line.span.text:
+                if keyword not in ("expect", "rolled", "chosen") or "none" in line.span.text:
                     break  # the lines below depend on this one
         if not sound:
             raise Abandon
@@ -165,7 +194,7 @@ class _Scenario:
             self._run(line)
         elif line.keyword == "sample":
             self._sample(line)
-        else:
+        elif self._kind != "strategy":
             self._question(line)
 
     def _loop(self, line: tree.Cases) -> None:
@@ -282,7 +311,8 @@ class _Scenario:
             message = "`run` needs a call of a rule"
             raise self.report("type", node.span, message, "Write it as in `run attack(skill = 3)`.")
         call, callee = declared_call(checker, node)
-        run = Run(line.span, f"run {len(self.lines) + 1}", call, ())
+        aim = check_aim(self.context, line.aim, callee) if line.aim else None
+        run = Run(line.span, f"run {len(self.lines) + 1}", call, (), aim)
         answer = Local(run.name, call.type)
         outputs: dict[str, Field | Local] = {
             callee.columns[0].name if isinstance(callee, model.Table) else call.name: answer
@@ -305,11 +335,15 @@ class _Scenario:
 
     def _rolled(self, line: tree.Rolled) -> None:
         if not self.runs:
-            message = "`rolled` has no `run` above it"
-            raise self.report("syntax", line.span, message, "Put it below the `run` that rolls.")
+            message = f"`{line.keyword}` has no `run` above it"
+            hint = (
+                f"Put it below the `run` that {'rolls' if line.keyword == 'rolled' else 'decides'}."
+            )
+            raise self.report("syntax", line.span, message, hint)
         run = self.runs[-1]
         callee = self.context.declarations.checked[run.call.name]
-        rolls = callee.rolls if isinstance(callee, model.Rule) else {}
+        assert callee
+        rolls = callee.supplied_by(line.keyword) if isinstance(callee, model.Rule) else {}
         before = len(self.context.problems)
         for name, value in line.rolls:
             with suppress(Abandon):
@@ -320,16 +354,26 @@ class _Scenario:
                 if name.text.split(".")[0] in _faulty_steps(callee):
                     continue
                 if name.text not in rolls:
-                    hint = f"It rolls {quoted_names(rolls) or 'no dice'}."
-                    message = f"`{run.call.name}` has no roll named `{name.text}`"
-                    hint = did_you_mean(name.text, rolls, hint)
-                    raise self.report("unknown-name", name.span, message, hint)
+                    raise self._unknown(callee, line.keyword, name, rolls)
                 assert isinstance(callee, model.Rule)
                 expr = self._supplied(callee, name.text, value)
                 # Lines above this one hold the run too, so it is completed in place.
                 vars(run)["rolled"] += (Supplied(name.span, name.text, expr),)
         if len(self.context.problems) > before:
             raise Abandon
+
+    def _unknown(
+        self, callee: model.Declaration, keyword: str, name: tree.Name, own: Collection[str]
+    ) -> Abandon:
+        kind, does, other = ("roll", "rolls", "chosen")
+        if keyword == "chosen":
+            kind, does, other = ("decision", "decides", "rolled")
+        hint = f"It {does} {quoted_names(own) or ('no dice' if kind == 'roll' else 'nothing')}."
+        hint = did_you_mean(name.text, own, hint)
+        if isinstance(callee, model.Rule) and name.text in callee.rolls:
+            hint = f"Supply it on a line that starts with `{other}`."
+        message = f"`{callee.head.name}` has no {kind} named `{name.text}`"
+        return self.report("unknown-name", name.span, message, hint)
 
     def _supplied(self, rule: model.Rule, name: str, node: tree.Expr) -> Expr:
         """Checks a supplied total or a pool's faces or, for a repeated roll, a list of those."""
@@ -340,6 +384,9 @@ class _Scenario:
         is_several = isinstance(expr.type, CollectionOf) and (
             one is roll or isinstance(expr.type.item, CollectionOf)
         )
+        if is_several and name not in rule.repeated and name in rule.decisions:
+            hint = "Supply one option. Only a decision in a loop takes a list."
+            raise self.report("type", node.span, f"`{name}` is decided only once", hint)
         if is_several and name not in rule.repeated:
             hint = "Supply one throw. Only a roll in a loop takes a list."
             raise self.report("type", node.span, f"`{name}` is rolled only once", hint)

@@ -30,6 +30,7 @@ from rules_dsl.model.types import (
     CollectionOf,
     Maybe,
     RangeOf,
+    Type,
     describe,
     fits_a_pool,
     holds_rolled_text,
@@ -40,10 +41,12 @@ from rules_dsl.model.types import (
 from rules_dsl.syntax import tree
 
 
-def check_selection(checker: Checker, node: tree.Each | tree.Pick, later: Scope) -> Selection:
+def check_selection(
+    checker: Checker, node: tree.Each | tree.Pick | tree.Choose, later: Scope
+) -> Selection:
     """`later` is the scope of the condition, which a `for` tests after earlier rounds."""
     first, tests = tree.unfiltered(node.values)
-    is_pick = isinstance(node, tree.Pick)
+    is_pick = not isinstance(node, tree.Each)
     if isinstance(node, tree.Pick) and node.at_random:
         _require_no_die(checker, first)
     items = items_of(checker, first) if is_pick else values_of(checker, first)
@@ -149,13 +152,14 @@ def _require_stock(symbols: SymbolTable, node: tree.Name, source: Binding) -> No
         raise symbols.report("type", node.span, "nothing can leave a range", hint)
 
 
+def can_be_supplied(item: Type) -> bool:
+    """Whether somebody at the table could name such a card or option."""
+    is_compound = isinstance(item, Answer | Maybe | RangeOf | CollectionOf)
+    return not (is_compound or item is NONE or holds_rolled_text(item))
+
+
 def _require_drawable(checker: Checker, items: Expr, node: tree.Expr) -> None:
-    item = item_of(items.type)
-    if (
-        isinstance(item, Answer | Maybe | RangeOf | CollectionOf)
-        or item is NONE
-        or holds_rolled_text(item)
-    ):
+    if not can_be_supplied(item_of(items.type)):
         message = (
             f"{quoted(node.span)} is {describe(items.type)}, which real cards cannot stand for"
         )

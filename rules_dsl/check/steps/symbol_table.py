@@ -16,6 +16,8 @@ from rules_dsl.model.expressions import Local
 from rules_dsl.model.types import BROKEN, Type, describe, maybe
 from rules_dsl.syntax import tree
 
+_TAKING = ("for", "pick", "choose")
+
 
 class SymbolTable:
     """`rolled_texts` names the tracked texts that are assigned text from a random table."""
@@ -26,6 +28,7 @@ class SymbolTable:
         self.outputs: dict[str, Type] = {}
         self.rolls: dict[str, Type] = {}
         self.repeated: set[str] = set()
+        self.decisions: set[str] = set()
         self.locals: dict[str, Type] = {}
         self.working: set[str] = set()
         self._first_set: dict[str, Span] = {}
@@ -34,7 +37,7 @@ class SymbolTable:
         self._taken = _names_in(rule.steps, False)
         self.loop_locals = frozenset(_names_in(rule.steps, True) - self._taken)
         self._loops: list[dict[str, str]] = []
-        taking = (p for _, p in tree.all_parts(rule.steps) if p.keyword in ("for", "pick"))
+        taking = (p for _, p in tree.all_parts(rule.steps) if p.keyword in _TAKING)
         # Any other name may be that of an item, half typed, which the editor is to offer.
         self._no_items = self.written - {parts.declares.text for parts in taking if parts.declares}
 
@@ -102,13 +105,24 @@ class SymbolTable:
         if "." not in written:
             self.context.mentions.append(Mention(at, type, at))
 
-    def note_roll(self, label: str, type: Type, at: Span, is_repeated: bool = False) -> None:
+    def note_roll(
+        self, label: str, type: Type, at: Span, is_repeated: bool = False, is_decision: bool = False
+    ) -> None:
         first = self._first_rolled.setdefault(label, at)
+        if label in self.rolls and is_decision != (label in self.decisions):
+            message = f"`{label}` names both a roll and a decision"
+            hint = "Each is supplied by its name, so use two names."
+            self.report("duplicate", at, message, hint, also=[Label(first, "here")])
+            return
+        self.decisions.update([label] * is_decision)
         if self.in_loop or is_repeated:
             self.repeated.add(label)
         if label in self.repeated and (earlier := self.rolls.get(label, type)) != type:
-            message = f"`{label}` rolls {describe(type)} here, but {describe(earlier)} elsewhere"
+            verb = "is chosen as" if is_decision else "rolls"
+            message = f"`{label}` {verb} {describe(type)} here, but {describe(earlier)} elsewhere"
             hint = "Real dice are supplied by the name of their roll, so use two names."
+            if is_decision:
+                hint = "Real decisions are supplied by their names, so use two."
             self.report("type", at, message, hint, also=[Label(first, "here")])
         self.rolls[label] = type
 
@@ -133,8 +147,9 @@ def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
         return f"Give the item a name of its own, such as `each_{name}`."
     if is_tracked and keyword == "give":
         return f"A tracked value is an output already. To change it, write `set {name} = …`."
-    if is_tracked and keyword in ("roll", "pool"):
-        return f"Give the roll a name of its own, and then write `set {name} = …`."
+    if is_tracked and keyword in ("roll", "pool", "choose"):
+        what = "decision" if keyword == "choose" else "roll"
+        return f"Give the {what} a name of its own, and then write `set {name} = …`."
     if is_tracked:
         return Hint(f"To change it, write `set {name} = …`.", None if keyword else f"set {name}")
     if keyword == "track":

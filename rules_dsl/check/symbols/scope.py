@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import Const, Expr, Field, Local, ValueRef, operands_of
+from rules_dsl.model.expressions import Const, Expr, Field, Local, ValueRef, leaves_of, operands_of
+from rules_dsl.model.steps import Known
 from rules_dsl.model.types import NONE, Type
 from rules_dsl.syntax import tree
 
@@ -74,6 +75,11 @@ class Scope:
         changed = {path_of(self.names[name].expr) for name in names if name in self.names}
         kept = frozenset(path for path in self.present if path.split(".")[0] not in changed)
         return replace(self, present=kept)
+
+    def known(self) -> Known:
+        """What a chooser is told here. A roll of a called rule comes with that rule's result."""
+        sure = (p for p in self.names.items() if p[1].is_output or not p[1].partial)
+        return tuple(leaf for n, each in sure if "." not in n for leaf in leaves_of(n, each.expr))
 
     def child(self) -> "Scope":
         return replace(self, names=self.names.new_child())

@@ -115,7 +115,7 @@ def _as_rule(
             rolls[BRACES_ROLL] = WHOLE
     answer, repeated = Answer(head.name, fields), frozenset(rolls) - {TOTAL}
     return model.RandomTable(
-        head, inputs, (roll,), answer, rolls, fields, repeated, roll.dice, rows
+        head, inputs, (roll,), answer, rolls, fields, repeated, frozenset(), roll.dice, rows
     )
 
 

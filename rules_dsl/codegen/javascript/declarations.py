@@ -207,17 +207,30 @@ class _TypePrinter:
         out.gap()
         with out.braces(f"export interface {name}"):
             out.describe(["Real dice, by the name of the roll."])
-            with out.block("rolled?: {"):
-                for roll, type in function.rolls.items():
-                    given = "readonly number[] | string" if type == POOL else self._accepted(type)
-                    if roll in function.repeated:
-                        one = "readonly number[]" if type == POOL else given
-                        given += f" | readonly ({one})[]"
-                    out.add(_optional(roll, given), ";")
-            out.add("};")
+            self._supplied("rolled", function, function.dice)
             out.describe(["Throws the other dice, in place of `Math.random`."])
             out.add("random?: () => number;")
+            if function.decisions:
+                out.describe(["Real decisions, by name. A record goes by its place, from 1."])
+                self._supplied("chosen", function, sorted(function.decisions))
+                out.describe(["Is asked for each further decision, and returns an option."])
+                names = " | ".join(map(string, sorted(function.decisions)))
+                takes = "options: any[]", "usual: any", "known: { [name: string]: any }"
+                out.add("chooser?: ", called("", f"name: {names}", *takes), " => unknown;")
         return f"options?: {name}"
+
+    def _supplied(self, option: str, function: Function, rolls: Sequence[str]) -> None:
+        with self.out.block(f"{option}?: {{"):
+            for roll in rolls:
+                type = function.rolls[roll]
+                given = "readonly number[] | string" if type == POOL else self._accepted(type)
+                if roll in function.repeated:
+                    one = "readonly number[]" if type == POOL else given
+                    given += f" | readonly ({one})[]"
+                self.out.add(_optional(roll, given), ";")
+            if not rolls:
+                self.out.add("[name: string]: never;")
+        self.out.add("};")
 
     def _result(self, function: Function) -> str:
         if not isinstance(answer := strip_optional(function.type), Answer):

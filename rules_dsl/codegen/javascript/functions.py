@@ -63,21 +63,30 @@ class FunctionPrinter:
             write_checks(out, printer, function.parameters, own)
 
     def _check_options(self) -> None:
-        rolls = "[]"
-        if self.function.rolls:
-            rolls = self.names.data(self.function.name, "_ROLLS")
-            self.printer.constants[rolls] = array(list(map(string, sorted(self.function.rolls))))
-        self.out.add(self.printer.apply("_checkOptions", "options", rolls), ";")
+        function, rolls = self.function, "[]"
+        if function.dice:
+            rolls = self.names.data(function.name, "_ROLLS")
+            self.printer.constants[rolls] = array(list(map(string, sorted(function.dice))))
+        if function.decisions:
+            decisions = array(list(map(string, sorted(function.decisions))))
+            checked = self.printer.apply("_withDecisions", "options", rolls, decisions)
+            self.out.add(f"const {self._supplied} = ", checked, ";")
+        else:
+            self.out.add(self.printer.apply("_checkOptions", "options", rolls), ";")
+
+    @property
+    def _supplied(self) -> str:
+        return self.printer.scope.spare("supplied") if self.function.decisions else "options.rolled"
 
     def _real_dice(self) -> str:
         function = self.function
         repeated = [roll for roll in function.rolls if roll in function.repeated]
         if not repeated:
-            return "options.rolled"
+            return self._supplied
         totals = array([string(roll) for roll in repeated if roll not in function.hands])
         pools = [string(roll) for roll in repeated if roll in function.hands]
         queued = self.printer.apply(
-            "_queued", "options.rolled", totals, *[array(pools)] if pools else []
+            "_queued", self._supplied, totals, *[array(pools)] if pools else []
         )
         self.out.add("const rolled = ", queued, ";")
         return "rolled"

@@ -48,7 +48,7 @@ def _pattern(printer: Printer, given: Parameter) -> Doc:
 def _reading(printer: Printer, given: Parameter) -> Doc:
     name, type = printer.scope.locals[given.name], strip_optional(given.type)
     details = reader_details(printer.names, type)
-    value = printer.apply(_reader_of(type), name, string(given.name), *details)
+    value = printer.apply(reader_of(type), name, string(given.name), *details)
     if not isinstance(given.type, Maybe):
         return value
     is_none: Doc = f"{name} === null"
@@ -61,7 +61,7 @@ def _reading(printer: Printer, given: Parameter) -> Doc:
 def reader_details(names: Names, type: Type) -> list[str]:
     """The further arguments of this type's reader."""
     if isinstance(type, CollectionOf | RangeOf):
-        return [names.provided(_reader_of(type.item)), *reader_details(names, type.item)]
+        return [names.provided(reader_of(type.item)), *reader_details(names, type.item)]
     if isinstance(type, Named | Record):
         return [names.held_set(type.name)]
     if isinstance(type, Quantity):
@@ -82,7 +82,7 @@ def _check_range(
     out.guard(printer.doc(allowed.outside), "throw ", refusal)
 
 
-def _reader_of(type: Type) -> str:
+def reader_of(type: Type) -> str:
     match kind_of(type):
         case Kind.WHOLE:
             return "_readWhole"

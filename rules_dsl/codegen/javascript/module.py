@@ -22,6 +22,10 @@ _HOW_TO_CALL = (
     "hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To "
     "follow a rule step by step, read the function above it, whose name starts with an underscore."
 )
+_HOW_TO_DECIDE = (
+    "For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule "
+    "calls `chooser(name, options, usual, known)` for an option, and without one takes the usual."
+)
 _HOW_IT_COUNTS = (
     "Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a "
     "bigint beyond, and any other number is a fraction."
@@ -67,7 +71,9 @@ class _EnginePrinter:
         runtime = bundle([*names.borrowed, *self.borrowed_exports])
         out.add(comment(MARK) if self.is_module else '"use strict";')
         out.gap()
-        out.describe([*self.plan.about, _HOW_TO_CALL, _HOW_IT_COUNTS])
+        out.describe(
+            [*self.plan.about, _HOW_TO_CALL, _HOW_TO_DECIDE * self.plan.decides, _HOW_IT_COUNTS]
+        )
         self._copy(out, [each for each in runtime if not each.is_hoisted])
         out.gap()
         out.lines += game

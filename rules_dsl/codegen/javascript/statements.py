@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from rules_dsl.codegen.javascript.expressions import Printer
-from rules_dsl.codegen.javascript.inputs import reader_details
-from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made
+from rules_dsl.codegen.javascript.inputs import reader_details, reader_of
+from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made, object_of
 from rules_dsl.codegen.javascript.text import access, string
 from rules_dsl.codegen.javascript.writer import JavaScriptWriter, condition
 from rules_dsl.codegen.layout import LINE, Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
+    Choose,
     Deal,
     Declare,
     Do,
     If,
+    Known,
     Leave,
     Loop,
     Play,
@@ -26,6 +28,8 @@ from rules_dsl.lower.statements import (
     Statement,
 )
 from rules_dsl.model.types import CODE, PERCENT, Answer, Named, is_pool, item_or_self
+
+_CHOOSERS = {"option": "_choose", "place": "_chosenPlace", "some": "_chooseSome"}
 
 
 class StatementPrinter:
@@ -57,6 +61,8 @@ class StatementPrinter:
                 self._assign(statement.name, self._roll(statement))
             case Deal():
                 self._assign(statement.name, self._deal(statement))
+            case Choose():
+                self._assign(statement.name, self._choose(statement))
             case Play():
                 self._play(statement)
             case Refuse():
@@ -131,6 +137,19 @@ class StatementPrinter:
             return self.printer.apply("_drawHand", deal.number, *given)
         return self.printer.apply("_draw", *given)
 
+    def _choose(self, choose: Choose) -> Doc:
+        names, answer = self.printer.names, choose.answer
+        reader = names.provided(reader_of(answer)), *reader_details(names, answer)
+        given = string(choose.label), choose.options, choose.usual, "rolled"
+        return self.printer.apply(
+            _CHOOSERS[choose.gives], *given, self._known(choose.known), *reader
+        )
+
+    def _known(self, known: Known) -> Doc:
+        """It is gathered only for a call that has been given something."""
+        values = ((name, self.printer.doc(value)) for name, value in known.values.items())
+        return chain("rolled && ", object_of(values))
+
     def _play(self, play: Play) -> None:
         if not play.stands_in:
             self._call(play)
@@ -149,7 +168,10 @@ class StatementPrinter:
         printer = self.printer
         callee = printer.names.plan.functions[play.call.name]
         dice: list[Doc] = ["null", "random"] if callee.rolls else []
-        if set(callee.rolls) - ({"total"} if play.stands_in else set()):
+        if play.known:
+            given = string(play.label), string(play.known.rule), self._known(play.known)
+            dice[0] = printer.apply("_decidedIn", "rolled", *given)
+        elif set(callee.rolls) - ({"total"} if play.stands_in else set()):
             dice[0] = printer.apply("_rolledIn", "rolled", string(play.label))
         call, result, parts = printer.call(play.call, *dice), self.scope.locals[play.name], {}
         if not play.stands_in:

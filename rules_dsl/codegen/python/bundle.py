@@ -15,6 +15,7 @@ from rules_dsl.runtime import (
     arithmetic,
     braces,
     cards,
+    deciding,
     dice,
     items,
     members,
@@ -34,7 +35,7 @@ from rules_dsl.runtime import (
 # In this order, nothing is needed at import before it is defined.
 _MODULES = (
     *(values, work, dice, members, arithmetic, items, tables, notation, writing, reading),
-    *(rolling, records, picking, pools, cards, rounds, braces),
+    *(rolling, records, picking, pools, cards, deciding, rounds, braces),
 )
 _GAME_IMPORTS = {
     "ceil": math,

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from rules_dsl.lower.operations import Apply, Kind, kind_of
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.statements import Roll
+from rules_dsl.lower.statements import Choose, Roll
 from rules_dsl.model.functions import Intrinsic
 from rules_dsl.model.types import CODE, PERCENT, Named, Type, is_list, is_pool, item_or_self
 
@@ -182,6 +182,11 @@ def reader_of(type: Type) -> str:
             return "_read_range"
         case Kind.ANSWER | Kind.BRACES | Kind.NOTHING:
             raise AssertionError(f"no input is of the type {type}")
+
+
+def chooser_of(choose: Choose) -> str:
+    """The helper that makes this decision."""
+    return {"option": "_choose", "place": "_chosen_place", "some": "_choose_some"}[choose.gives]
 
 
 def roller_of(roll: Roll) -> str:

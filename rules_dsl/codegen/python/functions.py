@@ -1,5 +1,7 @@
 """Prints a function: its data, its core with the game's steps, and the entry that programs call."""
 
+from collections.abc import Collection
+
 from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain
 from rules_dsl.codegen.python.expressions import Printer
 from rules_dsl.codegen.python.inputs import input_notes, parameters, write_checks
@@ -19,8 +21,7 @@ class FunctionPrinter:
 
     def __init__(self, names: Names, function: Function, constants: dict[str, Doc]) -> None:
         self.names, self.function, self.module = names, function, Scope(names)
-        # Inputs are named first and by themselves, since callers name them without the rest.
-        self.scope = Scope(names, [given.name for given in function.parameters])
+        self.scope = Scope.of_function(names, function)
         self.scope.add([*function.variables, ALLOWANCE.name, PICKED.name])
         self.printer, self.out = Printer(self.scope, constants), PythonWriter()
 
@@ -63,11 +64,15 @@ class FunctionPrinter:
         takes = parameters(self.printer, function.parameters)
         if function.kind == "rule":
             takes += ["*", *(f"{parameter} = None" for parameter in self._dice_parameters())]
+        if function.decisions:
+            rolled, chooser = map(self.module.provided, ("Rolled", "Chooser"))
+            takes += [f"chosen: {rolled} | None = None", f"chooser: {chooser} | None = None"]
         signature = called(self.names.functions[function.name], *takes)
-        listed = (
-            f"{roll} (a list)" if roll in function.repeated else roll for roll in function.rolls
+        supplied = (
+            self._listed("Rolls", function.dice),
+            self._listed("Decisions", function.decisions),
         )
-        rolls = f"Rolls: {', '.join(listed)}." if function.rolls else ""
+        rolls = " ".join(filter(None, supplied))
         out.apart()
         with out.block("def ", signature, f" -> {annotation(self.module, function.type)}:"):
             out.docstring([*function.about, input_notes(scope, function.parameters), rolls])
@@ -83,6 +88,11 @@ class FunctionPrinter:
             else:
                 StatementPrinter(out, self.printer).block(function.body)
 
+    def _listed(self, title: str, names: Collection[str]) -> str:
+        own = (name for name in self.function.rolls if name in names)
+        listed = [f"{name} (a list)" if name in self.function.repeated else name for name in own]
+        return f"{title}: {', '.join(listed)}." if listed else ""
+
     def _call_of_core(self) -> Doc:
         function = self.function
         arguments = [self.scope.locals[given.name] for given in function.parameters]
@@ -93,15 +103,23 @@ class FunctionPrinter:
 
     def _check_rolled(self) -> None:
         out, printer, function = self.out, self.printer, self.function
-        if not function.rolls:
-            with out.block("if rolled:"):
-                out.add("raise ", printer.apply("_unknown_roll", "rolled", "()"))
-            return
-        rolls = self.names.data(function.name, "_ROLLS")
-        listed = bracketed("{", [string(roll) for roll in function.rolls], "}")
-        printer.constants[rolls] = called(self.module.provided("frozenset"), listed)
-        with out.block(f"if rolled and not {rolls}.issuperset(rolled):"):
+        rolls, test = "()", "if rolled:"
+        if function.dice:
+            rolls = self.names.data(function.name, "_ROLLS")
+            listed = bracketed("{", [string(roll) for roll in function.dice], "}")
+            printer.constants[rolls] = called(self.module.provided("frozenset"), listed)
+            test = f"if rolled and not {rolls}.issuperset(rolled):"
+        with out.block(test):
             out.add("raise ", printer.apply("_unknown_roll", "rolled", rolls))
+        if function.decisions:
+            given = (
+                "rolled",
+                "chosen",
+                "chooser",
+                tuple_of([*map(string, sorted(function.decisions))]),
+            )
+            with out.block("if chosen or chooser:"):
+                out.add("rolled = ", printer.apply("_with_decisions", *given))
         if repeated := [roll for roll in function.rolls if roll in function.repeated]:
             totals = [string(roll) for roll in repeated if roll not in function.hands]
             pools = [string(roll) for roll in repeated if roll in function.hands]

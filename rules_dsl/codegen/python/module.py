@@ -22,6 +22,10 @@ _HOW_TO_CALL = (
     "dice in `rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule "
     "step by step, read the function above it, whose name starts with an underscore."
 )
+_HOW_TO_DECIDE = (
+    "A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, "
+    "options, usual, known)` for an option, and without one it takes the usual option."
+)
 
 
 def python_module(plan: Plan) -> str:
@@ -32,7 +36,7 @@ def standalone_module(names: Names) -> str:
     out, game = PythonWriter(), _GamePrinter(names, always_has_core=False).write()
     last = _last_lines(names)
     runtime = bundle(names.borrowed, names.spelling)
-    out.docstring([_MARK, *names.plan.about, _HOW_TO_CALL])
+    out.docstring([_MARK, *names.plan.about, _HOW_TO_CALL, _HOW_TO_DECIDE * names.plan.decides])
     out.gap()
     for origin, imported in runtime.imports.items():
         out.add(f"from {origin} import {', '.join(imported)}")

@@ -14,7 +14,7 @@ from unicodedata import normalize
 from rules_dsl.codegen.identifiers import PrivateNames, Spelling, camel, letters
 from rules_dsl.codegen.layout import Doc
 from rules_dsl.codegen.python.bundle import PROVIDED
-from rules_dsl.lower.plan import Plan
+from rules_dsl.lower.plan import Function, Plan
 from rules_dsl.model.types import Answer, Named, Record, Type, strip_optional
 from rules_dsl.runtime import member_key
 
@@ -109,6 +109,14 @@ class Scope:
         self.names = names
         self._taken = {"rolled", "rng"}
         self.locals = _PYTHON.claim_all(local_names, self._taken)
+
+    @classmethod
+    def of_function(cls, names: Names, function: Function) -> "Scope":
+        """Inputs are named first and by themselves, since callers name them without the rest."""
+        scope = cls(names)
+        scope._taken.update(("chosen", "chooser") if function.decisions else ())
+        scope.add(given.name for given in function.parameters)
+        return scope
 
     @classmethod
     def of_class(cls, names: Names, owner: str) -> "Scope":

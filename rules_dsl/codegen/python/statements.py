@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rules_dsl.codegen.layout import LINE, Doc, chain, group
+from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain, group
 from rules_dsl.codegen.python.expressions import Printer
-from rules_dsl.codegen.python.forms import reader_of, roller_of
+from rules_dsl.codegen.python.forms import chooser_of, reader_of, roller_of
 from rules_dsl.codegen.python.inputs import reader_details
 from rules_dsl.codegen.python.literals import annotation
 from rules_dsl.codegen.python.text import string
@@ -13,10 +13,12 @@ from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
     Assign,
+    Choose,
     Deal,
     Declare,
     Do,
     If,
+    Known,
     Leave,
     Loop,
     Play,
@@ -53,6 +55,8 @@ class StatementPrinter:
                 self._assign(statement.name, self._roll(statement))
             case Deal():
                 self._assign(statement.name, self._deal(statement))
+            case Choose():
+                self._assign(statement.name, self._choose(statement))
             case Play():
                 self._play(statement)
             case Refuse():
@@ -113,6 +117,17 @@ class StatementPrinter:
             return self.printer.apply("_draw_hand", deal.number, *given)
         return self.printer.apply("_draw", *given)
 
+    def _choose(self, choose: Choose) -> Doc:
+        item = item_or_self(choose.answer)
+        reader = self.scope.provided(reader_of(item)), *reader_details(self.scope, item)
+        given = string(choose.label), choose.options, choose.usual, "rolled"
+        return self.printer.apply(chooser_of(choose), *given, self._known(choose.known), *reader)
+
+    def _known(self, known: Known) -> Doc:
+        """It is gathered only for a call that has been given something."""
+        pairs = [chain(f"{string(n)}: ", self.printer.doc(v)) for n, v in known.values.items()]
+        return chain("rolled and ", bracketed("{", pairs, "}"))
+
     def _play(self, play: Play) -> None:
         if not play.stands_in:
             self._call(play)
@@ -131,7 +146,10 @@ class StatementPrinter:
         printer, names = self.printer, self.scope.names
         callee, fields = names.plan.functions[play.call.name], names.fields[play.call.name]
         dice: list[Doc] = ["None", "rng"] if callee.rolls else []
-        if set(callee.rolls) - ({"total"} if play.stands_in else set()):
+        if play.known:
+            given = string(play.label), string(play.known.rule), self._known(play.known)
+            dice[0] = printer.apply("_decided_in", "rolled", *given)
+        elif set(callee.rolls) - ({"total"} if play.stands_in else set()):
             dice[0] = printer.apply("_rolled_in", "rolled", string(play.label))
         call = printer.call(play.call, *dice)
         if play.stands_in and not play.exports:

@@ -29,6 +29,7 @@ from rules_dsl.lower.plan import Plan
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
+    Choose,
     Deal,
     Declare,
     Do,
@@ -189,6 +190,13 @@ class _Rewriter:
                 self._throw(replace(statement, dice=value(statement.dice)), statement.type)
             case Deal():
                 self._deal(statement)
+            case Choose():
+                sees = statement.sees and tuple(map(value, statement.sees))
+                options, usual = value(statement.options), value(statement.usual)
+                reader.emit(
+                    replace(statement, options=options, usual=usual, sees=sees), [statement.name]
+                )
+                self.real.add(statement.name)
             case Play():
                 times = value(statement.times) if statement.times else None
                 call = statement.call.on([value(given) for given in statement.call.operands])

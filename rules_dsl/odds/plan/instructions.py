@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.operations import ALLOWANCE, Expr
-from rules_dsl.lower.statements import Deal, Play, Roll, RollBraces
+from rules_dsl.lower.statements import Choose, Deal, Play, Roll, RollBraces
 
 # A called rule sees an input of its caller under this prefix.
 OUTER = "caller's "
@@ -93,7 +93,7 @@ class Draw:
 
     def __init__(
         self,
-        source: Roll | Deal | Play | RollBraces | Race | Dealing,
+        source: Roll | Deal | Choose | Play | RollBraces | Race | Dealing,
         operands: Sequence[Expr],
         supply: dict[str, Expr],
         asked: dict[str, Expr],
@@ -102,6 +102,8 @@ class Draw:
         self.supply, self.asked = supply, asked
         # A call that plays rounds may never end, and then what follows it cannot refuse.
         self.is_fence = isinstance(source, Play) and ALLOWANCE in source.call.operands
+        if isinstance(source, Choose):  # a player has seen each roll above it, and none below
+            self.is_fence = source.sees is not None
         own = [name for expr in (*operands, *supply.values()) for name in expr.reads]
         inner = [name for expr in asked.values() for name in expr.reads]
         if isinstance(source, Dealing):

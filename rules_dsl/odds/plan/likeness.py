@@ -16,7 +16,7 @@ from rules_dsl.lower.operations import (
 )
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.ruleset import Lowering
-from rules_dsl.lower.statements import Loop, Play, all_statements, evaluated_by
+from rules_dsl.lower.statements import Choose, Loop, Play, all_statements, evaluated_by
 from rules_dsl.model import functions as F
 from rules_dsl.model.ruleset import NamedSet
 from rules_dsl.model.types import (
@@ -92,6 +92,8 @@ class Likeness:
         for instr in all_instructions(instructions):
             for expr in evaluated_in(instr) + ([instr.message] if isinstance(instr, Guard) else []):
                 self._expression(expr, True)
+            if isinstance(instr, Draw) and isinstance(instr.source, Choose):
+                self.tell_apart(instr.source.options.type)
             if isinstance(instr, Draw) and isinstance(instr.source, Play):
                 for given in instr.source.rolled.values():
                     self._match(given, given.type)

@@ -23,6 +23,7 @@ from rules_dsl.lower.plan import Plan
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
+    Choose,
     Deal,
     Declare,
     Do,
@@ -42,6 +43,7 @@ from rules_dsl.lower.statements import (
 from rules_dsl.model.ruleset import BRACES_ROLL, TOTAL
 from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type, item_of
 from rules_dsl.odds.plan.deals import undealt
+from rules_dsl.odds.plan.decisions import settled
 from rules_dsl.odds.plan.instructions import (
     Dealing,
     Draw,
@@ -85,6 +87,7 @@ def gather(
     in_order: bool,
 ) -> Gathered:
     results = [Assign(at, f"result {number}", expr) for number, expr in enumerate(wanted)]
+    body = list(settled(body, supplied)) if plan.decides else body
     statements, groups = undealt(plan, at, body, results, supplied, in_order)
     gatherer = _Gatherer(plan, inputs, supplied, statements, groups)
     instructions = gatherer.statistics.rewritten(gatherer.block(statements, is_certain=True))
@@ -142,7 +145,7 @@ class _Gatherer:
                 case Refuse():
                     when = now(statement.when or _ALWAYS)
                     instructions.append(Guard(statement.at, when, now(statement.message)))
-                case Roll() | Deal():
+                case Roll() | Deal() | Choose():
                     instructions += [self._roll(statement), *self._used(statement)]
                 case Play():
                     instructions.append(self._play(statement, is_certain))
@@ -200,13 +203,18 @@ class _Gatherer:
         ends = []
         for arm in [*branch.arms, Arm(None, ())] if branch.arms[-1].test else branch.arms:
             versions.current = dict(start)
-            arms.append((versions.now(arm.test) if arm.test else None, self.block(arm.body)))
+            arms.append((self._test(arm.test) if arm.test else None, self.block(arm.body)))
             if not ends_early(arm.body):
                 ends.append((arms[-1][1], versions.current))
         versions.join(branch.at, ends or [([], start)])
         for name in versions.current.values():
             self.statistics.note_let(name)
         return Fork(branch.at, arms)
+
+    def _test(self, holds: Expr) -> Expr:
+        if isinstance(holds, Apply) and holds.primitive is P.IS_SUPPLIED:
+            return test(P.NOT, test(P.NOT, self._throws(holds.name)))
+        return self.versions.now(holds)
 
     def _loop(self, loop: Loop) -> list[Instruction]:
         at, versions, outer = loop.at, self.versions, self.around
@@ -282,15 +290,18 @@ class _Gatherer:
     def _supply(self, label: str) -> dict[str, Expr]:
         return {"": self._throws(label)} if label in self.supplied else {}
 
-    def _used(self, step: Roll | Deal | Play) -> list[Instruction]:
+    def _used(self, step: Roll | Deal | Choose | Play) -> list[Instruction]:
         if step.label not in self.supplied:
             return []
         rest = Apply(P.REST, [self._throws(step.label)], _THROWS)
         return [self._let(step.at, self.versions.renew(supply_of(step.label)), rest)]
 
-    def _roll(self, roll: Roll | Deal) -> Instruction:
+    def _roll(self, roll: Roll | Deal | Choose) -> Instruction:
         self.statistics.note_let(roll.name)
         operands, supply = [*map(self.versions.now, evaluated_by(roll))], self._supply(roll.label)
+        if isinstance(roll, Choose):
+            type = WHOLE if roll.gives == "place" else roll.type_of_option
+            return Draw(roll, operands, supply, {roll.name: Variable(roll.name, type)})
         dice = operands[0].value if isinstance(operands[0], Literal) else None
         # The checker has made sure that such dice are a pool.
         if isinstance(dice, Dice) and roll.name in self.groups.leader and not supply:

@@ -103,7 +103,7 @@ def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figure
             if item in reworked_charts(ruleset, figures):
                 changed = True
                 notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
-        case model.Chart() | model.Rule() | model.Ruling() | model.Example():
+        case model.Chart() | model.Strategy() | model.Rule() | model.Ruling() | model.Example():
             pass
     remarks = _remarks(head.name, ruleset) if head.name else ()
     return Card(title_of(head), (*notes, *body, *remarks), changed, anchor=head.name)

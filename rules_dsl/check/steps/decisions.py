@@ -1,0 +1,101 @@
+"""Checks `choose`, and the aim of a `run` at best play."""
+
+from collections.abc import Collection
+
+from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
+from rules_dsl.basics.source import Span
+from rules_dsl.check.expressions.checker import Checker
+from rules_dsl.check.expressions.conversion import quoted
+from rules_dsl.check.steps.selections import (
+    can_be_supplied,
+    check_selection,
+    has_places,
+    knowing,
+    tied,
+)
+from rules_dsl.check.steps.symbol_table import SymbolTable
+from rules_dsl.check.symbols.context import Context
+from rules_dsl.check.symbols.declarations import quoted_names
+from rules_dsl.check.symbols.scope import Binding, Scope
+from rules_dsl.model import decisions
+from rules_dsl.model.expressions import Local
+from rules_dsl.model.ruleset import Callee, Rule
+from rules_dsl.model.steps import Aim, Choose, Selection
+from rules_dsl.model.types import BROKEN, WHOLE, CollectionOf, Record, Type, describe, is_pool
+from rules_dsl.syntax import tree
+
+
+def check_choose(symbols: SymbolTable, node: tree.Choose, scope: Scope) -> tuple[Choose, Scope]:
+    name, checker, known = node.name, Checker(symbols.context, scope), scope.known()
+    try:
+        among = check_selection(checker, node, scope)
+        type = _type_of_an_option(checker, node, among)
+        if node.usual is None:
+            hint = "Add `usually …`, with the option that is taken when nobody is asked."
+            raise symbols.report("syntax", node.span, "this decision has no usual option", hint)
+        usual = checker.typed(node.usual, type, f"the usual option for `{name.text}`")
+    except Abandon:
+        symbols.give_up(name, scope, True)
+        raise
+    symbols.introduce(name, type, scope, "choose")
+    supplied = WHOLE if isinstance(type, Record) else type
+    symbols.note_roll(name.text, supplied, name.span, is_decision=True)
+    if symbols.sets_items(symbols.rule.steps) and has_places(checker, among, node.values):
+        among, scope = tied(name.text, among, scope)
+    own = symbols.own_name(name.text)
+    step = Choose(node.span, own, name.text, among, usual, node.is_some, known)
+    return step, scope if node.is_some else knowing(among, own, scope)
+
+
+def _type_of_an_option(checker: Checker, node: tree.Choose, among: Selection) -> Type:
+    at, items = node.values.span, among.items.type
+    if node.is_some and not is_pool(items):
+        message = f"`choose some` needs a pool, but {quoted(at)} is {describe(items)}"
+        hint = "Throw it with `pool`, or track it as a `pool of …`. For one item, leave out `some`."
+        raise checker.report("type", at, message, hint)
+    if not can_be_supplied(among.it.type):
+        message = f"{quoted(at)} is {describe(items)}, which nobody could name an option of"
+        hint = "Choose from numbers, flags, members or records. For “none”, add a member."
+        raise checker.report("type", at, message, hint)
+    return CollectionOf(among.it.type, "pool") if node.is_some else among.it.type
+
+
+def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
+    if not isinstance(callee, Rule) or not callee.decisions:
+        if isinstance(callee, Rule) and BROKEN in callee.locals.values():
+            raise Abandon
+        message = f"`{callee.head.name}` has no decision, so there is no best play"
+        hint = "Remove this, or add a `choose` step to the rule."
+        raise context.report("type", node.span, message, hint)
+    outputs = {n: Binding(Local(n, t), callee.head.span) for n, t in callee.type.fields.items()}
+    scope = Scope(is_example=True, loop_locals=callee.repeated)
+    scope.names.update(outputs)
+    goal = Checker(context, scope).check(node.goal)
+    if fault := decisions.unfit_for_an_aim(goal, node.goal.span.text):
+        raise context.report("type", node.goal.span, *fault)
+    against, usual = (
+        {decision_named(context, name, callee, decisions.paths_to(callee)): name.span for name in s}
+        for s in (node.against, node.usual)
+    )
+    for name in against.keys() & usual.keys():
+        message = f"`{name}` cannot both work against the aim and stay as usual"
+        also = [Label(against[name], "here")]
+        raise context.report("duplicate", usual[name], message, "Remove one.", also=also)
+    return Aim(node.span, node.end, goal, tuple(against), tuple(usual))
+
+
+def decision_named(context: Context, name: tree.Name, rule: Rule, known: Collection[str]) -> str:
+    if name.text not in known:
+        raise no_decision(context, name.text, name.span, rule)
+    return name.text
+
+
+def no_decision(context: Context, name: str, at: Span, rule: Rule) -> Abandon:
+    own = [each for each in rule.rolls if each in rule.decisions]
+    hint = f"It decides {quoted_names(own) or 'nothing'}."
+    if name in rule.rolls:
+        hint = f"`{name}` is a roll. {hint}"
+    else:
+        hint = did_you_mean(name, decisions.paths_to(rule), hint)
+    message = f"`{rule.head.name}` has no decision named `{name}`"
+    return context.report("unknown-name", at, message, hint)
