@@ -14,6 +14,7 @@ DiagnosticCode = Literal[
     "argument",
     "backwards-range",
     "cell",
+    "best-play",
     "chart",
     "cycle",
     "dice",

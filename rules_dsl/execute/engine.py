@@ -15,9 +15,9 @@ from rules_dsl.basics.graphs import reachable
 from rules_dsl.basics.limits import deep_recursion
 from rules_dsl.codegen.python.bundle import PROVIDED
 from rules_dsl.codegen.python.forms import reader_of
-from rules_dsl.codegen.python.module import game_alone, standalone_module
+from rules_dsl.codegen.python.module import cores_alone, game_alone, standalone_module
 from rules_dsl.codegen.python.names import LISTENER, Names, Scope
-from rules_dsl.lower.plan import Parameter
+from rules_dsl.lower.plan import Function, Parameter
 from rules_dsl.lower.ruleset import Lowering
 from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
@@ -97,6 +97,21 @@ class Engine:
         self.has_loops = any(function.counts for function in self.plan.functions.values())
         # What the odds have planned so far, by question. A function's key starts with its name.
         self.programs: dict[tuple[Any, ...], Any] = {}
+        self.added: list[str] = []
+
+    def add(self, function: Function, outside: Mapping[str, Callable[..., Any]]) -> None:
+        """Loads one more rule, which gives what another one does and may call what is `outside`."""
+        names, name = self.names, function.name
+        self.plan.functions[name], names.functions[name] = function, names.private(name, "entry")
+        self.added.append(name)
+        self.globals |= outside
+        with deep_recursion():
+            source = cores_alone(names, [name], with_entries=True)
+        own = {
+            spelled: self.helper(each) for spelled, each in names.borrowed.items()
+        } | self.globals
+        self._run(source, own)
+        self.globals |= {each: own[each] for each in (names.core(name), names.functions[name])}
 
     def helper(self, name: str) -> Any:
         """A built-in or a part of the runtime, in the engine's own copy if it has one."""
@@ -246,7 +261,7 @@ class Engine:
         self.globals |= {own: PROVIDED[name] for own, name in self.names.borrowed.items()}
         self._run(source)
 
-    def _run(self, source: str) -> None:
+    def _run(self, source: str, within: dict[str, Any] | None = None) -> None:
         try:
             code = compile(source, f"<{self.ruleset.name}>", "exec", dont_inherit=True)
         except (SyntaxError, RecursionError, MemoryError) as error:
@@ -256,7 +271,7 @@ class Engine:
             hint = "Break it up, with a working value for each part."
             problem = Diagnostic("limit", self.ruleset.head.span, message, hint)
             raise RulesError([problem]) from None
-        exec(code, self.globals)
+        exec(code, within or self.globals)
 
 
 def needed_for(ruleset: Ruleset, *names: str) -> Ruleset:

@@ -54,6 +54,8 @@ class Evaluator:
                 return self.applied(part, expr)
             case P.CALL:
                 return self._call(expr)
+            case P.OUTSIDE:
+                return self.applied(engine.globals[expr.name], expr)
             case P.AND:
                 left, right = (self.compile(operand) for operand in operands)
                 return lambda frame: left(frame) and right(frame)

@@ -24,7 +24,8 @@ class RevisableEngine(Engine):
         before, after = self.ruleset.by_name, variant.by_name
         pairs = [(was, after[name]) for name, was in before.items() if after[name] is not was]
         with deep_recursion():
-            is_revised = all(_may_follow(*pair) for pair in pairs) and self._revise(pairs)
+            may_follow = not (pairs and self.added) and all(_may_follow(*pair) for pair in pairs)
+            is_revised = may_follow and self._revise(pairs)
         return self if is_revised else RevisableEngine(variant, self.callees)
 
     def has_read(self, cell: Figure) -> bool:

@@ -121,6 +121,7 @@ class Primitive(Enum):
     COUNT_ROUND = auto()  # in the ALLOWANCE, with its work if that is much; refuses one too many
     WEIGH = auto()  # counts the work of going through these collections; refuses too much
     IS_SUPPLIED = auto()  # whether the caller has real dice left for the roll `name`
+    OUTSIDE = auto()  # calls the function `name` that has been put into a loaded engine: best play
     TRACE = auto()  # tells the operands to the listener as the event `name`, and gives the first
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import field, replace
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.nodes import node
@@ -64,6 +64,10 @@ class Deal:
     type: Type
 
 
+# What tells a decision from all others of a body, however that is rewritten.
+Site = tuple[Span, str, str]
+
+
 class Known(NamedTuple):
     """What a chooser is told of the `rule` that a statement is in. Nothing else reads it."""
 
@@ -86,6 +90,10 @@ class Choose:
     gives: Literal["option", "place", "some"]
     known: Known
     sees: tuple[Expr, ...] | None = None
+
+    @property
+    def site(self) -> Site:
+        return self.at, self.label, self.name
 
     @property
     def answer(self) -> Type:
@@ -234,6 +242,21 @@ def all_statements(block: Sequence[Statement]) -> Iterator[Statement]:
         yield statement
         for inner in blocks_in(statement):
             yield from all_statements(inner)
+
+
+def rewritten(
+    block: Sequence[Statement], change: Callable[[Statement], Iterable[Statement]]
+) -> tuple[Statement, ...]:
+    """With what `change` gives in the place of each statement, from the inside out."""
+    found: list[Statement] = []
+    for statement in block:
+        if isinstance(statement, If):
+            arms = (Arm(arm.test, rewritten(arm.body, change)) for arm in statement.arms)
+            statement = If(statement.at, tuple(arms))
+        elif isinstance(statement, Loop):
+            statement = replace(statement, body=rewritten(statement.body, change))
+        found += change(statement)
+    return tuple(found)
 
 
 def evaluated_by(statement: Statement) -> list[Expr]:

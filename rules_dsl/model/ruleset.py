@@ -367,6 +367,10 @@ class Chart:
         return self.shows[-1].runs
 
     @property
+    def plays_best(self) -> bool:
+        return any(run.aim for run in self.runs)
+
+    @property
     def by_column(self) -> tuple[Show, ...]:
         return self.shows * len(self.columns.values) if self.columns else self.shows
 

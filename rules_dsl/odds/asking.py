@@ -21,7 +21,8 @@ def worked_out(calculation: Calculation, program: Program, frame: Frame) -> Dist
 
 def decimals_may_do(excess: TooLarge) -> bool:
     """Whether what has stopped the fractions is something that decimals get round."""
-    return not (isinstance(excess, Overgrown) or excess.is_of_one_draw or excess.has_a_mean)
+    is_hopeless = isinstance(excess, Overgrown) or excess.is_final
+    return not (is_hopeless or excess.is_of_one_draw or excess.has_a_mean)
 
 
 def marginal(joint: Distribution, places: Sequence[int]) -> Distribution:

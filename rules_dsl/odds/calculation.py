@@ -41,12 +41,20 @@ class _Charging(Allowance):
         self.calculation.budget.spend(work)
 
 
+def calculation_under_way(engine: Engine) -> "Calculation | None":
+    """The one that is running this code of the engine, if any."""
+    allowance = engine.helper("_UNDER_WAY").get()
+    return allowance.calculation if isinstance(allowance, _Charging) else None
+
+
 class Calculation:
     def __init__(self, engine: Engine, budget: Budget, in_decimals: bool = False) -> None:
         # Of decimals: how far the chances of the last distribution may be off in all, in how many
         # games an engine's limits may spoil one, and what has been explored for the last question.
         self.in_decimals, self.error, self.cut_off_in = in_decimals, Fraction(0), limits.ONE_IN
         self.explored: dict[Any, Any] = {}
+        # What the options of best play add to the error, where they have been found in decimals.
+        self.of_best_play = Fraction(0)
         self.engine, self.budget, self.throws = engine, budget, Throws(budget)
         self.refusal = ""
         # While this is open, what the engine's own code counts as work is paid for in steps.

@@ -5,7 +5,7 @@ from typing import Never
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.advice import by_command
-from rules_dsl.basics.diagnostics import Diagnostic, Label
+from rules_dsl.basics.diagnostics import Diagnostic, DiagnosticCode, Label
 from rules_dsl.basics.source import Span
 
 # Is told how much has been done, as in "1,200,000 steps".
@@ -20,7 +20,8 @@ class TooLarge(Exception):
     """The calculation would pass a limit. The message names it."""
 
     places: Sequence[Label] = ()  # the steps at fault, once they are known
-    is_in_a_loop = is_of_one_draw = has_a_mean = False
+    is_in_a_loop = is_of_one_draw = has_a_mean = is_final = False
+    code: DiagnosticCode = "limit"
     may_be_of_a_tally = True
 
     def __init__(self, message: str) -> None:
@@ -36,7 +37,7 @@ class TooLarge(Exception):
         """The error at the line that asks, if there is one, and otherwise at the step at fault."""
         main, *also = [Label(asked_at), *self.places] if asked_at else self.places
         hint = self.hint + self.way_out
-        return Diagnostic("limit", main.span, str(self), hint, main.text, tuple(also))
+        return Diagnostic(self.code, main.span, str(self), hint, main.text, tuple(also))
 
 
 class Overgrown(TooLarge):

@@ -1,6 +1,7 @@
 """Answers what an example or a chart asks about its runs, for each case of its loops."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from math import inf
@@ -14,11 +15,13 @@ from rules_dsl.execute.evaluate import Evaluator, Frame, Value
 from rules_dsl.lower.operations import Apply, Primitive, Variable
 from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.questions import lower_question
+from rules_dsl.lower.statements import Play
 from rules_dsl.model import functions as F
 from rules_dsl.model.expressions import Expr, known, operands_of, rolls_afresh, walk
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
 from rules_dsl.odds.asking import decimals_may_do, marginal, worked_out
+from rules_dsl.odds.best.policy import best_play
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan import plan_odds
@@ -91,6 +94,12 @@ class Question:
     ) -> None:
         self.bench, self.engine, self.at, self.inputs = bench, bench.engine, at, inputs
         self._steps, self._wanted = lower_question(self.engine.lowering, at, inputs, runs, wanted)
+        for place, run in enumerate(runs):
+            if run.aim and isinstance(play := self._steps[place], Play):
+                call, best = play.call, best_play(self.engine, run.call.name, run.aim).name
+                self._steps[place] = replace(
+                    play, call=Apply(call.primitive, call.operands, call.type, best, call.own_risk)
+                )
         self._last_run = runs[-1].name if runs else ""
         self._of_a_call = only_call(self._steps, self._wanted)
         self._has_dice = bool(self._of_a_call) and not self.engine.has_loops
@@ -339,9 +348,9 @@ class Workbench:
             )
         try:
             found = work()
-        except Imprecise:
-            raise
-        except TooLarge:
+        except TooLarge as excess:
+            if isinstance(excess, Imprecise) or excess.is_final:
+                raise
             raise self._excess from None  # which knows the step at fault
         if self.calculation.cut_off_in < self._cut_off_in:
             raise self._excess

@@ -52,7 +52,7 @@ def run_scenarios(
             # Questions share their work, so one may need those that the memo has answered.
             if memo and memo.pop(own, None):
                 return run_scenarios(ruleset, problems, progress, memo)
-            if isinstance(item, Chart) and item not in quotes:
+            if isinstance(item, Chart) and item not in quotes and not item.plays_best:
                 excess.way_out = " For estimates, add the line `sample 10000`."
             problems.add(excess.diagnostic(item.head.span))
         except Abandon:

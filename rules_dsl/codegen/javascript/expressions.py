@@ -275,7 +275,7 @@ class Printer:
                 return Script(
                     chain(f"({self.scope.locals[expr.name]}) => ", self.doc(first)), Binds.CHOICE
                 )
-            case P.WHOLES | P.FIRST | P.REST | P.READ | P.STOCK | P.WALK:
+            case P.WHOLES | P.FIRST | P.REST | P.READ | P.STOCK | P.WALK | P.OUTSIDE:
                 raise AssertionError("only the head of a loop, or the odds, can do this")
             case P.PICK:
                 later = chain(f"({self.scope.locals[PICKED.name]}) => ", self.doc(last))

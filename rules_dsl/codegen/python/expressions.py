@@ -200,6 +200,8 @@ class Printer:
                 return Python(self.apply("_allowed", string(expr.name), *operands))
             case P.IS_SUPPLIED:
                 return Python(self.apply("bool", self.is_supplied(expr.name)))
+            case P.OUTSIDE:
+                return Python(called(expr.name, *map(self.doc, operands)))
             case P.TRACE:
                 return Python(called(LISTENER, expr.name, *map(self.doc, operands)))
 

@@ -47,7 +47,7 @@ OwnForm = Literal[
     P.NEGATE, P.NOT, P.AND, P.OR, P.CHOOSE, P.FALLBACK, P.BETWEEN, P.IS_NONE, P.IS_GIVEN,
     P.FLAT_DICE, P.ITEMS, P.ANSWER, P.PART, P.COLUMN, P.WRITE, P.JOIN, P.CALL, P.LOOK_UP,
     P.ALLOWED, P.IS_SUPPLIED, P.TRACE, P.RECORD, P.CHANGED, P.WHOLES, P.FIRST, P.REST, P.BRACES,
-    P.PICK, P.COUNT_ROUND, P.WHERE, P.MAPPED, P.EACH, P.READ, P.STOCK, P.WALK,
+    P.PICK, P.COUNT_ROUND, P.WHERE, P.MAPPED, P.EACH, P.READ, P.STOCK, P.WALK, P.OUTSIDE,
 ]  # fmt: skip
 Form = Infix | Helper | OwnForm
 
@@ -152,7 +152,7 @@ def _form(primitive: P | Intrinsic, kind: Kind) -> Form:
             | P.IS_GIVEN | P.FLAT_DICE | P.ITEMS | P.ANSWER | P.PART | P.COLUMN | P.WRITE | P.JOIN
             | P.CALL | P.LOOK_UP | P.ALLOWED | P.IS_SUPPLIED | P.TRACE | P.RECORD | P.CHANGED
             | P.WHOLES | P.FIRST | P.REST | P.BRACES | P.PICK | P.COUNT_ROUND | P.WHERE
-            | P.MAPPED | P.EACH | P.READ | P.STOCK | P.WALK
+            | P.MAPPED | P.EACH | P.READ | P.STOCK | P.WALK | P.OUTSIDE
         ):  # fmt: skip
             return primitive
 

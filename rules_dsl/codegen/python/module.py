@@ -52,13 +52,13 @@ def game_alone(names: Names) -> str:
     return f"{_GamePrinter(names, always_has_core=True).write()}\n{_last_lines(names)}"
 
 
-def cores_alone(names: Names, functions: Sequence[str]) -> str:
+def cores_alone(names: Names, functions: Sequence[str], with_entries: bool = False) -> str:
     """The data and the cores of some functions, for a module that has the rest already."""
     game, names.last = _GamePrinter(names, always_has_core=True), {}
     for name in functions:
         constants: dict[str, Doc] = {}
         printer = FunctionPrinter(names, names.plan.functions[name], constants)
-        game.below_constants(printer.write(always_has_core=True, has_entry=False), constants)
+        game.below_constants(printer.write(always_has_core=True, has_entry=with_entries), constants)
     return f"{game.out}\n{_last_lines(names)}"
 
 

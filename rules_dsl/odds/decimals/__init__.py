@@ -84,7 +84,7 @@ class _Explored:
             )
         distribution, error, most_rounds = self._last[1]
         # The weights are scaled to add up to 1, which may double what any of them is off by.
-        calculation.error = 2 * Fraction(error)
+        calculation.error = 2 * Fraction(error) + calculation.of_best_play
         inside, scopes = Sites(), self.explorer.scopes.values()
         for scope in scopes:
             inside.note(scope, scope.sites)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
+from operator import truediv
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,12 @@ from rules_dsl.execute.evaluate import Frame, Value
 from rules_dsl.lower.operations import ALLOWANCE
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.decimals.arrays import Array, Growing, Index, in_parts, run_starts, split
-from rules_dsl.odds.decimals.chain import ENDLESS, LEAST_CHANCE, REFUSED, START, require_memory
+from rules_dsl.odds.decimals.chain import ENDLESS, REFUSED, START, floored, require_memory
 from rules_dsl.odds.decimals.earnings import UnfollowedTally
 from rules_dsl.odds.decimals.numbering import DROPPED, NONE, Tuples, Values
 from rules_dsl.odds.tails import Tail
 from rules_dsl.probability.totals import Distribution
+from rules_dsl.runtime import Number
 
 # The number of each row's value, or one number where they are all known to have the same.
 Column = Array | int
@@ -67,7 +69,7 @@ class Batch:
             np.add.reduceat(self.chances, firsts),
             np.diff(firsts, append=len(self)),
         )
-        if (longest := int(lengths.max())) > _SHORT_RUN:
+        if (longest := int(lengths.max())) > _SHORT_RUN and self.chances.dtype != object:
             leading, rests = split(self.chances, np.repeat(batch.chances, lengths))
             batch.chances, longest = (
                 np.add.reduceat(leading, firsts) + np.add.reduceat(rests, firsts),
@@ -112,16 +114,17 @@ class ReadsPlaceholder(Exception):
 class _Memo:
     """The results of one closure, for each tuple of the variables that differ from row to row."""
 
-    def __init__(self, varying: Sequence[str], frame: Frame, width: int) -> None:
+    def __init__(self, varying: Sequence[str], frame: Frame, width: int, chance: type) -> None:
         self.varying, self.frame, self.tuples = varying, frame, Tuples(max(len(varying), 1))
         self.results = [Growing(Index) for _ in range(width)]
         # A draw has a range of results for each tuple, and a chance for each of those.
-        self.ends, self.chances, self.can_drop = Growing(np.int64), Growing(np.float64), False
+        self.ends, self.chances, self.can_drop = Growing(np.int64), Growing(chance), False
         self.ends.extend([0])
 
 
 class BulkEvaluator:
-    def __init__(self, calculation: Calculation) -> None:
+    def __init__(self, calculation: Calculation, exact: bool) -> None:
+        self.chance: type = object if exact else np.float64
         self.calculation, self.budget = calculation, calculation.budget
         self.values, self.remembered = Values(self.budget), 0
         self.has_placeholders = False
@@ -152,7 +155,7 @@ class BulkEvaluator:
     ) -> Iterator[Batch]:
         """A row for each outcome of each row's draw, in parts. FATE is set if any may drop."""
         memo, numbers, frames = self._look_up(batch, draw, reads, len(sets) + 1)
-        outcomes, chances, ends = list[Sequence[int]](), list[float](), list[int]()
+        outcomes, chances, ends = list[Sequence[int]](), list[Any](), list[int]()
         for frame in frames:
             for outcome, chance in self._outcomes(draw, frame, len(sets)):
                 outcomes.append(outcome)
@@ -161,7 +164,7 @@ class BulkEvaluator:
         if ends:
             self.remembered += len(chances)
             memo.ends.extend(ends)
-            memo.chances.extend(np.maximum(chances, LEAST_CHANCE))
+            memo.chances.extend(floored(np.array(chances, self.chance)))
             for results, column in zip(memo.results, zip(*outcomes, strict=True), strict=True):
                 results.extend(column)
             memo.can_drop |= any(outcome[0] != START for outcome in outcomes)
@@ -172,7 +175,7 @@ class BulkEvaluator:
         for places, rows in in_parts(starts, counts):
             part = batch.taken(rows, kept)
             self.budget.spend_in_bulk(len(part), 4 + len(part.variables))
-            part.chances = np.maximum(part.chances * memo.chances.items.take(places), LEAST_CHANCE)
+            part.chances = floored(part.chances * memo.chances.items.take(places))
             part.draws += is_a_draw
             part.roundings += 2
             for name, results in zip((FATE, *sets), memo.results, strict=True):
@@ -182,7 +185,7 @@ class BulkEvaluator:
 
     def _outcomes(
         self, draw: Callable[[Calculation, Frame], Distribution], frame: Frame, width: int
-    ) -> Iterator[tuple[Sequence[int], float]]:
+    ) -> Iterator[tuple[Sequence[int], float | Number]]:
         """The fate and the values of each outcome, with its chance."""
         calculation = self.calculation
         earlier, calculation.demands = calculation.demands, set()
@@ -197,16 +200,17 @@ class BulkEvaluator:
             raise UnfollowedTally  # that of a called rule with real dice
         calculation.demands |= earlier
         self.budget.spend(len(weights) * (1 + width // 2), denominator)
+        share_of = Fraction if self.chance is object else truediv
         for values, weight in weights.items():
             if weight:
-                yield (START, *map(self.values.number, values)), weight / denominator
+                yield (START, *map(self.values.number, values)), share_of(weight, denominator)
         if missing := denominator - sum(weights.values()):
             for fate, share in (
                 (REFUSED, Fraction(missing, denominator) - endless),
                 (ENDLESS, endless),
             ):
                 if share:
-                    yield (fate, *[NONE] * width), float(share)
+                    yield (fate, *[NONE] * width), share
 
     def _look_up(
         self, batch: Batch, work: object, reads: Iterable[str], width: int
@@ -221,7 +225,7 @@ class BulkEvaluator:
         if is_new := memo is None:
             frame = {name: by_number[number] for name, number in known.items()}
             frame[ALLOWANCE.name] = self.calculation.note_call
-            memo = self._memos[key] = _Memo(varying, frame, width)
+            memo = self._memos[key] = _Memo(varying, frame, width, self.chance)
         assert memo
         if not varying:
             return memo, np.zeros(1, np.int64), iter([memo.frame] * is_new)

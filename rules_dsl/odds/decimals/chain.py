@@ -56,6 +56,10 @@ class SparseChain:
     holds: int
 
 
+def floored(chances: Array) -> Array:
+    return chances if chances.dtype == object else np.maximum(chances, LEAST_CHANCE)
+
+
 def require_memory(needed: int) -> None:
     if needed > limits.DECIMAL_BYTES:
         raise TooLarge(f"decimals need more than {limits.DECIMAL_BYTES:,} bytes")

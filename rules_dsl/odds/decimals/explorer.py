@@ -28,20 +28,22 @@ from rules_dsl.odds.decimals.states import Node, StateSpace
 from rules_dsl.odds.decimals.templates import Recorder, by_template
 from rules_dsl.odds.draws import Callee, callee_of
 from rules_dsl.odds.explore.transitions import Drawing, step_of
-from rules_dsl.odds.plan.instructions import TURN, Fork, Instruction, Reward
+from rules_dsl.odds.plan.instructions import GAIN, TURN, Fork, Instruction, Reward
 from rules_dsl.odds.plan.stages import Block, LoopBody, Stage, copied_by
 from rules_dsl.odds.program import Program, program_of
 from rules_dsl.odds.short_loops import clock_of, next_turns
 from rules_dsl.odds.tails import exact
 
-_MOST_DRAWS = 3  # that rows make in a row where a state would merge none of them
+MOST_DRAWS = 3  # that rows make in a row where a state would merge none of them
 _STEPS_PER_BATCH = 1000  # which ends a chain that has few states at a time, and no end
 _NEXT_TURN, _GOES_ON, _SCRATCH = "the next turn", "whether it goes on", ""
 
 
 class Explorer:
-    def __init__(self, calculation: Calculation) -> None:
-        self.calculation, self.evaluator = calculation, BulkEvaluator(calculation)
+    """With `exact`, its chances are fractions."""
+
+    def __init__(self, calculation: Calculation, exact: bool = False) -> None:
+        self.calculation, self.evaluator = calculation, BulkEvaluator(calculation, exact)
         self.space, self._live = StateSpace(self.evaluator), Liveness()
         self.scopes: dict[tuple[Scope | None, Stage | None], Scope] = {}
         self._earnings = Earnings()
@@ -53,7 +55,8 @@ class Explorer:
         self.scopes[None, None] = scope = Scope(program)
         self.calculation.may_outgrow |= program.graph.drops_growth
         known: dict[str, Column] = {n: self.evaluator.values.number(v) for n, v in frame.items()}
-        self._follow(Batch(np.full(1, START, Index), np.ones(1), known), scope, program.graph.start)
+        start = Batch(np.full(1, START, Index), np.ones(1, self.evaluator.chance), known)
+        self._follow(start, scope, program.graph.start)
 
     def go_on(self, batch: Batch, point: Point) -> None:
         """Leaves the loop in which a chain has ended."""
@@ -100,7 +103,7 @@ class Explorer:
                 break
             if isinstance(instr, Fork):
                 batch = self._forked(batch, scope, instr)
-            elif isinstance(instr, Reward) and scope.rewards:
+            elif isinstance(instr, Reward) and (scope.rewards or instr.tally == GAIN):
                 batch = self._earned(batch, scope, instr)
             elif (original := copied_by(instr)) and original in batch.variables:
                 batch = batch.holding(batch.variables | {instr.sets[0]: batch.variables[original]})
@@ -170,7 +173,7 @@ class Explorer:
             self._follow(batch, scope, stage.block)
         elif not batch.draws:
             self._first_draw(batch, scope, stage)
-        elif (scope, stage) in self.space.unmerging and batch.draws < _MOST_DRAWS:
+        elif (scope, stage) in self.space.unmerging and batch.draws < MOST_DRAWS:
             self._draw(batch.merged(), scope, stage)
         else:
             self._rest(batch.merged(), scope, stage)

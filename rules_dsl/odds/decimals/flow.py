@@ -20,6 +20,7 @@ from rules_dsl.probability.budget import Budget, Imprecise
 
 _SLACK = 1 / 16  # that each state is charged, so that a bound has room for its own residual
 _ENOUGH = 1e-13  # of what goes into a core, as the residual at which its iteration may stop
+_ROUGHLY = 1e-7
 _OF_FLOORS = 1e-60  # far more than LEAST_CHANCE can add
 _BYTES_PER_EDGE = 16
 _EDGES_AT_ONCE = 200_000  # of the levels that are eliminated together
@@ -114,6 +115,18 @@ class Flow:
         if not ((bound >= (costs + later) * (1 + 1e-8)).all() and bound.min() >= 0):
             raise Imprecise
         return float(bound.max()) * scale
+
+
+def sums_to_come(edges: Edges, amounts: Array, budget: Budget) -> Array:
+    """From each state, nearly the mean sum of the amounts of those still to be visited."""
+    found, stages = amounts.copy(), np.zeros(len(amounts), np.uint8)
+    lower, core, upper, loops = eliminated(edges, budget, limits.DECIMAL_BYTES // 2)
+    for step in reversed([*lower, core, *upper, loops]):
+        if step is not core:
+            step.carry(found, found, backward=True)
+        elif len(core.sources):
+            Core(core, stages, budget).solve(found, True, _ROUGHLY * np.abs(amounts).max())
+    return found
 
 
 def _by_level(edges: Edges, levels: Array) -> Iterator[tuple[int, Edges]]:

@@ -33,7 +33,7 @@ class Levels(NamedTuple):
 
 def sort_into_levels(chain: SparseChain, budget: Budget) -> Levels:
     """Puts the edges in order, and leads those of a trap to ENDLESS. It empties `coordinates`."""
-    levels = _levels(chain, budget)
+    levels = levels_of(chain, budget)
     keys = np.zeros(len(chain.edges.sources), np.min_scalar_type(2 * int(levels.max())))
     can_leave = np.zeros(chain.size, bool)
     for part in chunks(len(keys)):
@@ -50,7 +50,8 @@ def sort_into_levels(chain: SparseChain, budget: Budget) -> Levels:
     return Levels(levels, sort_by(keys, 2 * int(levels.max()), columns))
 
 
-def _levels(chain: SparseChain, budget: Budget) -> Array:
+def levels_of(chain: SparseChain, budget: Budget) -> Array:
+    """The level of each state. It empties `coordinates`."""
     (sources, targets, _), levels = chain.edges, np.zeros(chain.size, np.int32)
     while chain.coordinates:
         levels += _ranks(chain.coordinates.pop(), sources, targets, budget)

@@ -25,11 +25,11 @@ class Node:
         self.tuples, self.states, self.explored = Tuples(max(len(names), 1)), Growing(Index), 0
         self.arrivals = 0
 
-    def batch(self, part: slice) -> Batch:
+    def batch(self, part: slice, chance: type = float) -> Batch:
         """Some of its states, as the start of their transitions."""
         columns = {name: self.tuples.column(place, part) for place, name in enumerate(self.names)}
         states = self.states.used[part].copy()
-        return Batch(states, np.ones(len(states)), self.known | columns)
+        return Batch(states, np.ones(len(states), chance), self.known | columns)
 
 
 class StateSpace:
@@ -43,7 +43,7 @@ class StateSpace:
         self.ends: list[Node] = []
         self._waiting: deque[Node] = deque()
         self._sources, self._targets = Growing(Index), Growing(Index)
-        self._chances, self._earned = Growing(np.float64), Growing(Index)
+        self._chances, self._earned = Growing(evaluator.chance), Growing(Index)
 
     def enter(self, batch: Batch, point: Hashable, is_end: bool = False) -> None:
         """Ends the rows' transitions in the states that their variables make at this point."""
@@ -91,7 +91,10 @@ class StateSpace:
             node = self._waiting.popleft()
             first, node.explored = node.explored, node.states.length
             for start in range(first, last := node.explored, CHUNK):
-                yield node.point, node.batch(slice(start, min(start + CHUNK, last)))
+                yield (
+                    node.point,
+                    node.batch(slice(start, min(start + CHUNK, last)), self.evaluator.chance),
+                )
 
     def chain(
         self, heads: Sequence[Node], lineages: Mapping[Node, Mapping[str, str]]

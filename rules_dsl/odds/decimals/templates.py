@@ -10,7 +10,7 @@ import numpy as np
 
 from rules_dsl.odds.decimals.arrays import Array, Index, in_parts
 from rules_dsl.odds.decimals.batch import Batch, Column, ReadsPlaceholder
-from rules_dsl.odds.decimals.chain import LEAST_CHANCE
+from rules_dsl.odds.decimals.chain import floored
 from rules_dsl.odds.decimals.numbering import Tuples
 from rules_dsl.odds.decimals.states import StateSpace
 
@@ -41,7 +41,11 @@ def by_template(
         if len(firsts) * _LEAST_SAVING > len(batch):
             break
         variables = batch.taken(firsts).variables | {name: -n for n, name in enumerate(passed, 1)}
-        template = Batch(np.arange(len(firsts), dtype=Index), np.ones(len(firsts)), variables)
+        template = Batch(
+            np.arange(len(firsts), dtype=Index),
+            np.ones(len(firsts), batch.chances.dtype),
+            variables,
+        )
         try:
             follow(template, recorder := Recorder())
         except ReadsPlaceholder as placeholder:
@@ -90,6 +94,6 @@ def _filled(
             variables[name] = column = own.take(places)
             for number in range(low, 0):
                 np.copyto(column, passed[-number - 1].take(rows), where=column == number)
-        chances = np.maximum(batch.chances.take(rows) * arrived.chances.take(places), LEAST_CHANCE)
+        chances = floored(batch.chances.take(rows) * arrived.chances.take(places))
         roundings = batch.roundings + arrived.roundings + 1
         yield Batch(batch.sources.take(rows), chances, variables, arrived.draws, roundings)

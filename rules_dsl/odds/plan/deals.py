@@ -48,7 +48,7 @@ from rules_dsl.lower.statements import (
 )
 from rules_dsl.model import functions as F
 from rules_dsl.model.types import POOL, WHOLE, CollectionOf, Type, is_pool, item_of
-from rules_dsl.odds.plan.instructions import TURN
+from rules_dsl.odds.plan.instructions import GAIN, TURN
 from rules_dsl.odds.plan.placement import Block, Groups, walks_read_later
 from rules_dsl.odds.plan.reads import Reader, Unplaceable, risk_of_tests, with_streams
 from rules_dsl.odds.plan.shapes import LARGEST_STREAM, is_stream
@@ -95,7 +95,8 @@ def _pool_of(statement: Statement) -> list[str]:
 
 def _is_live(statement: Statement, needed: Set[str]) -> bool:
     if isinstance(statement, Assign):
-        return statement.name in needed or statement.value.risk is REFUSES
+        is_read = statement.name in needed or statement.name.startswith(GAIN)
+        return is_read or statement.value.risk is REFUSES
     return not isinstance(statement, Do | Return | Declare)
 
 

@@ -1,7 +1,6 @@
 """Settles before planning what a question's supplies decide: nobody is asked in plain odds."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 
 from rules_dsl.lower.operations import (
     REFUSES,
@@ -13,28 +12,24 @@ from rules_dsl.lower.operations import (
     Literal,
 )
 from rules_dsl.lower.operations import Primitive as P
-from rules_dsl.lower.statements import Arm, Assign, Choose, If, Loop, Statement
+from rules_dsl.lower.statements import Arm, Assign, Choose, If, Statement, rewritten
 from rules_dsl.model.functions import ITEM
 from rules_dsl.model.types import FLAG, TEXT, WHOLE
 
 
-def settled(block: Sequence[Statement], supplied: Collection[str]) -> Iterator[Statement]:
+def settled(block: Sequence[Statement], supplied: Collection[str]) -> Sequence[Statement]:
     """Only a decision that is supplied, or open to best play, stays one."""
-    for statement in block:
+
+    def change(statement: Statement) -> Sequence[Statement]:
         match statement:
-            case Choose() if statement.label not in supplied and statement.sees is None:
-                yield Assign(statement.at, statement.name, as_usual(statement))
-            case If(arms=(Arm(Apply(primitive=P.IS_SUPPLIED, name=label)), otherwise)) if (
-                label not in supplied
-            ):
-                yield from settled(otherwise.body, supplied)
-            case If():
-                arms = (Arm(arm.test, tuple(settled(arm.body, supplied))) for arm in statement.arms)
-                yield If(statement.at, tuple(arms))
-            case Loop():
-                yield replace(statement, body=tuple(settled(statement.body, supplied)))
+            case Choose(sees=None) if statement.label not in supplied:
+                return [Assign(statement.at, statement.name, as_usual(statement))]
+            case If(arms=(Arm(Apply(primitive=P.IS_SUPPLIED, name=label)), otherwise)):
+                return [statement] if label in supplied else otherwise.body
             case _:
-                yield statement
+                return [statement]
+
+    return rewritten(block, change)
 
 
 def as_usual(choose: Choose) -> Expr:

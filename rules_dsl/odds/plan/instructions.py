@@ -28,6 +28,10 @@ def supply_of(roll: str) -> str:
 TURN = "the turn"
 
 
+# Setting a variable that starts with this adds to the aim of best play.
+GAIN = "the aim's gain"
+
+
 def written_name(variable: str) -> str:
     """The author's name for an SSA variable: `wounds` for `wounds #3`."""
     return variable.partition(" #")[0].rstrip("_")

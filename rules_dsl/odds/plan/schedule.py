@@ -28,6 +28,7 @@ from rules_dsl.lower.statements import Play
 from rules_dsl.model import functions as F
 from rules_dsl.model.types import WHOLE, Type
 from rules_dsl.odds.plan.instructions import (
+    GAIN,
     Dealing,
     Draw,
     Fork,
@@ -94,7 +95,7 @@ def _needed(
                 if not any(arm or (t and t.risk is REFUSES) for t, arm in instr.arms):
                     continue
             case Reward():
-                if instr.tally not in looped:
+                if instr.tally not in looped and instr.tally != GAIN:
                     continue
             case Jump():
                 instr = Jump(

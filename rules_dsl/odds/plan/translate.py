@@ -45,6 +45,7 @@ from rules_dsl.model.types import FLAG, TEXT, WHOLE, Answer, CollectionOf, Type,
 from rules_dsl.odds.plan.deals import undealt
 from rules_dsl.odds.plan.decisions import settled
 from rules_dsl.odds.plan.instructions import (
+    GAIN,
     Dealing,
     Draw,
     Fork,
@@ -87,7 +88,7 @@ def gather(
     in_order: bool,
 ) -> Gathered:
     results = [Assign(at, f"result {number}", expr) for number, expr in enumerate(wanted)]
-    body = list(settled(body, supplied)) if plan.decides else body
+    body = settled(body, supplied) if plan.decides else body
     statements, groups = undealt(plan, at, body, results, supplied, in_order)
     gatherer = _Gatherer(plan, inputs, supplied, statements, groups)
     instructions = gatherer.statistics.rewritten(gatherer.block(statements, is_certain=True))
@@ -125,6 +126,9 @@ class _Gatherer:
         self.changing = {
             s.name for s in all_statements(body) if isinstance(s, Assign) and s.is_change
         }
+        # In the game of best play, the gains of the aim are the only rewards.
+        every = all_statements(body if plan.decides else ())
+        self.is_game = any(isinstance(s, Choose) and s.sees is not None for s in every)
         self.around, self.batch = _Around({}, {}), ""
         for label in supplied:
             self.versions.start(supply_of(label), _THROWS)
@@ -174,6 +178,7 @@ class _Gatherer:
         if (
             not (isinstance(call, Apply) and call.primitive is P.CALL)
             or assign.name in self.changing
+            or self.is_game
             or assign.name.startswith("result ")
         ):
             return None
@@ -187,6 +192,8 @@ class _Gatherer:
 
     def _assign(self, assign: Assign) -> list[Instruction]:
         at, name, versions = assign.at, assign.name, self.versions
+        if name.startswith(GAIN):
+            return [self._let(at, name, versions.now(assign.value)), Reward(at, GAIN, name)]
         if name in self.around.tallies:
             amount = self._let(
                 at, versions.fresh("gain"), versions.now(gain_of(assign.value, name))
@@ -220,6 +227,7 @@ class _Gatherer:
         at, versions, outer = loop.at, self.versions, self.around
         before, times, body = self._counted(loop)
         changed = changed_by(replace(loop, body=body))
+        changed = dict.fromkeys(changed, False) if self.is_game else changed
         changed |= {supply_of(label): False for label in self.supplied}
         # What a round tracks for itself has no version yet.
         kept = [

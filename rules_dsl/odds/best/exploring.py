@@ -1,0 +1,224 @@
+"""Explores a body whose decisions are open into a game, with the explorer of the decimals.
+
+Play comes to rest at each decision, and again before it draws anything after one. So each option
+leads to just one state. Until it does, its row has a negative source, which numbers the option.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rules_dsl.basics.diagnostics import Label
+from rules_dsl.basics.source import Span
+from rules_dsl.execute.evaluate import Frame
+from rules_dsl.lower.operations import Variable
+from rules_dsl.lower.statements import Choose
+from rules_dsl.odds.best.inlining import own_name
+from rules_dsl.odds.calculation import Calculation
+from rules_dsl.odds.decimals.arrays import Array, Growing, Index, distinct
+from rules_dsl.odds.decimals.batch import Batch
+from rules_dsl.odds.decimals.chain import Edges, SparseChain
+from rules_dsl.odds.decimals.earnings import EARNED
+from rules_dsl.odds.decimals.explorer import MOST_DRAWS, Explorer
+from rules_dsl.odds.decimals.levels import levels_of
+from rules_dsl.odds.decimals.numbering import NONE, YES
+from rules_dsl.odds.decimals.scopes import Scope
+from rules_dsl.odds.decimals.states import Node
+from rules_dsl.odds.explore.evaluator import PlanEvaluator
+from rules_dsl.odds.explore.transitions import Drawing
+from rules_dsl.odds.games.game import CHANCE, Game
+from rules_dsl.odds.plan.instructions import GAIN, Draw, Reward, written_name
+from rules_dsl.odds.plan.stages import Stage
+from rules_dsl.odds.program import Program
+from rules_dsl.odds.tails import Tally
+from rules_dsl.probability.budget import Overgrown, TooLarge, Unbounded
+from rules_dsl.probability.totals import Distribution
+from rules_dsl.runtime import parts_of_pool
+
+_IS_USUAL, _GROWING = "whether it is usual", 100
+
+
+@dataclass
+class Positions:
+    """The states at one decision, and for each the numbers of the values that its player sees."""
+
+    choose: Choose
+    states: Growing
+    seen: list[Growing]
+
+
+@dataclass
+class Explored:
+    """An edge that is an option has the number of its value in `offered`. `values` has those."""
+
+    game: Game
+    positions: list[Positions]
+    offered: Array
+    values: list[Any]
+    heads: list[tuple[Span, Array]]
+
+    def loop_around(self, states: Array | list[int]) -> Span:
+        """The outermost loop whose head is one of these states."""
+        marked = self.game.marking(states)
+        return next(at for at, heads in self.heads if marked.take(heads).any())
+
+
+class GameExplorer(Explorer):
+    """`players` has the player of each decision, by its label."""
+
+    def __init__(self, calculation: Calculation, players: dict[str, int], exact: bool) -> None:
+        super().__init__(calculation, exact)
+        self.players, self._aim = players, Tally(calculation.engine.ruleset.head.span, GAIN)
+        self._positions: dict[Draw, Positions] = {}
+        # Of each option: its state, its value, and whether it is the usual one.
+        self._options = Growing(Index), Growing(Index), Growing(np.bool)
+
+    def explored(self, program: Program, frame: Frame) -> Explored:
+        space = self.space
+        nodes = space.nodes
+        try:
+            self.begin(program, frame)
+            chain, ends = self.finished()
+        except TooLarge as excess:
+            raise _explained(excess, list(nodes.values())) from None
+        heads = sorted(filter(_is_head, nodes.values()), key=lambda n: len(n.point.scope.loops))
+        depths = np.zeros(chain.size + 1, np.int8)
+        for node in heads:
+            depths[node.states.used] = len(node.point.scope.loops)
+        game, offered = self._game(chain, ends, depths)
+        values = self.evaluator.values.by_number
+        loops = [(node.point.stage.at, node.states.used) for node in heads]
+        return Explored(game, list(self._positions.values()), offered, values, loops)
+
+    def _game(self, chain: SparseChain, ends: list[Node], depths: Array) -> tuple[Game, Array]:
+        """It has one state more than the chain, in case no play comes to an end."""
+        (sources, targets, weights), size = chain.edges, chain.size + 1
+        states, offered, usual = (each.used for each in self._options)
+        numbers = ~sources.take(rows := np.flatnonzero(sources < 0))
+        sources[rows] = states.take(numbers)
+        chain.size, chain.coordinates = size, [np.append(c, 0) for c in chain.coordinates]
+        levels = levels_of(chain, self.calculation.budget)
+        # The options go last and in order, so that a stable sort keeps that.
+        in_order = np.empty(len(rows), np.intp)
+        in_order[numbers] = rows
+        option_of = np.full(len(sources), len(states), Index)
+        option_of[rows] = numbers
+        order = np.append(np.flatnonzero(option_of == len(states)), in_order)
+        order = order.take(np.argsort(sources.take(order), kind="stable"))
+        option_of, players = option_of.take(order), np.full(size, CHANCE, np.int8)
+        for own in self._positions.values():
+            players[own.states.used] = self.players[own.choose.label]
+        kinds = np.zeros(max(chain.rewards, default=NONE) + 1, Index)
+        kinds[list(chain.rewards)] = np.arange(1, len(chain.rewards) + 1)
+        earned = np.zeros(len(order), Index) if chain.earned is None else chain.earned.take(order)
+        rewards = [0, *(own.get(self._aim, 0) for own in chain.rewards.values())]
+        end = int(ends[0].states.used[0]) if ends else size - 1
+        game = Game(
+            players,
+            Edges(sources, targets, weights).taken(order),
+            np.append(usual, False).take(option_of),
+            kinds.take(earned),
+            rewards,
+            end,
+            chain.roundings,
+            depths,
+            levels,
+            self.calculation.budget,
+        )
+        return game, np.append(offered, NONE).take(option_of)
+
+    def _earned(self, batch: Batch, scope: Scope, reward: Reward) -> Batch:
+        value = self._closure(reward, partial(self._earnings.earning, self._aim, reward.amount))
+        return self._set(batch, scope, EARNED, value, (EARNED, reward.amount))
+
+    def _arrive(self, batch: Batch, scope: Scope, stage: Stage) -> None:
+        if _decision_at(stage):
+            self._rest(batch.merged(), scope, stage)
+        else:
+            super()._arrive(batch, scope, stage)
+
+    def _first_draw(self, batch: Batch, scope: Scope, stage: Stage) -> None:
+        if not (choose := _decision_at(stage)):
+            super()._first_draw(batch, scope, stage)
+            return
+        assert stage.draw and stage.block
+        draw, kept = stage.draw, self._live.before(stage.block) | scope.kept
+        self._note_positions(batch, scope, draw, choose)
+        offer = self._closure(draw, partial(_offer, scope.program.evaluator, draw, choose))
+        reads = [name for expr in draw.operands[:2] for name in expr.reads]
+        sets = choose.name, _IS_USUAL
+        for part in self._outcomes(batch, scope, offer, reads, sets, kept.union(sets)):
+            first, columns = self._options[0].length, map(part.variables.__getitem__, sets)
+            for own, more in zip(self._options, (part.sources, *columns), strict=True):
+                own.extend(more == YES if own is self._options[2] else more)
+            numbers = ~np.arange(first, first + len(part), dtype=Index)
+            ones = np.ones(len(part), part.chances.dtype)
+            self._follow(Batch(numbers, ones, part.variables, MOST_DRAWS), scope, stage.block)
+
+    def _note_positions(self, batch: Batch, scope: Scope, draw: Draw, choose: Choose) -> None:
+        seen = draw.operands[2:]
+        if draw not in self._positions:
+            self._positions[draw] = Positions(
+                choose, Growing(Index), [Growing(Index) for _ in seen]
+            )
+        self._positions[draw].states.extend(batch.sources)
+        for column, expr in zip(self._positions[draw].seen, seen, strict=True):
+            if isinstance(expr, Variable):
+                column.extend(batch.spread(batch.variables.get(expr.name, NONE)))
+            else:
+                column.extend(batch.spread(self._evaluated(batch, scope, "", expr).variables[""]))
+
+
+def _decision_at(stage: Stage) -> Choose | None:
+    source = stage.draw and stage.draw.source
+    return source if isinstance(source, Choose) else None
+
+
+def _is_head(node: Node) -> bool:
+    loop = node.point.scope.loop
+    return bool(loop) and node.point.stage is loop.stages[0]
+
+
+def _offer(evaluator: PlanEvaluator, draw: Draw, choose: Choose) -> Drawing:
+    """Each option that a player can name, in order, with whether it is the usual one."""
+    offered, require_some = (
+        evaluator.compile_all(draw.operands[:2]),
+        evaluator.engine.helper("_some_options"),
+    )
+    is_by_place = choose.answer != choose.type_of_option
+
+    def options(calculation: Calculation, frame: Frame) -> Distribution:
+        items, usual = offered(frame)
+        items = (
+            parts_of_pool(items) if choose.gives == "some" else require_some(choose.label, items)
+        )
+        found = [(item, item == usual) for item in items]
+        if choose.gives == "place":
+            places = (n for n, item in enumerate(items) if is_by_place or items.index(item) == n)
+            found = [(n + 1, found[n][1] and items.index(usual) == n) for n in places]
+        weights = dict.fromkeys(found, 1)
+        return Distribution(weights, len(weights))
+
+    return options
+
+
+def _explained(excess: TooLarge, nodes: list[Node]) -> TooLarge:
+    """With the loop and the variable that has taken the most values, if that is many."""
+    counts = Counter({(node, name): count for node in nodes for name, count in _spreads(node)})
+    (node, name), most = max(counts.items(), key=lambda each: each[1], default=((None, ""), 0))
+    if node and (most > _GROWING or isinstance(excess, Overgrown)):
+        excess = Unbounded(name, f"{excess}, and `{name}` takes {most:,} values or more")
+        excess.places = [Label(node.point.stage.at, "the limit is reached in this loop")]
+    elif not isinstance(excess, Overgrown):
+        excess.hint = "Play fewer rounds, or track fewer values or smaller ranges."
+    return excess
+
+
+def _spreads(node: Node) -> Iterator[tuple[str, int]]:
+    for place, variable in enumerate(node.names if _is_head(node) else ()):
+        if " " not in (name := own_name(written_name(variable))):
+            yield name, len(distinct(node.tuples.column(place, slice(None))))

@@ -1,0 +1,266 @@
+"""Slices a body down to what its aim depends on, by one backward analysis.
+
+At each point, a variable is either `needed` as it stands, or is only added into the aim with a
+fixed coefficient, or is dead. The second kind is a tally, and no part of a position: what is added
+to it is a gain for the aim at once. So the aim is the sum of all gains on the way to the end.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from rules_dsl.basics.source import Span
+from rules_dsl.lower.operations import (
+    ALLOWANCE,
+    NO_VALUE,
+    REFUSES,
+    Apply,
+    Expr,
+    Literal,
+    Variable,
+    substituted,
+    test,
+)
+from rules_dsl.lower.operations import Primitive as P
+from rules_dsl.lower.operators import as_pool
+from rules_dsl.lower.statements import (
+    Arm,
+    Assign,
+    Choose,
+    Deal,
+    Declare,
+    Do,
+    If,
+    Leave,
+    Loop,
+    Play,
+    Refuse,
+    Return,
+    Roll,
+    RollBraces,
+    Site,
+    Statement,
+    assigned_by,
+    blocks_in,
+    evaluated_by,
+)
+from rules_dsl.model.types import FLAG, NUMBER, TEXT, WHOLE, Maybe, Type, is_pool, strip_optional
+from rules_dsl.odds.best.inlining import Inlined
+from rules_dsl.odds.best.linear import Coefficient, Linear, Terms, added, constant, scaled, times
+from rules_dsl.odds.plan.instructions import GAIN
+
+
+class Objective(NamedTuple):
+    """`positions` has the variables that the best option goes by, for each decision that is open.
+
+    In `body`, such a decision `sees` them.
+    """
+
+    body: list[Statement]
+    positions: dict[Site, list[str]]
+
+
+class _Facts(NamedTuple):
+    """What the rest of play makes of the variables. A point that is sure to be refused has none."""
+
+    needed: frozenset[str]
+    terms: Terms
+
+
+def objective(
+    whole: Inlined,
+    at: Span,
+    inputs: Set[str],
+    sign: int,
+    is_open: Callable[[Choose], bool],
+    also_seen: Callable[[Choose], Iterable[str]] = lambda choose: (),
+) -> Objective:
+    """For the most of the goal times the `sign`."""
+    goal, slicer = whole.goal, _Slicer(whole, inputs, is_open, also_seen)
+    if goal.type is FLAG:
+        goal = Apply(P.CHOOSE, [goal, Literal(1, WHOLE), Literal(0, WHOLE)], WHOLE)
+    facts, last = slicer.gained(at, constant(sign), goal, _Facts(frozenset(), {}))
+    _, body = slicer.block(whole.body, facts)
+    return Objective([*body, *last], slicer.positions)
+
+
+def as_seen(name: str, type: Type) -> Expr:
+    """A variable as a player knows it, to whom the order of a throw means nothing."""
+    value = Variable(name, type)
+    if not is_pool(type):
+        return value
+    faces = as_pool(Variable(name, strip_optional(type)))
+    optional = Apply(P.CHOOSE, [test(P.IS_GIVEN, value), faces, NO_VALUE], type)
+    return optional if isinstance(type, Maybe) else faces
+
+
+_Sliced = tuple[_Facts | None, list[Statement]]
+
+
+class _Slicer:
+    """Each method takes the facts below some statements, and gives those above with what stays."""
+
+    def __init__(
+        self,
+        whole: Inlined,
+        inputs: Set[str],
+        is_open: Callable[[Choose], bool],
+        also_seen: Callable[[Choose], Iterable[str]],
+    ) -> None:
+        self.types, self.linear = whole.variables, Linear(inputs)
+        self.is_open, self.also_seen, self._gains = is_open, also_seen, count(1)
+        self.positions: dict[Site, list[str]] = {}
+        self._exits: list[_Facts | None] = []
+        self._set_above: dict[Statement, Set[str]] = {}
+        self._note_set(whole.body, frozenset())
+
+    def _note_set(self, block: Sequence[Statement], known: frozenset[str]) -> frozenset[str]:
+        """An optional output is read further down even where no step above can have set it."""
+        for statement in block:
+            self._set_above[statement] = known
+            if isinstance(statement, Loop):
+                self._note_set(statement.body, known | {statement.name})
+            else:
+                inner = (self._note_set(each, known) for each in blocks_in(statement))
+                known = known.union(assigned_by(statement), *inner)
+        return known
+
+    def gained(
+        self, at: Span, coefficient: Coefficient, amount: Expr, below: _Facts
+    ) -> tuple[_Facts, list[Statement]]:
+        """For an amount that counts towards the aim."""
+        own = {n: c for n, c in self.linear.terms(amount).items() if n not in below.needed}
+        rest = substituted(amount, lambda v: Literal(0, v.type) if v.name in own else v)
+        facts = _Facts(below.needed, added(below.terms, scaled(own, coefficient)))
+        if isinstance(rest, Literal) and not rest.value:
+            return facts, []
+        gain = Assign(at, f"{GAIN} {next(self._gains)}", times(coefficient, rest))
+        facts, paid = self._needing(at, rest.reads, facts)
+        return facts, [*paid, gain]
+
+    def _needing(
+        self, at: Span, names: Iterable[str], below: _Facts
+    ) -> tuple[_Facts, list[Statement]]:
+        """A variable that is needed has what it adds to the aim paid here."""
+        needed = below.needed.union(names) - {ALLOWANCE.name}
+        paid: list[Statement] = [
+            Assign(at, f"{GAIN} {next(self._gains)}", times(own, Variable(name, NUMBER)))
+            for name, own in below.terms.items()
+            if name in needed
+        ]
+        return _Facts(needed, {n: own for n, own in below.terms.items() if n not in needed}), paid
+
+    def block(self, statements: Sequence[Statement], facts: _Facts | None) -> _Sliced:
+        kept: list[Statement] = []
+        for statement in reversed(statements):
+            facts, own = self._statement(statement, facts)
+            kept += reversed(own)
+        return facts, kept[::-1]
+
+    def _statement(self, s: Statement, below: _Facts | None) -> _Sliced:
+        match s:
+            case Declare() if below:
+                return below._replace(needed=below.needed - {s.name}), [s]
+            case Declare() | Do() | Return():
+                return below, []
+            case Assign():
+                return self._assign(s, below) if below else (None, [])
+            case Roll() | Deal() | Choose() | Play() | RollBraces():
+                return self._drawn(s, below or _Facts(frozenset(), {}))
+            case Refuse():
+                if s.message.reads:  # which would keep what only the message tells
+                    s = replace(s, message=Literal(f"Line {s.at.line} refuses it.", TEXT))
+                if s.when is None:
+                    return None, [s]
+                return self._fork(s.at, [(s.when, (None, [s]))], below)
+            case Leave():
+                if s.when is None:
+                    return self._exits[-1], [s]
+                way_out = self._exits[-1], list[Statement]([Leave(s.at, None)])
+                return self._fork(s.at, [(s.when, way_out)], below)
+            case If():
+                return self._fork(
+                    s.at, [(a.test, self.block(a.body, below)) for a in s.arms], below
+                )
+            case Loop():
+                return self._loop(s, below)
+
+    def _assign(self, assign: Assign, below: _Facts) -> _Sliced:
+        name, terms = assign.name, dict(below.terms)
+        coefficient, facts = terms.pop(name, None), _Facts(below.needed - {name}, terms)
+        if coefficient:
+            return self.gained(assign.at, coefficient, assign.value, facts)
+        if name not in below.needed:
+            if assign.value.risk is not REFUSES:
+                return below, self._started(assign)
+            assign = Assign(assign.at, f"check {next(self._gains)}", assign.value)
+        facts, paid = self._needing(assign.at, assign.value.reads, facts)
+        return facts, [*paid, assign]
+
+    def _started(self, assign: Assign) -> list[Statement]:
+        """A variable that a later step changes has to exist, though its first value is not read."""
+        return [] if assign.is_change else [replace(assign, value=NO_VALUE)]
+
+    def _drawn(self, s: Roll | Deal | Choose | Play | RollBraces, below: _Facts) -> _Sliced:
+        facts, after = self._needing(s.at, assigned_by(s), below)
+        facts = facts._replace(needed=facts.needed.difference(assigned_by(s)))
+        reads = [name for expr in evaluated_by(s) for name in expr.reads]
+        is_open = isinstance(s, Choose) and self.is_open(s)
+        if isinstance(s, Choose) and is_open:
+            reads += self.also_seen(s)
+        facts, paid = self._needing(s.at, reads, facts)
+        if isinstance(s, Choose) and is_open:
+            self.positions[s.site] = names = sorted(facts.needed & self._set_above[s])
+            s = replace(s, sees=tuple([as_seen(name, self.types[name]) for name in names]))
+        return facts, [*paid, s, *after]
+
+    def _fork(
+        self, at: Span, arms: list[tuple[Expr | None, _Sliced]], below: _Facts | None
+    ) -> _Sliced:
+        if arms[-1][0] is not None:
+            arms = [*arms, (None, (below, []))]
+        tests = [test for test, _ in arms if test]
+        if not any(body for _, (_, body) in arms) and all(t.risk is not REFUSES for t in tests):
+            if all(facts == below for _, (facts, _) in arms):
+                return below, []
+        facts = _joined([facts for _, (facts, _) in arms], [n for t in tests for n in t.reads])
+        kept = (
+            Arm(test, (*(self._needing(at, facts.needed, own)[1] if own else ()), *body))
+            for test, (own, body) in arms
+        )
+        return facts, [If(at, tuple(kept))]
+
+    def _loop(self, loop: Loop, below: _Facts | None) -> _Sliced:
+        """One with a count or with items may also end where a round would start."""
+        at, bound = loop.at, loop.times or loop.items
+        head = below if bound else None
+        while True:
+            self._exits.append(below)
+            start, body = self.block(loop.body, head)
+            self._exits.pop()
+            if start and loop.name:
+                start, paid = self._needing(at, [loop.name], start)
+                start, body = start._replace(needed=start.needed - {loop.name}), [*paid, *body]
+            if (joined := _joined([head, start])) == head:
+                break
+            head = joined
+        if start:
+            body = [*self._needing(at, head.needed, start)[1], *body]
+        after: list[Statement] = []
+        if bound and below and self._needing(at, head.needed, below)[1]:
+            # Its two ways out must agree, so what one of them pays is paid below both.
+            below, after = self._needing(at, head.needed & below.terms.keys(), below)
+            facts, kept = self._loop(loop, below)
+            return facts, [*kept, *after]
+        facts, paid = self._needing(at, bound.reads if bound else (), head)
+        return facts, [*paid, replace(loop, body=tuple(body))]
+
+
+def _joined(ways: Sequence[_Facts | None], reads: Iterable[str] = ()) -> _Facts:
+    """A variable that the ways do not add up alike is needed."""
+    known = [facts for facts in ways if facts]
+    needed = frozenset(reads).union(*(facts.needed for facts in known)) - {ALLOWANCE.name}
+    terms: Mapping[str, Coefficient] = {n: c for facts in known for n, c in facts.terms.items()}
+    needed |= {n for n in terms if any(facts.terms.get(n) != terms[n] for facts in known)}
+    return _Facts(needed, {name: own for name, own in terms.items() if name not in needed})
