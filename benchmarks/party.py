@@ -17,10 +17,9 @@ from benchmarks.timing import Contender, Disagreement, children_time, medians, r
 from rules_dsl.codegen.javascript.module import javascript_module
 from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.ruleset import lower
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.probability.margins import margin_of_chance
 from rules_dsl.project.reader import Reader, load_ruleset
-from rules_dsl.questions.outputs import outputs_of
 from rules_dsl.questions.sampling import estimates
 from rules_dsl.questions.subjects import Call
 

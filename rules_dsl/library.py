@@ -1,20 +1,22 @@
 """`rules_dsl.load`, for notebooks and bots."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from math import isfinite
 from types import ModuleType
 from typing import Any, TypeVar
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule, Ruleset
-from rules_dsl.model.variants import with_figures_set
+from rules_dsl.model.ruleset import Rule, Ruleset, outputs_of
+from rules_dsl.model.variants import variants_of, with_figures_set
 from rules_dsl.probability.margins import margin_of_chance
 from rules_dsl.probability.precision import TOLERANCE, to_known_places
 from rules_dsl.project.reader import load_ruleset
-from rules_dsl.questions.outputs import Odds, outputs_of
+from rules_dsl.questions.aims import TypedAim
+from rules_dsl.questions.outputs import Odds
 from rules_dsl.questions.reports import Asking, answers
 from rules_dsl.questions.subjects import Call
 from rules_dsl.runtime import Number, simplest, written
@@ -59,12 +61,18 @@ class Game:
         rolled: Mapping[str, Any] | None = None,
         *,
         exact: bool = True,
+        chosen: Mapping[str, Any] | None = None,
+        most: str | None = None,
+        least: str | None = None,
+        against: str | Sequence[str] = (),
+        usual: str | Sequence[str] = (),
     ) -> dict[Any, Any]:
         """The chance of each value of an output, in the order of its type.
 
         They are exact fractions, or else this raises RulesError. Without `exact`, a larger game
         gets decimals or estimates, as floats, and the `Chances` say which. For joint odds, name
-        several outputs: `"won,fallen"`.
+        several outputs: `"won,fallen"`. Decisions that are not `chosen` take their usual options
+        or, with an aim for the `most` or the `least`, those of best play.
 
         Outcomes that the rules refuse are left out, so the chances then sum to less than 1. If all
         are refused, or an input is bad, this raises the engine's `Refused`. A number without
@@ -82,7 +90,17 @@ class Game:
         parts = (
             self._pick(name.strip(), outputs_of(found), "output") for name in output.split(",")
         )
-        call = Call(engine, found, given, rolled or {})
+        aim = None
+        if most or least:
+            sides = ([own] if isinstance(own, str) else own for own in (against, usual))
+            typed = TypedAim("most" if most else "least", most or least or "", *sides)
+            aim = typed.checked(found, partial(variants_of, engine.ruleset))
+        if (most and least) or (not aim and (against or usual)):
+            raise TypeError("best play takes one aim: either most or least")
+        if not found.supplied_by("rolled").keys() >= (rolled or {}).keys():
+            raise engine.helper("_unknown_roll")(rolled, found.supplied_by("rolled"))
+        supplied = engine.helper("_with_decisions")(rolled, chosen, None, list(found.decisions))
+        call = Call(engine, found, given, supplied, aim)
         odds = answers(call, {output: tuple(parts)}, Asking(exact, takes_a_mean=False)).odds[output]
         if not odds.chances:
             raise engine.refused(odds.refusal)

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import getrandbits
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from rules_dsl.basics import limits
 from rules_dsl.cli.bars import show_in_full, show_overview
+from rules_dsl.cli.best import aim_options, checked_aim, needs_an_aim, typed_aim
 from rules_dsl.cli.calls import (
     chosen_option,
     find_callee,
@@ -34,12 +35,12 @@ from rules_dsl.cli.terminal import (
 )
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.inputs import gathered, meant, settable, split_outside_brackets
-from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.model.ruleset import Rule, Ruleset, outputs_of
 from rules_dsl.model.types import is_pool
 from rules_dsl.model.writing import title_of
 from rules_dsl.publish.odds import formats as odds_formats
 from rules_dsl.publish.odds.formats import Report
-from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.questions.aims import TypedAim
 from rules_dsl.questions.reports import Asking, answers, report_of
 from rules_dsl.questions.statistics import NeverHolds
 from rules_dsl.questions.subjects import Call
@@ -48,10 +49,8 @@ from rules_dsl.questions.subjects import Call
 class _Asked(NamedTuple):
     """A call, and its options."""
 
-    engine: Engine
-    rule: Rule
+    call: Call
     inputs: Mapping[str, str]
-    rolled: Mapping[str, Any]
     outputs: Sequence[Sequence[str]]
     given: str | None
     asking: Asking
@@ -67,6 +66,8 @@ class _Asked(NamedTuple):
 @rolled_option
 @chosen_option
 @set_option
+@aim_options
+@click.option("--strategy", metavar="NAME", help="Print the best option for this decision.")
 @click.option(
     "--of",
     "outputs",
@@ -130,6 +131,11 @@ def command(
     rolled: tuple[str, ...],
     chosen: tuple[str, ...],
     changes: tuple[str, ...],
+    most: str | None,
+    least: str | None,
+    against: tuple[str, ...],
+    usual: tuple[str, ...],
+    strategy: str | None,
     outputs: tuple[str, ...],
     given: str | None,
     over: tuple[str, ...],
@@ -156,6 +162,7 @@ def command(
       rules odds my_game attack skill=3 --of damage --svg damage.svg
       rules odds my_game attack --over skill=0..5 --show "chance(damage > 0)"
       rules odds my_game attack skill=3 --levers "chance(damage > 0)"
+      rules odds my_game turn --most held --strategy again
     """
     if as_json and to_csv:
         raise click.UsageError("Only one of --json and --csv can be printed. Choose one.")
@@ -169,7 +176,14 @@ def command(
         raise click.UsageError("A graph needs an input to vary. Add it, as in --over skill=0..5.")
     if shown and outputs:
         raise click.UsageError("--show and --of both say what to show. Choose one.")
-    ruleset, fixed = load_game(file, rule, changes, bool(over or shown or aim) or given is not None)
+    best = typed_aim(most, least, against, usual)
+    if best and sample:
+        raise click.UsageError("Best play cannot be estimated. Leave out --sample.")
+    if strategy is not None:
+        others = {"--over": over, "--show": shown, "--of": outputs, "--given": given, "--svg": svg}
+        _check_strategy(best, [name for name in others if others[name]] + [aim] * bool(aim))
+    checks_more = over or shown or aim or given is not None or (best and not best.is_a_name)
+    ruleset, fixed = load_game(file, rule, changes, bool(checks_more))
     callee = find_callee(ruleset, rule)
     if not isinstance(callee, Rule):
         hint = "Look it up with `rules run`."
@@ -183,8 +197,14 @@ def command(
     if sample:
         asking = asking._replace(seed=getrandbits(64) if seed is None else seed)
     if not (over or shown or aim):
-        call = Engine(ruleset), callee, typed, supplied
-        whole = _Asked(*call, names, given, asking, as_json, to_csv, svg)
+        goal = checked_aim(best, ruleset, callee)
+        call = Call(Engine(ruleset), callee, gathered(callee, typed), supplied, goal)
+        if strategy is not None:
+            from rules_dsl.cli.strategy import show_strategy
+
+            show_strategy(call, strategy, asking, as_json, to_csv)
+            return
+        whole = _Asked(call, typed, names, given, asking, as_json, to_csv, svg)
         _distributions(whole, " ".join([*inputs, *rolled, *chosen, *changes]))
         return
     from rules_dsl.cli import sweep
@@ -192,7 +212,7 @@ def command(
     if not shown and aim not in ("--find", "--levers"):
         shown = tuple(sweep.figure_of(callee, each) for each in names or [[]])
     asked = sweep.Asked(
-        ruleset, callee, typed, supplied, fixed, over, shown, given, asking, as_json, to_csv
+        ruleset, callee, typed, supplied, fixed, over, shown, given, asking, as_json, to_csv, best
     )
     if not aim:
         sweep.chart(asked, svg)
@@ -228,6 +248,13 @@ def _one_aim(
     return aim
 
 
+def _check_strategy(best: TypedAim | None, others: Sequence[str]) -> None:
+    if not best:
+        raise needs_an_aim("--strategy")
+    if others:
+        raise click.UsageError(f"--strategy does not go with {others[0]}. Leave out one of them.")
+
+
 def _varied(ruleset: Ruleset, rule: Rule, inputs: Sequence[str], over: Sequence[str]) -> list[str]:
     """The inputs among what varies. The rest must be figures."""
     known, names = settable(rule), [split_outside_brackets(typed)[0] for typed in over]
@@ -246,7 +273,7 @@ def _varied(ruleset: Ruleset, rule: Rule, inputs: Sequence[str], over: Sequence[
 
 
 def _distributions(asked: _Asked, caption: str) -> None:
-    report, rule = _report(asked), asked.rule
+    (report, opening), rule = _report(asked), asked.call.rule
     if asked.svg and not report.is_always_refused:
         save_picture(asked.svg, odds_formats.as_svg(title_of(rule.head), caption, report))
     if asked.as_json:
@@ -254,13 +281,17 @@ def _distributions(asked: _Asked, caption: str) -> None:
     elif asked.to_csv:
         click.echo(odds_formats.as_csv(report), nl=False)
     elif not report.is_always_refused:
+        if opening:
+            show("".join(f"{line}\n" for line in opening))
         _show_report(report, asked)
     if report.is_always_refused:
         show_refusal(" ".join(reason for _, _, reason in report.shortfalls), as_json=False)
 
 
-def _report(asked: _Asked) -> Report:
-    engine, rule, known, asking = asked.engine, asked.rule, outputs_of(asked.rule), asked.asking
+def _report(asked: _Asked) -> tuple[Report, list[str]]:
+    """With the lines on best play, if those are to be shown."""
+    call, asking, opening = asked.call, asked.asking, []
+    engine, rule, known = call.engine, call.rule, outputs_of(call.rule)
     # A pool has far more ways to fall than anyone would read, so it is shown only on request.
     usual = [name for name, expr in known.items() if not is_pool(expr.type)] or known
     if not (names := asked.outputs or [[name] for name in usual]):
@@ -271,10 +302,14 @@ def _report(asked: _Asked) -> Report:
 
         with checking_options():
             asking = asking._replace(given=condition_of(engine, rule, asked.inputs, asked.given))
-    call = Call(engine, rule, gathered(rule, asked.inputs), asked.rolled)
     try:
         with progress(rule.head.name) as tell:
-            odds, left_out = answers(call, outputs, asking._replace(progress=tell))
+            odds, left_out = answers(call, outputs, asking := asking._replace(progress=tell))
+            is_answered = any(own.chances for own in odds.values())
+            if call.aim and is_answered and not (asked.as_json or asked.to_csv):
+                from rules_dsl.questions.best import best_play_report
+
+                opening = best_play_report(call, asking, outputs, odds).lines
     except NeverHolds as never:
         message = f"`{asked.given}` holds in no outcome. Change it, or the inputs."
         if never.calls:
@@ -289,7 +324,7 @@ def _report(asked: _Asked) -> Report:
     report = report_of(outputs, odds, asked.given or "")
     if asking.sample and report.precision.sampled:
         warn_of_early_end(report.of_all_calls.sampled or 0, asking.sample)
-    return report
+    return report, opening
 
 
 def _show_report(report: Report, asked: _Asked) -> None:
@@ -298,7 +333,7 @@ def _show_report(report: Report, asked: _Asked) -> None:
     if asked.outputs:
         show_in_full(report.distributions)
     else:
-        show_overview(report.distributions, asked.rule.rolls)
+        show_overview(report.distributions, asked.call.rule.rolls)
     if not asked.asking.sample and any(each.precision.sampled for each in report.distributions):
         show(paint("\n--sample N plays more calls, and --exact tells what is too large.", "faint"))
     if report.refused:

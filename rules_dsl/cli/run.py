@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
+from random import Random, getrandbits
 from typing import Any
 
 import click
@@ -11,6 +11,7 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.basics.width import display_width, padded
 from rules_dsl.cli.answers import as_json_value, show_answer, show_in_lines
+from rules_dsl.cli.best import aim_options, checked_aim, solved_call, typed_aim
 from rules_dsl.cli.calls import (
     callees,
     chosen_option,
@@ -27,6 +28,7 @@ from rules_dsl.cli.calls import (
 from rules_dsl.cli.game import load_game, set_option
 from rules_dsl.cli.terminal import json_option, paint, progress, show, show_json, show_refusal
 from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.model.expressions import calls_in
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Callee, Rule, Ruleset, inputs_of
 from rules_dsl.model.writing import title_of
@@ -39,6 +41,7 @@ from rules_dsl.model.writing import title_of
 @rolled_option
 @chosen_option
 @set_option
+@aim_options
 @seed_option
 @click.option(
     "--times",
@@ -55,6 +58,10 @@ def command(
     rolled: tuple[str, ...],
     chosen: tuple[str, ...],
     changes: tuple[str, ...],
+    most: str | None,
+    least: str | None,
+    against: tuple[str, ...],
+    usual: tuple[str, ...],
     seed: int | None,
     times: int | None,
     explain: bool,
@@ -71,25 +78,37 @@ def command(
     """
     if times and explain:
         raise click.UsageError("--explain tells of one call. Leave out --times.")
-    ruleset, _ = load_game(file, rule, changes)
+    best = typed_aim(most, least, against, usual)
+    ruleset, _ = load_game(file, rule, changes, bool(best and not best.is_a_name))
     if rule is None:
         _list_callees(ruleset, as_json)
         return
     callee = find_callee(ruleset, rule)
     given, supplied = read_inputs(ruleset, callee, inputs), read_supplied(callee, rolled, chosen)
     warn_of_surprises(ruleset, callee, given, supplied)
-    ruleset, given = needed_for(ruleset, callee.head.name), gathered(callee, given)
+    aim, name, given = checked_aim(best, ruleset, callee), callee.head.name, gathered(callee, given)
+    ruleset = needed_for(ruleset, name, *calls_in([aim.goal] if aim else []))
+    seed, engine = getrandbits(64) if seed is None else seed, None
+    if aim and isinstance(callee, Rule):
+        call = solved_call(ruleset, callee, given, supplied, aim, as_json)
+        engine, name = call.engine, call.name
     if times:
-        _call_often(Engine(ruleset), callee, given, supplied, Random(seed), times, as_json)
+        engine = engine or Engine(ruleset)
+        _call_often(engine, name, callee, given, supplied, Random(seed), times, as_json)
         return
+    dice: dict[str, Any] = {"rolled": supplied, "rng": Random(seed)}
     if explain:
         from rules_dsl.questions.explain import Explainer
 
         explainer = Explainer(ruleset, seed)
-    engine, rng = (explainer.engine, explainer.rng) if explain else (Engine(ruleset), Random(seed))
-    dice = {"rolled": supplied, "rng": rng} if isinstance(callee, Rule) else {}
+        engine, name, dice["rng"] = explainer.engine, callee.head.name, explainer.rng
+        if aim:
+            from rules_dsl.questions.best import replaying
+
+            dice["chooser"] = replaying(call, seed, explainer)
+    engine = engine or Engine(ruleset)
     try:
-        answer = engine.call(callee.head.name, given, **dice)
+        answer = engine.call(name, given, **dice if isinstance(callee, Rule) else {})
     except engine.refusals as refusal:
         answer = refusal
     if explain and explainer.told:
@@ -104,6 +123,7 @@ def command(
 
 def _call_often(
     engine: Engine,
+    name: str,
     callee: Callee,
     inputs: dict[str, Any],
     rolled: dict[str, Any],
@@ -116,7 +136,7 @@ def _call_often(
     answers = []
     try:
         with progress(callee.head.name, "Playing") as tell:
-            for answer in plays(engine, callee.head.name, inputs, rolled, rng, times):
+            for answer in plays(engine, name, inputs, rolled, rng, times):
                 answers.append(answer)
                 tell(f"{len(answers):,} of {times:,} calls")
     except engine.refusals as refusal:

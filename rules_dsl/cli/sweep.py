@@ -17,12 +17,12 @@ from rules_dsl.cli.pictures import save_picture
 from rules_dsl.cli.terminal import paint, progress, show, show_json
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.overrides import Figure
-from rules_dsl.model.ruleset import Rule, Ruleset, unfit_for_a_graph
+from rules_dsl.model.ruleset import Rule, Ruleset, outputs_of, unfit_for_a_graph
 from rules_dsl.model.types import FLAG, is_numeric, strip_optional
 from rules_dsl.prose import capitalised
 from rules_dsl.publish.odds import sweeps as formats
 from rules_dsl.publish.odds.sweeps import shown_texts, texts_of
-from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.questions.aims import TypedAim
 from rules_dsl.questions.reports import Asking
 from rules_dsl.questions.sweeps import Sweep
 
@@ -43,10 +43,11 @@ class Asked(NamedTuple):
     asking: Asking
     as_json: bool
     to_csv: bool
+    aim: TypedAim | None
 
     def sweep(self, shows: Sequence[str], **options: Any) -> Sweep:
         call = self.ruleset, self.rule, self.inputs
-        sweep = Sweep(*call, self.over, shows, self.rolled, self.given, **options)
+        sweep = Sweep(*call, self.over, shows, self.rolled, self.given, aim=self.aim, **options)
         for loop in (loop for loop in sweep.chart.loops if loop.changes):
             if any(map(loop.changes[0][0].figure.overlaps, self.fixed)):
                 raise click.UsageError(f"`{loop.name}` varies with --over, so leave out its --set.")

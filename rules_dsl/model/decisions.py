@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.model.expressions import Expr, locals_in
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Aim
@@ -14,6 +15,29 @@ def paths_to(rule: Rule) -> list[str]:
     """Each decision, and each step whose call has some."""
     parts = [name.split(".") for name in rule.rolls if name in rule.decisions]
     return list({".".join(own[:n]): None for own in parts for n in range(1, len(own) + 1)})
+
+
+def without_decisions(name: str) -> tuple[str, str]:
+    """The message and the hint for an aim where nothing is decided."""
+    message = f"`{name}` has no decision, so there is no best play"
+    return message, "Remove the aim, or add a `choose` step to the rule."
+
+
+def no_decision_named(rule: Rule, name: str) -> tuple[str, str]:
+    """The message and the hint for a name that should be that of a decision."""
+    own = [f"`{each}`" for each in rule.supplied_by("chosen")]
+    hint = f"It decides {listing(own, most=12) or 'nothing'}."
+    if name in rule.rolls:
+        hint = f"`{name}` is a roll. {hint}"
+    elif name not in paths_to(rule):
+        hint = did_you_mean(name, paths_to(rule), hint)
+    return f"`{rule.head.name}` has no decision named `{name}`", hint
+
+
+def stays_as_usual(name: str) -> tuple[str, str]:
+    """The message and the hint for a strategy of a decision that does not play."""
+    hint = "Show a decision that works for the aim or against it."
+    return f"`{name}` stays as usual, so it has no best option", hint
 
 
 def side_of(aim: Aim, decision: str) -> Side:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import field
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.nodes import node
-from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.ruleset import Chart, Example, Ruleset, Strategy
 from rules_dsl.model.steps import Expect, Run
+from rules_dsl.model.types import Type
 from rules_dsl.probability.precision import EXACT, Precision
 
 _MOST_REASONS = 8
@@ -71,6 +72,39 @@ class ChartFigures:
         return lines
 
 
+class StrategyCell(NamedTuple):
+    text: str
+    as_data: Any
+
+
+class StrategyRow(NamedTuple):
+    """A cell is None where any value will do."""
+
+    cells: tuple[StrategyCell | None, ...]
+    option: StrategyCell
+
+
+@node
+class StrategyFigures:
+    """The best option for a decision, by the values in `columns`. No two rows overlap."""
+
+    decision: str
+    columns: dict[str, Type]
+    option: Type
+    rows: tuple[StrategyRow, ...]
+    in_decimals: bool
+
+    @property
+    def conditions(self) -> list[str]:
+        """That of each row, as in `held 2–19, dice 3`."""
+        cells = (zip(self.columns, row.cells, strict=True) for row in self.rows)
+        return [", ".join(f"{n} {c.text}" for n, c in row if c) or "always" for row in cells]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[c.text if c else "any" for c in (*row.cells, row.option)] for row in self.rows]
+
+
 @node
 class RunFigures:
     """Each output of a run that the dice cannot change, as written, or why the run was refused."""
@@ -110,6 +144,7 @@ class Figures:
     examples: dict[Example, ExampleFigures]
     work_out: Callable[[Ruleset], "Figures"] | None = None
     of_code: dict[object, Any] = field(default_factory=dict)
+    strategies: dict[Strategy, StrategyFigures] = field(default_factory=dict)
 
 
 # The figures and the `of_code` of each ruleset's last run in this process, by their fingerprints.

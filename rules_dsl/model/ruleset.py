@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import Call, Const, Expr, Local, ValueRef, operands_of
+from rules_dsl.model.expressions import Call, Const, Expr, Local, ValueRef, leaves_of, operands_of
 from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.steps import Expect, Loop, Roll, Run, Step, all_steps, expressions_in
 from rules_dsl.model.types import (
@@ -383,6 +383,10 @@ class Strategy:
     run: Run
     decision: str
 
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return (self.run,)
+
 
 def unfit_for_a_graph(shows: Sequence[Show]) -> tuple[Span, str] | None:
     """The first that cannot be drawn on one scale with the others, and why."""
@@ -489,6 +493,15 @@ def inputs_of(callee: Declaration) -> tuple[Input, ...]:
     if isinstance(callee, Rule | Table | Formula):
         return callee.inputs
     return callee.lookup.keys if isinstance(callee, NamedSet) and callee.lookup else ()
+
+
+def outputs_of(rule: Rule) -> dict[str, Expr]:
+    """A rule's outputs by their names in `as_dict`, which lists a row or result by its parts."""
+    found: dict[str, Expr] = {}
+    for name, type in rule.type.fields.items():
+        for path, expr in leaves_of(name, Local(name, type)):
+            found.setdefault(path, expr)
+    return found
 
 
 def faces_of(item: Declaration | None) -> Faces | None:

@@ -371,6 +371,11 @@ class Run:
     rolled: tuple[Supplied, ...]
     aim: Aim | None = None
 
+    @property
+    def exprs(self) -> list[Expr]:
+        aim = [self.aim.goal] if self.aim else []
+        return [self.call, *(roll.value for roll in self.rolled), *aim]
+
 
 @node
 class Expect:

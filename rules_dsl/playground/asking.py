@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.inputs import gathered
-from rules_dsl.model.ruleset import Rule, Ruleset
+from rules_dsl.model.ruleset import Rule, Ruleset, outputs_of
 from rules_dsl.model.types import Answer, strip_optional
 from rules_dsl.model.writing import write
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of
 from rules_dsl.publish.graph import caveat_of, column_names, drawn, plot_of
 from rules_dsl.publish.odds.bars import OutputOdds, chance_words
 from rules_dsl.questions.explain import Explainer
-from rules_dsl.questions.outputs import Odds, outputs_of
+from rules_dsl.questions.outputs import Odds
 from rules_dsl.questions.reports import Asking, answers, groups_of, report_of
 from rules_dsl.questions.subjects import Call
 from rules_dsl.questions.sweeps import Sweep

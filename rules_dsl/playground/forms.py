@@ -2,7 +2,7 @@
 
 from rules_dsl.check.symbols.unknown_names import in_quotes
 from rules_dsl.model.expressions import Const
-from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset
+from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset, outputs_of
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import (
     CODE,
@@ -23,7 +23,6 @@ from rules_dsl.model.types import (
 from rules_dsl.model.writing import title_of, write, write_const, write_range
 from rules_dsl.playground.shapes import Json, label_of
 from rules_dsl.publish.forms import Field, fields_of
-from rules_dsl.questions.outputs import outputs_of
 
 # What a field holds at first, and what a graph runs over, where the rule does not limit it.
 _SAMPLES: dict[Type, str] = {CODE: "3D", DICE: "2d6", PERCENT: "50%"}

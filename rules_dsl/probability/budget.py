@@ -89,9 +89,11 @@ class Budget:
         self.spent_in_bulk = self._reported_in_bulk = 0
         self.has_given_way = False
 
-    def give_way(self) -> Never:
+    def give_way(self, is_in_a_loop: bool = False) -> Never:
         self.has_given_way = True
-        raise TooLarge(f"these odds seem to take more than {self.most_steps:,} steps")
+        excess = TooLarge(f"these odds seem to take more than {self.most_steps:,} steps")
+        excess.is_in_a_loop = is_in_a_loop
+        raise excess
 
     def foresee(self, steps: float) -> None:
         """Is told what a rule of thumb expects the rest to cost."""

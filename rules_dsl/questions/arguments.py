@@ -75,7 +75,7 @@ def arguments_of(
 def supplied_roll(engine: Engine, rule: Rule, at: Span, name: str, given: Any) -> Supplied:
     """Real dice as a `rolled` line would give them."""
     if name not in rule.rolls:
-        raise engine.helper("_unknown_roll")([name], rule.rolls)
+        raise engine.helper("_unknown_roll")([name], rule.supplied_by("rolled"))
     roll = rule.rolls[name]
 
     item, is_several = item_or_self(roll), isinstance(roll, CollectionOf)

@@ -13,7 +13,7 @@ from rules_dsl.diff.facts import Change, Difference
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import Statistic, walk
 from rules_dsl.model.figures import RunFigures
-from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.ruleset import Chart, Example, Ruleset, Strategy
 from rules_dsl.model.types import Member, Type
 from rules_dsl.model.writing import (
     approximately,
@@ -42,6 +42,7 @@ class _Figure(NamedTuple):
 
 
 _Figures = dict[str, _Figure]
+_NEVER = _Figure(None, "never")
 _VARIES = _Figure(None, "depends on the dice")
 
 
@@ -51,12 +52,13 @@ def consequences(old: Ruleset, new: Ruleset) -> list[Change]:
     for kind, title in {**after, **before}:
         was, now = before.get((kind, title)), after.get((kind, title))
         if was is None or now is None:
-            if kind == "chart" or (kind == "example" and now is None):
+            if kind in ("chart", "strategy") or (kind == "example" and now is None):
                 whole = Difference("", None, "") if was is None else Difference("", "", None)
                 found.append(Change(kind, title, whole))
             continue
         for place in {**now, **was}:
-            one, other = was.get(place), now.get(place)
+            absent = _NEVER if kind == "strategy" and was and now else None
+            one, other = was.get(place, absent), now.get(place, absent)
             if one and other and _differ(one, other):
                 texts = (
                     (one.finer, other.finer) if one.text == other.text else (one.text, other.text)
@@ -93,6 +95,10 @@ def _survey(ruleset: Ruleset) -> dict[tuple[str, str], _Figures]:
         if isinstance(item, Chart | Example):
             kind = type(item).__name__.lower()
             found[kind, _numbered(item.head.title, seen[kind])] = figures_of(item)
+        elif isinstance(item, Strategy):
+            found["strategy", _numbered(item.head.title, seen["strategy"])] = _strategy(
+                shared, item
+            )
     for note in ruleset.quoting_notes:
         found |= {("note", quote.head.title): figures_of(quote) for quote in note.quotes}
     return found
@@ -127,6 +133,21 @@ def _chart(bench: Workbench, chart: Chart) -> Iterator[tuple[str, _Figure]]:
             ", ".join(filter(None, [down[row], across[column]])),
             _Figure(exact, text, finer, error),
         )
+
+
+def _strategy(bench: Workbench, item: Strategy) -> _Figures:
+    """Its rows as one figure for each option, since those of two versions need not line up."""
+    from rules_dsl.questions.strategies import sheet_strategy  # which imports numpy
+
+    try:
+        figures = sheet_strategy(bench, Problems(), item, None)
+    except (Abandon, TooLarge):
+        return {}
+    rows: dict[str, list[str]] = {}
+    for row, condition in zip(figures.rows, figures.conditions, strict=True):
+        rows.setdefault(row.option.text, []).append(condition)
+    said = {f"{spoken(item.decision)} {option}": "; ".join(own) for option, own in rows.items()}
+    return {place: _Figure(text, text) for place, text in said.items()}
 
 
 def _rounded(decimal: Any, type: Type) -> str:

@@ -150,15 +150,17 @@ class ExampleRunner:
                 if given not in ever_rolled and set(question.outcomes(case).weights) != {(False,)}:
                     ever_rolled.add(given)
                 if given not in ever_rolled and not cases_left:
-                    self.when, hint = "", "Remove it, or change the inputs so that it is rolled."
+                    made = "decided" if given.name in callee.decisions else "rolled"
+                    self.when, hint = "", f"Remove it, or change the inputs so that it is {made}."
                     raise self._fail(
-                        given.span, f"`{given.name}` is supplied, but never rolled", hint
+                        given.span, f"`{given.name}` is supplied, but never {made}", hint
                     )
             for given in (given for given in lists if given not in ever_rolled):
                 if not (left := whole.fewest_left(case, given.name)):
                     ever_rolled.add(given)
                 elif not cases_left:
-                    throws = "the last throw is" if left == 1 else f"the last {left} throws are"
+                    one = "option" if given.name in callee.decisions else "throw"
+                    throws = f"the last {one} is" if left == 1 else f"the last {left} {one}s are"
                     self.when = ""
                     hint = "Shorten the list, or change the inputs so that it is used."
                     raise self._fail(given.span, f"of `{given.name}`, {throws} never used", hint)

@@ -83,6 +83,10 @@ class Explainer:
         every = (step for rule in ruleset.all(Rule) for step in steps.all_steps(rule.steps))
         self._later_arms = {a for s in every if isinstance(s, steps.Branch) for a in s.arms[1:]}
 
+    def note_best_play(self) -> None:
+        """It has made the decision at hand."""
+        self._facts["isBest"] = True
+
     def _listen(self, number: int, *operands: Any) -> Any:
         self._budget -= _EVENT_COST
         if self._budget >= 0:
@@ -149,6 +153,7 @@ class Explainer:
         self._budget -= len(faces)
         faces.clear()
         self._say(number, operands)
+        facts["isBest"] = False
 
     def _changed(self, step: steps.Track | steps.Change, value: Any) -> None:
         (number, operands), facts = self._changing, self._facts

@@ -10,8 +10,7 @@ from operator import getitem, itemgetter
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.limits import with_room
-from rules_dsl.model.expressions import Expr, Local, leaves_of
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.expressions import Expr
 from rules_dsl.model.types import unit_of
 from rules_dsl.odds.asking import marginal, worked_out
 from rules_dsl.odds.calculation import Calculation
@@ -48,15 +47,6 @@ class Odds(NamedTuple):
     precision: Precision = EXACT
     margin_of_mean: Fraction | None = None
     holds: Fraction | None = None
-
-
-def outputs_of(rule: Rule) -> dict[str, Expr]:
-    """A rule's outputs by their names in `as_dict`, which lists a row or result by its parts."""
-    found: dict[str, Expr] = {}
-    for name, type in rule.type.fields.items():
-        for path, expr in leaves_of(name, Local(name, type)):
-            found.setdefault(path, expr)
-    return found
 
 
 def wanted_for(outputs: Outputs, given: Expr | None) -> list[Expr]:

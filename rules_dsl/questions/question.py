@@ -12,7 +12,7 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
 from rules_dsl.execute.evaluate import Evaluator, Frame, Value
-from rules_dsl.lower.operations import Apply, Primitive, Variable
+from rules_dsl.lower.operations import ALLOWANCE, Apply, Primitive, Variable
 from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.lower.questions import lower_question
 from rules_dsl.lower.statements import Play
@@ -21,7 +21,6 @@ from rules_dsl.model.expressions import Expr, known, operands_of, rolls_afresh, 
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import WHOLE, CollectionOf, Type, holds_rolled_text
 from rules_dsl.odds.asking import decimals_may_do, marginal, worked_out
-from rules_dsl.odds.best.policy import best_play
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan import plan_odds
@@ -34,6 +33,7 @@ from rules_dsl.probability.totals import Distribution
 from rules_dsl.questions.afterwards import Afterwards, OnlyCall, only_call, only_output
 from rules_dsl.questions.plain import RNG, plain_step
 from rules_dsl.questions.statistics import demands_of
+from rules_dsl.questions.subjects import best_play_for
 
 
 class Outcomes(NamedTuple):
@@ -96,7 +96,7 @@ class Question:
         self._steps, self._wanted = lower_question(self.engine.lowering, at, inputs, runs, wanted)
         for place, run in enumerate(runs):
             if run.aim and isinstance(play := self._steps[place], Play):
-                call, best = play.call, best_play(self.engine, run.call.name, run.aim).name
+                call, best = play.call, best_play_for(self.engine, run.call.name, run.aim).name
                 self._steps[place] = replace(
                     play, call=Apply(call.primitive, call.operands, call.type, best, call.own_risk)
                 )
@@ -355,6 +355,26 @@ class Workbench:
         if self.calculation.cut_off_in < self._cut_off_in:
             raise self._excess
         return found
+
+    def takes_decimals(self) -> bool:
+        """Goes on in them, unless fractions have to be tried to the end."""
+
+        def give_way() -> bool:
+            if not self.calculation.in_decimals and self.calculation.budget.may_give_way:
+                self.calculation.budget.give_way()
+            return self.calculation.in_decimals
+
+        return self.at_its_best(give_way)
+
+    def arguments(
+        self, inputs: dict[str, Type], run: Run
+    ) -> Callable[[Sequence[Any]], Sequence[Any]]:
+        """Gives all the inputs of a first run for a case. It raises the refusal of a bad one."""
+        (play,), _ = lower_question(self.engine.lowering, run.span, inputs, [run], ())
+        assert isinstance(play, Play)
+        given = [each for each in play.call.operands if each is not ALLOWANCE]
+        values = Evaluator(self.engine).compile_all(given)
+        return lambda case: values(dict(zip(inputs, case, strict=True)))
 
     def guard(self) -> None:
         """What is measured from here on relies on a test for none, and must wait for that."""

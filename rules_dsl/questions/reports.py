@@ -10,13 +10,16 @@ from typing import NamedTuple
 from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.model.expressions import Expr
+from rules_dsl.model.types import FLAG
 from rules_dsl.odds.asking import decimals_may_do
+from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.sharing import explored_by
 from rules_dsl.probability.budget import Budget, Progress, TooLarge
+from rules_dsl.probability.precision import Precision
 from rules_dsl.publish.odds.bars import OutputOdds
 from rules_dsl.publish.odds.formats import Report
 from rules_dsl.questions.outputs import Odds, Outputs, odds_of_each, wanted_for
-from rules_dsl.questions.subjects import Subject
+from rules_dsl.questions.subjects import Call, Subject
 
 _MOST_LEFT_OUT = 3  # each may have taken seconds to reach its limit
 
@@ -43,21 +46,28 @@ class Answers(NamedTuple):
 
 
 def answers(subject: Subject, outputs: Outputs, asking: Asking) -> Answers:
-    """Raises RulesError if an `exact` answer is past a limit."""
+    """Raises RulesError if an `exact` answer, or one under best play, is past a limit."""
     found, failed = dict[str, Odds](), dict[str, TooLarge]()
     try:
         subject.frame  # noqa: B018 (it refuses a bad input)
     except subject.engine.refusals as refusal:
         return Answers(dict.fromkeys(outputs, Odds({}, Fraction(1), str(refusal))), {})
+    if is_best := isinstance(subject, Call) and bool(subject.best):
+        assert isinstance(subject, Call)
+        if odds := _of_best_play(subject, outputs, asking):
+            return Answers(dict.fromkeys(outputs, odds), {})
+    may_estimate = not (asking.exact or is_best)
     for group in () if asking.sample else groups_of(subject, outputs, asking.given):
         _calculate(subject, group, asking, found, failed)
         if (
-            asking.exact
+            not may_estimate
             and failed
             and (asking.needs_all or (len(failed) > _MOST_LEFT_OUT and not found))
         ):
             break
-    if asking.exact:
+    if not may_estimate:
+        for excess in failed.values() if is_best else ():
+            excess.way_out = ""
         left_out = {n: e.diagnostic(None if e.places else subject.at) for n, e in failed.items()}
         if left_out and (asking.needs_all or not found):
             raise RulesError([next(iter(left_out.values()))])
@@ -72,6 +82,26 @@ def answers(subject: Subject, outputs: Outputs, asking: Asking) -> Answers:
             subject, rest, asking.given, calls, asking.seed, asking.progress, most_work
         )
     return Answers({name: found[name] for name in outputs}, {})
+
+
+def _of_best_play(call: Call, outputs: Outputs, asking: Asking) -> Odds | None:
+    """Solves it. That gives the odds too, if they are in decimals and of a flag that is the aim."""
+    assert call.best and call.aim
+    calculation, goal = Calculation(call.engine, Budget(asking.progress), True), call.aim.goal
+    try:
+        call.solution(asking.progress)
+        is_plain = not (asking.exact or asking.given or call.rolled)
+        if not (is_plain and goal.type is FLAG and set(outputs.values()) == {(goal,)}):
+            return None
+        calculation.may_outgrow = call.program([goal]).graph.drops_growth
+        near = call.best.aim_in_decimals([*call.frame.values()], calculation, call.player(()))
+    except TooLarge as excess:
+        raise RulesError([excess.diagnostic(None if excess.places else call.at)]) from None
+    if near is None or near.low <= 0 or near.high >= 1:  # only the odds know what can happen at all
+        return None
+    return Odds(
+        {False: 1 - near.value, True: near.value}, Fraction(0), "", precision=Precision(True)
+    )
 
 
 def groups_of(subject: Subject, outputs: Outputs, given: Expr | None = None) -> Iterator[Outputs]:

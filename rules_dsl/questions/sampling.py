@@ -10,7 +10,6 @@ from typing import Any
 from rules_dsl.basics import limits
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.expressions import Expr
-from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.types import is_numeric, strip_optional
 from rules_dsl.probability.budget import Progress
 from rules_dsl.probability.margins import mean_with_margin
@@ -33,11 +32,11 @@ def plays(
 
     A call that runs into a limit of the engine takes long, so after a few no more are made.
     """
-    callee, dice = engine.ruleset.by_name[name], dict[str, Any]()
+    callee, dice = engine.plan.functions[name], dict[str, Any]()
     given = engine.read_inputs(name, inputs)
-    if isinstance(callee, Rule):
+    if callee.kind == "rule":
         if not callee.rolls.keys() >= rolled.keys():
-            raise engine.helper("_unknown_roll")(rolled, callee.supplied_by("rolled"))
+            raise engine.helper("_unknown_roll")(rolled, callee.dice)
         dice = {"rolled": rolled, "rng": rng}
     call, past_limit = engine.bound(name, given, **dice), 0
     for _ in range(times):

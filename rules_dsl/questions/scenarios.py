@@ -6,7 +6,7 @@ from functools import cache, partial
 from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.figures import ChartFigures, ExampleFigures, Figures, Memo, RunFigures
-from rules_dsl.model.ruleset import Chart, Example, Ruleset
+from rules_dsl.model.ruleset import Chart, Example, Ruleset, Strategy
 from rules_dsl.model.steps import Expect, Run
 from rules_dsl.model.types import is_numeric, strip_optional
 from rules_dsl.model.writing import approximately, grouped
@@ -22,7 +22,9 @@ def run_scenarios(
     ruleset: Ruleset, problems: Problems, progress: Progress | None, memo: Memo | None
 ) -> Figures:
     """The figures of those that pass. The others are reported."""
-    scenarios = [item for item in ruleset.declarations if isinstance(item, Example | Chart)]
+    scenarios = [
+        item for item in ruleset.declarations if isinstance(item, Example | Chart | Strategy)
+    ]
     quotes = [quote for note in ruleset.quoting_notes for quote in note.quotes]
     scenarios += quotes
     named, own = list(ruleset.by_name.values()), (ruleset.name, ruleset.head.title, ruleset.base)
@@ -43,6 +45,12 @@ def run_scenarios(
                     if isinstance(found, ExampleFigures)
                     else bench().figures(partial(_run, bench(), problems, item), progress)
                 )
+            elif isinstance(item, Strategy):
+                from rules_dsl.questions.strategies import sheet_strategy  # which imports numpy
+
+                figures.strategies[item] = found or sheet_strategy(
+                    bench(), problems, item, progress
+                )
             elif isinstance(found, ChartFigures):
                 figures.charts[item] = replace(found, chart=item)
             else:
@@ -62,6 +70,7 @@ def run_scenarios(
         memo[own] = {code: figures.of_code}
         memo[own] |= {keys[item]: found for item, found in figures.charts.items()}
         memo[own] |= {keys[item]: found for item, found in figures.examples.items()}
+        memo[own] |= {keys[item]: found for item, found in figures.strategies.items()}
     return figures
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from random import Random
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.engine import Engine
@@ -13,14 +13,26 @@ from rules_dsl.lower.operations import Expr as PlanExpr
 from rules_dsl.model.expressions import Const, Expr, Local
 from rules_dsl.model.rolls import row_of
 from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule
+from rules_dsl.model.steps import Aim
 from rules_dsl.model.types import ROLLED_TEXT, CollectionOf, strip_optional
 from rules_dsl.odds.draws import Detail
 from rules_dsl.odds.plan.instructions import supply_of
 from rules_dsl.odds.program import Program, program_of
+from rules_dsl.probability.budget import Progress
 from rules_dsl.prose import printed_cell
 from rules_dsl.runtime import throws_of
 
+if TYPE_CHECKING:
+    from rules_dsl.odds.best.policy import BestPlay
+    from rules_dsl.odds.best.solution import Solution
+
 Play = Callable[[Random], tuple[Any, ...]]
+
+
+def best_play_for(engine: Engine, rule: str, aim: Aim) -> "BestPlay":
+    from rules_dsl.odds.best.policy import best_play  # numpy is slow to import
+
+    return best_play(engine, rule, aim)
 
 
 class Subject(Protocol):
@@ -41,18 +53,31 @@ class Subject(Protocol):
 
 
 class Call:
+    """`rolled` has the real decisions too. With an `aim`, the others are those of best play."""
+
     def __init__(
-        self, engine: Engine, rule: Rule, inputs: Mapping[str, Any], rolled: Mapping[str, Any]
+        self,
+        engine: Engine,
+        rule: Rule,
+        inputs: Mapping[str, Any],
+        rolled: Mapping[str, Any],
+        aim: Aim | None = None,
     ) -> None:
         self.engine, self.rule, self.inputs, self.rolled = engine, rule, inputs, rolled
-        self.at, self._function = rule.head.span, engine.plan.functions[rule.head.name]
+        self.aim, self.best = aim, best_play_for(engine, rule.head.name, aim) if aim else None
+        self.name = self.best.name if self.best else rule.head.name
+        self.at, self._function = rule.head.span, engine.plan.functions[self.name]
         self.counts = self._function.counts
+
+    def solution(self, progress: Progress | None = None) -> "Solution":
+        assert self.best
+        return self.best.solution(list(self._given.values()), progress)
 
     @cached_property
     def _given(self) -> dict[str, Any]:
         given = self.engine.read_inputs(self.rule.head.name, self.inputs)
         if not self.rule.rolls.keys() >= self.rolled.keys():
-            raise self.engine.helper("_unknown_roll")(self.rolled, self.rule.rolls)
+            raise self.engine.helper("_unknown_roll")(self.rolled, self._function.dice)
         return given
 
     @property
@@ -71,7 +96,7 @@ class Call:
 
     def program(self, wanted: Sequence[Expr]) -> Program:
         lowered = list(map(self._lowered, wanted))
-        return program_of(self.engine, self.rule.head.name, lowered, list(self.rolled), Detail())
+        return program_of(self.engine, self.name, lowered, list(self.rolled), Detail())
 
     def player(self, wanted: Sequence[Expr]) -> Play:
         call, fields, readers = self._caller(), self.rule.type.fields, [*map(self._reader, wanted)]
@@ -83,7 +108,7 @@ class Call:
         return play
 
     def _caller(self) -> Play:
-        engine, name, given = self.engine, self.rule.head.name, self._given
+        engine, name, given = self.engine, self.name, self._given
         if self.rolled or not self._function.rolls:
             return lambda rng: engine.call(name, given, rolled=self.rolled, rng=rng)
         # The core spares reading the inputs again for each call.

@@ -42,6 +42,7 @@ from rules_dsl.model.types import FLAG, Record, item_or_self, strip_optional
 from rules_dsl.model.variants import Variants, variants_of
 from rules_dsl.model.writing import title_of
 from rules_dsl.probability.budget import TooLarge
+from rules_dsl.questions.aims import TypedAim
 from rules_dsl.questions.arguments import arguments_of, read_value, supplied_roll
 from rules_dsl.questions.axes import Axis
 from rules_dsl.questions.charts import chart_figures, raising
@@ -80,10 +81,12 @@ class Sweep:
         target: str = "",
         option: str = "--show",
         will_change: bool = False,
+        aim: TypedAim | None = None,
     ) -> None:
         self.ruleset, self.variants, self._name = ruleset, variants_of(ruleset), rule.head.name
         self._inputs, self._rolled, self._given = inputs, rolled or {}, given
         self._shows, self._target, self._option, self._as_list = shows, target, option, as_list
+        self._aim = aim
         self._axes = [Axis(ruleset, self.variants, rule, typed) for typed in over]
         self._check_axes()
         self._most = limits.LISTED_CASES if as_list else limits.CASES
@@ -160,7 +163,8 @@ class Sweep:
         answer = Local(_RUN, rule.type)
         names = arguments | {n: Field(answer, n, type) for n, type in rule.type.fields.items()}
         supplied = tuple(supplied_roll(engine, rule, at, *roll) for roll in self._rolled.items())
-        run = Run(at, _RUN, Call(self._name, tuple(arguments.items()), rule.type), supplied)
+        aim = self._aim.checked(rule, lambda: self.variants) if self._aim else None
+        run = Run(at, _RUN, Call(self._name, tuple(arguments.items()), rule.type), supplied, aim)
         shown = self._shown(names, run)
         title = f"{title_of(rule.head)}: {', '.join(show.span.text.strip() for show in shown)}"
         return Chart(
@@ -290,7 +294,7 @@ def _at_its_best(bench: Workbench, chart: Chart, asking: Asking) -> ChartFigures
         try:
             return chart_figures(bench, problems, replace(chart, sample=asking.sample), asking.seed)
         except TooLarge:
-            if asking.exact or asking.sample:
+            if asking.exact or asking.sample or chart.plays_best:
                 raise
         bench.begin(asking.progress)
         shares = max(chart.cases // _CASES_IN_FULL, 1)

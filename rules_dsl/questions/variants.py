@@ -46,6 +46,5 @@ def bench_for(item: Declaration, shared: Workbench) -> Workbench:
 
 
 def callees_of(chart: Chart) -> set[str]:
-    runs = [run for show in chart.shows for run in show.runs]
-    rolled = [roll.value for run in runs for roll in run.rolled]
-    return set(calls_in([*(s.expr for s in chart.shows), *(run.call for run in runs), *rolled]))
+    runs = [expr for show in chart.shows for run in show.runs for expr in run.exprs]
+    return set(calls_in([*(show.expr for show in chart.shows), *runs]))

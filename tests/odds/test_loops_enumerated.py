@@ -10,8 +10,7 @@ from enumeration import REFUSED, every_outcome
 from support import checked, game, output_odds, passes, problems
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
-from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.runtime import json_form
 
 FRAME = """

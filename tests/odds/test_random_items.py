@@ -9,9 +9,8 @@ from random_items import accepted_files
 from support import output_odds
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.model.types import is_pool
-from rules_dsl.questions.outputs import outputs_of
 
 SEEDS = range(int(os.environ.get("FIRST_SEED", 0)), int(os.environ.get("RANDOM_RULES", 40)))
 

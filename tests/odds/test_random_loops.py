@@ -14,8 +14,7 @@ from support import checked, output_odds
 
 from rules_dsl.compiler import run_examples
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
-from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.runtime import Range
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 30)))

@@ -12,10 +12,9 @@ from random_rules import PartsWriter, RoundsWriter, RuleWriter
 from support import checked, output_odds
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.model.types import is_pool
 from rules_dsl.questions.explain import Explainer
-from rules_dsl.questions.outputs import outputs_of
 from rules_dsl.runtime import json_form
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 40)))

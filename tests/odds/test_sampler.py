@@ -13,9 +13,9 @@ import pytest
 from support import checked, whole_file
 
 from rules_dsl.execute.engine import Engine
+from rules_dsl.model.ruleset import outputs_of
 from rules_dsl.probability.margins import margin_of_chance, mean_with_margin
 from rules_dsl.questions import cores, playing
-from rules_dsl.questions.outputs import outputs_of
 from rules_dsl.questions.subjects import Call
 
 GAME = """

@@ -15,12 +15,12 @@ from support import checked
 from test_random_rules import random_call
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.odds.decimals import arrays, states, templates
 from rules_dsl.odds.decimals.earnings import UnfollowedTally
 from rules_dsl.probability.budget import Budget, TooLarge
 from rules_dsl.probability.margins import margin_of_chance
-from rules_dsl.questions.outputs import odds_of_each, outputs_of
+from rules_dsl.questions.outputs import odds_of_each
 from rules_dsl.questions.reports import Asking, answers
 from rules_dsl.questions.subjects import Call
 from rules_dsl.runtime import Range

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from rules_dsl.basics.diagnostics import Abandon, Label, did_you_mean
+from rules_dsl.basics.diagnostics import Abandon, Label
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted
@@ -15,7 +15,6 @@ from rules_dsl.check.steps.selections import (
 )
 from rules_dsl.check.steps.symbol_table import SymbolTable
 from rules_dsl.check.symbols.context import Context
-from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.scope import Binding, Scope
 from rules_dsl.model import decisions
 from rules_dsl.model.expressions import Local
@@ -64,9 +63,7 @@ def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
     if not isinstance(callee, Rule) or not callee.decisions:
         if isinstance(callee, Rule) and BROKEN in callee.locals.values():
             raise Abandon
-        message = f"`{callee.head.name}` has no decision, so there is no best play"
-        hint = "Remove this, or add a `choose` step to the rule."
-        raise context.report("type", node.span, message, hint)
+        raise context.report("type", node.span, *decisions.without_decisions(callee.head.name))
     outputs = {n: Binding(Local(n, t), callee.head.span) for n, t in callee.type.fields.items()}
     scope = Scope(is_example=True, loop_locals=callee.repeated)
     scope.names.update(outputs)
@@ -91,11 +88,4 @@ def decision_named(context: Context, name: tree.Name, rule: Rule, known: Collect
 
 
 def no_decision(context: Context, name: str, at: Span, rule: Rule) -> Abandon:
-    own = [each for each in rule.rolls if each in rule.decisions]
-    hint = f"It decides {quoted_names(own) or 'nothing'}."
-    if name in rule.rolls:
-        hint = f"`{name}` is a roll. {hint}"
-    else:
-        hint = did_you_mean(name, decisions.paths_to(rule), hint)
-    message = f"`{rule.head.name}` has no decision named `{name}`"
-    return context.report("unknown-name", at, message, hint)
+    return context.report("unknown-name", at, *decisions.no_decision_named(rule, name))

@@ -31,7 +31,7 @@ from rules_dsl.check.symbols.scope import Binding, Scope, narrowings
 from rules_dsl.check.symbols.units import with_unit
 from rules_dsl.check.trees import is_operation
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.decisions import side_of
+from rules_dsl.model.decisions import side_of, stays_as_usual
 from rules_dsl.model.expressions import Const, Expr, Field, Local, Op
 from rules_dsl.model.overrides import Override
 from rules_dsl.model.steps import Expect, Loop, Run, Supplied
@@ -117,8 +117,7 @@ def check_strategy(context: Context, node: tree.Chart, head: model.Heading) -> m
     if (decision := "".join(at.text.split())) not in rule.decisions:
         raise no_decision(context, decision, at, rule)
     if side_of(run.aim, decision) == "usual":
-        message = f"`{decision}` stays as usual, so it has no best option"
-        raise context.report("chart", at, message, "Show a decision that plays for or against.")
+        raise context.report("chart", at, *stays_as_usual(decision))
     return model.Strategy(head, run, decision)
 
 

@@ -46,8 +46,19 @@ def with_capped_tallies(whole: Inlined, inputs: Set[str]) -> Inlined:
     return Inlined(rewritten(body, capper.with_shadows), whole.variables | capper.types, goal)
 
 
+def tallies_in(body: Sequence[Statement]) -> set[str]:
+    """The tallies of the loops, and all that is worked out from those."""
+    every = list(all_statements(body))
+    loops = (changed_by(s) for s in every if isinstance(s, Loop))
+    found = {name for own in loops for name in own if own[name]}
+    for s in every:
+        if isinstance(s, Assign) and not found.isdisjoint(s.value.reads):
+            found.add(s.name)
+    return found
+
+
 class _Capper:
-    """`tallies` are those of the loops and the copies of those. `shadows` has their caps."""
+    """`shadows` has the second variables of each tally, with their caps."""
 
     def __init__(self, whole: Inlined, inputs: Set[str]) -> None:
         self.inputs, every = inputs, list(all_statements(whole.body))
@@ -55,12 +66,8 @@ class _Capper:
         for statement in every:
             for name in assigned_by(statement):
                 self.setters.setdefault(name, []).append(statement)
-        loops = (changed_by(s) for s in every if isinstance(s, Loop))
-        self.tallies = {name for own in loops for name in own if own[name]}
-        for s in every:
-            if isinstance(s, Assign) and self._source(s.value):
-                self.tallies.add(s.name)
-        self.tallies = {n for n in self.tallies if all(type(s) is Assign for s in self.setters[n])}
+        tallies = tallies_in(whole.body)
+        self.tallies = {n for n in tallies if all(type(s) is Assign for s in self.setters[n])}
         self.shadows: dict[str, list[tuple[Variable, Expr]]] = {}
         self.types = {name: whole.variables[name] for name in self.tallies}
 

@@ -5,7 +5,7 @@ leads to just one state. Until it does, its row has a negative source, which num
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.source import Span
 from rules_dsl.execute.evaluate import Frame
 from rules_dsl.lower.operations import Variable
-from rules_dsl.lower.statements import Choose
+from rules_dsl.lower.statements import Choose, Site
 from rules_dsl.odds.best.inlining import own_name
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.decimals.arrays import Array, Growing, Index, distinct
@@ -25,8 +25,8 @@ from rules_dsl.odds.decimals.chain import Edges, SparseChain
 from rules_dsl.odds.decimals.earnings import EARNED
 from rules_dsl.odds.decimals.explorer import MOST_DRAWS, Explorer
 from rules_dsl.odds.decimals.levels import levels_of
-from rules_dsl.odds.decimals.numbering import NONE, YES
-from rules_dsl.odds.decimals.scopes import Scope
+from rules_dsl.odds.decimals.numbering import NONE, YES, Values
+from rules_dsl.odds.decimals.scopes import Scope, note_usage
 from rules_dsl.odds.decimals.states import Node
 from rules_dsl.odds.explore.evaluator import PlanEvaluator
 from rules_dsl.odds.explore.transitions import Drawing
@@ -35,6 +35,7 @@ from rules_dsl.odds.plan.instructions import GAIN, Draw, Reward, written_name
 from rules_dsl.odds.plan.stages import Stage
 from rules_dsl.odds.program import Program
 from rules_dsl.odds.tails import Tally
+from rules_dsl.odds.usage import Sites
 from rules_dsl.probability.budget import Overgrown, TooLarge, Unbounded
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import parts_of_pool
@@ -56,10 +57,17 @@ class Explored:
     """An edge that is an option has the number of its value in `offered`. `values` has those."""
 
     game: Game
-    positions: list[Positions]
+    positions: dict[Site, Positions]
     offered: Array
-    values: list[Any]
+    values: Values
     heads: list[tuple[Span, Array]]
+    refusal: str
+    note_usage: Callable[[Sites, float], None]
+
+    def seen_at(self, site: Site) -> Iterator[tuple[Any, ...]]:
+        own, value = self.positions[site], self.values.by_number.__getitem__
+        columns = [map(value, each.used.tolist()) for each in own.seen]
+        return zip(*columns, strict=True) if columns else iter([()] * own.states.length)
 
     def loop_around(self, states: Array | list[int]) -> Span:
         """The outermost loop whose head is one of these states."""
@@ -68,12 +76,15 @@ class Explored:
 
 
 class GameExplorer(Explorer):
-    """`players` has the player of each decision, by its label."""
+    """`players` has the player of each decision, by its label. It gives up past `most` states."""
 
-    def __init__(self, calculation: Calculation, players: dict[str, int], exact: bool) -> None:
+    def __init__(
+        self, calculation: Calculation, players: dict[str, int], exact: bool, most: int | None
+    ) -> None:
         super().__init__(calculation, exact)
         self.players, self._aim = players, Tally(calculation.engine.ruleset.head.span, GAIN)
-        self._positions: dict[Draw, Positions] = {}
+        self._positions: dict[Site, Positions] = {}
+        self._most = most
         # Of each option: its state, its value, and whether it is the usual one.
         self._options = Growing(Index), Growing(Index), Growing(np.bool)
 
@@ -90,9 +101,10 @@ class GameExplorer(Explorer):
         for node in heads:
             depths[node.states.used] = len(node.point.scope.loops)
         game, offered = self._game(chain, ends, depths)
-        values = self.evaluator.values.by_number
+        values, refusal = self.evaluator.values, self.calculation.refusal
+        usage = partial(note_usage, list(self.scopes.values()))
         loops = [(node.point.stage.at, node.states.used) for node in heads]
-        return Explored(game, list(self._positions.values()), offered, values, loops)
+        return Explored(game, self._positions, offered, values, loops, refusal, usage)
 
     def _game(self, chain: SparseChain, ends: list[Node], depths: Array) -> tuple[Game, Array]:
         """It has one state more than the chain, in case no play comes to an end."""
@@ -142,6 +154,8 @@ class GameExplorer(Explorer):
             super()._arrive(batch, scope, stage)
 
     def _first_draw(self, batch: Batch, scope: Scope, stage: Stage) -> None:
+        if self._most and self.space.size > self._most:
+            raise TooLarge(f"this has more than {self._most:,} states")
         if not (choose := _decision_at(stage)):
             super()._first_draw(batch, scope, stage)
             return
@@ -161,12 +175,10 @@ class GameExplorer(Explorer):
 
     def _note_positions(self, batch: Batch, scope: Scope, draw: Draw, choose: Choose) -> None:
         seen = draw.operands[2:]
-        if draw not in self._positions:
-            self._positions[draw] = Positions(
-                choose, Growing(Index), [Growing(Index) for _ in seen]
-            )
-        self._positions[draw].states.extend(batch.sources)
-        for column, expr in zip(self._positions[draw].seen, seen, strict=True):
+        first = Positions(choose, Growing(Index), [Growing(Index) for _ in seen])
+        own = self._positions.setdefault(choose.site, first)
+        own.states.extend(batch.sources)
+        for column, expr in zip(own.seen, seen, strict=True):
             if isinstance(expr, Variable):
                 column.extend(batch.spread(batch.variables.get(expr.name, NONE)))
             else:

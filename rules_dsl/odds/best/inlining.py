@@ -71,7 +71,7 @@ _OF_A_CALL = " of call "
 
 
 class Inlined(NamedTuple):
-    """Each roll and decision in `body` has its whole dotted label, and knows what its callers do."""
+    """Each roll and decision in `body` has its dotted label, and knows what its callers do."""
 
     body: tuple[Statement, ...]
     variables: dict[str, Type]

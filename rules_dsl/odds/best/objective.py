@@ -50,6 +50,9 @@ from rules_dsl.odds.best.inlining import Inlined
 from rules_dsl.odds.best.linear import Coefficient, Linear, Terms, added, constant, scaled, times
 from rules_dsl.odds.plan.instructions import GAIN
 
+# Gives None for a decision that stays as usual, and else any variables that it is to see anyway.
+_AlsoSeen = Callable[[Choose], Iterable[str] | None]
+
 
 class Objective(NamedTuple):
     """`positions` has the variables that the best option goes by, for each decision that is open.
@@ -73,11 +76,10 @@ def objective(
     at: Span,
     inputs: Set[str],
     sign: int,
-    is_open: Callable[[Choose], bool],
-    also_seen: Callable[[Choose], Iterable[str]] = lambda choose: (),
+    also_seen: _AlsoSeen,
 ) -> Objective:
     """For the most of the goal times the `sign`."""
-    goal, slicer = whole.goal, _Slicer(whole, inputs, is_open, also_seen)
+    goal, slicer = whole.goal, _Slicer(whole, inputs, also_seen)
     if goal.type is FLAG:
         goal = Apply(P.CHOOSE, [goal, Literal(1, WHOLE), Literal(0, WHOLE)], WHOLE)
     facts, last = slicer.gained(at, constant(sign), goal, _Facts(frozenset(), {}))
@@ -105,11 +107,10 @@ class _Slicer:
         self,
         whole: Inlined,
         inputs: Set[str],
-        is_open: Callable[[Choose], bool],
-        also_seen: Callable[[Choose], Iterable[str]],
+        also_seen: _AlsoSeen,
     ) -> None:
         self.types, self.linear = whole.variables, Linear(inputs)
-        self.is_open, self.also_seen, self._gains = is_open, also_seen, count(1)
+        self.also_seen, self._gains = also_seen, count(1)
         self.positions: dict[Site, list[str]] = {}
         self._exits: list[_Facts | None] = []
         self._set_above: dict[Statement, Set[str]] = {}
@@ -206,11 +207,9 @@ class _Slicer:
         facts, after = self._needing(s.at, assigned_by(s), below)
         facts = facts._replace(needed=facts.needed.difference(assigned_by(s)))
         reads = [name for expr in evaluated_by(s) for name in expr.reads]
-        is_open = isinstance(s, Choose) and self.is_open(s)
-        if isinstance(s, Choose) and is_open:
-            reads += self.also_seen(s)
-        facts, paid = self._needing(s.at, reads, facts)
-        if isinstance(s, Choose) and is_open:
+        seen = self.also_seen(s) if isinstance(s, Choose) else None
+        facts, paid = self._needing(s.at, [*reads, *(seen or ())], facts)
+        if isinstance(s, Choose) and seen is not None:
             self.positions[s.site] = names = sorted(facts.needed & self._set_above[s])
             s = replace(s, sees=tuple([as_seen(name, self.types[name]) for name in names]))
         return facts, [*paid, s, *after]
@@ -221,9 +220,9 @@ class _Slicer:
         if arms[-1][0] is not None:
             arms = [*arms, (None, (below, []))]
         tests = [test for test, _ in arms if test]
-        if not any(body for _, (_, body) in arms) and all(t.risk is not REFUSES for t in tests):
-            if all(facts == below for _, (facts, _) in arms):
-                return below, []
+        is_idle = all(not body and facts == below for _, (facts, body) in arms)
+        if is_idle and all(test.risk is not REFUSES for test in tests):
+            return below, []
         facts = _joined([facts for _, (facts, _) in arms], [n for t in tests for n in t.reads])
         kept = (
             Arm(test, (*(self._needing(at, facts.needed, own)[1] if own else ()), *body))

@@ -4,18 +4,19 @@ The look-up goes by the variables that the aim depends on, and by nothing else. 
 serves every output, with or without real dice, in the odds and in the engine alike.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from random import Random
+from typing import Any
 
 from rules_dsl.execute.engine import Engine
 from rules_dsl.lower.expressions import Expressions
 from rules_dsl.lower.operations import REFUSES, Apply, Expr, Variable, signature
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Function
-from rules_dsl.lower.statements import Assign, Choose, Known, Site, Statement, rewritten
+from rules_dsl.lower.statements import Assign, Choose, Known, Statement, rewritten
 from rules_dsl.model.decisions import side_of
 from rules_dsl.model.steps import Aim
 from rules_dsl.model.types import FLAG, NOTHING, WHOLE, Answer, maybe
@@ -23,19 +24,21 @@ from rules_dsl.odds.best.capping import with_capped_tallies
 from rules_dsl.odds.best.failures import too_large
 from rules_dsl.odds.best.inlining import if_supplied, inlined
 from rules_dsl.odds.best.objective import Objective, as_seen, objective
+from rules_dsl.odds.best.solution import Problem, Solution
 from rules_dsl.odds.calculation import Calculation, calculation_under_way
 from rules_dsl.odds.draws import Detail
+from rules_dsl.odds.games.game import LEAST, MOST
 from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.decisions import as_usual
 from rules_dsl.odds.program import Program
-from rules_dsl.probability.budget import Budget, Imprecise, TooLarge
-from rules_dsl.probability.precision import MOST_ERROR
+from rules_dsl.odds.usage import Sites, require_room
+from rules_dsl.probability.budget import Imprecise, Progress, TooLarge
+from rules_dsl.probability.precision import MOST_ERROR, Near
+from rules_dsl.probability.totals import Distribution
 
-if TYPE_CHECKING:
-    pass
-
-_CASE = Variable("the solution ", NOTHING)
-_MOST_STATES_KEPT = 200_000  # of earlier cases
+_SOLUTION = Variable("the solution ", NOTHING)
+_ONE = Fraction(1)
+_MOST_STATES_KEPT = 200_000  # of earlier inputs
 
 
 def best_play(engine: Engine, rule: str, aim: Aim) -> "BestPlay":
@@ -54,30 +57,27 @@ def best_play(engine: Engine, rule: str, aim: Aim) -> "BestPlay":
 class BestPlay:
     """The engine gets the function `name`, which takes and gives what the rule does.
 
-    While `record` is a list, it gets the label and the option of each decision that is looked up.
+    `open` has the decisions that it looks up. While `record` is a list, that gets each look-up
+    with its option, or with None where the usual one has to do.
     """
 
     def __init__(self, engine: Engine, rule: Function, aim: Aim, goal: Expr) -> None:
-        self.engine, self.rule, self.aim = engine, rule, aim
+        self.engine, self.rule, self.sign = engine, rule, 1 if aim.end == "most" else -1
         self.inputs = {given.name: given.type for given in rule.parameters}
         self.whole = with_capped_tallies(inlined(engine.plan, rule, goal), self.inputs.keys())
         sides = ((name, side_of(aim, name)) for name in rule.decisions)
-        self.players = {name: 1 if side == "for" else -1 for name, side in sides if side != "usual"}
-        self.sign = 1 if aim.end == "most" else -1
-        self.objective = self.sliced()
-        self.sites: list[Site] = []
-        self.record: list[tuple[str, Any]] | None = None
-        self._cases: dict[tuple[Any, ...], _Case] = {}
+        self.players = {n: MOST if side == "for" else LEAST for n, side in sides if side != "usual"}
+        self.objective, self.open = self.sliced(), list[Choose]()
+        self.record: list[tuple[Choose, Any]] | None = None
+        self._solutions: dict[tuple[Any, ...], Solution] = {}
         self.name = f"{rule.name} at its best {len(engine.added) + 1}"
         self._install()
 
-    def sliced(self, also_seen: Callable[[Choose], Sequence[str]] = lambda _: ()) -> Objective:
-        def is_open(choose: Choose) -> bool:
-            return choose.label in self.players
+    def sliced(self, also_seen: Callable[[Choose], Iterable[str]] = lambda _: ()) -> Objective:
+        def seen_at(choose: Choose) -> Iterable[str] | None:
+            return also_seen(choose) if choose.label in self.players else None
 
-        return objective(
-            self.whole, self.rule.at, self.inputs.keys(), self.sign, is_open, also_seen
-        )
+        return objective(self.whole, self.rule.at, self.inputs.keys(), self.sign, seen_at)
 
     def planned(self, own: Objective) -> Program:
         graph = plan_odds(self.engine.plan, self.rule.at, self.inputs, own.body, ())
@@ -89,8 +89,6 @@ class BestPlay:
 
     def _install(self) -> None:
         rule, types, outside = self.rule, self.whole.variables, dict[str, Callable[..., Any]]()
-
-        sites = self.sites
 
         def asked(function: Callable[..., Any], operands: Sequence[Expr], like: Expr) -> Apply:
             outside[name := self.engine.names.private("best", (self.name, len(outside)))] = function
@@ -104,73 +102,85 @@ class BestPlay:
             if (names := self.objective.positions.get(choose.site)) is None:
                 yield real
                 return
+            self.open.append(choose)
             usual, seen = as_usual(choose), (as_seen(name, types[name]) for name in names)
-            best = asked(partial(self._option, choose.label, len(sites)), [_CASE, *seen], usual)
-            sites.append(choose.site)
+            best = asked(partial(self._option, choose), [_SOLUTION, *seen], usual)
             taken = Assign(choose.at, choose.name, Apply(P.FALLBACK, [best, usual], usual.type))
             yield if_supplied(choose.at, choose.label, real, [taken])
 
         inputs = [Variable(name, type) for name, type in self.inputs.items()]
-        start = Assign(rule.at, _CASE.name, asked(self.case, inputs, _CASE))
+        start = Assign(rule.at, _SOLUTION.name, asked(self._for_the_odds, inputs, _SOLUTION))
         body = start, *rewritten(self.whole.body, looked_up)
-        variables = types | {_CASE.name: _CASE.type}
+        variables = types | {_SOLUTION.name: _SOLUTION.type}
         self.engine.add(replace(rule, name=self.name, body=body, variables=variables), outside)
 
-    def case(self, *inputs: Any) -> "_Case":
-        """Solves it for these inputs, as exactly as the calculation under way has to have it."""
-        outer, known = calculation_under_way(self.engine), self._cases.get(inputs)
-        insists = bool(outer and not (outer.in_decimals or outer.budget.may_give_way))
-        if known is None or (insists and known.solution.excess):
-            if sum(each.size for each in self._cases.values()) > _MOST_STATES_KEPT:
-                self._cases.clear()
-            known = self._cases[inputs] = _Case(self, inputs, outer, insists)
-        if outer and (excess := known.solution.excess):
-            if not outer.in_decimals:
-                raise excess
-            outer.of_best_play = max(outer.of_best_play, known.share)
+    def solution(self, inputs: Sequence[Any], progress: Progress | None = None) -> Solution:
+        """For the values of all the inputs, in order. Raises NoBestPlay if there is none."""
+        if (known := self._solutions.get(key := tuple(inputs))) is None:
+            if (
+                sum(each.explored.game.size for each in self._solutions.values())
+                > _MOST_STATES_KEPT
+            ):
+                self._solutions.clear()
+            frame = dict(zip(self.inputs, inputs, strict=True))
+            try:
+                known = Solution(Problem(self.program, frame, self.players), progress)
+                if self._error(known) > MOST_ERROR:
+                    raise Imprecise
+            except TooLarge as excess:
+                raise too_large(excess) from None
+            self._solutions[key] = known
         return known
 
-    def _option(self, label: str, site: int, case: "_Case", *seen: Any) -> Any:
+    def aim_in_decimals(
+        self, inputs: Sequence[Any], calculation: Calculation, play: Callable[[Random], object]
+    ) -> Near | None:
+        """The mean or the chance of the aim, where only decimals have it. That spares its odds.
+
+        It is None too where the odds must tell whether an engine's limits spoil such a `play`.
+        """
+        solution, usage = self.solution(inputs, calculation.budget.progress), Sites()
+        if solution.is_exact or not (solved := solution.solved):
+            return None
+        solution.explored.note_usage(usage, solved.moves)
         try:
-            option = case.tables[site][seen]
+            for each in usage.all():
+                require_room(each)
+        except TooLarge:
+            return None
+        calculation.require_room(usage.all(), play, Distribution({}, 1))
+        value = self.sign * solved.value
+        return Near(value, value - solved.error, value + solved.error)
+
+    def _error(self, solution: Solution) -> Fraction:
+        """How far the aim may be off under the options that are taken, as a share of its size."""
+        if not (solution.solved and solution.solved.error):
+            return Fraction(0)
+        rewards = [Fraction(reward) for reward in solution.explored.game.rewards]
+        unit = (
+            min(max(map(abs, rewards)), _ONE) if self.whole.goal.type not in (FLAG, WHOLE) else _ONE
+        )
+        return 2 * solution.solved.error / (max(abs(solution.solved.value), unit) or 1)
+
+    def _for_the_odds(self, *inputs: Any) -> Solution:
+        """It has to be as exact as the calculation under way is."""
+        outer = calculation_under_way(self.engine)
+        found = self.solution(inputs, outer.budget.progress if outer else None)
+        if outer and outer.in_decimals:
+            outer.of_best_play = max(outer.of_best_play, self._error(found))
+        elif outer and not found.is_exact:
+            if outer.budget.may_give_way:
+                outer.budget.give_way(is_in_a_loop=True)
+            found.insist_on_fractions()
+        return found
+
+    def _option(self, choose: Choose, solution: Solution, *seen: Any) -> Any:
+        try:
+            option = solution.option(choose.site, seen)
         except KeyError:
-            words = label.replace("_", " ")
+            words = choose.label.replace("_", " ")
             message = f"Best play has no option for {words} here, since the dice cannot fall so."
             raise self.engine.refused(message) from None
         if self.record is not None:
-            self.record.append((label, option))
+            self.record.append((choose, option))
         return option
-
-
-class _Case:
-    """`share` is the error of its aim, as a share of the size of that."""
-
-    def __init__(
-        self, best: BestPlay, inputs: tuple[Any, ...], outer: Calculation | None, insists: bool
-    ) -> None:
-        from rules_dsl.odds.best.solution import Solution  # numpy is slow to import
-
-        self.best, self.frame = best, dict(zip(best.inputs, inputs, strict=True))
-        calculation = Calculation(best.engine, Budget(outer and outer.budget.progress), True)
-        try:
-            self.solution: Solution = Solution(
-                calculation, best.program, self.frame, best.players, insists
-            )
-        except TooLarge as excess:
-            raise too_large(excess) from None
-        game, solved = self.solution.explored.game, self.solution.solved
-        self.size, self.share = game.size, Fraction(0)
-        if solved and solved.error:
-            unit = 1 if best.whole.goal.type in (FLAG, WHOLE) else max(map(abs, game.rewards))
-            self.share = 2 * solved.error / (max(abs(solved.value), min(unit, 1)) or 1)
-            if self.share > MOST_ERROR:
-                raise too_large(Imprecise())
-
-    @cached_property
-    def tables(self) -> list[dict[tuple[Any, ...], Any]]:
-        """For each of the sites, the best option for what its player sees."""
-        solution = self.solution
-        found = {
-            each.choose.site: solution.options_at(each) for each in solution.explored.positions
-        }
-        return [found.get(site, {}) for site in self.best.sites]

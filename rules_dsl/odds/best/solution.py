@@ -1,102 +1,130 @@
-"""Best play for one case of a rule's inputs: found exactly if that is affordable, and else in floats."""
+"""Best play for one case of a rule's inputs: in fractions if that is affordable, else in floats."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rules_dsl.basics import limits
 from rules_dsl.execute.evaluate import Frame
-from rules_dsl.lower.statements import Choose
-from rules_dsl.odds.best.exploring import Explored, GameExplorer, Positions
+from rules_dsl.lower.statements import Choose, Site
+from rules_dsl.odds.best.exploring import Explored, GameExplorer
 from rules_dsl.odds.best.failures import no_best_play, no_bound
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.decimals.arrays import distinct
 from rules_dsl.odds.decimals.numbering import NONE
 from rules_dsl.odds.games.game import LEAST
-from rules_dsl.odds.games.regions import NoBound, Unsafe
-from rules_dsl.odds.games.solving import Solved, region_of, solved
+from rules_dsl.odds.games.regions import NoBound, Region, Unsafe, opposed_region, safe_region
+from rules_dsl.odds.games.solving import Solved, solved
 from rules_dsl.odds.program import Program
-from rules_dsl.probability.budget import Budget, TooLarge
+from rules_dsl.probability.budget import Budget, Progress, TooLarge
 
-_EDGES_FOR_FRACTIONS, _STEPS_FOR_FRACTIONS = 200_000, 4_000_000
+_STEPS_FOR_FRACTIONS, _STEPS_PER_EDGE = 4_000_000, 20
+_SEARCHES = 500  # of a large site's arrays, which cost as much as making its table
+
+
+class Problem(NamedTuple):
+    """A program whose decisions are open, its inputs, and the player of each decision."""
+
+    program: Program
+    frame: Frame
+    players: dict[str, int]
+
+    def explored(self, budget: Budget, exact: bool = False, most: int | None = None) -> Explored:
+        calculation = Calculation(self.program.evaluator.engine, budget, in_decimals=True)
+        try:
+            with calculation.charging:
+                explorer = GameExplorer(calculation, self.players, exact, most)
+                return explorer.explored(self.program, dict(self.frame))
+        except (MemoryError, OverflowError):
+            raise TooLarge("this is too large for decimals") from None
 
 
 class Solution:
-    """With `insists`, fractions are tried for as long as for any exact answer.
+    """Nothing is `solved` if no play comes to a decision. Raises NoBestPlay, or TooLarge."""
 
-    `excess` tells why it is not exact. Raises NoBestPlay if there is none, and TooLarge.
-    """
-
-    def __init__(
-        self,
-        calculation: Calculation,
-        program: Program,
-        frame: Frame,
-        players: dict[str, int],
-        insists: bool,
-    ) -> None:
-        self.calculation, self.excess = calculation, None
-        self._exploring: Callable[[bool], Explored] = lambda exact: explored(
-            calculation, program, frame, players, exact
-        )
-        with np.errstate(all="ignore"):  # what has gone wrong in floats fails the proof
-            self.explored = self._exploring(False)
-            self.solved = self._solved(LEAST in players.values(), insists)
-
-    def _solved(self, is_opposed: bool, insists: bool) -> Solved | None:
-        """None if no play comes to a decision."""
-        found = self.explored
-        if not found.positions:
-            return None
-        try:
-            region = region_of(found.game, is_opposed)
+    def __init__(self, problem: Problem, progress: Progress | None) -> None:
+        self.problem, self._progress = problem, progress
+        self.explored = found = problem.explored(Budget(progress))
+        self.solved: Solved | None = None
+        if found.positions:
+            region = self._region(found)
             try:
-                return self._in_fractions(is_opposed, insists)
+                self._in_fractions(Budget(progress, _STEPS_FOR_FRACTIONS, may_give_way=True))
             except TooLarge as excess:
-                if insists:
+                if excess.is_final:
                     raise
-                self.explored, self.excess = found, excess.with_traceback(None)
-            return solved(found.game, region)
+                self._solve(found, region)
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.solved or self.explored.game.edges.weights.dtype == object
+
+    def insist_on_fractions(self) -> None:
+        """Tries them for as long as any exact answer may take. Raises TooLarge."""
+        try:
+            self._in_fractions(Budget(self._progress))
+        except TooLarge as excess:
+            excess.hint, excess.way_out = "Ask about a smaller game, or take decimals.", ""
+            excess.is_in_a_loop = True
+            raise
+
+    def _in_fractions(self, budget: Budget) -> None:
+        budget.hold(self.explored.game.size)
+        budget.spend(len(self.explored.game.edges.sources) * _STEPS_PER_EDGE // 2)
+        budget.afford(budget.spent)
+        found = self.problem.explored(Budget(self._progress), exact=True)
+        found.game.budget = budget
+        self._solve(found, self._region(found))
+
+    def _region(self, found: Explored) -> Region:
+        is_opposed = LEAST in self.problem.players.values()
+        try:
+            return (opposed_region if is_opposed else safe_region)(found.game)
         except Unsafe as unsafe:
-            reason = "" if unsafe.is_endless else self.calculation.refusal
-            states = unsafe.states
-            own = (each for each in found.positions if states.take(each.states.used).any())
-            choose = next(own, found.positions[0]).choose
-            raise no_best_play(choose, is_opposed, unsafe.is_endless, reason) from None
+            every, marked = list(found.positions.values()), unsafe.states
+            blamed = next((own for own in every if marked.take(own.states.used).any()), every[0])
+            reason = "" if unsafe.is_endless else found.refusal
+            raise no_best_play(blamed.choose, is_opposed, unsafe.is_endless, reason) from None
+
+    def _solve(self, found: Explored, region: Region) -> None:
+        try:
+            with np.errstate(all="ignore"):  # what has gone wrong in floats fails the proof
+                self.solved, self.explored = solved(found.game, region), found
         except NoBound as unbounded:
-            raise no_bound(self.explored.loop_around(unbounded.states)) from None
+            raise no_bound(found.loop_around(unbounded.states)) from None
+        self._taken, taken = np.full(found.game.size, NONE), self.solved.taken
+        self._taken[found.game.edges.sources.take(taken)] = found.offered.take(taken)
+        self._tables, self._searches = dict[Site, dict[Any, Any]](), Counter[Site]()
 
-    def _in_fractions(self, is_opposed: bool, insists: bool) -> Solved:
-        game, progress = self.explored.game, self.calculation.budget.progress
-        if game.size > limits.ODDS_STATES:
-            raise TooLarge(f"best play has more than {limits.ODDS_STATES:,} states")
-        budget = Budget(progress, None if insists else _STEPS_FOR_FRACTIONS, not insists)
-        budget.afford(len(game.edges.sources) * _STEPS_FOR_FRACTIONS // _EDGES_FOR_FRACTIONS)
-        self.explored = self._exploring(True)
-        self.explored.game.budget = budget
-        return solved(self.explored.game, region_of(self.explored.game, is_opposed))
+    def option(self, site: Site, seen: tuple[Any, ...]) -> Any:
+        """The best one, or None if none is safe. Raises KeyError where no play can come."""
+        own, values = self.explored.positions[site], self.explored.values
+        if (table := self._tables.get(site)) is not None:
+            return table[seen]
+        self._searches[site] += 1
+        if self._searches[site] * _SEARCHES > min(own.states.length, _SEARCHES**2):
+            return self.options_at(site)[seen]
+        rows = np.arange(own.states.length)
+        for column, value in zip(own.seen, seen, strict=True):
+            rows = rows[column.used.take(rows) == values.number(value)]
+        if not len(rows):
+            raise KeyError(seen)
+        return values.by_number[self._taken[own.states.used[rows[-1]]]]
 
-    @cached_property
-    def _taken(self) -> Any:
-        """The number of the best option at each state. That of none stands for no safe one."""
-        game, numbers = self.explored.game, np.full(self.explored.game.size, NONE)
-        if self.solved:
-            edges = self.solved.taken
-            numbers[game.edges.sources.take(edges)] = self.explored.offered.take(edges)
-        return numbers
+    def options_at(self, site: Site) -> dict[tuple[Any, ...], Any]:
+        if site not in self.explored.positions:
+            return {}
+        if site not in self._tables:
+            numbers = self._taken.take(self.explored.positions[site].states.used).tolist()
+            options = map(self.explored.values.by_number.__getitem__, numbers)
+            self._tables[site] = dict(zip(self.explored.seen_at(site), options, strict=True))
+        return self._tables[site]
 
-    def options_at(self, positions: Positions) -> dict[tuple[Any, ...], Any]:
-        """The best option for what a player sees."""
-        value = self.explored.values.__getitem__
-        options = map(value, self._taken.take(positions.states.used).tolist())
-        return dict(zip(seen_at(self.explored, positions), options, strict=True))
-
-    def never_best(self) -> Iterator[tuple[Choose, set[Any], set[Any]]]:
-        """For each decision, the options that it has where any is safe, and those that are best."""
-        game, value = self.explored.game, self.explored.values.__getitem__
-        for positions in self.explored.positions if self.solved else ():
+    def offers(self) -> Iterator[tuple[Choose, set[Any], set[Any]]]:
+        """For each site, its options where any is safe, and those that are ever best."""
+        game, value = self.explored.game, self.explored.values.by_number.__getitem__
+        for positions in self.explored.positions.values():
             assert self.solved
             is_own = game.marking(positions.states.used) & (self._taken != NONE)
             edges = game.options[is_own.take(game.edges.sources.take(game.options))]
@@ -105,18 +133,3 @@ class Solution:
                 for own in (edges, edges[self.solved.best.take(edges)])
             )
             yield positions.choose, offered, best
-
-
-def explored(
-    calculation: Calculation, program: Program, frame: Frame, players: dict[str, int], exact: bool
-) -> Explored:
-    try:
-        with calculation.charging:
-            return GameExplorer(calculation, players, exact).explored(program, dict(frame))
-    except (MemoryError, OverflowError):
-        raise TooLarge("this is too large for decimals") from None
-
-
-def seen_at(found: Explored, positions: Positions) -> Iterator[tuple[Any, ...]]:
-    columns = [map(found.values.__getitem__, each.used.tolist()) for each in positions.seen]
-    return zip(*columns, strict=True) if columns else iter([()] * positions.states.length)

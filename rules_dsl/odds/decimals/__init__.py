@@ -19,11 +19,12 @@ from rules_dsl.odds.decimals.batch import Batch, joined
 from rules_dsl.odds.decimals.chain import ENDLESS, REFUSED, START
 from rules_dsl.odds.decimals.earnings import UnfollowedTally
 from rules_dsl.odds.decimals.explorer import Explorer
+from rules_dsl.odds.decimals.scopes import note_usage
 from rules_dsl.odds.decimals.states import Node
 from rules_dsl.odds.decimals.totals import Absorbed, Cap, Solver
 from rules_dsl.odds.program import Program
 from rules_dsl.odds.tails import Demand, Tail, Tally
-from rules_dsl.odds.usage import Rounds, Sites
+from rules_dsl.odds.usage import Sites
 from rules_dsl.probability.budget import TooLarge
 from rules_dsl.probability.totals import Distribution
 
@@ -85,14 +86,7 @@ class _Explored:
         distribution, error, most_rounds = self._last[1]
         # The weights are scaled to add up to 1, which may double what any of them is off by.
         calculation.error = 2 * Fraction(error) + calculation.of_best_play
-        inside, scopes = Sites(), self.explorer.scopes.values()
-        for scope in scopes:
-            inside.note(scope, scope.sites)
-        if repeats := [scope.loop.repeat for scope in scopes if scope.loop]:
-            work, rounds = max(repeat.work for repeat in repeats), most_rounds + 2
-            sites.note(self, Rounds(repeats[0].at, work, inside, rounds, rounds, None))
-        elif any(scope.sites.used for scope in scopes):
-            sites.note(self, inside)
+        note_usage(list(self.explorer.scopes.values()), sites, most_rounds)
         return distribution
 
     def _solved(self) -> _Result:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from rules_dsl.odds.decimals.earnings import EARNED, OWED
@@ -11,7 +11,7 @@ from rules_dsl.odds.plan.stages import LoopBody, Stage
 from rules_dsl.odds.program import Program
 from rules_dsl.odds.sharing import long_stages
 from rules_dsl.odds.tails import Tally
-from rules_dsl.odds.usage import Sites
+from rules_dsl.odds.usage import Rounds, Sites
 
 CALLER = "outer "  # before each name of a caller, while the called rule plays
 EVERYWHERE = frozenset([EARNED, OWED])
@@ -57,6 +57,18 @@ class Scope:
         latest = sorted(variables, key=lambda name: (-name.count(CALLER), _version(name)))
         found = {written_name(name.replace(CALLER, "")): name for name in latest}
         return {written: name for written, name in found.items() if written in wanted}
+
+
+def note_usage(scopes: Sequence[Scope], sites: Sites, most_rounds: float) -> None:
+    """What play in these uses of an engine's limits, given its mean rounds from any state."""
+    inside = Sites()
+    for scope in scopes:
+        inside.note(scope, scope.sites)
+    if repeats := [scope.loop.repeat for scope in scopes if scope.loop]:
+        work, rounds = max(repeat.work for repeat in repeats), most_rounds + 2
+        sites.note(scopes[0], Rounds(repeats[0].at, work, inside, rounds, rounds, None))
+    elif any(scope.sites.used for scope in scopes):
+        sites.note(scopes[0], inside)
 
 
 class Point(NamedTuple):

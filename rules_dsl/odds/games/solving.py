@@ -10,7 +10,7 @@ from rules_dsl.odds.decimals.chain import START
 from rules_dsl.odds.games.game import UNREACHED, Game
 from rules_dsl.odds.games.in_decimals import in_decimals
 from rules_dsl.odds.games.in_fractions import in_fractions
-from rules_dsl.odds.games.regions import NoBound, Region, opposed_region, safe_region, within_reach
+from rules_dsl.odds.games.regions import NoBound, Region, within_reach
 from rules_dsl.probability.budget import Imprecise
 
 
@@ -26,11 +26,6 @@ class Solved(NamedTuple):
     taken: Array
     error: Fraction = Fraction(0)
     moves: float = 0
-
-
-def region_of(game: Game, is_opposed: bool) -> Region:
-    """Raises Unsafe if there is no best play."""
-    return opposed_region(game) if is_opposed else safe_region(game)
 
 
 def solved(game: Game, region: Region) -> Solved:

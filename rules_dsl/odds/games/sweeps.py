@@ -1,4 +1,4 @@
-"""Value iteration in floats, from the end of a game back to its start. Its caller checks the result.
+"""Value iteration in floats, from the end of a game to its start. Its caller checks the result.
 
 States that lead into no cycle are solved at one go. The others lie in blocks of whole components,
 and each of those is swept in the order of play, so that a sweep carries a whole round. Where that
@@ -97,15 +97,12 @@ class Sweeper:
                 if earlier <= change < 64 * wanted:
                     return  # what is left is rounding
                 if change * pace > wanted:
-                    self._newton(layers, has_ended=bool(steps))
+                    self._newton(layers)
                     steps += 1
                 earlier = change if change * pace <= wanted or steps < 2 else min(change, earlier)
 
-    def _newton(self, layers: list[_Layer], has_ended: bool) -> None:
-        """Sets the values to those of the options that now look best.
-
-        Once they are those of a play that ends, options that look better and never end gain for ever.
-        """
+    def _newton(self, layers: list[_Layer]) -> None:
+        """Sets the values to those of the options that now look best, as far as those end."""
         first, last = layers[0].states.start, layers[-1].states.stop
         edges, size = slice(layers[0].edges.start, layers[-1].edges.stop), last - first
         values, counts = self._values, np.diff(self.starts[first : last + 1])
@@ -126,8 +123,9 @@ class Sweeper:
             self._require_bound(block, taken, rewards, first)
             ways = block.nearest(block.attractor(~stuck, usable=allowed), allowed)
             taken = block.taking(np.append(best[~stuck.take(sources.take(best))], ways), allowed)
-        residual = np.bincount(sources[taken], worth[taken], size + 1)
-        residual[:size] -= values[first:last]
+        residual = np.bincount(sources[taken], worth[taken], size + 1) - np.append(
+            values[first:last], 0
+        )
         values[first:last] += sums_to_come(inside.where(taken), residual, self.budget)[:size]
 
     def _require_bound(self, block: Game, taken: Array, rewards: Array, first: int) -> None:

@@ -14,6 +14,7 @@ from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.steps import full_stop
+from rules_dsl.publish.sheet.strategies import aim_words
 
 _MOST_VALUES = 10
 
@@ -57,16 +58,19 @@ def _loop(loop: Loop, ruleset: Ruleset) -> Words:
 
 
 def _run(run: Run, ruleset: Ruleset) -> Words:
-    callee, rolled = ruleset.by_name[run.call.name], []
+    callee, rolled, chosen = ruleset.by_name[run.call.name], list[Words](), list[Words]()
     for roll in run.rolled:
         is_repeated = isinstance(callee, Rule) and roll.name in callee.repeated
         throws = _items(roll.value) if is_repeated else (roll.value,)
         fell = [word for throw in throws for word in [" then ", *_throw(throw, ruleset)]][1:]
         is_braces = isinstance(callee, RandomTable) and roll.name == BRACES_ROLL
         name = "the rolls inside its text" if is_braces else term(roll.name, ruleset)
-        rolled.append([*fell, " for ", name])
-    called = Speaker(ruleset).called(run.call)
-    return [*called, ", rolling ", *listed(rolled)] if rolled else called
+        is_decision = isinstance(callee, Rule) and roll.name in callee.decisions
+        (chosen if is_decision else rolled).append([*fell, " for ", name])
+    said = Speaker(ruleset).called(run.call)
+    said += [", with best play ", *aim_words(run.aim, ruleset)] if run.aim else []
+    said += [", rolling ", *listed(rolled)] if rolled else []
+    return [*said, ", choosing ", *listed(chosen)] if chosen else said
 
 
 def _items(throws: Expr) -> tuple[Expr, ...]:

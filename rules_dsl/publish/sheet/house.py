@@ -13,6 +13,7 @@ from rules_dsl.model.figures import Figures
 from rules_dsl.model.writing import title_of
 
 Part = model.Declaration | model.Note | Spot
+_Computed = model.Chart | model.Strategy
 _Originals = Sequence[model.Declaration]  # those of the base with the same identity
 
 
@@ -25,7 +26,7 @@ class Marks:
 
     parts: set[Part] = field(default_factory=set)
     remarks: dict[str, list[str]] = field(default_factory=dict)
-    reached_charts: dict[model.Chart, model.Chart] = field(default_factory=dict)
+    reached_charts: dict[_Computed, _Computed] = field(default_factory=dict)
     base: model.Ruleset | None = None
 
     def __contains__(self, part: Part) -> bool:
@@ -62,19 +63,24 @@ def marks_of(ruleset: model.Ruleset) -> Marks:
 
 
 @lru_cache(maxsize=1)
-def reworked_charts(ruleset: model.Ruleset, figures: Figures) -> set[model.Chart]:
+def reworked_charts(ruleset: model.Ruleset, figures: Figures) -> set[_Computed]:
     """The charts whose figures differ from the base's. A change may reach one and move none."""
     marks = marks_of(ruleset)
     if not marks.reached_charts or marks.base is None or figures.work_out is None:
         return set(marks.reached_charts)
-    wanted, scenario = set(marks.reached_charts.values()), model.Chart | model.Example
+    wanted, scenario = (
+        set(marks.reached_charts.values()),
+        model.Chart | model.Strategy | model.Example,
+    )
     kept = (d for d in marks.base.declarations if d in wanted or not isinstance(d, scenario))
     before = figures.work_out(replace(marks.base, declarations=tuple(kept)))
     pairs = marks.reached_charts.items()
     return {chart for chart, old in pairs if _texts(before, old) != _texts(figures, chart)}
 
 
-def _texts(figures: Figures, chart: model.Chart) -> object:
+def _texts(figures: Figures, chart: _Computed) -> object:
+    if isinstance(chart, model.Strategy):
+        return (found := figures.strategies.get(chart)) and (found.columns.keys(), found.texts)
     return figures.charts[chart].texts if chart in figures.charts else None
 
 
@@ -123,7 +129,7 @@ def _mark_dependants(
     elif isinstance(item, model.Handout):
         if _cells(item) not in [_cells(old) for old in before if isinstance(old, model.Handout)]:
             marks.parts.add(item)
-    elif isinstance(item, model.Chart):
+    elif isinstance(item, _Computed):
         _mark_chart(marks, item, before, reach)
     if reached := [part for part, names in sources.items() if names]:
         marks.parts.update([item, *reached])
@@ -139,15 +145,13 @@ def _through(names: set[str], ruleset: model.Ruleset) -> str:
     return f"It changes with {listing(['the die'] * ('' in names) + titles)}."
 
 
-def _mark_chart(marks: Marks, chart: model.Chart, before: _Originals, reach: Reach) -> None:
+def _mark_chart(marks: Marks, chart: _Computed, before: _Originals, reach: Reach) -> None:
     recipe = _recipe(chart)
-    alike = [old for old in before if isinstance(old, model.Chart) and _recipe(old) == recipe]
-    rolled = (roll.value for run in chart.runs for roll in run.rolled)
+    alike = [old for old in before if isinstance(old, _Computed) and _recipe(old) == recipe]
+    shown = [show.expr for show in chart.shows] if isinstance(chart, model.Chart) else []
     if not alike:
         marks.parts.add(chart)
-    elif reach.of(
-        [*(show.expr for show in chart.shows), *(run.call for run in chart.runs), *rolled]
-    ):
+    elif reach.of([*shown, *(expr for run in chart.runs for expr in run.exprs)]):
         marks.reached_charts[chart] = alike[0]
 
 
@@ -156,11 +160,17 @@ def _cells(handout: model.Handout) -> Hashable:
     return handout.printed.headers, *rows
 
 
-def _recipe(chart: model.Chart) -> Hashable:
-    loops = tuple((loop.name, loop.labels) for loop in (chart.rows, chart.columns) if loop)
+def _recipe(chart: _Computed) -> Hashable:
     runs = tuple(
-        (meaning(run.call), *((roll.name, meaning(roll.value)) for roll in run.rolled))
+        (
+            *map(meaning, run.exprs),
+            *(roll.name for roll in run.rolled),
+            run.aim and (run.aim.end, run.aim.against, run.aim.usual),
+        )
         for run in chart.runs
     )
+    if isinstance(chart, model.Strategy):
+        return runs, chart.decision
+    loops = tuple((loop.name, loop.labels) for loop in (chart.rows, chart.columns) if loop)
     shows = tuple((meaning(show.expr), show.unit, show.title) for show in chart.shows)
     return loops, runs, shows, chart.is_graph, chart.sample

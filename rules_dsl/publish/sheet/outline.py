@@ -31,6 +31,7 @@ from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.random_tables import random_blocks
 from rules_dsl.publish.sheet.records import record_blocks
 from rules_dsl.publish.sheet.steps import full_stop
+from rules_dsl.publish.sheet.strategies import aim_line, strategy_table
 from rules_dsl.publish.sheet.tables import chart_table, printed_table
 from rules_dsl.runtime import Number, written
 
@@ -100,11 +101,13 @@ def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figure
             if caveat := caveat_of(chart, ruleset):
                 body += (Paragraph(sentence([f"{caveat}."])),)
             body += tuple(Paragraph(sentence([why.replace("`", "")])) for why in chart.breakages())
-            if item in reworked_charts(ruleset, figures):
-                changed = True
-                notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
+        case model.Strategy() if item in figures.strategies:
+            body = strategy_table(figures.strategies[item], ruleset), aim_line(item, ruleset)
         case model.Chart() | model.Strategy() | model.Rule() | model.Ruling() | model.Example():
             pass
+    if item in reworked_charts(ruleset, figures):
+        changed = True
+        notes += (Paragraph(sentence(["Worked out with the house rules."]), True),)
     remarks = _remarks(head.name, ruleset) if head.name else ()
     return Card(title_of(head), (*notes, *body, *remarks), changed, anchor=head.name)
 

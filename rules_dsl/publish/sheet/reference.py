@@ -3,6 +3,7 @@
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.prose import listed, term
+from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.dice_key import dice_key
 from rules_dsl.publish.sheet.document import Block, Card, Document, Paragraph, Section, sentence
 from rules_dsl.publish.sheet.examples import chart_recipe, example_card
@@ -23,6 +24,9 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
             return card._replace(blocks=(*card.blocks, *_workings(item, ruleset)))
         if isinstance(item, model.Chart):
             return card._replace(blocks=(*card.blocks, chart_recipe(item, ruleset)))
+        if isinstance(item, model.Strategy):
+            call = sentence(["It is for ", *Speaker(ruleset).called(item.run.call), "."])
+            return card._replace(blocks=(*card.blocks, Paragraph(call)))
         return card
 
     items = [item for item in ruleset.declarations if not _is_left_out(item)]
@@ -45,7 +49,10 @@ def _workings(rule: model.Rule, ruleset: model.Ruleset) -> list[Block]:
     blocks: list[Block] = [inputs_table(rule, ruleset)] if rule.inputs else []
     blocks.append(rule_steps(rule, ruleset))
     outputs = [
-        [term(name, ruleset), f" ({output_kind(type, name in rule.rolls, ruleset)})"]
+        [
+            term(name, ruleset),
+            f" ({output_kind(type, name in rule.supplied_by('rolled'), ruleset)})",
+        ]
         for name, type in rule.type.fields.items()
     ]
     if outputs:

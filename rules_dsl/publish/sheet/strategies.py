@@ -1,0 +1,28 @@
+"""A strategy's table, and the line that says what it is best for."""
+
+from rules_dsl.model.figures import StrategyFigures
+from rules_dsl.model.ruleset import Ruleset, Strategy
+from rules_dsl.model.steps import Aim
+from rules_dsl.model.types import FLAG
+from rules_dsl.prose import Words, capitalised, listed, term, words
+from rules_dsl.publish.sheet.document import Paragraph, SheetCell, SheetColumn, SheetTable, sentence
+
+
+def strategy_table(figures: StrategyFigures, ruleset: Ruleset) -> SheetTable:
+    headers = [capitalised(term(name, ruleset)) for name in (*figures.columns, figures.decision)]
+    columns = [SheetColumn(header, is_key=True) for header in headers[:-1]]
+    rows = tuple(tuple(map(SheetCell, texts)) for texts in figures.texts)
+    return SheetTable((*columns, SheetColumn(headers[-1])), rows)
+
+
+def aim_line(strategy: Strategy, ruleset: Ruleset) -> Paragraph:
+    assert strategy.run.aim
+    return Paragraph(sentence(["Best play, ", *aim_words(strategy.run.aim, ruleset), "."]))
+
+
+def aim_words(aim: Aim, ruleset: Ruleset) -> Words:
+    end, goal = "highest" if aim.end == "most" else "lowest", words(aim.goal, ruleset)
+    said = [f"for the {end} ", "chance of " if aim.goal.type is FLAG else "average ", *goal]
+    against, usual = (listed([[term(n, ruleset)] for n in own]) for own in (aim.against, aim.usual))
+    said += [", against ", *against] if aim.against else []
+    return [*said, ", with ", *usual, " as usual"] if aim.usual else said
