@@ -135,6 +135,9 @@ const MACRO = "publish/exports/foundry/macro";
 const files = {
   "codegen/javascript/runtime.min.json": json(runtimeDefinitions()),
   "publish/screen/client.min.json": json(await program("publish/screen/client/start.js")),
+  "publish/screen/deciding.min.json": json(
+    await program("publish/screen/client/deciding/start.js"),
+  ),
   [`${MACRO}/start.min.json`]: json(await program(`${MACRO}/start.js`)),
   [`${MACRO}/start_tables.min.json`]: json(await program(`${MACRO}/start_tables.js`)),
   "publish/sheet/templates/page.min.css": styles("sheet.css", "blocks.css", "screen.css"),

@@ -67,6 +67,13 @@ class Offering:
 
 
 @node
+class Asking:
+    """A decision is about to be made. Operands: the usual option, then the options or the pool."""
+
+    step: steps.Choose
+
+
+@node
 class LookedUp:
     """Operands: the answer, the number of its row among all of the lookup's, then each input."""
 
@@ -82,7 +89,9 @@ class WorkedOut:
 
 @node
 class Supplying:
-    """A step is about to roll or to play a rule. Operands: whether real dice take its place."""
+    """A step is about to roll, to decide or to play a rule. Operands: whether the caller has
+    supplied it and then, if it may come to a decision, each value that is `known` to it.
+    """
 
     step: Chance
 
@@ -112,7 +121,7 @@ class BracesRolled:
 
 Event = (
     Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | WorkedOut
-    | Offering | Supplying | Changing | Looping | BracesRolled
+    | Offering | Asking | Supplying | Changing | Looping | BracesRolled
 )  # fmt: skip
 
 
@@ -123,5 +132,5 @@ def span_of(event: Event) -> Span | None:
             return step.span
         case Entered(declared) | LookedUp(declared) | WorkedOut(declared):
             return declared.head.span
-        case Left() | Decided() | Shifted() | Throwing() | Offering() | BracesRolled():
+        case Left() | Decided() | Shifted() | Throwing() | Offering() | Asking() | BracesRolled():
             return None

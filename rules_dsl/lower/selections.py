@@ -158,12 +158,13 @@ class Selections:
                 P.WHERE, [items, expressions.each(among.it, among.condition)], items.type
             )
         options = expressions.growth.limited(options, step.name)
-        choice = Choose(
-            at, step.name, step.label, options, expressions.result(step.usual), "option", known
-        )
+        if self.lowering.traces:
+            options = self._kept(at, f"options for {step.name}", options, body)
+        usual = self.lowering.traced(events.Asking(step), expressions.result(step.usual), options)
+        choice = Choose(at, step.name, step.label, options, usual, "option", known)
         expressions.bounds.note(step.name, None)
         if not (tie := self._tied(among)):
-            return [replace(choice, gives="some") if step.is_some else choice]
+            return [*body, replace(choice, gives="some") if step.is_some else choice]
         chosen = Variable(f"choice for {step.name}", WHOLE)
         expressions.declared[chosen.name] = WHOLE
         body.append(replace(choice, name=chosen.name, gives="place"))

@@ -21,6 +21,7 @@ from rules_dsl.lower.selections import Selections
 from rules_dsl.lower.statements import (
     Arm,
     Assign,
+    Choose,
     Do,
     If,
     Known,
@@ -127,7 +128,9 @@ class _Steps:
         if not self.lowering.traces:
             return statements
         is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.label)
-        supplying = Do(self.lowering.traced(events.Supplying(step), is_supplied))
+        known = (s.known.values for s in statements if isinstance(s, Choose | Play) and s.known)
+        values = next(known, {}).values()
+        supplying = Do(self.lowering.traced(events.Supplying(step), is_supplied, *values))
         return [supplying, *statements, *self._named(step)]
 
     def _named(self, step: events.Chance) -> list[Statement]:

@@ -94,6 +94,7 @@ class Sentences:
                 | events.Decided()
                 | events.Throwing()
                 | events.Offering()
+                | events.Asking()
                 | events.Supplying()
             ):
                 return ""

@@ -32,7 +32,10 @@ def test_a_changed_source_fails_the_check_until_it_is_bundled(copy):
     append(copy / "rules_dsl/publish/screen/client/dock.js", 'document.title = "changed";\n')
     for _ in range(2):
         checked = bundle(copy, "--check")
-        stale = "rules_dsl/publish/screen/client.min.json is stale. Run `make bundle`.\n"
+        stale = "".join(
+            f"rules_dsl/publish/screen/{name}.min.json is stale. Run `make bundle`.\n"
+            for name in ("client", "deciding")
+        )
         assert (checked.returncode, checked.stderr) == (1, stale)
     assert bundle(copy).returncode == bundle(copy, "--check").returncode == 0
 

@@ -32,6 +32,7 @@ HERE = Path(__file__).parent
 AWKWARD = HERE / "awkward_steps.rules"
 FOLDERS = ["rulesets", "tests/samples", "tests/javascript/inputs"]
 FILES = [path for folder in FOLDERS for path in sorted((ROOT / folder).glob("*.rules"))]
+FILES.append(ROOT / "tests/screen/tavern.rules")
 TOO_LONG = (0, "The rest is too long to tell.")
 
 

@@ -44,6 +44,8 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
     is_random = isinstance(rule, RandomTable)
     is_asked_for = is_random or bool(ruleset.all(Play))
     is_on_sheet = rule in ruleset.on_cheat_sheet
+    dice = list(rule.supplied_by("rolled"))
+    decisions = {name: name in rule.repeated for name in rule.supplied_by("chosen")}
     return {
         "rule": rule.head.name,
         "export": export,
@@ -51,9 +53,10 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
         "notes": [] if is_on_sheet else [note.text for note in rule.head.notes],
         "fields": fields,
         "edition": crc32(json.dumps(fields).encode()),
-        "rolls": list(rule.rolls),
+        "rolls": dice,
+        **({"decisions": decisions} if decisions else {}),
         "isFolded": not is_asked_for and len(form_places(ruleset)) > _MOST_UNFOLDED,
-        "chances": _chances(rule, ruleset) if rule.rolls and (fields or not is_random) else [],
+        "chances": _chances(rule, ruleset) if dice and (fields or not is_random) else [],
     }
 
 

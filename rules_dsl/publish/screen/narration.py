@@ -11,6 +11,7 @@ from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule, Ruleset
 from rules_dsl.model.steps import (
     Arm,
     Change,
+    Choose,
     Draw,
     Invoke,
     PickItem,
@@ -24,6 +25,7 @@ from rules_dsl.model.types import Record, class_in, strip_optional, unit_of
 from rules_dsl.prose import term
 from rules_dsl.prose.sentences import PHRASES, Sentences, total_of
 from rules_dsl.prose.templates import ByRow, Joined, Template, Value
+from rules_dsl.publish.screen.decisions import on_the_way, question
 from rules_dsl.publish.screen.outputs import label_of, leading_outputs
 
 
@@ -63,10 +65,14 @@ class _Encoder:
                     "isPool": isinstance(step, Roll) and step.is_pool,
                     "standsIn": isinstance(step, Invoke) and step.stands_in,
                     "isDraw": isinstance(step, Draw),
+                    # Only the screen asks, and a discreet script has no use for this.
+                    **({} if self.sentences.is_discreet else on_the_way(step, self.ruleset)),
                 }
+            case events.Asking(step):
+                return {"kind": "Asking", **question(step)}
             case events.Done(Roll() as step):
                 return {"kind": "Rolled", "total": self.index(total_of(step))}
-            case events.Done(Invoke()):
+            case events.Done(Invoke() | Choose()):
                 return {"kind": "Played"}
             case events.Done(Draw() | PickItem() as step):
                 return (
@@ -103,10 +109,10 @@ class _Encoder:
         return term(name, self.ruleset) if name and not is_told else ""
 
     def _entered(self, rule: Rule) -> dict[str, object]:
-        leads, outputs = leading_outputs(rule), []
+        leads, dice, outputs = leading_outputs(rule), rule.supplied_by("rolled"), []
         for n, (name, type) in enumerate(rule.type.fields.items(), 1):
             value = self.index(self.sentences.written(Value(n, type)))
-            marks = _lean({"leads": name in leads, "isRoll": name in rule.rolls})
+            marks = _lean({"leads": name in leads, "isRoll": name in dice})
             outputs.append({"label": label_of(name, rule, self.ruleset), "value": value, **marks})
         types = enumerate((strip_optional(each.type) for each in rule.inputs), 1)
         records = [(n, t.name, list(t.presets)) for n, t in types if isinstance(t, Record)]

@@ -15,15 +15,20 @@ def label_of(output: str, rule: Rule, ruleset: Ruleset) -> str:
 
 
 def leading_outputs(rule: Rule) -> list[str]:
-    """Among the outputs set after a roll: those in words, else the first flag, else the last."""
+    """Among the outputs set after a roll or a decision: those in words, else the first flag, else
+    the last.
+    """
     if isinstance(rule, RandomTable):
         return [rule.rows.columns[0].name]
     types = {name: strip_optional(type) for name, type in rule.type.fields.items()}
     plain = [name for name in types if not isinstance(types[name], Answer)]
     late = _set_after_dice(rule)
+    made = [name for name in plain if name in rule.rolls]
+    # A decision is the outcome only if no dice follow it.
+    is_decided = bool(made) and made[-1] in rule.decisions
     names = (
         [name for name in plain if name in late and name not in rule.rolls]
-        or [name for name in plain if name in rule.rolls]
+        or (made[-1:] if is_decided else [name for name in made if name not in rule.decisions])
         or plain
         or list(types)
     )

@@ -16,11 +16,11 @@ from rules_dsl.publish.screen.reach import reached_by
 
 
 def screen_script(ruleset: Ruleset, kept: dict[object, Any]) -> str:
-    """The text of the page's one `<script>`."""
-    client = Path(__file__).with_name("client.min.json")
-    return script(
-        client, played_rules(ruleset), ruleset, kept, is_discreet=False, name=ruleset.name
-    )
+    """The text of the page's one `<script>`. Only a game with decisions has the code that asks."""
+    rules = played_rules(ruleset)
+    decides = any(rule.decisions for rule in rules)
+    client = Path(__file__).with_name("deciding.min.json" if decides else "client.min.json")
+    return script(client, rules, ruleset, kept, is_discreet=False, name=ruleset.name)
 
 
 def script(

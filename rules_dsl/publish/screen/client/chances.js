@@ -65,7 +65,8 @@ export class Chances {
     if (refused) bars.push(["Not allowed", refused]);
     // The widest 95% margin, which is that of an even chance.
     const margin = counted(Math.ceil(98 / Math.sqrt(plays)), "point");
-    const basis = `From ${counted(plays, "trial")}, good to about ${margin}.`;
+    const how = this.form.decisions ? " with the usual options" : "";
+    const basis = `From ${counted(plays, "trial")}${how}, good to about ${margin}.`;
     fill(
       this.bars,
       el("dl", { class: "bars" }, ...bars.map((bar) => barView(bar, plays))),

@@ -97,7 +97,7 @@ function menu(label, options, held, empty = "none") {
 }
 
 /** @param {string} label @param {string} type @param {string[]} options @param {Held[]} chosen */
-function chips(label, type, options, chosen) {
+export function chips(label, type, options, chosen) {
   const name = newId();
   const boxes = options.map((value) =>
     el("input", { type, name, value, checked: chosen.includes(value) }),

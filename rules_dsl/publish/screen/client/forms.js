@@ -9,7 +9,7 @@ import { detailViews, gistOf, outcomeView, stepsView } from "./results.js";
 import { lightRows } from "./rows.js";
 
 /** @import { Widget } from "./controls.js" */
-/** @import { Form, Held, Result } from "./game.js" */
+/** @import { Decision, Form, Held, Progress, Result, Wanted } from "./game.js" */
 /** @import { Screen } from "./start.js" */
 
 export class FormView {
@@ -19,6 +19,9 @@ export class FormView {
   optional = el("div", { class: "fields" });
   changes = el("span");
   output = el("div", { class: "result" });
+  // The button that began the questions, which gets the focus back after them.
+  /** @type {HTMLElement | undefined} */
+  opener;
 
   /** @param {Screen} screen @param {Form} form @param {HTMLElement} card */
   constructor(screen, form, card) {
@@ -81,18 +84,33 @@ export class FormView {
     const summary = el("summary", {}, "More ", this.changes);
     const hasMore = form.fields.some((field) => field.hasDefault);
     const more = hasMore ? [el("details", {}, summary, this.optional, reset, ...notes)] : notes;
-    const rolls = form.rolls.length > 0;
-    const actions = el(
-      "div",
-      { class: "actions go" },
-      button(rolls ? "Roll" : "Work it out", { type: "submit", class: "main" }, () =>
-        this.run([], false),
-      ),
-      rolls && button("Real dice", {}, () => this.run([], true)),
+    const verb = form.rolls.length ? "Roll" : "Work it out";
+    const main = button(verb, { type: "submit", class: "main" }, () =>
+      this.run({ typed: [], asks: false }),
     );
+    const actions = el("div", { class: "actions go" }, main, ...this.otherWays());
     const view = el("form", {}, this.required, ...more, actions);
     view.addEventListener("input", () => this.changed());
     return view;
+  }
+
+  // The buttons beside Roll.
+  otherWays() {
+    return this.form.rolls.length ? [this.way("Real dice", true)] : [];
+  }
+
+  /** @param {string} name @param {boolean} asks for real dice */
+  way(name, asks) {
+    const element = button(name, {}, () => {
+      this.opener = element;
+      this.run(this.opening(asks));
+    });
+    return element;
+  }
+
+  /** @param {boolean} asks @returns {Progress} */
+  opening(asks) {
+    return { typed: [], asks };
   }
 
   held() {
@@ -127,30 +145,41 @@ export class FormView {
     });
   }
 
-  /** @param {number[]} typed @param {boolean} asks */
-  run(typed, asks) {
-    const { form, screen, output } = this;
-    const next = play(screen, form, this.inputs(), typed, asks);
-    const back = typed.length ? () => this.run(typed.slice(0, -1), true) : null;
+  /** @param {Progress} progress */
+  played({ typed, asks }) {
+    return play(this.screen, this.form, this.inputs(), typed, asks);
+  }
+
+  /** @param {Progress} progress @param {Result | Wanted | Decision} next what comes of it */
+  run(progress, next = this.played(progress)) {
+    const { screen, output } = this;
+    const { before } = progress;
+    const back = before ? () => this.run(before) : null;
     const hadFocus = output.contains(document.activeElement);
     output.classList.remove("past");
     screen.dock.remember(this.card);
     if ("refusal" in next) {
-      this.show(next, asks ? back : null);
-      if (hadFocus) all(".go button", this.element).at(-1)?.focus({ preventScroll: true });
+      this.show(next, back);
+      if (hadFocus) this.opener?.focus({ preventScroll: true });
     } else {
-      const question = questionView(next, {
-        answer: (shown) => this.run([...typed, ...shown], true),
-        rollRest: () => this.run(typed, false),
-        back,
-      });
+      const question = this.question(next, progress, back);
       fill(output, question);
       all(".first", question)[0].focus({ preventScroll: true });
     }
     output.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 
-  // `back` undoes the last real die, since entering that ends the play at once.
+  /** @param {Wanted | Decision} wanted @param {Progress} now @param {(() => void) | null} back */
+  question(wanted, now, back) {
+    return questionView(/** @type {Wanted} */ (wanted), {
+      answer: (shown) => this.run(shown.reduce(withFace, now)),
+      // Undo is for a slip of the hand, and is no way to have the screen roll afresh.
+      rollRest: () => this.run({ ...now, asks: false, before: now.deciding && now }),
+      back,
+    });
+  }
+
+  // `back` undoes the last real die or decision, since entering that ends the play at once.
   /** @param {Result} result @param {(() => void) | null} back */
   show(result, back) {
     const { screen, output } = this;
@@ -170,10 +199,15 @@ export class FormView {
   }
 }
 
+/** @type {(before: Progress, face: number) => Progress} */
+function withFace(before, face) {
+  return { ...before, typed: [...before.typed, face], before };
+}
+
 // Inserts the form below a card's notes, but above its table or its steps, which may be long.
-/** @type {(screen: Screen, form: Form, card: HTMLElement) => void} */
-export function addForm(screen, form, card) {
-  const make = () => new FormView(screen, form, card).element;
+/** @type {(screen: Screen, form: Form, card: HTMLElement, View: typeof FormView) => void} */
+export function addForm(screen, form, card, View) {
+  const make = () => new View(screen, form, card).element;
   const key = `open ${form.rule}`;
   const element = form.isFolded
     ? fold(["Play this rule"], () => [make()], screen.memory.recall(key, false))

@@ -33,6 +33,8 @@ export interface Form {
   /** Changes with the fields, so that inputs which were kept for other fields are dropped. */
   edition: number;
   rolls: string[];
+  /** Each decision by its name, with whether a play may come to it many times. */
+  decisions?: Record<string, boolean>;
   isFolded: boolean;
   chances: Counted[];
 }
@@ -123,7 +125,12 @@ export type Event = { says?: number; outdates?: string } & (
       isPool?: true;
       standsIn?: true;
       isDraw?: true;
+      /** The rest is for a step that may come to a decision. `title` is that of its own rule. */
+      name?: string;
+      title?: string;
+      known?: [operand: number, label: string, unit: string][];
     }
+  | { kind: "Asking"; unit?: string; isSome?: true }
   | { kind: "Rolled"; total: number }
   | { kind: "Tested"; ends?: true }
   | { kind: "Changed"; label: string; value: number }
@@ -171,6 +178,45 @@ export interface Result {
   throws: Throw[];
   lines: Line[];
   places: Place[];
+}
+
+/** How far a play has come. It is played anew from its start after each answer. */
+export interface Progress {
+  /** The totals and faces of the real dice so far, in the order that they were asked for. */
+  typed: number[];
+  /** Whether play stops at the first throw past them. */
+  asks: boolean;
+  deciding?: Deciding;
+  /** What Undo goes back to. */
+  before?: Progress;
+}
+
+export interface Deciding {
+  made: { name: string; answer: Answer }[];
+  /** Whether play stops at the first decision past them. */
+  asks: boolean;
+  /** The random numbers so far, which all of a play's `Progress` share. */
+  shares: number[];
+}
+
+/** An option as `chosen` takes it: its written form, a record's place, or the items of a part. */
+export type Answer = string | number | string[];
+
+/** A decision that waits for the player. With `isSome`, `options` is the pool. */
+export interface Decision {
+  name: string;
+  /** Its name in words, after those of the steps that lead to it. */
+  path: string[];
+  context: string;
+  options: Value[];
+  usual: Value;
+  unit: string;
+  isSome: boolean;
+  /** The values of each rule that is under way, the innermost first. */
+  known: { title: string; facts: Fact[] }[];
+  /** What has happened since the last decision, and in all. */
+  since: Line[];
+  lines: Line[];
 }
 
 /** A roll that waits for real dice. `name` is its dice or its code as written. */

@@ -11,7 +11,7 @@ import { realDraw, realThrow } from "./hand.js";
 import { capitalised, inWords, render } from "./words.js";
 
 /** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
-/** @import { Need, Value, Wanted } from "./game.js" */
+/** @import { Decision, Need, Value, Wanted } from "./game.js" */
 
 const MOST_LINES = 3000;
 const MOST_THROWS = 4;
@@ -23,9 +23,9 @@ const MOST_THROWS = 4;
  * @typedef {Map<string, string>} Changes
  */
 
-// Stops a play at a roll for which the GM is to throw real dice.
-export class DiceWanted extends Error {
-  /** @param {Wanted} wanted */
+// Stops a play at a roll for which the GM is to throw real dice, or at a decision.
+export class Waiting extends Error {
+  /** @param {Wanted | Decision} wanted */
   constructor(wanted) {
     super();
     this.wanted = wanted;
@@ -39,7 +39,7 @@ export class Narrator {
   facts = {};
   /** @type {Part[]} */
   parts = [];
-  /** @type {EventOf<"Supplying">[]} */
+  /** @type {(EventOf<"Supplying"> & { operands: Value[] })[]} */
   pending = [];
   /** @type {{ rounds: number, depth: number, hasEnded?: boolean }[]} */
   loops = [];
@@ -68,8 +68,8 @@ export class Narrator {
     if (this.isFull()) result.lines.push({ text: this.game.events.phrases.tooLong, tone: "aside" });
   }
 
-  /** @type {(number: number, ...operands: Value[]) => unknown} */
-  hear = (number, ...operands) => {
+  /** @param {number} number @param {Value[]} operands @returns {unknown} */
+  hear(number, operands) {
     const event = this.game.events.byNumber[number];
     const { facts, loops } = this;
     const [first, second, third] = operands;
@@ -87,7 +87,7 @@ export class Narrator {
         // The total of a rule that stands in for dice goes by the name of that roll.
         const outer = this.pending.at(-1);
         const { label } = event.isTotal && outer?.standsIn ? outer : event;
-        return this.pending.push({ ...event, label });
+        return this.pending.push({ ...event, label, operands });
       }
       case "Throwing":
         return this.aboutToThrow(first);
@@ -98,8 +98,7 @@ export class Narrator {
       case "Taken":
         return this.taken(event, operands);
       case "Played":
-        facts.isReal = "";
-        this.pending.pop();
+        facts.isReal = this.pending.pop()?.operands[0];
         return this.say(words(), "dice");
       case "Changing":
         this.change = { says: event.says, operands };
@@ -139,7 +138,7 @@ export class Narrator {
       default:
         return this.say(words());
     }
-  };
+  }
 
   /** @param {Place} place */
   use(place) {
@@ -246,17 +245,20 @@ export class Narrator {
     else if (items.length > 1) this.real = "faces";
   }
 
+  // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
+  context() {
+    const inner = this.parts.slice(1);
+    const called = inner.findIndex((part) => part.outputs);
+    return headings(inner.slice(0, called + 1 || inner.length));
+  }
+
   /** @param {string} label @param {Value} held @param {_Dice} dice @param {Need} need */
   ask(label, held, dice, need) {
     if (!this.asks) return;
-    // The rounds and the first called rule tell whose turn it is. Deeper calls only add words.
-    const [own, ...inner] = this.parts;
-    const called = inner.findIndex((part) => part.outputs);
-    const context = inner.slice(0, called + 1 || inner.length).map((part) => part.line.text);
-    throw new DiceWanted({
+    throw new Waiting({
       label,
-      standing: changesInWords(own),
-      context: context.join(" › "),
+      standing: changesInWords(this.parts[0]),
+      context: this.context(),
       name: inWords(held),
       dice,
       need,
@@ -327,6 +329,11 @@ export class Narrator {
     this.facts.rounds = loop.rounds ? loop.rounds.toLocaleString("en") : "";
     return loop;
   }
+}
+
+/** @type {(parts: Part[]) => string} */
+export function headings(parts) {
+  return parts.map((part) => part.line.text).join(" › ");
 }
 
 /** @type {(part: Part) => string} */

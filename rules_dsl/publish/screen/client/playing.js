@@ -1,8 +1,8 @@
 // Plays a rule once.
 
-import { DiceWanted, Narrator } from "./narrator.js";
+import { Narrator, Waiting } from "./narrator.js";
 
-/** @import { Engine, Form, Game, Result, Wanted } from "./game.js" */
+/** @import { Decision, Engine, Form, Game, Result, Wanted } from "./game.js" */
 
 /** @type {(title: string) => Result} */
 export function blankResult(title) {
@@ -18,17 +18,30 @@ export function blankResult(title) {
  * @param {object} inputs
  * @param {number[]} typed
  * @param {boolean} asks
- * @returns {Result | Wanted}
  */
 export function play({ game, engine, random }, form, inputs, typed, asks) {
-  const result = blankResult(form.title);
-  const narrator = new Narrator(game, result, typed, asks);
+  const narrator = new Narrator(game, blankResult(form.title), typed, asks);
   if (random) narrator.cup.source = random;
-  engine._listen(narrator.hear);
+  return narrated(narrator, engine, form, inputs);
+}
+
+/**
+ * @param {Narrator} narrator
+ * @param {Engine} engine
+ * @param {Form} form
+ * @param {object} inputs
+ * @param {object} [options] for the engine, beside its source of chance
+ * @returns {Result | Wanted | Decision}
+ */
+export function narrated(narrator, engine, form, inputs, options) {
+  const { result } = narrator;
+  /** @type {(number: number, ...operands: unknown[]) => unknown} */
+  const listener = (number, ...operands) => narrator.hear(number, operands);
+  engine._listen(listener);
   try {
-    engine[form.export](inputs, { random: narrator.cup.random });
+    engine[form.export](inputs, { ...options, random: narrator.cup.random });
   } catch (error) {
-    if (error instanceof DiceWanted) return error.wanted;
+    if (error instanceof Waiting) return error.wanted;
     if (!(error instanceof engine.Refused)) throw error;
     result.refusal = /** @type {Error} */ (error).message;
   } finally {

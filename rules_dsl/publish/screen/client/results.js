@@ -17,13 +17,15 @@ export function outcomeView({ refusal, leads }) {
 /** @type {(result: Result) => (HTMLElement | false)[]} */
 export function detailViews({ refusal, throws, facts }) {
   const hasFacts = facts.length > 0 && !refusal;
-  return [
-    ...throws.map(throwView),
-    hasFacts && el("dl", { class: "facts" }, ...facts.map(factView)),
-  ];
+  return [...throws.map(throwView), hasFacts && factsView(facts)];
 }
 
-/** @type {(result: Result, isOpen?: boolean) => HTMLDetailsElement | false} */
+/** @type {(facts: Fact[]) => HTMLElement} */
+export function factsView(facts) {
+  return el("dl", { class: "facts" }, ...facts.map(factView));
+}
+
+/** @type {(result: Pick<Result, "lines">, isOpen?: boolean) => HTMLDetailsElement | false} */
 export function stepsView({ lines }, isOpen = false) {
   return lines.length > 0 && fold(["Steps"], () => [linesView(lines)], isOpen);
 }
@@ -58,7 +60,7 @@ export function faceTiles(faces) {
 }
 
 /** @type {(lines: Line[]) => HTMLElement} */
-function linesView(lines) {
+export function linesView(lines) {
   return el("ol", { class: "steps" }, ...lines.map(lineView));
 }
 

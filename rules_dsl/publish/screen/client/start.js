@@ -2,7 +2,7 @@
 
 import { Dock } from "./dock.js";
 import { all } from "./dom.js";
-import { addForm } from "./forms.js";
+import { addForm, FormView } from "./forms.js";
 import { Log } from "./log.js";
 import { Memory } from "./memory.js";
 import { Estimator } from "./sampling.js";
@@ -21,8 +21,13 @@ import { makeDiceTappable } from "./tapping.js";
  * @property {Dock} dock
  */
 
-/** @type {(game: Game, engine: Engine, makeEngine: () => Engine) => void} */
-export function start(game, engine, makeEngine) {
+/**
+ * @param {Game} game
+ * @param {Engine} engine
+ * @param {() => Engine} makeEngine
+ * @param {typeof FormView} Deciding the view of a form whose rule has decisions
+ */
+export function start(game, engine, makeEngine, Deciding = FormView) {
   const memory = new Memory(game.name);
   const log = new Log(memory);
   const estimator = new Estimator(makeEngine);
@@ -30,7 +35,7 @@ export function start(game, engine, makeEngine) {
   makeDiceTappable(screen);
   for (const card of all(".card[data-form]")) {
     const form = game.forms.find(({ rule }) => rule === card.dataset.form);
-    if (form) addForm(screen, form, card);
+    if (form) addForm(screen, form, card, form.decisions ? Deciding : FormView);
   }
   document.documentElement.classList.add("screen");
 }

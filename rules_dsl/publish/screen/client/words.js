@@ -41,7 +41,7 @@ function styled(value, { unit, style }) {
 
 // Members and records that repeat are counted. `plain_value` in `prose/terms.py` does the same.
 /** @type {(items: Value[], unit?: string) => string} */
-function listInWords(items, unit) {
+export function listInWords(items, unit) {
   /** @type {{ text: string, count: number }[]} */
   const runs = [];
   for (const item of items) {
