@@ -61,6 +61,7 @@ def write_edges(folder):
 def modules(tmp_path_factory):
     folder = tmp_path_factory.mktemp("modules")
     sources = {"awkward": AWKWARD, "skirmish": SKIRMISH, "manor": MANOR, "deep": DEEP}
+    sources["tavern"] = HERE.parent / "screen" / "tavern.rules"
     for name, source in sources.items():
         write_export(export_of("foundry", source).files, folder / name)
     write_edges(folder / "edges")
@@ -334,7 +335,9 @@ class World:
         self.page, self.macros = page, {}
         page.set_default_timeout(20_000)
         page.add_script_tag(path=HERE / "stand_in.js")
-        for module in (modules / name for name in ("awkward", "skirmish", "manor", "deep")):
+        for module in (
+            modules / name for name in ("awkward", "skirmish", "manor", "deep", "tavern")
+        ):
             manifest = json.loads((module / "module.json").read_bytes())
             page.add_script_tag(path=module / manifest["esmodules"][0], type="module")
             page.add_style_tag(path=module / manifest["styles"][0])
@@ -385,6 +388,16 @@ def test_a_macro_asks_rolls_with_foundrys_numbers_and_posts(world):
     assert "HP 7" in foe.locator("summary").inner_text()
     world.click("Close")
     assert len(world.messages()) == 1
+
+
+def test_a_macro_takes_the_usual_options(world):
+    world.run("Wager", (4, 6))
+    assert len(world.messages()) == 1
+    assert world.page.locator(".leads").inner_text().split() == ["Gain", "10"]
+    assert "For stake, the choice is 10, as usual." in world.page.locator("article").text_content()
+    world.run("Walk home")
+    world.click("Work it out")
+    assert len(world.messages()) == 2
 
 
 def test_a_tables_macro_rolls_every_brace_without_asking(world):
