@@ -7,6 +7,7 @@ from rules_dsl.basics.diagnostics import Abandon, RulesError
 from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.constants import constant
 from rules_dsl.check.expressions.inputs import check_inputs
+from rules_dsl.check.steps.decisions import scope_of_an_aim
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention, ScopeMap, Site, file_of
@@ -49,6 +50,10 @@ class SemanticModel:
         file, scopes = file_of(line), self._scope_map.scopes
         above = range(line.line, declaration.line, -1)
         return next((scopes[file, number] for number in above if (file, number) in scopes), None)
+
+    def scope_of_an_aim(self, called: str) -> Scope:
+        rule = self.checked.get(called)
+        return scope_of_an_aim(rule) if isinstance(rule, model.Rule) else Scope()
 
     def site(self, path: Sequence[tree.Expr], scope: Scope) -> Site:
         """The scope and expected type of the last expression. Each is a child of the one before."""

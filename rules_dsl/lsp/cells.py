@@ -47,7 +47,7 @@ def purpose(place: Place) -> Purpose | None:
     if node.kind in SET_KINDS and place.column == 0:
         return Purpose(own, False) if (own := index.declared(owner)) else None
     if isinstance(node, tree.RandomTable) and place.column == 0 and has_keys(node.table):
-        return next((Purpose(roll, True) for roll in index.rolls(owner)), None)
+        return next((Purpose(roll, True) for roll in index.supplied_by("rolled", owner)), None)
     keys, inputs, stated = {}, index.inputs(owner), None
     if isinstance(node, tree.Table):
         if block.is_grid and inputs[1:] and (place.column == 0 or place.in_header):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
 from rules_dsl.check.symbols.unknown_names import bare_or_quoted
+from rules_dsl.check.trees import is_operation
 from rules_dsl.lsp.cells import header_name, item_at, purpose
 from rules_dsl.lsp.place import Path, Place, paths_in, with_prefix
 from rules_dsl.lsp.symbols import Symbol, set_in
@@ -29,6 +30,10 @@ _INSIDE_A_LINE = (
     *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS, "set of", "list of", "pool of",
     *vocabulary.BEFORE_OPERAND, "lowest", "highest", "random",
 )  # fmt: skip
+_DECIDING_PHRASES = {
+    "step": ("some",),
+    "scenario": ("for most", "for least", "most", "least", "against", "with usual", "usual"),
+}
 
 
 class Offer(NamedTuple):
@@ -170,23 +175,48 @@ def _offers_at(place: Place, offset: int) -> list[Offer]:
     if place.start == "head":
         unfit = () if "REPLACE" in terminals else ("ruleset", "amend")
         starts = [word for word in vocabulary.DECLARATIONS if word not in unfit]
+    starts = [] if place.start == "scenario" and "RUN" not in terminals else starts
     keywords = _words(w for w in (*starts, *_INSIDE_A_LINE) if terminal_of(w) in terminals)
+    keywords = _deciding_words(place, terminals) + keywords
+    if path and (nameable := place.nameable(path)) is not None:
+        return _of_the_run(place, path, nameable)
     if path and isinstance(path[-1], tree.Missing):
         return _values(place, path, keywords)
     return (_names(place, path) if path else []) + keywords
 
 
+def _deciding_words(place: Place, terminals: set[str]) -> list[Offer]:
+    """Each phrase that can start here. An aim is offered only for a rule that decides."""
+    if place.start == "scenario" and ("RUN" in terminals or not place.index.sides(place.called)):
+        return []
+    return [
+        Offer(phrase, Symbol("keyword", phrase.split()[-1]))
+        for phrase in _DECIDING_PHRASES.get(place.start, ())
+        if terminal_of(phrase.split()[0]) in terminals
+    ]
+
+
+def _of_the_run(place: Place, path: Path, nameable: list[Symbol]) -> list[Offer]:
+    """The rolls or decisions that the line has yet to name, less what is typed up to a dot."""
+    parent, ending, given = path[-2], "", []
+    if place.is_shown(path):
+        typed = f"{parent.base.span.text}." if isinstance(parent, tree.Dot) else ""
+    elif isinstance(parent, tree.Aim):
+        typed, given = path[-1].text, [*parent.against, *parent.usual]
+    else:
+        typed, given = path[-1].text, [name for name, _ in parent.rolls]
+        ending = "" if typed else " = "
+    taken = {name.text for name in given}
+    left = (symbol for symbol in with_prefix(typed, nameable) if symbol.name not in taken)
+    return [Offer(symbol.name.removeprefix(typed) + ending, symbol) for symbol in left]
+
+
 def _names(place: Place, path: Path) -> list[Offer]:
     """The offers where only a name can stand. There are none for a new name."""
-    index, parent, word = place.index, path[-2], path[-1]
+    index, parent = place.index, path[-2]
     if isinstance(parent, tree.Dot):
         offers, typed = _named(place.after_dot(path[:-1])), f"{parent.base.span.text}."
         return [Offer(text.removeprefix(typed), symbol) for text, symbol in offers]
-    if isinstance(parent, tree.Rolled):
-        given = {name.text for name, _ in parent.rolls}
-        rolls = [roll for roll in with_prefix(word.text, place.rolls()) if roll.name not in given]
-        ending = "" if word.text else " = "
-        return [Offer(roll.name.removeprefix(word.text) + ending, roll) for roll in rolls]
     if isinstance(parent, tree.Change):
         bound = place.scope.names
         return _named(s for n, s in place.names.items() if bound[n].track or bound[n].ties)
@@ -221,7 +251,11 @@ def _values(place: Place, path: Path, keywords: list[Offer]) -> list[Offer]:
     if is_count and place.start == "braces":
         return _named([*index.declarations("random"), *index.declarations(*SET_KINDS)])
     offers = _in_expression(place, path, keywords)
-    if isinstance(parent, tree.Each):
+    if isinstance(parent, tree.Choose) and path[-1] is parent.usual:
+        items = tree.unfiltered(parent.values)[0]
+        options = [i.span.text for i in tree.children(items)] if is_operation(items, "[") else []
+        return sorted(offers, key=lambda offer: offer.text not in options)
+    if isinstance(parent, tree.Each | tree.Choose):
         return _named(index.declarations(*SET_KINDS)) + offers
     if place.start == "braces" and parent is None:
         return (
@@ -238,7 +272,7 @@ def _in_expression(place: Place, path: Path, keywords: list[Offer]) -> list[Offe
         Symbol("function", name)
         for name in BUILTINS
         if name not in vocabulary.STATISTICS
-        or place.start == "scenario"
+        or (place.start == "scenario" and not place.in_aim)
         or place.line.kind == "note"
     ]
     # A name such as `blow.hit` is offered only after `blow.`.

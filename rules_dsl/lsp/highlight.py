@@ -13,7 +13,7 @@ from rules_dsl.model.functions import BUILTINS
 from rules_dsl.syntax import cells, vocabulary
 from rules_dsl.syntax.layout import lines
 from rules_dsl.syntax.pipes import is_separator, split_row
-from rules_dsl.syntax.tokens import Token, scan
+from rules_dsl.syntax.tokens import Token, follows_a_run, scan, takes_some
 
 _Colour = pygments._TokenType
 _Pieces = Iterator[tuple[Span, _Colour]]
@@ -65,6 +65,7 @@ def _code(
 ) -> _Pieces:
     """Colours tokens. With `counts`, `until` can be a keyword."""
     at, follows_value = span.start, False
+    deciding = _deciding_words(tokens) if is_line else set()
     for number, token in enumerate(tokens):
         yield from _comments(Span(span.source, at, token.span.start))
         if token.kind == "TEXT":
@@ -73,12 +74,29 @@ def _code(
             colour = _colour(tokens, number, is_line)
             leads = token.text == "until" and _text_at(tokens, number - 1) in ("repeat", "times")
             joins = follows_value and token.text in vocabulary.JOINING_WORDS
-            if (counts and leads) or joins or (_text_at(tokens, number - 1), token.text) in _PAIRS:
+            is_paired = (_text_at(tokens, number - 1), token.text) in _PAIRS
+            if (counts and leads) or joins or is_paired or number in deciding:
                 colour = Keyword
             yield token.span, colour
             follows_value = token.kind in _OPERAND_ENDS and colour is not Keyword
         at = max(at, token.span.end)
     yield from _comments(span._replace(start=at))
+
+
+def _deciding_words(tokens: Sequence[Token]) -> set[int]:
+    """The places of `some` and of the words of an aim."""
+    if takes_some(tokens):
+        return {1}
+    starts = (n for n, t in enumerate(tokens) if t.text == "for" and follows_a_run(tokens[:n]))
+    if (start := next(starts, None)) is None:
+        return set()
+    found = {start, start + 1} if _text_at(tokens, start + 1) in ("most", "least") else {start}
+    for at in range(start + 2, len(tokens)):
+        follows_value = tokens[at - 1].kind in (*_OPERAND_ENDS, "OPEN_END") and at - 1 not in found
+        is_usual = at - 1 in found and (tokens[at - 1].text, tokens[at].text) == ("with", "usual")
+        if is_usual or (follows_value and tokens[at].text in ("against", "with")):
+            found.add(at)
+    return found
 
 
 def _comments(gap: Span) -> _Pieces:

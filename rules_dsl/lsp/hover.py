@@ -24,7 +24,11 @@ from rules_dsl.syntax import cells, tree, vocabulary
 from rules_dsl.syntax.tree import Amount
 
 _MARKS = re.compile(r"([\\`*_\[\]<>&~|#$])")
-_KEYWORDS = vocabulary.KEYWORDS | vocabulary.KEY_WORDS | vocabulary.JOINING_WORDS
+_KEYWORDS = vocabulary.EXPLAINED_WORDS | vocabulary.KEY_WORDS
+_REPEATS = {
+    "roll": "`rolled` takes a list for it, since a call can roll it many times.",
+    "decision": "`chosen` takes a list for it, since a call can come to it many times.",
+}
 _MOST_ROWS = 12
 _LONGEST_CODE = 800
 
@@ -89,6 +93,8 @@ def _paragraphs(index: Index, symbol: Symbol) -> list[str]:
             | "input"
             | "output"
             | "roll"
+            | "decision"
+            | "deciding step"
             | "working value"
             | "tracked value"
             | "loop value"
@@ -184,11 +190,10 @@ def _part(index: Index, symbol: Symbol) -> list[str]:
     if isinstance(item, model.Rule):
         steps = _steps_that_set(item, symbol)
         lines = [step.span.text for step in steps if hasattr(step, "span")]
-        repeats = "`rolled` takes a list for it, since a call can roll it many times."
         return [
             _code("\n".join(lines)) if lines else "",
             _odds(index, _fixed_value(steps)),
-            repeats if symbol.role == "roll" and symbol.name in item.repeated else "",
+            _REPEATS.get(symbol.role, "") if symbol.name in item.repeated else "",
         ]
     if isinstance(item, model.NamedSet | model.RecordTable):
         names = [column.name for column in item.columns]

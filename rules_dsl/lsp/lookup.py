@@ -20,12 +20,21 @@ def symbol_at(place: Place) -> tuple[Span, Symbol] | None:
     if path:
         symbol = _meaning(place, path)
         return (path[-1].span, symbol) if symbol else None
-    is_keyword = token and token.text in vocabulary.KEYWORDS | vocabulary.JOINING_WORDS
-    return (token.span, Symbol("keyword", token.text)) if token and is_keyword else None
+    if token is None or token.text not in vocabulary.EXPLAINED_WORDS:
+        return None
+    word = token.text
+    if word == "for" and place.in_aim:  # this is no loop
+        word = next((t.text for t in place.tokens if t.span.start > token.span.start), "most")
+    return token.span, Symbol("keyword", word)
 
 
 def _meaning(place: Place, path: Path) -> Symbol | None:
     index, word, parent = place.index, path[-1], path[-2] if path[1:] else None
+    if place.is_shown(path):
+        written = path[0].value.span._replace(end=word.span.end).text
+        return _named(index.sides(place.called), "".join(written.split()))
+    if (nameable := place.nameable(path)) is not None:
+        return _named(nameable, word.text)
     if isinstance(word, tree.Cell):
         return index.member(place.owner, word.text)
     if isinstance(parent, tree.Dot) and word is parent.part:
@@ -45,8 +54,6 @@ def _name(place: Place, path: Path) -> Symbol | None:
     name, declared = word.text, index.declared(word.text)
     if own := place.own_names.get(word.span.start):
         return own
-    if isinstance(parent, tree.Rolled) and any(word is roll for roll, _ in parent.rolls):
-        return _named(place.rolls(), name)
     if isinstance(parent, tree.Argument) and word is parent.name:
         return _named(index.inputs(path[-3].name.text), name)
     if isinstance(parent, tree.Call):

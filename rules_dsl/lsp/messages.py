@@ -41,7 +41,7 @@ _OUTLINE_KINDS = {
     "value": _Outline.Constant,
     **dict.fromkeys(("rule", "formula"), _Outline.Function),
     **dict.fromkeys(("example", "play"), _Outline.Event),
-    **dict.fromkeys(("chart", "graph", "handout"), _Outline.Array),
+    **dict.fromkeys(("chart", "graph", "strategy", "handout"), _Outline.Array),
     "ruling": _Outline.String,
 }
 

@@ -24,7 +24,7 @@ _LEAVES = tree.Name | tree.MemberName | tree.Text | tree.Atom | tree.Missing | t
 _HIDDEN = re.compile(r"\s*hidden\s+")
 _DICE = re.compile(r"(?<![^\W\d])d[\d%]|\dD\b|\w\(")
 _BODIES = {"ruleset": "setting", "rule": "step"}
-_BODIES |= dict.fromkeys(("example", "chart", "graph"), "scenario")
+_BODIES |= dict.fromkeys(("example", "chart", "graph", "strategy"), "scenario")
 
 
 class Place:
@@ -65,7 +65,7 @@ class Place:
         tokens = scan(source, start, end, counts_times=self.start == "braces")[0]
         # With nothing after it yet, the `by` of `hp > 0 by` passes for a unit.
         unit = last.unit if tokens and isinstance(last := tokens[-1].value, tree.Amount) else ""
-        if unit in JOINING_WORDS and not self.index.measure(unit):
+        if unit in (*JOINING_WORDS, "against", "with") and not self.index.measure(unit):
             cut = tokens[-1].span.end - len(unit)
             return scan(source, start, cut)[0] + scan(source, cut, end)[0]
         return tokens
@@ -120,6 +120,8 @@ class Place:
             return Scope(allows_statistics=self.line.kind == "note")
         if self.start == "head" and self.kind != "formula":
             return Scope()
+        if self.in_aim:
+            return semantic_model.scope_of_an_aim(self.called)
         node = semantic_model.nodes.get(self.owner) if self.kind == "amend" else block.node
         scope = semantic_model.scope_at(self.line.span, block.head.span)
         return scope or semantic_model.inputs(node)[1]
@@ -171,18 +173,46 @@ class Place:
             if own is None or own.name != name:
                 is_roll = "." in name or self.index.kind(self.owner) == "random"
                 own = Symbol("roll" if is_roll else "input", name, None, self.owner)
+                if is_roll and self.index.role(self.owner, name) == "decision":
+                    own = own._replace(role="decision")
             if binding.is_output or not binding.partial:
                 found[name] = own._replace(type=binding.expr.type)
         return found
 
-    def rolls(self) -> list[Symbol]:
-        """What a `rolled` line here can supply."""
-        node, called = self.block and self.block.node, ""
+    @cached_property
+    def _run(self) -> tree.Directive | None:
+        """The `run` on this line, or the nearest above it."""
+        node, run = self.block and self.block.node, None
         lines = node.lines if isinstance(node, tree.Example | tree.Chart) else ()
-        for line in takewhile(lambda line: line.span.start < self.line.span.start, lines):
+        for line in takewhile(lambda line: line.span.start <= self.line.span.start, lines):
             if isinstance(line, tree.Directive) and line.keyword == "run":
-                called = line.value.name.text if isinstance(line.value, tree.Call) else ""
-        return self.index.rolls(called)
+                run = line
+        return run
+
+    @property
+    def called(self) -> str:
+        """The name that the nearest `run` calls."""
+        call = self._run and self._run.value
+        return call.name.text if isinstance(call, tree.Call) else ""
+
+    @property
+    def in_aim(self) -> bool:
+        aim = self._run and self._run.aim
+        return bool(aim and self.line.span.start < aim.span.start <= self.offset)
+
+    def nameable(self, path: Path) -> list[Symbol] | None:
+        """The rolls or decisions of the nearest `run`, if the path ends where only they stand."""
+        word, parent = path[-1], path[-2] if path[1:] else None
+        if isinstance(parent, tree.Rolled) and any(word is name for name, _ in parent.rolls):
+            return self.index.supplied_by(parent.keyword, self.called)
+        if isinstance(parent, tree.Aim) and word is not parent.goal:
+            return self.index.sides(self.called)
+        return self.index.supplied_by("chosen", self.called) if self.is_shown(path) else None
+
+    def is_shown(self, path: Path) -> bool:
+        """Whether the path is in a strategy's `show`, which the grammar reads as an expression."""
+        is_show = isinstance(path[0], tree.Directive) and path[0].keyword == "show"
+        return is_show and self.kind == "strategy"
 
     def after_dot(self, path: Path) -> list[Symbol]:
         """What can follow the dot that this path ends in."""

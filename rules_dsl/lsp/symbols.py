@@ -8,14 +8,16 @@ from rules_dsl.check.semantic_model import SemanticModel
 from rules_dsl.check.tables.braces import value_headers
 from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
+from rules_dsl.model.decisions import paths_to
 from rules_dsl.model.types import Answer, Named, Quantity, Record, Type, strip_optional
 from rules_dsl.runtime import member_key
 from rules_dsl.syntax import tree
 from rules_dsl.syntax.vocabulary import SET_KINDS
 
 Role = Literal[
-    "declaration", "member", "column", "input", "output", "roll", "working value",
-    "tracked value", "loop value", "picked item", "row", "function", "type", "keyword", "file",
+    "declaration", "member", "column", "input", "output", "roll", "decision", "working value",
+    "tracked value", "loop value", "picked item", "deciding step", "row", "function", "type",
+    "keyword", "file",
 ]  # fmt: skip
 _STEP_ROLES: dict[str, Role] = {
     "track": "tracked value",
@@ -25,6 +27,7 @@ _STEP_ROLES: dict[str, Role] = {
     "pool": "roll",
     "draw": "roll",
     "pick": "picked item",
+    "choose": "decision",
 }
 
 
@@ -126,14 +129,15 @@ class Index:
             return self.columns(owner.name)
         if isinstance(owner, Answer):
             name = owner.name
-            return [Symbol(self._role(name, n), n, t, name) for n, t in owner.fields.items()]
+            return [Symbol(self.role(name, n), n, t, name) for n, t in owner.fields.items()]
         is_code = type and strip_optional(type) is types.CODE
         return [Symbol("column", part, types.WHOLE) for part in ("dice", "pips") if is_code]
 
-    def _role(self, owner: str, field: str) -> Role:
+    def role(self, owner: str, field: str) -> Role:
+        """What a part of a declaration's answer is."""
         item = self.checked.get(owner)
         if isinstance(item, model.Rule) and field in item.rolls:
-            return "roll"
+            return "decision" if field in item.decisions else "roll"
         return "output" if self.kind(owner) == "rule" else "column"
 
     def outputs(self, name: str) -> list[Symbol]:
@@ -145,11 +149,21 @@ class Index:
             return self.columns(name)
         return [symbol] if (symbol := self.declared(name)) else []
 
-    def rolls(self, name: str) -> list[Symbol]:
-        """The rolls that `rolled` can supply to a `run` of this rule."""
+    def supplied_by(self, keyword: str, name: str) -> list[Symbol]:
+        """The rolls that `rolled`, or the decisions that `chosen`, can supply to this rule."""
         item = self.checked.get(name)
-        rolls = item.rolls if isinstance(item, model.Rule) else {}
-        return [Symbol("roll", roll, type, name) for roll, type in rolls.items()]
+        types = item.supplied_by(keyword) if isinstance(item, model.Rule) else {}
+        return [Symbol(self.role(name, own), own, type, name) for own, type in types.items()]
+
+    def sides(self, name: str) -> list[Symbol]:
+        """What `against` and `with usual` can name: decisions, and the steps that call some."""
+        if not isinstance(item := self.checked.get(name), model.Rule):
+            return []
+        decisions = {symbol.name: symbol for symbol in self.supplied_by("chosen", name)}
+        return [
+            decisions.get(path) or Symbol("deciding step", path, None, name)
+            for path in paths_to(item)
+        ]
 
     def definition(self, symbol: Symbol) -> Span | None:
         node = self.nodes.get(symbol.owner)

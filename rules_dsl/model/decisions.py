@@ -1,5 +1,6 @@
 """What an aim may be, and which side each decision is on."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from rules_dsl.basics.diagnostics import did_you_mean, listing
@@ -23,14 +24,11 @@ def without_decisions(name: str) -> tuple[str, str]:
     return message, "Remove the aim, or add a `choose` step to the rule."
 
 
-def no_decision_named(rule: Rule, name: str) -> tuple[str, str]:
+def no_decision_named(rule: Rule, name: str, known: Collection[str]) -> tuple[str, str]:
     """The message and the hint for a name that should be that of a decision."""
     own = [f"`{each}`" for each in rule.supplied_by("chosen")]
     hint = f"It decides {listing(own, most=12) or 'nothing'}."
-    if name in rule.rolls:
-        hint = f"`{name}` is a roll. {hint}"
-    elif name not in paths_to(rule):
-        hint = did_you_mean(name, paths_to(rule), hint)
+    hint = f"`{name}` is a roll. {hint}" if name in rule.rolls else did_you_mean(name, known, hint)
     return f"`{rule.head.name}` has no decision named `{name}`", hint
 
 

@@ -17,7 +17,7 @@ from rules_dsl.basics import limits
 from rules_dsl.basics.diagnostics import Abandon, Problems
 from rules_dsl.basics.source import Source, Span
 from rules_dsl.syntax import tree
-from rules_dsl.syntax.tokens import Token, is_assignment, scan
+from rules_dsl.syntax.tokens import Token, is_assignment, scan, takes_some
 from rules_dsl.syntax.vocabulary import ALSO_NAMES
 
 _STARTS = ["head", "setting", "step", "scenario", "type", "expression", "braces"]
@@ -50,8 +50,7 @@ class LineParser:
         if token.kind != "NAME" or (keyword := _keywords().get(token.text)) is None:
             return token.kind
         is_name = index == 0 and token.text in ALSO_NAMES and is_assignment(tokens)
-        if keyword == "SOME":  # `choose some from …` names its decision so
-            is_name = [t.text == "from" for t in tokens[index + 1 : index + 3]] == [True, False]
+        is_name = is_name or (keyword == "SOME" and not takes_some(tokens))
         return keyword if keyword in self._parser.choices() and not is_name else "NAME"
 
     def accepts(self) -> set[str]:

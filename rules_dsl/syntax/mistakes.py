@@ -6,6 +6,7 @@ from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.basics.edits import Fix, Hint, write
 from rules_dsl.basics.edits import before as edit_before
 from rules_dsl.basics.source import Span
+from rules_dsl.syntax.decision_slips import WHOLE_AIM, decision_slip
 from rules_dsl.syntax.slips import Explanation, Failure, known_slip, not_a_name
 from rules_dsl.syntax.tokens import Token
 from rules_dsl.syntax.vocabulary import DECLARATIONS, LINE_STARTS, PREFIXES, SHAPES
@@ -24,6 +25,10 @@ _WANTED = {
     "RANDOM": "`random`",
     "LOWEST": "`lowest`",
     "HIGHEST": "`highest`",
+    "USUALLY": "`usually`",
+    "MOST": "`most`",
+    "LEAST": "`least`",
+    "USUAL": "`usual`",
     "IF": "`if`",
     "ELSE": "`else`",
     "EQUAL": "`=`",
@@ -44,9 +49,11 @@ _FOREIGN_STEPS = {
     "end": "Remove it. A branch ends where its indentation does.",
     **dict.fromkeys(("while", "until", "loop"), "Write `repeat until …:`."),
     "shuffle": "Every draw is at random. To put cards back, `set` the stock to the whole deck.",
+    **dict.fromkeys(("decide", "ask"), Hint(f"Write it as in `{SHAPES['choose']}`.", "choose")),
     "break": "Write `stop`, or `stop if …`.",
     "continue": "Put the rest of the round under an `if`.",
 }
+_OPTIONAL_ENDINGS = {"$END", "FOR", "AGAINST", "WITH", "BY", "AT"}
 _OPEN_RANGE = "Add what is missing. For an open range, let the `+` touch its bound: `5+`."
 _GOING_ON = "To go on over several lines, put the whole expression in parentheses."
 
@@ -61,17 +68,21 @@ def explain_unexpected(
         shape += ":"
     if start == "head" and shape == SHAPES["die"]:
         shape = "die mild: 2, 3, 3, 4"
+    if start == "scenario" and shape == SHAPES["run"] and "for" in words[:index]:
+        shape = f"{WHOLE_AIM} against theirs with usual ours"
     example = f" A whole line looks like `{shape}`." if shape else ""
     if index == len(tokens):
         return _ends_early(start, tokens, accepted, line, example)
     token, before = tokens[index], tokens[max(index - 1, 0)]
     if start in _FIRST_WORDS and _starts_wrongly(start, tokens, index):
         return _wrong_first_word(start, tokens)
-    if slip := known_slip(Failure(start, tokens, index, accepted)):
+    fail = Failure(start, tokens, index, accepted)
+    if slip := decision_slip(fail) or known_slip(fail):
         return slip
     if before.kind == "SIGN" and before.text == "+" and token.kind != "TEXT":
         return before.span, "nothing follows this `+`", _OPEN_RANGE
-    hint = "Remove it." if accepted == {"$END"} else f"Here the line needs {_needs(accepted)}."
+    could_end = "$END" in accepted and accepted <= _OPTIONAL_ENDINGS
+    hint = "Remove it." if could_end else f"Here the line needs {_needs(accepted)}."
     return token.span, f"`{token.span.text}` does not fit here", hint + example
 
 
@@ -91,6 +102,10 @@ def _ends_early(
         hint = f"Add `:`, with a count or a condition before it if you wish.{example}"
     elif first.text == "require" and "COMMA" in accepted:
         hint = f"Add a comma and the message to refuse with.{example}"
+    elif (first.text, last.text) == ("choose", "usually") and "ATOM" in accepted:
+        hint = f"Add the option that is taken when nobody is asked.{example}"
+    elif first.text == "run" and last.text in ("most", "least") and "ATOM" in accepted:
+        hint = f"Add the output to play for, as in `{WHOLE_AIM}`."
     elif "ATOM" in accepted and last.kind != "EQUAL" and start != "setting":
         hint = f"{_OPEN_RANGE if last.text == '+' else 'Add what is missing.'} {_GOING_ON}"
     return last.span, f"the line stops short after `{last.span.text}`", hint
@@ -127,6 +142,8 @@ def _wrong_first_word(start: str, tokens: Sequence[Token]) -> Explanation:
         hint = "Move it to the margin, where declarations start."
     elif start == "step" and first.text in _FIRST_WORDS["scenario"][1]:
         hint = "This belongs in an `example` or a `chart`. A rule calls another with `name = …`."
+    elif start == "scenario" and first.text in ("against", "with"):
+        hint = f"Put it at the end of the `run` line, after an aim: `{WHOLE_AIM} {first.text} …`."
     elif first.kind == "MEMBER" and is_prose and tokens[1].kind != "TEXT":
         hint = "If this is prose, start it with `>` for a note, or with `#` for a comment."
     elif first.kind in ("SIGN", "TIMES", "AND", "OR", "THEN"):

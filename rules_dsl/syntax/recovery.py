@@ -17,7 +17,7 @@ from rules_dsl.syntax.tokens import QUOTES, Token
 # The terminals to insert, in the order to try. No operator is among them, so insertion ends.
 _FILLERS = (
     "ATOM", "RPAR", "RSQB", "THEN", "ELSE", "EQUAL", "COLON", "NAME", "TEXT", "TIMES_WORD",
-    "FROM", "LOWEST", "RANDOM", "COMMA", "LPAR", "IN",
+    "FROM", "LOWEST", "RANDOM", "MOST", "USUAL", "COMMA", "LPAR", "IN",
 )  # fmt: skip
 _UNCLOSED = {"(": "LPAR", "[": "LSQB"}
 

@@ -94,13 +94,13 @@ def _in_a_declaration(fail: Failure) -> Explanation | None:
     if fail.start != "head":
         return None
     if before.text in PREFIXES and token.text in PREFIXES[: PREFIXES.index(before.text)]:
-        hint: str = _in_place_of(before, token, f"{token.text} {before.text}")
+        hint: str = in_place_of(before, token, f"{token.text} {before.text}")
         return token.span, f"`{token.text}` comes before `{before.text}`", hint
     if before.text == "replace":
         hint = f"Put its keyword first, as in `replace value {token.text} = …`."
         return token.span, f"`replace` needs the whole declaration of `{token.text}`", hint
     if first == "random" and before.text == "table" and token.kind == "NAME":
-        hint = _in_place_of(fail.near(-2), token, f"random {token.text}")
+        hint = in_place_of(fail.near(-2), token, f"random {token.text}")
         return before.span, "`random` needs no `table`", hint
     if first == "formula" and (before.kind, token.kind) == ("RPAR", "COLON"):
         hint = "Write `=` and the expression. Its type follows from that."
@@ -108,7 +108,7 @@ def _in_a_declaration(fail: Failure) -> Explanation | None:
     if first == "formula" and token.kind == "TEXT" and "$END" in fail.accepted:
         return token.span, "a formula's title comes before its `=`", "Move it there."
     if first == "amend" and before.text in DECLARATIONS and token.kind == "NAME":
-        hint = _in_place_of(fail.near(-2), token, f"amend {token.text}")
+        hint = in_place_of(fail.near(-2), token, f"amend {token.text}")
         return before.span, "`amend` takes only a name", hint
     if first == "amend" and token.kind == "EQUAL":
         hint = f"Write `replace value {before.text} = …`."
@@ -162,7 +162,7 @@ def _before_a_unit(span: Span, name: str, word: str) -> Explanation:
     return span, "a name is one word", f"Write `{name}_{word}`, or for a unit, `{amount}`."
 
 
-def _in_place_of(first: Token, last: Token, spelling: str) -> Hint:
+def in_place_of(first: Token, last: Token, spelling: str) -> Hint:
     return Hint(f"Write `{spelling}`.", change(first.span.through(last.span), spelling))
 
 
@@ -256,7 +256,7 @@ def _in_a_record_or_list(fail: Failure) -> Explanation | None:
     if before.kind == "MEMBER" and token.kind == "EQUAL" and opening.kind in ("LPAR", "COMMA"):
         return not_a_name(before) if "RPAR" in fail.accepted else None
     if before.text in ("list", "pool") and opening.kind == "COLON" and token.kind == "NAME":
-        hint = _in_place_of(before, token, f"{before.text} of {token.text}")
+        hint = in_place_of(before, token, f"{before.text} of {token.text}")
         return token.span, "`of` is missing here", hint
     if {before.kind, token.kind} <= {"LIST_OF", "SET_OF", "POOL_OF"}:
         return token.span, "lists do not nest", "Make a list of a `record` with a list in a column."

@@ -7,6 +7,7 @@ cannot be read becomes a BAD token that holds the message, and scanning goes on 
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -40,6 +41,7 @@ QUOTES = "\"“”„'‘’"
 CONSTANT_WORDS = {"yes": True, "no": False, "none": None}
 RESERVED_WORDS = (*OPERATOR_WORDS, *CONSTANT_WORDS)
 ROLLED_LIST = "Put the faces of a pool, or several throws, in brackets: `rolled hand = [3, 4]`."
+CHOSEN_LIST = "Put several decisions, or a part of a pool, in brackets: `chosen bet = [2, 1]`."
 
 _PAIRS = {("or", "else"): "OR_ELSE", ("is", "not"): "COMPARE", ("not", "in"): "COMPARE"}
 _MARKS = {
@@ -77,20 +79,16 @@ _WORD = re.compile(f"{_LETTER}+")
 _UNIT = re.compile(rf"{_SPACE}*(%|°|(?![0-9]){_LETTER}+)")
 _MEMBER_GOES_ON = re.compile(rf"{_DASH}{_LETTER}+|{_SPACE}+({_LETTER}+)(?!\.[0-9]|%)")
 _NEW_DECLARATION = re.compile(
-    rf"(?:{'|'.join(DECLARATIONS)}) +(?!(?:{'|'.join(OPERATOR_WORDS)})\s)[\w\"“]"
+    rf"""(?:{"|".join(DECLARATIONS)})[ ]+
+    (?!(?:{"|".join(OPERATOR_WORDS)})\s|(?:where|times)[ ]+[^\s=])[\w"“]""",
+    re.VERBOSE,
 )
 _EQUALS = re.compile(rf"{_SPACE}*=|\.[^.]")
 _SIGN = rf"(?:\+|{_DASH})"
 _JOINS = "|".join(word for word in JOINING_WORDS if word != "until")
+_AFTER_AN_AIM = f"{_JOINS}|against|with"
 _OPERATORS = "|".join(word for word in OPERATOR_WORDS if word not in ("if", "not"))
-_JOINING = re.compile(
-    rf"""{_SPACE}*({_JOINS})(?!{_LETTER}){_SPACE}*
-    (?:(?!(?:{_OPERATORS}|not{_SPACE}+in)(?!{_LETTER}))(?=[(\[{QUOTES}¼-¾⅐-⅞]|{_LETTER})
-    | (?P<sign>{_SIGN})(?=[^\s,)\]]))""",
-    re.VERBOSE,
-)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
-_AFTER_A_COUNT: tuple[str, ...] = ("times", "until")
 _OPERANDS = {"NAME", "MEMBER", "ATOM", "LPAR", "LSQB", "SIGN", "BAD"}
 
 
@@ -99,13 +97,12 @@ def scan(
 ) -> tuple[list[Token], int]:
     """The tokens from `start` to the first line end outside brackets, and where that end is.
 
-    With `counts_times`, and on a `repeat` line, the word `times` is no unit. Nor are the words
-    that may follow an aim.
+    With `counts_times`, and on a `repeat` line, the word `times` is no unit.
     """
     text, stop = source.text, len(source.text) if stop is None else stop
     tokens: list[Token] = []
     opened: list[int] = []
-    at, no_units = start, _AFTER_A_COUNT if counts_times else ()
+    at, joining = start, _JOINS
     while True:
         found = _SCANNER.match(text, at, stop)
         assert found and found.lastgroup
@@ -116,12 +113,12 @@ def scan(
             break
         span = Span(source, found.start(group), at)
         if len(tokens) == 1 and tokens[0].text == "repeat" and span.text != "=":
-            no_units = _AFTER_A_COUNT
-        if tokens and tokens[0].text == "run" and span.text == "for":
-            no_units = ("against", "with")
-        unit = _UNIT.match(text, at, stop) if no_units and group == "number" else None
-        is_count = unit and unit[1] in no_units
-        reach = at if is_count or (group == "number" and _joins(text, at, stop)) else stop
+            counts_times = True
+        if span.text == "for" and not opened and follows_a_run(tokens):
+            joining = _AFTER_AN_AIM
+        unit = _UNIT.match(text, at, stop) if counts_times and group == "number" else None
+        is_count = unit and unit[1] in ("times", "until")
+        reach = at if is_count or (group == "number" and _joins(text, at, stop, joining)) else stop
         token = _token(group, span, tokens[-1] if tokens else None, reach)
         at = token.span.end
         if tokens and (pair := _as_one(tokens[-1], token)):
@@ -142,14 +139,24 @@ def scan(
         closing = ")" if bracket.text == "(" else "]"
         message = f"this `{bracket.text}` is never closed"
         tokens[opened[-1]] = _bad(bracket.span, message, f"Add the `{closing}` that ends it.")
-    _read_neighbours(tokens)
+    _read_neighbours(tokens, joining)
     return tokens, at - 1 if found["end"].endswith("\n") else at
 
 
-def _joins(text: str, at: int, stop: int) -> bool:
+@cache
+def _before_a_value(words: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""{_SPACE}*({words})(?!{_LETTER}){_SPACE}*
+        (?:(?!(?:{_OPERATORS}|not{_SPACE}+in)(?!{_LETTER}))(?=[(\[{QUOTES}¼-¾⅐-⅞]|{_LETTER})
+        | (?P<sign>{_SIGN})(?=[^\s,)\]]))""",
+        re.VERBOSE,
+    )
+
+
+def _joins(text: str, at: int, stop: int, words: str) -> bool:
     """Whether a word such as `where` comes next with a value after it. It is then no unit."""
-    found = _JOINING.match(text, at, stop)
-    if found and (found["sign"] or re.compile(rf"(?:{_JOINS}) ").match(text, found.end())):
+    found = _before_a_value(words).match(text, at, stop)
+    if found and (found["sign"] or re.compile(rf"(?:{words}) ").match(text, found.end())):
         return not re.search(rf"^measure .*[:,] *{found[1]}\b", text, re.MULTILINE)
     return bool(found)
 
@@ -169,6 +176,19 @@ def _as_one(first: Token, second: Token) -> Token | None:
 
 def is_assignment(tokens: Sequence[Token]) -> bool:
     return len(tokens) > 1 and tokens[1].kind == "EQUAL"
+
+
+def follows_a_run(tokens: Sequence[Token]) -> bool:
+    """Whether these tokens start a `run` line and end in a bracket, so that an aim may follow."""
+    is_run = bool(tokens) and tokens[0].text == "run" and not is_assignment(tokens)
+    return is_run and tokens[-1].kind == "RPAR"
+
+
+def takes_some(tokens: Sequence[Token]) -> bool:
+    """Whether the line starts with `choose some`. In `choose some from …`, that is a name."""
+    words = [token.text for token in tokens[:4]]
+    is_name = words[2:3] == ["from"] and words[3:] != ["from"]
+    return words[:2] == ["choose", "some"] and not is_name
 
 
 def _bad(span: Span, message: str, hint: str, code: DiagnosticCode = "syntax") -> Token:
@@ -295,7 +315,7 @@ def _number(span: Span, stop: int) -> Token:
     return Token("ATOM", span, span.text, amount)
 
 
-def _read_neighbours(tokens: list[Token]) -> None:
+def _read_neighbours(tokens: list[Token], joining: str) -> None:
     """Reclassify the punctuation whose meaning depends on the tokens that touch it."""
     for index in range(1, len(tokens)):
         before, mark = tokens[index - 1], tokens[index]
@@ -306,7 +326,7 @@ def _read_neighbours(tokens: list[Token]) -> None:
             continue
         after = tokens[index + 1] if index + 1 < len(tokens) else None
         if mark.text == "+":
-            ends = after and after.span.start > mark.span.end and _ends_a_range(after)
+            ends = after and after.span.start > mark.span.end and _ends_a_range(after, joining)
             if after is None or after.kind not in _OPERANDS or ends:
                 tokens[index] = mark._replace(kind="OPEN_END")
             continue
@@ -323,10 +343,10 @@ def _read_neighbours(tokens: list[Token]) -> None:
             tokens[index] = _comma_in_a_number(tokens, index)
 
 
-def _ends_a_range(word: Token) -> bool:
+def _ends_a_range(word: Token, joining: str) -> bool:
     text = word.span.source.text
     is_call = text[word.span.end : word.span.end + 1] in ("(", "[")
-    return not is_call and _joins(text, word.span.start, len(text))
+    return not is_call and _joins(text, word.span.start, len(text), joining)
 
 
 def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:
@@ -337,8 +357,11 @@ def _comma_in_a_number(tokens: Sequence[Token], index: int) -> Token:
         one, two = span.text.replace(",", ""), span.text.replace(",", ", ")
     else:
         span, one = first.span.through(last.span), f"{first.text}.{last.text}"
-    if tokens[0].text in ("rolled", "chosen") and not _may_list(tokens, index):
+    supplies = "" if is_assignment(tokens) or _may_list(tokens, index) else tokens[0].text
+    if supplies == "rolled":
         return _bad(span, f"`{span.text}` is not one total", ROLLED_LIST)
+    if supplies == "chosen":
+        return _bad(span, f"`{span.text}` is not one option", CHOSEN_LIST)
     if _may_list(tokens, index) and not (groups and ",0" in span.text):
         hint = Hint(f"Write `{two}` for two numbers, or `{one}` for one.", two, one)
         return _bad(span, f"`{span.text}` could be one number or two", hint)

@@ -113,6 +113,7 @@ DECIDING_WORDS = {
     "with": "In `with usual`, names the decisions that stay as usual under best play.",
     "usual": "In `with usual`, names the decisions that stay as usual under best play.",
 }
+EXPLAINED_WORDS = KEYWORDS | JOINING_WORDS | DECIDING_WORDS
 
 # A whole line that starts with each keyword, for messages.
 SHAPES = {

@@ -1,6 +1,7 @@
 """Words whose colour depends on their place, between `«` and `»`. Both highlighters must agree."""
 
 RULE = "rule r(times: whole)\n  "
+EXAMPLE = 'example "E"\n  '
 RANDOM = "random loot\n  | d6 | Loot |\n  | 1 | "
 
 CASES = [
@@ -32,6 +33,29 @@ CASES = [
     (RULE + "roll x = «4d6dl1+1»", "number"),
     (RULE + "roll x = «d20dl1»", "name"),
     (RULE + "roll x = «reroll»(2d6, 1)", "function"),
+    ('«strategy» "When to stop"', "keyword"),
+    (RULE + "«choose» = 3", "name"),
+    (RULE + "«choose» bet from 1..3 usually 2", "keyword"),
+    (RULE + "choose bet «from» 1..3 usually 2", "keyword"),
+    (RULE + "choose bet from 1..3 «usually» 2", "keyword"),
+    (RULE + "choose bet from [1, 2] usually «usually»", "name"),
+    (RULE + "choose «usually» from [1, 2] usually 1", "name"),
+    (RULE + "choose «some» kept from hand usually []", "keyword"),
+    (RULE + "choose «some» from hand usually 1", "name"),
+    (RULE + "choose some «from» hand usually 1", "keyword"),
+    (RULE + "x = «some» + most + against", "name"),
+    (RULE + "for «most» in 1..3:", "name"),
+    (EXAMPLE + "«chosen» again = yes", "keyword"),
+    (EXAMPLE + "run pig() «for» most won", "keyword"),
+    (EXAMPLE + "run pig() for «least» won", "keyword"),
+    (EXAMPLE + "run pig() for most «most»", "name"),
+    (EXAMPLE + "run pig() for most «against» against theirs", "name"),
+    (EXAMPLE + "run pig() for most won «against» theirs", "keyword"),
+    (EXAMPLE + "run pig() for most held > 3 «against» theirs", "keyword"),
+    (EXAMPLE + "run pig() for most won against a.b «with» usual c", "keyword"),
+    (EXAMPLE + "run pig() for most won with «usual» usual", "keyword"),
+    (EXAMPLE + "run pig() for most won with usual «usual»", "name"),
+    (EXAMPLE + "run pig(«most», least)", "name"),
     (RANDOM + "{«2d4»} goblins |", "number"),
     (RANDOM + "3 bags of {1d3 «times» loot} |", "keyword"),
     (RANDOM + "{2 times «loot»} |", "name"),

@@ -13,6 +13,7 @@ from rules_dsl.syntax import vocabulary
 
 STARTS = vocabulary.LINE_STARTS
 OPERATOR_WORDS = {*vocabulary.BEFORE_OPERAND, *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS}
+OPERATOR_WORDS |= set(vocabulary.DECIDING_WORDS)
 SECOND_WORDS = {"of", "lowest", "highest"}
 
 

@@ -184,7 +184,7 @@ class Assembler:
         hint = did_you_mean(_key(item) or "", known, f"To add it, declare it without `{verb}`.")
         if item.kind == "example":
             hint = "The base's examples are not inherited. Remove `replace`."
-        elif item.kind == "chart":  # the base may have given its own another title
+        elif item.kind in ("chart", "strategy"):  # the base may have given its own another title
             hint = Hint(hint, without_replace(item))
         message = f"the base has no `{at.text}` to {verb}"
         return self.problems.report("unknown-name", at, message, hint)

@@ -109,6 +109,10 @@ def _spelled(context: Context, member: Member) -> str:
     return f"{member.set}.{name}" if is_shared or name != member.name else name
 
 
+def _sets_a_part(step: object, name: str) -> bool:
+    return isinstance(step, tree.Change) and step.name.text == name and step.target is not step.name
+
+
 def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
     """For `set` on an input, or on a name that some other step has set."""
     steps = dict(tree.all_parts(rule.steps))
@@ -120,11 +124,10 @@ def hint_for_untracked(rule: tree.Rule, name: str, defined_at: Span) -> str:
             start = step.span._replace(end=defined_at.start)
             fix = Fix(f"Track `{name}`", (Edit(start, "track "),))
             return Hint(f"Start it with `track {name} = …`.", fix)
-        if (
-            parts.declares
-            and parts.declares.span == defined_at
-            and parts.keyword in ("for", "pick")
-        ):
+        is_an_item = parts.keyword in ("for", "pick")
+        if isinstance(step, tree.Choose) and not step.is_some:  # most options are in no list
+            is_an_item = any(_sets_a_part(other, name) for other in steps)
+        if parts.declares and parts.declares.span == defined_at and is_an_item:
             return f"Take `{name}` straight from a tracked list, and it stands for its place there."
     copy = f"{name}_now"
     while copy in defined_at.source.text:

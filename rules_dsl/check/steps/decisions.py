@@ -59,15 +59,19 @@ def _type_of_an_option(checker: Checker, node: tree.Choose, among: Selection) ->
     return CollectionOf(among.it.type, "pool") if node.is_some else among.it.type
 
 
+def scope_of_an_aim(rule: Rule) -> Scope:
+    scope = Scope(is_example=True, loop_locals=rule.repeated)
+    for name, type in rule.type.fields.items():
+        scope.names[name] = Binding(Local(name, type), rule.head.span)
+    return scope
+
+
 def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
     if not isinstance(callee, Rule) or not callee.decisions:
         if isinstance(callee, Rule) and BROKEN in callee.locals.values():
             raise Abandon
         raise context.report("type", node.span, *decisions.without_decisions(callee.head.name))
-    outputs = {n: Binding(Local(n, t), callee.head.span) for n, t in callee.type.fields.items()}
-    scope = Scope(is_example=True, loop_locals=callee.repeated)
-    scope.names.update(outputs)
-    goal = Checker(context, scope).check(node.goal)
+    goal = Checker(context, scope_of_an_aim(callee)).check(node.goal)
     if fault := decisions.unfit_for_an_aim(goal, node.goal.span.text):
         raise context.report("type", node.goal.span, *fault)
     against, usual = (
@@ -83,9 +87,6 @@ def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
 
 def decision_named(context: Context, name: tree.Name, rule: Rule, known: Collection[str]) -> str:
     if name.text not in known:
-        raise no_decision(context, name.text, name.span, rule)
+        fault = decisions.no_decision_named(rule, name.text, known)
+        raise context.report("unknown-name", name.span, *fault)
     return name.text
-
-
-def no_decision(context: Context, name: str, at: Span, rule: Rule) -> Abandon:
-    return context.report("unknown-name", at, *decisions.no_decision_named(rule, name))

@@ -22,7 +22,7 @@ from rules_dsl.check.expressions.conversion import (
 from rules_dsl.check.expressions.functions import is_refused
 from rules_dsl.check.expressions.items import check_where, members_named, no_values
 from rules_dsl.check.lints.surprises import warn_of_total
-from rules_dsl.check.steps.decisions import check_aim, no_decision
+from rules_dsl.check.steps.decisions import check_aim, decision_named
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
@@ -114,8 +114,8 @@ def check_strategy(context: Context, node: tree.Chart, head: model.Heading) -> m
     if show.title:
         message = "a strategy has no place for the title of a `show`"
         raise context.report("chart", show.title.span, message, "Put it into the strategy's title.")
-    if (decision := "".join(at.text.split())) not in rule.decisions:
-        raise no_decision(context, decision, at, rule)
+    shown = tree.Name(at, "".join(at.text.split()))
+    decision = decision_named(context, shown, rule, rule.supplied_by("chosen"))
     if side_of(run.aim, decision) == "usual":
         raise context.report("chart", at, *stays_as_usual(decision))
     return model.Strategy(head, run, decision)
