@@ -1,14 +1,14 @@
 """`NAME.json`: the sets, records, tables and rule signatures, for other tools."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from rules_dsl.basics.control_characters import visible_json
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.ruleset import Row, Ruleset, Table
-from rules_dsl.model.types import Member, StatBlock, spelling
+from rules_dsl.model.types import Member, StatBlock, Type, spelling
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import phrase
 from rules_dsl.runtime import Range, json_form
@@ -196,13 +196,19 @@ def _handout(handout: model.Handout) -> Json:
 
 
 def _rule(rule: model.Rule) -> Json:
+    rolls, decisions = rule.supplied_by("rolled"), rule.supplied_by("chosen")
     outputs = [
-        {"name": name, "type": spelling(type), "roll": name in rule.rolls}
+        {"name": name, "type": spelling(type), "roll": name in rolls}
         for name, type in rule.type.fields.items()
     ]
-    rolls = [
-        {"name": name, "type": spelling(type), "repeated": name in rule.repeated}
-        for name, type in rule.rolls.items()
-    ]
     inputs = [_input(given) for given in rule.inputs]
-    return _heading(rule.head) | {"inputs": inputs, "outputs": outputs, "rolls": rolls}
+    found = {"inputs": inputs, "outputs": outputs, "rolls": _supplied(rule, rolls)}
+    found |= {"decisions": _supplied(rule, decisions)} if decisions else {}
+    return _heading(rule.head) | found
+
+
+def _supplied(rule: model.Rule, types: Mapping[str, Type]) -> list[Json]:
+    return [
+        {"name": name, "type": spelling(type), "repeated": name in rule.repeated}
+        for name, type in types.items()
+    ]
