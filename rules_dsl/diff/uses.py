@@ -18,7 +18,17 @@ from rules_dsl.model.expressions import (
 )
 from rules_dsl.model.functions import LONGEST_RUN, WINS, picks
 from rules_dsl.model.ruleset import Ruleset, inputs_of
-from rules_dsl.model.steps import Arm, Each, Invoke, Let, PickItem, Step, expressions_of, parts_of
+from rules_dsl.model.steps import (
+    Arm,
+    Choose,
+    Each,
+    Invoke,
+    Let,
+    PickItem,
+    Step,
+    expressions_of,
+    parts_of,
+)
 from rules_dsl.model.types import (
     CODE,
     Answer,
@@ -89,7 +99,7 @@ def uses_of_step(step: Step | Arm, within: Slice, ruleset: Ruleset) -> Iterator[
     if key and isinstance(key.type, Named):
         yield Use("order", key.type.name)
     for expr in expressions_of(step):
-        if expr.type is CODE and parts_of(step).rolls:
+        if expr.type is CODE and parts_of(step).rolls and not isinstance(step, Choose):
             yield Use("die")
         yield from uses_in(with_values(expr, within.known), ruleset, parts)
 

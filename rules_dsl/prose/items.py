@@ -33,10 +33,14 @@ def that_fit(speaker: Voice, condition: Expr, are_several: bool = False) -> Word
     return listed(clauses)
 
 
+def is_whole_set(items: Expr) -> bool:
+    return isinstance(items, Const) and items.text.isidentifier() and items.text[0].islower()
+
+
 def source_words(speaker: Voice, items: Expr) -> Words:
     """What items are taken from. A set goes by its name, and not by all of its members."""
     (items,) = operands_of(items, "as_list") or (items,)
-    if isinstance(items, Const) and items.text.isidentifier() and items.text[0].islower():
+    if isinstance(items, Const) and is_whole_set(items):
         return ["every ", Term(spoken(items.text))]
     if isinstance(items.type, RangeOf):
         return ["the range ", *speaker.at(items, _NOUN)]

@@ -19,13 +19,13 @@ from rules_dsl.model.steps import (
     Stop,
     Track,
 )
-from rules_dsl.model.types import FLAG, RangeOf, is_numeric, is_ordered, is_pool
+from rules_dsl.model.types import FLAG, RangeOf, class_in, is_numeric, is_ordered, is_pool
 from rules_dsl.model.writing import spoken
 from rules_dsl.prose.binding import Binding, bracketed
 from rules_dsl.prose.flags import predicate
-from rules_dsl.prose.items import IT, ITS, source_words, that_fit
+from rules_dsl.prose.items import IT, ITS, is_whole_set, source_words, that_fit
 from rules_dsl.prose.speaker import TESTS, Speaker
-from rules_dsl.prose.terms import Term, Words, capitalised, fill
+from rules_dsl.prose.terms import Term, Words, capitalised, fill, listed
 
 # A branch is worded arm by arm. For a loop, only its first line is worded.
 WordedStep = (
@@ -153,15 +153,30 @@ def _fitting(among: Selection, speaker: Speaker) -> Words:
 
 def _choose(step: Choose, speaker: Speaker) -> Words:
     name, usual, among = [speaker.term(step.name)], speaker.say(step.usual).words, step.among
+    if step.usual.type is FLAG and not isinstance(step.usual, Const):
+        usual = ["yes if ", *speaker.proviso(step.usual)]
     if step.is_some:
-        frame = "Choose some of {1}, or none, and call them {0}. The usual choice is {2}"
-        return fill(frame, name, _fitting(among, speaker), usual)
-    if among.it.type is FLAG and isinstance(among.items, Const) and not among.condition:
-        if not isinstance(step.usual, Const):
-            usual = ["yes if ", *speaker.proviso(step.usual)]
-        if len(set(among.items.value)) == 2:
-            return fill("Choose yes or no for {}. The usual choice is {}", name, usual)
-    return fill("Choose {} from {}. The usual choice is {}", name, _fitting(among, speaker), usual)
+        said = fill("Choose any of {}, or none, and call them {}", _fitting(among, speaker), name)
+    elif options := _options(among, speaker):
+        said = fill("For {}, choose {}", name, options)
+    else:
+        said = fill("Choose one from {}, and call it {}", _fitting(among, speaker), name)
+    return fill("{}. The usual choice is {}", said, usual)
+
+
+def _options(among: Selection, speaker: Speaker) -> Words:
+    """`1, 2 or 5`, `any act that is not Rest`, or nothing for items that are held somewhere."""
+    (items,) = operands_of(among.items, "as_list") or (among.items,)
+    kind: Words = [Term(spoken(owner))] if (owner := class_in(among.it.type)) else ["number"]
+    which = [" ", *that_fit(speaker, among.condition)] if among.condition else []
+    if is_whole_set(items):
+        return fill("any {}{}", kind, which)
+    if operands_of(items, "range"):
+        return fill("any {} {}{}", kind, speaker.at(items, Binding.NOUN), which)
+    each = operands_of(items, "list")
+    if isinstance(items, Const) and not isinstance(items.type, RangeOf):
+        each = tuple(Const(value, among.it.type) for value in items.value)
+    return [] if which else listed([speaker.at(option) for option in each], "or")
 
 
 def _key(among: Selection, speaker: Speaker) -> Words:

@@ -210,6 +210,59 @@ def test_a_step_is_a_sentence(code, sentence):
     assert step_phrase(ruleset.get("trial", Rule).steps[-1], ruleset) == sentence
 
 
+@pytest.mark.parametrize(
+    ("code", "options", "usual"),
+    [
+        (
+            "again from [yes, no] usually a < 20",
+            "For again, choose yes or no",
+            "yes if a is below 20",
+        ),
+        ("again from [yes, no] usually no", "For again, choose yes or no", "no"),
+        ("bet from [1, 2, 5] usually 2", "For bet, choose 1, 2 or 5", "2"),
+        ("bet from [a, b] usually a", "For bet, choose a or b", "a"),
+        ("way from [2 m, far] usually far", "For way, choose 2 m or far", "far"),
+        ("bet from 1..a usually 1", "For bet, choose any number from 1 to a", "1"),
+        (
+            "bet from 1..6 where it > a usually 6",
+            "For bet, choose any number from 1 to 6 that is above a",
+            "6",
+        ),
+        ("bet from (1..3) usually 1", "Choose one from the range 1 to 3, and call it bet", "1"),
+        ("gait from pace usually Slow", "For gait, choose any pace", "Slow"),
+        (
+            "gait from Slow..Fast usually Slow",
+            "For gait, choose any pace from Slow to Fast",
+            "Slow",
+        ),
+        (
+            "prey from foe where hp > 1 usually Rat",
+            "For prey, choose any foe whose HP is above 1",
+            "Rat",
+        ),
+        (
+            "face from hand usually highest(hand)",
+            "Choose one from hand, and call it face",
+            "the highest of hand",
+        ),
+        (
+            "some kept from hand usually []",
+            "Choose any of hand, or none, and call them kept",
+            "nothing",
+        ),
+        (
+            "some kept from hand where it > 2 usually hand where it > 4",
+            "Choose any of those in hand that are above 2, or none, and call them kept",
+            "those in hand that are above 4",
+        ),
+    ],
+)
+def test_a_decision_names_its_options_and_the_usual_one(code, options, usual):
+    ruleset = checked(f"{GAME.replace('flag, pace, ', 'flag, ')}  choose {code}\n")
+    said = step_phrase(ruleset.get("trial", Rule).steps[-1], ruleset)
+    assert said == f"{options}. The usual choice is {usual}"
+
+
 @pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
 def test_no_step_of_a_real_game_looks_like_code(path):
     ruleset, _ = loaded(path)
