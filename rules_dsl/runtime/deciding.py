@@ -13,8 +13,8 @@ from rules_dsl.runtime.pools import _read_pool
 from rules_dsl.runtime.reading import _not_allowed
 from rules_dsl.runtime.records import _changed
 from rules_dsl.runtime.rolling import Rolled, _is_supplied, _rolled_in, _take
-from rules_dsl.runtime.values import Refused
-from rules_dsl.runtime.writing import _written
+from rules_dsl.runtime.values import Number, Refused
+from rules_dsl.runtime.writing import _json_form, _written
 
 Chooser = Callable[[str, tuple[Any, ...], Any, dict[str, Any]], Any]
 
@@ -114,8 +114,10 @@ def _chosen_place(
         if by_place and type(given) is type(options[0]):
             same = [option is given for option in options]
             return (same.index(True) if any(same) else options.index(given)) + 1
-        answer = read(given, name, *details)
-        return (range(1, len(options) + 1) if by_place else options).index(answer) + 1
+        if by_place and isinstance(given, dict):
+            return [_json_form(option) for option in options].index(given) + 1
+        given = read(given, name, *details)
+        return (range(1, len(options) + 1) if by_place else options).index(given) + 1
     count = len(options)
     places = f"by its place, from 1 to {count}"
     raise _no_option(name, given, places if by_place else _listed_options(options))
@@ -123,6 +125,11 @@ def _chosen_place(
 
 def _choose(name: str, options: tuple[_T, ...], usual: _T, *context: Any) -> _T:
     return options[_chosen_place(name, options, usual, *context) - 1]
+
+
+def _choose_number(name: str, options: tuple[Number, ...], usual: Number, *context: Any) -> Number:
+    """For a type checker, which finds no one type for wholes and fractions."""
+    return _choose(name, options, usual, *context)
 
 
 def _parts_of_pool(pool: tuple[_T, ...]) -> tuple[tuple[_T, ...], ...]:
@@ -148,7 +155,8 @@ def _choose_some(
     if given is _UNASKED:
         return _usual_part(name, pool, usual)
     with suppress(Refused):
-        if not _without(part := _read_pool(given, name, read, *details), pool):
+        given = part = _read_pool(given, name, read, *details)
+        if not _without(part, pool):
             return part
     several = tuple(given) if type(given) is list else given
     raise _no_option(name, several, "some of " + _written(pool) if pool else "none")

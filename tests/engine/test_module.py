@@ -128,6 +128,7 @@ def test_awkward_names_in_loops_records_and_random_tables(word):
 def test_engines_pass_mypy_strict(tmp_path):
     texts = [EVERYTHING, with_every_name_taken(), *(RuleWriter(Random(n)).file() for n in range(8))]
     texts += [EVERY_PLACE.replace("WORD", word) for word in WORDS]
+    texts.append((ROOT / "tests/javascript/inputs/decisions.rules").read_text("utf-8"))
     for number, text in enumerate(texts):
         (tmp_path / f"engine_{number}.py").write_text(python_module(lower(checked(text))), "utf-8")
     for engine in ENGINES:

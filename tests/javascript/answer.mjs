@@ -2,23 +2,42 @@
 
 import { readFileSync } from "node:fs";
 
-/** @typedef {{ name: string, inputs: object, rolled: object, shares: number[] }} Call */
+/** @typedef {{ chosen: object, replies?: (number | { given: unknown })[] }} Decided */
+/**
+ * @typedef {{ name: string, inputs: object, rolled: object, shares: number[], decided?: Decided }}
+ *   Call
+ */
+
+// The options of a rule that decides. A reply is the place of an option, or else what is `given`.
+/** @type {(decided: Decided, asked: unknown[]) => object} */
+function deciding({ chosen, replies }, asked) {
+  /** @type {(name: string, options: unknown[], usual: unknown, known: object) => unknown} */
+  const chooser = (name, options, usual, known) => {
+    const reply = replies?.[asked.length] ?? 0;
+    asked.push([name, options, usual, Object.entries(known)]);
+    return typeof reply === "number" ? options[reply] : reply.given;
+  };
+  return replies ? { chosen, chooser } : { chosen };
+}
 
 /** @type {(engine: any, call: Call, unrolled: number[]) => object} */
-function answer(engine, { name, inputs, rolled, shares }, unrolled) {
+function answer(engine, { name, inputs, rolled, shares, decided }, unrolled) {
   let throws = 0;
   /** @type {unknown[]} */
   const told = [];
+  /** @type {unknown[]} */
+  const asked = [];
   engine._listen?.((/** @type {number} */ event, /** @type {unknown[]} */ ...operands) => {
     const shown = operands.map((value) => engine._data(value));
     told.push([event, ...shown.slice(unrolled.includes(event) ? 1 : 0)]);
   });
   try {
-    const value = engine[name](inputs, { rolled, random: () => shares[throws++] ?? 0 });
-    return { value, throws, told };
+    const dice = { rolled, random: () => shares[throws++] ?? 0 };
+    const value = engine[name](inputs, { ...dice, ...(decided && deciding(decided, asked)) });
+    return { value, throws, told, asked };
   } catch (error) {
     if (!(error instanceof engine.Refused)) return { crashed: String(Object(error).stack) };
-    return { refused: Object(error).message, throws, told };
+    return { refused: Object(error).message, throws, told, asked };
   }
 }
 

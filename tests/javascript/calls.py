@@ -1,6 +1,6 @@
 """Calls to put to both engines: those of a ruleset's examples, and made-up ones, good and bad.
 
-A call is a name, inputs and real dice, in values that JSON can carry.
+A call is a name, inputs and real dice and decisions, in values that JSON can carry.
 """
 
 from contextlib import suppress
@@ -15,6 +15,7 @@ from rules_dsl.model.ruleset import Example, NamedSet
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import (
     PERCENT,
+    WHOLE,
     Maybe,
     Quantity,
     is_list,
@@ -100,6 +101,7 @@ class MadeUpCalls:
     def calls(self, count):
         """About a third have one bad or missing value."""
         function, random = self.function, self.random
+        supply = {False: self.real_dice, True: self.real_decisions}
         for _ in range(count):
             inputs = {
                 given.name: self.value(given.type, given.allowed)
@@ -107,7 +109,7 @@ class MadeUpCalls:
                 if not given.default or random.random() < 0.3
             }
             rolled = {
-                name: self.real_dice(type, name in function.repeated)
+                name: supply[name in function.decisions](type, name in function.repeated)
                 for name, type in function.rolls.items()
                 if random.random() < 0.2
             }
@@ -127,6 +129,13 @@ class MadeUpCalls:
             return pick(usual)
         throws = [pick(usual[: pick([4, 20])]) for _ in range(pick([0, 1, 2, 3, 7]))]
         return pick([throws, throws, pick(usual), str(throws), ",".join(map(str, throws))])
+
+    def real_decisions(self, type, is_repeated):
+        pick = self.random.choice
+        options = [self.value(type, None) for _ in range(4)]
+        options += [1, 2, 3] * (type is WHOLE) + [[], [], [1]] * is_pool(type)
+        several = [pick(options) for _ in range(pick([0, 1, 2, 3]))]
+        return pick([several, several, pick(options)]) if is_repeated else pick(options)
 
     def record(self, type):
         """A preset, a changed one or a new one, in JSON or in words. A few are wrong."""

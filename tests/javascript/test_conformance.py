@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from javascript.calls import MadeUpCalls, example_calls
+from javascript.calls import BAD, MadeUpCalls, example_calls
 from odds.random_items import accepted_files
 from odds.random_rules import RoundsWriter, RuleWriter
 from support import ROOT, checked
@@ -37,7 +37,7 @@ FILES += [
     if path.name not in {other.name for other in FILES}
 ]
 TELLING = ["d6_wild_die", "everything", "differences"]
-TELLING += ["skirmish", "rounds", "records", "random_tables", "items"]
+TELLING += ["skirmish", "rounds", "records", "random_tables", "items", "decisions"]
 RANDOM_RULES = int(os.environ.get("RANDOM_RULES", 25))
 MADE_UP_CALLS = int(os.environ.get("MADE_UP_CALLS", 60))
 AT_THE_LIMITS = {
@@ -64,6 +64,24 @@ class SharedDice:
     def randint(self, low, high):
         self.shares.append(self.random.random())
         return low + int(self.shares[-1] * (high - low + 1))
+
+
+class SharedChooser:
+    """Takes any option, or now and then answers otherwise, and keeps its replies for JavaScript."""
+
+    def __init__(self, seed):
+        self.random, self.replies, self.asked = Random(seed), [], []
+
+    def __call__(self, name, options, usual, known):
+        told = [[path, json_of(value)] for path, value in known.items()]
+        self.asked.append(with_bigints([name, json_of(options), json_of(usual), told]))
+        place, share = self.random.randrange(len(options)), self.random.random()
+        if share < 0.8:
+            self.replies.append(place)
+            return options[place]
+        given = json_of(options[place]) if share < 0.9 else self.random.choice([*BAD, 1, 2])
+        self.replies.append({"given": given})
+        return tupled(given)
 
 
 def json_of(value):
@@ -123,9 +141,15 @@ class Trial:
         sent, self.expected = [], []
         for seed, (name, inputs, rolled) in enumerate(self.calls):
             dice = SharedDice(seed)
-            self.expected.append(self.answer(name, inputs, rolled, dice))
-            name = self.names.functions[name]
-            sent.append({"name": name, "inputs": inputs, "rolled": rolled, "shares": dice.shares})
+            decisions = plan.functions[name].decisions
+            chooser = SharedChooser(seed) if decisions and seed % 3 else None
+            self.expected.append(self.answer(name, inputs, rolled, dice, chooser))
+            call = {"name": self.names.functions[name], "inputs": inputs, "shares": dice.shares}
+            call["rolled"] = {n: given for n, given in rolled.items() if n not in decisions}
+            if decisions:
+                chosen = {n: given for n, given in rolled.items() if n in decisions}
+                call["decided"] = {"chosen": chosen, "replies": chooser and chooser.replies}
+            sent.append(call)
         self.data = self.exported_data()
         source = function_body(plan) if traces else javascript_module(plan)
         self.request = {
@@ -143,17 +167,19 @@ class Trial:
         self.told.append(told)
         return operands[0]
 
-    def answer(self, name, inputs, rolled, dice):
+    def answer(self, name, inputs, rolled, dice, chooser):
         function, self.told = self.engine.plan.functions[name], []
         missing = {given.name: ... for given in function.parameters if not given.default}
         more = {"rolled": tupled(rolled), "rng": dice} if function.kind == "rule" else {}
+        more |= {"chooser": chooser} if chooser else {}
         try:
             found = {"value": json_of(self.engine.call(name, missing | tupled(inputs), **more))}
         except self.engine.refusals as refusal:
             found = {"refused": str(refusal)}
         if large := first_too_large(found):
             found = {"refused": f"{large} is too large for a JavaScript number to hold exactly."}
-        return found | {"throws": len(dice.shares), "told": self.told}
+        asked = chooser.asked if chooser else []
+        return found | {"throws": len(dice.shares), "told": self.told, "asked": asked}
 
     def exported_data(self):
         plan, names = self.engine.plan, self.names
@@ -235,3 +261,4 @@ def test_both_engines_give_the_same_results_and_refusals():
     expected = [answer for trial in tried for answer in trial.expected]
     for sign in ("value", "refused", "throws", "told"):
         assert sum(bool(answer.get(sign)) for answer in expected) > len(expected) / 50, sign
+    assert sum(bool(answer["asked"]) for answer in expected) > MADE_UP_CALLS

@@ -16,7 +16,7 @@ from rules_dsl.runtime import MOST_EXPLOSIONS
 TSC = ROOT / "node_modules" / ".bin" / "tsc"
 INPUTS = ROOT / "tests/javascript/inputs"
 DIFFERENCES = (INPUTS / "differences.rules").read_text("utf-8")
-OTHER_ENGINES = ["records", "rounds", "random_tables"]
+OTHER_ENGINES = ["records", "rounds", "random_tables", "decisions"]
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 
@@ -26,6 +26,7 @@ import { delete_, eval_, HUGE, Map_, new_ } from "./game.mjs";
 import { Fighter, make, muster, shop, wound } from "./records.mjs";
 import { counted, volleys } from "./rounds.mjs";
 import { names } from "./random_tables.mjs";
+import { fight, match, reroll_some, turn, wager } from "./decisions.mjs";
 
 const round = { speed: "High Speed", terrain: "Moderate", move: 200, skill: "5D" } as const;
 const result = move(round, { rolled: { total: 10 }, random: Math.random });
@@ -43,6 +44,11 @@ export const bare: null = make({ object: { constructor: 1 }, n: 2 }).fresh.objec
 counted({ n: 2 }, { rolled: { die: [1, 2], inner: 3 } });
 volleys({ n: 2, size: 1 }, { rolled: { shots: [[5, 1], [2]] } });
 export const title: string | null = names({}, { rolled: { braces: [3] } }).title;
+turn({}, { rolled: { face: [2, 3] }, chosen: { again: [true, false] } });
+match({}, { chosen: { "mine.again": false }, chooser: (_, options) => options[0] });
+fight({}, { chosen: { target: [2, 1] }, chooser: (_, __, usual, known) => known.hurt ?? usual });
+export const kept: readonly number[] = reroll_some({}, { chosen: { kept: [6, 5] } }).kept;
+export const deed: string = wager({ purse: 3 }, { chosen: { deed: "Shift", bet: 2 } }).deed;
 """
 MISTAKES = [
     'move({ ...round, speed: "Ludicrous" });',
@@ -57,6 +63,12 @@ MISTAKES = [
     "wound({ who: { hp: 2 }, harm: 1 });",
     'shop({ basket: ["Sword"] });',
     "Fighter.Guard.hp = 3;",
+    "turn({}, { rolled: { again: true } });",
+    "turn({}, { chosen: { face: 2 } });",
+    'wager({ purse: 3 }, { chosen: { deed: "Fly" } });',
+    "wager({ purse: 3 }, { rolled: { bet: 2 } });",
+    'turn({}, { chooser: (name) => name === "agian" });',
+    "counted({ n: 2 }, { chooser: () => 1 });",
 ]
 
 

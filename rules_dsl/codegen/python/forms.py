@@ -186,6 +186,8 @@ def reader_of(type: Type) -> str:
 
 def chooser_of(choose: Choose) -> str:
     """The helper that makes this decision."""
+    if choose.gives == "option" and kind_of(choose.type_of_option) is Kind.NUMBER:
+        return "_choose_number"
     return {"option": "_choose", "place": "_chosen_place", "some": "_choose_some"}[choose.gives]
 
 

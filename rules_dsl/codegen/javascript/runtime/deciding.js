@@ -117,7 +117,7 @@ export function _chosenPlace(name, options, usual, rolled, known, read, ...detai
   const place = options.findIndex(fits) + 1;
   if (place) return place;
   const places = `by its place, from 1 to ${options.length}`;
-  throw _noOption(name, given, byPlace ? places : _listedOptions(options));
+  throw _noOption(name, answer ?? given, byPlace ? places : _listedOptions(options));
 }
 
 /** @type {<T>(name: string, options: T[], usual: T, ...context: Context) => T} */
@@ -150,5 +150,5 @@ export function _chooseSome(name, pool, usual, rolled, known, read, ...details) 
   if (given?._option >= 0) return _partsOfPool(pool)[given._option];
   const part = _unlessRefused(() => read(given, name, ...details));
   if (part && !_without(part, pool).length) return part;
-  throw _noOption(name, given, pool.length ? `some of ${_written(pool)}` : "none");
+  throw _noOption(name, part ?? given, pool.length ? `some of ${_written(pool)}` : "none");
 }
