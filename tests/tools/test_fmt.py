@@ -19,6 +19,36 @@ UNTIDY = "choice fruit\n    |Fruit|Price\n    |Fig|2\n"
 TIDY = "choice fruit\n  | Fruit | Price |\n  | Fig   | 2     |\n"
 LAYOUTS = {
     "a table": (UNTIDY, TIDY),
+    "decisions": (
+        """\
+        rule turn()
+            repeat:
+                    choose again from [yes,
+              no] usually no
+                    stop if not again
+        example "E"
+         run turn() for most 1 against again
+         chosen again = [no]
+        strategy "S"
+              run turn(
+          ) for least 2
+              show again
+        """,
+        """\
+        rule turn()
+          repeat:
+            choose again from [yes,
+                               no] usually no
+            stop if not again
+        example "E"
+          run turn() for most 1 against again
+          chosen again = [no]
+        strategy "S"
+          run turn(
+          ) for least 2
+          show again
+        """,
+    ),
     "wide and combining characters": (
         "choice a\n |名前|B|\n |e\u0301|x|\n |🎲|y|\n",
         "choice a\n  | 名前 | B |\n  | e\u0301    | x |\n  | 🎲   | y |\n",
