@@ -122,6 +122,7 @@ OTHERS = [
     (lines, "run turn();chosen again = [yes, no]"),
     (lines, "run turn();chosen again = 1"),
     (lines, "run turn();chosen face = 1"),
+    (str, steps("choose x from foes usually Rat") + lines("run r([], [Rat]);chosen x = Rat")),
     (lines, "run turn();rolled again = yes"),
     (lines, "run plain();chosen again = yes"),
     (str, "strategy\n  run turn() for most held\n  show again"),
@@ -225,6 +226,13 @@ def test_a_new_word_is_still_a_unit(word):
     passes(text)
     for side in ("", "against load", "with usual load"):
         checked(text + f"  run r() for most total > 3 {word} {side}\n          expect yes")
+
+
+def test_a_faulty_decision_is_reported_only_at_its_step():
+    text = steps("choose x from 1..3 usually Move;choose y from 1..3 usually 1")
+    text += lines("run r([], []) for most y against x;chosen x = 1;expect x is 1")
+    text += strategy("run r([], []) for most y;show x")
+    assert [error.span.text for error in errors(text)] == ["Move"]
 
 
 def test_an_input_that_only_a_decision_reads_is_used():

@@ -13,14 +13,14 @@ from rules_dsl.check.steps.selections import (
     knowing,
     tied,
 )
-from rules_dsl.check.steps.symbol_table import SymbolTable
+from rules_dsl.check.steps.symbol_table import SymbolTable, faulty_steps
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.scope import Binding, Scope
 from rules_dsl.model import decisions
 from rules_dsl.model.expressions import Local
 from rules_dsl.model.ruleset import Callee, Rule
 from rules_dsl.model.steps import Aim, Choose, Selection
-from rules_dsl.model.types import BROKEN, WHOLE, CollectionOf, Record, Type, describe, is_pool
+from rules_dsl.model.types import WHOLE, CollectionOf, Record, Type, describe, is_pool
 from rules_dsl.syntax import tree
 
 
@@ -68,7 +68,7 @@ def scope_of_an_aim(rule: Rule) -> Scope:
 
 def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
     if not isinstance(callee, Rule) or not callee.decisions:
-        if isinstance(callee, Rule) and BROKEN in callee.locals.values():
+        if faulty_steps(callee):
             raise Abandon
         raise context.report("type", node.span, *decisions.without_decisions(callee.head.name))
     goal = Checker(context, scope_of_an_aim(callee)).check(node.goal)
@@ -86,6 +86,8 @@ def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
 
 
 def decision_named(context: Context, name: tree.Name, rule: Rule, known: Collection[str]) -> str:
+    if name.text.partition(".")[0] in faulty_steps(rule):
+        raise Abandon
     if name.text not in known:
         fault = decisions.no_decision_named(rule, name.text, known)
         raise context.report("unknown-name", name.span, *fault)

@@ -24,6 +24,7 @@ from rules_dsl.check.expressions.items import check_where, members_named, no_val
 from rules_dsl.check.lints.surprises import warn_of_total
 from rules_dsl.check.steps.decisions import check_aim, decision_named
 from rules_dsl.check.steps.fresh_dice import QuestionChecker
+from rules_dsl.check.steps.symbol_table import faulty_steps
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.declarations import quoted_names
 from rules_dsl.check.symbols.mentions import Mention
@@ -48,6 +49,7 @@ from rules_dsl.model.types import (
     CollectionOf,
     Named,
     RangeOf,
+    Record,
     Type,
     is_numeric,
     is_pool,
@@ -146,12 +148,6 @@ def _one_value(checker: Checker, node: tree.Expr) -> Expr:
     shown = checker.check(node)
     require_one_value(checker.context, shown.type, node.span, "a chart's cell holds one value")
     return shown
-
-
-def _faulty_steps(callee: object) -> list[str]:
-    """The names whose steps have a mistake, so that what they roll and give is unknown."""
-    steps = callee.locals if isinstance(callee, model.Rule) else {}
-    return [name for name, type in steps.items() if type is BROKEN]
 
 
 class _Scenario:
@@ -326,7 +322,7 @@ class _Scenario:
                 message = f"`{call.name}` has an output `{loop.name}`, which would hide this name"
                 hint = f"Use another name, such as `each_{loop.name}`."
                 raise self.report("ambiguous", loop.span, message, hint, also=[Label(node.span)])
-        outputs |= {name: Local(name, BROKEN) for name in _faulty_steps(callee)}
+        outputs |= {name: Local(name, BROKEN) for name in faulty_steps(callee)}
         for name, output in outputs.items():
             self.scope.names[name] = Binding(output, callee.head.span)
         self.lines.append(run)
@@ -350,7 +346,7 @@ class _Scenario:
                     message = f"`{name.text}` is supplied twice"
                     hint = "Remove one."
                     raise self.context.problems.duplicate(message, name.span, first.span, hint)
-                if name.text.split(".")[0] in _faulty_steps(callee):
+                if name.text.split(".")[0] in faulty_steps(callee):
                     continue
                 if name.text not in rolls:
                     raise self._unknown(callee, line.keyword, name, rolls)
@@ -390,6 +386,10 @@ class _Scenario:
             hint = "Supply one throw. Only a roll in a loop takes a list."
             raise self.report("type", node.span, f"`{name}` is rolled only once", hint)
         found = item_of(expr.type) if is_several else expr.type
+        if isinstance(found, Record) and roll is WHOLE and name in rule.decisions:
+            message = f"`{name}` is supplied as a number, and not as a record"
+            hint = "Give the record's place among the options, from 1."
+            raise self.report("type", node.span, message, hint)
         if (found, roll) != (WHOLE, PERCENT) and not (is_pool(found) and found == roll):
             wanted = several if is_several else one
             expr = require_type(self.context, expr, wanted, node.span, f"`{name}`")

@@ -12,6 +12,7 @@ from rules_dsl.check.steps.loops import sets_items
 from rules_dsl.check.symbols.context import Context
 from rules_dsl.check.symbols.mentions import Mention
 from rules_dsl.check.symbols.scope import Binding, Scope
+from rules_dsl.model import ruleset as model
 from rules_dsl.model.expressions import Local
 from rules_dsl.model.types import BROKEN, Type, describe, maybe
 from rules_dsl.syntax import tree
@@ -140,6 +141,12 @@ class SymbolTable:
         local = Local(self.own_name(name), maybe(type) if partial else type)
         ties = tuple({items: None for binding in bindings for items in binding.ties})
         return first._replace(expr=local, partial=partial, texts=None, ties=ties)
+
+
+def faulty_steps(callee: object) -> list[str]:
+    """The names whose steps have a mistake, so that what they roll and give is unknown."""
+    steps = callee.locals if isinstance(callee, model.Rule) else {}
+    return [name for name, type in steps.items() if type is BROKEN]
 
 
 def _hint_for_a_second(keyword: str, name: str, is_tracked: bool) -> str:
