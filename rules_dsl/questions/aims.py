@@ -76,7 +76,9 @@ def _names(typed: Sequence[str]) -> list[str]:
 
 def decision_of(rule: Rule, typed: str, option: str, known: Sequence[str]) -> str:
     if (name := meant(typed, known)) is None:
-        raise _mistake("unknown-name", whole_text(option, typed), *no_decision_named(rule, typed, known))
+        raise _mistake(
+            "unknown-name", whole_text(option, typed), *no_decision_named(rule, typed, known)
+        )
     return name
 
 

@@ -187,7 +187,8 @@ class _Table:
     def _cell(self, values: Sequence[Any], type: Type) -> StrategyCell:
         if _merging(type) != "runs" or values[0] is None:
             texts, data = zip(*(self._one(value, type) for value in values), strict=True)
-            return StrategyCell(", ".join(texts), {"one_of": list(data)})
+            said = f"[{texts[0]}]" if _merging(type) == "all" and values[0] else ", ".join(texts)
+            return StrategyCell(said, {"one_of": list(data)})
         low, high = self._one(values[0], type), self._one(values[-1], type)
         is_plain = (low.text + high.text).isdecimal()
         text = f"{low.text}{'–' if is_plain else ' to '}{high.text}" if values[1:] else low.text

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from rules_dsl.basics.diagnostics import Abandon, Label
-from rules_dsl.basics.source import Span
 from rules_dsl.check.expressions.checker import Checker
 from rules_dsl.check.expressions.conversion import quoted
 from rules_dsl.check.steps.selections import (

@@ -5,7 +5,7 @@ fixed coefficient, or is dead. The second kind is a tally, and no part of a posi
 to it is a gain for the aim at once. So the aim is the sum of all gains on the way to the end.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -65,10 +65,13 @@ class Objective(NamedTuple):
 
 
 class _Facts(NamedTuple):
-    """What the rest of play makes of the variables. A point that is sure to be refused has none."""
+    """What the rest of play makes of the variables. Any `terms` will do where none of it ends."""
 
     needed: frozenset[str]
-    terms: Terms
+    terms: Terms | None
+
+
+_NO_END = _Facts(frozenset(), None)
 
 
 def objective(
@@ -97,7 +100,7 @@ def as_seen(name: str, type: Type) -> Expr:
     return optional if isinstance(type, Maybe) else faces
 
 
-_Sliced = tuple[_Facts | None, list[Statement]]
+_Sliced = tuple[_Facts, list[Statement]]
 
 
 class _Slicer:
@@ -112,7 +115,7 @@ class _Slicer:
         self.types, self.linear = whole.variables, Linear(inputs)
         self.also_seen, self._gains = also_seen, count(1)
         self.positions: dict[Site, list[str]] = {}
-        self._exits: list[_Facts | None] = []
+        self._exits: list[_Facts] = []
         self._set_above: dict[Statement, Set[str]] = {}
         self._note_set(whole.body, frozenset())
 
@@ -133,7 +136,7 @@ class _Slicer:
         """For an amount that counts towards the aim."""
         own = {n: c for n, c in self.linear.terms(amount).items() if n not in below.needed}
         rest = substituted(amount, lambda v: Literal(0, v.type) if v.name in own else v)
-        facts = _Facts(below.needed, added(below.terms, scaled(own, coefficient)))
+        facts = _Facts(below.needed, added(below.terms or {}, scaled(own, coefficient)))
         if isinstance(rest, Literal) and not rest.value:
             return facts, []
         gain = Assign(at, f"{GAIN} {next(self._gains)}", times(coefficient, rest))
@@ -145,6 +148,8 @@ class _Slicer:
     ) -> tuple[_Facts, list[Statement]]:
         """A variable that is needed has what it adds to the aim paid here."""
         needed = below.needed.union(names) - {ALLOWANCE.name}
+        if below.terms is None:
+            return _Facts(needed, None), []
         paid: list[Statement] = [
             Assign(at, f"{GAIN} {next(self._gains)}", times(own, Variable(name, NUMBER)))
             for name, own in below.terms.items()
@@ -152,29 +157,29 @@ class _Slicer:
         ]
         return _Facts(needed, {n: own for n, own in below.terms.items() if n not in needed}), paid
 
-    def block(self, statements: Sequence[Statement], facts: _Facts | None) -> _Sliced:
+    def block(self, statements: Sequence[Statement], facts: _Facts) -> _Sliced:
         kept: list[Statement] = []
         for statement in reversed(statements):
             facts, own = self._statement(statement, facts)
             kept += reversed(own)
         return facts, kept[::-1]
 
-    def _statement(self, s: Statement, below: _Facts | None) -> _Sliced:
+    def _statement(self, s: Statement, below: _Facts) -> _Sliced:
         match s:
-            case Declare() if below:
+            case Declare():
                 return below._replace(needed=below.needed - {s.name}), [s]
-            case Declare() | Do() | Return():
+            case Do() | Return():
                 return below, []
             case Assign():
-                return self._assign(s, below) if below else (None, [])
+                return self._assign(s, below)
             case Roll() | Deal() | Choose() | Play() | RollBraces():
-                return self._drawn(s, below or _Facts(frozenset(), {}))
+                return self._drawn(s, below)
             case Refuse():
                 if s.message.reads:  # which would keep what only the message tells
                     s = replace(s, message=Literal(f"Line {s.at.line} refuses it.", TEXT))
                 if s.when is None:
-                    return None, [s]
-                return self._fork(s.at, [(s.when, (None, [s]))], below)
+                    return _NO_END, [s]
+                return self._fork(s.at, [(s.when, (_NO_END, [s]))], below)
             case Leave():
                 if s.when is None:
                     return self._exits[-1], [s]
@@ -188,8 +193,8 @@ class _Slicer:
                 return self._loop(s, below)
 
     def _assign(self, assign: Assign, below: _Facts) -> _Sliced:
-        name, terms = assign.name, dict(below.terms)
-        coefficient, facts = terms.pop(name, None), _Facts(below.needed - {name}, terms)
+        name, terms = assign.name, below.terms and dict(below.terms)
+        coefficient, facts = terms and terms.pop(name, None), _Facts(below.needed - {name}, terms)
         if coefficient:
             return self.gained(assign.at, coefficient, assign.value, facts)
         if name not in below.needed:
@@ -214,9 +219,7 @@ class _Slicer:
             s = replace(s, sees=tuple([as_seen(name, self.types[name]) for name in names]))
         return facts, [*paid, s, *after]
 
-    def _fork(
-        self, at: Span, arms: list[tuple[Expr | None, _Sliced]], below: _Facts | None
-    ) -> _Sliced:
+    def _fork(self, at: Span, arms: list[tuple[Expr | None, _Sliced]], below: _Facts) -> _Sliced:
         if arms[-1][0] is not None:
             arms = [*arms, (None, (below, []))]
         tests = [test for test, _ in arms if test]
@@ -225,41 +228,39 @@ class _Slicer:
             return below, []
         facts = _joined([facts for _, (facts, _) in arms], [n for t in tests for n in t.reads])
         kept = (
-            Arm(test, (*(self._needing(at, facts.needed, own)[1] if own else ()), *body))
+            Arm(test, (*self._needing(at, facts.needed, own)[1], *body))
             for test, (own, body) in arms
         )
         return facts, [If(at, tuple(kept))]
 
-    def _loop(self, loop: Loop, below: _Facts | None) -> _Sliced:
+    def _loop(self, loop: Loop, below: _Facts) -> _Sliced:
         """One with a count or with items may also end where a round would start."""
         at, bound = loop.at, loop.times or loop.items
-        head = below if bound else None
+        head = below if bound else _NO_END
         while True:
             self._exits.append(below)
             start, body = self.block(loop.body, head)
             self._exits.pop()
-            if start and loop.name:
-                start, paid = self._needing(at, [loop.name], start)
-                start, body = start._replace(needed=start.needed - {loop.name}), [*paid, *body]
+            start, paid = self._needing(at, [loop.name], start)
+            start = start._replace(needed=start.needed - {loop.name})
             if (joined := _joined([head, start])) == head:
                 break
             head = joined
-        if start:
-            body = [*self._needing(at, head.needed, start)[1], *body]
-        after: list[Statement] = []
-        if bound and below and self._needing(at, head.needed, below)[1]:
-            # Its two ways out must agree, so what one of them pays is paid below both.
-            below, after = self._needing(at, head.needed & below.terms.keys(), below)
+        if bound and (owed := head.needed.intersection(below.terms or ())):
+            # Its two ways out must agree, so what one of them has to pay is paid below both.
+            below, after = self._needing(at, owed, below)
             facts, kept = self._loop(loop, below)
             return facts, [*kept, *after]
+        body = [*self._needing(at, head.needed, start)[1], *paid, *body]
         facts, paid = self._needing(at, bound.reads if bound else (), head)
         return facts, [*paid, replace(loop, body=tuple(body))]
 
 
-def _joined(ways: Sequence[_Facts | None], reads: Iterable[str] = ()) -> _Facts:
+def _joined(ways: Sequence[_Facts], reads: Iterable[str] = ()) -> _Facts:
     """A variable that the ways do not add up alike is needed."""
-    known = [facts for facts in ways if facts]
-    needed = frozenset(reads).union(*(facts.needed for facts in known)) - {ALLOWANCE.name}
-    terms: Mapping[str, Coefficient] = {n: c for facts in known for n, c in facts.terms.items()}
-    needed |= {n for n in terms if any(facts.terms.get(n) != terms[n] for facts in known)}
+    needed = frozenset(reads).union(*(facts.needed for facts in ways)) - {ALLOWANCE.name}
+    if not (known := [facts.terms for facts in ways if facts.terms is not None]):
+        return _Facts(needed, None)
+    terms = {name: own for each in known for name, own in each.items()}
+    needed |= {name for name in terms if any(each.get(name) != terms[name] for each in known)}
     return _Facts(needed, {name: own for name, own in terms.items() if name not in needed})
