@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules_dsl.basics.nodes import node
@@ -91,7 +92,7 @@ class Choose:
     known: Known
     sees: tuple[Expr, ...] | None = None
 
-    @property
+    @cached_property
     def site(self) -> Site:
         return self.at, self.label, self.name
 

@@ -9,7 +9,6 @@ from rules_dsl.basics.diagnostics import listing
 from rules_dsl.basics.nodes import node
 from rules_dsl.model.ruleset import Chart, Example, Ruleset, Strategy
 from rules_dsl.model.steps import Expect, Run
-from rules_dsl.model.types import Type
 from rules_dsl.probability.precision import EXACT, Precision
 
 _MOST_REASONS = 8
@@ -89,8 +88,7 @@ class StrategyFigures:
     """The best option for a decision, by the values in `columns`. No two rows overlap."""
 
     decision: str
-    columns: dict[str, Type]
-    option: Type
+    columns: tuple[str, ...]
     rows: tuple[StrategyRow, ...]
     in_decimals: bool
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rules_dsl.basics import limits
 from rules_dsl.basics.advice import by_command
-from rules_dsl.basics.diagnostics import Problems
+from rules_dsl.basics.diagnostics import Problems, listing
 from rules_dsl.execute.evaluate import Evaluator, Frame
 from rules_dsl.lower.operations import Expr
 from rules_dsl.lower.statements import Choose, Site
@@ -16,6 +16,7 @@ from rules_dsl.model.types import (
     TEXT,
     WHOLE,
     CollectionOf,
+    Named,
     Record,
     Type,
     is_list,
@@ -99,8 +100,11 @@ def _in_full(best: BestPlay, solution: Solution, narrow: _Positions) -> _Positio
 
 
 class _Column(NamedTuple):
+    """A `top` value stands for all from there on."""
+
     type: Type
     values: list[Any]
+    top: Any = None
 
 
 class _Table:
@@ -121,8 +125,11 @@ class _Table:
             }
             unsaid = set(names).difference(*(expr.reads for expr in told.values()))
             self._add(known, told, frames)
-            types = best.whole.variables
-            self._add(hidden, {own_name(n): as_seen(n, types[n]) for n in sorted(unsaid)}, frames)
+            for variable in sorted(unsaid):
+                name, cap = best.whole.caps.get(variable, (variable, None))
+                top = cap and Evaluator(self.engine).compile(cap)(solution.problem.frame)
+                seen = as_seen(variable, best.whole.variables[variable])
+                self._add(hidden, {own_name(name): seen}, frames, top)
             line = hidden.setdefault("at line", _Column(WHOLE, []))
             line.values.extend([choose.at.line] * len(frames))
             self.options += map(self._namer(choose), frames, safe.values())
@@ -134,14 +141,19 @@ class _Table:
             self.columns |= _in_parts(name, column)
 
     def _add(
-        self, columns: dict[str, _Column], exprs: dict[str, Expr], frames: list[Frame]
+        self,
+        columns: dict[str, _Column],
+        exprs: dict[str, Expr],
+        frames: list[Frame],
+        top: Any = None,
     ) -> None:
         for name, expr in exprs.items():
-            while name in columns and strip_optional(columns[name].type) != strip_optional(
-                expr.type
-            ):
+            fresh = _Column(strip_optional(expr.type), [], top)
+            while (own := columns.setdefault(name, fresh))._replace(values=[]) != fresh or len(
+                own.values
+            ) > len(self.options):
                 name += " "
-            values = columns.setdefault(name, _Column(expr.type, [])).values
+            values = own.values
             values += [None] * (len(self.options) - len(values))
             values += map(Evaluator(self.engine).compile(expr), frames)
 
@@ -167,32 +179,42 @@ class _Table:
         )
         kept, fewer = needed_columns(points, len(columns))
         order, rows = shortest(fewer, [_merging(columns[place].type) for place in kept])
-        types = {names[kept[place]].strip(): columns[kept[place]].type for place in order}
+        shown: dict[str, _Column] = {}
+        for place in map(kept.__getitem__, order):
+            name = names[place].strip()
+            while name in shown:
+                name += " again"
+            shown[name] = columns[place]
         option = TEXT if isinstance(self.type, Record) else self.type
         found = (
-            StrategyRow(
-                tuple(
-                    self._cell(own, t) if own else None
-                    for own, t in zip(cells, types.values(), strict=True)
-                ),
-                self._one(value, option),
-            )
+            StrategyRow(tuple(map(self._cell, cells, shown.values())), self._one(value, option))
             for cells, value in rows
         )
-        return StrategyFigures(decision, types, option, tuple(found), self.in_decimals)
+        return StrategyFigures(decision, tuple(shown), tuple(found), self.in_decimals)
 
     def _one(self, value: Any, type: Type) -> StrategyCell:
         return StrategyCell(write(self.engine.to_model(value, type), type), json_form(value))
 
-    def _cell(self, values: Sequence[Any], type: Type) -> StrategyCell:
-        if _merging(type) != "runs" or values[0] is None:
-            texts, data = zip(*(self._one(value, type) for value in values), strict=True)
-            said = f"[{texts[0]}]" if _merging(type) == "all" and values[0] else ", ".join(texts)
-            return StrategyCell(said, {"one_of": list(data)})
-        low, high = self._one(values[0], type), self._one(values[-1], type)
-        is_plain = (low.text + high.text).isdecimal()
-        text = f"{low.text}{'–' if is_plain else ' to '}{high.text}" if values[1:] else low.text
-        return StrategyCell(text, {"from": low.as_data, "to": high.as_data})
+    def _cell(self, values: Sequence[Any] | None, column: _Column) -> StrategyCell | None:
+        if values is None:
+            return None
+        type, merging = strip_optional(column.type), _merging(column.type)
+        if merging == "runs" and values[0] is not None and not isinstance(type, Named):
+            low, high = self._one(values[0], type), self._one(values[-1], type)
+            if values[-1] == column.top:
+                return StrategyCell(f"{low.text} or more", {"from": low.as_data, "to": None})
+            is_plain = (low.text + high.text).isdecimal()
+            text = f"{low.text}{'–' if is_plain else ' to '}{high.text}" if values[1:] else low.text
+            return StrategyCell(text, {"from": low.as_data, "to": high.as_data})
+        texts, data = zip(*(self._one(value, type) for value in values), strict=True)
+        text = (
+            f"{texts[0]} to {texts[-1]}"
+            if merging == "runs" and values[2:]
+            else listing(texts, "or", most=len(texts))
+        )
+        return StrategyCell(
+            f"[{text}]" if merging == "all" and values[0] else text, {"one_of": [*data]}
+        )
 
 
 def _merging(type: Type) -> Merging:

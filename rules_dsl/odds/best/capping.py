@@ -43,7 +43,8 @@ def with_capped_tallies(whole: Inlined, inputs: Set[str]) -> Inlined:
     if not capper.tallies:
         return whole
     body, goal = rewritten(whole.body, capper.with_capped_tests), capper.capped_tests(whole.goal)
-    return Inlined(rewritten(body, capper.with_shadows), whole.variables | capper.types, goal)
+    caps = {shadow.name: (n, cap) for n, own in capper.shadows.items() for shadow, cap in own}
+    return Inlined(rewritten(body, capper.with_shadows), whole.variables | capper.types, goal, caps)
 
 
 def tallies_in(body: Sequence[Statement]) -> set[str]:

@@ -71,17 +71,21 @@ _OF_A_CALL = " of call "
 
 
 class Inlined(NamedTuple):
-    """Each roll and decision in `body` has its dotted label, and knows what its callers do."""
+    """Each roll and decision in `body` has its dotted label, and knows what its callers do.
+
+    `caps` has each variable that follows a tally up to a cap, with that tally and that cap.
+    """
 
     body: tuple[Statement, ...]
     variables: dict[str, Type]
     goal: Expr
+    caps: dict[str, tuple[str, Expr]]
 
 
 def inlined(plan: Plan, function: Function, goal: Expr) -> Inlined:
     top = _Frame(_Shared(plan, dict(function.variables), set(), count(1)), function)
     body = top.block(function.body)
-    return Inlined(body, top.shared.variables, top.value(goal))
+    return Inlined(body, top.shared.variables, top.value(goal), {})
 
 
 def own_name(variable: str) -> str:

@@ -135,7 +135,7 @@ class _Slicer:
     ) -> tuple[_Facts, list[Statement]]:
         """For an amount that counts towards the aim."""
         own = {n: c for n, c in self.linear.terms(amount).items() if n not in below.needed}
-        rest = substituted(amount, lambda v: Literal(0, v.type) if v.name in own else v)
+        rest = _without(own, amount)
         facts = _Facts(below.needed, added(below.terms or {}, scaled(own, coefficient)))
         if isinstance(rest, Literal) and not rest.value:
             return facts, []
@@ -196,11 +196,15 @@ class _Slicer:
         name, terms = assign.name, below.terms and dict(below.terms)
         coefficient, facts = terms and terms.pop(name, None), _Facts(below.needed - {name}, terms)
         if coefficient:
-            return self.gained(assign.at, coefficient, assign.value, facts)
+            facts, gains = self.gained(assign.at, coefficient, assign.value, facts)
+            return facts, [*gains, *self._started(assign)]
         if name not in below.needed:
             if assign.value.risk is not REFUSES:
                 return below, self._started(assign)
-            assign = Assign(assign.at, f"check {next(self._gains)}", assign.value)
+            risky = _without(self.linear.terms(assign.value), assign.value)
+            facts, paid = self._needing(assign.at, risky.reads, below)
+            check = Assign(assign.at, f"check {next(self._gains)}", risky)
+            return facts, [*paid, check, *self._started(assign)]
         facts, paid = self._needing(assign.at, assign.value.reads, facts)
         return facts, [*paid, assign]
 
@@ -254,6 +258,10 @@ class _Slicer:
         body = [*self._needing(at, head.needed, start)[1], *paid, *body]
         facts, paid = self._needing(at, bound.reads if bound else (), head)
         return facts, [*paid, replace(loop, body=tuple(body))]
+
+
+def _without(terms: Terms, expr: Expr) -> Expr:
+    return substituted(expr, lambda read: Literal(0, read.type) if read.name in terms else read)
 
 
 def _joined(ways: Sequence[_Facts], reads: Iterable[str] = ()) -> _Facts:

@@ -80,7 +80,7 @@ def reworked_charts(ruleset: model.Ruleset, figures: Figures) -> set[_Computed]:
 
 def _texts(figures: Figures, chart: _Computed) -> object:
     if isinstance(chart, model.Strategy):
-        return (found := figures.strategies.get(chart)) and (found.columns.keys(), found.texts)
+        return (found := figures.strategies.get(chart)) and (found.columns, found.texts)
     return figures.charts[chart].texts if chart in figures.charts else None
 
 
