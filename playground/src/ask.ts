@@ -1,17 +1,19 @@
 // The Odds tab: a form for a rule, and its odds, its graph or one roll.
 
+import { aimControls, aimNote, aimOf, type Playing } from "./aim.ts";
 import type { Pin } from "./balance.ts";
+import { gains, strategies } from "./best.ts";
 import { type Compiler, Outdated } from "./compiler.ts";
 import { button, type Child, el, fill, words } from "./dom.ts";
-import { excuse, labelled, measuring, picker, textBox, titleOf } from "./fields.ts";
+import { excuse, labelled, measuring, picker, textBox, titleOf, underWay } from "./fields.ts";
 import { allBars, figures, graph } from "./graph.ts";
-import type { Field, Files, Form, Odds, Roll } from "./protocol.ts";
+import type { Aimed, Call, Field, Files, Form, Odds, Roll } from "./protocol.ts";
 
 const AS_IN_THE_PRESET = "unchanged";
 const PAUSE = 250;
 
 /** What the designer has picked for one rule. It outlasts a rebuild. */
-interface Picked {
+interface Picked extends Playing {
   inputs: Map<string, string>;
   output: string;
   over: string;
@@ -36,9 +38,11 @@ function rolled({ outputs, steps }: Roll): HTMLElement {
   return el("section", { className: "roll" }, figures(outputs), el("ul", {}, ...told));
 }
 
-/** What is worth a graph: a measure of the output that is shown, or of one that the dice change. */
-function tellingMeasure(form: Form, { output, varied }: Picked): string {
-  const wanted = output ? [output] : varied;
+/** What is worth a graph: a measure of the output shown, the aim, or an output that the dice change. */
+function tellingMeasure(form: Form, picked: Picked): string {
+  const aimedAt = form.goals.find(({ goal }) => goal === aimOf(form, picked)?.goal);
+  if (aimedAt && !picked.output) return aimedAt.show;
+  const wanted = picked.output ? [picked.output] : picked.varied;
   const telling = form.measures.find((measure) => wanted.includes(measure.output));
   return (telling ?? form.measures[0])?.show ?? "";
 }
@@ -115,6 +119,8 @@ export class Ask {
       each: "",
       show: "",
       varied: [],
+      way: "",
+      sides: new Map(),
     };
     this.picks.set(form.name, picked);
     if (!form.fields.some((field) => field.name === picked.over)) picked.over = "";
@@ -135,12 +141,13 @@ export class Ask {
   }
 
   /** An input that is left at its default is left out. */
-  private call(form: Form) {
+  private call(form: Form): Call {
     const given = form.fields.flatMap((field) => {
       const value = this.valueOf(form, field).trim();
       return field.hasDefault && [field.start, ""].includes(value) ? [] : [[field.name, value]];
     });
-    return { rule: form.name, inputs: Object.fromEntries(given) };
+    const aim = aimOf(form, this.picked(form));
+    return { rule: form.name, inputs: Object.fromEntries(given), aim };
   }
 
   private layOut(focus = ""): void {
@@ -181,6 +188,7 @@ export class Ask {
       fields(false),
       form.fields.some((field) => field.hasDefault) &&
         el("details", { open: isOpen }, el("summary", {}, "More inputs"), fields(true)),
+      aimControls(form, picked, () => this.change()),
       el("div", { className: "fields question" }, ...this.question(form, picked)),
     );
     this.controls.querySelector<HTMLElement>(`[aria-label="${focus}"]`)?.focus();
@@ -239,8 +247,7 @@ export class Ask {
     const value = this.valueOf(form, field);
     const pick = (text: string) => {
       picked.inputs.set(field.name, text);
-      fill(this.roll);
-      this.workSoon();
+      this.change();
     };
     const choices = field.choices.map((choice): [string, string] => [
       choice,
@@ -258,6 +265,12 @@ export class Ask {
     this.work();
   }
 
+  /** The call has changed, so the last roll is not one of it. */
+  private change(): void {
+    fill(this.roll);
+    this.workSoon();
+  }
+
   private workSoon(): void {
     this.latest++;
     this.answer.ariaBusy = "true";
@@ -270,15 +283,17 @@ export class Ask {
     if (!form || !game) return;
     this.isStale = false;
     const number = ++this.latest;
-    this.runner.dropIfSlow("odds", "sweep");
+    this.runner.dropIfSlow("odds", "sweep", "bestPlay", "strategy");
     this.answer.ariaBusy = "true";
     const show = (drawn: Child[]) => {
       if (number !== this.latest) throw new Outdated();
       this.answer.ariaBusy = "false";
       fill(this.answer, ...drawn);
     };
+    const { aim, ...call } = this.call(form);
     try {
       if (this.picked(form).over) await this.drawGraph(form, game, show);
+      else if (aim) await this.drawBest(form, game, { ...call, aim }, show);
       else await this.drawBars(form, game, show);
     } catch (error) {
       if (number === this.latest) show(this.excuse(error as Error));
@@ -287,8 +302,20 @@ export class Ask {
 
   private async drawGraph(form: Form, game: Files, draw: Draw): Promise<void> {
     const [{ show }, over] = [this.picked(form), variedBy(this.picked(form))];
-    const title = titleOf(form, show);
-    draw([graph(title, await this.runner.ask("sweep", game, { ...this.call(form), over, show }))]);
+    const call = this.call(form);
+    const sweep = await this.runner.ask("sweep", game, { ...call, over, show });
+    draw([aimNote(form, call.aim), graph(titleOf(form, show), sweep)]);
+  }
+
+  /** The figures come first, then the bars, and last the strategies, which may take longest. */
+  private async drawBest(form: Form, game: Files, call: Aimed, draw: Draw): Promise<void> {
+    const number = this.latest;
+    const best = await this.runner.ask("bestPlay", game, call);
+    const drawBelow: Draw = (drawn) => draw([gains(best), ...drawn]);
+    drawBelow([underWay()]);
+    await this.drawBars(form, game, drawBelow).catch((error) => drawBelow(this.excuse(error)));
+    const isWanted = () => number === this.latest;
+    this.answer.append(...strategies(this.runner, game, form, call, best, isWanted));
   }
 
   /** The quick outputs are drawn first, and each slow one as it comes. */
@@ -303,7 +330,7 @@ export class Ask {
     };
     try {
       for (let group = later[0]; group; group = later[0]) {
-        drawAll(() => [el("p", { className: "faint" }, "Still being worked out…")]);
+        drawAll(() => [underWay()]);
         answers.push(await ask(group));
         later.shift();
       }

@@ -1,5 +1,6 @@
 // The Balance tab: a pinned question, its levers as sliders, and the charts that they move.
 
+import { aimNote } from "./aim.ts";
 import type { Compiler } from "./compiler.ts";
 import { button, type Child, el, fill, words } from "./dom.ts";
 import { excuse, measuring, titleOf } from "./fields.ts";
@@ -132,6 +133,7 @@ export class Balance {
     fill(
       this.controls,
       el("p", {}, el("b", {}, form.title), inputs.length > 0 && `: ${inputs.join(", ")}`),
+      aimNote(form, pinned.aim),
       el("div", { className: "fields question" }, ...measuring(form, pinned, ask(0), ask(PAUSE))),
     );
   }

@@ -49,6 +49,8 @@ export function measuring(
 export const titleOf = (form: Form, show: string) =>
   form.measures.find((measure) => measure.show === show)?.label ?? show;
 
+export const underWay = () => el("p", { className: "faint" }, "Still being worked out…");
+
 /** Why there is no answer. */
 export function excuse(error: Error, again: () => void): Child[] {
   if (error instanceof Outdated) return [];

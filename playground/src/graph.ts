@@ -3,7 +3,7 @@
 import { type Child, el, words } from "./dom.ts";
 import type { Bars, Figure, Form, Odds, Sweep } from "./protocol.ts";
 
-const headRow = (...labels: string[]) =>
+export const headRow = (...labels: string[]) =>
   el("thead", {}, el("tr", {}, ...labels.map((label) => el(label ? "th" : "td", {}, label))));
 
 export function figures(listed: Figure[]): HTMLElement {
@@ -31,6 +31,12 @@ export function allBars(
     refused && el("p", { className: "complaint" }, refused),
     ...form.outputs.flatMap(({ name }) => found.filter((each) => each.name === name).map(bars)),
     ...(fixed.length ? [el("h2", {}, "Whatever the dice show"), figures(fixed)] : []),
+    ...answers
+      .flatMap(({ leftOut }) => leftOut)
+      .flatMap(({ label, text }) => [
+        el("h2", {}, label),
+        el("p", { className: "complaint" }, words(text)),
+      ]),
     ...(later.length ? [heading(later), ...ofLater()] : []),
   ];
 }

@@ -71,6 +71,9 @@ export interface Form {
   fields: Field[];
   outputs: { name: string; label: string }[];
   measures: { output: string; show: string; label: string }[];
+  decisions: { name: string; label: string }[];
+  /** What best play can aim at. A rule without decisions has none. */
+  goals: { goal: string; show: string; label: string }[];
 }
 
 export interface Example extends Place {
@@ -116,6 +119,21 @@ export interface Odds {
   fixed: Figure[];
   refused: string;
   later: string[][];
+  /** Those that are past a limit under best play, each with the reason. */
+  leftOut: Figure[];
+}
+
+/** The first of the `lines` has the figures. The strategies of a small game are quick. */
+export interface BestPlay {
+  lines: string[];
+  isSmall: boolean;
+}
+
+/** The last column has the option. A very long table has only the first of its `count` rows. */
+export interface Strategy {
+  headers: string[];
+  rows: string[][];
+  count: number;
 }
 
 export interface Sweep {
@@ -217,10 +235,22 @@ interface Offers extends Place {
   cutShort: boolean;
 }
 
+/** The decisions that it does not name work for it. */
+export interface Aim {
+  end: "most" | "least";
+  goal: string;
+  against: string[];
+  usual: string[];
+}
+
+/** Without an `aim`, it is played as usual. */
 export interface Call {
   rule: string;
   inputs: Record<string, string>;
+  aim?: Aim | undefined;
 }
+
+export type Aimed = Call & { aim: Aim };
 
 /** For each kind of request: what it takes beside the files, and its answer. */
 export interface Requests {
@@ -239,6 +269,8 @@ export interface Requests {
   export: [{ program: Program }, Export];
   roll: [Call, Roll];
   odds: [Call & { outputs: string[] }, Odds];
+  bestPlay: [Aimed, BestPlay];
+  strategy: [Aimed & { decision: string }, Strategy];
   sweep: [Call & { over: string[]; show: string }, Sweep];
   levers: [Call & { show: string }, Levers];
   whatIf: [Call & { show: string; moves: Moves }, Answer];

@@ -8,6 +8,8 @@ const NOTICEABLE = 700;
 const DOING: Record<string, string> = {
   build: "Building",
   odds: "Working out the odds",
+  bestPlay: "Working out best play",
+  strategy: "Working out a strategy",
   sweep: "Working out the graph",
   graph: "Working out the graph",
   chart: "Working out a chart",
@@ -24,6 +26,8 @@ const DOING: Record<string, string> = {
 const AWAITED: Record<string, string> = {
   build: "the sheet",
   odds: "the odds",
+  bestPlay: "best play",
+  strategy: "a strategy",
   sweep: "the graph",
   graph: "the graph",
   chart: "a chart",

@@ -1,16 +1,19 @@
 """One roll of a rule, the odds of its outputs, and a figure as its inputs vary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
+from rules_dsl.basics.diagnostics import Diagnostic, RulesError
 from rules_dsl.execute.engine import Engine, needed_for
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Rule, Ruleset, outputs_of
 from rules_dsl.model.types import Answer, strip_optional
 from rules_dsl.model.writing import write
-from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of
+from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps, label_of, reasons
 from rules_dsl.publish.graph import caveat_of, column_names, drawn, plot_of
 from rules_dsl.publish.odds.bars import OutputOdds, chance_words
+from rules_dsl.questions.aims import TypedAim
 from rules_dsl.questions.explain import Explainer
 from rules_dsl.questions.outputs import Odds
 from rules_dsl.questions.reports import Asking, answers, groups_of, report_of
@@ -22,9 +25,21 @@ Inputs = Mapping[str, str]
 
 
 def roll(ruleset: Ruleset, name: str, inputs: Inputs) -> Json:
-    rule, explainer = rule_named(ruleset, name), Explainer(needed_for(ruleset, name), None)
+    rule = rule_named(ruleset, name)
+    return rolled(Explainer(needed_for(ruleset, name), None), ruleset, rule, inputs)
+
+
+def rolled(
+    explainer: Explainer,
+    ruleset: Ruleset,
+    rule: Rule,
+    inputs: Inputs,
+    **deciding: Callable[..., Any],
+) -> Json:
     try:
-        answer = explainer.engine.call(name, gathered(rule, inputs), rolled={}, rng=explainer.rng)
+        answer = explainer.engine.call(
+            rule.head.name, gathered(rule, inputs), rolled={}, rng=explainer.rng, **deciding
+        )
     except explainer.engine.refusals as refusal:
         raise Declined(str(refusal)) from None
     values = explainer.engine.to_model(answer, rule.type)
@@ -43,21 +58,30 @@ class _Slow(Exception):
 
 
 def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], tell: Tell) -> Json:
+    rule, engine = rule_named(ruleset, name), Engine(needed_for(ruleset, name))
+    return odds_of(Call(engine, rule, gathered(rule, inputs), {}), ruleset, outputs, tell)
+
+
+def odds_of(call: Call, ruleset: Ruleset, outputs: Sequence[str], tell: Tell) -> Json:
     """Bars for the outputs that the dice can change, and the values of the others.
 
     Among several groups of outputs, one that is slow is left for `later`, and holds up no other.
+    Best play has no estimates, so there an output that is past a limit is left out.
     """
-    rule, engine = rule_named(ruleset, name), Engine(needed_for(ruleset, name))
-    call, known = Call(engine, rule, gathered(rule, inputs), {}), outputs_of(rule)
+    known, left_out = outputs_of(call.rule), dict[str, Diagnostic]()
     wanted = {output: (known[output],) for output in outputs}
     groups, found, later = list(groups_of(call, wanted)), dict[str, Odds](), []
     for group in groups:
+        progress = _give_way if groups[1:] else in_steps(tell)
         try:
-            found |= answers(
-                call, group, Asking(progress=_give_way if groups[1:] else in_steps(tell))
-            ).odds
+            own = answers(call, group, Asking(needs_all=False, progress=progress))
+            found, left_out = found | own.odds, left_out | own.left_out
         except _Slow:
             later.append(list(group))
+        except RulesError as error:
+            if not call.aim:
+                raise
+            left_out |= dict.fromkeys(group, error.diagnostics[0])
     distributions, shortfalls = list[OutputOdds](), []
     if found:
         report = report_of(wanted, {output: found[output] for output in outputs if output in found})
@@ -76,6 +100,10 @@ def odds(ruleset: Ruleset, name: str, inputs: Inputs, outputs: Sequence[str], te
             f"{what} {share} of the time: {why}" for what, share, why in shortfalls
         ),
         "later": later,
+        "leftOut": [
+            {"label": label_of(output, ruleset), "text": reasons([why])}
+            for output, why in left_out.items()
+        ],
     }
 
 
@@ -106,11 +134,17 @@ def _bars(distribution: OutputOdds, ruleset: Ruleset) -> Json:
 
 
 def sweep(
-    ruleset: Ruleset, name: str, inputs: Inputs, over: Sequence[str], show: str, tell: Tell
+    ruleset: Ruleset,
+    name: str,
+    inputs: Inputs,
+    over: Sequence[str],
+    show: str,
+    aim: TypedAim | None,
+    tell: Tell,
 ) -> Json:
     """The graph and the table of `rules odds --over … --show …`."""
     try:
-        asked = Sweep(ruleset, rule_named(ruleset, name), inputs, over, [show])
+        asked = Sweep(ruleset, rule_named(ruleset, name), inputs, over, [show], aim=aim)
     except Refused as refusal:
         raise Declined(str(refusal)) from None
     return drawn_chart(asked.figures(Asking(progress=in_steps(tell))), ruleset)
@@ -130,6 +164,12 @@ def drawn_chart(figures: ChartFigures, ruleset: Ruleset) -> Json:
         ],
         "note": " ".join(notes),
     }
+
+
+def aim_of(sent: Json | None) -> TypedAim | None:
+    if sent is None:
+        return None
+    return TypedAim(sent["end"], sent["goal"], tuple(sent["against"]), tuple(sent["usual"]))
 
 
 def rule_named(ruleset: Ruleset, name: str) -> Rule:

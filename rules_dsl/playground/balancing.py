@@ -21,6 +21,7 @@ from rules_dsl.playground.keeping import kept
 from rules_dsl.playground.shapes import Declined, Json, Tell, in_steps
 from rules_dsl.publish.odds.balance import levers_remarks, stepped_to
 from rules_dsl.publish.odds.sweeps import text_at
+from rules_dsl.questions.aims import TypedAim
 from rules_dsl.questions.charts import chart_figures, raising
 from rules_dsl.questions.levers import levers_of, stepped, with_steps
 from rules_dsl.questions.question import Workbench
@@ -48,10 +49,12 @@ class Balancer:
             lambda moves: self._variants.whole(self._changes(dict(moves))) if moves else ruleset
         )
 
-    def _new_sweep(self, rule: str, inputs: tuple[tuple[str, str], ...], show: str) -> Sweep:
+    def _new_sweep(
+        self, rule: str, inputs: tuple[tuple[str, str], ...], aim: TypedAim | None, show: str
+    ) -> Sweep:
         called = rule_named(self.ruleset, rule)
         try:
-            asked = Sweep(self.ruleset, called, dict(inputs), [], [show], will_change=True)
+            asked = Sweep(self.ruleset, called, dict(inputs), [], [show], will_change=True, aim=aim)
         except Refused as refusal:
             raise Declined(str(refusal)) from None
         require_order(asked.chart.shows[0], may_be_a_step=False)
@@ -64,8 +67,8 @@ class Balancer:
 
         return tuple(map(change, moves))
 
-    def levers(self, rule: str, inputs: Inputs, show: str) -> Json:
-        asked = self._sweep(rule, tuple(inputs.items()), show)
+    def levers(self, rule: str, inputs: Inputs, aim: TypedAim | None, show: str) -> Json:
+        asked = self._sweep(rule, tuple(inputs.items()), aim, show)
         found = levers_of(asked, Asking(progress=in_steps(self._tell)))
         moving = [lever.names[0] for lever in found.levers]
         # Once one figure is moved, the rule may come to read any of these.
@@ -95,12 +98,22 @@ class Balancer:
         stops = [write_in_own_unit(figure, value) for value in values]
         return {"name": figure.name, "stops": stops, "now": values.index(figure.value)}
 
-    def what_if(self, rule: str, inputs: Inputs, show: str, moves: Moves) -> Json:
-        asked, asking = self._sweep(rule, tuple(inputs.items()), show), in_steps(self._tell)
+    def what_if(
+        self, rule: str, inputs: Inputs, aim: TypedAim | None, show: str, moves: Moves
+    ) -> Json:
+        asked, asking = self._sweep(rule, tuple(inputs.items()), aim, show), in_steps(self._tell)
         return _answer(asked.of_variants([self._changes(moves)], Asking(progress=asking)))
 
-    def graph(self, rule: str, inputs: Inputs, over: list[str], show: str, moves: Moves) -> Json:
-        return sweep(self._variant(tuple(moves.items())), rule, inputs, over, show, self._tell)
+    def graph(
+        self,
+        rule: str,
+        inputs: Inputs,
+        aim: TypedAim | None,
+        over: list[str],
+        show: str,
+        moves: Moves,
+    ) -> Json:
+        return sweep(self._variant(tuple(moves.items())), rule, inputs, over, show, aim, self._tell)
 
     def chart(self, number: int, moves: Moves) -> Json:
         variant = self._variant(tuple(moves.items()))

@@ -1,7 +1,7 @@
 """A rule's form as the Odds tab takes it: flat fields of text, and what can be drawn."""
 
 from rules_dsl.check.symbols.unknown_names import in_quotes
-from rules_dsl.model.expressions import Const
+from rules_dsl.model.expressions import Const, Expr
 from rules_dsl.model.ruleset import Example, Input, NamedSet, Rule, Ruleset, outputs_of
 from rules_dsl.model.steps import Run
 from rules_dsl.model.types import (
@@ -36,14 +36,19 @@ _MOST_MEMBERS = 30
 
 
 def form_of(ruleset: Ruleset, rule: Rule) -> Json:
-    """The form of a rule. Its outputs are listed before its rolls."""
-    outputs = sorted(outputs_of(rule).items(), key=lambda pair: pair[0] in rule.rolls)
-    numbers_last = sorted(outputs, key=lambda pair: is_numeric(strip_optional(pair[1].type)))
+    """The form of a rule. It lists outputs first, then decisions, and then rolls."""
+    rolls, decisions = rule.supplied_by("rolled"), rule.supplied_by("chosen")
+    outputs = sorted(
+        outputs_of(rule).items(), key=lambda pair: (pair[0] in rolls, pair[0] in decisions)
+    )
+    most_telling_first = sorted(
+        outputs, key=lambda pair: (pair[0] in decisions, is_numeric(strip_optional(pair[1].type)))
+    )
     usual = _inputs_of_an_example(ruleset, rule)
     return {
         "name": rule.head.name,
         "title": title_of(rule.head),
-        "rolls": bool(rule.rolls),
+        "rolls": bool(rolls),
         "fields": [
             flat
             for field in fields_of(rule, ruleset)
@@ -56,11 +61,30 @@ def form_of(ruleset: Ruleset, rule: Rule) -> Json:
         ],
         "measures": [
             {"output": name, "show": show, "label": label}
-            for name, expr in numbers_last
+            for name, expr in most_telling_first
             if "." not in name
             for show, label in _measures(ruleset, name, expr.type)
         ],
+        "decisions": [{"name": name, "label": label_of(name, ruleset)} for name in decisions],
+        "goals": [
+            goal
+            for name, expr in (most_telling_first if decisions else ())
+            if (goal := _goal(ruleset, name, expr))
+        ],
     }
+
+
+def _goal(ruleset: Ruleset, name: str, output: Expr) -> Json | None:
+    """An output as best play can aim at it. Where it has no value, it counts as no or as 0."""
+    kind, goal = strip_optional(output.type), name
+    if kind is not FLAG and not is_numeric(kind):
+        return None
+    label = f"{'chance of' if kind is FLAG else 'mean'} {label_of(name, ruleset)}"
+    if kind is not output.type:
+        nothing = write(False if kind is FLAG else 0, kind)
+        goal, label = f"{name} or else {nothing}", f"{label} or else {nothing}"
+    show = f"{'chance' if kind is FLAG else 'average'}({goal})"
+    return {"goal": goal, "show": show, "label": label}
 
 
 def _measures(ruleset: Ruleset, name: str, type: Type) -> list[tuple[str, str]]:
@@ -82,7 +106,8 @@ def _inputs_of_an_example(ruleset: Ruleset, rule: Rule) -> dict[str, str]:
     lines = (line for example in ruleset.all(Example) for line in example.lines)
     runs = [line for line in lines if isinstance(line, Run) and line.call.name == rule.head.name]
     # A run that supplies dice is sure to roll them.
-    run = max(runs, key=lambda run: bool(run.rolled), default=None)
+    rolls = rule.supplied_by("rolled")
+    run = max(runs, key=lambda run: any(each.name in rolls for each in run.rolled), default=None)
     return {
         name: write(argument.value, argument.type)
         for name, argument in (run.call.arguments if run else ())

@@ -16,14 +16,22 @@ from rules_dsl.playground.shapes import Declined, Json, Tell
 if TYPE_CHECKING:
     from rules_dsl.playground.balancing import Balancer
     from rules_dsl.playground.dice import DiceBox
+    from rules_dsl.playground.playing_best import BestPlayer
 
 # For each kind of request, the method of the Balancer and what that takes.
 _BALANCING = {
-    "levers": ("levers", "rule", "inputs", "show"),
-    "whatIf": ("what_if", "rule", "inputs", "show", "moves"),
-    "graph": ("graph", "rule", "inputs", "over", "show", "moves"),
+    "levers": ("levers", "rule", "inputs", "aim", "show"),
+    "whatIf": ("what_if", "rule", "inputs", "aim", "show", "moves"),
+    "graph": ("graph", "rule", "inputs", "aim", "over", "show", "moves"),
     "chart": ("chart", "number", "moves"),
     "keep": ("keep", "moves"),
+}
+# Likewise of the BestPlayer, for a request with an aim.
+_PLAYING_BEST = {
+    "bestPlay": ("report", "rule", "inputs", "aim"),
+    "odds": ("odds", "rule", "inputs", "aim", "outputs"),
+    "strategy": ("strategy", "rule", "inputs", "aim", "decision"),
+    "roll": ("roll", "rule", "inputs", "aim"),
 }
 
 
@@ -32,7 +40,9 @@ class Server:
 
     def __init__(self, folder: str, tell: Tell = lambda words: None) -> None:
         self._desk, self._tell = Desk(Path(folder)), tell
-        self._balancer: tuple[object, Balancer] | None = None
+        self._game: object = None
+        self._balancer: Balancer | None = None
+        self._best_player: BestPlayer | None = None
 
     def answer(self, message: str) -> str:
         request = json.loads(message)
@@ -85,20 +95,37 @@ class Server:
             return exporting.export_name(desk, request["wish"], request["taken"])
         if request["kind"] == "bring":
             return bringing.bring(desk, request)
+        return self._ask(request | {"aim": asking.aim_of(request.get("aim"))})
+
+    def _ask(self, request: Json) -> object:
+        from rules_dsl.playground import asking
+
+        desk, tell = self._desk, self._tell
+        if (game := (request["files"], request["open"])) != self._game:
+            self._game, self._balancer, self._best_player = game, None, None
         if request["kind"] in _BALANCING:
             return self._balance(request)
+        if request["aim"] and request["kind"] in _PLAYING_BEST:
+            return self._play_best(request)
         call = desk.ruleset(), request["rule"], request["inputs"]
         if request["kind"] == "roll":
             return asking.roll(*call)
         if request["kind"] == "odds":
             return asking.odds(*call, request["outputs"], tell)
-        return asking.sweep(*call, request["over"], request["show"], tell)
+        return asking.sweep(*call, request["over"], request["show"], request["aim"], tell)
 
     def _balance(self, request: Json) -> object:
         from rules_dsl.playground.balancing import Balancer
 
-        game = request["files"], request["open"]
-        if self._balancer is None or self._balancer[0] != game:
-            self._balancer = game, Balancer(self._desk.ruleset(), self._tell)
-        method, *details = _BALANCING[request["kind"]]
-        return getattr(self._balancer[1], method)(*(request[name] for name in details))
+        self._balancer = self._balancer or Balancer(self._desk.ruleset(), self._tell)
+        return _answered_by(self._balancer, request, *_BALANCING[request["kind"]])
+
+    def _play_best(self, request: Json) -> object:
+        from rules_dsl.playground.playing_best import BestPlayer
+
+        self._best_player = self._best_player or BestPlayer(self._desk.ruleset(), self._tell)
+        return _answered_by(self._best_player, request, *_PLAYING_BEST[request["kind"]])
+
+
+def _answered_by(keeper: object, request: Json, method: str, *details: str) -> object:
+    return getattr(keeper, method)(*(request[name] for name in details))
