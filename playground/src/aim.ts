@@ -69,5 +69,5 @@ export function aimControls(form: Form, playing: Playing, changed: () => void): 
     changed();
   });
   for (const side of sides) side.hidden = !aim;
-  return el("div", { className: "fields question" }, labelled("Play", play), ...sides);
+  return el("div", { className: "fields question playing" }, labelled("Play", play), ...sides);
 }

@@ -35,7 +35,7 @@ function rolled({ outputs, steps }: Roll): HTMLElement {
     step.style.marginLeft = `${depth}em`;
     return step;
   });
-  return el("section", { className: "roll" }, figures(outputs), el("ul", {}, ...told));
+  return el("section", { className: "roll" }, figures(outputs), el("ul", { tabIndex: 0 }, ...told));
 }
 
 /** What is worth a graph: a measure of the output shown, the aim, or an output that the dice change. */
@@ -188,7 +188,11 @@ export class Ask {
       fields(false),
       form.fields.some((field) => field.hasDefault) &&
         el("details", { open: isOpen }, el("summary", {}, "More inputs"), fields(true)),
-      aimControls(form, picked, () => this.change()),
+      aimControls(form, picked, () => {
+        // Even dimmed, the odds of another way to play would be taken for this one's.
+        fill(this.answer, underWay());
+        this.change();
+      }),
       el("div", { className: "fields question" }, ...this.question(form, picked)),
     );
     this.controls.querySelector<HTMLElement>(`[aria-label="${focus}"]`)?.focus();

@@ -83,6 +83,7 @@ export class Balance {
 
   pin(): void {
     this.pinned = this.underOdds();
+    for (const part of [this.verdict, this.list, this.pictures]) fill(part);
     this.layOut();
     this.outdate();
     this.wake();

@@ -136,6 +136,17 @@ def test_a_roll_takes_the_best_options(ask):
         assert {"label": "right", "text": "yes"} in roll["outputs"]
 
 
+def test_an_output_past_a_limit_holds_up_no_other(ask):
+    text = GAME + "rule vast()\n  deal = haggle(3)\n  give price = deal.price\n"
+    text += "  roll a = d100000\n  roll b = d100000\n  roll c = d100000\n"
+    text += "  give mixed = max(a * b, c * a + b)\n"
+    call = {"rule": "vast", "inputs": {}, "aim": aim("most", "price")}
+    odds = ask("odds", text, **call, outputs=["price", "mixed"])
+    assert odds["outputs"][0]["summary"] == "mean 4.67"
+    (why,) = odds["leftOut"] or ask("odds", text, **call, outputs=["mixed"])["leftOut"]
+    assert why["label"] == "mixed" and "--" not in why["text"]
+
+
 def test_a_very_long_strategy_is_cut(ask):
     call = {"rule": "parity", "inputs": {"die": "d2100"}, "aim": aim("most", "right")}
     table = ask("strategy", **call, decision="guess")
@@ -205,6 +216,8 @@ def test_each_decision_has_a_side(tab):
     pick(tab, "Decide theirs take", "usual")
     tab.sees(".gains", "As usual: theirs take.")
     expect(tab.page.locator(".strategy h2")).to_have_text(["Strategy for mine take"])
+    pick(tab, "Decide mine take", "usual")
+    tab.sees(".gains", "lead: -0.38. Usual play: -0.38.")
 
 
 def test_a_graph_and_a_pin_carry_the_aim(tab):
@@ -221,8 +234,13 @@ def test_a_graph_and_a_pin_carry_the_aim(tab):
     tab.sees(".pictures tbody", "13.5022.7532.33")
 
 
-def test_an_error_leaves_no_usual_odds(tab):
-    play(tab, "hoard", "most gold")
+def test_neither_a_wait_nor_an_error_leaves_usual_odds(tab):
+    pick(tab, "Rule", "hoard")
+    tab.sees(".answer", "Whatever the dice show")
+    tab.hold('"kind":"bestPlay"')
+    pick(tab, "Play", "most gold")
+    expect(tab.page.locator(".answer")).to_have_text("Still being worked out…")
+    tab.hold()
     tab.sees(".answer .complaint", "without bound")
     expect(tab.page.locator(".answer > *")).to_have_count(1)
 
@@ -245,10 +263,12 @@ def test_a_strategy_holds_up_no_odds_and_a_long_one_is_folded(tab):
 @pytest.mark.parametrize("width", [360, 1280])
 def test_it_fits_and_axe_finds_nothing(tab, width):
     play(tab, "bargain", "most lead")
+    tab.click("Roll once")
+    tab.sees(".roll", "by best play")
     tab.page.set_viewport_size({"width": width, "height": 740})
     expect(tab.page.locator(".strategy table")).to_have_count(2)
     expect(tab.page.locator(".answer")).to_have_css("opacity", "1")
-    expect(tab.page.locator("#odds")).to_be_visible()
+    expect(tab.page.locator(".roll")).to_have_css("opacity", "1")
     assert tab.page.evaluate("odds.scrollWidth <= odds.clientWidth")
     assert faults_of_access(tab.page, "#odds") == []
 
@@ -270,4 +290,6 @@ def test_in_pyodide(context, file):
     pick(tab, "Decide theirs again", "against")
     tab.sees(".gains", "Against it: theirs again.")
     tab.sees(".answer", "Decimals")
+    tab.page.get_by_role("button", name="Work out the table for mine again").press("Enter")
+    tab.sees(".strategy table", "my score")
     assert tab.outside_requests() == [] and tab.errors == []
