@@ -1,4 +1,4 @@
-"""Pig for two, solved for this one game: `python pig_in_numpy.py GOAL` prints the first one's chance.
+"""Pig for two, solved for this one game: `python pig_in_numpy.py GOAL` prints the first's odds.
 
 `wins[i, j, k]` is the chance of the player whose turn it is, with scores i and j and k held. Scores
 only rise, so the positions with one sum of them are iterated together, from the highest k down.

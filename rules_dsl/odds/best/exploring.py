@@ -1,14 +1,14 @@
 """Explores a body whose decisions are open into a game, with the explorer of the decimals.
 
 Play comes to rest at each decision, and again before it draws anything after one. So each option
-leads to just one state. Until it does, its row has a negative source, which numbers the option.
+is one edge. It is noted with what that edge earns, as if it were one more tally.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,11 +21,11 @@ from rules_dsl.odds.best.inlining import own_name
 from rules_dsl.odds.calculation import Calculation
 from rules_dsl.odds.decimals.arrays import Array, Growing, Index, distinct
 from rules_dsl.odds.decimals.batch import Batch
-from rules_dsl.odds.decimals.chain import Edges, SparseChain
+from rules_dsl.odds.decimals.chain import SparseChain
 from rules_dsl.odds.decimals.earnings import EARNED
 from rules_dsl.odds.decimals.explorer import MOST_DRAWS, Explorer
 from rules_dsl.odds.decimals.levels import levels_of
-from rules_dsl.odds.decimals.numbering import NONE, YES, Values
+from rules_dsl.odds.decimals.numbering import NONE, Values
 from rules_dsl.odds.decimals.scopes import Scope, note_usage
 from rules_dsl.odds.decimals.states import Node
 from rules_dsl.odds.explore.evaluator import PlanEvaluator
@@ -34,13 +34,20 @@ from rules_dsl.odds.games.game import CHANCE, Game
 from rules_dsl.odds.plan.instructions import GAIN, Draw, Reward, written_name
 from rules_dsl.odds.plan.stages import Stage
 from rules_dsl.odds.program import Program
-from rules_dsl.odds.tails import Tally
 from rules_dsl.odds.usage import Sites
 from rules_dsl.probability.budget import Overgrown, TooLarge, Unbounded
 from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import parts_of_pool
 
-_IS_USUAL, _GROWING = "whether it is usual", 100
+_GROWING = 100
+
+
+class _Option(NamedTuple):
+    """`value` is the number of that."""
+
+    place: int
+    value: int
+    is_usual: bool
 
 
 @dataclass
@@ -54,7 +61,7 @@ class Positions:
 
 @dataclass
 class Explored:
-    """An edge that is an option has the number of its value in `offered`. `values` has those."""
+    """A kind of edge that is an option has the number of its value in `offered`."""
 
     game: Game
     positions: dict[Site, Positions]
@@ -82,11 +89,9 @@ class GameExplorer(Explorer):
         self, calculation: Calculation, players: dict[str, int], exact: bool, most: int | None
     ) -> None:
         super().__init__(calculation, exact)
-        self.players, self._aim = players, Tally(calculation.engine.ruleset.head.span, GAIN)
+        self.players = players
         self._positions: dict[Site, Positions] = {}
         self._most = most
-        # Of each option: its state, its value, and whether it is the usual one.
-        self._options = Growing(Index), Growing(Index), Growing(np.bool)
 
     def explored(self, program: Program, frame: Frame) -> Explored:
         space = self.space
@@ -108,43 +113,34 @@ class GameExplorer(Explorer):
 
     def _game(self, chain: SparseChain, ends: list[Node], depths: Array) -> tuple[Game, Array]:
         """It has one state more than the chain, in case no play comes to an end."""
-        (sources, targets, weights), size = chain.edges, chain.size + 1
-        states, offered, usual = (each.used for each in self._options)
-        numbers = ~sources.take(rows := np.flatnonzero(sources < 0))
-        sources[rows] = states.take(numbers)
-        chain.size, chain.coordinates = size, [np.append(c, 0) for c in chain.coordinates]
-        levels = levels_of(chain, self.calculation.budget)
-        # The options go last and in order, so that a stable sort keeps that.
-        in_order = np.empty(len(rows), np.intp)
-        in_order[numbers] = rows
-        option_of = np.full(len(sources), len(states), Index)
-        option_of[rows] = numbers
-        order = np.append(np.flatnonzero(option_of == len(states)), in_order)
-        order = order.take(np.argsort(sources.take(order), kind="stable"))
-        option_of, players = option_of.take(order), np.full(size, CHANCE, np.int8)
+        chain.size = size = chain.size + 1
+        players, budget = np.full(size, CHANCE, np.int8), self.calculation.budget
         for own in self._positions.values():
             players[own.states.used] = self.players[own.choose.label]
-        kinds = np.zeros(max(chain.rewards, default=NONE) + 1, Index)
-        kinds[list(chain.rewards)] = np.arange(1, len(chain.rewards) + 1)
-        earned = np.zeros(len(order), Index) if chain.earned is None else chain.earned.take(order)
-        rewards = [0, *(own.get(self._aim, 0) for own in chain.rewards.values())]
+        earned = [{}, *chain.rewards.values()]
+        numbers = np.zeros(max(chain.rewards, default=NONE) + 1, np.min_scalar_type(len(earned)))
+        numbers[list(chain.rewards)] = np.arange(1, len(earned))
+        kinds = np.zeros(len(chain.edges.sources), numbers.dtype)
+        if chain.earned is not None:
+            kinds, chain.earned = Game.marked_at(numbers, chain.earned), None
+        options = (own.get(_Option) or _Option(0, NONE, False) for own in earned)
+        places, offered, usual = map(np.array, zip(*options, strict=True))
+
+        @cache
+        def levels() -> Array:
+            chain.coordinates = [np.append(each, 0) for each in chain.coordinates]
+            return levels_of(chain, budget)
+
+        rewards = [own.get(GAIN, 0) for own in earned]
         end = int(ends[0].states.used[0]) if ends else size - 1
-        game = Game(
-            players,
-            Edges(sources, targets, weights).taken(order),
-            np.append(usual, False).take(option_of),
-            kinds.take(earned),
-            rewards,
-            end,
-            chain.roundings,
-            depths,
-            levels,
-            self.calculation.budget,
-        )
-        return game, np.append(offered, NONE).take(option_of)
+        data = players, chain.edges, kinds, rewards, places, usual, end, chain.roundings
+        return Game(*data, depths, levels, budget), offered
+
+    def _rewards(self, amounts: dict[Hashable, Any]) -> dict[Hashable, Any]:
+        return amounts
 
     def _earned(self, batch: Batch, scope: Scope, reward: Reward) -> Batch:
-        value = self._closure(reward, partial(self._earnings.earning, self._aim, reward.amount))
+        value = self._closure(reward, partial(self._earnings.earning, GAIN, reward.amount))
         return self._set(batch, scope, EARNED, value, (EARNED, reward.amount))
 
     def _arrive(self, batch: Batch, scope: Scope, stage: Stage) -> None:
@@ -156,22 +152,26 @@ class GameExplorer(Explorer):
     def _first_draw(self, batch: Batch, scope: Scope, stage: Stage) -> None:
         if self._most and self.space.size > self._most:
             raise TooLarge(f"this has more than {self._most:,} states")
-        if not (choose := _decision_at(stage)):
-            super()._first_draw(batch, scope, stage)
+        if stage.draw and (choose := _decision_at(stage)):
+            self._note_positions(batch, scope, stage.draw, choose)
+        super()._first_draw(batch, scope, stage)
+
+    def _looks_at(self, stage: Stage) -> Iterable[str]:
+        """What a player only sees is passed on."""
+        if stage.draw and _decision_at(stage):
+            return [name for expr in stage.draw.operands[:2] for name in expr.reads]
+        return stage.looks_at
+
+    def _draw(self, batch: Batch, scope: Scope, stage: Stage) -> None:
+        if not (stage.draw and stage.block and (choose := _decision_at(stage))):
+            super()._draw(batch, scope, stage)
             return
-        assert stage.draw and stage.block
         draw, kept = stage.draw, self._live.before(stage.block) | scope.kept
-        self._note_positions(batch, scope, draw, choose)
-        offer = self._closure(draw, partial(_offer, scope.program.evaluator, draw, choose))
-        reads = [name for expr in draw.operands[:2] for name in expr.reads]
-        sets = choose.name, _IS_USUAL
-        for part in self._outcomes(batch, scope, offer, reads, sets, kept.union(sets)):
-            first, columns = self._options[0].length, map(part.variables.__getitem__, sets)
-            for own, more in zip(self._options, (part.sources, *columns), strict=True):
-                own.extend(more == YES if own is self._options[2] else more)
-            numbers = ~np.arange(first, first + len(part), dtype=Index)
-            ones = np.ones(len(part), part.chances.dtype)
-            self._follow(Batch(numbers, ones, part.variables, MOST_DRAWS), scope, stage.block)
+        make = partial(_offer, scope.program.evaluator, self.evaluator.values, draw, choose)
+        reads, sets = self._looks_at(stage), (choose.name, EARNED)
+        for part in self._outcomes(batch, scope, self._closure(draw, make), reads, sets, kept):
+            part.draws, part.roundings = MOST_DRAWS, 0
+            self._follow(part, scope, stage.block)
 
     def _note_positions(self, batch: Batch, scope: Scope, draw: Draw, choose: Choose) -> None:
         seen = draw.operands[2:]
@@ -195,8 +195,8 @@ def _is_head(node: Node) -> bool:
     return bool(loop) and node.point.stage is loop.stages[0]
 
 
-def _offer(evaluator: PlanEvaluator, draw: Draw, choose: Choose) -> Drawing:
-    """Each option that a player can name, in order, with whether it is the usual one."""
+def _offer(evaluator: PlanEvaluator, values: Values, draw: Draw, choose: Choose) -> Drawing:
+    """Each option that a player can name, and the note of it. Each has a weight of 1."""
     offered, require_some = (
         evaluator.compile_all(draw.operands[:2]),
         evaluator.engine.helper("_some_options"),
@@ -212,8 +212,11 @@ def _offer(evaluator: PlanEvaluator, draw: Draw, choose: Choose) -> Drawing:
         if choose.gives == "place":
             places = (n for n, item in enumerate(items) if is_by_place or items.index(item) == n)
             found = [(n + 1, found[n][1] and items.index(usual) == n) for n in places]
-        weights = dict.fromkeys(found, 1)
-        return Distribution(weights, len(weights))
+        notes = (
+            (option, frozenset([(_Option, _Option(place, values.number(option), is_usual))]))
+            for place, (option, is_usual) in enumerate(dict.fromkeys(found), 1)
+        )
+        return Distribution(dict.fromkeys(notes, 1), 1)
 
     return options
 

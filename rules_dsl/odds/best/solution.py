@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ from rules_dsl.lower.statements import Choose, Site
 from rules_dsl.odds.best.exploring import Explored, GameExplorer
 from rules_dsl.odds.best.failures import no_best_play, no_bound
 from rules_dsl.odds.calculation import Calculation
-from rules_dsl.odds.decimals.arrays import distinct
+from rules_dsl.odds.decimals.arrays import Array, distinct
 from rules_dsl.odds.decimals.numbering import NONE
-from rules_dsl.odds.games.game import LEAST
+from rules_dsl.odds.games.game import LEAST, Game
 from rules_dsl.odds.games.regions import NoBound, Region, Unsafe, opposed_region, safe_region
 from rules_dsl.odds.games.solving import Solved, solved
 from rules_dsl.odds.program import Program
@@ -58,7 +59,7 @@ class Solution:
 
     @property
     def is_exact(self) -> bool:
-        return not self.solved or self.explored.game.edges.weights.dtype == object
+        return not self.solved or self.solved.is_exact
 
     def insist_on_fractions(self) -> None:
         """Tries them for as long as any exact answer may take. Raises TooLarge."""
@@ -90,12 +91,23 @@ class Solution:
     def _solve(self, found: Explored, region: Region) -> None:
         try:
             with np.errstate(all="ignore"):  # what has gone wrong in floats fails the proof
-                self.solved, self.explored = solved(found.game, region), found
+                self.solved, self.explored = solved(region), found
         except NoBound as unbounded:
             raise no_bound(found.loop_around(unbounded.states)) from None
-        self._taken, taken = np.full(found.game.size, NONE), self.solved.taken
-        self._taken[found.game.edges.sources.take(taken)] = found.offered.take(taken)
+        vars(self).pop("_taken", None)
         self._tables, self._searches = dict[Site, dict[Any, Any]](), Counter[Site]()
+
+    @cached_property
+    def _taken(self) -> Array:
+        """For each state the number of its best option, or that of none."""
+        assert self.solved
+        game, taken, numbers = (
+            self.solved.game,
+            self.solved.taken,
+            np.full(self.solved.game.size, NONE),
+        )
+        numbers[game.edges.sources.take(taken)] = self.explored.offered.take(game.kinds.take(taken))
+        return numbers
 
     def option(self, site: Site, seen: tuple[Any, ...]) -> Any:
         """The best one, or None if none is safe. Raises KeyError where no play can come."""
@@ -123,13 +135,16 @@ class Solution:
 
     def offers(self) -> Iterator[tuple[Choose, set[Any], set[Any]]]:
         """For each site, its options where any is safe, and those that are ever best."""
-        game, value = self.explored.game, self.explored.values.by_number.__getitem__
-        for positions in self.explored.positions.values():
+        found, value = self.explored, self.explored.values.by_number.__getitem__
+        for positions in found.positions.values():
             assert self.solved
-            is_own = game.marking(positions.states.used) & (self._taken != NONE)
-            edges = game.options[is_own.take(game.edges.sources.take(game.options))]
-            offered, best = (
-                set(map(value, distinct(self.explored.offered.take(own)).tolist()))
-                for own in (edges, edges[self.solved.best.take(edges)])
-            )
-            yield positions.choose, offered, best
+            is_own = found.game.marking(positions.states.used) & (self.solved.game.counts > 0)
+
+            def among(game: Game, edges: Array, is_own: Array = is_own) -> set[Any]:
+                kinds = distinct(
+                    game.kinds.take(edges[is_own.take(game.edges.sources.take(edges))])
+                )
+                return set(map(value, found.offered.take(kinds).tolist()))
+
+            offered = among(found.game, found.game.options)
+            yield positions.choose, offered, among(self.solved.game, self.solved.best)

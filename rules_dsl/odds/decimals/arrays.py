@@ -1,5 +1,6 @@
 """What exploring and solving both need of arrays."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -61,6 +62,18 @@ def sort_by(keys: Array, count: int, columns: Iterable[Array]) -> list[int]:
         for part in chunks(len(keys)):
             column[places[part]] = unsorted[part]
     return list(map(int, cuts))
+
+
+def sorted_by(keys: Array, items: Array) -> Array:
+    """The items in the order of their keys, and then their own. None of either is negative.
+
+    To sort them as one number each is several times as fast as an `argsort`.
+    """
+    both = np.empty(len(keys), np.int64)
+    halves = both.view(Index).reshape(-1, 2)[:, :: 1 if sys.byteorder == "little" else -1]
+    halves[:, 0], halves[:, 1] = items, keys
+    both.sort()
+    return halves[:, 0].copy()
 
 
 def split(terms: Array, size: Array | float) -> tuple[Array, Array]:

@@ -204,7 +204,7 @@ class BulkEvaluator:
         for values, weight in weights.items():
             if weight:
                 yield (START, *map(self.values.number, values)), share_of(weight, denominator)
-        if missing := denominator - sum(weights.values()):
+        if (missing := denominator - sum(weights.values())) > 0:
             for fate, share in (
                 (REFUSED, Fraction(missing, denominator) - endless),
                 (ENDLESS, endless),

@@ -7,7 +7,7 @@ those are rewards, and play goes on in another chain once their totals are known
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -80,8 +80,11 @@ class Explorer:
         ]
         lineages = {node: node.point.scope.lineages([*node.known, *node.names]) for node in nodes}
         chain = space.chain(heads, lineages)
-        chain.rewards = {kind: self._earnings.by_tally(own) for kind, own in chain.rewards.items()}
+        chain.rewards = {kind: self._rewards(own) for kind, own in chain.rewards.items()}
         return chain, space.ends
+
+    def _rewards(self, amounts: dict[Hashable, Any]) -> dict[Hashable, Any]:
+        return self._earnings.by_tally(amounts)
 
     def _follow(self, batch: Batch, scope: Scope, block: Block) -> None:
         batch = batch.holding(batch.only(self._live.before(block) | scope.kept))
@@ -186,9 +189,12 @@ class Explorer:
             finally:
                 self._into, self.evaluator.has_placeholders = self.space, False
 
-        read = self._read.setdefault((scope, stage), {*stage.looks_at, *EVERYWHERE})
+        read = self._read.setdefault((scope, stage), {*self._looks_at(stage), *EVERYWHERE})
         if self._into is not self.space or not by_template(batch, read, follow, self.space):
             self._draw(batch, scope, stage)
+
+    def _looks_at(self, stage: Stage) -> Iterable[str]:
+        return stage.looks_at
 
     def _rest(self, batch: Batch, scope: Scope, stage: Stage, is_end: bool = False) -> None:
         """Makes states of the rows. What dice may change is a column, so that they merge."""

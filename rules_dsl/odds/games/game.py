@@ -1,12 +1,12 @@
 """A Markov chain with actions, as plain data, and the attractors of its graph."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from rules_dsl.odds.decimals.arrays import Array, Index, distinct, ranges
+from rules_dsl.odds.decimals.arrays import Array, Index, chunks, distinct, sorted_by
 from rules_dsl.odds.decimals.chain import Edges
 from rules_dsl.probability.budget import Budget
 from rules_dsl.runtime import Number
@@ -17,11 +17,12 @@ UNREACHED = -1
 
 @dataclass
 class Game:
-    """Its edges are in the order of their sources. Play starts at START, and should come to `end`.
+    """Play starts at START, and should come to `end`.
 
-    At a state that one of the `players` MOST and LEAST has, each edge is an option, of which one
-    may be `usual`. At any other, the weight of an edge is its chance: a fraction, or a float that
-    has been rounded `roundings` times at most. An edge has `earned` one of `rewards`.
+    At a state that one of the `players` MOST and LEAST has, each edge is an option. At any other,
+    the weight of an edge is its chance: a fraction, or a float that has been rounded `roundings`
+    times at most. Each edge is of one of some `kinds`, which has one of the `rewards`. For options,
+    a kind also has one of the `places` among them, and may be `usual`.
 
     The rest only helps a solver. Every cycle passes a state that has one of the `depths` of a loop,
     from 1 for the outermost. No edge leads to a lower one of the `levels`.
@@ -29,23 +30,25 @@ class Game:
 
     players: Array
     edges: Edges
-    usual: Array
-    earned: Array
+    kinds: Array
     rewards: Sequence[Number]
+    places: Array
+    usual: Array
     end: int
     roundings: int
     depths: Array
-    levels: Array
+    levels: Callable[[], Array]
     budget: Budget
 
     @property
     def size(self) -> int:
         return len(self.players)
 
-    @cached_property
-    def starts(self) -> Array:
-        """Where the edges of each state begin, and where the last ones end."""
-        return _starts(self.edges.sources, self.size)
+    def only(self, edges: Array) -> "Game":
+        """With just the edges that are marked."""
+        if edges.all():
+            return self
+        return replace(self, edges=self.edges.where(edges), kinds=self.kinds[edges])
 
     @cached_property
     def decides(self) -> Array:
@@ -55,56 +58,67 @@ class Game:
     @cached_property
     def options(self) -> Array:
         """The edges that are options."""
-        return np.flatnonzero(self.decides.take(self.edges.sources))
+        return np.flatnonzero(self.marked_at(self.decides, self.edges.sources))
 
     @cached_property
-    def _incoming(self) -> tuple[Array, Array, Array]:
-        """The edges in the order of their targets, their sources, and where each target's begin."""
-        targets = self.edges.targets
-        keys = targets.astype(np.int64) << 32 | np.arange(len(targets))
-        keys.sort()  # which is several times as fast as an argsort
-        order = keys.astype(np.uint32).view(Index)
-        return order, self.edges.sources.take(order), _starts(targets, self.size)
+    def counts(self) -> Array:
+        """How many edges each state has."""
+        return _counts(self.edges.sources, self.size)
+
+    @cached_property
+    def heights(self) -> Array:
+        """The most edges from each state to one without any, or UNREACHED if there is no most."""
+        return self.attractor(self.marking([]), True)
+
+    @cached_property
+    def _incoming(self) -> tuple[Array, Array]:
+        """The sources in the order of their targets, and where those of each target begin."""
+        sources, targets, _ = self.edges
+        starts = np.concatenate([[0], np.cumsum(_counts(targets, self.size), dtype=Index)])
+        return sorted_by(targets, sources), starts.astype(Index)
 
     def marking(self, states: Sequence[int] | Array) -> Array:
         marks = np.zeros(self.size, bool)
         marks[states] = True
         return marks
 
-    def count(self, edges: Array | None) -> Array:
-        """For each state, how many of its edges are marked."""
-        if edges is None:
-            return np.diff(self.starts)
-        return np.diff(np.concatenate([[0], np.cumsum(edges, dtype=Index)]).take(self.starts))
+    @staticmethod
+    def marked_at(marks: Array, states: Array) -> Array:
+        """As `take`, which would first copy all the states to a wider type."""
+        found = np.empty(len(states), marks.dtype)
+        for part in chunks(len(states)):
+            marks.take(states[part], out=found[part])
+        return found
 
     def attractor(
         self,
         seeds: Array,
         needs_all: Array | bool = False,
-        usable: Array | None = None,
         costly: Array | None = None,
+        released: Array | None = None,
     ) -> Array:
         """The rank at which each state joins the `seeds`, or else UNREACHED.
 
-        It joins once one of its `usable` edges leads there or, if it `needs_all`, all of them do.
-        With `costly`, a rank counts only those states.
+        It joins once one of its edges leads there or, if it `needs_all`, all of them do. With
+        `costly`, a rank counts only those states. An edge to one that is `released` leads there
+        from the start.
         """
-        order, sources, starts = self._incoming
-        waiting = np.where(needs_all, self.count(usable), 1).astype(Index)
-        seeds = seeds | (waiting == 0)
-        ranks, fresh, later = np.full(self.size, UNREACHED, Index), np.flatnonzero(seeds), []
+        sources, starts = self._incoming
+        waiting = np.where(needs_all, self.counts, 1).astype(Index)
+        ranks, later = np.full(self.size, UNREACHED, Index), list[Array]()
+        fresh = np.flatnonzero(seeds | (waiting == 0))
         ranks[fresh] = rank = 0
+        if released is not None:
+            fresh = np.flatnonzero(released | (ranks == 0))
         while len(fresh):
-            first = starts.take(fresh)
-            places = ranges(first, starts.take(fresh + 1) - first)[0]
-            self.budget.spend_in_bulk(len(places), 12)
-            if usable is not None:
-                places = places[usable.take(order.take(places))]
-            reached = sources.take(places)
+            reached = sources.take(_places(starts, fresh))
+            self.budget.spend_in_bulk(len(reached), 12)
             np.subtract.at(waiting, reached, Index(1))
-            fresh = distinct(reached[(waiting.take(reached) <= 0) & (ranks.take(reached) < 0)])
+            fresh = distinct(reached[waiting.take(reached) <= 0])
+            fresh = fresh[ranks.take(fresh) == UNREACHED]
             if costly is None:
                 ranks[fresh] = rank = rank + 1
+                fresh = fresh if released is None else fresh[~released.take(fresh)]
                 continue
             is_costly = costly.take(fresh)
             ranks[fresh] = rank + is_costly
@@ -113,11 +127,21 @@ class Game:
                 fresh, later, rank = np.concatenate(later), [], rank + 1
         return ranks
 
-    def first_of(self, options: Array) -> Array:
-        """Of these edges, which are in order, the first of each state."""
-        sources = self.edges.sources.take(options)
-        found: Array = options[np.diff(sources, prepend=-1) != 0]
+    def reaching(self, seeds: Array, needs_all: Array | bool = False) -> Array:
+        """Marks the states of that attractor."""
+        found: Array = self.attractor(seeds, needs_all) != UNREACHED
         return found
+
+    def first_of(self, options: Array, usual_first: bool = False) -> Array:
+        """Of these edges, the one with the first place at each state, in the order of those."""
+        places = np.where(self.usual, 0, self.places) if usual_first else self.places
+        sources, own = self.edges.sources.take(options), places.take(self.kinds.take(options))
+        least = np.full(self.size, np.iinfo(Index).max, Index)
+        np.minimum.at(least, sources, own.astype(Index))
+        is_first, found = own == least.take(sources), np.full(self.size, UNREACHED)
+        found[sources[is_first]] = options[is_first]
+        firsts: Array = found[found != UNREACHED]
+        return firsts
 
     def taking(self, options: Array, usable: Array) -> Array:
         """Marks these options, and the usable edges of chance."""
@@ -129,9 +153,21 @@ class Game:
     def nearest(self, ranks: Array, usable: Array) -> Array:
         """At each decision that has a rank, the first usable option that leads to a lower one."""
         options = self.options[usable.take(self.options)]
-        own, next = (ranks.take(ends.take(options)) for ends in self.edges[:2])
-        return self.first_of(options[(next != UNREACHED) & (next < own)])
+        own, later = (ranks.take(ends.take(options)) for ends in self.edges[:2])
+        return self.first_of(options[(later != UNREACHED) & (later < own)])
 
 
-def _starts(states: Array, size: int) -> Array:
-    return np.concatenate([[0], np.cumsum(np.bincount(states, minlength=size))])
+def _counts(states: Array, size: int) -> Array:
+    counts = np.zeros(size, Index)
+    for part in chunks(len(states)):
+        np.add.at(counts, states[part], Index(1))
+    return counts
+
+
+def _places(starts: Array, states: Array) -> Array:
+    """All the places from the start of each state to that of the next."""
+    first = starts.take(states)
+    counts = starts[1:].take(states) - first
+    ends = counts.cumsum()
+    places: Array = (first + counts - ends).repeat(counts) + np.arange(ends[-1])
+    return places

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rules_dsl.odds.decimals.arrays import EPSILON, Array, Index
+from rules_dsl.odds.decimals.arrays import EPSILON, Array, Index, chunks
 from rules_dsl.odds.decimals.chain import START, Edges
-from rules_dsl.odds.games.game import MOST, Game
-from rules_dsl.odds.games.regions import NoBound, Region, can_stay, end_components
+from rules_dsl.odds.games.game import Game
+from rules_dsl.odds.games.regions import NoBound, can_stay, end_components
 from rules_dsl.odds.games.sweeps import Sweeper
 from rules_dsl.probability.budget import Imprecise
 
@@ -24,7 +24,7 @@ _SLACK = 1 / 4  # of the least cost, so that a bound has room for its own residu
 
 
 class Decimals(NamedTuple):
-    """The best value, and that of any play on the `best` edges which ends, are within `error`.
+    """The best value, and that of any play by the `best` options which ends, are within `error`.
 
     From no state does such play make more than so many `moves` on average.
     """
@@ -35,27 +35,27 @@ class Decimals(NamedTuple):
     moves: float
 
 
-def in_decimals(game: Game, region: Region) -> Decimals:
-    amounts, usable = np.array(list(map(float, game.rewards))), region.usable
-    plain = _restricted(game, usable)
-    if not region.is_stopping:
-        plain = _without_idle_loops(plain, amounts.take(plain.earned))
-    sweeper, rewards = Sweeper(plain), amounts.take(plain.earned)
-    values = sweeper.values(rewards, 0)
-    options = game.options[usable.take(game.options)]
-    losses, sizes = _losses(game, values, amounts, options)
-    is_best = losses <= _TIE * sizes
-    costs, least = _residuals(plain, values, rewards)
-    np.add.at(costs, game.edges.sources.take(options[is_best]), np.maximum(losses[is_best], 0))
-    bounds = _bounds(sweeper, values, amounts, costs + least, least, region.is_stopping)
-    best = game.taking(options[is_best], usable)
+def in_decimals(game: Game, is_stopping: bool) -> Decimals:
+    amounts = np.array(list(map(float, game.rewards)))
+    plain = game if is_stopping else _without_idle_loops(game, amounts.take(game.kinds))
+    sweeper = Sweeper(plain)
+    values, residuals = sweeper.values(game.marked_at(amounts, plain.kinds), None, 0)
+    losses, sizes = _losses(game, values, amounts)
+    best = game.options[is_best := losses <= _TIE * sizes]
+    nearly = _NEARLY * max(float(np.abs(values).max()), min(float(np.abs(amounts).max()), 1)) or 1
+    is_far = (losses if is_stopping else _losses(plain, values, amounts)[0]) > 2 * nearly
+    barred = np.zeros(len(plain.kinds), np.float32)
+    barred[plain.options[is_far]] = -np.inf
+    if not is_stopping and can_stay(plain, barred == 0).any():
+        raise Imprecise
+    roundings = 1.01 * (np.where(plain.decides, 0, plain.counts + plain.roundings) + 4) * EPSILON
+    costs = residuals + roundings * _sizes(plain, values, amounts, barred)
+    np.maximum.at(residuals := np.zeros(game.size), game.edges.sources.take(best), losses[is_best])
+    least = 8 * EPSILON * (max(abs(float(values[START])), min(nearly / _NEARLY, 1)))
+    bounds = _bounds(sweeper, barred, costs + residuals + least, least)
+    if not bounds.max() <= nearly:
+        raise Imprecise
     return Decimals(float(values[START]), best, float(bounds[START]), float(bounds.max()) / least)
-
-
-def _restricted(game: Game, usable: Array) -> Game:
-    if usable.all():
-        return game
-    return replace(game, edges=game.edges.where(usable), earned=game.earned[usable])
 
 
 def _without_idle_loops(game: Game, rewards: Array) -> Game:
@@ -68,62 +68,43 @@ def _without_idle_loops(game: Game, rewards: Array) -> Game:
     leaders[numbers.take(deciders)] = deciders
     sources, targets, weights = game.edges
     leader, is_member = leaders.take(numbers.take(sources)), numbers.take(sources) >= 0
-    sources, targets = (
-        np.where(is_member & ~inside, leader, sources),
-        np.where(inside, leader, targets),
-    )
-    kept = np.flatnonzero(~inside | (sources != leader))
-    kept = kept.take(np.argsort(sources.take(kept), kind="stable"))
+    sources = np.where(is_member & ~inside, leader, sources)
+    edges = Edges(sources, np.where(inside, leader, targets), weights)
     depths = np.where(game.marking(leaders[:-1]), 1, game.depths)
-    edges = Edges(sources, targets, weights).taken(kept)
-    return replace(game, edges=edges, earned=game.earned.take(kept), depths=depths)
+    return replace(game, edges=edges, depths=depths).only(~inside | (sources != leader))
 
 
-def _losses(game: Game, values: Array, amounts: Array, options: Array) -> tuple[Array, Array]:
+def _losses(game: Game, values: Array, amounts: Array) -> tuple[Array, Array]:
     """How much each option falls short for its player, and the size of what makes that up."""
-    sources, targets = (ends.take(options) for ends in game.edges[:2])
-    own, later = values.take(sources), values.take(targets)
-    rewards = amounts.take(game.earned.take(options))
-    losses = (own - (later + rewards)) * game.players.take(sources)
-    return losses, np.abs(later) + np.abs(rewards)
+    losses, sizes = np.empty(len(game.options)), np.empty(len(game.options))
+    for part in chunks(len(losses)):
+        sources, targets, kinds = (
+            a.take(game.options[part]) for a in (*game.edges[:2], game.kinds)
+        )
+        later, rewards = values.take(targets), amounts.take(kinds)
+        losses[part] = (values.take(sources) - (later + rewards)) * game.players.take(sources)
+        sizes[part] = np.abs(later) + np.abs(rewards)
+    return losses, sizes
 
 
-def _residuals(game: Game, values: Array, rewards: Array) -> tuple[Array, float]:
-    """How far each value may be from what one move gives, and a typical rounding of one."""
-    later, counts = values.take(game.edges.targets), game.count(None)
-    sizes = _one_move(game, np.abs(later) + np.abs(rewards), all_for_most=True)
-    roundings = 1.01 * (counts + game.roundings + 4) * EPSILON
-    residuals = np.abs(_one_move(game, later + rewards) - values) + roundings * sizes
-    scale = max(abs(float(values[START])), min(float(sizes.max()), 1)) or 1
-    return residuals, float(roundings.mean()) * scale
-
-
-def _one_move(game: Game, worth: Array, all_for_most: bool = False) -> Array:
-    """What each state gets of the `worth` of its edges."""
-    game.budget.spend_in_bulk(len(worth), 6)
-    found = np.bincount(game.edges.sources, worth * game.edges.weights, game.size)
-    owners = game.edges.sources.take(game.options)
-    signs = MOST if all_for_most else game.players.take(owners)
-    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-    most = np.maximum.reduceat(worth.take(game.options) * signs, firsts) if len(firsts) else 0
-    found[owners.take(firsts)] = most * (MOST if all_for_most else game.players[owners[firsts]])
+def _sizes(game: Game, values: Array, amounts: Array, barred: Array) -> Array:
+    """At each state, a bound on the sum of the sizes of what its value is made of."""
+    sizes = np.abs(values)
+    if amounts.min() < 0 < amounts.max():  # or else nothing cancels
+        sizes, own = sizes.copy(), sizes
+        for part in chunks(len(barred)):
+            sources, targets, weights = game.edges.taken(part)
+            terms = own.take(targets) + np.abs(amounts).take(game.kinds[part])
+            np.add.at(sizes, sources, terms * weights * (barred[part] == 0))
+    found: Array = sizes
     return found
 
 
-def _bounds(
-    sweeper: Sweeper, values: Array, amounts: Array, costs: Array, least: float, is_stopping: bool
-) -> Array:
-    """The w of this module's first lines."""
-    game, nearly = sweeper.game, _NEARLY * max(float(np.abs(values).max()), least / EPSILON)
-    is_far = np.zeros(len(game.edges.sources), bool)
-    is_far[game.options] = _losses(game, values, amounts, game.options)[0] > 2 * nearly
-    if not is_stopping and can_stay(game, ~is_far).any():
-        raise Imprecise
-    barred = np.where(is_far, -np.inf, 0)
-    charged = costs.take(game.edges.sources) + _SLACK * least + barred
-    bounds = sweeper.values(charged, _SLACK * least / 2, all_for_most=True)
-    later = _one_move(game, bounds.take(game.edges.targets) + barred, all_for_most=True)
-    is_proven = (bounds >= (costs + later) * (1 + 1e-11)) | (game.count(None) == 0)
-    if not (is_proven.all() and bounds.min() >= 0 and bounds.max() <= nearly):
+def _bounds(sweeper: Sweeper, barred: Array, costs: Array, least: float) -> Array:
+    """The w of this module's first lines. Its slack covers its own residuals and rounding."""
+    slack = _SLACK * least
+    bounds, residuals = sweeper.values(barred, costs + slack, slack / 2, all_for_most=True)
+    terms = int(sweeper.game.counts.max()) + sweeper.game.roundings + 4
+    if not (bounds.min() >= 0 and residuals.max() + 2 * terms * EPSILON * bounds.max() <= slack):
         raise Imprecise
     return bounds

@@ -12,7 +12,7 @@ import numpy as np
 from rules_dsl.basics.graphs import reachable, strongly_connected_components
 from rules_dsl.odds.decimals.arrays import Array
 from rules_dsl.odds.games.game import LEAST, MOST, Game
-from rules_dsl.odds.games.regions import NoBound, Region, end_components
+from rules_dsl.odds.games.regions import NoBound, end_components
 from rules_dsl.probability.linear import Diverges, solution
 from rules_dsl.runtime import Number
 
@@ -22,25 +22,23 @@ _STEPS_PER_EDGE, _BITS_PER_STEP = 8, 400
 _Edge = tuple[int, Number, Number]
 
 
-def in_fractions(game: Game, region: Region) -> tuple[list[Number], Array]:
-    """The value of each state, and which edges best play may take."""
-    solver = _Solver(game, region.usable)
+def in_fractions(game: Game, is_stopping: bool) -> tuple[list[Number], Array]:
+    """The value of each state, and the best options."""
+    solver, every = _Solver(game), np.ones(len(game.kinds), bool)
     for component in strongly_connected_components(solver.rows, solver.successors):
         solver.solve(component)
     values, (sources, targets, _) = solver.values, game.edges
 
     def keeps_value(edges: Array) -> Array:
-        parts = (each.take(edges).tolist() for each in (sources, targets, game.earned))
-        found = [
-            values[s] == _plus(values[t], game.rewards[r]) for s, t, r in zip(*parts, strict=True)
-        ]
-        return np.array(found, bool)
+        parts = zip(
+            *(own.take(edges).tolist() for own in (sources, targets, game.kinds)), strict=True
+        )
+        return np.array([values[s] == _plus(values[t], game.rewards[k]) for s, t, k in parts], bool)
 
-    options = game.options[region.usable.take(game.options)]
-    best = game.taking(options[keeps_value(options)], region.usable)
-    if not region.is_stopping:
+    best = game.options[keeps_value(game.options)]
+    if not is_stopping:
         # Whoever may repeat a fair bet for ever can stop once they are ahead by any amount.
-        numbers, inside = end_components(game, best)
+        numbers, inside = end_components(game, game.taking(best, every))
         if len(bets := (edges := np.flatnonzero(inside))[~keeps_value(edges)]):
             raise NoBound(np.flatnonzero(numbers == numbers[sources[bets[0]]]))
     return values, best
@@ -53,18 +51,19 @@ def _plus(value: Number, reward: Number) -> Number:
 class _Solver:
     """`taken` has the option of each decision, as a row with one edge."""
 
-    def __init__(self, game: Game, usable: Array) -> None:
+    def __init__(self, game: Game) -> None:
         self.budget, self.players = game.budget, game.players.tolist()
         self.values: list[Number] = [0] * game.size
         self.rows: dict[int, list[_Edge]] = {}
-        for source, edge in self._edges(game, np.flatnonzero(usable)):
+        for source, edge in self._edges(game, np.arange(len(game.kinds))):
             self.rows.setdefault(source, []).append(edge)
-        ranks = game.attractor(game.marking([game.end]), usable=usable)
+        ranks = game.attractor(game.marking([game.end]))
+        usable = np.ones(len(game.kinds), bool)
         self.taken = {s: [edge] for s, edge in self._edges(game, game.nearest(ranks, usable))}
 
     def _edges(self, game: Game, edges: Array) -> list[tuple[int, _Edge]]:
         sources, targets, weights = (part.tolist() for part in game.edges.taken(edges))
-        rewards = map(game.rewards.__getitem__, game.earned.take(edges).tolist())
+        rewards = map(game.rewards.__getitem__, game.kinds.take(edges).tolist())
         return list(zip(sources, zip(targets, weights, rewards, strict=True), strict=True))
 
     def successors(self, state: int) -> list[int]:

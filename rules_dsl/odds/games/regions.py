@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rules_dsl.basics.graphs import strongly_connected_components
-from rules_dsl.odds.decimals.arrays import Array
+from rules_dsl.odds.decimals.arrays import Array, sorted_by
 from rules_dsl.odds.decimals.chain import ENDLESS, REFUSED, START
 from rules_dsl.odds.decimals.levels import spread
 from rules_dsl.odds.games.game import UNREACHED, Game
@@ -26,56 +26,56 @@ class NoBound(Exception):
 
 
 class Region(NamedTuple):
-    """The edges that best play may take. If it is `stopping`, no play on those goes on for ever."""
+    """A game with only the edges that best play may take. In a stopping one, all play ends."""
 
-    usable: Array
+    game: Game
     is_stopping: bool
 
 
 def safe_region(game: Game) -> Region:
     """For one player: the edges that leave a way which is sure to end unrefused."""
-    (sources, targets, _), usable = game.edges, np.ones(len(game.edges.sources), bool)
-    is_stopping, lost = not can_stay(game, usable).any(), game.marking([REFUSED, ENDLESS])
+    (sources, targets, _), end = game.edges, game.marking([game.end])
+    is_stopping, lost = _is_stopping(game), game.marking([REFUSED, ENDLESS])
     while True:
-        lost = (game.attractor(lost, game.decides) != UNREACHED) & ~game.marking([game.end])
-        usable = ~(lost.take(sources) | lost.take(targets))
-        if is_stopping or not (stuck := ~(lost | _can_end(game, usable))).any():
+        lost = game.reaching(lost, game.decides)
+        safe = game.only(~(game.marked_at(lost, sources) | game.marked_at(lost, targets)))
+        if is_stopping or not (stuck := ~(lost | safe.reaching(end))).any():
             break
         lost |= stuck
     if lost[START]:
-        refused = game.attractor(game.marking([REFUSED]))
-        raise Unsafe(lost, is_endless=refused[START] == UNREACHED)
-    return Region(usable, is_stopping or not can_stay(game, usable).any())
+        raise Unsafe(lost, is_endless=not game.reaching(game.marking([REFUSED]))[START])
+    if is_stopping and game.heights.min() != UNREACHED:
+        safe.heights = game.heights  # which still rise along each edge
+    return Region(safe, is_stopping or _is_stopping(safe))
 
 
 def opposed_region(game: Game) -> Region:
     """For two: all edges but the options that are sure to be refused before another decision."""
-    (sources, targets, _), is_chance = game.edges, ~game.decides.take(game.edges.sources)
-    has_edges = ~game.decides & (game.count(None) > 0)
-    is_void = game.attractor(game.marking([REFUSED]), has_edges, is_chance) != UNREACHED
-    usable = ~is_void.take(targets)
-    stranded = (game.count(is_chance & ~usable) > 0) & ~is_void
-    stranded |= game.decides & (game.count(usable) == 0)
-    endless = can_stay(game, usable) | game.marking(sources[targets == ENDLESS])
-    for trouble in stranded, endless:
+    (sources, targets, _), is_void = game.edges, game.marking([REFUSED])
+    if (targets == REFUSED).any():
+        of_chance = game.only(~game.marked_at(game.decides, sources))
+        is_void = of_chance.reaching(is_void, of_chance.counts > 0)
+    safe = game.only(~game.marked_at(is_void, targets))
+    stranded = np.where(game.decides, safe.counts == 0, (safe.counts < game.counts) & ~is_void)
+    endless = game.marking(sources[targets == ENDLESS])
+    for trouble in stranded, endless if _is_stopping(safe) else can_stay(safe):
         if trouble.any():
             ranks = game.attractor(trouble)
             ranks[~game.decides | (ranks == UNREACHED)] = game.size
-            raise Unsafe(ranks == ranks.min(), trouble is endless)
-    return Region(usable, True)
+            raise Unsafe(ranks == ranks.min(), trouble is not stranded)
+    return Region(safe, True)
 
 
-def _can_end(game: Game, usable: Array) -> Array:
-    found: Array = game.attractor(game.marking([game.end]), usable=usable) != UNREACHED
-    return found
+def _is_stopping(game: Game) -> bool:
+    return bool(game.heights.min() != UNREACHED) or not can_stay(game).any()
 
 
-def can_stay(game: Game, usable: Array) -> Array:
+def can_stay(game: Game, usable: Array | None = None) -> Array:
     """Marks the states from which the players can keep to the usable edges for ever."""
-    counts = game.count(usable)
-    leaves = (counts == 0) | (~game.decides & (counts < game.count(None)))
-    found: Array = game.attractor(leaves, game.decides, usable) == UNREACHED
-    return found
+    own = game if usable is None else game.only(usable)
+    return ~own.reaching(
+        (own.counts == 0) | (~game.decides & (own.counts < game.counts)), game.decides
+    )
 
 
 def end_components(game: Game, usable: Array) -> tuple[Array, Array]:
@@ -83,10 +83,10 @@ def end_components(game: Game, usable: Array) -> tuple[Array, Array]:
     sources, targets, _ = game.edges
     while True:
         stays, numbers = can_stay(game, usable), np.full(game.size, -1)
-        usable = usable & stays.take(sources) & stays.take(targets)
-        game.budget.spend_in_bulk(int(usable.sum()), 100)
-        starts = np.concatenate([[0], np.cumsum(game.count(usable))]).tolist()
-        successors = _Successors(targets[usable].tolist(), starts)
+        own = game.only(usable := usable & stays.take(sources) & stays.take(targets))
+        game.budget.spend_in_bulk(len(own.kinds), 100)
+        starts = np.concatenate([[0], np.cumsum(own.counts)]).tolist()
+        successors = _Successors(sorted_by(*own.edges[:2]).tolist(), starts)
         parts = strongly_connected_components(np.flatnonzero(stays).tolist(), successors.of)
         for number, part in enumerate(parts):
             numbers[part] = number
@@ -104,9 +104,8 @@ class _Successors(NamedTuple):
         return self.targets[self.starts[state] : self.starts[state + 1]]
 
 
-def within_reach(game: Game, usable: Array) -> Array:
-    """The usable edges that play can come to on such edges."""
-    is_reached, (sources, targets, _) = game.marking([START]), game.edges.where(usable)
-    spread(is_reached, sources, targets, game.budget)
-    found: Array = usable & is_reached.take(game.edges.sources)
-    return found
+def within_reach(region: Region) -> Region:
+    """Without the states that play in it cannot come to."""
+    game = region.game
+    spread(is_reached := game.marking([START]), *game.edges[:2], game.budget)
+    return region._replace(game=game.only(is_reached.take(game.edges.sources)))
