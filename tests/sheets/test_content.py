@@ -207,7 +207,7 @@ def test_a_house_ruleset_marks_what_differs_and_nothing_else():
 def test_only_the_charts_that_a_house_rule_reaches_say_so():
     blocks = from_markdown(files_of(RULESETS / "d6_wild_die.rules")["d6_wild_die.md"]).blocks
     titles = [blocks[n - 2] for n, block in enumerate(blocks) if block.startswith("Worked out")]
-    assert titles == ["Chance of a collision ◆", "Chance to get away ◆", "Chance of a clean move ◆"]
+    assert titles == ["Chance of a collision ◆", "Chance of a clean move ◆"]
 
 
 def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden():
