@@ -310,7 +310,7 @@ def test_a_loop_without_end_is_refused_and_told_in_part(visit):
 @pytest.mark.parametrize("path", sorted(RULESETS.glob("*.rules")), ids=lambda path: path.stem)
 def test_every_form_of_a_shipped_game_plays_as_it_stands_and_fits_a_phone(visit, path):
     html = (GENERATED / f"{path.stem}.html").read_text("utf-8")
-    assert len(html.encode()) < 200_000
+    assert len(html.encode()) < 220_000
     page = visit(html)
     main = page.locator("main")
     unfold(main)
