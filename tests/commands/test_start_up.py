@@ -34,7 +34,12 @@ def test_later_stages_stay_unimported(command, reached, unreached):
 
 @pytest.mark.parametrize(
     "command",
-    ["dice 4d6dl1 count(8d6,5+)", "odds d6_vehicles impact damage=6D body=2D", "test", RUN],
+    [
+        "dice 4d6dl1 count(8d6,5+)",
+        "odds d6_vehicles impact damage=6D body=2D",
+        "test rulesets/lantern_road.rules rulesets/range_vehicles.rules",  # they ask no best play
+        RUN,
+    ],
 )
 def test_small_odds_need_no_numpy(command):
     arguments = [sys.executable, "-c", LISTING, *command.split()]
