@@ -22,7 +22,7 @@ class Solved:
     """
 
     def __init__(self, region: Region) -> None:
-        self.game, self._is_stopping = region
+        self.game, self.is_stopping = region
         self.is_exact, error, self.moves = self.game.edges.weights.dtype == object, 0.0, 0.0
         value: Number | float
         if self.is_exact:
@@ -37,7 +37,7 @@ class Solved:
         """The usual option, or else the first. Where that may never end, the nearest to the end."""
         game = self.game
         taken = game.first_of(self.best, usual_first=True)
-        if self._is_stopping:
+        if self.is_stopping:
             return taken
         end, every = game.marking([game.end]), np.ones(len(game.kinds), bool)
         played, best = game.only(game.taking(taken, every)), game.taking(self.best, every)

@@ -20,17 +20,32 @@ from rules_dsl.probability.budget import Imprecise
 
 _EDGES_PER_LAYER = 3000  # in a block, for which numpy's own cost is that of a call
 _STATES_PER_LAYER = 1 << 13  # at most, so that its arrays stay in the processor's cache
+_LARGE_LAYER, _FEW_EDGES = 1500, 16
 # A step of Newton's costs about as much as so many sweeps.
 _WORTH_SWEEPING, _LOOK_EVERY, _MOST_NEWTON_STEPS = 200, 8, 200
 
 
 class _Layer(NamedTuple):
-    """States of one player that lead only to earlier layers, or to the head of a loop."""
+    """States of one player that lead only to earlier layers, or to the head of a loop.
+
+    The edges of each begin at one of `starts`. If all have as many, the first edges of them all
+    come first instead, which numpy combines several times as fast.
+    """
 
     states: slice
     edges: slice
-    starts: Array
+    starts: Array | None
     player: int
+
+    def combined(self, by: np.ufunc, terms: Array) -> Array:
+        """The terms of the edges, state by state."""
+        count = self.states.stop - self.states.start
+        found: Array = (
+            by.reduce(terms.reshape(-1, count))
+            if self.starts is None
+            else by.reduceat(terms, self.starts)
+        )
+        return found
 
 
 class Sweeper:
@@ -41,6 +56,9 @@ class Sweeper:
         heights, blocks = _schedule(game)
         keys = (blocks * (int(heights.max()) + 1) + heights) * 4
         keys += np.where(game.counts > 0, game.players + 2, 0)
+        if blocks.any():  # a large layer is worth dividing by the number of edges
+            is_large = (np.bincount(keys).take(keys) > _LARGE_LAYER) & (blocks > 0)
+            keys = keys * (_FEW_EDGES + 1) + np.minimum(game.counts, _FEW_EDGES) * is_large
         self.states = sorted_by(keys, np.arange(game.size, dtype=Index))
         self.places = np.empty(game.size, Index)
         self.places[self.states] = np.arange(game.size, dtype=Index)
@@ -48,23 +66,30 @@ class Sweeper:
         self.order = sorted_by(
             game.marked_at(self.places, sources), np.arange(len(sources), dtype=Index)
         )
-        self.targets, self.weights = (
-            np.empty(len(sources), np.intp),
-            game.marked_at(weights, self.order),
-        )
+        self.blocks: dict[int, list[_Layer]] = {}
+        self._lay_out(keys, blocks)
+        self.weights = game.marked_at(weights, self.order)
+        self.targets = np.empty(len(sources), np.intp)
         for part in chunks(len(sources)):
             self.targets[part] = self.places.take(targets.take(self.order[part]))
-        self.starts = np.concatenate([[0], np.cumsum(game.counts.take(self.states))])
-        self.blocks: dict[int, list[_Layer]] = {}
+
+    def _lay_out(self, keys: Array, blocks: Array) -> None:
+        """Makes a layer of the states that have one key, and puts its edges in its order."""
+        game, counts = self.game, self.game.counts.take(self.states)
+        starts = np.concatenate([[0], np.cumsum(counts)])
         cuts = {
             *run_starts(keys.take(self.states)).tolist(),
             *range(0, game.size, _STATES_PER_LAYER),
         }
         for first, last in pairwise([*sorted(cuts), game.size]):
-            state, own = self.states[first], self.starts[first:last]
-            if (edges := slice(own[0], self.starts[last])).stop > edges.start:
-                layer = _Layer(slice(first, last), edges, own - own[0], int(game.players[state]))
-                self.blocks.setdefault(int(blocks[state]), []).append(layer)
+            if not counts[first]:
+                continue
+            state, edges = self.states[first], slice(starts[first], starts[last])
+            own: Array | None = starts[first:last] - starts[first]
+            if blocks[state] and (counts[first:last] == counts[first]).all():
+                self.order[edges], own = self.order[edges].reshape(last - first, -1).T.ravel(), None
+            layer = _Layer(slice(first, last), edges, own, int(game.players[state]))
+            self.blocks.setdefault(int(blocks[state]), []).append(layer)
 
     def values(
         self, rewards: Array, costs: Array | None, enough: float, all_for_most: bool = False
@@ -78,9 +103,11 @@ class Sweeper:
         self._rewards = game.marked_at(rewards, self.order)
         self._constants = np.zeros(game.size) if costs is None else costs.take(self.states)
         for block, layers in self.blocks.items():
-            for states, edges, starts, player in layers:
-                if player == CHANCE and (own := self._rewards[edges]).any():
-                    self._constants[states] += np.add.reduceat(own * self.weights[edges], starts)
+            for layer in layers:
+                if layer.player == CHANCE and (own := self._rewards[layer.edges]).any():
+                    self._constants[layer.states] += layer.combined(
+                        np.add, own * self.weights[layer.edges]
+                    )
             self._sweep(layers)
             if block:
                 states = slice(layers[0].states.start, layers[-1].states.stop)
@@ -97,16 +124,16 @@ class Sweeper:
         )
         count = layers[-1].edges.stop - layers[0].edges.start
         self.budget.spend_in_bulk(count // len(layers), 3 * len(layers))
-        for states, edges, starts, player in layers:
-            worth = values.take(targets[edges])
+        for layer in layers:
+            states, edges, _, player = layer
+            worth = values.take(targets[edges], mode="wrap")  # which spares a check
             if player == CHANCE:
                 worth *= weights[edges]
-                combined = np.add.reduceat(worth, starts)
+                by: np.ufunc = np.add
             else:
                 worth += self._rewards[edges]
-                pick = np.maximum if player == MOST or self._all_for_most else np.minimum
-                combined = pick.reduceat(worth, starts)
-            np.add(combined, constants[states], out=values[states])
+                by = np.maximum if player == MOST or self._all_for_most else np.minimum
+            np.add(layer.combined(by, worth), constants[states], out=values[states])
 
     def _iterate(self, layers: list[_Layer], own: Array, enough: float) -> float:
         """Gives the most that the last sweep changed one of the block's `own` values."""
@@ -133,8 +160,8 @@ class Sweeper:
         """Sets the values to those of the options that now look best, as far as those end."""
         first, last = layers[0].states.start, layers[-1].states.stop
         edges, size = slice(layers[0].edges.start, layers[-1].edges.stop), last - first
-        values, starts = self._values, self.starts[first : last + 1] - edges.start
-        sources = np.repeat(np.arange(size, dtype=Index), np.diff(starts))
+        values = self._values
+        sources = self.places.take(self.game.edges.sources.take(self.order[edges])) - Index(first)
         players = np.append(self.game.players.take(self.states[first:last]), CHANCE)
         targets = self.targets[edges] - first
         inside = Edges(
@@ -146,7 +173,8 @@ class Sweeper:
         rewards = np.where(block.decides.take(sources), self._rewards[edges], 0)
         worth = rewards + inside.weights * values.take(self.targets[edges])
         signed = worth * (1 if self._all_for_most else players.take(sources))
-        is_most = signed == np.maximum.reduceat(signed, starts[:-1]).take(sources)
+        np.maximum.at(most := np.full(size, -np.inf), sources, signed)
+        is_most = signed == most.take(sources)
         best, allowed = (
             block.first_of(block.options[is_most.take(block.options)]),
             np.isfinite(worth),
