@@ -32,14 +32,15 @@ from rules_dsl.odds.best.policy import BestPlay, best_play
 from rules_dsl.odds.best.solution import Solution
 from rules_dsl.odds.explore.transitions import getter_of
 from rules_dsl.probability.budget import Budget, Progress, TooLarge
+from rules_dsl.questions.outputs import in_order
 from rules_dsl.questions.question import Workbench
 from rules_dsl.questions.strategy_rows import Merging, needed_columns, shortest
 from rules_dsl.runtime import json_form
 
 _FEW_STATES, _FEW_ITEMS = 50_000, 12
 
-# For each site, the variables of its positions, and each position with its best option.
-_Positions = dict[Site, tuple[list[str], dict[tuple[Any, ...], Any]]]
+# For each site, the variables of its positions, and each position with its best options.
+_Positions = dict[Site, tuple[list[str], dict[tuple[Any, ...], frozenset[Any]]]]
 
 
 def sheet_strategy(
@@ -69,14 +70,26 @@ def sheet_strategy(
 
 
 def strategy_of(best: BestPlay, solution: Solution, decision: str) -> StrategyFigures:
-    """By all the values in scope or, if that is shorter, by those that still matter."""
+    """By all the values in scope or, if that is shorter, by those that still matter.
+
+    One that is too long for a sheet may break its ties in any way that makes it shorter.
+    """
     sites = [choose for choose in best.open if choose.label == decision]
-    own = {c.site: (best.objective.positions[c.site], solution.options_at(c.site)) for c in sites}
-    tables = [_Table(best, solution, sites, own).figures(decision)]
+
+    def positions(with_ties: bool) -> _Positions:
+        names = best.objective.positions
+        return {c.site: (names[c.site], solution.best_at(c.site, with_ties)) for c in sites}
+
+    def table(own: _Positions) -> StrategyFigures:
+        return _Table(best, solution, sites, own).figures(decision)
+
+    tables, is_small = [table(own := positions(False))], solution.explored.game.size < _FEW_STATES
     with suppress(TooLarge):
-        if solution.explored.game.size < _FEW_STATES and (wide := _in_full(best, solution, own)):
-            tables.insert(0, _Table(best, solution, sites, wide).figures(decision))
-    return min(tables, key=lambda table: len(table.rows))
+        if is_small and (wide := _in_full(best, solution, own)):
+            tables.insert(0, table(wide))
+    if is_small and min(len(each.rows) for each in tables) > limits.STRATEGY_ROWS:
+        tables.append(table(positions(True)))
+    return min(tables, key=lambda each: len(each.rows))
 
 
 def _in_full(best: BestPlay, solution: Solution, narrow: _Positions) -> _Positions | None:
@@ -118,7 +131,7 @@ class _Table:
         known, hidden = dict[str, _Column](), dict[str, _Column]()
         for choose in sites:
             names, options = positions[choose.site]
-            safe = {seen: option for seen, option in options.items() if option is not None}
+            safe = {seen: option for seen, option in options.items() if option}
             frames = [solution.problem.frame | dict(zip(names, seen, strict=True)) for seen in safe]
             told = {
                 n: e for n, e in choose.known.values.items() if {*e.reads} <= {*names, *best.inputs}
@@ -132,7 +145,12 @@ class _Table:
                 self._add(hidden, {own_name(name): seen}, frames, top)
             line = hidden.setdefault("at line", _Column(WHOLE, []))
             line.values.extend([choose.at.line] * len(frames))
-            self.options += map(self._namer(choose), frames, safe.values())
+            named, pairs = self._namer(choose), zip(frames, safe.values(), strict=True)
+            self.options += (
+                (frozenset([named(f, each) for each in own]) for f, own in pairs)
+                if named
+                else safe.values()
+            )
         self.columns: dict[str, _Column] = {}
         for name, column in [*known.items(), *hidden.items()]:
             column.values.extend([None] * (len(self.options) - len(column.values)))
@@ -157,20 +175,20 @@ class _Table:
             values += [None] * (len(self.options) - len(values))
             values += map(Evaluator(self.engine).compile(expr), frames)
 
-    def _namer(self, choose: Choose) -> Callable[[Frame, Any], Any]:
+    def _namer(self, choose: Choose) -> Callable[[Frame, Any], Any] | None:
         """Gives an option as the table has it. A record has its name and, if need be, its place."""
         offered = Evaluator(self.engine).compile(choose.options)
 
         def named(frame: Frame, option: Any) -> Any:
             if not isinstance(self.type, Record):
-                return offered(frame)[option - 1] if choose.gives == "place" else option
+                return offered(frame)[option - 1]
             items = offered(frame)
             place = option if choose.gives == "place" else items.index(option) + 1
             names = [next(iter(vars(item).values())) or self.type.name for item in items]
             name = names[place - 1]
             return name if names.count(name) == 1 else f"{name} (option {place})"
 
-        return named
+        return named if choose.gives == "place" or isinstance(self.type, Record) else None
 
     def figures(self, decision: str) -> StrategyFigures:
         names, columns = list(self.columns), list(self.columns.values())
@@ -187,8 +205,11 @@ class _Table:
             shown[name] = columns[place]
         option = TEXT if isinstance(self.type, Record) else self.type
         found = (
-            StrategyRow(tuple(map(self._cell, cells, shown.values())), self._one(value, option))
-            for cells, value in rows
+            StrategyRow(
+                tuple(map(self._cell, cells, shown.values())),
+                self._one(min(values, key=in_order), option),
+            )
+            for cells, values in rows
         )
         return StrategyFigures(decision, tuple(shown), tuple(found), self.in_decimals)
 

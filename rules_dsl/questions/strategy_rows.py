@@ -1,6 +1,6 @@
-"""Makes a short table of a function that is known at some points. What it is elsewhere is free."""
+"""Makes a short table that gives one of the allowed values at some points, and any elsewhere."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 from operator import itemgetter
 from typing import Any, Literal
@@ -8,11 +8,11 @@ from typing import Any, Literal
 from rules_dsl.odds.explore.transitions import getter_of
 from rules_dsl.questions.outputs import in_order
 
-Points = Mapping[tuple[Any, ...], Hashable]
+Points = dict[tuple[Any, ...], frozenset[Any]]
 # The values of a column share a cell as a run of neighbours, as any group, or only if all do.
 Merging = Literal["runs", "groups", "all"]
-# For each column its values in order, or None for any, and then the function's value.
-Row = tuple[tuple[tuple[Any, ...] | None, ...], Hashable]
+# For each column its values in order, or None for any, and then the values that the row may give.
+Row = tuple[tuple[tuple[Any, ...] | None, ...], frozenset[Any]]
 
 _MOST_WORK = 300_000  # points, times the orders of columns that are tried
 
@@ -22,11 +22,24 @@ def needed_columns(points: Points, count: int) -> tuple[list[int], Points]:
     kept = list(range(count))
     for column in reversed(range(count)):
         without = getter_of([place for place, own in enumerate(kept) if own != column])
-        fewer: dict[tuple[Any, ...], Hashable] = {}
-        if all(fewer.setdefault(without(point), value) == value for point, value in points.items()):
+        if (
+            fewer := _together({}, zip(map(without, points), points.values(), strict=True))
+        ) is not None:
             kept.remove(column)
             points = fewer
     return kept, points
+
+
+def _together(
+    known: Points, more: Iterable[tuple[tuple[Any, ...], frozenset[Any]]]
+) -> Points | None:
+    """What these points add to those that are known, or None if they contradict."""
+    found: Points = {}
+    for point, values in more:
+        if (before := found.get(point) or known.get(point)) and not (values := values & before):
+            return None
+        found[point] = values
+    return found
 
 
 def shortest(points: Points, merging: Sequence[Merging]) -> tuple[Sequence[int], list[Row]]:
@@ -43,10 +56,12 @@ def shortest(points: Points, merging: Sequence[Merging]) -> tuple[Sequence[int],
 
 
 def _rows(points: Points, merging: Sequence[Merging]) -> Iterator[Row]:
-    if len(values := set(points.values())) <= 1:
-        yield from (((None,) * len(merging), value) for value in values)
+    if not points:
         return
-    slices: dict[Any, dict[tuple[Any, ...], Hashable]] = {}
+    if values := frozenset.intersection(*set(points.values())):
+        yield (None,) * len(merging), values
+        return
+    slices: dict[Any, Points] = {}
     for point, value in points.items():
         slices.setdefault(point[0], {})[point[1:]] = value
     groups = _groups(slices, merging[0])
@@ -59,15 +74,15 @@ def _rows(points: Points, merging: Sequence[Merging]) -> Iterator[Row]:
 
 def _groups(slices: Mapping[Any, Points], merging: Merging) -> list[tuple[list[Any], Points]]:
     """Values go together where their slices do not contradict one another."""
-    groups: list[tuple[list[Any], dict[tuple[Any, ...], Hashable]]] = []
+    groups: list[tuple[list[Any], Points]] = []
     for first in sorted(slices, key=in_order):
         own = slices[first].items()
         for firsts, rest in groups if merging == "groups" else groups[-1:]:
             is_apart = merging == "runs" and firsts == [None]
-            if not is_apart and all(rest.get(point, value) == value for point, value in own):
+            if not is_apart and (more := _together(rest, own)):
                 firsts.append(first)
-                rest.update(own)
+                rest.update(more)
                 break
         else:
             groups.append(([first], dict(own)))
-    return list(groups)
+    return groups

@@ -234,20 +234,22 @@ class _Frame:
         at, items = loop.at, loop.items
         if not (items and any(isinstance(s, Choose) for s in all_statements(loop.body))):
             return [loop]
-        item, start = own_name(loop.name), list[Statement]()
+        item, start, turn = own_name(loop.name), list[Statement](), list[Statement]()
         if ends := operands_of(items, P.WHOLES):
-            left, last = self._fresh(f"next {item}", WHOLE), self._fresh(f"last {item}", WHOLE)
-            start += [Assign(at, left.name, ends[0]), Assign(at, last.name, ends[1])]
-            is_done, after = test(P.MORE, left, last), Apply(P.ADD, [left, _ONE], WHOLE)
-            first: Expr = left
+            number, last = Variable(loop.name, WHOLE), self._fresh(f"last {item}", WHOLE)
+            before, after = (
+                Apply(way, [n, _ONE], WHOLE) for way, n in ((P.SUBTRACT, ends[0]), (P.ADD, number))
+            )
+            start += [Assign(at, number.name, before), Assign(at, last.name, ends[1])]
+            turn = [Leave(at, test(P.AT_LEAST, number, last)), Assign(at, number.name, after, True)]
         else:
             left = self._fresh(f"each {item} to come", items.type)
             start.append(Assign(at, left.name, items))
             length = Apply(P.LENGTH, [left], WHOLE)
-            is_done = test(P.LESS, length, _ONE)
             first = Apply(F.ITEM, [left, _ONE], item_of(items.type), risk=RELIES)
             after = Apply(F.LAST, [left, Apply(P.SUBTRACT, [length, _ONE], WHOLE)], items.type)
-        turn = Leave(at, is_done), Assign(at, loop.name, first), Assign(at, left.name, after, True)
+            turn = [Leave(at, test(P.LESS, length, _ONE)), Assign(at, loop.name, first)]
+            turn.append(Assign(at, left.name, after, True))
         return [*start, Loop(at, (*turn, *loop.body), work=loop.work)]
 
     def _play(self, play: Play) -> list[Statement]:

@@ -1,8 +1,8 @@
 """Best play for one case of a rule's inputs: in fractions if that is affordable, else in floats."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,7 +116,7 @@ class Solution:
             return table[seen]
         self._searches[site] += 1
         if self._searches[site] * _SEARCHES > min(own.states.length, _SEARCHES**2):
-            return self.options_at(site)[seen]
+            return self._table(site)[seen]
         rows = np.arange(own.states.length)
         for column, value in zip(own.seen, seen, strict=True):
             rows = rows[column.used.take(rows) == values.number(value)]
@@ -124,9 +124,21 @@ class Solution:
             raise KeyError(seen)
         return values.by_number[self._taken[own.states.used[rows[-1]]]]
 
-    def options_at(self, site: Site) -> dict[tuple[Any, ...], Any]:
-        if site not in self.explored.positions:
+    def best_at(self, site: Site, with_ties: bool) -> dict[tuple[Any, ...], frozenset[Any]]:
+        """For what a player sees, the option that is taken, or all that are as good."""
+        if not self.solved or site not in self.explored.positions:
             return {}
+        if not (with_ties and self.solved.is_stopping):  # or else a tie may lead round and round
+            alone = cache(lambda option: frozenset([option] * (option is not None)))
+            return {seen: alone(option) for seen, option in self._table(site).items()}
+        game, edges, found = self.solved.game, self.solved.best, defaultdict[int, set[Any]](set)
+        numbers = self.explored.offered.take(game.kinds.take(edges)).tolist()
+        for state, number in zip(game.edges.sources.take(edges).tolist(), numbers, strict=True):
+            found[state].add(self.explored.values.by_number[number])
+        options = (frozenset(found[s]) for s in self.explored.positions[site].states.used.tolist())
+        return dict(zip(self.explored.seen_at(site), options, strict=True))
+
+    def _table(self, site: Site) -> dict[tuple[Any, ...], Any]:
         if site not in self._tables:
             numbers = self._taken.take(self.explored.positions[site].states.used).tolist()
             options = map(self.explored.values.by_number.__getitem__, numbers)

@@ -35,8 +35,9 @@ class BestPlayReport(NamedTuple):
             for side, words in _SIDES.items()
             if (names := [name for name, own in self.sides.items() if own == side])
         )
+        usual = "Usual play on both sides" if "against" in self.sides.values() else "Usual play"
         return [
-            f"Best play, for the {aim}: {_figure(self.best)}. Usual play: {_figure(self.usual)}.",
+            f"Best play, for the {aim}: {_figure(self.best)}. {usual}: {_figure(self.usual)}.",
             " ".join(sides),
             *(f"Never among the best for {n}: {listing(o)}." for n, o in self.never_best.items()),
         ]

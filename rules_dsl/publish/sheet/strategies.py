@@ -1,5 +1,8 @@
 """A strategy's table, and the line that says what it is best for."""
 
+from dataclasses import replace
+
+from rules_dsl.model.decisions import side_of
 from rules_dsl.model.figures import StrategyFigures
 from rules_dsl.model.ruleset import Ruleset, Strategy
 from rules_dsl.model.steps import Aim
@@ -16,8 +19,12 @@ def strategy_table(figures: StrategyFigures, ruleset: Ruleset) -> SheetTable:
 
 
 def aim_line(strategy: Strategy, ruleset: Ruleset) -> Paragraph:
-    assert strategy.run.aim
-    return Paragraph(sentence(["Best play, ", *aim_words(strategy.run.aim, ruleset), "."]))
+    aim = strategy.run.aim
+    assert aim
+    if side_of(aim, strategy.decision) == "against":
+        aim = replace(aim, end="least" if aim.end == "most" else "most", against=())
+    reply = ", against the best reply." if aim is not strategy.run.aim else "."
+    return Paragraph(sentence(["Best play, ", *aim_words(aim, ruleset), reply]))
 
 
 def aim_words(aim: Aim, ruleset: Ruleset) -> Words:
