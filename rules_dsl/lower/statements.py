@@ -81,6 +81,7 @@ class Choose:
     """The decision `label`. `name` gets an option, or its place, or some of the pool `options`.
 
     Only in the game that best play explores is it open, and then its player `sees` some values.
+    There it may have joined its callers, which is `called_at` their lines.
     """
 
     at: Span
@@ -91,6 +92,7 @@ class Choose:
     gives: Literal["option", "place", "some"]
     known: Known
     sees: tuple[Expr, ...] | None = None
+    called_at: tuple[int, ...] = ()
 
     @cached_property
     def site(self) -> Site:

@@ -7,7 +7,7 @@ from rules_dsl.basics.diagnostics import did_you_mean, listing
 from rules_dsl.model.expressions import Expr, locals_in
 from rules_dsl.model.ruleset import Rule
 from rules_dsl.model.steps import Aim
-from rules_dsl.model.types import FLAG, Maybe, Named, describe, is_numeric, strip_optional
+from rules_dsl.model.types import FLAG, Maybe, Named, Type, describe, is_numeric, strip_optional
 
 Side = Literal["for", "against", "usual"]
 
@@ -36,6 +36,16 @@ def stays_as_usual(name: str) -> tuple[str, str]:
     """The message and the hint for a strategy of a decision that does not play."""
     hint = "Show a decision that works for the aim or against it."
     return f"`{name}` stays as usual, so it has no best option", hint
+
+
+def on_both_sides(name: str) -> tuple[str, str]:
+    """The message and the hint for a name after both `against` and `usual`."""
+    return f"`{name}` cannot both work against the aim and stay as usual", "Remove one."
+
+
+def aim_in_words(end: str, type: Type) -> str:
+    """What comes before the goal."""
+    return f"{'highest' if end == 'most' else 'lowest'} {'chance of' if type is FLAG else 'mean'}"
 
 
 def side_of(aim: Aim, decision: str) -> Side:

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 from random import getrandbits
 
 from rules_dsl.execute.engine import Engine, needed_for
+from rules_dsl.model.expressions import calls_in
 from rules_dsl.model.inputs import gathered
 from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.model.variants import variants_of
@@ -35,7 +36,7 @@ class BestPlayer:
     def _new_call(self, name: str, inputs: tuple[tuple[str, str], ...], typed: TypedAim) -> Call:
         rule = rule_named(self.ruleset, name)
         aim = typed.checked(rule, partial(variants_of, self.ruleset))
-        engine = Engine(needed_for(self.ruleset, name))
+        engine = Engine(needed_for(self.ruleset, name, *calls_in([aim.goal])))
         try:
             call = Call(engine, rule, gathered(rule, dict(inputs)), {}, aim)
             with solving(call):

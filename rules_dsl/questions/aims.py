@@ -14,6 +14,7 @@ from rules_dsl.basics.diagnostics import (
 from rules_dsl.basics.source import Span, whole_text
 from rules_dsl.model.decisions import (
     no_decision_named,
+    on_both_sides,
     paths_to,
     unfit_for_an_aim,
     without_decisions,
@@ -51,8 +52,7 @@ class TypedAim(NamedTuple):
             for option, typed in (("--against", self.against), ("--usual", self.usual))
         )
         for name in set(against) & set(usual):
-            message = f"`{name}` cannot both work against the aim and stay as usual"
-            raise _mistake("duplicate", whole_text("--usual", name), message, "Remove one.")
+            raise _mistake("duplicate", whole_text("--usual", name), *on_both_sides(name))
         return Aim(at, self.end, goal, against, usual)
 
     def _goal(self, rule: Rule, at: Span, variants: Callable[[], Variants]) -> Expr:

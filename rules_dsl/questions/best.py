@@ -1,7 +1,7 @@
 """What best play gains over the usual options, and which options it never takes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from random import Random
 from typing import Any
 
@@ -38,13 +38,21 @@ def replaying(call: Call, seed: int, explainer: Explainer) -> Callable[..., Any]
     best = call.best
     assert best
     best.record = record = list[tuple[Choose, Any]]()
-    with solving(call), suppress(*call.engine.refusals):
-        call.engine.call(call.name, call.inputs, rolled=call.rolled, rng=Random(seed))
+    reason = ""
+    try:
+        with solving(call):
+            call.engine.call(call.name, call.inputs, rolled=call.rolled, rng=Random(seed))
+    except call.engine.refusals as refusal:
+        reason = str(refusal)
     best.record, made = None, iter(record)
 
     def chooser(name: str, options: tuple[Any, ...], usual: Any, known: object) -> Any:
-        choose, option = next(made) if name in best.players else (None, None)
-        if choose is None or option is None:
+        if name not in best.players:
+            return usual
+        if not (step := next(made, None)):  # best play has refused the call here
+            raise explainer.engine.refused(reason)
+        choose, option = step
+        if option is None:
             return usual
         explainer.note_best_play()
         if choose.gives == "place":

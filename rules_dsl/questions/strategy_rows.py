@@ -23,14 +23,14 @@ def needed_columns(points: Points, count: int) -> tuple[list[int], Points]:
     for column in reversed(range(count)):
         without = getter_of([place for place, own in enumerate(kept) if own != column])
         if (
-            fewer := _together({}, zip(map(without, points), points.values(), strict=True))
+            fewer := together({}, zip(map(without, points), points.values(), strict=True))
         ) is not None:
             kept.remove(column)
             points = fewer
     return kept, points
 
 
-def _together(
+def together(
     known: Points, more: Iterable[tuple[tuple[Any, ...], frozenset[Any]]]
 ) -> Points | None:
     """What these points add to those that are known, or None if they contradict."""
@@ -79,7 +79,7 @@ def _groups(slices: Mapping[Any, Points], merging: Merging) -> list[tuple[list[A
         own = slices[first].items()
         for firsts, rest in groups if merging == "groups" else groups[-1:]:
             is_apart = merging == "runs" and firsts == [None]
-            if not is_apart and (more := _together(rest, own)):
+            if not is_apart and (more := together(rest, own)):
                 firsts.append(first)
                 rest.update(more)
                 break

@@ -78,9 +78,8 @@ def check_aim(context: Context, node: tree.Aim, callee: Callee) -> Aim:
         for s in (node.against, node.usual)
     )
     for name in against.keys() & usual.keys():
-        message = f"`{name}` cannot both work against the aim and stay as usual"
         also = [Label(against[name], "here")]
-        raise context.report("duplicate", usual[name], message, "Remove one.", also=also)
+        raise context.report("duplicate", usual[name], *decisions.on_both_sides(name), also=also)
     return Aim(node.span, node.end, goal, tuple(against), tuple(usual))
 
 

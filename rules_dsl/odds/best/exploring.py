@@ -40,6 +40,7 @@ from rules_dsl.probability.totals import Distribution
 from rules_dsl.runtime import parts_of_pool
 
 _GROWING = 100
+_STATES_PER_PASS = 200  # which cost about as much as one more batch, however small
 
 
 class _Option(NamedTuple):
@@ -91,7 +92,7 @@ class GameExplorer(Explorer):
         super().__init__(calculation, exact)
         self.players = players
         self._positions: dict[Site, Positions] = {}
-        self._most = most
+        self._most, self._passes = most, 0
 
     def explored(self, program: Program, frame: Frame) -> Explored:
         space = self.space
@@ -150,7 +151,8 @@ class GameExplorer(Explorer):
             super()._arrive(batch, scope, stage)
 
     def _first_draw(self, batch: Batch, scope: Scope, stage: Stage) -> None:
-        if self._most and self.space.size > self._most:
+        self._passes += 1
+        if self._most and self.space.size + self._passes * _STATES_PER_PASS > self._most:
             raise TooLarge(f"this has more than {self._most:,} states")
         if stage.draw and (choose := _decision_at(stage)):
             self._note_positions(batch, scope, stage.draw, choose)

@@ -3,7 +3,7 @@
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.statements import Choose
-from rules_dsl.probability.budget import TooLarge
+from rules_dsl.probability.budget import Imprecise, TooLarge
 
 
 class NoBestPlay(TooLarge):
@@ -17,21 +17,24 @@ class NoBestPlay(TooLarge):
         self.code = "limit" if is_a_limit else "best-play"
 
 
+# By whether the game is opposed, and whether it is endless rather than refused.
+_HINTS = {
+    (False, False): "Add an option that is never refused, or let the rule give a value for that "
+    "outcome, as in `give won = no`.",
+    (False, True): "Add an option that is sure to end, or limit the rounds, as with "
+    "`repeat 100 times`.",
+    (True, False): "With `against`, no roll may lead to a refusal. Put the `require` "
+    "above the roll, or let the rule give a value for that outcome.",
+    (True, True): "With `against`, every way must end. Limit the rounds, as with "
+    "`repeat 100 times`.",
+}
+
+
 def no_best_play(choose: Choose, is_opposed: bool, is_endless: bool, reason: str) -> NoBestPlay:
-    trouble = "go on for ever" if is_endless else "be refused"
-    message = f"however `{choose.label}` is decided, the call may {trouble}"
-    hint = "Give it an option that is sure to end" if is_endless else "Give it a safe option"
-    if is_opposed:
-        message = f"after the decision `{choose.label}`, the call may {trouble}"
-        hint = "With `against`, every way must end unrefused. "
-        hint += "Limit the rounds" if is_endless else "Forbid the option before anything is rolled"
-    hint += (
-        ", as with `repeat 100 times`."
-        if is_opposed and is_endless
-        else ", or give that outcome a value."
-    )
-    said = f"{message}: {reason.rstrip('.')}" if reason else message
-    return NoBestPlay(said, hint, Label(choose.at, "decided here"))
+    name, trouble = f"`{choose.label}`", "go on for ever" if is_endless else "be refused"
+    when = f"after the decision {name}" if is_opposed else f"however {name} is decided"
+    message = f"{when}, the call may {trouble}" + (f": {reason.rstrip('.')}" if reason else "")
+    return NoBestPlay(message, _HINTS[is_opposed, is_endless], Label(choose.at, "decided here"))
 
 
 def no_bound(loop: Span) -> NoBestPlay:
@@ -43,4 +46,6 @@ def no_bound(loop: Span) -> NoBestPlay:
 def too_large(excess: TooLarge) -> NoBestPlay:
     if isinstance(excess, NoBestPlay):
         return excess
+    if isinstance(excess, Imprecise):
+        excess.hint = "Limit the rounds, as with `repeat 100 times`, or ask about a smaller game."
     return NoBestPlay(str(excess), excess.hint, *excess.places, is_a_limit=True)

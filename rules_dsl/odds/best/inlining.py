@@ -108,7 +108,7 @@ class _Shared(NamedTuple):
 
 
 class _Frame:
-    """One call. Its labels start with `path`, and `callers` has what each rule above it knows."""
+    """One call. Its labels start with `path`. The rules above it know `callers`, at `lines`."""
 
     def __init__(
         self,
@@ -117,13 +117,10 @@ class _Frame:
         path: str = "",
         callers: Sequence[Known] = (),
         arguments: Mapping[str, Variable] | None = None,
+        lines: tuple[int, ...] = (),
     ) -> None:
-        self.shared, self.path, self.callers, self.arguments = (
-            shared,
-            path,
-            callers,
-            arguments or {},
-        )
+        self.shared, self.path, self.callers = shared, path, callers
+        self.arguments, self.lines = arguments or {}, lines
         self.suffix = f"{_OF_A_CALL}{next(shared.calls)}" if path else ""
         types = function.variables
         shared.variables.update(types | {self.name(name): type for name, type in types.items()})
@@ -192,7 +189,8 @@ class _Frame:
             case Choose():
                 known = Known("", all_known(self.callers, self._known(s.known).values))
                 offer = value(s.options), value(s.usual)
-                return [Choose(s.at, name(s.name), self.path + s.label, *offer, s.gives, known)]
+                label = self.path + s.label
+                return [Choose(s.at, name(s.name), label, *offer, s.gives, known, None, self.lines)]
             case Play():
                 return self._play(s)
             case Refuse():
@@ -287,7 +285,8 @@ class _Frame:
         )
         passed = {name: value for name, value in given.items() if isinstance(value, Variable)}
         callers = [*self.callers, *([self._known(play.known)] if play.known else [])]
-        inner = _Frame(self.shared, callee, f"{play.label}.", callers, passed)
+        lines = *self.lines, play.at.line
+        inner = _Frame(self.shared, callee, f"{play.label}.", callers, passed, lines)
         body: list[Statement] = [
             Assign(play.at, inner.name(n), value) for n, value in given.items() if n not in passed
         ]

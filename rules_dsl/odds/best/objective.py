@@ -8,6 +8,7 @@ to it is a gain for the aim at once. So the aim is the sum of all gains on the w
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from itertools import count
+from operator import is_
 from typing import NamedTuple
 
 from rules_dsl.basics.source import Span
@@ -15,6 +16,8 @@ from rules_dsl.lower.operations import (
     ALLOWANCE,
     NO_VALUE,
     REFUSES,
+    RELIES,
+    SAFE,
     Apply,
     Expr,
     Literal,
@@ -45,7 +48,7 @@ from rules_dsl.lower.statements import (
     blocks_in,
     evaluated_by,
 )
-from rules_dsl.model.types import FLAG, NUMBER, TEXT, WHOLE, Maybe, Type, is_pool, strip_optional
+from rules_dsl.model.types import FLAG, NUMBER, TEXT, WHOLE, Answer, Maybe, is_pool, strip_optional
 from rules_dsl.odds.best.inlining import Inlined
 from rules_dsl.odds.best.linear import Coefficient, Linear, Terms, added, constant, scaled, times
 from rules_dsl.odds.plan.instructions import GAIN
@@ -90,14 +93,27 @@ def objective(
     return Objective([*body, *last], slicer.positions)
 
 
-def as_seen(name: str, type: Type) -> Expr:
-    """A variable as a player knows it, to whom the order of a throw means nothing."""
-    value = Variable(name, type)
-    if not is_pool(type):
+def as_seen(value: Variable | Apply) -> Expr:
+    """A variable or a part as a player knows it, to whom the order of a throw means nothing."""
+    type = strip_optional(value.type)
+    risk = RELIES if isinstance(value.type, Maybe) else SAFE
+    given = (
+        Variable(value.name, type, risk)
+        if isinstance(value, Variable)
+        else Apply(P.PART, value.operands, type, value.name, risk)
+    )
+    if isinstance(type, Answer):
+        parts = [Apply(P.PART, [given], own, name) for name, own in type.fields.items()]
+        seen = list(map(as_seen, parts))
+        if all(map(is_, seen, parts)):
+            return value
+        whole: Expr = Apply(P.ANSWER, seen, type)
+    elif is_pool(type):
+        whole = as_pool(given)
+    else:
         return value
-    faces = as_pool(Variable(name, strip_optional(type)))
-    optional = Apply(P.CHOOSE, [test(P.IS_GIVEN, value), faces, NO_VALUE], type)
-    return optional if isinstance(type, Maybe) else faces
+    optional = Apply(P.CHOOSE, [test(P.IS_GIVEN, value), whole, NO_VALUE], value.type)
+    return optional if isinstance(value.type, Maybe) else whole
 
 
 _Sliced = tuple[_Facts, list[Statement]]
@@ -220,7 +236,9 @@ class _Slicer:
         facts, paid = self._needing(s.at, [*reads, *(seen or ())], facts)
         if isinstance(s, Choose) and seen is not None:
             self.positions[s.site] = names = sorted(facts.needed & self._set_above[s])
-            s = replace(s, sees=tuple([as_seen(name, self.types[name]) for name in names]))
+            s = replace(
+                s, sees=tuple([as_seen(Variable(name, self.types[name])) for name in names])
+            )
         return facts, [*paid, s, *after]
 
     def _fork(self, at: Span, arms: list[tuple[Expr | None, _Sliced]], below: _Facts) -> _Sliced:

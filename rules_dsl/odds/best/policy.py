@@ -103,7 +103,7 @@ class BestPlay:
                 yield real
                 return
             self.open.append(choose)
-            usual, seen = as_usual(choose), (as_seen(name, types[name]) for name in names)
+            usual, seen = as_usual(choose), (as_seen(Variable(name, types[name])) for name in names)
             best = asked(partial(self._option, choose), [_SOLUTION, *seen], usual)
             taken = Assign(choose.at, choose.name, Apply(P.FALLBACK, [best, usual], usual.type))
             yield if_supplied(choose.at, choose.label, real, [taken])

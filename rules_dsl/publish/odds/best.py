@@ -6,7 +6,7 @@ from io import StringIO
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
-from rules_dsl.model.decisions import Side
+from rules_dsl.model.decisions import Side, aim_in_words
 from rules_dsl.model.figures import StrategyFigures
 from rules_dsl.model.types import FLAG
 from rules_dsl.probability.precision import TOLERANCE
@@ -28,8 +28,7 @@ class BestPlayReport(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        kind = "chance of" if self.best.distributions[0].type is FLAG else "mean"
-        aim = f"{'highest' if self.end == 'most' else 'lowest'} {kind} {self.goal}"
+        aim = f"{aim_in_words(self.end, self.best.distributions[0].type)} {self.goal}"
         sides = (
             f"{words}: {listing(names, most=12)}."
             for side, words in _SIDES.items()

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from rules_dsl.model.decisions import side_of
+from rules_dsl.model.decisions import aim_in_words, side_of
 from rules_dsl.model.figures import StrategyFigures
 from rules_dsl.model.ruleset import Ruleset, Strategy
 from rules_dsl.model.steps import Aim
-from rules_dsl.model.types import FLAG
 from rules_dsl.prose import Words, capitalised, listed, term, words
 from rules_dsl.publish.sheet.document import Paragraph, SheetCell, SheetColumn, SheetTable, sentence
 
@@ -28,8 +27,7 @@ def aim_line(strategy: Strategy, ruleset: Ruleset) -> Paragraph:
 
 
 def aim_words(aim: Aim, ruleset: Ruleset) -> Words:
-    end, goal = "highest" if aim.end == "most" else "lowest", words(aim.goal, ruleset)
-    said = [f"for the {end} ", "chance of " if aim.goal.type is FLAG else "average ", *goal]
+    said = [f"for the {aim_in_words(aim.end, aim.goal.type)} ", *words(aim.goal, ruleset)]
     against, usual = (listed([[term(n, ruleset)] for n in own]) for own in (aim.against, aim.usual))
     said += [", against ", *against] if aim.against else []
     return [*said, ", with ", *usual, " as usual"] if aim.usual else said
