@@ -39,6 +39,11 @@ rule errand(stake: whole)
 _PIECES = [
     "roll {n} = d3\nset purse = purse + {n} - 2",
     "roll {n} = d2\nset score = score + {n} * purse",
+    "roll {n}_coin = d2\nif {n}_coin is 1:\n  {n} = gamble(2)\n  set score = score + {n}.total\n"
+    "else:\n  {n} = gamble(2)\n  set purse = purse - {n}.total",
+    "roll {n}_die = d3\nif purse > 1:\n  choose {n} from [1, 2] usually 1\n"
+    "  set score = score + {n}\nelse:\n  choose {n} from [1, 2] usually 1\n"
+    "  set purse = purse + {n} * ({n}_die - 2)",
     "choose {n} from 0..min(purse, 2) usually 0\nroll {n}_die = d2\n"
     "set purse = purse + (if {n}_die is 2 then {n} else -{n})",
     "choose {n} from [2, 1, 2] usually 1\nset score = score - {n} * cost\nset purse = purse + {n}",

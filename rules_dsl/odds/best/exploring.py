@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from numbers import Rational
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,7 +102,7 @@ class GameExplorer(Explorer):
             self.begin(program, frame)
             chain, ends = self.finished()
         except TooLarge as excess:
-            raise _explained(excess, list(nodes.values())) from None
+            raise _explained(excess, list(nodes.values()), self.evaluator.values) from None
         heads = sorted(filter(_is_head, nodes.values()), key=lambda n: len(n.point.scope.loops))
         depths = np.zeros(chain.size + 1, np.int8)
         for node in heads:
@@ -223,9 +224,11 @@ def _offer(evaluator: PlanEvaluator, values: Values, draw: Draw, choose: Choose)
     return options
 
 
-def _explained(excess: TooLarge, nodes: list[Node]) -> TooLarge:
-    """With the loop and the variable that has taken the most values, if that is many."""
-    counts = Counter({(node, name): count for node in nodes for name, count in _spreads(node)})
+def _explained(excess: TooLarge, nodes: list[Node], values: Values) -> TooLarge:
+    """With the loop and the number that has taken the most values, if that is many."""
+    counts = Counter(
+        {(node, name): count for node in nodes for name, count in _spreads(node, values)}
+    )
     (node, name), most = max(counts.items(), key=lambda each: each[1], default=((None, ""), 0))
     if node and (most > _GROWING or isinstance(excess, Overgrown)):
         excess = Unbounded(name, f"{excess}, and `{name}` takes {most:,} values or more")
@@ -235,7 +238,9 @@ def _explained(excess: TooLarge, nodes: list[Node]) -> TooLarge:
     return excess
 
 
-def _spreads(node: Node) -> Iterator[tuple[str, int]]:
+def _spreads(node: Node, values: Values) -> Iterator[tuple[str, int]]:
     for place, variable in enumerate(node.names if _is_head(node) else ()):
-        if " " not in (name := own_name(written_name(variable))):
-            yield name, len(distinct(node.tuples.column(place, slice(None))))
+        taken = distinct(node.tuples.column(place, slice(None)))
+        name, last = own_name(written_name(variable)), values.by_number[taken.max(initial=NONE)]
+        if " " not in name and isinstance(last, Rational):
+            yield name, len(taken)

@@ -31,6 +31,8 @@ class Solved:
         else:
             value, self.best, error, self.moves = in_decimals(*region)
         self.value, self.error = Fraction(value), Fraction(error)
+        if not self.is_stopping:
+            self.taken  # noqa: B018 (floats may fail here, and not in the midst of a call)
 
     @cached_property
     def taken(self) -> Array:

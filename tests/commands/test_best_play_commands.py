@@ -1,0 +1,184 @@
+"""`--most`, `--least` and `--strategy`, and a strategy on a sheet. Figures are by hand."""
+
+import json
+
+import pytest
+from support import built, problems, rules, schema, whole_file
+
+GAMES = """
+    choice deed: Strike, Feint, Sulk
+
+    rule haggle(tries: 1..5 = 3)
+      track price = 0
+      for try in 1..tries:
+        roll offer = d6
+        set price = offer
+        stop if try is tries
+        choose take from [yes, no] usually offer >= 4
+        stop if take
+
+    rule fence()
+      roll guard = d2
+      choose move from deed usually Strike
+      give hit = move is (if guard is 1 then Strike else Feint)
+
+    rule guess()
+      roll n = d2
+      choose side from [1, 2] usually 1
+
+    rule two_calls()
+      track score = 0
+      roll coin = d2
+      if coin is 1:
+        g = guess()
+        set score = g.side
+      else:
+        g = guess()
+        set score = 3 - g.side
+
+    rule two_steps()
+      roll hp = d3
+      roll coin = d2
+      if coin is 1:
+        choose a from [1, 2, 3] usually 1
+        give score = a
+      else:
+        choose a from [1, 2, 3] usually 1
+        give score = if hp > 1 then -a else a * (4 - a)
+
+    rule twice()
+      track score = 0
+      for turn in 1..2:
+        g = guess()
+        set score = score + g.side
+      for turn in 1..2:
+        g = guess()
+        set score = score - g.side
+
+    rule one_name()
+      track n = 0
+      repeat 3 times:
+        g = guess()
+        set n = n + g.side - 1
+      give won = n is 1
+
+    rule bonus()
+      roll total = d4
+
+    rule offer()
+      roll x = bonus()
+      choose take from [yes, no] usually yes
+      give score = if take then x else 2
+
+    rule parity(sides: 1+)
+      roll face = dice(1, sides)
+      choose odd from [yes, no] usually yes
+      give right = odd is (face mod 2 is 1)
+"""
+TWICE = whole_file(GAMES).splitlines().index("rule twice()") + 1
+
+
+@pytest.fixture
+def ask(tmp_path):
+    (tmp_path / "game.rules").write_text(whole_file(GAMES), "utf-8")
+    return lambda command, words: rules(command, "game.rules", *words.split(), cwd=tmp_path)
+
+
+def test_the_best_figure_stands_beside_the_usual_one(ask):
+    assert ask("odds", "fence --most hit").stdout.splitlines()[:3] == [
+        "Best play, for the highest chance of hit: 100.00%. Usual play: 50.00%.",
+        "For the aim: move.",
+        "Never among the best for move: Sulk.",
+    ]
+
+
+def test_its_json_is_that_of_any_odds(ask):
+    schema("odds").validate(found := json.loads(ask("odds", "haggle --most price --json").stdout))
+    assert found["means"]["price"]["exact"] == "14/3"
+
+
+def test_a_sweep_plays_each_case_at_its_best(ask):
+    found = ask("odds", "haggle --most price --over tries=1..3 --of price --json").stdout
+    assert [case["exact"] for case in json.loads(found)["cases"]] == ["7/2", "17/4", "14/3"]
+
+
+@pytest.mark.parametrize(
+    ("words", "rows"),
+    [
+        (
+            "haggle --most price --strategy take",
+            "price 1–3: no; price 4, try 1: no; price 4, try 2: yes; price 5–6: yes",
+        ),
+        ("two_calls --most score --strategy g.side", "coin 1: 2; coin 2: 1"),
+        (
+            "two_steps --most score --strategy a",
+            "coin 1: 3; coin 2, hp 1: 2; coin 2, hp 2–3: 1",
+        ),
+        ("twice --most score --strategy g.side", f"at line {TWICE + 3}: 2; at line {TWICE + 6}: 1"),
+    ],
+)
+def test_a_strategy(ask, words, rows):
+    printed = ask("odds", words).stdout.split("\n\n")[-1].splitlines()[1:]
+    assert "; ".join(map(str.strip, printed)) == rows
+    schema("strategy").validate(json.loads(ask("odds", f"{words} --json").stdout))
+
+
+def test_a_column_is_named_as_a_chooser_knows_its_value(ask):
+    found = json.loads(ask("odds", "one_name --most won --strategy g.side --json").stdout)
+    assert "one_name.n" in found["by"]
+    assert "n" not in found["by"]
+
+
+def test_a_strategy_as_csv(ask):
+    printed = ask("odds", "fence --most hit --strategy move --csv").stdout
+    assert printed == "guard,move\n1,Strike\n2,Feint\n"
+
+
+def test_a_call_under_best_play(ask):
+    call = "haggle --most price --rolled offer=4,4"
+    assert ask("run", f"{call} --json").stdout.split() == ["{", '"price":', "4", "}"]
+    told = ask("run", f"{call} --explain").stdout
+    assert told.lower().count("best play") == 2
+    prices = json.loads(
+        ask("run", "haggle --most price --rolled offer=4,1,2 --times 2 --json").stdout
+    )
+    assert prices == [{"price": 2}] * 2
+
+
+@pytest.mark.parametrize("more", ["", "--explain"])
+def test_dice_that_cannot_fall_have_no_best_option(ask, more):
+    result = ask("run", f"offer --most score --rolled x=9 {more}")
+    assert result.exit_code == 1
+    assert "the dice cannot fall so" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("fence --most move", "an aim is a number or a flag"),
+        ("fence --most hti", "Did you mean `hit`"),
+        ("fence --most hit --against guard", "`guard` is a roll"),
+        ("fence --most hit --against move --usual move", "cannot both"),
+        ("fence --most hit --usual move --strategy move", "stays as usual"),
+        ("fence --most hit --least hit", "--least"),
+        ("fence --strategy move", "--most"),
+        ("bonus --most total", "has no decision"),
+    ],
+)
+def test_a_mistake(ask, words, said):
+    result = ask("odds", words)
+    assert result.exit_code
+    assert said in result.stderr
+
+
+def with_a_strategy(sides):
+    return (
+        f'{GAMES}\n    strategy "Odd"\n      run parity({sides}) for most right\n      show odd\n'
+    )
+
+
+def test_a_sheet_takes_forty_rows_and_no_more():
+    section = built(with_a_strategy(40))["game.md"].partition("## Odd")[2]
+    assert (section.count(" yes "), section.count(" no ")) == (20, 20)
+    (error,) = (each for each in problems(with_a_strategy(41)) if each.severity == "error")
+    assert (error.code, error.message.split()[3]) == ("limit", "41")
