@@ -17,6 +17,7 @@ GROUPS = (
     "rounds",
     "long_duel",
     "large_games",
+    "best_play",
     "balancing",
     "startup",
     "scaling",
@@ -34,6 +35,7 @@ PEERS = {
     "rounds": {"icepool": "icepool", "stormpy": "stormpy"},
     "long_duel": {"stormpy": "stormpy"},
     "large_games": {"stormpy": "stormpy"},
+    "best_play": {"stormpy": "stormpy"},
 }
 
 

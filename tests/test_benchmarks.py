@@ -10,6 +10,7 @@ from support import game, passes, rules
 
 import rules_dsl
 from benchmarks import (
+    best_play,
     large_files,
     large_games,
     move,
@@ -25,6 +26,7 @@ from benchmarks import (
     startup,
 )
 from benchmarks.__main__ import PEERS, main
+from benchmarks.large_games.pig_in_numpy import first_wins
 from benchmarks.move_by_hand import Code, Difficulty, Failure, Speed
 from benchmarks.table import Row, as_fast, at_most
 from benchmarks.timing import Disagreement, require_same
@@ -125,6 +127,10 @@ SMALL_GAMES = [
     (large_games.raid({"Rogue": 10, "Priest": 10}, goblins=2), 0.908973401),
     (large_games.voyage(7), 0.336507506),
     (large_games.caravan(6, 4, 3, 2), 0.3307327002),
+    (best_play.skirmish(1, 2), 0.5212978516),
+    (best_play.harvest(8, 2), 0.1262077792),
+    (best_play.solitaire(20, 2), 0.6099487464),
+    (best_play.trader(6, 4, 4, 2), 0.4796896882),
 ]
 
 
@@ -140,6 +146,12 @@ def test_a_large_game_made_small_has_the_odds_of_storm(small, chance):
         from benchmarks.large_games.in_storm import solved
 
         large_games.require_agreement(small, printed, solved(small.name, *small.sizes))
+
+
+def test_the_numpy_solver_of_pig_agrees():
+    small = best_play.pig(20)
+    theirs = {"probability": first_wins(20)}
+    large_games.require_agreement(small, rules(*small.command).stdout, theirs)
 
 
 def test_the_timed_edit_is_sound_and_reaches_every_output(tmp_path):

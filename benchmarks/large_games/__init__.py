@@ -15,17 +15,18 @@ _HEROES = {"Warden": 12, "Rogue": 10, "Mage": 8, "Priest": 10}
 
 
 class Game(NamedTuple):
-    """`sizes` are for the model of this name, and `call` for the rule file."""
+    """`sizes` are for the model of this name, and `call` for the rule file of that or of `file`."""
 
     name: str
     title: str
     sizes: list[int]
     call: list[str]
     output: str
+    file: str = ""
 
     @property
     def command(self) -> list[str]:
-        file = str(_HERE / f"{self.name}.rules")
+        file = str(_HERE / f"{self.file or self.name}.rules")
         return ["odds", file, *self.call, "--of", self.output, "--json"]
 
 
@@ -59,14 +60,14 @@ def require_agreement(game: Game, printed: str, storm: Mapping[str, float]) -> N
         raise Disagreement(f"{game.title}: rules-dsl gives only an estimate")
     (ours,) = (row["probability"] for row in found["outputs"][game.output] if row["value"])
     if abs(ours - theirs) > found.get("tolerance", 0) + _STORMS_PRECISION:
-        raise Disagreement(f"{game.title}: rules-dsl gives {ours}, but Storm gives {theirs}")
+        raise Disagreement(f"{game.title}: rules-dsl gives {ours}, but its peer gives {theirs}")
 
 
 def in_storm(game: Game) -> Process:
     return whole_python(_HERE / "in_storm.py", game.name, *game.sizes)
 
 
-def _compared(game: Game, most_time: float | None, most_memory: float | None) -> list[Row]:
+def compared(game: Game, most_time: float | None, most_memory: float | None) -> list[Row]:
     turns = [
         (whole_python("-m", "rules_dsl", *game.command), in_storm(game)) for _ in range(_TURNS)
     ]
@@ -84,4 +85,4 @@ def _compared(game: Game, most_time: float | None, most_memory: float | None) ->
 
 
 def rows() -> list[Row]:
-    return [row for game in GAMES for row in _compared(*game)]
+    return [row for game in GAMES for row in compared(*game)]

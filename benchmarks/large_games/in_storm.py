@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import stormpy
 
 PRECISION = "1/1000000000"
+WITH_DECISIONS = "solitaire", "trader", "skirmish", "harvest"
 
 
 def raid(goblins: int, *hit_points: int) -> str:
@@ -110,15 +111,134 @@ def caravan(miles: int, packs: int, purse: int, spirit: int) -> str:
     """
 
 
+def solitaire(goal: int, turns: int) -> str:
+    throws = " + ".join(f"1/6: (held'=min(held+{face},{goal}-score))" for face in range(2, 7))
+    return f"""
+        formula is_over = score+held={goal} | left=0;
+        module solitaire
+          score: [0..{goal}] init 0;
+          held: [0..{goal}] init 0;
+          left: [0..{turns}] init {turns};
+          [] !is_over -> 1/6: (held'=0) & (left'=left-1) + {throws};
+          [] !is_over & held>0 -> (score'=score+held) & (held'=0) & (left'=left-1);
+          [] is_over -> true;
+        endmodule
+        label "goal" = score+held={goal};
+    """
+
+
+def trader(miles: int, packs: int, purse: int, spirit: int) -> str:
+    travel = [
+        f"(mile'=min(mile+{luck - 1},{miles})) & (food'=max(food-2,0))"
+        " & (morale'=food=0 ? morale-1 : morale)"
+        for luck in range(2, 7)
+    ]
+    hunt = [f"(food'=min(food+{luck - 2},{packs}))" for luck in range(2, 7)]
+    trade = [
+        f"(gold'=food>0 ? min(gold+{luck - 2},{purse}) : gold) & (food'=max(food-1,0))"
+        + (f" & (morale'=food>0 ? min(morale+1,{spirit}) : morale)" if luck == 6 else "")
+        for luck in range(3, 7)
+    ]
+    storm = "(morale'=max(morale-2,0)) & (mile'=max(mile-1,0))"
+    commands = (
+        f"[] !is_over -> {' + '.join(f'1/6: {day}' for day in [storm, *days])};"
+        for days in (travel, hunt, ["(gold'=floor(gold/2))", *trade])
+    )
+    return f"""
+        formula is_over = mile={miles} | morale=0;
+        module trader
+          mile: [0..{miles}] init 0;
+          food: [0..{packs}] init {packs};
+          gold: [0..{purse}] init 0;
+          morale: [0..{spirit}] init {spirit};
+          {" ".join(commands)}
+          [] is_over -> true;
+        endmodule
+        label "goal" = mile={miles} & gold*2>={purse};
+    """
+
+
+# Hit points, armour class, bonus to hit, damage die and its bonus.
+FIGHTERS = {
+    "Warden": (12, 18, 5, 8, 3),
+    "Rogue": (10, 14, 5, 6, 3),
+    "Mage": (8, 12, 4, 10, 0),
+    "Priest": (10, 18, 4, 6, 2),
+    "Goblin": (7, 15, 4, 6, 2),
+    "Wolf": (11, 13, 4, 8, 2),
+    "Bandit": (9, 12, 3, 6, 1),
+}
+
+
+def skirmish(heroes: int, monsters: int) -> str:
+    """A step is one blow, by the first so many heroes and monsters of the table."""
+    party, foes = [*FIGHTERS][:heroes], [*FIGHTERS][4:][:monsters]
+    order, commands = party + foes, []
+
+    def blow(attacker: str, defender: str, share: str, passed: str) -> str:
+        _, _, to_hit, sides, bonus = FIGHTERS[attacker]
+        hits = 21 + to_hit - FIGHTERS[defender][1]
+        return f"{share}*{20 - hits}/20: {passed}" + "".join(
+            f" + {share}*{hits}/{20 * sides}: ({defender}'=max({defender}-{harm},0)) & {passed}"
+            for harm in range(1 + bonus, sides + bonus + 1)
+        )
+
+    for n, name in enumerate(order):
+        now, passed = f"[] goes_on & turn={n} & {name}", f"(turn'={(n + 1) % len(order)})"
+        commands.append(f"{now}=0 -> {passed};")
+        if name in party:
+            commands += [f"{now}>0 & {foe}>0 -> {blow(name, foe, '1', passed)};" for foe in foes]
+        else:
+            bites = (blow(name, hero, f"min({hero},1)/standing", passed) for hero in party)
+            commands.append(f"{now}>0 -> {' + '.join(bites)};")
+    return f"""
+        formula standing = {"+".join(f"min({hero},1)" for hero in party)};
+        formula goes_on = standing>0 & {"+".join(foes)}>0;
+        module skirmish
+          {" ".join(f"{n}: [0..{FIGHTERS[n][0]}] init {FIGHTERS[n][0]};" for n in order)}
+          turn: [0..{len(order) - 1}] init 0;
+          {" ".join(commands)}
+          [] !goes_on -> true;
+        endmodule
+        label "goal" = {"+".join(foes)}=0;
+    """
+
+
+def harvest(goal: int, turns: int) -> str:
+    """A hand is a count of each face. A step throws one die, or picks one up."""
+    faces = [f"n{face}" for face in range(1, 7)]
+    cleared = " & ".join(f"({n}'=0)" for n in faces)
+    return f"""
+        formula dice = {"+".join(faces)};
+        formula goes_on = score<{goal} & left>0;
+        module harvest
+          {" ".join(f"{n}: [0..5] init 0;" for n in faces)}
+          throws: [0..2] init 0;
+          picking: bool init false;
+          score: [0..{goal}] init 0;
+          left: [0..{turns}] init {turns};
+          [] goes_on & !picking & dice<5 -> {" + ".join(f"1/6: ({n}'={n}+1)" for n in faces)};
+          [] !picking & dice=5 & throws<2 -> (picking'=true);
+          {" ".join(f"[] picking & {n}>0 -> ({n}'={n}-1);" for n in faces)}
+          [] picking -> (picking'=false) & (throws'=throws+1);
+          [] !picking & dice=5 & throws=2 -> (score'=min(score+max({",".join(faces)}),{goal}))
+            & (left'=left-1) & (throws'=0) & {cleared};
+          [] !goes_on -> true;
+        endmodule
+        label "goal" = score={goal};
+    """
+
+
 def solved(game: str, *sizes: int) -> dict[str, float]:
-    text = globals()[game](*sizes)
+    decides = game in WITH_DECISIONS
+    text = f"{'mdp' if decides else 'dtmc'} {globals()[game](*sizes)}"
     with TemporaryDirectory() as folder:
-        (file := Path(folder, "game.pm")).write_text(f"dtmc {text}", "utf-8")
+        (file := Path(folder, "game.pm")).write_text(text, "utf-8")
         program = stormpy.parse_prism_program(str(file))
-    goal = stormpy.parse_property('P=? [F "goal"]', context=program)
+    goal = stormpy.parse_property(f'P{"max" * decides}=? [F "goal"]', context=program)
     model, settings = stormpy.build_model(program, goal), stormpy.environments.sound()
-    native = settings.solver().native()
-    native.precision, native.relative_termination_criterion = stormpy.Rational(PRECISION), False
+    own = settings.solver().min_max() if decides else settings.solver().native()
+    own.precision, own.relative_termination_criterion = stormpy.Rational(PRECISION), False
     if game == "voyage":
         direct = stormpy.environments.EquationSolverType.EIGEN
         settings.solver().set_linear_equation_solver_type(direct)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rules_dsl.odds.decimals.arrays import CHUNK, Array, Growing, Index, distinct
+from rules_dsl.odds.decimals.arrays import CHUNK, Array, Growing, Index, chunks
 from rules_dsl.odds.decimals.batch import Batch, BulkEvaluator, Column
 from rules_dsl.odds.decimals.chain import START, Edges, SparseChain, require_memory
 from rules_dsl.odds.decimals.earnings import EARNED
@@ -110,7 +110,10 @@ class StateSpace:
         if self._earned.length:
             self._earned.extend(np.zeros(self._sources.length - self._earned.length, Index))
             earned, by_number = self._earned.used, self.evaluator.values.by_number
-            kinds = distinct(earned[earned > NONE]).tolist()
+            is_used = np.zeros(len(by_number), bool)
+            for part in chunks(len(earned)):
+                is_used[earned[part]] = True
+            kinds = [kind for kind in np.flatnonzero(is_used).tolist() if kind > NONE]
             rewards = {kind: dict(by_number[kind]) for kind in kinds}
         edges = Edges(self._sources.used, self._targets.used, self._chances.used)
         return SparseChain(

@@ -13,6 +13,7 @@ from rules_dsl.runtime import Number
 
 MOST, CHANCE, LEAST = 1, 0, -1
 UNREACHED = -1
+_SPARSE = 100  # sorting a state costs as much as looking at the marks of so many
 
 
 @dataclass
@@ -67,15 +68,43 @@ class Game:
 
     @cached_property
     def heights(self) -> Array:
-        """The most edges from each state to one without any, or UNREACHED if there is no most."""
-        return self.attractor(self.marking([]), True)
+        """They fall along each edge, and are UNREACHED at the states that lead into a cycle."""
+        # If there is none, going forward spares sorting the edges by their targets.
+        waiting, rounds, count = self._entries.copy(), np.full(self.size, UNREACHED, Index), 0
+        fresh = np.flatnonzero(waiting == 0)
+        while len(fresh):
+            rounds[fresh], count = count, count + 1
+            fresh = self._freed(self.edges.targets.take(self.edges_of(fresh)), waiting)
+        is_acyclic = rounds.min() != UNREACHED
+        return Index(count) - rounds if is_acyclic else self.attractor(self.marking([]), True)
+
+    def edges_of(self, states: Array) -> Array:
+        """Those of each of these states in turn."""
+        order, starts = self._outgoing
+        return order.take(_places(starts, states))
+
+    @cached_property
+    def _outgoing(self) -> tuple[Array, Array]:
+        """The edges are found in a few runs of rising sources, which a stable sort just merges."""
+        return np.argsort(self.edges.sources, kind="stable").astype(Index), _starts(self.counts)
+
+    @cached_property
+    def _entries(self) -> Array:
+        return _counts(self.edges.targets, self.size)
 
     @cached_property
     def _incoming(self) -> tuple[Array, Array]:
         """The sources in the order of their targets, and where those of each target begin."""
-        sources, targets, _ = self.edges
-        starts = np.concatenate([[0], np.cumsum(_counts(targets, self.size), dtype=Index)])
-        return sorted_by(targets, sources), starts.astype(Index)
+        return sorted_by(self.edges.targets, self.edges.sources), _starts(self._entries)
+
+    def _freed(self, reached: Array, waiting: Array) -> Array:
+        """Counts each of these off, and gives those that wait no longer."""
+        self.budget.spend_in_bulk(len(reached), 12)
+        np.subtract.at(waiting, reached, Index(1))
+        done = reached[waiting.take(reached) <= 0]
+        if len(done) * _SPARSE < self.size:
+            return distinct(done)
+        return np.flatnonzero(self.marking(done))
 
     def marking(self, states: Sequence[int] | Array) -> Array:
         marks = np.zeros(self.size, bool)
@@ -103,18 +132,17 @@ class Game:
         `costly`, a rank counts only those states. An edge to one that is `released` leads there
         from the start.
         """
-        sources, starts = self._incoming
         waiting = np.where(needs_all, self.counts, 1).astype(Index)
         ranks, later = np.full(self.size, UNREACHED, Index), list[Array]()
         fresh = np.flatnonzero(seeds | (waiting == 0))
         ranks[fresh] = rank = 0
         if released is not None:
             fresh = np.flatnonzero(released | (ranks == 0))
+        if not self._entries.take(fresh).any():
+            return ranks
+        sources, starts = self._incoming
         while len(fresh):
-            reached = sources.take(_places(starts, fresh))
-            self.budget.spend_in_bulk(len(reached), 12)
-            np.subtract.at(waiting, reached, Index(1))
-            fresh = distinct(reached[waiting.take(reached) <= 0])
+            fresh = self._freed(sources.take(_places(starts, fresh)), waiting)
             fresh = fresh[ranks.take(fresh) == UNREACHED]
             if costly is None:
                 ranks[fresh] = rank = rank + 1
@@ -164,8 +192,12 @@ def _counts(states: Array, size: int) -> Array:
     return counts
 
 
+def _starts(counts: Array) -> Array:
+    return np.concatenate([[0], np.cumsum(counts)]).astype(Index)
+
+
 def _places(starts: Array, states: Array) -> Array:
-    """All the places from the start of each state to that of the next."""
+    """All the places from the start of each state to that of the next. Faster than `ranges`."""
     first = starts.take(states)
     counts = starts[1:].take(states) - first
     ends = counts.cumsum()

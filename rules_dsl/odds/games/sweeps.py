@@ -63,9 +63,7 @@ class Sweeper:
         self.places = np.empty(game.size, Index)
         self.places[self.states] = np.arange(game.size, dtype=Index)
         sources, targets, weights = game.edges
-        self.order = sorted_by(
-            game.marked_at(self.places, sources), np.arange(len(sources), dtype=Index)
-        )
+        self.order = np.empty(len(sources), Index)
         self.blocks: dict[int, list[_Layer]] = {}
         self._lay_out(keys, blocks)
         self.weights = game.marked_at(weights, self.order)
@@ -86,8 +84,10 @@ class Sweeper:
                 continue
             state, edges = self.states[first], slice(starts[first], starts[last])
             own: Array | None = starts[first:last] - starts[first]
+            order = game.edges_of(self.states[first:last])
             if blocks[state] and (counts[first:last] == counts[first]).all():
-                self.order[edges], own = self.order[edges].reshape(last - first, -1).T.ravel(), None
+                order, own = order.reshape(last - first, -1).T.ravel(), None
+            self.order[edges] = order
             layer = _Layer(slice(first, last), edges, own, int(game.players[state]))
             self.blocks.setdefault(int(blocks[state]), []).append(layer)
 
