@@ -23,8 +23,10 @@ class RevisableEngine(Engine):
         """This engine after a revision or, if that will not do, a new one."""
         before, after = self.ruleset.by_name, variant.by_name
         pairs = [(was, after[name]) for name, was in before.items() if after[name] is not was]
+        if not pairs:
+            return self
         with deep_recursion():
-            may_follow = not (pairs and self.added) and all(_may_follow(*pair) for pair in pairs)
+            may_follow = not self.added and all(_may_follow(*pair) for pair in pairs)
             is_revised = may_follow and self._revise(pairs)
         return self if is_revised else RevisableEngine(variant, self.callees)
 

@@ -39,6 +39,7 @@ from rules_dsl.probability.totals import Distribution, added, joined
 from rules_dsl.runtime import Number
 
 _FAIR_TRIAL = 100  # states, whose draws tell what those of the others will cost
+UNASKED = "this step can refuse the call, so it counts in every question"
 _FEW_STEPS = 10_000  # are paid for at once, and more as they are taken
 
 
@@ -146,8 +147,7 @@ class Program:
         )
         if cause is None or cause == stage.at:
             return [Label(stage.at, "the limit is reached here")]
-        because = "this step can refuse the call, so it counts in every question"
-        return [Label(cause, because), Label(stage.at, "the limit is reached here")]
+        return [Label(cause, UNASKED), Label(stage.at, "the limit is reached here")]
 
 
 def _transition(

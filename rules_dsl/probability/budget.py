@@ -63,7 +63,7 @@ class Unbounded(TooLarge):
 
     def __init__(self, name: str, complaint: str, has_a_mean: bool = False) -> None:
         super().__init__(complaint)
-        self.has_a_mean = has_a_mean
+        self.name, self.has_a_mean = name, has_a_mean
         self.hint = (
             "If the game may stop it at some lowest and highest value, give it those: "
             f"`track {name}: low..high = …`."

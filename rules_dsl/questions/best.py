@@ -96,7 +96,7 @@ def best_play_report(
     names = [each for each in call.rule.rolls if each in call.rule.decisions]
     sides = {each: side_of(aim, each) for each in names}
     figures = report_of(own, {name: best}), report_of(own, usual)
-    return BestPlayReport(aim.end, name, *figures, sides, _never_best(call))
+    return BestPlayReport(aim.end, name, *figures, sides, _never_best(call), bool(call.rolled))
 
 
 def _never_best(call: Call) -> dict[str, list[str]]:

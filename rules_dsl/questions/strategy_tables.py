@@ -1,17 +1,18 @@
 """Turns the positions of a decision into a table, whose columns are what its player knows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import repeat
 from operator import eq
 from typing import Any, NamedTuple
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.execute.evaluate import Evaluator, Frame
-from rules_dsl.lower.operations import Expr, Variable
+from rules_dsl.lower.operations import Apply, Expr, Primitive, Variable
 from rules_dsl.lower.statements import Choose, Site
 from rules_dsl.model.figures import StrategyCell, StrategyFigures, StrategyRow
 from rules_dsl.model.types import (
     TEXT,
+    WHOLE,
     CollectionOf,
     Named,
     Record,
@@ -22,7 +23,7 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 from rules_dsl.model.writing import write
-from rules_dsl.odds.best.inlining import own_name
+from rules_dsl.odds.best.inlining import TO_COME, own_name
 from rules_dsl.odds.best.objective import as_seen
 from rules_dsl.odds.best.policy import BestPlay
 from rules_dsl.odds.best.solution import Solution
@@ -85,11 +86,16 @@ class Tabulator:
         for variable in sorted(set(names).difference(*(expr.reads for expr in told.values()))):
             source, cap = whole.caps.get(variable, (variable, None))
             aliases = (n for n, e in known.items() if isinstance(e, Variable) and e.name == source)
-            name = alias = next(aliases, "") or own_name(source)
-            while name in columns or (name in known and known[name].reads != (source,)):
-                name = f"{name} again" if name != alias else f"earlier {name}"
+            alias = next(aliases, "")
+            name = _unique(alias or own_name(source), columns if alias else {*columns, *known})
             top = cap and compile(cap)(self.inputs)
-            columns[name] = column(as_seen(Variable(variable, whole.variables[variable])), top)
+            seen = as_seen(Variable(variable, whole.variables[variable]))
+            if own_name(source).endswith(
+                TO_COME
+            ):  # their number is easier to play by, and often enough
+                count = _unique("rounds left", columns)
+                columns[count] = column(Apply(Primitive.LENGTH, [seen], WHOLE))
+            columns[name] = column(seen, top)
         named, best = self._namer(choose), list(safe.values())
         if named:
             best = [
@@ -187,6 +193,12 @@ class Tabulator:
         return StrategyCell(
             f"[{text}]" if merging == "all" and values[0] else text, {"one_of": [*data]}
         )
+
+
+def _unique(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name = f"other {name}"
+    return name
 
 
 def _places(sites: Sequence[Choose]) -> Iterator[str]:

@@ -5,6 +5,8 @@ import json
 import pytest
 from support import built, problems, rules, schema, whole_file
 
+from rules_dsl.basics import limits
+
 GAMES = """
     choice deed: Strike, Feint, Sulk
 
@@ -62,6 +64,42 @@ GAMES = """
         set n = n + g.side - 1
       give won = n is 1
 
+    rule forbidden()
+      choose move from deed usually Strike
+      require move is not Feint, "No feints."
+      give hit = move is Strike
+
+    rule stakes()
+      track score = 0
+      track tokens = 1
+      for stake in [2, 1, 2]:
+        roll face = d2
+        choose take from [yes, no] where tokens > 0 or not it usually no
+        if take:
+          set tokens = 0
+          set score = score + face * stake
+
+    deck omen
+      | Omen | Copies | Luck |
+      | Crow | 1      | 0    |
+      | Dove | 1      | 4    |
+
+    value toll = 1
+
+    rule augury()
+      draw sign from omen
+      choose pay from [yes, no] usually no
+      give gain = if pay then sign.luck - toll else 0
+
+    rule bargain()
+      track cost = 0
+      repeat:
+        roll offer = d4
+        set cost = cost + 1
+        choose keep from [yes, no] usually yes
+        stop if keep
+      give share = 12 / cost
+
     rule bonus()
       roll total = d4
 
@@ -90,6 +128,34 @@ def test_the_best_figure_stands_beside_the_usual_one(ask):
         "For the aim: move.",
         "Never among the best for move: Sulk.",
     ]
+
+
+def test_an_option_that_is_forbidden_is_not_named(ask):
+    assert "Never among the best for move: Sulk.\n" in ask("odds", "forbidden --most hit").stdout
+
+
+def test_supplied_dice_may_make_best_play_look_poor(ask):
+    assert (
+        "does not know beforehand" in ask("odds", "haggle --most price --rolled offer=4,1,1").stdout
+    )
+
+
+def test_the_levers_of_best_play(ask):
+    found = json.loads(ask("odds", "augury --most gain --levers average(gain) --json").stdout)
+    (toll,) = (each for each in found["levers"] if each["figure"] == "toll")
+    assert [case["exact"] for case in (toll["down"], found["now"], toll["up"])] == ["2", "3/2", "1"]
+
+
+def test_a_step_that_only_might_refuse_is_blamed_for_a_limit(ask, monkeypatch):
+    monkeypatch.setattr(limits, "ODDS_STEPS", 1_000_000)
+    said = ask("odds", "bargain --least cost").stderr
+    assert "give share = 12 / cost" in said
+    assert "this step can refuse the call" in said
+
+
+def test_a_loop_over_a_list_goes_by_its_rounds_left(ask):
+    found = json.loads(ask("odds", "stakes --most score --strategy take --json").stdout)
+    assert set(found["by"]) == {"tokens", "face", "rounds left"}
 
 
 def test_its_json_is_that_of_any_odds(ask):

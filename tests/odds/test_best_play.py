@@ -6,6 +6,7 @@ import pytest
 from support import SAMPLES, game, passes, problems
 
 from rules_dsl import RulesError
+from rules_dsl.basics import limits
 from rules_dsl.odds.best import solution
 
 GAMES = """
@@ -199,6 +200,12 @@ def test_a_game_without_a_best_play(steps, aim, message, line):
     code, said, at = failure(steps, f"for most score {aim}")
     assert (code, at) == ("best-play", [line])
     assert message in said
+
+
+def test_a_tally_that_usually_reads_hides_no_gain_without_bound(monkeypatch):
+    monkeypatch.setattr(limits, "ODDS_STEPS", 1_000_000)
+    steps = FAIR_BET.replace("usually no", "usually score < 3")
+    assert "without bound" in failure(steps, "for most score")[1]
 
 
 def test_decimals_see_a_gain_without_bound_too(in_decimals):

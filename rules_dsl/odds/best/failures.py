@@ -1,9 +1,13 @@
 """The errors for a question of best play that has no answer."""
 
+from collections.abc import Mapping
+
 from rules_dsl.basics.diagnostics import Label
 from rules_dsl.basics.source import Span
 from rules_dsl.lower.statements import Choose
-from rules_dsl.probability.budget import Imprecise, TooLarge
+from rules_dsl.odds.best.inlining import own_name
+from rules_dsl.odds.program import UNASKED
+from rules_dsl.probability.budget import Imprecise, TooLarge, Unbounded
 
 
 class NoBestPlay(TooLarge):
@@ -43,9 +47,11 @@ def no_bound(loop: Span) -> NoBestPlay:
     return NoBestPlay(message, hint, Label(loop, "staying in this loop can always gain more"))
 
 
-def too_large(excess: TooLarge) -> NoBestPlay:
+def too_large(excess: TooLarge, unasked: Mapping[str, Span]) -> NoBestPlay:
     if isinstance(excess, NoBestPlay):
         return excess
     if isinstance(excess, Imprecise):
         excess.hint = "Limit the rounds, as with `repeat 100 times`, or ask about a smaller game."
-    return NoBestPlay(str(excess), excess.hint, *excess.places, is_a_limit=True)
+    grows = excess.name if isinstance(excess, Unbounded) else None
+    causes = [Label(at, UNASKED) for name, at in unasked.items() if own_name(name) == grows]
+    return NoBestPlay(str(excess), excess.hint, *excess.places, *causes[:1], is_a_limit=True)

@@ -60,11 +60,13 @@ _AlsoSeen = Callable[[Choose], Iterable[str] | None]
 class Objective(NamedTuple):
     """`positions` has the variables that the best option goes by, for each decision that is open.
 
-    In `body`, such a decision `sees` them.
+    In `body`, such a decision `sees` them. `unasked` has, for a variable, a step that reads it and
+    stays only because it can refuse.
     """
 
     body: list[Statement]
     positions: dict[Site, list[str]]
+    unasked: dict[str, Span]
 
 
 class _Facts(NamedTuple):
@@ -90,7 +92,7 @@ def objective(
         goal = Apply(P.CHOOSE, [goal, Literal(1, WHOLE), Literal(0, WHOLE)], WHOLE)
     facts, last = slicer.gained(at, constant(sign), goal, _Facts(frozenset(), {}))
     _, body = slicer.block(whole.body, facts)
-    return Objective([*body, *last], slicer.positions)
+    return Objective([*body, *last], slicer.positions, slicer.unasked)
 
 
 def as_seen(value: Variable | Apply) -> Expr:
@@ -131,6 +133,7 @@ class _Slicer:
         self.types, self.linear = whole.variables, Linear(inputs)
         self.also_seen, self._gains = also_seen, count(1)
         self.positions: dict[Site, list[str]] = {}
+        self.unasked: dict[str, Span] = {}
         self._exits: list[_Facts] = []
         self._set_above: dict[Statement, Set[str]] = {}
         self._note_set(whole.body, frozenset())
@@ -218,6 +221,7 @@ class _Slicer:
             if assign.value.risk is not REFUSES:
                 return below, self._started(assign)
             risky = _without(self.linear.terms(assign.value), assign.value)
+            self.unasked |= {name: assign.at for name in risky.reads if name not in below.needed}
             facts, paid = self._needing(assign.at, risky.reads, below)
             check = Assign(assign.at, f"check {next(self._gains)}", risky)
             return facts, [*paid, check, *self._started(assign)]

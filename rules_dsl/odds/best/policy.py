@@ -12,8 +12,9 @@ from random import Random
 from typing import Any
 
 from rules_dsl.execute.engine import Engine
+from rules_dsl.execute.evaluate import Frame
 from rules_dsl.lower.expressions import Expressions
-from rules_dsl.lower.operations import REFUSES, Apply, Expr, Variable, signature
+from rules_dsl.lower.operations import REFUSES, Apply, Expr, Literal, Variable, signature
 from rules_dsl.lower.operations import Primitive as P
 from rules_dsl.lower.plan import Function
 from rules_dsl.lower.statements import Assign, Choose, Known, Statement, rewritten
@@ -21,7 +22,7 @@ from rules_dsl.model.decisions import side_of
 from rules_dsl.model.steps import Aim
 from rules_dsl.model.types import FLAG, NOTHING, WHOLE, Answer, maybe
 from rules_dsl.odds.best.capping import with_capped_tallies
-from rules_dsl.odds.best.failures import too_large
+from rules_dsl.odds.best.failures import NoBestPlay, too_large
 from rules_dsl.odds.best.inlining import if_supplied, inlined
 from rules_dsl.odds.best.objective import Objective, as_seen, objective
 from rules_dsl.odds.best.solution import Problem, Solution
@@ -32,7 +33,7 @@ from rules_dsl.odds.plan import plan_odds
 from rules_dsl.odds.plan.decisions import as_usual
 from rules_dsl.odds.program import Program
 from rules_dsl.odds.usage import Sites, require_room
-from rules_dsl.probability.budget import Imprecise, Progress, TooLarge
+from rules_dsl.probability.budget import Imprecise, Progress, TooLarge, Unbounded
 from rules_dsl.probability.precision import MOST_ERROR, Near
 from rules_dsl.probability.totals import Distribution
 
@@ -73,11 +74,16 @@ class BestPlay:
         self.name = f"{rule.name} at its best {len(engine.added) + 1}"
         self._install()
 
-    def sliced(self, also_seen: Callable[[Choose], Iterable[str]] = lambda _: ()) -> Objective:
+    def sliced(
+        self,
+        also_seen: Callable[[Choose], Iterable[str]] = lambda _: (),
+        body: tuple[Statement, ...] = (),
+    ) -> Objective:
         def seen_at(choose: Choose) -> Iterable[str] | None:
             return also_seen(choose) if choose.label in self.players else None
 
-        return objective(self.whole, self.rule.at, self.inputs.keys(), self.sign, seen_at)
+        whole = self.whole._replace(body=body or self.whole.body)
+        return objective(whole, self.rule.at, self.inputs.keys(), self.sign, seen_at)
 
     def planned(self, own: Objective) -> Program:
         graph = plan_odds(self.engine.plan, self.rule.at, self.inputs, own.body, ())
@@ -128,9 +134,27 @@ class BestPlay:
                 if self._error(known) > MOST_ERROR:
                     raise Imprecise
             except TooLarge as excess:
-                raise too_large(excess) from None
+                if isinstance(excess, Unbounded):
+                    self._require_a_best_play(frame, progress)
+                raise too_large(excess, self.objective.unasked) from None
             self._solutions[key] = known
         return known
+
+    def _require_a_best_play(self, frame: Frame, progress: Progress | None) -> None:
+        """A tally that only `usually` reads may hide that the aim has no bound."""
+
+        def without_usual(s: Statement) -> list[Statement]:
+            if isinstance(s, Choose) and s.label in self.players:
+                return [replace(s, usual=Literal(None, s.usual.type))]
+            return [s]
+
+        plain = self.sliced(body=rewritten(self.whole.body, without_usual))
+        try:
+            if plain.positions != self.objective.positions:
+                Solution(Problem(self.planned(plain), frame, self.players), progress)
+        except TooLarge as excess:
+            if isinstance(excess, NoBestPlay):
+                raise
 
     def aim_in_decimals(
         self, inputs: Sequence[Any], calculation: Calculation, play: Callable[[Random], object]

@@ -156,7 +156,8 @@ class Solution:
                 kinds = distinct(
                     game.kinds.take(edges[is_own.take(game.edges.sources.take(edges))])
                 )
-                return set(map(value, found.offered.take(kinds).tolist()))
+                # An option that is refused at once has lost its number.
+                return set(map(value, found.offered.take(kinds).tolist())) - {None}
 
             offered = among(found.game, found.game.options)
             yield positions.choose, offered, among(self.solved.game, self.solved.best)

@@ -25,6 +25,7 @@ class BestPlayReport(NamedTuple):
     usual: Report
     sides: dict[str, Side]
     never_best: dict[str, list[str]]
+    is_supplied: bool
 
     @property
     def lines(self) -> list[str]:
@@ -38,6 +39,7 @@ class BestPlayReport(NamedTuple):
         return [
             f"Best play, for the {aim}: {_figure(self.best)}. {usual}: {_figure(self.usual)}.",
             " ".join(sides),
+            *["Best play does not know beforehand what you have supplied."] * self.is_supplied,
             *(f"Never among the best for {n}: {listing(o)}." for n, o in self.never_best.items()),
         ]
 
