@@ -10,6 +10,9 @@
  * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
  * a rule step by step, read the function above it, whose name starts with an underscore.
  *
+ * For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule calls
+ * `chooser(name, options, usual, known)` for an option, and without one takes the usual.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -262,6 +265,10 @@ class _RecordKind {
 }
 
 const _MOST_DICE = 10_000;
+
+const _ASKING = "whom to ask";
+
+const _UNASKED = Symbol();
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -598,6 +605,9 @@ export const ROTATE_LIMIT = _data(_ROTATE_LIMIT);
 
 const _CHASE_ROUNDS = 5;
 export const CHASE_ROUNDS = _data(_CHASE_ROUNDS);
+
+const _CRUISER = _Driver.PATROL._with({ speed: _Speed.CRUISING });
+export const CRUISER = _data(_CRUISER);
 
 const _STRAIN_REST = 2;
 export const STRAIN_REST = _data(_STRAIN_REST);
@@ -1655,6 +1665,173 @@ export function chase_move(inputs = {}, options = {}) {
   };
 }
 
+const _OPEN_CHASE_INPUTS = ["quarry", "pursuer", "terrain", "lead", "rounds"];
+const _OPEN_CHASE_ROLLS = ["flight.pilot.total", "pursuit.pilot.total"];
+
+function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, random) {
+  let ending = _Ending.STILL_AHEAD;
+  let gap = _max(lead, 0);
+  let quarry_speed = quarry.speed;
+  let pursuer_speed = pursuer.speed;
+  let quarry_carries = _Failure.SUCCESS;
+  let pursuer_carries = _Failure.SUCCESS;
+  let rounds_left = rounds;
+  while (rounds_left !== 0) {
+    allowance.countRound(26);
+    let flee_at;
+    if (quarry_carries !== _Failure.SPIN) {
+      flee_at = _choose(
+        "flee_at",
+        _stepsFrom(_next_speeds(quarry_speed).low, _next_speeds(quarry_speed).high),
+        quarry_speed,
+        rolled,
+        rolled && {
+          quarry,
+          pursuer,
+          terrain,
+          lead,
+          rounds,
+          ending,
+          gap,
+          quarry_speed,
+          pursuer_speed,
+          quarry_carries,
+          pursuer_carries,
+          rounds_left,
+        },
+        _readMember,
+        _Speed,
+      );
+      quarry_speed = flee_at;
+    }
+    const flight = _chase_move(
+      quarry._with({ speed: quarry_speed }),
+      terrain,
+      null,
+      quarry_carries,
+      _rolledIn(rolled, "flight"),
+      random,
+    );
+    if (flight.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
+      ending = _Ending.QUARRY_CRASHES;
+      break;
+    }
+    quarry_carries = flight.outcome;
+    gap = _max(_limited(_add(gap, flight.distance)), 0);
+    let pursue_at;
+    if (pursuer_carries !== _Failure.SPIN) {
+      pursue_at = _choose(
+        "pursue_at",
+        _stepsFrom(_next_speeds(pursuer_speed).low, _next_speeds(pursuer_speed).high),
+        pursuer_speed,
+        rolled,
+        rolled && {
+          quarry,
+          pursuer,
+          terrain,
+          lead,
+          rounds,
+          ending,
+          gap,
+          quarry_speed,
+          pursuer_speed,
+          quarry_carries,
+          pursuer_carries,
+          rounds_left,
+          "flight.outcome": flight.outcome,
+          "flight.distance": flight.distance,
+          "flight.pilot.total": flight["pilot.total"],
+          "flight.is_lost": flight.is_lost,
+        },
+        _readMember,
+        _Speed,
+      );
+      pursuer_speed = pursue_at;
+    }
+    const pursuit = _chase_move(
+      pursuer._with({ speed: pursuer_speed }),
+      terrain,
+      null,
+      pursuer_carries,
+      _rolledIn(rolled, "pursuit"),
+      random,
+    );
+    if (pursuit.outcome._rank >= _Failure.MINOR_COLLISION._rank) {
+      ending = _Ending.PURSUER_CRASHES;
+      break;
+    }
+    pursuer_carries = pursuit.outcome;
+    gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
+    if (gap === 0) {
+      ending = _Ending.OVERTAKEN;
+      break;
+    }
+    rounds_left = _subtract(rounds_left, 1);
+  }
+  const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
+  return {
+    ending,
+    gap,
+    quarry_speed,
+    pursuer_speed,
+    quarry_carries,
+    pursuer_carries,
+    rounds_left,
+    gets_away,
+  };
+}
+
+/**
+ * Picking speeds.
+ *
+ * As “Quarry and pursuer”, but each pilot picks a speed just before moving, at most 1 step from the
+ * last.
+ */
+export function open_chase(inputs = {}, options = {}) {
+  _checkInputs(inputs, _OPEN_CHASE_INPUTS, "open_chase");
+  let { quarry, pursuer, terrain, lead, rounds = 5 } = inputs;
+  quarry = _readRecord(quarry, "quarry", _Driver);
+  pursuer = _readRecord(pursuer, "pursuer", _Driver);
+  terrain = _readMember(terrain, "terrain", _Difficulty);
+  lead = _readNumber(lead, "lead", _LENGTH_UNITS);
+  if (_compare(lead, 0) < 0) throw _notAllowed("lead", lead, "0 m or more", " m");
+  rounds = _readWhole(rounds, "rounds");
+  if (rounds < 1) throw _notAllowed("rounds", rounds, "1 or more");
+  const supplied = _withDecisions(options, _OPEN_CHASE_ROLLS, ["flee_at", "pursue_at"]);
+  const rolled = _queued(
+    supplied, ["flee_at", "flight.pilot.total", "pursue_at", "pursuit.pilot.total"]
+  );
+  const result = _counted(
+    (allowance) => _open_chase(
+      quarry, pursuer, terrain, lead, rounds, allowance, rolled, options.random
+    )
+  );
+  return {
+    ending: result.ending._name,
+    gap: _jsonNumber(result.gap),
+    quarry_speed: result.quarry_speed._name,
+    pursuer_speed: result.pursuer_speed._name,
+    quarry_carries: result.quarry_carries._name,
+    pursuer_carries: result.pursuer_carries._name,
+    rounds_left: _jsonNumber(result.rounds_left),
+    gets_away: result.gets_away,
+  };
+}
+
+const _NEXT_SPEEDS_INPUTS = ["last"];
+
+function _next_speeds(last) {
+  return new _Range(_shiftDown(last, _SPEED_CHANGE), _shiftUp(last, _SPEED_CHANGE));
+}
+
+/** Next speeds. */
+export function next_speeds(inputs = {}) {
+  _checkInputs(inputs, _NEXT_SPEEDS_INPUTS, "next_speeds");
+  let { last } = inputs;
+  last = _readMember(last, "last", _Speed);
+  return _json(_next_speeds(last));
+}
+
 // --- Long distances ------------------------------------------------------------------------------
 
 const _LONG_DISTANCE_INPUTS = ["speed", "elapsed", "body", "number"];
@@ -1981,6 +2158,10 @@ function _shiftUp(step, by) {
   return step._steps[Math.max(0, Math.min(step._rank + Number(by), step._steps.length - 1))];
 }
 
+function _shiftDown(step, by) {
+  return _shiftUp(step, _negate(by));
+}
+
 // What is left of a member's name without letter case and the marks between its words.
 function _memberKey(written) {
   const folded = _folded(_plainTypography(written.normalize("NFKC"))).replaceAll("’", "'");
@@ -1990,6 +2171,10 @@ function _memberKey(written) {
 // The key of a name without the markup, quotes or footnote mark that it came with.
 function _bareKey(written) {
   return _memberKey(written.replace(/\[\^[^\]]+\]|\]\([^()]*\)|^_+|_+$|[\][*`\\†‡§¹²³“”]/g, ""));
+}
+
+function _onceEach(items) {
+  return [...new Set(items)];
 }
 
 // What a function gives for all the values of its inputs, in arrays with a level for each input.
@@ -2341,13 +2526,14 @@ function _readRecord(given, name, kind) {
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.
-function _checkOptions(options, rolls) {
+function _checkOptions(options, rolls, decides) {
   if (options === null || typeof options !== "object") {
     throw _notAllowed("The second argument", options, "an object with rolled or random");
   }
   for (const name in options) {
-    if (name !== "rolled" && name !== "random") {
-      throw new Refused(`The second argument may hold rolled and random, but not "${name}".`);
+    if (name !== "rolled" && name !== "random" && !(decides && /^(chosen|chooser)$/.test(name))) {
+      const held = decides ? "rolled, random, chosen and chooser" : "rolled and random";
+      throw new Refused(`The second argument may hold ${held}, but not "${name}".`);
     }
   }
   const { rolled, random } = options;
@@ -2412,6 +2598,97 @@ function _rollCode(code, sides, name, rolled, random) {
   return total;
 }
 
+// Checks the second argument of a rule that decides. It gives the real dice and decisions
+// together, and a chooser with the path and callers so far.
+function _withDecisions(options, rolls, names) {
+  _checkOptions(options, rolls, true);
+  const { rolled, chosen = null, chooser = null } = options;
+  if (chooser !== null && typeof chooser !== "function") {
+    throw _notAllowed("chooser", chooser, "a function");
+  }
+  if (chosen === null && chooser === null) return rolled;
+  if (chosen !== null && (typeof chosen !== "object" || chosen[Symbol.iterator])) {
+    throw new Refused("chosen must be a plain object, with real decisions by their names.");
+  }
+  const unknown = _unknownName(chosen ?? {}, names);
+  if (unknown !== null) {
+    const listed = names.join(", ");
+    throw new Refused(`This rule has no decision named "${unknown}". Its decisions: ${listed}.`);
+  }
+  return { ...rolled, ...chosen, [_ASKING]: chooser && [chooser, "", []] };
+}
+
+// A caller's value goes by its own name or, where that is taken, as `rule.name`.
+function _allKnown(callers, own) {
+  let known = Object.entries(own);
+  for (const [rule, values] of [...callers].reverse()) {
+    const taken = new Set(known.map(([name]) => name));
+    const named = Object.entries(values);
+    for (const entry of named) if (taken.has(entry[0])) entry[0] = `${rule}.${entry[0]}`;
+    known = [...named, ...known];
+  }
+  return Object.fromEntries(known.map(([name, value]) => [name, _data(value)]));
+}
+
+function _asked(name, options, usual, rolled, known) {
+  if (_isSupplied(rolled, name)) return _take(rolled, name);
+  if (!rolled?.[_ASKING]) return _UNASKED;
+  const [chooser, path, callers] = rolled[_ASKING];
+  // A copy for each place, so that equal records can be told apart.
+  const forms = options().map((each) => (each._form ? { ..._data(each) } : _data(each)));
+  const given = chooser(path + name, [...forms], _data(usual), _allKnown(callers, known));
+  const at = forms.indexOf(given);
+  return at < 0 ? given : { _option: at };
+}
+
+function _noOption(name, given, among) {
+  const [words, shown] = [name.replaceAll("_", " "), _written(given ?? null)];
+  return new Refused(`For ${words}, ${shown} is no option. Choose ${among}.`);
+}
+
+function _listedOptions(options) {
+  const shown = _onceEach(options.map((option) => _written(option)));
+  return `from ${shown.slice(0, 30).join(", ")}${shown.length > 30 ? ", …" : ""}`;
+}
+
+function _usualPlace(name, options, usual) {
+  const place = options.findIndex((option) => _equal(option, usual)) + 1;
+  if (place) return place;
+  const [words, shown] = [name.replaceAll("_", " "), _written(usual)];
+  if (!options.length) throw new Refused(`There is nothing to choose for ${words}.`);
+  throw new Refused(`The usual choice for ${words} is ${shown}, which is no option here.`);
+}
+
+// What `read` gives, or else null.
+function _unlessRefused(read) {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refused) return null;
+    throw error;
+  }
+}
+
+// From 1. `read` reads an answer, with the `details` of its type: for a record, its place.
+function _chosenPlace(name, options, usual, rolled, known, read, ...details) {
+  if (!rolled || !options.length) return _usualPlace(name, options, usual);
+  const given = _asked(name, () => options, usual, rolled, known);
+  if (given === _UNASKED) return _usualPlace(name, options, usual);
+  if (given?._option >= 0) return given._option + 1;
+  const byPlace = Boolean(options[0]._form);
+  const answer = _unlessRefused(() => read(given, name, ...details));
+  const fits = (/** @type {any} */ option, /** @type {number} */ at) =>
+    byPlace ? answer === at + 1 || _sameData(given, _data(option)) : _equal(option, answer);
+  const place = options.findIndex(fits) + 1;
+  if (place) return place;
+  const places = `by its place, from 1 to ${options.length}`;
+  throw _noOption(name, answer ?? given, byPlace ? places : _listedOptions(options));
+}
+
+function _choose(name, options, usual, ...context) {
+  return options[_chosenPlace(name, options, usual, ...context) - 1];
+}
+
 // One value is a list of one. For a pool or a hand, so is one list of faces or cards.
 function _throws(given, isPool) {
   if (typeof given === "string") {
@@ -2433,4 +2710,8 @@ function _queued(rolled, totals, pools = []) {
     own[name] = { _queue: _throws(own[name], pools.includes(name)).reverse() };
   }
   return own;
+}
+
+function _stepsFrom(low, high) {
+  return low._steps.slice(low._rank, high._rank + 1);
 }

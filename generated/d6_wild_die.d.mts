@@ -176,6 +176,8 @@ export const ROTATE_LIMIT: Speed;
 
 export const CHASE_ROUNDS: number;
 
+export const CRUISER: Driver;
+
 export const STRAIN_REST: number;
 
 /** Counted in min. */
@@ -680,6 +682,66 @@ export interface ChaseMoveResult {
 
 /** One move. */
 export function chase_move(inputs: ChaseMoveInputs, options?: ChaseMoveOptions): ChaseMoveResult;
+
+export interface OpenChaseInputs {
+  quarry: DriverGiven;
+  pursuer: DriverGiven;
+  terrain: Difficulty;
+  /** Must be 0 m or more. */
+  lead: number | bigint | string;
+  /** Must be 1 or more. Default: 5. */
+  rounds?: number | bigint | string;
+}
+
+export interface OpenChaseOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "flight.pilot.total"?: number | bigint | string | readonly (number | bigint | string)[];
+    "flight.pilot.total.wild"?: number | bigint | string | readonly (number | bigint | string)[];
+    "flight.pilot.total.others"?: readonly number[] | string | readonly (readonly number[])[];
+    "pursuit.pilot.total"?: number | bigint | string | readonly (number | bigint | string)[];
+    "pursuit.pilot.total.wild"?: number | bigint | string | readonly (number | bigint | string)[];
+    "pursuit.pilot.total.others"?: readonly number[] | string | readonly (readonly number[])[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+  /** Real decisions, by name. A record goes by its place, from 1. */
+  chosen?: {
+    flee_at?: Speed | readonly (Speed)[];
+    pursue_at?: Speed | readonly (Speed)[];
+  };
+  /** Is asked for each further decision, and returns an option. */
+  chooser?: (
+    name: "flee_at" | "pursue_at", options: any[], usual: any, known: { [name: string]: any }
+  ) => unknown;
+}
+
+export interface OpenChaseResult {
+  ending: Ending;
+  /** Counted in m. */
+  gap: number;
+  quarry_speed: Speed;
+  pursuer_speed: Speed;
+  quarry_carries: Failure;
+  pursuer_carries: Failure;
+  rounds_left: number;
+  gets_away: boolean;
+}
+
+/**
+ * Picking speeds.
+ *
+ * As “Quarry and pursuer”, but each pilot picks a speed just before moving, at most 1 step from the
+ * last.
+ */
+export function open_chase(inputs: OpenChaseInputs, options?: OpenChaseOptions): OpenChaseResult;
+
+export interface NextSpeedsInputs {
+  last: Speed;
+}
+
+/** Next speeds. */
+export function next_speeds(inputs: NextSpeedsInputs): string;
 
 // --- Long distances ------------------------------------------------------------------------------
 

@@ -8,13 +8,16 @@ Each rule and table is a function, and each set an enum. An input takes the engi
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
 `rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
 step, read the function above it, whose name starts with an underscore.
+
+A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, options,
+usual, known)` for an option, and without one it takes the usual option.
 """
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -358,6 +361,9 @@ def _presets(kind: Any) -> dict[str, Any]:
     return {
         next(iter(vars(each).values())): each for each in vars(kind).values() if type(each) is kind
     }
+
+
+Chooser = Callable[[str, tuple[Any, ...], Any, dict[str, Any]], Any]
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -710,6 +716,7 @@ TYPICAL_PILOT: Code = Code(5)
 BOOTLEGGER_SHARE: Number = 50  # in percentage points
 ROTATE_LIMIT: Speed = Speed.CRUISING
 CHASE_ROUNDS: int = 5
+CRUISER: Driver = replace(Driver.PATROL, speed=Speed.CRUISING)
 STRAIN_REST: int = 2
 REPAIR_TIME: Number = 60  # in min
 REPAIR_LEVEL: Difficulty = Difficulty.MODERATE
@@ -2169,6 +2176,228 @@ def chase_move(
     return _chase_move(driver, terrain, number, last, rolled, rng)
 
 
+class OpenChaseResult(NamedTuple):
+    """What `open_chase` gives."""
+
+    ending: Ending
+    gap: Number  # in m
+    quarry_speed: Speed
+    pursuer_speed: Speed
+    quarry_carries: Failure
+    pursuer_carries: Failure
+    rounds_left: int
+    gets_away: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_OPEN_CHASE_ROLLS = frozenset(
+    {
+        "flight.pilot.total",
+        "flight.pilot.total.wild",
+        "flight.pilot.total.others",
+        "pursuit.pilot.total",
+        "pursuit.pilot.total.wild",
+        "pursuit.pilot.total.others",
+    }
+)
+
+
+def _open_chase(
+    quarry: Driver,
+    pursuer: Driver,
+    terrain: Difficulty,
+    lead: Number,
+    rounds: int,
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> OpenChaseResult:
+    ending = Ending.STILL_AHEAD
+    gap: Number = _max(lead, 0)
+    quarry_speed = quarry.speed
+    pursuer_speed = pursuer.speed
+    quarry_carries = Failure.SUCCESS
+    pursuer_carries = Failure.SUCCESS
+    rounds_left = rounds
+    while rounds_left != 0:
+        allowance.count_round(work=33)
+        if quarry_carries is not _SPIN:
+            flee_at = _choose(
+                "flee_at",
+                _steps_from(
+                    _closed(_next_speeds(quarry_speed).low),
+                    _closed(_next_speeds(quarry_speed).high),
+                ),
+                quarry_speed,
+                rolled,
+                rolled and {
+                    "quarry": quarry,
+                    "pursuer": pursuer,
+                    "terrain": terrain,
+                    "lead": lead,
+                    "rounds": rounds,
+                    "ending": ending,
+                    "gap": gap,
+                    "quarry_speed": quarry_speed,
+                    "pursuer_speed": pursuer_speed,
+                    "quarry_carries": quarry_carries,
+                    "pursuer_carries": pursuer_carries,
+                    "rounds_left": rounds_left,
+                },
+                _read_member,
+                Speed,
+            )
+            quarry_speed = flee_at
+        flight = _chase_move(
+            _changed(quarry, speed=quarry_speed),
+            terrain,
+            None,
+            quarry_carries,
+            _rolled_in(rolled, "flight"),
+            rng,
+        )
+        if flight.outcome >= _MINOR_COLLISION:
+            ending = Ending.QUARRY_CRASHES
+            break
+        quarry_carries = flight.outcome
+        gap = _max(_limited(_simplest(gap + flight.distance)), 0)
+        if pursuer_carries is not _SPIN:
+            pursue_at = _choose(
+                "pursue_at",
+                _steps_from(
+                    _closed(_next_speeds(pursuer_speed).low),
+                    _closed(_next_speeds(pursuer_speed).high),
+                ),
+                pursuer_speed,
+                rolled,
+                rolled and {
+                    "quarry": quarry,
+                    "pursuer": pursuer,
+                    "terrain": terrain,
+                    "lead": lead,
+                    "rounds": rounds,
+                    "ending": ending,
+                    "gap": gap,
+                    "quarry_speed": quarry_speed,
+                    "pursuer_speed": pursuer_speed,
+                    "quarry_carries": quarry_carries,
+                    "pursuer_carries": pursuer_carries,
+                    "rounds_left": rounds_left,
+                    "flight.outcome": flight.outcome,
+                    "flight.distance": flight.distance,
+                    "flight.pilot.total": flight.pilot_total,
+                    "flight.pilot.total.wild": flight.pilot_total_wild,
+                    "flight.pilot.total.others": _highest_first(flight.pilot_total_others)
+                    if flight.pilot_total_others is not None
+                    else None,
+                    "flight.is_lost": flight.is_lost,
+                },
+                _read_member,
+                Speed,
+            )
+            pursuer_speed = pursue_at
+        pursuit = _chase_move(
+            _changed(pursuer, speed=pursuer_speed),
+            terrain,
+            None,
+            pursuer_carries,
+            _rolled_in(rolled, "pursuit"),
+            rng,
+        )
+        if pursuit.outcome >= _MINOR_COLLISION:
+            ending = Ending.PURSUER_CRASHES
+            break
+        pursuer_carries = pursuit.outcome
+        gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
+        if gap == 0:
+            ending = Ending.OVERTAKEN
+            break
+        rounds_left = rounds_left - 1
+    gets_away = ending in (_PURSUER_CRASHES, _STILL_AHEAD)
+    return OpenChaseResult(
+        ending,
+        gap,
+        quarry_speed,
+        pursuer_speed,
+        quarry_carries,
+        pursuer_carries,
+        rounds_left,
+        gets_away,
+    )
+
+
+def open_chase(
+    quarry: Driver | Mapping[str, object] | str,
+    pursuer: Driver | Mapping[str, object] | str,
+    terrain: Difficulty | str,
+    lead: Number | float | str,
+    rounds: int | str = 5,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+    chosen: Rolled | None = None,
+    chooser: Chooser | None = None,
+) -> OpenChaseResult:
+    """Picking speeds.
+
+    As “Quarry and pursuer”, but each pilot picks a speed just before moving, at most 1 step from
+    the last.
+
+    Inputs:
+        lead: 0 m or more
+        rounds: 1 or more
+
+    Rolls: flight.pilot.total (a list), flight.pilot.total.wild (a list),
+    flight.pilot.total.others (a list), pursuit.pilot.total (a list), pursuit.pilot.total.wild (a
+    list), pursuit.pilot.total.others (a list). Decisions: flee_at (a list), pursue_at (a list).
+    """
+    quarry = _read_record(quarry, "quarry", Driver, _make_driver)
+    pursuer = _read_record(pursuer, "pursuer", Driver, _make_driver)
+    if type(terrain) is not Difficulty:
+        terrain = _read_member(terrain, "terrain", Difficulty)
+    if type(lead) is not int:
+        lead = _read_number(lead, "lead", _LENGTH_UNITS)
+    if lead < 0:
+        raise _not_allowed("lead", lead, "0 m or more", " m")
+    if type(rounds) is not int:
+        rounds = _read_whole(rounds, "rounds")
+    if rounds < 1:
+        raise _not_allowed("rounds", rounds, "1 or more")
+    if rolled and not _OPEN_CHASE_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _OPEN_CHASE_ROLLS)
+    if chosen or chooser:
+        rolled = _with_decisions(rolled, chosen, chooser, ("flee_at", "pursue_at"))
+    if rolled:
+        rolled = _queued(
+            rolled,
+            (
+                "flee_at",
+                "flight.pilot.total",
+                "flight.pilot.total.wild",
+                "pursue_at",
+                "pursuit.pilot.total",
+                "pursuit.pilot.total.wild",
+            ),
+            ("flight.pilot.total.others", "pursuit.pilot.total.others"),
+        )
+    with _Allowance() as allowance:
+        return _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, rng)
+
+
+def _next_speeds(last: Speed) -> Range[Speed]:
+    return Range(last - SPEED_CHANGE, last + SPEED_CHANGE)
+
+
+def next_speeds(last: Speed | str) -> Range[Speed]:
+    """Next speeds."""
+    if type(last) is not Speed:
+        last = _read_member(last, "last", Speed)
+    return _next_speeds(last)
+
+
 # --- Long distances -------------------------------------------------------------------------------
 
 
@@ -2701,6 +2930,13 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
 
 
+def _changed(record: _T, **cells: Any) -> _T:
+    """As `dataclasses.replace`, which takes four times as long."""
+    copy = object.__new__(type(record))
+    object.__setattr__(copy, "__dict__", record.__dict__ | cells)
+    return copy
+
+
 def _find_preset(given: object, kind: Any) -> Any:
     presets, key = _presets(kind), _member_key(str(given))
     return next((presets[name] for name in presets if _member_key(name) == key), None)
@@ -2765,6 +3001,12 @@ def _read_record(given: object, name: str, kind: type[_Kind], make: Callable[...
         return make(*cells)
     except Refused as refusal:
         raise Refused(f"{name}.{refusal}") from None
+
+
+def _highest_first(items: Iterable[_T]) -> tuple[_T, ...]:
+    ordered: list[Any] = list(items)
+    ordered.sort(reverse=True)
+    return tuple(ordered)
 
 
 @overload
@@ -2865,6 +3107,101 @@ def _can_place(faces: Sequence[Any], room: list[int], fits: Callable[[Any, int],
     return all(settle(face, set()) for face in faces)
 
 
+_ASKING = "whom to ask"
+
+
+_UNASKED: Any = object()
+
+
+def _with_decisions(
+    rolled: Rolled | None, chosen: Rolled | None, chooser: Chooser | None, names: Sequence[str]
+) -> Rolled:
+    """The real dice and decisions together, and a chooser with the path and callers so far."""
+    for name in chosen or ():
+        if name not in names:
+            listed = ", ".join(sorted(names))
+            raise Refused(f'This rule has no decision named "{name}". Its decisions: {listed}.')
+    if chooser is not None and not callable(chooser):
+        raise _not_allowed("chooser", chooser, "a function")
+    return {**(rolled or {}), **(chosen or {}), **({_ASKING: (chooser, "", ())} if chooser else {})}
+
+
+def _all_known(
+    callers: Sequence[tuple[str, Mapping[str, _T]]], own: Mapping[str, _T]
+) -> dict[str, _T]:
+    """A caller's value goes by its own name or, where that is taken, as `rule.name`."""
+    known = dict(own)
+    for rule, values in reversed(callers):
+        known = {f"{rule}.{n}" if n in known else n: values[n] for n in values} | known
+    return known
+
+
+def _asked(name: str, options: Callable[[], Any], usual: Any, rolled: Rolled, known: Any) -> Any:
+    if _is_supplied(rolled, name):
+        return _take(rolled, name)
+    if _ASKING not in rolled:
+        return _UNASKED
+    chooser, path, callers = rolled[_ASKING]
+    return chooser(path + name, options(), usual, _all_known(callers, known))
+
+
+def _no_option(name: str, given: object, among: str) -> Refused:
+    words, shown = name.replace("_", " "), _written(given)
+    return Refused(f"For {words}, {shown} is no option. Choose {among}.")
+
+
+def _listed_options(options: tuple[Any, ...]) -> str:
+    shown = [*dict.fromkeys(map(_written, options))]
+    return "from " + ", ".join(shown[:30]) + (", …" if shown[30:] else "")
+
+
+def _some_options(name: str, options: tuple[_T, ...]) -> tuple[_T, ...]:
+    if not options:
+        words = name.replace("_", " ")
+        raise Refused(f"There is nothing to choose for {words}.")
+    return options
+
+
+def _usual_place(name: str, options: tuple[_T, ...], usual: _T) -> int:
+    if usual not in _some_options(name, options):
+        words, shown = name.replace("_", " "), _written(usual)
+        raise Refused(f"The usual choice for {words} is {shown}, which is no option here.")
+    return options.index(usual) + 1
+
+
+def _chosen_place(
+    name: str,
+    options: tuple[_T, ...],
+    usual: _T,
+    rolled: Rolled | None,
+    known: Rolled | None,
+    read: Callable[..., Any],
+    *details: Any,
+) -> int:
+    """From 1. `read` reads an answer, with the `details` of its type: for a record, its place."""
+    if not rolled or not options:
+        return _usual_place(name, options, usual)
+    if by_place := hasattr(options[0], "_columns"):
+        options = tuple(map(_changed, options))  # so that equal records can be told apart
+    if (given := _asked(name, lambda: options, usual, rolled, known)) is _UNASKED:
+        return _usual_place(name, options, usual)
+    with suppress(ValueError):
+        if by_place and type(given) is type(options[0]):
+            same = [option is given for option in options]
+            return (same.index(True) if any(same) else options.index(given)) + 1
+        if by_place and isinstance(given, dict):
+            return [_json_form(option) for option in options].index(given) + 1
+        given = read(given, name, *details)
+        return (range(1, len(options) + 1) if by_place else options).index(given) + 1
+    count = len(options)
+    places = f"by its place, from 1 to {count}"
+    raise _no_option(name, given, places if by_place else _listed_options(options))
+
+
+def _choose(name: str, options: tuple[_T, ...], usual: _T, *context: Any) -> _T:
+    return options[_chosen_place(name, options, usual, *context) - 1]
+
+
 def _throws(given: Any, is_pool: bool) -> list[Any]:
     """One value is a list of one. For a pool or a hand, so is one list of faces or cards."""
     if isinstance(given, str):
@@ -2886,6 +3223,13 @@ def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()
         name: deque(_throws(given, name in pools)) if name in totals or name in pools else given
         for name, given in rolled.items()
     }
+
+
+_Step = TypeVar("_Step", bound=_Ladder)
+
+
+def _steps_from(low: _Step, high: _Step) -> tuple[_Step, ...]:
+    return low._steps[low._rank : high._rank + 1]
 
 
 _TERRAIN_CHECK_ANSWERS = {

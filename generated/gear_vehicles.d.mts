@@ -27,6 +27,13 @@ export const Manoeuvre: readonly {
   };
 }[];
 
+/** Driving. */
+export type Driving = "Drive" | "Shift Up" | "Shift Down";
+export const Driving: readonly {
+  readonly name: Driving;
+  readonly cells: {};
+}[];
+
 /**
  * Attacking the occupants.
  *
@@ -87,6 +94,9 @@ export const SHIFT_COST: number;
 export const OPEN_BONUS: number;
 
 export const WHEELIE_FACTOR: number;
+
+/** Counted in percentage points. */
+export const FAIR_SHIFT: number;
 
 /** Counted in percentage points. */
 export const DRIVER_PENALTY: number;
@@ -299,6 +309,75 @@ export interface JumpResult {
 export function jump(
   inputs: JumpInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): JumpResult;
+
+// --- Covering a distance -------------------------------------------------------------------------
+
+export interface JourneyInputs {
+  /** Must be 0 m or more. */
+  distance: number | bigint | string;
+  /** Must be 1 m or more. */
+  pace: number | bigint | string;
+  /** Must be 1 to 5. Default: 1. */
+  start?: number | bigint | string;
+  /** Must be 1 to 5. Default: 5. */
+  top_gear?: number | bigint | string;
+  /** Counted in percentage points. Default: 0%. */
+  bonus?: number | bigint | string;
+  /** Default: none. */
+  properties?: readonly Property[];
+}
+
+export interface JourneyOptions {
+  /** Real dice, by the name of the roll. */
+  rolled?: {
+    "shift.check"?: number | bigint | string | readonly (number | bigint | string)[];
+  };
+  /** Throws the other dice, in place of `Math.random`. */
+  random?: () => number;
+  /** Real decisions, by name. A record goes by its place, from 1. */
+  chosen?: {
+    next?: Driving | readonly (Driving)[];
+  };
+  /** Is asked for each further decision, and returns an option. */
+  chooser?: (name: "next", options: any[], usual: any, known: { [name: string]: any }) => unknown;
+}
+
+export interface JourneyResult {
+  gear: number;
+  /** Counted in m. */
+  to_go: number;
+  tp: number;
+}
+
+/**
+ * Drive or shift.
+ *
+ * Spend each TP on driving or on a shift, until the distance is behind you. Most drivers first
+ * shift up for as long as the DC, less their bonus, is 50% or lower.
+ */
+export function journey(inputs: JourneyInputs, options?: JourneyOptions): JourneyResult;
+
+export interface OpenToInputs {
+  /** Must be 1 to 5. */
+  gear: number | bigint | string;
+  /** Must be 1 to 5. */
+  top_gear: number | bigint | string;
+}
+
+/** Open to. */
+export function open_to(inputs: OpenToInputs): Driving[];
+
+export interface HabitInputs {
+  /** Must be 1 to 5. */
+  gear: number | bigint | string;
+  /** Must be 1 to 5. */
+  top_gear: number | bigint | string;
+  /** Counted in percentage points. */
+  added: number | bigint | string;
+}
+
+/** Habit. */
+export function habit(inputs: HabitInputs): Driving;
 
 // --- Aboard --------------------------------------------------------------------------------------
 

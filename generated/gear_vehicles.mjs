@@ -10,6 +10,9 @@
  * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
  * a rule step by step, read the function above it, whose name starts with an underscore.
  *
+ * For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule calls
+ * `chooser(name, options, usual, known)` for an option, and without one takes the usual.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -167,6 +170,8 @@ class _Dice {
   }
 }
 
+const _MOST_ITEMS = 10_000;
+
 // Answers by the values of the keys. A row lists its keys, and then its answer.
 class _Rows {
   constructor(rows, otherwise) {
@@ -205,6 +210,10 @@ const _MOST_DICE = 10_000;
 
 const _MOST_EXPLOSIONS = 20;
 
+const _ASKING = "whom to ask";
+
+const _UNASKED = Symbol();
+
 // --- Sets ----------------------------------------------------------------------------------------
 
 const _Manoeuvre = _namedSet({
@@ -216,6 +225,8 @@ const _Manoeuvre = _namedSet({
   STUNT: "Stunt",
   WHEELIE: "Wheelie",
 });
+
+const _Driving = _namedSet({ DRIVE: "Drive", SHIFT_UP: "Shift Up", SHIFT_DOWN: "Shift Down" });
 
 const _Cover = _namedSet({
   EXPOSED: "Exposed",
@@ -290,6 +301,9 @@ Object.assign(_Manoeuvre.WHEELIE, {
  */
 export const Manoeuvre = _setData(_Manoeuvre);
 
+/** Driving. */
+export const Driving = _setData(_Driving);
+
 Object.assign(_Cover.EXPOSED, { can_be_targeted: true, damage_goes_to: "The occupant" });
 Object.assign(_Cover.PARTIAL_COVER, {
   can_be_targeted: true,
@@ -347,6 +361,9 @@ export const OPEN_BONUS = _data(_OPEN_BONUS);
 
 const _WHEELIE_FACTOR = 2;
 export const WHEELIE_FACTOR = _data(_WHEELIE_FACTOR);
+
+const _FAIR_SHIFT = 50; // in percentage points
+export const FAIR_SHIFT = _data(_FAIR_SHIFT);
 
 const _DRIVER_PENALTY = 50; // in percentage points
 export const DRIVER_PENALTY = _data(_DRIVER_PENALTY);
@@ -629,6 +646,146 @@ export function jump(inputs = {}, options = {}) {
   _checkOptions(options, []);
   const result = _jump(distance, wheelie);
   return { jumped: _jsonNumber(result) };
+}
+
+// --- Covering a distance -------------------------------------------------------------------------
+
+const _JOURNEY_INPUTS = ["distance", "pace", "start", "top_gear", "bonus", "properties"];
+const _JOURNEY_ROLLS = ["shift.check"];
+
+function _journey(distance, pace, start, top_gear, bonus, properties, allowance, rolled, random) {
+  if (start > top_gear) throw new Refused(`This vehicle has no gear above ${top_gear}.`);
+  const added = _control(bonus, _sortedSet(properties)).total;
+  let gear = start;
+  let to_go = _max(distance, 0);
+  let tp = 0;
+  while (to_go !== 0) {
+    allowance.countRound(10);
+    const next = _choose(
+      "next",
+      _open_to(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""), top_gear),
+      _habit(
+        _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")), top_gear, _limited(added)
+      ),
+      rolled,
+      rolled && { distance, pace, start, top_gear, bonus, properties, added, gear, to_go, tp },
+      _readMember,
+      _Driving,
+    );
+    let shift;
+    let down;
+    if (next === _Driving.DRIVE) {
+      to_go = _max(
+        _limited(
+          _subtract(
+            to_go, _travel(_limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")), pace)
+          )
+        ),
+        0,
+      );
+      tp = _add(tp, 1);
+    } else if (next === _Driving.SHIFT_UP) {
+      _weigh(properties);
+      shift = _shift_up(
+        _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
+        top_gear,
+        bonus,
+        _sortedSet(properties),
+        _rolledIn(rolled, "shift"),
+        random,
+      );
+      gear = shift.new_gear;
+      tp = _limited(_add(tp, shift.tp));
+    } else {
+      down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""));
+      gear = down.new_gear;
+      tp = _limited(_add(tp, down.tp));
+    }
+  }
+  return { gear, to_go, tp };
+}
+
+/**
+ * Drive or shift.
+ *
+ * Spend each TP on driving or on a shift, until the distance is behind you. Most drivers first
+ * shift up for as long as the DC, less their bonus, is 50% or lower.
+ */
+export function journey(inputs = {}, options = {}) {
+  _checkInputs(inputs, _JOURNEY_INPUTS, "journey");
+  let { distance, pace, start = 1, top_gear = 5, bonus = 0, properties = [] } = inputs;
+  distance = _readNumber(distance, "distance", _LENGTH_UNITS);
+  if (_compare(distance, 0) < 0) throw _notAllowed("distance", distance, "0 m or more", " m");
+  pace = _readNumber(pace, "pace", _LENGTH_UNITS);
+  if (_compare(pace, 1) < 0) throw _notAllowed("pace", pace, "1 m or more", " m");
+  start = _readWhole(start, "start");
+  if (!(1 <= start && start <= 5)) throw _notAllowed("start", start, "1 to 5");
+  top_gear = _readWhole(top_gear, "top_gear");
+  if (!(1 <= top_gear && top_gear <= 5)) throw _notAllowed("top_gear", top_gear, "1 to 5");
+  bonus = _readNumber(bonus, "bonus", _PERCENT);
+  properties = _readSet(properties, "properties", _readMember, _Property);
+  const supplied = _withDecisions(options, _JOURNEY_ROLLS, ["next"]);
+  const rolled = _queued(supplied, ["next", "shift.check"]);
+  const result = _counted(
+    (allowance) => _journey(
+      distance, pace, start, top_gear, bonus, properties, allowance, rolled, options.random
+    )
+  );
+  return {
+    gear: _jsonNumber(result.gear),
+    to_go: _jsonNumber(result.to_go),
+    tp: _jsonNumber(result.tp),
+  };
+}
+
+const _OPEN_TO_INPUTS = ["gear", "top_gear"];
+
+function _open_to(gear, top_gear) {
+  return _joined(
+    _joined([_Driving.DRIVE], gear < top_gear ? [_Driving.SHIFT_UP] : []),
+    gear > 1 ? [_Driving.SHIFT_DOWN] : [],
+  );
+}
+
+/** Open to. */
+export function open_to(inputs = {}) {
+  _checkInputs(inputs, _OPEN_TO_INPUTS, "open_to");
+  let { gear, top_gear } = inputs;
+  gear = _readWhole(gear, "gear");
+  if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
+  top_gear = _readWhole(top_gear, "top_gear");
+  if (!(1 <= top_gear && top_gear <= 5)) throw _notAllowed("top_gear", top_gear, "1 to 5");
+  return _json(_open_to(gear, top_gear));
+}
+
+const _HABIT_INPUTS = ["gear", "top_gear", "added"];
+
+function _habit(gear, top_gear, added) {
+  if (
+    gear < top_gear &&
+    _compare(
+      _subtract(
+        _gears(_allowed("gear", _add(gear, 1), _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter ?? 0,
+        added,
+      ),
+      _FAIR_SHIFT,
+    ) <= 0
+  ) {
+    return _Driving.SHIFT_UP;
+  }
+  return _Driving.DRIVE;
+}
+
+/** Habit. */
+export function habit(inputs = {}) {
+  _checkInputs(inputs, _HABIT_INPUTS, "habit");
+  let { gear, top_gear, added } = inputs;
+  gear = _readWhole(gear, "gear");
+  if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
+  top_gear = _readWhole(top_gear, "top_gear");
+  if (!(1 <= top_gear && top_gear <= 5)) throw _notAllowed("top_gear", top_gear, "1 to 5");
+  added = _readNumber(added, "added", _PERCENT);
+  return _habit(gear, top_gear, added)._name;
 }
 
 // --- Aboard --------------------------------------------------------------------------------------
@@ -940,6 +1097,14 @@ function _withinAny(value, ranges) {
   return ranges.some((range) => range.has(value));
 }
 
+// Whether two values have equal parts. `_identity` lists the parts that count, if not all do.
+function _equal(left, right) {
+  if (left === right) return true;
+  if (!left || !right || typeof left !== "object" || typeof right !== "object") return false;
+  const [ours, theirs] = [left, right].map((value) => value._identity?.() ?? Object.values(value));
+  return ours.length === theirs.length && [...ours].every((part, at) => _equal(part, theirs[at]));
+}
+
 function _counted(call) {
   const allowance = new _Allowance();
   _UNDER_WAY.push(allowance);
@@ -1228,6 +1393,17 @@ function _onceEach(items) {
   return [...new Set(items)];
 }
 
+function _roomFor(items) {
+  if (items > _MOST_ITEMS) throw new Refused("A list has at most 10,000 items.");
+}
+
+function _joined(first, second) {
+  const size = first.length + second.length;
+  _roomFor(size);
+  if (size > 100) _spend(Math.floor(size / 100)); // copying is far quicker than looking at each
+  return [...first, ...second];
+}
+
 // By code point. `<` goes by UTF-16, which puts an emoji before some letters.
 function _compareText(left, right) {
   let at = 0;
@@ -1513,14 +1689,25 @@ function _readSet(given, name, read, ...details) {
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }
 
+function _sameData(given, form) {
+  if (!given || !form || typeof given !== "object" || typeof form !== "object") {
+    return given === form;
+  }
+  const names = Object.keys(form);
+  const isAlike = Array.isArray(given) === Array.isArray(form);
+  const isAsLong = Object.keys(given).length === names.length;
+  return isAlike && isAsLong && names.every((name) => _sameData(given[name], form[name]));
+}
+
 // The second argument of a rule. `rolls` names those that the caller may supply.
-function _checkOptions(options, rolls) {
+function _checkOptions(options, rolls, decides) {
   if (options === null || typeof options !== "object") {
     throw _notAllowed("The second argument", options, "an object with rolled or random");
   }
   for (const name in options) {
-    if (name !== "rolled" && name !== "random") {
-      throw new Refused(`The second argument may hold rolled and random, but not "${name}".`);
+    if (name !== "rolled" && name !== "random" && !(decides && /^(chosen|chooser)$/.test(name))) {
+      const held = decides ? "rolled, random, chosen and chooser" : "rolled and random";
+      throw new Refused(`The second argument may hold ${held}, but not "${name}".`);
     }
   }
   const { rolled, random } = options;
@@ -1651,6 +1838,97 @@ function _total(dice, random) {
 
 function _rollPercent(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _suppliedPercent(rolled, name) : _total(dice, random);
+}
+
+// Checks the second argument of a rule that decides. It gives the real dice and decisions
+// together, and a chooser with the path and callers so far.
+function _withDecisions(options, rolls, names) {
+  _checkOptions(options, rolls, true);
+  const { rolled, chosen = null, chooser = null } = options;
+  if (chooser !== null && typeof chooser !== "function") {
+    throw _notAllowed("chooser", chooser, "a function");
+  }
+  if (chosen === null && chooser === null) return rolled;
+  if (chosen !== null && (typeof chosen !== "object" || chosen[Symbol.iterator])) {
+    throw new Refused("chosen must be a plain object, with real decisions by their names.");
+  }
+  const unknown = _unknownName(chosen ?? {}, names);
+  if (unknown !== null) {
+    const listed = names.join(", ");
+    throw new Refused(`This rule has no decision named "${unknown}". Its decisions: ${listed}.`);
+  }
+  return { ...rolled, ...chosen, [_ASKING]: chooser && [chooser, "", []] };
+}
+
+// A caller's value goes by its own name or, where that is taken, as `rule.name`.
+function _allKnown(callers, own) {
+  let known = Object.entries(own);
+  for (const [rule, values] of [...callers].reverse()) {
+    const taken = new Set(known.map(([name]) => name));
+    const named = Object.entries(values);
+    for (const entry of named) if (taken.has(entry[0])) entry[0] = `${rule}.${entry[0]}`;
+    known = [...named, ...known];
+  }
+  return Object.fromEntries(known.map(([name, value]) => [name, _data(value)]));
+}
+
+function _asked(name, options, usual, rolled, known) {
+  if (_isSupplied(rolled, name)) return _take(rolled, name);
+  if (!rolled?.[_ASKING]) return _UNASKED;
+  const [chooser, path, callers] = rolled[_ASKING];
+  // A copy for each place, so that equal records can be told apart.
+  const forms = options().map((each) => (each._form ? { ..._data(each) } : _data(each)));
+  const given = chooser(path + name, [...forms], _data(usual), _allKnown(callers, known));
+  const at = forms.indexOf(given);
+  return at < 0 ? given : { _option: at };
+}
+
+function _noOption(name, given, among) {
+  const [words, shown] = [name.replaceAll("_", " "), _written(given ?? null)];
+  return new Refused(`For ${words}, ${shown} is no option. Choose ${among}.`);
+}
+
+function _listedOptions(options) {
+  const shown = _onceEach(options.map((option) => _written(option)));
+  return `from ${shown.slice(0, 30).join(", ")}${shown.length > 30 ? ", …" : ""}`;
+}
+
+function _usualPlace(name, options, usual) {
+  const place = options.findIndex((option) => _equal(option, usual)) + 1;
+  if (place) return place;
+  const [words, shown] = [name.replaceAll("_", " "), _written(usual)];
+  if (!options.length) throw new Refused(`There is nothing to choose for ${words}.`);
+  throw new Refused(`The usual choice for ${words} is ${shown}, which is no option here.`);
+}
+
+// What `read` gives, or else null.
+function _unlessRefused(read) {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refused) return null;
+    throw error;
+  }
+}
+
+// From 1. `read` reads an answer, with the `details` of its type: for a record, its place.
+function _chosenPlace(name, options, usual, rolled, known, read, ...details) {
+  if (!rolled || !options.length) return _usualPlace(name, options, usual);
+  const given = _asked(name, () => options, usual, rolled, known);
+  if (given === _UNASKED) return _usualPlace(name, options, usual);
+  if (given?._option >= 0) return given._option + 1;
+  const byPlace = Boolean(options[0]._form);
+  const answer = _unlessRefused(() => read(given, name, ...details));
+  const fits = (/** @type {any} */ option, /** @type {number} */ at) =>
+    byPlace ? answer === at + 1 || _sameData(given, _data(option)) : _equal(option, answer);
+  const place = options.findIndex(fits) + 1;
+  if (place) return place;
+  const places = `by its place, from 1 to ${options.length}`;
+  throw _noOption(name, answer ?? given, byPlace ? places : _listedOptions(options));
+}
+
+function _choose(name, options, usual, ...context) {
+  return options[_chosenPlace(name, options, usual, ...context) - 1];
 }
 
 // One value is a list of one. For a pool or a hand, so is one list of faces or cards.

@@ -8,10 +8,13 @@ Each rule and table is a function, and each set an enum. An input takes the engi
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
 `rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
 step, read the function above it, whose name starts with an underscore.
+
+A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, options,
+usual, known)` for an option, and without one it takes the usual option.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sized
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -262,6 +265,9 @@ class _Ladder(_Choice):
 Rolled = Mapping[str, Any]
 
 
+Chooser = Callable[[str, tuple[Any, ...], Any, dict[str, Any]], Any]
+
+
 # --- Sets -----------------------------------------------------------------------------------------
 
 
@@ -310,6 +316,14 @@ _MANOEUVRE_CELLS: dict[Manoeuvre, tuple[Number | None, Number, Number | None, st
     Manoeuvre.STUNT: (50, 75, None, "Any stunt"),
     Manoeuvre.WHEELIE: (75, 100, None, "Ramp jumps go ×2"),
 }
+
+
+class Driving(_Choice):
+    """Driving."""
+
+    DRIVE = "Drive"
+    SHIFT_UP = "Shift Up"
+    SHIFT_DOWN = "Shift Down"
 
 
 class Cover(_Choice):
@@ -418,6 +432,7 @@ _SIZE_CELLS: dict[Size, Number] = {
 SHIFT_COST: int = 1
 OPEN_BONUS: Number = 25  # in percentage points
 WHEELIE_FACTOR: int = 2
+FAIR_SHIFT: Number = 50  # in percentage points
 DRIVER_PENALTY: Number = 50  # in percentage points
 PLAIN_ACTION_DC: Number = 50  # in percentage points
 PASSENGER_PENALTY: Number = 25  # in percentage points
@@ -867,6 +882,216 @@ def jump(
     if rolled:
         raise _unknown_roll(rolled, ())
     return JumpResult(_jump(distance, wheelie))
+
+
+# --- Covering a distance --------------------------------------------------------------------------
+
+
+class JourneyResult(NamedTuple):
+    """What `journey` gives."""
+
+    gear: int
+    to_go: Number  # in m
+    tp: int
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+
+_DRIVE = Driving.DRIVE
+_SHIFT_UP = Driving.SHIFT_UP
+_JOURNEY_ROLLS = frozenset({"shift.check"})
+
+
+def _journey(
+    distance: Number,
+    pace: Number,
+    start: int,
+    top_gear: int,
+    bonus: Number,
+    properties: tuple[Property, ...],
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
+) -> JourneyResult:
+    if start > top_gear:
+        raise Refused(f"This vehicle has no gear above {top_gear}.")
+    added = _control(bonus, _sorted_set(properties)).total
+    gear = start
+    to_go: Number = _max(distance, 0)
+    tp = 0
+    while to_go != 0:
+        allowance.count_round(work=10)
+        next = _choose(
+            "next",
+            _open_to(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""), top_gear),
+            _habit(
+                _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
+                top_gear,
+                _limited(added),
+            ),
+            rolled,
+            rolled and {
+                "distance": distance,
+                "pace": pace,
+                "start": start,
+                "top_gear": top_gear,
+                "bonus": bonus,
+                "properties": properties,
+                "added": added,
+                "gear": gear,
+                "to_go": to_go,
+                "tp": tp,
+            },
+            _read_member,
+            Driving,
+        )
+        if next is _DRIVE:
+            to_go = _max(
+                _limited(
+                    _simplest(
+                        to_go
+                        - _travel(
+                            _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")), pace
+                        )
+                    )
+                ),
+                0,
+            )
+            tp = tp + 1
+        elif next is _SHIFT_UP:
+            _weigh(properties)
+            shift = _shift_up(
+                _limited(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", "")),
+                top_gear,
+                bonus,
+                _sorted_set(properties),
+                _rolled_in(rolled, "shift"),
+                rng,
+            )
+            gear = shift.new_gear
+            tp = _limited(tp + shift.tp)
+        else:
+            down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""))
+            gear = down.new_gear
+            tp = _limited(tp + down.tp)
+    return JourneyResult(gear, to_go, tp)
+
+
+def journey(
+    distance: Number | float | str,
+    pace: Number | float | str,
+    start: int | str = 1,
+    top_gear: int | str = 5,
+    bonus: Number | float | str = 0,
+    properties: Iterable[Property | str] | str = (),
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+    chosen: Rolled | None = None,
+    chooser: Chooser | None = None,
+) -> JourneyResult:
+    """Drive or shift.
+
+    Spend each TP on driving or on a shift, until the distance is behind you. Most drivers first
+    shift up for as long as the DC, less their bonus, is 50% or lower.
+
+    Inputs:
+        distance: 0 m or more
+        pace: 1 m or more
+        start: 1 to 5
+        top_gear: 1 to 5
+        bonus: in percentage points
+
+    Rolls: shift.check (a list). Decisions: next (a list).
+    """
+    if type(distance) is not int:
+        distance = _read_number(distance, "distance", _LENGTH_UNITS)
+    if distance < 0:
+        raise _not_allowed("distance", distance, "0 m or more", " m")
+    if type(pace) is not int:
+        pace = _read_number(pace, "pace", _LENGTH_UNITS)
+    if pace < 1:
+        raise _not_allowed("pace", pace, "1 m or more", " m")
+    if type(start) is not int:
+        start = _read_whole(start, "start")
+    if not 1 <= start <= 5:
+        raise _not_allowed("start", start, "1 to 5")
+    if type(top_gear) is not int:
+        top_gear = _read_whole(top_gear, "top_gear")
+    if not 1 <= top_gear <= 5:
+        raise _not_allowed("top_gear", top_gear, "1 to 5")
+    if type(bonus) is not int:
+        bonus = _read_number(bonus, "bonus", {"%": 1})
+    properties = _read_set(properties, "properties", _read_member, Property)
+    if rolled and not _JOURNEY_ROLLS.issuperset(rolled):
+        raise _unknown_roll(rolled, _JOURNEY_ROLLS)
+    if chosen or chooser:
+        rolled = _with_decisions(rolled, chosen, chooser, ("next",))
+    if rolled:
+        rolled = _queued(rolled, ("next", "shift.check"))
+    with _Allowance() as allowance:
+        return _journey(distance, pace, start, top_gear, bonus, properties, allowance, rolled, rng)
+
+
+def _open_to(gear: int, top_gear: int) -> tuple[Driving, ...]:
+    return _joined(
+        _joined((Driving.DRIVE,), (Driving.SHIFT_UP,) if gear < top_gear else ()),
+        (Driving.SHIFT_DOWN,) if gear > 1 else (),
+    )
+
+
+def open_to(gear: int | str, top_gear: int | str) -> tuple[Driving, ...]:
+    """Open to.
+
+    Inputs:
+        gear: 1 to 5
+        top_gear: 1 to 5
+    """
+    if type(gear) is not int:
+        gear = _read_whole(gear, "gear")
+    if not 1 <= gear <= 5:
+        raise _not_allowed("gear", gear, "1 to 5")
+    if type(top_gear) is not int:
+        top_gear = _read_whole(top_gear, "top_gear")
+    if not 1 <= top_gear <= 5:
+        raise _not_allowed("top_gear", top_gear, "1 to 5")
+    return _open_to(gear, top_gear)
+
+
+def _habit(gear: int, top_gear: int, added: Number) -> Driving:
+    if (
+        gear < top_gear
+        and _or_else(
+            _gears(_allowed("gear", gear + 1, _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter, lambda: 0
+        )
+        - added
+        <= FAIR_SHIFT
+    ):
+        return _SHIFT_UP
+    return _DRIVE
+
+
+def habit(gear: int | str, top_gear: int | str, added: Number | float | str) -> Driving:
+    """Habit.
+
+    Inputs:
+        gear: 1 to 5
+        top_gear: 1 to 5
+        added: in percentage points
+    """
+    if type(gear) is not int:
+        gear = _read_whole(gear, "gear")
+    if not 1 <= gear <= 5:
+        raise _not_allowed("gear", gear, "1 to 5")
+    if type(top_gear) is not int:
+        top_gear = _read_whole(top_gear, "top_gear")
+    if not 1 <= top_gear <= 5:
+        raise _not_allowed("top_gear", top_gear, "1 to 5")
+    if type(added) is not int:
+        added = _read_number(added, "added", {"%": 1})
+    return _habit(gear, top_gear, added)
 
 
 # --- Aboard ---------------------------------------------------------------------------------------
@@ -1533,6 +1758,21 @@ def _limited(value: _T) -> _T:
     return value
 
 
+_MOST_ITEMS = 10_000
+
+
+def _room_for(items: int) -> None:
+    if items > _MOST_ITEMS:
+        raise _PastLimit(f"A list has at most {_MOST_ITEMS:,} items.")
+
+
+def _joined(first: tuple[_T, ...], second: tuple[_T, ...]) -> tuple[_T, ...]:
+    _room_for(size := len(first) + len(second))
+    if size > 100:
+        _spend(size // 100)  # copying is far quicker than looking at each
+    return first + second
+
+
 def _place_in_set(item: Any) -> Any:
     return getattr(item, "_rank", str(item) if hasattr(item, "terms") else item)
 
@@ -1817,6 +2057,108 @@ def _roll_percent(dice: Dice, name: str, rolled: Rolled | None, rng: Random | No
     if rolled and _is_supplied(rolled, name):
         return _supplied_percent(rolled, name)
     return _total(dice, rng)
+
+
+def _changed(record: _T, **cells: Any) -> _T:
+    """As `dataclasses.replace`, which takes four times as long."""
+    copy = object.__new__(type(record))
+    object.__setattr__(copy, "__dict__", record.__dict__ | cells)
+    return copy
+
+
+_ASKING = "whom to ask"
+
+
+_UNASKED: Any = object()
+
+
+def _with_decisions(
+    rolled: Rolled | None, chosen: Rolled | None, chooser: Chooser | None, names: Sequence[str]
+) -> Rolled:
+    """The real dice and decisions together, and a chooser with the path and callers so far."""
+    for name in chosen or ():
+        if name not in names:
+            listed = ", ".join(sorted(names))
+            raise Refused(f'This rule has no decision named "{name}". Its decisions: {listed}.')
+    if chooser is not None and not callable(chooser):
+        raise _not_allowed("chooser", chooser, "a function")
+    return {**(rolled or {}), **(chosen or {}), **({_ASKING: (chooser, "", ())} if chooser else {})}
+
+
+def _all_known(
+    callers: Sequence[tuple[str, Mapping[str, _T]]], own: Mapping[str, _T]
+) -> dict[str, _T]:
+    """A caller's value goes by its own name or, where that is taken, as `rule.name`."""
+    known = dict(own)
+    for rule, values in reversed(callers):
+        known = {f"{rule}.{n}" if n in known else n: values[n] for n in values} | known
+    return known
+
+
+def _asked(name: str, options: Callable[[], Any], usual: Any, rolled: Rolled, known: Any) -> Any:
+    if _is_supplied(rolled, name):
+        return _take(rolled, name)
+    if _ASKING not in rolled:
+        return _UNASKED
+    chooser, path, callers = rolled[_ASKING]
+    return chooser(path + name, options(), usual, _all_known(callers, known))
+
+
+def _no_option(name: str, given: object, among: str) -> Refused:
+    words, shown = name.replace("_", " "), _written(given)
+    return Refused(f"For {words}, {shown} is no option. Choose {among}.")
+
+
+def _listed_options(options: tuple[Any, ...]) -> str:
+    shown = [*dict.fromkeys(map(_written, options))]
+    return "from " + ", ".join(shown[:30]) + (", …" if shown[30:] else "")
+
+
+def _some_options(name: str, options: tuple[_T, ...]) -> tuple[_T, ...]:
+    if not options:
+        words = name.replace("_", " ")
+        raise Refused(f"There is nothing to choose for {words}.")
+    return options
+
+
+def _usual_place(name: str, options: tuple[_T, ...], usual: _T) -> int:
+    if usual not in _some_options(name, options):
+        words, shown = name.replace("_", " "), _written(usual)
+        raise Refused(f"The usual choice for {words} is {shown}, which is no option here.")
+    return options.index(usual) + 1
+
+
+def _chosen_place(
+    name: str,
+    options: tuple[_T, ...],
+    usual: _T,
+    rolled: Rolled | None,
+    known: Rolled | None,
+    read: Callable[..., Any],
+    *details: Any,
+) -> int:
+    """From 1. `read` reads an answer, with the `details` of its type: for a record, its place."""
+    if not rolled or not options:
+        return _usual_place(name, options, usual)
+    if by_place := hasattr(options[0], "_columns"):
+        options = tuple(map(_changed, options))  # so that equal records can be told apart
+    if (given := _asked(name, lambda: options, usual, rolled, known)) is _UNASKED:
+        return _usual_place(name, options, usual)
+    with suppress(ValueError):
+        if by_place and type(given) is type(options[0]):
+            same = [option is given for option in options]
+            return (same.index(True) if any(same) else options.index(given)) + 1
+        if by_place and isinstance(given, dict):
+            return [_json_form(option) for option in options].index(given) + 1
+        given = read(given, name, *details)
+        return (range(1, len(options) + 1) if by_place else options).index(given) + 1
+    count = len(options)
+    places = f"by its place, from 1 to {count}"
+    raise _no_option(name, given, places if by_place else _listed_options(options))
+
+
+def _choose(name: str, options: tuple[_T, ...], usual: _T, *context: Any) -> _T:
+    return options[_chosen_place(name, options, usual, *context) - 1]
 
 
 def _throws(given: Any, is_pool: bool) -> list[Any]:

@@ -1639,13 +1639,14 @@ function _readList(given, name, read, ...details) {
 }
 
 // The second argument of a rule. `rolls` names those that the caller may supply.
-function _checkOptions(options, rolls) {
+function _checkOptions(options, rolls, decides) {
   if (options === null || typeof options !== "object") {
     throw _notAllowed("The second argument", options, "an object with rolled or random");
   }
   for (const name in options) {
-    if (name !== "rolled" && name !== "random") {
-      throw new Refused(`The second argument may hold rolled and random, but not "${name}".`);
+    if (name !== "rolled" && name !== "random" && !(decides && /^(chosen|chooser)$/.test(name))) {
+      const held = decides ? "rolled, random, chosen and chooser" : "rolled and random";
+      throw new Refused(`The second argument may hold ${held}, but not "${name}".`);
     }
   }
   const { rolled, random } = options;
