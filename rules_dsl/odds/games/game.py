@@ -116,7 +116,7 @@ class Game:
         """As `take`, which would first copy all the states to a wider type."""
         found = np.empty(len(states), marks.dtype)
         for part in chunks(len(states)):
-            marks.take(states[part], out=found[part])
+            marks.take(states[part], out=found[part], mode="wrap")  # which spares a buffer
         return found
 
     def attractor(

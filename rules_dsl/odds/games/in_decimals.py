@@ -15,7 +15,7 @@ from rules_dsl.odds.decimals.arrays import EPSILON, Array, Index, chunks
 from rules_dsl.odds.decimals.chain import START, Edges
 from rules_dsl.odds.games.game import Game
 from rules_dsl.odds.games.regions import NoBound, can_stay, end_components
-from rules_dsl.odds.games.sweeps import Sweeper
+from rules_dsl.odds.games.sweeps import Rewards, Sweeper
 from rules_dsl.probability.budget import Imprecise
 
 _TIE = 2.0**-45  # options that differ by less, relative to their values, are equally good
@@ -39,18 +39,19 @@ def in_decimals(game: Game, is_stopping: bool) -> Decimals:
     amounts = np.array(list(map(float, game.rewards)))
     plain = game if is_stopping else _without_idle_loops(game, amounts.take(game.kinds))
     sweeper = Sweeper(plain)
-    values, residuals = sweeper.values(game.marked_at(amounts, plain.kinds), None, 0)
+    values, residuals = sweeper.values(Rewards(plain.kinds, amounts), None, 0)
     losses, sizes = _losses(game, values, amounts)
     best = game.options[is_best := losses <= _TIE * sizes]
     nearly = _NEARLY * max(float(np.abs(values).max()), min(float(np.abs(amounts).max()), 1)) or 1
     is_far = (losses if is_stopping else _losses(plain, values, amounts)[0]) > 2 * nearly
-    barred = np.zeros(len(plain.kinds), np.float32)
-    barred[plain.options[is_far]] = -np.inf
-    if not is_stopping and can_stay(plain, barred == 0).any():
+    barred = np.zeros(len(plain.kinds), bool)
+    barred[plain.options] = is_far
+    if not is_stopping and can_stay(plain, ~barred).any():
         raise Imprecise
     roundings = 1.01 * (np.where(plain.decides, 0, plain.counts + plain.roundings) + 4) * EPSILON
     costs = residuals + roundings * _sizes(plain, values, amounts, barred)
-    np.maximum.at(residuals := np.zeros(game.size), game.edges.sources.take(best), losses[is_best])
+    ties, residuals = np.flatnonzero(is_best & (losses > 0)), np.zeros(game.size)
+    np.maximum.at(residuals, game.edges.sources.take(game.options.take(ties)), losses.take(ties))
     least = 8 * EPSILON * (max(abs(float(values[START])), min(nearly / _NEARLY, 1)))
     bounds = _bounds(sweeper, barred, costs + residuals + least, least)
     if not bounds.max() <= nearly:
@@ -95,15 +96,15 @@ def _sizes(game: Game, values: Array, amounts: Array, barred: Array) -> Array:
         for part in chunks(len(barred)):
             sources, targets, weights = game.edges.taken(part)
             terms = own.take(targets) + np.abs(amounts).take(game.kinds[part])
-            np.add.at(sizes, sources, terms * weights * (barred[part] == 0))
+            np.add.at(sizes, sources, terms * weights * ~barred[part])
     found: Array = sizes
     return found
 
 
 def _bounds(sweeper: Sweeper, barred: Array, costs: Array, least: float) -> Array:
     """The w of this module's first lines. Its slack covers its own residuals and rounding."""
-    slack = _SLACK * least
-    bounds, residuals = sweeper.values(barred, costs + slack, slack / 2, all_for_most=True)
+    slack, rewards = _SLACK * least, Rewards(barred.view(np.uint8), np.array([0, -np.inf]))
+    bounds, residuals = sweeper.values(rewards, costs + slack, slack / 2, all_for_most=True)
     terms = int(sweeper.game.counts.max()) + sweeper.game.roundings + 4
     if not (bounds.min() >= 0 and residuals.max() + 2 * terms * EPSILON * bounds.max() <= slack):
         raise Imprecise

@@ -25,6 +25,13 @@ _LARGE_LAYER, _FEW_EDGES = 1500, 16
 _WORTH_SWEEPING, _LOOK_EVERY, _MOST_NEWTON_STEPS = 200, 8, 200
 
 
+class Rewards(NamedTuple):
+    """Each edge is of one of some `kinds`, which earns one of the `amounts`."""
+
+    kinds: Array
+    amounts: Array
+
+
 class _Layer(NamedTuple):
     """States of one player that lead only to earlier layers, or to the head of a loop.
 
@@ -36,10 +43,13 @@ class _Layer(NamedTuple):
     edges: slice
     starts: Array | None
     player: int
+    rewards: Array | None = None
 
     def combined(self, by: np.ufunc, terms: Array) -> Array:
         """The terms of the edges, state by state."""
         count = self.states.stop - self.states.start
+        if len(terms) == count:
+            return terms
         found: Array = (
             by.reduce(terms.reshape(-1, count))
             if self.starts is None
@@ -92,47 +102,60 @@ class Sweeper:
             self.blocks.setdefault(int(blocks[state]), []).append(layer)
 
     def values(
-        self, rewards: Array, costs: Array | None, enough: float, all_for_most: bool = False
+        self,
+        rewards: Rewards,
+        costs: Array | None,
+        enough: float,
+        all_for_most: bool = False,
     ) -> tuple[Array, Array]:
-        """With a reward on each edge and a cost at each state, until a sweep changes `enough`.
+        """With a cost at each state, until a sweep changes `enough`.
 
         It also gives how far each value may be from what one move makes of them, less rounding.
         """
-        game, self._all_for_most = self.game, all_for_most
+        game, self._all_for_most, self._rewards = self.game, all_for_most, rewards
         self._values, residuals = np.zeros(game.size), np.zeros(game.size)
-        self._rewards = game.marked_at(rewards, self.order)
         self._constants = np.zeros(game.size) if costs is None else costs.take(self.states)
+        self._earns = game.marked_at(
+            game.marked_at(rewards.amounts != 0, rewards.kinds), self.order
+        )
         for block, layers in self.blocks.items():
-            for layer in layers:
-                if layer.player == CHANCE and (own := self._rewards[layer.edges]).any():
-                    self._constants[layer.states] += layer.combined(
-                        np.add, own * self.weights[layer.edges]
-                    )
-            self._sweep(layers)
-            if block:
-                states = slice(layers[0].states.start, layers[-1].states.stop)
-                residuals[states] = 1.01 * self._iterate(layers, self._values[states], enough)
-        del self._rewards
+            if not block:
+                for layer in layers:
+                    self._sweep([self._with_rewards(layer)])
+                continue
+            self._sweep(layers := list(map(self._with_rewards, layers)))
+            states = slice(layers[0].states.start, layers[-1].states.stop)
+            residuals[states] = 1.01 * self._iterate(layers, self._values[states], enough)
         return self._values.take(self.places), residuals.take(self.places)
 
+    def _rewards_at(self, edges: slice) -> Array:
+        found: Array = self._rewards.amounts.take(self._rewards.kinds.take(self.order[edges]))
+        return found
+
+    def _with_rewards(self, layer: _Layer) -> _Layer:
+        """Those of chance are the same in each sweep, and join the constants."""
+        if not self._earns[layer.edges].any():
+            return layer
+        rewards = self._rewards_at(layer.edges)
+        if layer.player != CHANCE:
+            return layer._replace(rewards=rewards)
+        self._constants[layer.states] += layer.combined(np.add, rewards * self.weights[layer.edges])
+        return layer
+
     def _sweep(self, layers: list[_Layer]) -> None:
-        values, weights, targets, constants = (
-            self._values,
-            self.weights,
-            self.targets,
-            self._constants,
-        )
+        values, targets, constants = self._values, self.targets, self._constants
         count = layers[-1].edges.stop - layers[0].edges.start
         self.budget.spend_in_bulk(count // len(layers), 3 * len(layers))
         for layer in layers:
-            states, edges, _, player = layer
+            states, edges, _, player, rewards = layer
             worth = values.take(targets[edges], mode="wrap")  # which spares a check
             if player == CHANCE:
-                worth *= weights[edges]
+                worth *= self.weights[edges]
                 by: np.ufunc = np.add
             else:
-                worth += self._rewards[edges]
                 by = np.maximum if player == MOST or self._all_for_most else np.minimum
+            if rewards is not None:
+                worth += rewards
             np.add(layer.combined(by, worth), constants[states], out=values[states])
 
     def _iterate(self, layers: list[_Layer], own: Array, enough: float) -> float:
@@ -170,7 +193,7 @@ class Sweeper:
         block = replace(
             self.game, players=players, edges=inside, kinds=self.game.kinds.take(self.order[edges])
         )
-        rewards = np.where(block.decides.take(sources), self._rewards[edges], 0)
+        rewards = np.where(block.decides.take(sources), self._rewards_at(edges), 0)
         worth = rewards + inside.weights * values.take(self.targets[edges])
         signed = worth * (1 if self._all_for_most else players.take(sources))
         np.maximum.at(most := np.full(size, -np.inf), sources, signed)
