@@ -12,10 +12,9 @@ from rules_dsl.cli.terminal import progress, show_refusal
 from rules_dsl.execute.engine import Engine
 from rules_dsl.model.ruleset import Callee, Rule, Ruleset
 from rules_dsl.model.steps import Aim
-from rules_dsl.model.variants import variants_of
-from rules_dsl.questions.aims import TypedAim
 
 if TYPE_CHECKING:
+    from rules_dsl.questions.aims import TypedAim
     from rules_dsl.questions.subjects import Call
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -44,10 +43,12 @@ def aim_options(command: _Command) -> _Command:
 
 def typed_aim(
     most: str | None, least: str | None, against: Sequence[str], usual: Sequence[str]
-) -> TypedAim | None:
+) -> "TypedAim | None":
     if most is not None and least is not None:
         raise click.UsageError("Best play has one aim. Leave out --most or --least.")
     if (goal := least if most is None else most) is not None:
+        from rules_dsl.questions.aims import TypedAim
+
         return TypedAim("least" if most is None else "most", goal, against, usual)
     if against or usual:
         raise needs_an_aim("--against" if against else "--usual")
@@ -58,15 +59,15 @@ def needs_an_aim(option: str) -> click.UsageError:
     return click.UsageError(f"{option} needs an aim. Add it, as in --most won or --least rounds.")
 
 
-def checked_aim(typed: TypedAim | None, ruleset: Ruleset, callee: Callee) -> Aim | None:
-    if typed and not isinstance(callee, Rule):
+def checked_aim(typed: "TypedAim | None", ruleset: Ruleset, callee: Callee) -> Aim | None:
+    if not typed:
+        return None
+    from rules_dsl.model.variants import variants_of
+
+    if not isinstance(callee, Rule):
         raise click.UsageError(f"{without_dice(callee)}, and has no decision.")
     with checking_options():
-        return (
-            typed.checked(callee, partial(variants_of, ruleset))
-            if typed and isinstance(callee, Rule)
-            else None
-        )
+        return typed.checked(callee, partial(variants_of, ruleset))
 
 
 def solved_call(
