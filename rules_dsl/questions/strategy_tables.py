@@ -23,7 +23,7 @@ from rules_dsl.model.types import (
     strip_optional,
 )
 from rules_dsl.model.writing import write
-from rules_dsl.odds.best.inlining import TO_COME, own_name
+from rules_dsl.odds.best.inlining import LIST_AFTER, own_name
 from rules_dsl.odds.best.objective import as_seen
 from rules_dsl.odds.best.policy import BestPlay
 from rules_dsl.odds.best.solution import Solution
@@ -83,19 +83,20 @@ class Tabulator:
 
         told = {n: e for n, e in known.items() if {*e.reads} <= {*names, *self.inputs}}
         columns = {name: column(expr) for name, expr in told.items()}
+        aliases = {e.name: n for n, e in known.items() if isinstance(e, Variable)}
         for variable in sorted(set(names).difference(*(expr.reads for expr in told.values()))):
             source, cap = whole.caps.get(variable, (variable, None))
-            aliases = (n for n, e in known.items() if isinstance(e, Variable) and e.name == source)
-            alias = next(aliases, "")
-            name = _unique(alias or own_name(source), columns if alias else {*columns, *known})
-            top = cap and compile(cap)(self.inputs)
             seen = as_seen(Variable(variable, whole.variables[variable]))
-            if own_name(source).endswith(
-                TO_COME
-            ):  # their number is easier to play by, and often enough
-                count = _unique("rounds left", columns)
-                columns[count] = column(Apply(Primitive.LENGTH, [seen], WHOLE))
-            columns[name] = column(seen, top)
+            if source.startswith(LIST_AFTER):
+                item = source.removeprefix(LIST_AFTER).rstrip()
+                item = aliases.get(item) or own_name(item)
+                # Their number is easier to play by, and often enough.
+                count = Apply(Primitive.LENGTH, [seen], WHOLE)
+                columns[_unique(f"items after {item}", columns)] = column(count)
+                name = _unique(LIST_AFTER + item, columns)
+            else:
+                name = aliases.get(source) or _unique(own_name(source), known)
+            columns[_unique(name, columns)] = column(seen, cap and compile(cap)(self.inputs))
         named, best = self._namer(choose), list(safe.values())
         if named:
             best = [
@@ -190,9 +191,9 @@ class Tabulator:
             if merging == "runs" and values[2:]
             else listing(texts, "or", most=len(texts))
         )
-        return StrategyCell(
-            f"[{text}]" if merging == "all" and values[0] else text, {"one_of": [*data]}
-        )
+        if merging == "all" and values[0] is not None:
+            text = f"[{text}]" if values[0] else "empty"
+        return StrategyCell(text, {"one_of": [*data]})
 
 
 def _unique(name: str, taken: Container[str]) -> str:
@@ -205,9 +206,8 @@ def _places(sites: Sequence[Choose]) -> Iterator[str]:
     """The line of each, or of the calls that lead there, as far as those tell it from the rest."""
     paths = [(*choose.called_at, choose.at.line) for choose in sites]
     for path in paths:
-        shared = [list(map(eq, path, other)).index(False) for other in paths if other != path] or [
-            0
-        ]
+        others = (other for other in paths if other != path)
+        shared = [list(map(eq, path, other)).index(False) for other in others] or [0]
         yield " then ".join(map(str, path[min(shared) : max(shared) + 1]))
 
 
@@ -225,8 +225,11 @@ def _in_parts(name: str, column: _Column) -> Iterator[tuple[str, _Column]]:
         for place, (part, own) in enumerate(parts):
             yield from _in_parts(part, _Column(own, [each and each[place] for each in cells]))
     elif is_list(type) and (most := max((len(v or ()) for v in values), default=0)) <= _FEW_ITEMS:
-        for place in range(most):
-            items = [each[place] if len(each or ()) > place else None for each in values]
-            yield from _in_parts(f"{name}[{place + 1}]", _Column(item_of(type), items))
+        items = [[v[n] if len(v or ()) > n else None for v in values] for n in range(most)]
+        if len(set(zip(*items, strict=True))) < len(set(values)):  # as none and an empty list
+            yield name, column
+            return
+        for place, each in enumerate(items, 1):
+            yield from _in_parts(f"{name}[{place}]", _Column(item_of(type), each))
     else:
         yield name, column

@@ -79,6 +79,13 @@ GAMES = """
           set tokens = 0
           set score = score + face * stake
 
+    rule empty_handed()
+      roll coin = d2
+      if coin is 1:
+        give hand = [0 times 1]
+      choose a from [1, 2] usually 1
+      give score = if hand is none then a else 3 - a
+
     deck omen
       | Omen | Copies | Luck |
       | Crow | 1      | 0    |
@@ -153,9 +160,9 @@ def test_a_step_that_only_might_refuse_is_blamed_for_a_limit(ask, monkeypatch):
     assert "this step can refuse the call" in said
 
 
-def test_a_loop_over_a_list_goes_by_its_rounds_left(ask):
+def test_a_loop_over_a_list_goes_by_the_items_that_follow(ask):
     found = json.loads(ask("odds", "stakes --most score --strategy take --json").stdout)
-    assert set(found["by"]) == {"tokens", "face", "rounds left"}
+    assert set(found["by"]) == {"tokens", "face", "items after stake"}
 
 
 def test_its_json_is_that_of_any_odds(ask):
@@ -175,6 +182,7 @@ def test_a_sweep_plays_each_case_at_its_best(ask):
             "haggle --most price --strategy take",
             "price 1–3: no; price 4, try 1: no; price 4, try 2: yes; price 5–6: yes",
         ),
+        ("empty_handed --most score --strategy a", "coin 1: 1; coin 2: 2"),
         ("two_calls --most score --strategy g.side", "coin 1: 2; coin 2: 1"),
         (
             "two_steps --most score --strategy a",

@@ -68,7 +68,7 @@ from rules_dsl.runtime import Dice, all_known
 _ONE, _NO_DICE = Literal(1, WHOLE), Literal(Dice(()), DICE)
 _WHOLES = CollectionOf(WHOLE, "list")
 _OF_A_CALL = " of call "
-TO_COME = " to come"  # ends the name of the items that a loop has left
+LIST_AFTER = "list after "  # and the variable of a loop: the items that it has left
 
 
 class Inlined(NamedTuple):
@@ -242,7 +242,7 @@ class _Frame:
             start += [Assign(at, number.name, before), Assign(at, last.name, ends[1])]
             turn = [Leave(at, test(P.AT_LEAST, number, last)), Assign(at, number.name, after, True)]
         else:
-            left = self._fresh(f"each {item}{TO_COME}", items.type)
+            left = self._fresh(LIST_AFTER + loop.name, items.type)
             start.append(Assign(at, left.name, items))
             length = Apply(P.LENGTH, [left], WHOLE)
             first = Apply(F.ITEM, [left, _ONE], item_of(items.type), risk=RELIES)

@@ -45,7 +45,7 @@ def safe_region(game: Game) -> Region:
     if lost[START]:
         raise Unsafe(lost, is_endless=not game.reaching(game.marking([REFUSED]))[START])
     if is_stopping and game.heights.min() != UNREACHED:
-        safe.heights = game.heights  # which still rise along each edge
+        safe.heights = game.heights  # which still fall along each edge
     return Region(safe, is_stopping or _is_stopping(safe))
 
 
