@@ -6,7 +6,10 @@ from fractions import Fraction
 from functools import partial
 from random import Random
 
+import board_games
+import game_trees
 import pytest
+from support import checked, game
 
 from rules_dsl import RulesError
 from rules_dsl.execute.engine import Engine
@@ -19,8 +22,6 @@ from rules_dsl.questions.best import strategy_for
 from rules_dsl.questions.reports import Asking
 from rules_dsl.questions.subjects import Call
 from rules_dsl.runtime import json_form
-from tests.odds import board_games, game_trees
-from tests.support import checked, game
 
 SEEDS = range(int(os.environ.get("RANDOM_RULES", 40)))
 

@@ -8,8 +8,7 @@ from enumeration import REFUSED, every_outcome
 from support import ROOT, checked, game, output_odds
 
 from rules_dsl.execute.engine import Engine
-from rules_dsl.model.ruleset import Rule
-from rules_dsl.questions.outputs import outputs_of
+from rules_dsl.model.ruleset import Rule, outputs_of
 from rules_dsl.runtime import json_form
 
 TEXT = (ROOT / "tests/javascript/inputs/decisions.rules").read_text("utf-8")

@@ -22,6 +22,7 @@ from rules_dsl.publish.sheet.document import marked
 from rules_dsl.publish.sheet.house import marks_of
 
 each_file = pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
+WITH_TABLES = [path for path in EVERY_FILE if path.stem != "pig"]
 SKY_RACE = SAMPLES / "sky_race.rules"
 
 
@@ -46,7 +47,7 @@ def visible_rows(path, with_graphs=True):
                 yield list(map(marked, texts, (cell in marks_of(ruleset) for cell in row)))
 
 
-@each_file
+@pytest.mark.parametrize("path", WITH_TABLES, ids=lambda path: path.stem)
 def test_every_cell_of_every_visible_table_is_in_each_format(path):
     files, rows = files_of(path), list(visible_rows(path))
     assert len(rows) > 15
