@@ -577,6 +577,25 @@ export interface DriveResult {
  */
 export function drive(inputs: DriveInputs, options?: DriveOptions): DriveResult;
 
+export interface CrashDamageInputs {
+  speed: Speed;
+  /** Must be 11 or more. */
+  missed_by: number | bigint | string;
+  angle: Angle;
+  /** Must be 0D or more. Default: 0D. */
+  cushion?: string;
+}
+
+export interface CrashDamageResult {
+  severity: Failure;
+  damage: string;
+}
+
+/** Damage from a missed roll. */
+export function crash_damage(
+  inputs: CrashDamageInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
+): CrashDamageResult;
+
 // --- Chases --------------------------------------------------------------------------------------
 
 export interface ChaseInputs {
@@ -614,6 +633,8 @@ export interface ChaseResult {
   pursuer_carries: Failure;
   gets_away: boolean;
   pursuer_never_moved: boolean | null;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /**
@@ -646,6 +667,8 @@ export interface ChaseMoveResult {
   distance: number;
   "pilot.total": number | null;
   is_lost: boolean;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /** One move. */
@@ -690,6 +713,8 @@ export interface OpenChaseResult {
   pursuer_carries: Failure;
   rounds_left: number;
   gets_away: boolean;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /**
@@ -768,7 +793,12 @@ export interface LongRunResult {
   elapsed: number;
   /** Counted in min. */
   rest: number;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /** Run until the vehicle gives out. */
 export function long_run(inputs: LongRunInputs, options?: LongRunOptions): LongRunResult;
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export function as_text(result: object): { [output: string]: string };

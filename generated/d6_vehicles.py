@@ -11,12 +11,15 @@ step, read the function above it, whose name starts with an underscore.
 
 A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, options,
 usual, known)` for an option, and without one it takes the usual option.
+
+The result of a rule that can come to a `say` has a `story`, a list of lines.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from enum import Enum
@@ -198,6 +201,9 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
+_T = TypeVar("_T")
+
+
 def _digits(size: int | Fraction) -> str:
     """As a decimal, if that ends. Python prints a very long whole only by way of Decimal."""
     places = size.denominator.bit_length()
@@ -272,6 +278,98 @@ def _presets(kind: Any) -> dict[str, Any]:
 
 
 Chooser = Callable[[str, tuple[Any, ...], Any, dict[str, Any]], Any]
+
+
+_MOST_TOLD = 500_000
+
+
+_STORY: ContextVar[Any] = ContextVar("story", default=None)
+
+
+@dataclass
+class _Scene:
+    """A loop or a call under way. A call may stand in for the roll that it `is_for`."""
+
+    who: str = ""
+    is_for: str = ""
+    heading: str = ""
+    rounds: int = 0
+
+
+class _Story:
+    """While it is entered and has room, `_STORY` holds it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
+        self.spent: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        self._outer = _STORY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _STORY.reset(self._outer)
+
+    def given_to(self, result: _T) -> _T:
+        """A copy, since a result may be a constant."""
+        told = copy(result)
+        vars(told)["story"] = self.lines
+        return told
+
+    def say(self, line: str) -> None:
+        """A heading waits for the first line below it, which may itself say whose turn it is."""
+        for scene in self.scenes:
+            if scene.heading and not line.startswith(scene.heading.replace("’s turn.", " ")):
+                self.lines.append(scene.heading)
+                self.room -= len(scene.heading)
+            scene.heading = ""
+        self.room -= len(line) + 1
+        self.lines.append(line if self.room >= 0 else "The rest is too long to tell.")
+        if self.room < 0:
+            _STORY.set(None)
+
+    def roll(self, label: str, thrown: str, who: str | None = None) -> None:
+        for scene in reversed(self.scenes):
+            if label == "total" and scene.is_for:
+                label, scene.is_for = scene.is_for, ""
+        who = self.scenes[-1].who if who is None else who
+        purpose = "" if label == "total" else " for " + label
+        line = f"{who} rolls {thrown}{purpose}." if who else f"{label}: {thrown}."
+        self.say(line[0].upper() + line[1:])
+
+    def begin(self, who: str | None = None, is_for: str = "") -> None:
+        self.scenes.append(_Scene(self.scenes[-1].who if who is None else who, is_for))
+
+    def turn(self, heading: str) -> None:
+        self.scenes[-1].heading = heading[0].upper() + heading[1:]
+
+    def round(self) -> None:
+        self.scenes[-1].rounds += 1
+        self.turn("Round " + ".".join([f"{s.rounds}" for s in self.scenes if s.rounds]) + ".")
+
+    def end(self, total: str = "") -> None:
+        """A call that stands in for a roll tells its `total`, unless its own dice have."""
+        if self.scenes[-1].is_for:
+            self.roll("total", total)
+        self.scenes.pop()
+
+    @contextmanager
+    def aside(self, line: int) -> Iterator[None]:
+        """What is worked out only for the story neither refuses the call nor uses up its limits."""
+        allowance, self.is_aside = _UNDER_WAY.get(), True
+        if allowance:
+            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        _STORY.set(None)
+        try:
+            yield
+        except Refused as refusal:
+            self.say(f"Line {line} cannot be told. {refusal}")
+        finally:
+            _STORY.set(self if self.room >= 0 else None)
+            self.is_aside = False
+            if allowance:
+                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -798,6 +896,10 @@ class HandlingRow(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _HANDLING_ROWS: dict[tuple[Speed, Difficulty], HandlingRow] = {
     # By speed, terrain: must_roll, shift, is_action
@@ -860,6 +962,10 @@ class TerrainCheckResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _ALL_OUT = Speed.ALL_OUT
 
@@ -911,6 +1017,10 @@ class MoveResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"distance": " m"})
+
 
 _0D = Code(0)
 _MOVE_ROLLS = frozenset({"total"})
@@ -953,10 +1063,14 @@ def _move(
             ),
             _0D,
         )
+        if story := _STORY.get():
+            story.begin(None, "total")
         if rolled and _is_supplied(rolled, "total"):
             total = _supplied(rolled, "total")
         else:
             total = _pilot_roll(pilot_dice, None, rng).total
+        if story := _STORY.get():
+            story.end(_written(total))
         missed_by = max(target - total, 0)
     else:
         missed_by = 0
@@ -1083,6 +1197,10 @@ class AttemptResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"distance": " m"})
+
 
 _ROTATE = Stunt.ROTATE
 _BOOTLEGGER_TURN = Stunt.BOOTLEGGER_TURN
@@ -1158,6 +1276,10 @@ class ShiftedResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _shifted(start: Difficulty, steps: int) -> ShiftedResult:
     level = start + steps
@@ -1190,6 +1312,10 @@ class DifficultyNumberResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 def _difficulty_number(level: Difficulty, number: int | None) -> int:
@@ -1228,12 +1354,18 @@ class PilotRollResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _PILOT_ROLL_ROLLS = frozenset({"total"})
 
 
 def _pilot_roll(pilot_dice: Code, rolled: Rolled | None, rng: Random | None) -> PilotRollResult:
     total = _roll_code(pilot_dice, 6, "total", rolled, rng)
+    if story := _STORY.get():
+        story.roll("total", f"{total} on {pilot_dice}")
     return PilotRollResult(total)
 
 
@@ -1260,6 +1392,10 @@ class SecondActionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 _SECOND_ACTION_ROLLS = frozenset({"total"})
@@ -1339,6 +1475,10 @@ class CollisionResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _STOPPED = Speed.STOPPED
 
@@ -1406,6 +1546,10 @@ class ImpactResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _IMPACT_ROLLS = frozenset({"hit", "resist"})
 
@@ -1448,6 +1592,18 @@ class MoveAndCrashResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(
             self,
+            {
+                "driving_total": "driving.total",
+                "crash_hit": "crash.hit",
+                "crash_resist": "crash.resist",
+            },
+        )
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(
+            self,
+            {},
             {
                 "driving_total": "driving.total",
                 "crash_hit": "crash.hit",
@@ -1583,6 +1739,18 @@ class DriveResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(
             self,
+            {
+                "pilot_total": "pilot.total",
+                "crash_hit": "crash.hit",
+                "crash_resist": "crash.resist",
+            },
+        )
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(
+            self,
+            {"distance": " m"},
             {
                 "pilot_total": "pilot.total",
                 "crash_hit": "crash.hit",
@@ -1767,10 +1935,74 @@ def drive(
     )
 
 
+class CrashDamageResult(NamedTuple):
+    """What `crash_damage` gives."""
+
+    severity: Failure
+    damage: Code
+
+    def as_dict(self) -> dict[str, Any]:
+        """Every part by its name in the rules, ready for JSON."""
+        return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
+
+def _crash_damage(speed: Speed, missed_by: int, angle: Angle, cushion: Code) -> CrashDamageResult:
+    severity = _failure(missed_by)
+    damage = _collision(
+        speed,
+        _allowed(
+            "severity",
+            severity,
+            _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO,
+            "Minor Collision to Major Collision",
+            "",
+        ),
+        angle,
+        cushion,
+    )
+    return CrashDamageResult(severity, damage)
+
+
+def crash_damage(
+    speed: Speed | str,
+    missed_by: int | str,
+    angle: Angle | str,
+    cushion: Code | str = _0D,
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
+) -> CrashDamageResult:
+    """Damage from a missed roll.
+
+    Inputs:
+        missed_by: 11 or more
+        cushion: 0D or more
+    """
+    if type(speed) is not Speed:
+        speed = _read_member(speed, "speed", Speed)
+    if type(missed_by) is not int:
+        missed_by = _read_whole(missed_by, "missed_by")
+    if missed_by < 11:
+        raise _not_allowed("missed_by", missed_by, "11 or more")
+    if type(angle) is not Angle:
+        angle = _read_member(angle, "angle", Angle)
+    if type(cushion) is not Code:
+        cushion = _read_code(cushion, "cushion")
+    if cushion < _0D:
+        raise _not_allowed("cushion", cushion, "0D or more")
+    if rolled:
+        raise _unknown_roll(rolled, ())
+    return _crash_damage(speed, missed_by, angle, cushion)
+
+
 # --- Chases ---------------------------------------------------------------------------------------
 
 
-class ChaseResult(NamedTuple):
+class _ChaseResultOutputs(NamedTuple):
     """What `chase` gives."""
 
     ending: Ending
@@ -1788,6 +2020,16 @@ class ChaseResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"gap": " m"})
+
+
+class ChaseResult(_ChaseResultOutputs):
+    """What `chase` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _PURSUER_CRASHES = Ending.PURSUER_CRASHES
@@ -1816,8 +2058,12 @@ def _chase(
     rounds_played = 0
     quarry_carries = Failure.SUCCESS
     pursuer_carries = Failure.SUCCESS
+    if story := _STORY.get():
+        story.begin()
     for _ in range(rounds):
         allowance.count_round(work=21)
+        if story := _STORY.get():
+            story.round()
         rounds_played = rounds_played + 1
         flight = _chase_move(
             quarry, terrain, number, quarry_carries, _rolled_in(rolled, "flight"), rng
@@ -1843,7 +2089,13 @@ def _chase(
         gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
         if gap == 0:
             ending = Ending.OVERTAKEN
+            if story := _STORY.get():
+                story.say(f"{_name(pursuer)} draws level with {_name(quarry)}.")
             break
+        if story := _STORY.get():
+            story.say(f"{_name(quarry)} is {_written(gap, ' m')} ahead.")
+    if story := _STORY.get():
+        story.end()
     gets_away = ending in (_PURSUER_CRASHES, _STILL_AHEAD)
     pursuer_never_moved: bool | None = None
     if ending is _QUARRY_CRASHES and rounds_played == 1:
@@ -1903,11 +2155,13 @@ def chase(
         raise _unknown_roll(rolled, _CHASE_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("flight.pilot.total", "pursuit.pilot.total"))
-    with _Allowance() as allowance:
-        return _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(
+            _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, rng)
+        )
 
 
-class ChaseMoveResult(NamedTuple):
+class _ChaseMoveResultOutputs(NamedTuple):
     """What `chase_move` gives."""
 
     outcome: Failure
@@ -1918,6 +2172,16 @@ class ChaseMoveResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self, {"pilot_total": "pilot.total"})
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"distance": " m"}, {"pilot_total": "pilot.total"})
+
+
+class ChaseMoveResult(_ChaseMoveResultOutputs):
+    """What `chase_move` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _WITHIN_0_M_UP: tuple[Range[Number], ...] = (Range(0, None, "0 m+"),)
@@ -1938,8 +2202,12 @@ def _chase_move(
     if last is _SPIN:
         outcome = Failure.SUCCESS
         distance = 0
+        if story := _STORY.get():
+            story.say(f"{_name(driver)} is still spinning, and loses the move.")
     else:
         penalty = last.penalty_next if last.penalty_next is not None else _0D
+        if story := _STORY.get():
+            story.begin(_name(driver))
         pilot = _move(
             driver.speed,
             terrain,
@@ -1958,8 +2226,25 @@ def _chase_move(
             rng,
         )
         pilot_total = pilot.total
+        if story := _STORY.get():
+            story.end()
         outcome = pilot.outcome
         distance = pilot.distance if pilot.distance is not None else 0
+        if outcome is _SUCCESS:
+            if story := _STORY.get():
+                story.say(f"{_name(driver)} covers {_written(distance, ' m')}.")
+        elif outcome < _MINOR_COLLISION:
+            if story := _STORY.get():
+                story.say(
+                    f"{_name(driver)} misses by {pilot.missed_by}, a {outcome}, and covers "
+                    f"{_written(distance, ' m')}."
+                )
+        else:
+            if story := _STORY.get():
+                story.say(
+                    f"{_name(driver)} misses by {pilot.missed_by}, and the chase ends in a {outcome}"
+                    "."
+                )
     is_lost = last is _SPIN
     return ChaseMoveResult(outcome, distance, pilot_total, is_lost)
 
@@ -1986,10 +2271,11 @@ def chase_move(
         last = _read_member(last, "last", Failure)
     if rolled and not _CHASE_MOVE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _CHASE_MOVE_ROLLS)
-    return _chase_move(driver, terrain, number, last, rolled, rng)
+    with _Story() as story:
+        return story.given_to(_chase_move(driver, terrain, number, last, rolled, rng))
 
 
-class OpenChaseResult(NamedTuple):
+class _OpenChaseResultOutputs(NamedTuple):
     """What `open_chase` gives."""
 
     ending: Ending
@@ -2004,6 +2290,16 @@ class OpenChaseResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"gap": " m"})
+
+
+class OpenChaseResult(_OpenChaseResultOutputs):
+    """What `open_chase` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _OPEN_CHASE_ROLLS = frozenset({"flight.pilot.total", "pursuit.pilot.total"})
@@ -2026,8 +2322,12 @@ def _open_chase(
     quarry_carries = Failure.SUCCESS
     pursuer_carries = Failure.SUCCESS
     rounds_left = rounds
+    if story := _STORY.get():
+        story.begin()
     while rounds_left != 0:
         allowance.count_round(work=26)
+        if story := _STORY.get():
+            story.round()
         if quarry_carries is not _SPIN:
             flee_at = _choose(
                 "flee_at",
@@ -2054,6 +2354,8 @@ def _open_chase(
                 _read_member,
                 Speed,
             )
+            if story := _STORY.get():
+                story.say(f"Flee at: {flee_at}.")
             quarry_speed = flee_at
         flight = _chase_move(
             _changed(quarry, speed=quarry_speed),
@@ -2098,6 +2400,8 @@ def _open_chase(
                 _read_member,
                 Speed,
             )
+            if story := _STORY.get():
+                story.say(f"Pursue at: {pursue_at}.")
             pursuer_speed = pursue_at
         pursuit = _chase_move(
             _changed(pursuer, speed=pursuer_speed),
@@ -2114,8 +2418,14 @@ def _open_chase(
         gap = _max(_limited(_simplest(gap - pursuit.distance)), 0)
         if gap == 0:
             ending = Ending.OVERTAKEN
+            if story := _STORY.get():
+                story.say(f"{_name(pursuer)} draws level with {_name(quarry)}.")
             break
+        if story := _STORY.get():
+            story.say(f"{_name(quarry)} is {_written(gap, ' m')} ahead.")
         rounds_left = rounds_left - 1
+    if story := _STORY.get():
+        story.end()
     gets_away = ending in (_PURSUER_CRASHES, _STILL_AHEAD)
     return OpenChaseResult(
         ending,
@@ -2168,13 +2478,17 @@ def open_chase(
     if rolled and not _OPEN_CHASE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _OPEN_CHASE_ROLLS)
     if chosen or chooser:
-        rolled = _with_decisions(rolled, chosen, chooser, ("flee_at", "pursue_at"))
+        rolled = _with_decisions(
+            rolled, chosen, chooser and _untold(chooser), ("flee_at", "pursue_at")
+        )
     if rolled:
         rolled = _queued(
             rolled, ("flee_at", "flight.pilot.total", "pursue_at", "pursuit.pilot.total")
         )
-    with _Allowance() as allowance:
-        return _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(
+            _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, rng)
+        )
 
 
 def _next_speeds(last: Speed) -> Range[Speed]:
@@ -2205,6 +2519,10 @@ class LongDistanceResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"rest": " min"})
+
 
 _LONG_DISTANCE_ROLLS = frozenset({"total"})
 
@@ -2227,6 +2545,8 @@ def _long_distance(
         level = harder.level
         target = _difficulty_number(level, number) + harder.extra
         total = _roll_code(body, 6, "total", rolled, rng)
+        if story := _STORY.get():
+            story.roll("total", f"{total} on {body}")
         result = _wear(max(target - total, 0))
     else:
         result = Wear.HOLDS
@@ -2276,7 +2596,7 @@ def long_distance(
     return _long_distance(speed, elapsed, body, number, rolled, rng)
 
 
-class LongRunResult(NamedTuple):
+class _LongRunResultOutputs(NamedTuple):
     """What `long_run` gives."""
 
     result: Wear
@@ -2286,6 +2606,16 @@ class LongRunResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"elapsed": " min", "rest": " min"})
+
+
+class LongRunResult(_LongRunResultOutputs):
+    """What `long_run` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _WITHIN_0_MIN_UP: tuple[Range[Number], ...] = (Range(0, None, "0 min+"),)
@@ -2301,8 +2631,12 @@ def _long_run(
     result = Wear.HOLDS
     elapsed: Number = 0
     rest: Number = 0
+    if story := _STORY.get():
+        story.begin()
     while result is _HOLDS:
         allowance.count_round()
+        if story := _STORY.get():
+            story.round()
         elapsed = _limited(_simplest(elapsed + interval))
         check = _long_distance(
             speed,
@@ -2314,6 +2648,10 @@ def _long_run(
         )
         result = check.result
         rest = check.rest
+        if story := _STORY.get():
+            story.say(f"After {_written(elapsed, ' min')}: {result}.")
+    if story := _STORY.get():
+        story.end()
     return LongRunResult(result, elapsed, rest)
 
 
@@ -2337,8 +2675,8 @@ def long_run(
         raise _unknown_roll(rolled, _LONG_RUN_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("check.total",))
-    with _Allowance() as allowance:
-        return _long_run(speed, body, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(_long_run(speed, body, allowance, rolled, rng))
 
 
 # --- Helpers --------------------------------------------------------------------------------------
@@ -2368,9 +2706,6 @@ def _member_key(written: str) -> str:
 def _bare_key(written: str) -> str:
     """The key of a name without the markup, quotes or footnote mark that it came with."""
     return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
-
-
-_T = TypeVar("_T")
 
 
 @overload
@@ -2489,6 +2824,11 @@ def _comma_parts(text: str) -> list[str]:
     return parts
 
 
+def _grouped(figure: str) -> str:
+    """A written number with its thousands marked: `12500 m` as `12,500 m`."""
+    return sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: format(Decimal(n[0]), ","), figure)
+
+
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
     """Outputs in JSON form. The parts of an output that has its own are named with a dot."""
     flat = {}
@@ -2498,6 +2838,22 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
+    return flat
+
+
+def _as_text(
+    answer: Any, units: dict[str, str], renamed: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Outputs in words, by the same names as `_as_dict` gives them."""
+    flat = {}
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
+            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            flat.update({f"{name}.{part}": text for part, text in parts.items()})
+        else:
+            text = _written(value, units.get(name, ""))
+            flat[name] = _grouped(text) if isinstance(value, int | Fraction) else text
     return flat
 
 
@@ -2631,6 +2987,11 @@ def _roll_code(code: Code, sides: int, name: str, rolled: Rolled | None, rng: Ra
         _spend(code.dice)
     throw = rng.randint if rng else randint
     return sum(throw(1, sides) for _ in range(code.dice)) + code.pips
+
+
+def _name(record: _Record) -> str:
+    preset: str | None = next(iter(vars(record).values()))
+    return preset or record._columns[0][0].replace("_", " ")
 
 
 def _changed(record: _T, **cells: Any) -> _T:
@@ -2829,6 +3190,19 @@ _Step = TypeVar("_Step", bound=_Ladder)
 
 def _steps_from(low: _Step, high: _Step) -> tuple[_Step, ...]:
     return low._steps[low._rank : high._rank + 1]
+
+
+def _untold(chooser: Callable[..., _T]) -> Callable[..., _T]:
+    """A chooser may try rules out, and those are no part of the story."""
+
+    def choose(*given: Any) -> _T:
+        outer = _STORY.set(None)
+        try:
+            return chooser(*given)
+        finally:
+            _STORY.reset(outer)
+
+    return choose
 
 
 _TERRAIN_CHECK_ANSWERS = {

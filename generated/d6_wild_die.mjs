@@ -13,6 +13,8 @@
  * For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule calls
  * `chooser(name, options, usual, known)` for an option, and without one takes the usual.
  *
+ * The result of a rule that can come to a `say` has a `story`, an array of lines.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -252,6 +254,10 @@ class _Record {
     Object.assign(this, cells);
   }
 
+  get _kind() {
+    return this.#kind;
+  }
+
   _with(changes) {
     return Object.assign(new _Record(this.#kind, this._preset, this), changes);
   }
@@ -304,6 +310,124 @@ const _SMALL_DICE = [];
 const _ASKING = "whom to ask";
 
 const _UNASKED = Symbol();
+
+const _MOST_TOLD = 500_000;
+
+// The story that is being told, while it has room.
+let _story = null;
+
+// The key of a name that a record has in stories alone. Its changed copies keep it.
+const _ALIAS = Symbol();
+
+// A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
+class _Story {
+  lines = [];
+  // The places of the lines that head a round or a turn.
+  headings = [];
+  scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
+  room = _MOST_TOLD;
+  isAside = false;
+  spent = new _Allowance();
+
+  get scene() {
+    return this.scenes[this.scenes.length - 1];
+  }
+
+  // A heading waits for the first line below it, which may itself say whose turn it is.
+  say(line) {
+    for (const scene of this.scenes) {
+      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
+        this.headings.push(this.lines.push(scene.heading) - 1);
+        this.room -= _letters(scene.heading);
+      }
+      scene.heading = "";
+    }
+    this.room -= _letters(line) + 1;
+    this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
+    if (this.room < 0) _story = null;
+  }
+
+  roll(label, thrown, who = this.scene.who) {
+    let name = label;
+    for (let at = this.scenes.length - 1; at >= 0 && name === "total"; at--) {
+      name = this.scenes[at].isFor || name;
+      this.scenes[at].isFor = "";
+    }
+    const purpose = name === "total" ? "" : ` for ${name}`;
+    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+  }
+
+  begin(who = null, isFor = "") {
+    this.scenes.push({ who: who ?? this.scene.who, isFor, heading: "", rounds: 0 });
+  }
+
+  turn(heading) {
+    this.scene.heading = _capitalised(heading);
+  }
+
+  round() {
+    this.scene.rounds += 1;
+    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+  }
+
+  // A call that stands in for a roll tells its `total`, unless its own dice have.
+  end(total = "") {
+    if (this.scene.isFor) this.roll("total", total);
+    this.scenes.pop();
+  }
+
+  // What is worked out only for the story neither refuses the call nor uses up its limits.
+  aside(line, tell) {
+    const allowance = _UNDER_WAY.at(-1);
+    const own = { ...allowance };
+    if (allowance) Object.assign(allowance, this.spent);
+    this.isAside = true;
+    try {
+      _telling(null, () => tell(this));
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.say(`Line ${line} cannot be told. ${error.message}`);
+    } finally {
+      if (this.room < 0) _story = null;
+      this.isAside = false;
+      Object.assign(this.spent, allowance);
+      if (allowance) Object.assign(allowance, own);
+    }
+  }
+
+  // It is not enumerable, so a result compares and serialises by its outputs alone.
+  givenTo(result) {
+    return Object.defineProperty(result, "story", { value: this.lines });
+  }
+}
+
+// Its constructor hands back what it is given, so that a subclass adds its fields to that.
+class _Given {
+  constructor(data) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is all that it is for
+    return data;
+  }
+}
+
+// A result stays plain data, and private fields keep its exact values beside their JSON forms.
+class _Result extends _Given {
+  #exact;
+  #units;
+
+  constructor(data, exact, units) {
+    super(data);
+    this.#exact = exact;
+    this.#units = units;
+  }
+
+  static asText(result) {
+    if (#exact in Object(result)) {
+      const own = /** @type {_Result} */ (result);
+      return Object.fromEntries(_texts(own.#exact, own.#units, ""));
+    }
+    throw new Refused("as_text takes the very result that a rule or a table gave, and no copy.");
+  }
+}
 
 // --- Sets ----------------------------------------------------------------------------------------
 
@@ -802,11 +926,12 @@ export function handling(inputs = {}) {
   speed = _readMember(speed, "speed", _Speed);
   terrain = _readMember(terrain, "terrain", _Difficulty);
   const result = _handling(speed, terrain);
-  return {
+  const data = {
     must_roll: result.must_roll,
     shift: _jsonNumber(result.shift),
     is_action: result.is_action,
   };
+  return new _Result(data, result, {});
 }
 
 const _TERRAIN_CHECK_INPUTS = ["speed", "terrain"];
@@ -830,13 +955,14 @@ export function terrain_check(inputs = {}, options = {}) {
   terrain = _readMember(terrain, "terrain", _Difficulty);
   _checkOptions(options, []);
   const result = _terrain_check(speed, terrain);
-  return {
+  const data = {
     must_roll: result.must_roll,
     level: result.level._name,
     extra: _jsonNumber(result.extra),
     is_action: result.is_action,
     may_act: result.may_act,
   };
+  return new _Result(data, result, {});
 }
 
 const _0D = new _Code(0);
@@ -856,6 +982,7 @@ const _MOVE_INPUTS = [
   "stunt",
 ];
 const _MOVE_ROLLS = ["total", "total.others", "total.wild"];
+const _MOVE_SUFFIXES = { distance: " m" };
 
 function _move(
   speed,
@@ -909,6 +1036,7 @@ function _move(
       ),
       _0D,
     );
+    _story?.begin(null, "total");
     if (_isSupplied(rolled, "total")) {
       total = _supplied(rolled, "total");
     } else {
@@ -917,6 +1045,7 @@ function _move(
       total_wild = result.wild;
       total_others = result.others;
     }
+    _story?.end(_written(total));
     missed_by = _max(_subtract(target, total), 0);
   } else {
     missed_by = 0;
@@ -1007,7 +1136,7 @@ export function move(inputs = {}, options = {}) {
     options.rolled,
     options.random,
   );
-  return {
+  const data = {
     level: result.level._name,
     target: _jsonNumber(result.target),
     pilot_dice: result.pilot_dice?._write() ?? null,
@@ -1022,9 +1151,11 @@ export function move(inputs = {}, options = {}) {
     loses_next_move: result.loses_next_move,
     is_action: result.is_action,
   };
+  return new _Result(data, result, _MOVE_SUFFIXES);
 }
 
 const _ATTEMPT_INPUTS = ["speed", "move", "wanted", "maneuver", "stunt"];
+const _ATTEMPT_SUFFIXES = { distance: " m" };
 
 function _attempt(speed, move, wanted, maneuver, stunt) {
   const full = _multiply(move, speed.move);
@@ -1069,7 +1200,8 @@ export function attempt(inputs = {}, options = {}) {
   stunt = _meansNone(stunt, _Stunt) ? null : _readMember(stunt, "stunt", _Stunt);
   _checkOptions(options, []);
   const result = _attempt(speed, move, wanted, maneuver, stunt);
-  return { distance: _jsonNumber(result) };
+  const data = { distance: _jsonNumber(result) };
+  return new _Result(data, { distance: result }, _ATTEMPT_SUFFIXES);
 }
 
 const _SHIFTED_INPUTS = ["start", "steps"];
@@ -1090,7 +1222,8 @@ export function shifted(inputs = {}, options = {}) {
   steps = _readWhole(steps, "steps");
   _checkOptions(options, []);
   const result = _shifted(start, steps);
-  return { level: result.level._name, extra: _jsonNumber(result.extra) };
+  const data = { level: result.level._name, extra: _jsonNumber(result.extra) };
+  return new _Result(data, result, {});
 }
 
 const _DIFFICULTY_NUMBER_INPUTS = ["level", "number"];
@@ -1118,7 +1251,8 @@ export function difficulty_number(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   _checkOptions(options, []);
   const result = _difficulty_number(level, number);
-  return { chosen: _jsonNumber(result) };
+  const data = { chosen: _jsonNumber(result) };
+  return new _Result(data, { chosen: result }, {});
 }
 
 const _1D6_EXPLODING = new _Dice([_term(1, 6, { explodes: true })]);
@@ -1134,7 +1268,14 @@ function _pilot_roll(pilot_dice, rolled, random) {
     total = _max(pilot_dice.pips, 0);
   } else {
     wild = _roll(_1D6_EXPLODING, "wild", rolled, random);
+    _story?.roll("wild", `${wild} on d6!`);
     others = _pool(_dice(_subtract(pilot_dice.dice, 1), 6), "others", rolled, random);
+    _story?.aside(
+      13,
+      (story) => story.roll(
+        "others", `${_written(others)} on ${_written(_dice(_subtract(pilot_dice.dice, 1), 6))}`
+      ),
+    );
     _weigh(others);
     best = pilot_dice.dice > 1 ? _best(others) : 0;
     _weigh(others);
@@ -1155,11 +1296,12 @@ export function pilot_roll(inputs = {}, options = {}) {
   pilot_dice = _readCode(pilot_dice, "pilot_dice");
   _checkOptions(options, _PILOT_ROLL_ROLLS);
   const result = _pilot_roll(pilot_dice, options.rolled, options.random);
-  return {
+  const data = {
     total: _jsonNumber(result.total),
     wild: _jsonNumber(result.wild),
     others: _json(result.others),
   };
+  return new _Result(data, result, {});
 }
 
 const _SECOND_ACTION_INPUTS = ["speed", "terrain", "skill", "maneuver", "penalty"];
@@ -1209,12 +1351,13 @@ export function second_action(inputs = {}, options = {}) {
   const result = _second_action(
     speed, terrain, skill, maneuver, penalty, options.rolled, options.random
   );
-  return {
+  const data = {
     action_dice: result.action_dice._write(),
     total: _jsonNumber(result.total),
     "total.wild": _jsonNumber(result["total.wild"]),
     "total.others": _json(result["total.others"]),
   };
+  return new _Result(data, result, {});
 }
 
 // --- Collisions ----------------------------------------------------------------------------------
@@ -1259,7 +1402,8 @@ export function collision(inputs = {}, options = {}) {
   if (cushion._order(_0D) < 0) throw _notAllowed("cushion", cushion, "0D or more");
   _checkOptions(options, []);
   const result = _collision(speed, severity, angle, cushion);
-  return { damage: result._write() };
+  const data = { damage: result._write() };
+  return new _Result(data, { damage: result }, {});
 }
 
 const _IMPACT_INPUTS = ["damage", "body"];
@@ -1281,12 +1425,13 @@ export function impact(inputs = {}, options = {}) {
   body = _readCode(body, "body");
   _checkOptions(options, _IMPACT_ROLLS);
   const result_ = _impact(damage, body, options.rolled, options.random);
-  return {
+  const data = {
     hit: _jsonNumber(result_.hit),
     resist: _jsonNumber(result_.resist),
     margin: _jsonNumber(result_.margin),
     result: result_.result._name,
   };
+  return new _Result(data, result_, {});
 }
 
 const _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO = [
@@ -1395,7 +1540,7 @@ export function move_and_crash(inputs = {}, options = {}) {
     options.rolled,
     options.random,
   );
-  return {
+  const data = {
     "driving.total": _jsonNumber(result_["driving.total"]),
     "driving.total.wild": _jsonNumber(result_["driving.total.wild"]),
     "driving.total.others": _json(result_["driving.total.others"]),
@@ -1405,6 +1550,7 @@ export function move_and_crash(inputs = {}, options = {}) {
     "crash.resist": _jsonNumber(result_["crash.resist"]),
     result: result_.result._name,
   };
+  return new _Result(data, result_, {});
 }
 
 const _DRIVE_INPUTS = [
@@ -1425,6 +1571,7 @@ const _DRIVE_INPUTS = [
 const _DRIVE_ROLLS = [
   "crash.hit", "crash.resist", "pilot.total", "pilot.total.others", "pilot.total.wild"
 ];
+const _DRIVE_SUFFIXES = { distance: " m" };
 
 function _drive(
   speed,
@@ -1575,7 +1722,7 @@ export function drive(inputs = {}, options = {}) {
     options.rolled,
     options.random,
   );
-  return {
+  const data = {
     "pilot.total": _jsonNumber(result["pilot.total"]),
     "pilot.total.wild": _jsonNumber(result["pilot.total.wild"]),
     "pilot.total.others": _json(result["pilot.total.others"]),
@@ -1591,6 +1738,42 @@ export function drive(inputs = {}, options = {}) {
     penalty_now: result.penalty_now?._write() ?? null,
     penalty_next: result.penalty_next?._write() ?? null,
   };
+  return new _Result(data, result, _DRIVE_SUFFIXES);
+}
+
+const _CRASH_DAMAGE_INPUTS = ["speed", "missed_by", "angle", "cushion"];
+
+function _crash_damage(speed, missed_by, angle, cushion) {
+  const severity = _failure(missed_by);
+  const damage = _collision(
+    speed,
+    _allowed(
+      "severity",
+      severity,
+      _WITHIN_MINOR_COLLISION_TO_MAJOR_COLLISIO,
+      "Minor Collision to Major Collision",
+      "",
+    ),
+    angle,
+    cushion,
+  );
+  return { severity, damage };
+}
+
+/** Damage from a missed roll. */
+export function crash_damage(inputs = {}, options = {}) {
+  _checkInputs(inputs, _CRASH_DAMAGE_INPUTS, "crash_damage");
+  let { speed, missed_by, angle, cushion = _0D } = inputs;
+  speed = _readMember(speed, "speed", _Speed);
+  missed_by = _readWhole(missed_by, "missed_by");
+  if (missed_by < 11) throw _notAllowed("missed_by", missed_by, "11 or more");
+  angle = _readMember(angle, "angle", _Angle);
+  cushion = _readCode(cushion, "cushion");
+  if (cushion._order(_0D) < 0) throw _notAllowed("cushion", cushion, "0D or more");
+  _checkOptions(options, []);
+  const result = _crash_damage(speed, missed_by, angle, cushion);
+  const data = { severity: result.severity._name, damage: result.damage._write() };
+  return new _Result(data, result, {});
 }
 
 // --- Chases --------------------------------------------------------------------------------------
@@ -1604,6 +1787,7 @@ const _CHASE_ROLLS = [
   "pursuit.pilot.total.others",
   "pursuit.pilot.total.wild",
 ];
+const _CHASE_SUFFIXES = { gap: " m" };
 
 function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, random) {
   let ending = _Ending.STILL_AHEAD;
@@ -1615,8 +1799,10 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
   let rounds_played = 0;
   let quarry_carries = _Failure.SUCCESS;
   let pursuer_carries = _Failure.SUCCESS;
+  _story?.begin();
   for (let left = rounds; left > 0; left--) {
     allowance.countRound(29);
+    _story?.round();
     rounds_played = _add(rounds_played, 1);
     const flight = _chase_move(
       quarry, terrain, number, quarry_carries, _rolledIn(rolled, "flight"), random
@@ -1644,9 +1830,12 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
+      _story?.say(`${_nameInStory(pursuer)} draws level with ${_nameInStory(quarry)}.`);
       break;
     }
+    _story?.say(`${_nameInStory(quarry)} is ${_written(gap, " m")} ahead.`);
   }
+  _story?.end();
   const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
   let pursuer_never_moved = null;
   if (ending === _Ending.QUARRY_CRASHES && rounds_played === 1) {
@@ -1695,12 +1884,16 @@ export function chase(inputs = {}, options = {}) {
     ],
     ["flight.pilot.total.others", "pursuit.pilot.total.others"],
   );
-  const result = _counted(
-    (allowance) => _chase(
-      quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, options.random
-    )
+  const story = new _Story();
+  const result = _telling(
+    story,
+    () => _counted(
+      (allowance) => _chase(
+        quarry, pursuer, terrain, lead, rounds, number, allowance, rolled, options.random
+      )
+    ),
   );
-  return {
+  const data = {
     ending: result.ending._name,
     gap: _jsonNumber(result.gap),
     quarry_last: result.quarry_last._name,
@@ -1713,12 +1906,14 @@ export function chase(inputs = {}, options = {}) {
     gets_away: result.gets_away,
     pursuer_never_moved: result.pursuer_never_moved,
   };
+  return story.givenTo(new _Result(data, result, _CHASE_SUFFIXES));
 }
 
 const _WITHIN_0_M_UP = [new _Range(0, null, "0 m+")];
 const _WITHIN_0D_UP = [new _Range(new _Code(0), null, "0D+")];
 const _CHASE_MOVE_INPUTS = ["driver", "terrain", "number", "last"];
 const _CHASE_MOVE_ROLLS = ["pilot.total", "pilot.total.others", "pilot.total.wild"];
+const _CHASE_MOVE_SUFFIXES = { distance: " m" };
 
 function _chase_move(driver, terrain, number, last, rolled, random) {
   let outcome;
@@ -1731,8 +1926,10 @@ function _chase_move(driver, terrain, number, last, rolled, random) {
   if (last === _Failure.SPIN) {
     outcome = _Failure.SUCCESS;
     distance = 0;
+    _story?.say(`${_nameInStory(driver)} is still spinning, and loses the move.`);
   } else {
     penalty = last.penalty_next ?? _0D;
+    _story?.begin(_nameInStory(driver));
     pilot = _move(
       driver.speed,
       terrain,
@@ -1753,8 +1950,22 @@ function _chase_move(driver, terrain, number, last, rolled, random) {
     pilot_total = pilot.total;
     pilot_total_wild = pilot["total.wild"];
     pilot_total_others = pilot["total.others"];
+    _story?.end();
     outcome = pilot.outcome;
     distance = pilot.distance ?? 0;
+    if (outcome === _Failure.SUCCESS) {
+      _story?.say(`${_nameInStory(driver)} covers ${_written(distance, " m")}.`);
+    } else if (outcome._rank < _Failure.MINOR_COLLISION._rank) {
+      _story?.say(
+        `${_nameInStory(driver)} misses by ${pilot.missed_by}, a ` +
+        `${_written(outcome)}, and covers ${_written(distance, " m")}.`
+      );
+    } else {
+      _story?.say(
+        `${_nameInStory(driver)} misses by ${pilot.missed_by}, and the chase ` +
+        `ends in a ${_written(outcome)}.`
+      );
+    }
   }
   const is_lost = last === _Failure.SPIN;
   return {
@@ -1776,8 +1987,11 @@ export function chase_move(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   last = _readMember(last, "last", _Failure);
   _checkOptions(options, _CHASE_MOVE_ROLLS);
-  const result = _chase_move(driver, terrain, number, last, options.rolled, options.random);
-  return {
+  const story = new _Story();
+  const result = _telling(
+    story, () => _chase_move(driver, terrain, number, last, options.rolled, options.random)
+  );
+  const data = {
     outcome: result.outcome._name,
     distance: _jsonNumber(result.distance),
     "pilot.total": _jsonNumber(result["pilot.total"]),
@@ -1785,6 +1999,7 @@ export function chase_move(inputs = {}, options = {}) {
     "pilot.total.others": _json(result["pilot.total.others"]),
     is_lost: result.is_lost,
   };
+  return story.givenTo(new _Result(data, result, _CHASE_MOVE_SUFFIXES));
 }
 
 const _OPEN_CHASE_INPUTS = ["quarry", "pursuer", "terrain", "lead", "rounds"];
@@ -1796,6 +2011,7 @@ const _OPEN_CHASE_ROLLS = [
   "pursuit.pilot.total.others",
   "pursuit.pilot.total.wild",
 ];
+const _OPEN_CHASE_SUFFIXES = { gap: " m" };
 
 function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, random) {
   let ending = _Ending.STILL_AHEAD;
@@ -1805,8 +2021,10 @@ function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, 
   let quarry_carries = _Failure.SUCCESS;
   let pursuer_carries = _Failure.SUCCESS;
   let rounds_left = rounds;
+  _story?.begin();
   while (rounds_left !== 0) {
-    allowance.countRound(33);
+    allowance.countRound(34);
+    _story?.round();
     let flee_at;
     if (quarry_carries !== _Failure.SPIN) {
       flee_at = _choose(
@@ -1831,6 +2049,7 @@ function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, 
         _readMember,
         _Speed,
       );
+      _story?.say(`Flee at: ${_written(flee_at)}.`);
       quarry_speed = flee_at;
     }
     const flight = _chase_move(
@@ -1879,6 +2098,7 @@ function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, 
         _readMember,
         _Speed,
       );
+      _story?.say(`Pursue at: ${_written(pursue_at)}.`);
       pursuer_speed = pursue_at;
     }
     const pursuit = _chase_move(
@@ -1897,10 +2117,13 @@ function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, 
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
+      _story?.say(`${_nameInStory(pursuer)} draws level with ${_nameInStory(quarry)}.`);
       break;
     }
+    _story?.say(`${_nameInStory(quarry)} is ${_written(gap, " m")} ahead.`);
     rounds_left = _subtract(rounds_left, 1);
   }
+  _story?.end();
   const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
   return {
     ending,
@@ -1930,7 +2153,7 @@ export function open_chase(inputs = {}, options = {}) {
   if (_compare(lead, 0) < 0) throw _notAllowed("lead", lead, "0 m or more", " m");
   rounds = _readWhole(rounds, "rounds");
   if (rounds < 1) throw _notAllowed("rounds", rounds, "1 or more");
-  const supplied = _withDecisions(options, _OPEN_CHASE_ROLLS, ["flee_at", "pursue_at"]);
+  const supplied = _withDecisions(_untold(options), _OPEN_CHASE_ROLLS, ["flee_at", "pursue_at"]);
   const rolled = _queued(
     supplied,
     [
@@ -1943,12 +2166,16 @@ export function open_chase(inputs = {}, options = {}) {
     ],
     ["flight.pilot.total.others", "pursuit.pilot.total.others"],
   );
-  const result = _counted(
-    (allowance) => _open_chase(
-      quarry, pursuer, terrain, lead, rounds, allowance, rolled, options.random
-    )
+  const story = new _Story();
+  const result = _telling(
+    story,
+    () => _counted(
+      (allowance) => _open_chase(
+        quarry, pursuer, terrain, lead, rounds, allowance, rolled, options.random
+      )
+    ),
   );
-  return {
+  const data = {
     ending: result.ending._name,
     gap: _jsonNumber(result.gap),
     quarry_speed: result.quarry_speed._name,
@@ -1958,6 +2185,7 @@ export function open_chase(inputs = {}, options = {}) {
     rounds_left: _jsonNumber(result.rounds_left),
     gets_away: result.gets_away,
   };
+  return story.givenTo(new _Result(data, result, _OPEN_CHASE_SUFFIXES));
 }
 
 const _NEXT_SPEEDS_INPUTS = ["last"];
@@ -1978,6 +2206,7 @@ export function next_speeds(inputs = {}) {
 
 const _LONG_DISTANCE_INPUTS = ["speed", "elapsed", "body", "number"];
 const _LONG_DISTANCE_ROLLS = ["total"];
+const _LONG_DISTANCE_SUFFIXES = { rest: " min" };
 
 function _long_distance(speed, elapsed, body, number, rolled, random) {
   const interval = speed.body_roll_every;
@@ -1992,6 +2221,7 @@ function _long_distance(speed, elapsed, body, number, rolled, random) {
     level = harder.level;
     target = _add(_difficulty_number(level, number), harder.extra);
     total = _rollCode(body, 6, "total", rolled, random);
+    _story?.roll("total", `${total} on ${_written(body)}`);
     result = _wear(_max(_subtract(target, total), 0));
   } else {
     result = _Wear.HOLDS;
@@ -2025,7 +2255,7 @@ export function long_distance(inputs = {}, options = {}) {
   number = _meansNone(number) ? null : _readWhole(number, "number");
   _checkOptions(options, _LONG_DISTANCE_ROLLS);
   const result_ = _long_distance(speed, elapsed, body, number, options.rolled, options.random);
-  return {
+  const data = {
     level: result_.level?._name ?? null,
     target: _jsonNumber(result_.target),
     total: _jsonNumber(result_.total),
@@ -2033,11 +2263,13 @@ export function long_distance(inputs = {}, options = {}) {
     rest: _jsonNumber(result_.rest),
     repair: result_.repair?._name ?? null,
   };
+  return new _Result(data, result_, _LONG_DISTANCE_SUFFIXES);
 }
 
 const _WITHIN_0_MIN_UP = [new _Range(0, null, "0 min+")];
 const _LONG_RUN_INPUTS = ["speed", "body"];
 const _LONG_RUN_ROLLS = ["check.total"];
+const _LONG_RUN_SUFFIXES = { elapsed: " min", rest: " min" };
 
 function _long_run(speed, body, allowance, rolled, random) {
   const interval = speed.body_roll_every;
@@ -2045,8 +2277,10 @@ function _long_run(speed, body, allowance, rolled, random) {
   let result = _Wear.HOLDS;
   let elapsed = 0;
   let rest = 0;
+  _story?.begin();
   while (result === _Wear.HOLDS) {
     allowance.countRound();
+    _story?.round();
     elapsed = _limited(_add(elapsed, interval));
     const check = _long_distance(
       speed,
@@ -2058,7 +2292,9 @@ function _long_run(speed, body, allowance, rolled, random) {
     );
     result = check.result;
     rest = check.rest;
+    _story?.say(`After ${_written(elapsed, " min")}: ${_written(result)}.`);
   }
+  _story?.end();
   return { result, elapsed, rest };
 }
 
@@ -2073,15 +2309,20 @@ export function long_run(inputs = {}, options = {}) {
   body = _readCode(body, "body");
   _checkOptions(options, _LONG_RUN_ROLLS);
   const rolled = _queued(options.rolled, ["check.total"]);
-  const result_ = _counted(
-    (allowance) => _long_run(speed, body, allowance, rolled, options.random)
+  const story = new _Story();
+  const result_ = _telling(
+    story, () => _counted((allowance) => _long_run(speed, body, allowance, rolled, options.random))
   );
-  return {
+  const data = {
     result: result_.result._name,
     elapsed: _jsonNumber(result_.elapsed),
     rest: _jsonNumber(result_.rest),
   };
+  return story.givenTo(new _Result(data, result_, _LONG_RUN_SUFFIXES));
 }
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export const as_text = _Result.asText;
 
 // --- Answers that are worked out in advance ------------------------------------------------------
 
@@ -2651,6 +2892,10 @@ function _listed(given) {
   return given?.[Symbol.iterator] ? [...given] : [given];
 }
 
+function _name(record) {
+  return record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
 function _presetData(kind) {
   const presets = [...kind._presets].map(([name, preset]) => [name, _data(preset)]);
   return Object.freeze(Object.fromEntries(presets));
@@ -3108,4 +3353,50 @@ function _queued(rolled, totals, pools = []) {
 
 function _stepsFrom(low, high) {
   return low._steps.slice(low._rank, high._rank + 1);
+}
+
+function _nameInStory(record) {
+  return record[_ALIAS]?.name ?? _name(record);
+}
+
+function _capitalised(text) {
+  return text.replace(/^./u, (letter) => letter.toUpperCase());
+}
+
+function _letters(text) {
+  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+}
+
+function _telling(story, call) {
+  const outer = _story;
+  _story = story;
+  try {
+    return call();
+  } finally {
+    _story = outer;
+  }
+}
+
+// A chooser may try rules out, and those are no part of the story.
+function _untold(options) {
+  if (typeof options?.chooser !== "function") return options;
+  const chooser = (...given) => _telling(null, () => options.chooser(...given));
+  return { ...options, chooser };
+}
+
+// A written number with its thousands marked.
+function _grouped(figure) {
+  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+}
+
+function _texts(answer, units, prefix) {
+  return Object.entries(answer).flatMap(([part, value]) => {
+    const name = prefix + part;
+    if (value && Object.getPrototypeOf(value) === Object.prototype) {
+      return _texts(value, units, `${name}.`);
+    }
+    const text = _written(value, Object.hasOwn(units, name) ? units[name] : "");
+    const isNumber = typeof value === "number" || typeof value === "bigint" || value?._isFraction;
+    return [[name, isNumber ? _grouped(text) : text]];
+  });
 }

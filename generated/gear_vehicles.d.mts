@@ -347,6 +347,8 @@ export interface JourneyResult {
   /** Counted in m. */
   to_go: number;
   tp: number;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /**
@@ -650,3 +652,6 @@ export interface StowResult {
 export function stow(
   inputs: StowInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): StowResult;
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export function as_text(result: object): { [output: string]: string };

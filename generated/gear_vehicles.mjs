@@ -13,6 +13,8 @@
  * For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule calls
  * `chooser(name, options, usual, known)` for an option, and without one takes the usual.
  *
+ * The result of a rule that can come to a `say` has a `story`, an array of lines.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -214,6 +216,121 @@ const _ASKING = "whom to ask";
 
 const _UNASKED = Symbol();
 
+const _MOST_TOLD = 500_000;
+
+// The story that is being told, while it has room.
+let _story = null;
+
+// A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
+class _Story {
+  lines = [];
+  // The places of the lines that head a round or a turn.
+  headings = [];
+  scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
+  room = _MOST_TOLD;
+  isAside = false;
+  spent = new _Allowance();
+
+  get scene() {
+    return this.scenes[this.scenes.length - 1];
+  }
+
+  // A heading waits for the first line below it, which may itself say whose turn it is.
+  say(line) {
+    for (const scene of this.scenes) {
+      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
+        this.headings.push(this.lines.push(scene.heading) - 1);
+        this.room -= _letters(scene.heading);
+      }
+      scene.heading = "";
+    }
+    this.room -= _letters(line) + 1;
+    this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
+    if (this.room < 0) _story = null;
+  }
+
+  roll(label, thrown, who = this.scene.who) {
+    let name = label;
+    for (let at = this.scenes.length - 1; at >= 0 && name === "total"; at--) {
+      name = this.scenes[at].isFor || name;
+      this.scenes[at].isFor = "";
+    }
+    const purpose = name === "total" ? "" : ` for ${name}`;
+    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+  }
+
+  begin(who = null, isFor = "") {
+    this.scenes.push({ who: who ?? this.scene.who, isFor, heading: "", rounds: 0 });
+  }
+
+  turn(heading) {
+    this.scene.heading = _capitalised(heading);
+  }
+
+  round() {
+    this.scene.rounds += 1;
+    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+  }
+
+  // A call that stands in for a roll tells its `total`, unless its own dice have.
+  end(total = "") {
+    if (this.scene.isFor) this.roll("total", total);
+    this.scenes.pop();
+  }
+
+  // What is worked out only for the story neither refuses the call nor uses up its limits.
+  aside(line, tell) {
+    const allowance = _UNDER_WAY.at(-1);
+    const own = { ...allowance };
+    if (allowance) Object.assign(allowance, this.spent);
+    this.isAside = true;
+    try {
+      _telling(null, () => tell(this));
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.say(`Line ${line} cannot be told. ${error.message}`);
+    } finally {
+      if (this.room < 0) _story = null;
+      this.isAside = false;
+      Object.assign(this.spent, allowance);
+      if (allowance) Object.assign(allowance, own);
+    }
+  }
+
+  // It is not enumerable, so a result compares and serialises by its outputs alone.
+  givenTo(result) {
+    return Object.defineProperty(result, "story", { value: this.lines });
+  }
+}
+
+// Its constructor hands back what it is given, so that a subclass adds its fields to that.
+class _Given {
+  constructor(data) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is all that it is for
+    return data;
+  }
+}
+
+// A result stays plain data, and private fields keep its exact values beside their JSON forms.
+class _Result extends _Given {
+  #exact;
+  #units;
+
+  constructor(data, exact, units) {
+    super(data);
+    this.#exact = exact;
+    this.#units = units;
+  }
+
+  static asText(result) {
+    if (#exact in Object(result)) {
+      const own = /** @type {_Result} */ (result);
+      return Object.fromEntries(_texts(own.#exact, own.#units, ""));
+    }
+    throw new Refused("as_text takes the very result that a rule or a table gave, and no copy.");
+  }
+}
+
 // --- Sets ----------------------------------------------------------------------------------------
 
 const _Manoeuvre = _namedSet({
@@ -405,6 +522,7 @@ const _MASS_UNITS = [["kg", 1], ["g", new _Fraction(1, 1000)], ["T", 1000]];
 // --- Driving -------------------------------------------------------------------------------------
 
 const _GEARS_INPUTS = ["gear"];
+const _GEARS_SUFFIXES = { dc_to_enter: "%" };
 
 const _GEARS_ROWS = new _Rows([
   // By gear
@@ -431,13 +549,15 @@ export function gears(inputs = {}) {
   gear = _readWhole(gear, "gear");
   if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
   const result = _gears(gear);
-  return {
+  const data = {
     multiplier: _jsonNumber(result.multiplier),
     dc_to_enter: _jsonNumber(result.dc_to_enter),
   };
+  return new _Result(data, result, _GEARS_SUFFIXES);
 }
 
 const _TRAVEL_INPUTS = ["gear", "pace"];
+const _TRAVEL_SUFFIXES = { distance: " m" };
 
 function _travel(gear, pace) {
   const distance = _multiply(pace, _gears(gear).multiplier);
@@ -454,18 +574,21 @@ export function travel(inputs = {}, options = {}) {
   if (_compare(pace, 0) < 0) throw _notAllowed("pace", pace, "0 m or more", " m");
   _checkOptions(options, []);
   const result = _travel(gear, pace);
-  return { distance: _jsonNumber(result) };
+  const data = { distance: _jsonNumber(result) };
+  return new _Result(data, { distance: result }, _TRAVEL_SUFFIXES);
 }
 
 const _WITHIN_1_TO_5 = [new _Range(1, 5, "1..5")];
 const _D_PERCENT = new _Dice([_term(1, 100, { mark: "%" })]);
 const _SHIFT_UP_INPUTS = ["gear", "top_gear", "bonus", "properties"];
 const _SHIFT_UP_ROLLS = ["check"];
+const _SHIFT_UP_SUFFIXES = { dc: "%", check: "%" };
 
 function _shift_up(gear, top_gear, bonus, properties, rolled, random) {
   if (gear >= top_gear) throw new Refused(`This vehicle has no gear above ${top_gear}.`);
   const dc = _gears(_allowed("gear", _add(gear, 1), _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter ?? 0;
   const check = _rollPercent(_D_PERCENT, "check", rolled, random);
+  _story?.roll("check", `${_written(check, "%")} on d%`);
   _weigh(properties);
   const success = _compare(_add(check, _control(bonus, _sortedSet(properties)).total), dc) >= 0;
   const new_gear = success ? _add(gear, 1) : _max(_subtract(gear, 1), 1);
@@ -485,13 +608,14 @@ export function shift_up(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, _SHIFT_UP_ROLLS);
   const result = _shift_up(gear, top_gear, bonus, properties, options.rolled, options.random);
-  return {
+  const data = {
     dc: _jsonNumber(result.dc),
     check: _jsonNumber(result.check),
     success: result.success,
     new_gear: _jsonNumber(result.new_gear),
     tp: _jsonNumber(result.tp),
   };
+  return new _Result(data, result, _SHIFT_UP_SUFFIXES);
 }
 
 const _SHIFT_DOWN_INPUTS = ["gear"];
@@ -511,7 +635,8 @@ export function shift_down(inputs = {}, options = {}) {
   if (!(1 <= gear && gear <= 5)) throw _notAllowed("gear", gear, "1 to 5");
   _checkOptions(options, []);
   const result = _shift_down(gear);
-  return { new_gear: _jsonNumber(result.new_gear), tp: _jsonNumber(result.tp) };
+  const data = { new_gear: _jsonNumber(result.new_gear), tp: _jsonNumber(result.tp) };
+  return new _Result(data, result, {});
 }
 
 const _REACH_GEAR_INPUTS = ["wanted", "start", "bonus", "properties"];
@@ -552,10 +677,12 @@ export function reach_gear(inputs = {}, options = {}) {
   const result = _counted(
     (allowance) => _reach_gear(wanted, start, bonus, properties, allowance, rolled, options.random)
   );
-  return { gear: _jsonNumber(result.gear), shifts: _jsonNumber(result.shifts) };
+  const data = { gear: _jsonNumber(result.gear), shifts: _jsonNumber(result.shifts) };
+  return new _Result(data, result, {});
 }
 
 const _CONTROL_INPUTS = ["bonus", "properties"];
+const _CONTROL_SUFFIXES = { total: "%" };
 
 function _control(bonus, properties) {
   _weigh(properties);
@@ -571,11 +698,13 @@ export function control(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, []);
   const result = _control(bonus, properties);
-  return { total: _jsonNumber(result.total) };
+  const data = { total: _jsonNumber(result.total) };
+  return new _Result(data, result, _CONTROL_SUFFIXES);
 }
 
 const _PERFORM_INPUTS = ["manoeuvre", "gear", "bonus", "properties"];
 const _PERFORM_ROLLS = ["check"];
+const _PERFORM_SUFFIXES = { dc: "%", check: "%", turn: "°" };
 
 function _perform(manoeuvre, gear, bonus, properties, rolled, random) {
   if (gear <= 1 && ![_Manoeuvre.SLIGHT_TURN, _Manoeuvre.SHARP_TURN].includes(manoeuvre)) {
@@ -619,7 +748,7 @@ export function perform(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, _PERFORM_ROLLS);
   const result = _perform(manoeuvre, gear, bonus, properties, options.rolled, options.random);
-  return {
+  const data = {
     dc: _jsonNumber(result.dc),
     success: result.success,
     check: _jsonNumber(result.check),
@@ -627,9 +756,11 @@ export function perform(inputs = {}, options = {}) {
     turn: _jsonNumber(result.turn),
     stalled: result.stalled,
   };
+  return new _Result(data, result, _PERFORM_SUFFIXES);
 }
 
 const _JUMP_INPUTS = ["distance", "wheelie"];
+const _JUMP_SUFFIXES = { jumped: " m" };
 
 function _jump(distance, wheelie) {
   const jumped = wheelie ? _multiply(distance, _WHEELIE_FACTOR) : distance;
@@ -645,13 +776,15 @@ export function jump(inputs = {}, options = {}) {
   wheelie = _readFlag(wheelie, "wheelie");
   _checkOptions(options, []);
   const result = _jump(distance, wheelie);
-  return { jumped: _jsonNumber(result) };
+  const data = { jumped: _jsonNumber(result) };
+  return new _Result(data, { jumped: result }, _JUMP_SUFFIXES);
 }
 
 // --- Covering a distance -------------------------------------------------------------------------
 
 const _JOURNEY_INPUTS = ["distance", "pace", "start", "top_gear", "bonus", "properties"];
 const _JOURNEY_ROLLS = ["shift.check"];
+const _JOURNEY_SUFFIXES = { to_go: " m" };
 
 function _journey(distance, pace, start, top_gear, bonus, properties, allowance, rolled, random) {
   if (start > top_gear) throw new Refused(`This vehicle has no gear above ${top_gear}.`);
@@ -659,8 +792,10 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
   let gear = start;
   let to_go = _max(distance, 0);
   let tp = 0;
+  _story?.begin();
   while (to_go !== 0) {
     allowance.countRound(10);
+    _story?.round();
     const next = _choose(
       "next",
       _open_to(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""), top_gear),
@@ -672,6 +807,7 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
       _readMember,
       _Driving,
     );
+    _story?.say(`Next: ${_written(next)}.`);
     let shift;
     let down;
     if (next === _Driving.DRIVE) {
@@ -684,6 +820,7 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
         0,
       );
       tp = _add(tp, 1);
+      _story?.say(`In gear ${gear}, that leaves ${_written(to_go, " m")} to go.`);
     } else if (next === _Driving.SHIFT_UP) {
       _weigh(properties);
       shift = _shift_up(
@@ -696,12 +833,18 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
       );
       gear = shift.new_gear;
       tp = _limited(_add(tp, shift.tp));
+      if (shift.success) {
+        _story?.say(`Up into gear ${gear}.`);
+      } else {
+        _story?.say(`The shift fails, and the vehicle is in gear ${gear}.`);
+      }
     } else {
       down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""));
       gear = down.new_gear;
       tp = _limited(_add(tp, down.tp));
     }
   }
+  _story?.end();
   return { gear, to_go, tp };
 }
 
@@ -724,18 +867,23 @@ export function journey(inputs = {}, options = {}) {
   if (!(1 <= top_gear && top_gear <= 5)) throw _notAllowed("top_gear", top_gear, "1 to 5");
   bonus = _readNumber(bonus, "bonus", _PERCENT);
   properties = _readSet(properties, "properties", _readMember, _Property);
-  const supplied = _withDecisions(options, _JOURNEY_ROLLS, ["next"]);
+  const supplied = _withDecisions(_untold(options), _JOURNEY_ROLLS, ["next"]);
   const rolled = _queued(supplied, ["next", "shift.check"]);
-  const result = _counted(
-    (allowance) => _journey(
-      distance, pace, start, top_gear, bonus, properties, allowance, rolled, options.random
-    )
+  const story = new _Story();
+  const result = _telling(
+    story,
+    () => _counted(
+      (allowance) => _journey(
+        distance, pace, start, top_gear, bonus, properties, allowance, rolled, options.random
+      )
+    ),
   );
-  return {
+  const data = {
     gear: _jsonNumber(result.gear),
     to_go: _jsonNumber(result.to_go),
     tp: _jsonNumber(result.tp),
   };
+  return story.givenTo(new _Result(data, result, _JOURNEY_SUFFIXES));
 }
 
 const _OPEN_TO_INPUTS = ["gear", "top_gear"];
@@ -792,6 +940,7 @@ export function habit(inputs = {}) {
 
 const _DRIVER_ACTION_INPUTS = ["gear", "base_dc", "bonus", "properties"];
 const _DRIVER_ACTION_ROLLS = ["check"];
+const _DRIVER_ACTION_SUFFIXES = { dc: "%", check: "%" };
 
 function _driver_action(gear, base_dc, bonus, properties, rolled, random) {
   const dc = base_dc === null ? _PLAIN_ACTION_DC : _add(base_dc, _DRIVER_PENALTY);
@@ -820,16 +969,18 @@ export function driver_action(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, _DRIVER_ACTION_ROLLS);
   const result = _driver_action(gear, base_dc, bonus, properties, options.rolled, options.random);
-  return {
+  const data = {
     dc: _jsonNumber(result.dc),
     check: _jsonNumber(result.check),
     success: result.success,
     stalled: result.stalled,
     new_gear: _jsonNumber(result.new_gear),
   };
+  return new _Result(data, result, _DRIVER_ACTION_SUFFIXES);
 }
 
 const _PASSENGER_ATTACK_INPUTS = ["chance_to_hit", "target_outside"];
+const _PASSENGER_ATTACK_SUFFIXES = { to_hit: "%" };
 
 function _passenger_attack(chance_to_hit, target_outside) {
   const to_hit = target_outside ? _subtract(chance_to_hit, _PASSENGER_PENALTY) : chance_to_hit;
@@ -848,7 +999,8 @@ export function passenger_attack(inputs = {}, options = {}) {
   target_outside = _readFlag(target_outside, "target_outside");
   _checkOptions(options, []);
   const result = _passenger_attack(chance_to_hit, target_outside);
-  return { to_hit: _jsonNumber(result) };
+  const data = { to_hit: _jsonNumber(result) };
+  return new _Result(data, { to_hit: result }, _PASSENGER_ATTACK_SUFFIXES);
 }
 
 const _TAKE_HIT_INPUTS = ["cover", "area_effect", "properties"];
@@ -869,11 +1021,12 @@ export function take_hit(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, []);
   const result = _take_hit(cover, area_effect, properties);
-  return {
+  const data = {
     effective_cover: result.effective_cover._name,
     hits_vehicle: result.hits_vehicle,
     hits_occupant: result.hits_occupant,
   };
+  return new _Result(data, result, {});
 }
 
 const _LEAVE_VEHICLE_INPUTS = ["rounds_stationary", "fall_damage", "weight_damage"];
@@ -901,7 +1054,8 @@ export function leave_vehicle(inputs = {}, options = {}) {
   if (weight_damage < 0) throw _notAllowed("weight_damage", weight_damage, "0 or more");
   _checkOptions(options, []);
   const result = _leave_vehicle(rounds_stationary, fall_damage, weight_damage);
-  return { safe: result.safe, damage: _jsonNumber(result.damage) };
+  const data = { safe: result.safe, damage: _jsonNumber(result.damage) };
+  return new _Result(data, result, {});
 }
 
 // --- Collisions ----------------------------------------------------------------------------------
@@ -936,15 +1090,17 @@ export function collision(inputs = {}, options = {}) {
   if (reduction < 0) throw _notAllowed("reduction", reduction, "0 or more");
   _checkOptions(options, []);
   const result = _collision(fall_damage, weight_damage, reduction);
-  return {
+  const data = {
     target_damage: _jsonNumber(result.target_damage),
     vehicle_damage: _jsonNumber(result.vehicle_damage),
     occupant_damage: _jsonNumber(result.occupant_damage),
   };
+  return new _Result(data, result, {});
 }
 
 const _FLUNG_FROM_OPEN_INPUTS = ["gear", "pace", "bonus"];
 const _FLUNG_FROM_OPEN_ROLLS = ["check"];
+const _FLUNG_FROM_OPEN_SUFFIXES = { dc: "%", check: "%", fall: " m" };
 
 function _flung_from_open(gear, pace, bonus, rolled, random) {
   const distance = _travel(gear, pace);
@@ -971,16 +1127,18 @@ export function flung_from_open(inputs = {}, options = {}) {
   bonus = _readNumber(bonus, "bonus", _PERCENT);
   _checkOptions(options, _FLUNG_FROM_OPEN_ROLLS);
   const result = _flung_from_open(gear, pace, bonus, options.rolled, options.random);
-  return {
+  const data = {
     dc: _jsonNumber(result.dc),
     check: _jsonNumber(result.check),
     flung: result.flung,
     fall: _jsonNumber(result.fall),
   };
+  return new _Result(data, result, _FLUNG_FROM_OPEN_SUFFIXES);
 }
 
 const _FLUNG_FROM_UNSTABLE_INPUTS = ["bonus"];
 const _FLUNG_FROM_UNSTABLE_ROLLS = ["check"];
+const _FLUNG_FROM_UNSTABLE_SUFFIXES = { dc: "%", check: "%" };
 
 function _flung_from_unstable(bonus, rolled, random) {
   const dc = _UNSTABLE_DC;
@@ -1001,17 +1159,19 @@ export function flung_from_unstable(inputs = {}, options = {}) {
   bonus = _readNumber(bonus, "bonus", _PERCENT);
   _checkOptions(options, _FLUNG_FROM_UNSTABLE_ROLLS);
   const result = _flung_from_unstable(bonus, options.rolled, options.random);
-  return {
+  const data = {
     dc: _jsonNumber(result.dc),
     check: _jsonNumber(result.check),
     flung: result.flung,
     prone: result.prone,
   };
+  return new _Result(data, result, _FLUNG_FROM_UNSTABLE_SUFFIXES);
 }
 
 // --- Vehicles ------------------------------------------------------------------------------------
 
 const _HOVER_INPUTS = ["height", "over", "rounds"];
+const _HOVER_SUFFIXES = { new_height: " m" };
 
 function _hover(height, over, rounds) {
   let new_height;
@@ -1044,13 +1204,15 @@ export function hover(inputs = {}, options = {}) {
   if (rounds < 0) throw _notAllowed("rounds", rounds, "0 or more");
   _checkOptions(options, []);
   const result = _hover(height, over, rounds);
-  return {
+  const data = {
     new_height: _jsonNumber(result.new_height),
     difficult_terrain: result.difficult_terrain,
   };
+  return new _Result(data, result, _HOVER_SUFFIXES);
 }
 
 const _STORAGE_INPUTS = ["size", "properties"];
+const _STORAGE_SUFFIXES = { limit: " kg" };
 
 function _storage(size, properties) {
   const limit = properties.includes(_Property.CARRIER)
@@ -1067,7 +1229,8 @@ export function storage(inputs = {}, options = {}) {
   properties = _readSet(properties, "properties", _readMember, _Property);
   _checkOptions(options, []);
   const result = _storage(size, properties);
-  return { limit: _jsonNumber(result) };
+  const data = { limit: _jsonNumber(result) };
+  return new _Result(data, { limit: result }, _STORAGE_SUFFIXES);
 }
 
 const _STOW_INPUTS = ["size", "load", "properties", "loose_liquid"];
@@ -1088,8 +1251,12 @@ export function stow(inputs = {}, options = {}) {
   loose_liquid = _readFlag(loose_liquid, "loose_liquid");
   _checkOptions(options, []);
   const result = _stow(size, load, properties, loose_liquid);
-  return { fits: result };
+  const data = { fits: result };
+  return new _Result(data, { fits: result }, {});
 }
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export const as_text = _Result.asText;
 
 // --- Helpers -------------------------------------------------------------------------------------
 
@@ -1689,6 +1856,10 @@ function _readSet(given, name, read, ...details) {
   return _sortedSet(_listed(items).map((item) => read(item, name, ...details)));
 }
 
+function _name(record) {
+  return record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
 function _sameData(given, form) {
   if (!given || !form || typeof given !== "object" || typeof form !== "object") {
     return given === form;
@@ -1952,4 +2123,46 @@ function _queued(rolled, totals, pools = []) {
     own[name] = { _queue: _throws(own[name], pools.includes(name)).reverse() };
   }
   return own;
+}
+
+function _capitalised(text) {
+  return text.replace(/^./u, (letter) => letter.toUpperCase());
+}
+
+function _letters(text) {
+  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+}
+
+function _telling(story, call) {
+  const outer = _story;
+  _story = story;
+  try {
+    return call();
+  } finally {
+    _story = outer;
+  }
+}
+
+// A chooser may try rules out, and those are no part of the story.
+function _untold(options) {
+  if (typeof options?.chooser !== "function") return options;
+  const chooser = (...given) => _telling(null, () => options.chooser(...given));
+  return { ...options, chooser };
+}
+
+// A written number with its thousands marked.
+function _grouped(figure) {
+  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+}
+
+function _texts(answer, units, prefix) {
+  return Object.entries(answer).flatMap(([part, value]) => {
+    const name = prefix + part;
+    if (value && Object.getPrototypeOf(value) === Object.prototype) {
+      return _texts(value, units, `${name}.`);
+    }
+    const text = _written(value, Object.hasOwn(units, name) ? units[name] : "");
+    const isNumber = typeof value === "number" || typeof value === "bigint" || value?._isFraction;
+    return [[name, isNumber ? _grouped(text) : text]];
+  });
 }

@@ -11,12 +11,15 @@ step, read the function above it, whose name starts with an underscore.
 
 A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, options,
 usual, known)` for an option, and without one it takes the usual option.
+
+The result of a rule that can come to a `say` has a `story`, a list of lines.
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -262,10 +265,105 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
+_T = TypeVar("_T")
+
+
 Rolled = Mapping[str, Any]
 
 
 Chooser = Callable[[str, tuple[Any, ...], Any, dict[str, Any]], Any]
+
+
+_MOST_TOLD = 500_000
+
+
+_STORY: ContextVar[Any] = ContextVar("story", default=None)
+
+
+@dataclass
+class _Scene:
+    """A loop or a call under way. A call may stand in for the roll that it `is_for`."""
+
+    who: str = ""
+    is_for: str = ""
+    heading: str = ""
+    rounds: int = 0
+
+
+class _Story:
+    """While it is entered and has room, `_STORY` holds it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
+        self.spent: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        self._outer = _STORY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _STORY.reset(self._outer)
+
+    def given_to(self, result: _T) -> _T:
+        """A copy, since a result may be a constant."""
+        told = copy(result)
+        vars(told)["story"] = self.lines
+        return told
+
+    def say(self, line: str) -> None:
+        """A heading waits for the first line below it, which may itself say whose turn it is."""
+        for scene in self.scenes:
+            if scene.heading and not line.startswith(scene.heading.replace("’s turn.", " ")):
+                self.lines.append(scene.heading)
+                self.room -= len(scene.heading)
+            scene.heading = ""
+        self.room -= len(line) + 1
+        self.lines.append(line if self.room >= 0 else "The rest is too long to tell.")
+        if self.room < 0:
+            _STORY.set(None)
+
+    def roll(self, label: str, thrown: str, who: str | None = None) -> None:
+        for scene in reversed(self.scenes):
+            if label == "total" and scene.is_for:
+                label, scene.is_for = scene.is_for, ""
+        who = self.scenes[-1].who if who is None else who
+        purpose = "" if label == "total" else " for " + label
+        line = f"{who} rolls {thrown}{purpose}." if who else f"{label}: {thrown}."
+        self.say(line[0].upper() + line[1:])
+
+    def begin(self, who: str | None = None, is_for: str = "") -> None:
+        self.scenes.append(_Scene(self.scenes[-1].who if who is None else who, is_for))
+
+    def turn(self, heading: str) -> None:
+        self.scenes[-1].heading = heading[0].upper() + heading[1:]
+
+    def round(self) -> None:
+        self.scenes[-1].rounds += 1
+        self.turn("Round " + ".".join([f"{s.rounds}" for s in self.scenes if s.rounds]) + ".")
+
+    def end(self, total: str = "") -> None:
+        """A call that stands in for a roll tells its `total`, unless its own dice have."""
+        if self.scenes[-1].is_for:
+            self.roll("total", total)
+        self.scenes.pop()
+
+    @contextmanager
+    def aside(self, line: int) -> Iterator[None]:
+        """What is worked out only for the story neither refuses the call nor uses up its limits."""
+        allowance, self.is_aside = _UNDER_WAY.get(), True
+        if allowance:
+            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        _STORY.set(None)
+        try:
+            yield
+        except Refused as refusal:
+            self.say(f"Line {line} cannot be told. {refusal}")
+        finally:
+            _STORY.set(self if self.room >= 0 else None)
+            self.is_aside = False
+            if allowance:
+                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -462,6 +560,10 @@ class GearsRow(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc_to_enter": "%"})
+
 
 _GEARS_ROWS: dict[int, GearsRow] = {
     # By gear: multiplier, dc_to_enter
@@ -501,6 +603,10 @@ class TravelResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"distance": " m"})
 
 
 def _travel(gear: int, pace: Number) -> Number:
@@ -547,6 +653,10 @@ class ShiftUpResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc": "%", "check": "%"})
+
 
 _WITHIN_1_TO_5: tuple[Range[int], ...] = (Range(1, 5, "1..5"),)
 _D_PERCENT = Dice((DiceTerm(1, 100, mark="%"),))
@@ -567,6 +677,8 @@ def _shift_up(
         _gears(_allowed("gear", gear + 1, _WITHIN_1_TO_5, "1 to 5", "")).dc_to_enter, lambda: 0
     )
     check = _roll_percent(_D_PERCENT, "check", rolled, rng)
+    if story := _STORY.get():
+        story.roll("check", f"{_written(check, '%')} on d%")
     _weigh(properties)
     success = check + _control(bonus, _sorted_set(properties)).total >= dc
     new_gear = gear + 1 if success else max(gear - 1, 1)
@@ -618,6 +730,10 @@ class ShiftDownResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _shift_down(gear: int) -> ShiftDownResult:
     if gear <= 1:
@@ -653,6 +769,10 @@ class ReachGearResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 _REACH_GEAR_ROLLS = frozenset({"shift.check"})
@@ -731,6 +851,10 @@ class ControlResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"total": "%"})
+
 
 _OPEN = Property.OPEN
 
@@ -774,6 +898,10 @@ class PerformResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc": "%", "check": "%", "turn": "°"})
 
 
 _SLIGHT_TURN = Manoeuvre.SLIGHT_TURN
@@ -855,6 +983,10 @@ class JumpResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"jumped": " m"})
+
 
 def _jump(distance: Number, wheelie: bool) -> Number:
     jumped = _simplest(distance * WHEELIE_FACTOR if wheelie else distance)
@@ -887,7 +1019,7 @@ def jump(
 # --- Covering a distance --------------------------------------------------------------------------
 
 
-class JourneyResult(NamedTuple):
+class _JourneyResultOutputs(NamedTuple):
     """What `journey` gives."""
 
     gear: int
@@ -897,6 +1029,16 @@ class JourneyResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"to_go": " m"})
+
+
+class JourneyResult(_JourneyResultOutputs):
+    """What `journey` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _DRIVE = Driving.DRIVE
@@ -921,8 +1063,12 @@ def _journey(
     gear = start
     to_go: Number = _max(distance, 0)
     tp = 0
+    if story := _STORY.get():
+        story.begin()
     while to_go != 0:
         allowance.count_round(work=10)
+        if story := _STORY.get():
+            story.round()
         next = _choose(
             "next",
             _open_to(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""), top_gear),
@@ -947,6 +1093,8 @@ def _journey(
             _read_member,
             Driving,
         )
+        if story := _STORY.get():
+            story.say(f"Next: {next}.")
         if next is _DRIVE:
             to_go = _max(
                 _limited(
@@ -960,6 +1108,8 @@ def _journey(
                 0,
             )
             tp = tp + 1
+            if story := _STORY.get():
+                story.say(f"In gear {gear}, that leaves {_written(to_go, ' m')} to go.")
         elif next is _SHIFT_UP:
             _weigh(properties)
             shift = _shift_up(
@@ -972,10 +1122,18 @@ def _journey(
             )
             gear = shift.new_gear
             tp = _limited(tp + shift.tp)
+            if shift.success:
+                if story := _STORY.get():
+                    story.say(f"Up into gear {gear}.")
+            else:
+                if story := _STORY.get():
+                    story.say(f"The shift fails, and the vehicle is in gear {gear}.")
         else:
             down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""))
             gear = down.new_gear
             tp = _limited(tp + down.tp)
+    if story := _STORY.get():
+        story.end()
     return JourneyResult(gear, to_go, tp)
 
 
@@ -1028,11 +1186,13 @@ def journey(
     if rolled and not _JOURNEY_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _JOURNEY_ROLLS)
     if chosen or chooser:
-        rolled = _with_decisions(rolled, chosen, chooser, ("next",))
+        rolled = _with_decisions(rolled, chosen, chooser and _untold(chooser), ("next",))
     if rolled:
         rolled = _queued(rolled, ("next", "shift.check"))
-    with _Allowance() as allowance:
-        return _journey(distance, pace, start, top_gear, bonus, properties, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(
+            _journey(distance, pace, start, top_gear, bonus, properties, allowance, rolled, rng)
+        )
 
 
 def _open_to(gear: int, top_gear: int) -> tuple[Driving, ...]:
@@ -1110,6 +1270,10 @@ class DriverActionResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc": "%", "check": "%"})
+
 
 _DRIVER_ACTION_ROLLS = frozenset({"check"})
 
@@ -1176,6 +1340,10 @@ class PassengerAttackResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"to_hit": "%"})
+
 
 def _passenger_attack(chance_to_hit: Number, target_outside: bool) -> Number:
     to_hit = _simplest(chance_to_hit - PASSENGER_PENALTY if target_outside else chance_to_hit)
@@ -1216,6 +1384,10 @@ class TakeHitResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _COVERED = Property.COVERED
 
@@ -1255,6 +1427,10 @@ class LeaveVehicleResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 def _leave_vehicle(
@@ -1314,6 +1490,10 @@ class CollisionResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _collision(fall_damage: int, weight_damage: int, reduction: int) -> CollisionResult:
     target_damage = fall_damage + weight_damage
@@ -1372,6 +1552,10 @@ class FlungFromOpenResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc": "%", "check": "%", "fall": " m"})
 
 
 _FLUNG_FROM_OPEN_ROLLS = frozenset({"check"})
@@ -1435,6 +1619,10 @@ class FlungFromUnstableResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"dc": "%", "check": "%"})
+
 
 _FLUNG_FROM_UNSTABLE_ROLLS = frozenset({"check"})
 
@@ -1481,6 +1669,10 @@ class HoverResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"new_height": " m"})
 
 
 _LAND = Surface.LAND
@@ -1541,6 +1733,10 @@ class StorageResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"limit": " kg"})
+
 
 _CARRIER = Property.CARRIER
 
@@ -1574,6 +1770,10 @@ class StowResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 def _stow(size: Size, load: Number, properties: tuple[Property, ...], loose_liquid: bool) -> bool:
@@ -1687,9 +1887,6 @@ def _with_names_whole(parts: list[str], keys: Collection[str]) -> list[str]:
         items.append(names[known[-1]] if known else parts[start])
         start = known[-1] if known else start + 1
     return items
-
-
-_T = TypeVar("_T")
 
 
 _Default = TypeVar("_Default")
@@ -1845,6 +2042,11 @@ def _written(value: Any, unit: str = "") -> str:
     return str(value)
 
 
+def _grouped(figure: str) -> str:
+    """A written number with its thousands marked: `12500 m` as `12,500 m`."""
+    return sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: format(Decimal(n[0]), ","), figure)
+
+
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
         is_whole = value.denominator == 1 or not -1e300 < value < 1e300
@@ -1865,6 +2067,22 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
+    return flat
+
+
+def _as_text(
+    answer: Any, units: dict[str, str], renamed: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Outputs in words, by the same names as `_as_dict` gives them."""
+    flat = {}
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
+            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            flat.update({f"{name}.{part}": text for part, text in parts.items()})
+        else:
+            text = _written(value, units.get(name, ""))
+            flat[name] = _grouped(text) if isinstance(value, int | Fraction) else text
     return flat
 
 
@@ -2182,3 +2400,16 @@ def _queued(rolled: Rolled, totals: Collection[str], pools: Collection[str] = ()
         name: deque(_throws(given, name in pools)) if name in totals or name in pools else given
         for name, given in rolled.items()
     }
+
+
+def _untold(chooser: Callable[..., _T]) -> Callable[..., _T]:
+    """A chooser may try rules out, and those are no part of the story."""
+
+    def choose(*given: Any) -> _T:
+        outer = _STORY.set(None)
+        try:
+            return chooser(*given)
+        finally:
+            _STORY.reset(outer)
+
+    return choose

@@ -111,6 +111,8 @@ export interface StrikeOptions {
 export interface StrikeResult {
   swing: number;
   harm: number | null;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /**
@@ -142,12 +144,17 @@ export interface FightResult {
   foe_grit: number;
   rounds: number;
   won: boolean;
+  hero_after: Fighter;
+  foe_after: Fighter;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /**
  * Fight it out.
  *
- * Take turns to strike, the hero first. Whoever runs out of grit yields. Nobody dies on this road.
+ * Take turns to strike, the hero first. Whoever runs out of grit yields, and gets up with 1. Nobody
+ * dies on this road.
  */
 export function fight(inputs: FightInputs, options?: FightOptions): FightResult;
 
@@ -174,6 +181,8 @@ export interface BrawlResult {
   mob: Fighter[];
   standing: number;
   won: boolean;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /** A brawl. */
@@ -303,6 +312,8 @@ export function journey(inputs: JourneyInputs, options?: JourneyOptions): Journe
 export interface CampInputs {
   /** Must be 1 to 14. */
   nights: number | bigint | string;
+  /** Default: Wisp, Thick Fog, Thick Fog, Clear Sky, Clear Sky, Clear Sky, Full Moon. */
+  cards?: readonly NightCard[];
 }
 
 export interface CampOptions {
@@ -325,3 +336,6 @@ export interface CampResult {
  * Turn a card for each night, and burn its **oil**. A full moon puts all the cards back.
  */
 export function camp(inputs: CampInputs, options?: CampOptions): CampResult;
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export function as_text(result: object): { [output: string]: string };

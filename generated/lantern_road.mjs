@@ -9,6 +9,8 @@
  * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
  * a rule step by step, read the function above it, whose name starts with an underscore.
  *
+ * The result of a rule that can come to a `say` has a `story`, an array of lines.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -238,6 +240,10 @@ class _Record {
     Object.assign(this, cells);
   }
 
+  get _kind() {
+    return this.#kind;
+  }
+
   _with(changes) {
     return Object.assign(new _Record(this.#kind, this._preset, this), changes);
   }
@@ -289,7 +295,8 @@ const _SMALL_DICE = [];
 
 // A roll on a random table. `cell` gives the answer for a total of its dice.
 class _Pick {
-  constructor(dice, cell) {
+  constructor(dice, cell, title = "") {
+    this.title = title;
     this.dice = dice;
     this.cell = cell;
   }
@@ -312,6 +319,124 @@ class _Times {
     if (taken.includes(row)) return [new _Times(number, pick, rows, taken)];
     const rest = new _Times(number - 1, pick, rows, [...taken, row]);
     return [...(number > 1 ? [rest, ", "] : []), pick.cell(total)];
+  }
+}
+
+const _MOST_TOLD = 500_000;
+
+// The story that is being told, while it has room.
+let _story = null;
+
+// The key of a name that a record has in stories alone. Its changed copies keep it.
+const _ALIAS = Symbol();
+
+// A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
+class _Story {
+  lines = [];
+  // The places of the lines that head a round or a turn.
+  headings = [];
+  scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
+  room = _MOST_TOLD;
+  isAside = false;
+  spent = new _Allowance();
+
+  get scene() {
+    return this.scenes[this.scenes.length - 1];
+  }
+
+  // A heading waits for the first line below it, which may itself say whose turn it is.
+  say(line) {
+    for (const scene of this.scenes) {
+      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
+        this.headings.push(this.lines.push(scene.heading) - 1);
+        this.room -= _letters(scene.heading);
+      }
+      scene.heading = "";
+    }
+    this.room -= _letters(line) + 1;
+    this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
+    if (this.room < 0) _story = null;
+  }
+
+  roll(label, thrown, who = this.scene.who) {
+    let name = label;
+    for (let at = this.scenes.length - 1; at >= 0 && name === "total"; at--) {
+      name = this.scenes[at].isFor || name;
+      this.scenes[at].isFor = "";
+    }
+    const purpose = name === "total" ? "" : ` for ${name}`;
+    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+  }
+
+  begin(who = null, isFor = "") {
+    this.scenes.push({ who: who ?? this.scene.who, isFor, heading: "", rounds: 0 });
+  }
+
+  turn(heading) {
+    this.scene.heading = _capitalised(heading);
+  }
+
+  round() {
+    this.scene.rounds += 1;
+    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+  }
+
+  // A call that stands in for a roll tells its `total`, unless its own dice have.
+  end(total = "") {
+    if (this.scene.isFor) this.roll("total", total);
+    this.scenes.pop();
+  }
+
+  // What is worked out only for the story neither refuses the call nor uses up its limits.
+  aside(line, tell) {
+    const allowance = _UNDER_WAY.at(-1);
+    const own = { ...allowance };
+    if (allowance) Object.assign(allowance, this.spent);
+    this.isAside = true;
+    try {
+      _telling(null, () => tell(this));
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.say(`Line ${line} cannot be told. ${error.message}`);
+    } finally {
+      if (this.room < 0) _story = null;
+      this.isAside = false;
+      Object.assign(this.spent, allowance);
+      if (allowance) Object.assign(allowance, own);
+    }
+  }
+
+  // It is not enumerable, so a result compares and serialises by its outputs alone.
+  givenTo(result) {
+    return Object.defineProperty(result, "story", { value: this.lines });
+  }
+}
+
+// Its constructor hands back what it is given, so that a subclass adds its fields to that.
+class _Given {
+  constructor(data) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is all that it is for
+    return data;
+  }
+}
+
+// A result stays plain data, and private fields keep its exact values beside their JSON forms.
+class _Result extends _Given {
+  #exact;
+  #units;
+
+  constructor(data, exact, units) {
+    super(data);
+    this.#exact = exact;
+    this.#units = units;
+  }
+
+  static asText(result) {
+    if (#exact in Object(result)) {
+      const own = /** @type {_Result} */ (result);
+      return Object.fromEntries(_texts(own.#exact, own.#units, ""));
+    }
+    throw new Refused("as_text takes the very result that a rule or a table gave, and no copy.");
   }
 }
 
@@ -454,9 +579,21 @@ function _strike(attacker, target, rolled, random) {
   const swing = _roll(
     _2D6_COMPOUNDING_KH1.plus(new _Dice([], attacker.knack)), "swing", rolled, random
   );
+  _story?.aside(
+    28,
+    (story) => story.roll(
+      "swing",
+      `${swing} on ${_written(_2D6_COMPOUNDING_KH1.plus(new _Dice([], attacker.knack)))}`,
+      _nameInStory(attacker),
+    ),
+  );
   let harm = null;
   if (swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", ""))) {
     harm = _roll(attacker.weapon, "harm", rolled, random);
+    _story?.roll("harm", `${harm} on ${_written(attacker.weapon)}`, _nameInStory(attacker));
+    _story?.say(`${_nameInStory(attacker)} hits ${_nameInStory(target)} for ${harm}.`);
+  } else {
+    _story?.say(`${_nameInStory(target)} turns the blow aside.`);
   }
   return { swing, harm };
 }
@@ -472,8 +609,10 @@ export function strike(inputs = {}, options = {}) {
   attacker = _readRecord(attacker, "attacker", _Fighter);
   target = _readRecord(target, "target", _Fighter);
   _checkOptions(options, _STRIKE_ROLLS);
-  const result = _strike(attacker, target, options.rolled, options.random);
-  return { swing: _jsonNumber(result.swing), harm: _jsonNumber(result.harm) };
+  const story = new _Story();
+  const result = _telling(story, () => _strike(attacker, target, options.rolled, options.random));
+  const data = { swing: _jsonNumber(result.swing), harm: _jsonNumber(result.harm) };
+  return story.givenTo(new _Result(data, result, {}));
 }
 
 const _FIGHT_INPUTS = ["hero", "foe"];
@@ -483,8 +622,10 @@ function _fight(hero, foe, allowance, rolled, random) {
   let hero_grit = _max(hero.grit, 0);
   let foe_grit = _max(foe.grit, 0);
   let rounds = 0;
+  _story?.begin();
   while (hero_grit !== 0) {
     allowance.countRound(10);
+    _story?.round();
     rounds = _add(rounds, 1);
     const blow = _strike(hero, foe, _rolledIn(rolled, "blow"), random);
     foe_grit = _max(_subtract(foe_grit, blow.harm ?? 0), 0);
@@ -492,14 +633,19 @@ function _fight(hero, foe, allowance, rolled, random) {
     const reply = _strike(foe, hero, _rolledIn(rolled, "reply"), random);
     hero_grit = _max(_subtract(hero_grit, reply.harm ?? 0), 0);
   }
+  _story?.end();
   const won = foe_grit === 0;
-  return { hero_grit, foe_grit, rounds, won };
+  _story?.aside(49, (story) => story.say(`${_nameInStory(won ? foe : hero)} yields.`));
+  const hero_after = hero._with({ grit: _max(hero_grit, 1) });
+  const foe_after = foe._with({ grit: _max(foe_grit, 1) });
+  return { hero_grit, foe_grit, rounds, won, hero_after, foe_after };
 }
 
 /**
  * Fight it out.
  *
- * Take turns to strike, the hero first. Whoever runs out of grit yields. Nobody dies on this road.
+ * Take turns to strike, the hero first. Whoever runs out of grit yields, and gets up with 1. Nobody
+ * dies on this road.
  */
 export function fight(inputs = {}, options = {}) {
   _checkInputs(inputs, _FIGHT_INPUTS, "fight");
@@ -508,13 +654,19 @@ export function fight(inputs = {}, options = {}) {
   foe = _readRecord(foe, "foe", _Fighter);
   _checkOptions(options, _FIGHT_ROLLS);
   const rolled = _queued(options.rolled, ["blow.swing", "blow.harm", "reply.swing", "reply.harm"]);
-  const result = _counted((allowance) => _fight(hero, foe, allowance, rolled, options.random));
-  return {
+  const story = new _Story();
+  const result = _telling(
+    story, () => _counted((allowance) => _fight(hero, foe, allowance, rolled, options.random))
+  );
+  const data = {
     hero_grit: _jsonNumber(result.hero_grit),
     foe_grit: _jsonNumber(result.foe_grit),
     rounds: _jsonNumber(result.rounds),
     won: result.won,
+    hero_after: _json(result.hero_after),
+    foe_after: _json(result.foe_after),
   };
+  return story.givenTo(new _Result(data, result, {}));
 }
 
 const _BRAWL_INPUTS = ["heroes", "rivals"];
@@ -523,6 +675,7 @@ const _BRAWL_ROLLS = ["blow.harm", "blow.swing", "reply.harm", "reply.swing", "v
 function _brawl(heroes, rivals, allowance, rolled, random) {
   let party = heroes;
   let mob = rivals;
+  _story?.begin();
   while (true) {
     _weigh(party, mob);
     if (
@@ -531,9 +684,12 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
       break;
     }
     allowance.countRound();
+    _story?.round();
+    _story?.begin();
     for (const hero of party) {
       allowance.countRound(7);
       if (hero.grit > 1) {
+        _story?.turn(`${_nameInStory(hero)}’s turn.`);
         _weigh(mob);
         if (mob.filter((it) => it.grit > 1).length === 0) break;
         let target;
@@ -544,11 +700,17 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
         const blow = _strike(_limited(hero), _limited(target), _rolledIn(rolled, "blow"), random);
         target = target._with({ grit: _max(_limited(_subtract(target.grit, blow.harm ?? 0)), 1) });
         mob = _withItem(mob, target_in_mob, target);
+        if (target.grit === 1) {
+          _story?.say(`${_nameInStory(target)} has had enough.`);
+        }
       }
     }
+    _story?.end();
+    _story?.begin();
     for (const rival of mob) {
       allowance.countRound(9);
       if (rival.grit > 1) {
+        _story?.turn(`${_nameInStory(rival)}’s turn.`);
         _weigh(party);
         if (party.filter((it) => it.grit > 1).length === 0) break;
         let victim;
@@ -560,14 +722,20 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
         const roll_for_victim = _roll(_dice(1, places_for_victim.length), "victim", rolled, random);
         const victim_in_party = _item(places_for_victim, roll_for_victim);
         victim = _item(party, victim_in_party);
+        _story?.say(`Victim: ${_nameInStory(victim)}, at random.`);
         const reply = _strike(
           _limited(rival), _limited(victim), _rolledIn(rolled, "reply"), random
         );
         victim = victim._with({ grit: _max(_limited(_subtract(victim.grit, reply.harm ?? 0)), 1) });
         party = _withItem(party, victim_in_party, victim);
+        if (victim.grit === 1) {
+          _story?.say(`${_nameInStory(victim)} has had enough.`);
+        }
       }
     }
+    _story?.end();
   }
+  _story?.end();
   const standing = party.filter((it) => it.grit > 1).length;
   const won = standing > 0;
   return { party, mob, standing, won };
@@ -583,18 +751,23 @@ export function brawl(inputs = {}, options = {}) {
   const rolled = _queued(
     options.rolled, ["blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"]
   );
-  const result = _counted((allowance) => _brawl(heroes, rivals, allowance, rolled, options.random));
-  return {
+  const story = new _Story();
+  const result = _telling(
+    story, () => _counted((allowance) => _brawl(heroes, rivals, allowance, rolled, options.random))
+  );
+  const data = {
     party: _json(result.party),
     mob: _json(result.mob),
     standing: _jsonNumber(result.standing),
     won: result.won,
   };
+  return story.givenTo(new _Result(data, result, {}));
 }
 
 // --- The market ----------------------------------------------------------------------------------
 
 const _SHOP_INPUTS = ["basket", "purse", "mule"];
+const _SHOP_SUFFIXES = { bill: " copper", change: " copper", load: " lb" };
 
 function _shop(basket, purse, mule) {
   const bill = _sum(basket.map((each) => each.price));
@@ -623,12 +796,13 @@ export function shop(inputs = {}, options = {}) {
   mule = _readRecord(mule, "mule", _Mule);
   _checkOptions(options, []);
   const result = _shop(basket, purse, mule);
-  return {
+  const data = {
     bill: _jsonNumber(result.bill),
     change: _jsonNumber(result.change),
     load: _jsonNumber(result.load),
     mule_sits: result.mule_sits,
   };
+  return new _Result(data, result, _SHOP_SUFFIXES);
 }
 
 // --- The road ------------------------------------------------------------------------------------
@@ -727,11 +901,12 @@ export function encounter(inputs = {}, options = {}) {
   _checkOptions(options, _ENCOUNTER_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
   const result = _counted((allowance) => _encounter(peril, allowance, rolled, options.random));
-  return {
+  const data = {
     total: _jsonNumber(result.total),
     you_meet: result.you_meet,
     delay: _jsonNumber(result.delay),
   };
+  return new _Result(data, result, {});
 }
 
 const _WITHIN_1_TO_4 = [new _Range(1, 4)];
@@ -764,7 +939,8 @@ export function stranger(inputs = {}, options = {}) {
   _checkOptions(options, _STRANGER_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
   const result = _counted((allowance) => _stranger(allowance, rolled, options.random));
-  return { total: _jsonNumber(result.total), stranger: result.stranger };
+  const data = { total: _jsonNumber(result.total), stranger: result.stranger };
+  return new _Result(data, result, {});
 }
 
 const _3D6 = new _Dice([_term(3, 6)]);
@@ -800,7 +976,8 @@ export function treasure(inputs = {}, options = {}) {
   _checkOptions(options, _TREASURE_ROLLS);
   const rolled = _queued(options.rolled, ["braces"]);
   const result = _counted((allowance) => _treasure(allowance, rolled, options.random));
-  return { total: _jsonNumber(result.total), treasure: result.treasure };
+  const data = { total: _jsonNumber(result.total), treasure: result.treasure };
+  return new _Result(data, result, {});
 }
 
 const _WITHIN_1_TO_2 = [new _Range(-1, 2, "-1..2")];
@@ -836,14 +1013,15 @@ export function journey(inputs = {}, options = {}) {
   _checkOptions(options, _JOURNEY_ROLLS);
   const rolled = _queued(options.rolled, ["met.total", "met.braces"]);
   const result = _counted((allowance) => _journey(route, allowance, rolled, options.random));
-  return { days: _jsonNumber(result.days), tale: result.tale };
+  const data = { days: _jsonNumber(result.days), tale: result.tale };
+  return new _Result(data, result, {});
 }
 
-const _CAMP_INPUTS = ["nights"];
+const _CAMP_INPUTS = ["nights", "cards"];
 const _CAMP_ROLLS = ["card"];
 
-function _camp(nights, allowance, rolled, random) {
-  let stock = _NIGHT_CARD;
+function _camp(nights, cards, allowance, rolled, random) {
+  let stock = cards;
   let burnt = 0;
   for (let left = nights; left > 0; left--) {
     allowance.countRound();
@@ -851,7 +1029,7 @@ function _camp(nights, allowance, rolled, random) {
     _weigh(stock);
     stock = _without(stock, [card]);
     burnt = _add(burnt, card.oil);
-    if (card.reshuffle) {
+    if (card.reshuffle || stock.length === 0) {
       stock = _NIGHT_CARD;
     }
   }
@@ -865,14 +1043,30 @@ function _camp(nights, allowance, rolled, random) {
  */
 export function camp(inputs = {}, options = {}) {
   _checkInputs(inputs, _CAMP_INPUTS, "camp");
-  let { nights } = inputs;
+  let {
+    nights,
+    cards = [
+      _NightCard.WISP,
+      _NightCard.THICK_FOG,
+      _NightCard.THICK_FOG,
+      _NightCard.CLEAR_SKY,
+      _NightCard.CLEAR_SKY,
+      _NightCard.CLEAR_SKY,
+      _NightCard.FULL_MOON,
+    ],
+  } = inputs;
   nights = _readWhole(nights, "nights");
   if (!(1 <= nights && nights <= 14)) throw _notAllowed("nights", nights, "1 to 14");
+  cards = _readPool(cards, "cards", _readMember, _NightCard);
   _checkOptions(options, _CAMP_ROLLS);
   const rolled = _queued(options.rolled, ["card"]);
-  const result = _counted((allowance) => _camp(nights, allowance, rolled, options.random));
-  return { stock: _json(result.stock), burnt: _jsonNumber(result.burnt) };
+  const result = _counted((allowance) => _camp(nights, cards, allowance, rolled, options.random));
+  const data = { stock: _json(result.stock), burnt: _jsonNumber(result.burnt) };
+  return new _Result(data, result, {});
 }
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export const as_text = _Result.asText;
 
 // --- Helpers -------------------------------------------------------------------------------------
 
@@ -1535,6 +1729,10 @@ function _listed(given) {
   return given?.[Symbol.iterator] ? [...given] : [given];
 }
 
+function _name(record) {
+  return record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
 function _presetData(kind) {
   const presets = [...kind._presets].map(([name, preset]) => [name, _data(preset)]);
   return Object.freeze(Object.fromEntries(presets));
@@ -1786,6 +1984,10 @@ function _roll(dice, name, rolled, random) {
   return _isSupplied(rolled, name) ? _supplied(rolled, name) : _total(dice, random);
 }
 
+function _highestFirst(items) {
+  return [...items].sort((left, right) => _compare(right, left));
+}
+
 function _item(items, place) {
   if (place < 1 || place > items.length) throw new Refused(`There is no item at place ${place}.`);
   return items[Number(place) - 1];
@@ -1830,6 +2032,10 @@ function _placeOfLowest(keys, way = 1) {
     if (!place || way * _compare(keys[at], keys[place - 1]) < 0) place = at + 1;
   }
   return place;
+}
+
+function _readPool(given, name, read, ...details) {
+  return _highestFirst(_readList(given, name, read, ...details));
 }
 
 function _checkDraw(number, left, name) {
@@ -1883,10 +2089,13 @@ function _queued(rolled, totals, pools = []) {
 }
 
 // A cell is an array of text, dice, _Pick and _Times, which are rolled in reading order and depth
-// first. Tables may nest deeper than calls can.
-function _rollBraces(cell, rolled, random, allowance) {
+// first. Tables may nest deeper than calls can. `warn` hears of each throw before it is made.
+function _rollBraces(cell, rolled, random, allowance, warn) {
   if (cell === null) return null;
-  const roll = (/** @type {_Dice} */ dice) => _roll(dice, "braces", rolled, random);
+  const roll = (/** @type {_Dice} */ dice, title = "") => {
+    warn?.(dice, title, text);
+    return _roll(dice, "braces", rolled, random);
+  };
   const pending = [cell];
   let [text, size] = ["", 0];
   while (pending.length) {
@@ -1895,12 +2104,12 @@ function _rollBraces(cell, rolled, random, allowance) {
       for (let at = part.length - 1; at >= 0; at--) pending.push(part[at]);
     } else if (part instanceof _Pick) {
       allowance.countTableRoll();
-      pending.push(part.cell(roll(part.dice)));
+      pending.push(part.cell(roll(part.dice, part.title)));
     } else if (part instanceof _Times) {
       const number = Number(typeof part.number === "object" ? roll(part.number) : part.number);
       if (number > 0 && part.rows.length) {
         allowance.countTableRoll();
-        pending.push(...part.after(number, roll(part.pick.dice)));
+        pending.push(...part.after(number, roll(part.pick.dice, part.pick.title)));
         continue;
       }
       if (number > 1) pending.push(new _Times(number - 1, part.pick), ", ");
@@ -1913,4 +2122,43 @@ function _rollBraces(cell, rolled, random, allowance) {
     }
   }
   return text;
+}
+
+function _nameInStory(record) {
+  return record[_ALIAS]?.name ?? _name(record);
+}
+
+function _capitalised(text) {
+  return text.replace(/^./u, (letter) => letter.toUpperCase());
+}
+
+function _letters(text) {
+  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+}
+
+function _telling(story, call) {
+  const outer = _story;
+  _story = story;
+  try {
+    return call();
+  } finally {
+    _story = outer;
+  }
+}
+
+// A written number with its thousands marked.
+function _grouped(figure) {
+  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+}
+
+function _texts(answer, units, prefix) {
+  return Object.entries(answer).flatMap(([part, value]) => {
+    const name = prefix + part;
+    if (value && Object.getPrototypeOf(value) === Object.prototype) {
+      return _texts(value, units, `${name}.`);
+    }
+    const text = _written(value, Object.hasOwn(units, name) ? units[name] : "");
+    const isNumber = typeof value === "number" || typeof value === "bigint" || value?._isFraction;
+    return [[name, isNumber ? _grouped(text) : text]];
+  });
 }

@@ -7,13 +7,16 @@ Each rule and table is a function, and each set an enum. An input takes the engi
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
 `rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
 step, read the function above it, whose name starts with an underscore.
+
+The result of a rule that can come to a `say` has a `story`, a list of lines.
 """
 
 from bisect import bisect_right
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -382,6 +385,98 @@ class _Times(NamedTuple):
         return [*([rest, ", "] if number > 1 else []), self.pick.cell(total)]
 
 
+_MOST_TOLD = 500_000
+
+
+_STORY: ContextVar[Any] = ContextVar("story", default=None)
+
+
+@dataclass
+class _Scene:
+    """A loop or a call under way. A call may stand in for the roll that it `is_for`."""
+
+    who: str = ""
+    is_for: str = ""
+    heading: str = ""
+    rounds: int = 0
+
+
+class _Story:
+    """While it is entered and has room, `_STORY` holds it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
+        self.spent: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        self._outer = _STORY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _STORY.reset(self._outer)
+
+    def given_to(self, result: _T) -> _T:
+        """A copy, since a result may be a constant."""
+        told = copy(result)
+        vars(told)["story"] = self.lines
+        return told
+
+    def say(self, line: str) -> None:
+        """A heading waits for the first line below it, which may itself say whose turn it is."""
+        for scene in self.scenes:
+            if scene.heading and not line.startswith(scene.heading.replace("’s turn.", " ")):
+                self.lines.append(scene.heading)
+                self.room -= len(scene.heading)
+            scene.heading = ""
+        self.room -= len(line) + 1
+        self.lines.append(line if self.room >= 0 else "The rest is too long to tell.")
+        if self.room < 0:
+            _STORY.set(None)
+
+    def roll(self, label: str, thrown: str, who: str | None = None) -> None:
+        for scene in reversed(self.scenes):
+            if label == "total" and scene.is_for:
+                label, scene.is_for = scene.is_for, ""
+        who = self.scenes[-1].who if who is None else who
+        purpose = "" if label == "total" else " for " + label
+        line = f"{who} rolls {thrown}{purpose}." if who else f"{label}: {thrown}."
+        self.say(line[0].upper() + line[1:])
+
+    def begin(self, who: str | None = None, is_for: str = "") -> None:
+        self.scenes.append(_Scene(self.scenes[-1].who if who is None else who, is_for))
+
+    def turn(self, heading: str) -> None:
+        self.scenes[-1].heading = heading[0].upper() + heading[1:]
+
+    def round(self) -> None:
+        self.scenes[-1].rounds += 1
+        self.turn("Round " + ".".join([f"{s.rounds}" for s in self.scenes if s.rounds]) + ".")
+
+    def end(self, total: str = "") -> None:
+        """A call that stands in for a roll tells its `total`, unless its own dice have."""
+        if self.scenes[-1].is_for:
+            self.roll("total", total)
+        self.scenes.pop()
+
+    @contextmanager
+    def aside(self, line: int) -> Iterator[None]:
+        """What is worked out only for the story neither refuses the call nor uses up its limits."""
+        allowance, self.is_aside = _UNDER_WAY.get(), True
+        if allowance:
+            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        _STORY.set(None)
+        try:
+            yield
+        except Refused as refusal:
+            self.say(f"Line {line} cannot be told. {refusal}")
+        finally:
+            _STORY.set(self if self.room >= 0 else None)
+            self.is_aside = False
+            if allowance:
+                allowance.__dict__, self.spent = self.spent, allowance.__dict__
+
+
 # --- Sets -----------------------------------------------------------------------------------------
 
 
@@ -597,7 +692,7 @@ def guard(armour: int | str) -> int:
 # --- Fights ---------------------------------------------------------------------------------------
 
 
-class StrikeResult(NamedTuple):
+class _StrikeResultOutputs(NamedTuple):
     """What `strike` gives."""
 
     swing: int
@@ -606,6 +701,16 @@ class StrikeResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
+
+class StrikeResult(_StrikeResultOutputs):
+    """What `strike` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _2D6_COMPOUNDING_KH1 = Dice((DiceTerm(2, 6, keep=1, explodes=True, compounds=True),))
@@ -617,9 +722,23 @@ def _strike(
     attacker: Fighter, target: Fighter, rolled: Rolled | None, rng: Random | None
 ) -> StrikeResult:
     swing = _roll(_2D6_COMPOUNDING_KH1 + Dice((), attacker.knack), "swing", rolled, rng)
+    if story := _STORY.get():
+        with story.aside(line=28):
+            story.roll(
+                "swing",
+                f"{swing} on {_2D6_COMPOUNDING_KH1 + Dice((), attacker.knack)}",
+                _name(attacker),
+            )
     harm: int | None = None
     if swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", "")):
         harm = _roll(attacker.weapon, "harm", rolled, rng)
+        if story := _STORY.get():
+            story.roll("harm", f"{harm} on {attacker.weapon}", _name(attacker))
+        if story := _STORY.get():
+            story.say(f"{_name(attacker)} hits {_name(target)} for {harm}.")
+    else:
+        if story := _STORY.get():
+            story.say(f"{_name(target)} turns the blow aside.")
     return StrikeResult(swing, harm)
 
 
@@ -640,20 +759,33 @@ def strike(
     target = _read_record(target, "target", Fighter, _make_fighter)
     if rolled and not _STRIKE_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _STRIKE_ROLLS)
-    return _strike(attacker, target, rolled, rng)
+    with _Story() as story:
+        return story.given_to(_strike(attacker, target, rolled, rng))
 
 
-class FightResult(NamedTuple):
+class _FightResultOutputs(NamedTuple):
     """What `fight` gives."""
 
     hero_grit: int
     foe_grit: int
     rounds: int
     won: bool
+    hero_after: Fighter
+    foe_after: Fighter
 
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
+
+class FightResult(_FightResultOutputs):
+    """What `fight` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _FIGHT_ROLLS = frozenset({"blow.swing", "blow.harm", "reply.swing", "reply.harm"})
@@ -665,8 +797,12 @@ def _fight(
     hero_grit = max(hero.grit, 0)
     foe_grit = max(foe.grit, 0)
     rounds = 0
+    if story := _STORY.get():
+        story.begin()
     while hero_grit != 0:
         allowance.count_round(work=10)
+        if story := _STORY.get():
+            story.round()
         rounds = rounds + 1
         blow = _strike(hero, foe, _rolled_in(rolled, "blow"), rng)
         foe_grit = max(foe_grit - (blow.harm if blow.harm is not None else 0), 0)
@@ -674,8 +810,15 @@ def _fight(
             break
         reply = _strike(foe, hero, _rolled_in(rolled, "reply"), rng)
         hero_grit = max(hero_grit - (reply.harm if reply.harm is not None else 0), 0)
+    if story := _STORY.get():
+        story.end()
     won = foe_grit == 0
-    return FightResult(hero_grit, foe_grit, rounds, won)
+    if story := _STORY.get():
+        with story.aside(line=49):
+            story.say(f"{_name(foe if won else hero)} yields.")
+    hero_after = _changed(hero, grit=max(hero_grit, 1))
+    foe_after = _changed(foe, grit=max(foe_grit, 1))
+    return FightResult(hero_grit, foe_grit, rounds, won, hero_after, foe_after)
 
 
 def fight(
@@ -687,8 +830,8 @@ def fight(
 ) -> FightResult:
     """Fight it out.
 
-    Take turns to strike, the hero first. Whoever runs out of grit yields. Nobody dies on this
-    road.
+    Take turns to strike, the hero first. Whoever runs out of grit yields, and gets up with 1.
+    Nobody dies on this road.
 
     Rolls: blow.swing (a list), blow.harm (a list), reply.swing (a list), reply.harm (a list).
     """
@@ -698,11 +841,11 @@ def fight(
         raise _unknown_roll(rolled, _FIGHT_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("blow.swing", "blow.harm", "reply.swing", "reply.harm"))
-    with _Allowance() as allowance:
-        return _fight(hero, foe, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(_fight(hero, foe, allowance, rolled, rng))
 
 
-class BrawlResult(NamedTuple):
+class _BrawlResultOutputs(NamedTuple):
     """What `brawl` gives."""
 
     party: tuple[Fighter, ...]
@@ -713,6 +856,16 @@ class BrawlResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
+
+class BrawlResult(_BrawlResultOutputs):
+    """What `brawl` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
 
 
 _BRAWL_ROLLS = frozenset({"blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"})
@@ -727,6 +880,8 @@ def _brawl(
 ) -> BrawlResult:
     party: tuple[Fighter, ...] = heroes
     mob: tuple[Fighter, ...] = rivals
+    if story := _STORY.get():
+        story.begin()
     while True:
         _weigh(party, mob)
         if (
@@ -735,9 +890,15 @@ def _brawl(
         ):
             break
         allowance.count_round()
+        if story := _STORY.get():
+            story.round()
+        if story := _STORY.get():
+            story.begin()
         for hero in party:
             allowance.count_round(work=7)
             if hero.grit > 1:
+                if story := _STORY.get():
+                    story.turn(f"{_name(hero)}’s turn.")
                 _weigh(mob)
                 if len(tuple([it for it in mob if it.grit > 1])) == 0:
                     break
@@ -754,9 +915,18 @@ def _brawl(
                     ),
                 )
                 mob = _with_item(mob, target_in_mob, target)
+                if target.grit == 1:
+                    if story := _STORY.get():
+                        story.say(f"{_name(target)} has had enough.")
+        if story := _STORY.get():
+            story.end()
+        if story := _STORY.get():
+            story.begin()
         for rival in mob:
             allowance.count_round(work=9)
             if rival.grit > 1:
+                if story := _STORY.get():
+                    story.turn(f"{_name(rival)}’s turn.")
                 _weigh(party)
                 if len(tuple([it for it in party if it.grit > 1])) == 0:
                     break
@@ -767,6 +937,8 @@ def _brawl(
                 roll_for_victim = _roll(_dice(1, len(places_for_victim)), "victim", rolled, rng)
                 victim_in_party = _item(places_for_victim, roll_for_victim)
                 victim = party[victim_in_party - 1]
+                if story := _STORY.get():
+                    story.say(f"Victim: {_name(victim)}, at random.")
                 reply = _strike(_limited(rival), _limited(victim), _rolled_in(rolled, "reply"), rng)
                 victim = _changed(
                     victim,
@@ -775,6 +947,13 @@ def _brawl(
                     ),
                 )
                 party = _with_item(party, victim_in_party, victim)
+                if victim.grit == 1:
+                    if story := _STORY.get():
+                        story.say(f"{_name(victim)} has had enough.")
+        if story := _STORY.get():
+            story.end()
+    if story := _STORY.get():
+        story.end()
     standing = len(tuple([it for it in party if it.grit > 1]))
     won = standing > 0
     return BrawlResult(party, mob, standing, won)
@@ -798,8 +977,8 @@ def brawl(
         raise _unknown_roll(rolled, _BRAWL_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"))
-    with _Allowance() as allowance:
-        return _brawl(heroes, rivals, allowance, rolled, rng)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(_brawl(heroes, rivals, allowance, rolled, rng))
 
 
 # --- The market -----------------------------------------------------------------------------------
@@ -816,6 +995,10 @@ class ShopResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"bill": " copper", "change": " copper", "load": " lb"})
 
 
 def _shop(basket: tuple[Ware, ...], purse: Number, mule: Mule) -> ShopResult:
@@ -869,6 +1052,10 @@ class _EncounterRow(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 _1D4 = Dice((DiceTerm(1, 4),))
@@ -958,6 +1145,10 @@ class EncounterResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _ENCOUNTER_ROLLS = frozenset({"total", "braces"})
 
@@ -1020,6 +1211,10 @@ class StrangerResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _STRANGER_ROLLS = frozenset({"total", "braces"})
 
@@ -1072,6 +1267,10 @@ class TreasureResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _TREASURE_ROLLS = frozenset({"total", "braces"})
 
@@ -1104,6 +1303,10 @@ class JourneyResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 _WITHIN_1_TO_2: tuple[Range[int], ...] = (Range(-1, 2, "-1..2"),)
@@ -1157,14 +1360,22 @@ class CampResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 _CAMP_ROLLS = frozenset({"card"})
 
 
 def _camp(
-    nights: int, allowance: _Allowance, rolled: Rolled | None, rng: Random | None
+    nights: int,
+    cards: tuple[NightCard, ...],
+    allowance: _Allowance,
+    rolled: Rolled | None,
+    rng: Random | None,
 ) -> CampResult:
-    stock = NIGHT_CARD
+    stock = cards
     burnt = 0
     for _ in range(nights):
         allowance.count_round()
@@ -1172,13 +1383,25 @@ def _camp(
         _weigh(stock)
         stock = _without(stock, (card,))
         burnt = burnt + card.oil
-        if card.reshuffle:
+        if card.reshuffle or len(stock) == 0:
             stock = NIGHT_CARD
     return CampResult(stock, burnt)
 
 
 def camp(
-    nights: int | str, *, rolled: Rolled | None = None, rng: Random | None = None
+    nights: int | str,
+    cards: Iterable[NightCard | str] | str = (
+        NightCard.WISP,
+        NightCard.THICK_FOG,
+        NightCard.THICK_FOG,
+        NightCard.CLEAR_SKY,
+        NightCard.CLEAR_SKY,
+        NightCard.CLEAR_SKY,
+        NightCard.FULL_MOON,
+    ),
+    *,
+    rolled: Rolled | None = None,
+    rng: Random | None = None,
 ) -> CampResult:
     """Keep the lamp lit.
 
@@ -1193,12 +1416,13 @@ def camp(
         nights = _read_whole(nights, "nights")
     if not 1 <= nights <= 14:
         raise _not_allowed("nights", nights, "1 to 14")
+    cards = _read_pool(cards, "cards", _read_member, NightCard)
     if rolled and not _CAMP_ROLLS.issuperset(rolled):
         raise _unknown_roll(rolled, _CAMP_ROLLS)
     if rolled:
         rolled = _queued(rolled, ("card",))
     with _Allowance() as allowance:
-        return _camp(nights, allowance, rolled, rng)
+        return _camp(nights, cards, allowance, rolled, rng)
 
 
 # --- Helpers --------------------------------------------------------------------------------------
@@ -1454,6 +1678,11 @@ def _parse_sum(text: str, calls: list[Dice]) -> Dice | None:
     return Dice(tuple(terms), modifier)
 
 
+def _grouped(figure: str) -> str:
+    """A written number with its thousands marked: `12500 m` as `12,500 m`."""
+    return sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: format(Decimal(n[0]), ","), figure)
+
+
 def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, Any]:
     """Outputs in JSON form. The parts of an output that has its own are named with a dot."""
     flat = {}
@@ -1463,6 +1692,22 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
+    return flat
+
+
+def _as_text(
+    answer: Any, units: dict[str, str], renamed: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Outputs in words, by the same names as `_as_dict` gives them."""
+    flat = {}
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
+            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            flat.update({f"{name}.{part}": text for part, text in parts.items()})
+        else:
+            text = _written(value, units.get(name, ""))
+            flat[name] = _grouped(text) if isinstance(value, int | Fraction) else text
     return flat
 
 
@@ -1655,6 +1900,11 @@ def _roll(dice: Dice, name: str, rolled: Rolled | None, rng: Random | None) -> i
     return int(_total(dice, rng))
 
 
+def _name(record: _Record) -> str:
+    preset: str | None = next(iter(vars(record).values()))
+    return preset or record._columns[0][0].replace("_", " ")
+
+
 def _changed(record: _T, **cells: Any) -> _T:
     """As `dataclasses.replace`, which takes four times as long."""
     copy = object.__new__(type(record))
@@ -1758,6 +2008,16 @@ def _read_list(
     return tuple(items)
 
 
+def _highest_first(items: Iterable[_T]) -> tuple[_T, ...]:
+    ordered: list[Any] = list(items)
+    ordered.sort(reverse=True)
+    return tuple(ordered)
+
+
+def _in_declared_order(members: Iterable[_T]) -> tuple[_T, ...]:
+    return tuple(sorted(members, key=lambda member: vars(member)["_rank"]))
+
+
 def _item(items: tuple[_T, ...], place: int) -> _T:
     if not 0 < place <= len(items):
         raise Refused(f"There is no item at place {place}.")
@@ -1798,6 +2058,14 @@ def _place_of_lowest(keys: Sequence[Any]) -> int:
     """The first place with the lowest key, or 0. An item that does not fit has no key."""
     given = [key for key in keys if key is not None]
     return keys.index(min(given)) + 1 if given else 0
+
+
+def _read_pool(
+    given: object, name: str, read: Callable[..., Any], *details: Any
+) -> tuple[Any, ...]:
+    items = _read_list(given, name, read, *details)
+    is_choice = details and not issubclass(details[0], _Ladder)
+    return _in_declared_order(items) if is_choice else _highest_first(items)
 
 
 def _check_draw(number: int, left: int, name: str) -> None:

@@ -197,9 +197,14 @@ export interface PursueResult {
   gap: number;
   moves: number;
   in_range: boolean;
+  /** Its rolls, decisions and `say` lines. It is not enumerable. */
+  readonly story: string[];
 }
 
 /** Close in on a target that flees. */
 export function pursue(
   inputs: PursueInputs, options?: { rolled?: { [name: string]: never }; random?: () => number }
 ): PursueResult;
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export function as_text(result: object): { [output: string]: string };

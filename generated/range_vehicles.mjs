@@ -10,6 +10,8 @@
  * hold real dice in `rolled`, by the name of the roll, and `random` to throw the others. To follow
  * a rule step by step, read the function above it, whose name starts with an underscore.
  *
+ * The result of a rule that can come to a `say` has a `story`, an array of lines.
+ *
  * Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a
  * bigint beyond, and any other number is a fraction.
  */
@@ -168,6 +170,121 @@ const _NUMBER = new RegExp(
     " ?([^\\s\\d.,/+*-][^\\s.,/+*-]*)?$",
 );
 
+const _MOST_TOLD = 500_000;
+
+// The story that is being told, while it has room.
+let _story = null;
+
+// A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
+class _Story {
+  lines = [];
+  // The places of the lines that head a round or a turn.
+  headings = [];
+  scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
+  room = _MOST_TOLD;
+  isAside = false;
+  spent = new _Allowance();
+
+  get scene() {
+    return this.scenes[this.scenes.length - 1];
+  }
+
+  // A heading waits for the first line below it, which may itself say whose turn it is.
+  say(line) {
+    for (const scene of this.scenes) {
+      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
+        this.headings.push(this.lines.push(scene.heading) - 1);
+        this.room -= _letters(scene.heading);
+      }
+      scene.heading = "";
+    }
+    this.room -= _letters(line) + 1;
+    this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
+    if (this.room < 0) _story = null;
+  }
+
+  roll(label, thrown, who = this.scene.who) {
+    let name = label;
+    for (let at = this.scenes.length - 1; at >= 0 && name === "total"; at--) {
+      name = this.scenes[at].isFor || name;
+      this.scenes[at].isFor = "";
+    }
+    const purpose = name === "total" ? "" : ` for ${name}`;
+    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+  }
+
+  begin(who = null, isFor = "") {
+    this.scenes.push({ who: who ?? this.scene.who, isFor, heading: "", rounds: 0 });
+  }
+
+  turn(heading) {
+    this.scene.heading = _capitalised(heading);
+  }
+
+  round() {
+    this.scene.rounds += 1;
+    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+  }
+
+  // A call that stands in for a roll tells its `total`, unless its own dice have.
+  end(total = "") {
+    if (this.scene.isFor) this.roll("total", total);
+    this.scenes.pop();
+  }
+
+  // What is worked out only for the story neither refuses the call nor uses up its limits.
+  aside(line, tell) {
+    const allowance = _UNDER_WAY.at(-1);
+    const own = { ...allowance };
+    if (allowance) Object.assign(allowance, this.spent);
+    this.isAside = true;
+    try {
+      _telling(null, () => tell(this));
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.say(`Line ${line} cannot be told. ${error.message}`);
+    } finally {
+      if (this.room < 0) _story = null;
+      this.isAside = false;
+      Object.assign(this.spent, allowance);
+      if (allowance) Object.assign(allowance, own);
+    }
+  }
+
+  // It is not enumerable, so a result compares and serialises by its outputs alone.
+  givenTo(result) {
+    return Object.defineProperty(result, "story", { value: this.lines });
+  }
+}
+
+// Its constructor hands back what it is given, so that a subclass adds its fields to that.
+class _Given {
+  constructor(data) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is all that it is for
+    return data;
+  }
+}
+
+// A result stays plain data, and private fields keep its exact values beside their JSON forms.
+class _Result extends _Given {
+  #exact;
+  #units;
+
+  constructor(data, exact, units) {
+    super(data);
+    this.#exact = exact;
+    this.#units = units;
+  }
+
+  static asText(result) {
+    if (#exact in Object(result)) {
+      const own = /** @type {_Result} */ (result);
+      return Object.fromEntries(_texts(own.#exact, own.#units, ""));
+    }
+    throw new Refused("as_text takes the very result that a rule or a table gave, and no copy.");
+  }
+}
+
 // --- Sets ----------------------------------------------------------------------------------------
 
 const _Action = _namedSet({
@@ -303,7 +420,8 @@ export function space_action(inputs = {}, options = {}) {
   if (_compare(distance, 0) < 0) throw _notAllowed("distance", distance, "0 km or more", " km");
   _checkOptions(options, []);
   const result = _space_action(action, distance);
-  return { range: result.range._name, allowed: result.allowed };
+  const data = { range: result.range._name, allowed: result.allowed };
+  return new _Result(data, result, {});
 }
 
 const _SURFACE_ACTION_INPUTS = ["action", "range"];
@@ -321,7 +439,8 @@ export function surface_action(inputs = {}, options = {}) {
   range = _readMember(range, "range", _SurfaceRange);
   _checkOptions(options, []);
   const result = _surface_action(action, range);
-  return { allowed: result };
+  const data = { allowed: result };
+  return new _Result(data, { allowed: result }, {});
 }
 
 // --- Movement ------------------------------------------------------------------------------------
@@ -378,6 +497,7 @@ export function short_moves(inputs = {}) {
 }
 
 const _MOVE_INPUTS = ["craft", "setting", "stride", "push"];
+const _MOVE_SUFFIXES = { distance: " km" };
 
 function _move(craft, setting, stride, push) {
   const scale = _scale_of(craft, setting);
@@ -407,11 +527,12 @@ export function move(inputs = {}, options = {}) {
   push = _readFlag(push, "push");
   _checkOptions(options, []);
   const result = _move(craft, setting, stride, push);
-  return {
+  const data = {
     distance: _jsonNumber(result.distance),
     hexes: _jsonNumber(result.hexes),
     on_foot: _jsonNumber(result.on_foot),
   };
+  return new _Result(data, result, _MOVE_SUFFIXES);
 }
 
 const _CATCH_UP_INPUTS = ["vehicle_stride", "runner_stride"];
@@ -431,7 +552,8 @@ export function catch_up(inputs = {}, options = {}) {
   runner_stride = _readMember(runner_stride, "runner_stride", _Stride);
   _checkOptions(options, []);
   const result = _catch_up(vehicle_stride, runner_stride);
-  return { moves: _jsonNumber(result) };
+  const data = { moves: _jsonNumber(result) };
+  return new _Result(data, { moves: result }, {});
 }
 
 // --- Closing in ----------------------------------------------------------------------------------
@@ -454,22 +576,29 @@ export function approach(inputs = {}, options = {}) {
   stride = _readMember(stride, "stride", _Stride);
   _checkOptions(options, []);
   const result = _approach(distance, action, stride);
-  return { moves: _jsonNumber(result) };
+  const data = { moves: _jsonNumber(result) };
+  return new _Result(data, { moves: result }, {});
 }
 
 const _PURSUE_INPUTS = ["distance", "action", "stride", "target_stride"];
+const _PURSUE_SUFFIXES = { gap: " km" };
 
 function _pursue(distance, action, stride, target_stride, allowance) {
   let gap = _max(distance, 0);
   let moves = 0;
+  _story?.begin();
   while (!_space_action(action, gap).allowed) {
     allowance.countRound();
+    _story?.round();
     moves = _add(moves, 1);
     gap = _max(_limited(_subtract(gap, stride.distance)), 0);
+    _story?.say(`A ${_written(stride)} move closes the gap to ${_written(gap, " km")}.`);
     if (_space_action(action, gap).allowed) break;
     gap = _max(_limited(_add(gap, target_stride.distance)), 0);
+    _story?.say(`The target opens it to ${_written(gap, " km")}.`);
     if (stride._rank <= target_stride._rank) break;
   }
+  _story?.end();
   const in_range = _space_action(action, gap).allowed;
   return { gap, moves, in_range };
 }
@@ -484,15 +613,21 @@ export function pursue(inputs = {}, options = {}) {
   stride = _readMember(stride, "stride", _Stride);
   target_stride = _readMember(target_stride, "target_stride", _Stride);
   _checkOptions(options, []);
-  const result = _counted(
-    (allowance) => _pursue(distance, action, stride, target_stride, allowance)
+  const story = new _Story();
+  const result = _telling(
+    story,
+    () => _counted((allowance) => _pursue(distance, action, stride, target_stride, allowance)),
   );
-  return {
+  const data = {
     gap: _jsonNumber(result.gap),
     moves: _jsonNumber(result.moves),
     in_range: result.in_range,
   };
+  return story.givenTo(new _Result(data, result, _PURSUE_SUFFIXES));
 }
+
+/** Each output of a result or a row by its name, as the sheets print it. */
+export const as_text = _Result.asText;
 
 // --- Helpers -------------------------------------------------------------------------------------
 
@@ -884,6 +1019,10 @@ function _oneOf(names) {
   return `one of ${(names.length <= 30 ? names : [...names.slice(0, 30), "…"]).join(", ")}`;
 }
 
+function _name(record) {
+  return record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
 // The second argument of a rule. `rolls` names those that the caller may supply.
 function _checkOptions(options, rolls, decides) {
   if (options === null || typeof options !== "object") {
@@ -908,4 +1047,39 @@ function _checkOptions(options, rolls, decides) {
     const known = rolls.length ? `Its rolls: ${rolls.join(", ")}` : "It rolls no dice";
     throw new Refused(`This rule has no roll named "${unknown}". ${known}.`);
   }
+}
+
+function _capitalised(text) {
+  return text.replace(/^./u, (letter) => letter.toUpperCase());
+}
+
+function _letters(text) {
+  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+}
+
+function _telling(story, call) {
+  const outer = _story;
+  _story = story;
+  try {
+    return call();
+  } finally {
+    _story = outer;
+  }
+}
+
+// A written number with its thousands marked.
+function _grouped(figure) {
+  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+}
+
+function _texts(answer, units, prefix) {
+  return Object.entries(answer).flatMap(([part, value]) => {
+    const name = prefix + part;
+    if (value && Object.getPrototypeOf(value) === Object.prototype) {
+      return _texts(value, units, `${name}.`);
+    }
+    const text = _written(value, Object.hasOwn(units, name) ? units[name] : "");
+    const isNumber = typeof value === "number" || typeof value === "bigint" || value?._isFraction;
+    return [[name, isNumber ? _grouped(text) : text]];
+  });
 }

@@ -8,11 +8,14 @@ Each rule and table is a function, and each set an enum. An input takes the engi
 its written form. A call that the rules do not allow raises Refused. A rule takes real dice in
 `rolled`, by the name of the roll, and throws the others with `rng`. To follow a rule step by
 step, read the function above it, whose name starts with an underscore.
+
+The result of a rule that can come to a `say` has a `story`, a list of lines.
 """
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -166,7 +169,102 @@ class _Ladder(_Choice):
         return self._rank >= other._rank if type(other) is type(self) else NotImplemented
 
 
+_T = TypeVar("_T")
+
+
 Rolled = Mapping[str, Any]
+
+
+_MOST_TOLD = 500_000
+
+
+_STORY: ContextVar[Any] = ContextVar("story", default=None)
+
+
+@dataclass
+class _Scene:
+    """A loop or a call under way. A call may stand in for the roll that it `is_for`."""
+
+    who: str = ""
+    is_for: str = ""
+    heading: str = ""
+    rounds: int = 0
+
+
+class _Story:
+    """While it is entered and has room, `_STORY` holds it."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
+        self.spent: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        self._outer = _STORY.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _STORY.reset(self._outer)
+
+    def given_to(self, result: _T) -> _T:
+        """A copy, since a result may be a constant."""
+        told = copy(result)
+        vars(told)["story"] = self.lines
+        return told
+
+    def say(self, line: str) -> None:
+        """A heading waits for the first line below it, which may itself say whose turn it is."""
+        for scene in self.scenes:
+            if scene.heading and not line.startswith(scene.heading.replace("’s turn.", " ")):
+                self.lines.append(scene.heading)
+                self.room -= len(scene.heading)
+            scene.heading = ""
+        self.room -= len(line) + 1
+        self.lines.append(line if self.room >= 0 else "The rest is too long to tell.")
+        if self.room < 0:
+            _STORY.set(None)
+
+    def roll(self, label: str, thrown: str, who: str | None = None) -> None:
+        for scene in reversed(self.scenes):
+            if label == "total" and scene.is_for:
+                label, scene.is_for = scene.is_for, ""
+        who = self.scenes[-1].who if who is None else who
+        purpose = "" if label == "total" else " for " + label
+        line = f"{who} rolls {thrown}{purpose}." if who else f"{label}: {thrown}."
+        self.say(line[0].upper() + line[1:])
+
+    def begin(self, who: str | None = None, is_for: str = "") -> None:
+        self.scenes.append(_Scene(self.scenes[-1].who if who is None else who, is_for))
+
+    def turn(self, heading: str) -> None:
+        self.scenes[-1].heading = heading[0].upper() + heading[1:]
+
+    def round(self) -> None:
+        self.scenes[-1].rounds += 1
+        self.turn("Round " + ".".join([f"{s.rounds}" for s in self.scenes if s.rounds]) + ".")
+
+    def end(self, total: str = "") -> None:
+        """A call that stands in for a roll tells its `total`, unless its own dice have."""
+        if self.scenes[-1].is_for:
+            self.roll("total", total)
+        self.scenes.pop()
+
+    @contextmanager
+    def aside(self, line: int) -> Iterator[None]:
+        """What is worked out only for the story neither refuses the call nor uses up its limits."""
+        allowance, self.is_aside = _UNDER_WAY.get(), True
+        if allowance:
+            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        _STORY.set(None)
+        try:
+            yield
+        except Refused as refusal:
+            self.say(f"Line {line} cannot be told. {refusal}")
+        finally:
+            _STORY.set(self if self.room >= 0 else None)
+            self.is_aside = False
+            if allowance:
+                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -344,6 +442,10 @@ class SpaceActionResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _space_action(action: Action, distance: Number) -> SpaceActionResult:
     range = _space_range(distance)
@@ -382,6 +484,10 @@ class SurfaceActionResult(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
+
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
 
 
 def _surface_action(action: Action, range: SurfaceRange) -> bool:
@@ -465,6 +571,10 @@ class MoveResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"distance": " km"})
+
 
 _SPACE_SCALE = Scale.SPACE_SCALE
 
@@ -517,6 +627,10 @@ class CatchUpResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _catch_up(vehicle_stride: Stride, runner_stride: Stride) -> int:
     moves = ceil(
@@ -554,6 +668,10 @@ class ApproachResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {})
+
 
 def _approach(distance: Number, action: Action, stride: Stride) -> int:
     reach = action.in_space.distance.high if action.in_space.distance.high is not None else distance
@@ -587,7 +705,7 @@ def approach(
     return ApproachResult(_approach(distance, action, stride))
 
 
-class PursueResult(NamedTuple):
+class _PursueResultOutputs(NamedTuple):
     """What `pursue` gives."""
 
     gap: Number  # in km
@@ -598,21 +716,41 @@ class PursueResult(NamedTuple):
         """Every part by its name in the rules, ready for JSON."""
         return _as_dict(self)
 
+    def as_text(self) -> dict[str, str]:
+        """Every part by its name in the rules, as the sheets print it."""
+        return _as_text(self, {"gap": " km"})
+
+
+class PursueResult(_PursueResultOutputs):
+    """What `pursue` gives. Its `story` is a list of lines, and no output."""
+
+    story: list[str]
+
 
 def _pursue(
     distance: Number, action: Action, stride: Stride, target_stride: Stride, allowance: _Allowance
 ) -> PursueResult:
     gap: Number = _max(distance, 0)
     moves = 0
+    if story := _STORY.get():
+        story.begin()
     while not _space_action(action, gap).allowed:
         allowance.count_round()
+        if story := _STORY.get():
+            story.round()
         moves = moves + 1
         gap = _max(_limited(_simplest(gap - stride.distance)), 0)
+        if story := _STORY.get():
+            story.say(f"A {stride} move closes the gap to {_written(gap, ' km')}.")
         if _space_action(action, gap).allowed:
             break
         gap = _max(_limited(_simplest(gap + target_stride.distance)), 0)
+        if story := _STORY.get():
+            story.say(f"The target opens it to {_written(gap, ' km')}.")
         if stride <= target_stride:
             break
+    if story := _STORY.get():
+        story.end()
     in_range = _space_action(action, gap).allowed
     return PursueResult(gap, moves, in_range)
 
@@ -643,8 +781,8 @@ def pursue(
         target_stride = _read_member(target_stride, "target_stride", Stride)
     if rolled:
         raise _unknown_roll(rolled, ())
-    with _Allowance() as allowance:
-        return _pursue(distance, action, stride, target_stride, allowance)
+    with _Allowance() as allowance, _Story() as story:
+        return story.given_to(_pursue(distance, action, stride, target_stride, allowance))
 
 
 # --- Helpers --------------------------------------------------------------------------------------
@@ -674,9 +812,6 @@ def _member_key(written: str) -> str:
 def _bare_key(written: str) -> str:
     """The key of a name without the markup, quotes or footnote mark that it came with."""
     return _member_key(sub(r"\[\^[^]]+\]|\]\([^()]*\)|^_+|_+$|[][*`\\†‡§¹²³“”]", "", written))
-
-
-_T = TypeVar("_T")
 
 
 @overload
@@ -781,6 +916,11 @@ def _written(value: Any, unit: str = "") -> str:
     return str(value)
 
 
+def _grouped(figure: str) -> str:
+    """A written number with its thousands marked: `12500 m` as `12,500 m`."""
+    return sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: format(Decimal(n[0]), ","), figure)
+
+
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
         is_whole = value.denominator == 1 or not -1e300 < value < 1e300
@@ -801,6 +941,22 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
+    return flat
+
+
+def _as_text(
+    answer: Any, units: dict[str, str], renamed: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Outputs in words, by the same names as `_as_dict` gives them."""
+    flat = {}
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
+            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            flat.update({f"{name}.{part}": text for part, text in parts.items()})
+        else:
+            text = _written(value, units.get(name, ""))
+            flat[name] = _grouped(text) if isinstance(value, int | Fraction) else text
     return flat
 
 

@@ -15,7 +15,7 @@ const RUNTIME_MODULES = [
   ...["values", "work", "arithmetic", "members", "dice", "items", "tables"],
   ...["notation", "writing", "reading", "records", "rolling", "picking", "pools", "cards"],
   "deciding",
-  ...["rounds", "braces", "tracing"],
+  ...["rounds", "braces", "story", "texts", "tracing"],
 ];
 const MINIFIED = { minify: true, target: "es2022" };
 

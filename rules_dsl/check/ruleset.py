@@ -18,6 +18,7 @@ from rules_dsl.check.steps.rules import check_call_costs, check_rule
 from rules_dsl.check.steps.scenarios import check_chart, check_example, check_strategy
 from rules_dsl.check.symbols.context import Check, Context, Evaluate
 from rules_dsl.check.symbols.scope import Scope
+from rules_dsl.check.symbols.unknown_names import require_known
 from rules_dsl.check.tables.bands import has_ranges_first
 from rules_dsl.check.tables.columns import printed_key
 from rules_dsl.check.tables.faces import check_listed
@@ -202,7 +203,7 @@ def _finish(context: Context, node: tree.Declaration) -> model.Declaration:
         case tree.Handout():
             return model.Handout(head, _as_typed(node.table))
         case tree.Play():
-            return model.Play(head, _played(context, node.rule))
+            return _play(context, node, head)
         case (
             tree.Measure() | tree.Value() | tree.NamedSet() | tree.Table() | tree.Rule()
             | tree.Formula() | tree.RandomTable()
@@ -226,15 +227,18 @@ def _as_typed(table: tree.PipeTable) -> model.Printed:
     return model.Printed(headers, (TEXT,) * len(headers), (), rows)
 
 
-def _played(context: Context, rule: tree.Name) -> str:
-    declarations, name = context.declarations, rule.text
+def _play(context: Context, node: tree.Play, head: model.Heading) -> model.Play:
+    declarations, rule, name = context.declarations, node.rule, node.rule.text
     if (kind := declarations.kind_of(name)) not in RULE_KINDS:
         hint = "Only a `rule` or a `random` table has a form."
         hint = hint if kind else did_you_mean(name, declarations.names_of(*RULE_KINDS), hint)
         raise context.report("unknown-name", rule.span, f"no rule is named `{name}`", hint)
-    declarations.resolve(name, rule.span, model.Rule)
+    outputs = declarations.resolve(name, rule.span, model.Rule).type.fields
     context.mentions.of_declaration(rule, None)
-    return name
+    # A house rule may replace the rule with one that gives less.
+    shows = [each for each in node.shows if each.text in outputs or not node.inherited]
+    names = [require_known(context, n, outputs, f"`{name}` gives nothing named") for n in shows]
+    return model.Play(head, name, tuple(dict.fromkeys(names)))
 
 
 def _heading(context: Context, node: tree.Declaration) -> model.Heading:

@@ -1,6 +1,7 @@
 """`rules run`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random, getrandbits
 from typing import Any
@@ -49,7 +50,10 @@ from rules_dsl.model.writing import title_of
     metavar="N",
     help="Call it so many times, with a line for each.",
 )
-@click.option("--explain", is_flag=True, help="Tell the steps that lead to the answer.")
+@click.option(
+    "--explain", is_flag=True, help="Tell the story if the rule has a `say`, and else its steps."
+)
+@click.option("--steps", is_flag=True, help="Tell all the steps that lead to the answer.")
 @json_option
 def command(
     file: str,
@@ -65,6 +69,7 @@ def command(
     seed: int | None,
     times: int | None,
     explain: bool,
+    steps: bool,
     as_json: bool,
 ) -> None:
     """Call a rule or a table. Without RULE, list them with their inputs.
@@ -76,8 +81,9 @@ def command(
       rules run my_game attack skill=3 "range=Very Long" --rolled total=9 --explain
       rules run my_game encounter --times 10
     """
-    if times and explain:
-        raise click.UsageError("--explain tells of one call. Leave out --times.")
+    if times and (explain or steps):
+        option = "--steps" if steps else "--explain"
+        raise click.UsageError(f"{option} tells of one call. Leave out --times.")
     best = typed_aim(most, least, against, usual)
     ruleset, _ = load_game(file, rule, changes, bool(best and not best.is_a_name))
     if rule is None:
@@ -97,7 +103,8 @@ def command(
         _call_often(engine, name, callee, given, supplied, Random(seed), times, as_json)
         return
     dice: dict[str, Any] = {"rolled": supplied, "rng": Random(seed)}
-    if explain:
+    explainer = None
+    if explain or steps:
         from rules_dsl.questions.explain import Explainer
 
         explainer = Explainer(ruleset, seed)
@@ -108,10 +115,14 @@ def command(
             dice["chooser"] = replaying(call, seed, explainer)
     engine = engine or Engine(ruleset)
     try:
-        answer = engine.call(name, given, **dice if isinstance(callee, Rule) else {})
+        with explainer.story if explainer else nullcontext():
+            answer = engine.call(name, given, **dice if isinstance(callee, Rule) else {})
     except engine.refusals as refusal:
         answer = refusal
-    if explain and explainer.told:
+    if explainer and not steps and name in ruleset.tellers and explainer.story.lines:
+        for line in [*explainer.story.lines, ""]:
+            show(line, as_json)
+    elif explainer and explainer.told:
         _show_steps(explainer.told, ruleset.head.span.source, to_errors=as_json)
     if isinstance(answer, ValueError):
         show_refusal(str(answer), as_json)

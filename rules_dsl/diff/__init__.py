@@ -91,6 +91,12 @@ def _differences(
             yield from compared(_stated(before), _stated(after))
         case _:
             assert isinstance(before, model.Play)
+            assert isinstance(after, model.Play)
+            yield from compared(_shown(before), _shown(after))
+
+
+def _shown(play: model.Play) -> dict[str, Fact]:
+    return {"show": Fact(play.shows, ", ".join(play.shows))} if play.shows else {}
 
 
 def _worded(place: str, expr: Expr, ruleset: model.Ruleset) -> dict[str, Fact]:

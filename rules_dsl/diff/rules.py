@@ -19,6 +19,7 @@ from rules_dsl.model.steps import (
     Require,
     Roll,
     Rounds,
+    Say,
     Selection,
     Step,
     Stop,
@@ -114,6 +115,8 @@ def lines_of(steps: Sequence[Step], ruleset: Ruleset, depth: int = 0) -> Iterato
                 form = "draw", step.name, bool(step.number), bool(step.stock)
             case Require():
                 form = "require"
+            case Say():
+                form = "say"
             case Track():
                 form = "track", step.name, spelling(step.type), bool(step.low), bool(step.high)
             case Change():

@@ -18,7 +18,7 @@ from rules_dsl.codegen.python.forms import reader_of
 from rules_dsl.codegen.python.module import cores_alone, game_alone, standalone_module
 from rules_dsl.codegen.python.names import LISTENER, Names, Scope
 from rules_dsl.lower.plan import Function, Parameter
-from rules_dsl.lower.ruleset import Lowering
+from rules_dsl.lower.ruleset import Lowering, lower
 from rules_dsl.model.expressions import Call, Pick, walk
 from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table, Value, formulas_of
 from rules_dsl.model.types import (
@@ -84,9 +84,10 @@ class Engine:
         with deep_recursion():
             self.lowering = Lowering(ruleset, listener is not None, tabulates)
             self.plan = self.lowering.plan()
-            self.names = Names(self.plan)
+            self.names = Names(lower(ruleset) if standalone and ruleset.tellers else self.plan)
             if standalone:
                 self._run_as_module(standalone_module(self.names))
+                self.names.plan = self.plan  # the odds go by a plan that tells no story
             else:
                 self.globals[LISTENER] = listener
                 self._run_borrowing(game_alone(self.names))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from functools import cached_property
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower.events import Event
 from rules_dsl.lower.operations import NO_VALUE, Apply, Expr, Primitive
 from rules_dsl.lower.parameters import parameter_of
@@ -10,6 +11,7 @@ from rules_dsl.lower.plan import Function, Parameter
 from rules_dsl.lower.statements import Do, Statement
 from rules_dsl.lower.work import Work
 from rules_dsl.model import expressions as model
+from rules_dsl.model.flow import Flow
 from rules_dsl.model.ruleset import (
     Declaration,
     Input,
@@ -26,7 +28,13 @@ _NONE = model.Const(None, NONE)
 
 
 class Context(ABC):
-    def __init__(self, ruleset: Ruleset, traces: bool = False, tabulates: bool = True) -> None:
+    """A plan that `tells` gives a story to each rule that can come to a `say`. One that `traces`
+    can tell that of any rule, to a story that its listener provides.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, traces: bool = False, tabulates: bool = True, tells: bool = False
+    ) -> None:
         self.ruleset, self.traces, self.tabulates = ruleset, traces, tabulates and not traces
         self.called: set[str] = set()
         self._events: list[Event] = []
@@ -34,6 +42,11 @@ class Context(ABC):
         self._rows = {table.rows.head.name: table.rows for table in ruleset.all(RandomTable)}
         self._functions: dict[str, Function] = {}
         self.work = Work(ruleset, self.declared, self.function)
+        self.tellers = ruleset.tellers if tells and not traces else set()
+        self.told_rules = (
+            set(ruleset.by_name) if traces else reachable(self.tellers, self.work.callees)
+        )
+        self.flow = Flow(ruleset)
 
     @abstractmethod
     def function(self, name: str) -> Function:
@@ -77,8 +90,11 @@ class Context(ABC):
         """The value, wrapped so that a tracing plan reports it as this event."""
         if not self.traces:
             return value
+        return Apply(Primitive.TRACE, [value, *more], value.type, str(self.number_of(event)))
+
+    def number_of(self, event: Event) -> int:
         self._events.append(event)
-        return Apply(Primitive.TRACE, [value, *more], value.type, str(len(self._events) - 1))
+        return len(self._events) - 1
 
     def told(self, event: Event, *operands: Expr) -> list[Statement]:
         """The statement that reports this event, in a tracing plan."""

@@ -11,9 +11,7 @@ from rules_dsl.basics.source import Span
 from rules_dsl.model import steps
 from rules_dsl.model.expressions import Op
 from rules_dsl.model.ruleset import Column, Formula, NamedSet, Rule, Table
-
-# The steps for which there may be real dice, or a real decision.
-Chance = steps.Roll | steps.Invoke | steps.PickItem | steps.Draw | steps.Choose
+from rules_dsl.model.steps import Chance as Chance
 
 
 @node
@@ -45,6 +43,13 @@ class Tested:
 
 
 @node
+class Said:
+    """A `say` has added its line to the story, unless that is full."""
+
+    step: steps.Say
+
+
+@node
 class Decided:
     """Operands: the first one of an `if`, `and`, `or` or `or else`."""
 
@@ -58,7 +63,7 @@ class Shifted:
 
 @node
 class Throwing:
-    """Operands: the dice or the code that the next step is about to roll."""
+    """Operands: the dice or the code that the next step is about to roll, and who throws them."""
 
 
 @node
@@ -113,6 +118,14 @@ class Looping:
 
 
 @node
+class InBraces:
+    """Dice in a cell are about to be thrown. Only the JavaScript engine reports this.
+
+    Operands: the dice, the title of what they pick from if anything, and the text so far.
+    """
+
+
+@node
 class BracesRolled:
     """Operands: none, the text that has come of this column, and whether braces added to it."""
 
@@ -121,7 +134,7 @@ class BracesRolled:
 
 Event = (
     Entered | Left | Done | Tested | Decided | Shifted | Throwing | LookedUp | WorkedOut
-    | Offering | Asking | Supplying | Changing | Looping | BracesRolled
+    | Offering | Asking | Supplying | Changing | Looping | InBraces | BracesRolled | Said
 )  # fmt: skip
 
 
@@ -130,7 +143,11 @@ def span_of(event: Event) -> Span | None:
     match event:
         case Done(step) | Tested(step) | Supplying(step) | Changing(step) | Looping(step):
             return step.span
+        case Said():
+            return event.step.span
         case Entered(declared) | LookedUp(declared) | WorkedOut(declared):
             return declared.head.span
-        case Left() | Decided() | Shifted() | Throwing() | Offering() | Asking() | BracesRolled():
+        case Left() | Decided() | Shifted() | Throwing() | Offering() | Asking():
+            return None
+        case InBraces() | BracesRolled():
             return None

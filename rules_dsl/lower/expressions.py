@@ -54,7 +54,7 @@ from rules_dsl.model.types import (
     strip_optional,
     unit_of,
 )
-from rules_dsl.model.writing import spoken, write_const
+from rules_dsl.model.writing import spoken, title_of, write_const
 from rules_dsl.runtime import LITTLE_WORK, Dice, DiceTerm, Range
 
 P = Primitive
@@ -119,7 +119,7 @@ class Expressions:
         """A function of the item. It tells of no choice, as there is one for each item."""
         self.declared[it.name] = it.type
         outer, self._is_per_item = self._is_per_item, True
-        function = Apply(P.EACH, [_untraced(self.lowered(body))], body.type, it.name)
+        function = Apply(P.EACH, [untraced(self.lowered(body))], body.type, it.name)
         self._is_per_item = outer
         return function
 
@@ -205,7 +205,7 @@ class Expressions:
         cell: Expr = Apply(P.CALL, arguments, table.rows.type, table.rows.head.name)
         if isinstance(row := table.rows.type, Answer):
             cell = Apply(P.PART, [cell], row.fields[pick.column], pick.column)
-        return Apply(P.PICK, [dice, _inserted(cell)], BRACES)
+        return Apply(P.PICK, [dice, _inserted(cell)], BRACES, title_of(table.head))
 
     def _one_of(self, items: model.Expr) -> Expr:
         """A die with a side for each item."""
@@ -217,7 +217,7 @@ class Expressions:
             sides = within(count, f"The {name} to pick from", (Range(1, None),), "1 or more", "")
             die = Apply(F.DICE, [Literal(1, WHOLE), sides], DICE, risk=REFUSES)
         item = Apply(F.ITEM, [self.lowered(items), PICKED], item_of(items.type), risk=REFUSES)
-        return Apply(P.PICK, [die, _inserted(item)], BRACES)
+        return Apply(P.PICK, [die, _inserted(item)], BRACES, spoken(class_in(items.type) or ""))
 
     def _braces(self, cell: model.Op) -> Expr:
         if cell.type is TEXT:
@@ -316,11 +316,9 @@ def within(value: Expr, name: str, ranges: tuple[object, ...], words: str, unit:
     return Apply(P.ALLOWED, operands, value.type, name, REFUSES)
 
 
-def _untraced(expr: Expr) -> Expr:
+def untraced(expr: Expr) -> Expr:
     return (
-        _untraced(told[0])
-        if (told := operands_of(expr, P.TRACE))
-        else map_operands(expr, _untraced)
+        untraced(told[0]) if (told := operands_of(expr, P.TRACE)) else map_operands(expr, untraced)
     )
 
 

@@ -46,6 +46,7 @@ def lower_rule(lowering: Context, rule: Rule) -> Function:
         repeated=rule.repeated,
         decisions=rule.decisions,
         counts=lowering.counts(rule),
+        has_story=rule.head.name in lowering.tellers and "story" not in rule.type.fields,
     )
 
 

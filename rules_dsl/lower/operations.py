@@ -108,7 +108,7 @@ class Primitive(Enum):
     WALK = auto()  # a cursor: items, then an EACH for what matters of one, and one for each READ
     # The cell of a random table, for a RollBraces to roll.
     BRACES = auto()  # its parts: text, dice, a PICK or a TIMES
-    PICK = auto()  # dice, and text or BRACES to work out later, with their total as PICKED
+    PICK = auto()  # on `name`: dice, and text or BRACES to work out with their total as PICKED
     TIMES = auto()  # a whole or dice, a PICK and, for rows that must differ, the totals of each
     # Text.
     WRITE = auto()  # as a rule file spells it, with `name` after each number

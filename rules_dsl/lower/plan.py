@@ -115,8 +115,8 @@ class Function:
     `is_bare`, it returns the only part of `type`, and the entry wraps that. `rolls` has the names
     that a caller can supply, and each of `repeated` takes a list of throws, which every roll of
     that name draws on. The entry takes those that are `decisions` apart, and hands them on with the
-    others. If it `counts`, the entry starts an ALLOWANCE. `peak` is explained in `growth.py`. The
-    `rows` of a random table have only a core.
+    others. If it `counts`, the entry starts an ALLOWANCE. If it `has_story`, the entry gives one to
+    the result. `peak` is explained in `growth.py`. The `rows` of a random table have only a core.
     """
 
     name: str
@@ -134,6 +134,7 @@ class Function:
     repeated: frozenset[str] = frozenset()
     decisions: frozenset[str] = frozenset()
     counts: bool = False
+    has_story: bool = False
     lookups: tuple[Lookup, ...] = ()
 
     @property
@@ -177,6 +178,10 @@ class Plan:
     @cached_property
     def decides(self) -> bool:
         return any(function.decisions for function in self.functions.values())
+
+    @cached_property
+    def tells(self) -> bool:
+        return any(function.has_story for function in self.functions.values())
 
     @cached_property
     def dealt_sets(self) -> set[str]:

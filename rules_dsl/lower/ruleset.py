@@ -41,7 +41,7 @@ _MOST_TABULATED_CALLS = 500  # that one function may add to the loading of an en
 
 def lower(ruleset: Ruleset, traces: bool = False) -> Plan:
     """With `traces`, the plan also reports each of its steps to a listener."""
-    return Lowering(ruleset, traces).plan()
+    return Lowering(ruleset, traces, tells=True).plan()
 
 
 class Lowering(Context):
@@ -146,6 +146,8 @@ class Lowering(Context):
 
         def qualifies(function: Function) -> bool:
             if function.kind != "rule" or function.name not in self.called or function.can_refuse:
+                return False
+            if function.name in self.ruleset.tellers:
                 return False
             cases = prod(map(self._cases, function.parameters))
             return 1 < cases <= _MOST_TABULATED_CALLS // cost(function.name)

@@ -142,6 +142,7 @@ class RollBraces:
     name: str
     cell: Expr
     table: RandomTable
+    event: int | None = None  # which a tracing plan reports before each throw
 
 
 @node
@@ -196,6 +197,23 @@ class Do:
     value: Expr
 
 
+Action = Literal["say", "roll", "begin", "round", "turn", "end"]
+
+
+@node
+class Tell:
+    """Calls this method of the story, if one is being told. Else its operands are not worked out.
+
+    So no pass counts it as evaluating anything. Operands that could refuse, or count as work, are
+    worked out as an `aside` of the story. The plans of the odds have no such statement.
+    """
+
+    at: Span
+    action: Action
+    operands: tuple[Expr, ...]
+    is_aside: bool
+
+
 @node
 class Return:
     value: Expr
@@ -214,6 +232,7 @@ Statement = (
     | Loop
     | Leave
     | Do
+    | Tell
     | Return
 )
 
@@ -235,6 +254,7 @@ def blocks_in(statement: Statement) -> list[tuple[Statement, ...]]:
             | Refuse()
             | Leave()
             | Do()
+            | Tell()
             | Return()
         ):
             return []
@@ -265,7 +285,7 @@ def rewritten(
 def evaluated_by(statement: Statement) -> list[Expr]:
     """What the statement itself works out, without the blocks in it."""
     match statement:
-        case Declare():
+        case Declare() | Tell():
             return []
         case Assign() | Do() | Return():
             return [statement.value]
@@ -296,7 +316,7 @@ def assigned_by(statement: Statement) -> list[str]:
             return [statement.name]
         case Play():
             return [statement.name, *statement.exports]
-        case Declare() | Refuse() | If() | Loop() | Leave() | Do() | Return():
+        case Declare() | Refuse() | If() | Loop() | Leave() | Do() | Tell() | Return():
             return []
 
 

@@ -35,6 +35,7 @@ from rules_dsl.lower.statements import (
     Statement,
     ends_early,
 )
+from rules_dsl.lower.story import Teller
 from rules_dsl.model import steps as model
 from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
@@ -78,6 +79,7 @@ class _Steps:
         rolls = {parts.sets for _, parts in model.all_parts(rule.steps) if parts.rolls}
         expressions.thrown = {name for name in rule.locals if name.partition(".")[0] in rolls}
         self.read = {name for expr in formulas_of(rule) for name in locals_in(expr)}
+        self.teller = Teller(rule, expressions)
 
     def outermost(self, steps: Sequence[model.Step]) -> list[Statement]:
         """The steps of a rule or a round, each below the declarations that it needs."""
@@ -108,6 +110,8 @@ class _Steps:
                 return self._throwing(step, self.selections.draw(step))
             case model.Require():
                 return self._require(step)
+            case model.Say():
+                return [*self.teller.say(step), *self.trace(events.Said(step))]
             case model.Branch():
                 return [*self.selections.loosened(step), self._branch(step)]
             case model.Track():
@@ -125,13 +129,14 @@ class _Steps:
                 return [*([Do(holds)] if self.lowering.traces else []), Leave(step.span, None)]
 
     def _throwing(self, step: events.Chance, statements: list[Statement]) -> list[Statement]:
+        told = self.teller.chance(step, statements)
         if not self.lowering.traces:
-            return statements
+            return told
         is_supplied = Apply(Primitive.IS_SUPPLIED, [], FLAG, step.label)
         known = (s.known.values for s in statements if isinstance(s, Choose | Play) and s.known)
         values = next(known, {}).values()
         supplying = Do(self.lowering.traced(events.Supplying(step), is_supplied, *values))
-        return [supplying, *statements, *self._named(step)]
+        return [supplying, *told, *self._named(step)]
 
     def _named(self, step: events.Chance) -> list[Statement]:
         return self.trace(events.Done(step, (step.name,)), self.expressions.variable(step.name))
@@ -154,7 +159,8 @@ class _Steps:
     def _roll(self, step: model.Roll) -> Roll:
         dice = self.expressions.value(step.dice, step.name)
         self.expressions.bounds.note(step.name, None)
-        dice = self.lowering.traced(events.Throwing(), dice)
+        if self.lowering.traces:
+            dice = self.lowering.traced(events.Throwing(), dice, self.teller.who(step))
         return Roll(step.span, step.name, step.label, dice, self.rule.rolls[step.label])
 
     def _play(self, step: model.Invoke) -> Play:
@@ -274,12 +280,12 @@ class _Steps:
     def _round(self, step: model.Rounds | model.Each, *item: Expr) -> list[Statement]:
         counted = Do(Apply(Primitive.COUNT_ROUND, [ALLOWANCE], NONE))
         trace = self.trace(events.Looping(step, "round"), *item)
-        return [counted, *trace, *self.outermost(step.steps)]
+        return [counted, *trace, *self.teller.round(step), *self.outermost(step.steps)]
 
     def _loop(self, step: model.Rounds | model.Each, loop: Loop) -> list[Statement]:
         return [
             *self.trace(events.Looping(step, "start")),
-            loop,
+            *self.teller.loop(step, loop),
             *self.trace(events.Looping(step, "end")),
         ]
 
@@ -298,7 +304,8 @@ class _Steps:
                 Apply(Primitive.PART, [row], column.type, column.name) if rows.columns[1:] else row
             )
             if strip_optional(column.type) is BRACES:
-                body.append(RollBraces(at, column.name, cell, table))
+                event = self.lowering.number_of(events.InBraces()) if self.lowering.traces else None
+                body.append(RollBraces(at, column.name, cell, table, event))
                 text = expressions.variable(column.name)
                 # A cell is a tuple of parts. Without braces, its one part is the text itself.
                 tests = test(Primitive.IS_GIVEN, text), test(Primitive.NOT_IN, text, cell)

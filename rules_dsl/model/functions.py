@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rules_dsl.basics.nodes import node
 from rules_dsl.model import types
 from rules_dsl.model.types import NUMBER, WHOLE, Type
-from rules_dsl.runtime import arithmetic, items, picking, rolling
+from rules_dsl.runtime import arithmetic, items, picking, records, rolling
 
 
 class Signature(NamedTuple):
@@ -85,6 +85,7 @@ WINS = Intrinsic(
     "the number of pairs that {} wins against {}, highest against highest",
     selects=True,
 )
+NAME = Intrinsic(records._name, "the name of {}")
 # These are written as operators. The last three are for where `or else` follows.
 SEVERAL = Intrinsic(rolling._several, can_refuse=True)
 WITHOUT = Intrinsic(picking._without, "{} without {}", selects=True)
@@ -172,6 +173,7 @@ BUILTINS = {
             2,
             REROLL,
         ),
+        Builtin("name(hero)", "The name of a record's preset, or else of its type.", function=NAME),
         Builtin('text("Dive")', "A value, or a word that could be a member, as text."),
         Builtin(
             "chance(total >= 7)",

@@ -8,11 +8,21 @@ from functools import cached_property
 from math import prod
 from typing import Any, Literal, TypeVar
 
+from rules_dsl.basics.graphs import reachable
 from rules_dsl.basics.nodes import node
 from rules_dsl.basics.source import Span
-from rules_dsl.model.expressions import Call, Const, Expr, Local, ValueRef, leaves_of, operands_of
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Local,
+    ValueRef,
+    calls_in,
+    leaves_of,
+    operands_of,
+)
 from rules_dsl.model.functions import SEVERAL
-from rules_dsl.model.steps import Expect, Loop, Roll, Run, Step, all_steps, expressions_in
+from rules_dsl.model.steps import Expect, Loop, Roll, Run, Say, Step, all_steps, expressions_in
 from rules_dsl.model.types import (
     WHOLE,
     Answer,
@@ -262,10 +272,11 @@ class Handout:
 
 @node
 class Play:
-    """The place of a form for this rule."""
+    """The place of a form for this rule, and the outputs that it `shows` first, if it names any."""
 
     head: Heading
     rule: str
+    shows: tuple[str, ...]
 
 
 @node
@@ -436,11 +447,26 @@ class Ruleset:
         return {item.head.name: item for item in self.declarations if item.head.name}
 
     @cached_property
+    def without_house_rules(self) -> Ruleset | None:
+        return self.check_base() if self.check_base else None
+
+    @cached_property
     def pools_of_dice(self) -> set[str]:
         """The names that some `pool` step fills with faces, and not with totals."""
         rules = [item for item in self.declarations if isinstance(item, Rule)]
         rolls = [step for rule in rules for step in all_steps(rule.steps) if isinstance(step, Roll)]
         return {roll.name for roll in rolls if roll.is_pool and not self.has_totals(roll.dice)}
+
+    @cached_property
+    def tellers(self) -> set[str]:
+        """The declarations that can come to a `say`."""
+        rules = self.all(Rule)
+        saying = [r.head.name for r in rules if any(isinstance(s, Say) for s in all_steps(r.steps))]
+        callers: dict[str, list[str]] = {}
+        for name, item in self.by_name.items() if saying else ():
+            for callee in calls_in(formulas_of(item)):
+                callers.setdefault(callee, []).append(name)
+        return reachable(saying, lambda name: callers.get(name, ()))
 
     def has_totals(self, dice: Expr) -> bool:
         """Whether these are dice so many times over, other than one named die."""

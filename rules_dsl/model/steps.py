@@ -134,6 +134,14 @@ class Require:
 
 
 @node
+class Say:
+    """A line of the story. Nothing else depends on it."""
+
+    span: Span
+    text: Expr
+
+
+@node
 class Arm:
     """`if`, `else if`, or `else`, which has no condition."""
 
@@ -223,6 +231,7 @@ Step = (
     | Choose
     | Draw
     | Require
+    | Say
     | Branch
     | Track
     | Change
@@ -230,6 +239,9 @@ Step = (
     | Each
     | Stop
 )
+
+# The steps for which there may be real dice, or a real decision.
+Chance = Roll | Invoke | PickItem | Draw | Choose
 
 
 class Parts(NamedTuple):
@@ -269,6 +281,8 @@ def parts_of(step: Step | Arm) -> Parts:
             return Parts([step.number, step.items], step.name, stock, rolls=True, refuses=True)
         case Require():
             return Parts([step.condition, step.message], refuses=True)
+        case Say():
+            return Parts([step.text])
         case Branch():
             return Parts([a.condition for a in step.arms], blocks=[a.steps for a in step.arms])
         case Arm():

@@ -1,6 +1,5 @@
 """How the model's values and names are written for people."""
 
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import groupby
@@ -11,7 +10,7 @@ from rules_dsl.model.expressions import Const
 from rules_dsl.model.overrides import Figure
 from rules_dsl.model.ruleset import Heading
 from rules_dsl.model.types import Answer, Quantity, Type, Unit, strip_optional, unit_of
-from rules_dsl.runtime import Number, Range, round_half_away, written
+from rules_dsl.runtime import Number, Range, grouped, round_half_away, written
 
 _LONGEST_LISTED_RUN = 6
 
@@ -127,11 +126,6 @@ def write_figure(value: Any, type: Type, statistic: str) -> str:
 def approximately(figure: str) -> str:
     """Marks a decimal that stands in a sentence. One such as `<1%` claims little enough."""
     return figure if figure.startswith(("<", ">", "≈")) else f"≈{figure}"
-
-
-def grouped(figure: str) -> str:
-    """A number that `write` has written, with its thousands marked: `12500 m` as `12,500 m`."""
-    return re.sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: f"{int(n[0]):,}", figure)
 
 
 def unit_words(type: Type) -> str:

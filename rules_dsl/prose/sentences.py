@@ -65,6 +65,8 @@ class Sentences:
                 return title_of(rule.head), Joined(": ", self.given(rule))
             case events.Done(step, shown):
                 return self._done(step, shown)
+            case events.Said():
+                return Value("said")
             case events.Tested(step, shown):
                 return self._test(step, self._builder(shown))
             case events.Changing(step, shown):
@@ -95,6 +97,7 @@ class Sentences:
                 | events.Throwing()
                 | events.Offering()
                 | events.Asking()
+                | events.InBraces()
                 | events.Supplying()
             ):
                 return ""

@@ -15,6 +15,7 @@ from rules_dsl.model.steps import (
     Require,
     Roll,
     Rounds,
+    Say,
     Selection,
     Stop,
     Track,
@@ -29,7 +30,19 @@ from rules_dsl.prose.terms import Term, Words, capitalised, fill, listed
 
 # A branch is worded arm by arm. For a loop, only its first line is worded.
 WordedStep = (
-    Let | Roll | Invoke | PickItem | Choose | Draw | Require | Track | Change | Rounds | Each | Stop
+    Let
+    | Roll
+    | Invoke
+    | PickItem
+    | Choose
+    | Draw
+    | Require
+    | Track
+    | Change
+    | Rounds
+    | Each
+    | Stop
+    | Say
 )
 
 
@@ -45,6 +58,8 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
             if isinstance(step.condition, Const) and not step.condition.value:
                 return fill("Not allowed: {}", message)
             return fill("Allowed only if {}. If not: {}", speaker.proviso(step.condition), message)
+        case Say():
+            return ["Say: ", *speaker.say(step.text).words]
         case Roll():
             dice, name = speaker.say(step.dice), [speaker.term(step.name)]
             if step.is_pool and speaker.ruleset.has_totals(step.dice):

@@ -17,6 +17,7 @@ Fact = Literal[
     "faces",  # what they showed, as one text; empty if only the total is known
     "hasTotals",  # whether some of those faces add up to one item of a pool
     "isOneThrow", "isReal",  # whether that was one throw, and whether of real dice
+    "said",  # the line that a `say` has just added to the story
     "isBest",  # whether best play has made the decision at hand
     "value", "isSame",  # a tracked value after a step, and whether the step left it as it was
     "isAtLow", "isAtHigh",  # whether an end of its range has stopped it

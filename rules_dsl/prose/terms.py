@@ -9,8 +9,8 @@ from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
 from rules_dsl.model.expressions import Const
 from rules_dsl.model.types import CollectionOf, Named, RangeOf, Type
-from rules_dsl.model.writing import grouped, spoken, write, write_const, write_range
-from rules_dsl.runtime import Range
+from rules_dsl.model.writing import spoken, write, write_const, write_range
+from rules_dsl.runtime import Range, grouped
 
 
 class Term(str):

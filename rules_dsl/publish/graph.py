@@ -20,9 +20,9 @@ from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Ruleset, Show
 from rules_dsl.model.steps import Loop
 from rules_dsl.model.types import is_numeric, unit_of
-from rules_dsl.model.writing import grouped, write_margin
+from rules_dsl.model.writing import write_margin
 from rules_dsl.prose import capitalised, phrase, term
-from rules_dsl.runtime import Number, written
+from rules_dsl.runtime import Number, grouped, written
 
 _WIDTH, _PLOT_HEIGHT = 344, 155
 _SIZE, _LETTER, _LINE = 12, 6.9, 14  # font size, width of a wide letter, and line height

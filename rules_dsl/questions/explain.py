@@ -57,7 +57,7 @@ class _Roll(NamedTuple):
 
 
 class Explainer:
-    """Call `engine` with `rng`, then read `told`.
+    """Call `engine` with `rng` inside `with story`, then read `told` or the story's lines.
 
     A list cannot fold its rounds away, as the screen does. So an `abridged` one leaves out a
     `track` that starts empty or at 0, a counter of the rounds and, in a loop, all but the last
@@ -68,6 +68,7 @@ class Explainer:
         self.ruleset, self.rng, self._abridged = ruleset, TracedDice(seed), abridged
         self.engine = Engine(ruleset, listener=self._listen)
         self.told: list[Told] = []
+        self.story = self.engine.helper("_Story")()
         self._events, self._budget = self.engine.plan.events, limits.EXPLAINED_CHARACTERS
         sentences = Sentences(self._events, ruleset)
         self._decisions = sentences.decisions
@@ -88,6 +89,8 @@ class Explainer:
         self._facts["isBest"] = True
 
     def _listen(self, number: int, *operands: Any) -> Any:
+        if self.story.is_aside:
+            return operands[0]
         self._budget -= _EVENT_COST
         if self._budget >= 0:
             self._handle(number, operands)
@@ -137,6 +140,9 @@ class Explainer:
                 if (words := self._words(number, operands)) not in self._levels[-1].formulas:
                     self._levels[-1].formulas.add(words)
                     self._append(self._span(number), capitalised(words))
+            case events.Said():
+                facts["said"] = self.story.lines[-1] if self.story.room >= 0 else ""
+                self._say(number, operands)
             case events.BracesRolled():
                 self.rng.faces.clear()
                 self._say(number, operands, self._levels[-1].at)

@@ -9,13 +9,14 @@ from rules_dsl.model.figures import ChartFigures, ExampleFigures, Figures, Memo,
 from rules_dsl.model.ruleset import Chart, Example, Ruleset, Strategy
 from rules_dsl.model.steps import Expect, Run
 from rules_dsl.model.types import is_numeric, strip_optional
-from rules_dsl.model.writing import approximately, grouped
+from rules_dsl.model.writing import approximately
 from rules_dsl.probability.budget import Progress, TooLarge
 from rules_dsl.questions.charts import chart_figures
 from rules_dsl.questions.examples import ExampleRunner
 from rules_dsl.questions.fingerprints import fingerprints
 from rules_dsl.questions.question import Workbench
 from rules_dsl.questions.variants import bench_for
+from rules_dsl.runtime import grouped
 
 
 def run_scenarios(

@@ -85,6 +85,7 @@ pool_terms = pools._pool_terms
 Box = tables._Box
 cut = tables._cut
 
+grouped = writing._grouped
 json_form = writing._json_form
 written = writing._written
 

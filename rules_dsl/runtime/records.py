@@ -30,6 +30,11 @@ class _Record:
         return {name: _json_form(cell) for (name, _, _), cell in pairs}
 
 
+def _name(record: _Record) -> str:
+    preset: str | None = next(iter(vars(record).values()))
+    return preset or record._columns[0][0].replace("_", " ")
+
+
 def _changed(record: _T, **cells: Any) -> _T:
     """As `dataclasses.replace`, which takes four times as long."""
     copy = object.__new__(type(record))

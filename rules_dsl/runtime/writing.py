@@ -3,6 +3,7 @@
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from re import sub
 from typing import Any
 
 
@@ -30,6 +31,11 @@ def _written(value: Any, unit: str = "") -> str:
     return str(value)
 
 
+def _grouped(figure: str) -> str:
+    """A written number with its thousands marked: `12500 m` as `12,500 m`."""
+    return sub(r"(?<![\d.,/])[1-9]\d{3,}(?![\d/])", lambda n: format(Decimal(n[0]), ","), figure)
+
+
 def _json_form(value: Any) -> Any:
     if isinstance(value, Fraction):
         is_whole = value.denominator == 1 or not -1e300 < value < 1e300
@@ -50,4 +56,20 @@ def _as_dict(answer: Any, renamed: dict[str, str] | None = None) -> dict[str, An
             flat.update({f"{name}.{part}": item for part, item in value.as_dict().items()})
         else:
             flat[name] = _json_form(value)
+    return flat
+
+
+def _as_text(
+    answer: Any, units: dict[str, str], renamed: dict[str, str] | None = None
+) -> dict[str, str]:
+    """Outputs in words, by the same names as `_as_dict` gives them."""
+    flat = {}
+    for attribute, value in answer._asdict().items():
+        name = renamed.get(attribute, attribute) if renamed else attribute
+        if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
+            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            flat.update({f"{name}.{part}": text for part, text in parts.items()})
+        else:
+            text = _written(value, units.get(name, ""))
+            flat[name] = _grouped(text) if isinstance(value, int | Fraction) else text
     return flat

@@ -243,8 +243,8 @@ class _Build(Transformer[LarkToken, Any]):
     def random(self, keyword: Any, name: Any, inputs: Any, title: Any) -> tree.RandomTable:
         return tree.RandomTable(name, inputs or (), title=title, **_at(keyword))
 
-    def play(self, keyword: tree.Name, rule: tree.Name) -> tree.Play:
-        return tree.Play(rule, **_at(keyword))
+    def play(self, keyword: tree.Name, rule: tree.Name, _show: Any, shows: Any) -> tree.Play:
+        return tree.Play(rule, tuple(shows or ()), **_at(keyword))
 
     def titled(self, keyword: tree.Name, title: tree.Text) -> tree.Declaration:
         return _TITLED[keyword.text](title=title, **_at(keyword))
@@ -294,6 +294,9 @@ class _Build(Transformer[LarkToken, Any]):
     def assign(self, keyword: Any, name: tree.Name, value: tree.Expr) -> tree.Assign:
         span = (keyword or name).span.through(value.span)
         return tree.Assign(span, keyword.text if keyword else "", name, value)
+
+    def say(self, keyword: tree.Name, text: tree.Text) -> tree.Say:
+        return tree.Say(keyword.span.through(text.span), text)
 
     def require(self, keyword: tree.Name, condition: tree.Expr, message: tree.Text) -> tree.Require:
         return tree.Require(keyword.span.through(message.span), condition, message)

@@ -191,6 +191,12 @@ class Require:
 
 
 @node
+class Say:
+    span: Span
+    text: Text
+
+
+@node
 class Arm:
     span: Span
     condition: Expr | None
@@ -290,7 +296,9 @@ class Stop:
     condition: Expr | None
 
 
-Step = Assign | Require | Branch | Track | Change | Draw | Pick | Choose | Rounds | Each | Stop
+Step = (
+    Assign | Require | Say | Branch | Track | Change | Draw | Pick | Choose | Rounds | Each | Stop
+)
 
 
 class StepParts(NamedTuple):
@@ -314,6 +322,8 @@ def parts_of(step: Step) -> StepParts:
             return StepParts([step.value], step.name, step.keyword)
         case Require():
             return StepParts([step.condition, step.message])
+        case Say():
+            return StepParts([step.text])
         case Branch():
             conditions = [arm.condition for arm in step.arms]
             return StepParts(conditions, blocks=[arm.steps for arm in step.arms])
@@ -538,6 +548,7 @@ class Handout(_Declared):
 class Play(_Declared):
     kind: ClassVar = "play"
     rule: Name
+    shows: tuple[Name, ...]
 
 
 @node

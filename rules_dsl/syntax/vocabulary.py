@@ -24,7 +24,7 @@ DECLARATIONS = {
     "graph": "A chart that the sheets draw as lines.",
     "strategy": "A table of the best option for a decision, which the build works out.",
     "handout": "A table that is only printed, such as a form.",
-    "play": "Puts a form for this rule at this place on the HTML sheet.",
+    "play": "Puts a rule's form here on the screen. `play drive show outcome` names what leads.",
     "ruling": "Notes on how you read an unclear source.",
     "amend": "Changes some rows of a set or table in the ruleset that this one extends.",
     "replace": "Swaps a declaration of the ruleset that this one extends for the one that follows.",
@@ -64,6 +64,7 @@ LINE_STARTS = {
         "pick": "Names one item, as in `pick target from foes by lowest hp`.",
         "choose": "Asks the player, as in `choose again from [yes, no] usually held < 20`.",
         "require": 'Refuses the call unless a condition holds: `require fuel > 0, "No fuel."`',
+        "say": 'Adds a line to the story, as in `say "{name(hero)} falls."` The odds ignore it.',
         "if": "Takes the steps below it only when a condition holds.",
         "else": "What happens when no condition above holds.",
         "track": "Starts a value that `set` may change, as in `track wounds: 0..5 = 0`.",
@@ -91,7 +92,7 @@ CALLABLE_KINDS = (*RULE_KINDS, "table", "formula", "bands")
 NAMED_KINDS = ("value", "measure", *SET_KINDS, "table", "formula", *RULE_KINDS)
 OPENS_A_BLOCK = ("if", "else", "repeat", "for")
 # These start a step, unless `=` follows.
-ALSO_NAMES = ("track", "set", "repeat", "for", "stop", "draw", "pick", "choose")
+ALSO_NAMES = ("track", "set", "repeat", "for", "stop", "draw", "pick", "choose", "say")
 # The words that join the parts of a line. Wherever a name can stand, each is a name.
 JOINING_WORDS = {
     "times": "Follows a number of rounds, items, dice, or rolls on a random table.",
@@ -152,6 +153,7 @@ SHAPES = {
     "roll": "roll total = 2d6 + 1",
     "pool": "pool hand = 5d6",
     "require": 'require speed > 0, "The speed must be above 0."',
+    "say": 'say "{name(hero)} falls."',
     "if": "if total >= 7:",
     "else": "else:",
     "track": "track wounds: 0..5 = 0",

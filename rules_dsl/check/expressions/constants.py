@@ -25,7 +25,7 @@ from rules_dsl.model.expressions import (
     ValueRef,
     known,
 )
-from rules_dsl.model.functions import LONGEST_RUN, Intrinsic
+from rules_dsl.model.functions import LONGEST_RUN, NAME, Intrinsic
 from rules_dsl.model.types import (
     CODE,
     CollectionOf,
@@ -114,6 +114,8 @@ def _function_of(expr: Op) -> Callable[..., Any]:
         case Intrinsic(evaluate):
             if expr.operator is LONGEST_RUN:
                 return lambda items: evaluate([getattr(item, "rank", item) for item in items])
+            if expr.operator is NAME:
+                return lambda record: record.preset or record.type.name.replace("_", " ")
             return evaluate
         case "lowest":
             return lambda values: values.low

@@ -100,6 +100,12 @@ def check(checker: BaseChecker, node: tree.Call, expected: Type | None) -> Expr:
             if isinstance(nodes[0], tree.Text):
                 return checker.check(nodes[0], TEXT)
             return template((checker.check(nodes[0]),))
+        case "name":
+            operand = checker.present(nodes[0])
+            if not isinstance(operand.type, Record | Named):
+                raise _unsuitable(checker, node, operand, "a record")
+            is_record = isinstance(operand.type, Record)
+            return Op(F.NAME, (operand,), TEXT) if is_record else template((operand,))
         case "sum":
             return _sum(checker, node)
         case "count":

@@ -32,6 +32,7 @@ from rules_dsl.model.steps import (
     Each,
     Require,
     Rounds,
+    Say,
     Selection,
     Step,
     Stop,
@@ -137,6 +138,12 @@ class _StepChecker:
                 return *check_draw(self.symbols, node, scope), True
             case tree.Require():
                 return self._require(node, scope)
+            case tree.Say():
+                return (
+                    Say(node.span, Checker(self.context, scope).check(node.text, TEXT)),
+                    scope,
+                    True,
+                )
             case tree.Branch():
                 return self._branch(node, scope)
             case tree.Rounds():

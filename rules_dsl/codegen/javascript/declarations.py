@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from rules_dsl.codegen.javascript.literals import LARGEST_SAFE
-from rules_dsl.codegen.javascript.module import MARK
+from rules_dsl.codegen.javascript.module import AS_TEXT, MARK
 from rules_dsl.codegen.javascript.names import INHERITED, Names
 from rules_dsl.codegen.javascript.text import comment, key, string
 from rules_dsl.codegen.javascript.writer import JavaScriptWriter, braced, called
@@ -85,6 +85,10 @@ class _TypePrinter:
             for function in chapter.functions:
                 if function.kind != "rows":
                     self._function(function)
+        out.gap()
+        out.describe([AS_TEXT])
+        texts = "{ [output: string]: string }"
+        out.add(f"export function {self.names.as_text}(result: object): {texts};")
         return f"{out}\n"
 
     def _set(self, enum: Enumeration) -> None:
@@ -243,6 +247,9 @@ class _TypePrinter:
             for part, (type, may_lack) in parts.items():
                 out.describe([_counted(type)])
                 out.add(f"{key(part)}{'?' if may_lack else ''}: {self._json(type)};")
+            if function.has_story:
+                out.describe(["Its rolls, decisions and `say` lines. It is not enumerable."])
+                out.add("readonly story: string[];")
         return f"{name} | null" if isinstance(function.type, Maybe) else name
 
 

@@ -136,6 +136,8 @@ class Printer:
                 return Script(
                     self.apply("_smallest" if expr.primitive is F.MIN else "_largest", listed())
                 )
+            case F.NAME if expr.name:
+                return helper("_nameInStory")
             case F.Intrinsic(evaluate):
                 word, *more = evaluate.__name__.strip("_").split("_")
                 return helper(f"_{word}{''.join(map(str.title, more))}")
@@ -279,7 +281,8 @@ class Printer:
                 raise AssertionError("only the head of a loop, or the odds, can do this")
             case P.PICK:
                 later = chain(f"({self.scope.locals[PICKED.name]}) => ", self.doc(last))
-                return Script(made(self.names, "_Pick", self.doc(first), later))
+                title = [string(expr.name)] if self.names.plan.events else []
+                return Script(made(self.names, "_Pick", self.doc(first), later, *title))
             case P.TIMES:
                 return Script(made(self.names, "_Times", *map(self.doc, operands)))
             case P.WRITE:

@@ -2,6 +2,7 @@
 
 from rules_dsl.codegen.javascript.expressions import Printer
 from rules_dsl.codegen.javascript.inputs import write_checks
+from rules_dsl.codegen.javascript.literals import made, object_of
 from rules_dsl.codegen.javascript.lookups import LookupPrinter
 from rules_dsl.codegen.javascript.names import INHERITED, Names, Scope
 from rules_dsl.codegen.javascript.statements import StatementPrinter
@@ -10,7 +11,8 @@ from rules_dsl.codegen.javascript.writer import JavaScriptWriter, array, braced,
 from rules_dsl.codegen.layout import Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Kind, kind_of
 from rules_dsl.lower.plan import Function
-from rules_dsl.model.types import Answer, Maybe, Type
+from rules_dsl.model.expressions import Local, leaves_of
+from rules_dsl.model.types import Answer, Maybe, Type, unit_of
 
 
 class FunctionPrinter:
@@ -69,7 +71,8 @@ class FunctionPrinter:
             self.printer.constants[rolls] = array(list(map(string, sorted(function.dice))))
         if function.decisions:
             decisions = array(list(map(string, sorted(function.decisions))))
-            checked = self.printer.apply("_withDecisions", "options", rolls, decisions)
+            options = self.printer.apply("_untold", "options") if function.has_story else "options"
+            checked = self.printer.apply("_withDecisions", options, rolls, decisions)
             self.out.add(f"const {self._supplied} = ", checked, ";")
         else:
             self.out.add(self.printer.apply("_checkOptions", "options", rolls), ";")
@@ -101,7 +104,10 @@ class FunctionPrinter:
         if not isinstance(type, Answer):
             self.out.add("return ", self._json(call, type), ";")
             return
-        result = self.printer.scope.spare("result")
+        result, story = map(self.printer.scope.spare, ("result", "story"))
+        if function.has_story:
+            self.out.add(f"const {story} = ", made(self.names, "_Story"), ";")
+            call = self.printer.apply("_telling", story, chain("() => ", call))
         self.out.add(f"const {result} = ", call, ";")
         outputs = []
         for name, kind in type.fields.items():
@@ -110,7 +116,24 @@ class FunctionPrinter:
                 outputs.append(chain("...", self.printer.apply("_parts", string(name), value)))
             else:
                 outputs.append(chain(key(name), ": ", self._json(value, kind)))
-        self.out.add("return ", braced(outputs), ";")
+        answer = braced(outputs)
+        if self.is_module:
+            data = self.printer.scope.spare("data")
+            self.out.add(f"const {data} = ", answer, ";")
+            exact = object_of((n, result) for n in type.fields) if function.is_bare else result
+            answer = made(self.names, "_Result", data, exact, self._units(type))
+        self.out.add(
+            "return ", called(f"{story}.givenTo", answer) if function.has_story else answer, ";"
+        )
+
+    def _units(self, type: Answer) -> str:
+        leaves = (leaf for n, kind in type.fields.items() for leaf in leaves_of(n, Local(n, kind)))
+        units = [(name, string(unit)) for name, part in leaves if (unit := unit_of(part.type))]
+        if not units:
+            return "{}"
+        name = self.names.data(self.function.name, "_SUFFIXES")
+        self.printer.constants[name] = object_of(units)
+        return name
 
     def _json(self, value: Doc, type: Type) -> Doc:
         """The code for a value's JSON form, specialised for the common kinds."""

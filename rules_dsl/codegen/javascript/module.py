@@ -26,6 +26,8 @@ _HOW_TO_DECIDE = (
     "For a rule that decides, it may also hold real decisions in `chosen`. Past those the rule "
     "calls `chooser(name, options, usual, known)` for an option, and without one takes the usual."
 )
+_HOW_IT_TELLS = "The result of a rule that can come to a `say` has a `story`, an array of lines."
+AS_TEXT = "Each output of a result or a row by its name, as the sheets print it."
 _HOW_IT_COUNTS = (
     "Arithmetic is exact, and so goes through helpers: a whole is a plain number up to 2^53 and a "
     "bigint beyond, and any other number is a fraction."
@@ -48,7 +50,8 @@ def function_body(
     `_listen(listener)` sets the function that gets each event's number and operands, or null for
     none. `_written(value, unit)` and `_data(value)` give an operand's written and JSON form.
 
-    With `entries`, only those functions can be called. `helpers` of the runtime are returned too.
+    With `entries`, only those functions can be called. `helpers` of the runtime are returned too,
+    and `_kinds` has each kind of record by its name.
     """
     printer = _EnginePrinter(plan, is_module=False, entries=entries)
     printer.borrowed_exports += [name for name in helpers if name not in printer.borrowed_exports]
@@ -71,9 +74,8 @@ class _EnginePrinter:
         runtime = bundle([*names.borrowed, *self.borrowed_exports])
         out.add(comment(MARK) if self.is_module else '"use strict";')
         out.gap()
-        out.describe(
-            [*self.plan.about, _HOW_TO_CALL, _HOW_TO_DECIDE * self.plan.decides, _HOW_IT_COUNTS]
-        )
+        more = _HOW_TO_DECIDE * self.plan.decides, _HOW_IT_TELLS * self.plan.tells
+        out.describe([*self.plan.about, _HOW_TO_CALL, *more, _HOW_IT_COUNTS])
         self._copy(out, [each for each in runtime if not each.is_hoisted])
         out.gap()
         out.lines += game
@@ -83,7 +85,12 @@ class _EnginePrinter:
         out.gap()
         if not self.is_module:
             own = [*self.entries.values(), *names.sets.values(), *names.values.values()]
-            out.add("return ", braced([*self.borrowed_exports, *own]), ";")
+            kinds = object_of(
+                (s.type.name, names.held_set(s.type.name)) for s in self.plan.structures
+            )
+            out.add(
+                "return ", braced([*self.borrowed_exports, *own, chain("_kinds: ", kinds)]), ";"
+            )
         return f"{str(out).rstrip()}\n"
 
     def _copy(self, out: JavaScriptWriter, definitions: list[Definition]) -> None:
@@ -113,6 +120,10 @@ class _EnginePrinter:
             out.heading(chapter.title)
             for function in chapter.functions:
                 self._function(function)
+        if self.is_module:
+            out.gap()
+            out.describe([AS_TEXT])
+            out.add(f"export const {self.names.as_text} = {self.names.provided('_Result')}.asText;")
         if plan.tabulated:
             out.heading("Answers that are worked out in advance")
         for name in plan.tabulated:

@@ -57,6 +57,7 @@ class Names(PrivateNames):
         self.values = {
             v.name: _JAVASCRIPT.claim(v.name.upper(), taken, "N_") for v in plan.constants
         }
+        self.as_text = _JAVASCRIPT.claim("as_text", taken, "N_")
         super().__init__(_JAVASCRIPT, set(definitions()))
         # The definitions of the runtime that the code has used so far.
         self.borrowed = {"Refused"}

@@ -7,7 +7,7 @@ from rules_dsl.codegen.javascript.expressions import Printer
 from rules_dsl.codegen.javascript.inputs import reader_details, reader_of
 from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made, object_of
 from rules_dsl.codegen.javascript.text import access, string
-from rules_dsl.codegen.javascript.writer import JavaScriptWriter, condition
+from rules_dsl.codegen.javascript.writer import JavaScriptWriter, called, condition
 from rules_dsl.codegen.layout import LINE, Doc, chain
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
 from rules_dsl.lower.statements import (
@@ -26,6 +26,7 @@ from rules_dsl.lower.statements import (
     Roll,
     RollBraces,
     Statement,
+    Tell,
 )
 from rules_dsl.model.types import CODE, PERCENT, Answer, Named, is_pool, item_or_self
 
@@ -71,16 +72,31 @@ class StatementPrinter:
             case If():
                 self._if(statement)
             case RollBraces():
-                roll = printer.apply("_rollBraces", statement.cell, "rolled", "random", ALLOWANCE)
-                self._assign(statement.name, roll)
+                given: list[Expr | Doc] = [statement.cell, "rolled", "random", ALLOWANCE]
+                if statement.event is not None:
+                    given.append(
+                        f"{printer.names.provided('_trace')}.bind(null, {statement.event})"
+                    )
+                self._assign(statement.name, printer.apply("_rollBraces", *given))
             case Loop():
                 self._loop(statement)
             case Leave():
                 self._way_out(statement.when, "break")
             case Do():
                 out.add(printer.alone(statement.value), ";")
+            case Tell():
+                self._tell(statement)
             case Return():
                 self._return(statement.value)
+
+    def _tell(self, tell: Tell) -> None:
+        story, given = self.printer.names.provided("_story"), map(self.printer.doc, tell.operands)
+        if not tell.is_aside:
+            self.out.add(called(f"{story}?.{tell.action}", *given), ";")
+            return
+        own = self.scope.spare("story")
+        telling = chain(f"({own}) => ", called(f"{own}.{tell.action}", *given))
+        self.out.add(called(f"{story}?.aside", str(tell.at.line), telling), ";")
 
     def _assign(self, name: str, value: Doc) -> None:
         keyword = self.keywords.get(name, "const ")

@@ -26,6 +26,7 @@ from rules_dsl.runtime import (
     records,
     rolling,
     rounds,
+    story,
     tables,
     values,
     work,
@@ -35,7 +36,7 @@ from rules_dsl.runtime import (
 # In this order, nothing is needed at import before it is defined.
 _MODULES = (
     *(values, work, dice, members, arithmetic, items, tables, notation, writing, reading),
-    *(rolling, records, picking, pools, cards, deciding, rounds, braces),
+    *(rolling, records, picking, pools, cards, deciding, rounds, braces, story),
 )
 _GAME_IMPORTS = {
     "ceil": math,

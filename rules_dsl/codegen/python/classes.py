@@ -14,7 +14,7 @@ from rules_dsl.codegen.python.names import Names, Scope
 from rules_dsl.codegen.python.text import comment, string
 from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.plan import Enumeration
-from rules_dsl.model.types import Answer
+from rules_dsl.model.types import Answer, unit_of
 from rules_dsl.model.writing import unit_words
 
 _TUPLE_METHODS = frozenset({"count", "index"})
@@ -63,6 +63,9 @@ def write_answer(
 ) -> None:
     scope, fields = Scope.of_class(names, answer.name), names.fields[answer.name]
     own, base = names.classes[answer.name], Scope(names).provided("NamedTuple")
+    has_story = names.plan.functions[answer.name].has_story
+    # A named tuple has no room for more than its fields, but a subclass of one has.
+    public, own = own, names.private(f"{own}Outputs", "outputs") if has_story else own
     head: Doc = f"class {own}({base}):"
     # In a class body, mypy would take such a field for a wrong override of the tuple's method.
     if hides_a_method := not _TUPLE_METHODS.isdisjoint(fields.values()):
@@ -91,3 +94,20 @@ def write_answer(
             renamed = [f"{string(f)}: {string(name)}" for name, f in fields.items() if f != name]
             more: list[Doc] = [bracketed("{", renamed, "}")] if renamed else []
             out.add("return ", called(scope.provided("_as_dict"), "self", *more))
+        out.apart()
+        method = "as_text_" if "as_text" in fields.values() else "as_text"
+        returns = "{}[{}, {}]".format(*map(scope.provided, ("dict", "str", "str")))
+        with out.block(f"def {method}(self) -> {returns}:"):
+            out.docstring(["Every part by its name in the rules, as the sheets print it."])
+            units = [
+                f"{string(n)}: {string(u)}" for n, t in answer.fields.items() if (u := unit_of(t))
+            ]
+            given = "self", bracketed("{", units, "}"), *more
+            out.add("return ", called(scope.provided("_as_text"), *given))
+    if has_story:
+        out.apart()
+        with out.block(f"class {public}({own}):"):
+            out.docstring([f"{summary} Its `story` is a list of lines, and no output."])
+            out.apart()
+            lines = "{}[{}]".format(*map(Scope(names).provided, ("list", "str")))
+            out.add(f"story: {lines}")

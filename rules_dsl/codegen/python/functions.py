@@ -79,14 +79,24 @@ class FunctionPrinter:
             write_checks(out, self.printer, function.parameters)
             if function.kind == "rule":
                 self._check_rolled()
-            if function.counts:
-                allowance = scope.locals[ALLOWANCE.name]
-                with out.block(f"with {scope.provided('_Allowance')}() as {allowance}:"):
-                    out.add("return ", self._call_of_core())
+            if function.counts or function.has_story:
+                self._call_within()
             elif has_core:
                 out.add("return ", self._call_of_core())
             else:
                 StatementPrinter(out, self.printer).block(function.body)
+
+    def _call_within(self) -> None:
+        """Calls the core within an allowance, a story, or both."""
+        scope, call, contexts = self.scope, self._call_of_core(), []
+        if self.function.counts:
+            contexts.append(f"{scope.provided('_Allowance')}() as {scope.locals[ALLOWANCE.name]}")
+        if self.function.has_story:
+            story = scope.spare("story")
+            contexts.append(f"{scope.provided('_Story')}() as {story}")
+            call = called(f"{story}.given_to", call)
+        with self.out.block(f"with {', '.join(contexts)}:"):
+            self.out.add("return ", call)
 
     def _listed(self, title: str, names: Collection[str]) -> str:
         own = (name for name in self.function.rolls if name in names)
@@ -115,7 +125,9 @@ class FunctionPrinter:
             given = (
                 "rolled",
                 "chosen",
-                "chooser",
+                chain("chooser and ", printer.apply("_untold", "chooser"))
+                if function.has_story
+                else "chooser",
                 tuple_of([*map(string, sorted(function.decisions))]),
             )
             with out.block("if chosen or chooser:"):

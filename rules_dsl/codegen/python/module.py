@@ -26,6 +26,7 @@ _HOW_TO_DECIDE = (
     "A rule that decides takes real decisions in `chosen`. Past those it calls `chooser(name, "
     "options, usual, known)` for an option, and without one it takes the usual option."
 )
+_HOW_IT_TELLS = "The result of a rule that can come to a `say` has a `story`, a list of lines."
 
 
 def python_module(plan: Plan) -> str:
@@ -36,7 +37,9 @@ def standalone_module(names: Names) -> str:
     out, game = PythonWriter(), _GamePrinter(names, always_has_core=False).write()
     last = _last_lines(names)
     runtime = bundle(names.borrowed, names.spelling)
-    out.docstring([_MARK, *names.plan.about, _HOW_TO_CALL, _HOW_TO_DECIDE * names.plan.decides])
+    plan = names.plan
+    more = _HOW_TO_DECIDE * plan.decides, _HOW_IT_TELLS * plan.tells
+    out.docstring([_MARK, *plan.about, _HOW_TO_CALL, *more])
     out.gap()
     for origin, imported in runtime.imports.items():
         out.add(f"from {origin} import {', '.join(imported)}")

@@ -7,7 +7,7 @@ from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain, group
 from rules_dsl.codegen.python.expressions import Printer
 from rules_dsl.codegen.python.forms import chooser_of, reader_of, roller_of
 from rules_dsl.codegen.python.inputs import reader_details
-from rules_dsl.codegen.python.literals import annotation
+from rules_dsl.codegen.python.literals import annotation, called
 from rules_dsl.codegen.python.text import string
 from rules_dsl.codegen.python.writer import PythonWriter
 from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
@@ -27,6 +27,7 @@ from rules_dsl.lower.statements import (
     Roll,
     RollBraces,
     Statement,
+    Tell,
 )
 from rules_dsl.model.types import CODE, PERCENT, Answer, Named, item_of, item_or_self
 
@@ -72,8 +73,20 @@ class StatementPrinter:
                 self._way_out(statement.when, "break")
             case Do():
                 out.add(printer.alone(statement.value))
+            case Tell():
+                self._tell(statement)
             case Return():
                 self._return(statement.value)
+
+    def _tell(self, tell: Tell) -> None:
+        out, story = self.out, self.scope.spare("story")
+        call = called(f"{story}.{tell.action}", *map(self.printer.doc, tell.operands))
+        with out.block(f"if {story} := {self.scope.provided('_STORY')}.get():"):
+            if not tell.is_aside:
+                out.add(call)
+                return
+            with out.block(f"with {story}.aside(line={tell.at.line}):"):
+                out.add(call)
 
     def _declare(self, variable: Declare) -> None:
         if variable.starts_as_none or variable.varies:

@@ -45,6 +45,7 @@ from rules_dsl.lower.statements import (
     Roll,
     RollBraces,
     Statement,
+    Tell,
     all_statements,
 )
 from rules_dsl.model import functions as F
@@ -173,6 +174,8 @@ class _Frame:
     def _statement(self, s: Statement) -> Sequence[Statement]:
         name, value = self.name, self.value
         match s:
+            case Tell():
+                return []
             case Declare():
                 own = replace(s, name=name(s.name))
                 parts = _all_parts(own.name, s.type) if own.name in self.results else ()

@@ -44,6 +44,7 @@ from rules_dsl.lower.statements import (
     RollBraces,
     Site,
     Statement,
+    Tell,
     assigned_by,
     blocks_in,
     evaluated_by,
@@ -187,7 +188,7 @@ class _Slicer:
         match s:
             case Declare():
                 return below._replace(needed=below.needed - {s.name}), [s]
-            case Do() | Return():
+            case Do() | Tell() | Return():
                 return below, []
             case Assign():
                 return self._assign(s, below)

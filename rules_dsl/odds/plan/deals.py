@@ -42,6 +42,7 @@ from rules_dsl.lower.statements import (
     Roll,
     RollBraces,
     Statement,
+    Tell,
     all_statements,
     assigned_by,
     evaluated_by,
@@ -216,7 +217,7 @@ class _Rewriter:
                 self._branch(statement)
             case Loop():
                 self._loop(statement)
-            case Declare() | Do() | Return():
+            case Declare() | Do() | Tell() | Return():
                 raise AssertionError("the odds ignore these")
 
     def _assign(self, assign: Assign) -> None:

@@ -36,6 +36,7 @@ from rules_dsl.lower.statements import (
     Roll,
     RollBraces,
     Statement,
+    Tell,
     all_statements,
     ends_early,
     evaluated_by,
@@ -162,7 +163,7 @@ class _Gatherer:
                     instructions += self._loop(statement)
                 case Leave():
                     instructions.append(self._leave(statement))
-                case Declare() | Do() | Return():
+                case Declare() | Do() | Tell() | Return():
                     pass
         return instructions
 

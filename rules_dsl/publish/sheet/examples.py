@@ -8,13 +8,13 @@ from rules_dsl.model.figures import ExampleFigures, ExpectFigures, RunFigures
 from rules_dsl.model.ruleset import BRACES_ROLL, Chart, Example, RandomTable, Rule, Ruleset, Show
 from rules_dsl.model.steps import Expect, Loop, Run
 from rules_dsl.model.types import Answer, is_numeric, is_set_or_list, item_of, strip_optional
-from rules_dsl.model.writing import grouped
 from rules_dsl.prose import Words, listed, term, words
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.publish.sheet.notes import paragraphs
 from rules_dsl.publish.sheet.steps import full_stop
 from rules_dsl.publish.sheet.strategies import aim_words
+from rules_dsl.runtime import grouped
 
 _MOST_VALUES = 10
 

@@ -36,9 +36,9 @@ class Marks:
 @lru_cache(maxsize=1)
 def marks_of(ruleset: model.Ruleset) -> Marks:
     marks = Marks()
-    if ruleset.check_base is None:
+    if ruleset.without_house_rules is None:
         return marks
-    base = marks.base = ruleset.check_base()
+    base = marks.base = ruleset.without_house_rules
     for kind, name, difference in changes(base, ruleset):
         marks.parts.update(difference.spots)
         if kind in ("handout", "play"):

@@ -9,12 +9,13 @@ from rules_dsl.model import types
 from rules_dsl.model.figures import ChartFigures
 from rules_dsl.model.ruleset import Printed, PrintedCell, Ruleset, Show
 from rules_dsl.model.types import Type, is_numeric, strip_optional
-from rules_dsl.model.writing import grouped, spoken
+from rules_dsl.model.writing import spoken
 from rules_dsl.prose import TableName, capitalised, term, words
 from rules_dsl.publish.graph import column_names
 from rules_dsl.publish.sheet import document as sheet
 from rules_dsl.publish.sheet.document import DASH, SheetCell, SheetColumn, SheetTable
 from rules_dsl.publish.sheet.house import marks_of
+from rules_dsl.runtime import grouped
 
 _SHADES = 5
 _AMOUNT = re.compile(r"[-+−]?[\d,.]+ ?[^\W\d]*%?|[-–]")

@@ -13,7 +13,8 @@ import { _checkSize } from "./work.js";
 // A roll on a random table. `cell` gives the answer for a total of its dice.
 export class _Pick {
   /** @param {_Dice} dice @param {(total: unknown) => Part} cell */
-  constructor(dice, cell) {
+  constructor(dice, cell, title = "") {
+    this.title = title;
     this.dice = dice;
     this.cell = cell;
   }
@@ -42,11 +43,14 @@ export class _Times {
 }
 
 // A cell is an array of text, dice, _Pick and _Times, which are rolled in reading order and depth
-// first. Tables may nest deeper than calls can.
-/** @type {(cell: Part | null, rolled: Rolled, random: Random, allowance: _Allowance) => unknown} */
-export function _rollBraces(cell, rolled, random, allowance) {
+// first. Tables may nest deeper than calls can. `warn` hears of each throw before it is made.
+/** @type {(cell: Part | null, r: Rolled, n: Random, a: _Allowance, warn?: Function) => unknown} */
+export function _rollBraces(cell, rolled, random, allowance, warn) {
   if (cell === null) return null;
-  const roll = (/** @type {_Dice} */ dice) => _roll(dice, "braces", rolled, random);
+  const roll = (/** @type {_Dice} */ dice, title = "") => {
+    warn?.(dice, title, text);
+    return _roll(dice, "braces", rolled, random);
+  };
   /** @type {any[]} */
   const pending = [cell];
   let [text, size] = ["", 0];
@@ -56,12 +60,12 @@ export function _rollBraces(cell, rolled, random, allowance) {
       for (let at = part.length - 1; at >= 0; at--) pending.push(part[at]);
     } else if (part instanceof _Pick) {
       allowance.countTableRoll();
-      pending.push(part.cell(roll(part.dice)));
+      pending.push(part.cell(roll(part.dice, part.title)));
     } else if (part instanceof _Times) {
       const number = Number(typeof part.number === "object" ? roll(part.number) : part.number);
       if (number > 0 && part.rows.length) {
         allowance.countTableRoll();
-        pending.push(...part.after(number, roll(part.pick.dice)));
+        pending.push(...part.after(number, roll(part.pick.dice, part.pick.title)));
         continue;
       }
       if (number > 1) pending.push(new _Times(number - 1, part.pick), ", ");

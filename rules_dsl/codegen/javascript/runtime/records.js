@@ -23,6 +23,10 @@ export class _Record {
     Object.assign(this, cells);
   }
 
+  get _kind() {
+    return this.#kind;
+  }
+
   /** @param {Cells} changes */
   _with(changes) {
     return Object.assign(new _Record(this.#kind, this._preset, this), changes);
@@ -49,6 +53,11 @@ export class _Record {
     const name = this._preset ?? this.#kind._name;
     return changes.length ? `${name} (${changes.join(", ")})` : name;
   }
+}
+
+/** @type {(record: _Record) => string} */
+export function _name(record) {
+  return record._preset ?? record._kind._name.replaceAll("_", " ");
 }
 
 // A column has a name, a header and perhaps a unit. `check` reads and checks a caller's cells.
