@@ -2596,6 +2596,12 @@ function _spellsNone(given, set) {
   return ["", "-", "none"].includes(word) && !isMember;
 }
 
+// Whether either unit is the other's plural. `ms` is not that of `m`.
+function _isPlural(one, other) {
+  const [short, long] = [one, other].map(_folded).sort((a, b) => a.length - b.length);
+  return [...short].length > 1 && (long === `${short}s` || long === `${short}es`);
+}
+
 // A number with decimals means the decimal that it prints as.
 function _exact(given, name, units) {
   if (typeof given === "bigint") return _whole(given);
@@ -2609,7 +2615,8 @@ function _exact(given, name, units) {
   if (!parsed) return null;
   const [amount, unit] = parsed;
   if (!unit) return amount;
-  const alike = units.filter(([known]) => _folded(known) === _folded(unit));
+  let alike = units.filter(([known]) => _folded(known) === _folded(unit));
+  if (!alike.length) alike = units.filter(([known]) => _isPlural(known, unit));
   const found = alike.length === 1 ? alike[0] : alike.find(([known]) => known === unit);
   return found ? _multiply(amount, found[1]) : null;
 }

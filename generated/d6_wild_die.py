@@ -1476,7 +1476,7 @@ def _pilot_roll(pilot_dice: Code, rolled: Rolled | None, rng: Random | None) -> 
     else:
         wild = _roll(_1D6_EXPLODING, "wild", rolled, rng)
         if story := _STORY.get():
-            story.roll("wild", f"{wild} on d6!")
+            story.roll("wild", _written(wild))
         others = _pool(_dice(pilot_dice.dice - 1, 6), "others", rolled, rng)
         if story := _STORY.get():
             with story.aside(line=13):
@@ -2441,12 +2441,10 @@ def _chase_move(
                     f"{_name(driver)} misses by {pilot.missed_by}, a {outcome}, and covers "
                     f"{_written(distance, ' m')}."
                 )
-        else:
-            if story := _STORY.get():
-                story.say(
-                    f"{_name(driver)} misses by {pilot.missed_by}, and the chase ends in a {outcome}"
-                    "."
-                )
+        elif story := _STORY.get():
+            story.say(
+                f"{_name(driver)} misses by {pilot.missed_by}, and the chase ends in a {outcome}."
+            )
     is_lost = last is _SPIN
     return ChaseMoveResult(
         outcome, distance, pilot_total, pilot_total_wild, pilot_total_others, is_lost
@@ -3118,6 +3116,12 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     return word in ("", "-", "none") and all(member.value.lower() != word for member in kind)
 
 
+def _is_plural(one: str, other: str) -> bool:
+    """Whether either unit is the other's plural. `ms` is not that of `m`."""
+    short, long = sorted([one.casefold(), other.casefold()], key=len)
+    return len(short) > 1 and long in (short + "s", short + "es")
+
+
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
     if isinstance(given, bool):
         return None
@@ -3130,6 +3134,7 @@ def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
         return None
     amount, unit = parsed
     alike = [size for known, size in units.items() if known.casefold() == unit.casefold()]
+    alike = alike or [size for known, size in units.items() if _is_plural(known, unit)]
     size = units.get(unit, alike[0] if len(alike) == 1 else None) if unit else 1
     return None if size is None else _simplest(amount * size)
 

@@ -723,12 +723,7 @@ def _strike(
 ) -> StrikeResult:
     swing = _roll(_2D6_COMPOUNDING_KH1 + Dice((), attacker.knack), "swing", rolled, rng)
     if story := _STORY.get():
-        with story.aside(line=28):
-            story.roll(
-                "swing",
-                f"{swing} on {_2D6_COMPOUNDING_KH1 + Dice((), attacker.knack)}",
-                _name(attacker),
-            )
+        story.roll("swing", _written(swing), _name(attacker))
     harm: int | None = None
     if swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", "")):
         harm = _roll(attacker.weapon, "harm", rolled, rng)
@@ -736,9 +731,8 @@ def _strike(
             story.roll("harm", f"{harm} on {attacker.weapon}", _name(attacker))
         if story := _STORY.get():
             story.say(f"{_name(attacker)} hits {_name(target)} for {harm}.")
-    else:
-        if story := _STORY.get():
-            story.say(f"{_name(target)} turns the blow aside.")
+    elif story := _STORY.get():
+        story.say(f"{_name(target)} turns the blow aside.")
     return StrikeResult(swing, harm)
 
 
@@ -915,9 +909,8 @@ def _brawl(
                     ),
                 )
                 mob = _with_item(mob, target_in_mob, target)
-                if target.grit == 1:
-                    if story := _STORY.get():
-                        story.say(f"{_name(target)} has had enough.")
+                if target.grit == 1 and (story := _STORY.get()):
+                    story.say(f"{_name(target)} has had enough.")
         if story := _STORY.get():
             story.end()
         if story := _STORY.get():
@@ -947,9 +940,8 @@ def _brawl(
                     ),
                 )
                 party = _with_item(party, victim_in_party, victim)
-                if victim.grit == 1:
-                    if story := _STORY.get():
-                        story.say(f"{_name(victim)} has had enough.")
+                if victim.grit == 1 and (story := _STORY.get()):
+                    story.say(f"{_name(victim)} has had enough.")
         if story := _STORY.get():
             story.end()
     if story := _STORY.get():
@@ -1731,6 +1723,12 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     return word in ("", "-", "none") and all(member.value.lower() != word for member in kind)
 
 
+def _is_plural(one: str, other: str) -> bool:
+    """Whether either unit is the other's plural. `ms` is not that of `m`."""
+    short, long = sorted([one.casefold(), other.casefold()], key=len)
+    return len(short) > 1 and long in (short + "s", short + "es")
+
+
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
     if isinstance(given, bool):
         return None
@@ -1743,6 +1741,7 @@ def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
         return None
     amount, unit = parsed
     alike = [size for known, size in units.items() if known.casefold() == unit.casefold()]
+    alike = alike or [size for known, size in units.items() if _is_plural(known, unit)]
     size = units.get(unit, alike[0] if len(alike) == 1 else None) if unit else 1
     return None if size is None else _simplest(amount * size)
 

@@ -21,10 +21,12 @@ from rules_dsl.lower.statements import Action, Statement, Tell
 from rules_dsl.model import functions as F
 from rules_dsl.model import steps
 from rules_dsl.model.expressions import Expr as ModelExpr
-from rules_dsl.model.expressions import Local, Op, Template, calls_in
+from rules_dsl.model.expressions import Local, Op, Template, calls_in, known, walk
+from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule
 from rules_dsl.model.types import TEXT, Record, Type, strip_optional
 from rules_dsl.model.writing import spoken, title_of
+from rules_dsl.runtime import Dice
 
 _Loop = steps.Rounds | steps.Each
 _NOBODY = Literal("", TEXT)
@@ -54,7 +56,8 @@ class Teller:
             if isinstance(self.rule, RandomTable):
                 label = title_of(self.rule.head)
             total = Local(step.name, self.rule.rolls[step.label])
-            thrown, who = self._text(total, " on ", step.dice), self.who(step)
+            dice = (" on ", step.dice) if _reads_aloud(step.dice) else ()
+            thrown, who = self._text(total, *dice), self.who(step)
             return [*statements, *self._tell(at, "roll", Literal(label, TEXT), thrown, who)]
         how = {steps.Draw: " is drawn.", steps.PickItem: ", at random."}.get(type(step), ".")
         taken = _named(step.name, strip_optional(self.rule.locals[step.name]))
@@ -114,6 +117,16 @@ class Teller:
     def _tell(self, at: Span, action: Action, *operands: Expr) -> list[Statement]:
         given = operands[:-1] if operands[-1:] == (NO_VALUE,) else operands
         return [Tell(at, action, given, is_aside=not all(map(_is_plain, given)))]
+
+
+def _reads_aloud(dice: ModelExpr) -> bool:
+    """Notation such as `2d6!!kh1` does not, and is left to the steps."""
+    consts = (const.value for part in walk(dice) if (const := known(part)))
+    terms = (term for value in consts if isinstance(value, Dice) for term in value.terms)
+    return not (
+        any(t.keep or t.drop or t.explodes or t.rerolls or t.each for t in terms)
+        or any(model_operands(part, F.EXPLODE, F.COMPOUND, F.REROLL) for part in walk(dice))
+    )
 
 
 def _takes_records(rule: Rule) -> bool:

@@ -30,7 +30,8 @@ _INSIDE_A_LINE = (
     *vocabulary.AFTER_OPERAND, *vocabulary.JOINING_WORDS, "set of", "list of", "pool of",
     *vocabulary.BEFORE_OPERAND, "lowest", "highest", "random",
 )  # fmt: skip
-_DECIDING_PHRASES = {
+_PHRASES = {
+    "head": ("show",),
     "step": ("some",),
     "scenario": ("for most", "for least", "most", "least", "against", "with usual", "usual"),
 }
@@ -177,7 +178,7 @@ def _offers_at(place: Place, offset: int) -> list[Offer]:
         starts = [word for word in vocabulary.DECLARATIONS if word not in unfit]
     starts = [] if place.start == "scenario" and "RUN" not in terminals else starts
     keywords = _words(w for w in (*starts, *_INSIDE_A_LINE) if terminal_of(w) in terminals)
-    keywords = _deciding_words(place, terminals) + keywords
+    keywords = _phrases(place, terminals) + keywords
     if path and (nameable := place.nameable(path)) is not None:
         return _of_the_run(place, path, nameable)
     if path and isinstance(path[-1], tree.Missing):
@@ -185,13 +186,13 @@ def _offers_at(place: Place, offset: int) -> list[Offer]:
     return (_names(place, path) if path else []) + keywords
 
 
-def _deciding_words(place: Place, terminals: set[str]) -> list[Offer]:
+def _phrases(place: Place, terminals: set[str]) -> list[Offer]:
     """Each phrase that can start here. An aim is offered only for a rule that decides."""
     if place.start == "scenario" and ("RUN" in terminals or not place.index.sides(place.called)):
         return []
     return [
         Offer(phrase, Symbol("keyword", phrase.split()[-1]))
-        for phrase in _DECIDING_PHRASES.get(place.start, ())
+        for phrase in _PHRASES.get(place.start, ())
         if terminal_of(phrase.split()[0]) in terminals
     ]
 
@@ -224,6 +225,8 @@ def _names(place: Place, path: Path) -> list[Offer]:
     if isinstance(parent, tree.Input):
         kinds = (*SET_KINDS, "measure")
     elif isinstance(parent, tree.Play):
+        if path[-1] is not parent.rule:
+            return _named(index.outputs(parent.rule.text))
         kinds = RULE_KINDS
     elif isinstance(parent, tree.Amend):
         kinds = (*SET_KINDS, "table", "random")

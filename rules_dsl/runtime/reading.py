@@ -51,6 +51,12 @@ def _means_none(given: object, kind: Iterable[Enum] = ()) -> bool:
     return word in ("", "-", "none") and all(member.value.lower() != word for member in kind)
 
 
+def _is_plural(one: str, other: str) -> bool:
+    """Whether either unit is the other's plural. `ms` is not that of `m`."""
+    short, long = sorted([one.casefold(), other.casefold()], key=len)
+    return len(short) > 1 and long in (short + "s", short + "es")
+
+
 def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
     if isinstance(given, bool):
         return None
@@ -63,6 +69,7 @@ def _exact(given: object, units: Mapping[str, Number]) -> Number | None:
         return None
     amount, unit = parsed
     alike = [size for known, size in units.items() if known.casefold() == unit.casefold()]
+    alike = alike or [size for known, size in units.items() if _is_plural(known, unit)]
     size = units.get(unit, alike[0] if len(alike) == 1 else None) if unit else 1
     return None if size is None else _simplest(amount * size)
 

@@ -24,7 +24,7 @@ DECLARATIONS = {
     "graph": "A chart that the sheets draw as lines.",
     "strategy": "A table of the best option for a decision, which the build works out.",
     "handout": "A table that is only printed, such as a form.",
-    "play": "Puts a rule's form here on the screen. `play drive show outcome` names what leads.",
+    "play": "Puts a form for a rule here on the screen. `play drive show outcome` says what leads.",
     "ruling": "Notes on how you read an unclear source.",
     "amend": "Changes some rows of a set or table in the ruleset that this one extends.",
     "replace": "Swaps a declaration of the ruleset that this one extends for the one that follows.",

@@ -6,7 +6,7 @@ from cursor import GAME, place
 from rules_dsl.lsp.completion import complete
 
 WINDS = ["Calm", "Very Gusty", "All-Out"]
-LOOP_WORDS = ["track", "set", "repeat", "for", "stop"]
+LOOP_WORDS = ["track", "set", "repeat", "for", "stop", "say"]
 RULE = "rule r(wind, trick, skill: code)\n  pulled = drag(wind, no)\n  "
 RUN = 'example "E"\n  run fly(Calm, 2D)\n  '
 TABLE = "table t(wind, trick)\n  | Wind | Trick | Next: wind |\n  "

@@ -173,7 +173,7 @@ def test_the_grammar_reads_the_shipped_rulesets_as_the_compiler_does(installed):
                 "at random",
             ):
                 assert_scope(token.span, "keyword.control")
-            elif token.text in ("for", *vocabulary.DECIDING_WORDS):
+            elif token.text in ("for", "show", *vocabulary.DECIDING_WORDS):
                 assert_scope(token.span, ("keyword.control", "variable.other"))
             elif token.kind in SCOPES_OF_TOKENS:
                 assert_scope(token.span, SCOPES_OF_TOKENS[token.kind])

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 
 /** @typedef {{ chosen: object, replies?: (number | { given: unknown })[] }} Decided */
 /**
- * @typedef {{ name: string, inputs: object, rolled: object, shares: number[], decided?: Decided }}
- *   Call
+ * @typedef {{ name: string, inputs: object, rolled: object, shares: number[], decided?: Decided }
+ *   & { isResult: boolean }} Call
  */
 
 // The options of a rule that decides. A reply is the place of an option, or else what is `given`.
@@ -20,21 +20,27 @@ function deciding({ chosen, replies }, asked) {
   return replies ? { chosen, chooser } : { chosen };
 }
 
-/** @type {(engine: any, call: Call, unrolled: number[]) => object} */
-function answer(engine, { name, inputs, rolled, shares, decided }, unrolled) {
+/** @typedef {{ unrolled: number[], unheard: number[], asText: string }} Trial */
+
+/** @type {(engine: any, call: Call, trial: Trial) => object} */
+function answer(engine, { name, inputs, rolled, shares, decided, isResult }, trial) {
+  const { unrolled, unheard, asText } = trial;
   let throws = 0;
   /** @type {unknown[]} */
   const told = [];
   /** @type {unknown[]} */
   const asked = [];
   engine._listen?.((/** @type {number} */ event, /** @type {unknown[]} */ ...operands) => {
+    if (unheard.includes(event)) return;
     const shown = operands.map((value) => engine._data(value));
     told.push([event, ...shown.slice(unrolled.includes(event) ? 1 : 0)]);
   });
   try {
     const dice = { rolled, random: () => shares[throws++] ?? 0 };
     const value = engine[name](inputs, { ...dice, ...(decided && deciding(decided, asked)) });
-    return { value, throws, told, asked };
+    if (!isResult) return { value, throws, told, asked };
+    const story = Object.keys(value).includes("story") ? null : (value.story ?? null);
+    return { value, texts: engine[asText](value), story, throws, told, asked };
   } catch (error) {
     if (!(error instanceof engine.Refused)) return { crashed: String(Object(error).stack) };
     return { refused: Object(error).message, throws, told, asked };
@@ -57,11 +63,11 @@ async function load(source, isModule) {
 }
 
 const found = [];
-for (const { source, isModule, calls, data, unrolled } of JSON.parse(readFileSync(0, "utf8"))) {
+for (const { source, isModule, calls, data, ...trial } of JSON.parse(readFileSync(0, "utf8"))) {
   try {
     const engine = await load(source, isModule);
     found.push({
-      answers: calls.map((/** @type {Call} */ call) => answer(engine, call, unrolled)),
+      answers: calls.map((/** @type {Call} */ call) => answer(engine, call, trial)),
       data: data.map((/** @type {string} */ name) => engine[name]),
     });
   } catch (error) {

@@ -1,4 +1,5 @@
-// Plays calls as the screen does. It reads them as JSON from its input, and prints each one's steps.
+// Plays calls as the screen does. It reads them as JSON from its input, and prints the steps and
+// the story of each.
 
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -11,6 +12,8 @@ const engine = new Function(source)();
 
 const told = calls.map((/** @type {Call} */ { name, inputs, shares, typed }) => {
   const random = () => shares.shift();
-  return play({ game, engine, random }, { title: "", export: name }, inputs, typed, false).lines;
+  const form = { title: "", export: name, fields: [], shows: [], tells: true };
+  const { lines, story } = play({ game, engine, random }, form, inputs, typed, false);
+  return { lines, story };
 });
 console.log(JSON.stringify(told));

@@ -21,7 +21,9 @@ from support import ROOT, checked
 from rules_dsl.codegen.javascript.module import function_body, javascript_module
 from rules_dsl.codegen.javascript.names import Names
 from rules_dsl.execute.engine import Engine
-from rules_dsl.lower.events import LookedUp
+from rules_dsl.lower.events import InBraces, LookedUp
+from rules_dsl.lower.ruleset import lower
+from rules_dsl.model.types import Answer
 from rules_dsl.project.migration import migrate
 from rules_dsl.project.reader import Reader
 from rules_dsl.publish.json import model_json
@@ -127,6 +129,8 @@ class Trial:
     def __init__(self, title, ruleset, count, traces=False):
         self.title, self.told = title, []
         self.engine = engine = Engine(ruleset, listener=self.hear if traces else None)
+        if ruleset.tellers and not traces:
+            self.engine = engine = Engine(ruleset, standalone=True)
         plan, self.names = engine.plan, Names(engine.plan)
         # Each engine has its own way to hold the cells of a random table, before they are rolled.
         self.unrolled = [
@@ -146,18 +150,21 @@ class Trial:
             self.expected.append(self.answer(name, inputs, rolled, dice, chooser))
             call = {"name": self.names.functions[name], "inputs": inputs, "shares": dice.shares}
             call["rolled"] = {n: given for n, given in rolled.items() if n not in decisions}
+            call["isResult"] = isinstance(plan.functions[name].type, Answer) and not traces
             if decisions:
                 chosen = {n: given for n, given in rolled.items() if n in decisions}
                 call["decided"] = {"chosen": chosen, "replies": chooser and chooser.replies}
             sent.append(call)
         self.data = self.exported_data()
-        source = function_body(plan) if traces else javascript_module(plan)
+        source = function_body(plan) if traces else javascript_module(lower(ruleset))
         self.request = {
             "source": source,
             "isModule": not traces,
             "calls": sent,
             "data": [*self.data],
             "unrolled": self.unrolled,
+            "unheard": [n for n, event in enumerate(plan.events) if isinstance(event, InBraces)],
+            "asText": self.names.as_text,
         }
 
     def hear(self, event, *operands):
@@ -173,7 +180,11 @@ class Trial:
         more = {"rolled": tupled(rolled), "rng": dice} if function.kind == "rule" else {}
         more |= {"chooser": chooser} if chooser else {}
         try:
-            found = {"value": json_of(self.engine.call(name, missing | tupled(inputs), **more))}
+            value = self.engine.call(name, missing | tupled(inputs), **more)
+            found = {"value": json_of(value)}
+            if isinstance(function.type, Answer) and not self.engine.plan.events:
+                found["texts"] = value.as_text() if callable(value.as_text) else value.as_text_()
+                found["story"] = getattr(value, "__dict__", {}).get("story")
         except self.engine.refusals as refusal:
             found = {"refused": str(refusal)}
         if large := first_too_large(found):
@@ -259,6 +270,7 @@ def test_both_engines_give_the_same_results_and_refusals():
     differences = [text for trial, found in answers for text in trial.differences(found)]
     assert not differences, "\n".join([f"{len(differences)} differ:", *differences[:20]])
     expected = [answer for trial in tried for answer in trial.expected]
-    for sign in ("value", "refused", "throws", "told"):
+    for sign in ("value", "refused", "throws", "told", "texts"):
         assert sum(bool(answer.get(sign)) for answer in expected) > len(expected) / 50, sign
+    assert sum(bool(answer.get("story")) for answer in expected) > MADE_UP_CALLS
     assert sum(bool(answer["asked"]) for answer in expected) > MADE_UP_CALLS

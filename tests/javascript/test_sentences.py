@@ -38,7 +38,7 @@ TOO_LONG = (0, "The rest is too long to tell.")
 
 @pytest.fixture(scope="module")
 def on_screen(tmp_path_factory):
-    """Plays calls by the screen's own modules, and gives each one's lines with their depths."""
+    """Plays calls by the screen's own modules, and gives each one's lines and its story."""
     copy = tmp_path_factory.mktemp("modules")
     (copy / "package.json").write_text('{"type": "module"}')
     for folder in ("publish/screen/client", "codegen/javascript/runtime"):
@@ -59,7 +59,7 @@ def on_screen(tmp_path_factory):
             encoding="utf-8",
             check=True,
         )
-        return [list(unfolded(lines)) for lines in json.loads(node.stdout)]
+        return [(list(unfolded(t["lines"])), t["story"]) for t in json.loads(node.stdout)]
 
     return play
 
@@ -73,12 +73,12 @@ def unfolded(lines, depth=0):
 
 
 def explained(ruleset, name, inputs, dice, rolled=None):
-    """The lines of `--explain`, without the heading that the screen has as its form's title."""
+    """The steps, without the heading that the screen has as its form's title, and the story."""
     explainer = Explainer(needed_for(ruleset, name), None, abridged=False)
     explainer.rng.randrange = lambda low, past: dice.randint(low, past - 1)
-    with suppress(*explainer.engine.refusals):
+    with suppress(*explainer.engine.refusals), explainer.story:
         explainer.engine.call(name, tupled(inputs), rolled=rolled or {}, rng=explainer.rng)
-    return [(told.depth - 1, told.words) for told in explainer.told[1:]]
+    return [(told.depth - 1, told.words) for told in explainer.told[1:]], explainer.story.lines
 
 
 def calls_of(ruleset, count):
@@ -102,12 +102,14 @@ def compared(on_screen, ruleset, count):
         dice = SharedDice(seed)
         expected.append(explained(ruleset, name, inputs, dice))
         calls.append({"name": name, "inputs": inputs, "shares": dice.shares})
-    for call, python, screen in zip(calls, expected, on_screen(ruleset, calls), strict=True):
+    played = zip(calls, expected, on_screen(ruleset, calls), strict=True)
+    for call, (python, story), (screen, screens_story) in played:
+        assert screens_story == story, (call["name"], call["inputs"])
         if screen[-1:] == [TOO_LONG]:
             shared = min(len(python), len(screen)) - 2
             python, screen = python[:shared], screen[:shared]
         assert screen == python, (call["name"], call["inputs"])
-    return "\n".join(words for lines in expected for _, words in lines)
+    return "\n".join(words for lines, _ in expected for _, words in lines)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -141,6 +143,6 @@ def test_both_tell_awkward_steps_alike_and_reach_each_phrase(on_screen):
 
 def test_both_tell_a_total_of_real_dice_alike(on_screen):
     ruleset = checked("rule r()\n  roll hit = 2d6 + 1")
-    expected = [(0, "Roll 2d6+1 for hit: the dice at the table gave 9.")]
+    expected = [(0, "Roll 2d6+1 for hit: the dice at the table gave 9.")], ["Hit: 9 on 2d6 + 1."]
     assert explained(ruleset, "r", {}, None, {"hit": 9}) == expected
     assert on_screen(ruleset, [{"name": "r", "inputs": {}, "typed": [9]}]) == [expected]

@@ -33,7 +33,7 @@ _HOW_IT_COUNTS = (
     "bigint beyond, and any other number is a fraction."
 )
 # A listener gets values as the engine holds them, and needs these to show them.
-_FOR_LISTENERS = ("_listen", "_written", "_data")
+_FOR_LISTENERS = ("_listen", "_written", "_data", "_Story", "_telling")
 
 
 def javascript_module(plan: Plan) -> str:
@@ -46,9 +46,10 @@ def function_body(
 ) -> str:
     """The engine without comments or layout, as the body of a function that returns its exports.
 
-    It is safe inside a `<script>` element. With a tracing plan, three more are returned:
+    It is safe inside a `<script>` element. With a tracing plan, more are returned:
     `_listen(listener)` sets the function that gets each event's number and operands, or null for
     none. `_written(value, unit)` and `_data(value)` give an operand's written and JSON form.
+    `_telling(new _Story(), call)` tells the story of a call.
 
     With `entries`, only those functions can be called. `helpers` of the runtime are returned too,
     and `_kinds` has each kind of record by its name.

@@ -311,9 +311,10 @@ def _string_lines(words: Sequence[tuple[str, bool]]) -> list[list[tuple[str, boo
     lines: list[list[tuple[str, bool]]] = [[]]
     length = 0
     for word in words:
-        if length and length + len(word[0]) > _LONGEST_STRING:
+        size = len(word[0]) + len("{}") * word[1]
+        if length and length + size > _LONGEST_STRING:
             lines.append([])
             length = 0
         lines[-1].append(word)
-        length += len(word[0])
+        length += size
     return lines

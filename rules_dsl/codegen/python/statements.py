@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain, group
+from rules_dsl.codegen.layout import LINE, Doc, bracketed, chain, group, parenthesised_if_broken
 from rules_dsl.codegen.python.expressions import Printer
-from rules_dsl.codegen.python.forms import chooser_of, reader_of, roller_of
+from rules_dsl.codegen.python.forms import Binds, chooser_of, reader_of, roller_of
 from rules_dsl.codegen.python.inputs import reader_details
 from rules_dsl.codegen.python.literals import annotation, called
 from rules_dsl.codegen.python.text import string
@@ -78,10 +78,15 @@ class StatementPrinter:
             case Return():
                 self._return(statement.value)
 
-    def _tell(self, tell: Tell) -> None:
+    def _tell(self, tell: Tell, keyword: str = "if", test: Expr | None = None) -> None:
+        """An arm that only tells shares its `if` with the test for a story."""
         out, story = self.out, self.scope.spare("story")
         call = called(f"{story}.{tell.action}", *map(self.printer.doc, tell.operands))
-        with out.block(f"if {story} := {self.scope.provided('_STORY')}.get():"):
+        is_told: Doc = f"{story} := {self.scope.provided('_STORY')}.get()"
+        if test:
+            both = group(self.printer.doc(test, Binds.AND), LINE, f"and ({is_told})")
+            is_told = parenthesised_if_broken(both)
+        with out.block(f"{keyword} ", is_told, ":"):
             if not tell.is_aside:
                 out.add(call)
                 return
@@ -189,6 +194,10 @@ class StatementPrinter:
 
     def _if(self, branch: If) -> None:
         for place, arm in enumerate(branch.arms):
+            only = arm.body[0] if len(arm.body) == 1 and arm is branch.arms[-1] else None
+            if isinstance(only, Tell):
+                self._tell(only, "elif" if place else "if", arm.test)
+                return
             head: Doc = "else"
             if arm.test:
                 head = chain("elif " if place else "if ", self.printer.alone(arm.test))

@@ -1,7 +1,4 @@
-"""A form's fields as `Field`, `Control` and `Held` of `client/game.d.ts`, with their start values.
-
-Browsers keep a form's inputs by a checksum of this JSON, so any change to it resets them.
-"""
+"""A form's fields as `Field`, `Control` and `Held` of `client/game.d.ts`, and where they start."""
 
 from typing import Any
 
@@ -62,7 +59,26 @@ def _held(value: Any) -> object:
 
 
 def _example_values(field: Field, rule: Rule, ruleset: Ruleset) -> tuple[Any, ...]:
-    """The values that examples give inputs of this name and type, this rule's own first."""
+    """The values that examples give inputs of this name and type, this rule's own first.
+
+    House rules inherit no examples, and so go by their base's.
+    """
+    own = _values_in(field, rule, ruleset)
+    if not (base := ruleset.without_house_rules):
+        return own
+    options = {str(option): option for option in field.options}
+    inherited = _values_in(field, rule, base)
+    if field.options or any(part.options for part in field.parts):
+        inherited = tuple(options[name] for name in map(str, inherited) if name in options)
+    return (*inherited, *own) if rule.head.name not in _run_by(ruleset) else (*own, *inherited)
+
+
+def _run_by(ruleset: Ruleset) -> set[str]:
+    lines = (line for example in ruleset.all(Example) for line in example.lines)
+    return {line.call.name for line in lines if isinstance(line, Run)}
+
+
+def _values_in(field: Field, rule: Rule, ruleset: Ruleset) -> tuple[Any, ...]:
     calls = [
         line.call
         for example in ruleset.all(Example)

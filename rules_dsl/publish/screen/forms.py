@@ -1,11 +1,16 @@
 """Which rules get a form, and where, and what the page needs to know to draw one."""
 
-import json
-from zlib import crc32
-
 from rules_dsl.model import ruleset as model
-from rules_dsl.model.ruleset import TOTAL, NamedSet, Play, RandomTable, Rule, Ruleset
-from rules_dsl.model.types import Answer, Named, holds_rolled_text, strip_optional, unit_of
+from rules_dsl.model.flow import Flow
+from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, Rule, Ruleset
+from rules_dsl.model.types import (
+    Answer,
+    Named,
+    holds_rolled_text,
+    item_or_self,
+    strip_optional,
+    unit_of,
+)
 from rules_dsl.model.writing import title_of
 from rules_dsl.prose import printed_cell
 from rules_dsl.publish.forms import fields_of
@@ -18,19 +23,21 @@ _MOST_UNFOLDED = 3
 
 
 def form_places(ruleset: Ruleset) -> dict[model.Declaration, str]:
-    """The declarations whose card holds a form, each with the name of its rule.
+    """The declarations whose card holds a form, each with the name of its rule."""
+    return {item: name for item, (name, _) in _places(ruleset).items()}
 
-    A bare `play` right below its rule shares the rule's card.
-    """
+
+def _places(ruleset: Ruleset) -> dict[model.Declaration, tuple[str, Play | None]]:
+    """A `play` without notes right below its rule shares the rule's card."""
     shown = ruleset.on_cheat_sheet
     has_plays = bool(ruleset.all(Play))
-    places: dict[model.Declaration, str] = {}
+    places: dict[model.Declaration, tuple[str, Play | None]] = {}
     for above, item in zip([None, *shown], shown, strict=False):
         if isinstance(item, Play):
             rule = ruleset.by_name[item.rule]
-            places[rule if above is rule and not item.head.notes else item] = item.rule
+            places[rule if above is rule and not item.head.notes else item] = item.rule, item
         elif isinstance(item, RandomTable) or (isinstance(item, Rule) and not has_plays):
-            places[item] = item.head.name
+            places[item] = item.head.name, None
     return places
 
 
@@ -43,21 +50,39 @@ def form_of(rule: Rule, export: str, ruleset: Ruleset) -> dict[str, object]:
     fields = [field_json(field, rule, ruleset) for field in ordered]
     is_random = isinstance(rule, RandomTable)
     is_asked_for = is_random or bool(ruleset.all(Play))
-    is_on_sheet = rule in ruleset.on_cheat_sheet
     dice = list(rule.supplied_by("rolled"))
     decisions = {name: name in rule.repeated for name in rule.supplied_by("chosen")}
     return {
         "rule": rule.head.name,
         "export": export,
         "title": title_of(rule.head),
-        "notes": [] if is_on_sheet else [note.text for note in rule.head.notes],
         "fields": fields,
-        "edition": crc32(json.dumps(fields).encode()),
+        "shows": _shows(rule, ruleset),
+        "applies": _applies(rule, [field.input for field in ordered], ruleset),
+        "tells": rule.head.name in ruleset.tellers,
         "rolls": dice,
         **({"decisions": decisions} if decisions else {}),
         "isFolded": not is_asked_for and len(form_places(ruleset)) > _MOST_UNFOLDED,
         "chances": _chances(rule, ruleset) if dice and (fields or not is_random) else [],
     }
+
+
+def _shows(rule: Rule, ruleset: Ruleset) -> list[list[int]]:
+    """For each place of the rule's form, the outputs that its `play` names."""
+    outputs = list(rule.type.fields)
+    plays = (play for name, play in _places(ruleset).values() if name == rule.head.name)
+    return [list(map(outputs.index, play.shows if play else ())) for play in plays]
+
+
+def _applies(rule: Rule, fields: list[Input], ruleset: Ruleset) -> list[tuple[int, int, int]]:
+    """The outputs that start as an input, and still have its type."""
+    inputs, origins = {given.name: given for given in rule.inputs}, Flow(ruleset).origins(rule)
+    return [
+        (at, rule.inputs.index(given), fields.index(given))
+        for at, (name, type) in enumerate(rule.type.fields.items())
+        if (given := inputs.get(origins.get(name, "")))
+        and item_or_self(strip_optional(type)) == item_or_self(strip_optional(given.type))
+    ]
 
 
 def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
@@ -70,6 +95,7 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
         members = ruleset.get(type.name, NamedSet).members if isinstance(type, Named) else ()
         chance: dict[str, object] = {
             "name": name,
+            "at": list(rule.type.fields).index(name),
             "label": label_of(name, rule, ruleset),
             "unit": unit_of(type),
             "order": [member.name for member in members],

@@ -13,16 +13,18 @@ from rules_dsl.publish.screen.script import screen_script
 from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
 from rules_dsl.publish.sheet.html import index_html, render_html
 from rules_dsl.publish.sheet.markdown import index_markdown, render_markdown
+from rules_dsl.publish.sheet.notes import phrases_of
 from rules_dsl.publish.sheet.reference import reference
 
 
 def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
     """The sheets that a build writes, by file name."""
     screen = cheat_sheet(ruleset, figures, form_places(ruleset))
+    script = screen_script(ruleset, figures.of_code, phrases_of)
     return {
         f"{ruleset.name}.md": render_markdown(cheat_sheet(ruleset, figures)),
         f"{ruleset.name}.reference.md": render_markdown(reference(ruleset, figures)),
-        f"{ruleset.name}.html": render_html(screen, screen_script(ruleset, figures.of_code)),
+        f"{ruleset.name}.html": render_html(screen, script),
     }
 
 

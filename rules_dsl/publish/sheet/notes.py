@@ -21,6 +21,11 @@ def paragraphs(notes: Iterable[Note], ruleset: Ruleset) -> tuple[Paragraph, ...]
     return tuple(Paragraph(_parse(note.markdown), note in marks_of(ruleset)) for note in notes)
 
 
+def phrases_of(note: Note) -> list[tuple[object, ...]]:
+    """As `Note` in the screen's `game.d.ts`."""
+    return [(text, *styles) for text, styles in _parse(note.markdown)]
+
+
 def _parse(markdown: str) -> Text:
     if not _MAY_BE_MARKUP.search(markdown):
         return merged([Phrase(markdown)])

@@ -1,12 +1,13 @@
 // Asks a GM who throws real dice what they showed, one throw at a time.
 
-import { _Dice, _term } from "../../../codegen/javascript/runtime/dice.js";
 import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
+import { _nameInStory } from "../../../codegen/javascript/runtime/story.js";
 import { MOST_FACES, sidesOf } from "./dice.js";
 import { button, el, fill, newId } from "./dom.js";
-import { faceTiles } from "./results.js";
+import { faceTiles, storyView } from "./results.js";
+import { handful, totalInWords } from "./throws.js";
 import { readFaces, readTotal } from "./typing.js";
-import { counted, inWords, listing } from "./words.js";
+import { capitalised, counted, inWords, listing } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { FacesNeeded, Wanted } from "./game.js" */
@@ -19,11 +20,12 @@ const MOST_NAMED_KEYS = 60;
  * @property {(shown: number[]) => void} answer
  * @property {() => void} rollRest
  * @property {(() => void) | null} back
+ * @property {() => void} cancel
  */
 
 // The caller focuses the element with the class `first`.
 /** @type {(wanted: Wanted, replies: Replies) => HTMLElement} */
-export function questionView(wanted, { answer, rollRest, back }) {
+export function questionView(wanted, { answer, rollRest, back, cancel }) {
   const { dice, name, need } = wanted;
   const [id, faultId] = [newId(), newId()];
   const isTotal = need.kind === "total";
@@ -53,7 +55,6 @@ export function questionView(wanted, { answer, rollRest, back }) {
   const view = el(
     "form",
     { class: "question" },
-    wanted.standing && el("p", {}, `So far: ${wanted.standing}.`),
     wanted.context && el("p", { class: "basis" }, wanted.context),
     ask,
     !isTotal && progressView(need),
@@ -66,7 +67,12 @@ export function questionView(wanted, { answer, rollRest, back }) {
       { class: "actions" },
       back && button("Undo", {}, back),
       button("Roll the rest for me", {}, rollRest),
+      button("Cancel", {}, cancel),
     ),
+    // What has happened varies in length, so it goes below the keys, which stay under the thumb.
+    (wanted.standing || wanted.recent.length > 0) && el("p", { class: "so-far" }, "So far"),
+    storyView({ story: wanted.recent, headings: [] }),
+    wanted.standing && el("p", { class: "basis" }, `${capitalised(wanted.standing)}.`),
   );
   // A box with the focus would bring up a phone's keyboard over the keys, so it waits for typing.
   view.addEventListener("keydown", ({ key }) => /^[\p{L}\d+-]$/u.test(key) && box.focus());
@@ -74,31 +80,38 @@ export function questionView(wanted, { answer, rollRest, back }) {
 }
 
 /** @type {(wanted: Wanted) => Child[]} */
-function request({ dice, name, label, need }) {
+function request({ dice, who, label, need }) {
+  const purpose = who && label === "total" ? "" : ` for ${label}`;
   /** @type {(what: string, rest: string) => Child[]} */
-  const sentence = (what, rest) => ["Throw ", el("strong", {}, what), rest];
-  if (need.kind === "total") return sentence(name, ` for ${label}.`);
+  const sentence = (what, rest) => [
+    who ? `${who} throws ` : "Throw ",
+    el("strong", {}, what),
+    rest,
+  ];
+  if (need.kind === "total") {
+    const [thrown, then] = totalInWords(dice);
+    return sentence(thrown, `${purpose}${then}.`);
+  }
   const { kind, term, before, left, among = [] } = need;
   if (kind === "card") {
-    const purpose = /^cards?$/.test(label) ? "." : ` for ${label}.`;
-    return ["Draw ", el("strong", {}, counted(left, "card")), purpose];
+    const use = /^cards?$/.test(label) ? "" : purpose;
+    return ["Draw ", el("strong", {}, counted(left, "card")), `${use}.`];
   }
   if (kind === "place") {
-    const places = among.map((item, at) => `${at + 1} is ${inWords(item)}`);
-    return sentence(name, ` for ${label}: ${listing(places, MOST_KEYS)}.`);
+    const names = among.map((item) => (item?._form ? _nameInStory(item) : inWords(item)));
+    const places = names.map((name, at) => `${at + 1} is ${name}`);
+    return sentence(handful(term), `${purpose}: ${listing(places, MOST_KEYS)}.`);
   }
+  // Rerolls, explosions and what is kept are left unsaid, since the screen sees to them.
   if (kind === "first") {
-    if (dice.terms.length === 1 && !term.rerolls.length) return sentence(name, ` for ${label}.`);
-    // A GM who made a reroll unasked would be asked for a second one.
-    const part = inWords(new _Dice([{ ...term, rerolls: [] }]));
-    return sentence(part, ` for ${label}, as part of ${name}.`);
+    const worth = Math.abs(Number(term.times));
+    const counts = dice.terms.length > 1 && worth > 1 ? `, to count ${worth} times` : "";
+    return sentence(handful(term), `${purpose}${counts}.`);
   }
-  const plain = _term(before.length, term.sides, { mark: term.mark });
-  const handful = inWords(new _Dice([plain]));
-  const last = listing(before.map(String));
-  if (kind === "reroll") return sentence(handful, ` again for ${label}, in place of the ${last}.`);
+  const [again, last] = [handful(term, before.length), listing(before.map(String))];
+  if (kind === "reroll") return sentence(again, ` again${purpose}, in place of the ${last}.`);
   const explode = before.length > 1 ? "explode" : "explodes";
-  return sentence(handful, ` more for ${label}: the ${last} ${explode}.`);
+  return sentence(again, ` more${purpose}: the ${last} ${explode}.`);
 }
 
 /** @type {(wanted: Wanted) => string} */

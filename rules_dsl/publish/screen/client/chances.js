@@ -1,6 +1,7 @@
 // Shows the estimated chances of a form's outcomes, and keeps them in step with its inputs.
 
 import { el, fill, newId } from "./dom.js";
+import { inFormWords } from "./refusals.js";
 import { counted } from "./words.js";
 
 /** @import { Counted, Form, Tally } from "./game.js" */
@@ -25,6 +26,11 @@ export class Chances {
     const id = newId();
     const options = form.chances.map(({ label }) => el("option", {}, label));
     this.picker = el("select", { id }, ...options);
+    const [[lead] = []] = form.shows;
+    this.picker.selectedIndex = Math.max(
+      form.chances.findIndex(({ at }) => at === lead),
+      0,
+    );
     this.picker.addEventListener("change", () => this.draw());
     const label = el("label", { for: id }, "Estimated chances of");
     const head = el("p", { class: "of" }, label, this.picker);
@@ -51,7 +57,8 @@ export class Chances {
     if (!this.tally) return;
     const { plays, refused, refusal, counts } = this.tally;
     if (refused === plays) {
-      fill(this.bars, el("p", { class: "warning" }, `These inputs are not allowed. ${refusal}`));
+      const why = inFormWords(refusal, this.form.fields).refusal;
+      fill(this.bars, el("p", { class: "warning" }, `These inputs are not allowed. ${why}`));
       return;
     }
     const at = this.picker.selectedIndex;

@@ -1,17 +1,21 @@
-// The controls of a form, and the inputs that the engine gets from what they hold.
+// The controls of a form.
 
 import { all, button, el, fill, newId } from "./dom.js";
+import { heldInWords, holdsSame, isBlock, isMember } from "./held.js";
 
-/** @import { Block, Column, Control, ControlOf, Field, Held } from "./game.js" */
-/** @typedef {{ element: HTMLElement, read: () => Held }} Widget */
+/** @import { Block, Control, ControlOf, Held } from "./game.js" */
+/** @import { Roster } from "./roster/roster.js" */
+/** @typedef {{ element: HTMLElement, read: () => Held, refresh?: () => void }} Widget */
 
 const MOST_CHIPS = 6;
 const MOST_CHIP_LETTERS = 72;
+const [MOST_PROBES, PROBING_TIME] = [100, 50];
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 
-// Every change sends an `input` event up to the form. A compact choice is a menu.
-/** @type {(label: string, control: Control, held: Held, isCompact: boolean) => Widget} */
-export function widgetFor(label, control, held, isCompact) {
+// Every change sends an `input` event up to the form. A compact choice is a menu. A record
+// offers the members of a `roster`, and is to be refreshed when that changes.
+/** @type {(label: string, of: Control, held: Held, isCompact: boolean, roster?: Roster) => Widget} */
+export function widgetFor(label, control, held, isCompact, roster) {
   const text = typeof held === "string" ? held : "";
   const items = Array.isArray(held) ? held : [];
   switch (control.kind) {
@@ -33,44 +37,10 @@ export function widgetFor(label, control, held, isCompact) {
     case "number":
       return typedField(label, control, text);
     case "list":
-      return listField(label, control, held);
+      return listField(label, control, held, roster);
     case "record":
-      return recordField(label, control, held);
+      return recordField(label, control, held, roster);
   }
-}
-
-/** @type {(one: Held, other: Held) => boolean} */
-export function holdsSame(one, other) {
-  return JSON.stringify(one) === JSON.stringify(other);
-}
-
-// An input at its default is left out, so the engine has it exactly.
-/** @type {(fields: Field[], held: Held[]) => object} */
-export function inputsFrom(fields, held) {
-  const given = fields.flatMap(({ name, control, start, hasDefault }, at) => {
-    const isBlank = held[at] === "" && !control.isOptional && control.kind !== "text";
-    if (isBlank || (hasDefault && holdsSame(held[at], start))) return [];
-    return [[name, inputFrom(control, held[at])]];
-  });
-  return Object.fromEntries(given);
-}
-
-// Of a preset, only the changes are given, so its other figures stay exact.
-/** @type {(control: Control, held: Held) => unknown} */
-function inputFrom(control, held) {
-  if (held === "" && control.isOptional) return null;
-  if (typeof held === "string") return held;
-  if (Array.isArray(held)) {
-    return control.kind === "list" ? held.map((item) => inputFrom(control.item, item)) : held;
-  }
-  if (control.kind !== "record") return held;
-  const usual = control.presets.find((each) => each.preset === held.preset);
-  const changes = control.columns.flatMap(({ name, control }, at) =>
-    usual && holdsSame(usual.cells[at], held.cells[at])
-      ? []
-      : [[name, inputFrom(control, held.cells[at])]],
-  );
-  return Object.fromEntries([[control.key, usual ? usual.preset : null], ...changes]);
 }
 
 /** @type {(element: Element) => void} */
@@ -86,7 +56,7 @@ function tickBox(label, held) {
 }
 
 /** @type {(label: string, options: string[], held: string, empty?: string) => Widget} */
-function menu(label, options, held, empty = "none") {
+export function menu(label, options, held, empty = "none") {
   const id = newId();
   const entries = options.map((value) =>
     el("option", { value, selected: value === held }, value || empty),
@@ -116,7 +86,8 @@ function typedField(label, control, held) {
     id,
     value: held,
     placeholder: control.isOptional ? "none" : undefined,
-    inputmode: isNumber ? "decimal" : undefined,
+    // An amount may be typed in any of its units.
+    inputmode: isNumber && control.step ? "decimal" : undefined,
     enterkeyhint: "go",
     ...AS_TYPED,
   });
@@ -124,7 +95,8 @@ function typedField(label, control, held) {
   const row = el("div", { class: "stepper" }, box);
   if (control.kind === "code" || (isNumber && control.step)) {
     const move = (/** @type {number} */ way) => {
-      box.value = stepped(control, box.value, way);
+      if (box.value.trim()) box.value = stepped(control, box.value, way);
+      else startAllowed(control, box, way);
       announceChange(box);
     };
     // The arrow keys do what the buttons do, so those are not in the tab order.
@@ -143,6 +115,18 @@ function typedField(label, control, held) {
   return { element: el("div", { class: "field" }, name, row), read: () => box.value.trim() };
 }
 
+// An empty box starts at the first value that the rules allow. A form cancels `probe` for others.
+/** @type {(control: ControlOf<"code" | "number">, box: HTMLInputElement, way: number) => void} */
+function startAllowed(control, box, way) {
+  const [first, end] = [stepped(control, "", way), performance.now() + PROBING_TIME];
+  box.value = first;
+  for (let left = MOST_PROBES; left > 0 && performance.now() < end; left--) {
+    if (box.dispatchEvent(new Event("probe", { bubbles: true, cancelable: true }))) return;
+    box.value = stepped(control, box.value, 1);
+  }
+  box.value = first;
+}
+
 // The text one step up or down, which for a code is one die. Unreadable text is left as it is.
 /** @type {(control: ControlOf<"code" | "number">, text: string, way: number) => string} */
 function stepped(control, text, way) {
@@ -155,15 +139,17 @@ function stepped(control, text, way) {
   return Math.min(Math.max(next, low), high) + (found[2] ?? (isCode ? "D" : ""));
 }
 
-/** @type {(label: string, control: ControlOf<"list">, held: Held) => Widget} */
-function listField(label, control, held) {
+/** @type {(label: string, control: ControlOf<"list">, held: Held, roster?: Roster) => Widget} */
+function listField(label, control, held, roster) {
   /** @type {Widget[]} */
   let widgets = [];
   const rows = el("div");
   const read = () => widgets.map((widget) => widget.read());
   /** @type {(items: Held[]) => void} */
   const show = (items) => {
-    widgets = items.map((item, at) => widgetFor(`${label} ${at + 1}`, control.item, item, true));
+    widgets = items.map((item, at) =>
+      widgetFor(`${label} ${at + 1}`, control.item, item, true, roster),
+    );
     const shown = widgets.map(({ element }, at) => {
       const remove = () => change(read().filter((_, other) => other !== at));
       const cross = button("×", { "aria-label": `Remove ${label} ${at + 1}` }, remove);
@@ -177,69 +163,109 @@ function listField(label, control, held) {
     add.focus();
     announceChange(rows);
   };
+  // Nobody is in a list twice, so a member is followed by the next on the roster.
+  const next = () => {
+    const [items, { item }] = [read(), control];
+    const last = items.at(-1) ?? control.start;
+    if (!isMember(last) || item.kind !== "record") return last;
+    const taken = items.filter(isMember).map((each) => each.member);
+    const free = roster?.members(item.key).find(({ key }) => !taken.includes(key));
+    return free ? { member: free.key, name: free.name } : control.start;
+  };
   const add = button("+ Add", { "aria-label": `Add to ${label}` }, () =>
-    change([...read(), read().at(-1) ?? control.start]),
+    change([...read(), next()]),
   );
   show(Array.isArray(held) ? held : []);
   const element = el("fieldset", { class: "field whole" }, el("legend", {}, label), rows, add);
-  return { element, read: () => (held === "" && !widgets.length ? "" : read()) };
+  const refresh = () => {
+    for (const widget of widgets) widget.refresh?.();
+  };
+  return { element, read: () => (held === "" && !widgets.length ? "" : read()), refresh };
 }
 
-/** @type {(label: string, control: ControlOf<"record">, held: Held) => Widget} */
-function recordField(label, control, held) {
-  const { presets, columns, isOptional } = control;
-  const start = typeof held === "object" && !Array.isArray(held) ? held : null;
-  // No preset's name starts with a space.
+/** @type {(label: string, control: ControlOf<"record">, held: Held, roster?: Roster) => Widget} */
+function recordField(label, control, held, roster) {
+  const { presets, isOptional } = control;
+  // No preset's name starts with a space, as these and the keys of members do.
   const own = " Your own";
   const names = [...(isOptional ? [""] : []), ...presets.map((each) => each.preset), own];
-  const picker = menu(label, names, start ? start.preset || own : "");
+  const picker = menu(label, names, isBlock(held) ? held.preset || own : "");
+  const select = /** @type {HTMLSelectElement} */ (all("select", picker.element)[0]);
+  const group = el("optgroup", { label: "Roster" });
   const [gist, figures] = [el("span"), el("div", { class: "fields" })];
-  const details = el("details", { open: !presets.length }, el("summary", {}, gist), figures);
+  const summary = el("summary", {}, gist);
+  const details = el("details", {}, summary, figures);
   const attributes = { class: "whole record", role: "group", "aria-label": label };
   const element = el("div", attributes, picker.element, details);
-  /** @type {Widget[]} */
-  let widgets = [];
-  const cells = () => widgets.map((widget) => widget.read());
-  const preset = () => presets.find((each) => each.preset === picker.read());
-  /** @type {(block: Block) => void} */
-  const show = (block) => {
-    widgets = columns.map((each, at) => widgetFor(each.label, each.control, block.cells[at], true));
+  let chosen = isMember(held) ? held : null;
+  let { cells } = isBlock(held) ? held : control.blank;
+  // The boxes are made when they are first unfolded, since a list may hold dozens of records.
+  /** @type {Widget[] | null} */
+  let widgets = null;
+  const preset = () => presets.find((each) => each.preset === select.value);
+  const block = () => ({
+    preset: preset()?.preset ?? "",
+    cells: widgets?.map((widget) => widget.read()) ?? cells,
+  });
+  const showBoxes = () => {
+    widgets = figureFields(control, cells);
     fill(figures, ...widgets.map((widget) => widget.element));
   };
-  const describe = () => {
-    details.hidden = picker.read() === "";
-    fill(gist, ...figuresInBrief(columns, cells(), preset()));
+  let [offered, described] = ["", ""];
+  const refresh = () => {
+    const members = (roster?.members(control.key) ?? []).map(({ key, name }) => [key, name]);
+    const member = chosen && roster?.byKey.get(chosen.member);
+    if (chosen && member) chosen = { member: member.key, name: member.name };
+    else if (chosen) members.push([chosen.member, `${chosen.name} (removed)`]);
+    if (offered !== String(members)) {
+      const value = chosen ? ` ${chosen.member}` : select.value;
+      offered = String(members);
+      fill(group, ...members.map(([key, name]) => el("option", { value: ` ${key}` }, name)));
+      if (members.length) select.prepend(group);
+      else group.remove();
+      select.value = value;
+    }
+    const shown = chosen ? member?.block : select.value && block();
+    details.hidden = !shown;
+    if (described === JSON.stringify(shown)) return;
+    described = JSON.stringify(shown);
+    if (shown) fill(gist, ...figuresView(control, shown));
   };
-  all("select", picker.element)[0].addEventListener("input", () => {
-    show(preset() ?? { preset: "", cells: cells() });
-    details.open ||= !preset();
+  // A member's figures are changed on the roster, which every form shares.
+  summary.addEventListener("click", (event) => {
+    if (chosen) event.preventDefault();
+    if (chosen) roster?.edit(chosen.member);
+    else if (!widgets) showBoxes();
   });
-  element.addEventListener("input", describe);
-  show(start ?? control.blank);
-  describe();
-  return {
-    element,
-    read: () => (picker.read() === "" ? "" : { preset: preset()?.preset ?? "", cells: cells() }),
-  };
+  select.addEventListener("input", () => {
+    const before = (chosen && roster?.byKey.get(chosen.member)?.block) || block();
+    const [option] = Array.from(select.selectedOptions);
+    const isListed = option.parentNode === group;
+    chosen = isListed ? { member: select.value.slice(1), name: option.text } : null;
+    cells = (preset() ?? before).cells;
+    details.open = !chosen && (details.open || !preset());
+    widgets = null;
+    if (details.open) showBoxes();
+  });
+  element.addEventListener("input", refresh);
+  details.open = !presets.length && !chosen;
+  if (details.open) showBoxes();
+  refresh();
+  return { element, read: () => chosen ?? (select.value && block()), refresh };
+}
+
+/** @type {(control: ControlOf<"record">, cells: Held[]) => Widget[]} */
+export function figureFields({ columns }, cells) {
+  return columns.map((each, at) => widgetFor(each.label, each.control, cells[at], true));
 }
 
 // The figures on one line, with those that differ from the preset's in bold.
-/** @type {(columns: Column[], cells: Held[], usual: Block | undefined) => (Node | string)[]} */
-function figuresInBrief(columns, cells, usual) {
+/** @type {(control: ControlOf<"record">, block: Block) => (Node | string)[]} */
+export function figuresView({ columns, presets }, { preset, cells }) {
+  const usual = presets.find((each) => each.preset === preset);
   return columns.flatMap(({ label, control }, at) => {
     const isChanged = usual && !holdsSame(usual.cells[at], cells[at]);
     const text = `${label} ${heldInWords(cells[at], control)}`;
     return [at ? " · " : "", isChanged ? el("strong", {}, text) : text];
   });
-}
-
-/** @type {(held: Held, control: Control) => string} */
-export function heldInWords(held, control) {
-  if (typeof held === "string") {
-    const unit = control.kind === "number" && /\d$/.test(held) ? control.unit : "";
-    return held ? held + unit : "none";
-  }
-  if (!Array.isArray(held)) return held.preset || "your own";
-  const item = control.kind === "list" ? control.item : control;
-  return held.map((each) => heldInWords(each, item)).join(", ") || "none";
 }

@@ -1,22 +1,39 @@
-// The bar at the foot of the screen: search, contents, the last form and the log.
+// The bar at the foot of the screen: search, contents, the last form, and its dialogs.
 
 import { all, button, el, fill, goTo, newId } from "./dom.js";
+import { filesView, NOT_KEPT } from "./keeping/files.js";
 import { narrowTo } from "./search.js";
 import { counted } from "./words.js";
 
-/** @import { Log } from "./log.js" */
+/** @import { Memory } from "./keeping/memory.js" */
+
+/**
+ * A dialog of what is kept. While it is open, `watch` tells of each change to that.
+ * @typedef {object} Panel
+ * @property {(words: string, undo: (() => void) | null) => void} report
+ * @property {(watcher: (keys: string[]) => void) => void} watch
+ */
 
 export class Dock {
   /** @type {HTMLElement | undefined} */
   lastForm = all(".card[data-form]")[0];
   notice = el("div", { class: "notice", hidden: true });
+  alert = el("div", { role: "alert" });
   status = el("p", { class: "unseen", role: "status" });
   box = el("input", { type: "search", placeholder: "Search", "aria-label": "Search the sheet" });
   nothing = el("p", { class: "nothing scripted", hidden: true });
 
-  /** @param {Log} log */
-  constructor(log) {
+  /** @param {Memory} memory @param {string} game */
+  constructor(memory, game) {
+    this.memory = memory;
+    this.game = game;
     const { box } = this;
+    let wasSafe = true;
+    memory.watch(() => {
+      // In the frame of a preview, nobody expects more.
+      if (wasSafe && !memory.isSafe && window === top) this.warn(NOT_KEPT);
+      wasSafe = memory.isSafe;
+    });
     box.addEventListener("input", () => this.search());
     box.addEventListener("keydown", ({ key }) => {
       const [first] = all(".card:not(.missed)");
@@ -34,17 +51,24 @@ export class Dock {
       if (target instanceof Element && target.closest('a[href^="#"]')) this.leave();
     };
     addEventListener("click", follow, true);
-    const bar = el(
-      "div",
-      { class: "bar" },
-      box,
-      button("Go to", { "aria-haspopup": "dialog" }, () => this.open("Go to", this.contents())),
-      button("Log", { "aria-haspopup": "dialog" }, () => this.open("Log", log.view())),
-      this.lastForm && button("Play", { class: "main" }, () => this.visit(this.lastForm)),
-    );
+    this.play = button("Play", { class: "main" }, () => this.visit(this.lastForm));
+    this.play.hidden = !this.lastForm;
+    const bar = el("div", { class: "bar" }, box, this.play);
+    this.addTool("Go to", () => this.open("Go to", this.contents()));
     const attributes = { class: "dock scripted", "aria-label": "Tools" };
+    const dock = el("aside", attributes, this.alert, this.notice, bar, this.status);
     document.querySelector("main")?.append(this.nothing);
-    document.querySelector("main")?.before(el("aside", attributes, this.notice, bar, this.status));
+    document.querySelector("main")?.before(dock);
+    // On a narrow screen the bar has more rows, and what has the focus must stay clear of it.
+    new ResizeObserver(() => {
+      if (bar.offsetHeight)
+        document.documentElement.style.setProperty("--dock", `${bar.offsetHeight}px`);
+    }).observe(bar);
+  }
+
+  /** @param {string} name @param {() => void} open */
+  addTool(name, open) {
+    this.play.before(button(name, { "aria-haspopup": "dialog" }, open));
   }
 
   search() {
@@ -91,6 +115,14 @@ export class Dock {
     this.notice.hidden = false;
   }
 
+  // A warning stays until it is dismissed.
+  /** @param {string} words */
+  warn(words) {
+    const dismiss = button("×", { "aria-label": "Dismiss" }, () => warning.remove());
+    const warning = el("div", { class: "notice" }, el("p", { class: "warning" }, words), dismiss);
+    this.alert.append(warning);
+  }
+
   contents() {
     /** @type {(place: HTMLElement, heading: HTMLElement) => HTMLElement} */
     const entry = (place, heading) => {
@@ -106,16 +138,46 @@ export class Dock {
     return el("div", { class: "contents" }, ...entries);
   }
 
-  /** @param {string} title @param {HTMLElement} content */
-  open(title, content) {
+  /** @param {string} title @param {(panel: Panel) => HTMLElement} view */
+  openKept(title, view) {
+    const status = el("div", { class: "report", role: "status" });
+    /** @type {(() => void)[]} */
+    const endings = [];
+    /** @type {Panel} */
+    const panel = {
+      watch: (watcher) => endings.push(this.memory.watch(watcher)),
+      report(words, undo) {
+        const back =
+          undo &&
+          button("Undo", {}, () => {
+            undo();
+            panel.report("Undone.", null);
+            all(".foot button", dialog)[0].focus();
+          });
+        fill(status, el("span", {}, words), back);
+        back?.focus();
+      },
+    };
+    const [files, update] = filesView(this.memory, this.game, panel.report);
+    update();
+    panel.watch(update);
+    const dialog = this.open(title, el("div", {}, files, view(panel)), status);
+    dialog.addEventListener("close", () => {
+      for (const end of endings) end();
+    });
+  }
+
+  /** @param {string} title @param {HTMLElement} content @param {HTMLElement} [status] */
+  open(title, content, status) {
     const id = newId();
     const close = button("Close", { autofocus: "" }, () => dialog.close());
     const foot = el("div", { class: "foot" }, el("h2", { id, class: "title" }, title), close);
     const body = el("div", { class: "body" }, content);
-    const dialog = el("dialog", { class: "scripted", "aria-labelledby": id }, body, foot);
+    const dialog = el("dialog", { class: "scripted", "aria-labelledby": id }, body, status, foot);
     dialog.addEventListener("close", () => dialog.remove());
     dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
     document.body.append(dialog);
     dialog.showModal();
+    return dialog;
   }
 }

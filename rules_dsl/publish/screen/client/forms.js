@@ -2,96 +2,57 @@
 
 import { questionView } from "./asking.js";
 import { Chances } from "./chances.js";
-import { heldInWords, holdsSame, inputsFrom, widgetFor } from "./controls.js";
 import { all, button, el, fill, fold } from "./dom.js";
+import { InputsView } from "./inputs.js";
+import { KeptInputs } from "./keeping/inputs.js";
+import { flattened, unflattened } from "./keeping/under_way.js";
 import { play } from "./playing.js";
-import { detailViews, gistOf, outcomeView, stepsView } from "./results.js";
+import { detailViews, gistOf, outcomeView, stepsView, storyView } from "./results.js";
+import { changesOf, offersView, targetOf } from "./roster/applying.js";
 import { lightRows } from "./rows.js";
+import { listing } from "./words.js";
 
-/** @import { Widget } from "./controls.js" */
-/** @import { Decision, Form, Held, Progress, Result, Wanted } from "./game.js" */
+/** @import { Decision, Form, Offer, Progress, Result, Wanted } from "./game.js" */
 /** @import { Screen } from "./start.js" */
 
 export class FormView {
-  /** @type {Widget[]} */
-  widgets = [];
-  required = el("div", { class: "fields" });
-  optional = el("div", { class: "fields" });
-  changes = el("span");
   output = el("div", { class: "result" });
   // The button that began the questions, which gets the focus back after them.
   /** @type {HTMLElement | undefined} */
   opener;
+  updateOffers = () => {};
 
-  /** @param {Screen} screen @param {Form} form @param {HTMLElement} card */
-  constructor(screen, form, card) {
+  /** @param {Screen} screen @param {Form} form @param {HTMLElement} card @param {KeptInputs} kept */
+  constructor(screen, form, card, kept) {
     this.screen = screen;
     this.form = form;
     this.card = card;
+    this.underWay = `play ${kept.key}`;
     this.chances = form.chances.length ? new Chances(form, screen.estimator) : null;
-    const kept = screen.memory.recall(`inputs ${form.rule}`, { edition: -1, held: this.starts() });
-    this.showFields(kept.edition === form.edition ? kept.held : this.starts());
-    const answers = el("div", { class: "answers" }, this.output, this.chances?.element);
-    this.element = el("div", { class: "play" }, this.inputsView(), answers);
-    // Only a form that comes into view costs any trials.
-    const watcher = new IntersectionObserver((entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      watcher.disconnect();
-      // A warm-up call has the browser compile the rule before the first tap.
-      play(screen, form, this.inputs(), [], false);
-      if (!this.chances?.turn) this.chances?.follow(this.inputs());
-    });
-    watcher.observe(this.element);
-  }
-
-  starts() {
-    return this.form.fields.map((field) => field.start);
-  }
-
-  /** @param {Held[]} held */
-  showFields(held) {
-    const { fields } = this.form;
-    this.widgets = fields.map(({ label, control, hasDefault }, at) =>
-      widgetFor(label, control, held[at], hasDefault),
-    );
-    const elements = this.widgets.map((widget) => widget.element);
-    fill(this.required, ...elements.filter((_, at) => !fields[at].hasDefault));
-    fill(this.optional, ...elements.filter((_, at) => fields[at].hasDefault));
-    this.showChanges();
-  }
-
-  // Lists the changed defaults in the summary of their fold, so that none goes unnoticed.
-  showChanges() {
-    const changed = this.form.fields.flatMap(({ label, control, start, hasDefault }, at) => {
-      const held = this.widgets[at].read();
-      return hasDefault && !holdsSame(held, start)
-        ? [`${label} ${heldInWords(held, control)}`]
-        : [];
-    });
-    const offered = this.form.fields.flatMap((field) => (field.hasDefault ? field.label : []));
-    fill(this.changes, changed.length ? changed.join(" · ") : offered.join(", "));
-    this.changes.className = changed.length ? "changes" : "offered";
-  }
-
-  inputsView() {
-    const { form } = this;
-    const notes = form.notes.map((note) => el("p", { class: "basis", dir: "auto" }, note));
-    const reset = button("Back to the defaults", {}, () => {
-      const held = this.held();
-      this.showFields(form.fields.map((field, at) => (field.hasDefault ? field.start : held[at])));
-      this.changed();
-    });
-    const summary = el("summary", {}, "More ", this.changes);
-    const hasMore = form.fields.some((field) => field.hasDefault);
-    const more = hasMore ? [el("details", {}, summary, this.optional, reset, ...notes)] : notes;
+    this.inputs = new InputsView(screen, form, kept, (isTyped) => this.changed(isTyped));
     const verb = form.rolls.length ? "Roll" : "Work it out";
     const main = button(verb, { type: "submit", class: "main" }, () =>
       this.run({ typed: [], asks: false }),
     );
     const actions = el("div", { class: "actions go" }, main, ...this.otherWays());
-    const view = el("form", {}, this.required, ...more, actions);
-    view.addEventListener("input", () => this.changed());
-    return view;
+    const answers = el("div", { class: "answers" }, this.output, this.chances?.element);
+    this.element = el(
+      "div",
+      { class: "play" },
+      el("form", {}, this.inputs.element, actions),
+      answers,
+    );
+    screen.memory.watch(() => this.updateOffers());
+    // Only a form that comes into view costs any trials.
+    const watcher = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      watcher.disconnect();
+      // A warm-up call has the browser compile the rule before the first tap.
+      play(screen, form, this.inputs.named(), [], false);
+      if (!this.chances?.turn) this.chances?.follow(this.inputs.plain());
+    });
+    watcher.observe(this.element);
+    this.resume();
   }
 
   // The buttons beside Roll.
@@ -113,60 +74,76 @@ export class FormView {
     return { typed: [], asks };
   }
 
-  held() {
-    return this.widgets.map((widget) => widget.read());
-  }
-
-  inputs() {
-    return inputsFrom(this.form.fields, this.held());
-  }
-
-  changed() {
-    const { form, screen } = this;
-    screen.memory.keep(`inputs ${form.rule}`, { edition: form.edition, held: this.held() });
-    this.showChanges();
-    this.blame("");
+  /** @param {boolean} isTyped and not applied, or changed elsewhere */
+  changed(isTyped) {
+    const { output } = this;
+    this.inputs.blame("");
     // A result for other inputs shrinks to its outcome, which brings the new chances into view.
-    this.output.classList.add("past");
-    if (this.output.querySelector(".question, .refusal")) fill(this.output);
-    this.chances?.follow(this.inputs());
+    if (isTyped) output.classList.add("past");
+    if (output.querySelector(".question")) this.keepUnderWay(null);
+    if (output.querySelector(".question, .refusal")) fill(output);
+    if (isTyped || this.chances?.turn) this.chances?.follow(this.inputs.plain());
   }
 
-  // Marks the input that a refusal is about. The engine starts such a message with its name.
-  /** @param {string} refusal */
-  blame(refusal) {
-    this.form.fields.forEach(({ name }, at) => {
-      const { element } = this.widgets[at];
-      const isBlamed = [" must be ", " is missing", "."].some((end) =>
-        refusal.startsWith(name + end),
-      );
-      element.classList.toggle("blamed", isBlamed);
-      if (isBlamed) element.closest("details")?.setAttribute("open", "");
-    });
+  /** @param {Progress | null} progress */
+  keepUnderWay(progress) {
+    const { memory, game } = this.screen;
+    const stamp = { edition: game.edition, inputs: this.inputs.digest };
+    if (!progress && !memory.texts.has(this.underWay)) return;
+    memory.keep(this.underWay, progress && { ...stamp, ...flattened(progress) });
+  }
+
+  // Under other rules or inputs, the same numbers would answer other questions.
+  resume() {
+    const { memory, game } = this.screen;
+    const kept = memory.recall(this.underWay);
+    const progress = kept && unflattened(kept);
+    if (!progress) return;
+    const stands = kept.edition === game.edition && kept.inputs === this.inputs.digest;
+    const next = stands && this.played(progress);
+    if (next && !("refusal" in next)) return this.ask(next, progress);
+    const typed = kept.typed.length ? ` You had entered ${listing(kept.typed.map(String))}.` : "";
+    const words = `The rules or the inputs have changed under a play that was under way.${typed}`;
+    fill(this.output, el("p", { class: "warning" }, words));
+    this.keepUnderWay(null);
   }
 
   /** @param {Progress} progress */
   played({ typed, asks }) {
-    return play(this.screen, this.form, this.inputs(), typed, asks);
+    return play(this.screen, this.form, this.inputs.named(), typed, asks);
   }
 
   /** @param {Progress} progress @param {Result | Wanted | Decision} next what comes of it */
   run(progress, next = this.played(progress)) {
     const { screen, output } = this;
-    const { before } = progress;
-    const back = before ? () => this.run(before) : null;
     const hadFocus = output.contains(document.activeElement);
     output.classList.remove("past");
     screen.dock.remember(this.card);
+    this.keepUnderWay("refusal" in next ? null : progress);
     if ("refusal" in next) {
-      this.show(next, back);
+      this.show(next, this.back(progress));
       if (hadFocus) this.opener?.focus({ preventScroll: true });
     } else {
-      const question = this.question(next, progress, back);
-      fill(output, question);
-      all(".first", question)[0].focus({ preventScroll: true });
+      this.ask(next, progress);
+      all(".first", output)[0].focus({ preventScroll: true });
     }
     output.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Progress} progress */
+  back({ before }) {
+    return before ? () => this.run(before) : null;
+  }
+
+  /** @param {Wanted | Decision} wanted @param {Progress} now */
+  ask(wanted, now) {
+    fill(this.output, this.question(wanted, now, this.back(now)));
+  }
+
+  cancel() {
+    this.keepUnderWay(null);
+    fill(this.output);
+    this.opener?.focus();
   }
 
   /** @param {Wanted | Decision} wanted @param {Progress} now @param {(() => void) | null} back */
@@ -176,6 +153,19 @@ export class FormView {
       // Undo is for a slip of the hand, and is no way to have the screen roll afresh.
       rollRest: () => this.run({ ...now, asks: false, before: now.deciding && now }),
       back,
+      cancel: () => this.cancel(),
+    });
+  }
+
+  /** @param {Result} result @returns {Offer[]} */
+  offersOf({ values }) {
+    const { screen, form, inputs } = this;
+    const held = inputs.held();
+    return form.applies.flatMap(([output, input, at]) => {
+      if (values.outputs[output] === null) return [];
+      const [before, after] = [values.inputs[input], values.outputs[output]];
+      const changes = changesOf(screen, inputs.kept.key, form.fields[at], held[at], before, after);
+      return changes.length ? [{ label: targetOf(changes), changes }] : [];
     });
   }
 
@@ -185,17 +175,20 @@ export class FormView {
     const { screen, output } = this;
     const areStepsOpen = output.querySelector(":scope > details[open]") !== null;
     const used = lightRows(result.places, output, () => screen.dock.leave());
+    const offers = result.refusal ? [] : this.offersOf(result);
+    const key = result.refusal ? "" : screen.log.add(result, offers);
+    const [offered, update] = offersView(screen, key, offers);
+    this.updateOffers = update;
     const head = el("div", { class: "outcome" }, outcomeView(result), ...detailViews(result));
     const undo =
       back &&
       button("Undo", {}, () => {
-        screen.log.drop(result);
+        screen.log.drop(key);
         back();
       });
-    fill(output, head, undo, used, stepsView(result, areStepsOpen));
-    this.blame(result.refusal);
+    fill(output, head, offered, undo, storyView(result), used, stepsView(result, areStepsOpen));
+    this.inputs.blame(result.blamed);
     screen.dock.announce(gistOf(result));
-    if (!result.refusal) screen.log.add(result);
   }
 }
 
@@ -204,15 +197,23 @@ function withFace(before, face) {
   return { ...before, typed: [...before.typed, face], before };
 }
 
-// Inserts the form below a card's notes, but above its table or its steps, which may be long.
-/** @type {(screen: Screen, form: Form, card: HTMLElement, View: typeof FormView) => void} */
-export function addForm(screen, form, card, View) {
-  const make = () => new View(screen, form, card).element;
-  const key = `open ${form.rule}`;
-  const element = form.isFolded
-    ? fold(["Play this rule"], () => [make()], screen.memory.recall(key, false))
-    : make();
-  element.addEventListener("toggle", () => screen.memory.keep(key, element.hasAttribute("open")));
+/**
+ * Inserts the form below a card's notes, but above its table or its steps, which may be long.
+ * @param {Screen} screen
+ * @param {Form} form
+ * @param {string} name which no other form has
+ * @param {HTMLElement} card
+ * @param {typeof FormView} View
+ */
+export function addForm(screen, form, name, card, View) {
+  const { memory } = screen;
+  const kept = new KeptInputs(memory, form, name);
+  screen.inputs.set(kept.key, kept);
+  const make = () => new View(screen, form, card, kept).element;
+  const key = `open ${name}`;
+  const isOpen = Boolean(memory.recall(key));
+  const element = form.isFolded ? fold(["Play this rule"], () => [make()], isOpen) : make();
+  element.addEventListener("toggle", () => memory.keep(key, element.hasAttribute("open") || null));
   element.classList.add("scripted", "form");
   card.insertBefore(element, card.querySelector(":scope > :is(.frame, ol, ul)"));
 }

@@ -4,6 +4,12 @@ import type { _Dice, Term } from "../../../codegen/javascript/runtime/dice.js";
 
 export interface Game {
   name: string;
+  /** Changes with what the rules do. */
+  edition: number;
+  /** Its title, that of the game which it extends, and its source. */
+  titles: string[];
+  /** The notes of each rule that has a form but is not on the sheet. */
+  notes: Record<string, Note[]>;
   /** The sides of the die that a code such as 3D throws. */
   die: number | null;
   forms: Form[];
@@ -28,16 +34,22 @@ export interface Form {
   rule: string;
   export: string;
   title: string;
-  notes: string[];
   fields: Field[];
-  /** Changes with the fields, so that inputs which were kept for other fields are dropped. */
-  edition: number;
+  /** For each of its places on the sheet, the outputs that lead there, if `play` names any. */
+  shows: number[][];
+  /** Each output that starts as an input, with the place of that among the inputs and fields. */
+  applies: [output: number, input: number, field: number][];
+  /** Whether it can come to a `say`. */
+  tells: boolean;
   rolls: string[];
   /** Each decision by its name, with whether a play may come to it many times. */
   decisions?: Record<string, boolean>;
   isFolded: boolean;
   chances: Counted[];
 }
+
+/** Phrases, each with its styles from the outermost in. */
+export type Note = [string, ...[kind: "strong" | "em" | "s" | "code" | "link", to: string][]][];
 
 export interface Column {
   name: string;
@@ -51,11 +63,57 @@ export interface Field extends Column {
 }
 
 /** What a control holds. Empty text is none. */
-export type Held = string | Held[] | Block;
+export type Held = string | Held[] | Block | OfRoster;
 
 export interface Block {
   preset: string;
   cells: Held[];
+}
+
+/** A member of the roster by its key, with the name that it last had. */
+export interface OfRoster {
+  member: string;
+  name: string;
+}
+
+/** The same as it is stored: see `keeping/kept.js`. */
+export type Kept = string | Kept[] | KeptBlock | OfRoster;
+
+export interface KeptBlock {
+  preset: string;
+  cells: Record<string, Kept>;
+}
+
+export interface KeptMember extends KeptBlock {
+  kind: string;
+  name: string;
+}
+
+/** Without a record of its `kind`, it has no `block`. A rebuild brings `losses` and `gains`. */
+export interface Member {
+  key: string;
+  kind: string;
+  name: string;
+  block: Block | null;
+  losses: string[];
+  gains: string[];
+}
+
+/** A change to one `part` of what is stored under `key`: a member's figure, or a form's input. */
+export interface Change {
+  key: string;
+  part: string;
+  whose: string;
+  label: string;
+  from: Kept;
+  to: Kept;
+}
+
+/** An output that can be applied. `label` says to whom or to what. */
+export interface Offer {
+  label: string;
+  changes: Change[];
+  isApplied?: boolean;
 }
 
 export type Control = { isOptional: boolean } & (
@@ -74,6 +132,8 @@ export type ControlOf<Kind> = Extract<Control, { kind: Kind }>;
 /** An output whose chances can be estimated. `order` has the members of its set. */
 export interface Counted {
   name: string;
+  /** Its place among the outputs. */
+  at: number;
   label: string;
   unit: string;
   order: string[];
@@ -113,7 +173,7 @@ export interface Output {
  */
 export type Event = { says?: number; outdates?: string } & (
   | { kind: "Left" | "Throwing" | "Played" | "Shifted" | "WorkedOut" | "BracesRolled" }
-  | { kind: "Offering" | "Taken" | "Changing" }
+  | { kind: "Offering" | "Taken" | "Changing" | "InBraces" | "Said" }
   | { kind?: "start" | "round" | "end" }
   /** `records` has the position of each input that is a record, its table and its presets. */
   | { kind: "Entered"; given: number; records?: [number, string, string[]][]; outputs?: Output[] }
@@ -167,17 +227,32 @@ export interface Fact {
   text: string;
 }
 
-/** One play, as plain data that the log can keep. */
-export interface Result {
+/** What a play and its entry in the log share. */
+export interface Outcome {
   title: string;
   given: string;
   time: number;
-  refusal: string;
+  refusal?: string;
   leads: Fact[];
   facts: Fact[];
   throws: Throw[];
+  story: string[];
+  /** The places in `story` that head a round or a turn. */
+  headings: number[];
+}
+
+export interface Result extends Outcome {
+  refusal: string;
+  /** The input that the refusal is about, if any. */
+  blamed: string;
+  values: { inputs: Value[]; outputs: Value[] };
   lines: Line[];
   places: Place[];
+}
+
+export interface Entry extends Outcome {
+  offers: Offer[];
+  hasSteps: boolean;
 }
 
 /** How far a play has come. It is played anew from its start after each answer. */
@@ -222,6 +297,10 @@ export interface Decision {
 /** A roll that waits for real dice. `name` is its dice or its code as written. */
 export interface Wanted {
   label: string;
+  /** Who throws, if that is known. */
+  who: string;
+  /** The last lines of the story. */
+  recent: string[];
   /** The tracked values so far. */
   standing: string;
   context: string;

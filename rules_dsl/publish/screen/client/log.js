@@ -1,93 +1,121 @@
-// The rolls so far, the newest first.
+// The rolls so far, the newest first. The steps of each are stored apart, and packed if long.
 
 import { button, el, fill, fold } from "./dom.js";
-import { detailViews, gistOf, stepsView } from "./results.js";
-import { capitalised } from "./words.js";
+import { EXPENDABLE, newName } from "./keeping/memory.js";
+import { packed, unpacked } from "./keeping/steps.js";
+import { detailViews, gistOf, linesView, storyView } from "./results.js";
+import { offersView } from "./roster/applying.js";
+import { capitalised, counted } from "./words.js";
 
-/** @import { Result } from "./game.js" */
-/** @import { Memory } from "./memory.js" */
+/** @import { Panel } from "./dock.js" */
+/** @import { Entry, Offer, Result } from "./game.js" */
+/** @import { Changes, Memory } from "./keeping/memory.js" */
+/** @import { Screen } from "./start.js" */
 
-const MOST_ENTRIES = 100;
-// In characters. Storage is small, and all pages that are opened from files may share it.
-const MOST_KEPT_STEPS = 8000;
-// In milliseconds. A full log takes a while to write, and the outcome must not wait for that.
-const SAVE_DELAY = 300;
+const ROLL = "roll ";
+const MOST_ENTRIES = 1000;
+const SHOWN_AT_A_TIME = 30;
+const LONG_STEPS = 2000; // in characters
+
+/** @type {(key: string) => string} */
+const stepsKey = (key) => EXPENDABLE + key.slice(ROLL.length);
+
+/** @type {(keys: string[]) => Changes} */
+const removing = (keys) => new Map([...keys, ...keys.map(stepsKey)].map((key) => [key, null]));
 
 export class Log {
-  /** @type {Result[]} */
-  cleared = [];
-  isKept = true;
-  isSaved = true;
-
   /** @param {Memory} memory */
   constructor(memory) {
     this.memory = memory;
-    /** @type {Result[]} */
-    this.entries = memory.recall("log", []);
-    addEventListener("pagehide", () => this.save());
-    // Another tab has rolled.
-    addEventListener("storage", () => {
-      if (this.isSaved && this.isKept) this.entries = memory.recall("log", this.entries);
-    });
   }
 
-  /** @param {Result} result */
-  add(result) {
-    const isLong = JSON.stringify(result.lines).length > MOST_KEPT_STEPS;
-    const entry = { ...result, places: [], lines: isLong ? [] : result.lines };
-    this.replace([entry, ...this.entries].slice(0, MOST_ENTRIES));
-  }
-
-  /** @param {Result} result */
-  drop({ time, title }) {
-    const at = this.entries.findIndex((entry) => entry.time === time && entry.title === title);
-    this.replace(this.entries.filter((_, place) => place !== at));
-    this.cleared = [];
-  }
-
-  /** @param {Result[]} entries */
-  replace(entries) {
-    this.cleared = entries.length ? [] : this.entries;
-    this.entries = entries;
-    this.isSaved = false;
-    setTimeout(() => this.save(), SAVE_DELAY);
-  }
-
-  save() {
-    if (!this.isSaved) this.isKept = this.memory.keep("log", this.entries);
-    this.isSaved = true;
-  }
-
-  view() {
-    const view = el("div");
-    const draw = () => {
-      this.save();
-      const { entries, cleared } = this;
-      const swap = button(entries.length ? "Clear the log" : "Bring it back", {}, () => {
-        this.replace(cleared);
-        draw();
-        view.querySelector("button")?.focus();
+  /** @param {Result} result @param {Offer[]} offers @returns {string} its key */
+  add({ title, given, time, leads, facts, throws, story, headings, lines }, offers = []) {
+    const { memory } = this;
+    const [key, hasSteps] = [ROLL + newName(), lines.length > 0];
+    const entry = { title, given, time, leads, facts, throws, story, headings, offers, hasSteps };
+    const changes = removing(memory.keys(ROLL).slice(0, 1 - MOST_ENTRIES));
+    // Packing takes a moment, and a reload in that moment must lose nothing.
+    memory.change(changes.set(key, entry).set(stepsKey(key), hasSteps ? lines : null));
+    if ((memory.texts.get(stepsKey(key))?.length ?? 0) > LONG_STEPS) {
+      setTimeout(async () => {
+        const text = await packed(lines);
+        if (memory.texts.has(key)) memory.keep(stepsKey(key), text);
       });
-      fill(
-        view,
-        entries.length
-          ? el("ol", { class: "log" }, ...entries.map(entryView))
-          : el("p", {}, cleared.length ? "The log is cleared." : "Nothing has been rolled yet."),
-        !this.isKept &&
-          el("p", { class: "basis" }, "This browser will not keep the log past a reload."),
-        entries.length + cleared.length > 0 && swap,
-      );
-    };
-    draw();
-    return view;
+    }
+    return key;
+  }
+
+  /** @param {string} key */
+  drop(key) {
+    this.memory.change(removing([key]));
   }
 }
 
-/** @type {(result: Result) => HTMLElement} */
-function entryView(result) {
-  const time = new Date(result.time).toLocaleTimeString([], { timeStyle: "short" });
-  const head = [el("small", {}, `${time} · ${result.title}`), el("strong", {}, gistOf(result))];
-  const given = result.given && el("p", { class: "basis" }, capitalised(result.given));
-  const folded = fold(head, () => [given, ...detailViews(result), stepsView(result)]);
-  return el("li", {}, folded);
+/** @type {(screen: Screen, panel: Panel) => HTMLElement} */
+export function logView(screen, panel) {
+  const { memory } = screen;
+  const [list, remark] = [el("ol", { class: "log" }), el("p", { class: "basis" })];
+  /** @type {Map<string, HTMLElement>} */
+  const views = new Map();
+  let shown = SHOWN_AT_A_TIME;
+  const earlier = button("Earlier rolls", {}, () => {
+    const next = shown;
+    shown += SHOWN_AT_A_TIME;
+    draw();
+    list.children[next]?.querySelector("summary")?.focus();
+  });
+  const clear = button("Clear the log", {}, () =>
+    panel.report("The log is cleared.", memory.change(removing(memory.keys(ROLL)))),
+  );
+  const draw = () => {
+    const keys = memory.keys(ROLL).reverse();
+    const rows = keys.slice(0, shown).map((key) => {
+      const view = views.get(key) ?? entryView(screen, panel, key);
+      views.set(key, view);
+      return view;
+    });
+    // Putting them in again would take the focus from a button.
+    if (rows.length !== list.children.length || rows.some((row) => !row.parentNode)) {
+      fill(list, ...rows);
+    }
+    [earlier.hidden, clear.hidden] = [keys.length <= shown, !keys.length];
+    const limit = `The log keeps the last ${counted(MOST_ENTRIES, "roll")}. A file keeps more.`;
+    fill(remark, keys.length >= MOST_ENTRIES && limit, !keys.length && "Nothing has been rolled.");
+  };
+  draw();
+  panel.watch(draw);
+  return el("div", {}, remark, list, el("div", { class: "actions" }, earlier, clear));
+}
+
+/** @type {(screen: Screen, panel: Panel, key: string) => HTMLElement} */
+function entryView(screen, panel, key) {
+  /** @type {Entry} */
+  const entry = screen.memory.recall(key);
+  const made = new Date(entry.time);
+  const isToday = made.toDateString() === new Date().toDateString();
+  const time = made.toLocaleString([], {
+    dateStyle: isToday ? undefined : "medium",
+    timeStyle: "short",
+  });
+  const head = [el("small", {}, `${time} · ${entry.title}`), el("strong", {}, gistOf(entry))];
+  const content = () => {
+    const [offers, update] = offersView(screen, key, entry.offers);
+    panel.watch(update);
+    const given = entry.given && el("p", { class: "basis" }, capitalised(entry.given));
+    const steps = entry.hasSteps && keptSteps(screen.memory, key);
+    return [given, ...detailViews(entry), offers, storyView(entry), steps];
+  };
+  return el("li", {}, fold(head, content));
+}
+
+/** @type {(memory: Memory, key: string) => HTMLElement} */
+function keptSteps(memory, key) {
+  const kept = memory.recall(stepsKey(key));
+  if (!kept) return el("p", { class: "basis" }, "The browser had no room to keep the steps.");
+  return fold(["Steps"], () => {
+    const place = el("div");
+    unpacked(kept).then((lines) => fill(place, linesView(lines)));
+    return [place];
+  });
 }

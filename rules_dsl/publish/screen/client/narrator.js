@@ -10,11 +10,13 @@ import { asDice, Cup, MOST_FACES } from "./dice.js";
 import { realDraw, realThrow } from "./hand.js";
 import { capitalised, inWords, render } from "./words.js";
 
-/** @import { Event, EventOf, Fact, Game, Line, Output, Place, Result } from "./game.js" */
-/** @import { Decision, Need, Value, Wanted } from "./game.js" */
+/** @import { Event, EventOf, Fact, Form, Game, Line, Output, Place, Result } from "./game.js" */
+/** @import { _Story } from "../../../codegen/javascript/runtime/story.js" */
+/** @import { Decision, Engine, Need, Value, Wanted } from "./game.js" */
 
 const MOST_LINES = 3000;
 const MOST_THROWS = 4;
+const MOST_RECENT_LINES = 6;
 
 /**
  * A called rule, which has outputs, or a round that is under way. `changes` has the tracked values
@@ -53,8 +55,17 @@ export class Narrator {
   lineCount = 0;
   throwCount = 0;
 
-  /** @param {Game} game @param {Result} result @param {number[]} typed @param {boolean} asks */
-  constructor(game, result, typed, asks) {
+  /**
+   * @param {{ game: Game, engine: Engine }} table
+   * @param {Pick<Form, "tells" | "shows">} form
+   * @param {Result} result
+   * @param {number[]} typed
+   * @param {boolean} asks
+   */
+  constructor({ game, engine }, form, result, typed, asks) {
+    /** @type {_Story} */
+    this.story = new engine._Story();
+    this.form = form;
     this.game = game;
     this.result = result;
     this.typed = [...typed];
@@ -64,12 +75,14 @@ export class Narrator {
 
   finish() {
     const { result } = this;
+    if (this.form.tells) [result.story, result.headings] = [this.story.lines, this.story.headings];
     result.places = [...this.places.values()];
     if (this.isFull()) result.lines.push({ text: this.game.events.phrases.tooLong, tone: "aside" });
   }
 
   /** @param {number} number @param {Value[]} operands @returns {unknown} */
   hear(number, operands) {
+    if (this.story.isAside) return;
     const event = this.game.events.byNumber[number];
     const { facts, loops } = this;
     const [first, second, third] = operands;
@@ -90,7 +103,12 @@ export class Narrator {
         return this.pending.push({ ...event, label, operands });
       }
       case "Throwing":
-        return this.aboutToThrow(first);
+        return this.aboutToThrow(first, this.pending[this.pending.length - 1], second);
+      case "InBraces":
+        return this.inBraces(first, second, third);
+      case "Said":
+        facts.said = this.story.room < 0 ? "" : this.story.lines.at(-1);
+        return this.say(words());
       case "Rolled":
         return this.rolled(event, operands);
       case "Offering":
@@ -183,7 +201,10 @@ export class Narrator {
 
   /** @param {EventOf<"Entered">} event @param {Value[]} operands */
   enter({ says, given, records = [], outputs = [] }, operands) {
-    if (!this.parts.length) this.result.given = this.words(given, operands);
+    if (!this.parts.length) {
+      this.result.given = this.words(given, operands);
+      this.result.values.inputs = operands.slice(1);
+    }
     for (const [at, table, presets] of records) {
       const row = presets.indexOf(operands[at]?._preset);
       if (row >= 0) this.use({ table, row });
@@ -196,52 +217,70 @@ export class Narrator {
     const part = this.parts.pop();
     if (!part?.outputs) return;
     const facts = part.outputs
-      .filter((_, at) => operands[at + 1] !== null)
+      .map((output, at) => ({ ...output, at }))
+      .filter(({ at }) => operands[at + 1] !== null)
       .map((output) => ({ ...output, text: render(this, output.value, operands) }));
-    const leading = facts.filter((fact) => fact.leads);
+    const [shows = []] = this.parts.length ? [] : this.form.shows;
+    const shown = shows.flatMap((at) => facts.filter((fact) => fact.at === at));
+    const leading = shown.length ? shown : facts.filter((fact) => fact.leads);
     const leads = leading.length ? leading : facts.slice(-1);
     part.line.gist = leads.map(({ label, text }) => `${label} ${text}`).join(", ");
     if (this.parts.length) return;
+    this.result.values.outputs = operands.slice(1);
     if (this.throwCount > MOST_THROWS) this.result.throws = [];
     const { throws } = this.result;
     const isThrow = (/** @type {Fact & Output} */ { label, text, isRoll }) =>
-      throws.some((made) => isRoll || (made.label === label && made.total === text));
+      throws.some((made) =>
+        isRoll
+          ? ` ${label}`.endsWith(` ${made.label}`)
+          : made.label === label && made.total === text,
+      );
     const others = facts.filter((fact) => !leads.includes(fact) && !isThrow(fact));
     this.result.leads = leads.map(({ label, text }) => ({ label, text }));
     this.result.facts = others.map(({ label, text }) => ({ label, text }));
   }
 
-  /** @param {Value} held */
-  aboutToThrow(held) {
+  /** @param {_Dice} dice @param {string} title of what they pick from @param {string} text so far */
+  inBraces(dice, title, text) {
+    const label = title
+      ? `“${title}”`
+      : text.trim()
+        ? `the number after “${text.trim()}”`
+        : "the number";
+    this.aboutToThrow(dice, { label }, null);
+  }
+
+  /** @param {Value} held @param {{ label: string, isPool?: true }} roll @param {string | null} who */
+  aboutToThrow(held, { label, isPool }, who) {
     const { cup, typed } = this;
     this.facts.dice = held;
     this.real = "";
-    cup.shares = [];
+    [cup.shares, cup.fixed] = [[], []];
     if (!this.asks && !typed.length) return;
-    const { label, isPool = false } = this.pending[this.pending.length - 1];
     const stated = _checked(asDice(held, this.game.die));
     const kinds = isPool ? _poolTerms(stated) : [];
     const terms = (kinds.length === 1 ? kinds : stated.terms).filter((term) => term.number > 0);
     if (!terms.length) return;
     const dice = new _Dice(terms, stated.modifier);
-    const { shares, need, isTotal } = realThrow(dice, isPool, typed, cup.source);
+    const { shares, need, isTotal } = realThrow(dice, Boolean(isPool), typed, cup.source);
     cup.fixed = shares;
     if (!need) this.real = isTotal ? "total" : "faces";
-    else if (need.of) this.ask(`${label} (${need.of.place})`, need.of.dice, need.of.dice, need);
-    else this.ask(label, held, dice, need);
+    else if (need.of)
+      this.ask(`${label} (${need.of.place})`, need.of.dice, need.of.dice, need, who);
+    else this.ask(label, held, dice, need, who);
   }
 
   /** @param {Value[]} items @param {number} number */
   aboutToTake(items, number) {
     const { cup, typed } = this;
     this.real = "";
-    cup.shares = [];
+    [cup.shares, cup.fixed] = [[], []];
     if ((!this.asks && !typed.length) || number > items.length) return;
     const { label, isDraw } = this.pending[this.pending.length - 1];
     const { shares, need } = realDraw(items, number, isDraw ? "card" : "place", typed);
     const die = new _Dice([_term(1, items.length)]);
     cup.fixed = shares;
-    if (need) this.ask(label, die, die, need);
+    if (need) this.ask(label, die, die, need, "");
     else if (items.length > 1) this.real = "faces";
   }
 
@@ -252,11 +291,19 @@ export class Narrator {
     return headings(inner.slice(0, called + 1 || inner.length));
   }
 
-  /** @param {string} label @param {Value} held @param {_Dice} dice @param {Need} need */
-  ask(label, held, dice, need) {
+  /**
+   * @param {string} label
+   * @param {Value} held
+   * @param {_Dice} dice
+   * @param {Need} need
+   * @param {string | null} who throws, or null for whoever the story is following
+   */
+  ask(label, held, dice, need, who) {
     if (!this.asks) return;
     throw new Waiting({
       label,
+      who: who ?? this.story.scene.who,
+      recent: this.story.lines.slice(-MOST_RECENT_LINES),
       standing: changesInWords(this.parts[0]),
       context: this.context(),
       name: inWords(held),
@@ -277,7 +324,6 @@ export class Narrator {
     facts.isOneThrow = cup.shares.length === 1;
     facts.faces = this.isFull() || cup.listedFaces(dice, game.events.phrases);
     this.say(this.words(says, operands), "dice");
-    cup.fixed = [];
     if (!this.showsThrow()) return;
     const every = cup.facesOf(dice);
     const faces = every.length > MOST_FACES ? [] : every;
@@ -291,7 +337,6 @@ export class Narrator {
     const [{ label, isDraw }] = this.pending.splice(-1);
     this.facts.isReal = this.real;
     this.say(this.words(says, operands), "dice");
-    this.cup.fixed = [];
     if (!this.showsThrow()) return;
     const cards = [operands[1]].flat().map((card) => inWords(card));
     const [faces, total] = cards.length > MOST_FACES ? [[], inWords(operands[1])] : [cards, ""];

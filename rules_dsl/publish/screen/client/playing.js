@@ -1,13 +1,23 @@
 // Plays a rule once.
 
 import { Narrator, Waiting } from "./narrator.js";
+import { inFormWords } from "./refusals.js";
 
 /** @import { Decision, Engine, Form, Game, Result, Wanted } from "./game.js" */
 
 /** @type {(title: string) => Result} */
 export function blankResult(title) {
-  const lists = { leads: [], facts: [], throws: [], lines: [], places: [] };
-  return { title, given: "", time: Date.now(), refusal: "", ...lists };
+  const lists = {
+    leads: [],
+    facts: [],
+    throws: [],
+    lines: [],
+    places: [],
+    story: [],
+    headings: [],
+  };
+  const values = { inputs: [], outputs: [] };
+  return { title, given: "", time: Date.now(), refusal: "", blamed: "", values, ...lists };
 }
 
 /**
@@ -20,7 +30,7 @@ export function blankResult(title) {
  * @param {boolean} asks
  */
 export function play({ game, engine, random }, form, inputs, typed, asks) {
-  const narrator = new Narrator(game, blankResult(form.title), typed, asks);
+  const narrator = new Narrator({ game, engine }, form, blankResult(form.title), typed, asks);
   if (random) narrator.cup.source = random;
   return narrated(narrator, engine, form, inputs);
 }
@@ -39,11 +49,12 @@ export function narrated(narrator, engine, form, inputs, options) {
   const listener = (number, ...operands) => narrator.hear(number, operands);
   engine._listen(listener);
   try {
-    engine[form.export](inputs, { ...options, random: narrator.cup.random });
+    const given = { ...options, random: narrator.cup.random };
+    engine._telling(narrator.story, () => engine[form.export](inputs, given));
   } catch (error) {
     if (error instanceof Waiting) return error.wanted;
     if (!(error instanceof engine.Refused)) throw error;
-    result.refusal = /** @type {Error} */ (error).message;
+    Object.assign(result, inFormWords(/** @type {Error} */ (error).message, form.fields));
   } finally {
     engine._listen(null);
   }

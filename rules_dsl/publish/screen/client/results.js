@@ -1,9 +1,9 @@
-// Draws a result: the outcome, the dice, the other outputs and the steps.
+// Draws a result: the outcome, the dice, the other outputs, the story and the steps.
 
 import { el, fold } from "./dom.js";
 import { capitalised } from "./words.js";
 
-/** @import { Fact, Line, Result, Throw } from "./game.js" */
+/** @import { Fact, Line, Outcome, Result, Throw } from "./game.js" */
 
 const LONG_OUTCOME = 24;
 
@@ -14,7 +14,7 @@ export function outcomeView({ refusal, leads }) {
   return el("dl", { class: "leads" }, ...leads.map(factView));
 }
 
-/** @type {(result: Result) => (HTMLElement | false)[]} */
+/** @type {(result: Outcome) => (HTMLElement | false)[]} */
 export function detailViews({ refusal, throws, facts }) {
   const hasFacts = facts.length > 0 && !refusal;
   return [...throws.map(throwView), hasFacts && factsView(facts)];
@@ -30,8 +30,15 @@ export function stepsView({ lines }, isOpen = false) {
   return lines.length > 0 && fold(["Steps"], () => [linesView(lines)], isOpen);
 }
 
+/** @type {(result: Pick<Outcome, "story" | "headings">) => HTMLElement | false} */
+export function storyView({ story, headings }) {
+  const heads = new Set(headings);
+  const lines = story.map((line, at) => el("li", { class: heads.has(at) && "head" }, line));
+  return lines.length > 0 && el("ol", { class: "story", "aria-label": "Story" }, ...lines);
+}
+
 // The result on one line.
-/** @type {(result: Result) => string} */
+/** @type {(result: Outcome) => string} */
 export function gistOf({ refusal, leads }) {
   const said = leads.map(({ label, text }) => `${capitalised(label)}: ${text}`);
   return refusal ? `Not allowed. ${refusal}` : said.join(" · ");

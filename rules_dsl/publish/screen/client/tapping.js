@@ -31,7 +31,7 @@ export function makeDiceTappable(screen) {
   for (const text of texts) {
     for (const found of [...text.data.matchAll(MENTIONED_DICE)].reverse()) {
       const dice = diceIn(found[0], screen.game.die);
-      if (!dice) continue;
+      if (!dice || screen.game.titles.some((title) => isPartOf(title, found))) continue;
       const mention = text.splitText(found.index);
       mention.splitText(found[0].length);
       const tap = button(found[0], { class: "dice", title: `Roll ${found[0]}` }, () => {
@@ -45,6 +45,13 @@ export function makeDiceTappable(screen) {
       mention.replaceWith(tap);
     }
   }
+}
+
+// The D6 of a game's title is no roll.
+/** @type {(title: string, found: RegExpExecArray) => boolean} */
+function isPartOf(title, { index, input, 0: dice }) {
+  const start = input.lastIndexOf(title, index);
+  return title !== dice && start >= 0 && start + title.length > index;
 }
 
 /** @type {(screen: Screen, made: ReturnType<typeof thrown>, title: string) => void} */

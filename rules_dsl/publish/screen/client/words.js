@@ -1,15 +1,14 @@
 // Writes values, and fills in sentence templates. `trace_renderer.py` is its counterpart.
 
+import { _ALIAS, _capitalised, _nameInStory } from "../../../codegen/javascript/runtime/story.js";
+import { _grouped } from "../../../codegen/javascript/runtime/texts.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
 /** @import { Place, Read, Template, Value } from "./game.js" */
 
 const MOST_REASONS = 12;
 
-/** @type {(text: string) => string} */
-export function capitalised(text) {
-  return text.replace(/^./u, (letter) => letter.toUpperCase());
-}
+export const capitalised = _capitalised;
 
 // `a, b and c`, cut short after `most` items.
 /** @type {(items: string[], most?: number) => string} */
@@ -26,7 +25,14 @@ export function counted(number, noun) {
 
 /** @type {(value: Value, unit?: string) => string} */
 export function inWords(value, unit) {
-  return _written(value, unit) || "“”";
+  const [first] = [value].flat();
+  if (!first?._form) return _written(value, unit) || "“”";
+  // A member of the roster goes by its own name, and not by its preset's.
+  const named = (/** @type {Value} */ record) =>
+    record[_ALIAS]
+      ? _nameInStory(record) + _written(record).slice((record._preset ?? record._kind._name).length)
+      : _written(record);
+  return [value].flat().map(named).join(", ");
 }
 
 /** @type {(value: Value, how: Read) => string} */
@@ -49,7 +55,7 @@ export function listInWords(items, unit) {
     if (last?.text === text && (item?._steps || item?._form)) last.count += 1;
     else runs.push({ text, count: 1 });
   }
-  const said = runs.map(({ text, count: n }) => (n > 1 ? `${grouped(`${n}`)} × ${text}` : text));
+  const said = runs.map(({ text, count: n }) => (n > 1 ? `${_grouped(`${n}`)} × ${text}` : text));
   return listing(said) || "nothing";
 }
 
@@ -59,12 +65,7 @@ function itemInWords(item, unit) {
   if (item?._steps) return inWords(item);
   if (item?.gaps && !item._form) return rangeInWords(item, unit);
   const text = inWords(item, unit).replace(/^-/, "−");
-  return typeof item !== "object" || item?._isFraction ? grouped(text) : text;
-}
-
-/** @type {(figure: string) => string} */
-function grouped(figure) {
-  return figure.replace(/(?<![\d.,/])[1-9]\d{3,}(?![\d/])/g, (n) => BigInt(n).toLocaleString("en"));
+  return typeof item !== "object" || item?._isFraction ? _grouped(text) : text;
 }
 
 // The counterpart of `write_range` in `model/writing.py`.

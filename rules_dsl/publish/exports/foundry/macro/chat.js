@@ -1,7 +1,7 @@
 // Posts a result to Foundry's chat.
 
 import { el } from "../../../screen/client/dom.js";
-import { detailViews, outcomeView } from "../../../screen/client/results.js";
+import { detailViews, outcomeView, storyView } from "../../../screen/client/results.js";
 
 /** @import { Line, Result } from "../../../screen/client/game.js" */
 
@@ -15,6 +15,7 @@ export function messageOf(result) {
     result.given && el("p", { class: "given" }, result.given),
     outcomeView(result),
     ...detailViews(result),
+    storyView(result),
     result.lines.length > 0 &&
       el("details", {}, el("summary", {}, "Steps"), wholeSteps(result.lines)),
   );

@@ -1,7 +1,8 @@
 // Asks for a rule's inputs, with the controls of the GM's screen in a dialog of Foundry's.
 
-import { holdsSame, widgetFor } from "../../../screen/client/controls.js";
+import { widgetFor } from "../../../screen/client/controls.js";
 import { el, fill } from "../../../screen/client/dom.js";
+import { holdsSame } from "../../../screen/client/held.js";
 import { outcomeView } from "../../../screen/client/results.js";
 
 /** @import { Form, Held } from "../../../screen/client/game.js" */

@@ -1,6 +1,6 @@
 // Plays a game's forms: asks, rolls and posts.
 
-import { inputsFrom } from "../../../screen/client/controls.js";
+import { inputsFrom } from "../../../screen/client/held.js";
 import { play } from "../../../screen/client/playing.js";
 import { messageOf, post } from "./chat.js";
 import { askFor } from "./dialog.js";

@@ -1,6 +1,5 @@
 // The form of a rule with decisions, which Decide and Real dice ask for.
 
-import { fill } from "../dom.js";
 import { FormView } from "../forms.js";
 import { playDeciding } from "./playing.js";
 import { decisionView } from "./question.js";
@@ -20,7 +19,7 @@ export class DecidingView extends FormView {
   /** @param {Progress} progress */
   played(progress) {
     if (!progress.deciding) return super.played(progress);
-    return playDeciding(this.screen, this.form, this.inputs(), progress, progress.deciding);
+    return playDeciding(this.screen, this.form, this.inputs.named(), progress, progress.deciding);
   }
 
   /** @param {Wanted | Decision} wanted @param {Progress} now @param {(() => void) | null} back */
@@ -40,10 +39,7 @@ export class DecidingView extends FormView {
       answer: (answer) => attempt({ made: [...deciding.made, { name: wanted.name, answer }] }),
       restAsUsual: () => attempt({ asks: false }),
       back,
-      cancel: () => {
-        fill(this.output);
-        this.opener?.focus();
-      },
+      cancel: () => this.cancel(),
     });
   }
 }

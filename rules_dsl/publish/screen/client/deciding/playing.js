@@ -14,7 +14,7 @@ import { listInWords } from "../words.js";
  * @param {Deciding} deciding
  */
 export function playDeciding({ game, engine }, form, inputs, { typed, asks }, deciding) {
-  const narrator = new Prompter(game, blankResult(form.title), typed, asks);
+  const narrator = new Prompter({ game, engine }, form, blankResult(form.title), typed, asks);
   narrator.asksDecisions = deciding.asks;
   // Every replay gets the same random numbers, so taking a decision back changes no die.
   let drawn = 0;
@@ -32,18 +32,20 @@ export function playDeciding({ game, engine }, form, inputs, { typed, asks }, de
 
 class Prompter extends Narrator {
   asksDecisions = false;
+  decidedAt = 0;
   /** @type {Line[]} */
   since = [];
 
   /** @param {number} number @param {Value[]} operands */
   hear(number, operands) {
     const event = this.game.events.byNumber[number];
-    if (event.kind !== "Asking") return super.hear(number, operands);
+    if (event.kind !== "Asking" || this.story.isAside) return super.hear(number, operands);
     const [isMade] = this.pending[this.pending.length - 1].operands;
     if (isMade) {
       // However long a game has been, the player must see what comes of this decision.
       this.lineCount = 0;
       this.since = [];
+      this.decidedAt = this.story.lines.length + 1;
     } else if (this.asksDecisions && (event.isSome || operands[1].length)) {
       this.askFor(event, operands);
     }
@@ -71,9 +73,14 @@ class Prompter extends Narrator {
       isSome: Boolean(isSome),
       known: this.known(),
       // The first line is the title of the form, or else the last decision.
-      since: since.slice(1),
+      since: this.form.tells ? this.storySince(this.decidedAt) : since.slice(1),
       lines: this.result.lines,
     });
+  }
+
+  /** @param {number} start */
+  storySince(start) {
+    return this.story.lines.slice(start).map((text) => ({ text }));
   }
 
   // A value that a rule has handed on under the same name is shown once.
