@@ -1216,7 +1216,7 @@ const _PILOT_ROLL_ROLLS = ["total"];
 
 function _pilot_roll(pilot_dice, rolled, random) {
   const total = _rollCode(pilot_dice, 6, "total", rolled, random);
-  _story?.roll("total", `${total} on ${_written(pilot_dice)}`);
+  _story?.roll("total", _written(total));
   return { total };
 }
 
@@ -2073,7 +2073,7 @@ function _long_distance(speed, elapsed, body, number, rolled, random) {
     level = harder.level;
     target = _add(_difficulty_number(level, number), harder.extra);
     total = _rollCode(body, 6, "total", rolled, random);
-    _story?.roll("total", `${total} on ${_written(body)}`);
+    _story?.roll("total", _written(total));
     result = _wear(_max(_subtract(target, total), 0));
   } else {
     result = _Wear.HOLDS;

@@ -1365,7 +1365,7 @@ _PILOT_ROLL_ROLLS = frozenset({"total"})
 def _pilot_roll(pilot_dice: Code, rolled: Rolled | None, rng: Random | None) -> PilotRollResult:
     total = _roll_code(pilot_dice, 6, "total", rolled, rng)
     if story := _STORY.get():
-        story.roll("total", f"{total} on {pilot_dice}")
+        story.roll("total", _written(total))
     return PilotRollResult(total)
 
 
@@ -2544,7 +2544,7 @@ def _long_distance(
         target = _difficulty_number(level, number) + harder.extra
         total = _roll_code(body, 6, "total", rolled, rng)
         if story := _STORY.get():
-            story.roll("total", f"{total} on {body}")
+            story.roll("total", _written(total))
         result = _wear(max(target - total, 0))
     else:
         result = Wear.HOLDS

@@ -2221,7 +2221,7 @@ function _long_distance(speed, elapsed, body, number, rolled, random) {
     level = harder.level;
     target = _add(_difficulty_number(level, number), harder.extra);
     total = _rollCode(body, 6, "total", rolled, random);
-    _story?.roll("total", `${total} on ${_written(body)}`);
+    _story?.roll("total", _written(total));
     result = _wear(_max(_subtract(target, total), 0));
   } else {
     result = _Wear.HOLDS;

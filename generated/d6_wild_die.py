@@ -2771,7 +2771,7 @@ def _long_distance(
         target = _difficulty_number(level, number) + harder.extra
         total = _roll_code(body, 6, "total", rolled, rng)
         if story := _STORY.get():
-            story.roll("total", f"{total} on {body}")
+            story.roll("total", _written(total))
         result = _wear(max(target - total, 0))
     else:
         result = Wear.HOLDS

@@ -56,7 +56,8 @@ class Teller:
             if isinstance(self.rule, RandomTable):
                 label = title_of(self.rule.head)
             total = Local(step.name, self.rule.rolls[step.label])
-            dice = (" on ", step.dice) if _reads_aloud(step.dice) else ()
+            # Real dice may take the place of a rule that gives a total, and the words must agree.
+            dice = (" on ", step.dice) if label != TOTAL and _reads_aloud(step.dice) else ()
             thrown, who = self._text(total, *dice), self.who(step)
             return [*statements, *self._tell(at, "roll", Literal(label, TEXT), thrown, who)]
         how = {steps.Draw: " is drawn.", steps.PickItem: ", at random."}.get(type(step), ".")

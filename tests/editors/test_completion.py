@@ -6,7 +6,7 @@ from cursor import GAME, place
 from rules_dsl.lsp.completion import complete
 
 WINDS = ["Calm", "Very Gusty", "All-Out"]
-LOOP_WORDS = ["track", "set", "repeat", "for", "stop", "say"]
+LOOP_WORDS = ["track", "set", "repeat", "for", "stop"]
 RULE = "rule r(wind, trick, skill: code)\n  pulled = drag(wind, no)\n  "
 RUN = 'example "E"\n  run fly(Calm, 2D)\n  '
 TABLE = "table t(wind, trick)\n  | Wind | Trick | Next: wind |\n  "
@@ -43,6 +43,7 @@ def offers(text, *game, **files):
                 "pick",
                 "choose",
                 "require",
+                "say",
                 "if",
                 "else",
                 *LOOP_WORDS,

@@ -143,6 +143,6 @@ def test_both_tell_awkward_steps_alike_and_reach_each_phrase(on_screen):
 
 def test_both_tell_a_total_of_real_dice_alike(on_screen):
     ruleset = checked("rule r()\n  roll hit = 2d6 + 1")
-    expected = [(0, "Roll 2d6+1 for hit: the dice at the table gave 9.")], ["Hit: 9 on 2d6 + 1."]
+    expected = [(0, "Roll 2d6+1 for hit: the dice at the table gave 9.")], ["Hit: 9 on 2d6+1."]
     assert explained(ruleset, "r", {}, None, {"hit": 9}) == expected
     assert on_screen(ruleset, [{"name": "r", "inputs": {}, "typed": [9]}]) == [expected]

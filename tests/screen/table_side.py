@@ -65,6 +65,36 @@ def steps(card):
     return card.locator(".result .steps").first.inner_text().splitlines()
 
 
+def story(within):
+    return within.locator(".story li").all_inner_texts()
+
+
+def enrol(page, **presets):
+    """Adds each to the roster, as a copy of its preset."""
+    press(page, "Roster")
+    adder = page.get_by_role("form", name="Add a member")
+    for name, preset in presets.items():
+        adder.get_by_label("Name").fill(name)
+        adder.get_by_label("A copy of").select_option(preset)
+        press(adder, "Add")
+    press(page, "Close")
+
+
+def roster(page):
+    """Each member's figures and any warning, by name."""
+    press(page, "Roster")
+    rows = [row.splitlines() for row in page.locator("dialog .log summary").all_inner_texts()]
+    press(page, "Close")
+    return {name: " ".join(rest) for name, *rest in rows}
+
+
+def pick(card, **labels):
+    for name, label in labels.items():
+        card.get_by_role("combobox", name=name.replace("_", " "), exact=True).select_option(
+            label=label
+        )
+
+
 def come_to(card):
     """Forms that scroll into view get their chances, which moves all that is below them."""
     card.scroll_into_view_if_needed()
@@ -94,3 +124,13 @@ def faults_of_access(page, part="html"):
         report = page.evaluate("(given) => axe.run(...given)", [part, options])
         found += [(scheme, v["id"], n["html"]) for v in report["violations"] for n in v["nodes"]]
     return found
+
+
+@cache
+def inn(*changes):
+    """The screen of `inn.rules`, with each old text in it changed to the new one that follows."""
+    text = (Path(__file__).parent / "inn.rules").read_text("utf-8")
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in text
+        text = text.replace(old, new)
+    return built(text)["game.html"]

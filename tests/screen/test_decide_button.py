@@ -231,7 +231,7 @@ def test_real_dice_go_with_decisions_and_undo_takes_back_either(table):
     keys.type("5\n")
     assert known(card)["Held"] == "9"
     press(card, "Undo")
-    assert asked(card) == "Throw 1d6 for face."
+    assert asked(card) == "Throw 1 six-sided die for face."
     press(card, "Roll the rest for me")
     assert (known(card)["Held"], options(card)) == ("10", ["yes", "no usual"])
     tap(card, "Undo", "Undo")

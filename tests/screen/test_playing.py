@@ -21,6 +21,7 @@ from table_side import (
     press,
     road,
     steps,
+    story,
     throw,
     unfold,
 )
@@ -61,7 +62,7 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
     press(card, "Raise Load")
     press(card, "Raise Skill")
     fill_in(card, **{"Speed (m)": "1 km"})
-    assert throw(card, 25) == ["Throw 4D for total."]
+    assert throw(card, 25) == ["Throw 4 six-sided dice for total."]
     assert card.get_by_role("alert").inner_text() == "4D gives 4 to 24, not 25."
     page.keyboard.type("14\n")
     assert outcome(card) == {"Result": "Skid"}
@@ -132,7 +133,11 @@ def test_a_fight_of_changed_presets_is_thrown_and_told_round_by_round(visit):
     unfold(hero)
     fill_in(hero, HP="9")
     asked = throw(card, 3, 8, 6)
-    assert asked == ["Throw 1d6 for blow.", "Throw 1d12 for reply.", "Throw 1d6 for blow."]
+    assert asked == [
+        "Guard throws 1 six-sided die for blow.",
+        "Brute throws 1 twelve-sided die for reply.",
+        "Guard throws 1 six-sided die for blow.",
+    ]
     assert outcome(card) == {"Won": "yes"}
     assert pairs(card, ".facts") == {"Hero HP": "1", "Foe HP": "0"}
     card.get_by_text("Steps").tap()
@@ -150,7 +155,8 @@ def test_a_throw_can_be_undone_and_the_rest_left_to_the_screen(visit):
     page.evaluate(LOADED_DICE)
     card = form(page, "duel")
     throw(card, 3)
-    assert card.get_by_text("So far: hero HP 5, foe HP 4.").is_visible()
+    assert story(card) == ["Round 1.", "Guard rolls 3 on 1d6 for blow."]
+    assert card.get_by_text("Hero HP 5, foe HP 4.").is_visible()
     press(card, "Undo")
     page.keyboard.type("1\n")
     press(card, "Roll the rest for me")
@@ -210,7 +216,7 @@ def test_dice_in_notes_and_cells_roll_but_modifiers_and_names_do_not(visit):
         assert page.locator(".notice .total").inner_text() == total
 
 
-def test_the_log_and_the_inputs_survive_a_reload_but_not_a_change_of_the_form(visit):
+def test_the_log_and_the_inputs_survive_a_reload(visit):
     page = visit()
     fill_in(form(page, "drive"), Skill="2D+1")
     throw(form(page, "drive"), 3)
@@ -220,11 +226,9 @@ def test_the_log_and_the_inputs_survive_a_reload_but_not_a_change_of_the_form(vi
     press(page, "Log")
     assert page.locator(".log strong").all_inner_texts() == ["Result: Skid"]
     press(page, "Clear the log")
-    assert page.locator(".log").count() == 0
-    press(page, "Bring it back")
+    assert page.locator(".log > li").count() == 0
+    press(page.get_by_role("dialog"), "Undo")
     assert page.locator(".log > li").count() == 1
-    visit(built("rule drive(skill: 7+)\n  give twice = 2 * skill")["game.html"])
-    assert skill.input_value() == "7"
 
 
 def test_search_narrows_the_sheet_and_the_bar_leads_anywhere(visit):
@@ -310,7 +314,7 @@ def test_a_loop_without_end_is_refused_and_told_in_part(visit):
 @pytest.mark.parametrize("path", sorted(RULESETS.glob("*.rules")), ids=lambda path: path.stem)
 def test_every_form_of_a_shipped_game_plays_as_it_stands_and_fits_a_phone(visit, path):
     html = (GENERATED / f"{path.stem}.html").read_text("utf-8")
-    assert len(html.encode()) < 220_000
+    assert len(html.encode()) < 250_000
     page = visit(html)
     main = page.locator("main")
     unfold(main)

@@ -49,20 +49,23 @@ def screen():
 def test_named_faces_are_typed_or_tapped(visit):
     card = form(visit(screen()), "slash")
     assert throw(card, "crit, miss", "4") == [
-        "Throw 2 times blade for faces.",
-        "Throw 2 times mild+1 for harm.",
+        "Throw 2 blade dice for faces.",
+        "Throw 2 mild dice for harm.",
     ]
     assert card.get_by_role("alert").inner_text() == "mild shows 2, 3 and 7, not “4”."
     for face in "73":
         press(card.get_by_role("group", name="Faces"), face)
     assert outcome(card) == {"Hits": "21"}
-    assert "Roll 2 times blade for faces: the dice at the table gave Crit and Miss." in steps(card)
+    assert "Roll 2 blade dice for faces: the dice at the table gave Crit and Miss." in steps(card)
 
 
 def test_a_pool_of_totals_is_asked_for_in_turn(visit):
     card = form(visit(screen()), "scores")
     asked = throw(card, 7, 11, 4)
-    assert asked[:2] == ["Throw 2d6 for all (1 of 2).", "Throw 2d6 for all (2 of 2)."]
+    assert asked[:2] == [
+        "Throw 2 six-sided dice for all (1 of 2).",
+        "Throw 2 six-sided dice for all (2 of 2).",
+    ]
     assert outcome(card) == {"Best": "11"}
 
 
@@ -81,10 +84,10 @@ def test_a_card_leaves_the_keys_once_it_is_drawn(visit):
 def test_the_stock_so_far_is_not_shown_as_it_was_before_a_draw(visit):
     card = form(visit(screen()), "watch")
     assert throw(card, "Raven") == ["Draw 1 card."]
-    assert card.locator(".question p").first.inner_text() == "So far: nights 1."
+    assert card.locator(".question p").last.inner_text() == "Nights 1."
 
 
 def test_a_random_pick_is_a_die_with_a_side_for_each_item(visit):
     card = form(visit(screen()), "ambush")
-    assert throw(card, 2) == ["Throw 1d2 for first: 1 is Rat and 2 is Wolf."]
+    assert throw(card, 2) == ["Throw 1 two-sided die for first: 1 is Rat and 2 is Wolf."]
     assert outcome(card) == {"HP": "5"}

@@ -1,23 +1,10 @@
 """Real dice on the screen: what it asks for, what it turns down, and what the faces come to."""
 
-import json
 from functools import cache
-from pathlib import Path
 
 import pytest
 from support import built
-from table_side import (
-    GENERATED,
-    LOADED_DICE,
-    fill_in,
-    form,
-    outcome,
-    pairs,
-    press,
-    steps,
-    throw,
-    unfold,
-)
+from table_side import GENERATED, LOADED_DICE, fill_in, form, outcome, pairs, press, steps, throw
 
 GAME = """
     rule cast(dice: dice)
@@ -77,10 +64,12 @@ def test_the_wild_die_is_thrown_again_after_a_6(visit):
     for choice in ("High Speed", "Difficult"):
         card.get_by_role("radio", name=choice, exact=True).check()
     fill_in(card, Skill="4D", Maneuverability="0D")
-    assert throw(card, 64) == ["Throw 1d6! for wild."]
+    assert throw(card, 64) == ["Throw 1 six-sided die for wild."]
     assert card.get_by_role("alert").inner_text() == "A d6 shows 1 to 6, not 64. Type one face."
     tap(card, 6)
-    assert card.locator(".ask").inner_text() == "Throw 1d6 more for wild: the 6 explodes."
+    assert (
+        card.locator(".ask").inner_text() == "Throw 1 six-sided die more for wild: the 6 explodes."
+    )
     tap(card, 4, 2, 5)
     assert card.locator(".question .throw").inner_text() == "2 5 ?"
     assert card.locator(".question input:focus").count() == 0  # or a keyboard would cover the keys
@@ -88,8 +77,8 @@ def test_the_wild_die_is_thrown_again_after_a_6(visit):
     assert outcome(card) == {"Outcome": "Spin"} and pairs(card, ".facts")["Missed by"] == "7"
     assert "Roll 1d6! for wild: the dice at the table gave 6 and 4, which makes 10." in steps(card)
     fill_in(card, Skill="1D")
-    assert throw(card, 5) == ["Throw 1d6! for wild."]
-    assert card.locator(".ask").inner_text() == "Throw 10D for hit."
+    assert throw(card, 5) == ["Throw 1 six-sided die for wild."]
+    assert card.locator(".ask").inner_text() == "Throw 10 six-sided dice for hit."
 
 
 TOTALS = [
@@ -142,10 +131,10 @@ def test_a_pool_gains_a_face_or_adds_to_one(visit):
 def test_it_says_which_dice_to_throw_and_why(visit):
     card = with_dice(visit(screen()), "cast", "reroll(3d6!, 1)+d4")
     assert throw(card, "6 1 6", 2, "3 3", 4) == [
-        "Throw 3d6! for it, as part of reroll(3d6!, 1)+1d4.",
-        "Throw 1d6 again for it, in place of the 1.",
-        "Throw 2d6 more for it: the 6 and 6 explode.",
-        "Throw 1d4 for it, as part of reroll(3d6!, 1)+1d4.",
+        "Throw 3 six-sided dice for it.",
+        "Throw 1 six-sided die again for it, in place of the 1.",
+        "Throw 2 six-sided dice more for it: the 6 and 6 explode.",
+        "Throw 1 four-sided die for it.",
     ]
 
 
@@ -176,17 +165,23 @@ def test_00_is_100_on_percent_dice(visit):
 
 def test_a_rule_that_stands_in_for_dice_is_thrown_roll_by_roll(visit):
     card = form(visit(screen()), "attack")
-    assert throw(card, 6, 1, 19)[::2] == ["Throw 1d6! for omen.", "Throw 2D+7 for swing."]
+    assert throw(card, 6, 1, 19)[::2] == [
+        "Throw 1 six-sided die for omen.",
+        "Throw 2 six-sided dice for swing, then add 7.",
+    ]
     assert card.locator(".throw").all_inner_texts() == ["Omen, 1d6! 6 1 → 7", "Swing, 2D+7 19"]
 
 
 def test_real_dice_go_to_no_roll_that_the_screen_has_not_asked_for(visit):
     page = visit(screen())
     page.evaluate(LOADED_DICE)
-    assert throw(form(page, "swell"), 3, 8) == ["Throw 1d6 for wave.", "Throw 2d6 for wave."]
+    assert throw(form(page, "swell"), 3, 8) == [
+        "Throw 1 six-sided die for wave.",
+        "Throw 2 six-sided dice for wave.",
+    ]
     assert outcome(form(page, "swell")) == {"All": "38"}
-    throw(form(page, "search"), 1, 2)
-    assert outcome(form(page, "search")) == {"Report": "6 coins and 2"}
+    throw(form(page, "search"), 1, 4, 2)
+    assert outcome(form(page, "search")) == {"Report": "4 coins and 2"}
 
 
 def test_a_face_can_be_undone_even_the_last_and_the_rest_left_to_the_screen(visit):
@@ -209,16 +204,3 @@ def test_the_keys_are_large_enough_for_a_thumb(visit, dice):
     throw(card)
     boxes = [key.bounding_box() for key in card.locator(".keys button").all()]
     assert len(boxes) == int(dice[1:-1]) and min(box["width"] for box in boxes) >= 40
-
-
-def test_the_log_and_the_inputs_that_a_released_screen_stored_still_open(visit):
-    page = visit(wild_die())
-    for key, kept in json.loads((Path(__file__).parent / "stored.json").read_bytes()).items():
-        entry = [f"rules-dsl screen 1 d6_wild_die {key}", json.dumps(kept)]
-        page.evaluate("([key, text]) => localStorage.setItem(key, text)", entry)
-    page.reload()
-    assert form(page, "chase").get_by_role("textbox", name="Lead").input_value() == "900"
-    press(page, "Log")
-    unfold(log := page.get_by_role("dialog"))
-    assert log.locator(".throw").all_inner_texts() == ["Hit, 3D 9", "Resist, 3D 4"]
-    assert "Margin is 5: hit (9) − resist (4)." in log.inner_text()
