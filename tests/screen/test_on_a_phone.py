@@ -2,7 +2,7 @@
 
 import pytest
 from support import RULESETS
-from table_side import GENERATED, fill_in, form, inn, outcome, pairs, press, throw, unfold
+from table_side import GENERATED, come_to, fill_in, form, inn, outcome, pairs, press, throw, unfold
 
 ZOOMED = {"width": 195, "height": 370}
 # Each word that a line break falls in.
@@ -48,7 +48,7 @@ def test_an_amount_takes_letters_and_a_plural_and_two_forms_keep_their_own_input
 
 
 def test_plus_on_an_empty_box_gives_what_the_rules_allow(visit):
-    unfold(card := form(visit(inn()), "shoot").first)
+    unfold(card := come_to(form(visit(inn()), "shoot").first))
     press(card, "Raise Number")
     assert card.get_by_role("textbox", name="Number").input_value() == "11"
 

@@ -1,6 +1,6 @@
 // The bar at the foot of the screen: search, contents, the last form, and its dialogs.
 
-import { all, button, el, fill, goTo, newId } from "./dom.js";
+import { afterPaint, all, button, el, fill, goTo, newId } from "./dom.js";
 import { filesView, NOT_KEPT } from "./keeping/files.js";
 import { narrowTo } from "./search.js";
 import { counted } from "./words.js";
@@ -174,10 +174,21 @@ export class Dock {
     const foot = el("div", { class: "foot" }, el("h2", { id, class: "title" }, title), close);
     const body = el("div", { class: "body" }, content);
     const dialog = el("dialog", { class: "scripted", "aria-labelledby": id }, body, status, foot);
-    dialog.addEventListener("close", () => dialog.remove());
+    const opener = document.activeElement;
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      const isAstray = document.activeElement === document.body;
+      if (isAstray && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    });
     dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
     document.body.append(dialog);
-    dialog.showModal();
+    // A modal dialog restyles the whole sheet behind it, so that waits until it has been drawn.
+    dialog.show();
+    afterPaint(() => {
+      if (!dialog.open) return;
+      dialog.removeAttribute("open");
+      dialog.showModal();
+    });
     return dialog;
   }
 }

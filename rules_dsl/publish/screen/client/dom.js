@@ -3,6 +3,8 @@
 // Control and bidirectional characters. The printed sheet replaces the same ones.
 const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
 
+const AFTER_PAINT = 10; // in milliseconds
+
 let lastId = 0;
 
 /** @typedef {Node | string | false | null | undefined} Child */
@@ -62,6 +64,11 @@ export function fold(summary, content, isOpen = false) {
   if (isOpen) unfold();
   else head.addEventListener("click", unfold, { once: true });
   return element;
+}
+
+/** @type {(act: () => void) => void} */
+export function afterPaint(act) {
+  requestAnimationFrame(() => setTimeout(act, AFTER_PAINT));
 }
 
 // Scrolls to the element and focuses it.

@@ -31,7 +31,13 @@ export class InputsView {
     this.form = form;
     this.kept = kept;
     this.showKept();
-    this.element = el("div", {}, this.losses, this.required, ...this.more(changed));
+    this.element = el(
+      "div",
+      { class: "inputs" },
+      this.losses,
+      this.required,
+      ...this.more(changed),
+    );
     this.digest = this.digestNow();
     this.element.addEventListener("input", () => this.typed(changed));
     this.element.addEventListener("probe", (event) => this.isRefused() && event.preventDefault());

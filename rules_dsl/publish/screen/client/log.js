@@ -1,6 +1,6 @@
 // The rolls so far, the newest first. The steps of each are stored apart, and packed if long.
 
-import { button, el, fill, fold } from "./dom.js";
+import { afterPaint, button, el, fill, fold } from "./dom.js";
 import { EXPENDABLE, newName } from "./keeping/memory.js";
 import { packed, unpacked } from "./keeping/steps.js";
 import { detailViews, gistOf, linesView, storyView } from "./results.js";
@@ -14,8 +14,10 @@ import { capitalised, counted } from "./words.js";
 
 const ROLL = "roll ";
 const MOST_ENTRIES = 1000;
-const SHOWN_AT_A_TIME = 30;
+const SHOWN_AT_A_TIME = 20;
 const LONG_STEPS = 2000; // in characters
+const TIME = new Intl.DateTimeFormat([], { timeStyle: "short" });
+const DAY_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @type {(key: string) => string} */
 const stepsKey = (key) => EXPENDABLE + key.slice(ROLL.length);
@@ -38,7 +40,7 @@ export class Log {
     // Packing takes a moment, and a reload in that moment must lose nothing.
     memory.change(changes.set(key, entry).set(stepsKey(key), hasSteps ? lines : null));
     if ((memory.texts.get(stepsKey(key))?.length ?? 0) > LONG_STEPS) {
-      setTimeout(async () => {
+      afterPaint(async () => {
         const text = await packed(lines);
         if (memory.texts.has(key)) memory.keep(stepsKey(key), text);
       });
@@ -92,12 +94,8 @@ export function logView(screen, panel) {
 function entryView(screen, panel, key) {
   /** @type {Entry} */
   const entry = screen.memory.recall(key);
-  const made = new Date(entry.time);
-  const isToday = made.toDateString() === new Date().toDateString();
-  const time = made.toLocaleString([], {
-    dateStyle: isToday ? undefined : "medium",
-    timeStyle: "short",
-  });
+  const isToday = new Date(entry.time).toDateString() === new Date().toDateString();
+  const time = (isToday ? TIME : DAY_AND_TIME).format(entry.time);
   const head = [el("small", {}, `${time} · ${entry.title}`), el("strong", {}, gistOf(entry))];
   const content = () => {
     const [offers, update] = offersView(screen, key, entry.offers);

@@ -46,7 +46,13 @@ const SHAPES = new Map(
     inputs: cells,
     steps: listOf(line),
     roll: having({
-      ...{ title: text, given: text, time: a("number"), leads: facts, facts },
+      ...{
+        title: text,
+        given: text,
+        time: (time) => new Date(time).getTime() === time,
+        leads: facts,
+        facts,
+      },
       ...{ story: listOf(text), headings: listOf(a("number")) },
       throws: listOf(having({ label: text, dice: text, faces: Array.isArray, total: text })),
       offers: listOf(having({ label: text, changes: listOf(change) })),
