@@ -71,7 +71,7 @@ CLAMP = Intrinsic(
 )
 ABS = Intrinsic(abs, "{}, without its sign", for_fractions="_abs")
 FLOOR = Intrinsic(math.floor, "{}, rounded down")
-DICE = Intrinsic(rolling._dice, "{} dice of {} sides", can_refuse=True)
+DICE = Intrinsic(rolling._dice, can_refuse=True)
 EXPLODE = Intrinsic(rolling._explode, "{}, exploding on {}", can_refuse=True)
 COMPOUND = Intrinsic(rolling._compound, "{}, compounding on {}", can_refuse=True)
 REROLL = Intrinsic(rolling._reroll, "{}, with each {} thrown again once")

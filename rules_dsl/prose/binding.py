@@ -4,7 +4,8 @@ from enum import IntEnum
 from typing import NamedTuple, Protocol
 
 from rules_dsl.model.expressions import Expr
-from rules_dsl.prose.terms import Words
+from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.prose.terms import Term, Words
 
 
 class Binding(IntEnum):
@@ -33,10 +34,13 @@ def bracketed(said: Said, binding: Binding) -> Words:
 
 
 class Voice(Protocol):
-    """The methods of `Speaker` that `operations.py` calls back for an operator's operands."""
+    """The methods of `Speaker` that other modules call back for the parts of an expression."""
 
+    ruleset: Ruleset
+
+    def term(self, name: str) -> Term: ...
     def say(self, expr: Expr) -> Said: ...
-    def at(self, expr: Expr, binding: Binding) -> Words: ...
+    def at(self, expr: Expr, binding: Binding = Binding.NOUN) -> Words: ...
     def test(self, expr: Expr) -> Said: ...
     def proviso(self, expr: Expr) -> Words: ...
     def options(self, test: Expr) -> Words: ...

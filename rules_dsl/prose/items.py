@@ -1,7 +1,7 @@
 """The words for the items of a list or a pool: which of them, and which one."""
 
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import Const, Expr, Op, ValueRef, conjuncts, operands_of
+from rules_dsl.model.expressions import Call, Const, Expr, Op, ValueRef, conjuncts, operands_of
 from rules_dsl.model.types import RangeOf, class_in, is_ordered, is_pool, item_of
 from rules_dsl.model.writing import spoken
 from rules_dsl.prose.binding import Binding, Said, Voice, bracketed
@@ -27,6 +27,8 @@ def that_fit(speaker: Voice, condition: Expr, are_several: bool = False) -> Word
             verb = next(place for place, word in enumerate(rest) if "is " in word)
             rest[verb] = rest[verb].replace("is ", "are ", 1)
             clauses.append(["that", *rest])
+        elif is_simple and first == IT:
+            clauses.append(["each of which", *rest])
         else:
             words = bracketed(said, Binding.TEST) if tests[1:] else said.words
             clauses.append(["for which ", *words])
@@ -42,9 +44,9 @@ def source_words(speaker: Voice, items: Expr) -> Words:
     (items,) = operands_of(items, "as_list") or (items,)
     if isinstance(items, Const) and is_whole_set(items):
         return ["every ", Term(spoken(items.text))]
-    if isinstance(items.type, RangeOf):
+    if isinstance(items.type, RangeOf) and isinstance(items, Const | Op):
         return ["the range ", *speaker.at(items, _NOUN)]
-    return speaker.at(items, _NOUN if isinstance(items, ValueRef) else _WORD)
+    return speaker.at(items, _NOUN if isinstance(items, ValueRef | Call) else _WORD)
 
 
 def narrowed(speaker: Voice, expr: Op) -> Said:

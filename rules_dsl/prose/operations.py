@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from rules_dsl.model import functions as F
-from rules_dsl.model.expressions import Const, Expr, Field, Op, ValueRef, operands_of
-from rules_dsl.model.types import PERCENT, CollectionOf, is_pool
+from rules_dsl.model.expressions import Const, Expr, Field, Local, Op, ValueRef, operands_of
+from rules_dsl.model.types import CODE, PERCENT, CollectionOf, Type, is_numeric, is_pool
 from rules_dsl.model.writing import write
 from rules_dsl.prose.binding import Binding, Said, Voice
 from rules_dsl.prose.items import by_place, narrowed, one_of, several
-from rules_dsl.prose.terms import fill, listed
+from rules_dsl.prose.terms import Words, fill, listed
 from rules_dsl.runtime import Number
 
 _CLAUSE, _NOUN, _SUM = Binding.CLAUSE, Binding.NOUN, Binding.SUM
@@ -30,15 +30,16 @@ def operation(speaker: Voice, expr: Op) -> Said:
                 return framed("{} together with {}", _NOUN, _WORD, _WORD)
             if isinstance(expr.type, CollectionOf):
                 return framed("{}, then {}", _NOUN, _NOUN, _NOUN)
-            return framed("{} + {}", _SUM, _SUM, _SUM)
+            return Said(fill("{} + {}", *(addend(speaker, o, _SUM) for o in operands)), _SUM)
         case "-":
-            return framed("{} − {}", _SUM, _SUM, _PRODUCT)
-        case "*":
+            parts = speaker.at(first, _SUM), addend(speaker, operands[1], _PRODUCT)
+            return Said(fill("{} − {}", *parts), _SUM)
+        case "percent_of" if isinstance(operands[1], Const):
+            return framed("{1} of {0}", _NOUN, _WORD, _WORD)
+        case "*" | "percent_of":
             return framed("{} × {}", _PRODUCT, _PRODUCT, _WORD)
         case "/" | "per_percent":
             return framed("{} ÷ {}", _PRODUCT, _PRODUCT, _WORD)
-        case "percent_of":
-            return framed("{1} of {0}", _NOUN, _WORD, _WORD)
         case "negate":
             return framed("−{}", _PRODUCT, _WORD)
         case "mod":
@@ -48,7 +49,7 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "shift_down":
             return framed("{} moved down by {}", _NOUN, _WORD, _WORD)
         case "steps_between":
-            return framed("the steps from {1} up to {0}", _NOUN, _WORD, _WORD)
+            return framed("the number of steps from {1} up to {0}", _NOUN, _WORD, _WORD)
         case "or else":
             return framed("{}, or {} if there is none", _CLAUSE, _NOUN, _NOUN)
         case "range":
@@ -74,11 +75,14 @@ def operation(speaker: Voice, expr: Op) -> Said:
         case "sum":
             said = speaker.at(first, _needs(first))
             if isinstance(first, Field) and said[0] == "each ":
-                return Said(["the total ", *said[1:]], _NOUN)
+                is_named = isinstance(first.base, Local)
+                return Said(["the total ", *said[1:]], _WORD if is_named else _NOUN)
             return Said(["the sum of ", *said], _NOUN)
         case "count":
             if not operands[1:] and is_pool(first.type) and _needs(first) is _WORD:
                 return framed("the size of {}", _NOUN, _WORD)
+            if not operands[1:] and isinstance(first, Local):
+                return framed("the number of items in {}", _NOUN, _WORD)
             if not operands[1:]:
                 return framed("the number of {}", _NOUN, _needs(first))
             counted = "{} that are {}" if isinstance(first, Field) else "items in {} that are {}"
@@ -108,6 +112,23 @@ def operation(speaker: Voice, expr: Op) -> Said:
             return framed("{} percent", _NOUN, _WORD)
 
 
+def addend(speaker: Voice, amount: Expr, binding: Binding) -> Words:
+    """An amount that is added or taken. `harm or else 0` is then `harm (if any)`."""
+    sides = operands_of(amount, "or else")
+    if sides and isinstance(sides[0], Local | Field) and is_zero(sides[1]):
+        return [*speaker.at(sides[0], _WORD), " (if any)"]
+    return speaker.at(amount, binding)
+
+
+def is_zero(expr: Expr) -> bool:
+    return isinstance(expr, Const) and write(expr.value, expr.type) == zero_of(expr.type)
+
+
+def zero_of(type: Type) -> str | None:
+    """How an amount of this type is written when there is none of it."""
+    return "0D" if type is CODE else write(0, type) if is_numeric(type) else None
+
+
 def _needs(items: Expr) -> Binding:
     """A phrase that ends with its items needs no brackets after `the sum of`."""
     return _NOUN if operands_of(items, "where", F.FIRST, F.LAST) else _WORD
@@ -126,17 +147,27 @@ def _function(speaker: Voice, function: F.Intrinsic, expr: Op) -> Said:
         parts = [speaker.at(first, _NOUN), *map(speaker.options, operands[1:])]
         return Said(fill(frame if parts[1:] else frame.removesuffix(" on {}"), *parts), _CLAUSE)
     if function is F.ABS and (ends := operands_of(first, "-", "steps_between")):
-        gap = "difference" if operands_of(first, "-") else "steps"
+        gap = "difference" if operands_of(first, "-") else "number of steps"
         sides = (speaker.at(end, _SUM) for end in ends)
         return Said(fill(f"the {gap} between {{}} and {{}}", *sides), _NOUN)
-    if function is F.DICE and isinstance(last, Const):
-        if isinstance(first, Const):
-            return Said([f"{first.value}d{last.value}"], _WORD)
-        frame, operands = f"as many d{last.value} as {{}}", (first,)
+    if function is F.DICE:
+        return _dice(speaker, first, last)
     # Words that follow a comma apply to the whole sum before them.
     is_clause = frame.startswith("{},")
     parts = [speaker.at(operand, _SUM if is_clause else _WORD) for operand in operands]
     return Said(fill(frame, *parts), _CLAUSE if is_clause else _NOUN)
+
+
+def _dice(speaker: Voice, number: Expr, sides: Expr) -> Said:
+    many, large = speaker.at(number, _WORD), speaker.at(sides, _WORD)
+    if isinstance(sides, Const):
+        if isinstance(number, Const):
+            return Said([f"{number.value}d{sides.value}"], _WORD)
+        return Said([f"as many d{sides.value} as ", *many], _NOUN)
+    if not isinstance(number, Const):
+        return Said(fill("as many dice as {}, each with as many sides as {}", many, large), _CLAUSE)
+    dice = ["a die"] if number.value == 1 else [*many, " dice"]
+    return Said(fill("{} with as many sides as {}", dice, large), _NOUN)
 
 
 def _conditional(speaker: Voice, condition: Expr, then: Expr, otherwise: Expr) -> Said:

@@ -10,9 +10,10 @@ from rules_dsl.basics.graphs import reachable
 from rules_dsl.lower import events
 from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
-from rules_dsl.model.expressions import Const, Field, calls_in, operands_of
+from rules_dsl.model.expressions import Call, Const, Expr, Field, Local, calls_in, operands_of
 from rules_dsl.model.steps import (
     Arm,
+    Branch,
     Change,
     Choose,
     Draw,
@@ -25,10 +26,14 @@ from rules_dsl.model.steps import (
     Rounds,
     Stop,
     Track,
+    all_steps,
 )
-from rules_dsl.model.types import BRACES, PERCENT_DICE, TEXT, Answer, strip_optional
+from rules_dsl.model.types import BRACES, FLAG, PERCENT_DICE, TEXT, Answer, strip_optional
 from rules_dsl.model.writing import title_of, write
 from rules_dsl.prose import phrase, printed_cell, term
+from rules_dsl.prose.omissions import always_told, is_plain, is_routine
+from rules_dsl.prose.openings import openings
+from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.steps import change_by
 from rules_dsl.prose.templates import ByRow, Decision, If, IfSame, Joined, Template, Value
 from rules_dsl.prose.workings import TemplateBuilder, in_prose
@@ -37,6 +42,7 @@ from rules_dsl.prose.workings import TemplateBuilder, in_prose
 PHRASES = {"rerolled": " rerolled to ", "tooLong": "The rest is too long to tell."}
 
 _FIRST, _ROUNDS, _REAL = Value(0), Value("rounds"), "the dice at the table gave "
+_IN_LOOP = Value("isInLoop")
 _AT_HIGH = If(Value("isAtHigh"), ", and can go no higher")
 _CLAMPED = If(Value("isAtLow"), ", and can go no lower", _AT_HIGH)
 
@@ -53,6 +59,10 @@ class Sentences:
     ) -> None:
         self.ruleset, self.is_discreet = ruleset, is_discreet
         self._kept_back = _called_by_cells(ruleset) if is_discreet else set()
+        self._openings, self._always_told = openings(ruleset), always_told(ruleset)
+        every = (step for rule in ruleset.all(model.Rule) for step in all_steps(rule.steps))
+        tests = ([a for a in s.arms if a.condition] for s in every if isinstance(s, Branch))
+        self._lone_tests = {arms[0] for arms in tests if not arms[1:]}
         self.decisions = {
             id(e.operation): Value(Decision(str(n)))
             for n, e in enumerate(traced)
@@ -68,8 +78,9 @@ class Sentences:
             case events.Tested(step, shown):
                 return self._test(step, self._builder(shown))
             case events.Changing(step, shown):
-                name = self.target(step)
-                return name, self._change(step, self._builder(shown)), _CLAMPED
+                if step in self._openings:
+                    return self._openings[step]
+                return self._change(step, self._builder(shown))
             case events.Shifted() | events.BracesRolled() if self.is_discreet:
                 return ""
             case events.Shifted():
@@ -100,31 +111,27 @@ class Sentences:
                 return ""
 
     def given(self, rule: model.Rule) -> tuple[Template, ...]:
-        """Each input of a call, which renders as nothing while it is at its default."""
+        """Each input of a call, which renders as nothing while it is at its default or absent."""
         return tuple(self._input(i, Value(n, i.type)) for n, i in enumerate(rule.inputs, 1))
 
     def target(self, step: Track | Change) -> str:
-        """What a step changes, in words."""
-        return (
-            phrase(step.target, self.ruleset) if isinstance(step, Change) else self._term(step.name)
-        )
+        """What a step changes, as a label."""
+        if isinstance(step, Track):
+            return self._term(step.name)
+        return phrase(step.target, self.ruleset).removeprefix("the ")
 
     def _input(self, given: model.Input, value: Value) -> Template:
         said = self._labelled(given.name, value)
         if not given.default:
-            return said
+            is_optional = isinstance(given.type, types.Maybe)
+            return IfSame(self.written(value), "none", "", said) if is_optional else said
         usual = write(given.default.value, given.type) or "“”"
         return IfSame(self.written(value), usual, "", said)
 
     def _done(self, step: Let | events.Chance | Track | Change, shown: Sequence[str]) -> Template:
         match step:
-            case Let(value=expr):
-                name, value = self._term(step.name), Value(1, expr.type)
-                if isinstance(strip_optional(expr.type), Answer):
-                    return ""
-                if isinstance(expr, Field) and isinstance(expr.base.type, Answer):
-                    return "" if expr.name == step.name else (name, " is ", value)
-                return name, " is ", value, self._builder(shown).working(expr, value)
+            case Let():
+                return self._let(step, self._builder(shown))
             case Roll():
                 return "Roll ", Value("dice"), " for ", Value("roll"), ": ", _outcome(step)
             case Draw():
@@ -153,16 +160,55 @@ class Sentences:
             case Track() | Change():
                 return ""  # it finishes the sentence of its `Changing` event
 
+    def _let(self, step: Let, builder: TemplateBuilder) -> Template:
+        expr, value = step.value, Value(1, step.value.type)
+        if isinstance(strip_optional(expr.type), Answer):
+            return ""
+        said: Template = self._term(step.name), " is ", value
+        if expr.type is FLAG:
+            said = builder.flag(Local(step.name, FLAG), value)
+        if isinstance(expr, Field) and isinstance(expr.base.type, Answer):
+            return "" if expr.name == step.name else said
+        said = said, builder.working(expr, value)
+        if step in self._always_told:
+            return said
+        in_loop = builder.omit.unless_idle(expr, value, said)
+        if expr.type is FLAG and is_routine(expr):
+            in_loop = If(value, said)
+        elif self._only_names_a_band(expr):
+            in_loop = ""
+        told = said if in_loop is said else If(_IN_LOOP, in_loop, said)
+        return builder.omit.unless_copy(step.name, expr, told)
+
+    def _only_names_a_band(self, expr: Expr) -> bool:
+        """The sentence for the lookup has then said all."""
+        if isinstance(expr, Call) and isinstance(self.ruleset.by_name[expr.name], model.NamedSet):
+            return is_plain(expr.arguments[0][1])
+        return False
+
+    def _arm(self, arm: Arm, builder: TemplateBuilder) -> Template:
+        """One of a chain of tests is always told, since the next may replace its sentence."""
+        condition = arm.condition
+        assert condition
+        if all(isinstance(inner, Require) for inner in arm.steps):
+            return ""
+        holds, fails = builder.fact(condition, True), builder.fact(condition, False)
+        case = ", so this case ", If(_FIRST, "applies", "is skipped")
+        fact = If(_FIRST, holds, fails)
+        if arm not in self._lone_tests or not is_routine(condition):
+            return fact, If(_IN_LOOP, "", case)
+        sides = operands_of(condition, "is", "is not")
+        asks_if_given = bool(sides) and sides[1].type is types.NONE
+        if asks_if_given and isinstance(sides[0], Local):
+            return ""
+        is_told_above = asks_if_given or isinstance(condition, Local)
+        return If(_IN_LOOP, "" if is_told_above else If(_FIRST, holds), (fact, case))
+
     def _test(self, step: Arm | Require | Rounds | Stop, builder: TemplateBuilder) -> Template:
         condition = step.until if isinstance(step, Rounds) else step.condition
         match step:
             case Arm():
-                assert condition
-                if all(isinstance(inner, Require) for inner in step.steps):
-                    return ""
-                fact = If(_FIRST, builder.fact(condition, True), builder.fact(condition, False))
-                case = ", so this case ", If(_FIRST, "applies", "is skipped")
-                return fact, If(Value("isInLoop"), "", case)
+                return self._arm(step, builder)
             case Require():
                 is_flat = isinstance(step.condition, Const)
                 subject = "that" if is_flat else (builder.fact(step.condition, False), ", which")
@@ -181,12 +227,21 @@ class Sentences:
         now = in_prose(value) if is_text else self.written(value)
         worked = now, cache(lambda: builder.working(step.value, _FIRST))
         if isinstance(step, Track):
-            return " starts at ", worked
-        changed: Template = " is now ", worked
+            return self._term(step.name), " starts at ", worked, _CLAMPED
+        name = self.target(step) if step.is_whole else phrase(step.target, self.ruleset)
+        if type is FLAG:
+            why = cache(lambda: builder.working(step.value, _FIRST))
+            stated = Speaker(self.ruleset).test
+            yes, no = ("".join(stated(step.target, holds).words) for holds in (True, False))
+            return If(Value("isSame"), "", ("now ", If(value, yes, no), why))
+        changed: Template = name, " is now ", worked, _CLAMPED
+        stays = name, " stays at ", worked, _CLAMPED
+        same = builder.omit.unless_plain(step.value, stays)
         if amount := change_by(step):
             verb = " rises by " if operands_of(step.value, "+") else " drops by "
-            changed = verb, builder.amount(amount, (" to ", now))
-        return If(Value("isSame"), (" stays at ", worked), changed)
+            changed = name, verb, builder.amount(amount, (" to ", now)), _CLAMPED
+            same = builder.omit.if_zero(amount, "", stays)
+        return If(Value("isSame"), IfSame(_CLAMPED, "", same, stays), changed)
 
     def _formula(self, formula: model.Formula) -> Template:
         builder = self._builder([each.name for each in formula.inputs])
@@ -287,4 +342,4 @@ def _shift() -> Template:
     steps, after, before = Value("steps"), Value(0), Value(1)
     way = steps, IfSame(steps, "1", " step", " steps"), If(Value("isUp"), " up", " down")
     moved = way, " from ", before, If(Value("isAtEnd"), " stops at ", " is "), after
-    return If(steps, moved, (before, " is not shifted"))
+    return If(steps, moved)

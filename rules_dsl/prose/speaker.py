@@ -22,16 +22,19 @@ from rules_dsl.model.expressions import (
     operands_of,
 )
 from rules_dsl.model.types import POOL, TEXT, Answer, CollectionOf, RangeOf, strip_optional
-from rules_dsl.model.writing import spoken, title_of, write_const
+from rules_dsl.model.writing import title_of, write_const
+from rules_dsl.prose import calls
 from rules_dsl.prose.binding import Binding, Said, bracketed
-from rules_dsl.prose.flags import is_state, predicate
+from rules_dsl.prose.flags import is_state, of_owner, on_its_own, predicate
 from rules_dsl.prose.items import IT, ITS, whether_any
+from rules_dsl.prose.names import noun, possessor
 from rules_dsl.prose.operations import operation
 from rules_dsl.prose.terms import (
     TableName,
     Term,
     Words,
     fill,
+    header_words,
     listed,
     plain_value,
     term,
@@ -42,7 +45,7 @@ _RELATIONS = {
     **{"is": "is", "is not": "is not", "<": "is below", "<=": "is at most"},
     **{">": "is above", ">=": "is at least"},
 }
-TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
+_TESTS = ("is", "is not", "<", "<=", ">", ">=", "in", "not in", "not", "and", "or")
 _OPPOSITES = {
     **{"is": "is not", "is not": "is", "in": "not in", "not in": "in"},
     **{"<": ">=", ">=": "<", ">": "<=", "<=": ">"},
@@ -56,6 +59,15 @@ class Speaker:
     def term(self, name: str) -> Term:
         return term(name, self.ruleset)
 
+    def noun(self, local: Local) -> Words:
+        return noun(local, self.ruleset)
+
+    def owner(self, base: Expr) -> Words:
+        """The words for what has a column or an output."""
+        if isinstance(base, Local) and _name_of(base):
+            return possessor(base, self.ruleset)
+        return self.at(base, Binding.NOUN if isinstance(base, Call) else Binding.WORD)
+
     def at(self, expr: Expr, binding: Binding = Binding.NOUN) -> Words:
         """The words for a place that needs this binding power, in brackets if they have less."""
         return bracketed(self.say(expr), binding)
@@ -67,7 +79,7 @@ class Speaker:
             case Local() if is_item(expr.name):
                 return Said([IT], Binding.WORD)
             case Local():
-                return Said(["the answer" if _is_run(expr) else self.term(expr.name)], Binding.WORD)
+                return Said(["the answer"] if _is_run(expr) else self.noun(expr), Binding.WORD)
             case ValueRef():
                 if faces := model.faces_of(self._declared(expr)):
                     return Said(["the ", self.term(expr.name), f" {faces.kind}"], Binding.WORD)
@@ -78,10 +90,9 @@ class Speaker:
             case Field():
                 return self._field(expr)
             case Call():
-                binding = Binding.CLAUSE if expr.arguments[1:] else Binding.NOUN
-                return Said(self._answer(expr), binding)
+                return calls.answer(self, expr)
             case Copy():
-                return self._copy(expr)
+                return calls.copied(self, expr)
             case Pick():
                 return Said(self._pick(expr), Binding.WORD)
             case Template():
@@ -118,7 +129,7 @@ class Speaker:
         return Said(said, Binding.NOUN)
 
     def proviso(self, expr: Expr) -> Words:
-        """A condition that follows `if` or `until`, where `roped` stands for `roped is yes`."""
+        """A condition that follows `if` or `until`, where `roped` needs no verb."""
         (flag,) = operands_of(expr, "not") or (expr,)
         if isinstance(flag, Local) and is_state(flag.name):
             return [*([] if flag is expr else ["not "]), self.term(flag.name)]
@@ -126,18 +137,8 @@ class Speaker:
 
     def test(self, expr: Expr, holds: bool = True) -> Said:
         """The statement that a condition holds, or that it fails."""
-        if isinstance(expr, Local) and is_item(expr.name):
-            return Said([IT, " is yes" if holds else " is no"], Binding.TEST)
-        if isinstance(expr, Local | Field) and (said := predicate(self.term(expr.name), holds)):
-            if isinstance(expr, Local) or _is_output(expr):
-                return Said(["it ", said], Binding.TEST)
-            return Said([*self.at(expr.base, Binding.WORD), " ", said], Binding.TEST)
-        said = predicate(self.term(expr.name), holds) if isinstance(expr, Call) else None
-        if said and len(arguments := children(expr)) == 1:
-            return Said([*self.at(arguments[0]), " ", said], Binding.TEST)
-        if not isinstance(expr, Op) or expr.operator not in TESTS:
-            answer = ["yes" if holds else "no"]
-            return Said(fill("{} is {}", self.at(expr), answer), Binding.TEST)
+        if not isinstance(expr, Op) or expr.operator not in _TESTS:
+            return self._flag(expr, holds)
         operator: str = expr.operator
         if operator == "not":
             return self.test(expr.operands[0], not holds)
@@ -157,42 +158,45 @@ class Speaker:
         if operator in ("in", "not in"):
             return Said(self._membership(left, other, operator == "in"), Binding.TEST)
         if isinstance(other, Const) and other.value is None:
-            is_name = (isinstance(subject, Local) and not is_item(subject.name)) or _is_output(
-                subject
-            )
-            absent = "there is no {}" if is_name else "{} is not given"
-            return Said(fill(absent if operator == "is" else "{} is given", left), Binding.TEST)
-        return Said([*left, f" {_RELATIONS[operator]} ", *right], Binding.TEST)
+            if operator == "is" and _name_of(subject):
+                return Said(["there is no ", *self._bare(subject)], Binding.TEST)
+            return Said([*left, " is not given" if operator == "is" else " is given"], Binding.TEST)
+        relation = _RELATIONS[operator]
+        if operator in ("is", "is not") and types.is_numeric(other.type):
+            relation += "" if isinstance(other, Const) else " equal to"
+        return Said([*left, f" {relation} ", *right], Binding.TEST)
+
+    def _flag(self, flag: Expr, holds: bool) -> Said:
+        """The statement that a flag which is not a comparison holds, or that it fails."""
+        if own := _name_of(flag):
+            return Said(on_its_own(own, holds, self.ruleset), Binding.TEST)
+        if isinstance(flag, Field):
+            name = self.term(flag.name)
+            said = of_owner(name if predicate(name) else self._column_name(flag), holds)
+            return Said([*self.owner(flag.base), " ", *said], Binding.TEST)
+        if isinstance(flag, Call) and (given := children(flag)):
+            if not given[1:] and (verb := predicate(self.term(flag.name), holds)):
+                return Said([*self.at(given[0]), " ", verb], Binding.TEST)
+            if isinstance(self.ruleset.by_name[flag.name], model.Formula):
+                said = [*on_its_own(flag.name, holds, self.ruleset), " for "]
+                binding = Binding.CLAUSE if given[1:] else Binding.TEST
+                return Said([*said, *calls.keys(self, flag)], binding)
+        return Said([*self.at(flag), " is yes" if holds else " is no"], Binding.TEST)
+
+    def _bare(self, expr: Expr) -> Words:
+        """A name without its article, or the words for anything else."""
+        name = _name_of(expr)
+        return [self.term(name)] if name else self.say(expr).words
 
     def _chance_of(self, event: Expr | None) -> Words:
-        """`the chance of won`, since `the chance that won is yes is …` would have `is` twice."""
+        """`the chance of won`, since `the chance that it counts as won is …` has two verbs."""
         if isinstance(event, Local | Field) and not predicate(self.term(event.name)):
             return [] if _is_run(event) else ["the chance of ", *self.at(event, Binding.WORD)]
         return []
 
-    def called(self, call: Call) -> Words:
-        """The callee's title, and the arguments."""
-        callee = self.ruleset.by_name[call.name]
-        title = [f"“{title_of(callee.head)}”"]
-        if not call.arguments:
-            return title
-        joint = " with " if isinstance(callee, model.Rule) else " for "
-        return [*title, joint, *self._arguments(call)]
-
-    def _copy(self, copy: Copy) -> Said:
-        assert isinstance(copy.type, types.Record)
-        base = copy.base
-        name = self.at(base, Binding.WORD) if base else [f"a new {spoken(copy.type.name)}"]
-        changes = []
-        for column, value in copy.changes:
-            header, said = _header_words(copy.type.headers[column]), self.at(value, Binding.SUM)
-            is_same = "".join(said).lower() == header.lower()
-            changes.append(["this ", Term(header)] if is_same else [Term(header), " ", *said])
-        return Said(fill("{} with {}", name, listed(changes)) if changes else name, Binding.CLAUSE)
-
     def _pick(self, pick: Pick) -> Words:
         table = self.ruleset.get(pick.name, model.RandomTable)
-        details = [self._arguments(pick)] if pick.arguments else []
+        details = [calls.arguments(self, pick)] if pick.arguments else []
         first, *others = table.rows.columns
         if pick.column != first.name:
             details.insert(0, [next(c.header for c in others if c.name == pick.column)])
@@ -203,7 +207,7 @@ class Speaker:
         if isinstance(part, Const):
             return [write_const(part)]
         is_rolled = part.type in (types.DICE, types.BRACES)
-        return self.say(part).words if is_rolled else ["[", *self.say(part).words, "]"]
+        return self.say(part).words if is_rolled else ["[", *self._bare(part), "]"]
 
     def _constant(self, const: Const) -> Said:
         text, type = value_words(const), strip_optional(const.type)
@@ -235,65 +239,30 @@ class Speaker:
         return self.at(test)
 
     def _field(self, expr: Field) -> Said:
-        name: Words = [Term(self._column_name(expr))]
+        name: Words = [column := self._column_name(expr)]
         if isinstance(expr.base, Local) and is_item(expr.base.name):
             return Said([ITS, *name], Binding.WORD)
         if _is_output(expr):
             return Said(name, Binding.WORD)
         if isinstance(expr.base.type, CollectionOf):
             return Said(fill("each {} in {}", name, self.at(expr.base, Binding.WORD)), Binding.WORD)
-        base = self.say(expr.base)
-        if base.binding is Binding.WORD and not isinstance(expr.base, ValueRef):
-            return Said(fill("{}’s {}", base.words, name), Binding.WORD)
-        if isinstance(expr.base, Call) and isinstance(strip_optional(expr.base.type), Answer):
-            return Said(fill("the {} from {}", name, self.called(expr.base)), base.binding)
         if isinstance(expr.base, Call):
-            return Said(fill("the {} of {}", name, base.words), base.binding)
+            return calls.part_of_answer(self, expr.base, column)
+        base = self.say(expr.base)
+        is_chain = isinstance(expr.base, Field) and not _is_output(expr.base)
+        if base.binding is Binding.WORD and not (is_chain or isinstance(expr.base, ValueRef)):
+            return Said(fill("{}’s {}", self.owner(expr.base), name), Binding.WORD)
         return Said(fill("the {} of {}", name, bracketed(base, Binding.WORD)), Binding.NOUN)
 
-    def _column_name(self, expr: Field) -> str:
+    def _column_name(self, expr: Field) -> Term:
         """A column goes by its header, which keeps marks and capitals that its name has lost."""
         owner = self.ruleset.by_name.get(types.class_in(expr.base.type) or "")
         owner = owner.rows if isinstance(owner, model.RandomTable) else owner
         if isinstance(owner, model.NamedSet | model.Table | model.RecordTable):
             for column in owner.columns:
                 if column.name == expr.name and column.header:
-                    return _header_words(column.header)
+                    return Term(header_words(column.header))
         return self.term(expr.name)
-
-    def _answer(self, call: Call) -> Words:
-        callee = self.ruleset.by_name[call.name]
-        if isinstance(callee, model.NamedSet | model.Formula):
-            is_bands = isinstance(callee, model.NamedSet)
-            name = [spoken(call.name) if is_bands else self.term(call.name)]
-            if len(call.arguments) == 1:
-                return fill("the {} for {}", name, self.at(call.arguments[0][1], Binding.WORD))
-            return fill("the {} for {}", name, self._arguments(call)) if call.arguments else name
-        if not isinstance(callee, model.Table) or callee.columns[1:]:
-            lead = "the result of " if isinstance(callee, model.Rule) else "the entry in "
-            return [lead, *self.called(call)]
-        header = "" if callee.printed.is_grid else callee.columns[0].header
-        name = [Term(_header_words(header)) if header else self.term(call.name)]
-        if call.arguments and name[0].lower() == title_of(callee.head).lower():
-            return fill("the {} for {}", name, self._arguments(call))
-        return fill("the {} from {}", name, self.called(call))
-
-    def _arguments(self, call: Call | Pick) -> Words:
-        arguments = []
-        # Beside `speed Slow`, a bare `terrain` would seem to lack its value.
-        is_mixed = not all(isinstance(v, Local | Field) and v.name == n for n, v in call.arguments)
-        for name, value in call.arguments:
-            label: Words = [self.term(name)]
-            said = self.say(value)
-            if said.words == label:
-                arguments.append(["this ", *label] if is_mixed else label)
-            elif isinstance(value, Const):
-                is_several = isinstance(value.type, CollectionOf) and value.value[1:]
-                binding = Binding.SUM if is_several else Binding.NOUN
-                arguments.append(fill("{} {}", label, bracketed(said, binding)))
-            else:
-                arguments.append(fill("{} as {}", bracketed(said, Binding.SUM), label))
-        return listed(arguments)
 
     def _inserted(self, parts: Iterable[str | Expr]) -> Words:
         text: Words = []
@@ -303,18 +272,20 @@ class Speaker:
             elif const := known(part):
                 text.append(const.value if const.type is TEXT else value_words(const))
             else:
-                text += ["[", *self.say(part).words, "]"]
+                text += ["[", *self._bare(part), "]"]
         return text
 
 
-def _header_words(header: str) -> str:
-    header = header.replace("_", " ")
-    return header.lower() if header[1:] == header[1:].lower() else header
+def _name_of(expr: Expr) -> str:
+    """The author's name for a local value, or for an output of an example's `run`."""
+    if isinstance(expr, Field):
+        return expr.name if _is_output(expr) else ""
+    return expr.name if isinstance(expr, Local) and " " not in expr.name else ""
 
 
 def _is_run(expr: Expr) -> bool:
     """Whether this is the result of an example's `run`, whose name has a space in it."""
-    return isinstance(expr, Local) and " " in expr.name
+    return isinstance(expr, Local) and " " in expr.name and not is_item(expr.name)
 
 
 def _is_output(expr: Expr) -> bool:

@@ -2,8 +2,18 @@
 
 from dataclasses import replace
 
-from rules_dsl.model.expressions import Const, Expr, Local, Op, ValueRef, operands_of
-from rules_dsl.model.ruleset import RandomTable, Ruleset
+from rules_dsl.model.expressions import (
+    Call,
+    Const,
+    Expr,
+    Local,
+    Op,
+    ValueRef,
+    calls_in,
+    children,
+    operands_of,
+)
+from rules_dsl.model.ruleset import NamedSet, RandomTable, Ruleset
 from rules_dsl.model.steps import (
     Change,
     Choose,
@@ -19,13 +29,24 @@ from rules_dsl.model.steps import (
     Stop,
     Track,
 )
-from rules_dsl.model.types import FLAG, RangeOf, class_in, is_numeric, is_ordered, is_pool
-from rules_dsl.model.writing import spoken
-from rules_dsl.prose.binding import Binding, bracketed
-from rules_dsl.prose.flags import predicate
+from rules_dsl.model.types import (
+    FLAG,
+    POOL,
+    WHOLE,
+    RangeOf,
+    class_in,
+    is_numeric,
+    is_ordered,
+    is_pool,
+)
+from rules_dsl.model.writing import spoken, title_of
+from rules_dsl.prose.binding import Binding
+from rules_dsl.prose.calls import called
 from rules_dsl.prose.items import IT, ITS, is_whole_set, source_words, that_fit
-from rules_dsl.prose.speaker import TESTS, Speaker
-from rules_dsl.prose.terms import Term, Words, capitalised, fill, listed
+from rules_dsl.prose.operations import addend
+from rules_dsl.prose.runs import carried_over, copied_from, set_up
+from rules_dsl.prose.speaker import Speaker
+from rules_dsl.prose.terms import Term, Words, fill, listed, sentence_case
 
 # A branch is worded arm by arm. For a loop, only its first line is worded.
 WordedStep = (
@@ -35,50 +56,56 @@ WordedStep = (
 
 def step_phrase(step: WordedStep, ruleset: Ruleset) -> str:
     """A step as a sentence, without its full stop."""
-    return "".join(step_words(step, Speaker(ruleset)))
+    return "".join(sentence_case(step_words(step, Speaker(ruleset))))
 
 
 def step_words(step: WordedStep, speaker: Speaker) -> Words:
+    """A step without its capital, so that it can follow a condition."""
     match step:
         case Require():
             message = speaker.say(step.message).words
             if isinstance(step.condition, Const) and not step.condition.value:
-                return fill("Not allowed: {}", message)
-            return fill("Allowed only if {}. If not: {}", speaker.proviso(step.condition), message)
+                return fill("not allowed: {}", message)
+            return fill("allowed only if {}. If not: {}", speaker.proviso(step.condition), message)
         case Roll():
-            dice, name = speaker.say(step.dice), [speaker.term(step.name)]
+            dice = speaker.say(step.dice)
+            name = speaker.noun(Local(step.name, POOL if step.is_pool else WHOLE))
             if step.is_pool and speaker.ruleset.has_totals(step.dice):
-                return fill("Roll {}, and call the totals {}", dice.words, name)
-            frame = "Roll {}, and call the faces {}" if step.is_pool else "Roll {} for {}"
-            return fill(frame, bracketed(dice, Binding.NOUN), name)
+                return fill("roll {}, and call the totals {}", dice.words, name)
+            if step.is_pool:
+                return fill("roll {}, and call the faces {}", dice.words, name)
+            frame = "roll {} for {}" if dice.binding > Binding.NOUN else "roll {}, and call that {}"
+            return fill(frame, dice.words, name)
         case PickItem():
             return _pick(step, speaker)
         case Choose():
             return _choose(step, speaker)
         case Draw():
-            name, stock = [speaker.term(step.name)], speaker.at(step.items)
+            name, stock = speaker.noun(Local(step.name, step.type)), speaker.at(step.items)
             if not operands_of(step.items, "where"):
                 stock = source_words(speaker, step.items)
                 if isinstance(step.items, ValueRef) and stock[0] == "the ":
                     stock[0] = "the full "  # earlier draws have taken nothing from it
             if step.number:
                 return fill(
-                    "Draw {} from {}, and call them {}", speaker.at(step.number), stock, name
+                    "draw {} from {}, and call them {}", speaker.at(step.number), stock, name
                 )
-            return fill("Draw one from {}, and call it {}", stock, name)
+            return fill("draw one from {}, and call it {}", stock, name)
         case Invoke() if step.times:
-            parts = speaker.called(step.call), speaker.at(step.times), [speaker.term(step.name)]
-            return fill("Roll by {}, {} times over, and call the totals {}", *parts)
+            parts = (
+                called(speaker, step.call),
+                speaker.at(step.times),
+                speaker.noun(Local(step.name, POOL)),
+            )
+            return fill("roll by {}, {} times over, and call the totals {}", *parts)
         case Invoke():
-            frame = "Roll for {1} by {0}" if step.stands_in else "Play out {0}, and call that {1}"
-            callee = speaker.ruleset.by_name[step.call.name]
-            if isinstance(callee, RandomTable) and not step.stands_in:
-                frame = "Roll on {0} for {1}"
-            return fill(frame, speaker.called(step.call), [speaker.term(step.name)])
+            return _invoke(step, speaker)
+        case Let() if copied_from(step):
+            return carried_over([step], speaker)
         case Let():
-            return definition(step.name, step.value, speaker)
+            return _look_up(step, speaker) or definition(step.name, step.value, speaker)
         case Track():
-            return _track(step, speaker)
+            return set_up([step], speaker)
         case Change():
             return _change(step, speaker)
         case Rounds():
@@ -87,61 +114,78 @@ def step_words(step: WordedStep, speaker: Speaker) -> Words:
             return _each(step, speaker)
         case Stop():
             proviso = [" if ", *speaker.proviso(step.condition)] if step.condition else []
-            return ["Stop going through them" if step.among else "Stop repeating", *proviso]
+            return ["stop going through them" if step.among else "stop repeating", *proviso]
 
 
 def definition(name: str, value: Expr, speaker: Speaker) -> Words:
-    """What a name stands for: `Damage is harm + 2`, or `It is wet when the sky is “rain”`."""
-    if value.type is FLAG and (said := predicate(speaker.term(name))):
-        if isinstance(value, Const):
-            return ["It ", predicate(speaker.term(name), value.value) or said]
-        return ["It ", said, " when ", *speaker.test(value).words]
-    frame = "{} means that {}" if _is_test(value) else "{} is {}"
-    return fill(frame, _subject(name, speaker), speaker.say(value).words)
+    """What a name stands for: `damage is harm + 2`, or `it is wet when the sky is “rain”`."""
+    named = Local(name, value.type)
+    if not _is_statement(value):
+        return fill("{} is {}", speaker.at(named), speaker.say(value).words)
+    if isinstance(value, Const):
+        return speaker.test(named, value.value).words
+    return fill("{} when {}", speaker.test(named).words, speaker.test(value).words)
 
 
-def _is_test(value: Expr) -> bool:
-    return isinstance(value, Op) and value.operator in TESTS
+def _is_statement(value: Expr) -> bool:
+    return value.type is FLAG and not operands_of(value, "if", "or else")
 
 
-def _subject(name: str, speaker: Speaker) -> Words:
-    return [Term(capitalised(speaker.term(name)))]
+def _look_up(step: Let, speaker: Speaker) -> Words:
+    """The step for a number that is looked up in bands, or nothing for any other."""
+    call = step.value
+    bands = speaker.ruleset.by_name[call.name] if isinstance(call, Call) else None
+    if not isinstance(bands, NamedSet):
+        return []
+    key, name = speaker.say(children(call)[0]), speaker.noun(Local(step.name, call.type))
+    words = [*key.words, ","] if key.binding is Binding.CLAUSE else key.words
+    return fill("look up {} in “{}”, and call that {}", words, [title_of(bands.head)], name)
 
 
-def _track(step: Track, speaker: Speaker) -> Words:
-    said = fill("{} starts at {}", _subject(step.name, speaker), speaker.at(step.value))
-    low, high = (speaker.at(end) if end else [] for end in (step.low, step.high))
-    if low and high:
-        return fill("{}, and stays between {} and {}", said, low, high)
-    if low or high:
-        return fill("{}, and never goes {} {}", said, ["below" if low else "above"], low or high)
-    return said
+def _invoke(step: Invoke, speaker: Speaker) -> Words:
+    call = called(speaker, step.call)
+    if step.stands_in:
+        return fill("roll for {} by {}", [speaker.term(step.name)], call)
+    is_table = isinstance(speaker.ruleset.by_name[step.call.name], RandomTable)
+    name = speaker.owner(Local(step.name, step.call.type))
+    return fill("{} {}, and call that {}", ["roll on" if is_table else "play out"], call, name)
 
 
 def _change(step: Change, speaker: Speaker) -> Words:
-    name = speaker.at(step.target)
+    name, value = speaker.at(step.target), step.value
     if amount := change_by(step):
-        frame = "Add {} to {}" if operands_of(step.value, "+") else "Take {} from {}"
-        return fill(frame, speaker.at(amount), name)
-    frame = "{} becomes yes if {}, and no if not" if _is_test(step.value) else "{} becomes {}"
-    first, *rest = [word for word in name if word]
-    return fill(frame, [type(first)(capitalised(first)), *rest], speaker.say(step.value).words)
+        frame = "add {} to {}" if operands_of(value, "+") else "take {} from {}"
+        # The words of a call have a `from` or a `for` of their own.
+        binding = Binding.SUM if calls_in([amount]) else Binding.NOUN
+        return fill(frame, addend(speaker, amount, binding), name)
+    if (sides := operands_of(value, "shift_up", "shift_down")) and sides[0] == step.target:
+        way = "up" if operands_of(value, "shift_up") else "down"
+        return fill(f"move {{}} {way} by {{}}", name, speaker.at(sides[1], Binding.WORD))
+    if not _is_statement(value):
+        return fill("{} becomes {}", name, speaker.say(value).words)
+    if isinstance(value, Const):
+        return ["from now on, ", *speaker.test(step.target, value.value).words]
+    return fill("for {}, note whether {}", name, speaker.test(value).words)
 
 
 def change_by(step: Change) -> Expr | None:
     """The number that the step adds to its target, or takes from it."""
     sides = operands_of(step.value, "+", "-") if is_numeric(step.value.type) else ()
-    return sides[1] if sides and replace(sides[0], type=step.target.type) == step.target else None
+    if sides and replace(sides[0], type=step.target.type) == step.target:
+        return sides[1]
+    is_sum = sides and all(operands_of(each, "+") for each in (step.value, sides[0]))
+    first = change_by(replace(step, value=sides[0])) if is_sum else None
+    return first and Op("+", (first, sides[1]), step.value.type)
 
 
 def _pick(step: PickItem, speaker: Speaker) -> Words:
-    among, name = step.among, [speaker.term(step.name)]
+    among, name = step.among, speaker.noun(Local(step.name, step.among.it.type))
     which = ["one at random"] if step.at_random else ["the first"]
     if among.key:
         which = [f"the one with the {among.end} ", *_key(among, speaker)]
         if isinstance(among.key, Local) and among.key.name == among.it.name:
             which = [f"the {among.end}"]
-    return fill("From {}, pick {}, and call it {}", _fitting(among, speaker), which, name)
+    return fill("from {}, pick {}, and call it {}", _fitting(among, speaker), which, name)
 
 
 def _fitting(among: Selection, speaker: Speaker) -> Words:
@@ -152,15 +196,16 @@ def _fitting(among: Selection, speaker: Speaker) -> Words:
 
 
 def _choose(step: Choose, speaker: Speaker) -> Words:
-    name, usual, among = [speaker.term(step.name)], speaker.say(step.usual).words, step.among
+    name = speaker.noun(Local(step.name, step.usual.type))
+    usual, among = speaker.say(step.usual).words, step.among
     if step.usual.type is FLAG and not isinstance(step.usual, Const):
         usual = ["yes if ", *speaker.proviso(step.usual)]
     if step.is_some:
-        said = fill("Choose any of {}, or none, and call them {}", _fitting(among, speaker), name)
+        said = fill("choose any of {}, or none, and call them {}", _fitting(among, speaker), name)
     elif options := _options(among, speaker):
-        said = fill("For {}, choose {}", name, options)
+        said = fill("for {}, choose {}", name, options)
     else:
-        said = fill("Choose one from {}, and call it {}", _fitting(among, speaker), name)
+        said = fill("choose one from {}, and call it {}", _fitting(among, speaker), name)
     return fill("{}. The usual choice is {}", said, usual)
 
 
@@ -188,11 +233,13 @@ def _key(among: Selection, speaker: Speaker) -> Words:
 def _rounds(step: Rounds, speaker: Speaker) -> Words:
     times = speaker.at(step.times) if step.times else []
     until = speaker.proviso(step.until) if step.until else []
+    is_figure = isinstance(step.times, Const | ValueRef)
+    often = fill("{} times" if is_figure else "as many times as {}", times)
     if times and until:
-        return fill("Repeat until {}, for at most {} rounds", until, times)
+        return fill("repeat until {}, but at most {}", until, often)
     if times:
-        return fill("Repeat {} times", times)
-    return ["Repeat until ", *until] if until else ["Repeat"]
+        return ["repeat ", *often]
+    return ["repeat until ", *until] if until else ["repeat"]
 
 
 def _each(step: Each, speaker: Speaker) -> Words:
@@ -213,9 +260,9 @@ def _in_turn(step: Each, speaker: Speaker) -> Words:
     )
     if isinstance(values, Const) and values.text in speaker.ruleset.by_name:
         if spoken(step.name) == spoken(values.text):
-            return fill("For each {}", name)
-        return fill("For each {}, as {}", [spoken(values.text)], name)
+            return fill("for each {}", name)
+        return fill("for each {}, as {}", [spoken(values.text)], name)
     if ends := operands_of(values, "range"):
-        return fill("For each {} from {} to {}", name, *map(speaker.at, ends))
+        return fill("for each {} from {} to {}", name, *map(speaker.at, ends))
     is_range = isinstance(values.type, RangeOf) and isinstance(values, Const)
-    return fill("For each {} {} {}", name, ["from" if is_range else "in"], speaker.at(values))
+    return fill("for each {} {} {}", name, ["from" if is_range else "in"], speaker.at(values))

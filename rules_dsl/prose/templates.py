@@ -13,6 +13,7 @@ from rules_dsl.model.types import WHOLE, Type
 # What a listener keeps track of, beside the operands of an event.
 Fact = Literal[
     "reasons",  # a list of those that the sentence has had so far
+    "kept",  # the text of the latest `Kept`
     "roll", "dice",  # the label of the roll under way, and its dice or its code
     "faces",  # what they showed, as one text; empty if only the total is known
     "hasTotals",  # whether some of those faces add up to one item of a pool
@@ -84,6 +85,15 @@ class Reason:
     reason: "Template"
 
 
+@node
+class Kept:
+    """Renders as nothing, and keeps its text as the fact `kept` for a later event's sentence."""
+
+    text: "Template"
+
+
 # A call takes few of the branches, so an alternative may be built lazily, by a cached function.
 Lazy = Callable[[], "Template"]
-Template = str | tuple["Template", ...] | Value | If | IfSame | ByRow | Joined | Reason | Lazy
+Template = (
+    str | tuple["Template", ...] | Value | If | IfSame | ByRow | Joined | Reason | Kept | Lazy
+)

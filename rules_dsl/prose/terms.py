@@ -45,6 +45,17 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def sentence_case(words: Words) -> Words:
+    """The words with a capital. A name stays a `Term`, and a title is left as it is."""
+    first, *rest = [word for word in words if word]
+    return [first if isinstance(first, TableName) else type(first)(capitalised(first)), *rest]
+
+
+def header_words(header: str) -> str:
+    header = header.replace("_", " ")
+    return header.lower() if header[1:] == header[1:].lower() else header
+
+
 def listed(items: Sequence[Words], last: str = "and") -> Words:
     """`a, b and c`."""
     joined: Words = []

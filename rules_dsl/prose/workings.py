@@ -4,7 +4,7 @@ Filled in, a template has the value beside each name, and only the branches that
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, partial
@@ -19,14 +19,23 @@ from rules_dsl.model.expressions import (
     Local,
     Op,
     ValueRef,
-    is_item,
     map_children,
     operands_of,
+    walk,
 )
-from rules_dsl.model.ruleset import Formula, Rule, Ruleset, Table
+from rules_dsl.model.functions import ABS
+from rules_dsl.model.ruleset import Formula, NamedSet, Rule, Ruleset, Table
 from rules_dsl.model.types import FLAG, TEXT, Answer, CollectionOf, Named, strip_optional
 from rules_dsl.prose.binding import Binding
-from rules_dsl.prose.flags import predicate
+from rules_dsl.prose.calls import is_namesake
+from rules_dsl.prose.omissions import (
+    Decisions,
+    Omissions,
+    held_at_zero,
+    if_nothing,
+    is_plain,
+    terms_of,
+)
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.templates import If, Reason, Template, Value
 from rules_dsl.prose.terms import Words
@@ -34,8 +43,8 @@ from rules_dsl.prose.terms import Words
 # A gap passes through `Speaker` as marked text. No rule file can hold half of a surrogate pair.
 _GAP = re.compile("\ud800([0-9]+)\ud801")
 _SINCE = If(Value("reasons"), (", since ", Value("reasons")))
-
-Decisions = Mapping[int, Value]
+# Each term that may be left out nests a template further, so a larger sum is told in full.
+_LARGEST_TRIMMED = 60
 
 
 def in_prose(value: Value) -> Value:
@@ -66,6 +75,21 @@ class TemplateBuilder(Speaker):
         self.is_discreet, self.gives_reasons = is_discreet, True
         self._gaps: list[Template] = []
         self._choices: dict[str, Callable[[Binding], Template]] = {}
+        self._sums: dict[tuple[int, bool, bool], Local] = {}
+
+    @property
+    def omit(self) -> Omissions:
+        return Omissions(self._path, self.decisions)
+
+    def noun(self, local: Local) -> Words:
+        return [self.term(local.name)]
+
+    def owner(self, base: Expr) -> Words:
+        """A set's member goes by its own name, as in `Fast’s distance`."""
+        path = self._path(base)
+        if path and isinstance(strip_optional(path.type), Named):
+            return [self._gap(replace(path, is_owner=True))]
+        return super().owner(base) if path else self.at(base, Binding.WORD)
 
     def at(self, expr: Expr, binding: Binding = Binding.NOUN) -> Words:
         """Each branch of a choice gets the brackets that it needs in this place."""
@@ -85,8 +109,12 @@ class TemplateBuilder(Speaker):
         """`the parry for Orc is 5`, where the names that are shown are the formula's inputs."""
         call = map_children(formula.call, self._bare_value)
         if formula.type is FLAG:
-            return If(Value(0), self._stated(call, True), self._stated(call, False))
+            return self.flag(call, Value(0))
         return self._phrase(call), " is ", value
+
+    def flag(self, flag: Expr, holds: Value) -> Template:
+        """`it lands`, or `it does not land`."""
+        return If(holds, self._stated(flag, True), self._stated(flag, False))
 
     def fact(self, condition: Expr, holds: bool) -> Template:
         """States that the condition holds or fails, by only those parts that decided it."""
@@ -106,32 +134,46 @@ class TemplateBuilder(Speaker):
             const, is_same = sides[1], bool(operands_of(condition, "is")) == holds
             if is_same or const.value is None:
                 return self._by_branch(sides[0], lambda left: self._match(left, const, is_same))
-        if not self._path(condition):
-            return self._stated(self._annotated(condition), holds)
-        if isinstance(condition, Field) and predicate(self.term(condition.name)):
-            return self._stated(condition, holds)  # `hero is wet`
-        return self._stated(self._named(condition), holds)
+        return self._stated(
+            condition if self._path(condition) else self._annotated(condition), holds
+        )
 
     def _match(self, left: Expr, const: Const, is_same: bool) -> Template:
         """States that `left` is the constant or, unless `is_same`, that it is not none."""
         if isinstance(left, Field) and is_same and const.value is None and self._path(left):
-            owner = self._parsed(self._owner(left)) or self._phrase(self._named(left.base))
-            return owner, f" has no {self.term(left.name)}"
+            return self._parsed("".join(self.owner(left.base))), f" has no {self.term(left.name)}"
         if not is_same and (value := self._value(left)):
             const, is_same = value, True
         return self._stated(Op("is", (self._named(left), const), FLAG), is_same)
 
     def _derivation(self, expr: Expr, outcome: Value) -> Template:
-        # A called table or rule has sentences of its own.
-        if isinstance(expr, Call) and not isinstance(self.ruleset.by_name[expr.name], Formula):
+        if isinstance(expr, Call) and not self._has_working(expr):
             return ""
-        if isinstance(expr, Const | Copy | expressions.Template):
+        if isinstance(expr, Const | Copy | expressions.Template | Local):
             return ""
-        if isinstance(expr, ValueRef) or self._path(expr):
-            return ": the same as ", self._phrase(self._named(expr))
+        if isinstance(expr, Field) and is_plain(expr) and isinstance(expr.base.type, Answer):
+            return ""
         if expr.type is FLAG:
             return Reason(If(outcome, self.fact(expr, True), self.fact(expr, False)))
-        return ": ", self._said(expr, Binding.CLAUSE)
+        if isinstance(expr, ValueRef) or self._path(expr):
+            return ": ", self._phrase(self._named(expr))
+        said = self._said(expr, Binding.CLAUSE)
+        if (sides := terms_of(expr)) and isinstance(sides[0], Const):
+            return self.omit.if_zero(sides[1], "", (": ", said))  # and not `5: 5`
+        if sides and operands_of(expr, "+") and isinstance(sides[1], Const):
+            return self.omit.if_zero(sides[0], "", (": ", said))
+        if amount := held_at_zero(expr):
+            said = if_nothing(
+                replace(outcome, type=expr.type), said, self._said(amount, Binding.CLAUSE)
+            )
+        return ": ", said
+
+    def _has_working(self, call: Call) -> bool:
+        """A table or a rule has sentences of its own, but those of bands lack the key's sum."""
+        callee = self.ruleset.by_name[call.name]
+        if isinstance(callee, NamedSet):
+            return not (self.is_discreet or is_plain(call.arguments[0][1]))
+        return isinstance(callee, Formula)
 
     def _by_branch(self, expr: Expr, say: Callable[[Expr], Template]) -> Template:
         """Applies `say` to the branch taken of an `if` or `or else`, or to any other `expr`."""
@@ -161,25 +203,49 @@ class TemplateBuilder(Speaker):
         """The expression with a gap after each name, and one in place of each choice."""
         is_cut_short = self.is_discreet and operands_of(expr, "and", "or")
         if id(expr) in self.decisions and (is_cut_short or operands_of(expr, "if", "or else")):
-            choose = cache(partial(self._evaluated if is_cut_short else self._choice, expr))
-            self._choices[name := self._gap(partial(choose, Binding.WORD))] = choose
-            return Local(name, expr.type)
+            return self._chosen(expr, self._evaluated if is_cut_short else self._choice)
+        if terms_of(expr) and len(list(walk(expr))) <= _LARGEST_TRIMMED:
+            key = id(expr), self.gives_reasons, bool(self.decisions)
+            if key not in self._sums:
+                self._sums[key] = self._chosen(expr, self._trimmed)
+            return self._sums[key]
+        if operands_of(expr, ABS):  # `the difference between` needs both of its sides
+            return map_children(expr, self._in_full)
         if value := self._value(expr):
             return ValueRef(self._name(expr), expr.type, value)
         if operands_of(expr, "and", "or", "where"):
             # The second side may be evaluated never or often, so its choices are spelled out.
             return map_children(expr, self._with(decisions={})._annotated)
         if isinstance(expr, Call):
-            return replace(expr, arguments=tuple(self._argument(expr, *a) for a in expr.arguments))
+            # A rule's own heading has the inputs that are passed on to it.
+            is_rule = isinstance(self.ruleset.by_name[expr.name], Rule)
+            given = (a for a in expr.arguments if not (is_rule and is_namesake(*a)))
+            return replace(expr, arguments=tuple(self._argument(expr, *a) for a in given))
         if isinstance(expr, expressions.Template):
             return map_children(expr, lambda e: self._value(e, False) or self._annotated(e))
         return map_children(expr, self._annotated)
 
+    def _chosen(self, expr: Expr, say: Callable[[Expr, Binding], Template]) -> Local:
+        """A placeholder for words that depend on the play, and so do their brackets."""
+        choose = cache(partial(say, expr))
+        self._choices[name := self._gap(partial(choose, Binding.WORD))] = choose
+        return Local(name, expr.type)
+
+    def _trimmed(self, total: Expr, binding: Binding) -> Template:
+        """A sum without a term that is 0."""
+        left, right = terms_of(total)
+        said = self._phrase(self._in_full(total), binding)
+        if operands_of(total, "+") and not terms_of(left):
+            said = self.omit.if_zero(left, cache(partial(self._said, right, binding)), said)
+        return self.omit.if_zero(right, cache(partial(self._said, left, binding)), said)
+
+    def _in_full(self, expr: Expr) -> Expr:
+        return map_children(expr, self._annotated) if terms_of(expr) else self._annotated(expr)
+
     def _argument(self, call: Call, name: str, given: Expr) -> tuple[str, Expr]:
         """Gives `pace Fast` and not `pace (Fast) as pace`, where the input is named anyway."""
-        is_said = call.arguments[1:] or isinstance(self.ruleset.by_name[call.name], Table | Rule)
-        is_namesake = is_said and isinstance(given, Local) and given.name == name
-        is_bare = is_namesake or self.is_discreet
+        is_said = call.arguments[1:] or isinstance(self.ruleset.by_name[call.name], Table)
+        is_bare = (is_said and is_namesake(name, given)) or self.is_discreet
         return name, self._bare_value(given) if is_bare else self._annotated(given)
 
     def _bare_value(self, expr: Expr) -> Expr:
@@ -204,7 +270,7 @@ class TemplateBuilder(Speaker):
 
     def _path(self, expr: Expr) -> Value | None:
         """Locates a path, which is a local name with any fields, among the event's operands."""
-        if isinstance(expr, Local) and not is_item(expr.name):
+        if isinstance(expr, Local) and expr.name in self.shown:
             return Value(self.shown.index(expr.name) + 1, expr.type)
         if isinstance(expr, Field) and (base := self._path(expr.base)):
             owner = strip_optional(base.type)
@@ -219,13 +285,7 @@ class TemplateBuilder(Speaker):
         assert isinstance(path, Field)
         if path.base.type is types.CODE and (code := self._value(path.base)):
             return f"{path.name} in {code.text}"
-        return f"{self._owner(path) or self._name(path.base)}’s {path.name}"
-
-    def _owner(self, cell: Field) -> str:
-        """If the field is a column of a set's member, a gap for that member."""
-        base = self._path(cell.base)
-        is_member = base and isinstance(strip_optional(base.type), Named)
-        return self._gap(replace(base, is_owner=True)) if base and is_member else ""
+        return f"{''.join(self.owner(path.base))}’s {path.name}"
 
     def _said(self, expr: Expr, binding: Binding) -> Template:
         return self._phrase(self._annotated(expr), binding)

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules_dsl.basics.diagnostics import listing
 from rules_dsl.model.writing import write
-from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Template, Value
+from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Kept, Template, Value
 from rules_dsl.prose.terms import plain_value
 
 
@@ -40,6 +40,9 @@ class TraceRenderer:
             return text and self._fill(part.lead) + text
         if isinstance(part, ByRow):
             return self._fill(part.words(part.rows[self._operands[1]]))
+        if isinstance(part, Kept):
+            self.facts["kept"] = self._fill(part.text)
+            return ""
         self._reasons.append(self._fill(part.reason))
         self.facts["reasons"] = listing(self._reasons)
         return ""

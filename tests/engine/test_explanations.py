@@ -1,5 +1,9 @@
 """What `--explain` says of rounds, formulas, random tables and dice that are thrown again."""
 
+import re
+from random import Random
+
+import pytest
 from support import checked
 
 from rules_dsl.questions.explain import Explainer
@@ -30,12 +34,11 @@ def test_a_fight_reads_round_by_round():
             set life = life - harm
     """
     assert told(text, faces=[3, 11, 20]) == [
-        "Life starts at 7.",
+        "Start with life at 7.",
         "Round 1.",
         "  Roll 1d20 for face: the die shows 3.",
         "  Face (3) is at most 10.",
         "  Harm is 0.",
-        "  Life stays at 7: life (7) − harm (0).",
         "Round 2.",
         "  Roll 1d20 for face: the die shows 11.",
         "  Face (11) is above 10.",
@@ -71,7 +74,7 @@ def test_nested_loops_keep_their_own_rounds():
         "    Pace is 4: the twice for day (2).",
         "    Paces rises by pace (4) to 4.",
         "  That ends it after one round.",
-        "Far is yes, since paces (4) is above 3.",
+        "Far applies, since paces (4) is above 3.",
     ]
 
 
@@ -116,9 +119,9 @@ def test_a_formula_shows_its_answer_once_and_an_output_names_its_call():
     assert told(text, faces=[6, 2])[3:] == [
         "  Roll 1d6-1 for total: the die shows 2, which makes 1.",
         "The guard for 1 is 3: 2 + skill (1).",
-        "Hits is yes, since ours’s total (5) is at least the guard for theirs’s total (1).",
+        "It hits, since our result’s total (5) is at least the guard for their result’s total (1).",
         "1 is not sharp, since edge (1) is at most 1.",
-        "Cuts is no, since theirs’s total (1) is not sharp.",
+        "Cuts does not apply, since their result’s total (1) is not sharp.",
     ]
 
 
@@ -207,3 +210,86 @@ def test_a_cell_that_rolls_nothing_is_not_told_twice():
     """
     echoes = [sum("comes to" in line for line in told(text, faces=[n, 1])) for n in (1, 2, 3)]
     assert echoes == [1, 0, 0]
+
+
+def test_what_tells_nothing_is_left_out():
+    text = """
+        ladder pace: Slow, Fast
+        rule reach(full: whole, wanted: whole?)
+          if wanted is not none:
+            least = full - 1
+          chosen = wanted or else full
+          give far = chosen
+        rule f(base: whole = 15, extra: whole = 0, cost: code = 0D, pace = Slow)
+          give target = base + extra + 2
+          give dice_left = max(3D - extra * 1D - cost + 1D, 0D)
+          give short = max(base - 20, 0)
+          give gait = pace + extra
+          give distance = 2 * reach(base + extra, none).far
+    """
+    assert told(text) == [
+        "Target is 17: base (15) + 2.",
+        "Dice left is 4D: 3D + 1D.",
+        "Short is 0: base (15) − 20, but at least 0.",
+        "Gait is Slow: pace (Slow).",
+        "Reach: full 15.",
+        "  Far is 15.",
+        "Distance is 30: 2 × (what “Reach” gives with base (15) as full and no wanted).",
+    ]
+
+
+def test_a_set_up_is_one_line_and_a_round_tells_no_routine():
+    text = """
+        ladder mood: Calm, Wild
+        rule f(top: whole = 9, start: mood = Calm)
+          track ours: 0..8 = top
+          track state = start
+          track theirs = 5
+          track rounds = 0
+          track heat = top
+          track fuel = top - 2
+          repeat 2 times:
+            roll face = d6
+            is_wild = state is Wild
+            if face is 6:
+              set state = Wild
+            set theirs = theirs - max(face - 3, 0)
+            set heat = top
+    """
+    assert told(text, faces=[6, 2]) == [
+        "Start with ours at 8 (the most allowed), theirs at 5 and heat at 9.",
+        "Fuel starts at 7: top (9) − 2.",
+        "Round 1.",
+        "  Roll 1d6 for face: the die shows 6.",
+        "  Face is 6.",
+        "  State is now Wild.",
+        "  Theirs drops by (face (6) − 3, but at least 0) to 2.",
+        "Round 2.",
+        "  Roll 1d6 for face: the die shows 2.",
+        "  It is wild, since state is Wild.",
+        "  Theirs stays at 2: theirs (2) − (face (2) − 3, but at least 0).",
+    ]
+
+
+def random_sum(random, depth):
+    if depth == 0:
+        return random.choice(
+            ["a", "b", "nil", "2", "(gone or else 0)", "(if a > b then nil else b)"]
+        )
+    left, right = (random_sum(random, random.randrange(depth)) for _ in range(2))
+    return f"({left} {random.choice('++--*')} {right})"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sum_still_adds_up_without_its_zeros(seed):
+    random = Random(seed)
+    steps = "".join(f"  give x{n} = {random_sum(random, 4)}\n" for n in range(60))
+    lines = told(
+        "rule f(a: whole = 11, b: whole = 7, nil: whole = 0, gone: whole? = none)\n" + steps
+    )
+    sums = [found for line in lines if (found := re.match(r"X\d+ is (\S+): ([^,.]+)", line))]
+    assert len(sums) > 40
+    for line, value, working in (found.group(0, 1, 2) for found in sums):
+        figures = re.sub(r"[a-z]+ (?=\()", "", working).translate(str.maketrans("×−", "*-"))
+        assert eval(figures) == int(value), line
+        assert not re.search(r"[+−] nil \(0\)(?! [−×])", working), line

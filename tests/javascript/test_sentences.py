@@ -130,8 +130,9 @@ def test_both_tell_awkward_steps_alike_and_reach_each_phrase(on_screen):
     said = compared(on_screen, checked(AWKWARD.read_text("utf-8")), MADE_UP_CALLS // 3)
     phrases = [
         *("rerolled to", "5 more", "the die shows", "no dice to throw", "for swing", "comes to"),
-        *("stops at", "is not shifted", "“otherwise” says", "is not allowed", "is skipped"),
+        *("stops at", "Start with", "“otherwise” says", "is not allowed", "is skipped"),
         *("can go no lower", "can go no higher", "stays at", "rises by", "drops by", "is now"),
+        *("the most allowed", "the least allowed", "Now it", "does not land"),
         *("No round is played", "before the first round", "after one round", "after 2 rounds"),
         *("has no spare", "× Torch", "−2", "“”"),
         *("(nothing)", "(1 to 3)", "(4 or more)", "−2, −2 and −1,200", "12 and 2 more"),

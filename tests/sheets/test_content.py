@@ -235,11 +235,11 @@ def test_a_house_rule_marks_the_notes_that_it_changes_and_names_what_is_hidden()
 def test_the_reference_gives_inputs_steps_outputs_and_rulings():
     page = from_markdown(files_of(SKY_RACE)["sky_race.reference.md"])
     start = page.blocks.index("Try a stunt")
-    assert page.blocks[start + 1 : start + 14] == [
+    assert page.blocks[start + 1 : start + 13] == [
         *("Input", "Takes", "Stunt", "Barrel Roll, Dive or Kiss the Tower", "Altitude", "1 to 5"),
         "Risk is the stunt risk for stunt and altitude.",
-        *("If there is no risk:", "Safe is yes.", "Otherwise:", "Roll d% for luck."),
-        "Safe means that luck is above risk.",
+        *("If there is no risk, it counts as safe.", "Otherwise:", "Roll d% for luck."),
+        "It counts as safe when luck is above risk.",
         "Gives safe (yes or no) and luck (a roll, if any).",
     ]
     assert "Mooring fee" in page.blocks

@@ -60,13 +60,13 @@ CHANGES = {
     ),
     "step": (
         row_with("bonus: 0..5 = 1", target=7),
-        ["Row", "Far means that total + bonus is above 7.", "Rowing", REWORKED],
+        ["Row", "Far applies when total + bonus is above 7.", "Rowing", REWORKED],
     ),
     "order": (
         "replace ladder wind: Gale, Breeze, Calm",
         [
             *("Wind", "The order was Calm → Breeze → Gale."),
-            *("Sail", "Fast means that wind is above Calm.", "Sailing", REWORKED),
+            *("Sail", "Fast applies when the wind is above Calm.", "Sailing", REWORKED),
         ],
     ),
     "added row": (
@@ -144,7 +144,7 @@ WATCH = CHAPTER[CHAPTER.index("handout") : CHAPTER.index("rule gnaw")]
 CHAPTER_CHANGES = {
     "preset": (
         "amend foe\n  | Foe | HP |\n  | Rat | 5 |",
-        ["Foe", "5", "Gnaw", "Left starts at foe’s HP.", "Toughness", REWORKED],
+        ["Foe", "5", "Gnaw", "Start with left at the foe’s HP.", "Toughness", REWORKED],
         "record foe\n  Rat, hp: 2 → 5",
     ),
     "new preset": (
@@ -252,3 +252,29 @@ def test_the_otherwise_step_of_bands_names_all_that_it_holds():
     """
     blocks = from_markdown(sheets(game)["game.reference.md"]).blocks
     assert "Result: range 0 to 4, or 10 or more." in blocks
+
+
+def test_steps_that_share_a_line_mark_only_what_has_changed():
+    rule = """rule duel(edge: whole)
+  track ours = 8
+  track theirs = 6
+  track heat = 1
+  if edge > 0:
+    set heat = 2
+  give prize = if edge > 2 then 3 else if edge > 1 then 2 else 0
+"""
+    for old, new, marks in [
+        ("theirs = 6", "theirs = 7", ["Start with theirs at 7."]),
+        ("heat = 2", "heat = 3", ["If edge is above 0, heat becomes 3."]),
+        (
+            "else 0",
+            "else 1",
+            [
+                "If edge is above 2, prize is 3.",
+                "Otherwise, if edge is above 1, prize is 2.",
+                "Otherwise, prize is 1.",
+            ],
+        ),
+    ]:
+        sheet = sheets(house("replace " + rule.replace(old, new)), base=rule)["game.md"]
+        assert marked(sheet) == ["Duel", *marks]

@@ -50,6 +50,7 @@ class _Encoder:
         self.random_tables = {t.rows.head.name: t.head.name for t in self.ruleset.all(RandomTable)}
         self.templates: list[object] = [""]
         self._indices: dict[Hashable, int] = {"": 0}
+        self._seen: dict[int, tuple[Template, int]] = {}
 
     def layout(self, event: events.Event) -> dict[str, object]:
         match event:
@@ -120,7 +121,12 @@ class _Encoder:
         return {"kind": "Entered", "given": given, "records": records, "outputs": outputs}
 
     def index(self, template: Template) -> int:
-        """Interns the template, after its parts."""
+        """Interns the template, after its parts. Alternatives share parts, so each is seen once."""
+        if id(template) not in self._seen:
+            self._seen[id(template)] = template, self._encoded(template)
+        return self._seen[id(template)][1]
+
+    def _encoded(self, template: Template) -> int:
         if isinstance(template, str):
             return self._interned(template, template)
         if isinstance(template, tuple):

@@ -10,6 +10,7 @@ from rules_dsl.model.steps import Expect, Loop, Run
 from rules_dsl.model.types import Answer, is_numeric, is_set_or_list, item_of, strip_optional
 from rules_dsl.model.writing import grouped
 from rules_dsl.prose import Words, listed, term, words
+from rules_dsl.prose.calls import called
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.document import Block, Card, Item, Listing, Paragraph, sentence
 from rules_dsl.publish.sheet.notes import paragraphs
@@ -67,7 +68,7 @@ def _run(run: Run, ruleset: Ruleset) -> Words:
         name = "the rolls inside its text" if is_braces else term(roll.name, ruleset)
         is_decision = isinstance(callee, Rule) and roll.name in callee.decisions
         (chosen if is_decision else rolled).append([*fell, " for ", name])
-    said = Speaker(ruleset).called(run.call)
+    said = called(Speaker(ruleset), run.call, in_full=True)
     said += [", with best play ", *aim_words(run.aim, ruleset)] if run.aim else []
     said += [", rolling ", *listed(rolled)] if rolled else []
     return [*said, ", choosing ", *listed(chosen)] if chosen else said

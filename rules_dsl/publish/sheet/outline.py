@@ -13,6 +13,7 @@ from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.prose import capitalised, term, value_words
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.prose.steps import definition
+from rules_dsl.prose.terms import sentence_case
 from rules_dsl.publish.graph import caveat_of, plot_of
 from rules_dsl.publish.sheet import document as sheet
 from rules_dsl.publish.sheet.document import (
@@ -93,7 +94,8 @@ def _plain_card(item: model.Declaration, ruleset: model.Ruleset, figures: Figure
         case model.RandomTable():
             body = (*inputs_line(item.inputs, ruleset), *random_blocks(item, ruleset))
         case model.Formula():
-            said = sentence(full_stop(definition(head.name, item.value, Speaker(ruleset))))
+            defined = definition(head.name, item.value, Speaker(ruleset))
+            said = sentence(full_stop(sentence_case(defined)))
             body = (*inputs_line(item.inputs, ruleset), Paragraph(said))
         case model.Chart() if item in figures.charts:
             table = chart_table(chart := figures.charts[item], ruleset)

@@ -3,6 +3,7 @@
 from rules_dsl.model import ruleset as model
 from rules_dsl.model.figures import Figures
 from rules_dsl.prose import listed, term
+from rules_dsl.prose.calls import called
 from rules_dsl.prose.speaker import Speaker
 from rules_dsl.publish.sheet.dice_key import dice_key
 from rules_dsl.publish.sheet.document import Block, Card, Document, Paragraph, Section, sentence
@@ -25,7 +26,7 @@ def reference(ruleset: model.Ruleset, figures: Figures) -> Document:
         if isinstance(item, model.Chart):
             return card._replace(blocks=(*card.blocks, chart_recipe(item, ruleset)))
         if isinstance(item, model.Strategy):
-            call = sentence(["It is for ", *Speaker(ruleset).called(item.run.call), "."])
+            call = sentence(["It is for ", *called(Speaker(ruleset), item.run.call), "."])
             return card._replace(blocks=(*card.blocks, Paragraph(call)))
         return card
 

@@ -90,6 +90,7 @@ export type Template =
   | { IfSame: [left: number, right: number, yes: number, no: number] }
   | { ByRow: number[] }
   | { Joined: [lead: number, parts: number] }
+  | { Kept: [text: number] }
   | { Reason: [text: number] };
 
 /** `read` has the position of an operand or the name of a fact, and the fields to read from it. */

@@ -117,6 +117,10 @@ export function render(listener, index, operands) {
       const text = /** @type {number[]} */ (templates[parts]).map(fill).filter(Boolean).join(", ");
       return text && fill(lead) + text;
     }
+    if ("Kept" in part) {
+      facts.kept = fill(part.Kept[0]);
+      return "";
+    }
     reasons.push(fill(part.Reason[0]));
     facts.reasons = listing(reasons, MOST_REASONS);
     return "";
