@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from rules_dsl.basics.graphs import reachable
+from rules_dsl.basics.limits import with_room
 from rules_dsl.lower import events
 from rules_dsl.model import ruleset as model
 from rules_dsl.model import types
@@ -70,6 +71,9 @@ class Sentences:
         }
 
     def of(self, event: events.Event) -> Template:
+        return with_room(partial(self._of, event))
+
+    def _of(self, event: events.Event) -> Template:
         match event:
             case events.Entered(rule):
                 return title_of(rule.head), Joined(": ", self.given(rule))
@@ -335,7 +339,8 @@ def _outcome(step: Roll) -> Template:
     one, many = (If(is_real, _REAL, verb) for verb in ("the die shows ", "the dice show "))
     verb = many if is_percent else If(Value("isOneThrow"), one, many)
     thrown = IfSame(faces, Value(1), (one, total), (verb, faces, makes))
-    return If(faces, thrown, If(is_real, (_REAL, total), ("there are no dice to throw", makes)))
+    unthrown = "there are no dice to throw", "" if step.is_pool else makes
+    return If(faces, thrown, If(is_real, (_REAL, total), unthrown))
 
 
 def _shift() -> Template:

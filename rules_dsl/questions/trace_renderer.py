@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rules_dsl.basics.diagnostics import listing
+from rules_dsl.basics.limits import with_room
 from rules_dsl.model.writing import write
 from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Kept, Template, Value
 from rules_dsl.prose.terms import plain_value
@@ -17,6 +18,9 @@ class TraceRenderer:
         self.facts: dict[str, Any] = {}
 
     def render(self, template: Template, operands: Sequence[Any]) -> str:
+        return with_room(lambda: self._rendered(template, operands))
+
+    def _rendered(self, template: Template, operands: Sequence[Any]) -> str:
         self._operands, self._reasons, self.facts["reasons"] = operands, list[str](), ""
         return self._fill(template)
 

@@ -103,8 +103,8 @@ def test_explain_tells_the_row_the_shift_the_dice_and_the_branch():
     steps = {int(line[5:7]): line for line in told.splitlines() if line.startswith("line")}
     assert "the row “Flat-Out | Calm to Gusty” says must roll yes, shift 1" in steps[44]
     assert "line 69 │   1 step up from Breezy is Gusty.\n" in told
-    assert "Level is Gusty: wind (Breezy) moved up by check’s shift (1)" in steps[69]
-    assert "Check must roll, so this case applies" in steps[70]
+    assert "Level is Gusty: wind (Breezy) moved up by the check’s shift (1)" in steps[69]
+    assert "The check must roll, so this case applies" in steps[70]
     assert "Roll 4D for total: the dice at the table gave 6" in steps[73]
     assert "Missed by is 5: target (11) − total (6)" in steps[74]
     # random.Random(1) throws these first.

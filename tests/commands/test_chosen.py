@@ -48,6 +48,7 @@ def test_an_explanation_tells_a_real_decision_from_a_usual_one():
         "For again, the choice is yes.",
         "For again, the choice is yes, as usual.",
         "For again, the choice is no, as usual.",
+        "The choice for again is no, which ends it after 3 rounds.",
     ]
 
 

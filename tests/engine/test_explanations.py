@@ -171,6 +171,11 @@ def test_reasons_are_cut_short_after_twelve():
     assert said.endswith("n (99) is at least 11, n (99) is at least 12 and 3 more.")
 
 
+def test_a_sum_of_very_many_terms_is_told():
+    (said,) = told(f"rule f(n: whole = 2)\n  give total = {' + '.join(['n * n'] * 190)}")
+    assert said.startswith("Total is 760: n (2) × n (2) + n (2) × n (2)")
+
+
 def test_a_value_at_its_limit_is_not_said_to_move():
     text = """
         rule f()

@@ -72,7 +72,7 @@ def test_real_dice_are_asked_for_and_the_steps_are_told(visit):
         "Throw: skill 4D → total 14",
         "Roll 4D for total: the dice at the table gave 14.",
         "Look up missed by 2 in “Missed by”: the row “1–3” says Skid.",
-        "Result is Skid.",
+        "Result is Skid: the mishap for (target (16) − total (14), but at least 0).",
         "Distance is 2000 m: speed (1000 m) × Fast’s share (2).",
     ]
     assert lit(page, "grip") == ["Fast", "2"] and lit(page, "mishap")[0] == "Skid"
@@ -94,7 +94,7 @@ def test_a_formula_shows_its_answer_once_and_an_output_names_its_call(visit):
     *_, guard, sharp, holds = steps(form(page, "parry"))
     assert guard == "The guard for 6 is 8: 2 + skill (6)."
     assert sharp == "6 is sharp, since edge (6) is above 1."
-    assert holds.startswith("Holds is yes, since the guard for foe’s total (6) is above 7")
+    assert holds.startswith("Holds applies, since the guard for the foe’s total (6) is above 7")
     assert steps(form(page, "parry")).count(guard) == 1
 
 

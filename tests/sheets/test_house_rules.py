@@ -276,5 +276,7 @@ def test_steps_that_share_a_line_mark_only_what_has_changed():
             ],
         ),
     ]:
-        sheet = sheets(house("replace " + rule.replace(old, new)), base=rule)["game.md"]
+        sheet = sheets(house("replace " + rule.replace(old, new)), base=f'ruleset "Base"\n{rule}')[
+            "game.md"
+        ]
         assert marked(sheet) == ["Duel", *marks]
