@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rules_dsl.basics.diagnostics import listing
+from rules_dsl.basics.limits import with_room
 from rules_dsl.model.writing import write
-from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Template, Value
+from rules_dsl.prose.templates import ByRow, If, IfSame, Joined, Kept, Template, Value
 from rules_dsl.prose.terms import plain_value
 
 
@@ -17,6 +18,9 @@ class TraceRenderer:
         self.facts: dict[str, Any] = {}
 
     def render(self, template: Template, operands: Sequence[Any]) -> str:
+        return with_room(lambda: self._rendered(template, operands))
+
+    def _rendered(self, template: Template, operands: Sequence[Any]) -> str:
         self._operands, self._reasons, self.facts["reasons"] = operands, list[str](), ""
         return self._fill(template)
 
@@ -40,6 +44,9 @@ class TraceRenderer:
             return text and self._fill(part.lead) + text
         if isinstance(part, ByRow):
             return self._fill(part.words(part.rows[self._operands[1]]))
+        if isinstance(part, Kept):
+            self.facts["kept"] = self._fill(part.text)
+            return ""
         self._reasons.append(self._fill(part.reason))
         self.facts["reasons"] = listing(self._reasons)
         return ""
