@@ -938,10 +938,10 @@ const _TERRAIN_CHECK_INPUTS = ["speed", "terrain"];
 
 function _terrain_check(speed, terrain) {
   const row = _handling(speed, terrain);
-  const harder = _shifted(terrain, row.shift);
+  const shift = _shifted(terrain, row.shift);
   const must_roll = row.must_roll;
-  const level = harder.level;
-  const extra = harder.extra;
+  const level = shift.level;
+  const extra = shift.extra;
   const is_action = row.is_action;
   const may_act = speed !== _Speed.ALL_OUT;
   return { must_roll, level, extra, is_action, may_act };
@@ -2211,15 +2211,15 @@ const _LONG_DISTANCE_SUFFIXES = { rest: " min" };
 function _long_distance(speed, elapsed, body, number, rolled, random) {
   const interval = speed.body_roll_every;
   const rolls_due = interval === null ? 0 : _floor(_divide(elapsed, interval));
-  let harder;
+  let shift;
   let level = null;
   let target = null;
   let total = null;
   let result;
   if (rolls_due > 0) {
-    harder = _shifted(_Difficulty.VERY_EASY, _subtract(rolls_due, 1));
-    level = harder.level;
-    target = _add(_difficulty_number(level, number), harder.extra);
+    shift = _shifted(_Difficulty.VERY_EASY, _subtract(rolls_due, 1));
+    level = shift.level;
+    target = _add(_difficulty_number(level, number), shift.extra);
     total = _rollCode(body, 6, "total", rolled, random);
     _story?.roll("total", _written(total));
     result = _wear(_max(_subtract(target, total), 0));

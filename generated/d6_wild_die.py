@@ -1064,10 +1064,10 @@ _ALL_OUT = Speed.ALL_OUT
 
 def _terrain_check(speed: Speed, terrain: Difficulty) -> TerrainCheckResult:
     row = _handling(speed, terrain)
-    harder = _shifted(terrain, row.shift)
+    shift = _shifted(terrain, row.shift)
     must_roll = row.must_roll
-    level = harder.level
-    extra = harder.extra
+    level = shift.level
+    extra = shift.extra
     is_action = row.is_action
     may_act = speed is not _ALL_OUT
     return TerrainCheckResult(must_roll, level, extra, is_action, may_act)
@@ -2766,9 +2766,9 @@ def _long_distance(
     target: int | None = None
     total: int | None = None
     if rolls_due > 0:
-        harder = _shifted(Difficulty.VERY_EASY, rolls_due - 1)
-        level = harder.level
-        target = _difficulty_number(level, number) + harder.extra
+        shift = _shifted(Difficulty.VERY_EASY, rolls_due - 1)
+        level = shift.level
+        target = _difficulty_number(level, number) + shift.extra
         total = _roll_code(body, 6, "total", rolled, rng)
         if story := _STORY.get():
             story.roll("total", _written(total))

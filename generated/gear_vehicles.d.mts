@@ -366,7 +366,7 @@ export interface OpenToInputs {
   top_gear: number | bigint | string;
 }
 
-/** Open to. */
+/** What a driver may do. */
 export function open_to(inputs: OpenToInputs): Driving[];
 
 export interface HabitInputs {

@@ -809,7 +809,7 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
     );
     _story?.say(`Next: ${_written(next)}.`);
     let shift;
-    let down;
+    let downshift;
     if (next === _Driving.DRIVE) {
       to_go = _max(
         _limited(
@@ -839,9 +839,9 @@ function _journey(distance, pace, start, top_gear, bonus, properties, allowance,
         _story?.say(`The shift fails, and the vehicle is in gear ${gear}.`);
       }
     } else {
-      down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""));
-      gear = down.new_gear;
-      tp = _limited(_add(tp, down.tp));
+      downshift = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""));
+      gear = downshift.new_gear;
+      tp = _limited(_add(tp, downshift.tp));
     }
   }
   _story?.end();
@@ -895,7 +895,7 @@ function _open_to(gear, top_gear) {
   );
 }
 
-/** Open to. */
+/** What a driver may do. */
 export function open_to(inputs = {}) {
   _checkInputs(inputs, _OPEN_TO_INPUTS, "open_to");
   let { gear, top_gear } = inputs;

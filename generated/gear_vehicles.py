@@ -1128,9 +1128,9 @@ def _journey(
             elif story := _STORY.get():
                 story.say(f"The shift fails, and the vehicle is in gear {gear}.")
         else:
-            down = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""))
-            gear = down.new_gear
-            tp = _limited(tp + down.tp)
+            downshift = _shift_down(_allowed("gear", gear, _WITHIN_1_TO_5, "1 to 5", ""))
+            gear = downshift.new_gear
+            tp = _limited(tp + downshift.tp)
     if story := _STORY.get():
         story.end()
     return JourneyResult(gear, to_go, tp)
@@ -1202,7 +1202,7 @@ def _open_to(gear: int, top_gear: int) -> tuple[Driving, ...]:
 
 
 def open_to(gear: int | str, top_gear: int | str) -> tuple[Driving, ...]:
-    """Open to.
+    """What a driver may do.
 
     Inputs:
         gear: 1 to 5

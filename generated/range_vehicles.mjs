@@ -504,15 +504,15 @@ function _move(craft, setting, stride, push) {
   if (scale === null) {
     throw new Refused(`A ${_written(craft)} cannot move in ${_written(setting)}.`);
   }
-  const taken = push ? _Stride.SIGNIFICANT : stride;
+  const final_stride = push ? _Stride.SIGNIFICANT : stride;
   let distance = null;
   let hexes = null;
   let on_foot = null;
   if (scale === _Scale.SPACE_SCALE) {
-    distance = taken.distance;
-    hexes = taken.hexes;
+    distance = final_stride.distance;
+    hexes = final_stride.hexes;
   } else {
-    on_foot = _multiply(_short_moves(taken), _VEHICLE_FACTOR);
+    on_foot = _multiply(_short_moves(final_stride), _VEHICLE_FACTOR);
   }
   return { distance, hexes, on_foot };
 }

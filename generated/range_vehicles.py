@@ -583,15 +583,15 @@ def _move(craft: Craft, setting: Setting, stride: Stride, push: bool) -> MoveRes
     scale = _scale_of(craft, setting)
     if scale is None:
         raise Refused(f"A {craft} cannot move in {setting}.")
-    taken = Stride.SIGNIFICANT if push else stride
+    final_stride = Stride.SIGNIFICANT if push else stride
     distance: Number | None = None
     hexes: int | None = None
     on_foot: int | None = None
     if scale is _SPACE_SCALE:
-        distance = taken.distance
-        hexes = taken.hexes
+        distance = final_stride.distance
+        hexes = final_stride.hexes
     else:
-        on_foot = _short_moves(taken) * VEHICLE_FACTOR
+        on_foot = _short_moves(final_stride) * VEHICLE_FACTOR
     return MoveResult(distance, hexes, on_foot)
 
 

@@ -85,7 +85,7 @@ WINS = Intrinsic(
     "the number of pairs that {} wins against {}, highest against highest",
     selects=True,
 )
-NAME = Intrinsic(records._name, "the name of {}")
+NAME = Intrinsic(records._name, "{}’s name")
 # These are written as operators. The last three are for where `or else` follows.
 SEVERAL = Intrinsic(rolling._several, can_refuse=True)
 WITHOUT = Intrinsic(picking._without, "{} without {}", selects=True)
