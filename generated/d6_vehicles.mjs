@@ -24,6 +24,10 @@ export class Refused extends Error {
   name = "Refused";
 }
 
+// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
+// Changed copies keep it, and no test or step of a rule can see it.
+const _ALIAS = Symbol();
+
 // A die code such as 3D+2. Pips never carry into dice.
 class _Code {
   #written = "";
@@ -214,6 +218,7 @@ const _SHORT_CODES = Array.from(
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
+  static _showsAliases = false;
   #kind;
   #formed; // the last `large`, and the form that it gave
 
@@ -225,6 +230,10 @@ class _Record {
 
   get _kind() {
     return this.#kind;
+  }
+
+  get _alias() {
+    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
   }
 
   _with(changes) {
@@ -242,11 +251,12 @@ class _Record {
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
   _write() {
-    const [own, usual] = [this, this.#kind._presets.get(this._preset) ?? Object.create(null)];
+    const preset = this._alias?.start ?? this.#kind._presets.get(this._preset);
+    const [own, usual] = [this, preset ?? Object.create(null)];
     const changes = this.#kind._columns
       .filter(([name]) => !_equal(own[name], usual[name] ?? null))
       .map(([name, header, unit]) => `${header} ${_written(own[name], unit)}`);
-    const name = this._preset ?? this.#kind._name;
+    const name = this._alias?.name ?? this._preset ?? this.#kind._name;
     return changes.length ? `${name} (${changes.join(", ")})` : name;
   }
 }
@@ -281,9 +291,6 @@ const _MOST_TOLD = 500_000;
 // The story that is being told, while it has room.
 let _story = null;
 
-// The key of a name that a record has in stories alone. Its changed copies keep it.
-const _ALIAS = Symbol();
-
 // A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
 class _Story {
   lines = [];
@@ -292,7 +299,7 @@ class _Story {
   scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
   room = _MOST_TOLD;
   isAside = false;
-  spent = new _Allowance();
+  allowance = new _Allowance();
 
   get scene() {
     return this.scenes[this.scenes.length - 1];
@@ -342,21 +349,18 @@ class _Story {
   }
 
   // What is worked out only for the story neither refuses the call nor uses up its limits.
-  aside(line, tell) {
-    const allowance = _UNDER_WAY.at(-1);
-    const own = { ...allowance };
-    if (allowance) Object.assign(allowance, this.spent);
+  aside(tell) {
+    _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => tell(this));
+      _telling(null, () => _aliased(() => tell(this)));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      this.say(`Line ${line} cannot be told. ${error.message}`);
+      this.say(`A line cannot be told here. ${error.message}`);
     } finally {
       if (this.room < 0) _story = null;
       this.isAside = false;
-      Object.assign(this.spent, allowance);
-      if (allowance) Object.assign(allowance, own);
+      _UNDER_WAY.pop();
     }
   }
 
@@ -1724,10 +1728,10 @@ function _chase(quarry, pursuer, terrain, lead, rounds, number, allowance, rolle
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
-      _story?.say(`${_nameInStory(pursuer)} draws level with ${_nameInStory(quarry)}.`);
+      _story?.say(`${_name(pursuer)} draws level with ${_name(quarry)}.`);
       break;
     }
-    _story?.say(`${_nameInStory(quarry)} is ${_written(gap, " m")} ahead.`);
+    _story?.say(`${_name(quarry)} is ${_written(gap, " m")} ahead.`);
   }
   _story?.end();
   const gets_away = [_Ending.PURSUER_CRASHES, _Ending.STILL_AHEAD].includes(ending);
@@ -1809,10 +1813,10 @@ function _chase_move(driver, terrain, number, last, rolled, random) {
   if (last === _Failure.SPIN) {
     outcome = _Failure.SUCCESS;
     distance = 0;
-    _story?.say(`${_nameInStory(driver)} is still spinning, and loses the move.`);
+    _story?.say(`${_name(driver)} is still spinning, and loses the move.`);
   } else {
     penalty = last.penalty_next ?? _0D;
-    _story?.begin(_nameInStory(driver));
+    _story?.begin(_name(driver));
     pilot = _move(
       driver.speed,
       terrain,
@@ -1835,16 +1839,16 @@ function _chase_move(driver, terrain, number, last, rolled, random) {
     outcome = pilot.outcome;
     distance = pilot.distance ?? 0;
     if (outcome === _Failure.SUCCESS) {
-      _story?.say(`${_nameInStory(driver)} covers ${_written(distance, " m")}.`);
+      _story?.say(`${_name(driver)} covers ${_written(distance, " m")}.`);
     } else if (outcome._rank < _Failure.MINOR_COLLISION._rank) {
       _story?.say(
-        `${_nameInStory(driver)} misses by ${pilot.missed_by}, a ` +
-        `${_written(outcome)}, and covers ${_written(distance, " m")}.`
+        `${_name(driver)} misses by ${pilot.missed_by}, a ${_written(outcome)}, ` +
+        `and covers ${_written(distance, " m")}.`
       );
     } else {
       _story?.say(
-        `${_nameInStory(driver)} misses by ${pilot.missed_by}, and the chase ` +
-        `ends in a ${_written(outcome)}.`
+        `${_name(driver)} misses by ${pilot.missed_by}, and the chase ends in a ` +
+        `${_written(outcome)}.`
       );
     }
   }
@@ -1978,10 +1982,10 @@ function _open_chase(quarry, pursuer, terrain, lead, rounds, allowance, rolled, 
     gap = _max(_limited(_subtract(gap, pursuit.distance)), 0);
     if (gap === 0) {
       ending = _Ending.OVERTAKEN;
-      _story?.say(`${_nameInStory(pursuer)} draws level with ${_nameInStory(quarry)}.`);
+      _story?.say(`${_name(pursuer)} draws level with ${_name(quarry)}.`);
       break;
     }
-    _story?.say(`${_nameInStory(quarry)} is ${_written(gap, " m")} ahead.`);
+    _story?.say(`${_name(quarry)} is ${_written(gap, " m")} ahead.`);
     rounds_left = _subtract(rounds_left, 1);
   }
   _story?.end();
@@ -2689,7 +2693,18 @@ function _listed(given) {
 }
 
 function _name(record) {
-  return record._preset ?? record._kind._name.replaceAll("_", " ");
+  return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
+// Records go by their aliases in this call, which must only write or tell.
+function _aliased(call) {
+  const before = _Record._showsAliases;
+  _Record._showsAliases = true;
+  try {
+    return call();
+  } finally {
+    _Record._showsAliases = before;
+  }
 }
 
 function _presetData(kind) {
@@ -2960,10 +2975,6 @@ function _queued(rolled, totals, pools = []) {
 
 function _stepsFrom(low, high) {
   return low._steps.slice(low._rank, high._rank + 1);
-}
-
-function _nameInStory(record) {
-  return record[_ALIAS]?.name ?? _name(record);
 }
 
 function _capitalised(text) {

@@ -20,6 +20,10 @@ export class Refused extends Error {
   name = "Refused";
 }
 
+// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
+// Changed copies keep it, and no test or step of a rule can see it.
+const _ALIAS = Symbol();
+
 // The values from `low` to `high`. An open end is null. `gaps` are ranges that it lacks.
 class _Range {
   constructor(low, high, text = "", { excludesLow = false, excludesHigh = false } = {}, gaps = []) {
@@ -231,6 +235,7 @@ const _DICE_TERM = new RegExp(
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 class _Record {
+  static _showsAliases = false;
   #kind;
   #formed; // the last `large`, and the form that it gave
 
@@ -242,6 +247,10 @@ class _Record {
 
   get _kind() {
     return this.#kind;
+  }
+
+  get _alias() {
+    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
   }
 
   _with(changes) {
@@ -259,11 +268,12 @@ class _Record {
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
   _write() {
-    const [own, usual] = [this, this.#kind._presets.get(this._preset) ?? Object.create(null)];
+    const preset = this._alias?.start ?? this.#kind._presets.get(this._preset);
+    const [own, usual] = [this, preset ?? Object.create(null)];
     const changes = this.#kind._columns
       .filter(([name]) => !_equal(own[name], usual[name] ?? null))
       .map(([name, header, unit]) => `${header} ${_written(own[name], unit)}`);
-    const name = this._preset ?? this.#kind._name;
+    const name = this._alias?.name ?? this._preset ?? this.#kind._name;
     return changes.length ? `${name} (${changes.join(", ")})` : name;
   }
 }
@@ -327,9 +337,6 @@ const _MOST_TOLD = 500_000;
 // The story that is being told, while it has room.
 let _story = null;
 
-// The key of a name that a record has in stories alone. Its changed copies keep it.
-const _ALIAS = Symbol();
-
 // A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
 class _Story {
   lines = [];
@@ -338,7 +345,7 @@ class _Story {
   scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
   room = _MOST_TOLD;
   isAside = false;
-  spent = new _Allowance();
+  allowance = new _Allowance();
 
   get scene() {
     return this.scenes[this.scenes.length - 1];
@@ -388,21 +395,18 @@ class _Story {
   }
 
   // What is worked out only for the story neither refuses the call nor uses up its limits.
-  aside(line, tell) {
-    const allowance = _UNDER_WAY.at(-1);
-    const own = { ...allowance };
-    if (allowance) Object.assign(allowance, this.spent);
+  aside(tell) {
+    _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => tell(this));
+      _telling(null, () => _aliased(() => tell(this)));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      this.say(`Line ${line} cannot be told. ${error.message}`);
+      this.say(`A line cannot be told here. ${error.message}`);
     } finally {
       if (this.room < 0) _story = null;
       this.isAside = false;
-      Object.assign(this.spent, allowance);
-      if (allowance) Object.assign(allowance, own);
+      _UNDER_WAY.pop();
     }
   }
 
@@ -579,14 +583,14 @@ function _strike(attacker, target, rolled, random) {
   const swing = _roll(
     _2D6_COMPOUNDING_KH1.plus(new _Dice([], attacker.knack)), "swing", rolled, random
   );
-  _story?.roll("swing", _written(swing), _nameInStory(attacker));
+  _story?.roll("swing", _written(swing), _name(attacker));
   let harm = null;
   if (swing >= _guard(_allowed("armour", target.armour, _WITHIN_0_UP, "0 or more", ""))) {
     harm = _roll(attacker.weapon, "harm", rolled, random);
-    _story?.roll("harm", `${harm} on ${_written(attacker.weapon)}`, _nameInStory(attacker));
-    _story?.say(`${_nameInStory(attacker)} hits ${_nameInStory(target)} for ${harm}.`);
+    _story?.roll("harm", `${harm} on ${_written(attacker.weapon)}`, _name(attacker));
+    _story?.say(`${_name(attacker)} hits ${_name(target)} for ${harm}.`);
   } else {
-    _story?.say(`${_nameInStory(target)} turns the blow aside.`);
+    _story?.say(`${_name(target)} turns the blow aside.`);
   }
   return { swing, harm };
 }
@@ -628,7 +632,7 @@ function _fight(hero, foe, allowance, rolled, random) {
   }
   _story?.end();
   const won = foe_grit === 0;
-  _story?.aside(49, (story) => story.say(`${_nameInStory(won ? foe : hero)} yields.`));
+  _story?.aside((story) => story.say(`${_name(won ? foe : hero)} yields.`));
   const hero_after = hero._with({ grit: _max(hero_grit, 1) });
   const foe_after = foe._with({ grit: _max(foe_grit, 1) });
   return { hero_grit, foe_grit, rounds, won, hero_after, foe_after };
@@ -682,7 +686,7 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
     for (const hero of party) {
       allowance.countRound(7);
       if (hero.grit > 1) {
-        _story?.turn(`${_nameInStory(hero)}’s turn.`);
+        _story?.turn(`${_name(hero)}’s turn.`);
         _weigh(mob);
         if (mob.filter((it) => it.grit > 1).length === 0) break;
         let target;
@@ -694,7 +698,7 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
         target = target._with({ grit: _max(_limited(_subtract(target.grit, blow.harm ?? 0)), 1) });
         mob = _withItem(mob, target_in_mob, target);
         if (target.grit === 1) {
-          _story?.say(`${_nameInStory(target)} has had enough.`);
+          _story?.say(`${_name(target)} has had enough.`);
         }
       }
     }
@@ -703,7 +707,7 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
     for (const rival of mob) {
       allowance.countRound(9);
       if (rival.grit > 1) {
-        _story?.turn(`${_nameInStory(rival)}’s turn.`);
+        _story?.turn(`${_name(rival)}’s turn.`);
         _weigh(party);
         if (party.filter((it) => it.grit > 1).length === 0) break;
         let victim;
@@ -715,14 +719,14 @@ function _brawl(heroes, rivals, allowance, rolled, random) {
         const roll_for_victim = _roll(_dice(1, places_for_victim.length), "victim", rolled, random);
         const victim_in_party = _item(places_for_victim, roll_for_victim);
         victim = _item(party, victim_in_party);
-        _story?.say(`Victim: ${_nameInStory(victim)}, at random.`);
+        _story?.say(`Victim: ${_name(victim)}, at random.`);
         const reply = _strike(
           _limited(rival), _limited(victim), _rolledIn(rolled, "reply"), random
         );
         victim = victim._with({ grit: _max(_limited(_subtract(victim.grit, reply.harm ?? 0)), 1) });
         party = _withItem(party, victim_in_party, victim);
         if (victim.grit === 1) {
-          _story?.say(`${_nameInStory(victim)} has had enough.`);
+          _story?.say(`${_name(victim)} has had enough.`);
         }
       }
     }
@@ -1730,7 +1734,18 @@ function _listed(given) {
 }
 
 function _name(record) {
-  return record._preset ?? record._kind._name.replaceAll("_", " ");
+  return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
+// Records go by their aliases in this call, which must only write or tell.
+function _aliased(call) {
+  const before = _Record._showsAliases;
+  _Record._showsAliases = true;
+  try {
+    return call();
+  } finally {
+    _Record._showsAliases = before;
+  }
 }
 
 function _presetData(kind) {
@@ -2010,11 +2025,18 @@ function _tally(items) {
 // The items, less the first equal one for each of the others.
 function _without(items, others) {
   const owed = _tally(others);
-  return items.filter((item) => {
+  const left = items.filter((item) => {
     const key = _signature(item);
     const times = owed.get(key);
     if (times) owed.set(key, times - 1);
     return !times;
+  });
+  if (!Object(items[0])._form || !items.some((item) => Object(item)[_ALIAS])) return left;
+  // Equal records may have different aliases, and the one that was taken must not be what stays.
+  const spare = items.filter((item) => !left.includes(item) && !others.includes(item));
+  return left.map((item) => {
+    const at = others.includes(item) ? spare.findIndex((other) => _equal(other, item)) : -1;
+    return at < 0 ? item : spare.splice(at, 1)[0];
   });
 }
 
@@ -2093,7 +2115,7 @@ function _queued(rolled, totals, pools = []) {
 function _rollBraces(cell, rolled, random, allowance, warn) {
   if (cell === null) return null;
   const roll = (/** @type {_Dice} */ dice, title = "") => {
-    warn?.(dice, title, text);
+    warn?.(dice, title, text, pending.at(-1));
     return _roll(dice, "braces", rolled, random);
   };
   const pending = [cell];
@@ -2122,10 +2144,6 @@ function _rollBraces(cell, rolled, random, allowance, warn) {
     }
   }
   return text;
-}
-
-function _nameInStory(record) {
-  return record[_ALIAS]?.name ?? _name(record);
 }
 
 function _capitalised(text) {

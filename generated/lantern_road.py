@@ -407,7 +407,7 @@ class _Story:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
-        self.spent: dict[str, int] = {}
+        self.allowance = _Allowance()
 
     def __enter__(self) -> Self:
         self._outer = _STORY.set(self)
@@ -460,21 +460,18 @@ class _Story:
         self.scenes.pop()
 
     @contextmanager
-    def aside(self, line: int) -> Iterator[None]:
+    def aside(self) -> Iterator[None]:
         """What is worked out only for the story neither refuses the call nor uses up its limits."""
-        allowance, self.is_aside = _UNDER_WAY.get(), True
-        if allowance:
-            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        outer, self.is_aside = _UNDER_WAY.set(self.allowance), True
         _STORY.set(None)
         try:
             yield
         except Refused as refusal:
-            self.say(f"Line {line} cannot be told. {refusal}")
+            self.say(f"A line cannot be told here. {refusal}")
         finally:
             _STORY.set(self if self.room >= 0 else None)
+            _UNDER_WAY.reset(outer)
             self.is_aside = False
-            if allowance:
-                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -710,7 +707,7 @@ class _StrikeResultOutputs(NamedTuple):
 class StrikeResult(_StrikeResultOutputs):
     """What `strike` gives. Its `story` is a list of lines, and no output."""
 
-    story: list[str]
+    story: Sequence[str] = ()  # only the result that a call returns has any
 
 
 _2D6_COMPOUNDING_KH1 = Dice((DiceTerm(2, 6, keep=1, explodes=True, compounds=True),))
@@ -779,7 +776,7 @@ class _FightResultOutputs(NamedTuple):
 class FightResult(_FightResultOutputs):
     """What `fight` gives. Its `story` is a list of lines, and no output."""
 
-    story: list[str]
+    story: Sequence[str] = ()  # only the result that a call returns has any
 
 
 _FIGHT_ROLLS = frozenset({"blow.swing", "blow.harm", "reply.swing", "reply.harm"})
@@ -808,7 +805,7 @@ def _fight(
         story.end()
     won = foe_grit == 0
     if story := _STORY.get():
-        with story.aside(line=49):
+        with story.aside():
             story.say(f"{_name(foe if won else hero)} yields.")
     hero_after = _changed(hero, grit=max(hero_grit, 1))
     foe_after = _changed(foe, grit=max(foe_grit, 1))
@@ -859,7 +856,7 @@ class _BrawlResultOutputs(NamedTuple):
 class BrawlResult(_BrawlResultOutputs):
     """What `brawl` gives. Its `story` is a list of lines, and no output."""
 
-    story: list[str]
+    story: Sequence[str] = ()  # only the result that a call returns has any
 
 
 _BRAWL_ROLLS = frozenset({"blow.swing", "blow.harm", "victim", "reply.swing", "reply.harm"})
@@ -1695,7 +1692,10 @@ def _as_text(
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
         if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
-            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            method = "as_text"
+            while method in value._fields:
+                method += "_"
+            parts = getattr(value, method)()
             flat.update({f"{name}.{part}": text for part, text in parts.items()})
         else:
             text = _written(value, units.get(name, ""))

@@ -12,7 +12,7 @@ step, read the function above it, whose name starts with an underscore.
 The result of a rule that can come to a `say` has a `story`, a list of lines.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import copy
@@ -197,7 +197,7 @@ class _Story:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
-        self.spent: dict[str, int] = {}
+        self.allowance = _Allowance()
 
     def __enter__(self) -> Self:
         self._outer = _STORY.set(self)
@@ -250,21 +250,18 @@ class _Story:
         self.scenes.pop()
 
     @contextmanager
-    def aside(self, line: int) -> Iterator[None]:
+    def aside(self) -> Iterator[None]:
         """What is worked out only for the story neither refuses the call nor uses up its limits."""
-        allowance, self.is_aside = _UNDER_WAY.get(), True
-        if allowance:
-            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        outer, self.is_aside = _UNDER_WAY.set(self.allowance), True
         _STORY.set(None)
         try:
             yield
         except Refused as refusal:
-            self.say(f"Line {line} cannot be told. {refusal}")
+            self.say(f"A line cannot be told here. {refusal}")
         finally:
             _STORY.set(self if self.room >= 0 else None)
+            _UNDER_WAY.reset(outer)
             self.is_aside = False
-            if allowance:
-                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 # --- Sets -----------------------------------------------------------------------------------------
@@ -724,7 +721,7 @@ class _PursueResultOutputs(NamedTuple):
 class PursueResult(_PursueResultOutputs):
     """What `pursue` gives. Its `story` is a list of lines, and no output."""
 
-    story: list[str]
+    story: Sequence[str] = ()  # only the result that a call returns has any
 
 
 def _pursue(
@@ -952,7 +949,10 @@ def _as_text(
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
         if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
-            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            method = "as_text"
+            while method in value._fields:
+                method += "_"
+            parts = getattr(value, method)()
             flat.update({f"{name}.{part}": text for part, text in parts.items()})
         else:
             text = _written(value, units.get(name, ""))

@@ -233,10 +233,16 @@ def _play(context: Context, node: tree.Play, head: model.Heading) -> model.Play:
         hint = "Only a `rule` or a `random` table has a form."
         hint = hint if kind else did_you_mean(name, declarations.names_of(*RULE_KINDS), hint)
         raise context.report("unknown-name", rule.span, f"no rule is named `{name}`", hint)
-    outputs = declarations.resolve(name, rule.span, model.Rule).type.fields
+    played = declarations.resolve(name, rule.span, model.Rule)
+    outputs = played.type.fields
     context.mentions.of_declaration(rule, None)
     # A house rule may replace the rule with one that gives less.
     shows = [each for each in node.shows if each.text in outputs or not node.inherited]
+    for each in (n for n in shows if n.text in played.locals and n.text not in outputs):
+        hint = f"Make it an output, with `give {each.text} = …`."
+        raise context.report(
+            "unknown-name", each.span, f"`{name}` does not give `{each.text}`", hint
+        )
     names = [require_known(context, n, outputs, f"`{name}` gives nothing named") for n in shows]
     return model.Play(head, name, tuple(dict.fromkeys(names)))
 

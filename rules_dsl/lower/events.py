@@ -63,7 +63,9 @@ class Shifted:
 
 @node
 class Throwing:
-    """Operands: the dice or the code that the next step is about to roll, and who throws them."""
+    """Operands: the dice or the code that the next step is about to roll, and the record whose
+    they are. That is empty text for nobody, and none for whoever the caller throws for.
+    """
 
 
 @node
@@ -121,7 +123,8 @@ class Looping:
 class InBraces:
     """Dice in a cell are about to be thrown. Only the JavaScript engine reports this.
 
-    Operands: the dice, the title of what they pick from if anything, and the text so far.
+    Operands: the dice, the title of what they pick from if anything, the text so far, and the part
+    of the cell that follows.
     """
 
 

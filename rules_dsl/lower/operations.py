@@ -253,6 +253,8 @@ Expr = Literal | Variable | Apply
 NO_VALUE = Literal(None, Basic.NONE)
 # What one call has used of its limits. A core that `counts` takes it after its inputs.
 ALLOWANCE = Variable("allowance ", Basic.NOTHING)
+# The same for what is worked out only to be told. A target keeps it in the story.
+STORY_ALLOWANCE = Variable("story allowance ", Basic.NOTHING)
 # A PICK sets this for itself, so nothing around it reads it.
 PICKED = Variable("picked ", Basic.WHOLE)
 PICKED.reads = ()

@@ -208,7 +208,6 @@ class Tell:
     worked out as an `aside` of the story. The plans of the odds have no such statement.
     """
 
-    at: Span
     action: Action
     operands: tuple[Expr, ...]
     is_aside: bool

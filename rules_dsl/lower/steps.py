@@ -14,6 +14,7 @@ from rules_dsl.lower.operations import (
     Literal,
     Primitive,
     negated,
+    operands_of,
     test,
 )
 from rules_dsl.lower.operators import held
@@ -39,6 +40,7 @@ from rules_dsl.lower.story import Teller
 from rules_dsl.model import steps as model
 from rules_dsl.model.expressions import Call, Const, Local, locals_in
 from rules_dsl.model.expressions import Expr as ModelExpr
+from rules_dsl.model.functions import NAME
 from rules_dsl.model.ruleset import RandomTable, Rule, formulas_of
 from rules_dsl.model.types import (
     BRACES,
@@ -160,7 +162,8 @@ class _Steps:
         dice = self.expressions.value(step.dice, step.name)
         self.expressions.bounds.note(step.name, None)
         if self.lowering.traces:
-            dice = self.lowering.traced(events.Throwing(), dice, self.teller.who(step))
+            who = self.teller.who(step)
+            dice = self.lowering.traced(events.Throwing(), dice, *operands_of(who, NAME) or [who])
         return Roll(step.span, step.name, step.label, dice, self.rule.rolls[step.label])
 
     def _play(self, step: model.Invoke) -> Play:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from copy import copy
 
-from rules_dsl.basics.source import Span
 from rules_dsl.lower.comparisons import is_path
 from rules_dsl.lower.expressions import Expressions, untraced
 from rules_dsl.lower.growth import Growth
 from rules_dsl.lower.operations import (
+    ALLOWANCE,
     NO_VALUE,
     REFUSES,
-    Apply,
+    STORY_ALLOWANCE,
     Expr,
     Literal,
     Primitive,
@@ -23,7 +23,7 @@ from rules_dsl.model import steps
 from rules_dsl.model.expressions import Expr as ModelExpr
 from rules_dsl.model.expressions import Local, Op, Template, calls_in, known, walk
 from rules_dsl.model.expressions import operands_of as model_operands
-from rules_dsl.model.ruleset import TOTAL, RandomTable, Rule
+from rules_dsl.model.ruleset import TOTAL, RandomTable, RecordTable, Rule
 from rules_dsl.model.types import TEXT, Record, Type, strip_optional
 from rules_dsl.model.writing import spoken, title_of
 from rules_dsl.runtime import Dice
@@ -43,13 +43,13 @@ class Teller:
         self.expressions.growth = Growth(expressions.growth.peak_of)
 
     def say(self, step: steps.Say) -> list[Statement]:
-        return self._tell(step.span, "say", self._text(step.text)) if self.is_told else []
+        return self._tell("say", self._text(step.text)) if self.is_told else []
 
     def chance(self, step: steps.Chance, statements: list[Statement]) -> list[Statement]:
         """The statements of a roll, a call, a draw or a decision, and those that tell of it."""
         if not self.is_told:
             return statements
-        at, label = step.span, spoken(step.label)
+        label = spoken(step.label)
         if isinstance(step, steps.Invoke):
             return self._call(step, statements)
         if isinstance(step, steps.Roll):
@@ -59,65 +59,70 @@ class Teller:
             # Real dice may take the place of a rule that gives a total, and the words must agree.
             dice = (" on ", step.dice) if label != TOTAL and _reads_aloud(step.dice) else ()
             thrown, who = self._text(total, *dice), self.who(step)
-            return [*statements, *self._tell(at, "roll", Literal(label, TEXT), thrown, who)]
-        how = {steps.Draw: " is drawn.", steps.PickItem: ", at random."}.get(type(step), ".")
+            return [*statements, *self._tell("roll", Literal(label, TEXT), thrown, who)]
+        how = ", at random." if isinstance(step, steps.PickItem) else "."
+        label = f"drawn for {label}" if isinstance(step, steps.Draw) else label
         taken = _named(step.name, strip_optional(self.rule.locals[step.name]))
         line = self._text(label[:1].upper() + label[1:], ": ", taken, how)
-        return [*statements, *self._tell(at, "say", line)]
+        return [*statements, *self._tell("say", line)]
 
     def who(self, step: steps.Roll | steps.Invoke) -> Expr:
         """The name of whoever throws: empty if that is unclear, and none if it is the caller's."""
-        throwers = self.lowering.flow.throwers(self.rule, step)
-        if len(throwers) == 1 and throwers[0]:
-            return self._text(_named(throwers[0].name, throwers[0].type))
-        return _NOBODY if throwers or _takes_records(self.rule) else NO_VALUE
+        if not self.lowering.ruleset.all(RecordTable):
+            return NO_VALUE
+        thrower = self.lowering.flow.thrower(self.rule, step)
+        if isinstance(thrower, Local):
+            return self._text(_named(thrower.name, thrower.type))
+        return NO_VALUE if thrower == "caller" else _NOBODY
 
     def loop(self, step: _Loop, loop: Statement) -> list[Statement]:
         if not self._tells_in(step):
             return [loop]
-        return [*self._tell(step.span, "begin"), loop, *self._tell(step.span, "end")]
+        return [*self._tell("begin"), loop, *self._tell("end")]
 
     def round(self, step: _Loop) -> list[Statement]:
         if not self._tells_in(step):
             return []
         if isinstance(step, steps.Rounds):
-            return self._tell(step.span, "round")
+            return self._tell("round")
         item = _named(step.name, step.among.it.type)
         is_turn = isinstance(step.among.it.type, Record)
         parts = (item, "’s turn.") if is_turn else (f"{spoken(step.name)}: ", item, ".")
-        return self._tell(step.span, "turn", self._text(*parts))
+        return self._tell("turn", self._text(*parts))
 
     def _tells_in(self, loop: _Loop) -> bool:
         if not self.is_told:
             return False
         inner = list(steps.all_parts(loop.steps))
-        return any(parts.rolls or isinstance(step, steps.Say) for step, parts in inner) or (
+        return any(parts.rolls or parts.only_tells for _, parts in inner) or (
             not self.lowering.ruleset.tellers.isdisjoint(calls_in(steps.expressions_in(loop.steps)))
         )
 
     def _call(self, step: steps.Invoke, statements: list[Statement]) -> list[Statement]:
-        at, who, label = step.span, self.who(step), Literal(spoken(step.label), TEXT)
+        who, label = self.who(step), Literal(spoken(step.label), TEXT)
         if not step.stands_in:
             callee = self.lowering.ruleset.get(step.call.name, Rule)
             if who is NO_VALUE or _takes_records(callee):
                 return statements
-            return [*self._tell(at, "begin", who), *statements, *self._tell(at, "end")]
+            return [*self._tell("begin", who), *statements, *self._tell("end")]
         result = self.lowering.ruleset.get(step.call.name, Rule).type.fields[TOTAL]
         type = strip_optional(self.rule.locals[step.name] if step.times else result)
         total = self._text(Local(step.name, type))
         if step.times:
-            ending = [*self._tell(at, "roll", label, total), *self._tell(at, "end")]
-            return [*self._tell(at, "begin", who), *statements, *ending]
-        return [*self._tell(at, "begin", who, label), *statements, *self._tell(at, "end", total)]
+            ending = [*self._tell("roll", label, total), *self._tell("end")]
+            return [*self._tell("begin", who), *statements, *ending]
+        return [*self._tell("begin", who, label), *statements, *self._tell("end", total)]
 
     def _text(self, *parts: str | ModelExpr) -> Expr:
         flat = (p for part in parts for p in (part.parts if isinstance(part, Template) else [part]))
-        text = _aliased(untraced(self.expressions.value(Template(tuple(flat), TEXT))))
+        text = _in_story(untraced(self.expressions.value(Template(tuple(flat), TEXT))))
         return only[0] if len(only := operands_of(text, Primitive.JOIN)) == 1 else text
 
-    def _tell(self, at: Span, action: Action, *operands: Expr) -> list[Statement]:
+    def _tell(self, action: Action, *operands: Expr) -> list[Statement]:
         given = operands[:-1] if operands[-1:] == (NO_VALUE,) else operands
-        return [Tell(at, action, given, is_aside=not all(map(_is_plain, given)))]
+        # Only in an aside does a record go by the name that it has on a screen's roster.
+        may_name = self.lowering.traces and any(o.reads for o in given)
+        return [Tell(action, given, is_aside=may_name or not all(map(_is_plain, given)))]
 
 
 def _reads_aloud(dice: ModelExpr) -> bool:
@@ -139,10 +144,8 @@ def _named(name: str, type: Type) -> ModelExpr:
     return Op(F.NAME, (value,), TEXT) if isinstance(type, Record) else value
 
 
-def _aliased(expr: Expr) -> Expr:
-    """In a story, `name` may give the name that a record has on the screen's roster."""
-    expr = map_operands(expr, _aliased)
-    return Apply(F.NAME, expr.operands, TEXT, "in story") if operands_of(expr, F.NAME) else expr
+def _in_story(expr: Expr) -> Expr:
+    return STORY_ALLOWANCE if expr is ALLOWANCE else map_operands(expr, _in_story)
 
 
 def _is_plain(expr: Expr) -> bool:

@@ -41,10 +41,11 @@ from rules_dsl.lower.statements import (
     evaluated_by,
 )
 from rules_dsl.model.expressions import Const, calls_in, is_item, locals_in, walk
+from rules_dsl.model.expressions import Expr as ModelExpr
 from rules_dsl.model.expressions import operands_of as model_operands
 from rules_dsl.model.functions import ITEM, ITEM_IF_ANY, Intrinsic
 from rules_dsl.model.ruleset import Declaration, RandomTable, Rule, Ruleset, formulas_of
-from rules_dsl.model.steps import repeated_parts
+from rules_dsl.model.steps import Parts, all_parts, repeated_parts
 from rules_dsl.model.types import NONE, WHOLE, CollectionOf, is_list, is_pool
 from rules_dsl.runtime import LITTLE_WORK, ROUND_WORK
 
@@ -86,8 +87,14 @@ class Work:
 
     def callees(self, name: str) -> list[str]:
         if name not in self._callees:
-            self._callees[name] = calls_in(formulas_of(self.declared(name)))
+            self._callees[name] = calls_in(self._formulas(name))
         return self._callees[name]
+
+    def _formulas(self, name: str) -> list[ModelExpr]:
+        item = self.declared(name)
+        if isinstance(item, Rule) and not isinstance(item, RandomTable):
+            return _worked_out(parts for _, parts in all_parts(item.steps))
+        return formulas_of(item)
 
     def calls(self, name: str) -> int:
         """How many calls one call of it makes, with those of what it calls."""
@@ -100,7 +107,7 @@ class Work:
 
     def matches_list_with_list(self, name: str) -> bool:
         """Whether it goes through one list for each item of another, which takes quadratic time."""
-        exprs = formulas_of(self.declared(name))
+        exprs = self._formulas(name)
         parts = [part for expr in exprs for part in walk(expr)]
         tests = (test for part in parts for test in model_operands(part, "count")[1:])
         per_item = [test for part in parts for test in model_operands(part, "where")[2:]]
@@ -119,7 +126,7 @@ class Work:
             if isinstance(rule, RandomTable):
                 found.add(rule.rows.head.name)
                 pending += self.callees(rule.head.name)
-            pending += calls_in(e for p in repeated_parts(rule.steps) for e in p.evaluates if e)
+            pending += calls_in(_worked_out(repeated_parts(rule.steps)))
         return found | reachable(pending, self.callees)
 
     def counted(self, name: str, body: Sequence[Statement]) -> tuple[Statement, ...]:
@@ -191,6 +198,11 @@ class Work:
                 else:
                     operations += _AN_ITEM if _is_measured(items) else _UNKNOWN_ITEMS
         return operations
+
+
+def _worked_out(steps: Iterable[Parts]) -> list[ModelExpr]:
+    """What a `say` works out is no part of a call's work."""
+    return [expr for parts in steps if not parts.only_tells for expr in parts.evaluates if expr]
 
 
 def _reads_a_length(block: Iterable[Statement]) -> bool:

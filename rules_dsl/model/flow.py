@@ -1,12 +1,25 @@
 """Where a rule's values come from: whose dice it throws, and which outputs start as inputs."""
 
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from rules_dsl.basics.graphs import reachable
-from rules_dsl.model.expressions import Call, Copy, Expr, Field, Local, locals_in, operands_of, walk
-from rules_dsl.model.ruleset import Rule, Ruleset, formulas_of
-from rules_dsl.model.steps import Change, Invoke, Let, Roll, Track, all_steps
-from rules_dsl.model.types import Record, strip_optional
+from rules_dsl.model.expressions import (
+    Call,
+    Copy,
+    Expr,
+    Field,
+    Local,
+    children,
+    locals_in,
+    operands_of,
+    walk,
+)
+from rules_dsl.model.ruleset import TOTAL, Rule, Ruleset, formulas_of
+from rules_dsl.model.steps import Change, Each, Invoke, Let, Roll, Track, all_steps, expressions_of
+from rules_dsl.model.types import CODE, DICE, Record, strip_optional
+
+_Terms = frozenset[Expr]
 
 
 class Flow:
@@ -14,22 +27,34 @@ class Flow:
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
-        self._dice_inputs: dict[str, set[str]] = {}
+        self._fed: dict[str, set[frozenset[str]]] = {}
         self._origins: dict[str, dict[str, str]] = {}
 
-    def throwers(self, rule: Rule, step: Roll | Invoke) -> list[Local | None]:
-        """The records whose figures make up the step's dice, or are added to them.
+    def thrower(self, rule: Rule, step: Roll | Invoke) -> Local | Literal["caller", "nobody"]:
+        """Whose dice the step throws. A wrong name is worse than none, so any doubt gives none.
 
-        None stands for one that may be absent or out of scope at the step.
+        They are a record's if its figures, and no other's, are added to every roll that has any.
+        It must supply dice, or be the rule's first record, or be having its turn. In a rule without
+        records, a roll that an input goes into is the caller's, as is any that makes a `total`.
         """
-        own = {name for expr in self._dice_of(step) for name in locals_in(expr)}
         types = rule.locals | {given.name: given.type for given in rule.inputs}
-        is_near = own.union(given.name for given in rule.inputs).__contains__
-        return [
-            Local(name, type) if isinstance(type, Record) and is_near(name) else None
-            for name in sorted(self._sources(rule, step))
-            if isinstance(strip_optional(type := types[name]), Record)
-        ]
+        inputs, feeds = [given.name for given in rule.inputs], self._feeds(rule, step)
+        records = {name for name in types if isinstance(strip_optional(types[name]), Record)}
+        owners = {frozenset(records.intersection(_names(terms))) for terms in feeds}
+        if not any(owners):
+            is_fed = any(name in inputs for terms in feeds for name in _names(terms))
+            is_callers = (is_fed or TOTAL in rule.type.fields) and records.isdisjoint(inputs)
+            return "caller" if is_callers else "nobody"
+        (name, *others), *more = owners.difference([frozenset()])
+        is_at_hand = name in inputs or any(name in locals_in(e) for e in expressions_of(step))
+        if others or more or not (all(owners) and is_at_hand and isinstance(types[name], Record)):
+            return "nobody"
+        first = next((given for given in inputs if given in records), None)
+        turns = [each.name for each in all_steps(rule.steps) if isinstance(each, Each)]
+        columns = (t for terms in feeds for t in terms if isinstance(t, Field))
+        has_dice = any(c.type in (DICE, CODE) and name in locals_in(c) for c in columns)
+        is_acting = has_dice or name in turns or self.origins(rule).get(name) == first
+        return Local(name, types[name]) if is_acting else "nobody"
 
     def origins(self, rule: Rule) -> dict[str, str]:
         """For each name that starts as an input or as a changed copy of one, that input."""
@@ -72,33 +97,55 @@ class Flow:
                 starts = {self._origin(way, found) for way in ways}
                 return starts.pop() if len(starts) == 1 else ""
 
-    def _dice_of(self, step: Roll | Invoke) -> list[Expr]:
-        """A roll's dice, or the arguments that go into those of a called rule."""
-        if isinstance(step, Roll):
-            return [step.dice]
-        callee = self.ruleset.get(step.call.name, Rule)
-        if callee.head.name not in self._dice_inputs:
-            throws = (s for s in all_steps(callee.steps) if isinstance(s, Roll | Invoke))
-            self._dice_inputs[callee.head.name] = {
-                name for each in throws for name in self._sources(callee, each)
-            }
-        wanted = self._dice_inputs[callee.head.name]
-        return [value for name, value in step.call.arguments if name in wanted]
+    def _feeds(self, rule: Rule, step: Roll | Invoke) -> set[_Terms]:
+        """For each roll of the step that has any, the terms that add to it."""
+        rolls: list[list[Expr]] = [[step.dice]] if isinstance(step, Roll) else []
+        if isinstance(step, Invoke):
+            fed = self._fed_by(self.ruleset.get(step.call.name, Rule))
+            rolls = [[value for name, value in step.call.arguments if name in own] for own in fed]
+        if isinstance(step, Roll) or step.stands_in:
+            added = list(_added_to(step.name, rule))
+            rolls = [[*own, *added] for own in rolls or [[]]]
+        return {terms for exprs in rolls if (terms := _terms_behind(exprs, rule))}
 
-    def _sources(self, rule: Rule, step: Roll | Invoke) -> set[str]:
-        """The names that go into the dice. A record counts as it is, wherever it came from."""
-        values: dict[str, list[Expr]] = {}
-        for each in all_steps(rule.steps):
-            if isinstance(each, Let | Track | Change):
-                is_record = isinstance(strip_optional(rule.locals[each.name]), Record)
-                values.setdefault(each.name, []).extend([] if is_record else [each.value])
-        is_roll = isinstance(step, Roll) or step.stands_in
-        exprs = [*self._dice_of(step), *(_added_to(step.name, rule) if is_roll else ())]
-        return reachable(_read_by(exprs), lambda name: _read_by(values.get(name, ())))
+    def _fed_by(self, rule: Rule) -> set[frozenset[str]]:
+        """For each roll of the rule, the inputs that add to it."""
+        if rule.head.name not in self._fed:
+            inputs = frozenset(given.name for given in rule.inputs)
+            throws = (step for step in all_steps(rule.steps) if isinstance(step, Roll | Invoke))
+            feeds = (terms for step in throws for terms in self._feeds(rule, step))
+            self._fed[rule.head.name] = {inputs.intersection(_names(terms)) for terms in feeds}
+        return self._fed[rule.head.name]
 
 
-def _read_by(exprs: Iterable[Expr]) -> list[str]:
-    return [name for expr in exprs for name in locals_in(expr) if " " not in name]
+def _names(terms: Iterable[Expr]) -> list[str]:
+    return [term.name for term in terms if isinstance(term, Local)]
+
+
+def _terms_behind(exprs: Iterable[Expr], rule: Rule) -> _Terms:
+    """A working value stands for its own terms, but a record for itself."""
+    values: dict[str, list[Expr]] = {}
+    for step in all_steps(rule.steps):
+        if isinstance(step, Let | Track | Change):
+            is_record = isinstance(strip_optional(rule.locals[step.name]), Record)
+            values.setdefault(step.name, []).extend([] if is_record else [step.value])
+
+    def behind(term: Expr) -> list[Expr]:
+        return _terms(values.get(term.name, ()) if isinstance(term, Local) else ())
+
+    return frozenset(reachable(_terms(exprs), behind))
+
+
+def _terms(exprs: Iterable[Expr]) -> list[Expr]:
+    """The names and their columns that these read, but for what is subtracted or only tested."""
+    found: list[Expr] = []
+    for expr in exprs:
+        if isinstance(expr, Local) or (isinstance(expr, Field) and isinstance(expr.base, Local)):
+            found.append(expr)
+        if not operands_of(expr, "negate", "where"):
+            added = operands_of(expr, "-")[:1] or operands_of(expr, "if")[1:]
+            found += _terms(added or children(expr))
+    return found
 
 
 def _added_to(roll: str, rule: Rule) -> Iterator[Expr]:

@@ -16,10 +16,11 @@ from rules_dsl.model.expressions import (
     Const,
     Expr,
     Local,
+    Pick,
     ValueRef,
-    calls_in,
     leaves_of,
     operands_of,
+    walk,
 )
 from rules_dsl.model.functions import SEVERAL
 from rules_dsl.model.steps import Expect, Loop, Roll, Run, Say, Step, all_steps, expressions_in
@@ -464,8 +465,9 @@ class Ruleset:
         saying = [r.head.name for r in rules if any(isinstance(s, Say) for s in all_steps(r.steps))]
         callers: dict[str, list[str]] = {}
         for name, item in self.by_name.items() if saying else ():
-            for callee in calls_in(formulas_of(item)):
-                callers.setdefault(callee, []).append(name)
+            for part in (part for expr in formulas_of(item) for part in walk(expr)):
+                if isinstance(part, Call | Pick):
+                    callers.setdefault(part.name, []).append(name)
         return reachable(saying, lambda name: callers.get(name, ()))
 
     def has_totals(self, dice: Expr) -> bool:

@@ -258,6 +258,7 @@ class Parts(NamedTuple):
     gives: bool = False
     rolls: bool = False
     refuses: bool = False
+    only_tells: bool = False
     stops: bool = False
     blocks: Sequence[tuple[Step, ...]] = ()
     repeats: bool = False
@@ -282,7 +283,7 @@ def parts_of(step: Step | Arm) -> Parts:
         case Require():
             return Parts([step.condition, step.message], refuses=True)
         case Say():
-            return Parts([step.text])
+            return Parts([step.text], only_tells=True)
         case Branch():
             return Parts([a.condition for a in step.arms], blocks=[a.steps for a in step.arms])
         case Arm():

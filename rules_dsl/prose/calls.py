@@ -39,7 +39,8 @@ def answer(speaker: Voice, call: Call) -> Said:
     if not takes_article(name):
         return _what_it_gives(speaker, call)
     is_titled = name.lower() == title_of(callee.head).lower() and call.arguments
-    if isinstance(callee, model.Table) and not is_titled:
+    is_taken = speaker.ruleset.by_name.get(name.lower().replace(" ", "_"), callee) is not callee
+    if isinstance(callee, model.Table) and (is_taken or not is_titled):
         return _followed(speaker, call, ["the ", name, " from ", _title(speaker, call)])
     return _followed(speaker, call, ["the ", name])
 

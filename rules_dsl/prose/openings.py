@@ -41,8 +41,11 @@ def _runs(ruleset: Ruleset) -> Iterator[list[Track]]:
 
 
 def _is_simple(step: Step) -> bool:
-    """A figure that its range may turn to 0 is not, since `--explain` would skip its event."""
+    """A figure that its range may turn to 0 is not, since `--explain` would skip its event.
+
+    Nor is a 0 that its range may raise, since a 0 is not told.
+    """
     if not (isinstance(step, Track) and is_plain(step.value)):
         return False
-    is_figure = isinstance(step.value, Const) and not is_zero(step.value)
-    return not is_figure or all(known(end) for end in (step.low, step.high) if end)
+    ends = (step.low,) if is_zero(step.value) else (step.low, step.high)
+    return not isinstance(step.value, Const) or all(known(end) for end in ends if end)

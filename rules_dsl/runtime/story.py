@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from rules_dsl.runtime.arithmetic import _T
 from rules_dsl.runtime.values import Refused
-from rules_dsl.runtime.work import _UNDER_WAY
+from rules_dsl.runtime.work import _UNDER_WAY, _Allowance
 
 _MOST_TOLD = 500_000
 
@@ -32,7 +32,7 @@ class _Story:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.scenes, self.room, self.is_aside = [_Scene()], _MOST_TOLD, False
-        self.spent: dict[str, int] = {}
+        self.allowance = _Allowance()
 
     def __enter__(self) -> Self:
         self._outer = _STORY.set(self)
@@ -85,21 +85,18 @@ class _Story:
         self.scenes.pop()
 
     @contextmanager
-    def aside(self, line: int) -> Iterator[None]:
+    def aside(self) -> Iterator[None]:
         """What is worked out only for the story neither refuses the call nor uses up its limits."""
-        allowance, self.is_aside = _UNDER_WAY.get(), True
-        if allowance:
-            allowance.__dict__, self.spent = self.spent, allowance.__dict__
+        outer, self.is_aside = _UNDER_WAY.set(self.allowance), True
         _STORY.set(None)
         try:
             yield
         except Refused as refusal:
-            self.say(f"Line {line} cannot be told. {refusal}")
+            self.say(f"A line cannot be told here. {refusal}")
         finally:
             _STORY.set(self if self.room >= 0 else None)
+            _UNDER_WAY.reset(outer)
             self.is_aside = False
-            if allowance:
-                allowance.__dict__, self.spent = self.spent, allowance.__dict__
 
 
 def _untold(chooser: Callable[..., _T]) -> Callable[..., _T]:

@@ -67,7 +67,10 @@ def _as_text(
     for attribute, value in answer._asdict().items():
         name = renamed.get(attribute, attribute) if renamed else attribute
         if hasattr(value, "as_dict") and hasattr(value, "_asdict"):
-            parts = value.as_text() if callable(value.as_text) else value.as_text_()
+            method = "as_text"
+            while method in value._fields:
+                method += "_"
+            parts = getattr(value, method)()
             flat.update({f"{name}.{part}": text for part, text in parts.items()})
         else:
             text = _written(value, units.get(name, ""))

@@ -50,6 +50,7 @@ _FOREIGN_STEPS = {
     **dict.fromkeys(("while", "until", "loop"), "Write `repeat until …:`."),
     "shuffle": "Every draw is at random. To put cards back, `set` the stock to the whole deck.",
     **dict.fromkeys(("decide", "ask"), Hint(f"Write it as in `{SHAPES['choose']}`.", "choose")),
+    **dict.fromkeys(("print", "tell"), f"Write it as in `{SHAPES['say']}`."),
     "break": "Write `stop`, or `stop if …`.",
     "continue": "Put the rest of the round under an `if`.",
 }
@@ -76,6 +77,11 @@ def explain_unexpected(
     token, before = tokens[index], tokens[max(index - 1, 0)]
     if start in _FIRST_WORDS and _starts_wrongly(start, tokens, index):
         return _wrong_first_word(start, tokens)
+    if start == "step" and words[0] == "say" and token.kind == "IF":
+        return token.span, "a `say` takes no `if`", "Put it below an `if …:` line of its own."
+    if start == "head" and words[0] == "play" and "SHOW" in accepted:
+        hint = "The form asks for the inputs. To name what leads, write `play attack show damage`."
+        return token.span, f"`{token.span.text}` does not fit here", hint
     fail = Failure(start, tokens, index, accepted)
     if slip := decision_slip(fail) or known_slip(fail):
         return slip

@@ -3,6 +3,7 @@
 import pickle
 import re
 from fractions import Fraction
+from textwrap import dedent
 
 import pytest
 from odds.enumeration import every_outcome
@@ -74,7 +75,7 @@ def test_a_say_that_cannot_be_worked_out_changes_neither_the_call_nor_its_odds()
           say "{share(face - 1).each} each."
     """)
     assert loaded.engine.r(rolled={"face": 2}).story == ["Face: 2 on d2.", "6 each."]
-    assert loaded.engine.r(rolled={"face": 1}).story[1].startswith("Line 8 cannot be told. ")
+    assert loaded.engine.r(rolled={"face": 1}).story[1].startswith("A line cannot be told here. ")
     played = every_outcome(lambda rng: loaded.engine.r(rng=rng).face, loaded.engine.Refused)
     assert played == loaded.odds("r", "face") == {1: Fraction(1, 2), 2: Fraction(1, 2)}
 
@@ -137,10 +138,44 @@ def test_a_roll_is_someones_only_if_their_figures_go_into_it():
     lines = ["Luck: 1 on d6.", "Ada rolls 2 for aim.", "Both: 3 on 1d6+1."]
     assert told(text, "Ada", "Bram", rolled=dice) == [
         *lines,
-        "Bram rolls 4 on d6 for dodge.",
+        "Dodge: 4 on d6.",
         "Done.",
     ]
     assert re.fullmatch(r"Ada rolls [2-7] for aim\.", told(text, "Ada", "Bram")[1])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "roll face = d6 - foe.aim",
+        "roll face = d6 - hero.aim",
+        "roll face = d6\n      give hit = face + foe.aim > 19 - hero.hp",
+        "both = contest(hero.aim, 2)",
+    ],
+)
+def test_a_roll_against_someone_is_not_theirs(steps):
+    text = f"""
+    rule contest(ours: whole, theirs: whole)
+      roll first = d6 + ours
+      roll second = d6 + theirs
+    rule r(hero: hill_folk, foe: hill_folk)
+      {steps}
+      say "Done."
+    """
+    assert not [line for line in told(text, "Ada", "Bram") if "rolls" in line]
+
+
+def test_a_say_adds_no_check_of_work_to_any_other_step():
+    text = """
+        formula heft(xs: list of whole) = sum(xs)
+        rule r(xs: list of whole, n: whole)
+          track total = 0
+          repeat n times:
+            set total = total + sum(xs)
+            say "{heft([1])}"
+          give both = heft(xs) + heft(xs)
+    """
+    assert game(text).engine.r([1] * 9998, 1000).both == 19996
 
 
 def test_inner_rounds_are_numbered_within_theirs_and_idle_ones_are_not_told():
@@ -197,6 +232,20 @@ def test_play_shows_only_outputs_and_a_house_rule_may_drop_one():
     assert checked(house, base=base).declarations[-1].shows == ("hurt",)
     (change,) = changes(checked(base), checked(base.replace("far, hurt", "hurt")))
     assert (change.difference.old, change.difference.new) == ("far, hurt", "hurt")
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint"),
+    [
+        ('  say "{hero.name}"', "write `name(hero)`"),
+        ('  say "Ow!" if hero.hp is 0', "below an `if …:`"),
+        ("play r shows one", "`play attack show damage`"),
+        ("  two = one + 1\n  give three = two\nplay r show two", "`give two = …`"),
+    ],
+)
+def test_a_slip_gets_the_next_step(lines, hint):
+    text = f"{dedent(PEOPLE)}rule r(hero: hill_folk)\n  give one = hero.hp\n{lines}"
+    assert [hint in problem.hint for problem in problems(text)] == [True]
 
 
 def test_an_output_starts_as_an_input_through_copies_branches_and_calls():

@@ -30,7 +30,7 @@ def test_real_dice_go_between_braces_too(visit):
     card = form(visit(inn()), "find")
     assert throw(card, 1, 7, 4) == [
         "Throw 1 two-sided die for total.",
-        "Throw 2 four-sided dice for the number.",
+        "Throw 2 four-sided dice for “… coins and”.",
         "Throw 1 four-sided die for “Charms”.",
     ]
     assert outcome(card) == {"Find": "7 coins and a feather"}

@@ -3,7 +3,7 @@
 from functools import cache
 
 from support import built
-from table_side import faults_of_access, form, outcome, press, steps, throw
+from table_side import chances, faults_of_access, form, outcome, press, steps, throw
 
 GAME = """
     die blade: 3 times Miss, 2 times Hit, Crit
@@ -56,7 +56,7 @@ def test_named_faces_are_typed_or_tapped(visit):
     for face in "73":
         press(card.get_by_role("group", name="Faces"), face)
     assert outcome(card) == {"Hits": "21"}
-    assert "Roll 2 blade dice for faces: the dice at the table gave Crit and Miss." in steps(card)
+    assert "Roll 2 times blade for faces: the dice at the table gave Crit and Miss." in steps(card)
 
 
 def test_a_pool_of_totals_is_asked_for_in_turn(visit):
@@ -85,6 +85,11 @@ def test_the_stock_so_far_is_not_shown_as_it_was_before_a_draw(visit):
     card = form(visit(screen()), "watch")
     assert throw(card, "Raven") == ["Draw 1 card."]
     assert card.locator(".question p").last.inner_text() == "Nights 1."
+
+
+def test_the_chances_of_a_hand_do_not_go_by_the_order_of_its_draw(visit):
+    game = "deck sky: Star, Cloud\nrule both()\n  draw hand = 2 from sky"
+    assert chances(form(visit(built(game)["game.html"]), "both")) == {"Star, Cloud": 100}
 
 
 def test_a_random_pick_is_a_die_with_a_side_for_each_item(visit):

@@ -112,6 +112,49 @@ def test_a_member_who_is_in_a_roll_twice_is_not_applied(page):
     assert "twice" in card.get_by_role("alert").inner_text() and roster(page)["Ada"] == FRESH
 
 
+def test_a_member_gets_no_figures_of_one_that_has_changed_places_with_it(visit):
+    swap = "  was = me\n  set me = them\n  set them = was\n  give won"
+    enrol(page := visit(inn("  give won", swap)), Ada="Guard")
+    card, _ = duel(page)
+    assert card.locator(".offer span").all_inner_texts() == [
+        "Ada → Brute (hp 0)",
+        "Ada: HP 9 → 5 · Foe: Brute → Ada",
+    ]
+
+
+def test_what_was_applied_can_be_undone_after_the_log_is_cleared(page):
+    card, _ = duel(page)
+    press(card, "Apply to Ada")
+    press(page, "Log")
+    press(page, "Clear the log")
+    press(page, "Close")
+    press(card, "Undo for Ada")
+    assert roster(page)["Ada"] == FRESH
+
+
+def test_of_two_members_with_equal_figures_the_one_that_is_drawn_leaves(visit):
+    rule = """rule lots(band: list of fighter)
+  track rest = band
+  draw one from rest
+  say "{one} goes, and {rest} stays."
+play lots
+"""
+    enrol(page := visit(inn("deck omen", f"{rule}deck omen")), Ada="Guard", Bram="Guard")
+    press(card := form(page, "lots"), "Add to Band")
+    pick(card, Band_1="Ada")
+    press(card, "Add to Band")
+    page.evaluate(LOADED_DICE)
+    press(card, "Roll")
+    assert story(card) == ["Drawn for one: Bram.", "Bram goes, and Ada stays."]
+    assert card.locator(".offer span").inner_text() == "Ada, Bram → Ada"
+
+
+def test_a_members_name_changes_no_outcome(visit):
+    test = 'give won = them.hp is 0 and fair and name(hero) is text("Guard")'
+    enrol(page := visit(inn("give won = them.hp is 0 and fair", test)), Ada="Guard")
+    assert outcome(duel(page)[0])["Won"] == "yes"
+
+
 def test_a_half_drawn_deck_carries_over(page):
     card = form(page, "night")
     throw(card, "Raven")

@@ -94,6 +94,10 @@ def test_two_tabs_follow_each_other_and_lose_neither_rolls_nor_members(browser, 
         for page in one, other:
             assert list(roster(page)) == ["Ada", "Bram"]
             assert logged(page) == ["Charm: a feather", "Won: yes · Me: Ada (HP 5)"]
+        throw(form(one, "find"), 1, 7)
+        form(other, "find").get_by_text("Charms").wait_for()
+        press(form(other, "find"), "Roll the rest for me")
+        form(one, "find").locator(".question").wait_for(state="detached")
 
 
 def test_a_rebuild_keeps_what_fits_says_what_does_not_and_can_be_taken_back(visit):
@@ -117,6 +121,36 @@ def test_a_rebuild_keeps_what_fits_says_what_does_not_and_can_be_taken_back(visi
     assert outcome(card) == {"Hexes": "3"}
     visit(inn())
     assert roster(page)["Ada"] == "HP 9 · Luck 1 · Weapon 1d6"
+
+
+def test_a_rebuild_resets_only_the_figure_that_no_longer_fits(visit):
+    enrol(visit(inn("| Luck ", "| HP max ", "| 9      | +1 ", "| 2      | 18 ")), Ada="Guard")
+    page = visit(inn("| Luck ", "| HP max: 0..15 "))
+    assert (
+        roster(page)["Ada"] == "HP 2 · HP max 1 · Weapon 1d6 No longer fits the rules: HP max 18."
+    )
+
+
+def test_a_member_of_another_kind_than_a_rebuilt_form_takes_is_refused(visit):
+    old = "rule sail(it: fighter)\n  give one = 1\nplay sail\n\ndeck omen"
+    ship = "record ship\n  | Ship | A | B | C | D |\n  | Cog | 1 | 2 | 3 | 4 |\n\n"
+    enrol(page := visit(inn("deck omen", old)), Ada="Guard")
+    pick(card := form(page, "sail"), It="Ada")
+    visit(inn("deck omen", ship + old.replace("fighter", "ship")))
+    press(card, "Work it out")
+    assert card.locator(".refusal").inner_text().endswith('Cog, not "Ada (removed)".')
+
+
+def test_real_dice_that_a_change_of_the_roster_cuts_off_are_told_and_come_back(visit):
+    enrol(page := visit(inn()), Ada="Guard")
+    pick(card := form(page, "duel"), Hero="Ada")
+    throw(card, 3, 4)
+    press(page, "Roster")
+    unfold(dialog := page.get_by_role("dialog"))
+    fill_in(dialog, HP="8")
+    assert "You had entered 3 and 4." in card.locator(".result").inner_text()
+    fill_in(dialog, HP="9")
+    assert story(card)[-1] == "Brute rolls 4 on 1d12 for reply."
 
 
 def saved(page, tmp_path):
@@ -144,7 +178,7 @@ def test_a_file_brings_it_all_to_another_device_and_adds_to_what_is_there(visit,
     page.evaluate("localStorage.clear()")
     page.reload()
     enrol(page, Bram="Brute")
-    assert load(page, path) == "Loaded 1 member and 1 roll."
+    assert load(page, path) == "Loaded 1 member, 1 roll and the inputs of 1 form."
     assert load(page, path) == "All that it holds is here already."
     page.reload()
     assert list(roster(page)) == ["Ada", "Bram"]

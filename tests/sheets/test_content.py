@@ -22,7 +22,7 @@ from rules_dsl.publish.sheet.document import marked
 from rules_dsl.publish.sheet.house import marks_of
 
 each_file = pytest.mark.parametrize("path", EVERY_FILE, ids=lambda path: path.stem)
-WITH_TABLES = [path for path in EVERY_FILE if path.stem != "pig"]
+WITH_TABLES = [path for path in EVERY_FILE if path.stem not in ("pig", "raid")]
 SKY_RACE = SAMPLES / "sky_race.rules"
 
 

@@ -169,6 +169,7 @@ PHRASES = {
     "theirs.hp": "their foe’s HP",
     "mine.hp": "mine’s HP",  # there is a `my_foe` too
     "my_foe.hp": "my foe’s HP",
+    "name(enemy)": "the enemy’s name",
     "x.hp": "foe x’s HP",
     "enemy.gait.top_speed": "the top speed of the enemy’s gait",
     "enemy.flees and enemy.prone": "the enemy flees and the enemy counts as prone",

@@ -51,6 +51,11 @@ def check_field(context: Context, base: Expr, base_span: Span, part: tree.Name) 
             return Field(base, part.text, CollectionOf(column.type, kind))
         return Field(base, part.text, column.type)
     if isinstance(item, Record):
+        if part.text == "name" and "name" not in item.fields and item is type:
+            hint = f"For what it is called, write `name({base_span.text})`."
+            raise context.report(
+                "unknown-name", part.span, f"`{item.name}` has no column `name`", hint
+            )
         name = require_known(context, part, item.fields, f"`{item.name}` has no column")
         _mention_part(context, part, item.fields[name], item.name)
         if isinstance(type, CollectionOf):

@@ -136,8 +136,6 @@ class Printer:
                 return Script(
                     self.apply("_smallest" if expr.primitive is F.MIN else "_largest", listed())
                 )
-            case F.NAME if expr.name:
-                return helper("_nameInStory")
             case F.Intrinsic(evaluate):
                 word, *more = evaluate.__name__.strip("_").split("_")
                 return helper(f"_{word}{''.join(map(str.title, more))}")

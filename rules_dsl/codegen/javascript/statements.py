@@ -9,7 +9,15 @@ from rules_dsl.codegen.javascript.literals import LARGEST_SAFE, made, object_of
 from rules_dsl.codegen.javascript.text import access, string
 from rules_dsl.codegen.javascript.writer import JavaScriptWriter, called, condition
 from rules_dsl.codegen.layout import LINE, Doc, chain
-from rules_dsl.lower.operations import ALLOWANCE, Expr, Literal, Primitive, negated, operands_of
+from rules_dsl.lower.operations import (
+    ALLOWANCE,
+    STORY_ALLOWANCE,
+    Expr,
+    Literal,
+    Primitive,
+    negated,
+    operands_of,
+)
 from rules_dsl.lower.statements import (
     Assign,
     Choose,
@@ -95,8 +103,9 @@ class StatementPrinter:
             self.out.add(called(f"{story}?.{tell.action}", *given), ";")
             return
         own = self.scope.spare("story")
+        self.scope.locals[STORY_ALLOWANCE.name] = f"{own}.allowance"
         telling = chain(f"({own}) => ", called(f"{own}.{tell.action}", *given))
-        self.out.add(called(f"{story}?.aside", str(tell.at.line), telling), ";")
+        self.out.add(called(f"{story}?.aside", telling), ";")
 
     def _assign(self, name: str, value: Doc) -> None:
         keyword = self.keywords.get(name, "const ")

@@ -95,7 +95,9 @@ def write_answer(
             more: list[Doc] = [bracketed("{", renamed, "}")] if renamed else []
             out.add("return ", called(scope.provided("_as_dict"), "self", *more))
         out.apart()
-        method = "as_text_" if "as_text" in fields.values() else "as_text"
+        method = "as_text"
+        while method in fields.values():
+            method += "_"
         returns = "{}[{}, {}]".format(*map(scope.provided, ("dict", "str", "str")))
         with out.block(f"def {method}(self) -> {returns}:"):
             out.docstring(["Every part by its name in the rules, as the sheets print it."])
@@ -109,5 +111,5 @@ def write_answer(
         with out.block(f"class {public}({own}):"):
             out.docstring([f"{summary} Its `story` is a list of lines, and no output."])
             out.apart()
-            lines = "{}[{}]".format(*map(Scope(names).provided, ("list", "str")))
-            out.add(f"story: {lines}")
+            lines = "{}[{}]".format(*map(Scope(names).provided, ("Sequence", "str")))
+            out.add(f"story: {lines} = ()  # only the result that a call returns has any")

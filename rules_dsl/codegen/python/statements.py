@@ -10,7 +10,14 @@ from rules_dsl.codegen.python.inputs import reader_details
 from rules_dsl.codegen.python.literals import annotation, called
 from rules_dsl.codegen.python.text import string
 from rules_dsl.codegen.python.writer import PythonWriter
-from rules_dsl.lower.operations import ALLOWANCE, Expr, Primitive, negated, operands_of
+from rules_dsl.lower.operations import (
+    ALLOWANCE,
+    STORY_ALLOWANCE,
+    Expr,
+    Primitive,
+    negated,
+    operands_of,
+)
 from rules_dsl.lower.statements import (
     Assign,
     Choose,
@@ -81,6 +88,7 @@ class StatementPrinter:
     def _tell(self, tell: Tell, keyword: str = "if", test: Expr | None = None) -> None:
         """An arm that only tells shares its `if` with the test for a story."""
         out, story = self.out, self.scope.spare("story")
+        self.scope.locals[STORY_ALLOWANCE.name] = f"{story}.allowance"
         call = called(f"{story}.{tell.action}", *map(self.printer.doc, tell.operands))
         is_told: Doc = f"{story} := {self.scope.provided('_STORY')}.get()"
         if test:
@@ -90,7 +98,7 @@ class StatementPrinter:
             if not tell.is_aside:
                 out.add(call)
                 return
-            with out.block(f"with {story}.aside(line={tell.at.line}):"):
+            with out.block(f"with {story}.aside():"):
                 out.add(call)
 
     def _declare(self, variable: Declare) -> None:

@@ -6,7 +6,9 @@ from rules_dsl.model.ruleset import TOTAL, Input, NamedSet, Play, RandomTable, R
 from rules_dsl.model.types import (
     Answer,
     Named,
+    Record,
     holds_rolled_text,
+    is_pool,
     item_or_self,
     strip_optional,
     unit_of,
@@ -90,9 +92,10 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
     leads, chances = leading_outputs(rule), []
     for name in dict.fromkeys([*leads, *rule.type.fields]):
         type = strip_optional(rule.type.fields[name])
-        if isinstance(type, Answer) or holds_rolled_text(type):
+        if isinstance(item_or_self(type), Answer | Record) or holds_rolled_text(type):
             continue
-        members = ruleset.get(type.name, NamedSet).members if isinstance(type, Named) else ()
+        item = item_or_self(type)
+        members = ruleset.get(item.name, NamedSet).members if isinstance(item, Named) else ()
         chance: dict[str, object] = {
             "name": name,
             "at": list(rule.type.fields).index(name),
@@ -100,6 +103,8 @@ def _chances(rule: Rule, ruleset: Ruleset) -> list[dict[str, object]]:
             "unit": unit_of(type),
             "order": [member.name for member in members],
         }
+        if is_pool(type):
+            chance["isPool"] = True
         if isinstance(rule, RandomTable) and name == TOTAL:
             chance |= _by_row(rule, ruleset)
         chances.append(chance)

@@ -48,7 +48,7 @@ export class _Times {
 export function _rollBraces(cell, rolled, random, allowance, warn) {
   if (cell === null) return null;
   const roll = (/** @type {_Dice} */ dice, title = "") => {
-    warn?.(dice, title, text);
+    warn?.(dice, title, text, pending.at(-1));
     return _roll(dice, "braces", rolled, random);
   };
   /** @type {any[]} */

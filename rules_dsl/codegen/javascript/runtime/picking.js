@@ -2,7 +2,7 @@
 
 import { _add, _compare, _subtract } from "./arithmetic.js";
 import { _roomFor, _signature, _sum } from "./items.js";
-import { Refused } from "./values.js";
+import { _ALIAS, _equal, Refused } from "./values.js";
 import { _spend } from "./work.js";
 
 /** @import { Exact, Whole } from "./arithmetic.js" */
@@ -72,11 +72,18 @@ export function _tally(items) {
 /** @type {<T>(items: T[], others: unknown[]) => T[]} */
 export function _without(items, others) {
   const owed = _tally(others);
-  return items.filter((item) => {
+  const left = items.filter((item) => {
     const key = _signature(item);
     const times = owed.get(key);
     if (times) owed.set(key, times - 1);
     return !times;
+  });
+  if (!Object(items[0])._form || !items.some((item) => Object(item)[_ALIAS])) return left;
+  // Equal records may have different aliases, and the one that was taken must not be what stays.
+  const spare = items.filter((item) => !left.includes(item) && !others.includes(item));
+  return left.map((item) => {
+    const at = others.includes(item) ? spare.findIndex((other) => _equal(other, item)) : -1;
+    return at < 0 ? item : spare.splice(at, 1)[0];
   });
 }
 

@@ -4,7 +4,7 @@ import { _copies, _roomFor } from "./items.js";
 import { _memberKey, _withNamesWhole } from "./members.js";
 import { _commaParts, _folded } from "./notation.js";
 import { _meansNone, _notAllowed, _oneOf, _ownParts } from "./reading.js";
-import { _equal, _Range, Refused } from "./values.js";
+import { _ALIAS, _equal, _Range, Refused } from "./values.js";
 import { _data, _frozen, _json, _written } from "./writing.js";
 
 /** @import { Whole } from "./arithmetic.js" */
@@ -12,6 +12,7 @@ import { _data, _frozen, _json, _written } from "./writing.js";
 
 // A stat block. Its cells are its properties, after the name of its preset or null.
 export class _Record {
+  static _showsAliases = false;
   #kind;
   /** @type {[unknown, unknown] | undefined} */
   #formed; // the last `large`, and the form that it gave
@@ -25,6 +26,11 @@ export class _Record {
 
   get _kind() {
     return this.#kind;
+  }
+
+  /** @returns {{ name: string, start: _Record } | undefined} */
+  get _alias() {
+    return _Record._showsAliases ? Object(this)[_ALIAS] : undefined;
   }
 
   /** @param {Cells} changes */
@@ -45,19 +51,32 @@ export class _Record {
 
   // `Brute (HP 20)`: the name, and the cells that are not the usual ones.
   _write() {
+    const preset = this._alias?.start ?? this.#kind._presets.get(this._preset);
     /** @type {Cells[]} */
-    const [own, usual] = [this, this.#kind._presets.get(this._preset) ?? Object.create(null)];
+    const [own, usual] = [this, preset ?? Object.create(null)];
     const changes = this.#kind._columns
       .filter(([name]) => !_equal(own[name], usual[name] ?? null))
       .map(([name, header, unit]) => `${header} ${_written(own[name], unit)}`);
-    const name = this._preset ?? this.#kind._name;
+    const name = this._alias?.name ?? this._preset ?? this.#kind._name;
     return changes.length ? `${name} (${changes.join(", ")})` : name;
   }
 }
 
 /** @type {(record: _Record) => string} */
 export function _name(record) {
-  return record._preset ?? record._kind._name.replaceAll("_", " ");
+  return record._alias?.name ?? record._preset ?? record._kind._name.replaceAll("_", " ");
+}
+
+// Records go by their aliases in this call, which must only write or tell.
+/** @type {<T>(call: () => T) => T} */
+export function _aliased(call) {
+  const before = _Record._showsAliases;
+  _Record._showsAliases = true;
+  try {
+    return call();
+  } finally {
+    _Record._showsAliases = before;
+  }
 }
 
 // A column has a name, a header and perhaps a unit. `check` reads and checks a caller's cells.

@@ -1,10 +1,9 @@
 // The story of a call: its rolls, decisions and `say` lines, round by round.
 
-import { _name } from "./records.js";
+import { _aliased } from "./records.js";
 import { Refused } from "./values.js";
 import { _Allowance, _UNDER_WAY } from "./work.js";
 
-/** @import { _Record } from "./records.js" */
 /** @typedef {{ who: string, isFor: string, heading: string, rounds: number }} Scene */
 
 export const _MOST_TOLD = 500_000;
@@ -12,14 +11,6 @@ export const _MOST_TOLD = 500_000;
 // The story that is being told, while it has room.
 /** @type {_Story | null} */
 export let _story = null;
-
-// The key of a name that a record has in stories alone. Its changed copies keep it.
-export const _ALIAS = Symbol();
-
-/** @type {(record: _Record & { [_ALIAS]?: { name: string } }) => string} */
-export function _nameInStory(record) {
-  return record[_ALIAS]?.name ?? _name(record);
-}
 
 /** @type {(text: string) => string} */
 export function _capitalised(text) {
@@ -37,7 +28,7 @@ export class _Story {
   scenes = [{ who: "", isFor: "", heading: "", rounds: 0 }];
   room = _MOST_TOLD;
   isAside = false;
-  spent = new _Allowance();
+  allowance = new _Allowance();
 
   get scene() {
     return this.scenes[this.scenes.length - 1];
@@ -91,22 +82,19 @@ export class _Story {
   }
 
   // What is worked out only for the story neither refuses the call nor uses up its limits.
-  /** @param {number} line @param {(story: _Story) => void} tell */
-  aside(line, tell) {
-    const allowance = _UNDER_WAY.at(-1);
-    const own = { ...allowance };
-    if (allowance) Object.assign(allowance, this.spent);
+  /** @param {(story: _Story) => void} tell */
+  aside(tell) {
+    _UNDER_WAY.push(this.allowance);
     this.isAside = true;
     try {
-      _telling(null, () => tell(this));
+      _telling(null, () => _aliased(() => tell(this)));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      this.say(`Line ${line} cannot be told. ${error.message}`);
+      this.say(`A line cannot be told here. ${error.message}`);
     } finally {
       if (this.room < 0) _story = null;
       this.isAside = false;
-      Object.assign(this.spent, allowance);
-      if (allowance) Object.assign(allowance, own);
+      _UNDER_WAY.pop();
     }
   }
 

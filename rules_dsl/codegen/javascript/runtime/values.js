@@ -15,6 +15,10 @@ export class Refused extends Error {
   name = "Refused";
 }
 
+// The key under which a screen gives a record a `name` of its own, and the figures of its `start`.
+// Changed copies keep it, and no test or step of a rule can see it.
+export const _ALIAS = Symbol();
+
 // A die code such as 3D+2. Pips never carry into dice.
 export class _Code {
   #written = "";

@@ -1,13 +1,12 @@
 // Asks a GM who throws real dice what they showed, one throw at a time.
 
 import { _lowestAndHighest } from "../../../codegen/javascript/runtime/rolling.js";
-import { _nameInStory } from "../../../codegen/javascript/runtime/story.js";
 import { MOST_FACES, sidesOf } from "./dice.js";
 import { button, el, fill, newId } from "./dom.js";
 import { faceTiles, storyView } from "./results.js";
 import { handful, totalInWords } from "./throws.js";
 import { readFaces, readTotal } from "./typing.js";
-import { capitalised, counted, inWords, listing } from "./words.js";
+import { capitalised, counted, inWords, listing, nameOf } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { FacesNeeded, Wanted } from "./game.js" */
@@ -89,7 +88,7 @@ function request({ dice, who, label, need }) {
     rest,
   ];
   if (need.kind === "total") {
-    const [thrown, then] = totalInWords(dice);
+    const [thrown, then] = totalInWords(dice, who ? "s" : "");
     return sentence(thrown, `${purpose}${then}.`);
   }
   const { kind, term, before, left, among = [] } = need;
@@ -98,7 +97,7 @@ function request({ dice, who, label, need }) {
     return ["Draw ", el("strong", {}, counted(left, "card")), `${use}.`];
   }
   if (kind === "place") {
-    const names = among.map((item) => (item?._form ? _nameInStory(item) : inWords(item)));
+    const names = among.map((item) => (item?._form ? nameOf(item) : inWords(item)));
     const places = names.map((name, at) => `${at + 1} is ${name}`);
     return sentence(handful(term), `${purpose}: ${listing(places, MOST_KEYS)}.`);
   }

@@ -83,13 +83,17 @@ export class Chances {
 }
 
 /** @type {(counts: Map<string, number>, output: Counted) => [unknown, number][]} */
-function valuesIn(counts, { spans, order }) {
+function valuesIn(counts, { spans, order, isPool }) {
   /** @type {Map<unknown, number>} */
   const seen = new Map();
+  /** @type {(one: string | number, other: string | number) => number} */
+  const byRank = (one, other) =>
+    order.indexOf(`${one}`) - order.indexOf(`${other}`) || Number(other) - Number(one) || 0;
   for (const [json, count] of counts) {
     const value = JSON.parse(json);
     const span = spans?.find(([, from, to]) => value >= (from ?? value) && value <= (to ?? value));
-    const key = span ? order[span[0]] : value;
+    // The order in which a pool was thrown or drawn makes no other outcome.
+    const key = span ? order[span[0]] : isPool && value ? jsonInWords(value.sort(byRank)) : value;
     seen.set(key, (seen.get(key) ?? 0) + count);
   }
   return [...seen];

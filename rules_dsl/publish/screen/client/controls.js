@@ -214,8 +214,8 @@ function recordField(label, control, held, roster) {
   let [offered, described] = ["", ""];
   const refresh = () => {
     const members = (roster?.members(control.key) ?? []).map(({ key, name }) => [key, name]);
-    const member = chosen && roster?.byKey.get(chosen.member);
-    if (chosen && member) chosen = { member: member.key, name: member.name };
+    const [key, name] = members.find(([each]) => each === chosen?.member) ?? [];
+    if (key) chosen = { member: key, name };
     else if (chosen) members.push([chosen.member, `${chosen.name} (removed)`]);
     if (offered !== String(members)) {
       const value = chosen ? ` ${chosen.member}` : select.value;
@@ -225,7 +225,7 @@ function recordField(label, control, held, roster) {
       else group.remove();
       select.value = value;
     }
-    const shown = chosen ? member?.block : select.value && block();
+    const shown = chosen ? roster?.blockOf(chosen.member, control.key) : select.value && block();
     details.hidden = !shown;
     if (described === JSON.stringify(shown)) return;
     described = JSON.stringify(shown);
@@ -238,7 +238,7 @@ function recordField(label, control, held, roster) {
     else if (!widgets) showBoxes();
   });
   select.addEventListener("input", () => {
-    const before = (chosen && roster?.byKey.get(chosen.member)?.block) || block();
+    const before = (chosen && roster?.blockOf(chosen.member, control.key)) || block();
     const [option] = Array.from(select.selectedOptions);
     const isListed = option.parentNode === group;
     chosen = isListed ? { member: select.value.slice(1), name: option.text } : null;

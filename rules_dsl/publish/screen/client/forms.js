@@ -21,6 +21,7 @@ export class FormView {
   /** @type {HTMLElement | undefined} */
   opener;
   updateOffers = () => {};
+  isKeeping = false;
 
   /** @param {Screen} screen @param {Form} form @param {HTMLElement} card @param {KeptInputs} kept */
   constructor(screen, form, card, kept) {
@@ -42,7 +43,10 @@ export class FormView {
       el("form", {}, this.inputs.element, actions),
       answers,
     );
-    screen.memory.watch(() => this.updateOffers());
+    screen.memory.watch((keys) => {
+      this.updateOffers();
+      if (keys.includes(this.underWay) && !this.isKeeping) this.resume();
+    });
     // Only a form that comes into view costs any trials.
     const watcher = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
@@ -80,8 +84,9 @@ export class FormView {
     this.inputs.blame("");
     // A result for other inputs shrinks to its outcome, which brings the new chances into view.
     if (isTyped) output.classList.add("past");
-    if (output.querySelector(".question")) this.keepUnderWay(null);
-    if (output.querySelector(".question, .refusal")) fill(output);
+    if (output.querySelector(".refusal")) fill(output);
+    if (isTyped) this.keepUnderWay(null);
+    this.resume();
     if (isTyped || this.chances?.turn) this.chances?.follow(this.inputs.plain());
   }
 
@@ -90,22 +95,26 @@ export class FormView {
     const { memory, game } = this.screen;
     const stamp = { edition: game.edition, inputs: this.inputs.digest };
     if (!progress && !memory.texts.has(this.underWay)) return;
+    this.isKeeping = true;
     memory.keep(this.underWay, progress && { ...stamp, ...flattened(progress) });
+    this.isKeeping = false;
   }
 
-  // Under other rules or inputs, the same numbers would answer other questions.
+  // Shows the play that is kept, from before a reload or from another tab. Under other rules or
+  // inputs, the same numbers would answer other questions.
   resume() {
     const { memory, game } = this.screen;
     const kept = memory.recall(this.underWay);
     const progress = kept && unflattened(kept);
+    if (progress || this.output.querySelector(".question, .cut-off")) fill(this.output);
     if (!progress) return;
+    this.output.classList.remove("past");
     const stands = kept.edition === game.edition && kept.inputs === this.inputs.digest;
     const next = stands && this.played(progress);
     if (next && !("refusal" in next)) return this.ask(next, progress);
     const typed = kept.typed.length ? ` You had entered ${listing(kept.typed.map(String))}.` : "";
     const words = `The rules or the inputs have changed under a play that was under way.${typed}`;
-    fill(this.output, el("p", { class: "warning" }, words));
-    this.keepUnderWay(null);
+    fill(this.output, el("p", { class: "warning cut-off" }, words));
   }
 
   /** @param {Progress} progress */
@@ -163,8 +172,9 @@ export class FormView {
     const held = inputs.held();
     return form.applies.flatMap(([output, input, at]) => {
       if (values.outputs[output] === null) return [];
-      const [before, after] = [values.inputs[input], values.outputs[output]];
-      const changes = changesOf(screen, inputs.kept.key, form.fields[at], held[at], before, after);
+      /** @type {[unknown, unknown]} */
+      const ends = [values.inputs[input], values.outputs[output]];
+      const changes = changesOf(screen, inputs.kept.key, form.fields[at], held[at], values, ends);
       return changes.length ? [{ label: targetOf(changes), changes }] : [];
     });
   }

@@ -137,6 +137,7 @@ export interface Counted {
   label: string;
   unit: string;
   order: string[];
+  isPool?: true;
   /** For a random table's total: a place in `order`, and its lowest and highest total. */
   spans?: [number, number | null, number | null][];
 }

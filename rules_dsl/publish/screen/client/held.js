@@ -1,11 +1,11 @@
 // What the controls of a form hold: as inputs for the engine, from its values, and in words.
 
-import { _ALIAS } from "../../../codegen/javascript/runtime/story.js";
+import { _ALIAS } from "../../../codegen/javascript/runtime/values.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
 /** @import { Block, Control, Field, Held, Kept, KeptBlock, Value } from "./game.js" */
 /** @import { OfRoster } from "./game.js" */
-/** @typedef {(member: OfRoster) => unknown} InputOfMember */
+/** @typedef {(member: OfRoster, kind: string) => unknown} InputOfMember */
 
 /** @type {(held: Held | Kept) => held is OfRoster} */
 export const isMember = (held) => typeof held === "object" && "member" in held;
@@ -15,7 +15,7 @@ export const isBlock = /** @type {Value} */ (
   (/** @type {Held} */ held) => typeof held === "object" && "cells" in held
 );
 
-/** @type {(one: Held, other: Held) => boolean} */
+/** @type {(one: unknown, other: unknown) => boolean} */
 export function holdsSame(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
@@ -39,8 +39,8 @@ export function inputFrom(control, held, ofMember) {
   if (Array.isArray(held)) {
     return control.kind === "list" ? held.map((it) => inputFrom(control.item, it, ofMember)) : held;
   }
-  if (isMember(held)) return ofMember?.(held);
   if (control.kind !== "record") return held;
+  if (isMember(held)) return ofMember?.(held, control.key);
   const usual = control.presets.find((each) => each.preset === held.preset);
   const changes = control.columns.flatMap(({ name, control }, at) =>
     usual && holdsSame(usual.cells[at], held.cells[at])
@@ -65,7 +65,8 @@ export function heldOf(control, value) {
 // The member of the roster that a record of the engine's started as.
 /** @type {(record: Value) => OfRoster | undefined} */
 export function memberBehind(record) {
-  return record?.[_ALIAS];
+  const alias = record?.[_ALIAS];
+  return alias && { member: alias.member, name: alias.name };
 }
 
 /** @type {(held: Held, control: Control) => string} */

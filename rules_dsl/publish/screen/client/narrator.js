@@ -8,7 +8,7 @@ import { _checked } from "../../../codegen/javascript/runtime/rolling.js";
 import { _equal } from "../../../codegen/javascript/runtime/values.js";
 import { asDice, Cup, MOST_FACES } from "./dice.js";
 import { realDraw, realThrow } from "./hand.js";
-import { capitalised, inWords, render } from "./words.js";
+import { capitalised, inWords, nameOf, render } from "./words.js";
 
 /** @import { Event, EventOf, Fact, Form, Game, Line, Output, Place, Result } from "./game.js" */
 /** @import { _Story } from "../../../codegen/javascript/runtime/story.js" */
@@ -103,9 +103,13 @@ export class Narrator {
         return this.pending.push({ ...event, label, operands });
       }
       case "Throwing":
-        return this.aboutToThrow(first, this.pending[this.pending.length - 1], second);
+        return this.aboutToThrow(
+          first,
+          this.pending[this.pending.length - 1],
+          second && nameOf(second),
+        );
       case "InBraces":
-        return this.inBraces(first, second, third);
+        return this.inBraces(first, second, third, operands[3]);
       case "Said":
         facts.said = this.story.room < 0 ? "" : this.story.lines.at(-1);
         return this.say(words());
@@ -240,13 +244,15 @@ export class Narrator {
     this.result.facts = others.map(({ label, text }) => ({ label, text }));
   }
 
-  /** @param {_Dice} dice @param {string} title of what they pick from @param {string} text so far */
-  inBraces(dice, title, text) {
-    const label = title
-      ? `“${title}”`
-      : text.trim()
-        ? `the number after “${text.trim()}”`
-        : "the number";
+  /**
+   * @param {_Dice} dice
+   * @param {string} title of what they pick from, if anything
+   * @param {string} before the text so far
+   * @param {unknown} next the part of the cell that follows
+   */
+  inBraces(dice, title, before, next) {
+    const around = `${before}…${typeof next === "string" ? next.trimEnd() : ""}`;
+    const label = title ? `“${title}”` : around === "…" ? "how many" : `“${around}”`;
     this.aboutToThrow(dice, { label }, null);
   }
 

@@ -42,7 +42,7 @@ export function start(game, engine, makeEngine, Deciding = FormView) {
   const [roster, log] = [new Roster(game, engine, memory), new Log(memory)];
   const estimator = new Estimator(makeEngine);
   const screen = { game, engine, estimator, memory, inputs: new Map(), roster, log, dock };
-  migrate(game, memory);
+  if (migrate(game, memory)) dock.warn("Your inputs come from an earlier screen. Look them over.");
   memory.followTabs();
   addTools(screen);
   makeDiceTappable(screen);

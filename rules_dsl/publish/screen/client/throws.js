@@ -22,9 +22,9 @@ export function handful({ number: all, sides, mark }, number = Number(all)) {
   return number === 1 ? `1 ${kind} die` : `${number} ${kind} dice`;
 }
 
-// All the dice of a total, and then what is done with their sum.
-/** @type {(dice: _Dice) => [string, string]} */
-export function totalInWords({ terms, modifier }) {
+// All the dice of a total, and then what is done with their sum. `s` ends each verb.
+/** @type {(dice: _Dice, s: "s" | "") => [string, string]} */
+export function totalInWords({ terms, modifier }, s) {
   const parts = terms.map((term, at) => {
     const sign = term.times < 0 ? "minus " : at ? "plus " : "";
     return sign + handful(term) + keeping(term);
@@ -32,8 +32,8 @@ export function totalInWords({ terms, modifier }) {
   const worth = Math.abs(Number(terms[0].times));
   const added = inWords(modifier);
   const steps = [
-    worth === 1 ? "" : `multiply by ${worth}`,
-    added === "0" ? "" : added.replace(/^-?/, (minus) => (minus ? "take off " : "add ")),
+    worth === 1 ? "" : `${s ? "multiplies" : "multiply"} by ${worth}`,
+    added === "0" ? "" : added.replace(/^-?/, (minus) => (minus ? `take${s} off ` : `add${s} `)),
   ].filter(Boolean);
   return [parts.join(" "), steps.length ? `, then ${listing(steps)}` : ""];
 }

@@ -1,6 +1,7 @@
 // Writes values, and fills in sentence templates. `trace_renderer.py` is its counterpart.
 
-import { _ALIAS, _capitalised, _nameInStory } from "../../../codegen/javascript/runtime/story.js";
+import { _aliased, _name } from "../../../codegen/javascript/runtime/records.js";
+import { _capitalised } from "../../../codegen/javascript/runtime/story.js";
 import { _grouped } from "../../../codegen/javascript/runtime/texts.js";
 import { _written } from "../../../codegen/javascript/runtime/writing.js";
 
@@ -25,14 +26,12 @@ export function counted(number, noun) {
 
 /** @type {(value: Value, unit?: string) => string} */
 export function inWords(value, unit) {
-  const [first] = [value].flat();
-  if (!first?._form) return _written(value, unit) || "“”";
-  // A member of the roster goes by its own name, and not by its preset's.
-  const named = (/** @type {Value} */ record) =>
-    record[_ALIAS]
-      ? _nameInStory(record) + _written(record).slice((record._preset ?? record._kind._name).length)
-      : _written(record);
-  return [value].flat().map(named).join(", ");
+  return _aliased(() => _written(value, unit)) || "“”";
+}
+
+/** @type {(record: Value) => string} */
+export function nameOf(record) {
+  return _aliased(() => _name(record));
 }
 
 /** @type {(value: Value, how: Read) => string} */

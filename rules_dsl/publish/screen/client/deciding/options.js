@@ -4,7 +4,7 @@ import { _partsOfPool } from "../../../../codegen/javascript/runtime/deciding.js
 import { _equal } from "../../../../codegen/javascript/runtime/values.js";
 import { chips, widgetFor } from "../controls.js";
 import { button, el, fill } from "../dom.js";
-import { inWords, listInWords } from "../words.js";
+import { inWords, listInWords, nameOf } from "../words.js";
 
 /** @import { Answer, Decision, Value } from "../game.js" */
 /** @typedef {{ text: string, answer: Answer, isUsual: boolean }} Option */
@@ -28,7 +28,7 @@ export function optionsView(decision, choose) {
 function optionsOf({ options, usual, unit }) {
   const usualPlace = options.findIndex((option) => _equal(option, usual));
   const areRecords = Boolean(options[0]._form);
-  const isNumbered = areRecords && new Set(options.map((o) => o._preset)).size < options.length;
+  const isNumbered = areRecords && new Set(options.map(nameOf)).size < options.length;
   /** @type {Map<Answer, Option>} */
   const listed = new Map();
   options.forEach((option, at) => {

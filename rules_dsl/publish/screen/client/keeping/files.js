@@ -1,14 +1,15 @@
 // Saves the roster, the log and the inputs to a file, and adds those of a file to what is here.
 
 import { button, el, fill } from "../dom.js";
-import { counted } from "../words.js";
-import { isSame } from "./kept.js";
+import { holdsSame } from "../held.js";
+import { counted, listing } from "../words.js";
 import { EXPENDABLE } from "./memory.js";
 import { unpacked } from "./steps.js";
 
 /** @import { Value } from "../game.js" */
 /** @import { Memory } from "./memory.js" */
 /** @typedef {(value: Value) => boolean} Shape */
+/** @typedef {{ game: string, values: [string, unknown][] }} Saved */
 
 const [KIND, FORMAT] = ["rules-dsl screen", 2];
 const MOST_MEGABYTES = 100;
@@ -78,28 +79,34 @@ async function save(memory, game) {
 }
 
 // The file's values, or what is wrong with it.
-/** @type {(file: File) => Promise<[string, unknown][] | string>} */
+/** @type {(file: File) => Promise<Saved | string>} */
 async function valuesIn(file) {
   if (file.size > MOST_MEGABYTES * 1e6) return `It is larger than ${MOST_MEGABYTES} MB.`;
   const data = await new Response(file).json().catch(() => null);
   if (data?.kind !== KIND) return "It is not a whole file of “Save to a file”.";
   if (data.format !== FORMAT) return "A newer screen saved it. Build this one again.";
   const values = data.values instanceof Object ? Object.entries(data.values) : null;
-  return values?.every(([key, value]) => shapeOf(key)?.(value)) ? values : "It has been damaged.";
+  return values?.every(([key, value]) => shapeOf(key)?.(value))
+    ? { game: String(data.game), values }
+    : "It has been damaged.";
 }
 
-/** @type {(memory: Memory, values: [string, unknown][]) => [string, (() => void) | null]} */
-function load(memory, values) {
-  const fresh = values.filter(([key, value]) =>
-    key.startsWith(EXPENDABLE) ? !memory.texts.has(key) : !isSame(memory.recall(key), value),
+// A game may have been renamed, or have house rules. So another's file is loaded, less its inputs.
+/** @type {(memory: Memory, game: string, saved: Saved) => [string, (() => void) | null]} */
+function load(memory, game, { game: source, values }) {
+  const wanted = values.filter(([key]) => source === game || !key.startsWith("inputs "));
+  const fresh = wanted.filter(([key, value]) =>
+    key.startsWith(EXPENDABLE) ? !memory.texts.has(key) : !holdsSame(memory.recall(key), value),
   );
   if (!fresh.length) return ["All that it holds is here already.", null];
-  const [members, rolls] = ["member ", "roll "].map((start) =>
+  const [members, rolls, forms] = ["member ", "roll ", "inputs "].map((start) =>
     fresh.filter(([key]) => key.startsWith(start)),
   );
   const replaced = members.flatMap(([key]) => memory.recall(key)?.name ?? []);
+  const parts = [counted(members.length, "member"), counted(rolls.length, "roll")];
+  if (forms.length) parts.push(`the inputs of ${counted(forms.length, "form")}`);
   const report =
-    `Loaded ${counted(members.length, "member")} and ${counted(rolls.length, "roll")}.` +
+    `Loaded ${listing(parts)}${source === game ? "" : ` from another game, ${source}`}.` +
     (replaced.length ? ` The file’s figures replace those of ${replaced.join(", ")}.` : "");
   return [report, memory.change(new Map(fresh))];
 }
@@ -117,10 +124,10 @@ export function filesView(memory, game, report) {
   picker.addEventListener("change", async () => {
     const [file] = Array.from(picker.files ?? []);
     if (!file) return;
-    const values = await valuesIn(file);
+    const saved = await valuesIn(file);
     picker.value = "";
-    if (typeof values === "string") report(`“${file.name}” was not loaded. ${values}`, null);
-    else report(...load(memory, values));
+    if (typeof saved === "string") report(`“${file.name}” was not loaded. ${saved}`, null);
+    else report(...load(memory, game, saved));
   });
   const actions = el(
     "div",

@@ -1,6 +1,7 @@
 // The inputs of one form, as they are kept. One that is at its start is not, and follows the rules.
 
-import { fitted, isSame, keptOf } from "./kept.js";
+import { holdsSame } from "../held.js";
+import { fitted, keptOf } from "./kept.js";
 
 /** @import { Form, Held, Kept } from "../game.js" */
 /** @import { Memory } from "./memory.js" */
@@ -32,7 +33,7 @@ export class KeptInputs {
   /** @param {Held[]} held */
   write(held) {
     const changed = this.fields.flatMap(({ name, control, start }, at) =>
-      isSame(held[at], start) ? [] : [[name, keptOf(control, held[at])]],
+      holdsSame(held[at], start) ? [] : [[name, keptOf(control, held[at])]],
     );
     this.memory.keep(this.key, Object.fromEntries(changed));
   }

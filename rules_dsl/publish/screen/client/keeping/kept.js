@@ -1,7 +1,7 @@
 // What a control holds, in the form that is stored: by names and with units, so that it outlives
 // a rebuild that adds, drops or reorders inputs and columns.
 
-import { isBlock, isMember } from "../held.js";
+import { holdsSame, isBlock, isMember } from "../held.js";
 
 /** @import { Block, Control, ControlOf, Held, Kept, KeptBlock } from "../game.js" */
 
@@ -18,7 +18,7 @@ export function keptOf(control, held) {
   const preset = control.presets.find((each) => each.preset === held.preset);
   const usual = preset ? keptCells(control, preset) : {};
   const changes = Object.entries(keptCells(control, held)).filter(
-    ([name, cell]) => !isSame(cell, usual[name]),
+    ([name, cell]) => !holdsSame(cell, usual[name]),
   );
   return { preset: held.preset, cells: Object.fromEntries(changes) };
 }
@@ -28,11 +28,6 @@ export function keptCells({ columns }, { cells }) {
   return Object.fromEntries(
     columns.map((each, at) => [each.name, keptOf(each.control, cells[at])]),
   );
-}
-
-/** @type {(one: unknown, other: unknown) => boolean} */
-export function isSame(one, other) {
-  return JSON.stringify(one) === JSON.stringify(other);
 }
 
 // As much as still fits, or null for nothing. `lose` hears of each part that does not.

@@ -8,15 +8,18 @@ import { Memory, newName } from "./memory.js";
 /** @import { Control, Game, Held, Result } from "../game.js" */
 /** @import { Changes } from "./memory.js" */
 
-/** @type {(game: Game, memory: Memory) => void} */
+// Whether it has moved any inputs, which may have changed places since.
+/** @type {(game: Game, memory: Memory) => boolean} */
 export function migrate(game, memory) {
   const old = new Memory(game.name, 1);
+  const hasInputs = old.keys("inputs ").length > 0;
   for (const key of old.keys("")) {
     const changes = successors(game, key, old.recall(key));
     for (const each of changes.keys()) if (memory.texts.has(each)) changes.delete(each);
     memory.change(changes);
     if (memory.unsaved.size === 0) old.keep(key, null);
   }
+  return hasInputs;
 }
 
 /** @type {(game: Game, key: string, value: import("../game.js").Value) => Changes} */

@@ -3,12 +3,12 @@
 
 import { _equal } from "../../../../codegen/javascript/runtime/values.js";
 import { button, el, fill } from "../dom.js";
-import { heldOf, isBlock, isMember, memberBehind } from "../held.js";
-import { isSame, keptCells, keptInWords, keptOf } from "../keeping/kept.js";
+import { heldOf, holdsSame, isBlock, isMember, memberBehind } from "../held.js";
+import { keptCells, keptInWords, keptOf } from "../keeping/kept.js";
 import { listing } from "../words.js";
 import { MEMBER } from "./roster.js";
 
-/** @import { Change, Control, Field, Held, Kept, Offer, Value } from "../game.js" */
+/** @import { Change, Control, Field, Held, Kept, Offer, Result, Value } from "../game.js" */
 /** @import { Screen } from "../start.js" */
 
 const MOST_LETTERS = 60;
@@ -20,14 +20,14 @@ const MOST_NAMED = 3;
  * @param {string} key of the form's inputs
  * @param {Field} field
  * @param {Held} held what the field holds
- * @param {Value} start what the engine made of that
- * @param {Value} value the output's
+ * @param {Result["values"]} values of the play
+ * @param {[Value, Value]} ends what the engine made of what is held, and the output
  * @returns {Change[]}
  */
-export function changesOf({ roster }, key, { name, label, control }, held, start, value) {
+export function changesOf({ roster }, key, { name, label, control }, held, values, [start, value]) {
   /** @type {Change[]} */
   const changes = [];
-  const present = [value].flat().map((item) => memberBehind(item)?.member);
+  const present = values.outputs.flat().map((item) => memberBehind(item)?.member);
   /** @type {(own: Control, before: Held | undefined, after: Value) => Held} */
   const applied = (own, before, after) => {
     if (own.kind === "list" && after !== null) {
@@ -35,12 +35,16 @@ export function changesOf({ roster }, key, { name, label, control }, held, start
       return [...after].map((item, at) => applied(own.item, places[at], item));
     }
     const now = heldOf(own, after);
-    // A member is known wherever it has moved to. Another record takes the place that it is in.
-    const inPlace = before && isMember(before) && !present.includes(before.member) && before;
+    // A member is known wherever it has moved to. One that is nowhere may have been made afresh.
+    const isGone = before && isMember(before) && !present.includes(before.member);
+    const preset = isGone && roster.byKey.get(before.member)?.block?.preset;
+    const inPlace = isGone && isBlock(now) && [preset, ""].includes(now.preset) && before;
     const whose = memberBehind(after) ?? inPlace;
     if (!whose || own.kind !== "record" || !isBlock(now)) return now;
     const cells = keptCells(own, now);
-    const started = [start].flat().find((item) => memberBehind(item)?.member === whose.member);
+    const started = values.inputs
+      .flat()
+      .find((item) => memberBehind(item)?.member === whose.member);
     for (const column of own.columns) {
       if (_equal(started?.[column.name], after[column.name])) continue;
       const [from, to] = [roster.get(whose.member, column.name) ?? "", cells[column.name]];
@@ -57,8 +61,8 @@ export function changesOf({ roster }, key, { name, label, control }, held, start
       ? [...item].map((each) => read(own.item, each))
       : (memberBehind(item)?.member ?? heldOf(own, item));
   const [from, to] = [held, after].map((each) => keptOf(control, each));
-  if (isSame(read(control, start), read(control, value))) return changes;
-  if (isSame(unnamed(from), unnamed(to))) return changes;
+  if (holdsSame(read(control, start), read(control, value))) return changes;
+  if (holdsSame(unnamed(from), unnamed(to))) return changes;
   const isBelow = control.kind === "number" && Number(after) < (control.low ?? -Infinity);
   const isAbove = control.kind === "number" && Number(after) > (control.high ?? Infinity);
   return isBelow || isAbove ? [] : [...changes, { key, part: name, whose: "", label, from, to }];
@@ -85,7 +89,7 @@ function make({ memory, roster, inputs }, changes, isUndo) {
       return `${whose} is in this roll twice, so it cannot be applied.`;
     seen.add(`${key} ${part}`);
     if (now === undefined) return `${what} is no longer there.`;
-    if (!isSame(unnamed(now), unnamed(isUndo ? to : from))) {
+    if (!holdsSame(unnamed(now), unnamed(isUndo ? to : from))) {
       const next = isUndo ? "Undo what came later first." : "Roll again, or change it by hand.";
       return `${what} has changed since, and is ${brief(now)}. ${next}`;
     }
@@ -130,7 +134,7 @@ export function offersView(screen, key, offers) {
       fill(fault, make(screen, changes, isUndo));
       if (fault.textContent) return;
       const entry = memory.recall(key);
-      (entry?.offers ?? offers)[at].isApplied = !isUndo;
+      for (const each of [offers, entry?.offers ?? offers]) each[at].isApplied = !isUndo;
       memory.keep(key, entry);
       dock.announce(isUndo ? "Undone" : "Applied");
     });

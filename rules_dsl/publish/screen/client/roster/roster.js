@@ -2,7 +2,7 @@
 // leaves as they are. Those that no longer fit are told, and stay stored until the GM lets them go.
 
 import { _readRecord } from "../../../../codegen/javascript/runtime/records.js";
-import { _ALIAS } from "../../../../codegen/javascript/runtime/story.js";
+import { _ALIAS } from "../../../../codegen/javascript/runtime/values.js";
 import { heldInWords, inputFrom } from "../held.js";
 import { fittedBlock, hasPreset, keptCells, keptInWords } from "../keeping/kept.js";
 import { newName } from "../keeping/memory.js";
@@ -61,12 +61,12 @@ export class Roster {
     const block = fittedBlock(control, kept, (what) => losses.push(what));
     const usual = fittedBlock(control, { ...kept, cells: {} }, () => {});
     // The engine reads the columns in their order, and names the first that it refuses.
-    let refusal = this.refusalOf(control, block);
+    let { blamed } = this.faultOf(control, block);
     for (const [at, column] of control.columns.entries()) {
-      if (!refusal.startsWith(`${column.label} `)) continue;
+      if (blamed !== column.name) continue;
       losses.push(`${column.label} ${heldInWords(block.cells[at], column.control)}`);
       block.cells[at] = usual.cells[at];
-      refusal = this.refusalOf(control, block);
+      ({ blamed } = this.faultOf(control, block));
     }
     const gains = control.columns.flatMap((column, at) =>
       Object.hasOwn(kept.cells, column.name)
@@ -78,14 +78,14 @@ export class Roster {
 
   // Why the rules do not allow these figures, if they do not.
   /** @param {ControlOf<"record">} control @param {Block} block */
-  refusalOf(control, block) {
+  faultOf(control, block) {
     try {
       this.record(control, block);
-      return "";
+      return { refusal: "", blamed: "" };
     } catch (error) {
       if (!(error instanceof this.engine.Refused)) throw error;
       const { message } = /** @type {Error} */ (error);
-      return inFormWords(message.replace(/^\./, ""), control.columns).refusal;
+      return inFormWords(message.replace(/^\./, ""), control.columns);
     }
   }
 
@@ -94,21 +94,28 @@ export class Roster {
     return _readRecord(inputFrom(control, block), "", this.engine._kinds[control.key]);
   }
 
-  // A member as plain data, which a worker can be sent. One that is gone is missing.
-  /** @param {OfRoster} held */
-  input = ({ member: key }) => {
-    const { block, kind = "" } = this.byKey.get(key) ?? {};
-    const control = this.kinds.get(kind);
-    return block && control ? inputFrom(control, block) : undefined;
+  // The member's figures, if it is still there, and of this kind.
+  /** @param {string} key @param {string} kind */
+  blockOf(key, kind) {
+    const member = this.byKey.get(key);
+    return member?.kind === kind ? member.block : null;
+  }
+
+  // A member as plain data, which a worker can be sent. The engine refuses one that is gone.
+  /** @param {OfRoster} held @param {string} kind */
+  input = (held, kind) => {
+    const [control, block] = [this.kinds.get(kind), this.blockOf(held.member, kind)];
+    return block && control ? inputFrom(control, block) : `${held.name} (removed)`;
   };
 
   // The same as the engine holds it, under the name that stories call it by.
-  /** @param {OfRoster} held */
-  namedInput = (held) => {
-    const { block, kind = "", name } = this.byKey.get(held.member) ?? {};
-    const control = this.kinds.get(kind);
-    if (!block || !control || this.refusalOf(control, block)) return this.input(held);
-    return this.record(control, block)._with({ [_ALIAS]: { ...held, name } });
+  /** @param {OfRoster} held @param {string} kind */
+  namedInput = (held, kind) => {
+    const [control, block] = [this.kinds.get(kind), this.blockOf(held.member, kind)];
+    if (!block || !control || this.faultOf(control, block).refusal) return this.input(held, kind);
+    const name = this.byKey.get(held.member)?.name;
+    const start = this.record(control, block);
+    return start._with({ [_ALIAS]: { ...held, name, start } });
   };
 
   /** @param {ControlOf<"record">} control @param {string} name @param {Block} block */

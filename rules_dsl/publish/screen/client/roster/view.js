@@ -2,7 +2,8 @@
 
 import { figureFields, figuresView, menu } from "../controls.js";
 import { button, el, fill, fold, newId } from "../dom.js";
-import { isSame, keptCells } from "../keeping/kept.js";
+import { holdsSame } from "../held.js";
+import { keptCells } from "../keeping/kept.js";
 import { capitalised, listing } from "../words.js";
 import { MEMBER } from "./roster.js";
 
@@ -146,11 +147,11 @@ function editorView(roster, { key, name, block }, control, edit) {
   fields.addEventListener("input", () => {
     const typed = { preset, cells: widgets.map((widget) => widget.read()) };
     const named = box.value.trim();
-    fill(fault, faultOfName(roster, named, key) || roster.refusalOf(control, typed));
+    fill(fault, faultOfName(roster, named, key) || roster.faultOf(control, typed).refusal);
     if (fault.textContent) return;
     const kept = roster.memory.recall(key);
     for (const [column, cell] of Object.entries(keptCells(control, typed))) {
-      if (!isSame(cell, roster.get(key, column))) kept.cells[column] = cell;
+      if (!holdsSame(cell, roster.get(key, column))) kept.cells[column] = cell;
     }
     edit(() => roster.memory.keep(key, { ...kept, name: named }));
   });
