@@ -1,4 +1,5 @@
 // Writes the playground as one HTML file: `tsx build.ts PYTHON OUT.html`.
+// Beside it go the files that let a hosted copy be installed.
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -12,6 +13,13 @@ import type { Content } from "./src/protocol.ts";
 import { APP, install, startServer } from "./src/python.ts";
 
 type Files = Record<string, Uint8Array>;
+
+/** What `kit.py` prints. */
+interface Kit {
+  content: Content;
+  python: Record<string, string>;
+  hosting: { script: string; files: Record<string, string> };
+}
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 const PYODIDE = join(HERE, "node_modules", "pyodide");
@@ -92,7 +100,7 @@ const packed = (data: Uint8Array | string) => gzipSync(data, { level: 8 }).toStr
 const [interpreter, out] = process.argv.slice(2);
 if (!interpreter || !out) throw new Error("Usage: tsx build.ts PYTHON OUT.html");
 
-const kit: { content: Content; python: Record<string, string> } = JSON.parse(
+const kit: Kit = JSON.parse(
   execFileSync(interpreter, [join(HERE, "kit.py")], { encoding: "utf8", maxBuffer: 2 ** 28 }),
 );
 const sources = Object.entries(kit.python).map(([path, file]) => [path, readFileSync(file)]);
@@ -101,6 +109,7 @@ const { info } = JSON.parse(readFileSync(join(PYODIDE, "pyodide-lock.json"), "ut
 const bridge = bundle("bridge.ts", { format: "iife" });
 
 const parts: Record<string, string> = {
+  hosting: kit.hosting.script,
   style: bundle("style/index.css"),
   content: JSON.stringify(kit.content).replaceAll("<", "\\u003c"),
   script: bundle("main.ts", { format: "iife", define: { BRIDGE: JSON.stringify(bridge) } }),
@@ -121,4 +130,7 @@ const page = readFileSync(join(HERE, "src", "index.html"), "utf8").replace(
 );
 mkdirSync(dirname(out), { recursive: true });
 writeFileSync(out, page);
+for (const [name, content] of Object.entries(kit.hosting.files)) {
+  writeFileSync(join(dirname(out), name), content, "base64");
+}
 console.log(`Wrote ${out}, ${(Buffer.byteLength(page) / 1e6).toFixed(1)} MB`);

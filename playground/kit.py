@@ -12,7 +12,8 @@ from markdown_it.token import Token
 
 from rules_dsl.playground.editing import colours
 from rules_dsl.playground.requests import Server
-from rules_dsl.playground.shapes import Json
+from rules_dsl.playground.shapes import Json, in_base64
+from rules_dsl.publish.hosting import PLAYGROUND, app_files, first_script
 from rules_dsl.syntax import vocabulary
 
 ROOT = Path(__file__).parent.parent
@@ -156,4 +157,6 @@ if __name__ == "__main__":
         "manual": manual(),
         "openers": openers(),
     }
-    print(json.dumps({"content": content, "python": python_files()}))
+    beside = in_base64(app_files(PLAYGROUND, "Rules playground"))
+    hosting = {"script": first_script(PLAYGROUND), "files": beside}
+    print(json.dumps({"content": content, "python": python_files(), "hosting": hosting}))

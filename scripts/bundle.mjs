@@ -128,6 +128,12 @@ function styles(...names) {
   return transformSync(sheets.join(""), { loader: "css", minifyWhitespace: true }).code;
 }
 
+/** @type {(name: string) => string} */
+function hostingScript(name) {
+  const source = read(join(PACKAGE, "publish/hosting/scripts", name));
+  return transformSync(source, { ...MINIFIED, format: "iife" }).code.trimEnd();
+}
+
 /** @type {(data: unknown) => string} */
 const json = (data) => `${JSON.stringify(data)}\n`;
 
@@ -140,6 +146,10 @@ const files = {
   ),
   [`${MACRO}/start.min.json`]: json(await program(`${MACRO}/start.js`)),
   [`${MACRO}/start_tables.min.json`]: json(await program(`${MACRO}/start_tables.js`)),
+  "publish/hosting/scripts.min.json": json({
+    page: hostingScript("page.js"),
+    worker: hostingScript("worker.js"),
+  }),
   "publish/sheet/templates/page.min.css": styles("sheet.css", "blocks.css", "screen.css"),
 };
 parser.close();

@@ -5,6 +5,7 @@
 
 import { openDatabase } from "./store/database.ts";
 
+document.getElementById("no-script")?.remove();
 // Until the store is read, there is no game for a key or a click to go to.
 document.body.inert = true;
 Promise.allSettled([openDatabase()]).then(async () => (await import("./start.ts")).start());

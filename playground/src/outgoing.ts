@@ -1,12 +1,13 @@
 // What goes out: files, the zip of a build or an export, the printed sheet, and a link.
 
 import { strToU8, zipSync } from "fflate";
+import { fromBase64 } from "./base64.ts";
 import { Declined } from "./compiler.ts";
 import { type Child, download, el, words } from "./dom.ts";
 import { settleName } from "./exported.ts";
 import { notify, offerLink, showDialog } from "./notices.ts";
 import { described } from "./problems.ts";
-import type { Build, Program } from "./protocol.ts";
+import type { Build, Files, Program } from "./protocol.ts";
 import { downloadBackup } from "./safekeeping.ts";
 import { linkTo } from "./sharing.ts";
 import { type GameFile, stemOf } from "./store/plain.ts";
@@ -30,12 +31,13 @@ export function saveFile({ desk: { file } }: Studio): void {
   download(file.name, file.text);
 }
 
-function saveZip(name: string, folders: Record<string, Record<string, string>>, isBase64 = false) {
-  const bytesOf = (text: string) => (isBase64 ? strToU8(atob(text), true) : strToU8(text));
-  const entries = Object.entries(folders).flatMap(([folder, files]) =>
+const inFolder = (folder: string, files: Files["files"], bytesOf: (text: string) => Uint8Array) =>
+  Object.fromEntries(
     Object.entries(files).map(([file, text]) => [`${folder}/${file}`, bytesOf(text)]),
   );
-  download(`${name}.zip`, zipSync(Object.fromEntries(entries)) as Uint8Array<ArrayBuffer>);
+
+function saveZip(name: string, files: Record<string, Uint8Array>): void {
+  download(`${name}.zip`, zipSync(files) as Uint8Array<ArrayBuffer>);
 }
 
 function excuse(error: Error): void {
@@ -47,7 +49,10 @@ async function saveEverything({ desk, runner }: Studio): Promise<void> {
   const [game, first = desk.file] = [desk.files, desk.game.live[0]];
   const { outputs, leftOut } = await runner.ask("buildAll", game, {});
   if (!Object.keys(outputs).length) return void notify(NO_BUILD);
-  saveZip(stemOf(first.name), { rulesets: game.files, generated: outputs });
+  saveZip(stemOf(first.name), {
+    ...inFolder("rulesets", game.files, strToU8),
+    ...inFolder("generated", outputs, fromBase64),
+  });
   if (!leftOut.length) return;
   const reasons = leftOut.flatMap(({ file, problem }) => [
     el("h3", {}, file),
@@ -71,7 +76,7 @@ async function saveExport(studio: Studio, program: Program): Promise<void> {
   const naming = await settleName(studio, game, root);
   const files = game.toCompile(game.file(root.id) as GameFile);
   const { folder, files: made, notes } = await studio.runner.ask("export", files, { program });
-  saveZip(`${folder}-${program}`, { [folder]: made }, true);
+  saveZip(`${folder}-${program}`, inFolder(folder, made, fromBase64));
   const list = el("ul", {}, ...notes.map((note) => el("li", {}, words(note))));
   const remarks: Child[] = notes.length
     ? [el("p", {}, "Some things work differently there:"), list]

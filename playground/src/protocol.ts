@@ -263,6 +263,7 @@ export interface Requests {
   format: [object, string];
   migrate: [object, Migration];
   build: [object, Build];
+  /** The outputs are in base64. */
   buildAll: [object, { outputs: Build["outputs"]; leftOut: { file: string; problem: Problem }[] }];
   /** The first of `taken` that is exported as the open file would be, and a name that is free. */
   exportName: [{ wish: string; taken: string[] }, { rival: string | null; free: string }];

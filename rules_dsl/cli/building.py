@@ -13,7 +13,7 @@ from rules_dsl.model.ruleset import Ruleset
 from rules_dsl.project import outputs
 from rules_dsl.project.files import DEFAULT_FOLDER, SUFFIX, engine_name, file_problem
 from rules_dsl.project.saving import save
-from rules_dsl.publish.sheet import index_files
+from rules_dsl.publish.sheet import hosting_files, index_files
 
 
 def build_rulesets(
@@ -81,7 +81,9 @@ def _build(ruleset: Ruleset, out: Path, check: bool, memo: Memo | None) -> tuple
 
 
 def _index(out: Path, check: bool) -> bool:
-    indexes = index_files(outputs.index_entries(out).values())
+    entries = outputs.index_entries(out).values()
+    has_index = not outputs.is_foreign(out / "index.html")
+    indexes = index_files(entries) | hosting_files(entries, has_index)
     ours = {name: text for name, text in indexes.items() if outputs.has_room_for_index(out / name)}
     changed = outputs.stale(ours, out)
     if check and changed:
@@ -91,9 +93,8 @@ def _index(out: Path, check: bool) -> bool:
     return True
 
 
-def _save(files: Mapping[Path, str]) -> None:
-    contents = {path: text.encode() for path, text in files.items()}
-    save(contents, "Choose another folder with `--out`.")
+def _save(files: Mapping[Path, bytes]) -> None:
+    save(files, "Choose another folder with `--out`.")
 
 
 def _show_stale(paths: list[Path]) -> None:

@@ -9,7 +9,7 @@ from rules_dsl.playground import shapes
 from rules_dsl.playground.editing import MOST_PROBLEMS, Desk, colours
 from rules_dsl.playground.forms import form_of
 from rules_dsl.playground.shapes import Json, Tell, in_steps
-from rules_dsl.publish.sheet import index_files
+from rules_dsl.publish.sheet import hosting_files, index_files
 
 
 def build(desk: Desk, tell: Tell) -> Json:
@@ -46,7 +46,8 @@ def build_all(desk: Desk, tell: Tell) -> Json:
         if errors:
             left_out.append({"file": path.name, "problem": shapes.problem(errors[0])})
     # The screen of a ruleset named `index` takes the place of the list.
-    return {"outputs": outputs and index_files(entries) | outputs, "leftOut": left_out}
+    files = hosting_files(entries) | index_files(entries) | outputs if outputs else {}
+    return {"outputs": shapes.in_base64(files), "leftOut": left_out}
 
 
 def _example(desk: Desk, example: Example, passed: bool, failures: Sequence[Diagnostic]) -> Json:

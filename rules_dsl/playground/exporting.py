@@ -1,7 +1,6 @@
 """An export for the page to download, and a name for it that no other has."""
 
 import re
-from base64 import b64encode
 from collections.abc import Collection
 from itertools import count
 from pathlib import Path
@@ -11,7 +10,7 @@ from rules_dsl import compiler
 from rules_dsl.basics.diagnostics import RulesError
 from rules_dsl.basics.resources import shipped
 from rules_dsl.playground.editing import Desk
-from rules_dsl.playground.shapes import Json, Tell, in_steps
+from rules_dsl.playground.shapes import Json, Tell, in_base64, in_steps
 from rules_dsl.project.files import SUFFIX, engine_name, name_problem
 
 _LONGEST_STEM = 40
@@ -23,8 +22,7 @@ def export(desk: Desk, program: compiler.Program, tell: Tell) -> Json:
     if failures:
         raise RulesError(failures)
     made = compiler.export(program, ruleset, figures)
-    files = {name: b64encode(content).decode() for name, content in made.files.items()}
-    return {"folder": made.name, "files": files, "notes": made.notes}
+    return {"folder": made.name, "files": in_base64(made.files), "notes": made.notes}
 
 
 def export_name(desk: Desk, wish: str, taken: Collection[str]) -> Json:

@@ -1,6 +1,7 @@
 """Converts spans, diagnostics and Markdown for the page, whose offsets are in UTF-16 units."""
 
-from collections.abc import Callable, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -80,3 +81,10 @@ def as_html(markdown: str) -> str:
 @cache
 def _markdown() -> MarkdownIt:
     return MarkdownIt("js-default").disable("image")
+
+
+def in_base64(files: Mapping[str, str | bytes]) -> dict[str, str]:
+    return {
+        name: b64encode(content.encode() if isinstance(content, str) else content).decode()
+        for name, content in files.items()
+    }

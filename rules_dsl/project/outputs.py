@@ -6,6 +6,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 from rules_dsl.basics.resources import shipped
+from rules_dsl.publish import hosting
 
 INDEX = "README.md"
 
@@ -22,7 +23,9 @@ _COMMENT_STARTS: tuple[str, ...] = (
 # Foundry warns of a key that it does not know, unless it is among the flags.
 _COMMENT_STARTS += ('{ "flags": { "rules-dsl": { "comment": "',)
 _OUTPUT_OPENINGS = tuple(start + _MARK for start in _COMMENT_STARTS)
-_INDEX_OPENING = f"<!-- {_MARK}Each build writes this file again. -->"
+# Of the files that serve the whole folder.
+_INDEX_OPENINGS = tuple(start + hosting.MARK for start in _COMMENT_STARTS)
+_ICON_COMMENT = f"tEXtComment\0{hosting.MARK}"
 _PICTURE_OPENING = f"<!-- {_MARK}--> <svg"
 _OPENING_LENGTH = 400
 
@@ -38,12 +41,14 @@ def is_picture(path: Path) -> bool:
 
 
 def has_room_for_index(path: Path) -> bool:
-    """Whether the index may go here: not over a user's file or a ruleset's screen."""
+    """Whether an index or a file of the hosting may go here: not over any other file."""
     return not os.path.lexists(path) or _is_index(path)
 
 
 def _is_index(path: Path) -> bool:
-    return _opens_with(path, _INDEX_OPENING, f"<!doctype html> {_INDEX_OPENING}")
+    if path.suffix == ".png":
+        return _ICON_COMMENT in (_text_of(path, _OPENING_LENGTH) or "")
+    return _opens_with(path, *_INDEX_OPENINGS)
 
 
 def _is_output(path: Path) -> bool:
@@ -73,9 +78,23 @@ def _text_of(path: Path, most: int = -1) -> str | None:
         return None
 
 
-def stale(files: Mapping[str, str], folder: Path) -> dict[Path, str]:
+def stale(files: Mapping[str, str | bytes], folder: Path) -> dict[Path, bytes]:
     """The files that the folder lacks, or holds in another version."""
-    return {folder / name: text for name, text in files.items() if _text_of(folder / name) != text}
+    return {
+        folder / name: content.encode() if isinstance(content, str) else content
+        for name, content in files.items()
+        if not _holds(folder / name, content)
+    }
+
+
+def _holds(path: Path, content: str | bytes) -> bool:
+    """A text may have other line ends."""
+    if isinstance(content, str):
+        return _text_of(path) == content
+    try:
+        return path.read_bytes() == content
+    except OSError:
+        return False
 
 
 def leftovers(folder: Path, rulesets: Container[str]) -> dict[str, list[Path]]:

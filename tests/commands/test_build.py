@@ -13,6 +13,7 @@ from support import ROOT, SAMPLES, rules, schema
 OUTPUTS = [
     f"sky_race.{end}" for end in ("d.mts", "html", "json", "md", "mjs", "py", "reference.md")
 ]
+HOSTING = [f"rules-screens.{end}" for end in ("js", "png", "webmanifest")]
 
 
 @pytest.fixture
@@ -30,12 +31,13 @@ def edit(project, old, new):
 
 
 def written(project):
-    return {path.name: path.read_text("utf-8") for path in (project / "generated").iterdir()}
+    files = (project / "generated").iterdir()
+    return {path.name: path.read_text("utf-8", "replace") for path in files}
 
 
 def test_a_build_writes_five_files_and_an_index(project):
     assert rules("build", cwd=project).exit_code == 0
-    assert sorted(written(project)) == ["README.md", "index.html", *OUTPUTS]
+    assert sorted(written(project)) == ["README.md", "index.html", *HOSTING, *OUTPUTS]
 
 
 def test_one_number_changes_the_engine_and_the_sheet_together(project):
@@ -83,6 +85,19 @@ def test_the_user_s_own_readme_stays(project):
     assert (project / "README.md").read_text() == "mine"
 
 
+@pytest.mark.parametrize("name", HOSTING)
+def test_a_file_of_the_hosting_is_kept_up_unless_it_is_the_user_s_own(project, name):
+    rules("build", cwd=project)
+    file = project / "generated" / name
+    built = file.read_bytes()
+    file.write_bytes(built + b"older")
+    assert f"{name} is stale" in rules("build", "--check", cwd=project).stderr
+    assert rules("build", cwd=project).stderr == "" and file.read_bytes() == built
+    file.write_bytes(b"mine")
+    assert rules("build", cwd=project).exit_code == 0 and file.read_bytes() == b"mine"
+    assert rules("build", "--check", cwd=project).exit_code == 0
+
+
 def test_the_index_keeps_rulesets_that_were_built_before(project):
     rules("build", cwd=project)
     rules("build", SAMPLES / "sky_race_house.rules", cwd=project)
@@ -108,7 +123,7 @@ def test_an_included_file_gets_no_outputs(project):
     (project / "rulesets" / "extras.rules").write_text("choice mood: Glad, Sad\n")
     edit(project, "  die d6", '  die d6\n  include "extras.rules"')
     assert rules("build", cwd=project).exit_code == 0
-    assert sorted(written(project)) == ["README.md", "index.html", *OUTPUTS]
+    assert sorted(written(project)) == ["README.md", "index.html", *HOSTING, *OUTPUTS]
 
 
 def test_a_stem_becomes_a_module_name(tmp_path):
@@ -224,7 +239,8 @@ def test_outputs_that_an_editor_saved_again_are_still_ours(project):
     rules("build", cwd=project)
     before = written(project)
     for name, text in before.items():
-        (project / "generated" / name).write_text(text + "\n", "utf-8-sig", newline="\r\n")
+        if not name.endswith(".png"):
+            (project / "generated" / name).write_text(text + "\n", "utf-8-sig", newline="\r\n")
     assert rules("build", cwd=project).exit_code == 0
     assert written(project) == before
 

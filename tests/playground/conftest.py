@@ -1,22 +1,14 @@
 """The built page, and a browser to open it in."""
 
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
-from support import ROOT
 from visitor import Visitor
-
-from benchmarks.playground import build_page
 
 
 @pytest.fixture(scope="session")
-def file(tmp_path_factory):
-    if not all((ROOT / "playground" / folder).exists() for folder in ("node_modules", "wheels")):
-        pytest.skip("needs the packages that `make playground` fetches")
-    return build_page(tmp_path_factory.mktemp("dist") / "playground.html")
+def file(playground_file):
+    return playground_file
 
 
 @pytest.fixture(scope="session")
@@ -29,16 +21,6 @@ def light_file(file):
     light = file.with_name("light.html")
     light.write_text(page, "utf-8")
     return light
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs `chromium` on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
-        )
 
 
 @pytest.fixture

@@ -5,9 +5,11 @@ how it looks.
 """
 
 from collections.abc import Collection
+from urllib.parse import quote
 
 from rules_dsl.model.figures import Figures
 from rules_dsl.model.ruleset import Ruleset
+from rules_dsl.publish.hosting import SCREENS, app_files
 from rules_dsl.publish.screen.forms import form_places
 from rules_dsl.publish.screen.script import screen_script
 from rules_dsl.publish.sheet.cheat_sheet import cheat_sheet
@@ -29,3 +31,13 @@ def sheet_files(ruleset: Ruleset, figures: Figures) -> dict[str, str]:
 def index_files(entries: Collection[tuple[str, str, str]]) -> dict[str, str]:
     """The lists of an output folder by file name, from each ruleset's name, title and version."""
     return {"README.md": index_markdown(entries), "index.html": index_html(entries)}
+
+
+def hosting_files(
+    entries: Collection[tuple[str, str, str]], has_index: bool = True
+) -> dict[str, str | bytes]:
+    """What lets a phone install the folder. Without `has_index`, `index.html` is the user's own."""
+    names = sorted(name for name, _, _ in entries)
+    pages = [f"{quote(name)}.html" for name in dict.fromkeys(["index"] * has_index + names)]
+    titles = [title or name for name, title, _ in entries]
+    return app_files(SCREENS, titles[0] if len(titles) == 1 else "Rulesets", pages)

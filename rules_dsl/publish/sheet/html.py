@@ -8,6 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from rules_dsl.publish.graph import drawn
+from rules_dsl.publish.hosting import SCREENS, first_script, page_script
 from rules_dsl.publish.sheet import document as sheet
 from rules_dsl.publish.sheet.direction import has_rtl_letters, is_rtl, split_at_notation
 from rules_dsl.publish.sheet.document import Card, SheetColumn, SheetTable, plain
@@ -19,14 +20,15 @@ _LONG_ROWS = 30
 
 
 def render_html(document: sheet.Document, script: str) -> str:
-    """The page's content security policy lets only this script run."""
+    """The page's content security policy lets only this script run, and that of its hosting."""
     blocks = BlockRenderer()
     return fill(
         "sheet.html.j2",
         document=document,
         styles=(TEMPLATES / "page.min.css").read_text("utf-8"),
         script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        first_script=first_script(SCREENS),
+        hashes=_hashes(page_script(), script),
         is_play=_is_play,
         scripted=_scripted,
         shape=_shape,
@@ -39,7 +41,14 @@ def render_html(document: sheet.Document, script: str) -> str:
 
 def index_html(entries: Iterable[tuple[str, str, str]]) -> str:
     rows = [(quote(name), title or name, version) for name, title, version in sorted(entries)]
-    return fill("index.html.j2", rows=rows)
+    first, hashes = first_script(SCREENS), _hashes(page_script())
+    return fill("index.html.j2", rows=rows, first_script=first, hashes=hashes)
+
+
+def _hashes(*scripts: str) -> str:
+    """How a content security policy names these scripts."""
+    digests = (b64encode(sha256(script.encode()).digest()).decode() for script in scripts)
+    return " ".join(f"'sha256-{digest}'" for digest in digests)
 
 
 def _is_play(card: Card) -> bool:
