@@ -23,6 +23,7 @@ let isLasting = false;
 const surprises = () =>
   [
     navigator.vendor.startsWith("Apple") &&
+      !matchMedia("(display-mode: standalone)").matches &&
       "Safari deletes your games after seven days without a visit to this page.",
     location.protocol === "file:" &&
       "If you move or rename this page's file, the browser may not find your games again.",

@@ -13,7 +13,7 @@ from selenium import webdriver
 from selenium.common import WebDriverException
 
 ENTER, CONTROL_END = "\ue007", "\ue009\ue010"
-PATIENCE = 90
+PATIENCE = 120
 
 _FIND = """const [selector, words] = arguments;
 const found = [...document.querySelectorAll(selector)].find(
@@ -98,8 +98,10 @@ def firefox(folder):
 def webkit(folder):
     program = _program("WebKitWebDriver")
     with _display() as display:
-        homes = {f"XDG_{kind}_HOME": str(folder) for kind in ("CACHE", "CONFIG", "DATA")}
-        service = webdriver.WebKitGTKService(program, env=os.environ | homes | {"DISPLAY": display})
+        settings = {f"XDG_{kind}_HOME": str(folder) for kind in ("CACHE", "CONFIG", "DATA")}
+        # With no graphics card, compositing takes as much of the processor as all the rest.
+        settings |= {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        service = webdriver.WebKitGTKService(program, env=os.environ | settings)
         with webdriver.WebKitGTK(service=service) as driver:
             driver.set_window_size(1200, 900)
             yield Tab(driver, driver.get, driver.switch_to.frame)

@@ -128,7 +128,9 @@ def test_the_user_s_own_pages_are_not_kept(page, host, build):
 def test_the_site_s_own_worker_stays(page, host, build):
     folder = build(ford="Ford")
     (folder / "mine.js").write_text("")
-    (folder / "mine.html").write_text("<script>navigator.serviceWorker.register('mine.js')</script>")
+    (folder / "mine.html").write_text(
+        "<script>navigator.serviceWorker.register('mine.js')</script>"
+    )
     visit(page, host.url("games/mine.html"))
     page.goto(host.url("games/ford.html"), wait_until="networkidle")
     assert "/games/rules-screens.js" not in host.asked
