@@ -181,7 +181,7 @@ def test_a_random_table_rolls_and_an_authors_text_stays_text(visit):
     ]
     press(page, "Log")
     assert TRINKET in page.get_by_role("dialog").inner_text()
-    assert page.locator("img").count() == 0 and page.locator("script").count() == 1
+    assert page.locator("img").count() == 0 and page.locator("script").count() == 2
 
 
 def test_the_chances_of_a_random_table_go_by_row_and_its_header_rolls_it(visit):

@@ -43,7 +43,7 @@ def test_titles_and_cells_stay_text_in_markdown_and_html():
     markdown, html = from_markdown(files["game.md"]), Page(files["game.html"])
     for page in (markdown, html, from_markdown(files["game.reference.md"])):
         assert {f"{place} {text}" for place in "STC" for text in AWKWARD} <= set(page.blocks)
-        assert len(page.named("script")) == (page is html) and not page.named("img")
+        assert len(page.named("script")) == 2 * (page is html) and not page.named("img")
     assert {tag for tag, _ in markdown.tags} <= PLAIN_TAGS
     assert "\\$x^2\\$" in files["game.md"]  # GitHub alone reads dollars as mathematics
 
