@@ -34,10 +34,10 @@ def test_the_screen_plays_from_a_file(tab, folder):
     tab.sees(f"{DRIVE} .facts", "Distance")
     tab.click(f"{DRIVE} button", "Real dice")
     tab.type(f"{DRIVE} .question input", f"4{ENTER}")
-    tab.sees(f"{DRIVE} .leads", "Skid")  # 4 misses 6 by 2
-    tab.reload()
-    tab.click(".dock button", "Log")
-    tab.sees(".log li:first-child:nth-last-child(2)", "Skid")
+    for _ in ("before a reload", "after it"):
+        tab.click(".dock button", "Log")
+        tab.sees(".log li:first-child:nth-last-child(2)", "Skid")  # 4 misses 6 by 2
+        tab.reload()
 
 
 def test_a_hosted_screen_opens_offline(tab, host, folder):
