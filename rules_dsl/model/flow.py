@@ -98,7 +98,7 @@ class Flow:
                 return starts.pop() if len(starts) == 1 else ""
 
     def _feeds(self, rule: Rule, step: Roll | Invoke) -> set[_Terms]:
-        """For each roll of the step that has any, the terms that add to it."""
+        """The terms that add to a roll, or to each roll of a call that its inputs add to."""
         rolls: list[list[Expr]] = [[step.dice]] if isinstance(step, Roll) else []
         if isinstance(step, Invoke):
             fed = self._fed_by(self.ruleset.get(step.call.name, Rule))
@@ -106,15 +106,16 @@ class Flow:
         if isinstance(step, Roll) or step.stands_in:
             added = list(_added_to(step.name, rule))
             rolls = [[*own, *added] for own in rolls or [[]]]
-        return {terms for exprs in rolls if (terms := _terms_behind(exprs, rule))}
+        return {_terms_behind(exprs, rule) for exprs in rolls}
 
     def _fed_by(self, rule: Rule) -> set[frozenset[str]]:
-        """For each roll of the rule, the inputs that add to it."""
+        """For each roll of the rule that any inputs add to, those inputs."""
         if rule.head.name not in self._fed:
             inputs = frozenset(given.name for given in rule.inputs)
             throws = (step for step in all_steps(rule.steps) if isinstance(step, Roll | Invoke))
             feeds = (terms for step in throws for terms in self._feeds(rule, step))
-            self._fed[rule.head.name] = {inputs.intersection(_names(terms)) for terms in feeds}
+            fed = {inputs.intersection(_names(terms)) for terms in feeds}
+            self._fed[rule.head.name] = fed - {frozenset()}
         return self._fed[rule.head.name]
 
 

@@ -95,7 +95,7 @@ def test_two_tabs_follow_each_other_and_lose_neither_rolls_nor_members(browser, 
             assert list(roster(page)) == ["Ada", "Bram"]
             assert logged(page) == ["Charm: a feather", "Won: yes · Me: Ada (HP 5)"]
         throw(form(one, "find"), 1, 7)
-        form(other, "find").get_by_text("Charms").wait_for()
+        form(other, "find").get_by_text("for “Charms”").wait_for()
         press(form(other, "find"), "Roll the rest for me")
         form(one, "find").locator(".question").wait_for(state="detached")
 
