@@ -12,6 +12,7 @@ from benchmarks.table import Row, at_most, duration
 _SCREEN = Path(__file__).parent.parent / "generated" / "d6_vehicles.html"
 _ROUNDS, _SLOWDOWN = 21, 4
 _MEMBERS, _LOGGED = 30, 1000
+_BETWEEN_TAPS = 300  # in milliseconds, for a quick hand
 _MOST_BYTES = 250_000
 _AT_ONCE = 0.1  # in seconds: the longest wait that does not feel like one
 
@@ -89,6 +90,7 @@ def _evening_taps(page: Page, rounds: int) -> dict[str, list[float]]:
     brawl, waits = page.locator("[data-form=brawl]"), dict[str, list[float]]()
 
     def tap(name: str, button: Locator) -> None:
+        page.wait_for_timeout(_BETWEEN_TAPS)
         waits.setdefault(name, []).append(button.evaluate(_TAP))
         page.locator(".chances[aria-busy=true]").first.wait_for(state="detached")
 

@@ -286,7 +286,9 @@ const _ASKING = "whom to ask";
 
 const _UNASKED = Symbol();
 
-const _MOST_TOLD = 500_000;
+const _MOST_TOLD = 10_000;
+
+const _LONG_LINE = 200;
 
 // The story that is being told, while it has room.
 let _story = null;
@@ -308,13 +310,13 @@ class _Story {
   // A heading waits for the first line below it, which may itself say whose turn it is.
   say(line) {
     for (const scene of this.scenes) {
-      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
-        this.headings.push(this.lines.push(scene.heading) - 1);
-        this.room -= _letters(scene.heading);
+      const { heading } = scene;
+      if (heading && (scene.rounds || !line.startsWith(heading.replaceAll("’s turn.", " ")))) {
+        this.headings.push(this.lines.push(heading) - 1);
       }
       scene.heading = "";
     }
-    this.room -= _letters(line) + 1;
+    this.room -= line.length < _LONG_LINE ? 1 : 1 + Math.floor([...line].length / _LONG_LINE);
     this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
     if (this.room < 0) _story = null;
   }
@@ -326,7 +328,8 @@ class _Story {
       this.scenes[at].isFor = "";
     }
     const purpose = name === "total" ? "" : ` for ${name}`;
-    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+    const subject = _capitalised(who || name);
+    this.say(who ? `${subject} rolls ${thrown}${purpose}.` : `${subject}: ${thrown}.`);
   }
 
   begin(who = null, isFor = "") {
@@ -339,7 +342,9 @@ class _Story {
 
   round() {
     this.scene.rounds += 1;
-    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+    let heading = "Round ";
+    for (const { rounds } of this.scenes) if (rounds) heading += `${rounds}.`;
+    this.scene.heading = heading;
   }
 
   // A call that stands in for a roll tells its `total`, unless its own dice have.
@@ -2978,11 +2983,7 @@ function _stepsFrom(low, high) {
 }
 
 function _capitalised(text) {
-  return text.replace(/^./u, (letter) => letter.toUpperCase());
-}
-
-function _letters(text) {
-  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+  return text < "a" ? text : text.replace(/^./u, (letter) => letter.toUpperCase());
 }
 
 function _telling(story, call) {

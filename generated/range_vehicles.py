@@ -175,7 +175,10 @@ _T = TypeVar("_T")
 Rolled = Mapping[str, Any]
 
 
-_MOST_TOLD = 500_000
+_MOST_TOLD = 10_000
+
+
+_LONG_LINE = 200
 
 
 _STORY: ContextVar[Any] = ContextVar("story", default=None)
@@ -215,11 +218,11 @@ class _Story:
     def say(self, line: str) -> None:
         """A heading waits for the first line below it, which may itself say whose turn it is."""
         for scene in self.scenes:
-            if scene.heading and not line.startswith(scene.heading.replace("’s turn.", " ")):
-                self.lines.append(scene.heading)
-                self.room -= len(scene.heading)
-            scene.heading = ""
-        self.room -= len(line) + 1
+            if heading := scene.heading:
+                if scene.rounds or not line.startswith(heading.replace("’s turn.", " ")):
+                    self.lines.append(heading)
+                scene.heading = ""
+        self.room -= 1 + len(line) // _LONG_LINE
         self.lines.append(line if self.room >= 0 else "The rest is too long to tell.")
         if self.room < 0:
             _STORY.set(None)
@@ -241,7 +244,8 @@ class _Story:
 
     def round(self) -> None:
         self.scenes[-1].rounds += 1
-        self.turn("Round " + ".".join([f"{s.rounds}" for s in self.scenes if s.rounds]) + ".")
+        numbers = [f"{scene.rounds}." for scene in self.scenes if scene.rounds]
+        self.scenes[-1].heading = "Round " + "".join(numbers)
 
     def end(self, total: str = "") -> None:
         """A call that stands in for a roll tells its `total`, unless its own dice have."""

@@ -66,6 +66,7 @@ def steps(card):
 
 
 def story(within):
+    within.locator(".story[aria-busy=true]").wait_for(state="detached")
     return within.locator(".story li").all_inner_texts()
 
 

@@ -6,7 +6,9 @@ import { _Allowance, _UNDER_WAY } from "./work.js";
 
 /** @typedef {{ who: string, isFor: string, heading: string, rounds: number }} Scene */
 
-export const _MOST_TOLD = 500_000;
+export const _MOST_TOLD = 10_000;
+
+export const _LONG_LINE = 200;
 
 // The story that is being told, while it has room.
 /** @type {_Story | null} */
@@ -14,7 +16,7 @@ export let _story = null;
 
 /** @type {(text: string) => string} */
 export function _capitalised(text) {
-  return text.replace(/^./u, (letter) => letter.toUpperCase());
+  return text < "a" ? text : text.replace(/^./u, (letter) => letter.toUpperCase());
 }
 
 // A scene is a loop or a call under way. A call may stand in for the roll that it `isFor`.
@@ -38,13 +40,13 @@ export class _Story {
   /** @param {string} line */
   say(line) {
     for (const scene of this.scenes) {
-      if (scene.heading && !line.startsWith(scene.heading.replaceAll("’s turn.", " "))) {
-        this.headings.push(this.lines.push(scene.heading) - 1);
-        this.room -= _letters(scene.heading);
+      const { heading } = scene;
+      if (heading && (scene.rounds || !line.startsWith(heading.replaceAll("’s turn.", " ")))) {
+        this.headings.push(this.lines.push(heading) - 1);
       }
       scene.heading = "";
     }
-    this.room -= _letters(line) + 1;
+    this.room -= line.length < _LONG_LINE ? 1 : 1 + Math.floor([...line].length / _LONG_LINE);
     this.lines.push(this.room >= 0 ? line : "The rest is too long to tell.");
     if (this.room < 0) _story = null;
   }
@@ -57,7 +59,8 @@ export class _Story {
       this.scenes[at].isFor = "";
     }
     const purpose = name === "total" ? "" : ` for ${name}`;
-    this.say(_capitalised(who ? `${who} rolls ${thrown}${purpose}.` : `${name}: ${thrown}.`));
+    const subject = _capitalised(who || name);
+    this.say(who ? `${subject} rolls ${thrown}${purpose}.` : `${subject}: ${thrown}.`);
   }
 
   /** @param {string | null} who */
@@ -72,7 +75,9 @@ export class _Story {
 
   round() {
     this.scene.rounds += 1;
-    this.turn(`Round ${this.scenes.flatMap((scene) => scene.rounds || []).join(".")}.`);
+    let heading = "Round ";
+    for (const { rounds } of this.scenes) if (rounds) heading += `${rounds}.`;
+    this.scene.heading = heading;
   }
 
   // A call that stands in for a roll tells its `total`, unless its own dice have.
@@ -103,11 +108,6 @@ export class _Story {
   givenTo(result) {
     return Object.defineProperty(result, "story", { value: this.lines });
   }
-}
-
-/** @type {(text: string) => number} */
-export function _letters(text) {
-  return text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
 }
 
 /** @type {<T>(story: _Story | null, call: () => T) => T} */

@@ -34,6 +34,15 @@ export function fill(element, ...children) {
   }
 }
 
+// As `fill`, but a row that is there already stays, and so keeps the focus.
+/** @type {(list: Element, rows: Element[]) => void} */
+export function fillKeeping(list, rows) {
+  for (const row of Array.from(list.children)) if (!rows.includes(row)) row.remove();
+  rows.forEach((row, at) => {
+    if (list.children[at] !== row) list.insertBefore(row, list.children[at] ?? null);
+  });
+}
+
 /** @param {Child} text @param {Record<string, string>} attributes @param {() => void} act */
 export function button(text, attributes, act) {
   const element = el("button", { type: "button", ...attributes }, text);

@@ -15,6 +15,8 @@ import { listing } from "./words.js";
 /** @import { Decision, Form, Offer, Progress, Result, Wanted } from "./game.js" */
 /** @import { Screen } from "./start.js" */
 
+const LINES_IN_VIEW = 12;
+
 export class FormView {
   output = el("div", { class: "result" });
   // The button that began the questions, which gets the focus back after them.
@@ -51,8 +53,9 @@ export class FormView {
     const watcher = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
-      // A warm-up call has the browser compile the rule before the first tap.
-      play(screen, form, this.inputs.named(), [], false);
+      // A warm-up has the browser compile the rule and its views before the first tap.
+      const result = play(screen, form, this.inputs.named(), [], false);
+      if ("refusal" in result && !result.refusal) this.viewsOf(result, "", this.offersOf(result));
       if (!this.chances?.turn) this.chances?.follow(this.inputs.plain());
     });
     watcher.observe(this.element);
@@ -179,6 +182,13 @@ export class FormView {
     });
   }
 
+  /** @param {Result} result @param {string} key in the log @param {Offer[]} offers */
+  viewsOf(result, key, offers) {
+    const head = el("div", { class: "outcome" }, outcomeView(result), ...detailViews(result));
+    const [offered, update] = offersView(this.screen, key, offers);
+    return { head, offered, update, story: storyView(result, LINES_IN_VIEW) };
+  }
+
   // `back` undoes the last real die or decision, since entering that ends the play at once.
   /** @param {Result} result @param {(() => void) | null} back */
   show(result, back) {
@@ -187,16 +197,15 @@ export class FormView {
     const used = lightRows(result.places, output, () => screen.dock.leave());
     const offers = result.refusal ? [] : this.offersOf(result);
     const key = result.refusal ? "" : screen.log.add(result, offers);
-    const [offered, update] = offersView(screen, key, offers);
+    const { head, offered, update, story } = this.viewsOf(result, key, offers);
     this.updateOffers = update;
-    const head = el("div", { class: "outcome" }, outcomeView(result), ...detailViews(result));
     const undo =
       back &&
       button("Undo", {}, () => {
         screen.log.drop(key);
         back();
       });
-    fill(output, head, offered, undo, storyView(result), used, stepsView(result, areStepsOpen));
+    fill(output, head, offered, undo, story, used, stepsView(result, areStepsOpen));
     this.inputs.blame(result.blamed);
     screen.dock.announce(gistOf(result));
   }

@@ -1,6 +1,6 @@
 // The rolls so far, the newest first. The steps of each are stored apart, and packed if long.
 
-import { afterPaint, button, el, fill, fold } from "./dom.js";
+import { afterPaint, button, el, fill, fillKeeping, fold } from "./dom.js";
 import { EXPENDABLE, newName } from "./keeping/memory.js";
 import { packed, unpacked } from "./keeping/steps.js";
 import { detailViews, gistOf, linesView, storyView } from "./results.js";
@@ -14,7 +14,7 @@ import { capitalised, counted } from "./words.js";
 
 const ROLL = "roll ";
 const MOST_ENTRIES = 1000;
-const SHOWN_AT_A_TIME = 20;
+const SHOWN_AT_A_TIME = 15;
 const LONG_STEPS = 2000; // in characters
 const TIME = new Intl.DateTimeFormat([], { timeStyle: "short" });
 const DAY_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
@@ -77,10 +77,7 @@ export function logView(screen, panel) {
       views.set(key, view);
       return view;
     });
-    // Putting them in again would take the focus from a button.
-    if (rows.length !== list.children.length || rows.some((row) => !row.parentNode)) {
-      fill(list, ...rows);
-    }
+    fillKeeping(list, rows);
     [earlier.hidden, clear.hidden] = [keys.length <= shown, !keys.length];
     const limit = `The log keeps the last ${counted(MOST_ENTRIES, "roll")}. A file keeps more.`;
     fill(remark, keys.length >= MOST_ENTRIES && limit, !keys.length && "Nothing has been rolled.");

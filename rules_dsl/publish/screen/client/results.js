@@ -1,6 +1,6 @@
 // Draws a result: the outcome, the dice, the other outputs, the story and the steps.
 
-import { el, fold } from "./dom.js";
+import { afterPaint, el, fold } from "./dom.js";
 import { capitalised } from "./words.js";
 
 /** @import { Fact, Line, Outcome, Result, Throw } from "./game.js" */
@@ -30,11 +30,20 @@ export function stepsView({ lines }, isOpen = false) {
   return lines.length > 0 && fold(["Steps"], () => [linesView(lines)], isOpen);
 }
 
-/** @type {(result: Pick<Outcome, "story" | "headings">) => HTMLElement | false} */
-export function storyView({ story, headings }) {
-  const heads = new Set(headings);
-  const lines = story.map((line, at) => el("li", { class: heads.has(at) && "head" }, line));
-  return lines.length > 0 && el("ol", { class: "story", "aria-label": "Story" }, ...lines);
+// Lines past the first `few` follow when those have been drawn, so that a tap is answered at once.
+/** @type {(result: Pick<Outcome, "story" | "headings">, few?: number) => HTMLElement | false} */
+export function storyView({ story, headings }, few = Infinity) {
+  const [heads, list] = [new Set(headings), el("ol", { class: "story", "aria-label": "Story" })];
+  /** @param {number} end */
+  const showUpTo = (end) => {
+    for (let at = list.children.length; at < Math.min(end, story.length); at++) {
+      list.append(el("li", { class: heads.has(at) && "head" }, story[at]));
+    }
+    list.setAttribute("aria-busy", String(end < story.length));
+  };
+  showUpTo(few);
+  if (few < story.length) afterPaint(() => showUpTo(Infinity));
+  return story.length > 0 && list;
 }
 
 // The result on one line.

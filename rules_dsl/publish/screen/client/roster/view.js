@@ -1,7 +1,7 @@
 // The roster's dialog: its members, each of which unfolds to be changed, and a way to add one.
 
 import { figureFields, figuresView, menu } from "../controls.js";
-import { button, el, fill, fold, newId } from "../dom.js";
+import { afterPaint, button, el, fill, fillKeeping, fold, newId } from "../dom.js";
 import { holdsSame } from "../held.js";
 import { keptCells } from "../keeping/kept.js";
 import { capitalised, listing } from "../words.js";
@@ -10,6 +10,8 @@ import { MEMBER } from "./roster.js";
 /** @import { Panel } from "../dock.js" */
 /** @import { ControlOf, Member } from "../game.js" */
 /** @import { Roster } from "./roster.js" */
+
+const ROWS_IN_VIEW = 12;
 
 // What a rebuild has done to a member, if anything.
 /** @type {(member: Member) => string} */
@@ -25,24 +27,25 @@ export function rosterView(roster, panel, opened) {
   const hint = el("p", {}, "Add the party here, and every form will offer them by name.");
   /** @type {Map<string, ReturnType<typeof memberView>>} */
   const views = new Map();
-  /** @param {string[]} keys */
-  const draw = (keys) => {
+  /** @param {string[]} keys @param {number} [most] */
+  const draw = (keys, most) => {
     for (const key of keys) {
       if (roster.byKey.has(key)) views.get(key)?.update();
       else views.delete(key);
     }
-    const rows = roster.members().map(({ key }) => {
-      const view = views.get(key) ?? memberView(roster, key, panel, key === opened);
-      views.set(key, view);
-      return view.element;
-    });
-    // Putting them in again would take the focus from a box.
-    if (rows.length !== list.children.length || rows.some((row) => !row.parentNode)) {
-      fill(list, ...rows);
-    }
+    const rows = roster
+      .members()
+      .slice(0, most)
+      .map(({ key }) => {
+        const view = views.get(key) ?? memberView(roster, key, panel, key === opened);
+        views.set(key, view);
+        return view.element;
+      });
+    fillKeeping(list, rows);
     hint.hidden = rows.length > 0;
   };
-  draw([]);
+  draw([], opened ? undefined : ROWS_IN_VIEW);
+  afterPaint(() => draw([]));
   panel.watch((keys) => draw(keys.filter((key) => key.startsWith(MEMBER))));
   if (opened) requestAnimationFrame(() => views.get(opened)?.element.scrollIntoView());
   return el("div", {}, hint, list, roster.kinds.size > 0 && adderView(roster, panel));
