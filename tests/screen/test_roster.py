@@ -55,7 +55,7 @@ def test_a_member_plays_under_its_name_and_the_story_tells_each_round(page):
 
 def test_an_outcome_is_applied_to_the_member_or_else_to_the_form_and_undone(page):
     card, _ = duel(page)
-    assert card.locator(".offer span").all_inner_texts() == ["HP 9 → 5", "Brute → Brute (hp 0)"]
+    assert card.locator(".offer span").all_inner_texts() == ["HP 9 → 5", "Brute → Brute (HP 0)"]
     press(card, "Apply to Ada")
     press(card, "Apply to Foe")
     assert roster(page)["Ada"] == "HP 5 · Luck 1 · Weapon 1d6"
@@ -117,7 +117,7 @@ def test_a_member_gets_no_figures_of_one_that_has_changed_places_with_it(visit):
     enrol(page := visit(inn("  give won", swap)), Ada="Guard")
     card, _ = duel(page)
     assert card.locator(".offer span").all_inner_texts() == [
-        "Ada → Brute (hp 0)",
+        "Ada → Brute (HP 0)",
         "Ada: HP 9 → 5 · Foe: Brute → Ada",
     ]
 

@@ -184,9 +184,13 @@ export class FormView {
 
   /** @param {Result} result @param {string} key in the log @param {Offer[]} offers */
   viewsOf(result, key, offers) {
-    const head = el("div", { class: "outcome" }, outcomeView(result), ...detailViews(result));
+    const head = el("div", { class: "outcome" }, outcomeView(result));
+    // The other outputs would keep a story out of sight, so they go below it.
+    const below = el("div", {}, storyView(result, LINES_IN_VIEW));
+    for (const view of detailViews(result))
+      if (view) (result.story.length ? below : head).append(view);
     const [offered, update] = offersView(this.screen, key, offers);
-    return { head, offered, update, story: storyView(result, LINES_IN_VIEW) };
+    return { head, offered, update, below };
   }
 
   // `back` undoes the last real die or decision, since entering that ends the play at once.
@@ -197,7 +201,7 @@ export class FormView {
     const used = lightRows(result.places, output, () => screen.dock.leave());
     const offers = result.refusal ? [] : this.offersOf(result);
     const key = result.refusal ? "" : screen.log.add(result, offers);
-    const { head, offered, update, story } = this.viewsOf(result, key, offers);
+    const { head, offered, update, below } = this.viewsOf(result, key, offers);
     this.updateOffers = update;
     const undo =
       back &&
@@ -205,7 +209,7 @@ export class FormView {
         screen.log.drop(key);
         back();
       });
-    fill(output, head, offered, undo, story, used, stepsView(result, areStepsOpen));
+    fill(output, head, offered, undo, below, used, stepsView(result, areStepsOpen));
     this.inputs.blame(result.blamed);
     screen.dock.announce(gistOf(result));
   }

@@ -107,6 +107,7 @@ export interface Change {
   label: string;
   from: Kept;
   to: Kept;
+  says: string;
 }
 
 /** An output that can be applied. `label` says to whom or to what. */

@@ -38,7 +38,15 @@ const kept = (value) =>
 /** @type {Shape} */
 const line = (value) => having({ text, gist: perhaps(text), lines: perhaps(listOf(line)) })(value);
 const facts = listOf(having({ label: text, text }));
-const change = having({ key: text, part: text, whose: text, label: text, from: kept, to: kept });
+const change = having({
+  key: text,
+  part: text,
+  whose: text,
+  label: text,
+  from: kept,
+  to: kept,
+  says: text,
+});
 
 // What a file may hold, by the first word of its key. A damaged one must not break the page.
 const SHAPES = new Map(

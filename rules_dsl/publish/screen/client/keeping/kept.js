@@ -34,7 +34,7 @@ export function keptCells({ columns }, { cells }) {
 /** @type {(control: Control, kept: Kept, lose: (what: string) => void) => Held | null} */
 export function fitted(control, kept, lose) {
   const held = fittedWhole(control, kept, lose);
-  if (held === null) lose(keptInWords(kept));
+  if (held === null) lose(keptInWords(kept, control));
   return held;
 }
 
@@ -87,13 +87,17 @@ export function fittedBlock({ presets, columns, blank }, kept, lose) {
   return { preset: usual?.preset ?? "", cells };
 }
 
-/** @type {(kept: Kept) => string} */
-export function keptInWords(kept) {
+// A column goes by its label, if the control still has it.
+/** @type {(kept: Kept, control?: Control) => string} */
+export function keptInWords(kept, control) {
   if (typeof kept === "string") return kept || "none";
-  if (Array.isArray(kept)) return kept.map(keptInWords).join(", ") || "none";
+  const item = control?.kind === "list" ? control.item : undefined;
+  if (Array.isArray(kept)) return kept.map((each) => keptInWords(each, item)).join(", ") || "none";
   if (isMember(kept)) return kept.name;
-  const cells = Object.entries(kept.cells).map(
-    ([name, cell]) => `${name.replaceAll("_", " ")} ${keptInWords(cell)}`,
-  );
+  const columns = control?.kind === "record" ? control.columns : [];
+  const cells = Object.entries(kept.cells).map(([name, cell]) => {
+    const column = columns.find((each) => each.name === name);
+    return `${column?.label ?? name.replaceAll("_", " ")} ${keptInWords(cell, column?.control)}`;
+  });
   return (kept.preset || "your own") + (cells.length ? ` (${cells.join(", ")})` : "");
 }

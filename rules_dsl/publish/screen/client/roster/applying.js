@@ -49,7 +49,12 @@ export function changesOf({ roster }, key, { name, label, control }, held, value
       if (_equal(started?.[column.name], after[column.name])) continue;
       const [from, to] = [roster.get(whose.member, column.name) ?? "", cells[column.name]];
       const place = { key: whose.member, part: column.name };
-      changes.push({ ...place, whose: whose.name, label: column.label, from, to });
+      changes.push({
+        ...place,
+        whose: whose.name,
+        label: column.label,
+        ...moved(column.control, from, to),
+      });
     }
     return whose;
   };
@@ -65,7 +70,9 @@ export function changesOf({ roster }, key, { name, label, control }, held, value
   if (holdsSame(unnamed(from), unnamed(to))) return changes;
   const isBelow = control.kind === "number" && Number(after) < (control.low ?? -Infinity);
   const isAbove = control.kind === "number" && Number(after) > (control.high ?? Infinity);
-  return isBelow || isAbove ? [] : [...changes, { key, part: name, whose: "", label, from, to }];
+  return isBelow || isAbove
+    ? []
+    : [...changes, { key, part: name, whose: "", label, ...moved(control, from, to) }];
 }
 
 // A member is the same, whatever it is called by now.
@@ -100,9 +107,14 @@ function make({ memory, roster, inputs }, changes, isUndo) {
   return "";
 }
 
-/** @type {(kept: Kept) => string} */
-function brief(kept) {
-  const words = keptInWords(kept);
+/** @param {Control} control @param {Kept} from @param {Kept} to */
+function moved(control, from, to) {
+  return { from, to, says: `${brief(from, control)} → ${brief(to, control)}` };
+}
+
+/** @type {(kept: Kept, control?: Control) => string} */
+function brief(kept, control) {
+  const words = keptInWords(kept, control);
   return words.length > MOST_LETTERS && Array.isArray(kept) ? `a list of ${kept.length}` : words;
 }
 
@@ -115,9 +127,9 @@ export function targetOf(changes) {
 /** @type {(changes: Change[]) => string} */
 function changesInWords(changes) {
   const areSeveral = new Set(changes.map((change) => change.key)).size > 1;
-  const said = changes.map(({ key, whose, label, from, to }, at) => {
+  const said = changes.map(({ key, whose, label, says }, at) => {
     const owner = areSeveral && key !== changes[at - 1]?.key ? `${whose || label}: ` : "";
-    return `${owner}${whose && `${label} `}${brief(from)} → ${brief(to)}`;
+    return `${owner}${whose && `${label} `}${says}`;
   });
   return said.join(" · ");
 }
